@@ -1,0 +1,40 @@
+"""The errors that reach users as one line of text."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LayoutvizError(Exception):
+    """Something that the user can mend. `str()` gives `file:line: cause`."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, file, line)
+        self.cause, self.file, self.line = cause, file, line
+
+    def __str__(self) -> str:
+        if self.file is None:
+            return self.cause if self.line is None else f"line {self.line}: {self.cause}"
+        return f"{self.file}: {self.cause}" if self.line is None else f"{self.file}:{self.line}: {self.cause}"
+
+
+class InputError(LayoutvizError):
+    """A file, or what it asks for, cannot be used."""
+
+
+class UsageError(LayoutvizError):
+    """An option or argument is malformed, or names something that does not exist."""
+
+
+class PassError(LayoutvizError):
+    """A plugin failed to load, raised, or wrote invalid IR."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """The cause to give for a name that does not exist: it offers the nearest one, or the choices."""
+    choices = list(dict.fromkeys(known))
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    if nearest := get_close_matches(name.lower(), by_lower_case, n=1):
+        return f"unknown {kind} '{name}'; did you mean '{by_lower_case[nearest[0]]}'?"
+    if not choices:
+        return f"unknown {kind} '{name}'; there are none"
+    return f"unknown {kind} '{name}'; choose from {', '.join(choices[:20])}{', …' * (len(choices) > 20)}"

@@ -1,0 +1,108 @@
+"""Creates instructions at an insertion point."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+
+from layoutviz.ir import types as t
+from layoutviz.ir.instructions import Block, Instruction, Location
+from layoutviz.ir.values import ConstantInt, GlobalRef, Value
+
+_FOLDS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+
+
+class Builder:
+    """Appends to `block`, or inserts before one of its instructions, whose source location it takes."""
+
+    def __init__(self, block: Block, before: Instruction | None = None) -> None:
+        self.block, self._before = block, before
+        self.location: Location | None = before.location if before else None
+
+    @classmethod
+    def before(cls, instruction: Instruction) -> Builder:
+        return cls(instruction.block, instruction)
+
+    def insert(self, instruction: Instruction) -> Instruction:
+        instruction.location = self.location
+        if self._before is None:
+            return self.block.append(instruction)
+        if "dbg" in self._before.metadata and instruction.opcode != "phi":
+            instruction.metadata["dbg"] = self._before.metadata["dbg"]
+        return self.block.insert(self.block.instructions.index(self._before), instruction)
+
+    def binary(self, opcode: str, left: Value, right: Value | int, name: str = "", flags: Sequence[str] = ()) -> Value:
+        """Folds constants, and leaves out `+ 0` and `* 1`."""
+        if isinstance(right, int):
+            assert isinstance(left.type, t.IntType)
+            right = ConstantInt(left.type, right)
+        if opcode in _FOLDS:
+            neutral = int(opcode == "mul")
+            if isinstance(left, ConstantInt) and isinstance(right, ConstantInt):
+                return ConstantInt(left.type, _FOLDS[opcode](left.value, right.value))
+            if isinstance(right, ConstantInt) and right.value == neutral:
+                return left
+            if isinstance(left, ConstantInt) and left.value == neutral and opcode != "sub":
+                return right
+        return self.insert(Instruction(opcode, left.type, [left, right], name, tuple(flags)))
+
+    def compare(self, predicate: str, left: Value, right: Value, name: str = "") -> Instruction:
+        opcode = "fcmp" if isinstance(left.type, t.FloatType) else "icmp"
+        return self.insert(Instruction(opcode, t.I1, [left, right], name, predicate=predicate))
+
+    def cast(self, opcode: str, value: Value, type_: t.Type, name: str = "") -> Value:
+        return value if value.type == type_ else self.insert(Instruction(opcode, type_, [value], name))
+
+    def resize(self, value: Value, type_: t.IntType, *, signed: bool = True) -> Value:
+        """Extends or truncates an integer."""
+        assert isinstance(value.type, t.IntType)
+        if isinstance(value, ConstantInt):
+            return ConstantInt(type_, value.value if signed else value.value % (1 << value.type.bits))
+        return self.cast("trunc" if value.type.bits > type_.bits else "sext" if signed else "zext", value, type_)
+
+    def select(self, condition: Value, if_true: Value, if_false: Value, name: str = "") -> Instruction:
+        return self.insert(Instruction("select", if_true.type, [condition, if_true, if_false], name))
+
+    def gep(
+        self, element: t.Type, base: Value, indices: Sequence[Value], name: str = "", flags: Sequence[str] = ()
+    ) -> Instruction:
+        operands = [base, *indices]
+        return self.insert(Instruction("getelementptr", base.type, operands, name, tuple(flags), element_type=element))
+
+    def alloca(self, type_: t.Type, name: str = "") -> Instruction:
+        return self.insert(Instruction("alloca", t.PTR, name=name, element_type=type_))
+
+    def load(self, type_: t.Type, pointer: Value, align: int, name: str = "") -> Instruction:
+        return self.insert(Instruction("load", type_, [pointer], name, align=align))
+
+    def store(self, value: Value, pointer: Value, align: int) -> Instruction:
+        return self.insert(Instruction("store", t.VOID, [value, pointer], align=align))
+
+    def extract_element(self, vector: Value, lane: int, name: str = "") -> Instruction:
+        operands = [vector, ConstantInt(t.I32, lane)]
+        return self.insert(Instruction("extractelement", t.lane_type(vector.type), operands, name))
+
+    def insert_element(self, vector: Value, element: Value, lane: int, name: str = "") -> Instruction:
+        return self.insert(Instruction("insertelement", vector.type, [vector, element, ConstantInt(t.I32, lane)], name))
+
+    def call(self, result: t.Type, callee: str, arguments: Sequence[Value], name: str = "") -> Instruction:
+        listed = ", ".join(
+            str(argument.type).replace("{", "{{").replace("}", "}}") + f" {{{slot}}}"
+            for slot, argument in enumerate(arguments, 1)
+        )
+        returned = str(result).replace("{", "{{").replace("}", "}}")
+        operands = [GlobalRef(t.PTR, callee), *arguments]
+        return self.insert(Instruction("call", result, operands, name, syntax=f"call {returned} {{0}}({listed})"))
+
+    def phi(self, type_: t.Type, incoming: Sequence[tuple[Value, Block]], name: str = "") -> Instruction:
+        values, blocks = [value for value, _ in incoming], [block for _, block in incoming]
+        return self.block.insert(0, Instruction("phi", type_, values, name, targets=blocks, location=self.location))
+
+    def jump(self, target: Block) -> Instruction:
+        return self.insert(Instruction("br", targets=[target]))
+
+    def branch(self, condition: Value, if_true: Block, if_false: Block) -> Instruction:
+        return self.insert(Instruction("br", operands=[condition], targets=[if_true, if_false]))
+
+    def ret(self, value: Value | None = None) -> Instruction:
+        return self.insert(Instruction("ret", operands=[] if value is None else [value]))

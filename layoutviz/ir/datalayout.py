@@ -1,0 +1,114 @@
+"""Sizes, alignments and field offsets under a module's `target datalayout`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from layoutviz.errors import InputError
+from layoutviz.ir.types import ArrayType, FloatType, IntType, PointerType, StructType, Type, VectorType, member_type
+from layoutviz.ir.values import ConstantAggregate, ConstantInt, ConstantSplat, Value
+
+
+def align_up(value: int, alignment: int) -> int:
+    return -(-value // alignment) * alignment
+
+
+class DataLayout:
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+        self.big_endian = False
+        self._pointers = {0: (64, 64, 64)}  # address space: size, alignment and index width in bits
+        self._alignments = {"i": {8: 8, 16: 16, 32: 32, 64: 32}, "f": {}, "v": {}}
+        self._structs: dict[StructType, tuple[tuple[int, ...], int, int]] = {}
+        for part in filter(None, text.split("-")):
+            head, *figures = part.split(":")
+            if part == "E":
+                self.big_endian = True
+            elif head[0] == "p":
+                size, alignment, *rest = map(int, figures)
+                self._pointers[int(head.lstrip("pue") or 0)] = size, alignment, rest[1] if len(rest) > 1 else size
+            elif head[0] in self._alignments:
+                self._alignments[head[0]][int(head[1:])] = int(figures[0])
+
+    def _pointer(self, space: int) -> tuple[int, int, int]:
+        return self._pointers.get(space, self._pointers[0])
+
+    def index_type(self, pointer: Type) -> IntType:
+        """The integer type in which offsets from `pointer` are computed."""
+        assert isinstance(pointer, PointerType)
+        return IntType(self._pointer(pointer.space)[2])
+
+    def bits(self, type_: Type) -> int:
+        if isinstance(type_, IntType | FloatType):
+            return type_.bits
+        if isinstance(type_, PointerType):
+            return self._pointer(type_.space)[0]
+        if isinstance(type_, VectorType) and not type_.scalable:
+            return type_.count * self.bits(type_.element)
+        if isinstance(type_, ArrayType):
+            return 8 * type_.count * self.stride(type_.element)
+        if isinstance(type_, StructType):
+            return 8 * self._struct(type_)[1]
+        raise InputError(f"the type {type_} has no fixed size")
+
+    def store_size(self, type_: Type) -> int:
+        """The bytes that a load or store covers."""
+        return (self.bits(type_) + 7) // 8
+
+    def stride(self, type_: Type) -> int:
+        """The distance in bytes between neighbours in an array."""
+        return align_up(self.store_size(type_), self.alignment(type_))
+
+    def alignment(self, type_: Type) -> int:
+        if isinstance(type_, IntType):
+            known = self._alignments["i"]
+            return known[min((bits for bits in known if bits >= type_.bits), default=max(known))] // 8
+        if isinstance(type_, PointerType):
+            return self._pointer(type_.space)[1] // 8
+        if isinstance(type_, ArrayType):
+            return self.alignment(type_.element)
+        if isinstance(type_, StructType):
+            return self._struct(type_)[2]
+        stated = self._alignments["f" if isinstance(type_, FloatType) else "v"].get(self.bits(type_))
+        return stated // 8 if stated else 1 << (self.store_size(type_) - 1).bit_length()
+
+    def _struct(self, struct: StructType) -> tuple[tuple[int, ...], int, int]:
+        if struct not in self._structs:
+            offsets, end, widest = [], 0, 1
+            for field in struct.fields:
+                alignment = 1 if struct.packed else self.alignment(field)
+                offsets.append(align_up(end, alignment))
+                end, widest = offsets[-1] + self.stride(field), max(widest, alignment)
+            self._structs[struct] = tuple(offsets), align_up(end, widest), widest
+        return self._structs[struct]
+
+    def member_offset(self, aggregate: Type, index: int) -> int:
+        if isinstance(aggregate, StructType):
+            return self._struct(aggregate)[0][index]
+        return index * self._member_stride(aggregate)
+
+    def _member_stride(self, sequence: Type) -> int:
+        element = member_type(sequence, 0)
+        return self.store_size(element) if isinstance(sequence, VectorType) else self.stride(element)
+
+    def gep_terms(self, source: Type, indices: Sequence[Value]) -> Iterator[tuple[Value | None, int]]:
+        """A `getelementptr`'s offset as (index, bytes per step) terms; a field gives (None, its offset)."""
+        current = source
+        for depth, index in enumerate(indices):
+            if depth == 0:
+                yield index, self.stride(source)
+            elif isinstance(current, StructType):
+                field = _field_number(index)
+                yield None, self.member_offset(current, field)
+                current = current.fields[field]
+            else:
+                yield index, self._member_stride(current)
+                current = member_type(current, 0)
+
+
+def _field_number(index: Value) -> int:
+    if isinstance(index, ConstantSplat):
+        return _field_number(index.element)
+    if isinstance(index, ConstantAggregate):
+        return _field_number(index.elements[0])
+    return index.value if isinstance(index, ConstantInt) else 0

@@ -1,0 +1,140 @@
+"""Instructions and basic blocks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from layoutviz.ir.types import VOID, Type
+from layoutviz.ir.values import GlobalRef, Value
+
+INTEGER_OPERATIONS = frozenset(
+    ("add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor")
+)
+BINARY_OPERATIONS = INTEGER_OPERATIONS | {"fadd", "fsub", "fmul", "fdiv", "frem"}
+POINTER_CASTS = frozenset(("ptrtoint", "ptrtoaddr", "inttoptr", "bitcast", "addrspacecast"))
+CASTS = POINTER_CASTS | {"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp"}
+CALLS = frozenset(("call", "invoke", "callbr"))
+# These print as the opcode, flags, and each operand with its type.
+TYPED_OPERANDS = frozenset(("select", "fneg", "freeze", "extractelement", "insertelement", "shufflevector"))
+PURE = BINARY_OPERATIONS | CASTS | TYPED_OPERANDS | {"icmp", "fcmp", "getelementptr", "phi"}
+PURE |= {"extractvalue", "insertvalue"}
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    file: str
+    line: int
+    column: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class IndexCheck:
+    """Asks the tracer to stop with a message unless `0 <= operands[operand] < extent`."""
+
+    operand: int
+    extent: int
+    subject: str
+
+
+@dataclass(eq=False, slots=True)
+class DebugRecord:
+    """A `#dbg_…` line. `syntax` has a `{n}` where operand n stands."""
+
+    syntax: str
+    operands: list[Value]
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Instruction(Value):
+    """One instruction, with its operands in the order of LLVM's text; a call's first is the callee."""
+
+    opcode: str
+    type: Type = VOID
+    operands: list[Value] = field(default_factory=list)
+    name: str = ""
+    flags: tuple[str, ...] = ()  # nsw, inbounds, volatile, fast, …
+    predicate: str = ""  # of a comparison; the operation of an `atomicrmw`; the ordering of an atomic load or store
+    element_type: Type | None = None  # what a `getelementptr` steps over, or an `alloca` holds
+    align: int | None = None
+    targets: list[Block] = field(default_factory=list)  # successors; for a phi, where each operand comes from
+    indices: tuple[int, ...] = ()  # of `extractvalue` and `insertvalue`
+    syntax: str | None = None  # for calls and rare instructions: the text, with `{n}` for operands, then targets
+    metadata: dict[str, str] = field(default_factory=dict)
+    debug_records: list[DebugRecord] = field(default_factory=list)  # those that stand before it
+    block: Block = field(init=False)
+
+    # What layoutviz knows besides the IR. It survives copies and passes, but is not printed.
+    location: Location | None = None
+    source_text: str = ""  # the access as the user wrote it, such as `B[j, i]`
+    access_id: int | None = None
+    merged_from: tuple[int, ...] = ()  # the access IDs that this access replaces, lowest address first
+    index_checks: tuple[IndexCheck, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{self.opcode} %{self.name}>"
+
+    @property
+    def callee(self) -> str | None:
+        """The name of the function that a direct call calls."""
+        if self.opcode in CALLS and isinstance(self.operands[0], GlobalRef):
+            return self.operands[0].name
+        return None
+
+    @property
+    def pointer(self) -> Value:
+        """The address operand of a load, store or atomic update."""
+        return self.operands[self.opcode == "store"]
+
+    @pointer.setter
+    def pointer(self, value: Value) -> None:
+        self.operands[self.opcode == "store"] = value
+
+    @property
+    def accessed_type(self) -> Type:
+        """What a load, store or atomic update reads or writes."""
+        return self.type if self.opcode == "load" else self.operands[self.opcode != "store"].type
+
+    def incoming(self, block: Block) -> Value:
+        """A phi's value when control comes from `block`."""
+        return self.operands[self.targets.index(block)]
+
+    def copy(self) -> Instruction:
+        """A twin that is in no block yet, and still refers to the same operands and targets."""
+        return Instruction(
+            self.opcode, self.type, self.operands.copy(), self.name, self.flags, self.predicate, self.element_type,
+            self.align, self.targets.copy(), self.indices, self.syntax, self.metadata.copy(),
+            [DebugRecord(record.syntax, record.operands.copy()) for record in self.debug_records],
+            self.location, self.source_text, self.access_id, self.merged_from, self.index_checks,
+        )  # fmt: skip
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Block:
+    name: str
+    instructions: list[Instruction] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<block %{self.name}>"
+
+    @property
+    def terminator(self) -> Instruction:
+        return self.instructions[-1]
+
+    @property
+    def successors(self) -> list[Block]:
+        return self.terminator.targets
+
+    @property
+    def phis(self) -> list[Instruction]:
+        count = 0
+        while self.instructions[count].opcode == "phi":
+            count += 1
+        return self.instructions[:count]
+
+    def insert(self, position: int, instruction: Instruction) -> Instruction:
+        instruction.block = self
+        self.instructions.insert(position, instruction)
+        return instruction
+
+    def append(self, instruction: Instruction) -> Instruction:
+        return self.insert(len(self.instructions), instruction)

@@ -1,0 +1,177 @@
+"""Functions, global variables and modules."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from layoutviz.ir.datalayout import DataLayout
+from layoutviz.ir.instructions import PURE, Block, DebugRecord, Instruction
+from layoutviz.ir.types import VOID, PointerType, Type
+from layoutviz.ir.values import Argument, Constant, GlobalRef, Value, poison
+
+
+@dataclass(frozen=True, slots=True)
+class GlobalVariable:
+    name: str
+    value_type: Type
+    initialiser: Constant | None
+    constant: bool = False
+    prefix: str = ""  # linkage, visibility and address space, as written
+    suffix: str = ""  # section, alignment and metadata, from the first comma on
+
+    @property
+    def address(self) -> GlobalRef:
+        space = re.search(r"addrspace\((\d+)\)", self.prefix)
+        return GlobalRef(PointerType(int(space[1]) if space else 0), self.name)
+
+    @property
+    def is_internal(self) -> bool:
+        """No other module can name it."""
+        return self.prefix.startswith(("internal", "private"))
+
+    @property
+    def align(self) -> int:
+        found = re.search(r", align (\d+)", self.suffix)
+        return int(found[1]) if found else 1
+
+
+@dataclass(eq=False, repr=False)
+class Function:
+    name: str
+    return_type: Type = VOID
+    arguments: list[Argument] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)  # empty in a declaration
+    prefix: str = ""  # what stands between `define` and the return type
+    suffix: str = ""  # what follows the parameters
+    variadic: bool = False
+
+    def __repr__(self) -> str:
+        return f"<function @{self.name}>"
+
+    def instructions(self) -> Iterator[Instruction]:
+        for block in self.blocks:
+            yield from block.instructions
+
+    def users(self) -> defaultdict[Value, list[Instruction]]:
+        """Who uses each value now. Later edits do not update the result."""
+        users = defaultdict(list)
+        for instruction in self.instructions():
+            for operand in instruction.operands:
+                users[operand].append(instruction)
+        return users
+
+    def replace_uses(self, replacements: Mapping[Value, Value]) -> None:
+        """Replaces operands everywhere, following chains such as a → b → c."""
+
+        def final(value: Value) -> Value:
+            while value in replacements:
+                value = replacements[value]
+            return value
+
+        for instruction in self.instructions():
+            holders: list[Instruction | DebugRecord] = [instruction, *instruction.debug_records]
+            for holder in holders:
+                holder.operands = [final(operand) for operand in holder.operands]
+
+    def erase(self, instructions: Collection[Instruction]) -> None:
+        """Removes instructions that nothing else uses. Their debug records stay in place."""
+        doomed = set(instructions)
+        for block in self.blocks:
+            kept: list[Instruction] = []
+            orphans: list[DebugRecord] = []
+            for instruction in block.instructions:
+                orphans += instruction.debug_records
+                if instruction not in doomed:
+                    for record in orphans:
+                        record.operands = [poison(value.type) if value in doomed else value for value in record.operands]
+                    instruction.debug_records, orphans = orphans, []
+                    kept.append(instruction)
+            block.instructions = kept
+
+    def erase_if_dead(self, values: Iterable[Value]) -> None:
+        """Removes those of `values`, and of what they are computed from, that have no effect and no live user."""
+        suspects = _pure_closure(values)
+        used_by_others = (
+            operand for user in self.instructions() if user not in suspects for operand in user.operands
+        )
+        self.erase(suspects - _pure_closure(used_by_others))
+
+    def copy(self) -> Function:
+        arguments = [replace(argument) for argument in self.arguments]
+        blocks, _ = copy_blocks(self.blocks, dict(zip(self.arguments, arguments, strict=True)))
+        return replace(self, arguments=arguments, blocks=blocks)
+
+
+def _pure_closure(values: Iterable[Value]) -> set[Instruction]:
+    found: set[Instruction] = set()
+    pending = list(values)
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Instruction) and value.opcode in PURE and value not in found:
+            found.add(value)
+            pending += value.operands
+    return found
+
+
+def copy_blocks(blocks: list[Block], outside: Mapping[Value, Value]) -> tuple[list[Block], dict[Value, Value]]:
+    """Copies of `blocks` that refer to each other, and the map from old values to new."""
+    new_block = {block: Block(block.name) for block in blocks}
+    new_value = dict(outside)
+    for block, twin in new_block.items():
+        for instruction in block.instructions:
+            new_value[instruction] = twin.append(instruction.copy())
+    for twin in new_block.values():
+        for instruction in twin.instructions:
+            instruction.targets = [new_block.get(target, target) for target in instruction.targets]
+            holders: list[Instruction | DebugRecord] = [instruction, *instruction.debug_records]
+            for holder in holders:
+                holder.operands = [v if isinstance(v, Constant) else new_value.get(v, v) for v in holder.operands]
+    return list(new_block.values()), new_value
+
+
+@dataclass(eq=False, repr=False)
+class Module:
+    data_layout: DataLayout = field(default_factory=DataLayout)
+    triple: str = ""
+    source_filename: str | None = None  # as written, with its quotes
+    types: dict[str, Type] = field(default_factory=dict)  # the named structs
+    globals: dict[str, GlobalVariable] = field(default_factory=dict)
+    functions: dict[str, Function] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)  # name: the symbol that it stands for
+    attribute_groups: dict[str, str] = field(default_factory=dict)  # "#0": its attributes
+    metadata: dict[str, str] = field(default_factory=dict)  # "!0" or "!llvm.ident": its text
+    other_lines: list[str] = field(default_factory=list)  # comdats, aliases, module assembly
+
+    def copy(self) -> Module:
+        return Module(
+            self.data_layout, self.triple, self.source_filename, self.types.copy(), self.globals.copy(),
+            {name: function.copy() for name, function in self.functions.items()},
+            self.aliases.copy(), self.attribute_groups.copy(), self.metadata.copy(), self.other_lines.copy(),
+        )  # fmt: skip
+
+    def definition(self, name: str | None) -> Function | None:
+        """The function that `name` stands for, if the module has its body."""
+        function = self.functions.get(self.aliases.get(name, name)) if name else None
+        return function if function and function.blocks else None
+
+    def call_attributes(self, call: Instruction) -> str:
+        """The function attributes that hold for a call, its own and its callee's, as text."""
+        callee = self.functions.get(call.callee or "")
+        text = (call.syntax or "").rpartition(")")[2] + " " + (callee.suffix if callee else "")
+        return re.sub(r"#\d+", lambda group: self.attribute_groups.get(group[0], ""), text)
+
+    def reachable_from(self, function: Function) -> list[Function]:
+        """`function`, and each defined function that it names, directly or through others."""
+        reached = {function.name: function}
+        pending = [function]
+        while pending:
+            for instruction in pending.pop().instructions():
+                for operand in instruction.operands:
+                    callee = self.definition(operand.name) if isinstance(operand, GlobalRef) else None
+                    if callee and callee.name not in reached:
+                        reached[callee.name] = callee
+                        pending.append(callee)
+        return list(reached.values())

@@ -1,0 +1,122 @@
+"""LLVM's types. `str()` gives their IR spelling."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from layoutviz.ir.names import quote
+
+FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128}
+
+
+class Type:
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class IntType(Type):
+    bits: int
+
+    def __str__(self) -> str:
+        return f"i{self.bits}"
+
+
+@dataclass(frozen=True, slots=True)
+class FloatType(Type):
+    name: str
+
+    @property
+    def bits(self) -> int:
+        return FLOAT_BITS[self.name]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class PointerType(Type):
+    space: int = 0
+
+    def __str__(self) -> str:
+        return f"ptr addrspace({self.space})" if self.space else "ptr"
+
+
+@dataclass(frozen=True, slots=True)
+class ArrayType(Type):
+    count: int
+    element: Type
+
+    def __str__(self) -> str:
+        return f"[{self.count} x {self.element}]"
+
+
+@dataclass(frozen=True, slots=True)
+class VectorType(Type):
+    count: int
+    element: Type
+    scalable: bool = False
+
+    def __str__(self) -> str:
+        return f"<{'vscale x ' * self.scalable}{self.count} x {self.element}>"
+
+
+@dataclass(frozen=True, slots=True)
+class StructType(Type):
+    fields: tuple[Type, ...]
+    packed: bool = False
+    name: str | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.name or self.fields)  # named structs can nest deeply
+
+    @property
+    def body(self) -> str:
+        inner = f"{{ {', '.join(map(str, self.fields))} }}" if self.fields else "{}"
+        return f"<{inner}>" if self.packed else inner
+
+    def __str__(self) -> str:
+        return self.body if self.name is None else f"%{quote(self.name)}"
+
+
+@dataclass(frozen=True, slots=True)
+class OpaqueType(Type):
+    """A type without a size: void, label, metadata, token, an opaque struct, a target's own type."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+VOID = OpaqueType("void")
+I1, I8, I16, I32, I64 = (IntType(bits) for bits in (1, 8, 16, 32, 64))
+F16, F32, F64 = FloatType("half"), FloatType("float"), FloatType("double")
+PTR = PointerType()
+
+
+def lane_type(type_: Type) -> Type:
+    """The element of a vector, or the type itself."""
+    return type_.element if isinstance(type_, VectorType) else type_
+
+
+def member_type(aggregate: Type, index: int) -> Type:
+    if isinstance(aggregate, StructType):
+        return aggregate.fields[index]
+    assert isinstance(aggregate, ArrayType | VectorType)
+    return aggregate.element
+
+
+def nested_array(element: Type, extents: tuple[int, ...]) -> Type:
+    """`[a x [b x element]]` for extents (a, b)."""
+    for count in reversed(extents):
+        element = ArrayType(count, element)
+    return element
+
+
+def array_extents(type_: Type) -> tuple[Type, tuple[int, ...]]:
+    """The inverse of `nested_array`."""
+    extents = []
+    while isinstance(type_, ArrayType):
+        extents.append(type_.count)
+        type_ = type_.element
+    return type_, tuple(extents)

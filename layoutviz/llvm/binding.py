@@ -1,0 +1,42 @@
+"""LLVM's parser and verifier, in this process."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import Any
+
+from layoutviz.errors import InputError
+
+BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+_DIAGNOSTIC = re.compile(r"<string>:(\d+):\d+: error: (.*)")
+
+
+@cache
+def llvm() -> Any:
+    import llvmlite.binding as binding
+
+    # The upgrade verifies the module on the way, and aborts the process if it is broken.
+    binding.set_option("layoutviz", "--disable-auto-upgrade-debug-info")
+    return binding
+
+
+def parse_and_verify(ir: bytes) -> Any:
+    """LLVM's module for text or bitcode."""
+    context = llvm().create_context()
+    try:
+        if ir.startswith(BITCODE_MAGICS):
+            module = llvm().parse_bitcode(ir, context)
+        else:
+            module = llvm().parse_assembly(ir.decode(), context)
+        module.verify()
+    except RuntimeError as error:
+        if found := _DIAGNOSTIC.search(str(error)):
+            raise InputError(f"invalid LLVM IR: {found[2]}", line=int(found[1])) from None
+        raise InputError("invalid LLVM IR: " + " ".join(str(error).split())[:300]) from None
+    return module
+
+
+def verify(text: str) -> None:
+    """Raises `InputError` unless LLVM accepts the module."""
+    parse_and_verify(text.encode())

@@ -1,0 +1,1 @@
+"""Targets and examples that ship with layoutviz."""
