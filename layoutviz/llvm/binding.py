@@ -40,3 +40,12 @@ def parse_and_verify(ir: bytes) -> Any:
 def verify(text: str) -> None:
     """Raises `InputError` unless LLVM accepts the module."""
     parse_and_verify(text.encode())
+
+
+@cache
+def data_layout_of(triple: str) -> str:
+    llvm().initialize_all_targets()
+    try:
+        return str(llvm().Target.from_triple(triple).create_target_machine().target_data)
+    except RuntimeError:
+        raise InputError(f"LLVM has no back end for the triple '{triple}'") from None

@@ -1,0 +1,87 @@
+"""Which instructions touch memory, and how."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from layoutviz.ir.instructions import CALLS, PURE, Instruction
+from layoutviz.ir.module import Module
+from layoutviz.ir.types import Type
+
+_BULK = re.compile(r"(?:llvm\.|__)?mem(set|cpy|move)(?:\..*|_chk)?")
+_MASKED = re.compile(r"llvm\.masked\.(load|store|gather|scatter|expandload|compressstore)\..*")
+_MARKERS = re.compile(
+    r"llvm\.(lifetime|dbg|assume|experimental\.noalias|invariant|prefetch|stack(save|restore)|donothing|sideeffect"
+    r"|pseudoprobe|fake\.use|(var|ptr)\.annotation).*"
+)
+_NO_USER_MEMORY = re.compile(r"memory\((none|((errno|inaccessible)mem: \w+(, )?)+)\)")
+_MATHS = re.compile(
+    r"(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|fabs|fmod|remainder"
+    r"|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmin|fmax|fdim|fma|copysign|ldexp)[fl]?|l?l?abs|__(mul|div)[sdx]c3"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """One read or write that an instruction makes. The numbers are positions among its operands."""
+
+    is_store: bool
+    pointer: int
+    type: Type | None = None  # None for a bulk operation, whose size is the `length` operand
+    length: int | None = None
+    mask: int | None = None
+    compressed: bool = False  # the active lanes lie side by side in memory
+
+
+def references(instruction: Instruction) -> list[Reference]:
+    """In the order in which they happen."""
+    opcode = instruction.opcode
+    if opcode in ("load", "store"):
+        return [Reference(opcode == "store", int(opcode == "store"), instruction.accessed_type)]
+    if opcode in ("atomicrmw", "cmpxchg"):
+        return [Reference(is_store, 0, instruction.accessed_type) for is_store in (False, True)]
+    if opcode not in CALLS:
+        return []
+    kind = memory_call(instruction.callee or "")
+    if kind in ("set", "cpy", "move"):
+        return [Reference(False, 2, length=3)] * (kind != "set") + [Reference(True, 1, length=3)]
+    if kind in ("load", "gather", "expandload"):
+        return [Reference(False, 1, instruction.type, mask=2, compressed=kind == "expandload")]
+    if kind:
+        return [Reference(True, 2, instruction.operands[1].type, mask=3, compressed=kind == "compressstore")]
+    return []
+
+
+@lru_cache(maxsize=4096)
+def memory_call(callee: str) -> str:
+    """`set`, `cpy` or `move` for a bulk operation, the kind of a masked one, else ""."""
+    found = _BULK.fullmatch(callee) or _MASKED.fullmatch(callee)
+    return found[1] if found else ""
+
+
+def is_marker(instruction: Instruction) -> bool:
+    """A call that only tells the compiler something."""
+    return bool(_MARKERS.fullmatch(instruction.callee or ""))
+
+
+def is_maths_call(instruction: Instruction) -> bool:
+    return bool(_MATHS.fullmatch(instruction.callee or ""))
+
+
+def leaves_memory_alone(instruction: Instruction, module: Module) -> bool:
+    """It neither reads nor writes the program's memory, and always passes control on."""
+    if instruction.opcode in PURE:
+        return True
+    if instruction.opcode != "call":
+        return False
+    if is_maths_call(instruction) and not module.definition(instruction.callee):
+        return True
+    attributes = module.call_attributes(instruction)
+    returns = "willreturn" in attributes and "nounwind" in attributes and "convergent" not in attributes
+    return returns and touches_no_memory(attributes)
+
+
+def touches_no_memory(attributes: str) -> bool:
+    return bool(_NO_USER_MEMORY.search(attributes))

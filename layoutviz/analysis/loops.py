@@ -1,0 +1,112 @@
+"""Control flow: dominators and natural loops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import networkx as nx
+
+from layoutviz.ir.instructions import Block
+from layoutviz.ir.module import Function
+
+Node = TypeVar("Node", bound=Hashable)
+
+
+@dataclass(eq=False, repr=False)
+class Loop(Generic[Node]):
+    header: Node
+    latches: list[Node]
+    blocks: set[Node]  # those of inner loops too
+    parent: Loop[Node] | None = None
+    children: list[Loop[Node]] = field(default_factory=list)
+    depth: int = 1
+
+    def __repr__(self) -> str:
+        return f"<loop at {self.header}>"
+
+
+class ControlFlow(Generic[Node]):
+    """The part of a graph that `entry` reaches."""
+
+    def __init__(self, entry: Node, successors: Callable[[Node], Iterable[Node]]) -> None:
+        self.entry = entry
+        self.graph: nx.DiGraph[Node] = nx.DiGraph()
+        self.graph.add_node(entry)
+        pending = [entry]
+        while pending:
+            node = pending.pop()
+            for successor in reversed(list(successors(node))):
+                if successor not in self.graph:
+                    pending.append(successor)
+                self.graph.add_edge(node, successor)
+
+    @cached_property
+    def order(self) -> list[Node]:
+        """Reverse postorder: each block comes before its successors, back edges aside."""
+        return list(nx.dfs_postorder_nodes(self.graph, self.entry))[::-1]
+
+    @cached_property
+    def rank(self) -> dict[Node, int]:
+        return {node: rank for rank, node in enumerate(self.order)}
+
+    @cached_property
+    def immediate_dominator(self) -> dict[Node, Node]:
+        dominators = nx.immediate_dominators(self.graph, self.entry)
+        return {node: dominator for node, dominator in dominators.items() if node != self.entry}
+
+    def dominates(self, first: Node, second: Node) -> bool:
+        while self.rank[second] > self.rank[first]:
+            second = self.immediate_dominator[second]
+        return first == second
+
+    @cached_property
+    def loops(self) -> list[Loop[Node]]:
+        """Outer loops come before the loops inside them."""
+        loops: list[Loop[Node]] = []
+        enclosing: dict[Node, Loop[Node]] = {}
+        for header in self.order:
+            latches = [node for node in self.graph.pred[header] if self.dominates(header, node)]
+            if latches:
+                loop = Loop(header, latches, self._body(header, latches), enclosing.get(header))
+                if loop.parent:
+                    loop.depth = loop.parent.depth + 1
+                    loop.parent.children.append(loop)
+                enclosing.update(dict.fromkeys(loop.blocks, loop))
+                loops.append(loop)
+        return loops
+
+    def _body(self, header: Node, latches: list[Node]) -> set[Node]:
+        body, pending = {header}, list(latches)
+        while pending:
+            node = pending.pop()
+            if node not in body:
+                body.add(node)
+                pending += self.graph.pred[node]
+        return body
+
+    @cached_property
+    def innermost_loop(self) -> dict[Node, Loop[Node]]:
+        return {block: loop for loop in self.loops for block in loop.blocks}
+
+    def loops_around(self, block: Node) -> Iterator[Loop[Node]]:
+        """Innermost first."""
+        loop = self.innermost_loop.get(block)
+        while loop:
+            yield loop
+            loop = loop.parent
+
+    def exits(self, loop: Loop[Node]) -> list[tuple[Node, Node]]:
+        inside = sorted(loop.blocks, key=self.rank.__getitem__)
+        return [(block, target) for block in inside for target in self.graph.succ[block] if target not in loop.blocks]
+
+    @cached_property
+    def irreducible(self) -> set[Node]:
+        """The blocks that close a cycle which has several entries."""
+        return {a for a, b in self.graph.edges if self.rank[b] <= self.rank[a] and not self.dominates(b, a)}
+
+
+def control_flow(function: Function) -> ControlFlow[Block]:
+    return ControlFlow(function.blocks[0], lambda block: block.successors)

@@ -1,0 +1,115 @@
+"""Integer polynomials over opaque symbols."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+
+Monomial = frozenset[tuple[Hashable, int]]  # symbols with their powers
+ONE: Monomial = frozenset()
+
+
+def _product(first: Monomial, second: Monomial) -> Monomial:
+    if not first or not second:
+        return first or second
+    return frozenset((Counter(dict(first)) + Counter(dict(second))).items())
+
+
+class Polynomial:
+    """Immutable. `terms` maps each monomial to its coefficient, which is never zero."""
+
+    __slots__ = ("_hash", "terms")
+
+    def __init__(self, terms: Iterable[tuple[Monomial, int]] = ()) -> None:
+        sums: dict[Monomial, int] = {}
+        for monomial, coefficient in terms:
+            sums[monomial] = sums.get(monomial, 0) + coefficient
+        self.terms: Mapping[Monomial, int] = {monomial: sum_ for monomial, sum_ in sums.items() if sum_}
+        self._hash = hash(frozenset(self.terms.items()))
+
+    @staticmethod
+    def of(value: Polynomial | int) -> Polynomial:
+        return value if isinstance(value, Polynomial) else Polynomial([(ONE, value)])
+
+    @staticmethod
+    def symbol(symbol: Hashable) -> Polynomial:
+        return Polynomial([(frozenset([(symbol, 1)]), 1)])
+
+    def __add__(self, other: Polynomial | int) -> Polynomial:
+        return Polynomial([*self.terms.items(), *Polynomial.of(other).terms.items()])
+
+    def __sub__(self, other: Polynomial | int) -> Polynomial:
+        return self + other * -1
+
+    def __mul__(self, other: Polynomial | int) -> Polynomial:
+        right = Polynomial.of(other).terms.items()
+        return Polynomial((_product(a, b), x * y) for a, x in self.terms.items() for b, y in right)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Polynomial) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __repr__(self) -> str:
+        return self.format(repr)
+
+    @property
+    def constant_term(self) -> int:
+        return self.terms.get(ONE, 0)
+
+    @property
+    def is_constant(self) -> bool:
+        return all(not monomial for monomial in self.terms)
+
+    @property
+    def symbols(self) -> set[Hashable]:
+        return {symbol for monomial in self.terms for symbol, _ in monomial}
+
+    def split(self, belongs: Callable[[Hashable], bool]) -> dict[Monomial, Polynomial]:
+        """The coefficient of each monomial in the symbols that `belongs` picks."""
+        groups: dict[Monomial, list[tuple[Monomial, int]]] = {}
+        for monomial, coefficient in self.terms.items():
+            picked = frozenset(factor for factor in monomial if belongs(factor[0]))
+            groups.setdefault(picked, []).append((monomial - picked, coefficient))
+        return {picked: Polynomial(terms) for picked, terms in groups.items()}
+
+    def substitute(self, values: Mapping[Hashable, Polynomial]) -> Polynomial:
+        result = Polynomial()
+        for picked, term in self.split(values.__contains__).items():
+            for symbol, power in picked:
+                for _ in range(power):
+                    term *= values[symbol]
+            result += term
+        return result
+
+    def divided_by(self, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+        """Quotient and remainder. It takes out whole multiples of the divisor's highest term, rounding to zero."""
+        lead = max(divisor.terms, key=lambda monomial: sum(power for _, power in monomial))
+        lead_powers, scale = Counter(dict(lead)), divisor.terms[lead]
+        quotient, rest = Polynomial(), self
+        for _ in range(4):  # taking out a multiple can bring up new terms of lower degree
+            part = Polynomial(
+                (frozenset((Counter(dict(monomial)) - lead_powers).items()), _towards_zero(coefficient, scale))
+                for monomial, coefficient in rest.terms.items()
+                if lead_powers <= Counter(dict(monomial))
+            )
+            if not part:
+                break
+            quotient, rest = quotient + part, rest - part * divisor
+        return quotient, rest
+
+    def format(self, name: Callable[[Hashable], str]) -> str:
+        texts = []
+        for monomial, coefficient in sorted(self.terms.items(), key=lambda term: (not term[0], term[1] < 0)):
+            factors = sorted(name(symbol) for symbol, power in monomial for _ in range(power))
+            number = [str(abs(coefficient))] * (abs(coefficient) != 1 or not factors)
+            texts.append(("-" if coefficient < 0 else "+") + "*".join(number + factors))
+        return "".join(texts).removeprefix("+") or "0"
+
+
+def _towards_zero(dividend: int, divisor: int) -> int:
+    return abs(dividend) // abs(divisor) * (1 if (dividend < 0) == (divisor < 0) else -1)

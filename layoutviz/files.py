@@ -1,0 +1,70 @@
+"""Reading users' files, with the failures that they can mend as messages."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from layoutviz.errors import InputError
+
+MAX_FILE_BYTES = 256 << 20
+
+
+def describe_os_error(error: OSError, path: Path | str) -> InputError:
+    causes = {FileNotFoundError: "no such file or folder", IsADirectoryError: "this is a folder, not a file"}
+    return InputError(causes.get(type(error)) or (error.strerror or str(error)).lower(), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise describe_os_error(error, path) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB", str(path))
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text with plain newlines. Bytes that are not UTF-8 can stand only in comments, so they are replaced."""
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+class TomlFile:
+    """A parsed TOML file that can say on which line a key stands."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.text, self.name = text, name
+        try:
+            self.table: dict[str, Any] = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            cause, _, place = str(error).rpartition(" (at ")
+            found = re.match(r"line (\d+)", place)
+            line = int(found[1]) if found else text.rstrip("\n").count("\n") + 1
+            raise InputError(f"invalid TOML: {cause[:1].lower()}{cause[1:]}", name, line) from None
+        except (RecursionError, ValueError):
+            raise InputError("invalid TOML: a value is too long or nested too deeply", name) from None
+
+    def offset_of(self, *path: str | int) -> int | None:
+        """Where the deepest key of `path` that can be found ends. A number counts `[[table]]` headers."""
+        offset, previous = None, ""
+        for step in path:
+            key = previous if isinstance(step, int) else step
+            pattern = re.compile(rf"""(?:^|[\[.{{,])[ \t]*["']?{re.escape(key)}["']?[ \t]*[=\].]""", re.MULTILINE)
+            for _ in range(step if isinstance(step, int) else 1):
+                if found := pattern.search(self.text, max((offset or 0) - 1, 0)):
+                    offset = found.end()
+            previous = key
+        return offset
+
+    def line_of(self, *path: str | int) -> int | None:
+        offset = self.offset_of(*path)
+        return None if offset is None else self.text.count("\n", 0, offset) + 1
+
+    def error(self, cause: str, *path: str | int) -> InputError:
+        return InputError(cause, self.name, self.line_of(*path))

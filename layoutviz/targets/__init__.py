@@ -1,0 +1,1 @@
+"""Machines, described by data files."""

@@ -1,0 +1,28 @@
+"""Byte counts as people write and read them."""
+
+from __future__ import annotations
+
+import re
+
+_SIZE = re.compile(r"(\d{1,15}(?:\.\d{1,9})?) *(?:([kmg])i?)?b?", re.IGNORECASE)
+_UNITS = {"G": 1 << 30, "M": 1 << 20, "K": 1 << 10}
+
+
+def parse_size(text: str | int) -> int:
+    """`32K`, `32KiB` and `32 kB` are all 32,768, since caches come in binary sizes. Raises `ValueError`."""
+    found = _SIZE.fullmatch(str(text).strip())
+    size = float(found[1]) * _UNITS.get((found[2] or "").upper(), 1) if found else 0.5
+    if not size.is_integer():
+        raise ValueError(f"'{text}' is not a size in bytes, such as 64, 32K or 1.25M")
+    return int(size)
+
+
+def format_size(size: int) -> str:
+    for unit, scale in _UNITS.items():
+        if size >= scale:
+            return f"{size / scale:.4g} {unit}iB"
+    return f"{size} B"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
