@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from pathlib import PurePath
+from typing import NamedTuple
 
 from layoutviz.ir.instructions import Instruction, Location
 from layoutviz.ir.module import Function, GlobalVariable, Module
@@ -13,6 +14,13 @@ from layoutviz.ir.values import Value
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
 _VARIABLE_RECORD = re.compile(r"#dbg_(?:value|declare)\([^,]* \{0\}, (!\d+), !DIExpression\(\)")
 _ATTACHMENT = re.compile(r"!dbg (!\d+)")
+_TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))
+_DEEPEST_TYPE = 16
+
+
+class Variable(NamedTuple):
+    name: str
+    type: str  # a metadata reference
 
 
 class DebugInfo:
@@ -56,18 +64,60 @@ class DebugInfo:
     def function_name(self, function: Function) -> str | None:
         return self._attached(function.suffix).get("name")
 
-    def global_name(self, variable: GlobalVariable) -> str | None:
-        return self._node(self._attached(variable.suffix).get("var")).get("name")
+    def global_variable(self, variable: GlobalVariable) -> Variable | None:
+        node = self._node(self._attached(variable.suffix).get("var"))
+        return Variable(node["name"], node.get("type", "")) if "name" in node else None
 
-    def variable_names(self, function: Function) -> dict[Value, str]:
-        """The source variable that each value first stands for, the function's own before inlined ones."""
+    def variables(self, function: Function) -> dict[Value, Variable]:
+        """The source variable that each value first stands for, the function's own parameters before others."""
         own = _ATTACHMENT.search(function.suffix)
-        names: dict[Value, str] = {}
-        parameters: dict[Value, str] = {}
+        names: dict[Value, Variable] = {}
+        parameters: dict[Value, Variable] = {}
         for instruction in function.instructions():
             for record in instruction.debug_records:
                 found = _VARIABLE_RECORD.match(record.syntax)
                 if found and (variable := self._node(found[1])).get("name"):
                     is_parameter = "arg" in variable and own is not None and variable.get("scope") == own[1]
-                    (parameters if is_parameter else names).setdefault(record.operands[0], variable["name"])
+                    described = Variable(variable["name"], variable.get("type", ""))
+                    (parameters if is_parameter else names).setdefault(record.operands[0], described)
         return names | parameters
+
+    def _underlying(self, type_: str) -> dict[str, str]:
+        node = self._node(type_)
+        for _ in range(_DEEPEST_TYPE):
+            if node.get("tag") in _TRANSPARENT_TAGS:
+                node = self._node(node.get("baseType"))
+        return node
+
+    def pointed_to(self, type_: str) -> str:
+        node = self._underlying(type_)
+        return node.get("baseType", "") if node.get("tag", "").endswith(("pointer_type", "reference_type")) else ""
+
+    def member_at(self, type_: str, offset: int) -> Variable | None:
+        """The scalar `offset` bytes into an array of `type_`, named by a suffix such as `[3].data`."""
+        index, bit = divmod(8 * offset, int(self._underlying(type_).get("size", 0)) or 1 << 64)
+        path = f"[{index}]" if index else ""
+        for _ in range(_DEEPEST_TYPE):
+            node = self._underlying(type_)
+            if node.get("tag") == "DW_TAG_array_type":
+                type_ = node["baseType"]
+                index, bit = divmod(bit, int(self._underlying(type_).get("size", 0)) or 1 << 64)
+                path += f"[{index}]"
+            elif "elements" not in node or node.get("tag") == "DW_TAG_enumeration_type":
+                return Variable(path or "[0]", type_) if node and not bit else None
+            elif member := self._member_holding(node, bit):
+                type_, bit = member["baseType"], bit - int(member.get("offset", 0))
+                path += f".{member['name']}" if "name" in member else ""
+            else:
+                break
+        return None
+
+    def _member_holding(self, struct: dict[str, str], bit: int) -> dict[str, str] | None:
+        holding = []
+        for member in map(self._node, re.findall(r"!\d+", self._metadata.get(struct["elements"], ""))):
+            if member.get("tag") in ("DW_TAG_member", "DW_TAG_inheritance") and member.get("offset", "0").isdigit():
+                size = member.get("size") or self._underlying(member["baseType"]).get("size", "0")
+                if size.isdigit() and 0 <= bit - int(member.get("offset", 0)) < int(size):
+                    holding.append((int(size), member))
+        # An empty base class shares its offset with the first real member.
+        return max(holding, key=lambda pair: pair[0])[1] if holding else None

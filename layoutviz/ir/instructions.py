@@ -29,11 +29,14 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class IndexCheck:
-    """Asks the tracer to stop with a message unless `0 <= operands[operand] < extent`."""
+    """Asks the tracer to stop with a message unless `0 <= operands[operand] < extent`.
+
+    With an extent of 0 it only records the range of the operand's values.
+    """
 
     operand: int
-    extent: int
-    subject: str
+    extent: int = 0
+    subject: str = ""
 
 
 @dataclass(eq=False, slots=True)

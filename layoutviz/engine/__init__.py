@@ -1,0 +1,1 @@
+"""Traces kernels and simulates caches, in NumPy."""

@@ -1,0 +1,67 @@
+"""A stretch of a trace."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from layoutviz.engine.arrays import Bools, Ints
+
+CHUNK_ACCESSES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Parallel arrays with one entry per access, in program order."""
+
+    address: Ints
+    size: Ints  # bytes, at least 1
+    is_store: Bools
+    site: Ints  # an index into the trace's sites
+
+    def __len__(self) -> int:
+        return len(self.address)
+
+    def __getitem__(self, which: slice | Ints | Bools) -> Chunk:
+        return Chunk(self.address[which], self.size[which], self.is_store[which], self.site[which])
+
+    @staticmethod
+    def join(chunks: Sequence[Chunk]) -> Chunk:
+        if len(chunks) == 1:
+            return chunks[0]
+        if not chunks:
+            nothing = np.zeros(0, np.int64)
+            return Chunk(nothing, nothing, nothing.astype(bool), nothing)
+        return Chunk(
+            np.concatenate([chunk.address for chunk in chunks]),
+            np.concatenate([chunk.size for chunk in chunks]),
+            np.concatenate([chunk.is_store for chunk in chunks]),
+            np.concatenate([chunk.site for chunk in chunks]),
+        )
+
+
+def coalesced(chunks: Iterable[Chunk], least: int = CHUNK_ACCESSES // 2) -> Iterator[Chunk]:
+    """Joins small chunks, since each one costs a fixed time downstream."""
+    held: list[Chunk] = []
+    count = 0
+    for chunk in chunks:
+        held.append(chunk)
+        count += len(chunk)
+        if count >= least:
+            yield Chunk.join(held)
+            held, count = [], 0
+    if count:
+        yield Chunk.join(held)
+
+
+def stretch(chunks: Iterable[Chunk], start: int, count: int | None) -> Iterator[Chunk]:
+    """The accesses from number `start` on, `count` of them or all."""
+    for chunk in chunks:
+        part = chunk[start : None if count is None else start + count]
+        start = max(start - len(chunk), 0)
+        if len(part):
+            yield part
+        if count is not None and (count := count - len(part)) <= 0:
+            return

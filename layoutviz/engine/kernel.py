@@ -1,0 +1,87 @@
+"""Everything that decides a trace."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import prod
+from typing import TypeVar
+
+from layoutviz.engine.arrays import Array, Ints
+from layoutviz.ir.module import Function, Module
+
+Offset = TypeVar("Offset", int, Ints)
+
+PAGE_ALIGNMENT = 4096
+DEFAULT_SIZE = 256
+DEFAULT_LOOP_LIMIT = 400_000_000
+
+
+@dataclass(frozen=True)
+class ArrayLayout:
+    """How an array lies in memory. Extents are in memory order, the slowest-varying first."""
+
+    element_bytes: int
+    extents: tuple[int, ...]
+    pads: tuple[int, ...] = ()  # unused elements at the end of each axis; empty for none
+    column_major: bool = False  # the source lists subscripts fastest-varying first
+
+    @property
+    def stored(self) -> tuple[int, ...]:
+        return tuple(map(sum, zip(self.extents, self.pads, strict=True))) if self.pads else self.extents
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The padded extents, in the order of the source's subscripts."""
+        return self.stored[::-1] if self.column_major else self.stored
+
+    @property
+    def bytes(self) -> int:
+        return self.element_bytes * prod(self.stored)
+
+    def padded_offset(self, offset: Offset) -> Offset:
+        """Where the byte that lay at `offset` before padding lies now."""
+        return self._move(offset, self.extents, self.stored)
+
+    def unpadded_offset(self, offset: Offset) -> Offset:
+        return self._move(offset, self.stored, self.extents)
+
+    def _move(self, offset: Offset, old: tuple[int, ...], new: tuple[int, ...]) -> Offset:
+        moved = offset
+        for axis in range(1, len(old)):
+            if old[axis] != new[axis]:
+                rows = offset // (self.element_bytes * prod(old[axis:]))
+                moved = moved + rows * (new[axis] - old[axis]) * self.element_bytes * prod(new[axis + 1 :])
+        return moved
+
+
+@dataclass(frozen=True)
+class ObjectSetup:
+    """What the user, the input file and the passes have said about one memory object."""
+
+    address: int | None = None
+    data: Array | None = field(default=None, compare=False)  # uint8, without padding
+    layout: ArrayLayout | None = None
+    gap: int = 0  # bytes by which the objects after this one are moved up
+    align: int = PAGE_ALIGNMENT
+    uninitialised: bool = False  # ignore the global's initialiser
+
+
+@dataclass(frozen=True)
+class Kernel:
+    module: Module
+    function: Function
+    arguments: Mapping[int, int | float] = field(default_factory=dict)  # the scalars, by position
+    argument_names: tuple[str, ...] = ()
+    global_names: Mapping[str, str] = field(default_factory=dict)  # symbol: object name, where the two differ
+    setups: Mapping[str, ObjectSetup] = field(default_factory=dict)  # by object name
+    debug_types: Mapping[str, str] = field(default_factory=dict)  # object name: the metadata of its elements' type
+    fields: Mapping[str, int] = field(default_factory=dict)  # sizes that the code reads from memory, by name
+    default_size: int = DEFAULT_SIZE  # scales synthetic data
+    loop_limit: int = DEFAULT_LOOP_LIMIT
+
+    def setup(self, name: str) -> ObjectSetup:
+        return self.setups.get(name) or ObjectSetup()
+
+    def argument_name(self, position: int) -> str:
+        return self.argument_names[position] if self.argument_names else f"arg{position}"

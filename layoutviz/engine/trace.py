@@ -1,0 +1,163 @@
+"""A kernel's trace: surveyed once, then streamed as often as needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from layoutviz.engine.chunk import Chunk, coalesced
+from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.placement import AddressMap, Extent, place
+from layoutviz.engine.tracing.interpreter import Interpreter, Log, Tuning
+from layoutviz.engine.tracing.lower import Planner
+from layoutviz.engine.tracing.machine import Machine
+from layoutviz.engine.tracing.memory import Lessons
+from layoutviz.engine.tracing.plan import RestartNeeded
+from layoutviz.engine.tracing.survey import Surveyor
+
+Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
+_KEPT_ACCESSES = 1 << 20  # a trace up to this long is kept once made
+_KIND_ORDER = {"global": 0, "argument": 1}
+
+
+def no_checkpoint() -> None:
+    """For work that nobody will cancel."""
+
+
+@dataclass(frozen=True)
+class PlacedObject:
+    extent: Extent
+    address: int
+    touched: bool
+
+    @property
+    def name(self) -> str:
+        return self.extent.name
+
+    @property
+    def bytes(self) -> int:
+        return self.extent.high - self.extent.low
+
+
+class Trace:
+    """Pointer arguments are as large as their accesses show, so objects can be placed only after a first run."""
+
+    def __init__(self, kernel: Kernel, checkpoint: Checkpoint = no_checkpoint, tuning: Tuning | None = None) -> None:
+        self.kernel, self._checkpoint, self._tuning = kernel, checkpoint, tuning or Tuning()
+        self._lessons = Lessons(Planner(kernel.module))
+        self._kept: list[Chunk] | None = None
+        self.sites = self._lessons.planner.sites
+        self.site_stores = np.array([site.is_store for site in self.sites], bool)
+        survey = self._survey()
+        found = survey.objects.all
+        order = sorted(range(len(found)), key=lambda number: _KIND_ORDER.get(found[number].kind, 2))
+        extents = [self._extent(survey, number) for number in order]
+        self.objects = [
+            PlacedObject(extent, address, number in survey.reach)
+            for extent, address, number in zip(extents, place(kernel, extents), order, strict=True)
+        ]
+        self.site_counts = survey.counts
+        self.site_objects = {site: {found[number].name for number in numbers} for site, numbers in survey.touched.items()}
+        self.index_ranges = survey.ranges
+        self.needed_arguments = frozenset(self._lessons.planner.routine(kernel.function, False).parameters)
+        self.invented_sizes = survey.machine.memory.unknowns.sizes
+        self.assumptions = _assumptions(kernel, survey)
+        self.notes = [
+            f"{name} is read as its initialiser, all zeros; give other contents with --data"
+            for name in sorted(survey.machine.memory.zero_initialised)
+            if kernel.function.name != "main"
+        ]
+
+    def _survey(self) -> Surveyor:
+        while True:
+            surveyor = Surveyor(Machine(self.kernel, self._lessons, None))
+            try:
+                for piece in Interpreter(surveyor.machine, self._tuning).run():
+                    self._checkpoint()
+                    surveyor.take(piece)
+            except RestartNeeded:
+                self._checkpoint()
+            else:
+                return surveyor
+
+    def _extent(self, survey: Surveyor, number: int) -> Extent:
+        found = survey.objects.all[number]
+        setup, (low, high) = self.kernel.setup(found.name), survey.reach.get(number, (0, 0))
+        if found.kind == "absolute":
+            return Extent(found.name, found.kind, low, high, 1, found.address)
+        stated = setup.layout.bytes if setup.layout else 0 if setup.data is None else len(setup.data)
+        return Extent(found.name, found.kind, min(low, 0), max(high, found.size or stated), found.align, setup.address)
+
+    @property
+    def length(self) -> int:
+        return int(self.site_counts.sum())
+
+    @cached_property
+    def address_map(self) -> AddressMap:
+        found = AddressMap()
+        for number, placed in enumerate(self.objects):
+            found.add(placed.address + placed.extent.low, placed.address + placed.extent.high, number)
+        return found
+
+    def chunks(self) -> Iterator[Chunk]:
+        keep: list[Chunk] | None = [] if self._kept is None and self.length <= _KEPT_ACCESSES else None
+        for chunk in coalesced(self._generate()) if self._kept is None else self._kept:
+            self._checkpoint()
+            if keep is not None:
+                keep.append(chunk)
+            yield chunk
+        self._kept = self._kept if keep is None else keep
+
+    def _generate(self) -> Iterator[Chunk]:
+        placed: Sequence[tuple[Extent, int]] = [(found.extent, found.address) for found in self.objects]
+        delivered = 0
+        while True:
+            # Overlapping objects can teach what the survey could not. What was delivered until then stays right.
+            made = 0
+            try:
+                for piece in Interpreter(Machine(self.kernel, self._lessons, placed), self._tuning).run():
+                    self._checkpoint()
+                    if isinstance(piece, Log):
+                        chunk = Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site)
+                    else:
+                        chunk = piece.chunk(self.site_stores)
+                    fresh, made = chunk[max(delivered - made, 0) :], made + len(chunk)
+                    delivered += len(fresh)
+                    yield fresh
+            except RestartNeeded:
+                continue
+            return
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4:,} more" if len(names) > 4 else "")
+
+
+def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
+    unknowns = survey.machine.memory.unknowns
+    found = [
+        f"addresses or branches depend on {name}, which holds seeded synthetic data ({filling}); give it with --data"
+        for name, filling in unknowns.data.values()
+    ]
+    found += [
+        f"{name} was not given, so it is {value:,}; set it with --arg"
+        for name, value in unknowns.sizes.items()
+        if name not in kernel.fields
+    ]
+    pointees = [
+        made.name
+        for number, made in enumerate(survey.objects.all)
+        if made.kind == "pointee" and made.slot and number in survey.reach and kernel.setup(made.name).address is None
+    ]
+    if pointees:
+        found.append(f"each pointer loaded from memory is taken to lead to an object of its own: {_listed(pointees)}")
+    if survey.overruns:
+        found.append(f"with the synthetic data, the code reaches outside {_listed(list(survey.overruns))}")
+    found += [
+        f"{name} has no body here, so its own accesses are left out" + (f", and its result is {result}" if result else "")
+        for name, result in survey.machine.externals.assumed.items()
+    ]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,117 @@
+"""Calls to functions whose bodies are not in the module."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from layoutviz.engine.kernel import PAGE_ALIGNMENT
+from layoutviz.engine.tracing.plan import Op
+from layoutviz.engine.tracing.synthetic import float_table, scramble
+from layoutviz.engine.tracing.unknowns import MALLOC_ALIGNMENT
+from layoutviz.errors import InputError
+from layoutviz.ir.types import PTR, FloatType, PointerType
+
+if TYPE_CHECKING:
+    from layoutviz.engine.tracing.memory import Memory
+
+# Smaller blocks lie side by side, as `malloc` puts them; a page for each would show conflicts that do not exist.
+_SMALL_BLOCK_BYTES = 1024
+_KINDS = {
+    "allocate": r"malloc|valloc|_Zn[wa][mjy](RKSt9nothrow_t)?|\?\?(2|_U)@.*|__cxa_allocate_exception",
+    "size, alignment": r"_Zn[wa][mjy]St11align_val_t.*|_mm_malloc|_aligned_malloc|.*__rust_alloc",
+    "zeroed size, alignment": r".*__rust_alloc_zeroed",
+    "alignment, size": r"aligned_alloc|memalign",
+    "calloc": r"calloc",
+    "realloc": r"realloc|.*__rust_realloc",
+    "posix_memalign": r"posix_memalign",
+    "harmless": r"free|_Zd[la]Pv.*|\?\?(3|_V)@.*|_mm_free|_aligned_free|.*__rust_(dealloc|no_alloc_shim.*)|__cxa_atexit",
+    "exit": r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*",
+    "random": r"rand(om|_r)?|[dl]rand48",
+    "size": r"ato(i|l|ll)|(__isoc23_)?strtou?ll?|strlen",
+    "one": r"omp_get_(num|max)_threads|__cxa_guard_acquire",
+}
+_ALLOCATORS = frozenset(list(_KINDS)[:7])
+
+
+@lru_cache(maxsize=4096)
+def _kind(name: str) -> str:
+    return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, name)), "")
+
+
+def needs_arguments(name: str) -> bool:
+    return _kind(name) in _ALLOCATORS
+
+
+class ProgramExit(Exception):
+    """The program ended itself."""
+
+
+class Externals:
+    def __init__(self, memory: Memory) -> None:
+        self.memory, self.kernel = memory, memory.kernel
+        self.assumed: dict[str, str] = {}  # each unknown function that was called: what its result was taken to be
+        self._draws = 0
+
+    def _never_returns(self, call: Op) -> bool:
+        return "noreturn" in self.kernel.module.call_attributes(call.origin).split()
+
+    def is_inert(self, call: Op) -> bool:
+        """Calling it changes nothing in the model."""
+        return not call.outs and _kind(call.detail) not in ("exit", "posix_memalign") and not self._never_returns(call)
+
+    def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
+        name, kind = call.detail or "inline assembly", _kind(call.detail)
+        if kind in _ALLOCATORS and not arguments:
+            if not call.outs:
+                return ()
+            kind = ""  # called through a pointer, so the size is not at hand
+        if kind == "exit":
+            raise ProgramExit
+        if kind in _ALLOCATORS:
+            return (self._allocate(call, kind, arguments),)
+        if not call.outs and self._never_returns(call):
+            raise InputError(f"the code stops by calling {name}; are its arguments and data right?")
+        if kind == "harmless" or (kind == "random" and not call.outs):
+            return (0,) * len(call.outs)
+        value, said = self._result(call, kind) if call.outs else (0, "")
+        self.assumed[name] = said or self.assumed.get(name, "")
+        return (value,) + (0,) * (len(call.outs) - 1)
+
+    def _result(self, call: Op, kind: str) -> tuple[int, str]:
+        type_ = call.origin.type
+        if isinstance(type_, PointerType):
+            made = self.memory.objects.create(f"{call.detail}()", "pointee", None, PAGE_ALIGNMENT, call.origin)
+            return made.address, "a new object"
+        if kind == "random":
+            self._draws += 1
+            noise = scramble(self._draws, 0)
+            if isinstance(type_, FloatType):
+                table = float_table(type_.bits, 0)
+                return int(table[noise % len(table)]), "seeded random numbers"
+            return noise >> 33, "seeded random numbers"
+        value = {"size": self.kernel.default_size, "one": 1}.get(kind, 0)
+        return value, str(value)
+
+    def _allocate(self, call: Op, kind: str, arguments: tuple[int, ...]) -> int:
+        size, align = arguments[0], 1
+        if kind.endswith("size, alignment"):
+            align = arguments[1]
+        elif kind in ("alignment, size", "posix_memalign"):
+            align, size = arguments[-2:]
+        elif kind == "calloc":
+            size *= arguments[1]
+        elif kind == "realloc":
+            size = arguments[-1]
+        where = call.origin.location
+        name = call.origin.source_text or (f"heap@{where.line}" if where else "heap")
+        align = max(align, MALLOC_ALIGNMENT if size < _SMALL_BLOCK_BYTES else PAGE_ALIGNMENT)
+        block = self.memory.objects.create(name, "heap", size, align, call.origin)
+        block.zeroed = kind == "calloc" or kind.startswith("zeroed")
+        if kind == "realloc" and (old := self.memory.objects.at(arguments[0])):
+            self.memory.copy(block.address, old.address, min(size, old.size or size))
+        if kind == "posix_memalign":
+            self.memory.write(arguments[0], block.address, self.memory.layout.bits(PTR))
+            return 0
+        return block.address

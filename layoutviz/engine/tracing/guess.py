@@ -1,0 +1,100 @@
+"""Guesses how often a loop will run, and what its phis will hold in each iteration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from layoutviz.engine.arrays import Ints, Words, ramps, starts_of
+from layoutviz.engine.tracing.lanes import Lanes, Value, compute, spread
+from layoutviz.engine.tracing.loop_facts import ExitTest, LoopFacts
+from layoutviz.engine.tracing.operations import as_signed, wrapped
+from layoutviz.engine.tracing.plan import Op, Register
+
+UNKNOWN_TRIPS = 1 << 40
+Peek = Callable[[Op, Words], Words]
+
+
+class Guess:
+    """About the instances in `instances`, whose phis hold their values for the coming iteration."""
+
+    def __init__(self, facts: LoopFacts, instances: Lanes, widths: list[int], peek: Peek) -> None:
+        self.facts, self.instances, self.widths, self.peek = facts, instances, widths, peek
+        self.now = self._probe(instances)
+        self.steps = {
+            phi: self._array(self.now[following]) - self._array(instances[phi])
+            for phi, following in facts.stepping.items()
+        }
+
+    def _array(self, value: Value) -> Words:
+        return spread(value, self.instances.width)
+
+    def _probe(self, known: Lanes) -> Lanes:
+        """Computes registers of the loop's body on demand, as if no branch stood in the way."""
+
+        def evaluate(register: Register) -> Value:
+            op = self.facts.definitions.get(register)
+            if op is None:
+                return known[register]
+            if op.kind == "read":
+                return self.peek(op, spread(probe[op.args[0]], known.width))
+            return compute(op, [probe[arg] for arg in op.args], None)
+
+        probe = Lanes(known.width, evaluate)
+        return probe
+
+    def trips(self) -> Ints:
+        """How often each instance will reach the header, this time included."""
+        following = self.instances.subset(None)
+        following.update({phi: self.now[register] for phi, register in self.facts.stepping.items()})
+        then = self._probe(following)
+        fewest = np.full(self.instances.width, UNKNOWN_TRIPS)
+        for test in self.facts.tests:
+            fewest = np.minimum(fewest, self._passes_before(test, then) + 1)
+        return fewest
+
+    def _passes_before(self, test: ExitTest, then: Lanes) -> Ints:
+        op = test.comparison
+        left, right = (self._array(self.now[arg]) for arg in op.args)
+        left_then, right_then = (self._array(then[arg]) for arg in op.args)
+        gap = right - left
+        closing = as_signed(gap - (right_then - left_then), op.bits)  # per iteration
+        if op.kind in ("eq", "ne"):
+            ends_when_equal = (op.kind == "eq") == test.result
+            gap = np.where(closing < 0, -gap, gap)
+            count, rest = np.divmod(wrapped(gap, op.bits), np.maximum(np.abs(closing), 1).view(np.uint64))
+            count = count if ends_when_equal else np.ones_like(count)
+            reachable = (closing != 0) & ((rest == 0) | (not ends_when_equal))
+        else:
+            if test.result:  # the loop runs while right <= left, or right < left
+                gap, closing = -gap, -closing
+            runs_on_equal = (op.kind[1:] == "le") != test.result
+            count = (wrapped(gap, op.bits) - np.uint64(not runs_on_equal)) // np.maximum(closing, 1).view(np.uint64)
+            count = np.minimum(count, np.uint64(UNKNOWN_TRIPS)) + np.uint64(1)
+            reachable = closing > 0
+        passes = np.where(reachable, np.minimum(count, np.uint64(UNKNOWN_TRIPS)).view(np.int64), UNKNOWN_TRIPS)
+        return np.where(self._array(compute(op, [left, right], None)) == test.result, 0, passes)
+
+    def iterations(self, trips: Ints, sums: dict[Register, Words]) -> Lanes:
+        """One lane for each coming iteration, with its phis set. `sums` are better guesses for summing phis."""
+        lanes = self.instances.repeated(trips)
+        if lanes.width == self.instances.width:
+            return lanes
+        number = ramps(trips).view(np.uint64)
+        for phi, step in self.steps.items():
+            each = step[0] if (step == step[0]).all() else np.repeat(step, trips)
+            lanes[phi] = wrapped(number * each + np.asarray(lanes[phi], np.uint64), self.widths[phi])
+        probe = self._probe(lanes)
+        for phi, following in self.facts.fed.items():
+            values = np.roll(spread(probe[following], lanes.width), 1)
+            values[starts_of(trips)] = self._array(self.instances[phi])
+            lanes[phi] = values
+        lanes.update(sums)
+        return lanes
+
+    def summed(self, phi: Register, trips: Ints, growth: Words) -> Words:
+        """A summing phi's values, if each iteration adds its `growth`."""
+        before = np.cumsum(growth) - growth
+        offsets = self._array(self.instances[phi]) - before[starts_of(trips)]
+        return wrapped(before + np.repeat(offsets, trips), self.widths[phi])

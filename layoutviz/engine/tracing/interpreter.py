@@ -1,0 +1,271 @@
+"""Walks the plan block by block, and hands loops to batches whenever that pays."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from layoutviz.engine.arrays import Ints
+from layoutviz.engine.tracing.batch import Batch
+from layoutviz.engine.tracing.compile_node import compile_node, failing_op
+from layoutviz.engine.tracing.events import Events
+from layoutviz.engine.tracing.externals import ProgramExit
+from layoutviz.engine.tracing.lanes import Lanes, Value
+from layoutviz.engine.tracing.loop_facts import RoutineFacts
+from layoutviz.engine.tracing.machine import Machine
+from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, error_at
+from layoutviz.engine.tracing.watchdog import LOOKS_PER_LIMIT, Watchdog
+from layoutviz.errors import InputError
+from layoutviz.ir.values import signed
+
+MAX_CALL_DEPTH = 100_000
+# Effort is counted in steps of about ten nanoseconds: what one access costs in a batch.
+_BLOCK_EFFORT = 100
+_BATCH_EFFORT = 20_000
+_EFFORT_BETWEEN_YIELDS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """When to batch. No setting changes the trace."""
+
+    budget: int = 1 << 17  # lanes and accesses in one batch; 0 for no batches
+    warm_up: int = 3000  # the effort that a loop takes before its first batch
+    worthwhile: int = _BATCH_EFFORT  # the least effort that a batch must save
+
+
+@dataclass(frozen=True)
+class Log:
+    """What the interpreter itself did."""
+
+    address: Ints
+    size: Ints
+    site: Ints
+    checks: list[tuple[Op, int]]
+
+
+@dataclass
+class _Pace:
+    """What earlier batches of one loop have taught."""
+
+    iterations: int = 1 << 30  # the most to try at once
+    failures: int = 0  # in a row
+
+
+@dataclass(slots=True)
+class _LoopRun:
+    start: int  # the effort at its entry
+    start_volume: int
+    next_batch: int
+    next_look: int
+    iterations: int = 0
+    watchdog: Watchdog | None = None
+
+
+@dataclass(slots=True)
+class _Frame:
+    facts: RoutineFacts
+    registers: list[int]
+    node: Node  # in a caller's frame, the one that made the call
+    start: int
+    loops: dict[Node, _LoopRun] = field(default_factory=dict)
+
+
+class Interpreter:
+    def __init__(self, machine: Machine, tuning: Tuning) -> None:
+        self.machine, self.tuning, self.limit = machine, tuning, machine.kernel.loop_limit
+        self.effort = 0
+        self._volume = 0  # the budget that batches would have spent on everything so far
+        self._paces: dict[Node, _Pace] = defaultdict(_Pace)
+        self._stack: list[_Frame] = []
+        self._root = machine.facts(machine.kernel.function, False)
+        planner = machine.planner
+        self._marking = {
+            number
+            for number, site in enumerate(planner.sites)
+            if self._root.routine.reads_memory and site.is_store and site.instruction not in planner.modelled_stores
+        }
+
+    def run(self) -> Iterator[Log | Events]:
+        try:
+            yield from self._run()
+        except ProgramExit:
+            pass
+        except (InputError, ZeroDivisionError) as error:
+            yield self._flush()  # an index out of range, earlier, is the better message
+            if not self._stack or (isinstance(error, InputError) and error.file):
+                raise
+            node, function = self._stack[-1].node, self._stack[-1].facts.routine.function
+            op = failing_op(node, error) or node.call
+            cause = error.cause if isinstance(error, InputError) else "division by zero; are the arguments right?"
+            raise error_at(op.origin if op else node.origin, function, cause) from None
+        yield self._flush()
+
+    def _flush(self) -> Log:
+        machine = self.machine
+        table = np.array(machine.log, np.uint64).view(np.int64).reshape(-1, 3).T.copy()
+        log = Log(table[0], table[1], table[2], [(op, signed(index, 64)) for op, index in machine.checks])
+        self._volume += len(log.address)
+        machine.log, machine.checks = [], []
+        return log
+
+    def _run(self) -> Iterator[Log | Events]:
+        machine = self.machine
+        frame = self._enter(self._root, machine.entry_registers(self._root))
+        next_yield = _EFFORT_BETWEEN_YIELDS
+        while True:
+            node = frame.node
+            if node.compiled is None:
+                node.compiled = compile_node(node, frame.facts.routine, self._marking)
+            choice = node.compiled(frame.registers, machine)
+            self.effort += _BLOCK_EFFORT
+            self._volume += 1
+            if self.effort >= next_yield:
+                next_yield = self.effort + _EFFORT_BETWEEN_YIELDS
+                self._check_unstructured_cycles(frame)
+                yield self._flush()
+            if node.call and (callee := self._call(frame, node.call)):
+                frame = callee
+                continue
+            if choice < 0:
+                results = [frame.registers[register] for register in node.results]
+                machine.depths[self._stack.pop().facts.routine.function] -= 1
+                if not self._stack:
+                    return
+                frame = self._stack[-1]
+                node, choice = frame.node, 0
+                assert node.call
+                for out, result in zip(node.call.outs, results, strict=False):
+                    frame.registers[out] = result
+            target = node.edges[choice].target
+            while loop := frame.facts.loop_at.get(target):
+                run = frame.loops[target] if node in loop.blocks else self._start_loop(frame, target)
+                run.iterations += node in loop.blocks
+                if self.effort < run.next_batch and self.effort < run.next_look:
+                    break
+                if (leaving := (yield from self._speed_up(frame, target, run))) is None:
+                    break
+                node, target = target, leaving.target
+            frame.node = target
+
+    # Calls
+
+    def _enter(self, facts: RoutineFacts, registers: list[int]) -> _Frame:
+        self.machine.depths[facts.routine.function] += 1
+        self._stack.append(_Frame(facts, registers, facts.routine.nodes[0], self.effort))
+        return self._stack[-1]
+
+    def _call(self, caller: _Frame, call: Op) -> _Frame | None:
+        function, arguments = call.detail
+        function = function or self.machine.memory.function_at(caller.registers[call.args[0]])
+        if function is None or not function.blocks:
+            unknown = Op("external", call.outs, (), call.origin, detail=function.name if function else "a function pointer")
+            for out, result in zip(call.outs, self.machine.externals.call(unknown), strict=False):
+                caller.registers[out] = result
+            return None
+        if len(self._stack) > MAX_CALL_DEPTH:
+            raise InputError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH:,}")
+        facts = self.machine.facts(function, bool(call.outs))
+        registers = self.machine.initial_registers(facts).copy()
+        for position, parameters in facts.routine.parameters.items():
+            for parameter, argument in zip(parameters, arguments[position] if position < len(arguments) else (), strict=False):
+                registers[parameter] = caller.registers[argument]
+        return self._enter(facts, registers)
+
+    def _check_unstructured_cycles(self, frame: _Frame) -> None:
+        """Recursion and irreducible cycles have no exit tests to watch, so they get a plain limit."""
+        depths = self.machine.depths
+        if frame.facts.batchable and max(depths.values()) < 2:
+            return
+        cycling = (f for f in self._stack if not f.facts.batchable or depths[f.facts.routine.function] > 1)
+        if self.effort - next(cycling).start > 4 * self.limit:
+            raise InputError(self._endless("recursion" if frame.facts.batchable else "cycle"))
+
+    def _endless(self, what: str) -> str:
+        invented = [name for name, _ in self.machine.memory.unknowns.data.values()]
+        advice = f"give the contents of {', '.join(invented[:3])} with --data" if invented else "check its arguments"
+        return f"this {what} does not seem to end: {advice}, or raise --loop-limit from {self.limit:,}"
+
+    # Loops
+
+    def _start_loop(self, frame: _Frame, header: Node) -> _LoopRun:
+        volume = self._volume + len(self.machine.log) // 3
+        run = _LoopRun(self.effort, volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
+        frame.loops[header] = run
+        return run
+
+    def _next_batch(self, header: Node) -> int:
+        return self.effort + ((self.tuning.warm_up + 1) << min(self._paces[header].failures, 12))
+
+    def _speed_up(self, frame: _Frame, header: Node, run: _LoopRun) -> Generator[Log | Events, None, Edge | None]:
+        """Runs batches from the loop's header, and returns the exit if they reach it."""
+        facts = frame.facts.of(frame.facts.loop_at[header])
+        if not (self.tuning.budget and frame.facts.batchable and facts.expandable):
+            run.next_batch = 1 << 62
+        while True:
+            if self.effort >= run.next_look:
+                run.next_look = self.effort + self.limit // LOOKS_PER_LIMIT
+                run.watchdog = run.watchdog or Watchdog(facts)
+                if run.watchdog.gives_up(run.iterations, frame.registers):
+                    exits = frame.facts.flow.exits(facts.loop)
+                    test = (exits[0][0] if exits else facts.loop.latches[0]).origin
+                    raise error_at(test, frame.facts.routine.function, self._endless("loop"))
+            if self.effort < run.next_batch:
+                return None
+            with np.errstate(all="ignore"):
+                done = self._batch(frame, header, run)
+            if done:
+                if self.machine.log or self.machine.checks:
+                    yield self._flush()
+                yield done[0]
+                if done[1]:
+                    return done[1]
+
+    def _batch(self, frame: _Frame, header: Node, run: _LoopRun) -> tuple[Events, Edge | None] | None:
+        tuning, pace, registers = self.tuning, self._paces[header], frame.registers
+        facts, done_so_far = frame.facts.of(frame.facts.loop_at[header]), max(run.iterations, 1)
+        volume = self._volume + len(self.machine.log) // 3 - run.start_volume
+        fitting = 3 * tuning.budget // 4 * done_so_far // max(volume, 1)
+        if fitting < 2:  # the inner loops are large enough to be batched by themselves
+            run.next_batch = self.effort + 1
+            return None
+        batch, count = Batch(self.machine, tuning.budget), min(fitting, pace.iterations)
+        try:
+            guess = batch.guess(frame.facts, facts, Lanes(1, registers.__getitem__))
+            remaining = int(guess.trips()[0])
+            if run.next_batch > 0 and remaining * (self.effort - run.start) < tuning.worthwhile * done_so_far:
+                run.next_batch = self.effort + tuning.worthwhile + 1
+                return None
+            count = min(count, remaining, count if facts.fully_predicted else 16 * done_so_far)
+            done = batch.round(frame.facts, guess, np.array([count]))
+            if self._root.routine.reads_memory:
+                batch.memory.commit(done.lanes.events)
+        except BatchRefused:
+            self.effort += _BATCH_EFFORT + batch.spent
+            pace.iterations, pace.failures = max(count // 4, 8), pace.failures + 1
+            run.next_batch = self._next_batch(header)
+            return None
+        for call in batch.externals:
+            self.machine.externals.call(call)
+        count, leaving = int(done.trips[0]), done.exits[0][0] if done.exits else None
+        self.effort += _BATCH_EFFORT + batch.spent
+        self._volume += batch.spent
+        run.iterations += count
+        pace.iterations = max(pace.iterations, 2 * count)
+        # A short batch that ends nothing means that the guesses fail: leave the loop to the interpreter for a while.
+        pace.failures = 0 if leaving or batch.spent * _BLOCK_EFFORT >= tuning.worthwhile else pace.failures + 1
+        run.next_batch = self._next_batch(header) if pace.failures else 0
+        for register in facts.live_out:
+            registers[register] = _last(done.lanes.get(register, 0))
+        phis = leaving.target.phis if leaving else header.phis
+        values = [registers[source] for source in leaving.sources] if leaving else list(map(_last, done.following))
+        for phi, value in zip(phis, values, strict=True):
+            registers[phi] = value
+        return done.lanes.events, leaving
+
+
+def _last(value: Value) -> int:
+    return value if isinstance(value, int) else int(value[-1])

@@ -1,0 +1,71 @@
+"""Finds the instructions and branches on which a function's accesses depend."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+import networkx as nx
+
+from layoutviz.analysis.loops import ControlFlow
+from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.values import Value
+
+_EXIT = Block("exit")
+
+
+def normal_successors(block: Block) -> list[Block]:
+    """Exceptions are taken not to be thrown."""
+    return block.successors[:1] if block.terminator.opcode == "invoke" else block.successors
+
+
+class Liveness:
+    """`values` holds what must be computed, branches included. `inputs` names what a needed result is made from."""
+
+    def __init__(self, function: Function, inputs: Callable[[Instruction], Iterable[Value]]) -> None:
+        self.flow = ControlFlow(function.blocks[0], normal_successors)
+        self.values: set[Value] = set()
+        self._inputs, self._reached = inputs, set[Block]()
+        backwards = self.flow.graph.reverse()
+        backwards.add_node(_EXIT)
+        backwards.add_edges_from((_EXIT, block) for block in self.flow.order if not normal_successors(block))
+        self.endless = set(self.flow.order) - nx.descendants(backwards, _EXIT)
+        backwards.add_edges_from((_EXIT, block) for block in self.endless)
+        self._post_dominator = nx.immediate_dominators(backwards, _EXIT)
+        self._deciders: dict[Block, set[Block]] = defaultdict(set, nx.dominance_frontiers(backwards, _EXIT))
+        self.need(block.terminator for block in self.endless)
+
+    def reach(self, block: Block) -> None:
+        """Whether, and how often, `block` runs matters."""
+        self.need(self._deciding_branches(block))
+
+    def _deciding_branches(self, block: Block) -> list[Value]:
+        if block in self._reached:
+            return []
+        self._reached.add(block)
+        return [decider.terminator for decider in self._deciders[block]]
+
+    def need(self, values: Iterable[Value]) -> None:
+        pending = list(values)
+        while pending:
+            value = pending.pop()
+            if value in self.values:
+                continue
+            self.values.add(value)
+            if not isinstance(value, Instruction) or value.block not in self.flow.rank:
+                continue
+            pending += self._deciding_branches(value.block)
+            pending += self._inputs(value)
+            if value.opcode == "phi":
+                for source in filter(self.flow.rank.__contains__, value.targets):
+                    pending += self._deciding_branches(source)
+                    pending += [source.terminator] * (len(normal_successors(source)) > 1)
+
+    def successors(self, block: Block) -> list[Block]:
+        """A branch that decides nothing goes straight to where its arms meet."""
+        successors = normal_successors(block)
+        if len(successors) < 2 or block.terminator in self.values:
+            return successors
+        meeting = self._post_dominator[block]
+        return [] if meeting is _EXIT else [meeting]

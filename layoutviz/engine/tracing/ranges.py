@@ -1,0 +1,67 @@
+"""Recognises pairs of pointers that bound one buffer, such as a `std::vector`'s begin and end.
+
+Taken for two objects, they would make a loop run from one to the other.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from layoutviz.analysis.accesses import references
+from layoutviz.analysis.origins import origins
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.types import PointerType
+from layoutviz.ir.values import ConstantInt, Value
+
+
+@dataclass(frozen=True)
+class RangeTest:
+    element_bytes: int | None  # known where the code divides the distance by it
+
+
+class RangeTests:
+    def __init__(self, function: Function) -> None:
+        self.function = function
+
+    @cached_property
+    def _users(self) -> defaultdict[Value, list[Instruction]]:
+        return self.function.users()
+
+    @cached_property
+    def _dereferenced(self) -> set[Value]:
+        pointers = {access.operands[r.pointer] for access in self.function.instructions() for r in references(access)}
+        return set().union(*map(origins, pointers))
+
+    def at(self, instruction: Instruction) -> RangeTest | None:
+        operands = instruction.operands
+        compares = instruction.opcode == "icmp" and isinstance(operands[0].type, PointerType)
+        subtracts = instruction.opcode == "sub" and all(map(_is_address, operands))
+        if not (compares or subtracts):
+            return None
+        # A vectoriser's overlap checks, and `if (in == out)`, relate two pointers that are both in use.
+        both_in_use = all(origins(operand) & self._dereferenced for operand in operands)
+        walks = compares and any(user.opcode == "br" for user in self._users[instruction])
+        if both_in_use and not (walks and all(map(_is_computed, operands))):
+            return None
+        return RangeTest(self._divisor(instruction) if subtracts else None)
+
+    def _divisor(self, distance: Instruction, depth: int = 3) -> int | None:
+        for user in self._users[distance]:
+            if isinstance(by := user.operands[-1], ConstantInt) and user.opcode in ("ashr", "lshr", "sdiv", "udiv"):
+                return max(by.value, 1) if user.opcode.endswith("div") else 1 << by.value % 32
+            if depth and user.opcode in ("add", "freeze") and (found := self._divisor(user, depth - 1)):
+                return found
+        return None
+
+
+def _is_address(value: Value) -> bool:
+    if isinstance(value, Instruction) and value.opcode == "add":
+        value = value.operands[0]
+    return isinstance(value, Instruction) and value.opcode in ("ptrtoint", "ptrtoaddr")
+
+
+def _is_computed(value: Value) -> bool:
+    return isinstance(value, Instruction) and value.opcode in ("phi", "getelementptr")

@@ -1,0 +1,93 @@
+"""Collects, from a first run, which objects there are and how far each one reaches."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+
+from layoutviz.engine.arrays import Ints, run_heads, stable_order
+from layoutviz.engine.tracing.events import Events
+from layoutviz.engine.tracing.interpreter import Log
+from layoutviz.engine.tracing.machine import Machine
+from layoutviz.engine.tracing.memory import outside_every_object
+from layoutviz.engine.tracing.plan import Op, error_at
+from layoutviz.errors import InputError
+from layoutviz.ir.instructions import Instruction
+
+
+class Surveyor:
+    def __init__(self, machine: Machine) -> None:
+        self.machine, self.objects, self.sites = machine, machine.memory.objects, machine.planner.sites
+        self.counts = np.zeros(len(self.sites), np.int64)
+        self.touched: dict[int, set[int]] = defaultdict(set)  # site: object numbers
+        self.reach: dict[int, tuple[int, int]] = {}  # object number: lowest offset, end of the highest access
+        self.ranges: dict[Instruction, tuple[int, int]] = {}  # the least and greatest value of each watched index
+        self.overruns: dict[str, None] = {}
+
+    def take(self, piece: Log | Events) -> None:
+        if isinstance(piece, Log):
+            for op, index in piece.checks:
+                self._check(op, index, index)
+            self._scattered(piece.address, piece.address + piece.size, piece.site)
+            return
+        events = list(piece.leaves())
+        for event in events:
+            if event.op.kind == "check":
+                indices, extent = event.address, event.op.detail.extent
+                lowest, highest = int(indices.min()), int(indices.max())
+                if extent and (lowest < 0 or highest >= extent):
+                    lowest = highest = int(indices[(indices < 0) | (indices >= extent)][0])
+                self._check(event.op, lowest, highest)
+        for event in events:
+            if event.op.kind == "access":
+                site, start, size = event.op.detail, int(event.address.min()), event.size
+                end = int(event.address.max()) + size if isinstance(size, int) else int((event.address + size).max())
+                if (owner := self.objects.map.sole_owner(start, end - 1)) is not None and np.min(size) > 0:
+                    self.counts[site] += len(event.address)
+                    self._extend(site, owner, start, end)
+                else:
+                    self._scattered(event.address, event.address + size, np.full(len(event.address), site))
+
+    def _check(self, op: Op, lowest: int, highest: int) -> None:
+        check = op.detail
+        if check.extent and (lowest < 0 or highest >= check.extent):
+            cause = f"{check.subject} is {lowest}, outside 0 to {check.extent - 1}"
+            where = op.origin.location
+            raise InputError(cause, where.file, where.line) if where else InputError(cause)
+        old = self.ranges.get(op.origin, (lowest, highest))
+        self.ranges[op.origin] = min(old[0], lowest), max(old[1], highest)
+
+    def _error(self, site: int, cause: str) -> InputError:
+        return error_at(self.sites[site].instruction, self.sites[site].function, cause)
+
+    def _scattered(self, starts: Ints, ends: Ints, sites: Ints) -> None:
+        if not len(starts):
+            return
+        while ((owners := self.objects.map.owners(starts)) < 0).any():
+            stray = int(np.argmax(owners < 0))
+            if not self.objects.adopt(int(starts[stray])):
+                raise self._error(int(sites[stray]), outside_every_object(int(starts[stray])))
+        if (wild := (ends <= starts) | (self.objects.map.owners(ends - 1) != owners)).any():
+            at = int(np.argmax(wild))
+            raise self._error(int(sites[at]), f"an access of {(ends - starts)[at]:,} bytes; are the arguments right?")
+        self.counts += np.bincount(sites, minlength=len(self.sites))
+        pairs = owners * len(self.sites) + sites
+        order = stable_order(pairs)
+        heads = np.flatnonzero(run_heads(pairs[order]))
+        lows, highs = np.minimum.reduceat(starts[order], heads), np.maximum.reduceat(ends[order], heads)
+        for first, low, high in zip(order[heads].tolist(), lows.tolist(), highs.tolist(), strict=True):
+            self._extend(int(sites[first]), int(owners[first]), low, high)
+
+    def _extend(self, site: int, number: int, start: int, end: int) -> None:
+        target = self.objects.all[number]
+        low, high = start - target.address, end - target.address
+        if target.size is not None and (low < 0 or high > target.size):
+            if not self.machine.memory.unknowns.data:
+                byte = low if low < 0 else high - 1
+                cause = f"the code reaches byte {byte:,} of {target.name}, which has {target.size:,}; are the arguments right?"
+                raise self._error(site, cause)
+            self.overruns[target.name] = None
+        old = self.reach.get(number, (low, high))
+        self.reach[number] = min(old[0], low), max(old[1], high)
+        self.touched[site].add(number)

@@ -1,0 +1,171 @@
+"""Invents what the code reads but nobody gave: data, sizes, and the objects that pointers point to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from layoutviz.engine.arrays import Ints, Words
+from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.placement import ObjectKind
+from layoutviz.engine.tracing import synthetic
+from layoutviz.engine.tracing.objects import MemoryObject, Objects
+from layoutviz.engine.tracing.plan import BatchRefused, Op, RestartNeeded
+from layoutviz.engine.tracing.ranges import RangeTest
+from layoutviz.engine.tracing.synthetic import Role, Roles
+from layoutviz.errors import InputError
+from layoutviz.ir.debuginfo import DebugInfo, Variable
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.types import PTR, PointerType, Type
+
+MALLOC_ALIGNMENT = 16
+_GUESSED_ELEMENT_BYTES = 8
+_LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
+
+
+class Unknowns:
+    def __init__(self, kernel: Kernel, objects: Objects, range_ends: dict[Hashable, int | None]) -> None:
+        self.kernel, self.objects, self.layout = kernel, objects, kernel.module.data_layout
+        self.data: dict[Hashable, tuple[str, str]] = {}  # family: its first object's name, what it was filled with
+        self.sizes: dict[str, int] = {}
+        self._size_names: dict[Hashable, str] = {}
+        self._range_ends = range_ends
+        self._slots: dict[tuple[Hashable, int], MemoryObject] = {}
+        self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
+        self._nodes = 0
+        self._roles: dict[tuple[Instruction, Type], Role] = {}
+        self._functions: dict[Function, Roles] = {}
+
+    @cached_property
+    def _debug_info(self) -> DebugInfo:
+        return DebugInfo(self.kernel.module)
+
+    def _global_bytes(self, symbol: str) -> int | None:
+        variable = self.kernel.module.globals.get(symbol)
+        try:
+            return self.layout.stride(variable.value_type) if variable else None
+        except InputError:
+            return None
+
+    def _role(self, op: Op, function: Function) -> Role:
+        if (op.origin, op.detail) not in self._roles:
+            if function not in self._functions:
+                self._functions[function] = Roles(function, self.layout, self._global_bytes)
+            self._roles[op.origin, op.detail] = self._functions[function].of(op.origin, op.detail)
+        return self._roles[op.origin, op.detail]
+
+    def _member(self, holder: MemoryObject, offset: int) -> Variable | None:
+        return self._debug_info.member_at(holder.debug_type, offset) if holder.debug_type else None
+
+    @staticmethod
+    def is_remembered(op: Op) -> bool:
+        """Reading a pointer makes an object, so it must happen once."""
+        return isinstance(op.detail, PointerType)
+
+    def read(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
+        if self.is_remembered(op):
+            return self._follow(op, source, offset)
+        self.note(op, function, source, offset)
+        return int(self._values(op, function, source, offset))
+
+    def read_many(self, op: Op, function: Function, source: MemoryObject, offsets: Ints) -> Words:
+        if self.is_remembered(op):
+            raise BatchRefused
+        if self._role(op, function).kind == "size":
+            if (offsets != offsets[0]).any():
+                raise BatchRefused
+            return np.full(len(offsets), self._values(op, function, source, int(offsets[0])), np.uint64)
+        return np.asarray(self._values(op, function, source, offsets), np.uint64)
+
+    def note(self, op: Op, function: Function, source: MemoryObject, offset: int) -> None:
+        """Records, for the user, that an invented value was used."""
+        role = self._role(op, function)
+        if role.kind == "size":
+            self.sizes[self._size_name(source, offset)] = self._values(op, function, source, offset)
+        else:
+            self.data.setdefault(source.family, (source.name, synthetic.DESCRIPTIONS[role.kind]))
+
+    def _size_name(self, holder: MemoryObject, offset: int) -> str:
+        """The objects of one family share their sizes, under the first one's name."""
+        if (holder.family, offset) not in self._size_names:
+            member = self._member(holder, offset)
+            self._size_names[holder.family, offset] = holder.name + (member.name if member else f"+{offset}")
+        return self._size_names[holder.family, offset]
+
+    def _values(self, op: Op, function: Function, source: MemoryObject, offset: Any) -> Any:
+        role, size, width = self._role(op, function), self.kernel.default_size, (op.bits + 7) // 8
+        if role.kind == "size":
+            default = min(size, (role.limit or size + 1) - 1, max((1 << op.bits - 1) - 1, 1))
+            return self.kernel.fields.get(self._size_name(source, offset), default) % (1 << op.bits)
+        layout = self.kernel.setup(source.name).layout
+        element = (layout.unpadded_offset(offset) if layout else offset) // width
+        element = element % (1 << 64) if isinstance(element, int) else element.view(np.uint64)
+        own_length = source.size // width if source.size else None
+        return synthetic.values(role, source.name, element, op.bits, size, own_length)
+
+    # Pointers
+
+    def _follow(self, load: Op, holder: MemoryObject, offset: int) -> int:
+        index, misfit = divmod(offset, self.layout.store_size(PTR))
+        member = self._member(holder, offset)
+        name = holder.name + (f"+{offset}" if misfit else f"[{index}]")
+        if member:
+            name = holder.name + _LIBRARY_MEMBERS.sub(".data", member.name)
+        # One vector load may fetch both ends of a range.
+        family, align = (load.origin, 0 if load.origin.type == load.detail else index % 2), None
+        if holder.kind == "pointee" and (holder.family == family or holder.align == MALLOC_ALIGNMENT):
+            # A node of a list or tree. They end somewhere, and lie as close together as `malloc` puts them.
+            self._nodes += 1
+            if self._nodes >= self.kernel.default_size:
+                return 0
+            name, align = "node", MALLOC_ALIGNMENT
+        debug_type = self._debug_info.pointed_to(member.type) if member else ""
+        return self.pointer(name, (holder, index), family, debug_type, align)
+
+    def pointer(
+        self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str, align: int | None = None
+    ) -> int:
+        """The address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
+        holder, index = slot
+        if slot in self._slots:
+            return self._slots[slot].address
+        if family in self._range_ends:
+            begin = self._slots.get((holder, index - 1)) or self._begin_for(name, (holder, index - 1), family, debug_type)
+            length_name = self._size_names.setdefault(family, f"{begin.name}.length")
+            length = self.sizes[length_name] = self.kernel.fields.get(length_name, self.kernel.default_size)
+            end = begin.address + length * (self._range_ends[family] or _GUESSED_ELEMENT_BYTES)
+            self._ends[end] = begin, family
+            return end
+        kind: ObjectKind = "pointee" if isinstance(holder, MemoryObject) else "argument"
+        new = self.objects.create(name, kind, None, align or self.kernel.setup(name).align, family)
+        new.slot, new.debug_type, self._slots[slot] = slot, debug_type, new
+        return new.address
+
+    def _begin_for(self, end_name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> MemoryObject:
+        """The code read a range's end before its beginning."""
+        name = re.sub(r"\[\d+\]$", f"[{slot[1]}]", end_name)
+        self.pointer(name, slot, (family, "begin"), debug_type)
+        return self._slots[slot]
+
+    def relate(self, test: RangeTest, first: int, second: int) -> None:
+        """Learns from a comparison or a difference whether two pointers bound one buffer, and of what elements."""
+        for end, other in ((first, second), (second, first)):
+            if end in self._ends:
+                begin, family = self._ends[end]
+                step = test.element_bytes or min(other - begin.address, end - other)
+                if self._range_ends[family] is None and step > 0:
+                    self._range_ends[family] = step
+                    raise RestartNeeded
+                return
+        one, another = self.objects.at(first), self.objects.at(second)
+        for low, high in ((one, another), (another, one)):
+            if low and high and low.slot and high.slot == (low.slot[0], low.slot[1] + 1) and low.family != high.family:
+                setup = self.kernel.setup(high.name)
+                if setup.address is None and setup.data is None and high.family not in self._range_ends:
+                    self._range_ends[high.family] = test.element_bytes
+                    raise RestartNeeded
