@@ -27,8 +27,8 @@ def drop_idle_casts(function: Function) -> None:
         function.erase(idle)
 
 
-def promote_slots(function: Function) -> None:
-    slots, markers = _promotable(function)
+def promote_slots(function: Function, *, aggregates: bool = False) -> None:
+    slots, markers = _promotable(function, aggregates)
     if not slots:
         return
     flow = control_flow(function)
@@ -71,13 +71,14 @@ def promote_slots(function: Function) -> None:
     _drop_needless_phis(function, [phi for placed in phis.values() for phi in placed.values()])
 
 
-def _promotable(function: Function) -> tuple[dict[Instruction, None], list[Instruction]]:
+def _promotable(function: Function, aggregates: bool) -> tuple[dict[Instruction, None], list[Instruction]]:
     """The scalar slots that are only ever loaded and stored whole, in order, and their lifetime markers."""
     users = function.users()
     slots: dict[Instruction, None] = {}
     markers = []
     for slot in function.instructions():
-        if slot.opcode == "alloca" and not slot.operands and not isinstance(slot.element_type, ArrayType | StructType):
+        eligible = aggregates or not isinstance(slot.element_type, ArrayType | StructType)
+        if slot.opcode == "alloca" and not slot.operands and eligible:
             lifetimes = [user for user in users[slot] if (user.callee or "").startswith("llvm.lifetime.")]
             if all(user in lifetimes or _accesses_whole(user, slot) for user in users[slot]):
                 slots[slot] = None

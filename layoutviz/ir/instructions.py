@@ -31,7 +31,7 @@ class Location:
 class IndexCheck:
     """Asks the tracer to stop with a message unless `0 <= operands[operand] < extent`.
 
-    With an extent of 0 it only records the range of the operand's values.
+    With an extent of 0 it only records the range of the operand's values; for a pointer, of its offset in its object.
     """
 
     operand: int
@@ -69,6 +69,7 @@ class Instruction(Value):
     # What layoutviz knows besides the IR. It survives copies and passes, but is not printed.
     location: Location | None = None
     source_text: str = ""  # the access as the user wrote it, such as `B[j, i]`
+    object_name: str = ""  # the source's name for what an `alloca` or an allocating call makes
     access_id: int | None = None
     merged_from: tuple[int, ...] = ()  # the access IDs that this access replaces, lowest address first
     index_checks: tuple[IndexCheck, ...] = ()
@@ -107,7 +108,7 @@ class Instruction(Value):
             self.opcode, self.type, self.operands.copy(), self.name, self.flags, self.predicate, self.element_type,
             self.align, self.targets.copy(), self.indices, self.syntax, self.metadata.copy(),
             [DebugRecord(record.syntax, record.operands.copy()) for record in self.debug_records],
-            self.location, self.source_text, self.access_id, self.merged_from, self.index_checks,
+            self.location, self.source_text, self.object_name, self.access_id, self.merged_from, self.index_checks,
         )  # fmt: skip
 
 

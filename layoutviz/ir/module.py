@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import PURE, Block, DebugRecord, Instruction
@@ -151,6 +152,16 @@ class Module:
             {name: function.copy() for name, function in self.functions.items()},
             self.aliases.copy(), self.attribute_groups.copy(), self.metadata.copy(), self.other_lines.copy(),
         )  # fmt: skip
+
+    def twins_in(self, copy: Module) -> dict[Any, Any]:
+        """Maps each function, argument, block and instruction to its twin in a copy that is still unchanged."""
+        twins: dict[Any, Any] = {}
+        for old, new in zip(self.functions.values(), copy.functions.values(), strict=True):
+            twins[old] = new
+            twins.update(zip(old.arguments, new.arguments, strict=True))
+            twins.update(zip(old.blocks, new.blocks, strict=True))
+            twins.update(zip(old.instructions(), new.instructions(), strict=True))
+        return twins
 
     def definition(self, name: str | None) -> Function | None:
         """The function that `name` stands for, if the module has its body."""

@@ -30,7 +30,7 @@ _KINDS = {
     "exit": r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*",
     "random": r"rand(om|_r)?|[dl]rand48",
     "size": r"ato(i|l|ll)|(__isoc23_)?strtou?ll?|strlen",
-    "one": r"omp_get_(num|max)_threads|__cxa_guard_acquire",
+    "one": r"omp_get_(num|max)_threads|__cxa_guard_acquire|_Z\d+get_((global|local)_size|num_groups)j",
 }
 _ALLOCATORS = frozenset(list(_KINDS)[:7])
 
@@ -105,7 +105,7 @@ class Externals:
         elif kind == "realloc":
             size = arguments[-1]
         where = call.origin.location
-        name = call.origin.source_text or (f"heap@{where.line}" if where else "heap")
+        name = call.origin.object_name or (f"heap@{where.line}" if where else "heap")
         align = max(align, MALLOC_ALIGNMENT if size < _SMALL_BLOCK_BYTES else PAGE_ALIGNMENT)
         block = self.memory.objects.create(name, "heap", size, align, call.origin)
         block.zeroed = kind == "calloc" or kind.startswith("zeroed")

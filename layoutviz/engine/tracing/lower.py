@@ -175,7 +175,9 @@ class _Lowering:
     def _instruction(self, instruction: Instruction) -> None:
         emit, opcode, needed = self.emit, instruction.opcode, instruction in self.live.values
         for check in instruction.index_checks:
-            emit.effect("check", (emit.resize(self.value(instruction.operands[check.operand])[0], 64, signed=True),), detail=check)
+            index = instruction.operands[check.operand]
+            wide = emit.resize(self.value(index)[0], 64, signed=not isinstance(index.type, t.PointerType))
+            emit.effect("check", (wide,), detail=check)
         if instruction in self.planner.first_site:
             modelled = instruction in self.planner.modelled_stores
             self.routine.reads_memory |= needed

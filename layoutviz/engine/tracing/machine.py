@@ -78,7 +78,7 @@ class Machine:
         key = slot, self.depths[function]
         known = self._stack_objects.get(key)
         if known is None or size > (known.size or 0):
-            name = slot.source_text or f"{function.name}.{slot.name}"
+            name = slot.object_name or f"{function.name}.{slot.name}"
             known = self._stack_objects[key] = self.memory.objects.create(name, "stack", size, slot.align or 16, slot)
         return known.address
 

@@ -14,6 +14,7 @@ from layoutviz.engine.tracing.memory import outside_every_object
 from layoutviz.engine.tracing.plan import Op, error_at
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.types import PointerType
 
 
 class Surveyor:
@@ -27,18 +28,17 @@ class Surveyor:
 
     def take(self, piece: Log | Events) -> None:
         if isinstance(piece, Log):
+            indices = defaultdict(list)
             for op, index in piece.checks:
-                self._check(op, index, index)
+                indices[op].append(index)
+            for op, values in indices.items():
+                self._check(op, np.array(values))
             self._scattered(piece.address, piece.address + piece.size, piece.site)
             return
         events = list(piece.leaves())
         for event in events:
             if event.op.kind == "check":
-                indices, extent = event.address, event.op.detail.extent
-                lowest, highest = int(indices.min()), int(indices.max())
-                if extent and (lowest < 0 or highest >= extent):
-                    lowest = highest = int(indices[(indices < 0) | (indices >= extent)][0])
-                self._check(event.op, lowest, highest)
+                self._check(event.op, event.address)
         for event in events:
             if event.op.kind == "access":
                 site, start, size = event.op.detail, int(event.address.min()), event.size
@@ -49,11 +49,17 @@ class Surveyor:
                 else:
                     self._scattered(event.address, event.address + size, np.full(len(event.address), site))
 
-    def _check(self, op: Op, lowest: int, highest: int) -> None:
+    def _check(self, op: Op, indices: Ints) -> None:
         check = op.detail
+        if isinstance(op.origin.operands[check.operand].type, PointerType):
+            owners, inverse = np.unique(self.objects.map.owners(indices), return_inverse=True)
+            indices = indices - np.array([self.objects.all[n].address if n >= 0 else 0 for n in owners])[inverse]
+        lowest, highest = int(indices.min()), int(indices.max())
         if check.extent and (lowest < 0 or highest >= check.extent):
-            cause = f"{check.subject} is {lowest}, outside 0 to {check.extent - 1}"
-            where = op.origin.location
+            first = indices[(indices < 0) | (indices >= check.extent)][0]
+            cause, where = f"{check.subject} is {first}, outside 0 to {check.extent - 1}", op.origin.location
+            if invented := [name for name, _ in self.machine.memory.unknowns.data.values()]:
+                cause += f", with synthetic data in {', '.join(invented)}; give it with --data"
             raise InputError(cause, where.file, where.line) if where else InputError(cause)
         old = self.ranges.get(op.origin, (lowest, highest))
         self.ranges[op.origin] = min(old[0], lowest), max(old[1], highest)

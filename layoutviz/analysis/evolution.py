@@ -1,0 +1,194 @@
+"""Scalar evolution: integers and addresses as polynomials.
+
+A symbol is a value that cannot be taken apart, a `Block` (the number of iterations that the loop with that header
+has completed), or a `Widened` value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from layoutviz.analysis.loops import Loop, control_flow
+from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.ir.datalayout import DataLayout
+from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.types import IntType, PointerType
+from layoutviz.ir.values import ConstantExpr, ConstantInt, Value
+
+# `wrapped` is right modulo 2^width; the other two are the number itself, read with or without a sign.
+Reading = Literal["wrapped", "signed", "unsigned"]
+_DEEPEST = 60
+_MOST_TERMS = 32
+
+
+@dataclass(frozen=True)
+class Widened:
+    """The number that `bits` bits of `of` stand for, where they may have wrapped."""
+
+    reading: Reading
+    bits: int
+    of: Polynomial
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    loop: Loop[Block]
+    start: Polynomial
+    step: Polynomial
+
+
+class Evolution:
+    """Results hold for every input, unless `assume_no_wrap`: then casts of 32 bits or more are taken to keep values."""
+
+    def __init__(self, function: Function, layout: DataLayout, *, assume_no_wrap: bool = False) -> None:
+        self.function, self.layout, self.assume_no_wrap = function, layout, assume_no_wrap
+        self.flow = control_flow(function)
+        self._known: dict[tuple[Value, Reading], Polynomial] = {}
+        self._recurrences: dict[Value, Recurrence | None] = {}
+        self._depth = 0
+
+    def of(self, value: Value) -> Polynomial:
+        """In terms of iteration counts, modulo 2^width."""
+        return self.unrolled(self.as_written(value))
+
+    def as_written(self, value: Value, reading: Reading = "wrapped") -> Polynomial:
+        """With the loops' phis as symbols."""
+        reading = "wrapped" if self.assume_no_wrap else reading
+        if (value, reading) not in self._known:
+            self._known[value, reading] = self._opaque(value, reading) if reading == "wrapped" else Polynomial()
+            self._depth += 1
+            found = self._take_apart(value, reading) if self._depth < _DEEPEST else None
+            self._depth -= 1
+            usable = found is not None and len(found.terms) <= _MOST_TERMS
+            self._known[value, reading] = found if found is not None and usable else self._opaque(value, reading)
+        return self._known[value, reading]
+
+    def unrolled(self, polynomial: Polynomial, *, pointers_only: bool = False) -> Polynomial:
+        """Replaces each phi that moves by a fixed step with start + step × iterations."""
+        for _ in range(_DEEPEST):
+            moving: dict[Hashable, Polynomial] = {
+                symbol: found.start + found.step * Polynomial.symbol(found.loop.header)
+                for symbol in polynomial.symbols
+                if isinstance(symbol, Instruction) and (is_pointer(symbol) or not pointers_only)
+                if (found := self.recurrence(symbol))
+            }
+            if not moving:
+                break
+            polynomial = polynomial.substitute(moving)
+        return polynomial
+
+    def recurrence(self, phi: Instruction) -> Recurrence | None:
+        if phi not in self._recurrences:
+            self._recurrences[phi] = None
+            loop = self.flow.innermost_loop.get(phi.block)
+            if phi.opcode == "phi" and loop and loop.header is phi.block and isinstance(phi.type, IntType | PointerType):
+                pairs = list(zip(phi.operands, phi.targets, strict=True))
+                starts = {self.as_written(value) for value, source in pairs if source not in loop.blocks}
+                nexts = {self.as_written(value) for value, source in pairs if source in loop.blocks}
+                step = nexts.pop() - Polynomial.symbol(phi)
+                if len(starts) == 1 and not nexts and self.is_invariant(step, loop):
+                    self._recurrences[phi] = Recurrence(loop, starts.pop(), step)
+        return self._recurrences[phi]
+
+    def is_invariant(self, polynomial: Polynomial, loop: Loop[Block]) -> bool:
+        return all(
+            self.is_invariant(symbol.of, loop)
+            if isinstance(symbol, Widened)
+            else (symbol.block if isinstance(symbol, Instruction) else symbol) not in loop.blocks
+            for symbol in polynomial.symbols
+        )
+
+    def known_factor(self, polynomial: Polynomial) -> int:
+        """A power of two that always divides it."""
+        factors = [1 << 64]
+        for monomial, coefficient in self.unrolled(polynomial).terms.items():
+            for symbol, _ in monomial:
+                if isinstance(symbol, Widened):
+                    coefficient *= min(self.known_factor(symbol.of), 1 << symbol.bits)
+                elif isinstance(symbol, Instruction) and symbol.opcode == "and":
+                    mask = symbol.operands[1]
+                    coefficient *= (mask.value or 1) if isinstance(mask, ConstantInt) else 1
+            factors.append(coefficient & -coefficient)
+        return min(factors)
+
+    def _opaque(self, value: Value, reading: Reading) -> Polynomial:
+        if reading == "wrapped":
+            return Polynomial.symbol(value)
+        return Polynomial.symbol(Widened(reading, self.layout.bits(value.type), self.as_written(value)))
+
+    def _take_apart(self, value: Value, reading: Reading) -> Polynomial | None:
+        if isinstance(value, ConstantInt):
+            return Polynomial.of(value.value % (1 << value.type.bits) if reading == "unsigned" else value.value)
+        if not isinstance(value, Instruction | ConstantExpr) or not isinstance(value.type, IntType | PointerType):
+            return None
+        opcode, operands = value.opcode, value.operands
+        if opcode == "getelementptr":
+            return self._address(value)
+        if opcode in ("sext", "zext", "trunc"):
+            return self._cast(value, reading)
+        if opcode == "phi" and len(set(operands)) == 1 and operands[0] is not value:
+            return self.as_written(operands[0], reading)
+        if opcode == "freeze" and self.assume_no_wrap:
+            return self.as_written(operands[0])
+        if opcode == "or" and ("disjoint" in value.flags or self._fills_low_zeros(*operands)):
+            return self.as_written(operands[0], reading) + self.as_written(operands[1], reading)
+        if reading != "wrapped" and ("nsw" if reading == "signed" else "nuw") not in value.flags:
+            return None
+        if opcode in ("add", "sub", "mul"):
+            left, right = (self.as_written(operand, reading) for operand in operands)
+            return left + right if opcode == "add" else left - right if opcode == "sub" else left * right
+        if isinstance(by := operands[-1] if operands else None, ConstantInt):
+            if opcode == "shl" and 0 <= by.value < by.type.bits:
+                return self.as_written(operands[0], reading) * (1 << by.value)
+            if opcode == "xor" and by.value == -1:
+                return self.as_written(operands[0]) * -1 - 1
+            if self.assume_no_wrap:
+                return self._disguised_cast(opcode, operands[0], by.value)
+        return None
+
+    def _disguised_cast(self, opcode: str, operand: Value, by: int) -> Polynomial | None:
+        """The optimiser writes a narrowing and widening as a mask, or as a shift up and down."""
+        if opcode == "and" and by == 0xFFFF_FFFF:
+            return self.as_written(operand)
+        if opcode == "ashr" and 0 < by <= 32 and self.layout.bits(operand.type) == 64:
+            quotient, rest = self.as_written(operand).divided_by(Polynomial.of(1 << by))
+            return None if rest else quotient
+        return None
+
+    def _fills_low_zeros(self, left: Value, right: Value) -> bool:
+        return isinstance(right, ConstantInt) and 0 <= right.value < self.known_factor(self.as_written(left))
+
+    def _cast(self, cast: Instruction | ConstantExpr, reading: Reading) -> Polynomial | None:
+        source = cast.operands[0]
+        if self.assume_no_wrap and min(self.layout.bits(source.type), self.layout.bits(cast.type)) < 32:
+            return None
+        if cast.opcode == "trunc":
+            keeps = reading == "wrapped" or ("nsw" if reading == "signed" else "nuw") in cast.flags
+            return self.as_written(source, reading) if keeps else None
+        if cast.opcode == "zext":
+            return self.as_written(source, "signed" if "nneg" in cast.flags else "unsigned")
+        return None if reading == "unsigned" else self.as_written(source, "signed")
+
+    def _address(self, gep: Instruction | ConstantExpr) -> Polynomial:
+        assert gep.element_type
+        address, width = self.as_written(gep.operands[0]), self.layout.index_type(gep.type).bits
+        for index, scale in self.layout.gep_terms(gep.element_type, gep.operands[1:]):
+            if index is None:
+                address += scale
+            else:
+                address += self.as_written(index, "signed" if self.layout.bits(index.type) < width else "wrapped") * scale
+        return address
+
+
+def is_pointer(symbol: Hashable) -> bool:
+    return isinstance(symbol, Value) and isinstance(symbol.type, PointerType)
+
+
+def base_of(address: Polynomial) -> Value:
+    """The one pointer that an address is an offset from."""
+    base = next(filter(is_pointer, address.symbols))
+    assert isinstance(base, Value)
+    return base

@@ -1,0 +1,62 @@
+"""Splits a byte offset into array subscripts (delinearisation)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+
+from layoutviz.analysis.origins import derived_from
+from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.types import I8, Type, array_extents, lane_type
+from layoutviz.ir.values import ConstantExpr, Value
+
+Parameters = Mapping[Hashable, Polynomial]  # the symbols that keep one value throughout the run, with that value
+_SHORTEST_LITERAL_ROW = 64  # bytes; a smaller constant stride is interleaving, as in `rgb[3*x]`
+
+
+def concrete(polynomial: Polynomial, parameters: Parameters) -> int:
+    return polynomial.substitute(parameters).constant_term
+
+
+def strides(offset: Polynomial, parameters: Parameters) -> list[Polynomial]:
+    """The positive factor of each symbol that varies."""
+    factors = [factor for varying, factor in offset.split(lambda symbol: symbol not in parameters).items() if varying]
+    return [factor * (1 if concrete(factor, parameters) > 0 else -1) for factor in factors]
+
+
+def stepped_types(pointer: Value) -> list[Type]:
+    """What the `getelementptr`s that lead to `pointer` step over, bytes aside."""
+    found, seen = [], set()
+    while pointer not in seen:
+        seen.add(pointer)
+        if isinstance(pointer, Instruction | ConstantExpr) and pointer.element_type and pointer.opcode != "alloca":
+            found += [lane_type(pointer.element_type)] * (array_extents(pointer.element_type)[0] != I8)
+        pointer = next(iter(derived_from(pointer)), pointer)
+    return found
+
+
+def choose_pitches(offsets: Sequence[Polynomial], parameters: Parameters, element_bytes: int) -> list[int]:
+    """The distances in bytes between rows, planes and so on, ascending, that the offsets agree on best."""
+    votes: Counter[int] = Counter()
+    for offset in offsets:
+        steps = strides(offset, parameters)
+        for step in steps:
+            pitch = concrete(step, parameters)
+            if pitch > element_bytes and not pitch % element_bytes and (pitch >= _SHORTEST_LITERAL_ROW or not step.is_constant):
+                votes[pitch] += len(offsets) + 1 if len(steps) > 1 else 1  # alone, a stride may be a diagonal's
+    chosen: list[int] = []
+    for pitch, count in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0])):
+        supported = not chosen or count > len(offsets)
+        if supported and all(max(pitch, other) % min(pitch, other) == 0 for other in chosen):
+            chosen.append(pitch)
+    return sorted(chosen)
+
+
+def split_offset(offset: Polynomial, pitches: Sequence[Polynomial]) -> list[Polynomial]:
+    """One subscript for each pitch, the largest first, then the bytes left over."""
+    parts = []
+    for pitch in pitches:
+        subscript, offset = offset.divided_by(pitch)
+        parts.append(subscript)
+    return [*parts, offset]

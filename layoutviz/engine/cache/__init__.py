@@ -1,0 +1,1 @@
+"""Exact simulation of set-associative caches, a chunk at a time."""

@@ -1,0 +1,168 @@
+"""Replacement policies. Each takes a chunk of lines and tells which touches missed, and what they evicted."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from layoutviz.engine.arrays import Array, Ints, ramps, run_heads, stable_order
+from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
+from layoutviz.engine.cache.touches import set_of
+from layoutviz.targets.model import CacheLevel
+
+EMPTY = -1
+_MOST_WAYS_TO_PEEL = 128
+
+
+class Sets(ABC):
+    def __init__(self, level: CacheLevel) -> None:
+        self.sets, self.ways = level.sets, level.ways
+        self.lines = np.full((self.ways, self.sets), EMPTY)
+
+    def access(self, lines: Ints) -> tuple[Ints, Ints]:
+        """The positions of the misses, ascending, and each one's victim or `EMPTY`."""
+        if not len(lines):
+            return lines, lines
+        sets = set_of(lines, self.sets)
+        order = stable_order(sets)
+        sets = sets[order]
+        starts = np.flatnonzero(run_heads(sets))
+        missed, victims = self._access_by_set(lines[order], starts, sets[starts])
+        missed = order[missed]
+        in_time = stable_order(missed)
+        return missed[in_time], victims[in_time]
+
+    @abstractmethod
+    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
+        """`lines` is grouped by set; the group for `sets[k]` begins at `starts[k]`."""
+
+
+class PeeledLru(Sets):
+    """Works down the LRU stack one depth at a time; row 0 of `lines` is the most recent.
+
+    A touch that has missed the shallower depths pushes a line into this one, displacing whatever the set's previous
+    such touch pushed. So one shifted comparison finds all hits at a depth, and what falls out of the last is evicted.
+    """
+
+    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
+        positions, pushed = np.arange(len(lines)), lines
+        for row in self.lines:
+            if not len(lines):
+                break
+            displaced = np.empty_like(pushed)
+            displaced[1:] = pushed[:-1]
+            displaced[starts] = row[sets]
+            row[sets] = pushed[np.roll(starts, -1) - 1]
+            missing, pushed = lines != displaced, displaced
+            if not missing.all():
+                kept = np.flatnonzero(missing)
+                lines, pushed, positions = lines.take(kept), pushed.take(kept), positions.take(kept)
+                starts = np.searchsorted(kept, starts)
+                occupied = np.diff(starts, append=len(kept)) > 0
+                starts, sets = starts[occupied], sets[occupied]
+        return positions, pushed
+
+
+class WideLru(Sets):
+    """Counts reuse distances, at a cost that does not grow with the ways; row 0 of `lines` is the least recent."""
+
+    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
+        held = self.lines[:, sets].T.ravel()
+        held = np.where(held == EMPTY, EMPTY - np.arange(len(held)), held)  # so that no two empty ways match
+        sequence = np.insert(lines, np.repeat(starts, self.ways), held)
+        asked = np.arange(len(lines)) + self.ways * np.searchsorted(starts, np.arange(len(lines)), side="right")
+        by_line = stable_order(sequence - sequence.min())
+        again = np.flatnonzero(~run_heads(sequence[by_line]))
+        previous = np.full(len(sequence), NO_PREVIOUS)
+        previous[by_line[again]] = by_line[again - 1]
+        hits = fits(previous, asked, self.ways)
+        # LRU evicts lines in the order of their last touches; a set's final `ways` of those have not left yet.
+        last_touches = np.maximum(np.delete(sequence, previous[asked[hits]]), EMPTY)
+        missed = np.flatnonzero(~hits)
+        ends = np.searchsorted(missed, np.append(starts[1:], len(lines))) + self.ways * np.arange(1, len(sets) + 1)
+        staying = ends - np.arange(self.ways, 0, -1)[:, None]
+        self.lines[:, sets] = last_touches[staying]
+        return missed, np.delete(last_touches, staying.ravel())
+
+
+class _Stepped(Sets):
+    """For policies with no stack order: the k-th touches of all sets are done together. Empty ways fill first."""
+
+    def __init__(self, level: CacheLevel) -> None:
+        super().__init__(level)
+        self.fills = np.zeros(self.sets, np.int64)
+
+    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
+        changes = np.flatnonzero(run_heads(lines))  # touching a set's latest line again changes nothing
+        lengths = np.diff(np.searchsorted(changes, starts), append=len(changes))
+        turn = ramps(lengths)
+        order = stable_order(turn)
+        changes, all_sets = changes[order], np.repeat(sets, lengths)[order]
+        wanted, found = lines[changes], np.empty(len(changes), np.int64)
+        begin = 0
+        for end in np.cumsum(np.bincount(turn)).tolist():
+            line, set_ = wanted[begin:end], all_sets[begin:end]
+            matches = self.lines[:, set_] == line
+            way, missing = matches.argmax(axis=0), ~matches.any(axis=0)
+            if len(filling := set_[missing]):
+                fills = self.fills[filling]
+                way[missing] = np.where(fills < self.ways, fills, self._victims(filling, fills))
+                self.fills[filling] = fills + 1
+            found[begin:end] = self.lines[way, set_]
+            self.lines[way, set_] = line
+            self._touch(set_, way)
+            begin = end
+        return changes[found != wanted], found[found != wanted]
+
+    @abstractmethod
+    def _victims(self, sets: Ints, fills: Ints) -> Array:
+        """The way to replace in each set, which has been filled `fills` times."""
+
+    def _touch(self, sets: Ints, ways: Ints) -> None:
+        """Most policies ignore hits."""
+
+
+class Fifo(_Stepped):
+    def _victims(self, sets: Ints, fills: Ints) -> Array:
+        return fills % self.ways
+
+
+class Random(_Stepped):
+    """The choice is a hash of the set and its number of fills, so it is the same on every run and for any chunking."""
+
+    def _victims(self, sets: Ints, fills: Ints) -> Array:
+        mixed = (fills * self.sets + sets + 1).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+        return (mixed >> np.uint64(33)).view(np.int64) % self.ways
+
+
+class TreePlru(_Stepped):
+    """One bit per fork of a binary tree points away from the latest touch. An odd range splits with its larger half low."""
+
+    def __init__(self, level: CacheLevel) -> None:
+        super().__init__(level)
+        self.bits = np.zeros(self.sets, np.int64)
+        self.forks, self.towards = np.zeros(self.ways, np.int64), np.zeros(self.ways, np.int64)  # per way
+        ranges = [(0, self.ways)]
+        while ranges:
+            low, high = ranges.pop()
+            if high - low > 1:
+                middle = (low + high + 1) // 2
+                self.forks[low:high] |= 1 << middle - 1
+                self.towards[middle:high] |= 1 << middle - 1
+                ranges += [(low, middle), (middle, high)]
+
+    def _victims(self, sets: Ints, fills: Ints) -> Array:
+        chosen: Array = (self.bits[sets, None] & self.forks == self.towards).argmax(axis=1)
+        return chosen
+
+    def _touch(self, sets: Ints, ways: Ints) -> None:
+        self.bits[sets] = (self.bits[sets] | self.forks[ways]) ^ self.towards[ways]
+
+
+def sets_for(level: CacheLevel) -> Sets:
+    if level.policy == "lru":
+        return PeeledLru(level) if level.ways <= _MOST_WAYS_TO_PEEL else WideLru(level)
+    policies: dict[str, type[Fifo | Random | TreePlru]] = {"fifo": Fifo, "random": Random, "plru": TreePlru}
+    return policies[level.policy](level)

@@ -1,0 +1,303 @@
+"""Recovers each object's shape, and each access's subscripts.
+
+Address polynomials propose them; a run with probes then confirms that every subscript stays inside its extent.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from itertools import accumulate, pairwise
+from operator import mul
+from typing import Any
+
+import networkx as nx
+
+from layoutviz.analysis.accesses import Reference, references
+from layoutviz.analysis.evolution import Evolution, base_of
+from layoutviz.analysis.origins import origins
+from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
+from layoutviz.engine.kernel import ArrayLayout
+from layoutviz.engine.observe import Observer, Range, translated
+from layoutviz.engine.placement import ObjectKind
+from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.ir import types as t
+from layoutviz.ir.builder import Builder
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.values import Argument, GlobalRef, Value
+
+_LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
+
+
+@dataclass(frozen=True)
+class ArrayAccess:
+    """One instruction's use of an array. Polynomials are in the instruction's function's values."""
+
+    instruction: Instruction
+    function: Function
+    reference: Reference
+    base: Value  # points to the array's first byte
+    offset: Polynomial | None  # in bytes, where it could be followed
+    extents: tuple[Polynomial, ...] = ()  # of each axis but the first, as the code computes them
+    subscripts: tuple[Polynomial, ...] | None = None  # one per axis, then bytes into the element; None: not in range
+
+    @property
+    def pointer(self) -> Value:
+        return self.instruction.operands[self.reference.pointer]
+
+    def in_copy(self, twins: Mapping[Any, Any]) -> ArrayAccess:
+        moved = partial(translated, twins=twins)
+        return ArrayAccess(
+            twins[self.instruction], twins[self.function], self.reference, twins.get(self.base, self.base),
+            None if self.offset is None else moved(self.offset), tuple(map(moved, self.extents)),
+            None if self.subscripts is None else tuple(map(moved, self.subscripts)),
+        )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Array:
+    name: str
+    kind: ObjectKind
+    address: int
+    is_placed: bool  # the user fixed its address
+    element: t.Type
+    layout: ArrayLayout
+    accesses: tuple[ArrayAccess, ...] = ()
+    group: tuple[str, ...] = ()  # the arrays that share instructions with it, itself included; they share a layout
+    obstacle: str = ""  # why its rows cannot be moved apart
+    literal_extents: bool = False  # some access cannot compute its extents, and has this run's numbers for them
+    parameters: Parameters = field(default_factory=dict, repr=False)
+
+    def in_copy(self, twins: Mapping[Any, Any]) -> Array:
+        parameters = {twins.get(symbol, symbol): value for symbol, value in self.parameters.items()}
+        return replace(self, accesses=tuple(access.in_copy(twins) for access in self.accesses), parameters=parameters)
+
+
+def recover_arrays(trace: Trace, checkpoint: Checkpoint) -> dict[str, Array]:
+    """An `Array` for each object that the kernel touches, in order of placement."""
+    return _Recovery(trace, checkpoint).run()
+
+
+def _where(instruction: Instruction) -> str:
+    return f"line {instruction.location.line}" if instruction.location else f"a {instruction.opcode}"
+
+
+class _Recovery:
+    def __init__(self, trace: Trace, checkpoint: Checkpoint) -> None:
+        self.trace, self.kernel, self.checkpoint = trace, trace.kernel, checkpoint
+        self.layout = trace.kernel.module.data_layout
+        self.evolution = cache(lambda function: Evolution(function, self.layout, assume_no_wrap=True))
+        self.objects = {placed.name: placed for placed in trace.objects if placed.touched}
+
+    def run(self) -> dict[str, Array]:
+        sharing: nx.Graph[str] = nx.Graph()
+        sites_of = defaultdict(list)
+        for site, names in sorted(self.trace.site_objects.items()):
+            nx.add_star(sharing, names)
+            sites_of[min(names)].append(site)
+        position = {name: number for number, name in enumerate(self.objects)}
+        groups = {
+            tuple(sorted(group, key=position.__getitem__)): [
+                self._access(site) for site in sorted(site for name in group for site in sites_of[name])
+            ]
+            for group in nx.connected_components(sharing)
+        }
+        seen = self._observe_symbols([access for accesses in groups.values() for access in accesses])
+        proposed = [self._propose(group, accesses, seen) for group, accesses in groups.items()]
+        arrays = {}
+        for array in self._confirm(proposed):
+            for name in array.group if len(array.group) <= _LARGEST_GROUP else array.group[:_LARGEST_GROUP]:
+                arrays[name] = self._for_object(array, self.objects[name])
+        return {name: arrays[name] for name in self.objects if name in arrays}
+
+    def _access(self, site_number: int) -> ArrayAccess:
+        site = self.trace.sites[site_number]
+        reference = next(r for r in references(site.instruction) if r.is_store == site.is_store)
+        pointer, evolution = site.instruction.operands[reference.pointer], self.evolution(site.function)
+        bases = origins(pointer)
+        base = next(iter(bases)) if len(bases) == 1 else pointer
+        if isinstance(pointer.type, t.PointerType):
+            address = evolution.unrolled(evolution.as_written(pointer), pointers_only=True)
+            if base_of(address) in bases or len(bases) > 1:
+                base = base_of(address)
+                return ArrayAccess(site.instruction, site.function, reference, base, address - Polynomial.symbol(base))
+        return ArrayAccess(site.instruction, site.function, reference, base, None)
+
+    def _observe_symbols(self, accesses: list[ArrayAccess]) -> dict[Hashable, Range]:
+        """The values of the symbols in the offsets, and where each base points in its object."""
+        observer, known = Observer(self.kernel, self.checkpoint), dict[Hashable, Range]()
+        own = {argument: position for position, argument in enumerate(self.kernel.function.arguments)}
+        for access in accesses:
+            evolution = self.evolution(access.function)
+            symbols = access.offset.symbols | evolution.unrolled(access.offset).symbols if access.offset else set()
+            for symbol in (*symbols, access.base):
+                is_slot = isinstance(symbol, Instruction) and symbol.opcode == "alloca"
+                if isinstance(symbol, Argument) and symbol in own:
+                    known[symbol] = (int(self.kernel.arguments.get(own[symbol], 0)),) * 2
+                elif isinstance(symbol, GlobalRef) or is_slot:
+                    known[symbol] = (0, 0)
+                elif isinstance(symbol, Value) and isinstance(symbol.type, t.IntType | t.PointerType):
+                    if not (isinstance(symbol, Instruction) and evolution.recurrence(symbol)):
+                        observer.watch(symbol, access.instruction, observer.twin(symbol))
+        return known | observer.run()
+
+    def _declared_type(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
+        for variable in self.kernel.module.globals.values():
+            if self.kernel.global_names.get(variable.name, variable.name) == name:
+                return variable.value_type
+        for access in accesses:
+            if isinstance(slot := access.base, Instruction) and slot.opcode == "alloca" and not slot.operands:
+                return slot.element_type
+        return None
+
+    def _element(self, declared: t.Type | None, accesses: list[ArrayAccess]) -> tuple[t.Type, tuple[int, ...]]:
+        """The element type, and the inner extents where types state them."""
+        if declared and (stated := t.array_extents(declared))[1] and (stated[0] != t.I8 or len(stated[1]) > 1):
+            return stated[0], stated[1][1:]
+        stepped = [type_ for access in accesses for type_ in stepped_types(access.pointer) if self.layout.stride(type_)]
+        if stepped:
+            return t.array_extents(max(stepped, key=self.layout.stride))
+        scalars = [t.lane_type(access.reference.type) for access in accesses if access.reference.type]
+        return min(filter(self.layout.stride, scalars), key=self.layout.stride, default=t.I8), ()
+
+    def _propose(self, group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> Array:
+        parameters = {symbol: Polynomial.of(low) for symbol, (low, high) in seen.items() if low == high}
+        element, inner = self._element(self._declared_type(group[0], accesses), accesses)
+        stated = self.kernel.setup(group[0]).layout
+        if stated and stated.element_bytes != self.layout.stride(element):
+            element = t.ArrayType(stated.element_bytes, t.I8)
+        size = self.layout.stride(element) or 1
+        obstacle = "it shares instructions with too many other objects" if len(group) > _LARGEST_GROUP else ""
+        for access in accesses:
+            if seen.get(access.base) != (0, 0) or not isinstance(access.pointer.type, t.PointerType):
+                obstacle = obstacle or f"{_where(access.instruction)} reaches it through a pointer that cannot be followed"
+        followed = [access for access in accesses if access.offset is not None and seen.get(access.base) == (0, 0)]
+        pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
+        if not pitches and not stated:
+            pitches = choose_pitches([access.offset for access in followed if access.offset], parameters, size)
+            pitches = pitches or choose_pitches(list(map(self._unrolled, followed)), parameters, size)
+        extents = tuple(outer // inner for inner, outer in pairwise([size, *pitches]))[::-1]
+        first = self.objects[group[0]]
+        array = Array(
+            first.name, first.extent.kind, first.address, False, element, ArrayLayout(size, (0, *extents)), (), group,
+            obstacle, parameters=parameters,
+        )  # fmt: skip
+        is_declared = bool(inner) and extents == inner
+        return self._with_subscripts(array, accesses, followed, pitches[::-1], is_declared)
+
+    def _unrolled(self, access: ArrayAccess) -> Polynomial:
+        return self.evolution(access.function).unrolled(access.offset or Polynomial())
+
+    def _with_subscripts(
+        self, array: Array, accesses: list[ArrayAccess], followed: list[ArrayAccess], pitches: list[int], is_declared: bool
+    ) -> Array:
+        def steps(access: ArrayAccess) -> list[Polynomial]:
+            return [step for form in (access.offset, self._unrolled(access)) if form for step in strides(form, array.parameters)]
+
+        size, described, literal = Polynomial.of(array.layout.element_bytes), [], False
+        all_steps = [(access.function, step) for access in followed for step in steps(access)]
+        for access in accesses:
+            usable = steps(access) * (access in followed) + [
+                step
+                for function, step in all_steps
+                if function is access.function and all(isinstance(symbol, Argument) for symbol in step.symbols)
+            ]
+            spelt = []
+            for pitch in pitches:
+                matching = [step for step in usable if concrete(step, array.parameters) == pitch and not is_declared]
+                spelt.append(matching[0] if matching else Polynomial.of(pitch))
+                symbolic = any(concrete(step, array.parameters) == pitch and not step.is_constant for _, step in all_steps)
+                literal |= not matching and symbolic and not is_declared
+            ratios = [outer.divided_by(inner) for outer, inner in pairwise([*spelt, size])]
+            extents = tuple(ratio for ratio, _ in ratios)
+            if any(rest for _, rest in ratios):
+                spelt, extents, literal = list(map(Polynomial.of, pitches)), tuple(map(Polynomial.of, array.layout.extents[1:])), True
+            subscripts = None
+            if access in followed and access.offset is not None:
+                # A counter that steps by whole rows hides the row from the form as written.
+                forms = [split_offset(form, [*spelt, size]) for form in (access.offset, self._unrolled(access))]
+                rows_found = [sum(bool(part.symbols - array.parameters.keys()) for part in form[:-2]) for form in forms]
+                subscripts = tuple(forms[rows_found[1] > rows_found[0]])
+            described.append(replace(access, extents=extents, subscripts=subscripts))
+        return replace(array, accesses=tuple(described), literal_extents=literal)
+
+    def _confirm(self, arrays: list[Array]) -> list[Array]:
+        observer = Observer(self.kernel, self.checkpoint)
+        for array in arrays:
+            if len(array.layout.extents) > 1:
+                for access in array.accesses:
+                    self._watch_subscripts(observer, array, access)
+        seen = observer.run()
+        return [self._confirmed(array, seen) if len(array.layout.extents) > 1 else array for array in arrays]
+
+    def _watch_subscripts(self, observer: Observer, array: Array, access: ArrayAccess) -> None:
+        if not isinstance(access.pointer.type, t.PointerType) or not isinstance(access.base.type, t.PointerType):
+            return
+        instruction, reference, row_bytes = access.instruction, access.reference, array.layout.element_bytes * array.layout.extents[-1]
+
+        def offset(builder: Builder) -> Value:
+            ends = (builder.cast("ptrtoint", observer.twin(end), t.I64) for end in (access.pointer, access.base))
+            return builder.binary("sub", next(ends), next(ends))
+
+        def end_in_row(builder: Builder) -> Value:
+            start = builder.binary("urem", builder.binary("add", offset(builder), row_bytes << 16), row_bytes)
+            if reference.type:
+                masked = reference.mask is not None  # its idle lanes may hang over the end
+                return builder.binary("add", start, self.layout.store_size(t.lane_type(reference.type) if masked else reference.type))
+            assert reference.length
+            return builder.binary("add", start, builder.resize(observer.twin(instruction.operands[reference.length]), t.I64, signed=False))
+
+        observer.watch((access, "end"), instruction, end_in_row)
+        if access.subscripts:
+            total = access.subscripts[0]
+            for subscript, extent in zip(access.subscripts[1:], (*access.extents, array.layout.element_bytes), strict=True):
+                total = total * extent + subscript
+            proposed = observer.expand(access.function, total)
+            observer.watch((access, "error"), instruction, lambda builder: builder.binary("sub", offset(builder), proposed))
+            for axis, subscript in enumerate(access.subscripts[1:], 1):
+                observer.watch((access, axis), instruction, observer.expand(access.function, subscript))
+
+    def _confirmed(self, array: Array, seen: dict[Hashable, Range]) -> Array:
+        accesses, obstacle = [], array.obstacle
+        for access in array.accesses:
+            if seen.get((access, "end"), (0, 0))[1] > array.layout.element_bytes * array.layout.extents[-1]:
+                obstacle = obstacle or f"one access at {_where(access.instruction)} spans several rows"
+            exact = access.subscripts and seen.get((access, "error")) == (0, 0)
+            accesses.append(replace(access, subscripts=_carried(array, access, seen) if exact else None))
+        is_guess = not self.kernel.setup(array.name).layout and not self._element(self._declared_type(array.name, accesses), accesses)[1]
+        if is_guess and not any(access.subscripts and not access.subscripts[0].is_constant for access in accesses):
+            flat = tuple(replace(access, extents=(), subscripts=None) for access in accesses)
+            return replace(array, layout=ArrayLayout(array.layout.element_bytes, (0,)), accesses=flat)
+        return replace(array, accesses=tuple(accesses), obstacle=obstacle)
+
+    def _for_object(self, array: Array, placed: PlacedObject) -> Array:
+        setup, inner = self.kernel.setup(placed.name), array.layout.extents[1:]
+        rows = -(-placed.extent.high // replace(array.layout, extents=(1, *inner)).bytes)
+        layout = setup.layout or replace(array.layout, extents=(rows, *inner))
+        obstacle = array.obstacle
+        if layout.stored[1:] != inner:
+            obstacle = obstacle or f"it shares instructions with {array.name}, which has another shape"
+        return replace(
+            array, name=placed.name, kind=placed.extent.kind, address=placed.address,
+            is_placed=setup.address is not None, layout=layout, obstacle=obstacle,
+        )  # fmt: skip
+
+
+def _carried(array: Array, access: ArrayAccess, seen: dict[Hashable, Range]) -> tuple[Polynomial, ...] | None:
+    """The subscripts with whole rows carried into the next axis, as in `[i][j + 255]` for `[i + 1][j - 1]`."""
+    assert access.subscripts
+    subscripts, carry = list(access.subscripts), 0
+    spelt = (*access.extents, Polynomial.of(array.layout.element_bytes))
+    for axis, extent in reversed(list(enumerate((*array.layout.extents[1:], array.layout.element_bytes), 1))):
+        low, high = (bound + carry for bound in seen[access, axis])
+        subscripts[axis] += carry
+        carry = low // extent
+        if high // extent != carry:
+            return None
+        subscripts[axis] -= spelt[axis - 1] * carry
+    subscripts[0] += carry
+    return tuple(subscripts)

@@ -1,0 +1,65 @@
+"""C, C++ and OpenCL C, through clang. The code is compiled, never run."""
+
+from __future__ import annotations
+
+import importlib.util
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from layoutviz.errors import InputError, UsageError
+
+LANGUAGES = {".c": "c", ".i": "c", ".cl": "cl", **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".ii"), "c++")}
+_READABLE_VERSIONS = range(22, 13, -1)
+_TIME_LIMIT_SECONDS = 300
+_FLAG = re.compile(r"-[DI].+|-O[0-3sz]|-std=[\w+]+|-march=[\w.+-]+", re.DOTALL)
+_ERROR = re.compile(r"^(.*?):(\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
+
+
+def find_clang() -> list[str] | None:
+    for name in ("clang", *(f"clang-{version}" for version in _READABLE_VERSIONS)):
+        if path := shutil.which(name):
+            return [path]
+    return [sys.executable, "-P", "-m", "ziglang", "cc"] if importlib.util.find_spec("ziglang") else None
+
+
+def compile_to_ir(path: Path, flags: Sequence[str]) -> bytes:
+    """Only flags that cannot make the compiler load or write anything are passed on."""
+    for flag in flags:
+        if not _FLAG.fullmatch(flag):
+            raise UsageError(f"'{flag}' is not a compiler flag that can be passed on: use -D, -I, -O, -std= or -march=")
+    clang = find_clang()
+    if clang is None:
+        raise InputError(
+            "reading source code needs clang: put one on the PATH (Debian and Ubuntu: apt install clang), "
+            "or install layoutviz with its extra, as in: pip install '.[c]'",
+            str(path),
+        )
+    language = "c++" if path.suffix == ".C" else LANGUAGES[path.suffix.lower()]
+    command = [*clang, "-S", "-emit-llvm", "-O1", "-g", "-fno-color-diagnostics", "-fno-caret-diagnostics", "-w"]
+    if "ziglang" in clang:  # Zig's defaults: a sanitiser, and this machine's own vector unit
+        command += ["-fno-sanitize=undefined", "-fno-stack-protector", "-mcpu=baseline"]
+    if language == "cl":
+        command += ["-Xclang", "-finclude-default-header"]
+    command += [*flags, "-o", "-", "-x", language, str(path.absolute())]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIME_LIMIT_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise InputError(f"clang did not finish in {_TIME_LIMIT_SECONDS} s", str(path)) from None
+    except OSError as error:
+        raise InputError(f"cannot run {clang[0]}: {error.strerror}", str(path)) from None
+    if done.returncode:
+        raise _compile_error(done.stderr.decode(errors="replace"), path)
+    return done.stdout
+
+
+def _compile_error(said: str, path: Path) -> InputError:
+    errors = _ERROR.findall(said)
+    if not errors:
+        return InputError("clang failed: " + said.strip().partition("\n")[0], str(path))
+    file, line, cause = errors[0]
+    cause += "".join(f"\n{other}:{at}: {text}" for other, at, text in errors[1:5])
+    return InputError(cause, str(path) if Path(file) == path.absolute() else file, int(line))

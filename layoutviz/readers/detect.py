@@ -1,0 +1,56 @@
+"""Opens a file in the right reader, by its extension or else by its first bytes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from layoutviz.errors import InputError
+from layoutviz.files import TomlFile, decode, describe_os_error, read_bytes
+from layoutviz.llvm.binding import BITCODE_MAGICS
+from layoutviz.readers.compiler import LANGUAGES, compile_to_ir
+from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
+from layoutviz.readers.llvm_ir import read_ir
+from layoutviz.readers.program import Program
+from layoutviz.readers.recorded import GZIP_MAGIC, Recording, looks_like_trace
+
+# A spec stays a file until its parameters and the target are known.
+Opened = Program | TomlFile | Recording
+_KINDS = {".ll": "ir", ".bc": "ir", ".toml": "spec", **dict.fromkeys(LANGUAGES, "source")}
+_KINDS |= dict.fromkeys((".trace", ".lackey", ".din", ".xdin"), "trace")
+_SNIFFED_BYTES = 1 << 16
+
+
+def path_of(name: str) -> Path:
+    return find_example(name).path if name.startswith(EXAMPLE_PREFIX) else Path(name)
+
+
+def open_file(name: str, compiler_flags: Sequence[str] = ()) -> Opened:
+    path = path_of(name)
+    try:
+        with path.open("rb") as file:
+            start = file.read(_SNIFFED_BYTES)
+    except OSError as error:
+        raise describe_os_error(error, name) from None
+    if len(start) < _SNIFFED_BYTES and not decode(start).strip():
+        raise InputError("the file is empty", name)
+    kind = _KINDS.get(path.suffix.lower()) or _sniff(start)
+    if kind == "trace":
+        return Recording(name, path)
+    if kind == "source":
+        return read_ir(compile_to_ir(path, compiler_flags), name, is_the_file=False)
+    if kind is None:
+        raise InputError("this is not LLVM IR, an array spec, C, C++, OpenCL C, or a Lackey or Dinero trace", name)
+    if not start.startswith(BITCODE_MAGICS) and "\0" in decode(start):
+        raise InputError(f"this is a binary file, not {'LLVM IR' if kind == 'ir' else 'an array spec'}", name)
+    return read_ir(read_bytes(path), name) if kind == "ir" else TomlFile(decode(read_bytes(path)), name)
+
+
+def _sniff(start: bytes) -> str | None:
+    text = decode(start)
+    if start.startswith(BITCODE_MAGICS) or re.search(r"^(define |target triple|source_filename|; ModuleID)", text, re.MULTILINE):
+        return "ir"
+    if re.search(r"^\s*\[arrays[\].]", text, re.MULTILINE):
+        return "spec"
+    return "trace" if start.startswith(GZIP_MAGIC) or looks_like_trace(text) else None

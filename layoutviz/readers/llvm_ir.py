@@ -1,0 +1,78 @@
+"""LLVM IR, as text or bitcode."""
+
+from __future__ import annotations
+
+import re
+
+from layoutviz.analysis.promote import drop_idle_casts, promote_slots
+from layoutviz.errors import InputError
+from layoutviz.files import decode
+from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.instructions import CALLS, Location
+from layoutviz.ir.module import Function, Module
+from layoutviz.ir.names import NAME, unquote
+from layoutviz.ir.parser import parse_module
+from layoutviz.ir.types import PTR
+from layoutviz.llvm.binding import BITCODE_MAGICS
+from layoutviz.llvm.normalise import normalise
+from layoutviz.readers.program import Program, number_accesses
+
+_DEFINE = re.compile(rf"\s*define [^@]*@({NAME})\(")
+# Comments, labels, debug records, and the lines that continue a switch, an invoke or a landing pad.
+_NO_INSTRUCTION = re.compile(
+    rf"\s*($|;|{NAME}:|#dbg_|\]|i\d+ |to label|catch |cleanup$|filter |uselistorder|(tail )?call void @llvm\.dbg\.)"
+)
+
+
+def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
+    """Unless `is_the_file`, `data` was compiled from the file `name`, so its lines are not that file's."""
+    text = None if data.startswith(BITCODE_MAGICS) else decode(data)
+    try:
+        module = parse_module(normalise(data if text is None else text.encode()))
+    except InputError as error:
+        raise InputError(error.cause, name, error.line if is_the_file else None) from None
+    except RecursionError:
+        raise InputError("a type or constant is nested too deeply", name) from None
+    if not any(function.blocks for function in module.functions.values()):
+        raise InputError("it defines no function" + ("" if is_the_file else " that the compiler kept"), name)
+    _prepare(module, name, _instruction_lines(text) if text and is_the_file else {})
+    return Program(name, module, sources={name: text} if text and is_the_file else {})
+
+
+def _instruction_lines(text: str) -> dict[str, list[int]]:
+    lines: dict[str, list[int]] = {}
+    current: list[int] | None = None
+    for number, line in enumerate(text.split("\n"), 1):
+        if current is None:
+            if found := _DEFINE.match(line):
+                current = lines[unquote(found[1])] = []
+        elif line.strip() == "}":
+            current = None
+        elif not _NO_INSTRUCTION.match(line):
+            current.append(number)
+    return lines
+
+
+def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
+    debug_info = DebugInfo(module)
+    for function in filter(lambda function: function.blocks, module.functions.values()):
+        instructions, own_lines = list(function.instructions()), lines.get(function.name, [])
+        if debug_info.function_name(function):
+            for instruction in instructions:
+                instruction.location = debug_info.location(instruction, function)
+        elif len(own_lines) == len(instructions):
+            for instruction, line in zip(instructions, own_lines, strict=True):
+                instruction.location = Location(name, line)
+        drop_idle_casts(function)
+        promote_slots(function)
+        _name_objects(function, debug_info)
+    number_accesses(module)
+
+
+def _name_objects(function: Function, debug_info: DebugInfo) -> None:
+    """Stack and heap objects are named after the instruction that makes them."""
+    variables = debug_info.variables(function)
+    for instruction in function.instructions():
+        if instruction.opcode == "alloca" or (instruction.opcode in CALLS and instruction.type == PTR):
+            written = "" if instruction.name.isdigit() or instruction.opcode != "alloca" else instruction.name
+            instruction.object_name = variables[instruction].name if instruction in variables else written

@@ -1,0 +1,38 @@
+"""What reading a file gives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import count
+
+from layoutviz.analysis.accesses import references
+from layoutviz.ir.module import Module
+
+
+@dataclass(frozen=True)
+class DeclaredArray:
+    """What a spec says of an array beyond its IR type."""
+
+    dtype: str | None  # NumPy's name for its elements; None for a struct
+    column_major: bool
+    align: int | None
+    space: str
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str  # as the user gave it
+    module: Module
+    title: str = ""
+    parameters: Mapping[str, int | float] = field(default_factory=dict)  # a spec's, as used
+    arrays: Mapping[str, DeclaredArray] | None = None  # only a spec has them; it is a whole program
+    sources: Mapping[str, str] = field(default_factory=dict)  # the texts that locations refer to, where at hand
+
+
+def number_accesses(module: Module) -> None:
+    numbers = count()
+    for function in module.functions.values():
+        for instruction in function.instructions():
+            if references(instruction):
+                instruction.access_id = next(numbers)

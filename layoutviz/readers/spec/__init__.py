@@ -1,0 +1,1 @@
+"""The array spec; docs/inputs.md describes it."""

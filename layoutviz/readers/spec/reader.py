@@ -1,0 +1,94 @@
+"""Lowers an array spec to a module."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Annotated, Any
+
+import msgspec
+
+from layoutviz.errors import InputError, UsageError, unknown
+from layoutviz.files import TomlFile
+from layoutviz.ir.datalayout import DataLayout
+from layoutviz.ir.module import GlobalVariable, Module
+from layoutviz.ir.values import ConstantWord
+from layoutviz.llvm.binding import data_layout_of
+from layoutviz.readers.program import DeclaredArray, Program, number_accesses
+from layoutviz.readers.spec.constants import Number, parse_python
+from layoutviz.readers.spec.declarations import Declarations
+from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
+from layoutviz.readers.spec.statements import lower_kernel
+from layoutviz.schema import check_version, convert
+
+_ADDRESS_SPACES = {"private": 0, "global": 1, "constant": 2, "local": 3, "region": 4}  # as in SPIR and AMDIL
+
+
+class _Kernel(msgspec.Struct):
+    code: str
+
+
+class _Spec(msgspec.Struct):
+    arrays: Annotated[dict[str, Any], msgspec.Meta(min_length=1)]
+    version: int = 1
+    title: str = ""
+    params: dict[str, Any] = {}
+    structs: dict[str, Any] = {}
+    kernel: Any = None
+
+
+def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> Program:
+    check_version(file)
+    spec = convert(file, file.table, _Spec)
+    for name in arguments.keys() - spec.params.keys():
+        raise UsageError(unknown("parameter", name, spec.params), file.name)
+    module = Module(DataLayout(data_layout_of(triple)), triple)
+    declared = Declarations(file, arguments, module.data_layout)
+    code, first_line = (_walk_every_axis(declared), None) if spec.kernel is None else _kernel_code(file, spec.kernel)
+    on_gpu = any(f"{query}(" in code for query in WORK_ITEM_QUERIES)
+    module.types = {name: struct.type for name, struct in declared.structs.items()}
+    for name, array in declared.arrays.items():
+        space = f"addrspace({_ADDRESS_SPACES[array.space]})" if on_gpu and array.space != "private" else ""
+        align = min(array.align or 64, 64)  # padding may move it by whole cache lines
+        zeros = ConstantWord(array.type, "zeroinitializer")
+        module.globals[name] = GlobalVariable(name, array.type, zeros, prefix=space, suffix=f", align {align}")
+    name = re.sub(r"\W", "_", PurePath(file.name.removeprefix("example:")).stem)
+    name = name if name.isidentifier() and name not in module.globals else "kernel.main"
+    try:
+        function = lower_kernel(name, parse_python(code, "exec"), declared, module, first_line)
+    except InputError as error:
+        line = first_line and first_line + (error.line or 1) - 1
+        raise (error if error.file else InputError(error.cause, file.name, line)) from None
+    except RecursionError:
+        raise InputError("the code is nested too deeply", file.name, first_line) from None
+    module.functions = {name: function} | module.functions
+    number_accesses(module)
+    arrays = {
+        name: DeclaredArray(array.element.dtype, array.column_major and not array.strides, array.align, array.space)
+        for name, array in declared.arrays.items()
+    }
+    return Program(file.name, module, spec.title, declared.parameters, arrays, {file.name: file.text})
+
+
+def _kernel_code(file: TomlFile, table: Any) -> tuple[str, int | None]:
+    code = textwrap.dedent(convert(file, table, _Kernel, "kernel").code.expandtabs())
+    offset, line = file.offset_of("kernel", "code"), file.line_of("kernel", "code")
+    if offset is None or line is None:
+        return code, None
+    return code, line + bool(re.compile(r"""\s*("{3}|'{3})\n""").match(file.text, offset))  # TOML drops that newline
+
+
+def _walk_every_axis(declared: Declarations) -> str:
+    """Reads each array once for each axis, with that axis varying fastest."""
+    taken = declared.arrays.keys() | declared.parameters.keys()
+    counters = [name for name in (*"ijklmnpqrstu", *(f"i{n}" for n in range(len(taken)))) if name not in taken]
+    lines = []
+    for name, array in declared.arrays.items():
+        axes = range(len(array.shape))
+        for innermost in axes:
+            for depth, axis in enumerate([*(axis for axis in axes if axis != innermost), innermost]):
+                lines.append(" " * depth + f"for {counters[axis]} in range({array.shape[axis]}):")
+            lines.append(" " * len(axes) + f"{name}[{', '.join(counters[: len(axes)])}]")
+    return "\n".join(lines)

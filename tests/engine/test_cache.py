@@ -1,0 +1,105 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.plain_cache import run_plainly
+
+from layoutviz.engine.cache import touches
+from layoutviz.engine.cache.hierarchy import lines_asked, make_levels, simulate, steps
+from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
+from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.occupancy import SHOWN_WINDOWS, occupancy
+from layoutviz.targets.model import CacheLevel
+
+
+@st.composite
+def geometries(draw):
+    policy = draw(st.sampled_from(["lru", "lru", "lru", "fifo", "plru", "random"]))
+    ways = draw(st.sampled_from([1, 2, 3, 4, 8, 12] + [130, 200] * (policy == "lru")))
+    sets, line = draw(st.integers(1, 13)), draw(st.sampled_from([4, 16, 24, 64]))
+    return CacheLevel("L", sets * ways * line, ways, line, policy)
+
+
+def random_trace(seed, length=1500):
+    """Random, strided and cyclic stretches, over a footprint that may or may not fit."""
+    random = np.random.default_rng(seed)
+    span, steps_ = int(random.choice([300, 3000, 60000])), np.arange(length // 3)
+    address = np.concatenate([
+        random.integers(0, span, length // 3),
+        steps_ * int(random.choice([4, 64, 256, 1000])) % span,
+        steps_ % int(random.integers(2, 300)) * int(random.choice([16, 64, 192])),
+    ]) + int(random.choice([0, 1 << 28, 1 << 46]))  # fmt: skip
+    size = random.choice([1, 4, 8, 32, 150], len(address), p=[0.3, 0.3, 0.3, 0.08, 0.02])
+    return Chunk(address, size, random.random(len(address)) < 0.3, random.integers(0, 4, len(address)))
+
+
+def rows(chunk):
+    return list(zip(*(column.tolist() for column in (chunk.address, chunk.size, chunk.is_store, chunk.site)), strict=True))
+
+
+def cut(chunk, step):
+    return [chunk[start : start + step] for start in range(0, len(chunk), step)]
+
+
+def owners(address):
+    return address // 500 % 3 - 1
+
+
+@settings(max_examples=150)
+@given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32), st.sampled_from([37, 400, 5000]))
+def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
+    trace = random_trace(seed)
+    chunks = cut(trace, chunk_length)
+    for level, plain in zip(make_levels(levels, owners), run_plainly(rows(trace), levels, owners), strict=True):
+        log, done = [], list(steps(level, chunks))
+        for step in done:
+            outcomes = dict(zip(step.missed.tolist(), zip(step.victims.tolist(), step.classes.tolist(), strict=True), strict=True))
+            log += [(line, outcomes.get(at)) for at, line in enumerate(step.lines.tolist())]
+        assert log == plain.log
+        counts = level.counts()
+        assert (counts.writebacks, counts.by_cause, counts.evictions) == (plain.writebacks, plain.by_cause, plain.evictions)
+        assert counts.compulsory + counts.capacity + counts.conflict == counts.misses
+        chunks = [step.below for step in done]
+
+
+@settings(max_examples=40)
+@given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32))
+def test_counting_alone_gives_the_same_misses(levels, seed):
+    trace = random_trace(seed)
+    expected = [(len(plain.log), sum(miss is not None for _, miss in plain.log)) for plain in run_plainly(rows(trace), levels)]
+    assert [(level.accesses, level.misses) for level in simulate(cut(trace, 211), levels, None)] == expected
+
+
+def test_a_huge_access_is_split_into_bounded_pieces(monkeypatch):
+    monkeypatch.setattr(touches, "_MOST_TOUCHES", 7)
+    chunk = Chunk(np.array([10, 100, 60]), np.array([1, 2000, 8]), np.zeros(3, bool), np.arange(3))
+    pieces = [lines.tolist() for lines, _ in touches.touches(chunk, 64)]
+    assert max(map(len, pieces)) == 7
+    assert [line for piece in pieces for line in piece] == [0, *range(1, 33), 0, 1]
+
+
+@pytest.mark.parametrize("capacity", [300, 1000, 2500])
+def test_reuse_distances_near_the_capacity_in_a_long_chunk(capacity):
+    lines = np.random.default_rng(capacity).integers(0, capacity * 5 // 4, 12000).tolist()
+    stack, last, previous, expected = [], {}, [], []
+    for at, line in enumerate(lines):
+        previous.append(last.get(line, NO_PREVIOUS))
+        depth = stack.index(line) if line in last else capacity
+        expected.append(depth < capacity)
+        stack.insert(0, stack.pop(depth) if line in last else line)
+        last[line] = at
+    assert fits(np.array(previous), np.arange(len(lines)), capacity).tolist() == expected
+
+
+@settings(max_examples=40)
+@given(st.lists(geometries(), min_size=1, max_size=2), st.integers(0, 2**32), st.sampled_from([1, 2, 50, 700]), st.integers(0, 900))
+def test_occupancy_counts_distinct_lines_per_set_and_window(levels, seed, window, first):
+    trace, level = random_trace(seed), levels[-1]
+    asked = [line for line, _ in run_plainly(rows(trace), levels)[-1].log]
+    cells = Counter((line % level.sets, column) for line, column in {(line, at // window) for at, line in enumerate(asked)})
+    result = occupancy(lines_asked(cut(trace, 130), levels), level, len(asked), window, first)
+    shown = range(result.first_window, min(result.first_window + SHOWN_WINDOWS, result.windows))
+    assert result.cells.tolist() == [[cells[set_, column] for column in shown] for set_ in range(level.sets)]
+    assert result.fullest == max(cells.values())
