@@ -21,6 +21,10 @@ class InputError(LayoutvizError):
     """A file, or what it asks for, cannot be used."""
 
 
+class EndlessError(InputError):
+    """The kernel does not seem to end."""
+
+
 class UsageError(LayoutvizError):
     """An option or argument is malformed, or names something that does not exist."""
 

@@ -27,6 +27,9 @@ class Chunk:
     def __getitem__(self, which: slice | Ints | Bools) -> Chunk:
         return Chunk(self.address[which], self.size[which], self.is_store[which], self.site[which])
 
+    def as_loads(self) -> Chunk:
+        return Chunk(self.address, self.size, np.zeros_like(self.is_store), self.site)
+
     @staticmethod
     def join(chunks: Sequence[Chunk]) -> Chunk:
         if len(chunks) == 1:

@@ -42,6 +42,13 @@ class PlacedObject:
         return self.extent.high - self.extent.low
 
 
+def map_of(objects: Sequence[PlacedObject]) -> AddressMap:
+    found = AddressMap()
+    for number, placed in enumerate(objects):
+        found.add(placed.address + placed.extent.low, placed.address + placed.extent.high, number)
+    return found
+
+
 class Trace:
     """Pointer arguments are as large as their accesses show, so objects can be placed only after a first run."""
 
@@ -95,12 +102,13 @@ class Trace:
     def length(self) -> int:
         return int(self.site_counts.sum())
 
+    @property
+    def stores(self) -> int:
+        return int(self.site_counts[self.site_stores].sum())
+
     @cached_property
     def address_map(self) -> AddressMap:
-        found = AddressMap()
-        for number, placed in enumerate(self.objects):
-            found.add(placed.address + placed.extent.low, placed.address + placed.extent.high, number)
-        return found
+        return map_of(self.objects)
 
     def chunks(self) -> Iterator[Chunk]:
         keep: list[Chunk] | None = [] if self._kept is None and self.length <= _KEPT_ACCESSES else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from layoutviz.ir.types import VOID, Type
@@ -97,6 +98,12 @@ class Instruction(Value):
     def accessed_type(self) -> Type:
         """What a load, store or atomic update reads or writes."""
         return self.type if self.opcode == "load" else self.operands[self.opcode != "store"].type
+
+    def limit_alignment(self, most: int) -> None:
+        """Weakens what an access claims of its addresses."""
+        if self.syntax:
+            self.syntax = re.sub(r"\balign (\d+)", lambda found: f"align {min(int(found[1]), most)}", self.syntax)
+        self.align = self.align and min(self.align, most)
 
     def incoming(self, block: Block) -> Value:
         """A phi's value when control comes from `block`."""

@@ -17,7 +17,7 @@ class DeclaredArray:
     dtype: str | None  # NumPy's name for its elements; None for a struct
     column_major: bool
     align: int | None
-    space: str
+    is_strided: bool
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
 from layoutviz.errors import UsageError, unknown
-from layoutviz.units import format_size, parse_size
+from layoutviz.units import counted, format_size, parse_size
 
 Policy = Literal["lru", "fifo", "plru", "random"]
 Indexing = Literal["virtual", "physical", "hashed"]
@@ -50,9 +50,13 @@ class CacheLevel:
     def sets(self) -> int:
         return self.lines // self.ways
 
+    @property
+    def short(self) -> str:
+        return f"{format_size(self.size).replace(' ', '').removesuffix('iB')}:{self.ways}:{self.line}"
+
     def __str__(self) -> str:
-        policy = "" if self.policy == "lru" else f", {self.policy}"
-        return f"{format_size(self.size)}, {self.sets:,} sets × {self.ways} ways × {self.line} B{policy}"
+        shape = f"{counted(self.sets, 'set')} × {counted(self.ways, 'way')} × {format_size(self.line)}"
+        return f"{format_size(self.size)}, {shape}" + ("" if self.policy == "lru" else f", {self.policy}")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,5 @@
+"""The `padding` pass."""
+
+from layoutviz_padding.padding import Padding
+
+__all__ = ["Padding"]

@@ -18,7 +18,7 @@ from layoutviz.engine.tracing.loop_facts import RoutineFacts
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, error_at
 from layoutviz.engine.tracing.watchdog import LOOKS_PER_LIMIT, Watchdog
-from layoutviz.errors import InputError
+from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.values import signed
 
 MAX_CALL_DEPTH = 100_000
@@ -96,7 +96,7 @@ class Interpreter:
             pass
         except (InputError, ZeroDivisionError) as error:
             yield self._flush()  # an index out of range, earlier, is the better message
-            if not self._stack or (isinstance(error, InputError) and error.file):
+            if not self._stack or isinstance(error, EndlessError):
                 raise
             node, function = self._stack[-1].node, self._stack[-1].facts.routine.function
             op = failing_op(node, error) or node.call
@@ -182,7 +182,8 @@ class Interpreter:
             return
         cycling = (f for f in self._stack if not f.facts.batchable or depths[f.facts.routine.function] > 1)
         if self.effort - next(cycling).start > 4 * self.limit:
-            raise InputError(self._endless("recursion" if frame.facts.batchable else "cycle"))
+            cause = self._endless("recursion" if frame.facts.batchable else "cycle")
+            raise error_at(frame.node.origin, frame.facts.routine.function, cause, EndlessError)
 
     def _endless(self, what: str) -> str:
         invented = [name for name, _ in self.machine.memory.unknowns.data.values()]
@@ -212,7 +213,7 @@ class Interpreter:
                 if run.watchdog.gives_up(run.iterations, frame.registers):
                     exits = frame.facts.flow.exits(facts.loop)
                     test = (exits[0][0] if exits else facts.loop.latches[0]).origin
-                    raise error_at(test, frame.facts.routine.function, self._endless("loop"))
+                    raise error_at(test, frame.facts.routine.function, self._endless("loop"), EndlessError)
             if self.effort < run.next_batch:
                 return None
             with np.errstate(all="ignore"):

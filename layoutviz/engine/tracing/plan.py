@@ -92,11 +92,11 @@ class BatchRefused(Exception):
     """These iterations cannot be run at once, or not so many of them."""
 
 
-def error_at(instruction: Instruction, function: Function, cause: str) -> InputError:
+def error_at(instruction: Instruction, function: Function, cause: str, kind: type[InputError] = InputError) -> InputError:
     """An error that names the instruction and its source line."""
     text = instruction.source_text or " ".join(FunctionPrinter(function).instruction(instruction).split())
     where = instruction.location or next(
         (other.location for other in reversed(instruction.block.instructions) if other.location), None
     )
     message = f"{cause} (at `{text[:160]}` in {function.name})"
-    return InputError(message, where.file, where.line) if where else InputError(message)
+    return kind(message, where.file, where.line) if where else kind(message)

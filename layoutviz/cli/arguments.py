@@ -1,0 +1,101 @@
+"""The command line's grammar. It imports nothing heavy, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from typing import NoReturn
+
+from layoutviz import __version__
+from layoutviz.errors import UsageError, unknown
+
+VIEWS = ("sets", "merge-groups")
+COMMANDS = {
+    "report": "print the figures before and after the passes",
+    "trace": "print the accesses after the passes, in Lackey's format",
+    "emit": "print the LLVM IR after the passes",
+    "render": "save a view as PNG or SVG; needs no display",
+    "targets": "list the targets, or describe one",
+    "plugins": "list the passes and their options",
+    "examples": "list the bundled examples",
+}
+_FILE_HELP = "LLVM IR (.ll, .bc), an array spec (.toml), C, C++, OpenCL C, a Lackey or Dinero trace, or example:NAME"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
+    return name.strip(), value
+
+
+def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
+    parser.add_argument("file", metavar="FILE", nargs=None if required else "?", help=_FILE_HELP)
+    add = parser.add_argument_group("input").add_argument
+    add("--function", metavar="NAME", help="the kernel; by default the one with the deepest loops")
+    for flag, metavar, text in (
+        ("--arg", "NAME=VALUE", "a spec's parameter or a scalar argument (also arg0, arg1, …)"),
+        ("--place", "OBJECT=ADDRESS", "where an object starts, in decimal or 0x…"),
+        ("--data", "OBJECT=FILE.npy", "an object's contents, for addresses and branches that depend on them"),
+    ):
+        add(flag, metavar=metavar, type=_pair, action="append", default=[], help=text)
+    add("--target", metavar="NAME_OR_FILE", help="a bundled target, host, or a TOML file (default: zen4)")
+    add("--cache", metavar="SIZE:WAYS:LINE[:POLICY]", action="append", default=[], help="replace the levels; L1 first")
+    add("--pass", dest="passes", metavar="NAME[:KEY=VALUE,…]", action="append", default=[], help="append a pass")
+    add("--loop-limit", metavar="STEPS", type=int, help="the work after which a loop that nears no exit is given up")
+    add = parser.add_argument_group("source files").add_argument
+    for flag, metavar, text in (
+        ("-D", "NAME[=VALUE]", "define a macro"),
+        ("-I", "FOLDER", "look for headers there"),
+        ("-O", "LEVEL", "0 to 3, s or z (default: 1)"),
+        ("-std", "STANDARD", "such as c++20"),
+        ("-march", "CPU", "such as x86-64-v3"),
+    ):
+        prefix = flag if len(flag) == 2 else f"{flag}="
+        add(flag, metavar=metavar, dest="compiler_flags", type=prefix.__add__, action="append", default=[], help=text)
+
+
+def _command_parser(command: str) -> argparse.ArgumentParser:
+    parser = _Parser(prog=f"layoutviz {command}", description=COMMANDS[command].capitalize() + ".")
+    if command in ("report", "trace", "emit", "render"):
+        _add_input(parser)
+    if command == "report":
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        parser.add_argument("--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed")
+        parser.add_argument(
+            "--fail-above", metavar="FIGURE=N", type=_pair, action="append", default=[],
+            help='exit with 3 if an "after" figure, such as l1.conflict, is higher',
+        )  # fmt: skip
+    elif command == "render":
+        parser.add_argument("--view", choices=VIEWS, default=VIEWS[0])
+        parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a .png or .svg file")
+        parser.add_argument("--level", help="L1, L2, … or TLB; by default the one with the most conflict misses")
+        parser.add_argument("--window", metavar="ACCESSES", type=int, help="the length of one column of the sets view")
+        parser.add_argument("--start", metavar="ACCESS", type=int, help="where in the trace the view begins")
+    elif command == "targets":
+        parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help="describe this one, with its sources")
+    return parser
+
+
+def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    """The command, which is `window` if none is named, and its options."""
+    if argv and argv[0] in COMMANDS:
+        return argv[0], _command_parser(argv[0]).parse_args(argv[1:])
+    parser = _Parser(
+        prog="layoutviz",
+        usage="layoutviz [FILE] [options]\n       layoutviz COMMAND …",
+        description="Shows why a memory layout is slow, and what fixes it. Without a command, opens the window.",
+        epilog="commands:\n" + "\n".join(f"  {name:<10}{text}" for name, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"layoutviz {__version__}")
+    _add_input(parser, required=False)
+    options, extra = parser.parse_known_args(argv)
+    if extra and not extra[0].startswith("-") and options.file == argv[0]:
+        raise UsageError(unknown("command", argv[0], COMMANDS))
+    return "window", parser.parse_args(argv)

@@ -1,0 +1,152 @@
+"""One function for each command. Each returns its exit status."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from layoutviz.cli.report_text import report_text
+from layoutviz.cli.text import printable, table
+from layoutviz.cli.trace_text import lackey_text
+from layoutviz.errors import InputError, UsageError, unknown
+from layoutviz.gui.availability import missing_display, missing_libraries
+from layoutviz.plugin import discovery
+from layoutviz.plugin.options import spelt
+from layoutviz.readers import examples as bundled
+from layoutviz.study.report import StageReport
+from layoutviz.study.session import Evaluation, Session
+from layoutviz.study.settings import Settings, parse_number
+from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
+
+_CHECK_FAILED = 3
+_COUNTED = ("accesses", "misses")
+_CLASSIFIED = ("compulsory", "capacity", "conflict", "writebacks")
+
+
+def _say(*lines: str) -> None:
+    print(printable("\n".join(lines)))
+
+
+def _warn(text: str) -> None:
+    print(f"layoutviz: {printable(text)}", file=sys.stderr)
+
+
+def _settings(options: Namespace) -> Settings:
+    place = {}
+    for name, text in options.place:
+        if not isinstance(address := parse_number(f"the address of {name}", text), int) or address < 0:
+            raise UsageError(f"the address of {name} must be a whole number from 0 up, not '{text}'")
+        place[name] = address
+    settings = Settings(
+        options.file or "", options.function, {name: parse_number(name, text) for name, text in options.arg}, place,
+        dict(options.data), options.target or DEFAULT_TARGET, tuple(options.cache), tuple(options.passes),
+        tuple(options.compiler_flags),
+    )  # fmt: skip
+    return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
+
+
+def _evaluate(options: Namespace) -> Evaluation:
+    return Session().evaluate(_settings(options))
+
+
+def window(options: Namespace) -> int:
+    if reason := missing_display() or missing_libraries(on_screen=True):
+        _warn(f"no window: {reason}")
+        if not options.file:
+            return examples(options)
+        return report(Namespace(**vars(options), json=False, misses_only=False, fail_above=[]))
+    from layoutviz.gui.app import run
+
+    return run(_settings(options))
+
+
+def _figures(stage: StageReport) -> dict[str, int]:
+    figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost}
+    for level in (*stage.levels, *filter(None, [stage.tlb])):
+        figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in _COUNTED + _CLASSIFIED}
+    return figures
+
+
+def report(options: Namespace) -> int:
+    evaluation = _evaluate(options)
+    limits = [(name.lower(), parse_number(name, text)) for name, text in options.fail_above]
+    levels, keys = (evaluation.target.caches, _COUNTED) if options.misses_only else (evaluation.levels, _COUNTED + _CLASSIFIED)
+    known = ["loads", "stores", "cost", *(f"{level.name.lower()}.{key}" for level in levels for key in keys)]
+    for name in {name for name, _ in limits}.difference(known):
+        raise UsageError("--fail-above: " + unknown("figure", name, known))
+    result = evaluation.report(classify=not options.misses_only)
+    if options.json:
+        print(json.dumps(result.to_json(), indent=1))
+    else:
+        _say(report_text(result, options.file, evaluation.target))
+    figures = _figures(result.after)
+    exceeded = [f"{name} is {figures[name]:,}, above {limit:,}" for name, limit in limits if figures[name] > limit]
+    for text in exceeded:
+        _warn(text)
+    return _CHECK_FAILED if exceeded else 0
+
+
+def trace(options: Namespace) -> int:
+    evaluation = _evaluate(options)
+    for text in evaluation.assumptions:
+        _warn(text)
+    for chunk in evaluation.after.accesses.chunks():
+        sys.stdout.buffer.write(lackey_text(chunk))
+    return 0
+
+
+def emit(options: Namespace) -> int:
+    evaluation = _evaluate(options)
+    sys.stdout.buffer.write(evaluation.emit().encode())
+    for remark in (remark for run in evaluation.runs for remark in run.remarks):
+        _warn(f"{remark.pass_name} {remark.kind}: {remark.message}")
+    return 0
+
+
+def render(options: Namespace) -> int:
+    output = Path(options.output)
+    if output.suffix.lower() not in (".png", ".svg"):
+        raise UsageError(f"the output must end in .png or .svg, not '{output.name}'")
+    if reason := missing_libraries(on_screen=False):
+        raise InputError(f"cannot draw: {reason}")
+    from layoutviz.gui.export import render_view
+
+    render_view(_evaluate(options), options.view, output, options.level, options.window, options.start)
+    return 0
+
+
+def targets(options: Namespace) -> int:
+    if options.name:
+        target = find_target(options.name)
+        _say(f"{target.name}: {target.title} ({target.triple})", "")
+        for level in (*target.caches, *filter(None, [target.tlb])):
+            _say(f"{level.name}: {level}", *(f"    {text}" for text in target.approximations(level)))
+        sources = [[figure.key, figure.value, "unverified" if figure.unverified else figure.source] for figure in target.figures]
+        _say(*target.notes, "", *table(sources))
+        return 0
+    rows = []
+    for name in (*bundled_names(), "host"):
+        try:
+            target = find_target(name)
+        except InputError as error:
+            rows.append([name, error.cause, ""])
+        else:
+            rows.append([name, target.title, "  ".join(level.short for level in target.caches)])
+    _say(*table(rows))
+    return 0
+
+
+def plugins(_: Namespace) -> int:
+    for plugin in discovery.plugins():
+        _say(f"{plugin.name} ({plugin.origin}): {plugin.error or plugin.summary}")
+        for option in plugin.options:
+            _say(f"    {option.name}={spelt(option.default)}  ({option.accepts})", f"        {option.help}")
+    return 0
+
+
+def examples(_: Namespace) -> int:
+    _say(*table([[bundled.EXAMPLE_PREFIX + example.name, example.summary] for example in bundled.examples()]))
+    return 0

@@ -1,0 +1,36 @@
+"""The entry point: runs a command, and turns what goes wrong into one line and an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from layoutviz.cli.arguments import parse
+from layoutviz.cli.text import printable
+from layoutviz.errors import LayoutvizError, UsageError
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
+    try:
+        command, options = parse(sys.argv[1:] if argv is None else argv)
+        from layoutviz.cli import commands
+
+        status: int = getattr(commands, command)(options)
+        sys.stdout.flush()
+    except LayoutvizError as error:
+        print(f"layoutviz: {printable(str(error))}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return status

@@ -1,0 +1,78 @@
+"""The report, for people."""
+
+from __future__ import annotations
+
+from layoutviz.cli.text import table
+from layoutviz.study.report import LevelReport, Report, StageReport, change
+from layoutviz.targets.model import Target
+from layoutviz.units import format_size
+
+_MOST_ROWS = 8
+_FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
+
+
+def report_text(report: Report, file: str, target: Target) -> str:
+    before, after = report.before, report.after
+    arguments = ", ".join(f"{name}={value}" for name, value in report.arguments.items())
+    subject = f"{report.function}({arguments}) in {file}" if report.function else file
+    sections = [
+        [
+            f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see the assumptions"),
+            f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",
+            *(
+                f"{old.name} misses {change(old.misses, new.misses)}   [{geometry}]"
+                for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True)
+            ),
+        ],
+        _levels(before, after),
+        *(_blame(stage, side) for stage, side in ((before, "before"), (after, "after"))[: 1 + (after != before)]),
+        _objects(before, after),
+        _listed("Remarks", [f"{r.pass_name} {r.kind}{f' (line {r.line})' if r.line else ''}: {r.message}" for r in report.remarks]),
+        _listed("Assumptions", report.assumptions),
+        _listed("The model", report.notes),
+    ]
+    return "\n\n".join("\n".join(section) for section in sections if section)
+
+
+def _listed(title: str, items: list[str]) -> list[str]:
+    return [title, *(f"  {item}" for item in items)] if items else []
+
+
+def _all_levels(stage: StageReport) -> list[LevelReport]:
+    return [*stage.levels, *filter(None, [stage.tlb])]
+
+
+def _levels(before: StageReport, after: StageReport) -> list[str]:
+    figures = [figure for figure in _FIGURES if getattr(before.levels[0], figure) is not None]
+    rows: list[list[object]] = [["", *figures]]
+    for old, new in zip(_all_levels(before), _all_levels(after), strict=True):
+        sides = ((old, " before"), (new, " after")) if after != before else ((old, ""),)
+        rows += [[level.name + side, *(getattr(level, figure) for figure in figures)] for level, side in sides]
+    return table(rows)
+
+
+def _blame(stage: StageReport, side: str) -> list[str]:
+    level = max(stage.levels, key=lambda level: level.conflict or 0)
+    if not level.by_access:
+        return []
+    rows: list[list[object]] = [["access", "line", "misses", "conflict", "mostly evicts"]]
+    for blame in level.by_access[:_MOST_ROWS]:
+        named = blame.access if blame.access.startswith(blame.object) and "|" not in blame.access else f"{blame.access} in {blame.object}"
+        rows.append([f"{blame.kind} {named.strip()}", blame.line, blame.misses, blame.conflict, next(iter(blame.victims), "")])
+    return [f"{level.name} misses by access, {side}", *table(rows, "  "), *_rest(len(level.by_access))]
+
+
+def _objects(before: StageReport, after: StageReport) -> list[str]:
+    later = {found.name: found for found in after.objects}
+    rows = []
+    for old in before.objects[:_MOST_ROWS]:
+        pairs = [
+            (f"{side.address:#x}", "".join(f"[{extent}]" for extent in side.shape), format_size(side.bytes))
+            for side in (old, later.get(old.name, old))
+        ]
+        rows.append([old.name, *(first if first == second else f"{first} → {second}" for first, second in zip(*pairs, strict=True))])
+    return ["Objects", *table(rows, "  "), *_rest(len(before.objects))] if rows else []
+
+
+def _rest(count: int) -> list[str]:
+    return [f"  … and {count - _MOST_ROWS:,} more; --json lists all"] * (count > _MOST_ROWS)

@@ -1,0 +1,92 @@
+"""Typed options. One description gives a pass its command-line syntax, its help and its form."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
+
+from layoutviz.errors import UsageError, unknown
+
+OptionValue = bool | int | float | str
+Default = TypeVar("Default", bound=OptionValue)
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """The type of `default` is the option's type."""
+
+    name: str
+    default: OptionValue
+    help: str = ""
+    label: str = ""  # in the form; the name if empty
+    choices: tuple[str, ...] = ()
+    minimum: int = 0
+    maximum: int = (1 << 31) - 1
+    slider_end: int = 64  # a slider stops here; larger values can be typed
+    step: int = 1
+    implies: Mapping[str, str] = field(default_factory=dict)  # other options that giving this one sets
+
+    def parse(self, text: str) -> OptionValue:
+        if self.choices and text not in self.choices:
+            raise UsageError(unknown(self.name, text, self.choices))
+        if isinstance(self.default, str):
+            return text
+        try:
+            if isinstance(self.default, bool):
+                return _TRUTH[text.lower()]
+            number = float(text) if isinstance(self.default, float) else int(text, 16 if "x" in text else 10)
+        except (KeyError, ValueError):
+            number = math.nan
+        if not self.minimum <= number <= self.maximum:
+            raise UsageError(f"{self.name} must be {self.accepts}, not '{text}'")
+        return number
+
+    @property
+    def accepts(self) -> str:
+        if self.choices or isinstance(self.default, str):
+            return " | ".join(self.choices) or "text"
+        if isinstance(self.default, bool):
+            return "true or false"
+        return f"a {'whole ' * isinstance(self.default, int)}number from {self.minimum:,} to {self.maximum:,}"
+
+
+def option(default: Default, help: str = "", **details: Any) -> Default:
+    """A field of a pass, with `details` as in `Option`."""
+    return cast(Default, field(default=default, metadata={"help": help, **details}))
+
+
+def options_of(pass_type: type) -> list[Option]:
+    hints = get_type_hints(pass_type)
+    found = []
+    for member in dataclasses.fields(pass_type):
+        if not isinstance(member.default, OptionValue):
+            raise TypeError(f"the option {member.name} needs a default that is a bool, int, float or str")
+        hint = hints[member.name]
+        choices = get_args(hint) if get_origin(hint) is Literal else ()
+        default = float(member.default) if hint is float else member.default
+        found.append(Option(member.name, default, choices=choices, **member.metadata))
+    return found
+
+
+def spelt(value: OptionValue) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def parse_pass_text(text: str) -> tuple[str, dict[str, str]]:
+    """`NAME[:KEY=VALUE,…]`."""
+    name, _, listed = text.partition(":")
+    settings = {}
+    for item in filter(str.strip, listed.split(",")):
+        key, equals, value = item.partition("=")
+        if not equals:
+            raise UsageError(f"pass '{text}': write each option as KEY=VALUE")
+        settings[key.strip()] = value.strip()
+    return name.strip(), settings
+
+
+def format_pass_text(name: str, settings: Mapping[str, OptionValue]) -> str:
+    return name + ":" * bool(settings) + ",".join(f"{key}={spelt(value)}" for key, value in settings.items())

@@ -1,0 +1,26 @@
+"""The base class of passes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from layoutviz.plugin.context import Context
+from layoutviz.plugin.options import Option
+
+
+@dataclass(frozen=True)
+class Pass(ABC):
+    """A frozen dataclass whose fields are its options. The first line of its docstring is its summary."""
+
+    @abstractmethod
+    def apply(self, context: Context) -> None:
+        """Rewrites `context.module`, and says through `context` what it did and what it declined to do."""
+
+    def input_options(self, context: Context) -> Iterable[Option]:
+        """Options that depend on the input, such as one for each array. Their names have a dot, as in `pad.A`.
+
+        Their values are in `context.options`.
+        """
+        return ()

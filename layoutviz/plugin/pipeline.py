@@ -1,0 +1,71 @@
+"""Runs one pass on one stage."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from layoutviz.errors import InputError, LayoutvizError, PassError, UsageError, unknown
+from layoutviz.llvm.binding import verify
+from layoutviz.plugin.context import Context, Remark
+from layoutviz.plugin.discovery import load_pass
+from layoutviz.plugin.options import Option, OptionValue, parse_pass_text
+from layoutviz.plugin.passes import Pass
+from layoutviz.plugin.stage import Stage
+
+
+@dataclass(frozen=True)
+class PassRun:
+    text: str
+    stage: Stage  # after the pass
+    remarks: tuple[Remark, ...] = ()
+    options: tuple[Option, ...] = ()
+    values: Mapping[str, OptionValue] = field(default_factory=dict)  # as given, implied, chosen or by default
+
+
+def _parsed(name: str, settings: Mapping[str, str], options: list[Option]) -> dict[str, OptionValue]:
+    by_name = {option.name: option for option in options}
+    try:
+        for key in settings.keys() - by_name.keys():
+            raise UsageError(unknown("option", key, by_name))
+        implied = {key: value for given in settings for key, value in by_name[given].implies.items()}
+        return {key: by_name[key].parse(text) for key, text in (implied | dict(settings)).items()}
+    except UsageError as error:
+        raise UsageError(f"pass {name}: {error.cause}") from None
+
+
+def check_pass(text: str) -> None:
+    """Raises for what is wrong with `text` whatever the input."""
+    name, settings = parse_pass_text(text)
+    _parsed(name, {key: value for key, value in settings.items() if "." not in key}, load_pass(name)[1])
+
+
+def run_pass(text: str, stage: Stage, *, apply: bool = True) -> PassRun:
+    """Without `apply` it only finds the pass's options for this input."""
+    name, settings = parse_pass_text(text)
+    pass_type, fixed = load_pass(name)
+    if stage.kernel is None:
+        remark = Remark(name, "missed", "a recorded trace has no code to rewrite")
+        return PassRun(text, stage, (remark,) * apply, tuple(fixed))
+
+    def instance(values: Mapping[str, OptionValue]) -> Pass:
+        return pass_type(**{option.name: values[option.name] for option in fixed if option.name in values})
+
+    context = Context(stage, name)
+    try:
+        first = instance(_parsed(name, {key: value for key, value in settings.items() if "." not in key}, fixed))
+        options = fixed + list(first.input_options(context))
+        context.options = {option.name: option.default for option in options} | _parsed(name, settings, options)
+        if apply:
+            instance(context.options).apply(context)
+        result = context._result()
+    except LayoutvizError:
+        raise
+    except Exception as error:
+        raise PassError(f"the pass {name} failed: {type(error).__name__}: {error}") from error
+    if result is not stage:
+        try:
+            verify(result.text)
+        except InputError as error:
+            raise PassError(f"the pass {name} wrote {error.cause}") from None
+    return PassRun(text, result, tuple(context._remarks), tuple(options), {**context.options, **context._chosen})

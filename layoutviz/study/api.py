@@ -1,0 +1,138 @@
+"""The Python interface; `layoutviz` exports it."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from layoutviz.engine.arrays import Array, Bools, Ints
+from layoutviz.engine.cache import hierarchy
+from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
+from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.errors import UsageError
+from layoutviz.files import TomlFile
+from layoutviz.plugin.options import OptionValue, format_pass_text, parse_pass_text
+from layoutviz.readers.spec.from_arrays import spec_for_arrays
+from layoutviz.study.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
+from layoutviz.study.report import LevelReport, Report
+from layoutviz.study.session import Session, SetOccupancy
+from layoutviz.study.settings import Settings, parse_number
+from layoutviz.targets.catalogue import DEFAULT_TARGET
+from layoutviz.targets.model import parse_caches
+
+Side = Literal["before", "after"]
+
+
+@dataclass(frozen=True)
+class Accesses:
+    """Parallel arrays, one entry per access, in program order."""
+
+    address: Ints
+    size: Ints
+    is_store: Bools
+
+    def __len__(self) -> int:
+        return len(self.address)
+
+
+@dataclass(frozen=True)
+class Simulation:
+    levels: list[LevelReport]
+
+
+class Study:
+    """One input with its arguments, target and passes. Make one with `load`."""
+
+    def __init__(self, session: Session, settings: Settings) -> None:
+        self._session, self._evaluation = session, session.evaluate(settings)
+        _ = self._evaluation.binding  # so that a bad file fails here
+
+    @property
+    def passes(self) -> tuple[str, ...]:
+        return self._evaluation.settings.passes
+
+    def add_pass(self, name: str, /, **options: OptionValue) -> Study:
+        """Appends a pass, written as for `--pass` or with its options as keywords. Returns the study."""
+        bare, written = parse_pass_text(name)
+        passes = (*self.passes, format_pass_text(bare, written | options))
+        self._evaluation = self._session.evaluate(replace(self._evaluation.settings, passes=passes))
+        return self
+
+    def report(self, *, classify: bool = True) -> Report:
+        return self._evaluation.report(classify=classify)
+
+    def emit(self) -> str:
+        """The LLVM IR after the passes."""
+        return self._evaluation.emit()
+
+    def trace_chunks(self, side: Side = "after", start: int = 0, count: int | None = None) -> Iterator[Accesses]:
+        """The trace in bounded pieces, for one that is too long to hold."""
+        if side not in ("before", "after"):
+            raise UsageError(f"side must be 'before' or 'after', not {side!r}")
+        stage = self._evaluation.before if side == "before" else self._evaluation.after
+        for chunk in stretch(stage.accesses.chunks(), start, count):
+            yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy())
+
+    def trace(self, side: Side = "after", start: int = 0, count: int | None = None) -> Accesses:
+        whole = Chunk.join([Chunk(p.address, p.size, p.is_store, p.size) for p in self.trace_chunks(side, start, count)])
+        return Accesses(whole.address, whole.size, whole.is_store)
+
+    def set_occupancy(self, level: str | None = None, *, window: int | None = None, first_window: int = 0) -> SetOccupancy:
+        """Distinct lines per set and window, before and after, for at most 512 windows."""
+        return self._evaluation.set_occupancy(level, window, first_window)
+
+    def merge_groups(self, start: int | None = None, count: int = SHOWN_ACCESSES) -> MergeGroups:
+        return merge_groups(self._evaluation.before, self._evaluation.after, start, count)
+
+
+def load(
+    file: str | os.PathLike[str] | Mapping[str, Array],
+    function: str | None = None,
+    args: Mapping[str, int | float | str] | None = None,
+    target: str | os.PathLike[str] = DEFAULT_TARGET,
+    caches: Sequence[str] | None = None,
+    *,
+    place: Mapping[str, int] | None = None,
+    data: Mapping[str, str | Path | Array] | None = None,
+    code: str | None = None,
+    compiler_flags: Sequence[str] = (),
+    loop_limit: int = DEFAULT_LOOP_LIMIT,
+) -> Study:
+    """Opens a file, or named NumPy arrays with `code` in the kernel language. Raises `LayoutvizError`."""
+    session = Session()
+    numbers = {name: parse_number(name, str(value)) for name, value in (args or {}).items()}
+    if isinstance(file, Mapping):
+        name, data = "arrays", {**file, **(data or {})}
+        session.in_memory[name] = TomlFile(spec_for_arrays(file, numbers, code), name)
+    elif code is not None:
+        raise UsageError("code goes with NumPy arrays, not with a file")
+    else:
+        name = os.fspath(file)
+    addresses = {key: operator.index(address) for key, address in (place or {}).items()}
+    levels = (caches,) if isinstance(caches, str) else tuple(caches or ())
+    return Study(
+        session,
+        Settings(name, function, numbers, addresses, dict(data or {}), os.fspath(target), levels, (), tuple(compiler_flags), loop_limit),
+    )
+
+
+def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classify: bool = False) -> Simulation:
+    """Runs one-byte loads through caches given as `SIZE:WAYS:LINE[:POLICY]`, L1 first."""
+    flat = np.ravel(addresses)
+    if flat.size and (flat.dtype.kind not in "iu" or flat.min() < 0):
+        raise UsageError("addresses must be whole numbers, none negative")
+    ones, never = np.ones(CHUNK_ACCESSES, np.int64), np.zeros(CHUNK_ACCESSES, bool)
+    parts = (flat[start : start + CHUNK_ACCESSES].astype(np.int64) for start in range(0, flat.size, CHUNK_ACCESSES))
+    chunks = (Chunk(part, ones[: len(part)], never[: len(part)], ones[: len(part)]) for part in parts)
+    levels = hierarchy.simulate(chunks, parse_caches(caches), np.zeros_like if classify else None)
+    return Simulation([
+        LevelReport(level.name, level.accesses, level.misses, level.compulsory, level.capacity, level.conflict, level.writebacks)
+        for level in levels
+    ])  # fmt: skip

@@ -1,0 +1,87 @@
+"""Names a module's functions as their authors would, and picks the kernel among them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from layoutviz.analysis.loops import control_flow
+from layoutviz.errors import UsageError, unknown
+from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.module import Function, Module
+
+_DEEPEST_CALLS = 50
+
+
+def demangled(symbol: str) -> str:
+    """The qualified name in a C++, Rust or Fortran symbol, without types and template arguments."""
+    if fortran := re.fullmatch(r"_Q(?:M(\w+?))?(?:F\w*?)?P([a-z]\w*)", symbol):
+        return "::".join(filter(None, fortran.groups()))
+    start = re.match(r"_Z(N[KRO]*)?L?(St)?|_R[A-Za-z]*?C(?:s\w*?_)?(?=\d)", symbol)
+    if not start:
+        return symbol
+    parts, at = ["std"] * bool(start[2]), start.end()
+    while found := re.compile(r"L?(\d+)").match(symbol, at):
+        at = found.end() + int(found[1])
+        parts.append(symbol[found.end() : at])
+        if symbol.startswith("_Z") and not start[1]:
+            break
+    return "::".join(part for part in parts if not re.fullmatch(r"h[0-9a-f]{16}|_GLOBAL__N_1", part)) or symbol
+
+
+@dataclass(frozen=True)
+class FunctionInfo:
+    symbol: str
+    name: str
+    depth: int  # of its own loops
+    total_depth: int  # with the loops of the functions that it calls
+
+
+def survey_functions(module: Module) -> list[FunctionInfo]:
+    """The defined functions, the likeliest kernel first."""
+    defined = [function for function in module.functions.values() if function.blocks]
+    flows = {function: control_flow(function) for function in defined}
+    depths = {function: max((loop.depth for loop in flow.loops), default=0) for function, flow in flows.items()}
+    totals: dict[Function, int] = {}
+
+    def total_depth(function: Function, nesting: int = 0) -> int:
+        if function not in totals:
+            totals[function] = deepest = depths[function]
+            for call in function.instructions() if nesting < _DEEPEST_CALLS else ():
+                if callee := module.definition(call.callee):
+                    around = flows[function].innermost_loop.get(call.block)
+                    deepest = max(deepest, (around.depth if around else 0) + total_depth(callee, nesting + 1))
+            totals[function] = deepest
+        return totals[function]
+
+    def rank(function: Function) -> tuple[int, ...]:
+        from_library = demangled(function.name).startswith(("std::", "__gnu_cxx::", "core::", "alloc::")) or bool(
+            re.match(r"_ZN?K?S[tsa]|__", function.name)
+        )
+        own = not from_library and total_depth(function) > 0
+        return own, depths[function], total_depth(function), not function.prefix.startswith(("internal", "linkonce"))
+
+    debug_info = DebugInfo(module)
+    found = []
+    for function in sorted(defined, key=rank, reverse=True):
+        name = demangled(function.name)
+        stated = debug_info.function_name(function)
+        name = stated if stated and stated.partition("<")[0] != name.rpartition("::")[2] else name
+        found.append(FunctionInfo(function.name, name, depths[function], total_depth(function)))
+    return found
+
+
+def choose_function(functions: list[FunctionInfo], wanted: str | None, file: str) -> FunctionInfo:
+    if wanted is None:
+        return functions[0]
+    bare = wanted.removeprefix("@").partition("(")[0]
+    matches = (
+        [found for found in functions if found.symbol in (wanted, bare)]
+        or [found for found in functions if found.name == bare]
+        or [found for found in functions if found.name.endswith(f"::{bare}") or found.symbol == f"{bare}_"]
+    )
+    if not matches:
+        raise UsageError(unknown("function", wanted, [found.name for found in functions]), file)
+    if len(matches) > 1:
+        raise UsageError(f"{wanted} names several functions: {', '.join(found.symbol for found in matches[:8])}", file)
+    return matches[0]

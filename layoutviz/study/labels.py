@@ -1,0 +1,57 @@
+"""Names accesses as the source would."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cache
+
+from layoutviz.engine.shapes import Array, ArrayAccess
+from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.values import Value
+from layoutviz.plugin.stage import Stage
+
+
+@dataclass(frozen=True)
+class SiteLabel:
+    text: str  # such as `B[j][i]`
+    is_store: bool
+    file: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{'store' if self.is_store else 'load'} {self.text}".strip() + (f" (line {self.line})" if self.line else "")
+
+
+def site_labels(stage: Stage) -> dict[int, SiteLabel]:
+    """For each site that runs."""
+    if stage.kernel is None:
+        return {0: SiteLabel("", False), 1: SiteLabel("", True)}
+    variables = cache(DebugInfo(stage.kernel.module).variables)
+
+    def indexed(array: Array, access: ArrayAccess) -> str:
+        def name(symbol: Hashable) -> str:
+            known = variables(access.function).get(symbol) if isinstance(symbol, Value) else None
+            return known.name if known else "?"
+
+        indices = access.subscripts[:-1] if access.subscripts else ()
+        if len(array.layout.extents) == 1 and access.offset is not None:
+            indices = (access.offset.divided_by(access.offset.of(array.layout.element_bytes))[0],)
+        texts = [index.format(name) for index in (indices[::-1] if array.layout.column_major else indices)]
+        return "".join(f"[{text}]" for text in texts) if texts and "?" not in "".join(texts) else ""
+
+    described = {
+        (access.instruction, access.reference.is_store): (array, access)
+        for array in reversed(stage.arrays.values())
+        for access in array.accesses
+    }
+    labels = {}
+    for number, names in stage.trace.site_objects.items():
+        site = stage.trace.sites[number]
+        where, text = site.instruction.location, site.instruction.source_text
+        if not text:
+            listed = sorted(names, key=lambda name: (len(name), name))
+            found = described.get((site.instruction, site.is_store))
+            text = "|".join(listed[:2]) + "|…" * (len(listed) > 2) + (indexed(*found) if found else "")
+        labels[number] = SiteLabel(text, site.is_store, where.file if where else None, where.line if where else None)
+    return labels

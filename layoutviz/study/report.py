@@ -1,0 +1,147 @@
+"""A study's figures as plain objects, and as JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from layoutviz.engine.cache.classify import MISS_CLASSES
+from layoutviz.engine.cache.level import LevelCounts
+from layoutviz.plugin.context import Remark
+from layoutviz.plugin.stage import Stage
+from layoutviz.study.labels import SiteLabel, site_labels
+
+SCHEMA = 1
+_NO_OBJECT = "(none)"
+
+
+@dataclass(frozen=True)
+class ObjectReport:
+    name: str
+    address: int
+    bytes: int
+    shape: list[int]
+
+
+@dataclass(frozen=True)
+class Blame:
+    """The misses of one access in one object."""
+
+    access: str
+    kind: str  # load or store
+    file: str | None
+    line: int | None
+    object: str
+    misses: int
+    compulsory: int
+    capacity: int
+    conflict: int
+    victims: dict[str, int]  # the lines that these misses evicted, by object
+
+
+@dataclass(frozen=True)
+class LevelReport:
+    """The fields after `misses` are None in a report that only counts misses."""
+
+    name: str
+    accesses: int
+    misses: int
+    compulsory: int | None = None
+    capacity: int | None = None
+    conflict: int | None = None
+    writebacks: int | None = None
+    by_access: list[Blame] | None = None  # most misses first
+
+
+@dataclass(frozen=True)
+class StageReport:
+    loads: int
+    stores: int
+    objects: list[ObjectReport]
+    levels: list[LevelReport]
+    tlb: LevelReport | None
+    cost: int
+
+
+@dataclass(frozen=True)
+class Report:
+    function: str | None
+    target: str
+    arguments: dict[str, int | float]
+    assumptions: list[str]  # what the figures rest on that the user did not give
+    notes: list[str]  # where the model departs from the machine
+    before: StageReport
+    after: StageReport
+    remarks: list[Remark]
+
+    @property
+    def exact(self) -> bool:
+        return not self.assumptions
+
+    def to_json(self) -> dict[str, Any]:
+        stages = {
+            name: asdict(stage, dict_factory=lambda items: {key: value for key, value in items if value is not None})
+            for name, stage in (("before", self.before), ("after", self.after))
+        }
+        remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
+        return {
+            "schema": SCHEMA, "function": self.function, "target": self.target, "arguments": self.arguments,
+            "exact": self.exact, "assumptions": self.assumptions, "notes": self.notes, **stages, "remarks": remarks,
+        }  # fmt: skip
+
+
+def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport:
+    accesses = stage.accesses
+    labels = site_labels(stage) if classify else {}
+    names = [*(placed.name for placed in accesses.objects), _NO_OBJECT]
+    levels = [level_report(counts, labels, names) if classify else _totals(counts) for counts in stage.counts(classify=classify)]
+    tlb = [level_report(counts, labels, names) for counts in stage.counts(tlb=True)] if with_tlb else []
+    return StageReport(accesses.length - accesses.stores, accesses.stores, _objects(stage), levels, next(iter(tlb), None), stage.cost)
+
+
+def _objects(stage: Stage) -> list[ObjectReport]:
+    found = []
+    for placed in stage.accesses.objects:
+        if placed.touched or placed.extent.kind == "argument" or stage.whole_program:
+            setup = stage.kernel.setup(placed.name) if stage.kernel else None
+            array = stage.arrays.get(placed.name)
+            layout = array.layout if array else setup.layout if setup else None
+            size = placed.bytes + (setup.gap if setup else 0)
+            found.append(ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes]))
+    return found
+
+
+def _totals(counts: LevelCounts) -> LevelReport:
+    return LevelReport(counts.name, counts.accesses, counts.misses)
+
+
+def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[str]) -> LevelReport:
+    """Unrolled copies of one access have one label, and so one row."""
+    classes: dict[tuple[SiteLabel, str], list[int]] = {}
+    victims: dict[tuple[SiteLabel, str], Counter[str]] = {}
+    unlabelled = SiteLabel("", False)
+    for (site, owner, class_), count in counts.by_cause.items():
+        classes.setdefault((labels.get(site, unlabelled), names[owner]), [0] * len(MISS_CLASSES))[class_] += count
+    for (site, owner, victim), count in counts.evictions.items():
+        victims.setdefault((labels.get(site, unlabelled), names[owner]), Counter())[names[victim]] += count
+    blamed = [
+        Blame(
+            label.text, "store" if label.is_store else "load", label.file, label.line, name, sum(by_class),
+            by_class[0], by_class[1], by_class[2], dict(victims.get((label, name), Counter()).most_common()),
+        )
+        for (label, name), by_class in classes.items()
+    ]  # fmt: skip
+    return LevelReport(
+        counts.name, counts.accesses, counts.misses, counts.compulsory, counts.capacity, counts.conflict,
+        counts.writebacks, sorted(blamed, key=lambda blame: -blame.misses),
+    )  # fmt: skip
+
+
+def change(before: int, after: int) -> str:
+    """Such as `73,728 → 16,384 (−78%)`."""
+    if before == after:
+        return f"{before:,}"
+    ratio = abs(after / before - 1) if before else 0
+    percent = f"{ratio:.1%}" if ratio < 0.0995 or (0.995 <= ratio < 1) else f"{ratio:,.0%}"
+    return f"{before:,} → {after:,}" + (f" ({'−' if after < before else '+'}{percent})" if before else "")

@@ -1,0 +1,188 @@
+"""Computes what follows from settings, and keeps whatever the next settings may leave unchanged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from layoutviz.engine.cache.hierarchy import lines_asked
+from layoutviz.engine.occupancy import Occupancy, occupancy
+from layoutviz.engine.trace import Checkpoint, no_checkpoint
+from layoutviz.errors import InputError, UsageError, unknown
+from layoutviz.files import TomlFile
+from layoutviz.plugin.pipeline import PassRun, check_pass, run_pass
+from layoutviz.plugin.stage import Stage
+from layoutviz.readers.detect import Opened, open_file, path_of
+from layoutviz.readers.program import Program
+from layoutviz.readers.recorded import Recording
+from layoutviz.readers.spec.reader import read_spec
+from layoutviz.study.binding import Binding, Parameter
+from layoutviz.study.functions import FunctionInfo, choose_function, survey_functions
+from layoutviz.study.recorded import RecordedTrace
+from layoutviz.study.report import Report, StageReport, stage_report
+from layoutviz.study.settings import Settings
+from layoutviz.targets.catalogue import find_target
+from layoutviz.targets.model import CacheLevel, Target
+
+Result = TypeVar("Result")
+_KEPT_RESULTS = 24
+
+
+@dataclass(frozen=True)
+class SetOccupancy:
+    before: Occupancy
+    after: Occupancy
+
+
+def _version(source: Any) -> Hashable:
+    """Changes when the file does. An array is told apart by identity."""
+    if not isinstance(source, str | Path):
+        return id(source)
+    try:
+        status = Path(source).stat()
+    except (OSError, ValueError):
+        return str(source)
+    return str(source), status.st_mtime_ns, status.st_size
+
+
+class Session:
+    def __init__(self, checkpoint: Checkpoint = no_checkpoint) -> None:
+        self.checkpoint = checkpoint
+        self.in_memory: dict[str, Opened] = {}  # inputs that are no files
+        self._kept: dict[Hashable, Any] = {}
+
+    def kept(self, key: Hashable, make: Callable[[], Result]) -> Result:
+        result: Result = self._kept.pop(key) if key in self._kept else make()
+        self._kept[key] = result
+        if len(self._kept) > _KEPT_RESULTS:
+            del self._kept[next(iter(self._kept))]
+        return result
+
+    def evaluate(self, settings: Settings) -> Evaluation:
+        return Evaluation(self, settings)
+
+
+class Evaluation:
+    """Each property does only the work that it needs."""
+
+    def __init__(self, session: Session, settings: Settings) -> None:
+        self.session, self.settings = session, settings
+        for text in settings.passes:
+            check_pass(text)
+        self.target: Target = find_target(settings.target).with_caches(settings.caches)
+        self._file_key = settings.file, _version(path_of(settings.file)), settings.compiler_flags
+        data = tuple((name, _version(source)) for name, source in settings.data.items())
+        self._input_key = self._file_key, repr(replace(settings, passes=(), data={})), data, self.target
+
+    @cached_property
+    def opened(self) -> Opened:
+        file, flags = self.settings.file, self.settings.compiler_flags
+        return self.session.in_memory.get(file) or self.session.kept(self._file_key, lambda: open_file(file, flags))
+
+    @cached_property
+    def program(self) -> Program | None:
+        opened, args = self.opened, self.settings.args
+        if isinstance(opened, TomlFile):
+            key = self._file_key, repr(args), self.target.triple
+            return self.session.kept(key, lambda: read_spec(opened, args, self.target.triple))
+        return None if isinstance(opened, Recording) else opened
+
+    @cached_property
+    def functions(self) -> list[FunctionInfo]:
+        program = self.program
+        return self.session.kept((program.module, "functions"), lambda: survey_functions(program.module)) if program else []
+
+    @cached_property
+    def binding(self) -> Binding | None:
+        settings, program = self.settings, self.program
+        if program is None:
+            if settings.function or settings.args or settings.place or settings.data:
+                raise UsageError("a recorded trace has no function, arguments or objects to set", settings.file)
+            return None
+        chosen = choose_function(self.functions, settings.function, settings.file)
+        return self.session.kept(self._input_key, lambda: Binding(program, chosen, settings, self.target, self.session.checkpoint))
+
+    @cached_property
+    def before(self) -> Stage:
+        if self.binding:
+            return self.binding.stage
+        recording, checkpoint = self.opened, self.session.checkpoint
+        assert isinstance(recording, Recording)
+        trace = self.session.kept((self._file_key, "trace"), lambda: RecordedTrace(recording, checkpoint))
+        return self.session.kept(self._input_key, lambda: Stage(None, self.target, checkpoint, recorded=trace))
+
+    def run(self, text: str, stage: Stage, *, apply: bool = True) -> PassRun:
+        return self.session.kept((stage, text, apply), lambda: run_pass(text, stage, apply=apply))
+
+    @cached_property
+    def runs(self) -> list[PassRun]:
+        runs: list[PassRun] = []
+        for text in self.settings.passes:
+            runs.append(self.run(text, runs[-1].stage if runs else self.before))
+        return runs
+
+    @property
+    def after(self) -> Stage:
+        return self.runs[-1].stage if self.runs else self.before
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return self.binding.parameters(self.before) if self.binding else []
+
+    def emit(self) -> str:
+        if self.binding is None:
+            raise InputError("a recorded trace has no code to print", self.settings.file)
+        return self.after.text if self.settings.passes else self.binding.untraced.text
+
+    @property
+    def assumptions(self) -> list[str]:
+        if self.binding is None:
+            return []
+        return list(dict.fromkeys([*self.binding.assumptions, *self.before.trace.assumptions, *self.after.trace.assumptions]))
+
+    def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
+        def figures(stage: Stage) -> StageReport:
+            key = stage, classify, with_tlb
+            return self.session.kept(key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify))
+
+        notes = list(self.before.trace.notes) if self.binding else []
+        notes += [f"{level.name}: {'; '.join(found)}" for level in self.target.caches if (found := self.target.approximations(level))]
+        return Report(
+            self.binding.chosen.name if self.binding else None, self.target.name,
+            {parameter.name: parameter.value for parameter in self.parameters}, self.assumptions,
+            [*notes, *self.target.notes], figures(self.before), figures(self.after), [remark for run in self.runs for remark in run.remarks],
+        )  # fmt: skip
+
+    @property
+    def levels(self) -> list[CacheLevel]:
+        return [*self.target.caches, *filter(None, [self.target.tlb])]
+
+    def level(self, name: str | None) -> CacheLevel:
+        """By default the one with the most conflict misses."""
+        if name is None:
+            conflicts = [counts.conflict or 0 for counts in self.before.counts()]
+            return self.target.caches[conflicts.index(max(conflicts))]
+        by_name = {level.name: level for level in self.levels}
+        if name.upper() not in by_name:
+            raise UsageError(unknown("level", name, by_name))
+        return by_name[name.upper()]
+
+    def set_occupancy(self, level_name: str | None = None, window: int | None = None, first_window: int = 0) -> SetOccupancy:
+        level = self.level(level_name)
+        is_tlb = level is self.target.tlb
+        chain = (level,) if is_tlb else self.target.caches[: self.target.caches.index(level) + 1]
+        if window is not None and window < 1:
+            raise UsageError("a window must be at least 1 access long")
+        width = window or self.before.counts(tlb=is_tlb)[len(chain) - 1].median_reuse_time or level.lines
+
+        def binned(stage: Stage) -> Occupancy:
+            accesses = stage.counts(tlb=is_tlb)[len(chain) - 1].accesses
+            return self.session.kept(
+                (stage, level, width, first_window),
+                lambda: occupancy(lines_asked(stage.accesses.chunks(), chain), level, accesses, width, first_window),
+            )
+
+        return SetOccupancy(binned(self.before), binned(self.after))

@@ -1,0 +1,53 @@
+"""What the user chose. Every result is a function of this and of the files that it names."""
+
+from __future__ import annotations
+
+import math
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from layoutviz.engine.arrays import Array
+from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.errors import UsageError
+from layoutviz.targets.catalogue import DEFAULT_TARGET
+
+Number = int | float
+
+
+@dataclass(frozen=True)
+class Settings:
+    file: str
+    function: str | None = None
+    args: Mapping[str, Number] = field(default_factory=dict)
+    place: Mapping[str, int] = field(default_factory=dict)
+    data: Mapping[str, str | Path | Array] = field(default_factory=dict)
+    target: str = DEFAULT_TARGET
+    caches: tuple[str, ...] = ()
+    passes: tuple[str, ...] = ()
+    compiler_flags: tuple[str, ...] = ()
+    loop_limit: int = DEFAULT_LOOP_LIMIT
+
+    def command(self, verb: str) -> str:
+        """The command line with these settings."""
+        words = ["layoutviz", verb, self.file, *(["--function", self.function] if self.function else [])]
+        pairs = {"--arg": self.args, "--place": {name: hex(at) for name, at in self.place.items()}, "--data": self.data}
+        words += [word for flag, given in pairs.items() for name, value in given.items() for word in (flag, f"{name}={value}")]
+        words += ["--target", self.target] * (self.target != DEFAULT_TARGET)
+        words += [word for flag, given in (("--cache", self.caches), ("--pass", self.passes)) for text in given for word in (flag, text)]
+        words += ["--loop-limit", str(self.loop_limit)] * (self.loop_limit != DEFAULT_LOOP_LIMIT)
+        return shlex.join([*words, *self.compiler_flags])
+
+
+def parse_number(name: str, text: str) -> Number:
+    spelt = {"true": "1", "false": "0"}.get(text.strip().lower(), text.strip().lower())
+    try:
+        return int(spelt, 16 if "x" in spelt else 10)
+    except ValueError:
+        try:
+            if math.isfinite(value := float(spelt)):
+                return int(value) if value.is_integer() and "." not in spelt and abs(value) < 1 << 63 else value
+        except ValueError:
+            pass
+    raise UsageError(f"{name} must be a number, not '{text}'")
