@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -68,3 +69,16 @@ class TomlFile:
 
     def error(self, cause: str, *path: str | int) -> InputError:
         return InputError(cause, self.name, self.line_of(*path))
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A failure leaves whatever was at `path` as it was."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise describe_os_error(error, path) from None

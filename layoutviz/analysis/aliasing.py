@@ -46,7 +46,9 @@ class Aliasing:
             if not (reference.is_store or access.opcode == "store"):
                 continue
             scalable = getattr(type_, "scalable", False)
-            if self.may_overlap(access.pointer, size, pointer, self.layout.store_size(type_) if type_ and not scalable else None):
+            if self.may_overlap(
+                access.pointer, size, pointer, self.layout.store_size(type_) if type_ and not scalable else None
+            ):
                 return True
         return False
 

@@ -84,7 +84,12 @@ class Evolution:
         if phi not in self._recurrences:
             self._recurrences[phi] = None
             loop = self.flow.innermost_loop.get(phi.block)
-            if phi.opcode == "phi" and loop and loop.header is phi.block and isinstance(phi.type, IntType | PointerType):
+            if (
+                phi.opcode == "phi"
+                and loop
+                and loop.header is phi.block
+                and isinstance(phi.type, IntType | PointerType)
+            ):
                 pairs = list(zip(phi.operands, phi.targets, strict=True))
                 starts = {self.as_written(value) for value, source in pairs if source not in loop.blocks}
                 nexts = {self.as_written(value) for value, source in pairs if source in loop.blocks}
@@ -179,7 +184,9 @@ class Evolution:
             if index is None:
                 address += scale
             else:
-                address += self.as_written(index, "signed" if self.layout.bits(index.type) < width else "wrapped") * scale
+                address += (
+                    self.as_written(index, "signed" if self.layout.bits(index.type) < width else "wrapped") * scale
+                )
         return address
 
 

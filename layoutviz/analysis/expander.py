@@ -7,9 +7,9 @@ from collections.abc import Hashable
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.polynomial import Monomial, Polynomial
 from layoutviz.ir.builder import Builder
+from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.types import IntType
 from layoutviz.ir.values import ConstantInt, Value
 
@@ -60,13 +60,20 @@ class Expander:
         """Uses one of the loop's counters if it steps by one, and adds a counter otherwise."""
         for phi in header.phis:
             found = self._evolution.recurrence(phi)
-            if found and isinstance(phi.type, IntType) and phi.type.bits >= 32 and found.step in map(Polynomial.of, (1, -1)):
+            if (
+                found
+                and isinstance(phi.type, IntType)
+                and phi.type.bits >= 32
+                and found.step in map(Polynomial.of, (1, -1))
+            ):
                 return (Polynomial.symbol(phi) - found.start) * found.step
         loop = self._evolution.flow.innermost_loop[header]
         sources = [block for block in self.function.blocks for successor in block.successors if successor is header]
         counter = Builder(header).phi(self.type, [(ConstantInt(self.type, 0), source) for source in sources], "count")
         following = self.binary("add", counter, ConstantInt(self.type, 1), "count.next")
-        counter.operands = [following if source in loop.blocks else zero for zero, source in zip(counter.operands, sources, strict=True)]
+        counter.operands = [
+            following if source in loop.blocks else zero for zero, source in zip(counter.operands, sources, strict=True)
+        ]
         return Polynomial.symbol(counter)
 
     def _position(self, value: Value) -> tuple[int, int]:

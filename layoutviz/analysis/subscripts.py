@@ -43,7 +43,11 @@ def choose_pitches(offsets: Sequence[Polynomial], parameters: Parameters, elemen
         steps = strides(offset, parameters)
         for step in steps:
             pitch = concrete(step, parameters)
-            if pitch > element_bytes and not pitch % element_bytes and (pitch >= _SHORTEST_LITERAL_ROW or not step.is_constant):
+            if (
+                pitch > element_bytes
+                and not pitch % element_bytes
+                and (pitch >= _SHORTEST_LITERAL_ROW or not step.is_constant)
+            ):
                 votes[pitch] += len(offsets) + 1 if len(steps) > 1 else 1  # alone, a stride may be a diagonal's
     chosen: list[int] = []
     for pitch, count in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0])):

@@ -66,7 +66,9 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         _add_input(parser)
     if command == "report":
         parser.add_argument("--json", action="store_true", help="print JSON")
-        parser.add_argument("--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed")
+        parser.add_argument(
+            "--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed"
+        )
         parser.add_argument(
             "--fail-above", metavar="FIGURE=N", type=_pair, action="append", default=[],
             help='exit with 3 if an "after" figure, such as l1.conflict, is higher',

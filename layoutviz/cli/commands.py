@@ -73,7 +73,9 @@ def _figures(stage: StageReport) -> dict[str, int]:
 def report(options: Namespace) -> int:
     evaluation = _evaluate(options)
     limits = [(name.lower(), parse_number(name, text)) for name, text in options.fail_above]
-    levels, keys = (evaluation.target.caches, _COUNTED) if options.misses_only else (evaluation.levels, _COUNTED + _CLASSIFIED)
+    levels, keys = (
+        (evaluation.target.caches, _COUNTED) if options.misses_only else (evaluation.levels, _COUNTED + _CLASSIFIED)
+    )
     known = ["loads", "stores", "cost", *(f"{level.name.lower()}.{key}" for level in levels for key in keys)]
     for name in {name for name, _ in limits}.difference(known):
         raise UsageError("--fail-above: " + unknown("figure", name, known))
@@ -124,7 +126,10 @@ def targets(options: Namespace) -> int:
         _say(f"{target.name}: {target.title} ({target.triple})", "")
         for level in (*target.caches, *filter(None, [target.tlb])):
             _say(f"{level.name}: {level}", *(f"    {text}" for text in target.approximations(level)))
-        sources = [[figure.key, figure.value, "unverified" if figure.unverified else figure.source] for figure in target.figures]
+        sources = [
+            [figure.key, figure.value, "unverified" if figure.unverified else figure.source]
+            for figure in target.figures
+        ]
         _say(*target.notes, "", *table(sources))
         return 0
     rows = []

@@ -27,7 +27,10 @@ def report_text(report: Report, file: str, target: Target) -> str:
         _levels(before, after),
         *(_blame(stage, side) for stage, side in ((before, "before"), (after, "after"))[: 1 + (after != before)]),
         _objects(before, after),
-        _listed("Remarks", [f"{r.pass_name} {r.kind}{f' (line {r.line})' if r.line else ''}: {r.message}" for r in report.remarks]),
+        _listed(
+            "Remarks",
+            [f"{r.pass_name} {r.kind}{f' (line {r.line})' if r.line else ''}: {r.message}" for r in report.remarks],
+        ),
         _listed("Assumptions", report.assumptions),
         _listed("The model", report.notes),
     ]
@@ -57,8 +60,14 @@ def _blame(stage: StageReport, side: str) -> list[str]:
         return []
     rows: list[list[object]] = [["access", "line", "misses", "conflict", "mostly evicts"]]
     for blame in level.by_access[:_MOST_ROWS]:
-        named = blame.access if blame.access.startswith(blame.object) and "|" not in blame.access else f"{blame.access} in {blame.object}"
-        rows.append([f"{blame.kind} {named.strip()}", blame.line, blame.misses, blame.conflict, next(iter(blame.victims), "")])
+        named = (
+            blame.access
+            if blame.access.startswith(blame.object) and "|" not in blame.access
+            else f"{blame.access} in {blame.object}"
+        )
+        rows.append(
+            [f"{blame.kind} {named.strip()}", blame.line, blame.misses, blame.conflict, next(iter(blame.victims), "")]
+        )
     return [f"{level.name} misses by access, {side}", *table(rows, "  "), *_rest(len(level.by_access))]
 
 
@@ -70,7 +79,12 @@ def _objects(before: StageReport, after: StageReport) -> list[str]:
             (f"{side.address:#x}", "".join(f"[{extent}]" for extent in side.shape), format_size(side.bytes))
             for side in (old, later.get(old.name, old))
         ]
-        rows.append([old.name, *(first if first == second else f"{first} → {second}" for first, second in zip(*pairs, strict=True))])
+        rows.append(
+            [
+                old.name,
+                *(first if first == second else f"{first} → {second}" for first, second in zip(*pairs, strict=True)),
+            ]
+        )
     return ["Objects", *table(rows, "  "), *_rest(len(before.objects))] if rows else []
 
 

@@ -15,10 +15,18 @@ def printable(text: str) -> str:
 
 def table(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
     """Columns that hold numbers go to the right."""
-    texts = [[f"{cell:,}" if isinstance(cell, int) else "" if cell is None else str(cell) for cell in row] for row in rows]
+    texts = [
+        [f"{cell:,}" if isinstance(cell, int) else "" if cell is None else str(cell) for cell in row] for row in rows
+    ]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     numeric = [any(isinstance(cell, int) for cell in column) for column in zip(*rows, strict=True)]
     return [
-        (indent + "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in zip(row, widths, numeric, strict=True))).rstrip()
+        (
+            indent
+            + "  ".join(
+                cell.rjust(width) if right else cell.ljust(width)
+                for cell, width, right in zip(row, widths, numeric, strict=True)
+            )
+        ).rstrip()
         for row in texts
     ]

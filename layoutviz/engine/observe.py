@@ -20,7 +20,9 @@ Range = tuple[int, int]
 
 
 def translated(polynomial: Polynomial, twins: Mapping[Any, Any]) -> Polynomial:
-    return polynomial.substitute({symbol: Polynomial.symbol(twins[symbol]) for symbol in polynomial.symbols if symbol in twins})
+    return polynomial.substitute(
+        {symbol: Polynomial.symbol(twins[symbol]) for symbol in polynomial.symbols if symbol in twins}
+    )
 
 
 class Observer:
@@ -56,4 +58,8 @@ class Observer:
         kernel = replace(self._original, module=self._module, function=self._twins[self._original.function])
         seen = Trace(kernel, self._checkpoint).index_ranges
         found = {key: [seen[probe] for probe in probes if probe in seen] for key, probes in self._probes.items()}
-        return {key: (min(low for low, _ in ranges), max(high for _, high in ranges)) for key, ranges in found.items() if ranges}
+        return {
+            key: (min(low for low, _ in ranges), max(high for _, high in ranges))
+            for key, ranges in found.items()
+            if ranges
+        }

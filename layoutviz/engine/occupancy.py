@@ -65,5 +65,7 @@ def occupancy(asked: Iterable[Ints], level: CacheLevel, accesses: int, window: i
         # An open window's counts only grow, so the maximum is the final one.
         np.maximum.at(overview, column * len(overview) // windows, counts)
         shown = (column >= first_window) & (column < first_window + cells.shape[1])
-        np.maximum.at(cells.reshape(-1), sets[shown] // per_row * cells.shape[1] + column[shown] - first_window, counts[shown])
+        np.maximum.at(
+            cells.reshape(-1), sets[shown] // per_row * cells.shape[1] + column[shown] - first_window, counts[shown]
+        )
     return Occupancy(level, window, accesses, first_window, per_row, cells, overview)

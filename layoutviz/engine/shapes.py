@@ -174,7 +174,9 @@ class _Recovery:
         obstacle = "it shares instructions with too many other objects" if len(group) > _LARGEST_GROUP else ""
         for access in accesses:
             if seen.get(access.base) != (0, 0) or not isinstance(access.pointer.type, t.PointerType):
-                obstacle = obstacle or f"{_where(access.instruction)} reaches it through a pointer that cannot be followed"
+                obstacle = (
+                    obstacle or f"{_where(access.instruction)} reaches it through a pointer that cannot be followed"
+                )
         followed = [access for access in accesses if access.offset is not None and seen.get(access.base) == (0, 0)]
         pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
         if not pitches and not stated:
@@ -193,10 +195,20 @@ class _Recovery:
         return self.evolution(access.function).unrolled(access.offset or Polynomial())
 
     def _with_subscripts(
-        self, array: Array, accesses: list[ArrayAccess], followed: list[ArrayAccess], pitches: list[int], is_declared: bool
+        self,
+        array: Array,
+        accesses: list[ArrayAccess],
+        followed: list[ArrayAccess],
+        pitches: list[int],
+        is_declared: bool,
     ) -> Array:
         def steps(access: ArrayAccess) -> list[Polynomial]:
-            return [step for form in (access.offset, self._unrolled(access)) if form for step in strides(form, array.parameters)]
+            return [
+                step
+                for form in (access.offset, self._unrolled(access))
+                if form
+                for step in strides(form, array.parameters)
+            ]
 
         size, described, literal = Polynomial.of(array.layout.element_bytes), [], False
         all_steps = [(access.function, step) for access in followed for step in steps(access)]
@@ -210,12 +222,18 @@ class _Recovery:
             for pitch in pitches:
                 matching = [step for step in usable if concrete(step, array.parameters) == pitch and not is_declared]
                 spelt.append(matching[0] if matching else Polynomial.of(pitch))
-                symbolic = any(concrete(step, array.parameters) == pitch and not step.is_constant for _, step in all_steps)
+                symbolic = any(
+                    concrete(step, array.parameters) == pitch and not step.is_constant for _, step in all_steps
+                )
                 literal |= not matching and symbolic and not is_declared
             ratios = [outer.divided_by(inner) for outer, inner in pairwise([*spelt, size])]
             extents = tuple(ratio for ratio, _ in ratios)
             if any(rest for _, rest in ratios):
-                spelt, extents, literal = list(map(Polynomial.of, pitches)), tuple(map(Polynomial.of, array.layout.extents[1:])), True
+                spelt, extents, literal = (
+                    list(map(Polynomial.of, pitches)),
+                    tuple(map(Polynomial.of, array.layout.extents[1:])),
+                    True,
+                )
             subscripts = None
             if access in followed and access.offset is not None:
                 # A counter that steps by whole rows hides the row from the form as written.
@@ -237,7 +255,11 @@ class _Recovery:
     def _watch_subscripts(self, observer: Observer, array: Array, access: ArrayAccess) -> None:
         if not isinstance(access.pointer.type, t.PointerType) or not isinstance(access.base.type, t.PointerType):
             return
-        instruction, reference, row_bytes = access.instruction, access.reference, array.layout.element_bytes * array.layout.extents[-1]
+        instruction, reference, row_bytes = (
+            access.instruction,
+            access.reference,
+            array.layout.element_bytes * array.layout.extents[-1],
+        )
 
         def offset(builder: Builder) -> Value:
             ends = (builder.cast("ptrtoint", observer.twin(end), t.I64) for end in (access.pointer, access.base))
@@ -247,17 +269,25 @@ class _Recovery:
             start = builder.binary("urem", builder.binary("add", offset(builder), row_bytes << 16), row_bytes)
             if reference.type:
                 masked = reference.mask is not None  # its idle lanes may hang over the end
-                return builder.binary("add", start, self.layout.store_size(t.lane_type(reference.type) if masked else reference.type))
+                return builder.binary(
+                    "add", start, self.layout.store_size(t.lane_type(reference.type) if masked else reference.type)
+                )
             assert reference.length
-            return builder.binary("add", start, builder.resize(observer.twin(instruction.operands[reference.length]), t.I64, signed=False))
+            return builder.binary(
+                "add", start, builder.resize(observer.twin(instruction.operands[reference.length]), t.I64, signed=False)
+            )
 
         observer.watch((access, "end"), instruction, end_in_row)
         if access.subscripts:
             total = access.subscripts[0]
-            for subscript, extent in zip(access.subscripts[1:], (*access.extents, array.layout.element_bytes), strict=True):
+            for subscript, extent in zip(
+                access.subscripts[1:], (*access.extents, array.layout.element_bytes), strict=True
+            ):
                 total = total * extent + subscript
             proposed = observer.expand(access.function, total)
-            observer.watch((access, "error"), instruction, lambda builder: builder.binary("sub", offset(builder), proposed))
+            observer.watch(
+                (access, "error"), instruction, lambda builder: builder.binary("sub", offset(builder), proposed)
+            )
             for axis, subscript in enumerate(access.subscripts[1:], 1):
                 observer.watch((access, axis), instruction, observer.expand(access.function, subscript))
 
@@ -268,7 +298,10 @@ class _Recovery:
                 obstacle = obstacle or f"one access at {_where(access.instruction)} spans several rows"
             exact = access.subscripts and seen.get((access, "error")) == (0, 0)
             accesses.append(replace(access, subscripts=_carried(array, access, seen) if exact else None))
-        is_guess = not self.kernel.setup(array.name).layout and not self._element(self._declared_type(array.name, accesses), accesses)[1]
+        is_guess = (
+            not self.kernel.setup(array.name).layout
+            and not self._element(self._declared_type(array.name, accesses), accesses)[1]
+        )
         if is_guess and not any(access.subscripts and not access.subscripts[0].is_constant for access in accesses):
             flat = tuple(replace(access, extents=(), subscripts=None) for access in accesses)
             return replace(array, layout=ArrayLayout(array.layout.element_bytes, (0,)), accesses=flat)

@@ -67,7 +67,9 @@ class Trace:
             for extent, address, number in zip(extents, place(kernel, extents), order, strict=True)
         ]
         self.site_counts = survey.counts
-        self.site_objects = {site: {found[number].name for number in numbers} for site, numbers in survey.touched.items()}
+        self.site_objects = {
+            site: {found[number].name for number in numbers} for site, numbers in survey.touched.items()
+        }
         self.index_ranges = survey.ranges
         self.needed_arguments = frozenset(self._lessons.planner.routine(kernel.function, False).parameters)
         self.invented_sizes = survey.machine.memory.unknowns.sizes
@@ -165,7 +167,8 @@ def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
     if survey.overruns:
         found.append(f"with the synthetic data, the code reaches outside {_listed(list(survey.overruns))}")
     found += [
-        f"{name} has no body here, so its own accesses are left out" + (f", and its result is {result}" if result else "")
+        f"{name} has no body here, so its own accesses are left out"
+        + (f", and its result is {result}" if result else "")
         for name, result in survey.machine.externals.assumed.items()
     ]
     return list(dict.fromkeys(found))

@@ -13,6 +13,8 @@ from layoutviz.ir.values import Value
 
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
 _VARIABLE_RECORD = re.compile(r"#dbg_(?:value|declare)\([^,]* \{0\}, (!\d+), !DIExpression\(\)")
+_ASSIGNMENT_RECORD = re.compile(r"#dbg_assign\([^,]*, (!\d+), !DIExpression\(\), !\d+, [^,]* \{\d\}, !DIExpression\(\)")
+_EMBEDDED = re.compile(r"!DIFile\(.*source: ")
 _ATTACHMENT = re.compile(r"!dbg (!\d+)")
 _TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))
 _DEEPEST_TYPE = 16
@@ -61,6 +63,11 @@ class DebugInfo:
         home = self._file(self._attached(function.suffix))
         return next((place for place in places if place.file == home), places[-1])
 
+    def embedded_sources(self) -> dict[str, str]:
+        """The files that were compiled with `-gembed-source`."""
+        keys = (key for key, text in self._metadata.items() if _EMBEDDED.match(text))
+        return {self._file({"file": key}): self._node(key).get("source", "") for key in keys}
+
     def function_name(self, function: Function) -> str | None:
         return self._attached(function.suffix).get("name")
 
@@ -75,11 +82,11 @@ class DebugInfo:
         parameters: dict[Value, Variable] = {}
         for instruction in function.instructions():
             for record in instruction.debug_records:
-                found = _VARIABLE_RECORD.match(record.syntax)
+                found = _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax)
                 if found and (variable := self._node(found[1])).get("name"):
                     is_parameter = "arg" in variable and own is not None and variable.get("scope") == own[1]
                     described = Variable(variable["name"], variable.get("type", ""))
-                    (parameters if is_parameter else names).setdefault(record.operands[0], described)
+                    (parameters if is_parameter else names).setdefault(record.operands[-1], described)
         return names | parameters
 
     def _underlying(self, type_: str) -> dict[str, str]:

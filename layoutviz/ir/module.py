@@ -87,7 +87,9 @@ class Function:
                 orphans += instruction.debug_records
                 if instruction not in doomed:
                     for record in orphans:
-                        record.operands = [poison(value.type) if value in doomed else value for value in record.operands]
+                        record.operands = [
+                            poison(value.type) if value in doomed else value for value in record.operands
+                        ]
                     instruction.debug_records, orphans = orphans, []
                     kept.append(instruction)
             block.instructions = kept
@@ -95,9 +97,7 @@ class Function:
     def erase_if_dead(self, values: Iterable[Value]) -> None:
         """Removes those of `values`, and of what they are computed from, that have no effect and no live user."""
         suspects = _pure_closure(values)
-        used_by_others = (
-            operand for user in self.instructions() if user not in suspects for operand in user.operands
-        )
+        used_by_others = (operand for user in self.instructions() if user not in suspects for operand in user.operands)
         self.erase(suspects - _pure_closure(used_by_others))
 
     def copy(self) -> Function:

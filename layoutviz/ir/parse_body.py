@@ -256,7 +256,10 @@ class _BodyParser:
         targets: list[Block] = []
         pieces, done = [], 0
         for start, end, item in self.slots:
-            pieces += [_literal(text[done:start]), f"{{{len(operands) if isinstance(item, Value) else count + len(targets)}}}"]
+            pieces += [
+                _literal(text[done:start]),
+                f"{{{len(operands) if isinstance(item, Value) else count + len(targets)}}}",
+            ]
             if isinstance(item, Value):
                 operands.append(item)
             else:

@@ -50,7 +50,10 @@ class Context:
     @cached_property
     def _executions(self) -> dict[Instruction, int]:
         trace = self._stage.trace
-        return {self._twins[site.instruction]: int(count) for site, count in zip(trace.sites, trace.site_counts, strict=True)}
+        return {
+            self._twins[site.instruction]: int(count)
+            for site, count in zip(trace.sites, trace.site_counts, strict=True)
+        }
 
     def executions(self, access: Instruction) -> int:
         return self._executions.get(access, 0)

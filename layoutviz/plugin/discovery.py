@@ -29,7 +29,9 @@ class PluginInfo:
 def _entry_points() -> dict[str, EntryPoint]:
     """Ours come first, and win where names clash."""
     found: dict[str, EntryPoint] = {}
-    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: not _origin(entry).startswith("layoutviz ")):
+    for entry in sorted(
+        entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: not _origin(entry).startswith("layoutviz ")
+    ):
         found.setdefault(entry.name, entry)
     return found
 
@@ -58,5 +60,7 @@ def plugins() -> list[PluginInfo]:
         except PassError as error:
             found.append(PluginInfo(name, _origin(entry), error=error.cause))
         else:
-            found.append(PluginInfo(name, _origin(entry), (inspect.getdoc(loaded) or "").partition("\n")[0], tuple(options)))
+            found.append(
+                PluginInfo(name, _origin(entry), (inspect.getdoc(loaded) or "").partition("\n")[0], tuple(options))
+            )
     return found

@@ -49,7 +49,9 @@ def open_file(name: str, compiler_flags: Sequence[str] = ()) -> Opened:
 
 def _sniff(start: bytes) -> str | None:
     text = decode(start)
-    if start.startswith(BITCODE_MAGICS) or re.search(r"^(define |target triple|source_filename|; ModuleID)", text, re.MULTILINE):
+    if start.startswith(BITCODE_MAGICS) or re.search(
+        r"^(define |target triple|source_filename|; ModuleID)", text, re.MULTILINE
+    ):
         return "ir"
     if re.search(r"^\s*\[arrays[\].]", text, re.MULTILINE):
         return "spec"

@@ -28,7 +28,14 @@ def examples() -> tuple[Example, ...]:
     folder = Path(str(files("layoutviz_data") / "examples"))
     index = tomllib.loads((folder / "index.toml").read_text(encoding="utf-8"))
     return tuple(
-        Example(name, folder / entry["file"], entry["title"], entry["summary"], tuple(entry["passes"]), entry.get("view", "sets"))
+        Example(
+            name,
+            folder / entry["file"],
+            entry["title"],
+            entry["summary"],
+            tuple(entry["passes"]),
+            entry.get("view", "sets"),
+        )
         for name, entry in index.items()
     )
 

@@ -36,7 +36,9 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
     if not any(function.blocks for function in module.functions.values()):
         raise InputError("it defines no function" + ("" if is_the_file else " that the compiler kept"), name)
     _prepare(module, name, _instruction_lines(text) if text and is_the_file else {})
-    return Program(name, module, sources={name: text} if text and is_the_file else {})
+    return Program(
+        name, module, sources=DebugInfo(module).embedded_sources() | ({name: text} if text and is_the_file else {})
+    )
 
 
 def _instruction_lines(text: str) -> dict[str, list[int]]:

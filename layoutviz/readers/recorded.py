@@ -35,7 +35,9 @@ _FORMATS = (
     _Format("Lackey", rf"([LSM]){_ADDRESS},[ \t]*(\d{{1,10}})", r"(?:I |SB |==|--|\*\*).*", 10),
     # Dinero IV reads the traditional format as aligned words of four bytes.
     _Format("Dinero", rf"([01]){_ADDRESS}()(?:[ \t].*)?", r"[2-5][ \t].*", 16),
-    _Format("extended Dinero", rf"([rRwW]){_ADDRESS}[ \t]+(?:0[xX])?([0-9a-fA-F]{{1,8}})(?:[ \t].*)?", r"[iImcv] .*", 16),
+    _Format(
+        "extended Dinero", rf"([rRwW]){_ADDRESS}[ \t]+(?:0[xX])?([0-9a-fA-F]{{1,8}})(?:[ \t].*)?", r"[iImcv] .*", 16
+    ),
 )
 
 
@@ -66,7 +68,9 @@ class Recording:
             if found := re.findall(rf"^[ \t]*{format_.access}[ \t]*$", text, re.MULTILINE):
                 yield self._arrays(found, format_)
 
-    def _arrays(self, found: list[Any], format_: _Format) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
+    def _arrays(
+        self, found: list[Any], format_: _Format
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
         kinds, addresses, sizes = zip(*found, strict=True)
         kind = np.frombuffer("".join(kinds).upper().encode(), np.uint8)
         address = np.array([int(text, 16) for text in addresses], np.uint64).view(np.int64)

@@ -81,10 +81,14 @@ class Study:
             yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy())
 
     def trace(self, side: Side = "after", start: int = 0, count: int | None = None) -> Accesses:
-        whole = Chunk.join([Chunk(p.address, p.size, p.is_store, p.size) for p in self.trace_chunks(side, start, count)])
+        whole = Chunk.join(
+            [Chunk(p.address, p.size, p.is_store, p.size) for p in self.trace_chunks(side, start, count)]
+        )
         return Accesses(whole.address, whole.size, whole.is_store)
 
-    def set_occupancy(self, level: str | None = None, *, window: int | None = None, first_window: int = 0) -> SetOccupancy:
+    def set_occupancy(
+        self, level: str | None = None, *, window: int | None = None, first_window: int = 0
+    ) -> SetOccupancy:
         """Distinct lines per set and window, before and after, for at most 512 windows."""
         return self._evaluation.set_occupancy(level, window, first_window)
 
@@ -119,7 +123,18 @@ def load(
     levels = (caches,) if isinstance(caches, str) else tuple(caches or ())
     return Study(
         session,
-        Settings(name, function, numbers, addresses, dict(data or {}), os.fspath(target), levels, (), tuple(compiler_flags), loop_limit),
+        Settings(
+            name,
+            function,
+            numbers,
+            addresses,
+            dict(data or {}),
+            os.fspath(target),
+            levels,
+            (),
+            tuple(compiler_flags),
+            loop_limit,
+        ),
     )
 
 

@@ -30,7 +30,9 @@ class Parameter:
 
 
 class Binding:
-    def __init__(self, program: Program, chosen: FunctionInfo, settings: Settings, target: Target, checkpoint: Checkpoint) -> None:
+    def __init__(
+        self, program: Program, chosen: FunctionInfo, settings: Settings, target: Target, checkpoint: Checkpoint
+    ) -> None:
         self.program, self.chosen, self.settings, self.target = program, chosen, settings, target
         self.function = program.module.functions[chosen.symbol]
         self._checkpoint = checkpoint
@@ -47,7 +49,9 @@ class Binding:
         variables, types = debug_info.variables(self.function), dict[str, str]()
 
         def claim(wished: str, fallback: str, *spellings: str) -> str:
-            name = next(name for name in (wished, fallback, f"{fallback}'") if name not in self._aliases or name[-1] == "'")
+            name = next(
+                name for name in (wished, fallback, f"{fallback}'") if name not in self._aliases or name[-1] == "'"
+            )
             for spelling in (name, fallback, *spellings):
                 self._aliases.setdefault(spelling, name)
             return name
@@ -62,9 +66,13 @@ class Binding:
         global_names = {}
         for symbol, declared in module.globals.items():
             variable = debug_info.global_variable(declared)
-            name = global_names[symbol] = claim(variable.name if variable else demangled(symbol), symbol, f"@{symbol}", demangled(symbol))
+            name = global_names[symbol] = claim(
+                variable.name if variable else demangled(symbol), symbol, f"@{symbol}", demangled(symbol)
+            )
             types[name] = variable.type if variable else ""
-        return Kernel(module, self.function, argument_names=tuple(argument_names), global_names=global_names, debug_types=types)
+        return Kernel(
+            module, self.function, argument_names=tuple(argument_names), global_names=global_names, debug_types=types
+        )
 
     def _split_arguments(self, kernel: Kernel) -> tuple[dict[int, Number], dict[str, int]]:
         """The function's own scalars by position, and the sizes that it may read from memory."""
@@ -75,7 +83,9 @@ class Binding:
             type_ = t.I64 if position is None else self.function.arguments[position].type
             if isinstance(type_, t.PointerType):
                 raise UsageError(f"{key} is a pointer: give its address with --place, and its contents with --data")
-            if isinstance(type_, t.IntType) and not (value == int(value) and -(1 << type_.bits - 1) <= value < 1 << type_.bits):
+            if isinstance(type_, t.IntType) and not (
+                value == int(value) and -(1 << type_.bits - 1) <= value < 1 << type_.bits
+            ):
                 raise UsageError(f"{key} must be a whole number that fits {type_.bits} bits, not {value}")
             if position is None:
                 fields[key] = int(value)
@@ -89,13 +99,17 @@ class Binding:
         for name, array in declared.items():
             element, extents = t.array_extents(module.globals[name].value_type)
             layout = ArrayLayout(module.data_layout.stride(element), extents, column_major=array.column_major)
-            setups[name] = ObjectSetup(layout=None if array.is_strided else layout, align=array.align or PAGE_ALIGNMENT, uninitialised=True)
+            setups[name] = ObjectSetup(
+                layout=None if array.is_strided else layout, align=array.align or PAGE_ALIGNMENT, uninitialised=True
+            )
         for key, address in self.settings.place.items():
             name = self._aliases.get(key, key)
             setups[name] = replace(setups.get(name, ObjectSetup()), address=address)
         for key, source in self.settings.data.items():
             name = self._aliases.get(key, key)
-            setups[name] = with_data(setups.get(name, ObjectSetup()), key, source, declared.get(name), module.data_layout.big_endian)
+            setups[name] = with_data(
+                setups.get(name, ObjectSetup()), key, source, declared.get(name), module.data_layout.big_endian
+            )
         return setups
 
     def _attempts(self) -> Iterator[Stage]:
@@ -104,8 +118,12 @@ class Binding:
         if self.program.arrays is not None:
             yield self.untraced
             return
-        for size, guesses in defaults.candidates(kernel.module, self.function, kernel.argument_names, self.chosen.total_depth):
-            yield Stage(replace(kernel, arguments=guesses | self._given, default_size=size), self.target, self._checkpoint)
+        for size, guesses in defaults.candidates(
+            kernel.module, self.function, kernel.argument_names, self.chosen.total_depth
+        ):
+            yield Stage(
+                replace(kernel, arguments=guesses | self._given, default_size=size), self.target, self._checkpoint
+            )
 
     @cached_property
     def stage(self) -> Stage:

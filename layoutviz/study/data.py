@@ -54,12 +54,18 @@ def with_data(
     rows = array.T if column_major else array
     pitches = (*rows.strides, 0)[:-1]
     nested = all(inner > 0 and outer % inner == 0 for outer, inner in zip(pitches, pitches[1:], strict=False))
-    pads = [outer // inner - extent for outer, inner, extent in zip(pitches, pitches[1:], rows.shape[1:], strict=False) if nested]
+    pads = [
+        outer // inner - extent
+        for outer, inner, extent in zip(pitches, pitches[1:], rows.shape[1:], strict=False)
+        if nested
+    ]
     if rows.flags.c_contiguous:
         pads = []
     elif not nested or pitches[-1] != array.itemsize or min(pads, default=0) < 0:
         return replace(setup, data=_scattered(name, array, big_endian))
-    layout = ArrayLayout(array.itemsize, rows.shape, (0, *pads) if pads else (), column_major) if array.ndim > 1 else None
+    layout = (
+        ArrayLayout(array.itemsize, rows.shape, (0, *pads) if pads else (), column_major) if array.ndim > 1 else None
+    )
     return replace(setup, data=_bytes_of(rows, big_endian), layout=layout)
 
 
@@ -69,5 +75,7 @@ def _scattered(name: str, array: Array, big_endian: bool) -> Array:
     if (span := array.itemsize + sum(map(abs, reaches))) > MAX_MODELLED_BYTES:
         raise InputError(f"{name} spans more than the limit of {format_size(MAX_MODELLED_BYTES)}")
     memory, first = np.zeros(span, np.uint8), -sum(reach for reach in reaches if reach < 0)
-    np.ndarray(array.shape, array.dtype.newbyteorder(">" if big_endian else "<"), memory, first, array.strides)[...] = array
+    np.ndarray(array.shape, array.dtype.newbyteorder(">" if big_endian else "<"), memory, first, array.strides)[...] = (
+        array
+    )
     return memory

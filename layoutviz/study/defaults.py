@@ -23,11 +23,15 @@ _BY_NAME: dict[Role, str] = {
 }
 
 
-def candidates(module: Module, function: Function, names: Sequence[str], depth: int) -> Iterator[tuple[int, dict[int, int | float]]]:
+def candidates(
+    module: Module, function: Function, names: Sequence[str], depth: int
+) -> Iterator[tuple[int, dict[int, int | float]]]:
     """A size, and a value for each scalar by position; the first set with which the code runs is the default."""
     roles = _roles(module, function, names)
     repeats = "repeats" in roles.values()
-    size = _SIZE_BY_DEPTH[min(max(depth - repeats - 2 * ("tile" in roles.values() and depth > 3), 0), len(_SIZE_BY_DEPTH) - 1)]
+    size = _SIZE_BY_DEPTH[
+        min(max(depth - repeats - 2 * ("tile" in roles.values() and depth > 3), 0), len(_SIZE_BY_DEPTH) - 1)
+    ]
     while size >= 2:
         for length in (size, size * size) if "length" in roles.values() and size <= 512 else (size,):
             values = {"size": size, "start": 0, "step": 1, "tile": max(size // 8, 2), "repeats": _REPEATS, "one": 1}
@@ -35,7 +39,9 @@ def candidates(module: Module, function: Function, names: Sequence[str], depth: 
             for position, role in roles.items():
                 type_ = function.arguments[position].type
                 value = values.get(role, length)
-                chosen[position] = min(value, max((1 << type_.bits - 1) - 1, 1)) if isinstance(type_, t.IntType) else value
+                chosen[position] = (
+                    min(value, max((1 << type_.bits - 1) - 1, 1)) if isinstance(type_, t.IntType) else value
+                )
             yield size, chosen
         size //= 2
 
@@ -51,14 +57,18 @@ def _roles(module: Module, function: Function, names: Sequence[str]) -> dict[int
         )
 
     for loop in evolution.flow.loops:
-        conditions = [block.terminator.operands[0] for block, _ in evolution.flow.exits(loop) if block.terminator.operands]
+        conditions = [
+            block.terminator.operands[0] for block, _ in evolution.flow.exits(loop) if block.terminator.operands
+        ]
         tests = [test for test in conditions if isinstance(test, Instruction) and test.opcode == "icmp"]
         for counter, bound in (order for test in tests for order in (test.operands, test.operands[::-1])):
             for phi in evolution.as_written(counter).symbols & set(loop.header.phis):
                 assert isinstance(phi, Instruction)
                 if found := evolution.recurrence(phi):
                     idle = bool(loop.children) and len(loop.header.phis) == 1 and only_counts(phi, phi)
-                    idle |= bool(loop.children) and not loop.parent and only_counts(phi, phi) and _swaps(loop.header.phis)
+                    idle |= (
+                        bool(loop.children) and not loop.parent and only_counts(phi, phi) and _swaps(loop.header.phis)
+                    )
                     rises = not found.step.is_constant or found.step.constant_term > 0
                     uses.setdefault(evolution.as_written(bound), set()).add("repeats" if idle else "size")
                     uses.setdefault(found.start, set()).add("start" if rises else "repeats" if idle else "size")

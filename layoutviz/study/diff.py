@@ -27,14 +27,26 @@ class DiffLine:
 def _lines(kernel: Kernel) -> list[str]:
     """The kernel, what it calls and the globals that they name, without metadata."""
     functions = kernel.module.reachable_from(kernel.function)
-    named = " ".join({f"{operand} " for f in functions for i in f.instructions() for operand in i.operands if isinstance(operand, Constant)})
+    named = " ".join(
+        {
+            f"{operand} "
+            for f in functions
+            for i in f.instructions()
+            for operand in i.operands
+            if isinstance(operand, Constant)
+        }
+    )
     variables = [
         print_global(variable).partition(", !")[0]
         for variable in kernel.module.globals.values()
         if any(f"{variable.address}{end}" in named for end in " ,)")
     ]
-    parts = ["\n".join(variables)] * bool(variables) + [print_function(function, debug_info=False) for function in functions]
-    lines = [line if len(line) <= _WIDEST_LINE else line[:_WIDEST_LINE] + " …" for line in "\n\n".join(parts).split("\n")]
+    parts = ["\n".join(variables)] * bool(variables) + [
+        print_function(function, debug_info=False) for function in functions
+    ]
+    lines = [
+        line if len(line) <= _WIDEST_LINE else line[:_WIDEST_LINE] + " …" for line in "\n\n".join(parts).split("\n")
+    ]
     return lines[:_MOST_LINES] + ["; … `layoutviz emit` prints the rest"] * (len(lines) > _MOST_LINES)
 
 

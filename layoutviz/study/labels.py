@@ -20,7 +20,9 @@ class SiteLabel:
     line: int | None = None
 
     def __str__(self) -> str:
-        return f"{'store' if self.is_store else 'load'} {self.text}".strip() + (f" (line {self.line})" if self.line else "")
+        return f"{'store' if self.is_store else 'load'} {self.text}".strip() + (
+            f" (line {self.line})" if self.line else ""
+        )
 
 
 def site_labels(stage: Stage) -> dict[int, SiteLabel]:

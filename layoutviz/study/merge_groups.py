@@ -73,7 +73,15 @@ def _accesses(stage: Stage, start: int) -> Iterator[_Access]:
         rest, skipped = chunk[skipped:], max(skipped - len(chunk), 0)
         for at in range(len(rest)):
             site = int(rest.site[at])
-            yield _Access(number, int(rest.address[at]), int(rest.size[at]), bool(rest.is_store[at]), site, keys[site], runs[keys[site]])
+            yield _Access(
+                number,
+                int(rest.address[at]),
+                int(rest.size[at]),
+                bool(rest.is_store[at]),
+                site,
+                keys[site],
+                runs[keys[site]],
+            )
             runs[keys[site]] += 1
             number += 1
 
@@ -100,7 +108,11 @@ def merge_groups(before: Stage, after: Stage, start: int | None, count: int = SH
     joins: dict[Hashable, Hashable] = {}
     busiest: dict[Hashable, int] = {}
     if after.kernel:
-        merged = [(int(runs), site) for site, runs in zip(after.trace.sites, after.trace.site_counts, strict=True) if site.instruction.merged_from]
+        merged = [
+            (int(runs), site)
+            for site, runs in zip(after.trace.sites, after.trace.site_counts, strict=True)
+            if site.instruction.merged_from
+        ]
         most = max((runs for runs, _ in merged), default=0)
         for runs, site in merged:
             members = [(member, site.is_store) for member in site.instruction.merged_from]
@@ -176,7 +188,19 @@ def _laid_out(
             )
             for access, (name, offset, size) in zip(shown, own, strict=True)
         ], np.int64).reshape(-1, 6).T  # fmt: skip
-        texts = [f"{names.get(access.site, 'access')}: {_element_name(first[0], *span[:2])}" for access, span in zip(shown, own, strict=True)]
-        return MergeSide(shown[0].number if shown else 0, table[0], table[1], table[2] > 0, table[3], table[4], table[5], texts)
+        texts = [
+            f"{names.get(access.site, 'access')}: {_element_name(first[0], *span[:2])}"
+            for access, span in zip(shown, own, strict=True)
+        ]
+        return MergeSide(
+            shown[0].number if shown else 0, table[0], table[1], table[2] > 0, table[3], table[4], table[5], texts
+        )
 
-    return MergeGroups(side(*first, spans[0]), side(*second, spans[1]), labels, [(name, *span) for name, span in bands.items()], unit, total)
+    return MergeGroups(
+        side(*first, spans[0]),
+        side(*second, spans[1]),
+        labels,
+        [(name, *span) for name, span in bands.items()],
+        unit,
+        total,
+    )

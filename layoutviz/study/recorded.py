@@ -26,7 +26,9 @@ class RecordedTrace:
         for chunk in self.chunks():
             self.length += len(chunk)
             self.stores += int(chunk.is_store.sum())
-            touched = np.unique(np.concatenate([touched, chunk.address >> bits, chunk.address + chunk.size - 1 >> bits]))
+            touched = np.unique(
+                np.concatenate([touched, chunk.address >> bits, chunk.address + chunk.size - 1 >> bits])
+            )
             while np.count_nonzero(np.diff(touched) > 1) >= _MOST_REGIONS:
                 touched, bits = np.unique(touched >> 1), bits + 1
         if not self.length:
@@ -34,12 +36,16 @@ class RecordedTrace:
         self.objects = []
         for region in np.split(touched, np.flatnonzero(np.diff(touched) > 1) + 1):
             start = int(region[0]) << bits
-            extent = Extent(f"{start % (1 << 64):#x}", "absolute", 0, min(len(region) << bits, (1 << 63) - 1 - start), 1, start)
+            extent = Extent(
+                f"{start % (1 << 64):#x}", "absolute", 0, min(len(region) << bits, (1 << 63) - 1 - start), 1, start
+            )
             self.objects.append(PlacedObject(extent, start, True))
         self.address_map = map_of(self.objects)
 
     def chunks(self) -> Iterator[Chunk]:
         blocks = self._recording.blocks()
-        for chunk in coalesced(Chunk(address, size, stores, stores.astype(np.int64)) for address, size, stores in blocks):
+        for chunk in coalesced(
+            Chunk(address, size, stores, stores.astype(np.int64)) for address, size, stores in blocks
+        ):
             self._checkpoint()
             yield chunk

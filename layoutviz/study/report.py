@@ -95,9 +95,14 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     accesses = stage.accesses
     labels = site_labels(stage) if classify else {}
     names = [*(placed.name for placed in accesses.objects), _NO_OBJECT]
-    levels = [level_report(counts, labels, names) if classify else _totals(counts) for counts in stage.counts(classify=classify)]
+    levels = [
+        level_report(counts, labels, names) if classify else _totals(counts)
+        for counts in stage.counts(classify=classify)
+    ]
     tlb = [level_report(counts, labels, names) for counts in stage.counts(tlb=True)] if with_tlb else []
-    return StageReport(accesses.length - accesses.stores, accesses.stores, _objects(stage), levels, next(iter(tlb), None), stage.cost)
+    return StageReport(
+        accesses.length - accesses.stores, accesses.stores, _objects(stage), levels, next(iter(tlb), None), stage.cost
+    )
 
 
 def _objects(stage: Stage) -> list[ObjectReport]:
@@ -108,7 +113,9 @@ def _objects(stage: Stage) -> list[ObjectReport]:
             array = stage.arrays.get(placed.name)
             layout = array.layout if array else setup.layout if setup else None
             size = placed.bytes + (setup.gap if setup else 0)
-            found.append(ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes]))
+            found.append(
+                ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes])
+            )
     return found
 
 

@@ -93,7 +93,11 @@ class Evaluation:
     @cached_property
     def functions(self) -> list[FunctionInfo]:
         program = self.program
-        return self.session.kept((program.module, "functions"), lambda: survey_functions(program.module)) if program else []
+        return (
+            self.session.kept((program.module, "functions"), lambda: survey_functions(program.module))
+            if program
+            else []
+        )
 
     @cached_property
     def binding(self) -> Binding | None:
@@ -103,7 +107,9 @@ class Evaluation:
                 raise UsageError("a recorded trace has no function, arguments or objects to set", settings.file)
             return None
         chosen = choose_function(self.functions, settings.function, settings.file)
-        return self.session.kept(self._input_key, lambda: Binding(program, chosen, settings, self.target, self.session.checkpoint))
+        return self.session.kept(
+            self._input_key, lambda: Binding(program, chosen, settings, self.target, self.session.checkpoint)
+        )
 
     @cached_property
     def before(self) -> Stage:
@@ -141,15 +147,23 @@ class Evaluation:
     def assumptions(self) -> list[str]:
         if self.binding is None:
             return []
-        return list(dict.fromkeys([*self.binding.assumptions, *self.before.trace.assumptions, *self.after.trace.assumptions]))
+        return list(
+            dict.fromkeys([*self.binding.assumptions, *self.before.trace.assumptions, *self.after.trace.assumptions])
+        )
 
     def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
         def figures(stage: Stage) -> StageReport:
             key = stage, classify, with_tlb
-            return self.session.kept(key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify))
+            return self.session.kept(
+                key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify)
+            )
 
         notes = list(self.before.trace.notes) if self.binding else []
-        notes += [f"{level.name}: {'; '.join(found)}" for level in self.target.caches if (found := self.target.approximations(level))]
+        notes += [
+            f"{level.name}: {'; '.join(found)}"
+            for level in self.target.caches
+            if (found := self.target.approximations(level))
+        ]
         return Report(
             self.binding.chosen.name if self.binding else None, self.target.name,
             {parameter.name: parameter.value for parameter in self.parameters}, self.assumptions,
@@ -170,7 +184,9 @@ class Evaluation:
             raise UsageError(unknown("level", name, by_name))
         return by_name[name.upper()]
 
-    def set_occupancy(self, level_name: str | None = None, window: int | None = None, first_window: int = 0) -> SetOccupancy:
+    def set_occupancy(
+        self, level_name: str | None = None, window: int | None = None, first_window: int = 0
+    ) -> SetOccupancy:
         level = self.level(level_name)
         is_tlb = level is self.target.tlb
         chain = (level,) if is_tlb else self.target.caches[: self.target.caches.index(level) + 1]

@@ -33,9 +33,16 @@ class Settings:
         """The command line with these settings."""
         words = ["layoutviz", verb, self.file, *(["--function", self.function] if self.function else [])]
         pairs = {"--arg": self.args, "--place": {name: hex(at) for name, at in self.place.items()}, "--data": self.data}
-        words += [word for flag, given in pairs.items() for name, value in given.items() for word in (flag, f"{name}={value}")]
+        words += [
+            word for flag, given in pairs.items() for name, value in given.items() for word in (flag, f"{name}={value}")
+        ]
         words += ["--target", self.target] * (self.target != DEFAULT_TARGET)
-        words += [word for flag, given in (("--cache", self.caches), ("--pass", self.passes)) for text in given for word in (flag, text)]
+        words += [
+            word
+            for flag, given in (("--cache", self.caches), ("--pass", self.passes))
+            for text in given
+            for word in (flag, text)
+        ]
         words += ["--loop-limit", str(self.loop_limit)] * (self.loop_limit != DEFAULT_LOOP_LIMIT)
         return shlex.join([*words, *self.compiler_flags])
 

@@ -66,7 +66,14 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
     system = {"darwin": "apple-darwin", "win32": "pc-windows-msvc"}.get(sys.platform, "unknown-linux-gnu")
     triple = f"{_ARCHITECTURES.get(machine, machine)}-{system}"
     return Target(
-        "host", "This machine", tuple(levels), triple, vector_bits, page=mmap.PAGESIZE, notes=tuple(notes), figures=figures
+        "host",
+        "This machine",
+        tuple(levels),
+        triple,
+        vector_bits,
+        page=mmap.PAGESIZE,
+        notes=tuple(notes),
+        figures=figures,
     )
 
 

@@ -95,7 +95,9 @@ class Target:
             level.latency or _TYPICAL_LATENCIES[min(depth, 2)] * max(depth - 1, 1)
             for depth, level in enumerate(self.caches)
         ]
-        return [max(after - own, 1) for own, after in zip(latencies, [*latencies[1:], self.memory_latency], strict=True)]
+        return [
+            max(after - own, 1) for own, after in zip(latencies, [*latencies[1:], self.memory_latency], strict=True)
+        ]
 
     def approximations(self, level: CacheLevel) -> list[str]:
         """How the model of `level` differs from the chip."""

@@ -43,7 +43,9 @@ def blocker(chain: list[Member], new: Member, aliasing: Aliasing) -> Instruction
     is_load, end = new.access.opcode == "load", instructions.index(new.access)
     crossed = instructions[instructions.index(chain[0 if is_load else -1].access) + 1 : end + (not is_load)]
     moving = [new] if is_load else chain
-    return next((other for other in crossed for member in moving if aliasing.must_keep_order(member.access, other)), None)
+    return next(
+        (other for other in crossed for member in moving if aliasing.must_keep_order(member.access, other)), None
+    )
 
 
 def runs(chain: list[Member], size: int) -> Iterator[list[Member]]:

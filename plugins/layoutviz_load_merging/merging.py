@@ -14,7 +14,9 @@ from layoutviz_load_merging.rewrite import merge
 class LoadMerging(Pass):
     """Joins loads, and stores, of neighbouring addresses into vector accesses."""
 
-    strategy: Literal["chains"] = option("chains", "Chains at constant distances, split by aliasing, contiguity and width.")
+    strategy: Literal["chains"] = option(
+        "chains", "Chains at constant distances, split by aliasing, contiguity and width."
+    )
     stores: bool = option(True, "Merge stores as well as loads.", label="merge stores too")
 
     def apply(self, context: Context) -> None:
@@ -25,7 +27,9 @@ class LoadMerging(Pass):
         for function in context.module.reachable_from(context.function):
             merging.run(function, ("load", "store") if self.stores else ("load",))
         if not merging.found_neighbours:
-            context.missed("No basic block has two scalar accesses to neighbouring addresses; unrolling a loop can expose some.")
+            context.missed(
+                "No basic block has two scalar accesses to neighbouring addresses; unrolling a loop can expose some."
+            )
 
 
 def _named(instruction: Instruction) -> str:
@@ -76,6 +80,10 @@ class _Merging:
                 context.applied(f"{count} become one {8 * size * len(piece)}-bit {first.opcode}.", first)
                 merge(context.module, function, piece)
             elif len(run) > 1:
-                why = "it is left over" if piece[0] is run[-1] else "the target has no such vector access at its alignment"
+                why = (
+                    "it is left over"
+                    if piece[0] is run[-1]
+                    else "the target has no such vector access at its alignment"
+                )
                 message = f"{_named(first)} stays scalar: {why}."
                 context.missed(message[0].upper() + message[1:], first)

@@ -15,9 +15,15 @@ def obstacle(context: Context, array: Array) -> str:
             return "its size is set by an allocation, which padding does not rewrite"
     roots = roots_of(array)
     for root in roots:
-        if isinstance(root, Instruction) and root.opcode == "alloca" and not isinstance(root.element_type, types.ArrayType):
+        if (
+            isinstance(root, Instruction)
+            and root.opcode == "alloca"
+            and not isinstance(root.element_type, types.ArrayType)
+        ):
             return "it is a stack object whose type is no array"
-        if isinstance(root, values.GlobalRef) and not isinstance(context.module.globals[root.name].value_type, types.ArrayType):
+        if isinstance(root, values.GlobalRef) and not isinstance(
+            context.module.globals[root.name].value_type, types.ArrayType
+        ):
             return "it is a global whose type is no array"
     if any(member.kind in ("global", "stack") for member in map(context.arrays.__getitem__, array.group)) and not all(
         isinstance(root, values.GlobalRef) or getattr(root, "opcode", "") == "alloca" for root in roots

@@ -21,7 +21,9 @@ _LARGEST = 1 << 24
 class Padding(Pass):
     """Lengthens rows and moves arrays apart, so that their lines spread over the cache's sets."""
 
-    strategy: Literal["search", "manual"] = option("search", "Simulate candidates and keep the best, or take the pads given.")
+    strategy: Literal["search", "manual"] = option(
+        "search", "Simulate candidates and keep the best, or take the pads given."
+    )
     inter: bool = option(True, "Allow gaps between objects.", label="gaps between objects")
     pad: int = option(
         0, "Elements added to every array's rows. pad.A sets one array's, pad.A.1 its axis 1, gap.A the bytes after it.",
@@ -55,7 +57,9 @@ class Padding(Pass):
         if not with_rows(context) and (self.pad or self.strategy == "search"):
             context.missed("No object is indexed by rows and columns, so there are no rows to pad.")
         spaced = with_successors(context) if self.inter else []
-        plan = _as_given(context, paddable, spaced) if self.strategy == "manual" else _searched(context, paddable, spaced)
+        plan = (
+            _as_given(context, paddable, spaced) if self.strategy == "manual" else _searched(context, paddable, spaced)
+        )
         plan.carry_out(context)
         _explain(context, plan)
 
@@ -69,7 +73,9 @@ def _key_name(array: Array) -> str:
 
 
 def _pad_key(array: Array, axis: int) -> str:
-    return f"pad.{_key_name(array)}" + ("" if axis == len(array.layout.extents) - 1 else f".{_source_axis(array, axis)}")
+    return f"pad.{_key_name(array)}" + (
+        "" if axis == len(array.layout.extents) - 1 else f".{_source_axis(array, axis)}"
+    )
 
 
 def _gap_key(array: Array) -> str:
@@ -81,13 +87,17 @@ def _as_given(context: Context, paddable: list[Array], spaced: list[Array]) -> P
         array.name: (0, *(int(context.options[_pad_key(array, axis)]) for axis in range(1, len(array.layout.extents))))
         for array in paddable
     }
-    alignment = max((context.module.data_layout.alignment(array.element) for array in context.arrays.values()), default=1)
+    alignment = max(
+        (context.module.data_layout.alignment(array.element) for array in context.arrays.values()), default=1
+    )
     gaps = {}
     for array in spaced:
         asked = int(context.options[_gap_key(array)])
         gaps[array.name] = asked + -asked % alignment
         if gaps[array.name] != asked:
-            context.note(f"The gap after {array.name} is rounded up to a multiple of {alignment} B, to keep elements aligned.")
+            context.note(
+                f"The gap after {array.name} is rounded up to a multiple of {alignment} B, to keep elements aligned."
+            )
     return Plan(pads, gaps)
 
 
@@ -100,7 +110,9 @@ def _searched(context: Context, paddable: list[Array], spaced: list[Array]) -> P
     for array in spaced:
         context.chose(_gap_key(array), plan.gaps.get(array.name, 0))
     if plan:
-        context.note(f"The search lowered the latency-weighted cost of the misses by {1 - search.best_cost / search.first_cost:.0%}.")
+        context.note(
+            f"The search lowered the latency-weighted cost of the misses by {1 - search.best_cost / search.first_cost:.0%}."
+        )
     else:
         context.missed("No pad or gap that was tried lowers the cost of the misses by 1% or more.")
     return plan
@@ -111,14 +123,18 @@ def _explain(context: Context, plan: Plan) -> None:
         for array in map(context.arrays.__getitem__, context.arrays[first].group if any(pads) else ()):
             old, new = array.layout, padded(array.layout, pads)
             shapes = ["".join(f"[{extent}]" for extent in layout.shape) for layout in (old, new)]
-            message = f"{array.name}{shapes[0]} becomes {array.name}{shapes[1]}, {new.bytes / old.bytes - 1:.1%} more memory."
+            message = (
+                f"{array.name}{shapes[0]} becomes {array.name}{shapes[1]}, {new.bytes / old.bytes - 1:.1%} more memory."
+            )
             if array.kind in ("argument", "pointee"):
                 message += " Its owner must allocate and index it that way."
             elif array.kind == "global" and not context.whole_program:
                 message += " Other code that declares it must do the same."
             context.applied(message)
             if array.literal_extents:
-                context.note(f"Some accesses cannot compute the extents of {array.name}; the new code has this run's as numbers.")
+                context.note(
+                    f"Some accesses cannot compute the extents of {array.name}; the new code has this run's as numbers."
+                )
     for name, gap in plan.gaps.items():
         if gap:
             context.applied(f"The objects after {name} start {gap:,} B later.")

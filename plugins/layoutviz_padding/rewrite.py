@@ -113,8 +113,12 @@ def _by_division(array: Array, access: ArrayAccess, pads: tuple[int, ...], expan
 
 def _redeclare(context: Context, root: values.Value, array: Array, pads: tuple[int, ...]) -> None:
     def longer(declared: types.Type) -> types.Type:
-        rows = -(-context.module.data_layout.stride(declared) // replace(array.layout, extents=(1, *old), pads=()).bytes)
-        return types.nested_array(array.element, (rows, *(extent + pad for extent, pad in zip(old, pads[1:], strict=True))))
+        rows = -(
+            -context.module.data_layout.stride(declared) // replace(array.layout, extents=(1, *old), pads=()).bytes
+        )
+        return types.nested_array(
+            array.element, (rows, *(extent + pad for extent, pad in zip(old, pads[1:], strict=True)))
+        )
 
     old = array.layout.stored[1:]
     if isinstance(root, Instruction) and root.opcode == "alloca" and root.element_type:

@@ -45,5 +45,9 @@ class Search:
                     self.best, self.best_cost = plan, cost
 
     def _bytes(self, plan: Plan) -> int:
-        grown = (replace(self.context.arrays[name].layout, pads=pads).bytes - replace(self.context.arrays[name].layout, pads=()).bytes for name, pads in plan.pads.items())
+        grown = (
+            replace(self.context.arrays[name].layout, pads=pads).bytes
+            - replace(self.context.arrays[name].layout, pads=()).bytes
+            for name, pads in plan.pads.items()
+        )
         return sum(grown) + sum(plan.gaps.values())

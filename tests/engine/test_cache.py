@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.plain_cache import run_plainly
 
 from layoutviz.engine.cache import touches
 from layoutviz.engine.cache.hierarchy import lines_asked, make_levels, simulate, steps
@@ -12,6 +11,7 @@ from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.occupancy import SHOWN_WINDOWS, occupancy
 from layoutviz.targets.model import CacheLevel
+from support.plain_cache import run_plainly
 
 
 @st.composite
@@ -36,7 +36,9 @@ def random_trace(seed, length=1500):
 
 
 def rows(chunk):
-    return list(zip(*(column.tolist() for column in (chunk.address, chunk.size, chunk.is_store, chunk.site)), strict=True))
+    return list(
+        zip(*(column.tolist() for column in (chunk.address, chunk.size, chunk.is_store, chunk.site)), strict=True)
+    )
 
 
 def cut(chunk, step):
@@ -55,11 +57,17 @@ def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
     for level, plain in zip(make_levels(levels, owners), run_plainly(rows(trace), levels, owners), strict=True):
         log, done = [], list(steps(level, chunks))
         for step in done:
-            outcomes = dict(zip(step.missed.tolist(), zip(step.victims.tolist(), step.classes.tolist(), strict=True), strict=True))
+            outcomes = dict(
+                zip(step.missed.tolist(), zip(step.victims.tolist(), step.classes.tolist(), strict=True), strict=True)
+            )
             log += [(line, outcomes.get(at)) for at, line in enumerate(step.lines.tolist())]
         assert log == plain.log
         counts = level.counts()
-        assert (counts.writebacks, counts.by_cause, counts.evictions) == (plain.writebacks, plain.by_cause, plain.evictions)
+        assert (counts.writebacks, counts.by_cause, counts.evictions) == (
+            plain.writebacks,
+            plain.by_cause,
+            plain.evictions,
+        )
         assert counts.compulsory + counts.capacity + counts.conflict == counts.misses
         chunks = [step.below for step in done]
 
@@ -68,7 +76,9 @@ def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
 @given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32))
 def test_counting_alone_gives_the_same_misses(levels, seed):
     trace = random_trace(seed)
-    expected = [(len(plain.log), sum(miss is not None for _, miss in plain.log)) for plain in run_plainly(rows(trace), levels)]
+    expected = [
+        (len(plain.log), sum(miss is not None for _, miss in plain.log)) for plain in run_plainly(rows(trace), levels)
+    ]
     assert [(level.accesses, level.misses) for level in simulate(cut(trace, 211), levels, None)] == expected
 
 
@@ -94,11 +104,18 @@ def test_reuse_distances_near_the_capacity_in_a_long_chunk(capacity):
 
 
 @settings(max_examples=40)
-@given(st.lists(geometries(), min_size=1, max_size=2), st.integers(0, 2**32), st.sampled_from([1, 2, 50, 700]), st.integers(0, 900))
+@given(
+    st.lists(geometries(), min_size=1, max_size=2),
+    st.integers(0, 2**32),
+    st.sampled_from([1, 2, 50, 700]),
+    st.integers(0, 900),
+)
 def test_occupancy_counts_distinct_lines_per_set_and_window(levels, seed, window, first):
     trace, level = random_trace(seed), levels[-1]
     asked = [line for line, _ in run_plainly(rows(trace), levels)[-1].log]
-    cells = Counter((line % level.sets, column) for line, column in {(line, at // window) for at, line in enumerate(asked)})
+    cells = Counter(
+        (line % level.sets, column) for line, column in {(line, at // window) for at, line in enumerate(asked)}
+    )
     result = occupancy(lines_asked(cut(trace, 130), levels), level, len(asked), window, first)
     shown = range(result.first_window, min(result.first_window + SHOWN_WINDOWS, result.windows))
     assert result.cells.tolist() == [[cells[set_, column] for column in shown] for set_ in range(level.sets)]

@@ -34,7 +34,9 @@ class LineTable:
         if (new := self._groups[at] != groups).any():
             known = len(self._groups) - 1
             self._groups = np.insert(self._groups, at[new], groups[new])
-            self._first_slots = np.insert(self._first_slots, at[new], np.arange(known, len(self._groups) - 1) << _GROUP_BITS)
+            self._first_slots = np.insert(
+                self._first_slots, at[new], np.arange(known, len(self._groups) - 1) << _GROUP_BITS
+            )
             self._reserve(len(self._groups) << _GROUP_BITS)
             at = np.searchsorted(self._groups, groups)
         return np.repeat(self._first_slots[at], np.diff(heads, append=len(lines))) + (lines & (1 << _GROUP_BITS) - 1)

@@ -26,7 +26,11 @@ def fits(previous: Ints, asked: Ints, capacity: int) -> Bools:
         return result
     repeats = np.flatnonzero(previous >= before[open_].min())
     origin = int(before[open_].min())
-    values, prefixes, floors = previous[repeats] - origin, np.searchsorted(repeats, asked[open_]), before[open_] - origin
+    values, prefixes, floors = (
+        previous[repeats] - origin,
+        np.searchsorted(repeats, asked[open_]),
+        before[open_] - origin,
+    )
     needed = between[open_] - capacity  # it fits with more repeats than this
     fewest, most = _bounds(values, prefixes, floors)
     result[open_] = fewest > needed

@@ -114,7 +114,9 @@ class Batch:
             continues[last] = True
             stops = np.flatnonzero(~(continues & consistent))
             if not len(stops):
-                exits = [(edge, np.ones(len(last), bool) if mask is None else mask[last]) for edge, mask in outcome.exits]
+                exits = [
+                    (edge, np.ones(len(last), bool) if mask is None else mask[last]) for edge, mask in outcome.exits
+                ]
                 return Round(lanes, trips, last, following, [(edge, mask) for edge, mask in exits if mask.any()])
             starts, shorter = starts_of(trips), trips.copy()
             instance = np.searchsorted(last, stops)
@@ -131,7 +133,9 @@ class Batch:
                 if not (arrived := arrivals.get(node)):
                     continue
                 mask = _union([mask for _, mask in arrived])
-                lanes.update(zip(node.phis, _merged(lanes, [(edge.sources, mask) for edge, mask in arrived]), strict=True))
+                lanes.update(
+                    zip(node.phis, _merged(lanes, [(edge.sources, mask) for edge, mask in arrived]), strict=True)
+                )
             if node in routine.loop_at and routine.loop_at[node] is not loop:
                 leaving = self._loop(routine, routine.of(routine.loop_at[node]), lanes, mask)
             else:
@@ -225,7 +229,9 @@ class Batch:
         recursive = callee in self._calling or self.machine.depths[function]
         if recursive or not callee.batchable or len(self._calling) > _MAX_CALL_DEPTH:
             raise BatchRefused
-        inner = Lanes(lanes.width if chosen is None else len(chosen), self.machine.initial_registers(callee).__getitem__)
+        inner = Lanes(
+            lanes.width if chosen is None else len(chosen), self.machine.initial_registers(callee).__getitem__
+        )
         for position, parameters in callee.routine.parameters.items():
             passed = arguments[position] if position < len(arguments) else ()
             inner.update(zip(parameters, (pick(lanes[register], chosen) for register in passed), strict=False))
@@ -233,7 +239,9 @@ class Batch:
         returns = self._region(callee, callee.order, inner, None).returns
         self._calling.pop()
         results = _merged(inner, [(node.results, mask) for node, mask in returns])
-        lanes.update((out, put(0, chosen, result, lanes.width)) for out, result in zip(call.outs, results, strict=False))
+        lanes.update(
+            (out, put(0, chosen, result, lanes.width)) for out, result in zip(call.outs, results, strict=False)
+        )
         if inner.events.items:
             lanes.events.add(Nested(chosen, np.ones(inner.width, np.int64), inner.events))
 
@@ -250,4 +258,6 @@ def _branch(node: Node, lanes: Lanes, mask: Mask) -> list[tuple[Edge, Mask]]:
         matching = rest & (selector == np.uint64(case))
         rest = rest ^ matching
         taken.append((edge, matching))
-    return [(edge, _union([lanes_taking])) for edge, lanes_taking in (*taken, (node.edges[0], rest)) if lanes_taking.any()]
+    return [
+        (edge, _union([lanes_taking])) for edge, lanes_taking in (*taken, (node.edges[0], rest)) if lanes_taking.any()
+    ]

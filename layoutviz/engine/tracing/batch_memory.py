@@ -139,7 +139,9 @@ class BatchMemory:
             else:
                 shifts = np.array([self._shift(byte, int(event.size)) for byte in range(int(event.size))])
                 values.append((event.value[part.chosen][:, None] >> shifts).astype(np.uint8).ravel())
-            codes.append(np.full(count, contents.stale_code(event.op.detail) if event.value is None else KNOWN, np.uint8))
+            codes.append(
+                np.full(count, contents.stale_code(event.op.detail) if event.value is None else KNOWN, np.uint8)
+            )
         latest_first = np.argsort(positions, kind="stable")[::-1]
         last = latest_first[np.unique(offsets[latest_first], return_index=True)[1]]
         data, state = contents.arrays()

@@ -36,11 +36,15 @@ def compile_node(node: Node, routine: Routine, marking: Container[int]) -> Calla
         return str(routine.constants[register]) if register in routine.constants else f"r[{register}]"
 
     lines = ["def run(r, m):"]
-    lines += [_statement(op, f"ops[{number}]", list(map(spelt, op.args)), marking) for number, op in enumerate(node.ops)]
+    lines += [
+        _statement(op, f"ops[{number}]", list(map(spelt, op.args)), marking) for number, op in enumerate(node.ops)
+    ]
     for number, edge in reversed(list(enumerate(node.edges))):
         moves = [(f"r[{phi}]", spelt(source)) for phi, source in zip(edge.target.phis, edge.sources, strict=True)]
         action = "{} = {}; ".format(*map(", ".join, zip(*moves, strict=True))) if moves else ""
-        test = f"if {spelt(node.selector)} == {node.cases[number - 1]}: " if number and node.selector is not None else ""
+        test = (
+            f"if {spelt(node.selector)} == {node.cases[number - 1]}: " if number and node.selector is not None else ""
+        )
         lines.append(f"{test}{action}return {number}")
     namespace: dict[str, Any] = {**HELPERS, "ops": node.ops, "function": routine.function, "fail": _fail}
     exec(_code("\n ".join([*lines, "return -1"])), namespace)

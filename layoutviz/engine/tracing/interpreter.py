@@ -162,7 +162,9 @@ class Interpreter:
         function, arguments = call.detail
         function = function or self.machine.memory.function_at(caller.registers[call.args[0]])
         if function is None or not function.blocks:
-            unknown = Op("external", call.outs, (), call.origin, detail=function.name if function else "a function pointer")
+            unknown = Op(
+                "external", call.outs, (), call.origin, detail=function.name if function else "a function pointer"
+            )
             for out, result in zip(call.outs, self.machine.externals.call(unknown), strict=False):
                 caller.registers[out] = result
             return None
@@ -171,7 +173,9 @@ class Interpreter:
         facts = self.machine.facts(function, bool(call.outs))
         registers = self.machine.initial_registers(facts).copy()
         for position, parameters in facts.routine.parameters.items():
-            for parameter, argument in zip(parameters, arguments[position] if position < len(arguments) else (), strict=False):
+            for parameter, argument in zip(
+                parameters, arguments[position] if position < len(arguments) else (), strict=False
+            ):
                 registers[parameter] = caller.registers[argument]
         return self._enter(facts, registers)
 

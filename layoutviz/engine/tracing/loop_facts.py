@@ -106,7 +106,9 @@ class _LoopStudy:
             for edge in node.edges:
                 used.update(() if node in loop.blocks and edge.target in loop.blocks else edge.sources)
             if node not in loop.blocks:
-                used.update(node.results, *(op.args for op in _ops(node)), [] if node.selector is None else [node.selector])
+                used.update(
+                    node.results, *(op.args for op in _ops(node)), [] if node.selector is None else [node.selector]
+                )
         self.facts.live_out = sorted(used & (self.ops.keys() | self.merges.keys()))
 
     def _degree(self, register: Register, depth: int = 0) -> int | None:

@@ -89,7 +89,9 @@ class _Lowering:
     def _call_inputs(self, call: Instruction, with_result: bool) -> list[v.Value]:
         if function := self.module.definition(call.callee):
             callee = self.planner.callee(function, with_result)
-            return [value for position, value in enumerate(call.operands[1:]) if not callee or position in callee.parameters]
+            return [
+                value for position, value in enumerate(call.operands[1:]) if not callee or position in callee.parameters
+            ]
         if call.callee is None:
             return [] if isinstance(call.operands[0], v.ConstantText) else call.operands
         computes = call.callee.startswith("llvm.") or is_maths_call(call)
@@ -235,7 +237,9 @@ class _Lowering:
             node.selector = self.value(terminator.operands[0])[0]
             node.cases = tuple(self.routine.constants[self.value(case)[0]] for case in terminator.operands[1:]) or (0,)
         node.edges = [
-            Edge(self.first_nodes[target], sum((self.value(phi.incoming(block)) for phi in self._live_phis(target)), ()))
+            Edge(
+                self.first_nodes[target], sum((self.value(phi.incoming(block)) for phi in self._live_phis(target)), ())
+            )
             for target in successors
         ]
 

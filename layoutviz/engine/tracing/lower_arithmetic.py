@@ -48,7 +48,9 @@ def lower_arithmetic(emit: Emitter, value: Instruction | ConstantExpr, operands:
 def cast(emit: Emitter, opcode: str, register: Register, source: t.Type, target: t.Type) -> Register:
     if "fp" not in opcode:
         return emit.resize(register, emit.layout.bits(target), signed=opcode == "sext")
-    widths = [float_width(type_) if isinstance(type_, t.FloatType) else emit.layout.bits(type_) for type_ in (source, target)]
+    widths = [
+        float_width(type_) if isinstance(type_, t.FloatType) else emit.layout.bits(type_) for type_ in (source, target)
+    ]
     if max(widths) > 64:
         raise Untraceable(f"a conversion from {source} to {target} is not modelled")
     return emit.op("fpcast" if opcode in ("fpext", "fptrunc") else opcode, register, to=widths[1])

@@ -44,7 +44,10 @@ def lower_intrinsic(emit: Emitter, call: Instruction, operands: list[Registers])
         return _on_floats(emit, call, name, operands)
     if name in ("scmp", "ucmp"):
         bits = emit.layout.bits(t.lane_type(call.type))
-        signs = [[emit.resize(emit.op(name[0] + "lt", *pair), bits) for pair in (lane[::-1], lane)] for lane in lanes(operands)]
+        signs = [
+            [emit.resize(emit.op(name[0] + "lt", *pair), bits) for pair in (lane[::-1], lane)]
+            for lane in lanes(operands)
+        ]
         return tuple(emit.op("sub", *pair) for pair in signs)
     if (name := re.sub("^l+abs$", "abs", name)) in _INTEGER:
         return tuple(_INTEGER[name](emit, *lane) for lane in lanes(operands))
@@ -64,7 +67,9 @@ def _on_floats(emit: Emitter, call: Instruction, name: str, operands: list[Regis
     return tuple(emit.op(kind, *lane) for lane in lanes(operands))
 
 
-def _with_overflow(emit: Emitter, signed: bool, kind: str, left: Register, right: Register) -> tuple[Register, Register]:
+def _with_overflow(
+    emit: Emitter, signed: bool, kind: str, left: Register, right: Register
+) -> tuple[Register, Register]:
     bits = emit.width(left)
     result = emit.op(kind, left, right)
     if kind == "mul":

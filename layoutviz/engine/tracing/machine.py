@@ -42,7 +42,9 @@ class Machine:
         """Shared: copy it before changing it."""
         routine = facts.routine
         if routine not in self._registers:
-            known = routine.constants | {register: self.memory.address_of(name) for register, name in routine.symbols.items()}
+            known = routine.constants | {
+                register: self.memory.address_of(name) for register, name in routine.symbols.items()
+            }
             self._registers[routine] = [known.get(register, 0) for register in range(len(routine.widths))]
         return self._registers[routine]
 
@@ -64,7 +66,9 @@ class Machine:
         given = self.kernel.arguments.get(position, self.kernel.default_size)
         values = []
         try:
-            for index, (_, leaf) in enumerate(leaves(self.kernel.function.arguments[position].type, self.memory.layout)):
+            for index, (_, leaf) in enumerate(
+                leaves(self.kernel.function.arguments[position].type, self.memory.layout)
+            ):
                 if isinstance(leaf, PointerType):
                     values.append(self.memory.unknowns.pointer(f"{name}[{index}]", (name, index), (name, index), ""))
                 else:

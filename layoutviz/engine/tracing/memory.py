@@ -117,7 +117,9 @@ class Memory:
         data, state = contents.get(offset, size)
         if state.count(KNOWN) < size:
             if (code := max(state)) >= FIRST_STALE:
-                self.lessons.planner.model([site for code in set(state) if code >= FIRST_STALE for site in contents.writers(code)])
+                self.lessons.planner.model(
+                    [site for code in set(state) if code >= FIRST_STALE for site in contents.writers(code)]
+                )
                 raise RestartNeeded
             if code == COPIED_UNKNOWN and offset in source.copied_from:
                 return self._read(op, function, *source.copied_from[offset])

@@ -57,7 +57,9 @@ class Objects:
         self.map.add(start, end, len(self.all))
         self.all.append(new)
 
-    def create(self, name: str, kind: ObjectKind, size: int | None, align: int, family: Hashable = None) -> MemoryObject:
+    def create(
+        self, name: str, kind: ObjectKind, size: int | None, align: int, family: Hashable = None
+    ) -> MemoryObject:
         """A name that is taken gets a number."""
         self._names[name] += 1
         if self._names[name] > 1:

@@ -92,7 +92,9 @@ class BatchRefused(Exception):
     """These iterations cannot be run at once, or not so many of them."""
 
 
-def error_at(instruction: Instruction, function: Function, cause: str, kind: type[InputError] = InputError) -> InputError:
+def error_at(
+    instruction: Instruction, function: Function, cause: str, kind: type[InputError] = InputError
+) -> InputError:
     """An error that names the instruction and its source line."""
     text = instruction.source_text or " ".join(FunctionPrinter(function).instruction(instruction).split())
     where = instruction.location or next(

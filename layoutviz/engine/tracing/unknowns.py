@@ -135,7 +135,9 @@ class Unknowns:
         if slot in self._slots:
             return self._slots[slot].address
         if family in self._range_ends:
-            begin = self._slots.get((holder, index - 1)) or self._begin_for(name, (holder, index - 1), family, debug_type)
+            begin = self._slots.get((holder, index - 1)) or self._begin_for(
+                name, (holder, index - 1), family, debug_type
+            )
             length_name = self._size_names.setdefault(family, f"{begin.name}.length")
             length = self.sizes[length_name] = self.kernel.fields.get(length_name, self.kernel.default_size)
             end = begin.address + length * (self._range_ends[family] or _GUESSED_ELEMENT_BYTES)

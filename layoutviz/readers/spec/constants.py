@@ -48,7 +48,12 @@ def evaluate(node: ast.expr, parameters: Mapping[str, Number]) -> Number:
     if isinstance(node, ast.BinOp | ast.UnaryOp) and type(node.op) in OPERATORS:
         function = OPERATORS[type(node.op)]
         parts = [node.left, node.right] if isinstance(node, ast.BinOp) else [node.operand]
-    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _FUNCTIONS and not node.keywords:
+    elif (
+        isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Name)
+        and node.func.id in _FUNCTIONS
+        and not node.keywords
+    ):
         function, parts = _FUNCTIONS[node.func.id], node.args
     else:
         raise NotConstant(f"`{ast.unparse(node)}` is not arithmetic on parameters")

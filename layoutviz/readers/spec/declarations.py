@@ -53,7 +53,9 @@ class SpecArray:
     @property
     def first_element(self) -> int:
         """Where index 0 lies; negative strides reach below it."""
-        return sum((1 - extent) * stride for extent, stride in zip(self.shape, self.strides or (), strict=False) if stride < 0)
+        return sum(
+            (1 - extent) * stride for extent, stride in zip(self.shape, self.strides or (), strict=False) if stride < 0
+        )
 
     @property
     def type(self) -> t.Type:
@@ -70,10 +72,19 @@ def _scalars() -> dict[str, Element]:
             names = [f"{u or 'i'}{bits}", f"{u}int{bits}", f"{u}int{bits}_t", f"{u}{c_name}", f"{sign} {c_name}"]
             found.update(dict.fromkeys(names, Element(t.IntType(bits), f"{u}int{bits}")))
     for type_, name in ((t.F16, "half"), (t.F32, "float"), (t.F64, "double")):
-        found.update(dict.fromkeys((f"f{type_.bits}", f"float{type_.bits}", name), Element(type_, f"float{type_.bits}")))
+        found.update(
+            dict.fromkeys((f"f{type_.bits}", f"float{type_.bits}", name), Element(type_, f"float{type_.bits}"))
+        )
     for part in (t.F32, t.F64):
         bits = 2 * part.bits
-        names = [f"c{bits}", f"complex{bits}", f"{part} complex", f"{part} _complex", f"complex {part}", f"complex<{part}>"]
+        names = [
+            f"c{bits}",
+            f"complex{bits}",
+            f"{part} complex",
+            f"{part} _complex",
+            f"complex {part}",
+            f"complex<{part}>",
+        ]
         found.update(dict.fromkeys(names, Element(t.StructType((part, part)), f"complex{bits}")))
     synonyms = {
         "u8": "bool|bool_|_bool|ubyte", "i8": "byte", "i16": "short int", "i32": "intc|signed", "u32": "unsigned|uintc",
@@ -136,7 +147,9 @@ class Declarations:
         number = self._number(value, *path)
         if not float(number).is_integer() or (least is not None and number < least):
             spelt = f"{value} = {number}" if isinstance(value, str) else number
-            raise self.file.error(f"{path[-1]}: {what} must be a whole number{' above 0' * bool(least)}, not {spelt}", *path)
+            raise self.file.error(
+                f"{path[-1]}: {what} must be a whole number{' above 0' * bool(least)}, not {spelt}", *path
+            )
         return int(number)
 
     def _shape(self, shape: list[Size] | Size, *path: str) -> tuple[int, ...]:
@@ -152,7 +165,7 @@ class Declarations:
 
     def _struct(self, name: str, table: Any) -> Element:
         if not isinstance(table, dict) or not table:
-            raise self.file.error(f"the struct {name} needs fields, such as x = \"f32\"", "structs", name)
+            raise self.file.error(f'the struct {name} needs fields, such as x = "f32"', "structs", name)
         fields = {}
         for number, (key, entry) in enumerate(table.items()):
             self._check_name(key, "structs", name)

@@ -16,7 +16,11 @@ from layoutviz.readers.spec.constants import NotConstant, evaluate
 from layoutviz.readers.spec.declarations import Declarations, Element
 from layoutviz.readers.spec.scalars import COMPLEX, Scalars, number, wider
 
-WORK_ITEM_QUERIES = {"global_id": "_Z13get_global_idj", "local_id": "_Z12get_local_idj", "group_id": "_Z12get_group_idj"}
+WORK_ITEM_QUERIES = {
+    "global_id": "_Z13get_global_idj",
+    "local_id": "_Z12get_local_idj",
+    "group_id": "_Z12get_group_idj",
+}
 _REAL_FUNCTIONS = ("sqrt", "exp", "log", "sin", "cos")
 _FUNCTIONS = ("min", "max", "abs", "int", "float", *_REAL_FUNCTIONS, *WORK_ITEM_QUERIES)
 
@@ -81,7 +85,9 @@ class Expressions:
             raise InputError(f"{name} is an array; give its indices, as in {name}[i]")
         if name not in self.slots:
             known = [*self.slots, *self.declared.parameters]
-            raise InputError(f"{name} is used before it is assigned" if name in self._variables else unknown("name", name, known))
+            raise InputError(
+                f"{name} is used before it is assigned" if name in self._variables else unknown("name", name, known)
+            )
         slot = self.slots[name]
         assert slot.element_type
         return self.builder.load(slot.element_type, slot, 8)
@@ -154,7 +160,9 @@ class Expressions:
 
     def store(self, place: Place, value: Value) -> None:
         align = self.declared.layout.alignment(place.element.type)
-        self.builder.store(self.scalars.for_storing(value, place.element), place.pointer, align).source_text = place.text
+        self.builder.store(
+            self.scalars.for_storing(value, place.element), place.pointer, align
+        ).source_text = place.text
 
     def place(self, whole: ast.expr) -> Place:
         """`A[i, j]`, `A[i][j]`, `P[i].mass` or `P[i].position[k]`."""
@@ -186,11 +194,17 @@ class Expressions:
             raise InputError(f"{owner.text}: " + unknown("field", name, fields or ()))
         field = fields[name]
         values = self._indices(name, field.shape, indices, text)
-        return Place(self._gep(type_, owner.pointer, [number(0), ConstantInt(t.I32, field.number)], values), field.element, text)
+        return Place(
+            self._gep(type_, owner.pointer, [number(0), ConstantInt(t.I32, field.number)], values), field.element, text
+        )
 
-    def _indices(self, name: str, shape: tuple[int, ...], indices: list[ast.expr], text: str) -> list[tuple[Value, IndexCheck]]:
+    def _indices(
+        self, name: str, shape: tuple[int, ...], indices: list[ast.expr], text: str
+    ) -> list[tuple[Value, IndexCheck]]:
         if len(indices) != len(shape):
-            raise InputError(f"{name} takes {len(shape)} ind{'ex' if len(shape) == 1 else 'ices'}, but {text} gives {len(indices)}")
+            raise InputError(
+                f"{name} takes {len(shape)} ind{'ex' if len(shape) == 1 else 'ices'}, but {text} gives {len(indices)}"
+            )
         return [
             (self.index(index), IndexCheck(0, extent, f"in {text}, the index {ast.unparse(index)}"))
             for index, extent in zip(indices, shape, strict=True)
@@ -199,6 +213,7 @@ class Expressions:
     def _gep(self, type_: t.Type, base: Value, leading: list[Value], checked: list[tuple[Value, IndexCheck]]) -> Value:
         gep = self.builder.gep(type_, base, [*leading, *(value for value, _ in checked)], flags=["inbounds"])
         gep.index_checks = tuple(
-            IndexCheck(position, check.extent, check.subject) for position, (_, check) in enumerate(checked, 1 + len(leading))
+            IndexCheck(position, check.extent, check.subject)
+            for position, (_, check) in enumerate(checked, 1 + len(leading))
         )
         return gep

@@ -33,4 +33,7 @@ def _fields(name: str, dtype: np.dtype[Any]) -> list[str]:
     aligned = np.dtype(members, align=True)
     if aligned != dtype or any(member.base.names for _, member in members):
         raise UsageError(f"the fields of {name} must be numbers, laid out as a C compiler would: use align=True")
-    return [f'{json.dumps(field)} = {{ type = "{member.base.name}", shape = {list(member.shape)} }}' for field, member in members]
+    return [
+        f'{json.dumps(field)} = {{ type = "{member.base.name}", shape = {list(member.shape)} }}'
+        for field, member in members
+    ]

@@ -66,7 +66,9 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
     module.functions = {name: function} | module.functions
     number_accesses(module)
     arrays = {
-        name: DeclaredArray(array.element.dtype, array.column_major and not array.strides, array.align, bool(array.strides))
+        name: DeclaredArray(
+            array.element.dtype, array.column_major and not array.strides, array.align, bool(array.strides)
+        )
         for name, array in declared.arrays.items()
     }
     return Program(file.name, module, spec.title, declared.parameters, arrays, {file.name: file.text})

@@ -62,7 +62,9 @@ class Scalars:
             return self.widened(self.builder.cast("zext", value, t.I64), type_)
         if type_ == COMPLEX:
             return self.pair(self.widened(value, t.F64), number(0.0))
-        return number(float(value.value)) if isinstance(value, ConstantInt) else self.builder.cast("sitofp", value, t.F64)
+        return (
+            number(float(value.value)) if isinstance(value, ConstantInt) else self.builder.cast("sitofp", value, t.F64)
+        )
 
     def loaded(self, value: Value, element: Element) -> Value:
         """An element's value as a scalar."""
@@ -104,7 +106,9 @@ class Scalars:
         if (test := _COMPARISONS.get(type(operator))) is None:
             raise InputError("`is` and `in` are not part of the kernel language")
         if wider(left.type, right.type) == t.I64:
-            return self.builder.compare(test if test in ("eq", "ne") else "s" + test, self.integer(left), self.integer(right))
+            return self.builder.compare(
+                test if test in ("eq", "ne") else "s" + test, self.integer(left), self.integer(right)
+            )
         return self.builder.compare("une" if test == "ne" else "o" + test, self.real(left), self.real(right))
 
     def extreme(self, name: str, left: Value, right: Value) -> Value:

@@ -73,10 +73,14 @@ class _Statements:
         elif isinstance(node, ast.Assign):
             self._assignment(node)
         elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-            self._assign(node.target, self.scalars.binary(node.op, expressions.value(node.target), expressions.value(node.value)))
+            self._assign(
+                node.target, self.scalars.binary(node.op, expressions.value(node.target), expressions.value(node.value))
+            )
         elif isinstance(node, ast.AugAssign):
             place = expressions.place(node.target)
-            expressions.store(place, self.scalars.binary(node.op, expressions.load(place), expressions.value(node.value)))
+            expressions.store(
+                place, self.scalars.binary(node.op, expressions.load(place), expressions.value(node.value))
+            )
         elif isinstance(node, ast.Break | ast.Continue) and self.loops:
             self.builder.jump(self.loops[-1][isinstance(node, ast.Break)])
             self.start(Block("dead"))
@@ -106,7 +110,9 @@ class _Statements:
             return
         name, slots = target.id, self.expressions.slots
         if name in self.declared.parameters or name in self.declared.arrays:
-            raise InputError(f"{name} is {'an array' if name in self.declared.arrays else 'a parameter'}; it cannot be assigned")
+            raise InputError(
+                f"{name} is {'an array' if name in self.declared.arrays else 'a parameter'}; it cannot be assigned"
+            )
         known = self.types.get(name, value.type)
         self.types[name] = type_ = known if known == value.type != t.I1 else wider(known, value.type)
         if name not in slots:
@@ -117,7 +123,9 @@ class _Statements:
 
     def _if(self, node: ast.If) -> None:
         then, otherwise, after = Block("if.then"), Block("if.else"), Block("if.end")
-        self.builder.branch(self.scalars.truth(self.expressions.value(node.test)), then, otherwise if node.orelse else after)
+        self.builder.branch(
+            self.scalars.truth(self.expressions.value(node.test)), then, otherwise if node.orelse else after
+        )
         for block, statements in ((then, node.body), (otherwise, node.orelse)):
             if statements:
                 self.start(block)
@@ -128,7 +136,9 @@ class _Statements:
     def _for(self, node: ast.For) -> None:
         call, builder = node.iter, self.builder
         is_range = isinstance(call, ast.Call) and ast.unparse(call.func) == "range" and not call.keywords
-        if not (isinstance(call, ast.Call) and is_range and 1 <= len(call.args) <= 3 and isinstance(node.target, ast.Name)):
+        if not (
+            isinstance(call, ast.Call) and is_range and 1 <= len(call.args) <= 3 and isinstance(node.target, ast.Name)
+        ):
             raise InputError("a loop must be `for NAME in range(…)`, with one to three arguments")
         given = [self.expressions.index(argument) for argument in call.args]
         first, stop, step = (number(0), given[0], number(1)) if len(given) == 1 else (*given, number(1))[:3]
@@ -138,16 +148,23 @@ class _Statements:
         head, body, latch, after = (Block(f"{name}.{part}") for part in ("loop", "body", "step", "end"))
         start, stride = first, step
         if not isinstance(step, ConstantInt):  # count the trips first, which also stops on a step of 0
-            trips = builder.binary("mul", self.scalars.binary(ast.FloorDiv(), builder.binary("sub", first, stop), step), -1)
+            trips = builder.binary(
+                "mul", self.scalars.binary(ast.FloorDiv(), builder.binary("sub", first, stop), step), -1
+            )
             start, stop, stride = number(0), trips, number(1)
         assert isinstance(stride, ConstantInt)
         before = builder.block
         builder.jump(head)
         self.start(head)
         counter = builder.phi(t.I64, [(start, before)], name)
-        builder.branch(builder.compare("slt" if stride.value > 0 else "sgt", counter, stop, f"{name}.more"), body, after)
+        builder.branch(
+            builder.compare("slt" if stride.value > 0 else "sgt", counter, stop, f"{name}.more"), body, after
+        )
         self.start(body)
-        self._assign(node.target, counter if stride is step else builder.binary("add", first, builder.binary("mul", counter, step)))
+        self._assign(
+            node.target,
+            counter if stride is step else builder.binary("add", first, builder.binary("mul", counter, step)),
+        )
         self.loops.append((latch, after))
         self._block(node.body)
         self.loops.pop()

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+FILE ?= example:transpose
+
+.PHONY: run test lint bench setup
+
+run: setup
+	$(BIN)/layoutviz $(FILE)
+
+test: setup
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python benchmarks/run.py
+
+setup: $(VENV)/.test
+	@$(BIN)/python -m layoutviz.gui.availability
+
+# One stamp for each extra in pyproject.toml.
+$(VENV)/.test $(VENV)/.lint: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$(subst .,,$(@F))]"
+	@touch $@
+
+# Debian and Ubuntu ship Python without the part that puts pip into a new environment.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "layoutviz needs Python 3.11 or later; name one with: make PYTHON=python3.12")'
+	@if ! $(PYTHON) -c 'import ensurepip' 2>/dev/null && command -v apt-get >/dev/null; then \
+		package=$$($(PYTHON) -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])'); \
+		echo "Python's venv package is missing. Installing: $$package"; \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get -qq update; $$sudo apt-get -qq install -y $$package; \
+	fi
+	$(PYTHON) -m venv $(VENV)

@@ -1,0 +1,32 @@
+"""Starts and ends the application."""
+
+from __future__ import annotations
+
+import signal
+
+from layoutviz.plugin.options import parse_pass_text
+from layoutviz.study.settings import Settings
+from layoutviz.study.worker import Worker
+
+
+def run(settings: Settings) -> int:
+    for text in settings.passes:
+        parse_pass_text(text)
+    worker = Worker()  # it loads its libraries while this process loads Qt
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QApplication
+
+    from layoutviz.gui.window import MainWindow
+
+    application = QApplication(["layoutviz"])
+    application.setStyle("Fusion")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow it; the worker ends with its parent
+    window = MainWindow(worker)
+    if settings.file:
+        window.open(settings)
+    window.show()
+    status = application.exec()
+    # Widgets that outlive the application die in any order, which can crash at exit.
+    window.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return status

@@ -1,0 +1,72 @@
+"""The toolbar's choices: function, target and level."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
+
+from layoutviz.gui.controls import plain_label
+from layoutviz.study.snapshot import Snapshot
+from layoutviz.targets.catalogue import bundled_names
+
+_OWN_FILE = "From a file…"
+
+
+def _refill(box: QComboBox, items: Sequence[tuple[str, str | None]], current: str | None) -> None:
+    if list(items) != [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
+        box.clear()
+        for text, data in items:
+            box.addItem(text, data)
+    box.setCurrentIndex(next((index for index, (_, data) in enumerate(items) if data == current), 0))
+    box.setEnabled(len(items) > 1)
+
+
+class ChooserBar(QToolBar):
+    function_chosen = Signal(str)
+    target_chosen = Signal(str)
+    level_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__("Choices")
+        self.setMovable(False)
+        self.function, self.target, self.level = QComboBox(), QComboBox(), QComboBox()
+        for text, box, characters in (
+            ("Function", self.function, 18),
+            ("Target", self.target, 14),
+            ("Level", self.level, 34),
+        ):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setMinimumContentsLength(characters)
+            box.setMaxVisibleItems(24)
+            box.setAccessibleName(text)
+            box.setEnabled(False)
+            self.addWidget(plain_label(f"   {text} "))
+            self.addWidget(box)
+        self.function.activated.connect(lambda: self.function_chosen.emit(self.function.currentData()))
+        self.level.activated.connect(lambda: self.level_chosen.emit(self.level.currentData()))
+        self.target.activated.connect(self._choose_target)
+        self._target = ""
+
+    def _choose_target(self) -> None:
+        chosen = (
+            self.target.currentData() or QFileDialog.getOpenFileName(self, "Open a target", "", "Targets (*.toml)")[0]
+        )
+        if chosen:
+            self.target_chosen.emit(chosen)
+        else:
+            self.target.setCurrentIndex(max(self.target.findData(self._target), 0))
+
+    def show_choices(self, snapshot: Snapshot) -> None:
+        request = snapshot.request
+        self._target, names = request.settings.target, [*bundled_names(), "host"]
+        own = [(Path(self._target).name, self._target)] * (self._target not in names)
+        _refill(self.target, [*own, *((name, name) for name in names), (_OWN_FILE, None)], self._target)
+        if snapshot.is_readable:
+            _refill(self.function, [(found.name, found.symbol) for found in snapshot.functions], snapshot.function)
+        if target := snapshot.target:
+            levels = [(f"{level.name}: {level}", level.name) for level in (*target.caches, *filter(None, [target.tlb]))]
+            shown = snapshot.results.sets.before.level.name if snapshot.results else request.level
+            _refill(self.level, levels, shown)

@@ -1,0 +1,91 @@
+"""Saves a figure as PNG or SVG."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QEvent, QIODevice, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from layoutviz.files import write_atomically
+from layoutviz.gui.headline import about_merges, about_misses, access_totals, levels_named
+from layoutviz.gui.merge_figure import MergeFigure
+from layoutviz.gui.plotting import INK, Figure
+from layoutviz.gui.sets_figure import SetsFigure
+from layoutviz.study.merge_groups import merge_groups
+from layoutviz.study.session import Evaluation
+
+_SIZE = 1200, 480
+_LINE_HEIGHT = 22
+_PNG_SCALE = 1.5
+
+
+def save_figure(figure: Figure, heading: list[str], path: Path) -> None:
+    top = _LINE_HEIGHT * len(heading) + 12
+    whole = QRectF(0, 0, figure.width(), figure.height() + top)
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    device: QImage | QSvgGenerator
+    if path.suffix.lower() == ".svg":
+        device = QSvgGenerator()
+        device.setOutputDevice(buffer)
+        device.setSize(whole.size().toSize())
+        device.setViewBox(whole)
+        device.setResolution(figure.logicalDpiX())
+        device.setTitle("layoutviz")
+    else:
+        device = QImage((whole.size() * _PNG_SCALE).toSize(), QImage.Format.Format_RGB32)
+        device.setDevicePixelRatio(_PNG_SCALE)
+    with QPainter(device) as painter:
+        painter.fillRect(whole, Qt.GlobalColor.white)
+        painter.setPen(INK)
+        for number, text in enumerate(heading):
+            font = figure.font()
+            font.setBold(not number)
+            painter.setFont(font)
+            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, figure.width() - 24)
+            painter.drawText(12, _LINE_HEIGHT * (number + 1), fitted)
+        figure.scene().render(
+            painter, whole.adjusted(0, top, 0, 0), figure.mapToScene(figure.viewport().rect()).boundingRect()
+        )
+    if isinstance(device, QImage):
+        device.save(buffer, "PNG")  # type: ignore[call-overload]
+    write_atomically(path, bytes(buffer.data().data()))
+
+
+def render_view(
+    evaluation: Evaluation, view: str, path: Path, level: str | None, window: int | None, start: int | None
+) -> None:
+    """For the command line: it needs no display."""
+    chosen = evaluation.level(level)
+    report = evaluation.report(with_tlb=chosen is evaluation.target.tlb)
+    sets = evaluation.set_occupancy(chosen.name, window) if view == "sets" else None
+    if sets and start:
+        sets = evaluation.set_occupancy(chosen.name, window, start // sets.before.window)
+    on_linux = sys.platform not in ("win32", "darwin")  # elsewhere only the native platform has fonts
+    application = QApplication.instance() or QApplication(["layoutviz", *["-platform", "offscreen"] * on_linux])
+    figure = SetsFigure() if sets else MergeFigure()
+    figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    figure.resize(*_SIZE)
+    figure.show()
+    try:
+        if sets:
+            before, after = levels_named(report, chosen.name)
+            figure.show_sets(sets, (before.misses, after.misses))
+        else:
+            figure.show_groups(merge_groups(evaluation.before, evaluation.after, start), access_totals(report))
+        for _ in range(3):  # each round of layout can ask for another
+            application.processEvents()
+        headline, cause = about_misses(report, chosen.name) if sets else about_merges(report)
+        subject = f"{report.function or os.path.basename(evaluation.settings.file)} on {evaluation.target.title}"
+        caveats = [f"An estimate: {'; '.join(report.assumptions)}"] * (not report.exact)
+        save_figure(
+            figure, [f"{subject}: {headline}", cause + (f"  {chosen.name}: {chosen}." if sets else ""), *caveats], path
+        )
+    finally:
+        figure.deleteLater()
+        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

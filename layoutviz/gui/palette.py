@@ -1,0 +1,36 @@
+"""Colours. Each means one thing everywhere, and all stay apart under red-green colour blindness."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from layoutviz.engine.arrays import Array
+
+WORST_OVERLOAD = 8  # times the ways
+_HALF = 128
+
+
+def _ramp(*stops: tuple[int, int, int]) -> Array:
+    positions = np.linspace(0, len(stops) - 1, _HALF)
+    return np.column_stack([np.interp(positions, range(len(stops)), channel) for channel in zip(*stops, strict=True)])
+
+
+# White to blue while the lines fit the ways; a hard step to orange when they do not, and on to dark red.
+OCCUPANCY_COLOURS = np.vstack([
+    _ramp((250, 252, 255), (178, 208, 232), (104, 160, 208)),
+    _ramp((247, 138, 30), (196, 72, 22), (112, 0, 20)),
+]).astype(np.uint8)  # fmt: skip
+
+# Okabe and Ito's palette, without its black.
+GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
+SCALAR_COLOUR = "#c4c9cf"
+BETTER, WORSE = "#0a6b4c", "#b3261e"
+
+
+def occupancy_index(lines: Array, ways: int) -> Array:
+    """Indices into `OCCUPANCY_COLOURS`."""
+    counts = np.arange(WORST_OVERLOAD * ways + 1)
+    over = _HALF + np.log(np.maximum(counts / ways, 1)) / np.log(WORST_OVERLOAD) * (_HALF - 1)
+    table = np.where(counts <= ways, counts / ways * (_HALF - 1), over).round().astype(np.uint8)
+    indices: Array = table.take(lines, mode="clip")
+    return indices

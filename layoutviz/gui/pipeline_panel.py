@@ -1,0 +1,168 @@
+"""The passes: tick, reorder and tune."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from layoutviz.gui.controls import NumberSlider, clear_layout, plain_label, tooltip
+from layoutviz.gui.palette import WORSE
+from layoutviz.plugin.options import Option, OptionValue, spelt
+from layoutviz.study.snapshot import PassForm, PassRow
+
+_LONGEST_LABEL = 22
+
+
+class PassCard(QFrame):
+    edited = Signal()
+    moved = Signal(int)
+
+    def __init__(self, row: PassRow) -> None:
+        super().__init__()
+        self.row, self.controls = row, dict[str, QWidget]()
+        self._options: list[Option] = []
+        self._values: dict[str, OptionValue] = {}
+        self._setters: dict[str, Callable[[Any], None]] = {}
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.tick = QCheckBox(row.name.replace("&", "&&"))
+        self.tick.setStyleSheet("font-weight: bold")
+        self.tick.clicked.connect(self._ticked)
+        heading = QHBoxLayout()
+        heading.addWidget(self.tick, 1)
+        self.up, self.down = QToolButton(), QToolButton()
+        for button, arrow, step, text in (
+            (self.up, Qt.ArrowType.UpArrow, -1, "earlier"),
+            (self.down, Qt.ArrowType.DownArrow, 1, "later"),
+        ):
+            button.setArrowType(arrow)
+            button.setAutoRaise(True)
+            button.setToolTip(f"Run this pass {text}")
+            button.clicked.connect(lambda _=False, step=step: self.moved.emit(step))
+            heading.addWidget(button)
+        self.error = plain_label(wrap=True)
+        self.error.setStyleSheet(f"color: {WORSE}")
+        self._form = QFormLayout()
+        self._form.setVerticalSpacing(3)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(8, 4, 6, 8)
+        column.addLayout(heading)
+        column.addWidget(self.error)
+        column.addLayout(self._form)
+
+    def show_form(self, form: PassForm) -> None:
+        self.row = form.row
+        self.tick.setChecked(form.row.enabled)
+        self.tick.setToolTip(tooltip(form.summary))
+        self.error.setText(form.error)
+        self.error.setVisible(bool(form.error))
+        # Defaults may follow other options; rebuilding for that would pull the slider from under the mouse.
+        if (options := [replace(option, default=type(option.default)()) for option in form.options]) != self._options:
+            self._options, self.controls, self._setters = options, {}, {}
+            while self._form.rowCount():
+                self._form.removeRow(0)
+            for option in options:
+                self._add_control(option)
+        self._values = {option.name: form.values.get(option.name, option.default) for option in form.options}
+        for name, value in self._values.items():
+            with QSignalBlocker(self.controls[name]):
+                self._setters[name](value)
+
+    def _add_control(self, option: Option) -> None:
+        edit, text = partial(self._edit, option), option.label or option.name
+        control: QWidget
+        if option.choices:
+            control = choice = QComboBox()
+            choice.addItems(list(option.choices))
+            choice.currentTextChanged.connect(edit)
+            self._setters[option.name] = choice.setCurrentText
+        elif isinstance(option.default, bool):
+            control = box = QCheckBox(text.replace("&", "&&"))
+            box.toggled.connect(edit)
+            self._setters[option.name] = box.setChecked
+        elif isinstance(option.default, int):
+            control = slider = NumberSlider(option.minimum, option.maximum, option.slider_end, option.step)
+            slider.edited.connect(edit)
+            self._setters[option.name] = slider.show_value
+        else:
+            control = field = QLineEdit()
+            field.editingFinished.connect(lambda: edit(field.text()))
+            self._setters[option.name] = lambda value: field.setText(spelt(value))
+        control.setToolTip(tooltip(f"{option.name}: {option.help}"))
+        control.setAccessibleName(text)
+        self.controls[option.name] = control
+        if isinstance(control, QCheckBox):
+            self._form.addRow(control)
+        else:
+            self._form.addRow(
+                plain_label(text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"), control
+            )
+
+    def _ticked(self, enabled: bool) -> None:
+        self.row = replace(self.row, enabled=enabled)
+        self.edited.emit()
+
+    def _edit(self, option: Option, value: OptionValue) -> None:
+        settings = dict(self.row.settings)
+        if any(spelt(self._values.get(key, "")) != implied for key, implied in option.implies.items()):
+            # From a search to manual pads, say: start from what is on the screen.
+            settings |= {name: spelt(shown) for name, shown in self._values.items() if "." in name and shown}
+        if "." not in option.name:  # `pad` overrides each `pad.A`
+            settings = {key: text for key, text in settings.items() if not key.startswith(f"{option.name}.")}
+        settings |= {**option.implies, option.name: spelt(value)}
+        self._values |= {**option.implies, option.name: value}
+        self.row = PassRow(self.row.name, True, settings)
+        self.tick.setChecked(True)
+        self.edited.emit()
+
+
+class PipelinePanel(QWidget):
+    edited = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: list[PassCard] = []
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+
+    @property
+    def rows(self) -> tuple[PassRow, ...]:
+        return tuple(card.row for card in self.cards)
+
+    def card(self, name: str) -> PassCard:
+        return next(card for card in self.cards if card.row.name == name)
+
+    def show_forms(self, forms: list[PassForm]) -> None:
+        if [form.row.name for form in forms] != [row.name for row in self.rows]:
+            clear_layout(self._column)
+            self.cards = [PassCard(form.row) for form in forms]
+            for card in self.cards:
+                card.edited.connect(self.edited)
+                card.moved.connect(partial(self._move, card))
+                self._column.addWidget(card)
+        for card, form in zip(self.cards, forms, strict=True):
+            card.show_form(form)
+            card.up.setEnabled(card is not self.cards[0])
+            card.down.setEnabled(card is not self.cards[-1])
+
+    def _move(self, card: PassCard, step: int) -> None:
+        position = min(max(self.cards.index(card) + step, 0), len(self.cards) - 1)
+        self.cards.remove(card)
+        self.cards.insert(position, card)
+        self._column.insertWidget(position, card)
+        self.edited.emit()

@@ -1,0 +1,71 @@
+"""The pyqtgraph parts that the figures share."""
+
+from __future__ import annotations
+
+import html
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+# isort: split
+import pyqtgraph as pg  # after PySide6: it takes the binding that is already imported
+
+__all__ = ["FAINT_INK", "INK", "Caption", "Figure", "add_plot", "pg"]
+INK, FAINT_INK = "#1c2128", "#57606a"
+pg.setConfigOptions(imageAxisOrder="row-major", background="w", foreground=INK)
+
+
+class CountAxis(pg.AxisItem):  # type: ignore[misc]
+    """Whole numbers with thousands separators."""
+
+    def __init__(self, orientation: str) -> None:
+        super().__init__(orientation, maxTickLength=4)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(maxTickLevel=0)
+
+    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
+        per_tick = 40 if self.orientation == "left" else 24 + 11 * len(f"{abs(maxVal):,.0f}")
+        wanted = max((maxVal - minVal) * per_tick / max(size, 1), 1)
+        if self.orientation == "left":  # sets come in powers of two
+            return [(1 << (int(wanted) - 1).bit_length(), 0)]
+        decade = 10 ** (len(str(int(wanted))) - 1)
+        return [(next(step * decade for step in (1, 2, 5, 10) if step * decade >= wanted), 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [f"{value:,.0f}" for value in values]
+
+
+class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    """Its items are made once and updated in place: collecting pyqtgraph's views can crash."""
+
+    hovered = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ci.setContentsMargins(6, 2, 10, 2)
+        self.ci.setSpacing(2)
+
+
+def add_plot(layout: Any, row: int, column: int, **spans: int) -> Any:
+    plot = layout.addPlot(row, column, axisItems={side: CountAxis(side) for side in ("left", "bottom")}, **spans)
+    plot.setMenuEnabled(False)
+    plot.hideButtons()
+    plot.vb.setDefaultPadding(0)
+    plot.vb.disableAutoRange()
+    return plot
+
+
+class Caption(pg.LabelItem):  # type: ignore[misc]
+    """Plain text that never widens its column."""
+
+    def __init__(self) -> None:
+        super().__init__("", justify="left")
+
+    def show_text(self, text: str, lead: str = "") -> None:
+        self.setText(f"<b>{html.escape(lead)}</b> {html.escape(text)}")
+
+    def updateMin(self) -> None:
+        height = self.itemRect().height()
+        self.setMinimumSize(0, height)
+        self.setPreferredSize(0, height)
+        self.setMaximumHeight(height)

@@ -1,0 +1,278 @@
+"""The main window: it turns edits into requests, and shows the snapshots that answer them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QFileDialog,
+    QMainWindow,
+    QMenu,
+    QProgressBar,
+    QScrollArea,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from layoutviz.errors import LayoutvizError
+from layoutviz.gui.chooser_bar import ChooserBar
+from layoutviz.gui.controls import plain_label, tooltip
+from layoutviz.gui.export import save_figure
+from layoutviz.gui.gallery import Gallery
+from layoutviz.gui.parameters_panel import ParametersPanel
+from layoutviz.gui.pipeline_panel import PipelinePanel
+from layoutviz.gui.results_view import ResultsView
+from layoutviz.plugin.options import parse_pass_text
+from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
+from layoutviz.study.settings import Settings, parse_number
+from layoutviz.study.snapshot import PassRow, Request, Snapshot
+from layoutviz.study.worker import Worker
+
+_POLL_MILLISECONDS = 4
+_FILE_FILTER = "Inputs (*.ll *.bc *.toml *.c *.cc *.cpp *.cxx *.cl *.trace *.lackey *.din *.gz);;All files (*)"
+
+
+class MainWindow(QMainWindow):
+    settled = Signal()  # the screen answers the latest edit
+
+    def __init__(self, worker: Worker | None = None) -> None:
+        super().__init__()
+        self.worker = worker or Worker()
+        self.request: Request | None = None  # the latest
+        self._readable: Request | None = None  # the latest whose file could be read
+        self._opening = False
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+        self.gallery, self.view, self.choices = Gallery(), ResultsView(), ChooserBar()
+        self.pipeline, self.parameters = PipelinePanel(), ParametersPanel()
+        self._build_centre()
+        self._build_dock()
+        self._build_bars()
+        self.gallery.chosen.connect(self.open)
+        self.pipeline.edited.connect(lambda: self._edit(rows=self.pipeline.rows))
+        self.parameters.edited.connect(self._set_argument)
+        self.choices.function_chosen.connect(
+            lambda name: self._edit_settings(function=name, args={}, place={}, data={})
+        )
+        self.choices.target_chosen.connect(lambda name: self._edit_settings(target=name, caches=()))
+        self.choices.level_chosen.connect(lambda name: self._edit(level=name, window=None, first_window=0))
+        self.view.view_edited.connect(lambda name, value: self._edit(**{name: value}))
+        self.view.hovered.connect(self.statusBar().showMessage)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("layoutviz")
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+
+    def _build_centre(self) -> None:
+        self.banner = plain_label(wrap=True)
+        self.banner.setStyleSheet("background: #fde7e4; color: #7d1a13; border: 1px solid #e8a39b; padding: 8px")
+        self.banner.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.banner.hide()
+        self.pages, self._blank = QStackedWidget(), QWidget()
+        for page in (self.gallery, self.view, self._blank):
+            self.pages.addWidget(page)
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.banner)
+        column.addWidget(self.pages, 1)
+        self.setCentralWidget(centre)
+
+    def _build_dock(self) -> None:
+        contents, scroller = QWidget(), QScrollArea()
+        column = QVBoxLayout(contents)
+        column.setContentsMargins(6, 4, 4, 4)
+        column.addWidget(self.parameters)
+        column.addWidget(self.pipeline)
+        column.addStretch(1)
+        scroller.setWidget(contents)
+        scroller.setWidgetResizable(True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroller.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)
+        self.dock = QDockWidget("Arguments and passes")
+        self.dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetMovable)
+        self.dock.setWidget(scroller)
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.dock)
+        self.dock.hide()
+
+    def _build_bars(self) -> None:
+        def action(menu: QMenu, text: str, keys: str | QKeySequence.StandardKey, slot: Callable[[], object]) -> QAction:
+            made = menu.addAction(text)
+            made.setShortcut(QKeySequence(keys))
+            made.triggered.connect(lambda: slot())
+            return made
+
+        file_menu, example_menu = self.menuBar().addMenu("&File"), self.menuBar().addMenu("&Examples")
+        opening = action(file_menu, "&Open…", QKeySequence.StandardKey.Open, self._ask_for_file)
+        action(file_menu, "&Reload", "F5", self._edit)
+        self._need_results = [
+            action(file_menu, "&Save picture…", "Ctrl+E", self._save_picture),
+            action(file_menu, "&Copy command line", "Ctrl+Shift+C", self._copy_command),
+        ]
+        action(file_menu, "&Quit", "Ctrl+Q", self.close)
+        for example in examples():
+            action(example_menu, example.title, "", lambda name=example.name: self.open(EXAMPLE_PREFIX + name))  # type: ignore[misc]
+        for needing in self._need_results:
+            needing.setEnabled(False)
+        self.choices.insertAction(self.choices.actions()[0], opening)
+        self.addToolBar(self.choices)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.exactness, self.progress = plain_label(), QProgressBar()
+        self.progress.setRange(0, 0)
+        self.progress.setFixedSize(110, 14)
+        self.progress.hide()
+        self.statusBar().addPermanentWidget(self.progress)
+        self.statusBar().addPermanentWidget(self.exactness)
+
+    # Edits
+
+    def open(self, file: str | Settings) -> None:
+        """A bare name keeps the current target. An example with no passes given gets its own."""
+        settings = file if isinstance(file, Settings) else Settings(file)
+        if self._readable and not isinstance(file, Settings):
+            settings = replace(settings, target=self._readable.settings.target, caches=self._readable.settings.caches)
+        passes = settings.passes
+        for example in examples():
+            if settings.file == EXAMPLE_PREFIX + example.name:
+                passes = passes or example.passes
+                self.view.choose_view(example.view)
+        self._opening = True
+        self.dock.setEnabled(False)  # its controls still belong to the old file
+        self._submit(
+            Request(settings, tuple(PassRow(name, True, given) for name, given in map(parse_pass_text, passes)))
+        )
+
+    def _edit(self, **changes: Any) -> None:
+        if self.request:
+            self._submit(replace(self.request, **changes))
+
+    def _edit_settings(self, **changes: Any) -> None:
+        if self.request:
+            self._edit(settings=replace(self.request.settings, **changes), first_window=0, merge_start=None)
+
+    def _set_argument(self, name: str, text: str) -> None:
+        assert self.request
+        args = {key: value for key, value in self.request.settings.args.items() if key != name}
+        try:
+            self._edit_settings(args=args | ({name: parse_number(name, text)} if text else {}))
+        except LayoutvizError as error:
+            self._complain(str(error))
+
+    def _submit(self, request: Request) -> None:
+        self.request = request
+        self.worker.submit(request)
+        self.progress.show()
+        self.exactness.setText("working…")
+        self._timer.start()
+
+    # Answers
+
+    def _poll(self) -> None:
+        snapshot = self.worker.poll()
+        if self.worker.busy:
+            if snapshot and snapshot.results and not self._opening:  # a step on the way, while a slider moves
+                self._show_results(snapshot)
+            return
+        self._timer.stop()
+        self.progress.hide()
+        if snapshot:
+            self._show(snapshot)
+        self.settled.emit()
+
+    def _show(self, snapshot: Snapshot) -> None:
+        opening, self._opening = self._opening, False
+        self.dock.setEnabled(True)
+        self._complain(snapshot.error)
+        if opening and not snapshot.is_readable:  # what was open stays open
+            self.request = self._readable
+            self._show_exactness(self.view.isEnabled())
+            return
+        if snapshot.is_readable:
+            self._readable = snapshot.request
+            self.setWindowTitle(f"{Path(snapshot.request.settings.file).name} – layoutviz")
+            self.dock.show()
+        self.choices.show_choices(snapshot)
+        if snapshot.parameters is not None:
+            self.parameters.show_parameters(snapshot.parameters)
+        if snapshot.forms is not None or opening:
+            self.pipeline.show_forms(snapshot.forms or [])
+        if snapshot.forms is not None:
+            self.request = self._readable = replace(snapshot.request, rows=self.pipeline.rows)
+        if snapshot.results:
+            self._show_results(snapshot)
+        elif opening:
+            self.view.results = None
+            self.pages.setCurrentWidget(self._blank)
+        self.view.setEnabled(snapshot.results is not None)
+        self._show_exactness(snapshot.results is not None)
+
+    def _show_results(self, snapshot: Snapshot) -> None:
+        results, target = snapshot.results, snapshot.target
+        assert results and target
+        level, assumed = results.sets.before.level, results.report.assumptions
+        caveats = [f"Estimate: {assumed[0]}" + " (more under Remarks)" * (len(assumed) > 1)] if assumed else []
+        caveats += [f"{target.title}, {level.name}: {'; '.join(target.approximations(level)) or level}"]
+        self.pages.setCurrentWidget(self.view)
+        self.view.show_results(results, ".  ".join(caveats) + ".", snapshot.request.window)
+
+    def _show_exactness(self, is_current: bool) -> None:
+        report = self.view.results.report if self.view.results else None
+        text = (
+            ""
+            if not report
+            else "the figures are from before the error"
+            if not is_current
+            else "exact"
+            if report.exact
+            else "estimate"
+        )
+        self.exactness.setText(text)
+        self.exactness.setToolTip(tooltip("\n".join(report.assumptions) if report else ""))
+        for needing in self._need_results:
+            needing.setEnabled(bool(report))
+
+    def _complain(self, message: str) -> None:
+        self.banner.setText(message)
+        self.banner.setVisible(bool(message))
+
+    # Commands
+
+    def _ask_for_file(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Open", "", _FILE_FILTER)[0]:
+            self.open(name)
+
+    def _save_picture(self) -> None:
+        name, kind = QFileDialog.getSaveFileName(self, "Save picture", "", "PNG (*.png);;SVG (*.svg)")
+        if name:
+            path = Path(name if name.lower().endswith((".png", ".svg")) else f"{name}.{kind[:3].lower() or 'png'}")
+            try:
+                save_figure(
+                    self.view.figure,
+                    [label.text() for label in (self.view.headline, self.view.cause, self.view.caveat)],
+                    path,
+                )
+            except LayoutvizError as error:
+                self._complain(str(error))
+
+    def _copy_command(self) -> None:
+        if self.view.results:
+            QApplication.clipboard().setText(self.view.results.command)
+            self.statusBar().showMessage(f"Copied: {self.view.results.command}")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._timer.stop()
+        self.worker.close()
+        super().closeEvent(event)

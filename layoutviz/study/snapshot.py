@@ -1,0 +1,134 @@
+"""Everything that the window shows, as plain data that can cross a process boundary."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from layoutviz.errors import LayoutvizError
+from layoutviz.plugin.discovery import PluginInfo, plugins
+from layoutviz.plugin.options import Option, OptionValue, format_pass_text
+from layoutviz.study.binding import Parameter
+from layoutviz.study.diff import DiffLine, ir_diff
+from layoutviz.study.functions import FunctionInfo
+from layoutviz.study.merge_groups import MergeGroups, merge_groups
+from layoutviz.study.report import Report
+from layoutviz.study.session import Evaluation, Session, SetOccupancy
+from layoutviz.study.settings import Settings
+from layoutviz.study.source import SourceView, source_view
+from layoutviz.targets.model import Target
+
+
+@dataclass(frozen=True)
+class PassRow:
+    name: str
+    enabled: bool = False
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return format_pass_text(self.name, self.settings)
+
+
+@dataclass(frozen=True)
+class Request:
+    """`rows` stands in for the settings' passes, and also holds those that are not ticked."""
+
+    settings: Settings
+    rows: tuple[PassRow, ...] = ()
+    level: str | None = None
+    window: int | None = None
+    first_window: int = 0
+    merge_start: int | None = None
+
+
+@dataclass(frozen=True)
+class PassForm:
+    row: PassRow
+    summary: str
+    options: tuple[Option, ...] = ()
+    values: Mapping[str, OptionValue] = field(default_factory=dict)
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Results:
+    report: Report
+    sets: SetOccupancy
+    merges: MergeGroups
+    diff: list[DiffLine]
+    source: SourceView | None
+    command: str
+
+
+@dataclass
+class Snapshot:
+    """Filled as far as the work got; `error` says what stopped it."""
+
+    request: Request
+    error: str = ""
+    is_readable: bool = False
+    target: Target | None = None
+    functions: list[FunctionInfo] = field(default_factory=list)
+    function: str | None = None
+    parameters: list[Parameter] | None = None
+    forms: list[PassForm] | None = None
+    results: Results | None = None
+
+
+def take_snapshot(session: Session, request: Request) -> Snapshot:
+    snapshot = Snapshot(request)
+    try:
+        _fill(snapshot, session, request)
+    except LayoutvizError as error:
+        snapshot.error = str(error)
+    return snapshot
+
+
+def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
+    evaluation = session.evaluate(replace(request.settings, passes=()))
+    snapshot.target, snapshot.functions = evaluation.target, evaluation.functions
+    if binding := evaluation.binding:
+        snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
+        snapshot.parameters = binding.parameters(None)
+    snapshot.parameters, snapshot.is_readable = evaluation.parameters, True
+    installed = {plugin.name: plugin for plugin in plugins()}
+    listed = {row.name for row in request.rows}
+    snapshot.forms = []
+    for row in (*request.rows, *(PassRow(name) for name in installed if name not in listed)):
+        form = _form(evaluation, row, installed.get(row.name) or PluginInfo(row.name, ""))
+        snapshot.forms.append(form)
+        if row.enabled and not form.error:
+            evaluation = session.evaluate(
+                replace(evaluation.settings, passes=(*evaluation.settings.passes, form.row.text))
+            )
+    if failed := next((form for form in snapshot.forms if form.row.enabled and form.error), None):
+        snapshot.error = failed.error
+        return
+    level = evaluation.level(request.level if request.level in [level.name for level in evaluation.levels] else None)
+    before, after = evaluation.before, evaluation.after
+    report = evaluation.report(with_tlb=level is evaluation.target.tlb)
+    snapshot.results = Results(
+        report,
+        evaluation.set_occupancy(level.name, request.window, request.first_window),
+        session.kept((before, after, request.merge_start), lambda: merge_groups(before, after, request.merge_start)),
+        ir_diff(before.kernel, after.kernel) if before.kernel and after.kernel else [],
+        source_view(evaluation.program, report, level.name) if evaluation.program else None,
+        evaluation.settings.command("report"),
+    )
+
+
+def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
+    """Settings for an array that the input no longer has are left out, not refused."""
+    options = plugin.options
+    try:
+        fixed = replace(row, settings={key: value for key, value in row.settings.items() if "." not in key})
+        options = evaluation.run(fixed.text, evaluation.after, apply=False).options
+        names = {option.name for option in options}
+        row = replace(
+            row, settings={key: value for key, value in row.settings.items() if key in names or "." not in key}
+        )
+        run = evaluation.run(row.text, evaluation.after, apply=row.enabled)
+    except LayoutvizError as error:
+        return PassForm(row, plugin.summary, options, error=str(error))
+    return PassForm(row, plugin.summary, run.options, run.values)
