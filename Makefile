@@ -9,7 +9,7 @@ run: setup
 	$(BIN)/layoutviz $(FILE)
 
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -54,7 +54,8 @@ def promote_slots(function: Function, *, aggregates: bool = False) -> None:
             if not first.opcode.endswith(("pad", "catchswitch")):
                 describe(slot, phi, first)
         for access in block.instructions:
-            if access.opcode in ("load", "store") and isinstance(slot := access.pointer, Instruction) and slot in slots:
+            pointer = access.pointer if access.opcode in ("load", "store") else None
+            if isinstance(pointer, Instruction) and (slot := pointer) in slots:
                 doomed.append(access)
                 if access.opcode == "load":
                     replacements[access] = current(values, slot)

@@ -70,9 +70,13 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             "--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed"
         )
         parser.add_argument(
-            "--fail-above", metavar="FIGURE=N", type=_pair, action="append", default=[],
+            "--fail-above",
+            metavar="FIGURE=N",
+            type=_pair,
+            action="append",
+            default=[],
             help='exit with 3 if an "after" figure, such as l1.conflict, is higher',
-        )  # fmt: skip
+        )
     elif command == "render":
         parser.add_argument("--view", choices=VIEWS, default=VIEWS[0])
         parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a .png or .svg file")

@@ -41,10 +41,16 @@ def _settings(options: Namespace) -> Settings:
             raise UsageError(f"the address of {name} must be a whole number from 0 up, not '{text}'")
         place[name] = address
     settings = Settings(
-        options.file or "", options.function, {name: parse_number(name, text) for name, text in options.arg}, place,
-        dict(options.data), options.target or DEFAULT_TARGET, tuple(options.cache), tuple(options.passes),
+        options.file or "",
+        options.function,
+        {name: parse_number(name, text) for name, text in options.arg},
+        place,
+        dict(options.data),
+        options.target or DEFAULT_TARGET,
+        tuple(options.cache),
+        tuple(options.passes),
         tuple(options.compiler_flags),
-    )  # fmt: skip
+    )
     return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
 
 

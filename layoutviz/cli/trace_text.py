@@ -14,7 +14,7 @@ def _digits(numbers: Words, base: int) -> Array:
     """One row of characters for each number, with zero bytes in place of leading zeros."""
     count = len(np.base_repr(int(numbers.max()), base))
     shifted = numbers[:, None] // np.array([base**power for power in reversed(range(count))], np.uint64)
-    characters = _DIGITS[shifted % np.uint64(base)]
+    characters: Array = _DIGITS[shifted % np.uint64(base)]
     characters[:, :-1] *= shifted[:, :-1] > 0
     return characters
 

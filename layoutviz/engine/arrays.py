@@ -44,7 +44,8 @@ def stable_order(keys: Array) -> Ints:
     if width > 63:
         return np.argsort(keys, kind="stable")
     dtype = np.int32 if width < 32 else np.int64
-    packed = keys.astype(dtype) << bits
+    packed: Array = keys.astype(dtype)
+    packed <<= bits
     packed |= np.arange(len(keys), dtype=dtype)
     packed.sort()
     packed &= (1 << bits) - 1

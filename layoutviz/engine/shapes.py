@@ -52,10 +52,14 @@ class ArrayAccess:
     def in_copy(self, twins: Mapping[Any, Any]) -> ArrayAccess:
         moved = partial(translated, twins=twins)
         return ArrayAccess(
-            twins[self.instruction], twins[self.function], self.reference, twins.get(self.base, self.base),
-            None if self.offset is None else moved(self.offset), tuple(map(moved, self.extents)),
+            twins[self.instruction],
+            twins[self.function],
+            self.reference,
+            twins.get(self.base, self.base),
+            None if self.offset is None else moved(self.offset),
+            tuple(map(moved, self.extents)),
             None if self.subscripts is None else tuple(map(moved, self.subscripts)),
-        )  # fmt: skip
+        )
 
 
 @dataclass(frozen=True)
@@ -140,9 +144,10 @@ class _Recovery:
                     known[symbol] = (int(self.kernel.arguments.get(own[symbol], 0)),) * 2
                 elif isinstance(symbol, GlobalRef) or is_slot:
                     known[symbol] = (0, 0)
+                elif isinstance(symbol, Instruction) and evolution.recurrence(symbol):
+                    continue
                 elif isinstance(symbol, Value) and isinstance(symbol.type, t.IntType | t.PointerType):
-                    if not (isinstance(symbol, Instruction) and evolution.recurrence(symbol)):
-                        observer.watch(symbol, access.instruction, observer.twin(symbol))
+                    observer.watch(symbol, access.instruction, observer.twin(symbol))
         return known | observer.run()
 
     def _declared_type(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
@@ -185,9 +190,17 @@ class _Recovery:
         extents = tuple(outer // inner for inner, outer in pairwise([size, *pitches]))[::-1]
         first = self.objects[group[0]]
         array = Array(
-            first.name, first.extent.kind, first.address, False, element, ArrayLayout(size, (0, *extents)), (), group,
-            obstacle, parameters=parameters,
-        )  # fmt: skip
+            first.name,
+            first.extent.kind,
+            first.address,
+            False,
+            element,
+            ArrayLayout(size, (0, *extents)),
+            (),
+            group,
+            obstacle,
+            parameters=parameters,
+        )
         is_declared = bool(inner) and extents == inner
         return self._with_subscripts(array, accesses, followed, pitches[::-1], is_declared)
 
@@ -281,7 +294,7 @@ class _Recovery:
         if access.subscripts:
             total = access.subscripts[0]
             for subscript, extent in zip(
-                access.subscripts[1:], (*access.extents, array.layout.element_bytes), strict=True
+                access.subscripts[1:], (*access.extents, Polynomial.of(array.layout.element_bytes)), strict=True
             ):
                 total = total * extent + subscript
             proposed = observer.expand(access.function, total)
@@ -315,9 +328,14 @@ class _Recovery:
         if layout.stored[1:] != inner:
             obstacle = obstacle or f"it shares instructions with {array.name}, which has another shape"
         return replace(
-            array, name=placed.name, kind=placed.extent.kind, address=placed.address,
-            is_placed=setup.address is not None, layout=layout, obstacle=obstacle,
-        )  # fmt: skip
+            array,
+            name=placed.name,
+            kind=placed.extent.kind,
+            address=placed.address,
+            is_placed=setup.address is not None,
+            layout=layout,
+            obstacle=obstacle,
+        )
 
 
 def _carried(array: Array, access: ArrayAccess, seen: dict[Hashable, Range]) -> tuple[Polynomial, ...] | None:

@@ -142,6 +142,10 @@ class Trace:
             return
 
 
+def not_given(name: str, value: float) -> str:
+    return f"{name} was not given, so it is {value:,}; set it with --arg"
+
+
 def _listed(names: Sequence[str]) -> str:
     return ", ".join(names[:4]) + (f" and {len(names) - 4:,} more" if len(names) > 4 else "")
 
@@ -152,11 +156,7 @@ def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
         f"addresses or branches depend on {name}, which holds seeded synthetic data ({filling}); give it with --data"
         for name, filling in unknowns.data.values()
     ]
-    found += [
-        f"{name} was not given, so it is {value:,}; set it with --arg"
-        for name, value in unknowns.sizes.items()
-        if name not in kernel.fields
-    ]
+    found += [not_given(name, value) for name, value in unknowns.sizes.items() if name not in kernel.fields]
     pointees = [
         made.name
         for number, made in enumerate(survey.objects.all)

@@ -69,8 +69,8 @@ def missing_libraries(*, on_screen: bool) -> str | None:
     if not (missing := _missing(on_screen=on_screen)):
         return None
     if shutil.which("apt-get"):
-        return f"Qt needs system libraries that are missing; install them with: sudo apt-get install {' '.join(missing.values())}"
-    return f"Qt needs system libraries that are missing; install the packages that provide {', '.join(missing)}"
+        return f"Qt lacks system libraries; install them with: sudo apt-get install {' '.join(missing.values())}"
+    return f"Qt lacks system libraries; install the packages that provide {', '.join(missing)}"
 
 
 def install() -> int:

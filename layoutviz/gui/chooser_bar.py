@@ -21,7 +21,7 @@ def _refill(box: QComboBox, items: Sequence[tuple[str, str | None]], current: st
         for text, data in items:
             box.addItem(text, data)
     box.setCurrentIndex(next((index for index, (_, data) in enumerate(items) if data == current), 0))
-    box.setEnabled(len(items) > 1)
+    box.setEnabled(bool(items))
 
 
 class ChooserBar(QToolBar):

@@ -6,7 +6,7 @@ import html
 from functools import lru_cache
 
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 from PySide6.QtGui import QColor, QFontDatabase, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QTextEdit, QWidget
@@ -23,7 +23,7 @@ _LINES_OF_CONTEXT = 2
 def _highlighted(line: str, language: str) -> str:
     pieces = []
     for kind, text in _lexer(language).get_tokens(line):
-        ink = next((ink for family, ink in _INKS.items() if kind in family), None)
+        ink = next((ink for family, ink in _INKS.items() if is_token_subtype(kind, family)), None)
         text = html.escape(text.rstrip("\n"))
         pieces.append(f'<span style="color:{ink}">{text}</span>' if ink else text)
     return "".join(pieces)
@@ -69,6 +69,7 @@ class DiffView(QWidget):
             row.addWidget(pane)
             pane.setPlaceholderText("A recorded trace has no code.")
             pane.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
+            pane.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
 
     def show_diff(self, diff: list[DiffLine]) -> None:
         if diff == self._shown:

@@ -29,10 +29,8 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     worst = max(before.by_access, key=lambda blame: getattr(blame, kind))
     who = f"the {worst.kind} {worst.access}".strip() + (f" (line {worst.line})" if worst.line else "")
     share = f"{getattr(worst, kind) / getattr(before, kind):.0%}"
-    return (
-        figure,
-        f"{kind.capitalize()} misses {change(getattr(before, kind), getattr(after, kind))}; {who} causes {share} of them.",
-    )
+    counts = change(getattr(before, kind), getattr(after, kind))
+    return figure, f"{kind.capitalize()} misses {counts}; {who} causes {share} of them."
 
 
 def about_merges(report: Report) -> tuple[str, str]:

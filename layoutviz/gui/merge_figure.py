@@ -22,6 +22,10 @@ def _bars(plot: Any, **style: Any) -> Any:
     return bars
 
 
+def _colour(group: int) -> str:
+    return SCALAR_COLOUR if group == SCALAR else GROUP_COLOURS[group % len(GROUP_COLOURS)]
+
+
 class MergePanel:
     def __init__(self, layout: Any, column: int, name: str) -> None:
         self.name, self.title = name, Caption()
@@ -35,6 +39,8 @@ class MergePanel:
         self.plot.vb.setBorder(pg.mkPen(FAINT_INK))
         self.plot.setMouseEnabled(False, False)
         self.bands = _bars(self.plot, pen=pg.mkPen(None), brush="#f1f4f7")
+        self.hulls = _bars(self.plot, pen=pg.mkPen(None))
+        self.hulls.setOpacity(0.2)
         self.cells = _bars(self.plot)
         self.plot.vb.sigResized.connect(self._label_rows)
 
@@ -47,17 +53,35 @@ class MergePanel:
         )
         for item in (self.bands, self.cells):
             item.setVisible(bool(len(side.row)))
+        self._enclose_groups(side)
         if not len(side.row):
             return
         starts, ends = np.array([band[1:] for band in groups.bands]).T
         self.bands.setOpts(x0=side.first, width=columns, y0=starts, height=ends - starts)
         self.cells.setOpts(
-            x0=side.first + np.arange(len(side.row)), width=1, y0=side.row, height=side.height,
-            brushes=[SCALAR_COLOUR if group == SCALAR else GROUP_COLOURS[group % len(GROUP_COLOURS)] for group in side.group],
+            x0=side.first + np.arange(len(side.row)),
+            width=1,
+            y0=side.row,
+            height=side.height,
+            brushes=list(map(_colour, side.group)),
             pens=[pg.mkPen(INK, width=1.5) if is_store else pg.mkPen(None) for is_store in side.is_store],
-        )  # fmt: skip
+        )
         self.plot.setRange(xRange=(side.first, side.first + columns), yRange=(-0.5, ends.max() + 0.5))
         self._label_rows()
+
+    def _enclose_groups(self, side: MergeSide) -> None:
+        """A tint joins each group's members, which other accesses may separate."""
+        groups = sorted(set(side.group.tolist()) - {SCALAR})
+        members = [np.flatnonzero(side.group == group) for group in groups]
+        self.hulls.setVisible(bool(groups))
+        if groups:
+            self.hulls.setOpts(
+                x0=[side.first + at[0] for at in members],
+                width=[at[-1] + 1 - at[0] for at in members],
+                y0=[side.row[at].min() for at in members],
+                height=[(side.row + side.height)[at].max() - side.row[at].min() for at in members],
+                brushes=list(map(_colour, groups)),
+            )
 
     def _label_rows(self) -> None:
         """As many as fit, with each object's first row before the others."""
@@ -91,6 +115,7 @@ class MergeFigure(Figure):
     def __init__(self) -> None:
         super().__init__()
         self.panels = [MergePanel(self.ci, 0, "Before"), MergePanel(self.ci, 1, "After")]
+        self.ci.layout.setHorizontalSpacing(16)
         self.key = Caption()
         self.ci.addItem(self.key, 2, 0, colspan=2)
         self.scene().sigMouseMoved.connect(self._hover)

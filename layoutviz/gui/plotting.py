@@ -21,7 +21,7 @@ class CountAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
         self.enableAutoSIPrefix(False)
-        self.setStyle(maxTickLevel=0)
+        self.setStyle(maxTickLevel=0, hideOverlappingLabels=24 if orientation == "bottom" else False)
 
     def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
         per_tick = 40 if self.orientation == "left" else 24 + 11 * len(f"{abs(maxVal):,.0f}")

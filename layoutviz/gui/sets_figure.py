@@ -163,7 +163,7 @@ class SetsPanel:
         )
         asked = counted(int(data.cells[row, self.column_shown]), "distinct line")
         end = min(start + data.window, data.accesses) - 1
-        return f"{self.name}, accesses {start:,} to {end:,}: {sets} is asked for {asked}, and has {counted(data.level.ways, 'way')}"
+        return f"{self.name}, accesses {start:,} to {end:,}: {sets} is asked for {asked}"
 
 
 class SetsFigure(Figure):
@@ -200,7 +200,7 @@ class SetsFigure(Figure):
         ticks = [(at + 1, f"{mark}{'+' * (mark == marks[-1])}") for at, mark in zip(positions, marks, strict=True)]
         self.colour_bar.getAxis("bottom").setTicks([ticks])
         self.meaning.show_text(
-            f"distinct lines asked of a set in {counted(sets.before.window, 'access')}; above {ways} they evict each other"
+            f"distinct lines asked of a set in {counted(sets.before.window, 'access')}; over {ways} cannot all stay"
         )
         if is_new and sets.before.cells.size:
             peaks = sets.before.cells.max(axis=0)

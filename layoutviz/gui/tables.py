@@ -62,11 +62,20 @@ class AccessesTable(_Table):
         super().__init__(["", "access", "line", "misses", "conflict", "mostly evicts"])
 
     def show_report(self, report: Report, level_name: str) -> None:
-        self.fill([
-            [f"{level_name} {side}", f"{blame.kind} {blame.access or blame.object}", blame.line, blame.misses, blame.conflict, next(iter(blame.victims), "")]
-            for side, level in zip(("before", "after"), levels_named(report, level_name), strict=True)
-            for blame in (level.by_access or [])[:_MOST_ROWS]
-        ])  # fmt: skip
+        self.fill(
+            [
+                [
+                    f"{level_name} {side}",
+                    f"{blame.kind} {blame.access or blame.object}",
+                    blame.line,
+                    blame.misses,
+                    blame.conflict,
+                    next(iter(blame.victims), ""),
+                ]
+                for side, level in zip(("before", "after"), levels_named(report, level_name), strict=True)
+                for blame in (level.by_access or [])[:_MOST_ROWS]
+            ]
+        )
 
 
 class RemarksList(QListWidget):

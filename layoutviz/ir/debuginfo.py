@@ -53,7 +53,7 @@ class DebugInfo:
     def location(self, instruction: Instruction, function: Function) -> Location | None:
         """The innermost place in the function's own file: inlined library code counts at its call."""
         node = self._node(instruction.metadata.get("dbg"))
-        places = []
+        places: list[Location] = []
         while node and len(places) < 1000:
             if line := int(node.get("line", 0)):
                 places.append(Location(self._file(self._node(node.get("scope"))), line, int(node.get("column", 0))))

@@ -112,11 +112,26 @@ class Instruction(Value):
     def copy(self) -> Instruction:
         """A twin that is in no block yet, and still refers to the same operands and targets."""
         return Instruction(
-            self.opcode, self.type, self.operands.copy(), self.name, self.flags, self.predicate, self.element_type,
-            self.align, self.targets.copy(), self.indices, self.syntax, self.metadata.copy(),
+            self.opcode,
+            self.type,
+            self.operands.copy(),
+            self.name,
+            self.flags,
+            self.predicate,
+            self.element_type,
+            self.align,
+            self.targets.copy(),
+            self.indices,
+            self.syntax,
+            self.metadata.copy(),
             [DebugRecord(record.syntax, record.operands.copy()) for record in self.debug_records],
-            self.location, self.source_text, self.object_name, self.access_id, self.merged_from, self.index_checks,
-        )  # fmt: skip
+            self.location,
+            self.source_text,
+            self.object_name,
+            self.access_id,
+            self.merged_from,
+            self.index_checks,
+        )
 
 
 @dataclass(eq=False, slots=True, repr=False)

@@ -148,10 +148,17 @@ class Module:
 
     def copy(self) -> Module:
         return Module(
-            self.data_layout, self.triple, self.source_filename, self.types.copy(), self.globals.copy(),
+            self.data_layout,
+            self.triple,
+            self.source_filename,
+            self.types.copy(),
+            self.globals.copy(),
             {name: function.copy() for name, function in self.functions.items()},
-            self.aliases.copy(), self.attribute_groups.copy(), self.metadata.copy(), self.other_lines.copy(),
-        )  # fmt: skip
+            self.aliases.copy(),
+            self.attribute_groups.copy(),
+            self.metadata.copy(),
+            self.other_lines.copy(),
+        )
 
     def twins_in(self, copy: Module) -> dict[Any, Any]:
         """Maps each function, argument, block and instruction to its twin in a copy that is still unchanged."""

@@ -73,10 +73,8 @@ class _BodyParser:
     def _value(self, type_: t.Type) -> Value:
         scanner = self.scanner
         start = scanner.start
-        if scanner.token[:1] == "%":
-            value = self.values[unquote(scanner.take()[1:])]
-        else:
-            value = scanner.constant(type_)
+        is_local = scanner.token[:1] == "%"
+        value = self.values[unquote(scanner.take()[1:])] if is_local else scanner.constant(type_)
         self.slots.append((start, start + len(scanner.since(start)), value))
         return value
 

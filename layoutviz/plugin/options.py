@@ -6,7 +6,7 @@ import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from layoutviz.errors import UsageError, unknown
 
@@ -56,7 +56,7 @@ class Option:
 
 def option(default: Default, help: str = "", **details: Any) -> Default:
     """A field of a pass, with `details` as in `Option`."""
-    return cast(Default, field(default=default, metadata={"help": help, **details}))
+    return field(default=default, metadata={"help": help, **details})
 
 
 def options_of(pass_type: type) -> list[Option]:

@@ -147,7 +147,17 @@ def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classi
     parts = (flat[start : start + CHUNK_ACCESSES].astype(np.int64) for start in range(0, flat.size, CHUNK_ACCESSES))
     chunks = (Chunk(part, ones[: len(part)], never[: len(part)], ones[: len(part)]) for part in parts)
     levels = hierarchy.simulate(chunks, parse_caches(caches), np.zeros_like if classify else None)
-    return Simulation([
-        LevelReport(level.name, level.accesses, level.misses, level.compulsory, level.capacity, level.conflict, level.writebacks)
-        for level in levels
-    ])  # fmt: skip
+    return Simulation(
+        [
+            LevelReport(
+                level.name,
+                level.accesses,
+                level.misses,
+                level.compulsory,
+                level.capacity,
+                level.conflict,
+                level.writebacks,
+            )
+            for level in levels
+        ]
+    )

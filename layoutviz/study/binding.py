@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from layoutviz.engine.kernel import PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
-from layoutviz.engine.trace import Checkpoint
+from layoutviz.engine.trace import Checkpoint, not_given
 from layoutviz.errors import EndlessError, InputError, UsageError, unknown
 from layoutviz.ir import types as t
 from layoutviz.ir.debuginfo import DebugInfo
@@ -40,9 +40,17 @@ class Binding:
         kernel = self._named_kernel()
         self._given, self._fields = self._split_arguments(kernel)
         self.untraced = Stage(
-            replace(kernel, arguments=self._given, fields=self._fields, setups=self._setups(), loop_limit=settings.loop_limit),
-            target, checkpoint, program.arrays is not None,
-        )  # fmt: skip
+            replace(
+                kernel,
+                arguments=self._given,
+                fields=self._fields,
+                setups=self._setups(),
+                loop_limit=settings.loop_limit,
+            ),
+            target,
+            checkpoint,
+            program.arrays is not None,
+        )
 
     def _named_kernel(self) -> Kernel:
         module, debug_info = self.program.module, DebugInfo(self.program.module)
@@ -187,6 +195,6 @@ class Binding:
         kernel = self.stage.kernel
         assert kernel
         return [
-            f"{kernel.argument_name(position)} was not given, so it is {kernel.arguments[position]:,}; set it with --arg"
+            not_given(kernel.argument_name(position), kernel.arguments[position])
             for position in sorted(self._guessed(self.stage))
         ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -52,8 +53,8 @@ def with_data(
         raise InputError(f"{name} has strides, so its data must come as a NumPy array with the same ones")
     column_major = array.ndim > 1 and array.strides[0] < array.strides[-1]
     rows = array.T if column_major else array
-    pitches = (*rows.strides, 0)[:-1]
-    nested = all(inner > 0 and outer % inner == 0 for outer, inner in zip(pitches, pitches[1:], strict=False))
+    pitches = rows.strides
+    nested = all(inner > 0 and outer % inner == 0 for outer, inner in pairwise(pitches))
     pads = [
         outer // inner - extent
         for outer, inner, extent in zip(pitches, pitches[1:], rows.shape[1:], strict=False)

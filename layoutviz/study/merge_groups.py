@@ -15,7 +15,7 @@ from layoutviz.engine.chunk import stretch
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.labels import site_labels
 
-SHOWN_ACCESSES = 48
+SHOWN_ACCESSES = 40
 SCALAR = -1
 _TALLEST_ACCESS = 64  # rows; a longer one, such as a `memset`, is cut short
 _SEARCH_MARGIN = 4096  # how far past the stretch a pass may have moved one of its accesses
@@ -119,7 +119,10 @@ def merge_groups(before: Stage, after: Stage, start: int | None, count: int = SH
             joins.update(dict.fromkeys(members, (site.instruction.access_id, site.is_store)))
             busiest.update(dict.fromkeys(members if runs == most > 0 else (), 0))
     total = before.accesses.length
-    start = max(min((_position_of(before, busiest) or 0) if start is None else start, total - count), 0)
+    if start is None:
+        start = _position_of(before, busiest) or 0
+        start *= start > count // 4  # a few accesses before the first group are context worth showing
+    start = max(min(start, total - count), 0)
     shown = list(islice(_accesses(before, start), count))
     twins = {(joins.get(access.key, access.key), access.execution): None for access in shown}
     first = _position_of(after, dict(reversed(twins.keys()))) if after is not before else start

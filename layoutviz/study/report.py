@@ -140,9 +140,15 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
         for (label, name), by_class in classes.items()
     ]  # fmt: skip
     return LevelReport(
-        counts.name, counts.accesses, counts.misses, counts.compulsory, counts.capacity, counts.conflict,
-        counts.writebacks, sorted(blamed, key=lambda blame: -blame.misses),
-    )  # fmt: skip
+        counts.name,
+        counts.accesses,
+        counts.misses,
+        counts.compulsory,
+        counts.capacity,
+        counts.conflict,
+        counts.writebacks,
+        sorted(blamed, key=lambda blame: -blame.misses),
+    )
 
 
 def change(before: int, after: int) -> str:

@@ -165,10 +165,15 @@ class Evaluation:
             if (found := self.target.approximations(level))
         ]
         return Report(
-            self.binding.chosen.name if self.binding else None, self.target.name,
-            {parameter.name: parameter.value for parameter in self.parameters}, self.assumptions,
-            [*notes, *self.target.notes], figures(self.before), figures(self.after), [remark for run in self.runs for remark in run.remarks],
-        )  # fmt: skip
+            self.binding.chosen.name if self.binding else None,
+            self.target.name,
+            {parameter.name: parameter.value for parameter in self.parameters},
+            self.assumptions,
+            [*notes, *self.target.notes],
+            figures(self.before),
+            figures(self.after),
+            [remark for run in self.runs for remark in run.remarks],
+        )
 
     @property
     def levels(self) -> list[CacheLevel]:

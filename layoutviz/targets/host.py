@@ -51,7 +51,7 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
     notes = ["The system reports neither replacement policies nor latencies; LRU and typical latencies are assumed."]
     if len(kinds) > 1:
         notes.append("The cores differ; these are the caches of the kind with the largest L1.")
-    levels = []
+    levels: list[CacheLevel] = []
     for cache in {cache.level: cache for cache in max(kinds)}.values():
         name, lines = f"L{cache.level}", cache.size // cache.line
         ways = min(_ASSUMED_WAYS if cache.ways is None else cache.ways or lines, lines)

@@ -83,9 +83,18 @@ def parse_target(file: TomlFile, name: str) -> Target:
     except ValueError as error:
         raise file.error(str(error), *where) from None
     return Target(
-        name, top.title or name, tuple(levels), top.triple, top.vector_bits, top.misaligned_vectors, page, tlb,
-        top.memory_latency, tuple(top.notes), tuple(figures),
-    )  # fmt: skip
+        name,
+        top.title or name,
+        tuple(levels),
+        top.triple,
+        top.vector_bits,
+        top.misaligned_vectors,
+        page,
+        tlb,
+        top.memory_latency,
+        tuple(top.notes),
+        tuple(figures),
+    )
 
 
 def _level(name: str, cache: _Cache) -> CacheLevel:

@@ -52,7 +52,7 @@ def runs(chain: list[Member], size: int) -> Iterator[list[Member]]:
     """The stretches of neighbouring addresses, lowest first. A second load of one address starts its own."""
     unused = sorted(chain, key=lambda member: member.offset)
     while unused:
-        run, rest = [unused[0]], []
+        run, rest = [unused[0]], list[Member]()
         for member in unused[1:]:
             (run if member.offset == run[-1].offset + size else rest).append(member)
         yield run

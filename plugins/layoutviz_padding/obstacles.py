@@ -32,5 +32,5 @@ def obstacle(context: Context, array: Array) -> str:
     for access in idle_accesses(context, array):
         if len(origins(access.pointer)) > 1 or not access.reference.type or access.base.type != access.pointer.type:
             where = access.instruction.location
-            return f"an access{f' at line {where.line}' if where else ''}, which these arguments do not reach, cannot be rewritten"
+            return f"an access{f' at line {where.line}' if where else ''} that does not run here cannot be rewritten"
     return ""

@@ -26,9 +26,13 @@ class Padding(Pass):
     )
     inter: bool = option(True, "Allow gaps between objects.", label="gaps between objects")
     pad: int = option(
-        0, "Elements added to every array's rows. pad.A sets one array's, pad.A.1 its axis 1, gap.A the bytes after it.",
-        label="pad all rows", maximum=_LARGEST, slider_end=32, implies=_MANUAL,
-    )  # fmt: skip
+        0,
+        "Elements added to every array's rows. pad.A sets one array's, pad.A.1 its axis 1, gap.A the bytes after it.",
+        label="pad all rows",
+        maximum=_LARGEST,
+        slider_end=32,
+        implies=_MANUAL,
+    )
 
     def input_options(self, context: Context) -> Iterator[Option]:
         for array in with_rows(context):
@@ -37,15 +41,26 @@ class Padding(Pass):
                 what = "rows" if axis == last else f"axis {_source_axis(array, axis)}"
                 names = ", ".join(array.group)
                 yield Option(
-                    _pad_key(array, axis), self.pad * (axis == last), f"Elements added to the {what} of {names}.",
-                    f"{names} {what}", maximum=_LARGEST, slider_end=32, implies=_MANUAL,
-                )  # fmt: skip
+                    _pad_key(array, axis),
+                    self.pad * (axis == last),
+                    f"Elements added to the {what} of {names}.",
+                    f"{names} {what}",
+                    maximum=_LARGEST,
+                    slider_end=32,
+                    implies=_MANUAL,
+                )
         line = context.target.caches[0].line
         for array in with_successors(context) if self.inter else ():
             yield Option(
-                _gap_key(array), 0, f"Bytes by which the objects after {array.name} move up.", f"gap after {array.name}",
-                maximum=1 << 30, slider_end=64 * line, step=line, implies=_MANUAL,
-            )  # fmt: skip
+                _gap_key(array),
+                0,
+                f"Bytes by which the objects after {array.name} move up.",
+                f"gap after {array.name}",
+                maximum=1 << 30,
+                slider_end=64 * line,
+                step=line,
+                implies=_MANUAL,
+            )
 
     def apply(self, context: Context) -> None:
         paddable = []
@@ -111,7 +126,7 @@ def _searched(context: Context, paddable: list[Array], spaced: list[Array]) -> P
         context.chose(_gap_key(array), plan.gaps.get(array.name, 0))
     if plan:
         context.note(
-            f"The search lowered the latency-weighted cost of the misses by {1 - search.best_cost / search.first_cost:.0%}."
+            f"This lowers the latency-weighted cost of the misses by {1 - search.best_cost / search.first_cost:.0%}."
         )
     else:
         context.missed("No pad or gap that was tried lowers the cost of the misses by 1% or more.")

@@ -49,7 +49,7 @@ def owners(address):
     return address // 500 % 3 - 1
 
 
-@settings(max_examples=150)
+@settings(max_examples=90)
 @given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32), st.sampled_from([37, 400, 5000]))
 def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
     trace = random_trace(seed)

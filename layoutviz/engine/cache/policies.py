@@ -134,11 +134,11 @@ class Random(_Stepped):
     def _victims(self, sets: Ints, fills: Ints) -> Array:
         mixed = (fills * self.sets + sets + 1).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-        return (mixed >> np.uint64(33)).view(np.int64) % self.ways
+        return np.asarray(mixed >> np.uint64(33), np.int64) % self.ways
 
 
 class TreePlru(_Stepped):
-    """One bit per fork of a binary tree points away from the latest touch. An odd range splits with its larger half low."""
+    """A bit at each fork of a binary tree points away from the latest touch. Of uneven halves the lower is larger."""
 
     def __init__(self, level: CacheLevel) -> None:
         super().__init__(level)

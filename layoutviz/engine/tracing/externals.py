@@ -26,7 +26,7 @@ _KINDS = {
     "calloc": r"calloc",
     "realloc": r"realloc|.*__rust_realloc",
     "posix_memalign": r"posix_memalign",
-    "harmless": r"free|_Zd[la]Pv.*|\?\?(3|_V)@.*|_mm_free|_aligned_free|.*__rust_(dealloc|no_alloc_shim.*)|__cxa_atexit",
+    "harmless": r"free|_Zd[la]Pv.*|\?\?(3|_V)@.*|_(mm|aligned)_free|.*__rust_(dealloc|no_alloc_shim.*)|__cxa_atexit",
     "exit": r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*",
     "random": r"rand(om|_r)?|[dl]rand48",
     "size": r"ato(i|l|ll)|(__isoc23_)?strtou?ll?|strlen",

@@ -91,8 +91,8 @@ class Surveyor:
         if target.size is not None and (low < 0 or high > target.size):
             if not self.machine.memory.unknowns.data:
                 byte = low if low < 0 else high - 1
-                cause = f"the code reaches byte {byte:,} of {target.name}, which has {target.size:,}; are the arguments right?"
-                raise self._error(site, cause)
+                cause = f"the code reaches byte {byte:,} of {target.name}, which has {target.size:,}"
+                raise self._error(site, f"{cause}; are the arguments right?")
             self.overruns[target.name] = None
         old = self.reach.get(number, (low, high))
         self.reach[number] = min(old[0], low), max(old[1], high)

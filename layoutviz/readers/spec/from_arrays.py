@@ -20,7 +20,8 @@ def spec_for_arrays(arrays: Mapping[str, NDArray[Any]], parameters: Mapping[str,
             raise UsageError(f"{name} must be a NumPy array with at least one axis and one element")
         if array.dtype.names:
             tables[f"structs.{json.dumps(name + '_record')}"] = _fields(name, array.dtype)
-        entry = f"type = {json.dumps(name + '_record' if array.dtype.names else array.dtype.name)}, shape = {list(array.shape)}"
+        element = f"{name}_record" if array.dtype.names else array.dtype.name
+        entry = f"type = {json.dumps(element)}, shape = {list(array.shape)}"
         if not array.flags.c_contiguous:
             entry += ', order = "F"' if array.flags.f_contiguous else f", strides = {list(array.strides)}"
         tables["arrays"].append(f"{json.dumps(name)} = {{ {entry} }}")

@@ -53,6 +53,8 @@ class _Statements:
         self._block(self.body)
         self.builder.ret()
         promote_slots(self.function, aggregates=True)
+        for serial, unnamed in enumerate(i for i in self.function.instructions() if not i.name and i.type != t.VOID):
+            unnamed.name = str(serial)  # a number that stays with its instruction keeps diffs small
         return self.function
 
     def _block(self, statements: list[ast.stmt]) -> None:

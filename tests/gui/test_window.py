@@ -1,0 +1,185 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QFileDialog, QStyle
+
+from layoutviz.study.settings import Settings
+from support.studies import DATA
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def drag(qtbot, control, value):
+    """Takes the slider's handle with the mouse, and moves it until it shows `value`."""
+    slider = control.slider
+    length = slider.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength)
+    x = length // 2 + QStyle.sliderPositionFromValue(0, slider.maximum(), slider.value(), slider.width() - length)
+    y, step = slider.height() // 2, 1 if value > control.box.value() else -1
+    qtbot.mousePress(slider, LEFT, pos=QPoint(x, y))
+    while control.box.value() != value and 0 <= x < slider.width():
+        x += step
+        qtbot.mouseMove(slider, QPoint(x, y))
+    qtbot.mouseRelease(slider, LEFT, pos=QPoint(x, y))
+
+
+def tick(qtbot, card):
+    qtbot.mouseClick(card.tick, LEFT, pos=QPoint(8, card.tick.height() // 2))
+
+
+def choose(box, data):
+    box.setCurrentIndex(box.findData(data))
+    box.activated.emit(box.currentIndex())
+
+
+def overfull_pixels(figure, panel):
+    """The orange and red pixels that one map really paints."""
+    area = figure.mapFromScene(panel.map.vb.sceneBoundingRect()).boundingRect()
+    image = figure.grab(area).toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4).astype(int)
+    return int((pixels[:, 0] > pixels[:, 2] + 60).sum())
+
+
+@pytest.mark.parametrize("file", ["example:transpose", "example:transpose-c", str(DATA / "transpose_O0.ll")])
+def test_dragging_the_pad_slider_cures_a_transpose(qtbot, window, settling, file):
+    with settling():
+        window.open(Settings(file, passes=("padding:pad=0",)))
+    figure, (before, after) = window.view.sets, window.view.sets.panels
+    assert "layoutviz" in window.windowTitle()
+    assert window.view.headline.text() == "L1 misses 73,728"
+    assert overfull_pixels(figure, after) > 1000
+
+    with settling():
+        drag(qtbot, window.pipeline.card("padding").controls["pad"], 8)
+    assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
+    assert (before.data.fullest, after.data.fullest, after.data.window) == (129, 5, 512)
+    assert overfull_pixels(figure, before) > 1000
+    assert overfull_pixels(figure, after) == 0
+    assert [window.view.counts.item(row, 5).text() for row in (0, 1)] == ["57,344", "0"]
+    assert "+ " in window.view.diff.after.toPlainText()
+
+
+def test_an_unrolled_loop_shows_its_merge_groups(qtbot, window, settling):
+    with settling():
+        qtbot.mouseClick(window.gallery.buttons["unrolled"], LEFT)
+    before, after = (panel.side for panel in window.view.merges.panels)
+    assert window.view.figure is window.view.merges
+    assert before.group[:13].tolist() == [-1, *[0, 1, 2] * 4]
+    assert (after.group[:4].tolist(), after.size[:4].tolist()) == ([-1, 0, 1, 2], [4, 16, 16, 16])
+    assert "load <4 x float>" in window.view.diff.after.toPlainText()
+
+    with settling():
+        window.view.merge_position.setValue(1300)
+    assert window.view.merges.panels[1].side.first == 400
+    with settling():
+        tick(qtbot, window.pipeline.card("load-merging"))
+    assert window.view.headline.text() == "Accesses 13,312"
+    assert (window.view.merges.panels[0].side.group == -1).all()
+
+
+def test_passes_can_be_ticked_and_reordered(qtbot, window, settling):
+    with settling():
+        window.open("example:transpose")
+    with settling():
+        tick(qtbot, window.pipeline.card("load-merging"))
+    with settling():
+        qtbot.mouseClick(window.pipeline.card("load-merging").up, LEFT)
+    assert window.view.results.command == (
+        "layoutviz report example:transpose --pass load-merging --pass padding:strategy=manual,pad=8"
+    )
+
+
+def test_a_slider_takes_over_from_what_the_search_found(qtbot, window, settling):
+    with settling():
+        window.open(Settings("example:transpose", passes=("padding",)))
+    controls = window.pipeline.card("padding").controls
+    assert controls["pad.B"].box.value() == 8
+    with settling():
+        drag(qtbot, controls["pad.A"], 3)
+    assert controls["strategy"].currentText() == "manual"
+    assert [found.shape for found in window.view.results.report.after.objects] == [[256, 259], [256, 264]]
+
+
+def test_choosing_function_argument_target_and_level(qtbot, window, settling):
+    with settling():
+        window.open(str(DATA / "transpose_O0.ll"))
+    assert window.exactness.text() == "estimate"
+    field = window.parameters.fields["n"]
+    with settling():
+        field.selectAll()
+        qtbot.keyClicks(field, "512\r")
+    assert window.exactness.text() == "exact"
+    assert window.choices.level.currentData() == "L2"  # where the conflicts now are
+    assert "out[j * n + i]" in window.view.source.toPlainText()
+    with settling():
+        choose(window.choices.target, "apple-m1")
+    with settling():
+        choose(window.choices.level, "TLB")
+    assert window.view.sets.panels[0].data.level.line == 16384
+    assert window.view.headline.text().startswith("TLB misses")
+    with settling():
+        choose(window.choices.function, "clear")
+    assert window.view.results.report.before.loads == 0
+
+
+def test_hovering_reads_a_cell_and_the_strip_moves_the_map(qtbot, window, settling):
+    with settling():
+        window.open("example:streams")
+    figure, panel = window.view.sets, window.view.sets.panels[0]
+    qtbot.waitUntil(lambda: panel.strip.vb.height() > 0)
+    figure.scene().sigMouseMoved.emit(panel.map.vb.mapViewToScene(QPointF(845, 10.5)))
+    assert window.statusBar().currentMessage() == "Before, accesses 840 to 849: set 10 is asked for 10 distinct lines"
+    with settling():
+        qtbot.mouseClick(figure.viewport(), LEFT, pos=figure.mapFromScene(panel.strip.vb.sceneBoundingRect().center()))
+    assert panel.span[0] < 81_920 // 2 < panel.span[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("gone.ll", None, "gone.ll: no such file"),
+        ("empty.toml", "", "empty.toml: the file is empty"),
+        ("<b>bad.ll", "define void @f() {\n  bogus\n}", "<b>bad.ll:2: invalid LLVM IR"),
+    ],
+)
+def test_a_bad_file_gives_a_message_and_loses_nothing(qtbot, window, settling, write, tmp_path, name, content, message):
+    with settling():
+        window.open("example:transpose")
+    with settling():
+        window.open(str(tmp_path / name if content is None else write(name, content)))
+    assert window.banner.isVisible()
+    assert message in window.banner.text()
+    assert window.banner.textFormat() == Qt.TextFormat.PlainText
+    with settling():
+        drag(qtbot, window.pipeline.card("padding").controls["pad"], 0)
+    assert not window.banner.isVisible()
+    assert window.view.headline.text() == "L1 misses 73,728"
+
+
+def test_a_bad_argument_can_be_corrected(qtbot, window, settling):
+    with settling():
+        window.open("example:transpose")
+    for text, is_wrong in (("-4\r", True), ("64\r", False)):
+        with settling():
+            window.parameters.fields["N"].selectAll()
+            qtbot.keyClicks(window.parameters.fields["N"], text)
+        assert (window.banner.isVisible(), window.view.isEnabled()) == (is_wrong, not is_wrong)
+    assert window.view.results.report.before.loads == 64 * 64
+
+
+def test_a_kernel_with_no_accesses_shows_empty_pictures(window, settling, spec):
+    with settling():
+        window.open(str(spec({"A": ("f64", [4])}, "pass")))
+    assert not window.banner.isVisible()
+    assert window.view.cause.text() == "Nothing reaches this level."
+
+
+def test_saving_the_picture_and_copying_the_command(window, settling, monkeypatch, tmp_path):
+    with settling():
+        window.open("example:transpose")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "sets"), "SVG (*.svg)"))
+    for action in window.menuBar().actions()[0].menu().actions():
+        if action.text() in ("&Save picture…", "&Copy command line"):
+            action.trigger()
+    assert "73,728 → 16,384" in (tmp_path / "sets.svg").read_text(encoding="utf-8")
+    assert QApplication.clipboard().text().startswith("layoutviz report example:transpose --pass padding")

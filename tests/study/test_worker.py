@@ -1,0 +1,45 @@
+import multiprocessing
+import time
+
+import pytest
+
+from layoutviz.study.settings import Settings
+from layoutviz.study.snapshot import Request
+from layoutviz.study.worker import Worker
+
+ENDLESSLY_LARGE = Request(Settings("example:transpose", args={"N": 300_000}))
+SMALL = Request(Settings("example:transpose", args={"N": 8}))
+
+
+@pytest.fixture
+def worker():
+    made = Worker()
+    yield made
+    made.close()
+    assert not multiprocessing.active_children()
+
+
+def answers(worker):
+    found, deadline = [], time.monotonic() + 60
+    while worker.busy and time.monotonic() < deadline:
+        found += filter(None, [worker.poll()])
+        time.sleep(0.005)
+    return found
+
+
+def test_a_newer_request_cancels_the_older_without_losing_the_process(worker):
+    worker.submit(SMALL)
+    answers(worker)
+    (child,) = multiprocessing.active_children()
+    for request in (ENDLESSLY_LARGE, ENDLESSLY_LARGE, SMALL):
+        worker.submit(request)
+    assert [snapshot.results.report.before.loads for snapshot in answers(worker)] == [64]
+    assert multiprocessing.active_children() == [child]
+
+
+def test_a_crash_is_a_message_and_the_next_request_works(worker):
+    worker.submit(ENDLESSLY_LARGE)
+    multiprocessing.active_children()[0].kill()
+    assert "stopped unexpectedly" in answers(worker)[0].error
+    worker.submit(SMALL)
+    assert answers(worker)[0].results.report.before.loads == 64

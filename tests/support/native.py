@@ -1,0 +1,36 @@
+"""Runs emitted IR on this machine, through LLVM's JIT."""
+
+import ctypes
+
+import numpy as np
+
+from layoutviz.llvm.binding import llvm, parse_and_verify
+
+_CTYPES = {"i1": ctypes.c_bool, "i32": ctypes.c_int32, "i64": ctypes.c_int64, "ptr": ctypes.c_void_p}
+_CTYPES |= {"float": ctypes.c_float, "double": ctypes.c_double, "void": None}
+
+
+class Native:
+    def __init__(self, ir):
+        llvm().initialize_native_target()
+        llvm().initialize_native_asmprinter()
+        machine = llvm().Target.from_default_triple().create_target_machine(opt=0, jit=True)
+        self.module = parse_and_verify(
+            ir.replace('"target-cpu"', '"was-cpu"').replace('"target-features"', '"was"').encode()
+        )
+        self.module.triple, self.module.data_layout = machine.triple, str(machine.target_data)
+        self.engine = llvm().create_mcjit_compiler(self.module, machine)
+        self.engine.finalize_object()
+
+    def array(self, name, dtype, shape):
+        """A view of a global."""
+        size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+        memory = (ctypes.c_char * size).from_address(self.engine.get_global_value_address(name))
+        return np.frombuffer(memory, dtype).reshape(shape)
+
+    def call(self, name, *arguments):
+        function = self.module.get_function(name)
+        types = [_CTYPES[str(argument.type)] for argument in function.arguments]
+        result = _CTYPES[str(function.global_value_type.get_function_return())]
+        values = [value.ctypes.data if isinstance(value, np.ndarray) else value for value in arguments]
+        return ctypes.CFUNCTYPE(result, *types)(self.engine.get_function_address(name))(*values)
