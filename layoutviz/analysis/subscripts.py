@@ -36,18 +36,21 @@ def stepped_types(pointer: Value) -> list[Type]:
     return found
 
 
-def choose_pitches(offsets: Sequence[Polynomial], parameters: Parameters, element_bytes: int) -> list[int]:
-    """The distances in bytes between rows, planes and so on, ascending, that the offsets agree on best."""
+def choose_pitches(
+    offsets: Sequence[Polynomial], parameters: Parameters, element_bytes: int, covered: int
+) -> list[int]:
+    """The distances in bytes between rows, planes and so on, ascending, that the offsets agree on best.
+
+    `covered` is the bytes that all the accesses touch in one go.
+    """
     votes: Counter[int] = Counter()
     for offset in offsets:
-        steps = strides(offset, parameters)
+        steps = sorted(strides(offset, parameters), key=lambda step: concrete(step, parameters))
         for step in steps:
             pitch = concrete(step, parameters)
-            if (
-                pitch > element_bytes
-                and not pitch % element_bytes
-                and (pitch >= _SHORTEST_LITERAL_ROW or not step.is_constant)
-            ):
+            # The smallest stride is usually an unrolled or vectorised walk along one row.
+            shortest = 2 * max(covered, _SHORTEST_LITERAL_ROW) if step is steps[0] else _SHORTEST_LITERAL_ROW
+            if pitch > element_bytes and not pitch % element_bytes and (pitch >= shortest or not step.is_constant):
                 votes[pitch] += len(offsets) + 1 if len(steps) > 1 else 1  # alone, a stride may be a diagonal's
     chosen: list[int] = []
     for pitch, count in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0])):

@@ -185,8 +185,10 @@ class _Recovery:
         followed = [access for access in accesses if access.offset is not None and seen.get(access.base) == (0, 0)]
         pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
         if not pitches and not stated:
-            pitches = choose_pitches([access.offset for access in followed if access.offset], parameters, size)
-            pitches = pitches or choose_pitches(list(map(self._unrolled, followed)), parameters, size)
+            covered = sum(self.layout.store_size(access.reference.type or element) for access in followed)
+            pitches = choose_pitches([access.offset for access in followed if access.offset], parameters, size, covered)
+            column_walks = choose_pitches(list(map(self._inner_loop_unrolled, followed)), parameters, size, covered)
+            pitches = pitches or [pitch for pitch in column_walks if pitch >= 4 * covered]
         extents = tuple(outer // inner for inner, outer in pairwise([size, *pitches]))[::-1]
         first = self.objects[group[0]]
         array = Array(
@@ -206,6 +208,19 @@ class _Recovery:
 
     def _unrolled(self, access: ArrayAccess) -> Polynomial:
         return self.evolution(access.function).unrolled(access.offset or Polynomial())
+
+    def _inner_loop_unrolled(self, access: ArrayAccess) -> Polynomial:
+        """Shows the stride in `index += pitch`, without taking the step of a tile loop for one."""
+        evolution, offset = self.evolution(access.function), access.offset or Polynomial()
+        loop = evolution.flow.innermost_loop.get(access.instruction.block)
+        moving = (phi for phi in (loop.header.phis if loop else ()) if phi in offset.symbols)
+        return offset.substitute(
+            {
+                phi: found.start + found.step * Polynomial.symbol(phi.block)
+                for phi in moving
+                if (found := evolution.recurrence(phi))
+            }
+        )
 
     def _with_subscripts(
         self,

@@ -17,6 +17,7 @@ from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Lessons
 from layoutviz.engine.tracing.plan import RestartNeeded
 from layoutviz.engine.tracing.survey import Surveyor
+from layoutviz.errors import InputError
 
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
 _KEPT_ACCESSES = 1 << 20  # a trace up to this long is kept once made
@@ -89,6 +90,9 @@ class Trace:
                     surveyor.take(piece)
             except RestartNeeded:
                 self._checkpoint()
+            except InputError as error:
+                if not surveyor.machine.memory.learn_from(error):
+                    raise
             else:
                 return surveyor
 
@@ -164,6 +168,8 @@ def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
     ]
     if pointees:
         found.append(f"each pointer loaded from memory is taken to lead to an object of its own: {_listed(pointees)}")
+    if survey.machine.externals.is_gpu_kernel:
+        found.append("this is a GPU kernel; only its first work-item is traced, through the target's caches")
     if survey.overruns:
         found.append(f"with the synthetic data, the code reaches outside {_listed(list(survey.overruns))}")
     found += [

@@ -87,6 +87,9 @@ class DebugInfo:
                     is_parameter = "arg" in variable and own is not None and variable.get("scope") == own[1]
                     described = Variable(variable["name"], variable.get("type", ""))
                     (parameters if is_parameter else names).setdefault(record.operands[-1], described)
+        for spill in function.blocks[0].instructions:  # at -O0, a parameter whose address is taken lives in a slot
+            if spill.opcode == "store" and spill.operands[0] in function.arguments and spill.pointer in parameters:
+                parameters.setdefault(spill.operands[0], parameters[spill.pointer])
         return names | parameters
 
     def _underlying(self, type_: str) -> dict[str, str]:

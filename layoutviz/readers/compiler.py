@@ -39,7 +39,17 @@ def compile_to_ir(path: Path, flags: Sequence[str]) -> bytes:
             str(path),
         )
     language = "c++" if path.suffix == ".C" else LANGUAGES[path.suffix.lower()]
-    command = [*clang, "-S", "-emit-llvm", "-O1", "-g", "-fno-color-diagnostics", "-fno-caret-diagnostics", "-w"]
+    command = [
+        *clang,
+        "-S",
+        "-emit-llvm",
+        "-O1",
+        "-g",
+        "-fstandalone-debug",
+        "-fno-color-diagnostics",
+        "-fno-caret-diagnostics",
+        "-w",
+    ]
     if "ziglang" in clang:  # Zig's defaults: a sanitiser, and this machine's own vector unit
         command += ["-fno-sanitize=undefined", "-fno-stack-protector", "-mcpu=baseline"]
     if language == "cl":

@@ -19,6 +19,8 @@ from layoutviz.study.functions import FunctionInfo, demangled
 from layoutviz.study.settings import Number, Settings
 from layoutviz.targets.model import Target
 
+_ENOUGH_ACCESSES = 200  # defaults under which the code does less are a last resort
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -147,7 +149,7 @@ class Binding:
                 if isinstance(error, EndlessError) or not self._may_depend_on_defaults(stage):
                     break
                 continue
-            if trace.length >= stage.kernel.default_size or not self._guessed(stage):
+            if trace.length >= _ENOUGH_ACCESSES or not self._guessed(stage):
                 return self._checked(stage)
             fallback = fallback if fallback and fallback.trace.length >= trace.length else stage
         if fallback:

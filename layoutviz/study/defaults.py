@@ -6,16 +6,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from layoutviz.analysis.accesses import references
 from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
-from layoutviz.ir.values import Value
+from layoutviz.ir.values import ConstantInt, Value
 
 Role = Literal["size", "start", "step", "tile", "repeats", "length", "one"]
 _SIZE_BY_DEPTH = (4096, 4096, 256, 128, 32, 16, 8)  # each gives a trace of about 10^4 to 10^7 accesses
 _REPEATS = 4
+_SHORTEST_ROW = 16  # shorter ones hold coordinates or channels
 _BY_NAME: dict[Role, str] = {
     "step": r"inc\w?",
     "repeats": r"(n|num|max)?_?t?(steps|iter(s|ations)?|rep(s|eats?)|rounds|sweeps|passes)",
@@ -28,10 +31,17 @@ def candidates(
 ) -> Iterator[tuple[int, dict[int, int | float]]]:
     """A size, and a value for each scalar by position; the first set with which the code runs is the default."""
     roles = _roles(module, function, names)
-    repeats = "repeats" in roles.values()
-    size = _SIZE_BY_DEPTH[
-        min(max(depth - repeats - 2 * ("tile" in roles.values() and depth > 3), 0), len(_SIZE_BY_DEPTH) - 1)
-    ]
+    if "tile" in roles.values():
+        depth = min(depth, max((depth + 1) // 2, 2))
+    has_row_copies = any(
+        r.length and not isinstance(i.operands[r.length], ConstantInt)
+        for i in function.instructions()
+        for r in references(i)
+    )
+    depth += (has_row_copies and depth < 2) - ("repeats" in roles.values())
+    size = min(
+        _SIZE_BY_DEPTH[min(max(depth, 0), len(_SIZE_BY_DEPTH) - 1)], *_declared_rows(function), _SIZE_BY_DEPTH[0]
+    )
     while size >= 2:
         for length in (size, size * size) if "length" in roles.values() and size <= 512 else (size,):
             values = {"size": size, "start": 0, "step": 1, "tile": max(size // 8, 2), "repeats": _REPEATS, "one": 1}
@@ -44,6 +54,19 @@ def candidates(
                 )
             yield size, chosen
         size //= 2
+
+
+def _declared_rows(function: Function) -> Iterator[int]:
+    """The row lengths in parameters such as `double a[][32]`, which a size should not exceed."""
+    for gep in function.instructions():
+        row = gep.element_type if gep.opcode == "getelementptr" else None
+        if (
+            isinstance(row, t.ArrayType)
+            and row.element != t.I8
+            and row.count >= _SHORTEST_ROW
+            and origins(gep) <= set(function.arguments)
+        ):
+            yield row.count
 
 
 def _roles(module: Module, function: Function, names: Sequence[str]) -> dict[int, Role]:

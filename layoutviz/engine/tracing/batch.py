@@ -189,7 +189,7 @@ class Batch:
             elif op.kind in ("access", "read", "write", "check"):
                 self._touch(routine, op, lanes, mask, chosen)
             elif op.kind == "alloca" and isinstance(size := lanes[op.args[0]], int):
-                lanes[op.outs[0]] = self.machine.known_stack_object(routine.routine.function, op.origin, size)
+                lanes[op.outs[0]] = self.machine.known_stack_object(routine.routine.function, op, size)
             elif op.kind == "external" and self.machine.externals.is_inert(op):
                 self.externals.add(op)
             elif op.kind != "relate":

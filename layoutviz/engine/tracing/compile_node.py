@@ -67,7 +67,7 @@ def _statement(op: Op, itself: str, args: list[str], marking: Container[int]) ->
         "copy": f"m.memory.copy({listed})",
         "fill": f"m.memory.fill({listed})",
         "check": f"m.checks.append(({itself}, {listed}))",
-        "alloca": f"{outs}= m.stack_object(function, {itself}.origin, {listed}),",
+        "alloca": f"{outs}= m.stack_object(function, {itself}, {listed}),",
         "external": f"{outs}{'= ' * bool(outs)}m.externals.call({itself}, {listed})",
         "relate": f"m.memory.unknowns.relate({itself}.detail, {listed})",
         "fail": f"fail({itself}.detail)",

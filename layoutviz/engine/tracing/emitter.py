@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import zlib
 from typing import Any
 
 from layoutviz.engine.tracing.operations import COMPARISONS, EXPRESSIONS, FLOAT_WIDTHS, float_bits, on_scalars
@@ -10,8 +12,10 @@ from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.names import NAME, unquote
 
 MAX_LEAVES = 4096
+_BLOCK_ADDRESS = re.compile(rf"blockaddress\(@{NAME}, %({NAME})\)")
 Registers = tuple[Register, ...]
 
 
@@ -43,12 +47,19 @@ def float_width(type_: t.Type) -> int:
 
 
 def scalar_bits(constant: v.Constant) -> int | None:
-    """The bits of a plain integer or floating-point constant."""
+    """The bits of a number or a label."""
     if isinstance(constant, v.ConstantInt):
         return constant.value % (1 << constant.type.bits)
     if isinstance(constant, v.ConstantFloat):
         return float_bits(constant.value or 0.0, float_width(constant.type))
+    if isinstance(constant, v.ConstantText) and (label := _BLOCK_ADDRESS.fullmatch(constant.text)):
+        return label_address(unquote(label[1]))
     return None
+
+
+def label_address(block_name: str) -> int:
+    """A stand-in for the address of a block, for computed `goto`."""
+    return zlib.crc32(block_name.encode(errors="replace")) >> 1
 
 
 class Emitter:

@@ -30,7 +30,9 @@ _KINDS = {
     "exit": r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*",
     "random": r"rand(om|_r)?|[dl]rand48",
     "size": r"ato(i|l|ll)|(__isoc23_)?strtou?ll?|strlen",
-    "one": r"omp_get_(num|max)_threads|__cxa_guard_acquire|_Z\d+get_((global|local)_size|num_groups)j",
+    "one": r"omp_get_(num|max)_threads|__cxa_guard_acquire",
+    "work-items": r"_Z\d+get_((global|local)_size|num_groups)j|llvm\.nvvm\.read\.ptx\.sreg\.n(tid|ctaid)\..",
+    "work-item": r"_Z\d+get_\w+_idj|_Z7barrierj|llvm\.(nvvm\.(read|barrier)|amdgcn\.(work|s\.barrier)).*",
 }
 _ALLOCATORS = frozenset(list(_KINDS)[:7])
 
@@ -44,6 +46,10 @@ def needs_arguments(name: str) -> bool:
     return _kind(name) in _ALLOCATORS
 
 
+def is_work_item_function(name: str) -> bool:
+    return _kind(name).startswith("work-item")
+
+
 class ProgramExit(Exception):
     """The program ended itself."""
 
@@ -52,6 +58,7 @@ class Externals:
     def __init__(self, memory: Memory) -> None:
         self.memory, self.kernel = memory, memory.kernel
         self.assumed: dict[str, str] = {}  # each unknown function that was called: what its result was taken to be
+        self.is_gpu_kernel = False
         self._draws = 0
 
     def _never_returns(self, call: Op) -> bool:
@@ -73,6 +80,9 @@ class Externals:
             return (self._allocate(call, kind, arguments),)
         if not call.outs and self._never_returns(call):
             raise InputError(f"the code stops by calling {name}; are its arguments and data right?")
+        if kind.startswith("work-item"):
+            self.is_gpu_kernel = True
+            return (int(kind == "work-items"),)[: len(call.outs)]
         if kind == "harmless" or (kind == "random" and not call.outs):
             return (0,) * len(call.outs)
         value, said = self._result(call, kind) if call.outs else (0, "")

@@ -16,6 +16,7 @@ from layoutviz.engine.tracing.externals import ProgramExit
 from layoutviz.engine.tracing.lanes import Lanes, Value
 from layoutviz.engine.tracing.loop_facts import RoutineFacts
 from layoutviz.engine.tracing.machine import Machine
+from layoutviz.engine.tracing.operations import EXPRESSIONS
 from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, error_at
 from layoutviz.engine.tracing.watchdog import LOOKS_PER_LIMIT, Watchdog
 from layoutviz.errors import EndlessError, InputError
@@ -24,6 +25,7 @@ from layoutviz.ir.values import signed
 MAX_CALL_DEPTH = 100_000
 # Effort is counted in steps of about ten nanoseconds: what one access costs in a batch.
 _BLOCK_EFFORT = 100
+_MEMORY_EFFORT = 100
 _BATCH_EFFORT = 20_000
 _EFFORT_BETWEEN_YIELDS = 2_000_000
 
@@ -120,8 +122,9 @@ class Interpreter:
             node = frame.node
             if node.compiled is None:
                 node.compiled = compile_node(node, frame.facts.routine, self._marking)
+                node.effort = _BLOCK_EFFORT + _MEMORY_EFFORT * sum(op.kind not in EXPRESSIONS for op in node.ops)
             choice = node.compiled(frame.registers, machine)
-            self.effort += _BLOCK_EFFORT
+            self.effort += node.effort
             self._volume += 1
             if self.effort >= next_yield:
                 next_yield = self.effort + _EFFORT_BETWEEN_YIELDS

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from layoutviz.analysis.accesses import is_marker, is_maths_call, references, touches_no_memory
 from layoutviz.analysis.loops import ControlFlow
-from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, leaves, scalar_bits
-from layoutviz.engine.tracing.externals import needs_arguments
+from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
+from layoutviz.engine.tracing.externals import is_work_item_function, needs_arguments
 from layoutviz.engine.tracing.liveness import Liveness
 from layoutviz.engine.tracing.lower_arithmetic import lower_arithmetic
 from layoutviz.engine.tracing.lower_intrinsics import lower_intrinsic
@@ -19,7 +20,9 @@ from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.instructions import CALLS, PURE, Block, Instruction
 from layoutviz.ir.module import Function, Module
+from layoutviz.ir.scanner import Scanner
 
+_BY_VALUE = re.compile(r"byval\((.*?)\)(?: [\w]+(?:\([^)]*\))?)* \{(\d+)\}")
 _TRAPS = ("llvm.trap", "llvm.ubsantrap")
 
 
@@ -108,7 +111,7 @@ class _Lowering:
             return [instruction.operands[check.operand] for check in instruction.index_checks]
         if instruction.opcode in CALLS and self._call_matters(instruction):
             return self._call_inputs(instruction, with_result=False)
-        return [] if instruction.opcode in ("va_arg", "indirectbr", "callbr") else None
+        return [] if instruction.opcode in ("va_arg", "callbr") else None
 
     def _call_matters(self, call: Instruction) -> bool:
         if function := self.module.definition(call.callee):
@@ -200,7 +203,7 @@ class _Lowering:
                     emit.effect("relate", (operands[0][0], operands[1][0]), detail=test)
         elif opcode in ("call", "invoke"):
             self._call(instruction, needed and instruction.type != t.VOID)
-        elif opcode not in ("br", "switch", "ret", "unreachable"):
+        elif opcode not in ("br", "switch", "indirectbr", "ret", "unreachable"):
             raise Untraceable(f"`{opcode}` is not modelled")
 
     def _call(self, call: Instruction, with_result: bool) -> None:
@@ -208,7 +211,8 @@ class _Lowering:
         inputs = self._call_inputs(call, with_result)
         arguments = tuple(self.value(value) if value in inputs else () for value in call.operands[1:])
         function = self.module.definition(name)
-        if not function and name not in _TRAPS and (name.startswith("llvm.") or is_maths_call(call)):
+        is_intrinsic = name.startswith("llvm.") and name not in _TRAPS and not is_work_item_function(name)
+        if not function and (is_intrinsic or is_maths_call(call)):
             if call in self.effects:
                 raise Untraceable(f"the accesses of {name} are not modelled")
             self.registers[call] = lower_intrinsic(emit, call, list(arguments)) if with_result else ()
@@ -220,11 +224,27 @@ class _Lowering:
             return
         callee = self.planner.callee(function, with_result) if function else None
         self.routine.reads_memory |= callee is None or callee.reads_memory
+        arguments = self._copied_by_value(call, arguments, with_contents=callee is None or callee.reads_memory)
         target = () if function else self.value(call.operands[0])
         emit.node.call = Op("call", outs, target + sum(arguments, ()), call, detail=(function, arguments))
         emit.node.edges = [Edge(Node(call.block.terminator))]
         emit.node = emit.node.edges[0].target
         self.routine.nodes.append(emit.node)
+
+    def _copied_by_value(
+        self, call: Instruction, arguments: tuple[Registers, ...], with_contents: bool
+    ) -> tuple[Registers, ...]:
+        """The callee gets its own copy of a `byval` argument. Making it is no access in the IR, so none is traced."""
+        emit, passed = self.emit, list(arguments)
+        for spelling, slot in _BY_VALUE.findall(call.syntax or ""):
+            if original := passed[int(slot) - 1]:
+                type_ = Scanner(spelling.format(), self.module.types.__getitem__).type()
+                size = emit.constant(emit.layout.stride(type_), 64)
+                passed[int(slot) - 1] = copy = (emit.fresh(emit.width(original[0])),)
+                emit.effect("alloca", (size,), copy, detail=int(slot))
+                if with_contents:
+                    emit.effect("copy", (*copy, *original, size))
+        return tuple(passed)
 
     def _terminator(self, block: Block) -> None:
         node, terminator = self.emit.node, block.terminator
@@ -233,6 +253,9 @@ class _Lowering:
             self.emit.effect("fail", (), detail="the code reaches `unreachable`; are the arguments right?")
         elif terminator.opcode == "ret" and self.with_result:
             node.results = self.value(terminator.operands[0])
+        elif len(successors) > 1 and terminator.opcode == "indirectbr":
+            node.selector = self.value(terminator.operands[0])[0]
+            node.cases = tuple(label_address(target.name) for target in successors[1:])
         elif len(successors) > 1:
             node.selector = self.value(terminator.operands[0])[0]
             node.cases = tuple(self.routine.constants[self.value(case)[0]] for case in terminator.operands[1:]) or (0,)

@@ -28,7 +28,7 @@ class Machine:
         self.log: list[int] = []  # address, size and site of each access that the interpreter made
         self.checks: list[tuple[Op, int]] = []
         self.depths: Counter[Function] = Counter()  # running calls of each function
-        self._stack_objects: dict[tuple[Instruction, int], MemoryObject] = {}
+        self._stack_objects: dict[tuple[Instruction, int | None, int], MemoryObject] = {}
         self._registers: dict[Routine, list[int]] = {}
         self._facts = lessons.facts
 
@@ -77,17 +77,17 @@ class Machine:
             raise InputError(f"cannot trace with the argument {name}: {error}") from None
         return values
 
-    def stack_object(self, function: Function, slot: Instruction, size: int) -> int:
+    def stack_object(self, function: Function, alloca: Op, size: int) -> int:
         """A slot keeps one address for each depth of recursion, until it needs more room."""
-        key = slot, self.depths[function]
+        slot, key = alloca.origin, (alloca.origin, alloca.detail, self.depths[function])
         known = self._stack_objects.get(key)
         if known is None or size > (known.size or 0):
-            name = slot.object_name or f"{function.name}.{slot.name}"
+            name = slot.object_name or f"{function.name}.{slot.name or 'copy'}"
             known = self._stack_objects[key] = self.memory.objects.create(name, "stack", size, slot.align or 16, slot)
         return known.address
 
-    def known_stack_object(self, function: Function, slot: Instruction, size: int) -> int:
-        known = self._stack_objects.get((slot, max(self.depths[function], 1)))
+    def known_stack_object(self, function: Function, alloca: Op, size: int) -> int:
+        known = self._stack_objects.get((alloca.origin, alloca.detail, max(self.depths[function], 1)))
         if known is None or size > (known.size or 0):
             raise BatchRefused
         return known.address

@@ -21,7 +21,7 @@ from layoutviz.engine.tracing.lower import Planner
 from layoutviz.engine.tracing.objects import MemoryObject, Objects
 from layoutviz.engine.tracing.plan import Op, RestartNeeded, Routine
 from layoutviz.engine.tracing.unknowns import Unknowns
-from layoutviz.errors import InputError
+from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantWord
 
@@ -37,6 +37,8 @@ class Lessons:
     watched: set[Hashable] = field(default_factory=set)  # families of objects whose contents are read
     facts: dict[Routine, RoutineFacts] = field(default_factory=dict)
     range_ends: dict[Hashable, int | None] = field(default_factory=dict)  # family: element bytes, once known
+    lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
+    filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel would never end
 
 
 class Memory:
@@ -44,7 +46,7 @@ class Memory:
         self.kernel, self.lessons, self.layout = kernel, lessons, kernel.module.data_layout
         self.byte_order: Literal["big", "little"] = "big" if self.layout.big_endian else "little"
         self.objects = Objects(kernel, placed)
-        self.unknowns = Unknowns(kernel, self.objects, lessons.range_ends)
+        self.unknowns = Unknowns(kernel, self.objects, lessons.range_ends, lessons.lists_are_circular)
         self.zero_initialised: set[str] = set()  # variables whose zeros decided an address or a branch
         self._functions = list(kernel.module.functions.values())
         self._symbols = {function.name: _FIRST_FUNCTION_ADDRESS + n for n, function in enumerate(self._functions)}
@@ -91,10 +93,24 @@ class Memory:
                 data = np.zeros(offsets[-1] + 1, np.uint8)
                 data[offsets] = setup.data
             contents.set(0, data.tobytes())
-        elif target.variable and target.variable.initialiser and not setup.uninitialised:
+        elif setup.uninitialised or target.name in self.lessons.filled_elsewhere:
+            pass
+        elif target.variable and target.variable.initialiser:
             contents.zeroed = True
             initialise(contents, target.variable.initialiser, self.layout, self.address_of)
         return contents
+
+    def learn_from(self, error: InputError) -> bool:
+        """Whether one of our own assumptions may have caused `error`, and has been changed."""
+        lessons = self.lessons
+        if self.unknowns.ended_a_list and not lessons.lists_are_circular:
+            lessons.lists_are_circular = True
+            return True
+        suspects = (
+            self.zero_initialised if isinstance(error, EndlessError) and self.kernel.function.name != "main" else set()
+        )
+        lessons.filled_elsewhere |= suspects
+        return bool(suspects)
 
     def note_zeros(self, source: MemoryObject) -> None:
         """Untouched bytes of `source` were read."""

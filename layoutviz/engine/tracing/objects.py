@@ -32,6 +32,8 @@ class MemoryObject:
     contents: Contents | None = None
     written_unwatched: bool = False
     copied_from: dict[int, tuple[MemoryObject, int]] = field(default_factory=dict)  # for unknown bytes
+    lineage: frozenset[Hashable] = frozenset()  # for a pointer's target: the loads that led to it
+    list_head: int = 0  # the address of the first pointer among those
     slot: tuple[Hashable, int] | None = None  # for a pointer's target: what holds the pointer, and its place there
 
 

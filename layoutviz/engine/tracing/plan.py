@@ -67,6 +67,7 @@ class Node:
     cases: tuple[int, ...] = ()
     edges: list[Edge] = field(default_factory=list)
     results: tuple[Register, ...] = ()
+    effort: int = 0  # of running it once in the interpreter
     compiled: Callable[[list[int], Any], int] | None = None
 
 

@@ -42,9 +42,8 @@ class RangeTests:
         if not (compares or subtracts):
             return None
         # A vectoriser's overlap checks, and `if (in == out)`, relate two pointers that are both in use.
-        both_in_use = all(origins(operand) & self._dereferenced for operand in operands)
-        walks = compares and any(user.opcode == "br" for user in self._users[instruction])
-        if both_in_use and not (walks and all(map(_is_computed, operands))):
+        both_in_use = all(origins(_without_addend(operand)) & self._dereferenced for operand in operands)
+        if both_in_use and not (compares and all(map(_walks, operands))):
             return None
         return RangeTest(self._divisor(instruction) if subtracts else None)
 
@@ -57,11 +56,28 @@ class RangeTests:
         return None
 
 
+def _without_addend(value: Value) -> Value:
+    while isinstance(value, Instruction) and value.opcode == "add":
+        value = next((operand for operand in value.operands if _is_address(operand)), value.operands[0])
+    return value
+
+
 def _is_address(value: Value) -> bool:
-    if isinstance(value, Instruction) and value.opcode == "add":
-        value = value.operands[0]
+    value = _without_addend(value)
     return isinstance(value, Instruction) and value.opcode in ("ptrtoint", "ptrtoaddr")
 
 
-def _is_computed(value: Value) -> bool:
-    return isinstance(value, Instruction) and value.opcode in ("phi", "getelementptr")
+def _walks(pointer: Value) -> bool:
+    """It is a pointer that a loop moves by a constant, before or after its step."""
+    if not isinstance(pointer, Instruction):
+        return False
+    for step in pointer.operands if pointer.opcode == "phi" else [pointer]:
+        if (
+            isinstance(step, Instruction)
+            and step.opcode == "getelementptr"
+            and isinstance(step.operands[-1], ConstantInt)
+        ):
+            phi = step.operands[0]
+            if isinstance(phi, Instruction) and phi.opcode == "phi" and step in phi.operands:
+                return True
+    return False

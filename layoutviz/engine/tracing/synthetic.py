@@ -23,7 +23,7 @@ from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import CASTS, Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.values import Constant, ConstantInt, GlobalRef, Value
+from layoutviz.ir.values import Argument, Constant, ConstantInt, GlobalRef, Value
 
 _MASK = (1 << 64) - 1
 _FLOAT_CHOICES = 4096
@@ -63,8 +63,10 @@ class Roles:
             return Role("fraction" if any(use.opcode in ("fptosi", "fptoui") for use in uses) else "real")
         geps = [use for use in uses if use.opcode == "getelementptr"]
         limit = self._limit(geps, carriers)
-        if load.opcode == "load" and not _is_element(load.pointer):
-            return Role("size", limit)
+        is_text = type_ == t.I8 and isinstance(load.pointer if load.opcode == "load" else None, Argument)
+        if load.opcode == "load" and not is_text and not _is_element(load.pointer):
+            starts_a_count = any(self._counts(carrier, upwards=True) for carrier in carriers)
+            return Role("size", 1 if starts_a_count else limit)
         if load.opcode == "load" and load.pointer in geps and self._cycles(load, carriers):
             return Role("link", limit)
         tests = [use for use in uses if use.opcode == "icmp"]
@@ -76,6 +78,8 @@ class Roles:
             return Role("offsets", self._limit(indexed, counted))
         if geps or len(tests) < sum(use not in carriers for use in uses if use.opcode != "store"):
             return Role("index", limit)
+        if type_ == t.I8 and tests and not self._is_in_counted_loop(load):
+            return Role("text")
         if any(isinstance(test.operands[1], ConstantInt) and not test.operands[1].value for test in tests):
             return Role("text" if exit_tests else "flag")
         return Role("index")
@@ -104,13 +108,23 @@ class Roles:
                 return True
         return False
 
-    def _counts(self, value: Value) -> bool:
+    def _counts(self, value: Value, *, upwards: bool = False) -> bool:
         """It is a loop counter, or a counter plus something."""
         phi = _phi_behind(value)
         if not (isinstance(phi, Instruction) and phi.opcode == "phi"):
             return False
         steps = (step for step in phi.operands if isinstance(step, Instruction) and step.opcode == "add")
-        return any(step.operands[0] is phi and isinstance(step.operands[1], ConstantInt) for step in steps)
+        amounts = [step.operands[1] for step in steps if step.operands[0] is phi]
+        return any(isinstance(amount, ConstantInt) and (amount.value > 0 or not upwards) for amount in amounts)
+
+    def _is_in_counted_loop(self, load: Instruction) -> bool:
+        loop = self.flow.innermost_loop.get(load.block)
+        conditions = (
+            [block.terminator.operands[0] for block, _ in self.flow.exits(loop) if block.terminator.operands]
+            if loop
+            else []
+        )
+        return any(self._counts(side) for test in conditions if isinstance(test, Instruction) for side in test.operands)
 
     def _limit(self, geps: list[Instruction], carriers: dict[Value, None]) -> int | None:
         limits = [check.extent for gep in geps for check in gep.index_checks if gep.operands[check.operand] in carriers]

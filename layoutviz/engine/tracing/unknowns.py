@@ -29,12 +29,15 @@ _LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
 
 
 class Unknowns:
-    def __init__(self, kernel: Kernel, objects: Objects, range_ends: dict[Hashable, int | None]) -> None:
+    def __init__(
+        self, kernel: Kernel, objects: Objects, range_ends: dict[Hashable, int | None], lists_are_circular: bool
+    ) -> None:
         self.kernel, self.objects, self.layout = kernel, objects, kernel.module.data_layout
         self.data: dict[Hashable, tuple[str, str]] = {}  # family: its first object's name, what it was filled with
         self.sizes: dict[str, int] = {}
         self._size_names: dict[Hashable, str] = {}
-        self._range_ends = range_ends
+        self.ended_a_list = False
+        self._range_ends, self._lists_are_circular = range_ends, lists_are_circular
         self._slots: dict[tuple[Hashable, int], MemoryObject] = {}
         self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
         self._nodes = 0
@@ -116,16 +119,20 @@ class Unknowns:
         name = holder.name + (f"+{offset}" if misfit else f"[{index}]")
         if member:
             name = holder.name + _LIBRARY_MEMBERS.sub(".data", member.name)
-        # One vector load may fetch both ends of a range.
-        family, align = (load.origin, 0 if load.origin.type == load.detail else index % 2), None
-        if holder.kind == "pointee" and (holder.family == family or holder.align == MALLOC_ALIGNMENT):
+        # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
+        family, align = (load.origin, holder.family if holder.kind != "pointee" else None, index % 3), None
+        if load.origin in holder.lineage or (holder.kind == "pointee" and holder.align == MALLOC_ALIGNMENT):
             # A node of a list or tree. They end somewhere, and lie as close together as `malloc` puts them.
             self._nodes += 1
             if self._nodes >= self.kernel.default_size:
-                return 0
+                self.ended_a_list = True
+                return holder.list_head if self._lists_are_circular else 0
             name, align = "node", MALLOC_ALIGNMENT
         debug_type = self._debug_info.pointed_to(member.type) if member else ""
-        return self.pointer(name, (holder, index), family, debug_type, align)
+        address = self.pointer(name, (holder, index), family, debug_type, align)
+        if made := self._slots.get((holder, index)):
+            made.lineage, made.list_head = holder.lineage | {load.origin}, holder.list_head or holder.address + offset
+        return address
 
     def pointer(
         self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str, align: int | None = None

@@ -1,0 +1,12 @@
+"""Runs the benchmarks named on the command line, or all of them. Each prints a Markdown table."""
+
+import importlib
+import sys
+
+BENCHMARKS = ("opening", "engine")
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or BENCHMARKS:
+        module = importlib.import_module(name)
+        print(f"\n{module.__doc__}\n")
+        module.main()

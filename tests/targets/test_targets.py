@@ -1,0 +1,96 @@
+import struct
+
+import pytest
+
+from layoutviz.errors import LayoutvizError
+from layoutviz.llvm.binding import data_layout_of
+from layoutviz.targets import host
+from layoutviz.targets.catalogue import bundled_names, find_target
+from layoutviz.targets.model import parse_caches
+
+OWN = 'title = "Mine"\n\n[[cache]]\nsize = "48 KiB"\nways = 12\n\n[[cache]]\nsize = "1.25M"\nways = { value = 10, source = "my notes" }\npolicy = "fifo"\n'
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_each_bundled_size_has_a_source_or_is_marked(name):
+    target = find_target(name)
+    figures = {figure.key: figure for figure in target.figures}
+    for key in (f"{level.name}.{part}" for level in target.caches for part in ("size", "ways", "line")):
+        assert len(figures[key].source) > 15 or figures[key].unverified
+    assert data_layout_of(target.triple)
+
+
+def test_set_counts_that_are_no_power_of_two():
+    assert len(bundled_names()) == 16
+    assert [find_target(name).caches[2].sets for name in ("skylake-server", "golden-cove")] == [36_864, 40_960]
+
+
+def test_approximations_are_stated():
+    target = find_target("neoverse-n1")
+    first, _, last = (" ".join(target.approximations(level)) for level in target.caches)
+    assert "pseudo-LRU" in first
+    assert "hashes" in last
+    assert "unverified: ways" in last
+    assert not target.with_caches(["32K:8:64"]).approximations(parse_caches(["32K:8:64"])[0])
+
+
+def test_a_users_own_file(write):
+    target = find_target(str(write("mine.toml", OWN)))
+    assert [(level.sets, level.ways, level.policy) for level in target.caches] == [(64, 12, "lru"), (2048, 10, "fifo")]
+    assert (target.name, target.figures[0].source) == ("mine", "my notes")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("ways = 12", "way = 12", 5, "did you mean 'ways'"),
+        ("ways = 12", "ways = 0", 5, "ways"),
+        ("ways = 12", "ways = 7", 3, "not a whole number of sets"),
+        ('"1.25M"', '"lots"', 7, "not a size"),
+        ('"fifo"', '"mru"', 10, "'mru'"),
+    ],
+)
+def test_a_bad_file_names_its_line(write, old, new, line, cause):
+    with pytest.raises(LayoutvizError, match=cause) as caught:
+        find_target(str(write("mine.toml", OWN.replace(old, new))))
+    assert caught.value.line == line
+
+
+def test_cache_descriptions():
+    assert {level.size for level in parse_caches(["32K:8:64", "32KiB:8:64", "32 kB:8:64", "32768:8:64:PLRU"])} == {
+        32768
+    }
+    for bad in ("32K", "32K:0:64", "32K:8:64:mru", "1000:8:64", "64G:8:64"):
+        with pytest.raises(LayoutvizError, match=bad):
+            parse_caches([bad])
+
+
+def test_the_host_on_linux_takes_the_larger_core_and_says_what_it_assumed(tmp_path):
+    def core(name, *caches):
+        for number, values in enumerate(caches):
+            folder = tmp_path / name / f"index{number}"
+            folder.mkdir(parents=True)
+            for file, value in zip(
+                ("level", "type", "size", "coherency_line_size", "ways_of_associativity"), values, strict=False
+            ):
+                (folder / file).write_text(f"{value}\n")
+        return host.read_sysfs(tmp_path / name)
+
+    small = core("cpu0", (1, "Data", "32K", 64, 8))
+    large = core("cpu1", (1, "Instruction", "64K", 64, 8), (1, "Data", "48K", 64, 12), (2, "Unified", "2048K", 64))
+    target = host.describe([small, large], 256)
+    assert [level.short for level in target.caches] == ["48K:12:64", "2M:8:64"]
+    assert "L2 has no reported associativity" in " ".join(target.notes)
+    with pytest.raises(LayoutvizError, match="does not report"):
+        host.describe([[]], 128)
+
+
+def test_the_records_that_windows_returns():
+    def record(level, ways, size, kind):
+        return struct.pack("<IIBBHII", 2, 56, level, ways, 64, size, kind).ljust(56, b"\0")
+
+    data = record(1, 8, 32768, 2) + record(1, 8, 65536, 1) + record(2, 0xFF, 4096, 0) + record(1, 8, 32768, 2)
+    assert [level.short for level in host.describe([host.parse_windows_records(data)], 128).caches] == [
+        "32K:8:64",
+        "4K:64:64",
+    ]
