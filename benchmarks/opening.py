@@ -1,11 +1,10 @@
-"""From an -O0 `.ll` file to its first report, against LLVM parsing, verifying and printing the same file."""
+"""`layoutviz report` on -O0 IR, against LLVM parsing, verifying and printing the same file."""
 
 import tempfile
 from pathlib import Path
 
-from timing import print_table, seconds
+from timing import print_table, run_layoutviz, seconds
 
-import layoutviz
 from layoutviz.llvm.binding import parse_and_verify
 
 LOOP = """  store i64 0, ptr %i
@@ -42,7 +41,7 @@ def measure(kind, lines, loops_per_function):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "module.ll")
         path.write_text(text)
-        ours = seconds(lambda: layoutviz.load(path).report(), repeats=1 if lines > 100_000 else 2)
+        ours = seconds(lambda: run_layoutviz("report", path), repeats=1 if lines > 100_000 else 2)
     theirs = seconds(lambda: str(parse_and_verify(text.encode())))
     return kind, f"{text.count(chr(10)):,}", f"{ours:.2f} s", f"{theirs:.3f} s", f"{ours / theirs:.0f}×"
 

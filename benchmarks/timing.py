@@ -1,5 +1,7 @@
 """What the benchmarks share."""
 
+import subprocess
+import sys
 import time
 
 
@@ -11,6 +13,10 @@ def seconds(work, repeats=3):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def run_layoutviz(*words):
+    subprocess.run([sys.executable, "-m", "layoutviz", *map(str, words)], check=True, stdout=subprocess.DEVNULL)
 
 
 def print_table(headings, rows):

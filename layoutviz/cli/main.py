@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from layoutviz.cli.arguments import parse
 from layoutviz.cli.text import printable
 from layoutviz.errors import LayoutvizError, UsageError
+from layoutviz.process import tune_process
 
 _INTERRUPTED = 130
 
@@ -18,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
+    tune_process()
     try:
         command, options = parse(sys.argv[1:] if argv is None else argv)
         from layoutviz.cli import commands

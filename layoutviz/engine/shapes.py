@@ -86,6 +86,10 @@ def recover_arrays(trace: Trace, checkpoint: Checkpoint) -> dict[str, Array]:
     return _Recovery(trace, checkpoint).run()
 
 
+def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
+    return any(symbol not in parameters for symbol in polynomial.symbols)
+
+
 def _where(instruction: Instruction) -> str:
     return f"line {instruction.location.line}" if instruction.location else f"a {instruction.opcode}"
 
@@ -204,7 +208,7 @@ class _Recovery:
             parameters=parameters,
         )
         is_declared = bool(inner) and extents == inner
-        return self._with_subscripts(array, accesses, followed, pitches[::-1], is_declared)
+        return self._with_subscripts(array, accesses, followed, is_declared)
 
     def _unrolled(self, access: ArrayAccess) -> Polynomial:
         return self.evolution(access.function).unrolled(access.offset or Polynomial())
@@ -223,52 +227,38 @@ class _Recovery:
         )
 
     def _with_subscripts(
-        self,
-        array: Array,
-        accesses: list[ArrayAccess],
-        followed: list[ArrayAccess],
-        pitches: list[int],
-        is_declared: bool,
+        self, array: Array, accesses: list[ArrayAccess], followed: list[ArrayAccess], is_declared: bool
     ) -> Array:
-        def steps(access: ArrayAccess) -> list[Polynomial]:
-            return [
-                step
-                for form in (access.offset, self._unrolled(access))
-                if form
-                for step in strides(form, array.parameters)
-            ]
-
-        size, described, literal = Polynomial.of(array.layout.element_bytes), [], False
-        all_steps = [(access.function, step) for access in followed for step in steps(access)]
+        """Spells each pitch as the access itself does, else as its function's arguments allow, else as a number."""
+        size, extents = array.layout.element_bytes, array.layout.extents[1:]
+        pitches = list(accumulate(reversed(extents), mul, initial=size))[::-1]
+        forms = {id(access): (access.offset or Polynomial(), self._unrolled(access)) for access in followed}
+        own: dict[int, dict[int, Polynomial]] = defaultdict(dict)  # by access, then by pitch
+        shared: dict[Function, dict[int, Polynomial]] = defaultdict(dict)
+        for access in () if is_declared else followed:
+            for step in (step for form in forms[id(access)] for step in strides(form, array.parameters)):
+                if (pitch := concrete(step, array.parameters)) in pitches[:-1]:
+                    own[id(access)].setdefault(pitch, step)
+                    if all(isinstance(symbol, Argument) for symbol in step.symbols):
+                        shared[access.function].setdefault(pitch, step)
+        is_symbolic = any(not step.is_constant for steps in own.values() for step in steps.values())
+        described, literal = [], False
         for access in accesses:
-            usable = steps(access) * (access in followed) + [
-                step
-                for function, step in all_steps
-                if function is access.function and all(isinstance(symbol, Argument) for symbol in step.symbols)
-            ]
-            spelt = []
-            for pitch in pitches:
-                matching = [step for step in usable if concrete(step, array.parameters) == pitch and not is_declared]
-                spelt.append(matching[0] if matching else Polynomial.of(pitch))
-                symbolic = any(
-                    concrete(step, array.parameters) == pitch and not step.is_constant for _, step in all_steps
-                )
-                literal |= not matching and symbolic and not is_declared
-            ratios = [outer.divided_by(inner) for outer, inner in pairwise([*spelt, size])]
-            extents = tuple(ratio for ratio, _ in ratios)
+            known = shared[access.function] | own[id(access)]
+            spelt = [known.get(pitch, Polynomial.of(pitch)) for pitch in pitches]
+            ratios = [outer.divided_by(inner) for outer, inner in pairwise(spelt)]
             if any(rest for _, rest in ratios):
-                spelt, extents, literal = (
-                    list(map(Polynomial.of, pitches)),
-                    tuple(map(Polynomial.of, array.layout.extents[1:])),
-                    True,
-                )
-            subscripts = None
-            if access in followed and access.offset is not None:
-                # A counter that steps by whole rows hides the row from the form as written.
-                forms = [split_offset(form, [*spelt, size]) for form in (access.offset, self._unrolled(access))]
-                rows_found = [sum(bool(part.symbols - array.parameters.keys()) for part in form[:-2]) for form in forms]
-                subscripts = tuple(forms[rows_found[1] > rows_found[0]])
-            described.append(replace(access, extents=extents, subscripts=subscripts))
+                known, spelt = {}, list(map(Polynomial.of, pitches))
+                ratios = [outer.divided_by(inner) for outer, inner in pairwise(spelt)]
+            literal |= is_symbolic and len(known) < len(extents)
+            # A counter that steps by whole rows hides the row from the form as written.
+            splits = [split_offset(form, spelt) for form in forms.get(id(access), ())]
+            best = max(
+                splits, key=lambda split: sum(_varies(row, array.parameters) for row in split[:-2]), default=None
+            )
+            described.append(
+                replace(access, extents=tuple(ratio for ratio, _ in ratios), subscripts=tuple(best) if best else None)
+            )
         return replace(array, accesses=tuple(described), literal_extents=literal)
 
     def _confirm(self, arrays: list[Array]) -> list[Array]:

@@ -17,7 +17,8 @@ from layoutviz.llvm.binding import BITCODE_MAGICS
 from layoutviz.llvm.normalise import normalise
 from layoutviz.readers.program import Program, number_accesses
 
-_OLD_INRANGE = re.compile(r", inrange (?=i\d+ )")  # a hint in the vtables of LLVM 18 and before, which 22 rejects
+# What older releases wrote and LLVM 22 rejects: a hint in vtables, and the debug info of OpenCL kernels.
+_UPGRADES = {r", inrange (?=i\d+ )": ", ", r"\bcc: DW_CC_LLVM_OpenCLKernel\b": "cc: DW_CC_LLVM_DeviceKernel"}
 _DEFINE = re.compile(rf"\s*define [^@]*@({NAME})\(")
 # Comments, labels, debug records, and the lines that continue a switch, an invoke or a landing pad.
 _NO_INSTRUCTION = re.compile(
@@ -29,7 +30,7 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
     """Unless `is_the_file`, `data` was compiled from the file `name`, so its lines are not that file's."""
     text = None if data.startswith(BITCODE_MAGICS) else decode(data)
     try:
-        module = parse_module(normalise(data if text is None else _OLD_INRANGE.sub(", ", text).encode()))
+        module = parse_module(normalise(data if text is None else _upgraded(text).encode()))
     except InputError as error:
         raise InputError(error.cause, name, error.line if is_the_file else None) from None
     except RecursionError:
@@ -40,6 +41,12 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
     return Program(
         name, module, sources=DebugInfo(module).embedded_sources() | ({name: text} if text and is_the_file else {})
     )
+
+
+def _upgraded(text: str) -> str:
+    for old, new in _UPGRADES.items():
+        text = re.sub(old, new, text)
+    return text
 
 
 def _instruction_lines(text: str) -> dict[str, list[int]]:

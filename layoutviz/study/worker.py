@@ -9,6 +9,7 @@ import traceback
 from multiprocessing.connection import Connection
 from typing import Any
 
+from layoutviz.process import tune_process
 from layoutviz.study.session import Session
 from layoutviz.study.snapshot import Request, Snapshot, take_snapshot
 
@@ -24,6 +25,7 @@ class _Cancelled(BaseException):
 
 def _serve(connection: Connection, cancel: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    tune_process()
     parent = multiprocessing.parent_process()
 
     def checkpoint() -> None:

@@ -55,8 +55,9 @@ def test_sizes_are_those_of_llvm(layout, spelling):
     if spelling == "x86_fp80" and "f80" not in layout:
         layout += "-f80:128" if layout else "f80:128"
     text = f"@g = external global {spelling}"
+    module = parse_and_verify(text.encode())  # its types die with it
     theirs, data = (
-        parse_and_verify(text.encode()).get_global_variable("g").global_value_type,
+        module.get_global_variable("g").global_value_type,
         llvm().create_target_data(layout),
     )
     ours, own = parse_module(text).globals["g"].value_type, DataLayout(layout)

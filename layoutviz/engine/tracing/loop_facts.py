@@ -56,6 +56,19 @@ class RoutineFacts:
     def order(self) -> list[Node]:
         return self._region_order(None)
 
+    @cached_property
+    def users(self) -> dict[Register, list[Node]]:
+        """Where each register is read. A phi's source counts at both ends of its edge."""
+        found: dict[Register, list[Node]] = {}
+        for node in self.flow.order:
+            selector = () if node.selector is None else (node.selector,)
+            for register in (*node.results, *selector, *(arg for op in _ops(node) for arg in op.args)):
+                found.setdefault(register, []).append(node)
+            for edge in node.edges:
+                for register in edge.sources:
+                    found.setdefault(register, []).extend((node, edge.target))
+        return found
+
     def _region_order(self, region: Loop[Node] | None) -> list[Node]:
         """Each node after its predecessors, an inner loop counting as one node."""
 
@@ -101,15 +114,12 @@ class _LoopStudy:
         self._degrees: dict[Register, int | None] = {}
         self._classify_phis()
         self._study_exits()
-        used = {register for op in self.facts.comparisons for register in op.args}
-        for node in self.flow.order:
-            for edge in node.edges:
-                used.update(() if node in loop.blocks and edge.target in loop.blocks else edge.sources)
-            if node not in loop.blocks:
-                used.update(
-                    node.results, *(op.args for op in _ops(node)), [] if node.selector is None else [node.selector]
-                )
-        self.facts.live_out = sorted(used & (self.ops.keys() | self.merges.keys()))
+        compared = {register for op in self.facts.comparisons for register in op.args}
+        self.facts.live_out = [
+            register
+            for register in (*self.ops, *self.merges)
+            if register in compared or not loop.blocks.issuperset(routine.users.get(register, ()))
+        ]
 
     def _degree(self, register: Register, depth: int = 0) -> int | None:
         """0: the same in each iteration; 1: moves by a fixed step; 2: some function of such; None: anything else."""
