@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from layoutviz.ir.instructions import BINARY_OPERATIONS, CASTS, Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.names import quote
@@ -62,6 +64,20 @@ def _words(*parts: object) -> str:
     return " ".join(filter(None, map(str, parts)))
 
 
+def _rising(items: list[Argument | Instruction | Block]) -> set[Argument | Instruction | Block]:
+    """The most items whose numbers rise, as LLVM wants them to."""
+    ends: list[int] = []  # the lowest number that ends a rising run of each length
+    lengths = []
+    for item in items:
+        lengths.append(bisect_left(ends, int(item.name)))
+        ends[lengths[-1] : lengths[-1] + 1] = [int(item.name)]
+    kept: set[Argument | Instruction | Block] = set()
+    for item, length in zip(reversed(items), reversed(lengths), strict=True):
+        if length == len(ends) - 1 - len(kept):
+            kept.add(item)
+    return kept
+
+
 class FunctionPrinter:
     """Gives each value a unique name. Numbers stay as they were, so that a diff shows only real changes."""
 
@@ -73,12 +89,10 @@ class FunctionPrinter:
         wished = {item.name for item in named}
         taken: set[str] = set()
         suffixes: dict[str, int] = {}
-        last_number = -1
+        numbered = _rising([item for item in named if item.name.isascii() and item.name.isdigit()])
         for item in named:
             name = item.name
-            if name.isascii() and name.isdigit() and int(name) > last_number:  # LLVM wants numbers to rise
-                last_number = int(name)
-            elif not name or name.isdigit() or name in taken:
+            if item not in numbered and (not name or name.isdigit() or name in taken):
                 stem = f"v{name}" if not name or name.isdigit() else name
                 name = stem
                 while name in wished or name in taken:

@@ -55,6 +55,8 @@ class PeeledLru(Sets):
             displaced[starts] = row[sets]
             row[sets] = pushed[np.roll(starts, -1) - 1]
             missing, pushed = lines != displaced, displaced
+            if pushed.max() == EMPTY:  # no set is filled any deeper
+                break
             if not missing.all():
                 kept = np.flatnonzero(missing)
                 lines, pushed, positions = lines.take(kept), pushed.take(kept), positions.take(kept)
