@@ -1,9 +1,24 @@
-"""Settings for the processes that are ours alone: the command line and the worker."""
+"""Settings for the processes that are ours alone: the command line and the workers."""
 
 import gc
 import os
+import signal
 
 
 def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
     gc.set_threshold(100_000)  # IR is many small objects that all stay; looking for garbage among them is wasted
+
+
+def end_with_parent() -> None:
+    """For a pool's processes: Ctrl-C ends them at once and quietly, and so does the death of their parent."""
+    import multiprocessing
+    import threading
+
+    def wait_then_exit() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait_then_exit, daemon=True).start()

@@ -1,8 +1,9 @@
-"""Byte counts as people write and read them."""
+"""Sizes, counts and lists as people write and read them."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 _SIZE = re.compile(r"(\d{1,15}(?:\.\d{1,9})?) *(?:([kmg])i?)?b?", re.IGNORECASE)
 _UNITS = {"G": 1 << 30, "M": 1 << 20, "K": 1 << 10}
@@ -26,3 +27,9 @@ def format_size(size: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """`a`, `a and b`, or `a, b, c, d and 6 more`."""
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

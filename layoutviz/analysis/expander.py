@@ -37,6 +37,18 @@ class Expander:
             total = self.binary("add", total, term, name)
         return total
 
+    def is_available(self, polynomial: Polynomial, at: Instruction) -> bool:
+        """Everything that it is made of exists wherever `at` runs."""
+        flow = self._evolution.flow
+        return all(
+            isinstance(symbol, Value)
+            and (
+                not isinstance(symbol, Instruction)
+                or (flow.dominates(symbol.block, at.block) and self._position(symbol) < self._position(at))
+            )
+            for symbol in polynomial.symbols
+        )
+
     def binary(self, opcode: str, left: Value, right: Value, name: str = "") -> Value:
         """`opcode` must be safe to run where the original code did not."""
         if (opcode, left, right) not in self._made:

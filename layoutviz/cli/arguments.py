@@ -12,6 +12,8 @@ from layoutviz.errors import UsageError, unknown
 VIEWS = ("sets", "merge-groups")
 COMMANDS = {
     "report": "print the figures before and after the passes",
+    "advise": "rank fixes by their simulated gain",
+    "sweep": "report over a range of one or two settings",
     "trace": "print the accesses after the passes, in Lackey's format",
     "emit": "print the LLVM IR after the passes",
     "render": "save a view as PNG or SVG; needs no display",
@@ -62,13 +64,20 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
 
 def _command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"layoutviz {command}", description=COMMANDS[command].capitalize() + ".")
-    if command in ("report", "trace", "emit", "render"):
+    if command in ("report", "advise", "sweep", "trace", "emit", "render"):
         _add_input(parser)
-    if command == "report":
-        parser.add_argument("--json", action="store_true", help="print JSON")
+    formats = parser.add_mutually_exclusive_group() if command == "sweep" else parser
+    if command in ("report", "advise", "sweep"):
+        formats.add_argument("--json", action="store_true", help="print JSON")
+    if command == "sweep":
+        formats.add_argument("--csv", action="store_true", help="print CSV")
+        text = "N=500:520, N=0:64:8, padding:pad=0:16 or target=zen4,skylake; once or twice"
+        parser.add_argument("--vary", metavar="NAME=VALUES", type=_pair, action="append", required=True, help=text)
+    if command in ("report", "sweep"):
         parser.add_argument(
             "--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed"
         )
+    if command == "report":
         parser.add_argument(
             "--fail-above",
             metavar="FIGURE=N",

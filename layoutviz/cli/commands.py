@@ -8,7 +8,9 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from layoutviz.cli.advice_text import advice_text
 from layoutviz.cli.report_text import report_text
+from layoutviz.cli.sweep_text import sweep_csv, sweep_text
 from layoutviz.cli.text import printable, table
 from layoutviz.cli.trace_text import lackey_text
 from layoutviz.errors import InputError, UsageError, unknown
@@ -16,9 +18,11 @@ from layoutviz.gui.availability import missing_display, missing_libraries
 from layoutviz.plugin import discovery
 from layoutviz.plugin.options import spelt
 from layoutviz.readers import examples as bundled
+from layoutviz.study import advice
 from layoutviz.study.report import StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_number
+from layoutviz.study.sweep import parse_values, points, run_sweep
 from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
 
 _CHECK_FAILED = 3
@@ -70,7 +74,7 @@ def window(options: Namespace) -> int:
 
 
 def _figures(stage: StageReport) -> dict[str, int]:
-    figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost}
+    figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost or 0}
     for level in (*stage.levels, *filter(None, [stage.tlb])):
         figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in _COUNTED + _CLASSIFIED}
     return figures
@@ -82,7 +86,12 @@ def report(options: Namespace) -> int:
     levels, keys = (
         (evaluation.target.caches, _COUNTED) if options.misses_only else (evaluation.levels, _COUNTED + _CLASSIFIED)
     )
-    known = ["loads", "stores", "cost", *(f"{level.name.lower()}.{key}" for level in levels for key in keys)]
+    known = [
+        "loads",
+        "stores",
+        *["cost"] * (not options.misses_only),
+        *(f"{level.name.lower()}.{key}" for level in levels for key in keys),
+    ]
     for name in {name for name, _ in limits}.difference(known):
         raise UsageError("--fail-above: " + unknown("figure", name, known))
     result = evaluation.report(classify=not options.misses_only)
@@ -95,6 +104,31 @@ def report(options: Namespace) -> int:
     for text in exceeded:
         _warn(text)
     return _CHECK_FAILED if exceeded else 0
+
+
+def advise(options: Namespace) -> int:
+    result = advice.advise(_evaluate(options))
+    _say(json.dumps(result.to_json(), indent=1) if options.json else advice_text(result))
+    return 0
+
+
+def sweep(options: Namespace) -> int:
+    def show_progress(done: int, total: int) -> None:
+        print(f"\r{done:,} of {total:,}" if done < total else "\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+    axes = {name: parse_values(name, text) for name, text in options.vary}
+    jobs = points(_settings(options), axes if len(axes) == len(options.vary) else {}, classify=not options.misses_only)
+    result = run_sweep(axes, jobs, None, show_progress if sys.stderr.isatty() else None)
+    _say(
+        json.dumps(result.to_json(), indent=1)
+        if options.json
+        else sweep_csv(result)
+        if options.csv
+        else sweep_text(result)
+    )
+    for text in dict.fromkeys(text for row in result.rows if row.report for text in row.report.assumptions):
+        _warn(text)
+    return 0
 
 
 def trace(options: Namespace) -> int:

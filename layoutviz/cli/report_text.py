@@ -24,6 +24,8 @@ def report_text(report: Report, file: str, target: Target) -> str:
                 for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True)
             ),
         ],
+        _listed("Findings", [finding.message for finding in before.findings or ()]),
+        _listed("Still so after the passes", [finding.message for finding in after.findings or ()] * (after != before)),
         _levels(before, after),
         *(_blame(stage, side) for stage, side in ((before, "before"), (after, "after"))[: 1 + (after != before)]),
         _objects(before, after),

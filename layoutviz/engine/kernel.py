@@ -62,7 +62,9 @@ class ObjectSetup:
     address: int | None = None
     data: Array | None = field(default=None, compare=False)  # uint8, without padding
     layout: ArrayLayout | None = None
-    gap: int = 0  # bytes by which the objects after this one are moved up
+    gap: int = 0  # unused bytes after it
+    declared_gap: int = 0  # those of them that its type in the IR includes
+    shift: int = 0  # how far the gap moves the objects after it
     align: int = PAGE_ALIGNMENT
     uninitialised: bool = False  # ignore the global's initialiser
 

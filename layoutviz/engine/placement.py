@@ -102,7 +102,7 @@ def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
                     break
                 free_from = blocked_until
             cursors[on_stack] = address - shift + max(extent.high, 1)
-            shifts[on_stack] += kernel.setup(extent.name).gap
+            shifts[on_stack] += kernel.setup(extent.name).shift
         if address + extent.low < 0 or address + extent.high > 1 << min(pointer_bits, 62):
             raise InputError(f"{extent.name} does not fit the {pointer_bits}-bit address space at {address:#x}")
         addresses.append(address)

@@ -44,6 +44,8 @@ class ArrayAccess:
     offset: Polynomial | None  # in bytes, where it could be followed
     extents: tuple[Polynomial, ...] = ()  # of each axis but the first, as the code computes them
     subscripts: tuple[Polynomial, ...] | None = None  # one per axis, then bytes into the element; None: not in range
+    spans_rows: bool = False
+    length: Range | None = None  # of a bulk operation
 
     @property
     def pointer(self) -> Value:
@@ -59,6 +61,8 @@ class ArrayAccess:
             None if self.offset is None else moved(self.offset),
             tuple(map(moved, self.extents)),
             None if self.subscripts is None else tuple(map(moved, self.subscripts)),
+            self.spans_rows,
+            self.length,
         )
 
 
@@ -155,6 +159,12 @@ class _Recovery:
         return known | observer.run()
 
     def _declared_type(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
+        declared = self._type_in_ir(name, accesses)
+        if isinstance(declared, t.StructType) and self.kernel.setup(name).declared_gap:
+            return declared.fields[0]
+        return declared
+
+    def _type_in_ir(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
         for variable in self.kernel.module.globals.values():
             if self.kernel.global_names.get(variable.name, variable.name) == name:
                 return variable.value_type
@@ -162,6 +172,11 @@ class _Recovery:
             if isinstance(slot := access.base, Instruction) and slot.opcode == "alloca" and not slot.operands:
                 return slot.element_type
         return None
+
+    def _stated(self, name: str) -> ArrayLayout | None:
+        """An array that is declared flat may still be used by rows."""
+        layout = self.kernel.setup(name).layout
+        return layout if layout and len(layout.extents) > 1 else None
 
     def _element(self, declared: t.Type | None, accesses: list[ArrayAccess]) -> tuple[t.Type, tuple[int, ...]]:
         """The element type, and the inner extents where types state them."""
@@ -176,7 +191,7 @@ class _Recovery:
     def _propose(self, group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> Array:
         parameters = {symbol: Polynomial.of(low) for symbol, (low, high) in seen.items() if low == high}
         element, inner = self._element(self._declared_type(group[0], accesses), accesses)
-        stated = self.kernel.setup(group[0]).layout
+        stated = self._stated(group[0])
         if stated and stated.element_bytes != self.layout.stride(element):
             element = t.ArrayType(stated.element_bytes, t.I8)
         size = self.layout.stride(element) or 1
@@ -296,6 +311,8 @@ class _Recovery:
             )
 
         observer.watch((access, "end"), instruction, end_in_row)
+        if reference.length:
+            observer.watch((access, "length"), instruction, observer.twin(instruction.operands[reference.length]))
         if access.subscripts:
             total = access.subscripts[0]
             for subscript, extent in zip(
@@ -310,25 +327,26 @@ class _Recovery:
                 observer.watch((access, axis), instruction, observer.expand(access.function, subscript))
 
     def _confirmed(self, array: Array, seen: dict[Hashable, Range]) -> Array:
-        accesses, obstacle = [], array.obstacle
+        accesses = []
         for access in array.accesses:
-            if seen.get((access, "end"), (0, 0))[1] > array.layout.element_bytes * array.layout.extents[-1]:
-                obstacle = obstacle or f"one access at {_where(access.instruction)} spans several rows"
+            spans = seen.get((access, "end"), (0, 0))[1] > array.layout.element_bytes * array.layout.extents[-1]
             exact = access.subscripts and seen.get((access, "error")) == (0, 0)
-            accesses.append(replace(access, subscripts=_carried(array, access, seen) if exact else None))
+            subscripts = _carried(array, access, seen) if exact else None
+            accesses.append(
+                replace(access, subscripts=subscripts, spans_rows=spans, length=seen.get((access, "length")))
+            )
         is_guess = (
-            not self.kernel.setup(array.name).layout
-            and not self._element(self._declared_type(array.name, accesses), accesses)[1]
+            not self._stated(array.name) and not self._element(self._declared_type(array.name, accesses), accesses)[1]
         )
         if is_guess and not any(access.subscripts and not access.subscripts[0].is_constant for access in accesses):
             flat = tuple(replace(access, extents=(), subscripts=None) for access in accesses)
             return replace(array, layout=ArrayLayout(array.layout.element_bytes, (0,)), accesses=flat)
-        return replace(array, accesses=tuple(accesses), obstacle=obstacle)
+        return replace(array, accesses=tuple(accesses))
 
     def _for_object(self, array: Array, placed: PlacedObject) -> Array:
         setup, inner = self.kernel.setup(placed.name), array.layout.extents[1:]
         rows = -(-placed.extent.high // replace(array.layout, extents=(1, *inner)).bytes)
-        layout = setup.layout or replace(array.layout, extents=(rows, *inner))
+        layout = self._stated(placed.name) or replace(array.layout, extents=(rows, *inner))
         obstacle = array.obstacle
         if layout.stored[1:] != inner:
             obstacle = obstacle or f"it shares instructions with {array.name}, which has another shape"

@@ -18,9 +18,10 @@ from layoutviz.engine.tracing.memory import Lessons
 from layoutviz.engine.tracing.plan import RestartNeeded
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.errors import InputError
+from layoutviz.units import listed
 
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
-_KEPT_ACCESSES = 1 << 20  # a trace up to this long is kept once made
+_KEPT_ACCESSES = 600_000  # a trace up to this long is kept once made
 _KIND_ORDER = {"global": 0, "argument": 1}
 
 
@@ -150,10 +151,6 @@ def not_given(name: str, value: float) -> str:
     return f"{name} was not given, so it is {value:,}; set it with --arg"
 
 
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:4]) + (f" and {len(names) - 4:,} more" if len(names) > 4 else "")
-
-
 def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
     unknowns = survey.machine.memory.unknowns
     found = [
@@ -167,11 +164,11 @@ def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
         if made.kind == "pointee" and made.slot and number in survey.reach and kernel.setup(made.name).address is None
     ]
     if pointees:
-        found.append(f"each pointer loaded from memory is taken to lead to an object of its own: {_listed(pointees)}")
+        found.append(f"each pointer loaded from memory is taken to lead to an object of its own: {listed(pointees)}")
     if survey.machine.externals.is_gpu_kernel:
         found.append("this is a GPU kernel; only its first work-item is traced, through the target's caches")
     if survey.overruns:
-        found.append(f"with the synthetic data, the code reaches outside {_listed(list(survey.overruns))}")
+        found.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")
     found += [
         f"{name} has no body here, so its own accesses are left out"
         + (f", and its result is {result}" if result else "")

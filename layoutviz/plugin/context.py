@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
-from layoutviz.engine.kernel import ArrayLayout
+from layoutviz.engine.cost import Cost
+from layoutviz.engine.kernel import ArrayLayout, ObjectSetup
 from layoutviz.engine.shapes import Array
+from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.plugin.options import OptionValue
@@ -26,54 +28,111 @@ class Remark:
     line: int | None = None
 
 
+@dataclass(frozen=True)
+class Change:
+    """How users can make a pass's change to one object in their own code."""
+
+    object: str
+    c: str
+    numpy: str
+    ir: str
+
+
 class Context:
     """`module` is the pass's own copy, to rewrite in place. `arrays` and `executions` describe it as it was given."""
 
     def __init__(self, stage: Stage, pass_name: str) -> None:
-        assert stage.kernel
-        self._stage, self._kernel, self._pass_name = stage, stage.kernel, pass_name
-        self._setups = dict(stage.kernel.setups)
+        self._pass_name = pass_name
         self._remarks: list[Remark] = []
+        self._changes: list[Change] = []
         self._chosen: dict[str, OptionValue] = {}
-        self.module: Module = stage.kernel.module.copy()
-        self._twins = stage.kernel.module.twins_in(self.module)
-        self.function: Function = self._twins[stage.kernel.function]
         self.target: Target = stage.target
         self.whole_program: bool = stage.whole_program  # no code outside the module sees its objects
         self.options: Mapping[str, OptionValue] = {}  # the values of the pass's `input_options`
+        self._start_from(stage)
+
+    def _start_from(self, stage: Stage) -> None:
+        assert stage.kernel
+        self._stage, self._kernel, self._setups = stage, stage.kernel, dict(stage.kernel.setups)
+        for cached in ("_copy", "arrays", "_executions"):
+            vars(self).pop(cached, None)
+
+    @cached_property
+    def _copy(self) -> tuple[Module, dict[Any, Any]]:
+        module = self._kernel.module.copy()
+        return module, self._kernel.module.twins_in(module)
+
+    @property
+    def module(self) -> Module:
+        return self._copy[0]
+
+    @property
+    def function(self) -> Function:
+        return self.module.functions[self._kernel.function.name]
 
     @cached_property
     def arrays(self) -> dict[str, Array]:
         """The objects that the kernel touches, by name, in order of placement."""
-        return {name: array.in_copy(self._twins) for name, array in self._stage.arrays.items()}
+        return {name: array.in_copy(self._copy[1]) for name, array in self._stage.arrays.items()}
 
     @cached_property
     def _executions(self) -> dict[Instruction, int]:
-        trace = self._stage.trace
-        return {
-            self._twins[site.instruction]: int(count)
-            for site, count in zip(trace.sites, trace.site_counts, strict=True)
-        }
+        trace, twins = self._stage.trace, self._copy[1]
+        return {twins[site.instruction]: int(count) for site, count in zip(trace.sites, trace.site_counts, strict=True)}
 
     def executions(self, access: Instruction) -> int:
         return self._executions.get(access, 0)
 
+    # Layout
+
+    def _setup(self, name: str) -> ObjectSetup:
+        return self._setups.get(name) or ObjectSetup()
+
     def set_layout(self, name: str, layout: ArrayLayout) -> None:
         """States where the rewritten code keeps an array's elements."""
-        self._setups[name] = replace(self._setups.get(name) or self._kernel.setup(name), layout=layout)
+        self._setups[name] = replace(self._setup(name), layout=layout)
 
     def add_gap(self, name: str, size: int) -> None:
-        """Moves the objects after `name` up by `size` bytes."""
-        setup = self._setups.get(name) or self._kernel.setup(name)
-        self._setups[name] = replace(setup, gap=setup.gap + size)
+        """Puts `size` bytes after an object. Those after it move up by as many whole lines as that takes."""
+        old, lines = self._setup(name), align_up(size, self.target.caches[0].line)
+        self._setups[name] = replace(old, gap=old.gap + size, shift=old.shift + lines)
+
+    def gap_is_declared(self, name: str, size: int) -> None:
+        """The object's type is now a packed struct of its old type and that many bytes of its gap."""
+        self._setups[name] = replace(self._setup(name), declared_gap=self._setup(name).declared_gap + size)
+
+    # Trying things out
 
     def fork(self) -> Context:
-        """A fresh copy of the input, in which to try something out. Its remarks go nowhere."""
+        """A fresh copy of the input. Its remarks go nowhere."""
         return Context(self._stage, self._pass_name)
 
-    def cost(self) -> int:
-        """Simulates the code as it now stands: misses at all levels, weighted by the cycles that they add."""
+    def analysed(self) -> Context:
+        """A new context whose input is the code as it now stands, so that its `arrays` describe that."""
+        return Context(self._result(), self._pass_name)
+
+    def continue_from(self, other: Context) -> None:
+        """Drops the edits made so far, and takes the input of `other` in place of its own."""
+        self._start_from(other._stage)
+
+    def cost(self) -> Cost:
+        """Simulates the code as it now stands."""
         return self._result().cost
+
+    def predicted_cost(self) -> Cost:
+        """Quicker, and for ranking only: moves the input's addresses by the layouts and gaps stated so far."""
+        return (
+            self._stage.predictor.cost(self._setups)
+            if self._setups != self._kernel.setups or self._stage.predictor.is_sampled
+            else self._stage.cost
+        )
+
+    @property
+    def predicted_accesses(self) -> int:
+        """How many accesses one prediction simulates."""
+        return self._stage.predictor.accesses
+
+    # Answers
 
     def applied(self, message: str, at: Instruction | None = None) -> None:
         self._remark("applied", message, at)
@@ -83,6 +142,10 @@ class Context:
 
     def note(self, message: str, at: Instruction | None = None) -> None:
         self._remark("note", message, at)
+
+    def change(self, name: str, *, c: str = "", numpy: str = "", ir: str = "") -> None:
+        """For `advise`: what to write in order to get the same result by hand."""
+        self._changes.append(Change(name, c, numpy, ir))
 
     def chose(self, name: str, value: OptionValue) -> None:
         """Shows, on an option's control, a value that the pass worked out itself."""
@@ -94,7 +157,10 @@ class Context:
             self._remarks.append(remark)
 
     def _result(self) -> Stage:
-        """The input itself if nothing has changed, so that its results are reused."""
-        kernel = replace(self._kernel, module=self.module, function=self.function, setups=dict(self._setups))
-        stage = Stage(kernel, self.target, self._stage.checkpoint, self.whole_program)
-        return self._stage if self._setups == self._kernel.setups and stage.text == self._stage.text else stage
+        if "_copy" not in vars(self):
+            return self._stage.changed_to(replace(self._kernel, setups=dict(self._setups)))
+        module = self.module.copy()  # the pass may go on editing its own
+        function = module.functions[self.function.name]
+        return self._stage.changed_to(
+            replace(self._kernel, module=module, function=function, setups=dict(self._setups))
+        )

@@ -29,6 +29,7 @@ class Option:
     slider_end: int = 64  # a slider stops here; larger values can be typed
     step: int = 1
     implies: Mapping[str, str] = field(default_factory=dict)  # other options that giving this one sets
+    shown_if: Mapping[str, str] = field(default_factory=dict)  # the form hides it unless these have these values
 
     def parse(self, text: str) -> OptionValue:
         if self.choices and text not in self.choices:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from layoutviz.plugin.context import Context
-from layoutviz.plugin.options import Option
+from layoutviz.plugin.options import Option, OptionValue
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,11 @@ class Pass(ABC):
     @abstractmethod
     def apply(self, context: Context) -> None:
         """Rewrites `context.module`, and says through `context` what it did and what it declined to do."""
+
+    @classmethod
+    def suggest(cls, context: Context) -> Iterable[Mapping[str, OptionValue]]:
+        """The settings that `advise` should try on this input; by default, the defaults."""
+        return [{}]
 
     def input_options(self, context: Context) -> Iterable[Option]:
         """Options that depend on the input, such as one for each array. Their names have a dot, as in `pad.A`.

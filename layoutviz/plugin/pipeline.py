@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from layoutviz.errors import InputError, LayoutvizError, PassError, UsageError, unknown
 from layoutviz.llvm.binding import verify
-from layoutviz.plugin.context import Context, Remark
+from layoutviz.plugin.context import Change, Context, Remark
 from layoutviz.plugin.discovery import load_pass
-from layoutviz.plugin.options import Option, OptionValue, parse_pass_text
+from layoutviz.plugin.options import Option, OptionValue, format_pass_text, parse_pass_text
 from layoutviz.plugin.passes import Pass
 from layoutviz.plugin.stage import Stage
 
@@ -21,6 +22,8 @@ class PassRun:
     remarks: tuple[Remark, ...] = ()
     options: tuple[Option, ...] = ()
     values: Mapping[str, OptionValue] = field(default_factory=dict)  # as given, implied, chosen or by default
+    changes: tuple[Change, ...] = ()
+    settled_text: str = ""  # `text` with what the pass chose written out, so that it need not choose again
 
 
 def _parsed(name: str, settings: Mapping[str, str], options: list[Option]) -> dict[str, OptionValue]:
@@ -52,20 +55,39 @@ def run_pass(text: str, stage: Stage, *, apply: bool = True) -> PassRun:
         return pass_type(**{option.name: values[option.name] for option in fixed if option.name in values})
 
     context = Context(stage, name)
-    try:
+    with _blaming(name):
         first = instance(_parsed(name, {key: value for key, value in settings.items() if "." not in key}, fixed))
         options = fixed + list(first.input_options(context))
         context.options = {option.name: option.default for option in options} | _parsed(name, settings, options)
         if apply:
             instance(context.options).apply(context)
         result = context._result()
-    except LayoutvizError:
-        raise
-    except Exception as error:
-        raise PassError(f"the pass {name} failed: {type(error).__name__}: {error}") from error
     if result is not stage:
         try:
             verify(result.text)
         except InputError as error:
             raise PassError(f"the pass {name} wrote {error.cause}") from None
-    return PassRun(text, result, tuple(context._remarks), tuple(options), {**context.options, **context._chosen})
+    chosen = [option for option in options if context._chosen.get(option.name, option.default) != option.default]
+    settled: dict[str, OptionValue] = dict(settings)
+    for option in chosen:
+        settled |= {**option.implies, option.name: context._chosen[option.name]}
+    values, remarks = {**context.options, **context._chosen}, tuple(context._remarks)
+    return PassRun(
+        text, result, remarks, tuple(options), values, tuple(context._changes), format_pass_text(name, settled)
+    )
+
+
+def suggestions(name: str, stage: Stage) -> list[str]:
+    pass_type, _ = load_pass(name)
+    with _blaming(name):
+        return [format_pass_text(name, settings) for settings in pass_type.suggest(Context(stage, name))]
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except LayoutvizError:
+        raise
+    except Exception as error:
+        raise PassError(f"the pass {name} failed: {type(error).__name__}: {error}") from error

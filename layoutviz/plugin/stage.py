@@ -9,12 +9,17 @@ from typing import Protocol
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.cost import Cost, cost_of, count_aliased
+from layoutviz.engine.hazards import Hazards, find_hazards
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap
+from layoutviz.engine.relayout import Predictor
 from layoutviz.engine.shapes import Array, recover_arrays
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.ir.printer import print_module
 from layoutviz.targets.model import Target
+
+_KEPT_SUCCESSORS = 3
 
 
 class Accesses(Protocol):
@@ -43,6 +48,10 @@ class Stage:
     _trace: Trace | None = None
     _text: str | None = None
     _arrays: dict[str, Array] | None = None
+    _hazards: Hazards | None = None
+    _cost: Cost | None = None
+    _predictor: Predictor | None = None
+    _successors: list[Stage] = field(default_factory=list)
     _counts: dict[tuple[bool, bool], list[LevelCounts]] = field(default_factory=dict)
 
     @property
@@ -78,7 +87,31 @@ class Stage:
         return self._counts[classify, tlb]
 
     @property
-    def cost(self) -> int:
-        """Misses at all levels, each weighted by the cycles that it adds. It ranks layouts; it is not a run time."""
-        levels = self.counts(classify=False)
-        return sum(level.misses * penalty for level, penalty in zip(levels, self.target.miss_penalties(), strict=True))
+    def hazards(self) -> Hazards:
+        if self._hazards is None:
+            aliasing = bool(self.target.aliasing_penalty)
+            self._hazards = find_hazards(self.accesses.chunks(), self.target.caches[0].line, aliasing=aliasing)
+        return self._hazards
+
+    @property
+    def cost(self) -> Cost:
+        if self._cost is None:
+            aliased = (
+                self._hazards.aliased.total() if self._hazards else count_aliased(self.target, self.accesses.chunks())
+            )
+            self._cost = cost_of(self.target, self.counts(classify=False), aliased)
+        return self._cost
+
+    @property
+    def predictor(self) -> Predictor:
+        self._predictor = self._predictor or Predictor(self.trace, self.target, self.checkpoint)
+        return self._predictor
+
+    def changed_to(self, kernel: Kernel) -> Stage:
+        """This stage itself, or a recent one made from it, if it has the same code and layout; their results are reused."""
+        new = Stage(kernel, self.target, self.checkpoint, self.whole_program)
+        for known in (self, *self._successors):
+            if known.kernel and known.kernel.setups == kernel.setups and known.text == new.text:
+                return known
+        self._successors = [new, *self._successors[: _KEPT_SUCCESSORS - 1]]
+        return new

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -20,10 +22,12 @@ from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
 from layoutviz.plugin.options import OptionValue, format_pass_text, parse_pass_text
 from layoutviz.readers.spec.from_arrays import spec_for_arrays
+from layoutviz.study.advice import Advice, advise
 from layoutviz.study.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
 from layoutviz.study.report import LevelReport, Report
 from layoutviz.study.session import Session, SetOccupancy
 from layoutviz.study.settings import Settings, parse_number
+from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 from layoutviz.targets.model import parse_caches
 
@@ -67,6 +71,26 @@ class Study:
 
     def report(self, *, classify: bool = True) -> Report:
         return self._evaluation.report(classify=classify)
+
+    def advise(self) -> Advice:
+        """Further passes that would help, best first."""
+        return advise(self._evaluation)
+
+    def sweep(
+        self,
+        vary: Mapping[str, Iterable[int | float | str]],
+        *,
+        executor: Executor | None = None,
+        classify: bool = True,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Sweep:
+        """A report for each value of one or two settings: a parameter, `PASS:OPTION` or `target`."""
+        axes = {
+            name: [v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_POINTS + 1)]
+            for name, values in vary.items()
+        }
+        jobs = points(self._evaluation.settings, axes, classify=classify, in_memory=self._session.in_memory)
+        return run_sweep(axes, jobs, executor, progress)
 
     def emit(self) -> str:
         """The LLVM IR after the passes."""

@@ -10,6 +10,7 @@ from layoutviz.engine.cache.classify import MISS_CLASSES
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.plugin.context import Remark
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.findings import Finding, find_causes
 from layoutviz.study.labels import SiteLabel, site_labels
 
 SCHEMA = 1
@@ -61,7 +62,8 @@ class StageReport:
     objects: list[ObjectReport]
     levels: list[LevelReport]
     tlb: LevelReport | None
-    cost: int
+    cost: int | None
+    findings: list[Finding] | None  # the costliest first
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Report:
         remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
         return {
             "schema": SCHEMA, "function": self.function, "target": self.target, "arguments": self.arguments,
-            "exact": self.exact, "assumptions": self.assumptions, "notes": self.notes, **stages, "remarks": remarks,
+            "exact": self.exact, "assumptions": self.assumptions, "notes": self.notes, "findings": stages["before"].get("findings", []), **stages, "remarks": remarks,
         }  # fmt: skip
 
 
@@ -100,8 +102,15 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         for counts in stage.counts(classify=classify)
     ]
     tlb = [level_report(counts, labels, names) for counts in stage.counts(tlb=True)] if with_tlb else []
+    findings = find_causes(stage, labels, with_tlb=with_tlb) if classify else None
     return StageReport(
-        accesses.length - accesses.stores, accesses.stores, _objects(stage), levels, next(iter(tlb), None), stage.cost
+        accesses.length - accesses.stores,
+        accesses.stores,
+        _objects(stage),
+        levels,
+        next(iter(tlb), None),
+        stage.cost.total if classify else None,
+        findings,
     )
 
 
@@ -111,7 +120,7 @@ def _objects(stage: Stage) -> list[ObjectReport]:
         if placed.touched or placed.extent.kind == "argument" or stage.whole_program:
             setup = stage.kernel.setup(placed.name) if stage.kernel else None
             array = stage.arrays.get(placed.name)
-            layout = array.layout if array else setup.layout if setup else None
+            layout = (setup.layout if setup else None) or (array.layout if array else None)
             size = placed.bytes + (setup.gap if setup else 0)
             found.append(
                 ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes])

@@ -74,6 +74,7 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
         page=mmap.PAGESIZE,
         notes=tuple(notes),
         figures=figures,
+        aliasing_penalty=5 if triple.startswith("x86_64") else 0,
     )
 
 

@@ -82,6 +82,7 @@ class Target:
     memory_latency: int = TYPICAL_MEMORY_LATENCY
     notes: tuple[str, ...] = ()
     figures: tuple[Figure, ...] = ()
+    aliasing_penalty: int = 0  # cycles that a load waits for a recent store with the same low 12 address bits
 
     def with_caches(self, descriptions: Sequence[str]) -> Target:
         if not descriptions:

@@ -45,6 +45,7 @@ class _Target(msgspec.Struct):
     misaligned_vectors: bool = True
     page: int | str = Target.page
     memory_latency: Positive = TYPICAL_MEMORY_LATENCY
+    aliasing_penalty: Annotated[int, msgspec.Meta(ge=0)] = 0
     notes: list[str] = []
     tlb: Any = None
     sources: dict[str, str] = {}
@@ -94,6 +95,7 @@ def parse_target(file: TomlFile, name: str) -> Target:
         top.memory_latency,
         tuple(top.notes),
         tuple(figures),
+        top.aliasing_penalty,
     )
 
 

@@ -1,36 +1,87 @@
-"""Says why an array's rows cannot be padded."""
+"""Says why an array cannot be padded. Each function returns "" if it can."""
 
 from __future__ import annotations
 
 from layoutviz.plugin import Array, Context, Instruction, origins, types, values
-from layoutviz_padding.rewrite import idle_accesses, roots_of
+from layoutviz_padding.proofs import Proofs
+from layoutviz_padding.uses import all_accesses, escapes, fills_everything, is_allocation, roots_of, where
 
 
-def obstacle(context: Context, array: Array) -> str:
-    """Empty if there is none."""
-    for member in (context.arrays.get(name, array) for name in array.group):
-        if member.obstacle:
-            return member.obstacle
-        if member.kind in ("heap", "absolute"):
-            return "its size is set by an allocation, which padding does not rewrite"
-    roots = roots_of(array)
-    for root in roots:
-        if (
+def visibility(context: Context, array: Array) -> str:
+    """Why code outside the module may see it."""
+    if array.kind in ("argument", "pointee", "absolute"):
+        return "it belongs to the caller"
+    for root in roots_of(array):
+        if isinstance(root, values.GlobalRef) and not (
+            context.whole_program or context.module.globals[root.name].is_internal
+        ):
+            return "other modules can see it"
+    return ""
+
+
+def obstacle(context: Context, array: Array, *, legal: bool) -> str:
+    members = [context.arrays.get(name, array) for name in array.group]
+    reasons = [visibility(context, member) for member in members] * legal + [member.obstacle for member in members]
+    if reason := next(filter(None, reasons), "") or (next(escapes(context, array), "") if legal else ""):
+        return reason
+    return _declaration(context, array, members, legal) or _accesses(context, array, legal)
+
+
+def _declaration(context: Context, array: Array, members: list[Array], legal: bool) -> str:
+    is_ours = any(member.kind in ("global", "stack", "heap") for member in members)
+    for root in roots_of(array):
+        if isinstance(root, values.GlobalRef):
+            variable = context.module.globals[root.name]
+            if not isinstance(variable.value_type, types.ArrayType) and not _is_split_array(
+                variable.value_type, array.element
+            ):
+                return "it is part of a global that is no array"
+        elif is_ours and not is_allocation(root):
+            return "it is reached through a pointer that was stored, or passed to a function that cannot be inlined"
+        elif (
             isinstance(root, Instruction)
             and root.opcode == "alloca"
+            and not root.operands
             and not isinstance(root.element_type, types.ArrayType)
         ):
-            return "it is a stack object whose type is no array"
-        if isinstance(root, values.GlobalRef) and not isinstance(
-            context.module.globals[root.name].value_type, types.ArrayType
+            return "it is part of a stack object that is no array"
+        if legal and (
+            array.literal_extents or not all(e.is_constant for access in array.accesses for e in access.extents)
         ):
-            return "it is a global whose type is no array"
-    if any(member.kind in ("global", "stack") for member in map(context.arrays.__getitem__, array.group)) and not all(
-        isinstance(root, values.GlobalRef) or getattr(root, "opcode", "") == "alloca" for root in roots
-    ):
-        return "it is reached through a pointer that is passed or stored"
-    for access in idle_accesses(context, array):
-        if len(origins(access.pointer)) > 1 or not access.reference.type or access.base.type != access.pointer.type:
-            where = access.instruction.location
-            return f"an access{f' at line {where.line}' if where else ''} that does not run here cannot be rewritten"
+            return "its row length is known only at run time"
+    return ""
+
+
+def _is_split_array(type_: types.Type, element: types.Type) -> bool:
+    """clang writes an array whose initialiser ends in zeros as a packed struct of its parts."""
+    if isinstance(type_, types.StructType) and type_.packed and type_.name is None:
+        return all(_is_split_array(part, element) for part in type_.fields)
+    return type_ == element or (isinstance(type_, types.ArrayType) and _is_split_array(type_.element, element))
+
+
+def _accesses(context: Context, array: Array, legal: bool) -> str:
+    proofs, roots, layout = Proofs(context, array), roots_of(array), context.module.data_layout
+    for access in all_accesses(context, array):
+        place, type_, is_idle = (
+            where(access.instruction),
+            access.reference.type,
+            not context.executions(access.instruction),
+        )
+        if fills_everything(array, access) and len(array.group) == 1:
+            continue
+        if access.spans_rows:
+            return f"one access at {place} spans several rows"
+        if (
+            access.base.type != access.pointer.type
+            or (is_idle and len(origins(access.pointer)) > 1)
+            or not origins(access.pointer) <= roots
+        ):
+            return f"the access at {place} may also reach other objects"
+        is_plain = isinstance(array.element, types.IntType | types.FloatType)
+        if legal and type_ and is_plain and layout.store_size(types.lane_type(type_)) < array.layout.element_bytes:
+            return f"it is reinterpreted as {types.lane_type(type_)} at {place}"
+        if (legal or (is_idle and not type_)) and not (
+            proofs.subscripts_hold(access) or proofs.stays_in_one_row(access)
+        ):
+            return f"the access at {place} cannot be shown to stay inside one row"
     return ""

@@ -1,82 +1,227 @@
-"""The pass itself: its options, and what it tells the user."""
+"""The pass itself: its options, and how each strategy comes to a plan."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
-from layoutviz.plugin import Array, Context, Option, Pass, option
-from layoutviz_padding.obstacles import obstacle
-from layoutviz_padding.plan import Plan, with_rows, with_successors
+from layoutviz.plugin import Array, Context, Cost, Instruction, Option, Pass, inline_calls, option, types, values
+from layoutviz_padding import open64
+from layoutviz_padding.explain import explain
+from layoutviz_padding.obstacles import obstacle, visibility
+from layoutviz_padding.plan import Plan
 from layoutviz_padding.rewrite import padded
 from layoutviz_padding.search import Search
+from layoutviz_padding.uses import roots_of
 
 _MANUAL = {"strategy": "manual"}
 _LARGEST = 1 << 24
+_MOST_ARRAYS = 32  # with an object for each row or node, only the first get pads and gaps
 
 
 @dataclass(frozen=True)
 class Padding(Pass):
     """Lengthens rows and moves arrays apart, so that their lines spread over the cache's sets."""
 
-    strategy: Literal["search", "manual"] = option(
-        "search", "Simulate candidates and keep the best, or take the pads given."
+    strategy: Literal["search", "open64", "manual"] = option(
+        "search", "Simulate candidates, follow Open64's rules, or take the pads given."
     )
+    scope: Literal["what-if", "legal"] = option("what-if", "legal leaves alone every object that other code could see.")
     inter: bool = option(True, "Allow gaps between objects.", label="gaps between objects")
+    budget: int = option(
+        10,
+        "The extra memory in percent; a line for each row is always allowed.",
+        label="budget, %",
+        slider_end=100,
+        shown_if={"strategy": "search"},
+    )
+    local_pad_size: int = option(
+        -1,
+        "Open64's override: each pad is this many elements, and there are no gaps. -1 is none.",
+        label="override",
+        minimum=-1,
+        maximum=1000,
+        slider_end=32,
+        shown_if={"strategy": "open64"},
+    )
+    x86_rule: Literal["auto", "true", "false"] = option(
+        "auto",
+        "Open64's extra 64 B after an array of 4 or 8 KiB; auto: on x86-64.",
+        label="x86-64 rule",
+        shown_if={"strategy": "open64"},
+    )
     pad: int = option(
         0,
-        "Elements added to every array's rows. pad.A sets one array's, pad.A.1 its axis 1, gap.A the bytes after it.",
+        "Elements added to every array's rows; see also pad.A, pad.A.AXIS and gap.A.",
         label="pad all rows",
         maximum=_LARGEST,
         slider_end=32,
         implies=_MANUAL,
     )
 
+    @classmethod
+    def suggest(cls, context: Context) -> Iterator[Mapping[str, str]]:
+        yield {"strategy": "search"}
+        yield {"strategy": "open64"}
+
     def input_options(self, context: Context) -> Iterator[Option]:
-        for array in with_rows(context):
-            last = len(array.layout.extents) - 1
+        context = _with_calls_inlined(context)
+        for array in _with_rows(context):
+            last, names = len(array.layout.extents) - 1, ", ".join(array.group)
             for axis in range(last, 0, -1):
                 what = "rows" if axis == last else f"axis {_source_axis(array, axis)}"
-                names = ", ".join(array.group)
+                default, help_ = self.pad * (axis == last), f"Elements added to the {what} of {names}."
                 yield Option(
                     _pad_key(array, axis),
-                    self.pad * (axis == last),
-                    f"Elements added to the {what} of {names}.",
+                    default,
+                    help_,
                     f"{names} {what}",
                     maximum=_LARGEST,
                     slider_end=32,
                     implies=_MANUAL,
                 )
         line = context.target.caches[0].line
-        for array in with_successors(context) if self.inter else ():
+        for array in self._spaced(context):
+            help_, label = f"Bytes by which the objects after {array.name} move up.", f"gap after {array.name}"
             yield Option(
-                _gap_key(array),
-                0,
-                f"Bytes by which the objects after {array.name} move up.",
-                f"gap after {array.name}",
-                maximum=1 << 30,
-                slider_end=64 * line,
-                step=line,
-                implies=_MANUAL,
+                _gap_key(array), 0, help_, label, maximum=1 << 30, slider_end=64 * line, step=line, implies=_MANUAL
             )
 
     def apply(self, context: Context) -> None:
+        working, legal, rules = _with_calls_inlined(context), self.scope == "legal", dict[str, str]()
         paddable = []
-        for array in with_rows(context):
-            if reason := obstacle(context, array):
+        for array in _with_rows(working):
+            if reason := obstacle(working, array, legal=legal):
                 context.missed(f"The rows of {array.name} stay as they are: {reason}.")
             else:
                 paddable.append(array)
-        if not with_rows(context) and (self.pad or self.strategy == "search"):
-            context.missed("No object is indexed by rows and columns, so there are no rows to pad.")
-        spaced = with_successors(context) if self.inter else []
-        plan = (
-            _as_given(context, paddable, spaced) if self.strategy == "manual" else _searched(context, paddable, spaced)
+        if self.strategy == "manual":
+            plan = self._as_given(context, paddable, self._spaced(working))
+        elif self.strategy == "open64":
+            plan = self._by_open64(working, context, paddable, rules)
+        else:
+            plan = self._searched(working, context, paddable)
+        if plan:
+            if working is not context:
+                context.continue_from(working)
+                context.note("Calls were inlined, so that the addresses could be followed through them.")
+            explain(context, plan, rules)
+            plan.carry_out(context, for_any_caller=legal)
+
+    def _spaced(self, context: Context) -> list[Array]:
+        """The arrays after which a gap would move another."""
+        movable = [array for array in context.arrays.values() if not array.is_placed and array.kind != "absolute"]
+        areas = [[array for array in movable if (array.kind == "stack") == on_stack] for on_stack in (False, True)]
+        pairs = [pair for area in areas for pair in pairwise(area)][: _MOST_ARRAYS * self.inter]
+        return [
+            pair[0] for pair in pairs if self.scope != "legal" or all(_is_private(context, array) for array in pair)
+        ]
+
+    def _as_given(self, context: Context, paddable: list[Array], spaced: list[Array]) -> Plan:
+        pads = {
+            array.name: (
+                0,
+                *(int(context.options[_pad_key(array, axis)]) for axis in range(1, len(array.layout.extents))),
+            )
+            for array in paddable
+        }
+        asked, line = (
+            {array.name: int(context.options[_gap_key(array)]) for array in spaced},
+            context.target.caches[0].line,
         )
-        plan.carry_out(context)
-        _explain(context, plan)
+        if any(gap % line for gap in asked.values()):
+            context.note(f"Gaps are rounded up to whole lines of {line} B.")
+        if self.pad and not paddable:
+            context.missed("No object that can be padded is indexed by rows and columns.")
+        return Plan(pads, {name: gap + -gap % line for name, gap in asked.items()})
+
+    def _by_open64(self, working: Context, told: Context, paddable: list[Array], rules: dict[str, str]) -> Plan:
+        override, pads, gaps = None if self.local_pad_size < 0 else self.local_pad_size, {}, {}
+        for array in paddable if override != 0 else ():
+            stored = array.layout.stored
+            if reason := _not_for_open64(working, array):
+                told.missed(f"The rows of {array.name} stay as they are: {reason}.")
+                continue
+            extents, fired = open64.pad_extents(array.layout.element_bytes, stored[::-1], override)
+            pads[array.name] = tuple(new - old for new, old in zip(extents[::-1], stored, strict=True))
+            rules[f"pad.{array.name}"] = f" (Open64's intra-array rule: {'; '.join(fired)})"
+            if fired and not any(pads[array.name]):
+                told.missed(f"The rows of {array.name} stay as they are: {'; '.join(fired)}.")
+        x86_rule = working.target.triple.startswith("x86_64") if self.x86_rule == "auto" else self.x86_rule == "true"
+        for array in list(working.arrays.values())[:_MOST_ARRAYS] if self.inter and override is None else ():
+            size = padded(array.layout, pads[array.group[0]]).bytes if array.group[0] in pads else array.layout.bytes
+            if size <= open64.LARGEST_ARRAY and (self.scope != "legal" or _is_private(working, array)):
+                total, fired = open64.pad_size(size, x86_rule)
+                gaps[array.name], rules[f"gap.{array.name}"] = (
+                    total - size,
+                    f" (Open64's inter-array rule: {'; '.join(fired)})",
+                )
+        if not (plan := Plan(pads, gaps)):
+            told.missed("Open64's rules pad nothing here.")
+        return plan
+
+    def _searched(self, working: Context, told: Context, paddable: list[Array]) -> Plan:
+        def confirm(plan: Plan) -> Cost:
+            trial = working.fork()
+            plan.carry_out(trial, for_any_caller=self.scope == "legal")
+            return trial.cost()
+
+        spaced, line = self._spaced(working), working.target.caches[0].line
+        rival = self._by_open64(working, working.fork(), paddable, {})
+        gaps = {array.name: (gap := rival.gaps.get(array.name, 0)) + -gap % line for array in spaced}
+        search = Search(working, paddable, spaced, self.budget / 100)
+        plan = search.run(Plan(rival.pads, gaps), confirm) if paddable or spaced else Plan()
+        for array in paddable:
+            for axis in range(1, len(array.layout.extents)):
+                told.chose(_pad_key(array, axis), plan.pads[array.name][axis] if array.name in plan.pads else 0)
+        for array in spaced:
+            told.chose(_gap_key(array), plan.gaps.get(array.name, 0))
+        if not plan:
+            told.missed("Nothing helps: no pad or gap that was tried within the budget lowers the cost.")
+        return plan
+
+
+def _with_calls_inlined(context: Context) -> Context:
+    """The context itself, unless calls hide how the kernel's addresses are made."""
+
+    def is_call(symbol: object) -> bool:
+        return isinstance(symbol, Instruction) and bool(context.module.definition(symbol.callee))
+
+    accesses = [access for array in context.arrays.values() for access in array.accesses]
+    if not any(
+        a.function is not context.function or is_call(a.base) or any(map(is_call, a.offset.symbols if a.offset else ()))
+        for a in accesses
+    ):
+        return context
+    trial = context.fork()
+    return trial.analysed() if inline_calls(trial.module, trial.function) else context
+
+
+def _with_rows(context: Context) -> list[Array]:
+    """The first array of each group that has more than one axis."""
+    return [a for a in context.arrays.values() if len(a.layout.extents) > 1 and a.name == a.group[0]][:_MOST_ARRAYS]
+
+
+def _is_private(context: Context, array: Array) -> bool:
+    return (
+        array.kind in ("global", "stack")
+        and not visibility(context, array)
+        and all(
+            isinstance(root, values.GlobalRef) or getattr(root, "opcode", "") == "alloca" for root in roots_of(array)
+        )
+    )
+
+
+def _not_for_open64(context: Context, array: Array) -> str:
+    if isinstance(array.element, types.StructType) and array.element.name:
+        return "Open64 pads only arrays of scalars"
+    variables = [context.module.globals[root.name] for root in roots_of(array) if isinstance(root, values.GlobalRef)]
+    if any(not isinstance(variable.initialiser, values.ConstantWord | None) for variable in variables):
+        return "Open64 leaves an array with an initialiser alone"
+    return "Open64 computes in 32 bits, and it is larger" if array.layout.bytes > open64.LARGEST_ARRAY else ""
 
 
 def _source_axis(array: Array, axis: int) -> int:
@@ -95,61 +240,3 @@ def _pad_key(array: Array, axis: int) -> str:
 
 def _gap_key(array: Array) -> str:
     return f"gap.{_key_name(array)}"
-
-
-def _as_given(context: Context, paddable: list[Array], spaced: list[Array]) -> Plan:
-    pads = {
-        array.name: (0, *(int(context.options[_pad_key(array, axis)]) for axis in range(1, len(array.layout.extents))))
-        for array in paddable
-    }
-    alignment = max(
-        (context.module.data_layout.alignment(array.element) for array in context.arrays.values()), default=1
-    )
-    gaps = {}
-    for array in spaced:
-        asked = int(context.options[_gap_key(array)])
-        gaps[array.name] = asked + -asked % alignment
-        if gaps[array.name] != asked:
-            context.note(
-                f"The gap after {array.name} is rounded up to a multiple of {alignment} B, to keep elements aligned."
-            )
-    return Plan(pads, gaps)
-
-
-def _searched(context: Context, paddable: list[Array], spaced: list[Array]) -> Plan:
-    search = Search(context)
-    plan = search.run(paddable, spaced)
-    for array in paddable:
-        for axis, pad in list(enumerate(plan.pads.get(array.name, (0,) * len(array.layout.extents))))[1:]:
-            context.chose(_pad_key(array, axis), pad)
-    for array in spaced:
-        context.chose(_gap_key(array), plan.gaps.get(array.name, 0))
-    if plan:
-        context.note(
-            f"This lowers the latency-weighted cost of the misses by {1 - search.best_cost / search.first_cost:.0%}."
-        )
-    else:
-        context.missed("No pad or gap that was tried lowers the cost of the misses by 1% or more.")
-    return plan
-
-
-def _explain(context: Context, plan: Plan) -> None:
-    for first, pads in plan.pads.items():
-        for array in map(context.arrays.__getitem__, context.arrays[first].group if any(pads) else ()):
-            old, new = array.layout, padded(array.layout, pads)
-            shapes = ["".join(f"[{extent}]" for extent in layout.shape) for layout in (old, new)]
-            message = (
-                f"{array.name}{shapes[0]} becomes {array.name}{shapes[1]}, {new.bytes / old.bytes - 1:.1%} more memory."
-            )
-            if array.kind in ("argument", "pointee"):
-                message += " Its owner must allocate and index it that way."
-            elif array.kind == "global" and not context.whole_program:
-                message += " Other code that declares it must do the same."
-            context.applied(message)
-            if array.literal_extents:
-                context.note(
-                    f"Some accesses cannot compute the extents of {array.name}; the new code has this run's as numbers."
-                )
-    for name, gap in plan.gaps.items():
-        if gap:
-            context.applied(f"The objects after {name} start {gap:,} B later.")

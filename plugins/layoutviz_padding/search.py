@@ -1,53 +1,107 @@
-"""Looks for the smallest pads and gaps that lower the simulated cost."""
+"""Looks for the smallest pads and gaps that give the lowest cost.
+
+Candidates are ranked by moving the trace's addresses. The winner is then confirmed on the rewritten code.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 
-from layoutviz.plugin import Array, Context
+from layoutviz.plugin import Array, Context, Cost
+from layoutviz_padding.candidates import Candidates
 from layoutviz_padding.plan import Plan
+from layoutviz_padding.rewrite import padded
 
-_WORTHWHILE = 0.99  # more memory must buy at least 1%
-_BUDGET = 0.1
+_WORTHWHILE = 0.997  # more memory must buy at least this
+# A search simulates about this many accesses, but never fewer or more plans than these.
+_WORK, _FEWEST_PLANS, _MOST_PLANS = 5_000_000, 10, 160
 
 
 class Search:
-    def __init__(self, context: Context) -> None:
-        self.context, self.line = context, context.target.caches[0].line
-        self.best, self.first_cost = Plan(), context.cost()
-        self.best_cost = self.first_cost
+    def __init__(self, context: Context, with_rows: Sequence[Array], spaced: Sequence[Array], budget: float) -> None:
+        self.context, self.with_rows, self.spaced = context, with_rows, spaced
+        self.candidates = Candidates(context, budget)
+        self.best = Plan()
+        self._pads = {array.name: self.candidates.pads(array) for array in with_rows}
+        self._predicted = {self.best: context.predicted_cost()}
+        self._plans = min(max(_WORK // max(context.predicted_accesses, 1), _FEWEST_PLANS), _MOST_PLANS)
 
-    def run(self, with_rows: Sequence[Array], with_successors: Sequence[Array]) -> Plan:
-        # Arrays that conflict with each other may gain nothing until all of them are padded.
-        self._try([Plan({array.name: self._row_pads(array)[-1] for array in with_rows})] * bool(with_rows))
-        gaps = ({array.name: lines * self.line for array in with_successors} for lines in (1, 3, 8))
-        self._try(replace(self.best, gaps=each) for each in gaps if with_successors)
-        for array in with_rows:
-            self._try(replace(self.best, pads={**self.best.pads, array.name: pads}) for pads in self._row_pads(array))
-        return self.best
+    def run(self, rival: Plan, confirm: Callable[[Plan], Cost]) -> Plan:
+        """`rival` is another method's plan; the result is no worse, if that one keeps to the same limits."""
+        ranked, before = [(name, pads) for name, pads in self._pads.items() if pads], self.context.cost()
+        # Arrays that conflict with each other may gain nothing until all of them change.
+        self._try([Plan({name: pads[0] for name, pads in ranked})])
+        self._try(self._all_gaps()[:2])
+        self._shrink()
+        for depth in (2, 6, 18, 54):
+            self._try(
+                Plan({name: pads[min(n, len(pads) - 1)] for name, pads in ranked}, self.best.gaps) for n in range(depth)
+            )
+            self._try(self._all_gaps()[:depth])
+            for name, pads in ranked:
+                self._try(Plan({**self.best.pads, name: each}, self.best.gaps) for each in pads[:depth])
+            for array in self.spaced:
+                gaps = self.candidates.gaps(self._room(array, self.best), len(self.spaced) + 1)
+                self._try(Plan(self.best.pads, {**self.best.gaps, array.name: gap}) for gap in gaps[: depth // 2])
+        self._plans += len(self.best.pads) + 1
+        self._shrink()
+        chosen, lowest = Plan(), before.total
+        for plan in dict.fromkeys([self.best, rival]):
+            if plan and (plan is self.best or self._keeps_limits(plan)):
+                cost = confirm(plan)
+                if cost.total < lowest * (1 if chosen else _WORTHWHILE) and cost.misses <= before.misses:
+                    chosen, lowest = plan, cost.total
+        return chosen
 
-    def _row_pads(self, array: Array) -> list[tuple[int, ...]]:
-        """None, less than a line, a few lines, and last one line."""
-        layout = array.layout
-        per_line = -(-self.line // layout.element_bytes)
-        most = max(int(layout.stored[-1] * _BUDGET), per_line)
-        sizes = dict.fromkeys(size for size in (0, 1, per_line // 2, 2 * per_line, 3 * per_line) if size != per_line)
-        return [(0,) * (len(layout.extents) - 1) + (size,) for size in (*sizes, per_line) if size <= most]
+    def _shrink(self) -> None:
+        self._try(Plan({**self.best.pads, name: ()}, self.best.gaps) for name in list(self.best.pads))
+        self._try([Plan(self.best.pads)])
+
+    def _all_gaps(self) -> list[Plan]:
+        rooms = {array.name: self._room(array, self.best) for array in self.spaced}
+        sizes = self.candidates.gaps(max(rooms.values(), default=0), len(rooms) + 1)
+        line = self.candidates.line
+        return [
+            Plan(self.best.pads, {name: min(gap, room // line * line) for name, room in rooms.items()}) for gap in sizes
+        ]
+
+    def _growth(self, array: Array, plan: Plan) -> int:
+        pads = plan.pads.get(array.group[0])
+        return padded(array.layout, pads).bytes - array.layout.bytes if pads else 0
+
+    def _room(self, array: Array, plan: Plan) -> int:
+        """For its gap; one line is always allowed."""
+        return max(self.candidates.allowance(array) - self._growth(array, plan), self.candidates.line)
+
+    def _keeps_limits(self, plan: Plan) -> bool:
+        arrays = self.context.arrays
+        return all(
+            self._growth(arrays[name], plan) <= self.candidates.allowance(arrays[name])
+            and not pads[-1] % self.candidates.row_unit(arrays[name])
+            for name, pads in plan.pads.items()
+        ) and all(gap <= self._room(arrays[name], plan) for name, gap in plan.gaps.items())
+
+    def _bytes(self, plan: Plan) -> int:
+        return sum(self._growth(array, plan) for array in self.context.arrays.values()) + sum(plan.gaps.values())
 
     def _try(self, plans: Iterable[Plan]) -> None:
         for plan in plans:
-            if plan != self.best:
+            if plan not in self._predicted:
+                if len(self._predicted) > self._plans or not self._keeps_limits(plan):
+                    continue
                 trial = self.context.fork()
-                plan.carry_out(trial)
-                cost = trial.cost()
-                if cost <= self.best_cost * (1 if self._bytes(plan) < self._bytes(self.best) else _WORTHWHILE):
-                    self.best, self.best_cost = plan, cost
+                plan.state(trial)
+                self._predicted[plan] = trial.predicted_cost()
+            cost, lowest = (
+                self._predicted[plan],
+                min(each.total for each in self._predicted.values() if self._is_safe(each)),
+            )
+            near_best = cost.total * _WORTHWHILE <= lowest and self._is_safe(cost)
+            if near_best and (
+                self._bytes(plan) < self._bytes(self.best) or self._predicted[self.best].total * _WORTHWHILE > lowest
+            ):
+                self.best = plan
 
-    def _bytes(self, plan: Plan) -> int:
-        grown = (
-            replace(self.context.arrays[name].layout, pads=pads).bytes
-            - replace(self.context.arrays[name].layout, pads=()).bytes
-            for name, pads in plan.pads.items()
-        )
-        return sum(grown) + sum(plan.gaps.values())
+    def _is_safe(self, cost: Cost) -> bool:
+        """Fewer stalls must not be bought with more misses."""
+        return cost.misses <= self._predicted[Plan()].misses

@@ -82,7 +82,7 @@ def test_emit_keeps_the_signature_and_bakes_in_no_argument(run):
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.name)
 def test_each_example_is_improved_by_its_passes(run, example):
     passes = [word for text in example.passes for word in ("--pass", text)]
-    report = json.loads(run("report", f"example:{example.name}", "--json", "--misses-only", *passes)[1])
+    report = json.loads(run("report", f"example:{example.name}", "--json", *passes)[1])
     figure = "loads" if example.view == "merge-groups" else "cost"
     assert report["after"][figure] < report["before"][figure]
 

@@ -66,8 +66,8 @@ class Objects:
         self._names[name] += 1
         if self._names[name] > 1:
             name += f"#{self._names[name]}"
-        if size is not None and (layout := self.kernel.setup(name).layout):
-            size = max(size, layout.bytes)
+        if size is not None:
+            size -= self.kernel.setup(name).declared_gap
         if (new := self._placed.get(name)) is None:
             start, end = self._window(size)
             # Code may test its pointers' alignment, so the low bits are those that it will really see.

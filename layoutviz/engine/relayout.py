@@ -1,0 +1,60 @@
+"""Predicts the cost of other pads and gaps by moving a trace's addresses, which is quicker than rewriting code.
+
+It only guides a search. The figures that users see come from tracing the rewritten code.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from layoutviz.engine.cache.hierarchy import simulate
+from layoutviz.engine.cache.touches import touches
+from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
+from layoutviz.engine.cost import Cost, cost_of, count_aliased
+from layoutviz.engine.kernel import ArrayLayout, ObjectSetup
+from layoutviz.engine.placement import place
+from layoutviz.engine.trace import Checkpoint, Trace
+from layoutviz.targets.model import Target
+
+_LONGEST_SAMPLE = 600_000
+
+
+class Predictor:
+    """A long trace is represented by one stretch from its middle."""
+
+    def __init__(self, trace: Trace, target: Target, checkpoint: Checkpoint) -> None:
+        self.trace, self.target, self._checkpoint = trace, target, checkpoint
+        self.accesses = min(trace.length, _LONGEST_SAMPLE)
+        self.is_sampled = self.accesses < trace.length
+        self._sample = Chunk.join(list(stretch(trace.chunks(), (trace.length - self.accesses) // 2, self.accesses)))
+        owners = trace.address_map.owners(self._sample.address)
+        self._owners = np.where(owners < 0, len(trace.objects), owners)
+        self._offsets = self._sample.address - np.array([*(found.address for found in trace.objects), 0])[self._owners]
+        self._positions: dict[int, np.ndarray] = {}
+
+    def cost(self, setups: Mapping[str, ObjectSetup]) -> Cost:
+        """For a sample it leaves out the first touches, which would drown what a layout can change."""
+        kernel, offsets, extents = replace(self.trace.kernel, setups=setups), self._offsets.copy(), []
+        for number, found in enumerate(self.trace.objects):
+            old, new = self.trace.kernel.setup(found.name).layout, kernel.setup(found.name).layout
+            extents.append(found.extent)
+            if new and new != old:
+                if number not in self._positions:
+                    self._positions[number] = np.flatnonzero(self._owners == number)
+                at = self._positions[number]
+                offsets[at] = new.padded_offset(old.unpadded_offset(offsets[at]) if old and old.pads else offsets[at])
+                extents[-1] = replace(found.extent, high=_end(new, old, found.extent.high))
+        moved = replace(self._sample, address=offsets + np.array([*place(kernel, extents), 0])[self._owners])
+        chunks = [moved[start : start + CHUNK_ACCESSES] for start in range(0, len(moved), CHUNK_ACCESSES)]
+        self._checkpoint()
+        levels = simulate(chunks, self.target.caches, None)
+        for level, geometry in zip(levels, self.target.caches, strict=True) if self.is_sampled else ():
+            level.misses -= len(np.unique(np.concatenate([lines for lines, _ in touches(moved, geometry.line)])))
+        return cost_of(self.target, levels, count_aliased(self.target, chunks))
+
+
+def _end(new: ArrayLayout, old: ArrayLayout | None, high: int) -> int:
+    return max(new.bytes, new.padded_offset(old.unpadded_offset(high - 1) if old else high - 1) + 1)

@@ -1,0 +1,157 @@
+"""Reports over a range of one or two settings."""
+
+from __future__ import annotations
+
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, ProcessPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from math import prod
+from typing import Any
+
+from layoutviz.errors import InputError, LayoutvizError, UsageError
+from layoutviz.plugin.options import format_pass_text, parse_pass_text
+from layoutviz.process import end_with_parent
+from layoutviz.readers.detect import Opened
+from layoutviz.study.report import SCHEMA, Report
+from layoutviz.study.session import Session
+from layoutviz.study.settings import Settings, parse_number
+
+MAX_POINTS = 10_000
+Value = int | float | str
+Axes = Mapping[str, Sequence[Value]]
+
+
+def parse_values(name: str, text: str) -> list[Value]:
+    """`500:520` with both ends, `0:64:8`, or `a,b,c`."""
+    if name == "target" or ":" not in text:
+        items = [item.strip() for item in text.split(",") if item.strip()]
+        return [int(item) if item.lstrip("-").isdecimal() else item for item in items]
+    numbers = [parse_number(name, part) for part in text.split(":")]
+    if len(numbers) > 3 or not all(isinstance(number, int) for number in numbers) or numbers[2:] == [0]:
+        raise UsageError(f"{name}={text}: write a range as FIRST:LAST or FIRST:LAST:STEP, in whole numbers")
+    first, last, step = map(int, (*numbers, 1)[:3])
+    step = abs(step) if last >= first else -abs(step)
+    return list(islice(range(first, last + (1 if step > 0 else -1), step), MAX_POINTS + 1))
+
+
+def with_value(settings: Settings, name: str, value: Value) -> Settings:
+    """`name` is `target`, a parameter, or `PASS:OPTION`; that pass is appended if the pipeline lacks it."""
+    if name == "target":
+        return replace(settings, target=str(value))
+    if ":" not in name:
+        return replace(settings, args={**settings.args, name: parse_number(name, str(value))})
+    pass_name, _, option = name.partition(":")
+    parsed = [parse_pass_text(text) for text in settings.passes]
+    if all(own != pass_name for own, _ in parsed):
+        parsed.append((pass_name, {}))
+    next(options for own, options in reversed(parsed) if own == pass_name)[option] = str(value)
+    return replace(settings, passes=tuple(format_pass_text(*each) for each in parsed))
+
+
+@dataclass(frozen=True)
+class Row:
+    values: dict[str, Value]
+    report: Report | None
+    error: str = ""
+    is_usage_error: bool = False
+
+
+@dataclass(frozen=True)
+class Point:
+    """One job; it can be sent to another process."""
+
+    settings: Settings
+    values: dict[str, Value]
+    classify: bool = True
+    in_memory: Mapping[str, Opened] = field(default_factory=dict)
+
+    @property
+    def applied(self) -> Settings:
+        settings = self.settings
+        for name, value in self.values.items():
+            settings = with_value(settings, name, value)
+        return settings
+
+    def run(self, session: Session) -> Row:
+        session.in_memory = dict(self.in_memory)
+        try:
+            return Row(self.values, session.evaluate(self.applied).report(classify=self.classify, with_tlb=False))
+        except LayoutvizError as error:
+            return Row(self.values, None, str(error), isinstance(error, UsageError))
+
+    def failed(self, message: str) -> Row:
+        return Row(self.values, None, message)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    axes: dict[str, list[Value]]
+    rows: list[Row]  # the last axis varies fastest
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [
+            {"values": row.values, **(row.report.to_json() if row.report else {"error": row.error})}
+            for row in self.rows
+        ]
+        return {"schema": SCHEMA, "vary": self.axes, "rows": rows}
+
+
+def points(
+    settings: Settings, axes: Axes, *, classify: bool, in_memory: Mapping[str, Opened] | None = None
+) -> list[Point]:
+    if not 1 <= len(axes) <= 2:
+        raise UsageError("a sweep varies one setting, or two different ones")
+    if not 1 <= prod(map(len, axes.values())) <= MAX_POINTS:
+        raise UsageError(f"a sweep has from 1 to {MAX_POINTS:,} points")
+    return [
+        Point(settings, dict(zip(axes, values, strict=True)), classify, in_memory or {})
+        for values in product(*axes.values())
+    ]
+
+
+_POOL_SESSION = Session()  # in our own pool each process runs one point at a time, and so can reuse its stages
+
+
+def _run_in_own_pool(point: Point) -> Row:
+    return point.run(_POOL_SESSION)
+
+
+def _run_anywhere(point: Point) -> Row:
+    return point.run(Session())
+
+
+def run_sweep(
+    axes: Axes, jobs: list[Point], executor: Executor | None, progress: Callable[[int, int], None] | None
+) -> Sweep:
+    """An exception from `progress`, or Ctrl-C, cancels what has not started."""
+    if executor is None:
+        # Forking spares a script the `if __name__ == "__main__"` guard, where it is safe.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        with ProcessPoolExecutor(min(len(jobs), multiprocessing.cpu_count()), context, end_with_parent) as pool:
+            rows = _gather(pool, _run_in_own_pool, jobs, progress)
+    else:
+        rows = _gather(executor, _run_anywhere, jobs, progress)
+    if not any(row.report for row in rows):
+        raise (UsageError if rows[0].is_usage_error else InputError)(rows[0].error)
+    return Sweep({name: list(values) for name, values in axes.items()}, rows)
+
+
+def _gather(
+    executor: Executor, run: Callable[[Point], Row], jobs: Iterable[Point], progress: Callable[[int, int], None] | None
+) -> list[Row]:
+    futures = [executor.submit(run, job) for job in jobs]
+    pending = set(futures)
+    try:
+        while pending:
+            pending = wait(pending, return_when=FIRST_COMPLETED).not_done
+            if progress:
+                progress(len(futures) - len(pending), len(futures))
+        return [future.result() for future in futures]
+    except BrokenExecutor:
+        raise InputError("a process of the sweep died: a pass or LLVM crashed, or memory ran out") from None
+    finally:
+        for future in pending:
+            future.cancel()
