@@ -57,7 +57,19 @@ def choose_pitches(
         supported = not chosen or count > len(offsets)
         if supported and all(max(pitch, other) % min(pitch, other) == 0 for other in chosen):
             chosen.append(pitch)
-    return sorted(chosen)
+    starts = {concrete(offset, parameters) for offset in offsets}
+    return sorted(chosen and [_before_unrolling(min(chosen), starts, element_bytes), *sorted(chosen)[1:]])
+
+
+def _before_unrolling(pitch: int, starts: set[int], element_bytes: int) -> int:
+    """Four accesses that start a quarter of a stride apart are one walk down a column, unrolled."""
+    residues = {(start - min(starts)) % pitch for start in starts}
+    for copies in (16, 8, 4, 2):
+        step, rest = divmod(pitch, copies)
+        is_row = not rest and not step % element_bytes and step >= 2 * _SHORTEST_LITERAL_ROW
+        if is_row and len(residues) <= 3 * copies and residues.issuperset(range(0, pitch, step)):
+            return step
+    return pitch
 
 
 def split_offset(offset: Polynomial, pitches: Sequence[Polynomial]) -> list[Polynomial]:

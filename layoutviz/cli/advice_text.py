@@ -14,11 +14,10 @@ def advice_text(result: Advice) -> str:
     for rank, each in enumerate(result.advice, 1):
         lines = [f"{rank}. {each.tried}: {each.effect}", f"   {each.summary}"]
         lines.append("   " + shlex.join(word for text in each.passes for word in ("--pass", text)))
-        for title, key in (("C", "c"), ("NumPy", "numpy"), ("IR", "ir")):
-            texts = [text for change in each.changes[:_MOST_CHANGES] if (text := getattr(change, key))]
+        for title, texts in each.code(_MOST_CHANGES).items():
             lines += [f"   {title * (not number):<7}{text}" for number, text in enumerate(texts)]
         sections.append(lines)
-    tried = [f"  {each.tried}: {f'{each.effect}. ' * bool(each.gain)}{each.summary}" for each in result.also_tried]
+    tried = [f"  {each.tried}: {each.verdict}" for each in result.also_tried]
     sections += [["Also tried", *tried]] * bool(tried)
     sections += [["Assumptions", *(f"  {text}" for text in result.assumptions)]] * bool(result.assumptions)
     return "\n\n".join("\n".join(section) for section in sections)

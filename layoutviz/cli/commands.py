@@ -75,7 +75,7 @@ def window(options: Namespace) -> int:
 
 def _figures(stage: StageReport) -> dict[str, int]:
     figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost or 0}
-    for level in (*stage.levels, *filter(None, [stage.tlb])):
+    for level in stage.levels_and_tlb:
         figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in _COUNTED + _CLASSIFIED}
     return figures
 
@@ -84,7 +84,9 @@ def report(options: Namespace) -> int:
     evaluation = _evaluate(options)
     limits = [(name.lower(), parse_number(name, text)) for name, text in options.fail_above]
     levels, keys = (
-        (evaluation.target.caches, _COUNTED) if options.misses_only else (evaluation.levels, _COUNTED + _CLASSIFIED)
+        (evaluation.target.caches, _COUNTED)
+        if options.misses_only
+        else (evaluation.target.levels_and_tlb, _COUNTED + _CLASSIFIED)
     )
     known = [
         "loads",
@@ -164,7 +166,7 @@ def targets(options: Namespace) -> int:
     if options.name:
         target = find_target(options.name)
         _say(f"{target.name}: {target.title} ({target.triple})", "")
-        for level in (*target.caches, *filter(None, [target.tlb])):
+        for level in target.levels_and_tlb:
             _say(f"{level.name}: {level}", *(f"    {text}" for text in target.approximations(level)))
         sources = [
             [figure.key, figure.value, "unverified" if figure.unverified else figure.source]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from layoutviz.cli.text import table
-from layoutviz.study.report import LevelReport, Report, StageReport, change
+from layoutviz.study.report import Report, StageReport, change
 from layoutviz.targets.model import Target
 from layoutviz.units import format_size
 
@@ -43,14 +43,10 @@ def _listed(title: str, items: list[str]) -> list[str]:
     return [title, *(f"  {item}" for item in items)] if items else []
 
 
-def _all_levels(stage: StageReport) -> list[LevelReport]:
-    return [*stage.levels, *filter(None, [stage.tlb])]
-
-
 def _levels(before: StageReport, after: StageReport) -> list[str]:
     figures = [figure for figure in _FIGURES if getattr(before.levels[0], figure) is not None]
     rows: list[list[object]] = [["", *figures]]
-    for old, new in zip(_all_levels(before), _all_levels(after), strict=True):
+    for old, new in zip(before.levels_and_tlb, after.levels_and_tlb, strict=True):
         sides = ((old, " before"), (new, " after")) if after != before else ((old, ""),)
         rows += [[level.name + side, *(getattr(level, figure) for figure in figures)] for level, side in sides]
     return table(rows)

@@ -15,6 +15,7 @@ from layoutviz.engine.chunk import Chunk
 ALIAS_PERIOD = 4096
 ALIAS_WINDOW = 16  # a store counts as still in flight for this many accesses
 _WIDEST_PLAIN_ACCESS = 64  # anything longer is a bulk operation
+_STENCIL_REACH = 8
 _STRIDE_SAMPLE = 20_000
 
 
@@ -40,7 +41,7 @@ def aliased_loads(chunks: Iterable[Chunk]) -> Iterator[tuple[Ints, Ints]]:
 
 @dataclass(frozen=True)
 class Walk:
-    """An access's usual step in bytes, and for how many executions it keeps it up."""
+    """An access's usual step in bytes, and how many addresses it visits by such steps in a row."""
 
     stride: int
     length: int
@@ -86,13 +87,16 @@ def _add(counter: Counter[int], counts: Ints) -> None:
 
 
 def _walk(addresses: Ints) -> Walk | None:
+    addresses = addresses[run_heads(addresses)]
     steps = np.diff(addresses)
-    steps = steps[steps != 0]
     if len(steps) < 2:
         return None
     values, counts = np.unique(steps, return_counts=True)
-    if counts.max() * 2 < len(steps):
-        return None
-    starts = np.flatnonzero(run_heads(steps))
     stride = int(values[counts.argmax()])
-    return Walk(stride, int(np.diff(starts, append=len(steps))[steps[starts] == stride].max()) + 1)
+    # A stencil steps back a little as it goes, and stays on the same walk.
+    on_walk = (steps % stride == 0) & (np.abs(steps) <= _STENCIL_REACH * abs(stride))
+    if on_walk.sum() * 2 < len(steps):
+        return None
+    breaks = np.flatnonzero(np.concatenate([[True], ~on_walk, [True]]))
+    longest = int(np.diff(breaks).argmax())
+    return Walk(stride, len(np.unique(addresses[breaks[longest] : breaks[longest + 1]])))

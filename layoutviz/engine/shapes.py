@@ -45,7 +45,6 @@ class ArrayAccess:
     extents: tuple[Polynomial, ...] = ()  # of each axis but the first, as the code computes them
     subscripts: tuple[Polynomial, ...] | None = None  # one per axis, then bytes into the element; None: not in range
     spans_rows: bool = False
-    length: Range | None = None  # of a bulk operation
 
     @property
     def pointer(self) -> Value:
@@ -62,7 +61,6 @@ class ArrayAccess:
             tuple(map(moved, self.extents)),
             None if self.subscripts is None else tuple(map(moved, self.subscripts)),
             self.spans_rows,
-            self.length,
         )
 
 
@@ -252,7 +250,11 @@ class _Recovery:
         shared: dict[Function, dict[int, Polynomial]] = defaultdict(dict)
         for access in () if is_declared else followed:
             for step in (step for form in forms[id(access)] for step in strides(form, array.parameters)):
-                if (pitch := concrete(step, array.parameters)) in pitches[:-1]:
+                pitch = concrete(step, array.parameters)
+                if extents and pitch not in pitches and pitch > pitches[-2] and not pitch % pitches[-2]:  # unrolled
+                    row, rest = step.divided_by(Polynomial.of(pitch // pitches[-2]))
+                    step, pitch = (step, pitch) if rest or step.is_constant else (row, pitches[-2])
+                if pitch in pitches[:-1]:
                     own[id(access)].setdefault(pitch, step)
                     if all(isinstance(symbol, Argument) for symbol in step.symbols):
                         shared[access.function].setdefault(pitch, step)
@@ -311,8 +313,6 @@ class _Recovery:
             )
 
         observer.watch((access, "end"), instruction, end_in_row)
-        if reference.length:
-            observer.watch((access, "length"), instruction, observer.twin(instruction.operands[reference.length]))
         if access.subscripts:
             total = access.subscripts[0]
             for subscript, extent in zip(
@@ -332,9 +332,7 @@ class _Recovery:
             spans = seen.get((access, "end"), (0, 0))[1] > array.layout.element_bytes * array.layout.extents[-1]
             exact = access.subscripts and seen.get((access, "error")) == (0, 0)
             subscripts = _carried(array, access, seen) if exact else None
-            accesses.append(
-                replace(access, subscripts=subscripts, spans_rows=spans, length=seen.get((access, "length")))
-            )
+            accesses.append(replace(access, subscripts=subscripts, spans_rows=spans))
         is_guess = (
             not self._stated(array.name) and not self._element(self._declared_type(array.name, accesses), accesses)[1]
         )

@@ -6,13 +6,14 @@ import signal
 
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.study.settings import Settings
+from layoutviz.study.snapshot import Snapshot
 from layoutviz.study.worker import Worker
 
 
 def run(settings: Settings) -> int:
     for text in settings.passes:
         parse_pass_text(text)
-    worker = Worker()  # it loads its libraries while this process loads Qt
+    worker: Worker[Snapshot] = Worker()  # it loads its libraries while this process loads Qt
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 

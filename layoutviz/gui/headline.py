@@ -6,11 +6,7 @@ from layoutviz.study.report import LevelReport, Report, change
 
 
 def levels_named(report: Report, name: str) -> tuple[LevelReport, LevelReport]:
-    before, after = (
-        next(level for level in (*stage.levels, stage.tlb) if level and level.name == name)
-        for stage in (report.before, report.after)
-    )
-    return before, after
+    return report.before.level(name), report.after.level(name)
 
 
 def access_totals(report: Report) -> tuple[int, int]:
@@ -18,24 +14,17 @@ def access_totals(report: Report) -> tuple[int, int]:
 
 
 def about_misses(report: Report, level_name: str) -> tuple[str, str]:
-    """The figure, and its main cause."""
+    """The figure, and its main cause before the passes."""
     before, after = levels_named(report, level_name)
-    figure = f"{level_name} misses {change(before.misses, after.misses)}"
-    if not before.by_access:
+    figure, findings = f"{level_name} misses {change(before.misses, after.misses)}", report.before.findings or []
+    if not before.accesses:
         return figure, "Nothing reaches this level."
-    kind = "conflict" if (before.conflict or 0) > before.misses / 10 else "capacity" if before.capacity else ""
-    if not kind:
-        return figure, f"{before.compulsory:,} are first touches, which padding cannot avoid."
-    worst = max(before.by_access, key=lambda blame: getattr(blame, kind))
-    who = f"the {worst.kind} {worst.access}".strip() + (f" (line {worst.line})" if worst.line else "")
-    share = f"{getattr(worst, kind) / getattr(before, kind):.0%}"
-    counts = change(getattr(before, kind), getattr(after, kind))
-    return figure, f"{kind.capitalize()} misses {counts}; {who} causes {share} of them."
+    if cause := next((found for found in findings if found.level == level_name), next(iter(findings), None)):
+        return figure, cause.message.replace("`", "")
+    return figure, f"{before.compulsory:,} are first touches, which no layout of the same data avoids."
 
 
 def about_merges(report: Report) -> tuple[str, str]:
     before, after = report.before, report.after
-    return (
-        f"Accesses {change(*access_totals(report))}",
-        f"Loads {change(before.loads, after.loads)}; stores {change(before.stores, after.stores)}.",
-    )
+    details = f"Loads {change(before.loads, after.loads)}; stores {change(before.stores, after.stores)}."
+    return f"Accesses {change(*access_totals(report))}", details

@@ -82,6 +82,9 @@ class PassCard(QFrame):
         for name, value in self._values.items():
             with QSignalBlocker(self.controls[name]):
                 self._setters[name](value)
+        for option in options:
+            applies = all(self._values.get(key) == value for key, value in option.shown_if.items())
+            self._form.setRowVisible(self.controls[option.name], applies)
 
     def _add_control(self, option: Option) -> None:
         edit, text = partial(self._edit, option), option.label or option.name

@@ -20,13 +20,14 @@ class CountAxis(pg.AxisItem):  # type: ignore[misc]
 
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
+        self.is_binary = False
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, hideOverlappingLabels=24 if orientation == "bottom" else False)
 
     def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
         per_tick = 40 if self.orientation == "left" else 24 + 11 * len(f"{abs(maxVal):,.0f}")
         wanted = max((maxVal - minVal) * per_tick / max(size, 1), 1)
-        if self.orientation == "left":  # sets come in powers of two
+        if self.is_binary:  # sets come in powers of two
             return [(1 << (int(wanted) - 1).bit_length(), 0)]
         decade = 10 ** (len(str(int(wanted))) - 1)
         return [(next(step * decade for step in (1, 2, 5, 10) if step * decade >= wanted), 0)]

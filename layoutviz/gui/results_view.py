@@ -14,13 +14,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from layoutviz.gui.advice_view import AdviceView
 from layoutviz.gui.code_views import DiffView, SourcePane
 from layoutviz.gui.controls import plain_label, tooltip
 from layoutviz.gui.headline import about_merges, about_misses, access_totals, levels_named
 from layoutviz.gui.merge_figure import MergeFigure
 from layoutviz.gui.plotting import Figure
 from layoutviz.gui.sets_figure import SetsFigure
-from layoutviz.gui.tables import AccessesTable, CountsTable, RemarksList
+from layoutviz.gui.sweep_view import SweepView
+from layoutviz.gui.tables import AccessesTable, CountsTable, FindingsList, RemarksList
 from layoutviz.study.merge_groups import SHOWN_ACCESSES
 from layoutviz.study.snapshot import Results
 
@@ -48,16 +50,27 @@ class ResultsView(QWidget):
         self.caveat.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.caveat.setStyleSheet("color: #57606a")
         self.sets, self.merges = SetsFigure(), MergeFigure()
+        self.advice, self.sweep, self.findings = AdviceView(), SweepView(), FindingsList()
         self.diff, self.source = DiffView(), SourcePane()
         self.counts, self.accesses, self.remarks = CountsTable(), AccessesTable(), RemarksList()
-        self.pictures = _tabs((self.sets, VIEWS["sets"]), (self._merge_page(), VIEWS["merge-groups"]))
+        self.pictures = _tabs(
+            (self.sets, VIEWS["sets"]),
+            (self._merge_page(), VIEWS["merge-groups"]),
+            (self.advice, "Advice"),
+            (self.sweep, "Sweep"),
+        )
         self.pictures.setCornerWidget(self._window_control())
         self.code = _tabs((self.diff, "IR diff"), (self.source, "Source"))
-        self.details = _tabs((self.counts, "Counts"), (self.accesses, "Misses by access"), (self.remarks, "Remarks"))
+        self.details = _tabs(
+            (self.counts, "Counts"),
+            (self.findings, "Findings"),
+            (self.accesses, "By access"),
+            (self.remarks, "Remarks"),
+        )
         self._arrange()
         self.pictures.currentChanged.connect(self._show_headline)
         self.sets.moved.connect(lambda first: self.view_edited.emit("first_window", first))
-        for figure in (self.sets, self.merges):
+        for figure in (self.sets, self.merges, self.sweep.figure):
             figure.hovered.connect(self.hovered)
 
     def _merge_page(self) -> QWidget:
@@ -110,7 +123,7 @@ class ResultsView(QWidget):
 
     @property
     def figure(self) -> Figure:
-        return (self.sets, self.merges)[self.pictures.currentIndex()]
+        return (self.sets, self.merges, self.sets, self.sweep.figure)[self.pictures.currentIndex()]
 
     def choose_view(self, name: str) -> None:
         self.pictures.setCurrentIndex(list(VIEWS).index(name))
@@ -131,6 +144,8 @@ class ResultsView(QWidget):
         self.diff.show_diff(results.diff)
         self.source.show_source(results.source)
         self.counts.show_report(report)
+        self.findings.show_report(report)
+        self.advice.follow(results.settings)
         self.accesses.show_report(report, level_name)
         self.remarks.show_report(report)
         count = len(report.remarks) + len(report.assumptions)
@@ -138,11 +153,11 @@ class ResultsView(QWidget):
         self._show_headline()
 
     def _show_headline(self) -> None:
-        self._corner.setEnabled(self.figure is self.sets)
+        self._corner.setEnabled(self.pictures.currentWidget() is self.sets)
         if results := self.results:
             level_name = results.sets.before.level.name
             headline, cause = (
-                about_misses(results.report, level_name) if self.figure is self.sets else about_merges(results.report)
+                about_merges(results.report) if self.figure is self.merges else about_misses(results.report, level_name)
             )
             self.headline.setText(headline)
             self.cause.setText(cause)

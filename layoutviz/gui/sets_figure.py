@@ -47,6 +47,7 @@ class SetsPanel:
         self.map.addItem(self.cursor)
         self.map.vb.setBorder(pg.mkPen(FAINT_INK))
         self.map.setLabel("left", "cache set")
+        self.map.getAxis("left").is_binary = True
         self.map.getAxis("left").setWidth(_AXIS_WIDTH)
         self.map.vb.sigResized.connect(self.paint)
         self.map.vb.sigRangeChanged.connect(self.paint)

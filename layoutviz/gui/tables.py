@@ -1,8 +1,8 @@
-"""The counts, the misses by access, and the remarks."""
+"""The counts, the findings, the misses by access, and the remarks."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -48,7 +48,7 @@ class CountsTable(_Table):
 
     def show_report(self, report: Report) -> None:
         rows: list[list[Cell]] = []
-        for level in (*report.before.levels, *filter(None, [report.before.tlb])):
+        for level in report.before.levels_and_tlb:
             before, after = levels_named(report, level.name)
             rows.append([f"{level.name} before", *(getattr(before, figure) for figure in _FIGURES)])
             rows.append(
@@ -78,15 +78,36 @@ class AccessesTable(_Table):
         )
 
 
-class RemarksList(QListWidget):
+class _Sentences(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setWordWrap(True)
         self.setAlternatingRowColors(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def show_report(self, report: Report) -> None:
+    def fill(self, entries: Iterable[tuple[str, str]]) -> None:
+        """Each text with its colour, if it has one."""
         self.clear()
+        for text, colour in entries:
+            item = QListWidgetItem(text, self)
+            if colour:
+                item.setForeground(QColor(colour))
+
+
+class FindingsList(_Sentences):
+    def show_report(self, report: Report) -> None:
+        sides = {"Before": report.before.findings or []}
+        if report.after.levels != report.before.levels or report.after.cost != report.before.cost:
+            sides["After"] = report.after.findings or []
+        self.fill(
+            (f"{side}: {text}", "" if findings else BETTER)
+            for side, findings in sides.items()
+            for text in [finding.message.replace("`", "") for finding in findings] or ["no cause stands out."]
+        )
+
+
+class RemarksList(_Sentences):
+    def show_report(self, report: Report) -> None:
         entries = [(f"Assumed: {text}.", WORSE) for text in report.assumptions]
         for remark in report.remarks[:_MOST_ROWS]:
             where = f", line {remark.line}" if remark.line else ""
@@ -96,7 +117,4 @@ class RemarksList(QListWidget):
                     BETTER if remark.kind == "applied" else "",
                 )
             )
-        for text, colour in (*entries, *((f"Model: {text}", "#6e7781") for text in report.notes)):
-            item = QListWidgetItem(text, self)
-            if colour:
-                item.setForeground(QColor(colour))
+        self.fill([*entries, *((f"Model: {text}", "#6e7781") for text in report.notes)])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -34,16 +34,21 @@ from layoutviz.plugin.options import parse_pass_text
 from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
 from layoutviz.study.settings import Settings, parse_number
 from layoutviz.study.snapshot import PassRow, Request, Snapshot
+from layoutviz.study.sweep import Point, Value
 from layoutviz.study.worker import Worker
 
 _POLL_MILLISECONDS = 4
 _FILE_FILTER = "Inputs (*.ll *.bc *.toml *.c *.cc *.cpp *.cxx *.cl *.trace *.lackey *.din *.gz);;All files (*)"
 
 
+def _ticked(passes: Sequence[str]) -> tuple[PassRow, ...]:
+    return tuple(PassRow(name, True, given) for name, given in map(parse_pass_text, passes))
+
+
 class MainWindow(QMainWindow):
     settled = Signal()  # the screen answers the latest edit
 
-    def __init__(self, worker: Worker | None = None) -> None:
+    def __init__(self, worker: Worker[Snapshot] | None = None) -> None:
         super().__init__()
         self.worker = worker or Worker()
         self.request: Request | None = None  # the latest
@@ -66,6 +71,8 @@ class MainWindow(QMainWindow):
         self.choices.level_chosen.connect(lambda name: self._edit(level=name, window=None, first_window=0))
         self.view.view_edited.connect(lambda name, value: self._edit(**{name: value}))
         self.view.hovered.connect(self.statusBar().showMessage)
+        self.view.advice.applied.connect(lambda passes: self._edit(rows=self._rows_with(passes)))
+        self.view.sweep.figure.picked.connect(self._apply_point)
         self.setAcceptDrops(True)
         self.setWindowTitle("layoutviz")
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
@@ -111,7 +118,7 @@ class MainWindow(QMainWindow):
 
         file_menu, example_menu = self.menuBar().addMenu("&File"), self.menuBar().addMenu("&Examples")
         opening = action(file_menu, "&Open…", QKeySequence.StandardKey.Open, self._ask_for_file)
-        action(file_menu, "&Reload", "F5", self._edit)
+        action(file_menu, "&Reload", "F5", self._reload)
         self._need_results = [
             action(file_menu, "&Save picture…", "Ctrl+E", self._save_picture),
             action(file_menu, "&Copy command line", "Ctrl+Shift+C", self._copy_command),
@@ -144,10 +151,9 @@ class MainWindow(QMainWindow):
                 passes = passes or example.passes
                 self.view.choose_view(example.view)
         self._opening = True
+        self.view.advice.forget()
         self.dock.setEnabled(False)  # its controls still belong to the old file
-        self._submit(
-            Request(settings, tuple(PassRow(name, True, given) for name, given in map(parse_pass_text, passes)))
-        )
+        self._submit(Request(settings, _ticked(passes)))
 
     def _edit(self, **changes: Any) -> None:
         if self.request:
@@ -164,6 +170,21 @@ class MainWindow(QMainWindow):
             self._edit_settings(args=args | ({name: parse_number(name, text)} if text else {}))
         except LayoutvizError as error:
             self._complain(str(error))
+
+    def _rows_with(self, passes: Sequence[str]) -> tuple[PassRow, ...]:
+        """These passes ticked, and the others that are listed not."""
+        ticked = _ticked(passes)
+        others = (row for row in self.pipeline.rows if all(row.name != own.name for own in ticked))
+        return (*ticked, *(replace(row, enabled=False) for row in others))
+
+    def _apply_point(self, values: dict[str, Value]) -> None:
+        if self.view.results:
+            settings = Point(self.view.results.settings, values).applied
+            self._edit(settings=settings, rows=self._rows_with(settings.passes), first_window=0, merge_start=None)
+
+    def _reload(self) -> None:
+        self.view.advice.forget()
+        self._edit()
 
     def _submit(self, request: Request) -> None:
         self.request = request
@@ -221,6 +242,7 @@ class MainWindow(QMainWindow):
         caveats += [f"{target.title}, {level.name}: {'; '.join(target.approximations(level)) or level}"]
         self.pages.setCurrentWidget(self.view)
         self.view.show_results(results, ".  ".join(caveats) + ".", snapshot.request.window)
+        self.view.sweep.follow(snapshot)
 
     def _show_exactness(self, is_current: bool) -> None:
         report = self.view.results.report if self.view.results else None
@@ -263,8 +285,9 @@ class MainWindow(QMainWindow):
 
     def _copy_command(self) -> None:
         if self.view.results:
-            QApplication.clipboard().setText(self.view.results.command)
-            self.statusBar().showMessage(f"Copied: {self.view.results.command}")
+            command = self.view.results.settings.command("report")
+            QApplication.clipboard().setText(command)
+            self.statusBar().showMessage(f"Copied: {command}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -275,4 +298,6 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._timer.stop()
         self.worker.close()
+        self.view.advice.runner.stop()
+        self.view.sweep.runner.stop()
         super().closeEvent(event)

@@ -108,7 +108,7 @@ class Stage:
         return self._predictor
 
     def changed_to(self, kernel: Kernel) -> Stage:
-        """This stage itself, or a recent one made from it, if it has the same code and layout; their results are reused."""
+        """Where this stage or a recent successor has the same code and layout, that one, with its results."""
         new = Stage(kernel, self.target, self.checkpoint, self.whole_program)
         for known in (self, *self._successors):
             if known.kernel and known.kernel.setups == kernel.setups and known.text == new.text:

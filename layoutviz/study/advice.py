@@ -11,7 +11,8 @@ from layoutviz.plugin.discovery import plugins
 from layoutviz.plugin.pipeline import PassRun, suggestions
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.report import SCHEMA, change
-from layoutviz.study.session import Evaluation
+from layoutviz.study.session import Evaluation, Session
+from layoutviz.study.settings import Settings
 from layoutviz.units import format_size
 
 _LEAST_GAIN = 0.005
@@ -37,6 +38,17 @@ class Suggestion:
         memory = f"{format_size(self.extra_bytes)} more memory" if self.extra_bytes > 0 else "no more memory"
         return "; ".join([f"cost {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", *moved, memory])
 
+    @property
+    def verdict(self) -> str:
+        return f"{self.effect}. " * bool(self.gain) + self.summary
+
+    def code(self, most: int) -> dict[str, list[str]]:
+        """The changes to make, by language."""
+        more = [f"… and {len(self.changes) - most} more"] * (len(self.changes) > most)
+        shown = self.changes[:most]
+        found = {"C": [c.c for c in shown], "NumPy": [c.numpy for c in shown], "IR": [c.ir for c in shown]}
+        return {language: [*filter(None, lines), *more] for language, lines in found.items() if any(lines)}
+
 
 @dataclass(frozen=True)
 class Advice:
@@ -46,6 +58,22 @@ class Advice:
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, "exact": not self.assumptions, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class AdviceJob:
+    """For a worker. It answers with the advice, or with what stopped it."""
+
+    settings: Settings
+
+    def run(self, session: Session) -> Advice | str:
+        try:
+            return advise(session.evaluate(self.settings))
+        except LayoutvizError as error:
+            return str(error)
+
+    def failed(self, message: str) -> str:
+        return message
 
 
 def advise(evaluation: Evaluation) -> Advice:

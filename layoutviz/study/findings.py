@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,10 +36,11 @@ class Finding:
 
 
 def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -> list[Finding]:
-    merged: dict[str, Finding] = {}
-    for finding in _Causes(stage, labels).all(with_tlb):  # unrolled copies of one access say the same thing
-        earlier = merged.get(finding.message)
-        merged[finding.message] = replace(earlier, cost=earlier.cost + finding.cost) if earlier else finding
+    merged: dict[Hashable, Finding] = {}
+    for finding in sorted(_Causes(stage, labels).all(with_tlb), key=lambda finding: -finding.cost):
+        # Unrolled copies of an access, and a stencil's neighbours, have one cause.
+        key = finding.kind, finding.level, finding.line, *finding.objects
+        merged[key] = replace(merged[key], cost=merged[key].cost + finding.cost) if key in merged else finding
     kept = [finding for finding in merged.values() if finding.cost > _LEAST_SHARE * stage.cost.total]
     return sorted(kept, key=lambda finding: -finding.cost)[:_MOST_FINDINGS]
 
@@ -114,7 +115,8 @@ class _Causes:
                 count = conflicts.pop((site, owner), 0) + (capacity.pop((site, owner), 0) if fits else 0)
                 self.strided.add(owner)
                 message = (
-                    f"{self._named(site)} steps {abs(walk.stride)} B, so its {walk.length:,} lines share {reached:,} of "
+                    f"{self._named(site)} steps {abs(walk.stride)} B, so its {walk.length:,} lines share "
+                    f"{reached:,} of "
                     f"{level.sets:,} sets of {counted(level.ways, 'way')} in {level.name}."
                 )
                 yield self._finding("stride", message, level, count * penalty, site, [owner])
@@ -136,7 +138,8 @@ class _Causes:
             listed([self.names[owner] for owner in owners]) if len(owners) > 1 else f"Parts of {self.names[owners[0]]}"
         )
         message = (
-            f"{who} evict each other in {level.name}: addresses {format_size(level.sets * level.line)} apart share a set of "
+            f"{who} evict each other in {level.name}: addresses {format_size(level.sets * level.line)} "
+            "apart share a set of "
             f"{counted(level.ways, 'way')}, and more are in use at once ({counted(total, 'conflict miss')})."
         )
         yield self._finding("evictions", message, level, total * penalty, site, owners)
@@ -145,8 +148,10 @@ class _Causes:
         if capacity:
             (site, owner), _ = capacity.most_common(1)[0]
             message = (
-                f"{self._named(site)} comes back to its lines only after more than {level.name}'s {format_size(level.size)} has been "
-                f"touched ({counted(capacity.total(), 'capacity miss')}); the working set must shrink, as by tiling or interchange."
+                f"{self._named(site)} comes back to its lines only after more than {level.name}'s "
+                f"{format_size(level.size)} has been "
+                f"touched ({counted(capacity.total(), 'capacity miss')}); the working set must shrink, as "
+                "by tiling or interchange."
             )
             yield self._finding("capacity", message, level, capacity.total() * penalty, site, [owner])
 
@@ -177,14 +182,18 @@ class _Causes:
                 and not comes_back
                 and sites.total() > 8
             ):
-                message = f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of {self.names[owner]} that is fetched."
+                message = (
+                    f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
+                    f"{self.names[owner]} that is fetched."
+                )
                 yield self._finding("unused", message, level, cost[owner] * (1 - used / level.line), site, [owner])
 
     def _aliasing(self) -> Iterator[Finding]:
         if aliased := self.hazards.aliased:
             (load, store), _ = aliased.most_common(1)[0]
             message = (
-                f"{self._named(load)} has the same low 12 address bits as the store to {self._named(store)} just before it, "
+                f"{self._named(load)} has the same low 12 address bits as the store to "
+                f"{self._named(store)} just before it, "
                 f"and waits for it: 4K aliasing, which is no miss ({counted(aliased.total(), 'load')} in all)."
             )
             finding = self._finding("aliasing", message, None, aliased.total() * self.target.aliasing_penalty, load, [])
@@ -195,7 +204,10 @@ class _Causes:
         level = self.levels[0][0]
         for site, count in self.hazards.straddles.items():
             share = count / self.hazards.executions[site]
-            message = f"{share:.0%} of the accesses by {self._named(site)} straddle two {level.line} B lines; they are not aligned."
+            message = (
+                f"{share:.0%} of the accesses by {self._named(site)} straddle two {level.line} B lines; they "
+                "are not aligned."
+            )
             yield self._finding("straddling", message, level, count * _STRADDLE_PENALTY, site, [])
 
     def _tlb(self, tlb: CacheLevel, counts: LevelCounts) -> Iterator[Finding]:

@@ -65,6 +65,13 @@ class StageReport:
     cost: int | None
     findings: list[Finding] | None  # the costliest first
 
+    @property
+    def levels_and_tlb(self) -> list[LevelReport]:
+        return [*self.levels, *filter(None, [self.tlb])]
+
+    def level(self, name: str) -> LevelReport:
+        return next(level for level in self.levels_and_tlb if level.name == name)
+
 
 @dataclass(frozen=True)
 class Report:
@@ -88,9 +95,17 @@ class Report:
         }
         remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
         return {
-            "schema": SCHEMA, "function": self.function, "target": self.target, "arguments": self.arguments,
-            "exact": self.exact, "assumptions": self.assumptions, "notes": self.notes, "findings": stages["before"].get("findings", []), **stages, "remarks": remarks,
-        }  # fmt: skip
+            "schema": SCHEMA,
+            "function": self.function,
+            "target": self.target,
+            "arguments": self.arguments,
+            "exact": self.exact,
+            "assumptions": self.assumptions,
+            "notes": self.notes,
+            "findings": stages["before"].get("findings", []),
+            **stages,
+            "remarks": remarks,
+        }
 
 
 def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport:

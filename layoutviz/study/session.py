@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -151,13 +151,12 @@ class Evaluation:
             dict.fromkeys([*self.binding.assumptions, *self.before.trace.assumptions, *self.after.trace.assumptions])
         )
 
-    def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
-        def figures(stage: Stage) -> StageReport:
-            key = stage, classify, with_tlb
-            return self.session.kept(
-                key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify)
-            )
+    def figures(self, stage: Stage, *, classify: bool = True, with_tlb: bool = True) -> StageReport:
+        key = stage, classify, with_tlb
+        return self.session.kept(key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify))
 
+    def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
+        figures = partial(self.figures, classify=classify, with_tlb=with_tlb)
         notes = list(self.before.trace.notes) if self.binding else []
         notes += [
             f"{level.name}: {'; '.join(found)}"
@@ -175,16 +174,12 @@ class Evaluation:
             [remark for run in self.runs for remark in run.remarks],
         )
 
-    @property
-    def levels(self) -> list[CacheLevel]:
-        return [*self.target.caches, *filter(None, [self.target.tlb])]
-
     def level(self, name: str | None) -> CacheLevel:
         """By default the one with the most conflict misses."""
         if name is None:
             conflicts = [counts.conflict or 0 for counts in self.before.counts()]
             return self.target.caches[conflicts.index(max(conflicts))]
-        by_name = {level.name: level for level in self.levels}
+        by_name = {level.name: level for level in self.target.levels_and_tlb}
         if name.upper() not in by_name:
             raise UsageError(unknown("level", name, by_name))
         return by_name[name.upper()]

@@ -41,6 +41,17 @@ class Request:
     first_window: int = 0
     merge_start: int | None = None
 
+    def run(self, session: Session) -> Snapshot:
+        snapshot = Snapshot(self)
+        try:
+            _fill(snapshot, session, self)
+        except LayoutvizError as error:
+            snapshot.error = str(error)
+        return snapshot
+
+    def failed(self, message: str) -> Snapshot:
+        return Snapshot(self, message)
+
 
 @dataclass(frozen=True)
 class PassForm:
@@ -58,7 +69,7 @@ class Results:
     merges: MergeGroups
     diff: list[DiffLine]
     source: SourceView | None
-    command: str
+    settings: Settings  # with the ticked passes
 
 
 @dataclass
@@ -74,15 +85,6 @@ class Snapshot:
     parameters: list[Parameter] | None = None
     forms: list[PassForm] | None = None
     results: Results | None = None
-
-
-def take_snapshot(session: Session, request: Request) -> Snapshot:
-    snapshot = Snapshot(request)
-    try:
-        _fill(snapshot, session, request)
-    except LayoutvizError as error:
-        snapshot.error = str(error)
-    return snapshot
 
 
 def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
@@ -105,16 +107,20 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     if failed := next((form for form in snapshot.forms if form.row.enabled and form.error), None):
         snapshot.error = failed.error
         return
-    level = evaluation.level(request.level if request.level in [level.name for level in evaluation.levels] else None)
+    level = evaluation.level(
+        request.level if request.level in [level.name for level in evaluation.target.levels_and_tlb] else None
+    )
     before, after = evaluation.before, evaluation.after
     report = evaluation.report(with_tlb=level is evaluation.target.tlb)
+    if not report.before.tlb:  # the TLB's finding is made once; it is too slow to make again for each slider step
+        report = replace(report, before=replace(report.before, findings=evaluation.figures(before).findings))
     snapshot.results = Results(
         report,
         evaluation.set_occupancy(level.name, request.window, request.first_window),
         session.kept((before, after, request.merge_start), lambda: merge_groups(before, after, request.merge_start)),
         ir_diff(before.kernel, after.kernel) if before.kernel and after.kernel else [],
         source_view(evaluation.program, report, level.name) if evaluation.program else None,
-        evaluation.settings.command("report"),
+        evaluation.settings,
     )
 
 

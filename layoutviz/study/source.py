@@ -29,7 +29,7 @@ class SourceView:
 
 
 def _misses(stage: StageReport, level_name: str) -> Counter[tuple[str, int]]:
-    level = next(level for level in (*stage.levels, stage.tlb) if level and level.name == level_name)
+    level = stage.level(level_name)
     counts: Counter[tuple[str, int]] = Counter()
     for blame in level.by_access or ():
         if blame.file and blame.line:

@@ -1,4 +1,4 @@
-"""Takes snapshots in a child process, so that no pass or input can stall or crash the window."""
+"""Runs jobs in a child process, so that no pass or input can stall or crash the window."""
 
 from __future__ import annotations
 
@@ -7,16 +7,22 @@ import signal
 import time
 import traceback
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from layoutviz.process import tune_process
 from layoutviz.study.session import Session
-from layoutviz.study.snapshot import Request, Snapshot, take_snapshot
 
 # Work younger than this is finished although a newer request waits; otherwise a dragged slider would show nothing.
 _GRACE_SECONDS = 0.25
 # Killing the child loses its cached stages, so it gets this long to notice that it is no longer wanted.
 PATIENCE_SECONDS = 3.0
+Answer_co = TypeVar("Answer_co", covariant=True)
+Answer = TypeVar("Answer")
+
+
+class Job(Protocol[Answer_co]):
+    def run(self, session: Session) -> Answer_co: ...
+    def failed(self, message: str) -> Answer_co: ...
 
 
 class _Cancelled(BaseException):
@@ -40,24 +46,24 @@ def _serve(connection: Connection, cancel: Any) -> None:
         return
 
 
-def _answer(session: Session, request: Request) -> Snapshot | None:
+def _answer(session: Session, request: Job[Answer]) -> Answer | None:
     try:
-        return take_snapshot(session, request)
+        return request.run(session)
     except _Cancelled:
         return None
     except Exception as error:
         traceback.print_exc()
-        return Snapshot(request, f"a fault in layoutviz itself: {type(error).__name__}: {error}")
+        return request.failed(f"a fault in layoutviz itself: {type(error).__name__}: {error}")
 
 
-class Worker:
+class Worker(Generic[Answer]):
     """Never blocks: call `poll` now and then while it is `busy`. Only the newest waiting request is kept."""
 
     def __init__(self) -> None:
         self._context = multiprocessing.get_context("spawn")
         self._cancel = self._context.RawValue("b", 0)
-        self._running: Request | None = None
-        self._waiting: Request | None = None
+        self._running: Job[Answer] | None = None
+        self._waiting: Job[Answer] | None = None
         self._started = self._cancelled = 0.0
         self._start_process()
 
@@ -71,19 +77,19 @@ class Worker:
     def busy(self) -> bool:
         return bool(self._running or self._waiting)
 
-    def submit(self, request: Request) -> None:
+    def submit(self, request: Job[Answer]) -> None:
         self._waiting = request
         self._send_next()
 
-    def poll(self) -> Snapshot | None:
-        answer: Snapshot | None = None
+    def poll(self) -> Answer | None:
+        answer: Answer | None = None
         now = time.monotonic()
         if self._running and self._connection.poll():
             try:
                 answer = self._connection.recv()
             except (EOFError, OSError):
-                answer = Snapshot(
-                    self._running, "the work stopped unexpectedly: a pass or LLVM crashed, or memory ran out"
+                answer = self._running.failed(
+                    "the work stopped unexpectedly: a pass or LLVM crashed, or memory ran out"
                 )
                 self._restart()
             self._running = None

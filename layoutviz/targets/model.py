@@ -84,6 +84,10 @@ class Target:
     figures: tuple[Figure, ...] = ()
     aliasing_penalty: int = 0  # cycles that a load waits for a recent store with the same low 12 address bits
 
+    @property
+    def levels_and_tlb(self) -> list[CacheLevel]:
+        return [*self.caches, *filter(None, [self.tlb])]
+
     def with_caches(self, descriptions: Sequence[str]) -> Target:
         if not descriptions:
             return self

@@ -27,7 +27,8 @@ def explain(context: Context, plan: Plan, rules: dict[str, str]) -> None:
     for first, pads in plan.pads.items():
         for array in map(context.arrays.__getitem__, context.arrays[first].group):
             old, new = array.layout, padded(array.layout, pads)
-            message = f"{array.name}{_brackets(old.shape)} becomes {array.name}{_brackets(new.shape)}, {new.bytes / old.bytes - 1:.1%} more memory"
+            shapes = " becomes ".join(array.name + _brackets(layout.shape) for layout in (old, new))
+            message = f"{shapes}, {new.bytes / old.bytes - 1:.1%} more memory"
             context.applied(f"{message}{rules.get(f'pad.{first}', '')}.{_duty(context, array)}")
             if array.literal_extents:
                 context.note(
@@ -106,7 +107,8 @@ def _in_numpy(array: Array, layout: ArrayLayout, shift: int) -> str:
     if not shift:
         return f"{name} = np.empty({layout.shape}, {dtype}{order}){view}"
     start = f"({shift} - raw.ctypes.data) % 4096"
-    return f"raw = np.empty({layout.bytes + 4096}, np.uint8); {name} = np.ndarray({layout.shape}, {dtype}, raw, {start}{order}){view}"
+    placed = f"np.ndarray({layout.shape}, {dtype}, raw, {start}{order}){view}"
+    return f"raw = np.empty({layout.bytes + 4096}, np.uint8); {name} = {placed}"
 
 
 def _in_ir(array: Array, layout: ArrayLayout, shift: int) -> str:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from layoutviz.plugin import Array, Context, Instruction, origins, types, values
+from layoutviz.plugin import Array, ArrayAccess, Context, Instruction, origins, types, values
 from layoutviz_padding.proofs import Proofs
-from layoutviz_padding.uses import all_accesses, escapes, fills_everything, is_allocation, roots_of, where
+from layoutviz_padding.uses import all_accesses, escapes, fills_rows, is_allocation, roots_of, where
 
 
 def visibility(context: Context, array: Array) -> str:
@@ -59,15 +59,21 @@ def _is_split_array(type_: types.Type, element: types.Type) -> bool:
     return type_ == element or (isinstance(type_, types.ArrayType) and _is_split_array(type_.element, element))
 
 
+def _length(access: ArrayAccess) -> values.Value | None:
+    return access.instruction.operands[access.reference.length] if access.reference.length else None
+
+
 def _accesses(context: Context, array: Array, legal: bool) -> str:
     proofs, roots, layout = Proofs(context, array), roots_of(array), context.module.data_layout
+    # An unrolled loop's remainder repeats its row copies, though these arguments may not reach it.
+    row_lengths = {_length(access) for access in array.accesses if not access.spans_rows}
     for access in all_accesses(context, array):
         place, type_, is_idle = (
             where(access.instruction),
             access.reference.type,
             not context.executions(access.instruction),
         )
-        if fills_everything(array, access) and len(array.group) == 1:
+        if fills_rows(context, access):
             continue
         if access.spans_rows:
             return f"one access at {place} spans several rows"
@@ -80,7 +86,7 @@ def _accesses(context: Context, array: Array, legal: bool) -> str:
         is_plain = isinstance(array.element, types.IntType | types.FloatType)
         if legal and type_ and is_plain and layout.store_size(types.lane_type(type_)) < array.layout.element_bytes:
             return f"it is reinterpreted as {types.lane_type(type_)} at {place}"
-        if (legal or (is_idle and not type_)) and not (
+        if (legal or (is_idle and not type_ and _length(access) not in row_lengths)) and not (
             proofs.subscripts_hold(access) or proofs.stays_in_one_row(access)
         ):
             return f"the access at {place} cannot be shown to stay inside one row"

@@ -19,7 +19,7 @@ from layoutviz.plugin import (
     values,
 )
 from layoutviz_padding.proofs import Proofs
-from layoutviz_padding.uses import all_accesses, fills_everything
+from layoutviz_padding.uses import all_accesses, fills_rows
 
 
 def padded(layout: ArrayLayout, pads: tuple[int, ...]) -> ArrayLayout:
@@ -40,7 +40,7 @@ def move_accesses(context: Context, array: Array, pads: tuple[int, ...], *, for_
     for access in all_accesses(context, array):
         instruction, reference = access.instruction, access.reference
         expander = expander_for(access.function, layout.index_type(access.pointer.type))
-        if reference.length and fills_everything(array, access):
+        if reference.length and fills_rows(context, access):
             length = instruction.operands[reference.length]
             instruction.operands[reference.length] = grown_size(
                 Builder.before(instruction), length, array, access.extents, pads, expander

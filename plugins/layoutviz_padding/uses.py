@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from layoutviz.plugin import Array, ArrayAccess, Context, Instruction, Polynomial, origins, references, values
 
@@ -72,11 +71,9 @@ def _holds(value: values.Value, roots: set[values.Value]) -> bool:
     return getattr(value, "opcode", "") != "ptrtoint" and not roots.isdisjoint(origins(value))
 
 
-def fills_everything(array: Array, access: ArrayAccess) -> bool:
-    """A `memset` of the whole array, which can simply grow with it."""
-    instruction = access.instruction
-    if not access.reference.length or len(references(instruction)) > 1 or access.pointer != access.base:
+def fills_rows(context: Context, access: ArrayAccess) -> bool:
+    """A `memset` from the array's start that may cover several rows. It can fill their pads too."""
+    if not access.reference.length or len(references(access.instruction)) > 1:
         return False
-    length = instruction.operands[access.reference.length]
-    whole = replace(array.layout, extents=array.layout.stored, pads=()).bytes
-    return access.length == (whole, whole) or (isinstance(length, values.ConstantInt) and length.value == whole)
+    from_start = access.pointer == access.base or access.offset == Polynomial()
+    return from_start and (access.spans_rows or not context.executions(access.instruction))

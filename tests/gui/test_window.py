@@ -84,7 +84,7 @@ def test_passes_can_be_ticked_and_reordered(qtbot, window, settling):
         tick(qtbot, window.pipeline.card("load-merging"))
     with settling():
         qtbot.mouseClick(window.pipeline.card("load-merging").up, LEFT)
-    assert window.view.results.command == (
+    assert window.view.results.settings.command("report") == (
         "layoutviz report example:transpose --pass load-merging --pass padding:strategy=manual,pad=8"
     )
 

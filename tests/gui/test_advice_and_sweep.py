@@ -1,0 +1,59 @@
+import multiprocessing
+
+from PySide6.QtCore import QPointF, Qt
+
+from layoutviz.study.settings import Settings
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Settings("example:transpose", passes=("padding:pad=0",))
+
+
+def test_the_finding_leads_and_one_click_applies_the_advice(qtbot, window, settling):
+    with settling():
+        window.open(PLAIN)
+    assert window.view.cause.text().startswith("B[j, i] (line 15) steps 2048 B")
+    assert "TLB" in window.view.findings.item(1).text()
+    with qtbot.waitSignal(window.view.advice.runner.finished, timeout=60_000):
+        window.view.pictures.setCurrentWidget(window.view.advice)
+    assert len(window.view.advice.buttons) == 2  # the search, and Open64 beside it
+    with settling():
+        qtbot.mouseClick(window.view.advice.buttons[0], LEFT)
+    assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
+    assert window.pipeline.card("padding").controls["pad.B"].box.value() == 8
+
+
+def run_sweep(qtbot, window, *axes):
+    sweep = window.view.sweep
+    window.view.pictures.setCurrentWidget(sweep)
+    for box, field, (name, values) in zip(sweep.names, sweep.values, axes, strict=False):
+        box.setCurrentText(name)
+        field.setText(values)
+    qtbot.mouseClick(sweep.button, LEFT)
+    return sweep
+
+
+def click(qtbot, figure, x, y):
+    qtbot.mouseClick(figure.viewport(), LEFT, pos=figure.mapFromScene(figure.plot.vb.mapViewToScene(QPointF(x, y))))
+
+
+def test_a_curve_shows_the_cliff_and_a_map_applies_its_point(qtbot, window, settling):
+    with settling():
+        window.open(PLAIN)
+    with qtbot.waitSignal(window.view.sweep.runner.finished, timeout=60_000):
+        sweep = run_sweep(qtbot, window, ("N", "255:257"))
+    assert sweep.figure.curve.getData()[1].tolist() == [16_481, 73_728, 16_738]
+    with qtbot.waitSignal(sweep.runner.finished, timeout=60_000):
+        run_sweep(qtbot, window, ("N", "64,128"), ("padding:pad", "0:8:4"))
+    assert sweep.figure.image.image.shape == (3, 2)
+    with settling():
+        click(qtbot, sweep.figure, 1, 2)
+    assert window.view.results.report.after.objects[0].shape == [128, 136]
+
+
+def test_a_sweep_can_be_cancelled(qtbot, window, settling):
+    with settling():
+        window.open(PLAIN)
+    sweep = run_sweep(qtbot, window, ("N", "100000:100100"))
+    assert (sweep.button.text(), sweep.progress.isVisible()) == ("Cancel", True)
+    qtbot.mouseClick(sweep.button, LEFT)
+    assert (sweep.button.text(), len(multiprocessing.active_children())) == ("Run", 1)

@@ -1,0 +1,112 @@
+"""The cases that people have reported: the finding names the cause, and the first advice cures it."""
+
+import re
+
+import numpy as np
+import pytest
+
+import layoutviz
+from support.studies import needs_clang
+
+# name: the kind of finding, arrays, spec code, the same in C through flat pointers, arguments
+CASES = {
+    "transpose at 512": (
+        "stride", {"A": ("i32", ["n", "n"])},
+        "for i in range(n):\n for j in range(n):\n  t = A[i, j]\n  A[i, j] = A[j, i]\n  A[j, i] = t",
+        "void f(int n, int *a) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) { int t = a[i*n + j]; a[i*n + j] = a[j*n + i]; a[j*n + i] = t; } }",
+        {"n": 512},
+    ),
+    "two additions in one loop": (
+        "aliasing", {name: ("f64", ["n"]) for name in "abcd"},
+        "for r in range(8):\n for j in range(n):\n  a[j] += b[j]\n  c[j] += d[j]",
+        "void f(int n, double *a, double *b, double *c, double *d) { for (int r = 0; r < 8; r++) for (int j = 0; j < n; j++) { a[j] += b[j]; c[j] += d[j]; } }",
+        {"n": 4096},
+    ),
+    "filter at width 8192": (
+        "stride", {"img": ("f32", [64, "n"]), "res": ("f32", [64, "n"])},
+        "for i in range(1, 300):\n for j in range(1, 63):\n  s = 0\n  for k in range(-1, 2):\n   s += img[j + k, i - 1] + img[j + k, i] + img[j + k, i + 1]\n  res[j, i] = s / 9",
+        "void f(int n, float *img, float *res) { for (int i = 1; i < 300; i++) for (int j = 1; j < 63; j++) { float s = 0; for (int k = -1; k < 2; k++) s += img[(j+k)*n + i-1] + img[(j+k)*n + i] + img[(j+k)*n + i+1]; res[j*n + i] = s / 9; } }",
+        {"n": 8192},
+    ),
+    "transform along columns": (
+        "stride", {"x": ("c128", ["n", "n"]), "w": ("c128", ["n"])},
+        "for j in range(16):\n for i in range(n):\n  w[i] = x[i, j]\n for i in range(n):\n  x[i, j] = w[i]",
+        "typedef double _Complex z; void f(int n, z *x, z *w) { for (int j = 0; j < 16; j++) { for (int i = 0; i < n; i++) w[i] = x[i*n + j]; for (int i = 0; i < n; i++) x[i*n + j] = w[i] * 2; } }",
+        {"n": 2048},
+    ),
+    "a load waits on an unrelated store": (
+        "aliasing", {"a": ("f32", ["n"]), "b": ("f32", ["n"])},
+        "for r in range(20):\n for i in range(n - 2):\n  b[i + 2] = a[i] + 1",
+        "void f(int n, float *a, float *b) { for (int r = 0; r < 20; r++) for (int i = 0; i < n - 2; i++) b[i + 2] = a[i] + 1; }",
+        {"n": 2048},
+    ),
+    "every 256th integer": (
+        "stride", {"a": ("i32", ["n"])},
+        "for r in range(20):\n for i in range(0, n, 256):\n  a[i] += 1",
+        "void f(int n, int *a) { for (int r = 0; r < 20; r++) for (int i = 0; i < n; i += 256) a[i]++; }",
+        {"n": 1 << 19},
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("form", ["spec", pytest.param("c", marks=needs_clang)])
+@pytest.mark.parametrize("name", CASES)
+def test_the_cause_is_named_and_the_first_advice_cures_it(spec, write, name, form):
+    kind, arrays, code, in_c, args = CASES[name]
+    study = layoutviz.load(
+        spec(arrays, code, args) if form == "spec" else write("k.c", in_c), args=args, target="skylake"
+    )
+    best = study.advise().advice[0]
+    report = study.add_pass(*best.passes).report()
+    cause = report.before.findings[0]
+    assert (cause.kind, best.passes[0].partition(":")[0]) == (kind, "padding")
+    assert sum(finding.cost for finding in report.after.findings if finding.kind == kind) < cause.cost / 20
+    assert best.gain == pytest.approx(1 - report.after.cost / report.before.cost)
+
+
+def test_the_sentence_for_a_stride():
+    (first, *_) = layoutviz.load("example:transpose-c").report().before.findings
+    assert first.message == "`out[j][i]` (line 4) steps 2048 B, so its 256 lines share 2 of 64 sets of 8 ways in L1."
+
+
+@pytest.mark.parametrize(
+    ("arrays", "code", "place", "kind", "words"),
+    [
+        ({n: ("f64", [512]) for n in "abcdefghk"}, "for i in range(512): s = a[i]+b[i]+c[i]+d[i]+e[i]+f[i]+g[i]+h[i]+k[i]", {}, "evictions", "a, b, c, d and 5 more evict each other in L1"),
+        ({"A": ("f64", [9000])}, "for r in range(9):\n for i in range(9000): A[i] += 1", {}, "capacity", "L1's 32 KiB"),
+        ({"P": ("record", [4000])}, "for i in range(4000): s = P[i].key", {}, "unused", "uses at most 4 of the 64 B"),
+        ({"A": ("c128", [400])}, "for r in range(9):\n for i in range(400): s = A[i]", {"A": 0x1008}, "straddling", "25% of the accesses by `A[i]`"),
+        ({"A": ("i8", [200, 4160])}, "for j in range(64):\n for i in range(200): s = A[i, j]", {}, "tlb", "its 72 entries reach 288 KiB"),
+    ],
+)  # fmt: skip
+def test_each_kind_of_finding_leads_where_it_is_the_cause(spec, arrays, code, place, kind, words):
+    structs = '[structs.record]\nkey = "i32"\nrest = { type = "i32", shape = [15] }'
+    first = layoutviz.load(spec(arrays, code, structs=structs), place=place).report().before.findings[0]
+    assert (first.kind, words in first.message) == (kind, True)
+
+
+def test_a_sound_kernel_has_no_findings_and_no_advice(spec):
+    study = layoutviz.load(spec({"A": ("f64", [3000]), "B": ("f64", [3000])}, "for i in range(3000): B[i] = A[i]"))
+    assert study.report().before.findings == []
+    advice = study.advise()
+    assert advice.advice == []
+    assert "padding:strategy=open64" in [each.tried for each in advice.also_tried]
+
+
+@pytest.mark.parametrize("example", ["transpose", "streams"])
+def test_the_numpy_lines_give_arrays_with_the_advised_layout(example):
+    study = layoutviz.load(f"example:{example}")
+    best = study.advise().advice[0]
+    report = study.add_pass(*best.passes).report(classify=False)
+    old, new = ({each.name: each for each in stage.objects} for stage in (report.before, report.after))
+    assert best.changes
+    for change in best.changes:
+        names = {"np": np}
+        exec(change.numpy, names)
+        array = names[change.object]
+        assert (list(array.shape), array.strides) == (
+            old[change.object].shape,
+            np.empty(new[change.object].shape).strides,
+        )
+        assert "raw" not in names or array.ctypes.data % 4096 == new[change.object].address % 4096
+        assert re.match(r"double .*;$", change.c)

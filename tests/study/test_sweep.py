@@ -1,0 +1,81 @@
+import csv
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import layoutviz
+from support.studies import run_cli
+
+
+def misses(sweep):
+    return [row.report.after.levels[0].misses for row in sweep.rows]
+
+
+def alone(size, pad):
+    return (
+        layoutviz.load("example:transpose", args={"N": size})
+        .add_pass("padding", pad=pad)
+        .report()
+        .after.levels[0]
+        .misses
+    )
+
+
+def test_each_row_is_the_report_for_its_values():
+    calls = []
+    with ThreadPoolExecutor(2) as pool:
+        sweep = layoutviz.load("example:transpose").sweep(
+            {"N": [127, 128], "padding:pad": [0, 8]}, executor=pool, progress=lambda *call: calls.append(call)
+        )
+    assert misses(sweep) == [alone(size, pad) for size in (127, 128) for pad in (0, 8)]
+    assert calls[-1] == (4, 4)
+
+
+def test_an_exception_from_progress_cancels_the_rest():
+    submitted = []
+
+    class Recording(ThreadPoolExecutor):
+        def submit(self, *job):
+            submitted.append(super().submit(*job))
+            return submitted[-1]
+
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    with Recording(1) as pool, pytest.raises(KeyboardInterrupt):
+        layoutviz.load("example:transpose").sweep({"N": range(100, 200)}, executor=pool, progress=stop)
+    assert sum(future.cancelled() for future in submitted) > 80
+
+
+def test_on_a_dask_cluster():
+    distributed = pytest.importorskip("distributed", reason="needs the extra [dask]")
+    with (
+        distributed.LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        sweep = layoutviz.load("example:transpose").sweep({"N": [127, 128]}, executor=client.get_executor())
+    assert misses(sweep) == [alone(127, 0), alone(128, 0)]
+
+
+def test_the_command_prints_json_and_csv_and_keeps_going_past_a_bad_point():
+    rows = json.loads(
+        run_cli("sweep", "example:transpose", "--vary", "N=0:2", "--vary", "target=zen4,apple-m1", "--json").stdout
+    )["rows"]
+    assert [(row["values"]["N"], row.get("target"), "error" in row) for row in rows[::3]] == [
+        (0, None, True),
+        (1, "apple-m1", False),
+    ]
+    table = list(
+        csv.DictReader(run_cli("sweep", "example:transpose", "--vary", "N=255:257", "--csv").stdout.splitlines())
+    )
+    assert [(row["N"], row["l1.conflict"]) for row in table] == [("255", "0"), ("256", "57344"), ("257", "0")]
+
+
+@pytest.mark.parametrize(
+    ("vary", "message"),
+    [("M=1:3", "unknown parameter 'M'"), ("N=1:x", "must be a number"), ("N=1:99999999999", "10,000 points")],
+)
+def test_a_wrong_sweep_is_refused(vary, message):
+    done = run_cli("sweep", "example:transpose", "--vary", vary)
+    assert (done.returncode, message in done.stderr) == (2, True)
