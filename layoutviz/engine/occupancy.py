@@ -6,17 +6,19 @@ were asked of one set in one window of time; more than `ways` cannot all stay.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Ints, run_heads, stable_order
+from layoutviz.engine.arrays import Array, Ints, run_heads, stable_order, starts_of
 from layoutviz.engine.cache.touches import set_of
+from layoutviz.engine.trace import PlacedObject
 from layoutviz.targets.model import CacheLevel
 
 SHOWN_WINDOWS = 512
 _MOST_ROWS = 2048
+_MOST_BANDS = 128
 _OVERVIEW_COLUMNS = 1024
 
 
@@ -31,6 +33,9 @@ class Occupancy:
     sets_per_row: int
     cells: Array  # int32 [row, window - first_window]
     overview: Array  # int32: the fullest set in each of equal stretches of the whole run
+    # A level with one set has no rows to tell apart, so it also gets these: which part of memory each window touches.
+    footprint: Array | None = None  # bool [band of addresses, window - first_window]
+    objects: tuple[tuple[str, float], ...] = ()  # each with where it begins, as a fraction of the bands
 
     @property
     def windows(self) -> int:
@@ -41,12 +46,42 @@ class Occupancy:
         return int(self.overview.max(initial=0))
 
 
-def occupancy(asked: Iterable[Ints], level: CacheLevel, accesses: int, window: int, first_window: int = 0) -> Occupancy:
+class _Bands:
+    """The lines of the touched objects, end to end, cut into equal bands."""
+
+    def __init__(self, objects: Sequence[PlacedObject], line_bytes: int) -> None:
+        touched = sorted((found for found in objects if found.touched), key=lambda found: found.address)
+        self._firsts = np.array([(found.address + found.extent.low) // line_bytes for found in touched] or [0])
+        lengths = np.array([found.bytes // line_bytes + 1 for found in touched] or [1])
+        self._starts, self._total = starts_of(lengths), int(lengths.sum())
+        self.count = min(self._total, _MOST_BANDS)
+        self.objects = tuple(
+            (found.name, start / self._total) for found, start in zip(touched, self._starts.tolist(), strict=False)
+        )
+
+    def of(self, lines: Ints) -> Ints:
+        owner = np.maximum(np.searchsorted(self._firsts, lines, side="right") - 1, 0)
+        bands: Ints = np.clip(
+            (self._starts[owner] + lines - self._firsts[owner]) * self.count // self._total, 0, self.count - 1
+        )
+        return bands
+
+
+def occupancy(
+    asked: Iterable[Ints],
+    level: CacheLevel,
+    accesses: int,
+    window: int,
+    first_window: int = 0,
+    objects: Sequence[PlacedObject] = (),
+) -> Occupancy:
     windows = -(-accesses // window)
     first_window = max(min(first_window, windows - SHOWN_WINDOWS), 0)
     per_row = -(-level.sets // _MOST_ROWS)
     cells = np.zeros((-(-level.sets // per_row), min(windows, SHOWN_WINDOWS)), np.int32)
     overview = np.zeros(min(windows, _OVERVIEW_COLUMNS), np.int32)
+    bands = _Bands(objects, level.line) if level.sets == 1 else None
+    footprint = np.zeros((bands.count, cells.shape[1]), bool) if bands else None
     now, open_lines = 0, np.zeros(0, np.int64)  # the distinct lines of the window that has not ended yet
     for fresh in asked:
         if not len(fresh):
@@ -59,6 +94,10 @@ def occupancy(asked: Iterable[Ints], level: CacheLevel, accesses: int, window: i
         distinct = order[run_heads(lines[order]) | run_heads(column[order])]
         lines, column = lines[distinct], column[distinct]
         open_lines = lines[column == now // window - base]
+        if bands and footprint is not None:
+            at = column + base - first_window
+            inside = (at >= 0) & (at < cells.shape[1])
+            footprint[bands.of(lines[inside]), at[inside]] = True
         keys, counts = np.unique(column * level.sets + set_of(lines, level.sets), return_counts=True)
         column, sets = np.divmod(keys, level.sets)
         counts, column = counts.astype(np.int32), column + base
@@ -68,4 +107,6 @@ def occupancy(asked: Iterable[Ints], level: CacheLevel, accesses: int, window: i
         np.maximum.at(
             cells.reshape(-1), sets[shown] // per_row * cells.shape[1] + column[shown] - first_window, counts[shown]
         )
-    return Occupancy(level, window, accesses, first_window, per_row, cells, overview)
+    return Occupancy(
+        level, window, accesses, first_window, per_row, cells, overview, footprint, bands.objects if bands else ()
+    )

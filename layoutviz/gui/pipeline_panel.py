@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from layoutviz.gui.controls import NumberSlider, clear_layout, plain_label, tooltip
 from layoutviz.gui.palette import WORSE
-from layoutviz.plugin.options import Option, OptionValue, spelt
+from layoutviz.plugin.options import Option, OptionValue, spelt, with_option
 from layoutviz.study.snapshot import PassForm, PassRow
 
 _LONGEST_LABEL = 22
@@ -125,9 +125,7 @@ class PassCard(QFrame):
         if any(spelt(self._values.get(key, "")) != implied for key, implied in option.implies.items()):
             # From a search to manual pads, say: start from what is on the screen.
             settings |= {name: spelt(shown) for name, shown in self._values.items() if "." in name and shown}
-        if "." not in option.name:  # `pad` overrides each `pad.A`
-            settings = {key: text for key, text in settings.items() if not key.startswith(f"{option.name}.")}
-        settings |= {**option.implies, option.name: spelt(value)}
+        settings = with_option(settings | dict(option.implies), option.name, spelt(value))
         self._values |= {**option.implies, option.name: value}
         self.row = PassRow(self.row.name, True, settings)
         self.tick.setChecked(True)

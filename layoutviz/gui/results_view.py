@@ -6,7 +6,6 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QScrollBar,
-    QSizePolicy,
     QSpinBox,
     QSplitter,
     QTabWidget,
@@ -45,9 +44,8 @@ class ResultsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.results: Results | None = None
-        self.headline, self.cause, self.caveat = plain_label(), plain_label(wrap=True), plain_label()
+        self.headline, self.cause, self.caveat = plain_label(), plain_label(wrap=True), plain_label(wrap=True)
         self.headline.setStyleSheet("font-size: 15pt; font-weight: bold")
-        self.caveat.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.caveat.setStyleSheet("color: #57606a")
         self.sets, self.merges = SetsFigure(), MergeFigure()
         self.advice, self.sweep, self.findings = AdviceView(), SweepView(), FindingsList()
@@ -132,7 +130,6 @@ class ResultsView(QWidget):
         self.results, report, level_name = results, results.report, results.sets.before.level.name
         before, after = levels_named(report, level_name)
         self.caveat.setText(caveat)
-        self.caveat.setToolTip(tooltip(caveat))
         self.sets.show_sets(results.sets, (before.misses, after.misses))
         self.merges.show_groups(results.merges, access_totals(report))
         with QSignalBlocker(self.merge_position), QSignalBlocker(self.window_box):

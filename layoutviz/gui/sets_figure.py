@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ _LEAST_ROW_PIXELS = 2
 _BAR_REACH = 2.0  # the bars' axis ends at this many times the ways
 _STRIP_HEIGHT = 16
 _AXIS_WIDTH = 54
+_LEAST_LABEL_DISTANCE = 0.07  # as a share of the axis
+_LONGEST_LABEL = 12
 
 
 def reduced(cells: Array, rows: int, columns: int) -> Array:
@@ -39,6 +42,7 @@ class SetsPanel:
     def __init__(self, layout: Any, column: int, name: str) -> None:
         self.name, self.title, self.column_shown = name, Caption(), 0
         self.data: Occupancy | None = None
+        self.unit = "line"
         layout.addItem(self.title, 0, column, colspan=2)
         self.map, self.bars = add_plot(layout, 1, column), add_plot(layout, 1, column + 1)
         self.strip = add_plot(layout, 2, column)
@@ -46,9 +50,7 @@ class SetsPanel:
         self.cursor = pg.InfiniteLine(pen=pg.mkPen(INK, style=Qt.PenStyle.DotLine))
         self.map.addItem(self.cursor)
         self.map.vb.setBorder(pg.mkPen(FAINT_INK))
-        self.map.setLabel("left", "cache set")
         self.map.getAxis("left").is_binary = True
-        self.map.getAxis("left").setWidth(_AXIS_WIDTH)
         self.map.vb.sigResized.connect(self.paint)
         self.map.vb.sigRangeChanged.connect(self.paint)
         self.bar_items = pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=[0], pen=pg.mkPen(None))
@@ -65,7 +67,6 @@ class SetsPanel:
         self.strip.addItem(self.frame)
         self.strip.hideAxis("bottom")
         self.strip.getAxis("left").setTicks([[(0.5, "all")]])
-        self.strip.getAxis("left").setWidth(_AXIS_WIDTH)
         self.strip.vb.setBorder(pg.mkPen(FAINT_INK))
         self.strip.setMouseEnabled(False, False)
         self.strip.setRange(xRange=(0, 1), yRange=(0, 1))
@@ -80,12 +81,15 @@ class SetsPanel:
 
     def show(self, data: Occupancy, misses: int, with_strip: bool) -> None:
         old, self.data, level = self.data, data, data.level
-        self.title.show_text(
-            f"{counted(misses, 'miss')}; fullest set: {counted(data.fullest, 'line')} for {counted(level.ways, 'way')}",
-            self.name,
+        self.unit, room = (
+            ("page" if level.name == "TLB" else "line"),
+            counted(level.ways, "way" if level.sets > 1 else "slot"),
         )
+        fullest = f"{'fullest set' if level.sets > 1 else 'at once'}: {counted(data.fullest, self.unit)} for {room}"
+        self.title.show_text(f"{counted(misses, 'miss')}; {fullest}", self.name)
         self.map.setLabel("bottom", f"{level.name} accesses")
-        self.bars.getAxis("bottom").setTicks([[(1, counted(level.ways, "way"))]])
+        self.bars.getAxis("bottom").setTicks([[(1, room)]])
+        self._label_rows(data)
         start, end = self.span
         self.map.setLimits(
             xMin=start, xMax=end, yMin=0, yMax=level.sets, minXRange=min(data.window, end - start), minYRange=1
@@ -108,6 +112,19 @@ class SetsPanel:
             self.frame.setRegion((start / data.accesses, end / data.accesses))
         self.paint()
 
+    def _label_rows(self, data: Occupancy) -> None:
+        named: list[tuple[float, str]] = []
+        for (name, start), (_, end) in pairwise([*data.objects, ("", 1.0)]):
+            if not named or (start + end) / 2 - named[-1][0] > _LEAST_LABEL_DISTANCE:
+                named.append(((start + end) / 2, name[-_LONGEST_LABEL:]))
+        self.map.setLabel(
+            "left", f"{self.unit}s, by address" if named else "TLB set" if self.unit == "page" else "cache set"
+        )
+        self.map.getAxis("left").setTicks([named] if named else None)
+        widest = max(map(len, [name for _, name in named] or [f"{data.level.sets:,}"]))
+        for plot in (self.map, self.strip):
+            plot.getAxis("left").setWidth(max(_AXIS_WIDTH, 30 + 8 * widest))
+
     def _block(self) -> tuple[int, int]:
         """The rows and columns that must share one cell on the screen."""
         assert self.data
@@ -124,7 +141,8 @@ class SetsPanel:
         if data.cells.size:
             rows, columns = self._block()
             cells = reduced(data.cells, rows, columns)
-            self.image.setImage(occupancy_index(cells, data.level.ways), autoLevels=False)
+            picture = cells if data.footprint is None else reduced(data.footprint * data.cells, 1, columns)
+            self.image.setImage(occupancy_index(picture, data.level.ways), autoLevels=False)
             self.image.setRect(
                 QRectF(
                     self.span[0], 0, cells.shape[1] * columns * data.window, cells.shape[0] * rows * data.sets_per_row
@@ -143,14 +161,14 @@ class SetsPanel:
         rows, ways = self._block()[0], data.level.ways
         lines, height = reduced(data.cells[:, column : column + 1], rows, 1)[:, 0], rows * data.sets_per_row
         brushes = [self._brushes[max(index, 80)] for index in occupancy_index(lines, ways).tolist()]
-        self.bar_items.setOpts(
-            x0=0, y0=np.arange(len(lines)) * height, width=lines / ways, height=height, brushes=brushes
-        )
+        thickness = height if data.footprint is None else 0.06
+        centres = (np.arange(len(lines)) + 0.5) * height
+        self.bar_items.setOpts(x0=0, y0=centres - thickness / 2, width=lines / ways, height=thickness, brushes=brushes)
         bottom, top = self.map.viewRange()[1]
         margin = (top - bottom) * 14 / max(self.map.vb.height(), 1)
-        fullest = (int(lines.argmax()) + 1) * height
-        self.peak.setText(counted(int(lines.max()), "line"))
-        self.peak.setPos(_BAR_REACH, fullest + margin if fullest + 2 * margin < top else fullest - height - margin)
+        fullest, clear = centres[lines.argmax()], thickness / 2 + margin
+        self.peak.setText(counted(int(lines.max()), self.unit))
+        self.peak.setPos(_BAR_REACH, fullest + clear if fullest + clear + margin < top else fullest - clear)
 
     def describe(self, point: QPointF) -> str:
         data = self.data
@@ -162,7 +180,7 @@ class SetsPanel:
             if data.sets_per_row == 1
             else f"the fullest of sets {first:,} to {first + data.sets_per_row - 1:,}"
         )
-        asked = counted(int(data.cells[row, self.column_shown]), "distinct line")
+        asked = counted(int(data.cells[row, self.column_shown]), f"distinct {self.unit}")
         end = min(start + data.window, data.accesses) - 1
         return f"{self.name}, accesses {start:,} to {end:,}: {sets} is asked for {asked}"
 
@@ -200,9 +218,8 @@ class SetsFigure(Figure):
         positions = occupancy_index(np.array(marks), ways).tolist()
         ticks = [(at + 1, f"{mark}{'+' * (mark == marks[-1])}") for at, mark in zip(positions, marks, strict=True)]
         self.colour_bar.getAxis("bottom").setTicks([ticks])
-        self.meaning.show_text(
-            f"distinct lines asked of a set in {counted(sets.before.window, 'access')}; over {ways} cannot all stay"
-        )
+        asked = f"distinct {before.unit}s asked{' of a set' * (sets.before.level.sets > 1)}"
+        self.meaning.show_text(f"{asked} in {counted(sets.before.window, 'access')}; over {ways} cannot all stay")
         if is_new and sets.before.cells.size:
             peaks = sets.before.cells.max(axis=0)
             worst = np.flatnonzero(peaks == peaks.max())

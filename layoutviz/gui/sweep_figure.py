@@ -38,6 +38,7 @@ class SweepFigure(Figure):
         self.image = pg.ImageItem()
         self.plot.addItem(self.image)
         self.bar = pg.ColorBarItem(colorMap="viridis", interactive=False, width=14)
+        self.bar.getAxis("bottom").setHeight(40)
         self.bar.setImageItem(self.image)
         self.ci.addItem(self.bar, 1, 1)
         self._axes: dict[str, list[Value]] = {}

@@ -89,5 +89,13 @@ def parse_pass_text(text: str) -> tuple[str, dict[str, str]]:
     return name.strip(), settings
 
 
+def with_option(settings: Mapping[str, str], name: str, text: str) -> dict[str, str]:
+    """The option goes last, where it wins; and `pad` replaces each `pad.A`."""
+    kept = {
+        key: old for key, old in settings.items() if key != name and ("." in name or not key.startswith(f"{name}."))
+    }
+    return kept | {name: text}
+
+
 def format_pass_text(name: str, settings: Mapping[str, OptionValue]) -> str:
     return name + ":" * bool(settings) + ",".join(f"{key}={spelt(value)}" for key, value in settings.items())

@@ -31,8 +31,11 @@ def _parsed(name: str, settings: Mapping[str, str], options: list[Option]) -> di
     try:
         for key in settings.keys() - by_name.keys():
             raise UsageError(unknown("option", key, by_name))
-        implied = {key: value for given in settings for key, value in by_name[given].implies.items()}
-        return {key: by_name[key].parse(text) for key, text in (implied | dict(settings)).items()}
+        # Later keys win, with what they imply: in `strategy=search,pad=8` the pad would otherwise be ignored.
+        texts = {
+            key: text for given in settings for key, text in {**by_name[given].implies, given: settings[given]}.items()
+        }
+        return {key: by_name[key].parse(text) for key, text in texts.items()}
     except UsageError as error:
         raise UsageError(f"pass {name}: {error.cause}") from None
 

@@ -181,4 +181,4 @@ def change(before: int, after: int) -> str:
         return f"{before:,}"
     ratio = abs(after / before - 1) if before else 0
     percent = f"{ratio:.1%}" if ratio < 0.0995 or (0.995 <= ratio < 1) else f"{ratio:,.0%}"
-    return f"{before:,} → {after:,}" + (f" ({'−' if after < before else '+'}{percent})" if before else "")
+    return f"{before:,} → {after:,}" + (f" ({'−' if after < before else '+'}{percent})" if ratio >= 0.0005 else "")

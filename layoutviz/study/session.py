@@ -198,7 +198,14 @@ class Evaluation:
             accesses = stage.counts(tlb=is_tlb)[len(chain) - 1].accesses
             return self.session.kept(
                 (stage, level, width, first_window),
-                lambda: occupancy(lines_asked(stage.accesses.chunks(), chain), level, accesses, width, first_window),
+                lambda: occupancy(
+                    lines_asked(stage.accesses.chunks(), chain),
+                    level,
+                    accesses,
+                    width,
+                    first_window,
+                    stage.accesses.objects,
+                ),
             )
 
         return SetOccupancy(binned(self.before), binned(self.after))

@@ -12,7 +12,7 @@ from math import prod
 from typing import Any
 
 from layoutviz.errors import InputError, LayoutvizError, UsageError
-from layoutviz.plugin.options import format_pass_text, parse_pass_text
+from layoutviz.plugin.options import format_pass_text, parse_pass_text, with_option
 from layoutviz.process import end_with_parent
 from layoutviz.readers.detect import Opened
 from layoutviz.study.report import SCHEMA, Report
@@ -47,7 +47,8 @@ def with_value(settings: Settings, name: str, value: Value) -> Settings:
     parsed = [parse_pass_text(text) for text in settings.passes]
     if all(own != pass_name for own, _ in parsed):
         parsed.append((pass_name, {}))
-    next(options for own, options in reversed(parsed) if own == pass_name)[option] = str(value)
+    last = max(position for position, (own, _) in enumerate(parsed) if own == pass_name)
+    parsed[last] = pass_name, with_option(parsed[last][1], option, str(value))
     return replace(settings, passes=tuple(format_pass_text(*each) for each in parsed))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 import re
 
 from layoutviz.plugin import Array, ArrayLayout, Context, types
@@ -98,6 +99,7 @@ def _in_c(array: Array, layout: ArrayLayout, shift: int) -> str:
 def _in_numpy(array: Array, layout: ArrayLayout, shift: int) -> str:
     """A view of the old shape, in a larger allocation."""
     name, _, dtype = _names(array)
+    name += "_" * keyword.iskeyword(name)
     order, step = (', order="F"', -1) if layout.column_major else ("", 1)
     view = ", ".join(
         ":" if extent == stored else f":{extent}"

@@ -118,6 +118,10 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
     assert window.view.sets.panels[0].data.level.line == 16384
     assert window.view.headline.text().startswith("TLB misses")
     with settling():
+        choose(window.choices.target, "zen4")  # whose TLB has one set, so the map shows pages instead
+    tlb = window.view.sets.panels[0].data
+    assert ([name for name, _ in tlb.objects], tlb.footprint[:, 0].sum(), tlb.fullest) == (["in", "out"], 65, 513)
+    with settling():
         choose(window.choices.function, "clear")
     assert window.view.results.report.before.loads == 0
 
