@@ -6,6 +6,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from layoutviz.gui.window import MainWindow
+from layoutviz.study.settings import Settings
 
 PICTURES = {"transpose": "example:transpose", "merge-groups": "example:unrolled"}
 
@@ -14,6 +15,13 @@ def wait_for(signal):
     loop = QEventLoop()
     signal.connect(loop.quit)
     loop.exec()
+
+
+def save(window, name):
+    layout_done = QTimer(singleShot=True)
+    layout_done.start(300)
+    wait_for(layout_done.timeout)
+    window.grab().save(str(Path(__file__).with_name("images") / f"{name}.png"))
 
 
 def main():
@@ -25,10 +33,13 @@ def main():
     for name, file in PICTURES.items():
         window.open(file)
         wait_for(window.settled)
-        layout_done = QTimer(singleShot=True)
-        layout_done.start(300)
-        wait_for(layout_done.timeout)
-        window.grab().save(str(Path(__file__).with_name("images") / f"{name}.png"))
+        save(window, name)
+    window.open(Settings("example:transpose", passes=("padding:pad=0",)))
+    wait_for(window.settled)
+    window.view.pictures.setCurrentWidget(window.view.sweep)
+    window.view.sweep.button.click()
+    wait_for(window.view.sweep.runner.finished)
+    save(window, "sweep")
     window.close()
 
 

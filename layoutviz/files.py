@@ -33,7 +33,9 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes) -> str:
     """Text with plain newlines. Bytes that are not UTF-8 can stand only in comments, so they are replaced."""
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class TomlFile:

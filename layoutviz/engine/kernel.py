@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from math import prod
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from layoutviz.engine.arrays import Array, Ints
 from layoutviz.ir.module import Function, Module
@@ -79,6 +79,8 @@ class Kernel:
     setups: Mapping[str, ObjectSetup] = field(default_factory=dict)  # by object name
     debug_types: Mapping[str, str] = field(default_factory=dict)  # object name: the metadata of its elements' type
     fields: Mapping[str, int] = field(default_factory=dict)  # sizes that the code reads from memory, by name
+    # How synthetic data is made, by access. Later stages share it, so that no pass changes the data.
+    roles: dict[Hashable, Any] = field(default_factory=dict, compare=False)
     default_size: int = DEFAULT_SIZE  # scales synthetic data
     loop_limit: int = DEFAULT_LOOP_LIMIT
 

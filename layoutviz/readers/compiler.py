@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -50,20 +51,30 @@ def compile_to_ir(path: Path, flags: Sequence[str]) -> bytes:
         "-fno-caret-diagnostics",
         "-w",
     ]
-    if "ziglang" in clang:  # Zig's defaults: a sanitiser, and this machine's own vector unit
-        command += ["-fno-sanitize=undefined", "-fno-stack-protector", "-mcpu=baseline"]
+    if "ziglang" in clang:  # Zig's defaults: a sanitiser, this machine's own vector unit, no C++ headers for `cc`
+        command[len(clang) - 1] = "c++" if language == "c++" else "cc"
+        command += ["-fno-sanitize=undefined", "-fno-stack-protector"]
+        cpus = [flag.removeprefix("-march=").replace("-", "_") for flag in flags if flag.startswith("-march=")]
+        flags = [*(flag for flag in flags if not flag.startswith("-march=")), f"-mcpu={['baseline', *cpus][-1]}"]
+        if language == "cl":
+            raise InputError("the extra's compiler has no OpenCL C; put a clang on the PATH", str(path))
     if language == "cl":
         command += ["-Xclang", "-finclude-default-header"]
-    command += [*flags, "-o", "-", "-x", language, str(path.absolute())]
+    with tempfile.TemporaryDirectory() as folder:  # Zig cannot write to standard output
+        output = Path(folder, "out.ll")
+        _run([*command, *flags, "-o", str(output), "-x", language, str(path.absolute())], path)
+        return output.read_bytes()
+
+
+def _run(command: list[str], path: Path) -> None:
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIME_LIMIT_SECONDS)
     except subprocess.TimeoutExpired:
         raise InputError(f"clang did not finish in {_TIME_LIMIT_SECONDS} s", str(path)) from None
     except OSError as error:
-        raise InputError(f"cannot run {clang[0]}: {error.strerror}", str(path)) from None
+        raise InputError(f"cannot run {command[0]}: {error.strerror}", str(path)) from None
     if done.returncode:
         raise _compile_error(done.stderr.decode(errors="replace"), path)
-    return done.stdout
 
 
 def _compile_error(said: str, path: Path) -> InputError:

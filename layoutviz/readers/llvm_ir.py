@@ -84,5 +84,6 @@ def _name_objects(function: Function, debug_info: DebugInfo) -> None:
     variables = debug_info.variables(function)
     for instruction in function.instructions():
         if instruction.opcode == "alloca" or (instruction.opcode in CALLS and instruction.type == PTR):
-            written = "" if instruction.name.isdigit() or instruction.opcode != "alloca" else instruction.name
+            written = f"{function.name}.{instruction.name}" if instruction.name.isdigit() else instruction.name
+            written *= instruction.opcode == "alloca"
             instruction.object_name = variables[instruction].name if instruction in variables else written

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import gzip
+import io
 import re
 import zlib
 from collections.abc import Iterator
@@ -92,9 +93,10 @@ class Recording:
                 file: IO[bytes] | gzip.GzipFile = gzip.open(raw) if raw.peek(2).startswith(GZIP_MAGIC) else raw  # noqa: SIM115
                 block, rest = file.read(_BLOCK_BYTES), ""
                 utf16 = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-                decoder = codecs.getincrementaldecoder("utf-16" if utf16 else "utf-8-sig")("replace")
+                characters = codecs.getincrementaldecoder("utf-16" if utf16 else "utf-8-sig")("replace")
+                decoder = io.IncrementalNewlineDecoder(characters, translate=True)
                 while block:
-                    text, newline, rest = (rest + decoder.decode(block).replace("\r", "")).rpartition("\n")
+                    text, newline, rest = (rest + decoder.decode(block)).rpartition("\n")
                     if len(rest) > _BLOCK_BYTES:
                         raise InputError("a line is too long for a trace", self.name)
                     yield text + newline

@@ -33,7 +33,7 @@ def run_sweep(qtbot, window, *axes):
 
 
 def click(qtbot, figure, x, y):
-    figure.grab()  # painting settles the layout, as it has long before a person clicks
+    qtbot.waitUntil(lambda: figure.plot.vb.height() > 200)
     qtbot.mouseClick(figure.viewport(), LEFT, pos=figure.mapFromScene(figure.plot.vb.mapViewToScene(QPointF(x, y))))
 
 

@@ -222,3 +222,9 @@ def test_the_search_keeps_vector_accesses_aligned(write):
     study = layoutviz.load(write("f.ll", text)).add_pass("padding")
     assert study.report().after.levels[0].conflict == 0
     assert "align 128" in study.emit()
+
+
+def test_padding_does_not_change_synthetic_data(spec):
+    path = spec({"A": ("f64", [4, 50]), "K": ("i32", [300])}, "for k in range(300): A[2, K[k]] = 0")
+    evaluation = evaluate(path, passes=("padding:pad=5",))
+    assert logical_trace(evaluation.after) == logical_trace(evaluation.before)

@@ -19,6 +19,7 @@ EXPECTED = [(False, 0x7FF0005C8, 8), (False, 0x421C7F0, 4), (True, 0x421C7F0, 4)
     [
         ("a.trace", LACKEY),
         ("no_extension", LACKEY.replace("\n", "\r\n").strip()),
+        ("b.trace", LACKEY.replace("\n", "\r")),
         ("a.gz", gzip.compress(LACKEY.encode())),
         ("a.txt", LACKEY.encode("utf-16")),
     ],

@@ -19,9 +19,8 @@ from layoutviz.engine.tracing.ranges import RangeTest
 from layoutviz.engine.tracing.synthetic import Role, Roles
 from layoutviz.errors import InputError
 from layoutviz.ir.debuginfo import DebugInfo, Variable
-from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.types import PTR, PointerType, Type
+from layoutviz.ir.types import PTR, PointerType
 
 MALLOC_ALIGNMENT = 16
 _GUESSED_ELEMENT_BYTES = 8
@@ -41,7 +40,6 @@ class Unknowns:
         self._slots: dict[tuple[Hashable, int], MemoryObject] = {}
         self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
         self._nodes = 0
-        self._roles: dict[tuple[Instruction, Type], Role] = {}
         self._functions: dict[Function, Roles] = {}
 
     @cached_property
@@ -56,11 +54,13 @@ class Unknowns:
             return None
 
     def _role(self, op: Op, function: Function) -> Role:
-        if (op.origin, op.detail) not in self._roles:
+        key = op.origin if op.origin.access_id is None else op.origin.access_id, op.detail
+        if key not in self.kernel.roles:
             if function not in self._functions:
                 self._functions[function] = Roles(function, self.layout, self._global_bytes)
-            self._roles[op.origin, op.detail] = self._functions[function].of(op.origin, op.detail)
-        return self._roles[op.origin, op.detail]
+            self.kernel.roles[key] = self._functions[function].of(op.origin, op.detail)
+        role: Role = self.kernel.roles[key]
+        return role
 
     def _member(self, holder: MemoryObject, offset: int) -> Variable | None:
         return self._debug_info.member_at(holder.debug_type, offset) if holder.debug_type else None
@@ -108,7 +108,8 @@ class Unknowns:
         layout = self.kernel.setup(source.name).layout
         element = (layout.unpadded_offset(offset) if layout else offset) // width
         element = element % (1 << 64) if isinstance(element, int) else element.view(np.uint64)
-        own_length = source.size // width if source.size else None
+        whole = source.size and (layout.unpadded_offset(source.size) if layout else source.size)
+        own_length = whole // width if whole else None
         return synthetic.values(role, source.name, element, op.bits, size, own_length)
 
     # Pointers
