@@ -20,6 +20,7 @@ _NO_USER_MEMORY = re.compile(r"memory\((none|((errno|inaccessible)mem: \w+(, )?)
 _MATHS = re.compile(
     r"(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|fabs|fmod|remainder"
     r"|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmin|fmax|fdim|fma|copysign|ldexp)[fl]?|l?l?abs|__(mul|div)[sdx]c3"
+    r"|_Z3(min|max)(ii|jj|ll|mm)"
 )
 
 

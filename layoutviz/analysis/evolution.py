@@ -93,8 +93,13 @@ class Evolution:
                 pairs = list(zip(phi.operands, phi.targets, strict=True))
                 starts = {self.as_written(value) for value, source in pairs if source not in loop.blocks}
                 nexts = {self.as_written(value) for value, source in pairs if source in loop.blocks}
-                step = nexts.pop() - Polynomial.symbol(phi)
-                if len(starts) == 1 and not nexts and self.is_invariant(step, loop):
+                following = nexts.pop()
+                step = following - Polynomial.symbol(phi)
+                if not self.is_invariant(step, loop):  # it may trail another counter by one iteration
+                    count = Polynomial.symbol(loop.header)
+                    step, first = self.unrolled(following).divided_by(count)
+                    starts |= {first - step} if self.unrolled(next(iter(starts))) != first - step else set()
+                if len(starts) == 1 and not nexts and self.is_invariant(step + next(iter(starts)), loop):
                     self._recurrences[phi] = Recurrence(loop, starts.pop(), step)
         return self._recurrences[phi]
 

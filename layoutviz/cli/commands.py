@@ -13,6 +13,7 @@ from layoutviz.cli.report_text import report_text
 from layoutviz.cli.sweep_text import sweep_csv, sweep_text
 from layoutviz.cli.text import printable, table
 from layoutviz.cli.trace_text import lackey_text
+from layoutviz.engine.launch import Launch
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.gui.availability import missing_display, missing_libraries
 from layoutviz.plugin import discovery
@@ -21,7 +22,7 @@ from layoutviz.readers import examples as bundled
 from layoutviz.study import advice
 from layoutviz.study.report import StageReport
 from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.settings import Settings, parse_number
+from layoutviz.study.settings import Settings, parse_extents, parse_number
 from layoutviz.study.sweep import parse_values, points, run_sweep
 from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
 
@@ -54,6 +55,7 @@ def _settings(options: Namespace) -> Settings:
         tuple(options.cache),
         tuple(options.passes),
         tuple(options.compiler_flags),
+        launch=Launch(parse_extents("--grid", options.grid), parse_extents("--block", options.block)),
     )
     return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
 

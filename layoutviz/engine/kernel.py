@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import prod
 from typing import Any, TypeVar
 
 from layoutviz.engine.arrays import Array, Ints
+from layoutviz.engine.launch import Launch
 from layoutviz.ir.module import Function, Module
+from layoutviz.ir.types import PTR, PointerType
 
 Offset = TypeVar("Offset", int, Ints)
 
@@ -83,6 +86,20 @@ class Kernel:
     roles: dict[Hashable, Any] = field(default_factory=dict, compare=False)
     default_size: int = DEFAULT_SIZE  # scales synthetic data
     loop_limit: int = DEFAULT_LOOP_LIMIT
+    launch: Launch = field(default_factory=Launch)
+
+    @cached_property
+    def address_bits(self) -> int:
+        """Of the narrowest pointer to an object. On some GPUs that is not the default address space."""
+        slots = (
+            slot
+            for function in self.module.functions.values()
+            for block in function.blocks[:1]
+            for slot in block.instructions
+        )
+        pointers = [*(variable.address for variable in self.module.globals.values()), *self.function.arguments, *slots]
+        types = {PTR, *(pointer.type for pointer in pointers if isinstance(pointer.type, PointerType))}
+        return min(map(self.module.data_layout.bits, types))
 
     def setup(self, name: str) -> ObjectSetup:
         return self.setups.get(name) or ObjectSetup()

@@ -13,7 +13,6 @@ from layoutviz.engine.arrays import Ints
 from layoutviz.engine.kernel import Kernel
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
-from layoutviz.ir.types import PTR
 
 FIRST_ADDRESS = 0x1000_0000
 ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute"]
@@ -83,7 +82,7 @@ class AddressMap:
 
 def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     """Each object's address: in order from `FIRST_ADDRESS`, around those that may not move."""
-    pointer_bits = kernel.module.data_layout.bits(PTR)
+    pointer_bits = kernel.address_bits
     fixed = AddressMap()
     for extent in extents:
         if extent.address is not None:

@@ -165,8 +165,8 @@ def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
     ]
     if pointees:
         found.append(f"each pointer loaded from memory is taken to lead to an object of its own: {listed(pointees)}")
-    if survey.machine.externals.is_gpu_kernel:
-        found.append("this is a GPU kernel; only its first work-item is traced, through the target's caches")
+    if survey.machine.externals.is_gpu_kernel or kernel.launch.size > 1:
+        found.append(kernel.launch.assumption)
     if survey.overruns:
         found.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")
     found += [

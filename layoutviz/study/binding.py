@@ -48,6 +48,7 @@ class Binding:
                 fields=self._fields,
                 setups=self._setups(),
                 loop_limit=settings.loop_limit,
+                launch=settings.launch,
             ),
             target,
             checkpoint,

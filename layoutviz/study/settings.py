@@ -10,6 +10,7 @@ from pathlib import Path
 
 from layoutviz.engine.arrays import Array
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.engine.launch import Launch, Triple
 from layoutviz.errors import UsageError
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
@@ -28,6 +29,7 @@ class Settings:
     passes: tuple[str, ...] = ()
     compiler_flags: tuple[str, ...] = ()
     loop_limit: int = DEFAULT_LOOP_LIMIT
+    launch: Launch = field(default_factory=Launch)
 
     def command(self, verb: str) -> str:
         """The command line with these settings."""
@@ -44,7 +46,17 @@ class Settings:
             for word in (flag, text)
         ]
         words += ["--loop-limit", str(self.loop_limit)] * (self.loop_limit != DEFAULT_LOOP_LIMIT)
+        for flag, extents in (("--grid", self.launch.grid), ("--block", self.launch.block)):
+            words += [flag, ",".join(map(str, extents))] * (self.launch.size > 1)
         return shlex.join([*words, *self.compiler_flags])
+
+
+def parse_extents(flag: str, text: str) -> Triple:
+    parts = [parse_number(flag, part) for part in text.split(",")]
+    if len(parts) > 3 or not all(isinstance(part, int) and 0 < part < 1 << 32 for part in parts):
+        raise UsageError(f"{flag} takes one to three whole numbers above 0, not '{text}'")
+    x, y, z = map(int, (*parts, 1, 1)[:3])
+    return x, y, z
 
 
 def parse_number(name: str, text: str) -> Number:

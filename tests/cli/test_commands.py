@@ -72,6 +72,14 @@ def test_the_trace_is_lackey_text_that_reads_back(run, write):
     assert run("trace", write("again.trace", out))[1] == out
 
 
+def test_a_launch_is_traced_one_work_item_after_another(run, spec):
+    path = spec({"G": ("i8", [4, 6])}, "G[global_id(1), 3 * group_id(0) + local_id(0)] = 0")
+    status, out, err = run("trace", path, "--place", "G=0", "--grid", "2,2", "--block", "3,2")
+    expected = [6 * (2 * gy + y) + 3 * gx + x for gy in (0, 1) for gx in (0, 1) for y in (0, 1) for x in range(3)]
+    assert (status, out.splitlines()) == (0, [f" S {offset:x},1" for offset in expected])
+    assert "the 24 work-items are traced one after another" in err
+
+
 def test_emit_keeps_the_signature_and_bakes_in_no_argument(run):
     outs = {run("emit", "example:transpose-c", "--pass", "padding:pad=8", "--arg", f"n={n}")[1] for n in (64, 100)}
     (out,) = outs

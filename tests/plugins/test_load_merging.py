@@ -93,3 +93,28 @@ def test_refusals_say_why(write):
     )
     (remark,) = layoutviz.load("example:unrolled", target="sifive-u74").add_pass("load-merging").report().remarks
     assert "has no vector" in remark.message
+
+
+def test_a_counter_that_trails_another_still_shows_its_low_bits(write):
+    text = """define void @f(ptr %a) {
+    entry:
+      br label %loop
+    loop:
+      %ahead = phi i64 [ 2, %entry ], [ %next, %loop ]
+      %i = phi i64 [ START, %entry ], [ %ahead, %loop ]
+      %j = or i64 %i, 1
+      %p = getelementptr float, ptr %a, i64 %i
+      %q = getelementptr float, ptr %a, i64 %j
+      store float 0.0, ptr %p
+      store float 0.0, ptr %q
+      %next = add i64 %ahead, 2
+      %more = icmp ult i64 %next, 9
+      br i1 %more, label %loop, label %end
+    end:
+      ret void
+    }"""
+    lengths = [
+        len(layoutviz.load(write("f.ll", text.replace("START", start))).add_pass("load-merging").trace())
+        for start in "01"
+    ]
+    assert lengths == [4, 8]

@@ -100,7 +100,7 @@ def test_macros_headers_and_levels_reach_the_compiler(write, tmp_path):
 def test_opencl_c_opens(write):
     study = layoutviz.load(write("k.cl", "kernel void k(global float4 *a) { a[get_global_id(0) + 2].xyzw *= 2; }"))
     assert by_object(study) == [("L", "a", 32, 16), ("S", "a", 32, 16)]
-    assert "first work-item" in study.report().assumptions[0]
+    assert "single work-item" in study.report().assumptions[0]
 
 
 def test_finding_a_compiler(write, monkeypatch):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from layoutviz.engine.kernel import PAGE_ALIGNMENT
+from layoutviz.engine.launch import work_item_query
 from layoutviz.engine.tracing.plan import Op
 from layoutviz.engine.tracing.synthetic import float_table, scramble
 from layoutviz.engine.tracing.unknowns import MALLOC_ALIGNMENT
@@ -31,8 +32,6 @@ _KINDS = {
     "random": r"rand(om|_r)?|[dl]rand48",
     "size": r"ato(i|l|ll)|(__isoc23_)?strtou?ll?|strlen",
     "one": r"omp_get_(num|max)_threads|__cxa_guard_acquire",
-    "work-items": r"_Z\d+get_((global|local)_size|num_groups)j|llvm\.nvvm\.read\.ptx\.sreg\.n(tid|ctaid)\..",
-    "work-item": r"_Z\d+get_\w+_idj|_Z7barrierj|llvm\.(nvvm\.(read|barrier)|amdgcn\.(work|s\.barrier)).*",
 }
 _ALLOCATORS = frozenset(list(_KINDS)[:7])
 
@@ -43,11 +42,11 @@ def _kind(name: str) -> str:
 
 
 def needs_arguments(name: str) -> bool:
+    return allocates(name) or bool(work_item_query(name))
+
+
+def allocates(name: str) -> bool:
     return _kind(name) in _ALLOCATORS
-
-
-def is_work_item_function(name: str) -> bool:
-    return _kind(name).startswith("work-item")
 
 
 class ProgramExit(Exception):
@@ -59,6 +58,7 @@ class Externals:
         self.memory, self.kernel = memory, memory.kernel
         self.assumed: dict[str, str] = {}  # each unknown function that was called: what its result was taken to be
         self.is_gpu_kernel = False
+        self.work_item = next(self.kernel.launch.work_items())
         self._draws = 0
 
     def _never_returns(self, call: Op) -> bool:
@@ -80,9 +80,10 @@ class Externals:
             return (self._allocate(call, kind, arguments),)
         if not call.outs and self._never_returns(call):
             raise InputError(f"the code stops by calling {name}; are its arguments and data right?")
-        if kind.startswith("work-item"):
+        if (query := work_item_query(name)) is not None:
             self.is_gpu_kernel = True
-            return (int(kind == "work-items"),)[: len(call.outs)]
+            axis = arguments[0] if arguments else "xyz".find(name[-1])
+            return (self.work_item.answer(query, axis),) if call.outs and query else ()
         if kind == "harmless" or (kind == "random" and not call.outs):
             return (0,) * len(call.outs)
         value, said = self._result(call, kind) if call.outs else (0, "")

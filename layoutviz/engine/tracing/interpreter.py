@@ -79,7 +79,7 @@ class _Frame:
 class Interpreter:
     def __init__(self, machine: Machine, tuning: Tuning) -> None:
         self.machine, self.tuning, self.limit = machine, tuning, machine.kernel.loop_limit
-        self.effort = 0
+        self.effort, self._next_yield = 0, _EFFORT_BETWEEN_YIELDS
         self._volume = 0  # the budget that batches would have spent on everything so far
         self._paces: dict[Node, _Pace] = defaultdict(_Pace)
         self._stack: list[_Frame] = []
@@ -93,7 +93,10 @@ class Interpreter:
 
     def run(self) -> Iterator[Log | Events]:
         try:
-            yield from self._run()
+            registers = self.machine.entry_registers(self._root)
+            for work_item in self.machine.kernel.launch.work_items():
+                self.machine.externals.work_item = work_item
+                yield from self._run(registers.copy())
         except ProgramExit:
             pass
         except (InputError, ZeroDivisionError) as error:
@@ -114,10 +117,9 @@ class Interpreter:
         machine.log, machine.checks = [], []
         return log
 
-    def _run(self) -> Iterator[Log | Events]:
+    def _run(self, registers: list[int]) -> Iterator[Log | Events]:
         machine = self.machine
-        frame = self._enter(self._root, machine.entry_registers(self._root))
-        next_yield = _EFFORT_BETWEEN_YIELDS
+        frame = self._enter(self._root, registers)
         while True:
             node = frame.node
             if node.compiled is None:
@@ -126,8 +128,8 @@ class Interpreter:
             choice = node.compiled(frame.registers, machine)
             self.effort += node.effort
             self._volume += 1
-            if self.effort >= next_yield:
-                next_yield = self.effort + _EFFORT_BETWEEN_YIELDS
+            if self.effort >= self._next_yield:
+                self._next_yield = self.effort + _EFFORT_BETWEEN_YIELDS
                 self._check_unstructured_cycles(frame)
                 yield self._flush()
             if node.call and (callee := self._call(frame, node.call)):

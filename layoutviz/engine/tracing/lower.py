@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from layoutviz.analysis.accesses import is_marker, is_maths_call, references, touches_no_memory
 from layoutviz.analysis.loops import ControlFlow
+from layoutviz.engine.launch import work_item_query
 from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
-from layoutviz.engine.tracing.externals import is_work_item_function, needs_arguments
+from layoutviz.engine.tracing.externals import allocates, needs_arguments
 from layoutviz.engine.tracing.liveness import Liveness
 from layoutviz.engine.tracing.lower_arithmetic import lower_arithmetic
 from layoutviz.engine.tracing.lower_intrinsics import lower_intrinsic
@@ -211,7 +212,7 @@ class _Lowering:
         inputs = self._call_inputs(call, with_result)
         arguments = tuple(self.value(value) if value in inputs else () for value in call.operands[1:])
         function = self.module.definition(name)
-        is_intrinsic = name.startswith("llvm.") and name not in _TRAPS and not is_work_item_function(name)
+        is_intrinsic = name.startswith("llvm.") and name not in _TRAPS and work_item_query(name) is None
         if not function and (is_intrinsic or is_maths_call(call)):
             if call in self.effects:
                 raise Untraceable(f"the accesses of {name} are not modelled")
@@ -219,7 +220,7 @@ class _Lowering:
             return
         outs = self.registers[call] = emit.fresh_for(call.type) if with_result else ()
         if not function and isinstance(call.operands[0], v.GlobalRef | v.ConstantText):
-            self.routine.reads_memory |= needs_arguments(name)
+            self.routine.reads_memory |= allocates(name)
             emit.effect("external", tuple(registers[0] for registers in arguments if registers), outs, detail=name)
             return
         callee = self.planner.callee(function, with_result) if function else None

@@ -49,6 +49,8 @@ def lower_intrinsic(emit: Emitter, call: Instruction, operands: list[Registers])
             for lane in lanes(operands)
         ]
         return tuple(emit.op("sub", *pair) for pair in signs)
+    if opencl := re.fullmatch(r"_Z3(min|max)(.).", name):
+        name = ("s" if opencl[2] in "il" else "u") + opencl[1]
     if (name := re.sub("^l+abs$", "abs", name)) in _INTEGER:
         return tuple(_INTEGER[name](emit, *lane) for lane in lanes(operands))
     raise Untraceable(f"an address or branch depends on {call.callee}, which is not modelled")

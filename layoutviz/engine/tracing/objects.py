@@ -11,7 +11,6 @@ from layoutviz.engine.placement import AddressMap, Extent, ObjectKind
 from layoutviz.engine.tracing.contents import Contents
 from layoutviz.errors import InputError
 from layoutviz.ir.module import GlobalVariable
-from layoutviz.ir.types import PTR
 
 MAX_OBJECTS = 1 << 18
 _ABSOLUTE_REGION = 1 << 24
@@ -44,7 +43,7 @@ class Objects:
         self.kernel = kernel
         self.all: list[MemoryObject] = []
         self.map = AddressMap()
-        self._narrow = kernel.module.data_layout.bits(PTR) <= 32
+        self._narrow = kernel.address_bits <= 32
         self._first_window = self._next_window = 0x4000_0000 if self._narrow else 1 << 48
         self._unbounded = 0
         self._names: Counter[str] = Counter()
