@@ -83,7 +83,7 @@ def measure(name):
     for plan in plans(context):
         plan.state(trial := context.fork())
         predicted[plan] = trial.predicted_cost().total
-    min(predicted, key=predicted.get).carry_out(context, for_any_caller=False)
+    min(predicted, key=predicted.get).carry_out(context)
     best = context.cost().total
     assert best == min(predicted.values())
     costs = [

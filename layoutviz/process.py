@@ -3,11 +3,24 @@
 import gc
 import os
 import signal
+import sys
 
 
 def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
     gc.set_threshold(100_000)  # IR is many small objects that all stay; looking for garbage among them is wasted
+    if sys.platform == "linux":
+        _keep_freed_memory()
+
+
+def _keep_freed_memory() -> None:
+    """By default glibc returns each chunk's arrays to the kernel, and faults them in again for the next."""
+    import ctypes
+
+    trim_threshold, mmap_threshold = -1, -3
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(trim_threshold, 128 << 20)
+        mallopt(mmap_threshold, 32 << 20)
 
 
 def end_with_parent() -> None:

@@ -79,7 +79,6 @@ class Trace:
         self.notes = [
             f"{name} is read as its initialiser, all zeros; give other contents with --data"
             for name in sorted(survey.machine.memory.zero_initialised)
-            if kernel.function.name != "main"
         ]
 
     def _survey(self) -> Surveyor:
@@ -95,7 +94,10 @@ class Trace:
                 if not surveyor.machine.memory.learn_from(error):
                     raise
             else:
-                return surveyor
+                # A kernel whose loops did not run has read a size that other code sets.
+                has_loops = any(facts.loop_at for facts in self._lessons.facts.values())
+                if not (has_loops and surveyor.counts.max(initial=0) <= 1 and surveyor.machine.memory.distrust_zeros()):
+                    return surveyor
 
     def _extent(self, survey: Surveyor, number: int) -> Extent:
         found = survey.objects.all[number]

@@ -99,7 +99,7 @@ class Binding:
             ):
                 raise UsageError(f"{key} must be a whole number that fits {type_.bits} bits, not {value}")
             if position is None:
-                fields[key] = int(value)
+                fields[name or key] = int(value)
             else:
                 given[position] = value
         return given, fields

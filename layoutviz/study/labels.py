@@ -37,7 +37,7 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
             return known.name if known else "?"
 
         indices = access.subscripts[:-1] if access.subscripts else ()
-        if len(array.layout.extents) == 1 and access.offset is not None:
+        if len(array.layout.extents) == 1 and array.layout.extents[0] > 1 and access.offset is not None:
             indices = (access.offset.divided_by(access.offset.of(array.layout.element_bytes))[0],)
         texts = [index.format(name) for index in (indices[::-1] if array.layout.column_major else indices)]
         return "".join(f"[{text}]" for text in texts) if texts and "?" not in "".join(texts) else ""

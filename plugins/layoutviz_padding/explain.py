@@ -6,8 +6,9 @@ import keyword
 import re
 
 from layoutviz.plugin import Array, ArrayLayout, Context, types
-from layoutviz_padding.obstacles import visibility
+from layoutviz_padding.obstacles import is_provable, visibility
 from layoutviz_padding.plan import Plan
+from layoutviz_padding.proofs import Proofs
 from layoutviz_padding.rewrite import padded
 from layoutviz_padding.uses import escapes
 
@@ -35,6 +36,7 @@ def explain(context: Context, plan: Plan, rules: dict[str, str]) -> None:
                 context.note(
                     f"Some accesses cannot compute the extents of {array.name}; the new code has this run's as numbers."
                 )
+        _state_what_is_unproven(context, context.arrays[first])
     plain = [name for name in plan.gaps if f"gap.{name}" not in rules]
     for size in dict.fromkeys(plan.gaps[name] for name in plain):
         names = [name for name in plain if plan.gaps[name] == size]
@@ -46,6 +48,18 @@ def explain(context: Context, plan: Plan, rules: dict[str, str]) -> None:
     for name in (name for name in plan.gaps if name not in plain):
         context.applied(f"A gap of {plan.gaps[name]:,} B follows {name}{rules[f'gap.{name}']}.")
     _spell_out(context, plan)
+
+
+def _state_what_is_unproven(context: Context, array: Array) -> None:
+    if context.whole_program or is_provable(context, array):
+        return
+    proofs = Proofs(context, array)
+    if doubtful := next((access for access in array.accesses if not proofs.subscripts_hold(access)), None):
+        context.note(
+            f"That each access to {array.name} keeps to its row was checked with these arguments and data only; "
+            "with others under which it does not, the new code is wrong. scope=legal makes no such assumption.",
+            doubtful.instruction,
+        )
 
 
 def _duty(context: Context, array: Array) -> str:

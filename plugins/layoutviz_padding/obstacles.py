@@ -27,6 +27,11 @@ def obstacle(context: Context, array: Array, *, legal: bool) -> str:
     return _declaration(context, array, members, legal) or _accesses(context, array, legal)
 
 
+def is_provable(context: Context, array: Array) -> bool:
+    """It can be padded in a way that is right for any arguments. A spec has no others, and its run has confirmed it."""
+    return not context.whole_program and not obstacle(context, array, legal=True)
+
+
 def _declaration(context: Context, array: Array, members: list[Array], legal: bool) -> str:
     is_ours = any(member.kind in ("global", "stack", "heap") for member in members)
     for root in roots_of(array):
@@ -73,7 +78,7 @@ def _accesses(context: Context, array: Array, legal: bool) -> str:
             access.reference.type,
             not context.executions(access.instruction),
         )
-        if fills_rows(context, access):
+        if fills_rows(access):
             continue
         if access.spans_rows:
             return f"one access at {place} spans several rows"
@@ -86,8 +91,10 @@ def _accesses(context: Context, array: Array, legal: bool) -> str:
         is_plain = isinstance(array.element, types.IntType | types.FloatType)
         if legal and type_ and is_plain and layout.store_size(types.lane_type(type_)) < array.layout.element_bytes:
             return f"it is reinterpreted as {types.lane_type(type_)} at {place}"
-        if (legal or (is_idle and not type_ and _length(access) not in row_lengths)) and not (
-            proofs.subscripts_hold(access) or proofs.stays_in_one_row(access)
-        ):
+        # A copy of any length into fixed rows that nobody else sees could go wrong with no caller to blame.
+        is_free_copy = not type_ and not visibility(context, array) and all(e.is_constant for e in access.extents)
+        is_unseen_copy = is_idle and not type_ and _length(access) not in row_lengths
+        needs_proof = legal or is_free_copy or is_unseen_copy
+        if needs_proof and not (proofs.subscripts_hold(access) or proofs.stays_in_one_row(access)):
             return f"the access at {place} cannot be shown to stay inside one row"
     return ""

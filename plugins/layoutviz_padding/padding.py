@@ -109,7 +109,7 @@ class Padding(Pass):
                 context.continue_from(working)
                 context.note("Calls were inlined, so that the addresses could be followed through them.")
             explain(context, plan, rules)
-            plan.carry_out(context, for_any_caller=legal)
+            plan.carry_out(context)
 
     def _spaced(self, context: Context) -> list[Array]:
         """The arrays after which a gap would move another."""
@@ -166,7 +166,7 @@ class Padding(Pass):
     def _searched(self, working: Context, told: Context, paddable: list[Array]) -> Plan:
         def confirm(plan: Plan) -> Cost:
             trial = working.fork()
-            plan.carry_out(trial, for_any_caller=self.scope == "legal")
+            plan.carry_out(trial)
             return trial.cost()
 
         spaced, line = self._spaced(working), working.target.caches[0].line

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from layoutviz.plugin import Context
 from layoutviz_padding.declarations import declare_gap, redeclare
+from layoutviz_padding.obstacles import is_provable
 from layoutviz_padding.rewrite import move_accesses, padded
 
 
@@ -33,10 +34,11 @@ class Plan:
         for name, gap in self.gaps.items():
             context.add_gap(name, gap)
 
-    def carry_out(self, context: Context, *, for_any_caller: bool) -> None:
+    def carry_out(self, context: Context) -> None:
+        provable = {name: is_provable(context, context.arrays[name]) for name in self.pads}
         self.state(context)
         for name, pads in self.pads.items():
-            move_accesses(context, context.arrays[name], pads, for_any_caller=for_any_caller)
+            move_accesses(context, context.arrays[name], pads, for_any_caller=provable[name])
             redeclare(context, context.arrays[name], pads)
         for name, gap in self.gaps.items():
             declare_gap(context, context.arrays[name], gap)

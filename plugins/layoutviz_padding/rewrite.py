@@ -40,7 +40,7 @@ def move_accesses(context: Context, array: Array, pads: tuple[int, ...], *, for_
     for access in all_accesses(context, array):
         instruction, reference = access.instruction, access.reference
         expander = expander_for(access.function, layout.index_type(access.pointer.type))
-        if reference.length and fills_rows(context, access):
+        if reference.length and fills_rows(access):
             length = instruction.operands[reference.length]
             instruction.operands[reference.length] = grown_size(
                 Builder.before(instruction), length, array, access.extents, pads, expander

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from layoutviz.plugin import Array, ArrayAccess, Context, Instruction, Polynomial, origins, references, values
@@ -9,7 +10,7 @@ from layoutviz.plugin import Array, ArrayAccess, Context, Instruction, Polynomia
 # Allocating functions, and which of their operands is the size.
 SIZE_OPERANDS = {"malloc": 1, "valloc": 1, "_Znwm": 1, "_Znam": 1, "aligned_alloc": 2, "memalign": 2, "calloc": 1}
 _DERIVING = frozenset(("getelementptr", "bitcast", "addrspacecast", "phi", "select", "freeze", "icmp"))
-_HARMLESS_CALLS = ("llvm.lifetime.", "llvm.prefetch", "llvm.assume", "free", "_ZdlPv", "_ZdaPv")
+_HARMLESS_CALLS = re.compile(r"llvm\.(lifetime|prefetch|assume).*|free|_Zd[la]Pvm?")
 
 
 def where(instruction: Instruction) -> str:
@@ -49,7 +50,7 @@ def escapes(context: Context, array: Array) -> Iterator[str]:
     for function in context.module.functions.values():
         for user in function.instructions():
             addressed = {reference.pointer for reference in references(user)}
-            if user.opcode in _DERIVING or (user.callee or "").startswith(_HARMLESS_CALLS):
+            if user.opcode in _DERIVING or _HARMLESS_CALLS.fullmatch(user.callee or ""):
                 continue
             if any(slot not in addressed and _holds(operand, roots) for slot, operand in enumerate(user.operands)):
                 doing = {"store": "stored", "ret": "returned", "ptrtoint": "turned into a number"}.get(
@@ -71,9 +72,8 @@ def _holds(value: values.Value, roots: set[values.Value]) -> bool:
     return getattr(value, "opcode", "") != "ptrtoint" and not roots.isdisjoint(origins(value))
 
 
-def fills_rows(context: Context, access: ArrayAccess) -> bool:
-    """A `memset` from the array's start that may cover several rows. It can fill their pads too."""
+def fills_rows(access: ArrayAccess) -> bool:
+    """A `memset` from the array's start. However many rows it covers, it can fill their pads too."""
     if not access.reference.length or len(references(access.instruction)) > 1:
         return False
-    from_start = access.pointer == access.base or access.offset == Polynomial()
-    return from_start and (access.spans_rows or not context.executions(access.instruction))
+    return access.pointer == access.base or access.offset == Polynomial()

@@ -176,3 +176,11 @@ def test_a_32_bit_target_wraps_at_32_bits(write):
     }"""
     trace = layoutviz.load(write("f.ll", text), args={"i": (1 << 32) + 3}).trace()
     assert (trace.address.tolist(), trace.size.tolist()) == ([0x1000000C, 0x10000FFE], [4, 2])
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O1"])
+def test_globals_that_other_code_sets_count_as_not_given(c, level):
+    text = "double *a; int n, start = 2; void f(void) { for (int i = start; i < n; i++) a[i] = i; }"
+    guessed = c(text, compiler_flags=[level]).report()
+    assert (guessed.arguments, guessed.exact, sizes(guessed)["a[0]"]) == ({"n": 4096}, False, 8 * 4096)
+    assert c(text, args={"n": 9, "start": 5}, compiler_flags=[level]).report().before.stores == 4

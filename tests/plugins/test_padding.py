@@ -157,9 +157,16 @@ PRIVATE = "static double t[16][64];"
         (PRIVATE + "double peek(int i, int j) { return t[i][j]; }", "", "", ""),
         ("double t[16][64];", "", "", "other modules can see it"),
         (PRIVATE, "", "if (n < 0) outside(t);", "its address is passed to outside"),
+        (
+            PRIVATE + "void free_energy(void *);",
+            "",
+            "if (n < 0) free_energy(t);",
+            "its address is passed to free_energy",
+        ),
         (PRIVATE + "void *leak = t;", "", "", "in the initialiser of leak"),
         (PRIVATE, "", "((char *)t)[n] = 1;", "reinterpreted as i8"),
         (PRIVATE, "", "memcpy(out, t, sizeof t);", "spans several rows"),
+        (PRIVATE, "", "memcpy(out, t, n * 8);", "cannot be shown to stay inside one row"),
     ],
 )
 def test_legal_padding_keeps_results_or_says_why_not(write, before, inside, between, refusal, level):
@@ -228,3 +235,19 @@ def test_padding_does_not_change_synthetic_data(spec):
     path = spec({"A": ("f64", [4, 50]), "K": ("i32", [300])}, "for k in range(300): A[2, K[k]] = 0")
     evaluation = evaluate(path, passes=("padding:pad=5",))
     assert logical_trace(evaluation.after) == logical_trace(evaluation.before)
+
+
+@needs_clang
+@pytest.mark.parametrize(
+    "between", ["memset(t, 0, n * 8);", "for (int i = 0; i < 8; i++) ((double *)t)[i * 64 + n] = 1;"]
+)
+def test_what_if_keeps_a_private_array_right_for_other_arguments_and_warns_of_a_public_one(write, between):
+    def padded(declaration):
+        source = LEGAL.format(before=declaration, inside="", between=between).replace("j < n", "j < 64")
+        study = layoutviz.load(write("k.c", source), "f", {"n": 40})
+        return study.emit(), study.add_pass("padding:pad=3").emit(), study.report(classify=False).remarks
+
+    plain, new, remarks = padded(PRIVATE)
+    assert [remark.kind for remark in remarks] == ["applied"]
+    assert Native(new).call("f", 100, None) == Native(plain).call("f", 100, None)
+    assert "with these arguments and data only" in padded("double t[16][64];")[2][1].message

@@ -23,7 +23,8 @@ from layoutviz.engine.tracing.plan import Op, RestartNeeded, Routine
 from layoutviz.engine.tracing.unknowns import Unknowns
 from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.module import Function
-from layoutviz.ir.values import ConstantWord
+from layoutviz.ir.types import ArrayType
+from layoutviz.ir.values import Constant, ConstantInt, ConstantWord
 
 _ALWAYS_WATCHED_BYTES = 256
 _FIRST_FUNCTION_ADDRESS = 0x100
@@ -38,7 +39,7 @@ class Lessons:
     facts: dict[Routine, RoutineFacts] = field(default_factory=dict)
     range_ends: dict[Hashable, int | None] = field(default_factory=dict)  # family: element bytes, once known
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
-    filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel would never end
+    filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
 
 
 class Memory:
@@ -47,7 +48,7 @@ class Memory:
         self.byte_order: Literal["big", "little"] = "big" if self.layout.big_endian else "little"
         self.objects = Objects(kernel, placed)
         self.unknowns = Unknowns(kernel, self.objects, lessons.range_ends, lessons.lists_are_circular)
-        self.zero_initialised: set[str] = set()  # variables whose zeros decided an address or a branch
+        self.zero_initialised: dict[str, bool] = {}  # variables whose zeros decided something: is it an array?
         self._functions = list(kernel.module.functions.values())
         self._symbols = {function.name: _FIRST_FUNCTION_ADDRESS + n for n, function in enumerate(self._functions)}
         for variable in kernel.module.globals.values():
@@ -93,30 +94,33 @@ class Memory:
                 data = np.zeros(offsets[-1] + 1, np.uint8)
                 data[offsets] = setup.data
             contents.set(0, data.tobytes())
-        elif setup.uninitialised or target.name in self.lessons.filled_elsewhere:
+        elif setup.uninitialised or target.name in self.lessons.filled_elsewhere or target.name in self.kernel.fields:
             pass
         elif target.variable and target.variable.initialiser:
             contents.zeroed = True
-            initialise(contents, target.variable.initialiser, self.layout, self.address_of)
+            if not _is_zero(target.variable.initialiser):
+                initialise(contents, target.variable.initialiser, self.layout, self.address_of)
         return contents
 
     def learn_from(self, error: InputError) -> bool:
         """Whether one of our own assumptions may have caused `error`, and has been changed."""
-        lessons = self.lessons
-        if self.unknowns.ended_a_list and not lessons.lists_are_circular:
-            lessons.lists_are_circular = True
+        if self.unknowns.ended_a_list and not self.lessons.lists_are_circular:
+            self.lessons.lists_are_circular = True
             return True
-        suspects = (
-            self.zero_initialised if isinstance(error, EndlessError) and self.kernel.function.name != "main" else set()
-        )
-        lessons.filled_elsewhere |= suspects
+        return self.distrust_zeros(arrays_too=isinstance(error, EndlessError))
+
+    def distrust_zeros(self, *, arrays_too: bool = False) -> bool:
+        """Takes the zeroed variables that were read to be set by other code first. Returns whether there were any."""
+        suspects = {name for name, is_array in self.zero_initialised.items() if arrays_too or not is_array}
+        self.lessons.filled_elsewhere |= suspects
         return bool(suspects)
 
     def note_zeros(self, source: MemoryObject) -> None:
         """Untouched bytes of `source` were read."""
         variable = source.variable
-        if variable and not variable.constant and isinstance(variable.initialiser, ConstantWord):
-            self.zero_initialised.add(source.name)
+        is_zero = variable and _is_zero(variable.initialiser)
+        if variable and is_zero and not variable.constant and self.kernel.function.name != "main":
+            self.zero_initialised[source.name] = isinstance(variable.value_type, ArrayType)
 
     def _locate(self, address: int) -> tuple[MemoryObject, int]:
         found = self.objects.at(address) or self.objects.adopt(address)
@@ -186,6 +190,10 @@ class Memory:
                 if codes[code] == COPIED_UNKNOWN and (not code or start + at in source.copied_from)
             })  # fmt: skip
         new.set(to, data, state.translate(codes))
+
+
+def _is_zero(constant: Constant | None) -> bool:
+    return isinstance(constant, ConstantWord) or (isinstance(constant, ConstantInt) and not constant.value)
 
 
 def outside_every_object(address: int) -> str:

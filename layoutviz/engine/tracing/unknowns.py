@@ -20,7 +20,7 @@ from layoutviz.engine.tracing.synthetic import Role, Roles
 from layoutviz.errors import InputError
 from layoutviz.ir.debuginfo import DebugInfo, Variable
 from layoutviz.ir.module import Function
-from layoutviz.ir.types import PTR, PointerType
+from layoutviz.ir.types import PTR, IntType, PointerType
 
 MALLOC_ALIGNMENT = 16
 _GUESSED_ELEMENT_BYTES = 8
@@ -96,8 +96,12 @@ class Unknowns:
     def _size_name(self, holder: MemoryObject, offset: int) -> str:
         """The objects of one family share their sizes, under the first one's name."""
         if (holder.family, offset) not in self._size_names:
-            member = self._member(holder, offset)
-            self._size_names[holder.family, offset] = holder.name + (member.name if member else f"+{offset}")
+            member, is_scalar = (
+                self._member(holder, offset),
+                holder.variable and isinstance(holder.variable.value_type, IntType),
+            )
+            suffix = "" if is_scalar else member.name if member else f"+{offset}"
+            self._size_names[holder.family, offset] = holder.name + suffix
         return self._size_names[holder.family, offset]
 
     def _values(self, op: Op, function: Function, source: MemoryObject, offset: Any) -> Any:
