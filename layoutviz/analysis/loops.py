@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -90,13 +90,6 @@ class ControlFlow(Generic[Node]):
     @cached_property
     def innermost_loop(self) -> dict[Node, Loop[Node]]:
         return {block: loop for loop in self.loops for block in loop.blocks}
-
-    def loops_around(self, block: Node) -> Iterator[Loop[Node]]:
-        """Innermost first."""
-        loop = self.innermost_loop.get(block)
-        while loop:
-            yield loop
-            loop = loop.parent
 
     def exits(self, loop: Loop[Node]) -> list[tuple[Node, Node]]:
         inside = sorted(loop.blocks, key=self.rank.__getitem__)

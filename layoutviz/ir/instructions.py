@@ -86,6 +86,11 @@ class Instruction(Value):
         return None
 
     @property
+    def where(self) -> str:
+        """For messages: its source line, or failing that what it is."""
+        return f"line {self.location.line}" if self.location else f"a {self.opcode}"
+
+    @property
     def pointer(self) -> Value:
         """The address operand of a load, store or atomic update."""
         return self.operands[self.opcode == "store"]

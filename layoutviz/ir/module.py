@@ -33,11 +33,6 @@ class GlobalVariable:
         """No other module can name it."""
         return self.prefix.startswith(("internal", "private"))
 
-    @property
-    def align(self) -> int:
-        found = re.search(r", align (\d+)", self.suffix)
-        return int(found[1]) if found else 1
-
 
 @dataclass(eq=False, repr=False)
 class Function:

@@ -89,7 +89,7 @@ class OpaqueType(Type):
 
 
 VOID = OpaqueType("void")
-I1, I8, I16, I32, I64 = (IntType(bits) for bits in (1, 8, 16, 32, 64))
+I1, I8, I32, I64 = (IntType(bits) for bits in (1, 8, 32, 64))
 F16, F32, F64 = FloatType("half"), FloatType("float"), FloatType("double")
 PTR = PointerType()
 

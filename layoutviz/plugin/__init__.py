@@ -9,7 +9,7 @@ from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.cost import Cost
 from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.shapes import Array, ArrayAccess
+from layoutviz.engine.shapes.model import Array, ArrayAccess
 from layoutviz.ir import types, values
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.inline import inline_calls

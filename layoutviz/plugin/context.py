@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from layoutviz.engine.cost import Cost
 from layoutviz.engine.kernel import ArrayLayout, ObjectSetup
-from layoutviz.engine.shapes import Array
+from layoutviz.engine.shapes.model import Array
 from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module

@@ -14,7 +14,8 @@ from layoutviz.engine.hazards import Hazards, find_hazards
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap
 from layoutviz.engine.relayout import Predictor
-from layoutviz.engine.shapes import Array, recover_arrays
+from layoutviz.engine.shapes.model import Array
+from layoutviz.engine.shapes.recover import recover_arrays
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.ir.printer import print_module
 from layoutviz.targets.model import Target

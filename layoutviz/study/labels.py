@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 
-from layoutviz.engine.shapes import Array, ArrayAccess
+from layoutviz.engine.shapes.model import Array, ArrayAccess
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.values import Value
 from layoutviz.plugin.stage import Stage

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from layoutviz.plugin import Array, ArrayAccess, Context, Instruction, origins, types, values
 from layoutviz_padding.proofs import Proofs
-from layoutviz_padding.uses import all_accesses, escapes, fills_rows, is_allocation, roots_of, where
+from layoutviz_padding.uses import all_accesses, escapes, fills_rows, is_allocation, roots_of
 
 
 def visibility(context: Context, array: Array) -> str:
@@ -74,7 +74,7 @@ def _accesses(context: Context, array: Array, legal: bool) -> str:
     row_lengths = {_length(access) for access in array.accesses if not access.spans_rows}
     for access in all_accesses(context, array):
         place, type_, is_idle = (
-            where(access.instruction),
+            access.instruction.where,
             access.reference.type,
             not context.executions(access.instruction),
         )

@@ -13,10 +13,6 @@ _DERIVING = frozenset(("getelementptr", "bitcast", "addrspacecast", "phi", "sele
 _HARMLESS_CALLS = re.compile(r"llvm\.(lifetime|prefetch|assume).*|free|_Zd[la]Pvm?")
 
 
-def where(instruction: Instruction) -> str:
-    return f"line {instruction.location.line}" if instruction.location else f"a {instruction.opcode}"
-
-
 def roots_of(array: Array) -> set[values.Value]:
     return {root for access in array.accesses for root in origins(access.base)}
 
@@ -56,7 +52,7 @@ def escapes(context: Context, array: Array) -> Iterator[str]:
                 doing = {"store": "stored", "ret": "returned", "ptrtoint": "turned into a number"}.get(
                     user.opcode, "used"
                 )
-                yield f"its address is {f'passed to {user.callee}' if user.callee else doing} at {where(user)}"
+                yield f"its address is {f'passed to {user.callee}' if user.callee else doing} at {user.where}"
     for variable in context.module.globals.values():
         if variable.initialiser and _holds(variable.initialiser, roots):
             yield f"its address is in the initialiser of {variable.name}"

@@ -1,86 +1,32 @@
-"""Recovers each object's shape, and each access's subscripts.
-
-Address polynomials propose them; a run with probes then confirms that every subscript stays inside its extent.
-"""
+"""Proposes shapes and subscripts from types and from address polynomials."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cache
 from itertools import accumulate, pairwise
 from operator import mul
-from typing import Any
 
 import networkx as nx
 
-from layoutviz.analysis.accesses import Reference, references
+from layoutviz.analysis.accesses import references
 from layoutviz.analysis.evolution import Evolution, base_of
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
 from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.observe import Observer, Range, translated
-from layoutviz.engine.placement import ObjectKind
+from layoutviz.engine.shapes.confirm import confirm
+from layoutviz.engine.shapes.model import Array, ArrayAccess
+from layoutviz.engine.shapes.observe import Observer, Range
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.ir import types as t
-from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, GlobalRef, Value
 
 _LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
-
-
-@dataclass(frozen=True)
-class ArrayAccess:
-    """One instruction's use of an array. Polynomials are in the instruction's function's values."""
-
-    instruction: Instruction
-    function: Function
-    reference: Reference
-    base: Value  # points to the array's first byte
-    offset: Polynomial | None  # in bytes, where it could be followed
-    extents: tuple[Polynomial, ...] = ()  # of each axis but the first, as the code computes them
-    subscripts: tuple[Polynomial, ...] | None = None  # one per axis, then bytes into the element; None: not in range
-    spans_rows: bool = False
-
-    @property
-    def pointer(self) -> Value:
-        return self.instruction.operands[self.reference.pointer]
-
-    def in_copy(self, twins: Mapping[Any, Any]) -> ArrayAccess:
-        moved = partial(translated, twins=twins)
-        return ArrayAccess(
-            twins[self.instruction],
-            twins[self.function],
-            self.reference,
-            twins.get(self.base, self.base),
-            None if self.offset is None else moved(self.offset),
-            tuple(map(moved, self.extents)),
-            None if self.subscripts is None else tuple(map(moved, self.subscripts)),
-            self.spans_rows,
-        )
-
-
-@dataclass(frozen=True)
-class Array:
-    name: str
-    kind: ObjectKind
-    address: int
-    is_placed: bool  # the user fixed its address
-    element: t.Type
-    layout: ArrayLayout
-    accesses: tuple[ArrayAccess, ...] = ()
-    group: tuple[str, ...] = ()  # the arrays that share instructions with it, itself included; they share a layout
-    obstacle: str = ""  # why its rows cannot be moved apart
-    literal_extents: bool = False  # some access cannot compute its extents, and has this run's numbers for them
-    parameters: Parameters = field(default_factory=dict, repr=False)
-
-    def in_copy(self, twins: Mapping[Any, Any]) -> Array:
-        parameters = {twins.get(symbol, symbol): value for symbol, value in self.parameters.items()}
-        return replace(self, accesses=tuple(access.in_copy(twins) for access in self.accesses), parameters=parameters)
 
 
 def recover_arrays(trace: Trace, checkpoint: Checkpoint) -> dict[str, Array]:
@@ -90,10 +36,6 @@ def recover_arrays(trace: Trace, checkpoint: Checkpoint) -> dict[str, Array]:
 
 def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
     return any(symbol not in parameters for symbol in polynomial.symbols)
-
-
-def _where(instruction: Instruction) -> str:
-    return f"line {instruction.location.line}" if instruction.location else f"a {instruction.opcode}"
 
 
 class _Recovery:
@@ -119,9 +61,10 @@ class _Recovery:
         seen = self._observe_symbols([access for accesses in groups.values() for access in accesses])
         proposed = [self._propose(group, accesses, seen) for group, accesses in groups.items()]
         arrays = {}
-        for array in self._confirm(proposed):
-            for name in array.group if len(array.group) <= _LARGEST_GROUP else array.group[:_LARGEST_GROUP]:
-                arrays[name] = self._for_object(array, self.objects[name])
+        for array in map(self._flat_unless_confirmed, confirm(proposed, self.kernel, self.checkpoint)):
+            for number, name in enumerate(array.group):
+                member = array if number < _LARGEST_GROUP else replace(array, accesses=(), parameters={})
+                arrays[name] = self._for_object(member, self.objects[name])
         return {name: arrays[name] for name in self.objects if name in arrays}
 
     def _access(self, site_number: int) -> ArrayAccess:
@@ -197,7 +140,7 @@ class _Recovery:
         for access in accesses:
             if seen.get(access.base) != (0, 0) or not isinstance(access.pointer.type, t.PointerType):
                 obstacle = (
-                    obstacle or f"{_where(access.instruction)} reaches it through a pointer that cannot be followed"
+                    obstacle or f"{access.instruction.where} reaches it through a pointer that cannot be followed"
                 )
         followed = [access for access in accesses if access.offset is not None and seen.get(access.base) == (0, 0)]
         pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
@@ -278,68 +221,18 @@ class _Recovery:
             )
         return replace(array, accesses=tuple(described), literal_extents=literal)
 
-    def _confirm(self, arrays: list[Array]) -> list[Array]:
-        observer = Observer(self.kernel, self.checkpoint)
-        for array in arrays:
-            if len(array.layout.extents) > 1:
-                for access in array.accesses:
-                    self._watch_subscripts(observer, array, access)
-        seen = observer.run()
-        return [self._confirmed(array, seen) if len(array.layout.extents) > 1 else array for array in arrays]
-
-    def _watch_subscripts(self, observer: Observer, array: Array, access: ArrayAccess) -> None:
-        if not isinstance(access.pointer.type, t.PointerType) or not isinstance(access.base.type, t.PointerType):
-            return
-        instruction, reference, row_bytes = (
-            access.instruction,
-            access.reference,
-            array.layout.element_bytes * array.layout.extents[-1],
-        )
-
-        def offset(builder: Builder) -> Value:
-            ends = (builder.cast("ptrtoint", observer.twin(end), t.I64) for end in (access.pointer, access.base))
-            return builder.binary("sub", next(ends), next(ends))
-
-        def end_in_row(builder: Builder) -> Value:
-            start = builder.binary("urem", builder.binary("add", offset(builder), row_bytes << 16), row_bytes)
-            if reference.type:
-                masked = reference.mask is not None  # its idle lanes may hang over the end
-                return builder.binary(
-                    "add", start, self.layout.store_size(t.lane_type(reference.type) if masked else reference.type)
-                )
-            assert reference.length
-            return builder.binary(
-                "add", start, builder.resize(observer.twin(instruction.operands[reference.length]), t.I64, signed=False)
-            )
-
-        observer.watch((access, "end"), instruction, end_in_row)
-        if access.subscripts:
-            total = access.subscripts[0]
-            for subscript, extent in zip(
-                access.subscripts[1:], (*access.extents, Polynomial.of(array.layout.element_bytes)), strict=True
-            ):
-                total = total * extent + subscript
-            proposed = observer.expand(access.function, total)
-            observer.watch(
-                (access, "error"), instruction, lambda builder: builder.binary("sub", offset(builder), proposed)
-            )
-            for axis, subscript in enumerate(access.subscripts[1:], 1):
-                observer.watch((access, axis), instruction, observer.expand(access.function, subscript))
-
-    def _confirmed(self, array: Array, seen: dict[Hashable, Range]) -> Array:
-        accesses = []
-        for access in array.accesses:
-            spans = seen.get((access, "end"), (0, 0))[1] > array.layout.element_bytes * array.layout.extents[-1]
-            exact = access.subscripts and seen.get((access, "error")) == (0, 0)
-            subscripts = _carried(array, access, seen) if exact else None
-            accesses.append(replace(access, subscripts=subscripts, spans_rows=spans))
-        is_guess = (
-            not self._stated(array.name) and not self._element(self._declared_type(array.name, accesses), accesses)[1]
-        )
-        if is_guess and not any(access.subscripts and not access.subscripts[0].is_constant for access in accesses):
-            flat = tuple(replace(access, extents=(), subscripts=None) for access in accesses)
-            return replace(array, layout=ArrayLayout(array.layout.element_bytes, (0,)), accesses=flat)
-        return replace(array, accesses=tuple(accesses))
+    def _flat_unless_confirmed(self, array: Array) -> Array:
+        """Rows that no type states, and that no access was seen to keep to, were a wrong guess."""
+        accesses = list(array.accesses)
+        is_stated = self._stated(array.name) or self._element(self._declared_type(array.name, accesses), accesses)[1]
+        if (
+            len(array.layout.extents) == 1
+            or is_stated
+            or any(a.subscripts and not a.subscripts[0].is_constant for a in accesses)
+        ):
+            return array
+        flat = tuple(replace(access, extents=(), subscripts=None, spans_rows=False) for access in accesses)
+        return replace(array, layout=ArrayLayout(array.layout.element_bytes, (0,)), accesses=flat)
 
     def _for_object(self, array: Array, placed: PlacedObject) -> Array:
         setup, inner = self.kernel.setup(placed.name), array.layout.extents[1:]
@@ -357,19 +250,3 @@ class _Recovery:
             layout=layout,
             obstacle=obstacle,
         )
-
-
-def _carried(array: Array, access: ArrayAccess, seen: dict[Hashable, Range]) -> tuple[Polynomial, ...] | None:
-    """The subscripts with whole rows carried into the next axis, as in `[i][j + 255]` for `[i + 1][j - 1]`."""
-    assert access.subscripts
-    subscripts, carry = list(access.subscripts), 0
-    spelt = (*access.extents, Polynomial.of(array.layout.element_bytes))
-    for axis, extent in reversed(list(enumerate((*array.layout.extents[1:], array.layout.element_bytes), 1))):
-        low, high = (bound + carry for bound in seen[access, axis])
-        subscripts[axis] += carry
-        carry = low // extent
-        if high // extent != carry:
-            return None
-        subscripts[axis] -= spelt[axis - 1] * carry
-    subscripts[0] += carry
-    return tuple(subscripts)
