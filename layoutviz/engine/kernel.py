@@ -72,6 +72,15 @@ class ObjectSetup:
     uninitialised: bool = False  # ignore the global's initialiser
 
 
+@dataclass
+class Hints:
+    """What tracing one stage has learnt, by access ID or object name. The stages made from it share it."""
+
+    roles: dict[Hashable, Any] = field(default_factory=dict)  # of synthetic data, so that no pass changes that data
+    modelled_stores: set[int | None] = field(default_factory=set)  # each one saves a restart
+    watched_objects: set[str] = field(default_factory=set)
+
+
 @dataclass(frozen=True)
 class Kernel:
     module: Module
@@ -82,8 +91,7 @@ class Kernel:
     setups: Mapping[str, ObjectSetup] = field(default_factory=dict)  # by object name
     debug_types: Mapping[str, str] = field(default_factory=dict)  # object name: the metadata of its elements' type
     fields: Mapping[str, int] = field(default_factory=dict)  # sizes that the code reads from memory, by name
-    # How synthetic data is made, by access. Later stages share it, so that no pass changes the data.
-    roles: dict[Hashable, Any] = field(default_factory=dict, compare=False)
+    hints: Hints = field(default_factory=Hints, compare=False)
     default_size: int = DEFAULT_SIZE  # scales synthetic data
     loop_limit: int = DEFAULT_LOOP_LIMIT
     launch: Launch = field(default_factory=Launch)

@@ -56,7 +56,7 @@ class Trace:
 
     def __init__(self, kernel: Kernel, checkpoint: Checkpoint = no_checkpoint, tuning: Tuning | None = None) -> None:
         self.kernel, self._checkpoint, self._tuning = kernel, checkpoint, tuning or Tuning()
-        self._lessons = Lessons(Planner(kernel.module))
+        self._lessons = Lessons(Planner(kernel.module, kernel.hints.modelled_stores))
         self._kept: list[Chunk] | None = None
         self.sites = self._lessons.planner.sites
         self.site_stores = np.array([site.is_store for site in self.sites], bool)

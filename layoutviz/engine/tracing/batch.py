@@ -69,6 +69,7 @@ class Batch:
 
     def __init__(self, machine: Machine, budget: int) -> None:
         self.machine, self.budget, self.spent = machine, budget, 0
+        self.nodes_run = 0
         self.memory = BatchMemory(machine.memory)
         self.externals: set[Op] = set()
         self._calling: list[RoutineFacts] = []
@@ -183,6 +184,7 @@ class Batch:
 
     def _node(self, routine: RoutineFacts, node: Node, lanes: Lanes, mask: Mask) -> None:
         chosen = chosen_by(mask)
+        self.nodes_run += 1
         for op in node.ops:
             if op.kind in PURE_KINDS:
                 lanes[op.outs[0]] = compute(op, [lanes[arg] for arg in op.args], mask)

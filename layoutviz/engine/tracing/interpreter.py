@@ -27,6 +27,7 @@ MAX_CALL_DEPTH = 100_000
 _BLOCK_EFFORT = 100
 _MEMORY_EFFORT = 100
 _BATCH_EFFORT = 20_000
+_NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
 
 
@@ -47,14 +48,6 @@ class Log:
     size: Ints
     site: Ints
     checks: list[tuple[Op, int]]
-
-
-@dataclass
-class _Pace:
-    """What earlier batches of one loop have taught."""
-
-    iterations: int = 1 << 30  # the most to try at once
-    failures: int = 0  # in a row
 
 
 @dataclass(slots=True)
@@ -81,7 +74,8 @@ class Interpreter:
         self.machine, self.tuning, self.limit = machine, tuning, machine.kernel.loop_limit
         self.effort, self._next_yield = 0, _EFFORT_BETWEEN_YIELDS
         self._volume = 0  # the budget that batches would have spent on everything so far
-        self._paces: dict[Node, _Pace] = defaultdict(_Pace)
+        self._longest: dict[Node, int] = defaultdict(lambda: 1 << 30)  # the most iterations to try at once
+        self._failures = machine.memory.lessons.failed_batches
         self._stack: list[_Frame] = []
         self._root = machine.facts(machine.kernel.function, False)
         planner = machine.planner
@@ -208,7 +202,7 @@ class Interpreter:
         return run
 
     def _next_batch(self, header: Node) -> int:
-        return self.effort + ((self.tuning.warm_up + 1) << min(self._paces[header].failures, 12))
+        return self.effort + ((self.tuning.warm_up + 1) << min(2 * self._failures[header.origin], 14))
 
     def _speed_up(self, frame: _Frame, header: Node, run: _LoopRun) -> Generator[Log | Events, None, Edge | None]:
         """Runs batches from the loop's header, and returns the exit if they reach it."""
@@ -235,14 +229,14 @@ class Interpreter:
                     return done[1]
 
     def _batch(self, frame: _Frame, header: Node, run: _LoopRun) -> tuple[Events, Edge | None] | None:
-        tuning, pace, registers = self.tuning, self._paces[header], frame.registers
+        tuning, registers = self.tuning, frame.registers
         facts, done_so_far = frame.facts.of(frame.facts.loop_at[header]), max(run.iterations, 1)
         volume = self._volume + len(self.machine.log) // 3 - run.start_volume
         fitting = 3 * tuning.budget // 4 * done_so_far // max(volume, 1)
         if fitting < 2:  # the inner loops are large enough to be batched by themselves
             run.next_batch = self.effort + 1
             return None
-        batch, count = Batch(self.machine, tuning.budget), min(fitting, pace.iterations)
+        batch, count = Batch(self.machine, tuning.budget), min(fitting, self._longest[header])
         try:
             guess = batch.guess(frame.facts, facts, Lanes(1, registers.__getitem__))
             remaining = int(guess.trips()[0])
@@ -255,7 +249,8 @@ class Interpreter:
                 batch.memory.commit(done.lanes.events)
         except BatchRefused:
             self.effort += _BATCH_EFFORT + batch.spent
-            pace.iterations, pace.failures = max(count // 4, 8), pace.failures + 1
+            self._longest[header] = max(count // 4, 8)
+            self._failures[header.origin] += 1
             run.next_batch = self._next_batch(header)
             return None
         for call in batch.externals:
@@ -264,10 +259,11 @@ class Interpreter:
         self.effort += _BATCH_EFFORT + batch.spent
         self._volume += batch.spent
         run.iterations += count
-        pace.iterations = max(pace.iterations, 2 * count)
-        # A short batch that ends nothing means that the guesses fail: leave the loop to the interpreter for a while.
-        pace.failures = 0 if leaving or batch.spent * _BLOCK_EFFORT >= tuning.worthwhile else pace.failures + 1
-        run.next_batch = self._next_batch(header) if pace.failures else 0
+        self._longest[header] = max(self._longest[header], 2 * count)
+        # A batch of few lanes costs more than it saves: leave such a loop to the interpreter for a while.
+        paid = batch.spent * _BLOCK_EFFORT >= tuning.worthwhile * (1 + batch.nodes_run // _NODES_PER_BATCH_EFFORT)
+        self._failures[header.origin] = 0 if paid else self._failures[header.origin] + 1
+        run.next_batch = 0 if paid else self._next_batch(header)
         for register in facts.live_out:
             registers[register] = _last(done.lanes.get(register, 0))
         phis = leaving.target.phis if leaving else header.phis

@@ -30,8 +30,8 @@ _TRAPS = ("llvm.trap", "llvm.ubsantrap")
 class Planner:
     """Lowers each function on demand, once for callers that need its result and once for those that do not."""
 
-    def __init__(self, module: Module) -> None:
-        self.module = module
+    def __init__(self, module: Module, modelled_ids: set[int | None]) -> None:
+        self.module, self._modelled_ids = module, modelled_ids
         self.sites: list[Site] = []
         self.first_site: dict[Instruction, int] = {}
         for function in module.functions.values():
@@ -40,7 +40,8 @@ class Planner:
                     for reference in references(instruction):
                         self.first_site.setdefault(instruction, len(self.sites))
                         self.sites.append(Site(instruction, function, reference.is_store))
-        self.modelled_stores: set[Instruction] = set()  # those whose values some address or branch reads back
+        # The stores whose values some address or branch reads back.
+        self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
         self._routines: dict[tuple[Function, bool], Routine] = {}
         self._callers: dict[Function, set[Function]] = {}
         self._lowering: list[Function] = []
@@ -63,6 +64,7 @@ class Planner:
         stale = set()
         pending = [self.sites[site].function for site in sites]
         self.modelled_stores.update(self.sites[site].instruction for site in sites)
+        self._modelled_ids |= {store.access_id for store in self.modelled_stores} - {None}
         while pending:
             if (function := pending.pop()) not in stale:
                 stale.add(function)

@@ -6,6 +6,7 @@ the store matters, and the run starts again. So the data that a kernel merely co
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -22,6 +23,7 @@ from layoutviz.engine.tracing.objects import MemoryObject, Objects
 from layoutviz.engine.tracing.plan import Op, RestartNeeded, Routine
 from layoutviz.engine.tracing.unknowns import Unknowns
 from layoutviz.errors import EndlessError, InputError
+from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import ArrayType
 from layoutviz.ir.values import Constant, ConstantInt, ConstantWord
@@ -37,6 +39,7 @@ class Lessons:
     planner: Planner
     watched: set[Hashable] = field(default_factory=set)  # families of objects whose contents are read
     facts: dict[Routine, RoutineFacts] = field(default_factory=dict)
+    failed_batches: Counter[Instruction] = field(default_factory=Counter)  # in a row, by the loop header's branch
     range_ends: dict[Hashable, int | None] = field(default_factory=dict)  # family: element bytes, once known
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
@@ -72,7 +75,9 @@ class Memory:
 
     def watched_contents(self, target: MemoryObject) -> Contents | None:
         small = target.size is not None and target.size <= _ALWAYS_WATCHED_BYTES
-        if target.contents is None and (small or target.family in self.lessons.watched):
+        if target.contents is None and (
+            small or target.family in self.lessons.watched or target.name in self.kernel.hints.watched_objects
+        ):
             if target.written_unwatched:
                 raise RestartNeeded
             target.contents = self._initial_contents(target)
@@ -81,6 +86,7 @@ class Memory:
     def contents(self, target: MemoryObject) -> Contents:
         if target.contents is None:
             self.lessons.watched.add(target.family)
+            self.kernel.hints.watched_objects.add(target.name)
         contents = self.watched_contents(target)
         assert contents
         return contents

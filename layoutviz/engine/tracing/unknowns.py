@@ -55,11 +55,11 @@ class Unknowns:
 
     def _role(self, op: Op, function: Function) -> Role:
         key = op.origin if op.origin.access_id is None else op.origin.access_id, op.detail
-        if key not in self.kernel.roles:
+        if key not in self.kernel.hints.roles:
             if function not in self._functions:
                 self._functions[function] = Roles(function, self.layout, self._global_bytes)
-            self.kernel.roles[key] = self._functions[function].of(op.origin, op.detail)
-        role: Role = self.kernel.roles[key]
+            self.kernel.hints.roles[key] = self._functions[function].of(op.origin, op.detail)
+        role: Role = self.kernel.hints.roles[key]
         return role
 
     def _member(self, holder: MemoryObject, offset: int) -> Variable | None:
