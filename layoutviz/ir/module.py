@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import PURE, Block, DebugRecord, Instruction
 from layoutviz.ir.types import VOID, PointerType, Type
@@ -164,6 +165,14 @@ class Module:
             twins.update(zip(old.blocks, new.blocks, strict=True))
             twins.update(zip(old.instructions(), new.instructions(), strict=True))
         return twins
+
+    def global_bytes(self, name: str) -> int | None:
+        """None where the module does not say, as for `extern double a[]` or an opaque type."""
+        variable = self.globals.get(name)
+        try:
+            return (self.data_layout.stride(variable.value_type) or None) if variable else None
+        except InputError:
+            return None
 
     def definition(self, name: str | None) -> Function | None:
         """The function that `name` stands for, if the module has its body."""

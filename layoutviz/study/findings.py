@@ -54,10 +54,10 @@ def _misses(counts: LevelCounts, *classes: int) -> Counter[tuple[int, int]]:
     return found
 
 
-def _totals(misses: Counter[tuple[int, int]], key: int) -> Counter[int]:
+def _by_object(misses: Counter[tuple[int, int]]) -> Counter[int]:
     found: Counter[int] = Counter()
-    for pair, count in misses.items():
-        found[pair[key]] += count
+    for (_, owner), count in misses.items():
+        found[owner] += count
     return found
 
 
@@ -127,7 +127,7 @@ class _Causes:
         if not conflicts:
             return
         (site, _), total = conflicts.most_common(1)[0][0], conflicts.total()
-        suffering = [owner for owner, count in _totals(conflicts, 1).most_common() if count * 50 >= total] or [-1]
+        suffering = [owner for owner, count in _by_object(conflicts).most_common() if count * 50 >= total] or [-1]
         culprits = {
             owner
             for (_, owner, victim), count in counts.evictions.items()
@@ -164,18 +164,17 @@ class _Causes:
             sites_of.setdefault(owner, Counter())[site] = count
         cost: Counter[int] = Counter()
         for _, each, penalty in self.levels:
-            cost.update({owner: count * penalty for owner, count in _totals(_misses(each, *every), 1).items()})
+            cost.update({owner: count * penalty for owner, count in _by_object(_misses(each, *every)).items()})
         users: dict[str, list[int]] = {}
         for site, names in self.stage.trace.site_objects.items() if self.stage.kernel else ():
             for name in names:
                 users.setdefault(name, []).append(site)
+        refetched = _by_object(_misses(counts, CAPACITY))
         for owner, sites in sites_of.items():
             used = sum(self.hazards.bytes[site] for site in users.get(self.names[owner], (0, 1))) / sites.total()
             site = sites.most_common(1)[0][0]
             walk = self.hazards.walks.get(site, Walk(0, 0))
-            comes_back = (
-                abs(walk.stride) > level.line and 2 * _totals(_misses(counts, CAPACITY), 1)[owner] > sites.total()
-            )
+            comes_back = abs(walk.stride) > level.line and 2 * refetched[owner] > sites.total()
             if (
                 used <= _MOSTLY_UNUSED * level.line
                 and owner not in self.strided

@@ -57,12 +57,8 @@ class Memory:
         for variable in kernel.module.globals.values():
             if not variable.name.startswith("llvm."):
                 name = kernel.global_names.get(variable.name, variable.name)
-                setup = kernel.setup(name)
-                try:
-                    size = self.layout.stride(variable.value_type) or None
-                except InputError:
-                    size = None
-                new = self.objects.create(name, "global", size, setup.align)
+                size = kernel.module.global_bytes(variable.name)
+                new = self.objects.create(name, "global", size, kernel.setup(name).align)
                 new.variable, new.debug_type = variable, kernel.debug_types.get(name, "")
                 self._symbols[variable.name] = new.address
 

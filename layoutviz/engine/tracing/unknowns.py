@@ -17,7 +17,6 @@ from layoutviz.engine.tracing.objects import MemoryObject, Objects
 from layoutviz.engine.tracing.plan import BatchRefused, Op, RestartNeeded
 from layoutviz.engine.tracing.ranges import RangeTest
 from layoutviz.engine.tracing.synthetic import Role, Roles
-from layoutviz.errors import InputError
 from layoutviz.ir.debuginfo import DebugInfo, Variable
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PTR, IntType, PointerType
@@ -46,18 +45,11 @@ class Unknowns:
     def _debug_info(self) -> DebugInfo:
         return DebugInfo(self.kernel.module)
 
-    def _global_bytes(self, symbol: str) -> int | None:
-        variable = self.kernel.module.globals.get(symbol)
-        try:
-            return self.layout.stride(variable.value_type) if variable else None
-        except InputError:
-            return None
-
     def _role(self, op: Op, function: Function) -> Role:
         key = op.origin if op.origin.access_id is None else op.origin.access_id, op.detail
         if key not in self.kernel.hints.roles:
             if function not in self._functions:
-                self._functions[function] = Roles(function, self.layout, self._global_bytes)
+                self._functions[function] = Roles(function, self.layout, self.kernel.module.global_bytes)
             self.kernel.hints.roles[key] = self._functions[function].of(op.origin, op.detail)
         role: Role = self.kernel.hints.roles[key]
         return role
