@@ -3,10 +3,13 @@
 from layoutviz.analysis.accesses import Reference, references
 from layoutviz.analysis.aliasing import Aliasing
 from layoutviz.analysis.bounds import static_range
-from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.evolution import Evolution, Widened
 from layoutviz.analysis.expander import Expander
+from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.analysis.registers import live_registers
+from layoutviz.analysis.spaces import access_kind, space_of
 from layoutviz.engine.cost import Cost
 from layoutviz.engine.kernel import ArrayLayout
 from layoutviz.engine.shapes.model import Array, ArrayAccess
@@ -15,12 +18,16 @@ from layoutviz.ir.builder import Builder
 from layoutviz.ir.inline import inline_calls
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
+from layoutviz.plugin import exhibits
 from layoutviz.plugin.context import Context
 from layoutviz.plugin.options import Option, option
 from layoutviz.plugin.passes import Pass
-from layoutviz.targets.model import CacheLevel, Target
+from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet
+from layoutviz.targets.model import CacheLevel, Target, VectorRules
 
 __all__ = [
+    "AccessKind",
+    "Address",
     "Aliasing",
     "Array",
     "ArrayAccess",
@@ -29,22 +36,32 @@ __all__ = [
     "Builder",
     "CacheLevel",
     "Context",
+    "ControlFlow",
     "Cost",
     "Evolution",
     "Expander",
     "Function",
     "GlobalVariable",
     "Instruction",
+    "InstructionSet",
+    "Loop",
     "Module",
     "Option",
     "Pass",
     "Polynomial",
     "Reference",
     "Target",
+    "VectorRules",
+    "Widened",
+    "access_kind",
+    "control_flow",
+    "exhibits",
     "inline_calls",
+    "live_registers",
     "option",
     "origins",
     "references",
+    "space_of",
     "static_range",
     "types",
     "values",

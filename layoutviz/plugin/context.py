@@ -13,6 +13,7 @@ from layoutviz.engine.shapes.model import Array
 from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
+from layoutviz.plugin.exhibits import Exhibit
 from layoutviz.plugin.options import OptionValue
 from layoutviz.plugin.stage import Stage
 from layoutviz.targets.model import Target
@@ -45,6 +46,7 @@ class Context:
         self._pass_name = pass_name
         self._remarks: list[Remark] = []
         self._changes: list[Change] = []
+        self._exhibits: list[Exhibit] = []
         self._chosen: dict[str, OptionValue] = {}
         self.target: Target = stage.target
         self.whole_program: bool = stage.whole_program  # no code outside the module sees its objects
@@ -146,6 +148,10 @@ class Context:
     def change(self, name: str, *, c: str = "", numpy: str = "", ir: str = "") -> None:
         """For `advise`: what to write in order to get the same result by hand."""
         self._changes.append(Change(name, c, numpy, ir))
+
+    def show(self, exhibit: Exhibit) -> None:
+        """A table or graph that explains what the pass did."""
+        self._exhibits.append(exhibit)
 
     def chose(self, name: str, value: OptionValue) -> None:
         """Shows, on an option's control, a value that the pass worked out itself."""

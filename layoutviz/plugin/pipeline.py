@@ -10,6 +10,7 @@ from layoutviz.errors import InputError, LayoutvizError, PassError, UsageError, 
 from layoutviz.llvm.binding import verify
 from layoutviz.plugin.context import Change, Context, Remark
 from layoutviz.plugin.discovery import load_pass
+from layoutviz.plugin.exhibits import Exhibit
 from layoutviz.plugin.options import Option, OptionValue, format_pass_text, parse_pass_text
 from layoutviz.plugin.passes import Pass
 from layoutviz.plugin.stage import Stage
@@ -24,6 +25,7 @@ class PassRun:
     values: Mapping[str, OptionValue] = field(default_factory=dict)  # as given, implied, chosen or by default
     changes: tuple[Change, ...] = ()
     settled_text: str = ""  # `text` with what the pass chose written out, so that it need not choose again
+    exhibits: tuple[Exhibit, ...] = ()
 
 
 def _parsed(name: str, settings: Mapping[str, str], options: list[Option]) -> dict[str, OptionValue]:
@@ -75,9 +77,8 @@ def run_pass(text: str, stage: Stage, *, apply: bool = True) -> PassRun:
     for option in chosen:
         settled |= {**option.implies, option.name: context._chosen[option.name]}
     values, remarks = {**context.options, **context._chosen}, tuple(context._remarks)
-    return PassRun(
-        text, result, remarks, tuple(options), values, tuple(context._changes), format_pass_text(name, settled)
-    )
+    changes, exhibits = tuple(context._changes), tuple(context._exhibits)
+    return PassRun(text, result, remarks, tuple(options), values, changes, format_pass_text(name, settled), exhibits)
 
 
 def suggestions(name: str, stage: Stage) -> list[str]:

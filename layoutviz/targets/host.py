@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from layoutviz.errors import InputError
-from layoutviz.targets.model import CacheLevel, Figure, Target
+from layoutviz.targets.figures import Figure
+from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import parse_size
 
 _ASSUMED_WAYS = 8

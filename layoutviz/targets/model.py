@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
 from layoutviz.errors import UsageError, unknown
+from layoutviz.targets.figures import Figure
+from layoutviz.targets.instruction_set import InstructionSet, Space
+from layoutviz.targets.instruction_set_format import instruction_set_of
 from layoutviz.units import counted, format_size, parse_size
 
 Policy = Literal["lru", "fifo", "plru", "random"]
@@ -60,13 +63,12 @@ class CacheLevel:
 
 
 @dataclass(frozen=True)
-class Figure:
-    """Where one value in a target file comes from."""
+class VectorRules:
+    """Which vector accesses one address space allows."""
 
-    key: str
-    value: str
-    source: str
-    unverified: bool
+    load_bits: int  # the widest; 0 for none
+    store_bits: int
+    alignment: int | None  # bytes that suffice for any width; None: a vector must be aligned to its whole size
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,18 @@ class Target:
     notes: tuple[str, ...] = ()
     figures: tuple[Figure, ...] = ()
     aliasing_penalty: int = 0  # cycles that a load waits for a recent store with the same low 12 address bits
+    cpu: str = ""  # LLVM's names for the chip and its features, for assembly
+    features: str = ""
+    stated_instruction_set: InstructionSet | None = None
+    stated_vectors: tuple[tuple[Space, VectorRules], ...] = ()
+
+    @property
+    def instruction_set(self) -> InstructionSet:
+        return self.stated_instruction_set or instruction_set_of(self.triple)
+
+    def vectors(self, space: Space) -> VectorRules:
+        everywhere = VectorRules(self.vector_bits, self.vector_bits, 1 if self.misaligned_vectors else None)
+        return dict(self.stated_vectors).get(space, everywhere)
 
     @property
     def levels_and_tlb(self) -> list[CacheLevel]:

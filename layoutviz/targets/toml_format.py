@@ -2,22 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
+from layoutviz.errors import unknown
 from layoutviz.files import TomlFile
-from layoutviz.schema import check_version, convert
-from layoutviz.targets.model import MAX_LEVELS, TYPICAL_MEMORY_LATENCY, CacheLevel, Figure, Indexing, Policy, Target
+from layoutviz.schema import check_version
+from layoutviz.targets.figures import Count, FigureReader, Positive
+from layoutviz.targets.instruction_set import Space
+from layoutviz.targets.instruction_set_format import read_instruction_set
+from layoutviz.targets.model import (
+    MAX_LEVELS,
+    TYPICAL_MEMORY_LATENCY,
+    CacheLevel,
+    Indexing,
+    Policy,
+    Target,
+    VectorRules,
+)
 from layoutviz.units import parse_size
 
-Positive = Annotated[int, msgspec.Meta(gt=0)]
+Bits = Annotated[int, msgspec.Meta(ge=0, le=4096, multiple_of=8)]
 
 
-class _Sourced(msgspec.Struct):
-    value: Any
-    source: str = ""
-    unverified: bool = False
+class _Space(msgspec.Struct):
+    vector_bits: Bits | None = None
+    store_bits: Bits | None = None
+    vector_alignment: Positive | Literal["whole"] | None = None
 
 
 class _Cache(msgspec.Struct):
@@ -41,11 +54,15 @@ class _Target(msgspec.Struct):
     version: int = 1
     title: str = ""
     triple: Annotated[str, msgspec.Meta(pattern=r"^[-\w.]+$")] = Target.triple
-    vector_bits: Annotated[int, msgspec.Meta(ge=0, le=4096, multiple_of=8)] = Target.vector_bits
+    cpu: Annotated[str, msgspec.Meta(pattern=r"^[-\w.]*$")] = ""
+    features: Annotated[str, msgspec.Meta(pattern=r"^[-+,\w.]*$")] = ""
+    instruction_set: Any = None
+    spaces: Any = None
+    vector_bits: Bits = Target.vector_bits
     misaligned_vectors: bool = True
     page: int | str = Target.page
     memory_latency: Positive = TYPICAL_MEMORY_LATENCY
-    aliasing_penalty: Annotated[int, msgspec.Meta(ge=0)] = 0
+    aliasing_penalty: Count = 0
     notes: list[str] = []
     tlb: Any = None
     sources: dict[str, str] = {}
@@ -53,37 +70,22 @@ class _Target(msgspec.Struct):
 
 def parse_target(file: TomlFile, name: str) -> Target:
     check_version(file)
-    figures: list[Figure] = []
-    sources = file.table.get("sources")
-
-    def bare(table: Any, label: str, *path: str | int) -> Any:
-        """`table` with each `{ value = …, source = … }` reduced to its value."""
-        if not isinstance(table, dict):
-            return table
-        values = dict(table)
-        for key, entry in table.items():
-            if isinstance(entry, dict) and key not in ("tlb", "sources", "cache"):
-                figure = convert(file, entry, _Sourced, *path, key)
-                source = sources.get(figure.source, figure.source) if isinstance(sources, dict) else figure.source
-                figures.append(Figure(label + key, str(figure.value), source, figure.unverified))
-                values[key] = figure.value
-        return values
-
-    top = convert(file, bare(file.table, ""), _Target)
+    reader = FigureReader(file)
+    top = reader.read(file.table, _Target, "")
     where: tuple[str | int, ...] = ("page",)
     try:
         page = parse_size(top.page)
         levels = []
         for depth, table in enumerate(top.cache):
             where = ("cache", depth)
-            levels.append(_level(f"L{depth + 1}", convert(file, bare(table, f"L{depth + 1}.", *where), _Cache, *where)))
+            levels.append(_level(f"L{depth + 1}", reader.read(table, _Cache, f"L{depth + 1}.", *where)))
         where, tlb = ("tlb",), None
         if top.tlb is not None:
-            stated = convert(file, bare(top.tlb, "TLB.", *where), _Tlb, *where)
+            stated = reader.read(top.tlb, _Tlb, "TLB.", *where)
             tlb = _level("TLB", _Cache(stated.entries * page, stated.ways, page))
     except ValueError as error:
         raise file.error(str(error), *where) from None
-    return Target(
+    target = Target(
         name,
         top.title or name,
         tuple(levels),
@@ -94,9 +96,28 @@ def parse_target(file: TomlFile, name: str) -> Target:
         tlb,
         top.memory_latency,
         tuple(top.notes),
-        tuple(figures),
-        top.aliasing_penalty,
+        aliasing_penalty=top.aliasing_penalty,
+        cpu=top.cpu,
+        features=top.features,
+        stated_instruction_set=read_instruction_set(reader, top.instruction_set, top.triple),
     )
+    vectors = _vector_rules(reader, top.spaces or {}, target.vectors("generic"))
+    return replace(target, stated_vectors=vectors, figures=tuple(reader.figures))
+
+
+def _vector_rules(reader: FigureReader, spaces: Any, everywhere: VectorRules) -> tuple[tuple[Space, VectorRules], ...]:
+    if not isinstance(spaces, dict):
+        raise reader.file.error("spaces: expected a table, as in [spaces.local]", "spaces")
+    found = []
+    for name, table in spaces.items():
+        if name not in get_args(Space):
+            raise reader.file.error(unknown("address space", name, get_args(Space)), "spaces", name)
+        stated = reader.read(table, _Space, f"{name}.", "spaces", name)
+        loads = everywhere.load_bits if stated.vector_bits is None else stated.vector_bits
+        stores = loads if stated.store_bits is None else stated.store_bits
+        alignment = None if stated.vector_alignment == "whole" else stated.vector_alignment or everywhere.alignment
+        found.append((name, VectorRules(loads, stores, alignment)))
+    return tuple(found)
 
 
 def _level(name: str, cache: _Cache) -> CacheLevel:

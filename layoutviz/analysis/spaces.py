@@ -1,0 +1,46 @@
+"""Which memory a pointer points into."""
+
+from __future__ import annotations
+
+from layoutviz.analysis.origins import derived_from
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Module
+from layoutviz.ir.types import PointerType, Type, VectorType, lane_type
+from layoutviz.ir.values import Value
+from layoutviz.targets.instruction_set import AccessKind, Space
+from layoutviz.targets.instruction_set_format import instruction_set_of
+
+
+def stated_space(module: Module, pointer: Type) -> Space:
+    """What a pointer type's address-space number means under the module's triple."""
+    lane = lane_type(pointer)
+    assert isinstance(lane, PointerType)
+    return instruction_set_of(module.triple).space(lane.space)
+
+
+def space_of(module: Module, pointer: Value) -> Space:
+    """A generic pointer is followed back to its origins, and stays generic unless they agree."""
+    found: set[Space] = set()
+    seen, pending = {pointer}, [pointer]
+    while pending:
+        value = pending.pop()
+        if not isinstance(lane_type(value.type), PointerType):
+            return "generic"
+        if (stated := stated_space(module, value.type)) != "generic" or not (sources := derived_from(value)):
+            found.add("private" if isinstance(value, Instruction) and value.opcode == "alloca" else stated)
+        else:
+            pending += (source for source in sources if source not in seen)
+            seen.update(sources)
+    return found.pop() if len(found) == 1 else "generic"
+
+
+def access_kind(module: Module, pointer: Value, accessed: Type | None) -> AccessKind:
+    """What the choice of an addressing mode depends on. A bulk operation has no accessed type."""
+    is_vector = isinstance(accessed, VectorType)
+    size = module.data_layout.store_size(accessed) if accessed and not getattr(accessed, "scalable", False) else 1
+    position_independent = any('"PIC Level"' in module.metadata.get(flag, "") for flag in _flags(module))
+    return AccessKind(size, space_of(module, pointer), is_vector, position_independent)
+
+
+def _flags(module: Module) -> list[str]:
+    return module.metadata.get("!llvm.module.flags", "").removeprefix("!{").removesuffix("}").split(", ")

@@ -1,0 +1,1 @@
+"""The `gep-lowering` pass."""
