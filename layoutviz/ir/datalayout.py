@@ -3,14 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from layoutviz.errors import InputError
-from layoutviz.ir.types import ArrayType, FloatType, IntType, PointerType, StructType, Type, VectorType, member_type
+from layoutviz.ir.types import (
+    ArrayType,
+    FloatType,
+    IntType,
+    PointerType,
+    StructType,
+    Type,
+    VectorType,
+    lane_type,
+    member_type,
+)
 from layoutviz.ir.values import ConstantAggregate, ConstantInt, ConstantSplat, Value
 
 
 def align_up(value: int, alignment: int) -> int:
     return -(-value // alignment) * alignment
+
+
+class GepStep(NamedTuple):
+    index: Value | None  # None for a field, whose offset is `bytes`
+    bytes: int
+    scalable: bool  # `bytes` is to be multiplied by `vscale`
 
 
 class DataLayout:
@@ -19,6 +36,8 @@ class DataLayout:
         self.big_endian = False
         self._pointers = {0: (64, 64, 64)}  # address space: size, alignment and index width in bits
         self._alignments = {"i": {8: 8, 16: 16, 32: 32, 64: 32}, "f": {}, "v": {}}
+        self._non_integral: set[int] = set()
+        self._least_struct_alignment = 1
         self._structs: dict[StructType, tuple[tuple[int, ...], int, int]] = {}
         for part in filter(None, text.split("-")):
             head, *figures = part.split(":")
@@ -26,7 +45,14 @@ class DataLayout:
                 self.big_endian = True
             elif head[0] == "p":
                 size, alignment, *rest = map(int, figures)
-                self._pointers[int(head.lstrip("pue") or 0)] = size, alignment, rest[1] if len(rest) > 1 else size
+                space = int(head.lstrip("pue") or 0)
+                self._pointers[space] = size, alignment, rest[1] if len(rest) > 1 else size
+                if head[1:2].isalpha():  # its bits are unstable, or are not all of it
+                    self._non_integral.add(space)
+            elif head == "ni":
+                self._non_integral.update(map(int, figures))
+            elif head in ("a", "a0"):
+                self._least_struct_alignment = max(int(figures[0]) // 8, 1)
             elif head[0] in self._alignments:
                 self._alignments[head[0]][int(head[1:])] = int(figures[0])
 
@@ -34,9 +60,12 @@ class DataLayout:
         return self._pointers.get(space, self._pointers[0])
 
     def index_type(self, pointer: Type) -> IntType:
-        """The integer type in which offsets from `pointer` are computed."""
-        assert isinstance(pointer, PointerType)
-        return IntType(self._pointer(pointer.space)[2])
+        """The integer type in which offsets from `pointer`, or from each of its lanes, are computed."""
+        return IntType(self._pointer(_space(pointer))[2])
+
+    def is_integral(self, pointer: Type) -> bool:
+        """Whether a pointer may be turned into an integer and back."""
+        return _space(pointer) not in self._non_integral
 
     def bits(self, type_: Type) -> int:
         if isinstance(type_, IntType | FloatType):
@@ -68,7 +97,7 @@ class DataLayout:
         if isinstance(type_, ArrayType):
             return self.alignment(type_.element)
         if isinstance(type_, StructType):
-            return self._struct(type_)[2]
+            return 1 if type_.packed else max(self._struct(type_)[2], self._least_struct_alignment)
         stated = self._alignments["f" if isinstance(type_, FloatType) else "v"].get(self.bits(type_))
         return stated // 8 if stated else 1 << (self.store_size(type_) - 1).bit_length()
 
@@ -104,6 +133,28 @@ class DataLayout:
             else:
                 yield index, self._member_stride(current)
                 current = member_type(current, 0)
+
+    def gep_steps(self, source: Type, indices: Sequence[Value]) -> list[GepStep] | None:
+        """Like `gep_terms`, for scalable types too. None where only the back end knows a type's size."""
+        try:
+            least, larger = (list(self.gep_terms(_at_vscale(source, vscale), indices)) for vscale in (1, 16))
+        except InputError:
+            return None
+        return [GepStep(index, size, size != other) for (index, size), (_, other) in zip(least, larger, strict=True)]
+
+
+def _space(pointer: Type) -> int:
+    lane = lane_type(pointer)
+    assert isinstance(lane, PointerType)
+    return lane.space
+
+
+def _at_vscale(type_: Type, vscale: int) -> Type:
+    if isinstance(type_, ArrayType):
+        return ArrayType(type_.count, _at_vscale(type_.element, vscale))
+    if isinstance(type_, VectorType) and type_.scalable:
+        return VectorType(type_.count * vscale, type_.element)
+    return type_
 
 
 def _field_number(index: Value) -> int:
