@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.exit_tests import exit_tests
 from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 
 _SMALL = 1 << 30  # below this nothing of 32 bits or more wraps
-_NEGATED = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def static_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tuple[int, int] | None:
@@ -27,16 +27,9 @@ def static_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tup
 
 def _last_iteration(evolution: Evolution, loop: Loop[Block], at: Block) -> int | None:
     flow, found = evolution.flow, []
-    for block, outside in flow.exits(loop):
-        branch = block.terminator
-        test = branch.operands[0] if branch.opcode == "br" else None
-        always_tested = flow.innermost_loop[block] is loop and all(
-            flow.dominates(block, latch) for latch in loop.latches
-        )
-        if isinstance(test, Instruction) and test.opcode == "icmp" and always_tested:
-            stays_if = test.predicate[-2:] if branch.targets[1] is outside else _NEGATED[test.predicate[-2:]]
-            if (passes := _passes(evolution, loop, test, stays_if)) is not None:
-                found.append(passes - (at in loop.blocks and at is not block and flow.dominates(block, at)))
+    for test in exit_tests(flow, loop):
+        if (passes := _passes(evolution, loop, test.comparison, test.stays_if[-2:])) is not None:
+            found.append(passes - (at in loop.blocks and at is not test.block and flow.dominates(test.block, at)))
     return max(min(found), 0) if found else None
 
 

@@ -10,7 +10,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from layoutviz.analysis.loops import Loop, control_flow
+from layoutviz.analysis.exit_tests import is_held_back
+from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
@@ -43,11 +44,22 @@ class Recurrence:
 class Evolution:
     """Results hold for every input, unless `assume_no_wrap`: then casts of 32 bits or more are taken to keep values."""
 
-    def __init__(self, function: Function, layout: DataLayout, *, assume_no_wrap: bool = False) -> None:
+    def __init__(
+        self,
+        function: Function,
+        layout: DataLayout,
+        *,
+        assume_no_wrap: bool = False,
+        through_integers: bool = True,
+        flow: ControlFlow[Block] | None = None,
+    ) -> None:
+        """`through_integers` takes `inttoptr(ptrtoint(p) + n)` for `p + n`: the same address, though maybe not the
+        same object.
+        """
         self.function, self.layout, self.assume_no_wrap = function, layout, assume_no_wrap
-        self.flow = control_flow(function)
+        self.flow, self._through_integers = flow or control_flow(function), through_integers
         self._known: dict[tuple[Value, Reading], Polynomial] = {}
-        self._recurrences: dict[Value, Recurrence | None] = {}
+        self._recurrences: dict[Hashable, Recurrence | None] = {}
         self._depth = 0
 
     def of(self, value: Value) -> Polynomial:
@@ -66,19 +78,51 @@ class Evolution:
             self._known[value, reading] = found if found is not None and usable else self._opaque(value, reading)
         return self._known[value, reading]
 
-    def unrolled(self, polynomial: Polynomial, *, pointers_only: bool = False) -> Polynomial:
-        """Replaces each phi that moves by a fixed step with start + step × iterations."""
+    def unrolled(
+        self, polynomial: Polynomial, *, pointers_only: bool = False, loop: Loop[Block] | None = None
+    ) -> Polynomial:
+        """Replaces each phi that moves by a fixed step, or only those of `loop`, with start + step × iterations."""
         for _ in range(_DEEPEST):
             moving: dict[Hashable, Polynomial] = {
                 symbol: found.start + found.step * Polynomial.symbol(found.loop.header)
                 for symbol in polynomial.symbols
-                if isinstance(symbol, Instruction) and (is_pointer(symbol) or not pointers_only)
-                if (found := self.recurrence(symbol))
+                if is_pointer(symbol) or not pointers_only
+                if (found := self._moving(symbol)) and loop in (None, found.loop)
             }
             if not moving:
                 break
             polynomial = polynomial.substitute(moving)
         return polynomial
+
+    def _moving(self, symbol: Hashable) -> Recurrence | None:
+        if isinstance(symbol, Widened):
+            if symbol not in self._recurrences:
+                self._recurrences[symbol] = None
+                self._recurrences[symbol] = self._widened_recurrence(symbol)
+            return self._recurrences[symbol]
+        return self.recurrence(symbol) if isinstance(symbol, Instruction) else None
+
+    def _widened_recurrence(self, widened: Widened) -> Recurrence | None:
+        """A narrow counter that cannot wrap is a wide one."""
+        phi = next(iter(widened.of.symbols), None)
+        if not isinstance(phi, Instruction) or widened.of != Polynomial.symbol(phi):
+            return None
+        if not (narrow := self.recurrence(phi)) or self.layout.bits(phi.type) != widened.bits:
+            return None
+        loop, reading, pairs = narrow.loop, widened.reading, list(zip(phi.operands, phi.targets, strict=True))
+        starts = {self.as_written(value, reading) for value, source in pairs if source not in loop.blocks}
+        nexts = {self.as_written(value, reading) for value, source in pairs if source in loop.blocks}
+        start, step = starts.pop(), nexts.pop() - Polynomial.symbol(widened)
+        if starts or nexts:
+            return None
+        if self.is_invariant(step, loop):
+            return Recurrence(loop, start, step)
+        if narrow.step.is_constant and is_held_back(self.flow, loop, phi, narrow.step.constant_term, reading):
+            return Recurrence(loop, start, narrow.step)
+        rising = self._moving(Widened("signed", widened.bits, widened.of)) if reading == "unsigned" else None
+        if rising and all(part.is_constant and part.constant_term >= 0 for part in (rising.start, rising.step)):
+            return rising
+        return None
 
     def recurrence(self, phi: Instruction) -> Recurrence | None:
         if phi not in self._recurrences:
@@ -137,6 +181,8 @@ class Evolution:
         opcode, operands = value.opcode, value.operands
         if opcode == "getelementptr":
             return self._address(value)
+        if opcode == "inttoptr" and self._through_integers:
+            return self._pointer_behind(value)
         if opcode in ("sext", "zext", "trunc"):
             return self._cast(value, reading)
         if opcode == "phi" and len(set(operands)) == 1 and operands[0] is not value:
@@ -181,6 +227,19 @@ class Evolution:
         if cast.opcode == "zext":
             return self.as_written(source, "signed" if "nneg" in cast.flags else "unsigned")
         return None if reading == "unsigned" else self.as_written(source, "signed")
+
+    def _pointer_behind(self, cast: Instruction | ConstantExpr) -> Polynomial | None:
+        number, layout = self.as_written(cast.operands[0]), self.layout
+        bases = [
+            symbol
+            for symbol in number.symbols
+            if isinstance(symbol, Instruction | ConstantExpr) and symbol.opcode == "ptrtoint"
+            if symbol not in (number - Polynomial.symbol(symbol)).symbols and symbol.operands[0].type == cast.type
+        ]
+        types = (cast.operands[0].type, layout.index_type(cast.type), *(base.type for base in bases))
+        if len(bases) != 1 or any(layout.bits(type_) != layout.bits(cast.type) for type_ in types):
+            return None
+        return number.substitute({bases[0]: self.as_written(bases[0].operands[0])})
 
     def _address(self, gep: Instruction | ConstantExpr) -> Polynomial:
         assert gep.element_type

@@ -1,0 +1,109 @@
+"""The remark, the table and the graph for one loop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+from layoutviz.plugin import Polynomial, Widened, exhibits, values
+from layoutviz_lsr.cost import Costs, held
+from layoutviz_lsr.formulae import Formula, Use, mentions
+from layoutviz_lsr.registers import Register
+
+Solution = list[tuple[Use, Formula]]
+_SHOWN_FORMULAE = 8  # for each use
+_HEADINGS = {
+    "instructions": "instr.", "registers": "regs", "recurrences": "IVs", "multiplies": "muls", "base_adds": "adds",
+    "scales": "scale", "immediates": "imm. bits", "setup": "setup",
+}  # fmt: skip
+
+
+class Spelling:
+    def __init__(self, name_of: Callable[[values.Value], str]) -> None:
+        self._name_of = name_of
+
+    def _symbol(self, symbol: Hashable) -> str:
+        if isinstance(symbol, Widened):
+            inner = self._polynomial(symbol.of)
+            return inner if len(symbol.of.terms) == 1 else f"({inner})"
+        assert isinstance(symbol, values.Value)
+        return self._name_of(symbol)
+
+    def _polynomial(self, polynomial: Polynomial) -> str:
+        return polynomial.format(self._symbol)
+
+    def register(self, register: Register, bits: int) -> str:
+        start = self._polynomial(register.start)
+        text = f"{{{start},+,{self._polynomial(register.step)}}}" if register.step else start
+        return f"trunc {text}" if register.bits > bits else text
+
+    def formula(self, use: Use, formula: Formula) -> str:
+        def register(own: Register) -> str:
+            return f"reg({self.register(own, use.bits)})"
+
+        parts = [self._name_of(formula.symbol)] if formula.symbol else []
+        parts += map(register, formula.summed)
+        if formula.scaled and formula.scale != 1:
+            parts.append(f"{formula.scale}·{register(formula.scaled)}".replace("-1·", "-"))
+        parts += [str(formula.offset)] * bool(formula.offset) + [f"imm({formula.unfolded})"] * bool(formula.unfolded)
+        return " + ".join(parts).replace("+ -", "− ")
+
+    def use(self, use: Use) -> str:
+        if not use.fixups:
+            return f"{self.register(use.formulae[0].registers[0], use.bits)}, live anyway"
+        user = use.fixups[0].user
+        if use.kind == "address":
+            base = next(filter(None, (own.base for own in use.registers)), None) or use.formulae[0].symbol
+            subject = user.source_text or (f"{self._name_of(base)}[…]" if base else "")
+            what = f"{'address' if user.opcode == 'inttoptr' else user.opcode} {subject}".strip()
+        else:
+            what = {"zero test": "test for the end", "special": "value after the loop"}.get(use.kind, user.opcode)
+        line = f", line {user.location.line}" if user.location else ""
+        return what + line + f" (+{len(use.fixups) - 1} more)" * (len(use.fixups) > 1)
+
+
+def chosen_registers(solution: Solution) -> list[Register]:
+    return list(dict.fromkeys(register for _, formula in solution for register in held(formula)))
+
+
+def table(title: str, solution: Solution, costs: Costs, spelling: Spelling, caption: str) -> exhibits.Table:
+    rows = []
+    for use, winner in solution:
+        rivals = sorted((own for own in use.formulae if own != winner), key=lambda own: costs.alone(use, own))
+        fates = [(winner, "chosen"), *((own, "lost") for own in rivals), *use.dropped]
+        for formula, fate in fates[:_SHOWN_FORMULAE] if use.fixups else ():
+            figures = costs.parts(costs.total([(use, formula)])).values()
+            label = spelling.use(use) if formula is winner else ""
+            emphasis: exhibits.Emphasis = "strong" if formula is winner else "plain" if fate == "lost" else "faint"
+            rows.append(exhibits.Row((label, spelling.formula(use, formula), *figures, formula.origin, fate), emphasis))
+        if len(fates) > _SHOWN_FORMULAE:
+            rest = f"… and {len(fates) - _SHOWN_FORMULAE:,} more"
+            rows.append(exhibits.Row(("", rest, *[None] * (len(costs.order) + 2)), "faint"))
+    together = costs.parts(costs.total(solution)).values()
+    rows.append(exhibits.Row(("the whole loop", "the chosen ones, each register once", *together, "", ""), "strong"))
+    headings = ("use", "formula", *map(_HEADINGS.__getitem__, costs.order), "made by", "fate")
+    return exhibits.Table(title, headings, tuple(rows), caption)
+
+
+def graph(title: str, solution: Solution, spelling: Spelling) -> exhibits.Graph:
+    registers = chosen_registers(solution)
+    sharing = mentions(Use("basic", 0, use.instruction_set, formulae=[formula]) for use, formula in solution)
+    nodes = [
+        exhibits.Node(
+            spelling.register(register, register.bits),
+            "strong" if register.step else "plain",
+            f"{_role(register)} of {register.bits} bits, named by {sharing[register]} of {len(solution)} uses",
+        )
+        for register in registers
+    ]
+    edges = []
+    for use, formula in solution:
+        if use.fixups:
+            edges += [(registers.index(register), len(nodes)) for register in dict.fromkeys(held(formula))]
+            nodes.append(exhibits.Node(spelling.use(use), "faint", spelling.formula(use, formula)))
+    return exhibits.Graph(title, tuple(nodes), tuple(edges), "The chosen registers, and the uses that share them.")
+
+
+def _role(register: Register) -> str:
+    return (
+        "an induction variable" if register.step else "a value made in the loop" if register.varies else "an invariant"
+    )
