@@ -9,13 +9,15 @@ from typing import NoReturn
 from layoutviz import __version__
 from layoutviz.errors import UsageError, unknown
 
-VIEWS = ("sets", "merge-groups")
+VIEWS = ("sets", "merge-groups", "graph", "arrays")
 COMMANDS = {
     "report": "print the figures before and after the passes",
     "advise": "rank fixes by their simulated gain",
     "sweep": "report over a range of one or two settings",
     "trace": "print the accesses after the passes, in Lackey's format",
-    "emit": "print the LLVM IR after the passes",
+    "emit": "print the LLVM IR after the passes, or the target's assembly",
+    "verify": "run the code before and after the passes, and compare the results",
+    "measure": "run the code before and after the passes, and time both",
     "render": "save a view as PNG or SVG; needs no display",
     "targets": "list the targets, or describe one",
     "plugins": "list the passes and their options",
@@ -65,11 +67,13 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
 
 
 def _command_parser(command: str) -> argparse.ArgumentParser:
-    parser = _Parser(prog=f"layoutviz {command}", description=COMMANDS[command].capitalize() + ".")
-    if command in ("report", "advise", "sweep", "trace", "emit", "render"):
+    parser = _Parser(
+        prog=f"layoutviz {command}", description=COMMANDS[command][0].upper() + COMMANDS[command][1:] + "."
+    )
+    if command in ("report", "advise", "sweep", "trace", "emit", "verify", "measure", "render"):
         _add_input(parser)
     formats = parser.add_mutually_exclusive_group() if command == "sweep" else parser
-    if command in ("report", "advise", "sweep"):
+    if command in ("report", "advise", "sweep", "verify", "measure"):
         formats.add_argument("--json", action="store_true", help="print JSON")
     if command == "sweep":
         formats.add_argument("--csv", action="store_true", help="print CSV")
@@ -79,7 +83,12 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument(
             "--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed"
         )
-    if command == "report":
+    if command in ("emit", "verify", "measure"):
+        text = "for each compilation and each run (default: 60)"
+        parser.add_argument("--time-limit", metavar="SECONDS", type=float, default=60, help=text)
+    if command == "emit":
+        parser.add_argument("--asm", action="store_true", help="print the target's assembly")
+    elif command == "report":
         parser.add_argument(
             "--fail-above",
             metavar="FIGURE=N",
@@ -94,6 +103,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--level", help="L1, L2, … or TLB; by default the one with the most conflict misses")
         parser.add_argument("--window", metavar="ACCESSES", type=int, help="the length of one column of the sets view")
         parser.add_argument("--start", metavar="ACCESS", type=int, help="where in the trace the view begins")
+        parser.add_argument("--access", metavar="N", type=int, help="the access that the view is about, by its number")
     elif command == "targets":
         parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help="describe this one, with its sources")
     return parser

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from layoutviz.cli.advice_text import advice_text
+from layoutviz.cli.proof_text import measurement_text, verification_text
 from layoutviz.cli.report_text import report_text
 from layoutviz.cli.sweep_text import sweep_csv, sweep_text
 from layoutviz.cli.text import printable, table
@@ -146,9 +147,30 @@ def trace(options: Namespace) -> int:
 
 def emit(options: Namespace) -> int:
     evaluation = _evaluate(options)
-    sys.stdout.buffer.write(evaluation.emit().encode())
+    if options.asm:
+        from layoutviz.study.assembly import assembly_text
+
+        _say(assembly_text(evaluation, options.time_limit).expandtabs().rstrip("\n"))
+    else:
+        sys.stdout.buffer.write(evaluation.emit().encode())
     for remark in (remark for run in evaluation.runs for remark in run.remarks):
         _warn(f"{remark.pass_name} {remark.kind}: {remark.message}")
+    return 0
+
+
+def verify(options: Namespace) -> int:
+    from layoutviz.study.native import verify as native
+
+    result = native.verify(_evaluate(options), options.time_limit)
+    _say(json.dumps(result.to_json(), indent=1) if options.json else verification_text(result))
+    return 0 if result.same else _CHECK_FAILED
+
+
+def measure(options: Namespace) -> int:
+    from layoutviz.study.native import measure as native
+
+    result = native.measure(_evaluate(options), options.time_limit)
+    _say(json.dumps(result.to_json(), indent=1) if options.json else measurement_text(result))
     return 0
 
 

@@ -20,10 +20,14 @@ from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
+from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
 from layoutviz.plugin.options import OptionValue, format_pass_text, parse_pass_text
 from layoutviz.readers.spec.from_arrays import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
+from layoutviz.study.assembly import assembly_text
 from layoutviz.study.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
+from layoutviz.study.native.measure import Measurement, measure
+from layoutviz.study.native.verify import Verification, verify
 from layoutviz.study.report import LevelReport, Report
 from layoutviz.study.session import Session, SetOccupancy
 from layoutviz.study.settings import Settings, parse_number
@@ -92,9 +96,17 @@ class Study:
         jobs = points(self._evaluation.settings, axes, classify=classify, in_memory=self._session.in_memory)
         return run_sweep(axes, jobs, executor, progress)
 
-    def emit(self) -> str:
-        """The LLVM IR after the passes."""
-        return self._evaluation.emit()
+    def emit(self, *, asm: bool = False) -> str:
+        """The LLVM IR after the passes, or the target's assembly."""
+        return assembly_text(self._evaluation) if asm else self._evaluation.emit()
+
+    def verify(self, *, time_limit: float = DEFAULT_TIME_LIMIT) -> Verification:
+        """Runs the code before and after the passes, in a child process, and compares the results."""
+        return verify(self._evaluation, time_limit)
+
+    def measure(self, *, time_limit: float = DEFAULT_TIME_LIMIT) -> Measurement:
+        """Runs the code before and after the passes, in a child process, and times both."""
+        return measure(self._evaluation, time_limit)
 
     def trace_chunks(self, side: Side = "after", start: int = 0, count: int | None = None) -> Iterator[Accesses]:
         """The trace in bounded pieces, for one that is too long to hold."""

@@ -39,6 +39,8 @@ class MemoryObject:
 class Objects:
     """With no `placed` objects this is a survey, where each object gets a window of addresses far from all others."""
 
+    newest: MemoryObject  # the one that was created last
+
     def __init__(self, kernel: Kernel, placed: Sequence[tuple[Extent, int]] | None) -> None:
         self.kernel = kernel
         self.all: list[MemoryObject] = []
@@ -74,6 +76,7 @@ class Objects:
             new = MemoryObject(name, kind, (start + end - (size or 0)) // 2 // _NULL_PAGE * _NULL_PAGE + low_bits)
             self._register(new, start, end)
         new.size, new.align, new.family = size, align, family or name
+        self.newest = new
         return new
 
     def _window(self, size: int | None) -> tuple[int, int]:

@@ -1,0 +1,96 @@
+"""A module as a target's assembly, with the source line of each instruction."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import count
+
+from layoutviz.errors import InputError
+from layoutviz.ir.module import Module
+from layoutviz.ir.printer import print_module
+from layoutviz.llvm.binding import data_layout_of, llvm, parse_and_verify
+from layoutviz.llvm.child import Reporter
+from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
+from layoutviz.llvm.retarget import keep_only, retarget, strip_debug_info
+from layoutviz.targets.model import Target
+
+_LOCATION = re.compile(r"\s*\.loc\s+\d+ (\d+)")
+_INSTRUCTION = re.compile(r"\s+[a-z@]")
+_SECTION = re.compile(r"\s*\.(section|text|data|bss|amdgpu_metadata|subsections_via_symbols)\b")
+_NOISE = re.compile(r"\s*\.(file|cfi_\w+)\b|\s*(#|//|;) (kill:|implicit-def:|-- (Begin|End) function)")
+_DEBUG_LABEL = re.compile(r"(?:\.L|L|\$L__)(?:tmp|func_begin|func_end|sec_end)\d+")
+
+
+@dataclass(frozen=True)
+class AssemblyLine:
+    text: str
+    source_line: int | None = None
+
+    @property
+    def is_instruction(self) -> bool:
+        return bool(_INSTRUCTION.match(self.text))
+
+
+def assemble(
+    original: Module, target: Target, *, only: str | None = None, seconds: float = DEFAULT_TIME_LIMIT
+) -> list[AssemblyLine]:
+    """With `only`, of that function and what it leads to."""
+    try:
+        data_layout_of(target.triple)
+    except InputError:
+        raise InputError(
+            f"there is no assembly for {target.name}: llvmlite has no back end for {target.triple}"
+        ) from None
+    module = original.copy()
+    strip_debug_info(module)
+    if only:
+        keep_only(module, only)
+    retarget(module, target.triple, keep_cpu=not target.cpu)
+    _add_line_table(module)
+    job = print_module(module), target.triple, target.cpu, target.features
+    return _without_debug_info(run_isolated(_compile, job, seconds)[0].splitlines())
+
+
+def _add_line_table(module: Module) -> None:
+    """From our own locations, which specs and the instructions that passes make have too."""
+    numbers = count(1 + max((int(key[1:]) for key in module.metadata if key[1:].isdigit()), default=0))
+
+    def node(text: str) -> str:
+        module.metadata[key := f"!{next(numbers)}"] = text
+        return key
+
+    file, signature = node('!DIFile(filename: "source", directory: "")'), node("!DISubroutineType(types: !{})")
+    unit = node(f"distinct !DICompileUnit(language: DW_LANG_C, file: {file}, emissionKind: DebugDirectivesOnly)")
+    module.metadata["!llvm.dbg.cu"] = f"!{{{unit}}}"
+    module.metadata["!llvm.module.flags"] = "!{" + node('!{i32 2, !"Debug Info Version", i32 3}') + "}"
+    for function in filter(lambda function: function.blocks, module.functions.values()):
+        scope = node(
+            f'distinct !DISubprogram(name: "f", file: {file}, type: {signature}, spFlags: DISPFlagDefinition, '
+            f"unit: {unit})"
+        )
+        function.suffix += f" !dbg {scope}"
+        for instruction in function.instructions():
+            line = instruction.location.line if instruction.location else 0
+            instruction.metadata["dbg"] = f"!DILocation(line: {line}, scope: {scope})"
+
+
+def _compile(job: tuple[str, str, str, str], reporter: Reporter) -> str:
+    text, triple, cpu, features = job
+    reporter.step(f"LLVM's back end for {triple}")
+    machine = llvm().Target.from_triple(triple).create_target_machine(cpu, features, opt=2, codemodel="default")
+    machine.set_asm_verbosity(True)
+    return str(machine.emit_assembly(parse_and_verify(text.encode())))
+
+
+def _without_debug_info(lines: list[str]) -> list[AssemblyLine]:
+    kept, source_line, in_debug_section = list[AssemblyLine](), 0, False
+    for line in lines:
+        if _SECTION.match(line):
+            in_debug_section = bool(re.search(r"\s\.debug_|__DWARF", line))
+        if found := _LOCATION.match(line):
+            source_line = int(found[1])
+        elif not (in_debug_section or _NOISE.match(line)):
+            kept.append(AssemblyLine(line.rstrip(), source_line or None if _INSTRUCTION.match(line) else None))
+    used = {label for line in kept for label in _DEBUG_LABEL.findall(line.text) if line.text != f"{label}:"}
+    return [line for line in kept if not _DEBUG_LABEL.fullmatch(line.text[:-1]) or line.text[:-1] in used]

@@ -1,0 +1,108 @@
+"""The target's assembly, before and after the passes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+
+from layoutviz.errors import InputError, LayoutvizError
+from layoutviz.llvm.assembly import AssemblyLine, assemble
+from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, warm_up
+from layoutviz.plugin.stage import Stage
+from layoutviz.study.session import Evaluation, Session
+from layoutviz.study.settings import Settings
+
+_MOST_LINES = 4000
+_DIRECTIVE = re.compile(r"\s+\.(?!entry|visible|func|param|reg|shared|local)|\s*(#|//|;)|$")
+
+
+@dataclass(frozen=True)
+class AssemblyRow:
+    before: AssemblyLine | None
+    after: AssemblyLine | None
+
+    @property
+    def changed(self) -> bool:
+        return not (self.before and self.after and self.before.text == self.after.text)
+
+
+@dataclass(frozen=True)
+class AssemblyDiff:
+    triple: str
+    cpu: str
+    rows: list[AssemblyRow]
+    instructions: tuple[int, int]  # before, after
+
+
+@dataclass(frozen=True)
+class AssemblyJob:
+    """For a worker. It answers with the result, or with what stopped it."""
+
+    settings: Settings
+
+    def run(self, session: Session) -> AssemblyDiff | str:
+        try:
+            return assembly_diff(session.evaluate(self.settings))
+        except LayoutvizError as error:
+            return str(error)
+
+    def failed(self, message: str) -> str:
+        return message
+
+
+def _stages(evaluation: Evaluation) -> tuple[Stage, Stage]:
+    """Without passes nothing is traced, so code that cannot be traced has assembly too."""
+    if evaluation.binding is None:
+        raise InputError("a recorded trace has no code to print", evaluation.settings.file)
+    warm_up()
+    return evaluation.binding.untraced, evaluation.after if evaluation.settings.passes else evaluation.binding.untraced
+
+
+def _lines(evaluation: Evaluation, stage: Stage, whole: bool, seconds: float) -> list[AssemblyLine]:
+    assert stage.kernel
+    try:
+        only = None if whole else stage.kernel.function.name
+        return assemble(stage.kernel.module, evaluation.target, only=only, seconds=seconds)
+    except InputError as error:
+        raise InputError(error.cause, evaluation.settings.file) from None
+
+
+def assembly_text(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> str:
+    """The whole module after the passes."""
+    return "".join(f"{line.text}\n" for line in _lines(evaluation, _stages(evaluation)[1], True, time_limit))
+
+
+def assembly_diff(evaluation: Evaluation) -> AssemblyDiff:
+    """For reading: the kernel and what it calls, without directives and data."""
+    first, last = _stages(evaluation)
+    old = _code(_lines(evaluation, first, False, DEFAULT_TIME_LIMIT))
+    new = old if last is first else _code(_lines(evaluation, last, False, DEFAULT_TIME_LIMIT))
+    before, after = (sum(line.is_instruction for line in lines) for lines in (old, new))
+    rest = [AssemblyLine("… `layoutviz emit --asm` prints the rest")]
+    old, new = (lines[:_MOST_LINES] + rest * (len(lines) > _MOST_LINES) for lines in (old, new))
+    # Registers get renamed throughout, so rows are paired by what they do.
+    matcher = SequenceMatcher(None, *([line.text.split()[0] for line in lines] for lines in (old, new)), len(old) > 800)
+    rows = [
+        AssemblyRow(*pair)
+        for _, old_start, old_end, new_start, new_end in matcher.get_opcodes()
+        for pair in zip_longest(old[old_start:old_end], new[new_start:new_end])
+    ]
+    return AssemblyDiff(evaluation.target.triple, evaluation.target.cpu, rows, (before, after))
+
+
+def _code(lines: list[AssemblyLine]) -> list[AssemblyLine]:
+    """A label stays only if code follows it."""
+    kept, labels = list[AssemblyLine](), list[AssemblyLine]()
+    for line in lines:
+        if ".amdgpu_metadata" in line.text:
+            break
+        if line.is_instruction:
+            kept += [*labels, line]
+            labels = []
+        elif re.match(r"\s+\.(section|text|type|globl)", line.text):
+            labels = []
+        elif not _DIRECTIVE.match(line.text):
+            labels.append(line)
+    return kept

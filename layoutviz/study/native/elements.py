@@ -1,0 +1,48 @@
+"""Pairs the bytes of an object before the passes with the same bytes after them.
+
+This is all that `verify` and `measure` know of layout changes.
+"""
+
+from __future__ import annotations
+
+from math import gcd
+
+import numpy as np
+
+from layoutviz.engine.arrays import Array, Ints
+from layoutviz.engine.kernel import ArrayLayout, Offset
+
+
+class Pairing:
+    """For the bytes `low` to `high` of an object as it was before. A logical offset is one without any padding."""
+
+    def __init__(self, before: ArrayLayout | None, after: ArrayLayout | None, low: int, high: int) -> None:
+        self.layouts = tuple(layout if layout and any(layout.pads) else None for layout in (before, after))
+        self.low, self.high = self.logical(0, low), self.logical(0, high)
+        self._unit = gcd(8, self.low, self.high, *(layout.element_bytes for layout in self.layouts if layout))
+
+    def logical(self, side: int, offset: int) -> int:
+        return layout.unpadded_offset(offset) if (layout := self.layouts[side]) else offset
+
+    def actual(self, side: int, logical: Offset) -> Offset:
+        return layout.padded_offset(logical) if (layout := self.layouts[side]) else logical
+
+    def span(self, side: int) -> tuple[int, int]:
+        """With the pad of the last row, if that row is whole."""
+        return self.actual(side, self.low), self.actual(side, self.high)
+
+    def _units(self, side: int, memory: Array, origin: int) -> tuple[Array, slice | Ints]:
+        low, high = self.span(side)
+        units = memory[origin + low : origin + high].view(f"u{self._unit}")
+        if not self.layouts[side]:
+            return units, slice(None)
+        return units, (self.actual(side, np.arange(self.low, self.high, self._unit)) - low) // self._unit
+
+    def gather(self, side: int, memory: Array, origin: int) -> Array:
+        """The object's bytes in logical order. `origin` is the index of its address in `memory`."""
+        units, chosen = self._units(side, memory, origin)
+        return np.ascontiguousarray(units[chosen]).view(np.uint8)
+
+    def scatter(self, side: int, memory: Array, origin: int, logical: Array) -> None:
+        units, chosen = self._units(side, memory, origin)
+        units[chosen] = logical.view(units.dtype)

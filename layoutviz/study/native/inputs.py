@@ -1,0 +1,103 @@
+"""What both sides start from: the objects of the first stage, in logical order."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from layoutviz.engine.arrays import Array
+from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.launch import work_item_query
+from layoutviz.engine.trace import PlacedObject
+from layoutviz.engine.tracing.inventions import inventions_of
+from layoutviz.errors import InputError
+from layoutviz.ir import types as t
+from layoutviz.ir.module import GlobalVariable
+from layoutviz.ir.values import ConstantInt, ConstantWord
+from layoutviz.llvm.isolated import warm_up
+from layoutviz.study.native.elements import Pairing
+from layoutviz.study.native.seeding import accessed_types, seeded
+from layoutviz.study.session import Evaluation
+from layoutviz.units import format_size
+
+MOST_BYTES = 1 << 29
+_LIBRARY_VARIABLE = re.compile(r"(__)?std(in|out|err)p?|_ZSt\d.*|_ZT[VIST].*")
+_LOCAL_SPACE = 3
+
+
+@dataclass(frozen=True)
+class Input:
+    pairing: Pairing
+    data: Array  # in logical order
+    from_initialiser: bool  # each side's own initialiser replaces `data`, so that a pass's new one is checked too
+
+
+def variables_of(kernel: Kernel) -> dict[str, GlobalVariable]:
+    """By object name."""
+    return {kernel.global_names.get(symbol, symbol): variable for symbol, variable in kernel.module.globals.items()}
+
+
+def gpu_built_ins(kernel: Kernel) -> dict[str, str]:
+    called = {i.callee for f in kernel.module.reachable_from(kernel.function) for i in f.instructions() if i.callee}
+    return {name: query for name in called if (query := work_item_query(name)) is not None}
+
+
+class Inputs:
+    def __init__(self, evaluation: Evaluation) -> None:
+        if evaluation.binding is None:
+            raise InputError("a recorded trace has no code to run", evaluation.settings.file)
+        warm_up()
+        self.stages = evaluation.before, evaluation.after
+        self.trace = evaluation.before.trace
+        self.kernel = self.trace.kernel
+        for each in self.trace.objects:
+            if each.extent.kind == "absolute":
+                raise InputError(f"the code uses fixed addresses, from {each.name}, so it cannot run here")
+        self._variables = variables_of(self.kernel)
+        self.left_in_place = {each.name for each in self.trace.objects if self._is_left_in_place(each)}
+        held = [each for each in self.trace.objects if each.name not in self.left_in_place]
+        if (total := sum(each.bytes for each in held)) > MOST_BYTES:
+            raise InputError(f"the objects take {format_size(total)}; a native run has {format_size(MOST_BYTES)}")
+        self.inventions = inventions_of(self.trace, evaluation.before.checkpoint)
+        self.types = accessed_types(self.trace)
+        self.objects = {each.name: self._input(each) for each in held}
+        self.is_gpu_kernel = bool(gpu_built_ins(self.kernel)) or self.kernel.launch.size > 1
+        pointers = {name: variable.address.type for name, variable in self._variables.items()}
+        pointers |= {self.kernel.argument_name(n): each.type for n, each in enumerate(self.kernel.function.arguments)}
+        self.local = {name for name, type_ in pointers.items() if type_ == t.PointerType(_LOCAL_SPACE)}
+
+    def _is_left_in_place(self, placed: PlacedObject) -> bool:
+        """The stack, the C library's variables, and tables that hold distances from themselves."""
+        if (variable := self._variables.get(placed.name)) is None:
+            return placed.extent.kind == "stack"
+        if variable.initialiser is None:
+            return bool(_LIBRARY_VARIABLE.fullmatch(variable.name))
+        is_relative = variable.value_type != t.I8 and "sub (" in str(variable.initialiser)
+        return is_relative or (variable.constant and not placed.touched)
+
+    def _input(self, placed: PlacedObject) -> Input:
+        name, low, high, after = placed.name, placed.extent.low, placed.extent.high, self.stages[1].kernel
+        assert after
+        setup, variable, invented = self.kernel.setup(name), self._variables.get(name), self.inventions
+        pairing = Pairing(setup.layout, after.setup(name).layout, low, high)
+        initialiser = variable.initialiser if variable else None
+        if setup.data is not None or setup.uninitialised or name in invented.filled_elsewhere:
+            initialiser = None
+        # Zeros would hide a wrong index, so they stay only where the code depends on them.
+        is_zero = isinstance(initialiser, ConstantWord) or (
+            isinstance(initialiser, ConstantInt) and not initialiser.value
+        )
+        is_binding = name in invented.zeros or self.kernel.function.name == "main" or (variable and variable.constant)
+        if (is_zero and is_binding) or (name in invented.zeros and setup.data is None):
+            memory = np.zeros(high - low, np.uint8)
+        else:
+            memory = seeded(name, self.types[name], low, high)
+        if name in invented.data:
+            values, is_set = invented.data[name]
+            memory[is_set] = values[is_set]
+        data = pairing.gather(0, memory, -low)
+        if setup.data is not None:
+            data[-pairing.low :][: len(setup.data)] = setup.data
+        return Input(pairing, data, bool(initialiser and not is_zero))
