@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from layoutviz.cli.text import table
-from layoutviz.study.report import Report, StageReport, change
+from layoutviz.plugin.exhibits import Table
+from layoutviz.study.addressing import MEASURES, cautions
+from layoutviz.study.report import PassExhibit, Report, StageReport, change
 from layoutviz.targets.model import Target
 from layoutviz.units import format_size
 
@@ -12,7 +16,8 @@ _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writeba
 
 
 def report_text(report: Report, file: str, target: Target) -> str:
-    before, after = report.before, report.after
+    # A pass that changes only the arithmetic need not repeat the caches' tables.
+    before, after = replace(report.before, addressing=None), replace(report.after, addressing=None)
     arguments = ", ".join(f"{name}={value}" for name, value in report.arguments.items())
     subject = f"{report.function}({arguments}) in {file}" if report.function else file
     sections = [
@@ -29,10 +34,12 @@ def report_text(report: Report, file: str, target: Target) -> str:
         _levels(before, after),
         *(_blame(stage, side) for stage, side in ((before, "before"), (after, "after"))[: 1 + (after != before)]),
         _objects(before, after),
+        _addressing(report, target),
         _listed(
             "Remarks",
             [f"{r.pass_name} {r.kind}{f' (line {r.line})' if r.line else ''}: {r.message}" for r in report.remarks],
         ),
+        *map(_exhibit, report.exhibits),
         _listed("Assumptions", report.assumptions),
         _listed("The model", report.notes),
     ]
@@ -84,6 +91,27 @@ def _objects(before: StageReport, after: StageReport) -> list[str]:
             ]
         )
     return ["Objects", *table(rows, "  "), *_rest(len(before.objects))] if rows else []
+
+
+def _addressing(report: Report, target: Target) -> list[str]:
+    before, after = report.before.addressing, report.after.addressing
+    if not (before and after):
+        return []
+    rows = [
+        [name, change(getattr(before, key), getattr(after, key)) + f" of {after.registers}" * (key == "live_registers")]
+        for key, name in MEASURES.items()
+    ]
+    heading = f"Address arithmetic, as executed on {target.instruction_set.name}"
+    return [heading, *table(rows, "  "), *(f"  {text}" for text in cautions(before, after))]
+
+
+def _exhibit(shown: PassExhibit) -> list[str]:
+    """Only a table's emphasised rows; the window and --json have the rest."""
+    if not isinstance(exhibit := shown.exhibit, Table):
+        return []
+    rows = [row.cells for row in exhibit.rows if row.emphasis in ("strong", "warning")]
+    padded = [[*cells, *[None] * len(exhibit.headings)][: len(exhibit.headings)] for cells in rows]
+    return [f"{shown.pass_name}: {exhibit.title}", *table([exhibit.headings, *padded], "  ")] if rows else []
 
 
 def _rest(count: int) -> list[str]:

@@ -69,6 +69,8 @@ class Trace:
             for extent, address, number in zip(extents, place(kernel, extents), order, strict=True)
         ]
         self.site_counts = survey.counts
+        # Code that neither makes nor decides an access is not run, and its blocks count as 0.
+        self.block_counts = survey.block_counts()
         self.site_objects = {
             site: {found[number].name for number in numbers} for site, numbers in survey.touched.items()
         }

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from layoutviz.analysis.addressing import Addressing
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.chunk import Chunk
@@ -17,6 +18,7 @@ from layoutviz.engine.relayout import Predictor
 from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.recover import recover_arrays
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
 from layoutviz.targets.model import Target
 
@@ -49,6 +51,7 @@ class Stage:
     _trace: Trace | None = None
     _text: str | None = None
     _arrays: dict[str, Array] | None = None
+    _addressing: dict[Function, Addressing] | None = None
     _hazards: Hazards | None = None
     _cost: Cost | None = None
     _predictor: Predictor | None = None
@@ -76,6 +79,19 @@ class Stage:
         if self._arrays is None:
             self._arrays = recover_arrays(self.trace, self.checkpoint) if self.kernel else {}
         return self._arrays
+
+    @property
+    def addressing(self) -> dict[Function, Addressing]:
+        """For each function that runs."""
+        if self._addressing is None:
+            assert self.kernel
+            module, runs = self.kernel.module, self.trace.block_counts
+            self._addressing = {
+                function: Addressing(module, function, self.target.instruction_set)
+                for function in module.functions.values()
+                if any(runs[block] for block in function.blocks)
+            }
+        return self._addressing
 
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
         """For each cache level, or for the TLB if the target has one."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from layoutviz.engine.cache.classify import MISS_CLASSES
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.plugin.context import Remark
+from layoutviz.plugin.exhibits import Exhibit, Table
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.addressing import AddressingReport, addressing_report
 from layoutviz.study.findings import Finding, find_causes
 from layoutviz.study.labels import SiteLabel, site_labels
 
@@ -64,6 +66,7 @@ class StageReport:
     tlb: LevelReport | None
     cost: int | None
     findings: list[Finding] | None  # the costliest first
+    addressing: AddressingReport | None = None
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -71,6 +74,20 @@ class StageReport:
 
     def level(self, name: str) -> LevelReport:
         return next(level for level in self.levels_and_tlb if level.name == name)
+
+    def to_json(self) -> dict[str, Any]:
+        data = asdict(self, dict_factory=lambda items: {key: value for key, value in items if value is not None})
+        return data | ({"addressing": asdict(self.addressing)} if self.addressing else {})
+
+
+@dataclass(frozen=True)
+class PassExhibit:
+    pass_name: str
+    exhibit: Exhibit
+
+    def to_json(self) -> dict[str, Any]:
+        kind = "table" if isinstance(self.exhibit, Table) else "graph"
+        return {"pass": self.pass_name, "kind": kind, **asdict(self.exhibit)}
 
 
 @dataclass(frozen=True)
@@ -83,16 +100,14 @@ class Report:
     before: StageReport
     after: StageReport
     remarks: list[Remark]
+    exhibits: list[PassExhibit] = field(default_factory=list)
 
     @property
     def exact(self) -> bool:
         return not self.assumptions
 
     def to_json(self) -> dict[str, Any]:
-        stages = {
-            name: asdict(stage, dict_factory=lambda items: {key: value for key, value in items if value is not None})
-            for name, stage in (("before", self.before), ("after", self.after))
-        }
+        stages = {"before": self.before.to_json(), "after": self.after.to_json()}
         remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
         return {
             "schema": SCHEMA,
@@ -105,6 +120,7 @@ class Report:
             "findings": stages["before"].get("findings", []),
             **stages,
             "remarks": remarks,
+            "exhibits": [exhibit.to_json() for exhibit in self.exhibits],
         }
 
 
@@ -126,6 +142,7 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         next(iter(tlb), None),
         stage.cost.total if classify else None,
         findings,
+        addressing_report(stage) if classify else None,
     )
 
 

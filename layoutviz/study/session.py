@@ -13,6 +13,7 @@ from layoutviz.engine.occupancy import Occupancy, occupancy
 from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile
+from layoutviz.plugin.options import parse_pass_text
 from layoutviz.plugin.pipeline import PassRun, check_pass, run_pass
 from layoutviz.plugin.stage import Stage
 from layoutviz.readers.detect import Opened, open_file, path_of
@@ -22,7 +23,7 @@ from layoutviz.readers.spec.reader import read_spec
 from layoutviz.study.binding import Binding, Parameter
 from layoutviz.study.functions import FunctionInfo, choose_function, survey_functions
 from layoutviz.study.recorded import RecordedTrace
-from layoutviz.study.report import Report, StageReport, stage_report
+from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import find_target
 from layoutviz.targets.model import CacheLevel, Target
@@ -172,6 +173,7 @@ class Evaluation:
             figures(self.before),
             figures(self.after),
             [remark for run in self.runs for remark in run.remarks],
+            [PassExhibit(parse_pass_text(run.text)[0], exhibit) for run in self.runs for exhibit in run.exhibits],
         )
 
     def level(self, name: str | None) -> CacheLevel:

@@ -69,7 +69,8 @@ class Batch:
 
     def __init__(self, machine: Machine, budget: int) -> None:
         self.machine, self.budget, self.spent = machine, budget, 0
-        self.nodes_run = 0
+        self.nodes_run = 0  # in rounds that were thrown away too
+        self.node_runs: list[tuple[Node, int]] = []  # with the number of lanes, in the rounds that stand
         self.memory = BatchMemory(machine.memory)
         self.externals: set[Op] = set()
         self._calling: list[RoutineFacts] = []
@@ -89,10 +90,11 @@ class Batch:
     def round(self, routine: RoutineFacts, guess: Guess, trips: Ints) -> Round:
         """Runs at most `trips` iterations of each instance: fewer where it ends, or a guess proves wrong."""
         facts, spent, sums = guess.facts, self.spent, dict[Register, Words]()
-        phis = facts.loop.header.phis
+        phis, standing = facts.loop.header.phis, len(self.node_runs)
         refinements = _REFINEMENTS if facts.summing else 0
         while True:
             self.spent = spent
+            del self.node_runs[standing:]
             self._spend(trips.sum(dtype=float))
             lanes = guess.iterations(trips, sums)
             entering = [lanes[phi] for phi in phis]
@@ -185,6 +187,7 @@ class Batch:
     def _node(self, routine: RoutineFacts, node: Node, lanes: Lanes, mask: Mask) -> None:
         chosen = chosen_by(mask)
         self.nodes_run += 1
+        self.node_runs.append((node, lanes.width if chosen is None else len(chosen)))
         for op in node.ops:
             if op.kind in PURE_KINDS:
                 lanes[op.outs[0]] = compute(op, [lanes[arg] for arg in op.args], mask)

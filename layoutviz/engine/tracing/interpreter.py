@@ -112,7 +112,7 @@ class Interpreter:
         return log
 
     def _run(self, registers: list[int]) -> Iterator[Log | Events]:
-        machine = self.machine
+        machine, node_runs = self.machine, self.machine.node_runs
         frame = self._enter(self._root, registers)
         while True:
             node = frame.node
@@ -120,6 +120,7 @@ class Interpreter:
                 node.compiled = compile_node(node, frame.facts.routine, self._marking)
                 node.effort = _BLOCK_EFFORT + _MEMORY_EFFORT * sum(op.kind not in EXPRESSIONS for op in node.ops)
             choice = node.compiled(frame.registers, machine)
+            node_runs[node] += 1
             self.effort += node.effort
             self._volume += 1
             if self.effort >= self._next_yield:
@@ -255,6 +256,8 @@ class Interpreter:
             return None
         for call in batch.externals:
             self.machine.externals.call(call)
+        for node, lanes in batch.node_runs:
+            self.machine.node_runs[node] += lanes
         count, leaving = int(done.trips[0]), done.exits[0][0] if done.exits else None
         self.effort += _BATCH_EFFORT + batch.spent
         self._volume += batch.spent

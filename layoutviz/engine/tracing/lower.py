@@ -16,6 +16,7 @@ from layoutviz.engine.tracing.lower_intrinsics import lower_intrinsic
 from layoutviz.engine.tracing.lower_memory import lower_memory
 from layoutviz.engine.tracing.plan import Edge, Node, Op, Routine, Site
 from layoutviz.engine.tracing.ranges import RangeTests
+from layoutviz.engine.tracing.skipped import skipped_blocks
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
@@ -144,7 +145,8 @@ class _Lowering:
         entry = self.function.blocks[0]
         order = ControlFlow(entry, self.live.successors).order
         self.prologue = Node(entry.terminator)
-        self.first_nodes = {block: Node(block.terminator) for block in order}
+        skipped = skipped_blocks(self.live, order)
+        self.first_nodes = {block: Node(block.terminator, None if block in skipped else block) for block in order}
         self.prologue.edges = [Edge(self.first_nodes[entry])]
         self.routine.nodes = [self.prologue, *self.first_nodes.values()]
         for position, argument in enumerate(self.function.arguments):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from layoutviz.engine.kernel import Kernel
@@ -13,7 +13,7 @@ from layoutviz.engine.tracing.loop_facts import RoutineFacts
 from layoutviz.engine.tracing.memory import Lessons, Memory
 from layoutviz.engine.tracing.objects import MemoryObject
 from layoutviz.engine.tracing.operations import float_bits
-from layoutviz.engine.tracing.plan import BatchRefused, Op, Routine
+from layoutviz.engine.tracing.plan import BatchRefused, Node, Op, Routine
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
@@ -27,6 +27,7 @@ class Machine:
         self.externals = Externals(self.memory)
         self.log: list[int] = []  # address, size and site of each access that the interpreter made
         self.checks: list[tuple[Op, int]] = []
+        self.node_runs: defaultdict[Node, int] = defaultdict(int)
         self.depths: Counter[Function] = Counter()  # running calls of each function
         self._stack_objects: dict[tuple[Instruction, int | None, int], MemoryObject] = {}
         self._registers: dict[Routine, list[int]] = {}

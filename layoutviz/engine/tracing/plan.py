@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from layoutviz.errors import InputError
-from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import FunctionPrinter
 
@@ -60,6 +60,7 @@ class Node:
     """
 
     origin: Instruction  # its terminator
+    counts_for: Block | None = None  # the block that runs exactly as often as it does
     phis: list[Register] = field(default_factory=list)
     ops: list[Op] = field(default_factory=list)
     call: Op | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import outside_every_object
 from layoutviz.engine.tracing.plan import Op, error_at
 from layoutviz.errors import InputError
-from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.types import PointerType
 
 
@@ -48,6 +48,13 @@ class Surveyor:
                     self._extend(site, owner, start, end)
                 else:
                     self._scattered(event.address, event.address + size, np.full(len(event.address), site))
+
+    def block_counts(self) -> Counter[Block]:
+        counts: Counter[Block] = Counter()
+        for node, runs in self.machine.node_runs.items():
+            if node.counts_for:
+                counts[node.counts_for] += runs
+        return counts
 
     def _check(self, op: Op, indices: Ints) -> None:
         check = op.detail
