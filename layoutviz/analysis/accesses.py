@@ -6,8 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from layoutviz.ir.instructions import CALLS, PURE, Instruction
-from layoutviz.ir.module import Module
+from layoutviz.ir.instructions import CALLS, Instruction
 from layoutviz.ir.types import Type
 
 _BULK = re.compile(r"(?:llvm\.|__)?mem(set|cpy|move)(?:\..*|_chk)?")
@@ -69,19 +68,6 @@ def is_marker(instruction: Instruction) -> bool:
 
 def is_maths_call(instruction: Instruction) -> bool:
     return bool(_MATHS.fullmatch(instruction.callee or ""))
-
-
-def leaves_memory_alone(instruction: Instruction, module: Module) -> bool:
-    """It neither reads nor writes the program's memory, and always passes control on."""
-    if instruction.opcode in PURE:
-        return True
-    if instruction.opcode != "call":
-        return False
-    if is_maths_call(instruction) and not module.definition(instruction.callee):
-        return True
-    attributes = module.call_attributes(instruction)
-    returns = "willreturn" in attributes and "nounwind" in attributes and "convergent" not in attributes
-    return returns and touches_no_memory(attributes)
 
 
 def touches_no_memory(attributes: str) -> bool:

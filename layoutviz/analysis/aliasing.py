@@ -2,70 +2,167 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
-from layoutviz.analysis.accesses import is_marker, leaves_memory_alone, references
+from layoutviz.analysis.addresses import Addresses
+from layoutviz.analysis.alias_metadata import Promises, promised_apart
+from layoutviz.analysis.effects import Effect, Reach, effects
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.origins import origins
+from layoutviz.analysis.provenance import Provenance, Root, is_local
+from layoutviz.analysis.spaces import space_of
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Module
-from layoutviz.ir.values import Argument, GlobalRef, Value, signed
+from layoutviz.ir.types import I32
+from layoutviz.ir.values import GlobalRef, Value
+from layoutviz.targets.instruction_set import Space
+
+_LONGEST_TRACKED = 512  # bytes; a longer access counts as touching any part of its object
+
+
+class Conflict(NamedTuple):
+    """An instruction that an access cannot be moved past."""
+
+    instruction: Instruction
+    reach: Reach
+    is_certain: bool = False  # the two touch the same bytes, whoever the caller is
+
+
+class _Region(NamedTuple):
+    """All that is known of an effect but its address. A function has few, however many accesses it has."""
+
+    reach: Reach
+    roots: frozenset[Root] = frozenset()
+    space: Space = "generic"
+    strays: bool = False
+    promises: Promises = Promises()
+
+
+@dataclass
+class _Latest:
+    """The last effect in a region, and the last one of any other family."""
+
+    time: int = -1
+    family: int | None = None
+    other_time: int = -1
 
 
 class Aliasing:
     def __init__(self, module: Module, evolution: Evolution) -> None:
         self.module, self.evolution, self.layout = module, evolution, module.data_layout
-        self._origins = cache(origins)
-        self.address = cache(evolution.of)
+        self.addresses, self._provenance = Addresses(module, evolution), Provenance(module, evolution.function)
+        self._may_meet = cache(self._regions_may_meet)
+        self._spaces: dict[Value, Space] = {}
+        self._effects: dict[Instruction, list[tuple[Effect, _Region]]] = {}
 
     def distance(self, first: Value, second: Value) -> int | None:
         """The bytes from one pointer up to the other, if that is constant where both are used."""
-        difference = self.address(second) - self.address(first)
-        if first.type != second.type or not difference.is_constant:
-            return None
-        return signed(difference.constant_term, self.layout.index_type(first.type).bits)
+        one, other = self.addresses.place(first), self.addresses.place(second)
+        return other.offset - one.offset if one.family == other.family else None
+
+    def space(self, pointer: Value) -> Space:
+        base = pointer
+        while base not in self._spaces and isinstance(base, Instruction) and base.opcode == "getelementptr":
+            base = base.operands[0]
+        space = self._spaces[pointer] = self._spaces[base] = self._spaces.get(base) or space_of(self.module, base)
+        return space
 
     def may_overlap(self, first: Value, first_size: int | None, second: Value, second_size: int | None) -> bool:
         if (distance := self.distance(first, second)) is not None:
             size = first_size if distance >= 0 else second_size
             return size is None or abs(distance) < size
-        return not all(self._are_distinct(a, b) for a in self._origins(first) for b in self._origins(second))
+        return self._may_meet(self._region(first), self._region(second))
 
     def must_keep_order(self, access: Instruction, other: Instruction) -> bool:
-        """Whether moving a plain load or store past `other` could change what the program does."""
-        if is_marker(other) and not (other.callee or "").startswith(("llvm.lifetime", "llvm.stack")):
-            return False
-        made = references(other)
-        if not made or self.module.definition(other.callee):
-            return not (other.opcode == "alloca" or leaves_memory_alone(other, self.module))
-        if other.predicate or other.opcode == "cmpxchg" or "volatile" in other.flags:
-            return True
-        size = self.layout.store_size(access.accessed_type)
-        for reference in made:
-            pointer, type_ = other.operands[reference.pointer], reference.type
-            if not (reference.is_store or access.opcode == "store"):
-                continue
-            scalable = getattr(type_, "scalable", False)
-            if self.may_overlap(
-                access.pointer, size, pointer, self.layout.store_size(type_) if type_ and not scalable else None
-            ):
-                return True
-        return False
+        """Whether moving a plain load or store past `other`, in their block, could change what the program does."""
+        return bool(self.conflicts([other, access], {access}))
 
-    def _are_distinct(self, first: Value, second: Value) -> bool:
-        if first == second:
-            return False
-        if self._is_identified(first) and self._is_identified(second):
-            return True
-        return any(
-            isinstance(argument, Argument) and self._is_identified(other) and not isinstance(other, GlobalRef)
-            for argument, other in ((first, second), (second, first))
+    def conflicts(self, order: Iterable[Instruction], moving: Container[Instruction]) -> dict[Instruction, Conflict]:
+        """For each plain load or store in `moving`: the nearest instruction before it in `order` that it cannot pass.
+
+        `order` is a block, forwards or backwards. The time taken is linear in its length.
+        """
+        found, passed = {}, list[Instruction]()
+        latest: dict[tuple[_Region, bool], _Latest] = {}
+        touched: dict[tuple[int, int], int] = {}  # family and byte: the time
+        written: dict[tuple[int, int], int] = {}
+        for time, instruction in enumerate(order):
+            passed.append(instruction)
+            own = [(effect, region, *self._bytes(effect)) for effect, region in self._effects_of(instruction)]
+            is_fixed = instruction.opcode == "load" and self._is_invariant(instruction, own[0][1])
+            if instruction in moving:
+                effect, region, family, cells = own[0]
+                sure = max(((touched if effect.writes else written).get(cell, -1) for cell in cells), default=-1)
+                nearest, conflict = sure, Conflict(passed[sure], "pointer", True)
+                for (other, writes), last in latest.items():
+                    when = last.other_time if family is not None and family == last.family else last.time
+                    matters = other.reach == "control" or ((writes or effect.writes) and not is_fixed)
+                    if other.reach == "errno" and instruction.accessed_type != I32:
+                        continue
+                    if when > nearest and matters and self._may_meet(region, other):
+                        nearest, conflict = when, Conflict(passed[when], other.reach)
+                if nearest >= 0:
+                    found[instruction] = conflict
+            for effect, region, family, cells in () if is_fixed and not instruction.flags else own:
+                last = latest.setdefault((region, effect.writes), _Latest())
+                if family != last.family:
+                    last.other_time = last.time
+                last.time, last.family = time, family
+                touched.update(dict.fromkeys(cells, time))
+                written.update(dict.fromkeys(cells if effect.writes else (), time))
+        return found
+
+    def _bytes(self, effect: Effect) -> tuple[int | None, list[tuple[int, int]]]:
+        if effect.pointer is None or effect.size is None or effect.size > _LONGEST_TRACKED:
+            return None, []
+        family, offset = self.addresses.place(effect.pointer)
+        return family, [(family, byte) for byte in range(offset, offset + effect.size)]
+
+    def _effects_of(self, instruction: Instruction) -> list[tuple[Effect, _Region]]:
+        if instruction not in self._effects:
+            self._effects[instruction] = [
+                (effect, self._region(effect.pointer, instruction) if effect.pointer else _Region(effect.reach))
+                for effect in effects(instruction, self.module)
+            ]
+        return self._effects[instruction]
+
+    def _region(self, pointer: Value, access: Instruction | None = None) -> _Region:
+        promises = Promises.of(access) if access and access.opcode in ("load", "store") else Promises()
+        roots, strays = self._provenance.roots(pointer), pointer in self._provenance.strays
+        return _Region("pointer", roots, self.space(pointer), strays, promises)
+
+    def _is_invariant(self, load: Instruction, region: _Region) -> bool:
+        return "invariant.load" in load.metadata or (
+            not region.strays
+            and all(isinstance(root, GlobalRef) and self.module.globals[root.name].constant for root in region.roots)
         )
 
-    def _is_identified(self, origin: Value) -> bool:
-        """No other identified origin reaches its memory."""
-        if isinstance(origin, Argument):
-            return "noalias" in origin.attributes.split()
-        if isinstance(origin, Instruction):
-            return origin.opcode == "alloca" or " noalias " in (origin.syntax or "").partition("{0}")[0]
-        return isinstance(origin, GlobalRef) and origin.name in self.module.globals
+    def _regions_may_meet(self, access: _Region, other: _Region) -> bool:
+        if other.reach == "control":
+            return True
+        if other.reach == "errno":
+            return any(isinstance(root, str) for root in access.roots)
+        if other.reach == "visible":
+            return not all(map(self._is_hidden, access.roots))
+        if other.reach == "threads":  # every work-item gets the same `noalias` argument, but its own stack
+            return not all(isinstance(root, Instruction) and self._is_hidden(root) for root in access.roots)
+        spaces = {access.space, other.space}
+        # Constant memory is a read-only view of global memory.
+        if len(spaces) == 2 and "generic" not in spaces and spaces != {"global", "constant"}:
+            return False
+        if promised_apart(self.module, access.promises, other.promises):
+            return False
+        strays = access.strays or other.strays
+        return not all(self._are_distinct(a, b, strays) for a in access.roots for b in other.roots)
+
+    def _is_hidden(self, root: Root) -> bool:
+        return isinstance(root, Value) and is_local(root) and not self._provenance.escapes(root)
+
+    def _are_distinct(self, first: Root, second: Root, strays: bool) -> bool:
+        if first == second:
+            return False
+        if strays or "unknown" in (first, second):
+            return self._is_hidden(first) or self._is_hidden(second)
+        return is_local(first) or is_local(second) or "argument" not in (first, second)

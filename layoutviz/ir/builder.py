@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Block, Instruction, Location
-from layoutviz.ir.values import ConstantInt, GlobalRef, Value
+from layoutviz.ir.values import ConstantAggregate, ConstantInt, GlobalRef, Value, poison
 
 _FOLDS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 
@@ -84,6 +84,12 @@ class Builder:
 
     def insert_element(self, vector: Value, element: Value, lane: int, name: str = "") -> Instruction:
         return self.insert(Instruction("insertelement", vector.type, [vector, element, ConstantInt(t.I32, lane)], name))
+
+    def shuffle(self, vector: Value, lanes: Sequence[int], name: str = "") -> Instruction:
+        """A vector of those of `vector`'s lanes."""
+        mask = ConstantAggregate(t.VectorType(len(lanes), t.I32), tuple(ConstantInt(t.I32, lane) for lane in lanes))
+        type_ = t.VectorType(len(lanes), t.lane_type(vector.type))
+        return self.insert(Instruction("shufflevector", type_, [vector, poison(vector.type), mask], name))
 
     def call(self, result: t.Type, callee: str, arguments: Sequence[Value], name: str = "") -> Instruction:
         listed = ", ".join(

@@ -1,7 +1,8 @@
 """Everything that a pass may use. docs/plugins.md shows how."""
 
 from layoutviz.analysis.accesses import Reference, references
-from layoutviz.analysis.aliasing import Aliasing
+from layoutviz.analysis.addresses import Addresses
+from layoutviz.analysis.aliasing import Aliasing, Conflict
 from layoutviz.analysis.bounds import static_range
 from layoutviz.analysis.evolution import Evolution, Widened
 from layoutviz.analysis.expander import Expander
@@ -19,7 +20,7 @@ from layoutviz.ir.inline import inline_calls
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.plugin import exhibits
-from layoutviz.plugin.context import Context
+from layoutviz.plugin.context import AccessNote, Context
 from layoutviz.plugin.options import Option, option
 from layoutviz.plugin.passes import Pass
 from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet
@@ -27,7 +28,9 @@ from layoutviz.targets.model import CacheLevel, Target, VectorRules
 
 __all__ = [
     "AccessKind",
+    "AccessNote",
     "Address",
+    "Addresses",
     "Aliasing",
     "Array",
     "ArrayAccess",
@@ -35,6 +38,7 @@ __all__ = [
     "Block",
     "Builder",
     "CacheLevel",
+    "Conflict",
     "Context",
     "ControlFlow",
     "Cost",

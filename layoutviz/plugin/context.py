@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -22,11 +22,23 @@ RemarkKind = Literal["applied", "missed", "note"]
 
 
 @dataclass(frozen=True)
+class AccessNote:
+    """Why one access stayed scalar. The merge-group view shows it."""
+
+    access_id: int
+    cause: str  # a word or two, which the accesses with a like reason share
+    reason: str
+    blocker_id: int | None = None  # of the instruction in the way, if that is an access
+    blocker_line: int | None = None
+
+
+@dataclass(frozen=True)
 class Remark:
     pass_name: str
     kind: RemarkKind
     message: str
     line: int | None = None
+    accesses: tuple[AccessNote, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -90,6 +102,11 @@ class Context:
     def _setup(self, name: str) -> ObjectSetup:
         return self._setups.get(name) or ObjectSetup()
 
+    @property
+    def has_pads(self) -> bool:
+        """Whether some array's rows have been lengthened. Unlike `arrays`, it costs nothing."""
+        return any(setup.layout and any(setup.layout.pads) for setup in self._setups.values())
+
     def set_layout(self, name: str, layout: ArrayLayout) -> None:
         """States where the rewritten code keeps an array's elements."""
         self._setups[name] = replace(self._setup(name), layout=layout)
@@ -139,8 +156,8 @@ class Context:
     def applied(self, message: str, at: Instruction | None = None) -> None:
         self._remark("applied", message, at)
 
-    def missed(self, message: str, at: Instruction | None = None) -> None:
-        self._remark("missed", message, at)
+    def missed(self, message: str, at: Instruction | None = None, accesses: Iterable[AccessNote] = ()) -> None:
+        self._remark("missed", message, at, tuple(accesses))
 
     def note(self, message: str, at: Instruction | None = None) -> None:
         self._remark("note", message, at)
@@ -157,8 +174,10 @@ class Context:
         """Shows, on an option's control, a value that the pass worked out itself."""
         self._chosen[name] = value
 
-    def _remark(self, kind: RemarkKind, message: str, at: Instruction | None) -> None:
-        remark = Remark(self._pass_name, kind, message, at.location.line if at and at.location else None)
+    def _remark(
+        self, kind: RemarkKind, message: str, at: Instruction | None, accesses: tuple[AccessNote, ...] = ()
+    ) -> None:
+        remark = Remark(self._pass_name, kind, message, at.location.line if at and at.location else None, accesses)
         if remark not in self._remarks:
             self._remarks.append(remark)
 

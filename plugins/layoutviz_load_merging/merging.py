@@ -1,89 +1,138 @@
-"""The pass itself: it walks the blocks, and explains each merge and each refusal."""
+"""The pass itself: it unrolls, lets a policy choose pieces block by block, explains the rest, and rewrites."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from layoutviz.plugin import Aliasing, Context, Evolution, Function, Instruction, Pass, option
-from layoutviz_load_merging.chains import Member, blocker, element_bytes, groups, pieces, runs
+from layoutviz.plugin import Aliasing, Block, Context, Evolution, Function, Instruction, Pass, option, references
+from layoutviz_load_merging.beignet import Beignet
+from layoutviz_load_merging.chains import Chains
+from layoutviz_load_merging.counted import NotCounted, counted_loop
+from layoutviz_load_merging.members import Member, Piece, Reason, members_of, unfit
+from layoutviz_load_merging.pads import Pads
+from layoutviz_load_merging.reasons import Reasons, stride
+from layoutviz_load_merging.remarks import report_loops, report_merges, report_scalars
 from layoutviz_load_merging.rewrite import merge
+from layoutviz_load_merging.unroll import Unrolled, unroll_loops
+
+_SUGGESTED_UNROLL = 4
+_STORES_OFF = Reason("stores off", "merging stores is switched off")
+_REMAINDER = Reason("remainder", "the iterations that are left after the unrolled loop run one at a time")
 
 
 @dataclass(frozen=True)
 class LoadMerging(Pass):
     """Joins loads, and stores, of neighbouring addresses into vector accesses."""
 
-    strategy: Literal["chains"] = option(
-        "chains", "Chains at constant distances, split by aliasing, contiguity and width."
+    strategy: Literal["chains", "beignet"] = option(
+        "chains", "chains: any distance, and the target's widths. beignet: that driver's window, types and lane counts."
     )
     stores: bool = option(True, "Merge stores as well as loads.", label="merge stores too")
+    unroll: int = option(
+        1, "Iterations of each innermost loop to put in one block first.", minimum=1, maximum=64, slider_end=16
+    )
 
     def apply(self, context: Context) -> None:
-        if not context.target.vector_bits:
-            context.missed(f"{context.target.title} has no vector loads or stores.")
-            return
-        merging = _Merging(context)
+        merging, unrolled = _Merging(self, context), Unrolled()
         for function in context.module.reachable_from(context.function):
-            merging.run(function, ("load", "store") if self.stores else ("load",))
-        if not merging.found_neighbours:
-            context.missed(
-                "No basic block has two scalar accesses to neighbouring addresses; unrolling a loop can expose some."
-            )
+            if self.unroll > 1:
+                unroll_loops(context.module, function, self.unroll, unrolled)
+            merging.run(function, unrolled)
+        if self.unroll > 1:
+            report_loops(context, unrolled.loops, unrolled.declined, self.unroll)
+        report_merges(context, merging.pieces)
+        report_scalars(context, merging.scalars)
+        for text, access in merging.narrowed.items():
+            context.note(f"Some vector accesses are narrower than they could be: {text}.", access)
+        if not merging.pieces and not merging.scalars:
+            context.missed("The code makes no loads or stores.")
 
-
-def _named(instruction: Instruction) -> str:
-    what = f"call to {instruction.callee}" if instruction.callee else instruction.opcode
-    if instruction.source_text:
-        what += f" {'to' if instruction.opcode == 'store' else 'of'} {instruction.source_text}"
-    return f"the {what}" + (f" at line {instruction.location.line}" if instruction.location else "")
+    @classmethod
+    def suggest(cls, context: Context) -> Iterable[Mapping[str, int]]:
+        """An unroll too, if the busiest access walks along its array in a loop that can be unrolled."""
+        module = context.module
+        functions = module.reachable_from(context.function)
+        accesses = [(each, f) for f in functions for each in f.instructions() if each.opcode in ("load", "store")]
+        most = max((context.executions(access) for access, _ in accesses), default=0)
+        evolutions: dict[Function, Evolution] = {}
+        for access, function in accesses if most and context.target.vector_bits else ():
+            if context.executions(access) == most:
+                evolution = evolutions.get(function) or Evolution(function, module.data_layout, assume_no_wrap=True)
+                evolutions[function] = evolution
+                step, loop = stride(access, evolution), evolution.flow.innermost_loop.get(access.block)
+                size = module.data_layout.store_size(access.accessed_type)
+                if loop and not loop.children and step and step.is_constant and abs(step.constant_term) == size:
+                    with suppress(NotCounted):
+                        counted_loop(module, loop, evolution)
+                        return [{}, {"unroll": _SUGGESTED_UNROLL}]
+        return [{}]
 
 
 class _Merging:
-    def __init__(self, context: Context) -> None:
-        self.context, self.found_neighbours = context, False
+    def __init__(self, options: LoadMerging, context: Context) -> None:
+        self.options, self.context, self.pads = options, context, Pads(context)
+        self.pieces: list[Piece] = []
+        self.scalars: list[tuple[Instruction, Reason]] = []  # those of the deepest loops first, in each function
+        self.narrowed: dict[str, Instruction] = {}
 
-    def run(self, function: Function, opcodes: tuple[str, ...]) -> None:
-        evolution = Evolution(function, self.context.module.data_layout)
-        aliasing = Aliasing(self.context.module, evolution)
-        # Each group is checked against the block as the earlier ones left it: two moves, each safe alone, can cross.
-        found = [group for block in evolution.flow.order for group in groups(block, aliasing) if len(group) > 1]
-        pointers = [member.access.pointer for group in found for member in group]
-        for group in found:
-            size = element_bytes(group[0].access, aliasing) or 0
-            if group[0].access.opcode in opcodes and any(len(run) > 1 for run in runs(group, size)):
-                self.found_neighbours = True
-                for chain in self._chains(group, size, aliasing):
-                    for run in runs(chain, size):
-                        self._merge_run(function, run, size)
-        function.erase_if_dead(pointers)
+    def run(self, function: Function, unrolled: Unrolled) -> None:
+        module = self.context.module
+        aliasing = Aliasing(module, Evolution(function, module.data_layout))
+        policy = (Chains if self.options.strategy == "chains" else Beignet)(aliasing, self.context.target)
+        flow, members, pieces = aliasing.evolution.flow, list[Member](), list[Piece]()
+        scalars: dict[Instruction, Reason] = {}
+        depth = {block: loop.depth for block, loop in flow.innermost_loop.items()}
+        blocks = sorted(flow.order, key=lambda block: (block in unrolled.remainders, -depth.get(block, 0)))
+        for block in blocks:
+            fit = self._fit_accesses(block, aliasing, scalars)
+            order = block.instructions
+            for opcode in ("load", "store"):
+                found = members_of(order, {access for access in fit if access.opcode == opcode}, aliasing)
+                chosen = list(policy.pieces(found)) if found else []
+                members += found
+                pieces += chosen
+                order = _after_moving(order, chosen)[::-1]  # stores must stay on their side of loads that have risen
+        merged = {member.access for piece in pieces for member in piece.members}
+        reasons = Reasons(members, aliasing, policy)
+        for member in members:
+            if member.access not in merged:
+                reason = reasons.of(member)
+                loop = flow.innermost_loop.get(member.access.block)
+                if reason.cause == "next iteration" and loop and (why := unrolled.declined.get(loop.header)):
+                    reason = Reason(
+                        reason.cause, f"its neighbours are in other iterations of a loop that stays rolled: {why}"
+                    )
+                scalars[member.access] = self.pads.blamed(member, reason, reasons)
+        merged_ids = {access.access_id for access in merged}
+        for access in (each for block in blocks for each in block.instructions if each in scalars):
+            if access.block not in unrolled.remainders:
+                self.scalars.append((access, scalars[access]))
+            elif access.access_id in merged_ids:  # otherwise its unrolled copies have said why
+                self.scalars.append((access, _REMAINDER))
+        for access, needed in policy.narrowed.items():
+            if text := self.pads.misaligning(access, needed):
+                self.narrowed.setdefault(text, access)
+        self.pieces += pieces
+        if pieces:
+            merge(module, function, pieces)
 
-    def _chains(self, group: list[Member], size: int, aliasing: Aliasing) -> list[list[Member]]:
-        chains = [[group[0]]]
-        for member in group[1:]:
-            if other := blocker(chains[-1], member, aliasing):
-                if any(abs(member.offset - earlier.offset) == size for earlier in chains[-1]):
-                    doing = "touch the same bytes" if other.opcode in ("load", "store") else "use the same memory"
-                    message = f"{_named(member.access)} stays apart from its neighbour: {_named(other)} may {doing}."
-                    self.context.missed(message[0].upper() + message[1:], member.access)
-                chains.append([])
-            chains[-1].append(member)
-        return chains
+    def _fit_accesses(self, block: Block, aliasing: Aliasing, scalars: dict[Instruction, Reason]) -> list[Instruction]:
+        fit = []
+        for access in block.instructions:
+            if references(access) and not self.context.module.definition(access.callee):
+                is_off = access.opcode == "store" and not self.options.stores
+                if reason := _STORES_OFF if is_off else unfit(access, aliasing):
+                    scalars[access] = reason
+                else:
+                    fit.append(access)
+        return fit
 
-    def _merge_run(self, function: Function, run: list[Member], size: int) -> None:
-        context = self.context
-        for piece in pieces(run, size, context.target):
-            first = piece[0].access
-            if len(piece) > 1:
-                subject = f" from {first.source_text}" if first.source_text else ""
-                count = f"{len(piece)} {first.opcode}s of {first.accessed_type}{subject}"
-                context.applied(f"{count} become one {8 * size * len(piece)}-bit {first.opcode}.", first)
-                merge(context.module, function, piece)
-            elif len(run) > 1:
-                why = (
-                    "it is left over"
-                    if piece[0] is run[-1]
-                    else "the target has no such vector access at its alignment"
-                )
-                message = f"{_named(first)} stays scalar: {why}."
-                context.missed(message[0].upper() + message[1:], first)
+
+def _after_moving(order: list[Instruction], pieces: list[Piece]) -> list[Instruction]:
+    moved: dict[Instruction, int] = {}
+    for piece in pieces:
+        moved |= dict.fromkeys((member.access for member in piece.members), piece.anchor.time)
+    return [each for _, each in sorted(enumerate(order), key=lambda pair: moved.get(pair[1], pair[0]))]

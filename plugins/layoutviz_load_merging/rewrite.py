@@ -1,33 +1,95 @@
-"""Replaces a piece of a chain with one vector access."""
+"""Replaces pieces with vector accesses, in one sweep over the function."""
 
 from __future__ import annotations
 
-from layoutviz.plugin import Builder, Function, Instruction, Module, types, values
-from layoutviz_load_merging.chains import Member
+from layoutviz.plugin import Block, Builder, Function, Instruction, Module, types, values
+from layoutviz_load_merging.members import Member, Piece
+
+# These say the same of any bytes that they cover, so they hold for the whole if they hold for each member.
+_SHARED_METADATA = frozenset((
+    "tbaa", "alias.scope", "noalias", "nontemporal", "invariant.load", "noundef", "llvm.access.group",
+    "amdgpu.noclobber",
+))  # fmt: skip
 
 
-def merge(module: Module, function: Function, piece: list[Member]) -> None:
-    """`piece` is in address order."""
-    lowest = piece[0].access
-    in_order = sorted(piece, key=lambda member: lowest.block.instructions.index(member.access))
-    anchor = in_order[0 if lowest.opcode == "load" else -1]
-    builder, vector = Builder.before(anchor.access), types.VectorType(len(piece), lowest.accessed_type)
-    pointer = lowest.pointer
-    if lowest.opcode == "load" and anchor is not piece[0]:  # the lowest member's address may not exist yet
-        back = values.ConstantInt(module.data_layout.index_type(pointer.type), piece[0].offset - anchor.offset)
-        pointer = builder.gep(types.I8, anchor.access.pointer, [back], "merged.at")
-    merged: Instruction
-    if lowest.opcode == "load":
-        merged = builder.load(vector, pointer, lowest.align or 1, "merged")
-        lanes = [builder.extract_element(merged, lane, member.access.name) for lane, member in enumerate(piece)]
-        function.replace_uses({member.access: lane for member, lane in zip(piece, lanes, strict=True)})
-    else:
-        whole: values.Value = values.poison(vector)
-        for lane, member in enumerate(piece):
-            whole = builder.insert_element(whole, member.access.operands[0], lane, "merged")
-        merged = builder.store(whole, pointer, lowest.align or 1)
-    merged.merged_from = tuple(member.access.access_id for member in piece if member.access.access_id is not None)
-    merged.access_id = lowest.access_id
-    if lowest.source_text:
-        merged.source_text = f"{lowest.source_text} … {piece[-1].access.source_text}"
-    function.erase([member.access for member in piece])
+def merge(module: Module, function: Function, pieces: list[Piece]) -> None:
+    position = {each: at for block in function.blocks for at, each in enumerate(block.instructions)}
+    replacements: dict[values.Value, values.Value] = {}
+    inserted: dict[Instruction, list[Instruction]] = {}
+    for piece in pieces:
+        anchor, builder = piece.anchor.access, Builder(Block(""))
+        builder.location = anchor.location
+        pointer = piece.members[0].access.pointer
+        if isinstance(pointer, Instruction) and pointer.block is anchor.block and position[pointer] >= position[anchor]:
+            pointer = _from_anchor(module, builder, piece)
+        merged = (
+            _load(builder, piece, pointer, replacements) if anchor.opcode == "load" else _store(builder, piece, pointer)
+        )
+        _describe(merged, piece)
+        inserted[anchor] = builder.block.instructions
+        for new in inserted[anchor]:
+            new.block = anchor.block
+            new.metadata |= {"dbg": anchor.metadata["dbg"]} if "dbg" in anchor.metadata else {}
+    for block in {anchor.block for anchor in inserted}:
+        block.instructions = [each for old in block.instructions for each in (*inserted.get(old, ()), old)]
+    accesses = [member.access for piece in pieces for member in piece.members]
+    function.replace_uses(replacements)
+    function.erase(accesses)
+    function.erase_if_dead(access.pointer for access in accesses)
+
+
+def _from_anchor(module: Module, builder: Builder, piece: Piece) -> values.Value:
+    """The lowest address, where the code has not computed it yet."""
+    pointer, back = piece.anchor.access.pointer, piece.members[0].offset - piece.anchor.offset
+    step = values.ConstantInt(module.data_layout.index_type(pointer.type), back)
+    return builder.gep(types.I8, pointer, [step], "merged.at") if back else pointer
+
+
+def _lane_type(piece: Piece) -> types.Type:
+    """Integers carry any bits unchanged, which floats need not."""
+    found = {member.lane_type for member in piece.members}
+    return found.pop() if len(found) == 1 else types.IntType(8 * piece.members[0].lane_bytes)
+
+
+def _lanes_of(member: Member, piece: Piece) -> range:
+    first = (member.offset - piece.members[0].offset) // member.lane_bytes
+    return range(first, first + member.size // member.lane_bytes)
+
+
+def _load(
+    builder: Builder, piece: Piece, pointer: values.Value, replacements: dict[values.Value, values.Value]
+) -> Instruction:
+    lane = _lane_type(piece)
+    type_ = types.VectorType(piece.lanes, lane) if piece.lanes > 1 else lane
+    merged = builder.load(type_, pointer, piece.alignment, "merged")
+    for member in piece.members:
+        access, lanes, part = member.access, _lanes_of(member, piece), merged
+        if len(lanes) == 1 < piece.lanes:
+            part = builder.extract_element(merged, lanes[0], access.name)
+        elif len(lanes) < piece.lanes:
+            part = builder.shuffle(merged, lanes, access.name)
+        replacements[access] = builder.cast("bitcast", part, access.type, access.name)
+    return merged
+
+
+def _store(builder: Builder, piece: Piece, pointer: values.Value) -> Instruction:
+    lane_type = _lane_type(piece)
+    whole: values.Value = values.poison(types.VectorType(piece.lanes, lane_type))
+    for member in piece.members:
+        stored = member.access.operands[0]
+        for own, lane in enumerate(_lanes_of(member, piece)):
+            part = builder.extract_element(stored, own) if isinstance(stored.type, types.VectorType) else stored
+            whole = builder.insert_element(whole, builder.cast("bitcast", part, lane_type), lane, "merged")
+    return builder.store(whole, pointer, piece.alignment)
+
+
+def _describe(merged: Instruction, piece: Piece) -> None:
+    accesses = [member.access for member in piece.members]
+    for kind, node in accesses[0].metadata.items():
+        if kind in _SHARED_METADATA and all(access.metadata.get(kind) == node for access in accesses):
+            merged.metadata[kind] = node
+    ids = (each for access in accesses for each in access.merged_from or (access.access_id,))
+    merged.merged_from, merged.access_id = tuple(each for each in ids if each is not None), accesses[0].access_id
+    lowest, highest = accesses[0].source_text, accesses[-1].source_text
+    if lowest and highest:
+        merged.source_text = f"{lowest} … {highest}" if lowest != highest else f"{lowest} ×{len(accesses)}"

@@ -1,0 +1,142 @@
+"""Finds out why each access that was not merged stayed as it is."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from layoutviz.plugin import Addresses, Aliasing, Block, Conflict, Evolution, Instruction, Polynomial
+from layoutviz_load_merging.beignet import Beignet
+from layoutviz_load_merging.chains import Chains
+from layoutviz_load_merging.members import Member, Reason
+
+_OBSTACLES = {
+    "pointer": ("may alias", "may {verb} the same bytes"),
+    "errno": ("call", "may set errno"),
+    "visible": ("call", "may {verb} the same memory"),
+    "threads": ("barrier", "may synchronise with other threads"),
+    "control": ("may not return", "may not return"),
+}
+
+
+def named(instruction: Instruction) -> str:
+    what = f"call to {instruction.callee}" if instruction.callee else instruction.opcode
+    if instruction.source_text:
+        what += f" {'to' if instruction.opcode == 'store' else 'of'} {instruction.source_text}"
+    return f"the {what}" + (f" at line {instruction.location.line}" if instruction.location else "")
+
+
+def _blocked(member: Member, conflict: Conflict) -> Reason:
+    blocker, verb = conflict.instruction, "write" if member.access.opcode == "load" else "use"
+    cause, doing = _OBSTACLES[conflict.reach]
+    if conflict.is_certain:
+        cause, doing = "dependence", "{verb}s the same bytes"
+    elif "barrier" in (blocker.callee or ""):
+        cause, doing = "barrier", "synchronises work-items"
+    return Reason(cause, f"{named(blocker)} lies between it and its neighbour, and {doing.format(verb=verb)}", blocker)
+
+
+class Reasons:
+    def __init__(self, members: list[Member], aliasing: Aliasing, policy: Chains | Beignet) -> None:
+        self.members, self.aliasing, self.policy = members, aliasing, policy
+        self._edges: dict[Hashable, dict[Block, list[Member]]] = {}  # those that start, or end, at an offset
+        self._offsets: dict[Hashable, list[int]] = {}
+        for member in members:
+            for edge in (("start", member.offset), ("end", member.end)):
+                by_block = self._edges.setdefault((member.access.opcode, member.family, *edge), {})
+                by_block.setdefault(member.access.block, []).append(member)
+            self._offsets.setdefault(self._chain(member), []).append(member.offset)
+        self._offsets = {chain: sorted(set(offsets)) for chain, offsets in self._offsets.items()}
+
+    @staticmethod
+    def _chain(member: Member) -> Hashable:
+        return member.access.opcode, member.family, member.access.block
+
+    def of(self, member: Member) -> Reason:
+        if refusal := self.policy.refused.get(member.access):
+            return refusal
+        access, neighbours = member.access, list(self._neighbours(member))
+        near = [other for other in neighbours if other.access.block is access.block]
+        alike = [other for other in near if self.policy.kind(other) == self.policy.kind(member)]
+        if free := [other for other in alike if member.can_reach(other) and other.can_reach(member)]:
+            return self.policy.missed_neighbour(member, free[0]) or Reason(
+                "left over", "its neighbours went into another vector access, which cannot take it too"
+            )
+        for other in sorted(alike, key=lambda other: abs(other.time - member.time)):
+            if conflict := max(member, other, key=lambda each: each.time).conflict:
+                return _blocked(member, conflict)
+        if near:
+            return Reason("type", f"its neighbour is {near[0].access.accessed_type}, not {access.accessed_type}")
+        if neighbours:
+            return Reason("other block", f"its neighbour, {named(neighbours[0].access)}, is in another basic block")
+        return self._alone(member)
+
+    def _neighbours(self, member: Member) -> Iterator[Member]:
+        """On either side: the nearest earlier and later ones of its block, or failing that one from elsewhere."""
+        for edge in (("end", member.offset), ("start", member.end)):
+            by_block = self._edges.get((member.access.opcode, member.family, *edge), {})
+            if own := by_block.get(member.access.block):
+                at = bisect_left(own, member.time, key=lambda other: other.time)
+                yield from own[max(at - 1, 0) : at + 1]
+            elif by_block:
+                yield next(iter(by_block.values()))[0]
+
+    def gaps(self, member: Member) -> list[int]:
+        """The distances to the next accesses of its chain, below it and above."""
+        offsets = self._offsets[self._chain(member)]
+        at = bisect_left(offsets, member.offset)
+        return [abs(offset - member.offset) for offset in offsets[max(at - 1, 0) : at + 2] if offset != member.offset]
+
+    @cached_property
+    def hopeful(self) -> Addresses:
+        """Addresses as they are if no index wraps: good for explaining, not for merging."""
+        evolution = Evolution(self.aliasing.evolution.function, self.aliasing.layout, assume_no_wrap=True)
+        return Addresses(self.aliasing.module, evolution)
+
+    @cached_property
+    def _hopeful_places(self) -> set[Hashable]:
+        return {
+            (each.access.opcode, each.access.block, *self.hopeful.place(each.access.pointer)) for each in self.members
+        }
+
+    def _alone(self, member: Member) -> Reason:
+        access, opcode = member.access, member.access.opcode
+        family, offset = self.hopeful.place(access.pointer)
+        if any(
+            (opcode, access.block, family, offset + by) in self._hopeful_places for by in (-member.size, member.size)
+        ):
+            return Reason("may wrap", "its narrow index may wrap, so its neighbour is not provably next to it")
+        step = stride(access, self.hopeful.evolution)
+        moved = abs(step.constant_term) if step is not None and step.is_constant else None
+        if moved == member.size:
+            is_outer = self.hopeful.evolution.flow.innermost_loop[access.block].children
+            where = "of a loop that holds other loops" if is_outer else "(try unroll)"
+            return Reason("next iteration", f"its neighbours are in other iterations {where}")
+        if (gaps := self.gaps(member)) and min(gaps) != moved:
+            return Reason("stride", f"the nearest {opcode} is {min(gaps):,} B away, and it is {member.size} B wide")
+        if step is None:
+            return Reason("no neighbour", "its address depends on data, or does not move by a fixed step")
+        if not step:
+            return Reason("no neighbour", f"no other {opcode} of its block is at a constant distance from it")
+        moves = f"{step.constant_term:,} B" if step.is_constant else "by an amount that is known only at run time"
+        return Reason("stride", f"each iteration steps {moves}, and it is {member.size} B wide")
+
+
+def stride(access: Instruction, evolution: Evolution) -> Polynomial | None:
+    """The bytes by which its innermost loop moves it; None if that varies."""
+    loop = evolution.flow.innermost_loop.get(access.block)
+    if loop is None:
+        return Polynomial()
+    step, rest = evolution.of(access.pointer).divided_by(Polynomial.symbol(loop.header))
+    return step if all(_is_fixed(symbol, loop.blocks) for symbol in step.symbols | rest.symbols) else None
+
+
+def _is_fixed(symbol: Hashable, blocks: set[Block], depth: int = 6) -> bool:
+    """Unoptimised code computes values inside a loop that do not change in it."""
+    if not isinstance(symbol, Instruction):
+        return symbol not in blocks
+    if symbol.block not in blocks:
+        return True
+    is_computed = depth > 0 and symbol.opcode not in ("phi", "load") and not symbol.syntax
+    return is_computed and all(_is_fixed(operand, blocks, depth - 1) for operand in symbol.operands)

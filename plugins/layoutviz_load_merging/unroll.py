@@ -1,0 +1,192 @@
+"""Unrolls innermost loops. A new loop does `factor` iterations in one block; the old one stays, for the remainder."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from layoutviz.plugin import Block, Builder, Evolution, Function, Instruction, Module, types, values
+from layoutviz_load_merging.counted import CountedLoop, NotCounted, counted_loop
+
+_MOST_INSTRUCTIONS = 8192  # in an unrolled body
+Values = dict[values.Value, values.Value]
+
+
+@dataclass
+class Unrolled:
+    remainders: set[Block] = field(default_factory=set)
+    loops: list[Block] = field(default_factory=list)  # the old headers
+    declined: dict[Block, str] = field(default_factory=dict)  # header: why
+
+
+def unroll_loops(module: Module, function: Function, factor: int, result: Unrolled) -> None:
+    evolution, counted = Evolution(function, module.data_layout), []
+    for loop in evolution.flow.loops:
+        try:
+            if not loop.children:
+                counted.append(_checked(module, counted_loop(module, loop, evolution), factor))
+        except NotCounted as why:
+            result.declined[loop.header] = str(why)
+    unrollers = [_Unroller(module, function, loop, factor) for loop in counted]
+    for unroller in unrollers:
+        unroller.run()
+        result.loops.append(unroller.header)
+        result.remainders.update(unroller.loop.blocks)
+    _use_joined_values(function, [unroller for unroller in unrollers if unroller.loop.tests_last])
+    function.erase_if_dead(copy for unroller in unrollers for copy in unroller.body.instructions)
+
+
+def _checked(module: Module, loop: CountedLoop, factor: int) -> CountedLoop:
+    if len(loop.instructions) * factor > _MOST_INSTRUCTIONS:
+        raise NotCounted(f"its body would have more than {_MOST_INSTRUCTIONS:,} instructions")
+    if abs(loop.step) * factor >= 1 << module.data_layout.bits(loop.counter.type) - 1:
+        raise NotCounted(f"its {loop.counter.type} counter is too narrow for {factor} steps at once")
+    return loop
+
+
+def _name(value: Instruction | Block, suffix: object) -> str:
+    return f"{'v' * value.name.isdigit()}{value.name or 'v'}.{suffix}"
+
+
+class _Unroller:
+    def __init__(self, module: Module, function: Function, loop: CountedLoop, factor: int) -> None:
+        self.module, self.function, self.loop, self.factor = module, function, loop, factor
+        self.header, self.latch = loop.blocks[0], loop.blocks[-1]
+        self.head, self.body, self.join = (Block(_name(self.header, part)) for part in ("head", "unrolled", "done"))
+        self.last: Values = {}  # each value of the loop, in the last copy
+        # Such a declaration makes its scopes hold within one iteration only.
+        self._has_scopes = any("noalias.scope.decl" in (each.callee or "") for each in loop.instructions)
+
+    def run(self) -> None:
+        loop, phis = self.loop, self.header.phis
+        first = self._enter()
+        self._test_room(first)
+        state = first
+        for number in range(self.factor):
+            self.last = self._copy_iteration(state, first, number)
+            state = {phi: self.last.get(phi.incoming(self.latch), phi.incoming(self.latch)) for phi in phis}
+        for phi, twin in zip(phis, self.head.phis, strict=True):
+            twin.operands.append(state[phi])
+            twin.targets.append(self.body)
+        ending = loop.exiting.terminator
+        if loop.tests_last:  # the last copy keeps its test, so that a whole number of rounds leaves no remainder
+            self._join_exits()
+            branch = self._copy(ending, self.last, self.body, 0)
+            branch.targets = [self.head if target is self.header else target for target in ending.targets]
+            branch.metadata.pop("llvm.loop", None)
+            self.function.blocks.insert(self.function.blocks.index(self.latch) + 1, self.join)
+        else:
+            self._builder(self.body).jump(self.head)
+        at = self.function.blocks.index(self.header)
+        self.function.blocks[at:at] = [self.head, self.body]
+
+    def _builder(self, block: Block) -> Builder:
+        builder = Builder(block)
+        builder.location = self.loop.exiting.terminator.location
+        return builder
+
+    def _enter(self) -> Values:
+        """Leads the loop's entries to the new head, which hands its state on to the remainder."""
+        first: Values = {}
+        for phi in self.header.phis:
+            entries = [pair for pair in zip(phi.operands, phi.targets, strict=True) if pair[1] is not self.latch]
+            twin = first[phi] = self.head.append(phi.copy())
+            twin.name, twin.debug_records = _name(phi, 0), []
+            twin.operands, twin.targets = [value for value, _ in entries], [source for _, source in entries]
+            phi.operands, phi.targets = [twin, phi.incoming(self.latch)], [self.head, self.latch]
+            for _, source in entries:
+                source.terminator.targets = [self.head if to is self.header else to for to in source.successors]
+        return first
+
+    def _test_room(self, first: Values) -> None:
+        """Enters the unrolled body only if every exit test that it leaves out would have gone on."""
+        loop, known, builder = self.loop, dict(first), self._builder(self.head)
+        for instruction in loop.test:
+            copy = known[instruction] = self._copy(instruction, known, self.head, "ahead")
+            copy.flags, copy.debug_records, copy.index_checks = (), [], ()
+        counter, bound = known[loop.counter], known.get(loop.bound, loop.bound)
+        reach = (self.factor - 1 - loop.tests_last) * loop.step  # from the first test left out to the last
+        if not reach:
+            room = builder.compare(loop.predicate, counter, bound, "room")
+        elif limit := _nearer(bound, reach, loop.predicate):
+            room = builder.compare(loop.predicate, counter, limit, "room")
+        else:
+            # The distance is exact where the counter has not passed the bound; `counter + reach` might wrap.
+            integer = types.IntType(self.module.data_layout.bits(counter.type))
+            low, high = (builder.cast("ptrtoint", end, integer) for end in (counter, bound)[:: 1 if reach > 0 else -1])
+            left = builder.binary("sub", high, low, "left")
+            relation = "uge" if loop.predicate[1:] in ("le", "ge") else "ugt"
+            room = builder.compare(relation, left, values.ConstantInt(integer, abs(reach)), "room")
+            if loop.predicate != "ne":
+                more = builder.compare(loop.predicate, counter, bound, "more")
+                room = builder.insert(Instruction("and", types.I1, [more, room], "go"))
+        builder.branch(room, self.body, self.header)
+
+    def _copy_iteration(self, state: Values, first: Values, number: int) -> Values:
+        known = dict(state)
+        for block in self.loop.blocks:
+            for instruction in block.instructions[:-1]:
+                if instruction.opcode != "phi":
+                    copy = known[instruction] = self._copy(instruction, known, self.body, number)
+                    self._step_from_first(instruction, copy, first, number + 1)
+                elif block is not self.header:
+                    source = instruction.incoming(self.loop.blocks[self.loop.blocks.index(block) - 1])
+                    known[instruction] = known.get(source, source)
+        return known
+
+    def _copy(self, instruction: Instruction, known: Values, block: Block, suffix: object) -> Instruction:
+        """It keeps the access ID: the copies of an access share out its executions."""
+        copy = block.append(instruction.copy())
+        copy.name = _name(instruction, suffix)
+        copy.operands = [known.get(operand, operand) for operand in copy.operands]
+        for record in copy.debug_records:
+            record.operands = [known.get(operand, operand) for operand in record.operands]
+        for kind in ("alias.scope", "noalias") if self._has_scopes else ():
+            copy.metadata.pop(kind, None)
+        return copy
+
+    def _step_from_first(self, step: Instruction, copy: Instruction, first: Values, times: int) -> None:
+        """Writes a counter as `i + 3` and not as `i + 1 + 1 + 1`."""
+        if step.opcode in ("add", "getelementptr") and len(step.operands) == 2:
+            phi, by = step.operands
+            is_counter = isinstance(phi, Instruction) and phi in first and phi.incoming(self.latch) is step
+            if is_counter and isinstance(by, values.ConstantInt) and abs(by.value) * times < 1 << by.type.bits - 1:
+                copy.operands = [first[phi], values.ConstantInt(by.type, by.value * times)]
+
+    def _join_exits(self) -> None:
+        ending = self.latch.terminator
+        after = next(target for target in ending.targets if target is not self.header)
+        ending.targets = [self.join if target is after else target for target in ending.targets]
+        self._builder(self.join).jump(after)
+        for phi in after.phis:
+            phi.targets = [self.join if source is self.latch else source for source in phi.targets]
+
+
+def _nearer(bound: values.Value, by: int, predicate: str) -> values.Value | None:
+    """A constant bound, moved towards the counter, unless that wraps."""
+    if not isinstance(bound, values.ConstantInt) or predicate == "ne":
+        return None
+    size = 1 << bound.type.bits
+    moved = (bound.value + size // 2 if predicate[0] == "s" else bound.value % size) - by
+    return values.ConstantInt(bound.type, bound.value - by) if 0 <= moved < size else None
+
+
+def _use_joined_values(function: Function, unrollers: list[_Unroller]) -> None:
+    """Code after a loop that can now end in two places takes the loop's values from where the two meet."""
+    owner = {block: unroller for unroller in unrollers for block in unroller.loop.blocks}
+    joined: Values = {}
+    pending = list(function.instructions())
+
+    def seen_from(block: Block, value: values.Value) -> values.Value:
+        unroller = owner.get(value.block) if isinstance(value, Instruction) else None
+        if not isinstance(value, Instruction) or unroller is None or owner.get(block) is unroller:
+            return value
+        if value not in joined:
+            last = seen_from(unroller.body, unroller.last[value])
+            incoming = [(value, unroller.latch), (last, unroller.body)]
+            joined[value] = Builder(unroller.join).phi(value.type, incoming, _name(value, "last"))
+        return joined[value]
+
+    for user in pending if unrollers else ():
+        user.operands = [seen_from(user.block, operand) for operand in user.operands]
+        for record in user.debug_records:
+            record.operands = [seen_from(user.block, operand) for operand in record.operands]
