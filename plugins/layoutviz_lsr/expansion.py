@@ -16,7 +16,7 @@ class Expansion:
         self.uses, self.arithmetic, self.blocks, self.loop = uses, arithmetic, arithmetic.blocks, uses.loop
         self.replaced: list[Value] = []  # what may now be dead
         self._counters = {uses.induction.values[phi].affine: phi for phi in reversed(uses.induction.counters)}
-        self._phis: dict[Register, tuple[Instruction, Value]] = {}  # each recurrence's phi and its next value
+        self._phis: dict[Register, tuple[Instruction, Value]] = {}  # each recurrence's phi and step
         header, latch = self.loop.header, uses.latch
         self._increments_at = latch.terminator if latch else header.instructions[len(header.phis)]
         if test := uses.latch_test:  # it must follow the increments, whose results it will test
@@ -40,6 +40,9 @@ class Expansion:
                 fixup.user.operands[fixup.operand] = self._value(fixup, use, formula, fixup.user)
             else:
                 self._incoming(fixup, use, formula)
+        for register, (phi, _) in self._phis.items():
+            following, pairs = self._incremented(register), zip(phi.operands, phi.targets, strict=True)
+            phi.operands = [following if source in self.loop.blocks else value for value, source in pairs]
 
     def _add_recurrence(self, register: Register) -> None:
         if register in self._phis:
@@ -51,14 +54,15 @@ class Expansion:
             start = arithmetic.polynomial(register.start, register.bits, entry, register.base)
             phi = Builder(header).phi(start.type, [(start, source) for source in header.phis[0].targets], "lsr.iv")
         self.replaced += phi.operands
-        opcode, element = ("getelementptr", types.I8) if is_pointer(phi) else ("add", None)
-        name = "lsr.next" if phi.name.isdigit() else f"{phi.name}.next"
-        following = Builder.before(self._increments_at).insert(
-            Instruction(opcode, phi.type, [phi, step], name, element_type=element)
-        )
-        pairs = zip(phi.operands, phi.targets, strict=True)
-        phi.operands = [following if source in self.loop.blocks else value for value, source in pairs]
-        self._phis[register] = phi, following
+        self._phis[register] = phi, step
+
+    def _incremented(self, register: Register) -> Value:
+        """It is made late, since a use may have computed the same sum."""
+        phi, step = self._phis[register]
+        following = self.arithmetic.add(phi, step, self._increments_at)
+        if isinstance(following, Instruction) and following is not phi:
+            following.name = "lsr.next" if phi.name.isdigit() else f"{phi.name}.next"
+        return following
 
     def _incoming(self, fixup: Fixup, use: Use, formula: Formula) -> None:
         """What only a phi after the loop needs is computed on the way out."""
@@ -70,7 +74,7 @@ class Expansion:
 
     def _register(self, register: Register, fixup: Fixup, use: Use, at: Instruction) -> Value:
         if register.step:
-            value = self._phis[register][fixup.after_increment]
+            value = self._incremented(register) if fixup.after_increment else self._phis[register][0]
         else:
             value = self.arithmetic.polynomial(register.start, register.bits, at, register.base)
         return value if is_pointer(value) else self.arithmetic.as_integer(value, use.bits, at)

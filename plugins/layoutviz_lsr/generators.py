@@ -20,11 +20,12 @@ class Generators:
     def __init__(
         self,
         uses: list[Use],
+        counters: list[Register],
         is_symbol: Callable[[values.GlobalRef], bool],
         may_scale_test: Callable[[Use, int], bool],
     ) -> None:
         self.uses, self.is_symbol, self.may_scale_test = [use for use in uses if use.fixups], is_symbol, may_scale_test
-        self._everything, self.factors = uses, _factors(uses)
+        self._everything, self.counters, self.factors = uses, counters, _factors(uses)
 
     def run(self) -> None:
         for use in self.uses:
@@ -53,7 +54,7 @@ class Generators:
         beside_two = len(formula.registers) > 1
         for position, register in enumerate(formula.summed):
             addends = [] if register.varies else register.addends
-            for addend in addends if len(addends) > 1 else ():
+            for addend in [*self._as_counted(register), *addends] if len(addends) > 1 else ():
                 sides, unfolded = [], formula.unfolded
                 for side in (addend, register - addend):
                     if self._would_fold(use, side, beside_two):
@@ -65,10 +66,18 @@ class Generators:
                 else:
                     yield replace(formula, unfolded=unfolded).replacing(position, *sides)
 
+    def _as_counted(self, register: Register) -> Iterator[Register]:
+        """Multiples of the loop's own counters: the addends that the code had before its sums were multiplied out."""
+        for counter in self.counters if register.step else ():
+            ratio, rest = register.step.divided_by(counter.step)
+            if counter.bits == register.bits and ratio.is_constant and not rest and not counter.has_pointers:
+                yield counter * ratio.constant_term
+
     def _would_fold(self, use: Use, side: Register, beside_two: bool) -> bool:
         symbol = self._symbol_in(side)
         rest = side.start - Polynomial.symbol(symbol) if symbol else side.start
         is_bare = not side.step and rest.is_constant
+        beside_two |= bool(symbol)  # a symbol that folds only beside one register must be free to become a base
         return is_bare and use.always_folds(rest.constant_term, beside_two=beside_two, has_symbol=bool(symbol))
 
     def _combinations(self, use: Use, formula: Formula) -> Iterator[Formula]:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from math import prod
 
 from layoutviz.plugin import Polynomial, values
-from layoutviz_lsr.cost import Costs
+from layoutviz_lsr.cost import Costs, held
 from layoutviz_lsr.formulae import Formula, Use, mentions
 from layoutviz_lsr.registers import Register
 
 MOST_COMBINATIONS = 65535
+_MOST_TIES = 24
 
 
 def combinations(uses: list[Use]) -> int:
@@ -115,12 +115,32 @@ def _same_scaled_register(uses: list[Use], costs: Costs) -> None:
 
 
 def _winner_registers(uses: list[Use], costs: Costs, limit: int) -> None:
+    """Of the registers that most uses mention, the winner is the one that leaves them the cheapest formulae."""
     taken: set[Register] = set()
+    own_cost = {(use, formula): costs.of_formula(use, formula) for use in uses for formula in use.formulae}
+
+    def having(use: Use, register: Register) -> list[Formula]:
+        return [formula for formula in use.formulae if register in formula.registers] or use.formulae
+
+    def outlook(register: Register) -> int:
+        live, total = {*taken, register}, costs.of_register(register)
+        for use in uses:
+            cost, formula = min(
+                (
+                    (own_cost[use, formula] + sum(map(costs.of_register, set(held(formula)) - live)), formula)
+                    for formula in having(use, register)
+                ),
+                key=lambda choice: choice[0],
+            )
+            total += cost
+            live.update(held(formula))
+        return costs.rank(total)
+
     while combinations(uses) >= limit:
-        open_ = Counter({register: count for register, count in mentions(uses).items() if register not in taken})
+        open_ = {register: count for register, count in mentions(uses).items() if register not in taken}
         if not open_:
             return
-        taken.add(winner := open_.most_common(1)[0][0])
+        most = max(open_.values())
+        taken.add(winner := min([own for own, count in open_.items() if count == most][:_MOST_TIES], key=outlook))
         for use in uses:
-            if having := [formula for formula in use.formulae if winner in formula.registers]:
-                use.keep(having, "lacks a register that most uses share")
+            use.keep(having(use, winner), "lacks a register that most uses share")

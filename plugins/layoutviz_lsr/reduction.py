@@ -111,7 +111,8 @@ class _Reduction:
             if is_explained:
                 self.context.missed(f"{title} stays as it is: {obstacle}.", _anchor(loop))
             return False
-        Generators(uses.all, self._is_symbol, partial(may_scale_test, uses)).run()
+        counters = [uses.induction.values[phi].affine for phi in uses.induction.counters]
+        Generators(uses.all, counters, self._is_symbol, partial(may_scale_test, uses)).run()
         generated = sum(len(use.formulae) for use in uses.all if use.fixups)
         steps = narrow(uses.all, self.costs)
         solution = list(zip(uses.all, solve(uses.all, self.costs), strict=True))

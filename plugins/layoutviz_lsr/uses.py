@@ -137,6 +137,12 @@ class Uses:
             for operand in user.operands
             if operand in named and not isinstance(operand, values.Constant)
         }
+        outer = self.loop.parent
+        while outer:  # its counters pass through this loop
+            needed |= {
+                phi: None for phi in outer.header.phis if phi in named and self.induction.evolution.recurrence(phi)
+            }
+            outer = outer.parent
         for value in needed:
             if (found := self.induction.expression(value)) and not found.varying and not found.affine.step:
                 self.all.append(Use("basic", found.affine.bits, self.instruction_set))
