@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -55,11 +56,15 @@ class Terms:
     def __init__(self, flow: ControlFlow[Block], layout: DataLayout, machine: InstructionSet) -> None:
         self._layout, self._machine = layout, machine
         self._terms: dict[v.Value, Term] = {}
+        self._uses = Counter(value for block in flow.order for user in block.instructions for value in user.operands)
+        self._aliased: set[Term] = set()  # a cast of it has users of its own
         self.consumers: list[Instruction] = []
         for block in flow.order:
             for instruction in block.instructions:
                 if term := self._translate(instruction, block):
                     self._terms[instruction] = term
+                    if term.value is not instruction:
+                        self._aliased.add(term)
                 else:
                     self.consumers.append(instruction)
         for phi in (phi for block in flow.order for phi in block.phis if is_integral(phi.type)):
@@ -86,7 +91,7 @@ class Terms:
         if isinstance(value, v.ConstantExpr) and (value.element_type or value.opcode in POINTER_CASTS):
             base = self.of(value.operands[0])
             steps = self._layout.gep_steps(value.element_type, value.operands[1:]) if value.element_type else []
-            indices = [self.of(step.index) if step.index else Term("constant", bits, number=1) for step in steps or ()]
+            indices = [self.of(step.by) if step.by else Term("constant", bits, number=1) for step in steps or ()]
             if steps is not None and all(index.opcode == "constant" for index in indices):
                 offset = sum(index.number * step.bytes for index, step in zip(indices, steps, strict=True))
                 return Term(base.opcode, bits, value=base.value, number=base.number + offset)
@@ -103,9 +108,9 @@ class Terms:
         if opcode == "getelementptr":
             term = self._gep(instruction, block, bits)
         elif opcode in ("sext", "zext", "trunc"):
-            term = self._cast("sext" if "nneg" in instruction.flags else opcode, self.of(operands[0]), bits, block)
-            if opcode == "zext" and self._is_free("zext", term.operands[0], bits):
-                term.opcode, term.kind = opcode, None
+            term = self._cast(opcode, self.of(operands[0]), bits, block)
+            if "nneg" in instruction.flags and self._is_free("sext", term.operands[0], bits):
+                term.kind = None
         elif opcode in _UNCOUNTED:
             term = Term(opcode, bits, [] if opcode == "phi" else list(map(self.of, operands)), block=block)
         elif opcode in INTEGER_OPERATIONS or opcode == "select" or intrinsic:
@@ -155,6 +160,9 @@ class Terms:
             term, stride = self.of(index) if index else Term("constant", bits, number=1), size % (1 << bits)
             if term.opcode == "constant" and not (scalable and term.number):
                 constant += v.signed(term.number, bits) * stride
+            elif stride == 1 and not scalable and term.bits == bits:
+                for addend in self._addends(term, block):
+                    address = self._operation("add", [address, addend], bits, block)
             elif stride:
                 if term.bits != bits:
                     term = self._cast("sext" if term.bits < bits else "trunc", term, bits, block)
@@ -165,6 +173,16 @@ class Terms:
                 scaled = self._operation("shl" if is_shift else "mul", [term, by], bits, block)
                 address = self._operation("add", [address, scaled], bits, block)
         return self._operation("add", [address, Term("constant", bits, number=v.signed(constant, bits))], bits, block)
+
+    def _addends(self, offset: Term, block: Block) -> list[Term]:
+        """A sum made for one GEP alone is added term by term, so that byte offsets compare fairly with typed ones."""
+        addends: list[Term] = []
+        while offset.opcode == "add" and offset.block is block and offset.value and self._uses[offset.value] == 1:
+            if offset in self._aliased:
+                break
+            offset, last = offset.operands
+            addends.insert(0, last)
+        return [offset, *addends]
 
 
 def _known_factor(value: v.Value, depth: int = 4, assumed: v.Value | None = None) -> int:

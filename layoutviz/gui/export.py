@@ -11,12 +11,12 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from layoutviz.errors import UsageError, unknown
 from layoutviz.files import write_atomically
-from layoutviz.gui.headline import about_merges, about_misses, access_totals, levels_named
-from layoutviz.gui.merge_figure import MergeFigure
+from layoutviz.gui.pictures import PICTURES
 from layoutviz.gui.plotting import INK, Figure
-from layoutviz.gui.sets_figure import SetsFigure
-from layoutviz.study.merge_groups import merge_groups
+from layoutviz.study.address_graph import check_access
+from layoutviz.study.pictures import Scene, Viewpoint
 from layoutviz.study.session import Evaluation
 
 _SIZE = 1200, 480
@@ -58,34 +58,37 @@ def save_figure(figure: Figure, heading: list[str], path: Path) -> None:
 
 
 def render_view(
-    evaluation: Evaluation, view: str, path: Path, level: str | None, window: int | None, start: int | None
+    evaluation: Evaluation,
+    view: str,
+    path: Path,
+    level: str | None,
+    window: int | None,
+    start: int | None,
+    access: int | None = None,
 ) -> None:
     """For the command line: it needs no display."""
-    chosen = evaluation.level(level)
+    if view not in PICTURES:
+        raise UsageError(unknown("view", view, PICTURES))
+    check_access(evaluation.before, access)
+    picture, chosen = PICTURES[view], evaluation.level(level)
     report = evaluation.report(with_tlb=chosen is evaluation.target.tlb)
-    sets = evaluation.set_occupancy(chosen.name, window) if view == "sets" else None
-    if sets and start:
-        sets = evaluation.set_occupancy(chosen.name, window, start // sets.before.window)
+    viewpoint = Viewpoint(level=chosen.name, window=window, sets_start=start, merge_start=start, access=access)
+    scene = Scene(report, evaluation.target, chosen, viewpoint, picture.source, picture.source(evaluation, viewpoint))
     on_linux = sys.platform not in ("win32", "darwin")  # elsewhere only the native platform has fonts
     application = QApplication.instance() or QApplication(["layoutviz", *["-platform", "offscreen"] * on_linux])
-    figure = SetsFigure() if sets else MergeFigure()
-    figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    figure.resize(*_SIZE)
-    figure.show()
+    page = picture.page()
+    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    page.figure.setFixedSize(*_SIZE)
+    page.show()
     try:
-        if sets:
-            before, after = levels_named(report, chosen.name)
-            figure.show_sets(sets, (before.misses, after.misses))
-        else:
-            figure.show_groups(merge_groups(evaluation.before, evaluation.after, start), access_totals(report))
+        page.fill(scene)
         for _ in range(3):  # each round of layout can ask for another
             application.processEvents()
-        headline, cause = about_misses(report, chosen.name) if sets else about_merges(report)
+        headline, cause = picture.headline(report, chosen.name)
         subject = f"{report.function or os.path.basename(evaluation.settings.file)} on {evaluation.target.title}"
+        cause += f"  {chosen.name}: {chosen}." * picture.is_of_a_level
         caveats = [f"An estimate: {'; '.join(report.assumptions)}"] * (not report.exact)
-        save_figure(
-            figure, [f"{subject}: {headline}", cause + (f"  {chosen.name}: {chosen}." if sets else ""), *caveats], path
-        )
+        save_figure(page.figure, [f"{subject}: {headline}", cause, *caveats], path)
     finally:
-        figure.deleteLater()
+        page.deleteLater()
         application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

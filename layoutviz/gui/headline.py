@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from layoutviz.study.addressing import cautions
 from layoutviz.study.report import LevelReport, Report, change
+from layoutviz.targets.model import CacheLevel, Target
 
 
 def levels_named(report: Report, name: str) -> tuple[LevelReport, LevelReport]:
@@ -24,7 +26,37 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     return figure, f"{before.compulsory:,} are first touches, which no layout of the same data avoids."
 
 
-def about_merges(report: Report) -> tuple[str, str]:
+def about_merges(report: Report, _: str) -> tuple[str, str]:
     before, after = report.before, report.after
     details = f"Loads {change(before.loads, after.loads)}; stores {change(before.stores, after.stores)}."
     return f"Accesses {change(*access_totals(report))}", details
+
+
+def about_addresses(report: Report, _: str) -> tuple[str, str]:
+    before, after = report.before.addressing, report.after.addressing
+    if not (before and after):
+        return "Address cost", "A recorded trace has no code that computes addresses."
+    meaning = "The executed address operations that no addressing mode absorbs, by the target's weights."
+    return f"Address cost {change(before.cost, after.cost)}", " ".join(cautions(before, after)) or meaning
+
+
+def about_details(report: Report, level_name: str) -> tuple[str, str]:
+    """Of the figures that passes aim at, the first that these ones changed."""
+    before, after = report.before.addressing, report.after.addressing
+    if before and after and before != after:
+        figures = (
+            f"Induction variables {change(before.induction_variables, after.induction_variables)}; multiplies"
+            f" {change(before.multiplies, after.multiplies)}."
+        )
+        return about_addresses(report, level_name)[0], " ".join([figures, *cautions(before, after)])
+    return (about_merges if len(set(access_totals(report))) > 1 else about_misses)(report, level_name)
+
+
+def level_model(target: Target, level: CacheLevel) -> str:
+    return f"{target.title}, {level.name}: {'; '.join(target.approximations(level)) or level}"
+
+
+def arithmetic_model(target: Target, _: CacheLevel) -> str:
+    machine = target.instruction_set
+    add, shift, multiply = (machine.weight(operation, 64) for operation in ("add", "shift", "multiply"))
+    return f"Rough weights on {machine.name}, at 64 bits: add {add}, shift {shift}, multiply {multiply}"

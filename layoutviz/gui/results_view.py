@@ -3,30 +3,20 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QScrollBar,
-    QSpinBox,
-    QSplitter,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from layoutviz.gui.advice_view import AdviceView
 from layoutviz.gui.code_views import DiffView, SourcePane
-from layoutviz.gui.controls import plain_label, tooltip
-from layoutviz.gui.headline import about_merges, about_misses, access_totals, levels_named
-from layoutviz.gui.merge_figure import MergeFigure
+from layoutviz.gui.controls import plain_label
+from layoutviz.gui.page import Page
+from layoutviz.gui.pictures import PICTURES
 from layoutviz.gui.plotting import Figure
-from layoutviz.gui.sets_figure import SetsFigure
 from layoutviz.gui.sweep_view import SweepView
 from layoutviz.gui.tables import AccessesTable, CountsTable, FindingsList, RemarksList
-from layoutviz.study.merge_groups import SHOWN_ACCESSES
+from layoutviz.study.pictures import PictureSource
 from layoutviz.study.snapshot import Results
 
-_LARGEST_INT = (1 << 31) - 1  # Qt's integers have 32 bits
-VIEWS = {"sets": "Cache sets", "merge-groups": "Merge groups"}
+_FIRST = next(iter(PICTURES))
 
 
 def _tabs(*pages: tuple[QWidget, str]) -> QTabWidget:
@@ -47,17 +37,17 @@ class ResultsView(QWidget):
         self.headline, self.cause, self.caveat = plain_label(), plain_label(wrap=True), plain_label(wrap=True)
         self.headline.setStyleSheet("font-size: 15pt; font-weight: bold")
         self.caveat.setStyleSheet("color: #57606a")
-        self.sets, self.merges = SetsFigure(), MergeFigure()
+        self.pages = {name: picture.page() for name, picture in PICTURES.items()}
+        self._chosen = _FIRST  # it stays the last picture while Advice or Sweep is in front
         self.advice, self.sweep, self.findings = AdviceView(), SweepView(), FindingsList()
         self.diff, self.source = DiffView(), SourcePane()
         self.counts, self.accesses, self.remarks = CountsTable(), AccessesTable(), RemarksList()
         self.pictures = _tabs(
-            (self.sets, VIEWS["sets"]),
-            (self._merge_page(), VIEWS["merge-groups"]),
+            *((self.pages[name], picture.title) for name, picture in PICTURES.items()),
             (self.advice, "Advice"),
             (self.sweep, "Sweep"),
         )
-        self.pictures.setCornerWidget(self._window_control())
+        self.pictures.setCornerWidget(self._corners())
         self.code = _tabs((self.diff, "IR diff"), (self.source, "Source"))
         self.details = _tabs(
             (self.counts, "Counts"),
@@ -66,38 +56,20 @@ class ResultsView(QWidget):
             (self.remarks, "Remarks"),
         )
         self._arrange()
-        self.pictures.currentChanged.connect(self._show_headline)
-        self.sets.moved.connect(lambda first: self.view_edited.emit("first_window", first))
-        for figure in (self.sets, self.merges, self.sweep.figure):
-            figure.hovered.connect(self.hovered)
+        self.pictures.currentChanged.connect(self._turn_page)
+        self.sweep.figure.hovered.connect(self.hovered)
+        for page in self.pages.values():
+            page.edited.connect(self.view_edited)
+            page.figure.hovered.connect(self.hovered)
+        self._show_headline()
 
-    def _merge_page(self) -> QWidget:
-        self.merge_position = QScrollBar(Qt.Orientation.Horizontal)
-        self.merge_position.setToolTip("Move through the trace")
-        self.merge_position.setPageStep(SHOWN_ACCESSES)
-        self.merge_position.valueChanged.connect(lambda start: self.view_edited.emit("merge_start", start))
-        page = QWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.merges)
-        column.addWidget(self.merge_position)
-        return page
-
-    def _window_control(self) -> QWidget:
-        self.window_box, self._corner = QSpinBox(), QWidget()
-        self.window_box.setRange(0, _LARGEST_INT)
-        self.window_box.setKeyboardTracking(False)
-        self.window_box.setSpecialValueText("automatic")
-        self.window_box.setToolTip(
-            tooltip("Accesses in one column. Automatic (0) is the typical time between a miss and its line's last use.")
-        )
-        self.window_box.valueChanged.connect(lambda length: self.view_edited.emit("window", length or None))
-        row = QHBoxLayout(self._corner)
-        row.setContentsMargins(0, 0, 4, 0)
-        row.addWidget(plain_label("accesses per column"))
-        row.addWidget(self.window_box)
-        return self._corner
+    def _corners(self) -> QWidget:
+        corners = QWidget()
+        row = QHBoxLayout(corners)
+        row.setContentsMargins(0, 0, 0, 0)
+        for page in self.pages.values():
+            row.addWidget(page.corner)
+        return corners
 
     def _arrange(self) -> None:
         lower, both = QSplitter(), QSplitter(Qt.Orientation.Vertical)
@@ -120,24 +92,34 @@ class ResultsView(QWidget):
         column.addWidget(both, 1)
 
     @property
+    def page(self) -> Page[Figure]:
+        return self.pages[self._chosen]
+
+    @property
+    def picture_source(self) -> PictureSource:
+        return PICTURES[self._chosen].source
+
+    @property
     def figure(self) -> Figure:
-        return (self.sets, self.merges, self.sets, self.sweep.figure)[self.pictures.currentIndex()]
+        return self.sweep.figure if self.pictures.currentWidget() is self.sweep else self.page.figure
 
     def choose_view(self, name: str) -> None:
-        self.pictures.setCurrentIndex(list(VIEWS).index(name))
+        """Ahead of a request: it asks for nothing itself."""
+        with QSignalBlocker(self):
+            self.pictures.setCurrentWidget(self.pages[name])
 
-    def show_results(self, results: Results, caveat: str, window: int | None) -> None:
-        self.results, report, level_name = results, results.report, results.sets.before.level.name
-        before, after = levels_named(report, level_name)
-        self.caveat.setText(caveat)
-        self.sets.show_sets(results.sets, (before.misses, after.misses))
-        self.merges.show_groups(results.merges, access_totals(report))
-        with QSignalBlocker(self.merge_position), QSignalBlocker(self.window_box):
-            self.merge_position.setMaximum(min(max(results.merges.total - SHOWN_ACCESSES, 0), _LARGEST_INT))
-            if not self.merge_position.isSliderDown():
-                self.merge_position.setValue(min(results.merges.before.first, _LARGEST_INT))
-            if not self.window_box.hasFocus():
-                self.window_box.setValue(window or 0)
+    def _turn_page(self) -> None:
+        front = self.pictures.currentWidget()
+        chosen = next((name for name, page in self.pages.items() if page is front), self._chosen)
+        if chosen != self._chosen:
+            self._chosen = chosen
+            self.view_edited.emit("picture", self.picture_source)
+        self._show_headline()
+
+    def show_results(self, results: Results) -> None:
+        self.results, report, level_name = results, results.report, results.scene.level.name
+        if results.scene.source is self.picture_source:  # else the answer for this page is on its way
+            self.page.fill(results.scene)
         self.diff.show_diff(results.diff)
         self.source.show_source(results.source)
         self.counts.show_report(report)
@@ -150,11 +132,14 @@ class ResultsView(QWidget):
         self._show_headline()
 
     def _show_headline(self) -> None:
-        self._corner.setEnabled(self.pictures.currentWidget() is self.sets)
+        front = self.pictures.currentWidget()
+        for page in self.pages.values():
+            page.corner.setVisible(page is front)
         if results := self.results:
-            level_name = results.sets.before.level.name
-            headline, cause = (
-                about_merges(results.report) if self.figure is self.merges else about_misses(results.report, level_name)
-            )
+            picture, scene = PICTURES[self._chosen if front is self.page else _FIRST], results.scene
+            headline, cause = picture.headline(scene.report, scene.level.name)
+            assumed = scene.report.assumptions
+            caveats = [f"Estimate: {assumed[0]}" + " (more under Remarks)" * (len(assumed) > 1)] if assumed else []
             self.headline.setText(headline)
             self.cause.setText(cause)
+            self.caveat.setText(".  ".join([*caveats, picture.model(scene.target, scene.level)]) + ".")

@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTableWidget, QTableWidgetItem
 
+from layoutviz.gui.controls import tooltip
+from layoutviz.gui.graph_drawing import STYLES
 from layoutviz.gui.headline import levels_named
 from layoutviz.gui.palette import BETTER, WORSE
+from layoutviz.plugin.exhibits import Table
 from layoutviz.study.report import Report
 
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _MOST_ROWS = 200
+_MOST_EXHIBIT_ROWS = 1000
+_NARROWEST_TEXT = 150
 Cell = str | int | tuple[int, int] | None  # a pair is a count, and the one that it is compared with
 
 
@@ -76,6 +81,51 @@ class AccessesTable(_Table):
                 for blame in (level.by_access or [])[:_MOST_ROWS]
             ]
         )
+
+
+class ExhibitTable(_Table):
+    def __init__(self) -> None:
+        super().__init__([])
+        self.widths: list[int] = []  # that the columns would like
+        self.setAlternatingRowColors(False)
+        self.setWordWrap(False)
+        self.horizontalHeader().setMinimumSectionSize(16)
+
+    def show_table(self, table: Table) -> None:
+        """Of a very long table it shows the beginning, and every emphasised row."""
+        rows = [
+            row for n, row in enumerate(table.rows) if n < _MOST_EXHIBIT_ROWS or row.emphasis in ("strong", "warning")
+        ]
+        self.clear()
+        self.setColumnCount(len(table.headings))
+        self.setHorizontalHeaderLabels(list(table.headings))
+        cut = [[f"{len(table.rows) - len(rows):,} rows are left out"]] * (len(rows) < len(table.rows))
+        self.fill([*((*row.cells, *[None] * len(table.headings))[: len(table.headings)] for row in rows), *cut])
+        bold = self.font()
+        bold.setBold(True)
+        for number, row in enumerate(rows):
+            style = STYLES.get(row.emphasis, STYLES["plain"])
+            for item in filter(None, (self.item(number, column) for column in range(self.columnCount()))):
+                item.setBackground(QColor(style.fill))
+                item.setForeground(QColor(style.ink))
+                item.setToolTip(tooltip(item.text()) if len(item.text()) > 16 else "")
+                if row.emphasis == "strong":
+                    item.setFont(bold)
+        columns = range(self.columnCount())
+        self.widths = [max(self.columnWidth(column), self.sizeHintForColumn(column)) for column in columns]
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """The widest columns give way, so that the narrow ones of figures stay in sight."""
+        limit = max(self.widths, default=0)
+        while limit > _NARROWEST_TEXT and sum(min(width, limit) for width in self.widths) > self.viewport().width():
+            limit -= 4
+        for column, width in enumerate(self.widths):
+            self.setColumnWidth(column, min(width, limit))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
 
 
 class _Sentences(QListWidget):

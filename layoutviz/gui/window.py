@@ -38,6 +38,7 @@ from layoutviz.study.sweep import Point, Value
 from layoutviz.study.worker import Worker
 
 _POLL_MILLISECONDS = 4
+_FROM_THE_START: dict[str, Any] = {"first_window": 0, "merge_start": None, "access": None}
 _FILE_FILTER = "Inputs (*.ll *.bc *.toml *.c *.cc *.cpp *.cxx *.cl *.trace *.lackey *.din *.gz);;All files (*)"
 
 
@@ -161,7 +162,7 @@ class MainWindow(QMainWindow):
 
     def _edit_settings(self, **changes: Any) -> None:
         if self.request:
-            self._edit(settings=replace(self.request.settings, **changes), first_window=0, merge_start=None)
+            self._edit(settings=replace(self.request.settings, **changes), **_FROM_THE_START)
 
     def _set_argument(self, name: str, text: str) -> None:
         assert self.request
@@ -180,15 +181,15 @@ class MainWindow(QMainWindow):
     def _apply_point(self, values: dict[str, Value]) -> None:
         if self.view.results:
             settings = Point(self.view.results.settings, values).applied
-            self._edit(settings=settings, rows=self._rows_with(settings.passes), first_window=0, merge_start=None)
+            self._edit(settings=settings, rows=self._rows_with(settings.passes), **_FROM_THE_START)
 
     def _reload(self) -> None:
         self.view.advice.forget()
         self._edit()
 
     def _submit(self, request: Request) -> None:
-        self.request = request
-        self.worker.submit(request)
+        self.request = replace(request, picture=self.view.picture_source)
+        self.worker.submit(self.request)
         self.progress.show()
         self.exactness.setText("working…")
         self._timer.start()
@@ -235,13 +236,9 @@ class MainWindow(QMainWindow):
         self._show_exactness(snapshot.results is not None)
 
     def _show_results(self, snapshot: Snapshot) -> None:
-        results, target = snapshot.results, snapshot.target
-        assert results and target
-        level, assumed = results.sets.before.level, results.report.assumptions
-        caveats = [f"Estimate: {assumed[0]}" + " (more under Remarks)" * (len(assumed) > 1)] if assumed else []
-        caveats += [f"{target.title}, {level.name}: {'; '.join(target.approximations(level)) or level}"]
+        assert snapshot.results
         self.pages.setCurrentWidget(self.view)
-        self.view.show_results(results, ".  ".join(caveats) + ".", snapshot.request.window)
+        self.view.show_results(snapshot.results)
         self.view.sweep.follow(snapshot)
 
     def _show_exactness(self, is_current: bool) -> None:

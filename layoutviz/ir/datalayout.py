@@ -25,7 +25,7 @@ def align_up(value: int, alignment: int) -> int:
 
 
 class GepStep(NamedTuple):
-    index: Value | None  # None for a field, whose offset is `bytes`
+    by: Value | None  # the index; None for a field, whose offset is `bytes`
     bytes: int
     scalable: bool  # `bytes` is to be multiplied by `vscale`
 

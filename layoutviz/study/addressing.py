@@ -18,7 +18,7 @@ class LoopAddressing:
     line: int | None
     depth: int
     innermost: bool
-    iterations: int  # the runs of its header, over all entries
+    iterations: int  # over all entries
     operations: int  # executed in its own blocks, without those of inner loops
     folded: int
     induction_variables: int
@@ -71,7 +71,7 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
                 _line(addressing, loop),
                 loop.depth,
                 not loop.children,
-                runs[loop.header],
+                _iterations(loop, runs),
                 by_loop[loop, False] + by_loop[loop, True],
                 by_loop[loop, True],
                 counters[loop],
@@ -91,6 +91,14 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
         stage.target.instruction_set.registers,
         loops,
     )
+
+
+def _iterations(loop: Loop[Block], runs: Counter[Block]) -> int:
+    """A test at the top runs once more than the body."""
+    tests_first = loop.header not in loop.latches and not loop.blocks.issuperset(loop.header.successors)
+    if tests_first and all(len(latch.successors) == 1 for latch in loop.latches):
+        return sum(runs[latch] for latch in loop.latches)
+    return runs[loop.header]
 
 
 def _line(addressing: Addressing, loop: Loop[Block]) -> int | None:

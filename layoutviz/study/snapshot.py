@@ -11,7 +11,7 @@ from layoutviz.plugin.options import Option, OptionValue, format_pass_text
 from layoutviz.study.binding import Parameter
 from layoutviz.study.diff import DiffLine, ir_diff
 from layoutviz.study.functions import FunctionInfo
-from layoutviz.study.merge_groups import MergeGroups, merge_groups
+from layoutviz.study.pictures import PictureSource, Scene, Viewpoint, sets
 from layoutviz.study.report import Report
 from layoutviz.study.session import Evaluation, Session, SetOccupancy
 from layoutviz.study.settings import Settings
@@ -31,15 +31,12 @@ class PassRow:
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(Viewpoint):
     """`rows` stands in for the settings' passes, and also holds those that are not ticked."""
 
     settings: Settings
     rows: tuple[PassRow, ...] = ()
-    level: str | None = None
-    window: int | None = None
-    first_window: int = 0
-    merge_start: int | None = None
+    picture: PictureSource = sets
 
     def run(self, session: Session) -> Snapshot:
         snapshot = Snapshot(self)
@@ -66,7 +63,7 @@ class PassForm:
 class Results:
     report: Report
     sets: SetOccupancy
-    merges: MergeGroups
+    scene: Scene
     diff: list[DiffLine]
     source: SourceView | None
     settings: Settings  # with the ticked passes
@@ -114,10 +111,11 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     report = evaluation.report(with_tlb=level is evaluation.target.tlb)
     if not report.before.tlb:  # the TLB's finding is made once; it is too slow to make again for each slider step
         report = replace(report, before=replace(report.before, findings=evaluation.figures(before).findings))
+    view = replace(request, level=level.name)
     snapshot.results = Results(
         report,
-        evaluation.set_occupancy(level.name, request.window, request.first_window),
-        session.kept((before, after, request.merge_start), lambda: merge_groups(before, after, request.merge_start)),
+        sets(evaluation, view),
+        Scene(report, evaluation.target, level, view, request.picture, request.picture(evaluation, view)),
         ir_diff(before.kernel, after.kernel) if before.kernel and after.kernel else [],
         source_view(evaluation.program, report, level.name) if evaluation.program else None,
         evaluation.settings,

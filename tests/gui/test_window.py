@@ -44,7 +44,7 @@ def overfull_pixels(figure, panel):
 def test_dragging_the_pad_slider_cures_a_transpose(qtbot, window, settling, file):
     with settling():
         window.open(Settings(file, passes=("padding:pad=0",)))
-    figure, (before, after) = window.view.sets, window.view.sets.panels
+    figure, (before, after) = window.view.pages["sets"].figure, window.view.pages["sets"].figure.panels
     assert "layoutviz" in window.windowTitle()
     assert window.view.headline.text() == "L1 misses 73,728"
     assert overfull_pixels(figure, after) > 1000
@@ -62,19 +62,19 @@ def test_dragging_the_pad_slider_cures_a_transpose(qtbot, window, settling, file
 def test_an_unrolled_loop_shows_its_merge_groups(qtbot, window, settling):
     with settling():
         qtbot.mouseClick(window.gallery.buttons["unrolled"], LEFT)
-    before, after = (panel.side for panel in window.view.merges.panels)
-    assert window.view.figure is window.view.merges
+    before, after = (panel.side for panel in window.view.pages["merge-groups"].figure.panels)
+    assert window.view.figure is window.view.pages["merge-groups"].figure
     assert before.group[:13].tolist() == [-1, *[0, 1, 2] * 4]
     assert (after.group[:4].tolist(), after.size[:4].tolist()) == ([-1, 0, 1, 2], [4, 16, 16, 16])
     assert "load <4 x float>" in window.view.diff.after.toPlainText()
 
     with settling():
-        window.view.merge_position.setValue(1300)
-    assert window.view.merges.panels[1].side.first == 400
+        window.view.pages["merge-groups"].position.setValue(1300)
+    assert window.view.pages["merge-groups"].figure.panels[1].side.first == 400
     with settling():
         tick(qtbot, window.pipeline.card("load-merging"))
     assert window.view.headline.text() == "Accesses 13,312"
-    assert (window.view.merges.panels[0].side.group == -1).all()
+    assert (window.view.pages["merge-groups"].figure.panels[0].side.group == -1).all()
 
 
 def test_passes_can_be_ticked_and_reordered(qtbot, window, settling):
@@ -82,8 +82,9 @@ def test_passes_can_be_ticked_and_reordered(qtbot, window, settling):
         window.open("example:transpose")
     with settling():
         tick(qtbot, window.pipeline.card("load-merging"))
-    with settling():
-        qtbot.mouseClick(window.pipeline.card("load-merging").up, LEFT)
+    for _ in range([row.name for row in window.pipeline.rows].index("load-merging")):
+        with settling():
+            qtbot.mouseClick(window.pipeline.card("load-merging").up, LEFT)
     assert window.view.results.settings.command("report") == (
         "layoutviz report example:transpose --pass load-merging --pass padding:strategy=manual,pad=8"
     )
@@ -115,11 +116,11 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
         choose(window.choices.target, "apple-m1")
     with settling():
         choose(window.choices.level, "TLB")
-    assert window.view.sets.panels[0].data.level.line == 16384
+    assert window.view.pages["sets"].figure.panels[0].data.level.line == 16384
     assert window.view.headline.text().startswith("TLB misses")
     with settling():
         choose(window.choices.target, "zen4")  # whose TLB has one set, so the map shows pages instead
-    tlb = window.view.sets.panels[0].data
+    tlb = window.view.pages["sets"].figure.panels[0].data
     assert ([name for name, _ in tlb.objects], tlb.footprint[:, 0].sum(), tlb.fullest) == (["in", "out"], 65, 513)
     with settling():
         choose(window.choices.function, "clear")
@@ -129,7 +130,7 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
 def test_hovering_reads_a_cell_and_the_strip_moves_the_map(qtbot, window, settling):
     with settling():
         window.open("example:streams")
-    figure, panel = window.view.sets, window.view.sets.panels[0]
+    figure, panel = window.view.pages["sets"].figure, window.view.pages["sets"].figure.panels[0]
     qtbot.waitUntil(lambda: panel.strip.vb.height() > 0)
     figure.scene().sigMouseMoved.emit(panel.map.vb.mapViewToScene(QPointF(845, 10.5)))
     assert window.statusBar().currentMessage() == "Before, accesses 840 to 849: set 10 is asked for 10 distinct lines"

@@ -1,0 +1,41 @@
+"""The pictures, for the window's tabs and for `render`. Adding one takes one entry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from layoutviz.gui.address_page import AddressPage
+from layoutviz.gui.exhibits_page import ExhibitsPage
+from layoutviz.gui.headline import (
+    about_addresses,
+    about_details,
+    about_merges,
+    about_misses,
+    arithmetic_model,
+    level_model,
+)
+from layoutviz.gui.page import Page
+from layoutviz.gui.plotting import Figure
+from layoutviz.gui.trace_pages import MergePage, SetsPage
+from layoutviz.study import pictures as sources
+from layoutviz.study.report import Report
+from layoutviz.targets.model import CacheLevel, Target
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    source: sources.PictureSource
+    page: Callable[[], Page[Figure]]
+    headline: Callable[[Report, str], tuple[str, str]]  # from the level's name: the figure that matters, and a sentence
+    model: Callable[[Target, CacheLevel], str] = level_model  # what the figures rest on
+    is_of_a_level: bool = False
+
+
+PICTURES = {
+    "sets": Picture("Cache sets", sources.sets, SetsPage, about_misses, is_of_a_level=True),
+    "merge-groups": Picture("Merge groups", sources.merges, MergePage, about_merges),
+    "graph": Picture("Addresses", sources.addresses, AddressPage, about_addresses, arithmetic_model),
+    "details": Picture("Pass details", sources.report_only, ExhibitsPage, about_details, arithmetic_model),
+}

@@ -1,0 +1,55 @@
+"""The pages of the pictures that follow the trace."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QScrollBar, QSpinBox
+
+from layoutviz.gui.controls import tooltip
+from layoutviz.gui.headline import access_totals, levels_named
+from layoutviz.gui.merge_figure import MergeFigure
+from layoutviz.gui.page import Page
+from layoutviz.gui.sets_figure import SetsFigure
+from layoutviz.study.merge_groups import SHOWN_ACCESSES
+from layoutviz.study.pictures import Scene
+
+_LARGEST_INT = (1 << 31) - 1  # Qt's integers have 32 bits
+
+
+class SetsPage(Page[SetsFigure]):
+    def __init__(self) -> None:
+        super().__init__(SetsFigure())
+        self.window_box = QSpinBox()
+        self.window_box.setRange(0, _LARGEST_INT)
+        self.window_box.setKeyboardTracking(False)
+        self.window_box.setSpecialValueText("automatic")
+        self.window_box.setToolTip(
+            tooltip("Accesses in one column. Automatic (0) is the typical time between a miss and its line's last use.")
+        )
+        self.window_box.valueChanged.connect(lambda length: self.edited.emit("window", length or None))
+        self.figure.moved.connect(lambda first: self.edited.emit("first_window", first))
+        self.add_control("accesses per column", self.window_box)
+
+    def fill(self, scene: Scene) -> None:
+        before, after = levels_named(scene.report, scene.level.name)
+        self.figure.show_sets(scene.data, (before.misses, after.misses))
+        if not self.window_box.hasFocus():
+            with QSignalBlocker(self.window_box):
+                self.window_box.setValue(min(scene.view.window or 0, _LARGEST_INT))
+
+
+class MergePage(Page[MergeFigure]):
+    def __init__(self) -> None:
+        super().__init__(MergeFigure())
+        self.position = QScrollBar(Qt.Orientation.Horizontal)
+        self.position.setToolTip("Move through the trace")
+        self.position.setPageStep(SHOWN_ACCESSES)
+        self.position.valueChanged.connect(lambda start: self.edited.emit("merge_start", start))
+        self.column.addWidget(self.position)
+
+    def fill(self, scene: Scene) -> None:
+        self.figure.show_groups(scene.data, access_totals(scene.report))
+        with QSignalBlocker(self.position):
+            self.position.setMaximum(min(max(scene.data.total - SHOWN_ACCESSES, 0), _LARGEST_INT))
+            if not self.position.isSliderDown():
+                self.position.setValue(min(scene.data.before.first, _LARGEST_INT))

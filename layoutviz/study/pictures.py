@@ -1,0 +1,60 @@
+"""What each picture is drawn from. These run in the worker, and only for the picture that is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from layoutviz.study.address_graph import AddressGraphs, address_graphs
+from layoutviz.study.merge_groups import MergeGroups, merge_groups
+from layoutviz.study.report import Report
+from layoutviz.study.session import Evaluation, SetOccupancy
+from layoutviz.targets.model import CacheLevel, Target
+
+
+@dataclass(frozen=True, kw_only=True)
+class Viewpoint:
+    """Which part of the results the pictures show. None leaves the choice to the picture."""
+
+    level: str | None = None
+    window: int | None = None
+    first_window: int = 0
+    sets_start: int | None = None  # an access, in place of `first_window`
+    merge_start: int | None = None
+    access: int | None = None
+
+
+PictureSource = Callable[[Evaluation, Viewpoint], Any]  # a module's function, so that it can be sent to the worker
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that one picture and its headline need."""
+
+    report: Report
+    target: Target
+    level: CacheLevel
+    view: Viewpoint
+    source: PictureSource
+    data: Any  # what `source` gave
+
+
+def sets(evaluation: Evaluation, view: Viewpoint) -> SetOccupancy:
+    found = evaluation.set_occupancy(view.level, view.window, view.first_window)
+    if view.sets_start:
+        return evaluation.set_occupancy(view.level, view.window, view.sets_start // found.before.window)
+    return found
+
+
+def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:
+    key = evaluation.before, evaluation.after, view.merge_start
+    return evaluation.session.kept((merges, key), lambda: merge_groups(*key))
+
+
+def addresses(evaluation: Evaluation, view: Viewpoint) -> AddressGraphs:
+    return address_graphs(evaluation.before, evaluation.after, view.access)
+
+
+def report_only(evaluation: Evaluation, view: Viewpoint) -> None:
+    """For a picture that needs nothing but the report."""
