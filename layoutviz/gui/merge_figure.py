@@ -4,136 +4,70 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Signal
 
-from layoutviz.gui.palette import GROUP_COLOURS, SCALAR_COLOUR
-from layoutviz.gui.plotting import FAINT_INK, INK, Caption, Figure, add_plot, pg
-from layoutviz.study.merge_groups import SCALAR, MergeGroups, MergeSide
-from layoutviz.units import counted
-
-_LABEL_PIXELS = 15
-_LONGEST_LABEL = 22
-
-
-def _bars(plot: Any, **style: Any) -> Any:
-    bars = pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=[0], **style)
-    plot.addItem(bars)
-    return bars
-
-
-def _colour(group: int) -> str:
-    return SCALAR_COLOUR if group == SCALAR else GROUP_COLOURS[group % len(GROUP_COLOURS)]
-
-
-class MergePanel:
-    def __init__(self, layout: Any, column: int, name: str) -> None:
-        self.name, self.title = name, Caption()
-        self.groups: MergeGroups | None = None
-        self.side: MergeSide | None = None
-        layout.addItem(self.title, 0, column)
-        layout.layout.setColumnStretchFactor(column, 1)
-        self.plot = add_plot(layout, 1, column)
-        self.plot.setLabel("left", "address")
-        self.plot.setLabel("bottom", "access, in program order")
-        self.plot.vb.setBorder(pg.mkPen(FAINT_INK))
-        self.plot.setMouseEnabled(False, False)
-        self.bands = _bars(self.plot, pen=pg.mkPen(None), brush="#f1f4f7")
-        self.hulls = _bars(self.plot, pen=pg.mkPen(None))
-        self.hulls.setOpacity(0.2)
-        self.cells = _bars(self.plot)
-        self.plot.vb.sigResized.connect(self._label_rows)
-
-    def show(self, groups: MergeGroups, side: MergeSide, total: int, columns: int) -> None:
-        self.groups, self.side = groups, side
-        merged = int((side.group != SCALAR).sum())
-        doing = "join a vector access" if self.name == "Before" else "are vector accesses"
-        self.title.show_text(
-            f"{counted(total, 'access')}; {merged or 'none'} of the {len(side.row)} shown {doing}", self.name
-        )
-        for item in (self.bands, self.cells):
-            item.setVisible(bool(len(side.row)))
-        self._enclose_groups(side)
-        if not len(side.row):
-            return
-        starts, ends = np.array([band[1:] for band in groups.bands]).T
-        self.bands.setOpts(x0=side.first, width=columns, y0=starts, height=ends - starts)
-        self.cells.setOpts(
-            x0=side.first + np.arange(len(side.row)),
-            width=1,
-            y0=side.row,
-            height=side.height,
-            brushes=list(map(_colour, side.group)),
-            pens=[pg.mkPen(INK, width=1.5) if is_store else pg.mkPen(None) for is_store in side.is_store],
-        )
-        self.plot.setRange(xRange=(side.first, side.first + columns), yRange=(-0.5, ends.max() + 0.5))
-        self._label_rows()
-
-    def _enclose_groups(self, side: MergeSide) -> None:
-        """A tint joins each group's members, which other accesses may separate."""
-        groups = sorted(set(side.group.tolist()) - {SCALAR})
-        members = [np.flatnonzero(side.group == group) for group in groups]
-        self.hulls.setVisible(bool(groups))
-        if groups:
-            self.hulls.setOpts(
-                x0=[side.first + at[0] for at in members],
-                width=[at[-1] + 1 - at[0] for at in members],
-                y0=[side.row[at].min() for at in members],
-                height=[(side.row + side.height)[at].max() - side.row[at].min() for at in members],
-                brushes=list(map(_colour, groups)),
-            )
-
-    def _label_rows(self) -> None:
-        """As many as fit, with each object's first row before the others."""
-        if not (self.groups and self.groups.bands):
-            return
-        labels, firsts = self.groups.row_labels, [start for _, start, _ in self.groups.bands]
-        apart = _LABEL_PIXELS * self.groups.bands[-1][2] / max(self.plot.vb.height(), 1)
-        chosen: list[int] = []
-        for row in (*firsts, *labels):
-            if all(abs(row - other) >= apart and row != other for other in chosen):
-                chosen.append(row)
-        texts = {
-            row: labels[row] if len(labels[row]) <= _LONGEST_LABEL else "…" + labels[row][1 - _LONGEST_LABEL :]
-            for row in chosen
-        }
-        axis = self.plot.getAxis("left")
-        axis.setWidth(34 + 8 * min(max(map(len, labels.values())), _LONGEST_LABEL))
-        axis.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 2.0)])
-        axis.setTicks([[(row + 0.5, text) for row, text in texts.items()]])
-
-    def describe(self, point: QPointF) -> str:
-        side = self.side
-        if side is None or not 0 <= (at := int(point.x()) - side.first) < len(side.row):
-            return ""
-        fate = "not merged" if side.group[at] == SCALAR else f"merge group {side.group[at] + 1}"
-        where = f"{side.size[at]:,} B at {int(side.address[at]) % (1 << 64):#x}"
-        return f"{self.name}, access {side.first + at:,}: {side.labels[at]}, {where}; {fate}"
+from layoutviz.gui.merge_key import MergeKey
+from layoutviz.gui.merge_panel import MergePanel
+from layoutviz.gui.plotting import Figure
+from layoutviz.study.merge_groups import MergeGroups
+from layoutviz.study.merge_reasons import NO_REASON
 
 
 class MergeFigure(Figure):
+    blocker_marked = Signal(object)  # the source line of the instruction that is marked as in the way, or None
+
     def __init__(self) -> None:
+        self.groups: MergeGroups | None = None
         super().__init__()
         self.panels = [MergePanel(self.ci, 0, "Before"), MergePanel(self.ci, 1, "After")]
         self.ci.layout.setHorizontalSpacing(16)
-        self.key = Caption()
-        self.ci.addItem(self.key, 2, 0, colspan=2)
+        self.key = MergeKey(self.ci, 2)
+        self._chosen: tuple[int, MergePanel | None, int] = NO_REASON, None, 0  # a reason, and the access pointed at
+        self._is_pinned = False
         self.scene().sigMouseMoved.connect(self._hover)
+        self.scene().sigMouseClicked.connect(lambda event: self._click(event.scenePos()))
 
     def show_groups(self, groups: MergeGroups, totals: tuple[int, int]) -> None:
+        self.groups, self._is_pinned = groups, False
         columns = max(len(groups.before.row), len(groups.after.row), 1)
         for panel, side, total in zip(self.panels, (groups.before, groups.after), totals, strict=True):
             panel.show(groups, side, total, columns)
-        swatches = "".join(f'<span style="color:{colour}">■</span>' for colour in GROUP_COLOURS[:4])
-        parts = [
-            f"{swatches} one colour, one vector access",
-            f'<span style="color:{SCALAR_COLOUR}">■</span> not merged',
-            "□ outlined: a store",
-            f"one row: {groups.row_bytes:,} B; untouched bytes are left out",
-        ]
-        self.key.setText(" &nbsp;&nbsp; ".join(parts))
+        blocked = (number for number, reason in enumerate(groups.reasons) if reason.blocker_line is not None)
+        self._choose(next(blocked, NO_REASON))
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if self.groups:
+            self._show_choice(self.groups)
+
+    def _choose(self, reason: int, pointed: MergePanel | None = None, at: int = 0) -> None:
+        assert self.groups
+        self._chosen = reason, pointed, at
+        self._show_choice(self.groups)
+        self.blocker_marked.emit(None if reason == NO_REASON else self.groups.reasons[reason].blocker_line)
+
+    def _show_choice(self, groups: MergeGroups) -> None:
+        reason, pointed, at = self._chosen
+        marked = [panel.mark_blocker(at if panel is pointed else panel.first_with(reason)) for panel in self.panels]
+        self.key.show(groups, reason, any(marked), self.width())
+
+    def _scalar_at(self, position: QPointF) -> tuple[int, MergePanel, int] | None:
+        for panel in self.panels:
+            if panel.side and (at := panel.access_at(position)) is not None and panel.side.reason[at] != NO_REASON:
+                return int(panel.side.reason[at]), panel, at
+        return None
 
     def _hover(self, position: QPointF) -> None:
         for panel in self.panels:
             if panel.plot.vb.sceneBoundingRect().contains(position):
-                self.hovered.emit(panel.describe(panel.plot.vb.mapSceneToView(position)))
+                at = panel.access_at(position)
+                self.hovered.emit("" if at is None else panel.describe(at))
+        if not self._is_pinned and (found := self._scalar_at(position)) and found != self._chosen:
+            self._choose(*found)
+
+    def _click(self, position: QPointF) -> None:
+        """Keeps an access's reason while the pointer moves on; a click elsewhere lets it go."""
+        found = self._scalar_at(position)
+        self._is_pinned = found is not None
+        if found:
+            self._choose(*found)

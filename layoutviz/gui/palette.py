@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from layoutviz.engine.arrays import Array
@@ -25,6 +27,13 @@ OCCUPANCY_COLOURS = np.vstack([
 GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
 SCALAR_COLOUR = "#c4c9cf"
 BETTER, WORSE = "#0a6b4c", "#b3261e"
+# For numbered things that have an order, such as sets: purple, through teal, to yellow.
+RANGE_COLOURS = _ramp((64, 16, 96), (56, 92, 160), (28, 156, 148), (120, 204, 84), (250, 228, 48)).astype(np.uint8)
+
+
+def swatches(colours: Iterable[str]) -> str:
+    """HTML for a key."""
+    return "".join(f'<span style="color:{colour}">■</span>' for colour in colours)
 
 
 def occupancy_index(lines: Array, ways: int) -> Array:

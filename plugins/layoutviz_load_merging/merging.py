@@ -52,7 +52,9 @@ class LoadMerging(Pass):
 
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, int]]:
-        """An unroll too, if the busiest access walks along its array in a loop that can be unrolled."""
+        """On a GPU an unroll too, if the busiest access walks along its array. A CPU's compiler vectorises that."""
+        if context.target.instruction_set.space_number("local") is None:
+            return [{}]
         module = context.module
         functions = module.reachable_from(context.function)
         accesses = [(each, f) for f in functions for each in f.instructions() if each.opcode in ("load", "store")]

@@ -34,7 +34,7 @@ def _blocked(member: Member, conflict: Conflict) -> Reason:
         cause, doing = "dependence", "{verb}s the same bytes"
     elif "barrier" in (blocker.callee or ""):
         cause, doing = "barrier", "synchronises work-items"
-    return Reason(cause, f"{named(blocker)} lies between it and its neighbour, and {doing.format(verb=verb)}", blocker)
+    return Reason(cause, f"{named(blocker)} lies between the neighbours, and {doing.format(verb=verb)}", blocker)
 
 
 class Reasons:
@@ -114,13 +114,13 @@ class Reasons:
             where = "of a loop that holds other loops" if is_outer else "(try unroll)"
             return Reason("next iteration", f"its neighbours are in other iterations {where}")
         if (gaps := self.gaps(member)) and min(gaps) != moved:
-            return Reason("stride", f"the nearest {opcode} is {min(gaps):,} B away, and it is {member.size} B wide")
+            return Reason("stride", f"the nearest {opcode} is {min(gaps):,} B away, not {member.size} B")
         if step is None:
             return Reason("no neighbour", "its address depends on data, or does not move by a fixed step")
         if not step:
             return Reason("no neighbour", f"no other {opcode} of its block is at a constant distance from it")
         moves = f"{step.constant_term:,} B" if step.is_constant else "by an amount that is known only at run time"
-        return Reason("stride", f"each iteration steps {moves}, and it is {member.size} B wide")
+        return Reason("stride", f"each iteration steps {moves}, not {member.size} B")
 
 
 def stride(access: Instruction, evolution: Evolution) -> Polynomial | None:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import layoutviz
+from layoutviz.plugin.pipeline import suggestions
 from support.merging import assert_same_natively, causes, run_on
 from support.native import Native
 from support.nests import ARRAYS, initial_keys, random_spec_code
@@ -85,10 +86,9 @@ def test_a_loop_that_stays_rolled_says_why(spec, body, why):
     assert len(study.trace()) == len(study.trace("before"))
 
 
-def test_advice_tries_an_unroll_where_an_access_walks_along_its_array(spec):
-    def advised(code):
-        advice = layoutviz.load(spec({"x": ("f32", [1024])}, f"for r in range(8):\n {code}")).advise()
-        return {each.tried for each in (*advice.advice, *advice.also_tried)}
-
-    assert "load-merging:unroll=4" in advised("for i in range(1024): s = x[i]")
-    assert "load-merging:unroll=4" not in advised("for i in range(0, 1024, 2): s = x[i]")
+@pytest.mark.parametrize(
+    ("target", "step", "tries"), [("nvidia-a100", 1, True), ("nvidia-a100", 2, False), ("zen4", 1, False)]
+)
+def test_advice_tries_an_unroll_where_a_gpu_walks_along_an_array(spec, target, step, tries):
+    stage = evaluate(spec({"x": ("f32", [64])}, f"for i in range(0, 64, {step}): s = x[i]"), target=target).before
+    assert suggestions("load-merging", stage) == ["load-merging", *["load-merging:unroll=4"] * tries]
