@@ -182,7 +182,7 @@ def render(options: Namespace) -> int:
         raise InputError(f"cannot draw: {reason}")
     from layoutviz.gui.export import render_view
 
-    render_view(_evaluate(options), options.view, output, options.level, options.window, options.start)
+    render_view(_evaluate(options), options.view, output, options.level, options.window, options.start, options.access)
     return 0
 
 

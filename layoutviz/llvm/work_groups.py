@@ -35,7 +35,7 @@ def _answers(launch: WorkGroups, group: Triple, lane: Triple) -> list[int]:
 def run_work_groups(
     launch: WorkGroups, entry: int, base: int, work_item: int, waiting: int | None, reporter: Reporter
 ) -> None:
-    """`work_item` and `waiting` are the addresses of the harness's variables; without barriers there is no `waiting`."""
+    """`work_item` and `waiting` are addresses of the harness's variables. Only barriers need `waiting`."""
     if waiting and platform.libc_ver()[0] != "glibc":
         reporter.fail("has barriers, which can be run only on Linux with the GNU C library")
     current = (ctypes.c_int64 * (4 * len(QUERIES))).from_address(work_item)
