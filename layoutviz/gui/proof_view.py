@@ -121,6 +121,7 @@ class ProofView(QScrollArea):
         self.stop_button.setEnabled(self.runner.running)
         for result in (self.verification, self.measurement):
             result.compare_with(self._settings)
+        self.figure.plot.setOpacity(1 if self.figure.isEnabled() else 0.35)
 
     def _finish(self) -> None:
         if self._awaited:

@@ -17,7 +17,8 @@ from typing import Any, TypeVar
 from layoutviz.errors import InputError, UsageError
 from layoutviz.llvm.child import Ending, Reporter, Request
 
-Payload, Result = TypeVar("Payload"), TypeVar("Result")
+Payload = TypeVar("Payload")
+Result = TypeVar("Result")
 DEFAULT_TIME_LIMIT = 60.0
 MEMORY_LIMIT = 4 << 30
 CAN_FORK = hasattr(os, "fork")

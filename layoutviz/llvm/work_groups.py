@@ -53,7 +53,7 @@ def run_work_groups(
         while running:
             stopped = []
             for index, answers in running:
-                current[:] = answers
+                current[:] = [*answers]
                 if fibres.resume(index) if fibres else call():
                     stopped.append((index, answers))
             running = stopped

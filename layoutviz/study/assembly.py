@@ -83,7 +83,8 @@ def assembly_diff(evaluation: Evaluation) -> AssemblyDiff:
     rest = [AssemblyLine("… `layoutviz emit --asm` prints the rest")]
     old, new = (lines[:_MOST_LINES] + rest * (len(lines) > _MOST_LINES) for lines in (old, new))
     # Registers get renamed throughout, so rows are paired by what they do.
-    matcher = SequenceMatcher(None, *([line.text.split()[0] for line in lines] for lines in (old, new)), len(old) > 800)
+    old_words, new_words = ([line.text.split()[0] for line in lines] for lines in (old, new))
+    matcher = SequenceMatcher(None, old_words, new_words, autojunk=len(old) > 800)
     rows = [
         AssemblyRow(*pair)
         for _, old_start, old_end, new_start, new_end in matcher.get_opcodes()

@@ -73,5 +73,5 @@ def test_a_refusal_is_one_message(write, capfd, ir, target, said):
 
 
 def test_a_missing_back_end():
-    with pytest.raises(layoutviz.LayoutvizError, match="no back end for m68k"):
-        assemble(Module(), replace(find_target("zen4"), triple="m68k-unknown-linux-gnu"))
+    with pytest.raises(layoutviz.LayoutvizError, match="no back end for spir64"):
+        assemble(Module(), replace(find_target("zen4"), triple="spir64"))

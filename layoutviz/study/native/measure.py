@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from itertools import accumulate
-from math import comb
+from math import ceil, comb, floor
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,8 @@ class Measurement:
 
     @property
     def summary(self) -> str:
-        interval = f"95% confidence: {self.speedup_low:.2f}× to {self.speedup_high:.2f}×"
+        low, high = floor(100 * self.speedup_low) / 100, ceil(100 * self.speedup_high) / 100
+        interval = f"95% confidence: {low:.2f}× to {high:.2f}×"
         if self.within_noise:
             return f"The difference is within noise: speed-up {self.speedup:.2f}× ({interval})."
         return f"{'Faster' if self.speedup > 1 else 'Slower'}: speed-up {self.speedup:.2f}× ({interval})."
