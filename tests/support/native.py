@@ -34,3 +34,14 @@ class Native:
         result = _CTYPES[str(function.global_value_type.get_function_return())]
         values = [value.ctypes.data if isinstance(value, np.ndarray) else value for value in arguments]
         return ctypes.CFUNCTYPE(result, *types)(self.engine.get_function_address(name))(*values)
+
+
+def counted_loop_results(ir):
+    """Of `f` from `random_counted_c`, for several sizes, with `a` and `b` apart and overlapping."""
+    native, results = Native(ir), []
+    for n, m, overlap in ((-3, 1, 0), (0, 2, 0), (1, 1, 1), (7, 3, 0), (9, 2, 1), (12, 5, 0)):
+        rng = np.random.default_rng(m)
+        a, b, c = (rng.integers(-99, 99, 8192).astype(type_) for type_ in (np.int32, np.int32, np.int16))
+        returned = native.call("f", n, m, a[4096:], a[4097:] if overlap else b[4096:], c[4096:])
+        results.append((returned, a.tobytes(), b.tobytes(), c.tobytes()))
+    return results
