@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from timing import print_table
@@ -16,11 +17,9 @@ from layoutviz.study.settings import Settings
 
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
 OPT = "opt-22"
-# What LLVM's pass is told by each back end, so that neither side has wider accesses than the other.
+# What these back ends tell LLVM's pass, so that neither side has wider accesses. The others are asked.
 ALIGNED = "vector_bits = 128\nmisaligned_vectors = false"
 RULES = {
-    "x86_64": "vector_bits = 128",
-    "aarch64": "vector_bits = 128",
     "riscv64": ALIGNED,
     "spir64": ALIGNED,
     "nvptx64": ALIGNED,
@@ -29,6 +28,29 @@ spaces.constant = { vector_bits = 512, store_bits = 128 }
 spaces.local.vector_alignment = 8
 spaces.private.vector_bits = 32""",
 }
+
+
+def vectorised(ir):
+    command = [OPT, "-S", "-passes=load-store-vectorizer"]
+    return subprocess.run(command, input=ir.replace("optnone ", ""), check=True, capture_output=True, text=True).stdout
+
+
+@cache
+def widest(triple, attributes):
+    """The bits that LLVM puts in one load of a function with these attributes: on x86 they follow its features."""
+    loads = "".join(
+        f"%p{at} = getelementptr i32, ptr %a, i64 {at}\n%v{at} = load i32, ptr %p{at}, align 4\n" for at in range(32)
+    )
+    probe = f'target triple = "{triple}"\ndefine void @f(ptr %a) {attributes} {{\n{loads}ret void\n}}'
+    return 32 * int(re.search(r"load <(\d+) x", vectorised(probe))[1])
+
+
+def rules_for(kernel):
+    triple = kernel.module.triple
+    groups = " ".join(kernel.module.attribute_groups[group] for group in re.findall(r"#\d+", kernel.function.suffix))
+    attributes = " ".join(re.findall(r'"(?:target-|tune-|prefer-vector|min-legal)[^"]*"="[^"]*"', groups))
+    rules = RULES.get(triple.partition("-")[0]) or f"vector_bits = {widest(triple, attributes)}"
+    return f'triple = "{triple}"\n{rules}\ncache = [{{ size = "32K", ways = 8 }}]'
 
 
 def accesses(settings):
@@ -42,13 +64,11 @@ def measure(case, root, folder):
     data = {name: root / file for name, file in case["data"].items()}
     settings = Settings(str(root / case["file"]), case["function"], case["args"], place, data, launch=launch)
     session, target, theirs = Session(), folder / "target.toml", folder / "theirs.ll"
-    plain = session.evaluate(settings).emit()
-    triple = re.search(r'target triple = "(.*)"', plain)[1]
-    target.write_text(f'triple = "{triple}"\n{RULES[triple.partition("-")[0]]}\ncache = [{{ size = "32K", ways = 8 }}]')
+    plain = session.evaluate(settings)
+    target.write_text(rules_for(plain.before.kernel))
+    theirs.write_text(vectorised(plain.emit()))
     settings = replace(settings, target=str(target))
     ours = session.evaluate(replace(settings, passes=("load-merging",)))
-    command = [OPT, "-S", "-passes=load-store-vectorizer", "-o", theirs]
-    subprocess.run(command, input=re.sub(r"\boptnone ", "", plain).encode(), check=True, capture_output=True)
     return ours.before.trace.length, ours.after.trace.length, accesses(replace(settings, file=str(theirs)))
 
 

@@ -70,6 +70,7 @@ def _of_call(call: Instruction, module: Module) -> list[Effect]:
     if is_maths:
         return [Effect("errno")] * ("write" in _allowed(attributes, "errnomem"))
     of_arguments, of_others = _allowed(attributes, "argmem"), _allowed(attributes, "")
+    of_arguments |= {"read"} if "byval(" in (call.syntax or "") else set()  # the call itself makes the copy
     found = [Effect("pointer", "write" in of_arguments, pointer) for pointer in pointers if of_arguments]
     found += [Effect("visible", "write" in of_others)] * bool(of_others)
     found += [Effect("errno")] * ("write" in _allowed(attributes, "errnomem"))

@@ -127,7 +127,9 @@ class MergePanel:
 
     def first_with(self, reason: int) -> int | None:
         """Of the accesses with that reason, the first whose blocker is shown."""
-        found = np.flatnonzero((self.side.reason == reason) & ~np.isnan(self.side.blocker)) if self.side else []
+        if self.side is None:
+            return None
+        found = np.flatnonzero((self.side.reason == reason) & ~np.isnan(self.side.blocker))
         return int(found[0]) if len(found) else None
 
     def _enclose_groups(self, side: MergeSide) -> None:

@@ -60,6 +60,9 @@ class Reasons:
         near = [other for other in neighbours if other.access.block is access.block]
         alike = [other for other in near if self.policy.kind(other) == self.policy.kind(member)]
         if free := [other for other in alike if member.can_reach(other) and other.can_reach(member)]:
+            refusal = self.policy.refused.get(free[0].access)
+            if refusal and refusal.cause == "width":
+                return Reason("width", f"its neighbour is too wide: {refusal.text}")
             return self.policy.missed_neighbour(member, free[0]) or Reason(
                 "left over", "its neighbours went into another vector access, which cannot take it too"
             )
@@ -119,8 +122,8 @@ class Reasons:
             return Reason("no neighbour", "its address depends on data, or does not move by a fixed step")
         if not step:
             return Reason("no neighbour", f"no other {opcode} of its block is at a constant distance from it")
-        moves = f"{step.constant_term:,} B" if step.is_constant else "by an amount that is known only at run time"
-        return Reason("stride", f"each iteration steps {moves}, not {member.size} B")
+        moves = f"{step.constant_term:,} B" if step.is_constant else "by a run-time amount"
+        return Reason("stride", f"it steps {moves} from one iteration to the next, not {member.size} B")
 
 
 def stride(access: Instruction, evolution: Evolution) -> Polynomial | None:

@@ -92,3 +92,11 @@ def test_a_loop_that_stays_rolled_says_why(spec, body, why):
 def test_advice_tries_an_unroll_where_a_gpu_walks_along_an_array(spec, target, step, tries):
     stage = evaluate(spec({"x": ("f32", [64])}, f"for i in range(0, 64, {step}): s = x[i]"), target=target).before
     assert suggestions("load-merging", stage) == ["load-merging", *["load-merging:unroll=4"] * tries]
+
+
+@pytest.mark.parametrize("earlier", ["gep-lowering", "gep-lowering:form=integer", "lsr"])
+def test_earlier_passes_do_not_hide_neighbours_or_objects(spec, earlier):
+    path = spec(
+        {"x": ("f32", [3, 8]), "y": ("f32", [3, 8])}, "for r in range(3):\n for i in range(8):\n  y[r, i] = x[r, i]"
+    )
+    assert evaluate(path, passes=(earlier, "load-merging:unroll=4")).after.trace.length == 2 * 3 * 2
