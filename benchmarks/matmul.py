@@ -1,4 +1,4 @@
-"""A 512×512 double matrix product: the padding that `advise` ranks first, as `measure` times it on this machine."""
+"""The first rows of a 512×512 double matrix product: `advise`'s best padding, as `measure` times it here."""
 
 import tempfile
 from pathlib import Path
@@ -8,9 +8,10 @@ from timing import print_table
 import layoutviz
 from layoutviz.study.native.measure import format_seconds
 
+ROWS = 8  # of the result. Each walks all of B alike, and simulating all 512 takes minutes.
 SOURCE = """
-void matmul(int n, const double *a, const double *b, double *c) {
-    for (int i = 0; i < n; i++)
+void matmul(int n, int rows, const double *a, const double *b, double *c) {
+    for (int i = 0; i < rows; i++)
         for (int j = 0; j < n; j++) {
             double total = 0;
             for (int k = 0; k < n; k++) total += a[i * n + k] * b[k * n + j];
@@ -32,9 +33,9 @@ def row(title, study):
 
 
 def rows(folder):
-    yield row("`example:matmul`", layoutviz.load("example:matmul", args={"N": 512, "ROWS": 512}))
+    yield row("`example:matmul`", layoutviz.load("example:matmul", args={"N": 512, "ROWS": ROWS}))
     (source := Path(folder, "matmul.c")).write_text(SOURCE)
-    yield row("C, on pointers", layoutviz.load(source, args={"n": 512}))
+    yield row("C, on pointers", layoutviz.load(source, args={"n": 512, "rows": ROWS}))
 
 
 def main():

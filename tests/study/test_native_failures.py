@@ -12,6 +12,10 @@ import pytest
 import layoutviz
 from layoutviz.cli.main import main
 from layoutviz.llvm import isolated
+from layoutviz.llvm.execute import run_once
+from layoutviz.study.native.inputs import Inputs
+from layoutviz.study.native.side import Side
+from support.studies import evaluate
 
 BEFORE = "the code before the passes "
 SPIN = """
@@ -86,3 +90,15 @@ def test_no_child_outlives_its_parent(write, ending):
         wait_until(lambda: len(session_members(session)) == 2)
         os.kill(parent.pid, getattr(signal, ending))
     wait_until(lambda: not session_members(session))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not count mapped memory")
+@pytest.mark.parametrize(("size", "printed"), [(1 << 20, b"1"), (5 << 30, b"0")])
+def test_memory_is_limited(write, size, printed):
+    call = f"""%p = call ptr @mmap(ptr null, i64 {size}, i32 3, i32 16418, i32 -1, i64 0)
+      %got = icmp ne ptr %p, inttoptr (i64 -1 to ptr)
+      %digit = select i1 %got, i32 49, i32 48
+      call i32 @putchar(i32 %digit)"""  # private, anonymous and not reserved, so that only a limit refuses it
+    ir = calling("ptr @mmap(ptr, i64, i32, i32, i32, i64)\ndeclare i32 @putchar(i32)", call)
+    program = Side(Inputs(evaluate(write("k.ll", ir))), 0, checked=True).program
+    assert isolated.run_isolated(run_once, program)[1] == printed
