@@ -70,7 +70,7 @@ class ExhibitsPage(Page[GraphFigure]):
         while len(self.panes) < len(tables):
             self.panes.append(_TablePane())
             self.splitter.insertWidget(len(self.panes) - 1, self.panes[-1])
-            self.splitter.setSizes([*[7000] * len(self.panes), 3000])
+            self.splitter.setSizes([*[6700] * len(self.panes), 3300])
         for number, pane in enumerate(self.panes):
             pane.setVisible(number < len(tables))
             if number < len(tables):

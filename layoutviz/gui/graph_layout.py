@@ -30,6 +30,9 @@ def place(sizes: Sequence[Point], edges: Iterable[tuple[int, int]], *, downwards
         graph.remove_edge(*nx.find_cycle(graph)[-1][:2])
     # Counting from the sinks keeps each leaf beside its user.
     layers = [sorted(layer) for layer in nx.topological_generations(graph.reverse())][::-1]
+    if len(layers) > 1:  # a node with no edges stands with the sources
+        layers[0] += nx.isolates(graph)
+        layers[-1] = [node for node in layers[-1] if graph.degree(node)]
     extents = [size if downwards else size[::-1] for size in sizes]  # across a layer, and along the edges
     paths = _through_every_layer(graph, layers, extents)
     across = _spread(layers, paths.values(), extents, 12 if downwards else 3)

@@ -36,7 +36,7 @@ def about_addresses(report: Report, _: str) -> tuple[str, str]:
     before, after = report.before.addressing, report.after.addressing
     if not (before and after):
         return "Address cost", "A recorded trace has no code that computes addresses."
-    meaning = "The executed address operations that no addressing mode absorbs, by the target's weights."
+    meaning = "Weighted operations that no addressing mode absorbs."
     return f"Address cost {change(before.cost, after.cost)}", " ".join(cautions(before, after)) or meaning
 
 

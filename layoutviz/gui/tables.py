@@ -18,7 +18,7 @@ from layoutviz.study.report import Report
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _MOST_ROWS = 200
 _MOST_EXHIBIT_ROWS = 1000
-_NARROWEST_TEXT = 150
+_NARROWEST_TEXT = 270
 Cell = str | int | tuple[int, int] | None  # a pair is a count, and the one that it is compared with
 
 

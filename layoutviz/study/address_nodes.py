@@ -161,6 +161,8 @@ class GraphWriter:
         )
         if term.opcode not in _SIGNS or not numbers:
             return sign
+        if term.opcode in ("and", "or", "xor") and numbers[0] > 255:
+            return f"{sign} {numbers[0]:#x}"
         if term.operands[0].opcode == "constant":
             return f"{numbers[0]:,} {sign}"
         return f"− {-numbers[0]:,}" if term.opcode == "add" and numbers[0] < 0 else f"{sign} {numbers[0]:,}"

@@ -1,10 +1,12 @@
 """Offsets are checked against LLVM: it executes the original GEP and the lowered one, under the same data layout."""
 
+import json
 import random
 import re
 
 import pytest
 
+from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.trace import Trace, no_checkpoint
 from layoutviz.errors import InputError
@@ -14,7 +16,7 @@ from layoutviz.plugin.pipeline import run_pass, suggestions
 from layoutviz.plugin.stage import Stage
 from layoutviz.targets.catalogue import find_target
 from support.native import Native
-from support.studies import TUNINGS, evaluate, traced
+from support.studies import DATA, TUNINGS, evaluate, rows, traced
 
 BEIGNET = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 SPACES = "e-p:64:64-p3:32:32-p4:16:16-p6:64:64:64:32-p7:160:256:256:32-p8:64:64-i64:64-ni:7:8"
@@ -285,3 +287,21 @@ def test_remarks_group_strides_and_blame_the_pad():
     ]
     again = evaluate("example:transpose", passes=("gep-lowering", "gep-lowering")).runs[1]
     assert [remark.kind for remark in again.remarks] == ["missed"]
+
+
+KERNELS = DATA / "kernels"
+SHORT_CASES = [
+    case
+    for case in json.loads((KERNELS / "cases.json").read_text())
+    if not case["file"].startswith(("main", "by_value"))
+]
+
+
+@pytest.mark.parametrize("case", SHORT_CASES, ids=lambda case: case["file"])
+def test_compiled_kernels_keep_their_traces(case):
+    data = {name: KERNELS / file for name, file in case["data"].items()}
+    evaluation = evaluate(KERNELS / case["file"], function=case["function"], args=case["args"], data=data)
+    before = evaluation.before
+    for form in FORMS[:2]:
+        after = evaluation.run(form, before).stage
+        assert rows(Chunk.join(list(after.trace.chunks()))) == rows(Chunk.join(list(before.trace.chunks())))

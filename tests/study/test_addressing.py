@@ -12,6 +12,7 @@ from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.study.address_graph import address_graphs
+from layoutviz.study.addressing import addressing_report
 from support.studies import DATA, TUNINGS, evaluate
 
 X86, ARM, RISCV = "zen4", "neoverse-n1", "sifive-u74"
@@ -36,7 +37,7 @@ done:
 
 
 def measured(file, **settings):
-    return evaluate(file, **settings).report().after.addressing
+    return addressing_report(evaluate(file, **settings).after)
 
 
 ELEMENT = "%p = getelementptr i32, ptr %a, i64 %i"
@@ -87,8 +88,8 @@ def test_lowering_changes_little_but_multiplies_and_pads_show():
         lowered = measured("example:transpose", passes=(f"gep-lowering:form={form}",))
         assert (lowered.operations, lowered.shifts, lowered.multiplies) == (plain.operations, plain.shifts, 0)
     assert measured("example:transpose", passes=("gep-lowering:shifts=false",)).multiplies == plain.shifts
-    padded = evaluate("example:transpose", passes=("padding:pad.B=8",))
-    assert "turned 65,536 executed shifts into multiplies" in report_text(padded.report(), "", padded.target)
+    padded = evaluate("example:transpose", args={"N": 16}, passes=("padding:pad.B=8",))
+    assert "turned 256 executed shifts into multiplies" in report_text(padded.report(), "", padded.target)
 
 
 def test_the_form_of_a_sum_does_not_change_its_cost(write):
