@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -38,16 +39,18 @@ class Matcher:
     """`worth` says what it would save to absorb a term."""
 
     def __init__(self, machine: InstructionSet, worth: Callable[[Term], int]) -> None:
-        self._machine, self._worth = machine, worth
+        self._machine, self._worth = machine, cache(worth)
         self._known: dict[tuple[Term, int], list[Mode]] = {}
 
     def best(self, pointer: Term, access: AccessKind) -> Mode:
         best, highest = in_a_register(pointer), (0, 0)
-        for mode in self._modes(pointer, _DEEPEST):
-            if (score := sum(map(self._worth, mode.absorbed))) >= highest[0] and (address := mode.address):
-                cost = self._machine.mode_cost(address, access)
-                if cost is not None and (score, -cost) > highest:
-                    best, highest = mode, (score, -cost)
+        scored = [(sum(map(self._worth, mode.absorbed)), mode) for mode in self._modes(pointer, _DEEPEST)]
+        for score, mode in sorted(scored, key=lambda pair: -pair[0]):
+            if score < highest[0]:
+                break
+            cost = self._machine.mode_cost(address, access) if (address := mode.address) else None
+            if cost is not None and (score, -cost) > highest:
+                best, highest = mode, (score, -cost)
         return best
 
     def _modes(self, term: Term, depth: int) -> list[Mode]:

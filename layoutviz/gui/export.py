@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLayout
 
 from layoutviz.errors import UsageError, unknown
 from layoutviz.files import write_atomically
@@ -78,7 +78,8 @@ def render_view(
     application = QApplication.instance() or QApplication(["layoutviz", *["-platform", "offscreen"] * on_linux])
     page = picture.page()
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    page.figure.setFixedSize(*_SIZE)
+    page.column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # off screen, Qt warns of size hints
+    page.resize(*_SIZE)
     page.show()
     try:
         page.fill(scene)

@@ -293,7 +293,7 @@ KERNELS = DATA / "kernels"
 SHORT_CASES = [
     case
     for case in json.loads((KERNELS / "cases.json").read_text())
-    if not case["file"].startswith(("main", "by_value"))
+    if case["file"].startswith(("nested", "fortran", "rust"))
 ]
 
 

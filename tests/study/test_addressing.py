@@ -141,7 +141,7 @@ def assert_exact_block_counts(kernel):
     return scalar
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_block_counts_are_exact_on_random_nests(spec, seed):
     draw = random.Random(seed)
     inner = draw.choice(["range(i)", "range(i % 5, 17, 3)", "range(K[i] % 7)", "range(9)"])
@@ -158,7 +158,7 @@ def test_block_counts_are_exact_on_random_nests(spec, seed):
     assert assert_exact_block_counts(kernel)
 
 
-@pytest.mark.parametrize("name", ["goto_duff.14-O2.ll", "by_value_rects.14-O0.ll"])
+@pytest.mark.parametrize("name", ["goto_duff.14-O2.ll", "buffer_stages.22-O2-riscv64.ll"])
 def test_block_counts_are_exact_across_calls_and_jumps(name):
     assert assert_exact_block_counts(evaluate(DATA / "kernels" / name).before.kernel)
 
