@@ -36,7 +36,8 @@ def test_commands(line, tmp_path, monkeypatch, qapp):
 
 
 def test_the_spec_and_the_target(write):
-    (spec,), (target,) = blocks("toml", ROOT / "docs/inputs.md"), blocks("toml", ROOT / "docs/targets.md")
+    (spec,), (target, *others) = blocks("toml", ROOT / "docs/inputs.md"), blocks("toml", ROOT / "docs/targets.md")
+    assert all(find_target(str(write("other.toml", other))).caches for other in others)
     assert find_target(str(write("board.toml", target))).caches[0].policy == "plru"
     assert (
         layoutviz.load(write("spec.toml", spec), target=write("board.toml", target)).report().before.stores

@@ -65,7 +65,7 @@ class Addressing:
     @cached_property
     def live_registers(self) -> dict[Block, int]:
         """By loop header."""
-        return live_registers(self.flow, self._module.data_layout, self._machine.register_bits)
+        return live_registers(self.flow, self._module.data_layout, self._machine)
 
     def _uses(self) -> tuple[list[Term], list[Term], list[Term]]:
         """Addresses, the conditions of loops' exits, and all that must be in a register for another reason."""

@@ -12,6 +12,11 @@ def derived_from(value: Value) -> list[Value]:
         return []
     if value.opcode == "getelementptr" or value.opcode in POINTER_CASTS or value.opcode == "freeze":
         return [value.operands[0]]
+    if value.opcode == "add":  # an address in integer form
+        left: Value = value
+        while isinstance(left, Instruction | ConstantExpr) and left.opcode == "add":
+            left = left.operands[0]
+        return [left] * (isinstance(left, Instruction | ConstantExpr) and left.opcode == "ptrtoint")
     return list({"phi": value.operands, "select": value.operands[1:]}.get(value.opcode, ()))
 
 

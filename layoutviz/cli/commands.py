@@ -21,6 +21,7 @@ from layoutviz.plugin import discovery
 from layoutviz.plugin.options import spelt
 from layoutviz.readers import examples as bundled
 from layoutviz.study import advice
+from layoutviz.study.addressing import MEASURES
 from layoutviz.study.report import StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_extents, parse_number
@@ -78,6 +79,7 @@ def window(options: Namespace) -> int:
 
 def _figures(stage: StageReport) -> dict[str, int]:
     figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost or 0}
+    figures |= {f"addressing.{key}": getattr(stage.addressing, key) for key in MEASURES if stage.addressing}
     for level in stage.levels_and_tlb:
         figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in _COUNTED + _CLASSIFIED}
     return figures
@@ -95,6 +97,7 @@ def report(options: Namespace) -> int:
         "loads",
         "stores",
         *["cost"] * (not options.misses_only),
+        *(f"addressing.{key}" for key in MEASURES if evaluation.program and not options.misses_only),
         *(f"{level.name.lower()}.{key}" for level in levels for key in keys),
     ]
     for name in {name for name, _ in limits}.difference(known):
@@ -153,7 +156,7 @@ def emit(options: Namespace) -> int:
         _say(assembly_text(evaluation, options.time_limit).expandtabs().rstrip("\n"))
     else:
         sys.stdout.buffer.write(evaluation.emit().encode())
-    for remark in (remark for run in evaluation.runs for remark in run.remarks):
+    for remark in evaluation.remarks:
         _warn(f"{remark.pass_name} {remark.kind}: {remark.message}")
     return 0
 

@@ -56,9 +56,9 @@ class Trace:
 
     def __init__(self, kernel: Kernel, checkpoint: Checkpoint = no_checkpoint, tuning: Tuning | None = None) -> None:
         self.kernel, self._checkpoint, self._tuning = kernel, checkpoint, tuning or Tuning()
-        self._lessons = Lessons(Planner(kernel.module, kernel.hints.modelled_stores))
+        self.lessons = Lessons(Planner(kernel.module, kernel.hints.modelled_stores))
         self._kept: list[Chunk] | None = None
-        self.sites = self._lessons.planner.sites
+        self.sites = self.lessons.planner.sites
         self.site_stores = np.array([site.is_store for site in self.sites], bool)
         survey = self._survey()
         found = survey.objects.all
@@ -75,7 +75,7 @@ class Trace:
             site: {found[number].name for number in numbers} for site, numbers in survey.touched.items()
         }
         self.index_ranges = survey.ranges
-        self.needed_arguments = frozenset(self._lessons.planner.routine(kernel.function, False).parameters)
+        self.needed_arguments = frozenset(self.lessons.planner.routine(kernel.function, False).parameters)
         self.invented_sizes = survey.machine.memory.unknowns.sizes
         self.assumptions = _assumptions(kernel, survey)
         self.notes = [
@@ -85,7 +85,7 @@ class Trace:
 
     def _survey(self) -> Surveyor:
         while True:
-            surveyor = Surveyor(Machine(self.kernel, self._lessons, None))
+            surveyor = Surveyor(Machine(self.kernel, self.lessons, None))
             try:
                 for piece in Interpreter(surveyor.machine, self._tuning).run():
                     self._checkpoint()
@@ -97,7 +97,7 @@ class Trace:
                     raise
             else:
                 # A kernel whose loops did not run has read a size that other code sets.
-                has_loops = any(facts.loop_at for facts in self._lessons.facts.values())
+                has_loops = any(facts.loop_at for facts in self.lessons.facts.values())
                 if not (has_loops and surveyor.counts.max(initial=0) <= 1 and surveyor.machine.memory.distrust_zeros()):
                     return surveyor
 
@@ -137,7 +137,7 @@ class Trace:
             # Overlapping objects can teach what the survey could not. What was delivered until then stays right.
             made = 0
             try:
-                for piece in Interpreter(Machine(self.kernel, self._lessons, placed), self._tuning).run():
+                for piece in Interpreter(Machine(self.kernel, self.lessons, placed), self._tuning).run():
                     self._checkpoint()
                     if isinstance(piece, Log):
                         chunk = Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site)

@@ -6,15 +6,13 @@ import html
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from layoutviz.engine.arrays import Array
-from layoutviz.gui.controls import plain_label
 from layoutviz.gui.palette import GROUP_COLOURS, RANGE_COLOURS, SCALAR_COLOUR, swatches
 from layoutviz.gui.plotting import FAINT_INK, INK, Caption, Figure, add_plot, pg
-from layoutviz.study.array_map import COLOURINGS, ArrayMap, ArraySide, Colours, Grid
+from layoutviz.study.array_map import ArrayMap, ArraySide, Colours, Grid
 from layoutviz.units import counted
 
 _GROUP_TABLE = np.array([QColor(name).getRgb() for name in ("white", SCALAR_COLOUR, *GROUP_COLOURS)], np.uint8)[:, :3]
@@ -156,40 +154,3 @@ class ArrayFigure(Figure):
         for panel in self.panels:
             if panel.plot.vb.sceneBoundingRect().contains(position):
                 self.hovered.emit(panel.describe(panel.plot.vb.mapSceneToView(position)))
-
-
-class ArrayView(QWidget):
-    """The figure, under the choice of an array and of a colouring."""
-
-    array_chosen = Signal(str)
-    colouring_chosen = Signal(str)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.figure, self.arrays, self.colourings = ArrayFigure(), QComboBox(), QComboBox()
-        self.arrays.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.colourings.addItems(list(COLOURINGS))
-        self.arrays.textActivated.connect(self.array_chosen)
-        self.colourings.textActivated.connect(self.colouring_chosen)
-        row = QHBoxLayout()
-        row.setContentsMargins(6, 2, 6, 2)
-        row.setSpacing(8)
-        for widget in (plain_label("array"), self.arrays, plain_label("coloured by"), self.colourings):
-            row.addWidget(widget)
-        row.addStretch()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(row)
-        column.addWidget(self.figure)
-
-    def show_map(self, shown: ArrayMap | None) -> None:
-        self.figure.show_map(shown)
-        names = shown.names if shown else []
-        with QSignalBlocker(self.arrays):
-            if names != [self.arrays.itemText(at) for at in range(self.arrays.count())]:
-                self.arrays.clear()
-                self.arrays.addItems(names)
-        if shown:
-            self.arrays.setCurrentText(shown.name)
-            self.colourings.setCurrentText(shown.colouring)

@@ -68,5 +68,5 @@ class ChooserBar(QToolBar):
             _refill(self.function, [(found.name, found.symbol) for found in snapshot.functions], snapshot.function)
         if target := snapshot.target:
             levels = [(f"{level.name}: {level}", level.name) for level in target.levels_and_tlb]
-            shown = snapshot.results.sets.before.level.name if snapshot.results else request.level
+            shown = snapshot.results.scene.level.name if snapshot.results else request.level
             _refill(self.level, levels, shown)

@@ -15,6 +15,7 @@ from layoutviz.study.diff import DiffLine
 from layoutviz.study.source import SourceView
 
 _REMOVED, _ADDED, _ABSENT, _HOT = "#ffe3d6", "#d9ecff", "#f3f4f6", "#ffe9c7"
+_MARKED = "#f7b9b0"
 _INKS = {Token.Keyword: "#7a3e9d", Token.Number: "#0550ae", Token.Comment: "#6e7781", Token.String: "#0a6b4c"}
 _LINES_OF_CONTEXT = 2
 
@@ -95,6 +96,13 @@ class SourcePane(CodePane):
     def __init__(self) -> None:
         super().__init__()
         self._shown: SourceView | None = None
+        self._marked: int | None = None
+
+    def mark_line(self, line: int | None) -> None:
+        """Picks out one line, such as that of the instruction which blocks a merge."""
+        if line != self._marked:
+            self._marked, source, self._shown = line, self._shown, None
+            self.show_source(source)
 
     def show_source(self, source: SourceView | None) -> None:
         old, self._shown = self._shown, source
@@ -126,8 +134,10 @@ class SourcePane(CodePane):
             + _highlighted(line.expandtabs(4)[:500], language)
             for number, line in enumerate(source.lines, source.first_line)
         ]
-        self.show_lines(
-            markup, {line - source.first_line: _HOT for line in counts if 0 <= line - source.first_line < len(markup)}
-        )
-        if source.before and (old is None or old.lines != source.lines):
+        colours = dict.fromkeys(counts, _HOT) | ({self._marked: _MARKED} if self._marked else {})
+        shown = {line - source.first_line: colour for line, colour in colours.items()}
+        self.show_lines(markup, {number: colour for number, colour in shown.items() if 0 <= number < len(markup)})
+        if self._marked and old is None:
+            self.scroll_to(self._marked - source.first_line)
+        elif source.before and (old is None or old.lines != source.lines):
             self.scroll_to(max(source.before, key=source.before.__getitem__) - source.first_line - 2)

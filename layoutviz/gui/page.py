@@ -33,11 +33,11 @@ class Page(QWidget, Generic[FigureType_co]):
         self._corner_row.addWidget(plain_label(label))
         self._corner_row.addWidget(control)
 
-    def add_chooser(self, label: str) -> QComboBox:
+    def add_chooser(self, label: str, letters: int = 28) -> QComboBox:
         """Long entries widen its list, but not the box."""
         box = QComboBox()
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setMinimumContentsLength(28)
+        box.setMinimumContentsLength(letters)
         self.add_control(label, box)
         return box
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from layoutviz.gui.address_page import AddressPage
+from layoutviz.gui.array_page import ArrayPage
 from layoutviz.gui.exhibits_page import ExhibitsPage
 from layoutviz.gui.headline import (
     about_addresses,
@@ -35,6 +36,7 @@ class Picture:
 
 PICTURES = {
     "sets": Picture("Cache sets", sources.sets, SetsPage, about_misses, is_of_a_level=True),
+    "arrays": Picture("Arrays", sources.arrays, ArrayPage, about_misses, is_of_a_level=True),
     "merge-groups": Picture("Merge groups", sources.merges, MergePage, about_merges),
     "graph": Picture("Addresses", sources.addresses, AddressPage, about_addresses, arithmetic_model),
     "details": Picture("Pass details", sources.report_only, ExhibitsPage, about_details, arithmetic_model),

@@ -6,11 +6,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from layoutviz.gui.advice_view import AdviceView
+from layoutviz.gui.assembly_view import AssemblyView
 from layoutviz.gui.code_views import DiffView, SourcePane
 from layoutviz.gui.controls import plain_label
 from layoutviz.gui.page import Page
 from layoutviz.gui.pictures import PICTURES
 from layoutviz.gui.plotting import Figure
+from layoutviz.gui.proof_view import ProofView
 from layoutviz.gui.sweep_view import SweepView
 from layoutviz.gui.tables import AccessesTable, CountsTable, FindingsList, RemarksList
 from layoutviz.study.pictures import PictureSource
@@ -41,14 +43,16 @@ class ResultsView(QWidget):
         self._chosen = _FIRST  # it stays the last picture while Advice or Sweep is in front
         self.advice, self.sweep, self.findings = AdviceView(), SweepView(), FindingsList()
         self.diff, self.source = DiffView(), SourcePane()
+        self.assembly, self.proof = AssemblyView(), ProofView()
         self.counts, self.accesses, self.remarks = CountsTable(), AccessesTable(), RemarksList()
         self.pictures = _tabs(
             *((self.pages[name], picture.title) for name, picture in PICTURES.items()),
             (self.advice, "Advice"),
             (self.sweep, "Sweep"),
+            (self.proof, "Proof"),
         )
         self.pictures.setCornerWidget(self._corners())
-        self.code = _tabs((self.diff, "IR diff"), (self.source, "Source"))
+        self.code = _tabs((self.diff, "IR diff"), (self.source, "Source"), (self.assembly, "Assembly"))
         self.details = _tabs(
             (self.counts, "Counts"),
             (self.findings, "Findings"),
@@ -61,6 +65,7 @@ class ResultsView(QWidget):
         for page in self.pages.values():
             page.edited.connect(self.view_edited)
             page.figure.hovered.connect(self.hovered)
+        self.pages["merge-groups"].figure.blocker_marked.connect(self.source.mark_line)
         self._show_headline()
 
     def _corners(self) -> QWidget:
@@ -90,6 +95,20 @@ class ResultsView(QWidget):
         column.addLayout(top)
         column.addWidget(self.caveat)
         column.addWidget(both, 1)
+
+    @property
+    def followers(self) -> tuple[AdviceView, AssemblyView, ProofView]:
+        """The views that work in processes of their own."""
+        return self.advice, self.assembly, self.proof
+
+    def forget(self) -> None:
+        """The file may have changed."""
+        for follower in self.followers:
+            follower.forget()
+
+    def stop(self) -> None:
+        for runner in (self.sweep.runner, *(follower.runner for follower in self.followers)):
+            runner.stop()
 
     @property
     def page(self) -> Page[Figure]:
@@ -124,7 +143,8 @@ class ResultsView(QWidget):
         self.source.show_source(results.source)
         self.counts.show_report(report)
         self.findings.show_report(report)
-        self.advice.follow(results.settings)
+        for follower in self.followers:
+            follower.follow(results.settings)
         self.accesses.show_report(report, level_name)
         self.remarks.show_report(report)
         count = len(report.remarks) + len(report.assumptions)

@@ -119,9 +119,7 @@ class SweepView(QWidget):
                     box.addItems(items)
                     box.setCurrentIndex(items.index(current) if keeps else -1)
                 if not keeps:
-                    box.setCurrentText(
-                        f"{snapshot.results.sets.before.level.name} misses" if box is self.shown else items[0]
-                    )
+                    box.setCurrentText(f"{snapshot.results.scene.level.name} misses" if box is self.shown else items[0])
                     box.setCurrentIndex(max(box.currentIndex(), 0))
 
     def _start(self) -> None:

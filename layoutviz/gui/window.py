@@ -152,7 +152,7 @@ class MainWindow(QMainWindow):
                 passes = passes or example.passes
                 self.view.choose_view(example.view)
         self._opening = True
-        self.view.advice.forget()
+        self.view.forget()
         self.dock.setEnabled(False)  # its controls still belong to the old file
         self._submit(Request(settings, _ticked(passes)))
 
@@ -184,7 +184,7 @@ class MainWindow(QMainWindow):
             self._edit(settings=settings, rows=self._rows_with(settings.passes), **_FROM_THE_START)
 
     def _reload(self) -> None:
-        self.view.advice.forget()
+        self.view.forget()
         self._edit()
 
     def _submit(self, request: Request) -> None:
@@ -295,6 +295,5 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._timer.stop()
         self.worker.close()
-        self.view.advice.runner.stop()
-        self.view.sweep.runner.stop()
+        self.view.stop()
         super().closeEvent(event)

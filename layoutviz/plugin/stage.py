@@ -48,6 +48,7 @@ class Stage:
     checkpoint: Checkpoint
     whole_program: bool = False
     recorded: Accesses | None = None
+    earlier: Stage | None = None  # before the pass that made it
     _trace: Trace | None = None
     _text: str | None = None
     _arrays: dict[str, Array] | None = None
@@ -77,8 +78,11 @@ class Stage:
     @property
     def arrays(self) -> dict[str, Array]:
         if self._arrays is None:
-            self._arrays = recover_arrays(self.trace, self.checkpoint) if self.kernel else {}
+            self._arrays = recover_arrays(self.trace, self.checkpoint, self._earlier_arrays) if self.kernel else {}
         return self._arrays
+
+    def _earlier_arrays(self) -> dict[str, Array]:
+        return self.earlier.arrays if self.earlier else {}
 
     @property
     def addressing(self) -> dict[Function, Addressing]:
@@ -126,7 +130,7 @@ class Stage:
 
     def changed_to(self, kernel: Kernel) -> Stage:
         """Where this stage or a recent successor has the same code and layout, that one, with its results."""
-        new = Stage(kernel, self.target, self.checkpoint, self.whole_program)
+        new = Stage(kernel, self.target, self.checkpoint, self.whole_program, earlier=self)
         for known in (self, *self._successors):
             if known.kernel and known.kernel.setups == kernel.setups and known.text == new.text:
                 return known

@@ -129,7 +129,7 @@ class Study:
         return self._evaluation.set_occupancy(level, window, first_window)
 
     def merge_groups(self, start: int | None = None, count: int = SHOWN_ACCESSES) -> MergeGroups:
-        return merge_groups(self._evaluation.before, self._evaluation.after, start, count)
+        return merge_groups(self._evaluation.before, self._evaluation.after, start, count, self._evaluation.remarks)
 
 
 def load(

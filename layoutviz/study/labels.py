@@ -47,6 +47,14 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
         for array in reversed(stage.arrays.values())
         for access in array.accesses
     }
+
+    @cache
+    def earlier_texts() -> dict[tuple[int | None, bool], str]:
+        """A pass that replaces the loop counters leaves no names for the subscripts."""
+        sites = stage.earlier.trace.sites if stage.earlier else []
+        known = site_labels(stage.earlier) if stage.earlier else {}
+        return {(sites[number].instruction.access_id, own.is_store): own.text for number, own in known.items()}
+
     labels = {}
     for number, names in stage.trace.site_objects.items():
         site = stage.trace.sites[number]
@@ -55,5 +63,7 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
             listed = sorted(names, key=lambda name: (len(name), name))
             found = described.get((site.instruction, site.is_store))
             text = "|".join(listed[:2]) + "|…" * (len(listed) > 2) + (indexed(*found) if found else "")
+            if "[" not in text and site.instruction.access_id is not None:
+                text = earlier_texts().get((site.instruction.access_id, site.is_store), text)
         labels[number] = SiteLabel(text, site.is_store, where.file if where else None, where.line if where else None)
     return labels

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from layoutviz.study.address_graph import AddressGraphs, address_graphs
+from layoutviz.study.array_map import ArrayMap, array_map
 from layoutviz.study.merge_groups import MergeGroups, merge_groups
 from layoutviz.study.report import Report
 from layoutviz.study.session import Evaluation, SetOccupancy
@@ -23,6 +24,8 @@ class Viewpoint:
     sets_start: int | None = None  # an access, in place of `first_window`
     merge_start: int | None = None
     access: int | None = None
+    array: str | None = None
+    colouring: str | None = None
 
 
 PictureSource = Callable[[Evaluation, Viewpoint], Any]  # a module's function, so that it can be sent to the worker
@@ -49,7 +52,13 @@ def sets(evaluation: Evaluation, view: Viewpoint) -> SetOccupancy:
 
 def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:
     key = evaluation.before, evaluation.after, view.merge_start
-    return evaluation.session.kept((merges, key), lambda: merge_groups(*key))
+    return evaluation.session.kept(
+        (merges, key, evaluation.settings.passes), lambda: merge_groups(*key, remarks=evaluation.remarks)
+    )
+
+
+def arrays(evaluation: Evaluation, view: Viewpoint) -> ArrayMap | None:
+    return array_map(evaluation.before, evaluation.after, view.array, view.colouring, evaluation.level(view.level))
 
 
 def addresses(evaluation: Evaluation, view: Viewpoint) -> AddressGraphs:

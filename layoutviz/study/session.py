@@ -13,6 +13,7 @@ from layoutviz.engine.occupancy import Occupancy, occupancy
 from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile
+from layoutviz.plugin.context import Remark
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.plugin.pipeline import PassRun, check_pass, run_pass
 from layoutviz.plugin.stage import Stage
@@ -136,6 +137,10 @@ class Evaluation:
         return self.runs[-1].stage if self.runs else self.before
 
     @property
+    def remarks(self) -> list[Remark]:
+        return [remark for run in self.runs for remark in run.remarks]
+
+    @property
     def parameters(self) -> list[Parameter]:
         return self.binding.parameters(self.before) if self.binding else []
 
@@ -172,7 +177,7 @@ class Evaluation:
             [*notes, *self.target.notes],
             figures(self.before),
             figures(self.after),
-            [remark for run in self.runs for remark in run.remarks],
+            self.remarks,
             [PassExhibit(parse_pass_text(run.text)[0], exhibit) for run in self.runs for exhibit in run.exhibits],
         )
 

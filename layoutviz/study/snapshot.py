@@ -13,7 +13,7 @@ from layoutviz.study.diff import DiffLine, ir_diff
 from layoutviz.study.functions import FunctionInfo
 from layoutviz.study.pictures import PictureSource, Scene, Viewpoint, sets
 from layoutviz.study.report import Report
-from layoutviz.study.session import Evaluation, Session, SetOccupancy
+from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.source import SourceView, source_view
 from layoutviz.targets.model import Target
@@ -62,7 +62,6 @@ class PassForm:
 @dataclass(frozen=True)
 class Results:
     report: Report
-    sets: SetOccupancy
     scene: Scene
     diff: list[DiffLine]
     source: SourceView | None
@@ -114,7 +113,6 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     view = replace(request, level=level.name)
     snapshot.results = Results(
         report,
-        sets(evaluation, view),
         Scene(report, evaluation.target, level, view, request.picture, request.picture(evaluation, view)),
         ir_diff(before.kernel, after.kernel) if before.kernel and after.kernel else [],
         source_view(evaluation.program, report, level.name) if evaluation.program else None,

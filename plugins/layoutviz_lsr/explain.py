@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from layoutviz.plugin import Polynomial, Widened, exhibits, values
+from layoutviz.plugin import Emphasis, Graph, Node, Polynomial, Row, Table, Widened, values
 from layoutviz_lsr.cost import Costs, held
 from layoutviz_lsr.formulae import Formula, Use, mentions
 from layoutviz_lsr.registers import Register
@@ -48,8 +48,6 @@ class Spelling:
         return " + ".join(parts).replace("+ -", "− ")
 
     def use(self, use: Use) -> str:
-        if not use.fixups:
-            return f"{self.register(use.formulae[0].registers[0], use.bits)}, live anyway"
         user = use.fixups[0].user
         if use.kind == "address":
             base = next(filter(None, (own.base for own in use.registers)), None) or use.formulae[0].symbol
@@ -65,30 +63,30 @@ def chosen_registers(solution: Solution) -> list[Register]:
     return list(dict.fromkeys(register for _, formula in solution for register in held(formula)))
 
 
-def table(title: str, solution: Solution, costs: Costs, spelling: Spelling, caption: str) -> exhibits.Table:
+def table(title: str, solution: Solution, costs: Costs, spelling: Spelling, caption: str) -> Table:
     rows = []
     for use, winner in solution:
         rivals = sorted((own for own in use.formulae if own != winner), key=lambda own: costs.alone(use, own))
         fates = [(winner, "chosen"), *((own, "lost") for own in rivals), *use.dropped]
-        for formula, fate in fates[:_SHOWN_FORMULAE] if use.fixups else ():
+        for formula, fate in fates[:_SHOWN_FORMULAE]:
             figures = costs.parts(costs.total([(use, formula)])).values()
             label = spelling.use(use) if formula is winner else ""
-            emphasis: exhibits.Emphasis = "strong" if formula is winner else "plain" if fate == "lost" else "faint"
-            rows.append(exhibits.Row((label, spelling.formula(use, formula), *figures, formula.origin, fate), emphasis))
+            emphasis: Emphasis = "strong" if formula is winner else "plain" if fate == "lost" else "faint"
+            rows.append(Row((label, spelling.formula(use, formula), *figures, formula.origin, fate), emphasis))
         if len(fates) > _SHOWN_FORMULAE:
             rest = f"… and {len(fates) - _SHOWN_FORMULAE:,} more"
-            rows.append(exhibits.Row(("", rest, *[None] * (len(costs.order) + 2)), "faint"))
+            rows.append(Row(("", rest, *[None] * (len(costs.order) + 2)), "faint"))
     together = costs.parts(costs.total(solution)).values()
-    rows.append(exhibits.Row(("the whole loop", "the chosen ones, each register once", *together, "", ""), "strong"))
+    rows.append(Row(("the whole loop", "the chosen ones, each register once", *together, "", ""), "strong"))
     headings = ("use", "formula", *map(_HEADINGS.__getitem__, costs.order), "made by", "fate")
-    return exhibits.Table(title, headings, tuple(rows), caption)
+    return Table(title, headings, tuple(rows), caption)
 
 
-def graph(title: str, solution: Solution, spelling: Spelling) -> exhibits.Graph:
+def graph(title: str, solution: Solution, spelling: Spelling) -> Graph:
     registers = chosen_registers(solution)
     sharing = mentions(Use("basic", 0, use.instruction_set, formulae=[formula]) for use, formula in solution)
     nodes = [
-        exhibits.Node(
+        Node(
             spelling.register(register, register.bits),
             "strong" if register.step else "plain",
             f"{_role(register)} of {register.bits} bits, named by {sharing[register]} of {len(solution)} uses",
@@ -97,10 +95,9 @@ def graph(title: str, solution: Solution, spelling: Spelling) -> exhibits.Graph:
     ]
     edges = []
     for use, formula in solution:
-        if use.fixups:
-            edges += [(registers.index(register), len(nodes)) for register in dict.fromkeys(held(formula))]
-            nodes.append(exhibits.Node(spelling.use(use), "faint", spelling.formula(use, formula)))
-    return exhibits.Graph(title, tuple(nodes), tuple(edges), "The chosen registers, and the uses that share them.")
+        edges += [(registers.index(register), len(nodes)) for register in dict.fromkeys(held(formula))]
+        nodes.append(Node(spelling.use(use), "faint", spelling.formula(use, formula)))
+    return Graph(title, tuple(nodes), tuple(edges), "The chosen registers, and the uses that share them.")
 
 
 def _role(register: Register) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from layoutviz.analysis.names import value_names
 from layoutviz.plugin import (
     Block,
     Context,
@@ -17,6 +16,7 @@ from layoutviz.plugin import (
     Pass,
     live_registers,
     option,
+    value_names,
     values,
 )
 from layoutviz_lsr import explain
@@ -100,7 +100,7 @@ class _Reduction:
         return len(set(rewritten) - explained)
 
     def _live_registers(self) -> dict[Block, int]:
-        return live_registers(self.blocks.flow, self.module.data_layout, self.instruction_set.register_bits)
+        return live_registers(self.blocks.flow, self.module.data_layout, self.instruction_set)
 
     def _reduce(self, header: Block, is_explained: bool) -> bool:
         loop, flow = self.blocks.flow.innermost_loop[header], self.blocks.flow
@@ -117,7 +117,7 @@ class _Reduction:
         steps = narrow(uses.all, self.costs)
         solution = list(zip(uses.all, solve(uses.all, self.costs), strict=True))
         if is_explained:
-            self._explain(title, uses, solution, generated, steps)
+            self._explain(title, uses, [choice for choice in solution if choice[0].fixups], generated, steps)
         expansion = Expansion(uses, self.arithmetic)
         expansion.run(solution)
         self._replaced += [*expansion.replaced, *uses.induction.values]

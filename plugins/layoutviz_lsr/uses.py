@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 
-from layoutviz.analysis.exit_tests import exit_tests
 from layoutviz.plugin import (
     AccessKind,
     Address,
@@ -14,6 +13,7 @@ from layoutviz.plugin import (
     Module,
     Polynomial,
     access_kind,
+    exit_tests,
     references,
     types,
     values,

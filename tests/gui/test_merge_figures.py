@@ -1,7 +1,7 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QScrollArea
 
-from layoutviz.gui.array_figure import ArrayView
+from layoutviz.gui.array_figure import ArrayFigure
 from layoutviz.gui.merge_figure import MergeFigure
 from layoutviz.study.array_map import array_map
 from layoutviz.study.merge_groups import merge_groups
@@ -32,11 +32,10 @@ def test_pointing_at_a_scalar_marks_what_is_in_its_way(qtbot, spec):
 
 
 def test_the_array_map_names_the_element_under_the_pointer(qtbot):
-    evaluation, view = evaluate("example:transpose", args={"N": 16}, passes=("padding:pad=2",)), ArrayView()
+    evaluation, view = evaluate("example:transpose", args={"N": 16}, passes=("padding:pad=2",)), ArrayFigure()
     qtbot.addWidget(view)
     view.show()
     view.show_map(array_map(evaluation.before, evaluation.after, "B"))
-    assert (view.arrays.currentText(), view.colourings.currentText()) == ("B", "cache set")
-    assert point_at(qtbot, view.figure, view.figure.panels[1], 17.5, 3.5).startswith("After: B[3][17] (padding), 8 B")
+    assert point_at(qtbot, view, view.panels[1], 17.5, 3.5).startswith("After: B[3][17] (padding), 8 B")
     view.show_map(None)
-    assert view.arrays.count() == 0
+    assert not view.panels[1].plot.isVisible()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate, pairwise
@@ -29,9 +29,14 @@ from layoutviz.ir.values import Argument, GlobalRef, Value
 _LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
 
 
-def recover_arrays(trace: Trace, checkpoint: Checkpoint) -> dict[str, Array]:
-    """An `Array` for each object that the kernel touches, in order of placement."""
-    return _Recovery(trace, checkpoint).run()
+def recover_arrays(
+    trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]
+) -> dict[str, Array]:
+    """An `Array` for each object that the kernel touches, in order of placement.
+
+    `earlier` gives those from before the last pass, whose types count where that pass has left none.
+    """
+    return _Recovery(trace, checkpoint, earlier).run()
 
 
 def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
@@ -39,8 +44,8 @@ def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
 
 
 class _Recovery:
-    def __init__(self, trace: Trace, checkpoint: Checkpoint) -> None:
-        self.trace, self.kernel, self.checkpoint = trace, trace.kernel, checkpoint
+    def __init__(self, trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]) -> None:
+        self.trace, self.kernel, self.checkpoint, self.earlier = trace, trace.kernel, checkpoint, earlier
         self.layout = trace.kernel.module.data_layout
         self.evolution = cache(lambda function: Evolution(function, self.layout, assume_no_wrap=True))
         self.objects = {placed.name: placed for placed in trace.objects if placed.touched}
@@ -119,19 +124,23 @@ class _Recovery:
         layout = self.kernel.setup(name).layout
         return layout if layout and len(layout.extents) > 1 else None
 
-    def _element(self, declared: t.Type | None, accesses: list[ArrayAccess]) -> tuple[t.Type, tuple[int, ...]]:
+    def _element(self, name: str, accesses: list[ArrayAccess]) -> tuple[t.Type, tuple[int, ...]]:
         """The element type, and the inner extents where types state them."""
+        declared = self._declared_type(name, accesses)
         if declared and (stated := t.array_extents(declared))[1] and (stated[0] != t.I8 or len(stated[1]) > 1):
             return stated[0], stated[1][1:]
         stepped = [type_ for access in accesses for type_ in stepped_types(access.pointer) if self.layout.stride(type_)]
         if stepped:
             return t.array_extents(max(stepped, key=self.layout.stride))
+        if known := self.earlier().get(name):
+            is_fixed = all(extent.is_constant for access in known.accesses for extent in access.extents)
+            return known.element, known.layout.stored[1:] if is_fixed else ()
         scalars = [t.lane_type(access.reference.type) for access in accesses if access.reference.type]
         return min(filter(self.layout.stride, scalars), key=self.layout.stride, default=t.I8), ()
 
     def _propose(self, group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> Array:
         parameters = {symbol: Polynomial.of(low) for symbol, (low, high) in seen.items() if low == high}
-        element, inner = self._element(self._declared_type(group[0], accesses), accesses)
+        element, inner = self._element(group[0], accesses)
         stated = self._stated(group[0])
         if stated and stated.element_bytes != self.layout.stride(element):
             element = t.ArrayType(stated.element_bytes, t.I8)
@@ -224,7 +233,7 @@ class _Recovery:
     def _flat_unless_confirmed(self, array: Array) -> Array:
         """Rows that no type states, and that no access was seen to keep to, were a wrong guess."""
         accesses = list(array.accesses)
-        is_stated = self._stated(array.name) or self._element(self._declared_type(array.name, accesses), accesses)[1]
+        is_stated = self._stated(array.name) or self._element(array.name, accesses)[1]
         if (
             len(array.layout.extents) == 1
             or is_stated

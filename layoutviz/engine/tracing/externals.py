@@ -37,7 +37,7 @@ _ALLOCATORS = frozenset(list(_KINDS)[:7])
 
 
 @lru_cache(maxsize=4096)
-def _kind(name: str) -> str:
+def kind_of(name: str) -> str:
     return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, name)), "")
 
 
@@ -46,7 +46,7 @@ def needs_arguments(name: str) -> bool:
 
 
 def allocates(name: str) -> bool:
-    return _kind(name) in _ALLOCATORS
+    return kind_of(name) in _ALLOCATORS
 
 
 class ProgramExit(Exception):
@@ -66,10 +66,12 @@ class Externals:
 
     def is_inert(self, call: Op) -> bool:
         """Calling it changes nothing in the model."""
-        return not call.outs and _kind(call.detail) not in ("exit", "posix_memalign") and not self._never_returns(call)
+        return (
+            not call.outs and kind_of(call.detail) not in ("exit", "posix_memalign") and not self._never_returns(call)
+        )
 
     def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
-        name, kind = call.detail or "inline assembly", _kind(call.detail)
+        name, kind = call.detail or "inline assembly", kind_of(call.detail)
         if kind in _ALLOCATORS and not arguments:
             if not call.outs:
                 return ()

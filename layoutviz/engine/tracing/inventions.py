@@ -12,7 +12,7 @@ import numpy as np
 from layoutviz.engine.arrays import Array, Bools, Ints, Words
 from layoutviz.engine.trace import Checkpoint, Trace
 from layoutviz.engine.tracing.emitter import leaves
-from layoutviz.engine.tracing.externals import Externals, _kind, allocates
+from layoutviz.engine.tracing.externals import Externals, allocates, kind_of
 from layoutviz.engine.tracing.interpreter import Interpreter, Tuning
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Memory
@@ -44,12 +44,12 @@ class Inventions:
 
 def external_kind(name: str) -> str:
     """`realloc`, `posix_memalign`, `allocate`, `size`, `one`, `random`, `harmless`, `exit`, or "" for an unknown."""
-    kind = _kind(name)
+    kind = kind_of(name)
     return "allocate" if allocates(name) and kind not in ("realloc", "posix_memalign") else kind
 
 
 def inventions_of(trace: Trace, checkpoint: Checkpoint) -> Inventions:
-    kernel, lessons, placed = trace.kernel, trace._lessons, [(each.extent, each.address) for each in trace.objects]
+    kernel, lessons, placed = trace.kernel, trace.lessons, [(each.extent, each.address) for each in trace.objects]
     while True:
         found, machine = Inventions(), Machine(kernel, lessons, placed)
         memory = machine.memory = _Memory(kernel, lessons, placed)

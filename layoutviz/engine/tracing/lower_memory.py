@@ -33,6 +33,9 @@ def lower_memory(emit: Emitter, value: Lookup, first_site: int, needed: bool, mo
                 emit.effect("write", (at, register, always), bits=emit.layout.bits(leaf))
         elif not reference.is_store and (needed or modelled):
             result = tuple(_read(emit, at, leaf, always) for at, leaf in _scalars(emit, address, made[0].type))
+            if len(instruction.merged_from) == len(result):  # each lane keeps its own kind of synthetic data
+                for read, access_id in zip(emit.node.ops[-len(result) :], instruction.merged_from, strict=True):
+                    read.read_for = access_id
     if instruction.opcode == "cmpxchg" and needed:
         return (*result, emit.op("eq", result[0], value(instruction.operands[1])[0]))
     return result

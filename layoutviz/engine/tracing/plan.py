@@ -43,6 +43,7 @@ class Op:
     bits: int = 0  # of the first operand, or of what is read or written
     result_bits: int = 0
     detail: Any = None
+    read_for: int | None = None  # for a lane of a merged load: the ID of the access that it replaces
 
 
 @dataclass(eq=False, slots=True)

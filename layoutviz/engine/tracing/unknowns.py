@@ -46,7 +46,8 @@ class Unknowns:
         return DebugInfo(self.kernel.module)
 
     def _role(self, op: Op, function: Function) -> Role:
-        key = op.origin if op.origin.access_id is None else op.origin.access_id, op.detail
+        access_id = op.origin.access_id if op.read_for is None else op.read_for
+        key = op.origin if access_id is None else access_id, op.detail
         if key not in self.kernel.hints.roles:
             if function not in self._functions:
                 self._functions[function] = Roles(function, self.layout, self.kernel.module.global_bytes)
