@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,29 +9,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from corpus import CASES, OPT, settings_for
 from timing import print_table
 
-from layoutviz.engine.launch import Launch
 from layoutviz.study.addressing import addressing_report
 from layoutviz.study.session import Session
-from layoutviz.study.settings import Settings
-
-CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
-
-
-def settings_for(case, root):
-    grid, block = ((*case.get(key, ()), 1, 1, 1)[:3] for key in ("grid", "block"))
-    place = {name: int(address, 0) for name, address in case["place"].items()}
-    data = {name: root / file for name, file in case["data"].items()}
-    return Settings(
-        str(root / case["file"]),
-        case["function"],
-        case["args"],
-        place,
-        data,
-        case["target"],
-        launch=Launch(grid, block),
-    )
 
 
 def figures(settings):
@@ -41,7 +22,7 @@ def figures(settings):
     return sum(loop.induction_variables for loop in loops), sum(loop.operations - loop.folded for loop in loops)
 
 
-def compare(settings, folder, opt):
+def compare(settings, folder):
     """Both get the same input, and the rules of the module's own architecture."""
     text = re.sub(r"\boptnone\b ?", "", Session().evaluate(settings).emit())
     triple = re.search(r'target triple = "(.*)"', text)[1]
@@ -50,21 +31,20 @@ def compare(settings, folder, opt):
     ours, theirs, target = (folder / name for name in ("ours.ll", "theirs.ll", "target.toml"))
     ours.write_text(text)
     target.write_text(f'triple = "{triple}"\n[[cache]]\nsize = "32K"\nways = 8\n')
-    subprocess.run([opt, "-S", "-passes=loop-reduce", ours, "-o", theirs], check=True, stderr=subprocess.DEVNULL)
+    subprocess.run([OPT, "-S", "-passes=loop-reduce", ours, "-o", theirs], check=True, stderr=subprocess.DEVNULL)
     settings = replace(settings, file=str(ours), target=str(target))
     runs = (settings, replace(settings, passes=("lsr",)), replace(settings, file=str(theirs)))
     return triple.partition("-")[0], *map(figures, runs)
 
 
-def main(cases=CORPUS / "cases.json"):
-    opt = shutil.which("opt-22") or shutil.which("opt")
-    if not (opt and cases.exists()):
+def main(cases=CASES):
+    if not (OPT and cases.exists()):
         print("This needs LLVM's opt and the corpus.")
         return
     totals, losses = {}, []
     with tempfile.TemporaryDirectory() as folder:
         for case in json.loads(cases.read_text()):
-            found = compare(settings_for(case, cases.parent), Path(folder), opt)
+            found = compare(settings_for(case, cases.parent), Path(folder))
             if not found or not found[1][0]:
                 continue
             architecture, _, ours, theirs = found

@@ -2,21 +2,17 @@
 
 import json
 import re
-import shutil
 import subprocess
 import tempfile
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from corpus import CASES, OPT, settings_for
 from timing import print_table
 
-from layoutviz.engine.launch import Launch
 from layoutviz.study.session import Session
-from layoutviz.study.settings import Settings
 
-CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
-OPT = "opt-22"
 # What these back ends tell LLVM's pass, so that neither side has wider accesses. The others are asked.
 ALIGNED = "vector_bits = 128\nmisaligned_vectors = false"
 RULES = {
@@ -59,10 +55,7 @@ def accesses(settings):
 
 def measure(case, root, folder):
     """Before, after ours, after LLVM's."""
-    launch = Launch(*(tuple([*case[key], 1, 1][:3]) for key in ("grid", "block"))) if "grid" in case else Launch()
-    place = {name: int(address, 0) for name, address in case["place"].items()}
-    data = {name: root / file for name, file in case["data"].items()}
-    settings = Settings(str(root / case["file"]), case["function"], case["args"], place, data, launch=launch)
+    settings = replace(settings_for(case, root), target="zen4")
     session, target, theirs = Session(), folder / "target.toml", folder / "theirs.ll"
     plain = session.evaluate(settings)
     target.write_text(rules_for(plain.before.kernel))
@@ -72,9 +65,9 @@ def measure(case, root, folder):
     return ours.before.trace.length, ours.after.trace.length, accesses(replace(settings, file=str(theirs)))
 
 
-def main(cases=CORPUS / "cases.json"):
-    if not (shutil.which(OPT) and cases.is_file()):
-        print(f"Needs {OPT}, and the corpus beside the project.")
+def main(cases=CASES):
+    if not (OPT and cases.is_file()):
+        print("Needs LLVM's opt, and the corpus beside the project.")
         return
     with tempfile.TemporaryDirectory() as folder:
         results = {case["name"]: measure(case, cases.parent, Path(folder)) for case in json.loads(cases.read_text())}

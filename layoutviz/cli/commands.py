@@ -14,7 +14,6 @@ from layoutviz.cli.report_text import report_text
 from layoutviz.cli.sweep_text import sweep_csv, sweep_text
 from layoutviz.cli.text import printable, table
 from layoutviz.cli.trace_text import lackey_text
-from layoutviz.engine.launch import Launch
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.gui.availability import missing_display, missing_libraries
 from layoutviz.plugin import discovery
@@ -22,6 +21,7 @@ from layoutviz.plugin.options import spelt
 from layoutviz.readers import examples as bundled
 from layoutviz.study import advice
 from layoutviz.study.addressing import MEASURES
+from layoutviz.study.gpu_report import GPU_FIGURES
 from layoutviz.study.report import StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_extents, parse_number
@@ -57,7 +57,9 @@ def _settings(options: Namespace) -> Settings:
         tuple(options.cache),
         tuple(options.passes),
         tuple(options.compiler_flags),
-        launch=Launch(parse_extents("--grid", options.grid), parse_extents("--block", options.block)),
+        grid=None if options.grid is None else parse_extents("--grid", options.grid),
+        block=None if options.block is None else parse_extents("--block", options.block),
+        all_groups=options.all_groups,
     )
     return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
 
@@ -80,6 +82,7 @@ def window(options: Namespace) -> int:
 def _figures(stage: StageReport) -> dict[str, int]:
     figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost or 0}
     figures |= {f"addressing.{key}": getattr(stage.addressing, key) for key in MEASURES if stage.addressing}
+    figures |= {f"gpu.{key}": getattr(stage.gpu, key) for key in GPU_FIGURES if stage.gpu}
     for level in stage.levels_and_tlb:
         figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in _COUNTED + _CLASSIFIED}
     return figures
@@ -97,6 +100,7 @@ def report(options: Namespace) -> int:
         "loads",
         "stores",
         *["cost"] * (not options.misses_only),
+        *(f"gpu.{key}" for key in GPU_FIGURES if evaluation.target.gpu),
         *(f"addressing.{key}" for key in MEASURES if evaluation.program and not options.misses_only),
         *(f"{level.name.lower()}.{key}" for level in levels for key in keys),
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from layoutviz.cli.gpu_text import gpu_headlines, requests_table
 from layoutviz.cli.text import table
 from layoutviz.plugin.exhibits import Table
 from layoutviz.study.addressing import MEASURES, cautions
@@ -24,6 +25,7 @@ def report_text(report: Report, file: str, target: Target) -> str:
         [
             f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see the assumptions"),
             f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",
+            *gpu_headlines(before.gpu, after.gpu),
             *(
                 f"{old.name} misses {change(old.misses, new.misses)}   [{geometry}]"
                 for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True)
@@ -31,6 +33,8 @@ def report_text(report: Report, file: str, target: Target) -> str:
         ],
         _listed("Findings", [finding.message for finding in before.findings or ()]),
         _listed("Still so after the passes", [finding.message for finding in after.findings or ()] * (after != before)),
+        requests_table(before.gpu, "before"),
+        requests_table(after.gpu, "after") * (after.gpu != before.gpu),
         _levels(before, after),
         *(_blame(stage, side) for stage, side in ((before, "before"), (after, "after"))[: 1 + (after != before)]),
         _objects(before, after),

@@ -45,6 +45,32 @@ class Chunk:
         )
 
 
+@dataclass(frozen=True)
+class Steps:
+    """Whole steps of a GPU trace. In a step, the active work-items of one group make one access each."""
+
+    accesses: Chunk
+    group: Ints
+    lane: Ints  # the work-item's number in its group
+    begins: Bools  # the first access of each step
+
+    @staticmethod
+    def alone(accesses: Chunk) -> Steps:
+        """For code that is no GPU kernel: all by one work-item."""
+        zeros = np.zeros(len(accesses), np.int64)
+        return Steps(accesses, zeros, zeros, np.ones(len(accesses), bool))
+
+    def __len__(self) -> int:
+        return len(self.accesses)
+
+    def __getitem__(self, which: slice) -> Steps:
+        return Steps(self.accesses[which], self.group[which], self.lane[which], self.begins[which])
+
+    def reordered(self, order: Ints) -> Steps:
+        """`order` must keep each access within its step."""
+        return Steps(self.accesses[order], self.group, self.lane[order], self.begins)
+
+
 def coalesced(chunks: Iterable[Chunk], least: int = CHUNK_ACCESSES // 2) -> Iterator[Chunk]:
     """Joins small chunks, since each one costs a fixed time downstream."""
     held: list[Chunk] = []

@@ -16,17 +16,18 @@ class Cost:
     """In cycles, roughly. It ranks layouts; it is not a run time."""
 
     misses: int  # at all levels, each weighted by the latency that it adds
-    other: int  # one for each touch of the first level, and the wait of each load that aliases a store
+    other: int  # one for each touch of the first level, and the waits of aliased loads or of a GPU's requests
 
     @property
     def total(self) -> int:
         return self.misses + self.other
 
 
-def count_aliased(target: Target, chunks: Iterable[Chunk]) -> int:
-    return sum(len(loads) for loads, _ in aliased_loads(chunks)) if target.aliasing_penalty else 0
+def aliasing_waits(target: Target, chunks: Iterable[Chunk]) -> int:
+    penalty = target.aliasing_penalty
+    return penalty and penalty * sum(len(loads) for loads, _ in aliased_loads(chunks))
 
 
-def cost_of(target: Target, levels: Sequence[LevelCounts], aliased: int) -> Cost:
+def cost_of(target: Target, levels: Sequence[LevelCounts], waits: int) -> Cost:
     misses = sum(level.misses * penalty for level, penalty in zip(levels, target.miss_penalties(), strict=True))
-    return Cost(misses, levels[0].accesses + aliased * target.aliasing_penalty)
+    return Cost(misses, levels[0].accesses + waits)

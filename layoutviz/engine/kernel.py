@@ -8,10 +8,12 @@ from functools import cached_property
 from math import prod
 from typing import Any, TypeVar
 
+from layoutviz.analysis.spaces import stated_space
 from layoutviz.engine.arrays import Array, Ints
 from layoutviz.engine.launch import Launch
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.types import PTR, PointerType
+from layoutviz.targets.instruction_set import Space
 
 Offset = TypeVar("Offset", int, Ints)
 
@@ -94,7 +96,7 @@ class Kernel:
     hints: Hints = field(default_factory=Hints, compare=False)
     default_size: int = DEFAULT_SIZE  # scales synthetic data
     loop_limit: int = DEFAULT_LOOP_LIMIT
-    launch: Launch = field(default_factory=Launch)
+    launch: Launch | None = None  # only a GPU kernel has one
 
     @cached_property
     def address_bits(self) -> int:
@@ -108,6 +110,15 @@ class Kernel:
         pointers = [*(variable.address for variable in self.module.globals.values()), *self.function.arguments, *slots]
         types = {PTR, *(pointer.type for pointer in pointers if isinstance(pointer.type, PointerType))}
         return min(map(self.module.data_layout.bits, types))
+
+    @cached_property
+    def object_spaces(self) -> dict[str, Space]:
+        """Of the globals and the pointer arguments, by object name."""
+        pointers = {self.global_names.get(name, name): each.address.type for name, each in self.module.globals.items()}
+        pointers |= {self.argument_name(position): each.type for position, each in enumerate(self.function.arguments)}
+        return {
+            name: stated_space(self.module, type_) for name, type_ in pointers.items() if isinstance(type_, PointerType)
+        }
 
     def setup(self, name: str) -> ObjectSetup:
         return self.setups.get(name) or ObjectSetup()

@@ -1,72 +1,41 @@
-"""A GPU launch, and what a work-item's built-in functions return."""
+"""A GPU launch."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from math import prod
 
 Triple = tuple[int, int, int]
-MOST_WORK_ITEMS = 1 << 14  # they are traced one at a time
-
-_QUERIES = {
-    "local_id": "local_id|tid|workitem.id", "group_id": "group_id|ctaid|workgroup.id", "local_size": "local_size|ntid",
-    "num_groups": "num_groups|nctaid", "global_id": "global_id", "global_size": "global_size",
-}  # fmt: skip
-_BARRIER = re.compile(r"_Z7barrierj|llvm\.nvvm\.barrier.*|llvm\.amdgcn\.s\.barrier")
-
-
-@lru_cache(maxsize=4096)
-def work_item_query(function: str) -> str | None:
-    """What an OpenCL, CUDA or HIP built-in asks for; "" for a barrier, None for any other function."""
-    for query, spellings in _QUERIES.items():
-        if re.fullmatch(
-            rf"_Z\d+get_({spellings})j|llvm\.(nvvm\.read\.ptx\.sreg|amdgcn)\.({spellings})\.[xyz]", function
-        ):
-            return query
-    return "" if _BARRIER.fullmatch(function) else None
-
-
-def _point(number: int, extents: Triple) -> Triple:
-    return number % extents[0], number // extents[0] % extents[1], number // (extents[0] * extents[1])
+MOST_GROUP_SIZE = 1 << 14
+_SAMPLED_STRETCHES = 4
 
 
 @dataclass(frozen=True)
 class Launch:
+    """Groups, and the work-items of a group, are numbered with x varying fastest."""
+
     grid: Triple = (1, 1, 1)  # work-groups
     block: Triple = (1, 1, 1)  # work-items in each
+    sampled: int | None = None  # how many groups are traced, if not all
 
     @property
-    def size(self) -> int:
-        return prod(self.grid) * prod(self.block)
-
-    def work_items(self) -> Iterator[WorkItem]:
-        """Group by group, x fastest."""
-        for number in range(min(self.size, MOST_WORK_ITEMS)):
-            group, lane = divmod(number, prod(self.block))
-            yield WorkItem(self, _point(group, self.grid), _point(lane, self.block))
+    def groups(self) -> int:
+        return prod(self.grid)
 
     @property
-    def assumption(self) -> str:
-        if self.size == 1:
-            return "this is a GPU kernel, traced as a single work-item; give its launch with --grid and --block"
-        which = f"the first {MOST_WORK_ITEMS:,} of the" if self.size > MOST_WORK_ITEMS else "the"
-        return f"{which} {self.size:,} work-items are traced one after another, ignoring warps and barriers"
+    def group_size(self) -> int:
+        return prod(self.block)
 
+    @property
+    def scale(self) -> float:
+        """From the traced groups' figures to the whole launch's."""
+        return self.groups / self.sampled if self.sampled else 1
 
-@dataclass(frozen=True)
-class WorkItem:
-    launch: Launch
-    group: Triple
-    lane: Triple
-
-    def answer(self, query: str, axis: int) -> int:
-        """Axes beyond the third have one point."""
-        parts = (self.launch.grid, self.launch.block, self.group, self.lane)
-        groups, lanes, group, lane = (part[axis] for part in parts) if axis < 3 else (1, 1, 0, 0)
-        return {
-            "local_id": lane, "group_id": group, "local_size": lanes, "num_groups": groups,
-            "global_id": group * lanes + lane, "global_size": groups * lanes,
-        }[query]  # fmt: skip
+    def traced_groups(self) -> list[range]:
+        """A sample is a few stretches, spread evenly. It has the first group and the last, which reach furthest."""
+        if not self.sampled:
+            return [range(self.groups)]
+        count, left_out = min(self.sampled, _SAMPLED_STRETCHES), self.groups - self.sampled
+        ends = [self.sampled * number // count for number in range(count + 1)]
+        gaps = [left_out * number // max(count - 1, 1) for number in range(count)]
+        return [range(ends[number] + gap, ends[number + 1] + gap) for number, gap in enumerate(gaps)]

@@ -15,7 +15,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
 
 FIRST_ADDRESS = 0x1000_0000
-ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute"]
+ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute", "copies"]
 
 
 def stack_base(pointer_bits: int) -> int:

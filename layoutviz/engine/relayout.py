@@ -5,21 +5,25 @@ It only guides a search. The figures that users see come from tracing the rewrit
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.touches import touches
-from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
-from layoutviz.engine.cost import Cost, cost_of, count_aliased
+from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
+from layoutviz.engine.cost import Cost, aliasing_waits, cost_of
+from layoutviz.engine.gpu.requests import Requests, Warps
+from layoutviz.engine.gpu.totals import Totals
+from layoutviz.engine.gpu.warps import warps_for
 from layoutviz.engine.kernel import ArrayLayout, ObjectSetup
 from layoutviz.engine.placement import place
 from layoutviz.engine.trace import Checkpoint, Trace
 from layoutviz.targets.model import Target
 
 _LONGEST_SAMPLE = 600_000
+_LONGEST_GPU_SAMPLE = 150_000  # work-groups are much alike
 
 
 class Predictor:
@@ -27,9 +31,10 @@ class Predictor:
 
     def __init__(self, trace: Trace, target: Target, checkpoint: Checkpoint) -> None:
         self.trace, self.target, self._checkpoint = trace, target, checkpoint
-        self.accesses = min(trace.length, _LONGEST_SAMPLE)
+        self.accesses = min(trace.length, _LONGEST_GPU_SAMPLE if target.gpu else _LONGEST_SAMPLE)
         self.is_sampled = self.accesses < trace.length
-        self._sample = Chunk.join(list(stretch(trace.chunks(), (trace.length - self.accesses) // 2, self.accesses)))
+        self._sample, self._parts = _middle(trace, self.accesses)
+        self._warps = warps_for(target, trace) if target.gpu else None
         owners = trace.address_map.owners(self._sample.address)
         self._owners = np.where(owners < 0, len(trace.objects), owners)
         self._offsets = self._sample.address - np.array([*(found.address for found in trace.objects), 0])[self._owners]
@@ -48,12 +53,35 @@ class Predictor:
                 offsets[at] = new.padded_offset(old.unpadded_offset(offsets[at]) if old and old.pads else offsets[at])
                 extents[-1] = replace(found.extent, high=_end(new, old, found.extent.high))
         moved = replace(self._sample, address=offsets + np.array([*place(kernel, extents), 0])[self._owners])
-        chunks = [moved[start : start + CHUNK_ACCESSES] for start in range(0, len(moved), CHUNK_ACCESSES)]
         self._checkpoint()
-        levels = simulate(chunks, self.target.caches, None)
+        if self._warps:
+            totals = Totals()
+            chunks = list(totals.traffic(self._requests(self._warps, moved)))
+            waits, moved = totals.cycles(self.target), Chunk.join(chunks)
+        else:
+            chunks = [moved[start : start + CHUNK_ACCESSES] for start in range(0, len(moved), CHUNK_ACCESSES)]
+            waits = aliasing_waits(self.target, chunks)
+        levels = simulate(coalesced(chunks), self.target.caches, None)
         for level, geometry in zip(levels, self.target.caches, strict=True) if self.is_sampled else ():
             level.misses -= len(np.unique(np.concatenate([lines for lines, _ in touches(moved, geometry.line)])))
-        return cost_of(self.target, levels, count_aliased(self.target, chunks))
+        return cost_of(self.target, levels, waits)
+
+    def _requests(self, warps: Warps, moved: Chunk) -> Iterator[Requests]:
+        start = 0
+        for part in self._parts:
+            memory = warps.memory_of(part.accesses)  # by the addresses that the objects had
+            yield warps.requests(replace(part, accesses=moved[start : start + len(part)]), memory)
+            start += len(part)
+
+
+def _middle(trace: Trace, count: int) -> tuple[Chunk, list[Steps]]:
+    parts, start = list[Steps](), (trace.length - count) // 2
+    for steps in trace.steps():
+        parts += filter(len, [steps[start : start + count]])
+        start, count = max(start - len(steps), 0), count - len(steps[start : start + count])
+        if not count:
+            break
+    return Chunk.join([part.accesses for part in parts]), parts
 
 
 def _end(new: ArrayLayout, old: ArrayLayout | None, high: int) -> int:

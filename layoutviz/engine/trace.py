@@ -5,23 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
-from layoutviz.engine.chunk import Chunk, coalesced
+from layoutviz.engine.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
-from layoutviz.engine.tracing.interpreter import Interpreter, Log, Tuning
+from layoutviz.engine.tracing.events import Events
+from layoutviz.engine.tracing.interpreter import Log, Tuning
 from layoutviz.engine.tracing.lower import Planner
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Lessons
 from layoutviz.engine.tracing.plan import RestartNeeded
+from layoutviz.engine.tracing.runner import run
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.errors import InputError
 from layoutviz.units import listed
 
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
-_KEPT_ACCESSES = 600_000  # a trace up to this long is kept once made
+Stretch = TypeVar("Stretch", Chunk, Steps)
+_KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
 _KIND_ORDER = {"global": 0, "argument": 1}
 
 
@@ -57,12 +61,13 @@ class Trace:
     def __init__(self, kernel: Kernel, checkpoint: Checkpoint = no_checkpoint, tuning: Tuning | None = None) -> None:
         self.kernel, self._checkpoint, self._tuning = kernel, checkpoint, tuning or Tuning()
         self.lessons = Lessons(Planner(kernel.module, kernel.hints.modelled_stores))
-        self._kept: list[Chunk] | None = None
+        self._kept: list[Any] | None = None
         self.sites = self.lessons.planner.sites
         self.site_stores = np.array([site.is_store for site in self.sites], bool)
         survey = self._survey()
         found = survey.objects.all
-        order = sorted(range(len(found)), key=lambda number: _KIND_ORDER.get(found[number].kind, 2))
+        real = (number for number, each in enumerate(found) if each.kind != "copies")
+        order = sorted(real, key=lambda number: _KIND_ORDER.get(found[number].kind, 2))
         extents = [self._extent(survey, number) for number in order]
         self.objects = [
             PlacedObject(extent, address, number in survey.reach)
@@ -87,7 +92,7 @@ class Trace:
         while True:
             surveyor = Surveyor(Machine(self.kernel, self.lessons, None))
             try:
-                for piece in Interpreter(surveyor.machine, self._tuning).run():
+                for piece in run(surveyor.machine, self._tuning):
                     self._checkpoint()
                     surveyor.take(piece)
             except RestartNeeded:
@@ -122,28 +127,41 @@ class Trace:
         return map_of(self.objects)
 
     def chunks(self) -> Iterator[Chunk]:
-        keep: list[Chunk] | None = [] if self._kept is None and self.length <= _KEPT_ACCESSES else None
-        for chunk in coalesced(self._generate()) if self._kept is None else self._kept:
+        if self.kernel.launch:
+            return coalesced(steps.accesses for steps in self.steps())
+        return self._remembered(lambda: coalesced(self._generate(self._chunk)))
+
+    def steps(self) -> Iterator[Steps]:
+        """The same accesses, with the work-items that make them."""
+        if not self.kernel.launch:
+            return map(Steps.alone, self.chunks())
+        return self._remembered(lambda: filter(len, self._generate(lambda piece: piece.steps(self.site_stores))))
+
+    def _remembered(self, make: Callable[[], Iterator[Stretch]]) -> Iterator[Stretch]:
+        keep: list[Stretch] | None = [] if self._kept is None and self.length <= _KEPT_ACCESSES else None
+        for stretch in make() if self._kept is None else self._kept:
             self._checkpoint()
             if keep is not None:
-                keep.append(chunk)
-            yield chunk
+                keep.append(stretch)
+            yield stretch
         self._kept = self._kept if keep is None else keep
 
-    def _generate(self) -> Iterator[Chunk]:
+    def _chunk(self, piece: Log | Events) -> Chunk:
+        if isinstance(piece, Log):
+            return Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site)
+        return piece.chunk(self.site_stores)
+
+    def _generate(self, lay_out: Callable[[Any], Stretch]) -> Iterator[Stretch]:
         placed: Sequence[tuple[Extent, int]] = [(found.extent, found.address) for found in self.objects]
         delivered = 0
         while True:
             # Overlapping objects can teach what the survey could not. What was delivered until then stays right.
             made = 0
             try:
-                for piece in Interpreter(Machine(self.kernel, self.lessons, placed), self._tuning).run():
+                for piece in run(Machine(self.kernel, self.lessons, placed), self._tuning):
                     self._checkpoint()
-                    if isinstance(piece, Log):
-                        chunk = Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site)
-                    else:
-                        chunk = piece.chunk(self.site_stores)
-                    fresh, made = chunk[max(delivered - made, 0) :], made + len(chunk)
+                    whole = lay_out(piece)
+                    fresh, made = whole[max(delivered - made, 0) :], made + len(whole)
                     delivered += len(fresh)
                     yield fresh
             except RestartNeeded:
@@ -169,8 +187,10 @@ def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
     ]
     if pointees:
         found.append(f"each pointer loaded from memory is taken to lead to an object of its own: {listed(pointees)}")
-    if survey.machine.externals.is_gpu_kernel or kernel.launch.size > 1:
-        found.append(kernel.launch.assumption)
+    if survey.machine.externals.orders_atomics:
+        found.append(
+            "addresses or branches depend on the order of atomic updates, which is taken to be the work-items'"
+        )
     if survey.overruns:
         found.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")
     found += [

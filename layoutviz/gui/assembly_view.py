@@ -103,7 +103,7 @@ class AssemblyView(QWidget):
             return
         machine, rows = answer.cpu or answer.triple, answer.rows
         before, after = (counted(count, "instruction") for count in answer.instructions)
-        self.titles[0].setText(f" before: {before} for {machine}, with source lines")
+        self.titles[0].setText(f" before: {before} for {machine}")
         self.titles[1].setText(f" after: {after}")
         changed = [number for number, row in enumerate(rows) if row.changed]
         sides = (

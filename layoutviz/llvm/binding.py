@@ -9,6 +9,8 @@ from typing import Any
 from layoutviz.errors import InputError
 
 BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+_SPIR = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+_WITHOUT_BACK_END = {"spir": f"e-p:32:32-{_SPIR}", "spir64": f"e-{_SPIR}"}
 _DIAGNOSTIC = re.compile(r"<string>:(\d+):\d+: error: (.*)")
 
 
@@ -44,6 +46,8 @@ def verify(text: str) -> None:
 
 @cache
 def data_layout_of(triple: str) -> str:
+    if stated := _WITHOUT_BACK_END.get(triple.partition("-")[0]):
+        return stated
     llvm().initialize_all_targets()
     try:
         return str(llvm().Target.from_triple(triple).create_target_machine().target_data)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from layoutviz.analysis.addressing import Addressing
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.cost import Cost, cost_of, count_aliased
+from layoutviz.engine.chunk import Chunk, Steps, coalesced
+from layoutviz.engine.cost import Cost, aliasing_waits, cost_of
+from layoutviz.engine.gpu.requests import Requests, Warps
+from layoutviz.engine.gpu.totals import Totals
+from layoutviz.engine.gpu.warps import warps_for
 from layoutviz.engine.hazards import Hazards, find_hazards
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap
@@ -23,6 +27,7 @@ from layoutviz.ir.printer import print_module
 from layoutviz.targets.model import Target
 
 _KEPT_SUCCESSORS = 3
+_KEPT_TRAFFIC = 1_200_000
 
 
 class Accesses(Protocol):
@@ -54,6 +59,8 @@ class Stage:
     _arrays: dict[str, Array] | None = None
     _addressing: dict[Function, Addressing] | None = None
     _hazards: Hazards | None = None
+    _request_totals: Totals | None = None
+    _traffic: list[Chunk] | None = None
     _cost: Cost | None = None
     _predictor: Predictor | None = None
     _successors: list[Stage] = field(default_factory=list)
@@ -97,13 +104,46 @@ class Stage:
             }
         return self._addressing
 
+    def scaled(self, count: int) -> int:
+        """From what was traced to the whole run, where that was sampled."""
+        return round(count * self.kernel.launch.scale) if self.kernel and self.kernel.launch else count
+
+    @cached_property
+    def warps(self) -> Warps:
+        return warps_for(self.target, self.trace if self.kernel else None)
+
+    def requests(self) -> Iterator[Requests]:
+        """On a GPU target."""
+        return map(self.warps.requests, self.trace.steps() if self.kernel else map(Steps.alone, self.accesses.chunks()))
+
+    @property
+    def request_totals(self) -> Totals:
+        for _ in () if self._request_totals else self.cache_traffic():
+            pass
+        assert self._request_totals
+        return self._request_totals
+
+    def cache_traffic(self) -> Iterator[Chunk]:
+        """What the first level is asked: each access, or on a GPU each line that a request to global memory touches."""
+        if not self.target.gpu:
+            yield from self.accesses.chunks()
+        elif self._traffic is not None:
+            yield from self._traffic
+        else:
+            totals, kept, count = Totals(), list[Chunk](), 0
+            for chunk in coalesced(totals.traffic(self.requests())):
+                count += len(chunk)
+                kept += [chunk] * (count <= _KEPT_TRAFFIC)
+                yield chunk
+            self._request_totals, self._traffic = totals, kept if count <= _KEPT_TRAFFIC else None
+
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
         """For each cache level, or for the TLB if the target has one."""
         levels = self.target.caches if not tlb else [self.target.tlb] if self.target.tlb else []
         classify = classify or (True, tlb) in self._counts
         if (classify, tlb) not in self._counts:
             owners = self.accesses.address_map.owners if classify else None
-            chunks = map(Chunk.as_loads, self.accesses.chunks()) if tlb else self.accesses.chunks()
+            chunks = map(Chunk.as_loads, self.cache_traffic()) if tlb else self.cache_traffic()
             self._counts[classify, tlb] = simulate(chunks, levels, owners) if levels else []
         return self._counts[classify, tlb]
 
@@ -111,16 +151,20 @@ class Stage:
     def hazards(self) -> Hazards:
         if self._hazards is None:
             aliasing = bool(self.target.aliasing_penalty)
-            self._hazards = find_hazards(self.accesses.chunks(), self.target.caches[0].line, aliasing=aliasing)
+            self._hazards = find_hazards(self.cache_traffic(), self.target.caches[0].line, aliasing=aliasing)
         return self._hazards
 
     @property
     def cost(self) -> Cost:
         if self._cost is None:
-            aliased = (
-                self._hazards.aliased.total() if self._hazards else count_aliased(self.target, self.accesses.chunks())
-            )
-            self._cost = cost_of(self.target, self.counts(classify=False), aliased)
+            levels, target = self.counts(classify=False), self.target
+            if target.gpu:
+                waits = self.request_totals.cycles(target)
+            elif self._hazards:
+                waits = self._hazards.aliased.total() * target.aliasing_penalty
+            else:
+                waits = aliasing_waits(target, self.cache_traffic())
+            self._cost = cost_of(target, levels, waits)
         return self._cost
 
     @property

@@ -53,7 +53,8 @@ MEASURES = {
 def addressing_report(stage: Stage) -> AddressingReport | None:
     if stage.kernel is None:
         return None
-    runs, debug_info = stage.trace.block_counts, DebugInfo(stage.kernel.module)
+    runs = Counter({block: stage.scaled(count) for block, count in stage.trace.block_counts.items()})
+    debug_info = DebugInfo(stage.kernel.module)
     kinds: Counter[str | None] = Counter()
     folded, cost, loops = 0, 0, []
     for function, addressing in stage.addressing.items():

@@ -106,6 +106,6 @@ def _suggestion(before: Stage, run: PassRun) -> Suggestion:
         " ".join(said[:3]) + f" And {len(said) - 3} more." * (len(said) > 3),
         1 - after.cost.total / before.cost.total if before.cost.total else 0,
         _bytes(after) - _bytes(before),
-        {old.name: [old.misses, new.misses] for old, new in levels},
+        {old.name: [before.scaled(old.misses), after.scaled(new.misses)] for old, new in levels},
         list(run.changes),
     )

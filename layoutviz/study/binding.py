@@ -16,6 +16,7 @@ from layoutviz.readers.program import Program
 from layoutviz.study import defaults
 from layoutviz.study.data import with_data
 from layoutviz.study.functions import FunctionInfo, demangled
+from layoutviz.study.launches import launch_assumptions, launch_for, sampled
 from layoutviz.study.settings import Number, Settings
 from layoutviz.targets.model import Target
 
@@ -48,7 +49,7 @@ class Binding:
                 fields=self._fields,
                 setups=self._setups(),
                 loop_limit=settings.loop_limit,
-                launch=settings.launch,
+                launch=launch_for(kernel, settings),
             ),
             target,
             checkpoint,
@@ -144,6 +145,8 @@ class Binding:
         for stage in self._attempts():
             assert stage.kernel
             try:
+                if not self.settings.all_groups:
+                    stage = replace(stage, kernel=sampled(stage.kernel, self._checkpoint))
                 trace = stage.trace
             except InputError as error:
                 failure = failure or error
@@ -197,7 +200,7 @@ class Binding:
     def assumptions(self) -> list[str]:
         kernel = self.stage.kernel
         assert kernel
-        return [
+        return launch_assumptions(kernel.launch, self.settings) + [
             not_given(kernel.argument_name(position), kernel.arguments[position])
             for position in sorted(self._guessed(self.stage))
         ]

@@ -26,6 +26,7 @@ class Viewpoint:
     access: int | None = None
     array: str | None = None
     colouring: str | None = None
+    request: int | None = None  # its number among those of `access`
 
 
 PictureSource = Callable[[Evaluation, Viewpoint], Any]  # a module's function, so that it can be sent to the worker

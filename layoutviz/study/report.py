@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, TypeVar
 
 from layoutviz.engine.cache.classify import MISS_CLASSES
 from layoutviz.engine.cache.level import LevelCounts
@@ -12,7 +12,9 @@ from layoutviz.plugin.context import Remark
 from layoutviz.plugin.exhibits import Exhibit, Table
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.addressing import AddressingReport, addressing_report
-from layoutviz.study.findings import Finding, find_causes
+from layoutviz.study.finding import Finding
+from layoutviz.study.findings import find_causes
+from layoutviz.study.gpu_report import GpuReport, gpu_report
 from layoutviz.study.labels import SiteLabel, site_labels
 
 SCHEMA = 1
@@ -57,6 +59,9 @@ class LevelReport:
     by_access: list[Blame] | None = None  # most misses first
 
 
+Counts = TypeVar("Counts", Blame, LevelReport)
+
+
 @dataclass(frozen=True)
 class StageReport:
     loads: int
@@ -67,6 +72,7 @@ class StageReport:
     cost: int | None
     findings: list[Finding] | None  # the costliest first
     addressing: AddressingReport | None = None
+    gpu: GpuReport | None = None
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -129,21 +135,38 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     labels = site_labels(stage) if classify else {}
     names = [*(placed.name for placed in accesses.objects), _NO_OBJECT]
     levels = [
-        level_report(counts, labels, names) if classify else _totals(counts)
+        _scaled(level_report(counts, labels, names) if classify else _totals(counts), stage)
         for counts in stage.counts(classify=classify)
     ]
-    tlb = [level_report(counts, labels, names) for counts in stage.counts(tlb=True)] if with_tlb else []
+    tlb = [_scaled(level_report(counts, labels, names), stage) for counts in stage.counts(tlb=True)] if with_tlb else []
     findings = find_causes(stage, labels, with_tlb=with_tlb) if classify else None
     return StageReport(
-        accesses.length - accesses.stores,
-        accesses.stores,
+        stage.scaled(accesses.length - accesses.stores),
+        stage.scaled(accesses.stores),
         _objects(stage),
         levels,
         next(iter(tlb), None),
-        stage.cost.total if classify else None,
+        stage.scaled(stage.cost.total) if classify else None,
         findings,
         addressing_report(stage) if classify else None,
+        gpu_report(stage, labels if classify else None),
     )
+
+
+def _scaled(counts: Counts, stage: Stage) -> Counts:
+    """Misses stay the sum of their classes."""
+    figures: dict[str, Any] = {
+        name: stage.scaled(count)
+        for name in ("accesses", "misses", "writebacks", *MISS_CLASSES)
+        if (count := getattr(counts, name, None)) is not None
+    }
+    if counts.conflict is not None:
+        figures["misses"] = sum(figures[name] for name in MISS_CLASSES)
+    if isinstance(counts, Blame):
+        figures["victims"] = {name: stage.scaled(count) for name, count in counts.victims.items()}
+    elif counts.by_access:
+        figures["by_access"] = [_scaled(blame, stage) for blame in counts.by_access]
+    return replace(counts, **figures)
 
 
 def _objects(stage: Stage) -> list[ObjectReport]:

@@ -31,6 +31,10 @@ from layoutviz.targets.model import CacheLevel, Target
 
 Result = TypeVar("Result")
 _KEPT_RESULTS = 24
+_WARP_ORDER = (
+    "Work-groups reach the caches one after another, as if on one compute unit, and a group's warps take turns at each "
+    "access. Local and private memory bypass the caches."
+)
 
 
 @dataclass(frozen=True)
@@ -174,7 +178,7 @@ class Evaluation:
             self.target.name,
             {parameter.name: parameter.value for parameter in self.parameters},
             self.assumptions,
-            [*notes, *self.target.notes],
+            [*notes, *self.target.notes, *[_WARP_ORDER] * bool(self.target.gpu)],
             figures(self.before),
             figures(self.after),
             self.remarks,
@@ -206,7 +210,7 @@ class Evaluation:
             return self.session.kept(
                 (stage, level, width, first_window),
                 lambda: occupancy(
-                    lines_asked(stage.accesses.chunks(), chain),
+                    lines_asked(stage.cache_traffic(), chain),
                     level,
                     accesses,
                     width,

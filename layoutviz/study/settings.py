@@ -10,7 +10,7 @@ from pathlib import Path
 
 from layoutviz.engine.arrays import Array
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
-from layoutviz.engine.launch import Launch, Triple
+from layoutviz.engine.launch import Triple
 from layoutviz.errors import UsageError
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
@@ -29,7 +29,9 @@ class Settings:
     passes: tuple[str, ...] = ()
     compiler_flags: tuple[str, ...] = ()
     loop_limit: int = DEFAULT_LOOP_LIMIT
-    launch: Launch = field(default_factory=Launch)
+    grid: Triple | None = None
+    block: Triple | None = None
+    all_groups: bool = False  # never sample a launch
 
     def command(self, verb: str) -> str:
         """The command line with these settings."""
@@ -46,8 +48,9 @@ class Settings:
             for word in (flag, text)
         ]
         words += ["--loop-limit", str(self.loop_limit)] * (self.loop_limit != DEFAULT_LOOP_LIMIT)
-        for flag, extents in (("--grid", self.launch.grid), ("--block", self.launch.block)):
-            words += [flag, ",".join(map(str, extents))] * (self.launch.size > 1)
+        for flag, extents in (("--grid", self.grid), ("--block", self.block)):
+            words += [flag, ",".join(map(str, extents))] if extents else []
+        words += ["--all-groups"] * self.all_groups
         return shlex.join([*words, *self.compiler_flags])
 
 

@@ -8,6 +8,7 @@ from typing import Literal, cast, get_args
 
 from layoutviz.errors import UsageError, unknown
 from layoutviz.targets.figures import Figure
+from layoutviz.targets.gpu import Gpu
 from layoutviz.targets.instruction_set import InstructionSet, Space
 from layoutviz.targets.instruction_set_format import instruction_set_of
 from layoutviz.units import counted, format_size, parse_size
@@ -87,6 +88,7 @@ class Target:
     aliasing_penalty: int = 0  # cycles that a load waits for a recent store with the same low 12 address bits
     cpu: str = ""  # LLVM's names for the chip and its features, for assembly
     features: str = ""
+    gpu: Gpu | None = None
     stated_instruction_set: InstructionSet | None = None
     stated_vectors: tuple[tuple[Space, VectorRules], ...] = ()
 
@@ -110,6 +112,9 @@ class Target:
 
     def miss_penalties(self) -> list[int]:
         """The cycles that a miss at each level adds."""
+        if self.gpu:  # the last is that of going to memory
+            costs = self.gpu.miss_costs
+            return [*(costs[min(depth, len(costs) - 1)] for depth in range(len(self.caches) - 1)), costs[-1]]
         latencies = [
             level.latency or _TYPICAL_LATENCIES[min(depth, 2)] * max(depth - 1, 1)
             for depth, level in enumerate(self.caches)

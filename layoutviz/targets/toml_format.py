@@ -11,6 +11,7 @@ from layoutviz.errors import unknown
 from layoutviz.files import TomlFile
 from layoutviz.schema import check_version
 from layoutviz.targets.figures import Count, FigureReader, Positive
+from layoutviz.targets.gpu_format import read_gpu
 from layoutviz.targets.instruction_set import Space
 from layoutviz.targets.instruction_set_format import read_instruction_set
 from layoutviz.targets.model import (
@@ -58,6 +59,7 @@ class _Target(msgspec.Struct):
     features: Annotated[str, msgspec.Meta(pattern=r"^[-+,\w.]*$")] = ""
     instruction_set: Any = None
     spaces: Any = None
+    gpu: Any = None
     vector_bits: Bits = Target.vector_bits
     misaligned_vectors: bool = True
     page: int | str = Target.page
@@ -97,6 +99,7 @@ def parse_target(file: TomlFile, name: str) -> Target:
         top.memory_latency,
         tuple(top.notes),
         aliasing_penalty=top.aliasing_penalty,
+        gpu=None if top.gpu is None else read_gpu(reader, top.gpu),
         cpu=top.cpu,
         features=top.features,
         stated_instruction_set=read_instruction_set(reader, top.instruction_set, top.triple),

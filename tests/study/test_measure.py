@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from layoutviz.cli.main import main
-from layoutviz.engine.launch import Launch
 from layoutviz.errors import InputError
 from layoutviz.llvm.execute import ARENA_ALIGNMENT
 from layoutviz.study.native.inputs import Inputs
@@ -41,4 +40,4 @@ def test_json_and_the_verdict_on_unchanged_code(capsys):
 
 def test_a_gpu_kernel_is_refused(spec):
     with pytest.raises(InputError, match="GPU kernel"):
-        measure(evaluate(spec({"A": ("f32", [8])}, "A[global_id(0)] = 1"), launch=Launch(block=(8, 1, 1))))
+        measure(evaluate(spec({"A": ("f32", [8])}, "A[global_id(0)] = 1"), block=(8, 1, 1)))

@@ -9,7 +9,6 @@ import pytest
 import layoutviz
 from layoutviz.cli.main import main
 from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.launch import Launch
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.types import I8, I64
 from layoutviz.ir.values import ConstantInt
@@ -181,7 +180,7 @@ def test_initialisers_pointees_and_pointers_in_results(write):
 
 def test_barriers_are_honoured(spec):
     arrays = {"A": ("i32", [32]), "B": ("i32", [32]), "T": ("i32", [8], {"space": "local"})}
-    launch, given = Launch((4, 1, 1), (8, 1, 1)), {"A": np.arange(32)}
+    launch, given = {"grid": (4, 1, 1), "block": (8, 1, 1)}, {"A": np.arange(32)}
     through_local = "T[local_id(0)] = A[global_id(0)]\nbarrier()\nB[global_id(0)] = T[7 - local_id(0)]"
 
     def against(code):
@@ -189,7 +188,7 @@ def test_barriers_are_honoured(spec):
             context.module.functions.update(evaluate(spec(arrays, code)).program.module.functions)
 
         evaluation = evaluate(
-            spec(arrays, "B[global_id(0)] = A[group_id(0) * 8 + 7 - local_id(0)]"), launch=launch, data=given
+            spec(arrays, "B[global_id(0)] = A[group_id(0) * 8 + 7 - local_id(0)]"), **launch, data=given
         )
         return verify(rewritten(evaluation, swap))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -16,6 +16,7 @@ from layoutviz.engine.tracing.guess import UNKNOWN_TRIPS, Guess
 from layoutviz.engine.tracing.lanes import Lanes, Mask, Value, chosen_by, compute, pick, put, spread
 from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.tracing.machine import Machine
+from layoutviz.engine.tracing.masks import Outcome, branch, merged, union
 from layoutviz.engine.tracing.operations import PURE_KINDS
 from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, Register
 
@@ -23,15 +24,6 @@ _FIRST_BLIND_GUESS = 4
 _REFINEMENTS = 3
 _LANES_WORTH_A_ROUND = 16  # below this, on average, the interpreter is faster
 _MAX_CALL_DEPTH = 40
-
-
-@dataclass
-class Outcome:
-    """How each lane left a region. A lane is in exactly one mask."""
-
-    repeats: list[tuple[Edge, Mask]] = field(default_factory=list)
-    exits: list[tuple[Edge, Mask]] = field(default_factory=list)
-    returns: list[tuple[Node, Mask]] = field(default_factory=list)
 
 
 @dataclass
@@ -43,25 +35,6 @@ class Round:
     last: Ints  # each instance's last lane
     following: list[Value]  # the phis' next values, by lane
     exits: list[tuple[Edge, Bools]]  # by instance
-
-
-def _merged(lanes: Lanes, choices: list[tuple[tuple[Register, ...], Mask]]) -> list[Value]:
-    """For each position, the value of the register that each lane's mask chooses."""
-    values = [lanes[register] for register in choices[0][0]] if choices else []
-    for registers, mask in choices[1:]:
-        for position, register in enumerate(registers):
-            if lanes[register] is not values[position]:
-                options = [spread(value, lanes.width) for value in (lanes[register], values[position])]
-                values[position] = options[0] if mask is None else np.where(mask, *options)
-    return values
-
-
-def _union(masks: list[Mask]) -> Mask:
-    arrays = [mask for mask in masks if mask is not None]
-    if len(arrays) < len(masks):
-        return None
-    union: Bools = np.logical_or.reduce(arrays) if len(arrays) > 1 else arrays[0]
-    return None if union.all() else union
 
 
 class Batch:
@@ -99,7 +72,7 @@ class Batch:
             lanes = guess.iterations(trips, sums)
             entering = [lanes[phi] for phi in phis]
             outcome = self._region(routine, facts.order, lanes, facts.loop)
-            following = _merged(lanes, [(edge.sources, mask) for edge, mask in outcome.repeats])
+            following = merged(lanes, [(edge.sources, mask) for edge, mask in outcome.repeats])
             last = np.cumsum(trips) - 1
             continues = np.zeros(lanes.width, bool)
             for _, mask in outcome.repeats:
@@ -129,29 +102,13 @@ class Batch:
 
     def _region(self, routine: RoutineFacts, order: list[Node], lanes: Lanes, loop: Loop[Node] | None) -> Outcome:
         outcome = Outcome()
-        arrivals: dict[Node, list[tuple[Edge, Mask]]] = defaultdict(list)
-        for node in order:
-            mask = None
-            if node is not order[0]:
-                if not (arrived := arrivals.get(node)):
-                    continue
-                mask = _union([mask for _, mask in arrived])
-                lanes.update(
-                    zip(node.phis, _merged(lanes, [(edge.sources, mask) for edge, mask in arrived]), strict=True)
-                )
+        for node, mask in outcome.arrivals(order, lanes):
             if node in routine.loop_at and routine.loop_at[node] is not loop:
                 leaving = self._loop(routine, routine.of(routine.loop_at[node]), lanes, mask)
             else:
                 self._node(routine, node, lanes, mask)
-                leaving = _branch(node, lanes, mask)
-                outcome.returns += [(node, mask)] * (not node.edges)
-            for edge, taking in leaving:
-                if loop and edge.target is loop.header:
-                    outcome.repeats.append((edge, taking))
-                elif loop and edge.target not in loop.blocks:
-                    outcome.exits.append((edge, taking))
-                else:
-                    arrivals[edge.target].append((edge, taking))
+                leaving = branch(node, lanes, mask)
+            outcome.route(node, mask, leaving, loop)
         return outcome
 
     def _loop(self, routine: RoutineFacts, facts: LoopFacts, lanes: Lanes, mask: Mask) -> list[tuple[Edge, Mask]]:
@@ -176,7 +133,7 @@ class Batch:
                     live_out[register] = put(old, active, pick(done.lanes.get(register, 0), done.last), lanes.width)
             if not running.any():
                 lanes.update(live_out)
-                return [(edge, _union([taken])) for edge, taken in exits.items()]
+                return [(edge, union([taken])) for edge, taken in exits.items()]
             rounds, work, blind = rounds + 1, work + done.lanes.width, min(2 * blind, 2 * int(done.trips.max()))
             if rounds > 32 + work // _LANES_WORTH_A_ROUND:
                 raise BatchRefused
@@ -205,7 +162,7 @@ class Batch:
     def _touch(self, routine: RoutineFacts, op: Op, lanes: Lanes, mask: Mask, chosen: Ints | None) -> None:
         active = 1 if op.kind == "check" else lanes[op.args[-1]]
         if not isinstance(active, int):
-            chosen = chosen_by(_union([(active != 0) if mask is None else mask & (active != 0)]))
+            chosen = chosen_by(union([(active != 0) if mask is None else mask & (active != 0)]))
         count = lanes.width if chosen is None else len(chosen)
         if not count or (isinstance(active, int) and not active):
             lanes.update(dict.fromkeys(op.outs, 0))
@@ -243,26 +200,9 @@ class Batch:
         self._calling.append(callee)
         returns = self._region(callee, callee.order, inner, None).returns
         self._calling.pop()
-        results = _merged(inner, [(node.results, mask) for node, mask in returns])
+        results = merged(inner, [(node.results, mask) for node, mask in returns])
         lanes.update(
             (out, put(0, chosen, result, lanes.width)) for out, result in zip(call.outs, results, strict=False)
         )
         if inner.events.items:
             lanes.events.add(Nested(chosen, np.ones(inner.width, np.int64), inner.events))
-
-
-def _branch(node: Node, lanes: Lanes, mask: Mask) -> list[tuple[Edge, Mask]]:
-    if node.selector is None:
-        return [(edge, mask) for edge in node.edges]
-    selector = lanes[node.selector]
-    if isinstance(selector, int):
-        return [(node.edges[node.cases.index(selector) + 1 if selector in node.cases else 0], mask)]
-    rest = np.ones(lanes.width, bool) if mask is None else mask
-    taken = []
-    for case, edge in zip(node.cases, node.edges[1:], strict=True):
-        matching = rest & (selector == np.uint64(case))
-        rest = rest ^ matching
-        taken.append((edge, matching))
-    return [
-        (edge, _union([lanes_taking])) for edge, lanes_taking in (*taken, (node.edges[0], rest)) if lanes_taking.any()
-    ]

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from layoutviz.engine.kernel import PAGE_ALIGNMENT
-from layoutviz.engine.launch import work_item_query
 from layoutviz.engine.tracing.plan import Op
 from layoutviz.engine.tracing.synthetic import float_table, scramble
 from layoutviz.engine.tracing.unknowns import MALLOC_ALIGNMENT
+from layoutviz.engine.work_items import work_item_query
 from layoutviz.errors import InputError
 from layoutviz.ir.types import PTR, FloatType, PointerType
 
@@ -57,8 +57,7 @@ class Externals:
     def __init__(self, memory: Memory) -> None:
         self.memory, self.kernel = memory, memory.kernel
         self.assumed: dict[str, str] = {}  # each unknown function that was called: what its result was taken to be
-        self.is_gpu_kernel = False
-        self.work_item = next(self.kernel.launch.work_items())
+        self.orders_atomics = False  # some address or branch depends on which lane's atomic update came first
         self._draws = 0
 
     def _never_returns(self, call: Op) -> bool:
@@ -82,10 +81,8 @@ class Externals:
             return (self._allocate(call, kind, arguments),)
         if not call.outs and self._never_returns(call):
             raise InputError(f"the code stops by calling {name}; are its arguments and data right?")
-        if (query := work_item_query(name)) is not None:
-            self.is_gpu_kernel = True
-            axis = arguments[0] if arguments else "xyz".find(name[-1])
-            return (self.work_item.answer(query, axis),) if call.outs and query else ()
+        if work_item_query(name) is not None:  # a barrier, or a query whose answer is not needed
+            return (0,) * len(call.outs)
         if kind == "harmless" or (kind == "random" and not call.outs):
             return (0,) * len(call.outs)
         value, said = self._result(call, kind) if call.outs else (0, "")

@@ -87,10 +87,7 @@ class Interpreter:
 
     def run(self) -> Iterator[Log | Events]:
         try:
-            registers = self.machine.entry_registers(self._root)
-            for work_item in self.machine.kernel.launch.work_items():
-                self.machine.externals.work_item = work_item
-                yield from self._run(registers.copy())
+            yield from self._run(self.machine.entry_registers(self._root))
         except ProgramExit:
             pass
         except (InputError, ZeroDivisionError) as error:

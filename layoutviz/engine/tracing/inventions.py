@@ -13,11 +13,12 @@ from layoutviz.engine.arrays import Array, Bools, Ints, Words
 from layoutviz.engine.trace import Checkpoint, Trace
 from layoutviz.engine.tracing.emitter import leaves
 from layoutviz.engine.tracing.externals import Externals, allocates, kind_of
-from layoutviz.engine.tracing.interpreter import Interpreter, Tuning
+from layoutviz.engine.tracing.interpreter import Tuning
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Memory
 from layoutviz.engine.tracing.objects import MemoryObject
 from layoutviz.engine.tracing.plan import Op, RestartNeeded
+from layoutviz.engine.tracing.runner import run
 from layoutviz.engine.tracing.unknowns import Unknowns
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
@@ -58,7 +59,7 @@ def inventions_of(trace: Trace, checkpoint: Checkpoint) -> Inventions:
         root = machine.facts(kernel.function, False)
         try:
             if root.routine.reads_memory or trace.assumptions:
-                for _ in Interpreter(machine, Tuning()).run():
+                for _ in run(machine, Tuning()):
                     checkpoint()
             else:
                 machine.entry_registers(root)

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from layoutviz.analysis.accesses import is_marker, is_maths_call, references, touches_no_memory
 from layoutviz.analysis.loops import ControlFlow
-from layoutviz.engine.launch import work_item_query
 from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.tracing.externals import allocates, needs_arguments
 from layoutviz.engine.tracing.liveness import Liveness
@@ -17,6 +16,7 @@ from layoutviz.engine.tracing.lower_memory import lower_memory
 from layoutviz.engine.tracing.plan import Edge, Node, Op, Routine, Site
 from layoutviz.engine.tracing.ranges import RangeTests
 from layoutviz.engine.tracing.skipped import skipped_blocks
+from layoutviz.engine.work_items import work_item_query
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v

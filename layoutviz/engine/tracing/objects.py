@@ -15,6 +15,7 @@ from layoutviz.ir.module import GlobalVariable
 MAX_OBJECTS = 1 << 18
 _ABSOLUTE_REGION = 1 << 24
 _NULL_PAGE = 4096
+_FIRST_COPIES = 1 << 62
 
 
 @dataclass(eq=False)
@@ -49,6 +50,7 @@ class Objects:
         self._first_window = self._next_window = 0x4000_0000 if self._narrow else 1 << 48
         self._unbounded = 0
         self._names: Counter[str] = Counter()
+        self._copies: dict[MemoryObject, MemoryObject] = {}
         self._placed: dict[str, MemoryObject] = {}
         for extent, address in placed or ():
             known = self._placed[extent.name] = MemoryObject(extent.name, extent.kind, address)
@@ -91,6 +93,14 @@ class Objects:
         if self._next_window > (0xE000_0000 if self._narrow else 1 << 62):
             raise InputError("the objects do not fit the address space")
         return start, self._next_window
+
+    def copies(self, slot: MemoryObject, count: int) -> MemoryObject:
+        """Room for each work-item's own contents of a stack slot. No access has its addresses."""
+        if slot not in self._copies:
+            address, size = _FIRST_COPIES + (len(self._copies) << 44), count * (slot.size or 0)
+            self._copies[slot] = MemoryObject(slot.name, "copies", address, size, family=(slot.family, "copies"))
+            self._register(self._copies[slot], address, address + size)
+        return self._copies[slot]
 
     def at(self, address: int) -> MemoryObject | None:
         number = self.map.owner(address)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from layoutviz.engine.tracing.loop_facts import LoopFacts
@@ -19,7 +20,7 @@ class Watchdog:
         self._comparisons = facts.comparisons
         self._looks: list[tuple[int, list[int]]] = []
 
-    def gives_up(self, iterations: int, registers: list[int]) -> bool:
+    def gives_up(self, iterations: int, registers: Sequence[int] | Mapping[int, int]) -> bool:
         gaps = [abs(signed(registers[op.args[0]] - registers[op.args[1]], op.bits)) for op in self._comparisons]
         self._looks.append((iterations, gaps))
         if len(self._looks) < LOOKS_PER_LIMIT or iterations <= _DOUBLING_ITERATIONS:

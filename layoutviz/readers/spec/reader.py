@@ -22,8 +22,7 @@ from layoutviz.readers.spec.declarations import Declarations
 from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
 from layoutviz.readers.spec.statements import lower_kernel
 from layoutviz.schema import check_version, convert
-
-_ADDRESS_SPACES = {"private": 0, "global": 1, "constant": 2, "local": 3, "region": 4}  # as in SPIR and AMDIL
+from layoutviz.targets.instruction_set_format import instruction_set_of
 
 
 class _Kernel(msgspec.Struct):
@@ -50,7 +49,8 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
     on_gpu = any(f"{query}(" in code for query in WORK_ITEM_QUERIES)
     module.types = {name: struct.type for name, struct in declared.structs.items()}
     for name, array in declared.arrays.items():
-        space = f"addrspace({_ADDRESS_SPACES[array.space]})" if on_gpu and array.space != "private" else ""
+        number = instruction_set_of(triple).space_number(array.space)
+        space = f"addrspace({number})" if on_gpu and number and array.space != "private" else ""
         align = min(array.align or 64, 64)  # padding may move it by whole cache lines
         zeros = ConstantWord(array.type, "zeroinitializer")
         module.globals[name] = GlobalVariable(name, array.type, zeros, prefix=space, suffix=f", align {align}")

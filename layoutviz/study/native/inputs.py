@@ -9,7 +9,6 @@ import numpy as np
 
 from layoutviz.engine.arrays import Array
 from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.launch import work_item_query
 from layoutviz.engine.trace import PlacedObject
 from layoutviz.engine.tracing.inventions import inventions_of
 from layoutviz.errors import InputError
@@ -24,7 +23,6 @@ from layoutviz.units import format_size
 
 MOST_BYTES = 1 << 29
 _LIBRARY_VARIABLE = re.compile(r"(__)?std(in|out|err)p?|_ZSt\d.*|_ZT[VIST].*")
-_LOCAL_SPACE = 3
 
 
 @dataclass(frozen=True)
@@ -37,11 +35,6 @@ class Input:
 def variables_of(kernel: Kernel) -> dict[str, GlobalVariable]:
     """By object name."""
     return {kernel.global_names.get(symbol, symbol): variable for symbol, variable in kernel.module.globals.items()}
-
-
-def gpu_built_ins(kernel: Kernel) -> dict[str, str]:
-    called = {i.callee for f in kernel.module.reachable_from(kernel.function) for i in f.instructions() if i.callee}
-    return {name: query for name in called if (query := work_item_query(name)) is not None}
 
 
 class Inputs:
@@ -63,10 +56,8 @@ class Inputs:
         self.inventions = inventions_of(self.trace, evaluation.before.checkpoint)
         self.types = accessed_types(self.trace)
         self.objects = {each.name: self._input(each) for each in held}
-        self.is_gpu_kernel = bool(gpu_built_ins(self.kernel)) or self.kernel.launch.size > 1
-        pointers = {name: variable.address.type for name, variable in self._variables.items()}
-        pointers |= {self.kernel.argument_name(n): each.type for n, each in enumerate(self.kernel.function.arguments)}
-        self.local = {name for name, type_ in pointers.items() if type_ == t.PointerType(_LOCAL_SPACE)}
+        self.is_gpu_kernel = self.kernel.launch is not None
+        self.local = {name for name, space in self.kernel.object_spaces.items() if space == "local"}
 
     def _is_left_in_place(self, placed: PlacedObject) -> bool:
         """The stack, the C library's variables, and tables that hold distances from themselves."""

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from math import prod
-
 import numpy as np
 
-from layoutviz.engine.launch import MOST_WORK_ITEMS
 from layoutviz.engine.trace import PlacedObject
 from layoutviz.engine.tracing.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.tracing.inventions import Pointer, external_kind, inventions_of
 from layoutviz.engine.tracing.operations import float_bits
+from layoutviz.engine.work_items import built_ins
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
@@ -18,12 +16,14 @@ from layoutviz.llvm.execute import Program
 from layoutviz.llvm.harness import Replay, Wiring, harness
 from layoutviz.llvm.work_groups import WorkGroups
 from layoutviz.study.native.arena import Arena, Block
-from layoutviz.study.native.inputs import Inputs, gpu_built_ins, variables_of
+from layoutviz.study.native.inputs import Inputs, variables_of
 from layoutviz.study.native.seeding import seeded
 
 SUBJECTS = "the code before the passes", "the code after the passes"
 _SPARE_BYTES = 1 << 16  # stands for each allocation that the traced code never touches
 _WORD = 8
+
+_MOST_WORK_ITEMS = 1 << 16  # they run one at a time
 
 
 class Side:
@@ -93,7 +93,7 @@ class Side:
             initialised,
             self._replays(),
             [name for name in module.functions if external_kind(name) == "harmless"],
-            gpu_built_ins(self.kernel),
+            built_ins(module, self.kernel.function),
         )
 
     def _arguments(self) -> list[int]:
@@ -140,8 +140,8 @@ class Side:
 
     def _work_groups(self, local: list[tuple[int, int]]) -> WorkGroups:
         launch = self.kernel.launch
-        if not (count := min(prod(launch.grid), MOST_WORK_ITEMS // prod(launch.block))):
-            raise InputError(f"a work-group of more than {MOST_WORK_ITEMS:,} work-items cannot be run")
+        assert launch
+        count = min(len(launch.traced_groups()[0]), _MOST_WORK_ITEMS // launch.group_size)
         return WorkGroups(launch.grid, launch.block, count, local)
 
 

@@ -1,0 +1,16 @@
+"""One cause of slowness."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # stride, evictions, capacity, unused, aliasing, straddling, tlb, banks or coalescing
+    message: str
+    level: str | None
+    cost: int  # the cycles that it accounts for, roughly
+    objects: list[str]
+    file: str | None = None
+    line: int | None = None
