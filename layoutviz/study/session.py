@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from layoutviz.engine.cache.hierarchy import lines_asked
-from layoutviz.engine.occupancy import Occupancy, occupancy
 from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile
@@ -25,6 +23,8 @@ from layoutviz.study.binding import Binding, Parameter
 from layoutviz.study.functions import FunctionInfo, choose_function, survey_functions
 from layoutviz.study.recorded import RecordedTrace
 from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
+from layoutviz.study.set_occupancy import SetOccupancy as SetOccupancy
+from layoutviz.study.set_occupancy import set_occupancy
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import find_target
 from layoutviz.targets.model import CacheLevel, Target
@@ -35,12 +35,6 @@ _WARP_ORDER = (
     "Work-groups reach the caches one after another, as if on one compute unit, and a group's warps take turns at each "
     "access. Local and private memory bypass the caches."
 )
-
-
-@dataclass(frozen=True)
-class SetOccupancy:
-    before: Occupancy
-    after: Occupancy
 
 
 def _version(source: Any) -> Hashable:
@@ -198,25 +192,4 @@ class Evaluation:
     def set_occupancy(
         self, level_name: str | None = None, window: int | None = None, first_window: int = 0
     ) -> SetOccupancy:
-        level = self.level(level_name)
-        is_tlb = level is self.target.tlb
-        chain = (level,) if is_tlb else self.target.caches[: self.target.caches.index(level) + 1]
-        if window is not None and window < 1:
-            raise UsageError("a window must be at least 1 access long")
-        width = window or self.before.counts(tlb=is_tlb)[len(chain) - 1].median_reuse_time or level.lines
-
-        def binned(stage: Stage) -> Occupancy:
-            accesses = stage.counts(tlb=is_tlb)[len(chain) - 1].accesses
-            return self.session.kept(
-                (stage, level, width, first_window),
-                lambda: occupancy(
-                    lines_asked(stage.cache_traffic(), chain),
-                    level,
-                    accesses,
-                    width,
-                    first_window,
-                    stage.accesses.objects,
-                ),
-            )
-
-        return SetOccupancy(binned(self.before), binned(self.after))
+        return set_occupancy(self, level_name, window, first_window)
