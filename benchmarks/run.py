@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-BENCHMARKS = ("opening", "engine", "advise", "padding", "merging", "lsr", "matmul")
+BENCHMARKS = ("opening", "engine", "advise", "padding", "merging", "lsr", "matmul", "launch")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BENCHMARKS:

@@ -134,9 +134,13 @@ class Context:
         """Drops the edits made so far, and takes the input of `other` in place of its own."""
         self._start_from(other._stage)
 
-    def cost(self) -> Cost:
-        """Simulates the code as it now stands."""
-        return self._result().cost
+    def cost(self, after: str = "") -> Cost:
+        """Simulates the code as it now stands, or as the pass `after`, written as for `--pass`, would leave it."""
+        if not after:
+            return self._result().cost
+        from layoutviz.plugin.pipeline import run_pass  # which makes contexts
+
+        return run_pass(after, self._result()).stage.cost
 
     def predicted_cost(self) -> Cost:
         """Quicker, and for ranking only: moves the input's addresses by the layouts and gaps stated so far."""

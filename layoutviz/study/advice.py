@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from layoutviz.errors import LayoutvizError
 from layoutviz.plugin.context import Change
 from layoutviz.plugin.discovery import plugins
+from layoutviz.plugin.options import parse_pass_text
 from layoutviz.plugin.pipeline import PassRun, suggestions
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.gpu_report import GPU_FIGURES, gpu_report
 from layoutviz.study.report import SCHEMA, change
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
@@ -27,14 +29,13 @@ class Suggestion:
     extra_bytes: int
     misses: dict[str, list[int]]  # level: before, after
     changes: list[Change]
+    gpu: dict[str, list[int]] = field(default_factory=dict)  # figure: before, after
 
     @property
     def effect(self) -> str:
-        moved = [
-            f"{level} misses {change(*counts)}"
-            for level, counts in self.misses.items()
-            if abs(counts[1] - counts[0]) * 200 > counts[0]
-        ]
+        figures = {name.replace("_", " "): counts for name, counts in self.gpu.items()}
+        figures |= {f"{level} misses": counts for level, counts in self.misses.items()}
+        moved = [f"{name} {change(old, new)}" for name, (old, new) in figures.items() if abs(new - old) * 200 > old]
         memory = f"{format_size(self.extra_bytes)} more memory" if self.extra_bytes > 0 else "no more memory"
         return "; ".join([f"cost {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", *moved, memory])
 
@@ -78,17 +79,28 @@ class AdviceJob:
 
 def advise(evaluation: Evaluation) -> Advice:
     """For the code as the evaluation's own passes leave it."""
-    stage, found = evaluation.after, []
-    for plugin in plugins() if stage.kernel else ():
-        text = plugin.name
-        try:
-            for text in suggestions(plugin.name, stage):
-                found.append(_suggestion(stage, evaluation.run(text, stage)))
-        except LayoutvizError as error:  # one broken pass must not cost the others' advice
-            found.append(Suggestion([], text, str(error), 0, 0, {}, []))
+    stage = evaluation.after
+    found = _tried(evaluation, stage, [])
+    best = max(found, key=lambda each: each.gain, default=None)
+    if stage.target.gpu and best and best.gain >= _LEAST_GAIN:  # there, a pad and wide accesses depend on each other
+        pairs = _tried(evaluation, stage, [evaluation.run(best.tried, stage)])
+        found += [pair for pair in pairs if pair.gain >= best.gain + _LEAST_GAIN]
     found.sort(key=lambda each: (-round(each.gain / _LEAST_GAIN), each.extra_bytes))
     helpful = [each for each in found if each.gain >= _LEAST_GAIN]
     return Advice(helpful, [each for each in found if each not in helpful], evaluation.assumptions)
+
+
+def _tried(evaluation: Evaluation, before: Stage, first: list[PassRun]) -> list[Suggestion]:
+    """Each pass's suggestions for the code as `first` leaves it."""
+    stage, found = first[-1].stage if first else before, []
+    done = {parse_pass_text(run.text)[0] for run in first}
+    for text in (plugin.name for plugin in plugins() if stage.kernel and plugin.name not in done):
+        try:
+            for text in suggestions(text, stage):  # noqa: B020 (an error names what was being tried)
+                found.append(_suggestion(before, [*first, evaluation.run(text, stage)]))
+        except LayoutvizError as error:  # one broken pass must not cost the others' advice
+            found.append(Suggestion([], text, str(error), 0, 0, {}, []))
+    return found
 
 
 def _bytes(stage: Stage) -> int:
@@ -96,16 +108,22 @@ def _bytes(stage: Stage) -> int:
     return sum(placed.bytes + stage.kernel.setup(placed.name).gap for placed in stage.trace.objects)
 
 
-def _suggestion(before: Stage, run: PassRun) -> Suggestion:
-    after = run.stage
-    said = [remark.message for remark in run.remarks if remark.kind == "applied"] or [r.message for r in run.remarks]
+def _suggestion(before: Stage, runs: list[PassRun]) -> Suggestion:
+    after, remarks = runs[-1].stage, [remark for run in runs for remark in run.remarks]
+    said = [remark.message for remark in remarks if remark.kind == "applied"] or [each.message for each in remarks]
     levels = zip(before.counts(classify=False), after.counts(classify=False), strict=True)
     return Suggestion(
-        [run.settled_text],
-        run.text,
+        [run.settled_text for run in runs],
+        ", then ".join(run.text for run in runs),
         " ".join(said[:3]) + f" And {len(said) - 3} more." * (len(said) > 3),
         1 - after.cost.total / before.cost.total if before.cost.total else 0,
         _bytes(after) - _bytes(before),
         {old.name: [before.scaled(old.misses), after.scaled(new.misses)] for old, new in levels},
-        list(run.changes),
+        [each for run in runs for each in run.changes],
+        _gpu_figures(before, after),
     )
+
+
+def _gpu_figures(before: Stage, after: Stage) -> dict[str, list[int]]:
+    reports = [gpu_report(stage, None) for stage in (before, after)]
+    return {name: [getattr(report, name) for report in reports] for name in GPU_FIGURES if before.target.gpu}

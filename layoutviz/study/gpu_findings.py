@@ -44,7 +44,8 @@ def _conflict(gpu: Gpu, sums: SiteRequests) -> str:
         is_one_word = sums.lane_stride == 0 and not gpu.banks.stores_broadcast
         return f"has {conflict}" + ", since its lanes store to one word" * is_one_word
     period = gpu.banks.count * gpu.banks.word
-    return f"has {conflict}, since it steps {abs(sums.lane_stride):,} B from lane to lane and banks repeat every {period} B"
+    step = abs(sums.lane_stride)
+    return f"has {conflict}, since it steps {step:,} B from lane to lane and the banks repeat every {period} B"
 
 
 def _spread(gpu: Gpu, sums: SiteRequests) -> str:

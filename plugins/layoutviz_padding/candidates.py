@@ -15,9 +15,15 @@ _MOST_SAMPLED_ROWS = 4096
 _NEIGHBOURS = 8  # rows that a stencil may keep in use at once
 
 
+def is_banked(context: Context, array: Array) -> bool:
+    return bool(context.target.gpu) and array.space in ("local", "region")
+
+
 class Candidates:
-    def __init__(self, context: Context, budget: float) -> None:
+    def __init__(self, context: Context, budget: float, banked_alignment: int = 1) -> None:
+        """Rows in a GPU's local memory grow by multiples of `banked_alignment` bytes."""
         self.context, self.budget, self.line = context, budget, context.target.caches[0].line
+        self._banked_alignment = banked_alignment
         self._levels = list(zip(context.target.caches, context.target.miss_penalties(), strict=True))
 
     def allowance(self, array: Array) -> int:
@@ -27,6 +33,8 @@ class Candidates:
 
     def row_unit(self, array: Array) -> int:
         """Rows grow by multiples of this many elements, so that aligned vector accesses stay aligned."""
+        if is_banked(self.context, array):
+            return lcm(self._banked_alignment, array.layout.element_bytes) // array.layout.element_bytes
         layout = self.context.module.data_layout
         needs = [
             min(a.instruction.align or 1, layout.store_size(a.reference.type))
@@ -50,15 +58,15 @@ class Candidates:
             for pads in product(*outer, rows)
             if any(pads) and padded(layout, pads).bytes - layout.bytes <= self.allowance(array)
         ]
-        # Rows that start on a line waste none, so among equals those come first.
-        return sorted(
-            fitting,
-            key=lambda pads: (
-                self._crowding(array, pads),
-                padded(layout, pads).stored[-1] * layout.element_bytes % self.line > 0,
-                padded(layout, pads).bytes,
-            ),
-        )
+        return sorted(fitting, key=lambda pads: self._rank(array, pads))
+
+    def _rank(self, array: Array, pads: tuple[int, ...]) -> tuple[int, ...]:
+        layout = padded(array.layout, pads)
+        if is_banked(self.context, array):  # which pad suits depends on the warp's shape, but it is a small one
+            return (layout.bytes,)
+        # Rows that start on a line waste none. On a GPU they also coalesce, which counts for more.
+        is_misaligned = layout.stored[-1] * layout.element_bytes % self.line > 0
+        return is_misaligned and bool(self.context.target.gpu), self._crowding(array, pads), is_misaligned, layout.bytes
 
     def _crowding(self, array: Array, pads: tuple[int, ...]) -> int:
         """The weighted lines beyond each set's fair share, when walking along each slower axis."""

@@ -10,12 +10,14 @@ from typing import Literal
 
 from layoutviz.plugin import Array, Context, Cost, Instruction, Option, Pass, inline_calls, option, types, values
 from layoutviz_padding import open64
+from layoutviz_padding.candidates import Candidates
 from layoutviz_padding.explain import explain
 from layoutviz_padding.obstacles import obstacle, visibility
 from layoutviz_padding.plan import Plan
 from layoutviz_padding.rewrite import padded
 from layoutviz_padding.search import Search
 from layoutviz_padding.uses import roots_of
+from layoutviz_padding.wide_accesses import weighed_against_wide_accesses
 
 _MANUAL = {"strategy": "manual"}
 _LARGEST = 1 << 24
@@ -24,7 +26,7 @@ _MOST_ARRAYS = 32  # with an object for each row or node, only the first get pad
 
 @dataclass(frozen=True)
 class Padding(Pass):
-    """Lengthens rows and moves arrays apart, so that their lines spread over the cache's sets."""
+    """Lengthens rows and moves arrays apart, so that accesses spread over cache sets and banks."""
 
     strategy: Literal["search", "open64", "manual"] = option(
         "search", "Simulate candidates, follow Open64's rules, or take the pads given."
@@ -114,6 +116,8 @@ class Padding(Pass):
     def _spaced(self, context: Context) -> list[Array]:
         """The arrays after which a gap would move another."""
         movable = [array for array in context.arrays.values() if not array.is_placed and array.kind != "absolute"]
+        if context.target.gpu:  # only these go through its caches
+            movable = [array for array in movable if array.space in ("generic", "global", "constant")]
         areas = [[array for array in movable if (array.kind == "stack") == on_stack] for on_stack in (False, True)]
         pairs = [pair for area in areas for pair in pairwise(area)][: _MOST_ARRAYS * self.inter]
         return [
@@ -172,8 +176,13 @@ class Padding(Pass):
         spaced, line = self._spaced(working), working.target.caches[0].line
         rival = self._by_open64(working, working.fork(), paddable, {})
         gaps = {array.name: (gap := rival.gaps.get(array.name, 0)) + -gap % line for array in spaced}
-        search = Search(working, paddable, spaced, self.budget / 100)
-        plan = search.run(Plan(rival.pads, gaps), confirm) if paddable or spaced else Plan()
+
+        def search(banked_alignment: int) -> Plan:
+            candidates = Candidates(working, self.budget / 100, banked_alignment)
+            return Search(candidates, paddable, spaced).run(Plan(rival.pads, gaps), confirm)
+
+        plan = search(1) if paddable or spaced else Plan()
+        plan = weighed_against_wide_accesses(working, told, plan, search)
         for array in paddable:
             for axis in range(1, len(array.layout.extents)):
                 told.chose(_pad_key(array, axis), plan.pads[array.name][axis] if array.name in plan.pads else 0)

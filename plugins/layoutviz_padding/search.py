@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from layoutviz.plugin import Array, Context, Cost
+from layoutviz.plugin import Array, Cost
 from layoutviz_padding.candidates import Candidates
 from layoutviz_padding.plan import Plan
 from layoutviz_padding.rewrite import padded
@@ -18,9 +18,9 @@ _WORK, _FEWEST_PLANS, _MOST_PLANS = 5_000_000, 10, 160
 
 
 class Search:
-    def __init__(self, context: Context, with_rows: Sequence[Array], spaced: Sequence[Array], budget: float) -> None:
-        self.context, self.with_rows, self.spaced = context, with_rows, spaced
-        self.candidates = Candidates(context, budget)
+    def __init__(self, candidates: Candidates, with_rows: Sequence[Array], spaced: Sequence[Array]) -> None:
+        context = self.context = candidates.context
+        self.candidates, self.with_rows, self.spaced = candidates, with_rows, spaced
         self.best = Plan()
         self._pads = {array.name: self.candidates.pads(array) for array in with_rows}
         self._predicted = {self.best: context.predicted_cost()}
@@ -75,11 +75,21 @@ class Search:
 
     def _keeps_limits(self, plan: Plan) -> bool:
         arrays = self.context.arrays
-        return all(
-            self._growth(arrays[name], plan) <= self.candidates.allowance(arrays[name])
-            and not pads[-1] % self.candidates.row_unit(arrays[name])
-            for name, pads in plan.pads.items()
-        ) and all(gap <= self._room(arrays[name], plan) for name, gap in plan.gaps.items())
+        return (
+            self._fits_local_memory(plan)
+            and all(
+                self._growth(arrays[name], plan) <= self.candidates.allowance(arrays[name])
+                and not pads[-1] % self.candidates.row_unit(arrays[name])
+                for name, pads in plan.pads.items()
+            )
+            and all(gap <= self._room(arrays[name], plan) for name, gap in plan.gaps.items())
+        )
+
+    def _fits_local_memory(self, plan: Plan) -> bool:
+        gpu, local = self.context.target.gpu, [own for own in self.context.arrays.values() if own.space == "local"]
+        growth = sum(self._growth(array, plan) for array in local)
+        limit = gpu.banks.size if gpu and growth else None
+        return limit is None or growth + sum(array.layout.bytes for array in local) <= limit
 
     def _bytes(self, plan: Plan) -> int:
         return sum(self._growth(array, plan) for array in self.context.arrays.values()) + sum(plan.gaps.values())

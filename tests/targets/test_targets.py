@@ -21,7 +21,7 @@ def test_each_bundled_size_has_a_source_or_is_marked(name):
 
 
 def test_set_counts_that_are_no_power_of_two():
-    assert len(bundled_names()) == 17
+    assert len(bundled_names()) == 22
     assert [find_target(name).caches[2].sets for name in ("skylake-server", "golden-cove")] == [36_864, 40_960]
 
 

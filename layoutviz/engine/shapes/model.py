@@ -17,6 +17,7 @@ from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Value
+from layoutviz.targets.instruction_set import Space
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Array:
     obstacle: str = ""  # why its rows cannot be moved apart
     literal_extents: bool = False  # some access cannot compute its extents, and has this run's numbers for them
     parameters: Parameters = field(default_factory=dict, repr=False)
+    space: Space = "generic"
 
     def in_copy(self, twins: Mapping[Any, Any]) -> Array:
         parameters = {twins.get(symbol, symbol): value for symbol, value in self.parameters.items()}

@@ -16,11 +16,13 @@ from layoutviz.analysis.evolution import Evolution, base_of
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
+from layoutviz.engine.gpu.warps import space_of_object
 from layoutviz.engine.kernel import ArrayLayout
 from layoutviz.engine.shapes.confirm import confirm
 from layoutviz.engine.shapes.model import Array, ArrayAccess
 from layoutviz.engine.shapes.observe import Observer, Range
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.engine.work_items import work_item_query
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
@@ -41,6 +43,12 @@ def recover_arrays(
 
 def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
     return any(symbol not in parameters for symbol in polynomial.symbols)
+
+
+def _within_a_group(offset: Polynomial) -> Polynomial:
+    """The step from one work-group to the next is a tile's, not a row's."""
+    calls = (symbol for symbol in offset.symbols if isinstance(symbol, Instruction) and symbol.callee)
+    return offset.substitute({call: Polynomial() for call in calls if work_item_query(call.callee) == "group_id"})
 
 
 class _Recovery:
@@ -155,7 +163,11 @@ class _Recovery:
         pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
         if not pitches and not stated:
             covered = sum(self.layout.store_size(access.reference.type or element) for access in followed)
-            pitches = choose_pitches([access.offset for access in followed if access.offset], parameters, size, covered)
+            offsets = [access.offset for access in followed if access.offset]
+            pitches = choose_pitches(list(map(_within_a_group, offsets)), parameters, size, covered)
+            if not pitches and (launch := self.kernel.launch):  # each group may have a row of its own
+                one_turn = launch.group_size * max(covered, size)
+                pitches = [own for own in choose_pitches(offsets, parameters, size, covered) if own > 2 * one_turn][:1]
             column_walks = choose_pitches(list(map(self._inner_loop_unrolled, followed)), parameters, size, covered)
             pitches = pitches or [pitch for pitch in column_walks if pitch >= 4 * covered]
         extents = tuple(outer // inner for inner, outer in pairwise([size, *pitches]))[::-1]
@@ -254,6 +266,7 @@ class _Recovery:
             array,
             name=placed.name,
             kind=placed.extent.kind,
+            space=space_of_object(self.trace, placed),
             address=placed.address,
             is_placed=setup.address is not None,
             layout=layout,
