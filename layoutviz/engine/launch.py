@@ -7,6 +7,7 @@ from math import prod
 
 Triple = tuple[int, int, int]
 MOST_GROUP_SIZE = 1 << 14
+DEFAULT_LANES = 32
 _SAMPLED_STRETCHES = 4
 
 
@@ -17,6 +18,7 @@ class Launch:
     grid: Triple = (1, 1, 1)  # work-groups
     block: Triple = (1, 1, 1)  # work-items in each
     sampled: int | None = None  # how many groups are traced, if not all
+    lanes: int = DEFAULT_LANES  # in a warp, for code that asks
 
     @property
     def groups(self) -> int:

@@ -9,6 +9,8 @@ from itertools import count
 from layoutviz.analysis.accesses import references
 from layoutviz.ir.module import Module
 
+Triple = tuple[int, int, int]
+
 
 @dataclass(frozen=True)
 class DeclaredArray:
@@ -28,6 +30,8 @@ class Program:
     parameters: Mapping[str, int | float] = field(default_factory=dict)  # a spec's, as used
     arrays: Mapping[str, DeclaredArray] | None = None  # only a spec has them; it is a whole program
     sources: Mapping[str, str] = field(default_factory=dict)  # the texts that locations refer to, where at hand
+    grid: Triple | None = None  # a spec's own launch
+    block: Triple | None = None
 
 
 def number_accesses(module: Module) -> None:

@@ -18,6 +18,7 @@ from layoutviz.engine.arrays import Array, Bools, Ints
 from layoutviz.engine.cache import hierarchy
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.engine.launch import Triple
 from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
@@ -30,7 +31,7 @@ from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
 from layoutviz.study.report import LevelReport, Report
 from layoutviz.study.session import Session, SetOccupancy
-from layoutviz.study.settings import Settings, parse_number
+from layoutviz.study.settings import Settings, parse_extents, parse_number
 from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 from layoutviz.targets.model import parse_caches
@@ -144,6 +145,9 @@ def load(
     code: str | None = None,
     compiler_flags: Sequence[str] = (),
     loop_limit: int = DEFAULT_LOOP_LIMIT,
+    grid: int | Sequence[int] | None = None,
+    block: int | Sequence[int] | None = None,
+    all_groups: bool = False,
 ) -> Study:
     """Opens a file, or named NumPy arrays with `code` in the kernel language. Raises `LayoutvizError`."""
     session = Session()
@@ -170,8 +174,15 @@ def load(
             (),
             tuple(compiler_flags),
             loop_limit,
+            _extents("grid", grid),
+            _extents("block", block),
+            all_groups,
         ),
     )
+
+
+def _extents(name: str, given: int | Sequence[int] | None) -> Triple | None:
+    return None if given is None else parse_extents(name, ",".join(map(str, np.ravel(given))))
 
 
 def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classify: bool = False) -> Simulation:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
-from layoutviz.engine.kernel import PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
+from layoutviz.engine.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
 from layoutviz.engine.trace import Checkpoint, not_given
 from layoutviz.errors import EndlessError, InputError, UsageError, unknown
 from layoutviz.ir import types as t
@@ -16,11 +17,13 @@ from layoutviz.readers.program import Program
 from layoutviz.study import defaults
 from layoutviz.study.data import with_data
 from layoutviz.study.functions import FunctionInfo, demangled
-from layoutviz.study.launches import launch_assumptions, launch_for, sampled
+from layoutviz.study.launches import Launches, sampled
 from layoutviz.study.settings import Number, Settings
 from layoutviz.targets.model import Target
 
 _ENOUGH_ACCESSES = 200  # defaults under which the code does less are a last resort
+_LEAST_SIZE = 32  # a smaller argument is hardly what a launch covers
+_MOST_ATTEMPTS = 40
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Binding:
         self._aliases: dict[str, str] = {}  # every spelling of an object or argument: its name
         kernel = self._named_kernel()
         self._given, self._fields = self._split_arguments(kernel)
+        self._launches = Launches(kernel, program, settings, target)
         self.untraced = Stage(
             replace(
                 kernel,
@@ -49,7 +53,7 @@ class Binding:
                 fields=self._fields,
                 setups=self._setups(),
                 loop_limit=settings.loop_limit,
-                launch=launch_for(kernel, settings),
+                launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),
             ),
             target,
             checkpoint,
@@ -127,22 +131,49 @@ class Binding:
     def _attempts(self) -> Iterator[Stage]:
         kernel = self.untraced.kernel
         assert kernel
-        if self.program.arrays is not None:
+        launches = self._launches
+        if self.program.arrays is not None and not launches.is_guessed:
             yield self.untraced
             return
-        for size, guesses in defaults.candidates(
-            kernel.module, self.function, kernel.argument_names, self.chosen.total_depth
-        ):
-            yield Stage(
-                replace(kernel, arguments=guesses | self._given, default_size=size), self.target, self._checkpoint
-            )
+        for size, arguments, extents in self._spec_sizes() if self.program.arrays is not None else self._sizes(kernel):
+            for launch in launches.candidates(extents):
+                attempt = replace(kernel, arguments=arguments, default_size=size, launch=launch)
+                yield Stage(attempt, self.target, self._checkpoint, self.program.arrays is not None)
+
+    def _spec_sizes(self) -> Iterator[tuple[int, dict[int, Number], list[int]]]:
+        """A work-item for each element of the first array in global memory, or failing that for fewer."""
+        kernel = self.untraced.kernel
+        assert kernel
+        names = sorted(kernel.module.globals, key=lambda name: kernel.object_spaces[name] != "global")
+        extents = [*t.array_extents(kernel.module.globals[names[0]].value_type)[1][::-1], 1, 1][:3]
+        for halvings in range(1 if self._launches.grid else max(extents).bit_length()):
+            yield kernel.default_size, {}, [max(extent >> halvings, 1) for extent in extents]
+
+    def _sizes(self, kernel: Kernel) -> Iterator[tuple[int, dict[int, Number], list[int]]]:
+        """A size, all scalars, and how many work-items they call for along each axis."""
+        launches = self._launches
+        depth = self.chosen.total_depth + launches.axes * (launches.axes > 1)
+        launched = (
+            [a * b for a, b in zip(launches.grid, launches.block, strict=True)]
+            if launches.grid and launches.block
+            else []
+        )
+        given = [int(self._given[position]) for position in launches.bounds.values() if position in self._given]
+        first = next(iter(given + launched), None)
+        for size, guesses in defaults.candidates(kernel.module, self.function, kernel.argument_names, depth, first):
+            if launched and size == first:
+                guesses |= {position: launched[axis] for axis, position in launches.bounds.items()}
+            arguments = guesses | self._given
+            stated = [int(value) for value in self._given.values() if isinstance(value, int) and value >= _LEAST_SIZE]
+            usual = stated[0] if stated else size
+            yield size, arguments, [int(arguments.get(launches.bounds.get(axis, -1), usual)) for axis in range(3)]
 
     @cached_property
     def stage(self) -> Stage:
         """With the first set of defaults under which the code runs, and stays inside its arrays."""
         failure: InputError | None = None
         fallback: Stage | None = None
-        for stage in self._attempts():
+        for stage in islice(self._attempts(), _MOST_ATTEMPTS):
             assert stage.kernel
             try:
                 if not self.settings.all_groups:
@@ -164,7 +195,7 @@ class Binding:
     def _may_depend_on_defaults(self, stage: Stage) -> bool:
         assert stage.kernel
         has_pointers = any(isinstance(argument.type, t.PointerType) for argument in self.function.arguments)
-        return has_pointers or bool(stage.kernel.arguments.keys() - self._given.keys())
+        return has_pointers or self._launches.is_guessed or bool(stage.kernel.arguments.keys() - self._given.keys())
 
     def _guessed(self, stage: Stage) -> frozenset[int]:
         assert stage.kernel
@@ -200,7 +231,7 @@ class Binding:
     def assumptions(self) -> list[str]:
         kernel = self.stage.kernel
         assert kernel
-        return launch_assumptions(kernel.launch, self.settings) + [
+        return self._launches.assumptions(kernel.launch) + [
             not_given(kernel.argument_name(position), kernel.arguments[position])
             for position in sorted(self._guessed(self.stage))
         ]

@@ -27,7 +27,7 @@ _BY_NAME: dict[Role, str] = {
 
 
 def candidates(
-    module: Module, function: Function, names: Sequence[str], depth: int
+    module: Module, function: Function, names: Sequence[str], depth: int, first_size: int | None = None
 ) -> Iterator[tuple[int, dict[int, int | float]]]:
     """A size, and a value for each scalar by position; the first set with which the code runs is the default."""
     roles = _roles(module, function, names)
@@ -42,6 +42,7 @@ def candidates(
     size = min(
         _SIZE_BY_DEPTH[min(max(depth, 0), len(_SIZE_BY_DEPTH) - 1)], *_declared_rows(function), _SIZE_BY_DEPTH[0]
     )
+    size = max(first_size or size, 2)
     while size >= 2:
         for length in (size, size * size) if "length" in roles.values() and size <= 512 else (size,):
             values = {"size": size, "start": 0, "step": 1, "tile": max(size // 8, 2), "repeats": _REPEATS, "one": 1}

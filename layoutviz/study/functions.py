@@ -9,6 +9,7 @@ from layoutviz.analysis.loops import control_flow
 from layoutviz.errors import UsageError, unknown
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.module import Function, Module
+from layoutviz.ir.names import quote
 
 _DEEPEST_CALLS = 50
 
@@ -37,6 +38,20 @@ class FunctionInfo:
     total_depth: int  # with the loops of the functions that it calls
 
 
+def is_kernel(module: Module, function: Function) -> bool:
+    """An entry point on a GPU."""
+    return bool(re.search(r"\b(spir|amdgpu|ptx)_kernel\b", function.prefix)) or "kernel" in annotations(
+        module, function
+    )
+
+
+def annotations(module: Module, function: Function) -> dict[str, int]:
+    """What older releases of LLVM say of a CUDA function in metadata."""
+    nodes = (module.metadata.get(key, "") for key in re.findall(r"!\d+", module.metadata.get("!nvvm.annotations", "")))
+    own = " ".join(node for node in nodes if f"@{quote(function.name)}," in node)
+    return {key: int(value) for key, value in re.findall(r'!"(\w+)", i32 (\d+)', own)}
+
+
 def survey_functions(module: Module) -> list[FunctionInfo]:
     """The defined functions, the likeliest kernel first."""
     defined = [function for function in module.functions.values() if function.blocks]
@@ -59,7 +74,8 @@ def survey_functions(module: Module) -> list[FunctionInfo]:
             re.match(r"_ZN?K?S[tsa]|__", function.name)
         )
         own = not from_library and total_depth(function) > 0
-        return own, depths[function], total_depth(function), not function.prefix.startswith(("internal", "linkonce"))
+        is_public = not function.prefix.startswith(("internal", "linkonce"))
+        return is_kernel(module, function), own, depths[function], total_depth(function), is_public
 
     debug_info = DebugInfo(module)
     found = []

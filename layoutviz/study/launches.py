@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.launch import MOST_GROUP_SIZE, Launch
+from layoutviz.engine.launch import DEFAULT_LANES, MOST_GROUP_SIZE, Launch
 from layoutviz.engine.trace import Checkpoint, Trace
-from layoutviz.engine.work_items import built_ins
+from layoutviz.engine.work_items import WARP_QUERIES, built_ins
 from layoutviz.errors import UsageError
+from layoutviz.readers.program import Program
+from layoutviz.study.functions import is_kernel
+from layoutviz.study.launch_hints import axes_asked, bounding_arguments, likely_blocks, required_block
 from layoutviz.study.settings import Settings
+from layoutviz.targets.model import Target
 
 MOST_EXACT_ACCESSES = 1 << 22
 _SAMPLED_ACCESSES = 1 << 20
@@ -17,14 +22,53 @@ _MOST_WORK_ITEMS = 1 << 48
 _PROBED_GROUPS = 4
 
 
-def launch_for(kernel: Kernel, settings: Settings) -> Launch | None:
-    """None for code that is no GPU kernel."""
-    if not (settings.grid or settings.block or built_ins(kernel.module, kernel.function)):
-        return None
-    launch = Launch(settings.grid or (1, 1, 1), settings.block or (1, 1, 1))
-    if launch.group_size > MOST_GROUP_SIZE or launch.groups * launch.group_size > _MOST_WORK_ITEMS:
-        raise UsageError(f"a launch can have {MOST_GROUP_SIZE:,} work-items in a group, and 2^48 in all")
-    return launch
+class Launches:
+    """What was given of a launch, and guesses for the rest."""
+
+    def __init__(self, kernel: Kernel, program: Program, settings: Settings, target: Target) -> None:
+        self._kernel, self._target = kernel, target
+        self.grid, self.block = settings.grid or program.grid, settings.block or program.block
+        self._queries = set(built_ins(kernel.module, kernel.function).values())
+        self._is_kernel = bool(self.grid or self.block or self._queries or is_kernel(kernel.module, kernel.function))
+        self.is_guessed = self._is_kernel and not (self.grid and self.block)
+        stated = (axis + 1 for given in (self.grid, self.block) if given for axis in range(3) if given[axis] > 1)
+        self.axes = max([axes_asked(kernel), *stated]) if self._is_kernel else 0
+        self.bounds = bounding_arguments(kernel) if self._is_kernel else {}
+
+    def candidates(self, extents: Sequence[int]) -> Iterator[Launch | None]:
+        """The likeliest first, each with a work-item for every element of `extents`. None for code for a CPU."""
+        if not self._is_kernel:
+            yield None
+            return
+        for block in [self.block] if self.block else likely_blocks(self._kernel, self.axes, extents):
+            x, y, z = (max(-(-extents[axis] // block[axis]), 1) if axis < self.axes else 1 for axis in range(3))
+            gpu = self._target.gpu
+            launch = Launch(self.grid or (x, y, z), block, lanes=gpu.lanes if gpu else DEFAULT_LANES)
+            if launch.group_size > MOST_GROUP_SIZE or launch.groups * launch.group_size > _MOST_WORK_ITEMS:
+                raise UsageError(f"a launch can have {MOST_GROUP_SIZE:,} work-items in a group, and 2^48 in all")
+            yield launch
+
+    def assumptions(self, launch: Launch | None) -> list[str]:
+        if launch is None:
+            return []
+        parts = [("grid", "work-groups", self.grid, launch.grid)]
+        if not required_block(self._kernel):
+            parts.append(("block", "work-items", self.block, launch.block))
+        found = [
+            f"the {flag} was not given, so it is {'×'.join(map(str, used[: self.axes or 1]))} {what}; set it with --{flag}"
+            for flag, what, given, used in parts
+            if not given
+        ]
+        if not self._target.gpu and self._queries & WARP_QUERIES:
+            found.append(
+                f"the code asks about its warp, which is taken to have {launch.lanes} lanes; choose a GPU target"
+            )
+        if launch.sampled:
+            found.append(
+                f"{launch.sampled:,} of the {launch.groups:,} work-groups are sampled, and the counts scaled up; "
+                "--all-groups traces every one"
+            )
+        return found
 
 
 def sampled(kernel: Kernel, checkpoint: Checkpoint) -> Kernel:
@@ -37,17 +81,3 @@ def sampled(kernel: Kernel, checkpoint: Checkpoint) -> Kernel:
     if per_group * launch.groups <= MOST_EXACT_ACCESSES:
         return kernel
     return replace(kernel, launch=replace(launch, sampled=max(_SAMPLED_ACCESSES // per_group, 2)))
-
-
-def launch_assumptions(launch: Launch | None, settings: Settings) -> list[str]:
-    if launch is None:
-        return []
-    found = []
-    if not (settings.grid or settings.block):
-        found.append("this is a GPU kernel, traced as a single work-item; give its launch with --grid and --block")
-    if launch.sampled:
-        found.append(
-            f"{launch.sampled:,} of the {launch.groups:,} work-groups are sampled, and the counts scaled up; "
-            "--all-groups traces every one"
-        )
-    return found

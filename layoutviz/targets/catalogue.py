@@ -12,7 +12,8 @@ from layoutviz.targets.host import host_target
 from layoutviz.targets.model import Target
 from layoutviz.targets.toml_format import parse_target
 
-DEFAULT_TARGET = "zen4"
+DEFAULT_TARGET = "auto"  # by the input
+DEFAULT_CPU, DEFAULT_GPU = "zen4", "nvidia-a100"
 _FOLDER = files("layoutviz_data") / "targets"
 
 
@@ -27,6 +28,8 @@ def _bundled(name: str) -> Target:
 
 def find_target(name_or_path: str) -> Target:
     name, path = name_or_path.lower(), Path(name_or_path)
+    if name == DEFAULT_TARGET:  # with no input to go by
+        return _bundled(DEFAULT_CPU)
     if name == "host":
         return host_target(_bundled)
     if name in bundled_names():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal, get_args
@@ -34,6 +35,8 @@ class _InstructionSet(msgspec.Struct):
 
     based_on: str = ""
     architectures: tuple[str, ...] = ()
+    cpus: str = ""  # a pattern for the `target-cpu` of code that this file suits better than its architecture's
+    default_target: str = ""  # for a GPU's code
     registers: Positive | None = None
     register_bits: Positive | None = None
     immediates: tuple[int, int] | None = None
@@ -67,6 +70,15 @@ def name_for(triple: str) -> str:
     )
 
 
+def gpu_target_for(triple: str, cpu: str = "") -> str | None:
+    """The bundled target for code with this triple; None unless that is a GPU's."""
+    own = name_for(triple)
+    variants = (file.table for file in _files().values() if file.table.get("based_on") == own)
+    table = next((each for each in variants if cpu and re.fullmatch(each.get("cpus", ""), cpu)), _files()[own].table)
+    name: str | None = table.get("default_target")
+    return name
+
+
 @cache
 def instruction_set_of(triple: str) -> InstructionSet:
     """The bundled description of a triple's architecture."""
@@ -86,7 +98,7 @@ def read_instruction_set(reader: FigureReader, stated: Any, triple: str) -> Inst
 def _keys(reader: FigureReader, table: Any, *path: str) -> tuple[dict[str, Any], dict[str, Figure]]:
     stated = reader.read(table, _InstructionSet, "", *path)
     own = {key: value for key, value in msgspec.structs.asdict(stated).items() if value is not None}
-    for key in ("based_on", "architectures", "sources"):
+    for key in ("based_on", "architectures", "cpus", "default_target", "sources"):
         del own[key]
     if stated.mode is not None:
         modes = (reader.read(mode, _Mode, f"mode {n + 1}.", *path, "mode", n) for n, mode in enumerate(stated.mode))

@@ -20,6 +20,11 @@ class LaneMemory:
         self.machine, self.memory, self._watches_stores = machine, machine.memory, watches_stores
         self._group_size = group_size
         self._local = {name for name, space in machine.kernel.object_spaces.items() if space == "local"}
+        self._private = {  # a spec's private arrays
+            each
+            for each in self.memory.objects.all
+            if each.variable and not each.variable.constant and machine.kernel.object_spaces.get(each.name) == "private"
+        }
 
     def begin_group(self) -> None:
         for each in self.memory.objects.all if self._watches_stores else ():
@@ -32,7 +37,7 @@ class LaneMemory:
         sole = objects.map.sole_owner(int(addresses.min()), int(addresses.max()))
         owners = objects.map.owners(addresses) if sole is None else np.array([sole])
         for number in np.unique(owners[owners >= 0]).tolist():
-            if (slot := objects.all[number]).kind == "stack" and slot.size:
+            if ((slot := objects.all[number]).kind == "stack" or slot in self._private) and slot.size:
                 moved = objects.copies(slot, self._group_size).address - slot.address
                 addresses = addresses + (owners == number) * (moved + items % self._group_size * slot.size)
         return addresses

@@ -15,6 +15,7 @@ from layoutviz.errors import InputError, unknown
 from layoutviz.files import TomlFile
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
+from layoutviz.readers.program import Triple
 from layoutviz.readers.spec.constants import Number, evaluate, parse_python
 from layoutviz.schema import convert
 
@@ -154,6 +155,12 @@ class Declarations:
 
     def _shape(self, shape: list[Size] | Size, *path: str) -> tuple[int, ...]:
         return tuple(self._whole(size, "an extent", *path) for size in (shape if isinstance(shape, list) else [shape]))
+
+    def launch_extents(self, stated: list[Size] | Size | None, key: str) -> Triple | None:
+        if stated is None:
+            return None
+        x, y, z = (*self._shape(stated, "launch", key), 1, 1)[:3]
+        return x, y, z
 
     def _element(self, spelling: str, *path: str) -> Element:
         plain = re.sub(r"^(np\.|numpy\.|std::)", "", " ".join(spelling.lower().split()))

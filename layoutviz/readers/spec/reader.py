@@ -18,15 +18,20 @@ from layoutviz.ir.values import ConstantWord
 from layoutviz.llvm.binding import data_layout_of
 from layoutviz.readers.program import DeclaredArray, Program, number_accesses
 from layoutviz.readers.spec.constants import Number, parse_python
-from layoutviz.readers.spec.declarations import Declarations
+from layoutviz.readers.spec.declarations import Declarations, Size
 from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
 from layoutviz.readers.spec.statements import lower_kernel
 from layoutviz.schema import check_version, convert
-from layoutviz.targets.instruction_set_format import instruction_set_of
+from layoutviz.targets.instruction_set_format import gpu_target_for, instruction_set_of
 
 
 class _Kernel(msgspec.Struct):
     code: str
+
+
+class _Launch(msgspec.Struct):
+    grid: Annotated[list[Size], msgspec.Meta(min_length=1, max_length=3)] | Size | None = None
+    block: Annotated[list[Size], msgspec.Meta(min_length=1, max_length=3)] | Size | None = None
 
 
 class _Spec(msgspec.Struct):
@@ -36,6 +41,13 @@ class _Spec(msgspec.Struct):
     params: dict[str, Any] = {}
     structs: dict[str, Any] = {}
     kernel: Any = None
+    launch: Any = None
+
+
+def is_gpu_spec(file: TomlFile) -> bool:
+    kernel = file.table.get("kernel")
+    code = re.sub("#.*", "", str(kernel.get("code"))) if isinstance(kernel, dict) else ""
+    return "launch" in file.table or bool(re.search(rf"\b({'|'.join(WORK_ITEM_QUERIES)}|barrier)\s*\(", code))
 
 
 def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> Program:
@@ -46,11 +58,13 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
     module = Module(DataLayout(data_layout_of(triple)), triple)
     declared = Declarations(file, arguments, module.data_layout)
     code, first_line = (_walk_every_axis(declared), None) if spec.kernel is None else _kernel_code(file, spec.kernel)
-    on_gpu = any(f"{query}(" in code for query in WORK_ITEM_QUERIES)
+    on_gpu = is_gpu_spec(file) or gpu_target_for(triple)
+    launch = _Launch() if spec.launch is None else convert(file, spec.launch, _Launch, "launch")
+    grid, block = declared.launch_extents(launch.grid, "grid"), declared.launch_extents(launch.block, "block")
     module.types = {name: struct.type for name, struct in declared.structs.items()}
     for name, array in declared.arrays.items():
         number = instruction_set_of(triple).space_number(array.space)
-        space = f"addrspace({number})" if on_gpu and number and array.space != "private" else ""
+        space = f"addrspace({number})" if on_gpu and number else ""
         align = min(array.align or 64, 64)  # padding may move it by whole cache lines
         zeros = ConstantWord(array.type, "zeroinitializer")
         module.globals[name] = GlobalVariable(name, array.type, zeros, prefix=space, suffix=f", align {align}")
@@ -71,7 +85,7 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
         )
         for name, array in declared.arrays.items()
     }
-    return Program(file.name, module, spec.title, declared.parameters, arrays, {file.name: file.text})
+    return Program(file.name, module, spec.title, declared.parameters, arrays, {file.name: file.text}, grid, block)
 
 
 def _kernel_code(file: TomlFile, table: Any) -> tuple[str, int | None]:

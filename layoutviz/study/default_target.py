@@ -1,0 +1,19 @@
+"""The target for an input, where the user has chosen none."""
+
+from __future__ import annotations
+
+import re
+
+from layoutviz.files import TomlFile
+from layoutviz.readers.detect import Opened
+from layoutviz.readers.program import Program
+from layoutviz.readers.spec.reader import is_gpu_spec
+from layoutviz.targets.catalogue import DEFAULT_CPU, DEFAULT_GPU
+from layoutviz.targets.instruction_set_format import gpu_target_for
+
+
+def default_target(opened: Opened) -> str:
+    if isinstance(opened, Program):
+        cpu = re.search(r'"target-cpu"="([^"]*)"', " ".join(opened.module.attribute_groups.values()))
+        return gpu_target_for(opened.module.triple, cpu[1] if cpu else "") or DEFAULT_CPU
+    return DEFAULT_GPU if isinstance(opened, TomlFile) and is_gpu_spec(opened) else DEFAULT_CPU
