@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from layoutviz.ir.instructions import CALLS, Instruction
-from layoutviz.ir.types import Type
+from layoutviz.ir.types import PointerType, Type
 
 _BULK = re.compile(r"(?:llvm\.|__)?mem(set|cpy|move)(?:\..*|_chk)?")
 _MASKED = re.compile(r"llvm\.masked\.(load|store|gather|scatter|expandload|compressstore)\..*")
@@ -19,8 +19,13 @@ _NO_USER_MEMORY = re.compile(r"memory\((none|((errno|inaccessible)mem: \w+(, )?)
 _MATHS = re.compile(
     r"(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|fabs|fmod|remainder"
     r"|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmin|fmax|fdim|fma|copysign|ldexp)[fl]?|l?l?abs|__(mul|div)[sdx]c3"
-    r"|_Z3(min|max)(ii|jj|ll|mm)"
+    r"|_Z3(min|max)(ii|jj|ll|mm)|rsqrtf?|powr"
 )
+_DEVICE_MATHS = re.compile(
+    r"_Z\d+(?:native_|half_)?([a-z]+(?:2|10|1p|m1)?)(?:[fd]+|Dv\d+_[fd](?:S_)*)|__nv_(?:fast_)?(\w+)|__ocml_(\w+)_f\d+"
+)
+_PACKETS = ("llvm.amdgcn.dispatch.ptr", "llvm.amdgcn.implicitarg.ptr")
+_CONSTANT_POINTER = PointerType(4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +44,8 @@ def references(instruction: Instruction) -> list[Reference]:
     """In the order in which they happen."""
     opcode = instruction.opcode
     if opcode in ("load", "store"):
+        if packet_read(instruction):
+            return []
         return [Reference(opcode == "store", int(opcode == "store"), instruction.accessed_type)]
     if opcode in ("atomicrmw", "cmpxchg"):
         return [Reference(is_store, 0, instruction.accessed_type) for is_store in (False, True)]
@@ -54,6 +61,23 @@ def references(instruction: Instruction) -> list[Reference]:
     return []
 
 
+def packet_read(instruction: Instruction) -> str | None:
+    """AMD's code loads its launch's sizes from a packet, which is no access to data. Gives the intrinsic that found it."""
+    pointer = instruction.operands[0] if instruction.opcode == "load" else None
+    while isinstance(pointer, Instruction) and pointer.type == _CONSTANT_POINTER:
+        if pointer.opcode not in ("getelementptr", "bitcast"):
+            return pointer.callee if pointer.callee in _PACKETS else None
+        pointer = pointer.operands[0]
+    return None
+
+
+@lru_cache(maxsize=4096)
+def plain_name(callee: str) -> str:
+    """The C library's name for a function of a GPU's maths library."""
+    found = _DEVICE_MATHS.fullmatch(callee)
+    return found[found.lastindex or 0] if found else callee
+
+
 @lru_cache(maxsize=4096)
 def memory_call(callee: str) -> str:
     """`set`, `cpy` or `move` for a bulk operation, the kind of a masked one, else ""."""
@@ -67,7 +91,8 @@ def is_marker(instruction: Instruction) -> bool:
 
 
 def is_maths_call(instruction: Instruction) -> bool:
-    return bool(_MATHS.fullmatch(instruction.callee or ""))
+    callee = instruction.callee or ""
+    return bool(_MATHS.fullmatch(plain_name(callee)))
 
 
 def touches_no_memory(attributes: str) -> bool:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+from layoutviz.analysis.accesses import plain_name
+from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
@@ -19,7 +21,6 @@ from layoutviz.llvm.retarget import keep_only, renamed, retarget, strip_debug_in
 _FAST_MATH = frozenset(("fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"))
 _CONVENTION = re.compile(r"\b(\w+cc|cc ?\d+)\b")
 _OPENCL_EXTREME = re.compile(r"_Z3(min|max)(ii|jj|ll|mm)")
-_OPENCL_MATHS = re.compile(r"_Z\d+(?:native_|half_)?([a-z]+(?:2|10)?)(f+|d+)")
 _OPENCL_NAMES = frozenset(("sqrt", "exp", "exp2", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "pow", "fabs"))
 _OPENCL_NAMES |= {"floor", "ceil", "fmin", "fmax", "fma"}
 
@@ -70,9 +71,8 @@ def harness(original: Module, kernel: str, wiring: Wiring, *, exact: bool) -> Co
         if not function.blocks and (body := _stand_in(function, wiring)):
             names[name] = f"lv.function{len(names)}"
             added.append(_define(names[name], module.functions.pop(name), body))
-        elif not function.blocks and (found := _OPENCL_MATHS.fullmatch(name)) and found[1] in _OPENCL_NAMES:
-            names[name] = f"llvm.{found[1].replace('fmin', 'minnum').replace('fmax', 'maxnum')}.f"
-            names[name] += "32" if found[2][0] == "f" else "64"
+        elif not function.blocks and (intrinsic := _maths_intrinsic(function)):
+            names[name] = intrinsic
             del module.functions[name]  # LLVM declares the intrinsics that are called
     retarget(module, llvm().get_process_triple())
     for name, variable in list(module.globals.items()):
@@ -92,6 +92,16 @@ def harness(original: Module, kernel: str, wiring: Wiring, *, exact: bool) -> Co
     if has_barrier := any("@swapcontext" in text for text in added):
         added += ["@lv.waiting = global [3 x ptr] zeroinitializer", "declare i32 @swapcontext(ptr, ptr)"]
     return Code(renamed(print_module(module) + "\n".join(added) + "\n", names), places, copies, has_barrier)
+
+
+def _maths_intrinsic(function: Function) -> str | None:
+    """For a function of a GPU's maths library."""
+    plain, type_ = plain_name(function.name), function.return_type
+    lane, name = t.lane_type(type_), plain if plain in _OPENCL_NAMES else plain.removesuffix("f")
+    if plain == function.name or name not in _OPENCL_NAMES or not isinstance(lane, t.FloatType):
+        return None
+    vector = f"v{type_.count}" if isinstance(type_, t.VectorType) else ""
+    return f"llvm.{name.replace('fmin', 'minnum').replace('fmax', 'maxnum')}.{vector}f{lane.bits}"
 
 
 def _simplify(module: Module, exact: bool) -> None:
@@ -149,6 +159,9 @@ def _stand_in(function: Function, wiring: Wiring) -> list[str]:
     if found := _OPENCL_EXTREME.fullmatch(function.name):
         intrinsic = f"llvm.{'s' if found[2][0] in 'il' else 'u'}{found[1]}.{type_}"
         return [f"%result = call {type_} @{intrinsic}({type_} %a0, {type_} %a1)", f"ret {type_} %result"]
+    if plain_name(function.name) == "rsqrt" and isinstance(type_, t.FloatType):
+        root = f"%root = call {type_} @llvm.sqrt.f{type_.bits}({type_} %a0)"
+        return [root, f"%result = fdiv {type_} 1.0, %root", f"ret {type_} %result"]
     if query == "":  # `lv.waiting` holds this work-item's context, the scheduler's, and who waits at a barrier
         return [
             "%own = load ptr, ptr @lv.waiting",
@@ -157,6 +170,10 @@ def _stand_in(function: Function, wiring: Wiring) -> list[str]:
             "%status = call i32 @swapcontext(ptr %own, ptr %scheduler)",
             _return_zero(function),
         ]
+    if query in ("fence", "global_offset"):
+        return [_return_zero(function)]
+    if query and query not in QUERIES:
+        raise InputError(f"it calls {function.name}, which cannot be answered for one work-item at a time on a CPU")
     if query:
         axis = "%a0" if function.arguments else "xyz".index(function.name[-1])
         return [

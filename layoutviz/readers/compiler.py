@@ -1,4 +1,4 @@
-"""C, C++ and OpenCL C, through clang. The code is compiled, never run."""
+"""C, C++, OpenCL C, CUDA and HIP, through clang. The code is compiled, never run."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from layoutviz.errors import InputError, UsageError
+from layoutviz.readers.gpu_source import GPU_LANGUAGES, gpu_options
+from layoutviz.targets.model import Target
 
-LANGUAGES = {".c": "c", ".i": "c", ".cl": "cl", **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".ii"), "c++")}
+LANGUAGES = {".c": "c", ".i": "c", **GPU_LANGUAGES, **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".ii"), "c++")}
 _READABLE_VERSIONS = range(22, 13, -1)
 _TIME_LIMIT_SECONDS = 300
 _FLAG = re.compile(r"-[DI].+|-O[0-3sz]|-std=[\w+]+|-march=[\w.+-]+", re.DOTALL)
@@ -27,8 +29,8 @@ def find_clang() -> list[str] | None:
     return [sys.executable, "-P", "-m", "ziglang", "cc"] if importlib.util.find_spec("ziglang") else None
 
 
-def compile_to_ir(path: Path, flags: Sequence[str]) -> bytes:
-    """Only flags that cannot make the compiler load or write anything are passed on."""
+def compile_to_ir(path: Path, flags: Sequence[str], target: Target | None = None) -> bytes:
+    """Only flags that cannot make the compiler load or write anything are passed on. `target` is for GPU code."""
     for flag in flags:
         if not _FLAG.fullmatch(flag):
             raise UsageError(f"'{flag}' is not a compiler flag that can be passed on: use -D, -I, -O, -std= or -march=")
@@ -56,13 +58,16 @@ def compile_to_ir(path: Path, flags: Sequence[str]) -> bytes:
         command += ["-fno-sanitize=undefined", "-fno-stack-protector"]
         cpus = [flag.removeprefix("-march=").replace("-", "_") for flag in flags if flag.startswith("-march=")]
         flags = [*(flag for flag in flags if not flag.startswith("-march=")), f"-mcpu={['baseline', *cpus][-1]}"]
-        if language == "cl":
-            raise InputError("the extra's compiler has no OpenCL C; put a clang on the PATH", str(path))
-    if language == "cl":
-        command += ["-Xclang", "-finclude-default-header"]
+        if language in GPU_LANGUAGES.values():
+            raise InputError("the extra's compiler has no OpenCL C, CUDA or HIP; put a clang on the PATH", str(path))
     with tempfile.TemporaryDirectory() as folder:  # Zig cannot write to standard output
         output = Path(folder, "out.ll")
-        _run([*command, *flags, "-o", str(output), "-x", language, str(path.absolute())], path)
+        command += (
+            gpu_options(language, target, Path(folder)) if language in GPU_LANGUAGES.values() else ["-x", language]
+        )
+        if language == "cl":
+            flags = [re.sub("^-std=", "-cl-std=", flag) for flag in flags]
+        _run([*command, *flags, "-o", str(output), str(path.absolute())], path)
         return output.read_bytes()
 
 
@@ -82,5 +87,7 @@ def _compile_error(said: str, path: Path) -> InputError:
     if not errors:
         return InputError("clang failed: " + said.strip().partition("\n")[0], str(path))
     file, line, cause = errors[0]
+    if path.suffix in (".cu", ".hip") and re.search("file not found|undeclared identifier|unknown type", cause):
+        cause += " (no SDK is used, only its common built-ins; put the kernel in a file of its own)"
     cause += "".join(f"\n{other}:{at}: {text}" for other, at, text in errors[1:5])
     return InputError(cause, str(path) if Path(file) == path.absolute() else file, int(line))

@@ -14,6 +14,7 @@ from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
 from layoutviz.readers.llvm_ir import read_ir
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import GZIP_MAGIC, Recording, looks_like_trace
+from layoutviz.targets.model import Target
 
 # A spec stays a file until its parameters and the target are known.
 Opened = Program | TomlFile | Recording
@@ -26,7 +27,8 @@ def path_of(name: str) -> Path:
     return find_example(name).path if name.startswith(EXAMPLE_PREFIX) else Path(name)
 
 
-def open_file(name: str, compiler_flags: Sequence[str] = ()) -> Opened:
+def open_file(name: str, compiler_flags: Sequence[str] = (), target: Target | None = None) -> Opened:
+    """GPU source code is compiled for `target`."""
     path = path_of(name)
     try:
         with path.open("rb") as file:
@@ -39,9 +41,11 @@ def open_file(name: str, compiler_flags: Sequence[str] = ()) -> Opened:
     if kind == "trace":
         return Recording(name, path)
     if kind == "source":
-        return read_ir(compile_to_ir(path, compiler_flags), name, is_the_file=False)
+        return read_ir(compile_to_ir(path, compiler_flags, target), name, is_the_file=False)
     if kind is None:
-        raise InputError("this is not LLVM IR, an array spec, C, C++, OpenCL C, or a Lackey or Dinero trace", name)
+        raise InputError(
+            "this is not LLVM IR, an array spec, C, C++, OpenCL C, CUDA, HIP, or a Lackey or Dinero trace", name
+        )
     if not start.startswith(BITCODE_MAGICS) and "\0" in decode(start):
         raise InputError(f"this is a binary file, not {'LLVM IR' if kind == 'ir' else 'an array spec'}", name)
     return read_ir(read_bytes(path), name) if kind == "ir" else TomlFile(decode(read_bytes(path)), name)

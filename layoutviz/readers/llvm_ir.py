@@ -15,7 +15,9 @@ from layoutviz.ir.parser import parse_module
 from layoutviz.ir.types import PTR
 from layoutviz.llvm.binding import BITCODE_MAGICS
 from layoutviz.llvm.normalise import normalise
+from layoutviz.readers.opencl_library import expand_library_calls
 from layoutviz.readers.program import Program, number_accesses
+from layoutviz.targets.instruction_set_format import gpu_target_for
 
 # What older releases wrote and LLVM 22 rejects: a hint in vtables, and the debug info of OpenCL kernels.
 _UPGRADES = {r", inrange (?=i\d+ )": ", ", r"\bcc: DW_CC_LLVM_OpenCLKernel\b": "cc: DW_CC_LLVM_DeviceKernel"}
@@ -65,7 +67,8 @@ def _instruction_lines(text: str) -> dict[str, list[int]]:
 
 def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
     debug_info = DebugInfo(module)
-    for function in filter(lambda function: function.blocks, module.functions.values()):
+    is_opencl = "!opencl.ocl.version" in module.metadata or gpu_target_for(module.triple)
+    for function in [function for function in module.functions.values() if function.blocks]:
         instructions, own_lines = list(function.instructions()), lines.get(function.name, [])
         if debug_info.function_name(function):
             for instruction in instructions:
@@ -75,6 +78,8 @@ def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
                 instruction.location = Location(name, line)
         drop_idle_casts(function)
         promote_slots(function)
+        if is_opencl:
+            expand_library_calls(module, function)
         _name_objects(function, debug_info)
     number_accesses(module)
 

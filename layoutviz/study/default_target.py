@@ -5,11 +5,18 @@ from __future__ import annotations
 import re
 
 from layoutviz.files import TomlFile
-from layoutviz.readers.detect import Opened
+from layoutviz.readers.detect import Opened, path_of
+from layoutviz.readers.gpu_source import GPU_LANGUAGES
 from layoutviz.readers.program import Program
 from layoutviz.readers.spec.reader import is_gpu_spec
 from layoutviz.targets.catalogue import DEFAULT_CPU, DEFAULT_GPU
 from layoutviz.targets.instruction_set_format import gpu_target_for
+
+
+def target_for_source(file: str) -> str | None:
+    """GPU source code is compiled for its target, so that must be known before the file is read."""
+    language = GPU_LANGUAGES.get(path_of(file).suffix.lower())
+    return language and (gpu_target_for("amdgcn") if language == "hip" else DEFAULT_GPU)
 
 
 def default_target(opened: Opened) -> str:

@@ -55,7 +55,7 @@ class Launches:
         if not required_block(self._kernel):
             parts.append(("block", "work-items", self.block, launch.block))
         found = [
-            f"the {flag} was not given, so it is {'×'.join(map(str, used[: self.axes or 1]))} {what}; set it with --{flag}"
+            f"the {flag} was not given, so it is {'×'.join(map(str, used[: self.axes]))} {what}; set it with --{flag}"
             for flag, what, given, used in parts
             if not given
         ]

@@ -20,14 +20,15 @@ from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import Recording
 from layoutviz.readers.spec.reader import read_spec
 from layoutviz.study.binding import Binding, Parameter
+from layoutviz.study.default_target import default_target, target_for_source
 from layoutviz.study.functions import FunctionInfo, choose_function, survey_functions
 from layoutviz.study.recorded import RecordedTrace
 from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.set_occupancy import SetOccupancy as SetOccupancy
 from layoutviz.study.set_occupancy import set_occupancy
 from layoutviz.study.settings import Settings
-from layoutviz.targets.catalogue import find_target
-from layoutviz.targets.model import CacheLevel, Target
+from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
+from layoutviz.targets.model import CacheLevel, Target, parse_caches
 
 Result = TypeVar("Result")
 _KEPT_RESULTS = 24
@@ -72,15 +73,28 @@ class Evaluation:
         self.session, self.settings = session, settings
         for text in settings.passes:
             check_pass(text)
-        self.target: Target = find_target(settings.target).with_caches(settings.caches)
-        self._file_key = settings.file, _version(path_of(settings.file)), settings.compiler_flags
-        data = tuple((name, _version(source)) for name, source in settings.data.items())
-        self._input_key = self._file_key, repr(replace(settings, passes=(), data={})), data, self.target
+        source_target = target_for_source(settings.file)
+        named = source_target if settings.target == DEFAULT_TARGET else settings.target
+        self._named_target = None if named is None else find_target(named)
+        self._compiled_for = self._named_target if source_target else None
+        self._file_key = settings.file, _version(path_of(settings.file)), settings.compiler_flags, self._compiled_for
+        if settings.caches:
+            parse_caches(settings.caches)  # so that bad ones fail before the file is read
+
+    @cached_property
+    def target(self) -> Target:
+        return (self._named_target or find_target(default_target(self.opened))).with_caches(self.settings.caches)
+
+    @cached_property
+    def _input_key(self) -> Hashable:
+        data = tuple((name, _version(source)) for name, source in self.settings.data.items())
+        return self._file_key, repr(replace(self.settings, passes=(), data={})), data, self.target
 
     @cached_property
     def opened(self) -> Opened:
         file, flags = self.settings.file, self.settings.compiler_flags
-        return self.session.in_memory.get(file) or self.session.kept(self._file_key, lambda: open_file(file, flags))
+        read = partial(open_file, file, flags, self._compiled_for)
+        return self.session.in_memory.get(file) or self.session.kept(self._file_key, read)
 
     @cached_property
     def program(self) -> Program | None:

@@ -15,6 +15,7 @@ import numpy as np
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.engine.arrays import Bools, Ints
+from layoutviz.engine.tracing.built_ins import built_in
 from layoutviz.engine.tracing.events import Event
 from layoutviz.engine.tracing.externals import ProgramExit
 from layoutviz.engine.tracing.group_events import GroupEvents
@@ -23,10 +24,10 @@ from layoutviz.engine.tracing.lanes import Lanes, Mask, Value, chosen_by, comput
 from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.masks import Outcome, branch, merged, union
-from layoutviz.engine.tracing.operations import DIVISIONS, PURE_KINDS, wrapped
+from layoutviz.engine.tracing.operations import DIVISIONS, PURE_KINDS
 from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, error_at
 from layoutviz.engine.tracing.watchdog import LOOKS_PER_LIMIT, Watchdog
-from layoutviz.engine.work_items import answer, work_item_query
+from layoutviz.engine.work_items import work_item_query
 from layoutviz.errors import EndlessError, InputError
 
 _MOST_LANES = 1 << 16
@@ -227,8 +228,8 @@ class Lockstep:
             lanes[op.outs[0]] = machine.stack_object(function, op, int(np.max(args[0])))
         elif op.kind == "external" and op.outs and work_item_query(op.detail):
             first = self._piece.first_group * self.launch.group_size
-            said = answer(self.launch, op.detail, items + first, [lanes[arg] for arg in op.args])
-            lanes[op.outs[0]] = wrapped(said, routine.routine.widths[op.outs[0]]) if not isinstance(said, int) else said
+            said = built_in(self.launch, op, own + first, args, routine.routine.widths[op.outs[0]])
+            lanes[op.outs[0]] = said if isinstance(said, int) else put(0, chosen, said, lanes.width)
         elif op.kind == "external":
             results = machine.externals.call(op, *(int(spread(arg, 1)[0]) for arg in args))
             lanes.update(zip(op.outs, results, strict=False))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from layoutviz.analysis.accesses import is_marker, is_maths_call, references, touches_no_memory
+from layoutviz.analysis.accesses import is_marker, is_maths_call, packet_read, references, touches_no_memory
 from layoutviz.analysis.loops import ControlFlow
 from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.tracing.externals import allocates, needs_arguments
@@ -121,6 +121,8 @@ class _Lowering:
         if function := self.module.definition(call.callee):
             callee = self.planner.callee(function, False)
             return callee is None or callee.has_effects
+        if work_item_query(call.callee or "") == "exchange":
+            return False
         if (call.callee or "").startswith("llvm."):
             takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
             if call.callee in _TRAPS or is_marker(call) or not takes_pointer:
@@ -193,6 +195,10 @@ class _Lowering:
             self.routine.reads_memory |= needed
             first_site = self.planner.first_site[instruction]
             self.registers[instruction] = lower_memory(emit, self.value, first_site, needed, modelled)
+        elif packet := packet_read(instruction):
+            offset, self.registers[instruction] = self.value(instruction.pointer), emit.fresh_for(instruction.type)
+            for out, (start, _) in zip(self.registers[instruction], leaves(instruction.type, emit.layout), strict=True):
+                emit.effect("external", (emit.with_number("add", offset[0], start),), (out,), detail=packet)
         elif opcode == "alloca":
             assert instruction.element_type
             size = emit.constant(emit.layout.stride(instruction.element_type), 64)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import reduce
 
+from layoutviz.analysis.accesses import plain_name
 from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, float_width
 from layoutviz.engine.tracing.lower_arithmetic import cast, lanes
 from layoutviz.engine.tracing.operations import FUNCTIONS
@@ -22,7 +23,7 @@ _CONSTANT_RESULTS = {"is.constant": 0, "objectsize": -1, "stacksave": 0, "allow.
 
 
 def lower_intrinsic(emit: Emitter, call: Instruction, operands: list[Registers]) -> Registers:
-    name = _OVERLOAD_SUFFIX.sub("", (call.callee or "").removeprefix("llvm."))
+    name = _OVERLOAD_SUFFIX.sub("", plain_name(call.callee or "").removeprefix("llvm."))
     source = t.lane_type(call.operands[1].type) if operands else call.type
     if name in _PASS_THROUGH:
         return operands[0]

@@ -59,6 +59,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "exp": np.exp, "exp2": np.exp2, "expm1": np.expm1, "log": np.log, "log2": np.log2, "log10": np.log10,
     "log1p": np.log1p, "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos,
     "atan": np.arctan, "atan2": np.arctan2, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh, "fpcast": np.positive,
+    "rsqrt": lambda x: 1 / np.sqrt(x), "powr": np.power,
 }  # fmt: skip
 _FLOAT_TESTS: dict[str, Callable[..., Any]] = {"feq": np.equal, "flt": np.less, "fle": np.less_equal}
 PURE_KINDS = frozenset((*EXPRESSIONS, *FUNCTIONS, *_FLOAT_TESTS, "fptosi", "fptoui", "sitofp", "uitofp"))
