@@ -9,7 +9,7 @@ from typing import NoReturn
 from layoutviz import __version__
 from layoutviz.errors import UsageError, unknown
 
-VIEWS = ("sets", "merge-groups", "graph", "arrays")
+VIEWS = ("sets", "merge-groups", "graph", "arrays", "banks", "sectors", "requests")
 COMMANDS = {
     "report": "print the figures before and after the passes",
     "advise": "rank fixes by their simulated gain",
@@ -36,6 +36,11 @@ def _pair(text: str) -> tuple[str, str]:
     if not (name and equals):
         raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
     return name.strip(), value
+
+
+def _words(text: str) -> str:
+    """Hyphens can stand for spaces, which saves quoting."""
+    return " ".join(text.replace("-", " ").split())
 
 
 def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
@@ -105,6 +110,12 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--window", metavar="ACCESSES", type=int, help="the length of one column of the sets view")
         parser.add_argument("--start", metavar="ACCESS", type=int, help="where in the trace the view begins")
         parser.add_argument("--access", metavar="N", type=int, help="the access that the view is about, by its number")
+        parser.add_argument("--request", metavar="N", type=int, help="which of that access's requests, on a GPU")
+        parser.add_argument("--array", metavar="NAME", help="the array that the arrays view shows")
+        text = "show only one class, space or kind of access, such as global-sext-load, constant or store"
+        parser.add_argument("--class", dest="access_class", metavar="CLASS", type=_words, help=text)
+        text = "sets: occupancy or class; arrays: merge-group, cache-set or class"
+        parser.add_argument("--colour-by", metavar="WHAT", type=_words, help=text)
     elif command == "targets":
         parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help="describe this one, with its sources")
     return parser

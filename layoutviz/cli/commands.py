@@ -188,8 +188,23 @@ def render(options: Namespace) -> int:
     if reason := missing_libraries(on_screen=False):
         raise InputError(f"cannot draw: {reason}")
     from layoutviz.gui.export import render_view
+    from layoutviz.study.pictures import Viewpoint
 
-    render_view(_evaluate(options), options.view, output, options.level, options.window, options.start, options.access)
+    if (options.access_class or options.colour_by) and options.view not in ("sets", "arrays"):
+        raise UsageError("--class and --colour-by are for the sets and arrays views")
+    viewpoint = Viewpoint(
+        level=options.level,
+        window=options.window,
+        sets_start=options.start,
+        merge_start=options.start,
+        access=options.access,
+        request=options.request,
+        array=options.array,
+        colouring=options.colour_by,
+        sets_colouring=options.colour_by,
+        access_class=options.access_class,
+    )
+    render_view(_evaluate(options), options.view, output, viewpoint)
     return 0
 
 

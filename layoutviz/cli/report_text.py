@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from layoutviz.cli.class_text import classes_table
 from layoutviz.cli.gpu_text import gpu_headlines, requests_table
 from layoutviz.cli.text import table
 from layoutviz.plugin.exhibits import Table
@@ -18,7 +19,9 @@ _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writeba
 
 def report_text(report: Report, file: str, target: Target) -> str:
     # A pass that changes only the arithmetic need not repeat the caches' tables.
-    before, after = replace(report.before, addressing=None), replace(report.after, addressing=None)
+    before, after = (
+        replace(side, addressing=None, accesses=None, classes=None) for side in (report.before, report.after)
+    )
     arguments = ", ".join(f"{name}={value}" for name, value in report.arguments.items())
     subject = f"{report.function}({arguments}) in {file}" if report.function else file
     sections = [
@@ -31,12 +34,14 @@ def report_text(report: Report, file: str, target: Target) -> str:
                 for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True)
             ),
         ],
+        _listed("Warnings", report.warnings),
         _listed("Findings", [finding.message for finding in before.findings or ()]),
         _listed("Still so after the passes", [finding.message for finding in after.findings or ()] * (after != before)),
         requests_table(before.gpu, "before"),
         requests_table(after.gpu, "after") * (after.gpu != before.gpu),
         _levels(before, after),
         *(_blame(stage, side) for stage, side in ((before, "before"), (after, "after"))[: 1 + (after != before)]),
+        classes_table(report),
         _objects(before, after),
         _addressing(report, target),
         _listed(

@@ -36,6 +36,7 @@ class Occupancy:
     # A level with one set has no rows to tell apart, so it also gets these: which part of memory each window touches.
     footprint: Array | None = None  # bool [band of addresses, window - first_window]
     objects: tuple[tuple[str, float], ...] = ()  # each with where it begins, as a fraction of the bands
+    parts: tuple[tuple[int, Occupancy], ...] = ()  # if asked for: what each numbered group of sites asks by itself
 
     @property
     def windows(self) -> int:
@@ -67,6 +68,52 @@ class _Bands:
         return bands
 
 
+class Binner:
+    """Takes all of a level's touches, or some of them, in order."""
+
+    def __init__(
+        self, level: CacheLevel, accesses: int, window: int, first_window: int, objects: Sequence[PlacedObject]
+    ) -> None:
+        windows = -(-accesses // window)
+        first_window = max(min(first_window, windows - SHOWN_WINDOWS), 0)
+        per_row = -(-level.sets // _MOST_ROWS)
+        cells = np.zeros((-(-level.sets // per_row), min(windows, SHOWN_WINDOWS)), np.int32)
+        overview = np.zeros(min(windows, _OVERVIEW_COLUMNS), np.int32)
+        self._bands = bands = _Bands(objects, level.line) if level.sets == 1 else None
+        footprint = np.zeros((bands.count, cells.shape[1]), bool) if bands else None
+        self.result = Occupancy(
+            level, window, accesses, first_window, per_row, cells, overview, footprint, bands.objects if bands else ()
+        )
+        # The latest window may not have ended yet, so its distinct lines are kept.
+        self._open_window, self._open_lines = 0, np.zeros(0, np.int64)
+
+    def add(self, fresh: Ints, times: Ints) -> None:
+        """`times` counts every touch of the level, also those that are left out."""
+        if not len(fresh):
+            return
+        made, base = self.result, self._open_window
+        cells, first_window, set_count = made.cells, made.first_window, made.level.sets
+        lines = np.concatenate([self._open_lines, fresh])
+        column = np.concatenate([np.zeros_like(self._open_lines), times // made.window - base])
+        order = stable_order(lines - lines.min())
+        distinct = order[run_heads(lines[order]) | run_heads(column[order])]
+        lines, column = lines[distinct], column[distinct]
+        self._open_window = int(times[-1]) // made.window
+        self._open_lines = lines[column == self._open_window - base]
+        if self._bands and made.footprint is not None:
+            at = column + base - first_window
+            inside = (at >= 0) & (at < cells.shape[1])
+            made.footprint[self._bands.of(lines[inside]), at[inside]] = True
+        keys, counts = np.unique(column * set_count + set_of(lines, set_count), return_counts=True)
+        column, sets = np.divmod(keys, set_count)
+        counts, column = counts.astype(np.int32), column + base
+        # An open window's counts only grow, so the maximum is the final one.
+        np.maximum.at(made.overview, column * len(made.overview) // made.windows, counts)
+        shown = (column >= first_window) & (column < first_window + cells.shape[1])
+        places = sets[shown] // made.sets_per_row * cells.shape[1] + column[shown] - first_window
+        np.maximum.at(cells.reshape(-1), places, counts[shown])
+
+
 def occupancy(
     asked: Iterable[Ints],
     level: CacheLevel,
@@ -75,38 +122,8 @@ def occupancy(
     first_window: int = 0,
     objects: Sequence[PlacedObject] = (),
 ) -> Occupancy:
-    windows = -(-accesses // window)
-    first_window = max(min(first_window, windows - SHOWN_WINDOWS), 0)
-    per_row = -(-level.sets // _MOST_ROWS)
-    cells = np.zeros((-(-level.sets // per_row), min(windows, SHOWN_WINDOWS)), np.int32)
-    overview = np.zeros(min(windows, _OVERVIEW_COLUMNS), np.int32)
-    bands = _Bands(objects, level.line) if level.sets == 1 else None
-    footprint = np.zeros((bands.count, cells.shape[1]), bool) if bands else None
-    now, open_lines = 0, np.zeros(0, np.int64)  # the distinct lines of the window that has not ended yet
+    binner, now = Binner(level, accesses, window, first_window, objects), 0
     for fresh in asked:
-        if not len(fresh):
-            continue
-        base = now // window
-        lines = np.concatenate([open_lines, fresh])
-        column = np.concatenate([np.zeros_like(open_lines), np.arange(now, now + len(fresh)) // window - base])
+        binner.add(fresh, np.arange(now, now + len(fresh)))
         now += len(fresh)
-        order = stable_order(lines - lines.min())
-        distinct = order[run_heads(lines[order]) | run_heads(column[order])]
-        lines, column = lines[distinct], column[distinct]
-        open_lines = lines[column == now // window - base]
-        if bands and footprint is not None:
-            at = column + base - first_window
-            inside = (at >= 0) & (at < cells.shape[1])
-            footprint[bands.of(lines[inside]), at[inside]] = True
-        keys, counts = np.unique(column * level.sets + set_of(lines, level.sets), return_counts=True)
-        column, sets = np.divmod(keys, level.sets)
-        counts, column = counts.astype(np.int32), column + base
-        # An open window's counts only grow, so the maximum is the final one.
-        np.maximum.at(overview, column * len(overview) // windows, counts)
-        shown = (column >= first_window) & (column < first_window + cells.shape[1])
-        np.maximum.at(
-            cells.reshape(-1), sets[shown] // per_row * cells.shape[1] + column[shown] - first_window, counts[shown]
-        )
-    return Occupancy(
-        level, window, accesses, first_window, per_row, cells, overview, footprint, bands.objects if bands else ()
-    )
+    return binner.result

@@ -10,9 +10,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor
 
 from layoutviz.engine.arrays import Array
-from layoutviz.gui.palette import GROUP_COLOURS, RANGE_COLOURS, SCALAR_COLOUR, swatches
+from layoutviz.gui.class_bar import class_legend
+from layoutviz.gui.palette import CLASS_TABLE, GROUP_COLOURS, RANGE_COLOURS, SCALAR_COLOUR, swatches
 from layoutviz.gui.plotting import FAINT_INK, INK, Caption, Figure, add_plot, pg
-from layoutviz.study.array_map import ArrayMap, ArraySide, Colours, Grid
+from layoutviz.study.array_map import ArrayMap, ArraySide, Grid
 from layoutviz.units import counted
 
 _GROUP_TABLE = np.array([QColor(name).getRgb() for name in ("white", SCALAR_COLOUR, *GROUP_COLOURS)], np.uint8)[:, :3]
@@ -23,9 +24,13 @@ def _pixels(side: ArraySide) -> Array:
     values = side.colours.values
     if side.colours.scale == "groups":
         pixels: Array = _GROUP_TABLE[2 + np.where(values < 0, values, values % len(GROUP_COLOURS))]
+    elif side.colours.scale == "classes":
+        pixels = CLASS_TABLE[np.maximum(values, -1)]
     else:
         pixels = RANGE_COLOURS[values * len(RANGE_COLOURS) // side.colours.count]
     pixels[side.grid.is_padding | ~side.grid.exists] = 255
+    if side.colours.hidden is not None:
+        pixels[side.colours.hidden] = 255
     return pixels
 
 
@@ -116,13 +121,18 @@ class ArrayPanel:
         return f"{self.name}: {element}{' (padding)' * bool(grid.is_padding[at])}, {where}; {figures}"
 
 
-def _key(colours: Colours) -> list[str]:
+def _key(shown: ArrayMap) -> list[str]:
+    colours, only = shown.after.colours, shown.key.only
+    untouched = "□ not touched" + f" by {html.escape(only or '')} accesses" * bool(only)
+    if colours.scale == "classes":
+        used = {at for side in (shown.before, shown.after) for at in np.unique(side.colours.values).tolist() if at >= 0}
+        return [f"most often touched by: {class_legend(shown.key, used)}"] * bool(used) + [untouched]
     if colours.scale == "groups":
         groups = f"{swatches(GROUP_COLOURS[:4])} one run of colour, one vector access"
-        return [groups, f"{swatches([SCALAR_COLOUR])} not merged", "□ not touched"]
+        return [groups, f"{swatches([SCALAR_COLOUR])} not merged", untouched]
     steps = RANGE_COLOURS[np.linspace(0, len(RANGE_COLOURS) - 1, min(colours.count, 12)).astype(int)]
     ramp = swatches(QColor(*step).name() for step in steps.tolist())
-    return [f"{html.escape(colours.unit)} 0 {ramp} {colours.count - 1:,}"]
+    return [f"{html.escape(colours.unit)} 0 {ramp} {colours.count - 1:,}", *[untouched] * bool(only)]
 
 
 class ArrayFigure(Figure):
@@ -146,7 +156,7 @@ class ArrayFigure(Figure):
         sides = shown.before, shown.after
         for panel, side in zip(self.panels, sides, strict=True):
             panel.show(shown.name, side, max(len(each.grid.columns) for each in sides))
-        parts = _key(shown.after.colours) + ["▨ padding"] * any(side.grid.is_padding.any() for side in sides)
+        parts = _key(shown) + ["▨ padding"] * any(side.grid.is_padding.any() for side in sides)
         parts += ["┆ columns left out"] * any(panel.cut.isVisible() for panel in self.panels)
         self.key.setText(" &nbsp;&nbsp; ".join(parts))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from layoutviz.gui.array_figure import ArrayFigure
+from layoutviz.gui.class_bar import ClassBar
 from layoutviz.gui.page import Page
 from layoutviz.study.array_map import COLOURINGS, ArrayMap
 from layoutviz.study.pictures import Scene
@@ -11,10 +12,11 @@ from layoutviz.study.pictures import Scene
 class ArrayPage(Page[ArrayFigure]):
     def __init__(self) -> None:
         super().__init__(ArrayFigure())
-        self.arrays, self.colourings = self.add_chooser("array", 8), self.add_chooser("coloured by", 10)
-        self.colourings.addItems(list(COLOURINGS))
+        self.arrays, self.classes = self.add_chooser("array", 8), ClassBar("colouring", COLOURINGS)
+        self.colourings = self.classes.colourings
+        self.column.insertWidget(0, self.classes)
         self.arrays.textActivated.connect(lambda name: self.edited.emit("array", name))
-        self.colourings.textActivated.connect(lambda name: self.edited.emit("colouring", name))
+        self.classes.edited.connect(self.edited)
 
     def fill(self, scene: Scene) -> None:
         shown: ArrayMap | None = scene.data
@@ -23,4 +25,4 @@ class ArrayPage(Page[ArrayFigure]):
         if shown:
             self.arrays.addItems(shown.names)
             self.arrays.setCurrentText(shown.name)
-            self.colourings.setCurrentText(shown.colouring)
+            self.classes.show_choices(shown.key, shown.colouring)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QRectF, Qt
@@ -18,6 +19,8 @@ from layoutviz.gui.plotting import INK, Figure
 from layoutviz.study.address_graph import check_access
 from layoutviz.study.pictures import Scene, Viewpoint
 from layoutviz.study.session import Evaluation
+from layoutviz.study.set_occupancy import SETS_COLOURINGS
+from layoutviz.study.site_classes import check_filter
 
 _SIZE = 1200, 480
 _LINE_HEIGHT = 22
@@ -57,22 +60,19 @@ def save_figure(figure: Figure, heading: list[str], path: Path) -> None:
     write_atomically(path, bytes(buffer.data().data()))
 
 
-def render_view(
-    evaluation: Evaluation,
-    view: str,
-    path: Path,
-    level: str | None,
-    window: int | None,
-    start: int | None,
-    access: int | None = None,
-) -> None:
+def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpoint) -> None:
     """For the command line: it needs no display."""
     if view not in PICTURES:
         raise UsageError(unknown("view", view, PICTURES))
-    check_access(evaluation.before, access)
-    picture, chosen = PICTURES[view], evaluation.level(level)
+    check_access(evaluation.before, viewpoint.access)
+    check_filter(evaluation.before, evaluation.after, viewpoint.access_class)
+    if viewpoint.array is not None and viewpoint.array not in evaluation.before.arrays:
+        raise UsageError(unknown("array", viewpoint.array, evaluation.before.arrays))
+    if view == "sets" and viewpoint.sets_colouring not in (None, *SETS_COLOURINGS):
+        raise UsageError(unknown("colouring", str(viewpoint.sets_colouring), SETS_COLOURINGS))
+    picture, chosen = PICTURES[view], evaluation.level(viewpoint.level)
     report = evaluation.report(with_tlb=chosen is evaluation.target.tlb)
-    viewpoint = Viewpoint(level=chosen.name, window=window, sets_start=start, merge_start=start, access=access)
+    viewpoint = replace(viewpoint, level=chosen.name)
     scene = Scene(report, evaluation.target, chosen, viewpoint, picture.source, picture.source(evaluation, viewpoint))
     on_linux = sys.platform not in ("win32", "darwin")  # elsewhere only the native platform has fonts
     application = QApplication.instance() or QApplication(["layoutviz", *["-platform", "offscreen"] * on_linux])

@@ -26,9 +26,15 @@ OCCUPANCY_COLOURS = np.vstack([
 # Okabe and Ito's palette, without its black.
 GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
 SCALAR_COLOUR = "#c4c9cf"
+# By place in a legend of access classes; the last is for all the rare ones.
+CLASS_COLOURS = (*GROUP_COLOURS, "#6e7781")
 BETTER, WORSE = "#0a6b4c", "#b3261e"
 # For numbered things that have an order, such as sets: purple, through teal, to yellow.
 RANGE_COLOURS = _ramp((64, 16, 96), (56, 92, 160), (28, 156, 148), (120, 204, 84), (250, 228, 48)).astype(np.uint8)
+
+
+# White, for an index of -1, comes last.
+CLASS_TABLE = np.array([list(bytes.fromhex(colour[1:])) for colour in (*CLASS_COLOURS, "#ffffff")], np.uint8)
 
 
 def swatches(colours: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""The counts, the findings, the misses by access, and the remarks."""
+"""The counts, the findings, the accesses, and the remarks."""
 
 from __future__ import annotations
 
@@ -8,17 +8,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTableWidget, QTableWidgetItem
 
+from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES
 from layoutviz.gui.controls import tooltip
 from layoutviz.gui.graph_drawing import STYLES
 from layoutviz.gui.headline import levels_named
 from layoutviz.gui.palette import BETTER, WORSE
 from layoutviz.plugin.exhibits import Table
+from layoutviz.study.access_report import AccessReport
 from layoutviz.study.report import Report
 
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _MOST_ROWS = 200
 _MOST_EXHIBIT_ROWS = 1000
 _NARROWEST_TEXT = 270
+_NARROWEST_ACCESS = 80
 Cell = str | int | tuple[int, int] | None  # a pair is a count, and the one that it is compared with
 
 
@@ -63,24 +66,83 @@ class CountsTable(_Table):
 
 
 class AccessesTable(_Table):
+    """Every access that runs, those with the most misses first."""
+
     def __init__(self) -> None:
-        super().__init__(["", "access", "line", "misses", "conflict", "mostly evicts"])
+        super().__init__([""] * 7)
+        self.setWordWrap(False)
+        self.horizontalHeader().setMinimumSectionSize(16)
+        self._widths: list[int] = []  # that the columns would like
 
     def show_report(self, report: Report, level_name: str) -> None:
-        self.fill(
-            [
-                [
-                    f"{level_name} {side}",
-                    f"{blame.kind} {blame.access or blame.object}",
-                    blame.line,
-                    blame.misses,
-                    blame.conflict,
-                    next(iter(blame.victims), ""),
-                ]
-                for side, level in zip(("before", "after"), levels_named(report, level_name), strict=True)
-                for blame in (level.by_access or [])[:_MOST_ROWS]
-            ]
+        self.setHorizontalHeaderLabels(
+            ["access", "line", "class", "runs", f"{level_name} misses", "conflict", "evicts"]
         )
+        sides = {"Before": report.before, "After": report.after}
+        is_same = report.before.accesses == report.after.accesses
+        rows: list[list[Cell]] = []
+        tips: dict[int, str] = {}
+        titles: dict[int, str] = {}
+        for title, side in list(sides.items())[: 2 - is_same]:
+            accesses = sorted(side.accesses or (), key=lambda access: -access.misses.get(level_name, 0))
+            victims = {
+                (blame.access, blame.kind, blame.line): next(iter(blame.victims), "")
+                for blame in reversed(side.level(level_name).by_access or ())
+            }
+            if len(accesses) > _MOST_ROWS:
+                title += f": {_MOST_ROWS} of {len(accesses):,} accesses; report --json lists all"
+            if not is_same or len(accesses) > _MOST_ROWS:
+                titles[len(rows)] = title
+                rows.append([None] * self.columnCount())
+            for own in accesses[:_MOST_ROWS]:
+                tips[len(rows)] = _about(own)
+                misses, conflict = own.misses.get(level_name), own.conflict.get(level_name)
+                evicted = victims.get((own.access, own.kind, own.line)) if misses else None
+                rows.append(
+                    [own.access or own.kind, own.line, _class_text(own), own.executions, misses, conflict, evicted]
+                )
+        self.clearSpans()
+        self.fill(rows)
+        self._widths = [self.columnWidth(column) for column in range(self.columnCount())]
+        self._fit_columns()
+        bold = self.font()
+        bold.setBold(True)
+        for row, title in titles.items():
+            item = QTableWidgetItem(title)
+            item.setFont(bold)
+            self.setItem(row, 0, item)
+            self.setSpan(row, 0, 1, self.columnCount())
+        for row, tip in tips.items():
+            for cell in filter(None, (self.item(row, 0), self.item(row, 2))):
+                cell.setToolTip(tooltip(tip))
+
+    def _fit_columns(self) -> None:
+        """A long access gives way, so that the figures stay in sight."""
+        if self._widths:
+            room = self.viewport().width() - sum(self._widths[1:-1])
+            self.setColumnWidth(0, min(self._widths[0], max(room, _NARROWEST_ACCESS)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+
+def _class_text(access: AccessReport) -> str:
+    operation = access.operation.removeprefix("plain ").replace("truncating", "trunc")
+    return f"{access.space} {operation} {access.memory_type or ''}".strip() + "*" * access.by_register_width
+
+
+def _about(access: AccessReport) -> str:
+    facts = (
+        (True, f"{access.kind} {access.access}: {access.access_class}"),
+        (access.operation in OUTSIDE_THE_CLASSES, "This fits none of the load and store classes."),
+        (access.memory_type, f"type in memory: {access.memory_type}"),
+        (access.address_bits, f"{access.address_bits}-bit address: {access.address_pattern}"),
+        (access.volatile, "volatile"),
+        (access.atomic, "atomic"),
+        (access.by_register_width, "* The IR has no cast; the type is narrower than the target's registers."),
+    )
+    return "\n".join(text for holds, text in facts if holds)
 
 
 class ExhibitTable(_Table):
@@ -145,21 +207,26 @@ class _Sentences(QListWidget):
                 item.setForeground(QColor(colour))
 
 
+def _warnings(report: Report) -> list[tuple[str, str]]:
+    return [(f"Warning: {text}.", WORSE) for text in report.warnings]
+
+
 class FindingsList(_Sentences):
     def show_report(self, report: Report) -> None:
         sides = {"Before": report.before.findings or []}
         if report.after.levels != report.before.levels or report.after.cost != report.before.cost:
             sides["After"] = report.after.findings or []
-        self.fill(
+        causes = [
             (f"{side}: {text}", "" if findings else BETTER)
             for side, findings in sides.items()
             for text in [finding.message.replace("`", "") for finding in findings] or ["no cause stands out."]
-        )
+        ]
+        self.fill([*_warnings(report), *causes])
 
 
 class RemarksList(_Sentences):
     def show_report(self, report: Report) -> None:
-        entries = [(f"Assumed: {text}.", WORSE) for text in report.assumptions]
+        entries = _warnings(report) + [(f"Assumed: {text}.", WORSE) for text in report.assumptions]
         for remark in report.remarks[:_MOST_ROWS]:
             where = f", line {remark.line}" if remark.line else ""
             entries.append(

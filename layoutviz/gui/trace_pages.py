@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollBar, QSpinBox
 
+from layoutviz.gui.class_bar import ClassBar
 from layoutviz.gui.controls import tooltip
 from layoutviz.gui.headline import access_totals, levels_named
 from layoutviz.gui.merge_figure import MergeFigure
@@ -12,6 +13,7 @@ from layoutviz.gui.page import Page
 from layoutviz.gui.sets_figure import SetsFigure
 from layoutviz.study.merge_groups import SHOWN_ACCESSES
 from layoutviz.study.pictures import Scene
+from layoutviz.study.set_occupancy import SETS_COLOURINGS
 
 _LARGEST_INT = (1 << 31) - 1  # Qt's integers have 32 bits
 
@@ -29,10 +31,14 @@ class SetsPage(Page[SetsFigure]):
         self.window_box.valueChanged.connect(lambda length: self.edited.emit("window", length or None))
         self.figure.moved.connect(lambda first: self.edited.emit("first_window", first))
         self.add_control("accesses per column", self.window_box)
+        self.classes = ClassBar("sets_colouring", SETS_COLOURINGS)
+        self.classes.edited.connect(self.edited)
+        self.column.insertWidget(0, self.classes)
 
     def fill(self, scene: Scene) -> None:
         before, after = levels_named(scene.report, scene.level.name)
         self.figure.show_sets(scene.data, (before.misses, after.misses))
+        self.classes.show_choices(scene.data.key, SETS_COLOURINGS[scene.data.by_class])
         if not self.window_box.hasFocus():
             with QSignalBlocker(self.window_box):
                 self.window_box.setValue(min(scene.view.window or 0, _LARGEST_INT))

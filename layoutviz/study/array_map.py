@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Literal
 
@@ -14,6 +13,7 @@ from layoutviz.engine.chunk import Chunk, stretch
 from layoutviz.engine.kernel import ArrayLayout
 from layoutviz.errors import UsageError, unknown
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.site_classes import HIDDEN, ClassKey, class_key
 from layoutviz.targets.model import CacheLevel
 
 MOST_ROWS = 32
@@ -50,12 +50,15 @@ class Grid:
 class Colours:
     """What a colouring makes of a grid."""
 
-    scale: Literal["groups", "range"]  # groups: numbers to tell apart, SCALAR or UNTOUCHED; range: 0 to `count` - 1
+    # groups: numbers to tell apart, SCALAR or UNTOUCHED; classes: places in the legend, or UNTOUCHED;
+    # range: 0 to `count` - 1
+    scale: Literal["groups", "classes", "range"]
     values: Ints
     figures: dict[str, Ints]  # shown on hover
     count: int = 0
     unit: str = ""  # what one value is
     caveat: str = ""
+    hidden: Bools | None = None  # the elements that no access of the chosen class touches
 
 
 @dataclass(frozen=True)
@@ -71,52 +74,76 @@ class ArrayMap:
     colouring: str
     before: ArraySide
     after: ArraySide
+    key: ClassKey
 
 
-def _by_set(stage: Stage, grid: Grid, level: CacheLevel) -> Colours:
+class _Scan:
+    """The accesses at the beginning of the trace that come near a grid."""
+
+    def __init__(self, stage: Stage, grid: Grid) -> None:
+        starts, element = grid.address.ravel(), grid.layout.element_bytes
+        parts = stretch(stage.accesses.chunks(), 0, _SCANNED_ACCESSES)
+        self.near = near = Chunk.join(
+            [part[(part.address + part.size > starts[0]) & (part.address < starts[-1] + element)] for part in parts]
+        )
+        self.first = np.searchsorted(starts + element, near.address, "right")
+        self.end = np.searchsorted(starts, near.address + near.size)
+        self.shape, self.cells = grid.address.shape, len(starts)
+        self.caveat = f"first {_SCANNED_ACCESSES:,} accesses" * (stage.accesses.length > _SCANNED_ACCESSES)
+
+    def covering(self, which: Bools) -> Ints:
+        """For each element, how many of these accesses touch it."""
+        begun, ended = (np.bincount(edge[which], minlength=self.cells + 1) for edge in (self.first, self.end))
+        return np.cumsum(begun - ended)[:-1].reshape(self.shape)
+
+
+def _by_set(grid: Grid, level: CacheLevel) -> Colours:
     sets, unit = grid.address // level.line % level.sets, f"{level.name} set"
     return Colours("range", sets, {unit: sets}, level.sets, unit)
 
 
-def _by_merge_group(stage: Stage, grid: Grid, level: CacheLevel) -> Colours:
+def _by_merge_group(stage: Stage, scan: _Scan) -> Colours:
     """An element that several vector accesses cover has the colour of the first."""
-    starts, element = grid.address.ravel(), grid.layout.element_bytes
-    parts = stretch(stage.accesses.chunks(), 0, _SCANNED_ACCESSES)
-    near = Chunk.join(
-        [part[(part.address + part.size > starts[0]) & (part.address < starts[-1] + element)] for part in parts]
-    )
-    first = np.searchsorted(starts + element, near.address, "right")
-    end = np.searchsorted(starts, near.address + near.size)
-
-    def covering(which: Bools) -> Ints:
-        steps = np.bincount(first[which], minlength=len(starts) + 1) - np.bincount(
-            end[which], minlength=len(starts) + 1
-        )
-        return np.cumsum(steps)[:-1]
-
-    loads, stores = covering(~near.is_store), covering(near.is_store)
+    near, first, end = scan.near, scan.first, scan.end
+    loads, stores = scan.covering(~near.is_store), scan.covering(near.is_store)
     is_merged = np.array([bool(site.instruction.merged_from) for site in stage.trace.sites], bool)
     merged = np.flatnonzero(is_merged[near.site] & (first < end))
     merged = np.sort(merged[np.unique(near.address[merged], return_index=True)[1]])
     lengths = (end - first)[merged]
-    owner = np.full(len(starts), len(near))
+    owner = np.full(scan.cells, len(near))
     np.minimum.at(owner, np.repeat(first[merged], lengths) + ramps(lengths), np.repeat(merged, lengths))
     numbers = np.cumsum(np.diff(owner, prepend=-1) != 0) - 1  # so that neighbouring groups differ in colour
-    values = np.where(owner < len(near), numbers, np.where(loads + stores, SCALAR, UNTOUCHED))
+    owner = owner.reshape(scan.shape)
+    values = np.where(owner < len(near), numbers.reshape(scan.shape), np.where(loads + stores, SCALAR, UNTOUCHED))
     figures = {"loads": loads, "stores": stores, "bits in its vector access": 8 * np.append(near.size, 0)[owner]}
-    shape, is_cut = grid.address.shape, stage.accesses.length > _SCANNED_ACCESSES
-    return Colours(
-        "groups",
-        values.reshape(shape),
-        {name: figure.reshape(shape) for name, figure in figures.items()},
-        caveat=f"first {_SCANNED_ACCESSES:,} accesses" * is_cut,
-    )
+    return Colours("groups", values, figures, caveat=scan.caveat)
 
 
-COLOURINGS: dict[str, Callable[[Stage, Grid, CacheLevel], Colours]] = {
-    "merge group": _by_merge_group,
-    "cache set": _by_set,
-}
+def _by_class(stage: Stage, scan: _Scan, key: ClassKey) -> Colours:
+    """An element has the colour of the class that touches it most often; of equals, the last."""
+    own = key.colours(stage)[scan.near.site]
+    values, most, figures = np.full(scan.shape, UNTOUCHED), np.ones(scan.shape, np.int64), {}
+    for colour in np.unique(own[own != HIDDEN]).tolist():
+        figures[key.legend[colour]] = counts = scan.covering(own == colour)
+        values[counts >= most] = colour
+        most = np.maximum(most, counts)
+    return Colours("classes", values, figures, caveat=scan.caveat)
+
+
+COLOURINGS = ("merge group", "cache set", "class")
+
+
+def _colours(stage: Stage, grid: Grid, colouring: str, level: CacheLevel, key: ClassKey) -> Colours:
+    if colouring == "cache set" and key.only is None:
+        return _by_set(grid, level)
+    scan = _Scan(stage, grid)
+    if colouring == "class":
+        return _by_class(stage, scan, key)
+    colours = _by_set(grid, level) if colouring == "cache set" else _by_merge_group(stage, scan)
+    if key.only is None:
+        return colours
+    chosen = scan.covering(key.colours(stage)[scan.near.site] != HIDDEN)
+    return replace(colours, figures=colours.figures | {key.only: chosen}, caveat=scan.caveat, hidden=chosen == 0)
 
 
 def array_map(
@@ -126,6 +153,7 @@ def array_map(
     colouring: str | None = None,
     level: CacheLevel | None = None,
     first_row: int = 0,
+    only: str | None = None,
 ) -> ArrayMap | None:
     """None where there are no arrays. By default, and for a name that is gone, it shows what the passes changed."""
     names = [each for each, array in before.arrays.items() if each in after.arrays and array.layout.bytes]
@@ -140,13 +168,14 @@ def array_map(
     if name is None or name not in names:
         name = max(names, key=lambda each: (each in merged, any(_layout(after, each).pads), _layout(after, each).bytes))
     colouring = colouring or ("merge group" if name in merged else "cache set")
+    key = class_key(before, after, only)
 
     def side(stage: Stage) -> ArraySide:
         grid = _grid(_layout(stage, name), stage.arrays[name].address, first_row)
-        return ArraySide(grid, COLOURINGS[colouring](stage, grid, level or stage.target.caches[0]))
+        return ArraySide(grid, _colours(stage, grid, colouring, level or stage.target.caches[0], key))
 
     old = side(before)
-    return ArrayMap(name, names, colouring, old, old if after is before else side(after))
+    return ArrayMap(name, names, colouring, old, old if after is before else side(after), key)
 
 
 def _layout(stage: Stage, name: str) -> ArrayLayout:

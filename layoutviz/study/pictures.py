@@ -10,7 +10,8 @@ from layoutviz.study.address_graph import AddressGraphs, address_graphs
 from layoutviz.study.array_map import ArrayMap, array_map
 from layoutviz.study.merge_groups import MergeGroups, merge_groups
 from layoutviz.study.report import Report
-from layoutviz.study.session import Evaluation, SetOccupancy
+from layoutviz.study.session import Evaluation
+from layoutviz.study.set_occupancy import SetOccupancy, set_occupancy
 from layoutviz.targets.model import CacheLevel, Target
 
 
@@ -25,7 +26,9 @@ class Viewpoint:
     merge_start: int | None = None
     access: int | None = None
     array: str | None = None
-    colouring: str | None = None
+    colouring: str | None = None  # of the array map
+    sets_colouring: str | None = None
+    access_class: str | None = None  # the class, space or kind that the heatmaps show
     request: int | None = None  # its number among those of `access`
 
 
@@ -45,10 +48,10 @@ class Scene:
 
 
 def sets(evaluation: Evaluation, view: Viewpoint) -> SetOccupancy:
-    found = evaluation.set_occupancy(view.level, view.window, view.first_window)
+    first = view.first_window
     if view.sets_start:
-        return evaluation.set_occupancy(view.level, view.window, view.sets_start // found.before.window)
-    return found
+        first = view.sets_start // evaluation.set_occupancy(view.level, view.window, first).before.window
+    return set_occupancy(evaluation, view.level, view.window, first, view.access_class, view.sets_colouring == "class")
 
 
 def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:
@@ -59,7 +62,8 @@ def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:
 
 
 def arrays(evaluation: Evaluation, view: Viewpoint) -> ArrayMap | None:
-    return array_map(evaluation.before, evaluation.after, view.array, view.colouring, evaluation.level(view.level))
+    level = evaluation.level(view.level)
+    return array_map(evaluation.before, evaluation.after, view.array, view.colouring, level, only=view.access_class)
 
 
 def addresses(evaluation: Evaluation, view: Viewpoint) -> AddressGraphs:

@@ -11,6 +11,14 @@ from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.plugin.context import Remark
 from layoutviz.plugin.exhibits import Exhibit, Table
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.access_report import (
+    AccessReport,
+    ClassTotal,
+    TargetWarning,
+    access_reports,
+    class_totals,
+    target_warnings,
+)
 from layoutviz.study.addressing import AddressingReport, addressing_report
 from layoutviz.study.finding import Finding
 from layoutviz.study.findings import find_causes
@@ -73,6 +81,9 @@ class StageReport:
     findings: list[Finding] | None  # the costliest first
     addressing: AddressingReport | None = None
     gpu: GpuReport | None = None
+    accesses: list[AccessReport] | None = None
+    classes: list[ClassTotal] | None = None
+    warnings: list[TargetWarning] | None = None
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -112,6 +123,15 @@ class Report:
     def exact(self) -> bool:
         return not self.assumptions
 
+    @property
+    def warnings(self) -> list[str]:
+        """Of both stages. One that only one stage has says which."""
+        before, after = ([warning.message for warning in side.warnings or ()] for side in (self.before, self.after))
+        return [
+            *(text if text in after else f"before the passes, {text}" for text in before),
+            *(f"after the passes, {text}" for text in after if text not in before),
+        ]
+
     def to_json(self) -> dict[str, Any]:
         stages = {"before": self.before.to_json(), "after": self.after.to_json()}
         remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
@@ -140,6 +160,11 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     ]
     tlb = [_scaled(level_report(counts, labels, names), stage) for counts in stage.counts(tlb=True)] if with_tlb else []
     findings = find_causes(stage, labels, with_tlb=with_tlb) if classify else None
+    rows = (
+        access_reports(stage, labels, stage.counts() + (stage.counts(tlb=True) if with_tlb else []))
+        if classify
+        else None
+    )
     return StageReport(
         stage.scaled(accesses.length - accesses.stores),
         stage.scaled(accesses.stores),
@@ -150,6 +175,9 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         findings,
         addressing_report(stage) if classify else None,
         gpu_report(stage, labels if classify else None),
+        rows,
+        None if rows is None else class_totals(rows),
+        target_warnings(stage, labels) if classify else None,
     )
 
 

@@ -38,3 +38,7 @@ class Gpu:
     banks: Banks
     miss_costs: tuple[int, ...]  # for each cache level; a GPU hides latency, so these stand for bandwidth
     spaces: tuple[Space, ...]  # those that it has
+    address_bits: int = 64  # of its widest pointers
+    truncating_stores: tuple[
+        tuple[str, tuple[str, ...]], ...
+    ] = ()  # the memory types, for a space that takes only some

@@ -21,6 +21,11 @@ class _Phases(msgspec.Struct):
     pairs_join: bool = False
 
 
+class _TruncatingStores(msgspec.Struct):
+    space: Space
+    types: tuple[Annotated[str, msgspec.Meta(pattern=r"^(v[0-9]+)?(i|b?f)[0-9]+$")], ...]
+
+
 class _Gpu(msgspec.Struct):
     lanes: Small
     sector: Small
@@ -30,6 +35,8 @@ class _Gpu(msgspec.Struct):
     local_memory: int | str | None = None
     miss_costs: Annotated[tuple[Positive, ...], msgspec.Meta(min_length=1)] = (2, 12)
     spaces: tuple[Space, ...] = ("generic", "global", "local", "private", "constant")
+    address_bits: Literal[32, 64] = 64
+    truncating_stores: list[Any] = []
     phases: list[Any] = []
 
 
@@ -44,7 +51,12 @@ def read_gpu(reader: FigureReader, table: Any) -> Gpu:
         phases.append(Phases(8 * stated.bank_bytes, (0,) * stated.lanes))
     phases.sort(key=lambda each: each.bits)
     banks = Banks(stated.banks, stated.bank_bytes, tuple(phases), stated.stores_broadcast, size)
-    return Gpu(stated.lanes, stated.sector, banks, stated.miss_costs, stated.spaces)
+    limits = (
+        reader.read(own, _TruncatingStores, "gpu.truncating_stores.", "gpu", "truncating_stores", number)
+        for number, own in enumerate(stated.truncating_stores)
+    )
+    truncating = tuple((limit.space, limit.types) for limit in limits)
+    return Gpu(stated.lanes, stated.sector, banks, stated.miss_costs, stated.spaces, stated.address_bits, truncating)
 
 
 def _phases(reader: FigureReader, table: Any, number: int, lanes: int) -> Phases:

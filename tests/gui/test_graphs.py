@@ -11,6 +11,7 @@ from layoutviz.errors import UsageError
 from layoutviz.gui.export import render_view
 from layoutviz.gui.graph_drawing import STYLES, GraphDrawing
 from layoutviz.plugin.exhibits import Graph, Node, Row, Table
+from layoutviz.study.pictures import Viewpoint
 from layoutviz.study.report import PassExhibit
 from layoutviz.study.settings import Settings
 from support.studies import evaluate
@@ -103,8 +104,8 @@ def test_no_two_nodes_overlap_and_edges_run_one_way(qapp, seed):
 
 def test_render_draws_the_chosen_access(qapp, tmp_path):
     evaluation = evaluate("example:transpose", args={"N": 16}, passes=("gep-lowering:shifts=false",))
-    render_view(evaluation, "graph", tmp_path / "g.svg", None, None, None, 1)
+    render_view(evaluation, "graph", tmp_path / "g.svg", Viewpoint(access=1))
     text = (tmp_path / "g.svg").read_text(encoding="utf-8")
     assert all(words in text for words in ("Address cost", "store B[j, i]", "× 128", "0 → 1,024"))
     with pytest.raises(UsageError, match="numbered from 0 to 1"):
-        render_view(evaluation, "graph", tmp_path / "g.svg", None, None, None, 2)
+        render_view(evaluation, "graph", tmp_path / "g.svg", Viewpoint(access=2))

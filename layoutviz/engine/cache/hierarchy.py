@@ -40,6 +40,10 @@ def simulate(chunks: Iterable[Chunk], geometries: Sequence[CacheLevel], owners: 
 
 def lines_asked(chunks: Iterable[Chunk], geometries: Sequence[CacheLevel]) -> Iterator[Ints]:
     """The lines that are asked of the last of these levels."""
+    return (lines for lines, _ in lines_and_sites_asked(chunks, geometries))
+
+
+def lines_and_sites_asked(chunks: Iterable[Chunk], geometries: Sequence[CacheLevel]) -> Iterator[tuple[Ints, Ints]]:
     for chunk in _through(make_levels(geometries, None)[:-1], chunks):
-        for lines, _ in touches(chunk, geometries[-1].line):
-            yield lines
+        for lines, parts in touches(chunk, geometries[-1].line):
+            yield lines, parts.site

@@ -1,0 +1,180 @@
+"""Sorts accesses by memory space, and by what happens to the value's width.
+
+IR accesses never change width. A code generator fuses a neighbouring cast into them, so a class is a prediction.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from layoutviz.analysis.accesses import Reference
+from layoutviz.analysis.origins import derived_from, origins
+from layoutviz.analysis.spaces import stated_space
+from layoutviz.ir.instructions import CALLS, POINTER_CASTS, Instruction
+from layoutviz.ir.module import GlobalVariable, Module
+from layoutviz.ir.types import FloatType, IntType, PointerType, Type, VectorType, lane_type
+from layoutviz.ir.values import ConstantExpr, ConstantInt, GlobalRef, Value
+from layoutviz.targets.instruction_set import Space
+from layoutviz.targets.instruction_set_format import instruction_set_of
+
+MemorySpace = Space | Literal["constant pool", "unknown"]
+UNDECIDED = ("generic", "unknown")
+TRUNCATING = "truncating store"
+OUTSIDE_THE_CLASSES = ("atomic update", "memory intrinsic")
+_WIDENING = {"sext": "sext load", "zext": "zext load", "fpext": "anyext load"}
+_IGNORE_UPPER_BITS = frozenset(("add", "sub", "mul", "and", "or", "xor", "store", "phi", "freeze"))
+
+
+@dataclass(frozen=True)
+class AccessClass:
+    space: MemorySpace
+    operation: str  # such as `sext load`, or one of OUTSIDE_THE_CLASSES
+    is_store: bool
+    memory_type: str | None = None  # such as `v4i8`
+    address_bits: int | None = None
+    address_pattern: str | None = None
+    volatile: bool = False
+    atomic: bool = False
+    by_register_width: bool = False  # the IR has no cast; the type is narrower than the target's registers
+
+    @property
+    def name(self) -> str:
+        """Only truncating stores are told apart by type."""
+        return f"{self.space} {self.operation}" + f" {self.memory_type}" * (self.operation == TRUNCATING)
+
+    @property
+    def selectors(self) -> set[str]:
+        """The texts that choose it in a filter."""
+        kinds = self.operation, "store" if self.is_store else "load"
+        return {self.name, self.space, *kinds, *(f"{self.space} {kind}" for kind in kinds)}
+
+
+def classify(
+    module: Module,
+    access: Instruction,
+    reference: Reference,
+    users: Mapping[Value, Sequence[Instruction]],
+    register_bits: int | None = None,
+) -> AccessClass:
+    pointer, type_ = access.operands[reference.pointer], reference.type
+    by_width = False
+    if access.opcode in ("load", "store"):
+        operation = _fused(access, users)
+        if register_bits and operation.startswith("plain") and _is_narrower(module, access, register_bits):
+            if reference.is_store:
+                operation, by_width = TRUNCATING, True
+            elif _needs_no_upper_bits(access, users.get(access, ())):
+                operation, by_width = "anyext load", True
+    else:
+        operation = OUTSIDE_THE_CLASSES[access.opcode in CALLS]
+    return AccessClass(
+        memory_space(module, pointer),
+        operation,
+        reference.is_store,
+        type_name(module, type_) if type_ else None,
+        module.data_layout.bits(lane_type(pointer.type)),
+        _address_pattern(pointer),
+        _is_volatile(access, reference),
+        access.opcode in ("atomicrmw", "cmpxchg") or "atomic" in access.flags or bool(access.predicate),
+        by_width,
+    )
+
+
+def _fused(access: Instruction, users: Mapping[Value, Sequence[Instruction]]) -> str:
+    if access.opcode == "store":
+        value = access.operands[0]
+        return TRUNCATING if isinstance(value, Instruction) and value.opcode in ("trunc", "fptrunc") else "plain store"
+    own = users.get(access, ())
+    return _WIDENING.get(own[0].opcode, "plain load") if len(own) == 1 else "plain load"
+
+
+def _is_narrower(module: Module, access: Instruction, register_bits: int) -> bool:
+    type_ = access.accessed_type
+    is_number = isinstance(lane_type(type_), IntType | FloatType) and not getattr(type_, "scalable", False)
+    return is_number and module.data_layout.bits(type_) < register_bits
+
+
+def _needs_no_upper_bits(load: Instruction, users: Sequence[Instruction]) -> bool:
+    def ignores_them(user: Instruction) -> bool:
+        deciding = {"shl": 1, "select": 0}.get(user.opcode)  # a shift's amount and a condition count in full
+        return user.opcode in _IGNORE_UPPER_BITS if deciding is None else user.operands[deciding] is not load
+
+    return isinstance(lane_type(load.type), IntType) and bool(users) and all(map(ignores_them, users))
+
+
+def _is_volatile(access: Instruction, reference: Reference) -> bool:
+    if reference.length is not None and (access.callee or "").startswith("llvm."):
+        flag = access.operands[-1]
+        return isinstance(flag, ConstantInt) and flag.type.bits == 1 and bool(flag.value)
+    return "volatile" in access.flags or (access.opcode not in CALLS and "volatile " in (access.syntax or ""))
+
+
+def type_name(module: Module, type_: Type) -> str:
+    """As a code generator spells it: a pointer is an integer."""
+    if isinstance(type_, VectorType):
+        return f"{'nx' * type_.scalable}v{type_.count}{type_name(module, type_.element)}"
+    if isinstance(type_, FloatType):
+        return {"bfloat": "bf16", "ppc_fp128": "ppcf128"}.get(type_.name, f"f{type_.bits}")
+    return f"i{module.data_layout.bits(type_)}" if isinstance(type_, IntType | PointerType) else "aggregate"
+
+
+def _address_pattern(pointer: Value) -> str:
+    while isinstance(pointer, Instruction | ConstantExpr):
+        if pointer.opcode == "alloca":
+            return "stack slot"
+        is_step = pointer.opcode == "getelementptr"
+        moves = is_step and any(not isinstance(index, ConstantInt) or index.value for index in pointer.operands[1:])
+        if moves or pointer.opcode == "add":
+            return "base + offset"
+        if not is_step and pointer.opcode not in POINTER_CASTS:
+            break
+        pointer = pointer.operands[0]
+    return "symbol" if isinstance(pointer, GlobalRef) else "base"
+
+
+def memory_space(module: Module, pointer: Value) -> MemorySpace:
+    """The pointer's stated space. Where that is generic, the one that its origins agree on."""
+    variables = [_variable(module, origin) for origin in origins(pointer)]
+    if variables and all(variable and _is_literal(variable) for variable in variables):
+        return "constant pool"
+    found: set[MemorySpace] = set()
+    seen, pending = {pointer}, [pointer]
+    while pending:
+        value = pending.pop()
+        stated = stated_space(module, value.type) if isinstance(lane_type(value.type), PointerType) else "generic"
+        if variable := _variable(module, value):
+            found.add(variable_space(module, variable))
+        elif isinstance(value, Instruction) and value.opcode == "alloca":
+            found.add("private")
+        elif stated != "generic" or not (sources := derived_from(value)):
+            found.add(stated)
+        else:
+            pending += (source for source in sources if source not in seen)
+            seen.update(sources)
+    # A CPU has no numbering of its own, and no generic space: all its memory is flat.
+    is_flat = instruction_set_of(module.triple).address_spaces == instruction_set_of("").address_spaces
+    return agreed_space(found) or ("unknown" if is_flat else "generic")
+
+
+def agreed_space(spaces: set[MemorySpace]) -> MemorySpace | None:
+    if spaces == {"constant", "constant pool"}:
+        return "constant"
+    return next(iter(spaces)) if len(spaces) == 1 and spaces.isdisjoint(UNDECIDED) else None
+
+
+def variable_space(module: Module, variable: GlobalVariable) -> MemorySpace:
+    if _is_literal(variable):
+        return "constant pool"
+    stated = stated_space(module, variable.address.type)
+    return stated if stated != "generic" else "constant" if variable.constant else "global"
+
+
+def _variable(module: Module, value: Value) -> GlobalVariable | None:
+    return module.globals.get(module.aliases.get(value.name, value.name)) if isinstance(value, GlobalRef) else None
+
+
+def _is_literal(variable: GlobalVariable) -> bool:
+    """IR has no constant pool; this is the nearest thing."""
+    return variable.constant and {"private", "unnamed_addr"} <= set(variable.prefix.split())
