@@ -6,13 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
 
 from layoutviz.gui.controls import plain_label
 from layoutviz.study.snapshot import Snapshot
-from layoutviz.targets.catalogue import bundled_names
+from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
 
 _OWN_FILE = "From a file…"
+_HEADING = ""  # the data of an entry that cannot be chosen
+
+
+def _targets() -> list[tuple[str, str]]:
+    gpus = [name for name in bundled_names() if find_target(name).gpu]
+    cpus = [*(name for name in bundled_names() if name not in gpus), "host"]
+    groups = {"CPUs": cpus, "GPUs": gpus}
+    return [entry for kind, names in groups.items() for entry in ((kind, _HEADING), *zip(names, names, strict=True))]
 
 
 def _refill(box: QComboBox, items: Sequence[tuple[str, str | None]], current: str | None) -> None:
@@ -20,6 +29,8 @@ def _refill(box: QComboBox, items: Sequence[tuple[str, str | None]], current: st
         box.clear()
         for text, data in items:
             box.addItem(text, data)
+            if data == _HEADING and isinstance(model := box.model(), QStandardItemModel):
+                model.item(box.count() - 1).setEnabled(False)
     box.setCurrentIndex(next((index for index, (_, data) in enumerate(items) if data == current), 0))
     box.setEnabled(bool(items))
 
@@ -61,9 +72,11 @@ class ChooserBar(QToolBar):
 
     def show_choices(self, snapshot: Snapshot) -> None:
         request = snapshot.request
-        self._target, names = request.settings.target, [*bundled_names(), "host"]
+        self._target, names = request.settings.target, [*bundled_names(), "host", DEFAULT_TARGET]
+        if self._target == DEFAULT_TARGET and snapshot.target:
+            self._target = snapshot.target.name
         own = [(Path(self._target).name, self._target)] * (self._target not in names)
-        _refill(self.target, [*own, *((name, name) for name in names), (_OWN_FILE, None)], self._target)
+        _refill(self.target, [*own, *_targets(), (_OWN_FILE, None)], self._target)
         if snapshot.is_readable:
             _refill(self.function, [(found.name, found.symbol) for found in snapshot.functions], snapshot.function)
         if target := snapshot.target:

@@ -8,6 +8,14 @@ from dataclasses import dataclass
 from layoutviz.gui.address_page import AddressPage
 from layoutviz.gui.array_page import ArrayPage
 from layoutviz.gui.exhibits_page import ExhibitsPage
+from layoutviz.gui.gpu_headline import (
+    about_banks,
+    about_requests,
+    about_sectors,
+    banks_model,
+    requests_model,
+    sectors_model,
+)
 from layoutviz.gui.headline import (
     about_addresses,
     about_details,
@@ -18,8 +26,11 @@ from layoutviz.gui.headline import (
 )
 from layoutviz.gui.page import Page
 from layoutviz.gui.plotting import Figure
+from layoutviz.gui.request_bars import RequestsPage
+from layoutviz.gui.request_pages import BanksPage, SectorsPage
 from layoutviz.gui.trace_pages import MergePage, SetsPage
 from layoutviz.study import pictures as sources
+from layoutviz.study import request_views
 from layoutviz.study.report import Report
 from layoutviz.targets.model import CacheLevel, Target
 
@@ -33,8 +44,15 @@ class Picture:
     model: Callable[[Target, CacheLevel], str] = level_model  # what the figures rest on
     is_of_a_level: bool = False
 
+    @property
+    def needs_gpu(self) -> bool:
+        return self.source in request_views.GPU_SOURCES
+
 
 PICTURES = {
+    "banks": Picture("Banks", request_views.banks, BanksPage, about_banks, banks_model),
+    "sectors": Picture("Sectors", request_views.sectors, SectorsPage, about_sectors, sectors_model),
+    "requests": Picture("Requests", request_views.requests, RequestsPage, about_requests, requests_model),
     "sets": Picture("Cache sets", sources.sets, SetsPage, about_misses, is_of_a_level=True),
     "arrays": Picture("Arrays", sources.arrays, ArrayPage, about_misses, is_of_a_level=True),
     "merge-groups": Picture("Merge groups", sources.merges, MergePage, about_merges),

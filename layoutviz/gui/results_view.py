@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from layoutviz.gui.advice_view import AdviceView
 from layoutviz.gui.assembly_view import AssemblyView
@@ -15,10 +15,11 @@ from layoutviz.gui.plotting import Figure
 from layoutviz.gui.proof_view import ProofView
 from layoutviz.gui.sweep_view import SweepView
 from layoutviz.gui.tables import AccessesTable, CountsTable, FindingsList, RemarksList
-from layoutviz.study.pictures import PictureSource
+from layoutviz.gui.target_views import GpuTotals, TargetFigures
+from layoutviz.study.pictures import PictureSource, Scene
 from layoutviz.study.snapshot import Results
 
-_FIRST = next(iter(PICTURES))
+_FIRST = "sets"
 
 
 def _tabs(*pages: tuple[QWidget, str]) -> QTabWidget:
@@ -29,9 +30,17 @@ def _tabs(*pages: tuple[QWidget, str]) -> QTabWidget:
     return tabs
 
 
+def _holding(layout: QLayout) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(layout)
+    layout.setContentsMargins(0, 0, 0, 0)
+    return holder
+
+
 class ResultsView(QWidget):
     view_edited = Signal(str, object)  # a field of the request, and its new value
     hovered = Signal(str)
+    landing_ended = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,6 +50,7 @@ class ResultsView(QWidget):
         self.caveat.setStyleSheet("color: #57606a")
         self.pages = {name: picture.page() for name, picture in PICTURES.items()}
         self._chosen = _FIRST  # it stays the last picture while Advice or Sweep is in front
+        self.may_land = False  # from opening a file until the user chooses a tab or works in one
         self.advice, self.sweep, self.findings = AdviceView(), SweepView(), FindingsList()
         self.diff, self.source = DiffView(), SourcePane()
         self.assembly, self.proof = AssemblyView(), ProofView()
@@ -51,30 +61,38 @@ class ResultsView(QWidget):
             (self.sweep, "Sweep"),
             (self.proof, "Proof"),
         )
-        self.pictures.setCornerWidget(self._corners())
+        self.gpu_totals, self.target = GpuTotals(), TargetFigures()
+        self._controls, self._beside_tabs, self._above_tabs = self._corners(), QHBoxLayout(), QHBoxLayout()
+        self.pictures.setCornerWidget(_holding(self._beside_tabs))
+        self.pictures.setCurrentWidget(self.page)
+        counts = QVBoxLayout()
+        counts.addWidget(self.gpu_totals)
+        counts.addWidget(self.counts, 1)
         self.code = _tabs((self.diff, "IR diff"), (self.source, "Source"), (self.assembly, "Assembly"))
         self.details = _tabs(
-            (self.counts, "Counts"),
+            (_holding(counts), "Counts"),
             (self.findings, "Findings"),
             (self.accesses, "By access"),
             (self.remarks, "Remarks"),
+            (self.target, "Target"),
         )
         self._arrange()
+        self._show_gpu_tabs(False)
+        self.pictures.tabBarClicked.connect(self._end_landing)
         self.pictures.currentChanged.connect(self._turn_page)
         self.sweep.figure.hovered.connect(self.hovered)
         for page in self.pages.values():
+            page.edited.connect(self._end_landing)
             page.edited.connect(self.view_edited)
             page.figure.hovered.connect(self.hovered)
         self.pages["merge-groups"].figure.blocker_marked.connect(self.source.mark_line)
         self._show_headline()
 
     def _corners(self) -> QWidget:
-        corners = QWidget()
-        row = QHBoxLayout(corners)
-        row.setContentsMargins(0, 0, 0, 0)
+        row = QHBoxLayout()
         for page in self.pages.values():
             row.addWidget(page.corner)
-        return corners
+        return _holding(row)
 
     def _arrange(self) -> None:
         lower, both = QSplitter(), QSplitter(Qt.Orientation.Vertical)
@@ -93,7 +111,8 @@ class ResultsView(QWidget):
         column.setContentsMargins(6, 4, 4, 0)
         column.setSpacing(2)
         column.addLayout(top)
-        column.addWidget(self.caveat)
+        self._above_tabs.addWidget(self.caveat, 1)
+        column.addLayout(self._above_tabs)
         column.addWidget(both, 1)
 
     @property
@@ -127,7 +146,32 @@ class ResultsView(QWidget):
         with QSignalBlocker(self):
             self.pictures.setCurrentWidget(self.pages[name])
 
+    def _show_gpu_tabs(self, is_gpu: bool) -> None:
+        """With three more tabs there is no room beside them, so the pages' controls move up."""
+        with QSignalBlocker(self.pictures):
+            for name, picture in PICTURES.items():
+                self.pictures.setTabVisible(self.pictures.indexOf(self.pages[name]), is_gpu or not picture.needs_gpu)
+        if (home := self._above_tabs if is_gpu else self._beside_tabs).indexOf(self._controls) < 0:
+            home.addWidget(self._controls)
+
+    def _end_landing(self) -> None:
+        if self.may_land and not self.signalsBlocked():
+            self.may_land = False
+            self.landing_ended.emit()
+
+    def _follow_scene(self, scene: Scene) -> None:
+        """The worker may answer with another picture: a GPU kernel's most telling, or one that a CPU has."""
+        name = next(name for name, picture in PICTURES.items() if picture.source is scene.source)
+        is_gpu, front = bool(scene.target.gpu), self.pictures.currentWidget()
+        lands = self.may_land and PICTURES[name].needs_gpu
+        if lands or (PICTURES[self._chosen].needs_gpu and not is_gpu):
+            front, self._chosen = self.pages[name] if lands or front is self.page else front, name
+        self._show_gpu_tabs(is_gpu)
+        with QSignalBlocker(self.pictures):
+            self.pictures.setCurrentWidget(front)
+
     def _turn_page(self) -> None:
+        self._end_landing()
         front = self.pictures.currentWidget()
         chosen = next((name for name, page in self.pages.items() if page is front), self._chosen)
         if chosen != self._chosen:
@@ -137,11 +181,14 @@ class ResultsView(QWidget):
 
     def show_results(self, results: Results) -> None:
         self.results, report, level_name = results, results.report, results.scene.level.name
+        self._follow_scene(results.scene)
         if results.scene.source is self.picture_source:  # else the answer for this page is on its way
             self.page.fill(results.scene)
         self.diff.show_diff(results.diff)
         self.source.show_source(results.source)
         self.counts.show_report(report)
+        self.gpu_totals.show_report(report)
+        self.target.show_target(results.scene.target)
         self.findings.show_report(report)
         for follower in self.followers:
             follower.follow(results.settings)
@@ -156,7 +203,10 @@ class ResultsView(QWidget):
         for page in self.pages.values():
             page.corner.setVisible(page is front)
         if results := self.results:
-            picture, scene = PICTURES[self._chosen if front is self.page else _FIRST], results.scene
+            scene, overall = results.scene, "requests" if results.scene.target.gpu else _FIRST
+            picture = PICTURES[self._chosen if front is self.page else overall]
+            if picture.needs_gpu and not scene.target.gpu:  # chosen for a file that is still being opened
+                return
             headline, cause = picture.headline(scene.report, scene.level.name)
             assumed = scene.report.assumptions
             caveats = [f"Estimate: {assumed[0]}" + " (more under Remarks)" * (len(assumed) > 1)] if assumed else []

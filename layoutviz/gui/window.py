@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QDockWidget,
-    QFileDialog,
     QMainWindow,
-    QMenu,
     QProgressBar,
     QScrollArea,
     QStackedWidget,
@@ -22,28 +19,42 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from layoutviz.engine.launch import Launch
 from layoutviz.errors import LayoutvizError
 from layoutviz.gui.chooser_bar import ChooserBar
 from layoutviz.gui.controls import plain_label, tooltip
-from layoutviz.gui.export import save_figure
 from layoutviz.gui.gallery import Gallery
+from layoutviz.gui.launch_panel import LaunchPanel
+from layoutviz.gui.menus import Menus
 from layoutviz.gui.parameters_panel import ParametersPanel
 from layoutviz.gui.pipeline_panel import PipelinePanel
 from layoutviz.gui.results_view import ResultsView
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
+from layoutviz.study.request_views import Pick
 from layoutviz.study.settings import Settings, parse_number
 from layoutviz.study.snapshot import PassRow, Request, Snapshot
 from layoutviz.study.sweep import Point, Value
 from layoutviz.study.worker import Worker
 
 _POLL_MILLISECONDS = 4
-_FROM_THE_START: dict[str, Any] = {"first_window": 0, "merge_start": None, "access": None}
-_FILE_FILTER = "Inputs (*.ll *.bc *.toml *.c *.cc *.cpp *.cxx *.cl *.trace *.lackey *.din *.gz);;All files (*)"
+_FROM_THE_START: dict[str, Any] = {
+    "first_window": 0,
+    "merge_start": None,
+    "access": None,
+    "local_pick": Pick(),
+    "global_pick": Pick(),
+}
 
 
 def _ticked(passes: Sequence[str]) -> tuple[PassRow, ...]:
     return tuple(PassRow(name, True, given) for name, given in map(parse_pass_text, passes))
+
+
+def _given_launch(snapshot: Snapshot) -> Launch | None:
+    """For one that was refused, so that it can be corrected."""
+    grid, block = snapshot.request.settings.grid, snapshot.request.settings.block
+    return Launch(grid or Launch.grid, block or Launch.block) if grid or block else None
 
 
 class MainWindow(QMainWindow):
@@ -58,13 +69,16 @@ class MainWindow(QMainWindow):
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
         self.gallery, self.view, self.choices = Gallery(), ResultsView(), ChooserBar()
-        self.pipeline, self.parameters = PipelinePanel(), ParametersPanel()
+        self.pipeline, self.parameters, self.launch = PipelinePanel(), ParametersPanel(), LaunchPanel()
         self._build_centre()
         self._build_dock()
         self._build_bars()
         self.gallery.chosen.connect(self.open)
         self.pipeline.edited.connect(lambda: self._edit(rows=self.pipeline.rows))
         self.parameters.edited.connect(self._set_argument)
+        self.launch.edited.connect(lambda changes: self._edit_settings(**changes))
+        self.launch.refused.connect(self._complain)
+        self.view.landing_ended.connect(lambda: self._edit() if self.worker.busy else None)
         self.choices.function_chosen.connect(
             lambda name: self._edit_settings(function=name, args={}, place={}, data={})
         )
@@ -98,6 +112,7 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(contents)
         column.setContentsMargins(6, 4, 4, 4)
         column.addWidget(self.parameters)
+        column.addWidget(self.launch)
         column.addWidget(self.pipeline)
         column.addStretch(1)
         scroller.setWidget(contents)
@@ -111,25 +126,11 @@ class MainWindow(QMainWindow):
         self.dock.hide()
 
     def _build_bars(self) -> None:
-        def action(menu: QMenu, text: str, keys: str | QKeySequence.StandardKey, slot: Callable[[], object]) -> QAction:
-            made = menu.addAction(text)
-            made.setShortcut(QKeySequence(keys))
-            made.triggered.connect(lambda: slot())
-            return made
-
-        file_menu, example_menu = self.menuBar().addMenu("&File"), self.menuBar().addMenu("&Examples")
-        opening = action(file_menu, "&Open…", QKeySequence.StandardKey.Open, self._ask_for_file)
-        action(file_menu, "&Reload", "F5", self._reload)
-        self._need_results = [
-            action(file_menu, "&Save picture…", "Ctrl+E", self._save_picture),
-            action(file_menu, "&Copy command line", "Ctrl+Shift+C", self._copy_command),
-        ]
-        action(file_menu, "&Quit", "Ctrl+Q", self.close)
-        for example in examples():
-            action(example_menu, example.title, "", lambda name=example.name: self.open(EXAMPLE_PREFIX + name))  # type: ignore[misc]
-        for needing in self._need_results:
-            needing.setEnabled(False)
-        self.choices.insertAction(self.choices.actions()[0], opening)
+        self.menus = Menus(self, self.view)
+        self.menus.file_chosen.connect(self.open)
+        self.menus.reload_asked.connect(self._reload)
+        self.menus.failed.connect(self._complain)
+        self.choices.insertAction(self.choices.actions()[0], self.menus.opening)
         self.addToolBar(self.choices)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.exactness, self.progress = plain_label(), QProgressBar()
@@ -142,19 +143,19 @@ class MainWindow(QMainWindow):
     # Edits
 
     def open(self, file: str | Settings) -> None:
-        """A bare name keeps the current target. An example with no passes given gets its own."""
+        """A bare name keeps a chosen target of its own kind. An example with no passes given gets its own."""
         settings = file if isinstance(file, Settings) else Settings(file)
-        if self._readable and not isinstance(file, Settings):
-            settings = replace(settings, target=self._readable.settings.target, caches=self._readable.settings.caches)
+        old = self._readable.settings if self._readable and not isinstance(file, Settings) else settings
+        carried = old if (old.target, old.caches) != (settings.target, settings.caches) else None
         passes = settings.passes
         for example in examples():
             if settings.file == EXAMPLE_PREFIX + example.name:
                 passes = passes or example.passes
                 self.view.choose_view(example.view)
-        self._opening = True
+        self._opening = self.view.may_land = True
         self.view.forget()
         self.dock.setEnabled(False)  # its controls still belong to the old file
-        self._submit(Request(settings, _ticked(passes)))
+        self._submit(Request(settings, _ticked(passes), carried=carried))
 
     def _edit(self, **changes: Any) -> None:
         if self.request:
@@ -188,7 +189,7 @@ class MainWindow(QMainWindow):
         self._edit()
 
     def _submit(self, request: Request) -> None:
-        self.request = replace(request, picture=self.view.picture_source)
+        self.request = replace(request, picture=self.view.picture_source, may_land=self.view.may_land)
         self.worker.submit(self.request)
         self.progress.show()
         self.exactness.setText("working…")
@@ -217,7 +218,7 @@ class MainWindow(QMainWindow):
             self._show_exactness(self.view.isEnabled())
             return
         if snapshot.is_readable:
-            self._readable = snapshot.request
+            self.request = self._readable = snapshot.request
             self.setWindowTitle(f"{Path(snapshot.request.settings.file).name} – layoutviz")
             self.dock.show()
         self.choices.show_choices(snapshot)
@@ -225,6 +226,7 @@ class MainWindow(QMainWindow):
             self.parameters.show_parameters(snapshot.parameters)
         if snapshot.forms is not None or opening:
             self.pipeline.show_forms(snapshot.forms or [])
+            self.launch.show_launch(snapshot.launch or _given_launch(snapshot), snapshot.request.settings.all_groups)
         if snapshot.forms is not None:
             self.request = self._readable = replace(snapshot.request, rows=self.pipeline.rows)
         if snapshot.results:
@@ -243,48 +245,16 @@ class MainWindow(QMainWindow):
 
     def _show_exactness(self, is_current: bool) -> None:
         report = self.view.results.report if self.view.results else None
-        text = (
-            ""
-            if not report
-            else "the figures are from before the error"
-            if not is_current
-            else "exact"
-            if report.exact
-            else "estimate"
-        )
-        self.exactness.setText(text)
+        quality = "sampled" if self.launch.is_sampled else "exact" if report and report.exact else "estimate"
+        self.exactness.setText("" if not report else quality if is_current else "the figures are from before the error")
         self.exactness.setToolTip(tooltip("\n".join(report.assumptions) if report else ""))
-        for needing in self._need_results:
-            needing.setEnabled(bool(report))
+        self.menus.enable_exports(bool(report))
 
     def _complain(self, message: str) -> None:
         self.banner.setText(message)
         self.banner.setVisible(bool(message))
 
-    # Commands
-
-    def _ask_for_file(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Open", "", _FILE_FILTER)[0]:
-            self.open(name)
-
-    def _save_picture(self) -> None:
-        name, kind = QFileDialog.getSaveFileName(self, "Save picture", "", "PNG (*.png);;SVG (*.svg)")
-        if name:
-            path = Path(name if name.lower().endswith((".png", ".svg")) else f"{name}.{kind[:3].lower() or 'png'}")
-            try:
-                save_figure(
-                    self.view.figure,
-                    [label.text() for label in (self.view.headline, self.view.cause, self.view.caveat)],
-                    path,
-                )
-            except LayoutvizError as error:
-                self._complain(str(error))
-
-    def _copy_command(self) -> None:
-        if self.view.results:
-            command = self.view.results.settings.command("report")
-            QApplication.clipboard().setText(command)
-            self.statusBar().showMessage(f"Copied: {command}")
+    # Events
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

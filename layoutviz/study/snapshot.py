@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from layoutviz.engine.launch import Launch
 from layoutviz.errors import LayoutvizError
 from layoutviz.plugin.discovery import PluginInfo, plugins
 from layoutviz.plugin.options import Option, OptionValue, format_pass_text
 from layoutviz.study.binding import Parameter
 from layoutviz.study.diff import DiffLine, ir_diff
 from layoutviz.study.functions import FunctionInfo
-from layoutviz.study.pictures import PictureSource, Scene, Viewpoint, sets
+from layoutviz.study.pictures import PictureSource, Scene, sets
 from layoutviz.study.report import Report
+from layoutviz.study.request_views import GPU_SOURCES, PickedViewpoint, telling_source
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.source import SourceView, source_view
+from layoutviz.targets.catalogue import find_target
 from layoutviz.targets.model import Target
 
 
@@ -31,17 +34,20 @@ class PassRow:
 
 
 @dataclass(frozen=True)
-class Request(Viewpoint):
+class Request(PickedViewpoint):
     """`rows` stands in for the settings' passes, and also holds those that are not ticked."""
 
     settings: Settings
     rows: tuple[PassRow, ...] = ()
     picture: PictureSource = sets
+    may_land: bool = False  # a GPU kernel may answer with the picture that tells its story instead
+    carried: Settings | None = None  # of the file before, whose target stays if it is of this input's kind
 
     def run(self, session: Session) -> Snapshot:
         snapshot = Snapshot(self)
         try:
-            _fill(snapshot, session, self)
+            snapshot.request = _with_carried_target(session, self)
+            _fill(snapshot, session, snapshot.request)
         except LayoutvizError as error:
             snapshot.error = str(error)
         return snapshot
@@ -79,8 +85,22 @@ class Snapshot:
     functions: list[FunctionInfo] = field(default_factory=list)
     function: str | None = None
     parameters: list[Parameter] | None = None
+    launch: Launch | None = None
     forms: list[PassForm] | None = None
     results: Results | None = None
+
+
+def _with_carried_target(session: Session, request: Request) -> Request:
+    settings, old = request.settings, request.carried
+    if old and bool(find_target(old.target).gpu) == bool(session.evaluate(settings).target.gpu):
+        settings = replace(settings, target=old.target, caches=old.caches)
+    return replace(request, settings=settings, carried=None)
+
+
+def _picture(request: Request, report: Report, launch: Launch | None) -> PictureSource:
+    if not report.before.gpu:
+        return sets if request.picture in GPU_SOURCES else request.picture
+    return telling_source(report) if request.may_land and launch else request.picture
 
 
 def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
@@ -90,6 +110,7 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
         snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
         snapshot.parameters = binding.parameters(None)
     snapshot.parameters, snapshot.is_readable = evaluation.parameters, True
+    snapshot.launch = evaluation.before.kernel.launch if evaluation.before.kernel else None
     installed = {plugin.name: plugin for plugin in plugins()}
     listed = {row.name for row in request.rows}
     snapshot.forms = []
@@ -110,10 +131,10 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     report = evaluation.report(with_tlb=level is evaluation.target.tlb)
     if not report.before.tlb:  # the TLB's finding is made once; it is too slow to make again for each slider step
         report = replace(report, before=replace(report.before, findings=evaluation.figures(before).findings))
-    view = replace(request, level=level.name)
+    view, picture = replace(request, level=level.name), _picture(request, report, snapshot.launch)
     snapshot.results = Results(
         report,
-        Scene(report, evaluation.target, level, view, request.picture, request.picture(evaluation, view)),
+        Scene(report, evaluation.target, level, view, picture, picture(evaluation, view)),
         ir_diff(before.kernel, after.kernel) if before.kernel and after.kernel else [],
         source_view(evaluation.program, report, level.name) if evaluation.program else None,
         evaluation.settings,
