@@ -62,7 +62,7 @@ def references(instruction: Instruction) -> list[Reference]:
 
 
 def packet_read(instruction: Instruction) -> str | None:
-    """AMD's code loads its launch's sizes from a packet, which is no access to data. Gives the intrinsic that found it."""
+    """AMD's code loads its launch's sizes from a packet, which is no access. Gives the packet's intrinsic."""
     pointer = instruction.operands[0] if instruction.opcode == "load" else None
     while isinstance(pointer, Instruction) and pointer.type == _CONSTANT_POINTER:
         if pointer.opcode not in ("getelementptr", "bitcast"):

@@ -6,16 +6,18 @@ import re
 from collections.abc import Iterator, Sequence
 from math import prod
 
+from layoutviz.analysis.origins import origins
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.launch import Triple
 from layoutviz.engine.work_items import work_item_query
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import CASTS, PURE, Instruction
-from layoutviz.ir.values import Argument, ConstantInt, Value
+from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value
 from layoutviz.study.functions import annotations
 
 _USUAL_BLOCKS = {1: (256, 1, 1), 2: (16, 16, 1), 3: (8, 8, 4)}
 _LARGEST_BLOCK = 1024
+_SMALLEST_TILE = 64  # a smaller array has an element for each warp
 _IDS = ("local_id", "group_id", "global_id")
 
 
@@ -78,17 +80,25 @@ def required_block(kernel: Kernel) -> Triple | None:
     return (x, y, z) if sizes and x * y * z else None
 
 
+def _globals_used(kernel: Kernel) -> set[str]:
+    functions = kernel.module.reachable_from(kernel.function)
+    operands = (operand for function in functions for each in function.instructions() for operand in each.operands)
+    pointers = (operand for operand in operands if isinstance(operand, GlobalRef | ConstantExpr))
+    return {origin.name for pointer in pointers for origin in origins(pointer) if isinstance(origin, GlobalRef)}
+
+
 def likely_blocks(kernel: Kernel, axes: int, extents: Sequence[int]) -> Iterator[Triple]:
     """First the size of a tile in local memory or else a usual one, then smaller ones."""
     if required := required_block(kernel):
         yield required
         return
+    used = _globals_used(kernel)
     tiles = [
         t.array_extents(variable.value_type)[1][::-1]
         for name, variable in kernel.module.globals.items()
-        if kernel.object_spaces.get(kernel.global_names.get(name, name)) == "local"
+        if name in used and kernel.object_spaces.get(kernel.global_names.get(name, name)) == "local"
     ]
-    fitting = [tile for tile in tiles if len(tile) == axes and min(tile) > 1 and prod(tile) >= 32]
+    fitting = [tile for tile in tiles if len(tile) == axes and min(tile) > 1 and prod(tile) >= _SMALLEST_TILE]
     wished = (*max(fitting, key=prod), 1, 1)[:3] if fitting else _USUAL_BLOCKS[axes]
     if axes == 1 and not fitting:
         wished = (prod(_stated(kernel, "maxntid") or wished), 1, 1)

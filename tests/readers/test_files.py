@@ -98,7 +98,9 @@ def test_macros_headers_and_levels_reach_the_compiler(write, tmp_path):
 
 @needs_clang
 def test_opencl_c_opens(write):
-    study = layoutviz.load(write("k.cl", "kernel void k(global float4 *a) { a[get_global_id(0) + 2].xyzw *= 2; }"))
+    study = layoutviz.load(
+        write("k.cl", "kernel void k(global float4 *a) { a[get_global_id(0) + 2].xyzw *= 2; }"), grid=1, block=1
+    )
     assert by_object(study) == [("L", "a", 32, 16), ("S", "a", 32, 16)]
     assert "single work-item" in study.report().assumptions[0]
 

@@ -32,11 +32,21 @@ extern "C" __device__ void *memcpy(void *, const void *, size_t);
 extern "C" __device__ void *memset(void *, int, size_t);
 LV_DEVICE void __assert_fail(const char *, const char *, unsigned, const char *) { __builtin_trap(); }
 
+// A copy moves the whole vector, as the SDKs' compilers make it do.
+#define LV_WHOLE(name, T, count, ...)                                                      \
+    typedef T Whole __attribute__((ext_vector_type(count), aligned(count * sizeof(T) > 16 ? 16 : count * sizeof(T)))); \
+    union { Whole whole; struct { T __VA_ARGS__; }; };                                     \
+    name() = default;                                                                      \
+    LV_BOTH name(const name &other) : whole(other.whole) {}                                \
+    LV_BOTH name &operator=(const name &other) { whole = other.whole; return *this; }
 #define LV_VECTORS(name, T)                                                                \
     struct name##1 { T x; };                                                               \
-    struct __align__(2 * sizeof(T)) name##2 { T x, y; };                                   \
+    struct name##2 { LV_WHOLE(name##2, T, 2, x, y) LV_BOTH name##2(T x, T y = 0) : whole{x, y} {} }; \
     struct name##3 { T x, y, z; };                                                         \
-    struct __align__(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) name##4 { T x, y, z, w; };        \
+    struct name##4 {                                                                       \
+        LV_WHOLE(name##4, T, 4, x, y, z, w)                                                \
+        LV_BOTH name##4(T x, T y = 0, T z = 0, T w = 0) : whole{x, y, z, w} {}             \
+    };                                                                                     \
     LV_BOTH name##2 make_##name##2(T x, T y) { return {x, y}; }                            \
     LV_BOTH name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                    \
     LV_BOTH name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
