@@ -46,7 +46,7 @@ class BanksPanel(RequestPanel):
             is_hot = has_conflict and cell.rivals > 1
             brushes.fill(area, EXCESS if is_hot else SHARED if cell.is_broadcast else NEEDED)
             if is_hot and cell.is_broadcast:
-                brushes.fill(area.adjusted(area.width() / 2, 0, 0, 0), SHARED)
+                brushes.fill(area.adjusted(area.width() / 3, 0, -area.width() / 3, 0), SHARED)
         self._draw_phases(brushes, request)
         self._draw_bars(brushes, loads, has_conflict)
 

@@ -18,7 +18,8 @@ def access_totals(report: Report) -> tuple[int, int]:
 def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     """The figure, and its main cause before the passes."""
     before, after = levels_named(report, level_name)
-    figure, findings = f"{level_name} misses {change(before.misses, after.misses)}", report.before.findings or []
+    figure = f"{level_name} misses {change(before.misses, after.misses)}"
+    findings = [found for found in report.before.findings or [] if found.kind != "banks"]  # those bypass the caches
     if not before.accesses:
         return figure, "Nothing reaches this level."
     if cause := next((found for found in findings if found.level == level_name), next(iter(findings), None)):

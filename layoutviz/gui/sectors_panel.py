@@ -72,7 +72,7 @@ class SectorsPanel(RequestPanel):
             if following.left() - one.right() > _GAP * one.width() / 2:
                 middle = (one.right() + following.left()) / 2
                 for dot in (-5, 0, 5):
-                    for y in (one.center().y(), bars.center().y()):
+                    for y in [bars.center().y(), *[one.center().y()] * (one.width() > 24)]:
                         brushes.fill(QRectF(middle - 1, y + dot - 1, 2, 2), FAINT_INK)
         self._draw_lines(brushes, columns)
         brushes.left_of(bars, bars.top() + 5, "100%")

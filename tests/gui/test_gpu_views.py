@@ -112,3 +112,16 @@ def test_the_views_export_with_their_figures(qapp, tmp_path, view, text):
     evaluation = evaluate(TRANSPOSE.file, args=TRANSPOSE.args, passes=TRANSPOSE.passes, target=TRANSPOSE.target)
     render_view(evaluation, view, tmp_path / "view.svg", Viewpoint())
     assert text in (tmp_path / "view.svg").read_text(encoding="utf-8")
+
+
+def test_many_accesses_scroll(qtbot, window, settling, spec):
+    code = "x = local_id(0)\n" + "\n".join(f"A[x * {stride}] = 1" for stride in range(1, 21))
+    with settling():
+        window.open(Settings(str(spec({"A": ("f32", [640])}, code)), grid=(1, 1, 1), block=(32, 1, 1)))
+    page = window.view.pages["requests"]
+    with settling():
+        click_tab(qtbot, window.view, page)
+    qtbot.waitUntil(page.position.isVisible)
+    qtbot.keyClick(page.position, Qt.Key.Key_End)
+    assert page.bars.first + page.bars.room == len(page.bars.rows) == 20
+    assert [page.bars.rows[at].before.sectors for at in (0, -1)] == [32, 4]

@@ -59,6 +59,17 @@ def test_sectors_of_aligned_shifted_and_strided_reads(spec, index, used):
     assert [sector.used for sector in sectors(evaluation, Viewpoint()).before.request.sectors] == used
 
 
+def test_the_view_opens_on_harm_that_only_the_passes_do():
+    pair = sectors(transpose(), Viewpoint())  # the pad also shifts the rows of the global arrays
+    assert (pair.before.request.units, pair.after.request.units) == (4, 5)
+
+
+@pytest.mark.parametrize(("target", "wavefronts"), [("nvidia-a100", 1), ("intel-gen9", 16)])
+def test_stores_to_one_word_are_a_broadcast_only_where_the_target_has_one(spec, target, wavefronts):
+    shown = banks(kernel(spec, {"T": ("f32", [4], LOCAL)}, "T[0] = x", target), Viewpoint()).before.request
+    assert (shown.units, {cell.is_broadcast for cell in shown.words}) == (wavefronts, {wavefronts == 1})
+
+
 def test_each_request_has_its_twin_from_either_side():
     evaluation = transpose("amd-cdna2")
     for position in range(0, 128, 9):
