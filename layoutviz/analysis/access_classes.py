@@ -24,6 +24,7 @@ UNDECIDED = ("generic", "unknown")
 TRUNCATING = "truncating store"
 OUTSIDE_THE_CLASSES = ("atomic update", "memory intrinsic")
 _WIDENING = {"sext": "sext load", "zext": "zext load", "fpext": "anyext load"}
+_NARROWING = ("trunc", "fptrunc")
 _IGNORE_UPPER_BITS = frozenset(("add", "sub", "mul", "and", "or", "xor", "store", "phi", "freeze"))
 
 
@@ -85,9 +86,18 @@ def classify(
 def _fused(access: Instruction, users: Mapping[Value, Sequence[Instruction]]) -> str:
     if access.opcode == "store":
         value = access.operands[0]
-        return TRUNCATING if isinstance(value, Instruction) and value.opcode in ("trunc", "fptrunc") else "plain store"
+        narrows = isinstance(value, Instruction) and value.opcode in _NARROWING and not _undoes_widening(value)
+        return TRUNCATING if narrows else "plain store"
     own = users.get(access, ())
-    return _WIDENING.get(own[0].opcode, "plain load") if len(own) == 1 else "plain load"
+    if len(own) != 1 or ((later := users.get(own[0])) and all(map(_undoes_widening, later))):
+        return "plain load"
+    return _WIDENING.get(own[0].opcode, "plain load")
+
+
+def _undoes_widening(cast: Instruction) -> bool:
+    """A compiler drops both casts. A spec's copy from one array to another has such a pair."""
+    wide = cast.operands[0] if cast.opcode in _NARROWING else None
+    return isinstance(wide, Instruction) and wide.opcode in _WIDENING and wide.operands[0].type == cast.type
 
 
 def _is_narrower(module: Module, access: Instruction, register_bits: int) -> bool:

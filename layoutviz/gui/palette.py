@@ -27,7 +27,8 @@ OCCUPANCY_COLOURS = np.vstack([
 GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
 SCALAR_COLOUR = "#c4c9cf"
 # By place in a legend of access classes; the last is for all the rare ones.
-CLASS_COLOURS = (*GROUP_COLOURS, "#6e7781")
+# Orange and red come late, since in the same picture they otherwise mean a set that is too full.
+CLASS_COLOURS = (*(GROUP_COLOURS[at] for at in (6, 2, 3, 0, 4, 1, 5)), "#6e7781")
 BETTER, WORSE = "#0a6b4c", "#b3261e"
 # For numbered things that have an order, such as sets: purple, through teal, to yellow.
 RANGE_COLOURS = _ramp((64, 16, 96), (56, 92, 160), (28, 156, 148), (120, 204, 84), (250, 228, 48)).astype(np.uint8)

@@ -113,9 +113,9 @@ def _by_merge_group(stage: Stage, scan: _Scan) -> Colours:
     owner = np.full(scan.cells, len(near))
     np.minimum.at(owner, np.repeat(first[merged], lengths) + ramps(lengths), np.repeat(merged, lengths))
     numbers = np.cumsum(np.diff(owner, prepend=-1) != 0) - 1  # so that neighbouring groups differ in colour
-    owner = owner.reshape(scan.shape)
-    values = np.where(owner < len(near), numbers.reshape(scan.shape), np.where(loads + stores, SCALAR, UNTOUCHED))
-    figures = {"loads": loads, "stores": stores, "bits in its vector access": 8 * np.append(near.size, 0)[owner]}
+    owners = owner.reshape(scan.shape)
+    values = np.where(owners < len(near), numbers.reshape(scan.shape), np.where(loads + stores, SCALAR, UNTOUCHED))
+    figures = {"loads": loads, "stores": stores, "bits in its vector access": 8 * np.append(near.size, 0)[owners]}
     return Colours("groups", values, figures, caveat=scan.caveat)
 
 

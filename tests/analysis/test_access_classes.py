@@ -184,6 +184,17 @@ def test_narrow_types_count_only_for_a_stated_register_width(tmp_path, user, tar
     ]
 
 
+@pytest.mark.parametrize(
+    ("narrow", "operations"), [("float", ["plain load", "plain store"]), ("half", ["anyext load", "truncating store"])]
+)
+def test_casts_that_cancel_leave_a_copy_plain(tmp_path, narrow, operations):
+    body = f"""%v = load float, {POINTERS["global"]}
+    %wide = fpext float %v to double
+    %back = fptrunc double %wide to {narrow}
+    store {narrow} %back, {POINTERS["local"]}"""
+    assert [row.operation for row in accesses(tmp_path, body)] == operations
+
+
 def test_what_fits_no_class_says_so(tmp_path):
     head = AMDGCN + "declare void @llvm.memset.p3.i32(ptr addrspace(3), i8, i32, i1)"
     body = f"""atomicrmw volatile add {POINTERS["global"]}, i32 1 monotonic
@@ -200,7 +211,13 @@ def test_what_fits_no_class_says_so(tmp_path):
 @pytest.mark.parametrize(
     ("body", "head", "target", "kind", "words"),
     [
-        (f"store i32 0, {POINTERS['constant']}", R600, "zen4", "read-only", "store constant: a store to constant"),
+        (
+            f"store i32 0, {POINTERS['constant']}",
+            R600,
+            "zen4",
+            "read-only",
+            "store constant[0] (line 6): a store to constant",
+        ),
         (f"store i32 0, {POINTERS['constant pool']}", R600 + POOL, "amd-cayman", "read-only", "the constant pool"),
         (f"load i32, {POINTERS['region']}", AMDGCN, "nvidia-a100", "missing-space", "no region"),
         (f"load i32, {POINTERS['region']}", AMDGCN, "amd-cdna2", None, ""),
