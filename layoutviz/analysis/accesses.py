@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from layoutviz.ir.device_maths import plain_name
 from layoutviz.ir.instructions import CALLS, Instruction
 from layoutviz.ir.types import PointerType, Type
 
@@ -20,9 +21,6 @@ _MATHS = re.compile(
     r"(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|fabs|fmod|remainder"
     r"|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmin|fmax|fdim|fma|copysign|ldexp)[fl]?|l?l?abs|__(mul|div)[sdx]c3"
     r"|_Z3(min|max)(ii|jj|ll|mm)|rsqrtf?|powr"
-)
-_DEVICE_MATHS = re.compile(
-    r"_Z\d+(?:native_|half_)?([a-z]+(?:2|10|1p|m1)?)(?:[fd]+|Dv\d+_[fd](?:S_)*)|__nv_(?:fast_)?(\w+)|__ocml_(\w+)_f\d+"
 )
 _PACKETS = ("llvm.amdgcn.dispatch.ptr", "llvm.amdgcn.implicitarg.ptr")
 _CONSTANT_POINTER = PointerType(4)
@@ -72,13 +70,6 @@ def packet_read(instruction: Instruction) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def plain_name(callee: str) -> str:
-    """The C library's name for a function of a GPU's maths library."""
-    found = _DEVICE_MATHS.fullmatch(callee)
-    return found[found.lastindex or 0] if found else callee
-
-
-@lru_cache(maxsize=4096)
 def memory_call(callee: str) -> str:
     """`set`, `cpy` or `move` for a bulk operation, the kind of a masked one, else ""."""
     found = _BULK.fullmatch(callee) or _MASKED.fullmatch(callee)
@@ -91,8 +82,7 @@ def is_marker(instruction: Instruction) -> bool:
 
 
 def is_maths_call(instruction: Instruction) -> bool:
-    callee = instruction.callee or ""
-    return bool(_MATHS.fullmatch(plain_name(callee)))
+    return bool(_MATHS.fullmatch(plain_name(instruction.callee or "")))
 
 
 def touches_no_memory(attributes: str) -> bool:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from layoutviz.analysis.accesses import plain_name
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
+from layoutviz.ir.device_maths import plain_name
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.names import quote

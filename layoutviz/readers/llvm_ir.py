@@ -8,7 +8,7 @@ from layoutviz.analysis.promote import drop_idle_casts, promote_slots
 from layoutviz.errors import InputError
 from layoutviz.files import decode
 from layoutviz.ir.debuginfo import DebugInfo
-from layoutviz.ir.instructions import CALLS, Location
+from layoutviz.ir.instructions import CALLS, Instruction, Location
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.names import NAME, unquote
 from layoutviz.ir.parser import parse_module
@@ -82,12 +82,30 @@ def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
         for record in (record for instruction in instructions for record in instruction.debug_records):
             record.syntax = _IN_ADDRESS_SPACE.sub("(", record.syntax)
         drop_idle_casts(function)
+        _drop_slot_casts(function)
         promote_slots(function)
         if is_opencl:
             expand_library_calls(module, function)
             call_for_variables(module, function)
         _name_objects(function, debug_info)
     number_accesses(module)
+
+
+def _drop_slot_casts(function: Function) -> None:
+    """Unoptimised code for AMD's GPUs reaches each scalar through a generic pointer, which would keep it in memory."""
+    casts = [each for each in function.blocks[0].instructions if each.opcode == "addrspacecast"]
+    users = function.users() if casts else {}
+    idle = [
+        cast
+        for cast in casts
+        if isinstance(slot := cast.operands[0], Instruction) and slot.opcode == "alloca"
+        if all(
+            user.opcode == "load" or (user.opcode == "store" and user.operands[0] is not cast) for user in users[cast]
+        )
+    ]
+    if idle:
+        function.replace_uses({cast: cast.operands[0] for cast in idle})
+        function.erase(idle)
 
 
 def _name_objects(function: Function, debug_info: DebugInfo) -> None:

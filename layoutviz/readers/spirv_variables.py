@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from layoutviz.engine.work_items import work_item_query
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import POINTER_CASTS, Instruction
@@ -27,7 +26,7 @@ def call_for_variables(module: Module, function: Function) -> None:
             t.lane_type(load.type),
             Builder.before(load),
         )
-        if work_item_query(callee) and lane == t.lane_type(module.globals[name].value_type):
+        if lane == t.lane_type(module.globals[name].value_type):
             parameters = [Argument(t.I32, "")] * has_axes
             module.functions.setdefault(callee, Function(callee, lane, parameters, suffix="nounwind memory(none)"))
             first, value = offset // module.data_layout.stride(lane), poison(load.type)

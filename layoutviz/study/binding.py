@@ -76,7 +76,9 @@ class Binding:
         for position, argument in enumerate(self.function.arguments):
             variable = variables.get(argument)
             wished = variable.name if variable else f"arg{position}" if argument.name.isdigit() else argument.name
-            argument_names.append(claim(wished, f"arg{position}", f"%{argument.name}", argument.name))
+            argument_names.append(
+                claim(wished.removesuffix(".coerce"), f"arg{position}", f"%{argument.name}", argument.name)
+            )
             types[argument_names[-1]] = debug_info.pointed_to(variable.type) if variable else ""
         self._aliases |= {f"arg{position}": name for position, name in enumerate(argument_names)}
         global_names = {}

@@ -40,12 +40,12 @@ class FunctionInfo:
 
 def is_kernel(module: Module, function: Function) -> bool:
     """An entry point on a GPU."""
-    return bool(re.search(r"\b(spir|amdgpu|ptx)_kernel\b", function.prefix)) or "kernel" in annotations(
+    return bool(re.search(r"\b(spir|amdgpu|ptx)_kernel\b", function.prefix)) or "kernel" in nvvm_annotations(
         module, function
     )
 
 
-def annotations(module: Module, function: Function) -> dict[str, int]:
+def nvvm_annotations(module: Module, function: Function) -> dict[str, int]:
     """What older releases of LLVM say of a CUDA function in metadata."""
     nodes = (module.metadata.get(key, "") for key in re.findall(r"!\d+", module.metadata.get("!nvvm.annotations", "")))
     own = " ".join(node for node in nodes if f"@{quote(function.name)}," in node)

@@ -13,7 +13,7 @@ from layoutviz.engine.work_items import work_item_query
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import CASTS, PURE, Instruction
 from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value
-from layoutviz.study.functions import annotations
+from layoutviz.study.functions import nvvm_annotations
 
 _USUAL_BLOCKS = {1: (256, 1, 1), 2: (16, 16, 1), 3: (8, 8, 4)}
 _LARGEST_BLOCK = 1024
@@ -68,7 +68,7 @@ def _stated(kernel: Kernel, key: str) -> list[int]:
     """CUDA's `reqntid` or `maxntid`, in either of its spellings."""
     if found := re.search(rf'"nvvm\.{key}"="(\d+(?:,\d+)*)"', _attributes(kernel)):
         return [int(part) for part in found[1].split(",")]
-    noted = annotations(kernel.module, kernel.function)
+    noted = nvvm_annotations(kernel.module, kernel.function)
     return [noted.get(key + axis, 1) for axis in "xyz"] if key + "x" in noted else []
 
 

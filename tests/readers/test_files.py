@@ -102,7 +102,7 @@ def test_opencl_c_opens(write):
         write("k.cl", "kernel void k(global float4 *a) { a[get_global_id(0) + 2].xyzw *= 2; }"), grid=1, block=1
     )
     assert by_object(study) == [("L", "a", 32, 16), ("S", "a", 32, 16)]
-    assert "single work-item" in study.report().assumptions[0]
+    assert study.report().target == "nvidia-a100"
 
 
 def test_finding_a_compiler(write, monkeypatch):

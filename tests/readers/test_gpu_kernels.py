@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 
 import layoutviz
 from layoutviz.readers.compiler import find_clang
+from layoutviz.readers.examples import find_example
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 
@@ -114,3 +116,24 @@ def test_a_guessed_block_shrinks_to_fit_the_arrays(write):
     assert any("64 work-items" in text for text in report.assumptions)
     with pytest.raises(layoutviz.LayoutvizError, match=r"local_id\(0\)"):
         layoutviz.load(path, block=128).report()
+
+
+@pytest.mark.parametrize(
+    ("update", "expected"), [("add", [0, 0, 0, 1, 2, 4, 6, 9]), ("umax", [0, 0, 0, 1, 2, 3, 4, 5])]
+)
+def test_atomic_updates_take_effect_lane_by_lane(write, update, expected):
+    body = f"""
+    %me = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+    %half = and i32 %me, 1
+    %counter = getelementptr i32, ptr addrspace(1) @counters, i32 %half
+    %i = atomicrmw {update} ptr addrspace(1) %counter, i32 %me monotonic"""
+    path = storing_at(write, "nvptx64", body, "@counters = addrspace(1) global [2 x i32] zeroinitializer")
+    found = indices(layoutviz.load(path, grid=1, block=8))[8:]
+    assert [index - found[0] for index in found] == expected
+
+
+@needs_clang
+@pytest.mark.parametrize("target", ["nvidia-a100", "amd-cdna2", "amd-cayman"])
+def test_opencl_c_has_assembly_for_the_target(target):
+    source = find_example("gpu-transpose-cl").path.with_suffix(".cl")
+    assert re.search(r"ld\.shared|ds_read|LDS_READ", layoutviz.load(source, target=target).emit(asm=True))

@@ -9,12 +9,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator
+from functools import partial
 from itertools import count, groupby
 
 import numpy as np
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.engine.arrays import Bools, Ints
+from layoutviz.engine.tracing.atomics import update_in_turn
 from layoutviz.engine.tracing.built_ins import built_in
 from layoutviz.engine.tracing.events import Event
 from layoutviz.engine.tracing.externals import ProgramExit
@@ -25,7 +27,7 @@ from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.masks import Outcome, branch, merged, union
 from layoutviz.engine.tracing.operations import DIVISIONS, PURE_KINDS
-from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, error_at
+from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, RestartNeeded, error_at
 from layoutviz.engine.tracing.watchdog import LOOKS_PER_LIMIT, Watchdog
 from layoutviz.engine.work_items import work_item_query
 from layoutviz.errors import EndlessError, InputError
@@ -33,6 +35,7 @@ from layoutviz.errors import EndlessError, InputError
 _MOST_LANES = 1 << 16
 _STEPS_BETWEEN_YIELDS = 2000
 _STEP_EFFORT = 4000  # of one iteration, in the interpreter's units
+_STEPS_PER_UPDATE = 6  # an atomic one, for a lane alone
 _MAX_CALL_DEPTH = 60
 Leaving = list[tuple[Edge, Mask]]
 
@@ -51,7 +54,7 @@ class Lockstep:
         self._memory = LaneMemory(machine, self.launch.group_size, watches_stores=self._root.routine.reads_memory)
         self._node_runs: Counter[Node] = Counter()
         self._piece = GroupEvents(0, 0, 1)
-        self._steps = 0
+        self._steps = self._lone_updates = 0
 
     def run(self) -> Iterator[GroupEvents]:
         registers, size = self.machine.entry_registers(self._root), self.launch.group_size
@@ -117,6 +120,7 @@ class Lockstep:
         live_out: dict[int, Value] = dict.fromkeys(facts.live_out, 0)
         exits: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
         look_every = max(self.machine.kernel.loop_limit // LOOKS_PER_LIMIT // _STEP_EFFORT, 1)
+        last_look = _STEPS_PER_UPDATE * self._lone_updates
         for iteration in count(1):
             body = scope.subset(None)
             body.update(zip(phis, values, strict=True))
@@ -129,10 +133,13 @@ class Lockstep:
                 break
             values = merged(body, [(edge.sources, taken) for edge, taken in outcome.repeats])
             going = chosen_by(union([taken for _, taken in outcome.repeats]))
-            if not iteration % look_every and watchdog.gives_up(iteration, _first_lane(body, going)):
-                cause = "this loop does not seem to end: check the arguments and data, or raise --loop-limit"
-                raise error_at(facts.loop.latches[0].origin, routine.routine.function, cause, EndlessError)
+            if (effort := iteration + _STEPS_PER_UPDATE * self._lone_updates) >= last_look + look_every:
+                last_look = effort
+                if watchdog.gives_up(iteration, _first_lane(body, going)):
+                    cause = "this loop does not seem to end: check the arguments and data, or raise --loop-limit"
+                    raise error_at(facts.loop.latches[0].origin, routine.routine.function, cause, EndlessError)
             if going is not None:
+                watchdog = Watchdog(facts)  # lanes have left, which is progress
                 active, own = going if active is None else active[going], own[going]
                 scope, values = lanes.subset(active), [pick(value, going) for value in values]
             yield from self._pause()
@@ -176,8 +183,14 @@ class Lockstep:
         for origin, grouped in groupby(node.ops, lambda op: op.origin):
             ops = list(grouped)
             try:
-                if origin.opcode in ("atomicrmw", "cmpxchg") and any(op.kind == "write" for op in ops):
-                    self._one_by_one(routine, ops, lanes, items, mask)
+                if origin.opcode in ("atomicrmw", "cmpxchg") and any(op.kind == "read" for op in ops):
+                    if (
+                        origin not in self.machine.planner.modelled_stores
+                    ):  # each lane reads what the one before it stored
+                        self.machine.planner.model([self.machine.planner.first_site[origin] + 1])
+                        raise RestartNeeded
+                    self.machine.externals.orders_atomics = True
+                    self._lone_updates += update_in_turn(partial(self._op, routine), ops, lanes, items, mask)
                 else:
                     for op in ops:
                         self._op(routine, op, lanes, items, mask)
@@ -187,22 +200,6 @@ class Lockstep:
                 raise error_at(origin, routine.routine.function, cause) from None
             except InputError as error:
                 raise error_at(origin, routine.routine.function, error.cause) from None
-
-    def _one_by_one(self, routine: RoutineFacts, ops: list[Op], lanes: Lanes, items: Ints, mask: Mask) -> None:
-        """An atomic update whose result matters: each lane sees what those before it left."""
-        self.machine.externals.orders_atomics = True
-        made = [out for op in ops for out in op.outs]
-        lanes.update({out: np.zeros(lanes.width, np.uint64) for out in made})
-        for lane in np.arange(lanes.width) if mask is None else np.flatnonzero(mask):
-            alone = lanes.subset(np.array([lane]))
-            for op in ops:
-                if op.kind != "access":
-                    self._op(routine, op, alone, items[lane : lane + 1], None)
-            for out in made:
-                spread(lanes[out], lanes.width)[lane] = spread(alone[out], 1)[0]
-        for op in ops:
-            if op.kind == "access":
-                self._op(routine, op, lanes, items, mask)
 
     def _op(self, routine: RoutineFacts, op: Op, lanes: Lanes, items: Ints, mask: Mask) -> None:
         machine, function = self.machine, routine.routine.function

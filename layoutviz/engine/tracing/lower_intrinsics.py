@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable
 from functools import reduce
 
-from layoutviz.analysis.accesses import plain_name
 from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, float_width
 from layoutviz.engine.tracing.lower_arithmetic import cast, lanes
 from layoutviz.engine.tracing.operations import FUNCTIONS
 from layoutviz.engine.tracing.plan import Register
 from layoutviz.ir import types as t
+from layoutviz.ir.device_maths import plain_name
 from layoutviz.ir.instructions import Instruction
 
 _OVERLOAD_SUFFIX = re.compile(r"(\.(nx)?(v\d+)?(i\d+|b?f\d+|p\d+))+$")

@@ -66,8 +66,10 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
         number = instruction_set_of(triple).space_number(array.space)
         space = f"addrspace({number})" if on_gpu and number else ""
         align = min(array.align or 64, 64)  # padding may move it by whole cache lines
-        zeros = ConstantWord(array.type, "zeroinitializer")
-        module.globals[name] = GlobalVariable(name, array.type, zeros, prefix=space, suffix=f", align {align}")
+        contents = ConstantWord(
+            array.type, "undef" if space and array.space in ("local", "region") else "zeroinitializer"
+        )
+        module.globals[name] = GlobalVariable(name, array.type, contents, prefix=space, suffix=f", align {align}")
     name = re.sub(r"\W", "_", PurePath(file.name.removeprefix("example:")).stem)
     name = name if name.isidentifier() and name not in module.globals else "kernel.main"
     try:
