@@ -93,7 +93,7 @@ def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
 
 def _drop_slot_casts(function: Function) -> None:
     """Unoptimised code for AMD's GPUs reaches each scalar through a generic pointer, which would keep it in memory."""
-    casts = [each for each in function.blocks[0].instructions if each.opcode == "addrspacecast"]
+    casts = [each for each in function.instructions() if each.opcode == "addrspacecast"]
     users = function.users() if casts else {}
     idle = [
         cast

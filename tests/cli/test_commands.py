@@ -72,12 +72,12 @@ def test_the_trace_is_lackey_text_that_reads_back(run, write):
     assert run("trace", write("again.trace", out))[1] == out
 
 
-def test_a_launch_is_traced_one_work_item_after_another(run, spec):
+def test_a_launch_is_traced_group_by_group_and_lane_by_lane(run, spec):
     path = spec({"G": ("i8", [4, 6])}, "G[global_id(1), 3 * group_id(0) + local_id(0)] = 0")
     status, out, err = run("trace", path, "--place", "G=0", "--grid", "2,2", "--block", "3,2")
     expected = [6 * (2 * gy + y) + 3 * gx + x for gy in (0, 1) for gx in (0, 1) for y in (0, 1) for x in range(3)]
     assert (status, out.splitlines()) == (0, [f" S {offset:x},1" for offset in expected])
-    assert "the 24 work-items are traced one after another" in err
+    assert not err
 
 
 def test_emit_keeps_the_signature_and_bakes_in_no_argument(run):
@@ -87,7 +87,7 @@ def test_emit_keeps_the_signature_and_bakes_in_no_argument(run):
     assert "@transpose(i32 noundef %0, ptr" in out
 
 
-@pytest.mark.parametrize("example", examples(), ids=lambda example: example.name)
+@pytest.mark.parametrize("example", [each for each in examples() if each.passes], ids=lambda example: example.name)
 def test_each_example_is_improved_by_its_passes(run, example):
     passes = [word for text in example.passes for word in ("--pass", text)]
     report = json.loads(run("report", f"example:{example.name}", "--json", *passes)[1])

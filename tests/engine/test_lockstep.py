@@ -10,6 +10,7 @@ import pytest
 
 from layoutviz.engine.trace import Trace
 from layoutviz.engine.tracing.interpreter import Tuning
+from layoutviz.readers.compiler import find_clang
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 
@@ -121,3 +122,42 @@ def test_groups_that_run_at_once_keep_their_own_divergence(write):
     kernel, expected = Session().evaluate(settings).before.kernel, run_in_python(code, (9, 5, 1), (11, 1, 1))
     for budget in (4, 300, 1 << 20):
         assert traced(Trace(kernel, tuning=Tuning(budget=budget))) == expected
+
+
+WITH_CALLS = """
+__attribute__((noinline)) long walk(global long *table, global long *out, long at) {
+    for (int k = 0; k < at % 5; k++) {
+        long next = table[(at + k) % 97];
+        if (next % 4 == 0) return next;
+        out[next] = 0;
+    }
+    return at;
+}
+kernel void k(global long *table, global long *out) {
+    long a = get_global_id(0) + 11 * get_global_id(1);
+    if (a % 7 == 3) return;
+    if (a & 1) a = walk(table, out, a);
+    out[walk(table, out, a + 1) % 97] = 0;
+}"""
+WITH_CALLS_IN_PYTHON = """
+def walk(at):
+  for k in range(at % 5):
+    following = table[(at + k) % 97]
+    if following % 4 == 0: return following
+    out[following] = 0
+  return at
+a = global_id(0) + 11 * global_id(1)
+if a % 7 == 3: return
+if a & 1: a = walk(a)
+out[walk(a + 1) % 97] = 0
+barrier()"""
+
+
+@pytest.mark.skipif(find_clang() is None, reason="needs clang")
+@pytest.mark.parametrize(("level", "target"), [("-O0", "amd-cdna2"), ("-O2", "nvidia-a100")])
+def test_divergent_calls_and_early_returns(write, level, target):
+    launch = {"grid": (3, 2, 1), "block": (7, 5, 1)}
+    path = str(write("k.cl", WITH_CALLS))
+    settings = Settings(path, data={"table": TABLE}, target=target, compiler_flags=(level,), **launch)
+    expected = {item: log for item, log in run_in_python(WITH_CALLS_IN_PYTHON, **launch).items() if log}
+    assert traced(Session().evaluate(settings).before.trace) == expected
