@@ -14,10 +14,10 @@ from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
 from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.interpreter import Log, Tuning
-from layoutviz.engine.tracing.lower import Planner
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Lessons
 from layoutviz.engine.tracing.plan import RestartNeeded
+from layoutviz.engine.tracing.planner import Planner
 from layoutviz.engine.tracing.runner import run
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.errors import InputError

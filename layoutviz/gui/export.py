@@ -89,6 +89,7 @@ def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpo
         subject = f"{report.function or os.path.basename(evaluation.settings.file)} on {evaluation.target.title}"
         cause += f"  {chosen.name}: {chosen}." * picture.is_of_a_level
         caveats = [f"An estimate: {'; '.join(report.assumptions)}"] * (not report.exact)
+        caveats.append(picture.model(evaluation.target, chosen))
         save_figure(page.figure, [f"{subject}: {headline}", cause, *caveats], path)
     finally:
         page.deleteLater()

@@ -72,7 +72,7 @@ class ResultsView(QWidget):
         self.details = _tabs(
             (_holding(counts), "Counts"),
             (self.findings, "Findings"),
-            (self.accesses, "By access"),
+            (self.accesses, "Accesses"),
             (self.remarks, "Remarks"),
             (self.target, "Target"),
         )
@@ -194,7 +194,7 @@ class ResultsView(QWidget):
             follower.follow(results.settings)
         self.accesses.show_report(report, level_name)
         self.remarks.show_report(report)
-        count = len(report.remarks) + len(report.assumptions)
+        count = len(report.remarks) + len(report.assumptions) + len(report.warnings)
         self.details.setTabText(self.details.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
         self._show_headline()
 

@@ -12,8 +12,10 @@ from layoutviz.ir.names import unescape
 from layoutviz.ir.values import Value
 
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
-_VARIABLE_RECORD = re.compile(r"#dbg_(?:value|declare)\([^,]* \{0\}, (!\d+), !DIExpression\(\)")
-_ASSIGNMENT_RECORD = re.compile(r"#dbg_assign\([^,]*, (!\d+), !DIExpression\(\), !\d+, [^,]* \{\d\}, !DIExpression\(\)")
+# The value is the variable itself. A GPU's compiler adds which address space that lies in.
+_AS_IT_IS = r"!DIExpression\((?:DW_OP_constu, \d+, DW_OP_swap, DW_OP_xderef)?\)"
+_VARIABLE_RECORD = re.compile(rf"#dbg_(?:value|declare)\([^,]* \{{0\}}, (!\d+), {_AS_IT_IS}")
+_ASSIGNMENT_RECORD = re.compile(rf"#dbg_assign\([^,]*, (!\d+), {_AS_IT_IS}, !\d+, [^,]* \{{\d\}}, {_AS_IT_IS}")
 _EMBEDDED = re.compile(r"!DIFile\(.*source: ")
 _ATTACHMENT = re.compile(r"!dbg (!\d+)")
 _TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))

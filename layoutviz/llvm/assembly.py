@@ -9,7 +9,7 @@ from itertools import count
 from layoutviz.errors import InputError
 from layoutviz.ir.module import Module
 from layoutviz.ir.printer import print_module
-from layoutviz.llvm.binding import data_layout_of, llvm, parse_and_verify
+from layoutviz.llvm.binding import has_back_end, llvm, parse_and_verify
 from layoutviz.llvm.child import Reporter
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
 from layoutviz.llvm.retarget import keep_only, retarget, strip_debug_info
@@ -36,12 +36,8 @@ def assemble(
     original: Module, target: Target, *, only: str | None = None, seconds: float = DEFAULT_TIME_LIMIT
 ) -> list[AssemblyLine]:
     """With `only`, of that function and what it leads to."""
-    try:
-        data_layout_of(target.triple)
-    except InputError:
-        raise InputError(
-            f"there is no assembly for {target.name}: llvmlite has no back end for {target.triple}"
-        ) from None
+    if not has_back_end(target.triple):
+        raise InputError(f"there is no assembly for {target.name}: llvmlite has no back end for {target.triple}")
     module = original.copy()
     strip_debug_info(module)
     if only:

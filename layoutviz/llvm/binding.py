@@ -45,11 +45,19 @@ def verify(text: str) -> None:
 
 
 @cache
+def has_back_end(triple: str) -> bool:
+    llvm().initialize_all_targets()
+    try:
+        llvm().Target.from_triple(triple)
+    except RuntimeError:
+        return False
+    return True
+
+
+@cache
 def data_layout_of(triple: str) -> str:
     if stated := _WITHOUT_BACK_END.get(triple.partition("-")[0]):
         return stated
-    llvm().initialize_all_targets()
-    try:
-        return str(llvm().Target.from_triple(triple).create_target_machine().target_data)
-    except RuntimeError:
-        raise InputError(f"LLVM has no back end for the triple '{triple}'") from None
+    if not has_back_end(triple):
+        raise InputError(f"LLVM has no back end for the triple '{triple}'")
+    return str(llvm().Target.from_triple(triple).create_target_machine().target_data)

@@ -22,8 +22,6 @@ from layoutviz.targets.instruction_set_format import gpu_target_for
 
 # What older releases wrote and LLVM 22 rejects: a hint in vtables, and the debug info of OpenCL kernels.
 _UPGRADES = {r", inrange (?=i\d+ )": ", ", r"\bcc: DW_CC_LLVM_OpenCLKernel\b": "cc: DW_CC_LLVM_DeviceKernel"}
-# A GPU's compiler says this of every variable, which would hide that the value is the variable itself.
-_IN_ADDRESS_SPACE = re.compile(r"\(DW_OP_constu, \d+, DW_OP_swap, DW_OP_xderef(, )?")
 _DEFINE = re.compile(rf"\s*define [^@]*@({NAME})\(")
 # Comments, labels, debug records, and the lines that continue a switch, an invoke or a landing pad.
 _NO_INSTRUCTION = re.compile(
@@ -79,8 +77,6 @@ def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
         elif len(own_lines) == len(instructions):
             for instruction, line in zip(instructions, own_lines, strict=True):
                 instruction.location = Location(name, line)
-        for record in (record for instruction in instructions for record in instruction.debug_records):
-            record.syntax = _IN_ADDRESS_SPACE.sub("(", record.syntax)
         drop_idle_casts(function)
         _drop_slot_casts(function)
         promote_slots(function)

@@ -14,11 +14,11 @@ from layoutviz.plugin.stage import Stage
 from layoutviz.study.labels import site_labels
 from layoutviz.study.merge_matching import Access, Executions, listed, successors
 from layoutviz.study.merge_reasons import Explanations, ScalarReason
+from layoutviz.study.places import Span, element_name, moved_address, span_of
 
 SHOWN_ACCESSES = 40
 SCALAR = -1
 _TALLEST_ACCESS = 64  # rows; a longer one, such as a `memset`, is cut short
-Span = tuple[str, int, int]  # object, offset without padding, size
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def merge_groups(
     shown = listed(chunk, start)
     twins: list[Access | None] = list(shown)
     if after is not before:
-        twins = successors(old, new, shown, runs, [_moved(before, after, access) for access in shown])
+        twins = successors(old, new, shown, runs, [moved_address(before, after, access) for access in shown])
     answering = sorted(set(filter(None, twins)), key=lambda access: access.number)
     if not answering:  # a pass made new accesses, so only the position can match
         answering = listed(new.window(start, count)[0], start)
@@ -79,7 +79,7 @@ def merge_groups(
     names = site_labels(after)
     explained = Explanations(after, remarks, twins, names)
     rows = _Rows(
-        before, [[_span(stage, each) for each in side] for stage, side in ((before, shown), (after, answering))]
+        before, [[span_of(stage, each) for each in side] for stage, side in ((before, shown), (after, answering))]
     )
 
     def side(stage: Stage, own: list[Access], fates: list[Access | None], spans: list[Span]) -> MergeSide:
@@ -92,7 +92,7 @@ def merge_groups(
             for access, fate, (name, offset, size) in zip(own, fates, spans, strict=True)
         ], np.int64).reshape(-1, 7).T  # fmt: skip
         texts = [
-            f"{labels.get(access.site, 'access')}: {_element_name(before, *span[:2])}"
+            f"{labels.get(access.site, 'access')}: {element_name(before, *span[:2])}"
             for access, span in zip(own, spans, strict=True)
         ]
         blockers = explained.blockers(old if stage is before else new, own, fates)
@@ -122,37 +122,6 @@ def _busiest_start(old: Executions, new: Executions, count: int) -> int:
     return start * (start > count // 4)  # a few accesses before the first group are context worth showing
 
 
-def _span(stage: Stage, access: Access) -> Span:
-    number = stage.accesses.address_map.owner(access.address)
-    if number < 0:
-        return "", access.address, access.size
-    placed = stage.accesses.objects[number]
-    layout = stage.kernel.setup(placed.name).layout if stage.kernel else None
-    offset = access.address - placed.address
-    return placed.name, layout.unpadded_offset(offset) if layout else offset, access.size
-
-
-def _moved(before: Stage, after: Stage, access: Access) -> int:
-    """The address that its first byte has after the passes."""
-    name, offset, _ = _span(before, access)
-    layout = after.kernel.setup(name).layout if after.kernel else None
-    base = next((placed.address for placed in after.accesses.objects if placed.name == name), 0)
-    return base + (layout.padded_offset(offset) if layout else offset)
-
-
-def _element_name(stage: Stage, name: str, offset: int) -> str:
-    if name not in stage.arrays:
-        return f"{name}+{offset}"
-    layout = stage.arrays[name].layout
-    index, within = divmod(offset, layout.element_bytes)
-    indices = []
-    for extent in layout.extents[:0:-1]:
-        index, column = divmod(index, extent)
-        indices.append(column)
-    ordered = [*indices, index] if layout.column_major else [index, *indices[::-1]]
-    return name + "".join(f"[{each}]" for each in ordered) + f"+{within}" * bool(within)
-
-
 class _Rows:
     """One row for each unit of bytes that either side touches."""
 
@@ -173,7 +142,7 @@ class _Rows:
         for _, name, offset in sorted(cells):
             row += 1 + (bool(self.row) and name not in self.bands)
             if (name, offset - self.unit) not in self.row:
-                self.labels[row] = _element_name(before, name, offset)
+                self.labels[row] = element_name(before, name, offset)
             self.row[name, offset] = row
             self.bands[name] = self.bands.get(name, (row, row))[0], row + 1
 

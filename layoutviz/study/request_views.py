@@ -12,9 +12,9 @@ from layoutviz.errors import UsageError
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.gpu_report import AccessRequests, GpuReport
 from layoutviz.study.labels import SiteLabel
-from layoutviz.study.merge_groups import _element_name, _moved, _span
 from layoutviz.study.merge_matching import Access
 from layoutviz.study.pictures import PictureSource, Viewpoint
+from layoutviz.study.places import element_name, moved_address, span_of
 from layoutviz.study.report import Report
 from layoutviz.study.request_cells import BankCell, Sector, bank_cells, sectors_asked
 from layoutviz.study.request_log import Found, RequestLog, Timeline
@@ -161,7 +161,7 @@ def _pair(evaluation: Evaluation, view: Viewpoint, memory: int) -> RequestPair:
         found = before.of_site(site, pick.request if is_in_range else None)
     twin = found
     if found and leader.stage is not follower.stage:
-        twin = follower.matching(leader, found, _moved(leader.stage, follower.stage, _access(found, 0)))
+        twin = follower.matching(leader, found, moved_address(leader.stage, follower.stage, _access(found, 0)))
     old, new = (found, twin) if leader is before else (twin, found)
     listed = [site for rank, site in enumerate(ranked) if rank < _MOST_CHOICES or (old and site == old.site)]
     return RequestPair(
@@ -206,7 +206,7 @@ def _side(log: RequestLog, found: Found | None, original: Stage, absence: str) -
     launch = (stage.kernel.launch if stage.kernel else None) or Launch()
     lanes = {
         item % log.gpu.lanes: Lane(
-            _coordinates(item, launch.block), _element_name(original, *_span(stage, _access(found, index))[:2])
+            _coordinates(item, launch.block), element_name(original, *span_of(stage, _access(found, index))[:2])
         )
         for index, item in enumerate(found.steps.lane.tolist())
     }

@@ -18,7 +18,7 @@ from layoutviz.study.request_views import GPU_SOURCES, PickedViewpoint, telling_
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.source import SourceView, source_view
-from layoutviz.targets.catalogue import find_target
+from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import Target
 
 
@@ -92,7 +92,11 @@ class Snapshot:
 
 def _with_carried_target(session: Session, request: Request) -> Request:
     settings, old = request.settings, request.carried
-    if old and bool(find_target(old.target).gpu) == bool(session.evaluate(settings).target.gpu):
+    if (
+        old
+        and old.target != DEFAULT_TARGET
+        and bool(find_target(old.target).gpu) == bool(session.evaluate(settings).target.gpu)
+    ):
         settings = replace(settings, target=old.target, caches=old.caches)
     return replace(request, settings=settings, carried=None)
 

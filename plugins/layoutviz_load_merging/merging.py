@@ -53,7 +53,7 @@ class LoadMerging(Pass):
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, int]]:
         """On a GPU an unroll too, if the busiest access walks along its array. A CPU's compiler vectorises that."""
-        if context.target.instruction_set.space_number("private") is None:  # only GPUs have that space
+        if not context.target.gpu:
             return [{}]
         module = context.module
         functions = module.reachable_from(context.function)

@@ -10,6 +10,7 @@ def merged(write, monkeypatch):
     monkeypatch.setattr("layoutviz.readers.llvm_ir.normalise", lambda ir: str(parse_and_verify(ir)))
 
     def merge(text, target="neoverse-n1", args=None, **options):
-        return layoutviz.load(write("f.ll", text), "f", args, target).add_pass("load-merging", **options)
+        alone = {"grid": 1, "block": 1} if "call void @_Z7barrierj" in text else {}
+        return layoutviz.load(write("f.ll", text), "f", args, target, **alone).add_pass("load-merging", **options)
 
     return merge

@@ -38,7 +38,14 @@ def test_each_execution_of_an_unrolled_access_finds_the_vector_that_covers_it(sp
 )
 def test_the_blocker_is_found_among_the_accesses_shown(spec, between, cause, column):
     path = spec({"x": ("f32", [4]), "k": ("i32", [1])}, f"s = x[0]\n{between}\ns = x[1]")
-    groups = groups_of(evaluate(path, passes=("load-merging",)))
+    groups = groups_of(
+        evaluate(
+            path,
+            passes=("load-merging",),
+            target="zen4",
+            **{"grid": (1, 1, 1), "block": (1, 1, 1)} if cause == "barrier" else {},
+        )
+    )
     reason = groups.reasons[groups.before.reason[0]]
     assert (reason.cause, groups.before.blocker[0], groups.before.blocker[-1]) == (cause, column, column)
     assert path.read_text().split("\n")[reason.blocker_line - 1] == between

@@ -18,9 +18,9 @@ from layoutviz.engine.placement import Extent
 from layoutviz.engine.tracing.contents import COPIED_UNKNOWN, FIRST_STALE, KNOWN, UNTOUCHED, Contents
 from layoutviz.engine.tracing.initialisers import initialise
 from layoutviz.engine.tracing.loop_facts import RoutineFacts
-from layoutviz.engine.tracing.lower import Planner
 from layoutviz.engine.tracing.objects import MemoryObject, Objects
 from layoutviz.engine.tracing.plan import Op, RestartNeeded, Routine
+from layoutviz.engine.tracing.planner import Planner
 from layoutviz.engine.tracing.unknowns import Unknowns
 from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.instructions import Instruction
