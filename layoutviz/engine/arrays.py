@@ -37,16 +37,29 @@ def run_tails(heads: Bools) -> Bools:
 def stable_order(keys: Array) -> Ints:
     """A stable argsort of non-negative keys.
 
-    Packing the position under the key lets NumPy use its SIMD sort, several times faster than `argsort`.
+    NumPy sorts keys of up to 16 bits by radix. Its SIMD sort is no faster, and six times slower on AMD's Zen 4.
     """
-    bits = len(keys).bit_length()
-    width = int(keys.max(initial=0)).bit_length() + bits
-    if width > 63:
+    bits = int(keys.max(initial=0)).bit_length()
+    if bits > 32 or len(keys) < 256:
         return np.argsort(keys, kind="stable")
-    dtype = np.int32 if width < 32 else np.int64
-    packed: Array = keys.astype(dtype)
-    packed <<= bits
-    packed |= np.arange(len(keys), dtype=dtype)
-    packed.sort()
-    packed &= (1 << bits) - 1
-    return packed.astype(np.int64, copy=False)
+    order = np.argsort(keys.astype(np.uint8 if bits <= 8 else np.uint16), kind="stable")
+    if bits > 16:
+        high = (keys >> 16).astype(np.uint8 if bits <= 24 else np.uint16)
+        order = order.take(np.argsort(high.take(order), kind="stable"))
+    return order
+
+
+def tallied(keys: Ints, weights: Ints | None = None) -> tuple[Ints, Ints]:
+    """The distinct non-negative keys, and the count or total weight of each, leaving out totals of 0."""
+    distinct = None
+    if len(keys) and keys.max() > 4 * len(keys) + 4096:
+        order = stable_order(keys)
+        heads = run_heads(keys.take(order))
+        distinct, keys, weights = (
+            keys.take(order)[heads],
+            np.cumsum(heads) - 1,
+            None if weights is None else weights[order],
+        )
+    totals = np.bincount(keys, weights).astype(np.int64, copy=False)
+    present = np.flatnonzero(totals)
+    return present if distinct is None else distinct.take(present), totals.take(present)

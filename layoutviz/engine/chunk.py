@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,15 +20,22 @@ class Chunk:
     size: Ints  # bytes, at least 1
     is_store: Bools
     site: Ints  # an index into the trace's sites
+    weight: Ints | None = None  # in a shortened trace: how many times each access counts
+    dropped: int = 0  # there, further accesses that all hit the first level
 
     def __len__(self) -> int:
         return len(self.address)
 
     def __getitem__(self, which: slice | Ints | Bools) -> Chunk:
-        return Chunk(self.address[which], self.size[which], self.is_store[which], self.site[which])
+        weight = None if self.weight is None else self.weight[which]
+        return Chunk(self.address[which], self.size[which], self.is_store[which], self.site[which], weight)
 
     def as_loads(self) -> Chunk:
-        return Chunk(self.address, self.size, np.zeros_like(self.is_store), self.site)
+        return replace(self, is_store=np.zeros_like(self.is_store))
+
+    @property
+    def weights(self) -> Ints:
+        return np.ones(len(self), np.int64) if self.weight is None else self.weight
 
     @staticmethod
     def join(chunks: Sequence[Chunk]) -> Chunk:
@@ -42,6 +49,10 @@ class Chunk:
             np.concatenate([chunk.size for chunk in chunks]),
             np.concatenate([chunk.is_store for chunk in chunks]),
             np.concatenate([chunk.site for chunk in chunks]),
+            None
+            if all(chunk.weight is None for chunk in chunks)
+            else np.concatenate([chunk.weights for chunk in chunks]),
+            sum(chunk.dropped for chunk in chunks),
         )
 
 

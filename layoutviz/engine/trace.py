@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 
-from layoutviz.engine.chunk import Chunk, Steps, coalesced
+from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
+from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.interpreter import Log, Tuning
 from layoutviz.engine.tracing.lower import Planner
@@ -24,7 +26,7 @@ from layoutviz.errors import InputError
 from layoutviz.units import listed
 
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
-Stretch = TypeVar("Stretch", Chunk, Steps)
+Stretch = TypeVar("Stretch", Chunk, Steps, Runs)
 _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
 _KIND_ORDER = {"global": 0, "argument": 1}
 
@@ -55,13 +57,18 @@ def map_of(objects: Sequence[PlacedObject]) -> AddressMap:
     return found
 
 
+def share_a_line(objects: Sequence[PlacedObject], line: int) -> bool:
+    spans = sorted((own.address + own.extent.low, own.address + own.extent.high) for own in objects if own.bytes)
+    return any((end - 1) // line >= start // line for (_, end), (start, _) in pairwise(spans))
+
+
 class Trace:
     """Pointer arguments are as large as their accesses show, so objects can be placed only after a first run."""
 
     def __init__(self, kernel: Kernel, checkpoint: Checkpoint = no_checkpoint, tuning: Tuning | None = None) -> None:
         self.kernel, self._checkpoint, self._tuning = kernel, checkpoint, tuning or Tuning()
         self.lessons = Lessons(Planner(kernel.module, kernel.hints.modelled_stores))
-        self._kept: list[Any] | None = None
+        self._kept: dict[str, list[Any]] = {}
         self.sites = self.lessons.planner.sites
         self.site_stores = np.array([site.is_store for site in self.sites], bool)
         survey = self._survey()
@@ -73,7 +80,7 @@ class Trace:
             PlacedObject(extent, address, number in survey.reach)
             for extent, address, number in zip(extents, place(kernel, extents), order, strict=True)
         ]
-        self.site_counts = survey.counts
+        self.site_counts, self.rows = survey.counts, survey.rows
         # Code that neither makes nor decides an access is not run, and its blocks count as 0.
         self.block_counts = survey.block_counts()
         self.site_objects = {
@@ -129,27 +136,37 @@ class Trace:
     def chunks(self) -> Iterator[Chunk]:
         if self.kernel.launch:
             return coalesced(steps.accesses for steps in self.steps())
-        return self._remembered(lambda: coalesced(self._generate(self._chunk)))
+        return self._remembered("chunks", self.length, lambda: map(Runs.chunk, in_pieces(self.runs(), CHUNK_ACCESSES)))
+
+    def runs(self) -> Iterator[Runs]:
+        """The same accesses, with innermost loops left as they are wherever that can be done."""
+        if self.kernel.launch:
+            return map(Runs.of, self.chunks())
+        return self._remembered("runs", 2 * self.rows, lambda: filter(len, self._generate(self._runs)))
 
     def steps(self) -> Iterator[Steps]:
         """The same accesses, with the work-items that make them."""
         if not self.kernel.launch:
             return map(Steps.alone, self.chunks())
-        return self._remembered(lambda: filter(len, self._generate(lambda piece: piece.steps(self.site_stores))))
+        return self._remembered(
+            "steps", self.length, lambda: filter(len, self._generate(lambda piece: piece.steps(self.site_stores)))
+        )
 
-    def _remembered(self, make: Callable[[], Iterator[Stretch]]) -> Iterator[Stretch]:
-        keep: list[Stretch] | None = [] if self._kept is None and self.length <= _KEPT_ACCESSES else None
-        for stretch in make() if self._kept is None else self._kept:
+    def _remembered(self, form: str, size: int, make: Callable[[], Iterator[Stretch]]) -> Iterator[Stretch]:
+        known = self._kept.get(form)
+        keep: list[Stretch] | None = [] if known is None and size <= _KEPT_ACCESSES else None
+        for stretch in make() if known is None else known:
             self._checkpoint()
             if keep is not None:
                 keep.append(stretch)
             yield stretch
-        self._kept = self._kept if keep is None else keep
+        if keep is not None:
+            self._kept[form] = keep
 
-    def _chunk(self, piece: Log | Events) -> Chunk:
+    def _runs(self, piece: Log | Events) -> Runs:
         if isinstance(piece, Log):
-            return Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site)
-        return piece.chunk(self.site_stores)
+            return Runs.of(Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site))
+        return piece.runs(self.site_stores)
 
     def _generate(self, lay_out: Callable[[Any], Stretch]) -> Iterator[Stretch]:
         placed: Sequence[tuple[Extent, int]] = [(found.extent, found.address) for found in self.objects]

@@ -19,14 +19,17 @@ from layoutviz.engine.hazards import Hazards, find_hazards
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap
 from layoutviz.engine.relayout import Predictor
+from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.recover import recover_arrays
-from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.engine.shorten import shortened
+from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace, share_a_line
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
-from layoutviz.targets.model import Target
+from layoutviz.targets.model import CacheLevel, Target
 
 _KEPT_SUCCESSORS = 3
+LONG_TRACE = 1_000_000  # accesses, from which the short cuts and a second core pay
 _KEPT_TRAFFIC = 1_200_000
 
 
@@ -42,6 +45,10 @@ class Accesses(Protocol):
     @property
     def stores(self) -> int: ...
     def chunks(self) -> Iterator[Chunk]: ...
+
+
+def _chunk(piece: Chunk | Runs) -> Chunk:
+    return piece.chunk() if isinstance(piece, Runs) else piece
 
 
 @dataclass(eq=False)
@@ -137,14 +144,28 @@ class Stage:
                 yield chunk
             self._request_totals, self._traffic = totals, kept if count <= _KEPT_TRAFFIC else None
 
+    @property
+    def is_long(self) -> bool:
+        return bool(self.kernel and not self.target.gpu and self.trace.length > LONG_TRACE)
+
+    def _shortened(self, levels: Sequence[CacheLevel], follows_stores: bool) -> Iterator[Chunk | Runs]:
+        stream = self.trace.runs()
+        if 2 * self.trace.rows < self.trace.length:
+            by_line = not share_a_line(self.trace.objects, levels[0].line)
+            stream = shortened(stream, levels, follows_stores=follows_stores, by_line=by_line)
+        for piece in in_pieces(stream):
+            self.checkpoint()
+            yield piece
+
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
         """For each cache level, or for the TLB if the target has one."""
         levels = self.target.caches if not tlb else [self.target.tlb] if self.target.tlb else []
         classify = classify or (True, tlb) in self._counts
         if (classify, tlb) not in self._counts:
             owners = self.accesses.address_map.owners if classify else None
-            chunks = map(Chunk.as_loads, self.cache_traffic()) if tlb else self.cache_traffic()
-            self._counts[classify, tlb] = simulate(chunks, levels, owners) if levels else []
+            stream = self._shortened(levels, classify and not tlb) if self.is_long else self.cache_traffic()
+            stream = (_chunk(piece).as_loads() for piece in stream) if tlb else stream
+            self._counts[classify, tlb] = simulate(stream, levels, owners, threads=self.is_long) if levels else []
         return self._counts[classify, tlb]
 
     @property

@@ -16,6 +16,8 @@ from numpy.typing import ArrayLike
 
 from layoutviz.engine.arrays import Array, Bools, Ints
 from layoutviz.engine.cache import hierarchy
+from layoutviz.engine.cache.misses import Lines, count_misses
+from layoutviz.engine.cache.touches import line_of
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.errors import UsageError
@@ -179,10 +181,15 @@ def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classi
     flat = np.ravel(addresses)
     if flat.size and (flat.dtype.kind not in "iu" or flat.min() < 0):
         raise UsageError("addresses must be whole numbers, none negative")
-    ones, never = np.ones(CHUNK_ACCESSES, np.int64), np.zeros(CHUNK_ACCESSES, bool)
-    parts = (flat[start : start + CHUNK_ACCESSES].astype(np.int64) for start in range(0, flat.size, CHUNK_ACCESSES))
-    chunks = (Chunk(part, ones[: len(part)], never[: len(part)], ones[: len(part)]) for part in parts)
-    levels = hierarchy.simulate(chunks, parse_caches(caches), np.zeros_like if classify else None)
+    geometries, step = parse_caches(caches), 2 * CHUNK_ACCESSES
+    parts = (flat[start : start + step].astype(np.int64, copy=False) for start in range(0, flat.size, step))
+    if classify:
+        ones, never = np.ones(step, np.int64), np.zeros(step, bool)
+        chunks = (Chunk(part, ones[: len(part)], never[: len(part)], ones[: len(part)]) for part in parts)
+        levels = hierarchy.simulate(chunks, geometries, np.zeros_like, threads=flat.size > step)
+    else:
+        lines = (Lines(line_of(part, geometries[0].line)) for part in parts)
+        levels = count_misses(lines, geometries, threads=flat.size > step)
     return Simulation(
         [
             LevelReport(

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.level import Level, LevelCounts, Owners, Step
-from layoutviz.engine.cache.touches import touches
+from layoutviz.engine.cache.misses import asked_of_last, count_misses, lines_of
 from layoutviz.engine.chunk import Chunk, coalesced
+from layoutviz.engine.runs import Runs
+from layoutviz.engine.threads import ahead
 from layoutviz.targets.model import CacheLevel
 
 
-def make_levels(geometries: Sequence[CacheLevel], owners: Owners | None) -> list[Level]:
+def make_levels(geometries: Sequence[CacheLevel], owners: Owners) -> list[Level]:
     next_lines = [geometry.line for geometry in (*geometries[1:], geometries[-1])]
     return [
         Level(geometry, not depth, next_line, owners)
@@ -24,22 +28,21 @@ def steps(level: Level, chunks: Iterable[Chunk]) -> Iterator[Step]:
         yield from level.feed(chunk)
 
 
-def _through(levels: Sequence[Level], chunks: Iterable[Chunk]) -> Iterable[Chunk]:
-    for level in levels:
-        chunks = coalesced(step.below for step in steps(level, chunks))
-    return chunks
-
-
-def simulate(chunks: Iterable[Chunk], geometries: Sequence[CacheLevel], owners: Owners | None) -> list[LevelCounts]:
+def simulate(
+    stream: Iterable[Chunk | Runs], geometries: Sequence[CacheLevel], owners: Owners | None, *, threads: bool = False
+) -> list[LevelCounts]:
     """Without `owners` it counts only accesses and misses, which is several times faster."""
+    if owners is None:
+        return count_misses(lines_of(stream, geometries[0].line), geometries, threads=threads)
     levels = make_levels(geometries, owners)
-    for _ in steps(levels[-1], _through(levels[:-1], chunks)):
+    chunks: Iterator[Chunk] = (piece.chunk() if isinstance(piece, Runs) else piece for piece in stream)
+    for level in levels:
+        chunks = coalesced(step.below for step in steps(level, ahead(chunks) if threads else chunks))
+    for _ in chunks:
         pass
     return [level.counts() for level in levels]
 
 
-def lines_asked(chunks: Iterable[Chunk], geometries: Sequence[CacheLevel]) -> Iterator[Ints]:
+def lines_asked(chunks: Iterable[Chunk | Runs], geometries: Sequence[CacheLevel]) -> Iterator[Ints]:
     """The lines that are asked of the last of these levels."""
-    for chunk in _through(make_levels(geometries, None)[:-1], chunks):
-        for lines, _ in touches(chunk, geometries[-1].line):
-            yield lines
+    return (own.lines.astype(np.int64) for own in asked_of_last(lines_of(chunks, geometries[0].line), geometries))

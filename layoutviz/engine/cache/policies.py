@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,27 +16,66 @@ EMPTY = -1
 _MOST_WAYS_TO_PEEL = 128
 
 
+@dataclass(frozen=True)
+class Grouped:
+    """Touches by set, each set's in order of time."""
+
+    order: Ints  # where each was
+    lines: Array
+    starts: Ints  # the group for `sets[k]` begins at `starts[k]`
+    sets: Ints
+
+
 class Sets(ABC):
     def __init__(self, level: CacheLevel) -> None:
         self.sets, self.ways = level.sets, level.ways
-        self.lines = np.full((self.ways, self.sets), EMPTY)
+        self.lines: Array = np.full((self.ways, self.sets), EMPTY, np.int32)  # widened if some line needs it
+
+    def grouped(self, lines: Array) -> Grouped:
+        """It neither needs nor changes the state."""
+        if lines.dtype != np.int32 and len(lines) and lines.min() >= 0 and lines.max() < 1 << 31:
+            lines = lines.astype(np.int32)
+        if self.sets == 1:
+            return Grouped(np.arange(len(lines)), lines, np.zeros(1, np.int64), np.zeros(1, np.int64))
+        sets = set_of(lines, self.sets).astype(np.min_scalar_type(self.sets - 1))
+        order = np.argsort(sets, kind="stable") if self.sets <= 1 << 16 else stable_order(sets)
+        lines = lines.take(order, mode="wrap")
+        sets = set_of(lines, self.sets)
+        starts = np.flatnonzero(run_heads(sets))
+        return Grouped(order, lines, starts, sets.take(starts).astype(np.int64))
+
+    def _run(self, grouped: Grouped, *, with_positions: bool = True) -> tuple[Array, Array]:
+        if not len(grouped.lines):
+            return grouped.order, grouped.lines
+        self.lines = self.lines.astype(np.result_type(self.lines, grouped.lines), copy=False)
+        lines = grouped.lines.astype(self.lines.dtype, copy=False)
+        return self._access_by_set(lines, grouped.starts, grouped.sets, with_positions)
+
+    def count_misses(self, grouped: Grouped) -> int:
+        return len(self._run(grouped, with_positions=False)[1])
+
+    def misses(self, grouped: Grouped) -> Ints:
+        """Their positions, ascending."""
+        return self._in_time(grouped, self._run(grouped)[0])[0]
 
     def access(self, lines: Ints) -> tuple[Ints, Ints]:
         """The positions of the misses, ascending, and each one's victim or `EMPTY`."""
-        if not len(lines):
-            return lines, lines
-        sets = set_of(lines, self.sets)
-        order = stable_order(sets)
-        sets = sets[order]
-        starts = np.flatnonzero(run_heads(sets))
-        missed, victims = self._access_by_set(lines[order], starts, sets[starts])
-        missed = order[missed]
-        in_time = stable_order(missed)
-        return missed[in_time], victims[in_time]
+        grouped = self.grouped(lines)
+        missed, victims = self._run(grouped)
+        ascending, positions = self._in_time(grouped, missed)
+        by_position = np.empty(len(lines), np.int64)
+        by_position[positions] = victims
+        return ascending, by_position.take(ascending)
+
+    @staticmethod
+    def _in_time(grouped: Grouped, missed: Array) -> tuple[Ints, Ints]:
+        positions, is_miss = grouped.order.take(missed), np.zeros(len(grouped.order), bool)
+        is_miss[positions] = True
+        return np.flatnonzero(is_miss), positions
 
     @abstractmethod
-    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
-        """`lines` is grouped by set; the group for `sets[k]` begins at `starts[k]`."""
+    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
+        """Where in `lines` the misses are, unless that is not wanted, and their victims."""
 
 
 class PeeledLru(Sets):
@@ -45,34 +85,42 @@ class PeeledLru(Sets):
     such touch pushed. So one shifted comparison finds all hits at a depth, and what falls out of the last is evicted.
     """
 
-    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
-        positions, pushed = np.arange(len(lines)), lines
+    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
+        positions, pushed, ends = None, lines, np.append(starts[1:], len(lines)) - 1
         for row in self.lines:
-            if not len(lines):
-                break
             displaced = np.empty_like(pushed)
             displaced[1:] = pushed[:-1]
-            displaced[starts] = row[sets]
-            row[sets] = pushed[np.roll(starts, -1) - 1]
+            displaced[starts] = waiting = row.take(sets)
+            row[sets] = pushed.take(ends)
             missing, pushed = lines != displaced, displaced
-            if pushed.max() == EMPTY:  # no set is filled any deeper
+            if waiting.max() == EMPTY and pushed.max() == EMPTY:  # no set is filled any deeper
                 break
-            if not missing.all():
-                kept = np.flatnonzero(missing)
-                lines, pushed, positions = lines.take(kept), pushed.take(kept), positions.take(kept)
-                starts = np.searchsorted(kept, starts)
-                occupied = np.diff(starts, append=len(kept)) > 0
-                starts, sets = starts[occupied], sets[occupied]
-        return positions, pushed
+            if (left := np.count_nonzero(missing)) < len(lines):
+                if 32 * left > 31 * len(lines):  # a mask is the faster where nearly all stay
+                    kept: Array = missing
+                    starts = starts - np.searchsorted(np.flatnonzero(~missing), starts)
+                    lines, pushed = lines[kept], pushed[kept]
+                else:
+                    kept = np.flatnonzero(missing)
+                    starts = np.searchsorted(kept, starts)
+                    lines, pushed = lines.take(kept, mode="wrap"), pushed.take(kept, mode="wrap")
+                if with_positions:
+                    positions = (np.arange(len(missing), dtype=np.int32) if positions is None else positions)[kept]
+                if not left:
+                    break
+                ends = np.append(starts[1:], left) - 1
+                if not (occupied := ends >= starts).all():
+                    starts, ends, sets = starts[occupied], ends[occupied], sets[occupied]
+        return np.arange(len(lines) * with_positions) if positions is None else positions, pushed
 
 
 class WideLru(Sets):
     """Counts reuse distances, at a cost that does not grow with the ways; row 0 of `lines` is the least recent."""
 
-    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
-        held = self.lines[:, sets].T.ravel()
+    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
+        held = self.lines[:, sets].T.ravel().astype(np.int64)
         held = np.where(held == EMPTY, EMPTY - np.arange(len(held)), held)  # so that no two empty ways match
-        sequence = np.insert(lines, np.repeat(starts, self.ways), held)
+        sequence = np.insert(lines.astype(np.int64), np.repeat(starts, self.ways), held)
         asked = np.arange(len(lines)) + self.ways * np.searchsorted(starts, np.arange(len(lines)), side="right")
         by_line = stable_order(sequence - sequence.min())
         again = np.flatnonzero(~run_heads(sequence[by_line]))
@@ -95,7 +143,7 @@ class _Stepped(Sets):
         super().__init__(level)
         self.fills = np.zeros(self.sets, np.int64)
 
-    def _access_by_set(self, lines: Ints, starts: Ints, sets: Ints) -> tuple[Ints, Ints]:
+    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
         changes = np.flatnonzero(run_heads(lines))  # touching a set's latest line again changes nothing
         lengths = np.diff(np.searchsorted(changes, starts), append=len(changes))
         turn = ramps(lengths)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,4 +42,4 @@ def touches(chunk: Chunk, line_bytes: int) -> Iterator[tuple[Ints, Chunk]]:
         access = np.repeat(part, taken)
         lines = first[access] + steps
         address = np.where(steps, lines * line_bytes, chunk.address[access])
-        yield lines, Chunk(address, np.ones_like(lines), chunk.is_store[access], chunk.site[access])
+        yield lines, replace(chunk[access], address=address, size=np.ones_like(lines))

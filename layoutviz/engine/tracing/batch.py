@@ -10,8 +10,9 @@ import numpy as np
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.engine.arrays import Bools, Ints, Words, starts_of
+from layoutviz.engine.tracing.affine import Probes
 from layoutviz.engine.tracing.batch_memory import BatchMemory
-from layoutviz.engine.tracing.events import Event, Nested
+from layoutviz.engine.tracing.events import Event, Events, Nested
 from layoutviz.engine.tracing.guess import UNKNOWN_TRIPS, Guess
 from layoutviz.engine.tracing.lanes import Lanes, Mask, Value, chosen_by, compute, pick, put, spread
 from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts
@@ -40,8 +41,9 @@ class Round:
 class Batch:
     """`budget` bounds lanes and accesses together, and so the memory that a batch takes."""
 
-    def __init__(self, machine: Machine, budget: int) -> None:
-        self.machine, self.budget, self.spent = machine, budget, 0
+    def __init__(self, machine: Machine, budget: int, shortest_run: int) -> None:
+        self.machine, self.budget, self.shortest_run, self.spent = machine, budget, shortest_run, 0
+        self.skipped = 0  # iterations that runs stand for
         self.nodes_run = 0  # in rounds that were thrown away too
         self.node_runs: list[tuple[Node, int]] = []  # with the number of lanes, in the rounds that stand
         self.memory = BatchMemory(machine.memory)
@@ -100,6 +102,40 @@ class Batch:
             kept = np.arange(lanes.width) < np.repeat(starts + shorter, trips)
             trips, sums = shorter, {phi: values[kept] for phi, values in sums.items()}
 
+    def run_ahead(
+        self, routine: RoutineFacts, facts: LoopFacts, instances: Lanes, events: Events, active: Ints | None
+    ) -> bool:
+        """Moves the instances' phis on to their last iterations, if those before can go into `events` as runs."""
+        if not self.shortest_run or (moving := routine.moving(facts)) is None:
+            return False
+        guess = self.guess(routine, facts, instances)
+        trips = guess.trips()
+        long = chosen_by(union([(trips > 2) & (trips < UNKNOWN_TRIPS)]))
+        span = (trips if long is None else trips[long]) - 2
+        if not len(span) or span.mean() + 2 < self.shortest_run:
+            return False
+        spent, standing = self.spent, len(self.node_runs)
+        probes = [guess.iteration(long, number) for number in (span * 0, span * 0 + 1, span)]
+        for probe in probes:
+            self.spent = spent
+            outcome = self._region(routine, facts.order, probe, facts.loop)
+            if outcome.exits:
+                break
+        del self.node_runs[standing:]
+        among = active if long is None else long if active is None else active[long]
+        known = Probes(probes[0], probes[1], probes[2], span)
+        made = known.events(among) if not outcome.exits and all(map(known.holds, moving)) else None
+        if made is None or not self.memory.ignores(made):
+            self.spent = spent
+            return False
+        for event in made:
+            events.add(event)
+        for phi, following in facts.stepping.items():
+            instances[phi] = put(instances[phi], long, probes[2][following], instances.width)
+        self.node_runs += [(node, int(span.sum()) + len(span)) for node in facts.order]
+        self.skipped += int(span.sum())
+        return True
+
     def _region(self, routine: RoutineFacts, order: list[Node], lanes: Lanes, loop: Loop[Node] | None) -> Outcome:
         outcome = Outcome()
         for node, mask in outcome.arrivals(order, lanes):
@@ -115,6 +151,7 @@ class Batch:
         """Runs an inner loop to its end, in rounds, for the lanes in `mask`."""
         phis, active = facts.loop.header.phis, chosen_by(mask)
         instances = lanes.subset(active)
+        self.run_ahead(routine, facts, instances, lanes.events, active)
         live_out: dict[Register, Value] = dict.fromkeys(facts.live_out, 0)
         exits: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
         blind, rounds, work = _FIRST_BLIND_GUESS, 0, 0

@@ -41,6 +41,7 @@ class _Part:
 class BatchMemory:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
+        self._marks = memory.lessons.planner.routine(memory.kernel.function, False).reads_memory
         self._untouched: dict[Event, list[tuple[Function, MemoryObject, int]]] = defaultdict(list)
 
     def _split(self, addresses: Ints) -> Iterator[tuple[MemoryObject | None, slice | Ints]]:
@@ -90,6 +91,19 @@ class BatchMemory:
             states[byte] = state.take(at, mode="clip") * inside
             values |= (data.take(at, mode="clip") * inside).astype(np.uint64) << self._shift(byte, size)
         return values, states.min(axis=0), states.max(axis=0)
+
+    def ignores(self, events: list[Event]) -> bool:
+        """Whether each run keeps to one object and, if it stores, to one whose contents nothing reads."""
+        sites, owners = self.memory.lessons.planner.sites, self.memory.objects.map.owners
+        for event in (own for own in events if own.op.kind == "access"):
+            reached = owners(event.address)
+            if (reached < 0).any() or (reached != owners(event.address + (event.trips - 1) * event.stride)).any():
+                return False
+            if self._marks and sites[event.op.detail].is_store:
+                targets = map(self.memory.objects.all.__getitem__, np.unique(reached).tolist())
+                if any(map(self.memory.watched_contents, targets)):
+                    return False
+        return True
 
     def commit(self, events: Events) -> None:
         """Applies the batch's stores, or refuses it, unchanged, if one of its reads should have seen one."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from layoutviz.engine.arrays import Bools, Ints, Words, starts_of
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WIDTH, Runs
 from layoutviz.engine.tracing.plan import Op
 
 
@@ -22,6 +22,10 @@ class Event:
     size: int | Ints
     value: Words | None = None  # of a write
     position: Ints | None = None  # how many accesses of the batch come before it; set by `lay_out`
+    # A row of a run, as in `Runs`. It counts as one access here.
+    stride: int | Ints = 0
+    trips: int | Ints = 1
+    width: int = 0
 
 
 @dataclass(eq=False)
@@ -77,14 +81,17 @@ class Events:
                 cursor = cursor.copy()
                 cursor[item.lanes] += _accesses_per_lane(item)
 
-    def chunk(self, site_stores: Bools) -> Chunk:
+    def runs(self, site_stores: Bools) -> Runs:
         self.lay_out()
-        address, size, site = (np.empty(self.total, np.int64) for _ in range(3))
+        table = Runs.blank(self.total)
         for event in self.leaves():
             if event.op.kind == "access":
                 at = event.position
-                address[at], size[at], site[at] = event.address, event.size, event.op.detail
-        return Chunk(address, size, site_stores[site], site)
+                table[ADDRESS][at], table[SIZE][at], table[SITE][at] = event.address, event.size, event.op.detail
+                if not isinstance(event.trips, int):
+                    table[STRIDE][at], table[TRIPS][at], table[WIDTH][at] = event.stride, event.trips, event.width
+        table[IS_STORE] = site_stores.take(table[SITE])
+        return Runs(table)
 
 
 def _accesses_per_lane(item: Event | Nested) -> int | Ints:

@@ -93,6 +93,14 @@ class Guess:
         lanes.update(sums)
         return lanes
 
+    def iteration(self, chosen: Ints | None, number: Ints) -> Lanes:
+        """One lane for each chosen instance, in its iteration of that number. All phis must be stepping."""
+        lanes = self.instances.subset(chosen)
+        for phi, step in self.steps.items():
+            moved = number.view(np.uint64) * (step if chosen is None else step[chosen])
+            lanes[phi] = wrapped(moved + np.asarray(lanes[phi], np.uint64), self.widths[phi])
+        return lanes
+
     def summed(self, phi: Register, trips: Ints, growth: Words) -> Words:
         """A summing phi's values, if each iteration adds its `growth`."""
         before = np.cumsum(growth) - growth

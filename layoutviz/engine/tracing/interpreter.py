@@ -14,7 +14,7 @@ from layoutviz.engine.tracing.compile_node import compile_node, failing_op
 from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.externals import ProgramExit
 from layoutviz.engine.tracing.lanes import Lanes, Value
-from layoutviz.engine.tracing.loop_facts import RoutineFacts
+from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.operations import EXPRESSIONS
 from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, error_at
@@ -38,6 +38,7 @@ class Tuning:
     budget: int = 1 << 17  # lanes and accesses in one batch; 0 for no batches
     warm_up: int = 3000  # the effort that a loop takes before its first batch
     worthwhile: int = _BATCH_EFFORT  # the least effort that a batch must save
+    shortest_run: int = 12  # the trips, on average, from which a loop is kept as a run; 0 for never
 
 
 @dataclass(frozen=True)
@@ -234,13 +235,15 @@ class Interpreter:
         if fitting < 2:  # the inner loops are large enough to be batched by themselves
             run.next_batch = self.effort + 1
             return None
-        batch, count = Batch(self.machine, tuning.budget), min(fitting, self._longest[header])
+        batch, count = Batch(self.machine, tuning.budget, tuning.shortest_run), min(fitting, self._longest[header])
         try:
             guess = batch.guess(frame.facts, facts, Lanes(1, registers.__getitem__))
             remaining = int(guess.trips()[0])
             if run.next_batch > 0 and remaining * (self.effort - run.start) < tuning.worthwhile * done_so_far:
                 run.next_batch = self.effort + tuning.worthwhile + 1
                 return None
+            if events := self._run_ahead(batch, frame, facts, run):
+                return events, None
             count = min(count, remaining, count if facts.fully_predicted else 16 * done_so_far)
             done = batch.round(frame.facts, guess, np.array([count]))
             if self._root.routine.reads_memory:
@@ -261,7 +264,9 @@ class Interpreter:
         run.iterations += count
         self._longest[header] = max(self._longest[header], 2 * count)
         # A batch of few lanes costs more than it saves: leave such a loop to the interpreter for a while.
-        paid = batch.spent * _BLOCK_EFFORT >= tuning.worthwhile * (1 + batch.nodes_run // _NODES_PER_BATCH_EFFORT)
+        paid = (batch.spent + batch.skipped) * _BLOCK_EFFORT >= tuning.worthwhile * (
+            1 + batch.nodes_run // _NODES_PER_BATCH_EFFORT
+        )
         self._failures[header.origin] = 0 if paid else self._failures[header.origin] + 1
         run.next_batch = 0 if paid else self._next_batch(header)
         for register in facts.live_out:
@@ -271,6 +276,24 @@ class Interpreter:
         for phi, value in zip(phis, values, strict=True):
             registers[phi] = value
         return done.lanes.events, leaving
+
+    def _run_ahead(self, batch: Batch, frame: _Frame, facts: LoopFacts, run: _LoopRun) -> Events | None:
+        """All iterations but the last, if they make a run."""
+        instance, events = Lanes(1, frame.registers.__getitem__), Events(1)
+        if not batch.run_ahead(frame.facts, facts, instance, events, None):
+            return None
+        if self._root.routine.reads_memory:
+            batch.memory.commit(events)
+        for phi in facts.stepping:
+            frame.registers[phi] = _last(instance[phi])
+        for node, lanes in batch.node_runs:
+            self.machine.node_runs[node] += lanes
+        self.effort += _BATCH_EFFORT
+        # What the interpreter did of this loop, a batch of the loop around it would not do.
+        self._volume = run.start_volume + 2 * batch.spent + 2 - len(self.machine.log) // 3
+        run.iterations += batch.skipped + 1
+        run.next_batch = self.effort + _BATCH_EFFORT
+        return events
 
 
 def _last(value: Value) -> int:

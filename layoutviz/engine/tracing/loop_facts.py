@@ -11,6 +11,7 @@ from functools import cached_property
 import networkx as nx
 
 from layoutviz.analysis.loops import ControlFlow, Loop
+from layoutviz.engine.tracing.affine import moving_operations
 from layoutviz.engine.tracing.operations import COMPARISONS, PURE_KINDS
 from layoutviz.engine.tracing.plan import Node, Op, Register, Routine
 
@@ -51,6 +52,7 @@ class RoutineFacts:
         self.loop_at = {loop.header: loop for loop in self.flow.loops}
         self.batchable = not self.flow.irreducible
         self._facts: dict[Node, LoopFacts] = {}
+        self._moving: dict[LoopFacts, list[Op] | None] = {}
 
     @cached_property
     def order(self) -> list[Node]:
@@ -87,6 +89,11 @@ class RoutineFacts:
                 if inside and edge.target is not nodes[0] and stand_in(node) is not stand_in(edge.target):
                     graph.add_edge(stand_in(node), edge.target)
         return list(nx.topological_sort(graph)) if self.batchable else []
+
+    def moving(self, facts: LoopFacts) -> list[Op] | None:
+        if facts not in self._moving:
+            self._moving[facts] = moving_operations(facts)
+        return self._moving[facts]
 
     def of(self, loop: Loop[Node]) -> LoopFacts:
         if loop.header not in self._facts:

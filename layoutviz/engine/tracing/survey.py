@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from layoutviz.engine.arrays import Ints, run_heads, stable_order
-from layoutviz.engine.tracing.events import Events
+from layoutviz.engine.tracing.events import Event, Events
 from layoutviz.engine.tracing.interpreter import Log
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import outside_every_object
@@ -24,6 +24,7 @@ class Surveyor:
         self.touched: dict[int, set[int]] = defaultdict(set)  # site: object numbers
         self.reach: dict[int, tuple[int, int]] = {}  # object number: lowest offset, end of the highest access
         self.ranges: dict[Instruction, tuple[int, int]] = {}  # the least and greatest value of each watched index
+        self.rows = 0  # of the trace as `Runs`
         self.overruns: dict[str, None] = {}
 
     def take(self, piece: Log | Events) -> None:
@@ -33,6 +34,7 @@ class Surveyor:
                 indices[op].append(index)
             for op, values in indices.items():
                 self._check(op, np.array(values))
+            self.rows += len(piece.address)
             self._scattered(piece.address, piece.address + piece.size, piece.site)
             return
         events = list(piece.leaves())
@@ -41,13 +43,22 @@ class Surveyor:
                 self._check(event.op, event.address)
         for event in events:
             if event.op.kind == "access":
-                site, start, size = event.op.detail, int(event.address.min()), event.size
-                end = int(event.address.max()) + size if isinstance(size, int) else int((event.address + size).max())
-                if (owner := self.objects.map.sole_owner(start, end - 1)) is not None and np.min(size) > 0:
-                    self.counts[site] += len(event.address)
-                    self._extend(site, owner, start, end)
-                else:
-                    self._scattered(event.address, event.address + size, np.full(len(event.address), site))
+                self._access(event)
+
+    def _access(self, event: Event) -> None:
+        site, addresses, size = event.op.detail, event.address, event.size
+        self.rows += len(addresses)
+        if not isinstance(event.trips, int):  # a run reaches furthest at its two ends
+            lasts = addresses + (event.trips - 1) * event.stride
+            self.counts[site] += int(event.trips.sum()) - 2 * len(addresses)
+            addresses, size = np.concatenate([addresses, lasts]), size if isinstance(size, int) else np.tile(size, 2)
+        start = int(addresses.min())
+        end = int(addresses.max()) + size if isinstance(size, int) else int((addresses + size).max())
+        if (owner := self.objects.map.sole_owner(start, end - 1)) is not None and np.min(size) > 0:
+            self.counts[site] += len(addresses)
+            self._extend(site, owner, start, end)
+        else:
+            self._scattered(addresses, addresses + size, np.full(len(addresses), site))
 
     def block_counts(self) -> Counter[Block]:
         counts: Counter[Block] = Counter()
