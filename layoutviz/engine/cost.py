@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.hazards import aliased_loads
+from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.targets.model import Target
 
 
@@ -23,8 +23,8 @@ class Cost:
         return self.misses + self.other
 
 
-def aliasing_waits(target: Target, chunks: Iterable[Chunk]) -> int:
-    penalty = target.aliasing_penalty
+def aliasing_waits(target: Target, stream: Iterable[Runs]) -> int:
+    penalty, chunks = target.aliasing_penalty, map(Runs.chunk, in_pieces(stream))
     return penalty and penalty * sum(len(loads) for loads, _ in aliased_loads(chunks))
 
 

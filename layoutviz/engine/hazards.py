@@ -11,6 +11,7 @@ import numpy as np
 from layoutviz.engine.arrays import Ints, run_heads, stable_order
 from layoutviz.engine.cache.touches import line_of
 from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.runs import Runs, in_pieces
 
 ALIAS_PERIOD = 4096
 ALIAS_WINDOW = 16  # a store counts as still in flight for this many accesses
@@ -56,7 +57,8 @@ class Hazards:
     walks: dict[int, Walk]  # from each site's first executions
 
 
-def find_hazards(chunks: Iterable[Chunk], line_bytes: int, *, aliasing: bool) -> Hazards:
+def find_hazards(stream: Iterable[Runs], line_bytes: int, *, aliasing: bool) -> Hazards:
+    chunks = map(Runs.chunk, in_pieces(stream))
     found = Hazards(Counter(), Counter(), Counter(), Counter(), {})
     samples: dict[int, list[Ints]] = {}
 

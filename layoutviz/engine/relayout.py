@@ -19,6 +19,7 @@ from layoutviz.engine.gpu.totals import Totals
 from layoutviz.engine.gpu.warps import warps_for
 from layoutviz.engine.kernel import ArrayLayout, ObjectSetup
 from layoutviz.engine.placement import place
+from layoutviz.engine.runs import Runs
 from layoutviz.engine.trace import Checkpoint, Trace
 from layoutviz.targets.model import Target
 
@@ -60,7 +61,7 @@ class Predictor:
             waits, moved = totals.cycles(self.target), Chunk.join(chunks)
         else:
             chunks = [moved[start : start + CHUNK_ACCESSES] for start in range(0, len(moved), CHUNK_ACCESSES)]
-            waits = aliasing_waits(self.target, chunks)
+            waits = aliasing_waits(self.target, map(Runs.of, chunks))
         levels = simulate(coalesced(chunks), self.target.caches, None)
         for level, geometry in zip(levels, self.target.caches, strict=True) if self.is_sampled else ():
             level.misses -= len(np.unique(np.concatenate([lines for lines, _ in touches(moved, geometry.line)])))

@@ -17,8 +17,10 @@ from layoutviz.engine.gpu.totals import Totals
 from layoutviz.engine.gpu.warps import warps_for
 from layoutviz.engine.hazards import Hazards, find_hazards
 from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.long_trace import simulate_long
 from layoutviz.engine.placement import AddressMap
 from layoutviz.engine.relayout import Predictor
+from layoutviz.engine.runs import Runs
 from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.recover import recover_arrays
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
@@ -27,6 +29,7 @@ from layoutviz.ir.printer import print_module
 from layoutviz.targets.model import Target
 
 _KEPT_SUCCESSORS = 3
+LONG_TRACE = 1_000_000  # accesses, from which the short cuts and a second core pay
 _KEPT_TRAFFIC = 1_200_000
 
 
@@ -137,21 +140,33 @@ class Stage:
                 yield chunk
             self._request_totals, self._traffic = totals, kept if count <= _KEPT_TRAFFIC else None
 
+    @property
+    def is_long(self) -> bool:
+        return bool(self.kernel and not self.target.gpu and self.trace.length > LONG_TRACE)
+
+    def _runs(self) -> Iterator[Runs]:
+        return self.trace.runs() if self.kernel and not self.target.gpu else map(Runs.of, self.cache_traffic())
+
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
         """For each cache level, or for the TLB if the target has one."""
         levels = self.target.caches if not tlb else [self.target.tlb] if self.target.tlb else []
         classify = classify or (True, tlb) in self._counts
         if (classify, tlb) not in self._counts:
             owners = self.accesses.address_map.owners if classify else None
-            chunks = map(Chunk.as_loads, self.cache_traffic()) if tlb else self.cache_traffic()
-            self._counts[classify, tlb] = simulate(chunks, levels, owners) if levels else []
+            if not levels:
+                self._counts[classify, tlb] = []
+            elif self.is_long:
+                self._counts[classify, tlb] = simulate_long(self.trace, levels, owners, self.checkpoint, as_loads=tlb)
+            else:
+                chunks = map(Chunk.as_loads, self.cache_traffic()) if tlb else self.cache_traffic()
+                self._counts[classify, tlb] = simulate(chunks, levels, owners)
         return self._counts[classify, tlb]
 
     @property
     def hazards(self) -> Hazards:
         if self._hazards is None:
             aliasing = bool(self.target.aliasing_penalty)
-            self._hazards = find_hazards(self.cache_traffic(), self.target.caches[0].line, aliasing=aliasing)
+            self._hazards = find_hazards(self._runs(), self.target.caches[0].line, aliasing=aliasing)
         return self._hazards
 
     @property
@@ -163,7 +178,7 @@ class Stage:
             elif self._hazards:
                 waits = self._hazards.aliased.total() * target.aliasing_penalty
             else:
-                waits = aliasing_waits(target, self.cache_traffic())
+                waits = aliasing_waits(target, self._runs())
             self._cost = cost_of(target, levels, waits)
         return self._cost
 

@@ -19,8 +19,8 @@ CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 needs_clang = pytest.mark.skipif(not find_clang(), reason="needs clang")
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the corpus beside the project")
 
-# The interpreter alone; batches wherever they can run; batches so small that they are often refused.
-TUNINGS = {"scalar": Tuning(0), "eager": Tuning(1 << 17, 0, 0), "cramped": Tuning(150, 0, 0)}
+# The interpreter alone; batches and runs wherever they can be; batches so small that they are often refused.
+TUNINGS = {"scalar": Tuning(0), "eager": Tuning(1 << 17, 0, 0, 3), "cramped": Tuning(150, 0, 0, 0)}
 
 
 def spec_text(arrays, code=None, params=None, structs=""):
