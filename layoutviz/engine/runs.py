@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, ramps, starts_of
+from layoutviz.engine.arrays import Array, Ints, starts_of
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 
 ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
@@ -110,34 +110,48 @@ class Runs:
             piece = self[len(self) * number // count : len(self) * (number + 1) // count]
             yield piece if number or piece is self else Runs(piece.table, self.dropped)
 
-    def columns(self, *fields: int) -> list[Ints]:
-        """Those fields for each access, in order."""
+    def columns(self, *fields: int, dtype: type[np.integer] = np.int64) -> list[Array]:
+        """Those fields for each access, in order. In a narrow `dtype` sums wrap, and come out right if they fit."""
         table, heads = self.table, self.heads
         if len(self) == self.rows:
-            return [table[field] for field in fields]
+            return [table[field].astype(dtype, copy=False) for field in fields]
         trips, widths = table[TRIPS].take(heads), table[WIDTH].take(heads)
-        starts, columns = self._ends - trips * widths, [np.empty(len(self), np.int64) for _ in fields]
-        once = np.flatnonzero(trips == 1)
-        steps = ramps(widths[once])
-        rows, at = (np.repeat(own[once], widths[once]) + steps for own in (heads, starts))
-        for field, column in zip(fields, columns, strict=True):
-            column[at] = table[field].take(rows)
-        widths[once] = 0
-        for width in np.unique(widths[widths > 0]).tolist():
-            own = np.flatnonzero(widths == width)
-            trip, lengths = ramps(trips[own]), trips[own]
-            at, moved = np.repeat(starts[own], lengths) + trip * width, dict[int, Ints]()
-            for offset in range(width):
-                rows = heads[own] + offset
-                for field, column in zip(fields, columns, strict=True):
-                    values = _each_trip(table[field].take(rows), lengths)
-                    if field == ADDRESS:
-                        stride = _each_trip(table[STRIDE].take(rows), lengths)
-                        if isinstance(stride, int) and stride not in moved:
-                            moved[stride] = trip * stride
-                        values = values + (moved[stride] if isinstance(stride, int) else trip * stride)
-                    column[offset:][at] = values
+        lengths, columns = trips * widths, [np.empty(len(self), dtype) for _ in fields]
+        kinds = widths * (trips > 1)
+        for width in np.flatnonzero(np.bincount(kinds)).tolist():
+            is_own = kinds == width
+            own, where = np.flatnonzero(is_own), None if is_own.all() else np.repeat(is_own, lengths)
+            for field, column in zip(fields, columns, strict=True):
+                if width:
+                    values = self._looped(field, heads.take(own), trips.take(own), width, dtype)
+                else:
+                    values = table[field].take(rows_of(heads.take(own), widths.take(own)))
+                column[slice(None) if where is None else where] = values
         return columns
+
+    def _looped(self, field: int, heads: Ints, trips: Ints, width: int, dtype: type[np.integer]) -> Array:
+        rows = heads[:, None] + np.arange(width)
+        values = self.table[field].take(rows)
+        if field != ADDRESS:
+            return np.repeat(values.astype(dtype), trips, axis=0).ravel()
+        # Trips are numbered through all the runs, and each run's addresses moved back to suit.
+        strides = self.table[STRIDE].take(rows)
+        addresses = np.repeat((values - starts_of(trips)[:, None] * strides).astype(dtype), trips, axis=0).ravel()
+        size = 1 << (len(addresses) // width).bit_length()
+        if (strides == strides[0]).all():
+            addresses += _moves(tuple(strides[0].tolist()), size, dtype)[: len(addresses)]
+        else:
+            each = np.repeat(strides.astype(dtype), trips, axis=0).ravel()
+            each *= _moves((1,) * width, size, dtype)[: len(each)]
+            addresses += each
+        return addresses
+
+    @property
+    def reach(self) -> tuple[int, int]:
+        """The lowest address, and the highest."""
+        first = self.table[ADDRESS]
+        last = first + (self.table[TRIPS] - 1) * self.table[STRIDE]
+        return int(min(first.min(), last.min())), int(max(first.max(), last.max()))
 
     def constant(self, field: int) -> int | None:
         """The field's value, if all rows have the same."""
@@ -160,8 +174,9 @@ class Runs:
         return Chunk(address, size_column, stores.take(site), site, weight, self.dropped)
 
 
-def _each_trip(values: Ints, trips: Ints) -> int | Ints:
-    return int(values[0]) if (values == values[0]).all() else np.repeat(values, trips)
+@lru_cache(maxsize=8)
+def _moves(strides: tuple[int, ...], trips: int, dtype: type[np.integer]) -> Array:
+    return np.outer(np.arange(trips), strides).astype(dtype).ravel()
 
 
 def rows_of(heads: Ints, widths: Ints) -> Ints:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 _DEPTH = 3
 
 
@@ -22,3 +24,15 @@ def ahead(stream: Iterator[Item]) -> Iterator[Item]:
         finally:
             for future in coming:
                 future.cancel()
+
+
+def mapped(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, with the work on the next few items under way in other threads."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _DEPTH)) as threads:
+        coming: deque[Future[Result]] = deque()
+        for item in items:
+            coming.append(threads.submit(work, item))
+            if len(coming) > _DEPTH:
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()

@@ -16,8 +16,7 @@ from numpy.typing import ArrayLike
 
 from layoutviz.engine.arrays import Array, Bools, Ints
 from layoutviz.engine.cache import hierarchy
-from layoutviz.engine.cache.misses import Lines, count_misses
-from layoutviz.engine.cache.touches import line_of
+from layoutviz.engine.cache.misses import count_misses
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.launch import Triple
@@ -199,8 +198,7 @@ def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classi
         chunks = (Chunk(part, ones[: len(part)], never[: len(part)], ones[: len(part)]) for part in parts)
         levels = hierarchy.simulate(chunks, geometries, np.zeros_like, threads=flat.size > step)
     else:
-        lines = (Lines(line_of(part, geometries[0].line)) for part in parts)
-        levels = count_misses(lines, geometries, threads=flat.size > step)
+        levels = count_misses(parts, geometries, threads=flat.size > step)
     return Simulation(
         [
             LevelReport(

@@ -9,7 +9,7 @@ import numpy as np
 
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.level import Level, LevelCounts, Owners, Step
-from layoutviz.engine.cache.misses import asked_of_last, count_misses, lines_of
+from layoutviz.engine.cache.misses import asked_of_last, count_misses
 from layoutviz.engine.chunk import Chunk, coalesced
 from layoutviz.engine.runs import Runs
 from layoutviz.engine.threads import ahead
@@ -34,7 +34,7 @@ def simulate(
 ) -> list[LevelCounts]:
     """Without `owners` it counts only accesses and misses, which is several times faster."""
     if owners is None:
-        return count_misses(lines_of(stream, geometries[0].line), geometries, threads=threads)
+        return count_misses(stream, geometries, threads=threads)
     levels = make_levels(geometries, owners)
     chunks: Iterator[Chunk] = (piece.chunk() if isinstance(piece, Runs) else piece for piece in stream)
     for level in levels:
@@ -46,11 +46,11 @@ def simulate(
 
 def lines_asked(chunks: Iterable[Chunk | Runs], geometries: Sequence[CacheLevel]) -> Iterator[Ints]:
     """The lines that are asked of the last of these levels."""
-    return (own.lines.astype(np.int64) for own in asked_of_last(lines_of(chunks, geometries[0].line), geometries))
+    return (own.lines.astype(np.int64) for own in asked_of_last(chunks, geometries))
 
 
 def lines_and_sites_asked(chunks: Iterable[Chunk], geometries: Sequence[CacheLevel]) -> Iterator[tuple[Ints, Ints]]:
     """A touch's weight goes down the levels with it, so here it carries the site."""
     carrying = (replace(chunk, weight=chunk.site) for chunk in chunks)
-    for own in asked_of_last(lines_of(carrying, geometries[0].line), geometries):
+    for own in asked_of_last(carrying, geometries):
         yield own.lines.astype(np.int64), np.broadcast_to(own.weights, len(own.lines))

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints, ramps
 from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.cache.policies import Grouped, sets_for
+from layoutviz.engine.cache.policies import Grouped, in_time, sets_for
 from layoutviz.engine.cache.touches import line_of, touches
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, Runs
-from layoutviz.engine.threads import ahead
+from layoutviz.engine.threads import mapped
 from layoutviz.targets.model import CacheLevel
 
 
@@ -26,61 +26,105 @@ class Lines:
     weights: int | Ints = 1  # how many times each counts
     dropped: int = 0  # further touches, all hits
 
-    def count(self, which: Ints | None = None) -> int:
-        if isinstance(self.weights, int):
-            return self.weights * len(self.lines if which is None else which)
-        return int((self.weights if which is None else self.weights.take(which)).sum())
-
-    def take(self, which: Ints) -> Lines:
-        return Lines(
-            self.lines.take(which), self.weights if isinstance(self.weights, int) else self.weights.take(which)
+    @property
+    def count(self) -> int:
+        return self.dropped + (
+            self.weights * len(self.lines) if isinstance(self.weights, int) else int(self.weights.sum())
         )
 
-
-def lines_of(stream: Iterable[Chunk | Runs], line: int) -> Iterator[Lines]:
-    for piece in stream:
-        if isinstance(piece, Runs):
-            alignment = piece.table[ADDRESS] | piece.table[STRIDE] | line
-            if (piece.table[SIZE] <= alignment & -alignment).all():  # no access straddles two lines
-                yield Lines(line_of(piece.columns(ADDRESS)[0], line), piece.weights(), piece.dropped)
-                continue
-            piece = piece.chunk()
-        for number, (lines, parts) in enumerate(touches(piece, line)):
-            yield Lines(lines, 1 if parts.weight is None else parts.weight, 0 if number else piece.dropped)
+    def weights_at(self, which: Ints | None) -> int | Ints:
+        return self.weights if isinstance(self.weights, int) or which is None else self.weights.take(which)
 
 
-def count_misses(stream: Iterable[Lines], levels: Sequence[CacheLevel], *, threads: bool) -> list[LevelCounts]:
-    counts = [LevelCounts(level.name) for level in levels]
-    for depth, level in enumerate(levels):
-        following = levels[depth + 1] if depth + 1 < len(levels) else None
-        stream = _level(stream, level, counts[depth], following, threads)
+Piece = Chunk | Runs | Ints  # the last: addresses of single bytes
+
+
+def lines_of(piece: Piece, line: int) -> Iterator[Lines]:
+    if isinstance(piece, np.ndarray):
+        yield Lines(line_of(piece.astype(np.int64, copy=False), line))
+        return
+    if isinstance(piece, Runs):
+        alignment = piece.table[ADDRESS] | piece.table[STRIDE] | line
+        if (piece.table[SIZE] <= alignment & -alignment).all():  # no access straddles two lines
+            low, high = piece.reach
+            if low >= 0 and high < 1 << 31 and line.bit_count() == 1:
+                lines = piece.columns(ADDRESS, dtype=np.int32)[0] >> line.bit_length() - 1
+            else:
+                lines = line_of(piece.columns(ADDRESS)[0], line)
+            yield Lines(lines, piece.weights(), piece.dropped)
+            return
+        piece = piece.chunk()
+    for number, (lines, parts) in enumerate(touches(piece, line)):
+        yield Lines(lines, 1 if parts.weight is None else parts.weight, 0 if number else piece.dropped)
+
+
+class _Counter:
+    """One level. Sets do not affect each other, so where the next level's sets subdivide its own, order is needed
+    only within a set, and misses go on as they are, by set.
+    """
+
+    def __init__(self, level: CacheLevel, following: CacheLevel | None, *, keeps_order: bool) -> None:
+        self.level, self.following, self.sets = level, following, sets_for(level)
+        self.counts, self.keeps_order = LevelCounts(level.name), keeps_order
+
+    def prepared(self, asked: Lines) -> tuple[Lines, Grouped]:
+        with_order = self.keeps_order or not isinstance(asked.weights, int)
+        return asked, self.sets.grouped(asked.lines, with_order=with_order)
+
+    def misses(self, stream: Iterable[tuple[Lines, Grouped]]) -> Iterator[Lines]:
+        for asked, grouped in stream:
+            lines, positions, _ = self.sets.missed(grouped)
+            if self.keeps_order:
+                lines = asked.lines.take(positions := in_time(positions, len(asked.lines)))
+            missed = Lines(lines, asked.weights_at(positions))
+            self.counts.accesses += asked.count
+            self.counts.misses += missed.count
+            yield _in_lines_of(missed, self.level.line, (self.following or self.level).line)
+
+
+def _through(
+    pieces: Iterable[Piece], levels: Sequence[CacheLevel], count: int, *, threads: bool
+) -> tuple[list[_Counter], Iterator[Lines]]:
+    """The first `count` levels, and what they let through."""
+    counters = [
+        _Counter(
+            level, next(iter(levels[depth + 1 :]), None), keeps_order=count < len(levels) or not _nested(levels[depth:])
+        )
+        for depth, level in enumerate(levels[:count])
+    ]
+    first = counters[0]
+
+    def prepared(piece: Piece) -> list[tuple[Lines, Grouped]] | Iterator[tuple[Lines, Grouped]]:
+        found = map(first.prepared, lines_of(piece, first.level.line))
+        return list(found) if threads and _is_bounded(piece, first.level.line) else found
+
+    stream = first.misses(chain.from_iterable(mapped(prepared, pieces) if threads else map(prepared, pieces)))
+    for counter in counters[1:]:
+        stream = counter.misses(map(counter.prepared, _joined(stream)))
+    return counters, stream
+
+
+def _nested(levels: Sequence[CacheLevel]) -> bool:
+    return all(own.line == levels[0].line and not own.sets % levels[0].sets for own in levels[1:])
+
+
+def _is_bounded(piece: Piece, line: int) -> bool:
+    """One `memset` can touch millions of lines."""
+    return isinstance(piece, np.ndarray) or (piece.table[SIZE] if isinstance(piece, Runs) else piece.size).max() <= line
+
+
+def count_misses(pieces: Iterable[Piece], levels: Sequence[CacheLevel], *, threads: bool) -> list[LevelCounts]:
+    counters, stream = _through(pieces, levels, len(levels), threads=threads)
     for _ in stream:
         pass
-    return counts
+    return [counter.counts for counter in counters]
 
 
-def asked_of_last(stream: Iterable[Lines], levels: Sequence[CacheLevel]) -> Iterable[Lines]:
-    """What reaches the last of these levels."""
-    for level, following in pairwise(levels):
-        stream = _level(stream, level, LevelCounts(level.name), following, threads=False)
-    return stream
-
-
-def _level(
-    stream: Iterable[Lines], level: CacheLevel, counts: LevelCounts, following: CacheLevel | None, threads: bool
-) -> Iterator[Lines]:
-    sets = sets_for(level)
-    # Sorting by set needs no state, so it can run ahead.
-    prepared: Iterator[tuple[Lines, Grouped]] = ((own, sets.grouped(own.lines)) for own in _joined(stream))
-    for asked, grouped in ahead(prepared) if threads else prepared:
-        counts.accesses += asked.count() + asked.dropped
-        if following is None and isinstance(asked.weights, int):
-            counts.misses += asked.weights * sets.count_misses(grouped)
-            continue
-        missed = asked.take(sets.misses(grouped))
-        counts.misses += missed.count()
-        if following:
-            yield _in_lines_of(missed, level.line, following.line)
+def asked_of_last(pieces: Iterable[Piece], levels: Sequence[CacheLevel]) -> Iterator[Lines]:
+    """What reaches the last of these levels, in order."""
+    if len(levels) == 1:
+        return (lines for piece in pieces for lines in lines_of(piece, levels[0].line))
+    return _through(pieces, levels, len(levels) - 1, threads=False)[1]
 
 
 def _in_lines_of(missed: Lines, old: int, new: int) -> Lines:

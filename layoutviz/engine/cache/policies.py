@@ -18,12 +18,20 @@ _MOST_WAYS_TO_PEEL = 128
 
 @dataclass(frozen=True)
 class Grouped:
-    """Touches by set, each set's in order of time."""
+    """Touches by set, each set's in order of time, without those that repeat the set's latest."""
 
-    order: Ints  # where each was
+    order: Ints | None  # where each was, if that is wanted
     lines: Array
     starts: Ints  # the group for `sets[k]` begins at `starts[k]`
     sets: Ints
+
+
+def in_time(positions: Ints | None, count: int) -> Ints:
+    """Sorts distinct positions below `count`."""
+    assert positions is not None
+    is_among = np.zeros(count, bool)
+    is_among[positions] = True
+    return np.flatnonzero(is_among)
 
 
 class Sets(ABC):
@@ -31,51 +39,44 @@ class Sets(ABC):
         self.sets, self.ways = level.sets, level.ways
         self.lines: Array = np.full((self.ways, self.sets), EMPTY, np.int32)  # widened if some line needs it
 
-    def grouped(self, lines: Array) -> Grouped:
+    def grouped(self, lines: Array, *, with_order: bool) -> Grouped:
         """It neither needs nor changes the state."""
-        if lines.dtype != np.int32 and len(lines) and lines.min() >= 0 and lines.max() < 1 << 31:
+        if lines.dtype != np.int32 and len(lines) and lines.view(np.uint64).max() < 1 << 31:
             lines = lines.astype(np.int32)
-        if self.sets == 1:
-            return Grouped(np.arange(len(lines)), lines, np.zeros(1, np.int64), np.zeros(1, np.int64))
-        sets = set_of(lines, self.sets).astype(np.min_scalar_type(self.sets - 1))
-        order = np.argsort(sets, kind="stable") if self.sets <= 1 << 16 else stable_order(sets)
-        lines = lines.take(order, mode="wrap")
+        order = None
+        if self.sets > 1:
+            keys = set_of(lines, self.sets).astype(np.min_scalar_type(self.sets - 1))
+            order = np.argsort(keys, kind="stable") if keys.itemsize <= 2 else stable_order(keys)
+            lines = lines.take(order, mode="wrap")
+        changes = run_heads(lines)
+        if 16 * np.count_nonzero(changes) < 15 * len(lines):
+            kept = np.flatnonzero(changes)
+            lines, order = lines.take(kept, mode="wrap"), kept if order is None or not with_order else order.take(kept)
         sets = set_of(lines, self.sets)
         starts = np.flatnonzero(run_heads(sets))
+        order = None if not with_order else np.arange(len(lines)) if order is None else order
         return Grouped(order, lines, starts, sets.take(starts).astype(np.int64))
 
-    def _run(self, grouped: Grouped, *, with_positions: bool = True) -> tuple[Array, Array]:
+    def missed(self, grouped: Grouped) -> tuple[Array, Ints | None, Array]:
+        """Still by set: the lines that miss, where they were if the order is known, and their victims or `EMPTY`."""
         if not len(grouped.lines):
-            return grouped.order, grouped.lines
+            return grouped.lines, grouped.order, grouped.lines
         self.lines = self.lines.astype(np.result_type(self.lines, grouped.lines), copy=False)
         lines = grouped.lines.astype(self.lines.dtype, copy=False)
-        return self._access_by_set(lines, grouped.starts, grouped.sets, with_positions)
-
-    def count_misses(self, grouped: Grouped) -> int:
-        return len(self._run(grouped, with_positions=False)[1])
-
-    def misses(self, grouped: Grouped) -> Ints:
-        """Their positions, ascending."""
-        return self._in_time(grouped, self._run(grouped)[0])[0]
+        return self._access_by_set(lines, grouped.starts, grouped.sets, grouped.order)
 
     def access(self, lines: Ints) -> tuple[Ints, Ints]:
         """The positions of the misses, ascending, and each one's victim or `EMPTY`."""
-        grouped = self.grouped(lines)
-        missed, victims = self._run(grouped)
-        ascending, positions = self._in_time(grouped, missed)
-        by_position = np.empty(len(lines), np.int64)
+        _, positions, victims = self.missed(self.grouped(lines, with_order=True))
+        ascending, by_position = in_time(positions, len(lines)), np.empty(len(lines), np.int64)
         by_position[positions] = victims
         return ascending, by_position.take(ascending)
 
-    @staticmethod
-    def _in_time(grouped: Grouped, missed: Array) -> tuple[Ints, Ints]:
-        positions, is_miss = grouped.order.take(missed), np.zeros(len(grouped.order), bool)
-        is_miss[positions] = True
-        return np.flatnonzero(is_miss), positions
-
     @abstractmethod
-    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
-        """Where in `lines` the misses are, unless that is not wanted, and their victims."""
+    def _access_by_set(
+        self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
+    ) -> tuple[Array, Ints | None, Array]:
+        """As `missed` returns."""
 
 
 class PeeledLru(Sets):
@@ -85,8 +86,10 @@ class PeeledLru(Sets):
     such touch pushed. So one shifted comparison finds all hits at a depth, and what falls out of the last is evicted.
     """
 
-    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
-        positions, pushed, ends = None, lines, np.append(starts[1:], len(lines)) - 1
+    def _access_by_set(
+        self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
+    ) -> tuple[Array, Ints | None, Array]:
+        pushed, ends = lines, np.append(starts[1:], len(lines)) - 1
         for row in self.lines:
             displaced = np.empty_like(pushed)
             displaced[1:] = pushed[:-1]
@@ -104,20 +107,21 @@ class PeeledLru(Sets):
                     kept = np.flatnonzero(missing)
                     starts = np.searchsorted(kept, starts)
                     lines, pushed = lines.take(kept, mode="wrap"), pushed.take(kept, mode="wrap")
-                if with_positions:
-                    positions = (np.arange(len(missing), dtype=np.int32) if positions is None else positions)[kept]
+                order = None if order is None else order[kept]
                 if not left:
                     break
                 ends = np.append(starts[1:], left) - 1
                 if not (occupied := ends >= starts).all():
                     starts, ends, sets = starts[occupied], ends[occupied], sets[occupied]
-        return np.arange(len(lines) * with_positions) if positions is None else positions, pushed
+        return lines, order, pushed
 
 
 class WideLru(Sets):
     """Counts reuse distances, at a cost that does not grow with the ways; row 0 of `lines` is the least recent."""
 
-    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
+    def _access_by_set(
+        self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
+    ) -> tuple[Array, Ints | None, Array]:
         held = self.lines[:, sets].T.ravel().astype(np.int64)
         held = np.where(held == EMPTY, EMPTY - np.arange(len(held)), held)  # so that no two empty ways match
         sequence = np.insert(lines.astype(np.int64), np.repeat(starts, self.ways), held)
@@ -133,7 +137,7 @@ class WideLru(Sets):
         ends = np.searchsorted(missed, np.append(starts[1:], len(lines))) + self.ways * np.arange(1, len(sets) + 1)
         staying = ends - np.arange(self.ways, 0, -1)[:, None]
         self.lines[:, sets] = last_touches[staying]
-        return missed, np.delete(last_touches, staying.ravel())
+        return lines[missed], None if order is None else order[missed], np.delete(last_touches, staying.ravel())
 
 
 class _Stepped(Sets):
@@ -143,12 +147,14 @@ class _Stepped(Sets):
         super().__init__(level)
         self.fills = np.zeros(self.sets, np.int64)
 
-    def _access_by_set(self, lines: Array, starts: Ints, sets: Ints, with_positions: bool) -> tuple[Array, Array]:
+    def _access_by_set(
+        self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
+    ) -> tuple[Array, Ints | None, Array]:
         changes = np.flatnonzero(run_heads(lines))  # touching a set's latest line again changes nothing
         lengths = np.diff(np.searchsorted(changes, starts), append=len(changes))
         turn = ramps(lengths)
-        order = stable_order(turn)
-        changes, all_sets = changes[order], np.repeat(sets, lengths)[order]
+        by_turn = stable_order(turn)
+        changes, all_sets = changes[by_turn], np.repeat(sets, lengths)[by_turn]
         wanted, found = lines[changes], np.empty(len(changes), np.int64)
         begin = 0
         for end in np.cumsum(np.bincount(turn)).tolist():
@@ -163,7 +169,9 @@ class _Stepped(Sets):
             self.lines[way, set_] = line
             self._touch(set_, way)
             begin = end
-        return changes[found != wanted], found[found != wanted]
+        missed = np.flatnonzero(found != wanted)
+        missed = missed[stable_order(changes[missed])]
+        return wanted[missed], None if order is None else order[changes[missed]], found[missed]
 
     @abstractmethod
     def _victims(self, sets: Ints, fills: Ints) -> Array:
