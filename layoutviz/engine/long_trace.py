@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts, Owners
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.engine.shorten import shortened
+from layoutviz.engine.threads import THREADED_CHUNKS
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
 
@@ -23,7 +24,7 @@ def simulate_long(
         stream = shortened(stream, levels, follows_stores=bool(owners) and not as_loads, by_line=by_line)
 
     def pieces(runs: Iterable[Runs]) -> Iterator[Chunk | Runs]:
-        for piece in in_pieces(runs):
+        for piece in in_pieces(runs, CHUNK_ACCESSES * (2 if owners else THREADED_CHUNKS)):
             checkpoint()
             yield piece.chunk().as_loads() if as_loads else piece
 

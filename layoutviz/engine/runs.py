@@ -139,10 +139,10 @@ class Runs:
         addresses = np.repeat((values - starts_of(trips)[:, None] * strides).astype(dtype), trips, axis=0).ravel()
         size = 1 << (len(addresses) // width).bit_length()
         if (strides == strides[0]).all():
-            addresses += _moves(tuple(strides[0].tolist()), size, dtype)[: len(addresses)]
+            addresses += _moves(tuple(strides[0].tolist()), size, np.dtype(dtype))[: len(addresses)]
         else:
             each = np.repeat(strides.astype(dtype), trips, axis=0).ravel()
-            each *= _moves((1,) * width, size, dtype)[: len(each)]
+            each *= _moves((1,) * width, size, np.dtype(dtype))[: len(each)]
             addresses += each
         return addresses
 
@@ -175,7 +175,7 @@ class Runs:
 
 
 @lru_cache(maxsize=8)
-def _moves(strides: tuple[int, ...], trips: int, dtype: type[np.integer]) -> Array:
+def _moves(strides: tuple[int, ...], trips: int, dtype: np.dtype[np.integer]) -> Array:
     return np.outer(np.arange(trips), strides).astype(dtype).ravel()
 
 

@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+THREADED_CHUNKS = 4  # chunks at a time: on shorter arrays, handing Python's lock over costs what a thread gains
 _DEPTH = 3
 
 
@@ -28,6 +31,8 @@ def ahead(stream: Iterator[Item]) -> Iterator[Item]:
 
 def mapped(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, with the work on the next few items under way in other threads."""
+    # Freeing one large block makes glibc keep the memory of smaller ones, instead of faulting it in again each time.
+    np.empty(31 << 20, np.uint8)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _DEPTH)) as threads:
         coming: deque[Future[Result]] = deque()
         for item in items:

@@ -142,7 +142,7 @@ def _joined(stream: Iterable[Lines]) -> Iterator[Lines]:
     count = 0
     for lines in stream:
         held.append(lines)
-        if (count := count + len(lines.lines)) >= CHUNK_ACCESSES:
+        if (count := count + len(lines.lines)) >= 2 * CHUNK_ACCESSES:
             yield _join(held)
             held, count = [], 0
     if count:

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints, ramps, run_heads, stable_order
+from layoutviz.engine.cache.echoes import without_echoes
 from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
 from layoutviz.engine.cache.touches import set_of
 from layoutviz.targets.model import CacheLevel
 
 EMPTY = -1
+_SETTLED = -2  # in place of the line of a touch that has hit
+_FEW = 24
 _MOST_WAYS_TO_PEEL = 128
 
 
@@ -46,8 +49,11 @@ class Sets(ABC):
         order = None
         if self.sets > 1:
             keys = set_of(lines, self.sets).astype(np.min_scalar_type(self.sets - 1))
+            if (others := without_echoes(lines, keys)) is not None:
+                lines, keys = lines.take(others, mode="wrap"), keys.take(others, mode="wrap")
             order = np.argsort(keys, kind="stable") if keys.itemsize <= 2 else stable_order(keys)
             lines = lines.take(order, mode="wrap")
+            order = others.take(order) if with_order and others is not None else order
         changes = run_heads(lines)
         if 16 * np.count_nonzero(changes) < 15 * len(lines):
             kept = np.flatnonzero(changes)
@@ -62,7 +68,7 @@ class Sets(ABC):
         if not len(grouped.lines):
             return grouped.lines, grouped.order, grouped.lines
         self.lines = self.lines.astype(np.result_type(self.lines, grouped.lines), copy=False)
-        lines = grouped.lines.astype(self.lines.dtype, copy=False)
+        lines = grouped.lines.astype(self.lines.dtype)  # a copy, which the policy may write on
         return self._access_by_set(lines, grouped.starts, grouped.sets, grouped.order)
 
     def access(self, lines: Ints) -> tuple[Ints, Ints]:
@@ -89,31 +95,49 @@ class PeeledLru(Sets):
     def _access_by_set(
         self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
     ) -> tuple[Array, Ints | None, Array]:
-        pushed, ends = lines, np.append(starts[1:], len(lines)) - 1
+        pushed, ends, settled = lines, np.append(starts[1:], len(lines)) - 1, np.zeros(0, np.int64)
         for row in self.lines:
-            displaced = np.empty_like(pushed)
+            displaced, latest = np.empty_like(pushed), pushed.take(ends)
             displaced[1:] = pushed[:-1]
             displaced[starts] = waiting = row.take(sets)
-            row[sets] = pushed.take(ends)
-            missing, pushed = lines != displaced, displaced
+            if len(settled):
+                _pass_through(displaced, settled, starts)
+                displaced[starts] = waiting
+                latest = np.where(lines.take(ends) == _SETTLED, displaced.take(ends), latest)
+            row[sets], pushed = latest, displaced
             if waiting.max() == EMPTY and pushed.max() == EMPTY:  # no set is filled any deeper
                 break
-            if (left := np.count_nonzero(missing)) < len(lines):
-                if 32 * left > 31 * len(lines):  # a mask is the faster where nearly all stay
-                    kept: Array = missing
-                    starts = starts - np.searchsorted(np.flatnonzero(~missing), starts)
-                    lines, pushed = lines[kept], pushed[kept]
-                else:
-                    kept = np.flatnonzero(missing)
-                    starts = np.searchsorted(kept, starts)
-                    lines, pushed = lines.take(kept, mode="wrap"), pushed.take(kept, mode="wrap")
-                order = None if order is None else order[kept]
-                if not left:
-                    break
-                ends = np.append(starts[1:], left) - 1
-                if not (occupied := ends >= starts).all():
-                    starts, ends, sets = starts[occupied], ends[occupied], sets[occupied]
-        return lines, order, pushed
+            hits = lines == displaced
+            if not (count := np.count_nonzero(hits)):
+                continue
+            if _FEW * (count + len(settled)) < len(lines):  # cheaper to step round than to take out
+                lines[found := np.flatnonzero(hits)] = _SETTLED
+                settled = np.sort(np.concatenate([settled, found]), kind="stable")
+                continue
+            hits[settled], settled = True, settled[:0]
+            kept = np.flatnonzero(~hits)
+            lines, pushed = lines.take(kept, mode="wrap"), pushed.take(kept, mode="wrap")
+            order, starts = None if order is None else order.take(kept, mode="wrap"), np.searchsorted(kept, starts)
+            if not len(kept):
+                break
+            ends = np.append(starts[1:], len(kept)) - 1
+            if not (occupied := ends >= starts).all():
+                starts, ends, sets = starts[occupied], ends[occupied], sets[occupied]
+        if not len(settled):
+            return lines, order, pushed
+        missing = lines != _SETTLED
+        return lines[missing], None if order is None else order[missing], pushed[missing]
+
+
+def _pass_through(displaced: Array, settled: Ints, starts: Ints) -> None:
+    """A touch that has hit pushes nothing further down, so the next one displaces what it would have."""
+    begins = np.ones(len(settled), bool)
+    begins[1:] = settled[1:] != settled[:-1] + 1
+    at = np.minimum(np.searchsorted(settled, starts), len(settled) - 1)
+    begins[at[settled.take(at) == starts]] = True
+    values = displaced.take(np.maximum.accumulate(settled * begins))
+    count = len(settled) - (settled[-1] + 1 == len(displaced))
+    displaced[settled[:count] + 1] = values[:count]
 
 
 class WideLru(Sets):

@@ -1,0 +1,50 @@
+"""The paths that only long chunks take: echoes, hits that are stepped round, and threads."""
+
+from collections import OrderedDict
+
+import numpy as np
+import pytest
+
+import layoutviz
+from layoutviz.engine.cache.policies import sets_for
+from layoutviz.targets.model import parse_caches
+
+
+def plain_lru(lines, sets, ways):
+    """The position and the victim of each miss."""
+    held, misses = [OrderedDict() for _ in range(sets)], []
+    for position, line in enumerate(lines):
+        own = held[line % sets]
+        if line in own:
+            own.move_to_end(line)
+        else:
+            own[line] = None
+            misses.append((position, own.popitem(last=False)[0] if len(own) > ways else -1))
+    return misses
+
+
+def lines_like(kind, count):
+    rng, at = np.random.default_rng(count), np.arange(count)
+    streams = at // 40 + np.array([0, 64, 1000, 1, 4096 + 7])[at % 5] * 3
+    far = rng.integers(0, 40_000, count)
+    bursts = np.where(at % 200 < 6, np.roll(far, 9), far)
+    return {"streams": np.where(rng.random(count) < 0.05, far, streams), "rare hits": far, "bursts of hits": bursts}[kind]
+
+
+@pytest.mark.parametrize("kind", ["streams", "rare hits", "bursts of hits"])
+@pytest.mark.parametrize(("sets", "ways"), [(64, 8), (3, 12), (1, 72), (512, 2)])
+def test_misses_and_victims(kind, sets, ways):
+    lines, cache, found = lines_like(kind, 60_000), sets_for(parse_caches([f"{sets * ways}:{ways}:1"])[0]), []
+    for start in range(0, len(lines), 20_000):
+        missed, victims = cache.access(lines[start : start + 20_000])
+        found += zip((missed + start).tolist(), victims.tolist(), strict=True)
+    assert found == plain_lru(lines.tolist(), sets, ways)
+
+
+@pytest.mark.parametrize("below", [256, 96])
+def test_two_levels_in_threads(below):
+    """96 sets do not subdivide 64, so those misses must go down in order of time."""
+    lines = np.concatenate([lines_like(kind, 200_000) for kind in ("streams", "bursts of hits", "streams")])
+    first = [position for position, _ in plain_lru(lines.tolist(), 64, 8)]
+    levels = layoutviz.simulate(lines * 64, ["32K:8:64", f"{below * 16 * 64}:16:64"]).levels
+    assert [level.misses for level in levels] == [len(first), len(plain_lru(lines[first].tolist(), below, 16))]
