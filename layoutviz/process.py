@@ -5,12 +5,29 @@ import os
 import signal
 import sys
 
+_state = {"may fork": False}
+
+
+def may_fork() -> bool:
+    return _state["may fork"]
+
+
+def become_helper() -> None:
+    """For a forked child: it forks no further, and ends with its parent."""
+    import ctypes
+
+    _state["may fork"], parent, set_death_signal = False, os.getppid(), 1
+    ctypes.CDLL(None).prctl(set_death_signal, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)
+
 
 def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
     gc.set_threshold(100_000)  # IR is many small objects that all stay; looking for garbage among them is wasted
     if sys.platform == "linux":
         _keep_freed_memory()
+        _state["may fork"] = len(os.sched_getaffinity(0)) > 1
 
 
 def _keep_freed_memory() -> None:

@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
+from layoutviz.engine.cache.halves import count_in_halves
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts, Owners
-from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.runs import Runs, between, in_pieces
+from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.shorten import shortened
-from layoutviz.engine.threads import THREADED_CHUNKS
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
+
+_WORTH_A_FORK = 8_000_000  # accesses
 
 
 def simulate_long(
     trace: Trace, levels: Sequence[CacheLevel], owners: Owners | None, checkpoint: Checkpoint, *, as_loads: bool = False
 ) -> list[LevelCounts]:
-    stream = trace.runs()
-    if 2 * trace.rows < trace.length:
-        by_line = not owners or _start_on_lines(trace.objects, levels[0].line)
-        stream = shortened(stream, levels, follows_stores=bool(owners) and not as_loads, by_line=by_line)
-
-    def pieces(runs: Iterable[Runs]) -> Iterator[Chunk | Runs]:
-        for piece in in_pieces(runs, CHUNK_ACCESSES * (2 if owners else THREADED_CHUNKS)):
+    def stretch(start: int, stop: int) -> Iterator[Chunk | Runs]:
+        stream = between(trace.runs(), start, stop)
+        if 2 * trace.rows < trace.length:
+            by_line = not owners or _start_on_lines(trace.objects, levels[0].line)
+            stream = shortened(stream, levels, follows_stores=bool(owners) and not as_loads, by_line=by_line)
+        for piece in in_pieces(stream):
             checkpoint()
             yield piece.chunk().as_loads() if as_loads else piece
 
-    return simulate(pieces(stream), levels, owners, threads=True)
+    if not owners and trace.length > _WORTH_A_FORK and can_fork():
+        return count_in_halves(stretch, trace.length, levels, partial(in_fork, checkpoint))
+    return simulate(stretch(0, trace.length), levels, owners, threads=True)
 
 
 def _start_on_lines(objects: Sequence[PlacedObject], line: int) -> bool:

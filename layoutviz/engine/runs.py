@@ -183,6 +183,16 @@ def rows_of(heads: Ints, widths: Ints) -> Ints:
     return np.repeat(heads - starts_of(widths), widths) + np.arange(int(widths.sum()))
 
 
+def between(stream: Iterable[Runs], start: int, stop: int) -> Iterator[Runs]:
+    """The accesses from number `start` up to `stop`."""
+    for runs in stream:
+        if start < len(runs):
+            yield runs[max(start, 0) : stop]
+        start, stop = start - len(runs), stop - len(runs)
+        if stop <= 0:
+            return
+
+
 def in_pieces(stream: Iterable[Runs], most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:
     """Joins the small and cuts the large, since each piece costs a fixed time downstream and must fit the cache."""
     held: list[Runs] = []

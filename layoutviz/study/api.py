@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from layoutviz.engine.arrays import Array, Bools, Ints
 from layoutviz.engine.cache import hierarchy
-from layoutviz.engine.cache.misses import count_misses
+from layoutviz.engine.cache.raw import count_addresses
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.launch import Triple
@@ -189,16 +189,16 @@ def _extents(name: str, given: int | Sequence[int] | None) -> Triple | None:
 def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classify: bool = False) -> Simulation:
     """Runs one-byte loads through caches given as `SIZE:WAYS:LINE[:POLICY]`, L1 first."""
     flat = np.ravel(addresses)
-    if flat.size and (flat.dtype.kind not in "iu" or flat.min() < 0):
+    if flat.size and (flat.dtype.kind not in "iu" or (flat.dtype.kind == "i" and flat.min() < 0)):
         raise UsageError("addresses must be whole numbers, none negative")
-    geometries, step = parse_caches(caches), 2 * CHUNK_ACCESSES
+    geometries, step = parse_caches(caches), CHUNK_ACCESSES * 2
     parts = (flat[start : start + step].astype(np.int64, copy=False) for start in range(0, flat.size, step))
     if classify:
         ones, never = np.ones(step, np.int64), np.zeros(step, bool)
         chunks = (Chunk(part, ones[: len(part)], never[: len(part)], ones[: len(part)]) for part in parts)
         levels = hierarchy.simulate(chunks, geometries, np.zeros_like, threads=flat.size > step)
     else:
-        levels = count_misses(parts, geometries, threads=flat.size > step)
+        levels = count_addresses(flat, geometries)
     return Simulation(
         [
             LevelReport(

@@ -1,13 +1,22 @@
 """The paths that only long chunks take: echoes, hits that are stepped round, and threads."""
 
+import sys
+import time
 from collections import OrderedDict
+from functools import partial
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import layoutviz
+from layoutviz.engine.cache.halves import count_in_halves
+from layoutviz.engine.cache.misses import MissCounter
 from layoutviz.engine.cache.policies import sets_for
+from layoutviz.engine.second_core import in_fork, in_thread
 from layoutviz.targets.model import parse_caches
+
+needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="work is forked on Linux only")
 
 
 def plain_lru(lines, sets, ways):
@@ -28,7 +37,9 @@ def lines_like(kind, count):
     streams = at // 40 + np.array([0, 64, 1000, 1, 4096 + 7])[at % 5] * 3
     far = rng.integers(0, 40_000, count)
     bursts = np.where(at % 200 < 6, np.roll(far, 9), far)
-    return {"streams": np.where(rng.random(count) < 0.05, far, streams), "rare hits": far, "bursts of hits": bursts}[kind]
+    return {"streams": np.where(rng.random(count) < 0.05, far, streams), "rare hits": far, "bursts of hits": bursts}[
+        kind
+    ]
 
 
 @pytest.mark.parametrize("kind", ["streams", "rare hits", "bursts of hits"])
@@ -39,6 +50,24 @@ def test_misses_and_victims(kind, sets, ways):
         missed, victims = cache.access(lines[start : start + 20_000])
         found += zip((missed + start).tolist(), victims.tolist(), strict=True)
     assert found == plain_lru(lines.tolist(), sets, ways)
+
+
+@pytest.mark.parametrize("caches", [["32K:8:64"], ["2K:2:64", "16K:4:64", "4M:16:64"], ["4M:16:64", "8M:4:64"]])
+@needs_fork
+def test_halves_in_a_fork_or_a_thread(caches):
+    """The last of these cannot be warmed, so its second half is counted again."""
+    addresses, levels = 64 * lines_like("bursts of hits", 90_000), parse_caches(caches)
+    whole = MissCounter(levels).count([addresses])
+    for beside in (in_thread, partial(in_fork, lambda: None)):
+        assert count_in_halves(lambda start, stop: [addresses[start:stop]], len(addresses), levels, beside) == whole
+
+
+@needs_fork
+def test_a_fork_that_fails_gives_no_result_and_one_that_is_cancelled_ends():
+    with in_fork(lambda: None, lambda: 1 / 0) as wait:
+        assert wait() is None
+    with pytest.raises(KeyboardInterrupt), in_fork(Mock(side_effect=KeyboardInterrupt), lambda: time.sleep(60)) as wait:
+        wait()
 
 
 @pytest.mark.parametrize("below", [256, 96])

@@ -2,9 +2,11 @@
 
 import random
 from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 
+from layoutviz.engine import long_trace
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.long_trace import simulate_long
@@ -91,7 +93,10 @@ def nest(spec, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_a_shortened_trace_gives_the_plain_counts(nest, seed):
+def test_a_shortened_trace_gives_the_plain_counts(nest, seed, monkeypatch):
+    monkeypatch.setattr(long_trace, "_WORTH_A_FORK", 0)
+    monkeypatch.setattr(long_trace, "can_fork", lambda: seed % 3 == 0)
+    monkeypatch.setattr(long_trace, "in_fork", lambda _, work: nullcontext(work))  # the halves, one after the other
     trace, levels = nest(seed), random_caches(seed)
     owners = trace.address_map.owners
     whole = Chunk.join(list(Trace(trace.kernel, tuning=Tuning(shortest_run=0)).chunks()))

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints, ramps
 from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.cache.policies import Grouped, in_time, sets_for
+from layoutviz.engine.cache.policies import EMPTY, in_time, sets_for
 from layoutviz.engine.cache.touches import line_of, touches
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, Runs
-from layoutviz.engine.threads import mapped
 from layoutviz.targets.model import CacheLevel
 
 
@@ -41,7 +40,8 @@ Piece = Chunk | Runs | Ints  # the last: addresses of single bytes
 
 def lines_of(piece: Piece, line: int) -> Iterator[Lines]:
     if isinstance(piece, np.ndarray):
-        yield Lines(line_of(piece.astype(np.int64, copy=False), line))
+        is_narrow = line.bit_count() == 1 and piece.max() < 1 << 31
+        yield Lines(piece.astype(np.int32) >> line.bit_length() - 1 if is_narrow else line_of(piece, line))
         return
     if isinstance(piece, Runs):
         alignment = piece.table[ADDRESS] | piece.table[STRIDE] | line
@@ -58,73 +58,75 @@ def lines_of(piece: Piece, line: int) -> Iterator[Lines]:
         yield Lines(lines, 1 if parts.weight is None else parts.weight, 0 if number else piece.dropped)
 
 
-class _Counter:
-    """One level. Sets do not affect each other, so where the next level's sets subdivide its own, order is needed
-    only within a set, and misses go on as they are, by set.
+class _Level:
+    """Sets do not affect each other. So where the sets of the levels below subdivide its own, order matters only
+    within a set, and its misses go on as they are, by set.
     """
 
-    def __init__(self, level: CacheLevel, following: CacheLevel | None, *, keeps_order: bool) -> None:
+    def __init__(self, level: CacheLevel, following: CacheLevel, *, keeps_order: bool) -> None:
         self.level, self.following, self.sets = level, following, sets_for(level)
         self.counts, self.keeps_order = LevelCounts(level.name), keeps_order
+        self._fills: list[Array] | None = None
 
-    def prepared(self, asked: Lines) -> tuple[Lines, Grouped]:
-        with_order = self.keeps_order or not isinstance(asked.weights, int)
-        return asked, self.sets.grouped(asked.lines, with_order=with_order)
+    def record_fills(self) -> list[Array]:
+        """From now on the lines that go into empty ways are added to this list, each set's in order."""
+        self._fills = []
+        return self._fills
 
-    def misses(self, stream: Iterable[tuple[Lines, Grouped]]) -> Iterator[Lines]:
-        for asked, grouped in stream:
-            lines, positions, _ = self.sets.missed(grouped)
+    def misses(self, stream: Iterable[Lines]) -> Iterator[Lines]:
+        for asked in _joined(stream):
+            with_order = self.keeps_order or not isinstance(asked.weights, int)
+            lines, positions, victims = self.sets.missed(self.sets.grouped(asked.lines, with_order=with_order))
+            if self._fills is not None and victims.min(initial=0) == EMPTY:
+                self._fills.append(lines[victims == EMPTY])
             if self.keeps_order:
                 lines = asked.lines.take(positions := in_time(positions, len(asked.lines)))
             missed = Lines(lines, asked.weights_at(positions))
             self.counts.accesses += asked.count
             self.counts.misses += missed.count
-            yield _in_lines_of(missed, self.level.line, (self.following or self.level).line)
+            yield _in_lines_of(missed, self.level.line, self.following.line)
 
 
-def _through(
-    pieces: Iterable[Piece], levels: Sequence[CacheLevel], count: int, *, threads: bool
-) -> tuple[list[_Counter], Iterator[Lines]]:
-    """The first `count` levels, and what they let through."""
-    counters = [
-        _Counter(
-            level, next(iter(levels[depth + 1 :]), None), keeps_order=count < len(levels) or not _nested(levels[depth:])
-        )
-        for depth, level in enumerate(levels[:count])
-    ]
-    first = counters[0]
+class MissCounter:
+    def __init__(self, levels: Sequence[CacheLevel], *, keeps_order: bool = False) -> None:
+        self.levels = [
+            _Level(level, following, keeps_order=keeps_order or not _nested(levels[depth:]))
+            for depth, (level, following) in enumerate(zip(levels, [*levels[1:], levels[-1]], strict=True))
+        ]
 
-    def prepared(piece: Piece) -> list[tuple[Lines, Grouped]] | Iterator[tuple[Lines, Grouped]]:
-        found = map(first.prepared, lines_of(piece, first.level.line))
-        return list(found) if threads and _is_bounded(piece, first.level.line) else found
+    @property
+    def states(self) -> list[Array]:
+        return [level.sets.lines for level in self.levels]
 
-    stream = first.misses(chain.from_iterable(mapped(prepared, pieces) if threads else map(prepared, pieces)))
-    for counter in counters[1:]:
-        stream = counter.misses(map(counter.prepared, _joined(stream)))
-    return counters, stream
+    def asked_of_last(self, pieces: Iterable[Piece]) -> Iterator[Lines]:
+        stream: Iterator[Lines] = (lines for piece in pieces for lines in lines_of(piece, self.levels[0].level.line))
+        for level in self.levels[:-1]:
+            stream = level.misses(stream)
+        return stream
+
+    def warm(self, pieces: Iterable[Piece]) -> None:
+        """All levels but the last, without counting."""
+        deque(self.asked_of_last(pieces), 0)
+        for level in self.levels:
+            level.counts = LevelCounts(level.counts.name)
+
+    def count(self, pieces: Iterable[Piece]) -> list[LevelCounts]:
+        """Returns the counts so far."""
+        deque(self.levels[-1].misses(self.asked_of_last(pieces)), 0)
+        return [level.counts for level in self.levels]
 
 
 def _nested(levels: Sequence[CacheLevel]) -> bool:
     return all(own.line == levels[0].line and not own.sets % levels[0].sets for own in levels[1:])
 
 
-def _is_bounded(piece: Piece, line: int) -> bool:
-    """One `memset` can touch millions of lines."""
-    return isinstance(piece, np.ndarray) or (piece.table[SIZE] if isinstance(piece, Runs) else piece.size).max() <= line
-
-
-def count_misses(pieces: Iterable[Piece], levels: Sequence[CacheLevel], *, threads: bool) -> list[LevelCounts]:
-    counters, stream = _through(pieces, levels, len(levels), threads=threads)
-    for _ in stream:
-        pass
-    return [counter.counts for counter in counters]
+def count_misses(pieces: Iterable[Piece], levels: Sequence[CacheLevel], *, threads: bool = False) -> list[LevelCounts]:
+    return MissCounter(levels).count(pieces)
 
 
 def asked_of_last(pieces: Iterable[Piece], levels: Sequence[CacheLevel]) -> Iterator[Lines]:
     """What reaches the last of these levels, in order."""
-    if len(levels) == 1:
-        return (lines for piece in pieces for lines in lines_of(piece, levels[0].line))
-    return _through(pieces, levels, len(levels) - 1, threads=False)[1]
+    return MissCounter(levels, keeps_order=True).asked_of_last(pieces)
 
 
 def _in_lines_of(missed: Lines, old: int, new: int) -> Lines:
@@ -142,7 +144,7 @@ def _joined(stream: Iterable[Lines]) -> Iterator[Lines]:
     count = 0
     for lines in stream:
         held.append(lines)
-        if (count := count + len(lines.lines)) >= 2 * CHUNK_ACCESSES:
+        if (count := count + len(lines.lines)) >= CHUNK_ACCESSES:
             yield _join(held)
             held, count = [], 0
     if count:
