@@ -13,10 +13,12 @@ from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.runs import Runs, between, in_pieces
 from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.shorten import shortened
+from layoutviz.engine.shorten.repeats import opens_with_a_repeat
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
 
 _WORTH_A_FORK = 8_000_000  # accesses
+_CHEAP_ROWS = 2_000_000
 
 
 def simulate_long(
@@ -31,9 +33,14 @@ def simulate_long(
             checkpoint()
             yield piece.chunk().as_loads() if as_loads else piece
 
-    if not owners and trace.length > _WORTH_A_FORK and can_fork():
+    if not owners and trace.length > _WORTH_A_FORK and can_fork() and not _is_mostly_tracing(trace):
         return count_in_halves(stretch, trace.length, levels, partial(in_fork, checkpoint))
     return simulate(stretch(0, trace.length), levels, owners, threads=True)
+
+
+def _is_mostly_tracing(trace: Trace) -> bool:
+    """Then halves gain nothing, since whoever takes the second must trace the first too."""
+    return trace.rows > _CHEAP_ROWS and (2 * trace.rows > trace.length or opens_with_a_repeat(trace.runs()))
 
 
 def _start_on_lines(objects: Sequence[PlacedObject], line: int) -> bool:

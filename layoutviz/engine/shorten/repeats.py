@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from layoutviz.engine.arrays import Bools, Ints, run_heads
+from layoutviz.engine.cache.touches import set_of
 from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, WEIGHT, WIDTH, Runs
 
-_FIRST_ROWS, _MOST_ROWS = 1 << 16, 1 << 21  # in which repeats are looked for
+_FIRST_ROWS, _MOST_ROWS = 1 << 15, 3 << 18  # in which repeats are looked for
 _ANCHORS, _MATCHES, _PROBES = 5, 3, 16
 _MOST_PERIODS = 4
 
@@ -30,12 +31,24 @@ def without_repeats(stream: Iterable[Runs], copies: int, line: int) -> Iterator[
         yield Runs(table)
 
 
+def opens_with_a_repeat(stream: Iterable[Runs]) -> bool:
+    """Whether a long repeat starts soon. It reads no further than it takes to tell."""
+    held, rows, enough = [], 0, _FIRST_ROWS
+    for runs in stream:
+        held.append(runs.table)
+        if (rows := rows + runs.rows) >= enough:
+            held, enough = [np.concatenate(held, axis=1)], min(2 * rows, _MOST_ROWS)
+            if (found := _closing_period(held[0])) or rows >= _MOST_ROWS:
+                return bool(found)
+    return False
+
+
 def _by_line(table: Ints, line: int) -> Ints:
     if line == 1:
         return table
-    table, within = table.copy(), table[ADDRESS] % line
-    stays = (table[STRIDE] % line == 0) & (within + table[SIZE] <= line)
-    table[ADDRESS] -= within * stays
+    if (fixed := set_of(table[STRIDE], line) == 0).any():
+        table, within = table.copy(), set_of(table[ADDRESS], line)
+        table[ADDRESS] -= within * (fixed & (within + table[SIZE] <= line))
     return table
 
 

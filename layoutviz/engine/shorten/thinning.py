@@ -11,7 +11,7 @@ from math import gcd
 
 import numpy as np
 
-from layoutviz.engine.arrays import Bools, Ints, starts_of
+from layoutviz.engine.arrays import Bools, Ints, run_heads, stable_order, starts_of
 from layoutviz.engine.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WEIGHT, WIDTH, Runs, rows_of
 from layoutviz.targets.model import CacheLevel
 
@@ -27,7 +27,10 @@ def thinned(runs: Runs, level: CacheLevel, *, keeps_stores: bool) -> Runs:
     replacements: list[tuple[Ints, Ints]] = []
     for kind in np.unique(kinds).tolist():
         rows = long[kinds == kind, None] + np.arange(kind % (_WIDEST + 1))
-        alike = (table[STRIDE : IS_STORE + 1, rows] == table[STRIDE : IS_STORE + 1, rows[:1]]).all(axis=(0, 2))
+        alike = np.ones(len(rows), bool)
+        for field in (STRIDE, SIZE, SITE):
+            differs = table[field].take(rows) != table[field].take(rows[0])
+            alike &= ~differs.any(axis=1) if differs.any() else True
         replacements += _replacements(table, rows[alike], level, keeps_stores)
     if not replacements:
         return runs
@@ -35,11 +38,15 @@ def thinned(runs: Runs, level: CacheLevel, *, keeps_stores: bool) -> Runs:
     for own, new in replacements:
         counts[own] = new.shape[2]
     starts, result = starts_of(counts), np.empty((len(table), int(counts.sum())), np.int64)
+    places = []
     for own, new in replacements:
-        result[:, starts[own, None] + np.arange(new.shape[2])] = new
+        places.append(((starts[own, None] + np.arange(new.shape[2])).ravel(), new.reshape(len(table), -1)))
         counts[own] = 0
     same = np.flatnonzero(counts)
-    result[:, rows_of(starts[same], counts[same])] = table[:, rows_of(same, counts[same])]
+    places.append((rows_of(starts[same], counts[same]), table.take(rows_of(same, counts[same]), axis=1)))
+    for at, rows in places:
+        for new_field, values in zip(result, rows, strict=True):  # a field at a time is several times faster
+            new_field[at] = values
     return Runs(result, runs.dropped + int(table[TRIPS] @ table[WEIGHT]) - int(result[TRIPS] @ result[WEIGHT]))
 
 
@@ -56,7 +63,7 @@ def _replacements(table: Ints, rows: Ints, level: CacheLevel, keeps_stores: bool
             and _is_safe(table, fitting, level, grain, period)
         ):
             parts = np.array_split(fitting, -(-fitting.size * period // _MOST_CELLS))
-            found = ((own[:, 0], _rebuilt(table[:, own], grain, period, keeps_stores)) for own in parts)
+            found = ((own[:, 0], _rebuilt(table.take(own, axis=1), grain, period, keeps_stores)) for own in parts)
             return [(heads, new) for heads, new in found if new is not None]
     return []
 
@@ -113,21 +120,46 @@ def _droppable(runs: Ints, grain: int, period: int, keeps_stores: bool) -> Bools
 def _rebuilt(runs: Ints, grain: int, period: int, keeps_stores: bool) -> Ints | None:
     """The first iteration whole, then the touches that stay of each period, then the rest whole."""
     count, width = runs.shape[1:]
-    drops = _droppable(runs, grain, period, keeps_stores).reshape(count, -1)
+    samples, pattern = _patterns(runs, grain)
+    drops = _droppable(runs.take(samples, axis=1), grain, period, keeps_stores).reshape(len(samples), -1)
     kept = drops.shape[1] - int(drops.sum(axis=1).min())
     if 8 * kept > 7 * drops.shape[1]:
         return None
     # All get as many rows as the run that needs the most: keeping a touch never does harm.
     spare = kept - np.count_nonzero(~drops, axis=1)
-    trip, row = np.divmod(
-        np.nonzero(~drops | (np.cumsum(drops, axis=1) <= spare[:, None]))[1].reshape(count, kept), width
-    )
+    stays = np.nonzero(~drops | (np.cumsum(drops, axis=1) <= spare[:, None]))[1].reshape(-1, kept)
+    trip, row = (part.take(pattern, axis=0) for part in np.divmod(stays, width))
+    whole = np.broadcast_to(np.arange(width), (count, width))
+    sources = np.concatenate([whole, row, whole], axis=1) + width * np.arange(count)[:, None]
+    new: Ints = runs.reshape(len(runs), -1).take(sources, axis=1)
+    first, body, rest = np.split(new, [width, width + kept], axis=2)
     periods = (runs[TRIPS, :, :1] - 2) // period
-    first, body, rest = runs.copy(), np.take_along_axis(runs, row[None], axis=2), runs.copy()
     first[TRIPS] = 1
     body[ADDRESS] += (trip + 1) * body[STRIDE]
     body[STRIDE] *= period
     body[TRIPS], body[WIDTH], body[WIDTH, :, 0] = periods, 0, kept
     rest[ADDRESS] += (1 + periods * period) * rest[STRIDE]
     rest[TRIPS] -= 1 + periods * period
-    return np.concatenate([first, body, rest], axis=2)
+    return new
+
+
+def _patterns(runs: Ints, grain: int) -> tuple[Ints, Ints]:
+    """One run for each way in which the rows can fall on lines, and each run's way."""
+    addresses, strides = runs[ADDRESS], runs[STRIDE, 0].tolist()
+    keys, bits = np.zeros(len(addresses), np.int64), grain.bit_length() - 1
+    for row, stride in enumerate(strides):
+        # Rows of one stride are mostly a fixed distance apart, or too far apart to share a line.
+        reach = grain + abs(stride)
+        others = (other for other in range(row) if strides[other] == stride)
+        gaps = [np.clip(addresses[:, row] - addresses[:, other], -reach, reach) for other in others]
+        gaps = [np.where(np.abs(gap) == reach, reach, gap) for gap in gaps]
+        if any((gap != gap[0]).any() for gap in gaps):
+            return np.arange(len(keys)), np.arange(len(keys))
+        if not any(abs(gap[0]) < reach for gap in gaps):
+            keys = keys << bits | addresses[:, row] & grain - 1
+            if keys.max() >> 48:
+                return np.arange(len(keys)), np.arange(len(keys))
+    order = stable_order(keys)
+    heads, pattern = run_heads(keys.take(order)), np.empty(len(keys), np.int64)
+    pattern[order] = np.cumsum(heads) - 1
+    return order[heads], pattern

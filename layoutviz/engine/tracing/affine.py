@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from layoutviz.engine.arrays import Bools, Ints, Words
-from layoutviz.engine.tracing.events import Event
+from layoutviz.engine.tracing.events import Event, Events
 from layoutviz.engine.tracing.lanes import Lanes, Value, spread
 from layoutviz.engine.tracing.operations import PURE_KINDS, as_signed, wrapped
 from layoutviz.engine.tracing.plan import Op, Register
@@ -143,3 +143,16 @@ class Probes:
         if run:
             run[0].width = len(run)
         return found + run
+
+
+def with_run_extended(run: Events, last: Events) -> Events:
+    """Where the loop's last iteration is one more like those in `run`, its accesses go there. Returns what is left."""
+    rows, accesses = ([own for own in events.leaves() if own.op.kind == "access"] for events in (run, last))
+    if len(rows) != len(accesses) or any(len(own.address) != last.width for own in (*rows, *accesses)):
+        return last
+    for row, access in zip(rows, accesses, strict=True):
+        if row.op is not access.op or (row.address + row.trips * row.stride != access.address).any():
+            return last
+    for row in rows:
+        row.trips = row.trips + 1
+    return Events(last.width, [item for item in last.items if item not in accesses])

@@ -10,7 +10,7 @@ import numpy as np
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.engine.arrays import Bools, Ints, Words, starts_of
-from layoutviz.engine.tracing.affine import Probes
+from layoutviz.engine.tracing.affine import Probes, with_run_extended
 from layoutviz.engine.tracing.batch_memory import BatchMemory
 from layoutviz.engine.tracing.events import Event, Events, Nested
 from layoutviz.engine.tracing.guess import UNKNOWN_TRIPS, Guess
@@ -104,16 +104,19 @@ class Batch:
 
     def run_ahead(
         self, routine: RoutineFacts, facts: LoopFacts, instances: Lanes, events: Events, active: Ints | None
-    ) -> bool:
-        """Moves the instances' phis on to their last iterations, if those before can go into `events` as runs."""
+    ) -> Events | None:
+        """Moves the instances' phis on to their last iterations, if those before can go into `events` as runs.
+
+        Returns what it added.
+        """
         if not self.shortest_run or (moving := routine.moving(facts)) is None:
-            return False
+            return None
         guess = self.guess(routine, facts, instances)
         trips = guess.trips()
         long = chosen_by(union([(trips > 2) & (trips < UNKNOWN_TRIPS)]))
         span = (trips if long is None else trips[long]) - 2
         if not len(span) or span.mean() + 2 < self.shortest_run:
-            return False
+            return None
         spent, standing = self.spent, len(self.node_runs)
         probes = [guess.iteration(long, number) for number in (span * 0, span * 0 + 1, span)]
         for probe in probes:
@@ -127,14 +130,14 @@ class Batch:
         made = known.events(among) if not outcome.exits and all(map(known.holds, moving)) else None
         if made is None or not self.memory.ignores(made):
             self.spent = spent
-            return False
+            return None
         for event in made:
             events.add(event)
         for phi, following in facts.stepping.items():
             instances[phi] = put(instances[phi], long, probes[2][following], instances.width)
         self.node_runs += [(node, int(span.sum()) + len(span)) for node in facts.order]
         self.skipped += int(span.sum())
-        return True
+        return Events(len(span), [*made])
 
     def _region(self, routine: RoutineFacts, order: list[Node], lanes: Lanes, loop: Loop[Node] | None) -> Outcome:
         outcome = Outcome()
@@ -151,7 +154,7 @@ class Batch:
         """Runs an inner loop to its end, in rounds, for the lanes in `mask`."""
         phis, active = facts.loop.header.phis, chosen_by(mask)
         instances = lanes.subset(active)
-        self.run_ahead(routine, facts, instances, lanes.events, active)
+        run = self.run_ahead(routine, facts, instances, lanes.events, active)
         live_out: dict[Register, Value] = dict.fromkeys(facts.live_out, 0)
         exits: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
         blind, rounds, work = _FIRST_BLIND_GUESS, 0, 0
@@ -160,7 +163,8 @@ class Batch:
             trips = guess.trips() if facts.expandable else np.ones(instances.width, np.int64)
             trips = np.minimum(trips, np.where((trips < UNKNOWN_TRIPS) & facts.fully_predicted, trips, blind))
             done = self.round(routine, guess, trips)
-            lanes.events.add(Nested(active, done.trips, done.lanes.events))
+            events, run = with_run_extended(run, done.lanes.events) if run else done.lanes.events, None
+            lanes.events.add(Nested(active, done.trips, events))
             running = np.ones(instances.width, bool)
             for edge, ended in done.exits:
                 exits[edge][slice(None) if active is None else active] |= ended
