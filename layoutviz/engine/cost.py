@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from layoutviz.engine.aliasing import aliased_loads, in_weighted_blocks
 from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.hazards import aliased_loads
-from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.runs import Runs
 from layoutviz.targets.model import Target
 
 
@@ -24,8 +24,7 @@ class Cost:
 
 
 def aliasing_waits(target: Target, stream: Iterable[Runs]) -> int:
-    penalty, chunks = target.aliasing_penalty, map(Runs.chunk, in_pieces(stream))
-    return penalty and penalty * sum(len(loads) for loads, _ in aliased_loads(chunks))
+    return target.aliasing_penalty and target.aliasing_penalty * aliased_loads(in_weighted_blocks(stream)).total()
 
 
 def cost_of(target: Target, levels: Sequence[LevelCounts], waits: int) -> Cost:

@@ -8,36 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, run_heads, stable_order
+from layoutviz.engine.aliasing import WIDEST_PLAIN_ACCESS, aliased_loads, in_weighted_blocks
+from layoutviz.engine.arrays import Ints, ramps, run_heads, stable_order, tallied
 from layoutviz.engine.cache.touches import line_of
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.runs import ADDRESS, SITE, SIZE, STRIDE, TRIPS, WEIGHT, Runs
 
-ALIAS_PERIOD = 4096
-ALIAS_WINDOW = 16  # a store counts as still in flight for this many accesses
-_WIDEST_PLAIN_ACCESS = 64  # anything longer is a bulk operation
 _STENCIL_REACH = 8
 _STRIDE_SAMPLE = 20_000
-
-
-def aliased_loads(chunks: Iterable[Chunk]) -> Iterator[tuple[Ints, Ints]]:
-    """The sites of loads that overlap a recent store in their low 12 address bits alone, and of those stores."""
-    recent = Chunk.join([])
-    for fresh in chunks:
-        chunk = Chunk.join([recent, fresh])
-        plain = chunk.size <= _WIDEST_PLAIN_ACCESS
-        size, low = chunk.size.astype(np.uint16), chunk.address.astype(np.uint16)
-        is_store, waiting = chunk.is_store & plain, ~chunk.is_store & plain
-        waiting[: len(recent)] = False
-        last_byte, reach = low + size - np.uint16(1), size - np.uint16(1)
-        for back in range(1, min(ALIAS_WINDOW + 1, len(chunk)) if is_store.any() else 0):
-            overlaps = (last_byte[back:] - low[:-back]) & np.uint16(ALIAS_PERIOD - 1) < size[:-back] + reach[back:]
-            stores = np.flatnonzero(overlaps & is_store[:-back] & waiting[back:])
-            waiting[stores + back] = False  # the nearest matching store decides
-            stores = stores[np.abs(chunk.address[stores + back] - chunk.address[stores]) > _WIDEST_PLAIN_ACCESS]
-            if len(stores):
-                yield chunk.site[stores + back], chunk.site[stores]
-        recent = chunk[-ALIAS_WINDOW:]
 
 
 @dataclass(frozen=True)
@@ -58,34 +35,76 @@ class Hazards:
 
 
 def find_hazards(stream: Iterable[Runs], line_bytes: int, *, aliasing: bool) -> Hazards:
-    chunks = map(Runs.chunk, in_pieces(stream))
-    found = Hazards(Counter(), Counter(), Counter(), Counter(), {})
-    samples: dict[int, list[Ints]] = {}
+    found, samples = Hazards(Counter(), Counter(), Counter(), Counter(), {}), _Samples()
 
-    def counted() -> Iterator[Chunk]:
-        for chunk in chunks:
-            spans = line_of(chunk.address, line_bytes) != line_of(chunk.address + chunk.size - 1, line_bytes)
-            _add(
-                found.straddles, np.bincount(chunk.site[spans & (chunk.size <= min(line_bytes, _WIDEST_PLAIN_ACCESS))])
-            )
-            _add(found.bytes, np.bincount(chunk.site, chunk.size).astype(np.int64))
-            counts = np.bincount(chunk.site)
-            if wanting := [site for site in np.flatnonzero(counts).tolist() if found.executions[site] < _STRIDE_SAMPLE]:
-                by_site = np.split(chunk.address[stable_order(chunk.site)], np.cumsum(counts))
-                for site in wanting:
-                    samples.setdefault(site, []).append(by_site[site][:_STRIDE_SAMPLE].copy())
-            _add(found.executions, counts)
-            yield chunk
+    def counted(blocks: Iterable[Runs]) -> Iterator[Runs]:
+        for block in blocks:
+            table = block.table
+            times = table[TRIPS] * table[WEIGHT]
+            _add(found.executions, table[SITE], times)
+            _add(found.bytes, table[SITE], times * table[SIZE])
+            _add(found.straddles, *_straddles(table, line_bytes))
+            if aliasing:
+                yield block
 
-    for loads, stores in aliased_loads(counted() if aliasing else (chunk[:0] for chunk in counted())):
-        pairs, times = np.unique(loads << 32 | stores, return_counts=True)
-        found.aliased.update({divmod(int(pair), 1 << 32): int(count) for pair, count in zip(pairs, times, strict=True)})
-    found.walks.update({site: walk for site, parts in samples.items() if (walk := _walk(np.concatenate(parts)))})
+    sampled = map(samples.take_from, stream)
+    found.aliased.update(aliased_loads(counted(in_weighted_blocks(sampled) if aliasing else sampled)))
+    found.walks.update({site: walk for site, parts in samples.parts.items() if (walk := _walk(np.concatenate(parts)))})
     return found
 
 
-def _add(counter: Counter[int], counts: Ints) -> None:
-    counter.update({site: int(counts[site]) for site in np.flatnonzero(counts).tolist()})
+def _add(counter: Counter[int], sites: Ints, amounts: Ints) -> None:
+    sites, totals = tallied(sites, amounts)
+    counter.update(dict(zip(sites.tolist(), totals.tolist(), strict=True)))
+
+
+def _straddles(table: Ints, line: int) -> tuple[Ints, Ints]:
+    """Sites and counts. A row's place in its line repeats within `line` trips, so one period stands for all."""
+    alignment = table[ADDRESS] | table[STRIDE] | line
+    size = table[SIZE]
+    table = table[:, np.flatnonzero((size > alignment & -alignment) & (size <= min(line, WIDEST_PLAIN_ACCESS)))]
+    period = line // np.gcd(table[STRIDE], line)
+    counts, rows = np.zeros(len(period), np.int64), np.arange(len(period))
+    for trip in range(int(np.minimum(period, table[TRIPS]).max(initial=0))):
+        rows = rows[(trip < period[rows]) & (trip < table[TRIPS, rows])]
+        address = table[ADDRESS, rows] + trip * table[STRIDE, rows]
+        own = rows[line_of(address, line) != line_of(address + table[SIZE, rows] - 1, line)]
+        counts[own] += -((trip - table[TRIPS, own]) // period[own])
+    return table[SITE], counts * table[WEIGHT]
+
+
+class _Samples:
+    """The first addresses of each site."""
+
+    def __init__(self) -> None:
+        self.parts: dict[int, list[Ints]] = {}
+        self._wanted = np.zeros(0, np.int64)
+
+    def take_from(self, runs: Runs) -> Runs:
+        sites = runs.table[SITE]
+        if (more := int(sites.max(initial=0)) + 1 - len(self._wanted)) > 0:
+            self._wanted = np.append(self._wanted, np.full(more, _STRIDE_SAMPLE))
+        rows = np.flatnonzero(self._wanted.take(sites))
+        rows = rows[stable_order(sites.take(rows))]
+        for own in np.split(rows, np.flatnonzero(run_heads(sites.take(rows))))[1:]:
+            site = int(sites[own[0]])
+            wanted = int(self._wanted[site])
+            self.parts.setdefault(site, []).append(addresses := _first_addresses(runs, own[:wanted], wanted))
+            self._wanted[site] -= len(addresses)
+        return runs
+
+
+def _first_addresses(runs: Runs, rows: Ints, most: int) -> Ints:
+    """Of those rows, in the order in which they are accessed."""
+    table = runs.table
+    if len(runs) == runs.rows:
+        return np.asarray(table[ADDRESS].take(rows))
+    firsts = np.flatnonzero(run_heads(np.searchsorted(runs.heads, rows, side="right")))
+    widths = np.diff(firsts, append=len(rows))
+    lengths = np.diff(np.minimum(np.cumsum(widths * table[TRIPS, rows[firsts]]), most), prepend=0)
+    trip, column = np.divmod(ramps(lengths), np.repeat(widths, lengths))
+    rows = rows[np.repeat(firsts, lengths) + column]
+    return np.asarray(table[ADDRESS, rows] + trip * table[STRIDE, rows])
 
 
 def _walk(addresses: Ints) -> Walk | None:

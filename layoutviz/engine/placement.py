@@ -9,12 +9,13 @@ from typing import Literal
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints
+from layoutviz.engine.arrays import Array, Ints
 from layoutviz.engine.kernel import Kernel
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
 
 FIRST_ADDRESS = 0x1000_0000
+_MANY_ADDRESSES, _FEW_EDGES = 4096, 24
 ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute", "copies"]
 
 
@@ -41,7 +42,7 @@ class AddressMap:
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._owners: list[int] = []
-        self._arrays: tuple[Ints, Ints, Ints] | None = None
+        self._arrays: tuple[Ints, Ints] | None = None
 
     def add(self, start: int, end: int, owner: int) -> None:
         self._arrays = None
@@ -68,16 +69,20 @@ class AddressMap:
         at = bisect_right(self._starts, lowest) - 1
         return self._owners[at] if at >= 0 and highest < self._ends[at] else None
 
-    def owners(self, addresses: Ints) -> Ints:
+    def owners(self, addresses: Array) -> Ints:
         if self._arrays is None:
-            self._arrays = (
-                np.array(self._starts, np.int64),
-                np.array([np.iinfo(np.int64).min, *self._ends], np.int64),
-                np.array([-1, *self._owners], np.int64),
-            )
-        starts, ends, owners = self._arrays
-        at = np.searchsorted(starts, addresses, side="right")
-        return np.where(addresses < ends[at], owners[at], -1)
+            edges = [edge for span in zip(self._starts, self._ends, strict=True) for edge in span]
+            owners = [-1, *(each for owner in self._owners for each in (owner, -1))]
+            self._arrays = np.array(edges, np.int64), np.array(owners, np.int64)
+        ends, found = self._arrays
+        if addresses.size >= _MANY_ADDRESSES:
+            low, high = np.searchsorted(ends, [addresses.min(), addresses.max()], side="right").tolist()
+            if high - low <= _FEW_EDGES:  # comparing with each is then quicker than searching
+                passed = np.zeros(addresses.shape, np.int8)
+                for edge in ends[low:high].tolist():
+                    passed += (addresses >= edge).view(np.int8)
+                return found[low:].take(passed, mode="wrap")
+        return found.take(np.searchsorted(ends, addresses, side="right"))
 
 
 def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:

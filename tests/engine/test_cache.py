@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layoutviz.engine.cache import touches
-from layoutviz.engine.cache.hierarchy import lines_asked, make_levels, simulate, steps
+from layoutviz.engine.cache.hierarchy import lines_asked, make_levels, simulate
 from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
+from layoutviz.engine.cache.traffic import joined, traffic_of
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.occupancy import SHOWN_WINDOWS, occupancy
 from layoutviz.targets.model import CacheLevel
@@ -18,7 +19,7 @@ from support.plain_cache import run_plainly
 def geometries(draw):
     policy = draw(st.sampled_from(["lru", "lru", "lru", "fifo", "plru", "random"]))
     ways = draw(st.sampled_from([1, 2, 3, 4, 8, 12] + [130, 200] * (policy == "lru")))
-    sets, line = draw(st.integers(1, 13)), draw(st.sampled_from([4, 16, 24, 64]))
+    sets, line = draw(st.integers(-2, 13).map(lambda sets: max(sets, 1))), draw(st.sampled_from([4, 16, 24, 64]))
     return CacheLevel("L", sets * ways * line, ways, line, policy)
 
 
@@ -53,9 +54,9 @@ def owners(address):
 @given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32), st.sampled_from([37, 400, 5000]))
 def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
     trace = random_trace(seed)
-    chunks = cut(trace, chunk_length)
+    traffic = traffic_of(cut(trace, chunk_length), levels[0].line)
     for level, plain in zip(make_levels(levels, owners), run_plainly(rows(trace), levels, owners), strict=True):
-        log, done = [], list(steps(level, chunks))
+        log, done = [], list(map(level.feed, traffic))
         for step in done:
             outcomes = dict(
                 zip(step.missed.tolist(), zip(step.victims.tolist(), step.classes.tolist(), strict=True), strict=True)
@@ -69,7 +70,8 @@ def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
             plain.evictions,
         )
         assert counts.compulsory + counts.capacity + counts.conflict == counts.misses
-        chunks = [step.below for step in done]
+        traffic = [step.below for step in done]
+        traffic = joined(traffic) if seed % 3 == 0 else traffic
 
 
 @settings(max_examples=40)

@@ -2,63 +2,102 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, run_heads, run_tails, stable_order, tallied
+from layoutviz.engine.arrays import Array, Bools, Ints, run_heads, stable_order
 from layoutviz.engine.cache.line_table import NEVER, LineTable
+from layoutviz.engine.cache.policies import EMPTY
 from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
+from layoutviz.engine.cache.traffic import Weights, weights_at
 
 MISS_CLASSES = ("compulsory", "capacity", "conflict")
 COMPULSORY, CAPACITY, CONFLICT = range(3)
-_REUSE_TIME_BITS = 12  # longer times are rounded to this many leading bits, to bound their histogram
+# Reuse times are counted by the exponent and 11 leading bits of their floating-point form, to bound the histogram.
+_DROPPED_BITS = 52 - 11
+_FIRST_BIN = int(np.float64(1).view(np.int64)) >> _DROPPED_BITS
 
 
 class Classifier:
+    """A fully associative LRU cache that also knows which lines it has ever seen."""
+
     def __init__(self, table: LineTable, capacity: int) -> None:
         self.table, self.capacity, self.now = table, capacity, 0
-        self._recent = np.zeros(0, np.int64)  # the last touch of each line in the fully associative cache, ascending
-        self._reuse_times: Counter[int] = Counter()
+        self._recent = np.zeros(0, np.int64)  # the last touch of each line that it holds, ascending
+        self._held = np.zeros(0, np.int64)  # those lines, kept only by `access`
+        self._reuse_times = np.zeros(0)
 
-    def classify(self, lines: Ints, missed: Ints, weights: Ints | None) -> Ints:
-        """`weights` are those of the misses."""
+    def classify(self, lines: Array, missed: Ints, weights: Weights) -> Array:
+        """For the misses of another cache of the same size; `weights` are theirs."""
+        previous, firsts, earlier = self._take(lines, with_previous=len(missed) > 0)
+        if not len(missed):
+            return missed
+        seen = self._note_reuse(previous, firsts, earlier, missed, weights)
+        would_hit = seen if len(self._recent) < self.capacity else fits(previous, missed, self.capacity)
+        return np.asarray(seen.view(np.int8) + would_hit.view(np.int8))
+
+    def access(self, lines: Array, weights: Weights) -> tuple[Ints, Ints, Array]:
+        """For a level that is this very cache: the misses, their victims and their classes."""
+        held = self._held
+        previous, firsts, earlier = self._take(lines, with_previous=True)
+        hits = previous != NO_PREVIOUS if len(self._recent) < self.capacity else fits(previous, None, self.capacity)
+        missed = np.flatnonzero(~hits)
+        # Lines leave in the order of the touches that no hit follows.
+        leaves = np.ones(len(held) + len(lines), bool)
+        leaves[previous[hits] + len(held)] = False
+        queue = np.concatenate([held, lines]).take(np.flatnonzero(leaves))
+        queue = np.concatenate([np.full(self.capacity - len(held), EMPTY), queue])
+        self._held = queue[len(queue) - len(self._recent) :].copy()
+        seen = self._note_reuse(previous, firsts, earlier, missed, weights_at(weights, missed))
+        return missed, queue[: len(missed)], seen.view(np.int8)
+
+    def _take(self, lines: Array, *, with_previous: bool) -> tuple[Ints, Ints, Ints]:
+        """`previous` as `fits` wants it; each line's first touch here, and the time of its last one before that."""
         order = stable_order(lines - lines.min())
-        is_last = np.zeros(len(lines), bool)
-        heads = run_heads(lines[order])
-        firsts, lasts = order[heads], order[run_tails(heads)]
-        slots = self.table.slots_of_sorted(lines[firsts])
-        earlier = self.table.last_touch[slots]
+        by_line = lines.take(order, mode="wrap")
+        heads = np.flatnonzero(run_heads(by_line))
+        firsts, lasts = order.take(heads), order.take(np.append(heads[1:], len(lines)) - 1)
+        slots = self.table.slots(by_line.take(heads))
+        earlier = self.table.last_touch.take(slots)
         self.table.last_touch[slots] = self.now + lasts
 
+        held = np.flatnonzero(earlier >= (self._recent[0] if len(self._recent) else 0))
+        depth = np.searchsorted(self._recent, earlier.take(held))
         previous = np.empty_like(order)
-        previous[order[1:]] = order[:-1]
-        previous[firsts] = np.where(earlier == NEVER, NO_PREVIOUS, earlier - self.now)
-        seen = previous[missed] != NO_PREVIOUS
-        self._count_reuse_times(missed[seen] - previous[missed[seen]], None if weights is None else weights[seen])
-
-        held = earlier >= (self._recent[0] if len(self._recent) else 0)
-        depth = np.searchsorted(self._recent, earlier[held])
-        previous[firsts] = NO_PREVIOUS
-        previous[firsts[held]] = depth - len(self._recent)
+        if with_previous:
+            previous[order[1:]] = order[:-1]
+            previous[firsts] = NO_PREVIOUS
+            previous[firsts.take(held)] = depth - len(self._recent)
+        is_last = np.zeros(len(lines), bool)
         is_last[lasts] = True
-        latest = self.now + np.flatnonzero(is_last)
-        self._recent = np.concatenate([np.delete(self._recent, depth), latest])[-self.capacity :]
+        latest = self.now + np.flatnonzero(is_last)[-self.capacity :]
+        if len(latest) < self.capacity:
+            latest = np.concatenate([np.delete(self._recent, depth), latest])[-self.capacity :]
+        self._recent = latest
         self.now += len(lines)
-        never_full = len(self._recent) < self.capacity
-        would_hit = seen if never_full else fits(previous, missed, self.capacity)
-        return np.where(would_hit, CONFLICT, np.where(seen, CAPACITY, COMPULSORY))
+        return previous, firsts, earlier
 
-    def _count_reuse_times(self, times: Ints, weights: Ints | None) -> None:
-        dropped = np.maximum(np.frexp(times)[1] - _REUSE_TIME_BITS, 0)
-        values, counts = tallied(times >> dropped << dropped, weights)
-        self._reuse_times.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+    def _note_reuse(self, previous: Ints, firsts: Ints, earlier: Ints, missed: Ints, weights: Weights) -> Bools:
+        """Which misses are of lines that were seen before."""
+        before, known = previous.copy(), np.flatnonzero(earlier != NEVER)
+        before[firsts.take(known)] = earlier.take(known) - (self.now - len(previous))
+        before = before.take(missed, mode="wrap")
+        seen: Bools = before != NO_PREVIOUS
+        times = missed - before
+        if not seen.all():
+            times, weights = times.take(again := np.flatnonzero(seen)), weights_at(weights, again)
+        if len(times):
+            bins = times.astype(np.float64).view(np.int64) >> _DROPPED_BITS
+            bins -= (low := int(bins.min()))
+            counts = np.bincount(bins) * weights if isinstance(weights, int) else np.bincount(bins, weights)
+            if (more := (end := low - _FIRST_BIN + len(counts)) - len(self._reuse_times)) > 0:
+                self._reuse_times = np.append(self._reuse_times, np.zeros(more))
+            self._reuse_times[end - len(counts) : end] += counts
+        return seen
 
     @property
     def median_reuse_time(self) -> int | None:
         """The touches between a miss that is not compulsory and its line's previous touch."""
-        remaining = (self._reuse_times.total() + 1) // 2
-        for time, count in sorted(self._reuse_times.items()):
-            if (remaining := remaining - count) <= 0:
-                return time
-        return None
+        if not len(totals := np.cumsum(self._reuse_times)):
+            return None
+        middle = int(np.searchsorted(totals, (totals[-1] + 1) // 2))
+        return int(np.int64(_FIRST_BIN + middle << _DROPPED_BITS).view(np.float64))

@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from layoutviz.engine.arrays import Ints
-from layoutviz.engine.cache.level import Level, LevelCounts, Owners, Step
+from layoutviz.engine.cache.level import Level, LevelCounts, Owners
 from layoutviz.engine.cache.misses import asked_of_last, count_misses
-from layoutviz.engine.chunk import Chunk, coalesced
+from layoutviz.engine.cache.traffic import joined, traffic_of
+from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.runs import Runs
 from layoutviz.engine.threads import ahead
 from layoutviz.targets.model import CacheLevel
@@ -24,22 +25,23 @@ def make_levels(geometries: Sequence[CacheLevel], owners: Owners) -> list[Level]
     ]
 
 
-def steps(level: Level, chunks: Iterable[Chunk]) -> Iterator[Step]:
-    for chunk in chunks:
-        yield from level.feed(chunk)
-
-
 def simulate(
-    stream: Iterable[Chunk | Runs], geometries: Sequence[CacheLevel], owners: Owners | None, *, threads: bool = False
+    stream: Iterable[Chunk | Runs],
+    geometries: Sequence[CacheLevel],
+    owners: Owners | None,
+    *,
+    threads: bool = False,
+    as_loads: bool = False,
 ) -> list[LevelCounts]:
     """Without `owners` it counts only accesses and misses, which is several times faster."""
     if owners is None:
         return count_misses(stream, geometries, threads=threads)
     levels = make_levels(geometries, owners)
-    chunks: Iterator[Chunk] = (piece.chunk() if isinstance(piece, Runs) else piece for piece in stream)
+    traffic = traffic_of(stream, geometries[0].line, as_loads=as_loads)
     for level in levels:
-        chunks = coalesced(step.below for step in steps(level, ahead(chunks) if threads else chunks))
-    for _ in chunks:
+        traffic = traffic if level.is_first else joined(traffic)
+        traffic = (step.below for step in map(level.feed, ahead(traffic) if threads else traffic))
+    for _ in traffic:
         pass
     return [level.counts() for level in levels]
 

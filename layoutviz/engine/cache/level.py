@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, tallied
-from layoutviz.engine.cache.classify import Classifier
-from layoutviz.engine.cache.line_table import LineTable
+from layoutviz.engine.arrays import Array, Ints, tallied
+from layoutviz.engine.cache.classify import MISS_CLASSES, Classifier
+from layoutviz.engine.cache.line_table import NOBODY, LineTable
 from layoutviz.engine.cache.policies import EMPTY, sets_for
-from layoutviz.engine.cache.residency import follow
-from layoutviz.engine.cache.touches import touches
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.cache.residency import Events, victims_owners, write_backs
+from layoutviz.engine.cache.traffic import Traffic, Weights, Writes, total, weights_at
 from layoutviz.targets.model import CacheLevel
 
-Owners = Callable[[Ints], Ints]  # addresses to object numbers, -1 for none
+Owners = Callable[[Array], Array]  # addresses to object numbers, -1 for none
 
 
 @dataclass
@@ -40,60 +39,84 @@ class LevelCounts:
 class Step:
     """What a level did with one stretch of touches."""
 
-    lines: Ints
+    lines: Array
     missed: Ints  # positions in `lines`
     victims: Ints
-    classes: Ints
-    below: Chunk  # the traffic to the next level: loads fetch lines, stores write them back
+    classes: Array
+    below: Traffic  # to the next level
 
 
 class Level:
     """It classifies and attributes misses, and counts write-backs."""
 
     def __init__(self, geometry: CacheLevel, is_first: bool, next_line: int, owners: Owners) -> None:
-        self.geometry, self.is_first, self.owners = geometry, is_first, owners
-        self._sets = sets_for(geometry)
+        self.geometry, self.is_first, self.next_line, self.owners = geometry, is_first, next_line, owners
+        self._sets = None if geometry.sets == 1 and geometry.policy == "lru" else sets_for(geometry)
         self._table = LineTable()
         self._classifier = Classifier(self._table, geometry.lines)
-        self._fits_next_line = next_line % geometry.line == 0
-        self._counts = LevelCounts(geometry.name, writebacks=0)
-        self._dropped = 0
+        self._counts = LevelCounts(geometry.name)
+        self._dropped = self._writebacks = 0
+        self._is_written = not is_first
 
-    def feed(self, chunk: Chunk) -> Iterator[Step]:
-        self._dropped += chunk.dropped
-        for lines, parts in touches(chunk, self.geometry.line):
-            # Below the first level a store is a write-back, which neither counts as a touch nor changes the order.
-            times = None if self.is_first or not parts.is_store.any() else np.flatnonzero(~parts.is_store)
-            asked = lines if times is None else lines.take(times)
-            missed, victims = self._sets.access(asked)
-            at = missed if times is None else times.take(missed)
-            fetches = self._traffic(lines.take(at), parts.address.take(at), False, parts, at)
-            self._counts.accesses += _total(parts, times)
-            self._counts.misses += _total(parts, at)
-            classes = self._classifier.classify(asked, missed, fetches.weight) if len(asked) else missed
-            yield Step(asked, missed, victims, classes, self._account(lines, parts, at, victims, classes, fetches))
+    def feed(self, asked: Traffic) -> Step:
+        missed, victims, classes = self._access(asked)
+        lines, address, site = (column.take(missed, mode="wrap") for column in (asked.lines, asked.address, asked.site))
+        weights, owners = weights_at(asked.weights, missed), self.owners(address)
+        self._dropped += asked.dropped
+        self._counts.accesses += total(asked.weights, len(asked.lines))
+        self._counts.misses += total(weights, len(missed))
 
-    def _traffic(self, lines: Ints, addresses: Ints, is_store: bool, parts: Chunk, at: Ints) -> Chunk:
-        """Where one byte can stand for the line, it is the byte asked for, so that the right object gets the blame."""
-        start, size = (addresses, 1) if self._fits_next_line else (lines * self.geometry.line, self.geometry.line)
-        weight = None if parts.weight is None else parts.weight.take(at)
-        return Chunk(start, np.full(len(lines), size), np.full(len(lines), is_store), parts.site.take(at), weight)
+        evicting = np.flatnonzero(victims != EMPTY)
+        fills, leaving = Events(missed, self._table.slots(lines)), Events(missed, victims).only(evicting)
+        evictions = Events(leaving.times, self._table.slots(leaving.slots))
+        evicted = victims_owners(self._table, fills, owners, evictions)
+        if len(evicting) < len(missed):
+            evicted, some = np.full(len(missed), NOBODY), evicted
+            evicted[evicting] = some
+        self._tally(site, owners, classes, evicted, weights)
 
-    def _account(self, lines: Ints, parts: Chunk, at: Ints, victims: Ints, classes: Ints, fetches: Chunk) -> Chunk:
-        counts, evicting, writes = self._counts, np.flatnonzero(victims != EMPTY), np.flatnonzero(parts.is_store)
-        evicted_at, victims, owners = at.take(evicting), victims.take(evicting), self.owners(parts.address.take(at))
-        evicted = follow(self._table, (at, lines.take(at)), owners, (evicted_at, victims), (writes, lines.take(writes)))
-        weights = fetches.weight
-        _tally(counts.by_cause, (fetches.site, owners, classes), weights)
-        causes = fetches.site.take(evicting), owners.take(evicting), evicted.owners
-        _tally(counts.evictions, causes, None if weights is None else weights.take(evicting))
-        written_at = np.concatenate([evicted_at[evicted.dirty], writes[evicted.passed_on]])
-        written = np.concatenate([victims[evicted.dirty], lines[writes[evicted.passed_on]]])
-        counts.writebacks = (counts.writebacks or 0) + _total(parts, written_at)
-        if not len(written):
-            return fetches
-        backs = self._traffic(written, written * self.geometry.line, True, parts, written_at)
-        return Chunk.join([fetches, backs])[np.argsort(np.concatenate([at, written_at]), kind="stable")]
+        backs = asked.writes
+        self._is_written |= len(backs.lines) > 0
+        if self._is_written:
+            writes = Events(backs.times, self._table.slots(backs.lines))
+            dirty, absent = write_backs(self._table, writes, evictions, None if self.is_first else fills)
+            dirty = evicting.take(dirty)
+            passed_on = Writes(
+                np.searchsorted(missed, backs.times[absent]), backs.lines[absent], weights_at(backs.weights, absent)
+            )
+            backs = Writes.join([Writes(dirty + 1, victims.take(dirty), weights_at(weights, dirty)), passed_on], [0, 0])
+            self._writebacks += total(backs.weights, len(backs.lines))
+        below = Traffic(lines, address, site, weights, backs).in_lines(self.geometry.line, self.next_line)
+        return Step(asked.lines, missed, victims, classes, below)
+
+    def _access(self, asked: Traffic) -> tuple[Ints, Ints, Array]:
+        if not len(asked.lines):
+            nothing = np.zeros(0, np.int64)
+            return nothing, nothing, nothing
+        if self._sets is None:
+            return self._classifier.access(asked.lines, asked.weights)
+        missed, victims = self._sets.access(asked.lines)
+        return missed, victims, self._classifier.classify(asked.lines, missed, weights_at(asked.weights, missed))
+
+    def _tally(self, site: Array, owners: Array, classes: Array, evicted: Array, weights: Weights) -> None:
+        """All four are small numbers, so one key holds them."""
+        if not len(site):
+            return
+        objects = int(max(owners.max(), evicted.max())) + 1 - NOBODY
+        shape = int(site.max()) + 1, objects, len(MISS_CLASSES), objects
+        keys = site.astype(np.int32 if shape[0] * shape[2] * objects**2 < 1 << 31 else np.int64)
+        for size, column in zip(shape[1:], (owners, classes, evicted), strict=True):
+            keys *= size
+            keys += column
+        keys -= NOBODY * (shape[2] * objects + 1)
+        found, counts = tallied(keys, None if isinstance(weights, int) else weights)
+        sites, own, kinds, victims = np.unravel_index(found, shape)
+        columns = sites, own + NOBODY, kinds, victims + NOBODY, counts * (weights if isinstance(weights, int) else 1)
+        by_cause, evictions = self._counts.by_cause, self._counts.evictions
+        for number, owner, class_, victim, count in zip(*(column.tolist() for column in columns), strict=True):
+            by_cause[number, owner, class_] += count
+            if victim != NOBODY:
+                evictions[number, owner, victim] += count
 
     def counts(self) -> LevelCounts:
         by_class, seen = [0, 0, 0], self._counts.accesses
@@ -106,22 +129,6 @@ class Level:
             compulsory=by_class[0],
             capacity=by_class[1],
             conflict=by_class[2],
+            writebacks=self._writebacks,
             median_reuse_time=median and median * (seen + self._dropped) // seen,
         )
-
-
-def _total(chunk: Chunk, which: Ints | None) -> int:
-    if chunk.weight is None:
-        return len(chunk if which is None else which)
-    return int((chunk.weight if which is None else chunk.weight.take(which)).sum())
-
-
-def _tally(counter: Counter[tuple[int, int, int]], columns: tuple[Ints, Ints, Ints], weights: Ints | None) -> None:
-    """Counts triples of small numbers, from -1 up."""
-    first, second, third = columns
-    if not len(first):
-        return
-    shape = tuple(int(column.max()) + 2 for column in columns)
-    keys, counts = tallied((first * shape[1] + second) * shape[2] + third + ((shape[1] + 1) * shape[2] + 1), weights)
-    found = ((column - 1).tolist() for column in np.unravel_index(keys, shape))
-    counter.update(dict(zip(zip(*found, strict=True), counts.tolist(), strict=True)))

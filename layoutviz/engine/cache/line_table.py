@@ -7,44 +7,66 @@ import numpy as np
 from layoutviz.engine.arrays import Array, Ints, run_heads, stable_order
 
 NEVER = -1
+NOBODY = -2
 _GROUP_BITS = 5  # lines get their slots a group at a time, which keeps the directory small
+_FIRST_SHORTCUTS, _MOST_SHORTCUTS = 1 << 10, 1 << 19
+_NO_GROUP = np.iinfo(np.int64).max
 
 
 class LineTable:
-    """Parallel arrays, indexed by slot."""
+    """Parallel arrays, indexed by slot. Asking for slots may replace them with longer ones."""
 
     def __init__(self) -> None:
-        self._groups = np.array([np.iinfo(np.int64).max])  # sorted, with a sentinel
-        self._first_slots = np.zeros(1, np.int64)
+        self._groups = np.array([_NO_GROUP])  # sorted, with a sentinel
+        self._moves = np.zeros(1, np.int64)  # from a group's lines to their slots
+        self._make_shortcuts(_FIRST_SHORTCUTS)
         self.last_touch = np.zeros(0, np.int64)
         self.owner = np.zeros(0, np.int32)  # the object whose access brought the line in
-        self.resident = np.zeros(0, bool)
+        self.resident = np.zeros(0, np.int8)
         self.dirty = np.zeros(0, bool)
+        self.marked = np.zeros(0, bool)  # scratch, left all False
 
-    def slots(self, lines: Ints) -> Ints:
-        order = stable_order(lines - lines.min(initial=1 << 62))
-        slots = np.empty_like(lines)
-        slots[order] = self.slots_of_sorted(lines[order])
+    def _make_shortcuts(self, count: int) -> None:
+        """A direct-mapped cache of the directory, which spares nearly all searches."""
+        self._cached_groups, self._cached_moves = np.full(count, _NO_GROUP), np.zeros(count, np.int64)
+
+    def slots(self, lines: Array) -> Ints:
+        lines = lines.astype(np.int64, copy=False)
+        groups = lines >> _GROUP_BITS
+        at = groups & len(self._cached_groups) - 1
+        slots: Ints = self._cached_moves.take(at, mode="wrap")
+        if len(absent := np.flatnonzero(self._cached_groups.take(at, mode="wrap") != groups)):
+            groups = groups.take(absent)
+            order = stable_order(groups - groups.min())
+            heads = np.flatnonzero(run_heads(groups := groups.take(order)))
+            slots[absent.take(order)] = np.repeat(self._look_up(groups.take(heads)), np.diff(heads, append=len(order)))
+        slots += lines
         return slots
 
-    def slots_of_sorted(self, lines: Ints) -> Ints:
-        heads = np.flatnonzero(run_heads(lines >> _GROUP_BITS))
-        groups = lines[heads] >> _GROUP_BITS
+    def _look_up(self, groups: Ints) -> Ints:
+        """The moves for distinct groups, ascending."""
         at = np.searchsorted(self._groups, groups)
-        if (new := self._groups[at] != groups).any():
+        moves, new = self._moves.take(at), np.flatnonzero(self._groups.take(at) != groups)
+        if len(new):
             known = len(self._groups) - 1
+            moves[new] = np.arange(known, known + len(new)) - groups[new] << _GROUP_BITS
             self._groups = np.insert(self._groups, at[new], groups[new])
-            self._first_slots = np.insert(
-                self._first_slots, at[new], np.arange(known, len(self._groups) - 1) << _GROUP_BITS
-            )
+            self._moves = np.insert(self._moves, at[new], moves[new])
             self._reserve(len(self._groups) << _GROUP_BITS)
-            at = np.searchsorted(self._groups, groups)
-        return np.repeat(self._first_slots[at], np.diff(heads, append=len(lines))) + (lines & (1 << _GROUP_BITS) - 1)
+        cached = groups, moves
+        if len(new) < len(groups) and len(self._cached_groups) < _MOST_SHORTCUTS:  # some had been displaced
+            self._make_shortcuts(2 * len(self._cached_groups))
+            cached = self._groups[:-1], self._moves[:-1]
+        at = cached[0] & len(self._cached_groups) - 1
+        self._cached_groups[at], self._cached_moves[at] = cached
+        return moves
 
     def _reserve(self, count: int) -> None:
         def grown(array: Array, fill: int) -> Array:
-            return np.pad(array, (0, count + count // 2 - len(array)), constant_values=fill)
+            longer = np.empty(count + count // 2, array.dtype)
+            longer[: len(array)], longer[len(array) :] = array, fill
+            return longer
 
         if count > len(self.owner):
-            self.last_touch, self.owner = grown(self.last_touch, NEVER), grown(self.owner, 0)
-            self.resident, self.dirty = grown(self.resident, 0), grown(self.dirty, 0)
+            self.last_touch, self.owner = grown(self.last_touch, NEVER), grown(self.owner, NOBODY)
+            self.resident, self.dirty, self.marked = (grown(own, 0) for own in (self.resident, self.dirty, self.marked))

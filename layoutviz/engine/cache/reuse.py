@@ -8,35 +8,61 @@ from layoutviz.engine.arrays import Array, Bools, Ints
 
 NO_PREVIOUS = np.iinfo(np.int64).min // 2
 _GRID_BITS = 8
+_FEW = 64  # touches that are quicker to look at one by one
+_SAMPLES = 32
 
 
-def fits(previous: Ints, asked: Ints, capacity: int) -> Bools:
+def fits(previous: Ints, asked: Ints | None, capacity: int) -> Bools:
     """Whether fewer than `capacity` other lines came between each asked touch and its line's previous one.
 
     `previous[i]` is that touch's position, or `NO_PREVIOUS`. Negative positions stand for the lines that the cache
-    held at the start, -1 being the most recent.
-
-    The distinct lines between p and i are the touches there, less those whose own previous touch lies after p.
+    held at the start, -1 being the most recent. With None, all touches are asked.
     """
+    gaps = np.arange(len(previous)) - previous
+    own = gaps if asked is None else gaps.take(asked, mode="wrap")
+    result = own <= capacity
+    open_ = np.flatnonzero(~result & (own < -NO_PREVIOUS))
+    at, between = open_ if asked is None else asked.take(open_), own.take(open_) - 1
+    # In loops most reuses span about the same number of touches, so a window of that length decides them.
+    while len(open_) > _FEW:
+        sample = np.sort(between[:: len(between) // _SAMPLES | 1])
+        window = int(sample[len(sample) // 3])
+        spare = _repeats_within(window, previous, gaps).take(at, mode="wrap") + (capacity - window)
+        longer = between - window
+        fitting = spare > np.maximum(longer, 0)
+        result[open_] = fitting
+        left, count = np.flatnonzero(~fitting & (spare > np.minimum(longer, 0))), len(open_)
+        open_, at, between = open_.take(left), at.take(left), between.take(left)
+        if 4 * len(left) > 3 * count:
+            break
+    if len(open_) > _FEW:
+        result[open_] = _fits_by_counting(previous, at, capacity)
+    else:
+        for number, end, start in zip(open_.tolist(), at.tolist(), (at - between).tolist(), strict=True):
+            result[number] = np.count_nonzero(previous[max(start, 0) : end] < start) - min(start, 0) < capacity
+    return result
+
+
+def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
+    """Of the `window` touches before each one, how many repeat another of them."""
+    changes, is_near = np.zeros(len(previous) + 2, np.int8), gaps <= window
+    changes[1:][np.minimum(previous.take(np.flatnonzero(is_near)) + window, len(previous))] = -1
+    changes[1:-1] += is_near.view(np.int8)
+    return np.cumsum(changes, dtype=np.int32)
+
+
+def _fits_by_counting(previous: Ints, asked: Ints, capacity: int) -> Bools:
+    """The distinct lines between p and i are the touches there, less those whose own previous touch lies after p."""
     before = previous[asked]
-    between = asked - before - 1
-    result = between < capacity
-    open_ = np.flatnonzero(~result & (before != NO_PREVIOUS))
-    if not len(open_):
-        return result
-    repeats = np.flatnonzero(previous >= before[open_].min())
-    origin = int(before[open_].min())
-    values, prefixes, floors = (
-        previous[repeats] - origin,
-        np.searchsorted(repeats, asked[open_]),
-        before[open_] - origin,
-    )
-    needed = between[open_] - capacity  # it fits with more repeats than this
+    origin = int(before.min())
+    repeats = np.flatnonzero(previous[: asked.max() + 1] >= origin)
+    values, prefixes, floors = previous[repeats] - origin, np.searchsorted(repeats, asked), before - origin
+    needed = asked - before - 1 - capacity  # it fits with more repeats than this
     fewest, most = _bounds(values, prefixes, floors)
-    result[open_] = fewest > needed
+    result = fewest > needed
     close = np.flatnonzero((fewest <= needed) & (most > needed))
     if len(close):
-        result[open_[close]] = _count_greater(values, prefixes[close], floors[close]) > needed[close]
+        result[close] = _count_greater(values, prefixes[close], floors[close]) > needed[close]
     return result
 
 

@@ -1,0 +1,141 @@
+"""What a level that classifies is asked: touches of its lines, and writes between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from layoutviz.engine.arrays import Array, Ints, ramps, starts_of
+from layoutviz.engine.cache.touches import line_of, touches
+from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
+from layoutviz.engine.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, Runs
+
+Weights = int | Ints  # how many times each counts, or all do
+
+
+def weights_at(weights: Weights, which: Ints) -> Weights:
+    return weights if isinstance(weights, int) else weights.take(which)
+
+
+def total(weights: Weights, count: int) -> int:
+    return weights * count if isinstance(weights, int) else int(weights.sum())
+
+
+@dataclass(frozen=True)
+class Writes:
+    """Stores, or write-backs from the level above. They dirty a line, but neither fetch it nor make it recent."""
+
+    times: Ints  # how many touches come before each
+    lines: Array
+    weights: Weights = 1
+
+    @staticmethod
+    def join(parts: Sequence[Writes], offsets: Sequence[int]) -> Writes:
+        return Writes(
+            np.concatenate([part.times + offset for part, offset in zip(parts, offsets, strict=True)]),
+            np.concatenate([part.lines for part in parts]),
+            _joined_weights(parts),
+        )
+
+
+@dataclass(frozen=True)
+class Traffic:
+    lines: Array
+    address: Array  # of the byte that is asked for, so that the right object gets the blame
+    site: Array
+    weights: Weights
+    writes: Writes
+    dropped: int = 0  # further touches, all hits
+
+    def in_lines(self, old: int, new: int) -> Traffic:
+        """For a level with another line size."""
+        writes = self.writes
+        if old == new:
+            return self
+        if not new % old:
+            writes = Writes(writes.times, writes.lines // (new // old), writes.weights)
+            return Traffic(self.lines // (new // old), self.address, self.site, self.weights, writes)
+        (lines, own), (written, which) = _split(self.lines, old, new), _split(writes.lines, old, new)
+        writes = Writes(np.searchsorted(own, writes.times.take(which)), written, weights_at(writes.weights, which))
+        address = np.maximum(lines * new, self.lines.take(own).astype(np.int64) * old)
+        return Traffic(lines, address, self.site.take(own), weights_at(self.weights, own), writes)
+
+
+def _split(lines: Array, old: int, new: int) -> tuple[Ints, Ints]:
+    """The new lines that each old one covers, and which that is."""
+    starts = lines.astype(np.int64) * old
+    first = line_of(starts, new)
+    counts = line_of(starts + (old - 1), new) - first + 1
+    own = np.repeat(np.arange(len(lines)), counts)
+    return first.take(own) + ramps(counts), own
+
+
+def traffic_of(stream: Iterable[Chunk | Runs], line: int, *, as_loads: bool = False) -> Iterator[Traffic]:
+    """For a first level."""
+
+    def made(lines: Array, address: Array, site: Array, is_store: Array, weights: Weights, dropped: int) -> Traffic:
+        stores = np.flatnonzero(is_store[:0] if as_loads else is_store)
+        return Traffic(lines, address, site, weights, Writes(stores + 1, lines.take(stores)), dropped)
+
+    for piece in stream:
+        if isinstance(piece, Runs):
+            table = piece.table
+            alignment = table[ADDRESS] | table[STRIDE] | line
+            if (table[SIZE] <= alignment & -alignment).all():  # no access straddles two lines
+                lines, address = _lines_and_addresses(piece, line)
+                site, is_store = piece.columns(SITE, dtype=np.int32)[0], np.zeros(0, bool)
+                if not as_loads and table[IS_STORE].any():
+                    is_store = piece.columns(IS_STORE, dtype=np.int8)[0].view(bool)
+                yield made(lines, address, site, is_store, piece.weights(), piece.dropped)
+                continue
+            piece = piece.chunk()
+        for number, (lines, parts) in enumerate(touches(piece, line)):
+            weights = 1 if parts.weight is None else parts.weight
+            yield made(lines, parts.address, parts.site, parts.is_store, weights, 0 if number else piece.dropped)
+
+
+def _lines_and_addresses(runs: Runs, line: int) -> tuple[Array, Array]:
+    low, high = runs.reach
+    if low >= 0 and high < 1 << 31 and line.bit_count() == 1:
+        address = runs.columns(ADDRESS, dtype=np.int32)[0]
+        return address >> line.bit_length() - 1, address
+    address = runs.columns(ADDRESS)[0]
+    return line_of(address, line), address
+
+
+def joined(stream: Iterable[Traffic]) -> Iterator[Traffic]:
+    """Each stretch costs a fixed time, so small ones are joined."""
+    held: list[Traffic] = []
+    count = 0
+    for traffic in stream:
+        held.append(traffic)
+        if (count := count + len(traffic.lines) + len(traffic.writes.lines)) >= 3 * CHUNK_ACCESSES // 2:
+            yield _join(held)
+            held, count = [], 0
+        elif len(held) > 64:
+            held = [_join(held)]
+    if count:
+        yield _join(held)
+
+
+def _join(parts: Sequence[Traffic]) -> Traffic:
+    if len(parts) == 1:
+        return parts[0]
+    offsets = starts_of(np.array([len(part.lines) for part in parts])).tolist()
+    return Traffic(
+        np.concatenate([part.lines for part in parts]),
+        np.concatenate([part.address for part in parts]),
+        np.concatenate([part.site for part in parts]),
+        _joined_weights(parts),
+        Writes.join([part.writes for part in parts], offsets),
+    )
+
+
+def _joined_weights(parts: Sequence[Traffic | Writes]) -> Weights:
+    parts = [part for part in parts if len(part.lines)]
+    constants = {part.weights if isinstance(part.weights, int) else None for part in parts}
+    if len(constants) > 1 or None in constants:
+        return np.concatenate([np.broadcast_to(part.weights, len(part.lines)) for part in parts])
+    return next(iter(constants), None) or 1
