@@ -56,7 +56,7 @@ def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
     trace = random_trace(seed)
     traffic = traffic_of(cut(trace, chunk_length), levels[0].line)
     for level, plain in zip(make_levels(levels, owners), run_plainly(rows(trace), levels, owners), strict=True):
-        log, done = [], list(map(level.feed, traffic))
+        log, done = [], list(level.feed(traffic, threads=seed % 2 == 0))
         for step in done:
             outcomes = dict(
                 zip(step.missed.tolist(), zip(step.victims.tolist(), step.classes.tolist(), strict=True), strict=True)

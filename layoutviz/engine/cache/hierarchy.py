@@ -13,7 +13,6 @@ from layoutviz.engine.cache.misses import asked_of_last, count_misses
 from layoutviz.engine.cache.traffic import joined, traffic_of
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.runs import Runs
-from layoutviz.engine.threads import ahead
 from layoutviz.targets.model import CacheLevel
 
 
@@ -40,7 +39,7 @@ def simulate(
     traffic = traffic_of(stream, geometries[0].line, as_loads=as_loads)
     for level in levels:
         traffic = traffic if level.is_first else joined(traffic)
-        traffic = (step.below for step in map(level.feed, ahead(traffic) if threads else traffic))
+        traffic = (step.below for step in level.feed(traffic, threads=threads))
     for _ in traffic:
         pass
     return [level.counts() for level in levels]

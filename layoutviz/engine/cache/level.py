@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from layoutviz.engine.cache.line_table import NOBODY, LineTable
 from layoutviz.engine.cache.policies import EMPTY, sets_for
 from layoutviz.engine.cache.residency import Events, victims_owners, write_backs
 from layoutviz.engine.cache.traffic import Traffic, Weights, Writes, total, weights_at
+from layoutviz.engine.threads import ahead
 from layoutviz.targets.model import CacheLevel
 
 Owners = Callable[[Array], Array]  # addresses to object numbers, -1 for none
@@ -58,8 +60,14 @@ class Level:
         self._dropped = self._writebacks = 0
         self._is_written = not is_first
 
-    def feed(self, asked: Traffic) -> Step:
-        missed, victims, classes = self._access(asked)
+    def feed(self, stream: Iterable[Traffic], *, threads: bool = False) -> Iterator[Step]:
+        """The sets share no state with the rest, so they can run ahead of it."""
+        sets = self._sets
+        tried = ((asked, sets.access(asked.lines) if sets and len(asked.lines) else None) for asked in stream)
+        return starmap(self._account, ahead(tried) if threads else tried)
+
+    def _account(self, asked: Traffic, outcome: tuple[Ints, Ints] | None) -> Step:
+        missed, victims, classes = self._classified(asked, outcome)
         lines, address, site = (column.take(missed, mode="wrap") for column in (asked.lines, asked.address, asked.site))
         weights, owners = weights_at(asked.weights, missed), self.owners(address)
         self._dropped += asked.dropped
@@ -89,13 +97,13 @@ class Level:
         below = Traffic(lines, address, site, weights, backs).in_lines(self.geometry.line, self.next_line)
         return Step(asked.lines, missed, victims, classes, below)
 
-    def _access(self, asked: Traffic) -> tuple[Ints, Ints, Array]:
+    def _classified(self, asked: Traffic, outcome: tuple[Ints, Ints] | None) -> tuple[Ints, Ints, Array]:
         if not len(asked.lines):
             nothing = np.zeros(0, np.int64)
             return nothing, nothing, nothing
-        if self._sets is None:
+        if outcome is None:
             return self._classifier.access(asked.lines, asked.weights)
-        missed, victims = self._sets.access(asked.lines)
+        missed, victims = outcome
         return missed, victims, self._classifier.classify(asked.lines, missed, weights_at(asked.weights, missed))
 
     def _tally(self, site: Array, owners: Array, classes: Array, evicted: Array, weights: Weights) -> None:

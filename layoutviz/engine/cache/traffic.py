@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Ints, ramps, starts_of
+from layoutviz.engine.arrays import Array, Ints, ramps, run_heads, starts_of
 from layoutviz.engine.cache.touches import line_of, touches
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, Runs
@@ -88,12 +88,25 @@ def traffic_of(stream: Iterable[Chunk | Runs], line: int, *, as_loads: bool = Fa
                 site, is_store = piece.columns(SITE, dtype=np.int32)[0], np.zeros(0, bool)
                 if not as_loads and table[IS_STORE].any():
                     is_store = piece.columns(IS_STORE, dtype=np.int8)[0].view(bool)
-                yield made(lines, address, site, is_store, piece.weights(), piece.dropped)
+                traffic = made(lines, address, site, is_store, piece.weights(), piece.dropped)
+                yield _without_stays(traffic) if as_loads else traffic
                 continue
             piece = piece.chunk()
         for number, (lines, parts) in enumerate(touches(piece, line)):
             weights = 1 if parts.weight is None else parts.weight
             yield made(lines, parts.address, parts.site, parts.is_store, weights, 0 if number else piece.dropped)
+
+
+def _without_stays(loads: Traffic) -> Traffic:
+    """A touch of the line just touched hits, and changes nothing. Where lines are pages, many are such."""
+    moves = run_heads(loads.lines)
+    if 8 * np.count_nonzero(moves) > 7 * len(moves):
+        return loads
+    kept = np.flatnonzero(moves)
+    lines, address, site = (column.take(kept, mode="wrap") for column in (loads.lines, loads.address, loads.site))
+    weights = weights_at(loads.weights, kept)
+    dropped = loads.dropped + total(loads.weights, len(moves)) - total(weights, len(kept))
+    return Traffic(lines, address, site, weights, loads.writes, dropped)
 
 
 def _lines_and_addresses(runs: Runs, line: int) -> tuple[Array, Array]:
