@@ -89,6 +89,9 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument(
             "--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed"
         )
+    if command in ("report", "advise", "sweep", "render"):
+        text = "estimate from samples, with an error, where exact figures would take much longer than this"
+        parser.add_argument("--budget", metavar="SECONDS", type=float, help=text)
     if command in ("emit", "verify", "measure"):
         text = "for each compilation and each run (default: 60)"
         parser.add_argument("--time-limit", metavar="SECONDS", type=float, default=60, help=text)

@@ -9,11 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from layoutviz.cli.advice_text import advice_text
+from layoutviz.cli.progress import ProgressLine
 from layoutviz.cli.proof_text import measurement_text, verification_text
 from layoutviz.cli.report_text import report_text
 from layoutviz.cli.sweep_text import sweep_csv, sweep_text
 from layoutviz.cli.text import printable, table
 from layoutviz.cli.trace_text import lackey_text
+from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.gui.availability import missing_display, missing_libraries
 from layoutviz.plugin import discovery
@@ -60,12 +62,13 @@ def _settings(options: Namespace) -> Settings:
         grid=None if options.grid is None else parse_extents("--grid", options.grid),
         block=None if options.block is None else parse_extents("--block", options.block),
         all_groups=options.all_groups,
+        budget=getattr(options, "budget", None),
     )
     return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
 
 
-def _evaluate(options: Namespace) -> Evaluation:
-    return Session().evaluate(_settings(options))
+def _evaluate(options: Namespace, checkpoint: Checkpoint = no_checkpoint) -> Evaluation:
+    return Session(checkpoint).evaluate(_settings(options))
 
 
 def window(options: Namespace) -> int:
@@ -89,7 +92,7 @@ def _figures(stage: StageReport) -> dict[str, int]:
 
 
 def report(options: Namespace) -> int:
-    evaluation = _evaluate(options)
+    evaluation = _evaluate(options, progress := ProgressLine())
     limits = [(name.lower(), parse_number(name, text)) for name, text in options.fail_above]
     levels, keys = (
         (evaluation.target.caches, _COUNTED)
@@ -106,7 +109,8 @@ def report(options: Namespace) -> int:
     ]
     for name in {name for name, _ in limits}.difference(known):
         raise UsageError("--fail-above: " + unknown("figure", name, known))
-    result = evaluation.report(classify=not options.misses_only)
+    with progress:
+        result = evaluation.report(classify=not options.misses_only)
     if options.json:
         print(json.dumps(result.to_json(), indent=1))
     else:
@@ -119,7 +123,8 @@ def report(options: Namespace) -> int:
 
 
 def advise(options: Namespace) -> int:
-    result = advice.advise(_evaluate(options))
+    with ProgressLine() as progress:
+        result = advice.advise(_evaluate(options, progress))
     _say(json.dumps(result.to_json(), indent=1) if options.json else advice_text(result))
     return 0
 
@@ -204,7 +209,8 @@ def render(options: Namespace) -> int:
         sets_colouring=options.colour_by,
         access_class=options.access_class,
     )
-    render_view(_evaluate(options), options.view, output, viewpoint)
+    with ProgressLine() as progress:
+        render_view(_evaluate(options, progress), options.view, output, viewpoint)
     return 0
 
 

@@ -9,7 +9,7 @@ from layoutviz.cli.gpu_text import gpu_headlines, requests_table
 from layoutviz.cli.text import table
 from layoutviz.plugin.exhibits import Table
 from layoutviz.study.addressing import MEASURES, cautions
-from layoutviz.study.report import PassExhibit, Report, StageReport, change
+from layoutviz.study.report import PassExhibit, Report, StageReport, change, plus_or_minus
 from layoutviz.targets.model import Target
 from layoutviz.units import format_size
 
@@ -30,7 +30,8 @@ def report_text(report: Report, file: str, target: Target) -> str:
             f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",
             *gpu_headlines(before.gpu, after.gpu),
             *(
-                f"{old.name} misses {change(old.misses, new.misses)}   [{geometry}]"
+                f"{old.name} misses {change(old.misses, new.misses)} {plus_or_minus(old, new)}".rstrip()
+                + f"   [{geometry}]"
                 for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True)
             ),
         ],

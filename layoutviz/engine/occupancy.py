@@ -37,6 +37,8 @@ class Occupancy:
     footprint: Array | None = None  # bool [band of addresses, window - first_window]
     objects: tuple[tuple[str, float], ...] = ()  # each with where it begins, as a fraction of the bands
     parts: tuple[tuple[int, Occupancy], ...] = ()  # if asked for: what each numbered group of sites asks by itself
+    is_overview_sampled: bool = False  # each of its columns is then one window of its stretch
+    is_estimate: bool = False  # the cells are from about that place in the run
 
     @property
     def windows(self) -> int:
@@ -44,7 +46,7 @@ class Occupancy:
 
     @property
     def fullest(self) -> int:
-        return int(self.overview.max(initial=0))
+        return int(max(self.overview.max(initial=0), self.cells.max(initial=0)))
 
 
 class _Bands:
@@ -72,12 +74,18 @@ class Binner:
     """Takes all of a level's touches, or some of them, in order."""
 
     def __init__(
-        self, level: CacheLevel, accesses: int, window: int, first_window: int, objects: Sequence[PlacedObject]
+        self,
+        level: CacheLevel,
+        accesses: int,
+        window: int,
+        first_window: int,
+        objects: Sequence[PlacedObject],
+        shown: int = SHOWN_WINDOWS,
     ) -> None:
         windows = -(-accesses // window)
-        first_window = max(min(first_window, windows - SHOWN_WINDOWS), 0)
+        first_window = max(min(first_window, windows - shown), 0)
         per_row = -(-level.sets // _MOST_ROWS)
-        cells = np.zeros((-(-level.sets // per_row), min(windows, SHOWN_WINDOWS)), np.int32)
+        cells = np.zeros((-(-level.sets // per_row), min(windows, shown)), np.int32)
         overview = np.zeros(min(windows, _OVERVIEW_COLUMNS), np.int32)
         self._bands = bands = _Bands(objects, level.line) if level.sets == 1 else None
         footprint = np.zeros((bands.count, cells.shape[1]), bool) if bands else None

@@ -12,19 +12,24 @@ import numpy as np
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
-from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.progress import Checkpoint as Checkpoint
+from layoutviz.engine.progress import reach
+from layoutviz.engine.runs import Runs, between, in_pieces
+from layoutviz.engine.seeking import stretches
 from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.interpreter import Log, Tuning
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Lessons
+from layoutviz.engine.tracing.outline import Outline
 from layoutviz.engine.tracing.plan import RestartNeeded
 from layoutviz.engine.tracing.planner import Planner
 from layoutviz.engine.tracing.runner import run
+from layoutviz.engine.tracing.seeker import Seeker
+from layoutviz.engine.tracing.sketch import Sketcher
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.errors import InputError
 from layoutviz.units import listed
 
-Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
 Stretch = TypeVar("Stretch", Chunk, Steps, Runs)
 _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
 _KIND_ORDER = {"global": 0, "argument": 1}
@@ -65,7 +70,12 @@ class Trace:
         self._kept: dict[str, list[Any]] = {}
         self.sites = self.lessons.planner.sites
         self.site_stores = np.array([site.is_store for site in self.sites], bool)
-        survey = self._survey()
+        self.outline: Outline | None = None  # if the survey jumped, so that the counts are estimates
+        self.is_cut_short = False  # the survey gave up, and all figures are of the part that it ran
+        sample = None if kernel.launch else kernel.sample
+        survey = self._survey(sample)
+        if sample and self.outline and not self.is_cut_short and survey.counts.sum() <= sample:
+            self.outline, survey = None, self._survey(None)
         found = survey.objects.all
         real = (number for number, each in enumerate(found) if each.kind != "copies")
         order = sorted(real, key=lambda number: _KIND_ORDER.get(found[number].kind, 2))
@@ -74,7 +84,10 @@ class Trace:
             PlacedObject(extent, address, number in survey.reach)
             for extent, address, number in zip(extents, place(kernel, extents), order, strict=True)
         ]
-        self.site_counts, self.rows = survey.counts, survey.rows
+        self.site_counts, self.rows = (
+            survey.counts,
+            int(survey.counts.sum()) if self.outline or self.is_cut_short else survey.rows,
+        )
         # Code that neither makes nor decides an access is not run, and its blocks count as 0.
         self.block_counts = survey.block_counts()
         self.site_objects = {
@@ -89,11 +102,12 @@ class Trace:
             for name in sorted(survey.machine.memory.zero_initialised)
         ]
 
-    def _survey(self) -> Surveyor:
+    def _survey(self, sample: int | None) -> Surveyor:
         while True:
             surveyor = Surveyor(Machine(self.kernel, self.lessons, None))
+            sketcher = Sketcher(surveyor, sample) if sample else None
             try:
-                for piece in run(surveyor.machine, self._tuning):
+                for piece in sketcher.run() if sketcher else run(surveyor.machine, self._tuning):
                     self._checkpoint()
                     surveyor.take(piece)
             except RestartNeeded:
@@ -105,6 +119,11 @@ class Trace:
                 # A kernel whose loops did not run has read a size that other code sets.
                 has_loops = any(facts.loop_at for facts in self.lessons.facts.values())
                 if not (has_loops and surveyor.counts.max(initial=0) <= 1 and surveyor.machine.memory.distrust_zeros()):
+                    if sketcher:
+                        self.outline, self.is_cut_short = (
+                            sketcher.outline if sketcher.jumps else None,
+                            sketcher.is_cut_short,
+                        )
                     return surveyor
 
     def _extent(self, survey: Surveyor, number: int) -> Extent:
@@ -122,6 +141,29 @@ class Trace:
     @property
     def stores(self) -> int:
         return int(self.site_counts[self.site_stores].sum())
+
+    @property
+    def is_sampled(self) -> bool:
+        """Too long for the kernel's `sample`: only `windows` of it should be run."""
+        sample = None if self.kernel.launch else self.kernel.sample
+        return bool(self.outline or self.is_cut_short or (sample and self.length > sample))
+
+    def windows(self, starts: Sequence[int], count: int) -> Iterator[Runs]:
+        """From rising access numbers. After a survey that jumped they begin only near there, and may be empty."""
+        if self.outline is None:
+            return stretches(self.runs(), starts, count)
+        return (self._window(self.outline, start, count) for start in starts)
+
+    def _window(self, outline: Outline, start: int, count: int) -> Runs:
+        place, tuning = outline.place(start / self.length), Tuning(budget=min(max(count // 8, 1 << 12), 1 << 17))
+        turns, skip = (place.turns, place.skip) if start else ([], 0)
+        stream = self._generate(self._runs, lambda machine: Seeker(machine, tuning, outline, turns).run())
+        try:
+            return Runs.join(list(between(stream, skip, skip + count)))
+        except InputError:
+            if not start:
+                raise
+            return Runs.join([])  # it may have read beyond the extents that the survey saw
 
     @cached_property
     def address_map(self) -> AddressMap:
@@ -149,8 +191,10 @@ class Trace:
     def _remembered(self, form: str, size: int, make: Callable[[], Iterator[Stretch]]) -> Iterator[Stretch]:
         known = self._kept.get(form)
         keep: list[Stretch] | None = [] if known is None and size <= _KEPT_ACCESSES else None
+        passed, length = 0, max(self.length, 1)
         for stretch in make() if known is None else known:
-            self._checkpoint()
+            reach(self._checkpoint, passed / length)
+            passed += len(stretch)
             if keep is not None:
                 keep.append(stretch)
             yield stretch
@@ -162,14 +206,17 @@ class Trace:
             return Runs.of(Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site))
         return piece.runs(self.site_stores)
 
-    def _generate(self, lay_out: Callable[[Any], Stretch]) -> Iterator[Stretch]:
+    def _generate(
+        self, lay_out: Callable[[Any], Stretch], runner: Callable[[Machine], Iterator[Log | Events]] | None = None
+    ) -> Iterator[Stretch]:
         placed: Sequence[tuple[Extent, int]] = [(found.extent, found.address) for found in self.objects]
         delivered = 0
         while True:
             # Overlapping objects can teach what the survey could not. What was delivered until then stays right.
             made = 0
             try:
-                for piece in run(Machine(self.kernel, self.lessons, placed), self._tuning):
+                machine = Machine(self.kernel, self.lessons, placed)
+                for piece in runner(machine) if runner else run(machine, self._tuning):
                     self._checkpoint()
                     whole = lay_out(piece)
                     fresh, made = whole[max(delivered - made, 0) :], made + len(whole)

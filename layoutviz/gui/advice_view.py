@@ -14,6 +14,7 @@ from layoutviz.study.advice import Advice, AdviceJob, Suggestion
 from layoutviz.study.settings import Settings
 
 _MOST_CHANGES = 4
+_BUDGET = 1.0
 
 
 class AdviceView(QScrollArea):
@@ -35,7 +36,7 @@ class AdviceView(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
 
     def follow(self, settings: Settings) -> None:
-        self._settings = replace(settings, passes=())
+        self._settings = replace(settings, passes=(), budget=_BUDGET)
         if self.isVisible():
             self._ask()
 
@@ -65,6 +66,7 @@ class AdviceView(QScrollArea):
             return
         cards = [self._card(rank, each) for rank, each in enumerate(answer.advice, 1)]
         others = [plain_label(f"Also tried {each.tried}: {each.verdict}", wrap=True) for each in answer.also_tried]
+        others += [plain_label(f"Estimate: {text}.", wrap=True) for text in answer.assumptions[:1]]
         self._fill([*(cards or [plain_label("Nothing that was tried helps.")]), *others])
 
     def _card(self, rank: int, suggestion: Suggestion) -> QWidget:

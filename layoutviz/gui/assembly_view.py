@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import html
 import re
+from collections.abc import Iterator
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from layoutviz.gui.code_views import CodePane
+from layoutviz.gui.code_pane import CodePane, marks_of
 from layoutviz.gui.controls import plain_label, tooltip
 from layoutviz.gui.jobs import JobRunner
 from layoutviz.llvm.assembly import AssemblyLine
@@ -16,26 +16,24 @@ from layoutviz.study.settings import Settings
 from layoutviz.units import counted
 
 _REMOVED, _ADDED, _ABSENT = "#ffe3d6", "#d9ecff", "#f3f4f6"
-_INKS = {"comment": "#6e7781", "mnemonic": "#7a3e9d", "label": "#0a6b4c", "number": "#0550ae"}
 # One pattern serves every back end. AArch64 writes numbers as `#8`, so a comment's `#` has a space after it.
 _TOKEN = re.compile(
     r"(?P<comment>(?:# |//|(?<=\s); ).*)|(?P<mnemonic>^\s+[a-z][\w.]*)|(?P<label>^[^\s]+:|[.$]?L(?:__)?BB\w+)"
     r"|(?P<number>(?<![\w.%])[#$]?-?\d\w*)"
 )
-_WIDEST_LINE = 300
+_WIDEST_LINE, _GUTTER = 300, 8
 
 
-def _markup(line: AssemblyLine | None, sign: str) -> str:
+def _text(line: AssemblyLine | None, sign: str) -> str:
     if line is None:
         return ""
-    text, pieces, end = re.sub(r"^\t", "  ", line.text).expandtabs(12)[:_WIDEST_LINE], [], 0
-    text = re.sub(r" {3,}(?=# |//|; )", "  ", text)
-    for token in _TOKEN.finditer(text):
-        ink = _INKS[token.lastgroup or ""]
-        pieces += [html.escape(text[end : token.start()]), f'<span style="color:{ink}">{html.escape(token[0])}</span>']
-        end = token.end()
-    gutter = f'<span style="color:{_INKS["comment"]}">{line.source_line or "":>4}</span> {sign} '
-    return gutter + "".join(pieces) + html.escape(text[end:])
+    text = re.sub(r"^\t", "  ", line.text).expandtabs(12)[:_WIDEST_LINE]
+    return f"{line.source_line or '':>{_GUTTER - 3}} {sign} " + re.sub(r" {3,}(?=# |//|; )", "  ", text)
+
+
+def _marks(line: str) -> Iterator[tuple[int, int, str]]:
+    yield 0, _GUTTER - 3, "comment"
+    yield from ((start + _GUTTER, end + _GUTTER, kind) for start, end, kind in marks_of(_TOKEN, line[_GUTTER:]))
 
 
 class AssemblyView(QWidget):
@@ -111,8 +109,8 @@ class AssemblyView(QWidget):
             (self.after, [row.after for row in rows], "+", _ADDED),
         )
         for pane, lines, sign, colour in sides:
-            markup = [_markup(line, sign if row.changed else " ") for row, line in zip(rows, lines, strict=True)]
-            pane.show_lines(markup, {number: colour if lines[number] else _ABSENT for number in changed})
+            texts = [_text(line, sign if row.changed else " ") for row, line in zip(rows, lines, strict=True)]
+            pane.show_lines(texts, {number: colour if lines[number] else _ABSENT for number in changed}, _marks)
         if changed and changed != self._changed:
             self.after.scroll_to(changed[0])
         self._changed = changed

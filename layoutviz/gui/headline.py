@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from layoutviz.study.addressing import cautions
-from layoutviz.study.report import LevelReport, Report, change
+from layoutviz.study.report import LevelReport, Report, change, plus_or_minus
 from layoutviz.targets.model import CacheLevel, Target
 
 
@@ -18,7 +18,7 @@ def access_totals(report: Report) -> tuple[int, int]:
 def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     """The figure, and its main cause before the passes."""
     before, after = levels_named(report, level_name)
-    figure = f"{level_name} misses {change(before.misses, after.misses)}"
+    figure = f"{level_name} misses {change(before.misses, after.misses)} {plus_or_minus(before, after)}".rstrip()
     findings = [found for found in report.before.findings or [] if found.kind != "banks"]  # those bypass the caches
     if not before.accesses:
         return figure, "Nothing reaches this level."

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
+from layoutviz.engine.estimate.sample import SAMPLED
 from layoutviz.gui.advice_view import AdviceView
 from layoutviz.gui.assembly_view import AssemblyView
+from layoutviz.gui.backlog import Backlog
 from layoutviz.gui.code_views import DiffView, SourcePane
 from layoutviz.gui.controls import plain_label
 from layoutviz.gui.page import Page
@@ -37,6 +41,11 @@ def _holding(layout: QLayout) -> QWidget:
     return holder
 
 
+def _brief(assumption: str) -> str:
+    """Short enough to keep to its line, so that the pictures stay put when an estimate is refined."""
+    return "from sampled windows" if assumption.startswith(SAMPLED) else assumption
+
+
 class ResultsView(QWidget):
     view_edited = Signal(str, object)  # a field of the request, and its new value
     hovered = Signal(str)
@@ -45,6 +54,7 @@ class ResultsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.results: Results | None = None
+        self.backlog = Backlog(self)
         self.headline, self.cause, self.caveat = plain_label(), plain_label(wrap=True), plain_label(wrap=True)
         self.headline.setStyleSheet("font-size: 15pt; font-weight: bold")
         self.caveat.setStyleSheet("color: #57606a")
@@ -184,16 +194,19 @@ class ResultsView(QWidget):
         self._follow_scene(results.scene)
         if results.scene.source is self.picture_source:  # else the answer for this page is on its way
             self.page.fill(results.scene)
-        self.diff.show_diff(results.diff)
-        self.source.show_source(results.source)
-        self.counts.show_report(report)
+        for view, work in (
+            (self.diff, partial(self.diff.show_diff, results.diff)),
+            (self.source, partial(self.source.show_source, results.source)),
+            (self.counts, partial(self.counts.show_report, report)),
+            (self.target, partial(self.target.show_target, results.scene.target)),
+            (self.findings, partial(self.findings.show_report, report)),
+            (self.accesses, partial(self.accesses.show_report, report, level_name)),
+            (self.remarks, partial(self.remarks.show_report, report)),
+        ):
+            self.backlog.fill(view, work)
         self.gpu_totals.show_report(report)
-        self.target.show_target(results.scene.target)
-        self.findings.show_report(report)
         for follower in self.followers:
             follower.follow(results.settings)
-        self.accesses.show_report(report, level_name)
-        self.remarks.show_report(report)
         count = len(report.remarks) + len(report.assumptions) + len(report.warnings)
         self.details.setTabText(self.details.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
         self._show_headline()
@@ -209,7 +222,11 @@ class ResultsView(QWidget):
                 return
             headline, cause = picture.headline(scene.report, scene.level.name)
             assumed = scene.report.assumptions
-            caveats = [f"Estimate: {assumed[0]}" + " (more under Remarks)" * (len(assumed) > 1)] if assumed else []
+            caveats = (
+                [f"Estimate: {_brief(assumed[0])}" + " (more under Remarks)" * (assumed != [_brief(assumed[0])])]
+                if assumed
+                else []
+            )
             self.headline.setText(headline)
             self.cause.setText(cause)
             self.caveat.setText(".  ".join([*caveats, picture.model(scene.target, scene.level)]) + ".")

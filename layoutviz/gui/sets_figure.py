@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
 
-from layoutviz.engine.occupancy import SHOWN_WINDOWS
 from layoutviz.gui.class_bar import class_legend
 from layoutviz.gui.palette import WORST_OVERLOAD, occupancy_index
 from layoutviz.gui.plotting import Caption, Figure, add_plot
@@ -46,7 +45,7 @@ class SetsFigure(Figure):
         before, ways = self.panels[0], sets.before.level.ways
         is_new = before.data is None or not np.array_equal(before.data.cells, sets.before.cells)
         for panel, data, count in zip(self.panels, (sets.before, sets.after), misses, strict=True):
-            panel.show(sets, data, count, max(sets.before.windows, sets.after.windows) > SHOWN_WINDOWS)
+            panel.show(sets, data, count, any(own.windows > own.cells.shape[1] for own in (sets.before, sets.after)))
         marks = [0, *[ways // 2] * (ways > 1), ways, 2 * ways, 4 * ways, WORST_OVERLOAD * ways]
         positions = occupancy_index(np.array(marks), ways).tolist()
         ticks = [(at + 1, f"{mark}{'+' * (mark == marks[-1])}") for at, mark in zip(positions, marks, strict=True)]
@@ -87,6 +86,6 @@ class SetsFigure(Figure):
         for panel in self.panels:
             if panel.data and panel.strip.isVisible() and panel.strip.vb.sceneBoundingRect().contains(event.scenePos()):
                 fraction = panel.strip.vb.mapSceneToView(event.scenePos()).x()
-                self.moved.emit(max(int(fraction * panel.data.windows) - SHOWN_WINDOWS // 2, 0))
+                self.moved.emit(max(int(fraction * panel.data.windows) - panel.data.cells.shape[1] // 2, 0))
             elif panel.data and event.double():
                 panel.map.setRange(xRange=panel.span, yRange=(0, panel.data.level.sets))

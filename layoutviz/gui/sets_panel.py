@@ -19,7 +19,7 @@ from layoutviz.units import counted
 _LEAST_ROW_PIXELS = 2
 _BAR_REACH = 2.0  # the bars' axis ends at this many times the ways
 _STRIP_HEIGHT = 16
-AXIS_WIDTH = 54
+AXIS_WIDTH = 62
 _LEAST_LABEL_DISTANCE = 0.07  # as a share of the axis
 _LONGEST_LABEL = 12
 
@@ -79,7 +79,6 @@ class SetsPanel:
         self.frame = pg.LinearRegionItem(movable=False, pen=pg.mkPen(INK, width=2), brush=pg.mkBrush(None))
         self.strip.addItem(self.frame)
         self.strip.hideAxis("bottom")
-        self.strip.getAxis("left").setTicks([[(0.5, "all")]])
         self.strip.vb.setBorder(pg.mkPen(FAINT_INK))
         self.strip.setMouseEnabled(False, False)
         self.strip.setRange(xRange=(0, 1), yRange=(0, 1))
@@ -100,10 +99,12 @@ class SetsPanel:
             ("page" if level.name == "TLB" else "line"),
             counted(level.ways, "way" if level.sets > 1 else "slot"),
         )
-        fullest = f"{'fullest set' if level.sets > 1 else 'at once'}: {counted(data.fullest, self.unit)} for {room}"
+        fullest = f"{'fullest set' + ' seen' * data.is_overview_sampled if level.sets > 1 else 'at once'}: {counted(data.fullest, self.unit)} for {room}"
         if only and not data.fullest:
             fullest = f"none reaches {level.name}"
-        self.title.show_text(f"{f'{only} only' if only else counted(misses, 'miss')}; {fullest}", self.name)
+        self.title.show_text(
+            f"{f'{only} only' if only else 'about ' * data.is_estimate + counted(misses, 'miss')}; {fullest}", self.name
+        )
         self.map.setLabel("bottom", f"{level.name} accesses")
         self.bars.getAxis("bottom").setTicks([[(1, room)]])
         self._label_rows(data)
@@ -118,6 +119,7 @@ class SetsPanel:
             data.accesses,
         ):
             self.map.setRange(xRange=(start, end), yRange=(0, level.sets))
+        self.strip.getAxis("left").setTicks([[(0.5, "samples" if data.is_overview_sampled else "all")]])
         self.strip.setVisible(with_strip)
         self.strip.setFixedHeight(_STRIP_HEIGHT * with_strip)
         if len(data.overview):

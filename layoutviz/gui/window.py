@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
-    QProgressBar,
     QScrollArea,
     QStackedWidget,
     QVBoxLayout,
@@ -21,14 +21,16 @@ from PySide6.QtWidgets import (
 
 from layoutviz.engine.launch import Launch
 from layoutviz.errors import LayoutvizError
+from layoutviz.gui.answers import Answers
 from layoutviz.gui.chooser_bar import ChooserBar
-from layoutviz.gui.controls import plain_label, tooltip
+from layoutviz.gui.controls import plain_label
 from layoutviz.gui.gallery import Gallery
 from layoutviz.gui.launch_panel import LaunchPanel
 from layoutviz.gui.menus import Menus
 from layoutviz.gui.parameters_panel import ParametersPanel
 from layoutviz.gui.pipeline_panel import PipelinePanel
 from layoutviz.gui.results_view import ResultsView
+from layoutviz.gui.status import Status
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
 from layoutviz.study.request_views import Pick
@@ -37,7 +39,6 @@ from layoutviz.study.snapshot import PassRow, Request, Snapshot
 from layoutviz.study.sweep import Point, Value
 from layoutviz.study.worker import Worker
 
-_POLL_MILLISECONDS = 4
 _FROM_THE_START: dict[str, Any] = {
     "first_window": 0,
     "merge_start": None,
@@ -58,18 +59,20 @@ def _given_launch(snapshot: Snapshot) -> Launch | None:
 
 
 class MainWindow(QMainWindow):
-    settled = Signal()  # the screen answers the latest edit
+    settled = Signal()  # the screen has its last answer to the latest edit
 
     def __init__(self, worker: Worker[Snapshot] | None = None) -> None:
         super().__init__()
-        self.worker = worker or Worker()
         self.request: Request | None = None  # the latest
         self._readable: Request | None = None  # the latest whose file could be read
         self._opening = False
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._poll)
         self.gallery, self.view, self.choices = Gallery(), ResultsView(), ChooserBar()
         self.pipeline, self.parameters, self.launch = PipelinePanel(), ParametersPanel(), LaunchPanel()
+        self.status = Status()
+        self.answers = Answers(self, worker or Worker(), self.status, self.view.backlog.catch_up)
+        self.answers.on_the_way.connect(self._show_step)
+        self.answers.answered.connect(self._show)
+        self.answers.settled.connect(self.settled)
         self._build_centre()
         self._build_dock()
         self._build_bars()
@@ -78,7 +81,7 @@ class MainWindow(QMainWindow):
         self.parameters.edited.connect(self._set_argument)
         self.launch.edited.connect(lambda changes: self._edit_settings(**changes))
         self.launch.refused.connect(self._complain)
-        self.view.landing_ended.connect(lambda: self._edit() if self.worker.busy else None)
+        self.view.landing_ended.connect(lambda: self._edit() if self.answers.is_open else None)
         self.choices.function_chosen.connect(
             lambda name: self._edit_settings(function=name, args={}, place={}, data={})
         )
@@ -133,12 +136,7 @@ class MainWindow(QMainWindow):
         self.choices.insertAction(self.choices.actions()[0], self.menus.opening)
         self.addToolBar(self.choices)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.exactness, self.progress = plain_label(), QProgressBar()
-        self.progress.setRange(0, 0)
-        self.progress.setFixedSize(110, 14)
-        self.progress.hide()
-        self.statusBar().addPermanentWidget(self.progress)
-        self.statusBar().addPermanentWidget(self.exactness)
+        self.statusBar().addPermanentWidget(self.status)
 
     # Edits
 
@@ -190,24 +188,13 @@ class MainWindow(QMainWindow):
 
     def _submit(self, request: Request) -> None:
         self.request = replace(request, picture=self.view.picture_source, may_land=self.view.may_land)
-        self.worker.submit(self.request)
-        self.progress.show()
-        self.exactness.setText("working…")
-        self._timer.start()
+        self.answers.ask(self.request)
 
     # Answers
 
-    def _poll(self) -> None:
-        snapshot = self.worker.poll()
-        if self.worker.busy:
-            if snapshot and snapshot.results and not self._opening:  # a step on the way, while a slider moves
-                self._show_results(snapshot)
-            return
-        self._timer.stop()
-        self.progress.hide()
-        if snapshot:
-            self._show(snapshot)
-        self.settled.emit()
+    def _show_step(self, snapshot: Snapshot) -> None:
+        if snapshot.results and not self._opening:
+            self._show_results(snapshot)
 
     def _show(self, snapshot: Snapshot) -> None:
         opening, self._opening = self._opening, False
@@ -241,14 +228,12 @@ class MainWindow(QMainWindow):
         assert snapshot.results
         self.pages.setCurrentWidget(self.view)
         self.view.show_results(snapshot.results)
-        self.view.sweep.follow(snapshot)
+        self.view.backlog.fill(self.view.sweep, partial(self.view.sweep.follow, snapshot))
+        self.status.show_quality(snapshot.results)
 
     def _show_exactness(self, is_current: bool) -> None:
-        report = self.view.results.report if self.view.results else None
-        quality = "sampled" if self.launch.is_sampled else "exact" if report and report.exact else "estimate"
-        self.exactness.setText("" if not report else quality if is_current else "the figures are from before the error")
-        self.exactness.setToolTip(tooltip("\n".join(report.assumptions) if report else ""))
-        self.menus.enable_exports(bool(report))
+        self.status.show_quality(self.view.results, is_current=is_current)
+        self.menus.enable_exports(bool(self.view.results))
 
     def _complain(self, message: str) -> None:
         self.banner.setText(message)
@@ -263,7 +248,6 @@ class MainWindow(QMainWindow):
         self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._timer.stop()
-        self.worker.close()
+        self.answers.close()
         self.view.stop()
         super().closeEvent(event)

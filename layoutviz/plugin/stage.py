@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
+
+import numpy as np
 
 from layoutviz.analysis.addressing import Addressing
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.cost import Cost, aliasing_waits, cost_of
+from layoutviz.engine.estimate.levels import Estimate, estimate
+from layoutviz.engine.estimate.sample import Sample
+from layoutviz.engine.excerpt import Excerpt
 from layoutviz.engine.gpu.requests import Requests, Warps
 from layoutviz.engine.gpu.totals import Totals
 from layoutviz.engine.gpu.warps import warps_for
@@ -21,16 +26,19 @@ from layoutviz.engine.long_trace import simulate_long
 from layoutviz.engine.placement import AddressMap
 from layoutviz.engine.relayout import Predictor
 from layoutviz.engine.runs import Runs
+from layoutviz.engine.seeking import same_accesses
 from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.recover import recover_arrays
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
-from layoutviz.targets.model import Target
+from layoutviz.plugin.twins import matching_sites, renumbered_counts, renumbered_hazards
+from layoutviz.targets.model import CacheLevel, Target
 
 _KEPT_SUCCESSORS = 3
 LONG_TRACE = 1_000_000  # accesses, from which the short cuts and a second core pay
 _KEPT_TRAFFIC = 1_200_000
+_PREDICTED = 600_002  # a little more than the predictor takes, so that it knows that it has a sample
 
 
 class Accesses(Protocol):
@@ -57,6 +65,7 @@ class Stage:
     whole_program: bool = False
     recorded: Accesses | None = None
     earlier: Stage | None = None  # before the pass that made it
+    _on_other_target: Stage | None = None
     _trace: Trace | None = None
     _text: str | None = None
     _arrays: dict[str, Array] | None = None
@@ -68,6 +77,7 @@ class Stage:
     _predictor: Predictor | None = None
     _successors: list[Stage] = field(default_factory=list)
     _counts: dict[tuple[bool, bool], list[LevelCounts]] = field(default_factory=dict)
+    _estimates: dict[bool, list[Estimate]] = field(default_factory=dict)
 
     @property
     def trace(self) -> Trace:
@@ -90,6 +100,11 @@ class Stage:
         if self._arrays is None:
             self._arrays = recover_arrays(self.trace, self.checkpoint, self._earlier_arrays) if self.kernel else {}
         return self._arrays
+
+    @property
+    def shapes_from(self) -> Stage:
+        """Whose arrays to name and show. An estimate spares itself their recovery after each pass."""
+        return self.earlier.shapes_from if self.earlier and self.is_estimated else self
 
     def _earlier_arrays(self) -> dict[str, Array]:
         return self.earlier.arrays if self.earlier else {}
@@ -144,17 +159,55 @@ class Stage:
     def is_long(self) -> bool:
         return bool(self.kernel and not self.target.gpu and self.trace.length > LONG_TRACE)
 
+    @property
+    def is_estimated(self) -> bool:
+        return bool(self.kernel and self.kernel.sample and self.trace.is_sampled)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.trace, self.target.caches[0])
+
+    def estimates(self, *, tlb: bool = False) -> list[Estimate]:
+        """For each level; none if the counts are exact."""
+        levels = self._levels(tlb)
+        if tlb not in self._estimates and levels and self.is_estimated:
+            self._estimates[tlb] = estimate(self.sample, levels, self.checkpoint, tlb=tlb)
+        return self._estimates.get(tlb, [])
+
+    @cached_property
+    def sites_if_same(self) -> list[int] | None:
+        """If the last pass left every access as it was: for each earlier site, its number here."""
+        old = self.earlier
+        if not (old and old._trace and old._counts) or self.target.gpu or old.is_estimated or self.is_estimated:
+            return None
+        sites = matching_sites(old.trace, self.trace)
+        return sites if sites and same_accesses(old.trace.runs(), self.trace.runs(), np.array(sites)) else None
+
+    def _levels(self, tlb: bool) -> Sequence[CacheLevel]:
+        return self.target.caches if not tlb else [self.target.tlb] if self.target.tlb else []
+
+    def has_counts(self, *, classify: bool = True, tlb: bool = False) -> bool:
+        return (classify, tlb) in self._counts or (True, tlb) in self._counts
+
+    def runs(self) -> Iterator[Runs]:
+        return self.trace.runs() if self.kernel else map(Runs.of, self.accesses.chunks())
+
     def _runs(self) -> Iterator[Runs]:
         return self.trace.runs() if self.kernel and not self.target.gpu else map(Runs.of, self.cache_traffic())
 
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
         """For each cache level, or for the TLB if the target has one."""
-        levels = self.target.caches if not tlb else [self.target.tlb] if self.target.tlb else []
-        classify = classify or (True, tlb) in self._counts
+        levels, old = self._levels(tlb), self.earlier
+        classify = classify or (True, tlb) in self._counts or self.is_estimated
         if (classify, tlb) not in self._counts:
             owners = self.accesses.address_map.owners if classify else None
             if not levels:
                 self._counts[classify, tlb] = []
+            elif self.is_estimated:
+                self._counts[classify, tlb] = [own.counts for own in self.estimates(tlb=tlb)]
+            elif old and old.has_counts(classify=classify, tlb=tlb) and (sites := self.sites_if_same):
+                known = old.counts(classify=classify, tlb=tlb)
+                self._counts[classify, tlb] = [renumbered_counts(own, sites) for own in known]
             elif self.is_long:
                 self._counts[classify, tlb] = simulate_long(self.trace, levels, owners, self.checkpoint, as_loads=tlb)
             else:
@@ -166,7 +219,12 @@ class Stage:
     def hazards(self) -> Hazards:
         if self._hazards is None:
             aliasing = bool(self.target.aliasing_penalty)
-            self._hazards = find_hazards(self._runs(), self.target.caches[0].line, aliasing=aliasing)
+            if self.is_estimated:
+                self._hazards = self.sample.hazards(self.target.caches[0].line, aliasing=aliasing)
+            elif self.earlier and self.earlier._hazards and (sites := self.sites_if_same):
+                self._hazards = renumbered_hazards(self.earlier._hazards, sites)
+            else:
+                self._hazards = find_hazards(self._runs(), self.target.caches[0].line, aliasing=aliasing)
         return self._hazards
 
     @property
@@ -175,8 +233,8 @@ class Stage:
             levels, target = self.counts(classify=False), self.target
             if target.gpu:
                 waits = self.request_totals.cycles(target)
-            elif self._hazards:
-                waits = self._hazards.aliased.total() * target.aliasing_penalty
+            elif self._hazards or self.is_estimated:
+                waits = self.hazards.aliased.total() * target.aliasing_penalty
             else:
                 waits = aliasing_waits(target, self._runs())
             self._cost = cost_of(target, levels, waits)
@@ -184,14 +242,33 @@ class Stage:
 
     @property
     def predictor(self) -> Predictor:
-        self._predictor = self._predictor or Predictor(self.trace, self.target, self.checkpoint)
+        if self._predictor is None:
+            is_cut = not self.trace.kernel.launch and not self.target.gpu and (self.is_long or self.is_estimated)
+            trace = Excerpt(self.trace, _PREDICTED) if is_cut else self.trace
+            self._predictor = Predictor(trace, self.target, self.checkpoint)
         return self._predictor
 
     def changed_to(self, kernel: Kernel) -> Stage:
         """Where this stage or a recent successor has the same code and layout, that one, with its results."""
         new = Stage(kernel, self.target, self.checkpoint, self.whole_program, earlier=self)
-        for known in (self, *self._successors):
-            if known.kernel and known.kernel.setups == kernel.setups and known.text == new.text:
-                return known
+        new._text = self._text if self.kernel and kernel.module is self.kernel.module else None
+        others = self._on_other_target._successors if self._on_other_target else []
+        for known in (self, *self._successors, *others):
+            if (
+                known.kernel
+                and known.kernel.setups == kernel.setups
+                and (known.kernel.module is kernel.module or known.text == new.text)
+            ):
+                if known not in others:
+                    return known
+                new = replace(known.on(self.target), earlier=self)
+                break
         self._successors = [new, *self._successors[: _KEPT_SUCCESSORS - 1]]
         return new
+
+    def on(self, target: Target) -> Stage:
+        """The same code, with what is known of it whatever the target."""
+        return Stage(
+            self.kernel, target, self.checkpoint, self.whole_program, _on_other_target=self._on_other_target or self,
+            _trace=self._trace, _text=self._text, _arrays=self._arrays,
+        )  # fmt: skip

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from layoutviz.engine.progress import begin
 from layoutviz.errors import LayoutvizError
 from layoutviz.plugin.context import Change
 from layoutviz.plugin.discovery import plugins
@@ -80,6 +81,8 @@ class AdviceJob:
 def advise(evaluation: Evaluation) -> Advice:
     """For the code as the evaluation's own passes leave it."""
     stage = evaluation.after
+    begin(stage.checkpoint, "simulating the caches", 1)
+    _ = stage.cost
     found = _tried(evaluation, stage, [])
     best = max(found, key=lambda each: each.gain, default=None)
     if stage.target.gpu and best and best.gain >= _LEAST_GAIN:  # there, a pad and wide accesses depend on each other

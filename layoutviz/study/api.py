@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -17,9 +18,10 @@ from numpy.typing import ArrayLike
 from layoutviz.engine.arrays import Array, Bools, Ints
 from layoutviz.engine.cache import hierarchy
 from layoutviz.engine.cache.raw import count_addresses
-from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, stretch
+from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.launch import Triple
+from layoutviz.engine.runs import Runs, between, in_pieces
 from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
@@ -31,7 +33,7 @@ from layoutviz.study.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_grou
 from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
 from layoutviz.study.report import LevelReport, Report
-from layoutviz.study.session import Session, SetOccupancy
+from layoutviz.study.session import Evaluation, Session, SetOccupancy
 from layoutviz.study.settings import Settings, parse_extents, parse_number
 from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep
 from layoutviz.targets.catalogue import DEFAULT_TARGET
@@ -62,6 +64,8 @@ class Study:
 
     def __init__(self, session: Session, settings: Settings) -> None:
         self._session, self._evaluation = session, session.evaluate(settings)
+        self._estimates = Session()
+        self._estimates.in_memory = session.in_memory
         _ = self._evaluation.binding  # so that a bad file fails here
 
     @property
@@ -75,12 +79,19 @@ class Study:
         self._evaluation = self._session.evaluate(replace(self._evaluation.settings, passes=passes))
         return self
 
-    def report(self, *, classify: bool = True) -> Report:
-        return self._evaluation.report(classify=classify)
+    def report(self, *, classify: bool = True, budget: float | None = None) -> Report:
+        """With a `budget` in seconds, a trace that would take much longer is estimated from samples."""
+        return self._within(budget).report(classify=classify)
 
-    def advise(self) -> Advice:
+    def _within(self, budget: float | None) -> Evaluation:
+        """What was worked out exactly before does not show, so that an estimate is the same every time."""
+        if budget is None:
+            return self._evaluation
+        return self._estimates.evaluate(replace(self._evaluation.settings, budget=budget))
+
+    def advise(self, *, budget: float | None = None) -> Advice:
         """Further passes that would help, best first."""
-        return advise(self._evaluation)
+        return advise(self._within(budget))
 
     def sweep(
         self,
@@ -89,13 +100,14 @@ class Study:
         executor: Executor | None = None,
         classify: bool = True,
         progress: Callable[[int, int], None] | None = None,
+        budget: float | None = None,
     ) -> Sweep:
         """A report for each value of one or two settings: a parameter, `PASS:OPTION` or `target`."""
         axes = {
             name: [v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_POINTS + 1)]
             for name, values in vary.items()
         }
-        jobs = points(self._evaluation.settings, axes, classify=classify, in_memory=self._session.in_memory)
+        jobs = points(self._within(budget).settings, axes, classify=classify, in_memory=self._session.in_memory)
         return run_sweep(axes, jobs, executor, progress)
 
     def emit(self, *, asm: bool = False) -> str:
@@ -115,7 +127,8 @@ class Study:
         if side not in ("before", "after"):
             raise UsageError(f"side must be 'before' or 'after', not {side!r}")
         stage = self._evaluation.before if side == "before" else self._evaluation.after
-        for chunk in stretch(stage.accesses.chunks(), start, count):
+        stop = sys.maxsize if count is None else start + count
+        for chunk in map(Runs.chunk, in_pieces(between(stage.runs(), start, stop), CHUNK_ACCESSES)):
             yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy())
 
     def trace(self, side: Side = "after", start: int = 0, count: int | None = None) -> Accesses:
@@ -125,10 +138,10 @@ class Study:
         return Accesses(whole.address, whole.size, whole.is_store)
 
     def set_occupancy(
-        self, level: str | None = None, *, window: int | None = None, first_window: int = 0
+        self, level: str | None = None, *, window: int | None = None, first_window: int = 0, budget: float | None = None
     ) -> SetOccupancy:
         """Distinct lines per set and window, before and after, for at most 512 windows."""
-        return self._evaluation.set_occupancy(level, window, first_window)
+        return self._within(budget).set_occupancy(level, window, first_window)
 
     def merge_groups(self, start: int | None = None, count: int = SHOWN_ACCESSES) -> MergeGroups:
         return merge_groups(self._evaluation.before, self._evaluation.after, start, count, self._evaluation.remarks)

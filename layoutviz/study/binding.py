@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -53,12 +54,27 @@ class Binding:
                 fields=self._fields,
                 setups=self._setups(),
                 loop_limit=settings.loop_limit,
+                sample=settings.sample if not target.gpu or self._launches.is_kernel else None,
                 launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),
             ),
             target,
             checkpoint,
             program.arrays is not None,
         )
+
+    def on(self, target: Target) -> Binding:
+        """For a target with the same warps, on which the code makes the same accesses."""
+        if target == self.target:
+            return self
+        other = copy(self)
+        other.target, other.untraced = target, self.untraced.on(target)
+        if self.is_traced:
+            other.stage = self.stage.on(target)
+        return other
+
+    @property
+    def is_traced(self) -> bool:
+        return "stage" in vars(self)
 
     def _named_kernel(self) -> Kernel:
         module, debug_info = self.program.module, DebugInfo(self.program.module)

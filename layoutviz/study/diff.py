@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from layoutviz.engine.kernel import Kernel
+from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_function, print_global
 from layoutviz.ir.values import Constant
 
 _MOST_LINES = 5000
 _WIDEST_LINE = 300
+_printed: WeakKeyDictionary[Function, list[str]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class DiffLine:
+class DiffLine(NamedTuple):
+    """A tuple, because thousands of them are unpickled at each step."""
+
     before: str | None
     after: str | None
 
@@ -50,10 +54,29 @@ def _lines(kernel: Kernel) -> list[str]:
     return lines[:_MOST_LINES] + ["; … `layoutviz emit` prints the rest"] * (len(lines) > _MOST_LINES)
 
 
-def ir_diff(before: Kernel, after: Kernel) -> list[DiffLine]:
-    old, new = _lines(before), _lines(after)
-    return [
+def _shared(old: list[str], new: list[str]) -> int:
+    return next(
+        (n for n, (left, right) in enumerate(zip(old, new, strict=False)) if left != right), min(len(old), len(new))
+    )
+
+
+def ir_diff(before: Kernel | None, after: Kernel | None) -> list[DiffLine]:
+    if before is None or after is None:
+        return []
+    if before.function not in _printed:
+        _printed[before.function] = _lines(before)
+    old = _printed[before.function]
+    new = old if after.function is before.function else _lines(after)
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
+    left, right = old[head : len(old) - tail], new[head : len(new) - tail]
+    middle = [
         DiffLine(*pair)
-        for _, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
-        for pair in zip_longest(old[old_start:old_end], new[new_start:new_end])
+        for _, old_start, old_end, new_start, new_end in SequenceMatcher(None, left, right).get_opcodes()
+        for pair in zip_longest(left[old_start:old_end], right[new_start:new_end])
+    ]
+    return [
+        *(DiffLine(line, line) for line in old[:head]),
+        *middle,
+        *(DiffLine(line, line) for line in old[len(old) - tail :]),
     ]

@@ -42,9 +42,10 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
         texts = [index.format(name) for index in (indices[::-1] if array.layout.column_major else indices)]
         return "".join(f"[{text}]" for text in texts) if texts and "?" not in "".join(texts) else ""
 
+    inherits = stage.shapes_from is not stage
     described = {
         (access.instruction, access.reference.is_store): (array, access)
-        for array in reversed(stage.arrays.values())
+        for array in ([] if inherits else reversed(stage.arrays.values()))
         for access in array.accesses
     }
 

@@ -20,6 +20,7 @@ MOST_EXACT_ACCESSES = 1 << 22
 _SAMPLED_ACCESSES = 1 << 20
 _MOST_WORK_ITEMS = 1 << 48
 _PROBED_GROUPS = 4
+_REQUEST_EFFORT = 2  # against an access on a CPU
 
 
 class Launches:
@@ -29,15 +30,15 @@ class Launches:
         self._kernel, self._target = kernel, target
         self.grid, self.block = settings.grid or program.grid, settings.block or program.block
         self._queries = set(built_ins(kernel.module, kernel.function).values())
-        self._is_kernel = bool(self.grid or self.block or self._queries or is_kernel(kernel.module, kernel.function))
-        self.is_guessed = self._is_kernel and not (self.grid and self.block)
+        self.is_kernel = bool(self.grid or self.block or self._queries or is_kernel(kernel.module, kernel.function))
+        self.is_guessed = self.is_kernel and not (self.grid and self.block)
         stated = (axis + 1 for given in (self.grid, self.block) if given for axis in range(3) if given[axis] > 1)
-        self.axes = max([axes_asked(kernel), *stated]) if self._is_kernel else 0
-        self.bounds = bounding_arguments(kernel) if self._is_kernel else {}
+        self.axes = max([axes_asked(kernel), *stated]) if self.is_kernel else 0
+        self.bounds = bounding_arguments(kernel) if self.is_kernel else {}
 
     def candidates(self, extents: Sequence[int]) -> Iterator[Launch | None]:
         """The likeliest first, each with a work-item for every element of `extents`. None for code for a CPU."""
-        if not self._is_kernel:
+        if not self.is_kernel:
             yield None
             return
         for block in [self.block] if self.block else likely_blocks(self._kernel, self.axes, extents):
@@ -78,6 +79,7 @@ def sampled(kernel: Kernel, checkpoint: Checkpoint) -> Kernel:
         return kernel
     probe = Trace(replace(kernel, launch=replace(launch, sampled=_PROBED_GROUPS)), checkpoint)
     per_group = max(probe.length // _PROBED_GROUPS, launch.group_size)  # idle work-items take time too
-    if per_group * launch.groups <= MOST_EXACT_ACCESSES:
+    most = min(MOST_EXACT_ACCESSES, (kernel.sample or 2 * MOST_EXACT_ACCESSES) // _REQUEST_EFFORT)
+    if per_group * launch.groups <= most:
         return kernel
-    return replace(kernel, launch=replace(launch, sampled=max(_SAMPLED_ACCESSES // per_group, 2)))
+    return replace(kernel, launch=replace(launch, sampled=max(min(_SAMPLED_ACCESSES, most // 2) // per_group, 2)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from layoutviz.engine.arrays import Ints
-from layoutviz.engine.chunk import Chunk, stretch
+from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.runs import Runs, between
+from layoutviz.engine.seeking import site_counts
 from layoutviz.plugin.stage import Stage
 
 Key = tuple[int | None, bool]  # an access ID and a direction, which survive passes
@@ -49,27 +52,28 @@ class Executions:
 
     def window(self, start: int, count: int) -> tuple[Chunk, Ints]:
         """A stretch of the trace, and how often each site has run before it."""
-        runs, parts, passed = np.zeros(len(self.keys), np.int64), [], 0
-        for chunk in stretch(self.stage.accesses.chunks(), 0, start + count):
+        counts, parts, passed = np.zeros(len(self.keys), np.int64), [], 0
+        for runs in between(self.stage.runs(), 0, start + count):
             skipped = max(start - passed, 0)
-            runs += np.bincount(chunk.site[:skipped], minlength=len(runs))
-            parts += [chunk[skipped:]] * (skipped < len(chunk))
-            passed += len(chunk)
-        return Chunk.join(parts), runs
+            counts += site_counts(runs[:skipped], len(counts))
+            parts += [runs[skipped:].chunk()] if skipped < len(runs) else []
+            passed += len(runs)
+        return Chunk.join(parts), counts
 
     def position_of(self, wanted: dict[Key, int]) -> int | None:
         """The first access that makes one of these executions."""
-        weights, left, passed = {key: self.weights(key) for key in wanted}, dict(wanted), 0
-        weights = {key: own for key, own in weights.items() if own.any()}
-        for chunk in self.stage.accesses.chunks() if weights else ():
-            runs, found = np.bincount(chunk.site, minlength=len(self.keys)), []
-            for key, own in weights.items():
-                if (made := int(runs @ own)) > left[key]:
-                    found.append(int(np.searchsorted(np.cumsum(own[chunk.site]), left[key], "right")))
-                left[key] -= made
-            if found:
-                return passed + min(found)
-            passed += len(chunk)
+        weights, left, passed = np.array([self.weights(key) for key in wanted]), np.array([*wanted.values()]), 0
+
+        def made(runs: Runs) -> Ints:
+            return weights @ site_counts(runs, len(self.keys))
+
+        def first_in(runs: Runs) -> int:
+            return bisect_left(range(len(runs)), True, key=lambda at: bool((made(runs[: at + 1]) > left).any()))
+
+        for runs in self.stage.runs() if weights.any() else ():
+            if ((own := made(runs)) > left).any():
+                return passed + first_in(runs)
+            left, passed = left - own, passed + len(runs)
         return None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
+from math import ceil
 from typing import Any, TypeVar
 
 from layoutviz.engine.cache.classify import MISS_CLASSES
@@ -65,6 +66,7 @@ class LevelReport:
     conflict: int | None = None
     writebacks: int | None = None
     by_access: list[Blame] | None = None  # most misses first
+    misses_error: int | None = None  # of an estimate from sampled windows, either way
 
 
 Counts = TypeVar("Counts", Blame, LevelReport)
@@ -88,6 +90,10 @@ class StageReport:
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
         return [*self.levels, *filter(None, [self.tlb])]
+
+    @property
+    def is_estimated(self) -> bool:
+        return self.levels[0].misses_error is not None
 
     def level(self, name: str) -> LevelReport:
         return next(level for level in self.levels_and_tlb if level.name == name)
@@ -159,6 +165,9 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         for counts in stage.counts(classify=classify)
     ]
     tlb = [_scaled(level_report(counts, labels, names), stage) for counts in stage.counts(tlb=True)] if with_tlb else []
+    for reports, is_tlb in ((levels, False), (tlb, True)):
+        for depth, own in enumerate(stage.estimates(tlb=is_tlb) if reports else ()):
+            reports[depth] = replace(reports[depth], misses_error=own.error)
     findings = find_causes(stage, labels, with_tlb=with_tlb) if classify else None
     rows = (
         access_reports(stage, labels, stage.counts() + (stage.counts(tlb=True) if with_tlb else []))
@@ -202,8 +211,9 @@ def _objects(stage: Stage) -> list[ObjectReport]:
     for placed in stage.accesses.objects:
         if placed.touched or placed.extent.kind == "argument" or stage.whole_program:
             setup = stage.kernel.setup(placed.name) if stage.kernel else None
-            array = stage.arrays.get(placed.name)
-            layout = (setup.layout if setup else None) or (array.layout if array else None)
+            layout = setup.layout if setup else None
+            if layout is None and (array := stage.shapes_from.arrays.get(placed.name)):
+                layout = array.layout
             size = placed.bytes + (setup.gap if setup else 0)
             found.append(
                 ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes])
@@ -241,6 +251,12 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
         counts.writebacks,
         sorted(blamed, key=lambda blame: -blame.misses),
     )
+
+
+def plus_or_minus(*levels: LevelReport) -> str:
+    """The largest relative error among estimates, such as `±3%`; empty if they have none."""
+    shares = [level.misses_error / max(level.misses, 1) for level in levels if level.misses_error is not None]
+    return f"±{ceil(round(100 * max(shares), 1)):,}%" if shares else ""
 
 
 def change(before: int, after: int) -> str:

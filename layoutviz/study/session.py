@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path
-from typing import Any, TypeVar
 
+from layoutviz.engine.progress import begin, in_turn
 from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile
@@ -22,45 +21,33 @@ from layoutviz.readers.spec.reader import read_spec
 from layoutviz.study.binding import Binding, Parameter
 from layoutviz.study.default_target import default_target, target_for_source
 from layoutviz.study.functions import FunctionInfo, choose_function, survey_functions
+from layoutviz.study.memory import Memory, version
 from layoutviz.study.recorded import RecordedTrace
 from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
+from layoutviz.study.sampling import sampling_assumptions, work_ahead
 from layoutviz.study.set_occupancy import SetOccupancy as SetOccupancy
 from layoutviz.study.set_occupancy import set_occupancy
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import CacheLevel, Target, parse_caches
 
-Result = TypeVar("Result")
-_KEPT_RESULTS = 24
 _WARP_ORDER = (
     "Work-groups reach the caches one after another, as if on one compute unit, and a group's warps take turns at each "
     "access. Local and private memory bypass the caches."
 )
 
 
-def _version(source: Any) -> Hashable:
-    """Changes when the file does. An array is told apart by identity."""
-    if not isinstance(source, str | Path):
-        return id(source)
-    try:
-        status = Path(source).stat()
-    except (OSError, ValueError):
-        return str(source)
-    return str(source), status.st_mtime_ns, status.st_size
-
-
-class Session:
-    def __init__(self, checkpoint: Checkpoint = no_checkpoint) -> None:
-        self.checkpoint = checkpoint
+class Session(Memory):
+    def __init__(self, checkpoint: Checkpoint = no_checkpoint, exact: Session | None = None) -> None:
+        """A session for estimates has its `exact` one: it shares that one's files, and shows what that has finished."""
+        super().__init__()
+        self.checkpoint, self.exact = checkpoint, exact or self
         self.in_memory: dict[str, Opened] = {}  # inputs that are no files
-        self._kept: dict[Hashable, Any] = {}
 
-    def kept(self, key: Hashable, make: Callable[[], Result]) -> Result:
-        result: Result = self._kept.pop(key) if key in self._kept else make()
-        self._kept[key] = result
-        if len(self._kept) > _KEPT_RESULTS:
-            del self._kept[next(iter(self._kept))]
-        return result
+    @cached_property
+    def quick(self) -> Session:
+        """Its results push none of this one's out."""
+        return Session(self.checkpoint, self)
 
     def evaluate(self, settings: Settings) -> Evaluation:
         return Evaluation(self, settings)
@@ -77,7 +64,7 @@ class Evaluation:
         named = source_target if settings.target == DEFAULT_TARGET else settings.target
         self._named_target = None if named is None else find_target(named)
         self._compiled_for = self._named_target if source_target else None
-        self._file_key = settings.file, _version(path_of(settings.file)), settings.compiler_flags, self._compiled_for
+        self._file_key = settings.file, version(path_of(settings.file)), settings.compiler_flags, self._compiled_for
         if settings.caches:
             parse_caches(settings.caches)  # so that bad ones fail before the file is read
 
@@ -86,22 +73,28 @@ class Evaluation:
         return (self._named_target or find_target(default_target(self.opened))).with_caches(self.settings.caches)
 
     @cached_property
+    def _code_key(self) -> Hashable:
+        """All that decides the first stage's accesses."""
+        data = tuple((name, version(source)) for name, source in self.settings.data.items())
+        given, gpu = replace(self.settings, passes=(), data={}, target="", caches=()), self.target.gpu
+        return self._file_key, repr(given), data, self.program and self.program.module, gpu and gpu.lanes
+
+    @property
     def _input_key(self) -> Hashable:
-        data = tuple((name, _version(source)) for name, source in self.settings.data.items())
-        return self._file_key, repr(replace(self.settings, passes=(), data={})), data, self.target
+        return self._code_key, self.target
 
     @cached_property
     def opened(self) -> Opened:
         file, flags = self.settings.file, self.settings.compiler_flags
         read = partial(open_file, file, flags, self._compiled_for)
-        return self.session.in_memory.get(file) or self.session.kept(self._file_key, read)
+        return self.session.in_memory.get(file) or self.session.exact.kept(self._file_key, read)
 
     @cached_property
     def program(self) -> Program | None:
         opened, args = self.opened, self.settings.args
         if isinstance(opened, TomlFile):
             key = self._file_key, repr(args), self.target.triple
-            return self.session.kept(key, lambda: read_spec(opened, args, self.target.triple))
+            return self.session.exact.kept(key, lambda: read_spec(opened, args, self.target.triple))
         return None if isinstance(opened, Recording) else opened
 
     @cached_property
@@ -121,12 +114,13 @@ class Evaluation:
                 raise UsageError("a recorded trace has no function, arguments or objects to set", settings.file)
             return None
         chosen = choose_function(self.functions, settings.function, settings.file)
-        return self.session.kept(
-            self._input_key, lambda: Binding(program, chosen, settings, self.target, self.session.checkpoint)
-        )
+        make = partial(Binding, program, chosen, settings, self.target, self.session.checkpoint)
+        first = self.session.kept(self._code_key, make)
+        return self.session.kept(self._input_key, lambda: first.on(self.target))
 
     @cached_property
     def before(self) -> Stage:
+        begin(self.session.checkpoint, "tracing")
         if self.binding:
             return self.binding.stage
         recording, checkpoint = self.opened, self.session.checkpoint
@@ -135,6 +129,7 @@ class Evaluation:
         return self.session.kept(self._input_key, lambda: Stage(None, self.target, checkpoint, recorded=trace))
 
     def run(self, text: str, stage: Stage, *, apply: bool = True) -> PassRun:
+        begin(self.session.checkpoint, f"running {parse_pass_text(text)[0]}")
         return self.session.kept((stage, text, apply), lambda: run_pass(text, stage, apply=apply))
 
     @cached_property
@@ -147,6 +142,28 @@ class Evaluation:
     @property
     def after(self) -> Stage:
         return self.runs[-1].stage if self.runs else self.before
+
+    @cached_property
+    def _exact(self) -> Evaluation:
+        return self.session.exact.evaluate(replace(self.settings, budget=None))
+
+    @cached_property
+    def exact_stages(self) -> tuple[Stage | None, Stage | None]:
+        """Before and after, as far as the session's exact one has come. It starts no work."""
+        exact = self.session.exact
+        binding = exact.peek(self._exact._input_key) if self.program and exact is not self.session else None
+        before = after = binding.stage if binding and binding.is_traced else None
+        for text in self.settings.passes:
+            after = (run := exact.peek((after, text, True))) and run.stage
+        return before, after
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the budget may have changed a figure."""
+        launch = self.before.kernel.launch if self.before.kernel and self.settings.budget else None
+        return any(own.is_estimated for own in (self.before, *(run.stage for run in self.runs))) or bool(
+            launch and launch.sampled
+        )
 
     @property
     def remarks(self) -> list[Remark]:
@@ -163,6 +180,10 @@ class Evaluation:
 
     @property
     def assumptions(self) -> list[str]:
+        return [*sampling_assumptions(self.before, self.after), *self._assumed_inputs]
+
+    @property
+    def _assumed_inputs(self) -> list[str]:
         if self.binding is None:
             return []
         return list(
@@ -170,11 +191,18 @@ class Evaluation:
         )
 
     def figures(self, stage: Stage, *, classify: bool = True, with_tlb: bool = True) -> StageReport:
-        key = stage, classify, with_tlb
-        return self.session.kept(key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify))
+        key, exact = (stage, classify, with_tlb), self.exact_stages[stage is not self.before]
+        known: StageReport | None = self.session.exact.peek((exact, *key[1:])) if stage.is_estimated else None
+        return known or self.session.kept(
+            key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify)
+        )
 
     def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
-        figures = partial(self.figures, classify=classify, with_tlb=with_tlb)
+        if all(stage and self.session.exact.peek((stage, classify, with_tlb)) for stage in self.exact_stages):
+            return self._exact.report(classify=classify, with_tlb=with_tlb)
+        in_turn(self.session.checkpoint, work_ahead(self.before, self.after, classify=classify, with_tlb=with_tlb))
+        before, after = (self.figures(own, classify=classify, with_tlb=with_tlb) for own in (self.before, self.after))
+        sampled = [own for own, shown in ((self.before, before), (self.after, after)) if shown.is_estimated]
         notes = list(self.before.trace.notes) if self.binding else []
         notes += [
             f"{level.name}: {'; '.join(found)}"
@@ -185,10 +213,10 @@ class Evaluation:
             self.binding.chosen.name if self.binding else None,
             self.target.name,
             {parameter.name: parameter.value for parameter in self.parameters},
-            self.assumptions,
+            [*sampling_assumptions(*sampled), *self._assumed_inputs],
             [*notes, *self.target.notes, *[_WARP_ORDER] * bool(self.target.gpu)],
-            figures(self.before),
-            figures(self.after),
+            before,
+            after,
             self.remarks,
             [PassExhibit(parse_pass_text(run.text)[0], exhibit) for run in self.runs for exhibit in run.exhibits],
         )
@@ -196,7 +224,9 @@ class Evaluation:
     def level(self, name: str | None) -> CacheLevel:
         """By default the one with the most conflict misses."""
         if name is None:
-            conflicts = [counts.conflict or 0 for counts in self.before.counts()]
+            exact = self.exact_stages[0]
+            begin(self.session.checkpoint, "before: simulating the caches", 1)
+            conflicts = [own.conflict or 0 for own in (exact if exact and exact.has_counts() else self.before).counts()]
             return self.target.caches[conflicts.index(max(conflicts))]
         by_name = {level.name: level for level in self.target.levels_and_tlb}
         if name.upper() not in by_name:

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.hierarchy import lines_and_sites_asked, lines_asked
-from layoutviz.engine.occupancy import Binner, Occupancy, occupancy
+from layoutviz.engine.occupancy import Occupancy
+from layoutviz.engine.progress import begin
 from layoutviz.errors import UsageError
 from layoutviz.plugin.stage import Stage
-from layoutviz.study.site_classes import HIDDEN, ClassKey, class_key
+from layoutviz.study.long_occupancy import Binning, estimated_part, exact_part, picture_accesses, timed_between
+from layoutviz.study.site_classes import ClassKey, class_key
 
 if TYPE_CHECKING:
     from layoutviz.study.session import Evaluation
 
 SETS_COLOURINGS = ("occupancy", "class")
+_LONGEST_WHOLE = 4_000_000  # accesses
+_FEWEST_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -44,35 +44,46 @@ def set_occupancy(
     chain = (level,) if is_tlb else evaluation.target.caches[: evaluation.target.caches.index(level) + 1]
     if window is not None and window < 1:
         raise UsageError("a window must be at least 1 access long")
-    width = window or evaluation.before.counts(tlb=is_tlb)[len(chain) - 1].median_reuse_time or level.lines
+    depth, key = len(chain) - 1, class_key(evaluation.before, evaluation.after, only)
 
-    key = class_key(evaluation.before, evaluation.after, only)
+    def usual_width(stage: Stage) -> int:
+        return stage.counts(tlb=is_tlb)[depth].median_reuse_time or level.lines
+
+    def kept_as(stage: Stage | None, width: int) -> Hashable:
+        return stage, level, width, first_window, key.only, key.legend if by_class else None
+
+    before, (exact_before, exact_after) = evaluation.before, evaluation.exact_stages
+    width = window or usual_width(exact_before if exact_before and exact_before.has_counts(tlb=is_tlb) else before)
+    if not window and before.is_estimated and not evaluation.session.exact.peek(kept_as(exact_after, width)):
+        touches = picture_accesses(before, depth) * before.counts(tlb=is_tlb)[depth].accesses // before.trace.length
+        width = min(width, max(touches // _FEWEST_COLUMNS, 1))
 
     def binned(stage: Stage) -> Occupancy:
-        accesses = stage.counts(tlb=is_tlb)[len(chain) - 1].accesses
-        frame = level, accesses, width, first_window, stage.accesses.objects
-        if key.only is None and not by_class:
-            return occupancy(lines_asked(stage.cache_traffic(), chain), *frame)
-        asked = lines_and_sites_asked(stage.cache_traffic(), chain)
-        return _of_classes(asked, key.colours(stage), by_class, partial(Binner, *frame))
+        begin(stage.checkpoint, "drawing the sets")
+        colours = key.colours(stage) if key.only is not None or by_class else None
+        side = Binning(stage, chain, stage.counts(tlb=is_tlb)[depth].accesses, width, colours, by_class)
+        if stage.is_estimated:
+            made = estimated_part(side, first_window)
+        elif stage.is_long and stage.trace.length > _LONGEST_WHOLE:
+            made = exact_part(side, first_window)
+        else:
+            made = _whole(side, first_window)
+        return replace(made, parts=tuple((colour, part) for colour, part in made.parts if part.fullest))
 
-    chosen = key.only, key.legend if by_class else None
-    before, after = (
-        evaluation.session.kept((stage, level, width, first_window, chosen), partial(binned, stage))
-        for stage in (evaluation.before, evaluation.after)
+    def side(stage: Stage, exact: Stage | None) -> Occupancy:
+        known: Occupancy | None = evaluation.session.exact.peek(kept_as(exact, width))
+        same = stage.sites_if_same if key.only is None and not by_class else None
+        known = known or (evaluation.session.peek(kept_as(stage.earlier, width)) if same else None)
+        return evaluation.session.kept(kept_as(stage, width), lambda: binned(stage)) if known is None else known
+
+    return SetOccupancy(side(before, exact_before), side(evaluation.after, exact_after), key, by_class)
+
+
+def _whole(side: Binning, first_window: int) -> Occupancy:
+    traffic = side.stage.cache_traffic()
+    asked = (
+        ((lines, None) for lines in lines_asked(traffic, side.chain))
+        if side.colours is None
+        else lines_and_sites_asked(traffic, side.chain)
     )
-    return SetOccupancy(before, after, key, by_class)
-
-
-def _of_classes(
-    asked: Iterable[tuple[Ints, Ints]], colours: Ints, with_parts: bool, new_binner: Callable[[], Binner]
-) -> Occupancy:
-    whole, now = new_binner(), 0
-    parts = {colour: new_binner() for colour in np.unique(colours[colours != HIDDEN]).tolist() if with_parts}
-    for lines, sites in asked:
-        own = colours.take(sites)
-        for binner, chosen in ((whole, own != HIDDEN), *((part, own == colour) for colour, part in parts.items())):
-            binner.add(lines[chosen], now + np.flatnonzero(chosen))
-        now += len(lines)
-    used = tuple((colour, part.result) for colour, part in parts.items() if part.result.fullest)
-    return replace(whole.result, parts=used)
+    return side.binned(timed_between(asked, 0, 0, side.touches), side.touches, first_window)

@@ -15,6 +15,7 @@ from layoutviz.errors import UsageError
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 Number = int | float
+_ACCESSES_PER_SECOND, _LEAST_SAMPLE = 10_000_000, 50_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,16 @@ class Settings:
     grid: Triple | None = None
     block: Triple | None = None
     all_groups: bool = False  # never sample a launch
+    budget: float | None = None  # seconds for each stage, after which it is estimated
+
+    def __post_init__(self) -> None:
+        if self.budget is not None and not 0 < self.budget < math.inf:
+            raise UsageError(f"the budget must be a number of seconds above 0, not {self.budget}")
+
+    @property
+    def sample(self) -> int | None:
+        """The budget as a count, so that an estimate is the same on every machine."""
+        return None if self.budget is None else max(int(self.budget * _ACCESSES_PER_SECOND), _LEAST_SAMPLE)
 
     def command(self, verb: str) -> str:
         """The command line with these settings."""
@@ -51,6 +62,7 @@ class Settings:
         for flag, extents in (("--grid", self.grid), ("--block", self.block)):
             words += [flag, ",".join(map(str, extents))] if extents else []
         words += ["--all-groups"] * self.all_groups
+        words += ["--budget", str(self.budget)] * bool(self.budget)
         return shlex.join([*words, *self.compiler_flags])
 
 

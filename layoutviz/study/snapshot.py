@@ -42,12 +42,13 @@ class Request(PickedViewpoint):
     picture: PictureSource = sets
     may_land: bool = False  # a GPU kernel may answer with the picture that tells its story instead
     carried: Settings | None = None  # of the file before, whose target stays if it is of this input's kind
+    budget: float | None = None  # for an answer that is quick, and may be an estimate
 
     def run(self, session: Session) -> Snapshot:
         snapshot = Snapshot(self)
         try:
             snapshot.request = _with_carried_target(session, self)
-            _fill(snapshot, session, snapshot.request)
+            _fill(snapshot, session.quick if self.budget else session, snapshot.request)
         except LayoutvizError as error:
             snapshot.error = str(error)
         return snapshot
@@ -71,7 +72,8 @@ class Results:
     scene: Scene
     diff: list[DiffLine]
     source: SourceView | None
-    settings: Settings  # with the ticked passes
+    settings: Settings  # with the ticked passes, and no budget
+    is_launch_sampled: bool = False
 
 
 @dataclass
@@ -88,6 +90,7 @@ class Snapshot:
     launch: Launch | None = None
     forms: list[PassForm] | None = None
     results: Results | None = None
+    is_provisional: bool = False  # without the budget it would differ
 
 
 def _with_carried_target(session: Session, request: Request) -> Request:
@@ -108,7 +111,7 @@ def _picture(request: Request, report: Report, launch: Launch | None) -> Picture
 
 
 def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
-    evaluation = session.evaluate(replace(request.settings, passes=()))
+    evaluation = session.evaluate(replace(request.settings, passes=(), budget=request.budget))
     snapshot.target, snapshot.functions = evaluation.target, evaluation.functions
     if binding := evaluation.binding:
         snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
@@ -139,10 +142,12 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     snapshot.results = Results(
         report,
         Scene(report, evaluation.target, level, view, picture, picture(evaluation, view)),
-        ir_diff(before.kernel, after.kernel) if before.kernel and after.kernel else [],
+        session.kept((before, after, ir_diff), lambda: ir_diff(before.kernel, after.kernel)),
         source_view(evaluation.program, report, level.name) if evaluation.program else None,
-        evaluation.settings,
+        replace(evaluation.settings, budget=None),
+        bool(snapshot.launch and snapshot.launch.sampled),
     )
+    snapshot.is_provisional = evaluation.is_sampled
 
 
 def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:

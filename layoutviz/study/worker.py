@@ -9,6 +9,7 @@ import traceback
 from multiprocessing.connection import Connection
 from typing import Any, Generic, Protocol, TypeVar
 
+from layoutviz.engine.progress import Meter
 from layoutviz.process import tune_process
 from layoutviz.study.session import Session
 
@@ -16,6 +17,7 @@ from layoutviz.study.session import Session
 _GRACE_SECONDS = 0.25
 # Killing the child loses its cached stages, so it gets this long to notice that it is no longer wanted.
 PATIENCE_SECONDS = 3.0
+_LOOK_SECONDS, _TASK_BYTES = 0.03, 80
 Answer_co = TypeVar("Answer_co", covariant=True)
 Answer = TypeVar("Answer")
 
@@ -29,16 +31,27 @@ class _Cancelled(BaseException):
     """Not an `Exception`, so that a pass's own handlers let it through."""
 
 
-def _serve(connection: Connection, cancel: Any) -> None:
+class _SharedMeter(Meter):
+    """Lives in the child, and lets the parent cancel its work and read its progress."""
+
+    def __init__(self, cancel: Any, task: Any, done: Any) -> None:
+        super().__init__()
+        self._cancel, self._task, self._done, self._next_look = cancel, task, done, 0.0
+
+    def __call__(self) -> None:
+        if self._cancel.value:
+            raise _Cancelled
+        if (now := time.monotonic()) > self._next_look:
+            self._next_look, parent, done = now + _LOOK_SECONDS, multiprocessing.parent_process(), self.done
+            self._task.value, self._done.value = self.task.encode()[: _TASK_BYTES - 1], -1 if done is None else done
+            if parent and not parent.is_alive():
+                raise _Cancelled
+
+
+def _serve(connection: Connection, *shared: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     tune_process()
-    parent = multiprocessing.parent_process()
-
-    def checkpoint() -> None:
-        if cancel.value or (parent and not parent.is_alive()):
-            raise _Cancelled
-
-    session = Session(checkpoint)
+    session = Session(_SharedMeter(*shared))
     try:
         while True:
             connection.send(_answer(session, connection.recv()))
@@ -62,6 +75,8 @@ class Worker(Generic[Answer]):
     def __init__(self) -> None:
         self._context = multiprocessing.get_context("spawn")
         self._cancel = self._context.RawValue("b", 0)
+        self._task, self._done = self._context.RawArray("c", _TASK_BYTES), self._context.RawValue("d", -1)
+        self._gives_way = self._is_unwanted = False
         self._running: Job[Answer] | None = None
         self._waiting: Job[Answer] | None = None
         self._started = self._cancelled = 0.0
@@ -69,7 +84,9 @@ class Worker(Generic[Answer]):
 
     def _start_process(self) -> None:
         self._connection, theirs = self._context.Pipe()
-        self._process = self._context.Process(target=_serve, args=(theirs, self._cancel), daemon=True)
+        self._process = self._context.Process(
+            target=_serve, args=(theirs, self._cancel, self._task, self._done), daemon=True
+        )
         self._process.start()
         theirs.close()
 
@@ -77,9 +94,23 @@ class Worker(Generic[Answer]):
     def busy(self) -> bool:
         return bool(self._running or self._waiting)
 
-    def submit(self, request: Job[Answer]) -> None:
-        self._waiting = request
+    @property
+    def progress(self) -> tuple[str, float | None]:
+        """What it is doing, and the share that is done if that is known."""
+        return self._task.value.decode(errors="replace"), None if self._done.value < 0 else self._done.value
+
+    def submit(self, request: Job[Answer], *, gives_way: bool = False) -> None:
+        """A request that `gives_way` is cancelled as soon as another comes."""
+        if self._gives_way:
+            self.cancel()
+        self._waiting, self._gives_way = request, gives_way
         self._send_next()
+
+    def cancel(self) -> None:
+        """No answer will come to what was asked so far."""
+        self._waiting = None
+        if self._running and not self._is_unwanted:
+            self._is_unwanted, self._cancel.value, self._cancelled = True, 1, time.monotonic()
 
     def poll(self) -> Answer | None:
         answer: Answer | None = None
@@ -92,8 +123,8 @@ class Worker(Generic[Answer]):
                     "the work stopped unexpectedly: a pass or LLVM crashed, or memory ran out"
                 )
                 self._restart()
-            self._running = None
-        elif self._waiting and self._cancel.value and now - self._cancelled > PATIENCE_SECONDS:
+            self._running, answer = None, None if self._is_unwanted else answer
+        elif self._running and self._cancel.value and now - self._cancelled > PATIENCE_SECONDS:
             self._restart()
             self._running = None
         elif self._waiting and not self._cancel.value and now - self._started > _GRACE_SECONDS:
@@ -107,6 +138,7 @@ class Worker(Generic[Answer]):
                 self._restart()
             self._running, self._waiting = self._waiting, None
             self._cancel.value, self._started = 0, time.monotonic()
+            self._is_unwanted, self._task.value, self._done.value = False, b"", -1
             self._connection.send(self._running)
 
     def _restart(self) -> None:

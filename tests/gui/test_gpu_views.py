@@ -85,12 +85,12 @@ def test_landing_tabs_and_the_launch(qtbot, window, settling):
     assert "block takes one to three whole numbers" in window.banner.text()
     with settling():
         enter(qtbot, window.launch.fields["grid"], "20000")
-    assert window.exactness.text() == "sampled"
+    assert window.status.exactness.text() == "sampled"
     with settling():
         qtbot.mouseClick(
             window.launch.all_groups, LEFT, pos=window.launch.all_groups.rect().topLeft() + QPointF(8, 8).toPoint()
         )
-    assert (window.exactness.text(), view.results.report.before.loads) == ("exact", 16384)
+    assert (window.status.exactness.text(), view.results.report.before.loads) == ("exact", 16384)
 
 
 def test_a_chosen_target_stays_for_inputs_of_its_kind(window, settling):

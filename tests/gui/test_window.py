@@ -104,12 +104,12 @@ def test_a_slider_takes_over_from_what_the_search_found(qtbot, window, settling)
 def test_choosing_function_argument_target_and_level(qtbot, window, settling):
     with settling():
         window.open(str(DATA / "transpose_O0.ll"))
-    assert window.exactness.text() == "estimate"
+    assert window.status.exactness.text() == "estimate"
     field = window.parameters.fields["n"]
     with settling():
         field.selectAll()
         qtbot.keyClicks(field, "512\r")
-    assert window.exactness.text() == "exact"
+    assert window.status.exactness.text() == "exact"
     assert window.choices.level.currentData() == "L2"  # where the conflicts now are
     assert "out[j * n + i]" in window.view.source.toPlainText()
     with settling():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from layoutviz.engine.tracing.batch import Batch
 from layoutviz.engine.tracing.compile_node import compile_node, failing_op
 from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.externals import ProgramExit
+from layoutviz.engine.tracing.frames import NEVER, Frame, LoopRun
 from layoutviz.engine.tracing.lanes import Lanes, Value
 from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.tracing.machine import Machine
@@ -51,25 +52,6 @@ class Log:
     checks: list[tuple[Op, int]]
 
 
-@dataclass(slots=True)
-class _LoopRun:
-    start: int  # the effort at its entry
-    start_volume: int
-    next_batch: int
-    next_look: int
-    iterations: int = 0
-    watchdog: Watchdog | None = None
-
-
-@dataclass(slots=True)
-class _Frame:
-    facts: RoutineFacts
-    registers: list[int]
-    node: Node  # in a caller's frame, the one that made the call
-    start: int
-    loops: dict[Node, _LoopRun] = field(default_factory=dict)
-
-
 class Interpreter:
     def __init__(self, machine: Machine, tuning: Tuning) -> None:
         self.machine, self.tuning, self.limit = machine, tuning, machine.kernel.loop_limit
@@ -77,7 +59,7 @@ class Interpreter:
         self._volume = 0  # the budget that batches would have spent on everything so far
         self._longest: dict[Node, int] = defaultdict(lambda: 1 << 30)  # the most iterations to try at once
         self._failures = machine.memory.lessons.failed_batches
-        self._stack: list[_Frame] = []
+        self._stack: list[Frame] = []
         self._root = machine.facts(machine.kernel.function, False)
         planner = machine.planner
         self._marking = {
@@ -142,7 +124,7 @@ class Interpreter:
             while loop := frame.facts.loop_at.get(target):
                 run = frame.loops[target] if node in loop.blocks else self._start_loop(frame, target)
                 run.iterations += node in loop.blocks
-                if self.effort < run.next_batch and self.effort < run.next_look:
+                if self.effort < run.next_batch and self.effort < run.next_look and run.iterations < run.stop:
                     break
                 if (leaving := (yield from self._speed_up(frame, target, run))) is None:
                     break
@@ -151,12 +133,12 @@ class Interpreter:
 
     # Calls
 
-    def _enter(self, facts: RoutineFacts, registers: list[int]) -> _Frame:
+    def _enter(self, facts: RoutineFacts, registers: list[int]) -> Frame:
         self.machine.depths[facts.routine.function] += 1
-        self._stack.append(_Frame(facts, registers, facts.routine.nodes[0], self.effort))
+        self._stack.append(Frame(facts, registers, facts.routine.nodes[0], self.effort))
         return self._stack[-1]
 
-    def _call(self, caller: _Frame, call: Op) -> _Frame | None:
+    def _call(self, caller: Frame, call: Op) -> Frame | None:
         function, arguments = call.detail
         function = function or self.machine.memory.function_at(caller.registers[call.args[0]])
         if function is None or not function.blocks:
@@ -177,7 +159,7 @@ class Interpreter:
                 registers[parameter] = caller.registers[argument]
         return self._enter(facts, registers)
 
-    def _check_unstructured_cycles(self, frame: _Frame) -> None:
+    def _check_unstructured_cycles(self, frame: Frame) -> None:
         """Recursion and irreducible cycles have no exit tests to watch, so they get a plain limit."""
         depths = self.machine.depths
         if frame.facts.batchable and max(depths.values()) < 2:
@@ -194,25 +176,31 @@ class Interpreter:
 
     # Loops
 
-    def _start_loop(self, frame: _Frame, header: Node) -> _LoopRun:
+    def _start_loop(self, frame: Frame, header: Node) -> LoopRun:
         volume = self._volume + len(self.machine.log) // 3
-        run = _LoopRun(self.effort, volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
+        run = LoopRun(self.effort, volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
         frame.loops[header] = run
         return run
 
     def _next_batch(self, header: Node) -> int:
         return self.effort + ((self.tuning.warm_up + 1) << min(2 * self._failures[header.origin], 14))
 
-    def _speed_up(self, frame: _Frame, header: Node, run: _LoopRun) -> Generator[Log | Events, None, Edge | None]:
+    def _at_stop(self, frame: Frame, header: Node, run: LoopRun) -> Iterator[Log]:
+        """For a subclass that sets stops."""
+        raise NotImplementedError
+
+    def _speed_up(self, frame: Frame, header: Node, run: LoopRun) -> Generator[Log | Events, None, Edge | None]:
         """Runs batches from the loop's header, and returns the exit if they reach it."""
         facts = frame.facts.of(frame.facts.loop_at[header])
         if not (self.tuning.budget and frame.facts.batchable and facts.expandable):
-            run.next_batch = 1 << 62
+            run.next_batch = NEVER
         while True:
+            if run.iterations >= run.stop:
+                yield from self._at_stop(frame, header, run)
             if self.effort >= run.next_look:
                 run.next_look = self.effort + self.limit // LOOKS_PER_LIMIT
                 run.watchdog = run.watchdog or Watchdog(facts)
-                if run.watchdog.gives_up(run.iterations, frame.registers):
+                if run.watchdog.gives_up(run.iterations + run.jumped, frame.registers):
                     exits = frame.facts.flow.exits(facts.loop)
                     test = (exits[0][0] if exits else facts.loop.latches[0]).origin
                     raise error_at(test, frame.facts.routine.function, self._endless("loop"), EndlessError)
@@ -227,11 +215,11 @@ class Interpreter:
                 if done[1]:
                     return done[1]
 
-    def _batch(self, frame: _Frame, header: Node, run: _LoopRun) -> tuple[Events, Edge | None] | None:
+    def _batch(self, frame: Frame, header: Node, run: LoopRun) -> tuple[Events, Edge | None] | None:
         tuning, registers = self.tuning, frame.registers
         facts, done_so_far = frame.facts.of(frame.facts.loop_at[header]), max(run.iterations, 1)
         volume = self._volume + len(self.machine.log) // 3 - run.start_volume
-        fitting = 3 * tuning.budget // 4 * done_so_far // max(volume, 1)
+        fitting = min(3 * tuning.budget // 4 * done_so_far // max(volume, 1), run.stop - run.iterations)
         if fitting < 2:  # the inner loops are large enough to be batched by themselves
             run.next_batch = self.effort + 1
             return None
@@ -277,7 +265,7 @@ class Interpreter:
             registers[phi] = value
         return done.lanes.events, leaving
 
-    def _run_ahead(self, batch: Batch, frame: _Frame, facts: LoopFacts, run: _LoopRun) -> Events | None:
+    def _run_ahead(self, batch: Batch, frame: Frame, facts: LoopFacts, run: LoopRun) -> Events | None:
         """All iterations but the last, if they make a run."""
         instance, events = Lanes(1, frame.registers.__getitem__), Events(1)
         if not batch.run_ahead(frame.facts, facts, instance, events, None):

@@ -1,0 +1,133 @@
+"""The real window: from a slider's move to the painted picture, the GUI thread's longest stall, and start-up."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from timing import print_table, run_layoutviz, seconds
+
+KERNELS = str(Path(__file__).with_name("kernels") / "kernels.c")
+CASES = {
+    "transpose, N=256": ("example:transpose", None, {"N": 256}),
+    "transpose, N=4096": ("example:transpose", None, {"N": 4096}),
+    "matmul 1000³": (KERNELS, "matmul", {"arg0": 1000}),
+    "stencil, 20 G accesses": (KERNELS, "seidel", {"arg0": 2000, "arg1": 500}),
+    "gpu-transpose": ("example:gpu-transpose", None, {}),
+}
+STEPS = 15
+REST = 0.25  # between moves; long enough that the next must interrupt the exact run
+
+
+def watching_paints(widget, painting):
+    """Calls `painting` as each paint of the widget begins, and what that returns once it has ended."""
+    from PySide6.QtCore import QEvent, QObject, QTimer
+
+    class Watcher(QObject):
+        def eventFilter(self, _, event):
+            if event.type() == QEvent.Type.Paint:
+                QTimer.singleShot(0, painting())
+            return False
+
+    widget.installEventFilter(Watcher(widget))
+
+
+class Session:
+    def __init__(self):
+        from PySide6.QtCore import Qt, QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from layoutviz.gui.window import MainWindow
+
+        self.application = QApplication.instance() or QApplication([])
+        self.application.setStyle("Fusion")
+        self.window, self.painted, self.stalls = MainWindow(), None, []
+        self.window.resize(1366, 768)
+        self.window.show()
+        for page in self.window.view.pages.values():
+            watching_paints(page.figure.viewport(), self._painting)
+        self._heart, self._beat = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer), time.perf_counter()
+        self._heart.timeout.connect(self._tick)
+        self._heart.start()
+
+    def _painting(self):
+        results = self.window.view.results
+        return lambda: setattr(self, "painted", results)
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.stalls.append(now - self._beat)
+        self._beat = now
+
+    def until(self, is_done, limit=60):
+        from PySide6.QtCore import QEventLoop
+
+        start = time.perf_counter()
+        while not is_done() and time.perf_counter() < start + limit:
+            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        return time.perf_counter() - start
+
+    def slide(self, name, file, function, args):
+        from layoutviz.study.settings import Settings
+
+        self.stalls, self._beat = [], time.perf_counter()
+        self.window.open(Settings(file, function, args, passes=("padding:pad=0",)))
+        self.until(lambda: self.painted and (self.painted.settings.file, self.painted.settings.args) == (file, args))
+        self.until(lambda: False, REST)
+        opening, self.stalls, times = max(self.stalls), [], []
+        for pad in range(1, STEPS + 1):
+            start = time.perf_counter()
+            self.window.pipeline.card("padding").controls["pad"].slider.setValue(pad)
+            self.until(lambda pad=pad: self.painted.settings.passes[0].endswith(f"pad={pad}"))
+            times.append(time.perf_counter() - start)
+            quality = self.window.status.exactness.text()
+            self.until(lambda: False, REST)
+        figures = median(times), max(times), max(self.stalls), opening
+        return name, quality, *(f"{1000 * each:.0f} ms" for each in figures)
+
+
+def start_up():
+    """In a child: runs the command line, and says when the example's picture has been painted."""
+    from PySide6.QtWidgets import QApplication
+
+    from layoutviz.cli.main import main
+
+    def watched(application, run=QApplication.exec):
+        (window,) = (each for each in application.topLevelWidgets() if hasattr(each, "answers"))
+
+        def report():
+            print(time.time(), flush=True)
+            window.close()
+
+        viewport = window.view.pages["sets"].figure.viewport()
+        watching_paints(viewport, lambda: report if window.view.results else lambda: None)
+        return run()
+
+    QApplication.exec = watched
+    main(["example:transpose"])
+
+
+def warm_start():
+    start = time.time()
+    said = subprocess.run([sys.executable, __file__, "--start"], check=True, capture_output=True, text=True).stdout
+    return float(said.split()[0]) - start
+
+
+def main(*names):
+    if not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    session = Session()
+    headings = ["input", "first picture", "slider to painted, median", "slowest", "longest stall", "while opening"]
+    chosen = {name: case for name, case in CASES.items() if not names or any(word in name for word in names)}
+    print_table(headings, (session.slide(name, *case) for name, case in chosen.items()))
+    session.window.close()
+    if not names:
+        print()
+        figures = seconds(lambda: run_layoutviz("--help")), min(warm_start() for _ in range(3))
+        print_table(["`--help`", "start to painted picture"], [[f"{each:.2f} s" for each in figures]])
+
+
+if __name__ == "__main__":
+    start_up() if sys.argv[1:] == ["--start"] else main(*sys.argv[1:])

@@ -1,0 +1,36 @@
+"""A line on the terminal that says how far long work has come."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from layoutviz.engine.progress import Meter
+
+_QUIET_SECONDS, _SECONDS_BETWEEN = 1.0, 0.1
+_BAR_LENGTH = 20
+_ERASE = "\r\x1b[K"
+
+
+class ProgressLine(Meter):
+    """Silent unless standard error is a terminal. Leaving its context erases the line."""
+
+    def __init__(self, quiet_seconds: float = _QUIET_SECONDS) -> None:
+        super().__init__()
+        self._next = time.monotonic() + quiet_seconds if sys.stderr.isatty() else float("inf")
+        self._process, self._is_shown = os.getpid(), False
+
+    def __call__(self) -> None:
+        if (now := time.monotonic()) >= self._next and os.getpid() == self._process:
+            self._next, self._is_shown, done = now + _SECONDS_BETWEEN, True, self.done
+            bar = "" if done is None else f"[{'#' * int(done * _BAR_LENGTH):<{_BAR_LENGTH}}] {done:4.0%} "
+            print(f"{_ERASE}{bar}{self.task or 'working'}", end="", file=sys.stderr, flush=True)
+
+    def __enter__(self) -> ProgressLine:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._next = float("inf")
+        if self._is_shown:
+            print(_ERASE, end="", file=sys.stderr, flush=True)

@@ -1,0 +1,153 @@
+"""Scales the windows' counts up to the whole trace, and says how far off the misses may be.
+
+A window's first touch of a line is a miss for certain if it evicts another, since its set has then been filled within
+the window. One that finds an empty way may have been a hit. Of all first touches, the objects' sizes bound how many
+are compulsory.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import sqrt
+
+from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY
+from layoutviz.engine.cache.hierarchy import simulate
+from layoutviz.engine.cache.level import LevelCounts
+from layoutviz.engine.estimate.sample import Sample, Window, scaled
+from layoutviz.engine.progress import Checkpoint, reach
+from layoutviz.engine.runs import in_pieces
+from layoutviz.engine.trace import PlacedObject
+from layoutviz.targets.model import CacheLevel
+
+_STUDENT = (12.7, 4.3, 3.2, 2.8, 2.6, 2.5, 2.4, 2.3)  # for 95%, by the degrees of freedom
+_LEAST_ERROR = 0.01  # windows that agree still miss the trace's ends
+_WARM_ENOUGH = 0.05  # the share of the misses that may stay in doubt
+_TLB_SHARE = 8  # a TLB warms quickly, and gets this part of the sample
+
+
+@dataclass(frozen=True)
+class Estimate:
+    counts: LevelCounts
+    error: int  # of the misses, either way
+    is_warm: bool  # else the error is mostly a bound on what the windows could not tell
+
+
+def estimate(sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, tlb: bool) -> list[Estimate]:
+    trace, sites, seen = sample.trace, len(sample.trace.sites), []
+    windows = sample.windows
+    if tlb:
+        windows = [window.shortened(max(sample.size // _TLB_SHARE // len(windows), 1 << 13)) for window in windows]
+    for number, window in enumerate(windows):
+        counts = simulate(
+            (
+                reach(checkpoint, number / len(windows)) or (piece.chunk().as_loads() if tlb else piece)  # type: ignore[func-returns-value]
+                for piece in in_pieces(window.tagged(sites, levels[0], thin=sample.thins))
+            ),
+            levels,
+            trace.address_map.owners,
+        )
+        seen.append(counts)
+    found: list[Estimate] = []
+    for depth, level in enumerate(levels):
+        own = [counts[depth] for counts in seen]
+        if found:
+            asked = (
+                found[-1].counts.misses
+                * sum(each.accesses for each in own)
+                / max(sum(c[depth - 1].misses for c in seen), 1)
+            )
+        else:
+            asked = (
+                trace.length
+                * sum(each.accesses for each in own)
+                / sum(len(w.warming) + len(w.measured) for w in windows)
+            )
+        found.append(_Level(level, own, windows, sample).estimate(round(asked)))
+    return found
+
+
+def _lines(placed: PlacedObject, line: int) -> int:
+    first, end = placed.address + placed.extent.low, placed.address + placed.extent.high
+    return (end - 1) // line - first // line + 1 if placed.touched else 0
+
+
+class _Level:
+    def __init__(self, level: CacheLevel, seen: list[LevelCounts], windows: list[Window], sample: Sample) -> None:
+        trace, self.level, self.seen = sample.trace, level, seen
+        sites, self.length = len(trace.sites), trace.length
+        self.sizes = Counter({number: _lines(placed, level.line) for number, placed in enumerate(trace.objects)})
+        self.causes, self.evictions = Counter[tuple[int, int, int]](), Counter[tuple[int, int, int]]()
+        self.firsts = Counter[tuple[int, int]]()  # by site and object, with those that warm
+        self.most_seen = Counter[int]()  # lines of each object in one window
+        self.rates = []
+        for counts, window in zip(seen, windows, strict=True):
+            measured = Counter({key: count for key, count in counts.by_cause.items() if key[0] < sites})
+            self.causes += measured
+            self.evictions.update({key: count for key, count in counts.evictions.items() if key[0] < sites})
+            self.rates.append(measured.total() / len(window.measured))
+            lines = Counter[int]()
+            for (site, owner, class_), count in counts.by_cause.items():
+                if class_ == COMPULSORY:
+                    self.firsts[site % sites, owner] += count
+                    lines[owner] += count
+            self.most_seen |= lines
+        self.scale = self.length / sum(len(window.measured) for window in windows)
+        self.whole_scale = self.length / sum(len(window.warming) + len(window.measured) for window in windows)
+        self.touched = Counter[int]()  # at most so many lines of each object, if no window met another's
+        for (_, owner), count in self.firsts.items():
+            self.touched[owner] += round(count * self.whole_scale)
+
+    def _compulsory(self, owner: int) -> int:
+        return min(self.sizes[owner] or self.touched[owner], self.touched[owner])
+
+    def _comes_back_in_time(self, owner: int) -> bool:
+        """Whether all that is touched during one sweep over the object fits the level."""
+        sweeps = self.touched[owner] / max(self._compulsory(owner), 1)
+        return (
+            sum(min(self._compulsory(other), count / sweeps) for other, count in self.touched.items())
+            <= self.level.lines
+        )
+
+    def estimate(self, accesses: int) -> Estimate:
+        level, evicting = self.level, Counter[tuple[int, int]]()
+        for (site, owner, _), count in self.evictions.items():
+            evicting[site, owner] += count
+        missed = Counter[tuple[int, int]]()
+        for (site, owner, _), count in self.causes.items():
+            missed[site, owner] += count
+        holds_all = sum(-(-lines // level.sets) for lines in self.sizes.values()) <= level.ways
+        stays = {owner: holds_all or self._comes_back_in_time(owner) for owner in self.touched}
+        causes = scaled(Counter({key: n for key, n in self.causes.items() if key[2] != COMPULSORY}), self.scale)
+        for (site, owner), count in self.firsts.items():
+            compulsory = round(self._compulsory(owner) * count * self.whole_scale / max(self.touched[owner], 1))
+            doubtful = (missed[site, owner] - evicting[site, owner]) * stays[owner]
+            fetched = round((self.causes[site, owner, COMPULSORY] - doubtful) * self.scale)
+            causes[site, owner, COMPULSORY], causes[site, owner, CAPACITY] = (
+                compulsory,
+                causes[site, owner, CAPACITY] + max(fetched - compulsory, 0),
+            )
+        by_class = [sum(count for key, count in causes.items() if key[2] == class_) for class_ in range(3)]
+        misses, certain = sum(by_class), evicting.total() * self.scale
+        possible = self.sizes.total() if holds_all else max(missed.total() * self.scale, misses)
+        doubt = max(possible - misses, misses - max(certain, self.most_seen.total()), 0)
+        spread = self._spread() * min(misses / max(missed.total() * self.scale, 1), 1) * (not holds_all)
+        evictions = scaled(self.evictions, self.scale)
+        evicted = sum(counts.evictions.total() for counts in self.seen)
+        dirty = sum(counts.writebacks or 0 for counts in self.seen) / evicted if evicted else 0
+        times = sorted(counts.median_reuse_time for counts in self.seen if counts.median_reuse_time)
+        counts = LevelCounts(
+            level.name, max(accesses, misses), misses, by_class[0], by_class[1], by_class[2],
+            round(dirty * evictions.total()), times[len(times) // 2] if times else None, +causes, evictions,
+        )  # fmt: skip
+        return Estimate(counts, round(doubt + spread + _LEAST_ERROR * misses), doubt <= _WARM_ENOUGH * misses)
+
+    def _spread(self) -> float:
+        """Windows lie one in each stretch of the trace, so the differences between neighbours show the scatter."""
+        rates, count = self.rates, len(self.rates)
+        if count < 2:
+            return rates[0] * self.length
+        variance = sum((later - earlier) ** 2 for earlier, later in pairwise(rates)) / (2 * (count - 1))
+        return _STUDENT[min(count - 1, len(_STUDENT)) - 1] * sqrt(variance / count) * self.length
