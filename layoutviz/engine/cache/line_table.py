@@ -52,7 +52,7 @@ class LineTable:
             moves[new] = np.arange(known, known + len(new)) - groups[new] << _GROUP_BITS
             self._groups = np.insert(self._groups, at[new], groups[new])
             self._moves = np.insert(self._moves, at[new], moves[new])
-            self._reserve(len(self._groups) << _GROUP_BITS)
+            self._add_slots(known << _GROUP_BITS, known + len(new) << _GROUP_BITS)
         cached = groups, moves
         if len(new) < len(groups) and len(self._cached_groups) < _MOST_SHORTCUTS:  # some had been displaced
             self._make_shortcuts(2 * len(self._cached_groups))
@@ -61,12 +61,15 @@ class LineTable:
         self._cached_groups[at], self._cached_moves[at] = cached
         return moves
 
-    def _reserve(self, count: int) -> None:
-        def grown(array: Array, fill: int) -> Array:
-            longer = np.empty(count + count // 2, array.dtype)
-            longer[: len(array)], longer[len(array) :] = array, fill
-            return longer
+    def _add_slots(self, start: int, end: int) -> None:
+        """Spare room is left unwritten, so that it takes no memory."""
 
-        if count > len(self.owner):
-            self.last_touch, self.owner = grown(self.last_touch, NEVER), grown(self.owner, NOBODY)
-            self.resident, self.dirty, self.marked = (grown(own, 0) for own in (self.resident, self.dirty, self.marked))
+        def grown(array: Array, fill: int) -> Array:
+            if end > len(array):
+                array, old = np.empty(2 * end, array.dtype), array
+                array[:start] = old[:start]
+            array[start:end] = fill
+            return array
+
+        self.last_touch, self.owner = grown(self.last_touch, NEVER), grown(self.owner, NOBODY)
+        self.resident, self.dirty, self.marked = (grown(own, 0) for own in (self.resident, self.dirty, self.marked))

@@ -85,9 +85,7 @@ def traffic_of(stream: Iterable[Chunk | Runs], line: int, *, as_loads: bool = Fa
             alignment = table[ADDRESS] | table[STRIDE] | line
             if (table[SIZE] <= alignment & -alignment).all():  # no access straddles two lines
                 lines, address = _lines_and_addresses(piece, line)
-                site, is_store = piece.columns(SITE, dtype=np.int32)[0], np.zeros(0, bool)
-                if not as_loads and table[IS_STORE].any():
-                    is_store = piece.columns(IS_STORE, dtype=np.int8)[0].view(bool)
+                site, is_store = _sites_and_stores(piece)
                 traffic = made(lines, address, site, is_store, piece.weights(), piece.dropped)
                 yield _without_stays(traffic) if as_loads else traffic
                 continue
@@ -116,6 +114,14 @@ def _lines_and_addresses(runs: Runs, line: int) -> tuple[Array, Array]:
         return address >> line.bit_length() - 1, address
     address = runs.columns(ADDRESS)[0]
     return line_of(address, line), address
+
+
+def _sites_and_stores(runs: Runs) -> tuple[Array, Array]:
+    """One narrow column holds both, since unrolling costs more than taking them apart."""
+    table = runs.table.copy()
+    table[SITE] += table[SITE] + table[IS_STORE]
+    both = Runs(table).columns(SITE, dtype=np.min_scalar_type(-1 - int(table[SITE].max(initial=0))).type)[0]
+    return both >> 1, (both & 1).astype(bool)
 
 
 def joined(stream: Iterable[Traffic]) -> Iterator[Traffic]:
