@@ -28,7 +28,7 @@ def in_weighted_blocks(stream: Iterable[Runs]) -> Iterator[Runs]:
     """Without repeats, but each access that stays has the same `ALIAS_WINDOW` before it as those it stands for."""
     rest, saving = iter(stream), 0
     for runs in rest:
-        yield from runs.blocks(_ROWS_AT_ONCE)
+        yield from runs.blocks(_ROWS_AT_ONCE) if len(runs) > runs.rows else [runs]
         if (saving := saving + len(runs) - 2 * runs.rows) > _LEAST_SAVING:
             break
     for runs in without_repeats(_numbered(rest), 2, 1):

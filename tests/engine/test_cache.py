@@ -11,6 +11,7 @@ from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
 from layoutviz.engine.cache.traffic import joined, traffic_of
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.occupancy import SHOWN_WINDOWS, occupancy
+from layoutviz.engine.placement import AddressMap
 from layoutviz.targets.model import CacheLevel
 from support.plain_cache import run_plainly
 
@@ -33,7 +34,10 @@ def random_trace(seed, length=1500):
         steps_ % int(random.integers(2, 300)) * int(random.choice([16, 64, 192])),
     ]) + int(random.choice([0, 1 << 28, 1 << 46]))  # fmt: skip
     size = random.choice([1, 4, 8, 32, 150], len(address), p=[0.3, 0.3, 0.3, 0.08, 0.02])
-    return Chunk(address, size, random.random(len(address)) < 0.3, random.integers(0, 4, len(address)))
+    is_store = random.random(len(address)) < random.choice([0.3, 0.3, 0.9])
+    if random.random() < 0.3:  # memory that is only written, beside memory that is nearly only read
+        is_store = (address // 384 % 2 == 0) | (random.random(len(address)) < 0.02)
+    return Chunk(address, size, is_store, random.integers(0, 4, len(address)))
 
 
 def rows(chunk):
@@ -103,6 +107,29 @@ def test_reuse_distances_near_the_capacity_in_a_long_chunk(capacity):
         stack.insert(0, stack.pop(depth) if line in last else line)
         last[line] = at
     assert fits(np.array(previous), np.arange(len(lines)), capacity).tolist() == expected
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_reuse_distances_in_loops_about_as_long_as_the_cache(seed):
+    random, capacity = np.random.default_rng(seed), 72
+    loops = [np.tile(np.arange(random.integers(60, 85)).repeat(random.integers(1, 4)), 8) for _ in range(4)]
+    lines = np.concatenate(loops)
+    lines = np.where(random.random(len(lines)) < seed / 200, random.integers(0, 300, len(lines)), lines)
+    trace, level = (
+        Chunk(lines * 64, np.ones_like(lines), lines < 0, lines % 2),
+        CacheLevel("L", capacity * 64, capacity, 64),
+    )
+    [found], [plain] = simulate(cut(trace, 2000), [level], owners), run_plainly(rows(trace), [level], owners)
+    assert (found.by_cause, found.evictions) == (plain.by_cause, plain.evictions)
+
+
+def test_many_addresses_have_the_owners_that_each_has_alone():
+    random, objects = np.random.default_rng(0), AddressMap()
+    for number, start in enumerate([0, 100, 150, 400, 1 << 40, *range(2000, 4000, 100)]):
+        objects.add(start, start + 100, number)
+    for end, dtype in ((600, np.int32), (600, np.int64), (5000, np.int64)):
+        addresses = random.integers(-5, end, 5000).astype(dtype)
+        assert objects.owners(addresses).tolist() == list(map(objects.owner, addresses.tolist()))
 
 
 @settings(max_examples=40)

@@ -68,8 +68,11 @@ class Level:
 
     def _account(self, asked: Traffic, outcome: tuple[Ints, Ints] | None) -> Step:
         missed, victims, classes = self._classified(asked, outcome)
-        lines, address, site = (column.take(missed, mode="wrap") for column in (asked.lines, asked.address, asked.site))
-        weights, owners = weights_at(asked.weights, missed), self.owners(address)
+        lines, address, site, weights = asked.lines, asked.address, asked.site, asked.weights
+        if len(missed) < len(lines):
+            lines, address, site = (column.take(missed, mode="wrap") for column in (lines, address, site))
+            weights = weights_at(weights, missed)
+        owners = self.owners(address)
         self._dropped += asked.dropped
         self._counts.accesses += total(asked.weights, len(asked.lines))
         self._counts.misses += total(weights, len(missed))
@@ -112,7 +115,7 @@ class Level:
             return
         objects = int(max(owners.max(), evicted.max())) + 1 - NOBODY
         shape = int(site.max()) + 1, objects, len(MISS_CLASSES), objects
-        keys = site.astype(np.int32 if shape[0] * shape[2] * objects**2 < 1 << 31 else np.int64)
+        keys: Array = site.astype(np.int32 if shape[0] * shape[2] * objects**2 < 1 << 31 else np.int64)
         for size, column in zip(shape[1:], (owners, classes, evicted), strict=True):
             keys *= size
             keys += column

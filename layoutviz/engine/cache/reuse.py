@@ -46,7 +46,9 @@ def fits(previous: Ints, asked: Ints | None, capacity: int) -> Bools:
 def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
     """Of the `window` touches before each one, how many repeat another of them."""
     changes, is_near = np.zeros(len(previous) + 2, np.int8), gaps <= window
-    changes[1:][np.minimum(previous.take(np.flatnonzero(is_near)) + window, len(previous))] = -1
+    leaving = previous.take(np.flatnonzero(is_near), mode="wrap")
+    leaving += window
+    changes[1:].put(leaving, -1, mode="clip")
     changes[1:-1] += is_near.view(np.int8)
     return np.cumsum(changes, dtype=np.int32)
 
