@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from layoutviz.engine.runs import TRIPS, WEIGHT, Runs
 
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
 
@@ -39,6 +41,15 @@ def reach(checkpoint: Checkpoint, share: float, step: str = "traced") -> None:
     if isinstance(checkpoint, Meter):
         checkpoint.reach(share, step)
     checkpoint()
+
+
+def metered(pieces: Iterable[Runs], checkpoint: Checkpoint, length: int) -> Iterator[Runs]:
+    """The pieces of a trace of `length` accesses, which short cuts may have weighted and thinned."""
+    passed = 0
+    for piece in pieces:
+        reach(checkpoint, passed / max(length, 1), "simulated")
+        yield piece
+        passed += int(piece.table[TRIPS] @ piece.table[WEIGHT]) + piece.dropped
 
 
 def in_turn(checkpoint: Checkpoint, tasks: Sequence[tuple[str, float, Callable[[], object]]]) -> None:

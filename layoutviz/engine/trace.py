@@ -74,7 +74,7 @@ class Trace:
         self.is_cut_short = False  # the survey gave up, and all figures are of the part that it ran
         sample = None if kernel.launch else kernel.sample
         survey = self._survey(sample)
-        if sample and self.outline and not self.is_cut_short and survey.counts.sum() <= sample:
+        if sample and self.outline and not self.is_cut_short and survey.counts.sum() <= 2 * sample:
             self.outline, survey = None, self._survey(None)
         found = survey.objects.all
         real = (number for number, each in enumerate(found) if each.kind != "copies")
@@ -146,7 +146,7 @@ class Trace:
     def is_sampled(self) -> bool:
         """Too long for the kernel's `sample`: only `windows` of it should be run."""
         sample = None if self.kernel.launch else self.kernel.sample
-        return bool(self.outline or self.is_cut_short or (sample and self.length > sample))
+        return bool(self.outline or self.is_cut_short or (sample and self.length > 2 * sample))
 
     def windows(self, starts: Sequence[int], count: int) -> Iterator[Runs]:
         """From rising access numbers. After a survey that jumped they begin only near there, and may be empty."""

@@ -12,7 +12,7 @@ from layoutviz.gui.status import Status
 from layoutviz.study.snapshot import Request, Snapshot
 from layoutviz.study.worker import Worker
 
-QUICK_BUDGET = 0.025  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
+QUICK_BUDGET = 0.01  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
 _POLL_MILLISECONDS = 3
 _REST_SECONDS = 0.08  # a hand that moves a slider gives the next edit sooner than this
 _QUIET_SECONDS = 0.2  # shorter work shows no progress

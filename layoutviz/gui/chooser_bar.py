@@ -17,10 +17,9 @@ _OWN_FILE = "From a file…"
 _HEADING = ""  # the data of an entry that cannot be chosen
 
 
-def _targets() -> list[tuple[str, str]]:
-    gpus = [name for name in bundled_names() if find_target(name).gpu]
-    cpus = [*(name for name in bundled_names() if name not in gpus), "host"]
-    groups = {"CPUs": cpus, "GPUs": gpus}
+def _targets(is_gpu: dict[str, bool]) -> list[tuple[str, str]]:
+    gpus = [name for name in is_gpu if is_gpu[name]]
+    groups = {"CPUs": [*(name for name in is_gpu if not is_gpu[name]), "host"], "GPUs": gpus}
     return [entry for kind, names in groups.items() for entry in ((kind, _HEADING), *zip(names, names, strict=True))]
 
 
@@ -59,7 +58,21 @@ class ChooserBar(QToolBar):
         self.function.activated.connect(lambda: self.function_chosen.emit(self.function.currentData()))
         self.level.activated.connect(lambda: self.level_chosen.emit(self.level.currentData()))
         self.target.activated.connect(self._choose_target)
-        self._target = ""
+        self._target, self._unread, self._is_gpu = "", list(bundled_names()), dict[str, bool]()
+
+    def read_a_target(self) -> bool:
+        """One at a time, since reading all would stall the window. Returns whether one was left."""
+        if not self._unread:
+            return False
+        name = self._unread.pop(0)
+        self._is_gpu[name] = bool(find_target(name).gpu)
+        if self._target:
+            self._list_targets()
+        return True
+
+    def _list_targets(self) -> None:
+        own = [(Path(self._target).name, self._target)] * (self._target not in (*self._is_gpu, "host", DEFAULT_TARGET))
+        _refill(self.target, [*own, *_targets(self._is_gpu), (_OWN_FILE, None)], self._target)
 
     def _choose_target(self) -> None:
         chosen = (
@@ -72,11 +85,10 @@ class ChooserBar(QToolBar):
 
     def show_choices(self, snapshot: Snapshot) -> None:
         request = snapshot.request
-        self._target, names = request.settings.target, [*bundled_names(), "host", DEFAULT_TARGET]
+        self._target = request.settings.target
         if self._target == DEFAULT_TARGET and snapshot.target:
             self._target = snapshot.target.name
-        own = [(Path(self._target).name, self._target)] * (self._target not in names)
-        _refill(self.target, [*own, *_targets(), (_OWN_FILE, None)], self._target)
+        self._list_targets()
         if snapshot.is_readable:
             _refill(self.function, [(found.name, found.symbol) for found in snapshot.functions], snapshot.function)
         if target := snapshot.target:

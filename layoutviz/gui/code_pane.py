@@ -23,9 +23,9 @@ _INKS |= {"mnemonic": _INKS["keyword"], "label": _INKS["string"]}
 _LINES_OF_CONTEXT = 2
 _LITERALS = r'|(?P<string>"[^"]*")|(?P<number>(?<![\w.%@!#])\d[\w.]*)'
 _KEYWORDS = (
-    "auto bool break case char class const continue default do double else end enum extern false float fn for goto if in "
-    "inline int let long loop mut pub range restrict return short signed sizeof static struct switch template true typedef "
-    "typename union unsigned void volatile while __global __kernel __local __global__ __shared__"
+    "auto bool break case char class const continue default do double else end enum extern false float fn for goto if "
+    "in inline int let long loop mut pub range restrict return short signed sizeof static struct switch template true "
+    "typedef typename union unsigned void volatile while __global __kernel __local __global__ __shared__"
 )
 IR = re.compile(rf"(?P<comment>;.*){_LITERALS}|(?P<keyword>(?<![\w.%@!#])[a-z]\w*(?![\w.]*:))")
 SOURCE = re.compile(

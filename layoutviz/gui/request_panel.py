@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -114,11 +116,11 @@ class RequestPanel(Canvas):
         strip, timeline, shown = self.strip, side.timeline, self._shown_bins(side)
         most = max(int(own.timeline.units.max(initial=2)) for own in (self.pair.before, self.pair.after))
         edges = np.linspace(strip.left(), strip.right(), len(shown) + 1).round().tolist()
-        for number, at in enumerate(shown):
-            for count, colour in ((timeline.units[at], EXCESS), (timeline.ideal[at], NEEDED)):
-                height = strip.height() * height_of(count, most)
-                bar = QRectF(edges[number], strip.bottom() - height, edges[number + 1] - edges[number], height)
-                brushes.fill(bar, colour)
+        for counts, colour in ((timeline.units, EXCESS), (timeline.ideal, NEEDED)):
+            own = counts[shown]
+            for first, end in pairwise([*np.flatnonzero(run_heads(own)).tolist(), len(own)]):  # equal bars as one
+                height = strip.height() * height_of(own[first], most)
+                brushes.fill(QRectF(edges[first], strip.bottom() - height, edges[end] - edges[first], height), colour)
         brushes.frame(strip, UNUSED)
         brushes.left_of(strip, strip.top() + 4, f"{most:,}")
         brushes.left_of(strip, strip.bottom() - 5, "over time", INK)

@@ -99,7 +99,8 @@ class SetsPanel:
             ("page" if level.name == "TLB" else "line"),
             counted(level.ways, "way" if level.sets > 1 else "slot"),
         )
-        fullest = f"{'fullest set' + ' seen' * data.is_overview_sampled if level.sets > 1 else 'at once'}: {counted(data.fullest, self.unit)} for {room}"
+        what = ("fullest set" if level.sets > 1 else "at once") + " seen" * data.is_overview_sampled
+        fullest = f"{what}: {counted(data.fullest, self.unit)} for {room}"
         if only and not data.fullest:
             fullest = f"none reaches {level.name}"
         self.title.show_text(

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
 from layoutviz.gui.controls import plain_label, tooltip
 from layoutviz.study.report import plus_or_minus
+from layoutviz.study.sampling import CUT_SHORT
 from layoutviz.study.snapshot import Results
 
 _STEPS = 1000
@@ -13,6 +14,8 @@ _STEPS = 1000
 
 def quality(results: Results) -> str:
     report, name = results.report, results.scene.level.name
+    if any(text.startswith(CUT_SHORT) for text in report.assumptions):
+        return "only the beginning of the run"
     if error := plus_or_minus(report.before.level(name), report.after.level(name)):
         return f"estimate, {name} misses {error}"
     return "sampled" if results.is_launch_sampled else "exact" if report.exact else "estimate"
@@ -22,7 +25,9 @@ class Status(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.task, self.bar, self.exactness = plain_label(), QProgressBar(), plain_label()
-        self.stop, self.resume = QToolButton(text="Stop"), QToolButton(text="Make exact")
+        self.stop, self.resume = QToolButton(), QToolButton()
+        self.stop.setText("Stop")
+        self.resume.setText("Make exact")
         self.stop.setToolTip("Keep the estimate, and stop working out the exact figures")
         self.bar.setFixedSize(110, 14)
         self.bar.setTextVisible(False)

@@ -69,7 +69,9 @@ class MainWindow(QMainWindow):
         self.gallery, self.view, self.choices = Gallery(), ResultsView(), ChooserBar()
         self.pipeline, self.parameters, self.launch = PipelinePanel(), ParametersPanel(), LaunchPanel()
         self.status = Status()
-        self.answers = Answers(self, worker or Worker(), self.status, self.view.backlog.catch_up)
+        self.answers = Answers(
+            self, worker or Worker(), self.status, lambda: self.view.backlog.catch_up() or self.choices.read_a_target()
+        )
         self.answers.on_the_way.connect(self._show_step)
         self.answers.answered.connect(self._show)
         self.answers.settled.connect(self.settled)

@@ -185,10 +185,10 @@ class Context:
         if remark not in self._remarks:
             self._remarks.append(remark)
 
-    def _result(self) -> Stage:
+    def _result(self, *, is_final: bool = False) -> Stage:
         if "_copy" not in vars(self):
             return self._stage.changed_to(replace(self._kernel, setups=dict(self._setups)))
-        module = self.module.copy()  # the pass may go on editing its own
+        module = self.module if is_final else self.module.copy()  # the pass may go on editing its own
         function = module.functions[self.function.name]
         return self._stage.changed_to(
             replace(self._kernel, module=module, function=function, setups=dict(self._setups))

@@ -66,7 +66,7 @@ def run_pass(text: str, stage: Stage, *, apply: bool = True) -> PassRun:
         context.options = {option.name: option.default for option in options} | _parsed(name, settings, options)
         if apply:
             instance(context.options).apply(context)
-        result = context._result()
+        result = context._result(is_final=True) if apply else stage
     if result is not stage:
         try:
             verify(result.text)

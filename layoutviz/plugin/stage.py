@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from layoutviz.analysis.addressing import Addressing
+from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.chunk import Chunk, Steps, coalesced
@@ -104,7 +105,8 @@ class Stage:
     @property
     def shapes_from(self) -> Stage:
         """Whose arrays to name and show. An estimate spares itself their recovery after each pass."""
-        return self.earlier.shapes_from if self.earlier and self.is_estimated else self
+        is_quick = self.kernel and self.kernel.sample and self.kernel.launch and self.kernel.launch.sampled
+        return self.earlier.shapes_from if self.earlier and (is_quick or self.is_estimated) else self
 
     def _earlier_arrays(self) -> dict[str, Array]:
         return self.earlier.arrays if self.earlier else {}
@@ -186,6 +188,10 @@ class Stage:
     def _levels(self, tlb: bool) -> Sequence[CacheLevel]:
         return self.target.caches if not tlb else [self.target.tlb] if self.target.tlb else []
 
+    def _owners(self, addresses: Ints) -> Ints:
+        self.checkpoint()  # each level asks, so a cancellation need not wait for what is queued between them
+        return self.accesses.address_map.owners(addresses)
+
     def has_counts(self, *, classify: bool = True, tlb: bool = False) -> bool:
         return (classify, tlb) in self._counts or (True, tlb) in self._counts
 
@@ -200,7 +206,7 @@ class Stage:
         levels, old = self._levels(tlb), self.earlier
         classify = classify or (True, tlb) in self._counts or self.is_estimated
         if (classify, tlb) not in self._counts:
-            owners = self.accesses.address_map.owners if classify else None
+            owners = self._owners if classify else None
             if not levels:
                 self._counts[classify, tlb] = []
             elif self.is_estimated:

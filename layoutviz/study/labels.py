@@ -8,6 +8,7 @@ from functools import cache
 
 from layoutviz.engine.shapes.model import Array, ArrayAccess
 from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import Value
 from layoutviz.plugin.stage import Stage
 
@@ -42,12 +43,10 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
         texts = [index.format(name) for index in (indices[::-1] if array.layout.column_major else indices)]
         return "".join(f"[{text}]" for text in texts) if texts and "?" not in "".join(texts) else ""
 
-    inherits = stage.shapes_from is not stage
-    described = {
-        (access.instruction, access.reference.is_store): (array, access)
-        for array in ([] if inherits else reversed(stage.arrays.values()))
-        for access in array.accesses
-    }
+    @cache
+    def described() -> dict[tuple[Instruction, bool], tuple[Array, ArrayAccess]]:
+        arrays = reversed(stage.arrays.values()) if stage.shapes_from is stage else ()
+        return {(own.instruction, own.reference.is_store): (array, own) for array in arrays for own in array.accesses}
 
     @cache
     def earlier_texts() -> dict[tuple[int | None, bool], str]:
@@ -62,7 +61,7 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
         where, text = site.instruction.location, site.instruction.source_text
         if not text:
             listed = sorted(names, key=lambda name: (len(name), name))
-            found = described.get((site.instruction, site.is_store))
+            found = described().get((site.instruction, site.is_store))
             text = "|".join(listed[:2]) + "|…" * (len(listed) > 2) + (indexed(*found) if found else "")
             if "[" not in text and site.instruction.access_id is not None:
                 text = earlier_texts().get((site.instruction.access_id, site.is_store), text)

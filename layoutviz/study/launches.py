@@ -20,7 +20,6 @@ MOST_EXACT_ACCESSES = 1 << 22
 _SAMPLED_ACCESSES = 1 << 20
 _MOST_WORK_ITEMS = 1 << 48
 _PROBED_GROUPS = 4
-_REQUEST_EFFORT = 2  # against an access on a CPU
 
 
 class Launches:
@@ -79,7 +78,7 @@ def sampled(kernel: Kernel, checkpoint: Checkpoint) -> Kernel:
         return kernel
     probe = Trace(replace(kernel, launch=replace(launch, sampled=_PROBED_GROUPS)), checkpoint)
     per_group = max(probe.length // _PROBED_GROUPS, launch.group_size)  # idle work-items take time too
-    most = min(MOST_EXACT_ACCESSES, (kernel.sample or 2 * MOST_EXACT_ACCESSES) // _REQUEST_EFFORT)
+    most = min(MOST_EXACT_ACCESSES, kernel.sample or MOST_EXACT_ACCESSES)
     if per_group * launch.groups <= most:
         return kernel
     return replace(kernel, launch=replace(launch, sampled=max(min(_SAMPLED_ACCESSES, most // 2) // per_group, 2)))

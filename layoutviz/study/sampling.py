@@ -7,6 +7,7 @@ from functools import partial
 
 from layoutviz.plugin.stage import Stage
 
+CUT_SHORT = "all figures are of only the first"
 Task = tuple[str, float, Callable[[], object]]
 
 
@@ -33,5 +34,5 @@ def sampling_assumptions(*stages: Stage) -> list[str]:
     found = [stage.sample.describe(list(unwarmed))]
     if lengths := {each.trace.length: None for each in sampled if each.trace.is_cut_short}:
         count = " and ".join(f"{length:,}" for length in lengths)
-        found.insert(0, f"the loops cannot be jumped over, so all figures are of the first {count} accesses only")
+        found.insert(0, f"{CUT_SHORT} {count} accesses, since the loops are too irregular to jump over")
     return found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from layoutviz.engine.launch import Launch
@@ -117,6 +118,7 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
         snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
         snapshot.parameters = binding.parameters(None)
     snapshot.parameters, snapshot.is_readable = evaluation.parameters, True
+    snapshot.is_provisional = evaluation.is_sampled  # so would an error from here on be
     snapshot.launch = evaluation.before.kernel.launch if evaluation.before.kernel else None
     installed = {plugin.name: plugin for plugin in plugins()}
     listed = {row.name for row in request.rows}
@@ -153,14 +155,16 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
 def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
     """Settings for an array that the input no longer has are left out, not refused."""
     options = plugin.options
+    fixed = replace(row, settings={key: value for key, value in row.settings.items() if "." not in key})
     try:
-        fixed = replace(row, settings={key: value for key, value in row.settings.items() if "." not in key})
-        options = evaluation.run(fixed.text, evaluation.after, apply=False).options
-        names = {option.name for option in options}
-        row = replace(
-            row, settings={key: value for key, value in row.settings.items() if key in names or "." not in key}
-        )
+        if fixed != row:
+            names = {option.name for option in evaluation.run(fixed.text, evaluation.after, apply=False).options}
+            row = replace(
+                row, settings={key: own for key, own in row.settings.items() if key in names or "." not in key}
+            )
         run = evaluation.run(row.text, evaluation.after, apply=row.enabled)
     except LayoutvizError as error:
+        with suppress(LayoutvizError):
+            options = evaluation.run(fixed.text, evaluation.after, apply=False).options
         return PassForm(row, plugin.summary, options, error=str(error))
     return PassForm(row, plugin.summary, run.options, run.values)

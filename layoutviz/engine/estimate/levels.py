@@ -36,36 +36,23 @@ class Estimate:
 
 
 def estimate(sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, tlb: bool) -> list[Estimate]:
-    trace, sites, seen = sample.trace, len(sample.trace.sites), []
+    trace, sites, seen = sample.trace, len(sample.trace.sites), list[list[LevelCounts]]()
     windows = sample.windows
     if tlb:
         windows = [window.shortened(max(sample.size // _TLB_SHARE // len(windows), 1 << 13)) for window in windows]
-    for number, window in enumerate(windows):
-        counts = simulate(
-            (
-                reach(checkpoint, number / len(windows)) or (piece.chunk().as_loads() if tlb else piece)  # type: ignore[func-returns-value]
-                for piece in in_pieces(window.tagged(sites, levels[0], thin=sample.thins))
-            ),
-            levels,
-            trace.address_map.owners,
-        )
-        seen.append(counts)
+    pieces = (in_pieces(window.tagged(sites, levels[0], thin=sample.thins)) for window in windows)
+    made = sum(len(window.warming) + len(window.measured) for window in windows)
+    for own in pieces:
+        reach(checkpoint, len(seen) / len(windows), "simulated")
+        stream = (piece.chunk().as_loads() if tlb else piece for piece in own)
+        seen.append(simulate(stream, levels, trace.address_map.owners))
     found: list[Estimate] = []
+    arriving = trace.length  # at each level: the accesses, and then the misses of the one above
     for depth, level in enumerate(levels):
-        own = [counts[depth] for counts in seen]
-        if found:
-            asked = (
-                found[-1].counts.misses
-                * sum(each.accesses for each in own)
-                / max(sum(c[depth - 1].misses for c in seen), 1)
-            )
-        else:
-            asked = (
-                trace.length
-                * sum(each.accesses for each in own)
-                / sum(len(w.warming) + len(w.measured) for w in windows)
-            )
-        found.append(_Level(level, own, windows, sample).estimate(round(asked)))
+        counts = [each[depth] for each in seen]
+        touches = arriving * sum(each.accesses for each in counts) // max(made, 1)
+        found.append(_Level(level, counts, windows, sample).estimate(touches))
+        arriving, made = found[-1].counts.misses, sum(each.misses for each in counts)
     return found
 
 

@@ -41,7 +41,7 @@ class Jumper(Interpreter):
                 facts
                 and facts.fully_predicted
                 and facts.tests
-                and {*facts.stepping, *facts.fed, *_trading(facts)} == set(header.phis)
+                and {*facts.stepping, *facts.fed, *trading_phis(facts)} == set(header.phis)
                 and self._is_harmless(list(facts.loop.blocks), set())
             )
         return self.jumpable[header]
@@ -98,7 +98,7 @@ class Jumper(Interpreter):
                 for phi, value in [(phi, int(spread(before[own], 1)[0])) for phi, own in facts.fed.items()]:
                     registers[phi] = value
             move(1)
-        trading = _trading(facts)
+        trading = trading_phis(facts)
         sources = {phi: phi for phi in trading}
         for bit in range(count.bit_length()):  # the trade, raised to the power of `count`
             if count >> bit & 1:
@@ -109,7 +109,24 @@ class Jumper(Interpreter):
         run.jumped += count
 
 
-def _trading(facts: LoopFacts) -> dict[Register, Register]:
+def has_even_iterations(facts: LoopFacts) -> bool:
+    """No branch or mask inside it depends on the iteration, so each makes as many accesses."""
+    loop, varying, known = facts.loop, set(facts.loop.header.phis), 0
+    while len(varying) > known:
+        known = len(varying)
+        for node in loop.blocks:
+            varying.update(out for op in node.ops if not varying.isdisjoint(op.args) for out in op.outs)
+            for edge in node.edges:
+                varying.update(phi for phi, own in zip(edge.target.phis, edge.sources, strict=True) if own in varying)
+    return not any(
+        node.call
+        or (node.selector in varying and sum(edge.target in loop.blocks for edge in node.edges) > 1)
+        or any(op.kind == "access" and op.args[-1] in varying for op in node.ops)
+        for node in loop.blocks
+    )
+
+
+def trading_phis(facts: LoopFacts) -> dict[Register, Register]:
     """The phis that only take each other's values, as buffers do between time steps; each with its source."""
     header = facts.loop.header
     edges = [edge for latch in facts.loop.latches for edge in latch.edges if edge.target is header]

@@ -13,7 +13,7 @@ import numpy as np
 from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.frames import NEVER, Frame, LoopRun
 from layoutviz.engine.tracing.interpreter import Log, Tuning
-from layoutviz.engine.tracing.jumps import DEEPEST_CALL, Jumper
+from layoutviz.engine.tracing.jumps import DEEPEST_CALL, Jumper, has_even_iterations, trading_phis
 from layoutviz.engine.tracing.outline import Outline, Span
 from layoutviz.engine.tracing.plan import Node
 from layoutviz.engine.tracing.survey import Surveyor
@@ -42,8 +42,9 @@ class Sketcher(Jumper):
         self.outline, self._allowance = Outline(), max(sample // 64, _LEAST_ALLOWANCE)
         super().__init__(surveyor.machine, Tuning(budget=min(2 * self._allowance, 1 << 17)), self.outline.jumpable)
         self.jumps, self.is_cut_short = 0, False
-        self._surveyor, self._most_effort = surveyor, max(3 * sample, _LEAST_EFFORT)
-        self._strata = (12, 4) if sample >= _THOROUGH_SAMPLE else (6, 2)  # of an outermost loop, and of others
+        self._surveyor, self._most_effort = surveyor, max(6 * sample, _LEAST_EFFORT)
+        self._is_hasty = sample < _THOROUGH_SAMPLE
+        self._strata = (6, 2) if self._is_hasty else (12, 4)  # of an outermost loop, and of others
         self._courses: dict[LoopRun, _Course] = {}
         self._open: tuple[Span, ...] = ()
         self._made = 0  # accesses, when the open part began
@@ -126,15 +127,20 @@ class Sketcher(Jumper):
         strata = self._strata[len(self._spans_at(header)) > 1]
         left = None if grows else self.bodies_left(frame, header)
         is_heavy = self.jumps > course.jumps
-        if left is None or left <= strata + 1 or not (is_heavy or spent + left * each > self._allowance):
+        facts = self.facts_at(frame, header)
+        last = max(len(trading_phis(facts)), 1)  # so that each buffer has its turn at the far end
+        if left is None or left <= strata + last or not (is_heavy or spent + left * each > self._allowance):
             count = 1 if is_heavy or (grows and number == 1) else max(self._allowance // each, 1)
             course.blocks = [(Span(key, run, number), number, count)]
             return
         self.jumps += 1
-        edges = [number + (left - 1) * stratum // strata for stratum in range(strata + 1)]
-        most = 1 if frame.facts.loop_at[header].children else max(self._allowance // (strata * each), 1)
+        if self._is_hasty and facts.loop.children and has_even_iterations(facts):
+            strata = 1
+        edges = [number + (left - last) * stratum // strata for stratum in range(strata + 1)]
+        most = 1 if facts.loop.children else max(self._allowance // (strata * each), 1)
         for stratum, (first, end) in enumerate(pairwise(edges)):
             count = min(most, end - first)
             start = first + min(int(_NODES[stratum % 2] * (end - first - count + 1)), end - first - count)
             course.blocks.append((Span(key, run, first, end, (end - first) / count), start, count))
-        course.blocks.append((Span(key, run, edges[-1]), edges[-1], NEVER))
+        for first in range(edges[-1], number + left):
+            course.blocks.append((Span(key, run, first), first, 1 if first + 1 < number + left else NEVER))

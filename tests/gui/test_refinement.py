@@ -1,0 +1,36 @@
+from PySide6.QtCore import Qt
+
+from layoutviz.gui.code_views import DiffView
+from layoutviz.study.diff import DiffLine
+from layoutviz.study.settings import Settings
+
+
+def test_an_estimate_comes_first_and_refinement_gives_way_stops_and_resumes(qtbot, window, settling):
+    status, said = window.status, []
+    window.answers.answered.connect(lambda _: said.append(status.exactness.text()))
+    window.open(Settings("example:transpose", args={"N": 200_000}, passes=("padding:pad=0",)))
+    qtbot.waitUntil(status.stop.isVisible, timeout=60_000)
+    with qtbot.waitSignal(window.answers.answered, timeout=60_000):
+        window.pipeline.card("padding").controls["pad"].slider.setValue(8)
+    assert window.view.results.report.after.objects[0].shape == [200_000, 200_008]
+    assert "±" in window.view.headline.text() and "from sampled windows" in window.view.caveat.text()
+    qtbot.waitUntil(status.stop.isVisible, timeout=60_000)
+    with settling():
+        qtbot.mouseClick(status.stop, Qt.MouseButton.LeftButton)
+    assert status.resume.isVisible() and not status.bar.isVisible()
+    qtbot.mouseClick(status.resume, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(status.stop.isVisible, timeout=60_000)
+    with settling():
+        window.parameters.edited.emit("N", "512")
+    assert [text.partition(",")[0] for text in said] == ["estimate", "estimate", "estimate", "exact"]
+    assert window.view.results.report.before.levels[0].misses == 512 * 512 * 9 // 8
+
+
+def test_a_long_diff_is_coloured_where_it_is_scrolled_to(qtbot):
+    view = DiffView()
+    qtbot.addWidget(view)
+    view.show()
+    view.show_diff([DiffLine(f"%{n} = add i64 1, 2", f"%{n} = add i64 1, {2 + n // 4000}") for n in range(5000)])
+    marked = [own.cursor.blockNumber() for own in view.after.extraSelections()]
+    assert marked[0] == 4000 and len(marked) < 100
+    assert [bool(view.after.document().findBlockByNumber(n).layout().formats()) for n in (2000, 4000)] == [False, True]

@@ -1,0 +1,87 @@
+"""What is reused, or found by seeking, equals what is worked out in full."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import layoutviz
+from layoutviz.engine.runs import ADDRESS, STRIDE, Runs
+from layoutviz.engine.seeking import same_accesses, stretches
+from layoutviz.plugin.stage import Stage
+from layoutviz.study import set_occupancy
+from layoutviz.study.session import Session
+from layoutviz.study.settings import Settings
+from layoutviz.study.snapshot import PassRow, Request
+
+SMALL = Settings("example:transpose", args={"N": 64})
+
+
+@pytest.mark.parametrize("name", ["gep-lowering", "lsr"])
+def test_a_pass_that_keeps_the_addresses_is_not_simulated_again(monkeypatch, name):
+    evaluation = Session().evaluate(replace(SMALL, passes=(name,)))
+    after = evaluation.after
+    alone = Stage(after.kernel, after.target, after.checkpoint)
+    expected = alone.counts(), alone.hazards
+    evaluation.figures(evaluation.before)
+    monkeypatch.setattr("layoutviz.plugin.stage.simulate", None)
+    monkeypatch.setattr("layoutviz.plugin.stage.find_hazards", None)
+    assert after is not evaluation.before and (after.counts(), after.hazards) == expected
+
+
+def test_streams_are_compared_by_their_accesses_however_they_are_cut():
+    runs, sites = Runs.join(list(Session().evaluate(SMALL).before.trace.runs())), np.arange(2)
+    cut = [runs[:777], Runs.of(runs[777:3001].chunk()), runs[3001:]]
+    assert same_accesses([runs], cut, sites) and same_accesses(cut, [runs], sites)
+    assert not same_accesses([runs], cut[:2], sites) and not same_accesses(cut[:2], [runs], sites)
+    assert not same_accesses([runs], cut, sites[::-1])
+    for row in range(0, runs.rows, 7):
+        for field in (ADDRESS, STRIDE):
+            changed = Runs(runs.table.copy())
+            changed.table[field, row] += 8
+            assert same_accesses(cut, [changed], sites) == np.array_equal(changed.chunk().address, runs.chunk().address)
+    starts = [0, 700, 750, 2990, 8100]
+    for start, found in zip(starts, stretches(cut, starts, 200), strict=True):
+        assert found.chunk().address.tolist() == runs.chunk().address[start : start + 200].tolist()
+
+
+def test_another_target_does_not_trace_again():
+    session, settings = Session(), replace(SMALL, passes=("padding:pad=3",))
+    first, other = session.evaluate(settings), replace(settings, target="skylake", caches=("2K:2:32",))
+    first.report()
+    second = session.evaluate(other)
+    assert second.before.trace is first.before.trace and second.after.trace is first.after.trace
+    assert second.report() == Session().evaluate(other).report()
+
+
+def test_a_finished_exact_before_stays_while_the_passes_change():
+    session, settings = Session(), replace(SMALL, args={"N": 400})
+    exact = Request(settings, (PassRow("padding", True, {"pad": "1"}),)).run(session).results
+    for pad in range(2, 10):
+        quick = Request(settings, (PassRow("padding", True, {"pad": str(pad)}),), budget=0.005).run(session)
+        assert quick.is_provisional and quick.results.report.after.is_estimated
+        assert quick.results.report.before.levels == exact.report.before.levels
+
+
+@pytest.mark.parametrize(("level", "by_class"), [("L1", False), ("L2", False), ("L2", True)])
+def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level, by_class):
+    settings = Settings("example:matmul", args={"N": 72, "ROWS": 72}, caches=("2K:2:64", "16K:4:64"))
+
+    def binned():
+        return set_occupancy.set_occupancy(Session().evaluate(settings), level, 100, 1234, by_class=by_class).before
+
+    whole = binned()
+    monkeypatch.setattr(set_occupancy, "_LONGEST_WHOLE", 0)
+    monkeypatch.setattr("layoutviz.plugin.stage.LONG_TRACE", 0)
+    part = binned()
+    assert part.is_overview_sampled and not whole.is_overview_sampled
+    assert part.first_window == 1234 and np.array_equal(part.cells, whole.cells)
+    assert [own.cells.tolist() for _, own in part.parts] == [own.cells.tolist() for _, own in whole.parts]
+    assert 0 < part.overview.min() <= part.overview.max() <= whole.fullest + 1
+
+
+def test_a_stretch_deep_in_a_long_trace():
+    study, start = layoutviz.load("example:transpose", args={"N": 20_000}), 2 * (19_999 * 20_000 + 5)
+    a, b = (own.address for own in study.report(budget=0.005).before.objects)
+    assert study.trace(start=start, count=2).address.tolist() == [a + 4 * start, b + 8 * (5 * 20_000 + 19_999)]
+    assert study.merge_groups(start, 2).before.address.tolist() == study.trace(start=start, count=2).address.tolist()
