@@ -10,6 +10,7 @@ from layoutviz.engine.cache.halves import count_in_halves
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts, Owners
 from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.pages import shortened_for_pages
 from layoutviz.engine.runs import Runs, between, in_pieces
 from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.shorten import shortened
@@ -28,14 +29,17 @@ def simulate_long(
         stream = between(trace.runs(), start, stop)
         if 2 * trace.rows < trace.length:
             by_line = not owners or _start_on_lines(trace.objects, levels[0].line)
-            stream = shortened(stream, levels, follows_stores=bool(owners) and not as_loads, by_line=by_line)
+            if as_loads:
+                stream = shortened_for_pages(stream, levels[0], by_line=by_line)
+            else:
+                stream = shortened(stream, levels, follows_stores=bool(owners), by_line=by_line)
         for piece in in_pieces(stream):
             checkpoint()
-            yield piece.chunk().as_loads() if as_loads else piece
+            yield piece
 
     if not owners and trace.length > _WORTH_A_FORK and can_fork() and not _is_mostly_tracing(trace):
         return count_in_halves(stretch, trace.length, levels, partial(in_fork, checkpoint))
-    return simulate(stretch(0, trace.length), levels, owners, threads=True)
+    return simulate(stretch(0, trace.length), levels, owners, threads=True, as_loads=as_loads)
 
 
 def _is_mostly_tracing(trace: Trace) -> bool:

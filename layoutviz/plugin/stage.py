@@ -27,6 +27,7 @@ from layoutviz.engine.long_trace import simulate_long
 from layoutviz.engine.placement import AddressMap
 from layoutviz.engine.relayout import Predictor
 from layoutviz.engine.runs import Runs
+from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.seeking import same_accesses
 from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.recover import recover_arrays
@@ -214,6 +215,12 @@ class Stage:
             elif old and old.has_counts(classify=classify, tlb=tlb) and (sites := self.sites_if_same):
                 known = old.counts(classify=classify, tlb=tlb)
                 self._counts[classify, tlb] = [renumbered_counts(own, sites) for own in known]
+            elif self.is_long and classify and not tlb and can_fork():
+                # Whoever wants the classes wants the TLB and the hazards next, and they take about as long.
+                with in_fork(self.checkpoint, lambda: (self.counts(tlb=True), self.hazards)) as wait:
+                    self._counts[classify, tlb] = simulate_long(self.trace, levels, owners, self.checkpoint)
+                    if beside := wait():
+                        self._counts[True, True], self._hazards = beside
             elif self.is_long:
                 self._counts[classify, tlb] = simulate_long(self.trace, levels, owners, self.checkpoint, as_loads=tlb)
             else:

@@ -77,3 +77,15 @@ def test_two_levels_in_threads(below):
     first = [position for position, _ in plain_lru(lines.tolist(), 64, 8)]
     levels = layoutviz.simulate(lines * 64, ["32K:8:64", f"{below * 16 * 64}:16:64"]).levels
     assert [level.misses for level in levels] == [len(first), len(plain_lru(lines[first].tolist(), below, 16))]
+
+
+@needs_fork
+def test_a_report_is_the_same_with_work_in_a_fork(monkeypatch):
+    def report():
+        return layoutviz.load("example:transpose", args={"N": 720}).report()
+
+    alone, forks = report(), Mock(side_effect=in_fork)
+    monkeypatch.setattr("layoutviz.plugin.stage.can_fork", lambda: True)
+    monkeypatch.setattr("layoutviz.plugin.stage.in_fork", forks)
+    assert report() == alone
+    assert forks.called

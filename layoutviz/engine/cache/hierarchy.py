@@ -9,7 +9,7 @@ import numpy as np
 
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.level import Level, LevelCounts, Owners
-from layoutviz.engine.cache.misses import asked_of_last, count_misses
+from layoutviz.engine.cache.misses import MissCounter, asked_of_last
 from layoutviz.engine.cache.traffic import joined, traffic_of
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.runs import Runs
@@ -34,7 +34,7 @@ def simulate(
 ) -> list[LevelCounts]:
     """Without `owners` it counts only accesses and misses, which is several times faster."""
     if owners is None:
-        return count_misses(stream, geometries, threads=threads)
+        return MissCounter(geometries).count(stream)
     levels = make_levels(geometries, owners)
     traffic = traffic_of(stream, geometries[0].line, as_loads=as_loads)
     for level in levels:

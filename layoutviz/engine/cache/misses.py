@@ -120,10 +120,6 @@ def _nested(levels: Sequence[CacheLevel]) -> bool:
     return all(own.line == levels[0].line and not own.sets % levels[0].sets for own in levels[1:])
 
 
-def count_misses(pieces: Iterable[Piece], levels: Sequence[CacheLevel], *, threads: bool = False) -> list[LevelCounts]:
-    return MissCounter(levels).count(pieces)
-
-
 def asked_of_last(pieces: Iterable[Piece], levels: Sequence[CacheLevel]) -> Iterator[Lines]:
     """What reaches the last of these levels, in order."""
     return MissCounter(levels, keeps_order=True).asked_of_last(pieces)

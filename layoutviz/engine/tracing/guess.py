@@ -16,6 +16,26 @@ UNKNOWN_TRIPS = 1 << 40
 Peek = Callable[[Op, Words], Words]
 
 
+class _Probe(Lanes):
+    """Computes registers of the loop's body on demand, as if no branch stood in the way.
+
+    It is no closure over itself: that cycle would keep its arrays until the garbage collector ran.
+    """
+
+    def __init__(self, known: Lanes, definitions: dict[Register, Op], peek: Peek) -> None:
+        super().__init__(known.width, known.__getitem__)
+        self._definitions, self._peek = definitions, peek
+
+    def __missing__(self, register: Register) -> Value:
+        if (op := self._definitions.get(register)) is None:
+            return super().__missing__(register)
+        if op.kind == "read":
+            self[register] = self._peek(op, spread(self[op.args[0]], self.width))
+        else:
+            self[register] = compute(op, [self[arg] for arg in op.args], None)
+        return self[register]
+
+
 class Guess:
     """About the instances in `instances`, whose phis hold their values for the coming iteration."""
 
@@ -31,18 +51,7 @@ class Guess:
         return spread(value, self.instances.width)
 
     def _probe(self, known: Lanes) -> Lanes:
-        """Computes registers of the loop's body on demand, as if no branch stood in the way."""
-
-        def evaluate(register: Register) -> Value:
-            op = self.facts.definitions.get(register)
-            if op is None:
-                return known[register]
-            if op.kind == "read":
-                return self.peek(op, spread(probe[op.args[0]], known.width))
-            return compute(op, [probe[arg] for arg in op.args], None)
-
-        probe = Lanes(known.width, evaluate)
-        return probe
+        return _Probe(known, self.facts.definitions, self.peek)
 
     def trips(self) -> Ints:
         """How often each instance will reach the header, this time included."""
