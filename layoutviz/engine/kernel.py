@@ -97,7 +97,7 @@ class Kernel:
     default_size: int = DEFAULT_SIZE  # scales synthetic data
     loop_limit: int = DEFAULT_LOOP_LIMIT
     launch: Launch | None = None  # only a GPU kernel has one
-    sample: int | None = None  # a trace more than twice as long is estimated from about so many simulated accesses
+    sample: int | None = None  # a trace much longer than this is estimated from about so many simulated accesses
 
     @cached_property
     def address_bits(self) -> int:

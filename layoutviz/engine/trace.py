@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from layoutviz.engine.assumptions import assumptions_of
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
@@ -28,15 +29,19 @@ from layoutviz.engine.tracing.seeker import Seeker
 from layoutviz.engine.tracing.sketch import Sketcher
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.errors import InputError
-from layoutviz.units import listed
 
 Stretch = TypeVar("Stretch", Chunk, Steps, Runs)
 _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
+_ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _KIND_ORDER = {"global": 0, "argument": 1}
 
 
 def no_checkpoint() -> None:
     """For work that nobody will cancel."""
+
+
+def _longest_exact(sample: int) -> int:
+    return max(2 * sample, _ALWAYS_EXACT)
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class Trace:
         self.is_cut_short = False  # the survey gave up, and all figures are of the part that it ran
         sample = None if kernel.launch else kernel.sample
         survey = self._survey(sample)
-        if sample and self.outline and not self.is_cut_short and survey.counts.sum() <= 2 * sample:
+        if sample and self.outline and not self.is_cut_short and survey.counts.sum() <= _longest_exact(sample):
             self.outline, survey = None, self._survey(None)
         found = survey.objects.all
         real = (number for number, each in enumerate(found) if each.kind != "copies")
@@ -96,7 +101,7 @@ class Trace:
         self.index_ranges = survey.ranges
         self.needed_arguments = frozenset(self.lessons.planner.routine(kernel.function, False).parameters)
         self.invented_sizes = survey.machine.memory.unknowns.sizes
-        self.assumptions = _assumptions(kernel, survey)
+        self.assumptions = assumptions_of(kernel, survey)
         self.notes = [
             f"{name} is read as its initialiser, all zeros; give other contents with --data"
             for name in sorted(survey.machine.memory.zero_initialised)
@@ -146,7 +151,7 @@ class Trace:
     def is_sampled(self) -> bool:
         """Too long for the kernel's `sample`: only `windows` of it should be run."""
         sample = None if self.kernel.launch else self.kernel.sample
-        return bool(self.outline or self.is_cut_short or (sample and self.length > 2 * sample))
+        return bool(self.outline or self.is_cut_short or (sample and self.length > _longest_exact(sample)))
 
     def windows(self, starts: Sequence[int], count: int) -> Iterator[Runs]:
         """From rising access numbers. After a survey that jumped they begin only near there, and may be empty."""
@@ -225,35 +230,3 @@ class Trace:
             except RestartNeeded:
                 continue
             return
-
-
-def not_given(name: str, value: float) -> str:
-    return f"{name} was not given, so it is {value:,}; set it with --arg"
-
-
-def _assumptions(kernel: Kernel, survey: Surveyor) -> list[str]:
-    unknowns = survey.machine.memory.unknowns
-    found = [
-        f"addresses or branches depend on {name}, which holds seeded synthetic data ({filling}); give it with --data"
-        for name, filling in unknowns.data.values()
-    ]
-    found += [not_given(name, value) for name, value in unknowns.sizes.items() if name not in kernel.fields]
-    pointees = [
-        made.name
-        for number, made in enumerate(survey.objects.all)
-        if made.kind == "pointee" and made.slot and number in survey.reach and kernel.setup(made.name).address is None
-    ]
-    if pointees:
-        found.append(f"each pointer loaded from memory is taken to lead to an object of its own: {listed(pointees)}")
-    if survey.machine.externals.orders_atomics:
-        found.append(
-            "addresses or branches depend on the order of atomic updates, which is taken to be the work-items'"
-        )
-    if survey.overruns:
-        found.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")
-    found += [
-        f"{name} has no body here, so its own accesses are left out"
-        + (f", and its result is {result}" if result else "")
-        for name, result in survey.machine.externals.assumed.items()
-    ]
-    return list(dict.fromkeys(found))

@@ -1,4 +1,4 @@
-"""Gets each request answered twice if need be: at once within a budget, and then exactly."""
+"""Gets each request answered at once within a budget, and then better if need be, until it is exact."""
 
 from __future__ import annotations
 
@@ -12,10 +12,19 @@ from layoutviz.gui.status import Status
 from layoutviz.study.snapshot import Request, Snapshot
 from layoutviz.study.worker import Worker
 
-QUICK_BUDGET = 0.01  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
+QUICK_BUDGET = 0.006  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
+_SECOND_BUDGET, _WORTH_A_SECOND = 0.4, 20_000_000  # accesses, from which a closer estimate comes before the exact run
 _POLL_MILLISECONDS = 3
-_REST_SECONDS = 0.08  # a hand that moves a slider gives the next edit sooner than this
+_REST_SECONDS = 0.1  # a hand that moves a slider gives the next edit sooner than this
 _QUIET_SECONDS = 0.2  # shorter work shows no progress
+
+
+def _better(snapshot: Snapshot) -> Request:
+    shown = snapshot.results.report.after if snapshot.results else None
+    is_long = shown and shown.is_estimated and shown.loads + shown.stores > _WORTH_A_SECOND
+    return replace(
+        snapshot.request, budget=_SECOND_BUDGET if is_long and snapshot.request.budget == QUICK_BUDGET else None
+    )
 
 
 class Answers(QObject):
@@ -62,12 +71,12 @@ class Answers(QObject):
     def _poll(self) -> None:
         snapshot, waited = self.worker.poll(), time.monotonic() - self._since
         if self.worker.busy:
-            if snapshot and snapshot.request.budget:
+            if snapshot:
                 self.on_the_way.emit(snapshot)
             if self.is_refining or waited > _QUIET_SECONDS:
                 self._status.show_progress(*self.worker.progress, can_stop=self.is_refining)
         elif snapshot:
-            self._unrefined = replace(snapshot.request, budget=None) if snapshot.is_provisional else None
+            self._unrefined = _better(snapshot) if snapshot.is_provisional else None
             self.is_refining, self._since = False, time.monotonic()
             self._status.show_idle()
             self.answered.emit(snapshot)

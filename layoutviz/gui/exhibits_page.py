@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from layoutviz.gui.controls import plain_label
+from layoutviz.gui.exhibit_table import ExhibitTable
 from layoutviz.gui.graph_figure import GraphFigure
 from layoutviz.gui.page import Page
 from layoutviz.gui.plotting import FAINT_INK
-from layoutviz.gui.tables import ExhibitTable
 from layoutviz.plugin.exhibits import Exhibit, Graph, Table
 from layoutviz.study.pictures import Scene
 

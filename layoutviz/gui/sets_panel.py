@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -54,7 +55,7 @@ class SetsPanel:
     def __init__(self, layout: Any, column: int, name: str) -> None:
         self.name, self.title, self.column_shown = name, Caption(), 0
         self.data: Occupancy | None = None
-        self.unit = "line"
+        self.unit, self._shown = "line", b""
         self.legend: tuple[str, ...] | None = None  # while it is coloured by class
         layout.addItem(self.title, 0, column, colspan=2)
         self.map, self.bars = add_plot(layout, 1, column), add_plot(layout, 1, column + 1)
@@ -94,6 +95,9 @@ class SetsPanel:
 
     def show(self, sets: SetOccupancy, data: Occupancy, misses: int, with_strip: bool) -> None:
         self.legend, only = sets.key.legend if sets.by_class else None, sets.key.only
+        if (shown := pickle.dumps((data, misses, with_strip, self.legend, only))) == self._shown:
+            return  # as the side before the passes mostly is; its axes need not be laid out again
+        self._shown = shown
         old, self.data, level = self.data, data, data.level
         self.unit, room = (
             ("page" if level.name == "TLB" else "line"),
@@ -113,11 +117,12 @@ class SetsPanel:
         self.map.setLimits(
             xMin=start, xMax=end, yMin=0, yMax=level.sets, minXRange=min(data.window, end - start), minYRange=1
         )
-        if old is None or (old.level, old.window, old.first_window, old.accesses) != (
+        if old is None or (old.level, old.window, old.first_window, old.accesses, old.cells.shape) != (
             level,
             data.window,
             data.first_window,
             data.accesses,
+            data.cells.shape,
         ):
             self.map.setRange(xRange=(start, end), yRange=(0, level.sets))
         self.strip.getAxis("left").setTicks([[(0.5, "samples" if data.is_overview_sampled else "all")]])

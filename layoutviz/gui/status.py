@@ -33,6 +33,7 @@ class Status(QWidget):
         self.bar.setTextVisible(False)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
+        row.addStretch(1)
         for part in (self.task, self.bar, self.stop, self.resume, self.exactness):
             row.addWidget(part)
         self.setFixedHeight(

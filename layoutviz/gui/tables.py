@@ -2,55 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES
 from layoutviz.gui.controls import tooltip
-from layoutviz.gui.graph_drawing import STYLES
 from layoutviz.gui.headline import levels_named
 from layoutviz.gui.palette import BETTER, WORSE
-from layoutviz.plugin.exhibits import Table
+from layoutviz.gui.plain_table import Cell, PlainTable
 from layoutviz.study.access_report import AccessReport
 from layoutviz.study.report import Report
 
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _MOST_ROWS = 200
-_MOST_EXHIBIT_ROWS = 1000
-_NARROWEST_TEXT = 270
 _NARROWEST_ACCESS = 80
-Cell = str | int | tuple[int, int] | None  # a pair is a count, and the one that it is compared with
 
 
-class _Table(QTableWidget):
-    def __init__(self, headings: Sequence[str]) -> None:
-        super().__init__(0, len(headings))
-        self.setHorizontalHeaderLabels(list(headings))
-        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setShowGrid(False)
-        self.setAlternatingRowColors(True)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-
-    def fill(self, rows: Sequence[Sequence[Cell]]) -> None:
-        self.setRowCount(len(rows))
-        for row, cells in enumerate(rows):
-            for column, cell in enumerate(cells):
-                value, earlier = cell if isinstance(cell, tuple) else (cell, cell)
-                item = QTableWidgetItem(f"{value:,}" if isinstance(value, int) else value or "")
-                if isinstance(value, int) and isinstance(earlier, int):
-                    item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                    if value != earlier:
-                        item.setForeground(QColor(BETTER if value < earlier else WORSE))
-                self.setItem(row, column, item)
-        self.resizeColumnsToContents()
-
-
-class CountsTable(_Table):
+class CountsTable(PlainTable):
     def __init__(self) -> None:
         super().__init__(["", *_FIGURES[:-1], "written back"])
 
@@ -65,7 +36,7 @@ class CountsTable(_Table):
         self.fill(rows)
 
 
-class AccessesTable(_Table):
+class AccessesTable(PlainTable):
     """Every access that runs, those with the most misses first."""
 
     def __init__(self) -> None:
@@ -101,20 +72,21 @@ class AccessesTable(_Table):
                 rows.append(
                     [own.access or own.kind, own.line, _class_text(own), own.executions, misses, conflict, evicted]
                 )
-        self.clearSpans()
-        self.fill(rows)
-        self._widths = [self.columnWidth(column) for column in range(self.columnCount())]
-        self._fit_columns()
         bold = self.font()
         bold.setBold(True)
-        for row, title in titles.items():
-            item = QTableWidgetItem(title)
-            item.setFont(bold)
-            self.setItem(row, 0, item)
+
+        def dress(row: int) -> None:
+            if row in titles and (item := self.item(row, 0)):
+                item.setText(titles[row])
+                item.setFont(bold)
+            for cell in filter(None, (self.item(row, 0), self.item(row, 2))) if row in tips else ():
+                cell.setToolTip(tooltip(tips[row]))
+
+        self.clearSpans()
+        for row in titles:
             self.setSpan(row, 0, 1, self.columnCount())
-        for row, tip in tips.items():
-            for cell in filter(None, (self.item(row, 0), self.item(row, 2))):
-                cell.setToolTip(tooltip(tip))
+        self._widths = self.fill(rows, dress)
+        self._fit_columns()
 
     def _fit_columns(self) -> None:
         """A long access gives way, so that the figures stay in sight."""
@@ -143,51 +115,6 @@ def _about(access: AccessReport) -> str:
         (access.by_register_width, "* The IR has no cast; the type is narrower than the target's registers."),
     )
     return "\n".join(text for holds, text in facts if holds)
-
-
-class ExhibitTable(_Table):
-    def __init__(self) -> None:
-        super().__init__([])
-        self.widths: list[int] = []  # that the columns would like
-        self.setAlternatingRowColors(False)
-        self.setWordWrap(False)
-        self.horizontalHeader().setMinimumSectionSize(16)
-
-    def show_table(self, table: Table) -> None:
-        """Of a very long table it shows the beginning, and every emphasised row."""
-        rows = [
-            row for n, row in enumerate(table.rows) if n < _MOST_EXHIBIT_ROWS or row.emphasis in ("strong", "warning")
-        ]
-        self.clear()
-        self.setColumnCount(len(table.headings))
-        self.setHorizontalHeaderLabels(list(table.headings))
-        cut = [[f"{len(table.rows) - len(rows):,} rows are left out"]] * (len(rows) < len(table.rows))
-        self.fill([*((*row.cells, *[None] * len(table.headings))[: len(table.headings)] for row in rows), *cut])
-        bold = self.font()
-        bold.setBold(True)
-        for number, row in enumerate(rows):
-            style = STYLES.get(row.emphasis, STYLES["plain"])
-            for item in filter(None, (self.item(number, column) for column in range(self.columnCount()))):
-                item.setBackground(QColor(style.fill))
-                item.setForeground(QColor(style.ink))
-                item.setToolTip(tooltip(item.text()) if len(item.text()) > 16 else "")
-                if row.emphasis == "strong":
-                    item.setFont(bold)
-        columns = range(self.columnCount())
-        self.widths = [max(self.columnWidth(column), self.sizeHintForColumn(column)) for column in columns]
-        self._fit_columns()
-
-    def _fit_columns(self) -> None:
-        """The widest columns give way, so that the narrow ones of figures stay in sight."""
-        limit = max(self.widths, default=0)
-        while limit > _NARROWEST_TEXT and sum(min(width, limit) for width in self.widths) > self.viewport().width():
-            limit -= 4
-        for column, width in enumerate(self.widths):
-            self.setColumnWidth(column, min(width, limit))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit_columns()
 
 
 class _Sentences(QListWidget):

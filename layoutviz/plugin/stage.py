@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
@@ -24,16 +23,16 @@ from layoutviz.engine.gpu.warps import warps_for
 from layoutviz.engine.hazards import Hazards, find_hazards
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.long_trace import simulate_long
-from layoutviz.engine.placement import AddressMap
 from layoutviz.engine.relayout import Predictor
 from layoutviz.engine.runs import Runs
 from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.seeking import same_accesses
 from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.recover import recover_arrays
-from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.engine.trace import Checkpoint, Trace
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
+from layoutviz.plugin.accesses import Accesses
 from layoutviz.plugin.twins import matching_sites, renumbered_counts, renumbered_hazards
 from layoutviz.targets.model import CacheLevel, Target
 
@@ -41,20 +40,6 @@ _KEPT_SUCCESSORS = 3
 LONG_TRACE = 1_000_000  # accesses, from which the short cuts and a second core pay
 _KEPT_TRAFFIC = 1_200_000
 _PREDICTED = 600_002  # a little more than the predictor takes, so that it knows that it has a sample
-
-
-class Accesses(Protocol):
-    """A trace of code, or a recorded one."""
-
-    @property
-    def objects(self) -> Sequence[PlacedObject]: ...
-    @property
-    def address_map(self) -> AddressMap: ...
-    @property
-    def length(self) -> int: ...
-    @property
-    def stores(self) -> int: ...
-    def chunks(self) -> Iterator[Chunk]: ...
 
 
 @dataclass(eq=False)

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+from layoutviz.engine.assumptions import not_given
 from layoutviz.engine.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
-from layoutviz.engine.trace import Checkpoint, not_given
+from layoutviz.engine.trace import Checkpoint
 from layoutviz.errors import EndlessError, InputError, UsageError, unknown
 from layoutviz.ir import types as t
 from layoutviz.ir.debuginfo import DebugInfo

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
-_KEPT_RESULTS = 32
+_KEPT_RESULTS = 40
 
 
 def version(source: Any) -> Hashable:

@@ -22,7 +22,7 @@ def test_an_estimate_comes_first_and_refinement_gives_way_stops_and_resumes(qtbo
     qtbot.waitUntil(status.stop.isVisible, timeout=60_000)
     with settling():
         window.parameters.edited.emit("N", "512")
-    assert [text.partition(",")[0] for text in said] == ["estimate", "estimate", "estimate", "exact"]
+    assert [text.partition(",")[0] for text in said] == ["estimate"] * (len(said) - 1) + ["exact"]
     assert window.view.results.report.before.levels[0].misses == 512 * 512 * 9 // 8
 
 

@@ -81,11 +81,11 @@ def test_a_level_that_cannot_be_warmed_is_named_and_bounded(spec):
 
 
 def test_windows_after_jumps_are_real_stretches_of_the_trace(write):
-    settings = {"file": str(write("f.ll", TRADING)), "args": {"steps": 2_001}}
+    settings = {"file": str(write("f.ll", TRADING)), "args": {"steps": 4_001}}
     exact, sketch = (Session().evaluate(Settings(**settings, budget=own)).before.trace for own in (None, 0.005))
     assert sketch.outline and (sketch.objects, sketch.length) == (exact.objects, exact.length)
     addresses = Chunk.join(list(exact.chunks())).address
-    for start in range(0, exact.length - 1000, 19_999):
+    for start in range(0, exact.length - 1000, 39_999):
         window = next(sketch.windows([start], 300)).chunk().address
         places = np.flatnonzero(addresses == window[0])
         assert min(abs(at - start) for at in places if np.array_equal(addresses[at : at + 300], window)) <= 200

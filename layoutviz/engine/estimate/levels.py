@@ -13,9 +13,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import sqrt
 
+from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
+from layoutviz.engine.chunk import CHUNK_ACCESSES
 from layoutviz.engine.estimate.sample import Sample, Window, scaled
 from layoutviz.engine.progress import Checkpoint, reach
 from layoutviz.engine.runs import in_pieces
@@ -40,12 +42,17 @@ def estimate(sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoin
     windows = sample.windows
     if tlb:
         windows = [window.shortened(max(sample.size // _TLB_SHARE // len(windows), 1 << 13)) for window in windows]
-    pieces = (in_pieces(window.tagged(sites, levels[0], thin=sample.thins)) for window in windows)
+    pieces = (in_pieces(window.tagged(sites, levels[0], thin=sample.thins), CHUNK_ACCESSES) for window in windows)
     made = sum(len(window.warming) + len(window.measured) for window in windows)
+
+    def owners(addresses: Ints) -> Ints:
+        checkpoint()  # each level asks for each piece
+        return trace.address_map.owners(addresses)
+
     for own in pieces:
         reach(checkpoint, len(seen) / len(windows), "simulated")
         stream = (piece.chunk().as_loads() if tlb else piece for piece in own)
-        seen.append(simulate(stream, levels, trace.address_map.owners))
+        seen.append(simulate(stream, levels, owners))
     found: list[Estimate] = []
     arriving = trace.length  # at each level: the accesses, and then the misses of the one above
     for depth, level in enumerate(levels):
