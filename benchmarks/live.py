@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from statistics import median
@@ -110,9 +111,14 @@ def start_up():
 
 
 def warm_start():
-    start = time.time()
-    said = subprocess.run([sys.executable, __file__, "--start"], check=True, capture_output=True, text=True).stdout
-    return float(said.split()[0]) - start
+    """The best of three, after one that caches the bytecode."""
+    times, command = [], [sys.executable, __file__, "--start"]
+    with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        for _ in range(4):
+            start = time.time()
+            times.append(float(subprocess.check_output(command, env=env).split()[0]) - start)
+    return min(times[1:])
 
 
 def main(*names):
@@ -125,7 +131,7 @@ def main(*names):
     session.window.close()
     if not names:
         print()
-        figures = seconds(lambda: run_layoutviz("--help")), min(warm_start() for _ in range(3))
+        figures = seconds(lambda: run_layoutviz("--help")), warm_start()
         print_table(["`--help`", "start to painted picture"], [[f"{each:.2f} s" for each in figures]])
 
 

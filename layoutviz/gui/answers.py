@@ -9,11 +9,10 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from layoutviz.gui.status import Status
-from layoutviz.study.snapshot import Request, Snapshot
+from layoutviz.study.snapshot import QUICK_BUDGET, Request, Snapshot
 from layoutviz.study.worker import Worker
 
-QUICK_BUDGET = 0.006  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
-_SECOND_BUDGET, _WORTH_A_SECOND = 0.4, 20_000_000  # accesses, from which a closer estimate comes before the exact run
+_SECOND_BUDGET, _WORTH_A_SECOND = 0.5, 20_000_000  # accesses, from which a closer estimate comes before the exact run
 _POLL_MILLISECONDS = 3
 _REST_SECONDS = 0.1  # a hand that moves a slider gives the next edit sooner than this
 _QUIET_SECONDS = 0.2  # shorter work shows no progress

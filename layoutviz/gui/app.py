@@ -6,7 +6,7 @@ import signal
 
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import Snapshot
+from layoutviz.study.snapshot import QUICK_BUDGET, Request, Snapshot
 from layoutviz.study.worker import Worker
 
 
@@ -14,6 +14,8 @@ def run(settings: Settings) -> int:
     for text in settings.passes:
         parse_pass_text(text)
     worker: Worker[Snapshot] = Worker()  # it loads its libraries while this process loads Qt
+    if settings.file:  # and reads the file; the window's own request then finds most of its work done
+        worker.submit(Request(settings, budget=QUICK_BUDGET))
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -39,6 +39,7 @@ from layoutviz.study.snapshot import PassRow, Request, Snapshot
 from layoutviz.study.sweep import Point, Value
 from layoutviz.study.worker import Worker
 
+_PAINT_MILLISECONDS = 60
 _FROM_THE_START: dict[str, Any] = {
     "first_window": 0,
     "merge_start": None,
@@ -200,6 +201,9 @@ class MainWindow(QMainWindow):
 
     def _show(self, snapshot: Snapshot) -> None:
         opening, self._opening = self._opening, False
+        if opening:  # filling and painting everything in one go would be a stall
+            self.view.setUpdatesEnabled(False)
+            QTimer.singleShot(_PAINT_MILLISECONDS, self, partial(self.view.setUpdatesEnabled, True))
         self.dock.setEnabled(True)
         self._complain(snapshot.error)
         if opening and not snapshot.is_readable:  # what was open stays open

@@ -15,7 +15,7 @@ from layoutviz.errors import UsageError
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 Number = int | float
-_ACCESSES_PER_SECOND, _LEAST_SAMPLE = 10_000_000, 50_000
+_ACCESSES_PER_SECOND, _LEAST_SAMPLE = 6_000_000, 50_000
 
 
 @dataclass(frozen=True)

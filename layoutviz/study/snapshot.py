@@ -22,6 +22,8 @@ from layoutviz.study.source import SourceView, source_view
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import Target
 
+QUICK_BUDGET = 0.01  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
+
 
 @dataclass(frozen=True)
 class PassRow:

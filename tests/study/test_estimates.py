@@ -53,7 +53,7 @@ def test_the_exact_misses_lie_within_the_stated_error(spec, name):
     for own, true in zip(report.before.levels, exact.before.levels, strict=True):
         assert abs(own.misses - true.misses) <= own.misses_error
         assert own.misses == own.compulsory + own.capacity + own.conflict == sum(b.misses for b in own.by_access)
-    assert report.before.levels[0].misses == pytest.approx(exact.before.levels[0].misses, rel=0.25)
+    assert report.before.levels[0].misses == pytest.approx(exact.before.levels[0].misses, rel=0.1)
     assert study.report(budget=0.03) == report
 
 

@@ -12,18 +12,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import sqrt
+from typing import TypeVar
+
+import numpy as np
 
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.chunk import CHUNK_ACCESSES
-from layoutviz.engine.estimate.sample import Sample, Window, scaled
+from layoutviz.engine.estimate.sample import Sample, Window
 from layoutviz.engine.progress import Checkpoint, reach
 from layoutviz.engine.runs import in_pieces
+from layoutviz.engine.seeking import site_counts
 from layoutviz.engine.trace import PlacedObject
 from layoutviz.targets.model import CacheLevel
 
+Key = TypeVar("Key", tuple[int, int], tuple[int, int, int])  # beginning with a site
 _STUDENT = (12.7, 4.3, 3.2, 2.8, 2.6, 2.5, 2.4, 2.3)  # for 95%, by the degrees of freedom
 _LEAST_ERROR = 0.01  # windows that agree still miss the trace's ends
 _WARM_ENOUGH = 0.05  # the share of the misses that may stay in doubt
@@ -88,11 +93,17 @@ class _Level:
                     self.firsts[site % sites, owner] += count
                     lines[owner] += count
             self.most_seen |= lines
-        self.scale = self.length / sum(len(window.measured) for window in windows)
+        # The survey knows how often each site runs, so a phase counts right even if the windows favour another.
+        runs = sum(site_counts(window.measured, sites) for window in windows)
+        self.scales: list[float] = (trace.site_counts / np.maximum(runs, 1)).tolist()
+        self.unseen = int(trace.site_counts[np.equal(runs, 0)].sum())
         self.whole_scale = self.length / sum(len(window.warming) + len(window.measured) for window in windows)
         self.touched = Counter[int]()  # at most so many lines of each object, if no window met another's
         for (_, owner), count in self.firsts.items():
             self.touched[owner] += round(count * self.whole_scale)
+
+    def _scaled(self, counts: Counter[Key]) -> Counter[Key]:
+        return Counter({key: round(count * self.scales[key[0]]) for key, count in counts.items()})
 
     def _compulsory(self, owner: int) -> int:
         return min(self.sizes[owner] or self.touched[owner], self.touched[owner])
@@ -114,21 +125,24 @@ class _Level:
             missed[site, owner] += count
         holds_all = sum(-(-lines // level.sets) for lines in self.sizes.values()) <= level.ways
         stays = {owner: holds_all or self._comes_back_in_time(owner) for owner in self.touched}
-        causes = scaled(Counter({key: n for key, n in self.causes.items() if key[2] != COMPULSORY}), self.scale)
+        causes = self._scaled(Counter({key: n for key, n in self.causes.items() if key[2] != COMPULSORY}))
         for (site, owner), count in self.firsts.items():
             compulsory = round(self._compulsory(owner) * count * self.whole_scale / max(self.touched[owner], 1))
             doubtful = (missed[site, owner] - evicting[site, owner]) * stays[owner]
-            fetched = round((self.causes[site, owner, COMPULSORY] - doubtful) * self.scale)
+            fetched = round((self.causes[site, owner, COMPULSORY] - doubtful) * self.scales[site])
             causes[site, owner, COMPULSORY], causes[site, owner, CAPACITY] = (
                 compulsory,
-                causes[site, owner, CAPACITY] + max(fetched - compulsory, 0),
+                max(causes[site, owner, CAPACITY] + fetched - compulsory, 0),
             )
         by_class = [sum(count for key, count in causes.items() if key[2] == class_) for class_ in range(3)]
-        misses, certain = sum(by_class), evicting.total() * self.scale
-        possible = self.sizes.total() if holds_all else max(missed.total() * self.scale, misses)
+        misses, certain = sum(by_class), self._scaled(evicting).total()
+        all_missed = self._scaled(missed).total()
+        possible = self.sizes.total() if holds_all else max(all_missed, misses) + self.unseen
         doubt = max(possible - misses, misses - max(certain, self.most_seen.total()), 0)
-        spread = self._spread() * min(misses / max(missed.total() * self.scale, 1), 1) * (not holds_all)
-        evictions = scaled(self.evictions, self.scale)
+        # Scaling all sites alike would do too; the two differ as far as the windows are not typical.
+        untypical = abs(all_missed - sum(self.rates) / len(self.rates) * self.length)
+        spread = (self._spread() + untypical) * min(misses / max(all_missed, 1), 1) * (not holds_all)
+        evictions = +self._scaled(self.evictions)
         evicted = sum(counts.evictions.total() for counts in self.seen)
         dirty = sum(counts.writebacks or 0 for counts in self.seen) / evicted if evicted else 0
         times = sorted(counts.median_reuse_time for counts in self.seen if counts.median_reuse_time)

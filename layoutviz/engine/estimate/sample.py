@@ -67,7 +67,7 @@ class Sample:
         ] or [Window(Runs.join([]), next(trace.windows([0], half)))]
 
     def hazards(self, line: int, *, aliasing: bool) -> Hazards:
-        length = max(self.size // _HAZARD_SHARE // len(self.windows), 2 * _PROBE)
+        length = max(self.size // _HAZARD_SHARE // len(self.windows), _PROBE)
         parts = [window.measured[:length] for window in self.windows]
         found, scale = find_hazards(parts, line, aliasing=aliasing), self.trace.length / max(sum(map(len, parts)), 1)
         names = ("aliased", "straddles", "executions", "bytes")

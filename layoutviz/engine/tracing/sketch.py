@@ -134,8 +134,8 @@ class Sketcher(Jumper):
             course.blocks = [(Span(key, run, number), number, count)]
             return
         self.jumps += 1
-        if self._is_hasty and facts.loop.children and has_even_iterations(facts):
-            strata = 1
+        if facts.loop.children and has_even_iterations(facts):
+            strata = 1 if self._is_hasty else 2
         edges = [number + (left - last) * stratum // strata for stratum in range(strata + 1)]
         most = 1 if facts.loop.children else max(self._allowance // (strata * each), 1)
         for stratum, (first, end) in enumerate(pairwise(edges)):
