@@ -3,7 +3,19 @@
 import importlib
 import sys
 
-BENCHMARKS = ("opening", "engine", "advise", "padding", "merging", "lsr", "matmul", "launch")
+BENCHMARKS = (
+    "opening",
+    "engine",
+    "advise",
+    "padding",
+    "merging",
+    "lsr",
+    "matmul",
+    "launch",
+    "speed",
+    "estimates",
+    "live",
+)
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BENCHMARKS:

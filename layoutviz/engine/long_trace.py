@@ -11,6 +11,7 @@ from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts, Owners
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.pages import shortened_for_pages
+from layoutviz.engine.progress import metered
 from layoutviz.engine.runs import Runs, between, in_pieces
 from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.shorten import shortened
@@ -33,9 +34,7 @@ def simulate_long(
                 stream = shortened_for_pages(stream, levels[0], by_line=by_line)
             else:
                 stream = shortened(stream, levels, follows_stores=bool(owners), by_line=by_line)
-        for piece in in_pieces(stream):
-            checkpoint()
-            yield piece
+        yield from metered(in_pieces(stream), checkpoint, stop - start)
 
     if not owners and trace.length > _WORTH_A_FORK and can_fork() and not _is_mostly_tracing(trace):
         return count_in_halves(stretch, trace.length, levels, partial(in_fork, checkpoint))
