@@ -10,6 +10,8 @@ import numpy as np
 from layoutviz.engine.arrays import Bools, Ints, ramps, run_heads, stable_order, starts_of, tallied
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WEIGHT, WIDTH, Runs, in_pieces, rows_of
+from layoutviz.engine.series import Folded, Series, unrolled
+from layoutviz.engine.shorten.periods import merged, period_of, regions_of
 from layoutviz.engine.shorten.repeats import without_repeats
 
 ALIAS_PERIOD = 4096
@@ -22,6 +24,21 @@ _MOST_MEETINGS = 1 << 19
 _SITE_BITS = 32
 
 Aliased = Counter[tuple[int, int]]  # by the load's site and the store's
+
+
+def without_later_periods(stream: Iterable[Folded], line: int) -> Iterator[Runs]:
+    """Of a series, the second period stands for all that fall alike on lines and in the low address bits."""
+    for piece in stream:
+        regions = merged(regions_of(piece), 1) if isinstance(piece, Series) else None
+        if isinstance(piece, Series) and regions:
+            period = period_of([own.shift for own in regions], line, ALIAS_PERIOD)
+            window = -(-ALIAS_WINDOW // len(piece.body))
+            periods, rest = divmod(piece.copies, period := period * -(-window // period))
+            if periods > 3:
+                parts = (0, period, 1), (period, period, periods - 1), (periods * period - window, window, 0)
+                yield from unrolled(piece.part(*part) for part in (*parts, (periods * period, rest, 1)))
+                continue
+        yield from unrolled([piece])
 
 
 def in_weighted_blocks(stream: Iterable[Runs]) -> Iterator[Runs]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from layoutviz.engine.aliasing import aliased_loads, in_weighted_blocks
+from layoutviz.engine.aliasing import aliased_loads, in_weighted_blocks, without_later_periods
 from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.runs import Runs
+from layoutviz.engine.series import Folded
 from layoutviz.targets.model import Target
 
 
@@ -23,8 +23,9 @@ class Cost:
         return self.misses + self.other
 
 
-def aliasing_waits(target: Target, stream: Iterable[Runs]) -> int:
-    return target.aliasing_penalty and target.aliasing_penalty * aliased_loads(in_weighted_blocks(stream)).total()
+def aliasing_waits(target: Target, stream: Iterable[Folded]) -> int:
+    blocks = in_weighted_blocks(without_later_periods(stream, 1))
+    return target.aliasing_penalty and target.aliasing_penalty * aliased_loads(blocks).total()
 
 
 def cost_of(target: Target, levels: Sequence[LevelCounts], waits: int) -> Cost:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from layoutviz.engine.runs import Runs
+from layoutviz.engine.series import Folded
 from layoutviz.engine.trace import Trace
 
 
@@ -20,5 +20,5 @@ class Excerpt(Trace):
     def length(self) -> int:
         return len(self._accesses)
 
-    def runs(self) -> Iterator[Runs]:
+    def folded(self) -> Iterator[Folded]:
         return iter([self._accesses])

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.aliasing import WIDEST_PLAIN_ACCESS, aliased_loads, in_weighted_blocks
+from layoutviz.engine.aliasing import WIDEST_PLAIN_ACCESS, aliased_loads, in_weighted_blocks, without_later_periods
 from layoutviz.engine.arrays import Ints, ramps, run_heads, stable_order, tallied
 from layoutviz.engine.cache.touches import line_of
 from layoutviz.engine.runs import ADDRESS, SITE, SIZE, STRIDE, TRIPS, WEIGHT, Runs
+from layoutviz.engine.series import Folded, Series
 
 _STENCIL_REACH = 8
 _STRIDE_SAMPLE = 20_000
@@ -34,7 +35,7 @@ class Hazards:
     walks: dict[int, Walk]  # from each site's first executions
 
 
-def find_hazards(stream: Iterable[Runs], line_bytes: int, *, aliasing: bool) -> Hazards:
+def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool) -> Hazards:
     found, samples = Hazards(Counter(), Counter(), Counter(), Counter(), {}), _Samples()
 
     def counted(blocks: Iterable[Runs]) -> Iterator[Runs]:
@@ -47,7 +48,7 @@ def find_hazards(stream: Iterable[Runs], line_bytes: int, *, aliasing: bool) -> 
             if aliasing:
                 yield block
 
-    sampled = map(samples.take_from, stream)
+    sampled = without_later_periods(map(samples.take_from, stream), line_bytes)
     found.aliased.update(aliased_loads(counted(in_weighted_blocks(sampled) if aliasing else sampled)))
     found.walks.update({site: walk for site, parts in samples.parts.items() if (walk := _walk(np.concatenate(parts)))})
     return found
@@ -80,7 +81,14 @@ class _Samples:
         self.parts: dict[int, list[Ints]] = {}
         self._wanted = np.zeros(0, np.int64)
 
-    def take_from(self, runs: Runs) -> Runs:
+    def take_from(self, piece: Folded) -> Folded:
+        for runs in piece.unrolled() if isinstance(piece, Series) else [piece]:
+            if not self._take(runs):
+                break
+        return piece
+
+    def _take(self, runs: Runs) -> bool:
+        """Whether it had anything that was still wanted."""
         sites = runs.table[SITE]
         if (more := int(sites.max(initial=0)) + 1 - len(self._wanted)) > 0:
             self._wanted = np.append(self._wanted, np.full(more, _STRIDE_SAMPLE))
@@ -91,7 +99,7 @@ class _Samples:
             wanted = int(self._wanted[site])
             self.parts.setdefault(site, []).append(addresses := _first_addresses(runs, own[:wanted], wanted))
             self._wanted[site] -= len(addresses)
-        return runs
+        return len(rows) > 0
 
 
 def _first_addresses(runs: Runs, rows: Ints, most: int) -> Ints:

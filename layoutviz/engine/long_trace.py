@@ -2,48 +2,134 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import cast
 
+from layoutviz.engine.arrays import Ints
+from layoutviz.engine.cache.classify import COMPULSORY
+from layoutviz.engine.cache.footprint import lines_fit, lines_seen, spans_fit
 from layoutviz.engine.cache.halves import count_in_halves
-from layoutviz.engine.cache.hierarchy import simulate
+from layoutviz.engine.cache.hierarchy import feed, make_levels
 from layoutviz.engine.cache.level import LevelCounts, Owners
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.cache.misses import MissCounter
 from layoutviz.engine.pages import shortened_for_pages
-from layoutviz.engine.progress import metered
-from layoutviz.engine.runs import Runs, between, in_pieces
+from layoutviz.engine.progress import Odometer
+from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.engine.second_core import can_fork, in_fork
-from layoutviz.engine.shorten import shortened
-from layoutviz.engine.shorten.repeats import opens_with_a_repeat
+from layoutviz.engine.series import Folded, folded_between, unrolled
+from layoutviz.engine.shorten import copies_to_keep, shortened
+from layoutviz.engine.shorten.repeats import opens_with_a_repeat, without_idle_copies
+from layoutviz.engine.shorten.skipping import Plan, Skipper, planned, run_plan
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
 
 _WORTH_A_FORK = 8_000_000  # accesses
-_CHEAP_ROWS = 2_000_000
+_CHEAP_ROWS, _FEW_ROWS = 2_000_000, 600_000
 
 
 def simulate_long(
     trace: Trace, levels: Sequence[CacheLevel], owners: Owners | None, checkpoint: Checkpoint, *, as_loads: bool = False
 ) -> list[LevelCounts]:
-    def stretch(start: int, stop: int) -> Iterator[Chunk | Runs]:
-        stream = between(trace.runs(), start, stop)
-        if 2 * trace.rows < trace.length:
-            by_line = not owners or _start_on_lines(trace.objects, levels[0].line)
-            if as_loads:
-                stream = shortened_for_pages(stream, levels[0], by_line=by_line)
+    """The last levels are not simulated if all objects fit in them."""
+    depth, spans = len(levels), _spans(trace.objects)
+    while depth > 1 and levels[depth - 1].line == levels[depth - 2].line and spans_fit(spans, levels[depth - 1]):
+        depth -= 1
+    run, roomy = partial(_Run, trace, owners=owners, checkpoint=checkpoint, as_loads=as_loads), levels[depth:]
+    if roomy:
+        counts, lines = run(levels[:depth]).counts(with_footprint=True)
+        # Code that reads its own addresses may reach further where it is placed than it did in the survey.
+        if lines is not None and all(lines_fit(lines, level) for level in roomy):
+            for level in roomy:
+                counts.append(_first_touches(level.name, counts[-1], len(lines)))
+            return counts
+    return run(levels).counts(with_footprint=False)[0]
+
+
+def _first_touches(name: str, above: LevelCounts, lines: int) -> LevelCounts:
+    """The counts of a level that never evicts."""
+    if above.compulsory is None:
+        return LevelCounts(name, above.misses, lines)
+    by_cause = Counter({cause: count for cause, count in above.by_cause.items() if cause[2] == COMPULSORY})
+    return LevelCounts(name, above.misses, lines, lines, 0, 0, 0, None, by_cause)
+
+
+class _Run:
+    def __init__(
+        self, trace: Trace, levels: Sequence[CacheLevel], owners: Owners | None, checkpoint: Checkpoint, as_loads: bool
+    ) -> None:
+        self.trace, self.levels, self.checkpoint, self.as_loads = trace, levels, checkpoint, as_loads
+        self.owners, self.classifies = owners, owners is not None
+        self.by_line = not self.classifies or _start_on_lines(trace.objects, levels[0].line)
+
+    def counts(self, *, with_footprint: bool) -> tuple[list[LevelCounts], Ints | None]:
+        """The footprint is every line that the last level saw."""
+        if self.owners:
+            levels = make_levels(self.levels, self.owners)
+            self._in_order(levels, partial(feed, levels, threads=True, as_loads=self.as_loads))
+            return [level.counts() for level in levels], lines_seen(levels[-1].table) if with_footprint else None
+        counter = MissCounter(self.levels, with_footprint=with_footprint)
+        if self.trace.length > _WORTH_A_FORK and can_fork() and self._gains_from_halves():
+            count_in_halves(counter, self._stretch, self.trace.length, partial(in_fork, self.checkpoint))
+        else:
+            self._in_order([*counter.levels, *filter(None, [counter.footprint])], counter.count)
+        lines = lines_seen(counter.footprint.table) if counter.footprint else None
+        return [level.counts for level in counter.levels], lines
+
+    def _stretch(self, start: int, stop: int) -> Iterator[Runs]:
+        stream = self._without_idle_copies(folded_between(self.trace.folded(), start, stop))
+        return Odometer(self.checkpoint, stop - start).along(self._shortened(stream))
+
+    def _in_order(self, levels: Sequence[Skipper], simulate: Callable[[Iterable[Runs]], object]) -> None:
+        odometer = Odometer(self.checkpoint, self.trace.length)
+
+        def run(stream: Iterable[Folded]) -> None:
+            simulate(odometer.along(self._shortened(stream)))
+
+        for is_plan, group in groupby(self._planned(), lambda piece: isinstance(piece, Plan)):
+            if is_plan:
+                for plan in cast(Iterator[Plan], group):
+                    skipped = run_plan(plan, levels, run)
+                    odometer.passed += skipped
             else:
-                stream = shortened(stream, levels, follows_stores=bool(owners), by_line=by_line)
-        yield from metered(in_pieces(stream), checkpoint, stop - start)
+                run(cast(Iterator[Folded], group))
 
-    if not owners and trace.length > _WORTH_A_FORK and can_fork() and not _is_mostly_tracing(trace):
-        return count_in_halves(stretch, trace.length, levels, partial(in_fork, checkpoint))
-    return simulate(stretch(0, trace.length), levels, owners, threads=True, as_loads=as_loads)
+    def _planned(self) -> Iterator[Folded | Plan]:
+        objects = self.trace.address_map if self.classifies else None
+        return planned(self._without_idle_copies(self.trace.folded()), self.levels, objects)
+
+    def _without_idle_copies(self, stream: Iterable[Folded]) -> Iterable[Folded]:
+        if any(level.policy != "lru" for level in self.levels):
+            return stream
+        return without_idle_copies(stream, copies_to_keep(self.levels, follows_stores=self.classifies))
+
+    def _shortened(self, folded: Iterable[Folded]) -> Iterator[Runs]:
+        stream = unrolled(folded)
+        if 2 * self.trace.rows >= self.trace.length:
+            return in_pieces(stream)
+        if self.as_loads:
+            return in_pieces(shortened_for_pages(stream, self.levels[0], by_line=self.by_line))
+        return in_pieces(shortened(stream, self.levels, follows_stores=self.classifies, by_line=self.by_line))
+
+    def _gains_from_halves(self) -> bool:
+        """Not where most is skipped; nor where most is tracing, since whoever takes the second half traces both."""
+        trace = self.trace
+        if trace.folded_rows <= _FEW_ROWS:
+            lengths = Counter[bool]()
+            for piece in self._planned():
+                lengths[isinstance(piece, Plan)] += len(piece.series if isinstance(piece, Plan) else piece)
+            return lengths[False] > max(lengths[True] // 2, _WORTH_A_FORK)
+        return trace.folded_rows <= _CHEAP_ROWS or not (
+            2 * trace.rows > trace.length or opens_with_a_repeat(trace.runs())
+        )
 
 
-def _is_mostly_tracing(trace: Trace) -> bool:
-    """Then halves gain nothing, since whoever takes the second must trace the first too."""
-    return trace.rows > _CHEAP_ROWS and (2 * trace.rows > trace.length or opens_with_a_repeat(trace.runs()))
+def _spans(objects: Sequence[PlacedObject]) -> list[tuple[int, int]]:
+    return sorted(
+        (own.address + own.extent.low, own.address + own.extent.high) for own in objects if own.bytes and own.touched
+    )
 
 
 def _start_on_lines(objects: Sequence[PlacedObject], line: int) -> bool:

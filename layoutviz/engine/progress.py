@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from layoutviz.engine.runs import TRIPS, WEIGHT, Runs
+from layoutviz.engine.runs import Runs
 
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
 
@@ -43,13 +43,17 @@ def reach(checkpoint: Checkpoint, share: float, step: str = "traced") -> None:
     checkpoint()
 
 
-def metered(pieces: Iterable[Runs], checkpoint: Checkpoint, length: int) -> Iterator[Runs]:
-    """The pieces of a trace of `length` accesses, which short cuts may have weighted and thinned."""
-    passed = 0
-    for piece in pieces:
-        reach(checkpoint, passed / max(length, 1), "simulated")
-        yield piece
-        passed += int(piece.table[TRIPS] @ piece.table[WEIGHT]) + piece.dropped
+class Odometer:
+    """For a trace of `length` accesses, which short cuts may have weighted, thinned and skipped."""
+
+    def __init__(self, checkpoint: Checkpoint, length: int) -> None:
+        self._checkpoint, self._length, self.passed = checkpoint, max(length, 1), 0
+
+    def along(self, pieces: Iterable[Runs]) -> Iterator[Runs]:
+        for piece in pieces:
+            reach(self._checkpoint, self.passed / self._length, "simulated")
+            yield piece
+            self.passed += piece.weighted_length
 
 
 def in_turn(checkpoint: Checkpoint, tasks: Sequence[tuple[str, float, Callable[[], object]]]) -> None:

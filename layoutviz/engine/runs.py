@@ -68,6 +68,11 @@ class Runs:
         """Its accesses, each counted once."""
         return int(self._ends[-1]) if self.rows else 0
 
+    @property
+    def weighted_length(self) -> int:
+        """The accesses that it stands for."""
+        return int(self.table[TRIPS] @ self.table[WEIGHT]) + self.dropped
+
     def __getitem__(self, which: slice) -> Runs:
         """A range of its accesses."""
         start, stop, _ = which.indices(len(self))
@@ -181,16 +186,6 @@ def _moves(strides: tuple[int, ...], trips: int, dtype: np.dtype[np.integer]) ->
 
 def rows_of(heads: Ints, widths: Ints) -> Ints:
     return np.repeat(heads - starts_of(widths), widths) + np.arange(int(widths.sum()))
-
-
-def between(stream: Iterable[Runs], start: int, stop: int) -> Iterator[Runs]:
-    """The accesses from number `start` up to `stop`."""
-    for runs in stream:
-        if start < len(runs):
-            yield runs[max(start, 0) : stop]
-        start, stop = start - len(runs), stop - len(runs)
-        if stop <= 0:
-            return
 
 
 def in_pieces(stream: Iterable[Runs], most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:

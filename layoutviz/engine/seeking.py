@@ -8,11 +8,12 @@ import numpy as np
 
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.runs import ADDRESS, SITE, SIZE, STRIDE, TRIPS, WIDTH, Runs
+from layoutviz.engine.series import Folded, between
 
 _MOST_COMPARED = 1 << 18
 
 
-def stretches(stream: Iterable[Runs], starts: Sequence[int], count: int) -> Iterator[Runs]:
+def stretches(stream: Iterable[Folded], starts: Sequence[int], count: int) -> Iterator[Runs]:
     """One for each start, in one pass. The starts must rise; the stretches may overlap."""
     held: list[list[Runs]] = [[] for _ in starts]
     passed = done = 0
@@ -20,7 +21,7 @@ def stretches(stream: Iterable[Runs], starts: Sequence[int], count: int) -> Iter
         for number in range(done, len(starts)):
             if starts[number] >= passed + len(runs):
                 break
-            held[number].append(runs[max(starts[number] - passed, 0) : starts[number] + count - passed])
+            held[number] += between([runs], starts[number] - passed, starts[number] + count - passed)
         passed += len(runs)
         while done < len(starts) and starts[done] + count <= passed:
             yield Runs.join(held[done])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -15,10 +15,11 @@ from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
 from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.progress import reach
-from layoutviz.engine.runs import Runs, between, in_pieces
+from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.engine.seeking import stretches
-from layoutviz.engine.tracing.events import Events
-from layoutviz.engine.tracing.interpreter import Log, Tuning
+from layoutviz.engine.series import Folded, Series, between, unrolled
+from layoutviz.engine.tracing.affine_nest import Copies
+from layoutviz.engine.tracing.interpreter import Log, Piece, Tuning
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Lessons
 from layoutviz.engine.tracing.outline import Outline
@@ -30,7 +31,7 @@ from layoutviz.engine.tracing.sketch import Sketcher
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.errors import InputError
 
-Stretch = TypeVar("Stretch", Chunk, Steps, Runs)
+Stretch = TypeVar("Stretch", Chunk, Steps, Folded)
 _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _KIND_ORDER = {"global": 0, "argument": 1}
@@ -42,6 +43,10 @@ def no_checkpoint() -> None:
 
 def _longest_exact(sample: int) -> int:
     return max(2 * sample, _ALWAYS_EXACT)
+
+
+def _from_access(number: int, stretch: Any) -> Iterable[Any]:
+    return stretch.between(number, len(stretch)) if isinstance(stretch, Series) else [stretch[number:]]
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,7 @@ class Trace:
             survey.counts,
             int(survey.counts.sum()) if self.outline or self.is_cut_short else survey.rows,
         )
+        self.folded_rows = self.rows - survey.folded_away
         # Code that neither makes nor decides an access is not run, and its blocks count as 0.
         self.block_counts = survey.block_counts()
         self.site_objects = {
@@ -156,7 +162,7 @@ class Trace:
     def windows(self, starts: Sequence[int], count: int) -> Iterator[Runs]:
         """From rising access numbers. After a survey that jumped they begin only near there, and may be empty."""
         if self.outline is None:
-            return stretches(self.runs(), starts, count)
+            return stretches(self.folded(), starts, count)
         return (self._window(self.outline, start, count) for start in starts)
 
     def _window(self, outline: Outline, start: int, count: int) -> Runs:
@@ -181,9 +187,13 @@ class Trace:
 
     def runs(self) -> Iterator[Runs]:
         """The same accesses, with innermost loops left as they are wherever that can be done."""
+        return unrolled(self.folded())
+
+    def folded(self) -> Iterator[Folded]:
+        """The same, with outer loops left as series too."""
         if self.kernel.launch:
             return map(Runs.of, self.chunks())
-        return self._remembered("runs", 2 * self.rows, lambda: filter(len, self._generate(self._runs)))
+        return self._remembered("runs", 2 * self.folded_rows, lambda: filter(len, self._generate(self._runs)))
 
     def steps(self) -> Iterator[Steps]:
         """The same accesses, with the work-items that make them."""
@@ -206,13 +216,13 @@ class Trace:
         if keep is not None:
             self._kept[form] = keep
 
-    def _runs(self, piece: Log | Events) -> Runs:
+    def _runs(self, piece: Piece) -> Folded:
         if isinstance(piece, Log):
             return Runs.of(Chunk(piece.address, piece.size, self.site_stores[piece.site], piece.site))
-        return piece.runs(self.site_stores)
+        return piece.series(self.site_stores) if isinstance(piece, Copies) else piece.runs(self.site_stores)
 
     def _generate(
-        self, lay_out: Callable[[Any], Stretch], runner: Callable[[Machine], Iterator[Log | Events]] | None = None
+        self, lay_out: Callable[[Any], Stretch], runner: Callable[[Machine], Iterator[Piece]] | None = None
     ) -> Iterator[Stretch]:
         placed: Sequence[tuple[Extent, int]] = [(found.extent, found.address) for found in self.objects]
         delivered = 0
@@ -224,9 +234,9 @@ class Trace:
                 for piece in runner(machine) if runner else run(machine, self._tuning):
                     self._checkpoint()
                     whole = lay_out(piece)
-                    fresh, made = whole[max(delivered - made, 0) :], made + len(whole)
-                    delivered += len(fresh)
-                    yield fresh
+                    known, made = max(delivered - made, 0), made + len(whole)
+                    delivered = max(delivered, made)
+                    yield from _from_access(known, whole)
             except RestartNeeded:
                 continue
             return

@@ -27,6 +27,7 @@ from layoutviz.engine.relayout import Predictor
 from layoutviz.engine.runs import Runs
 from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.seeking import same_accesses
+from layoutviz.engine.series import Folded
 from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.recover import recover_arrays
 from layoutviz.engine.trace import Checkpoint, Trace
@@ -181,11 +182,11 @@ class Stage:
     def has_counts(self, *, classify: bool = True, tlb: bool = False) -> bool:
         return (classify, tlb) in self._counts or (True, tlb) in self._counts
 
-    def runs(self) -> Iterator[Runs]:
-        return self.trace.runs() if self.kernel else map(Runs.of, self.accesses.chunks())
+    def folded(self) -> Iterator[Folded]:
+        return self.trace.folded() if self.kernel else map(Runs.of, self.accesses.chunks())
 
-    def _runs(self) -> Iterator[Runs]:
-        return self.trace.runs() if self.kernel and not self.target.gpu else map(Runs.of, self.cache_traffic())
+    def _folded_traffic(self) -> Iterator[Folded]:
+        return self.folded() if not self.target.gpu else map(Runs.of, self.cache_traffic())
 
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
         """For each cache level, or for the TLB if the target has one."""
@@ -222,7 +223,7 @@ class Stage:
             elif self.earlier and self.earlier._hazards and (sites := self.sites_if_same):
                 self._hazards = renumbered_hazards(self.earlier._hazards, sites)
             else:
-                self._hazards = find_hazards(self._runs(), self.target.caches[0].line, aliasing=aliasing)
+                self._hazards = find_hazards(self._folded_traffic(), self.target.caches[0].line, aliasing=aliasing)
         return self._hazards
 
     @property
@@ -234,7 +235,7 @@ class Stage:
             elif self._hazards or self.is_estimated:
                 waits = self.hazards.aliased.total() * target.aliasing_penalty
             else:
-                waits = aliasing_waits(target, self._runs())
+                waits = aliasing_waits(target, self._folded_traffic())
             self._cost = cost_of(target, levels, waits)
         return self._cost
 

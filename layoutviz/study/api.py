@@ -21,7 +21,8 @@ from layoutviz.engine.cache.raw import count_addresses
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.launch import Triple
-from layoutviz.engine.runs import Runs, between, in_pieces
+from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.series import between
 from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
@@ -128,7 +129,7 @@ class Study:
             raise UsageError(f"side must be 'before' or 'after', not {side!r}")
         stage = self._evaluation.before if side == "before" else self._evaluation.after
         stop = sys.maxsize if count is None else start + count
-        for chunk in map(Runs.chunk, in_pieces(between(stage.runs(), start, stop), CHUNK_ACCESSES)):
+        for chunk in map(Runs.chunk, in_pieces(between(stage.folded(), start, stop), CHUNK_ACCESSES)):
             yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy())
 
     def trace(self, side: Side = "after", start: int = 0, count: int | None = None) -> Accesses:

@@ -11,7 +11,8 @@ from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.hierarchy import lines_and_sites_asked, lines_asked
 from layoutviz.engine.estimate.sample import spread_over
 from layoutviz.engine.occupancy import SHOWN_WINDOWS, Binner, Occupancy
-from layoutviz.engine.runs import Runs, between, in_pieces
+from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.series import between
 from layoutviz.engine.shorten.thinning import thinned
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.site_classes import HIDDEN
@@ -109,7 +110,7 @@ def exact_part(side: Binning, first_window: int) -> Occupancy:
     first = side.first_shown(first_window, count)
     start, stop = first * width, min((first + count) * width, side.touches)
     if len(side.chain) == 1 and side.touches == trace.length:  # each access is one touch
-        timed = timed_between(side.asked(between(trace.runs(), start, stop)), start, start, stop)
+        timed = timed_between(side.asked(between(trace.folded(), start, stop)), start, start, stop)
     else:
         timed = timed_between(side.asked(trace.runs()), 0, start, stop)
     shown = side.binned(timed, side.touches, first, count)

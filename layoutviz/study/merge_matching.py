@@ -11,8 +11,9 @@ import numpy as np
 
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.runs import Runs, between
+from layoutviz.engine.runs import Runs
 from layoutviz.engine.seeking import site_counts
+from layoutviz.engine.series import between, unrolled
 from layoutviz.plugin.stage import Stage
 
 Key = tuple[int | None, bool]  # an access ID and a direction, which survive passes
@@ -53,7 +54,7 @@ class Executions:
     def window(self, start: int, count: int) -> tuple[Chunk, Ints]:
         """A stretch of the trace, and how often each site has run before it."""
         counts, parts, passed = np.zeros(len(self.keys), np.int64), [], 0
-        for runs in between(self.stage.runs(), 0, start + count):
+        for runs in between(self.stage.folded(), 0, start + count):
             skipped = max(start - passed, 0)
             counts += site_counts(runs[:skipped], len(counts))
             parts += [runs[skipped:].chunk()] if skipped < len(runs) else []
@@ -70,7 +71,7 @@ class Executions:
         def first_in(runs: Runs) -> int:
             return bisect_left(range(len(runs)), True, key=lambda at: bool((made(runs[: at + 1]) > left).any()))
 
-        for runs in self.stage.runs() if weights.any() else ():
+        for runs in unrolled(self.stage.folded()) if weights.any() else ():
             if ((own := made(runs)) > left).any():
                 return passed + first_in(runs)
             left, passed = left - own, passed + len(runs)

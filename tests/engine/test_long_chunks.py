@@ -59,7 +59,10 @@ def test_halves_in_a_fork_or_a_thread(caches):
     addresses, levels = 64 * lines_like("bursts of hits", 90_000), parse_caches(caches)
     whole = MissCounter(levels).count([addresses])
     for beside in (in_thread, partial(in_fork, lambda: None)):
-        assert count_in_halves(lambda start, stop: [addresses[start:stop]], len(addresses), levels, beside) == whole
+        assert (
+            count_in_halves(MissCounter(levels), lambda start, stop: [addresses[start:stop]], len(addresses), beside)
+            == whole
+        )
 
 
 @needs_fork

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from layoutviz.engine.cache.hierarchy import simulate
+from layoutviz.engine.cache.hierarchy import feed, make_levels
 from layoutviz.engine.pages import on_new_pages, shortened_for_pages
 from layoutviz.engine.runs import WEIGHT, Runs, in_pieces
 from layoutviz.engine.shorten import repeats
@@ -43,7 +43,8 @@ def test_a_trace_shortened_for_pages_gives_the_plain_counts(seed, monkeypatch):
     loads = zip(whole.address.tolist(), whole.size.tolist(), [False] * len(whole), whole.site.tolist(), strict=True)
     [plain] = run_plainly(loads, [level], owners)
     pieces = in_pieces(shortened_for_pages(runs.blocks(20), level, by_line=by_line), 900)
-    [found] = simulate(pieces, [level], owners, as_loads=True)
+    feed(levels := make_levels([level], owners), pieces, as_loads=True)
+    found = levels[0].counts()
     assert (found.accesses, found.by_cause, found.evictions) == (len(plain.log), plain.by_cause, plain.evictions)
     assert found.writebacks == 0
 

@@ -20,7 +20,7 @@ needs_clang = pytest.mark.skipif(not find_clang(), reason="needs clang")
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the corpus beside the project")
 
 # The interpreter alone; batches and runs wherever they can be; batches so small that they are often refused.
-TUNINGS = {"scalar": Tuning(0), "eager": Tuning(1 << 17, 0, 0, 3), "cramped": Tuning(150, 0, 0, 0)}
+TUNINGS = {"scalar": Tuning(0), "eager": Tuning(1 << 17, 0, 0, 3, 0), "cramped": Tuning(150, 0, 0, 0)}
 
 
 def spec_text(arrays, code=None, params=None, structs=""):

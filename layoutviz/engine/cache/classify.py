@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from layoutviz.engine.arrays import Array, Bools, Ints, run_heads, stable_order
+from layoutviz.engine.cache.footprint import Seen, Wake
 from layoutviz.engine.cache.line_table import NEVER, LineTable
 from layoutviz.engine.cache.policies import EMPTY
 from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
 from layoutviz.engine.cache.traffic import Weights, weights_at
+from layoutviz.engine.shorten.periods import Move
 
 MISS_CLASSES = ("compulsory", "capacity", "conflict")
 COMPULSORY, CAPACITY, CONFLICT = range(3)
 # Reuse times are counted by the exponent and 11 leading bits of their floating-point form, to bound the histogram.
 _DROPPED_BITS = 52 - 11
 _FIRST_BIN = int(np.float64(1).view(np.int64)) >> _DROPPED_BITS
+
+
+@dataclass(frozen=True)
+class ClassifierMark:
+    held: Ints
+    seen: Seen
+    reuse_times: Array
 
 
 class Classifier:
@@ -93,6 +104,34 @@ class Classifier:
                 self._reuse_times = np.append(self._reuse_times, np.zeros(more))
             self._reuse_times[end - len(counts) : end] += counts
         return seen
+
+    def held(self) -> Ints:
+        """The least recent first."""
+        times = self.table.last_touch[: self.table.size]
+        slots = np.flatnonzero(times >= self._recent[0]) if len(self._recent) else self._recent
+        return self.table.lines_at(slots[np.argsort(times[slots], kind="stable")])
+
+    def mark(self) -> ClassifierMark:
+        return ClassifierMark(self.held(), Seen.of(self.table, self.now), self._reuse_times.copy())
+
+    def repeats(self, mark: ClassifierMark, move: Move, most: int) -> int:
+        held = self.held()
+        if not (np.array_equal(move.of(mark.held), held) and move.keeps_within_regions(held, most)):
+            return 0
+        return Wake(self.table, mark.seen, move).alike_for(most)
+
+    def skip(self, mark: ClassifierMark, move: Move, periods: int) -> None:
+        table, held, duration = self.table, self.held(), self.now - mark.seen.now
+        if not duration:
+            return
+        wake, self._recent = Wake(table, mark.seen, move), self._recent + periods * duration
+        self.now += periods * duration
+        wake.extend(periods, duration, latest := int(self._recent[0]) - 1)
+        old, new = table.slots(held), table.slots(held := move.of(held, periods))
+        table.last_touch[old] = np.minimum(table.last_touch[old], latest)
+        table.last_touch[new], self._held = self._recent, held[: len(self._held)]
+        earlier = np.append(mark.reuse_times, np.zeros(len(self._reuse_times) - len(mark.reuse_times)))
+        self._reuse_times += (self._reuse_times - earlier) * periods
 
     @property
     def median_reuse_time(self) -> int | None:

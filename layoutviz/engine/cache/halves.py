@@ -7,7 +7,7 @@ state in which the first half really leaves them. The last level starts cold, wh
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
@@ -15,9 +15,9 @@ from functools import partial
 import numpy as np
 
 from layoutviz.engine.arrays import Array
+from layoutviz.engine.cache.footprint import lines_seen
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.cache.misses import MissCounter, Piece
-from layoutviz.targets.model import CacheLevel
 
 Stretch = Callable[[int, int], Iterable[Piece]]  # the accesses from one number up to another
 _LONGEST_WARM_UP = 1 << 23
@@ -28,32 +28,36 @@ class Half:
     warmed: list[Array]  # the upper levels' lines as it began
     counts: list[LevelCounts]
     first_fills: Array  # of the last level
+    footprint: Array | None
 
 
 Beside = Callable[[Callable[[], Half]], AbstractContextManager[Callable[[], Half | None]]]
 
 
-def count_in_halves(stretch: Stretch, length: int, levels: Sequence[CacheLevel], beside: Beside) -> list[LevelCounts]:
-    """`beside` starts some work on another core, and gives the means to wait for its result."""
-    counter = MissCounter(levels)
+def count_in_halves(counter: MissCounter, stretch: Stretch, length: int, beside: Beside) -> list[LevelCounts]:
+    """For a new `counter`. `beside` starts some work on another core, and gives the means to wait for its result."""
+    levels = [level.geometry for level in counter.levels]
     if any(level.policy != "lru" for level in levels):
         return counter.count(stretch(0, length))
     warm_up = min(length // 16, _LONGEST_WARM_UP) * (len(levels) > 1)
     middle = (length + warm_up) // 2
-    with beside(partial(_second_half, stretch, range(middle - warm_up, middle), length, levels)) as wait:
+    other = MissCounter(levels, with_footprint=bool(counter.footprint))
+    with beside(partial(_second_half, other, stretch, range(middle - warm_up, middle), length)) as wait:
         counts, second = counter.count(stretch(0, middle)), wait()
     if second is None or not all(map(np.array_equal, counter.states[:-1], second.warmed)):
         return counter.count(stretch(middle, length))
-    for own, other in zip(counts, second.counts, strict=True):
-        own.accesses, own.misses = own.accesses + other.accesses, own.misses + other.misses
+    for own, later in zip(counts, second.counts, strict=True):
+        own.accesses, own.misses = own.accesses + later.accesses, own.misses + later.misses
+    if counter.footprint and second.footprint is not None:
+        counter.footprint.touch(second.footprint)
     counts[-1].misses -= len(second.first_fills) - len(counter.levels[-1].sets.access(second.first_fills)[0])
     return counts
 
 
-def _second_half(stretch: Stretch, warm_up: range, end: int, levels: Sequence[CacheLevel]) -> Half:
-    counter = MissCounter(levels)
+def _second_half(counter: MissCounter, stretch: Stretch, warm_up: range, end: int) -> Half:
     if warm_up:
         counter.warm(stretch(warm_up.start, warm_up.stop))
     warmed, fills = [state.copy() for state in counter.states[:-1]], counter.levels[-1].record_fills()
     counts = counter.count(stretch(warm_up.stop, end))
-    return Half(warmed, counts, np.concatenate([np.zeros(0, np.int64), *fills]))
+    footprint = lines_seen(counter.footprint.table) if counter.footprint else None
+    return Half(warmed, counts, np.concatenate([np.zeros(0, np.int64), *fills]), footprint)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -25,24 +26,24 @@ def make_levels(geometries: Sequence[CacheLevel], owners: Owners) -> list[Level]
 
 
 def simulate(
-    stream: Iterable[Chunk | Runs],
-    geometries: Sequence[CacheLevel],
-    owners: Owners | None,
-    *,
-    threads: bool = False,
-    as_loads: bool = False,
+    stream: Iterable[Chunk | Runs], geometries: Sequence[CacheLevel], owners: Owners | None, *, threads: bool = False
 ) -> list[LevelCounts]:
     """Without `owners` it counts only accesses and misses, which is several times faster."""
     if owners is None:
         return MissCounter(geometries).count(stream)
     levels = make_levels(geometries, owners)
-    traffic = traffic_of(stream, geometries[0].line, as_loads=as_loads)
+    feed(levels, stream, threads=threads)
+    return [level.counts() for level in levels]
+
+
+def feed(
+    levels: Sequence[Level], stream: Iterable[Chunk | Runs], *, threads: bool = False, as_loads: bool = False
+) -> None:
+    traffic = traffic_of(stream, levels[0].geometry.line, as_loads=as_loads)
     for level in levels:
         traffic = traffic if level.is_first else joined(traffic)
         traffic = (step.below for step in level.feed(traffic, threads=threads))
-    for _ in traffic:
-        pass
-    return [level.counts() for level in levels]
+    deque(traffic, 0)
 
 
 def lines_asked(chunks: Iterable[Chunk | Runs], geometries: Sequence[CacheLevel]) -> Iterator[Ints]:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 
 import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints, tallied
-from layoutviz.engine.cache.classify import MISS_CLASSES, Classifier
+from layoutviz.engine.cache.classify import MISS_CLASSES, Classifier, ClassifierMark
 from layoutviz.engine.cache.line_table import NOBODY, LineTable
+from layoutviz.engine.cache.moved import moved, repeats, turned
 from layoutviz.engine.cache.policies import EMPTY, sets_for
 from layoutviz.engine.cache.residency import Events, victims_owners, write_backs
 from layoutviz.engine.cache.traffic import Traffic, Weights, Writes, total, weights_at
+from layoutviz.engine.shorten.periods import Move
 from layoutviz.engine.threads import ahead
 from layoutviz.targets.model import CacheLevel
 
@@ -36,6 +39,13 @@ class LevelCounts:
     by_cause: Counter[tuple[int, int, int]] = field(default_factory=Counter, repr=False)  # site, object, class
     evictions: Counter[tuple[int, int, int]] = field(default_factory=Counter, repr=False)  # site, object, victim's
 
+    def repeat(self, earlier: LevelCounts, times: int) -> None:
+        """Counts what came since `earlier` so many times more."""
+        self.accesses += (self.accesses - earlier.accesses) * times
+        self.misses += (self.misses - earlier.misses) * times
+        for now, before in ((self.by_cause, earlier.by_cause), (self.evictions, earlier.evictions)):
+            now.update({key: count * times for key, count in (now - before).items()})
+
 
 @dataclass(frozen=True)
 class Step:
@@ -48,14 +58,23 @@ class Step:
     below: Traffic  # to the next level
 
 
+@dataclass(frozen=True)
+class LevelMark:
+    contents: list[Array]
+    classifier: ClassifierMark
+    counts: LevelCounts
+    dropped: int
+    writebacks: int
+
+
 class Level:
     """It classifies and attributes misses, and counts write-backs."""
 
     def __init__(self, geometry: CacheLevel, is_first: bool, next_line: int, owners: Owners) -> None:
         self.geometry, self.is_first, self.next_line, self.owners = geometry, is_first, next_line, owners
         self._sets = None if geometry.sets == 1 and geometry.policy == "lru" else sets_for(geometry)
-        self._table = LineTable()
-        self._classifier = Classifier(self._table, geometry.lines)
+        self.table = LineTable()
+        self._classifier = Classifier(self.table, geometry.lines)
         self._counts = LevelCounts(geometry.name)
         self._dropped = self._writebacks = 0
         self._is_written = not is_first
@@ -78,9 +97,9 @@ class Level:
         self._counts.misses += total(weights, len(missed))
 
         evicting = np.flatnonzero(victims != EMPTY)
-        fills, leaving = Events(missed, self._table.slots(lines)), Events(missed, victims).only(evicting)
-        evictions = Events(leaving.times, self._table.slots(leaving.slots))
-        evicted = victims_owners(self._table, fills, owners, evictions)
+        fills, leaving = Events(missed, self.table.slots(lines)), Events(missed, victims).only(evicting)
+        evictions = Events(leaving.times, self.table.slots(leaving.slots))
+        evicted = victims_owners(self.table, fills, owners, evictions)
         if len(evicting) < len(missed):
             evicted, some = np.full(len(missed), NOBODY), evicted
             evicted[evicting] = some
@@ -89,8 +108,8 @@ class Level:
         backs = asked.writes
         self._is_written |= len(backs.lines) > 0
         if self._is_written:
-            writes = Events(backs.times, self._table.slots(backs.lines))
-            dirty, absent = write_backs(self._table, writes, evictions, None if self.is_first else fills)
+            writes = Events(backs.times, self.table.slots(backs.lines))
+            dirty, absent = write_backs(self.table, writes, evictions, None if self.is_first else fills)
             dirty = evicting.take(dirty)
             passed_on = Writes(
                 np.searchsorted(missed, backs.times[absent]), backs.lines[absent], weights_at(backs.weights, absent)
@@ -128,6 +147,39 @@ class Level:
             by_cause[number, owner, class_] += count
             if victim != NOBODY:
                 evictions[number, owner, victim] += count
+
+    def _contents(self) -> list[Array]:
+        """By way and set: the lines, their owners, and which are dirty."""
+        lines = self._sets.lines.copy() if self._sets else self._classifier.held()[:, None]
+        owners, dirty, is_held = np.zeros(lines.shape, np.int32), np.zeros(lines.shape, bool), lines != EMPTY
+        slots = self.table.slots(lines[is_held])
+        owners[is_held], dirty[is_held] = self.table.owner[slots], self.table.dirty[slots]
+        return [lines, owners, dirty]
+
+    def mark(self) -> LevelMark:
+        return LevelMark(
+            self._contents(), self._classifier.mark(), deepcopy(self._counts), self._dropped, self._writebacks
+        )
+
+    def repeats(self, mark: LevelMark, move: Move, most: int) -> int:
+        (before, *earlier), (now, *details) = mark.contents, self._contents()
+        is_alike = repeats(before, now, move, most) and all(
+            np.array_equal(turned(old, move, 1), new) for old, new in zip(earlier, details, strict=True)
+        )
+        return self._classifier.repeats(mark.classifier, move, most) if is_alike else 0
+
+    def skip(self, mark: LevelMark, move: Move, periods: int) -> None:
+        table, (lines, owners, dirty) = self.table, self._contents()
+        self._classifier.skip(mark.classifier, move, periods)
+        if self._sets:
+            self._sets.lines = moved(lines, move, periods)
+        is_held = lines != EMPTY
+        old, new = table.slots(lines[is_held]), table.slots(move.of(lines[is_held], periods))
+        table.dirty[old], table.resident[old] = False, 0
+        table.owner[new], table.dirty[new], table.resident[new] = owners[is_held], dirty[is_held], not self.is_first
+        self._counts.repeat(mark.counts, periods)
+        self._dropped += (self._dropped - mark.dropped) * periods
+        self._writebacks += (self._writebacks - mark.writebacks) * periods
 
     def counts(self) -> LevelCounts:
         by_class, seen = [0, 0, 0], self._counts.accesses

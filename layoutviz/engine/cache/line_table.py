@@ -43,6 +43,16 @@ class LineTable:
         slots += lines
         return slots
 
+    @property
+    def size(self) -> int:
+        """The slots in use."""
+        return len(self._groups) - 1 << _GROUP_BITS
+
+    def lines_at(self, slots: Ints) -> Ints:
+        moves = np.empty(len(self._groups) - 1, np.int64)
+        moves[self._groups[:-1] + (self._moves[:-1] >> _GROUP_BITS)] = self._moves[:-1]
+        return slots - moves.take(slots >> _GROUP_BITS)
+
     def _look_up(self, groups: Ints) -> Ints:
         """The moves for distinct groups, ascending."""
         at = np.searchsorted(self._groups, groups)

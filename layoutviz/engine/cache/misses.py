@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints, ramps
+from layoutviz.engine.cache.footprint import Footprint
 from layoutviz.engine.cache.level import LevelCounts
+from layoutviz.engine.cache.moved import moved, repeats
 from layoutviz.engine.cache.policies import EMPTY, in_time, sets_for
 from layoutviz.engine.cache.touches import line_of, touches
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, Runs
+from layoutviz.engine.shorten.periods import Move
 from layoutviz.targets.model import CacheLevel
 
 
@@ -64,7 +67,7 @@ class _Level:
     """
 
     def __init__(self, level: CacheLevel, following: CacheLevel, *, keeps_order: bool) -> None:
-        self.level, self.following, self.sets = level, following, sets_for(level)
+        self.geometry, self.following, self.sets = level, following, sets_for(level)
         self.counts, self.keeps_order = LevelCounts(level.name), keeps_order
         self._fills: list[Array] | None = None
 
@@ -84,11 +87,24 @@ class _Level:
             missed = Lines(lines, asked.weights_at(positions))
             self.counts.accesses += asked.count
             self.counts.misses += missed.count
-            yield _in_lines_of(missed, self.level.line, self.following.line)
+            yield _in_lines_of(missed, self.geometry.line, self.following.line)
+
+    def mark(self) -> tuple[Array, LevelCounts]:
+        return self.sets.lines.copy(), replace(self.counts)
+
+    def repeats(self, mark: tuple[Array, LevelCounts], move: Move, most: int) -> int:
+        return most * repeats(mark[0], self.sets.lines, move, most)
+
+    def skip(self, mark: tuple[Array, LevelCounts], move: Move, periods: int) -> None:
+        self.sets.lines = moved(self.sets.lines, move, periods)
+        self.counts.repeat(mark[1], periods)
 
 
 class MissCounter:
-    def __init__(self, levels: Sequence[CacheLevel], *, keeps_order: bool = False) -> None:
+    def __init__(
+        self, levels: Sequence[CacheLevel], *, keeps_order: bool = False, with_footprint: bool = False
+    ) -> None:
+        self.footprint = Footprint(levels[-1]) if with_footprint else None
         self.levels = [
             _Level(level, following, keeps_order=keeps_order or not _nested(levels[depth:]))
             for depth, (level, following) in enumerate(zip(levels, [*levels[1:], levels[-1]], strict=True))
@@ -99,7 +115,7 @@ class MissCounter:
         return [level.sets.lines for level in self.levels]
 
     def asked_of_last(self, pieces: Iterable[Piece]) -> Iterator[Lines]:
-        stream: Iterator[Lines] = (lines for piece in pieces for lines in lines_of(piece, self.levels[0].level.line))
+        stream: Iterator[Lines] = (lines for piece in pieces for lines in lines_of(piece, self.levels[0].geometry.line))
         for level in self.levels[:-1]:
             stream = level.misses(stream)
         return stream
@@ -112,7 +128,9 @@ class MissCounter:
 
     def count(self, pieces: Iterable[Piece]) -> list[LevelCounts]:
         """Returns the counts so far."""
-        deque(self.levels[-1].misses(self.asked_of_last(pieces)), 0)
+        for missed in self.levels[-1].misses(self.asked_of_last(pieces)):
+            if self.footprint:
+                self.footprint.touch(missed.lines)
         return [level.counts for level in self.levels]
 
 

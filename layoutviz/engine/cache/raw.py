@@ -26,4 +26,4 @@ def count_addresses(addresses: Array, levels: Sequence[CacheLevel]) -> list[Leve
         return MissCounter(levels).count(stretch(0, len(addresses)))
     # Freeing one large block makes glibc keep the memory of smaller ones, instead of faulting it in again each time.
     np.empty(31 << 20, np.uint8)
-    return count_in_halves(stretch, len(addresses), levels, in_thread)
+    return count_in_halves(MissCounter(levels), stretch, len(addresses), in_thread)

@@ -14,6 +14,7 @@ import numpy as np
 from layoutviz.engine.arrays import Bools, Ints, run_heads
 from layoutviz.engine.cache.touches import set_of
 from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, WEIGHT, WIDTH, Runs
+from layoutviz.engine.series import Folded, Series
 
 _FIRST_ROWS, _MOST_ROWS = 1 << 15, 3 << 18  # in which repeats are looked for
 _ANCHORS, _MATCHES, _PROBES = 5, 3, 16
@@ -29,6 +30,16 @@ def without_repeats(stream: Iterable[Runs], copies: int, line: int) -> Iterator[
                 break
             table = shorter
         yield Runs(table)
+
+
+def without_idle_copies(stream: Iterable[Folded], copies: int) -> Iterator[Folded]:
+    """Of a series that does not move, `copies` are kept, and given as runs."""
+    for piece in stream:
+        if isinstance(piece, Series) and piece.copies > copies and not piece.shifts.any():
+            yield from [piece.body] * (copies - 1)
+            yield piece.part(0, 1, piece.copies - copies + 1).body
+        else:
+            yield piece
 
 
 def opens_with_a_repeat(stream: Iterable[Runs]) -> bool:

@@ -43,7 +43,7 @@ def moving_operations(facts: LoopFacts) -> list[Op] | None:
             elif not any(moves):
                 is_fit = op.kind in PURE_KINDS or op.kind == "read"
             else:
-                is_fit = max(op.bits, op.result_bits) <= 64 and (op in tests or _is_linear(op, moves))
+                is_fit = max(op.bits, op.result_bits) <= 64 and (op in tests or is_linear(op, moves))
                 if op not in tests:  # a test's result stays the same while the loop goes round
                     moving.update(op.outs)
                 found.append(op)
@@ -52,12 +52,25 @@ def moving_operations(facts: LoopFacts) -> list[Op] | None:
     return found
 
 
-def _is_linear(op: Op, moves: list[bool]) -> bool:
+def is_linear(op: Op, moves: list[bool]) -> bool:
     return (
         op.kind in _LINEAR
         or (op.kind in _LINEAR_IN_ONE and sum(moves) == 1)
         or (op.kind in _LINEAR_IN_FIRST and not moves[1])
     )
+
+
+def _step(values: list[Words], bits: int) -> Ints:
+    return as_signed(wrapped(values[1] - values[0], bits), bits)
+
+
+def moves_steadily(values: list[Words], span: Ints | np.int64, bits: int, *, signed: bool) -> bool:
+    """Read with or without a sign, it goes from its value in iteration 0 to that in `span` without wrapping."""
+    step = _step(values, bits)
+    first, last = (as_signed(own, bits) if signed else own for own in (values[0], values[2]))
+    in_order: Bools = np.where(step > 0, last > first, last <= first)
+    arrives = (last - first).view(np.int64) == step * span
+    return bool((in_order & arrives & (np.abs(step.astype(float)) * span < _FARTHEST)).all())
 
 
 @dataclass(frozen=True)
@@ -72,16 +85,8 @@ class Probes:
     def _of(self, value_in: Callable[[Lanes], Value]) -> list[Words]:
         return [spread(value_in(lanes), len(self.span)) for lanes in (self.first, self.second, self.last)]
 
-    def _step(self, values: list[Words], bits: int) -> Ints:
-        return as_signed(wrapped(values[1] - values[0], bits), bits)
-
     def _is_steady(self, values: list[Words], bits: int, *, signed: bool) -> bool:
-        """Read with or without a sign, it goes from its first value to its last without wrapping."""
-        step = self._step(values, bits)
-        first, last = (as_signed(own, bits) if signed else own for own in (values[0], values[2]))
-        in_order: Bools = np.where(step > 0, last > first, last <= first)
-        arrives = (last - first).view(np.int64) == step * self.span
-        return bool((in_order & arrives & (np.abs(step.astype(float)) * self.span < _FARTHEST)).all())
+        return moves_steadily(values, self.span, bits, signed=signed)
 
     def _register(self, register: Register) -> list[Words]:
         return self._of(lambda lanes: lanes[register])
@@ -101,9 +106,9 @@ class Probes:
             return all(
                 self._is_steady(own, bits, signed=kind[0] == "s") for own in operands
             ) and self._keeps_its_result(op)
-        if kind in ("and", "or") and not self._step(operands[0], bits).any():
+        if kind in ("and", "or") and not _step(operands[0], bits).any():
             operands.reverse()
-        step, other = self._step(operands[0], bits).view(np.uint64), operands[1][0]
+        step, other = _step(operands[0], bits).view(np.uint64), operands[1][0]
         if kind in ("lshr", "ashr"):
             is_exact = (other < bits).all() and not (step & ((np.uint64(1) << other) - np.uint64(1))).any()
             return bool(is_exact) and self._is_steady(operands[0], bits, signed=kind == "ashr")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from layoutviz.engine.arrays import Ints
+from layoutviz.engine.tracing.affine_nest import Copies, leap, moving_in_nest
 from layoutviz.engine.tracing.batch import Batch
 from layoutviz.engine.tracing.compile_node import compile_node, failing_op
 from layoutviz.engine.tracing.events import Events
@@ -30,6 +31,7 @@ _MEMORY_EFFORT = 100
 _BATCH_EFFORT = 20_000
 _NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
+_BUDGETS_PER_COPY = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Tuning:
     warm_up: int = 3000  # the effort that a loop takes before its first batch
     worthwhile: int = _BATCH_EFFORT  # the least effort that a batch must save
     shortest_run: int = 12  # the trips, on average, from which a loop is kept as a run; 0 for never
+    shortest_series: int = 20_000  # after a series of fewer accesses, its loop waits before it is tried again
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,19 @@ class Log:
     checks: list[tuple[Op, int]]
 
 
+Piece = Log | Events | Copies
+
+
 class Interpreter:
+    leaps = True
+
     def __init__(self, machine: Machine, tuning: Tuning) -> None:
         self.machine, self.tuning, self.limit = machine, tuning, machine.kernel.loop_limit
         self.effort, self._next_yield = 0, _EFFORT_BETWEEN_YIELDS
         self._volume = 0  # the budget that batches would have spent on everything so far
         self._longest: dict[Node, int] = defaultdict(lambda: 1 << 30)  # the most iterations to try at once
         self._failures = machine.memory.lessons.failed_batches
+        self._next_leap: dict[Node, int] = {}  # the effort from which a loop may be tried as a series
         self._stack: list[Frame] = []
         self._root = machine.facts(machine.kernel.function, False)
         planner = machine.planner
@@ -68,7 +77,7 @@ class Interpreter:
             if self._root.routine.reads_memory and site.is_store and site.instruction not in planner.modelled_stores
         }
 
-    def run(self) -> Iterator[Log | Events]:
+    def run(self) -> Iterator[Piece]:
         try:
             yield from self._run(self.machine.entry_registers(self._root))
         except ProgramExit:
@@ -91,7 +100,7 @@ class Interpreter:
         machine.log, machine.checks = [], []
         return log
 
-    def _run(self, registers: list[int]) -> Iterator[Log | Events]:
+    def _run(self, registers: list[int]) -> Iterator[Piece]:
         machine, node_runs = self.machine, self.machine.node_runs
         frame = self._enter(self._root, registers)
         while True:
@@ -123,7 +132,10 @@ class Interpreter:
             target = node.edges[choice].target
             while loop := frame.facts.loop_at.get(target):
                 run = frame.loops[target] if node in loop.blocks else self._start_loop(frame, target)
-                run.iterations += node in loop.blocks
+                if node in loop.blocks:
+                    run.iterations += 1
+                elif self.effort >= self._next_leap.get(target, 0):
+                    yield from self._leap(frame, target, run)
                 if self.effort < run.next_batch and self.effort < run.next_look and run.iterations < run.stop:
                     break
                 if (leaving := (yield from self._speed_up(frame, target, run))) is None:
@@ -189,7 +201,37 @@ class Interpreter:
         """For a subclass that sets stops."""
         raise NotImplementedError
 
-    def _speed_up(self, frame: Frame, header: Node, run: LoopRun) -> Generator[Log | Events, None, Edge | None]:
+    def _leap(self, frame: Frame, header: Node, run: LoopRun) -> Iterator[Piece]:
+        """Nearly all iterations of a loop that has just begun, if they make a series."""
+        tuning, machine, failures = self.tuning, self.machine, self.machine.memory.lessons.failed_leaps
+        may_leap = self.leaps and tuning.budget and tuning.shortest_run and frame.facts.batchable
+        if not may_leap or not moving_in_nest(facts := frame.facts.of(frame.facts.loop_at[header])):
+            self._next_leap[header] = NEVER
+            return
+        failures[header.origin] += 1
+        self._next_leap[header] = self.effort + (_BATCH_EFFORT << min(2 * failures[header.origin], 14))
+        try:
+            with np.errstate(all="ignore"):
+                budget = _BUDGETS_PER_COPY * tuning.budget
+                copies, iterations, batch = leap(
+                    machine, frame.facts, facts, frame.registers, budget, tuning.shortest_run
+                )
+        except BatchRefused:
+            return
+        for call in batch.externals:
+            machine.externals.call(call)
+        for node, lanes in batch.node_runs:
+            machine.node_runs[node] += lanes * copies.count
+        self.effort += 3 * (_BATCH_EFFORT + batch.spent)
+        self._volume += batch.spent * copies.count
+        run.iterations += iterations
+        if (batch.spent + batch.skipped) * copies.count >= tuning.shortest_series:
+            failures[header.origin] = self._next_leap[header] = 0
+        if machine.log or machine.checks:
+            yield self._flush()
+        yield copies
+
+    def _speed_up(self, frame: Frame, header: Node, run: LoopRun) -> Generator[Piece, None, Edge | None]:
         """Runs batches from the loop's header, and returns the exit if they reach it."""
         facts = frame.facts.of(frame.facts.loop_at[header])
         if not (self.tuning.budget and frame.facts.batchable and facts.expandable):

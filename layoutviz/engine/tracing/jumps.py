@@ -9,10 +9,10 @@ from layoutviz.engine.tracing.frames import Frame, LoopRun
 from layoutviz.engine.tracing.guess import UNKNOWN_TRIPS, Guess
 from layoutviz.engine.tracing.interpreter import Interpreter, Tuning
 from layoutviz.engine.tracing.lanes import Lanes, spread
-from layoutviz.engine.tracing.loop_facts import LoopFacts
+from layoutviz.engine.tracing.loop_facts import LoopFacts, trading_phis
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.operations import PURE_KINDS
-from layoutviz.engine.tracing.plan import BatchRefused, Node, Op, Register
+from layoutviz.engine.tracing.plan import BatchRefused, Node, Op
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 
@@ -22,6 +22,8 @@ _HARMLESS = frozenset(("access", "read", "check", "relate", "alloca", "fail", *P
 
 
 class Jumper(Interpreter):
+    leaps = False
+
     def __init__(self, machine: Machine, tuning: Tuning, jumpable: dict[Node, bool]) -> None:
         super().__init__(machine, tuning)
         self.jumpable = jumpable  # by header
@@ -124,14 +126,3 @@ def has_even_iterations(facts: LoopFacts) -> bool:
         or any(op.kind == "access" and op.args[-1] in varying for op in node.ops)
         for node in loop.blocks
     )
-
-
-def trading_phis(facts: LoopFacts) -> dict[Register, Register]:
-    """The phis that only take each other's values, as buffers do between time steps; each with its source."""
-    header = facts.loop.header
-    edges = [edge for latch in facts.loop.latches for edge in latch.edges if edge.target is header]
-    if len(edges) != 1:
-        return {}
-    nexts = dict(zip(header.phis, edges[0].sources, strict=True))
-    found = {phi: own for phi, own in nexts.items() if phi not in facts.stepping and phi not in facts.fed}
-    return found if found.keys() >= set(found.values()) else {}

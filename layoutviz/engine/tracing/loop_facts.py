@@ -223,3 +223,14 @@ class _LoopStudy:
             self.facts.tests.append(ExitTest(op, ends_if))
         else:
             self.facts.fully_predicted = False
+
+
+def trading_phis(facts: LoopFacts) -> dict[Register, Register]:
+    """The phis that only take each other's values, as buffers do between time steps; each with its source."""
+    header = facts.loop.header
+    edges = [edge for latch in facts.loop.latches for edge in latch.edges if edge.target is header]
+    if len(edges) != 1:
+        return {}
+    nexts = dict(zip(header.phis, edges[0].sources, strict=True))
+    found = {phi: own for phi, own in nexts.items() if phi not in facts.stepping and phi not in facts.fed}
+    return found if found.keys() >= set(found.values()) else {}

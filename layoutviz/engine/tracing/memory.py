@@ -40,6 +40,7 @@ class Lessons:
     watched: set[Hashable] = field(default_factory=set)  # families of objects whose contents are read
     facts: dict[Routine, RoutineFacts] = field(default_factory=dict)
     failed_batches: Counter[Instruction] = field(default_factory=Counter)  # in a row, by the loop header's branch
+    failed_leaps: Counter[Instruction] = field(default_factory=Counter)
     range_ends: dict[Hashable, int | None] = field(default_factory=dict)  # family: element bytes, once known
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from layoutviz.engine.tracing.events import Events
-from layoutviz.engine.tracing.interpreter import Interpreter, Log, Tuning
+from layoutviz.engine.tracing.interpreter import Interpreter, Piece, Tuning
 from layoutviz.engine.tracing.lockstep import Lockstep
 from layoutviz.engine.tracing.machine import Machine
 
 
-def run(machine: Machine, tuning: Tuning) -> Iterator[Log | Events]:
+def run(machine: Machine, tuning: Tuning) -> Iterator[Piece]:
     return Lockstep(machine, tuning.budget).run() if machine.kernel.launch else Interpreter(machine, tuning).run()

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.frames import NEVER, Frame, LoopRun
-from layoutviz.engine.tracing.interpreter import Log, Tuning
+from layoutviz.engine.tracing.interpreter import Log, Piece, Tuning
 from layoutviz.engine.tracing.jumps import Jumper
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.outline import Outline, Turn
@@ -19,7 +18,7 @@ class Seeker(Jumper):
         self._turns, self._has_arrived = list(turns), not turns
         self._entered: list[LoopRun] = []
 
-    def run(self) -> Iterator[Log | Events]:
+    def run(self) -> Iterator[Piece]:
         return (piece for piece in super().run() if self._has_arrived)
 
     def _start_loop(self, frame: Frame, header: Node) -> LoopRun:

@@ -10,10 +10,10 @@ from math import prod
 
 import numpy as np
 
-from layoutviz.engine.tracing.events import Events
 from layoutviz.engine.tracing.frames import NEVER, Frame, LoopRun
-from layoutviz.engine.tracing.interpreter import Log, Tuning
-from layoutviz.engine.tracing.jumps import DEEPEST_CALL, Jumper, has_even_iterations, trading_phis
+from layoutviz.engine.tracing.interpreter import Log, Piece, Tuning
+from layoutviz.engine.tracing.jumps import DEEPEST_CALL, Jumper, has_even_iterations
+from layoutviz.engine.tracing.loop_facts import trading_phis
 from layoutviz.engine.tracing.outline import Outline, Span
 from layoutviz.engine.tracing.plan import Node
 from layoutviz.engine.tracing.survey import Surveyor
@@ -52,7 +52,7 @@ class Sketcher(Jumper):
         self._extra_runs: Counter[Node] = Counter()
         self._settled = surveyor.counts.copy(), dict[Node, int]()
 
-    def run(self) -> Iterator[Log | Events]:
+    def run(self) -> Iterator[Piece]:
         for piece in super().run():
             yield piece
             if self.effort > self._most_effort:

@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from layoutviz.engine.arrays import Ints, run_heads, stable_order
-from layoutviz.engine.tracing.events import Event, Events
-from layoutviz.engine.tracing.interpreter import Log
+from layoutviz.engine.tracing.affine_nest import Copies
+from layoutviz.engine.tracing.events import Event
+from layoutviz.engine.tracing.interpreter import Log, Piece
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import outside_every_object
 from layoutviz.engine.tracing.plan import Op, error_at
@@ -25,9 +26,13 @@ class Surveyor:
         self.reach: dict[int, tuple[int, int]] = {}  # object number: lowest offset, end of the highest access
         self.ranges: dict[Instruction, tuple[int, int]] = {}  # the least and greatest value of each watched index
         self.rows = 0  # of the trace as `Runs`
+        self.folded_away = 0  # of those, the rows that later copies in a series would add
         self.overruns: dict[str, None] = {}
 
-    def take(self, piece: Log | Events) -> None:
+    def take(self, piece: Piece) -> None:
+        if isinstance(piece, Copies):
+            self._copies(piece)
+            return
         if isinstance(piece, Log):
             indices = defaultdict(list)
             for op, index in piece.checks:
@@ -44,6 +49,15 @@ class Surveyor:
         for event in events:
             if event.op.kind == "access":
                 self._access(event)
+
+    def _copies(self, copies: Copies) -> None:
+        """A series reaches furthest at its two ends."""
+        self.take(copies.first)
+        counts, rows = self.counts.copy(), self.rows
+        self.take(copies.last)
+        self.counts += (self.counts - counts) * (copies.count - 2)
+        self.folded_away += (self.rows - rows) * (copies.count - 1)
+        self.rows += (self.rows - rows) * (copies.count - 2)
 
     def _access(self, event: Event) -> None:
         site, addresses, size = event.op.detail, event.address, event.size
