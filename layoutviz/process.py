@@ -1,9 +1,12 @@
 """Settings for the processes that are ours alone: the command line and the workers."""
 
+import atexit
 import gc
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _state = {"may fork": False}
 
@@ -25,9 +28,20 @@ def become_helper() -> None:
 def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
     gc.set_threshold(100_000)  # IR is many small objects that all stay; looking for garbage among them is wasted
+    atexit.register(gc.freeze)  # nor is it worth a last look
     if sys.platform == "linux":
         _keep_freed_memory()
         _state["may fork"] = len(os.sched_getaffinity(0)) > 1
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For imports, which make many objects and no garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _keep_freed_memory() -> None:

@@ -1,4 +1,4 @@
-"""One function for each command. Each returns its exit status."""
+"""One function for each command. Each returns its exit status, and imports what it alone needs."""
 
 from __future__ import annotations
 
@@ -8,26 +8,20 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from layoutviz.cli.advice_text import advice_text
 from layoutviz.cli.progress import ProgressLine
-from layoutviz.cli.proof_text import measurement_text, verification_text
 from layoutviz.cli.report_text import report_text
-from layoutviz.cli.sweep_text import sweep_csv, sweep_text
 from layoutviz.cli.text import printable, table
 from layoutviz.cli.trace_text import lackey_text
 from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
-from layoutviz.gui.availability import missing_display, missing_libraries
 from layoutviz.plugin import discovery
 from layoutviz.plugin.options import spelt
 from layoutviz.readers import examples as bundled
-from layoutviz.study import advice
 from layoutviz.study.addressing import MEASURES
 from layoutviz.study.gpu_report import GPU_FIGURES
 from layoutviz.study.report import StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_extents, parse_number
-from layoutviz.study.sweep import parse_values, points, run_sweep
 from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
 
 _CHECK_FAILED = 3
@@ -72,6 +66,8 @@ def _evaluate(options: Namespace, checkpoint: Checkpoint = no_checkpoint) -> Eva
 
 
 def window(options: Namespace) -> int:
+    from layoutviz.gui.availability import missing_display, missing_libraries
+
     if reason := missing_display() or missing_libraries(on_screen=True):
         _warn(f"no window: {reason}")
         if not options.file:
@@ -123,6 +119,9 @@ def report(options: Namespace) -> int:
 
 
 def advise(options: Namespace) -> int:
+    from layoutviz.cli.advice_text import advice_text
+    from layoutviz.study import advice
+
     with ProgressLine() as progress:
         result = advice.advise(_evaluate(options, progress))
     _say(json.dumps(result.to_json(), indent=1) if options.json else advice_text(result))
@@ -130,6 +129,9 @@ def advise(options: Namespace) -> int:
 
 
 def sweep(options: Namespace) -> int:
+    from layoutviz.cli.sweep_text import sweep_csv, sweep_text
+    from layoutviz.study.sweep import parse_values, points, run_sweep
+
     def show_progress(done: int, total: int) -> None:
         print(f"\r{done:,} of {total:,}" if done < total else "\r\x1b[K", end="", file=sys.stderr, flush=True)
 
@@ -171,6 +173,7 @@ def emit(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
+    from layoutviz.cli.proof_text import verification_text
     from layoutviz.study.native import verify as native
 
     result = native.verify(_evaluate(options), options.time_limit)
@@ -179,6 +182,7 @@ def verify(options: Namespace) -> int:
 
 
 def measure(options: Namespace) -> int:
+    from layoutviz.cli.proof_text import measurement_text
     from layoutviz.study.native import measure as native
 
     result = native.measure(_evaluate(options), options.time_limit)
@@ -187,6 +191,8 @@ def measure(options: Namespace) -> int:
 
 
 def render(options: Namespace) -> int:
+    from layoutviz.gui.availability import missing_libraries
+
     output = Path(options.output)
     if output.suffix.lower() not in (".png", ".svg"):
         raise UsageError(f"the output must end in .png or .svg, not '{output.name}'")

@@ -6,13 +6,23 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from layoutviz.cli.arguments import parse
 from layoutviz.cli.text import printable
 from layoutviz.errors import LayoutvizError, UsageError
-from layoutviz.process import tune_process
+from layoutviz.process import lasting_objects, tune_process
 
 _INTERRUPTED = 130
+
+
+def _reader_for(command: str, file: str | None) -> AbstractContextManager[None]:
+    """The window and sweeps read their files in other processes."""
+    if not file or command in ("window", "sweep") or file.startswith("example:") or file.lower().endswith(".toml"):
+        return nullcontext()
+    from layoutviz.llvm.normalise import started_early
+
+    return started_early()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -22,9 +32,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     tune_process()
     try:
         command, options = parse(sys.argv[1:] if argv is None else argv)
-        from layoutviz.cli import commands
-
-        status: int = getattr(commands, command)(options)
+        with _reader_for(command, getattr(options, "file", None)):
+            with lasting_objects():
+                from layoutviz.cli import commands
+            status: int = getattr(commands, command)(options)
         sys.stdout.flush()
     except LayoutvizError as error:
         print(f"layoutviz: {printable(str(error))}", file=sys.stderr)
