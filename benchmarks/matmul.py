@@ -1,4 +1,4 @@
-"""The first rows of a 512×512 double matrix product: `advise`'s best padding, as `measure` times it here."""
+"""A 512×512 double matrix product: `advise`'s best padding, as `measure` times it here."""
 
 import tempfile
 from pathlib import Path
@@ -8,7 +8,7 @@ from timing import print_table
 import layoutviz
 from layoutviz.study.native.measure import format_seconds
 
-ROWS = 8  # of the result. Each walks all of B alike, and simulating all 512 takes minutes.
+ROWS = 512
 SOURCE = """
 void matmul(int n, int rows, const double *a, const double *b, double *c) {
     for (int i = 0; i < rows; i++)

@@ -5,7 +5,6 @@ import sys
 
 BENCHMARKS = (
     "opening",
-    "engine",
     "advise",
     "padding",
     "merging",

@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -22,6 +21,13 @@ CASES = [  # function, size, steps
     ("matmul", 512, 1), ("matmul", 601, 1), ("gemm", 512, 1), ("gemm", 601, 1), ("syrk", 1001, 1), ("lu", 896, 1),
     ("jacobi", 1024, 100), ("heat", 129, 50), ("seidel", 1001, 100), ("transpose", 7501, 1),
 ]  # fmt: skip
+# A child's peak memory starts at its parent's, so the parent must be small.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2]
+print(time.perf_counter() - start, usage.ru_maxrss / 1024, file=sys.stderr)
+"""
 
 
 def raw_addresses():
@@ -55,11 +61,10 @@ def report(function, size, steps, *options):
     """Seconds, peak MB and the figures, for the whole command."""
     command = [sys.executable, "-m", "layoutviz", "report", KERNELS, "--json", "--function", function, *options]
     command += ["--arg", f"arg0={size}", "--arg", f"arg1={steps}", "--cache", "32K:8:64", "--cache", "1M:8:64"]
-    start, child = time.perf_counter(), subprocess.Popen(command, stdout=subprocess.PIPE)
-    found = json.load(child.stdout)
-    usage = os.wait4(child.pid, 0)[2]
+    done = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], check=True, capture_output=True)
+    found, (elapsed, peak) = json.loads(done.stdout), map(float, done.stderr.split()[-2:])
     assert found["exact"]
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, found["before"]
+    return elapsed, peak, found["before"]
 
 
 def against_cachegrind(program, function, size, steps):
@@ -136,9 +141,10 @@ def main():
             print_table(headings, with_means(against_cachegrind(program, *case) for case in CASES))
     print()
     cases = [
-        ("seidel", (2000, 56), (2000, 560), "--misses-only"),
-        ("seidel", (2000, 56), (2000, 560)),
-        ("gemm", (400, 1), (862, 1), "--misses-only"),
+        ("seidel", (2000, 50), (2000, 500), "--misses-only"),
+        ("seidel", (2000, 50), (2000, 500)),
+        ("gemm", (301, 1), (649, 1), "--misses-only"),
+        ("gemm", (301, 1), (649, 1)),
     ]
     print_table(
         ["kernel", "accesses, time and peak memory", "with ten times the accesses", "memory"],
