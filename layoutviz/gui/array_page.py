@@ -14,7 +14,7 @@ class ArrayPage(Page[ArrayFigure]):
         super().__init__(ArrayFigure())
         self.arrays, self.classes = self.add_chooser("array", 8), ClassBar("colouring", COLOURINGS)
         self.colourings = self.classes.colourings
-        self.column.insertWidget(0, self.classes)
+        self.add_control("", self.classes)
         self.arrays.textActivated.connect(lambda name: self.edited.emit("array", name))
         self.classes.edited.connect(self.edited)
 

@@ -29,12 +29,11 @@ class ClassBar(QWidget):
         self.filter.setToolTip(tooltip("Show one class, memory space or kind of access. The caches still see all."))
         self.colourings.addItems(list(colourings))
         row = QHBoxLayout(self)
-        row.setContentsMargins(6, 1, 4, 1)
+        row.setContentsMargins(0, 0, 0, 0)
         for text, box in (("show", self.filter), ("coloured by", self.colourings)):
             box.setAccessibleName(text)
             row.addWidget(plain_label(text))
             row.addWidget(box)
-        row.addStretch(1)
         self.filter.activated.connect(lambda: self.edited.emit("access_class", self.filter.currentData()))
         self.colourings.textActivated.connect(lambda name: self.edited.emit(colouring_field, name))
 

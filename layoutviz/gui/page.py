@@ -10,12 +10,15 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 from layoutviz.gui.controls import plain_label
 from layoutviz.gui.plotting import Figure
 from layoutviz.study.pictures import Scene
+from layoutviz.study.selection import Selection
 
 FigureType_co = TypeVar("FigureType_co", bound=Figure, covariant=True)
+Rows = list[list[str | int | float]]
 
 
 class Page(QWidget, Generic[FigureType_co]):
     edited = Signal(str, object)  # a field of the viewpoint, and its new value
+    picked = Signal(object)  # the selection that a click asks for
 
     def __init__(self, figure: FigureType_co) -> None:
         super().__init__()
@@ -23,15 +26,26 @@ class Page(QWidget, Generic[FigureType_co]):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(0)
+        self.controls = QWidget()
+        self._row = QHBoxLayout(self.controls)
+        self._row.setContentsMargins(6, 1, 4, 1)
+        self._row.addStretch(1)
+        self.column.addWidget(self.controls)
         self.column.addWidget(figure, 1)
-        self.corner = QWidget(self)  # the window moves it beside the tabs
-        self.corner.hide()
-        self._corner_row = QHBoxLayout(self.corner)
-        self._corner_row.setContentsMargins(0, 0, 4, 0)
+        self.controls.hide()
 
-    def add_control(self, label: str, control: QWidget) -> None:
-        self._corner_row.addWidget(plain_label(label))
-        self._corner_row.addWidget(control)
+    def add_control(self, label: str, control: QWidget) -> QWidget:
+        """Returns what holds both, so that they can be hidden together."""
+        holder = QWidget()
+        pair = QHBoxLayout(holder)
+        pair.setContentsMargins(0, 0, 6, 0)
+        if label:
+            pair.addWidget(plain_label(label))
+            control.setAccessibleName(label)
+        pair.addWidget(control)
+        self._row.insertWidget(self._row.count() - 1, holder)
+        self.controls.show()
+        return holder
 
     def add_chooser(self, label: str, letters: int = 28) -> QComboBox:
         """Long entries widen its list, but not the box."""
@@ -43,3 +57,10 @@ class Page(QWidget, Generic[FigureType_co]):
 
     def fill(self, scene: Scene) -> None:
         raise NotImplementedError
+
+    def highlight(self, selection: Selection) -> None:
+        """Called after each `fill`, and whenever the selection changes."""
+
+    def table(self, scene: Scene) -> Rows | None:
+        """The picture's figures for CSV, headings first; None leaves it to the table of accesses."""
+        return None

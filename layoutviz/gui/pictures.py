@@ -24,11 +24,12 @@ from layoutviz.gui.headline import (
     arithmetic_model,
     level_model,
 )
+from layoutviz.gui.merge_page import MergePage
 from layoutviz.gui.page import Page
 from layoutviz.gui.plotting import Figure
 from layoutviz.gui.request_bars import RequestsPage
 from layoutviz.gui.request_pages import BanksPage, SectorsPage
-from layoutviz.gui.trace_pages import MergePage, SetsPage
+from layoutviz.gui.sets_page import SetsPage
 from layoutviz.study import pictures as sources
 from layoutviz.study import request_views
 from layoutviz.study.report import Report

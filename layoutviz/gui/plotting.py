@@ -5,10 +5,12 @@ from __future__ import annotations
 import html
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRectF, Signal
 
 # isort: split
 import pyqtgraph as pg  # after PySide6: it takes the binding that is already imported
+
+from layoutviz.gui.theme import TurnedOver, theme
 
 __all__ = ["FAINT_INK", "INK", "Caption", "Figure", "add_plot", "pg"]
 INK, FAINT_INK = "#1c2128", "#57606a"
@@ -45,6 +47,17 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         super().__init__()
         self.ci.setContentsMargins(6, 2, 10, 2)
         self.ci.setSpacing(2)
+        TurnedOver(self)
+        theme.changed.connect(self._rescale)
+
+    def _rescale(self) -> None:
+        self.resizeEvent(None)
+
+    def resizeEvent(self, event: object) -> None:
+        """For large type, a smaller scene is magnified."""
+        if not self.closed:
+            self.range = QRectF(0, 0, self.width() / theme.zoom, self.height() / theme.zoom)
+            pg.GraphicsView.setRange(self, self.range, padding=0, disableAutoPixel=False)
 
 
 def add_plot(layout: Any, row: int, column: int, **spans: int) -> Any:

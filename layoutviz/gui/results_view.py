@@ -15,12 +15,14 @@ from layoutviz.gui.code_views import DiffView, SourcePane
 from layoutviz.gui.controls import plain_label
 from layoutviz.gui.page import Page
 from layoutviz.gui.pictures import PICTURES
-from layoutviz.gui.plotting import Figure
+from layoutviz.gui.plotting import FAINT_INK, Figure
 from layoutviz.gui.proof_view import ProofView
 from layoutviz.gui.sweep_view import SweepView
 from layoutviz.gui.tables import AccessesTable, CountsTable, FindingsList, RemarksList
 from layoutviz.gui.target_views import GpuTotals, TargetFigures
+from layoutviz.gui.theme import InkLabel
 from layoutviz.study.pictures import PictureSource, Scene
+from layoutviz.study.selection import NOTHING, Selection
 from layoutviz.study.snapshot import Results
 
 _FIRST = "sets"
@@ -55,9 +57,10 @@ class ResultsView(QWidget):
         super().__init__()
         self.results: Results | None = None
         self.backlog = Backlog(self)
-        self.headline, self.cause, self.caveat = plain_label(), plain_label(wrap=True), plain_label(wrap=True)
-        self.headline.setStyleSheet("font-size: 15pt; font-weight: bold")
-        self.caveat.setStyleSheet("color: #57606a")
+        self.headline, self.cause = InkLabel(size=1.6, bold=True), plain_label(wrap=True)
+        self.caveat = InkLabel(ink=FAINT_INK)
+        self.caveat.setWordWrap(True)
+        self.selection = NOTHING
         self.pages = {name: picture.page() for name, picture in PICTURES.items()}
         self._chosen = _FIRST  # it stays the last picture while Advice or Sweep is in front
         self.may_land = False  # from opening a file until the user chooses a tab or works in one
@@ -72,8 +75,6 @@ class ResultsView(QWidget):
             (self.proof, "Proof"),
         )
         self.gpu_totals, self.target = GpuTotals(), TargetFigures()
-        self._controls, self._beside_tabs, self._above_tabs = self._corners(), QHBoxLayout(), QHBoxLayout()
-        self.pictures.setCornerWidget(_holding(self._beside_tabs))
         self.pictures.setCurrentWidget(self.page)
         counts = QVBoxLayout()
         counts.addWidget(self.gpu_totals)
@@ -94,15 +95,10 @@ class ResultsView(QWidget):
         for page in self.pages.values():
             page.edited.connect(self._end_landing)
             page.edited.connect(self.view_edited)
+            page.picked.connect(self.select)
             page.figure.hovered.connect(self.hovered)
         self.pages["merge-groups"].figure.blocker_marked.connect(self.source.mark_line)
         self._show_headline()
-
-    def _corners(self) -> QWidget:
-        row = QHBoxLayout()
-        for page in self.pages.values():
-            row.addWidget(page.corner)
-        return _holding(row)
 
     def _arrange(self) -> None:
         lower, both = QSplitter(), QSplitter(Qt.Orientation.Vertical)
@@ -121,8 +117,7 @@ class ResultsView(QWidget):
         column.setContentsMargins(6, 4, 4, 0)
         column.setSpacing(2)
         column.addLayout(top)
-        self._above_tabs.addWidget(self.caveat, 1)
-        column.addLayout(self._above_tabs)
+        column.addWidget(self.caveat)
         column.addWidget(both, 1)
 
     @property
@@ -157,12 +152,9 @@ class ResultsView(QWidget):
             self.pictures.setCurrentWidget(self.pages[name])
 
     def _show_gpu_tabs(self, is_gpu: bool) -> None:
-        """With three more tabs there is no room beside them, so the pages' controls move up."""
         with QSignalBlocker(self.pictures):
             for name, picture in PICTURES.items():
                 self.pictures.setTabVisible(self.pictures.indexOf(self.pages[name]), is_gpu or not picture.needs_gpu)
-        if (home := self._above_tabs if is_gpu else self._beside_tabs).indexOf(self._controls) < 0:
-            home.addWidget(self._controls)
 
     def _end_landing(self) -> None:
         if self.may_land and not self.signalsBlocked():
@@ -194,6 +186,7 @@ class ResultsView(QWidget):
         self._follow_scene(results.scene)
         if results.scene.source is self.picture_source:  # else the answer for this page is on its way
             self.page.fill(results.scene)
+            self.page.highlight(self.selection)
         for view, work in (
             (self.diff, partial(self.diff.show_diff, results.diff)),
             (self.source, partial(self.source.show_source, results.source)),
@@ -211,10 +204,13 @@ class ResultsView(QWidget):
         self.details.setTabText(self.details.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
         self._show_headline()
 
+    def select(self, selection: Selection) -> None:
+        """Picking what is picked already clears it."""
+        self.selection = NOTHING if selection == self.selection else selection
+        self.page.highlight(self.selection)
+
     def _show_headline(self) -> None:
         front = self.pictures.currentWidget()
-        for page in self.pages.values():
-            page.corner.setVisible(page is front)
         if results := self.results:
             scene, overall = results.scene, "requests" if results.scene.target.gpu else _FIRST
             picture = PICTURES[self._chosen if front is self.page else overall]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -157,6 +157,13 @@ class MainWindow(QMainWindow):
         self.view.forget()
         self.dock.setEnabled(False)  # its controls still belong to the old file
         self._submit(Request(settings, _ticked(passes), carried=carried))
+
+    def show_state(self, settings: Settings, view: str, viewpoint: Mapping[str, Any]) -> None:
+        """With exactly these passes ticked, as a lesson or a project asks."""
+        self.view.choose_view(view)
+        self._opening, self.view.may_land = True, False
+        self.view.forget()
+        self._submit(Request(settings, _ticked(settings.passes), **viewpoint))
 
     def _edit(self, **changes: Any) -> None:
         if self.request:

@@ -26,10 +26,16 @@ class Viewpoint:
     merge_start: int | None = None
     access: int | None = None
     array: str | None = None
+    array_slice: tuple[int, ...] | None = None  # the subscripts that are held fixed, from rank 3
+    array_region: tuple[int, ...] | None = None  # first row, rows, first column, columns
     colouring: str | None = None  # of the array map
     sets_colouring: str | None = None
     access_class: str | None = None  # the class, space or kind that the heatmaps show
     request: int | None = None  # its number among those of `access`
+    evictions_by: str | None = None
+    step: int | None = None  # the access that the step view has reached
+    step_side: str | None = None
+    diff_stage: int | None = None  # the one pass whose change the diff shows, by its place among those that run
 
 
 PictureSource = Callable[[Evaluation, Viewpoint], Any]  # a module's function, so that it can be sent to the worker

@@ -53,7 +53,7 @@ class Request(PickedViewpoint):
             snapshot.request = _with_carried_target(session, self)
             _fill(snapshot, session.quick if self.budget else session, snapshot.request)
         except LayoutvizError as error:
-            snapshot.error = str(error)
+            snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
         return snapshot
 
     def failed(self, message: str) -> Snapshot:
@@ -81,10 +81,11 @@ class Results:
 
 @dataclass
 class Snapshot:
-    """Filled as far as the work got; `error` says what stopped it."""
+    """Filled as far as the work got; `error` says what stopped it, or which pass was left out."""
 
     request: Request
     error: str = ""
+    error_at: tuple[str | None, int | None] = (None, None)  # file and line
     is_readable: bool = False
     target: Target | None = None
     functions: list[FunctionInfo] = field(default_factory=list)
@@ -133,8 +134,7 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
                 replace(evaluation.settings, passes=(*evaluation.settings.passes, form.row.text))
             )
     if failed := next((form for form in snapshot.forms if form.row.enabled and form.error), None):
-        snapshot.error = failed.error
-        return
+        snapshot.error = f"{failed.error}. The figures are without this pass."
     level = evaluation.level(
         request.level if request.level in [level.name for level in evaluation.target.levels_and_tlb] else None
     )

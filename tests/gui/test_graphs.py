@@ -40,7 +40,7 @@ def test_the_address_graph_shows_a_pad_turning_a_shift_into_a_multiply(qtbot, wi
     page = turn_to(window, settling, "graph")
     assert window.view.headline.text() == "Address cost 12,352 → 20,544 (+66%)"
     assert ("multiplies", "0 → 4,096") in [cell[:2] for cell in page.strip.cells]
-    assert page.corner.isVisible()
+    assert page.controls.isVisible()
 
     with settling():
         page.chooser.setCurrentIndex(page.chooser.findData(1))

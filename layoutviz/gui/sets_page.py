@@ -1,17 +1,15 @@
-"""The pages of the pictures that follow the trace."""
+"""The page of the cache sets."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QScrollBar, QSpinBox
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSpinBox
 
 from layoutviz.gui.class_bar import ClassBar
 from layoutviz.gui.controls import tooltip
-from layoutviz.gui.headline import access_totals, levels_named
-from layoutviz.gui.merge_figure import MergeFigure
+from layoutviz.gui.headline import levels_named
 from layoutviz.gui.page import Page
 from layoutviz.gui.sets_figure import SetsFigure
-from layoutviz.study.merge_groups import SHOWN_ACCESSES
 from layoutviz.study.pictures import Scene
 from layoutviz.study.set_occupancy import SETS_COLOURINGS
 
@@ -30,10 +28,10 @@ class SetsPage(Page[SetsFigure]):
         )
         self.window_box.valueChanged.connect(lambda length: self.edited.emit("window", length or None))
         self.figure.moved.connect(lambda first: self.edited.emit("first_window", first))
-        self.add_control("accesses per column", self.window_box)
         self.classes = ClassBar("sets_colouring", SETS_COLOURINGS)
         self.classes.edited.connect(self.edited)
-        self.column.insertWidget(0, self.classes)
+        self.add_control("", self.classes)
+        self.add_control("accesses per column", self.window_box)
 
     def fill(self, scene: Scene) -> None:
         before, after = levels_named(scene.report, scene.level.name)
@@ -42,20 +40,3 @@ class SetsPage(Page[SetsFigure]):
         if not self.window_box.hasFocus():
             with QSignalBlocker(self.window_box):
                 self.window_box.setValue(min(scene.view.window or 0, _LARGEST_INT))
-
-
-class MergePage(Page[MergeFigure]):
-    def __init__(self) -> None:
-        super().__init__(MergeFigure())
-        self.position = QScrollBar(Qt.Orientation.Horizontal)
-        self.position.setToolTip("Move through the trace")
-        self.position.setPageStep(SHOWN_ACCESSES)
-        self.position.valueChanged.connect(lambda start: self.edited.emit("merge_start", start))
-        self.column.addWidget(self.position)
-
-    def fill(self, scene: Scene) -> None:
-        self.figure.show_groups(scene.data, access_totals(scene.report))
-        with QSignalBlocker(self.position):
-            self.position.setMaximum(min(max(scene.data.total - SHOWN_ACCESSES, 0), _LARGEST_INT))
-            if not self.position.isSliderDown():
-                self.position.setValue(min(scene.data.before.first, _LARGEST_INT))
