@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import os
 import re
+import shutil
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -73,14 +76,45 @@ class TomlFile:
         return InputError(cause, self.name, self.line_of(*path))
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """A failure leaves whatever was at `path` as it was."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
+class Spelling:
+    """How a file writes its text, so that an edited text can be saved the same way."""
+
+    def __init__(self, data: bytes) -> None:
+        marks = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+        self._mark = next((mark for mark in marks if data.startswith(mark)), b"")
+        self._codec = marks.get(self._mark, "utf-8")
         try:
-            draft.write_bytes(data)
-            draft.replace(path)
+            text = data.removeprefix(self._mark).decode(self._codec)
+        except UnicodeDecodeError:
+            self._mark, self._codec, text = b"", "latin-1", data.decode("latin-1")
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def encode(self, text: str) -> bytes:
+        text = text.replace("\n", self._newline)
+        try:
+            return self._mark + text.encode(self._codec)
+        except UnicodeEncodeError:
+            return text.encode(errors="replace")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A failure leaves whatever was at `path` as it was. A link stays a link, and a file keeps its permissions."""
+    real = Path(os.path.realpath(path))
+    draft = real.with_name(f".{real.name[:200]}.{os.getpid()}.tmp")
+    try:
+        if real.exists() and not (real.is_file() and os.access(real, os.W_OK)):
+            raise IsADirectoryError if real.is_dir() else PermissionError(errno.EACCES, "Permission denied")
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if real.exists():
+                shutil.copymode(real, draft)
+            draft.replace(real)
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
     except OSError as error:
         raise describe_os_error(error, path) from None

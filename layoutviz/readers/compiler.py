@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import os
 import re
 import shutil
 import subprocess
@@ -29,8 +30,11 @@ def find_clang() -> list[str] | None:
     return [sys.executable, "-P", "-m", "ziglang", "cc"] if importlib.util.find_spec("ziglang") else None
 
 
-def compile_to_ir(path: Path, flags: Sequence[str], target: Target | None = None) -> bytes:
-    """Only flags that cannot make the compiler load or write anything are passed on. `target` is for GPU code."""
+def compile_to_ir(path: Path, flags: Sequence[str], target: Target | None = None, text: str | None = None) -> bytes:
+    """Only flags that cannot make the compiler load or write anything are passed on.
+
+    `target` is for GPU code. `text` is compiled in the file's place, and under its name.
+    """
     for flag in flags:
         if not _FLAG.fullmatch(flag):
             raise UsageError(f"'{flag}' is not a compiler flag that can be passed on: use -D, -I, -O, -std= or -march=")
@@ -67,7 +71,13 @@ def compile_to_ir(path: Path, flags: Sequence[str], target: Target | None = None
         )
         if language == "cl":
             flags = [re.sub("^-std=", "-cl-std=", flag) for flag in flags]
-        _run([*command, *flags, "-o", str(output), str(path.absolute())], path)
+        source = path.absolute()
+        if text is not None:
+            quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(source))
+            command += ["-iquote", str(source.parent)]
+            source = Path(folder, f"draft{path.suffix}")
+            source.write_text(f'#line 1 "{quoted}"\n{text}\n', encoding="utf-8", errors="replace")
+        _run([*command, *flags, "-o", str(output), str(source)], path)
         return output.read_bytes()
 
 

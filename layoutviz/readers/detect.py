@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from layoutviz.errors import InputError
@@ -27,19 +28,18 @@ def path_of(name: str) -> Path:
     return find_example(name).path if name.startswith(EXAMPLE_PREFIX) else Path(name)
 
 
-def open_file(name: str, compiler_flags: Sequence[str] = (), target: Target | None = None) -> Opened:
-    """GPU source code is compiled for `target`."""
-    path = path_of(name)
-    try:
-        with path.open("rb") as file:
-            start = file.read(_SNIFFED_BYTES)
-    except OSError as error:
-        raise describe_os_error(error, name) from None
+def open_file(name: str, compiler_flags: Sequence[str] = (), target: Target | None = None, text: str | None = None) -> Opened:
+    """GPU source code is compiled for `target`. `text` stands in for what is on the disk."""
+    path, given = path_of(name), None if text is None else text.encode(errors="replace")
+    start = _start_of(path, name) if given is None else given[:_SNIFFED_BYTES]
     if len(start) < _SNIFFED_BYTES and not decode(start).strip():
         raise InputError("the file is empty", name)
     kind = _KINDS.get(path.suffix.lower()) or _sniff(start)
     if kind == "trace":
         return Recording(name, path)
+    if kind == "source" and text is not None:
+        program = read_ir(compile_to_ir(path, compiler_flags, target, text), name, is_the_file=False)
+        return replace(program, sources={**program.sources, **dict.fromkeys(_spellings(program, path), text)})
     if kind == "source":
         return read_ir(compile_to_ir(path, compiler_flags, target), name, is_the_file=False)
     if kind is None:
@@ -48,7 +48,34 @@ def open_file(name: str, compiler_flags: Sequence[str] = (), target: Target | No
         )
     if not start.startswith(BITCODE_MAGICS) and "\0" in decode(start):
         raise InputError(f"this is a binary file, not {'LLVM IR' if kind == 'ir' else 'an array spec'}", name)
-    return read_ir(read_bytes(path), name) if kind == "ir" else TomlFile(decode(read_bytes(path)), name)
+    data = read_bytes(path) if given is None else given
+    return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
+
+
+def is_editable(name: str) -> bool:
+    """Text that is no trace."""
+    path = path_of(name)
+    try:
+        start = _start_of(path, name)
+    except InputError:
+        return False
+    is_text = not start.startswith(BITCODE_MAGICS) and "\0" not in decode(start)
+    return is_text and (_KINDS.get(path.suffix.lower()) or _sniff(start)) not in (None, "trace")
+
+
+def _start_of(path: Path, name: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(_SNIFFED_BYTES)
+    except OSError as error:
+        raise describe_os_error(error, name) from None
+
+
+def _spellings(program: Program, path: Path) -> set[str]:
+    """How the debug info names the file."""
+    functions = program.module.functions.values()
+    files = {own.location.file for function in functions for own in function.instructions() if own.location}
+    return {file for file in files if Path(file).absolute() == path.absolute()}
 
 
 def _sniff(start: bytes) -> str | None:

@@ -64,7 +64,8 @@ class Evaluation:
         named = source_target if settings.target == DEFAULT_TARGET else settings.target
         self._named_target = None if named is None else find_target(named)
         self._compiled_for = self._named_target if source_target else None
-        self._file_key = settings.file, version(path_of(settings.file)), settings.compiler_flags, self._compiled_for
+        contents = version(path_of(settings.file)) if settings.text is None else settings.text
+        self._file_key = settings.file, contents, settings.compiler_flags, self._compiled_for
         if settings.caches:
             parse_caches(settings.caches)  # so that bad ones fail before the file is read
 
@@ -76,7 +77,7 @@ class Evaluation:
     def _code_key(self) -> Hashable:
         """All that decides the first stage's accesses."""
         data = tuple((name, version(source)) for name, source in self.settings.data.items())
-        given, gpu = replace(self.settings, passes=(), data={}, target="", caches=()), self.target.gpu
+        given, gpu = replace(self.settings, passes=(), data={}, target="", caches=(), text=None), self.target.gpu
         return self._file_key, repr(given), data, self.program and self.program.module, gpu and gpu.lanes
 
     @property
@@ -86,7 +87,7 @@ class Evaluation:
     @cached_property
     def opened(self) -> Opened:
         file, flags = self.settings.file, self.settings.compiler_flags
-        read = partial(open_file, file, flags, self._compiled_for)
+        read = partial(open_file, file, flags, self._compiled_for, self.settings.text)
         return self.session.in_memory.get(file) or self.session.exact.kept(self._file_key, read)
 
     @cached_property

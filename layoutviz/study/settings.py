@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any
 
 from layoutviz.engine.arrays import Array
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
@@ -34,6 +35,7 @@ class Settings:
     block: Triple | None = None
     all_groups: bool = False  # never sample a launch
     budget: float | None = None  # seconds for each stage, after which it is estimated
+    text: str | None = None  # stands in for the file's contents, which then need not exist
 
     def __post_init__(self) -> None:
         if self.budget is not None and not 0 < self.budget < math.inf:
@@ -44,9 +46,21 @@ class Settings:
         """The budget as a count, so that an estimate is the same on every machine."""
         return None if self.budget is None else max(int(self.budget * _ACCESSES_PER_SECOND), _LEAST_SAMPLE)
 
-    def command(self, verb: str) -> str:
-        """The command line with these settings."""
-        words = ["layoutviz", verb, self.file, *(["--function", self.function] if self.function else [])]
+    def overridden_by(self, given: Settings) -> Settings:
+        """For a stored study: what `given` sets counts instead, and its passes and flags follow these."""
+        changes, unset = dict[str, Any](), Settings(given.file)
+        for name in (own.name for own in fields(self)):
+            old, new = getattr(self, name), getattr(given, name)
+            if isinstance(new, Mapping):
+                changes[name] = {**old, **new}
+            elif new != getattr(unset, name):
+                changes[name] = old + new if name in ("passes", "compiler_flags") else new
+        return replace(self, **{"caches": ()} | changes if "target" in changes else changes)
+
+    def command(self, verb: str, *more: str) -> str:
+        """The command line with these settings. With no verb it opens the window."""
+        file = f"./{self.file}" if self.file.startswith("-") else self.file
+        words = ["layoutviz", *[verb] * bool(verb), file, *(["--function", self.function] if self.function else [])]
         pairs = {"--arg": self.args, "--place": {name: hex(at) for name, at in self.place.items()}, "--data": self.data}
         words += [
             word for flag, given in pairs.items() for name, value in given.items() for word in (flag, f"{name}={value}")
@@ -63,7 +77,7 @@ class Settings:
             words += [flag, ",".join(map(str, extents))] if extents else []
         words += ["--all-groups"] * self.all_groups
         words += ["--budget", str(self.budget)] * bool(self.budget)
-        return shlex.join([*words, *self.compiler_flags])
+        return shlex.join([*words, *self.compiler_flags, *more])
 
 
 def parse_extents(flag: str, text: str) -> Triple:

@@ -1,0 +1,18 @@
+"""Where the user's own things are kept. `LAYOUTVIZ_HOME` puts them all in one folder."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+Kind = Literal["settings", "lessons", "plugins", "recovery", "unpacked"]
+
+
+def user_folder(kind: Kind) -> Path:
+    """It may not exist yet."""
+    if home := os.environ.get("LAYOUTVIZ_HOME"):
+        return Path(home, kind)
+    places = platformdirs.PlatformDirs("layoutviz", appauthor=False)
+    own = {"settings": places.user_config_path, "recovery": places.user_state_path / kind, "unpacked": places.user_cache_path / kind}
+    return own.get(kind, places.user_data_path / kind)
