@@ -21,7 +21,8 @@ from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.engine.second_core import can_fork, in_fork
 from layoutviz.engine.series import Folded, folded_between, unrolled
 from layoutviz.engine.shorten import copies_to_keep, shortened
-from layoutviz.engine.shorten.repeats import opens_with_a_repeat, without_idle_copies
+from layoutviz.engine.shorten.repeated_series import without_repeated_series
+from layoutviz.engine.shorten.repeats import opens_with_a_repeat
 from layoutviz.engine.shorten.skipping import Plan, Skipper, planned, run_plan
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
@@ -62,6 +63,7 @@ class _Run:
     ) -> None:
         self.trace, self.levels, self.checkpoint, self.as_loads = trace, levels, checkpoint, as_loads
         self.owners, self.classifies = owners, owners is not None
+        self.copies = copies_to_keep(levels, follows_stores=self.classifies)
         self.by_line = not self.classifies or _start_on_lines(trace.objects, levels[0].line)
 
     def counts(self, *, with_footprint: bool) -> tuple[list[LevelCounts], Ints | None]:
@@ -79,7 +81,7 @@ class _Run:
         return [level.counts for level in counter.levels], lines
 
     def _stretch(self, start: int, stop: int) -> Iterator[Runs]:
-        stream = self._without_idle_copies(folded_between(self.trace.folded(), start, stop))
+        stream = self._without_time_steps(folded_between(self.trace.folded(), start, stop))
         return Odometer(self.checkpoint, stop - start).along(self._shortened(stream))
 
     def _in_order(self, levels: Sequence[Skipper], simulate: Callable[[Iterable[Runs]], object]) -> None:
@@ -98,12 +100,12 @@ class _Run:
 
     def _planned(self) -> Iterator[Folded | Plan]:
         objects = self.trace.address_map if self.classifies else None
-        return planned(self._without_idle_copies(self.trace.folded()), self.levels, objects)
+        return planned(self._without_time_steps(self.trace.folded()), self.levels, objects, self.copies)
 
-    def _without_idle_copies(self, stream: Iterable[Folded]) -> Iterable[Folded]:
+    def _without_time_steps(self, stream: Iterable[Folded]) -> Iterable[Folded]:
         if any(level.policy != "lru" for level in self.levels):
             return stream
-        return without_idle_copies(stream, copies_to_keep(self.levels, follows_stores=self.classifies))
+        return without_repeated_series(stream, self.copies)
 
     def _shortened(self, folded: Iterable[Folded]) -> Iterator[Runs]:
         stream = unrolled(folded)
@@ -111,7 +113,7 @@ class _Run:
             return in_pieces(stream)
         if self.as_loads:
             return in_pieces(shortened_for_pages(stream, self.levels[0], by_line=self.by_line))
-        return in_pieces(shortened(stream, self.levels, follows_stores=self.classifies, by_line=self.by_line))
+        return in_pieces(shortened(folded, self.levels, follows_stores=self.classifies, by_line=self.by_line))
 
     def _gains_from_halves(self) -> bool:
         """Not where most is skipped; nor where most is tracing, since whoever takes the second half traces both."""

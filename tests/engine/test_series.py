@@ -14,6 +14,7 @@ from layoutviz.engine.long_trace import simulate_long
 from layoutviz.engine.runs import Runs
 from layoutviz.engine.series import Series, between, unrolled
 from layoutviz.engine.shorten import refolding, skipping
+from layoutviz.engine.shorten.repeated_series import without_repeated_series
 from layoutviz.engine.trace import Trace, no_checkpoint
 from layoutviz.engine.tracing.interpreter import Tuning
 from layoutviz.targets.model import parse_caches
@@ -167,6 +168,18 @@ def test_only_an_outer_loop_that_moves_steadily_is_a_series(write, body, is_seri
         assert traced(kernel, TUNINGS["eager"]) == traced(kernel, TUNINGS["scalar"])
         assert (eager.block_counts, eager.objects) == (scalar.block_counts, scalar.objects)
         assert flag == "-O1" or any(isinstance(piece, Series) for piece in eager.folded()) == is_series
+
+
+@pytest.mark.parametrize("steps", [5, 14, 15])
+def test_time_steps_that_are_no_series_themselves_are_left_out_too(spec, steps, monkeypatch):
+    monkeypatch.setattr(skipping, "SHORTEST_SERIES", 200)
+    code = f"for t in range({steps}):\n for i in range(1, 30):\n  for j in range(40):\n   A[t % 2, i, j] = A[1 - t % 2, i - 1, j]"
+    trace = Trace(evaluate(spec({"A": ("f64", [2, 30, 40])}, code)).before.kernel, tuning=Tuning(100, 0, 0, 3, 0))
+    levels, owners = parse_caches(["512:2:32", "4K:4:32"]), trace.address_map.owners
+    assert figures(simulate_long(trace, levels, owners, no_checkpoint)) == figures(
+        simulate([whole_trace(trace)], levels, owners)
+    )
+    assert (sum(map(len, without_repeated_series(trace.folded(), 3))) < trace.length) == (steps > 5)
 
 
 def test_a_stream_of_billions_of_accesses_is_exact(spec):

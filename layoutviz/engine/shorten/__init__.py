@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
 
 from layoutviz.engine.runs import Runs
+from layoutviz.engine.series import Folded, Series, unrolled
 from layoutviz.engine.shorten.repeats import without_repeats
 from layoutviz.engine.shorten.thinning import thinned
 from layoutviz.targets.model import CacheLevel
 
-_ROWS_AT_ONCE = 1 << 13
+_ROWS_AT_ONCE, _LONG_SERIES = 1 << 13, 1 << 16
 
 
 def copies_to_keep(levels: Sequence[CacheLevel], *, follows_stores: bool) -> int:
@@ -18,12 +20,23 @@ def copies_to_keep(levels: Sequence[CacheLevel], *, follows_stores: bool) -> int
 
 
 def shortened(
-    stream: Iterable[Runs], levels: Sequence[CacheLevel], *, follows_stores: bool, by_line: bool = True
+    folded: Iterable[Folded], levels: Sequence[CacheLevel], *, follows_stores: bool, by_line: bool = True
 ) -> Iterator[Runs]:
     """`by_line`: it does not matter where in its line an access falls, as it does for blame if objects share lines."""
+    copies, line = copies_to_keep(levels, follows_stores=follows_stores), levels[0].line
+
+    def never_returns(piece: Folded) -> bool:
+        return (
+            isinstance(piece, Series)
+            and piece.copies * piece.body.rows > _LONG_SERIES
+            and bool((abs(piece.shifts) >= line).any())
+        )
+
+    stream = unrolled(folded)
     if all(level.policy == "lru" for level in levels):
-        stream = without_repeats(
-            stream, copies_to_keep(levels, follows_stores=follows_stores), levels[0].line if by_line else 1
+        stream = chain.from_iterable(
+            without_repeats(unrolled(group), copies, line if by_line else 1, long_ones=not moves_on)
+            for moves_on, group in groupby(folded, never_returns)
         )
     if levels[0].policy == "lru":
         blocks = (block for runs in stream for block in runs.blocks(_ROWS_AT_ONCE))

@@ -8,23 +8,23 @@ itself, so they may be of any loop, or of several iterations, as when two buffer
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
 from layoutviz.engine.arrays import Bools, Ints, run_heads
 from layoutviz.engine.cache.touches import set_of
-from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, WEIGHT, WIDTH, Runs
-from layoutviz.engine.series import Folded, Series
+from layoutviz.engine.runs import ADDRESS, SITE, SIZE, STRIDE, TRIPS, WEIGHT, WIDTH, Runs
 
 _FIRST_ROWS, _MOST_ROWS = 1 << 15, 3 << 18  # in which repeats are looked for
 _ANCHORS, _MATCHES, _PROBES = 5, 3, 16
 _MOST_PERIODS = 4
 
 
-def without_repeats(stream: Iterable[Runs], copies: int, line: int) -> Iterator[Runs]:
+def without_repeats(stream: Iterable[Runs], copies: int, line: int, *, long_ones: bool = True) -> Iterator[Runs]:
     """Keeps `copies` of each repeat. Addresses count as equal where they keep to the same lines of `line` bytes."""
-    tables = (_by_line(runs.table, line) for runs in stream)
-    for table in _without_long_repeats(tables, copies):
+    tables = _joined(_by_line(runs.table, line) for runs in stream)
+    for table in _without_long_repeats(tables, copies) if long_ones else tables:
         for _ in range(_MOST_PERIODS):
             if (shorter := _collapsed(table, copies)) is None:
                 break
@@ -32,26 +32,43 @@ def without_repeats(stream: Iterable[Runs], copies: int, line: int) -> Iterator[
         yield Runs(table)
 
 
-def without_idle_copies(stream: Iterable[Folded], copies: int) -> Iterator[Folded]:
-    """Of a series that does not move, `copies` are kept, and given as runs."""
-    for piece in stream:
-        if isinstance(piece, Series) and piece.copies > copies and not piece.shifts.any():
-            yield from [piece.body] * (copies - 1)
-            yield piece.part(0, 1, piece.copies - copies + 1).body
-        else:
-            yield piece
-
-
 def opens_with_a_repeat(stream: Iterable[Runs]) -> bool:
     """Whether a long repeat starts soon. It reads no further than it takes to tell."""
-    held, rows, enough = [], 0, _FIRST_ROWS
+    history = _History()
     for runs in stream:
-        held.append(runs.table)
-        if (rows := rows + runs.rows) >= enough:
-            held, enough = [np.concatenate(held, axis=1)], min(2 * rows, _MOST_ROWS)
-            if (found := _closing_period(held[0])) or rows >= _MOST_ROWS:
-                return bool(found)
+        if (period := history.period_after(runs.table)) or history.rows >= _MOST_ROWS:
+            return bool(period)
     return False
+
+
+def _joined(tables: Iterable[Ints]) -> Iterator[Ints]:
+    held: list[Ints] = []
+    rows = 0
+    for table in tables:
+        held.append(table)
+        if (rows := rows + table.shape[1]) >= _FIRST_ROWS:
+            yield np.concatenate(held, axis=1) if len(held) > 1 else table
+            held, rows = [], 0
+    if rows:
+        yield np.concatenate(held, axis=1)
+
+
+class _History:
+    """A hash of each recent row. It only suggests periods; the rows that follow are compared in full."""
+
+    def __init__(self) -> None:
+        self._keys: list[Ints] = []
+        self.rows, self._enough = 0, _FIRST_ROWS
+
+    def period_after(self, table: Ints) -> int | None:
+        if self.rows >= _MOST_ROWS:
+            self._keys, self.rows = [], 0
+        self._keys.append((table[TRIPS] << 40) + (table[SITE] << 24) ^ table[ADDRESS] * 3)
+        self.rows += table.shape[1]
+        if self.rows < self._enough:
+            return None
+        self._keys, self._enough = [np.concatenate(self._keys)], min(self.rows * 3 // 2, _MOST_ROWS)
+        return _closing_period(self._keys[0][None])
 
 
 def _by_line(table: Ints, line: int) -> Ints:
@@ -97,31 +114,27 @@ def _closing_period(table: Ints) -> int | None:
 
 def _without_long_repeats(tables: Iterator[Ints], copies: int) -> Iterator[Ints]:
     """Follows a repeat for as long as it lasts, holding only one copy."""
-    held: list[Ints] = []
-    enough, rows = _FIRST_ROWS, 0
+    history = _History()
     for table in tables:
-        held.append(table)
-        if (rows := rows + table.shape[1]) < enough:
+        yield table
+        if not (period := history.period_after(table)):
             continue
-        held = [np.concatenate(held, axis=1)]
-        if period := _closing_period(held[0]):
-            pattern = held[0][:, -period:].copy()
-            yield held.pop()
-            count, rest = _count_copies(pattern, tables)
-            # Two copies have gone by already, but one more may be all that follows.
-            yield from [pattern] * min(count, copies - 3)
-            if (count := count - max(copies - 3, 0)) > 0:
-                pattern = pattern.copy()
-                pattern[WEIGHT] *= count
-                yield pattern
-            held, enough, rows = [rest], _FIRST_ROWS, rest.shape[1]
-        elif rows < _MOST_ROWS:
-            enough = min(rows * 3 // 2, _MOST_ROWS)
-        else:
-            yield held.pop()
-            rows = 0
-    if rows:
-        yield np.concatenate(held, axis=1)
+        history, held = _History(), [table[:, :0]]
+        while sum(own.shape[1] for own in held) < period and (following := next(tables, None)) is not None:
+            held.append(following)
+        read = np.concatenate(held, axis=1)
+        if read.shape[1] < period:
+            yield from [read] * bool(read.size)
+            return
+        pattern = read[:, :period]
+        count, rest = _count_copies(pattern, chain([read[:, period:]], tables))
+        if not count:
+            yield np.concatenate([pattern, rest], axis=1)
+            continue
+        yield from [pattern] * min(count, copies - 1)
+        last = pattern.copy()
+        last[WEIGHT] *= count + 1 - min(count, copies - 1)
+        yield from [last, rest] if rest.size else [last]
 
 
 def _count_copies(pattern: Ints, tables: Iterator[Ints]) -> tuple[int, Ints]:

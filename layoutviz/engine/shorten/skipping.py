@@ -16,6 +16,7 @@ from layoutviz.engine.placement import AddressMap
 from layoutviz.engine.series import Folded, Series
 from layoutviz.engine.shorten.periods import Move, Region, merged, period_of, regions_of
 from layoutviz.engine.shorten.refolding import refolded
+from layoutviz.engine.shorten.repeated_series import without_repeated_series
 from layoutviz.targets.model import CacheLevel
 
 SHORTEST_SERIES = 2_000_000  # accesses
@@ -45,16 +46,21 @@ class Plan:
 
 
 def planned(
-    stream: Iterable[Folded], levels: Sequence[CacheLevel], objects: AddressMap | None
+    stream: Iterable[Folded], levels: Sequence[CacheLevel], objects: AddressMap | None, copies: int
 ) -> Iterator[Folded | Plan]:
-    """With a plan in place of each series that may be skipped. With `objects`, each access must keep to one."""
+    """With a plan in place of each series that may be skipped. With `objects`, each access must keep to one.
+
+    Of series that repeat, `copies` are kept.
+    """
     if any(level.policy != "lru" for level in levels) or any(low.line % high.line for high, low in pairwise(levels)):
         yield from stream
         return
-    for whole in stream:
-        for piece in [whole] if isinstance(whole, Series) else refolded(whole, SHORTEST_SERIES):
-            plan = _plan(piece, levels, objects) if isinstance(piece, Series) else None
-            yield piece if plan is None else plan
+    found = (
+        own for whole in stream for own in ([whole] if isinstance(whole, Series) else refolded(whole, SHORTEST_SERIES))
+    )
+    for piece in without_repeated_series(found, copies):
+        plan = _plan(piece, levels, objects) if isinstance(piece, Series) else None
+        yield piece if plan is None else plan
 
 
 def _plan(series: Series, levels: Sequence[CacheLevel], objects: AddressMap | None) -> Plan | None:
