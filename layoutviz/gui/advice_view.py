@@ -5,16 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from layoutviz.gui.controls import clear_layout, plain_label
+from layoutviz.gui.item_views import bold
 from layoutviz.gui.jobs import JobRunner
 from layoutviz.study.advice import Advice, AdviceJob, Suggestion
 from layoutviz.study.settings import Settings
 
 _MOST_CHANGES = 4
 _BUDGET = 1.0
+
+
+def _fixed_pitch() -> QFont:
+    """Without a size, so that it takes the window's."""
+    font = QFont()
+    font.setFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    return font
 
 
 class AdviceView(QScrollArea):
@@ -74,9 +83,10 @@ class AdviceView(QScrollArea):
         card.setFrameShape(QFrame.Shape.StyledPanel)
         button.setToolTip("Tick this pass alone, with these settings")
         button.clicked.connect(lambda: self.applied.emit(suggestion.passes))
+        button.setAccessibleName(f"Apply {suggestion.tried}")
         self.buttons.append(button)
         title = plain_label(f"{rank}. {suggestion.tried}: {suggestion.effect}", wrap=True)
-        title.setStyleSheet("font-weight: bold")
+        title.setFont(bold())
         grid = QGridLayout(card)
         grid.setVerticalSpacing(2)
         grid.setColumnStretch(1, 1)
@@ -85,7 +95,8 @@ class AdviceView(QScrollArea):
         grid.addWidget(plain_label(suggestion.summary, wrap=True), 1, 0, 1, 3)
         for row, (language, lines) in enumerate(suggestion.code(_MOST_CHANGES).items(), 2):
             code = plain_label("\n".join(lines), wrap=True)
-            code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+            code.setFont(_fixed_pitch())
+            code.setMinimumWidth(1)
             code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             grid.addWidget(plain_label(language), row, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(code, row, 1, 1, 2)

@@ -1,77 +1,80 @@
-"""The target's assembly, before and after the passes, side by side."""
+"""The target's assembly, before and after the passes."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QWidget
-
-from layoutviz.gui.code_pane import CodePane, marks_of
-from layoutviz.gui.controls import plain_label, tooltip
+from layoutviz.gui.code_figures import PlacedSites, SourceLine, accesses_by_line, columns, placed, source_line
+from layoutviz.gui.code_marks import ASSEMBLY, marks_of
+from layoutviz.gui.controls import tooltip
+from layoutviz.gui.diff_panes import DiffPanes, Side
 from layoutviz.gui.jobs import JobRunner
-from layoutviz.llvm.assembly import AssemblyLine
-from layoutviz.study.assembly import AssemblyDiff, AssemblyJob
+from layoutviz.study.assembly import AssemblyDiff, AssemblyJob, PlacedLine
+from layoutviz.study.report import Report, change
 from layoutviz.study.settings import Settings
+from layoutviz.study.site_figures import SiteFigures
 from layoutviz.units import counted
 
-_REMOVED, _ADDED, _ABSENT = "#ffe3d6", "#d9ecff", "#f3f4f6"
-# One pattern serves every back end. AArch64 writes numbers as `#8`, so a comment's `#` has a space after it.
-_TOKEN = re.compile(
-    r"(?P<comment>(?:# |//|(?<=\s); ).*)|(?P<mnemonic>^\s+[a-z][\w.]*)|(?P<label>^[^\s]+:|[.$]?L(?:__)?BB\w+)"
-    r"|(?P<number>(?<![\w.%])[#$]?-?\d\w*)"
+_WIDEST_LINE, _LETTERS = 300, 52
+_TOUCHES_MEMORY = re.compile(r"\s+(?!lea)(?:\w*(?:load|store)|ds_|\S+\s[^#;/]*(?:\(|(?<![sv])\[))")
+_ABOUT = (
+    "The numbers are source lines. A line's figures stand at its first instruction that touches memory.\n"
+    "LLVM's own loop strength reduction and load merging are off."
 )
-_WIDEST_LINE, _GUTTER = 300, 8
 
 
-def _text(line: AssemblyLine | None, sign: str) -> str:
-    if line is None:
-        return ""
+def _text(line: PlacedLine) -> str:
     text = re.sub(r"^\t", "  ", line.text).expandtabs(12)[:_WIDEST_LINE]
-    return f"{line.source_line or '':>{_GUTTER - 3}} {sign} " + re.sub(r" {3,}(?=# |//|; )", "  ", text)
+    return re.sub(r" {3,}(?=# |//|; )", "  ", text)
 
 
-def _marks(line: str) -> Iterator[tuple[int, int, str]]:
-    yield 0, _GUTTER - 3, "comment"
-    yield from ((start + _GUTTER, end + _GUTTER, kind) for start, end, kind in marks_of(_TOKEN, line[_GUTTER:]))
+def _anchors(lines: Sequence[PlacedLine | None]) -> dict[SourceLine, int]:
+    """The row that carries each source line's figures."""
+    first: dict[SourceLine, int] = {}
+    touching: dict[SourceLine, int] = {}
+    for row, line in enumerate(lines):
+        if line and line.source_line:
+            (touching if _TOUCHES_MEMORY.match(line.text) else first).setdefault(
+                (line.source_file, line.source_line), row
+            )
+    return first | touching
 
 
-class AssemblyView(QWidget):
+class AssemblyView(DiffPanes):
     """It compiles only while it is shown."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Assembly", partial(marks_of, ASSEMBLY), _LETTERS)
         self.runner = JobRunner(self)
-        self.runner.answered.connect(self._show)
+        self.runner.answered.connect(self._take)
         self.runner.finished.connect(self._catch_up)
-        self.before, self.after = CodePane(), CodePane()
-        self.titles, self.message = (plain_label(), plain_label()), plain_label(wrap=True)
         self._settings: Settings | None = None
         self._asked: Settings | None = None
         self._answered = False
-        self._changed: list[int] = []
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 2, 0, 0)
-        grid.setSpacing(2)
-        grid.setRowStretch(2, 1)
-        grid.addWidget(self.message, 0, 0, 1, 2)
-        for column, (pane, other) in enumerate(((self.before, self.after), (self.after, self.before))):
-            self.titles[column].setMinimumWidth(1)
-            self.titles[column].setToolTip(tooltip("LLVM's own loop strength reduction and load merging are off."))
-            grid.setColumnStretch(column, 1)
-            grid.addWidget(self.titles[column], 1, column)
-            grid.addWidget(pane, 2, column)
-            pane.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
-            pane.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
+        self._code: AssemblyDiff | None = None
+        self._listings: list[tuple[Side, dict[SourceLine, int]]] = []
+        self._figures: tuple[Report, str] | None = None  # and the level's name
+        for pane in (self.before, self.after):
+            pane.title.setToolTip(tooltip(_ABOUT))
 
     def follow(self, settings: Settings) -> None:
         self._settings = settings
         if self.isVisible():
             self._ask()
 
+    def show_figures(self, report: Report, level_name: str) -> None:
+        self._figures = report, level_name
+        if self._answered and self._asked == self._settings:
+            self._show()
+
     def forget(self) -> None:
         """The file may have changed."""
-        self._asked = None
+        self._asked, self._code = None, None
+        self.runner.stop()
+        self.say("Compiling…")
 
     def showEvent(self, _: object) -> None:
         self._ask()
@@ -83,34 +86,49 @@ class AssemblyView(QWidget):
         if self.runner.running and self._asked and self._asked.file == self._settings.file:
             return
         self._asked, self._answered = self._settings, False
-        self.titles[1].setText(" after: compiling…")
+        if self._code:
+            self.after.title.setText("out of date: compiling…")
+        else:
+            self.say("Compiling…")
         self.runner.start([AssemblyJob(self._settings)])
 
     def _catch_up(self) -> None:
-        if self._answered and self.isVisible():
+        if self._answered and self._asked and self.isVisible():
             self._ask()
 
-    def _show(self, answer: AssemblyDiff | str) -> None:
-        self._answered = True
-        self.message.setVisible(isinstance(answer, str))
+    def _take(self, answer: AssemblyDiff | str) -> None:
+        self._answered, self._code = True, None if isinstance(answer, str) else answer
         if isinstance(answer, str):
-            self.message.setText(answer)
-            for title, pane in zip(self.titles, (self.before, self.after), strict=True):
-                title.clear()
-                pane.show_lines([], {})
+            self.say(answer)
             return
-        machine, rows = answer.cpu or answer.triple, answer.rows
-        before, after = (counted(count, "instruction") for count in answer.instructions)
-        self.titles[0].setText(f" before: {before} for {machine}")
-        self.titles[1].setText(f" after: {after}")
-        changed = [number for number, row in enumerate(rows) if row.changed]
-        sides = (
-            (self.before, [row.before for row in rows], "−", _REMOVED),
-            (self.after, [row.after for row in rows], "+", _ADDED),
-        )
-        for pane, lines, sign, colour in sides:
-            texts = [_text(line, sign if row.changed else " ") for row, line in zip(rows, lines, strict=True)]
-            pane.show_lines(texts, {number: colour if lines[number] else _ABSENT for number in changed}, _marks)
-        if changed and changed != self._changed:
-            self.after.scroll_to(changed[0])
-        self._changed = changed
+        self._listings = []
+        for lines in ([row.before for row in answer.rows], [row.after for row in answer.rows]):
+            side = Side(
+                [_text(own) if own else None for own in lines], [own.source_line if own else None for own in lines]
+            )
+            self._listings.append((side, _anchors(lines)))
+        self._show()
+
+    def _show(self) -> None:
+        if not (code := self._code):
+            return
+        report, level_name = self._figures or (None, "")
+        sites = (report.before.sites, report.after.sites) if report else ([], [])
+        by_line = accesses_by_line(sites[0])
+        machine, (old, new) = code.cpu or code.triple, (counted(count, "instruction") for count in code.instructions)
+
+        def side(number: int, title: str) -> tuple[Side, PlacedSites]:
+            listing, anchors = self._listings[number]
+            lines = (row.after if number else row.before for row in code.rows)
+            keys = ((row, (own.source_file, own.source_line)) for row, own in enumerate(lines) if own)
+            accesses = {row: by_line[key] for row, key in keys if key in by_line}
+
+            def row_of(site: SiteFigures) -> int | None:
+                return anchors.get(source_line(site))
+
+            return replace(listing, accesses=accesses, title=title), placed(sites[number], row_of)
+
+        (before, early), (after, late) = side(0, f"before: {old} for {machine}"), side(1, f"after: {new}")
+        shown = columns(early, late, level_name, is_estimate=bool(report and not report.exact))
+        title = f"{change(*code.instructions)} instructions for {machine}; by source line"
+        self.show_sides(before, after, shown, title)

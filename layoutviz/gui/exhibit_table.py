@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtGui import QColor
 
 from layoutviz.gui.controls import tooltip
 from layoutviz.gui.graph_drawing import STYLES
+from layoutviz.gui.item_views import bold
 from layoutviz.gui.plain_table import PlainTable
 from layoutviz.plugin.exhibits import Table
 
@@ -16,7 +17,6 @@ _NARROWEST_TEXT = 270
 class ExhibitTable(PlainTable):
     def __init__(self) -> None:
         super().__init__([])
-        self.widths: list[int] = []  # that the columns would like
         self.setAlternatingRowColors(False)
         self.setWordWrap(False)
         self.horizontalHeader().setMinimumSectionSize(16)
@@ -30,8 +30,6 @@ class ExhibitTable(PlainTable):
         self.setColumnCount(len(table.headings))
         self.setHorizontalHeaderLabels(list(table.headings))
         cut = [[f"{len(table.rows) - len(rows):,} rows are left out"]] * (len(rows) < len(table.rows))
-        bold = self.font()
-        bold.setBold(True)
 
         def dress(number: int) -> None:
             emphasis = rows[number].emphasis if number < len(rows) else "plain"
@@ -41,20 +39,15 @@ class ExhibitTable(PlainTable):
                 item.setForeground(QColor(style.ink))
                 item.setToolTip(tooltip(item.text()) if len(item.text()) > 16 else "")
                 if emphasis == "strong":
-                    item.setFont(bold)
+                    item.setFont(bold())
 
         cells = ((*row.cells, *[None] * len(table.headings))[: len(table.headings)] for row in rows)
-        self.widths = self.fill([*cells, *cut], dress)
-        self._fit_columns()
+        self.fill([*cells, *cut], dress)
 
-    def _fit_columns(self) -> None:
+    def fit_columns(self) -> None:
         """The widest columns give way, so that the narrow ones of figures stay in sight."""
         limit = max(self.widths, default=0)
         while limit > _NARROWEST_TEXT and sum(min(width, limit) for width in self.widths) > self.viewport().width():
             limit -= 4
         for column, width in enumerate(self.widths):
             self.setColumnWidth(column, min(width, limit))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit_columns()

@@ -10,20 +10,21 @@ from layoutviz.gui.exhibit_table import ExhibitTable
 from layoutviz.gui.graph_figure import GraphFigure
 from layoutviz.gui.page import Page
 from layoutviz.gui.plotting import FAINT_INK
+from layoutviz.gui.theme import InkLabel
 from layoutviz.plugin.exhibits import Exhibit, Graph, Table
 from layoutviz.study.pictures import Scene
 
 _NOTHING = (
     "No ticked pass has details for this input.\n\nlsr gives some for each loop that it works on: the formulae that it"
-    " weighed for each use,\nand the registers that the winners share. Any plugin can add its own."
+    " weighed for each use, and the registers that the winners share. Any plugin can add its own."
 )
 
 
 class _TablePane(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.table, self.caption = ExhibitTable(), plain_label(wrap=True)
-        self.caption.setStyleSheet(f"color: {FAINT_INK}")
+        self.table, self.caption = ExhibitTable(), InkLabel(ink=FAINT_INK)
+        self.caption.setWordWrap(True)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
         column.setSpacing(2)
@@ -41,7 +42,8 @@ class ExhibitsPage(Page[GraphFigure]):
         super().__init__(GraphFigure())
         self._groups: dict[str, list[Exhibit]] = {}
         self.panes: list[_TablePane] = []
-        self.splitter, self.nothing = QSplitter(), plain_label(_NOTHING)
+        self.splitter, self.nothing = QSplitter(), plain_label(_NOTHING, wrap=True)
+        self.nothing.setMargin(24)
         self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.splitter.addWidget(self.figure)
         self.splitter.hide()

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from layoutviz.gui.item_views import ShadedItems
 from layoutviz.gui.palette import BETTER, WORSE
 
 Cell = str | int | tuple[int, int] | None  # a pair is a count, and the one that it is compared with
@@ -28,29 +29,51 @@ class PlainTable(QTableWidget):
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.shading = ShadedItems(self)
+        self.widths: list[int] = []  # that the columns would like
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self._rows: Sequence[Sequence[Cell]] = ()
         self._waiting: list[int] = []
         self._dress: Callable[[int], None] | None = None
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._fill_some)
+        self._measured: list[int] = []  # the rows that decide the columns' widths
+        self._refitting = QTimer(self, interval=0, singleShot=True)
+        self._refitting.timeout.connect(self._measure)
 
-    def fill(self, rows: Sequence[Sequence[Cell]], dress: Callable[[int], None] | None = None) -> list[int]:
-        """`dress` gets each row's number once it has its items. Returns the widths that the columns would like."""
+    def fill(self, rows: Sequence[Sequence[Cell]], dress: Callable[[int], None] | None = None) -> None:
+        """`dress` gets each row's number once it has its items."""
         self.clearContents()
         self.setRowCount(len(rows))
         lengths = ([len(_text(cells[n])) if n < len(cells) else 0 for cells in rows] for n in range(self.columnCount()))
         widest = [own.index(max(own)) for own in lengths if own]
         self._rows, self._dress, self._waiting = rows, dress, list(dict.fromkeys([*widest, *range(len(rows))]))
         self._timer.start()
-        first, model, header = self._waiting[:_ROWS_AT_ONCE], self.model(), self.horizontalHeader()
+        self._measured = self._waiting[:_ROWS_AT_ONCE]
         self._fill_some()
+        self._measure()
+
+    def _measure(self) -> None:
+        model, header = self.model(), self.horizontalHeader()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         for column in range(self.columnCount()):
-            own = (model.index(row, column) for row in first if self.columnSpan(row, 0) == 1)
+            own = (model.index(row, column) for row in self._measured if self.columnSpan(row, 0) == 1)
             wanted = max((self.sizeHintForIndex(index).width() for index in own), default=0)
             self.setColumnWidth(column, max(wanted, header.sectionSizeHint(column)))
-        return [self.columnWidth(column) for column in range(self.columnCount())]
+        self.widths = [self.columnWidth(column) for column in range(self.columnCount())]
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        """For a table whose columns give way when there is too little room."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.rowCount():
+            self._refitting.start()  # once the header has the new font too
 
     def _fill_some(self) -> None:
         for row in self._waiting[:_ROWS_AT_ONCE]:

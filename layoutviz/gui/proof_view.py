@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from layoutviz.gui.controls import plain_label, tooltip
 from layoutviz.gui.jobs import JobRunner
 from layoutviz.gui.palette import BETTER, WORSE
+from layoutviz.gui.theme import InkLabel
 from layoutviz.gui.timing_figure import TimingFigure
 from layoutviz.study.native.measure import MeasureJob, Measurement
 from layoutviz.study.native.verify import Verification, VerifyJob
@@ -23,7 +25,9 @@ class _Result(QWidget):
         super().__init__()
         self.settings: Settings | None = None
         self.stale = plain_label("Out of date: the settings or the file have changed since this ran.", wrap=True)
-        self.verdict, self.details = plain_label(wrap=True), plain_label(wrap=True)
+        self.verdict, self.details = InkLabel(bold=True), plain_label(wrap=True)
+        self.verdict.setWordWrap(True)
+        self._colour = ""
         self.body = QWidget()
         self.column, outer = QVBoxLayout(self.body), QVBoxLayout(self)
         for layout, widgets in ((self.column, (self.verdict, self.details)), (outer, (self.stale, self.body))):
@@ -33,14 +37,15 @@ class _Result(QWidget):
                 layout.addWidget(widget)
         for label in (self.verdict, self.details):
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.stale.setStyleSheet("font-style: italic")
+        italic = QFont()
+        italic.setItalic(True)
+        self.stale.setFont(italic)
         self.hide()
 
     def say(self, verdict: str, colour: str = "", details: list[str] | None = None) -> None:
         self.verdict.setText(verdict)
-        self.verdict.setStyleSheet(
-            "QLabel { font-weight: bold } " + f"QLabel:enabled {{ color: {colour} }}" * bool(colour)
-        )
+        self._colour = colour
+        self.verdict.set_ink(colour)
         self.details.setText("\n".join(details or ()))
         self.details.setVisible(bool(details))
         self.show()
@@ -49,6 +54,7 @@ class _Result(QWidget):
         is_current = self.settings is not None and self.settings == settings
         self.stale.setVisible(not is_current)
         self.body.setEnabled(is_current)
+        self.verdict.set_ink(self._colour if is_current else "")
 
 
 def _caveats(result: Verification | Measurement) -> list[str]:
@@ -77,12 +83,12 @@ class ProofView(QScrollArea):
             button.setToolTip(tooltip(text))
             button.clicked.connect(action)
             row.addWidget(button)
-        row.addWidget(plain_label(_WARNING, wrap=True), 1)
-        self.figure.setFixedHeight(170)
+        row.addStretch(1)
         self.measurement.column.insertWidget(1, self.figure)
         column = QVBoxLayout(page)
         column.setSpacing(10)
         column.addLayout(row)
+        column.addWidget(plain_label(_WARNING, wrap=True))
         column.addWidget(self.verification)
         column.addWidget(self.measurement)
         column.addStretch(1)

@@ -2,91 +2,64 @@
 
 from __future__ import annotations
 
-from functools import partial
+from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
-
-from layoutviz.engine.estimate.sample import SAMPLED
 from layoutviz.gui.advice_view import AdviceView
 from layoutviz.gui.assembly_view import AssemblyView
 from layoutviz.gui.backlog import Backlog
-from layoutviz.gui.code_views import DiffView, SourcePane
-from layoutviz.gui.controls import plain_label
+from layoutviz.gui.headline_bar import HeadlineBar
+from layoutviz.gui.lower_views import LowerViews, tabs
 from layoutviz.gui.page import Page
+from layoutviz.gui.picked_bar import PickedBar
 from layoutviz.gui.pictures import PICTURES
-from layoutviz.gui.plotting import FAINT_INK, Figure
+from layoutviz.gui.plotting import Figure
 from layoutviz.gui.proof_view import ProofView
 from layoutviz.gui.sweep_view import SweepView
-from layoutviz.gui.tables import AccessesTable, CountsTable, FindingsList, RemarksList
-from layoutviz.gui.target_views import GpuTotals, TargetFigures
-from layoutviz.gui.theme import InkLabel
+from layoutviz.study.picking import in_words
 from layoutviz.study.pictures import PictureSource, Scene
 from layoutviz.study.selection import NOTHING, Selection
 from layoutviz.study.snapshot import Results
 
 _FIRST = "sets"
-
-
-def _tabs(*pages: tuple[QWidget, str]) -> QTabWidget:
-    tabs = QTabWidget()
-    tabs.setDocumentMode(True)
-    for page, title in pages:
-        tabs.addTab(page, title)
-    return tabs
-
-
-def _holding(layout: QLayout) -> QWidget:
-    holder = QWidget()
-    holder.setLayout(layout)
-    layout.setContentsMargins(0, 0, 0, 0)
-    return holder
-
-
-def _brief(assumption: str) -> str:
-    """Short enough to keep to its line, so that the pictures stay put when an estimate is refined."""
-    return "from sampled windows" if assumption.startswith(SAMPLED) else assumption
+_SHARES = [6600, 3400]  # of the picture, and of what is under it
 
 
 class ResultsView(QWidget):
     view_edited = Signal(str, object)  # a field of the request, and its new value
     hovered = Signal(str)
     landing_ended = Signal()
+    selection_changed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self.results: Results | None = None
         self.backlog = Backlog(self)
-        self.headline, self.cause = InkLabel(size=1.6, bold=True), plain_label(wrap=True)
-        self.caveat = InkLabel(ink=FAINT_INK)
-        self.caveat.setWordWrap(True)
         self.selection = NOTHING
+        self._subject: tuple[str, str | None] | None = None  # the file and the function that the selection is in
+        self._top, self.picked_bar, self.below = HeadlineBar(), PickedBar(), LowerViews(self.backlog)
+        self.headline, self.cause, self.caveat = self._top.headline, self._top.cause, self._top.caveat
+        below = self.below
+        self.code, self.diff, self.source, self.assembly = below.code, below.diff, below.source, below.assembly
+        self.details, self.counts, self.findings = below.details, below.counts, below.findings
+        self.accesses, self.remarks, self.gpu_totals = below.accesses, below.remarks, below.gpu_totals
+        self.target, self.search = below.target, below.search
         self.pages = {name: picture.page() for name, picture in PICTURES.items()}
+        self._filled: set[str] = set()  # the pages that show this input
         self._chosen = _FIRST  # it stays the last picture while Advice or Sweep is in front
         self.may_land = False  # from opening a file until the user chooses a tab or works in one
-        self.advice, self.sweep, self.findings = AdviceView(), SweepView(), FindingsList()
-        self.diff, self.source = DiffView(), SourcePane()
-        self.assembly, self.proof = AssemblyView(), ProofView()
-        self.counts, self.accesses, self.remarks = CountsTable(), AccessesTable(), RemarksList()
-        self.pictures = _tabs(
-            *((self.pages[name], picture.title) for name, picture in PICTURES.items()),
-            (self.advice, "Advice"),
-            (self.sweep, "Sweep"),
-            (self.proof, "Proof"),
-        )
-        self.gpu_totals, self.target = GpuTotals(), TargetFigures()
+        self.advice, self.sweep, self.proof = AdviceView(), SweepView(), ProofView()
+        self._views: dict[str, QWidget] = {
+            **self.pages,
+            "advice": self.advice,
+            "sweep": self.sweep,
+            "proof": self.proof,
+        }
+        titles = {name: PICTURES[name].title if name in PICTURES else name.capitalize() for name in self._views}
+        self.pictures = tabs("Pictures", *((view, titles[name]) for name, view in self._views.items()))
         self.pictures.setCurrentWidget(self.page)
-        counts = QVBoxLayout()
-        counts.addWidget(self.gpu_totals)
-        counts.addWidget(self.counts, 1)
-        self.code = _tabs((self.diff, "IR diff"), (self.source, "Source"), (self.assembly, "Assembly"))
-        self.details = _tabs(
-            (_holding(counts), "Counts"),
-            (self.findings, "Findings"),
-            (self.accesses, "Accesses"),
-            (self.remarks, "Remarks"),
-            (self.target, "Target"),
-        )
+        self._splitter = QSplitter(Qt.Orientation.Vertical)
+        self._state_to_return_to: bytes | None = None  # while presenting
         self._arrange()
         self._show_gpu_tabs(False)
         self.pictures.tabBarClicked.connect(self._end_landing)
@@ -97,28 +70,50 @@ class ResultsView(QWidget):
             page.edited.connect(self.view_edited)
             page.picked.connect(self.select)
             page.figure.hovered.connect(self.hovered)
+        self.diff.edited.connect(self.view_edited)
+        self.below.picked.connect(self.select)
+        self.picked_bar.cleared.connect(self.clear_selection)
         self.pages["merge-groups"].figure.blocker_marked.connect(self.source.mark_line)
         self._show_headline()
 
     def _arrange(self) -> None:
-        lower, both = QSplitter(), QSplitter(Qt.Orientation.Vertical)
-        for splitter, parts, sizes in (
-            (lower, (self.code, self.details), [5300, 4700]),
-            (both, (self.pictures, lower), [6600, 3400]),
-        ):
-            for part in parts:
-                splitter.addWidget(part)
-            splitter.setSizes(sizes)
-        top = QHBoxLayout()
-        top.addWidget(self.headline)
-        top.addSpacing(12)
-        top.addWidget(self.cause, 1)
+        self._splitter.addWidget(self.pictures)
+        self._splitter.addWidget(self.below)
+        self._splitter.setCollapsible(0, False)
+        self._splitter.setSizes(_SHARES)
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 4, 4, 0)
         column.setSpacing(2)
-        column.addLayout(top)
-        column.addWidget(self.caveat)
-        column.addWidget(both, 1)
+        column.addWidget(self._top)
+        column.addWidget(self._splitter, 1)
+        column.addWidget(self.picked_bar)
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        """Gives the picture the room of the code and the tables."""
+        if is_presenting == self.below.isHidden():
+            return
+        state, self._state_to_return_to = self._state_to_return_to, self.splitter_state() if is_presenting else None
+        self.below.setVisible(not is_presenting)
+        if state:
+            self.restore_splitters(state)
+
+    def splitter_state(self) -> bytes:
+        parts = (bytes(own.saveState().toHex().data()) for own in (self._splitter, self.below))
+        return self._state_to_return_to or b" ".join(parts)
+
+    def restore_splitters(self, state: bytes) -> None:
+        """What is not a state changes nothing."""
+        if self._state_to_return_to:
+            self._state_to_return_to = state
+        for splitter, part in zip((self._splitter, self.below), bytes(state).split(), strict=False):
+            splitter.restoreState(QByteArray.fromHex(QByteArray(part)))
+
+    def find(self) -> None:  # type: ignore[override]
+        """Opens the search bar of the code in front."""
+        if self.below.isVisible():
+            if not self._splitter.sizes()[1]:
+                self._splitter.setSizes(_SHARES)
+            self.below.open_search()
 
     @property
     def followers(self) -> tuple[AdviceView, AssemblyView, ProofView]:
@@ -129,6 +124,9 @@ class ResultsView(QWidget):
         """The file may have changed."""
         for follower in self.followers:
             follower.forget()
+        self.clear_selection()
+        self._subject = None
+        self._filled.clear()
 
     def stop(self) -> None:
         for runner in (self.sweep.runner, *(follower.runner for follower in self.followers)):
@@ -146,10 +144,15 @@ class ResultsView(QWidget):
     def figure(self) -> Figure:
         return self.sweep.figure if self.pictures.currentWidget() is self.sweep else self.page.figure
 
+    @property
+    def view_name(self) -> str:
+        """The front tab's key: one of `PICTURES`, or advice, sweep or proof."""
+        return next(name for name, view in self._views.items() if view is self.pictures.currentWidget())
+
     def choose_view(self, name: str) -> None:
         """Ahead of a request: it asks for nothing itself."""
         with QSignalBlocker(self):
-            self.pictures.setCurrentWidget(self.pages[name])
+            self.pictures.setCurrentWidget(self._views[name])
 
     def _show_gpu_tabs(self, is_gpu: bool) -> None:
         with QSignalBlocker(self.pictures):
@@ -179,50 +182,47 @@ class ResultsView(QWidget):
         if chosen != self._chosen:
             self._chosen = chosen
             self.view_edited.emit("picture", self.picture_source)
+        self._highlight_page()
         self._show_headline()
 
     def show_results(self, results: Results) -> None:
-        self.results, report, level_name = results, results.report, results.scene.level.name
+        subject = results.settings.file, results.report.function
+        if self._subject not in (None, subject):
+            self.forget()
+        self.results, self._subject = results, subject
         self._follow_scene(results.scene)
         if results.scene.source is self.picture_source:  # else the answer for this page is on its way
             self.page.fill(results.scene)
-            self.page.highlight(self.selection)
-        for view, work in (
-            (self.diff, partial(self.diff.show_diff, results.diff)),
-            (self.source, partial(self.source.show_source, results.source)),
-            (self.counts, partial(self.counts.show_report, report)),
-            (self.target, partial(self.target.show_target, results.scene.target)),
-            (self.findings, partial(self.findings.show_report, report)),
-            (self.accesses, partial(self.accesses.show_report, report, level_name)),
-            (self.remarks, partial(self.remarks.show_report, report)),
-        ):
-            self.backlog.fill(view, work)
-        self.gpu_totals.show_report(report)
+            self._filled.add(self._chosen)
+            self._highlight_page()
         for follower in self.followers:
             follower.follow(results.settings)
-        count = len(report.remarks) + len(report.assumptions) + len(report.warnings)
-        self.details.setTabText(self.details.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
+        self.below.show_results(results)
+        self._say_picked()
         self._show_headline()
 
     def select(self, selection: Selection) -> None:
         """Picking what is picked already clears it."""
-        self.selection = NOTHING if selection == self.selection else selection
-        self.page.highlight(self.selection)
+        old, self.selection = self.selection, NOTHING if selection == self.selection else selection
+        if self.selection != old:
+            self._highlight_page()
+            self.below.show_picked(self.selection)
+            self._say_picked()
+            self.selection_changed.emit(self.selection)
+
+    def clear_selection(self) -> None:
+        self.select(NOTHING)
+
+    def _highlight_page(self) -> None:
+        if self._chosen in self._filled:
+            self.page.highlight(self.selection)
+
+    def _say_picked(self) -> None:
+        self.picked_bar.say(in_words(self.results.report, self.selection) if self.results and self.selection else "")
 
     def _show_headline(self) -> None:
-        front = self.pictures.currentWidget()
         if results := self.results:
             scene, overall = results.scene, "requests" if results.scene.target.gpu else _FIRST
-            picture = PICTURES[self._chosen if front is self.page else overall]
-            if picture.needs_gpu and not scene.target.gpu:  # chosen for a file that is still being opened
-                return
-            headline, cause = picture.headline(scene.report, scene.level.name)
-            assumed = scene.report.assumptions
-            caveats = (
-                [f"Estimate: {_brief(assumed[0])}" + " (more under Remarks)" * (assumed != [_brief(assumed[0])])]
-                if assumed
-                else []
-            )
-            self.headline.setText(headline)
-            self.cause.setText(cause)
-            self.caveat.setText(".  ".join([*caveats, picture.model(scene.target, scene.level)]) + ".")
+            picture = PICTURES[self._chosen if self.pictures.currentWidget() is self.page else overall]
+            if scene.target.gpu or not picture.needs_gpu:  # else it was chosen for a file that is still being opened
+                self._top.show_scene(scene, picture)

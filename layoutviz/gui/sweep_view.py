@@ -11,6 +11,7 @@ from layoutviz.gui.controls import plain_label, tooltip
 from layoutviz.gui.jobs import JobRunner
 from layoutviz.gui.palette import WORSE
 from layoutviz.gui.sweep_figure import SweepFigure
+from layoutviz.gui.theme import InkLabel
 from layoutviz.plugin.options import spelt
 from layoutviz.study.report import StageReport
 from layoutviz.study.settings import Settings
@@ -19,6 +20,7 @@ from layoutviz.study.sweep import Row, Value, parse_values, points
 from layoutviz.targets.catalogue import bundled_names
 
 _NOTHING = "(nothing)"
+_NARROWEST = 60
 _REACH = 8  # a parameter's first range goes this far either way
 
 
@@ -64,9 +66,9 @@ class SweepView(QWidget):
             QComboBox(),
             QPushButton("Run"),
             QProgressBar(),
-            plain_label(wrap=True),
+            InkLabel(ink=WORSE),
         )
-        self.message.setStyleSheet(f"color: {WORSE}")
+        self.message.setWordWrap(True)
         self.progress.setFormat("%v of %m")
         self._ranges: dict[str, str] = {}
         self._settings: Settings | None = None
@@ -77,6 +79,9 @@ class SweepView(QWidget):
         controls.setContentsMargins(4, 4, 4, 0)
         for text, name, values in zip(("Vary", "and"), self.names, self.values, strict=True):
             values.setToolTip(tooltip("FIRST:LAST, FIRST:LAST:STEP, or a,b,c"))
+            name.setAccessibleName(text)
+            values.setAccessibleName(f"{text}: values")
+            values.setMinimumWidth(_NARROWEST)
             values.returnPressed.connect(self._start)
             name.currentTextChanged.connect(lambda chosen, values=values: values.setText(self._ranges.get(chosen, "")))
             for widget in (plain_label(text), name, values):
@@ -84,6 +89,8 @@ class SweepView(QWidget):
         for box in (*self.names, self.shown):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(13)
+            box.setMinimumWidth(_NARROWEST)
+        self.shown.setAccessibleName("Show")
         for widget in (self.button, plain_label("Show"), self.shown):
             controls.addWidget(widget)
         column = QVBoxLayout(self)
@@ -117,6 +124,7 @@ class SweepView(QWidget):
                 with QSignalBlocker(box):
                     box.clear()
                     box.addItems(items)
+                    box.view().setMinimumWidth(box.view().sizeHintForColumn(0))
                     box.setCurrentIndex(items.index(current) if keeps else -1)
                 if not keeps:
                     box.setCurrentText(f"{snapshot.results.scene.level.name} misses" if box is self.shown else items[0])

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem
 
 from layoutviz.gui.controls import tooltip
+from layoutviz.gui.item_views import ShadedItems
 from layoutviz.gui.palette import WORSE
 from layoutviz.study.report import Report, change
 from layoutviz.targets.model import Target
@@ -46,7 +47,10 @@ class TargetFigures(QTreeWidget):
         super().__init__()
         self._target: Target | None = None
         self.setHeaderLabels(["figure", "value", "source"])
+        self.setAccessibleName("Target")
         self.setRootIsDecorated(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        ShadedItems(self)
         self.setAlternatingRowColors(True)
 
     def show_target(self, target: Target) -> None:
@@ -63,5 +67,4 @@ class TargetFigures(QTreeWidget):
                     item.setForeground(column, QColor(WORSE))
         if not target.figures:
             QTreeWidgetItem(self, [target.title, "", "This target names no sources."])
-        self.resizeColumnToContents(0)
         self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("0") * 9)

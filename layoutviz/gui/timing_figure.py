@@ -7,9 +7,11 @@ from PySide6.QtCore import Qt
 
 from layoutviz.gui.palette import GROUP_COLOURS
 from layoutviz.gui.plotting import FAINT_INK, INK, Figure, pg
+from layoutviz.gui.theme import theme
 from layoutviz.study.native.measure import Measurement
 
 _COLOURS = GROUP_COLOURS[1], GROUP_COLOURS[0]
+_HEIGHT = 170
 _ROWS = 1, 0  # before lies above after
 _UNITS = ("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)
 
@@ -32,6 +34,11 @@ class TimingFigure(Figure):
         self.predicted, self.label = pg.PlotCurveItem(pen=pen), pg.TextItem("predicted", FAINT_INK, anchor=(0.5, 0.15))
         for item in (self.bars, *self.dots, self.boxes, self.predicted, self.label):
             self.plot.addItem(item)
+        theme.changed.connect(self._fit_height)
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        self.setFixedHeight(round(_HEIGHT * theme.zoom))
 
     def show_measurement(self, result: Measurement) -> None:
         timings = result.before, result.after

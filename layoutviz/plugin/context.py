@@ -39,6 +39,8 @@ class Remark:
     message: str
     line: int | None = None
     accesses: tuple[AccessNote, ...] = field(default=(), repr=False)
+    file: str | None = field(default=None, repr=False, compare=False)
+    selection: frozenset[int] = field(default=frozenset(), repr=False, compare=False)  # the accesses that it is at
 
 
 @dataclass(frozen=True)
@@ -181,8 +183,13 @@ class Context:
     def _remark(
         self, kind: RemarkKind, message: str, at: Instruction | None, accesses: tuple[AccessNote, ...] = ()
     ) -> None:
-        remark = Remark(self._pass_name, kind, message, at.location.line if at and at.location else None, accesses)
-        if remark not in self._remarks:
+        line, file = (at.location.line, at.location.file) if at and at.location else (None, None)
+        ids = frozenset(at.merged_from or ([] if at.access_id is None else [at.access_id]) if at else ())
+        remark = Remark(self._pass_name, kind, message, line, accesses, file, ids)
+        if remark in self._remarks:
+            place = self._remarks.index(remark)
+            self._remarks[place] = replace(self._remarks[place], selection=self._remarks[place].selection | ids)
+        else:
             self._remarks.append(remark)
 
     def _result(self, *, is_final: bool = False) -> Stage:

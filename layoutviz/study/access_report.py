@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES, TRUNCATING, AccessClass
 from layoutviz.engine.cache.classify import MISS_CLASSES
@@ -12,6 +12,7 @@ from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.gpu.warps import space_of_object
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.labels import SiteLabel
+from layoutviz.study.selection import NOTHING, Selection, selection_of, site_selections
 from layoutviz.study.site_classes import site_classes, site_counts
 from layoutviz.targets.model import Target
 from layoutviz.units import counted, listed
@@ -39,6 +40,7 @@ class AccessReport:
     executions: int
     misses: dict[str, int]  # by level
     conflict: dict[str, int]
+    selection: Selection = field(default=NOTHING, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class TargetWarning:
     access: str | None = None
     file: str | None = None
     line: int | None = None
+    selection: Selection = field(default=NOTHING, repr=False, compare=False)
 
 
 Sites = dict[tuple[SiteLabel, AccessClass], list[int]]
@@ -80,7 +83,7 @@ def _sites(stage: Stage, labels: dict[int, SiteLabel]) -> Sites:
 
 def access_reports(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[LevelCounts]) -> list[AccessReport]:
     """In the order of the code."""
-    executions = site_counts(stage)
+    executions, selections = site_counts(stage), site_selections(stage)
     misses: Counter[tuple[str, int]] = Counter()
     conflicts: Counter[tuple[str, int]] = Counter()
     for level in levels:
@@ -96,7 +99,7 @@ def access_reports(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[
             label.text, "store" if found.is_store else "load", label.file, label.line, found.name, found.space,
             found.operation, found.memory_type, found.address_bits, found.address_pattern, found.volatile,
             found.atomic, found.by_register_width, stage.scaled(sum(executions[site] for site in sites)),
-            by_level(misses, sites), by_level(conflicts, sites),
+            by_level(misses, sites), by_level(conflicts, sites), NOTHING.union(*(selections[site] for site in sites)),
         )
         for (label, found), sites in _sites(stage, labels).items()
     ]  # fmt: skip
@@ -125,15 +128,17 @@ def class_totals(accesses: Sequence[AccessReport]) -> list[ClassTotal]:
 
 def target_warnings(stage: Stage, labels: dict[int, SiteLabel]) -> list[TargetWarning]:
     """One for each cause, at the first access that has it."""
-    by_cause: dict[tuple[str, str], dict[SiteLabel, None]] = {}
-    for label, found in _sites(stage, labels):
+    by_cause: dict[tuple[str, str], dict[SiteLabel, list[int]]] = {}
+    for (label, found), sites in _sites(stage, labels).items():
         for cause in _lacking(stage.target, found):
-            by_cause.setdefault(cause, {})[label] = None
+            by_cause.setdefault(cause, {}).setdefault(label, []).extend(sites)
     warnings = []
-    for (kind, text), (first, *others) in by_cause.items():
+    for (kind, text), by_label in by_cause.items():
+        first, *others = by_label
+        picked = selection_of(stage, (site for sites in by_label.values() for site in sites))
         named = ", ".join(map(str, [first, *others[:2]]))
         rest = f" and {counted(len(others) - 2, 'other access')}" * (len(others) > 2)
-        warnings.append(TargetWarning(kind, f"{named}{rest}: {text}", first.text, first.file, first.line))
+        warnings.append(TargetWarning(kind, f"{named}{rest}: {text}", first.text, first.file, first.line, picked))
     return [*warnings, *_local_memory(stage)]
 
 

@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from layoutviz.errors import InputError, LayoutvizError
+from layoutviz.ir.instructions import Location
+from layoutviz.ir.module import Module
 from layoutviz.llvm.assembly import AssemblyLine, assemble
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, warm_up
 from layoutviz.plugin.stage import Stage
@@ -19,9 +21,14 @@ _DIRECTIVE = re.compile(r"\s+\.(?!entry|visible|func|param|reg|shared|local)|\s*
 
 
 @dataclass(frozen=True)
+class PlacedLine(AssemblyLine):
+    source_file: str | None = None
+
+
+@dataclass(frozen=True)
 class AssemblyRow:
-    before: AssemblyLine | None
-    after: AssemblyLine | None
+    before: PlacedLine | None
+    after: PlacedLine | None
 
     @property
     def changed(self) -> bool:
@@ -60,27 +67,39 @@ def _stages(evaluation: Evaluation) -> tuple[Stage, Stage]:
     return evaluation.binding.untraced, evaluation.after if evaluation.settings.passes else evaluation.binding.untraced
 
 
-def _lines(evaluation: Evaluation, stage: Stage, whole: bool, seconds: float) -> list[AssemblyLine]:
-    assert stage.kernel
+def _lines(evaluation: Evaluation, module: Module, only: str | None, seconds: float) -> list[AssemblyLine]:
     try:
-        only = None if whole else stage.kernel.function.name
-        return assemble(stage.kernel.module, evaluation.target, only=only, seconds=seconds)
+        return assemble(module, evaluation.target, only=only, seconds=seconds)
     except InputError as error:
         raise InputError(error.cause, evaluation.settings.file) from None
 
 
+def _placed_lines(evaluation: Evaluation, stage: Stage) -> list[PlacedLine]:
+    """The back end is told of one file, so the lines of all files are numbered through."""
+    assert stage.kernel
+    module, numbers = stage.kernel.module.copy(), dict[tuple[str, int], int]()
+    for instruction in (own for function in module.functions.values() for own in function.instructions()):
+        if (where := instruction.location) and where.line:
+            instruction.location = Location("", numbers.setdefault((where.file, where.line), len(numbers) + 1))
+    places: dict[int | None, tuple[int, str]] = {number: (line, file) for (file, line), number in numbers.items()}
+    lines = _code(_lines(evaluation, module, stage.kernel.function.name, DEFAULT_TIME_LIMIT))
+    return [PlacedLine(line.text, *places.get(line.source_line, ())) for line in lines]
+
+
 def assembly_text(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> str:
     """The whole module after the passes."""
-    return "".join(f"{line.text}\n" for line in _lines(evaluation, _stages(evaluation)[1], True, time_limit))
+    kernel = _stages(evaluation)[1].kernel
+    assert kernel
+    return "".join(f"{line.text}\n" for line in _lines(evaluation, kernel.module, None, time_limit))
 
 
 def assembly_diff(evaluation: Evaluation) -> AssemblyDiff:
     """For reading: the kernel and what it calls, without directives and data."""
     first, last = _stages(evaluation)
-    old = _code(_lines(evaluation, first, False, DEFAULT_TIME_LIMIT))
-    new = old if last is first else _code(_lines(evaluation, last, False, DEFAULT_TIME_LIMIT))
+    old = _placed_lines(evaluation, first)
+    new = old if last is first else _placed_lines(evaluation, last)
     before, after = (sum(line.is_instruction for line in lines) for lines in (old, new))
-    rest = [AssemblyLine("… `layoutviz emit --asm` prints the rest")]
+    rest = [PlacedLine("… `layoutviz emit --asm` prints the rest")]
     old, new = (lines[:_MOST_LINES] + rest * (len(lines) > _MOST_LINES) for lines in (old, new))
     # Registers get renamed throughout, so rows are paired by what they do.
     old_words, new_words = ([line.text.split()[0] for line in lines] for lines in (old, new))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,8 @@ from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.hazards import Walk
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.finding import Finding
-from layoutviz.study.labels import SiteLabel
+from layoutviz.study.labels import SiteLabel, selections_by_label
+from layoutviz.study.selection import NOTHING, Selection
 from layoutviz.targets.model import CacheLevel
 from layoutviz.units import counted, format_size, listed
 
@@ -45,6 +46,7 @@ class CacheCauses:
         self.stage, self.labels, self.target, self.hazards = stage, labels, stage.target, stage.hazards
         self.names = [*(placed.name for placed in stage.accesses.objects), "other memory"]
         self.levels = list(zip(self.target.caches, stage.counts(), self.target.miss_penalties(), strict=True))
+        self.selections = selections_by_label(stage, labels)
         self.strided: set[int] = set()  # objects whose misses a stride explains
 
     def all(self, with_tlb: bool) -> Iterator[Finding]:
@@ -70,6 +72,9 @@ class CacheCauses:
             f"`{label.text}`" if label.text else f"the {'store' if label.is_store else 'load'}s"
         ) + f" (line {label.line})" * bool(label.line)
 
+    def _selection(self, sites: Iterable[int]) -> Selection:
+        return NOTHING.union(*(self.selections[self.labels[site]] for site in sites if site in self.labels))
+
     def _finding(
         self, kind: str, message: str, level: CacheLevel | None, cost: float, site: int, owners: list[int]
     ) -> Finding:
@@ -83,6 +88,7 @@ class CacheCauses:
             [self.names[owner] for owner in owners],
             label.file,
             label.line,
+            self._selection([site]),
         )
 
     def _strides(
@@ -126,7 +132,10 @@ class CacheCauses:
             "apart share a set of "
             f"{counted(level.ways, 'way')}, and more are in use at once ({self._counted(total, 'conflict miss')})."
         )
-        yield self._finding("evictions", message, level, total * penalty, site, owners)
+        sites = {own for own, owner in conflicts if owner in suffering}
+        sites |= {own for own, owner, victim in counts.evictions if owner in culprits and victim in suffering}
+        finding = self._finding("evictions", message, level, total * penalty, site, owners)
+        yield replace(finding, selection=self._selection({site, *sites}))
 
     def _capacity(self, level: CacheLevel, capacity: Counter[tuple[int, int]], penalty: int) -> Iterator[Finding]:
         if capacity:
@@ -181,7 +190,8 @@ class CacheCauses:
             )
             finding = self._finding("aliasing", message, None, aliased.total() * self.target.aliasing_penalty, load, [])
             reached = self.stage.trace.site_objects if self.stage.kernel else {}
-            yield replace(finding, objects=sorted({*reached.get(load, ()), *reached.get(store, ())})[:_MOST_OBJECTS])
+            objects = sorted({*reached.get(load, ()), *reached.get(store, ())})[:_MOST_OBJECTS]
+            yield replace(finding, objects=objects, selection=self._selection([load, store]))
 
     def _straddling(self) -> Iterator[Finding]:
         level = self.levels[0][0]

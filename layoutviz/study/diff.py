@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
@@ -11,10 +13,14 @@ from layoutviz.engine.kernel import Kernel
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_function, print_global
 from layoutviz.ir.values import Constant
+from layoutviz.study.selection import Selection
+from layoutviz.study.site_figures import Place
 
 _MOST_LINES = 5000
 _WIDEST_LINE = 300
-_printed: WeakKeyDictionary[Function, list[str]] = WeakKeyDictionary()
+_INSTRUCTION = re.compile(r"  [^ \]]")  # the further lines of a long one are indented more, or close a bracket
+_printed: WeakKeyDictionary[Function, _Listing] = WeakKeyDictionary()
+ListedAccesses = dict[Place, tuple[int, Selection]]  # each one's line on its own side, from 0
 
 
 class DiffLine(NamedTuple):
@@ -28,7 +34,25 @@ class DiffLine(NamedTuple):
         return self.before != self.after
 
 
-def _lines(kernel: Kernel) -> list[str]:
+class IrDiff(NamedTuple):
+    lines: list[DiffLine]
+    accesses: tuple[ListedAccesses, ListedAccesses] = ({}, {})
+
+
+class _Listing(NamedTuple):
+    lines: list[str]
+    accesses: ListedAccesses
+
+
+def _accesses(function: Function, lines: list[str], first: int) -> Iterator[tuple[Place, tuple[int, Selection]]]:
+    rows = (row for row, line in enumerate(lines, first) if row < _MOST_LINES and _INSTRUCTION.match(line))
+    for position, (row, own) in enumerate(zip(rows, function.instructions(), strict=False)):
+        if own.merged_from or own.access_id is not None or own.opcode in ("load", "store"):
+            ids = own.merged_from or ([] if own.access_id is None else [own.access_id])
+            yield (function.name, position), (row, frozenset(ids))
+
+
+def _listing(kernel: Kernel) -> _Listing:
     """The kernel, what it calls and the globals that they name, without metadata."""
     functions = kernel.module.reachable_from(kernel.function)
     named = " ".join(
@@ -45,13 +69,14 @@ def _lines(kernel: Kernel) -> list[str]:
         for variable in kernel.module.globals.values()
         if any(f"{variable.address}{end}" in named for end in " ,)")
     ]
-    parts = ["\n".join(variables)] * bool(variables) + [
-        print_function(function, debug_info=False) for function in functions
-    ]
-    lines = [
-        line if len(line) <= _WIDEST_LINE else line[:_WIDEST_LINE] + " …" for line in "\n\n".join(parts).split("\n")
-    ]
-    return lines[:_MOST_LINES] + ["; … `layoutviz emit` prints the rest"] * (len(lines) > _MOST_LINES)
+    lines, accesses = variables, ListedAccesses()
+    for function in functions:
+        lines += [""] * bool(lines)
+        own = print_function(function, debug_info=False).split("\n")
+        accesses.update(_accesses(function, own, len(lines)))
+        lines += own
+    shown = [line if len(line) <= _WIDEST_LINE else line[:_WIDEST_LINE] + " …" for line in lines[:_MOST_LINES]]
+    return _Listing(shown + ["; … `layoutviz emit` prints the rest"] * (len(lines) > _MOST_LINES), accesses)
 
 
 def _shared(old: list[str], new: list[str]) -> int:
@@ -60,13 +85,7 @@ def _shared(old: list[str], new: list[str]) -> int:
     )
 
 
-def ir_diff(before: Kernel | None, after: Kernel | None) -> list[DiffLine]:
-    if before is None or after is None:
-        return []
-    if before.function not in _printed:
-        _printed[before.function] = _lines(before)
-    old = _printed[before.function]
-    new = old if after.function is before.function else _lines(after)
+def _paired(old: list[str], new: list[str]) -> list[DiffLine]:
     head = _shared(old, new)
     tail = _shared(old[head:][::-1], new[head:][::-1])
     left, right = old[head : len(old) - tail], new[head : len(new) - tail]
@@ -80,3 +99,13 @@ def ir_diff(before: Kernel | None, after: Kernel | None) -> list[DiffLine]:
         *middle,
         *(DiffLine(line, line) for line in old[len(old) - tail :]),
     ]
+
+
+def ir_diff(before: Kernel | None, after: Kernel | None) -> IrDiff:
+    if before is None or after is None:
+        return IrDiff([])
+    if before.function not in _printed:
+        _printed[before.function] = _listing(before)
+    old = _printed[before.function]
+    new = old if after.function is before.function else _listing(after)
+    return IrDiff(_paired(old.lines, new.lines), (old.accesses, new.accesses))

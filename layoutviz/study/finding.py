@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from layoutviz.study.selection import NOTHING, Selection
 
 
 @dataclass(frozen=True)
@@ -14,3 +16,4 @@ class Finding:
     objects: list[str]
     file: str | None = None
     line: int | None = None
+    selection: Selection = field(default=NOTHING, repr=False, compare=False)

@@ -21,7 +21,9 @@ def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -
     for finding in sorted(found, key=lambda finding: -finding.cost):
         # Unrolled copies of an access, and a stencil's neighbours, have one cause.
         key = finding.kind, finding.level, finding.line, *finding.objects
-        merged[key] = replace(merged[key], cost=merged[key].cost + finding.cost) if key in merged else finding
+        if old := merged.get(key):
+            finding = replace(old, cost=old.cost + finding.cost, selection=old.selection | finding.selection)
+        merged[key] = finding
     kept = [finding for finding in merged.values() if finding.cost > _LEAST_SHARE * stage.cost.total]
     kept.sort(key=lambda finding: -finding.cost)
     return [replace(finding, cost=stage.scaled(finding.cost)) for finding in kept[:_MOST_FINDINGS]]

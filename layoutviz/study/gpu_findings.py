@@ -9,28 +9,31 @@ from layoutviz.engine.gpu.totals import SiteRequests
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.finding import Finding
 from layoutviz.study.gpu_report import by_label
-from layoutviz.study.labels import SiteLabel
+from layoutviz.study.labels import SiteLabel, selections_by_label
+from layoutviz.study.selection import NOTHING
 from layoutviz.targets.gpu import Gpu
 
 
 def gpu_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Finding]:
     gpu, line = stage.target.gpu, stage.target.caches[0].line
     assert gpu
+    selections = selections_by_label(stage, labels)
     for (label, memory), (site, sums) in by_label(stage, labels).items():
         if not (excess := sums.units - sums.ideal):
             continue
         objects = sorted(stage.trace.site_objects[site]) if stage.kernel else []
         subject = (f"`{label.text}`" if label.text else "An access") + f" (line {label.line})" * bool(label.line)
+        where = label.file, label.line, selections.get(label, NOTHING)
         if memory == LOCAL:
             message = f"{subject} {_conflict(gpu, sums)}: {_against_ideal(sums, 'wavefronts')}."
-            yield Finding("banks", message, None, excess, objects, label.file, label.line)
+            yield Finding("banks", message, None, excess, objects, *where)
         elif memory == GLOBAL:
             used = f"{sums.bytes / (sums.units * gpu.sector):.0%} of the bytes are used"
             message = f"{subject} {_spread(gpu, sums)}: {_against_ideal(sums, 'sectors')}, and {used}."
             # A sector more costs its share of a line's transfer, and up to one more look at the cache's tags.
             tags = min(max(abs(sums.lane_stride or line), gpu.sector), line) / line
             cost = round(excess * (gpu.sector / line + tags))
-            yield Finding("coalescing", message, None, cost, objects, label.file, label.line)
+            yield Finding("coalescing", message, None, cost, objects, *where)
 
 
 def _against_ideal(sums: SiteRequests, unit: str) -> str:

@@ -11,6 +11,7 @@ from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import Value
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.selection import Selection, site_selections
 
 
 @dataclass(frozen=True)
@@ -67,3 +68,11 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
                 text = earlier_texts().get((site.instruction.access_id, site.is_store), text)
         labels[number] = SiteLabel(text, site.is_store, where.file if where else None, where.line if where else None)
     return labels
+
+
+def selections_by_label(stage: Stage, labels: dict[int, SiteLabel]) -> dict[SiteLabel, Selection]:
+    """Unrolled copies of an access have one label, and are picked together."""
+    selections, found = site_selections(stage), dict[SiteLabel, set[int]]()
+    for site, label in labels.items():
+        found.setdefault(label, set()).update(selections[site])
+    return {label: frozenset(ids) for label, ids in found.items()}

@@ -25,8 +25,10 @@ from layoutviz.study.finding import Finding
 from layoutviz.study.findings import find_causes
 from layoutviz.study.gpu_report import GpuReport, gpu_report
 from layoutviz.study.labels import SiteLabel, site_labels
+from layoutviz.study.site_figures import SiteFigures, site_figures
 
 SCHEMA = 1
+_NOT_IN_JSON = ("selection", "sites")
 _NO_OBJECT = "(none)"
 
 
@@ -86,6 +88,7 @@ class StageReport:
     accesses: list[AccessReport] | None = None
     classes: list[ClassTotal] | None = None
     warnings: list[TargetWarning] | None = None
+    sites: list[SiteFigures] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -99,7 +102,10 @@ class StageReport:
         return next(level for level in self.levels_and_tlb if level.name == name)
 
     def to_json(self) -> dict[str, Any]:
-        data = asdict(self, dict_factory=lambda items: {key: value for key, value in items if value is not None})
+        data = asdict(
+            replace(self, sites=[]),
+            dict_factory=lambda items: {key: own for key, own in items if own is not None and key not in _NOT_IN_JSON},
+        )
         return data | ({"addressing": asdict(self.addressing)} if self.addressing else {})
 
 
@@ -169,11 +175,8 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         for depth, own in enumerate(stage.estimates(tlb=is_tlb) if reports else ()):
             reports[depth] = replace(reports[depth], misses_error=own.error)
     findings = find_causes(stage, labels, with_tlb=with_tlb) if classify else None
-    rows = (
-        access_reports(stage, labels, stage.counts() + (stage.counts(tlb=True) if with_tlb else []))
-        if classify
-        else None
-    )
+    classified = stage.counts() + (stage.counts(tlb=True) if with_tlb else []) if classify else []
+    rows = access_reports(stage, labels, classified) if classify else None
     return StageReport(
         stage.scaled(accesses.length - accesses.stores),
         stage.scaled(accesses.stores),
@@ -187,6 +190,7 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         rows,
         None if rows is None else class_totals(rows),
         target_warnings(stage, labels) if classify else None,
+        site_figures(stage, labels, classified) if classify else [],
     )
 
 

@@ -10,15 +10,16 @@ from layoutviz.engine.launch import Launch
 from layoutviz.errors import LayoutvizError
 from layoutviz.plugin.discovery import PluginInfo, plugins
 from layoutviz.plugin.options import Option, OptionValue, format_pass_text
+from layoutviz.plugin.stage import Stage
 from layoutviz.study.binding import Parameter
-from layoutviz.study.diff import DiffLine, ir_diff
+from layoutviz.study.diff import IrDiff, ir_diff
 from layoutviz.study.functions import FunctionInfo
 from layoutviz.study.pictures import PictureSource, Scene, sets
-from layoutviz.study.report import Report
+from layoutviz.study.report import Report, StageReport
 from layoutviz.study.request_views import GPU_SOURCES, PickedViewpoint, telling_source
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.source import SourceView, source_view
+from layoutviz.study.source import SourcePart, source_parts
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import Target
 
@@ -70,11 +71,20 @@ class PassForm:
 
 
 @dataclass(frozen=True)
+class StageChange:
+    """What the IR diff shows."""
+
+    code: IrDiff
+    figures: tuple[StageReport, StageReport]
+    stage: int | None  # the pass's place among those that run, from 0; None for all together
+
+
+@dataclass(frozen=True)
 class Results:
     report: Report
     scene: Scene
-    diff: list[DiffLine]
-    source: SourceView | None
+    diff: StageChange
+    sources: list[SourcePart]
     settings: Settings  # with the ticked passes, and no budget
     is_launch_sampled: bool = False
 
@@ -138,7 +148,7 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     level = evaluation.level(
         request.level if request.level in [level.name for level in evaluation.target.levels_and_tlb] else None
     )
-    before, after = evaluation.before, evaluation.after
+    before = evaluation.before
     report = evaluation.report(with_tlb=level is evaluation.target.tlb)
     if not report.before.tlb:  # the TLB's finding is made once; it is too slow to make again for each slider step
         report = replace(report, before=replace(report.before, findings=evaluation.figures(before).findings))
@@ -146,12 +156,28 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     snapshot.results = Results(
         report,
         Scene(report, evaluation.target, level, view, picture, picture(evaluation, view)),
-        session.kept((before, after, ir_diff), lambda: ir_diff(before.kernel, after.kernel)),
-        source_view(evaluation.program, report, level.name) if evaluation.program else None,
+        _stage_change(evaluation, report, request.diff_stage),
+        source_parts(evaluation.program, report, level.name) if evaluation.program else [],
         replace(evaluation.settings, budget=None),
         bool(snapshot.launch and snapshot.launch.sampled),
     )
     snapshot.is_provisional = evaluation.is_sampled
+
+
+def _stage_change(evaluation: Evaluation, report: Report, stage: int | None) -> StageChange:
+    session, passes = evaluation.session, evaluation.settings.passes
+    stage = stage if len(passes) > 1 and stage in range(len(passes)) else None
+
+    def side(count: int) -> tuple[Stage, StageReport]:
+        """After so many passes."""
+        if count in (0, len(passes)):
+            return (evaluation.after, report.after) if count else (evaluation.before, report.before)
+        partial = session.evaluate(replace(evaluation.settings, passes=passes[:count]))
+        return partial.after, partial.figures(partial.after, with_tlb=bool(report.before.tlb))
+
+    (old, old_figures), (new, new_figures) = map(side, (0, len(passes)) if stage is None else (stage, stage + 1))
+    code = session.kept((old, new, ir_diff), lambda: ir_diff(old.kernel, new.kernel))
+    return StageChange(code, (old_figures, new_figures), stage)
 
 
 def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:

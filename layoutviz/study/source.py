@@ -1,4 +1,4 @@
-"""The kernel's source, with each line's misses."""
+"""The source files that the kernel's accesses come from."""
 
 from __future__ import annotations
 
@@ -10,31 +10,27 @@ from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes
 from layoutviz.readers.compiler import LANGUAGES
 from layoutviz.readers.program import Program
-from layoutviz.study.report import Report, StageReport
+from layoutviz.study.report import Report
 
 # Debug info can name any path. Only source files are opened, so that IR cannot put other files on the screen.
 _SOURCE_SUFFIXES = frozenset(
-    (*LANGUAGES, ".h", ".hh", ".hpp", ".hxx", ".cu", ".rs", ".f", ".f90", ".f95", ".f03", ".zig")
+    (*LANGUAGES, ".h", ".hh", ".hpp", ".hxx", ".cu", ".cuh", ".rs", ".f", ".f90", ".f95", ".f03", ".zig")
 )
-_MOST_LINES = 2000
+PART_LINES = 3000
+_MOST_PARTS = 24
 
 
 @dataclass(frozen=True)
-class SourceView:
+class SourcePart:
+    """A file, or a stretch of a long one."""
+
     file: str
     first_line: int
-    lines: list[str]  # empty if the file is not at hand
-    before: dict[int, int]  # line number: misses
-    after: dict[int, int]
+    text: str  # empty if the file is not at hand
+    is_whole: bool
 
-
-def _misses(stage: StageReport, level_name: str) -> Counter[tuple[str, int]]:
-    level = stage.level(level_name)
-    counts: Counter[tuple[str, int]] = Counter()
-    for blame in level.by_access or ():
-        if blame.file and blame.line:
-            counts[blame.file, blame.line] += blame.misses
-    return counts
+    def holds(self, file: str | None, line: int | None) -> bool:
+        return file == self.file and line is not None and 0 <= line - self.first_line < PART_LINES
 
 
 def _text(program: Program, file: str) -> str:
@@ -51,16 +47,15 @@ def _text(program: Program, file: str) -> str:
     return ""
 
 
-def source_view(program: Program, report: Report, level_name: str) -> SourceView | None:
-    """The file that holds the line with the most misses."""
-    before, after = _misses(report.before, level_name), _misses(report.after, level_name)
-    if not before:
-        return next(
-            (SourceView(file, 1, text.split("\n")[:_MOST_LINES], {}, {}) for file, text in program.sources.items()),
-            None,
-        )
-    file, hottest = before.most_common(1)[0][0]
-    first = max(hottest - _MOST_LINES // 2, 1)
-    text = _text(program, file).rstrip("\n")
-    by_line = [{line: count for (name, line), count in side.items() if name == file} for side in (before, after)]
-    return SourceView(file, first, text.split("\n")[first - 1 :][:_MOST_LINES] if text else [], by_line[0], by_line[1])
+def source_parts(program: Program, report: Report, level_name: str) -> list[SourcePart]:
+    """Those that have accesses, the one with the most misses first."""
+    misses: Counter[tuple[str, int]] = Counter()
+    for site in report.before.sites:
+        if site.label.file and site.label.line:
+            misses[site.label.file, (site.label.line - 1) // PART_LINES * PART_LINES] += site.counts.get(level_name, 0)
+    wanted = [key for key, _ in misses.most_common(_MOST_PARTS)] or [(file, 0) for file in program.sources][:1]
+    lines = {file: _text(program, file).rstrip("\n").split("\n") for file in dict(wanted)}
+    return [
+        SourcePart(file, first + 1, "\n".join(lines[file][first : first + PART_LINES]), len(lines[file]) <= PART_LINES)
+        for file, first in wanted
+    ]
