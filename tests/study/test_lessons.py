@@ -1,0 +1,166 @@
+"""The bundled lessons are right, and a teacher's mistakes get their line and cause."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from layoutviz.errors import InputError
+from layoutviz.study import lessons as loader
+from layoutviz.study.lesson_check import mistakes
+from layoutviz.study.lessons import BrokenLesson, Lesson, bundled_lessons, course_of, is_lesson, lessons, read_lesson
+from layoutviz.study.session import Session
+
+MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+HALVES = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+SPELT_RESULT = r"\b(two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen) (misses|hits|sectors|wavefronts|times)"
+
+
+def states(lesson):
+    return [lesson.start, *(own.state for own in lesson.tries)]
+
+
+def first_mistake(path):
+    try:
+        return next(mistakes(read_lesson(path)), None)
+    except InputError as error:
+        return error
+
+
+@pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.name)
+def test_every_number_in_a_bundled_lesson_is_checked(lesson):
+    assert isinstance(lesson, Lesson), lesson.error
+    session = Session()
+    assert [str(mistake) for mistake in mistakes(lesson, session)] == []
+    assert lesson.answer.claims and lesson.summary and any(own.button for own in lesson.tries)
+    assert not [text for text in lesson.prose if text.quoted or re.search(SPELT_RESULT, str(text), re.IGNORECASE)]
+    assert not [claim for text in lesson.prose for claim in text.claims if not re.search("before|after", claim.origin)]
+    assert f"| `{lesson.name.removeprefix('lesson:')}` |" in MANUAL
+
+
+def test_the_lessons_cover_the_passes_and_the_published_figures():
+    used = {
+        text.partition(":")[0] for own in bundled_lessons() for state in states(own) for text in state.settings.passes
+    }
+    assert used >= {"padding", "gep-lowering", "load-merging", "lsr"}
+    published = {
+        "cache-lab": {"1,180", "4,720", "340"},
+        "conflict": {"16", "4"},
+        "gemm": {"1,352,400", "43,125"},
+        "power-of-two": {"277,984", "274,497", "276,864", "26,423"},
+        "coalescing": {"4", "5", "32"},
+        "banks": {"1", "16", "32"},
+    }
+    for name, figures in published.items():
+        assert figures <= {claim.stated for text in read_lesson(f"lesson:{name}").prose for claim in text.claims}
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("conflict", "x and y evict each other"),
+        ("strides", "share 4 of 64 sets"),
+        ("cache-lab", "`B[j, i]` (line 15) steps 128 B"),
+        ("two-loops", "a, b, c and d evict each other"),
+        ("false-dependence", "4K aliasing"),
+        ("fft-columns", "share 4 of 2,048 sets"),
+        ("in-the-way", "atomicrmw at line 7 lies between"),
+        ("wide-loads", "in other iterations"),
+        ("registers", "it will spill"),
+    ],
+)
+def test_the_engine_gives_the_cause_that_a_lesson_teaches(name, cause):
+    report = Session().evaluate(read_lesson(f"lesson:{name}").settings).report()
+    assert any(cause in said.message for said in (*report.before.findings, *report.remarks))
+
+
+def test_the_manuals_lesson(write):
+    lesson = read_lesson(write("halves.lesson.toml", HALVES))
+    assert not list(mistakes(lesson))
+    assert lesson.answer.paragraphs == ["None: 8 misses become 8.", "Now 50% of the reads miss."]
+    assert (lesson.view, lesson.settings.caches, lesson.settings.args) == ("step", ("64:1:16",), {})
+    (half,) = lesson.tries
+    assert (half.state.settings.args, half.state.settings.text) == ({"stride": 2}, lesson.settings.text)
+    wrong = first_mistake(write("halves.lesson.toml", HALVES.replace("None: {8", "None: {9")))
+    assert f"halves.lesson.toml:{wrong.line}: {wrong.cause}" in MANUAL
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("{50% =", "{51% =", "says 51%, but half.before.levels.L1.misses / half.before.loads is 50%"),
+        ("{50% =", "{50.1% =", "is 50.0%"),
+        ("Now {", "After 77 turns {", "77 is not part of the set-up"),
+        ("Now {", "With 32 conflict misses {", "32 is not part of the set-up"),  # although 32 is a size
+        ("{8 = half.before", "{8 = halv.before", "did you mean 'half'"),
+        ("{8 = before.levels.L1.misses", "{8 = before.levels.L1.mises", "did you mean 'misses'"),
+        ("{8 = before.levels.L1", "{8 = before.levels[1]", "before.levels has no entry 1"),
+        ("{8 = before.levels.L1.misses", "{8 = before.levels", "is not a number"),
+        ("{8 = before.levels.L1.misses", "{8 = before.loads / before.stores", "division by zero"),
+        ("{8 = before.levels.L1.misses", "{8 = print(1)", "is not arithmetic"),
+        ("{8 = before.levels.L1.misses", "{8 = ", "syntax error"),
+        ('button = "Stride 2"', 'button = "Stride 7"', "7 is not part of the set-up"),
+        ('view = "step"', 'view = "steps"', "did you mean 'step'"),
+        ('view = "step"', 'veiw = "step"', "did you mean 'view'"),
+        ('view = "step"', "viewpoint = { step = -1 }", "viewpoint.step"),
+        ('view = "step"', 'viewpoint = { level = "L2" }', "unknown level 'L2'"),
+        ('view = "step"', 'passes = ["paddin"]', "did you mean 'padding'"),
+        ('view = "step"', 'passes = ["padding:pad=x"]', "pad must be"),
+        ('view = "step"', 'target = "zen44"', "did you mean 'zen4'"),
+        ('view = "step"', 'compiler_flags = ["-O2"]', "unknown key"),
+        ("64:1:16", "64:3:16", "not a whole number of sets"),
+        ("version = 1", "version = 2", "format version 2"),
+        ('title = "Every other element"', "title = Every", "invalid TOML"),
+        ("value = a[i]", "value = b[i]", "'b'"),
+        ("value = a[i]", "value = a[i + 1]", "a"),
+        ("args = { stride = 2 }", "args = { strid = 2 }", "did you mean 'stride'"),
+        ("args = { stride = 2 }", 'args = { stride = "2" }', "args"),
+        ("args = { stride = 2 }", 'file = "gone.c"', "no file 'gone.c' beside the lesson"),
+        ('name = "half"', 'name = "before"', "cannot name a try"),
+        ("[[try]]", "[try]", "[[try]]"),
+    ],
+)
+def test_a_mistake_gets_its_line_and_cause(write, old, new, cause):
+    path = write("halves.lesson.toml", HALVES.replace(old, new))
+    mistake = first_mistake(path)
+    assert cause in mistake.cause
+    assert (mistake.file, mistake.line) == (str(path), HALVES[: HALVES.index(old)].count("\n") + 1)
+
+
+def test_a_figure_may_be_quoted_or_found_by_its_access_but_not_guessed(write):
+    text = HALVES.replace("Now {", 'In {2.46} ms, {8 = before.levels.L1.by_access["a[i]"].misses}; {')
+    assert first_mistake(write("a.lesson.toml", text)) is None
+    guessed = 'title = "t"\nquestion = "q"\nanswer = "{1 = before.loads}"\nfile = "example:transpose-c"'
+    assert "it would be an estimate" in first_mistake(write("b.lesson.toml", guessed)).cause
+
+
+def test_a_folder_of_lessons_can_move(write, tmp_path, monkeypatch):
+    course = tmp_path / "course"
+    course.mkdir()
+    (course / "sum.toml").write_text('[arrays]\na = { type = "f64", shape = [64] }')
+    for name, order in (("a", 2), ("b", 1)):
+        text = f'title = "{name}"\nquestion = "q"\nanswer = "{{64 = before.loads}}"\nfile = "sum.toml"\norder = {order}'
+        (course / f"{name}.lesson.toml").write_text(text)
+    (course / "broken.lesson.toml").write_text('title = "t"')
+    moved = Path(shutil.move(course, tmp_path / "elsewhere"))
+    lesson = read_lesson(moved / "a.lesson.toml")
+    assert not list(mistakes(lesson))
+    assert [str(own.title) for own in course_of(lesson)] == ["b", "a"]
+
+    monkeypatch.setattr(loader, "user_folder", lambda: moved)
+    *bundled, first, second, broken = lessons()
+    assert (tuple(bundled), str(first.title), second) == (bundled_lessons(), "b", lesson)
+    assert isinstance(broken, BrokenLesson) and "missing key 'question'" in broken.error
+    assert course_of(lesson) == [*bundled, first, second]
+
+
+def test_names():
+    assert [is_lesson(name) for name in ("lesson:banks", "a/B.Lesson.toml", "lesson.toml", "example:matmul")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    with pytest.raises(InputError, match="did you mean 'banks'"):
+        read_lesson("lesson:bank")
