@@ -5,14 +5,16 @@ from __future__ import annotations
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
+from layoutviz.gui.access_chooser import AccessChooser
 from layoutviz.gui.graph_drawing import STYLES
 from layoutviz.gui.graph_figure import GraphFigure
-from layoutviz.gui.page import Page
+from layoutviz.gui.page import Page, Rows
 from layoutviz.gui.palette import BETTER, WORSE
 from layoutviz.gui.plotting import FAINT_INK, INK, Caption, pg
 from layoutviz.study.address_graph import AddressGraphs
 from layoutviz.study.addressing import MEASURES, AddressingReport
 from layoutviz.study.pictures import Scene
+from layoutviz.study.selection import Selection
 
 _KEY = {
     "warning": "multiply or divide",
@@ -81,16 +83,22 @@ class AddressPage(Page[GraphFigure]):
             f'<span style="background: {STYLES[name].fill}">&nbsp;{text}&nbsp;</span>' for name, text in _KEY.items()
         )
         key.setText(" &nbsp; ".join(swatches))
-        self.chooser = self.add_chooser("access")
-        self.chooser.setToolTip("The costliest address comes first")
-        self.chooser.activated.connect(lambda _: self.edited.emit("access", self.chooser.currentData()))
+        self.accesses = AccessChooser(self, 28, "The costliest address comes first")
+        self.chooser = self.accesses.box
+        self.add_control("", self.accesses.note)
+        self.accesses.wanted.connect(lambda access: self.edited.emit("access", access))
+        self.figure.node_clicked.connect(self.accesses.pick_shown)  # every node is a part of the one access
 
     def fill(self, scene: Scene) -> None:
         graphs: AddressGraphs = scene.data
         self.strip.show_measures(scene.report.before.addressing, scene.report.after.addressing)
         self.figure.canvas.show_graphs([graphs.before, graphs.after], titled=True)
-        self.chooser.clear()
-        for choice in graphs.choices:
-            self.chooser.addItem(f"{choice.access}: {choice.label}", choice.access)
-        self.chooser.setCurrentIndex(self.chooser.findData(graphs.chosen))
-        self.chooser.view().setMinimumWidth(self.chooser.view().sizeHintForColumn(0))
+        self.accesses.show_choices(graphs.choices, graphs.chosen)
+
+    def highlight(self, selection: Selection) -> None:
+        self.accesses.follow(selection)
+
+    def table(self, scene: Scene) -> Rows:
+        before, after = scene.report.before.addressing, scene.report.after.addressing
+        rows: Rows = [["measure", "before", "after"]]
+        return rows + [[name, getattr(before, key), getattr(after, key)] for key, name in MEASURES.items() if before]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from layoutviz.gui.plotting import FAINT_INK, INK, pg
 
@@ -11,6 +11,7 @@ LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter,
 NEEDED, EXCESS, SHARED, UNUSED = "#0072b2", "#d55e00", "#009e73", "#d5d9de"
 PALE_NEEDED, PALE_EXCESS = "#e4f0f8", "#fbe0cd"
 TEXT_HEIGHT = 15
+VEIL = "#c8ffffff"  # over what is not picked
 _TEXT_PIXELS = 12
 
 
@@ -22,6 +23,9 @@ class Brushes:
 
     def fill(self, area: QRectF, colour: str) -> None:
         self.painter.fillRect(area, QColor(colour))
+
+    def hatch(self, area: QRectF, colour: str = FAINT_INK) -> None:
+        self.painter.fillRect(area, QBrush(QColor(colour), Qt.BrushStyle.BDiagPattern))
 
     def line(self, start: QPointF, end: QPointF, colour: str = INK, width: float = 1, *, dashed: bool = False) -> None:
         self.painter.setPen(QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
@@ -51,6 +55,22 @@ class Brushes:
         self.painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, fitted)
         return QFontMetricsF(font).horizontalAdvance(fitted)
 
+    def whole_text(self, area: QRectF, *choices: str, colour: str = INK) -> None:
+        """The first that fits, centred; else none."""
+        font = QFont()
+        font.setPixelSize(_TEXT_PIXELS)
+        metrics = QFontMetricsF(font)
+        if words := next((own for own in choices if metrics.horizontalAdvance(own) + 2 <= area.width()), ""):
+            self.text(area, words, CENTRE, colour)
+
+    def upright(self, area: QRectF, words: str, colour: str = INK) -> None:
+        """Reading upwards."""
+        self.painter.save()
+        self.painter.translate(area.bottomLeft())
+        self.painter.rotate(-90)
+        self.text(QRectF(0, 0, area.height(), area.width()), words, CENTRE, colour)
+        self.painter.restore()
+
     def left_of(self, area: QRectF, y: float, words: str, colour: str = FAINT_INK) -> None:
         self.text(QRectF(area.left() - 104, y - TEXT_HEIGHT / 2, 100, TEXT_HEIGHT), words, RIGHT, colour)
 
@@ -64,6 +84,12 @@ class Canvas(pg.GraphicsWidget):  # type: ignore[misc]
 
     def draw(self, brushes: Brushes) -> None:
         raise NotImplementedError
+
+
+def text_width(words: str) -> float:
+    font = QFont()
+    font.setPixelSize(_TEXT_PIXELS)
+    return QFontMetricsF(font).horizontalAdvance(words)
 
 
 def key_text(entries: list[tuple[str, str]], ending: str = "") -> str:

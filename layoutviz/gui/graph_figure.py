@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QTransform, QWheelEvent
 
 from layoutviz.gui.controls import tooltip
@@ -77,9 +77,11 @@ class GraphCanvas(pg.GraphicsWidget):  # type: ignore[misc]
 class GraphFigure(Figure):
     """Rows 0 and 2 are free for captions."""
 
+    node_clicked = Signal(int)
+
     def __init__(self) -> None:
         super().__init__()
-        self.canvas, self._last = GraphCanvas(self.font()), QPointF()
+        self.canvas, self._last, self._pressed = GraphCanvas(self.font()), QPointF(), QPointF()
         self.ci.addItem(self.canvas, 1, 0)
         self.ci.layout.setRowStretchFactor(1, 1)
 
@@ -88,10 +90,13 @@ class GraphFigure(Figure):
         return point
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._last = event.position()
+        self._last = self._pressed = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
+        point, is_click = self._on_canvas(event.position()), (event.position() - self._pressed).manhattanLength() < 4
+        for drawing, area, transform in self.canvas.panels() if is_click else ():
+            if area.contains(point) and (number := drawing.node_at(transform.inverted()[0].map(point))) is not None:
+                self.node_clicked.emit(number)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         canvas, point, text = self.canvas, self._on_canvas(event.position()), ""

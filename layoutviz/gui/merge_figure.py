@@ -15,6 +15,7 @@ from layoutviz.study.merge_reasons import NO_REASON
 
 class MergeFigure(Figure):
     blocker_marked = Signal(object)  # the source line of the instruction that is marked as in the way, or None
+    picked = Signal(object)
 
     def __init__(self) -> None:
         self.groups: MergeGroups | None = None
@@ -66,8 +67,11 @@ class MergeFigure(Figure):
             self._choose(*found)
 
     def _click(self, position: QPointF) -> None:
-        """Keeps an access's reason while the pointer moves on; a click elsewhere lets it go."""
+        """Picks an access, and keeps its reason while the pointer moves on; a click elsewhere lets it go."""
         found = self._scalar_at(position)
         self._is_pinned = found is not None
         if found:
             self._choose(*found)
+        for panel in self.panels:
+            if panel.side and (at := panel.access_at(position)) is not None:
+                self.picked.emit(panel.side.selections[at])

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QScrollBar
 
 from layoutviz.gui.headline import access_totals
 from layoutviz.gui.merge_figure import MergeFigure
-from layoutviz.gui.page import Page
-from layoutviz.study.merge_groups import SHOWN_ACCESSES
+from layoutviz.gui.page import Page, Rows
+from layoutviz.study.merge_groups import SCALAR, SHOWN_ACCESSES, MergeGroups
+from layoutviz.study.merge_reasons import NO_REASON
 from layoutviz.study.pictures import Scene
+from layoutviz.study.selection import Selection
 
 _LARGEST_INT = (1 << 31) - 1  # Qt's integers have 32 bits
 
@@ -21,6 +23,8 @@ class MergePage(Page[MergeFigure]):
         self.position.setToolTip("Move through the trace")
         self.position.setPageStep(SHOWN_ACCESSES)
         self.position.valueChanged.connect(lambda start: self.edited.emit("merge_start", start))
+        self.position.setAccessibleName("place in the trace")
+        self.figure.picked.connect(self.picked)
         self.column.addWidget(self.position)
 
     def fill(self, scene: Scene) -> None:
@@ -29,3 +33,17 @@ class MergePage(Page[MergeFigure]):
             self.position.setMaximum(min(max(scene.data.total - SHOWN_ACCESSES, 0), _LARGEST_INT))
             if not self.position.isSliderDown():
                 self.position.setValue(min(scene.data.before.first, _LARGEST_INT))
+
+    def highlight(self, selection: Selection) -> None:
+        for panel in self.figure.panels:
+            panel.highlight(selection)
+
+    def table(self, scene: Scene) -> Rows:
+        groups: MergeGroups = scene.data
+        rows: Rows = [["side", "number", "access", "address", "bytes", "merge group", "why not merged"]]
+        for name, side in (("before", groups.before), ("after", groups.after)):
+            columns = (own.tolist() for own in (side.address, side.size, side.group, side.reason))
+            for at, (address, size, group, reason) in enumerate(zip(*columns, strict=True)):
+                fate = "" if group == SCALAR else group + 1, "" if reason == NO_REASON else groups.reasons[reason].text
+                rows.append([name, side.first + at, side.labels[at], f"{address % (1 << 64):#x}", size, *fate])
+        return rows

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QColor, QFont
 
+from layoutviz.gui.canvas import VEIL
 from layoutviz.gui.palette import GROUP_COLOURS, SCALAR_COLOUR, WORSE
 from layoutviz.gui.plotting import FAINT_INK, INK, Caption, add_plot, pg
 from layoutviz.study.merge_groups import SCALAR, MergeGroups, MergeSide
 from layoutviz.study.merge_reasons import NO_REASON
+from layoutviz.study.selection import Selection
 from layoutviz.units import counted
 
 _LABEL_PIXELS = 15
@@ -45,6 +47,8 @@ class MergePanel:
         self.hulls = _bars(self.plot, pen=pg.mkPen(None))
         self.hulls.setOpacity(0.2)
         self.cells = _bars(self.plot)
+        self.veil = _bars(self.plot, pen=pg.mkPen(None), brush=pg.mkBrush(QColor(VEIL)))
+        self.veil.hide()
         self.blocker = _bars(self.plot, pen=pg.mkPen(WORSE, width=3), brush=pg.mkBrush(None))
         self.pointer = pg.PlotCurveItem(pen=pg.mkPen(WORSE, width=1.5, style=Qt.PenStyle.DashLine), connect="pairs")
         self.plot.addItem(self.pointer)
@@ -78,6 +82,15 @@ class MergePanel:
         self.plot.setRange(xRange=(side.first, side.first + columns), yRange=(-0.5, ends.max() * 1.05 + 0.5))
         self._label_rows()
         self._tag_accesses()
+
+    def highlight(self, selection: Selection) -> None:
+        """Fades the column of each access that is not picked."""
+        side = self.side
+        faded = [at for at, own in enumerate(side.selections) if not own & selection] if side and selection else []
+        self.veil.setVisible(bool(faded))
+        if side and faded:
+            low, high = self.plot.vb.viewRange()[1]
+            self.veil.setOpts(x0=side.first + np.array(faded), width=1, y0=low, height=high - low)
 
     def _tag_accesses(self) -> None:
         """Above each access, where there is room: the number of its reason, or a vector access's width."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRectF, Qt
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QHBoxLayout, QScrollBar
 
-from layoutviz.gui.canvas import CENTRE, EXCESS, NEEDED, RIGHT, TEXT_HEIGHT, Brushes, Canvas, key_text
-from layoutviz.gui.page import Page
+from layoutviz.gui.canvas import CENTRE, EXCESS, NEEDED, RIGHT, TEXT_HEIGHT, VEIL, Brushes, Canvas, key_text
+from layoutviz.gui.page import Page, Rows
 from layoutviz.gui.plotting import FAINT_INK, Caption, Figure
 from layoutviz.study.gpu_report import AccessRequests
 from layoutviz.study.pictures import Scene
 from layoutviz.study.request_views import AccessRow
+from layoutviz.study.selection import NOTHING, Selection
 
 _HEADING, _ROW, _SIDE_NAME = 24, 2 * TEXT_HEIGHT + 12, 48
 _COLUMNS = {"requests": 0.15, "sectors": 0.27, "wavefronts": 0.27}  # shares of the width
@@ -25,12 +28,20 @@ class RequestBars(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[AccessRow] = []
-        self.first = 0
+        self.first, self.selection = 0, NOTHING
 
     @property
     def room(self) -> int:
         """For so many rows."""
         return max(int((self.rect().height() - _HEADING - TEXT_HEIGHT) // _ROW), 1)
+
+    def area(self, number: int) -> QRectF:
+        """Of one of the shown rows."""
+        return QRectF(0, _HEADING + number * _ROW, self.rect().width(), _ROW)
+
+    def row_at(self, point: QPointF) -> AccessRow | None:
+        shown = enumerate(self.rows[self.first : self.first + self.room])
+        return next((row for number, row in shown if self.area(number).contains(point)), None)
 
     def draw(self, brushes: Brushes) -> None:
         whole, shown = self.rect(), self.rows[self.first : self.first + self.room]
@@ -41,7 +52,7 @@ class RequestBars(Canvas):
         brushes.text(QRectF(4, 0, left, _HEADING), "access", bold=13)
         for number, row in enumerate(shown):
             top = _HEADING + number * _ROW
-            brushes.fill(QRectF(0, top, whole.width(), _ROW), "white" if number % 2 else "#f4f6f8")
+            brushes.fill(self.area(number), "white" if number % 2 else "#f4f6f8")
             degree = row.before.conflict_degree if row.before else None
             is_conflict = row.before and row.before.wavefronts != row.before.ideal_wavefronts
             texts = row.label, f"{row.memory} memory" + f", {degree}-way before" * bool(is_conflict)
@@ -52,6 +63,9 @@ class RequestBars(Canvas):
         for name, share in _COLUMNS.items():
             self._draw_column(brushes, name, shown, left, whole.width() * share)
             left += whole.width() * share
+        for number, row in enumerate(shown):
+            if self.selection and not self.selection & row.selection:
+                brushes.fill(self.area(number), VEIL)
         if len(shown) < len(self.rows):
             part = f"Accesses {self.first + 1} to {self.first + len(shown)} of {len(self.rows):,}, the worst first"
             brushes.text(QRectF(4, whole.height() - TEXT_HEIGHT, whole.width(), TEXT_HEIGHT), part, colour=FAINT_INK)
@@ -86,7 +100,13 @@ class RequestsPage(Page[Figure]):
         row.addWidget(self.position)
         self.column.addLayout(row, 1)
         self.position.valueChanged.connect(self._scroll)
+        self.position.setAccessibleName("accesses")
         self.bars.geometryChanged.connect(self._fit)
+        self.figure.scene().sigMouseClicked.connect(self._click)
+
+    def _click(self, event: Any) -> None:
+        if row := self.bars.row_at(self.bars.mapFromScene(event.scenePos())):
+            self.picked.emit(row.selection)
 
     def _scroll(self, first: int) -> None:
         self.bars.first = first
@@ -101,3 +121,22 @@ class RequestsPage(Page[Figure]):
         self.bars.rows = scene.data
         self._fit()
         self.bars.update()
+
+    def highlight(self, selection: Selection) -> None:
+        """A new selection is scrolled into view."""
+        bars = self.bars
+        picked = [at for at, row in enumerate(bars.rows) if row.selection & selection and selection != bars.selection]
+        if picked and not any(bars.first <= at < bars.first + bars.room for at in picked):
+            self.position.setValue(picked[0])
+        bars.selection = selection
+        bars.update()
+
+    def table(self, scene: Scene) -> Rows:
+        names = "requests", "sectors", "ideal_sectors", "wavefronts", "ideal_wavefronts"
+        rows: Rows = [["side", "access", "memory", *(name.replace("_", " ") for name in names)]]
+        return rows + [
+            [side, row.label, row.memory, *(getattr(own, name) or 0 for name in names)]
+            for row in scene.data
+            for side, own in (("before", row.before), ("after", row.after))
+            if own
+        ]

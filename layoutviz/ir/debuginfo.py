@@ -16,6 +16,7 @@ _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
 _AS_IT_IS = r"!DIExpression\((?:DW_OP_constu, \d+, DW_OP_swap, DW_OP_xderef)?\)"
 _VARIABLE_RECORD = re.compile(rf"#dbg_(?:value|declare)\([^,]* \{{0\}}, (!\d+), {_AS_IT_IS}")
 _ASSIGNMENT_RECORD = re.compile(rf"#dbg_assign\([^,]*, (!\d+), {_AS_IT_IS}, !\d+, [^,]* \{{\d\}}, {_AS_IT_IS}")
+_FRAGMENT_RECORD = re.compile(r"#dbg_value\([^,]* \{0\}, (!\d+), !DIExpression\(DW_OP_LLVM_fragment, (\d+), ")
 _EMBEDDED = re.compile(r"!DIFile\(.*source: ")
 _ATTACHMENT = re.compile(r"!dbg (!\d+)")
 _TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))
@@ -93,6 +94,21 @@ class DebugInfo:
             if spill.opcode == "store" and spill.operands[0] in function.arguments and spill.pointer in parameters:
                 parameters.setdefault(spill.operands[0], parameters[spill.pointer])
         return names | parameters
+
+    def pointees(self, function: Function) -> dict[Value, list[str]]:
+        """The types that values point to, by any variable or part of one, such as a slice, that they stand for."""
+        found: dict[Value, list[str]] = {}
+        for record in (record for instruction in function.instructions() for record in instruction.debug_records):
+            if part := _FRAGMENT_RECORD.match(record.syntax):
+                member = self.member_at(self._node(part[1]).get("type", ""), int(part[2]) // 8)
+                type_ = self.pointed_to(member.type) if member else ""
+            elif whole := _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax):
+                type_ = self._node(whole[1]).get("type", "")
+                type_ = self.pointed_to(type_) if record.syntax.startswith("#dbg_value") else type_
+            else:
+                continue
+            found.setdefault(record.operands[-1], []).append(type_)
+        return found
 
     def _underlying(self, type_: str) -> dict[str, str]:
         node = self._node(type_)

@@ -32,6 +32,7 @@ class Program:
     sources: Mapping[str, str] = field(default_factory=dict)  # the texts that locations refer to, where at hand
     grid: Triple | None = None  # a spec's own launch
     block: Triple | None = None
+    field_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of a spec's structs, by their names
 
 
 def number_accesses(module: Module) -> None:

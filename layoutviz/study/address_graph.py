@@ -12,6 +12,7 @@ from layoutviz.plugin.exhibits import Graph
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.address_nodes import GraphWriter
 from layoutviz.study.labels import site_labels
+from layoutviz.study.selection import Selection, site_selections
 
 _MOST_CHOICES = 200
 
@@ -21,6 +22,7 @@ class AccessChoice:
     access: int  # its number among the accesses before the passes, in the order of the code
     label: str
     cost: int
+    selection: Selection
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,12 @@ def address_graphs(before: Stage, after: Stage, access: int | None) -> AddressGr
         why = "The kernel makes no access." if before.kernel else "A recorded trace has no code."
         return AddressGraphs((), None, Graph("Before", (), (), why), Graph("After", (), (), why))
     labels, sites = site_labels(before), dict(enumerate(sorted(before.trace.site_objects)))
+    selections = site_selections(before)
     choices = sorted(
-        (AccessChoice(number, str(labels[site]), _cost(before, site)) for number, site in sites.items()),
+        (
+            AccessChoice(number, str(labels[site]), _cost(before, site), selections[site])
+            for number, site in sites.items()
+        ),
         key=lambda choice: -choice.cost,
     )
     chosen = access if access in sites and access is not None else choices[0].access

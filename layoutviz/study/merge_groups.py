@@ -15,6 +15,7 @@ from layoutviz.study.labels import site_labels
 from layoutviz.study.merge_matching import Access, Executions, listed, successors
 from layoutviz.study.merge_reasons import Explanations, ScalarReason
 from layoutviz.study.places import Span, element_name, moved_address, span_of
+from layoutviz.study.selection import Selection, site_selections
 
 SHOWN_ACCESSES = 40
 SCALAR = -1
@@ -35,6 +36,7 @@ class MergeSide:
     labels: list[str]
     reason: Ints  # why it is not merged: an index into `reasons`, or -1
     blocker: Array  # the column of what is in its way; a call lies halfway between two; NaN if none is shown
+    selections: list[Selection]
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,10 @@ def merge_groups(
             for access, span in zip(own, spans, strict=True)
         ]
         blockers = explained.blockers(old if stage is before else new, own, fates)
+        selections = site_selections(stage)
         return MergeSide(
             own[0].number if own else 0, table[0], table[1], table[2] > 0, table[3], table[4], table[5], texts,
-            table[6], blockers,
+            table[6], blockers, [selections[access.site] for access in own],
         )  # fmt: skip
 
     return MergeGroups(

@@ -11,13 +11,14 @@ from layoutviz.engine.launch import Launch, Triple
 from layoutviz.errors import UsageError
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.gpu_report import AccessRequests, GpuReport
-from layoutviz.study.labels import SiteLabel
+from layoutviz.study.labels import SiteLabel, site_labels
 from layoutviz.study.merge_matching import Access
 from layoutviz.study.pictures import PictureSource, Viewpoint
 from layoutviz.study.places import element_name, moved_address, span_of
 from layoutviz.study.report import Report
 from layoutviz.study.request_cells import BankCell, Sector, bank_cells, sectors_asked
 from layoutviz.study.request_log import Found, RequestLog, Timeline
+from layoutviz.study.selection import NOTHING, Selection, site_selections
 from layoutviz.study.session import Evaluation
 from layoutviz.targets.gpu import Gpu
 
@@ -47,6 +48,7 @@ class AccessChoice:
     access: int  # its number among the accesses before the passes, in the order of the code
     label: str
     requests: int  # that were traced
+    selection: Selection
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class AccessRow:
     memory: str
     before: AccessRequests | None
     after: AccessRequests | None
+    selection: Selection
 
 
 def banks(evaluation: Evaluation, view: Viewpoint) -> RequestPair:
@@ -109,7 +112,15 @@ def requests(evaluation: Evaluation, view: Viewpoint) -> list[AccessRow]:
     """The accesses furthest above their ideal first, and last those that the passes made."""
     _gpu_of(evaluation)
     before, after = (_by_label(evaluation.figures(stage).gpu) for stage in (evaluation.before, evaluation.after))
-    return [AccessRow(str(key[0]), key[1], before.get(key), after.get(key)) for key in before | after]
+    picks: dict[SiteLabel, Selection] = {}
+    for stage in {evaluation.before, evaluation.after}:
+        selections = site_selections(stage)
+        for site, label in site_labels(stage).items():
+            picks[label] = picks.get(label, NOTHING) | selections[site]
+    return [
+        AccessRow(str(key[0]), key[1], before.get(key), after.get(key), picks.get(key[0], NOTHING))
+        for key in before | after
+    ]
 
 
 def _by_label(gpu: GpuReport | None) -> dict[tuple[SiteLabel, str], AccessRequests]:
@@ -164,11 +175,15 @@ def _pair(evaluation: Evaluation, view: Viewpoint, memory: int) -> RequestPair:
         twin = follower.matching(leader, found, moved_address(leader.stage, follower.stage, _access(found, 0)))
     old, new = (found, twin) if leader is before else (twin, found)
     listed = [site for rank, site in enumerate(ranked) if rank < _MOST_CHOICES or (old and site == old.site)]
+    picks = site_selections(before.stage)
     return RequestPair(
         gpu,
         evaluation.target.caches[0].line,
         bool(kernel and kernel.launch and kernel.launch.sampled),
-        [AccessChoice(numbers[site], str(before.labels[site]), before.sums[site].requests) for site in listed],
+        [
+            AccessChoice(numbers[site], str(before.labels[site]), before.sums[site].requests, picks[site])
+            for site in listed
+        ],
         numbers[old.site] if old else None,
         old.number if old else 0,
         _side(before, old, before.stage, "The passes made this request."),

@@ -87,7 +87,9 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
         )
         for name, array in declared.arrays.items()
     }
-    return Program(file.name, module, spec.title, declared.parameters, arrays, {file.name: file.text}, grid, block)
+    fields = {name: tuple(struct.fields or ()) for name, struct in declared.structs.items()}
+    sources = {file.name: file.text}
+    return Program(file.name, module, spec.title, declared.parameters, arrays, sources, grid, block, fields)
 
 
 def _kernel_code(file: TomlFile, table: Any) -> tuple[str, int | None]:
