@@ -1,0 +1,83 @@
+"""Makes the start page's thumbnails from the real pictures. Give names, such as lesson:banks, to make only those."""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QMargins, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication, QLayout
+
+from layoutviz.gui.gallery_cards import THUMBNAIL_SIZE, thumbnail_path
+from layoutviz.gui.pictures import PICTURES
+from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
+from layoutviz.study.lessons import State, bundled_lessons
+from layoutviz.study.pictures import Scene, Viewpoint
+from layoutviz.study.session import Session
+from layoutviz.study.settings import Settings
+
+MARGINS = QMargins(12, 10, 12, 6)
+COLOURS = 40
+
+
+def states():
+    """A lesson shows its first try that has passes, so that the two sides differ."""
+    for example in examples():
+        name = EXAMPLE_PREFIX + example.name
+        yield name, State(Settings(name, passes=example.passes), example.view)
+    for lesson in bundled_lessons():
+        cured = (own.state for own in lesson.tries if own.state.settings.passes != lesson.settings.passes)
+        yield lesson.name, next(cured, lesson.start)
+
+
+def drawn(application, state):
+    evaluation, picture = Session().evaluate(state.settings), PICTURES[state.view]
+    view = Viewpoint(**state.viewpoint)
+    level = evaluation.level(view.level)
+    view = replace(view, level=level.name)
+    page = picture.page()
+    page.column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+    page.resize(THUMBNAIL_SIZE * (1.5 if state.view == "step" else 1.9))
+    page.show()
+    page.fill(
+        Scene(evaluation.report(), evaluation.target, level, view, picture.source, picture.source(evaluation, view))
+    )
+    page.controls.hide()
+    for _ in range(5):  # each round of layout can ask for another
+        application.processEvents()
+    shown = page if state.view == "details" else page.figure
+    image = shown.grab().toImage()
+    page.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    thumbnail = QImage(THUMBNAIL_SIZE, QImage.Format.Format_RGB32)
+    thumbnail.fill(Qt.GlobalColor.white)
+    inside = thumbnail.rect() - MARGINS
+    with QPainter(thumbnail) as painter:
+        painter.drawImage(inside, image.scaled(inside.size(), mode=Qt.TransformationMode.SmoothTransformation))
+    return thumbnail
+
+
+def with_few_colours(image):
+    """Takes, again and again, the colour whose pixels are furthest from those taken."""
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    words, counts = np.unique(np.frombuffer(image.constBits(), np.uint32), return_counts=True)
+    channels = words.view(np.uint8).reshape(-1, 4).astype(int)
+    distance, table = np.full(len(words), 1 << 20), []
+    for _ in range(COLOURS):
+        worst = np.argmax(distance * np.sqrt(counts))
+        table.append(int(words[worst]))
+        distance = np.minimum(distance, ((channels - channels[worst]) ** 2).sum(axis=1))
+    return image.convertToFormat(QImage.Format.Format_Indexed8, table)
+
+
+def main():
+    application = QApplication([])
+    application.setStyle("Fusion")
+    for name, state in states():
+        if name in (sys.argv[1:] or [name]):
+            thumbnail_path(name).parent.mkdir(exist_ok=True)
+            with_few_colours(drawn(application, state)).save(str(thumbnail_path(name)), quality=0)
+
+
+if __name__ == "__main__":
+    main()
