@@ -1,0 +1,159 @@
+"""Where in the run each access is made: its loop indices, or on a GPU its work-item."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+
+from layoutviz.analysis.loop_indices import LoopIndices
+from layoutviz.engine.arrays import Bools, Ints
+from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.gpu.requests import GLOBAL
+from layoutviz.engine.gpu.sectors import Coalesced
+from layoutviz.engine.launch import Launch, Triple
+from layoutviz.engine.runs import SITE, TRIPS, Runs
+from layoutviz.engine.series import Folded, Series, unrolled
+from layoutviz.engine.trace import Trace
+from layoutviz.engine.tracing.memory import Lessons
+from layoutviz.engine.tracing.operations import as_signed
+from layoutviz.engine.tracing.planner import Planner
+from layoutviz.errors import InputError
+from layoutviz.ir import types as t
+from layoutviz.ir.builder import Builder
+from layoutviz.plugin.stage import Stage
+
+_MOST_INDICES = 8
+_MOST_LANES = 256  # the accesses that one instruction can make after its probes
+
+
+@dataclass(frozen=True)
+class Indices:
+    values: Ints  # by access, then by place among its site's names; for a launch, the group and the work-item
+    names: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by site
+    launch: Launch | None = None
+
+    def __getitem__(self, which: slice) -> Indices:
+        return replace(self, values=self.values[which])
+
+    def text(self, number: int, site: int) -> str:
+        values = self.values[number].tolist()
+        if not self.launch:
+            return ", ".join(f"{name}={value}" for name, value in zip(self.names.get(site, ()), values, strict=False))
+        (group, item), launch = values, self.launch
+        return f"group {_coordinates(group, launch.grid)}, work-item {_coordinates(item, launch.block)}"
+
+
+def _coordinates(number: int, extents: Triple) -> str:
+    x, y, z = extents
+    used = (number % x, number // x % y, number // (x * y))[: 3 if z > 1 else 2 if y > 1 else 1]
+    return str(used if len(used) > 1 else used[0])
+
+
+def indices_of(stage: Stage, start: int, accesses: Chunk) -> Indices:
+    """For those of the stage's accesses that begin at `start`."""
+    nothing = Indices(np.zeros((len(accesses), 0), np.int64))
+    if not stage.kernel:
+        return nothing
+    if stage.kernel.launch:
+        return Indices(_work_items(stage, start, start + len(accesses)), launch=stage.kernel.launch)
+    try:
+        return (None if stage.target.gpu else _Probed(stage.trace).indices(start, accesses)) or nothing
+    except InputError:  # an index that no address needs may be made by code that cannot be traced
+        return nothing
+
+
+def _askers(stage: Stage) -> Iterator[Ints]:
+    """The group and work-item behind each access that the caches see; of a request, the one with the lowest address."""
+    if not stage.target.gpu:
+        yield from (np.column_stack([steps.group, steps.lane]) for steps in stage.trace.steps())
+        return
+    for requests in stage.requests():
+        steps, request = requests.steps, np.repeat(np.arange(len(requests)), requests.lanes)
+        if len(at := np.flatnonzero(requests.memory.take(request) == GLOBAL)):
+            joined = Coalesced(request.take(at), steps.accesses.address.take(at), steps.accesses.size.take(at))
+            asking = at.take(joined.touches(stage.warps.line)[1])
+            yield np.column_stack([steps.group.take(asking), steps.lane.take(asking)])
+
+
+def _work_items(stage: Stage, start: int, stop: int) -> Ints:
+    parts, passed = [], 0
+    for askers in _askers(stage):
+        parts.append(askers[max(start - passed, 0) : stop - passed].copy())
+        if (passed := passed + len(askers)) >= stop:
+            break
+    return np.concatenate(parts)
+
+
+class _Probed(Trace):
+    """A scratch copy that, before each access, loads from the addresses that its loop indices spell.
+
+    So the indices take every short cut that addresses do. It has no survey, which would refuse such addresses.
+    """
+
+    def __init__(self, trace: Trace) -> None:
+        vars(self).update(vars(trace))
+        kernel, module = trace.kernel, trace.kernel.module.copy()
+        twins, loops = kernel.module.twins_in(module), cache(lambda function: LoopIndices(kernel.module, function))
+        probes = {}
+        for number in trace.site_objects:
+            site = trace.sites[number]
+            builder, found = Builder.before(twins[site.instruction]), loops(site.function).at(site.instruction)
+            wide = [(name, builder.resize(twins.get(own, own), t.I64)) for name, own in found[-_MOST_INDICES:]]
+            probes[number] = [(name, builder.load(t.I8, builder.cast("inttoptr", own, t.PTR), 1)) for name, own in wide]
+        hints = deepcopy(kernel.hints)
+        self.kernel = replace(kernel, module=module, function=twins[kernel.function], hints=hints)
+        self.lessons, self._kept = Lessons(planner := Planner(module, hints.modelled_stores)), {}
+        self.sites, self.site_stores = planner.sites, np.array([site.is_store for site in planner.sites], bool)
+        self._probes = {
+            site: [(name, planner.first_site[load]) for name, load in own] for site, own in probes.items() if own
+        }
+        self._is_real: Bools = np.ones(len(self.sites), bool)
+        self._is_real[[probe for own in self._probes.values() for _, probe in own]] = False
+
+    def _real(self, piece: Folded) -> int:
+        if isinstance(piece, Series):
+            return self._real(piece.body) * piece.copies
+        return int(piece.table[TRIPS] @ self._is_real.take(piece.table[SITE]))
+
+    def _place(self, piece: Folded, real: int) -> int:
+        """How long its shortest beginning with so many real accesses is."""
+        if isinstance(piece, Series):
+            copies, rest = divmod(real, self._real(piece.body))
+            return copies * len(piece.body) + self._place(piece.body, rest)
+        return bisect_left(range(len(piece)), real, key=lambda length: self._real(piece[:length]))
+
+    def _between(self, stream: Iterable[Folded], start: int, stop: int) -> Iterator[Folded]:
+        for piece in stream:
+            if (count := self._real(piece)) > start:
+                low = self._place(piece, start) if start > 0 else 0
+                high = self._place(piece, stop) if stop < count else len(piece)
+                yield from piece.between(low, high) if isinstance(piece, Series) else [piece[low:high]]
+            start, stop = start - count, stop - count
+            if stop <= 0:
+                return
+
+    def indices(self, start: int, accesses: Chunk) -> Indices | None:
+        """None unless the copy makes the very same accesses there."""
+        if not self._probes:
+            return None
+        lead = min(start, _MOST_LANES)
+        pieces = self._between(self._generate(self._runs), start - lead, start + len(accesses))
+        made = Runs.join(list(unrolled(pieces))).chunk()
+        real = np.flatnonzero(self._is_real.take(made.site))[lead:]
+        if not np.array_equal(made.address.take(real), accesses.address):
+            return None
+        values = np.zeros((len(real), max(map(len, self._probes.values()))), np.int64)
+        names, bits = {}, self.kernel.module.data_layout.bits(t.PTR)
+        for site in self._probes.keys() & np.unique(accesses.site).tolist():
+            own, names[site] = np.flatnonzero(accesses.site == site), tuple(name for name, _ in self._probes[site])
+            for column, (_, probe) in enumerate(self._probes[site]):
+                times = np.flatnonzero(made.site == probe)
+                if (latest := np.searchsorted(times, real.take(own)) - 1)[0] < 0:
+                    return None
+                values[own, column] = as_signed(made.address.take(times.take(latest)).view(np.uint64), bits)
+        return Indices(values, names)
