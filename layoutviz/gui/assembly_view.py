@@ -72,9 +72,9 @@ class AssemblyView(DiffPanes):
 
     def forget(self) -> None:
         """The file may have changed."""
-        self._asked, self._code = None, None
-        self.runner.stop()
-        self.say("Compiling…")
+        self._asked = None
+        for pane in self.panes:
+            pane.set_accesses({})
 
     def showEvent(self, _: object) -> None:
         self._ask()
@@ -93,7 +93,7 @@ class AssemblyView(DiffPanes):
         self.runner.start([AssemblyJob(self._settings)])
 
     def _catch_up(self) -> None:
-        if self._answered and self._asked and self.isVisible():
+        if self._answered and self.isVisible():
             self._ask()
 
     def _take(self, answer: AssemblyDiff | str) -> None:

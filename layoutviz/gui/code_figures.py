@@ -44,7 +44,7 @@ def columns(before: PlacedSites, after: PlacedSites, level_name: str, *, is_esti
         old, new = _sums(before, name), _sums(after, name)
         most = max([*old.values(), *new.values()], default=0)
         if most or (name == level_name and (old or new)):
-            found.append(Column("≈ " * is_estimate + heading, (old,) if old == new else (old, new), most))
+            found.append(Column("~" * is_estimate + heading, (old,) if old == new else (old, new), most))
     return found
 
 

@@ -15,11 +15,12 @@ from layoutviz.gui.palette import BETTER, WORSE
 from layoutviz.gui.plotting import FAINT_INK, INK
 from layoutviz.gui.theme import scaled, shade, theme
 
-PICKED, PICKED_EDGE = "#fff1a0", "#b08400"
+PICKED, PICKED_EDGE = "#fff5ba", "#b08400"
 PAPER = "#f3f4f6"
 _HEAT = "#ffc08a"
 _GAP = 5
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def brief(count: int) -> str:
@@ -72,6 +73,10 @@ class Gutter(QWidget):
     def _cell(self, column: Column) -> int:
         return self._letter() * column.letters + _GAP
 
+    def _headings(self, column: Column) -> tuple[str, ...]:
+        """Several columns have no room to name their second side."""
+        return (column.heading, "after")[: len(column.sides) if len(self.columns) == 1 else 1]
+
     def fit(self, room: int) -> int:
         """The width that it needs. Later columns give way to the code; the tooltip still has them."""
         last = self._pane.blockCount() if self.numbers is None else max(filter(None, self.numbers), default=0)
@@ -79,7 +84,7 @@ class Gutter(QWidget):
         self._widths, headings = [], QFontMetrics(self.heading_font)
         for column in self.columns:
             figures = len(column.sides) * self._cell(column) + (len(column.sides) - 1) * 2 * self._letter()
-            own = max(figures, headings.horizontalAdvance(column.heading) + _GAP) + _GAP
+            own = max(figures, headings.horizontalAdvance("  ".join(self._headings(column))) + _GAP) + 2 * _GAP
             if self._widths and width + own > room:
                 break
             self._widths.append(own)
@@ -110,7 +115,9 @@ class Gutter(QWidget):
             painter.setPen(shade(FAINT_INK))
             left = _GAP
             for column, width in zip(self.columns, self._widths, strict=False):
-                painter.drawText(QRect(left, 0, width - _GAP - 2, self._heading_height), _RIGHT, column.heading)
+                area = QRect(left, 0, width - 2 * _GAP - 2, self._heading_height)
+                for heading, side in zip(reversed(self._headings(column)), (_RIGHT, _LEFT), strict=False):
+                    painter.drawText(area, side, heading)
                 left += width
             painter.setClipRect(self.rect().adjusted(0, self._heading_height, 0, 0))
             painter.setFont(self._pane.font())
@@ -123,7 +130,7 @@ class Gutter(QWidget):
             painter.fillRect(0, area.top(), 3, area.height(), shade(PICKED_EDGE))
         left = _GAP
         for column, width in zip(self.columns, self._widths, strict=False):
-            self._paint_figures(painter, column, row, QRect(left, area.top(), width - _GAP, area.height()))
+            self._paint_figures(painter, column, row, QRect(left, area.top(), width - 2 * _GAP, area.height()))
             left += width
         number = row + 1 if self.numbers is None else self.numbers[row] if row < len(self.numbers) else None
         painter.setPen(shade(FAINT_INK))

@@ -1,4 +1,4 @@
-"""One line of text that takes whatever width there is."""
+"""Text whose lines take whatever width there is."""
 
 from __future__ import annotations
 
@@ -15,14 +15,17 @@ class ElidedLabel(InkLabel):
 
     @property
     def shown_text(self) -> str:
-        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.contentsRect().width() + 1)
+        metrics, room = self.fontMetrics(), self.contentsRect().width() + 1
+        return "\n".join(
+            metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in self.text().split("\n")
+        )
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, super().minimumSizeHint().height())
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.contentsRect(), self.alignment() | Qt.TextFlag.TextSingleLine, self.shown_text)
+            painter.drawText(self.contentsRect(), self.alignment(), self.shown_text)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.shown_text != self.text():

@@ -80,7 +80,8 @@ class RowPicker(QObject):
         if self._is_to_reveal and view.isVisible():
             self._is_to_reveal = False
             rows, sight = [view.model().index(row, 0) for row in self.picked_rows], view.viewport().rect()
-            if rows and not any(0 <= view.visualRect(row).center().y() <= sight.bottom() for row in rows):
+            areas = map(view.visualRect, rows)
+            if rows and not any(area.top() >= 0 and area.bottom() <= sight.bottom() for area in areas):
                 view.scrollTo(rows[0], QAbstractItemView.ScrollHint.PositionAtTop)
 
     def _pick(self, index: Index) -> None:

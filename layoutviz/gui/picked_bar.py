@@ -43,6 +43,9 @@ class PickedBar(QWidget):
         for part in (self.words, self.button):
             part.setVisible(bool(words))
 
+    def set_hinting(self, is_hinting: bool) -> None:
+        self.hint.setText(_HINT if is_hinting else " ")
+
     def showEvent(self, _: QShowEvent) -> None:
         self.window().installEventFilter(self)
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from layoutviz.gui.item_views import ShadedItems
 from layoutviz.gui.palette import BETTER, WORSE
+from layoutviz.gui.theme import scaled
 
 Cell = str | int | tuple[int, int] | None  # a pair is a count, and the one that it is compared with
 _ROWS_AT_ONCE = 40
@@ -55,6 +56,7 @@ class PlainTable(QTableWidget):
 
     def _measure(self) -> None:
         model, header = self.model(), self.horizontalHeader()
+        header.setFont(scaled(self.font(), 1))  # some styles give headers a font of their own
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         for column in range(self.columnCount()):
             own = (model.index(row, column) for row in self._measured if self.columnSpan(row, 0) == 1)
@@ -73,7 +75,7 @@ class PlainTable(QTableWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange and self.rowCount():
-            self._refitting.start()  # once the header has the new font too
+            self._refitting.start()
 
     def _fill_some(self) -> None:
         for row in self._waiting[:_ROWS_AT_ONCE]:

@@ -36,7 +36,7 @@ class ResultsView(QWidget):
         self.results: Results | None = None
         self.backlog = Backlog(self)
         self.selection = NOTHING
-        self._subject: tuple[str, str | None] | None = None  # the file and the function that the selection is in
+        self._subject: object = None  # the code whose accesses the selection numbers
         self._top, self.picked_bar, self.below = HeadlineBar(), PickedBar(), LowerViews(self.backlog)
         self.headline, self.cause, self.caveat = self._top.headline, self._top.cause, self._top.caveat
         below = self.below
@@ -94,6 +94,7 @@ class ResultsView(QWidget):
             return
         state, self._state_to_return_to = self._state_to_return_to, self.splitter_state() if is_presenting else None
         self.below.setVisible(not is_presenting)
+        self.picked_bar.set_hinting(not is_presenting)
         if state:
             self.restore_splitters(state)
 
@@ -124,6 +125,9 @@ class ResultsView(QWidget):
         """The file may have changed."""
         for follower in self.followers:
             follower.forget()
+        self._forget_picks()
+
+    def _forget_picks(self) -> None:
         self.clear_selection()
         self._subject = None
         self._filled.clear()
@@ -186,9 +190,10 @@ class ResultsView(QWidget):
         self._show_headline()
 
     def show_results(self, results: Results) -> None:
-        subject = results.settings.file, results.report.function
+        settings = results.settings
+        subject = settings.file, settings.text, settings.compiler_flags, results.report.function
         if self._subject not in (None, subject):
-            self.forget()
+            self._forget_picks()
         self.results, self._subject = results, subject
         self._follow_scene(results.scene)
         if results.scene.source is self.picture_source:  # else the answer for this page is on its way
@@ -196,7 +201,7 @@ class ResultsView(QWidget):
             self._filled.add(self._chosen)
             self._highlight_page()
         for follower in self.followers:
-            follower.follow(results.settings)
+            follower.follow(settings)
         self.below.show_results(results)
         self._say_picked()
         self._show_headline()

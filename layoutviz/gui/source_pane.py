@@ -64,6 +64,8 @@ class SourcePane(CodePane):
         self.files.setVisible(len(parts) > 1)
         if parts:
             self._show_part(next((own for own in parts if old and _part_key(own) == _part_key(old)), parts[0]))
+            if old is None:
+                self.show_picked(self.selection)
             return
         self._part, self._rows = None, {}
         self.setPlaceholderText(_NO_LINES if report.function else "A recorded trace has no code.")

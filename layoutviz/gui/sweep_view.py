@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QProgressBar,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from layoutviz.errors import LayoutvizError, UsageError
 from layoutviz.gui.controls import plain_label, tooltip
@@ -21,6 +30,7 @@ from layoutviz.targets.catalogue import bundled_names
 
 _NOTHING = "(nothing)"
 _NARROWEST = 60
+_LETTERS_FOR_ONE_ROW = 110
 _REACH = 8  # a parameter's first range goes this far either way
 
 
@@ -75,9 +85,11 @@ class SweepView(QWidget):
         self._axes: dict[str, list[Value]] = {}
         self._rows: list[Row] = []
         widget: QWidget
-        controls = QHBoxLayout()
-        controls.setContentsMargins(4, 4, 4, 0)
-        for text, name, values in zip(("Vary", "and"), self.names, self.values, strict=True):
+        rows = QHBoxLayout(), QHBoxLayout()
+        self._controls = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+        self._controls.setContentsMargins(4, 4, 4, 0)
+        for text, name, values, row in zip(("Vary", "and"), self.names, self.values, rows, strict=True):
+            self._controls.addLayout(row)
             values.setToolTip(tooltip("FIRST:LAST, FIRST:LAST:STEP, or a,b,c"))
             name.setAccessibleName(text)
             values.setAccessibleName(f"{text}: values")
@@ -85,17 +97,17 @@ class SweepView(QWidget):
             values.returnPressed.connect(self._start)
             name.currentTextChanged.connect(lambda chosen, values=values: values.setText(self._ranges.get(chosen, "")))
             for widget in (plain_label(text), name, values):
-                controls.addWidget(widget)
+                row.addWidget(widget)
         for box in (*self.names, self.shown):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(13)
             box.setMinimumWidth(_NARROWEST)
         self.shown.setAccessibleName("Show")
         for widget in (self.button, plain_label("Show"), self.shown):
-            controls.addWidget(widget)
+            rows[1].addWidget(widget)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(controls)
+        column.addLayout(self._controls)
         for widget in (self.progress, self.message):
             column.addWidget(widget)
             widget.hide()
@@ -104,6 +116,10 @@ class SweepView(QWidget):
         self.shown.currentTextChanged.connect(self._draw)
         self.runner.answered.connect(self._add)
         self.runner.finished.connect(self._finished)
+
+    def resizeEvent(self, _: object) -> None:
+        is_wide = self.width() >= _LETTERS_FOR_ONE_ROW * self.fontMetrics().horizontalAdvance("0")
+        self._controls.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
 
     def follow(self, snapshot: Snapshot) -> None:
         assert snapshot.results

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from layoutviz.gui.controls import tooltip
+from layoutviz.gui.elided_label import ElidedLabel
 from layoutviz.gui.item_views import ShadedItems
 from layoutviz.gui.palette import WORSE
+from layoutviz.gui.theme import scaled
 from layoutviz.study.report import Report, change
 from layoutviz.targets.model import Target
 
 
-class GpuTotals(QLabel):
+class GpuTotals(ElidedLabel):
     def __init__(self) -> None:
         super().__init__()
-        self.setWordWrap(True)
         self.setContentsMargins(4, 2, 4, 2)
         self.hide()
 
@@ -67,4 +69,13 @@ class TargetFigures(QTreeWidget):
                     item.setForeground(column, QColor(WORSE))
         if not target.figures:
             QTreeWidgetItem(self, [target.title, "", "This target names no sources."])
-        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("0") * 9)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.header().setFont(scaled(self.font(), 1))
+        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("0") * 13)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()

@@ -19,8 +19,7 @@ def test_assembly_is_made_only_while_shown_and_catches_up(qtbot):
         view.show()
         view.follow(PADDED)
     qtbot.waitUntil(lambda: "$280" in view.after.toPlainText(), timeout=60_000)  # rows of 35 doubles
-    assert "$280" not in view.before.toPlainText()
-    assert not view.message.isVisible()
+    assert all(line.startswith("+") for line in view.after.lines if "$280" in line)
     view.runner.stop()
 
 

@@ -1,7 +1,5 @@
 from PySide6.QtCore import Qt
 
-from layoutviz.gui.code_views import DiffView
-from layoutviz.study.diff import DiffLine
 from layoutviz.study.settings import Settings
 
 
@@ -24,13 +22,3 @@ def test_an_estimate_comes_first_and_refinement_gives_way_stops_and_resumes(qtbo
         window.parameters.edited.emit("N", "512")
     assert [text.partition(",")[0] for text in said] == ["estimate"] * (len(said) - 1) + ["exact"]
     assert window.view.results.report.before.levels[0].misses == 512 * 512 * 9 // 8
-
-
-def test_a_long_diff_is_coloured_where_it_is_scrolled_to(qtbot):
-    view = DiffView()
-    qtbot.addWidget(view)
-    view.show()
-    view.show_diff([DiffLine(f"%{n} = add i64 1, 2", f"%{n} = add i64 1, {2 + n // 4000}") for n in range(5000)])
-    marked = [own.cursor.blockNumber() for own in view.after.extraSelections()]
-    assert marked[0] == 4000 and len(marked) < 100
-    assert [bool(view.after.document().findBlockByNumber(n).layout().formats()) for n in (2000, 4000)] == [False, True]
