@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from layoutviz.engine.arrays import run_heads
-from layoutviz.gui.canvas import UNUSED, VEIL, Brushes
+from layoutviz.gui.canvas import UNUSED, Brushes
 from layoutviz.gui.plotting import INK
 from layoutviz.ir.records import Piece
 from layoutviz.study.byte_usage import Usage
@@ -46,8 +46,8 @@ class Band:
     def part(self, start: float, end: float) -> QRectF:
         return QRectF(self.x(start), self.area.top(), self.x(end) - self.x(start), self.area.height())
 
-    def draw_use(self, brushes: Brushes, usage: Usage, bits: SiteBits, selection: Selection) -> None:
-        """Where bytes share a pixel, any use among them shows."""
+    def draw_use(self, brushes: Brushes, usage: Usage, bits: SiteBits, selection: Selection) -> list[QRectF]:
+        """Where bytes share a pixel, any use among them shows. Gives what is to be faded, once it has its names."""
         first, end = int(self.low // usage.cell), min(int(-(-self.high // usage.cell)), len(usage.reads))
         step = max(int(_LEAST_USED_PIXELS / self.scale / usage.cell), 1)
         starts = np.arange(0, end - first, step)
@@ -56,12 +56,13 @@ class Band:
         if selection:
             picked = bits.touched(reads, selection) + 2 * bits.touched(writes, selection)
             kinds = np.where(picked, picked, kinds + len(_BY_USE))
+        faded = []
         for at, following in pairwise([*np.flatnonzero(run_heads(kinds)).tolist(), len(kinds)]):
             area = self.part((first + at * step) * usage.cell, (first + following * step) * usage.cell)
             is_faded, kind = divmod(int(kinds[at]), len(_BY_USE))
             brushes.fill(area, _BY_USE[kind])
-            if is_faded:
-                brushes.fill(area, VEIL)
+            faded += [area] * is_faded
+        return faded
 
     def draw_pieces(self, brushes: Brushes, pieces: Iterable[Piece], ink: str = INK) -> None:
         for piece in pieces:

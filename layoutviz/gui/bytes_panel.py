@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from layoutviz.gui.byte_band import FINEST_PIXELS, HATCH, NOT_FETCHED, Band
 from layoutviz.gui.byte_words import about_element, element_spot, line_spot, percent
-from layoutviz.gui.canvas import CENTRE, RIGHT, TEXT_HEIGHT, UNUSED, Brushes, text_width
+from layoutviz.gui.canvas import CENTRE, RIGHT, TEXT_HEIGHT, UNUSED, VEIL, Brushes, text_width
 from layoutviz.gui.pair_figure import TITLE_HEIGHT, SidePanel, Spot
 from layoutviz.gui.palette import BETTER, WORSE
 from layoutviz.gui.plotting import FAINT_INK, INK
@@ -109,9 +109,11 @@ class BytesPanel(SidePanel):
         self.draw_title(brushes, f"{share} of each fetched {data.unit} is used: {names}", detail, colour)
 
     def _draw_part(self, brushes: Brushes, part: Part, band: Band, line: int) -> None:
-        band.draw_use(brushes, part.usage, self.side.bits, self.selection)
+        faded = band.draw_use(brushes, part.usage, self.side.bits, self.selection)
         found = list(pieces(part.element, int(band.low), ceil(band.high), band.finest))
         band.draw_pieces(brushes, found if part.element.members else [own._replace(path=part.name) for own in found])
+        for area in faded:
+            brushes.fill(area, VEIL)
         brushes.frame(band.area)
         if line * band.scale >= FINEST_PIXELS:
             for byte in range(int(band.low) + 1 + (-part.phase - int(band.low) - 1) % line, ceil(band.high), line):
@@ -130,13 +132,15 @@ class BytesPanel(SidePanel):
     def _draw_rows(self, brushes: Brushes, bands: list[tuple[LineRow, Band]], data: ByteMap) -> None:
         reached = bands[0][0].address
         for row, band in bands:
-            area = band.area
+            area, faded = band.area, list[QRectF]()
             if row.usage:
-                band.draw_use(brushes, row.usage, self.side.bits, self.selection)
+                faded = band.draw_use(brushes, row.usage, self.side.bits, self.selection)
             else:
                 brushes.fill(area, NOT_FETCHED)
                 brushes.frame(area, UNUSED)
             self._draw_tenants(brushes, row, band)
+            for part in faded:
+                brushes.fill(part, VEIL)
             if row.address != reached:
                 for dot in (-4, 0, 4):
                     brushes.fill(QRectF(area.left() - 6, area.top() - 2 + dot, 2, 2), INK)

@@ -108,8 +108,9 @@ class EvictionsPanel(SidePanel):
             brushes.text(self.row_label(row), heading.text, RIGHT)
         for column, heading in enumerate(data.columns):
             area, (kind, _, rest) = self.column_label(column), heading.text.partition(" ")
-            subject, bracket, line = rest.partition(" (")
-            texts = [kind, subject, line.removesuffix(")") * bool(bracket)] if is_pair else [heading.text]
+            subject, _, line = rest.removesuffix(")").partition(" (") if " (line " in rest else (rest, "", "")
+            line = line if text_width(line) <= area.width() else line.replace("line ", ":")
+            texts = [kind, subject, line] if is_pair else [heading.text]
             for number, text in enumerate(texts):
                 line_area = QRectF(area.left(), area.top() + number * TEXT_HEIGHT, area.width(), TEXT_HEIGHT)
                 brushes.text(line_area, text, CENTRE)

@@ -18,6 +18,7 @@ from layoutviz.study.stretches import family
 _MOST_CELLS = 512
 _LONGEST_GAP = 3  # so many lines that are not fetched are still drawn
 _MOST_TENANTS = 32
+_TYPICAL = 0.2  # of a line
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,24 @@ class LineRow:
 
     @property
     def label(self) -> str:
-        """The element in which it begins."""
+        """The element in which it begins, and the offset there."""
         for own in self.tenants:
             if own.element:
-                return own.subscripted((max(own.low, 0) - own.base) // own.element.size)[0]
+                index, within = divmod(max(own.low, 0) - own.base, own.element.size)
+                return own.subscripted(index)[0] + f"+{within}" * bool(within)
         return f"{self.address % (1 << 64):#x}"
 
 
 def line_rows(
     stage: Stage, fetches: Fetches, own: Ints, size: int, words: Words, elements: Mapping[str, Record], most: int
 ) -> list[LineRow]:
-    """The lowest lines among the fetches `own`. Of a line's fetches, the one whose use is the nearest to the mean."""
-    ranks = np.cumsum(run_heads(fetches.line[own]))
-    mean, own = fetches.used[own].mean(), own[ranks <= most]
+    """Neighbouring lines among the fetches `own`: the lowest whose use is typical.
+
+    Of a line's fetches, the one whose use is the nearest to the mean.
+    """
+    blocks, mean = (np.cumsum(run_heads(fetches.line[own])) - 1) // most, fetches.used[own].mean()
+    distances = np.abs(np.bincount(blocks, fetches.used[own]) / np.bincount(blocks) - mean)
+    own = own[blocks == np.argmax(distances <= distances.min() + _TYPICAL * size)]
     own = own[np.lexsort((np.abs(fetches.used[own] - mean), fetches.line[own]))]
     own = own[run_heads(fetches.line[own])]
     shown: dict[int, int | None] = {}  # by line
@@ -76,7 +82,9 @@ def line_rows(
             at = int(np.searchsorted(fetches.line, between))
             shown[between] = at if fetches.line[at] == between else None  # for another object, or while warming
         shown[line] = fetch
-    near = np.flatnonzero(np.isin(fetches.touch_fetch, [own for own in shown.values() if own is not None], kind="table"))
+    near = np.flatnonzero(
+        np.isin(fetches.touch_fetch, [own for own in shown.values() if own is not None], kind="table")
+    )
     tenants = _Tenants(stage, elements, size)
 
     def row(line: int, fetch: int | None) -> LineRow:

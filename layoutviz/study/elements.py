@@ -33,6 +33,16 @@ class Element:
     fields: Mapping[Use, str]  # for each access that keeps to one field: its path
 
 
+def _structs_in(type_: t.Type | None) -> set[t.Type]:
+    """Itself included. Lowering an address may leave only an inner one."""
+    found, pending = set[t.Type](), [type_] if type_ else []
+    while pending:
+        if isinstance(own := t.array_extents(pending.pop())[0], t.StructType) and own not in found:
+            found.add(own)
+            pending += own.fields
+    return found
+
+
 class Elements:
     """Of one family of objects. `offsets` are those of `accesses` in their objects."""
 
@@ -55,7 +65,7 @@ class Elements:
 
     def changed(self, old: Element, is_same_object: bool) -> Element:
         """A pass may have moved fields, and leaves the names as they were. So those follow the accesses."""
-        is_alike = self._type is None or self._type == old.type
+        is_alike = not isinstance(self._type, t.StructType) or self._type in _structs_in(old.type)
         if is_same_object and is_alike:
             now = self._fields(old.record, among_several="?")
             if all(now.get(use, path) == path for use, path in old.fields.items()):

@@ -15,7 +15,7 @@ from layoutviz.study.victims import UNSEEN, by_victims_site
 from layoutviz.targets.model import CacheLevel
 
 EVICTIONS_BY = ("array", "access", "access-pair")
-MOST_SHOWN = 8  # rows, and columns
+MOST_SHOWN = 10  # rows, and columns
 _NO_OBJECT = "(none)"
 
 
@@ -134,5 +134,5 @@ def _largest(totals: Counter[str]) -> list[Heading]:
     """In order of their names, which stays as a slider moves."""
     ranked = [name for name, _ in totals.most_common()]
     kept = len(ranked) if len(ranked) <= MOST_SHOWN else MOST_SHOWN - 1
-    rest = [Heading(f"{len(ranked) - kept:,} others", frozenset(ranked[kept:]))] * (kept < len(ranked))
+    rest = [Heading(f"{len(ranked) - kept:,} more", frozenset(ranked[kept:]))] * (kept < len(ranked))
     return [*(Heading(name, frozenset([name])) for name in sorted(ranked[:kept])), *rest]

@@ -13,6 +13,7 @@ from layoutviz.engine.gpu.requests import GLOBAL
 from layoutviz.engine.runs import Runs
 from layoutviz.plugin.stage import Stage
 from layoutviz.targets.model import CacheLevel, Target
+from layoutviz.units import counted
 
 LONGEST_WHOLE = 600_000  # accesses
 _WINDOWS, _WINDOW = 4, 300_000
@@ -61,7 +62,7 @@ def stretches_of(stage: Stage) -> tuple[list[Stretch], str]:
         made.append(Stretch(chunk, cached, third * is_windowed, len(cached) - third * (not is_whole)))
     if is_whole:
         return made, "sampled work-groups" * bool(launch and launch.sampled)
-    return made, f"{seen:,} sampled accesses" if is_windowed else f"the first {seen:,} accesses"
+    return made, f"{seen:,} sampled accesses" if is_windowed else f"the first {counted(seen, 'access')}"
 
 
 def _beginning(stage: Stage) -> Chunk:
