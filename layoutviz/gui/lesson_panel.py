@@ -29,14 +29,18 @@ from layoutviz.study.lesson_prose import Prose
 from layoutviz.study.lessons import Lesson, State, course_of
 
 _WIDTH, _LEAST_WIDTH = 300, 250
-_TYPE = 1.08
+_TYPE, _UNBROKEN_LETTERS = 1.08, 18
 _ACCENT, _ANSWER_PAPER = "#0550ae", "#e6f4ea"
+
+
+def _code(found: re.Match[str]) -> str:
+    return f"<code>{found[1].replace(' ', '&nbsp;') if len(found[1]) <= _UNBROKEN_LETTERS else found[1]}</code>"
 
 
 def _markup(prose: Prose) -> str:
     """Text in backticks is code; nothing else is markup."""
-    escaped = (re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(own)) for own in prose.paragraphs)
-    return "".join(f"<p>{paragraph}</p>" for paragraph in escaped)
+    escaped = (re.sub(r"`([^`]+)`", _code, html.escape(own)) for own in prose.paragraphs)
+    return "".join(f"<p>{paragraph}</p>" for paragraph in escaped).replace(" × ", "&nbsp;×&nbsp;")
 
 
 def _label(ink: str = "", *, paper: str = "", size: float = _TYPE, bold: bool = False) -> InkLabel:

@@ -28,7 +28,6 @@ class ViewpointTable(msgspec.Struct):
 class SetupTable(msgspec.Struct, kw_only=True):
     """There are no compiler flags, because some of those run code."""
 
-    file: _Text | None = None
     spec: _Text | None = None
     function: str | None = None
     args: dict[str, int | float] = {}
@@ -53,6 +52,7 @@ class LessonTable(SetupTable, kw_only=True):
     question: _Text
     answer: _Text
     version: int = 1
+    file: _Text | None = None
     summary: str = ""
     source: str = ""
     order: int | float = 0

@@ -158,6 +158,8 @@ class _Reader:
         if not isinstance(listed := file.table.get("try", []), list):
             raise file.error("write each thing to try under a header [[try]]", "try")
         table = convert(file, {key: value for key, value in file.table.items() if key != "try"}, LessonTable)
+        if table.file and table.spec:
+            raise file.error("give a 'file' or a 'spec', not both", "spec")
         if not (table.file or table.spec):
             raise file.error("the lesson has no input: give it a 'file' or a 'spec'")
         start = self._state(table, State(Settings("")), ())
@@ -179,6 +181,8 @@ class _Reader:
                 raise self.file.error(cause, *at, "name")
             if name in taken:
                 raise self.file.error(f"two tries are named '{name}'", *at, "name")
+        if table.spec and start.settings.text is None:
+            raise self.file.error("a try can give a 'spec' only where the lesson has one", *at, "spec")
         state = self._state(table, start, at)
         button = self._prose(table.button or "Try it" * (state != start), *at, "button")
         return Try(self._prose(table.text, *at, "text"), button, name, state)
@@ -194,14 +198,12 @@ class _Reader:
         return self.file.text.count("\n", 0, starts_below.end() if starts_below else offset) + 1
 
     def _state(self, table: SetupTable, base: State, at: _Keys) -> State:
-        """Arguments and places add to those of `base` while the input is the same; all else replaces."""
-        if table.file and table.spec:
-            raise self.file.error("give a 'file' or a 'spec', not both", *at, "spec")
+        """Arguments and places add to those of `base` while the spec is the same; all else replaces."""
         settings, lines = base.settings, {**base.lines, "": self.file.line_of(*at)}
-        if table.file or table.spec:
+        if table.spec:
             settings = replace(settings, function=None, args={}, place={})
         for key in ("file", "spec", "function", "args", "place", "target", "caches", "grid", "block", "passes"):
-            if (value := getattr(table, key)) not in (None, {}):
+            if (value := getattr(table, key, None)) not in (None, {}):
                 lines[key] = self._first_line(*at, key)
                 try:
                     settings = replace(settings, **self._changes(key, value, settings))
@@ -220,7 +222,7 @@ class _Reader:
             return {"file": re.sub(r"(\.lesson)?\.toml$", "", self.path.name, flags=re.I) + ".toml", "text": value}
         if key == "file":
             is_example = value.startswith(EXAMPLE_PREFIX) and find_example(value)
-            return {"file": value if is_example else self._beside(value), "text": None}
+            return {"file": value if is_example else self._beside(value)}
         if key == "target":  # its caches come with it
             return {"target": self._beside(value) if value.lower().endswith(".toml") else value, "caches": ()}
         if key in ("args", "place"):

@@ -92,27 +92,26 @@ def test_the_gallery(qtbot, shown, write):
     assert gallery.focusWidget() is mine and not mine.visibleRegion().isEmpty()
 
 
-def test_a_lesson_in_the_panel_drives_the_window(qtbot, window, settling, shown):
-    panel, lesson = shown(LessonPanel(), 300, 700), read_lesson("lesson:strides")
-    panel.asked.connect(window.show_state)
-    panel.show_lesson(lesson)
-    assert not panel.answer.isVisible() and not panel.source.isVisible() and not panel.verdict.isVisible()
-    misses = []
-    for button in (panel.restart, *panel.try_buttons):
+def test_a_lesson_from_the_gallery_to_its_answer(qtbot, window, settling):
+    def misses_after(button):
         with settling():
             qtbot.mouseClick(button, LEFT)
-        misses.append(window.view.results.report.before.levels[0].misses)
-    assert misses == [16 * 256, 256, 16 * 256]
-    qtbot.keyClick(panel.reveal, Key.Key_Space)
-    assert panel.answer.isVisible() and read(panel.answer).startswith("Stride 256 has 4,096 misses")
+        return window.view.results.report.before.levels[0].misses
 
-    panel.chosen.connect(lambda name: panel.show_lesson(read_lesson(name)))
-    course = bundled_lessons()
-    qtbot.mouseClick(panel.next, LEFT)
-    assert panel.lesson == course[course.index(lesson) + 1] and not panel.answer.isVisible()
-    while panel.previous.isEnabled():
-        qtbot.mouseClick(panel.previous, LEFT)
-    assert panel.lesson == course[0] and panel.place.text() == f"Lesson 1 of {len(course)}"
+    panel, course = window.lesson, bundled_lessons()
+    number = course.index(read_lesson("lesson:one-field"))
+    assert misses_after(window.gallery.lessons.cards[number]) == 4096 * 40 // 64
+    assert window.view.page is window.view.pages["bytes"] and panel.isVisible()
+    assert not panel.answer.isVisible() and not panel.source.isVisible() and not panel.verdict.isVisible()
+    assert [misses_after(own) for own in (*panel.try_buttons, panel.restart)] == [4096 * n // 64 for n in (24, 4, 40)]
+    qtbot.keyClick(panel.reveal, Key.Key_Space)
+    assert panel.answer.isVisible() and "That makes 2,560 misses" in read(panel.answer)
+
+    for button, at in ((panel.next, number + 1), (panel.previous, number)):
+        misses_after(button)
+        assert panel.lesson == course[at] and not panel.answer.isVisible()
+        assert panel.place.text() == f"Lesson {at + 1} of {len(course)}"
+        assert window.view.results.settings.passes == course[at].settings.passes
 
 
 def test_a_teachers_lesson_stays_text_and_is_checked(qtbot, shown, write):

@@ -116,7 +116,7 @@ def test_the_manuals_lesson(write):
         ("value = a[i]", "value = a[i + 1]", "a"),
         ("args = { stride = 2 }", "args = { strid = 2 }", "did you mean 'stride'"),
         ("args = { stride = 2 }", 'args = { stride = "2" }', "args"),
-        ("args = { stride = 2 }", 'file = "gone.c"', "no file 'gone.c' beside the lesson"),
+        ("args = { stride = 2 }", 'target = "gone.toml"', "no file 'gone.toml' beside the lesson"),
         ('name = "half"', 'name = "before"', "cannot name a try"),
         ("[[try]]", "[try]", "[[try]]"),
     ],
