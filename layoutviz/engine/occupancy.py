@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Ints, run_heads, stable_order, starts_of
+from layoutviz.engine.arrays import Array, Ints, run_heads, stable_order, starts_of, tallied
 from layoutviz.engine.cache.touches import set_of
 from layoutviz.engine.trace import PlacedObject
 from layoutviz.targets.model import CacheLevel
 
 SHOWN_WINDOWS = 512
-_MOST_ROWS = 2048
+MOST_ROWS = 2048
 _MOST_BANDS = 128
 _OVERVIEW_COLUMNS = 1024
 
@@ -39,6 +39,12 @@ class Occupancy:
     parts: tuple[tuple[int, Occupancy], ...] = ()  # if asked for: what each numbered group of sites asks by itself
     is_overview_sampled: bool = False  # each of its columns is then one window of its stretch
     is_estimate: bool = False  # the cells are from about that place in the run
+    first_set: int = 0  # of the first row
+    words: Array | None = (
+        None  # [row or band, window - first_window]: a bit for each of `meanings` that is counted there
+    )
+    meanings: tuple[frozenset[int], ...] = ()  # access IDs
+    warming: int | None = None  # if the caches did not see the whole run: the accesses that they saw before the cells
 
     @property
     def windows(self) -> int:
@@ -70,8 +76,8 @@ class _Bands:
         return bands
 
 
-class Binner:
-    """Takes all of a level's touches, or some of them, in order."""
+class Frame:
+    """The windows and sets that are shown. It makes an empty map, and finds a touch's place in it."""
 
     def __init__(
         self,
@@ -81,17 +87,40 @@ class Binner:
         first_window: int,
         objects: Sequence[PlacedObject],
         shown: int = SHOWN_WINDOWS,
+        sets: range | None = None,
     ) -> None:
-        windows = -(-accesses // window)
-        first_window = max(min(first_window, windows - shown), 0)
-        per_row = -(-level.sets // _MOST_ROWS)
-        cells = np.zeros((-(-level.sets // per_row), min(windows, shown)), np.int32)
-        overview = np.zeros(min(windows, _OVERVIEW_COLUMNS), np.int32)
-        self._bands = bands = _Bands(objects, level.line) if level.sets == 1 else None
-        footprint = np.zeros((bands.count, cells.shape[1]), bool) if bands else None
-        self.result = Occupancy(
-            level, window, accesses, first_window, per_row, cells, overview, footprint, bands.objects if bands else ()
-        )
+        self.level, self.accesses, self.window, self.sets = level, accesses, window, sets or range(level.sets)
+        self.windows = -(-accesses // window)
+        self.first_window, self.columns = max(min(first_window, self.windows - shown), 0), min(self.windows, shown)
+        self.per_row = -(-len(self.sets) // MOST_ROWS)
+        self.bands = _Bands(objects, level.line) if level.sets == 1 else None
+        self.set_rows = -(-len(self.sets) // self.per_row)
+        self.shape = self.bands.count if self.bands else self.set_rows, self.columns
+
+    def empty(self, rows: int, footprint: Array | None = None) -> Occupancy:
+        cells = np.zeros((rows, self.columns), np.int32)
+        overview = np.zeros(min(self.windows, _OVERVIEW_COLUMNS), np.int32)
+        where = self.level, self.window, self.accesses, self.first_window, self.per_row
+        objects = self.bands.objects if self.bands else ()
+        return Occupancy(*where, cells, overview, footprint, objects, first_set=self.sets.start)
+
+    def places(self, lines: Ints, windows: Ints) -> tuple[Ints, Ints]:
+        """Which of the touches are shown, and where in a flat array of `shape`."""
+        rows = self.bands.of(lines) if self.bands else set_of(lines, self.level.sets)
+        return self.set_places(rows, windows, len(self.sets) if not self.bands else self.bands.count)
+
+    def set_places(self, sets: Ints, windows: Ints, count: int) -> tuple[Ints, Ints]:
+        rows, columns = sets - self.sets.start, windows - self.first_window
+        shown = np.flatnonzero((columns >= 0) & (columns < self.columns) & (rows >= 0) & (rows < count))
+        return shown, rows.take(shown) // self.per_row * self.columns + columns.take(shown)
+
+
+class Binner:
+    """Takes all of a level's touches, or some of them, in order."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+        self.result = frame.empty(frame.set_rows, np.zeros(frame.shape, bool) if frame.bands else None)
         # The latest window may not have ended yet, so its distinct lines are kept.
         self._open_window, self._open_lines = 0, np.zeros(0, np.int64)
 
@@ -99,8 +128,7 @@ class Binner:
         """`times` counts every touch of the level, also those that are left out."""
         if not len(fresh):
             return
-        made, base = self.result, self._open_window
-        cells, first_window, set_count = made.cells, made.first_window, made.level.sets
+        made, base, set_count = self.result, self._open_window, self.result.level.sets
         lines = np.concatenate([self._open_lines, fresh])
         column = np.concatenate([np.zeros_like(self._open_lines), times // made.window - base])
         order = stable_order(lines - lines.min())
@@ -108,18 +136,34 @@ class Binner:
         lines, column = lines[distinct], column[distinct]
         self._open_window = int(times[-1]) // made.window
         self._open_lines = lines[column == self._open_window - base]
-        if self._bands and made.footprint is not None:
-            at = column + base - first_window
-            inside = (at >= 0) & (at < cells.shape[1])
-            made.footprint[self._bands.of(lines[inside]), at[inside]] = True
-        keys, counts = np.unique(column * set_count + set_of(lines, set_count), return_counts=True)
+        if made.footprint is not None:
+            made.footprint.reshape(-1)[self._frame.places(lines, column + base)[1]] = True
+        keys, counts = tallied(column * set_count + set_of(lines, set_count))
         column, sets = np.divmod(keys, set_count)
         counts, column = counts.astype(np.int32), column + base
         # An open window's counts only grow, so the maximum is the final one.
         np.maximum.at(made.overview, column * len(made.overview) // made.windows, counts)
-        shown = (column >= first_window) & (column < first_window + cells.shape[1])
-        places = sets[shown] // made.sets_per_row * cells.shape[1] + column[shown] - first_window
-        np.maximum.at(cells.reshape(-1), places, counts[shown])
+        shown, places = self._frame.set_places(sets, column, len(self._frame.sets))
+        np.maximum.at(made.cells.reshape(-1), places, counts[shown])
+
+
+class Tally:
+    """Counts touches, not lines. Sets that share a row add up, and so do the windows of the overview's stretches."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self.result = frame, frame.empty(frame.shape[0])
+
+    def add(self, fresh: Ints, times: Ints) -> None:
+        made, windows = self.result, times // self.result.window
+        np.add.at(made.cells.reshape(-1), self._frame.places(fresh, windows)[1], np.int32(1))
+        np.add.at(made.overview, windows * len(made.overview) // max(made.windows, 1), np.int32(1))
+
+
+def mark(words: Array, places: Ints, sites: Array, site_words: Array) -> None:
+    """Sets each site's bit at its places. A site at a time is far quicker than `bitwise_or.at`."""
+    flat, order = words.reshape(-1), stable_order(sites)
+    for own in np.split(order, np.flatnonzero(run_heads(sites.take(order))))[1:]:
+        flat[places.take(own)] |= site_words[sites[own[0]]]
 
 
 def occupancy(
@@ -130,7 +174,7 @@ def occupancy(
     first_window: int = 0,
     objects: Sequence[PlacedObject] = (),
 ) -> Occupancy:
-    binner, now = Binner(level, accesses, window, first_window, objects), 0
+    binner, now = Binner(Frame(level, accesses, window, first_window, objects)), 0
     for fresh in asked:
         binner.add(fresh, np.arange(now, now + len(fresh)))
         now += len(fresh)

@@ -13,9 +13,9 @@ from layoutviz.gui.palette import CLASS_COLOURS, swatches
 from layoutviz.study.site_classes import ClassKey
 
 
-def class_legend(key: ClassKey, shown: Iterable[int]) -> str:
+def class_legend(legend: Sequence[str], shown: Iterable[int]) -> str:
     """HTML, for these places in the legend."""
-    return " &nbsp; ".join(f"{swatches([CLASS_COLOURS[at]])} {html.escape(key.legend[at])}" for at in sorted(shown))
+    return " &nbsp; ".join(f"{swatches([CLASS_COLOURS[at]])} {html.escape(legend[at])}" for at in sorted(shown))
 
 
 class ClassBar(QWidget):

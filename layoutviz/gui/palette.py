@@ -10,10 +10,11 @@ from layoutviz.engine.arrays import Array
 
 WORST_OVERLOAD = 8  # times the ways
 _HALF = 128
+_FIRST_COUNT = 56  # the step of a count of 1, far enough from white to be seen
 
 
-def _ramp(*stops: tuple[int, int, int]) -> Array:
-    positions = np.linspace(0, len(stops) - 1, _HALF)
+def _ramp(*stops: tuple[int, int, int], steps: int = _HALF) -> Array:
+    positions = np.linspace(0, len(stops) - 1, steps)
     return np.column_stack([np.interp(positions, range(len(stops)), channel) for channel in zip(*stops, strict=True)])
 
 
@@ -32,7 +33,13 @@ CLASS_COLOURS = (*(GROUP_COLOURS[at] for at in (6, 2, 3, 0, 4, 1, 5)), "#6e7781"
 BETTER, WORSE = "#0a6b4c", "#b3261e"
 # For numbered things that have an order, such as sets: purple, through teal, to yellow.
 RANGE_COLOURS = _ramp((64, 16, 96), (56, 92, 160), (28, 156, 148), (120, 204, 84), (250, 228, 48)).astype(np.uint8)
-
+# For counts, from none to the most.
+ACCESS_COLOURS = _ramp((255, 255, 255), (158, 202, 232), (66, 140, 198), (16, 84, 160), (8, 36, 92), steps=256).astype(
+    np.uint8
+)
+MISS_COLOURS = _ramp((255, 255, 255), (253, 204, 120), (247, 138, 30), (196, 72, 22), (112, 0, 20), steps=256).astype(
+    np.uint8
+)
 
 # White, for an index of -1, comes last.
 CLASS_TABLE = np.array([list(bytes.fromhex(colour[1:])) for colour in (*CLASS_COLOURS, "#ffffff")], np.uint8)
@@ -50,3 +57,9 @@ def occupancy_index(lines: Array, ways: int) -> Array:
     table = np.where(counts <= ways, counts / ways * (_HALF - 1), over).round().astype(np.uint8)
     indices: Array = table.take(lines, mode="clip")
     return indices
+
+
+def count_index(counts: Array, most: int) -> Array:
+    """Indices into `ACCESS_COLOURS` or `MISS_COLOURS`, on a logarithmic scale from 1 to `most`."""
+    share = np.log(np.clip(counts, 1, max(most, 1)), dtype=np.float32) / np.log(most) if most > 1 else 0.6
+    return np.where(counts > 0, np.rint(_FIRST_COUNT + share * (255 - _FIRST_COUNT)), 0).astype(np.uint8)

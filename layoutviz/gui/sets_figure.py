@@ -1,91 +1,110 @@
-"""The cache-set occupancy heatmap, before and after, on one colour scale."""
+"""The heatmap of a level's sets, before and after, on one colour scale."""
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from PySide6.QtCore import QPointF, Signal
+from PySide6.QtCore import QPointF
 
-from layoutviz.gui.class_bar import class_legend
-from layoutviz.gui.palette import WORST_OVERLOAD, occupancy_index
-from layoutviz.gui.plotting import Caption, Figure, add_plot
-from layoutviz.gui.sets_panel import AXIS_WIDTH, SetsPanel, occupancy_image
+from layoutviz.gui.heatmap import ColourKey
+from layoutviz.gui.map_figure import Asked, Extent, MapFigure
+from layoutviz.gui.sets_look import Look
+from layoutviz.gui.sets_panel import AXIS_WIDTH, SetsPanel
+from layoutviz.study.long_occupancy import MOST_SHOWN_TOUCHES
+from layoutviz.study.pictures import Viewpoint
 from layoutviz.study.set_occupancy import SetOccupancy
-from layoutviz.units import counted
+from layoutviz.study.sets_region import carried_over
 
-_COLOUR_BAR_WIDTH = 330
+_FEWEST_IN_VIEW = 4  # windows, or sets
 
 
-class SetsFigure(Figure):
-    moved = Signal(object)  # the first window to show
+def _within(start: float, length: float, span: tuple[int, int]) -> tuple[float, float]:
+    length = min(length, span[1] - span[0])
+    return max(min(start, span[1] - length), span[0]), length
+
+
+class SetsFigure(MapFigure):
+    """`across` counts the accesses before the passes; the other side follows."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Map of the cache sets")
         self.panels = [SetsPanel(self.ci, 0, "Before"), SetsPanel(self.ci, 2, "After")]
+        self.boxes = [panel.map.vb for panel in self.panels]
         for column in (0, 2):
             self.ci.layout.setColumnStretchFactor(column, 1)
-        key = self.ci.addLayout(3, 0, colspan=4)
-        key.setContentsMargins(AXIS_WIDTH - 10, 4, 0, 0)
-        key.setMaximumHeight(40)
-        self.colour_bar, self.meaning = add_plot(key, 0, 0), Caption()
-        key.addItem(self.meaning, 0, 1)
-        self.colour_bar.hideAxis("left")
-        self.colour_bar.setFixedWidth(_COLOUR_BAR_WIDTH)
-        self.colour_bar.setFixedHeight(36)
-        self.colour_bar.setMouseEnabled(False, False)
-        self.colour_bar.setRange(xRange=(-8, 270), yRange=(0, 1))
-        occupancy_image(self.colour_bar).setImage(np.arange(256, dtype=np.uint8)[None], autoLevels=False)
-        for panel in self.panels:
-            panel.map.vb.sigRangeChangedManually.connect(lambda _, panel=panel: self._follow(panel))
+        footer = self.ci.addLayout(3, 0, colspan=4)
+        footer.setContentsMargins(AXIS_WIDTH - 10, 4, 0, 0)
+        self.key = ColourKey(footer)
+        self.sets: SetOccupancy | None = None
+        self._answered: tuple[tuple[float, float], tuple[float, float]] | None = None  # `across`, and the other side's
         self.scene().sigMouseMoved.connect(self._hover)
-        self.scene().sigMouseClicked.connect(self._click)
 
-    def show_sets(self, sets: SetOccupancy, misses: tuple[int, int]) -> None:
-        before, ways = self.panels[0], sets.before.level.ways
-        is_new = before.data is None or not np.array_equal(before.data.cells, sets.before.cells)
-        for panel, data, count in zip(self.panels, (sets.before, sets.after), misses, strict=True):
-            panel.show(sets, data, count, any(own.windows > own.cells.shape[1] for own in (sets.before, sets.after)))
-        marks = [0, *[ways // 2] * (ways > 1), ways, 2 * ways, 4 * ways, WORST_OVERLOAD * ways]
-        positions = occupancy_index(np.array(marks), ways).tolist()
-        ticks = [(at + 1, f"{mark}{'+' * (mark == marks[-1])}") for at, mark in zip(positions, marks, strict=True)]
-        self.colour_bar.getAxis("bottom").setTicks([ticks])
-        asked = f"distinct {before.unit}s asked{' of a set' * (sets.before.level.sets > 1)}"
-        self.meaning.show_text(f"{asked} in {counted(sets.before.window, 'access')}; over {ways} cannot all stay")
-        self.colour_bar.setVisible(not sets.by_class)
-        self.colour_bar.setFixedWidth(0 if sets.by_class else _COLOUR_BAR_WIDTH)
-        if sets.by_class:
-            legend = class_legend(sets.key, {colour for side in (sets.before, sets.after) for colour, _ in side.parts})
-            self.meaning.setText(
-                f"{legend}<br>the class with most of the {asked} in {counted(sets.before.window, 'access')}"
-            )
-        if is_new and sets.before.cells.size:
-            peaks = sets.before.cells.max(axis=0)
+    def show_sets(self, sets: SetOccupancy, misses: tuple[int, int], view: Viewpoint) -> None:
+        self.sets, look, (before, after), data = sets, Look.of(sets), self.panels, sets.before
+        is_new = before.data is None or not np.array_equal(before.data.cells, data.cells)
+        for panel, own, count in zip(self.panels, (data, sets.after), misses, strict=True):
+            panel.show(own, look, count)
+        look.show_key(self.key, sets)
+        (low, high), region, set_count = before.span, sets.region, data.level.sets
+        across, up, self._answered = (self.across.start, self.across.length), (self.up.start, self.up.length), None
+        if not self.is_ahead_of(view.sets_region):
+            across, up, other = (low, high - low), (0, set_count), _within(0, sets.after.accesses or 1, after.span)
+            if region:
+                across, up = _within(region.start, region.length, before.span), (region.first_set, region.sets)
+                other = _within(*self._carried_over(region.start, region.length), after.span)
+            self._answered = across, other
+        follows_zoom = look.is_counting and not view.window
+        shortest = _FEWEST_IN_VIEW * (1 if follows_zoom else data.window)
+        longest = max(high - low, MOST_SHOWN_TOUCHES * follows_zoom)
+        self.across = Extent(*across, max(data.accesses, 1), shortest, longest)
+        self.up = Extent(*up, set_count, _FEWEST_IN_VIEW, set_count)
+        self.show_view()
+        if is_new and data.cells.size:
+            self._point_at_worst()
+
+    def _carried_over(self, start: float, length: float) -> tuple[float, float]:
+        assert self.sets
+        touches = self.sets.before.accesses, self.sets.after.accesses
+        return carried_over(start, length, touches, self.sets.opening_window)
+
+    def show_view(self) -> None:
+        if self.sets:
+            own = self.across.start, self.across.length
+            other = self._answered[1] if self._answered and self._answered[0] == own else self._carried_over(*own)
+            for panel, (start, length) in zip(self.panels, (own, other), strict=True):
+                panel.show_view((start, start + length), self.up.ends, self.selection)
+
+    def region(self) -> Asked:
+        return *self.across.rounded, *((0, 0) if self.up.length >= self.up.total else self.up.rounded)
+
+    def _point_at_worst(self) -> None:
+        before = self.panels[0]
+        assert before.data
+        first, last = (int(end - before.span[0]) // before.data.window for end in self.across.ends)
+        if len(peaks := before.data.cells[:, max(first, 0) : max(last, first + 1)].max(axis=0)):
             worst = np.flatnonzero(peaks == peaks.max())
-            self._point_at(before, int(worst[len(worst) * 3 // 10]))
+            column = max(first, 0) + int(worst[len(worst) * 3 // 10])
+            self._point_at(before, before.span[0] + (column + 0.5) * before.data.window)
 
-    def _point_at(self, leader: SetsPanel, column: int) -> None:
-        """The other side's cursor goes to the same fraction of its own map."""
+    def _point_at(self, leader: SetsPanel, access: float) -> None:
+        """The other side's cursor goes to the same fraction of its own view."""
         for panel in self.panels:
-            assert panel.data and leader.data
-            panel.point_at(column * panel.data.cells.shape[1] // max(leader.data.cells.shape[1], 1))
-
-    def _follow(self, leader: SetsPanel) -> None:
-        other = self.panels[leader is self.panels[0]]
-        across, up = leader.map.viewRange()
-        other.map.setRange(xRange=np.interp(across, leader.span, other.span).tolist(), yRange=up)
+            assert panel.data
+            own = np.interp(access, leader.map.viewRange()[0], panel.map.viewRange()[0])
+            panel.point_at(int(own - panel.span[0]) // panel.data.window)
 
     def _hover(self, position: QPointF) -> None:
         for panel in self.panels:
-            if panel.data and panel.data.cells.size and panel.map.vb.sceneBoundingRect().contains(position):
+            if panel.data and panel.map.vb.sceneBoundingRect().contains(position):
                 point = panel.map.vb.mapSceneToView(position)
-                self._point_at(panel, int(point.x() - panel.span[0]) // panel.data.window)
+                if panel.cursor.isVisible():
+                    self._point_at(panel, point.x())
                 self.hovered.emit(panel.describe(point))
 
-    def _click(self, event: Any) -> None:
+    def clicked(self, position: QPointF) -> None:
         for panel in self.panels:
-            if panel.data and panel.strip.isVisible() and panel.strip.vb.sceneBoundingRect().contains(event.scenePos()):
-                fraction = panel.strip.vb.mapSceneToView(event.scenePos()).x()
-                self.moved.emit(max(int(fraction * panel.data.windows) - panel.data.cells.shape[1] // 2, 0))
-            elif panel.data and event.double():
-                panel.map.setRange(xRange=panel.span, yRange=(0, panel.data.level.sets))
+            if panel.strip.isVisible() and panel.strip.vb.sceneBoundingRect().contains(position):
+                middle = panel.strip.vb.mapSceneToView(position).x() * self.across.total
+                self.across.pan((middle - self.across.start) / self.across.length - 0.5)
+                self.ask(self.region())
+            elif panel.map.vb.sceneBoundingRect().contains(position):
+                self.picked.emit(panel.selection_at(panel.map.vb.mapSceneToView(position)))

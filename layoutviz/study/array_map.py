@@ -2,69 +2,36 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from math import prod
-from typing import Literal
+from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Bools, Ints, ramps
-from layoutviz.engine.chunk import Chunk, stretch
+from layoutviz.engine.arrays import Array
+from layoutviz.engine.cache.classify import CONFLICT
 from layoutviz.engine.kernel import ArrayLayout
 from layoutviz.errors import UsageError, unknown
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.array_colours import Colours, by_bank, by_class, by_line, by_merge_group, by_set
+from layoutviz.study.array_grid import MOST_CELLS, Grid, Region, fits, fitted, in_other_order
+from layoutviz.study.element_log import misses_of, who_touches
+from layoutviz.study.selection import SiteBits
 from layoutviz.study.site_classes import HIDDEN, ClassKey, class_key
 from layoutviz.targets.model import CacheLevel
 
-MOST_ROWS = 32
-UNTOUCHED, SCALAR = -2, -1
-_FIRST_COLUMNS, _LAST_COLUMNS, _MOST_PAD_COLUMNS = 48, 8, 16  # of a long row; its end is shown for the pad's sake
-_WHOLE_ROW = 72
-_FOLDED_ROW = 32  # elements in each row of an array that has one axis
-_SCANNED_ACCESSES = 600_000
-
-
-@dataclass(frozen=True)
-class Grid:
-    """The cells shown of one stage's array. Rows and columns count as they lie in memory, pads included."""
-
-    layout: ArrayLayout
-    rows: Ints
-    columns: Ints  # rising, with a jump where the middle of a long row is left out
-    row_count: int
-    row_length: int
-    address: Ints  # by row and column
-    is_padding: Bools
-    exists: Bools  # False past the end of a folded array
-
-    def subscripts(self, row: int, column: int) -> tuple[int, ...]:
-        """In the source's order."""
-        rest, found = int(self.rows[row]) * self.row_length + int(self.columns[column]), []
-        for extent in self.layout.stored[:0:-1]:
-            rest, index = divmod(rest, extent)
-            found.append(index)
-        return (*found, rest) if self.layout.column_major else (rest, *found[::-1])
-
-
-@dataclass(frozen=True)
-class Colours:
-    """What a colouring makes of a grid."""
-
-    # groups: numbers to tell apart, SCALAR or UNTOUCHED; classes: places in the legend, or UNTOUCHED;
-    # range: 0 to `count` - 1
-    scale: Literal["groups", "classes", "range"]
-    values: Ints
-    figures: dict[str, Ints]  # shown on hover
-    count: int = 0
-    unit: str = ""  # what one value is
-    caveat: str = ""
-    hidden: Bools | None = None  # the elements that no access of the chosen class touches
+SET, MISSES, LINE, BANK, MERGES, CLASS = COLOURINGS = "cache set", "misses", "line", "bank", "merge group", "class"
+_CORNER_ROWS, _CORNER_COLUMNS, _MOST_PAD_COLUMNS = 32, 64, 32
+_LARGEST_REGION = 1 << 48  # bytes of a recorded trace's
 
 
 @dataclass(frozen=True)
 class ArraySide:
     grid: Grid
     colours: Colours
+    bits: SiteBits
+    words: Array  # for each cell, who touches it; only those of the chosen class count
+    caveat: str  # if the colours are from part of the run
+    touch_caveat: str  # if the words are
 
 
 @dataclass(frozen=True)
@@ -75,75 +42,100 @@ class ArrayMap:
     before: ArraySide
     after: ArraySide
     key: ClassKey
+    size: tuple[int, int]  # rows and columns, enough for both sides
+    region: Region
+    absence: str  # why the colouring does not apply
 
 
-class _Scan:
-    """The accesses at the beginning of the trace that come near a grid."""
-
-    def __init__(self, stage: Stage, grid: Grid) -> None:
-        starts, element = grid.address.ravel(), grid.layout.element_bytes
-        parts = stretch(stage.accesses.chunks(), 0, _SCANNED_ACCESSES)
-        self.near = near = Chunk.join(
-            [part[(part.address + part.size > starts[0]) & (part.address < starts[-1] + element)] for part in parts]
-        )
-        self.first = np.searchsorted(starts + element, near.address, "right")
-        self.end = np.searchsorted(starts, near.address + near.size)
-        self.shape, self.cells = grid.address.shape, len(starts)
-        self.caveat = f"first {_SCANNED_ACCESSES:,} accesses" * (stage.accesses.length > _SCANNED_ACCESSES)
-
-    def covering(self, which: Bools) -> Ints:
-        """For each element, how many of these accesses touch it."""
-        begun, ended = (np.bincount(edge[which], minlength=self.cells + 1) for edge in (self.first, self.end))
-        return np.cumsum(begun - ended)[:-1].reshape(self.shape)
+@dataclass(frozen=True)
+class _Placed:
+    layout: ArrayLayout
+    address: int
+    space: str = "global"
 
 
-def _by_set(grid: Grid, level: CacheLevel) -> Colours:
-    sets, unit = grid.address // level.line % level.sets, f"{level.name} set"
-    return Colours("range", sets, {unit: sets}, level.sets, unit)
+def _arrays(stage: Stage) -> dict[str, _Placed]:
+    """A recorded trace has stretches of memory in their place, with elements of its usual size of access."""
+    if stage.kernel:
+        return {
+            name: _Placed(stage.kernel.setup(name).layout or own.layout, own.address, own.space)
+            for name, own in stage.arrays.items()
+            if own.layout.bytes
+        }
+    sizes, counts = np.unique(next(stage.accesses.chunks()).size, return_counts=True)
+    size = int(sizes[counts.argmax()])
+    return {
+        own.name: _Placed(ArrayLayout(size, (-(-min(own.bytes, _LARGEST_REGION) // size),)), own.address)
+        for own in stage.accesses.objects
+    }
 
 
-def _by_merge_group(stage: Stage, scan: _Scan) -> Colours:
-    """An element that several vector accesses cover has the colour of the first."""
-    near, first, end = scan.near, scan.first, scan.end
-    loads, stores = scan.covering(~near.is_store), scan.covering(near.is_store)
-    is_merged = np.array([bool(site.instruction.merged_from) for site in stage.trace.sites], bool)
-    merged = np.flatnonzero(is_merged[near.site] & (first < end))
-    merged = np.sort(merged[np.unique(near.address[merged], return_index=True)[1]])
-    lengths = (end - first)[merged]
-    owner = np.full(scan.cells, len(near))
-    np.minimum.at(owner, np.repeat(first[merged], lengths) + ramps(lengths), np.repeat(merged, lengths))
-    numbers = np.cumsum(np.diff(owner, prepend=-1) != 0) - 1  # so that neighbouring groups differ in colour
-    owners = owner.reshape(scan.shape)
-    values = np.where(owners < len(near), numbers.reshape(scan.shape), np.where(loads + stores, SCALAR, UNTOUCHED))
-    figures = {"loads": loads, "stores": stores, "bits in its vector access": 8 * np.append(near.size, 0)[owners]}
-    return Colours("groups", values, figures, caveat=scan.caveat)
+def _merged(stage: Stage) -> set[str]:
+    objects = stage.trace.site_objects if stage.kernel else {}
+    return {each for site, own in objects.items() if stage.trace.sites[site].instruction.merged_from for each in own}
 
 
-def _by_class(stage: Stage, scan: _Scan, key: ClassKey) -> Colours:
-    """An element has the colour of the class that touches it most often; of equals, the last."""
-    own = key.colours(stage)[scan.near.site]
-    values, most, figures = np.full(scan.shape, UNTOUCHED), np.ones(scan.shape, np.int64), {}
-    for colour in np.unique(own[own != HIDDEN]).tolist():
-        figures[key.legend[colour]] = counts = scan.covering(own == colour)
-        values[counts >= most] = colour
-        most = np.maximum(most, counts)
-    return Colours("classes", values, figures, caveat=scan.caveat)
+def _conflicts(stage: Stage, level: CacheLevel) -> Counter[str]:
+    """By object, if they have been counted. A recorded trace opens on its misses, so there all of them."""
+    found, is_tlb, objects = Counter[str](), level not in stage.target.caches, stage.accesses.objects
+    if stage.has_counts(tlb=is_tlb):
+        counts = stage.counts(tlb=is_tlb)[0 if is_tlb else stage.target.caches.index(level)]
+        for (_, owner, kind), count in counts.by_cause.items():
+            if owner >= 0 and (kind == CONFLICT or not stage.kernel):
+                found[objects[owner].name] += count
+    return found
 
 
-COLOURINGS = ("merge group", "cache set", "class")
+def _absence(stage: Stage, name: str, space: str, colouring: str, level: CacheLevel) -> str:
+    is_local = space in ("local", "region")
+    if colouring == BANK and not stage.target.gpu:
+        return "Banks are those of a GPU's local memory, and this target is a CPU. Colour by cache set."
+    if colouring == BANK and not is_local:
+        return f"{name} is not in local memory, and only that has banks."
+    if colouring in (SET, MISSES, LINE) and stage.target.gpu and (is_local or space == "private"):
+        return f"{name} is in {space} memory, which bypasses the caches." + " Colour by bank." * is_local
+    if colouring == SET and level.sets == 1:
+        return f"{level.name} has one set, which every element shares. Colour by line or misses."
+    if colouring == MERGES and not stage.kernel:
+        return "A recorded trace has no code, so nothing is merged."
+    return ""
 
 
-def _colours(stage: Stage, grid: Grid, colouring: str, level: CacheLevel, key: ClassKey) -> Colours:
-    if colouring == "cache set" and key.only is None:
-        return _by_set(grid, level)
-    scan = _Scan(stage, grid)
-    if colouring == "class":
-        return _by_class(stage, scan, key)
-    colours = _by_set(grid, level) if colouring == "cache set" else _by_merge_group(stage, scan)
-    if key.only is None:
-        return colours
-    chosen = scan.covering(key.colours(stage)[scan.near.site] != HIDDEN)
-    return replace(colours, figures=colours.figures | {key.only: chosen}, caveat=scan.caveat, hidden=chosen == 0)
+def _opening(colouring: str, size: tuple[int, int], used_columns: int) -> Region:
+    """All of it, unless the colours need single elements. Then a corner: where the rows end, for the pad's sake."""
+    if colouring in (MISSES, CLASS):
+        return 0, size[0], 0, size[1]
+    if colouring in (SET, BANK) and size[1] <= MOST_CELLS:
+        return 0, min(size[0], 2 * _CORNER_ROWS), 0, size[1]
+    if colouring == MERGES:
+        return 0, min(size[0], _CORNER_ROWS), 0, min(size[1], _CORNER_COLUMNS + _MOST_PAD_COLUMNS)
+    first = max(used_columns - _CORNER_COLUMNS, 0)
+    return 0, min(size[0], _CORNER_ROWS), first, min(size[1] - first, _CORNER_COLUMNS + _MOST_PAD_COLUMNS)
+
+
+def _caveat(stage: Stage, seen: int | None) -> str:
+    if seen is not None and seen < stage.accesses.length:
+        return f"first {seen:,} accesses"
+    launch = stage.kernel.launch if stage.kernel else None
+    return "sampled groups" if seen is not None and launch and launch.sampled else ""
+
+
+def _side(stage: Stage, grid: Grid, colouring: str, level: CacheLevel, key: ClassKey, may_scan: bool) -> ArraySide:
+    target, shown_sites = stage.target, key.colours(stage) != HIDDEN
+    bits, touched = who_touches(stage, grid, shown_sites, may_scan=may_scan)
+    if colouring == MISSES:
+        chain = target.caches[: target.caches.index(level) + 1] if level in target.caches else (level,)
+        log, unit = misses_of(stage, grid, shown_sites, chain, may_scan=may_scan), f"{level.name} misses"
+        colours = Colours("counts", log.values, {unit: log.values}, unit=unit, seen=log.seen)
+    elif colouring == CLASS:
+        colours = by_class(stage, grid, key)
+    elif colouring == MERGES:
+        colours = by_merge_group(stage, grid)
+    elif colouring == BANK and target.gpu:
+        colours = by_bank(grid, target.gpu.banks.word, target.gpu.banks.count)
+    else:
+        colours = (by_line if colouring == LINE else by_set)(grid, level)
+    return ArraySide(grid, colours, bits, touched.values, _caveat(stage, colours.seen), _caveat(stage, touched.seen))
 
 
 def array_map(
@@ -152,49 +144,38 @@ def array_map(
     name: str | None = None,
     colouring: str | None = None,
     level: CacheLevel | None = None,
-    first_row: int = 0,
     only: str | None = None,
+    held: tuple[int, ...] | None = None,
+    region: tuple[int, ...] | None = None,
+    *,
+    may_scan: bool = True,
 ) -> ArrayMap | None:
-    """None where there are no arrays. By default, and for a name that is gone, it shows what the passes changed."""
-    names = [each for each, array in before.arrays.items() if each in after.arrays and array.layout.bytes]
+    """None where there are no arrays. By default, and for a name that is gone, what the passes changed or conflicts."""
+    old, level, merged = _arrays(before), level or before.target.caches[0], _merged(after)
+    new = old if after is before else _arrays(after)
+    names = [each for each in old if each in new]
     if colouring is not None and colouring not in COLOURINGS:
         raise UsageError(unknown("colouring", colouring, COLOURINGS))
     if not names:
         return None
-    sites = after.trace.sites
-    merged = {
-        each for site, own in after.trace.site_objects.items() if sites[site].instruction.merged_from for each in own
-    }
-    if name is None or name not in names:
-        name = max(names, key=lambda each: (each in merged, any(_layout(after, each).pads), _layout(after, each).bytes))
-    colouring = colouring or ("merge group" if name in merged else "cache set")
-    key = class_key(before, after, only)
 
-    def side(stage: Stage) -> ArraySide:
-        grid = _grid(_layout(stage, name), stage.arrays[name].address, first_row)
-        return ArraySide(grid, _colours(stage, grid, colouring, level or stage.target.caches[0], key))
+    def absence(each: str, wanted: str) -> str:
+        return _absence(before, each, old[each].space, wanted, level)
 
-    old = side(before)
-    return ArrayMap(name, names, colouring, old, old if after is before else side(after), key)
+    def interest(each: str) -> tuple[bool, bool, bool, int, int]:
+        layout = new[each].layout
+        applies = not (colouring and absence(each, colouring))
+        return applies, each in merged, any(layout.pads), conflicts[each], layout.bytes
 
-
-def _layout(stage: Stage, name: str) -> ArrayLayout:
-    assert stage.kernel
-    return stage.kernel.setup(name).layout or stage.arrays[name].layout
-
-
-def _grid(layout: ArrayLayout, address: int, first_row: int) -> Grid:
-    total, is_folded = prod(layout.stored), len(layout.stored) < 2
-    used, length = (min(total, _FOLDED_ROW),) * 2 if is_folded else (layout.extents[-1], layout.stored[-1])
-    row_count = -(-total // length)
-    first_row = max(min(first_row, row_count - MOST_ROWS), 0)
-    rows = np.arange(first_row, min(first_row + MOST_ROWS, row_count))
-    ending = np.arange(max(used - _LAST_COLUMNS, 0), min(length, used + _MOST_PAD_COLUMNS))
-    columns = np.union1d(np.arange(used if used <= _WHOLE_ROW else _FIRST_COLUMNS), ending)
-    elements = rows[:, None] * length + columns
-    is_padding, rest = np.zeros(elements.shape, bool), elements
-    for extent, stored in zip(layout.extents[:0:-1], layout.stored[:0:-1], strict=True):
-        rest, index = np.divmod(rest, stored)
-        is_padding |= index >= extent
-    cells = address + elements * layout.element_bytes
-    return Grid(layout, rows, columns, row_count, length, cells, is_padding, elements < total)
+    conflicts = _conflicts(before, level)
+    chosen = name if name and name in names else max(names, key=interest)
+    usual = [MERGES] * (chosen in merged) + [SET] * bool(before.kernel) + [MISSES, BANK, CLASS]
+    colouring = colouring or next(own for own in usual if not absence(chosen, own))
+    held = in_other_order(tuple(held or ()), old[chosen].layout)
+    held = held if fits(held, old[chosen].layout) else ()
+    planes = [Grid.of(own[chosen].layout, own[chosen].address, held) for own in (old, new)]
+    size = max(own.size[0] for own in planes), max(own.size[1] for own in planes)
+    shown, key = fitted(region, size) or _opening(colouring, size, planes[0].used[1]), class_key(before, after, only)
+    first = _side(before, planes[0].cut_to(shown), colouring, level, key, may_scan)
+    second = first if after is before else _side(after, planes[1].cut_to(shown), colouring, level, key, may_scan)
+    return ArrayMap(chosen, names, colouring, first, second, key, size, shown, absence(chosen, colouring))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from layoutviz.study.address_graph import AddressGraphs, address_graphs
 from layoutviz.study.array_map import ArrayMap, array_map
+from layoutviz.study.element_log import NotLogged, is_logged
 from layoutviz.study.merge_groups import MergeGroups, merge_groups
 from layoutviz.study.report import Report
 from layoutviz.study.session import Evaluation
@@ -23,6 +25,7 @@ class Viewpoint:
     window: int | None = None
     first_window: int = 0
     sets_start: int | None = None  # an access, in place of `first_window`
+    sets_region: tuple[int, ...] | None = None  # in place of both: first access, accesses, first set, sets (0: all)
     merge_start: int | None = None
     access: int | None = None
     array: str | None = None
@@ -54,10 +57,10 @@ class Scene:
 
 
 def sets(evaluation: Evaluation, view: Viewpoint) -> SetOccupancy:
-    first = view.first_window
+    first, colouring = view.first_window, view.sets_colouring
     if view.sets_start:
         first = view.sets_start // evaluation.set_occupancy(view.level, view.window, first).before.window
-    return set_occupancy(evaluation, view.level, view.window, first, view.access_class, view.sets_colouring == "class")
+    return set_occupancy(evaluation, view.level, view.window, first, view.access_class, colouring, view.sets_region)
 
 
 def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:
@@ -68,8 +71,12 @@ def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:
 
 
 def arrays(evaluation: Evaluation, view: Viewpoint) -> ArrayMap | None:
-    level = evaluation.level(view.level)
-    return array_map(evaluation.before, evaluation.after, view.array, view.colouring, level, only=view.access_class)
+    level, (before, after) = evaluation.level(view.level), evaluation.exact_stages
+    choices = view.array, view.colouring, level, view.access_class, view.array_slice, view.array_region
+    if before and after and is_logged(before) and is_logged(after):  # a zoom need not go back to an estimate
+        with suppress(NotLogged):
+            return array_map(before, after, *choices, may_scan=False)
+    return array_map(evaluation.before, evaluation.after, *choices)
 
 
 def addresses(evaluation: Evaluation, view: Viewpoint) -> AddressGraphs:

@@ -65,7 +65,7 @@ def test_filtered_cells_agree_with_the_plain_simulator(kernel, monkeypatch, dept
     for only, is_out in (("global", True), ("constant", False)):
         distinct = {(line, at // 50) for at, line in enumerate(asked) if (line * 64 >= out.address) == is_out}
         cells = Counter((line % level.sets, column) for line, column in distinct)
-        shown = set_occupancy(evaluation, level.name, 50, 0, only, by_class=True).before
+        shown = set_occupancy(evaluation, level.name, 50, 0, only, "class").before
         assert shown.cells.tolist() == [[cells[s, at] for at in range(shown.windows)] for s in range(level.sets)]
         assert (np.maximum.reduce([part.cells for _, part in shown.parts]) == shown.cells).all()
 
@@ -91,15 +91,15 @@ def test_the_window_lists_filters_and_colours_by_class(window, settling, kernel)
     legend = view.results.scene.data.key.legend
     load, store = (tuple(CLASS_TABLE[legend.index(name)]) for name in ("constant sext load", "global plain store"))
     assert {load, store} <= colours
-    assert "global plain store" in page.figure.meaning.text
+    assert "global plain store" in page.figure.key.caption.text
     row = int(panel.data.cells[:, panel.column_shown].argmax())
-    assert "by global plain store" in panel.describe(QPointF(0, row))
+    assert "by global plain store" in panel.describe(QPointF(panel.span[0] + panel.column_shown * whole.window, row))
 
     choose(settling, page.classes.filter, "sext load")
     assert {tuple(pixel) for pixel in panel.image.image.reshape(-1, 3).tolist()} == {load, (255, 255, 255)}
     assert (panel.data.window, panel.data.cells.shape) == (whole.window, whole.cells.shape)
     choose(settling, page.classes.colourings, "occupancy")
-    assert panel.image.image.ndim == 2
+    assert load not in {tuple(pixel) for pixel in panel.image.image.reshape(-1, 3).tolist()}
     assert 0 < panel.data.cells.sum() < whole.cells.sum()
 
     arrays = view.pages["arrays"]
@@ -119,5 +119,5 @@ def test_render_takes_a_class_and_a_colouring(qapp, kernel, tmp_path, capsys):
     assert main([*command, "--view", "arrays", "--array", "table", "--colour-by", "class", "--class", "sext-load"]) == 0
     assert "sext" in picture.read_text()
     for option, value in (("--class", "local"), ("--colour-by", "cache-set"), ("--array", "nothing")):
-        assert main([*command, option, value]) == 2
+        assert main([*command, "--view", "arrays" if option == "--array" else "sets", option, value]) == 2
         assert value.replace("-", " ") in capsys.readouterr().err

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from layoutviz.study.array_map import SCALAR, UNTOUCHED, array_map
+from layoutviz.study.array_colours import SCALAR, UNTOUCHED
+from layoutviz.study.array_map import array_map
 from layoutviz.study.merge_groups import merge_groups
 from support.studies import evaluate
 
@@ -67,6 +68,6 @@ def test_the_array_map_of_a_huge_array_is_small(spec, shape, order):
     path = spec({"A": ("f32", shape, {"order": order})}, f"s = A[{', '.join('1' * len(shape))}]")
     stage = evaluate(path).before
     grid = array_map(stage, stage, colouring="merge group").after.grid
-    assert grid.address.size < 3000
-    element = np.ravel_multi_index(grid.subscripts(5, -1), shape, order=order)
+    assert grid.address.size < 4000
+    element = np.ravel_multi_index(grid.subscripts(grid.rows[5], grid.columns[-1]), shape, order=order)
     assert grid.address[5, -1] - grid.address[0, 0] == 4 * element

@@ -63,12 +63,12 @@ def test_a_finished_exact_before_stays_while_the_passes_change():
         assert quick.results.report.before.levels == exact.report.before.levels
 
 
-@pytest.mark.parametrize(("level", "by_class"), [("L1", False), ("L2", False), ("L2", True)])
-def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level, by_class):
+@pytest.mark.parametrize(("level", "colouring"), [("L1", None), ("L2", None), ("L2", "class")])
+def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level, colouring):
     settings = Settings("example:matmul", args={"N": 72, "ROWS": 72}, caches=("2K:2:64", "16K:4:64"))
 
     def binned():
-        return set_occupancy.set_occupancy(Session().evaluate(settings), level, 100, 1234, by_class=by_class).before
+        return set_occupancy.set_occupancy(Session().evaluate(settings), level, 100, 1234, None, colouring).before
 
     whole = binned()
     monkeypatch.setattr(set_occupancy, "_LONGEST_WHOLE", 0)

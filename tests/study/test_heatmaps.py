@@ -1,0 +1,172 @@
+"""The data of the sets and arrays views, against the plain simulator."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+import pytest
+
+from layoutviz.study import element_log, long_occupancy, pictures, set_occupancy
+from layoutviz.study.pictures import Viewpoint
+from layoutviz.study.selection import SiteBits, site_selections
+from layoutviz.study.session import Session
+from layoutviz.study.settings import Settings
+from support.plain_cache import PlainLevel, run_plainly
+from support.studies import evaluate
+
+CACHES = ("1K:2:32", "8K:4:64")
+COUNTED = {"accesses": lambda miss: True, "misses": bool, "conflict misses": lambda miss: miss and miss[1] == 2}
+
+
+def accesses(stage):
+    for chunk in stage.cache_traffic():
+        yield from zip(*(own.tolist() for own in (chunk.address, chunk.size, chunk.is_store, chunk.site)), strict=True)
+
+
+@pytest.fixture
+def plain_touches(monkeypatch):
+    """For a stage and a level: each touch's line, address, site, and its miss or None."""
+    asked, touch = defaultdict(list), PlainLevel.touch
+
+    def noting(level, line, address, site):
+        asked[level].append((line, address, site))
+        touch(level, line, address, site)
+
+    def of(stage, level):
+        chain = [level] if level.name == "TLB" else stage.target.caches[: stage.target.caches.index(level) + 1]
+        last = run_plainly(accesses(stage), chain)[-1]
+        return [(*own, miss) for own, (_, miss) in zip(asked[last], last.log, strict=True)]
+
+    monkeypatch.setattr(PlainLevel, "touch", noting)
+    return of
+
+
+def nonzero(cells):
+    return {(int(row), int(column)): int(cells[row, column]) for row, column in zip(*np.nonzero(cells), strict=True)}
+
+
+@pytest.mark.parametrize("name", ["L1", "L2"])
+@pytest.mark.parametrize("caches", [CACHES, ("1K:4:64:fifo", "6K:2:32")])
+def test_counts_owners_and_pickers_of_each_cell(plain_touches, name, caches):
+    evaluation = evaluate("example:transpose", args={"N": 64}, caches=caches)
+    stage, level = evaluation.before, evaluation.level(name)
+    touches, ids = plain_touches(stage, level), site_selections(stage)
+    for colouring, counts in COUNTED.items():
+        shown = pictures.sets(evaluation, Viewpoint(level=name, window=50, sets_colouring=colouring)).before
+        cells, pickers = Counter(), defaultdict(frozenset)
+        for now, (line, _, site, miss) in enumerate(touches):
+            if counts(miss):
+                cells[line % level.sets, now // 50] += 1
+                pickers[line % level.sets, now // 50] |= ids[site]
+        assert nonzero(shown.cells) == cells
+        assert {at: SiteBits(shown.meanings).selection(word) for at, word in nonzero(shown.words).items()} == pickers
+        (reported,) = (own for own in evaluation.report().before.levels if own.name == name)
+        assert shown.cells.sum() == shown.overview.sum() == getattr(reported, colouring.split()[0])
+    shown = pictures.sets(evaluation, Viewpoint(level=name, window=50, sets_colouring="owning array"))
+    assert [shown.legend[colour] for colour, _ in shown.before.parts] == ["A", "B"]
+    for colour, part in shown.before.parts:
+        start = stage.arrays[shown.legend[colour]].address
+        own = {(line, now // 50) for now, (line, at, *_) in enumerate(touches) if 0 <= at - start < 64 * 64 * 8}
+        assert nonzero(part.cells) == Counter((line % level.sets, column) for line, column in own)
+
+
+@pytest.mark.parametrize(
+    ("file", "settings", "name"),
+    [("example:transpose", {"target": "zen4", "args": {"N": 200}}, "TLB"), ("example:gpu-strided", {}, "L1")],
+)
+def test_misses_add_up_in_a_tlb_and_on_a_gpu(file, settings, name):
+    evaluation = evaluate(file, **settings)
+    misses = evaluation.before.counts(tlb=name == "TLB")[0].misses
+    assert (
+        pictures.sets(evaluation, Viewpoint(level=name, window=999, sets_colouring="misses")).before.cells.sum()
+        == misses
+    )
+    views = (Viewpoint(level=name, array=each, colouring="misses") for each in evaluation.before.arrays)
+    assert sum(pictures.arrays(evaluation, view).before.colours.values.sum() for view in views) == misses > 0
+
+
+@pytest.mark.parametrize(("name", "warming"), [("L1", 5000), ("L2", None)])
+def test_conflicts_deep_in_a_long_trace(monkeypatch, name, warming):
+    settings = Settings("example:matmul", args={"N": 64, "ROWS": 64}, caches=("8K:2:64", "16K:2:64"))
+    view = Viewpoint(level=name, window=100, first_window=1234, sets_colouring="conflict misses")
+    whole = pictures.sets(Session().evaluate(settings), view).before
+    monkeypatch.setattr(set_occupancy, "_LONGEST_WHOLE", 0)
+    monkeypatch.setattr(long_occupancy, "_WARMING", 5000)
+    monkeypatch.setattr("layoutviz.plugin.stage.LONG_TRACE", 0)
+    part = pictures.sets(Session().evaluate(settings), view).before
+    assert (part.warming, whole.warming) == (warming, None)
+    assert whole.cells.any() and np.array_equal(part.cells, whole.cells)
+
+
+def test_a_zoom_separates_merged_sets_and_refines_counts_only(plain_touches):
+    evaluation = evaluate("example:transpose", args={"N": 96}, caches=("128K:1:8",))
+    level, region = evaluation.level("L1"), (4096, 1000, 9000, 700)
+    opening = pictures.sets(evaluation, Viewpoint()).before
+    occupancy = pictures.sets(evaluation, Viewpoint(sets_region=region)).before
+    assert (opening.sets_per_row, occupancy.sets_per_row, occupancy.window) == (8, 1, opening.window)
+    misses = pictures.sets(evaluation, Viewpoint(sets_colouring="misses", sets_region=region)).before
+    assert misses.window <= 1000 // 32 and misses.first_set <= 9000 < 9700 <= misses.first_set + len(misses.cells)
+    cells = Counter(
+        (line % level.sets - misses.first_set, now // misses.window - misses.first_window)
+        for now, (line, _, _, miss) in enumerate(plain_touches(evaluation.before, level))
+        if miss
+    )
+    shown = {at: count for at, count in cells.items() if min(at) >= 0 and (np.array(at) < misses.cells.shape).all()}
+    assert nonzero(misses.cells) == shown != {}
+    for outdated in [(10**9, 5, 0, 0), (1, 2), (0, 0, 0, 0), (-5, 9, 0, 0)]:
+        assert pictures.sets(evaluation, Viewpoint(sets_region=outdated, sets_colouring="gone")).before is opening
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_misses_and_touchers_of_each_element_of_a_padded_slice(spec, plain_touches, order):
+    code = "for k in range(16):\n for j in range(12):\n  for i in range(9):\n   A[i, j, k] = A[i, 0, 3]"
+    path = spec({"A": ("f64", [10, 12, 16], {"order": order})}, code)
+    evaluation = evaluate(path, caches=CACHES, passes=("padding:pad=3",))
+    shown = pictures.arrays(evaluation, Viewpoint(level="L2", colouring="misses", array_slice=(3,)))
+    for stage, side in ((evaluation.before, shown.before), (evaluation.after, shown.after)):
+        grid, start, ids = side.grid, stage.arrays["A"].address, site_selections(stage)
+        missed = Counter(at for _, at, _, miss in plain_touches(stage, evaluation.level("L2")) if miss)
+        touchers = defaultdict(frozenset)
+        for address, _, _, site in accesses(stage):
+            touchers[address] |= ids[site]
+        assert side.colours.values.any()
+        for at in np.ndindex(grid.shape):
+            subscripts = grid.subscripts(*at)
+            address = start + 8 * np.ravel_multi_index(subscripts, grid.layout.shape, order=order)
+            assert subscripts[0 if order == "C" else 2] == 3
+            assert (grid.address[at], side.colours.values[at]) == (address, missed[address])
+            assert side.bits.selection(side.words[at]) == touchers[address]
+            assert grid.is_padding[at] == any(np.greater_equal(subscripts, [10, 12, 16]))
+    assert pictures.arrays(evaluation, Viewpoint(array_slice=(99,))).before.grid.held == (0,)
+
+
+@pytest.mark.parametrize("is_kept_whole", [False, True])
+def test_one_element_shows_in_the_whole_of_a_large_array(spec, monkeypatch, is_kept_whole):
+    monkeypatch.setattr(element_log, "_WORTH_KEEPING", 0 if is_kept_whole else 10**9)
+    path = spec({"A": ("f32", [4096, 4096])}, "for i in range(50):\n A[3001, 1001] = A[3003, 1001]")
+    evaluation = evaluate(path, caches=("1K:1:64",))
+    whole = pictures.arrays(evaluation, Viewpoint(level="L1", colouring="misses")).before
+    assert (whole.grid.block, nonzero(whole.colours.values)) == ((16, 16), {(3001 // 16, 1001 // 16): 100})
+    assert len(whole.bits.selection(whole.words[3001 // 16, 1001 // 16])) == 2
+    near = pictures.arrays(
+        evaluation, Viewpoint(level="L1", colouring="misses", array_region=(3000, 5, 1000, 3))
+    ).before
+    assert nonzero(near.colours.values) == {(1, 1): 50, (3, 1): 50}
+
+
+def test_banks_are_for_local_memory_alone():
+    evaluation = evaluate("example:gpu-transpose", passes=("padding:pad=1",))
+    shown = pictures.arrays(evaluation, Viewpoint(colouring="bank"))
+    before, after = (side.colours.values[:32, 0].tolist() for side in (shown.before, shown.after))
+    assert (shown.absence, len(set(before)), len(set(after))) == ("", 1, 32)
+    assert "bypasses" in pictures.arrays(evaluation, Viewpoint(array=shown.name, colouring="misses")).absence
+    assert "CPU" in pictures.arrays(evaluate("example:transpose", args={"N": 8}), Viewpoint(colouring="bank")).absence
+
+
+def test_a_recorded_trace_has_stretches_of_memory_for_arrays(tmp_path):
+    path = tmp_path / "run.trace"
+    path.write_text("".join(f" L {0x40000 + 1024 * (at % 3):x},4\n" for at in range(30)) + " S 900000,4\n")
+    shown = pictures.arrays(evaluate(str(path), caches=("1K:2:64",)), Viewpoint())
+    assert (shown.names, shown.name, shown.colouring) == (["0x40000", "0x900000"], "0x40000", "misses")
+    side = shown.before
+    found = {int(side.grid.address[at]): count for at, count in nonzero(side.colours.values).items()}
+    assert found == {0x40000: 10, 0x40400: 10, 0x40800: 10}
