@@ -18,7 +18,7 @@ from layoutviz.study.settings import Settings
 from layoutviz.study.site_figures import SiteFigures
 from layoutviz.units import counted
 
-_WIDEST_LINE, _LETTERS = 300, 52
+_WIDEST_LINE, _LETTERS = 300, 42
 _TOUCHES_MEMORY = re.compile(r"\s+(?!lea)(?:\w*(?:load|store)|ds_|\S+\s[^#;/]*(?:\(|(?<![sv])\[))")
 _ABOUT = (
     "The numbers are source lines. A line's figures stand at its first instruction that touches memory.\n"

@@ -144,7 +144,7 @@ class CodePane(QPlainTextEdit):
 
     def reveal(self, rows: Sequence[int]) -> None:
         """Scrolls to the first, unless one is in sight."""
-        self._wanted_rows = () if self.isVisible() else rows
+        self._wanted_rows = () if self.isVisible() else rows or self._wanted_rows
         if rows and self.isVisible() and set(self.rows_in_sight).isdisjoint(rows):
             self.scroll_to(rows[0])
 
@@ -192,6 +192,10 @@ class CodePane(QPlainTextEdit):
         self._heading.setPalette(palette)
         self.arrange()
         self.set_marks(self._marks)
+
+    @property
+    def heading_height(self) -> int:
+        return self.viewportMargins().top()
 
     def arrange(self) -> None:
         area, left = self.contentsRect(), self.gutter.fit(round(_GUTTER_SHARE * self.width()))

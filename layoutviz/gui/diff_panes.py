@@ -13,10 +13,12 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from layoutviz.gui.code_figures import hottest
 from layoutviz.gui.code_gutter import Column
 from layoutviz.gui.code_pane import CodePane, Marks
+from layoutviz.gui.theme import theme
 from layoutviz.study.selection import Selection
 
 _SIGNS, _COLOURS, _ABSENT = "−+", ("#ffe3d6", "#d9ecff"), "#f3f4f6"
 _BOTH = (0, 1)
+_LETTERS_OF_A_COLUMN = 12
 Shown = list[tuple[int, tuple[int, ...]]]  # for each row of a pane: the diff's row, and the sides that it stands for
 
 
@@ -47,7 +49,7 @@ class DiffPanes(QWidget):
     refilled = Signal()  # its panes, or their text, changed
 
     def __init__(self, name: str, marks: Marks, letters: int) -> None:
-        """Each pane needs room for so many `letters`, with its gutter."""
+        """Each pane needs room for so many `letters`, beside its figures."""
         super().__init__()
         self.before, self.after = CodePane(), CodePane()
         self._marks, self._letters = marks, letters
@@ -66,6 +68,7 @@ class DiffPanes(QWidget):
             pane.verticalScrollBar().valueChanged.connect(self._scroll_together)
             pane.horizontalScrollBar().valueChanged.connect(self._scroll_together)
         self.before.hide()
+        theme.changed.connect(self._level_panes)
 
     @property
     def panes(self) -> list[CodePane]:
@@ -78,7 +81,8 @@ class DiffPanes(QWidget):
                     follower.setValue(value)
 
     def _has_room(self) -> bool:
-        return bool(self._changed) and self.width() >= 2 * self._letters * self.after.fontMetrics().averageCharWidth()
+        letters = self._letters + _LETTERS_OF_A_COLUMN * len(self._columns)
+        return bool(self._changed) and self.width() >= 2 * letters * self.after.fontMetrics().averageCharWidth()
 
     def show_sides(self, before: Side, after: Side, columns: Sequence[Column], title: str) -> None:
         """`columns` go by the diff's rows too, and `title` is for the one listing."""
@@ -86,7 +90,7 @@ class DiffPanes(QWidget):
         changed = [row for row, (old, new) in enumerate(zip(before.texts, after.texts, strict=True)) if old != new]
         has_moved = (changed, len(after.texts)) != (self._changed, len(self._sides[1].texts))
         self._sides, self._columns, self._title, self._changed = (before, after), columns, title, changed
-        if is_new_text or not self._layouts:
+        if is_new_text or len(self._layouts) != 1 + self._has_room():
             self._lay_out()
         self._annotate()
         if has_moved:
@@ -124,6 +128,12 @@ class DiffPanes(QWidget):
             pane.set_gutter(numbers, columns, self._title if own == _BOTH else self._sides[own[0]].title)
             accesses = ((side, *item) for side in own for item in self._sides[side].accesses.items())
             pane.set_accesses({places[side][row]: selection for side, row, selection in accesses})
+        self._level_panes()
+
+    def _level_panes(self) -> None:
+        """A chooser makes one heading taller."""
+        self.before.title.setMinimumHeight(max(self.after.heading_height - 2, 0))
+        self.before.arrange()
 
     def _reveal(self, rows: Sequence[int]) -> None:
         wanted = [at for at, (row, _) in enumerate(self._layouts[self.after]) if row in rows]

@@ -15,7 +15,7 @@ from layoutviz.study.diff import ListedAccesses
 from layoutviz.study.report import StageReport
 from layoutviz.study.snapshot import StageChange
 
-_LETTERS = 64
+_LETTERS = 54
 
 
 def _side(

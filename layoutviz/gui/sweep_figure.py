@@ -6,7 +6,7 @@ import html
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 
 from layoutviz.engine.arrays import Array
 from layoutviz.gui.palette import GROUP_COLOURS
@@ -37,7 +37,9 @@ class SweepFigure(Figure):
         )
         self.image = pg.ImageItem()
         self.plot.addItem(self.image)
-        self.bar = pg.ColorBarItem(colorMap="viridis", interactive=False, width=14)
+        self.bar = pg.ColorBarItem(colorMap="viridis", interactive=False, width=14, colorMapMenu=False)
+        self.bar.setMenuEnabled(False)
+        self.bar.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # so that it goes with the figure
         self.bar.getAxis("bottom").setHeight(40)
         self.bar.setImageItem(self.image)
         self.ci.addItem(self.bar, 1, 1)

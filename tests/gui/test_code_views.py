@@ -113,9 +113,18 @@ def test_the_gutters_have_the_misses_of_a_plain_simulator_for_each_stage(qtbot, 
         choose(qtbot, view.diff.stages, choice)
         assert (figures(0), figures(-1)) == (old, new)
         assert ("lsr.iv" in pane.toPlainText()) == (choice == "3. lsr")
+    view.resize(2400, 700)
+    view.below.setSizes([2000, 400])
+    qtbot.waitUntil(view.diff.before.isVisible)
+    assert view.diff.before.viewport().y() == pane.viewport().y()
+    assert [sorted(own.gutter.columns[0].sides[0].values()) for own in view.diff.panes] == [sorted(after)] * 2
+    view.resize(1050, 700)
+    view.below.setSizes([500, 500])
     view.ask(replace(view.request, rows=(PAD,)))
     assert not view.diff.stages.isVisible() and (figures(0), figures(-1)) == (before, after)
 
+    while view.backlog.catch_up():  # as the window does when it is idle
+        pass
     turn_to(qtbot, view.code, "Source")
     row = row_with(view.source, "B[j, i] = A[i, j]")
     assert view.source.gutter.numbers[row] == 15 and row in view.source.rows_in_sight
