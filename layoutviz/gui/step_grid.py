@@ -20,7 +20,8 @@ from layoutviz.study.step_table import Table, Way
 OUTCOME_COLOURS = (NEEDED, "#9a5ba6", EXCESS, SHARED)  # by the kind of event
 SET_INK, _FADED_INK, _OWN_ROW = "#8a5a00", "#a9afb6", "#fdf0c8"
 _WIRE, _GUTTER, _OVERVIEW, _HEADING = 14, 52, 50, 15
-_NARROWEST, _WIDEST, _LOWEST, _TALLEST = 58, 170, 26, 46  # a cell
+_NARROWEST, _WIDEST, _LOWEST, _TALLEST = 58, 200, 26, 56  # a cell
+_WIDE_ENOUGH, _ONE_LINE = 130, 14
 _OVERVIEW_WAYS = 64
 
 
@@ -72,13 +73,16 @@ class Grid:
         self.home, height = story.split[1], area.height() - _HEADING
         room = area.width() - _WIRE - _GUTTER - _OVERVIEW - 10
         self.folds = -(-level.ways // max(int(room // _NARROWEST) - 1, 1))  # the rows of cells that a set takes
-        self.columns, fitting = -(-level.ways // self.folds), max(int(height // _LOWEST), 1)
+        self.columns = -(-level.ways // self.folds)
+        self.width = min(room / (self.columns + 1), _WIDEST)
+        # Wide cells can do with one line of text, so that a small cache is shown whole.
+        fitting = max(int(height // (_ONE_LINE if self.width >= _WIDE_ENOUGH else _LOWEST)), 1)
         self.folds = min(self.folds, fitting)
         count = min(fitting // self.folds, level.sets, PAGE)
         page = self.home // PAGE * PAGE
         first = min(page + (self.home - page) // count * count, min(page + PAGE, level.sets) - count)
         self.sets = range(max(first, page), first + count)
-        self.width, self.height = min(room / (self.columns + 1), _WIDEST), min(height / count / self.folds, _TALLEST)
+        self.height = min(height / count / self.folds, _TALLEST)
         self.left, self.top = area.left() + _WIRE + _GUTTER, area.top() + _HEADING
 
     def row(self, number: int) -> QRectF:
@@ -150,15 +154,17 @@ class Grid:
             return
         level, names, owner = self.level, self.story.block.names, self._owner(way.line)
         is_faded, (tag, home) = self._is_faded(owner), divmod(way.line, level.sets)
-        name, size = names.held(way.line, level.line), min(int(cell.height() * 0.46), 16)
+        name, size = names.held(way.line, level.line), max(int(min(cell.height() * 0.46, cell.width() / 6, 18)), 11)
         brushes.fill(cell, tint(self._colour(owner), 0.3))
         upper = QRectF(cell.left() + 3, cell.top() + 1, cell.width() - 6, cell.height() / 2 - 1)
+        lower = upper.translated(0, upper.height())
+        if self.height < _LOWEST:
+            upper, lower = cell.adjusted(cell.width() * 0.48, 0, -3, 0), cell.adjusted(3, 0, -cell.width() * 0.52, 0)
         shows_age = level.policy != "lru" and level.ways > 1 and way.age >= 0
-        marks = " ".join([*["D"] * way.is_dirty, *[str(way.age)] * shows_age])
+        marks = " ".join([*["D"] * way.is_dirty, *[f"{'age ' * (self.width >= _WIDEST)}{way.age}"] * shows_age])
         faint, cut = _FADED_INK if is_faded else FAINT_INK, Qt.TextElideMode.ElideLeft
         taken = write(brushes, upper, marks, size - 1, faint if is_faded else INK, RIGHT, bold=True) if marks else 0
         write(brushes, upper.adjusted(0, 0, -taken - 2 * bool(taken), 0), f"{tag:#x}", size - 1, faint, cut=cut)
-        lower = upper.translated(0, upper.height())
         write(
             brushes,
             lower,

@@ -33,6 +33,7 @@ class StepPage(Page[StepFigure]):
         self._data: Stepping | None = None
         self._block: Block | None = None
         self._table: Table | None = None
+        self._setting: dict[str, object] = {}  # the latest request, but for its position
         self._answered: int | None = None  # the viewpoint's step in the latest scene
         self._asked: list[int] = []  # since then
         self._search: tuple[str, int, int] | None = None  # the goal, the direction, and where it began
@@ -98,7 +99,10 @@ class StepPage(Page[StepFigure]):
             self._stop()
             self.position, self._asked = data.position, []
         self._answered, self.position = wanted, max(min(self.position, data.length - 1), 0)
-        self._block, self._table = data.block, data.block.table() if data.block else None
+        setting = {name: own for name, own in vars(scene.view).items() if name not in ("step", "budget")}
+        if data.block or not (self.player.isActive() and setting == self._setting):  # else it plays on meanwhile
+            self._block, self._table = data.block, data.block.table() if data.block else None
+        self._setting = setting
         self.side.setCurrentText(data.side)
         self.side.setVisible(data.has_sides)
         self.controls.setEnabled(data.length > 0)

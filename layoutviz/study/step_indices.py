@@ -16,11 +16,11 @@ from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.gpu.requests import GLOBAL
 from layoutviz.engine.gpu.sectors import Coalesced
 from layoutviz.engine.launch import Launch, Triple
+from layoutviz.engine.placement import Extent
 from layoutviz.engine.runs import SITE, TRIPS, Runs
 from layoutviz.engine.series import Folded, Series, unrolled
-from layoutviz.engine.trace import Trace
+from layoutviz.engine.trace import PlacedObject, Trace
 from layoutviz.engine.tracing.memory import Lessons
-from layoutviz.engine.tracing.operations import as_signed
 from layoutviz.engine.tracing.planner import Planner
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
@@ -92,7 +92,7 @@ def _work_items(stage: Stage, start: int, stop: int) -> Ints:
 class _Probed(Trace):
     """A scratch copy that, before each access, loads from the addresses that its loop indices spell.
 
-    So the indices take every short cut that addresses do. It has no survey, which would refuse such addresses.
+    So the indices take every short cut that addresses do. It needs no survey: the objects stay where they are.
     """
 
     def __init__(self, trace: Trace) -> None:
@@ -100,11 +100,21 @@ class _Probed(Trace):
         kernel, module = trace.kernel, trace.kernel.module.copy()
         twins, loops = kernel.module.twins_in(module), cache(lambda function: LoopIndices(kernel.module, function))
         probes = {}
+        self._zero = 1 << min(
+            module.data_layout.bits(t.PTR) - 1, 60
+        )  # a loop is kept as a run only if each access keeps to one object
+        self.objects = [
+            *trace.objects,
+            PlacedObject(Extent("", "absolute", -self._zero // 4, self._zero // 4, 1), self._zero, True),
+        ]
         for number in trace.site_objects:
             site = trace.sites[number]
             builder, found = Builder.before(twins[site.instruction]), loops(site.function).at(site.instruction)
             wide = [(name, builder.resize(twins.get(own, own), t.I64)) for name, own in found[-_MOST_INDICES:]]
-            probes[number] = [(name, builder.load(t.I8, builder.cast("inttoptr", own, t.PTR), 1)) for name, own in wide]
+            places = [
+                (name, builder.cast("inttoptr", builder.binary("add", own, self._zero), t.PTR)) for name, own in wide
+            ]
+            probes[number] = [(name, builder.load(t.I8, place, 1)) for name, place in places]
         hints = deepcopy(kernel.hints)
         self.kernel = replace(kernel, module=module, function=twins[kernel.function], hints=hints)
         self.lessons, self._kept = Lessons(planner := Planner(module, hints.modelled_stores)), {}
@@ -148,12 +158,12 @@ class _Probed(Trace):
         if not np.array_equal(made.address.take(real), accesses.address):
             return None
         values = np.zeros((len(real), max(map(len, self._probes.values()))), np.int64)
-        names, bits = {}, self.kernel.module.data_layout.bits(t.PTR)
+        names = {}
         for site in self._probes.keys() & np.unique(accesses.site).tolist():
             own, names[site] = np.flatnonzero(accesses.site == site), tuple(name for name, _ in self._probes[site])
             for column, (_, probe) in enumerate(self._probes[site]):
                 times = np.flatnonzero(made.site == probe)
                 if (latest := np.searchsorted(times, real.take(own)) - 1)[0] < 0:
                     return None
-                values[own, column] = as_signed(made.address.take(times.take(latest)).view(np.uint64), bits)
+                values[own, column] = made.address.take(times.take(latest)) - self._zero
         return Indices(values, names)

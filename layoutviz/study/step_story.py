@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from layoutviz.study.step_names import NamedSite
 from layoutviz.units import counted
 
 OUTCOMES = (*(f"{name} miss" for name in MISS_CLASSES), "hit")
+_MEMBER = re.compile(r"(\w+)\[[^.]*\]((?:\.\w+)+)")
 _WHY_IT_GOES = {
     "lru": "least recently used",
     "fifo": "first in",
@@ -78,7 +80,10 @@ class Story:
 
     @property
     def action(self) -> str:
-        return f"{'store' if self.site.label.is_store else 'load'} {self.block.names.element(self.first_byte)}"
+        label, element = self.site.label, self.block.names.element(self.first_byte)
+        if (member := _MEMBER.fullmatch(label.text)) and element.startswith(f"{member[1]}["):
+            element = element.partition("+")[0] + member[2]
+        return f"{'store' if label.is_store else 'load'} {element}"
 
     @property
     def source(self) -> str:
@@ -109,7 +114,7 @@ class Story:
         if main.kind == COMPULSORY:
             return f"This {unit} has never been in {level.name}."
         if main.kind == CAPACITY:
-            return f"It was here, but at least {counted(level.lines, f'other {unit}')}, all that fit, came since."
+            return f"Too much came since its last use: {level.name} holds {counted(level.lines, unit)}."
         if level.sets == 1:
             return f"It was here, and LRU would have kept it, but {level.policy} replacement did not."
         return f"It was here and would fit in {level.name}, but set {home:,} has only {counted(level.ways, 'way')}."

@@ -75,7 +75,10 @@ class Walk:
     def is_near(self, position: int) -> bool:
         """Whether `region` would be quick."""
         start = self._start_for(position)
-        return start <= _QUICK_ACCESSES or bool(self._region and self._region.start == start)
+        if start <= _QUICK_ACCESSES or (self._region and self._region.start == start):
+            return True
+        traces_at_once = not self.stage.target.gpu and self.stage.trace.folded_rows <= _QUICK_ACCESSES // 2
+        return traces_at_once and any(0 <= start - own <= _QUICK_ACCESSES for own in self._states)
 
     def region(self, position: int) -> Region:
         start = self._start_for(position)

@@ -1,0 +1,116 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage
+
+from layoutviz.gui.canvas import EXCESS
+from layoutviz.gui.export import render_view
+from layoutviz.gui.step_controls import Scrubber
+from layoutviz.study.pictures import Viewpoint
+from layoutviz.study.settings import Settings
+from support.plain_cache import run_plainly
+from support.studies import evaluate
+
+LEFT, SHIFT, Key = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, Qt.Key
+
+
+def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
+    with settling():
+        window.open(Settings("example:transpose", passes=("padding:pad=8",), caches=("32K:8:64",)))
+    view, page = window.view, window.view.pages["step"]
+    figure, canvas, edits, bar = page.figure, page.figure.canvas, [], view.pictures.tabBar()
+    page.edited.connect(lambda *edit: edits.append(edit))
+    with settling():
+        qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(page)).center())
+
+    def arrives(position):
+        qtbot.waitUntil(lambda: canvas.story.position == page.position == position and not window.answers.is_open)
+        figure.grab()
+        return canvas.story
+
+    def click(words):
+        centre = next(spot for spot in canvas.spots if words in spot.text).area.center() * canvas.magnification
+        qtbot.mouseClick(figure.viewport(), LEFT, pos=figure.mapFromScene(canvas.mapToScene(centre)))
+
+    assert (arrives(0).action, canvas.story.outcome) == ("load A[0][0]", "compulsory miss")
+    qtbot.keyClick(figure, Key.Key_Right)
+    qtbot.mouseClick(page.forward, LEFT)
+    assert (canvas.story.action, canvas.story.indices, canvas.story.outcome) == ("load A[0][1]", "i=0, j=1", "hit")
+    assert not edits
+
+    pairs = ((i * 256 + j, 65536 + j * 256 + i) for i in range(2) for j in range(256))
+    accesses = [(0x1000_0000 + 8 * at, 8, is_store, 0) for pair in pairs for is_store, at in enumerate(pair)]
+    (plain,) = run_plainly(accesses, [canvas.story.block.level])
+    conflict = next(at for at, (_, miss) in enumerate(plain.log) if miss and miss[1] == 2)
+    qtbot.keyClick(figure, Key.Key_C)
+    story = arrives(conflict)
+    assert (story.main.victim, story.outcome) == (plain.log[conflict][1][0], "conflict miss")
+    assert "dirty, so written back" in story.consequence
+    assert story.split[1] in canvas.shown_sets
+    qtbot.keyClick(figure, Key.Key_C, SHIFT)
+    assert (canvas.notice, page.position) == ("There is no earlier conflict miss.", conflict)
+
+    click("A click picks")
+    assert view.selection == story.site.selection == canvas.selection
+    qtbot.keyClick(figure, Key.Key_P)
+    arrives(conflict + 2)
+    click("from A[")
+    assert view.selection.isdisjoint(story.site.selection)
+    qtbot.mouseClick(page.earlier, LEFT)
+    assert arrives(conflict + 1).action.startswith("load A")
+
+    page.number.selectAll()
+    qtbot.keyClicks(page.number, "70,001\r")
+    assert arrives(70_001).indices == "i=136, j=184"
+    page.number.selectAll()
+    qtbot.keyClicks(page.number, "none\r")
+    assert page.number.text() == "70,001"
+    with settling():
+        qtbot.keyClick(figure, Key.Key_B)
+    assert (window.request.step, window.request.step_side) == (70_001, "after")
+    assert arrives(70_001).first_byte - story.block.names.objects[1].address > (184 * 264 + 136) * 8 - 1
+    qtbot.keyClick(figure, Key.Key_C)
+    assert canvas.notice == "There is no later conflict miss."
+
+    stop = canvas.story.block.stop
+    page.go_to(stop - 1100)
+    edits.clear()
+    qtbot.keyClicks(figure, "+++++ ")
+    qtbot.waitUntil(lambda: canvas.story.position > stop + 50)
+    qtbot.keyClick(figure, Key.Key_Space)
+    assert len(edits) == 2  # for the next block, and the pause
+    assert window.request.step == arrives(page.position).position
+
+    qtbot.keyClick(page.slider, Key.Key_End)
+    assert arrives(131_071).block.totals_after(131_071)[:3].sum() == 16_384
+    assert page.table(view.results.scene)[-1][:4] == [131_071, "store", "B[255][255]", "i=255, j=255"]
+    with settling():
+        window.show_state(Settings("example:transpose"), "step", {"step": 2, "level": "L2"})
+    assert arrives(2).outcome == "does not reach L2"
+
+    qtbot.mouseClick(page.play, LEFT)
+    assert page.player.isActive()
+    with settling():
+        qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(view.pages["sets"])).center())
+    assert not (page.player.isActive() or page.rest.isActive())
+    with settling():
+        qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(page)).center())
+    qtbot.keyClicks(figure, " ")
+    qtbot.waitUntil(lambda: page.position != window.request.step)
+    window.close()
+    assert not page.player.isActive()
+
+
+def test_the_slider_reaches_positions_beyond_32_bits(qtbot):
+    qtbot.addWidget(slider := Scrubber())
+    slider.show_position(5, 10**11)
+    with qtbot.waitSignal(slider.moved) as moved:
+        qtbot.keyClick(slider, Key.Key_End)
+    assert moved.args == [10**11]
+
+
+@pytest.mark.parametrize(("position", "is_conflict"), [(1041, True), (2, False)])
+def test_a_still_picture_has_the_outcome(qapp, tmp_path, position, is_conflict):
+    render_view(evaluate("example:transpose"), "step", tmp_path / "step.png", Viewpoint(step=position))
+    image = QImage(str(tmp_path / "step.png"))
+    upper = (image.pixel(x, y) for x in range(0, image.width(), 9) for y in range(image.height() // 2))
+    assert (QColor(EXCESS).rgb() in upper) == is_conflict
