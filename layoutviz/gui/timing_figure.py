@@ -19,8 +19,7 @@ _UNITS = ("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)
 class TimingFigure(Figure):
     def __init__(self) -> None:
         super().__init__()
-        self.plot = self.addPlot(enableMenu=False)
-        self.plot.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # so that it goes with the figure
+        self.plot = self.addPlot()
         self.plot.hideButtons()
         self.plot.setMouseEnabled(False, False)
         self.plot.getAxis("left").setTicks([list(zip(_ROWS, ("before", "after"), strict=True))])
