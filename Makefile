@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 FILE ?= example:transpose
 
-.PHONY: run test lint bench setup
+.PHONY: run test soak lint bench setup
 
 run: setup
 	$(BIN)/layoutviz $(FILE)
@@ -16,6 +16,9 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+soak: setup
+	SOAK_ACTIONS=2000 $(BIN)/pytest -s tests/gui/test_soak.py
 
 bench: setup
 	$(BIN)/python benchmarks/run.py

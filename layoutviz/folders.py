@@ -14,5 +14,9 @@ def user_folder(kind: Kind) -> Path:
     if home := os.environ.get("LAYOUTVIZ_HOME"):
         return Path(home, kind)
     places = platformdirs.PlatformDirs("layoutviz", appauthor=False)
-    own = {"settings": places.user_config_path, "recovery": places.user_state_path / kind, "unpacked": places.user_cache_path / kind}
+    own = {
+        "settings": places.user_config_path,
+        "recovery": places.user_state_path / kind,
+        "unpacked": places.user_cache_path / kind,
+    }
     return own.get(kind, places.user_data_path / kind)

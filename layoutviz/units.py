@@ -25,6 +25,11 @@ def format_size(size: int) -> str:
     return f"{size} B"
 
 
+def exact_size(size: int) -> str:
+    """As `parse_size` reads it."""
+    return next((f"{size // scale}{unit}" for unit, scale in _UNITS.items() if not size % scale), str(size))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 

@@ -26,3 +26,10 @@ def write(tmp_path):
 @pytest.fixture
 def spec(write):
     return lambda *parts, **named: write("kernel.toml", spec_text(*parts, **named))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own settings, lessons or plugins."""
+    monkeypatch.setenv("LAYOUTVIZ_HOME", str(folder := tmp_path_factory.mktemp("home")))
+    return folder

@@ -9,7 +9,19 @@ from typing import NoReturn
 from layoutviz import __version__
 from layoutviz.errors import UsageError, unknown
 
-VIEWS = ("sets", "merge-groups", "graph", "arrays", "banks", "sectors", "requests")
+VIEWS = (
+    "sets",
+    "merge-groups",
+    "graph",
+    "arrays",
+    "bytes",
+    "evictions",
+    "step",
+    "details",
+    "banks",
+    "sectors",
+    "requests",
+)
 COMMANDS = {
     "report": "print the figures before and after the passes",
     "advise": "rank fixes by their simulated gain",
@@ -23,7 +35,9 @@ COMMANDS = {
     "plugins": "list the passes and their options",
     "examples": "list the bundled examples",
 }
-_FILE_HELP = "LLVM IR (.ll, .bc), an array spec (.toml), C, C++, OpenCL C, a Lackey or Dinero trace, or example:NAME"
+_FILE_HELP = (
+    "LLVM IR (.ll, .bc), an array spec (.toml), C, C++, OpenCL C, a trace, a project, example:NAME or lesson:NAME"
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -72,6 +86,47 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
         add(flag, metavar=metavar, dest="compiler_flags", type=prefix.__add__, action="append", default=[], help=text)
 
 
+def _count(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 19):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 up")
+    return int(text)
+
+
+def _counts(text: str) -> tuple[int, ...]:
+    return tuple(_count(part.strip()) for part in text.split(","))
+
+
+def _region(text: str) -> tuple[int, ...]:
+    if len(counts := _counts(text)) != 4:
+        raise argparse.ArgumentTypeError(f"'{text}' is not four numbers")
+    return counts
+
+
+def _add_view(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("view").add_argument
+    add("--view", choices=VIEWS, metavar="NAME", help=", ".join(VIEWS))
+    add("--level", type=str.upper, help="L1, L2, … or TLB; by default the one with the most conflict misses")
+    add("--window", metavar="ACCESSES", type=int, help="the length of one column of the sets view")
+    add("--start", metavar="ACCESS", type=_count, help="where in the trace the view begins")
+    add("--access", metavar="N", type=int, help="the access that the view is about, by its number")
+    add("--request", metavar="N", type=int, help="which of that access's requests, on a GPU")
+    add("--array", metavar="NAME", help="the object that the arrays or bytes view shows")
+    add("--slice", metavar="I[,J…]", type=_counts, help="arrays: the subscripts that are held fixed, from rank 3")
+    add(
+        "--region",
+        metavar="A,B,C,D",
+        type=_region,
+        help="arrays: first row, rows, first column, columns; sets: first access, accesses, first set, sets",
+    )
+    text = "show only one class, space or kind of access, such as global-sext-load, constant or store"
+    add("--class", metavar="CLASS", type=_words, help=text)
+    add(
+        "--colour-by", metavar="WHAT", type=_words, help="for sets and arrays, such as misses, conflict-misses or class"
+    )
+    add("--by", choices=("array", "access"), help="evictions: who evicts")
+    add("--side", choices=("before", "after"), help="step: the side that leads")
+
+
 def _command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"layoutviz {command}", description=COMMANDS[command][0].upper() + COMMANDS[command][1:] + "."
@@ -107,18 +162,9 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             help='exit with 3 if an "after" figure, such as l1.conflict, is higher',
         )
     elif command == "render":
-        parser.add_argument("--view", choices=VIEWS, default=VIEWS[0])
-        parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a .png or .svg file")
-        parser.add_argument("--level", help="L1, L2, … or TLB; by default the one with the most conflict misses")
-        parser.add_argument("--window", metavar="ACCESSES", type=int, help="the length of one column of the sets view")
-        parser.add_argument("--start", metavar="ACCESS", type=int, help="where in the trace the view begins")
-        parser.add_argument("--access", metavar="N", type=int, help="the access that the view is about, by its number")
-        parser.add_argument("--request", metavar="N", type=int, help="which of that access's requests, on a GPU")
-        parser.add_argument("--array", metavar="NAME", help="the array that the arrays view shows")
-        text = "show only one class, space or kind of access, such as global-sext-load, constant or store"
-        parser.add_argument("--class", dest="access_class", metavar="CLASS", type=_words, help=text)
-        text = "sets: occupancy or class; arrays: merge-group, cache-set or class"
-        parser.add_argument("--colour-by", metavar="WHAT", type=_words, help=text)
+        text = "a .png or .svg of the view, a .csv of its figures, or an .html report with several views"
+        parser.add_argument("-o", "--output", metavar="OUT", required=True, help=text)
+        _add_view(parser)
     elif command == "targets":
         parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help="describe this one, with its sources")
     return parser
@@ -137,6 +183,7 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     )
     parser.add_argument("--version", action="version", version=f"layoutviz {__version__}")
     _add_input(parser, required=False)
+    _add_view(parser)
     options, extra = parser.parse_known_args(argv)
     if extra and not extra[0].startswith("-") and options.file == argv[0]:
         raise UsageError(unknown("command", argv[0], COMMANDS))

@@ -7,7 +7,9 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from layoutviz.cli.arguments import VIEWS
 from layoutviz.cli.progress import ProgressLine
 from layoutviz.cli.report_text import report_text
 from layoutviz.cli.text import printable, table
@@ -19,9 +21,10 @@ from layoutviz.plugin.options import spelt
 from layoutviz.readers import examples as bundled
 from layoutviz.study.addressing import MEASURES
 from layoutviz.study.gpu_report import GPU_FIGURES
+from layoutviz.study.projects.opening import resolved, stored
 from layoutviz.study.report import StageReport
 from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.settings import Settings, parse_extents, parse_number
+from layoutviz.study.settings import Settings, parse_address, parse_extents, parse_number
 from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
 
 _CHECK_FAILED = 3
@@ -37,12 +40,8 @@ def _warn(text: str) -> None:
     print(f"layoutviz: {printable(text)}", file=sys.stderr)
 
 
-def _settings(options: Namespace) -> Settings:
-    place = {}
-    for name, text in options.place:
-        if not isinstance(address := parse_number(f"the address of {name}", text), int) or address < 0:
-            raise UsageError(f"the address of {name} must be a whole number from 0 up, not '{text}'")
-        place[name] = address
+def _given(options: Namespace) -> Settings:
+    place = {name: parse_address(name, text) for name, text in options.place}
     settings = Settings(
         options.file or "",
         options.function,
@@ -61,6 +60,19 @@ def _settings(options: Namespace) -> Settings:
     return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
 
 
+def _settings(options: Namespace) -> Settings:
+    return resolved(_given(options))
+
+
+def _viewpoint(options: Namespace, view: str) -> dict[str, Any]:
+    from layoutviz.study import view_flags
+
+    given = {name: getattr(options, name.replace("-", "_")) for name in view_flags.OPTIONS}
+    for name in (name for name, value in given.items() if value is not None and name not in view_flags.fields_of(view)):
+        raise UsageError(f"--{name} goes with --view {' or '.join(view_flags.views_with(name))}")
+    return view_flags.viewpoint_from(view, given)
+
+
 def _evaluate(options: Namespace, checkpoint: Checkpoint = no_checkpoint) -> Evaluation:
     return Session(checkpoint).evaluate(_settings(options))
 
@@ -75,7 +87,7 @@ def window(options: Namespace) -> int:
         return report(Namespace(**vars(options), json=False, misses_only=False, fail_above=[]))
     from layoutviz.gui.app import run
 
-    return run(_settings(options))
+    return run(_given(options), options.view, _viewpoint(options, options.view or "sets"))
 
 
 def _figures(stage: StageReport) -> dict[str, int]:
@@ -194,29 +206,18 @@ def render(options: Namespace) -> int:
     from layoutviz.gui.availability import missing_libraries
 
     output = Path(options.output)
-    if output.suffix.lower() not in (".png", ".svg"):
-        raise UsageError(f"the output must end in .png or .svg, not '{output.name}'")
+    if output.suffix.lower() not in (".png", ".svg", ".csv", ".html"):
+        raise UsageError(f"the output must end in .png, .svg, .csv or .html, not '{output.name}'")
     if reason := missing_libraries(on_screen=False):
         raise InputError(f"cannot draw: {reason}")
     from layoutviz.gui.export import render_view
     from layoutviz.study.pictures import Viewpoint
 
-    if (options.access_class or options.colour_by) and options.view not in ("sets", "arrays"):
-        raise UsageError("--class and --colour-by are for the sets and arrays views")
-    viewpoint = Viewpoint(
-        level=options.level,
-        window=options.window,
-        sets_start=options.start,
-        merge_start=options.start,
-        access=options.access,
-        request=options.request,
-        array=options.array,
-        colouring=options.colour_by,
-        sets_colouring=options.colour_by,
-        access_class=options.access_class,
-    )
+    project = stored(_given(options))
+    view = options.view or (project.view if project and project.view in VIEWS else VIEWS[0])
+    viewpoint = Viewpoint(**{**(project.viewpoint if project else {}), **_viewpoint(options, view)})
     with ProgressLine() as progress:
-        render_view(_evaluate(options, progress), options.view, output, viewpoint)
+        render_view(_evaluate(options, progress), view, output, viewpoint)
     return 0
 
 

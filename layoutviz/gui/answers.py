@@ -63,6 +63,11 @@ class Answers(QObject):
         self._may_refine = True
         self._timer.start()
 
+    def forget(self) -> None:
+        """No answer will come."""
+        self._unrefined = None
+        self.stop()
+
     def close(self) -> None:
         self._timer.stop()
         self.worker.close()

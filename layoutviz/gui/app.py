@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import signal
+from collections.abc import Mapping
+from typing import Any
 
 from layoutviz.plugin.options import parse_pass_text
+from layoutviz.study.projects.opening import is_stored
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import QUICK_BUDGET, Request, Snapshot
 from layoutviz.study.worker import Worker
 
 
-def run(settings: Settings) -> int:
+def run(settings: Settings, view: str | None, viewpoint: Mapping[str, Any]) -> int:
     for text in settings.passes:
         parse_pass_text(text)
     worker: Worker[Snapshot] = Worker()  # it loads its libraries while this process loads Qt
-    if settings.file:  # and reads the file; the window's own request then finds most of its work done
+    if settings.file and not is_stored(settings.file):  # and reads the file, which spares the window's own request
         worker.submit(Request(settings, budget=QUICK_BUDGET))
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
@@ -26,7 +29,8 @@ def run(settings: Settings) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow it; the worker ends with its parent
     window = MainWindow(worker)
     if settings.file:
-        window.open(settings)
+        window.open(settings, view, viewpoint)
+    window.keeping.recovery.offer()
     window.show()
     status = application.exec()
     # Widgets that outlive the application die in any order, which can crash at exit.

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QStandardItemModel
+from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
 
 from layoutviz.gui.controls import plain_label
@@ -41,6 +41,7 @@ class ChooserBar(QToolBar):
 
     def __init__(self) -> None:
         super().__init__("Choices")
+        self.setObjectName("choices")
         self.setMovable(False)
         self.function, self.target, self.level = QComboBox(), QComboBox(), QComboBox()
         for text, box, characters in (
@@ -59,6 +60,19 @@ class ChooserBar(QToolBar):
         self.level.activated.connect(lambda: self.level_chosen.emit(self.level.currentData()))
         self.target.activated.connect(self._choose_target)
         self._target, self._unread, self._is_gpu = "", list(bundled_names()), dict[str, bool]()
+
+    def add_actions(self, actions: Mapping[str, QAction]) -> None:
+        self.insertAction(self.actions()[0], actions["Open"])
+        self.addSeparator()
+        for name, text in (("Edit the caches", "Caches"), ("Edit the text", "Edit"), ("Pin this result", "Pin")):
+            actions[name].setIconText(text)
+            actions[name].setToolTip(name)
+            self.addAction(actions[name])
+
+    def clear_choices(self) -> None:
+        self._target = ""
+        for box in (self.function, self.target, self.level):
+            _refill(box, [], None)
 
     def read_a_target(self) -> bool:
         """One at a time, since reading all would stall the window. Returns whether one was left."""

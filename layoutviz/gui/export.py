@@ -1,10 +1,12 @@
-"""Saves a figure as PNG or SVG."""
+"""Saves a figure as PNG or SVG, and draws views with no window."""
 
 from __future__ import annotations
 
 import os
 import sys
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QRectF, Qt
@@ -12,14 +14,18 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QLayout
 
-from layoutviz.errors import UsageError, unknown
+from layoutviz.errors import LayoutvizError, UsageError, unknown
 from layoutviz.files import write_atomically
+from layoutviz.gui.page import Page
 from layoutviz.gui.pictures import PICTURES
 from layoutviz.gui.plotting import INK, Figure
 from layoutviz.study.address_graph import check_access
 from layoutviz.study.pictures import Scene, Viewpoint
-from layoutviz.study.session import Evaluation
+from layoutviz.study.report import Report
+from layoutviz.study.report_files import access_rows, csv_text, html_page
+from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.set_occupancy import SETS_COLOURINGS
+from layoutviz.study.settings import Settings
 from layoutviz.study.site_classes import check_filter
 
 _SIZE = 1200, 480
@@ -27,13 +33,13 @@ _LINE_HEIGHT = 22
 _PNG_SCALE = 1.5
 
 
-def save_figure(figure: Figure, heading: list[str], path: Path) -> None:
+def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool) -> bytes:
     top = _LINE_HEIGHT * len(heading) + 12
     whole = QRectF(0, 0, figure.width(), figure.height() + top)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     device: QImage | QSvgGenerator
-    if path.suffix.lower() == ".svg":
+    if as_svg:
         device = QSvgGenerator()
         device.setOutputDevice(buffer)
         device.setSize(whole.size().toSize())
@@ -47,7 +53,7 @@ def save_figure(figure: Figure, heading: list[str], path: Path) -> None:
         painter.fillRect(whole, Qt.GlobalColor.white)
         painter.setPen(INK)
         for number, text in enumerate(heading):
-            font = figure.font()
+            font = QApplication.font()
             font.setBold(not number)
             painter.setFont(font)
             fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, figure.width() - 24)
@@ -57,19 +63,32 @@ def save_figure(figure: Figure, heading: list[str], path: Path) -> None:
         )
     if isinstance(device, QImage):
         device.save(buffer, "PNG")  # type: ignore[call-overload]
-    write_atomically(path, bytes(buffer.data().data()))
+    return bytes(buffer.data().data())
 
 
-def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpoint) -> None:
-    """For the command line: it needs no display."""
+def csv_bytes(page: Page[Figure], scene: Scene) -> bytes:
+    return csv_text(page.table(scene) or access_rows(scene.report)).encode()
+
+
+def _check(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> None:
+    """The window falls back quietly on a choice that no longer fits; a command must say so."""
     if view not in PICTURES:
         raise UsageError(unknown("view", view, PICTURES))
     check_access(evaluation.before, viewpoint.access)
     check_filter(evaluation.before, evaluation.after, viewpoint.access_class)
-    if viewpoint.array is not None and viewpoint.array not in evaluation.before.arrays:
-        raise UsageError(unknown("array", viewpoint.array, evaluation.before.arrays))
+    names = [placed.name for stage in (evaluation.before, evaluation.after) for placed in stage.accesses.objects]
+    if viewpoint.array is not None and viewpoint.array not in names:
+        raise UsageError(unknown("array", viewpoint.array, names))
     if view == "sets" and viewpoint.sets_colouring not in (None, *SETS_COLOURINGS):
         raise UsageError(unknown("colouring", str(viewpoint.sets_colouring), SETS_COLOURINGS))
+
+
+def _subject(evaluation: Evaluation, report: Report) -> str:
+    return f"{report.function or os.path.basename(evaluation.settings.file)} on {evaluation.target.title}"
+
+
+@contextmanager
+def _drawn(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Iterator[tuple[Page[Figure], Scene, list[str]]]:
     picture, chosen = PICTURES[view], evaluation.level(viewpoint.level)
     report = evaluation.report(with_tlb=chosen is evaluation.target.tlb)
     viewpoint = replace(viewpoint, level=chosen.name)
@@ -86,11 +105,74 @@ def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpo
         for _ in range(3):  # each round of layout can ask for another
             application.processEvents()
         headline, cause = picture.headline(report, chosen.name)
-        subject = f"{report.function or os.path.basename(evaluation.settings.file)} on {evaluation.target.title}"
         cause += f"  {chosen.name}: {chosen}." * picture.is_of_a_level
         caveats = [f"An estimate: {'; '.join(report.assumptions)}"] * (not report.exact)
-        caveats.append(picture.model(evaluation.target, chosen))
-        save_figure(page.figure, [f"{subject}: {headline}", cause, *caveats], path)
+        yield (
+            page,
+            scene,
+            [f"{_subject(evaluation, report)}: {headline}", cause, *caveats, picture.model(evaluation.target, chosen)],
+        )
     finally:
         page.deleteLater()
         application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _telling_views(report: Report, view: str) -> list[str]:
+    before, after = report.before, report.after
+    wanted = {
+        view: True,
+        "banks": before.gpu and before.gpu.local_requests,
+        "sectors": before.gpu and before.gpu.global_requests,
+        "sets": True,
+        "evictions": any(blame.victims for level in before.levels for blame in level.by_access or ()),
+        "arrays": report.function,
+        "bytes": True,
+        "merge-groups": before.loads + before.stores != after.loads + after.stores,
+        "graph": before.addressing != after.addressing,
+    }
+    return [name for name, is_wanted in wanted.items() if is_wanted or name == view]
+
+
+def _html(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> bytes:
+    report, pictures = evaluation.report(), []
+    for name in _telling_views(report, view):
+        with _drawn(evaluation, name, viewpoint) as (page, _, heading):
+            pictures.append((PICTURES[name].title, " ".join(heading), figure_bytes(page.figure, heading, as_svg=False)))
+    return html_page(report, _subject(evaluation, report), evaluation.settings.command("report"), pictures).encode(
+        errors="replace"
+    )
+
+
+def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpoint) -> None:
+    """In the format that the path's ending names. It needs no display."""
+    _check(evaluation, view, viewpoint)
+    if (suffix := path.suffix.lower()) == ".html":
+        data = _html(evaluation, view, viewpoint)
+    else:
+        with _drawn(evaluation, view, viewpoint) as (page, scene, heading):
+            data = (
+                csv_bytes(page, scene)
+                if suffix == ".csv"
+                else figure_bytes(page.figure, heading, as_svg=suffix == ".svg")
+            )
+    write_atomically(path, data)
+
+
+@dataclass(frozen=True)
+class HtmlJob:
+    """Its answer is an error, or empty."""
+
+    settings: Settings
+    view: str
+    viewpoint: Viewpoint
+    path: Path
+
+    def run(self, session: Session) -> str:
+        try:
+            write_atomically(self.path, _html(session.evaluate(self.settings), self.view, self.viewpoint))
+        except LayoutvizError as error:
+            return str(error)
+        return ""
+
+    def failed(self, message: str) -> str:
+        return message

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QGroupBox, QLabel, QLineEdit
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QGroupBox
 
-from layoutviz.gui.controls import plain_label, tooltip
+from layoutviz.gui.controls import FieldRows, tooltip
 from layoutviz.study.binding import Parameter
 
 _GUESSED = "Not given, so layoutviz chose this value. The figures count as an estimate until you enter one."
+_LEAST_END, _LARGEST_SLID = 16, 1 << 29
 
 
 class ParametersPanel(QGroupBox):
@@ -18,31 +19,27 @@ class ParametersPanel(QGroupBox):
 
     def __init__(self) -> None:
         super().__init__("Arguments")
-        self.fields: dict[str, QLineEdit] = {}
-        self._labels: dict[str, QLabel] = {}
-        self._form = QFormLayout(self)
-        self._form.setVerticalSpacing(3)
+        self.rows = FieldRows(self, "00000000")
+        self.rows.typed.connect(self.edited)
 
-    def show_parameters(self, parameters: list[Parameter]) -> None:
+    def show_parameters(self, parameters: list[Parameter], *, is_new: bool = False) -> None:
         self.setVisible(bool(parameters))
-        if [parameter.name for parameter in parameters] != list(self.fields):
-            while self._form.rowCount():
-                self._form.removeRow(0)
-            self.fields = {parameter.name: QLineEdit() for parameter in parameters}
-            self._labels = {name: plain_label() for name in self.fields}
-            for name, field in self.fields.items():
-                field.setAccessibleName(name)
-                field.editingFinished.connect(partial(self._finished, name))
-                self._form.addRow(self._labels[name], field)
+        if self.rows.arrange([parameter.name for parameter in parameters], anew=is_new):
+            for name, slider in self.rows.sliders.items():
+                slider.setRange(0, 0)
+                slider.valueChanged.connect(partial(self._slide, name))
         for parameter in parameters:
-            field, label = self.fields[parameter.name], self._labels[parameter.name]
-            label.setText(parameter.name[:24] + " (guessed)" * parameter.is_guessed)
-            label.setToolTip(tooltip(_GUESSED if parameter.is_guessed else parameter.name))
-            if not (field.hasFocus() and field.isModified()):
-                field.setText(str(parameter.value))
+            name, value, slider = parameter.name, parameter.value, self.rows.sliders[parameter.name]
+            self.rows.labels[name].setText(name[:16] + " (guessed)" * parameter.is_guessed)
+            self.rows.labels[name].setToolTip(tooltip(_GUESSED if parameter.is_guessed else name))
+            self.rows.show_text(name, str(value))
+            slider.setEnabled(is_whole := isinstance(value, int) and 0 <= value <= _LARGEST_SLID)
+            if is_whole and not slider.isSliderDown():
+                with QSignalBlocker(slider):
+                    if not slider.maximum() or not slider.minimum() <= value <= slider.maximum():
+                        slider.setRange(min(int(value), 1), max(2 * int(value), _LEAST_END))
+                    slider.setValue(int(value))
 
-    def _finished(self, name: str) -> None:
-        field = self.fields.get(name)
-        if field and field.isModified():
-            field.setModified(False)
-            self.edited.emit(name, field.text().strip())
+    def _slide(self, name: str, value: int) -> None:
+        self.rows.fields[name].setText(str(value))
+        self.edited.emit(name, str(value))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from layoutviz.gui.address_page import AddressPage
 from layoutviz.gui.array_page import ArrayPage
+from layoutviz.gui.bytes_page import BytesPage, about_bytes
+from layoutviz.gui.evictions_page import EvictionsPage, about_evictions
 from layoutviz.gui.exhibits_page import ExhibitsPage
 from layoutviz.gui.gpu_headline import (
     about_banks,
@@ -30,9 +32,13 @@ from layoutviz.gui.plotting import Figure
 from layoutviz.gui.request_bars import RequestsPage
 from layoutviz.gui.request_pages import BanksPage, SectorsPage
 from layoutviz.gui.sets_page import SetsPage
+from layoutviz.gui.step_page import StepPage, about_step
 from layoutviz.study import pictures as sources
 from layoutviz.study import request_views
+from layoutviz.study.byte_map import byte_map
+from layoutviz.study.evictions import evictions
 from layoutviz.study.report import Report
+from layoutviz.study.step import step
 from layoutviz.targets.model import CacheLevel, Target
 
 
@@ -56,7 +62,14 @@ PICTURES = {
     "requests": Picture("Requests", request_views.requests, RequestsPage, about_requests, requests_model),
     "sets": Picture("Cache sets", sources.sets, SetsPage, about_misses, is_of_a_level=True),
     "arrays": Picture("Arrays", sources.arrays, ArrayPage, about_misses, is_of_a_level=True),
+    "bytes": Picture("Bytes", byte_map, BytesPage, about_bytes, is_of_a_level=True),
+    "evictions": Picture("Evictions", evictions, EvictionsPage, about_evictions, is_of_a_level=True),
+    "step": Picture("Step", step, StepPage, about_step, is_of_a_level=True),
     "merge-groups": Picture("Merge groups", sources.merges, MergePage, about_merges),
     "graph": Picture("Addresses", sources.addresses, AddressPage, about_addresses, arithmetic_model),
     "details": Picture("Pass details", sources.report_only, ExhibitsPage, about_details, arithmetic_model),
 }
+
+
+def name_of(source: sources.PictureSource) -> str:
+    return next(name for name, picture in PICTURES.items() if picture.source is source)

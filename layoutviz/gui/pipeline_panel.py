@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from layoutviz.gui.controls import NumberSlider, clear_layout, plain_label, tooltip
 from layoutviz.gui.palette import WORSE
+from layoutviz.gui.theme import InkLabel
 from layoutviz.plugin.options import Option, OptionValue, spelt, with_option
 from layoutviz.study.snapshot import PassForm, PassRow
 
@@ -40,7 +42,9 @@ class PassCard(QFrame):
         self._setters: dict[str, Callable[[Any], None]] = {}
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.tick = QCheckBox(row.name.replace("&", "&&"))
-        self.tick.setStyleSheet("font-weight: bold")
+        bold = QFont()  # it sets nothing else, so the size follows the window's
+        bold.setBold(True)
+        self.tick.setFont(bold)
         self.tick.clicked.connect(self._ticked)
         heading = QHBoxLayout()
         heading.addWidget(self.tick, 1)
@@ -52,20 +56,24 @@ class PassCard(QFrame):
             button.setArrowType(arrow)
             button.setAutoRaise(True)
             button.setToolTip(f"Run this pass {text}")
+            button.setAccessibleName(f"Run {row.name} {text}")
             button.clicked.connect(lambda _=False, step=step: self.moved.emit(step))
             heading.addWidget(button)
-        self.error = plain_label(wrap=True)
-        self.error.setStyleSheet(f"color: {WORSE}")
+        self.error = InkLabel(ink=WORSE)
+        self.error.setWordWrap(True)
+        self.error.setMinimumWidth(1)
         self._form = QFormLayout()
         self._form.setVerticalSpacing(3)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         column = QVBoxLayout(self)
-        column.setContentsMargins(8, 4, 6, 8)
+        column.setContentsMargins(8, 3, 6, 4)
+        column.setSpacing(3)
         column.addLayout(heading)
         column.addWidget(self.error)
         column.addLayout(self._form)
 
-    def show_form(self, form: PassForm) -> None:
+    def show_form(self, form: PassForm, *, is_first: bool) -> None:
+        """A pass that is not ticked hides its controls, unless it heads the list."""
         self.row = form.row
         self.tick.setChecked(form.row.enabled)
         self.tick.setToolTip(tooltip(form.summary))
@@ -84,7 +92,7 @@ class PassCard(QFrame):
                 self._setters[name](value)
         for option in options:
             applies = all(self._values.get(key) == value for key, value in option.shown_if.items())
-            self._form.setRowVisible(self.controls[option.name], applies)
+            self._form.setRowVisible(self.controls[option.name], applies and (form.row.enabled or is_first))
 
     def _add_control(self, option: Option) -> None:
         edit, text = partial(self._edit, option), option.label or option.name
@@ -148,6 +156,19 @@ class PipelinePanel(QWidget):
     def card(self, name: str) -> PassCard:
         return next(card for card in self.cards if card.row.name == name)
 
+    def show_rows(self, rows: Sequence[PassRow]) -> None:
+        """Until their forms come: an edit in between must start from these."""
+        waiting = list(self.cards)
+        for position, row in enumerate(rows):
+            if card := next((own for own in waiting if own.row.name == row.name), None):
+                waiting.remove(card)
+                card.row = row
+                card.tick.setChecked(row.enabled)
+                self._place(card, position)
+        for card in waiting:
+            card.row = PassRow(card.row.name)
+            card.tick.setChecked(False)
+
     def show_forms(self, forms: list[PassForm]) -> None:
         if [form.row.name for form in forms] != [row.name for row in self.rows]:
             clear_layout(self._column)
@@ -157,13 +178,17 @@ class PipelinePanel(QWidget):
                 card.moved.connect(partial(self._move, card))
                 self._column.addWidget(card)
         for card, form in zip(self.cards, forms, strict=True):
-            card.show_form(form)
+            card.show_form(form, is_first=card is self.cards[0])
             card.up.setEnabled(card is not self.cards[0])
             card.down.setEnabled(card is not self.cards[-1])
 
+    def _place(self, card: PassCard, position: int) -> None:
+        position = min(max(position, 0), len(self.cards) - 1)
+        if self.cards[position] is not card:
+            self.cards.remove(card)
+            self.cards.insert(position, card)
+            self._column.insertWidget(position, card)
+
     def _move(self, card: PassCard, step: int) -> None:
-        position = min(max(self.cards.index(card) + step, 0), len(self.cards) - 1)
-        self.cards.remove(card)
-        self.cards.insert(position, card)
-        self._column.insertWidget(position, card)
+        self._place(card, self.cards.index(card) + step)
         self.edited.emit()

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import html
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 
 # isort: split
 import pyqtgraph as pg  # after PySide6: it takes the binding that is already imported
@@ -14,6 +15,7 @@ from layoutviz.gui.theme import TurnedOver, theme
 
 __all__ = ["FAINT_INK", "INK", "Caption", "Figure", "add_plot", "pg"]
 INK, FAINT_INK = "#1c2128", "#57606a"
+_ROOMY_WIDTH, _LEAST_SHARE, _LEAST_CAPTION = 820, 0.8, 0.65
 pg.setConfigOptions(imageAxisOrder="row-major", background="w", foreground=INK)
 
 
@@ -47,6 +49,7 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         super().__init__()
         self.ci.setContentsMargins(6, 2, 10, 2)
         self.ci.setSpacing(2)
+        self.addPlot = partial(_bare_plot, self.ci)
         TurnedOver(self)
         theme.changed.connect(self._rescale)
 
@@ -54,15 +57,22 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.resizeEvent(None)
 
     def resizeEvent(self, event: object) -> None:
-        """For large type, a smaller scene is magnified."""
+        """The scene is magnified for large type, and somewhat reduced where the figure is narrow."""
         if not self.closed:
-            self.range = QRectF(0, 0, self.width() / theme.zoom, self.height() / theme.zoom)
+            zoom = min(max(self.width() / _ROOMY_WIDTH, _LEAST_SHARE * theme.zoom), theme.zoom)
+            self.range = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
+            self.autoPixelRange = zoom == 1
             pg.GraphicsView.setRange(self, self.range, padding=0, disableAutoPixel=False)
 
 
+def _bare_plot(layout: Any, *place: int, **options: Any) -> Any:
+    plot = layout.addPlot(*place, **options | {"enableMenu": False})
+    plot.ctrlMenu.setParent(layout.getViewWidget(), Qt.WindowType.Popup)  # it is made all the same, and would be left
+    return plot
+
+
 def add_plot(layout: Any, row: int, column: int, **spans: int) -> Any:
-    plot = layout.addPlot(row, column, axisItems={side: CountAxis(side) for side in ("left", "bottom")}, **spans)
-    plot.setMenuEnabled(False)
+    plot = _bare_plot(layout, row, column, axisItems={side: CountAxis(side) for side in ("left", "bottom")}, **spans)
     plot.hideButtons()
     plot.vb.setDefaultPadding(0)
     plot.vb.disableAutoRange()
@@ -70,7 +80,7 @@ def add_plot(layout: Any, row: int, column: int, **spans: int) -> Any:
 
 
 class Caption(pg.LabelItem):  # type: ignore[misc]
-    """Plain text that never widens its column."""
+    """Plain text that never widens its column. It shrinks a little to fit."""
 
     def __init__(self) -> None:
         super().__init__("", justify="left")
@@ -78,8 +88,13 @@ class Caption(pg.LabelItem):  # type: ignore[misc]
     def show_text(self, text: str, lead: str = "") -> None:
         self.setText(f"<b>{html.escape(lead)}</b> {html.escape(text)}")
 
+    def resizeEvent(self, event: object) -> None:
+        wanted = self.item.boundingRect().width()
+        self.item.setScale(min(max(self.rect().width() / max(wanted, 1), _LEAST_CAPTION), 1))
+        super().resizeEvent(event)
+
     def updateMin(self) -> None:
-        height = self.itemRect().height()
+        height = self.item.boundingRect().height()
         self.setMinimumSize(0, height)
         self.setPreferredSize(0, height)
-        self.setMaximumHeight(height)
+        self.setMaximumSize(1 << 16, height)

@@ -44,6 +44,8 @@ class _Theme(QObject):
         palette.setColor(_Role.Highlight, QColor("#1f6fb2"))
         palette.setColor(_Role.HighlightedText, QColor("white"))
         QApplication.setPalette(palette)
+        palette.setColor(_Role.Window, QColor(_LIGHT[_Role.Window]))  # a box's outline is a darker shade of this
+        QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
         self.zoom = LARGE_TYPE if is_large else 1.0
         self.changed.emit()
 

@@ -2,55 +2,50 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import (
-    QDockWidget,
-    QMainWindow,
-    QScrollArea,
-    QStackedWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from layoutviz.engine.launch import Launch
 from layoutviz.errors import LayoutvizError
+from layoutviz.gui import edits
 from layoutviz.gui.answers import Answers
+from layoutviz.gui.cache_editor import CacheEditor
 from layoutviz.gui.chooser_bar import ChooserBar
-from layoutviz.gui.controls import plain_label
+from layoutviz.gui.docks import Docks
+from layoutviz.gui.editor import Editor
 from layoutviz.gui.gallery import Gallery
+from layoutviz.gui.keeping import Keeping
 from layoutviz.gui.launch_panel import LaunchPanel
+from layoutviz.gui.lesson_panel import LessonPanel
 from layoutviz.gui.menus import Menus
+from layoutviz.gui.notice import Notice
+from layoutviz.gui.objects_panel import ObjectsPanel
 from layoutviz.gui.parameters_panel import ParametersPanel
+from layoutviz.gui.pictures import name_of
+from layoutviz.gui.pinned import Pinned
 from layoutviz.gui.pipeline_panel import PipelinePanel
+from layoutviz.gui.preferences import Preferences
 from layoutviz.gui.results_view import ResultsView
+from layoutviz.gui.sharing import Sharing, viewpoint_of
 from layoutviz.gui.status import Status
-from layoutviz.plugin.options import parse_pass_text
-from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
-from layoutviz.study.request_views import Pick
-from layoutviz.study.settings import Settings, parse_number
-from layoutviz.study.snapshot import PassRow, Request, Snapshot
+from layoutviz.study.document import Document
+from layoutviz.study.lessons import Lesson, is_lesson, read_lesson
+from layoutviz.study.projects.opening import opening_state
+from layoutviz.study.projects.storing import Project
+from layoutviz.study.settings import Settings
+from layoutviz.study.snapshot import Request, Snapshot
 from layoutviz.study.sweep import Point, Value
 from layoutviz.study.worker import Worker
 
 _PAINT_MILLISECONDS = 60
-_FROM_THE_START: dict[str, Any] = {
-    "first_window": 0,
-    "merge_start": None,
-    "access": None,
-    "local_pick": Pick(),
-    "global_pick": Pick(),
-}
-
-
-def _ticked(passes: Sequence[str]) -> tuple[PassRow, ...]:
-    return tuple(PassRow(name, True, given) for name, given in map(parse_pass_text, passes))
 
 
 def _given_launch(snapshot: Snapshot) -> Launch | None:
@@ -64,141 +59,241 @@ class MainWindow(QMainWindow):
 
     def __init__(self, worker: Worker[Snapshot] | None = None) -> None:
         super().__init__()
-        self.request: Request | None = None  # the latest
-        self._readable: Request | None = None  # the latest whose file could be read
-        self._opening = False
+        self.document: Document | None = None
+        self._previous: Document | None = None  # it comes back if the one being opened cannot be read
+        self._opening = self.has_lesson = False
+        self._keeps_banner = False  # it is about another file, and stays until the next edit
+        self._opened_as: tuple[str | None, Lesson | None] = None, None  # for the recent files, and for the lesson panel
+        self.preferences, self.status = Preferences(), Status()
         self.gallery, self.view, self.choices = Gallery(), ResultsView(), ChooserBar()
         self.pipeline, self.parameters, self.launch = PipelinePanel(), ParametersPanel(), LaunchPanel()
-        self.status = Status()
+        self.objects, self.editor, self.lesson, self.pinned = ObjectsPanel(), Editor(), LessonPanel(), Pinned()
+        self.banner, self.notice = Notice("#7d1a13", "#fde7e4"), Notice("#4d3a00", "#fff3c4")
         self.answers = Answers(
             self, worker or Worker(), self.status, lambda: self.view.backlog.catch_up() or self.choices.read_a_target()
         )
-        self.answers.on_the_way.connect(self._show_step)
-        self.answers.answered.connect(self._show)
-        self.answers.settled.connect(self.settled)
+        self.caches, self.sharing, self.keeping = CacheEditor(self), Sharing(self, self.view), Keeping(self)
         self._build_centre()
-        self._build_dock()
-        self._build_bars()
-        self.gallery.chosen.connect(self.open)
-        self.pipeline.edited.connect(lambda: self._edit(rows=self.pipeline.rows))
-        self.parameters.edited.connect(self._set_argument)
-        self.launch.edited.connect(lambda changes: self._edit_settings(**changes))
-        self.launch.refused.connect(self._complain)
-        self.view.landing_ended.connect(lambda: self._edit() if self.answers.is_open else None)
-        self.choices.function_chosen.connect(
-            lambda name: self._edit_settings(function=name, args={}, place={}, data={})
-        )
-        self.choices.target_chosen.connect(lambda name: self._edit_settings(target=name, caches=()))
-        self.choices.level_chosen.connect(lambda name: self._edit(level=name, window=None, first_window=0))
-        self.view.view_edited.connect(lambda name, value: self._edit(**{name: value}))
-        self.view.hovered.connect(self.statusBar().showMessage)
-        self.view.advice.applied.connect(lambda passes: self._edit(rows=self._rows_with(passes)))
-        self.view.sweep.figure.picked.connect(self._apply_point)
+        self.addToolBar(self.choices)
+        self.docks = Docks(self)
+        self.menus = Menus(self)
+        self.choices.add_actions(self.menus.actions)
+        self.statusBar().addPermanentWidget(self.status)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setWindowIcon(QIcon(str(files("layoutviz_data") / "icon.svg")))
         self.setAcceptDrops(True)
-        self.setWindowTitle("layoutviz")
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self._connect()
+        self.show_document()
+        self.gallery.show_recent(self.preferences.recent)
 
     def _build_centre(self) -> None:
-        self.banner = plain_label(wrap=True)
-        self.banner.setStyleSheet("background: #fde7e4; color: #7d1a13; border: 1px solid #e8a39b; padding: 8px")
-        self.banner.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.banner.hide()
         self.pages, self._blank = QStackedWidget(), QWidget()
         for page in (self.gallery, self.view, self._blank):
             self.pages.addWidget(page)
         centre = QWidget()
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.banner)
-        column.addWidget(self.pages, 1)
+        column.setSpacing(0)
+        for part in (self.notice, self.banner, self.pages):
+            column.addWidget(part, part is self.pages)
         self.setCentralWidget(centre)
 
-    def _build_dock(self) -> None:
-        contents, scroller = QWidget(), QScrollArea()
-        column = QVBoxLayout(contents)
-        column.setContentsMargins(6, 4, 4, 4)
-        column.addWidget(self.parameters)
-        column.addWidget(self.launch)
-        column.addWidget(self.pipeline)
-        column.addStretch(1)
-        scroller.setWidget(contents)
-        scroller.setWidgetResizable(True)
-        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroller.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)
-        self.dock = QDockWidget("Arguments and passes")
-        self.dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetMovable)
-        self.dock.setWidget(scroller)
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.dock)
-        self.dock.hide()
+    def _connect(self) -> None:
+        self.answers.on_the_way.connect(self._show_step)
+        self.answers.answered.connect(self._show)
+        self.answers.settled.connect(self.settled)
+        for signal in (self.gallery.chosen, self.lesson.chosen):
+            signal.connect(self.keeping.open)
+        self.gallery.open_asked.connect(self.keeping.ask_for_file)
+        self.lesson.asked.connect(self.show_state)
+        self.pipeline.edited.connect(self._set_rows)
+        self.parameters.edited.connect(partial(self._set_number, "args"))
+        self.objects.edited.connect(partial(self._set_number, "place"))
+        self.launch.edited.connect(lambda changes: self.edit_settings("the launch", **changes))
+        self.editor.edited.connect(self._set_text)
+        self.caches.edited.connect(lambda caches: self.edit_settings("the caches", caches=caches))
+        for signal in (self.choices.target_chosen, self.caches.saved):
+            signal.connect(lambda name: self.edit_settings("the target", target=name, caches=()))
+        self.choices.function_chosen.connect(self._set_function)
+        self.choices.level_chosen.connect(lambda name: self._edit("the level", **edits.of_view("level", name)))
+        self.view.landing_ended.connect(lambda: self.restore() if self.answers.is_open else None)
+        self.view.view_edited.connect(
+            lambda name, value: self._edit(edits.about_view(name), **edits.of_view(name, value))
+        )
+        self.view.advice.applied.connect(self._apply_passes)
+        self.view.sweep.figure.picked.connect(self._apply_point)
+        for signal in (self.launch.refused, self.sharing.failed):
+            signal.connect(self.complain)
+        for signal in (self.view.hovered, self.sharing.said):
+            signal.connect(self.statusBar().showMessage)
 
-    def _build_bars(self) -> None:
-        self.menus = Menus(self, self.view)
-        self.menus.file_chosen.connect(self.open)
-        self.menus.reload_asked.connect(self._reload)
-        self.menus.failed.connect(self._complain)
-        self.choices.insertAction(self.choices.actions()[0], self.menus.opening)
-        self.addToolBar(self.choices)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.statusBar().addPermanentWidget(self.status)
+    @property
+    def request(self) -> Request | None:
+        return self.document.request if self.document else None
+
+    @property
+    def project(self) -> Project:
+        assert self.document
+        request = self.document.request
+        return Project(
+            request.settings, request.rows, self.view.view_name, viewpoint_of(request), self.document.project
+        )
+
+    # Opening
+
+    def open(self, file: str | Settings, view: str | None = None, viewpoint: Mapping[str, Any] | None = None) -> None:
+        """Without asking about unsaved work. A bare name keeps a chosen target of its own kind."""
+        given = file if isinstance(file, Settings) else Settings(file)
+        try:
+            project, is_stored = opening_state(given, view, viewpoint or {})
+            lesson = read_lesson(given.file) if is_lesson(given.file) else None
+        except LayoutvizError as error:
+            self.complain(str(error))
+            QTimer.singleShot(0, self, self._settle_if_idle)
+            return
+        old = self.request.settings if self.request and isinstance(file, str) and not is_stored else given
+        carried = old if (old.target, old.caches) != (given.target, given.caches) else None
+        self.start(project, carried=carried, may_land=not (is_stored or view))
+        self._opened_as = given.file if os.path.isfile(given.file) else None, lesson
+
+    def _settle_if_idle(self) -> None:
+        if not self.answers.is_open:
+            self.settled.emit()
+
+    def start(
+        self, project: Project, *, carried: Settings | None = None, may_land: bool = False, is_recovered: bool = False
+    ) -> None:
+        self.view.choose_view(project.view or self.view.view_name)
+        request = replace(edits.request_for(project), carried=carried, picture=self.view.picture_source)
+        self._previous = self._previous if self._opening else self.document
+        self.document = Document(request, project.path, is_recovered=is_recovered)
+        self._opening, self.view.may_land, self._opened_as = True, may_land, (None, None)
+        self.view.forget()
+        if not self.isVisible():  # then the start page need not be built
+            self.pages.setCurrentWidget(self._blank)
+        for dock in (self.docks.controls, self.docks.editor):
+            dock.setEnabled(False)  # they still belong to the old file
+        self._submit()
+
+    def go_to_start(self) -> None:
+        if self.keeping.may_leave():
+            self.answers.forget()
+            self.view.stop()
+            self.caches.close()
+            self.document, self._opening, self.has_lesson = None, False, False
+            self.complain("")
+            self.choices.clear_choices()
+            self.status.show_quality(None)
+            self.gallery.show_recent(self.preferences.recent)
+            self.pages.setCurrentWidget(self.gallery)
+            self.docks.show_work(False)
+            self.show_document()
 
     # Edits
 
-    def open(self, file: str | Settings) -> None:
-        """A bare name keeps a chosen target of its own kind. An example with no passes given gets its own."""
-        settings = file if isinstance(file, Settings) else Settings(file)
-        old = self._readable.settings if self._readable and not isinstance(file, Settings) else settings
-        carried = old if (old.target, old.caches) != (settings.target, settings.caches) else None
-        passes = settings.passes
-        for example in examples():
-            if settings.file == EXAMPLE_PREFIX + example.name:
-                passes = passes or example.passes
-                self.view.choose_view(example.view)
-        self._opening = self.view.may_land = True
-        self.view.forget()
-        self.dock.setEnabled(False)  # its controls still belong to the old file
-        self._submit(Request(settings, _ticked(passes), carried=carried))
+    def _edit(self, what: str, **changes: Any) -> None:
+        if self.document:
+            is_dragging = (
+                QApplication.mouseButtons() != Qt.MouseButton.NoButton and QApplication.activePopupWidget() is None
+            )
+            self.document.record(replace(self.document.request, **changes), what, continues=is_dragging)
+            self._submit()
 
-    def show_state(self, settings: Settings, view: str, viewpoint: Mapping[str, Any]) -> None:
-        """With exactly these passes ticked, as a lesson or a project asks."""
-        self.view.choose_view(view)
-        self._opening, self.view.may_land = True, False
-        self.view.forget()
-        self._submit(Request(settings, _ticked(settings.passes), **viewpoint))
-
-    def _edit(self, **changes: Any) -> None:
+    def edit_settings(self, what: str, **changes: Any) -> None:
         if self.request:
-            self._submit(replace(self.request, **changes))
+            self._edit(what, settings=replace(self.request.settings, **changes), **edits.FROM_THE_START)
 
-    def _edit_settings(self, **changes: Any) -> None:
-        if self.request:
-            self._edit(settings=replace(self.request.settings, **changes), **_FROM_THE_START)
-
-    def _set_argument(self, name: str, text: str) -> None:
+    def _set_number(self, field: str, name: str, text: str) -> None:
         assert self.request
-        args = {key: value for key, value in self.request.settings.args.items() if key != name}
         try:
-            self._edit_settings(args=args | ({name: parse_number(name, text)} if text else {}))
+            self.edit_settings(
+                name if field == "args" else f"the address of {name}",
+                **edits.of_number(self.request.settings, field, name, text),
+            )
         except LayoutvizError as error:
-            self._complain(str(error))
+            self.complain(str(error))
 
-    def _rows_with(self, passes: Sequence[str]) -> tuple[PassRow, ...]:
-        """These passes ticked, and the others that are listed not."""
-        ticked = _ticked(passes)
-        others = (row for row in self.pipeline.rows if all(row.name != own.name for own in ticked))
-        return (*ticked, *(replace(row, enabled=False) for row in others))
+    def _set_function(self, name: str) -> None:
+        self.edit_settings("the function", function=name, args={}, place={}, data={})
+
+    def _set_text(self, text: str) -> None:
+        if self.document and not self._opening:
+            self.view.forget()
+            self.edit_settings("typing", text=self.document.draft_of(text))
+
+    def _set_rows(self) -> None:
+        if self.request:
+            self._edit(edits.about_rows(self.request.rows, self.pipeline.rows), rows=self.pipeline.rows)
+
+    def _apply_passes(self, passes: Sequence[str]) -> None:
+        self._edit("the advice", rows=edits.rows_with(passes, self.pipeline.rows))
 
     def _apply_point(self, values: dict[str, Value]) -> None:
         if self.view.results:
             settings = Point(self.view.results.settings, values).applied
-            self._edit(settings=settings, rows=self._rows_with(settings.passes), **_FROM_THE_START)
+            rows = edits.rows_with(settings.passes, self.pipeline.rows)
+            self._edit("the sweep's point", settings=settings, rows=rows, **edits.FROM_THE_START)
 
-    def _reload(self) -> None:
-        self.view.forget()
-        self._edit()
+    def show_state(self, settings: Settings, view: str, viewpoint: Mapping[str, Any]) -> None:
+        """For a lesson's buttons."""
+        if self.document and self.document.file == settings.file:
+            self.editor.flush()
+            self.view.choose_view(view)
+            request = replace(
+                edits.request_for(Project.of(settings, view, viewpoint)), picture=self.view.picture_source
+            )
+            self.document.end_gesture()
+            self.document.record(request, "the lesson's step")
+            self.restore()
 
-    def _submit(self, request: Request) -> None:
-        self.request = replace(request, picture=self.view.picture_source, may_land=self.view.may_land)
-        self.answers.ask(self.request)
+    def go(self, steps: int) -> None:
+        """Through the history."""
+        self.editor.flush()
+        if self.document and not self._opening:
+            old = self.document.request
+            self.document.go(steps)
+            if (new := self.document.request).picture is not old.picture:
+                self.view.choose_view(name_of(new.picture))
+            if (old.settings.text, old.settings.function) != (new.settings.text, new.settings.function):
+                self.view.forget()
+            self.restore()
+
+    def restore(self) -> None:
+        """Shows the document's state, which has changed by other means than the controls."""
+        if self.document:
+            if not self._opening:
+                self.editor.flush()
+                self.editor.show_text(self.document.text, self.document.file)
+                self.pipeline.show_rows(self.document.request.rows)
+            self._submit()
+
+    def _submit(self) -> None:
+        assert self.document
+        self._keeps_banner = False
+        self.answers.ask(replace(self.document.request, picture=self.view.picture_source, may_land=self.view.may_land))
+        self.show_document()
+
+    # Commands
+
+    def turn_to(self, view: str) -> None:
+        self.view.pictures.setCurrentWidget(self.view.pages.get(view) or getattr(self.view, view))
+
+    def show_editor(self) -> None:
+        self.docks.reveal(self.docks.editor)
+        self.editor.setFocus()
+
+    def find_in_code(self) -> None:
+        self.editor.search.open() if self.editor.hasFocus() else self.view.find()
+
+    def show_cache_editor(self) -> None:
+        self.caches.show()
+        self.caches.activateWindow()
+
+    def pin(self) -> None:
+        if self.view.results:
+            self.docks.reveal(self.docks.pinned)
+            self.pinned.pin(self.view.results)
+            self.menus.refresh()
 
     # Answers
 
@@ -207,50 +302,103 @@ class MainWindow(QMainWindow):
             self._show_results(snapshot)
 
     def _show(self, snapshot: Snapshot) -> None:
+        assert self.document
         opening, self._opening = self._opening, False
         if opening:  # filling and painting everything in one go would be a stall
             self.view.setUpdatesEnabled(False)
             QTimer.singleShot(_PAINT_MILLISECONDS, self, partial(self.view.setUpdatesEnabled, True))
-        self.dock.setEnabled(True)
-        self._complain(snapshot.error)
-        if opening and not snapshot.is_readable:  # what was open stays open
-            self.request = self._readable
-            self._show_exactness(self.view.isEnabled())
+        for dock in (self.docks.controls, self.docks.editor):
+            dock.setEnabled(True)
+        if opening and not snapshot.is_readable and not self.document.is_unsaved:
+            self._refuse(snapshot)
             return
-        if snapshot.is_readable:
-            self.request = self._readable = snapshot.request
-            self.setWindowTitle(f"{Path(snapshot.request.settings.file).name} – layoutviz")
-            self.dock.show()
+        if opening:
+            self._adopt()
+        self._show_error(snapshot)
         self.choices.show_choices(snapshot)
-        if snapshot.parameters is not None:
-            self.parameters.show_parameters(snapshot.parameters)
+        if snapshot.parameters is not None or opening:
+            self.parameters.show_parameters(snapshot.parameters or [], is_new=opening)
         if snapshot.forms is not None or opening:
             self.pipeline.show_forms(snapshot.forms or [])
             self.launch.show_launch(snapshot.launch or _given_launch(snapshot), snapshot.request.settings.all_groups)
-        if snapshot.forms is not None:
-            self.request = self._readable = replace(snapshot.request, rows=self.pipeline.rows)
         if snapshot.results:
             self._show_results(snapshot)
         elif opening:
             self.view.results = None
+            self.objects.hide()
             self.pages.setCurrentWidget(self._blank)
+        rows = snapshot.request.rows if snapshot.forms is None else self.pipeline.rows
+        self.document.amend(
+            replace(snapshot.request, rows=rows, picture=self.view.picture_source, may_land=False, budget=None)
+        )
         self.view.setEnabled(snapshot.results is not None)
-        self._show_exactness(snapshot.results is not None)
+        self.status.show_quality(self.view.results, is_current=snapshot.results is not None)
+        self.show_document()
+
+    def _refuse(self, snapshot: Snapshot) -> None:
+        """What was open stays open."""
+        refused, self.document, self.view.may_land = self.document, self._previous, False
+        assert refused
+        self.banner.say(
+            snapshot.error, {"Edit it": partial(self._mend, refused, snapshot)} if refused.text is not None else None
+        )
+        if self.document:
+            self.view.choose_view(name_of(self.document.request.picture))
+            self.restore()  # opening cancelled whatever was still being worked out for it
+            self._keeps_banner = True
+        else:
+            self.pages.setCurrentWidget(self.gallery)
+        self.show_document()
+
+    def _mend(self, refused: Document, snapshot: Snapshot) -> None:
+        if self.keeping.may_leave():
+            self.answers.forget()
+            self.document, self._opening, self._keeps_banner = refused, True, False
+            self._show(replace(snapshot, is_readable=True))
+            self.show_editor()
+
+    def _adopt(self) -> None:
+        assert self.document
+        (file, lesson), self._previous = self._opened_as, None
+        if file:
+            self.preferences.note_recent(file)
+        if lesson:
+            self.lesson.show_lesson(lesson)
+            self.view.code.setCurrentWidget(self.view.source)
+        self.has_lesson = lesson is not None
+        self.docks.show_work(True, has_lesson=self.has_lesson)
+        self.editor.show_text(self.document.text, self.document.file)
+
+    def _show_error(self, snapshot: Snapshot) -> None:
+        file, line = snapshot.error_at
+        is_in_text = bool(snapshot.error) and edits.is_the_input(file, snapshot.request.settings)
+        self.editor.show_error(snapshot.error if is_in_text else "", line if is_in_text else None)
+        if not self._keeps_banner:
+            self.complain("" if is_in_text and self.editor.isVisible() else snapshot.error)
 
     def _show_results(self, snapshot: Snapshot) -> None:
-        assert snapshot.results
+        results, settings = snapshot.results, snapshot.request.settings
+        assert results
         self.pages.setCurrentWidget(self.view)
-        self.view.show_results(snapshot.results)
+        self.view.show_results(results)
         self.view.backlog.fill(self.view.sweep, partial(self.view.sweep.follow, snapshot))
-        self.status.show_quality(snapshot.results)
+        self.status.show_quality(results)
+        target, objects = results.scene.target, results.report.before.objects if results.report.function else []
+        self.objects.show_objects(objects, settings.place, target.caches[0])
+        self.caches.show_caches(edits.target_name(settings, target), target.caches)
+        self.view.backlog.fill(self.pinned, partial(self.pinned.compare, results.report))
 
-    def _show_exactness(self, is_current: bool) -> None:
-        self.status.show_quality(self.view.results, is_current=is_current)
-        self.menus.enable_exports(bool(self.view.results))
+    def show_document(self) -> None:
+        document = self._previous if self._opening else self.document
+        name = document.name.replace("[*]", "[*][*]") if document else ""
+        self.setWindowTitle(f"{name}[*] – layoutviz" if document else "layoutviz")
+        self.setWindowModified(bool(document and document.is_unsaved))
+        self.menus.refresh()
+        if document:
+            self.keeping.watch(document)
 
-    def _complain(self, message: str) -> None:
-        self.banner.setText(message)
-        self.banner.setVisible(bool(message))
+    def complain(self, message: str) -> None:
+        self.banner.say(message)
 
     # Events
 
@@ -258,9 +406,17 @@ class MainWindow(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        """A question about unsaved work must wait until the drag has ended."""
+        name = next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        QTimer.singleShot(0, self, partial(self.keeping.open, name))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.answers.close()
-        self.view.stop()
-        super().closeEvent(event)
+        event.setAccepted(self.keeping.may_leave())
+        if event.isAccepted():
+            self.docks.remember()
+            self.keeping.recovery.close()
+            self.document = None
+            self.answers.close()
+            self.sharing.runner.stop()
+            self.view.stop()
+            self.caches.close()

@@ -28,7 +28,9 @@ def path_of(name: str) -> Path:
     return find_example(name).path if name.startswith(EXAMPLE_PREFIX) else Path(name)
 
 
-def open_file(name: str, compiler_flags: Sequence[str] = (), target: Target | None = None, text: str | None = None) -> Opened:
+def open_file(
+    name: str, compiler_flags: Sequence[str] = (), target: Target | None = None, text: str | None = None
+) -> Opened:
     """GPU source code is compiled for `target`. `text` stands in for what is on the disk."""
     path, given = path_of(name), None if text is None else text.encode(errors="replace")
     start = _start_of(path, name) if given is None else given[:_SNIFFED_BYTES]

@@ -33,6 +33,7 @@ from layoutviz.study.assembly import assembly_text
 from layoutviz.study.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
 from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
+from layoutviz.study.projects.opening import resolved
 from layoutviz.study.report import LevelReport, Report
 from layoutviz.study.session import Evaluation, Session, SetOccupancy
 from layoutviz.study.settings import Settings, parse_extents, parse_number
@@ -176,24 +177,22 @@ def load(
         name = os.fspath(file)
     addresses = {key: operator.index(address) for key, address in (place or {}).items()}
     levels = (caches,) if isinstance(caches, str) else tuple(caches or ())
-    return Study(
-        session,
-        Settings(
-            name,
-            function,
-            numbers,
-            addresses,
-            dict(data or {}),
-            os.fspath(target),
-            levels,
-            (),
-            tuple(compiler_flags),
-            loop_limit,
-            _extents("grid", grid),
-            _extents("block", block),
-            all_groups,
-        ),
+    given = Settings(
+        name,
+        function,
+        numbers,
+        addresses,
+        dict(data or {}),
+        os.fspath(target),
+        levels,
+        (),
+        tuple(compiler_flags),
+        loop_limit,
+        _extents("grid", grid),
+        _extents("block", block),
+        all_groups,
     )
+    return Study(session, resolved(given))
 
 
 def _extents(name: str, given: int | Sequence[int] | None) -> Triple | None:

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import platformdirs
 
+from layoutviz import folders
 from layoutviz.errors import InputError, LayoutvizError, unknown
 from layoutviz.files import TomlFile, decode, read_bytes
 from layoutviz.plugin.options import parse_pass_text
@@ -94,7 +94,7 @@ def is_lesson(name: str) -> bool:
 
 
 def user_folder() -> Path:
-    return platformdirs.user_data_path("layoutviz") / "lessons"
+    return folders.user_folder("lessons")
 
 
 def lessons() -> list[Lesson | BrokenLesson]:

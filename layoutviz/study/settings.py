@@ -88,6 +88,12 @@ def parse_extents(flag: str, text: str) -> Triple:
     return x, y, z
 
 
+def parse_address(name: str, text: str) -> int:
+    if not isinstance(address := parse_number(f"the address of {name}", text), int) or address < 0:
+        raise UsageError(f"the address of {name} must be a whole number from 0 up, not '{text}'")
+    return address
+
+
 def parse_number(name: str, text: str) -> Number:
     spelt = {"true": "1", "false": "0"}.get(text.strip().lower(), text.strip().lower())
     try:

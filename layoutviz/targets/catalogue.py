@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -23,17 +24,34 @@ def bundled_names() -> list[str]:
 
 @cache
 def _bundled(name: str) -> Target:
-    return parse_target(TomlFile((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"), name), name)
+    return parse_target(_bundled_file(name), name)
+
+
+def _bundled_file(name: str) -> TomlFile:
+    return TomlFile((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"), name)
+
+
+def is_a_file(name_or_path: str) -> bool:
+    name, path = name_or_path.lower(), Path(name_or_path)
+    is_named = name in (DEFAULT_TARGET, "host", *bundled_names())
+    return not is_named and (name.endswith(".toml") or len(path.parts) > 1 or os.path.isfile(path))
+
+
+def file_of(name_or_path: str) -> TomlFile | None:
+    """None for the host, which has none."""
+    if is_a_file(name_or_path):
+        return TomlFile(decode(read_bytes(Path(name_or_path))), name_or_path)
+    return _bundled_file(name) if (name := name_or_path.lower()) in bundled_names() else None
 
 
 def find_target(name_or_path: str) -> Target:
-    name, path = name_or_path.lower(), Path(name_or_path)
+    name = name_or_path.lower()
     if name == DEFAULT_TARGET:  # with no input to go by
         return _bundled(DEFAULT_CPU)
     if name == "host":
         return host_target(_bundled)
     if name in bundled_names():
         return _bundled(name)
-    if name.endswith(".toml") or len(path.parts) > 1 or path.is_file():
-        return parse_target(TomlFile(decode(read_bytes(path)), name_or_path), path.stem)
+    if file := file_of(name_or_path):
+        return parse_target(file, Path(name_or_path).stem)
     raise UsageError(unknown("target", name_or_path, [*bundled_names(), "host"]))

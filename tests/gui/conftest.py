@@ -1,22 +1,40 @@
 import multiprocessing
+import threading
 
 import pytest
 from PySide6.QtCore import QEvent
 
+from layoutviz.gui.theme import theme
 from layoutviz.gui.window import MainWindow
+from support.driving import answering
 
 
 @pytest.fixture
-def window(qapp):
-    made = MainWindow()
-    made.resize(1366, 768)
-    made.show()
-    yield made
-    made.close()
-    made.deleteLater()
+def new_window(qapp):
+    """At the end none may have left a widget, a thread or a process behind."""
+    made, threads, widgets = [], threading.active_count(), len(qapp.allWidgets())
+
+    def make():
+        made.append(MainWindow())
+        made[-1].resize(1366, 768)
+        made[-1].show()
+        return made[-1]
+
+    yield make
+    while made:
+        with answering("Discard"):
+            made[-1].close()
+        made.pop().deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    theme.apply("light")
     assert not multiprocessing.active_children()
-    assert not [widget for widget in qapp.topLevelWidgets() if widget.isVisible()]
+    assert threading.active_count() <= threads
+    assert len(qapp.allWidgets()) <= widgets
+
+
+@pytest.fixture
+def window(new_window):
+    return new_window()
 
 
 @pytest.fixture

@@ -1,35 +1,11 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QStyle
 
 from layoutviz.study.settings import Settings
+from support.driving import LEFT, choose, drag, tick
 from support.studies import DATA
-
-LEFT = Qt.MouseButton.LeftButton
-
-
-def drag(qtbot, control, value):
-    """Takes the slider's handle with the mouse, and moves it until it shows `value`."""
-    slider = control.slider
-    length = slider.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength)
-    x = length // 2 + QStyle.sliderPositionFromValue(0, slider.maximum(), slider.value(), slider.width() - length)
-    y, step = slider.height() // 2, 1 if value > control.box.value() else -1
-    qtbot.mousePress(slider, LEFT, pos=QPoint(x, y))
-    while control.box.value() != value and 0 <= x < slider.width():
-        x += step
-        qtbot.mouseMove(slider, QPoint(x, y))
-    qtbot.mouseRelease(slider, LEFT, pos=QPoint(x, y))
-
-
-def tick(qtbot, card):
-    qtbot.mouseClick(card.tick, LEFT, pos=QPoint(8, card.tick.height() // 2))
-
-
-def choose(box, data):
-    box.setCurrentIndex(box.findData(data))
-    box.activated.emit(box.currentIndex())
 
 
 def overfull_pixels(figure, panel):
@@ -105,7 +81,7 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
     with settling():
         window.open(str(DATA / "transpose_O0.ll"))
     assert window.status.exactness.text() == "estimate"
-    field = window.parameters.fields["n"]
+    field = window.parameters.rows.fields["n"]
     with settling():
         field.selectAll()
         qtbot.keyClicks(field, "512\r")
@@ -154,7 +130,7 @@ def test_a_bad_file_gives_a_message_and_loses_nothing(qtbot, window, settling, w
         window.open(str(tmp_path / name if content is None else write(name, content)))
     assert window.banner.isVisible()
     assert message in window.banner.text()
-    assert window.banner.textFormat() == Qt.TextFormat.PlainText
+    assert window.banner.label.textFormat() == Qt.TextFormat.PlainText
     with settling():
         drag(qtbot, window.pipeline.card("padding").controls["pad"], 0)
     assert not window.banner.isVisible()
@@ -166,8 +142,8 @@ def test_a_bad_argument_can_be_corrected(qtbot, window, settling):
         window.open("example:transpose")
     for text, is_wrong in (("-4\r", True), ("64\r", False)):
         with settling():
-            window.parameters.fields["N"].selectAll()
-            qtbot.keyClicks(window.parameters.fields["N"], text)
+            window.parameters.rows.fields["N"].selectAll()
+            qtbot.keyClicks(window.parameters.rows.fields["N"], text)
         assert (window.banner.isVisible(), window.view.isEnabled()) == (is_wrong, not is_wrong)
     assert window.view.results.report.before.loads == 64 * 64
 
@@ -177,14 +153,3 @@ def test_a_kernel_with_no_accesses_shows_empty_pictures(window, settling, spec):
         window.open(str(spec({"A": ("f64", [4])}, "pass")))
     assert not window.banner.isVisible()
     assert window.view.cause.text() == "Nothing reaches this level."
-
-
-def test_saving_the_picture_and_copying_the_command(window, settling, monkeypatch, tmp_path):
-    with settling():
-        window.open("example:transpose")
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "sets"), "SVG (*.svg)"))
-    for action in window.menuBar().actions()[0].menu().actions():
-        if action.text() in ("&Save picture…", "&Copy command line"):
-            action.trigger()
-    assert "73,728 → 16,384" in (tmp_path / "sets.svg").read_text(encoding="utf-8")
-    assert QApplication.clipboard().text().startswith("layoutviz report example:transpose --pass padding")

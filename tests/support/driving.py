@@ -1,0 +1,56 @@
+"""Works the real window as a user does."""
+
+from contextlib import contextmanager
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox, QStyle
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def drag(qtbot, control, value):
+    """Takes the slider's handle with the mouse, and moves it until it shows `value`."""
+    slider = control.slider
+    length = slider.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength)
+    x = length // 2 + QStyle.sliderPositionFromValue(0, slider.maximum(), slider.value(), slider.width() - length)
+    y, step = slider.height() // 2, 1 if value > control.box.value() else -1
+    qtbot.mousePress(slider, LEFT, pos=QPoint(x, y))
+    while control.box.value() != value and 0 <= x < slider.width():
+        x += step
+        qtbot.mouseMove(slider, QPoint(x, y))
+    qtbot.mouseRelease(slider, LEFT, pos=QPoint(x, y))
+
+
+def tick(qtbot, card):
+    qtbot.mouseClick(card.tick, LEFT, pos=QPoint(8, card.tick.height() // 2))
+
+
+def choose(box, data):
+    box.setCurrentIndex(box.findData(data))
+    box.activated.emit(box.currentIndex())
+
+
+def press(window, keys):
+    """A shortcut, through whichever widget has the focus."""
+    window.activateWindow()
+    assert QTest.qWaitForWindowActive(window)
+    QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(keys))
+
+
+@contextmanager
+def answering(button):
+    """Clicks that button of the question that comes up."""
+    asked = []
+
+    def click():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            asked.append(box.text())
+            QTest.mouseClick(box.button(getattr(QMessageBox.StandardButton, button)), LEFT)
+
+    timer = QTimer(interval=5)
+    timer.timeout.connect(click)
+    timer.start()
+    yield asked
+    timer.stop()
