@@ -64,7 +64,12 @@ class Band:
             faded += [area] * is_faded
         return faded
 
+    def divide(self, brushes: Brushes, starts: range, colour: str, width: float = 1) -> None:
+        left, scale = self.area.left(), self.scale
+        brushes.dividers(self.area, (left + (at - self.low) * scale for at in starts if at >= self.low), colour, width)
+
     def draw_pieces(self, brushes: Brushes, pieces: Iterable[Piece], ink: str = INK) -> None:
+        edges = []
         for piece in pieces:
             area = self.part(piece.start, piece.end)
             if piece.kind != "field":
@@ -74,5 +79,5 @@ class Band:
                 brushes.whole_text(
                     area, name, name.rpartition(".")[2], name[name.rfind("[") :] * ("[" in name), colour=ink
                 )
-            if piece.start > self.low:
-                brushes.down(area, area.left(), "white")
+            edges += [area.left()] * (piece.start > self.low)
+        brushes.dividers(self.area, edges, "white")

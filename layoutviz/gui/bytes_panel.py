@@ -165,13 +165,15 @@ class BytesPanel(SidePanel):
                 continue
             if element.size * band.scale < _NARROWEST_ELEMENT:
                 continue
-            for start in range(low - (low - tenant.base) % element.size, high, element.size):
-                if tenant.subscripted((start - tenant.base) // element.size)[1]:
-                    band.draw_pieces(brushes, [Piece(start, start + element.size, "", "", "hole")])
-                    continue
-                band.draw_pieces(brushes, pieces(element, low, high, band.finest, start), ink)
-                if element.members and start >= 0:
-                    brushes.down(band.area, band.x(start), ink, 2)
+            starts, found = range(low - (low - tenant.base) % element.size, high, element.size), list[Piece]()
+            is_padded = bool(tenant.layout and any(tenant.layout.pads))
+            for start in starts if element.members or is_padded else ():
+                if is_padded and tenant.subscripted((start - tenant.base) // element.size)[1]:
+                    found.append(Piece(start, start + element.size, "", "", "hole"))
+                elif element.members:
+                    found += pieces(element, low, high, band.finest, start)
+            band.draw_pieces(brushes, found, ink)
+            band.divide(brushes, starts, ink if element.members else "white", 2 if element.members else 1)
 
     def spot(self, point: QPointF) -> Spot | None:
         if not self.data:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
@@ -13,13 +16,15 @@ PALE_NEEDED, PALE_EXCESS = "#e4f0f8", "#fbe0cd"
 TEXT_HEIGHT = 15
 VEIL = "#c8ffffff"  # over what is not picked
 _TEXT_PIXELS = 12
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
 class Brushes:
     """Few enough strokes that all of them survive the export to SVG."""
 
     def __init__(self, painter: QPainter) -> None:
-        self.painter = painter
+        self.painter, self._font = painter, QFont()
+        self._font.setPixelSize(_TEXT_PIXELS)
 
     def fill(self, area: QRectF, colour: str) -> None:
         self.painter.fillRect(area, QColor(colour))
@@ -57,11 +62,14 @@ class Brushes:
 
     def whole_text(self, area: QRectF, *choices: str, colour: str = INK) -> None:
         """The first that fits, centred; else none."""
-        font = QFont()
-        font.setPixelSize(_TEXT_PIXELS)
-        metrics = QFontMetricsF(font)
-        if words := next((own for own in choices if metrics.horizontalAdvance(own) + 2 <= area.width()), ""):
-            self.text(area, words, CENTRE, colour)
+        if words := next((own for own in choices if text_width(own) + 2 <= area.width()), ""):
+            self.painter.setFont(self._font)
+            self.painter.setPen(QColor(colour))
+            self.painter.drawText(area, _CENTRED, words)
+
+    def dividers(self, area: QRectF, xs: Iterable[float], colour: str, width: float = 1) -> None:
+        self.painter.setPen(QPen(QColor(colour), width))
+        self.painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs])
 
     def upright(self, area: QRectF, words: str, colour: str = INK) -> None:
         """Reading upwards."""
@@ -86,6 +94,7 @@ class Canvas(pg.GraphicsWidget):  # type: ignore[misc]
         raise NotImplementedError
 
 
+@lru_cache(4096)
 def text_width(words: str) -> float:
     font = QFont()
     font.setPixelSize(_TEXT_PIXELS)
