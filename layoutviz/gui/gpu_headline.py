@@ -31,7 +31,7 @@ def about_banks(report: Report, _: str) -> tuple[str, str]:
     before, after = _sides(report)
     fine = "No request has a bank conflict." if before.local_requests else "The code does not use local memory."
     if after.local_wavefronts > after.ideal_wavefronts or before.local_wavefronts > before.ideal_wavefronts:
-        fine = f"Ideally {change(before.ideal_wavefronts, after.ideal_wavefronts)}; the conflicts cost little beside the rest."
+        fine = f"Ideally {change(before.ideal_wavefronts, after.ideal_wavefronts)}; the conflicts cost little."
     return f"Wavefronts {change(before.local_wavefronts, after.local_wavefronts)}", _cause(report, "banks", fine)
 
 
@@ -39,7 +39,7 @@ def about_sectors(report: Report, _: str) -> tuple[str, str]:
     before, after = _sides(report)
     fine = "Each request takes the fewest sectors that can hold its bytes."
     if after.global_sectors > after.ideal_sectors or before.global_sectors > before.ideal_sectors:
-        fine = f"Ideally {change(before.ideal_sectors, after.ideal_sectors)}; the others cost little beside the rest."
+        fine = f"Ideally {change(before.ideal_sectors, after.ideal_sectors)}; the extra ones cost little."
     cause = _cause(report, "coalescing", fine if before.global_requests else "The code does not use global memory.")
     return f"Sectors {change(before.global_sectors, after.global_sectors)}", cause
 
