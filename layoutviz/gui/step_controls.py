@@ -1,16 +1,19 @@
-"""The step view's controls for a position. Positions outgrow Qt's integers, so these keep Python's."""
+"""The step view's controls. Positions outgrow Qt's integers, so these keep Python's."""
 
 from __future__ import annotations
 
 import re
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QSlider, QToolButton
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSlider, QToolButton, QWidget
 
+from layoutviz.study.step import GOALS, SIDES
+
+SPEEDS, _FIRST_SPEED = (1, 2, 5, 20, 100, 1000), 2  # accesses a second
 _NOTCHES = 1 << 20
 
 
-def tool_button(text: str, name: str, keys: str) -> QToolButton:
+def _button(text: str, name: str, keys: str) -> QToolButton:
     button = QToolButton()
     button.setText(text)
     button.setAccessibleName(name)
@@ -65,3 +68,30 @@ class PositionBox(QLineEdit):
         self.setToolTip(f"The access's number, from 0 to {last:,}")
         if not self.isModified():
             self.setText(f"{position:,}")
+
+
+class StepBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.first, self.last = _button("|◀", "First access", "Home"), _button("▶|", "Last access", "End")
+        self.back, self.forward = _button("◀", "Step back", "Left"), _button("▶", "Step on", "Right")
+        self.play = _button("Play", "Play or pause", "Space")
+        self.earlier = _button("◀◀", "Go to the previous", "Shift with M, C or P")
+        self.later = _button("▶▶", "Go to the next", "M for a miss, C for a conflict miss, P for a picked access")
+        self.slider, self.number = Scrubber(), PositionBox()
+        self.speed, self.goal, self.side = QComboBox(), QComboBox(), QComboBox()
+        for box, name, entries in (
+            (self.speed, "Accesses a second (+ and -)", [f"{own}/s" for own in SPEEDS]),
+            (self.goal, "What to go to", [own.split()[0] for own in GOALS]),
+            (self.side, "Before or after the passes (B)", list(SIDES)),
+        ):
+            box.addItems(entries)
+            box.setAccessibleName(name)
+            box.setToolTip(name)
+        self.speed.setCurrentIndex(SPEEDS.index(_FIRST_SPEED))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 1, 6, 1)
+        row.setSpacing(3)
+        transport = self.first, self.back, self.play, self.forward, self.last, self.speed, self.slider, self.number
+        for widget in (*transport, self.earlier, self.goal, self.later, self.side):
+            row.addWidget(widget, widget is self.slider)

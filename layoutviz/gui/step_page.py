@@ -6,11 +6,11 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from layoutviz.gui.headline import about_misses
 from layoutviz.gui.page import Page, Rows
-from layoutviz.gui.step_controls import PositionBox, Scrubber, tool_button
+from layoutviz.gui.step_controls import SPEEDS, StepBar
 from layoutviz.gui.step_figure import StepFigure
 from layoutviz.study.pictures import Scene
 from layoutviz.study.selection import NOTHING, Selection
@@ -19,7 +19,6 @@ from layoutviz.study.step_story import Story, story_rows
 from layoutviz.study.step_table import Table
 
 about_step = about_misses  # the figure itself tells of the access
-_SPEEDS, _FIRST_SPEED = (1, 2, 5, 20, 100, 1000), 2  # accesses a second
 _MOST_FRAMES = 20
 _REST_MILLISECONDS = 300  # after which a position that was stepped to becomes part of the viewpoint
 _LEAD = 1024  # accesses before the end of a block, from which the next is asked for
@@ -40,51 +39,30 @@ class StepPage(Page[StepFigure]):
         self.player, self.rest = QTimer(self), QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self.player.timeout.connect(self._play_on)
         self.rest.timeout.connect(self._ask)
-        self._build_controls()
+        self._connect_controls()
         self.figure.picked.connect(self.picked)
         self.setFocusProxy(self.figure)
-        for widget in (self.figure, self.slider):
+        for widget in (self.figure, self.bar.slider):
             widget.installEventFilter(self)
 
-    def _build_controls(self) -> None:
-        self.first, self.last = tool_button("|◀", "First access", "Home"), tool_button("▶|", "Last access", "End")
-        self.back, self.forward = tool_button("◀", "Step back", "Left"), tool_button("▶", "Step on", "Right")
-        self.play = tool_button("Play", "Play or pause", "Space")
-        self.earlier = tool_button("◀◀", "Go to the previous", "Shift with M, C or P")
-        self.later = tool_button("▶▶", "Go to the next", "M for a miss, C for a conflict miss, P for a picked access")
-        self.slider, self.number = Scrubber(), PositionBox()
-        self.speed, self.goal, self.side = QComboBox(), QComboBox(), QComboBox()
-        for box, name, entries in (
-            (self.speed, "Accesses a second (+ and -)", [f"{own}/s" for own in _SPEEDS]),
-            (self.goal, "What to go to", [own.split()[0] for own in GOALS]),
-            (self.side, "Before or after the passes (B)", list(SIDES)),
-        ):
-            box.addItems(entries)
-            box.setAccessibleName(name)
-            box.setToolTip(name)
+    def _connect_controls(self) -> None:
+        bar = self.bar = StepBar()
+        for box in (bar.speed, bar.goal, bar.side):
             box.activated.connect(self._take_keys)
-        self.speed.setCurrentIndex(_SPEEDS.index(_FIRST_SPEED))
-        bar = QWidget()
-        row = QHBoxLayout(bar)
-        row.setContentsMargins(6, 1, 6, 1)
-        row.setSpacing(3)
-        transport = self.first, self.back, self.play, self.forward, self.last, self.speed, self.slider, self.number
-        for widget in (*transport, self.earlier, self.goal, self.later, self.side):
-            row.addWidget(widget, widget is self.slider)
         self.column.replaceWidget(self.controls, bar)
         self.controls = bar
         for button, key in (
-            (self.first, _Key.Key_Home), (self.back, _Key.Key_Left), (self.play, _Key.Key_Space),
-            (self.forward, _Key.Key_Right), (self.last, _Key.Key_End),
+            (bar.first, _Key.Key_Home), (bar.back, _Key.Key_Left), (bar.play, _Key.Key_Space),
+            (bar.forward, _Key.Key_Right), (bar.last, _Key.Key_End),
         ):  # fmt: skip
             button.clicked.connect(partial(self._click, key))
-        self.earlier.clicked.connect(lambda: self.seek(GOALS[self.goal.currentIndex()], -1))
-        self.later.clicked.connect(lambda: self.seek(GOALS[self.goal.currentIndex()], 1))
-        self.slider.moved.connect(self.go_to)
-        self.number.moved.connect(self.go_to)
-        self.number.returnPressed.connect(self._take_keys)
-        self.speed.currentIndexChanged.connect(self._set_pace)
-        self.side.activated.connect(self._choose_side)
+        bar.earlier.clicked.connect(lambda: self.seek(GOALS[bar.goal.currentIndex()], -1))
+        bar.later.clicked.connect(lambda: self.seek(GOALS[bar.goal.currentIndex()], 1))
+        bar.slider.moved.connect(self.go_to)
+        bar.number.moved.connect(self.go_to)
+        bar.number.returnPressed.connect(self._take_keys)
+        bar.speed.currentIndexChanged.connect(self._set_pace)
+        bar.side.activated.connect(self._choose_side)
         self._set_pace()
 
     # What the worker sends
@@ -103,8 +81,8 @@ class StepPage(Page[StepFigure]):
         if data.block or not (self.player.isActive() and setting == self._setting):  # else it plays on meanwhile
             self._block, self._table = data.block, data.block.table() if data.block else None
         self._setting = setting
-        self.side.setCurrentText(data.side)
-        self.side.setVisible(data.has_sides)
+        self.bar.side.setCurrentText(data.side)
+        self.bar.side.setVisible(data.has_sides)
         self.controls.setEnabled(data.length > 0)
         scope = [*[f"{data.side} the passes"] * data.has_sides, *[data.note] * bool(data.block and data.note)]
         self.figure.canvas.scope = "".join(f", {part}" for part in scope)
@@ -129,8 +107,8 @@ class StepPage(Page[StepFigure]):
         return max(self._data.length - 1, 0) if self._data else 0
 
     def _show(self, notice: str = "") -> None:
-        self.slider.show_position(self.position, self._end)
-        self.number.show_position(self.position, self._end)
+        self.bar.slider.show_position(self.position, self._end)
+        self.bar.number.show_position(self.position, self._end)
         canvas = self.figure.canvas
         canvas.notice = notice or (f"Looking for a {self._search[0]}…" if self._search else "")
         if self._block and self._holds(self.position):
@@ -174,7 +152,7 @@ class StepPage(Page[StepFigure]):
         self._search = None
         self.player.stop()
         self.rest.stop()
-        self.play.setText("Play")
+        self.bar.play.setText("Play")
 
     def play_or_pause(self) -> None:
         if self.player.isActive() or self._search:
@@ -183,24 +161,24 @@ class StepPage(Page[StepFigure]):
             self._ask()
             return
         self.go_to(0 if self.position == self._end else self.position)
-        self.play.setText("Pause")
-        self.play.setMinimumWidth(self.play.sizeHint().width())
+        self.bar.play.setText("Pause")
+        self.bar.play.setMinimumWidth(self.bar.play.sizeHint().width())
         self.player.start()
 
     def _set_pace(self) -> None:
-        self.player.setInterval(1000 // min(_SPEEDS[self.speed.currentIndex()], _MOST_FRAMES))
+        self.player.setInterval(1000 // min(SPEEDS[self.bar.speed.currentIndex()], _MOST_FRAMES))
 
     def _play_on(self) -> None:
         if not (self._block and self._holds(self.position)):
             return
-        self._move(min(self.position + max(_SPEEDS[self.speed.currentIndex()] // _MOST_FRAMES, 1), self._block.stop))
+        self._move(min(self.position + max(SPEEDS[self.bar.speed.currentIndex()] // _MOST_FRAMES, 1), self._block.stop))
         if self.position == self._end:
             self.play_or_pause()
         elif not self._holds(self.position) or (self._is_near_an_edge(backwards_too=False) and not self._asked):
             self._ask()
 
     def seek(self, goal: str, direction: int) -> None:
-        self.goal.setCurrentIndex(GOALS.index(goal))
+        self.bar.goal.setCurrentIndex(GOALS.index(goal))
         self._take_keys()
         if goal == GOALS[2] and not self._selection:
             self._show("Nothing is picked: click an access or a way first.")
@@ -250,8 +228,8 @@ class StepPage(Page[StepFigure]):
         elif key == _Key.Key_Space:
             self.play_or_pause()
         elif key in (_Key.Key_Plus, _Key.Key_Equal, _Key.Key_Minus):
-            faster = self.speed.currentIndex() + (-1 if key == _Key.Key_Minus else 1)
-            self.speed.setCurrentIndex(max(min(faster, len(_SPEEDS) - 1), 0))
+            faster = self.bar.speed.currentIndex() + (-1 if key == _Key.Key_Minus else 1)
+            self.bar.speed.setCurrentIndex(max(min(faster, len(SPEEDS) - 1), 0))
         elif key == _Key.Key_B and self._data and self._data.has_sides:
             self._choose_side(1 - SIDES.index(self._data.side))
         else:
@@ -276,3 +254,4 @@ class StepPage(Page[StepFigure]):
         self._stop()
         if self.window().isVisible():  # a closed window has no worker to ask
             self._ask()
+        self._asked, self._answered = [], -1  # answers pass a hidden page by, so the next one decides

@@ -77,6 +77,10 @@ class Names:
         starts = sorted(placed.address for placed in stage.accesses.objects if placed.touched)
         return Names(sites, objects, stage.accesses.address_map, starts, not stage.kernel)
 
+    def site(self, number: int, is_store: bool) -> NamedSite:
+        """Code that tests its own addresses may run an access that the survey never saw."""
+        return self.sites.get(number) or NamedSite(SiteLabel("", is_store), "", NOTHING)
+
     def owner(self, address: int) -> NamedObject | None:
         number = self.map.owner(address)
         return self.objects[number] if number >= 0 else None

@@ -55,8 +55,8 @@ class Story:
             elif block.above:
                 written.append((line, writes))
         return Story(
-            block, position, block.names.sites[site], int(accesses.address[at]), int(accesses.size[at]),
-            block.indices.text(at, site), touches, written,
+            block, position, block.names.site(site, bool(accesses.is_store[at])),
+            int(accesses.address[at]), int(accesses.size[at]), block.indices.text(at, site), touches, written,
         )  # fmt: skip
 
     @property

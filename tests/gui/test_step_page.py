@@ -33,7 +33,7 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
 
     assert (arrives(0).action, canvas.story.outcome) == ("load A[0][0]", "compulsory miss")
     qtbot.keyClick(figure, Key.Key_Right)
-    qtbot.mouseClick(page.forward, LEFT)
+    qtbot.mouseClick(page.bar.forward, LEFT)
     assert (canvas.story.action, canvas.story.indices, canvas.story.outcome) == ("load A[0][1]", "i=0, j=1", "hit")
     assert not edits
 
@@ -55,19 +55,20 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
     arrives(conflict + 2)
     click("from A[")
     assert view.selection.isdisjoint(story.site.selection)
-    qtbot.mouseClick(page.earlier, LEFT)
+    qtbot.mouseClick(page.bar.earlier, LEFT)
     assert arrives(conflict + 1).action.startswith("load A")
 
-    page.number.selectAll()
-    qtbot.keyClicks(page.number, "70,001\r")
+    page.bar.number.selectAll()
+    qtbot.keyClicks(page.bar.number, "70,001\r")
     assert arrives(70_001).indices == "i=136, j=184"
-    page.number.selectAll()
-    qtbot.keyClicks(page.number, "none\r")
-    assert page.number.text() == "70,001"
+    page.bar.number.selectAll()
+    qtbot.keyClicks(page.bar.number, "none\r")
+    assert page.bar.number.text() == "70,001"
     with settling():
         qtbot.keyClick(figure, Key.Key_B)
     assert (window.request.step, window.request.step_side) == (70_001, "after")
-    assert arrives(70_001).first_byte - story.block.names.objects[1].address > (184 * 264 + 136) * 8 - 1
+    padded = arrives(70_001)
+    assert padded.first_byte - padded.block.names.objects[1].address == (184 * 264 + 136) * 8
     qtbot.keyClick(figure, Key.Key_C)
     assert canvas.notice == "There is no later conflict miss."
 
@@ -80,14 +81,14 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
     assert len(edits) == 2  # for the next block, and the pause
     assert window.request.step == arrives(page.position).position
 
-    qtbot.keyClick(page.slider, Key.Key_End)
+    qtbot.keyClick(page.bar.slider, Key.Key_End)
     assert arrives(131_071).block.totals_after(131_071)[:3].sum() == 16_384
     assert page.table(view.results.scene)[-1][:4] == [131_071, "store", "B[255][255]", "i=255, j=255"]
     with settling():
         window.show_state(Settings("example:transpose"), "step", {"step": 2, "level": "L2"})
     assert arrives(2).outcome == "does not reach L2"
 
-    qtbot.mouseClick(page.play, LEFT)
+    qtbot.mouseClick(page.bar.play, LEFT)
     assert page.player.isActive()
     with settling():
         qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(view.pages["sets"])).center())

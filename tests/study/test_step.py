@@ -215,3 +215,18 @@ def test_a_quick_answer_is_exact_or_says_that_it_waits():
     again = request.run(session).results.scene.data.block
     assert again.totals_after(70_001).tolist() == exact.totals_after(70_001).tolist()
     assert Story.of(again, 70_001).indices == "i=34, j=184"
+
+
+@pytest.mark.parametrize("passes", [("load-merging:unroll=4",), ("lsr",), ("gep-lowering",)])
+def test_after_a_pass_an_index_is_right_or_left_out(spec, passes):
+    code = "for i in range(8):\n    for j in range(2, 65):\n        B[j, i] = A[i, j]"
+    evaluation = evaluate(spec({"A": ("f32", [8, 66]), "B": ("f32", [66, 8])}, code), passes=passes)
+    block = step(evaluation, Viewpoint(step_side="after")).block
+    stores = [own for at in range(block.stop) if (own := Story.of(block, at)).site.label.is_store]
+    for story, (i, j) in zip(stores, [(i, j) for i in range(8) for j in range(2, 65)], strict=True):
+        assert story.action == f"store B[{j}][{i}]"
+        assert story.indices in (f"i={i}", f"i={i}, j={j}")
+
+
+def test_a_field_is_named():
+    assert story_at(evaluate("example:particles"), 2111).action == "store P[234].y"
