@@ -56,14 +56,21 @@ class Occupancy:
 
 
 class _Bands:
-    """The lines of the touched objects, end to end, cut into equal bands."""
+    """The lines of the touched objects, end to end, cut into equal bands.
 
-    def __init__(self, objects: Sequence[PlacedObject], line_bytes: int) -> None:
+    Counts need them `even`, with the same whole number of lines in each, or the fuller ones would look hot.
+    """
+
+    def __init__(self, objects: Sequence[PlacedObject], line_bytes: int, even: bool) -> None:
         touched = sorted((found for found in objects if found.touched), key=lambda found: found.address)
         self._firsts = np.array([(found.address + found.extent.low) // line_bytes for found in touched] or [0])
         lengths = np.array([found.bytes // line_bytes + 1 for found in touched] or [1])
         self._starts, self._total = starts_of(lengths), int(lengths.sum())
         self.count = min(self._total, _MOST_BANDS)
+        if even:
+            each = -(-self._total // self.count)
+            self.count = -(-self._total // each)
+            self._total = self.count * each
         self.objects = tuple(
             (found.name, start / self._total) for found, start in zip(touched, self._starts.tolist(), strict=False)
         )
@@ -88,12 +95,13 @@ class Frame:
         objects: Sequence[PlacedObject],
         shown: int = SHOWN_WINDOWS,
         sets: range | None = None,
+        even_bands: bool = False,
     ) -> None:
         self.level, self.accesses, self.window, self.sets = level, accesses, window, sets or range(level.sets)
         self.windows = -(-accesses // window)
         self.first_window, self.columns = max(min(first_window, self.windows - shown), 0), min(self.windows, shown)
         self.per_row = -(-len(self.sets) // MOST_ROWS)
-        self.bands = _Bands(objects, level.line) if level.sets == 1 else None
+        self.bands = _Bands(objects, level.line, even_bands) if level.sets == 1 else None
         self.set_rows = -(-len(self.sets) // self.per_row)
         self.shape = self.bands.count if self.bands else self.set_rows, self.columns
 

@@ -47,17 +47,17 @@ class ArrayFigure(MapFigure):
         footer = self.ci.addLayout(2, 0, colspan=2)
         footer.setContentsMargins(40, 2, 0, 0)
         self.key = ColourKey(footer)
-        self._absence = QGraphicsTextItem(self.ci)
-        self._absence.setDefaultTextColor(QColor(INK))
+        self.absence = QGraphicsTextItem(self.ci)
+        self.absence.setDefaultTextColor(QColor(INK))
         self.ci.geometryChanged.connect(self._place_absence)
         self.scene().sigMouseMoved.connect(self._hover)
 
     def show_map(self, shown: ArrayMap | None, asked: Asked = None) -> None:
         absence, is_ahead = shown.absence if shown else "There is no array to show.", self.is_ahead_of(asked)
         for panel in self.panels:
-            panel.plot.setVisible(not absence)
-            panel.title.setVisible(not absence)
-        self._absence.setPlainText(absence)
+            for item in (panel.plot, panel.title):
+                item.setOpacity(0 if absence else 1)  # hidden, they would lose their place in the layout
+        self.absence.setPlainText(absence)
         self._place_absence()
         if shown is None or absence:
             for panel in self.panels:
@@ -76,7 +76,7 @@ class ArrayFigure(MapFigure):
         self.show_view()
 
     def _place_absence(self) -> None:
-        self._absence.setPos(self.ci.geometry().center() - self._absence.boundingRect().center())
+        self.absence.setPos(self.ci.geometry().center() - self.absence.boundingRect().center())
 
     def _show_key(self, shown: ArrayMap, most: int) -> None:
         colours, (rows, columns), parts = shown.after.colours, shown.after.grid.block, _legend(shown)

@@ -46,7 +46,7 @@ def _axis_names(grid: Grid) -> tuple[str, str]:
     """Of the rows and of the columns."""
     axes = in_other_order(tuple(range(len(grid.layout.stored))), grid.layout)
     if len(axes) < 2:
-        return "index of the row's first element", "index within the row"
+        return "row's first index", "index within the row"
     return axis_name(axes[-2]), axis_name(axes[-1])
 
 
@@ -173,8 +173,8 @@ class ArrayPanel:
 
         self.plot.getAxis("left").setTicks(ticks(top, bottom, 20 / max(box.height(), 1), scale))
         self.plot.getAxis("left").setWidth(34 + 8 * len(f"{grid.size[0] * scale:,}"))
-        label_pixels = 20 + 8 * len(f"{int(right):,}")
-        self.plot.getAxis("bottom").setTicks(ticks(left, right, label_pixels / max(box.width(), 1), 1))
+        share = (20 + 8 * len(f"{int(right):,}")) / max(box.width(), 1)  # of the axis, that a label takes
+        self.plot.getAxis("bottom").setTicks(ticks(left, right - (right - left) * share / 4, share, 1))
 
     def _cell_at(self, point: QPointF) -> tuple[int, int] | None:
         if self.side is None:

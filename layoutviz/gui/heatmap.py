@@ -35,6 +35,7 @@ class ColourKey:
         layout.setMaximumHeight(44)
         self.bar, self.caption = add_plot(layout, 0, 0), Caption()
         layout.addItem(self.caption, 0, 1)
+        layout.layout.setColumnStretchFactor(1, 1)
         self.image = pg.ImageItem(levels=(0, 255))
         self.bar.addItem(self.image)
         self.bar.hideAxis("left")

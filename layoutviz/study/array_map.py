@@ -162,10 +162,10 @@ def array_map(
     def absence(each: str, wanted: str) -> str:
         return _absence(before, each, old[each].space, wanted, level)
 
-    def interest(each: str) -> tuple[bool, bool, bool, int, int]:
+    def interest(each: str) -> tuple[int, ...]:
         layout = new[each].layout
         applies = not (colouring and absence(each, colouring))
-        return applies, each in merged, any(layout.pads), conflicts[each], layout.bytes
+        return applies, each in merged, any(layout.pads), new[each].space == "local", conflicts[each], layout.bytes
 
     conflicts = _conflicts(before, level)
     chosen = name if name and name in names else max(names, key=interest)

@@ -68,7 +68,9 @@ class Binning:
     ) -> Occupancy:
         """Each stretch of touches comes with the number of its first."""
         accesses, (bits, site_words) = self.stage.accesses, SiteBits.of(self.stage)
-        frame = Frame(self.chain[-1], touches, self.width, first_window, accesses.objects, shown, self.sets)
+        frame = Frame(
+            self.chain[-1], touches, self.width, first_window, accesses.objects, shown, self.sets, bool(self.counts)
+        )
         whole, parts = (Tally if self.counts else Binner)(frame), dict[int, Binner]()
         words = np.zeros(frame.shape, np.min_scalar_type((1 << len(bits.meanings)) - 1))
         start, stop = frame.first_window * self.width, (frame.first_window + frame.columns) * self.width

@@ -116,7 +116,7 @@ def _owners(stage: Stage) -> tuple[str, ...]:
     for site, names in stage.trace.site_objects.items() if stage.kernel else ():
         uses.update(dict.fromkeys(names & uses.keys(), int(stage.trace.site_counts[site])))
     named = dict(uses.most_common(MOST_COLOURS))
-    return *(placed.name for placed in touched if placed.name in named), "other memory"
+    return *(placed.name for placed in touched if placed.name in named), "others"
 
 
 def _object_colours(stage: Stage, legend: tuple[str, ...]) -> Ints:

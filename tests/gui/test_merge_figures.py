@@ -38,4 +38,4 @@ def test_the_array_map_names_the_element_under_the_pointer(qtbot):
     view.show_map(array_map(evaluation.before, evaluation.after, "B"))
     assert point_at(qtbot, view, view.panels[1], 17.5, 3.5).startswith("After: B[3][17] (padding), 8 B")
     view.show_map(None)
-    assert not view.panels[1].plot.isVisible()
+    assert not view.panels[1].plot.opacity() and "no array" in view.absence.toPlainText()
