@@ -123,7 +123,7 @@ def _add_view(parser: argparse.ArgumentParser) -> None:
     add(
         "--colour-by", metavar="WHAT", type=_words, help="for sets and arrays, such as misses, conflict-misses or class"
     )
-    add("--by", choices=("array", "access"), help="evictions: who evicts")
+    add("--by", choices=("array", "access", "access-pair"), help="evictions: who evicts")
     add("--side", choices=("before", "after"), help="step: the side that leads")
 
 

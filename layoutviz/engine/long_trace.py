@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby, pairwise
-from typing import cast
+from itertools import pairwise
 
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.cache.classify import COMPULSORY
@@ -15,15 +14,13 @@ from layoutviz.engine.cache.halves import count_in_halves
 from layoutviz.engine.cache.hierarchy import feed, make_levels
 from layoutviz.engine.cache.level import LevelCounts, Owners
 from layoutviz.engine.cache.misses import MissCounter
-from layoutviz.engine.pages import shortened_for_pages
 from layoutviz.engine.progress import Odometer
-from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.runs import Runs
 from layoutviz.engine.second_core import can_fork, in_fork
-from layoutviz.engine.series import Folded, folded_between, unrolled
-from layoutviz.engine.shorten import copies_to_keep, shortened
-from layoutviz.engine.shorten.repeated_series import without_repeated_series
+from layoutviz.engine.series import folded_between
+from layoutviz.engine.short_cuts import ShortCuts
 from layoutviz.engine.shorten.repeats import opens_with_a_repeat
-from layoutviz.engine.shorten.skipping import Plan, Skipper, planned, run_plan
+from layoutviz.engine.shorten.skipping import Plan, Skipper
 from layoutviz.engine.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
 
@@ -62,9 +59,15 @@ class _Run:
         self, trace: Trace, levels: Sequence[CacheLevel], owners: Owners | None, checkpoint: Checkpoint, as_loads: bool
     ) -> None:
         self.trace, self.levels, self.checkpoint, self.as_loads = trace, levels, checkpoint, as_loads
-        self.owners, self.classifies = owners, owners is not None
-        self.copies = copies_to_keep(levels, follows_stores=self.classifies)
-        self.by_line = not self.classifies or _start_on_lines(trace.objects, levels[0].line)
+        self.owners = owners
+        self.cuts = ShortCuts(
+            levels,
+            follows_stores=bool(owners),
+            as_loads=as_loads,
+            has_runs=2 * trace.rows < trace.length,
+            by_line=not owners or _start_on_lines(trace.objects, levels[0].line),
+            objects=trace.address_map if owners else None,
+        )
 
     def counts(self, *, with_footprint: bool) -> tuple[list[LevelCounts], Ints | None]:
         """The footprint is every line that the last level saw."""
@@ -81,46 +84,18 @@ class _Run:
         return [level.counts for level in counter.levels], lines
 
     def _stretch(self, start: int, stop: int) -> Iterator[Runs]:
-        stream = self._without_time_steps(folded_between(self.trace.folded(), start, stop))
-        return Odometer(self.checkpoint, stop - start).along(self._shortened(stream))
+        stream = self.cuts.without_time_steps(folded_between(self.trace.folded(), start, stop))
+        return Odometer(self.checkpoint, stop - start).along(self.cuts.shortened(stream))
 
     def _in_order(self, levels: Sequence[Skipper], simulate: Callable[[Iterable[Runs]], object]) -> None:
-        odometer = Odometer(self.checkpoint, self.trace.length)
-
-        def run(stream: Iterable[Folded]) -> None:
-            simulate(odometer.along(self._shortened(stream)))
-
-        for is_plan, group in groupby(self._planned(), lambda piece: isinstance(piece, Plan)):
-            if is_plan:
-                for plan in cast(Iterator[Plan], group):
-                    skipped = run_plan(plan, levels, run)
-                    odometer.passed += skipped
-            else:
-                run(cast(Iterator[Folded], group))
-
-    def _planned(self) -> Iterator[Folded | Plan]:
-        objects = self.trace.address_map if self.classifies else None
-        return planned(self._without_time_steps(self.trace.folded()), self.levels, objects, self.copies)
-
-    def _without_time_steps(self, stream: Iterable[Folded]) -> Iterable[Folded]:
-        if any(level.policy != "lru" for level in self.levels):
-            return stream
-        return without_repeated_series(stream, self.copies)
-
-    def _shortened(self, folded: Iterable[Folded]) -> Iterator[Runs]:
-        stream = unrolled(folded)
-        if 2 * self.trace.rows >= self.trace.length:
-            return in_pieces(stream)
-        if self.as_loads:
-            return in_pieces(shortened_for_pages(stream, self.levels[0], by_line=self.by_line))
-        return in_pieces(shortened(folded, self.levels, follows_stores=self.classifies, by_line=self.by_line))
+        self.cuts.run(self.trace.folded(), levels, simulate, Odometer(self.checkpoint, self.trace.length))
 
     def _gains_from_halves(self) -> bool:
         """Not where most is skipped; nor where most is tracing, since whoever takes the second half traces both."""
         trace = self.trace
         if trace.folded_rows <= _FEW_ROWS:
             lengths = Counter[bool]()
-            for piece in self._planned():
+            for piece in self.cuts.planned(trace.folded()):
                 lengths[isinstance(piece, Plan)] += len(piece.series if isinstance(piece, Plan) else piece)
             return lengths[False] > max(lengths[True] // 2, _WORTH_A_FORK)
         return trace.folded_rows <= _CHEAP_ROWS or not (

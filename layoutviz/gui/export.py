@@ -27,6 +27,7 @@ from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.set_occupancy import SETS_COLOURINGS
 from layoutviz.study.settings import Settings
 from layoutviz.study.site_classes import check_filter
+from layoutviz.study.stretches import family
 
 _SIZE = 1200, 480
 _LINE_HEIGHT = 22
@@ -76,8 +77,8 @@ def _check(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> None:
         raise UsageError(unknown("view", view, PICTURES))
     check_access(evaluation.before, viewpoint.access)
     check_filter(evaluation.before, evaluation.after, viewpoint.access_class)
-    names = [placed.name for stage in (evaluation.before, evaluation.after) for placed in stage.accesses.objects]
-    if viewpoint.array is not None and viewpoint.array not in names:
+    names = [placed.name for placed in evaluation.before.accesses.objects]
+    if viewpoint.array is not None and viewpoint.array not in (*names, *map(family, names)):
         raise UsageError(unknown("array", viewpoint.array, names))
     if view == "sets" and viewpoint.sets_colouring not in (None, *SETS_COLOURINGS):
         raise UsageError(unknown("colouring", str(viewpoint.sets_colouring), SETS_COLOURINGS))

@@ -15,11 +15,13 @@ _VEIL, _KEPT_SHARE = 214, 0.14
 _LEAST_TICK_DISTANCE = 44  # steps of the colour bar
 
 
-def reduced(cells: Array, rows: int, columns: int, join: np.ufunc = np.maximum) -> Array:
+def reduced(cells: Array, rows: int, columns: int) -> Array:
     """Blocks of cells as their maximum: an average would hide the one hot set."""
-    if rows > 1:
-        cells = join.reduceat(cells, np.arange(0, cells.shape[0], rows), axis=0)
-    return join.reduceat(cells, np.arange(0, cells.shape[1], columns), axis=1) if columns > 1 else cells
+    if rows > 1:  # down the rows, `reduceat` is many times slower
+        whole = len(cells) // rows * rows
+        blocks = cells[:whole].reshape(whole // rows, rows, cells.shape[1]).max(axis=1)
+        cells = np.concatenate([blocks, cells[whole:].max(axis=0, keepdims=True)]) if whole < len(cells) else blocks
+    return np.maximum.reduceat(cells, np.arange(0, cells.shape[1], columns), axis=1) if columns > 1 else cells
 
 
 def faded(pixels: Array, is_picked: Array) -> Array:

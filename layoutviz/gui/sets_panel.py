@@ -136,16 +136,17 @@ class SetsPanel:
             return f"No access reaches {data.level.name}."
         assert data.words is not None
         pixels = look.pixels(data, lambda own: reduced(_picture(own), rows, columns))
-        is_picked = SiteBits(data.meanings).touched(data.words, self._selection)
+        has_no_picked = False
         if self._selection:
-            pixels = faded(pixels, reduced(is_picked, rows, columns))
+            is_picked = reduced(SiteBits(data.meanings).touched(data.words, self._selection), rows, columns)
+            pixels, has_no_picked = faded(pixels, is_picked), not is_picked.any()
         self.image.setImage(pixels, autoLevels=False)
         height, width = pixels.shape[0] * rows * self._row_height, pixels.shape[1] * columns * data.window
         self.image.setRect(QRectF(self.span[0], data.first_set, width, height))
         what = look.colouring if look.is_counting else "accesses"
         if not data.cells.any():
             return f"No {what} in these windows."
-        return f"The picked accesses make no {what} here." * bool(self._selection and not is_picked.any())
+        return f"The picked accesses make no {what} here." * has_no_picked
 
     def point_at(self, column: int) -> None:
         if (data := self.data) is None or self.look is None:

@@ -117,9 +117,7 @@ class MainWindow(QMainWindow):
         self.choices.function_chosen.connect(self._set_function)
         self.choices.level_chosen.connect(lambda name: self._edit("the level", **edits.of_view("level", name)))
         self.view.landing_ended.connect(lambda: self.restore() if self.answers.is_open else None)
-        self.view.view_edited.connect(
-            lambda name, value: self._edit(edits.about_view(name), **edits.of_view(name, value))
-        )
+        self.view.view_edited.connect(self._set_view)
         self.view.advice.applied.connect(self._apply_passes)
         self.view.sweep.figure.picked.connect(self._apply_point)
         for signal in (self.launch.refused, self.sharing.failed):
@@ -191,12 +189,12 @@ class MainWindow(QMainWindow):
 
     # Edits
 
-    def _edit(self, what: str, **changes: Any) -> None:
+    def _edit(self, what: str, *, continues: bool = False, **changes: Any) -> None:
         if self.document:
             is_dragging = (
                 QApplication.mouseButtons() != Qt.MouseButton.NoButton and QApplication.activePopupWidget() is None
             )
-            self.document.record(replace(self.document.request, **changes), what, continues=is_dragging)
+            self.document.record(replace(self.document.request, **changes), what, continues=continues or is_dragging)
             self._submit()
 
     def edit_settings(self, what: str, **changes: Any) -> None:
@@ -212,6 +210,9 @@ class MainWindow(QMainWindow):
             )
         except LayoutvizError as error:
             self.complain(str(error))
+
+    def _set_view(self, field: str, value: object) -> None:
+        self._edit(edits.about_view(field), continues=field == "step", **edits.of_view(field, value))
 
     def _set_function(self, name: str) -> None:
         self.edit_settings("the function", function=name, args={}, place={}, data={})

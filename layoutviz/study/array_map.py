@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from layoutviz.targets.model import CacheLevel
 SET, MISSES, LINE, BANK, MERGES, CLASS = COLOURINGS = "cache set", "misses", "line", "bank", "merge group", "class"
 _CORNER_ROWS, _CORNER_COLUMNS, _MOST_PAD_COLUMNS = 32, 64, 32
 _LARGEST_REGION = 1 << 48  # bytes of a recorded trace's
+_usual_sizes: WeakKeyDictionary[Stage, int] = WeakKeyDictionary()  # to find one, the file must be read
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,10 @@ def _arrays(stage: Stage) -> dict[str, _Placed]:
             for name, own in stage.arrays.items()
             if own.layout.bytes
         }
-    sizes, counts = np.unique(next(stage.accesses.chunks()).size, return_counts=True)
-    size = int(sizes[counts.argmax()])
+    if stage not in _usual_sizes:
+        sizes, counts = np.unique(next(stage.accesses.chunks()).size, return_counts=True)
+        _usual_sizes[stage] = int(sizes[counts.argmax()])
+    size = _usual_sizes[stage]
     return {
         own.name: _Placed(ArrayLayout(size, (-(-min(own.bytes, _LARGEST_REGION) // size),)), own.address)
         for own in stage.accesses.objects
@@ -176,6 +180,7 @@ def array_map(
     planes = [Grid.of(own[chosen].layout, own[chosen].address, held) for own in (old, new)]
     size = max(own.size[0] for own in planes), max(own.size[1] for own in planes)
     shown, key = fitted(region, size) or _opening(colouring, size, planes[0].used[1]), class_key(before, after, only)
-    first = _side(before, planes[0].cut_to(shown), colouring, level, key, may_scan)
-    second = first if after is before else _side(after, planes[1].cut_to(shown), colouring, level, key, may_scan)
+    drawn = LINE if absence(chosen, colouring) else colouring  # nothing is, so it may be the cheapest
+    first = _side(before, planes[0].cut_to(shown), drawn, level, key, may_scan)
+    second = first if after is before else _side(after, planes[1].cut_to(shown), drawn, level, key, may_scan)
     return ArrayMap(chosen, names, colouring, first, second, key, size, shown, absence(chosen, colouring))

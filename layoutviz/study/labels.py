@@ -9,6 +9,7 @@ from functools import cache
 from layoutviz.engine.shapes.model import Array, ArrayAccess
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.types import StructType
 from layoutviz.ir.values import Value
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.selection import Selection, site_selections
@@ -31,7 +32,8 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
     """For each site that runs."""
     if stage.kernel is None:
         return {0: SiteLabel("", False), 1: SiteLabel("", True)}
-    variables = cache(DebugInfo(stage.kernel.module).variables)
+    debug, debug_types = DebugInfo(stage.kernel.module), stage.kernel.debug_types
+    variables = cache(debug.variables)
 
     def indexed(array: Array, access: ArrayAccess) -> str:
         def name(symbol: Hashable) -> str:
@@ -42,7 +44,19 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
         if len(array.layout.extents) == 1 and array.layout.extents[0] > 1 and access.offset is not None:
             indices = (access.offset.divided_by(access.offset.of(array.layout.element_bytes))[0],)
         texts = [index.format(name) for index in (indices[::-1] if array.layout.column_major else indices)]
-        return "".join(f"[{text}]" for text in texts) if texts and "?" not in "".join(texts) else ""
+        return (
+            "".join(f"[{text}]" for text in texts) + member(array, access)
+            if texts and "?" not in "".join(texts)
+            else ""
+        )
+
+    def member(array: Array, access: ArrayAccess) -> str:
+        """Where the debug info tells."""
+        type_, size = debug_types.get(array.name), array.layout.element_bytes
+        within = access.offset.divided_by(access.offset.of(size))[1] if access.offset else None
+        if not (type_ and isinstance(array.element, StructType)) or within is None or not within.is_constant:
+            return ""
+        return found.name if (found := debug.member_at(type_, within.constant_term % size)) else ""
 
     @cache
     def described() -> dict[tuple[Instruction, bool], tuple[Array, ArrayAccess]]:

@@ -33,7 +33,7 @@ class SourcePart:
         return file == self.file and line is not None and 0 <= line - self.first_line < PART_LINES
 
 
-def _text(program: Program, file: str) -> str:
+def source_text(program: Program, file: str) -> str:
     """Where the file has moved, it is looked for beside the input."""
     if file in program.sources:
         return program.sources[file]
@@ -54,7 +54,7 @@ def source_parts(program: Program, report: Report, level_name: str) -> list[Sour
         if site.label.file and site.label.line:
             misses[site.label.file, (site.label.line - 1) // PART_LINES * PART_LINES] += site.counts.get(level_name, 0)
     wanted = [key for key, _ in misses.most_common(_MOST_PARTS)] or [(file, 0) for file in program.sources][:1]
-    lines = {file: _text(program, file).rstrip("\n").split("\n") for file in dict(wanted)}
+    lines = {file: source_text(program, file).rstrip("\n").split("\n") for file in dict(wanted)}
     return [
         SourcePart(file, first + 1, "\n".join(lines[file][first : first + PART_LINES]), len(lines[file]) <= PART_LINES)
         for file, first in wanted

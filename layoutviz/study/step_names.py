@@ -12,7 +12,7 @@ from layoutviz.plugin.stage import Stage
 from layoutviz.readers.program import Program
 from layoutviz.study.labels import SiteLabel, site_labels
 from layoutviz.study.selection import NOTHING, Selection, site_selections
-from layoutviz.study.source import _text as source_text
+from layoutviz.study.source import source_text
 
 _LONGEST_SOURCE = 200
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from layoutviz.engine import long_trace
+from layoutviz.engine import short_cuts
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.hazards import find_hazards
@@ -118,7 +118,7 @@ def test_the_generated_nests_do_skip_periods(nest, monkeypatch):
         taken.update({(type(levels[-1]).__name__, len({own.shift for own in plan.regions}) > 1): skipped > 0})
         return skipped
 
-    monkeypatch.setattr(long_trace, "run_plan", noting)
+    monkeypatch.setattr(short_cuts, "run_plan", noting)
     for seed in range(30):
         trace = nest(seed)
         for owners in (None, trace.address_map.owners):

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from itertools import groupby
-from typing import cast
+from functools import partial
 
 import numpy as np
 
@@ -16,13 +15,9 @@ from layoutviz.engine.cache.level import Level
 from layoutviz.engine.cache.policies import EMPTY, Fifo, PeeledLru
 from layoutviz.engine.cache.traffic import traffic_of
 from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.pages import shortened_for_pages
 from layoutviz.engine.progress import Checkpoint, Odometer
-from layoutviz.engine.runs import in_pieces
-from layoutviz.engine.series import Folded, unrolled
-from layoutviz.engine.shorten import copies_to_keep, shortened
-from layoutviz.engine.shorten.repeated_series import without_repeated_series
-from layoutviz.engine.shorten.skipping import Plan, planned, run_plan
+from layoutviz.engine.series import Folded
+from layoutviz.engine.short_cuts import ShortCuts
 from layoutviz.targets.model import CacheLevel
 
 # An event's kind is one of these, or the class of a miss. A write is a store, or a write-back from above.
@@ -90,26 +85,8 @@ class Watched:
 
     def run_long(self, stream: Iterable[Folded], length: int, checkpoint: Checkpoint, *, shorten: bool) -> None:
         """The short cuts leave the same lines in the same order, as dirty, and the same counts."""
-        chain, odometer = [level.geometry for level in self._levels], Odometer(checkpoint, length)
-
-        def run(folded: Iterable[Folded]) -> None:
-            runs = unrolled(folded)
-            if shorten and self._is_tlb:
-                runs = shortened_for_pages(runs, chain[0], by_line=True)
-            elif shorten:
-                runs = shortened(folded, chain, follows_stores=True)
-            feed(self._levels, odometer.along(in_pieces(runs)), as_loads=self._is_tlb)
-
-        copies = copies_to_keep(chain, follows_stores=True)
-        if all(level.policy == "lru" for level in chain):
-            stream = without_repeated_series(stream, copies)
-        for is_plan, group in groupby(planned(stream, chain, None, copies), lambda piece: isinstance(piece, Plan)):
-            if is_plan:
-                for plan in cast(Iterator[Plan], group):
-                    skipped = run_plan(plan, self._levels, run)
-                    odometer.passed += skipped
-            else:
-                run(cast(Iterator[Folded], group))
+        cuts = ShortCuts([level.geometry for level in self._levels], True, self._is_tlb, has_runs=shorten)
+        cuts.run(stream, self._levels, partial(feed, self._levels, as_loads=self._is_tlb), Odometer(checkpoint, length))
 
     def events(self, accesses: Chunk) -> Iterator[Ints]:
         """Tables of what they do to the last level, in order. The totals are of no use afterwards.
