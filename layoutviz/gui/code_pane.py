@@ -28,7 +28,7 @@ from layoutviz.study.selection import NOTHING, Selection
 __all__ = ["IR", "SOURCE", "CodePane", "Marks", "marks_of"]
 _LINES_OF_CONTEXT = 2
 _MATCH, _CURRENT_MATCH = "#c9efd9", "#6fd6a0"
-_GUTTER_SHARE = 0.55
+_GUTTER_SHARE = 0.4
 
 
 class CodePane(QPlainTextEdit):

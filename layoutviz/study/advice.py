@@ -81,6 +81,9 @@ class AdviceJob:
 def advise(evaluation: Evaluation) -> Advice:
     """For the code as the evaluation's own passes leave it."""
     stage = evaluation.after
+    if stage.kernel is None:
+        why = "A recorded trace has no code to rewrite. The findings still name its causes."
+        return Advice([], [Suggestion([], "the passes", why, 0, 0, {}, [])], evaluation.assumptions)
     begin(stage.checkpoint, "simulating the caches", 1)
     _ = stage.cost
     found = _tried(evaluation, stage, [])
@@ -97,7 +100,7 @@ def _tried(evaluation: Evaluation, before: Stage, first: list[PassRun]) -> list[
     """Each pass's suggestions for the code as `first` leaves it."""
     stage, found = first[-1].stage if first else before, []
     done = {parse_pass_text(run.text)[0] for run in first}
-    for text in (plugin.name for plugin in plugins() if stage.kernel and plugin.name not in done):
+    for text in (plugin.name for plugin in plugins() if plugin.name not in done):
         try:
             for text in suggestions(text, stage):  # noqa: B020 (an error names what was being tried)
                 found.append(_suggestion(before, [*first, evaluation.run(text, stage)]))

@@ -69,7 +69,7 @@ class CacheCauses:
     def _named(self, site: int) -> str:
         label = self.labels.get(site, SiteLabel("", False))
         return (
-            f"`{label.text}`" if label.text else f"the {'store' if label.is_store else 'load'}s"
+            f"`{label.text}`" if label.text else f"the stream of {'store' if label.is_store else 'load'}s"
         ) + f" (line {label.line})" * bool(label.line)
 
     def _selection(self, sites: Iterable[int]) -> Selection:
@@ -183,9 +183,10 @@ class CacheCauses:
     def _aliasing(self) -> Iterator[Finding]:
         if aliased := self.hazards.aliased:
             (load, store), _ = aliased.most_common(1)[0]
+            has_code = self.stage.kernel is not None
             message = (
-                f"{self._named(load)} has the same low 12 address bits as the store to "
-                f"{self._named(store)} just before it, "
+                f"{self._named(load) if has_code else 'A load'} has the same low 12 address bits as the store "
+                f"{f'to {self._named(store)} ' * has_code}just before it, "
                 f"and waits for it: 4K aliasing, which is no miss ({self._counted(aliased.total(), 'load')} in all)."
             )
             finding = self._finding("aliasing", message, None, aliased.total() * self.target.aliasing_penalty, load, [])
