@@ -1,0 +1,105 @@
+"""Scalars that a band's loops carry from one iteration to the next.
+
+One that ends in an array element is kept in that element instead, where the dependence test can see it. An integer
+sum over the whole band may be taken in any order. No floating-point operation is ever reassociated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from layoutviz.analysis.loops import Loop
+from layoutviz.analysis.nests.counters import entering
+from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.analysis.nests.space import IterationSpace
+from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.types import IntType
+from layoutviz.ir.values import Value
+
+_COMMUTING = ("add", "mul", "and", "or", "xor", "llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax")
+Users = Mapping[Value, Sequence[Instruction]]
+
+
+@dataclass(frozen=True)
+class Accumulator:
+    """One variable, with a phi in each loop from `level` to the band's innermost."""
+
+    level: int
+    phis: tuple[Instruction, ...]
+    initial: Value
+    following: Value  # what one run of the body makes of the innermost phi
+    results: frozenset[Value]  # what stands for it after the loop at `level`
+
+
+def accumulator(
+    space: IterationSpace, loops: Sequence[Loop[Block]], level: int, phi: Instruction, users: Users
+) -> Accumulator | None:
+    """None unless the loops in between only hand it on."""
+    phis = [phi]
+    for inner in loops[level:]:
+        handed = [own for own in inner.header.phis if _initial(space, own) is phis[-1]]
+        if len(handed) != 1:
+            return None
+        phis.append(handed[0])
+    results = set[Value]()
+    for own, loop in reversed(list(zip(phis, loops[level - 1 :], strict=True))):
+        following = own.incoming(loop.latches[0])
+        if results and following not in results:
+            return None
+        results = _after(space, loop, following if space.counted(loop).tests_last else own, own, users)
+    following = phis[-1].incoming(loops[-1].latches[0])
+    return Accumulator(level, tuple(phis), _initial(space, phi), following, frozenset(results))
+
+
+def _initial(space: IterationSpace, phi: Instruction) -> Value:
+    before = entering(space.flow, space.flow.innermost_loop[phi.block])
+    assert before
+    return phi.incoming(before)
+
+
+def _after(space: IterationSpace, loop: Loop[Block], last: Value, phi: Instruction, users: Users) -> set[Value]:
+    """`last`, and the phis that take it after the loop, or take the initial value where the loop is skipped."""
+    found, flow = [last], space.flow
+    for value in found:
+        for user in users[value]:
+            is_next = flow.innermost_loop.get(user.block) is loop.parent and loop is not space.root
+            if user.opcode == "phi" and is_next and user not in found and not _is_header(space, user.block):
+                has_run = [flow.dominates(loop.header, source) for source in user.targets]
+                wanted = [value if own else _initial(space, phi) for own in has_run]
+                found += [user] * (user.operands == wanted and any(has_run))
+    return set(found)
+
+
+def _is_header(space: IterationSpace, block: Block) -> bool:
+    return space.flow.innermost_loop[block].header is block
+
+
+def commuting_updates(found: Accumulator, body: Loop[Block], users: Users) -> set[Instruction] | None:
+    """The instructions that update it, if the order of the updates cannot matter and nothing sees it in between."""
+    chain = [found.phis[-1]]
+    for value in chain:
+        chain += dict.fromkeys(own for own in users[value] if own.block in body.blocks and own not in chain)
+    kinds = set[str]()
+    for update in chain[1:]:
+        carried = [operand in chain for operand in update.operands]
+        kind = (update.callee or "").rpartition(".")[0] or (
+            "add" if update.opcode == "sub" and carried[0] else update.opcode
+        )
+        if kind in _COMMUTING and sum(carried) == 1:
+            kinds.add(kind)
+        elif not (all(carried) if kind == "phi" else kind == "select" and carried == [False, True, True]):
+            return None
+    is_sum = isinstance(found.phis[0].type, IntType) and found.following in chain and len(kinds) <= 1
+    return set(chain[1:]) if is_sum else None
+
+
+def carried(space: IterationSpace, phi: Instruction, detail: str = "") -> Refusal:
+    loop = space.flow.innermost_loop[phi.block]
+    update = phi.incoming(loop.latches[0])
+    at = update if isinstance(update, Instruction) and update.location else loop.latches[0].terminator
+    if not detail and not isinstance(phi.type, IntType) and str(phi.type) != "ptr":
+        detail = ", and floating-point operations in another order would round differently"
+    line = f" (line {at.location.line})" if at.location and at.location.line else ""
+    name, over = space.name_of(phi), space.counted(loop).index.name
+    return Refusal(f"each iteration of {over} takes the scalar {name}{line} from the one before{detail}", at)

@@ -1,0 +1,240 @@
+"""The iterations of a loop and of those inside it: an index for each loop, and the constraints at each block."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+from layoutviz.analysis.loops import ControlFlow, Loop
+from layoutviz.analysis.nests.counters import constant_step, entering, loop_name, main_counter
+from layoutviz.analysis.nests.counting import Counted, constraints_on_edge, count, outer_facts
+from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.analysis.nests.symbols import (
+    Domain,
+    Index,
+    Unknown,
+    exact_quotient,
+    in_order,
+    indices,
+    is_fixed,
+    is_known,
+    leaves,
+    limits_of,
+    replaced,
+)
+from layoutviz.analysis.nests.terms import Term, Terms
+from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.ir.datalayout import DataLayout
+from layoutviz.ir.instructions import PURE, Block, Instruction
+from layoutviz.ir.types import PointerType
+from layoutviz.ir.values import ConstantInt, Value
+
+_HARMLESS_CALLS = ("llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.", "llvm.abs.")
+
+
+def can_run_early(instruction: Instruction) -> bool:
+    """It has no effect and cannot trap, whatever its operands."""
+    if instruction.opcode in ("sdiv", "udiv", "srem", "urem"):
+        return isinstance(divisor := instruction.operands[1], ConstantInt) and divisor.value > 0
+    if instruction.opcode == "call":
+        return (instruction.callee or "").startswith(_HARMLESS_CALLS)
+    return instruction.opcode in PURE and instruction.opcode not in ("phi", "freeze") and not instruction.index_checks
+
+
+class IterationSpace(Terms):
+    def __init__(
+        self,
+        layout: DataLayout,
+        flow: ControlFlow[Block],
+        root: Loop[Block],
+        name_of: Callable[[Value], str],
+        steady_loads: Collection[Instruction] = (),
+    ) -> None:
+        """Those of `steady_loads` whose address is invariant count as parameters; the caller must justify that."""
+        super().__init__(layout, name_of)
+        self.flow, self.root, self._steady = flow, root, list[Instruction]()
+        self._invariant: dict[Value, bool] = {}
+        self._indices: dict[Loop[Block], Index] = {}
+        self._counted: dict[Loop[Block], Counted | Refusal] = {}
+        self._domains: dict[Block, Domain] = {}
+        for block in flow.order:  # in order, so that a long chain is never a deep one
+            for instruction in block.instructions if block in root.blocks else ():
+                is_steady = can_run_early(instruction) or instruction in steady_loads
+                self._invariant[instruction] = is_steady and all(map(self.is_invariant, instruction.operands))
+                self._steady += [instruction] * (instruction in steady_loads and self._invariant[instruction])
+        outer_facts(self)
+        for loop in flow.loops:  # outer ones first, because an inner loop's bounds are made from their phis
+            for phi in loop.header.phis if loop.header in root.blocks else ():
+                if isinstance(phi.type, PointerType) or constant_step(phi, loop):
+                    self.term(phi, phi.block)
+
+    def is_inside(self, value: Value) -> bool:
+        return isinstance(value, Instruction) and value.block in self.root.blocks
+
+    def is_invariant(self, value: Value) -> bool:
+        return not self.is_inside(value) or self._invariant.get(value, False)
+
+    def hoisted_loads(self) -> list[Instruction]:
+        """The steady loads that some parameter is, or is made from, in the order of the code."""
+        found = [own for own in self.parameters if self.is_inside(own)]
+        for value in found:
+            assert isinstance(value, Instruction)
+            found += (own for own in value.operands if self.is_inside(own) and own not in found)
+        return [own for own in self._steady if own in found]
+
+    def is_bounded(self, polynomial: Polynomial) -> bool:
+        """Each of its symbols stays within limits that follow from the parameters."""
+        return all(
+            self.counted_or_none(self.flow.innermost_loop[own.header]) if isinstance(own, Index) else limits_of(own)
+            for own in leaves(polynomial)
+        )
+
+    def term(self, value: Value, at: Block) -> Term:
+        """After a loop, its index is that of its last test."""
+        home = self.flow.innermost_loop.get(value.block) if isinstance(value, Instruction) else None
+        if home and not self.is_inside(value) and self.root.header not in home.blocks:
+            return self._whole(value)  # that loop may be rewritten too, and then only its results remain
+        found = self._where_defined(value, at)
+        while ended := self._ended(found, at):
+            loop = self.flow.innermost_loop[ended.header]
+            counted = self.counted_or_none(loop)
+            if not counted or not counted.last:
+                return Term(Polynomial.symbol(Unknown(value)))
+            polynomial, *needs = (replaced(own, ended, counted.last.polynomial) for own in (found[0], *found.needs))
+            found = Term(polynomial, (*needs, *counted.last.needs), found.is_exact)
+        return found
+
+    def _ended(self, term: Term, at: Block) -> Index | None:
+        used = {index for own in (term.polynomial, *term.needs) for index in indices(own)}
+        ended = [own for own in in_order(used) if isinstance(own, Index) and not self._encloses(own, at)]
+        return ended[-1] if ended else None
+
+    def _encloses(self, index: Index, block: Block) -> bool:
+        return block in self.flow.innermost_loop[index.header].blocks
+
+    def start(self, loop: Loop[Block]) -> tuple[Index, Term]:
+        """The loop's index, and its first value. Where it can, the index follows the source's variable."""
+        before, counter = entering(self.flow, loop), main_counter(self.flow, loop)
+        name, scale, first = loop_name(self.flow, loop, self.name_of), 1, None
+        if before and counter:
+            start, step = self.term(counter.incoming(before), loop.header), constant_step(counter, loop)
+            if (whole := exact_quotient(start.polynomial, step)) is not None and is_known(whole):
+                scale, first = step, Term(whole, start.needs)
+        new = Index(name if first else f"{name}_count", loop.header, 2 * loop.depth, scale)
+        if loop not in self._indices or self._indices[loop].name != new.name:
+            self._indices[loop] = new
+        return self._indices[loop], first or Term(Polynomial())
+
+    def counted(self, loop: Loop[Block]) -> Counted:
+        if loop not in self._counted:
+            self._counted[loop] = Refusal("a loop's bound depends on the loop itself", loop.header.terminator)
+            try:
+                self._counted[loop] = count(self, loop)
+            except Refusal as refusal:
+                self._counted[loop] = refusal
+        if isinstance(found := self._counted[loop], Refusal):
+            raise found
+        return found
+
+    def counted_or_none(self, loop: Loop[Block]) -> Counted | None:
+        with suppress(Refusal):
+            return self.counted(loop)
+        return None
+
+    def _is_carried(self, value: Value) -> bool:
+        if not isinstance(value, Instruction) or value.opcode != "phi":
+            return False
+        return any(self.flow.rank[source] >= self.flow.rank[value.block] for source in value.targets)
+
+    def _merged(self, phi: Instruction) -> Term | None:
+        loop = self.flow.innermost_loop.get(phi.block)
+        if len(set(phi.operands)) == 1:
+            return self.term(phi.operands[0], phi.block)
+        if not loop or loop.header is not phi.block:
+            return self._after_guarded_loop(phi) if self.is_inside(phi) else None
+        if not (before := entering(self.flow, loop)):
+            return None
+        return self._induction(phi, loop, before) if self.is_inside(phi) else self._outer_counter(phi, loop, before)
+
+    def _induction(self, phi: Instruction, loop: Loop[Block], before: Block) -> Term | None:
+        by = constant_step(phi, loop)
+        if not (step := Term(Polynomial.of(by)) if by else self._step(phi, loop)):
+            return None
+        (index, first), start = self.start(loop), self.term(phi.incoming(before), phi.block)
+        value = start.polynomial + step.polynomial * (Polynomial.symbol(index) - first.polynomial)
+        return Term(value, start.needs + step.needs + first.needs, start.is_exact and _cannot_wrap(phi, loop))
+
+    def _step(self, phi: Instruction, loop: Loop[Block]) -> Term | None:
+        """While this runs the phi is an unknown, so nothing that is worked out meanwhile may be kept."""
+        kept = self._terms.copy(), self._counted.copy()
+        following = self.term(phi.incoming(loop.latches[0]), phi.block)
+        step = following.polynomial - self._terms[phi].polynomial
+        self._terms, self._counted = kept
+        symbols = {symbol for own in (step, *following.needs) for symbol in leaves(own)}
+        is_steady = all(isinstance(own, Index) and own.depth < 2 * loop.depth for own in symbols if _moves(own))
+        return Term(step, following.needs) if is_steady else None
+
+    def _outer_counter(self, phi: Instruction, loop: Loop[Block], before: Block) -> Term | None:
+        """The counters of a loop round the nest all follow from one, which keeps them related."""
+        main = main_counter(self.flow, loop)
+        if not main or main is phi or abs(constant_step(main, loop)) != 1 or not constant_step(phi, loop):
+            return None
+        origin, start = (self.term(own.incoming(before), phi.block) for own in (main, phi))
+        if not (origin.is_exact and _cannot_wrap(main, loop)):
+            return None
+        trips = (self.term(main, phi.block).polynomial - origin.polynomial) * constant_step(main, loop)
+        value = start.polynomial + trips * constant_step(phi, loop)
+        return Term(value, start.needs + origin.needs, start.is_exact and _cannot_wrap(phi, loop))
+
+    def _after_guarded_loop(self, phi: Instruction) -> Term | None:
+        """What a loop leaves behind, on condition that its guard lets it run."""
+        guard = self.flow.immediate_dominator[phi.block]
+        if len(phi.targets) != 2 or guard not in phi.targets or len(guard.successors) != 2:
+            return None
+        inside = next(block for block in guard.successors if block is not phi.block)
+        source = next(block for block in phi.targets if block is not guard)
+        own = self.flow.innermost_loop[phi.block]
+        between = (loop for loop in own.children if self.flow.dominates(loop.header, source))
+        if not any(self.flow.dominates(inside, loop.header) for loop in between):
+            return None
+        condition = constraints_on_edge(self, guard, inside, ())
+        if condition is None or not all(map(is_fixed, condition)):
+            return None
+        found = self.term(phi.incoming(source), phi.block)
+        return found._replace(needs=found.needs + condition)
+
+    def domain(self, block: Block) -> Domain:
+        """Conditions that are not affine are left out, so it may hold more than the iterations that reach the block."""
+        if block not in self.root.blocks:
+            return ()
+        for own in self.flow.order[self.flow.rank[self.root.header] : self.flow.rank[block] + 1]:
+            if own in self.root.blocks and own not in self._domains:
+                self._domains[own] = self._domain(own)
+        return self._domains[block]
+
+    def _domain(self, block: Block) -> Domain:
+        loop, above = self.flow.innermost_loop[block], self.flow.immediate_dominator[block]
+        is_header = loop.header is block
+        is_only_way = entering(self.flow, loop) if is_header else len(self.flow.graph.pred[block]) == 1
+        found = self.domain_on_edge(above, block) if is_only_way else self._domains.get(above, ())
+        if is_header and (counted := self.counted_or_none(loop)):
+            found += counted.lower + counted.upper * counted.tests_last
+        return tuple(own for own in found if all(self._encloses(index, block) for index in indices(own)))
+
+    def domain_on_edge(self, source: Block, target: Block) -> Domain:
+        if source not in self.root.blocks:
+            return ()
+        loop, found = self.flow.innermost_loop[source], self._domains[source]
+        if all(block in loop.blocks for block in source.successors):
+            return found + (constraints_on_edge(self, source, target, found) or ())
+        counted = self.counted_or_none(loop)
+        return found + counted.upper if counted and target in loop.blocks else found
+
+
+def _moves(symbol: object) -> bool:
+    return isinstance(symbol, Index | Unknown)
+
+
+def _cannot_wrap(phi: Instruction, loop: Loop[Block]) -> bool:
+    step = phi.incoming(loop.latches[0])
+    return bool(constant_step(phi, loop)) and isinstance(step, Instruction) and "nsw" in step.flags

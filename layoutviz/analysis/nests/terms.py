@@ -1,0 +1,177 @@
+"""Reads the integers and pointers of a nest as polynomials, and notes what that reading takes for granted."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+from layoutviz.analysis.nests.assumptions import Assumptions
+from layoutviz.analysis.nests.symbols import Parameter, Unknown, exact_quotient, is_known, without_constant
+from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.ir.datalayout import DataLayout
+from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.types import I1, IntType, PointerType
+from layoutviz.ir.values import ConstantExpr, ConstantInt, Value
+
+_EXTREME_CALL = re.compile(r"llvm\.([su])(min|max)\.i\d+")
+_DEEPEST = 60
+_MOST_TERMS = 32
+_WIDEST_UNKNOWN = 16  # bits; the range of a wider value is of no use
+
+
+class Term(NamedTuple):
+    """The value equals `polynomial` modulo 2^width, if each of `needs` is at least zero."""
+
+    polynomial: Polynomial
+    needs: tuple[Polynomial, ...] = ()
+    is_exact: bool = False  # and so does the value itself, read with its sign
+
+
+def range_needs(polynomial: Polynomial, bits: int, *, signed: bool) -> tuple[Polynomial, Polynomial]:
+    low = -(1 << bits - 1) if signed else 0
+    return polynomial - low, polynomial * -1 + (low + (1 << bits) - 1)
+
+
+class Terms(ABC):
+    """The arithmetic. What depends on control flow is left to `IterationSpace`."""
+
+    def __init__(self, layout: DataLayout, name_of: Callable[[Value], str]) -> None:
+        self.layout, self.assumptions, self.name_of = layout, Assumptions(), name_of
+        self.parameters: dict[Value, Parameter] = {}
+        self._terms: dict[Value, Term] = {}
+        self._depth = 0
+
+    @abstractmethod
+    def is_invariant(self, value: Value) -> bool: ...
+
+    @abstractmethod
+    def term(self, value: Value, at: Block) -> Term: ...
+
+    @abstractmethod
+    def _is_carried(self, value: Value) -> bool: ...
+
+    @abstractmethod
+    def _merged(self, phi: Instruction) -> Term | None: ...
+
+    def number(self, value: Value, at: Block, *, signed: bool) -> Term:
+        """The value itself, not just its low bits."""
+        bits = self.layout.bits(value.type)
+        if isinstance(value, ConstantInt):
+            return Term(Polynomial.of(value.value if signed else value.value % (1 << bits)), (), True)
+        found = self.term(value, at)
+        if found.is_exact:
+            return found if signed else found._replace(needs=(*found.needs, found.polynomial))
+        return Term(found.polynomial, found.needs + range_needs(found.polynomial, bits, signed=signed), True)
+
+    def _where_defined(self, value: Value, at: Block) -> Term:
+        if value not in self._terms:
+            whole = self._whole(value)
+            if self._is_carried(value):  # it may be made from itself
+                self._terms[value] = whole
+            self._depth += 1
+            found = self._take_apart(value, at) if self._depth < _DEEPEST else None
+            self._depth -= 1
+            if (
+                not found
+                or len(found.polynomial.terms) > _MOST_TERMS
+                or (_limits(value) and not is_known(found.polynomial))
+            ):
+                found = whole
+            self._terms[value] = found._replace(needs=tuple(dict.fromkeys(found.needs)))
+        return self._terms[value]
+
+    def _whole(self, value: Value) -> Term:
+        if not self.is_invariant(value):
+            return Term(Polynomial.symbol(Unknown(value, _limits(value))), (), True)
+        new = Parameter(value, self.name_of(value), len(self.parameters))
+        return Term(Polynomial.symbol(self.parameters.setdefault(value, new)), (), True)
+
+    def _take_apart(self, value: Value, at: Block) -> Term | None:
+        if isinstance(value, ConstantInt):
+            return Term(Polynomial.of(value.value), (), True)
+        if not isinstance(value, Instruction | ConstantExpr) or not isinstance(value.type, IntType | PointerType):
+            return None
+        if any(isinstance(own.type, IntType) and own.type.bits > 64 for own in (value, *value.operands)):
+            return None
+        opcode, operands = value.opcode, value.operands
+        if isinstance(value, Instruction):
+            at = value.block
+            if opcode in ("phi", "select", "call"):
+                return self._merged(value) if opcode == "phi" else self._extreme(value)
+        if opcode == "getelementptr":
+            return self._address(value, at)
+        if opcode in ("sext", "zext") and operands[0].type != I1:
+            return self.number(operands[0], at, signed=opcode == "sext" or "nneg" in value.flags)
+        if opcode == "trunc":
+            source = self.term(operands[0], at)
+            return source._replace(is_exact=source.is_exact and "nsw" in value.flags)
+        if opcode in ("add", "sub", "mul") or (opcode == "or" and "disjoint" in value.flags):
+            (left, first, is_left_exact), (right, second, is_right_exact) = (self.term(own, at) for own in operands)
+            result = left * right if opcode == "mul" else left - right if opcode == "sub" else left + right
+            return Term(result, first + second, is_left_exact and is_right_exact and "nsw" in value.flags)
+        if opcode in ("shl", "ashr", "lshr", "and", "or", "xor") and isinstance(operands[1], ConstantInt):
+            return _bitwise(opcode, self.term(operands[0], at), operands[1], "nsw" in value.flags)
+        return None
+
+    def _address(self, gep: Instruction | ConstantExpr, at: Block) -> Term:
+        assert gep.element_type
+        (address, needs, _), width = self.term(gep.operands[0], at), self.layout.index_type(gep.type).bits
+        checks = gep.index_checks if isinstance(gep, Instruction) else ()
+        extents = {gep.operands[check.operand]: check.extent for check in checks if check.extent}
+        for index, scale in self.layout.gep_terms(gep.element_type, gep.operands[1:]):
+            if index is None:
+                address += scale
+                continue
+            is_narrow = self.layout.bits(index.type) < width
+            found = self.number(index, at, signed=True) if is_narrow else self.term(index, at)
+            if index in extents and not all(map(is_known, (found.polynomial, *found.needs))):
+                found = Term(Polynomial.symbol(Unknown(index, (0, extents[index] - 1))))  # a spec may not leave it
+            address, needs = address + found.polynomial * scale, needs + found.needs
+        return Term(address, needs)
+
+    def _extreme(self, choice: Instruction) -> Term | None:
+        test, *options = choice.operands
+        if called := _EXTREME_CALL.fullmatch(choice.callee or ""):
+            signed, is_max = called[1] == "s", called[2] == "max"
+        elif choice.opcode == "select" and isinstance(test, Instruction) and test.opcode == "icmp":
+            if test.predicate in ("eq", "ne") or test.operands not in (options, options[::-1]):
+                return None
+            signed, is_max = test.predicate[0] == "s", (test.predicate[1] == "g") == (test.operands == options)
+        else:
+            return None
+        if not isinstance(choice.type, IntType):
+            return None
+        first, second = (self.number(option, choice.block, signed=signed) for option in options)
+        result = self.assumptions.extreme([first.polynomial, second.polynomial], is_max=is_max)
+        return Term(result, first.needs + second.needs, signed)
+
+
+def _bitwise(opcode: str, left: Term, right: ConstantInt, cannot_wrap: bool) -> Term | None:
+    """The forms in which the optimiser writes products, sums and casts."""
+    polynomial, by, bits = left.polynomial, right.value, right.type.bits
+    if opcode == "xor" and by == -1:
+        return left._replace(polynomial=polynomial * -1 - 1)
+    if opcode == "shl" and 0 <= by < bits:
+        return Term(polynomial * (1 << by), left.needs, left.is_exact and cannot_wrap)
+    if opcode == "or" and by >= 0 and exact_quotient(polynomial, 1 << by.bit_length()) is not None:
+        return left._replace(polynomial=polynomial + by)
+    if opcode == "and" and by == 0xFFFF_FFFF:
+        low = without_constant(polynomial) + ConstantInt(IntType(32), polynomial.constant_term).value
+        return Term(low, left.needs + range_needs(low, 32, signed=False), True)
+    if opcode in ("ashr", "lshr") and 0 < by < bits and (whole := exact_quotient(polynomial, 1 << by)) is not None:
+        return Term(whole, left.needs + range_needs(whole, bits - by, signed=opcode == "ashr"), True)
+    return None
+
+
+def _limits(value: Value) -> tuple[int, int] | None:
+    if not isinstance(value, Instruction) or not isinstance(value.type, IntType) or not value.operands:
+        return None
+    source, last = value.operands[0].type, value.operands[-1]
+    if value.opcode in ("zext", "sext") and isinstance(source, IntType) and source.bits <= _WIDEST_UNKNOWN:
+        low = -(1 << source.bits - 1) if value.opcode == "sext" else 0
+        return low, low + (1 << source.bits) - 1
+    if value.opcode in ("and", "urem") and isinstance(last, ConstantInt) and 0 < last.value <= 1 << _WIDEST_UNKNOWN:
+        return 0, last.value - (value.opcode == "urem")
+    return None

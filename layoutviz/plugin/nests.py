@@ -1,0 +1,65 @@
+"""Loop nests, their dependences, and legal ways to reorder them. docs/loops.md shows how."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from layoutviz.analysis.nests.dependences import Dependence
+from layoutviz.analysis.nests.nest import Nest, nests_of
+from layoutviz.analysis.nests.plan import Plan, apply_plans
+from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.plugin.context import Context
+from layoutviz.plugin.exhibits import Row, Table
+
+__all__ = ["Dependence", "Nest", "Plan", "Refusal", "cost_with", "dependence_table", "find_nests", "rewrite"]
+
+
+def find_nests(context: Context) -> list[Nest]:
+    """Those of the kernel and of the functions that it calls, the busiest first. Call it before editing the module."""
+    return sorted(nests_of(context.module, context.function), key=lambda nest: -_executions(context, nest))
+
+
+def _executions(context: Context, nest: Nest) -> int:
+    return sum(map(context.executions, nest.accesses))
+
+
+def cost_with(context: Context, plans: Sequence[Plan]) -> int:
+    """Simulates the pass's input with the plans carried out, and leaves the context as it is."""
+    fork = context.fork()
+    if plans:
+        apply_plans(fork.module, plans)
+    return fork.cost().total
+
+
+def rewrite(context: Context, plans: Sequence[Plan]) -> None:
+    """Carries the plans out, all in one call. It notes their run-time tests, and gives `advise` the new loops as C."""
+    is_busy = {plan: bool(_executions(context, plan.nest)) for plan in plans}
+    apply_plans(context.module, plans)
+    running: set[int | None] = set()
+    if any(plan.conditions and is_busy[plan] for plan in plans):
+        after = context.analysed()
+        running = {own.access_id for nest in find_nests(after) for own in nest.accesses if after.executions(own)}
+    for plan in plans:
+        nest, at = plan.nest, plan.nest.accesses[0]
+        context.change(", ".join(nest.loops), c=plan.c)
+        if plan.nest_count > 1:
+            context.note(f"Statements of {nest} that lie outside its inner loop now have loops of their own.", at)
+        if plan.conditions:
+            fails = is_busy[plan] and running.isdisjoint(own.access_id for own in nest.accesses)
+            context.note(
+                f"The new loops run if {', '.join(plan.conditions)}; otherwise the original ones do."
+                + " With these arguments and places that test fails, so nothing changes." * fails,
+                at,
+            )
+
+
+def dependence_table(nest: Nest, loops: Sequence[str] = ()) -> Table:
+    """For `Context.show`: `nest.dependences(loops)`, or why they are not known."""
+    try:
+        found, caption = nest.dependences(loops), "A distance counts iterations; < and > stand for any, on and back."
+    except Refusal as refusal:
+        found, caption = [], f"Not known: {refusal}."
+    else:
+        caption = caption if found else "These loops carry none."
+    rows = (Row((own.kind, own.source_text, own.sink_text, ", ".join(own.loops), own.vector)) for own in found)
+    return Table(f"Dependences of {nest}", ("kind", "from", "to", "loops", "distance"), tuple(rows), caption)

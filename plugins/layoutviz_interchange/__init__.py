@@ -1,0 +1,5 @@
+"""The `interchange` pass."""
+
+from layoutviz_interchange.interchange import Interchange
+
+__all__ = ["Interchange"]

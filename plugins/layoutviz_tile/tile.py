@@ -1,0 +1,120 @@
+"""The pass itself."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from layoutviz.plugin import Context, Pass, Row, Table, option
+from layoutviz.plugin.nests import Nest, Plan, Refusal, cost_with, dependence_table, find_nests, rewrite
+from layoutviz_tile.bands import Band, has_distant_reuse, widest_band, worthwhile_loops
+
+_FIRST_SIZES = (8, 16, 32, 64)
+_SMALLEST, _LARGEST = 2, 1024
+_LEAST_GAIN = 0.002
+
+
+@dataclass(frozen=True)
+class Tile(Pass):
+    """Runs a loop nest one small block at a time, so that lines are used again before they are evicted."""
+
+    position: ClassVar[int] = 35
+
+    size: int = option(
+        0, "Iterations of each loop in a tile. 0: the size that costs least.", maximum=1 << 20, slider_end=128
+    )
+    loops: str = option("", "The loop variables to tile, such as i/j. Empty: as many as is legal.")
+
+    def apply(self, context: Context) -> None:
+        nests = find_nests(context)
+        if not nests:
+            context.missed("The code has no nest of two loops or more with an access in the innermost.")
+            return
+        bands = _named_bands(context, nests, re.findall(r"\w+", self.loops)) if self.loops else _bands(context, nests)
+        size = self.size or (_cheapest_size(context, bands) if bands else 0)
+        if not size:
+            return
+        context.chose("size", size)
+        plans = _plans(bands, size)
+        for band in bands:
+            nest, at = band.nest, band.nest.accesses[0]
+            if band in plans:
+                context.applied(f"Tiled {', '.join(band.cut_by(size))} by {size} in {nest}.", at)
+            elif not band.changes_with(size):
+                context.missed(f"Kept {nest}: its inner loops fit in one tile of {size}.", at)
+            else:
+                context.missed(f"Kept {nest}: it shares a loop with a busier nest that was tiled.", at)
+        rewrite(context, list(plans.values()))
+
+    @classmethod
+    def suggest(cls, context: Context) -> Iterable[Mapping[str, int]]:
+        if context.target.gpu:
+            return []
+        nests = [nest for nest in find_nests(context) if context.executions(nest.accesses[0])]
+        if not nests or sum(own.layout.bytes for own in context.arrays.values()) <= context.target.caches[0].size:
+            return []
+        return [{}] * any(has_distant_reuse(context, nest) for nest in nests)
+
+
+def _bands(context: Context, nests: list[Nest]) -> list[Band]:
+    """Where some nests stand to gain, the others are left alone."""
+    found, hopeful = [], [nest for nest in nests if has_distant_reuse(context, nest)] or nests
+    for nest in nests:
+        loops, at = worthwhile_loops(nest), nest.accesses[0]
+        if len(loops) < 2 or nest not in hopeful:
+            why = "only one of its loops moves through memory" if len(loops) < 2 else "it has no reuse to gain"
+            context.missed(f"Kept {nest}: {why}. The option `loops` tiles it all the same.", at)
+            continue
+        band, refusal = widest_band(nest, loops)
+        if refusal:
+            context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or at)
+        context.show(dependence_table(nest, band.loops if band else loops))
+        found += [band] if band else []
+    return found
+
+
+def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> list[Band]:
+    found, matching = [], [nest for nest in nests if set(names) <= set(nest.loops)]
+    if len(set(names)) < 2 or not matching:
+        known = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
+        context.missed(f"`loops` must name two or more loops of one nest. The nests are over {known}.")
+        return []
+    for nest in matching:
+        loops = tuple(loop for loop in nest.loops if loop in names)
+        try:
+            nest.plan(loops, dict.fromkeys(loops, 2))
+            found.append(Band(nest, loops))
+        except Refusal as refusal:
+            context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or nest.accesses[0])
+        context.show(dependence_table(nest, loops))
+    return found
+
+
+def _plans(bands: list[Band], size: int) -> dict[Band, Plan]:
+    plans: dict[Band, Plan] = {}
+    for band in (band for band in bands if band.changes_with(size)):
+        plan = band.plan(size)
+        if not any(map(plan.overlaps, plans.values())):
+            plans[band] = plan
+    return plans
+
+
+def _cheapest_size(context: Context, bands: list[Band]) -> int:
+    """Tries powers of two, and goes on past either end while that pays. 0 if none helps."""
+    present, costs = cost_with(context, []), dict[int, int]()
+    pending = list(_FIRST_SIZES)
+    while pending:
+        costs |= {size: cost_with(context, list(_plans(bands, size).values())) for size in pending}
+        near = min(costs.values()) * (1 + _LEAST_GAIN)
+        best = max((size for size in costs if costs[size] <= near), key=lambda size: (costs[size] < present, size))
+        beside = (best // 2, best * 2) if costs[best] < present else (_FIRST_SIZES[0] // 2,)
+        pending = [size for size in beside if size not in costs and _SMALLEST <= size <= _LARGEST]
+    helps = costs[best] < present * (1 - _LEAST_GAIN)
+    rows = [Row((size, costs[size]), "strong" if helps and size == best else "plain") for size in sorted(costs)]
+    rows.append(Row(("no tiles", present), "plain" if helps else "strong"))
+    context.show(Table("Tile sizes", ("size", "cost"), tuple(rows), "Of sizes that cost the same, the largest wins."))
+    if not helps:
+        context.missed(f"No tile size from {min(costs)} to {max(costs)} lowers the cost.", bands[0].nest.accesses[0])
+    return best if helps else 0
