@@ -29,8 +29,10 @@ class UsageError(LayoutvizError):
     """An option or argument is malformed, or names something that does not exist."""
 
 
-class PassError(LayoutvizError):
-    """A plugin failed to load, raised, or wrote invalid IR."""
+class PluginError(LayoutvizError):
+    """A plugin failed to load, raised, wrote invalid IR, hung or ended its process."""
+
+    traceback = ""  # from the plugin's own code on
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -15,14 +15,21 @@ def may_fork() -> bool:
     return _state["may fork"]
 
 
+def die_with_parent() -> None:
+    """Where the system offers it."""
+    if sys.platform == "linux":
+        import ctypes
+
+        parent, set_death_signal = os.getppid(), 1
+        ctypes.CDLL(None).prctl(set_death_signal, signal.SIGKILL)
+        if os.getppid() != parent:
+            os._exit(1)
+
+
 def become_helper() -> None:
     """For a forked child: it forks no further, and ends with its parent."""
-    import ctypes
-
-    _state["may fork"], parent, set_death_signal = False, os.getppid(), 1
-    ctypes.CDLL(None).prctl(set_death_signal, signal.SIGKILL)
-    if os.getppid() != parent:
-        os._exit(1)
+    _state["may fork"] = False
+    die_with_parent()
 
 
 def tune_process() -> None:

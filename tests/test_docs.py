@@ -23,12 +23,13 @@ def blocks(language, *pages):
 
 
 @pytest.mark.parametrize("code", blocks("python", *PAGES), ids=lambda code: str(len(code)))
-def test_python(code):
+def test_python(code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     exec(code, {"__name__": "builtins"})
 
 
 @pytest.mark.parametrize(
-    "line", [line for block in blocks("sh", *PAGES) for line in block.splitlines() if re.match(r"layoutviz \w+ ", line)]
+    "line", [line for block in blocks("sh", *PAGES) for line in block.splitlines() if re.match(r"layoutviz [\w-]+ ", line)]
 )
 def test_commands(line, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)

@@ -32,7 +32,8 @@ COMMANDS = {
     "measure": "run the code before and after the passes, and time both",
     "render": "save a view as PNG or SVG; needs no display",
     "targets": "list the targets, or describe one",
-    "plugins": "list the passes and their options",
+    "plugins": "list the plugins and their options",
+    "new-plugin": "write a package with a working pass, to start from",
     "examples": "list the bundled examples",
 }
 _FILE_HELP = (
@@ -57,8 +58,14 @@ def _words(text: str) -> str:
     return " ".join(text.replace("-", " ").split())
 
 
+def _add_plugin(parser: argparse.ArgumentParser) -> None:
+    text = "load the plugins in this Python file, which runs its code"
+    parser.add_argument("--plugin", dest="plugins", metavar="FILE", action="append", default=[], help=text)
+
+
 def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     parser.add_argument("file", metavar="FILE", nargs=None if required else "?", help=_FILE_HELP)
+    _add_plugin(parser)
     add = parser.add_argument_group("input").add_argument
     add("--function", metavar="NAME", help="the kernel; by default the one with the deepest loops")
     for flag, metavar, text in (
@@ -124,6 +131,7 @@ def _add_view(parser: argparse.ArgumentParser) -> None:
         "--colour-by", metavar="WHAT", type=_words, help="for sets and arrays, such as misses, conflict-misses or class"
     )
     add("--by", choices=("array", "access", "access-pair"), help="evictions: who evicts")
+    add("--show", metavar="TITLE", help="details: a part of the title of what to draw, or its plugin's name")
     add("--side", choices=("before", "after"), help="step: the side that leads")
 
 
@@ -165,6 +173,10 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         text = "a .png or .svg of the view, a .csv of its figures, or an .html report with several views"
         parser.add_argument("-o", "--output", metavar="OUT", required=True, help=text)
         _add_view(parser)
+    elif command == "plugins":
+        _add_plugin(parser)
+    elif command == "new-plugin":
+        parser.add_argument("name", metavar="NAME", help="of the pass, and of the new folder: such as my-layout")
     elif command == "targets":
         parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help="describe this one, with its sources")
     return parser
@@ -178,7 +190,7 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
         prog="layoutviz",
         usage="layoutviz [FILE] [options]\n       layoutviz COMMAND …",
         description="Shows why a memory layout is slow, and what fixes it. Without a command, opens the window.",
-        epilog="commands:\n" + "\n".join(f"  {name:<10}{text}" for name, text in COMMANDS.items()),
+        epilog="commands:\n" + "\n".join(f"  {name:<12}{text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"layoutviz {__version__}")

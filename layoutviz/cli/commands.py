@@ -16,8 +16,8 @@ from layoutviz.cli.text import printable, table
 from layoutviz.cli.trace_text import lackey_text
 from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
-from layoutviz.plugin import discovery
-from layoutviz.plugin.options import spelt
+from layoutviz.hosting.faults import has_open_note
+from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.readers import examples as bundled
 from layoutviz.study.addressing import MEASURES
 from layoutviz.study.gpu_report import GPU_FIGURES
@@ -25,7 +25,7 @@ from layoutviz.study.projects.opening import resolved, stored
 from layoutviz.study.report import StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_address, parse_extents, parse_number
-from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
+from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
 
 _CHECK_FAILED = 3
 _COUNTED = ("accesses", "misses")
@@ -38,6 +38,11 @@ def _say(*lines: str) -> None:
 
 def _warn(text: str) -> None:
     print(f"layoutviz: {printable(text)}", file=sys.stderr)
+
+
+def _warn_of(failures: list[Failure]) -> None:
+    for failure in failures:
+        _warn(f"{failure.message}; it is left out\n{failure.traceback}".rstrip())
 
 
 def _given(options: Namespace) -> Settings:
@@ -118,7 +123,8 @@ def report(options: Namespace) -> int:
     for name in {name for name, _ in limits}.difference(known):
         raise UsageError("--fail-above: " + unknown("figure", name, known))
     with progress:
-        result = evaluation.report(classify=not options.misses_only)
+        result = evaluation.with_views(evaluation.report(classify=not options.misses_only))
+    _warn_of(result.plugin_errors)
     if options.json:
         print(json.dumps(result.to_json(), indent=1))
     else:
@@ -136,6 +142,7 @@ def advise(options: Namespace) -> int:
 
     with ProgressLine() as progress:
         result = advice.advise(_evaluate(options, progress))
+    _warn_of(result.plugin_errors)
     _say(json.dumps(result.to_json(), indent=1) if options.json else advice_text(result))
     return 0
 
@@ -149,7 +156,12 @@ def sweep(options: Namespace) -> int:
 
     axes = {name: parse_values(name, text) for name, text in options.vary}
     jobs = points(_settings(options), axes if len(axes) == len(options.vary) else {}, classify=not options.misses_only)
-    result = run_sweep(axes, jobs, None, show_progress if sys.stderr.isatty() else None)
+    try:
+        result = run_sweep(axes, jobs, None, show_progress if sys.stderr.isatty() else None)
+    except InputError:
+        if has_open_note():
+            return 1
+        raise
     _say(
         json.dumps(result.to_json(), indent=1)
         if options.json
@@ -234,7 +246,7 @@ def targets(options: Namespace) -> int:
         _say(*target.notes, "", *table(sources))
         return 0
     rows = []
-    for name in (*bundled_names(), "host"):
+    for name in (*target_names(), "host"):
         try:
             target = find_target(name)
         except InputError as error:
@@ -246,10 +258,17 @@ def targets(options: Namespace) -> int:
 
 
 def plugins(_: Namespace) -> int:
-    for plugin in discovery.plugins():
-        _say(f"{plugin.name} ({plugin.origin}): {plugin.error or plugin.summary}")
-        for option in plugin.options:
-            _say(f"    {option.name}={spelt(option.default)}  ({option.accepts})", f"        {option.help}")
+    from layoutviz.cli.plugin_text import plugins_text
+
+    _say(plugins_text(Registry().describe()))
+    return 0
+
+
+def new_plugin(options: Namespace) -> int:
+    from layoutviz.study.scaffold import next_steps, write_plugin
+
+    write_plugin(folder := Path(options.name))
+    _say(next_steps(folder))
     return 0
 
 

@@ -10,8 +10,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 from layoutviz.cli.arguments import parse
 from layoutviz.cli.text import printable
-from layoutviz.errors import LayoutvizError, UsageError
-from layoutviz.process import lasting_objects, tune_process
+from layoutviz.errors import LayoutvizError, PluginError, UsageError
+from layoutviz.process import die_with_parent, lasting_objects, tune_process
 
 _INTERRUPTED = 130
 
@@ -25,20 +25,39 @@ def _reader_for(command: str, file: str | None) -> AbstractContextManager[None]:
     return started_early()
 
 
+def _needs_supervisor(command: str, plugin_files: list[str] | None) -> bool:
+    """It also makes the files known. The window supervises its own workers."""
+    if plugin_files is None:
+        return False
+    from layoutviz.hosting import faults, places
+
+    places.give_files(plugin_files)
+    if faults.supervisor_folder():
+        die_with_parent()
+        return False
+    return command != "window" and places.has_foreign_code()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     tune_process()
     try:
-        command, options = parse(sys.argv[1:] if argv is None else argv)
+        command, options = parse(words := sys.argv[1:] if argv is None else argv)
+        if _needs_supervisor(command, getattr(options, "plugins", None)):
+            from layoutviz.cli.supervisor import run_supervised
+
+            return run_supervised(words)
         with _reader_for(command, getattr(options, "file", None)):
             with lasting_objects():
                 from layoutviz.cli import commands
-            status: int = getattr(commands, command)(options)
+            status: int = getattr(commands, command.replace("-", "_"))(options)
         sys.stdout.flush()
     except LayoutvizError as error:
         print(f"layoutviz: {printable(str(error))}", file=sys.stderr)
+        if isinstance(error, PluginError) and error.traceback:
+            print(printable(error.traceback), file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -116,12 +116,19 @@ def _addressing(report: Report, target: Target) -> list[str]:
 
 
 def _exhibit(shown: PassExhibit) -> list[str]:
-    """Only a table's emphasised rows; the window and --json have the rest."""
+    """Only a table's emphasised rows; the window, `render` and --json have the rest."""
     if not isinstance(exhibit := shown.exhibit, Table):
         return []
     rows = [row.cells for row in exhibit.rows if row.emphasis in ("strong", "warning")]
     padded = [[*cells, *[None] * len(exhibit.headings)][: len(exhibit.headings)] for cells in rows]
-    return [f"{shown.pass_name}: {exhibit.title}", *table([exhibit.headings, *padded], "  ")] if rows else []
+    return (
+        [
+            f"{shown.pass_name}: {exhibit.title}" + f", {shown.side}" * bool(shown.side),
+            *table([exhibit.headings, *padded], "  "),
+        ]
+        if rows
+        else []
+    )
 
 
 def _rest(count: int) -> list[str]:

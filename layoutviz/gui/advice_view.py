@@ -75,6 +75,7 @@ class AdviceView(QScrollArea):
             return
         cards = [self._card(rank, each) for rank, each in enumerate(answer.advice, 1)]
         others = [plain_label(f"Also tried {each.tried}: {each.verdict}", wrap=True) for each in answer.also_tried]
+        others += [plain_label(f"Left out: {own.message}", wrap=True) for own in answer.plugin_errors]
         others += [plain_label(f"Estimate: {text}.", wrap=True) for text in answer.assumptions[:1]]
         self._fill([*(cards or [plain_label("Nothing that was tried helps.")]), *others])
 

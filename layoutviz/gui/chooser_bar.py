@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
 
+from layoutviz.errors import LayoutvizError
 from layoutviz.gui.controls import plain_label
 from layoutviz.study.snapshot import Snapshot
-from layoutviz.targets.catalogue import DEFAULT_TARGET, bundled_names, find_target
+from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
 
 _OWN_FILE = "From a file…"
 _HEADING = ""  # the data of an entry that cannot be chosen
@@ -59,7 +61,7 @@ class ChooserBar(QToolBar):
         self.function.activated.connect(lambda: self.function_chosen.emit(self.function.currentData()))
         self.level.activated.connect(lambda: self.level_chosen.emit(self.level.currentData()))
         self.target.activated.connect(self._choose_target)
-        self._target, self._unread, self._is_gpu = "", list(bundled_names()), dict[str, bool]()
+        self._target, self._unread, self._is_gpu = "", target_names(), dict[str, bool]()
 
     def add_actions(self, actions: Mapping[str, QAction]) -> None:
         self.insertAction(self.actions()[0], actions["Open"])
@@ -74,12 +76,16 @@ class ChooserBar(QToolBar):
         for box in (self.function, self.target, self.level):
             _refill(box, [], None)
 
+    def forget_targets(self) -> None:
+        self._unread, self._is_gpu = target_names(), {}
+
     def read_a_target(self) -> bool:
         """One at a time, since reading all would stall the window. Returns whether one was left."""
         if not self._unread:
             return False
         name = self._unread.pop(0)
-        self._is_gpu[name] = bool(find_target(name).gpu)
+        with suppress(LayoutvizError):  # the plugin manager says what is wrong with a plugin's target
+            self._is_gpu[name] = bool(find_target(name).gpu)
         if self._target:
             self._list_targets()
         return True

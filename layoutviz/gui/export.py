@@ -14,12 +14,13 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QLayout
 
-from layoutviz.errors import LayoutvizError, UsageError, unknown
+from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
 from layoutviz.files import write_atomically
 from layoutviz.gui.page import Page
 from layoutviz.gui.pictures import PICTURES
 from layoutviz.gui.plotting import INK, Figure
 from layoutviz.study.address_graph import check_access
+from layoutviz.study.details import chosen_title, exhibit_groups
 from layoutviz.study.pictures import Scene, Viewpoint
 from layoutviz.study.report import Report
 from layoutviz.study.report_files import access_rows, csv_text, html_page
@@ -32,6 +33,7 @@ from layoutviz.study.stretches import family
 _SIZE = 1200, 480
 _LINE_HEIGHT = 22
 _PNG_SCALE = 1.5
+NO_PICTURE = "this view has no picture here; a table can be saved as CSV"
 
 
 def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool) -> bytes:
@@ -82,6 +84,14 @@ def _check(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> None:
         raise UsageError(unknown("array", viewpoint.array, names))
     if view == "sets" and viewpoint.sets_colouring not in (None, *SETS_COLOURINGS):
         raise UsageError(unknown("colouring", str(viewpoint.sets_colouring), SETS_COLOURINGS))
+    if view == "details":
+        report = evaluation.with_views(evaluation.report())
+        titles = exhibit_groups(report)
+        if not (chosen_title(titles, viewpoint.exhibit) if viewpoint.exhibit else titles):
+            for failure in report.plugin_errors:
+                raise InputError(f"{failure.message}\n{failure.traceback}".rstrip())
+            if viewpoint.exhibit:
+                raise UsageError(unknown("detail", viewpoint.exhibit, titles))
 
 
 def _subject(evaluation: Evaluation, report: Report) -> str:
@@ -92,6 +102,7 @@ def _subject(evaluation: Evaluation, report: Report) -> str:
 def _drawn(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Iterator[tuple[Page[Figure], Scene, list[str]]]:
     picture, chosen = PICTURES[view], evaluation.level(viewpoint.level)
     report = evaluation.report(with_tlb=chosen is evaluation.target.tlb)
+    report = evaluation.with_views(report) if view == "details" else report
     viewpoint = replace(viewpoint, level=chosen.name)
     scene = Scene(report, evaluation.target, chosen, viewpoint, picture.source, picture.source(evaluation, viewpoint))
     on_linux = sys.platform not in ("win32", "darwin")  # elsewhere only the native platform has fonts
@@ -151,6 +162,8 @@ def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpo
         data = _html(evaluation, view, viewpoint)
     else:
         with _drawn(evaluation, view, viewpoint) as (page, scene, heading):
+            if suffix != ".csv" and not page.figure.isVisible():
+                raise UsageError(NO_PICTURE)
             data = (
                 csv_bytes(page, scene)
                 if suffix == ".csv"

@@ -44,7 +44,8 @@ def about_addresses(report: Report, _: str) -> tuple[str, str]:
 def about_details(report: Report, level_name: str) -> tuple[str, str]:
     """Of the figures that passes aim at, the first that these ones changed."""
     before, after = report.before.addressing, report.after.addressing
-    if before and after and before != after:
+    old, new = levels_named(report, level_name)
+    if before and after and before != after and old.misses == new.misses:
         figures = (
             f"Induction variables {change(before.induction_variables, after.induction_variables)}; multiplies"
             f" {change(before.multiplies, after.multiplies)}."

@@ -84,6 +84,7 @@ class Menus(QObject):
         add("&Find in code", _Key.Find, window.find_in_code, self._of_work)
         add("Edit the &text", "Ctrl+T", window.show_editor, self._of_work)
         add("Edit the &caches…", "Ctrl+K", window.show_cache_editor, self._of_results)
+        add("Plu&gins…", "Ctrl+Shift+P", window.plugins.reveal)
         reset = partial(window.edit_settings, "resetting", function=None, args={}, place={})
         add("Reset &arguments and addresses", "", reset, self._of_work)
         menu.addSeparator()

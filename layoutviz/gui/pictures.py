@@ -67,7 +67,7 @@ PICTURES = {
     "step": Picture("Step", step, StepPage, about_step, is_of_a_level=True),
     "merge-groups": Picture("Merge groups", sources.merges, MergePage, about_merges),
     "graph": Picture("Addresses", sources.addresses, AddressPage, about_addresses, arithmetic_model),
-    "details": Picture("Pass details", sources.report_only, ExhibitsPage, about_details, arithmetic_model),
+    "details": Picture("Details", sources.details, ExhibitsPage, about_details, arithmetic_model),
 }
 
 

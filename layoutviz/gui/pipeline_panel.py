@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -24,10 +25,13 @@ from PySide6.QtWidgets import (
 from layoutviz.gui.controls import NumberSlider, clear_layout, plain_label, tooltip
 from layoutviz.gui.palette import WORSE
 from layoutviz.gui.theme import InkLabel
+from layoutviz.gui.traceback_box import TracebackBox
+from layoutviz.plugin.discovery import Failure
 from layoutviz.plugin.options import Option, OptionValue, spelt, with_option
 from layoutviz.study.snapshot import PassForm, PassRow
 
 _LONGEST_LABEL = 22
+_FOLDERS = re.compile(r'(?:^|(?<=File "))(?:/|[A-Za-z]:\\)[^:"]*[/\\]')  # a row has room only for a file's name
 
 
 class PassCard(QFrame):
@@ -62,10 +66,11 @@ class PassCard(QFrame):
         self.error = InkLabel(ink=WORSE)
         self.error.setWordWrap(True)
         self.error.setMinimumWidth(1)
+        self.traceback: TracebackBox | None = None  # few rows ever need one
         self._form = QFormLayout()
         self._form.setVerticalSpacing(3)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        column = QVBoxLayout(self)
+        column = self._column = QVBoxLayout(self)
         column.setContentsMargins(8, 3, 6, 4)
         column.setSpacing(3)
         column.addLayout(heading)
@@ -77,8 +82,7 @@ class PassCard(QFrame):
         self.row = form.row
         self.tick.setChecked(form.row.enabled)
         self.tick.setToolTip(tooltip(form.summary))
-        self.error.setText(form.error)
-        self.error.setVisible(bool(form.error))
+        self._show_failure(form.failure)
         # Defaults may follow other options; rebuilding for that would pull the slider from under the mouse.
         if (options := [replace(option, default=type(option.default)()) for option in form.options]) != self._options:
             self._options, self.controls, self._setters = options, {}, {}
@@ -93,6 +97,19 @@ class PassCard(QFrame):
         for option in options:
             applies = all(self._values.get(key) == value for key, value in option.shown_if.items())
             self._form.setRowVisible(self.controls[option.name], applies and (form.row.enabled or is_first))
+
+    def _show_failure(self, failure: Failure | None) -> None:
+        message, traceback = (failure.message, failure.traceback) if failure else ("", "")
+        self.error.setText(_FOLDERS.sub("", message))
+        self.error.setVisible(bool(message))
+        if traceback and not self.traceback:
+            self.traceback = TracebackBox()
+            self.traceback.setFixedHeight(7 * self.fontMetrics().height())
+            self._column.insertWidget(2, self.traceback)
+        if self.traceback:
+            self.traceback.setPlainText(_FOLDERS.sub("", traceback))
+            self.traceback.setToolTip(tooltip(traceback))
+            self.traceback.setVisible(bool(traceback))
 
     def _add_control(self, option: Option) -> None:
         edit, text = partial(self._edit, option), option.label or option.name

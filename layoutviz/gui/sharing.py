@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from layoutviz.errors import LayoutvizError
 from layoutviz.files import write_atomically
-from layoutviz.gui.export import HtmlJob, csv_bytes, figure_bytes
+from layoutviz.gui.export import NO_PICTURE, HtmlJob, csv_bytes, figure_bytes
 from layoutviz.gui.jobs import JobRunner
 from layoutviz.gui.pictures import name_of
 from layoutviz.gui.results_view import ResultsView
@@ -60,7 +60,9 @@ class Sharing(QObject):
 
     def save_picture(self) -> None:
         view = self._view
-        if path := ask_for_path(self._window, "Export picture", "", "PNG (*.png)", "SVG (*.svg)"):
+        if view.figure.isHidden():
+            self.said.emit(f"Not exported: {NO_PICTURE}.")
+        elif path := ask_for_path(self._window, "Export picture", "", "PNG (*.png)", "SVG (*.svg)"):
             heading = [label.text() for label in (view.headline, view.cause, view.caveat)]
             self._write(path, figure_bytes(view.figure, heading, as_svg=path.suffix.lower() == ".svg"))
 

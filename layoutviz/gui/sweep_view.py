@@ -26,7 +26,7 @@ from layoutviz.study.report import StageReport
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import Snapshot
 from layoutviz.study.sweep import Row, Value, parse_values, points
-from layoutviz.targets.catalogue import bundled_names
+from layoutviz.targets.catalogue import target_names
 
 _NOTHING = "(nothing)"
 _NARROWEST = 60
@@ -54,7 +54,7 @@ def _first_ranges(snapshot: Snapshot) -> dict[str, str]:
             else:
                 values = spelt(option.default)
             found[f"{form.row.name}:{option.name}"] = values
-    return found | {"target": ",".join(bundled_names())}
+    return found | {"target": ",".join(target_names())}
 
 
 def _figures(stage: StageReport) -> dict[str, float]:

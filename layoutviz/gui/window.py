@@ -32,6 +32,7 @@ from layoutviz.gui.parameters_panel import ParametersPanel
 from layoutviz.gui.pictures import name_of
 from layoutviz.gui.pinned import Pinned
 from layoutviz.gui.pipeline_panel import PipelinePanel
+from layoutviz.gui.plugin_manager import PluginManager
 from layoutviz.gui.preferences import Preferences
 from layoutviz.gui.results_view import ResultsView
 from layoutviz.gui.sharing import Sharing, viewpoint_of
@@ -73,6 +74,7 @@ class MainWindow(QMainWindow):
             self, worker or Worker(), self.status, lambda: self.view.backlog.catch_up() or self.choices.read_a_target()
         )
         self.caches, self.sharing, self.keeping = CacheEditor(self), Sharing(self, self.view), Keeping(self)
+        self.plugins = PluginManager(self)
         self._build_centre()
         self.addToolBar(self.choices)
         self.docks = Docks(self)
@@ -105,6 +107,7 @@ class MainWindow(QMainWindow):
         for signal in (self.gallery.chosen, self.lesson.chosen):
             signal.connect(self.keeping.open)
         self.gallery.open_asked.connect(self.keeping.ask_for_file)
+        self.plugins.reloaded.connect(self._restart_work)
         self.lesson.asked.connect(self.show_state)
         self.pipeline.edited.connect(self._set_rows)
         self.parameters.edited.connect(partial(self._set_number, "args"))
@@ -268,6 +271,13 @@ class MainWindow(QMainWindow):
                 self.pipeline.show_rows(self.document.request.rows)
             self._submit()
 
+    def _restart_work(self) -> None:
+        self.answers.worker.start_afresh()
+        self.view.stop()
+        self.view.forget()
+        self.choices.forget_targets()
+        self.restore() if self.document else self.plugins.list_by_itself()
+
     def _submit(self) -> None:
         assert self.document
         self._keeps_banner = False
@@ -305,6 +315,7 @@ class MainWindow(QMainWindow):
     def _show(self, snapshot: Snapshot) -> None:
         assert self.document
         opening, self._opening = self._opening, False
+        self.plugins.show_plugins(snapshot.plugins)
         if opening:  # filling and painting everything in one go would be a stall
             self.view.setUpdatesEnabled(False)
             QTimer.singleShot(_PAINT_MILLISECONDS, self, partial(self.view.setUpdatesEnabled, True))
@@ -419,5 +430,6 @@ class MainWindow(QMainWindow):
             self.document = None
             self.answers.close()
             self.sharing.runner.stop()
+            self.plugins.stop()
             self.view.stop()
             self.caches.close()

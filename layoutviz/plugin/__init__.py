@@ -1,4 +1,4 @@
-"""Everything that a pass may use. docs/plugins.md shows how."""
+"""What a plugin may use, with `layouts` and `nests` beside it. docs/plugins.md shows how."""
 
 from layoutviz.analysis.accesses import Reference, references
 from layoutviz.analysis.addresses import Addresses
@@ -16,21 +16,27 @@ from layoutviz.analysis.spaces import access_kind, space_of
 from layoutviz.engine.cost import Cost
 from layoutviz.engine.kernel import ArrayLayout
 from layoutviz.engine.shapes.model import Array, ArrayAccess
+from layoutviz.errors import InputError
 from layoutviz.ir import types, values
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.inline import inline_calls
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
+from layoutviz.plugin.base import API_VERSION
 from layoutviz.plugin.context import AccessNote, Context
-from layoutviz.plugin.exhibits import Emphasis, Graph, Node, Row, Table
+from layoutviz.plugin.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
 from layoutviz.plugin.options import Option, option
 from layoutviz.plugin.passes import Pass
+from layoutviz.plugin.readers import Reader
+from layoutviz.plugin.results import Accesses, Cause, Finder, Result, Site, View
 from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet
 from layoutviz.targets.model import CacheLevel, Target, VectorRules
 
 __all__ = [
+    "API_VERSION",
     "AccessKind",
     "AccessNote",
+    "Accesses",
     "Address",
     "Addresses",
     "Aliasing",
@@ -40,6 +46,7 @@ __all__ = [
     "Block",
     "Builder",
     "CacheLevel",
+    "Cause",
     "Conflict",
     "Context",
     "ControlFlow",
@@ -47,9 +54,12 @@ __all__ = [
     "Emphasis",
     "Evolution",
     "Expander",
+    "Finder",
     "Function",
     "GlobalVariable",
     "Graph",
+    "Heatmap",
+    "InputError",
     "Instruction",
     "InstructionSet",
     "Loop",
@@ -58,11 +68,15 @@ __all__ = [
     "Option",
     "Pass",
     "Polynomial",
+    "Reader",
     "Reference",
+    "Result",
     "Row",
+    "Site",
     "Table",
     "Target",
     "VectorRules",
+    "View",
     "Widened",
     "access_kind",
     "control_flow",

@@ -5,18 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
 
 from layoutviz.engine.cost import Cost
 from layoutviz.engine.kernel import ArrayLayout, ObjectSetup
 from layoutviz.engine.shapes.model import Array
+from layoutviz.hosting.guard import off_the_clock
 from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
-from layoutviz.plugin.exhibits import Exhibit
+from layoutviz.plugin.exhibits import Exhibit, plain
 from layoutviz.plugin.options import OptionValue
 from layoutviz.plugin.stage import Stage
 from layoutviz.targets.model import Target
+
+if TYPE_CHECKING:
+    from layoutviz.plugin.discovery import Registry
 
 RemarkKind = Literal["applied", "missed", "note"]
 
@@ -56,8 +62,8 @@ class Change:
 class Context:
     """`module` is the pass's own copy, to rewrite in place. `arrays` and `executions` describe it as it was given."""
 
-    def __init__(self, stage: Stage, pass_name: str) -> None:
-        self._pass_name = pass_name
+    def __init__(self, stage: Stage, pass_name: str, plugins: Registry | None = None) -> None:
+        self._pass_name, self._plugins = pass_name, plugins
         self._remarks: list[Remark] = []
         self._changes: list[Change] = []
         self._exhibits: list[Exhibit] = []
@@ -74,6 +80,7 @@ class Context:
             vars(self).pop(cached, None)
 
     @cached_property
+    @off_the_clock()
     def _copy(self) -> tuple[Module, dict[Any, Any]]:
         module = self._kernel.module.copy()
         return module, self._kernel.module.twins_in(module)
@@ -87,11 +94,13 @@ class Context:
         return self.module.functions[self._kernel.function.name]
 
     @cached_property
+    @off_the_clock()
     def arrays(self) -> dict[str, Array]:
         """The objects that the kernel touches, by name, in order of placement."""
         return {name: array.in_copy(self._copy[1]) for name, array in self._stage.arrays.items()}
 
     @cached_property
+    @off_the_clock()
     def _executions(self) -> dict[Instruction, int]:
         trace, twins = self._stage.trace, self._copy[1]
         return {twins[site.instruction]: int(count) for site, count in zip(trace.sites, trace.site_counts, strict=True)}
@@ -126,24 +135,26 @@ class Context:
 
     def fork(self) -> Context:
         """A fresh copy of the input. Its remarks go nowhere."""
-        return Context(self._stage, self._pass_name)
+        return Context(self._stage, self._pass_name, self._plugins)
 
     def analysed(self) -> Context:
         """A new context whose input is the code as it now stands, so that its `arrays` describe that."""
-        return Context(self._result(), self._pass_name)
+        return Context(self._result(), self._pass_name, self._plugins)
 
     def continue_from(self, other: Context) -> None:
         """Drops the edits made so far, and takes the input of `other` in place of its own."""
         self._start_from(other._stage)
 
+    @off_the_clock()
     def cost(self, after: str = "") -> Cost:
         """Simulates the code as it now stands, or as the pass `after`, written as for `--pass`, would leave it."""
         if not after:
             return self._result().cost
         from layoutviz.plugin.pipeline import run_pass  # which makes contexts
 
-        return run_pass(after, self._result()).stage.cost
+        return run_pass(after, self._result(), self._plugins).stage.cost
 
+    @off_the_clock()
     def predicted_cost(self) -> Cost:
         """Quicker, and for ranking only: moves the input's addresses by the layouts and gaps stated so far."""
         return (
@@ -153,6 +164,7 @@ class Context:
         )
 
     @property
+    @off_the_clock()
     def predicted_accesses(self) -> int:
         """How many accesses one prediction simulates."""
         return self._stage.predictor.accesses
@@ -170,22 +182,22 @@ class Context:
 
     def change(self, name: str, *, c: str = "", numpy: str = "", ir: str = "") -> None:
         """For `advise`: what to write in order to get the same result by hand."""
-        self._changes.append(Change(name, c, numpy, ir))
+        self._changes.append(Change(*map(str, (name, c, numpy, ir))))
 
     def show(self, exhibit: Exhibit) -> None:
-        """A table or graph that explains what the pass did."""
-        self._exhibits.append(exhibit)
+        """A table, heatmap or graph that explains what the pass did."""
+        self._exhibits.append(plain(exhibit))
 
     def chose(self, name: str, value: OptionValue) -> None:
         """Shows, on an option's control, a value that the pass worked out itself."""
-        self._chosen[name] = value
+        self._chosen[name] = value.item() if isinstance(value, np.generic) else value
 
     def _remark(
         self, kind: RemarkKind, message: str, at: Instruction | None, accesses: tuple[AccessNote, ...] = ()
     ) -> None:
         line, file = (at.location.line, at.location.file) if at and at.location else (None, None)
         ids = frozenset(at.merged_from or ([] if at.access_id is None else [at.access_id]) if at else ())
-        remark = Remark(self._pass_name, kind, message, line, accesses, file, ids)
+        remark = Remark(self._pass_name, kind, f"{message}", line, accesses, file, ids)
         if remark in self._remarks:
             place = self._remarks.index(remark)
             self._remarks[place] = replace(self._remarks[place], selection=self._remarks[place].selection | ids)

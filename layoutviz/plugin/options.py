@@ -31,6 +31,17 @@ class Option:
     implies: Mapping[str, str] = field(default_factory=dict)  # other options that giving this one sets
     shown_if: Mapping[str, str] = field(default_factory=dict)  # the form hides it unless these have these values
 
+    def __post_init__(self) -> None:
+        """The window builds a control from this, so a wrong type must fail here, in the plugin's name."""
+        texts = self.name, self.help, self.label, *self.choices, *self.implies.values(), *self.shown_if.values()
+        numbers = self.minimum, self.maximum, self.slider_end, self.step
+        if type(self.default) not in get_args(OptionValue) or any(type(text) is not str for text in texts):
+            raise TypeError(f"the option {self.name} needs a bool, int, float or str as its default, and str as texts")
+        if any(type(number) not in (int, type(self.default)) for number in numbers) or self.step <= 0:
+            raise TypeError(f"the limits and the step of the option {self.name} must be numbers of its type")
+        if type(self.default) is int and max(map(abs, (*numbers, self.default))) >= 1 << 31:
+            raise ValueError(f"the values of the option {self.name} must fit in 32 bits")
+
     def parse(self, text: str) -> OptionValue:
         if self.choices and text not in self.choices:
             raise UsageError(unknown(self.name, text, self.choices))

@@ -5,14 +5,18 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
+from layoutviz.plugin.base import Plugin
 from layoutviz.plugin.context import Context
 from layoutviz.plugin.options import Option, OptionValue
 
 
 @dataclass(frozen=True)
-class Pass(ABC):
-    """A frozen dataclass whose fields are its options. The first line of its docstring is its summary."""
+class Pass(Plugin, ABC):
+    """A frozen dataclass whose fields are its options."""
+
+    position: ClassVar[int] = 50  # in the window's list: the bundled passes go from padding at 10 to lsr at 90
 
     @abstractmethod
     def apply(self, context: Context) -> None:

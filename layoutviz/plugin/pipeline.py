@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from layoutviz.errors import InputError, LayoutvizError, PassError, UsageError, unknown
+from layoutviz.errors import InputError, PluginError, UsageError, unknown
 from layoutviz.llvm.binding import verify
 from layoutviz.plugin.context import Change, Context, Remark
-from layoutviz.plugin.discovery import load_pass
+from layoutviz.plugin.discovery import Registry
 from layoutviz.plugin.exhibits import Exhibit
 from layoutviz.plugin.options import Option, OptionValue, format_pass_text, parse_pass_text
 from layoutviz.plugin.passes import Pass
@@ -28,7 +27,7 @@ class PassRun:
     exhibits: tuple[Exhibit, ...] = ()
 
 
-def _parsed(name: str, settings: Mapping[str, str], options: list[Option]) -> dict[str, OptionValue]:
+def _parsed(name: str, settings: Mapping[str, str], options: Sequence[Option]) -> dict[str, OptionValue]:
     by_name = {option.name: option for option in options}
     try:
         for key in settings.keys() - by_name.keys():
@@ -42,36 +41,38 @@ def _parsed(name: str, settings: Mapping[str, str], options: list[Option]) -> di
         raise UsageError(f"pass {name}: {error.cause}") from None
 
 
-def check_pass(text: str) -> None:
+def check_pass(text: str, plugins: Registry) -> None:
     """Raises for what is wrong with `text` whatever the input."""
     name, settings = parse_pass_text(text)
-    _parsed(name, {key: value for key, value in settings.items() if "." not in key}, load_pass(name)[1])
+    _parsed(name, {key: value for key, value in settings.items() if "." not in key}, plugins.find_pass(name).load()[1])
 
 
-def run_pass(text: str, stage: Stage, *, apply: bool = True) -> PassRun:
+def run_pass(text: str, stage: Stage, plugins: Registry | None = None, *, apply: bool = True) -> PassRun:
     """Without `apply` it only finds the pass's options for this input."""
     name, settings = parse_pass_text(text)
-    pass_type, fixed = load_pass(name)
+    plugin = (plugins or Registry()).find_pass(name)
+    pass_type, fixed = plugin.load()
     if stage.kernel is None:
         remark = Remark(name, "missed", "a recorded trace has no code to rewrite")
         return PassRun(text, stage, (remark,) * apply, tuple(fixed))
 
     def instance(values: Mapping[str, OptionValue]) -> Pass:
-        return pass_type(**{option.name: values[option.name] for option in fixed if option.name in values})
+        made: Pass = pass_type(**{option.name: values[option.name] for option in fixed if option.name in values})
+        return made
 
-    context = Context(stage, name)
-    with _blaming(name):
+    context = Context(stage, name, plugins)
+    with plugin.running():
         first = instance(_parsed(name, {key: value for key, value in settings.items() if "." not in key}, fixed))
-        options = fixed + list(first.input_options(context))
+        options = [*fixed, *first.input_options(context)]
         context.options = {option.name: option.default for option in options} | _parsed(name, settings, options)
         if apply:
             instance(context.options).apply(context)
         result = context._result(is_final=True) if apply else stage
-    if result is not stage:
-        try:
-            verify(result.text)
-        except InputError as error:
-            raise PassError(f"the pass {name} wrote {error.cause}") from None
+        if result is not stage:
+            try:
+                verify(result.text)
+            except InputError as error:
+                raise PluginError(f"the pass {name} wrote {error.cause}") from None
     chosen = [option for option in options if context._chosen.get(option.name, option.default) != option.default]
     settled: dict[str, OptionValue] = dict(settings)
     for option in chosen:
@@ -81,17 +82,7 @@ def run_pass(text: str, stage: Stage, *, apply: bool = True) -> PassRun:
     return PassRun(text, result, remarks, tuple(options), values, changes, format_pass_text(name, settled), exhibits)
 
 
-def suggestions(name: str, stage: Stage) -> list[str]:
-    pass_type, _ = load_pass(name)
-    with _blaming(name):
-        return [format_pass_text(name, settings) for settings in pass_type.suggest(Context(stage, name))]
-
-
-@contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except LayoutvizError:
-        raise
-    except Exception as error:
-        raise PassError(f"the pass {name} failed: {type(error).__name__}: {error}") from error
+def suggestions(name: str, stage: Stage, plugins: Registry | None = None) -> list[str]:
+    plugin = (plugins or Registry()).find_pass(name)
+    with plugin.running():
+        return [format_pass_text(name, own) for own in plugin.load()[0].suggest(Context(stage, name, plugins))]

@@ -54,6 +54,21 @@ def open_file(
     return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
 
 
+def has_known_suffix(name: str) -> bool:
+    return path_of(name).suffix.lower() in _KINDS
+
+
+def check_readable(path: Path, name: str) -> None:
+    _start_of(path, name)
+
+
+def open_text(text: str, name: str) -> Opened:
+    kind = _sniff(data := text.encode(errors="replace"))
+    if kind not in ("ir", "spec"):
+        raise InputError("this is neither LLVM IR nor an array spec", name)
+    return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
+
+
 def is_editable(name: str) -> bool:
     """Text that is no trace."""
     path = path_of(name)

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from layoutviz.engine.progress import begin
-from layoutviz.errors import LayoutvizError
+from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.plugin.context import Change
-from layoutviz.plugin.discovery import plugins
+from layoutviz.plugin.discovery import Failure
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.plugin.pipeline import PassRun, suggestions
 from layoutviz.plugin.stage import Stage
@@ -57,6 +57,7 @@ class Advice:
     advice: list[Suggestion]  # best first; empty when nothing helps
     also_tried: list[Suggestion]
     assumptions: list[str]
+    plugin_errors: list[Failure] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, "exact": not self.assumptions, **asdict(self)}
@@ -86,25 +87,31 @@ def advise(evaluation: Evaluation) -> Advice:
         return Advice([], [Suggestion([], "the passes", why, 0, 0, {}, [])], evaluation.assumptions)
     begin(stage.checkpoint, "simulating the caches", 1)
     _ = stage.cost
-    found = _tried(evaluation, stage, [])
+    failures: list[Failure] = []
+    found = _tried(evaluation, stage, [], failures)
     best = max(found, key=lambda each: each.gain, default=None)
     if stage.target.gpu and best and best.gain >= _LEAST_GAIN:  # there, a pad and wide accesses depend on each other
-        pairs = _tried(evaluation, stage, [evaluation.run(best.tried, stage)])
+        pairs = _tried(evaluation, stage, [evaluation.run(best.tried, stage)], failures)
         found += [pair for pair in pairs if pair.gain >= best.gain + _LEAST_GAIN]
     found.sort(key=lambda each: (-round(each.gain / _LEAST_GAIN), each.extra_bytes))
     helpful = [each for each in found if each.gain >= _LEAST_GAIN]
-    return Advice(helpful, [each for each in found if each not in helpful], evaluation.assumptions)
+    errors = list(dict.fromkeys([*evaluation.session.plugins.failures("pass"), *failures]))
+    return Advice(helpful, [each for each in found if each not in helpful], evaluation.assumptions, errors)
 
 
-def _tried(evaluation: Evaluation, before: Stage, first: list[PassRun]) -> list[Suggestion]:
+def _tried(evaluation: Evaluation, before: Stage, first: list[PassRun], failures: list[Failure]) -> list[Suggestion]:
     """Each pass's suggestions for the code as `first` leaves it."""
     stage, found = first[-1].stage if first else before, []
     done = {parse_pass_text(run.text)[0] for run in first}
-    for text in (plugin.name for plugin in plugins() if plugin.name not in done):
+    plugins = evaluation.session.plugins
+    for name in (plugin.name for plugin in plugins.working("pass") if plugin.name not in done):
+        text = name
         try:
-            for text in suggestions(text, stage):  # noqa: B020 (an error names what was being tried)
+            for text in suggestions(name, stage, plugins):
                 found.append(_suggestion(before, [*first, evaluation.run(text, stage)]))
-        except LayoutvizError as error:  # one broken pass must not cost the others' advice
+        except PluginError as error:  # one broken pass must not cost the others' advice
+            failures.append(Failure.of(name, error))
+        except LayoutvizError as error:
             found.append(Suggestion([], text, str(error), 0, 0, {}, []))
     return found
 

@@ -15,7 +15,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from layoutviz.engine.arrays import Array, Bools, Ints
+from layoutviz.engine.arrays import Array
 from layoutviz.engine.cache import hierarchy
 from layoutviz.engine.cache.raw import count_addresses
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
@@ -26,7 +26,10 @@ from layoutviz.engine.series import between
 from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
+from layoutviz.plugin.context import Remark
+from layoutviz.plugin.discovery import PluginSource, Registry
 from layoutviz.plugin.options import OptionValue, format_pass_text, parse_pass_text
+from layoutviz.plugin.results import Accesses
 from layoutviz.readers.spec.from_arrays import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
 from layoutviz.study.assembly import assembly_text
@@ -45,18 +48,6 @@ Side = Literal["before", "after"]
 
 
 @dataclass(frozen=True)
-class Accesses:
-    """Parallel arrays, one entry per access, in program order."""
-
-    address: Ints
-    size: Ints
-    is_store: Bools
-
-    def __len__(self) -> int:
-        return len(self.address)
-
-
-@dataclass(frozen=True)
 class Simulation:
     levels: list[LevelReport]
 
@@ -67,12 +58,17 @@ class Study:
     def __init__(self, session: Session, settings: Settings) -> None:
         self._session, self._evaluation = session, session.evaluate(settings)
         self._estimates = Session()
-        self._estimates.in_memory = session.in_memory
+        self._estimates.in_memory, self._estimates.plugins = session.in_memory, session.plugins
         _ = self._evaluation.binding  # so that a bad file fails here
 
     @property
     def passes(self) -> tuple[str, ...]:
         return self._evaluation.settings.passes
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """What the passes did, and what they declined. It simulates nothing for its own sake."""
+        return self._evaluation.remarks
 
     def add_pass(self, name: str, /, **options: OptionValue) -> Study:
         """Appends a pass, written as for `--pass` or with its options as keywords. Returns the study."""
@@ -83,7 +79,8 @@ class Study:
 
     def report(self, *, classify: bool = True, budget: float | None = None) -> Report:
         """With a `budget` in seconds, a trace that would take much longer is estimated from samples."""
-        return self._within(budget).report(classify=classify)
+        evaluation = self._within(budget)
+        return evaluation.with_views(evaluation.report(classify=classify))
 
     def _within(self, budget: float | None) -> Evaluation:
         """What was worked out exactly before does not show, so that an estimate is the same every time."""
@@ -109,7 +106,7 @@ class Study:
             name: [v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_POINTS + 1)]
             for name, values in vary.items()
         }
-        jobs = points(self._within(budget).settings, axes, classify=classify, in_memory=self._session.in_memory)
+        jobs = points(self._within(budget).settings, axes, classify=classify, origin=self._session)
         return run_sweep(axes, jobs, executor, progress)
 
     def emit(self, *, asm: bool = False) -> str:
@@ -164,9 +161,11 @@ def load(
     grid: int | Sequence[int] | None = None,
     block: int | Sequence[int] | None = None,
     all_groups: bool = False,
+    plugins: Iterable[PluginSource] = (),
 ) -> Study:
     """Opens a file, or named NumPy arrays with `code` in the kernel language. Raises `LayoutvizError`."""
     session = Session()
+    session.plugins = Registry([plugins] if isinstance(plugins, str | os.PathLike | type) else plugins)
     numbers = {name: parse_number(name, str(value)) for name, value in (args or {}).items()}
     if isinstance(file, Mapping):
         name, data = "arrays", {**file, **(data or {})}

@@ -38,6 +38,7 @@ class Viewpoint:
     evictions_by: str | None = None
     step: int | None = None  # the access that the step view has reached
     step_side: str | None = None
+    exhibit: str | None = None  # the title of the one among the details, or its plugin's name
     diff_stage: int | None = None  # the one pass whose change the diff shows, by its place among those that run
 
 
@@ -83,5 +84,6 @@ def addresses(evaluation: Evaluation, view: Viewpoint) -> AddressGraphs:
     return address_graphs(evaluation.before, evaluation.after, view.access)
 
 
-def report_only(evaluation: Evaluation, view: Viewpoint) -> None:
-    """For a picture that needs nothing but the report."""
+def details(evaluation: Evaluation, view: Viewpoint) -> bool:
+    """Whether plugins add views. What they show is in the report."""
+    return bool(evaluation.session.plugins.working("view"))

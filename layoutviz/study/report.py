@@ -7,10 +7,13 @@ from dataclasses import asdict, dataclass, field, replace
 from math import ceil
 from typing import Any, TypeVar
 
+import numpy as np
+
 from layoutviz.engine.cache.classify import MISS_CLASSES
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.plugin.context import Remark
-from layoutviz.plugin.exhibits import Exhibit, Table
+from layoutviz.plugin.discovery import Failure
+from layoutviz.plugin.exhibits import Exhibit, Heatmap
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.access_report import (
     AccessReport,
@@ -28,7 +31,7 @@ from layoutviz.study.labels import SiteLabel, site_labels
 from layoutviz.study.site_figures import SiteFigures, site_figures
 
 SCHEMA = 1
-_NOT_IN_JSON = ("selection", "sites")
+_NOT_IN_JSON = ("selection", "sites", "failures")
 _NO_OBJECT = "(none)"
 
 
@@ -89,6 +92,7 @@ class StageReport:
     classes: list[ClassTotal] | None = None
     warnings: list[TargetWarning] | None = None
     sites: list[SiteFigures] = field(default_factory=list, repr=False, compare=False)
+    failures: tuple[Failure, ...] = field(default=(), repr=False)  # of plugins' finders
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -113,10 +117,14 @@ class StageReport:
 class PassExhibit:
     pass_name: str
     exhibit: Exhibit
+    side: str | None = None  # of a view's, where the passes changed something: before or after
 
     def to_json(self) -> dict[str, Any]:
-        kind = "table" if isinstance(self.exhibit, Table) else "graph"
-        return {"pass": self.pass_name, "kind": kind, **asdict(self.exhibit)}
+        data = {"pass": self.pass_name, "kind": type(self.exhibit).__name__.lower(), **asdict(self.exhibit)}
+        if isinstance(self.exhibit, Heatmap):
+            cells = np.asarray(self.exhibit.values, float)
+            data["values"] = np.where(np.isnan(cells), np.array(None), cells).tolist()
+        return data | ({"side": self.side} if self.side else {})
 
 
 @dataclass(frozen=True)
@@ -130,6 +138,7 @@ class Report:
     after: StageReport
     remarks: list[Remark]
     exhibits: list[PassExhibit] = field(default_factory=list)
+    plugin_errors: list[Failure] = field(default_factory=list)  # of plugins that were left out
 
     @property
     def exact(self) -> bool:
@@ -159,6 +168,7 @@ class Report:
             **stages,
             "remarks": remarks,
             "exhibits": [exhibit.to_json() for exhibit in self.exhibits],
+            "plugin_errors": [asdict(failure) for failure in self.plugin_errors],
         }
 
 

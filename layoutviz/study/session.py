@@ -11,6 +11,7 @@ from layoutviz.engine.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile
 from layoutviz.plugin.context import Remark
+from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.plugin.pipeline import PassRun, check_pass, run_pass
 from layoutviz.plugin.stage import Stage
@@ -22,6 +23,8 @@ from layoutviz.study.binding import Binding, Parameter
 from layoutviz.study.default_target import default_target, target_for_source
 from layoutviz.study.functions import FunctionInfo, choose_function, survey_functions
 from layoutviz.study.memory import Memory, version
+from layoutviz.study.plugin_inputs import naming_broken_readers, open_with, reader_for
+from layoutviz.study.plugin_results import plugin_views, with_plugin_findings
 from layoutviz.study.recorded import RecordedTrace
 from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.sampling import sampling_assumptions, work_ahead
@@ -43,6 +46,7 @@ class Session(Memory):
         super().__init__()
         self.checkpoint, self.exact = checkpoint, exact or self
         self.in_memory: dict[str, Opened] = {}  # inputs that are no files
+        self.plugins: Registry = exact.plugins if exact else Registry()
 
     @cached_property
     def quick(self) -> Session:
@@ -59,7 +63,7 @@ class Evaluation:
     def __init__(self, session: Session, settings: Settings) -> None:
         self.session, self.settings = session, settings
         for text in settings.passes:
-            check_pass(text)
+            check_pass(text, session.plugins)
         source_target = target_for_source(settings.file)
         named = source_target if settings.target == DEFAULT_TARGET else settings.target
         self._named_target = None if named is None else find_target(named)
@@ -86,8 +90,14 @@ class Evaluation:
 
     @cached_property
     def opened(self) -> Opened:
-        file, flags = self.settings.file, self.settings.compiler_flags
-        read = partial(open_file, file, flags, self._compiled_for, self.settings.text)
+        file, flags, text = self.settings.file, self.settings.compiler_flags, self.settings.text
+
+        def read() -> Opened:
+            if reader := reader_for(file, self.session.plugins):
+                return open_with(reader, file, text)
+            with naming_broken_readers(file, self.session.plugins):
+                return open_file(file, flags, self._compiled_for, text)
+
         return self.session.in_memory.get(file) or self.session.exact.kept(self._file_key, read)
 
     @cached_property
@@ -131,7 +141,7 @@ class Evaluation:
 
     def run(self, text: str, stage: Stage, *, apply: bool = True) -> PassRun:
         begin(self.session.checkpoint, f"running {parse_pass_text(text)[0]}")
-        return self.session.kept((stage, text, apply), lambda: run_pass(text, stage, apply=apply))
+        return self.session.kept((stage, text, apply), lambda: run_pass(text, stage, self.session.plugins, apply=apply))
 
     @cached_property
     def runs(self) -> list[PassRun]:
@@ -194,9 +204,8 @@ class Evaluation:
     def figures(self, stage: Stage, *, classify: bool = True, with_tlb: bool = True) -> StageReport:
         key, exact = (stage, classify, with_tlb), self.exact_stages[stage is not self.before]
         known: StageReport | None = self.session.exact.peek((exact, *key[1:])) if stage.is_estimated else None
-        return known or self.session.kept(
-            key, lambda: stage_report(stage, classify=classify, with_tlb=with_tlb and classify)
-        )
+        make = partial(stage_report, stage, classify=classify, with_tlb=with_tlb and classify)
+        return known or self.session.kept(key, lambda: with_plugin_findings(stage, make(), self.session.plugins))
 
     def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
         if all(stage and self.session.exact.peek((stage, classify, with_tlb)) for stage in self.exact_stages):
@@ -220,7 +229,22 @@ class Evaluation:
             after,
             self.remarks,
             [PassExhibit(parse_pass_text(run.text)[0], exhibit) for run in self.runs for exhibit in run.exhibits],
+            list(dict.fromkeys([*self.session.plugins.failures("finder"), *before.failures, *after.failures])),
         )
+
+    def with_views(self, report: Report) -> Report:
+        """Plugins' views cost time, so only those who show them ask."""
+        plugins, exhibits = self.session.plugins, list(report.exhibits)
+        errors = [*report.plugin_errors, *plugins.failures("view")]
+        sides = {"before": (self.before, report.before), "after": (self.after, report.after)}
+        for side, (stage, figures) in list(sides.items())[: 1 + (self.before is not self.after)]:
+            key = stage, plugin_views, figures.findings is None
+            for name, shown in self.session.kept(key, partial(plugin_views, stage, figures, plugins)).items():
+                if isinstance(shown, Failure):
+                    errors.append(shown)
+                else:
+                    exhibits.append(PassExhibit(name, shown, None if self.before is self.after else side))
+        return replace(report, exhibits=exhibits, plugin_errors=list(dict.fromkeys(errors)))
 
     def level(self, name: str | None) -> CacheLevel:
         """By default the one with the most conflict misses."""

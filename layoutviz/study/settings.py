@@ -13,6 +13,7 @@ from layoutviz.engine.arrays import Array
 from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.launch import Triple
 from layoutviz.errors import UsageError
+from layoutviz.hosting.places import given_files
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 Number = int | float
@@ -65,6 +66,7 @@ class Settings:
         words += [
             word for flag, given in pairs.items() for name, value in given.items() for word in (flag, f"{name}={value}")
         ]
+        words += [word for file in given_files() for word in ("--plugin", str(file))]
         words += ["--target", self.target] * (self.target != DEFAULT_TARGET)
         words += [
             word

@@ -7,14 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from layoutviz.engine.launch import Launch
-from layoutviz.errors import LayoutvizError
-from layoutviz.plugin.discovery import PluginInfo, plugins
+from layoutviz.errors import LayoutvizError, PluginError
+from layoutviz.plugin.discovery import Failure, PluginInfo
 from layoutviz.plugin.options import Option, OptionValue, format_pass_text
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.binding import Parameter
 from layoutviz.study.diff import IrDiff, ir_diff
 from layoutviz.study.functions import FunctionInfo
-from layoutviz.study.pictures import PictureSource, Scene, sets
+from layoutviz.study.pictures import PictureSource, Scene, details, sets
+from layoutviz.study.plugin_inputs import reader_for
 from layoutviz.study.report import Report, StageReport
 from layoutviz.study.request_views import GPU_SOURCES, PickedViewpoint, telling_source
 from layoutviz.study.session import Evaluation, Session
@@ -49,16 +50,28 @@ class Request(PickedViewpoint):
     budget: float | None = None  # for an answer that is quick, and may be an estimate
 
     def run(self, session: Session) -> Snapshot:
-        snapshot = Snapshot(self)
+        snapshot, failures = Snapshot(self), []
         try:
+            snapshot.plugins = session.plugins.describe()
             snapshot.request = _with_carried_target(session, self)
             _fill(snapshot, session.quick if self.budget else session, snapshot.request)
         except LayoutvizError as error:
             snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
+            if isinstance(error, PluginError) and (reader := reader_for(self.settings.file, session.plugins)):
+                failures.append(Failure.of(reader.name, error))
+        snapshot.plugins = _with_failures(snapshot, failures)
         return snapshot
 
     def failed(self, message: str) -> Snapshot:
         return Snapshot(self, message)
+
+
+class PluginsJob:
+    def run(self, session: Session) -> list[PluginInfo]:
+        return session.plugins.describe()
+
+    def failed(self, message: str) -> list[PluginInfo]:
+        return []
 
 
 @dataclass(frozen=True)
@@ -67,7 +80,11 @@ class PassForm:
     summary: str
     options: tuple[Option, ...] = ()
     values: Mapping[str, OptionValue] = field(default_factory=dict)
-    error: str = ""
+    failure: Failure | None = None
+
+    @property
+    def error(self) -> str:
+        return self.failure.message if self.failure else ""
 
 
 @dataclass(frozen=True)
@@ -96,6 +113,7 @@ class Snapshot:
     request: Request
     error: str = ""
     error_at: tuple[str | None, int | None] = (None, None)  # file and line
+    plugins: list[PluginInfo] = field(default_factory=list)
     is_readable: bool = False
     target: Target | None = None
     functions: list[FunctionInfo] = field(default_factory=list)
@@ -105,6 +123,14 @@ class Snapshot:
     forms: list[PassForm] | None = None
     results: Results | None = None
     is_provisional: bool = False  # without the budget it would differ
+
+
+def _with_failures(snapshot: Snapshot, of_reader: list[Failure]) -> list[PluginInfo]:
+    """Those of this run count too."""
+    of_passes = [form.failure for form in snapshot.forms or () if form.failure]
+    of_others = snapshot.results.report.plugin_errors if snapshot.results else []
+    known = {own.plugin: own for own in (*of_reader, *of_passes, *of_others)}
+    return [replace(own, failure=own.failure or known.get(own.name)) for own in snapshot.plugins]
 
 
 def _with_carried_target(session: Session, request: Request) -> Request:
@@ -133,11 +159,13 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     snapshot.parameters, snapshot.is_readable = evaluation.parameters, True
     snapshot.is_provisional = evaluation.is_sampled  # so would an error from here on be
     snapshot.launch = evaluation.before.kernel.launch if evaluation.before.kernel else None
-    installed = {plugin.name: plugin for plugin in plugins()}
+    installed: dict[str, PluginInfo] = {}
+    for plugin in (own for own in snapshot.plugins if own.kind == "pass"):
+        installed.setdefault(plugin.name, plugin)
     listed = {row.name for row in request.rows}
     snapshot.forms = []
     for row in (*request.rows, *(PassRow(name) for name in installed if name not in listed)):
-        form = _form(evaluation, row, installed.get(row.name) or PluginInfo(row.name, ""))
+        form = _form(evaluation, row, installed.get(row.name) or PluginInfo(row.name))
         snapshot.forms.append(form)
         if row.enabled and not form.error:
             evaluation = session.evaluate(
@@ -153,6 +181,9 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     if not report.before.tlb:  # the TLB's finding is made once; it is too slow to make again for each slider step
         report = replace(report, before=replace(report.before, findings=evaluation.figures(before).findings))
     view, picture = replace(request, level=level.name), _picture(request, report, snapshot.launch)
+    report = evaluation.with_views(report) if picture is details else report
+    if left_out := next((own for own in report.plugin_errors if own.plugin not in installed), None):
+        snapshot.error = snapshot.error or f"{left_out.message}. It is left out."
     snapshot.results = Results(
         report,
         Scene(report, evaluation.target, level, view, picture, picture(evaluation, view)),
@@ -191,8 +222,9 @@ def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
                 row, settings={key: own for key, own in row.settings.items() if key in names or "." not in key}
             )
         run = evaluation.run(row.text, evaluation.after, apply=row.enabled)
+        _ = run.stage.accesses  # valid IR may still not run
     except LayoutvizError as error:
         with suppress(LayoutvizError):
             options = evaluation.run(fixed.text, evaluation.after, apply=False).options
-        return PassForm(row, plugin.summary, options, error=str(error))
+        return PassForm(row, plugin.summary, options, failure=Failure.of(row.name, error))
     return PassForm(row, plugin.summary, run.options, run.values)

@@ -12,6 +12,7 @@ from math import prod
 from typing import Any
 
 from layoutviz.errors import InputError, LayoutvizError, UsageError
+from layoutviz.plugin.discovery import Registry
 from layoutviz.plugin.options import format_pass_text, parse_pass_text, with_option
 from layoutviz.process import end_with_parent
 from layoutviz.readers.detect import Opened
@@ -68,6 +69,7 @@ class Point:
     values: dict[str, Value]
     classify: bool = True
     in_memory: Mapping[str, Opened] = field(default_factory=dict)
+    plugins: Registry | None = None
 
     @property
     def applied(self) -> Settings:
@@ -77,7 +79,7 @@ class Point:
         return settings
 
     def run(self, session: Session) -> Row:
-        session.in_memory = dict(self.in_memory)
+        session.in_memory, session.plugins = dict(self.in_memory), self.plugins or session.plugins
         try:
             return Row(self.values, session.evaluate(self.applied).report(classify=self.classify, with_tlb=False))
         except LayoutvizError as error:
@@ -100,16 +102,14 @@ class Sweep:
         return {"schema": SCHEMA, "vary": self.axes, "rows": rows}
 
 
-def points(
-    settings: Settings, axes: Axes, *, classify: bool, in_memory: Mapping[str, Opened] | None = None
-) -> list[Point]:
+def points(settings: Settings, axes: Axes, *, classify: bool, origin: Session | None = None) -> list[Point]:
     if not 1 <= len(axes) <= 2:
         raise UsageError("a sweep varies one setting, or two different ones")
     if not 1 <= prod(map(len, axes.values())) <= MAX_POINTS:
         raise UsageError(f"a sweep has from 1 to {MAX_POINTS:,} points")
+    shared = (origin.in_memory, origin.plugins) if origin else ()
     return [
-        Point(settings, dict(zip(axes, values, strict=True)), classify, in_memory or {})
-        for values in product(*axes.values())
+        Point(settings, dict(zip(axes, values, strict=True)), classify, *shared) for values in product(*axes.values())
     ]
 
 

@@ -23,6 +23,7 @@ _FIELDS: dict[str, dict[str, str]] = {  # by view: option, and the field that it
     "step": {"start": "step", "side": "step_side"},
     "merge-groups": {"start": "merge_start"},
     "graph": {"access": "access"},
+    "details": {"show": "exhibit"},
     "banks": _OF_AN_ACCESS,
     "sectors": _OF_AN_ACCESS,
 }  # fmt: skip

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import multiprocessing
+import os
 import signal
 import time
 import traceback
@@ -10,6 +11,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Generic, Protocol, TypeVar
 
 from layoutviz.engine.progress import Meter
+from layoutviz.hosting import faults
 from layoutviz.process import tune_process
 from layoutviz.study.session import Session
 
@@ -48,7 +50,8 @@ class _SharedMeter(Meter):
                 raise _Cancelled
 
 
-def _serve(connection: Connection, *shared: Any) -> None:
+def _serve(connection: Connection, supervisor_folder: str, *shared: Any) -> None:
+    os.environ[faults.FOLDER_VARIABLE] = supervisor_folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     tune_process()
     session = Session(_SharedMeter(*shared))
@@ -85,7 +88,9 @@ class Worker(Generic[Answer]):
     def _start_process(self) -> None:
         self._connection, theirs = self._context.Pipe()
         self._process = self._context.Process(
-            target=_serve, args=(theirs, self._cancel, self._task, self._done), daemon=True
+            target=_serve,
+            args=(theirs, str(faults.supervision().folder), self._cancel, self._task, self._done),
+            daemon=True,
         )
         self._process.start()
         theirs.close()
@@ -119,10 +124,7 @@ class Worker(Generic[Answer]):
             try:
                 answer = self._connection.recv()
             except (EOFError, OSError):
-                answer = self._running.failed(
-                    "the work stopped unexpectedly: a pass or LLVM crashed, or memory ran out"
-                )
-                self._restart()
+                answer = self._after_death(self._running)
             self._running, answer = None, None if self._is_unwanted else answer
         elif self._running and self._cancel.value and now - self._cancelled > PATIENCE_SECONDS:
             self._restart()
@@ -131,6 +133,20 @@ class Worker(Generic[Answer]):
             self._cancel.value, self._cancelled = 1, now
         self._send_next()
         return answer
+
+    def _after_death(self, request: Job[Answer]) -> Answer | None:
+        self._process.join(1)
+        is_blamed = faults.supervision().blames_a_plugin(self._process.pid or 0, self._process.exitcode)
+        self._restart()
+        if not is_blamed:
+            return request.failed("the work stopped unexpectedly: a pass or LLVM crashed, or memory ran out")
+        self._waiting = self._waiting or (None if self._is_unwanted else request)
+        return None
+
+    def start_afresh(self) -> None:
+        """It forgets its results, and imports the plugins anew. No answer will come to what was asked so far."""
+        self._running = self._waiting = None
+        self._restart()
 
     def _send_next(self) -> None:
         if self._waiting and not self._running:
@@ -149,6 +165,7 @@ class Worker(Generic[Answer]):
         self._connection.close()
         self._process.kill()
         self._process.join()
+        faults.supervision().discard(self._process.pid or 0)
 
     def close(self) -> None:
         self._running = self._waiting = None

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from layoutviz.errors import UsageError, unknown
 from layoutviz.files import TomlFile, decode, read_bytes
+from layoutviz.hosting.places import target_files
 from layoutviz.targets.host import host_target
 from layoutviz.targets.model import Target
 from layoutviz.targets.toml_format import parse_target
@@ -22,6 +23,11 @@ def bundled_names() -> list[str]:
     return sorted(entry.name.removesuffix(".toml") for entry in _FOLDER.iterdir() if entry.name.endswith(".toml"))
 
 
+def target_names() -> list[str]:
+    """With those that plugins add."""
+    return list(dict.fromkeys([*bundled_names(), *(name for name in target_files() if name not in ("auto", "host"))]))
+
+
 @cache
 def _bundled(name: str) -> Target:
     return parse_target(_bundled_file(name), name)
@@ -33,7 +39,7 @@ def _bundled_file(name: str) -> TomlFile:
 
 def is_a_file(name_or_path: str) -> bool:
     name, path = name_or_path.lower(), Path(name_or_path)
-    is_named = name in (DEFAULT_TARGET, "host", *bundled_names())
+    is_named = name in (DEFAULT_TARGET, "host", *target_names())
     return not is_named and (name.endswith(".toml") or len(path.parts) > 1 or os.path.isfile(path))
 
 
@@ -41,7 +47,10 @@ def file_of(name_or_path: str) -> TomlFile | None:
     """None for the host, which has none."""
     if is_a_file(name_or_path):
         return TomlFile(decode(read_bytes(Path(name_or_path))), name_or_path)
-    return _bundled_file(name) if (name := name_or_path.lower()) in bundled_names() else None
+    if (name := name_or_path.lower()) in bundled_names():
+        return _bundled_file(name)
+    added = target_files().get(name) if name != "host" else None
+    return TomlFile(decode(read_bytes(added.path)), str(added.path)) if added else None
 
 
 def find_target(name_or_path: str) -> Target:
@@ -53,5 +62,5 @@ def find_target(name_or_path: str) -> Target:
     if name in bundled_names():
         return _bundled(name)
     if file := file_of(name_or_path):
-        return parse_target(file, Path(name_or_path).stem)
-    raise UsageError(unknown("target", name_or_path, [*bundled_names(), "host"]))
+        return parse_target(file, Path(name_or_path).stem if is_a_file(name_or_path) else name)
+    raise UsageError(unknown("target", name_or_path, [*target_names(), "host"]))

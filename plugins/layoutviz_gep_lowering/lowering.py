@@ -17,6 +17,8 @@ from layoutviz_gep_lowering.offsets import split
 class GepLowering(Pass):
     """Spells out each address as shifts, multiplies and additions."""
 
+    position = 80
+
     form: Literal["i8", "integer"] = option(
         "i8", "One byte-offset GEP on the same base, or arithmetic between ptrtoint and inttoptr."
     )

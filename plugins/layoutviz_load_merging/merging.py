@@ -27,6 +27,8 @@ _REMAINDER = Reason("remainder", "the iterations that are left after the unrolle
 class LoadMerging(Pass):
     """Joins loads, and stores, of neighbouring addresses into vector accesses."""
 
+    position = 70
+
     strategy: Literal["chains", "beignet"] = option(
         "chains", "chains: any distance, and the target's widths. beignet: that driver's window, types and lane counts."
     )

@@ -39,6 +39,8 @@ _EXPLAINED_LOOPS = 12  # the busiest
 class StrengthReduction(Pass):
     """Picks the cheapest set of induction variables for each innermost loop, as LLVM's loop-reduce does."""
 
+    position = 90
+
     registers: int = option(0, "The integer registers to plan for; 0 is the target's number.", slider_end=32)
 
     @classmethod

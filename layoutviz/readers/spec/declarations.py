@@ -180,7 +180,7 @@ class Declarations:
             member = _Member(entry) if isinstance(entry, str) else convert(self.file, entry, _Member, *path)
             fields[key] = Field(number, self._element(member.type, *path), self._shape(member.shape, *path))
         types = tuple(t.nested_array(field.element.type, field.shape) for field in fields.values())
-        return Element(t.StructType(types, name=name), fields=fields)
+        return Element(t.StructType(types, name=name, field_names=tuple(fields)), fields=fields)
 
     def _array(self, name: str, table: Any) -> SpecArray:
         self._check_name(name, "arrays")

@@ -66,6 +66,7 @@ class View(msgspec.Struct, omit_defaults=True):
     evictions_by: str | None = None
     step: Count | None = None
     step_side: str | None = None
+    exhibit: str | None = None
     diff_stage: Count | None = None
 
 

@@ -1,0 +1,1 @@
+"""Where plugins lie, and how processes survive them. Nothing here imports a plugin, or anything heavy."""

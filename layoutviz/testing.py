@@ -1,0 +1,57 @@
+"""Checks for the tests of a pass. Each takes a study with its passes added, and raises `AssertionError`."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+import numpy as np
+
+from layoutviz.errors import InputError, PluginError
+from layoutviz.llvm.binding import verify
+from layoutviz.study.api import Study
+
+__all__ = ["assert_remark", "assert_same_results", "assert_same_trace", "assert_valid_ir"]
+_PIECE = 1 << 20
+
+
+def assert_valid_ir(study: Study) -> None:
+    """LLVM's verifier accepts the code after each pass."""
+    try:
+        verify(study.emit())
+    except (InputError, PluginError) as error:
+        raise AssertionError(str(error)) from error
+
+
+def assert_same_results(study: Study) -> None:
+    """Run natively on seeded data, the code leaves the same bits before and after the passes."""
+    if not (result := study.verify()).same:
+        raise AssertionError(result.summary)
+
+
+def assert_same_trace(study: Study) -> None:
+    """The same loads and stores, at the same addresses, in the same order."""
+    start = 0
+    while True:
+        before, after = study.trace("before", start, _PIECE), study.trace("after", start, _PIECE)
+        shared = min(len(before), len(after))
+        old, new = (np.stack([own.is_store, own.address, own.size])[:, :shared] for own in (before, after))
+        for at in np.flatnonzero((old != new).any(axis=0))[:1]:
+            said = (
+                f"a {'store' if kind else 'load'} of {size} B at {place:#x}"
+                for kind, place, size in (old[:, at], new[:, at])
+            )
+            raise AssertionError(f"access {start + at:,} was {', and is now '.join(said)}")
+        if len(before) != len(after):
+            side = "before" if len(before) == shared else "after"
+            raise AssertionError(f"{side} the passes the trace ends early, at {start + shared:,} accesses")
+        if shared < _PIECE:
+            return
+        start += _PIECE
+
+
+def assert_remark(study: Study, kind: Literal["applied", "missed", "note"], pattern: str = "") -> None:
+    """Some remark is of this kind, and has the regular expression in its message."""
+    if not any(own.kind == kind and re.search(pattern, own.message) for own in study.remarks):
+        said = "".join(f"\n  {own.pass_name} {own.kind}: {own.message}" for own in study.remarks)
+        raise AssertionError(f"no {kind} remark matches {pattern!r}; there are{said or ' none'}")

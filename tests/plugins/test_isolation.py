@@ -1,0 +1,54 @@
+"""Misbehaving plugins on the command line."""
+
+import json
+
+import pytest
+
+from support.plugins import MISBEHAVIOURS, STAGGER, in_folder, misbehaving
+from support.studies import run_cli
+
+SMALL = "example:transpose", "--arg", "N=8"
+
+
+@pytest.mark.parametrize("kind", MISBEHAVIOURS)
+def test_a_pass_that_was_asked_for_fails_the_command(kind, write, monkeypatch):
+    source, said, frame = misbehaving(kind, monkeypatch)
+    done = run_cli("emit", *SMALL, "--plugin", write("bad.py", source), "--pass", "bad")
+    first, _, rest = done.stderr.partition("\n")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f" bad {said}" in first and frame in rest
+
+
+@pytest.mark.parametrize("kind", ["fails to import", "raises", "hangs in C", "crashes"])
+def test_the_others_still_advise(kind, home, monkeypatch):
+    source, said, frame = misbehaving(kind, monkeypatch)
+    in_folder(home, "bad.py", source)
+    done = run_cli("advise", "example:transpose", "--arg", "N=64", "--cache", "2K:2:64", "--json")
+    result = json.loads(done.stdout)
+    (error,) = result["plugin_errors"]
+    assert done.returncode == 0 and any(own["passes"][0].startswith("padding") for own in result["advice"])
+    assert error["plugin"] == "bad" and said in error["message"] and frame in error["traceback"]
+    assert said in done.stderr
+
+
+def test_a_crash_in_a_sweeps_process_is_laid_at_the_plugins_door(write, monkeypatch):
+    source, said, _ = misbehaving("crashes", monkeypatch)
+    done = run_cli(
+        "sweep", "example:transpose", "--vary", "N=4:5", "--plugin", write("bad.py", source), "--pass", "bad"
+    )
+    assert done.returncode == 1 and said in done.stderr.splitlines()[0]
+
+
+def test_what_a_plugin_prints_stays_out_of_the_results(write):
+    noisy = write("noisy.py", "print('loading')\n" + STAGGER + "        print('running')\n")
+    done = run_cli("report", *SMALL, "--plugin", noisy, "--pass", "stagger", "--json")
+    assert json.loads(done.stdout)["remarks"][0]["message"] == "Staggered."
+    assert done.stderr.split() == ["loading", "running"]
+
+
+def test_the_time_of_a_simulation_is_not_the_plugins(write, monkeypatch):
+    monkeypatch.setenv("LAYOUTVIZ_PLUGIN_SECONDS", "1")
+    slow = "import time\nfrom layoutviz.plugin.stage import Stage\nStage.cost = property(lambda _: time.sleep(1.2))\n"
+    file = write("slow.py", slow + STAGGER.replace("context.add_gap(", "context.cost(); print("))
+    done = run_cli("emit", *SMALL, "--plugin", file, "--pass", "stagger")
+    assert done.returncode == 0, done.stderr
