@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 from typing import Any, TypeVar
 
+import numpy as np
+
 from layoutviz.analysis.spaces import stated_space
 from layoutviz.engine.arrays import Array, Ints
 from layoutviz.engine.launch import Launch
+from layoutviz.engine.moves import Moves
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.types import PTR, PointerType
 from layoutviz.targets.instruction_set import Space
@@ -30,6 +33,12 @@ class ArrayLayout:
     extents: tuple[int, ...]
     pads: tuple[int, ...] = ()  # unused elements at the end of each axis; empty for none
     column_major: bool = False  # the source lists subscripts fastest-varying first
+    moves: Moves | None = None  # any other rearrangement; never together with pads
+
+    @property
+    def is_plain(self) -> bool:
+        """Each byte lies where its subscripts say."""
+        return not (self.moves or any(self.pads))
 
     @property
     def stored(self) -> tuple[int, ...]:
@@ -42,13 +51,18 @@ class ArrayLayout:
 
     @property
     def bytes(self) -> int:
-        return self.element_bytes * prod(self.stored)
+        return self.moves.bytes if self.moves else self.element_bytes * prod(self.stored)
 
     def padded_offset(self, offset: Offset) -> Offset:
-        """Where the byte that lay at `offset` before padding lies now."""
+        """Where the byte that lay at `offset` in the plain array lies now; `NOWHERE` if moves dropped it."""
+        if self.moves:
+            return _through(self.moves.forward, offset, self.element_bytes * prod(self.extents), self.bytes)
         return self._move(offset, self.extents, self.stored)
 
     def unpadded_offset(self, offset: Offset) -> Offset:
+        """The inverse. After moves it is `NOWHERE` for room that holds nothing."""
+        if self.moves:
+            return _through(self.moves.backward, offset, self.bytes, self.element_bytes * prod(self.extents))
         return self._move(offset, self.stored, self.extents)
 
     def _move(self, offset: Offset, old: tuple[int, ...], new: tuple[int, ...]) -> Offset:
@@ -58,6 +72,14 @@ class ArrayLayout:
                 rows = offset // (self.element_bytes * prod(old[axis:]))
                 moved = moved + rows * (new[axis] - old[axis]) * self.element_bytes * prod(new[axis + 1 :])
         return moved
+
+
+def _through(move: Callable[[Ints], Ints], offset: Offset, old_end: int, new_end: int) -> Offset:
+    """What lies outside the array keeps its distance from it."""
+    offsets = np.asarray(offset, np.int64).reshape(-1)
+    outside = np.where(offsets < 0, offsets, offsets - old_end + new_end)
+    moved = np.where((offsets >= 0) & (offsets < old_end), move(offsets.clip(0, old_end - 1)), outside)
+    return moved.reshape(offset.shape) if isinstance(offset, np.ndarray) else int(moved[0])
 
 
 @dataclass(frozen=True)

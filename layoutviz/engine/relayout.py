@@ -1,4 +1,4 @@
-"""Predicts the cost of other pads and gaps by moving a trace's addresses, which is quicker than rewriting code.
+"""Predicts the cost of other layouts and gaps by moving a trace's addresses, which is quicker than rewriting code.
 
 It only guides a search. The figures that users see come from tracing the rewritten code.
 """
@@ -51,7 +51,7 @@ class Predictor:
                 if number not in self._positions:
                     self._positions[number] = np.flatnonzero(self._owners == number)
                 at = self._positions[number]
-                offsets[at] = new.padded_offset(old.unpadded_offset(offsets[at]) if old and old.pads else offsets[at])
+                offsets[at] = new.padded_offset(old.unpadded_offset(offsets[at]) if old else offsets[at])
                 extents[-1] = replace(found.extent, high=_end(new, old, found.extent.high))
         moved = replace(self._sample, address=offsets + np.array([*place(kernel, extents), 0])[self._owners])
         self._checkpoint()
@@ -86,4 +86,6 @@ def _middle(trace: Trace, count: int) -> tuple[Chunk, list[Steps]]:
 
 
 def _end(new: ArrayLayout, old: ArrayLayout | None, high: int) -> int:
+    if new.moves:
+        return new.bytes
     return max(new.bytes, new.padded_offset(old.unpadded_offset(high - 1) if old else high - 1) + 1)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor
 
 from layoutviz.engine.arrays import Array
+from layoutviz.engine.moves import Regrouping
 from layoutviz.gui.heatmap import faded, reduced
 from layoutviz.gui.palette import CLASS_TABLE, GROUP_COLOURS, MISS_COLOURS, RANGE_COLOURS, SCALAR_COLOUR, count_index
 from layoutviz.gui.plotting import FAINT_INK, INK, Caption, add_plot, pg
@@ -121,6 +122,10 @@ class ArrayPanel:
         grid, layout = side.grid, side.grid.layout
         shape = "".join(f"[{extent}]" for extent in layout.shape)
         pitch = f"{grid.size[1] * layout.element_bytes:,} B a row" * (len(layout.stored) > 1)
+        if isinstance(moves := layout.moves, Regrouping):
+            pitch = f"regrouped, placed by its field {moves.parts[0].fields[0].name}"
+        elif moves:
+            pitch = "rearranged in memory"
         caveat = side.caveat or side.touch_caveat * (self._is_filtered or bool(self._selection))
         self.title.show_text("; ".join(filter(None, [self.array + shape, pitch, caveat])), self.name)
 

@@ -166,7 +166,7 @@ class BytesPanel(SidePanel):
             if element.size * band.scale < _NARROWEST_ELEMENT:
                 continue
             starts, found = range(low - (low - tenant.base) % element.size, high, element.size), list[Piece]()
-            is_padded = bool(tenant.layout and any(tenant.layout.pads))
+            is_padded = bool(tenant.layout and not tenant.layout.is_plain)
             for start in starts if element.members or is_padded else ():
                 if is_padded and tenant.subscripted((start - tenant.base) // element.size)[1]:
                     found.append(Piece(start, start + element.size, "", "", "hole"))

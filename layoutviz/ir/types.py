@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from layoutviz.ir.names import quote
 
@@ -65,6 +65,7 @@ class StructType(Type):
     fields: tuple[Type, ...]
     packed: bool = False
     name: str | None = None
+    field_names: tuple[str, ...] = field(default=(), compare=False)  # a spec's; IR has none
 
     def __hash__(self) -> int:
         return hash(self.name or self.fields)  # named structs can nest deeply

@@ -9,6 +9,7 @@ import numpy as np
 
 from layoutviz.engine.arrays import Array, Bools, Ints
 from layoutviz.engine.kernel import ArrayLayout
+from layoutviz.engine.moves import Regrouping
 
 Region = tuple[int, int, int, int]  # first row, rows, first column, columns
 MOST_CELLS = 288  # each way; a power of two and its padding fit
@@ -17,11 +18,15 @@ _SHORTEST_FOLD = 32
 
 @dataclass(frozen=True)
 class Grid:
-    """Rows and columns count as they lie in memory, pads included. A cell is one element, or a block of them."""
+    """Rows and columns count as they lie in memory, pads included. A cell is one element, or a block of them.
+
+    A rearranged array keeps its old rows and columns, and each cell has its element's new address.
+    """
 
     layout: ArrayLayout
     held: tuple[int, ...]  # the subscripts that choose the plane, in memory order
-    start: int  # the plane's address
+    base: int  # the array's address
+    start: int  # the plane's, or the one that it would have if it were not rearranged
     size: tuple[int, int]  # its rows, and the elements in each
     used: tuple[int, int]  # of those, the ones that are not padding
     elements: int  # an array with one axis is folded into rows, and may not fill the last
@@ -40,7 +45,7 @@ class Grid:
             size, used, total = (stored[-2], stored[-1]), (layout.extents[-2], layout.extents[-1]), prod(stored[-2:])
         held = held if fits(held, layout) else (0,) * len(stored[:-2])
         offset = sum(index * prod(stored[axis + 1 :]) for axis, index in enumerate(held)) * layout.element_bytes
-        return Grid(layout, held, address + offset, size, used, total, range(size[0]), range(size[1]))
+        return Grid(layout, held, address, address + offset, size, used, total, range(size[0]), range(size[1]))
 
     def cut_to(self, region: Region) -> Grid:
         return replace(self, rows=_cells(*region[:2], self.size[0]), columns=_cells(*region[2:], self.size[1]))
@@ -64,7 +69,11 @@ class Grid:
     @property
     def address(self) -> Ints:
         rows, columns = self._indices()
-        return self.start + (rows * self.size[1] + columns) * self.layout.element_bytes
+        plain: Ints = self.start + (rows * self.size[1] + columns) * self.layout.element_bytes
+        if not (moves := self.layout.moves):
+            return plain
+        leading = moves.parts[0].fields[0].old_offset if isinstance(moves, Regrouping) else 0
+        return self.base + self.layout.padded_offset(plain - self.base + leading)
 
     @property
     def is_padding(self) -> Bools:
@@ -79,12 +88,24 @@ class Grid:
     @property
     def reach(self) -> tuple[int, int]:
         """The addresses of the rows shown: the first, and one past the last."""
+        return (self.base, self.base + self.layout.bytes) if self.layout.moves else self._plain_reach
+
+    @property
+    def _plain_reach(self) -> tuple[int, int]:
         ends = (min(row * self.size[1], self.elements) for row in (self.rows.start, self.rows.stop))
         low, high = (self.start + end * self.layout.element_bytes for end in ends)
         return low, high
 
+    def elements_at(self, addresses: Ints) -> tuple[Ints, Ints]:
+        """For addresses within `reach`: which are those of the rows shown, and their elements, counted from `start`."""
+        if self.layout.moves:
+            addresses = self.base + self.layout.unpadded_offset(addresses - self.base)
+        low, high = self._plain_reach
+        held = np.flatnonzero((addresses >= low) & (addresses < high))
+        return held, (addresses.take(held) - self.start) // self.layout.element_bytes
+
     def places(self, elements: Ints) -> tuple[Ints, Ints]:
-        """For elements within `reach`, counted from `start`: which are shown, and where in a flat array of `shape`."""
+        """For elements of those rows, from `start`: which are shown, and where in a flat array of `shape`."""
         if self == self.whole:
             return np.arange(len(elements)), elements
         rows = elements // self.size[1]

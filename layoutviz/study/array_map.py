@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -158,6 +158,8 @@ def array_map(
     old, level, merged = _arrays(before), level or before.target.caches[0], _merged(after)
     new = old if after is before else _arrays(after)
     names = [each for each in old if each in new]
+    for each in (each for each in names if new[each].layout.moves and not old[each].layout.moves):
+        old[each] = replace(old[each], layout=replace(new[each].layout, moves=None))  # as the pass saw its elements
     if colouring is not None and colouring not in COLOURINGS:
         raise UsageError(unknown("colouring", colouring, COLOURINGS))
     if not names:
@@ -169,7 +171,7 @@ def array_map(
     def interest(each: str) -> tuple[int, ...]:
         layout = new[each].layout
         applies = not (colouring and absence(each, colouring))
-        return applies, each in merged, any(layout.pads), new[each].space == "local", conflicts[each], layout.bytes
+        return applies, each in merged, not layout.is_plain, new[each].space == "local", conflicts[each], layout.bytes
 
     conflicts = _conflicts(before, level)
     chosen = name if name and name in names else max(names, key=interest)

@@ -11,6 +11,7 @@ import numpy as np
 
 from layoutviz.engine.arrays import Ints
 from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.moves import Moves, Regrouping
 from layoutviz.engine.progress import begin
 from layoutviz.ir.records import Record
 from layoutviz.plugin.stage import Stage
@@ -27,12 +28,13 @@ from layoutviz.targets.model import CacheLevel
 
 MOST_ROWS = 32
 _MOST_CELLS, _MOST_PARTS, _MOST_CHOICES = 1 << 16, 8, 200
+_MOST_FIELD_ARRAYS = 24
 _SHARED_ROWS, _FEWEST_ROWS = 12, 2  # where a pass has split the object, among its parts and for each
 
 
 @dataclass(frozen=True)
 class Part:
-    """An object; after the passes, each of those that it has become."""
+    """An object; after the passes, each of the objects or the arrays of fields that it has become."""
 
     name: str
     element: Record
@@ -150,19 +152,37 @@ class _Followed:
             return _Input(name, listed, None, self._side([name], []))
         accesses, offsets = self._accesses(name)
         element = Elements(self.stage, name, accesses, offsets).declared(field_names)
-        return _Input(name, listed, element, self._side([name], [self._part(name, element, accesses, offsets)]))
+        return _Input(name, listed, element, self._side([name], [self._part(name, element.record, accesses, offsets)]))
 
     def outcome(self, before: Stage, old: _Input) -> ByteSide:
         """The object of that name, and the new ones that its accesses have moved to."""
         assert old.element
         known = {family(own.name) for own in before.accesses.objects}
         moved = {name for own, names in self._reach() if own & old.side.selection for name in names} - known
-        names, parts = [name for name in self.numbers if name == old.name or name in moved], []
+        names, parts = [name for name in self.numbers if name == old.name or name in moved], list[Part]()
         for name in names[:_MOST_PARTS]:
             accesses, offsets = self._accesses(name)
-            element = Elements(self.stage, name, accesses, offsets).changed(old.element, name == old.name)
-            parts.append(self._part(name, element, accesses, offsets))
+            moves = self._moves(name)
+            if isinstance(moves, Regrouping):
+                parts += self._field_arrays(name, moves, accesses, offsets)
+                continue
+            is_same = name == old.name
+            element = (
+                old.element
+                if moves and is_same
+                else Elements(self.stage, name, accesses, offsets).changed(old.element, is_same)
+            )
+            parts.append(self._part(name, element.record, accesses, offsets))
         return self._side(names, parts)
+
+    def _moves(self, name: str) -> Moves | None:
+        layout = self.stage.kernel.setup(name).layout if self.stage.kernel else None
+        return layout.moves if layout else None
+
+    def _field_arrays(self, name: str, moves: Regrouping, accesses: Chunk, offsets: Ints) -> Iterator[Part]:
+        for own in moves.parts[:_MOST_FIELD_ARRAYS]:
+            at = np.flatnonzero((offsets < moves.end_of(own)) & (offsets + accesses.size > own.start))
+            yield self._part(name, own.record, accesses[at], offsets[at] - own.start, own.start)
 
     def _reach(self) -> Iterator[tuple[Selection, set[str]]]:
         selections = site_selections(self.stage)
@@ -177,22 +197,33 @@ class _Followed:
         at = np.flatnonzero(self.families[owners] == self.numbers[name])
         return every[at], every.address[at] - np.array([own.address for own in bases], np.int64)[owners[at]]
 
-    def _part(self, name: str, element: Element, accesses: Chunk, offsets: Ints) -> Part:
-        record, words = element.record, self.words[accesses.site]
+    def _part(self, name: str, record: Record, accesses: Chunk, offsets: Ints, start: int = 0) -> Part:
+        words = self.words[accesses.site]
         usage = folded_usage(record.size, _MOST_CELLS, offsets, accesses.size, words, accesses.is_store)
         address = next(own.address for own in self.stage.accesses.objects if family(own.name) == name)
-        return Part(name, record, usage, address % self.level.line)
+        return Part(name, record, usage, (address + start) % self.level.line)
 
     def _rows(self, name: str, elements: Mapping[str, Record], most: int) -> list[LineRow]:
-        draw = partial(line_rows, size=self.level.line, words=self.words, elements=elements, most=most)
+        draw = partial(line_rows, size=self.level.line, words=self.words, elements=elements)
         for fetches, judged in zip(self.fetches, self.judged, strict=True):
             if len(own := judged[self.families[fetches.owner[judged]] == self.numbers[name]]):
-                return draw(self.stage, fetches, own)
+                parts = self._by_field_array(name, fetches, own)
+                share = max(_SHARED_ROWS // len(parts), _FEWEST_ROWS) if len(parts) > 1 else most
+                return [row for part in parts for row in draw(self.stage, fetches, part, most=share)]
         return []
+
+    def _by_field_array(self, name: str, fetches: Fetches, own: Ints) -> list[Ints]:
+        """The fetches `own`, for each of the object's arrays that has some."""
+        if not isinstance(moves := self._moves(name), Regrouping):
+            return [own]
+        bases = np.array([placed.address for placed in self.stage.accesses.objects], np.int64)
+        ends = (fetches.line[own] + 1) * self.level.line - bases[fetches.owner[own]]
+        numbers = np.searchsorted([part.start for part in moves.parts], ends)
+        return [own[numbers == number] for number in np.unique(numbers)[:_MOST_FIELD_ARRAYS]]
 
     def _side(self, names: list[str], parts: list[Part]) -> ByteSide:
         elements = {part.name: part.element for part in parts}
-        most = max(_SHARED_ROWS // len(parts), _FEWEST_ROWS) if len(parts) > 1 else MOST_ROWS
+        most = max(_SHARED_ROWS // len(names), _FEWEST_ROWS) if len(names) > 1 else MOST_ROWS
         rows = [row for name in names[:_MOST_PARTS] for row in self._rows(name, elements, most)]
         fetches = self.stage.scaled(sum(self.missed[self.numbers[name]] for name in names))
         if not names:

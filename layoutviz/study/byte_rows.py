@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from layoutviz.engine.arrays import Ints, Words, run_heads
 from layoutviz.engine.kernel import ArrayLayout
+from layoutviz.engine.moves import NOWHERE, Regrouping
 from layoutviz.ir.records import Record
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.byte_usage import Usage, usage_of
@@ -38,6 +39,11 @@ class Tenant:
         if layout is None:
             is_alone = self.element and not index and self.high - self.base <= self.element.size
             return self.name + f"[{index}]" * (not is_alone), False
+        if layout.moves:
+            offset = layout.unpadded_offset(index * layout.element_bytes)
+            if offset == NOWHERE:
+                return self.name, True
+            index = offset // layout.element_bytes
         for extent, stored in zip(layout.extents[:0:-1], layout.stored[:0:-1], strict=True):
             index, own = divmod(index, stored)
             indices.append(own)
@@ -55,11 +61,12 @@ class LineRow:
 
     @property
     def label(self) -> str:
-        """The element in which it begins, and the offset there."""
+        """The element in which it begins, its field if it has just one, and the offset there."""
         for own in self.tenants:
             if own.element:
                 index, within = divmod(max(own.low, 0) - own.base, own.element.size)
-                return own.subscripted(index)[0] + f"+{within}" * bool(within)
+                sole = f".{own.element.members[0].name}" if len(own.element.members) == 1 else ""
+                return own.subscripted(index)[0] + sole + f"+{within}" * bool(within)
         return f"{self.address % (1 << 64):#x}"
 
 
@@ -114,13 +121,23 @@ class _Tenants:
         for number in np.flatnonzero((self._lows < address + self._size) & (self._highs > address))[:_MOST_TENANTS]:
             placed = self._stage.accesses.objects[number]
             element, base = self._elements.get(family(placed.name)), placed.address - address
+            stated = self._stage.kernel.setup(placed.name).layout
+            if element and stated and isinstance(moves := stated.moves, Regrouping):
+                for part in moves.parts:
+                    start, end = base + part.start, base + moves.end_of(part)
+                    if start < self._size and end > 0:
+                        rows = replace(stated, element_bytes=part.stride, moves=None)
+                        yield Tenant(placed.name, start, start, end, part.record, rows)
+                continue
             layout = self._layout(placed.name, element) if element else None
             yield Tenant(placed.name, base, base + placed.extent.low, base + placed.extent.high, element, layout)
 
     def _layout(self, name: str, element: Record) -> ArrayLayout | None:
-        """Only one of several axes, and of these elements."""
+        """Only one of several axes or a rearranged one, and of these elements."""
         assert self._stage.kernel
         layout = self._stage.kernel.setup(name).layout
+        if layout and layout.moves:
+            return layout if layout.element_bytes == element.size else None
         if not (layout and len(layout.extents) > 1) and (array := self._stage.shapes_from.arrays.get(name)):
             layout = array.layout
         return layout if layout and len(layout.extents) > 1 and layout.element_bytes == element.size else None

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Bools, Ints
+from layoutviz.engine.arrays import Array, Bools, Ints, run_heads
 from layoutviz.engine.cache.probe import MISSES, Probe
 from layoutviz.engine.cache.touches import touches
 from layoutviz.engine.chunk import Chunk, stretch
@@ -59,10 +59,23 @@ class Scan:
             # An access may be split among elements. Its weight then tells each part where it came from.
             own = Chunk(starts - grid.start, ends - starts, chunk.is_store, chunk.site, np.arange(len(chunk)))
             is_inside = own.size > 0
+            if grid.layout.moves:
+                yield from self._rearranged(chunk, own[is_inside], grid.layout.moves.unit)
+                continue
             for elements, parts in touches(own if is_inside.all() else own[is_inside], grid.layout.element_bytes):
                 shown, places = grid.places(elements)
                 is_whole = parts is own and len(shown) == len(own)
                 yield places, chunk if is_whole else chunk[parts.weights.take(shown)]
+
+    def _rearranged(self, chunk: Chunk, own: Chunk, unit: int) -> Iterator[tuple[Ints, Chunk]]:
+        """An access counts once for an element, however many of its fields it covers."""
+        grid = self._grid
+        for units, parts in touches(replace(own, address=own.address + grid.start - grid.base), unit):
+            held, elements = grid.elements_at(grid.base + units * unit)
+            accesses = parts.weights.take(held)
+            is_first = run_heads(elements) | run_heads(accesses)
+            shown, places = grid.places(elements[is_first])
+            yield places, chunk[accesses[is_first].take(shown)]
 
     def _near(self, low: int, high: int) -> Iterator[Chunk]:
         stage, rows, unrolled = self._stage, 0, 0
@@ -135,7 +148,7 @@ def misses_of(stage: Stage, grid: Grid, shown_sites: Bools, chain: Sequence[Cach
         misses, (low, high) = np.zeros(own.shape, np.int32), own.reach
         for asked in Probe(chain, MISSES).touches(stream):
             address = asked.address[asked.counted & shown_sites.take(asked.site)].astype(np.int64)
-            elements = (address[(address >= low) & (address < high)] - own.start) // own.layout.element_bytes
+            elements = own.elements_at(address[(address >= low) & (address < high)])[1]
             np.add.at(misses.reshape(-1), own.places(elements)[1], np.int32(1))
         return Log(misses, seen)
 

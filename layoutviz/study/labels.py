@@ -40,6 +40,8 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
             known = variables(access.function).get(symbol) if isinstance(symbol, Value) else None
             return known.name if known else "?"
 
+        if array.layout.moves:  # the address no longer shows the subscripts
+            return ""
         indices = access.subscripts[:-1] if access.subscripts else ()
         if len(array.layout.extents) == 1 and array.layout.extents[0] > 1 and access.offset is not None:
             indices = (access.offset.divided_by(access.offset.of(array.layout.element_bytes))[0],)

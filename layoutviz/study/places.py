@@ -1,11 +1,11 @@
-"""Where an access falls in its array, whatever the padding."""
+"""Where an access falls in its array, whatever its layout."""
 
 from __future__ import annotations
 
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.merge_matching import Access
 
-Span = tuple[str, int, int]  # object, offset without padding, size
+Span = tuple[str, int, int]  # object, offset in the plain array, size
 
 
 def span_of(stage: Stage, access: Access) -> Span:

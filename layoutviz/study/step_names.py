@@ -6,7 +6,10 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 from layoutviz.engine.kernel import ArrayLayout
+from layoutviz.engine.moves import NOWHERE, Regrouping
 from layoutviz.engine.placement import AddressMap
 from layoutviz.plugin.stage import Stage
 from layoutviz.readers.program import Program
@@ -35,7 +38,10 @@ class NamedObject:
     def subscripts(self, address: int) -> tuple[list[int], int] | None:
         """In the source's order, and the bytes into the element. None in padding."""
         assert self.layout
-        index, within = divmod(address - self.address, self.layout.element_bytes)
+        offset = address - self.address
+        if self.layout.moves and (offset := self.layout.unpadded_offset(offset)) == NOWHERE:
+            return None
+        index, within = divmod(offset, self.layout.element_bytes)
         found = []
         for stored, extent in zip(self.layout.stored[:0:-1], self.layout.extents[:0:-1], strict=True):
             index, column = divmod(index, stored)
@@ -102,6 +108,10 @@ class Names:
         if not own:
             at = bisect_left(self.starts, address)
             return self.starts[at] if at < len(self.starts) and self.starts[at] < end else address
+        if own.layout and own.layout.moves:
+            offsets = np.arange(address, end) - own.address
+            is_held = (own.layout.unpadded_offset(offsets) != NOWHERE) & (offsets < own.layout.bytes)
+            return address + int(is_held.argmax())
         if own.layout and not own.subscripts(address):
             row = own.layout.element_bytes * own.layout.stored[-1]
             following = address + -(address - own.address) % row
@@ -109,5 +119,12 @@ class Names:
         return address
 
     def held(self, line: int, size: int) -> str:
-        """A line, by its first element."""
-        return self.element(self.first_in(line, size))
+        """A line, by its first element; where a pass has moved the fields, by its first field."""
+        address = self.first_in(line, size)
+        own, name = self.owner(address), self.element(address)
+        if own and own.layout and isinstance(moves := own.layout.moves, Regrouping) and (at := own.subscripts(address)):
+            fields = (each for part in moves.parts for each in part.fields)
+            field = next((each for each in fields if 0 <= at[1] - each.old_offset < each.size), None)
+            if field and not field.name.startswith("+"):
+                return f"{name[: name.rindex(']') + 1]}.{field.name}"
+        return name

@@ -6,8 +6,8 @@ from dataclasses import replace
 from math import prod
 
 from layoutviz.plugin import Array, Builder, Context, Expander, Instruction, Polynomial, types, values
+from layoutviz.plugin.layouts import Uses
 from layoutviz_padding.rewrite import grown_size
-from layoutviz_padding.uses import SIZE_OPERANDS, is_allocation, roots_of
 
 
 def redeclare(context: Context, array: Array, pads: tuple[int, ...]) -> None:
@@ -19,7 +19,7 @@ def redeclare(context: Context, array: Array, pads: tuple[int, ...]) -> None:
             array.element, (rows, *(extent + pad for extent, pad in zip(old, pads[1:], strict=True)))
         )
 
-    for root in roots_of(array):
+    for root in Uses(context, array).roots:
         if isinstance(root, values.GlobalRef):
             variable = context.module.globals[root.name]
             type_, initialiser = longer(variable.value_type), variable.initialiser
@@ -30,7 +30,7 @@ def redeclare(context: Context, array: Array, pads: tuple[int, ...]) -> None:
             context.module.globals[root.name] = replace(variable, value_type=type_, initialiser=initialiser)
         elif isinstance(root, Instruction) and root.element_type and root.opcode == "alloca" and not root.operands:
             root.element_type = longer(root.element_type)
-        elif isinstance(root, Instruction) and is_allocation(root):
+        elif isinstance(root, Instruction) and Uses.size_operand(root) is not None:
             _allocate_more(context, root, array, pads)
 
 
@@ -38,7 +38,7 @@ def _allocate_more(context: Context, root: Instruction, array: Array, pads: tupl
     layout, builder = context.module.data_layout, Builder.before(root)
     function = next(function for function in context.module.functions.values() if root.block in function.blocks)
     expander = Expander(function, layout, layout.index_type(root.type))
-    slot = SIZE_OPERANDS.get(root.callee or "", 0)
+    slot = Uses.size_operand(root) or 0
     size = builder.resize(root.operands[slot], expander.type, signed=False)
     if root.element_type:  # a variable-length array
         size, root.element_type = builder.binary("mul", size, layout.stride(root.element_type)), types.I8
@@ -55,7 +55,7 @@ def _allocate_more(context: Context, root: Instruction, array: Array, pads: tupl
 def declare_gap(context: Context, array: Array, gap: int) -> None:
     """Appends the gap to a global's or a stack object's type. For other objects the layout alone can state it."""
     filler = types.ArrayType(gap, types.I8)
-    for root in roots_of(array) if len(array.group) == 1 else ():
+    for root in Uses(context, array).roots if len(array.group) == 1 else ():
         if isinstance(root, values.GlobalRef) and (variable := context.module.globals[root.name]).initialiser:
             type_, old = types.StructType((variable.value_type, filler), packed=True), variable.initialiser
             parts = (old, values.ConstantWord(filler, "zeroinitializer"))

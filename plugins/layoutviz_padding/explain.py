@@ -6,11 +6,11 @@ import keyword
 import re
 
 from layoutviz.plugin import Array, ArrayLayout, Context, types
-from layoutviz_padding.obstacles import is_provable, visibility
+from layoutviz.plugin.layouts import Uses
+from layoutviz_padding.obstacles import is_provable
 from layoutviz_padding.plan import Plan
 from layoutviz_padding.proofs import Proofs
 from layoutviz_padding.rewrite import padded
-from layoutviz_padding.uses import escapes
 
 _SCALARS = {"half": ("_Float16", "float16"), "float": ("float", "float32"), "double": ("double", "float64")}
 _SCALARS |= {f"i{bits}": (f"int{bits}_t", f"int{bits}") for bits in (8, 16, 32, 64)}
@@ -65,8 +65,8 @@ def _state_what_is_unproven(context: Context, array: Array) -> None:
 def _duty(context: Context, array: Array) -> str:
     if array.kind in ("argument", "pointee"):
         return " Its owner must allocate and index it that way."
-    duty = " Other code that declares it must do the same." if visibility(context, array) else ""
-    escape = next(escapes(context, array), None)
+    duty = " Other code that declares it must do the same." if Uses(context, array).visibility() else ""
+    escape = Uses(context, array).escape()
     return duty + (f" Since {escape}, the code that gets it must use the new rows too." if escape else "")
 
 

@@ -3,28 +3,14 @@
 from __future__ import annotations
 
 from layoutviz.plugin import Array, ArrayAccess, Context, Instruction, origins, types, values
+from layoutviz.plugin.layouts import Uses
 from layoutviz_padding.proofs import Proofs
-from layoutviz_padding.uses import all_accesses, escapes, fills_rows, is_allocation, roots_of
-
-
-def visibility(context: Context, array: Array) -> str:
-    """Why code outside the module may see it."""
-    if array.kind in ("argument", "pointee", "absolute"):
-        return "it belongs to the caller"
-    for root in roots_of(array):
-        if isinstance(root, values.GlobalRef) and not (
-            context.whole_program or context.module.globals[root.name].is_internal
-        ):
-            return "other modules can see it"
-    return ""
+from layoutviz_padding.uses import all_accesses, fills_rows
 
 
 def obstacle(context: Context, array: Array, *, legal: bool) -> str:
-    members = [context.arrays.get(name, array) for name in array.group]
-    reasons = [visibility(context, member) for member in members] * legal + [member.obstacle for member in members]
-    if reason := next(filter(None, reasons), "") or (next(escapes(context, array), "") if legal else ""):
-        return reason
-    return _declaration(context, array, members, legal) or _accesses(context, array, legal)
+    shared = Uses(context, array).obstacle(legal=legal)
+    return shared or _declaration(context, array, legal) or _accesses(context, array, legal)
 
 
 def is_provable(context: Context, array: Array) -> bool:
@@ -32,17 +18,14 @@ def is_provable(context: Context, array: Array) -> bool:
     return not context.whole_program and not obstacle(context, array, legal=True)
 
 
-def _declaration(context: Context, array: Array, members: list[Array], legal: bool) -> str:
-    is_ours = any(member.kind in ("global", "stack", "heap") for member in members)
-    for root in roots_of(array):
+def _declaration(context: Context, array: Array, legal: bool) -> str:
+    for root in Uses(context, array).roots:
         if isinstance(root, values.GlobalRef):
             variable = context.module.globals[root.name]
             if not isinstance(variable.value_type, types.ArrayType) and not _is_split_array(
                 variable.value_type, array.element
             ):
                 return "it is part of a global that is no array"
-        elif is_ours and not is_allocation(root):
-            return "it is reached through a pointer that was stored, or passed to a function that cannot be inlined"
         elif (
             isinstance(root, Instruction)
             and root.opcode == "alloca"
@@ -69,7 +52,7 @@ def _length(access: ArrayAccess) -> values.Value | None:
 
 
 def _accesses(context: Context, array: Array, legal: bool) -> str:
-    proofs, roots, layout = Proofs(context, array), roots_of(array), context.module.data_layout
+    proofs, uses, layout = Proofs(context, array), Uses(context, array), context.module.data_layout
     # An unrolled loop's remainder repeats its row copies, though these arguments may not reach it.
     row_lengths = {_length(access) for access in array.accesses if not access.spans_rows}
     for access in all_accesses(context, array):
@@ -85,14 +68,14 @@ def _accesses(context: Context, array: Array, legal: bool) -> str:
         if (
             access.base.type != access.pointer.type
             or (is_idle and len(origins(access.pointer)) > 1)
-            or not origins(access.pointer) <= roots
+            or not origins(access.pointer) <= uses.roots
         ):
             return f"the access at {place} may also reach other objects"
         is_plain = isinstance(array.element, types.IntType | types.FloatType)
         if legal and type_ and is_plain and layout.store_size(types.lane_type(type_)) < array.layout.element_bytes:
             return f"it is reinterpreted as {types.lane_type(type_)} at {place}"
         # A copy of any length into fixed rows that nobody else sees could go wrong with no caller to blame.
-        is_free_copy = not type_ and not visibility(context, array) and all(e.is_constant for e in access.extents)
+        is_free_copy = not type_ and not uses.visibility() and all(e.is_constant for e in access.extents)
         is_unseen_copy = is_idle and not type_ and _length(access) not in row_lengths
         needs_proof = legal or is_free_copy or is_unseen_copy
         if needs_proof and not (proofs.subscripts_hold(access) or proofs.stays_in_one_row(access)):

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from layoutviz.plugin import Array, Context, Cost, Instruction, Option, Pass, inline_calls, option, types, values
+from layoutviz.plugin import Array, Context, Cost, Option, Pass, option, types, values
+from layoutviz.plugin.layouts import Uses, with_calls_inlined
 from layoutviz_padding import open64
 from layoutviz_padding.candidates import Candidates
 from layoutviz_padding.explain import explain
-from layoutviz_padding.obstacles import obstacle, visibility
+from layoutviz_padding.obstacles import obstacle
 from layoutviz_padding.plan import Plan
 from layoutviz_padding.rewrite import padded
 from layoutviz_padding.search import Search
-from layoutviz_padding.uses import roots_of
 from layoutviz_padding.wide_accesses import weighed_against_wide_accesses
 
 _MANUAL = {"strategy": "manual"}
@@ -70,7 +70,7 @@ class Padding(Pass):
         yield {"strategy": "open64"}
 
     def input_options(self, context: Context) -> Iterator[Option]:
-        context = _with_calls_inlined(context)
+        context = with_calls_inlined(context)
         for array in _with_rows(context):
             last, names = len(array.layout.extents) - 1, ", ".join(array.group)
             for axis in range(last, 0, -1):
@@ -93,7 +93,7 @@ class Padding(Pass):
             )
 
     def apply(self, context: Context) -> None:
-        working, legal, rules = _with_calls_inlined(context), self.scope == "legal", dict[str, str]()
+        working, legal, rules = with_calls_inlined(context), self.scope == "legal", dict[str, str]()
         paddable = []
         for array in _with_rows(working):
             if reason := obstacle(working, array, legal=legal):
@@ -193,22 +193,6 @@ class Padding(Pass):
         return plan
 
 
-def _with_calls_inlined(context: Context) -> Context:
-    """The context itself, unless calls hide how the kernel's addresses are made."""
-
-    def is_call(symbol: object) -> bool:
-        return isinstance(symbol, Instruction) and bool(context.module.definition(symbol.callee))
-
-    accesses = [access for array in context.arrays.values() for access in array.accesses]
-    if not any(
-        a.function is not context.function or is_call(a.base) or any(map(is_call, a.offset.symbols if a.offset else ()))
-        for a in accesses
-    ):
-        return context
-    trial = context.fork()
-    return trial.analysed() if inline_calls(trial.module, trial.function) else context
-
-
 def _with_rows(context: Context) -> list[Array]:
     """The first array of each group that has more than one axis."""
     return [a for a in context.arrays.values() if len(a.layout.extents) > 1 and a.name == a.group[0]][:_MOST_ARRAYS]
@@ -217,9 +201,10 @@ def _with_rows(context: Context) -> list[Array]:
 def _is_private(context: Context, array: Array) -> bool:
     return (
         array.kind in ("global", "stack")
-        and not visibility(context, array)
+        and not Uses(context, array).visibility()
         and all(
-            isinstance(root, values.GlobalRef) or getattr(root, "opcode", "") == "alloca" for root in roots_of(array)
+            isinstance(root, values.GlobalRef) or getattr(root, "opcode", "") == "alloca"
+            for root in Uses(context, array).roots
         )
     )
 
@@ -227,7 +212,9 @@ def _is_private(context: Context, array: Array) -> bool:
 def _not_for_open64(context: Context, array: Array) -> str:
     if isinstance(array.element, types.StructType) and array.element.name:
         return "Open64 pads only arrays of scalars"
-    variables = [context.module.globals[root.name] for root in roots_of(array) if isinstance(root, values.GlobalRef)]
+    variables = [
+        context.module.globals[root.name] for root in Uses(context, array).roots if isinstance(root, values.GlobalRef)
+    ]
     if any(not isinstance(variable.initialiser, values.ConstantWord | None) for variable in variables):
         return "Open64 leaves an array with an initialiser alone"
     return "Open64 computes in 32 bits, and it is larger" if array.layout.bytes > open64.LARGEST_ARRAY else ""

@@ -96,7 +96,7 @@ def test_a_lesson_from_the_gallery_to_its_answer(qtbot, window, settling):
     def misses_after(button):
         with settling():
             qtbot.mouseClick(button, LEFT)
-        return window.view.results.report.before.levels[0].misses
+        return window.view.results.report.after.levels[0].misses
 
     panel, course = window.lesson, bundled_lessons()
     number = course.index(read_lesson("lesson:one-field"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from layoutviz.analysis.expander import Expander
 from layoutviz.analysis.polynomial import Polynomial
@@ -17,6 +17,7 @@ from layoutviz.ir.types import I64
 from layoutviz.ir.values import Value
 
 Range = tuple[int, int]
+Twinned = TypeVar("Twinned", bound=Value | Function)
 
 
 def translated(polynomial: Polynomial, twins: Mapping[Any, Any]) -> Polynomial:
@@ -35,8 +36,8 @@ class Observer:
         self._expanders: dict[Function, Expander] = {}
         self._probes: dict[Hashable, list[Instruction]] = {}
 
-    def twin(self, value: Value) -> Value:
-        twin: Value = self._twins.get(value, value)
+    def twin(self, value: Twinned) -> Twinned:
+        twin: Twinned = self._twins.get(value, value)
         return twin
 
     def expand(self, function: Function, polynomial: Polynomial) -> Value:

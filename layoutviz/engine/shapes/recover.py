@@ -29,6 +29,7 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, GlobalRef, Value
 
 _LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
+REARRANGED = "a pass has already rearranged it"
 
 
 def recover_arrays(
@@ -130,7 +131,7 @@ class _Recovery:
     def _stated(self, name: str) -> ArrayLayout | None:
         """An array that is declared flat may still be used by rows."""
         layout = self.kernel.setup(name).layout
-        return layout if layout and len(layout.extents) > 1 else None
+        return layout if layout and (len(layout.extents) > 1 or layout.moves) else None
 
     def _element(self, name: str, accesses: list[ArrayAccess]) -> tuple[t.Type, tuple[int, ...]]:
         """The element type, and the inner extents where types state them."""
@@ -148,8 +149,14 @@ class _Recovery:
 
     def _propose(self, group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> Array:
         parameters = {symbol: Polynomial.of(low) for symbol, (low, high) in seen.items() if low == high}
+        first, stated = self.objects[group[0]], self._stated(group[0])
+        if stated and stated.moves:  # its addresses no longer show subscripts
+            flat, element = ArrayLayout(stated.element_bytes, (0,)), stated.moves.element
+            return Array(
+                first.name, first.extent.kind, first.address, False, element, flat, tuple(accesses), group, REARRANGED,
+                parameters=parameters,
+            )  # fmt: skip
         element, inner = self._element(group[0], accesses)
-        stated = self._stated(group[0])
         if stated and stated.element_bytes != self.layout.stride(element):
             element = t.ArrayType(stated.element_bytes, t.I8)
         size = self.layout.stride(element) or 1
@@ -171,7 +178,6 @@ class _Recovery:
             column_walks = choose_pitches(list(map(self._inner_loop_unrolled, followed)), parameters, size, covered)
             pitches = pitches or [pitch for pitch in column_walks if pitch >= 4 * covered]
         extents = tuple(outer // inner for inner, outer in pairwise([size, *pitches]))[::-1]
-        first = self.objects[group[0]]
         array = Array(
             first.name,
             first.extent.kind,

@@ -55,6 +55,11 @@ class Unknowns:
         role: Role = self.kernel.hints.roles[key]
         return role
 
+    def _plain_offset(self, holder: MemoryObject, offset: Any) -> Any:
+        """What is invented, and its name, must not depend on where a pass has put it."""
+        layout = self.kernel.setup(holder.name).layout
+        return layout.unpadded_offset(offset) if layout else offset
+
     def _member(self, holder: MemoryObject, offset: int) -> Variable | None:
         return self._debug_info.member_at(holder.debug_type, offset) if holder.debug_type else None
 
@@ -88,6 +93,7 @@ class Unknowns:
 
     def _size_name(self, holder: MemoryObject, offset: int) -> str:
         """The objects of one family share their sizes, under the first one's name."""
+        offset = self._plain_offset(holder, offset)
         if (holder.family, offset) not in self._size_names:
             member, is_scalar = (
                 self._member(holder, offset),
@@ -102,19 +108,19 @@ class Unknowns:
         if role.kind == "size":
             default = min(size, (role.limit or size + 1) - 1, max((1 << op.bits - 1) - 1, 1))
             return self.kernel.fields.get(self._size_name(source, offset), default) % (1 << op.bits)
-        layout = self.kernel.setup(source.name).layout
-        element = (layout.unpadded_offset(offset) if layout else offset) // width
+        element = self._plain_offset(source, offset) // width
         element = element % (1 << 64) if isinstance(element, int) else element.view(np.uint64)
-        whole = source.size and (layout.unpadded_offset(source.size) if layout else source.size)
+        whole = source.size and self._plain_offset(source, source.size)
         own_length = whole // width if whole else None
         return synthetic.values(role, source.name, element, op.bits, size, own_length)
 
     # Pointers
 
     def _follow(self, load: Op, holder: MemoryObject, offset: int) -> int:
-        index, misfit = divmod(offset, self.layout.store_size(PTR))
-        member = self._member(holder, offset)
-        name = holder.name + (f"+{offset}" if misfit else f"[{index}]")
+        plain = self._plain_offset(holder, offset)
+        index, misfit = divmod(plain, self.layout.store_size(PTR))
+        member = self._member(holder, plain)
+        name = holder.name + (f"+{plain}" if misfit else f"[{index}]")
         if member:
             name = holder.name + _LIBRARY_MEMBERS.sub(".data", member.name)
         # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.

@@ -1,0 +1,125 @@
+"""The pass itself: its options, and the choice of a layout for each array."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from layoutviz.plugin import Array, Context, Option, Pass, Row, Table, option
+from layoutviz.plugin.layouts import Struct, Uses, field_accesses, regroup, struct_of, with_calls_inlined
+from layoutviz_struct_layout.candidates import TITLES, Groups, candidates, hot_fields
+
+_MOST_ARRAYS = 8
+_LEAST_GAIN = 0.01  # over the layout as it is, and over one that changes less code
+_LAYOUTS = ("auto", "keep", *TITLES)
+
+
+@dataclass(frozen=True)
+class StructLayout(Pass):
+    """Reorders a struct's fields, splits hot from cold, or turns an array of structs into a struct of arrays."""
+
+    layout: Literal["auto", "reorder", "split", "soa"] = option(
+        "auto", "auto simulates all three and keeps the cheapest; see also layout.A and hot.A."
+    )
+    scope: Literal["legal", "what-if"] = option("legal", "what-if also changes the arrays that other code could see.")
+
+    @classmethod
+    def suggest(cls, context: Context) -> Iterator[Mapping[str, str]]:
+        uses = [Uses(context, array) for array, _ in _arrays_of_structs(context) if not array.obstacle]
+        if any(not own.visibility() for own in uses):
+            yield {}
+        if uses and not context.whole_program and any(own.obstacle(legal=True) for own in uses):
+            yield {"scope": "what-if"}
+
+    def input_options(self, context: Context) -> Iterator[Option]:
+        for array, _ in _arrays_of_structs(with_calls_inlined(context)):
+            yield Option(_key("layout", array), self.layout, f"The layout of {array.name}.", array.name, _LAYOUTS)
+            about = f"The hot fields of {array.name}, as in x+y; by default those that the run touches most."
+            yield Option(_key("hot", array), "", about, f"hot in {array.name}")
+
+    def apply(self, context: Context) -> None:
+        working = with_calls_inlined(context)
+        found, chosen = _arrays_of_structs(working), dict[str, Groups]()
+        if not found:
+            hint = " Where IR steps by bytes alone, only debug info (-g) shows one." * (not context.whole_program)
+            context.missed(f"The kernel touches no array of structs.{hint}")
+        for array, struct in found:
+            if groups := self._choice(context, working, array, struct, chosen):
+                chosen[array.name] = groups
+        if chosen and working is not context:
+            context.continue_from(working)
+            context.note("Calls were inlined, so that the addresses could be followed through them.")
+        self._carry_out(context, chosen)
+
+    def _carry_out(self, context: Context, plan: Mapping[str, Groups]) -> bool:
+        return all(regroup(context, context.arrays[name], own, scope=self.scope) for name, own in plan.items())
+
+    def _choice(
+        self, told: Context, working: Context, array: Array, struct: Struct, others: Mapping[str, Groups]
+    ) -> Groups | None:
+        """Given what has been chosen for the `others`."""
+        wanted = str(told.options[_key("layout", array)])
+        offered = {} if wanted == "keep" else self._offered(told, working, array, struct, wanted)
+        trials = {kind: working.fork() for kind in offered}
+        trials = {
+            kind: own for kind, own in trials.items() if self._carry_out(own, {**others, array.name: offered[kind]})
+        }
+        if offered and not trials:  # the same call on the real context says why not
+            regroup(told, array, offered[next(reversed(offered))], scope=self.scope)
+        if wanted != "auto" or not trials:
+            return offered[wanted] if trials else None
+        unchanged = working.fork()
+        self._carry_out(unchanged, others)
+        costs = {"keep": unchanged.cost().total} | {kind: own.cost().total for kind, own in trials.items()}
+        best = "keep"
+        for kind, cost in costs.items():
+            best = kind if cost < costs[best] * (1 - _LEAST_GAIN) else best
+        told.chose(_key("layout", array), best)
+        told.show(_comparison(array, costs, best))
+        if best == "keep":
+            told.missed(
+                f"{array.name} stays as it is: no other layout of its fields lowers the cost by {_LEAST_GAIN:.0%}."
+            )
+        return offered.get(best)
+
+    def _offered(self, told: Context, working: Context, array: Array, struct: Struct, wanted: str) -> dict[str, Groups]:
+        named, key = [field.name for field in struct.fields], _key("hot", array)
+        listed = filter(None, str(told.options[key]).split("+"))
+        hot = [f"+{name}" if f"+{name}" in named else name for name in listed]  # one with no name goes by its offset
+        if strangers := [name for name in hot if name not in named]:
+            told.missed(f"{array.name} stays as it is: it has no field {strangers[0]}, only {', '.join(named)}.")
+            return {}
+        hot = hot or list(hot_fields(field_accesses(working, array)))
+        found = candidates(struct, hot)
+        if wanted == "split" and wanted not in found:
+            if not hot:  # its accesses cannot be followed, and any attempt will say why
+                return {wanted: found["soa"]}
+            told.missed(f"{array.name} stays as it is: no field is cold. Name the hot ones with {key}.")
+        return {kind: groups for kind, groups in found.items() if wanted in (kind, "auto")}
+
+
+def _arrays_of_structs(context: Context) -> list[tuple[Array, Struct]]:
+    """The first of each group, for the busiest few."""
+    firsts = [array for array in context.arrays.values() if array.name == array.group[0]]
+    firsts.sort(key=lambda array: -sum(context.executions(own.instruction) for own in array.accesses))
+    found = ((array, struct) for array in firsts if (struct := struct_of(context, array)))
+    return list(islice(found, _MOST_ARRAYS))
+
+
+def _key(kind: str, array: Array) -> str:
+    return f"{kind}." + re.sub(r"[,=\s]", "_", array.name)
+
+
+def _comparison(array: Array, costs: Mapping[str, int], best: str) -> Table:
+    rows = (
+        Row(
+            (TITLES.get(kind, "as it is"), cost, f"{cost / costs['keep'] - 1:+.1%}"),
+            "strong" if kind == best else "plain",
+        )
+        for kind, cost in costs.items()
+    )
+    caption = f"The whole kernel, simulated. A layout must save {_LEAST_GAIN:.0%} over those above it."
+    return Table(f"Layouts of {array.name}", ("layout", "cost", "change"), tuple(rows), caption)

@@ -1,0 +1,5 @@
+"""XOR-swizzles tiles."""
+
+from layoutviz_swizzle.swizzle import Swizzle
+
+__all__ = ["Swizzle"]
