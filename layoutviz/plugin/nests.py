@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from layoutviz.analysis.nests.dependences import Dependence
 from layoutviz.analysis.nests.nest import Nest, nests_of
 from layoutviz.analysis.nests.plan import Plan, apply_plans
 from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.hosting.guard import off_the_clock
 from layoutviz.plugin.context import Context
 from layoutviz.plugin.exhibits import Row, Table
+from layoutviz.plugin.stage import Stage
 
 __all__ = ["Dependence", "Nest", "Plan", "Refusal", "cost_with", "dependence_table", "find_nests", "rewrite"]
+
+_LONG_TRACE, _SAMPLE = 16_000_000, 4_000_000  # accesses
 
 
 def find_nests(context: Context) -> list[Nest]:
@@ -23,16 +28,25 @@ def _executions(context: Context, nest: Nest) -> int:
     return sum(map(context.executions, nest.accesses))
 
 
-def cost_with(context: Context, plans: Sequence[Plan]) -> int:
-    """Simulates the pass's input with the plans carried out, and leaves the context as it is."""
+def cost_with(context: Context, plans: Sequence[Plan], *, for_ranking: bool = False) -> int:
+    """Simulates the pass's input with the plans carried out, and leaves the context as it is.
+
+    `for_ranking` lets a long trace be estimated from samples.
+    """
     fork = context.fork()
     if plans:
         apply_plans(fork.module, plans)
-    return fork.cost().total
+    with off_the_clock():
+        stage = fork._result()
+        if for_ranking and stage.kernel and not stage.kernel.sample and context._stage.trace.length > _LONG_TRACE:
+            stage = Stage(replace(stage.kernel, sample=_SAMPLE), stage.target, stage.checkpoint)
+        return stage.cost.total
 
 
 def rewrite(context: Context, plans: Sequence[Plan]) -> None:
     """Carries the plans out, all in one call. It notes their run-time tests, and gives `advise` the new loops as C."""
+    if not plans:
+        return
     is_busy = {plan: bool(_executions(context, plan.nest)) for plan in plans}
     apply_plans(context.module, plans)
     running: set[int | None] = set()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
 
 from layoutviz.plugin import Context, Pass, option
 from layoutviz.plugin.nests import Nest, Plan, Refusal, cost_with, dependence_table, find_nests, rewrite
@@ -20,7 +19,7 @@ Choice = tuple[Nest, Order, Plan]
 class Interchange(Pass):
     """Reorders the loops of a nest, where its dependences allow."""
 
-    position: ClassVar[int] = 30
+    position = 30
 
     order: str = option("", "Loop variables, the outermost first, such as i/k/j. Empty: the order that costs least.")
 
@@ -31,7 +30,7 @@ class Interchange(Pass):
             return
         names = tuple(re.findall(r"\w+", self.order))
         chosen = _as_ordered(context, nests, names) if self.order else _cheapest(context, nests)
-        for nest, order, plan in chosen:
+        for nest, order, _ in chosen:
             old = [loop for loop in nest.loops if loop in order]
             context.applied(f"Reordered {nest}: {', '.join(old)} became {', '.join(order)}.", nest.accesses[0])
             if not self.order and len(chosen) == 1 == sum(set(order) <= set(own.loops) for own in nests):
@@ -73,15 +72,15 @@ def _as_ordered(context: Context, nests: list[Nest], order: Order) -> list[Choic
 def _cheapest(context: Context, nests: list[Nest]) -> list[Choice]:
     searches = [Search(context, nest) for nest in nests[:_MOST_NESTS]]
     chosen: list[Choice] = []
-    cost = None
+    cost = cost_with(context, [])
     for search in sorted(searches, key=lambda own: own.best.cost or 0):
         nest, best, refused = search.nest, search.best, search.refused()
         if best.plan and _is_free(context, nest, best.plan, chosen):
-            together = cost_with(context, [*(plan for _, _, plan in chosen), best.plan]) if chosen else best.cost
-            if cost is None or (together or 0) < cost:
+            together = cost_with(context, [*(plan for _, _, plan in chosen), best.plan])
+            if together < cost:
                 chosen, cost = [*chosen, (nest, best.order, best.plan)], together
             else:
-                context.missed(f"Kept {nest}: after the other changes, no order costs less.", nest.accesses[0])
+                context.missed(f"Kept {nest}: on the whole run, no other order costs less.", nest.accesses[0])
         if refused and refused.refusal:
             _refuse(context, nest, refused.order, refused.refusal)
         elif not best.plan:

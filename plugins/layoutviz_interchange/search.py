@@ -23,7 +23,7 @@ class Trial:
 class Search:
     def __init__(self, context: Context, nest: Nest) -> None:
         self.nest, self.model = nest, StrideModel(nest, context.target.caches[0].line)
-        self.present = Trial(self.model.movable, cost=cost_with(context, []))
+        self.present = Trial(self.model.movable, cost=cost_with(context, [], for_ranking=True))
         self.trials = [Trial(order) for order in self.model.orders()]
         simulated = 0
         for trial in self.trials:
@@ -32,7 +32,7 @@ class Search:
             except Refusal as refusal:
                 trial.refusal = refusal
             if trial.plan and simulated < _MOST_SIMULATED and self.model.is_promising(trial.order):
-                trial.cost, simulated = cost_with(context, [trial.plan]), simulated + 1
+                trial.cost, simulated = cost_with(context, [trial.plan], for_ranking=True), simulated + 1
         assert self.present.cost is not None
         enough = self.present.cost * (1 - _LEAST_GAIN)
         cheaper = [trial for trial in self.trials if trial.cost is not None and trial.cost < enough]
@@ -55,5 +55,5 @@ class Search:
             f"Orders of {self.nest}",
             ("order", "new lines an iteration", "cost", "legality"),
             tuple(rows),
-            "Only the orders whose strides look best are simulated.",
+            "Only the orders whose strides look best are simulated, and of a long trace only samples.",
         )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
 
 from layoutviz.plugin import Context, Pass, Row, Table, option
 from layoutviz.plugin.nests import Nest, Plan, Refusal, cost_with, dependence_table, find_nests, rewrite
@@ -20,7 +19,7 @@ _LEAST_GAIN = 0.002
 class Tile(Pass):
     """Runs a loop nest one small block at a time, so that lines are used again before they are evicted."""
 
-    position: ClassVar[int] = 35
+    position = 35
 
     size: int = option(
         0, "Iterations of each loop in a tile. 0: the size that costs least.", maximum=1 << 20, slider_end=128
@@ -103,18 +102,21 @@ def _plans(bands: list[Band], size: int) -> dict[Band, Plan]:
 
 def _cheapest_size(context: Context, bands: list[Band]) -> int:
     """Tries powers of two, and goes on past either end while that pays. 0 if none helps."""
-    present, costs = cost_with(context, []), dict[int, int]()
+    present, costs = cost_with(context, [], for_ranking=True), dict[int, int]()
     pending = list(_FIRST_SIZES)
     while pending:
-        costs |= {size: cost_with(context, list(_plans(bands, size).values())) for size in pending}
+        for size in pending:
+            costs[size] = cost_with(context, list(_plans(bands, size).values()), for_ranking=True)
         near = min(costs.values()) * (1 + _LEAST_GAIN)
         best = max((size for size in costs if costs[size] <= near), key=lambda size: (costs[size] < present, size))
         beside = (best // 2, best * 2) if costs[best] < present else (_FIRST_SIZES[0] // 2,)
         pending = [size for size in beside if size not in costs and _SMALLEST <= size <= _LARGEST]
     helps = costs[best] < present * (1 - _LEAST_GAIN)
+    helps = helps and cost_with(context, list(_plans(bands, best).values())) < cost_with(context, [])
     rows = [Row((size, costs[size]), "strong" if helps and size == best else "plain") for size in sorted(costs)]
     rows.append(Row(("no tiles", present), "plain" if helps else "strong"))
-    context.show(Table("Tile sizes", ("size", "cost"), tuple(rows), "Of sizes that cost the same, the largest wins."))
+    caption = "Of sizes that cost the same, the largest wins. For a long trace these costs come from samples."
+    context.show(Table("Tile sizes", ("size", "cost"), tuple(rows), caption))
     if not helps:
         context.missed(f"No tile size from {min(costs)} to {max(costs)} lowers the cost.", bands[0].nest.accesses[0])
     return best if helps else 0

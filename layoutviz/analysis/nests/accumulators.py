@@ -82,16 +82,38 @@ def commuting_updates(found: Accumulator, body: Loop[Block], users: Users) -> se
         chain += dict.fromkeys(own for own in users[value] if own.block in body.blocks and own not in chain)
     kinds = set[str]()
     for update in chain[1:]:
-        carried = [operand in chain for operand in update.operands]
-        kind = (update.callee or "").rpartition(".")[0] or (
-            "add" if update.opcode == "sub" and carried[0] else update.opcode
-        )
-        if kind in _COMMUTING and sum(carried) == 1:
-            kinds.add(kind)
-        elif not (all(carried) if kind == "phi" else kind == "select" and carried == [False, True, True]):
+        kind = _kind(update, [operand in chain for operand in update.operands], users)
+        if kind is None:
             return None
+        kinds |= {kind} - {""}
     is_sum = isinstance(found.phis[0].type, IntType) and found.following in chain and len(kinds) <= 1
     return set(chain[1:]) if is_sum else None
+
+
+def _kind(update: Instruction, is_carried: list[bool], users: Users) -> str | None:
+    """The operation by which it updates the accumulator; empty if it only hands it on, and None for any other use."""
+    opcode = (update.callee or "").rpartition(".")[0] or update.opcode
+    if (opcode == "phi" and all(is_carried)) or (opcode == "select" and is_carried == [False, True, True]):
+        return ""
+    if opcode == "icmp":  # it may only choose between its own operands
+        return (
+            ""
+            if sum(is_carried) == 1 and all(_extreme(own) and own.operands[0] is update for own in users[update])
+            else None
+        )
+    if opcode == "select":
+        return _extreme(update) if is_carried[0] else None
+    opcode = "add" if opcode == "sub" and is_carried[0] else opcode
+    return opcode if opcode in _COMMUTING and sum(is_carried) == 1 else None
+
+
+def _extreme(choice: Instruction) -> str | None:
+    test, *options = choice.operands
+    if choice.opcode != "select" or not isinstance(test, Instruction) or test.operands not in (options, options[::-1]):
+        return None
+    if test.opcode != "icmp" or test.predicate in ("eq", "ne"):
+        return None
+    return f"llvm.{test.predicate[0]}{'max' if (test.predicate[1] == 'g') == (test.operands == options) else 'min'}"
 
 
 def carried(space: IterationSpace, phi: Instruction, detail: str = "") -> Refusal:

@@ -38,6 +38,8 @@ def _header(bounds: Range) -> str:
 
 
 def _end(bound: Bound, scale: int, rounding: str, beyond: int) -> str:
+    if beyond and bound.times == 1 and bound.limit.is_constant:
+        return as_c((bound.limit + 1) * scale)
     if bound.times == 1 or (beyond and not scale % bound.times):
         return as_c(bound.limit * (scale // bound.times) + beyond)
     quotient = f"{rounding}({as_c(bound.limit)}, {bound.times})"

@@ -11,9 +11,9 @@ from layoutviz.analysis.nests.assumptions import ROOM
 from layoutviz.analysis.nests.band import Band
 from layoutviz.analysis.nests.conflicts import Span
 from layoutviz.analysis.nests.footprints import Footprint
-from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.analysis.nests.refusal import Refusal, described
 from layoutviz.analysis.nests.scanning import Range
-from layoutviz.analysis.nests.space import IterationSpace
+from layoutviz.analysis.nests.space import IterationSpace, can_run_early
 from layoutviz.analysis.nests.symbols import (
     Extreme,
     Index,
@@ -25,14 +25,16 @@ from layoutviz.analysis.nests.symbols import (
     rate,
 )
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.values import Value
 
 _LIMITS = [1 << bits for bits in (48, 40, 31, *range(30, 9, -1))]
+Way = list[tuple[Value, bool]]  # conditions, each with the value that it must have
 
 
 @dataclass(frozen=True)
 class Checks:
-    loads: list[Instruction]  # of parameters, to be made before the nest
+    loads: dict[Instruction, Way]  # of parameters, to be made before the nest
     conditions: list[Polynomial]
     limits: list[Polynomial]  # they keep all arithmetic within 64 bits
     apart: list[tuple[Span, Span]]
@@ -43,12 +45,13 @@ class Checks:
 
     def in_words(self) -> list[str]:
         apart = [f"{first.base.name} and {second.base.name} do not overlap" for first, second in self.apart]
-        return [*apart, *map(as_condition, self.conditions), *["no size is huge"] * bool(self.limits)]
+        limits = [f"sizes are within 2^{own.constant_term.bit_length() - 1}" for own in self.limits[:1]]
+        return list(dict.fromkeys([*apart, *map(as_condition, self.conditions), *limits]))
 
 
 def checks_for(band: Band, accesses: Sequence[Footprint], ranges: Iterable[Range]) -> Checks:
     space, assumptions = band.space, band.space.assumptions
-    loads = space.hoisted_loads()
+    loads = {load: _way_to(band, load) for load in space.hoisted_loads()}
     read = [own for own in band.accesses if own.instruction in loads]
     for load in read:
         _refuse_if_written(band, load)
@@ -68,6 +71,34 @@ def checks_for(band: Band, accesses: Sequence[Footprint], ranges: Iterable[Range
         return Checks(loads, kept, _limits(space, computed, ranges), apart)
     finally:
         assumptions.conditions = conditions
+
+
+def _way_to(band: Band, load: Instruction) -> Way:
+    """The branches that the first iteration takes to reach it. A load is safe only where the old code made it."""
+    space, headers = band.space, {loop.header for loop in band.loops}
+    tops = [loop for loop in band.loops if not space.counted(loop).tests_last]
+    edges = [*band.guards, *((top.header, own) for top in tops for own in top.header.successors if own in top.blocks)]
+    taken = [edge for edge in edges if space.flow.dominates(edge[1], load.block)]
+    taken.sort(key=lambda edge: space.flow.rank[edge[0]])
+    way = [(source.terminator.operands[0], source.successors[0] is target) for source, target in taken]
+    parts = [condition for condition, _ in way]
+    for part in parts:
+        if isinstance(part, Instruction) and not space.is_invariant(part):
+            if part.opcode == "phi" and part.block in headers:
+                parts += [
+                    own
+                    for own, source in zip(part.operands, part.targets, strict=True)
+                    if _is_entry(band, part, source)
+                ]
+            elif can_run_early(part):
+                parts += part.operands
+            else:
+                raise Refusal(f"{described(load)} reads a bound or a base, and cannot move out of the nest", load)
+    return way
+
+
+def _is_entry(band: Band, phi: Instruction, source: Block) -> bool:
+    return source not in band.space.flow.innermost_loop[phi.block].blocks
 
 
 def _refuse_if_written(band: Band, load: Footprint) -> None:

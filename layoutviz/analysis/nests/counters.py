@@ -44,6 +44,17 @@ def main_counter(flow: ControlFlow[Block], loop: Loop[Block]) -> Instruction | N
     return next(counters, None)
 
 
+def runs_once(loop: Loop[Block], counter: Instruction, before: Block) -> bool:
+    """As a spec's loop over blocks does where one block holds everything."""
+    branch, start, step = loop.header.terminator, counter.incoming(before), constant_step(counter, loop)
+    if not branch.operands or branch.targets[1] in loop.blocks or loop.header in loop.latches:
+        return False
+    match list(comparisons(branch.operands[0], True)):
+        case [("slt", tested, ConstantInt(value=stop))] if tested is counter and isinstance(start, ConstantInt):
+            return step > 0 and stop <= start.value + step < 1 << start.type.bits - 1
+    return False
+
+
 def loop_name(flow: ControlFlow[Block], loop: Loop[Block], name_of: Callable[[Value], str]) -> str:
     """That of its variable; where the IR has lost that, `loop1` for an outermost loop, and so on."""
     phis = _tested(flow, loop)

@@ -69,8 +69,8 @@ class Generator:
 
     def _check(self, checks: Checks) -> None:
         writer = self.writer
-        for load in checks.loads:
-            for condition, holds in self._way_to(load):
+        for load, way in checks.loads.items():
+            for condition, holds in way:
                 value = self._first_value(condition)
                 self._go_on_if(value if holds else writer.binary("xor", value, ConstantInt(I1, 1)), "nest.check")
             self._hoisted[load] = writer.put(self._twin(load, self._first_value))
@@ -102,15 +102,6 @@ class Generator:
             writer.sourced(Instruction("getelementptr", pointer.type, [pointer, index], element_type=I8))
         )
 
-    def _way_to(self, load: Instruction) -> list[tuple[Value, bool]]:
-        """The branches that the first iteration takes to reach it. A load is safe only where the old code made it."""
-        band, flow = self._band, self._space.flow
-        tops = [(loop.header, loop.blocks) for loop in band.loops if not self._space.counted(loop).tests_last]
-        edges = [*band.guards, *((top, own) for top, inside in tops for own in top.successors if own in inside)]
-        taken = [edge for edge in edges if flow.dominates(edge[1], load.block)]
-        taken.sort(key=lambda edge: flow.rank[edge[0]])
-        return [(source.terminator.operands[0], source.successors[0] is target) for source, target in taken]
-
     def _first_value(self, value: Value) -> Value:
         """As in the band's first iteration, which for an invariant is as in any."""
         if not isinstance(value, Instruction) or not self._space.is_inside(value):
@@ -118,7 +109,8 @@ class Generator:
         if value not in self._hoisted:
             if value.opcode == "phi":
                 before = entering(self._space.flow, self._space.flow.innermost_loop[value.block])
-                return self._first_value(value.incoming(before) if before in value.targets else value.operands[0])
+                assert before
+                return self._first_value(value.incoming(before))
             self._hoisted[value] = self.writer.place(self._twin(value, self._first_value))
         return self._hoisted[value]
 

@@ -9,9 +9,9 @@ from typing import Any
 from layoutviz.analysis.aliasing import Aliasing
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import control_flow
-from layoutviz.analysis.names import value_names
-from layoutviz.analysis.nests.steps import is_hint
-from layoutviz.ir.instructions import PURE, Block, Instruction
+from layoutviz.analysis.nests.naming import source_names
+from layoutviz.analysis.nests.steps import is_arithmetic, is_hint
+from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import ConstantInt, Value
 
@@ -22,7 +22,9 @@ class Routine:
         self._parts = _parts(self.function)
         self.originals = self.twins_in(function)
         drop_dead_branches(self.function)
-        self.flow, self.name_of = control_flow(self.function), value_names(module, self.function)
+        _drop_idle_phis(self.function)
+        self.flow = control_flow(self.function)
+        self.name_of = source_names(module, self.function)
 
     def twins_in(self, function: Function) -> dict[Any, Any]:
         """For a function that is still as the copy was made: each value and block here, and its twin there."""
@@ -38,7 +40,7 @@ class Routine:
     @cached_property
     def live(self) -> set[Instruction]:
         """What an effect or a branch depends on."""
-        pending = [own for own in self.function.instructions() if not _is_only_a_value(own)]
+        pending = [own for own in self.function.instructions() if not (is_arithmetic(own) or is_hint(own))]
         found = set(pending)
         while pending:
             new = {own for own in pending.pop().operands if isinstance(own, Instruction) and own not in found}
@@ -53,9 +55,21 @@ class Routine:
         return defaultdict(list, found)
 
 
-def _is_only_a_value(instruction: Instruction) -> bool:
-    is_arithmetic = (instruction.callee or "").startswith(("llvm.fmuladd.", "llvm.smin.", "llvm.smax."))
-    return instruction.opcode in PURE or is_arithmetic or is_hint(instruction)
+def _drop_idle_phis(function: Function) -> None:
+    """A folded branch leaves a phi of one constant, which may be a loop's bound."""
+    phis = [own for block in function.blocks for own in block.phis if isinstance(own.operands[0], ConstantInt)]
+    function.replace_uses({own: own.operands[0] for own in phis if len(own.operands) == 1})
+
+
+def _truth(condition: Value) -> bool | None:
+    match condition:
+        case ConstantInt():
+            return bool(condition.value)
+        case Instruction(
+            opcode="icmp", predicate="eq" | "ne", operands=[ConstantInt() as left, ConstantInt() as right]
+        ):
+            return (left == right) == (condition.predicate == "eq")
+    return None
 
 
 def _parts(function: Function) -> list[Value | Block]:
@@ -66,8 +80,8 @@ def drop_dead_branches(function: Function) -> None:
     """Folds the branches on constants, such as a spec's `if` on a parameter, and removes what nothing reaches."""
     for block in function.blocks:
         branch = block.terminator
-        if branch.opcode == "br" and branch.operands and isinstance(branch.operands[0], ConstantInt):
-            branch.targets, branch.operands = [branch.targets[not branch.operands[0].value]], []
+        if branch.opcode == "br" and branch.operands and (holds := _truth(branch.operands[0])) is not None:
+            branch.targets, branch.operands = [branch.targets[not holds]], []
             branch.metadata.pop("prof", None)
     reached = control_flow(function).rank
     function.erase([own for block in function.blocks if block not in reached for own in block.instructions])

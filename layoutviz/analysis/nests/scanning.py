@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from layoutviz.analysis.nests.assumptions import Assumptions
@@ -18,7 +19,8 @@ class Bound(NamedTuple):
     limit: Polynomial
 
 
-class Range(NamedTuple):
+@dataclass(frozen=True)
+class Range:
     index: Index
     lower: list[Bound]
     upper: list[Bound]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from layoutviz.analysis.loops import ControlFlow, Loop
-from layoutviz.analysis.nests.counters import constant_step, entering, loop_name, main_counter
+from layoutviz.analysis.nests.counters import constant_step, entering, loop_name, main_counter, runs_once
 from layoutviz.analysis.nests.counting import Counted, constraints_on_edge, count, outer_facts
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.analysis.nests.symbols import (
@@ -94,7 +94,7 @@ class IterationSpace(Terms):
         home = self.flow.innermost_loop.get(value.block) if isinstance(value, Instruction) else None
         if home and not self.is_inside(value) and self.root.header not in home.blocks:
             return self._whole(value)  # that loop may be rewritten too, and then only its results remain
-        found = self._where_defined(value, at)
+        found = self._where_defined(self._first_load(value), at)
         while ended := self._ended(found, at):
             loop = self.flow.innermost_loop[ended.header]
             counted = self.counted_or_none(loop)
@@ -103,6 +103,19 @@ class IterationSpace(Terms):
             polynomial, *needs = (replaced(own, ended, counted.last.polynomial) for own in (found[0], *found.needs))
             found = Term(polynomial, (*needs, *counted.last.needs), found.is_exact)
         return found
+
+    def _first_load(self, value: Value) -> Value:
+        """Steady loads of one address all give the same parameter."""
+        if not isinstance(value, Instruction) or value not in self._steady:
+            return value
+        twins = (own for own in self._steady if own.type == value.type and self.flow.dominates(own.block, value.block))
+        address = self.term(value.pointer, value.block)
+        return next(
+            own
+            for own in twins
+            if own is value
+            or (_same_types(own, value) and self.term(own.pointer, own.block) == address and not address.needs)
+        )
 
     def _ended(self, term: Term, at: Block) -> Index | None:
         used = {index for own in (term.polynomial, *term.needs) for index in indices(own)}
@@ -177,6 +190,8 @@ class IterationSpace(Terms):
     def _outer_counter(self, phi: Instruction, loop: Loop[Block], before: Block) -> Term | None:
         """The counters of a loop round the nest all follow from one, which keeps them related."""
         main = main_counter(self.flow, loop)
+        if main is phi and runs_once(loop, phi, before):
+            return self.term(phi.incoming(before), phi.block)
         if not main or main is phi or abs(constant_step(main, loop)) != 1 or not constant_step(phi, loop):
             return None
         origin, start = (self.term(own.incoming(before), phi.block) for own in (main, phi))
@@ -229,6 +244,10 @@ class IterationSpace(Terms):
             return found + (constraints_on_edge(self, source, target, found) or ())
         counted = self.counted_or_none(loop)
         return found + counted.upper if counted and target in loop.blocks else found
+
+
+def _same_types(first: Instruction, second: Instruction) -> bool:
+    return first.metadata.get("tbaa") == second.metadata.get("tbaa")
 
 
 def _moves(symbol: object) -> bool:

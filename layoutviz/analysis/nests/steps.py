@@ -5,6 +5,7 @@ A step is an access, or a region with branches or loops of its own. Arithmetic i
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,9 +16,13 @@ from layoutviz.analysis.effects import effects
 from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
 from layoutviz.ir.device_maths import plain_name
-from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.instructions import PURE, Block, Instruction
 from layoutviz.ir.module import Module
 
+_ARITHMETIC = re.compile(
+    r"llvm\.([su]m(in|ax)|f?abs|m(in|ax)(num|imum)|fmuladd|fma|sqrt|exp|log|sin|cos|pow|floor|fpto[su]i\.sat)\..*"
+    r"|_Z1[23]get_(global|local|group)_idj"
+)
 _ERROR_CODES = {
     **dict.fromkeys(("sqrt", "sin", "cos", "tan", "asin", "acos", "acosh", "fmod", "remainder"), "EDOM"),
     **dict.fromkeys(("exp", "exp2", "exp10", "expm1", "sinh", "cosh", "hypot", "erfc", "ldexp"), "ERANGE"),
@@ -38,10 +43,15 @@ def is_hint(instruction: Instruction) -> bool:
     return is_marker(instruction) and not (instruction.callee or "").startswith(("llvm.lifetime", "llvm.stack"))
 
 
+def is_arithmetic(instruction: Instruction) -> bool:
+    """A spec's calls have no attributes that would say so."""
+    return instruction.opcode in PURE or bool(_ARITHMETIC.fullmatch(instruction.callee or ""))
+
+
 def has_effect(module: Module, instruction: Instruction) -> bool:
-    return (
-        instruction.opcode not in ("br", "switch") and not is_hint(instruction) and bool(effects(instruction, module))
-    )
+    if instruction.opcode in ("br", "switch") or is_hint(instruction) or is_arithmetic(instruction):
+        return False
+    return instruction.opcode == "alloca" or bool(effects(instruction, module))
 
 
 def refuse_fixed_order(module: Module, instructions: Sequence[Instruction]) -> None:

@@ -132,18 +132,32 @@ class Terms(ABC):
         return Term(address, needs)
 
     def _extreme(self, choice: Instruction) -> Term | None:
-        test, *options = choice.operands
-        if called := _EXTREME_CALL.fullmatch(choice.callee or ""):
-            signed, is_max = called[1] == "s", called[2] == "max"
-        elif choice.opcode == "select" and isinstance(test, Instruction) and test.opcode == "icmp":
-            if test.predicate in ("eq", "ne") or test.operands not in (options, options[::-1]):
-                return None
-            signed, is_max = test.predicate[0] == "s", (test.predicate[1] == "g") == (test.operands == options)
-        else:
-            return None
         if not isinstance(choice.type, IntType):
             return None
-        first, second = (self.number(option, choice.block, signed=signed) for option in options)
+        if called := _EXTREME_CALL.fullmatch(choice.callee or ""):
+            return self._better(choice, signed=called[1] == "s", is_max=called[2] == "max")
+        test = choice.operands[0]
+        if choice.opcode != "select" or not isinstance(test, Instruction) or test.opcode != "icmp":
+            return None
+        if not isinstance(test.operands[0].type, IntType) or not 1 < test.operands[0].type.bits <= 64:
+            return None
+        signed = test.predicate[0] != "u"
+        left, right = (self.number(own, choice.block, signed=signed) for own in test.operands)
+        taken, other = (self.term(own, choice.block).polynomial for own in choice.operands[1:])
+        margin, needs = left.polynomial - right.polynomial, left.needs + right.needs
+        if test.predicate in ("eq", "ne"):  # such as `y == 0 ? 0 : y - 1`, if y is never negative
+            margin, needs = margin * -1 if test.predicate == "eq" else margin - 1, (*needs, margin)
+        else:
+            margin = margin * (1 if test.predicate[1] == "g" else -1) - (test.predicate[2] == "t")
+        for is_max in (True, False):  # the test holds just where `margin` is at least zero
+            if (taken - other) * (1 if is_max else -1) - margin in (Polynomial(), Polynomial.of(1)):
+                found = self._better(choice, signed=signed, is_max=is_max)
+                arms = [self.number(own, choice.block, signed=signed).polynomial for own in choice.operands[1:]]
+                return found._replace(needs=found.needs + needs) if arms == [taken, other] else None
+        return None
+
+    def _better(self, choice: Instruction, *, signed: bool, is_max: bool) -> Term:
+        first, second = (self.number(option, choice.block, signed=signed) for option in choice.operands[1:])
         result = self.assumptions.extreme([first.polynomial, second.polynomial], is_max=is_max)
         return Term(result, first.needs + second.needs, signed)
 

@@ -94,7 +94,7 @@ class Probes:
     def holds(self, op: Op) -> bool:
         """Whether the operation's result moves by a fixed step, if its operands do; for a test, stays the same."""
         kind, bits = op.kind, op.bits
-        if kind in ("add", "sub", "mul", "shl") or (kind == "resize" and op.result_bits <= bits):
+        if kind in ("add", "sub", "mul", "shl", "select") or (kind == "resize" and op.result_bits <= bits):
             return True
         operands = list(map(self._register, op.args))
         if kind in ("resize", "sext"):

@@ -25,6 +25,7 @@ from layoutviz.engine.tracing.operations import COMPARISONS
 from layoutviz.engine.tracing.plan import BatchRefused, Node, Op, Register
 
 _FEWEST_COPIES, _LONGEST_TRADE = 4, 6
+_BUDGETS_PER_TILE = 5
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ def moving_in_nest(facts: LoopFacts) -> tuple[set[Op], set[Register]] | None:
             moves = [arg in moving for arg in op.args]
             if op.kind == "relate" or not any(moves[op.kind in ("access", "check") :]):
                 continue
-            if max(op.bits, op.result_bits) > 64 or not (op.kind in COMPARISONS or is_linear(op, moves)):
+            is_steady_choice = op.kind == "select" and not moves[0]  # such as the `min` that ends a tile
+            is_fit = op.kind in COMPARISONS or is_linear(op, moves) or is_steady_choice
+            if max(op.bits, op.result_bits) > 64 or not is_fit:
                 return None
             found.add(op)
     return found, moving
@@ -93,6 +96,12 @@ class _Probe(Batch):
         lanes.update(zip((*op.args, *op.outs), columns, strict=True))
         return lanes
 
+    def chooses_as(self, other: _Probe) -> bool:
+        choices = [op for op in self.seen if op.kind == "select"]
+        return self.outline == other.outline and all(
+            np.array_equal(self.values(op)[op.args[0]], other.values(op)[op.args[0]]) for op in choices
+        )
+
     @property
     def outline(self) -> object:
         return self.node_runs, {op: [len(own[0]) for own in seen] for op, seen in self.seen.items()}
@@ -113,12 +122,22 @@ def leap(
     count = (trips - 1) // len(turns)
     if trips >= UNKNOWN_TRIPS or count < _FEWEST_COPIES:
         raise BatchRefused
-    probes: list[_Probe] = []
-    for number in (0, 1, count - 1):
-        probe = _Probe(machine, budget, shortest_run, watched)
-        probes.append(probe.run(routine, facts, _copy(guess, turns, number)))
-        if probe.outline != probes[0].outline:
-            raise BatchRefused
+    # A loop over tiles: each copy is a whole nest, and the last one may be cut short.
+    is_tiled = any(op.kind == "select" for op in watched)
+
+    def probe(number: int) -> _Probe:
+        room = budget * (_BUDGETS_PER_TILE if is_tiled else 1)
+        return _Probe(machine, room, shortest_run, watched).run(routine, facts, _copy(guess, turns, number))
+
+    probes = [probe(0), probe(1)]
+    if probes[1].outline != probes[0].outline:
+        raise BatchRefused
+    probes.append(probe(count - 1))
+    if is_tiled and count > _FEWEST_COPIES and not probes[2].chooses_as(probes[0]):
+        count -= 1
+        probes[2] = probe(count - 1)
+    if probes[2].outline != probes[0].outline:
+        raise BatchRefused
     leaves = [list(probe.events.leaves()) for probe in probes]
     if not (
         all(_holds(op, [probe.values(op) for probe in probes], moving, count - 1) for op in probes[0].seen)
