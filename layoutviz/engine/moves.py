@@ -1,10 +1,12 @@
 """Rearrangements of an array other than pads: of whole elements, or of their fields.
 
 Both kinds take byte offsets inside the array, `forward` from where a byte lay and `backward` from where it lies.
+`arranged` and `restored` move the whole array's bytes, and leave zeros where nothing arrives.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import gcd, prod
@@ -59,6 +61,19 @@ class Permutation:
         slots, within = np.divmod(offsets, self.element_bytes)
         elements = _occupants(self).take(slots).astype(np.int64)
         return np.where(elements < 0, NOWHERE, elements * self.element_bytes + within)
+
+    def arranged(self, plain: Array) -> Array:
+        table, found = self.table(), np.zeros(self.slots, f"V{self.element_bytes}")
+        found[table] = _filled_up(plain, len(table) * self.element_bytes).view(found.dtype)
+        return found.view(np.uint8)
+
+    def restored(self, arranged: Array) -> Array:
+        return arranged.view(f"V{self.element_bytes}").take(self.table()).view(np.uint8)
+
+
+def _filled_up(data: Array, size: int) -> Array:
+    """A pointer's object ends with the last byte that is touched, which may be inside an element."""
+    return data[:size] if len(data) >= size else np.pad(data, (0, size - len(data)))
 
 
 @lru_cache(maxsize=4)
@@ -135,6 +150,26 @@ class Regrouping:
             for own in part.fields if len(at) else ():
                 inside = (within >= own.offset) & (within < own.offset + own.size)
                 found[at[inside]] = (elements * self.element_bytes + within)[inside] + own.old_offset - own.offset
+        return found
+
+    def _columns(self, plain: Array, arranged: Array) -> Iterator[tuple[Array, Array]]:
+        """Views of each field's bytes in both."""
+        elements = plain.reshape(self.count, self.element_bytes)
+        for part in self.parts:
+            rows = arranged[part.start : self.end_of(part)].reshape(self.count, part.stride)
+            for own in part.fields:
+                yield elements[:, own.old_offset :][:, : own.size], rows[:, own.offset :][:, : own.size]
+
+    def arranged(self, plain: Array) -> Array:
+        found = np.zeros(self.bytes, np.uint8)
+        for old, new in self._columns(_filled_up(plain, self.count * self.element_bytes), found):
+            new[...] = old
+        return found
+
+    def restored(self, arranged: Array) -> Array:
+        found = np.zeros(self.count * self.element_bytes, np.uint8)
+        for old, new in self._columns(found, arranged):
+            old[...] = new
         return found
 
 

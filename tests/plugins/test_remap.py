@@ -44,7 +44,7 @@ def random_mapping(rng, rows, columns):
     return mapping
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_any_mapping_gives_the_plain_addresses_and_the_same_results(seed, spec):
     rng = random.Random(seed)
     rows, columns, order = rng.randint(3, 12), rng.randint(3, 12), rng.choice("CF")

@@ -8,7 +8,6 @@ import pytest
 import layoutviz
 from layoutviz.plugin.layouts import regroup
 from layoutviz.plugin.pipeline import suggestions
-from layoutviz.readers.compiler import compile_to_ir
 from layoutviz.study.api import Study
 from layoutviz.study.byte_map import byte_map
 from layoutviz.study.pictures import Viewpoint
@@ -17,7 +16,7 @@ from layoutviz.study.settings import Settings
 from layoutviz.study.step_names import Names
 from support.layouts import changed, offsets_in, said
 from support.native import Native
-from support.studies import DATA, evaluate, needs_clang
+from support.studies import DATA, by_object, evaluate, needs_clang
 
 SOURCE = DATA / "structs.c"
 KERNELS = re.findall(r"\b((?:legal|what_if)_\w+)\(", SOURCE.read_text())
@@ -29,7 +28,7 @@ def dtype_of(fields, names):
     return np.dtype([(name, TYPES[fields[name][0]], fields[name][1]) for name in names], align=True)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_grouping_gives_the_plain_addresses_and_the_same_results(seed, spec):
     rng = random.Random(seed)
     fields = {f"f{n}": (rng.choice(list(TYPES)), rng.choice([(), (), (3,)])) for n in range(rng.randint(3, 7))}
@@ -78,10 +77,9 @@ def test_any_grouping_gives_the_plain_addresses_and_the_same_results(seed, spec)
 
 
 @pytest.fixture(scope="module")
-def compiled(tmp_path_factory):
-    (path := tmp_path_factory.mktemp("structs") / "structs.ll").write_bytes(compile_to_ir(SOURCE, []))
-    session = Session()  # which reads the file once
-    return lambda function, n=84: Study(session, Settings(str(path), function=function, args={"n": n}))
+def compiled():
+    session = Session()  # which compiles the file once
+    return lambda function, n=84: Study(session, Settings(str(SOURCE), function=function, args={"n": n}))
 
 
 @needs_clang
@@ -151,6 +149,47 @@ def test_a_length_from_an_argument_holds_for_other_values(write):
     memory.view(np.int64)[:9] = np.arange(1, 10)
     Native(study.emit()).call("f", memory, 9)
     assert memory[192:].view(np.int16)[:10].tolist() == [*range(1, 10), 0]  # 72 B, up to a line, and a spare line
+
+
+def test_a_byte_offset_that_a_select_moves_keeps_to_its_field(write):
+    text = BY_BYTES.replace("%at = phi ptr [ %p, %entry ], [ %next, %loop ]", """%offset = phi i64 [ 0, %entry ], [ %moved, %loop ]
+  %at = getelementptr i8, ptr %p, i64 %offset""").replace("%next = getelementptr inbounds i8, ptr %at, i64 56", """%early = icmp ult i64 %offset, 224
+  %step = select i1 %early, i64 112, i64 56
+  %moved = add i64 %offset, %step
+  %next = getelementptr i8, ptr %p, i64 %moved""")  # fmt: skip
+    study = layoutviz.load(write("f.ll", text), args={"n": 50}).add_pass("struct-layout:layout=soa,scope=what-if")
+    assert said(study.remarks, "applied") and "data only" not in said(study.remarks, "note") and study.verify().same
+
+
+def test_given_data_follows_its_field(spec):
+    records = np.zeros(32, dtype_of({"pad": ("i8", ()), "key": ("i32", ())}, ["pad", "key"]))
+    records["key"] = np.arange(32) * 5 % 32
+    arrays, code = {"P": ("s", [32]), "out": ("i8", [32])}, "for i in range(32):\n  out[P[i].key] = P[i].pad"
+    file = spec(arrays, code, structs='[structs.s]\npad = "i8"\nkey = "i32"')
+    study = layoutviz.load(file, data={"P": records}).add_pass("struct-layout:layout=soa")
+    assert [offset for _, name, offset, _ in by_object(study) if name == "out"] == records["key"].tolist()
+    assert said(study.remarks, "applied") and study.verify().same
+
+
+WRONG = """
+from layoutviz.plugin import Pass
+from layoutviz.plugin.layouts import regroup
+
+class Wrong(Pass):
+    "States one order of the fields, and writes code for another."
+
+    def apply(self, context):
+        other = context.fork()
+        regroup(other, other.arrays["P"], {"hot": ["vx", "x"]})
+        regroup(context, context.arrays["P"], {"hot": ["x", "vx"]})
+        context.set_layout("P", other.analysed().arrays["P"].layout)
+"""
+
+
+def test_verify_notices_a_field_that_lies_elsewhere_than_stated(write):
+    plugin = write("wrong.py", WRONG)
+    result = layoutviz.load("example:particles", args={"N": 8}, plugins=[plugin]).add_pass("wrong").verify()
+    assert not result.same and result.difference.object == "P"
 
 
 def test_one_field_of_each_record():

@@ -14,7 +14,6 @@ from typing import Literal
 import numpy as np
 
 from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.moves import NOWHERE
 from layoutviz.engine.placement import Extent
 from layoutviz.engine.tracing.contents import COPIED_UNKNOWN, FIRST_STALE, KNOWN, UNTOUCHED, Contents
 from layoutviz.engine.tracing.initialisers import initialise
@@ -93,10 +92,12 @@ class Memory:
         setup, contents = self.kernel.setup(target.name), Contents(target.name, target.zeroed)
         if setup.data is not None:
             data = setup.data
-            if setup.layout and not setup.layout.is_plain and len(data):
+            if setup.layout and setup.layout.moves:
+                data = setup.layout.moves.arranged(data)
+            elif setup.layout and setup.layout.pads and len(data):
                 offsets = setup.layout.padded_offset(np.arange(len(data)))
-                data, is_kept = np.zeros(offsets.max() + 1, np.uint8), offsets != NOWHERE
-                data[offsets[is_kept]] = setup.data[is_kept]
+                data = np.zeros(offsets[-1] + 1, np.uint8)
+                data[offsets] = setup.data
             contents.set(0, data.tobytes())
         elif setup.uninitialised or target.name in self.lessons.filled_elsewhere or target.name in self.kernel.fields:
             pass

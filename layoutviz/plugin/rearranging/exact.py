@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import gcd, lcm
 
 from layoutviz.analysis.bounds import static_range
-from layoutviz.analysis.evolution import Evolution, Widened, base_of
+from layoutviz.analysis.evolution import Evolution, Widened, base_of, is_pointer
 from layoutviz.analysis.expander import Expander
 from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
@@ -22,6 +22,7 @@ from layoutviz.ir.values import ConstantExpr, ConstantInt, Value
 _OPCODES = {"+": "add", "-": "sub", "*": "mul", "//": "udiv", "%": "urem"}
 _OPCODES |= {"^": "xor", "&": "and", "|": "or", "<<": "shl", ">>": "ashr"}
 _NARROW_BITS = 16
+Congruence = tuple[int, int]  # (m, r): always r plus a multiple of m; a constant if m is 0
 
 
 @dataclass(frozen=True)
@@ -51,42 +52,48 @@ def based(evolution: Evolution, pointer: Value) -> tuple[Value, Polynomial]:
     return base, offset
 
 
-def congruence(evolution: Evolution, polynomial: Polynomial) -> tuple[int, int]:
-    """(m, r): it is always r plus a multiple of m. An m of 0 makes it a constant."""
-
-    def of(form: Polynomial) -> tuple[int, int]:
-        terms = (Polynomial([term]) for term in (form - form.constant_term).terms.items())
-        steps = (lcm(*term.terms.values(), evolution.known_factor(term)) for term in terms)
-        return gcd(*steps), form.constant_term
-
-    written, unrolled = of(polynomial), of(evolution.unrolled(polynomial))
-    return unrolled if written[0] and unrolled[0] % written[0] == 0 else written
-
-
-def pointer_congruence(evolution: Evolution, chosen: Value) -> tuple[int, int]:
-    """As `congruence`, of how far into its object a phi or a select points."""
-    sources: dict[Value, list[tuple[Value, tuple[int, int]]]] = {}
-    known: dict[Value, tuple[int, int]] = {}
-    pending = [chosen]
+def congruence(evolution: Evolution, polynomial: Polynomial) -> Congruence:
+    """A pointer among its symbols counts as how far into its object it points."""
+    choices: dict[Hashable, list[Polynomial]] = {}  # what each phi and select may be
+    pending = list(polynomial.symbols)
     while pending:
-        if (pointer := pending.pop()) in sources or pointer in known:
-            continue
-        if getattr(pointer, "opcode", "") in ("phi", "select"):
-            parts = (based(evolution, own) for own in derived_from(pointer))
-            sources[pointer] = [(base, congruence(evolution, offset)) for base, offset in parts]
-            pending += (base for base, _ in sources[pointer])
-        else:
-            known[pointer] = (int(bool(derived_from(pointer))), 0)  # what cannot be taken apart may point anywhere
+        symbol = pending.pop()
+        if isinstance(symbol, Instruction) and symbol.opcode in ("phi", "select") and symbol not in choices:
+            choices[symbol] = [_form(evolution, own) for own in derived_from(symbol)]
+            pending += (each for form in choices[symbol] for each in form.symbols)
+    # Loops make the choices depend on each other, so start from nothing known and widen until nothing changes.
+    known: dict[Hashable, Congruence] = {}
+
+    def of(form: Polynomial) -> Congruence | None:
+        step, rest = 0, form.constant_term
+        for monomial, factor in (form - rest).terms.items():
+            symbol = next(iter(monomial))[0] if [power for _, power in monomial] == [1] else None
+            if symbol in choices:
+                if symbol not in known:
+                    return None
+                step, rest = gcd(step, factor * known[symbol][0]), rest + factor * known[symbol][1]
+            elif isinstance(symbol, Value) and is_pointer(symbol):
+                step = 1 if derived_from(symbol) else step  # what could not be taken apart may point anywhere
+            else:
+                step = gcd(step, lcm(factor, evolution.known_factor(Polynomial([(monomial, factor)]))))
+        return step, rest
+
     has_changed = True
     while has_changed:
         has_changed = False
-        for pointer, (base, (step, rest)) in ((own, each) for own, listed in sources.items() for each in listed):
-            if base in known:
-                step, rest = gcd(step, known[base][0]), rest + known[base][1]
-                old_step, old_rest = known.get(pointer, (step, rest))
-                new = gcd(old_step, step, old_rest - rest), old_rest
-                has_changed, known[pointer] = has_changed or new != known.get(pointer), new
-    return known.get(chosen, (1, 0))
+        for symbol, form in ((own, form) for own, forms in choices.items() for form in forms):
+            if found := of(form):
+                step, rest = known.get(symbol, found)
+                new = gcd(step, found[0], rest - found[1]), rest
+                has_changed, known[symbol] = has_changed or new != known.get(symbol), new
+    return of(polynomial) or (1, 0)
+
+
+def _form(evolution: Evolution, value: Value) -> Polynomial:
+    if not is_pointer(value):
+        return evolution.as_written(value)
+    base, offset = based(evolution, value)
+    return Polynomial.symbol(base) + offset
 
 
 def bounds(evolution: Evolution, polynomial: Polynomial, at: Block) -> tuple[int, int] | None:

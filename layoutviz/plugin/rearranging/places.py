@@ -25,7 +25,6 @@ from layoutviz.plugin.rearranging.exact import (
     based,
     bounds,
     congruence,
-    pointer_congruence,
 )
 from layoutviz.plugin.rearranging.uses import Uses
 
@@ -100,7 +99,7 @@ class Places:
 
     def _split(self, place: Place, evolution: Evolution) -> Place:
         base, offset = based(evolution, place.pointer)
-        step, rest = pointer_congruence(evolution, base)
+        step, rest = congruence(evolution, Polynomial.symbol(base))
         if step or rest:
             start, *others = origins(base)
             if others or start.type != base.type:

@@ -88,12 +88,24 @@ def _scalars() -> dict[str, Element]:
         ]
         found.update(dict.fromkeys(names, Element(t.StructType((part, part)), f"complex{bits}")))
     synonyms = {
-        "u8": "bool|bool_|_bool|ubyte", "i8": "byte", "i16": "short int", "i32": "intc|signed", "u32": "unsigned|uintc",
+        "u8": "bool|bool_|_bool|ubyte", "i8": "byte", "i16": "short int", "i32": "intc|signed|signed int|integer",
+        "u32": "unsigned|uintc",
         "i64": "long long|longlong|long int|long long int|ssize_t|ptrdiff_t|intp|int_|intptr_t|isize",
         "u64": "unsigned long long|ulonglong|unsigned long int|size_t|uintp|uintptr_t|usize", "f16": "_float16|__fp16",
-        "f32": "single|f4", "f64": "f8", "c64": "csingle", "c128": "cdouble|complex",
+        "f32": "single|f4|real", "f64": "f8|double precision", "c64": "csingle", "c128": "cdouble|complex",
     }  # fmt: skip
     return found | {synonym: found[name] for name, listed in synonyms.items() for synonym in listed.split("|")}
+
+
+def _plain_spelling(spelling: str) -> str:
+    """Also of those that count bytes: NumPy's `<f8`, and Fortran's `real*8` and `real(8)`."""
+    plain = re.sub(r"^(const )?(np\.|numpy\.|torch\.|std::)?", "", " ".join(spelling.lower().split()))
+    if code := re.fullmatch(r"[<=|]([fiuc])(\d\d?)", plain):
+        return f"{code[1]}{8 * int(code[2])}"
+    if fortran := re.fullmatch(r"(real|integer|complex) ?(?:\*|(\()(?:kind=)?)(\d\d?)\)?", plain):
+        parts = 2 if fortran[1] == "complex" and fortran[2] else 1  # a kind is that of one part
+        return f"{fortran[1][0].replace('r', 'f')}{8 * parts * int(fortran[3])}"
+    return plain
 
 
 SCALARS = _scalars()
@@ -163,7 +175,7 @@ class Declarations:
         return x, y, z
 
     def _element(self, spelling: str, *path: str) -> Element:
-        plain = re.sub(r"^(np\.|numpy\.|std::)", "", " ".join(spelling.lower().split()))
+        plain = _plain_spelling(spelling)
         found = self.structs.get(spelling.removeprefix("struct ").strip()) or SCALARS.get(plain)
         if found is None:
             short = [name for name in SCALARS if re.fullmatch(r"[iufc]\d+", name)]

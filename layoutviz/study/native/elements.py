@@ -5,14 +5,13 @@ This is all that `verify` and `measure` know of layout changes.
 
 from __future__ import annotations
 
-from functools import cached_property
 from math import gcd
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Bools, Ints
+from layoutviz.engine.arrays import Array, Ints
 from layoutviz.engine.kernel import ArrayLayout, Offset
-from layoutviz.engine.moves import NOWHERE, Regrouping
+from layoutviz.engine.moves import Regrouping
 
 
 class Pairing:
@@ -20,9 +19,9 @@ class Pairing:
 
     def __init__(self, before: ArrayLayout | None, after: ArrayLayout | None, low: int, high: int) -> None:
         self.layouts = tuple(layout if layout and not layout.is_plain else None for layout in (before, after))
+        self._moves = after.moves if after else None  # only a pass makes them
         self.low, self.high = self.logical(0, low), self.logical(0, high)
-        units = (own.moves.unit if own.moves else own.element_bytes for own in self.layouts if own)
-        self._unit = gcd(8, self.low, self.high, *units)
+        self._unit = gcd(8, self.low, self.high, *(layout.element_bytes for layout in self.layouts if layout))
 
     def logical(self, side: int, offset: int) -> int:
         return layout.unpadded_offset(offset) if (layout := self.layouts[side]) else offset
@@ -32,35 +31,33 @@ class Pairing:
 
     def span(self, side: int) -> tuple[int, int]:
         """With the pad of the last row, if that row is whole."""
-        if (layout := self.layouts[side]) and layout.moves:
-            return 0, layout.bytes
+        if side and self._moves:
+            return 0, self._moves.bytes
         return self.actual(side, self.low), self.actual(side, self.high)
-
-    def _offsets(self, side: int) -> Ints:
-        return self.actual(side, np.arange(self.low, self.high, self._unit))
-
-    @cached_property
-    def _holes(self) -> Bools | None:
-        """The units that a struct has lost. No code reads them, and they are not compared."""
-        after = self.layouts[1]
-        return self._offsets(1) == NOWHERE if after and isinstance(after.moves, Regrouping) else None
 
     def _units(self, side: int, memory: Array, origin: int) -> tuple[Array, slice | Ints]:
         low, high = self.span(side)
         units = memory[origin + low : origin + high].view(f"u{self._unit}")
-        return units, (self._offsets(side) - low) // self._unit if self.layouts[side] else slice(None)
+        if not self.layouts[side]:
+            return units, slice(None)
+        return units, (self.actual(side, np.arange(self.low, self.high, self._unit)) - low) // self._unit
 
     def gather(self, side: int, memory: Array, origin: int) -> Array:
-        """The object's bytes in logical order. `origin` is the index of its address in `memory`."""
+        """The object's bytes in logical order. `origin` is the index of its address in `memory`.
+
+        The holes that a struct has lost are zeros on both sides: no code reads them.
+        """
+        if side and self._moves:
+            return self._moves.restored(memory[origin:][: self._moves.bytes])[: self.high]
         units, chosen = self._units(side, memory, origin)
-        found = np.array(units[chosen])
-        if self._holes is not None:
-            found[self._holes] = 0
-        return found.view(np.uint8)
+        found = np.ascontiguousarray(units[chosen]).view(np.uint8)
+        if isinstance(self._moves, Regrouping):
+            return self._moves.restored(self._moves.arranged(found))[: self.high]
+        return found
 
     def scatter(self, side: int, memory: Array, origin: int, logical: Array) -> None:
+        if side and self._moves:
+            memory[origin:][: self._moves.bytes] = self._moves.arranged(logical)
+            return
         units, chosen = self._units(side, memory, origin)
-        given = logical.view(units.dtype)
-        if self._holes is not None and not isinstance(chosen, slice):
-            chosen, given = chosen[~self._holes], given[~self._holes]
-        units[chosen] = given
+        units[chosen] = logical.view(units.dtype)
