@@ -10,7 +10,7 @@ import shutil
 import tomllib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from layoutviz.errors import InputError
 
@@ -25,18 +25,28 @@ def describe_os_error(error: OSError, path: Path | str) -> InputError:
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return read_limited(file, str(path), os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise describe_os_error(error, path) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB", str(path))
-    return data
+
+
+def read_limited(file: BinaryIO, name: str, stated_size: int = 0) -> bytes:
+    parts, size = [], 0
+    while max(size, stated_size) <= MAX_FILE_BYTES and (part := file.read(1 << 20)):
+        parts.append(part)
+        size += len(part)
+    if max(size, stated_size) > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB", name)
+    return b"".join(parts)
+
+
+def is_utf16(data: bytes) -> bool:
+    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def decode(data: bytes) -> str:
     """Text with plain newlines. Bytes that are not UTF-8 can stand only in comments, so they are replaced."""
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
+    text = data.decode("utf-16" if is_utf16(data) else "utf-8-sig", errors="replace")
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

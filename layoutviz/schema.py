@@ -40,5 +40,7 @@ def _in_toml_words(types: str) -> str:
 
 def check_version(file: TomlFile) -> None:
     version = file.table.get("version", FORMAT_VERSION)
+    if not isinstance(version, int):
+        raise file.error(f"version must be a whole number without quotes, such as {FORMAT_VERSION}", "version")
     if version != FORMAT_VERSION:
         raise file.error(f"format version {version!r} is unknown; this layoutviz reads {FORMAT_VERSION}", "version")

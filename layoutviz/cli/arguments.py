@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -37,12 +38,18 @@ COMMANDS = {
     "examples": "list the bundled examples",
 }
 _FILE_HELP = (
-    "LLVM IR (.ll, .bc), an array spec (.toml), C, C++, OpenCL C, a trace, a project, example:NAME or lesson:NAME"
+    "LLVM IR (.ll, .bc), an array spec (.toml), C, C++, OpenCL C, a trace, a project, example:NAME or lesson:NAME;"
+    " - for standard input"
 )
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        flags = [flag for action in self._actions for flag in action.option_strings if flag.startswith("--")]
+        if wrong := re.match(r"unrecognized arguments:.*? (--[^\s=]+)", message):
+            message = unknown("option", wrong[1], flags)
+        elif wrong := re.match(r"argument --(\S+): invalid choice: '(.*)' \(choose from (.*)\)", message):
+            message = unknown(wrong[1], wrong[2], re.findall(r"[\w-]+", wrong[3]))
         raise UsageError(f"{message} (see {self.prog} --help)")
 
 

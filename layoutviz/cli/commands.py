@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from layoutviz.cli.arguments import VIEWS
+from layoutviz.cli.piped import with_piped_input
 from layoutviz.cli.progress import ProgressLine
 from layoutviz.cli.report_text import report_text
 from layoutviz.cli.text import printable, table
@@ -62,6 +63,7 @@ def _given(options: Namespace) -> Settings:
         all_groups=options.all_groups,
         budget=getattr(options, "budget", None),
     )
+    settings = with_piped_input(settings)
     return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
 
 
@@ -128,7 +130,7 @@ def report(options: Namespace) -> int:
     if options.json:
         print(json.dumps(result.to_json(), indent=1))
     else:
-        _say(report_text(result, options.file, evaluation.target))
+        _say(report_text(result, "<stdin>" if options.file == "-" else options.file, evaluation.target))
     figures = _figures(result.after)
     exceeded = [f"{name} is {figures[name]:,}, above {limit:,}" for name, limit in limits if figures[name] > limit]
     for text in exceeded:
@@ -225,11 +227,11 @@ def render(options: Namespace) -> int:
     from layoutviz.gui.export import render_view
     from layoutviz.study.pictures import Viewpoint
 
-    project = stored(_given(options))
+    project = stored(given := _given(options))
     view = options.view or (project.view if project and project.view in VIEWS else VIEWS[0])
     viewpoint = Viewpoint(**{**(project.viewpoint if project else {}), **_viewpoint(options, view)})
     with ProgressLine() as progress:
-        render_view(_evaluate(options, progress), view, output, viewpoint)
+        render_view(Session(progress).evaluate(resolved(given)), view, output, viewpoint)
     return 0
 
 

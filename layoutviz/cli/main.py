@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, nullcontext
 from layoutviz.cli.arguments import parse
 from layoutviz.cli.text import printable
 from layoutviz.errors import LayoutvizError, PluginError, UsageError
+from layoutviz.files import describe_os_error
 from layoutviz.process import die_with_parent, lasting_objects, tune_process
 
 _INTERRUPTED = 130
@@ -38,6 +39,11 @@ def _needs_supervisor(command: str, plugin_files: list[str] | None) -> bool:
     return command != "window" and places.has_foreign_code()
 
 
+def _drop_output() -> None:
+    """Or Python would try again to write it, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -48,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if _needs_supervisor(command, getattr(options, "plugins", None)):
             from layoutviz.cli.supervisor import run_supervised
 
-            return run_supervised(words)
+            return run_supervised(words, reads_stdin=getattr(options, "file", None) == "-")
         with _reader_for(command, getattr(options, "file", None)):
             with lasting_objects():
                 from layoutviz.cli import commands
@@ -60,8 +66,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(printable(error.traceback), file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
+    except OSError as error:  # such as a full disk behind standard output
+        print(f"layoutviz: {printable(str(describe_os_error(error, error.filename or 'the output')))}", file=sys.stderr)
+        _drop_output()
+        return 1
+    except MemoryError:
+        print("layoutviz: out of memory; try a smaller size, or --budget", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
     return status

@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from layoutviz.errors import LayoutvizError
 from layoutviz.hosting import faults
 
 
-def run_supervised(argv: Sequence[str]) -> int:
+def run_supervised(argv: Sequence[str], *, reads_stdin: bool) -> int:
     """Commands print their results only once every plugin has had its turn, so nothing is printed twice."""
     watch = faults.supervision()
     environment = os.environ | {faults.FOLDER_VARIABLE: str(watch.folder)}
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    command, kept = [sys.executable, "-P", "-m", "layoutviz", *argv], watch.folder / "stdin"
+    if reads_stdin := reads_stdin and not sys.stdin.isatty():  # each try needs all of it
+        with kept.open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
     while True:
-        with subprocess.Popen([sys.executable, "-P", "-m", "layoutviz", *argv], env=environment) as child:
+        with (
+            kept.open("rb") if reads_stdin else nullcontext() as stdin,
+            subprocess.Popen(command, stdin=stdin, env=environment, close_fds=False) as child,
+        ):
             try:
                 status = child.wait()
             finally:

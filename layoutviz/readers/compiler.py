@@ -16,7 +16,6 @@ from layoutviz.errors import InputError, UsageError
 from layoutviz.readers.gpu_source import GPU_LANGUAGES, gpu_options
 from layoutviz.targets.model import Target
 
-LANGUAGES = {".c": "c", ".i": "c", **GPU_LANGUAGES, **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".ii"), "c++")}
 _READABLE_VERSIONS = range(22, 13, -1)
 _TIME_LIMIT_SECONDS = 300
 _FLAG = re.compile(r"-[DI].+|-O[0-3sz]|-std=[\w+]+|-march=[\w.+-]+", re.DOTALL)
@@ -30,7 +29,9 @@ def find_clang() -> list[str] | None:
     return [sys.executable, "-P", "-m", "ziglang", "cc"] if importlib.util.find_spec("ziglang") else None
 
 
-def compile_to_ir(path: Path, flags: Sequence[str], target: Target | None = None, text: str | None = None) -> bytes:
+def compile_to_ir(
+    path: Path, flags: Sequence[str], target: Target | None = None, text: str | None = None, language: str = "c"
+) -> bytes:
     """Only flags that cannot make the compiler load or write anything are passed on.
 
     `target` is for GPU code. `text` is compiled in the file's place, and under its name.
@@ -45,7 +46,6 @@ def compile_to_ir(path: Path, flags: Sequence[str], target: Target | None = None
             "or install layoutviz with its extra, as in: pip install '.[c]'",
             str(path),
         )
-    language = "c++" if path.suffix == ".C" else LANGUAGES[path.suffix.lower()]
     command = [
         *clang,
         "-S",
@@ -77,11 +77,11 @@ def compile_to_ir(path: Path, flags: Sequence[str], target: Target | None = None
             command += ["-iquote", str(source.parent)]
             source = Path(folder, f"draft{path.suffix}")
             source.write_text(f'#line 1 "{quoted}"\n{text}\n', encoding="utf-8", errors="replace")
-        _run([*command, *flags, "-o", str(output), str(source)], path)
+        _run([*command, *flags, "-o", str(output), str(source)], path, language)
         return output.read_bytes()
 
 
-def _run(command: list[str], path: Path) -> None:
+def _run(command: list[str], path: Path, language: str) -> None:
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIME_LIMIT_SECONDS)
     except subprocess.TimeoutExpired:
@@ -89,15 +89,15 @@ def _run(command: list[str], path: Path) -> None:
     except OSError as error:
         raise InputError(f"cannot run {command[0]}: {error.strerror}", str(path)) from None
     if done.returncode:
-        raise _compile_error(done.stderr.decode(errors="replace"), path)
+        raise _compile_error(done.stderr.decode(errors="replace"), path, language)
 
 
-def _compile_error(said: str, path: Path) -> InputError:
+def _compile_error(said: str, path: Path, language: str) -> InputError:
     errors = _ERROR.findall(said)
     if not errors:
         return InputError("clang failed: " + said.strip().partition("\n")[0], str(path))
     file, line, cause = errors[0]
-    if path.suffix in (".cu", ".hip") and re.search("file not found|undeclared identifier|unknown type", cause):
+    if language in ("cuda", "hip") and re.search("file not found|undeclared identifier|unknown type", cause):
         cause += " (no SDK is used, only its common built-ins; put the kernel in a file of its own)"
     cause += "".join(f"\n{other}:{at}: {text}" for other, at, text in errors[1:5])
     return InputError(cause, str(path) if Path(file) == path.absolute() else file, int(line))

@@ -16,6 +16,7 @@ from layoutviz.ir.types import PTR
 from layoutviz.llvm.binding import BITCODE_MAGICS
 from layoutviz.llvm.normalise import normalise
 from layoutviz.readers.opencl_library import expand_library_calls
+from layoutviz.readers.pasted_ir import mended, missing_layout
 from layoutviz.readers.program import Program, number_accesses
 from layoutviz.readers.spirv_variables import call_for_variables
 from layoutviz.targets.instruction_set_format import gpu_target_for
@@ -33,7 +34,8 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
     """Unless `is_the_file`, `data` was compiled from the file `name`, so its lines are not that file's."""
     text = None if data.startswith(BITCODE_MAGICS) else decode(data)
     try:
-        module = parse_module(normalise(data if text is None else _upgraded(text).encode()))
+        layout, notes = ("", ()) if text is None else missing_layout(text)
+        module = parse_module(normalise(data) if text is None else _normalised(layout, _upgraded(text)))
     except InputError as error:
         raise InputError(error.cause, name, error.line if is_the_file else None) from None
     except RecursionError:
@@ -41,9 +43,17 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
     if not any(function.blocks for function in module.functions.values()):
         raise InputError("it defines no function" + ("" if is_the_file else " that the compiler kept"), name)
     _prepare(module, name, _instruction_lines(text) if text and is_the_file else {})
-    return Program(
-        name, module, sources=DebugInfo(module).embedded_sources() | ({name: text} if text and is_the_file else {})
-    )
+    sources = DebugInfo(module).embedded_sources() | ({name: text} if text and is_the_file else {})
+    return Program(name, module, sources=sources, notes=notes)
+
+
+def _normalised(layout: str, text: str) -> str:
+    try:
+        return normalise((layout + text).encode())
+    except InputError as error:
+        if error.line is None or (better := mended(text)) == text:
+            raise
+    return normalise((layout + better).encode())
 
 
 def _upgraded(text: str) -> str:

@@ -33,6 +33,7 @@ class Program:
     grid: Triple | None = None  # a spec's own launch
     block: Triple | None = None
     field_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of a spec's structs, by their names
+    notes: tuple[str, ...] = ()  # on how it was read
 
 
 def number_accesses(module: Module) -> None:

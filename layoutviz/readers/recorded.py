@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from layoutviz.errors import InputError
-from layoutviz.files import describe_os_error
+from layoutviz.files import describe_os_error, is_utf16
 
 GZIP_MAGIC = b"\x1f\x8b"
 MAX_ACCESS_BYTES = 1 << 32
@@ -92,8 +92,7 @@ class Recording:
             with self.path.open("rb") as raw:
                 file: IO[bytes] | gzip.GzipFile = gzip.open(raw) if raw.peek(2).startswith(GZIP_MAGIC) else raw  # noqa: SIM115
                 block, rest = file.read(_BLOCK_BYTES), ""
-                utf16 = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-                characters = codecs.getincrementaldecoder("utf-16" if utf16 else "utf-8-sig")("replace")
+                characters = codecs.getincrementaldecoder("utf-16" if is_utf16(block) else "utf-8-sig")("replace")
                 decoder = io.IncrementalNewlineDecoder(characters, translate=True)
                 while block:
                     text, newline, rest = (rest + decoder.decode(block)).rpartition("\n")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from layoutviz.files import TomlFile
-from layoutviz.readers.detect import Opened, path_of
+from layoutviz.readers.detect import Opened, kind_of
 from layoutviz.readers.gpu_source import GPU_LANGUAGES
 from layoutviz.readers.program import Program
 from layoutviz.readers.spec.reader import is_gpu_spec
@@ -13,10 +13,11 @@ from layoutviz.targets.catalogue import DEFAULT_CPU, DEFAULT_GPU
 from layoutviz.targets.instruction_set_format import gpu_target_for
 
 
-def target_for_source(file: str) -> str | None:
+def target_for_source(file: str, text: str | None) -> str | None:
     """GPU source code is compiled for its target, so that must be known before the file is read."""
-    language = GPU_LANGUAGES.get(path_of(file).suffix.lower())
-    return language and (gpu_target_for("amdgcn") if language == "hip" else DEFAULT_GPU)
+    if (language := kind_of(file, text)) not in GPU_LANGUAGES.values():
+        return None
+    return gpu_target_for("amdgcn") if language == "hip" else DEFAULT_GPU
 
 
 def default_target(opened: Opened) -> str:

@@ -18,6 +18,8 @@ def demangled(symbol: str) -> str:
     """The qualified name in a C++, Rust or Fortran symbol, without types and template arguments."""
     if fortran := re.fullmatch(r"_Q(?:M(\w+?))?(?:F\w*?)?P([a-z]\w*)", symbol):
         return "::".join(filter(None, fortran.groups()))
+    if spelt_out := re.match(r"(?:[^(<]* )?([\w:~]+)(?:<.*>)?\(", symbol):  # as Compiler Explorer shows it
+        return spelt_out[1]
     start = re.match(r"_Z(N[KRO]*)?L?(St)?|_R[A-Za-z]*?C(?:s\w*?_)?(?=\d)", symbol)
     if not start:
         return symbol

@@ -64,7 +64,7 @@ class Evaluation:
         self.session, self.settings = session, settings
         for text in settings.passes:
             check_pass(text, session.plugins)
-        source_target = target_for_source(settings.file)
+        source_target = target_for_source(settings.file, settings.text)
         named = source_target if settings.target == DEFAULT_TARGET else settings.target
         self._named_target = None if named is None else find_target(named)
         self._compiled_for = self._named_target if source_target else None
@@ -213,7 +213,7 @@ class Evaluation:
         in_turn(self.session.checkpoint, work_ahead(self.before, self.after, classify=classify, with_tlb=with_tlb))
         before, after = (self.figures(own, classify=classify, with_tlb=with_tlb) for own in (self.before, self.after))
         sampled = [own for own, shown in ((self.before, before), (self.after, after)) if shown.is_estimated]
-        notes = list(self.before.trace.notes) if self.binding else []
+        notes = [*self.program.notes, *self.before.trace.notes] if self.program else []
         notes += [
             f"{level.name}: {'; '.join(found)}"
             for level in self.target.caches

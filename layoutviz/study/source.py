@@ -8,8 +8,8 @@ from pathlib import Path
 
 from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes
-from layoutviz.readers.compiler import LANGUAGES
 from layoutviz.readers.program import Program
+from layoutviz.readers.sniffing import LANGUAGES
 from layoutviz.study.report import Report
 
 # Debug info can name any path. Only source files are opened, so that IR cannot put other files on the screen.
@@ -40,7 +40,9 @@ def source_text(program: Program, file: str) -> str:
     path, home = Path(file), Path(program.name).parent
     for candidate in (path, home / path, home / path.name, home.parent / path):
         try:
-            if candidate.suffix.lower() in _SOURCE_SUFFIXES and candidate.is_file():
+            if candidate.is_file() and (
+                candidate.suffix.lower() in _SOURCE_SUFFIXES or candidate.samefile(program.name)
+            ):
                 return decode(read_bytes(candidate))
         except (InputError, OSError, ValueError):
             continue

@@ -152,11 +152,13 @@ def parse_caches(descriptions: Sequence[str]) -> tuple[CacheLevel, ...]:
 def _parse_cache(text: str, name: str) -> CacheLevel:
     parts = [part.strip() for part in text.split(":")]
     try:
-        if len(parts) not in (3, 4) or not parts[1].isdecimal():
+        if len(parts) not in (3, 4) or not (parts[1].isdecimal() or parts[1].lower() == "full"):
             raise ValueError("write SIZE:WAYS:LINE[:POLICY], such as 32K:8:64")
         policy = parts[3].lower() if len(parts) == 4 else "lru"
         if policy not in get_args(Policy):
             raise ValueError(unknown("policy", policy, get_args(Policy)))
-        return CacheLevel(name, parse_size(parts[0]), int(parts[1]), parse_size(parts[2]), cast(Policy, policy))
+        size, line = parse_size(parts[0]), parse_size(parts[2])
+        ways = int(parts[1]) if parts[1].isdecimal() else size // max(line, 1)
+        return CacheLevel(name, size, ways, line, cast(Policy, policy))
     except ValueError as error:
         raise UsageError(f"cache '{text}': {error}") from None

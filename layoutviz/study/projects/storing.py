@@ -15,9 +15,9 @@ import tomli_w
 from layoutviz.errors import InputError, UsageError
 from layoutviz.files import TomlFile, decode, read_bytes, write_atomically
 from layoutviz.plugin.options import parse_pass_text
-from layoutviz.readers.compiler import LANGUAGES
-from layoutviz.readers.detect import path_of
+from layoutviz.readers.detect import kind_of, path_of
 from layoutviz.readers.examples import EXAMPLE_PREFIX
+from layoutviz.readers.sniffing import LANGUAGES
 from layoutviz.schema import FORMAT_VERSION, check_version, convert
 from layoutviz.study.projects import format as tables
 from layoutviz.study.projects.enclosing import enclosed, found_again, headers_of, safe_name
@@ -66,7 +66,7 @@ def _enclose_input(made: tables.Tables, settings: Settings, home: Path) -> None:
     source = Path(os.path.abspath(path_of(settings.file)))
     folders = {flag: Path(os.path.abspath(flag[2:])) for flag in settings.compiler_flags if flag.startswith("-I")}
     headers = {}
-    if source.suffix.lower() in LANGUAGES:
+    if kind_of(settings.file, settings.text) in LANGUAGES.values():
         text = decode(read_bytes(source)) if settings.text is None else settings.text
         headers = headers_of(source, text, list(folders.values()))
     used = {flag: folder for flag, folder in folders.items() if folder in headers.values()}
