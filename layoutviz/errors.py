@@ -22,7 +22,7 @@ class InputError(LayoutvizError):
 
 
 class EndlessError(InputError):
-    """The kernel does not seem to end."""
+    """The kernel does not seem to end, or not within the limits."""
 
 
 class UsageError(LayoutvizError):

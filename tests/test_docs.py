@@ -29,7 +29,8 @@ def test_python(code, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "line", [line for block in blocks("sh", *PAGES) for line in block.splitlines() if re.match(r"layoutviz [\w-]+ ", line)]
+    "line",
+    [line for block in blocks("sh", *PAGES) for line in block.splitlines() if re.match(r"layoutviz [\w-]+ ", line)],
 )
 def test_commands(line, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)

@@ -80,6 +80,11 @@ def _viewpoint(options: Namespace, view: str) -> dict[str, Any]:
     return view_flags.viewpoint_from(view, given)
 
 
+def _progress(options: Namespace) -> ProgressLine:
+    has_budget = getattr(options, "budget", None)
+    return ProgressLine(hint="" if has_budget else "still working out exact figures; --budget 1 estimates them at once")
+
+
 def _evaluate(options: Namespace, checkpoint: Checkpoint = no_checkpoint) -> Evaluation:
     return Session(checkpoint).evaluate(_settings(options))
 
@@ -107,7 +112,7 @@ def _figures(stage: StageReport) -> dict[str, int]:
 
 
 def report(options: Namespace) -> int:
-    evaluation = _evaluate(options, progress := ProgressLine())
+    evaluation = _evaluate(options, progress := _progress(options))
     limits = [(name.lower(), parse_number(name, text)) for name, text in options.fail_above]
     levels, keys = (
         (evaluation.target.caches, _COUNTED)
@@ -142,7 +147,7 @@ def advise(options: Namespace) -> int:
     from layoutviz.cli.advice_text import advice_text
     from layoutviz.study import advice
 
-    with ProgressLine() as progress:
+    with _progress(options) as progress:
         result = advice.advise(_evaluate(options, progress))
     _warn_of(result.plugin_errors)
     _say(json.dumps(result.to_json(), indent=1) if options.json else advice_text(result))
@@ -230,7 +235,7 @@ def render(options: Namespace) -> int:
     project = stored(given := _given(options))
     view = options.view or (project.view if project and project.view in VIEWS else VIEWS[0])
     viewpoint = Viewpoint(**{**(project.viewpoint if project else {}), **_viewpoint(options, view)})
-    with ProgressLine() as progress:
+    with _progress(options) as progress:
         render_view(Session(progress).evaluate(resolved(given)), view, output, viewpoint)
     return 0
 

@@ -9,20 +9,26 @@ import time
 from layoutviz.engine.progress import Meter
 
 _QUIET_SECONDS, _SECONDS_BETWEEN = 1.0, 0.1
+_SECONDS_BEFORE_HINT = 20
 _BAR_LENGTH = 20
 _ERASE = "\r\x1b[K"
 
 
 class ProgressLine(Meter):
-    """Silent unless standard error is a terminal. Leaving its context erases the line."""
+    """Where standard error is no terminal it gives only a hint, once. Leaving its context erases the line."""
 
-    def __init__(self, quiet_seconds: float = _QUIET_SECONDS) -> None:
+    def __init__(self, quiet_seconds: float = _QUIET_SECONDS, *, hint: str = "") -> None:
         super().__init__()
         self._next = time.monotonic() + quiet_seconds if sys.stderr.isatty() else float("inf")
         self._process, self._is_shown = os.getpid(), False
+        self._hint, self._hint_time = hint, time.monotonic() + _SECONDS_BEFORE_HINT
 
     def __call__(self) -> None:
-        if (now := time.monotonic()) >= self._next and os.getpid() == self._process:
+        now = time.monotonic()
+        if self._hint and now >= self._hint_time and os.getpid() == self._process:
+            print(f"{_ERASE * self._is_shown}layoutviz: {self._hint}", file=sys.stderr, flush=True)
+            self._hint = ""
+        if now >= self._next and os.getpid() == self._process:
             self._next, self._is_shown, done = now + _SECONDS_BETWEEN, True, self.done
             bar = "" if done is None else f"[{'#' * int(done * _BAR_LENGTH):<{_BAR_LENGTH}}] {done:4.0%} "
             print(f"{_ERASE}{bar}{self.task or 'working'}", end="", file=sys.stderr, flush=True)

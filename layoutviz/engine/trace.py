@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,7 +14,7 @@ import numpy as np
 
 from layoutviz.engine.assumptions import assumptions_of
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
-from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.kernel import Hints, Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
 from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.progress import reach
@@ -29,10 +32,12 @@ from layoutviz.engine.tracing.runner import run
 from layoutviz.engine.tracing.seeker import Seeker
 from layoutviz.engine.tracing.sketch import Sketcher
 from layoutviz.engine.tracing.survey import Surveyor
-from layoutviz.errors import InputError
+from layoutviz.errors import EndlessError, InputError
 
 Stretch = TypeVar("Stretch", Chunk, Steps, Folded)
 _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
+MOST_EXACT, _MOST_ESTIMATED = 10**12, 10**17  # accesses
+_SECONDS_BEFORE_LOOKING_AHEAD = 1.0
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _KIND_ORDER = {"global": 0, "argument": 1}
 
@@ -43,6 +48,12 @@ def no_checkpoint() -> None:
 
 def _longest_exact(sample: int) -> int:
     return max(2 * sample, _ALWAYS_EXACT)
+
+
+def _check_length(accesses: float, limit: int) -> None:
+    if accesses > limit:
+        hint = "--budget gives an estimate" if limit == MOST_EXACT else "choose smaller sizes"
+        raise EndlessError(f"the run is longer than the limit of {limit:,} accesses; {hint}")
 
 
 def _from_access(number: int, stretch: Any) -> Iterable[Any]:
@@ -86,6 +97,7 @@ class Trace:
         survey = self._survey(sample)
         if sample and self.outline and not self.is_cut_short and survey.counts.sum() <= _longest_exact(sample):
             self.outline, survey = None, self._survey(None)
+        _check_length(survey.counts.sum(dtype=float), _MOST_ESTIMATED if sample else MOST_EXACT)
         found = survey.objects.all
         real = (number for number, each in enumerate(found) if each.kind != "copies")
         order = sorted(real, key=lambda number: _KIND_ORDER.get(found[number].kind, 2))
@@ -114,6 +126,7 @@ class Trace:
         ]
 
     def _survey(self, sample: int | None) -> Surveyor:
+        time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
         while True:
             surveyor = Surveyor(Machine(self.kernel, self.lessons, None))
             sketcher = Sketcher(surveyor, sample) if sample else None
@@ -121,6 +134,9 @@ class Trace:
                 for piece in sketcher.run() if sketcher else run(surveyor.machine, self._tuning):
                     self._checkpoint()
                     surveyor.take(piece)
+                    if time.monotonic() > time_to_look and not sketcher:
+                        time_to_look = math.inf
+                        self._look_ahead()
             except RestartNeeded:
                 self._checkpoint()
             except InputError as error:
@@ -136,6 +152,24 @@ class Trace:
                             sketcher.is_cut_short,
                         )
                     return surveyor
+
+    def _look_ahead(self) -> None:
+        """A sketch tells in a moment whether this survey would take for ever."""
+        if launch := self.kernel.launch:
+            _check_length((launch.sampled or launch.groups) * launch.group_size, MOST_EXACT)
+            return
+        kernel = replace(self.kernel, hints=Hints())
+        surveyor = Surveyor(Machine(kernel, Lessons(Planner(kernel.module, kernel.hints.modelled_stores)), None))
+        sketcher = Sketcher(surveyor, _ALWAYS_EXACT)
+        with suppress(RestartNeeded, InputError):  # the survey will come to those itself
+            for piece in sketcher.run():
+                self._checkpoint()
+                surveyor.take(piece)
+                if sketcher.saw_no_end:
+                    break
+        if sketcher.saw_no_end:
+            raise EndlessError(f"a loop does not seem to end within the limit of {MOST_EXACT:,} iterations")
+        _check_length(surveyor.counts.sum(dtype=float) / 1.1, MOST_EXACT)  # the sketch may be somewhat too high
 
     def _extent(self, survey: Surveyor, number: int) -> Extent:
         found = survey.objects.all[number]

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from layoutviz.engine.trace import MOST_EXACT
 from layoutviz.gui.status import Status
 from layoutviz.study.snapshot import QUICK_BUDGET, Request, Snapshot
 from layoutviz.study.worker import Worker
@@ -18,12 +19,12 @@ _REST_SECONDS = 0.1  # a hand that moves a slider gives the next edit sooner tha
 _QUIET_SECONDS = 0.2  # shorter work shows no progress
 
 
-def _better(snapshot: Snapshot) -> Request:
+def _better(snapshot: Snapshot) -> Request | None:
     shown = snapshot.results.report.after if snapshot.results else None
-    is_long = shown and shown.is_estimated and shown.loads + shown.stores > _WORTH_A_SECOND
-    return replace(
-        snapshot.request, budget=_SECOND_BUDGET if is_long and snapshot.request.budget == QUICK_BUDGET else None
-    )
+    length = shown.loads + shown.stores if shown and shown.is_estimated else 0
+    if length > _WORTH_A_SECOND and snapshot.request.budget == QUICK_BUDGET:
+        return replace(snapshot.request, budget=_SECOND_BUDGET)
+    return replace(snapshot.request, budget=None) if length <= MOST_EXACT else None
 
 
 class Answers(QObject):

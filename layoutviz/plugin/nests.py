@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from layoutviz.analysis.nests.dependences import Dependence
 from layoutviz.analysis.nests.nest import Nest, nests_of
@@ -62,9 +63,24 @@ def rewrite(context: Context, plans: Sequence[Plan]) -> None:
             fails = is_busy[plan] and running.isdisjoint(own.access_id for own in nest.accesses)
             context.note(
                 f"The new loops run if {', '.join(plan.conditions)}; otherwise the original ones do."
-                + " With these arguments and places that test fails, so nothing changes." * fails,
+                + " With these arguments that test fails, so nothing changes." * fails,
                 at,
             )
+    if any(plan.conditions and is_busy[plan] for plan in plans) and (pair := _overlapping(context)):
+        context.note(
+            f"{' and '.join(pair)} are placed so that they overlap; a nest that tests for that runs as it was."
+        )
+
+
+def _overlapping(context: Context) -> tuple[str, str] | None:
+    """Executions are counted with all objects far apart, so they cannot tell."""
+    used = sorted(
+        (own for own in context._stage.trace.objects if own.touched), key=lambda own: own.address + own.extent.low
+    )
+    pairs = (
+        pair for pair in pairwise(used) if pair[0].address + pair[0].extent.high > pair[1].address + pair[1].extent.low
+    )
+    return next(((low.name, high.name) for low, high in pairs), None)
 
 
 def dependence_table(nest: Nest, loops: Sequence[str] = ()) -> Table:

@@ -49,7 +49,11 @@ class Suggestion:
         more = [f"… and {len(self.changes) - most} more"] * (len(self.changes) > most)
         shown = self.changes[:most]
         found = {"C": [c.c for c in shown], "NumPy": [c.numpy for c in shown], "IR": [c.ir for c in shown]}
-        return {language: [*filter(None, lines), *more] for language, lines in found.items() if any(lines)}
+        return {
+            language: [*(line for text in texts for line in text.splitlines()), *more]
+            for language, texts in found.items()
+            if any(texts)
+        }
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
@@ -15,6 +13,7 @@ from layoutviz.llvm import isolated
 from layoutviz.llvm.execute import run_once
 from layoutviz.study.native.inputs import Inputs
 from layoutviz.study.native.side import Side
+from support.processes import session_members, wait_until
 from support.studies import evaluate
 
 BEFORE = "the code before the passes "
@@ -56,24 +55,6 @@ def test_the_output_of_the_kernel_is_not_ours(write, capfd, monkeypatch, forks):
     assert result.same
     assert ("the output" in result.compared) == isolated.CAN_FORK
     assert capfd.readouterr() == ("", "")
-
-
-def session_members(session):
-    found = []
-    for status in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            state, _, _, member_of = status.read_text().rpartition(")")[2].split()[:4]
-        except OSError:
-            continue
-        found += [status] * (int(member_of) == session and state != "Z")
-    return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.counters import entering
-from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.analysis.nests.refusal import Refusal, on_line
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.types import IntType
+from layoutviz.ir.types import IntType, PointerType
 from layoutviz.ir.values import Value
 
 _COMMUTING = ("add", "mul", "and", "or", "xor", "llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax")
@@ -117,11 +117,16 @@ def _extreme(choice: Instruction) -> str | None:
 
 
 def carried(space: IterationSpace, phi: Instruction, detail: str = "") -> Refusal:
-    loop = space.flow.innermost_loop[phi.block]
-    update = phi.incoming(loop.latches[0])
-    at = update if isinstance(update, Instruction) and update.location else loop.latches[0].terminator
-    if not detail and not isinstance(phi.type, IntType) and str(phi.type) != "ptr":
+    loop, made_from = space.flow.innermost_loop[phi.block], [phi]
+    for own in (each for each in made_from if each.opcode == "phi"):
+        inside = (each for each in own.operands if isinstance(each, Instruction) and each.block in loop.blocks)
+        made_from += [each for each in inside if each not in made_from]
+    at = next((own for own in made_from if own.opcode != "phi" and on_line(own)), loop.latches[0].terminator)
+    if not detail and not isinstance(phi.type, IntType | PointerType):
         detail = ", and floating-point operations in another order would round differently"
-    line = f" (line {at.location.line})" if at.location and at.location.line else ""
-    name, over = space.name_of(phi), space.counted(loop).index.name
-    return Refusal(f"each iteration of {over} takes the scalar {name}{line} from the one before{detail}", at)
+    over = space.counted(loop).index.name
+    return Refusal(f"each iteration of {over} takes {scalar(space, phi)}{on_line(at)} from the one before{detail}", at)
+
+
+def scalar(space: IterationSpace, phi: Instruction) -> str:
+    return f"the scalar {space.name_of(phi)}" if space.name_of(phi) != "%" else "a scalar"

@@ -48,7 +48,8 @@ class Assumptions:
     def proves(self, goal: Polynomial, domain: Iterable[Polynomial] = ()) -> bool:
         if goal.is_constant and goal.constant_term >= 0:
             return True
-        return not any(self.allows([*domain, part * -1 - 1]) for part in conjuncts(goal))
+        domain = tuple(domain)
+        return goal in domain or not any(self.allows([*domain, part * -1 - 1]) for part in conjuncts(goal))
 
     def require(self, goal: Polynomial, domain: Domain = ()) -> None:
         """Makes sure that `goal` is at least zero all over the domain."""

@@ -31,6 +31,7 @@ class Span(NamedTuple):
 class Conflicts:
     def __init__(self, space: IterationSpace, aliasing: Aliasing, steps: Sequence[Step]) -> None:
         self._space, self._aliasing = space, aliasing
+        self._spans: dict[Parameter, Span] = {}
         found = [access for step in steps for access in footprints(space, step)]
         if len(found) > _MOST_ACCESSES:
             raise Refusal(f"it has more than {_MOST_ACCESSES} accesses", found[0].instruction)
@@ -69,10 +70,9 @@ class Conflicts:
                 if first.pointer.type != second.pointer.type:
                     raise Refusal(f"{first} and {second} may overlap across address spaces", first.instruction)
                 pairs.setdefault(frozenset((first.base, second.base)), (first.base, second.base))
-        spans = {
-            base: self._span(base, accesses) for base in dict.fromkeys(own for two in pairs.values() for own in two)
-        }
-        return [(spans[first], spans[second]) for first, second in pairs.values()]
+        for base in (own for pair in pairs.values() for own in pair if own not in self._spans):
+            self._spans[base] = self._span(base, accesses)
+        return [(self._spans[first], self._spans[second]) for first, second in pairs.values()]
 
     def _span(self, base: Parameter, accesses: Sequence[Footprint]) -> Span:
         group, assumptions = [own for own in accesses if own.base == base], self._space.assumptions

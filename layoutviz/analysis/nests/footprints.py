@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import gcd
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.nests.assumptions import Assumptions, Unprovable
@@ -112,16 +113,10 @@ def _leading(polynomial: Polynomial) -> tuple[int, int]:
 
 
 def _pitches(accesses: Sequence[Footprint]) -> list[Polynomial]:
-    """Constant strides count only under variable bounds. With constant ones the flat offsets say it all."""
     strides = dict.fromkeys(stride for access in accesses for stride in _strides(access))
-    is_open = any(
-        is_fixed(Polynomial([term])) and term[0]
-        for own in accesses
-        for bound in own.domain
-        for term in bound.terms.items()
-    )
     shortest = _SHORTEST_ROW * max(access.size.constant_term for access in accesses)
-    constants = [own for own in strides if own.is_constant and is_open and own.constant_term >= shortest]
+    constants = [own for own in strides if own.is_constant and own.constant_term >= shortest]
+    constants += [Polynomial.of(gcd(*(own.constant_term for own in constants)))] if constants else []
     variables = [own for own in strides if not own.is_constant]
     variables.sort(key=lambda own: (-_leading(own)[0], _leading(own)[1], len(own.terms)))
     return variables + sorted(constants, key=lambda own: -own.constant_term)

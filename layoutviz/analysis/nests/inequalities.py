@@ -1,19 +1,19 @@
 """Whether linear constraints have an integer solution.
 
-Equalities are solved exactly, which includes the GCD test. Inequalities go through Fourier-Motzkin elimination, rounded
-to integers at each step. A "no" is a proof; a "yes" may be wrong where no variable has a coefficient of one.
+This is Pugh's Omega test: equalities are solved exactly, which includes the GCD test, and inequalities go through
+Fourier-Motzkin elimination made exact for integers. A "no" is a proof. A problem that grows too large gets a "yes".
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import gcd
 
 from layoutviz.analysis.polynomial import Monomial, Polynomial
 
 Row = tuple[int, ...]  # coefficients, and then the constant
-_MOST_ROWS = 600
+_MOST_ROWS, _MOST_SLICES = 600, 64
 
 
 def is_feasible(at_least_zero: Iterable[Polynomial]) -> bool:
@@ -49,7 +49,13 @@ def _solve(given: tuple[Row, ...]) -> bool:
                     return False
                 equality = equality or ((*key, constant) if constant + opposite == 0 else None)
         rows = [(*key, constant) for key, constant in tightest.items()]
-        rows = _substituted(rows, equality) if equality else _eliminated(rows)
+        if equality:
+            rows = _substituted(rows, equality)
+            continue
+        is_inexact, _, column = min(_choices(rows))
+        if is_inexact:
+            return _solve(_shadow(rows, column)) and (_solve(_shadow(rows, column, dark=True)) or _edge(rows, column))
+        rows = list(_shadow(rows, column))
     return True
 
 
@@ -66,19 +72,31 @@ def _substituted(rows: list[Row], equality: Row) -> list[Row]:
         )
 
 
-def _eliminated(rows: list[Row]) -> list[Row]:
-    """Without one variable: by preference one whose removal loses nothing, and adds few rows."""
-    choices = []
+def _choices(rows: list[Row]) -> Iterator[tuple[bool, int, int]]:
+    """For each variable: whether its elimination could add solutions, the rows that it adds, and its column."""
     for number, coefficients in enumerate(list(zip(*rows, strict=True))[:-1]):
         lower, upper = [own for own in coefficients if own > 0], [-own for own in coefficients if own < 0]
         if lower or upper:
             is_inexact = max(lower, default=1) > 1 and max(upper, default=1) > 1
-            choices.append((is_inexact, len(lower) * len(upper) - len(lower) - len(upper), number))
-    column = min(choices)[-1]
-    return [row for row in rows if not row[column]] + [
-        tuple(a * -above[column] + b * below[column] for a, b in zip(below, above, strict=True))
-        for below in rows
-        if below[column] > 0
-        for above in rows
-        if above[column] < 0
-    ]
+            yield is_inexact, len(lower) * len(upper) - len(lower) - len(upper), number
+
+
+def _shadow(rows: list[Row], column: int, *, dark: bool = False) -> tuple[Row, ...]:
+    """Where that variable's bounds leave room for a real number, or if `dark` surely for an integer."""
+    found = [row for row in rows if not row[column]]
+    for below in (row for row in rows if row[column] > 0):
+        for above in (row for row in rows if row[column] < 0):
+            up, down = below[column], -above[column]
+            *rest, constant = (a * down + b * up for a, b in zip(below, above, strict=True))
+            found.append((*rest, constant - dark * (up - 1) * (down - 1)))
+    return tuple(found)
+
+
+def _edge(rows: list[Row], column: int) -> bool:
+    """A solution outside the dark shadow lies close to one of the lower bounds."""
+    steepest = -min(row[column] for row in rows)
+    near = [(row, (steepest * row[column] - steepest - row[column]) // steepest + 1) for row in rows if row[column] > 1]
+    if sum(count for _, count in near) > _MOST_SLICES:
+        return True
+    slices = ((*row[:-1], row[-1] - distance) for row, count in near for distance in range(count))
+    return any(_solve(tuple(_substituted(rows, equality))) for equality in slices)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from layoutviz.analysis.accesses import references
-from layoutviz.analysis.nests.accumulators import carried
+from layoutviz.analysis.nests.accumulators import carried, scalar
 from layoutviz.analysis.nests.assumptions import Unprovable
 from layoutviz.analysis.nests.band import Band
 from layoutviz.analysis.nests.footprints import Footprint
@@ -122,7 +122,7 @@ class Distribution:
                 raise carried(space, phi) from None
             at = phi.block.terminator
             where = "in another loop of the nest" if piece.level else "after the nest"
-            raise Refusal(f"the scalar {space.name_of(phi)}{on_line(at)} is needed {where}", at) from None
+            raise Refusal(f"{scalar(space, phi)}{on_line(at)} is needed {where}", at) from None
         return found
 
     def _sink(self, piece: Piece, step: Step, load: Instruction) -> None:

@@ -53,6 +53,7 @@ class IterationSpace(Terms):
         """Those of `steady_loads` whose address is invariant count as parameters; the caller must justify that."""
         super().__init__(layout, name_of)
         self.flow, self.root, self._steady = flow, root, list[Instruction]()
+        self._read_loads: set[Value] = set()
         self._invariant: dict[Value, bool] = {}
         self._indices: dict[Loop[Block], Index] = {}
         self._counted: dict[Loop[Block], Counted | Refusal] = {}
@@ -76,7 +77,7 @@ class IterationSpace(Terms):
 
     def hoisted_loads(self) -> list[Instruction]:
         """The steady loads that some parameter is, or is made from, in the order of the code."""
-        found = [own for own in self.parameters if self.is_inside(own)]
+        found = [own for own in (*self.parameters, *self._read_loads) if self.is_inside(own)]
         for value in found:
             assert isinstance(value, Instruction)
             found += (own for own in value.operands if self.is_inside(own) and own not in found)
@@ -110,12 +111,9 @@ class IterationSpace(Terms):
             return value
         twins = (own for own in self._steady if own.type == value.type and self.flow.dominates(own.block, value.block))
         address = self.term(value.pointer, value.block)
-        return next(
-            own
-            for own in twins
-            if own is value
-            or (_same_types(own, value) and self.term(own.pointer, own.block) == address and not address.needs)
-        )
+        alike = (own for own in twins if own is value or (_same_types(own, value) and not address.needs))
+        self._read_loads.add(value)
+        return next(own for own in alike if self.term(own.pointer, own.block) == address)
 
     def _ended(self, term: Term, at: Block) -> Index | None:
         used = {index for own in (term.polynomial, *term.needs) for index in indices(own)}

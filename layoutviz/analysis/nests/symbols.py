@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from layoutviz.analysis.polynomial import ONE, Monomial, Polynomial
 from layoutviz.ir.instructions import Block
@@ -31,6 +32,10 @@ class Parameter:
     name: str = field(compare=False)
     serial: int = field(compare=False)
 
+    @cached_property
+    def definition(self) -> list[Polynomial]:
+        return _within_limits(self)
+
 
 @dataclass(frozen=True)
 class Unknown:
@@ -44,6 +49,14 @@ class Unknown:
 class Extreme:
     is_max: bool
     options: tuple[Polynomial, ...]
+
+    @cached_property
+    def name(self) -> str:
+        return nested_call("max" if self.is_max else "min", [as_c(option) for option in self.options])
+
+    @cached_property
+    def definition(self) -> list[Polynomial]:
+        return [(Polynomial.symbol(self) - option) * (1 if self.is_max else -1) for option in self.options]
 
 
 def leaves(polynomial: Polynomial) -> Iterator[Hashable]:
@@ -127,12 +140,14 @@ def with_definitions(constraints: Iterable[Polynomial]) -> list[Polynomial]:
     for constraint in found:
         for symbol in in_order(constraint.symbols - seen):
             seen.add(symbol)
-            own = Polynomial.symbol(symbol)
-            if isinstance(symbol, Extreme):
-                found += [(own - option) * (1 if symbol.is_max else -1) for option in symbol.options]
-            elif limits := limits_of(symbol):
-                found += [own - limits[0], own * -1 + limits[1]]
+            found += symbol.definition if isinstance(symbol, Extreme | Parameter) else _within_limits(symbol)
     return found
+
+
+def _within_limits(symbol: Hashable) -> list[Polynomial]:
+    if not (limits := limits_of(symbol)):
+        return []
+    return [Polynomial.symbol(symbol) - limits[0], Polynomial.symbol(symbol) * -1 + limits[1]]
 
 
 def limits_of(symbol: Hashable) -> tuple[int, int] | None:
@@ -165,9 +180,7 @@ def terms_in_order(polynomial: Polynomial) -> list[tuple[list[Hashable], int]]:
 
 
 def _name(symbol: Hashable) -> str:
-    if isinstance(symbol, Extreme):
-        return nested_call("max" if symbol.is_max else "min", [as_c(option) for option in symbol.options])
-    return symbol.name if isinstance(symbol, Index | Parameter) else "?"
+    return symbol.name if isinstance(symbol, Index | Parameter | Extreme) else "?"
 
 
 def nested_call(function: str, arguments: list[str]) -> str:

@@ -27,6 +27,7 @@ class Jumper(Interpreter):
     def __init__(self, machine: Machine, tuning: Tuning, jumpable: dict[Node, bool]) -> None:
         super().__init__(machine, tuning)
         self.jumpable = jumpable  # by header
+        self.saw_no_end = False  # a counted loop's exit is out of reach
 
     def key(self, header: Node) -> LoopKey:
         return (*(frame.node.origin for frame in self._stack[:-1]), header.origin)
@@ -80,6 +81,7 @@ class Jumper(Interpreter):
             return None
         loop = frame.facts.loop_at[header]
         tests_first = any(node not in loop.latches for node, _ in frame.facts.flow.exits(loop))
+        self.saw_no_end |= trips >= UNKNOWN_TRIPS
         return trips - tests_first if trips < UNKNOWN_TRIPS else None
 
     def jump(self, frame: Frame, header: Node, run: LoopRun, count: int) -> None:

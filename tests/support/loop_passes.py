@@ -1,0 +1,52 @@
+"""What the tests of `interchange` and `tile` share."""
+
+from functools import cache
+
+import layoutviz
+from layoutviz.ir.printer import print_module
+from support import affine_nests
+from support.studies import evaluate
+
+SQUARES = dict.fromkeys("ABC", ("f64", [40, 40]))
+SMALL_CACHE = ["1K:4:64"]
+PRODUCT = """for i in range(40):
+    for j in range(40):
+        total = 0.0
+        for k in range(40):
+            total += A[i, k] * B[k, j]
+        C[i, j] = total"""
+
+
+def said(study, kind):
+    return " ".join(remark.message for remark in study.remarks if remark.kind == kind)
+
+
+def misses(study):
+    report = study.report(classify=False)
+    return report.before.levels[0].misses, report.after.levels[0].misses
+
+
+def checked_spec_rewrites(spec, seeds, *, tiled):
+    """Runs each legal rewrite of some random specs natively, and returns how many there were."""
+    count = 0
+    for seed in seeds:
+        path = spec(affine_nests.ARRAYS, affine_nests.random_spec_code(seed), {"n": 9 + seed % 4, "m": 12 - seed % 7})
+        count += _checked(evaluate(path).before.kernel.module, "kernel", seed, tiled, affine_nests.spec_results)
+    return count
+
+
+def checked_c_rewrites(write, seeds, level, *, tiled):
+    path = write("f.c", affine_nests.random_c(seeds))
+    whole, count = layoutviz.load(path, f"f{seeds[0]}", compiler_flags=[level])._evaluation.before.kernel.module, 0
+    for seed in seeds:
+        module = whole.copy()
+        module.functions = {name: own for name, own in module.functions.items() if name == f"f{seed}" or not own.blocks}
+        count += _checked(module, f"f{seed}", seed, tiled, lambda ir, seed=seed: affine_nests.c_results(ir, seed))
+    return count
+
+
+def _checked(module, name, seed, tiled, results):
+    expected, count = cache(lambda: results(print_module(module))), 0
+    for count, (plan, ir) in enumerate(affine_nests.rewrites(module, name, seed, tiled=tiled), 1):
+        assert results(ir) == expected(), (seed, plan, count)
+    return count
