@@ -31,7 +31,7 @@ COMMANDS = {
     "emit": "print the LLVM IR after the passes, or the target's assembly",
     "verify": "run the code before and after the passes, and compare the results",
     "measure": "run the code before and after the passes, and time both",
-    "render": "save a view as PNG or SVG; needs no display",
+    "render": "save a view as PNG, SVG or CSV, or an HTML report; needs no display",
     "targets": "list the targets, or describe one",
     "plugins": "list the plugins and their options",
     "new-plugin": "write a package with a working pass, to start from",
@@ -189,10 +189,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
-    """The command, which is `window` if none is named, and its options."""
-    if argv and argv[0] in COMMANDS:
-        return argv[0], _command_parser(argv[0]).parse_args(argv[1:])
+def _window_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="layoutviz",
         usage="layoutviz [FILE] [options]\n       layoutviz COMMAND …",
@@ -203,6 +200,18 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     parser.add_argument("--version", action="version", version=f"layoutviz {__version__}")
     _add_input(parser, required=False)
     _add_view(parser)
+    return parser
+
+
+def parser_for(command: str) -> argparse.ArgumentParser:
+    return _window_parser() if command == "window" else _command_parser(command)
+
+
+def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    """The command, which is `window` if none is named, and its options."""
+    if argv and argv[0] in COMMANDS:
+        return argv[0], parser_for(argv[0]).parse_args(argv[1:])
+    parser = parser_for("window")
     options, extra = parser.parse_known_args(argv)
     if extra and not extra[0].startswith("-") and options.file == argv[0]:
         raise UsageError(unknown("command", argv[0], COMMANDS))
