@@ -22,7 +22,7 @@ _USUAL_TRIPLE = "x86_64-unknown-linux-gnu"
 
 
 def missing_layout(text: str) -> tuple[str, tuple[str, ...]]:
-    """What to put in front of the first line, and a note. LLVM's own default would align an i64 to 4 bytes, which no 64-bit machine does."""
+    """What to put in front of the first line, and a note. LLVM's own default would align an i64 to 4 bytes."""
     if re.search(r"^[ \t]*target[ \t]+(datalayout|triple)", text, re.MULTILINE):
         return "", ()
     gpu = next((triple for sign, triple in _TRIPLES.items() if re.search(sign, text)), None)

@@ -19,6 +19,7 @@ from layoutviz.study.settings import Settings
 from layoutviz.units import format_size
 
 _LEAST_GAIN = 0.005
+_CLEAR_LEAD = 0.95
 
 
 @dataclass(frozen=True)
@@ -93,14 +94,38 @@ def advise(evaluation: Evaluation) -> Advice:
     _ = stage.cost
     failures: list[Failure] = []
     found = _tried(evaluation, stage, [], failures)
-    best = max(found, key=lambda each: each.gain, default=None)
-    if stage.target.gpu and best and best.gain >= _LEAST_GAIN:  # there, a pad and wide accesses depend on each other
-        pairs = _tried(evaluation, stage, [evaluation.run(best.tried, stage)], failures)
-        found += [pair for pair in pairs if pair.gain >= best.gain + _LEAST_GAIN]
-    found.sort(key=lambda each: (-round(each.gain / _LEAST_GAIN), each.extra_bytes))
+    if first := _worth_a_second_pass(evaluation, found):
+        enough = max(each.gain for each in found) + _LEAST_GAIN
+        found += [pair for pair in _ranked(_tried(evaluation, stage, [first], failures))[:1] if pair.gain >= enough]
+    found = _ranked(found)
     helpful = [each for each in found if each.gain >= _LEAST_GAIN]
     errors = list(dict.fromkeys([*evaluation.session.plugins.failures("pass"), *failures]))
     return Advice(helpful, [each for each in found if each not in helpful], evaluation.assumptions, errors)
+
+
+def _worth_a_second_pass(evaluation: Evaluation, found: list[Suggestion]) -> PassRun | None:
+    """On a GPU the best, as pads and wide accesses interact. On a CPU one that aliased loads keep from the lead."""
+    before = evaluation.after
+    runs = [evaluation.run(each.tried, before) for each in _ranked(found) if each.gain >= _LEAST_GAIN]
+    if before.target.gpu or not runs:
+        return next(iter(runs), None)
+
+    def without_waits(run: PassRun) -> int:
+        return run.stage.cost.misses + run.stage.counts(classify=False)[0].accesses
+
+    hopeful = min(runs, key=without_waits)
+    return None if hopeful is runs[0] or without_waits(hopeful) > without_waits(runs[0]) * _CLEAR_LEAD else hopeful
+
+
+def _ranked(found: list[Suggestion]) -> list[Suggestion]:
+    """Of nearly equal gains, the pass that was asked first leads, and then the smaller memory."""
+    names = [[parse_pass_text(text)[0] for text in each.passes] for each in found]
+    left, ranked = sorted(found, key=lambda each: (names.index(names[found.index(each)]), each.extra_bytes)), []
+    while left:
+        best = max(each.gain for each in left)
+        ranked.append(next(each for each in left if each.gain > best - _LEAST_GAIN))
+        left.remove(ranked[-1])
+    return ranked
 
 
 def _tried(evaluation: Evaluation, before: Stage, first: list[PassRun], failures: list[Failure]) -> list[Suggestion]:

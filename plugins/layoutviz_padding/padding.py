@@ -28,6 +28,8 @@ _MOST_ARRAYS = 32  # with an object for each row or node, only the first get pad
 class Padding(Pass):
     """Lengthens rows and moves arrays apart, so that accesses spread over cache sets and banks."""
 
+    position = 10
+
     strategy: Literal["search", "open64", "manual"] = option(
         "search", "Simulate candidates, follow Open64's rules, or take the pads given."
     )

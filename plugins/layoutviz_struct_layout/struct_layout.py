@@ -21,6 +21,8 @@ _LAYOUTS = ("auto", "keep", *TITLES)
 class StructLayout(Pass):
     """Reorders a struct's fields, splits hot from cold, or turns an array of structs into a struct of arrays."""
 
+    position = 20
+
     layout: Literal["auto", "reorder", "split", "soa"] = option(
         "auto", "auto simulates all three and keeps the cheapest; see also layout.A and hot.A."
     )

@@ -20,6 +20,8 @@ Plan = Mapping[str, Pattern]
 class Swizzle(Pass):
     """XORs a tile's columns with its rows, so that a column spreads over banks or cache sets with no more memory."""
 
+    position = 40
+
     scope: Literal["legal", "what-if"] = option("legal", "what-if also changes the arrays that other code could see.")
     array: str = option("", "The one array to swizzle; by default each that gains.")
     granule: int = option(

@@ -203,8 +203,3 @@ def test_it_composes_with_the_other_passes(spec, seed):
     for text in random.Random(seed).sample(passes, len(passes)):
         study.add_pass(text)
     assert study.verify().same
-
-
-def test_it_is_the_first_advice_for_the_filter():
-    first, second, *_ = layoutviz.load("lesson:filter", args={"strip": 34}).advise().advice
-    assert first.passes == ["interchange:order=y/x"] and second.passes[0].startswith("padding")

@@ -1,6 +1,8 @@
 """The cases that people have reported: the finding names the cause, and the first advice cures it."""
 
 import re
+import tomllib
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -57,11 +59,34 @@ def test_the_cause_is_named_and_the_first_advice_cures_it(spec, write, name, for
         spec(arrays, code, args) if form == "spec" else write("k.c", in_c), args=args, target="skylake"
     )
     best = study.advise().advice[0]
-    report = study.add_pass(*best.passes).report()
+    for text in best.passes:
+        study.add_pass(text)
+    report = study.report()
     cause = report.before.findings[0]
-    assert (cause.kind, best.passes[0].partition(":")[0]) == (kind, "padding")
+    assert (cause.kind, _names(best)[0]) == (kind, "interchange" if "filter" in name else "padding")
     assert sum(finding.cost for finding in report.after.findings if finding.kind == kind) < cause.cost / 20
     assert best.gain == pytest.approx(1 - report.after.cost / report.before.cost)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "args", "cures"),
+    [
+        ("filter", {"strip": 34}, ["interchange", "padding"]),
+        ("rotate", {}, ["tile"]),
+        ("fft-columns", {}, ["padding"]),
+        ("one-field", {}, ["struct-layout"]),
+        ("aligned-pairs", {}, ["load-merging"]),
+        ("banks", {}, ["padding", "swizzle"]),
+    ],
+)
+def test_the_published_cures_lead_in_the_lessons(write, lesson, args, cures):
+    kernel = tomllib.loads(files("layoutviz_data").joinpath(f"lessons/{lesson}.lesson.toml").read_text("utf-8"))
+    study = layoutviz.load(write("k.toml", kernel["spec"]), args=args, target=kernel.get("target", "zen4"))
+    assert [_names(each) for each in study.advise().advice[: len(cures)]] == [[cure] for cure in cures]
+
+
+def _names(suggestion):
+    return [text.partition(":")[0] for text in suggestion.passes]
 
 
 def test_the_sentence_for_a_stride():
