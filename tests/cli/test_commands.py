@@ -144,7 +144,7 @@ def test_a_bad_file_gives_one_line(run, write, tmp_path, name, content, message)
         (["--place", "C=0"], "unknown object 'C'"),
         (["--function", "transpos"], "did you mean 'transpose'?"),
         (["--fail-above", "l9.misses=1"], "unknown figure"),
-        (["--bogus"], "unrecognized arguments"),
+        (["--bogus"], "unknown option '--bogus'"),
     ],
 )
 def test_wrong_usage_gives_one_line(run, words, message):

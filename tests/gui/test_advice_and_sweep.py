@@ -15,7 +15,7 @@ def test_the_finding_leads_and_one_click_applies_the_advice(qtbot, window, settl
     assert "TLB" in window.view.findings.item(1).text()
     with qtbot.waitSignal(window.view.advice.runner.finished, timeout=60_000):
         window.view.pictures.setCurrentWidget(window.view.advice)
-    assert len(window.view.advice.buttons) == 2  # the search, Open64 beside it, and merging
+    assert len(window.view.advice.buttons) == 3  # the search, Open64 beside it, and tiling
     with settling():
         qtbot.mouseClick(window.view.advice.buttons[0], LEFT)
     assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"

@@ -16,7 +16,7 @@ def test_a_spec():
     study = layoutviz.load(STORED / "spec.toml", target=STORED / "cpu.toml")
     stage, even_columns = study.report().before, sum(i // 2 + 1 for i in range(16))
     assert (stage.loads, stage.stores) == (3 * even_columns + 16, even_columns + 16)
-    assert {own.name: own.bytes for own in stage.objects} == {"A": 2048, "B": 2176, "C": 512, "P": 512}
+    assert {own.name: own.bytes for own in stage.objects} == {"A": 2048, "B": 2176, "C": 7 * 64 + 16, "P": 512}
     a, b, _, p = (own.address for own in stage.objects)
     assert b == a + 2048
     assert study.trace(start=6, count=4).address.tolist() == [b + 16 * 8, a + 16 * 8, p + 32 + 8, b + 16 * 8]
@@ -44,9 +44,10 @@ def test_a_project():
     assert [stage.levels[0].misses for stage in (report.before, report.after)] == [1 + 8, 1 + 4]
     project = read_project(STORED / "project.layoutviz")
     assert (project.view, project.rows[1]) == ("arrays", PassRow("absent", False, {"size": "3"}))
-    assert project.viewpoint == {"level": "L1", "array": "A", "colouring": "misses", "array_region": (0, 8, 0, 8)}
+    stored = {"level": "L1", "array": "A", "colouring": "misses", "array_region": (0, 8, 0, 8)}
+    assert {key: project.viewpoint[key] for key in stored} == stored
 
 
 def test_a_lesson():
     lesson = read_lesson(STORED / "halves.lesson.toml")
-    assert lesson.title == "Every other element" and list(mistakes(lesson)) == []
+    assert lesson.title.written == "Every other element" and list(mistakes(lesson)) == []

@@ -25,9 +25,9 @@ CASES = {
         {"n": 4096},
     ),
     "filter at width 8192": (
-        "stride", {"img": ("f32", [64, "n"]), "res": ("f32", [64, "n"])},
-        "for i in range(1, 300):\n for j in range(1, 63):\n  s = 0\n  for k in range(-1, 2):\n   s += img[j + k, i - 1] + img[j + k, i] + img[j + k, i + 1]\n  res[j, i] = s / 9",
-        "void f(int n, float *img, float *res) { for (int i = 1; i < 300; i++) for (int j = 1; j < 63; j++) { float s = 0; for (int k = -1; k < 2; k++) s += img[(j+k)*n + i-1] + img[(j+k)*n + i] + img[(j+k)*n + i+1]; res[j*n + i] = s / 9; } }",
+        "stride", {"img": ("f32", [1024, "n"]), "res": ("f32", [1024, "n"])},
+        "for i in range(1, 34):\n for j in range(1, 1023):\n  s = 0\n  for k in range(-1, 2):\n   s += img[j + k, i - 1] + img[j + k, i] + img[j + k, i + 1]\n  res[j, i] = s / 9",
+        "void f(int n, float *img, float *res) { for (int i = 1; i < 34; i++) for (int j = 1; j < 1023; j++) { float s = 0; for (int k = -1; k < 2; k++) s += img[(j+k)*n + i-1] + img[(j+k)*n + i] + img[(j+k)*n + i+1]; res[j*n + i] = s / 9; } }",
         {"n": 8192},
     ),
     "transform along columns": (

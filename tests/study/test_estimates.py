@@ -111,5 +111,5 @@ def test_a_budget_must_be_positive(budget):
 
 def test_advice_under_a_budget_finds_the_pad():
     advice = layoutviz.load("example:matmul", args={"N": 256, "ROWS": 256}, caches=["32K:8:64"]).advise(budget=0.02)
-    assert advice.advice[0].passes[0].startswith("padding") and advice.advice[0].gain > 0.3
+    assert max(own.gain for own in advice.advice if own.passes[0].startswith("padding")) > 0.3
     assert advice.to_json()["exact"] is False

@@ -48,6 +48,7 @@ class Footprint:
     rows: tuple[Polynomial, ...] = ()
     column: Polynomial = Polynomial()  # noqa: RUF009
     name: str = ""  # of its object
+    declared_pitches: tuple[int, ...] = ()
 
     def moved(self, step: Step, domain: Domain) -> Footprint:
         return replace(self, step=step, domain=domain)
@@ -85,8 +86,16 @@ def located(space: IterationSpace, access: Footprint) -> Footprint:
             space.assumptions.require(need, access.domain)
             if not space.is_bounded(need):
                 raise Unprovable
-        return replace(access, base=base, offset=offset, size=size, column=offset, name=base.name)
-    return replace(access, name=base.name)
+        access = replace(access, base=base, offset=offset, size=size, column=offset)
+    return replace(access, name=base.name, declared_pitches=tuple(_scales(space, access.pointer)))
+
+
+def _scales(space: IterationSpace, pointer: Value) -> Iterator[int]:
+    while isinstance(pointer, Instruction) and pointer.opcode == "getelementptr" and pointer.element_type:
+        yield from (
+            scale for index, scale in space.layout.gep_terms(pointer.element_type, pointer.operands[1:]) if index
+        )
+        pointer = pointer.operands[0]
 
 
 def delinearised(accesses: Sequence[Footprint], assumptions: Assumptions) -> list[Footprint]:
@@ -119,7 +128,18 @@ def _pitches(accesses: Sequence[Footprint]) -> list[Polynomial]:
     constants += [Polynomial.of(gcd(*(own.constant_term for own in constants)))] if constants else []
     variables = [own for own in strides if not own.is_constant]
     variables.sort(key=lambda own: (-_leading(own)[0], _leading(own)[1], len(own.terms)))
-    return variables + sorted(constants, key=lambda own: -own.constant_term)
+    longest = max((own.constant_term for own in constants), default=0)
+    declared = {own for access in accesses for own in access.declared_pitches if shortest <= own <= longest}
+    constants.sort(key=lambda own: -own.constant_term)
+    return [*variables, *map(Polynomial.of, sorted(declared, reverse=True)), *constants]
+
+
+def _row_and_column(offset: Polynomial, pitch: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """A stride just short of a row, as along an anti-diagonal, is one row on and a little way back."""
+    row, column = offset.divided_by(pitch)
+    nearly = [term for term in column.terms.items() if term[0] and abs(term[1]) * 8 > pitch.constant_term * 7]
+    carried = Polynomial((monomial, 1 if stride > 0 else -1) for monomial, stride in nearly if pitch.is_constant)
+    return row + carried, column - carried * pitch
 
 
 def _split(
@@ -128,7 +148,7 @@ def _split(
     """`from_zero` moves whole rows so that columns start at zero, which makes `n - 1 - j` comparable with `j`."""
     found = []
     for access in accesses:
-        row, column = access.column.divided_by(pitch)
+        row, column = _row_and_column(access.column, pitch)
         shifts = (by for by in (-1, 0, 1) if from_zero and assumptions.proves(column + pitch * by, access.domain))
         shift = next(shifts, 0)
         found.append(replace(access, rows=(*access.rows, row - shift), column=column + pitch * shift))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from layoutviz.analysis.accesses import references
@@ -94,8 +95,25 @@ class Nest:
         moved = dict(zip(sorted(levels), levels, strict=True))
         named = [*levels, *tiled] if tiled else [level for level in levels if moved[level] != level] or levels
         first, last = min(named), max(named)
-        sizes = {level - first: size for level, size in zip(tiled, (tiles or {}).values(), strict=True)}
-        return Plan(self, self._analysis(first, last), [moved.get(n, n) - first for n in range(first, last + 1)], sizes)
+
+        def starting_at(top: int) -> Plan:
+            sizes = {level - top: size for level, size in zip(tiled, (tiles or {}).values(), strict=True)}
+            return Plan(self, self._analysis(top, last), [moved.get(n, n) - top for n in range(top, last + 1)], sizes)
+
+        plan = starting_at(first)
+        # Tests between two loops would run many times, and keep a later pass from tiling across them.
+        with suppress(Refusal):
+            while plan.conditions and not tiled and first and self._only_steps_through(first - 1):
+                first -= 1
+                plan = starting_at(first)
+        return plan
+
+    def _only_steps_through(self, level: int) -> bool:
+        """That loop holds nothing but the next one, and does not merely repeat it."""
+        loop, inner = self._loops[level : level + 2]
+        own = (instruction for block in loop.blocks - inner.blocks for instruction in block.instructions)
+        moves = any(self.strides(access)[self.loops[level]] != 0 for access in self.accesses)
+        return moves and len(loop.children) == 1 and not any(map(references, own))
 
     def _levels(self, names: Sequence[str]) -> list[int]:
         if len(set(names)) < len(names) or not set(names) <= set(self.loops):
