@@ -8,13 +8,13 @@ from PySide6.QtCore import QEvent, QMargins, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication, QLayout
 
-from layoutviz.gui.gallery_cards import THUMBNAIL_SIZE, thumbnail_path
-from layoutviz.gui.pictures import PICTURES
+from layoutviz.gui.shell.gallery_cards import THUMBNAIL_SIZE, thumbnail_path
+from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
-from layoutviz.study.lessons import State, bundled_lessons
-from layoutviz.study.pictures import Scene, Viewpoint
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.teaching.lessons import State, bundled_lessons
+from layoutviz.study.views.pictures import Scene, Viewpoint
 
 MARGINS = QMargins(12, 10, 12, 6)
 COLOURS = 40

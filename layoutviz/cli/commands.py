@@ -72,7 +72,7 @@ def _settings(options: Namespace) -> Settings:
 
 
 def _viewpoint(options: Namespace, view: str) -> dict[str, Any]:
-    from layoutviz.study import view_flags
+    from layoutviz.study.views import view_flags
 
     given = {name: getattr(options, name.replace("-", "_")) for name in view_flags.OPTIONS}
     for name in (name for name, value in given.items() if value is not None and name not in view_flags.fields_of(view)):
@@ -193,7 +193,7 @@ def trace(options: Namespace) -> int:
 def emit(options: Namespace) -> int:
     evaluation = _evaluate(options)
     if options.asm:
-        from layoutviz.study.assembly import assembly_text
+        from layoutviz.study.views.code.assembly import assembly_text
 
         _say(assembly_text(evaluation, options.time_limit).expandtabs().rstrip("\n"))
     else:
@@ -230,7 +230,7 @@ def render(options: Namespace) -> int:
     if reason := missing_libraries(on_screen=False):
         raise InputError(f"cannot draw: {reason}")
     from layoutviz.gui.export import render_view
-    from layoutviz.study.pictures import Viewpoint
+    from layoutviz.study.views.pictures import Viewpoint
 
     project = stored(given := _given(options))
     view = options.view or (project.view if project and project.view in VIEWS else VIEWS[0])

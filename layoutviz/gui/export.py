@@ -16,19 +16,19 @@ from PySide6.QtWidgets import QApplication, QLayout
 
 from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
 from layoutviz.files import write_atomically
-from layoutviz.gui.page import Page
-from layoutviz.gui.pictures import PICTURES
-from layoutviz.gui.plotting import INK, Figure
-from layoutviz.study.address_graph import check_access
-from layoutviz.study.details import chosen_title, exhibit_groups
-from layoutviz.study.pictures import Scene, Viewpoint
+from layoutviz.gui.drawing.plotting import INK, Figure
+from layoutviz.gui.views.page import Page
+from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.study.report import Report
 from layoutviz.study.report_files import access_rows, csv_text, html_page
 from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.set_occupancy import SETS_COLOURINGS
 from layoutviz.study.settings import Settings
 from layoutviz.study.site_classes import check_filter
-from layoutviz.study.stretches import family
+from layoutviz.study.views.address_graph import check_access
+from layoutviz.study.views.details import chosen_title, exhibit_groups
+from layoutviz.study.views.pictures import Scene, Viewpoint
+from layoutviz.study.views.sets.set_occupancy import SETS_COLOURINGS
+from layoutviz.study.views.stretches import family
 
 _SIZE = 1200, 480
 _LINE_HEIGHT = 22

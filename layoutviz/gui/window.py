@@ -15,35 +15,35 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLa
 
 from layoutviz.engine.launch import Launch
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui import edits
-from layoutviz.gui.answers import Answers
-from layoutviz.gui.cache_editor import CacheEditor
-from layoutviz.gui.chooser_bar import ChooserBar
-from layoutviz.gui.docks import Docks
-from layoutviz.gui.editor import Editor
-from layoutviz.gui.gallery import Gallery
-from layoutviz.gui.keeping import Keeping
-from layoutviz.gui.launch_panel import LaunchPanel
-from layoutviz.gui.lesson_panel import LessonPanel
-from layoutviz.gui.menus import Menus
-from layoutviz.gui.notice import Notice
-from layoutviz.gui.objects_panel import ObjectsPanel
-from layoutviz.gui.parameters_panel import ParametersPanel
-from layoutviz.gui.pictures import name_of
-from layoutviz.gui.pinned import Pinned
-from layoutviz.gui.pipeline_panel import PipelinePanel
-from layoutviz.gui.plugin_manager import PluginManager
-from layoutviz.gui.preferences import Preferences
-from layoutviz.gui.results_view import ResultsView
-from layoutviz.gui.sharing import Sharing, viewpoint_of
-from layoutviz.gui.status import Status
+from layoutviz.gui.inputs.cache_editor import CacheEditor
+from layoutviz.gui.inputs.chooser_bar import ChooserBar
+from layoutviz.gui.inputs.editor import Editor
+from layoutviz.gui.inputs.launch_panel import LaunchPanel
+from layoutviz.gui.inputs.objects_panel import ObjectsPanel
+from layoutviz.gui.inputs.parameters_panel import ParametersPanel
+from layoutviz.gui.inputs.pipeline_panel import PipelinePanel
+from layoutviz.gui.results.results_view import ResultsView
+from layoutviz.gui.shell import edits
+from layoutviz.gui.shell.answers import Answers
+from layoutviz.gui.shell.docks import Docks
+from layoutviz.gui.shell.gallery import Gallery
+from layoutviz.gui.shell.keeping import Keeping
+from layoutviz.gui.shell.lesson_panel import LessonPanel
+from layoutviz.gui.shell.menus import Menus
+from layoutviz.gui.shell.pinned import Pinned
+from layoutviz.gui.shell.plugin_manager import PluginManager
+from layoutviz.gui.shell.preferences import Preferences
+from layoutviz.gui.shell.sharing import Sharing, viewpoint_of
+from layoutviz.gui.shell.status import Status
+from layoutviz.gui.views.pictures import name_of
+from layoutviz.gui.widgets.notice import Notice
 from layoutviz.study.document import Document
-from layoutviz.study.lessons import Lesson, is_lesson, read_lesson
 from layoutviz.study.projects.opening import opening_state
 from layoutviz.study.projects.storing import Project
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import Request, Snapshot
 from layoutviz.study.sweep import Point, Value
+from layoutviz.study.teaching.lessons import Lesson, is_lesson, read_lesson
 from layoutviz.study.worker import Worker
 
 _PAINT_MILLISECONDS = 60

@@ -32,8 +32,6 @@ from layoutviz.plugin.options import OptionValue, format_pass_text, parse_pass_t
 from layoutviz.plugin.results import Accesses
 from layoutviz.readers.spec.from_arrays import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
-from layoutviz.study.assembly import assembly_text
-from layoutviz.study.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
 from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
 from layoutviz.study.projects.opening import resolved
@@ -41,6 +39,8 @@ from layoutviz.study.report import LevelReport, Report
 from layoutviz.study.session import Evaluation, Session, SetOccupancy
 from layoutviz.study.settings import Settings, parse_extents, parse_number
 from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep
+from layoutviz.study.views.code.assembly import assembly_text
+from layoutviz.study.views.merges.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 from layoutviz.targets.model import parse_caches
 

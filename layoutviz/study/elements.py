@@ -19,7 +19,7 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.records import Member, Record, filling, piece_at, record_of, struct_of
 from layoutviz.ir.values import ConstantExpr, Value
 from layoutviz.plugin.stage import Stage
-from layoutviz.study.stretches import family
+from layoutviz.study.views.stretches import family
 
 _MOST_SITES, _OFFSETS_TRIED, _POINTERS_TRIED = 200, 16, 512
 _COMPARED_ACCESSES = 4096

@@ -12,7 +12,7 @@ from layoutviz.engine.cache.hierarchy import lines_and_sites_asked
 from layoutviz.engine.cache.touches import line_of
 from layoutviz.engine.chunk import CHUNK_ACCESSES
 from layoutviz.engine.placement import AddressMap
-from layoutviz.study.stretches import Stretch
+from layoutviz.study.views.stretches import Stretch
 from layoutviz.targets.model import CacheLevel
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from layoutviz.plugin.context import Remark
 from layoutviz.study.report import Report
 from layoutviz.study.selection import NOTHING, Selection
-from layoutviz.study.site_figures import SiteFigures
+from layoutviz.study.views.code.site_figures import SiteFigures
 from layoutviz.units import counted, listed
 
 _WORD = re.compile(r"(?<![\w.])(?<!\d )[A-Za-z_$](?:[\w$#]|\.(?=\w))*")  # after a number comes a unit, such as B

@@ -11,7 +11,7 @@ from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.plugin.exhibits import Exhibit, plain
 from layoutviz.plugin.results import Accesses, Cause, Result, Site
 from layoutviz.plugin.stage import Stage
-from layoutviz.study.finding import Finding
+from layoutviz.study.causes.finding import Finding
 from layoutviz.study.labels import site_labels
 from layoutviz.study.report import StageReport
 

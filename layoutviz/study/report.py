@@ -24,11 +24,11 @@ from layoutviz.study.access_report import (
     target_warnings,
 )
 from layoutviz.study.addressing import AddressingReport, addressing_report
-from layoutviz.study.finding import Finding
-from layoutviz.study.findings import find_causes
+from layoutviz.study.causes.finding import Finding
+from layoutviz.study.causes.findings import find_causes
 from layoutviz.study.gpu_report import GpuReport, gpu_report
 from layoutviz.study.labels import SiteLabel, site_labels
-from layoutviz.study.site_figures import SiteFigures, site_figures
+from layoutviz.study.views.code.site_figures import SiteFigures, site_figures
 
 SCHEMA = 1
 _NOT_IN_JSON = ("selection", "sites", "failures")

@@ -19,18 +19,18 @@ from layoutviz.readers.detect import Opened, open_file, path_of
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import Recording
 from layoutviz.readers.spec.reader import read_spec
-from layoutviz.study.binding import Binding, Parameter
-from layoutviz.study.default_target import default_target, target_for_source
-from layoutviz.study.functions import FunctionInfo, choose_function, survey_functions
+from layoutviz.study.inputs.binding import Binding, Parameter
+from layoutviz.study.inputs.default_target import default_target, target_for_source
+from layoutviz.study.inputs.functions import FunctionInfo, choose_function, survey_functions
+from layoutviz.study.inputs.plugin_inputs import naming_broken_readers, open_with, reader_for
+from layoutviz.study.inputs.recorded import RecordedTrace
 from layoutviz.study.memory import Memory, version
-from layoutviz.study.plugin_inputs import naming_broken_readers, open_with, reader_for
 from layoutviz.study.plugin_results import plugin_views, with_plugin_findings
-from layoutviz.study.recorded import RecordedTrace
 from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.sampling import sampling_assumptions, work_ahead
-from layoutviz.study.set_occupancy import SetOccupancy as SetOccupancy
-from layoutviz.study.set_occupancy import set_occupancy
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.sets.set_occupancy import SetOccupancy as SetOccupancy
+from layoutviz.study.views.sets.set_occupancy import set_occupancy
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import CacheLevel, Target, parse_caches
 

@@ -11,16 +11,16 @@ from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.plugin.discovery import Failure, PluginInfo
 from layoutviz.plugin.options import Option, OptionValue, format_pass_text
 from layoutviz.plugin.stage import Stage
-from layoutviz.study.binding import Parameter
-from layoutviz.study.diff import IrDiff, ir_diff
-from layoutviz.study.functions import FunctionInfo
-from layoutviz.study.pictures import PictureSource, Scene, details, sets
-from layoutviz.study.plugin_inputs import reader_for
+from layoutviz.study.inputs.binding import Parameter
+from layoutviz.study.inputs.functions import FunctionInfo
+from layoutviz.study.inputs.plugin_inputs import reader_for
 from layoutviz.study.report import Report, StageReport
-from layoutviz.study.request_views import GPU_SOURCES, PickedViewpoint, telling_source
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.source import SourcePart, source_parts
+from layoutviz.study.views.code.diff import IrDiff, ir_diff
+from layoutviz.study.views.code.source import SourcePart, source_parts
+from layoutviz.study.views.pictures import PictureSource, Scene, details, sets
+from layoutviz.study.views.requests.request_views import GPU_SOURCES, PickedViewpoint, telling_source
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import Target
 

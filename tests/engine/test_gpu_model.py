@@ -7,8 +7,8 @@ import pytest
 from layoutviz.engine.chunk import Chunk, Steps
 from layoutviz.engine.gpu.requests import GLOBAL, LOCAL, Warps
 from layoutviz.engine.launch import Launch
-from layoutviz.study import launches
 from layoutviz.study.advice import advise
+from layoutviz.study.inputs import launches
 from layoutviz.targets.catalogue import bundled_names, find_target
 from support.studies import evaluate
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent
 
-from layoutviz.gui.theme import theme
+from layoutviz.gui.widgets.theme import theme
 from layoutviz.gui.window import MainWindow
 from support.driving import answering
 

@@ -2,10 +2,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
-from layoutviz.gui.byte_band import BOTH, READ
 from layoutviz.gui.export import render_view
-from layoutviz.study.pictures import Viewpoint
+from layoutviz.gui.views.bytes.band import BOTH, READ
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.pictures import Viewpoint
 from support.studies import evaluate
 
 LEFT = Qt.MouseButton.LeftButton

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from layoutviz.cli.main import main
-from layoutviz.gui.palette import CLASS_TABLE
-from layoutviz.study.set_occupancy import set_occupancy
+from layoutviz.gui.widgets.palette import CLASS_TABLE
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.sets.set_occupancy import set_occupancy
 from tests.support.plain_cache import run_plainly
 from tests.support.studies import evaluate
 

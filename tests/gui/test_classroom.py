@@ -7,14 +7,14 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 
-from layoutviz.gui.gallery import Gallery
-from layoutviz.gui.gallery_cards import thumbnail_path
-from layoutviz.gui.lesson_panel import LessonPanel
-from layoutviz.gui.pictures import PICTURES
-from layoutviz.study import lessons as loader
-from layoutviz.study.lesson_format import VIEWS, ViewpointTable
-from layoutviz.study.lessons import bundled_lessons, read_lesson
-from layoutviz.study.pictures import Viewpoint
+from layoutviz.gui.shell.gallery import Gallery
+from layoutviz.gui.shell.gallery_cards import thumbnail_path
+from layoutviz.gui.shell.lesson_panel import LessonPanel
+from layoutviz.gui.views.pictures import PICTURES
+from layoutviz.study.teaching import lessons as loader
+from layoutviz.study.teaching.lesson_format import VIEWS, ViewpointTable
+from layoutviz.study.teaching.lessons import bundled_lessons, read_lesson
+from layoutviz.study.views.pictures import Viewpoint
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 OWN = """

@@ -2,9 +2,9 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from layoutviz.gui.code_pane import IR, SOURCE, CodePane, marks_of
-from layoutviz.gui.diff_panes import DiffPanes, Side
-from layoutviz.gui.search_bar import SearchBar
+from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane, marks_of
+from layoutviz.gui.code.diff_panes import DiffPanes, Side
+from layoutviz.gui.code.search_bar import SearchBar
 
 
 def coloured(pane, row):

@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 
-from layoutviz.gui.canvas import EXCESS, NEEDED
+from layoutviz.gui.drawing.canvas import EXCESS, NEEDED
 from layoutviz.gui.export import render_view
-from layoutviz.study.pictures import Viewpoint
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.pictures import Viewpoint
 from support.studies import evaluate
 
 LEFT = Qt.MouseButton.LeftButton

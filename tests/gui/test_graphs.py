@@ -8,12 +8,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 
 from layoutviz.errors import UsageError
+from layoutviz.gui.drawing.graph_drawing import STYLES, GraphDrawing
 from layoutviz.gui.export import render_view
-from layoutviz.gui.graph_drawing import STYLES, GraphDrawing
 from layoutviz.plugin.exhibits import Graph, Node, Row, Table
-from layoutviz.study.pictures import Viewpoint
 from layoutviz.study.report import PassExhibit
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.pictures import Viewpoint
 from support.studies import evaluate
 
 

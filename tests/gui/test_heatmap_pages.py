@@ -6,9 +6,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from layoutviz.cli.main import main
-from layoutviz.study.array_map import COLOURINGS
-from layoutviz.study.set_occupancy import SETS_COLOURINGS
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.arrays.array_map import COLOURINGS
+from layoutviz.study.views.sets.set_occupancy import SETS_COLOURINGS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 
-from layoutviz.gui.assembly_view import AssemblyView
-from layoutviz.gui.proof_view import ProofView
+from layoutviz.gui.code.assembly_view import AssemblyView
+from layoutviz.gui.results.proof_view import ProofView
 from layoutviz.study.settings import Settings
 
 LEFT = Qt.MouseButton.LeftButton

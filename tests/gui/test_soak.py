@@ -25,8 +25,8 @@ from PySide6.QtWidgets import (
 )
 
 from layoutviz.readers.detect import path_of
-from layoutviz.study.lessons import lessons
 from layoutviz.study.session import Session
+from layoutviz.study.teaching.lessons import lessons
 from support.driving import LEFT, answering
 
 ACTIONS, SEED = int(os.environ.get("SOAK_ACTIONS", 120)), int(os.environ.get("SOAK_SEED", 0))

@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 
-from layoutviz.gui.canvas import EXCESS
+from layoutviz.gui.drawing.canvas import EXCESS
 from layoutviz.gui.export import render_view
-from layoutviz.gui.step_controls import Scrubber
-from layoutviz.study.pictures import Viewpoint
+from layoutviz.gui.views.step.controls import Scrubber
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.pictures import Viewpoint
 from support.plain_cache import run_plainly
 from support.studies import evaluate
 

@@ -7,9 +7,9 @@ import pytest
 
 import layoutviz
 from layoutviz.plugin.layouts import remap
-from layoutviz.study.array_map import array_map
 from layoutviz.study.labels import site_labels
-from layoutviz.study.step_names import Names
+from layoutviz.study.views.arrays.array_map import array_map
+from layoutviz.study.views.step.step_names import Names
 from support.layouts import changed, offsets_in, said
 from support.native import Native
 

@@ -9,11 +9,11 @@ import layoutviz
 from layoutviz.plugin.layouts import regroup
 from layoutviz.plugin.pipeline import suggestions
 from layoutviz.study.api import Study
-from layoutviz.study.byte_map import byte_map
-from layoutviz.study.pictures import Viewpoint
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.step_names import Names
+from layoutviz.study.views.bytes.byte_map import byte_map
+from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.step.step_names import Names
 from support.layouts import changed, offsets_in, said
 from support.native import Native
 from support.studies import DATA, by_object, evaluate, needs_clang

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import layoutviz
-from layoutviz.study.lesson_check import mistakes
-from layoutviz.study.lessons import read_lesson
 from layoutviz.study.projects.storing import read_project
 from layoutviz.study.snapshot import PassRow
+from layoutviz.study.teaching.lesson_check import mistakes
+from layoutviz.study.teaching.lessons import read_lesson
 from layoutviz.targets.catalogue import find_target
 
 STORED = Path(__file__).with_name("version-1")

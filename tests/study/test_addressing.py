@@ -11,8 +11,8 @@ from layoutviz.ir import types, values
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block
 from layoutviz.ir.module import GlobalVariable
-from layoutviz.study.address_graph import address_graphs
 from layoutviz.study.addressing import addressing_report
+from layoutviz.study.views.address_graph import address_graphs
 from support.studies import DATA, TUNINGS, evaluate
 
 X86, ARM, RISCV = "zen4", "neoverse-n1", "sifive-u74"

@@ -9,7 +9,7 @@ import layoutviz
 from layoutviz.cli.main import main
 from layoutviz.ir.module import Module
 from layoutviz.llvm.assembly import assemble
-from layoutviz.study.assembly import assembly_diff
+from layoutviz.study.views.code.assembly import assembly_diff
 from layoutviz.targets.catalogue import find_target
 from support.studies import DATA, evaluate, needs_clang
 

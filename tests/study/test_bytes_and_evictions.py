@@ -8,11 +8,11 @@ import pytest
 from layoutviz.engine.chunk import Chunk
 from layoutviz.ir.records import pieces
 from layoutviz.readers.compiler import find_clang
-from layoutviz.study import stretches
-from layoutviz.study.byte_map import byte_map
-from layoutviz.study.evictions import evictions
 from layoutviz.study.labels import site_labels
-from layoutviz.study.pictures import Viewpoint
+from layoutviz.study.views import stretches
+from layoutviz.study.views.bytes.byte_map import byte_map
+from layoutviz.study.views.evictions.evictions import evictions
+from layoutviz.study.views.pictures import Viewpoint
 from support.plain_cache import run_plainly
 from support.studies import evaluate, needs_clang
 

@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from layoutviz.study import element_log, long_occupancy, pictures, set_occupancy
-from layoutviz.study.pictures import Viewpoint
 from layoutviz.study.selection import SiteBits, site_selections
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.views import pictures
+from layoutviz.study.views.arrays import element_log
+from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.sets import long_occupancy, set_occupancy
 from support.plain_cache import PlainLevel, run_plainly
 from support.studies import evaluate
 

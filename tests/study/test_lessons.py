@@ -7,10 +7,18 @@ from pathlib import Path
 import pytest
 
 from layoutviz.errors import InputError
-from layoutviz.study import lessons as loader
-from layoutviz.study.lesson_check import mistakes
-from layoutviz.study.lessons import BrokenLesson, Lesson, bundled_lessons, course_of, is_lesson, lessons, read_lesson
 from layoutviz.study.session import Session
+from layoutviz.study.teaching import lessons as loader
+from layoutviz.study.teaching.lesson_check import mistakes
+from layoutviz.study.teaching.lessons import (
+    BrokenLesson,
+    Lesson,
+    bundled_lessons,
+    course_of,
+    is_lesson,
+    lessons,
+    read_lesson,
+)
 
 MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
 HALVES = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from layoutviz.plugin.context import Remark
-from layoutviz.study.diff import ir_diff
 from layoutviz.study.picking import RemarkSubjects, in_words
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.source import PART_LINES, source_parts
+from layoutviz.study.views.code.diff import ir_diff
+from layoutviz.study.views.code.source import PART_LINES, source_parts
 
 DATA = Path(__file__).parents[1] / "data"
 ODD_NAMES = """version = 1

@@ -4,9 +4,9 @@ from collections import defaultdict
 import pytest
 
 from layoutviz.errors import UsageError
-from layoutviz.study import request_log
-from layoutviz.study.pictures import Viewpoint
-from layoutviz.study.request_views import Pick, PickedViewpoint, banks, requests, sectors
+from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.requests import request_log
+from layoutviz.study.views.requests.request_views import Pick, PickedViewpoint, banks, requests, sectors
 from support.studies import evaluate
 
 LOCAL = {"space": "local"}

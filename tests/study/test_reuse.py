@@ -9,10 +9,10 @@ import layoutviz
 from layoutviz.engine.runs import ADDRESS, STRIDE, Runs
 from layoutviz.engine.seeking import same_accesses, stretches
 from layoutviz.plugin.stage import Stage
-from layoutviz.study import set_occupancy
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import PassRow, Request
+from layoutviz.study.views.sets import set_occupancy
 
 SMALL = Settings("example:transpose", args={"N": 64})
 

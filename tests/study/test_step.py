@@ -7,14 +7,14 @@ import pytest
 from layoutviz.engine.cache.watched import HIT, WRITE
 from layoutviz.engine.shorten import skipping
 from layoutviz.plugin import stage as stages
-from layoutviz.study import step as steps
-from layoutviz.study import step_walk
-from layoutviz.study.pictures import Viewpoint
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import QUICK_BUDGET, Request
-from layoutviz.study.step import GOALS, step
-from layoutviz.study.step_story import Story
+from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.step import step as steps
+from layoutviz.study.views.step import step_walk
+from layoutviz.study.views.step.step import GOALS, step
+from layoutviz.study.views.step.step_story import Story
 from support.plain_cache import run_plainly
 from support.studies import evaluate, needs_clang
 

@@ -26,8 +26,8 @@ def stored(given: Settings) -> Project | None:
     """With whatever else `given` sets in place of what is stored. None for a plain input, which needs no imports."""
     if not is_stored(given.file):
         return None
-    from layoutviz.study.lessons import read_lesson
     from layoutviz.study.projects.storing import Project, read_project
+    from layoutviz.study.teaching.lessons import read_lesson
 
     if _is_project(given.file):
         project = read_project(Path(given.file))

@@ -1,0 +1,1 @@
+"""Source, IR and assembly, with figures in the gutter."""

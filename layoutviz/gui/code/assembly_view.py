@@ -1,0 +1,134 @@
+"""The target's assembly, before and after the passes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from layoutviz.gui.code.code_figures import PlacedSites, SourceLine, accesses_by_line, columns, placed, source_line
+from layoutviz.gui.code.code_marks import ASSEMBLY, marks_of
+from layoutviz.gui.code.diff_panes import DiffPanes, Side
+from layoutviz.gui.widgets.controls import tooltip
+from layoutviz.gui.widgets.jobs import JobRunner
+from layoutviz.study.report import Report, change
+from layoutviz.study.settings import Settings
+from layoutviz.study.views.code.assembly import AssemblyDiff, AssemblyJob, PlacedLine
+from layoutviz.study.views.code.site_figures import SiteFigures
+from layoutviz.units import counted
+
+_WIDEST_LINE, _LETTERS = 300, 42
+_TOUCHES_MEMORY = re.compile(r"\s+(?!lea)(?:\w*(?:load|store)|ds_|\S+\s[^#;/]*(?:\(|(?<![sv])\[))")
+_ABOUT = (
+    "The numbers are source lines. A line's figures stand at its first instruction that touches memory.\n"
+    "LLVM's own loop strength reduction and load merging are off."
+)
+
+
+def _text(line: PlacedLine) -> str:
+    text = re.sub(r"^\t", "  ", line.text).expandtabs(12)[:_WIDEST_LINE]
+    return re.sub(r" {3,}(?=# |//|; )", "  ", text)
+
+
+def _anchors(lines: Sequence[PlacedLine | None]) -> dict[SourceLine, int]:
+    """The row that carries each source line's figures."""
+    first: dict[SourceLine, int] = {}
+    touching: dict[SourceLine, int] = {}
+    for row, line in enumerate(lines):
+        if line and line.source_line:
+            (touching if _TOUCHES_MEMORY.match(line.text) else first).setdefault(
+                (line.source_file, line.source_line), row
+            )
+    return first | touching
+
+
+class AssemblyView(DiffPanes):
+    """It compiles only while it is shown."""
+
+    def __init__(self) -> None:
+        super().__init__("Assembly", partial(marks_of, ASSEMBLY), _LETTERS)
+        self.runner = JobRunner(self)
+        self.runner.answered.connect(self._take)
+        self.runner.finished.connect(self._catch_up)
+        self._settings: Settings | None = None
+        self._asked: Settings | None = None
+        self._answered = False
+        self._code: AssemblyDiff | None = None
+        self._listings: list[tuple[Side, dict[SourceLine, int]]] = []
+        self._figures: tuple[Report, str] | None = None  # and the level's name
+        for pane in (self.before, self.after):
+            pane.title.setToolTip(tooltip(_ABOUT))
+
+    def follow(self, settings: Settings) -> None:
+        self._settings = settings
+        if self.isVisible():
+            self._ask()
+
+    def show_figures(self, report: Report, level_name: str) -> None:
+        self._figures = report, level_name
+        if self._answered and self._asked == self._settings:
+            self._show()
+
+    def forget(self) -> None:
+        """The file may have changed."""
+        self._asked = None
+        for pane in self.panes:
+            pane.set_accesses({})
+
+    def showEvent(self, _: object) -> None:
+        self._ask()
+
+    def _ask(self) -> None:
+        """A dragged slider must not start a process at each step, so work on the same file is left to finish."""
+        if not self._settings or self._settings == self._asked:
+            return
+        if self.runner.running and self._asked and self._asked.file == self._settings.file:
+            return
+        self._asked, self._answered = self._settings, False
+        if self._code:
+            self.after.title.setText("out of date: compiling…")
+        else:
+            self.say("Compiling…")
+        self.runner.start([AssemblyJob(self._settings)])
+
+    def _catch_up(self) -> None:
+        if self._answered and self.isVisible():
+            self._ask()
+
+    def _take(self, answer: AssemblyDiff | str) -> None:
+        self._answered, self._code = True, None if isinstance(answer, str) else answer
+        if isinstance(answer, str):
+            self.say(answer)
+            return
+        self._listings = []
+        for lines in ([row.before for row in answer.rows], [row.after for row in answer.rows]):
+            side = Side(
+                [_text(own) if own else None for own in lines], [own.source_line if own else None for own in lines]
+            )
+            self._listings.append((side, _anchors(lines)))
+        self._show()
+
+    def _show(self) -> None:
+        if not (code := self._code):
+            return
+        report, level_name = self._figures or (None, "")
+        sites = (report.before.sites, report.after.sites) if report else ([], [])
+        by_line = accesses_by_line(sites[0])
+        machine, (old, new) = code.cpu or code.triple, (counted(count, "instruction") for count in code.instructions)
+
+        def side(number: int, title: str) -> tuple[Side, PlacedSites]:
+            listing, anchors = self._listings[number]
+            lines = (row.after if number else row.before for row in code.rows)
+            keys = ((row, (own.source_file, own.source_line)) for row, own in enumerate(lines) if own)
+            accesses = {row: by_line[key] for row, key in keys if key in by_line}
+
+            def row_of(site: SiteFigures) -> int | None:
+                return anchors.get(source_line(site))
+
+            return replace(listing, accesses=accesses, title=title), placed(sites[number], row_of)
+
+        (before, early), (after, late) = side(0, f"before: {old} for {machine}"), side(1, f"after: {new}")
+        shown = columns(early, late, level_name, is_estimate=bool(report and not report.exact))
+        title = f"{change(*code.instructions)} instructions for {machine}; by source line"
+        self.show_sides(before, after, shown, title)

@@ -1,0 +1,168 @@
+"""What stands beside a pane's code: line numbers, and figures on bars of heat."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QTextBlock
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolTip, QWidget
+
+from layoutviz.gui.drawing.plotting import FAINT_INK, INK
+from layoutviz.gui.widgets.controls import tooltip
+from layoutviz.gui.widgets.palette import BETTER, WORSE
+from layoutviz.gui.widgets.theme import scaled, shade, theme
+
+PICKED, PICKED_EDGE = "#fff5ba", "#b08400"
+PAPER = "#f3f4f6"
+_HEAT = "#ffc08a"
+_GAP = 5
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def brief(count: int) -> str:
+    """Seven letters at most."""
+    for scale, unit in ((10**15, "P"), (10**12, "T"), (10**9, "G"), (10**6, "M")):
+        if count >= scale:
+            return f"{count / scale:.4g}{unit}"
+    return f"{count:,}"
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    sides: tuple[Mapping[int, int], ...]  # by row: one figure, or before and after
+    most: int  # fills a bar
+
+    @cached_property
+    def letters(self) -> int:
+        return len(brief(self.most)) if self.most < 10**5 else 7
+
+    def describe(self, row: int) -> str:
+        known = [
+            f"{side[row]:,}{when}"
+            for side, when in zip(self.sides, (" before", " after") if self.sides[1:] else ("",), strict=True)
+            if row in side
+        ]
+        return f"{self.heading}: {', '.join(known)}" if known else ""
+
+
+class Gutter(QWidget):
+    """It reaches up beside the pane's title, where the columns have their headings."""
+
+    clicked = Signal(int)  # a row
+
+    def __init__(self, pane: QPlainTextEdit) -> None:
+        super().__init__(pane)
+        self._pane = pane
+        self.numbers: Sequence[int | None] | None = None  # by row; None counts from 1
+        self.columns: Sequence[Column] = ()
+        self.picked: Collection[int] = ()
+        self._widths: list[int] = []  # of the columns that have room
+
+    @property
+    def heading_font(self) -> QFont:
+        return scaled(QApplication.font(), 0.9 * theme.zoom)
+
+    def _letter(self) -> int:
+        return self._pane.fontMetrics().horizontalAdvance("0")
+
+    def _cell(self, column: Column) -> int:
+        return self._letter() * column.letters + _GAP
+
+    def _headings(self, column: Column) -> tuple[str, ...]:
+        """Several columns have no room to name their second side."""
+        return (column.heading, "after")[: len(column.sides) if len(self.columns) == 1 else 1]
+
+    def fit(self, room: int) -> int:
+        """The width that it needs. Later columns give way to the code; the tooltip still has them."""
+        last = self._pane.blockCount() if self.numbers is None else max(filter(None, self.numbers), default=0)
+        width = (self._letter() * max(len(str(last)), 2) if last else 0) + 2 * _GAP
+        self._widths, headings = [], QFontMetrics(self.heading_font)
+        for column in self.columns:
+            figures = len(column.sides) * self._cell(column) + (len(column.sides) - 1) * 2 * self._letter()
+            own = max(figures, headings.horizontalAdvance("  ".join(self._headings(column))) + _GAP) + 2 * _GAP
+            if self._widths and width + own > room:
+                break
+            self._widths.append(own)
+            width += own
+        return width
+
+    def _rows(self) -> Iterable[tuple[int, int, int]]:
+        """Those in sight, each with its top and its height."""
+        pane = self._pane
+        block: QTextBlock = pane.firstVisibleBlock()
+        top = pane.blockBoundingGeometry(block).translated(pane.contentOffset()).top() + self._heading_height
+        while block.isValid() and top < self.height():
+            height = pane.blockBoundingRect(block).height()
+            yield block.blockNumber(), round(top), pane.fontMetrics().height()
+            top, block = top + max(height, 1), block.next()
+
+    @property
+    def _heading_height(self) -> int:
+        return self._pane.viewport().y() - self.y()
+
+    def row_at(self, y: float) -> int | None:
+        return next((row for row, top, height in self._rows() if top <= y <= top + height), None)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), shade(PAPER))
+            painter.setFont(self.heading_font)
+            painter.setPen(shade(FAINT_INK))
+            left = _GAP
+            for column, width in zip(self.columns, self._widths, strict=False):
+                area = QRect(left, 0, width - 2 * _GAP - 2, self._heading_height)
+                for heading, side in zip(reversed(self._headings(column)), (_RIGHT, _LEFT), strict=False):
+                    painter.drawText(area, side, heading)
+                left += width
+            painter.setClipRect(self.rect().adjusted(0, self._heading_height, 0, 0))
+            painter.setFont(self._pane.font())
+            for row, top, height in self._rows():
+                self._paint_row(painter, row, QRect(0, top, self.width(), height))
+
+    def _paint_row(self, painter: QPainter, row: int, area: QRect) -> None:
+        if row in self.picked:
+            painter.fillRect(area, shade(PICKED))
+            painter.fillRect(0, area.top(), 3, area.height(), shade(PICKED_EDGE))
+        left = _GAP
+        for column, width in zip(self.columns, self._widths, strict=False):
+            self._paint_figures(painter, column, row, QRect(left, area.top(), width - 2 * _GAP, area.height()))
+            left += width
+        number = row + 1 if self.numbers is None else self.numbers[row] if row < len(self.numbers) else None
+        painter.setPen(shade(FAINT_INK))
+        painter.drawText(area.adjusted(0, 0, -_GAP, 0), _RIGHT, str(number or ""))
+
+    def _paint_figures(self, painter: QPainter, column: Column, row: int, area: QRect) -> None:
+        counts, arrow = [side.get(row) for side in column.sides], 2 * self._letter()
+        width = (area.width() - (len(counts) - 1) * arrow) // len(counts)
+        for place, count in enumerate(counts):
+            if count is None:
+                continue
+            cell = QRect(area.left() + place * (width + arrow), area.top(), width, area.height())
+            heat = -(-width * count // max(column.most, 1))
+            painter.fillRect(cell.right() + 1 - heat, cell.top() + 1, heat, cell.height() - 2, shade(_HEAT))
+            earlier = count if counts[0] is None else counts[0]
+            painter.setPen(shade(BETTER if count < earlier else WORSE if count > earlier else INK))
+            painter.drawText(cell.adjusted(0, 0, -2, 0), _RIGHT, brief(count))
+            if place and counts[0] is not None:
+                painter.setPen(shade(FAINT_INK))
+                between = QRect(cell.left() - arrow, cell.top(), arrow, cell.height())
+                painter.drawText(between, Qt.AlignmentFlag.AlignCenter, "→")
+
+    def describe(self, row: int) -> str:
+        return "\n".join(filter(None, (column.describe(row) for column in self.columns)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (row := self.row_at(event.position().y())) is not None:
+            self.clicked.emit(row)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            row = self.row_at(event.pos().y())
+            QToolTip.showText(event.globalPos(), "" if row is None else tooltip(self.describe(row)), self)
+            return True
+        return super().event(event)

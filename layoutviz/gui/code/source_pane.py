@@ -1,0 +1,129 @@
+"""The source, one file at a time, with each line's figures."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt, Signal
+
+from layoutviz.gui.code.code_figures import accesses_by_line, columns, hottest, placed
+from layoutviz.gui.code.code_pane import SOURCE, CodePane, marks_of
+from layoutviz.gui.widgets.controls import tooltip
+from layoutviz.study.report import Report
+from layoutviz.study.selection import Selection
+from layoutviz.study.views.code.site_figures import SiteFigures
+from layoutviz.study.views.code.source import SourcePart
+
+_MARKED = "#f7b9b0"
+_WIDEST_LINE = 500
+_NO_LINES = "This code has no source lines. Compile it with -g; until then the figures are beside the IR."
+
+
+def _names(parts: list[SourcePart]) -> list[str]:
+    """A file's folder is named only where it tells two apart."""
+    plain = [PurePath(file).name for file in dict.fromkeys(part.file for part in parts)]
+    return [
+        (name if plain.count(name := PurePath(part.file).name) == 1 else part.file)
+        + f", from line {part.first_line:,}" * (not part.is_whole)
+        for part in parts
+    ]
+
+
+def _part_key(part: SourcePart) -> tuple[str, int]:
+    return part.file, part.first_line
+
+
+class SourcePane(CodePane):
+    refilled = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Source")
+        self.files = self.add_chooser("Source file")
+        self.files.activated.connect(lambda index: self._show_part(self._parts[index]))
+        self._parts: list[SourcePart] = []
+        self._part: SourcePart | None = None
+        self._figures: tuple[Report, str] | None = None  # and the level's name
+        self._rows: dict[int, int] = {}  # by line number
+        self._marked: int | None = None
+
+    @property
+    def panes(self) -> list[CodePane]:
+        return [self]
+
+    def show_source(self, parts: list[SourcePart], report: Report, level_name: str) -> None:
+        old, self._figures = self._part, (report, level_name)
+        self._parts = sorted(parts, key=_part_key)
+        if (names := _names(self._parts)) != [self.files.itemText(index) for index in range(self.files.count())]:
+            self.files.clear()
+            self.files.addItems(names)
+            for index, part in enumerate(self._parts):
+                self.files.setItemData(index, tooltip(part.file), Qt.ItemDataRole.ToolTipRole)
+            old = self._part = None
+        self.files.setVisible(len(parts) > 1)
+        if parts:
+            self._show_part(next((own for own in parts if old and _part_key(own) == _part_key(old)), parts[0]))
+            if old is None:
+                self.show_picked(self.selection)
+            return
+        self._part, self._rows = None, {}
+        self.setPlaceholderText(_NO_LINES if report.function else "A recorded trace has no code.")
+        self.show_lines([""], {})
+        self.set_gutter([])
+        self.set_accesses({})
+        self.refilled.emit()
+
+    def _lines_of(self, part: SourcePart, report: Report) -> dict[int, str]:
+        """Without the file, its accesses stand in for it."""
+        if part.text:
+            return dict(enumerate(part.text.split("\n"), part.first_line))
+        named: dict[int, dict[str, None]] = {}
+        for label in (site.label for site in report.before.sites):
+            if label.line and part.holds(label.file, label.line):
+                named.setdefault(label.line, {})[f"{'store' if label.is_store else 'load'} {label.text}"] = None
+        return {line: ", ".join(named[line]) for line in sorted(named)}
+
+    def _show_part(self, part: SourcePart) -> None:
+        assert self._figures
+        (report, level_name), old, self._part = self._figures, self._part, part
+        if part != old or not part.text:
+            lines = self._lines_of(part, report)
+            self._rows = {number: row for row, number in enumerate(lines)}
+            texts = [" ".join(line.expandtabs(4)[:_WIDEST_LINE].splitlines()) for line in lines.values()]
+            self.show_lines(texts, {}, partial(marks_of, SOURCE))
+            self.refilled.emit()
+
+        def row_of(site: SiteFigures) -> int | None:
+            return self._rows.get(site.label.line or 0) if site.label.file == part.file else None
+
+        before, after = (placed(side.sites, row_of) for side in (report.before, report.after))
+        shown = columns(before, after, level_name, is_estimate=not report.exact)
+        self.files.setCurrentIndex(self._parts.index(part))
+        title = PurePath(part.file).name * (len(self._parts) == 1 and bool(part.text))
+        self.set_gutter(list(self._rows), shown, title if part.text else f"{part.file} was not found. Its accesses:")
+        by_line = accesses_by_line(site for _, site in before)
+        self.set_accesses({self._rows[line]: own for (_, line), own in by_line.items() if line})
+        marked = self._mark()
+        if old is None or _part_key(old) != _part_key(part):
+            self.reveal(self.picked_rows or marked or hottest(shown))
+
+    def _mark(self) -> list[int]:
+        rows = [self._rows[self._marked]] if self._marked in self._rows else []
+        self.set_backgrounds(dict.fromkeys(rows, _MARKED))
+        return rows
+
+    def mark_line(self, line: int | None) -> None:
+        """Picks out one line, such as that of the instruction which blocks a merge."""
+        if line != self._marked:
+            self._marked = line
+            self.reveal(self._mark())
+
+    def show_picked(self, selection: Selection) -> None:
+        """In another file, if this one has none of it."""
+        self.highlight(selection)
+        if selection and not self.picked_rows and self._figures:
+            labels = (site.label for site in self._figures[0].before.sites if site.selection & selection)
+            if part := next((own for at in labels for own in self._parts if own.holds(at.file, at.line)), None):
+                self._show_part(part)
+        self.reveal(self.picked_rows)

@@ -1,0 +1,104 @@
+"""The ranked fixes, each with a button that applies it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFont, QFontDatabase
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from layoutviz.gui.widgets.controls import clear_layout, plain_label
+from layoutviz.gui.widgets.item_views import bold
+from layoutviz.gui.widgets.jobs import JobRunner
+from layoutviz.study.advice import Advice, AdviceJob, Suggestion
+from layoutviz.study.settings import Settings
+
+_MOST_CHANGES = 4
+_BUDGET = 1.0
+
+
+def _fixed_pitch() -> QFont:
+    """Without a size, so that it takes the window's."""
+    font = QFont()
+    font.setFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    return font
+
+
+class AdviceView(QScrollArea):
+    """It advises on the input as it is, without the ticked passes, whenever it is shown."""
+
+    applied = Signal(object)  # the passes
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.runner = JobRunner(self)
+        self.runner.answered.connect(self._show)
+        self.buttons: list[QPushButton] = []
+        self._settings: Settings | None = None
+        self._asked: Settings | None = None
+        page = QWidget()
+        self._column = QVBoxLayout(page)
+        self.setWidget(page)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+
+    def follow(self, settings: Settings) -> None:
+        self._settings = replace(settings, passes=(), budget=_BUDGET)
+        if self.isVisible():
+            self._ask()
+
+    def forget(self) -> None:
+        """The file may have changed."""
+        self._asked = None
+
+    def showEvent(self, _: object) -> None:
+        self._ask()
+
+    def _ask(self) -> None:
+        if self._settings and self._settings != self._asked:
+            self._asked = self._settings
+            self._fill([plain_label("Trying what each pass suggests…")])
+            self.runner.start([AdviceJob(self._settings)])
+
+    def _fill(self, widgets: list[QWidget]) -> None:
+        clear_layout(self._column)
+        for widget in widgets:
+            self._column.addWidget(widget)
+        self._column.addStretch(1)
+
+    def _show(self, answer: Advice | str) -> None:
+        self.buttons = []
+        if isinstance(answer, str):
+            self._fill([plain_label(answer, wrap=True)])
+            return
+        cards = [self._card(rank, each) for rank, each in enumerate(answer.advice, 1)]
+        others = [plain_label(f"Also tried {each.tried}: {each.verdict}", wrap=True) for each in answer.also_tried]
+        others += [plain_label(f"Left out: {own.message}", wrap=True) for own in answer.plugin_errors]
+        others += [plain_label(f"Estimate: {text}.", wrap=True) for text in answer.assumptions[:1]]
+        self._fill([*(cards or [plain_label("Nothing that was tried helps.")]), *others])
+
+    def _card(self, rank: int, suggestion: Suggestion) -> QWidget:
+        card, button = QFrame(), QPushButton("Apply")
+        card.setFrameShape(QFrame.Shape.StyledPanel)
+        button.setToolTip("Tick this pass alone, with these settings")
+        button.clicked.connect(lambda: self.applied.emit(suggestion.passes))
+        button.setAccessibleName(f"Apply {suggestion.tried}")
+        self.buttons.append(button)
+        title = plain_label(f"{rank}. {suggestion.tried}: {suggestion.effect}", wrap=True)
+        title.setFont(bold())
+        grid = QGridLayout(card)
+        grid.setVerticalSpacing(2)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(title, 0, 0, 1, 2)
+        grid.addWidget(button, 0, 2)
+        grid.addWidget(plain_label(suggestion.summary, wrap=True), 1, 0, 1, 3)
+        for row, (language, lines) in enumerate(suggestion.code(_MOST_CHANGES).items(), 2):
+            code = plain_label("\n".join(lines), wrap=True)
+            code.setFont(_fixed_pitch())
+            code.setMinimumWidth(1)
+            code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            grid.addWidget(plain_label(language), row, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(code, row, 1, 1, 2)
+        return card

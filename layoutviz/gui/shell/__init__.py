@@ -1,0 +1,1 @@
+"""What surrounds the results: menus, docks, the start page, lessons, and keeping the user's work."""

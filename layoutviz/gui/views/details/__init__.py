@@ -1,0 +1,1 @@
+"""The tables, heatmaps and graphs that plugins give."""

@@ -1,0 +1,1 @@
+"""A GPU's requests: banks, sectors and totals."""

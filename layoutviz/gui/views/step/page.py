@@ -1,0 +1,257 @@
+"""Plays, steps and scrubs through the accesses. It moves within a block by itself, and asks for the next in time."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QTabBar
+
+from layoutviz.gui.views.headline import about_misses
+from layoutviz.gui.views.page import Page, Rows
+from layoutviz.gui.views.step.controls import SPEEDS, StepBar
+from layoutviz.gui.views.step.figure import StepFigure
+from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.views.pictures import Scene
+from layoutviz.study.views.step.step import GOALS, SIDES, Block, Stepping
+from layoutviz.study.views.step.step_story import Story, story_rows
+from layoutviz.study.views.step.step_table import Table
+
+about_step = about_misses  # the figure itself tells of the access
+_MOST_FRAMES = 20
+_REST_MILLISECONDS = 300  # after which a position that was stepped to becomes part of the viewpoint
+_LEAD = 1024  # accesses before the end of a block, from which the next is asked for
+_Key = Qt.Key
+
+
+class StepPage(Page[StepFigure]):
+    def __init__(self) -> None:
+        super().__init__(StepFigure())
+        self.position, self._selection = 0, NOTHING
+        self._data: Stepping | None = None
+        self._block: Block | None = None
+        self._table: Table | None = None
+        self._setting: dict[str, object] = {}  # the latest request, but for its position
+        self._answered: int | None = None  # the viewpoint's step in the latest scene
+        self._asked: list[int] = []  # since then
+        self._search: tuple[str, int, int] | None = None  # the goal, the direction, and where it began
+        self.player, self.rest = QTimer(self), QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self.player.timeout.connect(self._play_on)
+        self.rest.timeout.connect(self._ask)
+        self._connect_controls()
+        self.figure.picked.connect(self.picked)
+        self.setFocusProxy(self.figure)
+        for widget in (self.figure, self.bar.slider):
+            widget.installEventFilter(self)
+
+    def _connect_controls(self) -> None:
+        bar = self.bar = StepBar()
+        for box in (bar.speed, bar.goal, bar.side):
+            box.activated.connect(self._take_keys)
+        self.column.replaceWidget(self.controls, bar)
+        self.controls = bar
+        for button, key in (
+            (bar.first, _Key.Key_Home), (bar.back, _Key.Key_Left), (bar.play, _Key.Key_Space),
+            (bar.forward, _Key.Key_Right), (bar.last, _Key.Key_End),
+        ):  # fmt: skip
+            button.clicked.connect(partial(self._click, key))
+        bar.earlier.clicked.connect(lambda: self.seek(GOALS[bar.goal.currentIndex()], -1))
+        bar.later.clicked.connect(lambda: self.seek(GOALS[bar.goal.currentIndex()], 1))
+        bar.slider.moved.connect(self.go_to)
+        bar.number.moved.connect(self.go_to)
+        bar.number.returnPressed.connect(self._take_keys)
+        bar.speed.currentIndexChanged.connect(self._set_pace)
+        bar.side.activated.connect(self._choose_side)
+        self._set_pace()
+
+    # What the worker sends
+
+    def fill(self, scene: Scene) -> None:
+        old, wanted = self._data, scene.view.step
+        data = self._data = scene.data
+        is_same_run = old is not None and old.subject == data.subject
+        if is_same_run and wanted in self._asked:
+            del self._asked[: self._asked.index(wanted) + 1]
+        elif not is_same_run or wanted != self._answered:  # an undo, a project or a lesson has moved it
+            self._stop()
+            self.position, self._asked = data.position, []
+        self._answered, self.position = wanted, max(min(self.position, data.length - 1), 0)
+        setting = {name: own for name, own in vars(scene.view).items() if name not in ("step", "budget")}
+        if data.block or not (self.player.isActive() and setting == self._setting):  # else it plays on meanwhile
+            self._block, self._table = data.block, data.block.table() if data.block else None
+        self._setting = setting
+        self.bar.side.setCurrentText(data.side)
+        self.bar.side.setVisible(data.has_sides)
+        self.controls.setEnabled(data.length > 0)
+        scope = [*[f"{data.side} the passes"] * data.has_sides, *[data.note] * bool(data.block and data.note)]
+        self.figure.canvas.scope = "".join(f", {part}" for part in scope)
+        self._show()
+        if self._search and self._holds(self.position):
+            self._seek_from(self.position)
+        elif data.block and not self._holds(self.position) and not self._asked:
+            self._ask()
+
+    def highlight(self, selection: Selection) -> None:
+        self._selection = selection
+        self.figure.highlight(selection)
+
+    def table(self, scene: Scene) -> Rows | None:
+        return story_rows(scene.data.block) if scene.data.block else None
+
+    def _holds(self, position: int) -> bool:
+        return bool(self._block and self._block.start <= position < self._block.stop)
+
+    @property
+    def _end(self) -> int:
+        return max(self._data.length - 1, 0) if self._data else 0
+
+    def _show(self, notice: str = "") -> None:
+        self.bar.slider.show_position(self.position, self._end)
+        self.bar.number.show_position(self.position, self._end)
+        canvas = self.figure.canvas
+        canvas.notice = notice or (f"Looking for a {self._search[0]}…" if self._search else "")
+        if self._block and self._holds(self.position):
+            self.figure.show_story(Story.of(self._block, self.position), self._table)
+        elif self._block and canvas.story and canvas.story.block is self._block:  # a blank would flicker
+            canvas.notice = canvas.notice or f"Going to access {self.position:,}…"
+            canvas.update()
+        elif self._data:
+            self.figure.show_story(
+                None, None, f"Going to access {self.position:,}…" if self._block else self._data.note
+            )
+
+    def _ask(self) -> None:
+        self.rest.stop()
+        if self.position != (self._asked[-1] if self._asked else self._answered or 0):
+            self._asked.append(self.position)
+            self.edited.emit("step", self.position)
+
+    # Moving
+
+    def go_to(self, position: int) -> None:
+        self._stop()
+        self._move(position)
+        if self._holds(self.position) and not self._is_near_an_edge():
+            self.rest.start()
+        else:
+            self._ask()
+
+    def _move(self, position: int) -> None:
+        self.position = max(min(position, self._end), 0)
+        self._show()
+
+    def _is_near_an_edge(self, *, backwards_too: bool = True) -> bool:
+        if not (block := self._block):
+            return False
+        lead = min(_LEAD, len(block.accesses) // 4)
+        is_late = block.stop <= self._end and self.position >= block.stop - lead
+        return is_late or (backwards_too and 0 < block.start > self.position - lead)
+
+    def _stop(self) -> None:
+        self._search = None
+        self.player.stop()
+        self.rest.stop()
+        self.bar.play.setText("Play")
+
+    def play_or_pause(self) -> None:
+        if self.player.isActive() or self._search:
+            self._stop()
+            self._show()
+            self._ask()
+            return
+        self.go_to(0 if self.position == self._end else self.position)
+        self.bar.play.setText("Pause")
+        self.bar.play.setMinimumWidth(self.bar.play.sizeHint().width())
+        self.player.start()
+
+    def _set_pace(self) -> None:
+        self.player.setInterval(1000 // min(SPEEDS[self.bar.speed.currentIndex()], _MOST_FRAMES))
+
+    def _play_on(self) -> None:
+        if not (self._block and self._holds(self.position)):
+            return
+        self._move(min(self.position + max(SPEEDS[self.bar.speed.currentIndex()] // _MOST_FRAMES, 1), self._block.stop))
+        if self.position == self._end:
+            self.play_or_pause()
+        elif not self._holds(self.position) or (self._is_near_an_edge(backwards_too=False) and not self._asked):
+            self._ask()
+
+    def seek(self, goal: str, direction: int) -> None:
+        self.bar.goal.setCurrentIndex(GOALS.index(goal))
+        self._take_keys()
+        if goal == GOALS[2] and not self._selection:
+            self._show("Nothing is picked: click an access or a way first.")
+        elif self._holds(self.position):
+            self._stop()
+            self._search = goal, direction, self.position
+            self._seek_from(self.position + direction)
+
+    def _seek_from(self, position: int) -> None:
+        assert self._search and self._block
+        goal, direction, origin = self._search
+        found = self._block.seek(goal, position, direction, self._selection)
+        if found and not found[1]:
+            self._move(found[0])
+            self._ask()
+            return
+        self.go_to(found[0] if found else origin)
+        if not found:
+            self._show(f"There is no {'later' if direction > 0 else 'earlier'} {goal}.")
+
+    def _choose_side(self, index: int) -> None:
+        self.go_to(self.position)
+        self._ask()
+        self.edited.emit("step_side", SIDES[index])
+
+    # Events
+
+    def _take_keys(self) -> None:
+        self.figure.setFocus()
+
+    def _click(self, key: int) -> None:
+        self._take_keys()
+        self._press(key, 1)
+
+    def _press(self, key: int, direction: int) -> bool:
+        """Page Up and Page Down are what a presenter's remote control sends."""
+        position = self.position
+        places: dict[int, int] = {
+            _Key.Key_Left: position - 1, _Key.Key_PageUp: position - 1, _Key.Key_Home: 0,
+            _Key.Key_Right: position + 1, _Key.Key_PageDown: position + 1, _Key.Key_End: self._end,
+        }  # fmt: skip
+        goals: dict[int, str] = dict(zip((_Key.Key_M, _Key.Key_C, _Key.Key_P), GOALS, strict=True))
+        if key in places:
+            self.go_to(places[key])
+        elif key in goals:
+            self.seek(goals[key], direction)
+        elif key == _Key.Key_Space:
+            self.play_or_pause()
+        elif key in (_Key.Key_Plus, _Key.Key_Equal, _Key.Key_Minus):
+            faster = self.bar.speed.currentIndex() + (-1 if key == _Key.Key_Minus else 1)
+            self.bar.speed.setCurrentIndex(max(min(faster, len(SPEEDS) - 1), 0))
+        elif key == _Key.Key_B and self._data and self._data.has_sides:
+            self._choose_side(1 - SIDES.index(self._data.side))
+        else:
+            return False
+        return True
+
+    def _handles(self, event: QKeyEvent) -> bool:
+        held, shift = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier, Qt.KeyboardModifier.ShiftModifier
+        return bool(self._data and not held & ~shift and self._press(event.key(), -1 if held else 1))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self._handles(event))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and self._handles(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous() and not isinstance(QApplication.focusWidget(), QTabBar):
+            self._take_keys()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop()
+        if self.window().isVisible():  # a closed window has no worker to ask
+            self._ask()
+        self._asked, self._answered = [], -1  # answers pass a hidden page by, so the next one decides

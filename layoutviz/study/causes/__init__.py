@@ -1,0 +1,1 @@
+"""Says why a stage is slow."""

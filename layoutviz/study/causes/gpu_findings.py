@@ -1,0 +1,59 @@
+"""Bank conflicts, and requests that do not coalesce."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from layoutviz.engine.gpu.requests import GLOBAL, LOCAL
+from layoutviz.engine.gpu.totals import SiteRequests
+from layoutviz.plugin.stage import Stage
+from layoutviz.study.causes.finding import Finding
+from layoutviz.study.gpu_report import by_label
+from layoutviz.study.labels import SiteLabel, selections_by_label
+from layoutviz.study.selection import NOTHING
+from layoutviz.targets.gpu import Gpu
+
+
+def gpu_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Finding]:
+    gpu, line = stage.target.gpu, stage.target.caches[0].line
+    assert gpu
+    selections = selections_by_label(stage, labels)
+    for (label, memory), (site, sums) in by_label(stage, labels).items():
+        if not (excess := sums.units - sums.ideal):
+            continue
+        objects = sorted(stage.trace.site_objects[site]) if stage.kernel else []
+        subject = (f"`{label.text}`" if label.text else "An access") + f" (line {label.line})" * bool(label.line)
+        where = label.file, label.line, selections.get(label, NOTHING)
+        if memory == LOCAL:
+            message = f"{subject} {_conflict(gpu, sums)}: {_against_ideal(sums, 'wavefronts')}."
+            yield Finding("banks", message, None, excess, objects, *where)
+        elif memory == GLOBAL:
+            used = f"{sums.bytes / (sums.units * gpu.sector):.0%} of the bytes are used"
+            message = f"{subject} {_spread(gpu, sums)}: {_against_ideal(sums, 'sectors')}, and {used}."
+            # A sector more costs its share of a line's transfer, and up to one more look at the cache's tags.
+            tags = min(max(abs(sums.lane_stride or line), gpu.sector), line) / line
+            cost = round(excess * (gpu.sector / line + tags))
+            yield Finding("coalescing", message, None, cost, objects, *where)
+
+
+def _against_ideal(sums: SiteRequests, unit: str) -> str:
+    needed, ideal = (f"{count / sums.requests:.1f}".removesuffix(".0") for count in (sums.units, sums.ideal))
+    return f"{needed} {unit} for each request, where {ideal} would do"
+
+
+def _conflict(gpu: Gpu, sums: SiteRequests) -> str:
+    conflict = f"{sums.degree}-way bank conflicts"
+    if not sums.lane_stride:
+        is_one_word = sums.lane_stride == 0 and not gpu.banks.stores_broadcast
+        return f"has {conflict}" + ", since its lanes store to one word" * is_one_word
+    period = gpu.banks.count * gpu.banks.word
+    step = abs(sums.lane_stride)
+    return f"has {conflict}, since it steps {step:,} B from lane to lane and the banks repeat every {period} B"
+
+
+def _spread(gpu: Gpu, sums: SiteRequests) -> str:
+    if not sums.lane_stride:
+        return "is not coalesced, since its lanes are scattered"
+    if abs(sums.lane_stride) > sums.size:
+        return f"is not coalesced, since it steps {abs(sums.lane_stride):,} B from lane to lane"
+    return f"has neighbouring lanes side by side, but in stretches that do not fill whole {gpu.sector} B sectors"

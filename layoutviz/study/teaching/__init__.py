@@ -1,0 +1,1 @@
+"""Lessons: their format, and the check of their figures."""

@@ -1,0 +1,245 @@
+"""Reads lessons. It runs nothing: `lesson_check` holds their figures against the engine."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from layoutviz import folders
+from layoutviz.errors import InputError, LayoutvizError, unknown
+from layoutviz.files import TomlFile, decode, read_bytes
+from layoutviz.plugin.options import parse_pass_text
+from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
+from layoutviz.schema import check_version, convert
+from layoutviz.study.settings import Settings, parse_extents
+from layoutviz.study.teaching.lesson_format import VIEWS, LessonTable, SetupTable, TryTable, ViewpointTable
+from layoutviz.study.teaching.lesson_prose import Prose
+from layoutviz.targets.model import parse_caches
+
+LESSON_PREFIX, LESSON_SUFFIX = "lesson:", ".lesson.toml"
+SIDES = ("before", "after")
+_BUNDLED = Path(str(files("layoutviz_data") / "lessons"))
+_Keys = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class State:
+    """What the window is to show."""
+
+    settings: Settings
+    view: str = "sets"
+    viewpoint: Mapping[str, Any] = field(default_factory=dict)
+    lines: Mapping[str, int | None] = field(default_factory=dict, compare=False)  # of the keys that set it
+
+
+@dataclass(frozen=True)
+class Try:
+    text: Prose
+    button: Prose  # empty if it only has text
+    name: str  # by which figures refer to it
+    state: State
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # what opens it: `lesson:NAME`, or its path
+    path: Path
+    order: float
+    title: Prose
+    summary: Prose
+    question: Prose
+    tries: tuple[Try, ...]
+    answer: Prose
+    source: str
+    start: State
+
+    @property
+    def settings(self) -> Settings:
+        return self.start.settings
+
+    @property
+    def view(self) -> str:
+        return self.start.view
+
+    @property
+    def viewpoint(self) -> Mapping[str, Any]:
+        return self.start.viewpoint
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.name.startswith(LESSON_PREFIX)
+
+    @property
+    def prose(self) -> list[Prose]:
+        tried = (text for own in self.tries for text in (own.text, own.button))
+        return [self.title, self.summary, self.question, *tried, self.answer]
+
+
+@dataclass(frozen=True)
+class BrokenLesson:
+    name: str
+    error: str
+
+
+def is_lesson(name: str) -> bool:
+    return name.startswith(LESSON_PREFIX) or name.lower().endswith(LESSON_SUFFIX)
+
+
+def user_folder() -> Path:
+    return folders.user_folder("lessons")
+
+
+def lessons() -> list[Lesson | BrokenLesson]:
+    """The bundled ones, then the user's."""
+    return [*bundled_lessons(), *_lessons_in(user_folder())]
+
+
+@cache
+def bundled_lessons() -> tuple[Lesson | BrokenLesson, ...]:
+    return tuple(_listed([LESSON_PREFIX + name for name in _bundled_names()]))
+
+
+def course_of(lesson: Lesson) -> list[Lesson]:
+    """The lessons among which it has its place: the gallery's, or else those of its own folder."""
+    listed = lessons() if lesson.is_bundled or lesson.path.parent == user_folder() else _lessons_in(lesson.path.parent)
+    course = [own for own in listed if isinstance(own, Lesson)]
+    return course if any(own.name == lesson.name for own in course) else [lesson]
+
+
+@cache
+def _bundled_names() -> list[str]:
+    return sorted(path.name.removesuffix(LESSON_SUFFIX) for path in _BUNDLED.glob(f"*{LESSON_SUFFIX}"))
+
+
+def _lessons_in(folder: Path) -> list[Lesson | BrokenLesson]:
+    try:
+        return _listed(sorted(str(path) for path in folder.iterdir() if is_lesson(str(path)) and path.is_file()))
+    except OSError:
+        return []
+
+
+def _listed(names: list[str]) -> list[Lesson | BrokenLesson]:
+    read, broken = [], []
+    for name in names:
+        try:
+            read.append(read_lesson(name))
+        except LayoutvizError as error:
+            broken.append(BrokenLesson(name, str(error)))
+    return [*sorted(read, key=lambda lesson: lesson.order), *broken]
+
+
+def read_lesson(path: str | Path) -> Lesson:
+    """From a file, or `lesson:NAME`. Raises `InputError`."""
+    name, found = str(path), Path(path).absolute()
+    if not name.startswith(LESSON_PREFIX):
+        name = str(found)
+    elif (bare := name.removeprefix(LESSON_PREFIX)) in _bundled_names():
+        found = _BUNDLED / (bare + LESSON_SUFFIX)
+    else:
+        raise InputError(unknown("lesson", bare, _bundled_names()))
+    return _Reader(TomlFile(decode(read_bytes(found)), name), found).lesson()
+
+
+class _Reader:
+    def __init__(self, file: TomlFile, path: Path) -> None:
+        self.file, self.path = file, path
+
+    def lesson(self) -> Lesson:
+        file = self.file
+        check_version(file)
+        if not isinstance(listed := file.table.get("try", []), list):
+            raise file.error("write each thing to try under a header [[try]]", "try")
+        table = convert(file, {key: value for key, value in file.table.items() if key != "try"}, LessonTable)
+        if table.file and table.spec:
+            raise file.error("give a 'file' or a 'spec', not both", "spec")
+        if not (table.file or table.spec):
+            raise file.error("the lesson has no input: give it a 'file' or a 'spec'")
+        start = self._state(table, State(Settings("")), ())
+        tries: list[Try] = []
+        for number, entry in enumerate(listed):
+            tries.append(self._try(entry, start, ("try", number), [own.name for own in tries]))
+        title, summary, question, answer = (
+            self._prose(getattr(table, key), key) for key in ("title", "summary", "question", "answer")
+        )
+        return Lesson(
+            file.name, self.path, table.order, title, summary, question, tuple(tries), answer, table.source, start
+        )
+
+    def _try(self, entry: Any, start: State, at: _Keys, taken: list[str]) -> Try:
+        table = convert(self.file, entry, TryTable, *at)
+        if name := table.name:
+            if not name.isidentifier() or keyword.iskeyword(name) or name in SIDES:
+                cause = f"'{name}' cannot name a try: use letters, digits and _, and no reserved word"
+                raise self.file.error(cause, *at, "name")
+            if name in taken:
+                raise self.file.error(f"two tries are named '{name}'", *at, "name")
+        if table.spec and start.settings.text is None:
+            raise self.file.error("a try can give a 'spec' only where the lesson has one", *at, "spec")
+        state = self._state(table, start, at)
+        button = self._prose(table.button or "Try it" * (state != start), *at, "button")
+        return Try(self._prose(table.text, *at, "text"), button, name, state)
+
+    def _prose(self, text: str, *keys: str | int) -> Prose:
+        return Prose(text, self._first_line(*keys) if text else None)
+
+    def _first_line(self, *keys: str | int) -> int | None:
+        """TOML drops a newline that follows the opening quotes."""
+        if (offset := self.file.offset_of(*keys)) is None:
+            return None
+        starts_below = re.compile(r"""\s*("{3}|'{3})\n""").match(self.file.text, offset)
+        return self.file.text.count("\n", 0, starts_below.end() if starts_below else offset) + 1
+
+    def _state(self, table: SetupTable, base: State, at: _Keys) -> State:
+        """Arguments and places add to those of `base` while the spec is the same; all else replaces."""
+        settings, lines = base.settings, {**base.lines, "": self.file.line_of(*at)}
+        if table.spec:
+            settings = replace(settings, function=None, args={}, place={})
+        for key in ("file", "spec", "function", "args", "place", "target", "caches", "grid", "block", "passes"):
+            if (value := getattr(table, key, None)) not in (None, {}):
+                lines[key] = self._first_line(*at, key)
+                try:
+                    settings = replace(settings, **self._changes(key, value, settings))
+                except LayoutvizError as error:
+                    raise self.file.error(str(error), *at, key) from None
+        if table.view is not None and table.view not in VIEWS:
+            raise self.file.error(unknown("view", table.view, VIEWS), *at, "view")
+        given = msgspec.structs.asdict(convert(self.file, table.viewpoint, ViewpointTable, *at, "viewpoint"))
+        if table.viewpoint:
+            lines["viewpoint"] = self.file.line_of(*at, "viewpoint")
+        viewpoint = {**base.viewpoint, **{key: given[key] for key in table.viewpoint}}
+        return State(settings, table.view or base.view, viewpoint, lines)
+
+    def _changes(self, key: str, value: Any, settings: Settings) -> dict[str, Any]:
+        if key == "spec":
+            return {"file": re.sub(r"(\.lesson)?\.toml$", "", self.path.name, flags=re.I) + ".toml", "text": value}
+        if key == "file":
+            is_example = value.startswith(EXAMPLE_PREFIX) and find_example(value)
+            return {"file": value if is_example else self._beside(value)}
+        if key == "target":  # its caches come with it
+            return {"target": self._beside(value) if value.lower().endswith(".toml") else value, "caches": ()}
+        if key in ("args", "place"):
+            return {key: {**getattr(settings, key), **value}}
+        if key in ("grid", "block"):
+            return {key: parse_extents(key, ",".join(map(str, value)))}
+        if key == "caches" and value:
+            parse_caches(value)
+        for text in value if key == "passes" else ():
+            parse_pass_text(text)
+        return {key: tuple(value) if isinstance(value, list) else value}
+
+    def _beside(self, name: str) -> str:
+        path = self.path.parent / name
+        try:
+            if path.is_file():
+                return str(path)
+        except OSError:
+            pass
+        raise InputError(f"there is no file '{name}' beside the lesson")

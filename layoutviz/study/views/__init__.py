@@ -1,0 +1,1 @@
+"""What each picture is drawn from, as plain data."""

@@ -1,0 +1,111 @@
+"""The IR before and after, side by side."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from layoutviz.engine.kernel import Kernel
+from layoutviz.ir.module import Function
+from layoutviz.ir.printer import print_function, print_global
+from layoutviz.ir.values import Constant
+from layoutviz.study.selection import Selection
+from layoutviz.study.views.code.site_figures import Place
+
+_MOST_LINES = 5000
+_WIDEST_LINE = 300
+_INSTRUCTION = re.compile(r"  [^ \]]")  # the further lines of a long one are indented more, or close a bracket
+_printed: WeakKeyDictionary[Function, _Listing] = WeakKeyDictionary()
+ListedAccesses = dict[Place, tuple[int, Selection]]  # each one's line on its own side, from 0
+
+
+class DiffLine(NamedTuple):
+    """A tuple, because thousands of them are unpickled at each step."""
+
+    before: str | None
+    after: str | None
+
+    @property
+    def changed(self) -> bool:
+        return self.before != self.after
+
+
+class IrDiff(NamedTuple):
+    lines: list[DiffLine]
+    accesses: tuple[ListedAccesses, ListedAccesses] = ({}, {})
+
+
+class _Listing(NamedTuple):
+    lines: list[str]
+    accesses: ListedAccesses
+
+
+def _accesses(function: Function, lines: list[str], first: int) -> Iterator[tuple[Place, tuple[int, Selection]]]:
+    rows = (row for row, line in enumerate(lines, first) if row < _MOST_LINES and _INSTRUCTION.match(line))
+    for position, (row, own) in enumerate(zip(rows, function.instructions(), strict=False)):
+        if own.merged_from or own.access_id is not None or own.opcode in ("load", "store"):
+            ids = own.merged_from or ([] if own.access_id is None else [own.access_id])
+            yield (function.name, position), (row, frozenset(ids))
+
+
+def _listing(kernel: Kernel) -> _Listing:
+    """The kernel, what it calls and the globals that they name, without metadata."""
+    functions = kernel.module.reachable_from(kernel.function)
+    named = " ".join(
+        {
+            f"{operand} "
+            for f in functions
+            for i in f.instructions()
+            for operand in i.operands
+            if isinstance(operand, Constant)
+        }
+    )
+    variables = [
+        print_global(variable).partition(", !")[0]
+        for variable in kernel.module.globals.values()
+        if any(f"{variable.address}{end}" in named for end in " ,)")
+    ]
+    lines, accesses = variables, ListedAccesses()
+    for function in functions:
+        lines += [""] * bool(lines)
+        own = print_function(function, debug_info=False).split("\n")
+        accesses.update(_accesses(function, own, len(lines)))
+        lines += own
+    shown = [line if len(line) <= _WIDEST_LINE else line[:_WIDEST_LINE] + " …" for line in lines[:_MOST_LINES]]
+    return _Listing(shown + ["; … `layoutviz emit` prints the rest"] * (len(lines) > _MOST_LINES), accesses)
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    return next(
+        (n for n, (left, right) in enumerate(zip(old, new, strict=False)) if left != right), min(len(old), len(new))
+    )
+
+
+def _paired(old: list[str], new: list[str]) -> list[DiffLine]:
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
+    left, right = old[head : len(old) - tail], new[head : len(new) - tail]
+    middle = [
+        DiffLine(*pair)
+        for _, old_start, old_end, new_start, new_end in SequenceMatcher(None, left, right).get_opcodes()
+        for pair in zip_longest(left[old_start:old_end], right[new_start:new_end])
+    ]
+    return [
+        *(DiffLine(line, line) for line in old[:head]),
+        *middle,
+        *(DiffLine(line, line) for line in old[len(old) - tail :]),
+    ]
+
+
+def ir_diff(before: Kernel | None, after: Kernel | None) -> IrDiff:
+    if before is None or after is None:
+        return IrDiff([])
+    if before.function not in _printed:
+        _printed[before.function] = _listing(before)
+    old = _printed[before.function]
+    new = old if after.function is before.function else _listing(after)
+    return IrDiff(_paired(old.lines, new.lines), (old.accesses, new.accesses))

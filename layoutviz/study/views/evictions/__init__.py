@@ -1,0 +1,1 @@
+"""Who evicts whom."""

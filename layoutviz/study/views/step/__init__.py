@@ -1,0 +1,1 @@
+"""One access at a time."""

@@ -1,0 +1,50 @@
+"""The command line's options for a view, to and from the viewpoint."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from layoutviz.study.views.pictures import Viewpoint
+
+_EVERYWHERE = {"level": "level"}
+_OF_AN_ACCESS = {"access": "access", "request": "request"}
+_FIELDS: dict[str, dict[str, str]] = {  # by view: option, and the field that it sets
+    "sets": {
+        "window": "window", "start": "sets_start", "region": "sets_region", "class": "access_class",
+        "colour-by": "sets_colouring",
+    },
+    "arrays": {
+        "array": "array", "slice": "array_slice", "region": "array_region", "class": "access_class",
+        "colour-by": "colouring",
+    },
+    "bytes": {"array": "array"},
+    "evictions": {"by": "evictions_by"},
+    "step": {"start": "step", "side": "step_side"},
+    "merge-groups": {"start": "merge_start"},
+    "graph": {"access": "access"},
+    "details": {"show": "exhibit"},
+    "banks": _OF_AN_ACCESS,
+    "sectors": _OF_AN_ACCESS,
+}  # fmt: skip
+OPTIONS = tuple(dict.fromkeys(option for own in (_EVERYWHERE, *_FIELDS.values()) for option in own))
+
+
+def views_with(option: str) -> list[str]:
+    return [view for view, own in _FIELDS.items() if option in own]
+
+
+def fields_of(view: str) -> dict[str, str]:
+    return _EVERYWHERE | _FIELDS.get(view, {})
+
+
+def viewpoint_from(view: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    return {field: options[option] for option, field in fields_of(view).items() if options.get(option) is not None}
+
+
+def view_words(view: str, viewpoint: Viewpoint) -> list[str]:
+    words = ["--view", view]
+    for option, field in fields_of(view).items():
+        if (value := getattr(viewpoint, field)) is not None:
+            words += [f"--{option}", ",".join(map(str, value)) if isinstance(value, tuple) else str(value)]
+    return words
