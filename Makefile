@@ -2,14 +2,25 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 FILE ?= example:transpose
+CORPUS ?= ../shared/corpus
+# Not swizzle: the checker expects a module's private arrays to keep their layout under any pass but padding.
+CORPUS_MODES := trace cache gpu \
+	$(addprefix pass:,padding:scope=legal padding:scope=legal,pad=3 load-merging gep-lowering lsr interchange tile:size=5 struct-layout)
 
-.PHONY: run test soak lint bench setup
+.PHONY: run test thorough soak lint bench setup
 
 run: setup
 	$(BIN)/layoutviz $(FILE)
 
 test: setup
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4
+
+thorough: setup
+	THOROUGH=1 $(MAKE) test
+	@test -d $(CORPUS) || exit 0; for mode in $(CORPUS_MODES); do \
+		echo "corpus: $$mode"; \
+		$(BIN)/python $(CORPUS)/check.py --command $(abspath $(BIN))/layoutviz $$mode || exit; \
+	done
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -13,6 +13,7 @@ from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.occupancy import SHOWN_WINDOWS, occupancy
 from layoutviz.engine.placement import AddressMap
 from layoutviz.targets.model import CacheLevel
+from support.depth import some
 from support.plain_cache import run_plainly
 
 
@@ -54,7 +55,7 @@ def owners(address):
     return address // 500 % 3 - 1
 
 
-@settings(max_examples=90)
+@settings(max_examples=len(some(range(120))))
 @given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32), st.sampled_from([37, 400, 5000]))
 def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
     trace = random_trace(seed)
@@ -109,7 +110,7 @@ def test_reuse_distances_near_the_capacity_in_a_long_chunk(capacity):
     assert fits(np.array(previous), np.arange(len(lines)), capacity).tolist() == expected
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", some(range(12)))
 def test_reuse_distances_in_loops_about_as_long_as_the_cache(seed):
     random, capacity = np.random.default_rng(seed), 72
     loops = [np.tile(np.arange(random.integers(60, 85)).repeat(random.integers(1, 4)), 8) for _ in range(4)]

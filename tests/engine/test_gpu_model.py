@@ -10,6 +10,7 @@ from layoutviz.engine.launch import Launch
 from layoutviz.study.advice import advise
 from layoutviz.study.inputs import launches
 from layoutviz.targets.catalogue import bundled_names, find_target
+from support.depth import some
 from support.studies import evaluate
 
 GPUS = [name for name in bundled_names() if find_target(name).gpu]
@@ -96,7 +97,7 @@ def plain_wavefronts(gpu, width, is_store, lanes):
     return total
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", some(range(18)))
 def test_requests_agree_with_plain_sets(seed):
     rng, target = random.Random(seed), find_target(GPUS[seed % len(GPUS)])
     gpu, line, widths, rows, expected, traffic = target.gpu, target.caches[0].line, [4, 4, 8, 16] * 2, [], [], []

@@ -10,6 +10,7 @@ import pytest
 from layoutviz.engine import aliasing, hazards
 from layoutviz.engine.runs import WEIGHT, Runs
 from layoutviz.engine.shorten import repeats
+from support.depth import some
 
 SAMPLE = 150
 
@@ -89,7 +90,7 @@ def short_cuts_on_short_traces(monkeypatch):
     monkeypatch.setattr(aliasing, "_MOST_MEETINGS", 1000)
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", some(range(100)))
 def test_hazards_on_runs_are_those_of_each_access(seed):
     line, expected, _ = plainly(seed)
     assert hazards.find_hazards(random_runs(seed), line, aliasing=True) == expected

@@ -13,6 +13,7 @@ from layoutviz.engine.tracing.interpreter import Tuning
 from layoutviz.readers.compiler import find_clang
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from support.depth import some
 
 SIZE = 97
 ARRAYS = {"out": "global", "table": "global", "shared": "local", "own": "private"}
@@ -97,7 +98,7 @@ def traced(trace):
     return logs
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", some(range(24)))
 def test_each_work_item_does_what_it_would_do_alone(write, seed):
     rng = random.Random(seed)
     grid, block = rng.choice([(3, 1, 1), (2, 2, 1), (1, 2, 2)]), rng.choice([(37, 1, 1), (5, 7, 1), (3, 2, 4)])

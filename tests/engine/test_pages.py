@@ -10,6 +10,7 @@ from layoutviz.engine.pages import on_new_pages, shortened_for_pages
 from layoutviz.engine.runs import WEIGHT, Runs, in_pieces
 from layoutviz.engine.shorten import repeats
 from layoutviz.targets.model import CacheLevel
+from support.depth import some
 from support.plain_cache import run_plainly
 
 PAGE = 1024
@@ -31,7 +32,7 @@ def random_case(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", some(range(120)))
 def test_a_trace_shortened_for_pages_gives_the_plain_counts(seed, monkeypatch):
     monkeypatch.setattr(repeats, "_FIRST_ROWS", 16)
     (runs, level), by_line = random_case(seed), seed % 2 == 0

@@ -5,10 +5,11 @@ import layoutviz
 from layoutviz.engine.trace import Trace
 from layoutviz.engine.tracing import interpreter
 from support import nests
+from support.depth import some
 from support.studies import TUNINGS, by_object, evaluate, needs_clang, traced
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", some(range(60)))
 def test_a_spec_is_traced_as_python_runs_it_however_it_is_batched(spec, seed):
     code, keys = nests.random_spec_code(seed), nests.initial_keys(seed)
     path = spec(nests.ARRAYS, code)
@@ -20,7 +21,7 @@ def test_a_spec_is_traced_as_python_runs_it_however_it_is_batched(spec, seed):
 
 
 @needs_clang
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", some(range(24)))
 def test_compiled_nests_give_one_trace_however_they_are_batched(write, seed):
     path = write("nest.c", nests.random_c(seed))
     kernel = evaluate(path, function="nest", args={"n": 4 + seed % 7}, compiler_flags=(f"-O{seed % 4}",)).before.kernel

@@ -18,6 +18,7 @@ from layoutviz.engine.shorten.repeated_series import without_repeated_series
 from layoutviz.engine.trace import Trace, no_checkpoint
 from layoutviz.engine.tracing.interpreter import Tuning
 from layoutviz.targets.model import parse_caches
+from support.depth import some
 from support.plain_cache import run_plainly
 from support.studies import TUNINGS, evaluate, needs_clang, rows, traced
 
@@ -79,7 +80,7 @@ def figures(levels):
     return [(own.accesses, own.misses, own.writebacks, own.by_cause, own.evictions) for own in levels]
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", some(range(50)))
 def test_skipped_periods_give_the_plain_counts(nest, seed):
     trace, levels = nest(seed), small_caches(seed)
     whole, owners = whole_trace(trace), trace.address_map.owners
@@ -101,7 +102,7 @@ def test_skipped_periods_give_the_plain_counts(nest, seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", some(range(25)))
 def test_the_hazards_of_a_series_are_those_of_its_accesses(nest, seed):
     trace = nest(seed)
     found, plain = (
@@ -126,7 +127,7 @@ def test_the_generated_nests_do_skip_periods(nest, monkeypatch):
     assert len(taken) == 6 and min(taken.values()) >= 3, taken
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", some(range(6)))
 def test_series_can_be_cut_anywhere_and_found_again(nest, seed, monkeypatch):
     monkeypatch.setattr(refolding, "_TRIPS_IN_A_COPY", 2)
     trace, rng = nest(seed), random.Random(seed)

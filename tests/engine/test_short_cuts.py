@@ -17,6 +17,7 @@ from layoutviz.engine.trace import Trace, no_checkpoint
 from layoutviz.engine.tracing.interpreter import Tuning
 from layoutviz.targets.model import parse_caches
 from support.counted_loops import random_counted_c
+from support.depth import some
 from support.plain_cache import run_plainly
 from support.studies import TUNINGS, evaluate, needs_clang, rows, traced
 
@@ -92,7 +93,7 @@ def nest(spec, monkeypatch):
     return trace
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", some(range(60)))
 def test_a_shortened_trace_gives_the_plain_counts(nest, seed, monkeypatch):
     monkeypatch.setattr(long_trace, "_WORTH_A_FORK", 0)
     monkeypatch.setattr(long_trace, "can_fork", lambda: seed % 3 == 0)
@@ -132,7 +133,7 @@ def test_the_generated_nests_do_take_each_short_cut(nest):
     assert min(taken.values()) >= 8, taken
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", some(range(6)))
 def test_any_stretch_of_runs_can_be_cut_out(nest, seed):
     runs, rng = Runs.join(list(nest(seed).runs())), random.Random(seed)
     whole = runs.chunk()
@@ -143,7 +144,7 @@ def test_any_stretch_of_runs_can_be_cut_out(nest, seed):
 
 
 @needs_clang
-@pytest.mark.parametrize("seed", range(200, 208))
+@pytest.mark.parametrize("seed", some(range(200, 208)))
 def test_runs_of_compiled_loops_are_what_the_interpreter_makes(write, seed):
     path = write("f.c", random_counted_c(seed))
     kernel = evaluate(path, function="f", args={"n": 12, "m": 1}, compiler_flags=(f"-O{seed % 4}",)).before.kernel

@@ -14,6 +14,7 @@ from layoutviz.plugin.exhibits import Graph, Node, Row, Table
 from layoutviz.study.report import PassExhibit
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.pictures import Viewpoint
+from support.depth import some
 from support.studies import evaluate
 
 
@@ -87,7 +88,7 @@ def test_pass_details_show_exhibits_by_title(window, settling, write):
     assert turn_to(window, settling, "graph").figure.canvas.drawings[0].graph.caption == "A recorded trace has no code."
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", some(range(10)))
 def test_no_two_nodes_overlap_and_edges_run_one_way(qapp, seed):
     draw = random.Random(seed)
     nodes = tuple(Node("x" * draw.randint(1, 30) + "\nmore" * draw.randrange(2)) for _ in range(draw.randint(1, 25)))

@@ -15,6 +15,7 @@ from layoutviz.llvm.binding import llvm, parse_and_verify
 from layoutviz.plugin.pipeline import run_pass, suggestions
 from layoutviz.plugin.stage import Stage
 from layoutviz.targets.catalogue import find_target
+from support.depth import some
 from support.native import Native
 from support.studies import DATA, TUNINGS, evaluate, rows, traced
 
@@ -133,7 +134,7 @@ def random_index(draw):
     return draw.choice(["i64 %i", "i64 %j", "i32 %n", "i64 0", f"i8 {draw.randint(-128, 127)}", "i64 -8589934593"])
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", some(range(60)))
 def test_random_geps_give_the_address_that_llvm_does(seed):
     draw = random.Random(seed)
     source, path = random_type(draw, 3)

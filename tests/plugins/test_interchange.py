@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import layoutviz
+from support.depth import some
 from support.loop_passes import PRODUCT, SMALL_CACHE, SQUARES, checked_c_rewrites, checked_spec_rewrites, misses, said
 from support.native import Native
 from support.studies import by_object, needs_clang
@@ -196,7 +197,7 @@ def test_random_c_keeps_its_results_in_every_legal_order(write, level, seeds):
     assert checked_c_rewrites(write, seeds, level, tiled=False) > len(seeds) / 2
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", some(range(4)))
 def test_it_composes_with_the_other_passes(spec, seed):
     passes = ["interchange:order=i/k/j", "tile:size=7", "padding:pad=3", "lsr", "gep-lowering", "load-merging:unroll=2"]
     study = layoutviz.load(spec(SQUARES, PRODUCT.replace("40", "17")))

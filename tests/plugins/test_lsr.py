@@ -7,6 +7,7 @@ import pytest
 import layoutviz
 from layoutviz_lsr import narrowing, reduction
 from support.counted_loops import random_counted_c
+from support.depth import some
 from support.native import Native, counted_loop_results
 from support.studies import evaluate, needs_clang, rows
 
@@ -220,7 +221,7 @@ def test_refusals_say_why(write, text, reason):
 
 
 @needs_clang
-@pytest.mark.parametrize("seed", range(100, 124))
+@pytest.mark.parametrize("seed", some(range(100, 124)))
 def test_generated_loops_keep_their_results_and_their_trace(write, seed):
     path, flags = write("f.c", random_counted_c(seed)), [f"-O{seed % 4}"]
     study = layoutviz.load(path, "f", {"n": 9, "m": 2}, (X86, ARM, RISCV)[seed // 4 % 3], compiler_flags=flags)

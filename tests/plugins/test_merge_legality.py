@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from support.depth import some
 from support.merging import assert_same_natively, causes, module, spelt
 
 
@@ -108,7 +109,7 @@ def random_block(rng):
     return "define i64 @f(ptr %a, ptr %b, ptr %q) {\n" + "\n".join(lines) + f"\nret i64 {last}\n}}"
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", some(range(12)))
 def test_merged_code_gives_the_same_results_however_its_pointers_overlap(merged, seed):
     text = random_block(random.Random(seed))
     study = merged(text, "skylake", strategy="beignet" if seed % 4 == 3 else "chains")

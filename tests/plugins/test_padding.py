@@ -7,6 +7,7 @@ import pytest
 import layoutviz
 from layoutviz.engine.tracing.interpreter import Tuning
 from support import nests
+from support.depth import some
 from support.native import Native
 from support.studies import CORPUS, DATA, by_object, evaluate, needs_clang, needs_corpus, traced
 
@@ -71,7 +72,7 @@ def corpus_cases():
 
 
 @needs_corpus
-@pytest.mark.parametrize("case", corpus_cases(), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", some(corpus_cases()), ids=lambda case: case["name"])
 def test_padded_compiler_output_touches_the_same_elements(case):
     evaluation = evaluate(
         CORPUS / case["file"], function=case["function"], args=case["args"], passes=("padding:pad=3",)
@@ -80,7 +81,7 @@ def test_padded_compiler_output_touches_the_same_elements(case):
     assert [row for row in padded if row[1] in case["place"]] == [row for row in before if row[1] in case["place"]]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", some(range(10)))
 def test_padded_specs_compute_the_same_elements_natively(spec, seed):
     code, keys = nests.random_spec_code(seed), nests.initial_keys(seed)
     study = layoutviz.load(spec(nests.ARRAYS, code), data={"K": keys})

@@ -7,6 +7,7 @@ import pytest
 import layoutviz
 from support import nests
 from support.counted_loops import random_counted_c
+from support.depth import some
 from support.native import counted_loop_results
 from support.studies import needs_clang
 
@@ -27,7 +28,7 @@ def with_all_passes(study, seed, padding):
 
 
 @needs_clang
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", some(range(16)))
 def test_compiled_code_gives_the_same_results_for_any_arguments(write, seed):
     path, flags = write("f.c", random_counted_c(seed)), [f"-O{seed % 3}"]
     study = layoutviz.load(path, "f", {"n": 9, "m": 2}, TARGETS[seed // 3 % 3], compiler_flags=flags)
@@ -37,7 +38,7 @@ def test_compiled_code_gives_the_same_results_for_any_arguments(write, seed):
     assert counted_loop_results(rewritten) == counted_loop_results(original)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", some(range(8)))
 def test_specs_give_the_same_results_through_their_new_layout(spec, seed):
     path = spec(nests.ARRAYS, nests.random_spec_code(seed))
     study = layoutviz.load(path, target=TARGETS[seed % 3], data={"K": nests.initial_keys(seed)})

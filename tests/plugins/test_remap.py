@@ -10,6 +10,7 @@ from layoutviz.plugin.layouts import remap
 from layoutviz.study.labels import site_labels
 from layoutviz.study.views.arrays.array_map import array_map
 from layoutviz.study.views.step.step_names import Names
+from support.depth import some
 from support.layouts import changed, offsets_in, said
 from support.native import Native
 
@@ -44,7 +45,7 @@ def random_mapping(rng, rows, columns):
     return mapping
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", some(range(16)))
 def test_any_mapping_gives_the_plain_addresses_and_the_same_results(seed, spec):
     rng = random.Random(seed)
     rows, columns, order = rng.randint(3, 12), rng.randint(3, 12), rng.choice("CF")

@@ -14,6 +14,7 @@ from layoutviz.study.settings import Settings
 from layoutviz.study.views.bytes.byte_map import byte_map
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step.step_names import Names
+from support.depth import some
 from support.layouts import changed, offsets_in, said
 from support.native import Native
 from support.studies import DATA, by_object, evaluate, needs_clang
@@ -28,7 +29,7 @@ def dtype_of(fields, names):
     return np.dtype([(name, TYPES[fields[name][0]], fields[name][1]) for name in names], align=True)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", some(range(12)))
 def test_any_grouping_gives_the_plain_addresses_and_the_same_results(seed, spec):
     rng = random.Random(seed)
     fields = {f"f{n}": (rng.choice(list(TYPES)), rng.choice([(), (), (3,)])) for n in range(rng.randint(3, 7))}

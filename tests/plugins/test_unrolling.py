@@ -3,6 +3,7 @@ import pytest
 
 import layoutviz
 from layoutviz.plugin.pipeline import suggestions
+from support.depth import some
 from support.merging import assert_same_natively, causes, run_on
 from support.native import Native
 from support.nests import ARRAYS, initial_keys, random_spec_code
@@ -47,7 +48,7 @@ def test_a_spec_runs_whole_rounds_and_then_a_remainder(spec, count):
     assert study.trace().size.tolist() == [16, 16] * (count // 4) + [4, 4] * (count % 4)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", some(range(5)))
 def test_random_nests_compute_the_same(spec, seed):
     study = layoutviz.load(spec(ARRAYS, random_spec_code(seed)), data={"K": initial_keys(seed)})
     results = []

@@ -13,6 +13,7 @@ from layoutviz.ir.instructions import Block
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.study.addressing import addressing_report
 from layoutviz.study.views.address_graph import address_graphs
+from support.depth import some
 from support.studies import DATA, TUNINGS, evaluate
 
 X86, ARM, RISCV = "zen4", "neoverse-n1", "sifive-u74"
@@ -141,7 +142,7 @@ def assert_exact_block_counts(kernel):
     return scalar
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", some(range(8)))
 def test_block_counts_are_exact_on_random_nests(spec, seed):
     draw = random.Random(seed)
     inner = draw.choice(["range(i)", "range(i % 5, 17, 3)", "range(K[i] % 7)", "range(9)"])

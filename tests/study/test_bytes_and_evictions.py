@@ -13,6 +13,7 @@ from layoutviz.study.views import stretches
 from layoutviz.study.views.bytes.byte_map import byte_map
 from layoutviz.study.views.evictions.evictions import evictions
 from layoutviz.study.views.pictures import Viewpoint
+from support.depth import some
 from support.plain_cache import run_plainly
 from support.studies import evaluate, needs_clang
 
@@ -45,7 +46,7 @@ def followed_plainly(stage, depth):
     return fetches, pairs, level.evictions
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", some(range(8)))
 def test_shares_and_evictions_are_those_of_a_plain_simulator(spec, seed):
     chance = random.Random(seed)
     a, b, c = (chance.choice([1, 2, 3, 7, 16, 33]) for _ in range(3))
