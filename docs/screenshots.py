@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -48,10 +49,16 @@ def save(window, path):
     window.grab().save(str(path))
 
 
-def for_the_manual(window):
+def tour_settings(scratch):
+    (code,) = re.findall(r"```c\n(.*?)```", IMAGES.with_name("tour.md").read_text(encoding="utf-8"), re.DOTALL)
+    (scratch / "stats.c").write_text(code, encoding="utf-8")
+    return Settings(str(scratch / "stats.c"), args={"n": 1024, "m": 512}, passes=("padding:pad=1",))
+
+
+def for_the_manual(window, scratch):
     window.resize(1366, 768)
     save(window, IMAGES / "gallery.png")
-    for name, (settings, view) in MANUAL.items():
+    for name, (settings, view) in (MANUAL | {"tour": (tour_settings(scratch), "sets")}).items():
         window.open(settings, view, {"step": 40} if view == "step" else None)
         wait_for(window.settled)
         if view == "sweep":
@@ -94,7 +101,7 @@ def main():
             folder.mkdir(parents=True, exist_ok=True)
             of_every_view(window, folder, Path(scratch))
         else:
-            for_the_manual(window)
+            for_the_manual(window, Path(scratch))
         window.document = None  # nothing here is worth the question about unsaved work
         window.close()
 
