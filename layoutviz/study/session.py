@@ -141,7 +141,12 @@ class Evaluation:
 
     def run(self, text: str, stage: Stage, *, apply: bool = True) -> PassRun:
         begin(self.session.checkpoint, f"running {parse_pass_text(text)[0]}")
-        return self.session.kept((stage, text, apply), lambda: run_pass(text, stage, self.session.plugins, apply=apply))
+        if apply:
+            return self.session.kept((stage, text), lambda: run_pass(text, stage, self.session.plugins))
+        forms = self.session.kept((stage, "forms", None), dict[str, PassRun])  # one place, however many plugins
+        if text not in forms:
+            forms[text] = run_pass(text, stage, self.session.plugins, apply=False)
+        return forms[text]
 
     @cached_property
     def runs(self) -> list[PassRun]:

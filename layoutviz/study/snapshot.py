@@ -215,16 +215,18 @@ def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
     """Settings for an array that the input no longer has are left out, not refused."""
     options = plugin.options
     fixed = replace(row, settings={key: value for key, value in row.settings.items() if "." not in key})
+    # A row that is not ticked keeps one form while other passes' sliders move, so that it costs them nothing.
+    stage = evaluation.after if row.enabled or fixed != row else evaluation.before
     try:
         if fixed != row:
-            names = {option.name for option in evaluation.run(fixed.text, evaluation.after, apply=False).options}
+            names = {option.name for option in evaluation.run(fixed.text, stage, apply=False).options}
             row = replace(
                 row, settings={key: own for key, own in row.settings.items() if key in names or "." not in key}
             )
-        run = evaluation.run(row.text, evaluation.after, apply=row.enabled)
+        run = evaluation.run(row.text, stage, apply=row.enabled)
         _ = run.stage.accesses  # valid IR may still not run
     except LayoutvizError as error:
         with suppress(LayoutvizError):
-            options = evaluation.run(fixed.text, evaluation.after, apply=False).options
+            options = evaluation.run(fixed.text, stage, apply=False).options
         return PassForm(row, plugin.summary, options, failure=Failure.of(row.name, error))
     return PassForm(row, plugin.summary, run.options, run.values)

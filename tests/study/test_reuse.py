@@ -8,6 +8,7 @@ import pytest
 import layoutviz
 from layoutviz.engine.runs import ADDRESS, STRIDE, Runs
 from layoutviz.engine.seeking import same_accesses, stretches
+from layoutviz.plugin.pipeline import run_pass
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
@@ -85,3 +86,15 @@ def test_a_stretch_deep_in_a_long_trace():
     a, b = (own.address for own in study.report(budget=0.005).before.objects)
     assert study.trace(start=start, count=2).address.tolist() == [a + 4 * start, b + 8 * (5 * 20_000 + 19_999)]
     assert study.merge_groups(start, 2).before.address.tolist() == study.trace(start=start, count=2).address.tolist()
+
+
+def test_a_slider_runs_its_own_pass_alone_however_many_are_listed(monkeypatch):
+    session, ran = Session(), []
+    idle = [PassRow("tile", False, {"size": str(size)}) for size in range(60)]
+
+    def slide(pad):
+        return Request(SMALL, (PassRow("padding", True, {"pad": str(pad)}), *idle)).run(session)
+
+    slide(1)
+    monkeypatch.setattr("layoutviz.study.session.run_pass", lambda *a, **k: ran.append(a[0]) or run_pass(*a, **k))
+    assert slide(2).results and ran == ["padding:pad=2"]
