@@ -170,7 +170,7 @@ class Evaluation:
         binding = exact.peek(self._exact._input_key) if self.program and exact is not self.session else None
         before = after = binding.stage if binding and binding.is_traced else None
         for text in self.settings.passes:
-            after = (run := exact.peek((after, text, True))) and run.stage
+            after = (run := exact.peek((after, text))) and run.stage
         return before, after
 
     @property

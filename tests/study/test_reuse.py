@@ -98,3 +98,10 @@ def test_a_slider_runs_its_own_pass_alone_however_many_are_listed(monkeypatch):
     slide(1)
     monkeypatch.setattr("layoutviz.study.session.run_pass", lambda *a, **k: ran.append(a[0]) or run_pass(*a, **k))
     assert slide(2).results and ran == ["padding:pad=2"]
+
+
+def test_a_quick_answer_sees_the_stages_that_the_exact_run_has_made():
+    session, settings = Session(), replace(SMALL, passes=("padding:pad=3",))
+    exact = session.evaluate(settings)
+    exact.report()
+    assert session.quick.evaluate(replace(settings, budget=0.01)).exact_stages == (exact.before, exact.after)
