@@ -75,10 +75,6 @@ class Aliasing:
             return size is None or abs(distance) < size
         return self._may_meet(self._region(first), self._region(second))
 
-    def must_keep_order(self, access: Instruction, other: Instruction) -> bool:
-        """Whether moving a plain load or store past `other`, in their block, could change what the program does."""
-        return bool(self.conflicts([other, access], {access}))
-
     def conflicts(self, order: Iterable[Instruction], moving: Container[Instruction]) -> dict[Instruction, Conflict]:
         """For each plain load or store in `moving`: the nearest instruction before it in `order` that it cannot pass.
 
