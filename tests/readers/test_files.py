@@ -20,7 +20,7 @@ EXPECTED = [(False, 0x7FF0005C8, 8), (False, 0x421C7F0, 4), (True, 0x421C7F0, 4)
         ("a.trace", LACKEY),
         ("no_extension", LACKEY.replace("\n", "\r\n").strip()),
         ("b.trace", LACKEY.replace("\n", "\r")),
-        ("a.gz", gzip.compress(LACKEY.encode())),
+        ("a.gz", gzip.compress(LACKEY.encode(), mtime=0)),  # Its bytes name the case, so they must not vary.
         ("a.txt", LACKEY.encode("utf-16")),
     ],
 )
@@ -48,7 +48,7 @@ def test_dinero_traces(write):
     ("content", "message"),
     [
         (LACKEY + " L 12g4,8\n", ":7: not a line of a Lackey trace"),
-        (gzip.compress(LACKEY.encode())[:30], "damaged"),
+        (gzip.compress(LACKEY.encode(), mtime=0)[:30], "damaged"),
         ("I  0400d7d4,8\n", "no loads"),
     ],
 )
