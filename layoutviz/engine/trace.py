@@ -39,6 +39,10 @@ _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
 MOST_EXACT, _MOST_ESTIMATED = 10**12, 10**17  # accesses
 _SECONDS_BEFORE_LOOKING_AHEAD = 1.0
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
+NO_ACCESSES = (
+    "no load or store is run: a size may be 0, or the compiler removed them, "
+    "as it does when a result is unused or a static array is never written"
+)
 _KIND_ORDER = {"global": 0, "argument": 1}
 
 
@@ -123,7 +127,7 @@ class Trace:
         self.notes = [
             f"{name} is read as its initialiser, all zeros; give other contents with --data"
             for name in sorted(survey.machine.memory.zero_initialised)
-        ]
+        ] + [NO_ACCESSES] * (not survey.counts.any())
 
     def _survey(self, sample: int | None) -> Surveyor:
         time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD

@@ -95,7 +95,7 @@ def parse_pass_text(text: str) -> tuple[str, dict[str, str]]:
     for item in filter(str.strip, listed.split(",")):
         key, equals, value = item.partition("=")
         if not equals:
-            raise UsageError(f"pass '{text}': write each option as KEY=VALUE")
+            raise UsageError(f"pass '{text}': write each option as KEY=VALUE; a value cannot hold a comma")
         settings[key.strip()] = value.strip()
     return name.strip(), settings
 

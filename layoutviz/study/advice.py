@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from layoutviz.engine.progress import begin
+from layoutviz.engine.trace import NO_ACCESSES
 from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.plugin.context import Change
 from layoutviz.plugin.discovery import Failure
@@ -87,8 +88,7 @@ class AdviceJob:
 def advise(evaluation: Evaluation) -> Advice:
     """For the code as the evaluation's own passes leave it."""
     stage = evaluation.after
-    if stage.kernel is None:
-        why = "A recorded trace has no code to rewrite. The findings still name its causes."
+    if why := _why_nothing_to_try(stage):
         return Advice([], [Suggestion([], "the passes", why, 0, 0, {}, [])], evaluation.assumptions)
     begin(stage.checkpoint, "simulating the caches", 1)
     _ = stage.cost
@@ -101,6 +101,12 @@ def advise(evaluation: Evaluation) -> Advice:
     helpful = [each for each in found if each.gain >= _LEAST_GAIN]
     errors = list(dict.fromkeys([*evaluation.session.plugins.failures("pass"), *failures]))
     return Advice(helpful, [each for each in found if each not in helpful], evaluation.assumptions, errors)
+
+
+def _why_nothing_to_try(stage: Stage) -> str | None:
+    if stage.kernel is None:
+        return "A recorded trace has no code to rewrite. The findings still name its causes."
+    return None if stage.trace.site_counts.any() else f"{NO_ACCESSES.capitalize()}."
 
 
 def _worth_a_second_pass(evaluation: Evaluation, found: list[Suggestion]) -> PassRun | None:
