@@ -26,6 +26,24 @@ def die_with_parent() -> None:
             os._exit(1)
 
 
+@contextmanager
+def holding_interrupts() -> Iterator[None]:
+    """For starting a child, which Ctrl-C would end with a traceback until it is ready to `release_interrupts`."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def release_interrupts() -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+
+
 def become_helper() -> None:
     """For a forked child: it forks no further, and ends with its parent."""
     _state["may fork"] = False
@@ -72,4 +90,5 @@ def end_with_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    release_interrupts()
     threading.Thread(target=wait_then_exit, daemon=True).start()

@@ -12,7 +12,7 @@ from layoutviz.cli.arguments import parse
 from layoutviz.cli.text import printable
 from layoutviz.errors import LayoutvizError, PluginError, UsageError
 from layoutviz.files import describe_os_error
-from layoutviz.process import die_with_parent, lasting_objects, tune_process
+from layoutviz.process import die_with_parent, lasting_objects, release_interrupts, tune_process
 
 _INTERRUPTED = 130
 
@@ -35,6 +35,7 @@ def _needs_supervisor(command: str, plugin_files: list[str] | None) -> bool:
     places.give_files(plugin_files)
     if faults.supervisor_folder():
         die_with_parent()
+        release_interrupts()
         return False
     return command != "window" and places.has_foreign_code()
 

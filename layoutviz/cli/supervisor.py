@@ -8,10 +8,11 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 from layoutviz.errors import LayoutvizError
 from layoutviz.hosting import faults
+from layoutviz.process import holding_interrupts
 
 
 def run_supervised(argv: Sequence[str], *, reads_stdin: bool) -> int:
@@ -24,14 +25,12 @@ def run_supervised(argv: Sequence[str], *, reads_stdin: bool) -> int:
         with kept.open("wb") as file:
             shutil.copyfileobj(sys.stdin.buffer, file)
     while True:
-        with (
-            kept.open("rb") if reads_stdin else nullcontext() as stdin,
-            subprocess.Popen(command, stdin=stdin, env=environment, close_fds=False) as child,
-        ):
-            try:
-                status = child.wait()
-            finally:
-                child.kill()
+        with ExitStack() as cleanup:
+            stdin = cleanup.enter_context(kept.open("rb")) if reads_stdin else None
+            with holding_interrupts():
+                child = cleanup.enter_context(subprocess.Popen(command, stdin=stdin, env=environment, close_fds=False))
+                cleanup.callback(child.kill)
+            status = child.wait()
         # A sweep's processes leave notes too.
         blamed = [watch.blames_a_plugin(own, status if own == child.pid else None) for own in watch.processes]
         if any(blamed):

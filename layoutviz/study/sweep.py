@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import multiprocessing
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, ProcessPoolExecutor, wait
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from math import prod
@@ -14,7 +14,7 @@ from typing import Any
 from layoutviz.errors import InputError, LayoutvizError, UsageError
 from layoutviz.plugin.discovery import Registry
 from layoutviz.plugin.options import format_pass_text, parse_pass_text, with_option
-from layoutviz.process import end_with_parent
+from layoutviz.process import end_with_parent, holding_interrupts
 from layoutviz.readers.detect import Opened
 from layoutviz.study.report import SCHEMA, Report
 from layoutviz.study.session import Session
@@ -132,18 +132,17 @@ def run_sweep(
         # Forking spares a script the `if __name__ == "__main__"` guard, where it is safe.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         with ProcessPoolExecutor(min(len(jobs), multiprocessing.cpu_count()), context, end_with_parent) as pool:
-            rows = _gather(pool, _run_in_own_pool, jobs, progress)
+            with holding_interrupts():
+                futures = [pool.submit(_run_in_own_pool, job) for job in jobs]
+            rows = _gather(futures, progress)
     else:
-        rows = _gather(executor, _run_anywhere, jobs, progress)
+        rows = _gather([executor.submit(_run_anywhere, job) for job in jobs], progress)
     if not any(row.report for row in rows):
         raise (UsageError if rows[0].is_usage_error else InputError)(rows[0].error)
     return Sweep({name: list(values) for name, values in axes.items()}, rows)
 
 
-def _gather(
-    executor: Executor, run: Callable[[Point], Row], jobs: Iterable[Point], progress: Callable[[int, int], None] | None
-) -> list[Row]:
-    futures = [executor.submit(run, job) for job in jobs]
+def _gather(futures: list[Future[Row]], progress: Callable[[int, int], None] | None) -> list[Row]:
     pending = set(futures)
     try:
         while pending:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import time
 import traceback
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, Generic, Protocol, TypeVar
 
 from layoutviz.engine.progress import Meter
 from layoutviz.hosting import faults
-from layoutviz.process import tune_process
+from layoutviz.process import holding_interrupts, release_interrupts, tune_process
 from layoutviz.study.session import Session
 
 # Work younger than this is finished although a newer request waits; otherwise a dragged slider would show nothing.
@@ -53,6 +55,7 @@ class _SharedMeter(Meter):
 def _serve(connection: Connection, supervisor_folder: str, *shared: Any) -> None:
     os.environ[faults.FOLDER_VARIABLE] = supervisor_folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    release_interrupts()
     tune_process()
     session = Session(_SharedMeter(*shared))
     try:
@@ -92,7 +95,10 @@ class Worker(Generic[Answer]):
             args=(theirs, str(faults.supervision().folder), self._cancel, self._task, self._done),
             daemon=True,
         )
-        self._process.start()
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # left to `start`, it would release the interrupts
+        with holding_interrupts():
+            self._process.start()
         theirs.close()
 
     @property

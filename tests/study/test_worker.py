@@ -1,4 +1,7 @@
 import multiprocessing
+import os
+import signal
+import sys
 import time
 
 import pytest
@@ -43,3 +46,20 @@ def test_a_crash_is_a_message_and_the_next_request_works(worker):
     assert "stopped unexpectedly" in answers(worker)[0].error
     worker.submit(SMALL)
     assert answers(worker)[0].results.report.before.loads == 64
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signal masks")
+def test_ctrl_c_at_any_moment_of_its_start_is_left_to_the_parent(capfd):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it in background jobs
+    worker = Worker()
+    signal.signal(signal.SIGINT, before)
+    try:
+        (child,) = multiprocessing.active_children()
+        worker.submit(SMALL)
+        while not (answer := worker.poll()):
+            os.kill(child.pid, signal.SIGINT)
+            time.sleep(0.01)
+    finally:
+        worker.close()
+    assert (answer.error, capfd.readouterr().err) == ("", "")
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
