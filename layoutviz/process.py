@@ -73,10 +73,11 @@ def _keep_freed_memory() -> None:
     """By default glibc returns each chunk's arrays to the kernel, and faults them in again for the next."""
     import ctypes
 
-    trim_threshold, mmap_threshold = -1, -3
+    trim_threshold, mmap_threshold, arena_max = -1, -3, -8
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(trim_threshold, 128 << 20)
         mallopt(mmap_threshold, 32 << 20)
+        mallopt(arena_max, 1)  # or each thread would keep its own, and the peak would be their sum
 
 
 def end_with_parent() -> None:
