@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints
-from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.heap import Heap
+from layoutviz.engine.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
 
@@ -33,6 +34,7 @@ class Extent:
     high: int
     align: int
     address: int | None = None  # if it may not move
+    needed_align: int = 1  # what the code states or relies on; `align` may be only our convention
 
 
 class AddressMap:
@@ -86,28 +88,83 @@ class AddressMap:
 
 
 def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
-    """Each object's address: in order from `FIRST_ADDRESS`, around those that may not move."""
-    pointer_bits = kernel.address_bits
-    fixed = AddressMap()
-    for extent in extents:
-        if extent.address is not None:
-            fixed.add(extent.address + extent.low, extent.address + extent.high, 0)
-    cursors = {False: FIRST_ADDRESS, True: stack_base(pointer_bits)}
-    # Gaps are added after rounding, or the next object's alignment would swallow them.
-    shifts = {False: 0, True: 0}
-    addresses = []
-    for extent in extents:
-        on_stack, address = extent.kind == "stack", extent.address
-        if address is None:
-            shift, free_from = shifts[on_stack], cursors[on_stack] + shifts[on_stack]
-            while True:
-                address = align_up(free_from - shift - extent.low, extent.align) + shift
-                if (blocked_until := fixed.end_of_overlap(address + extent.low, address + extent.high)) is None:
-                    break
-                free_from = blocked_until
-            cursors[on_stack] = address - shift + max(extent.high, 1)
-            shifts[on_stack] += kernel.setup(extent.name).shift
-        if address + extent.low < 0 or address + extent.high > 1 << min(pointer_bits, 62):
-            raise InputError(f"{extent.name} does not fit the {pointer_bits}-bit address space at {address:#x}")
-        addresses.append(address)
-    return addresses
+    """Each object's address, around those that may not move.
+
+    From `FIRST_ADDRESS` come the globals and pointer arguments, then the heap's small blocks, then its large ones.
+    """
+    placer = _Placer(kernel, extents)
+    placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits))
+    end = placer.in_a_row(placer.movable("global", "argument"), FIRST_ADDRESS)
+    placer.on_heap(placer.movable("heap", "pointee"), end)
+    return placer.checked_addresses()
+
+
+class _Placer:
+    """Objects go by their numbers in `extents`. Each method that places some returns the end of the last."""
+
+    def __init__(self, kernel: Kernel, extents: Sequence[Extent]) -> None:
+        self.kernel, self.extents = kernel, extents
+        self.addresses = [extent.address or 0 for extent in extents]
+        self._fixed = AddressMap()
+        # How far the gaps before each object move it. That is added after rounding, which would swallow it.
+        self._shifts = []
+        totals = {"stack": 0, "elsewhere": 0}
+        for extent in extents:
+            area = "stack" if extent.kind == "stack" else "elsewhere"
+            self._shifts.append(totals[area])
+            if extent.address is not None:
+                self._fixed.add(extent.address + extent.low, extent.address + extent.high, 0)
+            elif extent.name in kernel.setups:
+                totals[area] += kernel.setups[extent.name].shift
+
+    def movable(self, *kinds: ObjectKind) -> list[int]:
+        return [number for number, extent in enumerate(self.extents) if extent.kind in kinds and extent.address is None]
+
+    def in_a_row(self, numbers: Sequence[int], start: int) -> int:
+        """Each on the next multiple of its alignment."""
+        cursor = end = start
+        for number in numbers:
+            extent = self.extents[number]
+            address = self._put(number, align_up(cursor - extent.low, extent.align), extent.align)
+            cursor = address + max(extent.high, 1)
+            end = cursor + self._shifts[number]
+        return end
+
+    def on_heap(self, numbers: Sequence[int], start: int) -> int:
+        """As `malloc` would put them, from the next page."""
+        heap, end, large = Heap.of(self.kernel), start, []
+        base = align_up(start, PAGE_ALIGNMENT)
+        for number in numbers:
+            extent = self.extents[number]
+            size = extent.high - extent.low
+            if heap.is_large(size) or extent.align > PAGE_ALIGNMENT:
+                large.append(number)
+                continue
+            offset = heap.take_small(size, extent.align, -extent.low)
+            base = self._put(number, base + offset, PAGE_ALIGNMENT) - offset
+            end = self.addresses[number] + extent.high
+        for number in large:
+            extent = self.extents[number]
+            page = max(extent.align, PAGE_ALIGNMENT)
+            address = align_up(end, page) + align_up(heap.offset_in_pages(extent.align) - extent.low, extent.align)
+            self._put(number, address, page)
+            end = self.addresses[number] + extent.high
+        return end
+
+    def _put(self, number: int, address: int, step: int) -> int:
+        """Puts an object at `address`, or as many steps on as avoid the fixed ones. Returns that, without its shift."""
+        extent, shift = self.extents[number], self._shifts[number]
+        while True:
+            start = address + shift + extent.low
+            blocked_until = self._fixed.end_of_overlap(start, address + shift + extent.high)
+            if blocked_until is None:
+                self.addresses[number] = address + shift
+                return address
+            address += align_up(blocked_until - start, step)
+
+    def checked_addresses(self) -> list[int]:
+        bits = self.kernel.address_bits
+        for extent, address in zip(self.extents, self.addresses, strict=True):
+            if address + extent.low < 0 or address + extent.high > 1 << min(bits, 62):
+                raise InputError(f"{extent.name} does not fit the {bits}-bit address space at {address:#x}")
+        return self.addresses

@@ -22,6 +22,7 @@ from layoutviz.engine.runs import Runs, in_pieces
 from layoutviz.engine.seeking import stretches
 from layoutviz.engine.series import Folded, Series, between, unrolled
 from layoutviz.engine.tracing.affine_nest import Copies
+from layoutviz.engine.tracing.extents import extents_of
 from layoutviz.engine.tracing.interpreter import Log, Piece, Tuning
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.memory import Lessons
@@ -43,7 +44,6 @@ NO_ACCESSES = (
     "no load or store is run: a size may be 0, or the compiler removed them, "
     "as it does when a result is unused or a static array is never written"
 )
-_KIND_ORDER = {"global": 0, "argument": 1}
 
 
 def no_checkpoint() -> None:
@@ -103,12 +103,10 @@ class Trace:
             self.outline, survey = None, self._survey(None)
         _check_length(survey.counts.sum(dtype=float), _MOST_ESTIMATED if sample else MOST_EXACT)
         found = survey.objects.all
-        real = (number for number, each in enumerate(found) if each.kind != "copies")
-        order = sorted(real, key=lambda number: _KIND_ORDER.get(found[number].kind, 2))
-        extents = [self._extent(survey, number) for number in order]
+        extents = extents_of(kernel, survey)
         self.objects = [
             PlacedObject(extent, address, number in survey.reach)
-            for extent, address, number in zip(extents, place(kernel, extents), order, strict=True)
+            for (number, extent), address in zip(extents.items(), place(kernel, list(extents.values())), strict=True)
         ]
         self.site_counts, self.rows = (
             survey.counts,
@@ -174,14 +172,6 @@ class Trace:
         if sketcher.saw_no_end:
             raise EndlessError(f"a loop does not seem to end within the limit of {MOST_EXACT:,} iterations")
         _check_length(surveyor.counts.sum(dtype=float) / 1.1, MOST_EXACT)  # the sketch may be somewhat too high
-
-    def _extent(self, survey: Surveyor, number: int) -> Extent:
-        found = survey.objects.all[number]
-        setup, (low, high) = self.kernel.setup(found.name), survey.reach.get(number, (0, 0))
-        if found.kind == "absolute":
-            return Extent(found.name, found.kind, low, high, 1, found.address)
-        stated = setup.layout.bytes if setup.layout else 0 if setup.data is None else len(setup.data)
-        return Extent(found.name, found.kind, min(low, 0), max(high, found.size or stated), found.align, setup.address)
 
     @property
     def length(self) -> int:

@@ -183,7 +183,7 @@ def test_a_32_bit_target_wraps_at_32_bits(write):
       ret void
     }"""
     trace = layoutviz.load(write("f.ll", text), args={"i": (1 << 32) + 3}).trace()
-    assert (trace.address.tolist(), trace.size.tolist()) == ([0x1000000C, 0x10000FFE], [4, 2])
+    assert (trace.address.tolist(), trace.size.tolist()) == ([0x1000000C, 0x1000100E], [4, 2])
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O1"])

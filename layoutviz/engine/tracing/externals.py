@@ -6,10 +6,10 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from layoutviz.engine.heap import MALLOC_ALIGNMENT
 from layoutviz.engine.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.tracing.plan import Op
 from layoutviz.engine.tracing.synthetic import float_table, scramble
-from layoutviz.engine.tracing.unknowns import MALLOC_ALIGNMENT
 from layoutviz.engine.work_items import work_item_query
 from layoutviz.errors import InputError
 from layoutviz.ir.types import PTR, FloatType, PointerType
@@ -17,8 +17,6 @@ from layoutviz.ir.types import PTR, FloatType, PointerType
 if TYPE_CHECKING:
     from layoutviz.engine.tracing.memory import Memory
 
-# Smaller blocks lie side by side, as `malloc` puts them; a page for each would show conflicts that do not exist.
-_SMALL_BLOCK_BYTES = 1024
 _KINDS = {
     "allocate": r"malloc|valloc|_Zn[wa][mjy](RKSt9nothrow_t)?|\?\?(2|_U)@.*|__cxa_allocate_exception",
     "size, alignment": r"_Zn[wa][mjy]St11align_val_t.*|_mm_malloc|_aligned_malloc|.*__rust_alloc",
@@ -94,7 +92,7 @@ class Externals:
     def _result(self, call: Op, kind: str) -> tuple[int, str]:
         type_ = call.origin.type
         if isinstance(type_, PointerType):
-            made = self.memory.objects.create(f"{call.detail}()", "pointee", None, PAGE_ALIGNMENT, call.origin)
+            made = self.memory.objects.create(f"{call.detail}()", "pointee", None, MALLOC_ALIGNMENT, call.origin)
             return made.address, "a new object"
         if kind == "random":
             self._draws += 1
@@ -118,7 +116,7 @@ class Externals:
             size = arguments[-1]
         where = call.origin.location
         name = call.origin.object_name or (f"heap@{where.line}" if where else "heap")
-        align = max(align, MALLOC_ALIGNMENT if size < _SMALL_BLOCK_BYTES else PAGE_ALIGNMENT)
+        align = max(align, PAGE_ALIGNMENT if call.detail == "valloc" else MALLOC_ALIGNMENT)
         block = self.memory.objects.create(name, "heap", size, align, call.origin)
         block.zeroed = kind == "calloc" or kind.startswith("zeroed")
         if kind == "realloc" and (old := self.memory.objects.at(arguments[0])):

@@ -96,10 +96,8 @@ class _Unknowns(Unknowns):
         self.copies: dict[MemoryObject, list[tuple[int, int, MemoryObject, int]]] = defaultdict(list)
         self._latest: Pointer | None = None
 
-    def pointer(
-        self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str, align: int | None = None
-    ) -> int:
-        address = super().pointer(name, slot, family, debug_type, align)
+    def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
+        address = super().pointer(name, slot, family, debug_type)
         target = self._slots.get(slot) or self._ends[address][0]  # an end's address may be the next object's start
         self._latest = self.targets[slot] = Pointer(target.name, address - target.address)
         return address

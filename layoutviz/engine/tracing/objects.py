@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
+from layoutviz.engine.heap import Heap
 from layoutviz.engine.kernel import Kernel
 from layoutviz.engine.placement import AddressMap, Extent, ObjectKind
 from layoutviz.engine.tracing.contents import Contents
@@ -33,6 +34,7 @@ class MemoryObject:
     written_unwatched: bool = False
     copied_from: dict[int, tuple[MemoryObject, int]] = field(default_factory=dict)  # for unknown bytes
     lineage: frozenset[Hashable] = frozenset()  # for a pointer's target: the loads that led to it
+    is_node: bool = False  # of a list or tree that we invented
     list_head: int = 0  # the address of the first pointer among those
     slot: tuple[Hashable, int] | None = None  # for a pointer's target: what holds the pointer, and its place there
 
@@ -49,6 +51,7 @@ class Objects:
         self._narrow = kernel.address_bits <= 32
         self._first_window = self._next_window = 0x4000_0000 if self._narrow else 1 << 48
         self._unbounded = 0
+        self._heap = Heap.of(kernel)
         self._names: Counter[str] = Counter()
         self._copies: dict[MemoryObject, MemoryObject] = {}
         self._placed: dict[str, MemoryObject] = {}
@@ -73,13 +76,19 @@ class Objects:
             size -= self.kernel.setup(name).declared_gap
         if (new := self._placed.get(name)) is None:
             start, end = self._window(size)
-            # Code may test its pointers' alignment, so the low bits are those that it will really see.
-            low_bits = (self.kernel.setup(name).address or 0) % _NULL_PAGE
+            low_bits = self._low_bits(name, kind, size, align)
             new = MemoryObject(name, kind, (start + end - (size or 0)) // 2 // _NULL_PAGE * _NULL_PAGE + low_bits)
             self._register(new, start, end)
         new.size, new.align, new.family = size, align, family or name
         self.newest = new
         return new
+
+    def _low_bits(self, name: str, kind: ObjectKind, size: int | None, align: int) -> int:
+        """Code may test its pointers' alignment, so a survey gives it the low bits that it will really see."""
+        given = self.kernel.setup(name).address
+        if given is not None:
+            return given % _NULL_PAGE
+        return self._heap.page_offset_of_next(size or 0, align) if kind == "heap" else 0
 
     def _window(self, size: int | None) -> tuple[int, int]:
         if not self._narrow:

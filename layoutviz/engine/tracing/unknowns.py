@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from layoutviz.engine.arrays import Ints, Words
+from layoutviz.engine.heap import MALLOC_ALIGNMENT
 from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.placement import ObjectKind
 from layoutviz.engine.tracing import synthetic
 from layoutviz.engine.tracing.objects import MemoryObject, Objects
 from layoutviz.engine.tracing.plan import BatchRefused, Op, RestartNeeded
@@ -21,7 +21,6 @@ from layoutviz.ir.debuginfo import DebugInfo, Variable
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PTR, IntType, PointerType
 
-MALLOC_ALIGNMENT = 16
 _GUESSED_ELEMENT_BYTES = 8
 _LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
 
@@ -124,23 +123,22 @@ class Unknowns:
         if member:
             name = holder.name + _LIBRARY_MEMBERS.sub(".data", member.name)
         # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
-        family, align = (load.origin, holder.family if holder.kind != "pointee" else None, index % 3), None
-        if load.origin in holder.lineage or (holder.kind == "pointee" and holder.align == MALLOC_ALIGNMENT):
-            # A node of a list or tree. They end somewhere, and lie as close together as `malloc` puts them.
+        family = load.origin, holder.family if holder.kind != "pointee" else None, index % 3
+        is_node = holder.is_node or load.origin in holder.lineage
+        if is_node:  # a list or tree must end somewhere
             self._nodes += 1
             if self._nodes >= self.kernel.default_size:
                 self.ended_a_list = True
                 return holder.list_head if self._lists_are_circular else 0
-            name, align = "node", MALLOC_ALIGNMENT
+            name = "node"
         debug_type = self._debug_info.pointed_to(member.type) if member else ""
-        address = self.pointer(name, (holder, index), family, debug_type, align)
+        address = self.pointer(name, (holder, index), family, debug_type)
         if made := self._slots.get((holder, index)):
             made.lineage, made.list_head = holder.lineage | {load.origin}, holder.list_head or holder.address + offset
+            made.is_node = is_node
         return address
 
-    def pointer(
-        self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str, align: int | None = None
-    ) -> int:
+    def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
         """The address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
         holder, index = slot
         if slot in self._slots:
@@ -154,8 +152,10 @@ class Unknowns:
             end = begin.address + length * (self._range_ends[family] or _GUESSED_ELEMENT_BYTES)
             self._ends[end] = begin, family
             return end
-        kind: ObjectKind = "pointee" if isinstance(holder, MemoryObject) else "argument"
-        new = self.objects.create(name, kind, None, align or self.kernel.setup(name).align, family)
+        if isinstance(holder, MemoryObject):
+            new = self.objects.create(name, "pointee", None, MALLOC_ALIGNMENT, family)
+        else:
+            new = self.objects.create(name, "argument", None, self.kernel.setup(name).align, family)
         new.slot, new.debug_type, self._slots[slot] = slot, debug_type, new
         return new.address
 
