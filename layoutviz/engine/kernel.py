@@ -110,6 +110,7 @@ class Kernel:
     module: Module
     function: Function
     arguments: Mapping[int, int | float] = field(default_factory=dict)  # the scalars, by position
+    guessed_arguments: frozenset[int] = frozenset()  # the positions of those that the user did not give
     argument_names: tuple[str, ...] = ()
     global_names: Mapping[str, str] = field(default_factory=dict)  # symbol: object name, where the two differ
     setups: Mapping[str, ObjectSetup] = field(default_factory=dict)  # by object name
