@@ -52,6 +52,8 @@ def become_helper() -> None:
 
 def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
+    # `multiprocessing` starts workers with `python -c`, which would import Python files that lie beside the input.
+    os.environ["PYTHONSAFEPATH"] = "1"
     gc.set_threshold(100_000)  # IR is many small objects that all stay; looking for garbage among them is wasted
     atexit.register(gc.freeze)  # nor is it worth a last look
     if sys.platform == "linux":

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from layoutviz import __version__
 from layoutviz.errors import UsageError, unknown
+from layoutviz.readers.compiler_flags import FLAG_KINDS
 
 VIEWS = (
     "sets",
@@ -89,15 +90,16 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
     add("--all-groups", action="store_true", help="trace every work-group of a large launch, not a sample")
     add("--loop-limit", metavar="STEPS", type=int, help="the work after which a loop that nears no exit is given up")
     add = parser.add_argument_group("source files").add_argument
-    for flag, metavar, text in (
-        ("-D", "NAME[=VALUE]", "define a macro"),
-        ("-I", "FOLDER", "look for headers there"),
-        ("-O", "LEVEL", "0 to 3, s or z (default: 1)"),
-        ("-std", "STANDARD", "such as c++20"),
-        ("-march", "CPU", "such as x86-64-v3"),
-    ):
-        prefix = flag if len(flag) == 2 else f"{flag}="
-        add(flag, metavar=metavar, dest="compiler_flags", type=prefix.__add__, action="append", default=[], help=text)
+    for kind in FLAG_KINDS:
+        add(
+            kind.prefix.removesuffix("="),
+            metavar=kind.metavar,
+            dest="compiler_flags",
+            type=kind.prefix.__add__,
+            action="append",
+            default=[],
+            help=kind.help,
+        )
 
 
 def _count(text: str) -> int:

@@ -26,7 +26,7 @@ def with_piped_input(settings: Settings) -> Settings:
         if name == "-":
             if sys.stdin is None or sys.stdin.isatty():
                 raise InputError("nothing is piped in", _NAME)
-            return _kept(settings, sys.stdin.buffer, _NAME)
+            return _kept(replace(settings, origins=("/dev/stdin",)), sys.stdin.buffer, _NAME)
         with suppress(ValueError):
             if Path(name).is_fifo():
                 with open(name, "rb") as pipe:

@@ -12,19 +12,27 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from layoutviz.errors import InputError, UsageError
+from layoutviz.errors import InputError
+from layoutviz.readers.compiler_flags import Flag, Processor, Standard, parse_flags
 from layoutviz.readers.gpu_source import GPU_LANGUAGES, gpu_options
 from layoutviz.targets.model import Target
 
 _READABLE_VERSIONS = range(22, 13, -1)
 _TIME_LIMIT_SECONDS = 300
-_FLAG = re.compile(r"-[DI].+|-O[0-3sz]|-std=[\w+]+|-march=[\w.+-]+", re.DOTALL)
+_OPTIONS = (
+    "-S", "-emit-llvm", "-O1", "-g", "-fstandalone-debug", "-fno-color-diagnostics", "-fno-caret-diagnostics", "-w",
+    "-fno-crash-diagnostics",  # or a crash would leave a copy of the source behind
+    "-Xclang", "-disable-pragma-debug-crash",  # with which source text can ask clang to crash or to hang
+)  # fmt: skip
+# Variables with these prefixes add flags to clang's command line, or make it write logs.
+_CLANG_VARIABLES = ("CCC_", "CC_PRINT_", "CC_LOG_", "FORCE_CLANG_")
 _ERROR = re.compile(r"^(.*?):(\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
 
 
 def find_clang() -> list[str] | None:
     for name in ("clang", *(f"clang-{version}" for version in _READABLE_VERSIONS)):
-        if path := shutil.which(name):
+        path = shutil.which(name)
+        if path and os.path.isabs(path):  # a program in the current folder may have come with the input
             return [path]
     return [sys.executable, "-P", "-m", "ziglang", "cc"] if importlib.util.find_spec("ziglang") else None
 
@@ -32,13 +40,27 @@ def find_clang() -> list[str] | None:
 def compile_to_ir(
     path: Path, flags: Sequence[str], target: Target | None = None, text: str | None = None, language: str = "c"
 ) -> bytes:
-    """Only flags that cannot make the compiler load or write anything are passed on.
+    """Returns the file as LLVM IR. `target` is for GPU code. `text` is compiled in the file's place, under its name."""
+    given = parse_flags(flags)
+    command = _compiler_for(path, language)
+    is_zig = "ziglang" in command
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name).absolute()
+        command += [*_OPTIONS, f"-fdebug-compilation-dir={Path.cwd()}"]
+        command += gpu_options(language, target, scratch) if language in GPU_LANGUAGES.values() else ["-x", language]
+        command += _words_for_zig(given) if is_zig else _words_for_clang(given, language)
+        source = path.absolute()
+        if text is not None:
+            quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(source))
+            command += ["-iquote", str(source.parent)]
+            source = scratch / f"draft{path.suffix}"
+            source.write_text(f'#line 1 "{quoted}"\n{text}\n', encoding="utf-8", errors="replace")
+        output = scratch / "out.ll"  # Zig cannot write to standard output
+        _run([*command, "-o", str(output), str(source)], scratch, path, language)
+        return output.read_bytes()
 
-    `target` is for GPU code. `text` is compiled in the file's place, and under its name.
-    """
-    for flag in flags:
-        if not _FLAG.fullmatch(flag):
-            raise UsageError(f"'{flag}' is not a compiler flag that can be passed on: use -D, -I, -O, -std= or -march=")
+
+def _compiler_for(path: Path, language: str) -> list[str]:
     clang = find_clang()
     if clang is None:
         raise InputError(
@@ -46,44 +68,53 @@ def compile_to_ir(
             "or install layoutviz with its extra, as in: pip install '.[c]'",
             str(path),
         )
-    command = [
-        *clang,
-        "-S",
-        "-emit-llvm",
-        "-O1",
-        "-g",
-        "-fstandalone-debug",
-        "-fno-color-diagnostics",
-        "-fno-caret-diagnostics",
-        "-w",
-    ]
-    if "ziglang" in clang:  # Zig's defaults: a sanitiser, this machine's own vector unit, no C++ headers for `cc`
-        command[len(clang) - 1] = "c++" if language == "c++" else "cc"
-        command += ["-fno-sanitize=undefined", "-fno-stack-protector"]
-        cpus = [flag.removeprefix("-march=").replace("-", "_") for flag in flags if flag.startswith("-march=")]
-        flags = [*(flag for flag in flags if not flag.startswith("-march=")), f"-mcpu={['baseline', *cpus][-1]}"]
-        if language in GPU_LANGUAGES.values():
-            raise InputError("the extra's compiler has no OpenCL C, CUDA or HIP; put a clang on the PATH", str(path))
-    with tempfile.TemporaryDirectory() as folder:  # Zig cannot write to standard output
-        output = Path(folder, "out.ll")
-        command += (
-            gpu_options(language, target, Path(folder)) if language in GPU_LANGUAGES.values() else ["-x", language]
-        )
-        if language == "cl":
-            flags = [re.sub("^-std=", "-cl-std=", flag) for flag in flags]
-        source = path.absolute()
-        if text is not None:
-            quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(source))
-            command += ["-iquote", str(source.parent)]
-            source = Path(folder, f"draft{path.suffix}")
-            source.write_text(f'#line 1 "{quoted}"\n{text}\n', encoding="utf-8", errors="replace")
-        _run([*command, *flags, "-o", str(output), str(source)], path, language)
-        return output.read_bytes()
+    if "ziglang" not in clang:
+        return clang
+    if language in GPU_LANGUAGES.values():
+        raise InputError("the extra's compiler has no OpenCL C, CUDA or HIP; put a clang on the PATH", str(path))
+    return [*clang[:-1], "c++" if language == "c++" else "cc"]  # `zig cc` has no C++ headers
 
 
-def _run(command: list[str], path: Path, language: str) -> None:
+def _words_for_clang(flags: Sequence[Flag], language: str) -> list[str]:
+    words = []
+    for flag in flags:
+        if language == "cl" and isinstance(flag, Standard):
+            words.append(f"-cl-std={flag.name}")
+        else:
+            words += flag.for_compiler()
+    return words
+
+
+def _words_for_zig(flags: Sequence[Flag]) -> list[str]:
+    """By default Zig adds a sanitiser, and uses this machine's own vector unit."""
+    words, cpu = ["-fno-sanitize=undefined", "-fno-stack-protector"], "baseline"
+    for flag in flags:
+        if isinstance(flag, Processor):
+            cpu = flag.name.replace("-", "_")
+        else:
+            words += flag.for_compiler()
+    return [*words, f"-mcpu={cpu}"]
+
+
+def _run(command: list[str], scratch: Path, path: Path, language: str) -> None:
+    """Runs clang in an empty folder, and keeps its temporary files in `scratch`.
+
+    The driver passes on the source's bare name as a word, so for `@x.c` the front end would read flags from an `x.c` in
+    the current folder.
+    """
+    empty = scratch / "empty"
+    empty.mkdir()
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(_CLANG_VARIABLES)}
+    environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(scratch))
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIME_LIMIT_SECONDS)
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TIME_LIMIT_SECONDS,
+            cwd=empty,
+            env=environment,
+        )
     except subprocess.TimeoutExpired:
         raise InputError(f"clang did not finish in {_TIME_LIMIT_SECONDS} s", str(path)) from None
     except OSError as error:

@@ -40,6 +40,11 @@ def examples() -> tuple[Example, ...]:
     )
 
 
+def is_bundled(name: str) -> bool:
+    """Tells whether the input is installed with layoutviz: an example, or the code of a bundled lesson."""
+    return name.startswith(EXAMPLE_PREFIX) or Path(name).is_relative_to(str(files("layoutviz_data")))
+
+
 def find_example(name: str) -> Example:
     by_name = {example.name: example for example in examples()}
     if (bare := name.removeprefix(EXAMPLE_PREFIX)) not in by_name:

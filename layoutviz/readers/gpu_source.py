@@ -22,7 +22,7 @@ def gpu_options(language: str, target: Target | None, folder: Path) -> list[str]
     triple, cpu = (target.triple, target.cpu) if target and target.gpu else ("spir64", "")
     is_amd = triple.startswith("amdgcn")
     if language == "cl":
-        options = ["-target", triple, *[f"-mcpu={cpu}"] * bool(cpu and triple.startswith(("amdgcn", "r600")))]
+        options = [f"--target={triple}", *[f"-mcpu={cpu}"] * bool(cpu and triple.startswith(("amdgcn", "r600")))]
         options += ["-include", str(_FOLDER / "r600.h")] * triple.startswith("r600")
         return [*options, *["-nogpulib"] * is_amd, "-Xclang", "-finclude-default-header", "-x", "cl"]
     for name in _HEADERS:

@@ -12,6 +12,10 @@ from layoutviz.readers.recorded import GZIP_MAGIC, looks_like_trace
 
 SNIFFED_BYTES = 1 << 16
 LANGUAGES = {".c": "c", ".i": "c", **GPU_LANGUAGES, **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".ii"), "c++")}
+SOURCE_SUFFIXES = frozenset((
+    *LANGUAGES, ".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".clh", ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def",
+    ".rs", ".f", ".f90", ".f95", ".f03", ".zig",
+))  # fmt: skip
 _KINDS = {".ll": "ir", ".bc": "ir", ".toml": "spec", **LANGUAGES}
 _KINDS |= dict.fromkeys((".trace", ".lackey", ".din", ".xdin"), "trace")
 _SIGNS_OF_LANGUAGES = {

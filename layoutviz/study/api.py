@@ -185,7 +185,7 @@ def load(
         os.fspath(target),
         levels,
         (),
-        tuple(compiler_flags),
+        (compiler_flags,) if isinstance(compiler_flags, str) else tuple(compiler_flags),
         loop_limit,
         _extents("grid", grid),
         _extents("block", block),

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from layoutviz.errors import InputError
-from layoutviz.files import Spelling, read_bytes, write_atomically
+from layoutviz.files import Spelling, read_bytes
 from layoutviz.readers.detect import is_editable, path_of
-from layoutviz.readers.examples import EXAMPLE_PREFIX
+from layoutviz.readers.examples import is_bundled
+from layoutviz.study.outputs import write_output
 from layoutviz.study.projects.enclosing import is_unpacked
 from layoutviz.study.snapshot import Request
 
@@ -42,7 +43,7 @@ class Document:
         self.project, self.file = project, request.settings.file
         self._steps, self._now, self._last_edit = [_Step(request, "")], 0, 0.0
         self._saved: Request | None = None if is_recovered else request
-        is_copy = self.file.startswith(EXAMPLE_PREFIX) or is_unpacked(self.file)
+        is_copy = is_bundled(self.file) or is_unpacked(self.file)
         # Only then may saving write to the file.
         self.is_own_file = not is_copy and (request.settings.text is None or is_recovered) and os.path.isfile(self.file)
         self._on_disk = self._read()
@@ -133,7 +134,8 @@ class Document:
         return True
 
     def write_text(self, path: Path) -> None:
-        write_atomically(path, (self._on_disk or Spelling(b"")).encode(self.text or ""))
+        data = (self._on_disk or Spelling(b"")).encode(self.text or "")
+        write_output(path, data, self.request.settings, saves="input")
 
     # Saving
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -14,6 +15,7 @@ from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.launch import Triple
 from layoutviz.errors import UsageError
 from layoutviz.hosting.places import given_files
+from layoutviz.readers.compiler_flags import parse_flags, spell_flags
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 Number = int | float
@@ -37,8 +39,11 @@ class Settings:
     all_groups: bool = False  # never sample a launch
     budget: float | None = None  # seconds for each stage, after which it is estimated
     text: str | None = None  # stands in for the file's contents, which then need not exist
+    # Files that no result depends on any more, but that must not be written over: a project, a lesson, piped input.
+    origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "compiler_flags", spell_flags(parse_flags(self.compiler_flags)))
         if self.budget is not None and not 0 < self.budget < math.inf:
             raise UsageError(f"the budget must be a number of seconds above 0, not {self.budget}")
 
@@ -79,7 +84,19 @@ class Settings:
             words += [flag, ",".join(map(str, extents))] if extents else []
         words += ["--all-groups"] * self.all_groups
         words += ["--budget", str(self.budget)] * bool(self.budget)
-        return shlex.join([*words, *self.compiler_flags, *more])
+        return " ".join(_quoted(word) for word in [*words, *self.compiler_flags, *more])
+
+
+def _quoted(word: str) -> str:
+    """Quotes a word for a POSIX shell. Control characters are escaped: a terminal obeys them even between quotes."""
+    quoted = ""
+    for index, part in enumerate(re.split(r"([\x00-\x1f\x7f-\x9f]+)", word)):
+        if index % 2:
+            escapes = "".join(f"\\x{byte:02x}" for byte in part.encode())
+            quoted += f"$'{escapes}'"
+        else:
+            quoted += shlex.quote(part)
+    return quoted
 
 
 def parse_extents(flag: str, text: str) -> Triple:

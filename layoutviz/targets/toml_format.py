@@ -54,9 +54,9 @@ class _Target(msgspec.Struct):
     cache: Annotated[list[Any], msgspec.Meta(min_length=1, max_length=MAX_LEVELS)]
     version: int = 1
     title: str = ""
-    triple: Annotated[str, msgspec.Meta(pattern=r"^[-\w.]+$")] = Target.triple
-    cpu: Annotated[str, msgspec.Meta(pattern=r"^[-\w.]*$")] = ""
-    features: Annotated[str, msgspec.Meta(pattern=r"^[-+,\w.]*$")] = ""
+    triple: Annotated[str, msgspec.Meta(pattern=r"^\w[-\w.]*\Z")] = Target.triple
+    cpu: Annotated[str, msgspec.Meta(pattern=r"^(\w[-\w.]*)?\Z")] = ""
+    features: Annotated[str, msgspec.Meta(pattern=r"^[-+,\w.]*\Z")] = ""
     instruction_set: Any = None
     spaces: Any = None
     gpu: Any = None

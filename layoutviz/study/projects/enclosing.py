@@ -11,32 +11,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from layoutviz.errors import InputError
-from layoutviz.files import decode, describe_os_error, read_bytes, write_atomically
+from layoutviz.files import describe_os_error, read_bytes, write_atomically
 from layoutviz.folders import user_folder
 from layoutviz.readers.detect import path_of
 from layoutviz.readers.examples import EXAMPLE_PREFIX
 from layoutviz.study.projects.format import Enclosure
+from layoutviz.study.projects.kinds import KindTest
 
 LARGEST_ENCLOSURE = 32 << 20
-_MOST_HEADERS = 500
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)[">]', re.MULTILINE)
+_MOST_ENCLOSURES = 10_000
 _UNSAFE = re.compile(r"^/|(^|/)\.{0,2}(/|$)|[\\:\0]")
-
-
-def headers_of(source: Path, text: str, folders: Sequence[Path]) -> dict[Path, Path | None]:
-    """The headers that lie beside the source or in these folders, each with the folder that gave it."""
-    found: dict[Path, Path | None] = {}
-    waiting = [(source, text)]
-    while waiting and len(found) < _MOST_HEADERS:
-        including, text = waiting.pop()
-        for quote, name in _INCLUDE.findall(text):
-            for folder in [*[including.parent] * (quote == '"'), *folders] if not os.path.isabs(name) else ():
-                if os.path.isfile(header := Path(os.path.normpath(folder / name))):
-                    if header not in found and header != source:
-                        found[header] = folder if folder in folders else None
-                        waiting.append((header, decode(read_bytes(header))))
-                    break
-    return found
 
 
 def link(file: str, home: Path) -> str:
@@ -48,11 +32,14 @@ def link(file: str, home: Path) -> str:
         return Path(file).absolute().as_posix()
 
 
-def enclosed(name: str, file: str, home: Path, text: str | None = None) -> Enclosure:
+def enclosed(name: str, file: str, home: Path, is_right_kind: KindTest, text: str | None = None) -> Enclosure:
+    """Returns a copy of the file, or only its name if it is too large or not of the right kind."""
     made, path = Enclosure(safe_name(name), link(file, home)), path_of(file)
     if text is None and os.path.isfile(path) and path.stat().st_size > LARGEST_ENCLOSURE:
         return made
     data = read_bytes(path) if text is None else text.encode(errors="replace")
+    if text is None and not is_right_kind(Path(os.path.realpath(path)), data):
+        return made
     if b"\0" not in data and b"\r" not in data and (plain := data.decode(errors="ignore")).encode() == data:
         made.text = plain
     else:
@@ -73,8 +60,9 @@ def _contents(enclosure: Enclosure) -> bytes | None:
         raise InputError(f"the copy of {enclosure.name} is damaged") from None
 
 
-def _linked(enclosure: Enclosure, home: Path) -> str:
-    return enclosure.path if enclosure.path.startswith(EXAMPLE_PREFIX) else os.path.normpath(home / enclosure.path)
+def linked(path: str, home: Path) -> str:
+    """Returns the file that a project in the folder `home` means by `path`. It undoes `link`."""
+    return path if path.startswith(EXAMPLE_PREFIX) else os.path.normpath(home / path)
 
 
 def _is_as_enclosed(file: str, data: bytes) -> bool:
@@ -87,10 +75,12 @@ def _is_as_enclosed(file: str, data: bytes) -> bool:
 
 def found_again(enclosures: Sequence[Enclosure], home: Path) -> dict[str, str]:
     """A file for each name: the originals if all are there and unchanged, and else the copies."""
+    if len(enclosures) > _MOST_ENCLOSURES:
+        raise InputError(f"a project holds at most {_MOST_ENCLOSURES:,} files, not {len(enclosures):,}")
     for enclosure in enclosures:
         if _UNSAFE.search(enclosure.name):
             raise InputError(f"'{enclosure.name}' is not a plain name for a file")
-    files = {own.name: _linked(own, home) for own in enclosures}
+    files = {own.name: linked(own.path, home) for own in enclosures}
     copies = {own.name: data for own in enclosures if (data := _contents(own)) is not None}
     if all(_is_as_enclosed(files[name], data) for name, data in copies.items()):
         return files

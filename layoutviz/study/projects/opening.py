@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from layoutviz.study.projects.storing import Project
 
 
-def _is_project(name: str) -> bool:
+def is_project(name: str) -> bool:
     return name.lower().endswith(".layoutviz")
 
 
 def is_stored(name: str) -> bool:
-    return _is_project(name) or name.startswith("lesson:") or name.lower().endswith(".lesson.toml")
+    return is_project(name) or name.startswith("lesson:") or name.lower().endswith(".lesson.toml")
 
 
 def stored(given: Settings) -> Project | None:
@@ -29,7 +29,7 @@ def stored(given: Settings) -> Project | None:
     from layoutviz.study.projects.storing import Project, read_project
     from layoutviz.study.teaching.lessons import read_lesson
 
-    if _is_project(given.file):
+    if is_project(given.file):
         project = read_project(Path(given.file))
     else:
         lesson = read_lesson(given.file)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -15,12 +15,15 @@ import tomli_w
 from layoutviz.errors import InputError, UsageError
 from layoutviz.files import TomlFile, decode, read_bytes, write_atomically
 from layoutviz.plugin.options import parse_pass_text
-from layoutviz.readers.detect import kind_of, path_of
+from layoutviz.readers.compiler_flags import IncludeFolder, parse_flags, spell_flags
+from layoutviz.readers.detect import path_of
 from layoutviz.readers.examples import EXAMPLE_PREFIX
-from layoutviz.readers.sniffing import LANGUAGES
+from layoutviz.readers.headers import headers_of
 from layoutviz.schema import FORMAT_VERSION, check_version, convert
+from layoutviz.study.outputs import write_output
 from layoutviz.study.projects import format as tables
-from layoutviz.study.projects.enclosing import enclosed, found_again, headers_of, safe_name
+from layoutviz.study.projects import kinds
+from layoutviz.study.projects.enclosing import enclosed, found_again, link, linked, safe_name
 from layoutviz.study.settings import Settings, parse_address
 from layoutviz.study.snapshot import PassRow
 from layoutviz.targets.catalogue import is_a_file
@@ -62,36 +65,45 @@ def _encoded(made: tables.Tables) -> bytes:
     return tomli_w.dumps(msgspec.to_builtins(made), multiline_strings=True).encode(errors="replace")
 
 
+def _with_folders(words: Sequence[str], move: Callable[[Path], str | Path]) -> list[str]:
+    """Returns the flags with `move` applied to each folder that they name."""
+    flags = [
+        IncludeFolder(Path(move(flag.folder))) if isinstance(flag, IncludeFolder) else flag
+        for flag in parse_flags(words)
+    ]
+    return list(spell_flags(flags))
+
+
 def _enclose_input(made: tables.Tables, settings: Settings, home: Path) -> None:
     source = Path(os.path.abspath(path_of(settings.file)))
-    folders = {flag: Path(os.path.abspath(flag[2:])) for flag in settings.compiler_flags if flag.startswith("-I")}
-    headers = {}
-    if kind_of(settings.file, settings.text) in LANGUAGES.values():
-        text = decode(read_bytes(source)) if settings.text is None else settings.text
-        headers = headers_of(source, text, list(folders.values()))
-    used = {flag: folder for flag, folder in folders.items() if folder in headers.values()}
-    root = os.path.commonpath([source.parent, *(header.parent for header in headers), *used.values()])
+    flags = parse_flags(settings.compiler_flags)
+    # The compiler would never look at the copy of a header that is named by its absolute path.
+    headers = [header for header in headers_of(settings.file, settings.text, flags) if not header.is_named_absolutely]
+    folders = {flag: Path(os.path.abspath(flag.folder)) for flag in flags if isinstance(flag, IncludeFolder)}
+    used = {flag: folder for flag, folder in folders.items() if any(header.folder == folder for header in headers)}
+    root = os.path.commonpath([source.parent, *(header.path.parent for header in headers), *used.values()])
 
     def name(path: Path) -> str:
         return safe_name(Path("input", path.relative_to(root)).as_posix())
 
-    made.files.append(enclosed(name(source), settings.file, home, settings.text))
-    made.files += [enclosed(name(header), str(header), home) for header in headers]
+    made.files.append(enclosed(name(source), settings.file, home, kinds.is_input, settings.text))
+    made.files += [enclosed(name(header.path), str(header.path), home, kinds.is_header) for header in headers]
     made.input.file, made.input.include_folders = name(source), list(map(name, used.values()))
-    made.input.compiler_flags = [flag for flag in settings.compiler_flags if flag not in used]
+    other_flags = spell_flags(flag for flag in flags if flag not in used)
+    made.input.compiler_flags = _with_folders(other_flags, lambda folder: link(str(folder), home))
 
 
 def write_project(project: Project, path: Path) -> list[str]:
-    """Returns the files that were too large to enclose, and are only named."""
+    """Returns the files that are only named, because they are too large or not what the study takes them for."""
     made, home, settings = _tables(project), path.absolute().parent, project.settings
     _enclose_input(made, settings, home)
     for number, (name, file) in enumerate(made.data.items()):
-        made.files.append(enclosed(f"data/{number}/{Path(file).name}", file, home))
+        made.files.append(enclosed(f"data/{number}/{Path(file).name}", file, home, kinds.is_array))
         made.data[name] = made.files[-1].name
     if is_a_file(settings.target):
-        made.files.append(enclosed(f"target/{Path(settings.target).name}", settings.target, home))
+        made.files.append(enclosed(f"target/{Path(settings.target).name}", settings.target, home, kinds.is_target))
         made.target.name = made.files[-1].name
-    write_atomically(path, _encoded(made))
+    write_output(path, _encoded(made), settings, saves="project")
     return [own.path for own in made.files if own.text is None and own.base64 is None]
 
 
@@ -99,9 +111,7 @@ def write_recovery(project: Project, path: Path) -> None:
     """For this machine alone, so it names the files and encloses only what was typed."""
     made, settings = _tables(project), project.settings
     made.input.file = settings.file if settings.file.startswith(EXAMPLE_PREFIX) else os.path.abspath(settings.file)
-    made.input.compiler_flags = [
-        f"-I{os.path.abspath(own[2:])}" if own[:2] == "-I" else own for own in settings.compiler_flags
-    ]
+    made.input.compiler_flags = _with_folders(settings.compiler_flags, os.path.abspath)
     made.data = {name: os.path.abspath(file) for name, file in made.data.items()}
     made.target.name = os.path.abspath(settings.target) if is_a_file(settings.target) else settings.target
     made.recovery = tables.Recovery(str(project.path.absolute()) if project.path else None, settings.text)
@@ -125,10 +135,18 @@ def read_project(path: Path, *, is_recovery: bool = False) -> Project:
         raise error if error.file else file.error(error.cause, "files") from None
 
     def located(name: str) -> str:
-        return files.get(name) or (name if name.startswith(EXAMPLE_PREFIX) else os.path.normpath(home / name))
+        found = files.get(name) or linked(name, home)
+        # Reading a pipe or a terminal would never end.
+        if "\0" in found or (os.path.exists(found) and not os.path.isfile(found)):
+            raise InputError(f"{name!r} is not an ordinary file", file.name)
+        return found
 
+    try:
+        flags = _with_folders(given.compiler_flags, lambda folder: os.path.normpath(home / folder))
+    except UsageError as error:
+        raise file.error(error.cause, "input", "compiler_flags") from None
     root = Path(os.path.normpath(Path(located(given.file), *[".."] * max(len(PurePosixPath(given.file).parts) - 1, 0))))
-    folders = [f"-I{Path(root, *PurePosixPath(name).parts[1:])}" for name in given.include_folders]
+    folders = spell_flags(IncludeFolder(Path(root, *PurePosixPath(name).parts[1:])) for name in given.include_folders)
     rows = tuple(PassRow(own.name, own.enabled, own.options) for own in passes)
     if name := next((name for name, value in top.arguments.items() if not math.isfinite(value)), None):
         raise file.error(f"{name} must be a finite number", "arguments", name)
@@ -138,15 +156,16 @@ def read_project(path: Path, *, is_recovery: bool = False) -> Project:
         top.arguments,
         {name: _address(file, name, text) for name, text in top.addresses.items()},
         {name: located(own) for name, own in top.data.items()},
-        located(machine.name) if machine.name in files or machine.name.endswith(".toml") else machine.name,
+        located(machine.name) if machine.name in files or is_a_file(machine.name) else machine.name,
         tuple(machine.caches),
         tuple(row.text for row in rows if row.enabled),
-        (*folders, *given.compiler_flags),
+        (*folders, *flags),
         given.loop_limit,
         given.grid,
         given.block,
         given.all_groups,
         text=recovery.draft,
+        origins=(str(path.absolute()), *(linked(enclosure.path, home) for enclosure in enclosures)),
     )
     project = Project(settings, rows, view.name, {key: getattr(view, key) for key in tables.VIEW_FIELDS}, path)
     return replace(project, path=Path(recovery.project) if recovery.project else None) if is_recovery else project
