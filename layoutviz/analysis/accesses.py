@@ -6,21 +6,15 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from layoutviz.ir.device_maths import plain_name
+from layoutviz.analysis.library import is_called_as_declared_in_c
 from layoutviz.ir.instructions import CALLS, Instruction
 from layoutviz.ir.types import PointerType, Type
 
-_BULK = re.compile(r"(?:llvm\.|__)?mem(set|cpy|move)(?:\..*|_chk)?")
+_BULK = re.compile(r"llvm\.mem(set|cpy|move)\..*|mem(set|cpy|move)|__mem(set|cpy|move)_chk")
 _MASKED = re.compile(r"llvm\.masked\.(load|store|gather|scatter|expandload|compressstore)\..*")
 _MARKERS = re.compile(
     r"llvm\.(lifetime|dbg|assume|experimental\.noalias|invariant|prefetch|stack(save|restore)|donothing|sideeffect"
     r"|pseudoprobe|fake\.use|(var|ptr)\.annotation).*"
-)
-_NO_USER_MEMORY = re.compile(r"memory\((none|((errno|inaccessible)mem: \w+(, )?)+)\)")
-_MATHS = re.compile(
-    r"(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|fabs|fmod|remainder"
-    r"|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmin|fmax|fdim|fma|copysign|ldexp)[fl]?|l?l?abs|__(mul|div)[sdx]c3"
-    r"|_Z3(min|max)(ii|jj|ll|mm)|rsqrtf?|powr"
 )
 _PACKETS = ("llvm.amdgcn.dispatch.ptr", "llvm.amdgcn.implicitarg.ptr")
 _CONSTANT_POINTER = PointerType(4)
@@ -39,7 +33,7 @@ class Reference:
 
 
 def references(instruction: Instruction) -> list[Reference]:
-    """In the order in which they happen."""
+    """In the order in which they happen. A function that the module defines may only share the name of `memcpy`."""
     opcode = instruction.opcode
     if opcode in ("load", "store"):
         if packet_read(instruction):
@@ -51,6 +45,8 @@ def references(instruction: Instruction) -> list[Reference]:
         return []
     kind = memory_call(instruction.callee or "")
     if kind in ("set", "cpy", "move"):
+        if not is_called_as_declared_in_c(instruction):
+            return []
         return [Reference(False, 2, length=3)] * (kind != "set") + [Reference(True, 1, length=3)]
     if kind in ("load", "gather", "expandload"):
         return [Reference(False, 1, instruction.type, mask=2, compressed=kind == "expandload")]
@@ -73,17 +69,9 @@ def packet_read(instruction: Instruction) -> str | None:
 def memory_call(callee: str) -> str:
     """`set`, `cpy` or `move` for a bulk operation, the kind of a masked one, else ""."""
     found = _BULK.fullmatch(callee) or _MASKED.fullmatch(callee)
-    return found[1] if found else ""
+    return found[found.lastindex or 0] if found else ""
 
 
 def is_marker(instruction: Instruction) -> bool:
     """A call that only tells the compiler something."""
     return bool(_MARKERS.fullmatch(instruction.callee or ""))
-
-
-def is_maths_call(instruction: Instruction) -> bool:
-    return bool(_MATHS.fullmatch(plain_name(instruction.callee or "")))
-
-
-def touches_no_memory(attributes: str) -> bool:
-    return bool(_NO_USER_MEMORY.search(attributes))

@@ -28,6 +28,12 @@ def promised_apart(module: Module, first: Promises, second: Promises) -> bool:
     return _excluded(module, first.scopes, second.noalias) or _excluded(module, second.scopes, first.noalias)
 
 
+def is_member_access(module: Module, access: Instruction) -> bool:
+    """Whether its `!tbaa` tag says that it reads or writes a member of a struct."""
+    types = _listed(module, access.metadata.get("tbaa", ""))
+    return len(types) > 1 and types[0] != types[1]
+
+
 def _listed(module: Module, node: str) -> list[str]:
     return re.findall(r"!\d+", re.sub(r'"[^"]*"', "", module.metadata.get(node, "")))
 

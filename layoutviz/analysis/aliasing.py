@@ -69,6 +69,9 @@ class Aliasing:
         space = self._spaces[pointer] = self._spaces[base] = self._spaces.get(base) or space_of(self.module, base)
         return space
 
+    def may_be_errno(self, pointer: Value) -> bool:
+        return any(map(_may_be_errno, self._provenance.roots(pointer)))
+
     def may_overlap(self, first: Value, first_size: int | None, second: Value, second_size: int | None) -> bool:
         if (distance := self.distance(first, second)) is not None:
             size = first_size if distance >= 0 else second_size
@@ -138,8 +141,10 @@ class Aliasing:
     def _regions_may_meet(self, access: _Region, other: _Region) -> bool:
         if other.reach == "control":
             return True
+        if other.reach == "hidden":
+            return False
         if other.reach == "errno":
-            return any(isinstance(root, str) for root in access.roots)
+            return any(map(_may_be_errno, access.roots))
         if other.reach == "visible":
             return not all(map(self._is_hidden, access.roots))
         if other.reach == "threads":  # every work-item gets the same `noalias` argument, but its own stack
@@ -162,3 +167,7 @@ class Aliasing:
         if strays or "unknown" in (first, second):
             return self._is_hidden(first) or self._is_hidden(second)
         return is_local(first) or is_local(second) or "argument" not in (first, second)
+
+
+def _may_be_errno(root: Root) -> bool:
+    return isinstance(root, str) or (isinstance(root, GlobalRef) and root.name == "errno")

@@ -80,7 +80,11 @@ class Provenance:
         if isinstance(value, Instruction):
             is_fresh = value.opcode in CALLS and " noalias " in (value.syntax or "").partition("{0}")[0]
             return value if is_fresh or value.opcode == "alloca" else "unknown"
-        return value if isinstance(value, GlobalRef) and value.name in self.module.globals else "unknown"
+        if not isinstance(value, GlobalRef) or value.name not in self.module.globals:
+            return "unknown"
+        # Every `extern __shared__` array of a kernel starts at the same address, which the launch provides.
+        variable = self.module.globals[value.name]
+        return "argument" if variable.initialiser is None and "addrspace(3)" in variable.prefix else value
 
     @cached_property
     def strays(self) -> set[Value]:

@@ -41,6 +41,12 @@ def call_site_attributes(module: Module, call: Instruction) -> Attributes:
     return parse_attributes(_with_groups_expanded(module, re.split(r"\[|\bto label", call_text(call).tail)[0]))
 
 
+def call_attributes(module: Module, call: Instruction) -> Attributes:
+    """The function attributes that hold for a call: its own, and those of a callee that it names."""
+    callee = module.functions.get(call.callee or "")
+    return {**(function_attributes(module, callee) if callee else {}), **call_site_attributes(module, call)}
+
+
 def _with_groups_expanded(module: Module, text: str) -> str:
     return re.sub(r"#\d+", lambda group: module.attribute_groups.get(group[0], ""), text)
 

@@ -6,7 +6,7 @@ import re
 
 from layoutviz.ir.attributes import (
     Attributes,
-    call_site_attributes,
+    call_attributes,
     call_text,
     function_attributes,
     may_be_replaced,
@@ -16,7 +16,7 @@ from layoutviz.ir.attributes import (
 )
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import CALLS, Block, Instruction
-from layoutviz.ir.module import Function, Module, copy_blocks
+from layoutviz.ir.module import Function, Module, copy_blocks, split_before
 from layoutviz.ir.types import VOID
 from layoutviz.ir.values import ConstantInt, ConstantText, Value, poison
 
@@ -131,9 +131,7 @@ def _obstacle_in_body(module: Module, callee: Function) -> str:
             return "takes the address of a label"
         if instruction.opcode != "call":
             continue
-        attributes = set(call_site_attributes(module, instruction))
-        if called := module.functions.get(instruction.callee or ""):
-            attributes.update(function_attributes(module, called))
+        attributes = call_attributes(module, instruction)
         if "returns_twice" in attributes:
             return "calls a function that may return twice, as setjmp does"
         if "noduplicate" in attributes:
@@ -178,7 +176,8 @@ def inline_call(module: Module, caller: Function, call: Instruction) -> list[Ins
     assert callee
     blocks, _ = copy_blocks(callee.blocks, dict(zip(callee.arguments, call.operands[1:], strict=True)))
     before = call.block
-    rest = _split_before(call, continue_at=blocks[0])
+    rest = split_before(call)
+    Builder(before).jump(blocks[0])
     position = caller.blocks.index(before) + 1
     caller.blocks[position:position] = [*blocks, rest]
 
@@ -204,20 +203,6 @@ def inline_call(module: Module, caller: Function, call: Instruction) -> list[Ins
     caller.erase([call])
     _merge_attributes(module, caller, callee)
     return added
-
-
-def _split_before(instruction: Instruction, continue_at: Block) -> Block:
-    """Moves `instruction` and all after it into a new block, and ends the old block with a jump to `continue_at`."""
-    before, rest = instruction.block, Block("")
-    position = before.instructions.index(instruction)
-    for moved in before.instructions[position:]:
-        rest.append(moved)
-    del before.instructions[position:]
-    Builder(before).jump(continue_at)
-    for successor in rest.successors:
-        for phi in successor.phis:
-            phi.targets = [rest if source is before else source for source in phi.targets]
-    return rest
 
 
 def _adopt(instruction: Instruction, call: Instruction) -> None:

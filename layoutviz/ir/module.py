@@ -113,6 +113,22 @@ def _pure_closure(values: Iterable[Value]) -> set[Instruction]:
     return found
 
 
+def split_before(instruction: Instruction) -> Block:
+    """Moves `instruction` and all after it into a new block, which it returns.
+
+    The caller must give the old block a terminator, and put the new one into the function.
+    """
+    before, rest = instruction.block, Block("")
+    for successor in before.successors:
+        for phi in successor.phis:
+            phi.targets = [rest if source is before else source for source in phi.targets]
+    position = before.instructions.index(instruction)
+    for moved in before.instructions[position:]:
+        rest.append(moved)
+    del before.instructions[position:]
+    return rest
+
+
 def copy_blocks(blocks: list[Block], outside: Mapping[Value, Value]) -> tuple[list[Block], dict[Value, Value]]:
     """Copies of `blocks` that refer to each other, and the map from old values to new."""
     new_block = {block: Block(block.name) for block in blocks}
@@ -182,7 +198,7 @@ class Module:
     def call_attributes(self, call: Instruction) -> str:
         """The function attributes that hold for a call, its own and its callee's, as text."""
         callee = self.functions.get(call.callee or "")
-        text = (call.syntax or "").rpartition(")")[2] + " " + (callee.suffix if callee else "")
+        text = (call.syntax or "").partition(' [ "')[0].rpartition(")")[2] + " " + (callee.suffix if callee else "")
         return re.sub(r"#\d+", lambda group: self.attribute_groups.get(group[0], ""), text)
 
     def reachable_from(self, function: Function) -> list[Function]:

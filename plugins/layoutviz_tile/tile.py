@@ -36,11 +36,13 @@ class Tile(Pass):
         if not size:
             return
         context.chose("size", size)
-        plans = _plans(bands, size)
+        plans, refusals = _plans(bands, size)
         for band in bands:
             nest, at = band.nest, band.nest.accesses[0]
             if band in plans:
                 context.applied(f"Tiled {', '.join(band.cut_by(size))} by {size} in {nest}.", at)
+            elif refusal := refusals.get(band):
+                context.missed(f"Cannot tile {nest} by {size}: {refusal}.", refusal.at or at)
             elif not band.changes_with(size):
                 context.missed(f"Kept {nest}: its inner loops fit in one tile of {size}.", at)
             else:
@@ -91,13 +93,24 @@ def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> list[
     return found
 
 
-def _plans(bands: list[Band], size: int) -> dict[Band, Plan]:
+def _plans(bands: list[Band], size: int) -> tuple[dict[Band, Plan], dict[Band, Refusal]]:
+    """A band that can be tiled may still be refused for one size, as when its bounds would overflow."""
     plans: dict[Band, Plan] = {}
+    refusals: dict[Band, Refusal] = {}
     for band in (band for band in bands if band.changes_with(size)):
-        plan = band.plan(size)
+        try:
+            plan = band.plan(size)
+        except Refusal as refusal:
+            refusals[band] = refusal
+            continue
         if not any(map(plan.overlaps, plans.values())):
             plans[band] = plan
-    return plans
+    return plans, refusals
+
+
+def _cost(context: Context, bands: list[Band], size: int, *, for_ranking: bool = False) -> int:
+    plans, _ = _plans(bands, size)
+    return cost_with(context, list(plans.values()), for_ranking=for_ranking)
 
 
 def _cheapest_size(context: Context, bands: list[Band]) -> int:
@@ -106,13 +119,13 @@ def _cheapest_size(context: Context, bands: list[Band]) -> int:
     pending = list(_FIRST_SIZES)
     while pending:
         for size in pending:
-            costs[size] = cost_with(context, list(_plans(bands, size).values()), for_ranking=True)
+            costs[size] = _cost(context, bands, size, for_ranking=True)
         near = min(costs.values()) * (1 + _LEAST_GAIN)
         best = max((size for size in costs if costs[size] <= near), key=lambda size: (costs[size] < present, size))
         beside = (best // 2, best * 2) if costs[best] < present else (_FIRST_SIZES[0] // 2,)
         pending = [size for size in beside if size not in costs and _SMALLEST <= size <= _LARGEST]
     helps = costs[best] < present * (1 - _LEAST_GAIN)
-    helps = helps and cost_with(context, list(_plans(bands, best).values())) < cost_with(context, [])
+    helps = helps and _cost(context, bands, best) < cost_with(context, [])
     rows = [Row((size, costs[size]), "strong" if helps and size == best else "plain") for size in sorted(costs)]
     rows.append(Row(("no tiles", present), "plain" if helps else "strong"))
     caption = "Of sizes that cost the same, the largest wins. For a long trace these costs come from samples."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 
 from layoutviz.analysis.nests.inequalities import is_feasible, tightened
@@ -41,6 +41,7 @@ class Assumptions:
         self.facts: list[Polynomial] = []  # what holds whenever the nest is reached
         self.conditions: list[Polynomial] = []  # what has to be tested
         self.measured: list[Polynomial] = []  # what has to stay within `ROOM`
+        self.may_test: Callable[[Polynomial], bool] = lambda _: True  # which constraints may become conditions
 
     def allows(self, constraints: Iterable[Polynomial]) -> bool:
         return is_feasible(with_definitions([*constraints, *self.facts, *self.conditions]))
@@ -60,6 +61,8 @@ class Assumptions:
                 if not self.allows([*domain, part]):
                     raise Unprovable
                 if not self.proves(part):
+                    if not self.may_test(part):
+                        raise Unprovable
                     self.conditions.append(part)
 
     @contextmanager

@@ -54,7 +54,7 @@ class Band:
         instructions = [own for block in blocks for own in block.instructions]
         if len(instructions) > _MOST_INSTRUCTIONS or routine.flow.irreducible & root.blocks:
             raise Refusal("it is too large, or has a cycle with several entries", root.header.terminator)
-        refuse_fixed_order(routine.module, instructions)
+        refuse_fixed_order(routine.aliasing, instructions)
         loads = {own for own in instructions if own.opcode == "load"}
         plain = IterationSpace(routine.module.data_layout, routine.flow, root, routine.name_of, loads)
         for loop in self.loops:  # the outline relies on what this checks

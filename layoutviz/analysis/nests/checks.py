@@ -58,17 +58,26 @@ def checks_for(band: Band, accesses: Sequence[Footprint], ranges: Iterable[Range
     apart = band.conflicts.spans_to_compare([*accesses, *read])
     if not assumptions.allows(()):
         raise Refusal("the conditions under which it could be reordered contradict each other")
+    ranges = list(ranges)
+    computed = [end for pair in apart for span in pair for end in span[1:]]
+    computed += [bound.limit * abs(each.index.scale) for each in ranges for bound in each.lower + each.upper]
+    return Checks(loads, *conditions_and_limits(space, computed, ranges), apart)
+
+
+def conditions_and_limits(
+    space: IterationSpace, computed: Sequence[Polynomial] = (), ranges: Sequence[Range] = ()
+) -> tuple[list[Polynomial], list[Polynomial]]:
+    """The conditions that the others do not imply, and the limits under which neither they nor `computed` overflow."""
+    assumptions = space.assumptions
     conditions = assumptions.conditions.copy()
     try:
-        for own in reversed(conditions):  # each one that the others imply goes
-            assumptions.conditions.remove(own)
-            assumptions.conditions += [own] * (not assumptions.proves(own))
-        kept = [own for own in conditions if own in assumptions.conditions]
-        ranges = list(ranges)
-        computed = [*assumptions.measured, *kept, *(end for pair in apart for span in pair for end in span[1:])]
-        computed += [own.limit * abs(each.index.scale) for each in ranges for own in each.lower + each.upper]
+        for condition in reversed(conditions):
+            assumptions.conditions.remove(condition)
+            if not assumptions.proves(condition):
+                assumptions.conditions.append(condition)
+        kept = [condition for condition in conditions if condition in assumptions.conditions]
         assumptions.conditions = []  # the conditions mean something only within the limits
-        return Checks(loads, kept, _limits(space, computed, ranges), apart)
+        return kept, _limits(space, [*assumptions.measured, *kept, *computed], list(ranges))
     finally:
         assumptions.conditions = conditions
 

@@ -34,6 +34,8 @@ class Analysis:
             for piece in self.distribution.pieces:
                 for guard in filter(is_fixed, piece.domain):
                     band.space.assumptions.require(guard)
+            if not all(band.space.assumptions.allows(piece.domain) for piece in self.distribution.pieces):
+                raise Unprovable
         except Unprovable:
             raise Refusal("its inner loop never runs", band.loops[-1].latches[0].terminator) from None
         self.links = band.links(list(self.piece_of))
@@ -61,7 +63,10 @@ class Plan:
                 raise band.broken(broken, "tiling" if tiles else "that order")
             own_order.sort()
         sizes: dict[Index, int] = {band.indices[level]: size for level, size in tiles.items() if is_body}
-        return scan(piece.domain, [band.indices[level] for level in own_order], sizes, band.space.assumptions)
+        ranges = scan(piece.domain, [band.indices[level] for level in own_order], sizes, band.space.assumptions)
+        if not all(bounds.lower and bounds.upper for bounds in ranges):
+            raise Refusal("no bounds can be found for the new loops", band.loops[-1].latches[0].terminator)
+        return ranges
 
     @property
     def conditions(self) -> tuple[str, ...]:

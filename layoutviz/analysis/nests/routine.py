@@ -10,7 +10,7 @@ from layoutviz.analysis.aliasing import Aliasing
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import control_flow
 from layoutviz.analysis.nests.naming import source_names
-from layoutviz.analysis.nests.steps import is_arithmetic, is_hint
+from layoutviz.analysis.nests.steps import has_effect
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import ConstantInt, Value
@@ -40,7 +40,8 @@ class Routine:
     @cached_property
     def live(self) -> set[Instruction]:
         """What an effect or a branch depends on."""
-        pending = [own for own in self.function.instructions() if not (is_arithmetic(own) or is_hint(own))]
+        pending = [own for own in self.function.instructions() if own.targets and own.opcode != "phi"]
+        pending += (own for own in self.function.instructions() if has_effect(self.module, own))
         found = set(pending)
         while pending:
             new = {own for own in pending.pop().operands if isinstance(own, Instruction) and own not in found}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+from layoutviz.analysis.effects import can_speculate, is_plain_arithmetic
 from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.counters import constant_step, entering, loop_name, main_counter, runs_once
 from layoutviz.analysis.nests.counting import Counted, constraints_on_edge, count, outer_facts
@@ -25,20 +26,16 @@ from layoutviz.analysis.nests.symbols import (
 from layoutviz.analysis.nests.terms import Term, Terms
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.datalayout import DataLayout
-from layoutviz.ir.instructions import PURE, Block, Instruction
+from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.types import PointerType
-from layoutviz.ir.values import ConstantInt, Value
-
-_HARMLESS_CALLS = ("llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.", "llvm.abs.")
+from layoutviz.ir.values import Value
 
 
 def can_run_early(instruction: Instruction) -> bool:
-    """It has no effect and cannot trap, whatever its operands."""
-    if instruction.opcode in ("sdiv", "udiv", "srem", "urem"):
-        return isinstance(divisor := instruction.operands[1], ConstantInt) and divisor.value > 0
-    if instruction.opcode == "call":
-        return (instruction.callee or "").startswith(_HARMLESS_CALLS)
-    return instruction.opcode in PURE and instruction.opcode not in ("phi", "freeze") and not instruction.index_checks
+    """It gives the same result for the same operands, and is harmless wherever it runs."""
+    if instruction.opcode == "call":  # `Writer.place` drops any `noundef`
+        return is_plain_arithmetic(instruction)
+    return can_speculate(instruction) and instruction.opcode not in ("phi", "freeze") and not instruction.index_checks
 
 
 class IterationSpace(Terms):

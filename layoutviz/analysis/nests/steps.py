@@ -5,24 +5,23 @@ A step is an access, or a region with branches or loops of its own. Arithmetic i
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import networkx as nx
 
-from layoutviz.analysis.accesses import is_marker, references
-from layoutviz.analysis.effects import effects
+from layoutviz.analysis.accesses import is_marker
+from layoutviz.analysis.alias_metadata import is_member_access
+from layoutviz.analysis.aliasing import Aliasing
+from layoutviz.analysis.effects import Reach, effects, is_barrier, is_bulk_access, is_volatile, why_not_copyable
+from layoutviz.analysis.library import gives_address_of_errno, library_name
 from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
-from layoutviz.ir.device_maths import plain_name
-from layoutviz.ir.instructions import PURE, Block, Instruction
+from layoutviz.analysis.origins import origins
+from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Module
+from layoutviz.ir.types import I32, VOID
 
-_ARITHMETIC = re.compile(
-    r"llvm\.([su]m(in|ax)|f?abs|m(in|ax)(num|imum)|fmuladd|fma|sqrt|exp|log|sin|cos|pow|floor|fpto[su]i\.sat)\..*"
-    r"|_Z1[23]get_(global|local|group)_idj"
-)
 _ERROR_CODES = {
     **dict.fromkeys(("sqrt", "sin", "cos", "tan", "asin", "acos", "acosh", "fmod", "remainder"), "EDOM"),
     **dict.fromkeys(("exp", "exp2", "exp10", "expm1", "sinh", "cosh", "hypot", "erfc", "ldexp"), "ERANGE"),
@@ -40,54 +39,85 @@ class Step:
 
 def is_hint(instruction: Instruction) -> bool:
     """A call that new code can do without."""
-    return is_marker(instruction) and not (instruction.callee or "").startswith(("llvm.lifetime", "llvm.stack"))
-
-
-def is_arithmetic(instruction: Instruction) -> bool:
-    """A spec's calls have no attributes that would say so."""
-    return instruction.opcode in PURE or bool(_ARITHMETIC.fullmatch(instruction.callee or ""))
+    bounds_a_life = (instruction.callee or "").startswith(("llvm.lifetime", "llvm.stack", "llvm.invariant"))
+    return is_marker(instruction) and instruction.type == VOID and not bounds_a_life
 
 
 def has_effect(module: Module, instruction: Instruction) -> bool:
-    if instruction.opcode in ("br", "switch") or is_hint(instruction) or is_arithmetic(instruction):
+    if instruction.opcode in ("br", "switch") or is_hint(instruction):
         return False
     return instruction.opcode == "alloca" or bool(effects(instruction, module))
 
 
-def refuse_fixed_order(module: Module, instructions: Sequence[Instruction]) -> None:
-    """For what no dependence test can clear."""
-    codes = set[str]()
-    for own in instructions:
-        reaches = {effect.reach for effect in effects(own, module)} if has_effect(module, own) else set()
-        is_atomic = own.opcode in ("atomicrmw", "cmpxchg") or (own.opcode in ("load", "store") and _is_atomic(own))
-        if "volatile" in own.flags or (references(own) and (own.syntax or "").count("i1 ") and _is_volatile(own)):
-            cause = "is volatile"
-        elif is_atomic:
-            cause = "is atomic"
-        elif own.opcode == "alloca":
-            cause = "grows the stack"
-        elif own.opcode == "fence" or (reaches and "barrier" in (own.callee or "")):
-            cause = "synchronises with other threads"
-        elif reaches == {"errno"}:
-            name = plain_name(own.callee or "")
-            codes |= {code} if (code := _ERROR_CODES.get(name) or _ERROR_CODES.get(name[:-1])) else {"EDOM", "ERANGE"}
-            cause = "sets errno, whose last value depends on the order (see -fno-math-errno)" * (len(codes) > 1)
-        elif is_marker(own):
-            cause = "bounds the life of a local object" * bool(reaches)
-        else:
-            cause = "may touch any memory, or not return" * bool(
-                (reaches and not references(own)) or reaches - {"pointer"}
-            )
-        if cause:
-            raise Refusal(f"{described(own)} {cause}", own)
+def refuse_fixed_order(aliasing: Aliasing, instructions: Sequence[Instruction]) -> None:
+    """Raises a `Refusal` for what no dependence test can clear."""
+    module = aliasing.module
+    for instruction in instructions:
+        if cause := _why_fixed(module, instruction):
+            raise Refusal(f"{described(instruction)} {cause}", instruction)
+    _refuse_if_errno_matters(aliasing, instructions)
+
+
+def _reaches(module: Module, instruction: Instruction) -> set[Reach]:
+    return {effect.reach for effect in effects(instruction, module)} if has_effect(module, instruction) else set()
+
+
+def _why_fixed(module: Module, instruction: Instruction) -> str:
+    opcode, reaches = instruction.opcode, _reaches(module, instruction)
+    if is_volatile(instruction):
+        return "is volatile"
+    if opcode in ("atomicrmw", "cmpxchg") or (opcode in ("load", "store") and _is_atomic(instruction)):
+        return "is atomic"
+    if opcode == "alloca":
+        return "grows the stack"
+    if opcode == "fence" or is_barrier(instruction):
+        return "synchronises with other threads"
+    if (
+        opcode in ("load", "store")
+        or reaches <= {"errno"}
+        or (reaches == {"pointer"} and is_bulk_access(instruction, module))
+    ):
+        return why_not_copyable(instruction, module)
+    if is_marker(instruction):
+        return "bounds the life of a local object"
+    if reaches & {"visible", "threads"}:
+        return "may touch any memory, or not return"
+    if "hidden" in reaches:
+        return "keeps state from one call to the next, as an allocator does"
+    return "uses memory in a way that cannot be followed" if "pointer" in reaches else "may not return"
 
 
 def _is_atomic(access: Instruction) -> bool:
     return "atomic" in access.flags or bool(access.predicate or access.syntax)
 
 
-def _is_volatile(call: Instruction) -> bool:
-    return (call.callee or "").startswith("llvm.mem") and str(call.operands[-1]) == "true"
+def _refuse_if_errno_matters(aliasing: Aliasing, instructions: Sequence[Instruction]) -> None:
+    """Calls that can only set `errno` to one and the same code leave it the same in any order, once all have run."""
+    module, codes = aliasing.module, set[str]()
+    calls = [each for each in instructions if each.opcode == "call" and _reaches(module, each) == {"errno"}]
+    for call in calls:
+        name = library_name(module, call)
+        code = _ERROR_CODES.get(name) or _ERROR_CODES.get(name[:-1])
+        codes |= {code} if code else {"EDOM", "ERANGE"}
+        if len(codes) > 1:
+            cause = "sets errno, whose last value depends on the order (see -fno-math-errno)"
+            raise Refusal(f"{described(call)} {cause}", call)
+    if calls and (access := next((each for each in instructions if _may_access_errno(aliasing, each)), None)):
+        cause = f"sets errno, and {described(access)} may be an access to errno (see -fno-math-errno)"
+        raise Refusal(f"{described(calls[0])} {cause}", calls[0])
+
+
+def _may_access_errno(aliasing: Aliasing, access: Instruction) -> bool:
+    """`errno` is a lone `int`, so it is neither a member of a struct nor an element that a subscript picks."""
+    if access.opcode not in ("load", "store") or access.accessed_type != I32:
+        return False
+    pointer = access.pointer
+    if isinstance(pointer, Instruction) and pointer.opcode in ("getelementptr", "inttoptr", "phi"):
+        return any(
+            isinstance(origin, Instruction) and gives_address_of_errno(aliasing.module, origin)
+            for origin in origins(pointer)
+        )
+    return aliasing.may_be_errno(pointer) and not is_member_access(aliasing.module, access)
 
 
 class Outline:

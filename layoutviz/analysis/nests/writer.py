@@ -52,6 +52,8 @@ class Writer:
         """As early as it can run. It returns an equal instruction instead if there is one."""
         if not can_run_early(instruction):
             return self.put(instruction)
+        if instruction.syntax:  # here it may get poison that the old code never gave it
+            instruction.syntax = instruction.syntax.replace(" noundef", "")
         own, depth = instruction, max(self._depths.get(operand, 0) for operand in instruction.operands)
         scope = self._scopes[depth]
         key = (

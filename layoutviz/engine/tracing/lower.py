@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from layoutviz.analysis.accesses import is_marker, is_maths_call, packet_read, references, touches_no_memory
+from layoutviz.analysis.accesses import is_marker, packet_read, references
+from layoutviz.analysis.effects import touches_only_hidden_state
+from layoutviz.analysis.library import is_maths_call
 from layoutviz.analysis.loops import ControlFlow
 from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.tracing.externals import allocates, needs_arguments
@@ -59,7 +61,7 @@ class Lowering:
             ]
         if call.callee is None:
             return [] if isinstance(call.operands[0], v.ConstantText) else call.operands
-        computes = call.callee.startswith("llvm.") or is_maths_call(call)
+        computes = call.callee.startswith("llvm.") or is_maths_call(self.module, call)
         return call.operands[1:] if (computes and with_result) or needs_arguments(call.callee) else []
 
     def _effect_inputs(self, instruction: Instruction) -> list[v.Value] | None:
@@ -85,7 +87,7 @@ class Lowering:
             takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
             if call.callee in _TRAPS or is_marker(call) or not takes_pointer:
                 return call.callee in _TRAPS
-        return not (is_maths_call(call) or touches_no_memory(self.module.call_attributes(call)))
+        return not (is_maths_call(self.module, call) or touches_only_hidden_state(call, self.module))
 
     def _find_what_is_needed(self) -> None:
         for block in self.live.flow.order:
@@ -181,7 +183,7 @@ class Lowering:
         arguments = tuple(self.value(value) if value in inputs else () for value in call.operands[1:])
         function = self.module.definition(name)
         is_intrinsic = name.startswith("llvm.") and name not in _TRAPS and work_item_query(name) is None
-        if not function and (is_intrinsic or is_maths_call(call)):
+        if not function and (is_intrinsic or is_maths_call(self.module, call)):
             if call in self.effects:
                 raise Untraceable(f"the accesses of {name} are not modelled")
             self.registers[call] = lower_intrinsic(emit, call, list(arguments)) if with_result else ()

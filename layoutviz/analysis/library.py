@@ -1,0 +1,181 @@
+"""Tells the functions of the C and C++ libraries, and a GPU's built-ins, from a user's functions of the same name.
+
+A name counts only for a function that the module declares without a body, and with the library's signature.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from layoutviz.ir.attributes import call_attributes
+from layoutviz.ir.device_maths import plain_name
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function, Module
+from layoutviz.ir.types import F32, F64, I32, I64, VOID, FloatType, PointerType, Type, lane_type
+from layoutviz.targets.instruction_set_format import gpu_target_for
+
+# A signature is written "result:parameters", with a letter for each type: v void, p pointer, i int,
+# z size_t or long, f float, d double, l long double. In the maths table, x stands for the last three.
+_MATHS_SIGNATURES = {
+    "x:x": r"a?(sin|cos|tan)h?|exp(2|10|m1)?|log(2|10|1p|b)?|sqrt|cbrt|erfc?|tgamma|fabs|floor|ceil|trunc|round|rint"
+    r"|nearbyint",
+    "x:xx": r"atan2|pow|hypot|fmod|remainder|fmin|fmax|fdim|copysign",
+    "x:xxx": r"fma",
+    "x:xi": r"ldexp",
+    "z:x": r"ll?(round|rint)",
+}
+_SIGNATURES = {
+    "p:z": r"malloc|valloc|_Zn[wa][mjy]",
+    "p:zz": r"calloc|aligned_alloc|memalign|_Zn[wa][mjy]St11align_val_t",
+    "p:zp": r"_Zn[wa][mjy]RKSt9nothrow_t",
+    "p:zzp": r"_Zn[wa][mjy]St11align_val_tRKSt9nothrow_t",
+    "p:pz": r"realloc",
+    "i:pzz": r"posix_memalign",
+    "v:p": r"free|_Zd[la]Pv",
+    "v:pz": r"_Zd[la]Pv([mjy]|St11align_val_t)",
+    "v:pzz": r"_Zd[la]Pv[mjy]St11align_val_t",
+    "v:pp": r"_Zd[la]PvRKSt9nothrow_t",
+    "v:pzp": r"_Zd[la]PvSt11align_val_tRKSt9nothrow_t",
+    "p:piz": r"memset",
+    "p:pizz": r"__memset_chk",
+    "p:ppz": r"memcpy|memmove",
+    "p:ppzz": r"__mem(cpy|move)_chk",
+    "i:ppz": r"memcmp|bcmp",
+    "z:pzzp": r"fread|fwrite",
+    "z:ipz": r"read|write",
+    "v:i": r"_?exit|_Exit|quick_exit",
+    "i:": r"rand",
+    "z:": r"random|lrand48",
+    "d:": r"drand48",
+    "i:p": r"rand_r|atoi",
+    "z:p": r"atoll?|strlen",
+    "z:ppi": r"strtou?ll?",
+    "i:i": r"abs",
+    "z:z": r"ll?abs",
+    "p:": r"__errno_location|__errno|__error|_errno",
+    "d:d": r"lgamma",
+    "f:f": r"lgammaf",
+    "l:l": r"lgammal",
+}
+_ERRNO_FUNCTIONS = frozenset(_SIGNATURES["p:"].split("|"))
+_NEW_OR_DELETE = re.compile(r"_Z(n[wa]|d[la]).*")
+_COMPLEX_HELPERS = re.compile(r"__(mul|div)[sdx]c3")  # the compiler's own, whose signatures vary with the ABI
+_DEVICE_MATHS = re.compile(r"(rsqrt|powr|lgamma)f?|l?l?abs|_Z3(min|max)(ii|jj|ll|mm)")  # beside the C library's
+_OTHER_OPENCL_MATHS = re.compile(
+    r"_Z\d+(native_|half_|fast_)?(clamp|mix|step|smoothstep|sign|normalize|cross|dot|length|distance|select|bitselect"
+    r"|mad|recip|divide|pown|rootn|(sin|cos|tan)pi|rotate|mul_hi|r?hadd|(add|sub|mad)_sat|abs_diff|min|max"
+    r"|convert_\w+?)(Dv\d+_)?[a-z][\w]*"
+)
+_OPENCL_QUERY = re.compile(
+    r"_Z\d+(get_((global|local|group)_id|(global|local|enqueued_local)_size|num_groups|global_offset)j|get_work_dimv"
+    r"|__spirv_BuiltIn\w+)"
+)
+_DEVICE_LIBRARY = ("__nv_", "__ocml_", "__ockl_")  # names that C reserves
+
+
+@lru_cache(maxsize=4096)
+def _maths_signature(name: str) -> str:
+    for suffix, letter in (("", "d"), ("f", "f"), ("l", "l")):
+        for signature, names in _MATHS_SIGNATURES.items():
+            if re.fullmatch(f"({names}){suffix}", name):
+                return signature.replace("x", letter)
+    return ""
+
+
+@lru_cache(maxsize=4096)
+def _signature(name: str) -> str:
+    """The signature of the library's function of that name, or "" for a name that is not in the tables."""
+    listed = (signature for signature, names in _SIGNATURES.items() if re.fullmatch(names, name))
+    return next(listed, "") or _maths_signature(name)
+
+
+def _is_of_kind(type_: Type, letter: str) -> bool:
+    if letter in "pl":
+        return isinstance(type_, PointerType if letter == "p" else FloatType)
+    return type_ in {"v": [VOID], "i": [I32], "z": [I32, I64], "f": [F32], "d": [F64]}[letter]
+
+
+def _matches(signature: str, result: Type, parameters: list[Type]) -> bool:
+    letters, types = signature.replace(":", ""), [result, *parameters]
+    return len(letters) == len(types) and all(map(_is_of_kind, types, letters))
+
+
+def _declaration(module: Module, name: str | None) -> Function | None:
+    function = module.functions.get(name or "")
+    return function if function and not function.blocks else None
+
+
+def is_called_as_declared_in_c(call: Instruction) -> bool:
+    """False if the callee has a library function's name, and the call's types are not that function's."""
+    signature = _signature(call.callee or "")
+    passed = [value.type for value in call.operands[1:]]
+    return not signature or _matches(signature, call.type, passed)
+
+
+def is_namesake(module: Module, name: str) -> bool:
+    """Whether the module declares `name` as something else than the library function that is known by that name."""
+    function, signature = module.functions.get(name), _signature(name)
+    if function is None or not signature or (function.variadic and not function.arguments):  # as in `int rand();`
+        return False
+    return not _matches(signature, function.return_type, [argument.type for argument in function.arguments])
+
+
+def library_name(module: Module, call: Instruction) -> str:
+    """The name of the C or C++ library function that a pass may take `call` to reach, or "".
+
+    Only the functions in this module's tables are known. `nobuiltin`, as from `-fno-builtin`, rules one out. That
+    does not go for `operator new` and `operator delete`, whose contracts bind their replacements too.
+    """
+    name = call.callee or ""
+    if not (_signature(name) and _declaration(module, name) and is_called_as_declared_in_c(call)):
+        return ""
+    attributes = call_attributes(module, call)
+    if "nobuiltin" in attributes and "builtin" not in attributes and not _NEW_OR_DELETE.fullmatch(name):
+        return ""
+    return name
+
+
+def gives_address_of_errno(module: Module, call: Instruction) -> bool:
+    return call.callee in _ERRNO_FUNCTIONS and _declaration(module, call.callee) is not None
+
+
+def uses_opencl_library(module: Module) -> bool:
+    """Whether a mangled name such as `_Z3logf` means OpenCL's built-in. In C++ and CUDA it is the user's function."""
+    if "!opencl.ocl.version" in module.metadata or module.triple.startswith(("spir", "r600")):
+        return True
+    if "!llvm.ident" in module.metadata:  # clang compiled it, and would have said so if it were OpenCL
+        return False
+    return bool(gpu_target_for(module.triple)) or any(map(_OPENCL_QUERY.fullmatch, module.functions))
+
+
+def _is_device_function(module: Module, call: Instruction) -> bool:
+    """Whether it calls into a GPU's own library, and hands over only numbers."""
+    name = call.callee or ""
+    if not _declaration(module, name) or call.type == VOID:
+        return False
+    if any(isinstance(lane_type(value.type), PointerType) for value in (call, *call.operands[1:])):
+        return False
+    return name.startswith(_DEVICE_LIBRARY) or (name.startswith("_Z") and uses_opencl_library(module))
+
+
+def is_maths_call(module: Module, call: Instruction) -> bool:
+    """Whether it calls a maths function of the C library or of a GPU. It does not look at `nobuiltin`."""
+    name = call.callee or ""
+    if not _declaration(module, name):
+        return False
+    if _maths_signature(name) or re.fullmatch(r"l?l?abs|lgamma[fl]?", name):
+        return is_called_as_declared_in_c(call)
+    if _COMPLEX_HELPERS.fullmatch(name):
+        return True
+    plain = plain_name(name)
+    return bool(_maths_signature(plain) or _DEVICE_MATHS.fullmatch(plain)) and _is_device_function(module, call)
+
+
+def is_device_arithmetic(module: Module, call: Instruction) -> bool:
+    """Whether it calls a GPU built-in whose result depends only on its arguments and on which work-item asks."""
+    name = call.callee or ""
+    if not _is_device_function(module, call):
+        return False
+    is_query = _OPENCL_QUERY.fullmatch(name) or re.fullmatch(r"__ockl_get_(local|global|group|num)_\w+", name)
+    return bool(is_query or _OTHER_OPENCL_MATHS.fullmatch(name) or is_maths_call(module, call))
