@@ -3,12 +3,29 @@
 from __future__ import annotations
 
 from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.tracing.externals import NEW_OBJECT
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.units import listed
 
 
 def not_given(name: str, value: float) -> str:
     return f"{name} was not given, so it is {value:,}; set it with --arg"
+
+
+def guessed_inputs(kernel: Kernel, survey: Surveyor, needed_arguments: frozenset[int]) -> list[str]:
+    """Names each number or content that was made up and that the trace depends on. Addresses are not among them."""
+    unknowns = survey.machine.memory.unknowns
+    found = [kernel.argument_name(position) for position in sorted(kernel.guessed_arguments & needed_arguments)]
+    found += [name for name in unknowns.sizes if name not in kernel.fields]
+    found += [name for name, _ in unknowns.data.values()]
+    found += [
+        f"the result of {name}"
+        for name, result in survey.machine.externals.assumed.items()
+        if result and result != NEW_OBJECT
+    ]
+    if kernel.launch and kernel.launch.is_guessed:
+        found.append("the launch")
+    return list(dict.fromkeys(found))
 
 
 def assumptions_of(kernel: Kernel, survey: Surveyor) -> list[str]:

@@ -8,27 +8,31 @@ from layoutviz.engine.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.ir.datalayout import align_up
 
 MALLOC_ALIGNMENT = 16
+PACKED_BELOW = 1024
 MMAP_THRESHOLD = 128 * 1024
 _DEVICE_ALIGNMENT = 256
+_FIRST_BLOCK = 0x2C0  # allocators keep their own tables before it
 
 
 @dataclass
 class Heap:
-    """Follows glibc's `malloc`, from a page boundary at offset 0.
+    """Hands out offsets from a page boundary.
 
-    Small blocks lie side by side, with the next one's size field between them. A large block has pages of its own,
-    and starts just after its header. On a GPU, whose allocator keeps no headers, blocks start at multiples of 256.
+    Blocks under 1 KiB are packed, as by allocators with size classes such as jemalloc. From there on it follows glibc:
+    blocks lie side by side with a size field between them, and a large block has pages of its own and starts just
+    after its header. A GPU's allocator keeps no headers, and starts each block at a multiple of 256.
     """
 
-    header: int  # the bytes before the first block
-    size_field: int  # the least number of bytes between two blocks
+    header: int  # the bytes before a large block
+    size_field: int  # before each other block that is not packed
     alignment: int
-    end: int = 0  # of the last small block
+    packed_below: int = PACKED_BELOW
+    end: int = _FIRST_BLOCK  # of the last small block
 
     @classmethod
     def of(cls, kernel: Kernel) -> Heap:
         if kernel.launch:
-            return cls(0, 0, _DEVICE_ALIGNMENT)
+            return cls(0, 0, _DEVICE_ALIGNMENT, end=0)
         word = kernel.address_bits // 8
         return cls(2 * word, word, MALLOC_ALIGNMENT)
 
@@ -41,9 +45,9 @@ class Heap:
 
     def take_small(self, size: int, align: int, below: int = 0) -> int:
         """The offset of the next small block's pointer, which has `below` of the block's bytes before it."""
-        start = max(self.end + self.size_field, self.header)
-        offset = align_up(start + below, max(align, self.alignment))
-        self.end = offset - below + max(size, 3 * self.size_field, 1)
+        size_field = 0 if size < self.packed_below else self.size_field
+        offset = align_up(self.end + size_field + below, max(align, self.alignment))
+        self.end = offset - below + max(size, 3 * size_field, 1)
         return offset
 
     def page_offset_of_next(self, size: int, align: int) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 
 Triple = tuple[int, int, int]
@@ -19,6 +19,7 @@ class Launch:
     block: Triple = (1, 1, 1)  # work-items in each
     sampled: int | None = None  # how many groups are traced, if not all
     lanes: int = DEFAULT_LANES  # in a warp, for code that asks
+    is_guessed: bool = field(default=False, compare=False)  # nobody gave its grid, or nobody its block
 
     @property
     def groups(self) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -17,6 +17,10 @@ from layoutviz.ir.datalayout import align_up
 
 FIRST_ADDRESS = 0x1000_0000
 _MANY_ADDRESSES, _FEW_EDGES = 4096, 24
+# Where `place_otherwise` starts each area in its page. Nothing relates them in a real program, so they are far apart.
+_ARGUMENTS_OFFSET, _GLOBALS_OFFSET, _STACK_OFFSET = 0x400, 0xA40, 0xD80
+_LINE_BYTES = 64
+_MOST_BYTES_BETWEEN = 17 * _LINE_BYTES
 ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute", "copies"]
 
 
@@ -95,8 +99,42 @@ def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     placer = _Placer(kernel, extents)
     placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits))
     end = placer.in_a_row(placer.movable("global", "argument"), FIRST_ADDRESS)
-    placer.on_heap(placer.movable("heap", "pointee"), end)
+    placer.on_heap(placer.movable("heap", "pointee"), end, Heap.of(kernel))
     return placer.checked_addresses()
+
+
+def place_otherwise(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
+    """Addresses that are as plausible as those of `place`, but share none of its accidents.
+
+    Globals lie back to back, as a linker puts them, and pointer arguments as if allocated one after another. Other data
+    lies between the targets of pointers, and even the smallest blocks have glibc's size fields. What follows from the
+    code, or was stated, stays as it is.
+    """
+    heap = replace(Heap.of(kernel), packed_below=0)
+    placer = _Placer(kernel, [_placed_otherwise(extent, heap) for extent in extents])
+    placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits) + _STACK_OFFSET)
+    constants = {kernel.global_names.get(name, name) for name, each in kernel.module.globals.items() if each.constant}
+    variables = [number for number in placer.movable("global") if extents[number].name not in constants]
+    read_only = [number for number in placer.movable("global") if extents[number].name in constants]
+    end = placer.in_a_row(variables, FIRST_ADDRESS + _GLOBALS_OFFSET)
+    end = placer.in_a_row(read_only, end)
+    end = placer.on_heap(placer.movable("argument"), end, replace(heap, end=heap.end + _ARGUMENTS_OFFSET))
+    placer.on_heap(placer.movable("heap", "pointee"), end, heap)
+    return placer.addresses
+
+
+def _placed_otherwise(extent: Extent, heap: Heap) -> Extent:
+    if extent.address is not None:
+        return extent
+    if extent.kind in ("global", "argument"):
+        return replace(extent, align=extent.needed_align)
+    size = extent.high - extent.low
+    if extent.kind != "pointee" or heap.is_large(size):
+        return extent
+    # Blocks that are an odd number of lines apart spread over all sets.
+    lines = align_up(size + heap.size_field + min(size // 8, _MOST_BYTES_BETWEEN), _LINE_BYTES) // _LINE_BYTES | 1
+    high = extent.low + lines * _LINE_BYTES - heap.size_field
+    return replace(extent, high=high, align=max(extent.align, _LINE_BYTES))
 
 
 class _Placer:
@@ -130,9 +168,9 @@ class _Placer:
             end = cursor + self._shifts[number]
         return end
 
-    def on_heap(self, numbers: Sequence[int], start: int) -> int:
+    def on_heap(self, numbers: Sequence[int], start: int, heap: Heap) -> int:
         """As `malloc` would put them, from the next page."""
-        heap, end, large = Heap.of(self.kernel), start, []
+        end, large = start, []
         base = align_up(start, PAGE_ALIGNMENT)
         for number in numbers:
             extent = self.extents[number]

@@ -6,13 +6,14 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from layoutviz.engine.assumptions import assumptions_of
+from layoutviz.engine.assumptions import assumptions_of, guessed_inputs
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
 from layoutviz.engine.kernel import Hints, Kernel
 from layoutviz.engine.placement import AddressMap, Extent, place
@@ -34,6 +35,7 @@ from layoutviz.engine.tracing.seeker import Seeker
 from layoutviz.engine.tracing.sketch import Sketcher
 from layoutviz.engine.tracing.survey import Surveyor
 from layoutviz.errors import EndlessError, InputError
+from layoutviz.ir.instructions import Instruction
 
 Stretch = TypeVar("Stretch", Chunk, Steps, Folded)
 _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
@@ -120,12 +122,29 @@ class Trace:
         }
         self.index_ranges = survey.ranges
         self.needed_arguments = frozenset(self.lessons.planner.routine(kernel.function, False).parameters)
-        self.invented_sizes = survey.machine.memory.unknowns.sizes
+        unknowns = survey.machine.memory.unknowns
+        self.invented_sizes = unknowns.sizes
+        self.invented_data = {each.name for each in found if each.family in unknowns.data}  # objects, by name
+        self._size_readers = unknowns.size_readers
+        self.assumed_results = survey.machine.externals.assumed  # of the functions without a body, by name
+        self.guessed_inputs = guessed_inputs(kernel, survey, self.needed_arguments)
         self.assumptions = assumptions_of(kernel, survey)
         self.notes = [
             f"{name} is read as its initialiser, all zeros; give other contents with --data"
             for name in sorted(survey.machine.memory.zero_initialised)
         ] + [NO_ACCESSES] * (not survey.counts.any())
+
+    def moved_to(self, addresses: Sequence[int]) -> Trace:
+        """The same run, with each of `objects` at another address."""
+        moved = copy(self)
+        moved.objects = [replace(each, address=at) for each, at in zip(self.objects, addresses, strict=True)]
+        moved._kept = {}
+        moved.address_map = map_of(moved.objects)
+        return moved
+
+    def sizes_read_by(self, load: Instruction) -> dict[str, int]:
+        """Those of `invented_sizes` that come from this load."""
+        return {name: self.invented_sizes[name] for name in self._size_readers.get(load, ())}
 
     def _survey(self, sample: int | None) -> Surveyor:
         time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD

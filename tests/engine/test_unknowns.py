@@ -183,7 +183,7 @@ def test_a_32_bit_target_wraps_at_32_bits(write):
       ret void
     }"""
     trace = layoutviz.load(write("f.ll", text), args={"i": (1 << 32) + 3}).trace()
-    assert (trace.address.tolist(), trace.size.tolist()) == ([0x1000000C, 0x1000100E], [4, 2])
+    assert (trace.address.tolist(), trace.size.tolist()) == ([0x1000000C, 0x100012CE], [4, 2])
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O1"])
@@ -192,3 +192,11 @@ def test_globals_that_other_code_sets_count_as_not_given(c, level):
     guessed = c(text, compiler_flags=[level]).report()
     assert (guessed.arguments, guessed.exact, sizes(guessed)["a[0]"]) == ({"n": 4096}, False, 8 * 4096)
     assert c(text, args={"n": 9, "start": 5}, compiler_flags=[level]).report().before.stores == 4
+
+
+def test_a_trace_names_the_guesses_that_it_rests_on(write):
+    text = """int atoi(const char *); struct S { int side; float *data; };
+    void f(int n, int m, int unused, struct S *s, int *at, char *text) {
+      for (int i = 0; i < n + m + s->side + atoi(text); i++) s->data[at[i]] = unused; }"""
+    settings = Settings(str(write("k.c", text)), args={"m": 3})
+    assert SESSION.evaluate(settings).before.trace.guessed_inputs == ["n", "s.side", "at", "the result of atoi"]

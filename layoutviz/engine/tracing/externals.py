@@ -17,6 +17,7 @@ from layoutviz.ir.types import PTR, FloatType, PointerType
 if TYPE_CHECKING:
     from layoutviz.engine.tracing.memory import Memory
 
+NEW_OBJECT = "a new object"
 _KINDS = {
     "allocate": r"malloc|valloc|_Zn[wa][mjy](RKSt9nothrow_t)?|\?\?(2|_U)@.*|__cxa_allocate_exception",
     "size, alignment": r"_Zn[wa][mjy]St11align_val_t.*|_mm_malloc|_aligned_malloc|.*__rust_alloc",
@@ -93,7 +94,7 @@ class Externals:
         type_ = call.origin.type
         if isinstance(type_, PointerType):
             made = self.memory.objects.create(f"{call.detail}()", "pointee", None, MALLOC_ALIGNMENT, call.origin)
-            return made.address, "a new object"
+            return made.address, NEW_OBJECT
         if kind == "random":
             self._draws += 1
             noise = scramble(self._draws, 0)

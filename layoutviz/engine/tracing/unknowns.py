@@ -18,6 +18,7 @@ from layoutviz.engine.tracing.plan import BatchRefused, Op, RestartNeeded
 from layoutviz.engine.tracing.ranges import RangeTest
 from layoutviz.engine.tracing.synthetic import Role, Roles
 from layoutviz.ir.debuginfo import DebugInfo, Variable
+from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PTR, IntType, PointerType
 
@@ -32,6 +33,7 @@ class Unknowns:
         self.kernel, self.objects, self.layout = kernel, objects, kernel.module.data_layout
         self.data: dict[Hashable, tuple[str, str]] = {}  # family: its first object's name, what it was filled with
         self.sizes: dict[str, int] = {}
+        self.size_readers: dict[Instruction, dict[str, None]] = {}  # a load: the names of the sizes that it read
         self._size_names: dict[Hashable, str] = {}
         self.ended_a_list = False
         self._range_ends, self._lists_are_circular = range_ends, lists_are_circular
@@ -86,7 +88,9 @@ class Unknowns:
         """Records, for the user, that an invented value was used."""
         role = self._role(op, function)
         if role.kind == "size":
-            self.sizes[self._size_name(source, offset)] = self._values(op, function, source, offset)
+            name = self._size_name(source, offset)
+            self.sizes[name] = self._values(op, function, source, offset)
+            self.size_readers.setdefault(op.origin, {})[name] = None
         else:
             self.data.setdefault(source.family, (source.name, synthetic.DESCRIPTIONS[role.kind]))
 
@@ -133,6 +137,8 @@ class Unknowns:
             name = "node"
         debug_type = self._debug_info.pointed_to(member.type) if member else ""
         address = self.pointer(name, (holder, index), family, debug_type)
+        if family in self._range_ends:
+            self.size_readers.setdefault(load.origin, {})[self._size_names[family]] = None
         if made := self._slots.get((holder, index)):
             made.lineage, made.list_head = holder.lineage | {load.origin}, holder.list_head or holder.address + offset
             made.is_node = is_node

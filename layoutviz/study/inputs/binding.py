@@ -156,7 +156,10 @@ class Binding:
             return
         for size, arguments, extents in self._spec_sizes() if self.program.arrays is not None else self._sizes(kernel):
             for launch in launches.candidates(extents):
-                attempt = replace(kernel, arguments=arguments, default_size=size, launch=launch)
+                guessed = frozenset(arguments.keys() - self._given.keys())
+                attempt = replace(
+                    kernel, arguments=arguments, guessed_arguments=guessed, default_size=size, launch=launch
+                )
                 yield Stage(attempt, self.target, self._checkpoint, self.program.arrays is not None)
 
     def _spec_sizes(self) -> Iterator[tuple[int, dict[int, Number], list[int]]]:
@@ -214,11 +217,11 @@ class Binding:
     def _may_depend_on_defaults(self, stage: Stage) -> bool:
         assert stage.kernel
         has_pointers = any(isinstance(argument.type, t.PointerType) for argument in self.function.arguments)
-        return has_pointers or self._launches.is_guessed or bool(stage.kernel.arguments.keys() - self._given.keys())
+        return has_pointers or self._launches.is_guessed or bool(stage.kernel.guessed_arguments)
 
     def _guessed(self, stage: Stage) -> frozenset[int]:
         assert stage.kernel
-        return stage.trace.needed_arguments & stage.kernel.arguments.keys() - self._given.keys()
+        return stage.trace.needed_arguments & stage.kernel.guessed_arguments
 
     def _checked(self, stage: Stage) -> Stage:
         """Objects and sizes that are read from memory have no names until the code has run."""
@@ -237,7 +240,7 @@ class Binding:
         found = [Parameter(name, value) for name, value in self.program.parameters.items()]
         kernel = (stage or next(self._attempts())).kernel
         assert kernel
-        guessed = self._guessed(stage) if stage else kernel.arguments.keys() - self._given.keys()
+        guessed = self._guessed(stage) if stage else kernel.guessed_arguments
         found += [
             Parameter(kernel.argument_name(position), value, position in guessed)
             for position, value in sorted(kernel.arguments.items())

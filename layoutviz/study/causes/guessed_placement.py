@@ -1,0 +1,140 @@
+"""Tells the problems of the code from those that only our choice of addresses makes.
+
+Nothing says where a function's pointer arguments, globals and unknown heap objects lie. Where that may matter, the
+same accesses are simulated again under another plausible placement, and only what holds under both is reported.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from layoutviz.engine.heap import PACKED_BELOW
+from layoutviz.engine.placement import place_otherwise
+from layoutviz.engine.trace import PlacedObject
+from layoutviz.plugin.stage import Stage
+from layoutviz.study.causes.finding import Finding
+from layoutviz.units import listed
+
+LEAST_SURVIVING_SHARE = 0.2  # of a finding's cost or a cure's gain, under the other placement
+_NOTABLE_SHARE = 0.1  # of the whole cost: if the guess accounts for this much, the user is told
+_MANY_OBJECTS = 8  # a page for each can then crowd a TLB
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    findings: list[Finding]
+    caveat: str | None = None  # an assumption for the report, if its counts depend much on the guess
+
+
+def guessed_objects(stage: Stage) -> list[PlacedObject]:
+    """The objects in use whose addresses follow neither from a spec, nor from `--place`, nor from the code's calls."""
+    if stage.kernel is None or stage.whole_program:
+        return []
+    return [
+        placed
+        for placed in stage.trace.objects
+        if placed.touched and placed.extent.address is None and (placed.extent.kind != "heap" or _is_packed(placed))
+    ]
+
+
+def _is_packed(placed: PlacedObject) -> bool:
+    """Allocators differ in how far apart they put such blocks."""
+    return placed.extent.kind == "heap" and placed.bytes < PACKED_BELOW
+
+
+def may_depend_on_guess(stage: Stage) -> bool:
+    """A lone object on a page boundary meets no other, and is as well aligned as it can be."""
+    guessed = guessed_objects(stage)
+    if not guessed:
+        return False
+    return guessed[0].extent.kind == "pointee" or sum(placed.touched for placed in stage.trace.objects) > 1
+
+
+def placed_otherwise(stage: Stage) -> Stage:
+    """The same code and gaps, under the other placement. It needs no new survey."""
+    assert stage.kernel
+    addresses = place_otherwise(stage.kernel, [placed.extent for placed in stage.trace.objects])
+    return Stage(stage.kernel, stage.target, stage.checkpoint, _trace=stage.trace.moved_to(addresses))
+
+
+def confirm(stage: Stage, findings: list[Finding]) -> Confirmed:
+    """Drops the findings that the other placement all but removes. It simulates only if some finding could be one."""
+    doubtful = [finding for finding in findings if _is_doubtful(stage, finding)]
+    if not doubtful:
+        return Confirmed(findings)
+    other = placed_otherwise(stage)
+    invented, invented_cycles = [], 0.0
+    for finding in doubtful:
+        vanishing = _vanishing_share(finding, stage, other)
+        invented_cycles += vanishing * finding.cost
+        if vanishing > 1 - LEAST_SURVIVING_SHARE:
+            invented.append(finding)
+    kept = [finding for finding in findings if finding not in invented]
+    is_notable = invented_cycles >= _NOTABLE_SHARE * stage.scaled(stage.cost.total)
+    return Confirmed(kept, caveat(stage, other) if is_notable else None)
+
+
+def _is_doubtful(stage: Stage, finding: Finding) -> bool:
+    """Capacity misses, unused bytes and a stride inside one object are the same wherever the objects lie."""
+    if not may_depend_on_guess(stage):
+        return False
+    guessed = guessed_objects(stage)
+    on_heap = {placed.name for placed in guessed if placed.extent.kind in ("pointee", "heap")}
+    match finding.kind:
+        case "evictions":
+            return True
+        case "aliasing":
+            return len(finding.objects) > 1
+        case "stride":  # it may step from one object to the next
+            return not on_heap.isdisjoint(finding.objects)
+        case "straddling":
+            return any(placed.extent.kind == "pointee" for placed in guessed)
+        case "tlb":
+            return len(guessed) >= _MANY_OBJECTS
+    return False
+
+
+def _vanishing_share(finding: Finding, stage: Stage, other: Stage) -> float:
+    """How much of what the finding counts is gone under the other placement, from 0 to 1."""
+    if finding.kind == "aliasing":
+        counted = stage.hazards.aliased.total()
+        gone = counted - other.hazards.aliased.total()
+    elif finding.kind == "straddling":
+        counted = stage.hazards.straddles.total()
+        gone = counted - other.hazards.straddles.total()
+    elif finding.kind == "tlb":
+        tlb = stage.counts(tlb=True)[0]
+        counted = (tlb.capacity or 0) + (tlb.conflict or 0)
+        gone = tlb.misses - other.counts(classify=False, tlb=True)[0].misses
+    else:
+        depth = [level.name for level in stage.target.caches].index(finding.level or "")
+        counted = finding.cost // max(stage.target.miss_penalties()[depth], 1)
+        gone = stage.scaled(stage.counts()[depth].misses - other.counts(classify=False)[depth].misses)
+    return min(max(gone / max(counted, 1), 0), 1)
+
+
+def cost_caveat(stage: Stage, other: Stage) -> str | None:
+    """The caveat, if the guess accounts for much of the stage's cost."""
+    is_notable = stage.cost.total - other.cost.total >= _NOTABLE_SHARE * stage.cost.total
+    return caveat(stage, other) if is_notable else None
+
+
+def caveat(stage: Stage, other: Stage) -> str:
+    guessed = guessed_objects(stage)
+    kinds = {placed.extent.kind for placed in guessed}
+    if kinds & {"global", "argument"}:
+        elsewhere = "Placed as malloc and the linker would, and not each at the start of a page"
+    else:
+        elsewhere = "With headers or other data between them"
+    saved = max(1 - other.cost.total / stage.cost.total, 0)
+    levels = zip(stage.counts(classify=False), other.counts(classify=False), strict=True)
+    fewer = [
+        f"{here.name} has {stage.scaled(there.misses):,} misses, not {stage.scaled(here.misses):,}"
+        for here, there in levels
+        if there.misses < here.misses * (1 - _NOTABLE_SHARE)
+    ]
+    effect = fewer[0] if fewer else f"the cost is {saved:.0%} lower"
+    return (
+        f"the counts depend on where {listed([placed.name for placed in guessed])} lie, which is a guess. "
+        f"{elsewhere}, {effect}. Findings and cures that need the guess are left out; give real addresses with --place"
+    )
