@@ -2,12 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 FILE ?= example:transpose
+PIPELINES ?= 500
 CORPUS ?= ../shared/corpus
 # Not swizzle: the checker expects a module's private arrays to keep their layout under any pass but padding.
 CORPUS_MODES := trace cache gpu \
 	$(addprefix pass:,padding:scope=legal padding:scope=legal,pad=3 load-merging gep-lowering lsr interchange tile:size=5 struct-layout)
 
-.PHONY: run test thorough soak lint bench setup
+.PHONY: run test thorough fuzz soak lint bench setup
 
 run: setup
 	$(BIN)/layoutviz $(FILE)
@@ -27,6 +28,9 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+fuzz: setup
+	$(BIN)/python tests/fuzz.py --count $(PIPELINES)
 
 soak: setup
 	SOAK_ACTIONS=2000 $(BIN)/pytest -s tests/gui/test_soak.py
