@@ -85,8 +85,14 @@ LV_DEVICE void __syncthreads() {
 }
 LV_DEVICE void __syncwarp(unsigned long long = ~0ull) { __builtin_amdgcn_wave_barrier(); }
 LV_DEVICE unsigned __lane_id() { return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)); }
-LV_DEVICE int lv_from_lane(int value, int lane) { return __builtin_amdgcn_ds_bpermute(lane << 2, value); }
+LV_DEVICE void __threadfence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
+LV_DEVICE void __threadfence_block() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup"); }
+LV_DEVICE int lv_from_lane(unsigned, int value, int lane) { return __builtin_amdgcn_ds_bpermute(lane << 2, value); }
 extern "C" __device__ unsigned long long lv_ballot(bool) __asm("llvm.amdgcn.ballot.i64");
+LV_DEVICE unsigned long long lv_ballot_of(unsigned long long mask, bool vote) { return lv_ballot(vote) & mask; }
+// Each lane votes yes. A plain `true` would be folded into a read of a register, which cannot be traced.
+LV_DEVICE unsigned long long __activemask() { return lv_ballot(__lane_id() != ~0u); }
+#define LV_PRESENT_LANES ~0ull  // AMD's shuffles take no mask
 #else
 LV_BY_SUFFIX(threadIdx, __nvvm_read_ptx_sreg_tid_)
 LV_BY_SUFFIX(blockIdx, __nvvm_read_ptx_sreg_ctaid_)
@@ -94,8 +100,14 @@ LV_BY_SUFFIX(blockDim, __nvvm_read_ptx_sreg_ntid_)
 LV_BY_SUFFIX(gridDim, __nvvm_read_ptx_sreg_nctaid_)
 LV_DEVICE void __syncwarp(unsigned mask = ~0u) { __nvvm_bar_warp_sync(mask); }
 LV_DEVICE unsigned __lane_id() { return __nvvm_read_ptx_sreg_laneid(); }
-LV_DEVICE int lv_from_lane(int value, int lane) { return __nvvm_shfl_sync_idx_i32(~0u, value, lane, 31); }
-LV_DEVICE unsigned lv_ballot(bool vote) { return __nvvm_vote_ballot_sync(~0u, vote); }
+LV_DEVICE void __threadfence() { __nvvm_membar_gl(); }
+LV_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
+// These wait for every lane in `mask`, so it must be the caller's own.
+LV_DEVICE int lv_from_lane(unsigned mask, int value, int lane) { return __nvvm_shfl_sync_idx_i32(mask, value, lane, 31); }
+LV_DEVICE unsigned lv_ballot_of(unsigned mask, bool vote) { return __nvvm_vote_ballot_sync(mask, vote) & mask; }
+extern "C" __device__ unsigned __activemask() __asm("llvm.nvvm.activemask");
+#define LV_PRESENT_LANES __activemask()
+LV_DEVICE unsigned lv_ballot(bool vote) { return lv_ballot_of(__activemask(), vote); }
 #endif
 static constexpr int warpSize = LAYOUTVIZ_LANES;
 #define hipThreadIdx_x threadIdx.x
@@ -110,31 +122,28 @@ static constexpr int warpSize = LAYOUTVIZ_LANES;
 #define hipGridDim_x gridDim.x
 #define hipGridDim_y gridDim.y
 #define hipGridDim_z gridDim.z
-LV_DEVICE void __threadfence() {}
-LV_DEVICE void __threadfence_block() {}
 
 // A shuffle moves 32 bits at a time, within segments of `width` lanes.
-template <class T> LV_DEVICE T lv_shuffle(T value, int lane) {
+template <class T> LV_DEVICE T lv_shuffle(unsigned mask, T value, int lane) {
     int words[(sizeof(T) + 3) / 4] = {};
     __builtin_memcpy(words, &value, sizeof(T));
-    words[0] = lv_from_lane(words[0], lane);
-    if (sizeof(T) > 4) words[sizeof(T) > 4] = lv_from_lane(words[sizeof(T) > 4], lane);
+    words[0] = lv_from_lane(mask, words[0], lane);
+    if (sizeof(T) > 4) words[sizeof(T) > 4] = lv_from_lane(mask, words[sizeof(T) > 4], lane);
     __builtin_memcpy(&value, words, sizeof(T));
     return value;
 }
 #define LV_SHUFFLE(name, source)                                                           \
-    template <class T> LV_DEVICE T name(T value, int by, int width = warpSize) {           \
+    template <class T> LV_DEVICE T name##_sync(unsigned long long mask, T value, int by, int width = warpSize) { \
         int lane = __lane_id(), own = lane & (width - 1), other = source;                  \
-        return lv_shuffle(value, other < 0 || other >= width ? lane : lane - own + other); \
+        return lv_shuffle(mask, value, other < 0 || other >= width ? lane : lane - own + other); \
     }                                                                                      \
-    template <class T> LV_DEVICE T name##_sync(unsigned long long, T value, int by, int width = warpSize) { \
-        return name(value, by, width);                                                     \
+    template <class T> LV_DEVICE T name(T value, int by, int width = warpSize) {           \
+        return name##_sync(LV_PRESENT_LANES, value, by, width);                            \
     }
 LV_SHUFFLE(__shfl, by & (width - 1)) LV_SHUFFLE(__shfl_up, own - by)
 LV_SHUFFLE(__shfl_down, own + by) LV_SHUFFLE(__shfl_xor, own ^ by)
 #define __ballot(vote) lv_ballot(vote)
-#define __activemask() lv_ballot(true)
-#define __ballot_sync(mask, vote) (lv_ballot(vote) & (mask))
+#define __ballot_sync(mask, vote) lv_ballot_of(mask, vote)
 #define __any(vote) (lv_ballot(vote) != 0)
 #define __all(vote) (lv_ballot(!(vote)) == 0)
 #define __any_sync(mask, vote) (__ballot_sync(mask, vote) != 0)
