@@ -27,7 +27,7 @@ from layoutviz.study.site_classes import check_filter
 from layoutviz.study.views.address_graph import check_access
 from layoutviz.study.views.details import chosen_title, exhibit_groups
 from layoutviz.study.views.pictures import Scene, Viewpoint
-from layoutviz.study.views.sets.set_occupancy import SETS_COLOURINGS
+from layoutviz.study.views.sets.sets_picture import SETS_COLOURINGS
 from layoutviz.study.views.stretches import family
 
 _SIZE = 1200, 480

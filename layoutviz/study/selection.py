@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Words
+from layoutviz.engine.arrays import Array, Ints, Words, run_heads, stable_order
 from layoutviz.plugin.stage import Stage
 
 # The input's access IDs. In a recorded trace, 0 stands for its loads and 1 for its stores. Empty: nothing is picked.
@@ -53,3 +53,10 @@ class SiteBits:
         wanted = sum(1 << bit for bit, meaning in enumerate(self.meanings) if meaning & selection)
         found: Array = words & np.uint64(wanted) != 0
         return found
+
+
+def mark(words: Array, places: Ints, sites: Array, site_words: Array) -> None:
+    """Sets each site's bit at its places. A site at a time is far quicker than `bitwise_or.at`."""
+    flat, order = words.reshape(-1), stable_order(sites)
+    for group in np.split(order, np.flatnonzero(run_heads(sites.take(order))))[1:]:
+        flat[places.take(group)] |= site_words[sites[group[0]]]

@@ -146,7 +146,6 @@ def test_occupancy_counts_distinct_lines_per_set_and_window(levels, seed, window
     cells = Counter(
         (line % level.sets, column) for line, column in {(line, at // window) for at, line in enumerate(asked)}
     )
-    result = occupancy(lines_asked(cut(trace, 130), levels), level, len(asked), window, first)
-    shown = range(result.first_window, min(result.first_window + SHOWN_WINDOWS, result.windows))
+    shown = range(-(-len(asked) // window))[first:][:SHOWN_WINDOWS]
+    result = occupancy(lines_asked(cut(trace, 130), levels), level, len(asked), window, shown)
     assert result.cells.tolist() == [[cells[set_, column] for column in shown] for set_ in range(level.sets)]
-    assert result.fullest == max(cells.values())

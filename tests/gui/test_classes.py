@@ -1,13 +1,12 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
 from layoutviz.cli.main import main
 from layoutviz.gui.widgets.palette import CLASS_TABLE
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.sets.set_occupancy import set_occupancy
+from layoutviz.study.views.sets.sets_picture import sets_picture
 from tests.support.plain_cache import run_plainly
 from tests.support.studies import evaluate
 
@@ -60,14 +59,17 @@ def test_filtered_cells_agree_with_the_plain_simulator(kernel, monkeypatch, dept
     pieces = [chunk[start : start + 333] for start in range(0, len(chunk), 333)]
     monkeypatch.setattr(stage, "cache_traffic", lambda: iter(pieces))
     rows = zip(*(column.tolist() for column in (chunk.address, chunk.size, chunk.is_store, chunk.site)), strict=True)
-    asked = [line for line, _ in run_plainly(rows, evaluation.target.caches)[depth].log]
+    levels, asked = run_plainly([], evaluation.target.caches), []
+    for now, access in enumerate(rows):
+        levels[0].access(*access)
+        asked += [(line, now) for line, _ in levels[depth].log[len(asked) :]]
     out = next(placed for placed in stage.accesses.objects if placed.name == "out")
     for only, is_out in (("global", True), ("constant", False)):
-        distinct = {(line, at // 50) for at, line in enumerate(asked) if (line * 64 >= out.address) == is_out}
-        cells = Counter((line % level.sets, column) for line, column in distinct)
-        shown = set_occupancy(evaluation, level.name, 50, 0, only, "class").before
-        assert shown.cells.tolist() == [[cells[s, at] for at in range(shown.windows)] for s in range(level.sets)]
-        assert (np.maximum.reduce([part.cells for _, part in shown.parts]) == shown.cells).all()
+        cells = Counter((line % level.sets, now // 50) for line, now in asked if (line * 64 >= out.address) == is_out)
+        shown = sets_picture(evaluation, level, 50, 0, None, only, "class").before
+        columns = range(shown.grid.columns)
+        assert shown.cells.tolist() == [[cells[s, at] for at in columns] for s in range(level.sets)]
+        assert (sum(shown.parts.values()) == shown.cells).all()
 
 
 def test_the_window_lists_filters_and_colours_by_class(window, settling, kernel):
@@ -85,22 +87,21 @@ def test_the_window_lists_filters_and_colours_by_class(window, settling, kernel)
     assert "read-only" in view.remarks.item(0).text()
 
     panel = page.figure.panels[0]
-    whole = panel.data
     choose(settling, page.classes.colourings, "class")
+    whole = panel.data
     colours = {tuple(pixel) for pixel in panel.image.image.reshape(-1, 3).tolist()}
     legend = view.results.scene.data.key.legend
     load, store = (tuple(CLASS_TABLE[legend.index(name)]) for name in ("constant sext load", "global plain store"))
     assert {load, store} <= colours
     assert "global plain store" in page.figure.key.caption.text
-    row = int(panel.data.cells[:, panel.column_shown].argmax())
-    assert "by global plain store" in panel.describe(QPointF(panel.span[0] + panel.column_shown * whole.window, row))
+    row = int(panel.data.cells[:, 0].argmax())
+    assert "by global plain store" in panel.describe(QPointF(0, row))
 
     choose(settling, page.classes.filter, "sext load")
     assert {tuple(pixel) for pixel in panel.image.image.reshape(-1, 3).tolist()} == {load, (255, 255, 255)}
-    assert (panel.data.window, panel.data.cells.shape) == (whole.window, whole.cells.shape)
+    assert panel.data.grid == whole.grid and 0 < panel.data.cells.sum() < whole.cells.sum()
     choose(settling, page.classes.colourings, "occupancy")
     assert load not in {tuple(pixel) for pixel in panel.image.image.reshape(-1, 3).tolist()}
-    assert 0 < panel.data.cells.sum() < whole.cells.sum()
 
     arrays = view.pages["arrays"]
     with settling():

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from layoutviz.cli.main import main
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.arrays.array_map import COLOURINGS
-from layoutviz.study.views.sets.set_occupancy import SETS_COLOURINGS
+from layoutviz.study.views.sets.sets_picture import SETS_COLOURINGS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -42,14 +42,15 @@ def test_the_sets_view(qtbot, window, settling):
     figure, (before, after) = page.figure, page.figure.panels
     qtbot.waitUntil(lambda: figure.boxes[0].height() > 100)
 
-    plain, row = before.image.image.copy(), int(before.data.cells[:, 100].argmax())
-    hot = spot(figure, 100.5 * 512, row + 0.5)
-    load_alone = int(np.flatnonzero(before.data.cells[:, 100] == 1)[5])
-    qtbot.mouseClick(figure.viewport(), LEFT, pos=spot(figure, 100.5 * 512, load_alone + 0.5))
+    plain, row = before.image.image.copy(), int(before.data.cells[:, 50].argmax())
+    time = 50.5 * 1024
+    hot = spot(figure, time, row + 0.5)
+    qtbot.mouseClick(figure.viewport(), LEFT, pos=spot(figure, time, row + 5.5))
     assert view.selection == {0}
-    view.select(frozenset({1}))
+    qtbot.mouseClick(figure.viewport(), LEFT, pos=hot)
+    assert view.selection == {1}
     is_kept = (before.image.image == plain).all(axis=2)
-    assert np.array_equal(is_kept, before.data.cells > 8)
+    assert np.array_equal(is_kept, before.data.cells > 0)
     view.select(frozenset())
 
     for _ in range(3):
@@ -59,30 +60,30 @@ def test_the_sets_view(qtbot, window, settling):
     )
     qtbot.mouseClick(figure.viewport(), LEFT, pos=hot)
     assert view.selection == {1}
-    assert f"128 conflict misses of set {row}" in before.describe(QPointF(100.5 * 512, row + 0.5))
-    assert sum(own[-1] for own in page.table(view.results.scene)[1:]) == 57_344
+    assert f"256 conflict misses in set {row}" in before.describe(QPointF(time, row + 0.5))
+    assert sum(cell[-2] for cell in page.table(view.results.scene)[1:]) == 57_344
 
     with settling():
         wheel(figure, hot, 12)
     low, high = before.map.viewRange()[0]
-    assert before.data.window < 512 and before.span[0] <= low < 100.5 * 512 < high <= before.span[1]
+    assert before.data.grid.window < 1024 and before.data.grid.start <= low < time < high <= before.data.grid.stop
     assert after.map.viewRange() == before.map.viewRange()
     with settling():
         qtbot.mouseClick(figure.viewport(), LEFT, pos=hot)
         qtbot.mouseDClick(figure.viewport(), LEFT, pos=hot)
-    assert (before.data.window, before.map.viewRange(), view.selection) == (512, [[0, 131_072], [0, 64]], {1})
+    assert (before.data.grid.window, before.map.viewRange(), view.selection) == (1024, [[0, 131_072], [0, 64]], {1})
 
     with settling():
         page.window_box.selectAll()
         qtbot.keyClicks(page.window_box, "16")
         qtbot.keyClick(page.window_box, Qt.Key.Key_Return)
-    assert before.span == (0, 8192)
+    assert before.data.grid.span(0, 512) == range(8192)
     with settling():
         qtbot.keyClick(figure, Qt.Key.Key_Right)
-    assert before.span == (2048, 10_240) == tuple(before.map.viewRange()[0])
+    assert (before.data.grid.start, before.data.grid.stop) == (2048, 10_240) == tuple(before.map.viewRange()[0])
     with settling():
         qtbot.keyClick(figure, Qt.Key.Key_End)
-    assert before.span[1] == 131_072 and before.data.cells.any()
+    assert before.data.grid.stop == 131_072 and before.data.cells.any()
 
 
 def test_the_arrays_view(qtbot, window, settling, spec):
@@ -125,7 +126,7 @@ def test_the_arrays_view(qtbot, window, settling, spec):
 def test_render_draws_every_colouring(qapp, tmp_path):
     picture = tmp_path / "p.svg"
     words = {
-        "occupancy": "distinct",
+        "occupancy": "needed again",
         "owning array": "most",
         "cache set": "set",
         "class": "most",

@@ -28,7 +28,7 @@ def test_dragging_the_pad_slider_cures_a_transpose(qtbot, window, settling, file
     with settling():
         drag(qtbot, window.pipeline.card("padding").controls["pad"], 8)
     assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
-    assert (before.data.fullest, after.data.fullest, after.data.window) == (129, 5, 512)
+    assert (before.data.cells.sum(), after.data.cells.sum()) == (57_344, 0)
     assert overfull_pixels(figure, before) > 1000
     assert overfull_pixels(figure, after) == 0
     assert [window.view.counts.item(row, 5).text() for row in (0, 1)] == ["57,344", "0"]
@@ -92,27 +92,35 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
         choose(window.choices.target, "apple-m1")
     with settling():
         choose(window.choices.level, "TLB")
-    assert window.view.pages["sets"].figure.panels[0].data.level.line == 16384
+    assert window.view.pages["sets"].figure.panels[0].data.grid.level.line == 16384
     assert window.view.headline.text().startswith("TLB misses")
     with settling():
         choose(window.choices.target, "zen4")  # whose TLB has one set, so the map shows pages instead
     tlb = window.view.pages["sets"].figure.panels[0].data
-    assert ([name for name, _ in tlb.objects], tlb.footprint[:, 0].sum(), tlb.fullest) == (["in", "out"], 65, 513)
+    assert [name for name, _ in tlb.objects] == ["in", "out"]
+    assert tlb.cells.sum() == window.view.results.report.before.tlb.capacity > 0
     with settling():
         choose(window.choices.function, "clear")
     assert window.view.results.report.before.loads == 0
 
 
-def test_hovering_reads_a_cell_and_the_strip_moves_the_map(qtbot, window, settling):
+def test_hovering_reads_a_cell_and_a_bar(qtbot, window, settling):
     with settling():
-        window.open("example:streams")
-    figure, panel = window.view.pages["sets"].figure, window.view.pages["sets"].figure.panels[0]
-    qtbot.waitUntil(lambda: panel.strip.vb.height() > 0)
-    figure.scene().sigMouseMoved.emit(panel.map.vb.mapViewToScene(QPointF(845, 10.5)))
-    assert window.statusBar().currentMessage() == "Before, accesses 840 to 849: set 10 is asked for 10 distinct lines"
-    with settling():
-        qtbot.mouseClick(figure.viewport(), LEFT, pos=figure.mapFromScene(panel.strip.vb.sceneBoundingRect().center()))
-    assert panel.span[0] < 81_920 // 2 < panel.span[1]
+        window.open(Settings("example:transpose", passes=("padding:pad=8",)))
+    figure = window.view.pages["sets"].figure
+    before, after = figure.panels
+    qtbot.waitUntil(lambda: before.map.vb.height() > 128)
+
+    def said(box, x, y):
+        figure.scene().sigMouseMoved.emit(box.mapViewToScene(QPointF(x, y)))
+        return window.statusBar().currentMessage()
+
+    # Two columns of B, each with 128 lines in this set.
+    assert said(before.map.vb, 1500, 0.5) == (
+        "Before, accesses 1,024 to 2,047: 256 avoidable misses in set 0 (1,600.0% of an even share of the accesses)"
+    )
+    assert said(after.map.vb, 1500, 0.5).endswith("of 8 ways in use")
+    assert said(before.bars.plot.vb, 0.5, 10.5) == "Before, in the whole map: 896 avoidable misses in set 10"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from layoutviz.study.settings import Settings
 from layoutviz.study.views import pictures
 from layoutviz.study.views.arrays import element_log
 from layoutviz.study.views.pictures import Viewpoint
-from layoutviz.study.views.sets import long_occupancy, set_occupancy
+from layoutviz.study.views.sets import set_map
 from support.plain_cache import PlainLevel, run_plainly
 from support.studies import evaluate
 
@@ -26,17 +26,20 @@ def accesses(stage):
 
 @pytest.fixture
 def plain_touches(monkeypatch):
-    """For a stage and a level: each touch's line, address, site, and its miss or None."""
-    asked, touch = defaultdict(list), PlainLevel.touch
+    """For a stage and a level: each touch's line, address, site, its miss or None, and the program's time."""
+    asked, touch, first_touches = defaultdict(list), PlainLevel.touch, []
 
     def noting(level, line, address, site):
-        asked[level].append((line, address, site))
+        if level.geometry.name in ("L1", "TLB"):
+            first_touches.append(line)
+        asked[level].append((line, address, site, len(first_touches) - 1))
         touch(level, line, address, site)
 
     def of(stage, level):
         chain = [level] if level.name == "TLB" else stage.target.caches[: stage.target.caches.index(level) + 1]
+        first_touches.clear()
         last = run_plainly(accesses(stage), chain)[-1]
-        return [(*own, miss) for own, (_, miss) in zip(asked[last], last.log, strict=True)]
+        return [(*touch[:3], miss, touch[3]) for touch, (_, miss) in zip(asked[last], last.log, strict=True)]
 
     monkeypatch.setattr(PlainLevel, "touch", noting)
     return of
@@ -55,20 +58,43 @@ def test_counts_owners_and_pickers_of_each_cell(plain_touches, name, caches):
     for colouring, counts in COUNTED.items():
         shown = pictures.sets(evaluation, Viewpoint(level=name, window=50, sets_colouring=colouring)).before
         cells, pickers = Counter(), defaultdict(frozenset)
-        for now, (line, _, site, miss) in enumerate(touches):
+        for line, _, site, miss, now in touches:
             if counts(miss):
                 cells[line % level.sets, now // 50] += 1
                 pickers[line % level.sets, now // 50] |= ids[site]
         assert nonzero(shown.cells) == cells
         assert {at: SiteBits(shown.meanings).selection(word) for at, word in nonzero(shown.words).items()} == pickers
         (reported,) = (own for own in evaluation.report().before.levels if own.name == name)
-        assert shown.cells.sum() == shown.overview.sum() == getattr(reported, colouring.split()[0])
+        assert shown.cells.sum() == getattr(reported, colouring.split()[0])
     shown = pictures.sets(evaluation, Viewpoint(level=name, window=50, sets_colouring="owning array"))
-    assert [shown.legend[colour] for colour, _ in shown.before.parts] == ["A", "B"]
-    for colour, part in shown.before.parts:
+    assert [shown.legend[colour] for colour in shown.before.parts] == ["A", "B"]
+    for colour, part in shown.before.parts.items():
         start = stage.arrays[shown.legend[colour]].address
-        own = {(line, now // 50) for now, (line, at, *_) in enumerate(touches) if 0 <= at - start < 64 * 64 * 8}
-        assert nonzero(part.cells) == Counter((line % level.sets, column) for line, column in own)
+        inside = [(line, now) for line, at, _, _, now in touches if 0 <= at - start < 64 * 64 * 8]
+        assert nonzero(part) == Counter((line % level.sets, now // 50) for line, now in inside)
+
+
+@pytest.mark.parametrize("name", ["L1", "L2"])
+@pytest.mark.parametrize(
+    "caches", [CACHES, ("2K:4:64:fifo", "6K:2:32"), ("2K:8:32:plru", "32K:256:64"), ("1K:4:64", "8K:4:64:random")]
+)
+def test_each_cell_has_the_avoidable_misses_and_ways_of_the_plain_simulator(spec, plain_touches, name, caches):
+    code = "for t in range(2):\n for i in range(40):\n  for j in range(40):\n   B[j, i] = A[i, j] + A[j * j % 7, i]"
+    evaluation = evaluate(spec({"A": ("f64", [40, 40]), "B": ("f64", [40, 64])}, code), caches=caches)
+    level, shown = evaluation.level(name), pictures.sets(evaluation, Viewpoint(level=name)).before
+    lost, depths, most_recent_first = Counter(), defaultdict(list), defaultdict(list)
+    for line, _, _, miss, now in plain_touches(evaluation.before, level):
+        cell, recent = (line % level.sets, now // shown.grid.window), most_recent_first[line % level.sets]
+        depths[cell] += [min(recent.index(line) + 1, level.ways)] if not miss and recent[0] != line else []
+        recent[:] = [line, *(other for other in recent if other != line)]
+        if miss and miss[1] != 0:
+            lost[cell] += 1
+    assert shown.grid.is_whole and not shown.coverage
+    assert nonzero(shown.cells) == lost
+    ways = np.zeros(shown.ways.shape)
+    for cell, found in depths.items():
+        ways[cell] = np.mean(found or [1])
+    assert ways.max() > 1 and np.allclose(shown.ways, ways)
 
 
 @pytest.mark.parametrize(
@@ -86,34 +112,60 @@ def test_misses_add_up_in_a_tlb_and_on_a_gpu(file, settings, name):
     assert sum(pictures.arrays(evaluation, view).before.colours.values.sum() for view in views) == misses > 0
 
 
-@pytest.mark.parametrize(("name", "warming"), [("L1", 5000), ("L2", None)])
-def test_conflicts_deep_in_a_long_trace(monkeypatch, name, warming):
+def as_if_long(monkeypatch):
+    monkeypatch.setattr("layoutviz.plugin.stage.LONG_TRACE", 0)
+    for name, accesses in {"LONGEST_WHOLE": 60_000, "_WARMING": 40_000, "_ALL_SAMPLES": 96_000}.items():
+        monkeypatch.setattr(set_map, name, accesses)
+    monkeypatch.setattr(set_map, "_SHORTEST_SAMPLE", 3000)
+
+
+@pytest.mark.parametrize("name", ["L1", "L2"])
+def test_conflicts_deep_in_a_long_trace(monkeypatch, name):
     settings = Settings("example:matmul", args={"N": 64, "ROWS": 64}, caches=("8K:2:64", "16K:2:64"))
     view = Viewpoint(level=name, window=100, first_window=1234, sets_colouring="conflict misses")
     whole = pictures.sets(Session().evaluate(settings), view).before
-    monkeypatch.setattr(set_occupancy, "_LONGEST_WHOLE", 0)
-    monkeypatch.setattr(long_occupancy, "_WARMING", 5000)
-    monkeypatch.setattr("layoutviz.plugin.stage.LONG_TRACE", 0)
+    as_if_long(monkeypatch)
     part = pictures.sets(Session().evaluate(settings), view).before
-    assert (part.warming, whole.warming) == (warming, None)
+    assert (part.coverage, whole.coverage, part.grid.start) == ("a warm-up of 40,000 accesses", "", 123_400)
     assert whole.cells.any() and np.array_equal(part.cells, whole.cells)
 
 
-def test_a_zoom_separates_merged_sets_and_refines_counts_only(plain_touches):
+@pytest.mark.parametrize("budget", [None, 0.005])
+def test_samples_of_a_long_run_put_the_reported_misses_in_the_phase_that_has_them(spec, monkeypatch, budget):
+    """The first half streams once. The second sweeps, again and again, an array that is longer than any sample."""
+    code = "for i in range(300000):\n A[i] = 0\nfor t in range(10):\n for i in range(30000):\n  B[i] = 0"
+    path = spec({"A": ("f64", [300_000]), "B": ("f64", [30_000])}, code)
+    as_if_long(monkeypatch)
+    evaluation = evaluate(path, caches=("4K:4:64",), budget=budget)
+    shown, (reported,) = pictures.sets(evaluation, Viewpoint()).before, evaluation.report().before.levels
+    assert shown.grid.is_whole and "samples" in shown.coverage
+    assert shown.cells.sum() == pytest.approx(reported.capacity + reported.conflict, rel=0.001)
+    assert shown.cells.sum() == pytest.approx(9 * 30_000 / 8, rel=0.1)
+    assert shown.cells[:, :32].sum() < 0.001 * shown.cells.sum() and shown.cells[:, -32:].all()
+
+
+def test_misses_that_no_sample_meets_are_counted_apart(spec, monkeypatch):
+    code = "for i in range(600000):\n A[i] = 0\nfor t in range(3):\n for i in range(9):\n  B[512 * i] = 0"
+    as_if_long(monkeypatch)
+    evaluation = evaluate(spec({"A": ("f64", [600_000]), "B": ("f64", [9 * 512])}, code), caches=("4K:4:64",))
+    shown = pictures.sets(evaluation, Viewpoint()).before
+    assert (shown.cells.sum(), shown.unplaced) == (0, 18)
+
+
+def test_a_zoom_separates_merged_sets_and_refines_the_columns(plain_touches):
     evaluation = evaluate("example:transpose", args={"N": 96}, caches=("128K:1:8",))
     level, region = evaluation.level("L1"), (4096, 1000, 9000, 700)
     opening = pictures.sets(evaluation, Viewpoint()).before
-    occupancy = pictures.sets(evaluation, Viewpoint(sets_region=region)).before
-    assert (opening.sets_per_row, occupancy.sets_per_row, occupancy.window) == (8, 1, opening.window)
     misses = pictures.sets(evaluation, Viewpoint(sets_colouring="misses", sets_region=region)).before
-    assert misses.window <= 1000 // 32 and misses.first_set <= 9000 < 9700 <= misses.first_set + len(misses.cells)
+    grid = misses.grid
+    assert (opening.grid.sets_per_row, grid.sets_per_row, grid.start, grid.stop) == (8, 1, 4096, 5096)
+    assert grid.window < opening.grid.window and grid.sets.start <= 9000 < 9700 <= grid.sets.stop
     cells = Counter(
-        (line % level.sets - misses.first_set, now // misses.window - misses.first_window)
-        for now, (line, _, _, miss) in enumerate(plain_touches(evaluation.before, level))
-        if miss
+        (line % level.sets - grid.sets.start, (now - 4096) // grid.window)
+        for line, _, _, miss, now in plain_touches(evaluation.before, level)
+        if miss and 4096 <= now < 5096 and line % level.sets in grid.sets
     )
-    shown = {at: count for at, count in cells.items() if min(at) >= 0 and (np.array(at) < misses.cells.shape).all()}
-    assert nonzero(misses.cells) == shown != {}
+    assert nonzero(misses.cells) == cells != {}
     for outdated in [(10**9, 5, 0, 0), (1, 2), (0, 0, 0, 0), (-5, 9, 0, 0)]:
         assert pictures.sets(evaluation, Viewpoint(sets_region=outdated, sets_colouring="gone")).before is opening
 
@@ -126,7 +178,7 @@ def test_misses_and_touchers_of_each_element_of_a_padded_slice(spec, plain_touch
     shown = pictures.arrays(evaluation, Viewpoint(level="L2", colouring="misses", array_slice=(3,)))
     for stage, side in ((evaluation.before, shown.before), (evaluation.after, shown.after)):
         grid, start, ids = side.grid, stage.arrays["A"].address, site_selections(stage)
-        missed = Counter(at for _, at, _, miss in plain_touches(stage, evaluation.level("L2")) if miss)
+        missed = Counter(at for _, at, _, miss, _ in plain_touches(stage, evaluation.level("L2")) if miss)
         touchers = defaultdict(frozenset)
         for address, _, _, site in accesses(stage):
             touchers[address] |= ids[site]

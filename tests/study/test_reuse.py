@@ -13,7 +13,6 @@ from layoutviz.plugin.stage import Stage
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import PassRow, Request
-from layoutviz.study.views.sets import set_occupancy
 
 SMALL = Settings("example:transpose", args={"N": 64})
 
@@ -64,21 +63,13 @@ def test_a_finished_exact_before_stays_while_the_passes_change():
         assert quick.results.report.before.levels == exact.report.before.levels
 
 
-@pytest.mark.parametrize(("level", "colouring"), [("L1", None), ("L2", None), ("L2", "class")])
-def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level, colouring):
+@pytest.mark.parametrize("level", ["L1", "L2"])
+def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level):
     settings = Settings("example:matmul", args={"N": 72, "ROWS": 72}, caches=("2K:2:64", "16K:4:64"))
-
-    def binned():
-        return set_occupancy.set_occupancy(Session().evaluate(settings), level, 100, 1234, None, colouring).before
-
-    whole = binned()
-    monkeypatch.setattr(set_occupancy, "_LONGEST_WHOLE", 0)
+    whole = Session().evaluate(settings).set_occupancy(level, 100, 1234).before
     monkeypatch.setattr("layoutviz.plugin.stage.LONG_TRACE", 0)
-    part = binned()
-    assert part.is_overview_sampled and not whole.is_overview_sampled
-    assert part.first_window == 1234 and np.array_equal(part.cells, whole.cells)
-    assert [own.cells.tolist() for _, own in part.parts] == [own.cells.tolist() for _, own in whole.parts]
-    assert 0 < part.overview.min() <= part.overview.max() <= whole.fullest + 1
+    part = Session().evaluate(settings).set_occupancy(level, 100, 1234).before
+    assert part.first_window == 1234 and whole.cells.any() and np.array_equal(part.cells, whole.cells)
 
 
 def test_a_stretch_deep_in_a_long_trace():

@@ -9,7 +9,7 @@ import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints, ramps, run_heads, stable_order
 from layoutviz.engine.cache.echoes import without_echoes
-from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
+from layoutviz.engine.cache.reuse import NO_PREVIOUS, distances, fits
 from layoutviz.engine.cache.touches import set_of
 from layoutviz.targets.model import CacheLevel
 
@@ -41,6 +41,7 @@ class Sets(ABC):
     def __init__(self, level: CacheLevel) -> None:
         self.sets, self.ways = level.sets, level.ways
         self.lines: Array = np.full((self.ways, self.sets), EMPTY, np.int32)  # widened if some line needs it
+        self._depths: Array | None = None  # by position; an LRU policy fills it in while `depths` runs
 
     def grouped(self, lines: Array, *, with_order: bool) -> Grouped:
         """It neither needs nor changes the state."""
@@ -78,6 +79,14 @@ class Sets(ABC):
         by_position[positions] = victims
         return ascending, by_position.take(ascending)
 
+    def depths(self, lines: Ints) -> Array:
+        """Like `access`, for LRU only: each touch's place in its set, from 1 for the most recent line; 0 for a miss."""
+        found = self._depths = np.ones(len(lines), np.int32)
+        _, positions, _ = self.missed(self.grouped(lines, with_order=True))
+        found[positions] = 0
+        self._depths = None
+        return found
+
     @abstractmethod
     def _access_by_set(
         self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
@@ -96,7 +105,7 @@ class PeeledLru(Sets):
         self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
     ) -> tuple[Array, Ints | None, Array]:
         pushed, ends, settled = lines, np.append(starts[1:], len(lines)) - 1, np.zeros(0, np.int64)
-        for row in self.lines:
+        for depth, row in enumerate(self.lines, 1):
             displaced, latest = np.empty_like(pushed), pushed.take(ends)
             displaced[1:] = pushed[:-1]
             displaced[starts] = waiting = row.take(sets)
@@ -110,6 +119,8 @@ class PeeledLru(Sets):
             hits = lines == displaced
             if not (count := np.count_nonzero(hits)):
                 continue
+            if self._depths is not None and order is not None:
+                self._depths[order[hits]] = depth
             if _FEW * (count + len(settled)) < len(lines):  # cheaper to step round than to take out
                 lines[found := np.flatnonzero(hits)] = _SETTLED
                 settled = np.sort(np.concatenate([settled, found]), kind="stable")
@@ -155,6 +166,8 @@ class WideLru(Sets):
         previous = np.full(len(sequence), NO_PREVIOUS)
         previous[by_line[again]] = by_line[again - 1]
         hits = fits(previous, asked, self.ways)
+        if self._depths is not None and order is not None:
+            self._depths[order[hits]] = 1 + distances(previous, asked[hits])
         # LRU evicts lines in the order of their last touches; a set's final `ways` of those have not left yet.
         last_touches = np.maximum(np.delete(sequence, previous[asked[hits]]), EMPTY)
         missed = np.flatnonzero(~hits)

@@ -43,6 +43,15 @@ def fits(previous: Ints, asked: Ints | None, capacity: int) -> Bools:
     return result
 
 
+def distances(previous: Ints, asked: Ints) -> Ints:
+    """How many other lines came between each asked touch and its line's previous one, which must be in `previous`."""
+    if not len(asked):
+        return asked
+    before, repeats = previous.take(asked), np.flatnonzero(previous >= 0)
+    repeated = _count_greater(previous.take(repeats), np.searchsorted(repeats, asked), before)
+    return np.asarray(asked - before - 1 - repeated, np.int64)
+
+
 def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
     """Of the `window` touches before each one, how many repeat another of them."""
     changes, is_near = np.zeros(len(previous) + 2, np.int8), gaps <= window

@@ -10,18 +10,29 @@ from layoutviz.engine.arrays import Array
 from layoutviz.gui.drawing.plotting import Caption, add_plot, pg
 from layoutviz.gui.widgets.palette import count_index
 
-_BAR_WIDTH = 330
+_BAR_WIDTH = 350
 _VEIL, _KEPT_SHARE = 214, 0.14
 _LEAST_TICK_DISTANCE = 44  # steps of the colour bar
 
 
 def reduced(cells: Array, rows: int, columns: int) -> Array:
-    """Blocks of cells as their maximum: an average would hide the one hot set."""
+    """Blocks of cells as their maximum, so that a single cell still shows."""
     if rows > 1:  # down the rows, `reduceat` is many times slower
         whole = len(cells) // rows * rows
         blocks = cells[:whole].reshape(whole // rows, rows, cells.shape[1]).max(axis=1)
         cells = np.concatenate([blocks, cells[whole:].max(axis=0, keepdims=True)]) if whole < len(cells) else blocks
     return np.maximum.reduceat(cells, np.arange(0, cells.shape[1], columns), axis=1) if columns > 1 else cells
+
+
+def averaged(cells: Array, rows: int, columns: int) -> Array:
+    """Blocks of cells as their mean, so that the blocks together show no more than the cells do."""
+    means = cells.astype(np.float32)
+    for axis, size in enumerate((rows, columns)):
+        if size > 1:
+            starts = np.arange(0, means.shape[axis], size)
+            lengths = np.diff(starts, append=means.shape[axis]).astype(np.float32)
+            means = np.add.reduceat(means, starts, axis=axis) / np.expand_dims(lengths, 1 - axis)
+    return means
 
 
 def faded(pixels: Array, is_picked: Array) -> Array:
@@ -43,7 +54,7 @@ class ColourKey:
         self.bar.hideAxis("left")
         self.bar.setFixedHeight(36)
         self.bar.setMouseEnabled(False, False)
-        self.bar.setRange(xRange=(-8, 280), yRange=(0, 1))
+        self.bar.setRange(xRange=(-20, 280), yRange=(0, 1))
 
     def show_words(self, markup: str, *, with_bar: bool = False) -> None:
         self.bar.setVisible(with_bar)

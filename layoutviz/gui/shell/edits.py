@@ -21,7 +21,7 @@ FROM_THE_START: dict[str, Any] = {
 }  # fmt: skip
 _ENTAILED: dict[str, dict[str, Any]] = {
     "level": {"window": None, "first_window": 0, "sets_start": None, "sets_region": None},
-    "first_window": {"sets_start": None, "sets_region": None},
+    "sets_region": {"first_window": 0, "sets_start": None},
 }
 
 

@@ -94,7 +94,4 @@ class Sharing(QObject):
 def _shown(results: Results) -> Viewpoint:
     scene = results.scene
     assert isinstance(scene.view, Request)
-    viewpoint = viewpoint_of(scene.view)
-    if name_of(scene.source) == "sets" and viewpoint["first_window"]:
-        viewpoint["sets_start"] = scene.data.before.first_window * scene.data.before.window
-    return Viewpoint(**viewpoint)
+    return Viewpoint(**viewpoint_of(scene.view))

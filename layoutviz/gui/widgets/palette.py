@@ -8,7 +8,9 @@ import numpy as np
 
 from layoutviz.engine.arrays import Array
 
-WORST_OVERLOAD = 8  # times the ways
+# A cell's avoidable misses, as a share of the accesses that it would get if all sets got as many:
+SLIGHT_LOSS, HEAVY_LOSS, WORST_LOSS = 0.005, 0.4, 8.0  # from here it is tinted; fully orange; darkest
+_ORANGE = 64  # the steps from white to that orange
 _HALF = 128
 _FIRST_COUNT = 56  # the step of a count of 1, far enough from white to be seen
 
@@ -18,17 +20,18 @@ def _ramp(*stops: tuple[int, int, int], steps: int = _HALF) -> Array:
     return np.column_stack([np.interp(positions, range(len(stops)), channel) for channel in zip(*stops, strict=True)])
 
 
-# White to blue while the lines fit the ways; a hard step to orange when they do not, and on to dark red.
+# One diverging scale. Blue fades to white with fewer ways in use; white turns orange and dark red with lines lost.
 OCCUPANCY_COLOURS = np.vstack([
-    _ramp((250, 252, 255), (178, 208, 232), (104, 160, 208)),
-    _ramp((247, 138, 30), (196, 72, 22), (112, 0, 20)),
+    _ramp((104, 164, 210), (186, 215, 236), (255, 255, 255)),
+    _ramp((255, 243, 226), (253, 196, 124), (247, 138, 30), steps=_ORANGE),
+    _ramp((247, 138, 30), (222, 62, 24), (170, 16, 26), (112, 0, 20), steps=_HALF - _ORANGE),
 ]).astype(np.uint8)  # fmt: skip
 
 # Okabe and Ito's palette, without its black.
 GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
 SCALAR_COLOUR = "#c4c9cf"
 # By place in a legend of access classes; the last is for all the rare ones.
-# Orange and red come late, since in the same picture they otherwise mean a set that is too full.
+# Orange and red come late, since in the same picture they otherwise mean a set that loses lines.
 CLASS_COLOURS = (*(GROUP_COLOURS[at] for at in (6, 2, 3, 0, 4, 1, 5)), "#6e7781")
 BETTER, WORSE = "#0a6b4c", "#b3261e"
 # For numbered things that have an order, such as sets: purple, through teal, to yellow.
@@ -50,13 +53,17 @@ def swatches(colours: Iterable[str]) -> str:
     return "".join(f'<span style="color:{colour}">■</span>' for colour in colours)
 
 
-def occupancy_index(lines: Array, ways: int) -> Array:
-    """Indices into `OCCUPANCY_COLOURS`."""
-    counts = np.arange(WORST_OVERLOAD * ways + 1)
-    over = _HALF + np.log(np.maximum(counts / ways, 1)) / np.log(WORST_OVERLOAD) * (_HALF - 1)
-    table = np.where(counts <= ways, counts / ways * (_HALF - 1), over).round().astype(np.uint8)
-    indices: Array = table.take(lines, mode="clip")
-    return indices
+def occupancy_index(ways_share: Array, loss: Array) -> Array:
+    """Indices into `OCCUPANCY_COLOURS`, from the share of the ways in use and the loss. More loss is never bluer.
+
+    Up to orange the tint is proportional to the loss. So the ink of a whole map adds up like its misses, and a few
+    misses that are spread thinly cannot outshout many in one place. Beyond orange the scale is logarithmic.
+    """
+    blue = np.sqrt(ways_share) * (1 - loss / SLIGHT_LOSS)
+    tint = np.minimum(loss / HEAVY_LOSS, 1)
+    red = np.log(np.clip(loss / HEAVY_LOSS, 1, WORST_LOSS / HEAVY_LOSS)) / np.log(WORST_LOSS / HEAVY_LOSS)
+    warm = _HALF + tint * _ORANGE + red * (_HALF - _ORANGE - 1)
+    return np.where(loss < SLIGHT_LOSS, (_HALF - 1) * (1 - blue), warm).round().astype(np.uint8)
 
 
 def count_index(counts: Array, most: int) -> Array:

@@ -13,7 +13,7 @@ from layoutviz.study.views.address_graph import AddressGraphs, address_graphs
 from layoutviz.study.views.arrays.array_map import ArrayMap, array_map
 from layoutviz.study.views.arrays.element_log import NotLogged, is_logged
 from layoutviz.study.views.merges.merge_groups import MergeGroups, merge_groups
-from layoutviz.study.views.sets.set_occupancy import SetOccupancy, set_occupancy
+from layoutviz.study.views.sets.sets_picture import SetsPicture, sets_picture
 from layoutviz.targets.model import CacheLevel, Target
 
 
@@ -23,7 +23,7 @@ class Viewpoint:
 
     level: str | None = None
     window: int | None = None
-    first_window: int = 0
+    first_window: int = 0  # counts only where `window` is given
     sets_start: int | None = None  # an access, in place of `first_window`
     sets_region: tuple[int, ...] | None = None  # in place of both: first access, accesses, first set, sets (0: all)
     merge_start: int | None = None
@@ -57,11 +57,10 @@ class Scene:
     data: Any  # what `source` gave
 
 
-def sets(evaluation: Evaluation, view: Viewpoint) -> SetOccupancy:
-    first, colouring = view.first_window, view.sets_colouring
-    if view.sets_start:
-        first = view.sets_start // evaluation.set_occupancy(view.level, view.window, first).before.window
-    return set_occupancy(evaluation, view.level, view.window, first, view.access_class, colouring, view.sets_region)
+def sets(evaluation: Evaluation, view: Viewpoint) -> SetsPicture:
+    start = view.sets_start or view.first_window * (view.window or 0)
+    level = evaluation.level(view.level)
+    return sets_picture(evaluation, level, view.window, start, view.sets_region, view.access_class, view.sets_colouring)
 
 
 def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:

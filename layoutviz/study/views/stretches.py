@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,8 @@ from layoutviz.engine.arrays import run_heads
 from layoutviz.engine.chunk import Chunk, stretch
 from layoutviz.engine.estimate.sample import spread_over
 from layoutviz.engine.gpu.requests import GLOBAL
-from layoutviz.engine.runs import Runs
+from layoutviz.engine.runs import Runs, in_pieces
+from layoutviz.engine.shorten.thinning import thinned
 from layoutviz.plugin.stage import Stage
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import counted
@@ -19,6 +21,7 @@ LONGEST_WHOLE = 600_000  # accesses
 _WINDOWS, _WINDOW = 4, 300_000
 _ESTIMATED = 90_000  # accesses, in all of an estimate's windows
 _MOST_LINES = 1_500_000  # in one stretch: a single `memset` can touch any number
+_ROWS_AT_ONCE = 1 << 13
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,16 @@ class Stretch:
 
 def chain_to(target: Target, level: CacheLevel) -> tuple[CacheLevel, ...]:
     return (level,) if level is target.tlb else tuple(target.caches[: target.caches.index(level) + 1])
+
+
+def simulated_pieces(stage: Stage, stream: Iterable[Runs], thin_for: CacheLevel | None) -> Iterator[Runs]:
+    """Thinning leaves the first level's misses as they are, and so all that the levels below it see."""
+    if thin_for and thin_for.policy == "lru":
+        blocks = (block for runs in stream for block in runs.blocks(_ROWS_AT_ONCE))
+        stream = (thinned(block, thin_for, keeps_stores=False) for block in blocks)
+    for piece in in_pieces(stream):
+        stage.checkpoint()
+        yield piece
 
 
 def family(name: str) -> str:

@@ -3,46 +3,58 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from layoutviz.engine.arrays import Array
 from layoutviz.engine.cache.probe import ACCESSES, CONFLICTS, MISSES
-from layoutviz.engine.occupancy import Occupancy
-from layoutviz.gui.drawing.heatmap import ColourKey
+from layoutviz.gui.drawing.heatmap import ColourKey, averaged, reduced
 from layoutviz.gui.views.class_bar import class_legend
 from layoutviz.gui.widgets.palette import (
     ACCESS_COLOURS,
     CLASS_TABLE,
-    MISS_COLOURS,
+    HEAVY_LOSS,
     OCCUPANCY_COLOURS,
-    WORST_OVERLOAD,
+    WORST_LOSS,
     count_index,
     occupancy_index,
 )
+from layoutviz.study.report import LevelReport, plus_or_minus
 from layoutviz.study.views.arrays.array_colours import line_name
-from layoutviz.study.views.sets.set_occupancy import COUNTS, OWNER, SetOccupancy
+from layoutviz.study.views.sets.set_map import SetMap
+from layoutviz.study.views.sets.sets_picture import CLASS, OCCUPANCY, OWNER, SetsPicture
 from layoutviz.units import counted
 
-_SINGULAR = {ACCESSES: "access", MISSES: "miss", CONFLICTS: "conflict miss"}
+# What a cell counts in each colouring.
+_NOUNS = {
+    OCCUPANCY: "avoidable miss", ACCESSES: "access", MISSES: "miss", CONFLICTS: "conflict miss", OWNER: "access",
+    CLASS: "access",
+}  # fmt: skip
+_LOSS_MARKS = (0.1, HEAVY_LOSS, WORST_LOSS)
+_PALEST_BAR = 0.15  # as a loss
+_COUNT_BAR = 170  # a place in the ramp
+_BARS_THAT_SET_THE_SCALE = 64
+_WORTH_A_MENTION = 0.02  # of the misses, where no sample met them
 
 
-def set_totals(data: Occupancy) -> Array:
-    totals: Array = data.cells.sum(axis=1)
+def set_totals(data: SetMap) -> Array:
+    totals: Array = data.cells.sum(axis=1, dtype=np.float64)
     return totals
 
 
-def sets_named(data: Occupancy, row: int) -> str:
-    first = data.first_set + row * data.sets_per_row
-    last = min(first + data.sets_per_row, data.level.sets) - 1
-    return f"set {first:,}" if first == last else f"sets {first:,} to {last:,}"
-
-
-def object_at(data: Occupancy, share: float) -> str:
-    """On the map of a level with one set, so far up."""
+def object_at(data: SetMap, row: int) -> str:
+    """On the map of a level with one set."""
+    share = (row + 0.5) / len(data.cells)
     return next((name for name, start in reversed(data.objects) if start <= share), "")
+
+
+def _rows_named(data: SetMap, rows: range) -> str:
+    grid = data.grid
+    if grid.level.sets == 1:
+        return f"a stretch of {object_at(data, rows.start) or 'memory'}"
+    sets = grid.sets[rows.start * grid.sets_per_row : rows.stop * grid.sets_per_row]
+    return f"set {sets[0]:,}" if len(sets) == 1 else f"sets {sets[0]:,} to {sets[-1]:,}"
 
 
 @dataclass(frozen=True)
@@ -50,98 +62,155 @@ class Look:
     colouring: str
     legend: tuple[str, ...] | None
     only: str | None
-    # For counts, the highest of both sides:
-    most: int  # in a cell
-    most_in_a_set: int
-    most_in_a_stretch: int
-    with_strip: bool
+    accesses: int  # in the whole run before the passes: both sides' misses are measured against these
+    most: int  # the highest cell of both sides
+    longest_bar: float  # in a whole level whose rows were all like the highest
 
     @staticmethod
-    def of(sets: SetOccupancy) -> Look:
-        sides = sets.before, sets.after
-        counting = sides if sets.colouring in COUNTS else ()
-        highest = (
-            max([int(values(own).max(initial=0)) for own in counting], default=0)
-            for values in (lambda own: own.cells, set_totals, lambda own: own.overview)
-        )
-        with_strip = any(own.windows > own.cells.shape[1] for own in sides)
-        return Look(sets.colouring, sets.legend, sets.key.only, next(highest), next(highest), next(highest), with_strip)
+    def of(sets: SetsPicture) -> Look:
+        sides, grid = (sets.before, sets.after), sets.before.grid
+        most = max(round(float(side.cells.max(initial=0))) for side in sides)
+        longest = max(_longest_bar(side) for side in sides)
+        if sets.colouring in (OCCUPANCY, CONFLICTS):  # a few misses must not fill the bars
+            longest = max(longest, grid.stop - grid.start)
+        return Look(sets.colouring, sets.legend, sets.key.only, grid.accesses, most, max(longest, 1))
 
     @property
-    def is_counting(self) -> bool:
-        return self.colouring in COUNTS
+    def shows_losses(self) -> bool:
+        """Only these colourings may use the alarm colours."""
+        return self.colouring in (OCCUPANCY, CONFLICTS)
 
     @property
-    def ramp(self) -> Array:
-        return ACCESS_COLOURS if self.colouring == ACCESSES else MISS_COLOURS
+    def plural(self) -> str:
+        return counted(2, _NOUNS[self.colouring]).removeprefix("2 ")
 
-    def counted(self, count: int) -> str:
-        return counted(count, _SINGULAR[self.colouring])
+    def counted(self, data: SetMap, count: float) -> str:
+        return ("about " if data.coverage else "") + counted(round(count), _NOUNS[self.colouring])
 
-    def pixels(self, data: Occupancy, values: Callable[[Occupancy], Array], most: int | None = None) -> Array:
-        """With a legend, each has the colour of the part with the most lines; of equals, the first."""
-        own = values(data)
-        if self.is_counting:
-            return self.ramp.take(count_index(own, most or self.most), axis=0)
+    def loss(self, data: SetMap, misses: Array, columns: int = 1) -> Array:
+        """A row's misses in so many columns, as a share of the accesses that it would get if all rows got as many."""
+        accesses = columns * data.grid.window * self.accesses / max(data.grid.accesses, 1)
+        return misses * (_rows_of_level(data) / max(accesses, 1))
+
+    def pixels(self, data: SetMap, rows: int, columns: int) -> Array:
+        """So many rows and columns share each."""
+        if self.shows_losses:
+            ways_share = np.zeros(1)
+            if self.colouring == OCCUPANCY:
+                ways_share = averaged(data.ways, rows, columns) / data.grid.level.ways
+            loss = self.loss(data, averaged(data.cells, rows, columns))
+            return OCCUPANCY_COLOURS.take(occupancy_index(ways_share, loss), axis=0)
         if self.legend is None:
-            return OCCUPANCY_COLOURS.take(occupancy_index(own, data.level.ways), axis=0)
-        leader, highest = np.full(own.shape, -1), np.zeros(own.shape, np.int32)
-        for colour, part in data.parts:
-            leader[(lines := values(part)) > highest] = colour
-            highest = np.maximum(highest, lines)
+            return ACCESS_COLOURS.take(count_index(reduced(data.cells, rows, columns), self.most), axis=0)
+        highest = np.zeros_like(averaged(data.cells, rows, columns))
+        leader = np.full(highest.shape, -1)
+        for colour, part in data.parts.items():
+            touches = averaged(part, rows, columns)
+            leader[touches > highest] = colour
+            highest = np.maximum(highest, touches)
         return CLASS_TABLE.take(leader, axis=0)
 
-    def headline(self, data: Occupancy, misses: int) -> str:
-        """Of one side, whose level has so many misses in the whole run."""
-        level, about = data.level, "about " * data.is_estimate
-        lead = f"{self.only} only" if self.only else about + counted(misses, "miss")
-        if self.is_counting:
-            total = self.counted(int(data.cells.sum()))
-            is_whole = data.cells.shape[1] == data.windows and not data.is_estimate
-            is_whole &= level.sets == 1 or len(data.cells) * data.sets_per_row >= level.sets
-            found = f"{total} in the whole run" if is_whole else f"{about}{total} in these windows"
-            warming = f"warmed on {data.warming:,} accesses" if data.warming else ""
-            return "; ".join(filter(None, [lead * bool(self.only), found, warming]))
-        if self.only and not data.fullest:
-            return f"{lead}; none reaches {level.name}"
-        what = ("fullest set" if level.sets > 1 else "at once") + " seen" * data.is_overview_sampled
-        return f"{lead}; {what}: {counted(data.fullest, line_name(level))} for {room(data)}"
+    def bars(self, data: SetMap, rows: int) -> tuple[Array, Array]:
+        """The lengths from 0 to 1, and the colours. Both sides have one linear scale, so the area is the total."""
+        totals = averaged(set_totals(data)[:, None], rows, 1)[:, 0]
+        lengths = np.minimum(totals * (_rows_of_level(data) / self.longest_bar), 1)
+        if not self.shows_losses:
+            return lengths, ACCESS_COLOURS[np.full(len(totals), _COUNT_BAR)]
+        loss = np.maximum(self.loss(data, totals, data.grid.columns), _PALEST_BAR)
+        return lengths, OCCUPANCY_COLOURS[occupancy_index(np.zeros(1), loss)]
 
-    def show_key(self, key: ColourKey, sets: SetOccupancy) -> None:
-        data, level = sets.before, sets.before.level
-        window, ways = counted(data.window, "access"), level.ways
-        asked = f"distinct {line_name(level)}s asked{' of a set' * (level.sets > 1)} in {window}"
-        if self.is_counting:
-            where = "a stretch of addresses" if level.sets == 1 else "a set"
-            where = f"{data.sets_per_row} sets" if data.sets_per_row > 1 else where
-            text = f"{self.colouring} of {where} in {window}" + "; logarithmic" * (self.most > 2)
-            key.show_counts(self.ramp, self.most, html.escape(text))
-        elif self.legend is not None:
-            used = {colour for side in (data, sets.after) for colour, _ in side.parts}
-            kind = "array" if self.colouring == OWNER else "class"
-            key.show_words(f"{class_legend(self.legend, used)}<br>the {kind} with most of the {asked}")
+    def title(self, data: SetMap, reported: LevelReport) -> str:
+        """`reported` has the level's counts in the whole run."""
+        total = float(data.cells.sum(dtype=np.float64))
+        if self.colouring == OCCUPANCY and data.grid.is_whole and not self.only:
+            parts = [_avoidable(reported, is_estimate=bool(plus_or_minus(reported)) or data.is_partial)]
         else:
-            marks = [0, *[ways // 2] * (ways > 1), ways, 2 * ways, 4 * ways, WORST_OVERLOAD * ways]
-            places = occupancy_index(np.array(marks), ways).tolist()
-            ticks = [(at + 1, f"{mark}{'+' * (mark == marks[-1])}") for at, mark in zip(places, marks, strict=True)]
-            key.show_bar(OCCUPANCY_COLOURS, ticks, f"{asked}; over {ways} cannot all stay")
+            where = "in the whole run" if data.grid.is_whole and not data.is_partial else "in this part"
+            parts = [f"{self.counted(data, total + data.unplaced)} {where}"]
+        if self.only:
+            parts.insert(0, f"{self.only} only")
+        return "; ".join(parts)
 
-    def cell_text(self, data: Occupancy, row: int, column: int) -> str:
-        """`row` is of the picture: a band of addresses where the level has one set."""
-        is_banded = data.level.sets == 1
-        name = object_at(data, (row + 0.5) / len(data.cells if data.footprint is None else data.footprint))
-        if self.is_counting:
-            where = (f"a stretch of {name}" if name else "memory") if is_banded else sets_named(data, row)
-            count, total = int(data.cells[row, column]), int(data.cells[row].sum())
-            return f"{self.counted(count)} of {where}, which has {total:,} in the map"
-        row = 0 if is_banded else row
-        where = "the fullest of " * (data.sets_per_row > 1) + (data.level.name if is_banded else sets_named(data, row))
-        asked = counted(int(data.cells[row, column]), f"distinct {line_name(data.level)}")
-        shares = sorted(((int(part.cells[row, column]), colour) for colour, part in data.parts), reverse=True)
+    @staticmethod
+    def caveat(data: SetMap) -> str:
+        """How the map falls short of the exact one; empty if it does not."""
+        if not data.coverage:
+            return ""
+        is_worth_it = data.unplaced > _WORTH_A_MENTION * float(data.cells.sum(dtype=np.float64))
+        lacking = f"; {data.unplaced:,} misses lie elsewhere" if is_worth_it else ""
+        return f"Estimated from {data.coverage}{lacking}"
+
+    def show_key(self, key: ColourKey, sets: SetsPicture) -> None:
+        level, window = sets.before.grid.level, counted(sets.before.grid.window, "access")
+        where = "a stretch of addresses" if level.sets == 1 else "a set"
+        if self.shows_losses:
+            self._show_loss_key(key, sets)
+        elif self.legend is None:
+            key.show_counts(ACCESS_COLOURS, self.most, html.escape(f"{self.plural} of {where} in {window}"))
+        else:
+            used = {*sets.before.parts, *sets.after.parts}
+            kind = "array" if self.colouring == OWNER else "class"
+            key.show_words(f"{class_legend(self.legend, used)}<br>the {kind} with most of the accesses to {where}")
+
+    def _show_loss_key(self, key: ColourKey, sets: SetsPicture) -> None:
+        level = sets.before.grid.level
+        row, room = ("set", "way") if level.sets > 1 else ("row", "slot")
+        places = occupancy_index(np.zeros(1), np.array(_LOSS_MARKS)).tolist()
+        ticks: list[tuple[float, str]] = [(at, f"{mark:.0%}") for at, mark in zip(places, _LOSS_MARKS, strict=True)]
+        share = f"in % of a {row}'s even share of the accesses"
+        if self.colouring == CONFLICTS:
+            colours = OCCUPANCY_COLOURS.copy()
+            colours[: occupancy_index(np.zeros(1), np.zeros(1))[0]] = 255
+            key.show_bar(colours, ticks, f"conflict misses, {share}")
+            return
+        marks = {
+            level.ways: counted(level.ways, room),
+        }
+        marks.setdefault(max(level.ways // 4, 1), "")
+        places = occupancy_index(np.array(list(marks)) / level.ways, np.zeros(1)).tolist()
+        ticks += [(at, text or str(ways)) for at, (ways, text) in zip(places, marks.items(), strict=True)]
+        blue = f"<b>Blue:</b> {room}s in use, next to nothing lost. "
+        red = f"<b>Orange to red:</b> {line_name(level)}s lost and needed again"
+        key.show_bar(OCCUPANCY_COLOURS, ticks, f"{blue}{red}<br>(capacity and conflict misses, {share})")
+
+    def total_text(self, data: SetMap, rows: range) -> str:
+        total = float(set_totals(data)[rows.start : rows.stop].sum())
+        return f"{self.counted(data, total)} in {_rows_named(data, rows)}"
+
+    def cell_text(self, data: SetMap, rows: range, columns: range) -> str:
+        """Of the cells that are drawn as one."""
+        block = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
+        text = f"{self.counted(data, float(data.cells[block].sum()))} in {_rows_named(data, rows)}"
+        if self.colouring == OCCUPANCY:
+            level, ways = data.grid.level, float(data.ways[block].mean(dtype=np.float32))
+            if not ways:
+                return f"no access to {_rows_named(data, rows)}"
+            if data.cells[block].any():
+                return f"{text} ({self.loss(data, data.cells[block]).mean():,.1%} of an even share of the accesses)"
+            return f"{text}; {ways:.1f} of {counted(level.ways, 'way' if level.sets > 1 else 'slot')} in use"
+        shares = sorted(((round(float(part[block].sum())), at) for at, part in data.parts.items()), reverse=True)
         word = "of" if self.colouring == OWNER else "by"
         parts = ", ".join(f"{count:,} {word} {self.legend[at]}" for count, at in shares if count and self.legend)
-        return f"{where} is asked for {asked}" + f": {parts}" * bool(parts)
+        return f"{text}: {parts}" if parts else text
 
 
-def room(data: Occupancy) -> str:
-    return counted(data.level.ways, "way" if data.level.sets > 1 else "slot")
+def _rows_of_level(data: SetMap) -> float:
+    """How many rows the whole level would take."""
+    return data.grid.level.sets / data.grid.sets_per_row if data.grid.level.sets > 1 else len(data.cells)
+
+
+def _longest_bar(data: SetMap) -> float:
+    """The rows are taken in groups, or one hot set among thousands would leave no bar to be seen."""
+    rows = -(-len(data.cells) // _BARS_THAT_SET_THE_SCALE)
+    return float(averaged(set_totals(data)[:, None], rows, 1).max(initial=0)) * _rows_of_level(data)
+
+
+def _avoidable(level: LevelReport, *, is_estimate: bool) -> str:
+    conflict, capacity = level.conflict or 0, level.capacity or 0
+    if not conflict + capacity:
+        return "no avoidable misses" + (" seen" if is_estimate else "")
+    total = ("about " if is_estimate else "") + counted(conflict + capacity, "avoidable miss")
+    kind = "conflict" if conflict > capacity else "capacity"
+    if not (conflict and capacity):
+        return f"{total}, all {kind}" if conflict + capacity > 1 else total
+    return f"{total}, {min(max(conflict, capacity) / (conflict + capacity), 0.99):.0%} {kind}"

@@ -10,11 +10,11 @@ from layoutviz.gui.views.class_bar import ClassBar
 from layoutviz.gui.views.headline import levels_named
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.sets.figure import SetsFigure
-from layoutviz.gui.views.sets.look import object_at
+from layoutviz.gui.views.sets.look import Look, object_at
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.study.selection import Selection
 from layoutviz.study.views.pictures import Scene
-from layoutviz.study.views.sets.set_occupancy import COUNTS, SETS_COLOURINGS, SetOccupancy
+from layoutviz.study.views.sets.sets_picture import OCCUPANCY, SETS_COLOURINGS, SetsPicture
 
 _LARGEST_INT = (1 << 31) - 1  # Qt's integers have 32 bits
 
@@ -26,9 +26,7 @@ class SetsPage(Page[SetsFigure]):
         self.window_box.setRange(0, _LARGEST_INT)
         self.window_box.setKeyboardTracking(False)
         self.window_box.setSpecialValueText("automatic")
-        self.window_box.setToolTip(
-            tooltip("Accesses in one column. Automatic (0) is the typical time between a miss and its line's last use.")
-        )
+        self.window_box.setToolTip(tooltip("Accesses in one column. Automatic (0) fits the whole run, or the zoom."))
         self.window_box.valueChanged.connect(lambda length: self.edited.emit("window", length or None))
         self.figure.region_asked.connect(lambda region: self.edited.emit("sets_region", region))
         self.figure.picked.connect(self.picked)
@@ -38,8 +36,7 @@ class SetsPage(Page[SetsFigure]):
         self.add_control("accesses per column", self.window_box)
 
     def fill(self, scene: Scene) -> None:
-        before, after = levels_named(scene.report, scene.level.name)
-        self.figure.show_sets(scene.data, (before.misses, after.misses), scene.view)
+        self.figure.show_sets(scene.data, levels_named(scene.report, scene.level.name), scene.view)
         self.classes.show_choices(scene.data.key, scene.data.colouring)
         if not self.window_box.hasFocus():
             with QSignalBlocker(self.window_box):
@@ -49,22 +46,23 @@ class SetsPage(Page[SetsFigure]):
         self.figure.highlight(selection)
 
     def table(self, scene: Scene) -> Rows:
-        """A row for each cell that is not 0."""
-        sets: SetOccupancy = scene.data
-        is_counting, names = sets.colouring in COUNTS, sets.legend or ()
-        by_object = is_counting and scene.level.sets == 1
-        where = ["object", "band"] if by_object else ["first set", "sets"]
-        figure = sets.colouring if is_counting else "distinct lines"
-        rows: Rows = [["side", "first access", "window", *where, figure, *names]]
+        """A row for each cell that is not empty. The last column says what an estimate was drawn from."""
+        sets: SetsPicture = scene.data
+        names, has_ways, is_banded = sets.legend or (), sets.colouring == OCCUPANCY, scene.level.sets == 1
+        where = ["object", "band"] if is_banded else ["first set", "sets"]
+        figures = [Look.of(sets).plural, *(["ways in use"] if has_ways else names)]
+        rows: Rows = [["side", "first access", "window", *where, *figures, "estimated from"]]
         for side, data in (("before", sets.before), ("after", sets.after)):
-            columns, places = np.nonzero(data.cells.T)
-            parts, nothing = dict(data.parts), np.zeros_like(data.cells)
-            layers = [data.cells, *(parts[at].cells if at in parts else nothing for at in range(len(names)))]
-            figures = np.stack([layer[places, columns] for layer in layers], axis=1).tolist()
-            for column, row, own in zip(columns.tolist(), places.tolist(), figures, strict=True):
-                first = data.first_set + row * data.sets_per_row
-                place = (
-                    (object_at(data, (row + 0.5) / len(data.cells)), row) if by_object else (first, data.sets_per_row)
-                )
-                rows.append([side, (data.first_window + column) * data.window, data.window, *place, *own])
+            grid, nothing = data.grid, np.zeros_like(data.cells)
+            others = [data.ways] if has_ways else [data.parts.get(at, nothing) for at in range(len(names))]
+            columns, places = np.nonzero((data.ways if has_ways else data.cells).T)
+            values = np.stack([layer[places, columns] for layer in (data.cells, *others)], axis=1).tolist()
+            for column, row, cell in zip(columns.tolist(), places.tolist(), values, strict=True):
+                first_set, span = grid.sets[row * grid.sets_per_row] if not is_banded else 0, grid.span(column)
+                place = (object_at(data, row), row) if is_banded else (first_set, grid.sets_per_row)
+                rows.append([side, span.start, len(span), *place, *map(_plain_number, cell), data.coverage])
         return rows
+
+
+def _plain_number(value: float) -> int | float:
+    return int(value) if value.is_integer() else round(value, 2)

@@ -12,14 +12,13 @@ from layoutviz.engine.arrays import Array, Bools, Ints, run_heads
 from layoutviz.engine.cache.probe import MISSES, Probe
 from layoutviz.engine.cache.touches import touches
 from layoutviz.engine.chunk import Chunk, stretch
-from layoutviz.engine.occupancy import mark
 from layoutviz.engine.progress import begin
 from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, TRIPS, WIDTH, Runs, in_pieces
 from layoutviz.engine.series import between
 from layoutviz.plugin.stage import Stage
-from layoutviz.study.selection import SiteBits
+from layoutviz.study.selection import SiteBits, mark
 from layoutviz.study.views.arrays.array_grid import Grid
-from layoutviz.study.views.sets.long_occupancy import simulated_pieces
+from layoutviz.study.views.stretches import simulated_pieces
 from layoutviz.targets.model import CacheLevel
 
 MOST_ACCESSES = 36_000_000  # enough to copy an array of 4,096 by 4,096
