@@ -15,10 +15,10 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QLayout
 
 from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
-from layoutviz.files import write_atomically
 from layoutviz.gui.drawing.plotting import INK, Figure
 from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.pictures import PICTURES
+from layoutviz.study.outputs import check_output, write_output
 from layoutviz.study.report import Report
 from layoutviz.study.report_files import access_rows, csv_text, html_page
 from layoutviz.study.session import Evaluation, Session
@@ -157,6 +157,7 @@ def _html(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> bytes:
 
 def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpoint) -> None:
     """In the format that the path's ending names. It needs no display."""
+    check_output(path, evaluation.settings)  # before the work, which may be long
     _check(evaluation, view, viewpoint)
     if (suffix := path.suffix.lower()) == ".html":
         data = _html(evaluation, view, viewpoint)
@@ -169,7 +170,7 @@ def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpo
                 if suffix == ".csv"
                 else figure_bytes(page.figure, heading, as_svg=suffix == ".svg")
             )
-    write_atomically(path, data)
+    write_output(path, data, evaluation.settings)
 
 
 @dataclass(frozen=True)
@@ -183,7 +184,8 @@ class HtmlJob:
 
     def run(self, session: Session) -> str:
         try:
-            write_atomically(self.path, _html(session.evaluate(self.settings), self.view, self.viewpoint))
+            page = _html(session.evaluate(self.settings), self.view, self.viewpoint)
+            write_output(self.path, page, self.settings)
         except LayoutvizError as error:
             return str(error)
         return ""

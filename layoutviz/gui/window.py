@@ -73,7 +73,8 @@ class MainWindow(QMainWindow):
         self.answers = Answers(
             self, worker or Worker(), self.status, lambda: self.view.backlog.catch_up() or self.choices.read_a_target()
         )
-        self.caches, self.sharing, self.keeping = CacheEditor(self), Sharing(self, self.view), Keeping(self)
+        self.caches = CacheEditor(self, lambda: self.project.settings)
+        self.sharing, self.keeping = Sharing(self, self.view), Keeping(self)
         self.plugins = PluginManager(self)
         self._build_centre()
         self.addToolBar(self.choices)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -21,10 +21,11 @@ from PySide6.QtWidgets import (
 )
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.files import write_atomically
 from layoutviz.gui.widgets.controls import plain_label
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
+from layoutviz.study.outputs import write_output
+from layoutviz.study.settings import Settings
 from layoutviz.targets.model import MAX_LEVELS, MAX_LINES, CacheLevel, Policy, parse_caches
 from layoutviz.targets.toml_writer import target_text
 from layoutviz.units import counted, exact_size
@@ -63,8 +64,9 @@ class CacheEditor(QDialog):
     edited = Signal(object)  # the levels, as `--cache` takes them; none for the target's own
     saved = Signal(str)
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, settings: Callable[[], Settings]) -> None:
         super().__init__(parent)
+        self._settings = settings
         self.setWindowTitle("Caches")
         self.rows = [LevelRow(f"L{depth + 1}") for depth in range(MAX_LEVELS)]
         self._levels: Sequence[CacheLevel] = ()
@@ -160,7 +162,9 @@ class CacheEditor(QDialog):
         ):
             path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
             try:
-                write_atomically(path, target_text(self._base, levels, path.stem).encode())
+                write_output(
+                    path, target_text(self._base, levels, path.stem).encode(), self._settings(), saves="target"
+                )
             except LayoutvizError as error:
                 self.message.setText(str(error))
             else:

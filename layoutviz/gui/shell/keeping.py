@@ -128,7 +128,8 @@ class Keeping(QObject):
         self._window.statusBar().showMessage(f"Saved {path}")
         if left_out:
             self._window.notice.say(
-                f"Too large to enclose, so send along with the project: {listed(left_out)}.", {"OK": None}
+                f"Not copied into the project, being too large or not code, an array or a target: {listed(left_out)}.",
+                {"OK": None},
             )
         return True
 

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.files import write_atomically
 from layoutviz.gui.export import NO_PICTURE, HtmlJob, csv_bytes, figure_bytes
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.views.pictures import name_of
 from layoutviz.gui.widgets.jobs import JobRunner
+from layoutviz.study.outputs import write_output
 from layoutviz.study.snapshot import Request, Results
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.requests import request_views
@@ -51,8 +51,9 @@ class Sharing(QObject):
         self.runner.answered.connect(self._report_written)
 
     def _write(self, path: Path, data: bytes) -> None:
+        assert self._view.results
         try:
-            write_atomically(path, data)
+            write_output(path, data, self._view.results.settings)
         except LayoutvizError as error:
             self.failed.emit(str(error))
         else:
@@ -60,7 +61,7 @@ class Sharing(QObject):
 
     def save_picture(self) -> None:
         view = self._view
-        if view.figure.isHidden():
+        if view.figure.isHidden() or not view.results:
             self.said.emit(f"Not exported: {NO_PICTURE}.")
         elif path := ask_for_path(self._window, "Export picture", "", "PNG (*.png)", "SVG (*.svg)"):
             heading = [label.text() for label in (view.headline, view.cause, view.caveat)]

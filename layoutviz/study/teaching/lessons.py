@@ -162,7 +162,7 @@ class _Reader:
             raise file.error("give a 'file' or a 'spec', not both", "spec")
         if not (table.file or table.spec):
             raise file.error("the lesson has no input: give it a 'file' or a 'spec'")
-        start = self._state(table, State(Settings("")), ())
+        start = self._state(table, State(Settings("", origins=(str(self.path),))), ())
         tries: list[Try] = []
         for number, entry in enumerate(listed):
             tries.append(self._try(entry, start, ("try", number), [own.name for own in tries]))

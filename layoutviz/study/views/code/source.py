@@ -9,13 +9,9 @@ from pathlib import Path
 from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes
 from layoutviz.readers.program import Program
-from layoutviz.readers.sniffing import LANGUAGES
+from layoutviz.readers.sniffing import SOURCE_SUFFIXES
 from layoutviz.study.report import Report
 
-# Debug info can name any path. Only source files are opened, so that IR cannot put other files on the screen.
-_SOURCE_SUFFIXES = frozenset(
-    (*LANGUAGES, ".h", ".hh", ".hpp", ".hxx", ".cu", ".cuh", ".rs", ".f", ".f90", ".f95", ".f03", ".zig")
-)
 PART_LINES = 3000
 _MOST_PARTS = 24
 
@@ -34,14 +30,17 @@ class SourcePart:
 
 
 def source_text(program: Program, file: str) -> str:
-    """Where the file has moved, it is looked for beside the input."""
+    """Where the file has moved, it is looked for beside the input.
+
+    Debug info can name any path or link. Only source files are opened, so that IR cannot put other files on the screen.
+    """
     if file in program.sources:
         return program.sources[file]
     path, home = Path(file), Path(program.name).parent
     for candidate in (path, home / path, home / path.name, home.parent / path):
         try:
             if candidate.is_file() and (
-                candidate.suffix.lower() in _SOURCE_SUFFIXES or candidate.samefile(program.name)
+                candidate.resolve().suffix.lower() in SOURCE_SUFFIXES or candidate.samefile(program.name)
             ):
                 return decode(read_bytes(candidate))
         except (InputError, OSError, ValueError):
