@@ -18,15 +18,16 @@ from layoutviz.targets.figures import Figure
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import parse_size
 
-_ASSUMED_WAYS = 8
+_ASSUMED_WAYS, _ASSUMED_LINE = 8, 64
+_FULLY_ASSOCIATIVE_ON_WINDOWS = 0xFF
 _ARCHITECTURES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 
 class Reported(NamedTuple):
     level: int
     size: int
-    ways: int | None  # 0: fully associative; None: not reported
-    line: int
+    ways: int  # 0 if it is not reported
+    line: int  # likewise
 
 
 def host_target(bundled: Callable[[str], Target]) -> Target:
@@ -36,7 +37,7 @@ def host_target(bundled: Callable[[str], Target]) -> Target:
             note = f"macOS reports no ways for the {brand}, so these are the Apple M1's figures."
             return replace(bundled("apple-m1"), name="host", title=brand, notes=(note,))
         sizes = [_sysctl(f"hw.{level}cachesize") for level in ("l1d", "l2", "l3")]
-        cores = [[Reported(level, int(size), None, 64) for level, size in enumerate(sizes, 1) if size.isdigit()]]
+        cores = [[Reported(level, int(size), 0, 64) for level, size in enumerate(sizes, 1) if size.isdigit()]]
     elif sys.platform == "win32":
         cores = [parse_windows_records(_windows_records())]
     else:
@@ -54,14 +55,17 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
         notes.append("The cores differ; these are the caches of the kind with the largest L1.")
     levels: list[CacheLevel] = []
     for cache in {cache.level: cache for cache in max(kinds)}.values():
-        name, lines = f"L{cache.level}", cache.size // cache.line
-        ways = min(_ASSUMED_WAYS if cache.ways is None else cache.ways or lines, lines)
-        if cache.ways is None:
-            notes.append(f"{name} has no reported associativity; {ways} ways are assumed.")
-        size = lines // ways * ways * cache.line
+        name, line = f"L{cache.level}", cache.line or _ASSUMED_LINE
+        lines = max(cache.size // line, 1)
+        ways = min(cache.ways or _ASSUMED_WAYS, lines)
+        if not cache.ways:
+            notes.append(f"{name} has no reported associativity, so that is unknown; {ways} ways are assumed.")
+        if not cache.line:
+            notes.append(f"{name} has no reported line size, so that is unknown; {line} B is assumed.")
+        size = lines // ways * ways * line
         if size != cache.size:
             notes.append(f"{name}'s reported {cache.size} B is no whole number of sets; {size} B is assumed.")
-        levels.append(CacheLevel(name, size, ways, cache.line, indexing="physical" if levels else "virtual"))
+        levels.append(CacheLevel(name, size, ways, line, indexing="physical" if levels else "virtual"))
     figures = tuple(Figure(f"{level.name}.size", str(level.size), "the operating system", False) for level in levels)
     machine = platform.machine().lower()
     system = {"darwin": "apple-darwin", "win32": "pc-windows-msvc"}.get(sys.platform, "unknown-linux-gnu")
@@ -86,14 +90,23 @@ def _text(path: Path) -> str:
         return ""
 
 
+def _number(path: Path) -> int:
+    """Returns 0 for what the kernel does not know, whether it writes 0 or leaves the file out."""
+    text = _text(path)
+    return int(text) if text.isdecimal() else 0
+
+
 def read_sysfs(cache_folder: Path) -> list[Reported]:
     found = []
     for index in cache_folder.glob("index*"):
-        kind, level, size, ways, line = (
-            _text(index / name) for name in ("type", "level", "size", "ways_of_associativity", "coherency_line_size")
-        )
-        if kind != "Instruction" and level and size and parse_size(size):
-            found.append(Reported(int(level), parse_size(size), int(ways) if ways else None, int(line or 0) or 64))
+        level, size = _number(index / "level"), parse_size(_text(index / "size") or "0")
+        if _text(index / "type") == "Instruction" or not level or not size:
+            continue
+        ways, sets = _number(index / "ways_of_associativity"), _number(index / "number_of_sets")
+        line = _number(index / "coherency_line_size")
+        if not ways and sets and line:  # a fully associative cache has 0 ways and 1 set
+            ways = size // (sets * line)
+        found.append(Reported(level, size, ways, line))
     return found
 
 
@@ -120,6 +133,6 @@ def parse_windows_records(data: bytes) -> list[Reported]:
     while at < len(data):
         _, record_size, level, ways, line, size, kind = struct.unpack_from("<IIBBHII", data, at)
         if kind in (0, 2) and size and line:
-            found.add(Reported(level, size, 0 if ways == 0xFF else ways, line))
+            found.add(Reported(level, size, size // line if ways == _FULLY_ASSOCIATIVE_ON_WINDOWS else ways, line))
         at += record_size or len(data)
     return sorted(found)

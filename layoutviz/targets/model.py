@@ -47,6 +47,10 @@ class CacheLevel:
             raise ValueError("plru works with at most 64 ways")
 
     @property
+    def is_tlb(self) -> bool:
+        return self.name == "TLB"
+
+    @property
     def lines(self) -> int:
         return self.size // self.line
 

@@ -85,6 +85,26 @@ def test_the_host_on_linux_takes_the_larger_core_and_says_what_it_assumed(tmp_pa
         host.describe([[]], 128)
 
 
+@pytest.mark.parametrize(
+    ("more", "geometry", "unknown"),
+    [
+        ({"coherency_line_size": 64}, "32K:8:64", ["associativity"]),
+        ({"coherency_line_size": 64, "number_of_sets": 0}, "32K:8:64", ["associativity"]),
+        ({"coherency_line_size": 64, "number_of_sets": 1}, "32K:512:64", []),
+        ({"coherency_line_size": 128, "number_of_sets": 64}, "32K:4:128", []),
+        ({"coherency_line_size": 0}, "32K:8:64", ["associativity", "line size"]),
+    ],
+)
+def test_no_ways_in_sysfs_are_unknown_unless_the_sets_tell(tmp_path, more, geometry, unknown):
+    (tmp_path / "index0").mkdir()
+    for name, value in {"level": 1, "type": "Data", "size": "32K", "ways_of_associativity": 0, **more}.items():
+        (tmp_path / "index0" / name).write_text(f"{value}\n")
+    target = host.describe([host.read_sysfs(tmp_path)], 128)
+    assert target.caches[0].short == geometry
+    said = [note.partition(",")[0] for note in target.notes if "unknown" in note]
+    assert said == [f"L1 has no reported {what}" for what in unknown]
+
+
 def test_the_records_that_windows_returns():
     def record(level, ways, size, kind):
         return struct.pack("<IIBBHII", 2, 56, level, ways, 64, size, kind).ljust(56, b"\0")
