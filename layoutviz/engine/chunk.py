@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from layoutviz.engine.arrays import Bools, Ints
+from layoutviz.engine.flushes import Flushes, flushes_between, joined_flushes
+from layoutviz.errors import InputError
 
 CHUNK_ACCESSES = 1 << 16
 
@@ -22,13 +24,21 @@ class Chunk:
     site: Ints  # an index into the trace's sites
     weight: Ints | None = None  # in a shortened trace: how many times each access counts
     dropped: int = 0  # there, further accesses that all hit the first level
+    flushes: Flushes = ()  # only a recorded trace has any, and only a slice keeps them
 
     def __len__(self) -> int:
         return len(self.address)
 
     def __getitem__(self, which: slice | Ints | Bools) -> Chunk:
         weight = None if self.weight is None else self.weight[which]
-        return Chunk(self.address[which], self.size[which], self.is_store[which], self.site[which], weight)
+        part = Chunk(self.address[which], self.size[which], self.is_store[which], self.site[which], weight)
+        if self.flushes and isinstance(which, slice):
+            start, stop, _ = which.indices(len(self))
+            return replace(part, flushes=flushes_between(self.flushes, start, stop))
+        return part
+
+    def without_flushes(self) -> Chunk:
+        return replace(self, flushes=())
 
     def as_loads(self) -> Chunk:
         return replace(self, is_store=np.zeros_like(self.is_store))
@@ -53,6 +63,7 @@ class Chunk:
             if all(chunk.weight is None for chunk in chunks)
             else np.concatenate([chunk.weights for chunk in chunks]),
             sum(chunk.dropped for chunk in chunks),
+            joined_flushes(chunks),
         )
 
 
@@ -68,6 +79,8 @@ class Steps:
     @staticmethod
     def alone(accesses: Chunk) -> Steps:
         """For code that is no GPU kernel: all by one work-item."""
+        if accesses.flushes:
+            raise InputError("a trace that invalidates or copies back cache lines needs a CPU as its target")
         zeros = np.zeros(len(accesses), np.int64)
         return Steps(accesses, zeros, zeros, np.ones(len(accesses), bool))
 

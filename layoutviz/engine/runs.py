@@ -10,6 +10,7 @@ import numpy as np
 
 from layoutviz.engine.arrays import Array, Ints, starts_of
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
+from layoutviz.engine.flushes import Flushes, flushes_between, joined_flushes
 
 ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
 
@@ -21,9 +22,10 @@ class Runs:
     access outside such a loop is a run of one row and one trip. `WEIGHT` is how many times each access counts.
     """
 
-    def __init__(self, table: Ints, dropped: int = 0) -> None:
+    def __init__(self, table: Ints, dropped: int = 0, flushes: Flushes = ()) -> None:
         self.table = table
         self.dropped = dropped  # accesses that were left out as certain to hit the first level
+        self.flushes = flushes
 
     @staticmethod
     def blank(rows: int) -> Ints:
@@ -41,15 +43,17 @@ class Runs:
             chunk.site,
             chunk.is_store,
         )
-        return Runs(table)
+        return Runs(table, flushes=chunk.flushes)
 
     @staticmethod
     def join(parts: Sequence[Runs]) -> Runs:
         if len(parts) == 1:
             return parts[0]
-        return Runs(
-            np.concatenate([Runs.blank(0), *(part.table for part in parts)], axis=1), sum(p.dropped for p in parts)
-        )
+        table = np.concatenate([Runs.blank(0), *(part.table for part in parts)], axis=1)
+        return Runs(table, sum(part.dropped for part in parts), joined_flushes(parts))
+
+    def without_flushes(self) -> Runs:
+        return Runs(self.table, self.dropped)
 
     @property
     def rows(self) -> int:
@@ -82,11 +86,12 @@ class Runs:
             return Runs(Runs.blank(0))
         first, last = np.searchsorted(self._ends, [start, stop - 1], side="right").tolist()
         begins = [int(self._ends[number - 1]) if number else 0 for number in (first, last)]
+        flushes = flushes_between(self.flushes, start, stop)
         if first == last:
-            return Runs(np.concatenate(self._part(first, start - begins[0], stop - begins[0]), axis=1))
+            return Runs(np.concatenate(self._part(first, start - begins[0], stop - begins[0]), axis=1), 0, flushes)
         between = self.table[:, self.heads[first + 1] : self.heads[last]]
         opening = self._part(first, start - begins[0], int(self._ends[first]) - begins[0])
-        return Runs(np.concatenate([*opening, between, *self._part(last, 0, stop - begins[1])], axis=1))
+        return Runs(np.concatenate([*opening, between, *self._part(last, 0, stop - begins[1])], axis=1), 0, flushes)
 
     def _part(self, number: int, start: int, stop: int) -> list[Ints]:
         """Of one run: the end of a trip, whole trips, and the beginning of one."""
@@ -113,7 +118,7 @@ class Runs:
         count = -(-len(self) // most)
         for number in range(count):
             piece = self[len(self) * number // count : len(self) * (number + 1) // count]
-            yield piece if number or piece is self else Runs(piece.table, self.dropped)
+            yield piece if number or piece is self else Runs(piece.table, self.dropped, piece.flushes)
 
     def columns(self, *fields: int, dtype: type[np.integer] = np.int64) -> list[Array]:
         """Those fields for each access, in order. In a narrow `dtype` sums wrap, and come out right if they fit."""
@@ -176,7 +181,7 @@ class Runs:
         stores[self.table[SITE]] = self.table[IS_STORE]
         weight = None if isinstance(weights, int) and weights == 1 else np.broadcast_to(weights, len(address))
         size_column = sizes[0] if sizes else np.full(len(address), size)
-        return Chunk(address, size_column, stores.take(site), site, weight, self.dropped)
+        return Chunk(address, size_column, stores.take(site), site, weight, self.dropped, self.flushes)
 
 
 @lru_cache(maxsize=8)

@@ -43,7 +43,10 @@ class Classifier:
         if not len(missed):
             return missed
         seen = self._note_reuse(previous, firsts, earlier, missed, weights)
-        would_hit = seen if len(self._recent) < self.capacity else fits(previous, missed, self.capacity)
+        if len(self._recent) < self.capacity:  # then it has evicted none of these lines
+            would_hit = previous.take(missed) != NO_PREVIOUS
+        else:
+            would_hit = fits(previous, missed, self.capacity)
         return np.asarray(seen.view(np.int8) + would_hit.view(np.int8))
 
     def access(self, lines: Array, weights: Weights) -> tuple[Ints, Ints, Array]:
@@ -61,6 +64,20 @@ class Classifier:
         seen = self._note_reuse(previous, firsts, earlier, missed, weights_at(weights, missed))
         return missed, queue[: len(missed)], seen.view(np.int8)
 
+    def invalidate(self, line: int | None) -> None:
+        """Forgets a line, or all of them. As in Dinero IV, its next miss is compulsory."""
+        table = self.table
+        if line is None:
+            table.last_touch[: table.size] = NEVER
+            self._recent, self._held = self._recent[:0], self._held[:0]
+            return
+        (slot,) = table.slots(np.array([line]))
+        depth = int(np.searchsorted(self._recent, table.last_touch[slot]))
+        if depth < len(self._recent) and self._recent[depth] == table.last_touch[slot]:
+            self._recent = np.delete(self._recent, depth)
+            self._held = self._held[self._held != line]
+        table.last_touch[slot] = NEVER
+
     def _take(self, lines: Array, *, with_previous: bool) -> tuple[Ints, Ints, Ints]:
         """`previous` as `fits` wants it; each line's first touch here, and the time of its last one before that."""
         order = stable_order(lines - lines.min())
@@ -71,7 +88,7 @@ class Classifier:
         earlier = self.table.last_touch.take(slots)
         self.table.last_touch[slots] = self.now + lasts
 
-        held = np.flatnonzero(earlier >= (self._recent[0] if len(self._recent) else 0))
+        held = np.flatnonzero(earlier >= (self._recent[0] if len(self._recent) else self.now))
         depth = np.searchsorted(self._recent, earlier.take(held))
         previous = np.empty_like(order)
         if with_previous:

@@ -10,6 +10,7 @@ import numpy as np
 from layoutviz.engine.arrays import Array, Ints, ramps, run_heads, starts_of
 from layoutviz.engine.cache.touches import line_of, touches
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
+from layoutviz.engine.flushes import Flush, split_at_flushes
 from layoutviz.engine.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, Runs
 
 Weights = int | Ints  # how many times each counts, or all do
@@ -48,6 +49,12 @@ class Traffic:
     weights: Weights
     writes: Writes
     dropped: int = 0  # further touches, all hits
+    flush: Flush | None = None  # it follows the writes, and comes with no touches
+
+    @staticmethod
+    def of_flush(flush: Flush, writes: Writes | None = None) -> Traffic:
+        nothing = np.zeros(0, np.int64)
+        return Traffic(nothing, nothing, nothing, 1, writes or Writes(nothing, nothing), flush=flush)
 
     def in_lines(self, old: int, new: int) -> Traffic:
         """For a level with another line size."""
@@ -56,11 +63,11 @@ class Traffic:
             return self
         if not new % old:
             writes = Writes(writes.times, writes.lines // (new // old), writes.weights)
-            return Traffic(self.lines // (new // old), self.address, self.site, self.weights, writes)
+            return Traffic(self.lines // (new // old), self.address, self.site, self.weights, writes, flush=self.flush)
         (lines, own), (written, which) = _split(self.lines, old, new), _split(writes.lines, old, new)
         writes = Writes(np.searchsorted(own, writes.times.take(which)), written, weights_at(writes.weights, which))
         address = np.maximum(lines * new, self.lines.take(own).astype(np.int64) * old)
-        return Traffic(lines, address, self.site.take(own), weights_at(self.weights, own), writes)
+        return Traffic(lines, address, self.site.take(own), weights_at(self.weights, own), writes, flush=self.flush)
 
 
 def _split(lines: Array, old: int, new: int) -> tuple[Ints, Ints]:
@@ -80,6 +87,13 @@ def traffic_of(stream: Iterable[Chunk | Runs], line: int, *, as_loads: bool = Fa
         return Traffic(lines, address, site, weights, Writes(stores + 1, lines.take(stores)), dropped)
 
     for piece in stream:
+        if piece.flushes:
+            for part in split_at_flushes(piece.chunk() if isinstance(piece, Runs) else piece):
+                if isinstance(part, Flush):
+                    yield Traffic.of_flush(part)
+                else:
+                    yield from traffic_of([part], line, as_loads=as_loads)
+            continue
         if isinstance(piece, Runs):
             table = piece.table
             alignment = table[ADDRESS] | table[STRIDE] | line
@@ -129,6 +143,12 @@ def joined(stream: Iterable[Traffic]) -> Iterator[Traffic]:
     held: list[Traffic] = []
     count = 0
     for traffic in stream:
+        if traffic.flush:
+            if count:
+                yield _join(held)
+            yield traffic
+            held, count = [], 0
+            continue
         held.append(traffic)
         if (count := count + len(traffic.lines) + len(traffic.writes.lines)) >= 3 * CHUNK_ACCESSES // 2:
             yield _join(held)
