@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from functools import reduce
 
+from layoutviz.analysis.library import uses_opencl_library
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Instruction
@@ -16,10 +17,13 @@ from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import Argument, ConstantInt, Value, poison
 
 _UPDATES = ("add", "sub", "xchg", "min", "max", "and", "or", "xor")
+_ORDERINGS = {0: "monotonic", 2: "acquire", 3: "release", 4: "acq_rel"}  # by `memory_order`; any other is seq_cst
 _ROUNDINGS = {"rte": "rint", "rtp": "ceil", "rtn": "floor"}
 
 
 def expand_library_calls(module: Module, function: Function) -> None:
+    if not uses_opencl_library(module):  # in CUDA, a declared `clamp` is the user's own
+        return
     replaced: dict[Value, Value] = {}
     expanded = []
     for call in list(function.instructions()):
@@ -49,7 +53,7 @@ class _Expansion:
         if found := re.fullmatch(r"v(load|store)(2|3|4|8|16)", name):
             return self._vector_access(found[1] == "store", int(found[2]))
         if found := re.fullmatch(r"atom(?:ic)?_(?:fetch_)?([a-z]+)(?:_explicit)?", name):
-            return self._atomic(found[1].replace("exchange", "xchg"))
+            return self._atomic(found[1].replace("exchange", "xchg"), self._ordering(name))
         if any(isinstance(argument.type, t.PointerType) for argument in self.arguments):
             return None
         if found := re.fullmatch(r"convert_(u?)[a-z]+\d*(?:_(rt[ezpn]))?", name):
@@ -65,7 +69,15 @@ class _Expansion:
         align = self.module.data_layout.store_size(element)
         return builder.store(self.arguments[0], pointer, align) if is_store else builder.load(vector, pointer, align)
 
-    def _atomic(self, kind: str) -> Value | None:
+    def _ordering(self, name: str) -> str:
+        """OpenCL 1's atomics order nothing else. OpenCL 2's order everything, unless an argument says otherwise."""
+        if not re.match(r"atomic_(fetch_|load|store|exchange)", name):
+            return "monotonic"
+        position = 1 if name.startswith("atomic_load") else 2
+        order = self.arguments[position] if position < len(self.arguments) else None
+        return _ORDERINGS.get(order.value, "seq_cst") if isinstance(order, ConstantInt) else "seq_cst"
+
+    def _atomic(self, kind: str, ordering: str) -> Value | None:
         pointer, *values = self.arguments
         if kind in ("inc", "dec") and isinstance(self.type, t.IntType):
             kind, values = "add" if kind == "inc" else "sub", [ConstantInt(self.type, 1)]
@@ -78,7 +90,8 @@ class _Expansion:
                 if kind == "store"
                 else self.builder.load(self.type, pointer, align)
             )
-            access.predicate = "monotonic"
+            is_valid = ordering in ("monotonic", "release" if kind == "store" else "acquire")
+            access.flags, access.predicate = ("atomic",), ordering if is_valid else "seq_cst"
             return access
         operands = f"{pointer.type} {{0}}, {self.type} {{1}}"
         if kind == "cmpxchg":
@@ -91,7 +104,7 @@ class _Expansion:
             kind = f"f{kind}"
         elif self.is_unsigned and kind in ("min", "max"):
             kind = f"u{kind}"
-        syntax = f"atomicrmw {kind} {operands} monotonic, align {align}"
+        syntax = f"atomicrmw {kind} {operands} {ordering}, align {align}"
         return self.builder.insert(
             Instruction("atomicrmw", self.type, [pointer, values[0]], predicate=kind, syntax=syntax)
         )
