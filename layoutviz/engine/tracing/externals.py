@@ -12,6 +12,7 @@ from layoutviz.engine.tracing.plan import Op
 from layoutviz.engine.tracing.synthetic import float_table, scramble
 from layoutviz.engine.work_items import work_item_query
 from layoutviz.errors import InputError
+from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import PTR, FloatType, PointerType
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class Externals:
         self.memory, self.kernel = memory, memory.kernel
         self.assumed: dict[str, str] = {}  # each unknown function that was called: what its result was taken to be
         self.orders_atomics = False  # some address or branch depends on which lane's atomic update came first
+        self.exit_call: Instruction | None = None  # by which the program ended itself
         self._draws = 0
 
     def _never_returns(self, call: Op) -> bool:
@@ -75,6 +77,7 @@ class Externals:
                 return ()
             kind = ""  # called through a pointer, so the size is not at hand
         if kind == "exit":
+            self.exit_call = call.origin
             raise ProgramExit
         if kind in _ALLOCATORS:
             return (self._allocate(call, kind, arguments),)

@@ -121,11 +121,10 @@ def cost_caveat(stage: Stage, other: Stage) -> str | None:
 
 def caveat(stage: Stage, other: Stage) -> str:
     guessed = guessed_objects(stage)
-    kinds = {placed.extent.kind for placed in guessed}
-    if kinds & {"global", "argument"}:
-        elsewhere = "Placed as malloc and the linker would, and not each at the start of a page"
+    if any(placed.extent.kind in ("pointee", "heap") for placed in guessed):
+        elsewhere = "With other data between the heap's blocks"
     else:
-        elsewhere = "With headers or other data between them"
+        elsewhere = "Placed as malloc and the linker would, and not each at the start of a page"
     saved = max(1 - other.cost.total / stage.cost.total, 0)
     levels = zip(stage.counts(classify=False), other.counts(classify=False), strict=True)
     fewer = [

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.loops import ControlFlow, control_flow
-from layoutviz.engine.trace import NO_ACCESSES, Trace
+from layoutviz.engine.trace import Trace
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantInt
@@ -21,6 +21,10 @@ from layoutviz.study.inputs.functions import demangled
 
 _TRIVIAL_ACCESSES = 200  # a run with fewer has done no more than set things up
 _DEEPEST_CALLS = 50
+_NO_ACCESSES = (
+    "No load or store ran, because the code has none. The compiler may have removed them, "
+    "as it does when a result is unused or a static array is never written."
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,12 @@ class _Work:
 
     depth: int  # in loops, through calls
     path: tuple[tuple[Function, Instruction], ...]  # the calls that lead to it, and then the access itself
+
+    @property
+    def is_known_store(self) -> bool:
+        """A loop that only reads may be a check or a dump. One with no source line may be a spare version."""
+        access = self.path[-1][1]
+        return access.opcode == "store" and bool(access.location and access.location.line)
 
 
 _VERDICTS: WeakKeyDictionary[Trace, IdleLoops | None] = WeakKeyDictionary()
@@ -62,7 +72,7 @@ def _verdict(trace: Trace) -> IdleLoops | None:
     missed = run.deepest(trace.kernel.function, ran=False)
     has_accesses = bool(trace.site_counts.any())
     if missed is None:
-        return None if has_accesses else IdleLoops(f"{NO_ACCESSES[0].upper()}{NO_ACCESSES[1:]}.")
+        return None if has_accesses else IdleLoops(_NO_ACCESSES)
     if has_accesses and not missed.depth:
         return None
     path = run.path_to_branch(missed)
@@ -85,7 +95,7 @@ def _verdict(trace: Trace) -> IdleLoops | None:
     if len(branch.targets) > 1:
         why = f"the branch {place} skips {'the accesses' if not missed.depth else 'the loops'}. {deciders.sentence()}"
     else:
-        why = f"the program ends, or passes them by, {place}."
+        why = f"the program ends {place}."
     message = f"{what}, so the counts say nothing about this code's speed: {why}".rstrip()
     return IdleLoops(message, where.file if where else None, where.line if where else None)
 
@@ -99,9 +109,9 @@ def _is_main_work(
         return False
     is_deeper = missed.depth > done.depth
     is_trivial = trace.length < _TRIVIAL_ACCESSES
-    if deciders.bodiless and (is_deeper or is_trivial):
+    if deciders.bodiless and (is_deeper or is_trivial or (missed.depth == done.depth and missed.is_known_store)):
         return True
-    if any(run.depth_in(function, step.block) for function, step in path):
+    if any(run.is_in_busy_loop(function, step.block) for function, step in path):
         return False  # a loop that ran holds the branch, as when every row of a table is empty
     if deciders.guessed:
         return is_deeper
@@ -131,12 +141,17 @@ class _Run:
         loop = self._flow(function).innermost_loop.get(block)
         return loop.depth if loop else 0
 
+    def is_in_busy_loop(self, function: Function, block: Block) -> bool:
+        """Whether some loop around `block` made an access."""
+        loops = (loop for loop in self._flow(function).loops if block in loop.blocks)
+        return any(any(self._work_in(function, loop.blocks, ran=True)) for loop in loops)
+
     def deepest(self, function: Function, *, ran: bool, nesting: int = 0) -> _Work | None:
         """Among the accesses that ran, or among those that did not."""
         if (function, ran) not in self._deepest and nesting < _DEEPEST_CALLS:
             self._deepest[function, ran] = None  # for recursive calls
             found = self._work_in(function, function.blocks, ran, nesting)
-            self._deepest[function, ran] = max(found, key=lambda work: work.depth, default=None)
+            self._deepest[function, ran] = max(found, key=lambda work: (work.depth, work.is_known_store), default=None)
         return self._deepest.get((function, ran))
 
     def _work_in(self, function: Function, blocks: Collection[Block], ran: bool, nesting: int = 0) -> Iterator[_Work]:
@@ -160,9 +175,27 @@ class _Run:
         counts, path = self.trace.block_counts, []
         for function, step in work.path:
             if not counts[step.block]:
-                return [*path, (function, self._last_block_before(function, step.block).terminator)]
+                last = self._last_block_before(function, step.block)
+                return path + (self._path_to_exit(function, [last], set()) or [(function, last.terminator)])
             path.append((function, step))
         return path
+
+    def _path_to_exit(
+        self, function: Function, blocks: Collection[Block], seen: set[Function]
+    ) -> list[tuple[Function, Instruction]]:
+        """If the program ended itself in a call from `blocks`: the calls to there, and the branch that chose to."""
+        exit_call = self.trace.exit_call
+        for call in (instruction for block in blocks for instruction in block.instructions):
+            callee = self._module.definition(call.callee)
+            if exit_call is None or callee is None or callee in seen:
+                continue
+            seen.add(callee)
+            if exit_call.block in callee.blocks:
+                return [(function, call), (callee, self._last_block_before(callee, exit_call.block).terminator)]
+            ran = [block for block in callee.blocks if self.trace.block_counts[block]]
+            if inside := self._path_to_exit(callee, ran, seen):
+                return [(function, call), *inside]
+        return []
 
     def _last_block_before(self, function: Function, block: Block) -> Block:
         graph = self._flow(function).graph
