@@ -10,6 +10,8 @@ _MOST_CHANGES = 10
 
 
 def advice_text(result: Advice) -> str:
+    if result.idle_loops:
+        return result.idle_loops.message
     sections = [] if result.advice else [["Nothing that was tried helps."]]
     for rank, each in enumerate(result.advice, 1):
         lines = [f"{rank}. {each.tried}: {each.effect}", f"   {each.summary}"]

@@ -42,10 +42,6 @@ _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
 MOST_EXACT, _MOST_ESTIMATED = 10**12, 10**17  # accesses
 _SECONDS_BEFORE_LOOKING_AHEAD = 1.0
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
-NO_ACCESSES = (
-    "no load or store is run: a size may be 0, or the compiler removed them, "
-    "as it does when a result is unused or a static array is never written"
-)
 
 
 def no_checkpoint() -> None:
@@ -127,12 +123,13 @@ class Trace:
         self.invented_data = {each.name for each in found if each.family in unknowns.data}  # objects, by name
         self._size_readers = unknowns.size_readers
         self.assumed_results = survey.machine.externals.assumed  # of the functions without a body, by name
+        self.exit_call = survey.machine.externals.exit_call
         self.guessed_inputs = guessed_inputs(kernel, survey, self.needed_arguments)
         self.assumptions = assumptions_of(kernel, survey)
         self.notes = [
             f"{name} is read as its initialiser, all zeros; give other contents with --data"
             for name in sorted(survey.machine.memory.zero_initialised)
-        ] + [NO_ACCESSES] * (not survey.counts.any())
+        ]
 
     def moved_to(self, addresses: Sequence[int]) -> Trace:
         """The same run, with each of `objects` at another address."""

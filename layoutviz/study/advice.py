@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from layoutviz.engine.progress import begin
-from layoutviz.engine.trace import NO_ACCESSES
 from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.plugin.context import Change
 from layoutviz.plugin.discovery import Failure
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.plugin.pipeline import PassRun, suggestions
 from layoutviz.plugin.stage import Stage
+from layoutviz.study.causes import guessed_placement
+from layoutviz.study.causes.idle_loops import IdleLoops, idle_loops
 from layoutviz.study.gpu_report import GPU_FIGURES, gpu_report
 from layoutviz.study.report import SCHEMA, change
 from layoutviz.study.session import Evaluation, Session
@@ -21,6 +22,9 @@ from layoutviz.units import format_size
 
 _LEAST_GAIN = 0.005
 _CLEAR_LEAD = 0.95
+_NO_CODE = "A recorded trace has no code to rewrite. The findings still name its causes."
+_NEEDS_THE_GUESS = "It helps only where the objects were guessed to lie, so it is not advised."
+_OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class Advice:
     also_tried: list[Suggestion]
     assumptions: list[str]
     plugin_errors: list[Failure] = field(default_factory=list)
+    idle_loops: IdleLoops | None = None  # if the loops never ran, so that nothing was tried
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, "exact": not self.assumptions, **asdict(self)}
@@ -88,8 +93,10 @@ class AdviceJob:
 def advise(evaluation: Evaluation) -> Advice:
     """For the code as the evaluation's own passes leave it."""
     stage = evaluation.after
-    if why := _why_nothing_to_try(stage):
-        return Advice([], [Suggestion([], "the passes", why, 0, 0, {}, [])], evaluation.assumptions)
+    idle = idle_loops(stage)
+    if idle or stage.kernel is None:
+        nothing = Suggestion([], "the passes", idle.message if idle else _NO_CODE, 0, 0, {}, [])
+        return Advice([], [nothing], evaluation.assumptions, idle_loops=idle)
     begin(stage.checkpoint, "simulating the caches", 1)
     _ = stage.cost
     failures: list[Failure] = []
@@ -97,16 +104,40 @@ def advise(evaluation: Evaluation) -> Advice:
     if first := _worth_a_second_pass(evaluation, found):
         enough = max(each.gain for each in found) + _LEAST_GAIN
         found += [pair for pair in _ranked(_tried(evaluation, stage, [first], failures))[:1] if pair.gain >= enough]
+    found, caveats = _confirmed(evaluation, found)
     found = _ranked(found)
     helpful = [each for each in found if each.gain >= _LEAST_GAIN]
     errors = list(dict.fromkeys([*evaluation.session.plugins.failures("pass"), *failures]))
-    return Advice(helpful, [each for each in found if each not in helpful], evaluation.assumptions, errors)
+    return Advice(helpful, [each for each in found if each not in helpful], [*caveats, *evaluation.assumptions], errors)
 
 
-def _why_nothing_to_try(stage: Stage) -> str | None:
-    if stage.kernel is None:
-        return "A recorded trace has no code to rewrite. The findings still name its causes."
-    return None if stage.trace.site_counts.any() else f"{NO_ACCESSES.capitalize()}."
+def _confirmed(evaluation: Evaluation, found: list[Suggestion]) -> tuple[list[Suggestion], list[str]]:
+    """The suggestions, less what they owe to guessed addresses, and the assumption to state if that is much."""
+    stage = evaluation.after
+    if not (guessed_placement.may_depend_on_guess(stage) and any(each.gain >= _LEAST_GAIN for each in found)):
+        return found, []
+    begin(stage.checkpoint, "trying another placement", 1)
+    other = guessed_placement.placed_otherwise(stage)
+    invented_share = 1 - other.cost.total / stage.cost.total
+    confirmed = []
+    for suggestion in found:
+        is_doubtful = suggestion.gain >= _LEAST_GAIN and invented_share > suggestion.gain / 2
+        confirmed.append(_judged_on(other, evaluation, suggestion) if is_doubtful else suggestion)
+    caveat = guessed_placement.cost_caveat(stage, other)
+    return confirmed, [caveat] if caveat else []
+
+
+def _judged_on(other: Stage, evaluation: Evaluation, suggestion: Suggestion) -> Suggestion:
+    """`other` is the evaluation's last stage under the other placement."""
+    runs: list[PassRun] = []
+    for text in suggestion.passes:
+        runs.append(evaluation.run(text, runs[-1].stage if runs else evaluation.after))
+    there = _suggestion(other, runs, guessed_placement.placed_otherwise(runs[-1].stage))
+    if there.gain >= suggestion.gain / 2:
+        return suggestion
+    if there.gain >= max(_LEAST_GAIN, suggestion.gain * guessed_placement.LEAST_SURVIVING_SHARE):
+        return replace(there, tried=suggestion.tried, summary=f"{suggestion.summary} {_OTHER_FIGURES}")
+    return Suggestion([], suggestion.tried, _NEEDS_THE_GUESS, 0, 0, {}, [])
 
 
 def _worth_a_second_pass(evaluation: Evaluation, found: list[Suggestion]) -> PassRun | None:
@@ -143,7 +174,8 @@ def _tried(evaluation: Evaluation, before: Stage, first: list[PassRun], failures
         text = name
         try:
             for text in suggestions(name, stage, plugins):
-                found.append(_suggestion(before, [*first, evaluation.run(text, stage)]))
+                run = evaluation.run(text, stage)
+                found.append(_suggestion(before, [*first, run], run.stage))
         except PluginError as error:  # one broken pass must not cost the others' advice
             failures.append(Failure.of(name, error))
         except LayoutvizError as error:
@@ -156,8 +188,8 @@ def _bytes(stage: Stage) -> int:
     return sum(placed.bytes + stage.kernel.setup(placed.name).gap for placed in stage.trace.objects)
 
 
-def _suggestion(before: Stage, runs: list[PassRun]) -> Suggestion:
-    after, remarks = runs[-1].stage, [remark for run in runs for remark in run.remarks]
+def _suggestion(before: Stage, runs: list[PassRun], after: Stage) -> Suggestion:
+    remarks = [remark for run in runs for remark in run.remarks]
     said = [remark.message for remark in remarks if remark.kind == "applied"] or [each.message for each in remarks]
     levels = zip(before.counts(classify=False), after.counts(classify=False), strict=True)
     return Suggestion(

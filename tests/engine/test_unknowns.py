@@ -67,8 +67,7 @@ def c(write):
 def test_a_kernel_that_touches_no_memory_says_so(c, storage, n, is_empty):
     code = f"{storage} int a[64]; int f(int n) {{ int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }}"
     study = c(code, args={"n": n})
-    assert any("no load or store is run" in note for note in study.report().notes) == is_empty
-    assert any("No load or store is run" in each.summary for each in study.advise().also_tried) == is_empty
+    assert (study.advise().idle_loops is not None) == is_empty
 
 
 GATHER = "void f(int n, int *at, float *x, float *y) { for (int i = 0; i < n; i++) y[i] = x[at[i]]; }"

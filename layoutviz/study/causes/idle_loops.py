@@ -172,7 +172,8 @@ class _Run:
 
     def path_to_branch(self, work: _Work) -> list[tuple[Function, Instruction]]:
         """The calls that ran on the way to `work`, and then the last branch that ran before it."""
-        counts, path = self.trace.block_counts, []
+        counts = self.trace.block_counts
+        path: list[tuple[Function, Instruction]] = []
         for function, step in work.path:
             if not counts[step.block]:
                 last = self._last_block_before(function, step.block)
