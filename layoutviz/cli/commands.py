@@ -138,6 +138,8 @@ def report(options: Namespace) -> int:
         _say(report_text(result, "<stdin>" if options.file == "-" else options.file, evaluation.target))
     figures = _figures(result.after)
     exceeded = [f"{name} is {figures[name]:,}, above {limit:,}" for name, limit in limits if figures[name] > limit]
+    if limits and result.idle_loops:
+        exceeded.insert(0, f"--fail-above fails. {result.idle_loops.message}")
     for text in exceeded:
         _warn(text)
     return _CHECK_FAILED if exceeded else 0

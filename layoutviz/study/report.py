@@ -26,12 +26,14 @@ from layoutviz.study.access_report import (
 from layoutviz.study.addressing import AddressingReport, addressing_report
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.findings import find_causes
+from layoutviz.study.causes.guessed_placement import confirm
+from layoutviz.study.causes.idle_loops import IdleLoops, idle_loops
 from layoutviz.study.gpu_report import GpuReport, gpu_report
 from layoutviz.study.labels import SiteLabel, site_labels
 from layoutviz.study.views.code.site_figures import SiteFigures, site_figures
 
 SCHEMA = 1
-_NOT_IN_JSON = ("selection", "sites", "failures")
+_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat")
 _NO_OBJECT = "(none)"
 
 
@@ -93,6 +95,7 @@ class StageReport:
     warnings: list[TargetWarning] | None = None
     sites: list[SiteFigures] = field(default_factory=list, repr=False, compare=False)
     failures: tuple[Failure, ...] = field(default=(), repr=False)  # of plugins' finders
+    placement_caveat: str | None = field(default=None, repr=False)  # for the report's assumptions
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -139,6 +142,7 @@ class Report:
     remarks: list[Remark]
     exhibits: list[PassExhibit] = field(default_factory=list)
     plugin_errors: list[Failure] = field(default_factory=list)  # of plugins that were left out
+    idle_loops: IdleLoops | None = None  # if the loops never ran; whoever shows the report says this first
 
     @property
     def exact(self) -> bool:
@@ -158,6 +162,7 @@ class Report:
         remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
         return {
             "schema": SCHEMA,
+            "idle_loops": asdict(self.idle_loops) if self.idle_loops else None,
             "function": self.function,
             "target": self.target,
             "arguments": self.arguments,
@@ -184,7 +189,8 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     for reports, is_tlb in ((levels, False), (tlb, True)):
         for depth, own in enumerate(stage.estimates(tlb=is_tlb) if reports else ()):
             reports[depth] = replace(reports[depth], misses_error=own.error)
-    findings = find_causes(stage, labels, with_tlb=with_tlb) if classify else None
+    findings = find_causes(stage, labels, with_tlb=with_tlb) if classify and not idle_loops(stage) else []
+    confirmed = confirm(stage, findings)
     classified = stage.counts() + (stage.counts(tlb=True) if with_tlb else []) if classify else []
     rows = access_reports(stage, labels, classified) if classify else None
     return StageReport(
@@ -194,13 +200,14 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         levels,
         next(iter(tlb), None),
         stage.scaled(stage.cost.total) if classify else None,
-        findings,
+        confirmed.findings if classify else None,
         addressing_report(stage) if classify else None,
         gpu_report(stage, labels if classify else None),
         rows,
         None if rows is None else class_totals(rows),
         target_warnings(stage, labels) if classify else None,
         site_figures(stage, labels, classified) if classify else [],
+        placement_caveat=confirmed.caveat,
     )
 
 

@@ -19,6 +19,7 @@ from layoutviz.readers.detect import Opened, open_file, path_of
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import Recording
 from layoutviz.readers.spec.reader import read_spec
+from layoutviz.study.causes.idle_loops import idle_loops
 from layoutviz.study.inputs.binding import Binding, Parameter
 from layoutviz.study.inputs.default_target import default_target, target_for_source
 from layoutviz.study.inputs.functions import FunctionInfo, choose_function, survey_functions
@@ -224,17 +225,19 @@ class Evaluation:
             for level in self.target.caches
             if (found := self.target.approximations(level))
         ]
+        caveat = before.placement_caveat or after.placement_caveat
         return Report(
             self.binding.chosen.name if self.binding else None,
             self.target.name,
             {parameter.name: parameter.value for parameter in self.parameters},
-            [*sampling_assumptions(*sampled), *self._assumed_inputs],
+            [*sampling_assumptions(*sampled), *filter(None, [caveat]), *self._assumed_inputs],
             [*notes, *self.target.notes, *[_WARP_ORDER] * bool(self.target.gpu)],
             before,
             after,
             self.remarks,
             [PassExhibit(parse_pass_text(run.text)[0], exhibit) for run in self.runs for exhibit in run.exhibits],
             list(dict.fromkeys([*self.session.plugins.failures("finder"), *before.failures, *after.failures])),
+            idle_loops(self.before),
         )
 
     def with_views(self, report: Report) -> Report:
