@@ -101,7 +101,7 @@ def _subject(evaluation: Evaluation, report: Report) -> str:
 @contextmanager
 def _drawn(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Iterator[tuple[Page[Figure], Scene, list[str]]]:
     picture, chosen = PICTURES[view], evaluation.level(viewpoint.level)
-    report = evaluation.report(with_tlb=chosen is evaluation.target.tlb)
+    report = evaluation.report()
     report = evaluation.with_views(report) if view == "details" else report
     viewpoint = replace(viewpoint, level=chosen.name)
     scene = Scene(report, evaluation.target, chosen, viewpoint, picture.source, picture.source(evaluation, viewpoint))

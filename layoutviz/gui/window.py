@@ -37,6 +37,7 @@ from layoutviz.gui.shell.sharing import Sharing, viewpoint_of
 from layoutviz.gui.shell.status import Status
 from layoutviz.gui.views.pictures import name_of
 from layoutviz.gui.widgets.notice import Notice
+from layoutviz.gui.widgets.veil import WORKING
 from layoutviz.study.document import Document
 from layoutviz.study.projects.opening import opening_state
 from layoutviz.study.projects.storing import Project
@@ -104,6 +105,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         self.answers.on_the_way.connect(self._show_step)
         self.answers.answered.connect(self._show)
+        self.answers.overdue.connect(partial(self._mark_out_of_date, WORKING))
         self.answers.settled.connect(self.settled)
         for signal in (self.gallery.chosen, self.lesson.chosen):
             signal.connect(self.keeping.open)
@@ -338,6 +340,7 @@ class MainWindow(QMainWindow):
             self._show_results(snapshot)
         elif opening:
             self.view.results = None
+            self.status.show_quality(None)
             self.objects.hide()
             self.pages.setCurrentWidget(self._blank)
         rows = snapshot.request.rows if snapshot.forms is None else self.pipeline.rows
@@ -345,8 +348,16 @@ class MainWindow(QMainWindow):
             replace(snapshot.request, rows=rows, picture=self.view.picture_source, may_land=False, budget=None)
         )
         self.view.setEnabled(snapshot.results is not None)
-        self.status.show_quality(self.view.results, is_current=snapshot.results is not None)
+        if snapshot.results is None:
+            self._mark_out_of_date("Out of date: these results are from before the error.")
         self.show_document()
+
+    def _mark_out_of_date(self, reason: str) -> None:
+        """The next results undo it."""
+        self.view.backlog.fill(self.pinned, partial(self.pinned.compare, None))
+        if self.view.results:
+            self.view.veil.cover(reason)
+            self.status.show_out_of_date()
 
     def _refuse(self, snapshot: Snapshot) -> None:
         """What was open stays open."""

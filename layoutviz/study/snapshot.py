@@ -176,10 +176,7 @@ def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
     level = evaluation.level(
         request.level if request.level in [level.name for level in evaluation.target.levels_and_tlb] else None
     )
-    before = evaluation.before
-    report = evaluation.report(with_tlb=level is evaluation.target.tlb)
-    if not report.before.tlb:  # the TLB's finding is made once; it is too slow to make again for each slider step
-        report = replace(report, before=replace(report.before, findings=evaluation.figures(before).findings))
+    report = evaluation.report()
     view, picture = replace(request, level=level.name), _picture(request, report, snapshot.launch)
     report = evaluation.with_views(report) if picture is details else report
     if left_out := next((own for own in report.plugin_errors if own.plugin not in installed), None):
@@ -204,7 +201,7 @@ def _stage_change(evaluation: Evaluation, report: Report, stage: int | None) -> 
         if count in (0, len(passes)):
             return (evaluation.after, report.after) if count else (evaluation.before, report.before)
         partial = session.evaluate(replace(evaluation.settings, passes=passes[:count]))
-        return partial.after, partial.figures(partial.after, with_tlb=bool(report.before.tlb))
+        return partial.after, partial.figures(partial.after)
 
     (old, old_figures), (new, new_figures) = map(side, (0, len(passes)) if stage is None else (stage, stage + 1))
     code = session.kept((old, new, ir_diff), lambda: ir_diff(old.kernel, new.kernel))

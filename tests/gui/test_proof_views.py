@@ -36,8 +36,8 @@ def test_proof_runs_on_request_stops_and_goes_stale(qtbot):
             qtbot.mouseClick(button, LEFT)
     assert view.verification.verdict.text().startswith("The same, bit for bit: A and B")
     assert view.figure.isVisible() and len(view.figure.dots[0].data) >= 7
-    assert not view.verification.stale.isVisible()
+    assert not view.verification.veil.isVisible()
     view.follow(replace(PADDED, passes=()))
-    assert view.verification.stale.isVisible() and view.measurement.stale.isVisible()
+    assert view.verification.veil.isVisible() and view.measurement.veil.isVisible()
     view.follow(PADDED)
-    assert not view.measurement.stale.isVisible()
+    assert not view.measurement.veil.isVisible()

@@ -12,6 +12,7 @@ from layoutviz.gui.code.code_marks import ASSEMBLY, marks_of
 from layoutviz.gui.code.diff_panes import DiffPanes, Side
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
+from layoutviz.gui.widgets.veil import FORGOTTEN, Veil
 from layoutviz.study.report import Report, change
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.code.assembly import AssemblyDiff, AssemblyJob, PlacedLine
@@ -57,11 +58,13 @@ class AssemblyView(DiffPanes):
         self._code: AssemblyDiff | None = None
         self._listings: list[tuple[Side, dict[SourceLine, int]]] = []
         self._figures: tuple[Report, str] | None = None  # and the level's name
+        self.veil = Veil(self, "Out of date: compiling…")
         for pane in (self.before, self.after):
             pane.title.setToolTip(tooltip(_ABOUT))
 
     def follow(self, settings: Settings) -> None:
         self._settings = settings
+        self.veil.follow(settings)
         if self.isVisible():
             self._ask()
 
@@ -73,6 +76,7 @@ class AssemblyView(DiffPanes):
     def forget(self) -> None:
         """The file may have changed."""
         self._asked = None
+        self.veil.forget()
         for pane in self.panes:
             pane.set_accesses({})
 
@@ -86,9 +90,8 @@ class AssemblyView(DiffPanes):
         if self.runner.running and self._asked and self._asked.file == self._settings.file:
             return
         self._asked, self._answered = self._settings, False
-        if self._code:
-            self.after.title.setText("out of date: compiling…")
-        else:
+        if not self._code:
+            self.veil.holds_for(None)
             self.say("Compiling…")
         self.runner.start([AssemblyJob(self._settings)])
 
@@ -98,6 +101,7 @@ class AssemblyView(DiffPanes):
 
     def _take(self, answer: AssemblyDiff | str) -> None:
         self._answered, self._code = True, None if isinstance(answer, str) else answer
+        self.veil.holds_for(self._asked or FORGOTTEN)
         if isinstance(answer, str):
             self.say(answer)
             return

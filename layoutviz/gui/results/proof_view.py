@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from layoutviz.gui.results.timing_figure import TimingFigure
@@ -11,6 +10,7 @@ from layoutviz.gui.widgets.controls import plain_label, tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.theme import InkLabel
+from layoutviz.gui.widgets.veil import Veil
 from layoutviz.study.native.measure import MeasureJob, Measurement
 from layoutviz.study.native.verify import Verification, VerifyJob
 from layoutviz.study.settings import Settings
@@ -19,42 +19,27 @@ _WARNING = "Both run the file's code on this machine, with your rights. Use them
 
 
 class _Result(QWidget):
-    """A verdict with its details, and the settings that they hold for."""
+    """A verdict with its details."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.settings: Settings | None = None
-        self.stale = plain_label("Out of date: the settings or the file have changed since this ran.", wrap=True)
         self.verdict, self.details = InkLabel(bold=True), plain_label(wrap=True)
         self.verdict.setWordWrap(True)
-        self._colour = ""
-        self.body = QWidget()
-        self.column, outer = QVBoxLayout(self.body), QVBoxLayout(self)
-        for layout, widgets in ((self.column, (self.verdict, self.details)), (outer, (self.stale, self.body))):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(2)
-            for widget in widgets:
-                layout.addWidget(widget)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(2)
         for label in (self.verdict, self.details):
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        italic = QFont()
-        italic.setItalic(True)
-        self.stale.setFont(italic)
+            self.column.addWidget(label)
+        self.veil = Veil(self, "Out of date: the settings or the file have changed since this ran.")
         self.hide()
 
     def say(self, verdict: str, colour: str = "", details: list[str] | None = None) -> None:
         self.verdict.setText(verdict)
-        self._colour = colour
         self.verdict.set_ink(colour)
         self.details.setText("\n".join(details or ()))
         self.details.setVisible(bool(details))
         self.show()
-
-    def compare_with(self, settings: Settings | None) -> None:
-        is_current = self.settings is not None and self.settings == settings
-        self.stale.setVisible(not is_current)
-        self.body.setEnabled(is_current)
-        self.verdict.set_ink(self._colour if is_current else "")
 
 
 def _caveats(result: Verification | Measurement) -> list[str]:
@@ -99,12 +84,14 @@ class ProofView(QScrollArea):
 
     def follow(self, settings: Settings) -> None:
         self._settings = settings
+        for result in (self.verification, self.measurement):
+            result.veil.follow(settings)
         self._update()
 
     def forget(self) -> None:
         """The file may have changed."""
-        self.verification.settings = self.measurement.settings = None
-        self._update()
+        for result in (self.verification, self.measurement):
+            result.veil.forget()
 
     def verify(self) -> None:
         if self._settings:
@@ -117,7 +104,8 @@ class ProofView(QScrollArea):
 
     def _start(self, result: _Result, job: VerifyJob | MeasureJob, text: str) -> None:
         self.runner.start([job])
-        self._awaited, result.settings = result, job.settings
+        self._awaited = result
+        result.veil.holds_for(job.settings)
         result.say(text)
         self._update()
 
@@ -125,9 +113,6 @@ class ProofView(QScrollArea):
         for button in (self.verify_button, self.measure_button):
             button.setEnabled(bool(self._settings and self._settings.file) and not self.runner.running)
         self.stop_button.setEnabled(self.runner.running)
-        for result in (self.verification, self.measurement):
-            result.compare_with(self._settings)
-        self.figure.plot.setOpacity(1 if self.figure.isEnabled() else 0.35)
 
     def _finish(self) -> None:
         if self._awaited:

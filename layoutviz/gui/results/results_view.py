@@ -16,6 +16,7 @@ from layoutviz.gui.results.sweep_view import SweepView
 from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.gui.widgets.backlog import Backlog
+from layoutviz.gui.widgets.veil import Veil
 from layoutviz.study.picking import in_words
 from layoutviz.study.selection import NOTHING, Selection
 from layoutviz.study.snapshot import Results
@@ -45,6 +46,7 @@ class ResultsView(QWidget):
         self.accesses, self.remarks, self.gpu_totals = below.accesses, below.remarks, below.gpu_totals
         self.target, self.search = below.target, below.search
         self.pages = {name: picture.page() for name, picture in PICTURES.items()}
+        self._page_veils = {name: Veil(page) for name, page in self.pages.items()}
         self._filled: set[str] = set()  # the pages that show this input
         self._chosen = _FIRST  # it stays the last picture while Advice or Sweep is in front
         self.may_land = False  # from opening a file until the user chooses a tab or works in one
@@ -61,6 +63,7 @@ class ResultsView(QWidget):
         self._splitter = QSplitter(Qt.Orientation.Vertical)
         self._state_to_return_to: bytes | None = None  # while presenting
         self._arrange()
+        self.veil = Veil(self)  # over everything, while the latest change has no results
         self._show_gpu_tabs(False)
         self.pictures.tabBarClicked.connect(self._end_landing)
         self.pictures.currentChanged.connect(self._turn_page)
@@ -123,8 +126,8 @@ class ResultsView(QWidget):
 
     def forget(self) -> None:
         """The file may have changed."""
-        for follower in self.followers:
-            follower.forget()
+        for view in (*self.followers, self.sweep, *self._page_veils.values()):
+            view.forget()
         self._forget_picks()
 
     def _forget_picks(self) -> None:
@@ -147,6 +150,11 @@ class ResultsView(QWidget):
     @property
     def figure(self) -> Figure:
         return self.sweep.figure if self.pictures.currentWidget() is self.sweep else self.page.figure
+
+    @property
+    def is_figure_out_of_date(self) -> bool:
+        veil = self.sweep.veil if self.figure is self.sweep.figure else self._page_veils[self._chosen]
+        return bool(self.veil.reason or veil.reason)
 
     @property
     def view_name(self) -> str:
@@ -196,9 +204,15 @@ class ResultsView(QWidget):
             self._forget_picks()
         self.results, self._subject = results, subject
         self._follow_scene(results.scene)
+        self.veil.cover("")
+        # Only the page in front is filled, so another may still show an earlier answer when the user turns to it.
+        state = settings, results.scene.level.name, results.report.assumptions
+        for veil in self._page_veils.values():
+            veil.follow(state)
         if results.scene.source is self.picture_source:  # else the answer for this page is on its way
             self.page.fill(results.scene)
             self._filled.add(self._chosen)
+            self._page_veils[self._chosen].holds_for(state)
             self._highlight_page()
         for follower in self.followers:
             follower.follow(settings)

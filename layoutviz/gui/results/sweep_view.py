@@ -21,11 +21,12 @@ from layoutviz.gui.widgets.controls import plain_label, tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
+from layoutviz.gui.widgets.veil import Veil
 from layoutviz.plugin.options import spelt
 from layoutviz.study.report import StageReport
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import Snapshot
-from layoutviz.study.sweep import Row, Value, parse_values, points
+from layoutviz.study.sweep import Point, Row, Value, parse_values, points
 from layoutviz.targets.catalogue import target_names
 
 _NOTHING = "(nothing)"
@@ -111,7 +112,12 @@ class SweepView(QWidget):
         for widget in (self.progress, self.message):
             column.addWidget(widget)
             widget.hide()
-        column.addWidget(self.figure, 1)
+        holder = QWidget()  # a veil on the figure itself would be turned over with it in the dark theme
+        inside = QVBoxLayout(holder)
+        inside.setContentsMargins(0, 0, 0, 0)
+        inside.addWidget(self.figure)
+        column.addWidget(holder, 1)
+        self.veil = Veil(holder, "Out of date: the settings or the file have changed. Press Run.")
         self.button.clicked.connect(lambda: self.runner.stop() if self.runner.running else self._start())
         self.shown.currentTextChanged.connect(self._draw)
         self.runner.answered.connect(self._add)
@@ -130,6 +136,9 @@ class SweepView(QWidget):
             self.runner.stop()
             self._axes, self._rows = {}, []
             self.message.hide()
+            self.veil.holds_for(None)
+            self._draw()
+        self.veil.follow(self._unswept(new))
         figures = list(_figures(snapshot.results.report.after))
         for box, items in zip(
             (*self.names, self.shown), (list(self._ranges), [_NOTHING, *self._ranges], figures), strict=True
@@ -146,6 +155,14 @@ class SweepView(QWidget):
                     box.setCurrentText(f"{snapshot.results.scene.level.name} misses" if box is self.shown else items[0])
                     box.setCurrentIndex(max(box.currentIndex(), 0))
 
+    def forget(self) -> None:
+        """The file may have changed."""
+        self.veil.forget()
+
+    def _unswept(self, settings: Settings) -> Settings:
+        """What the curve depends on. Applying one of its points leaves this as it is."""
+        return Point(settings, {name: values[0] for name, values in self._axes.items()}).applied
+
     def _start(self) -> None:
         assert self._settings
         chosen = [(name.currentText(), values.text()) for name, values in zip(self.names, self.values, strict=True)]
@@ -159,6 +176,8 @@ class SweepView(QWidget):
             return
         self.runner.start(jobs)
         self._axes, self._rows = axes, []
+        self.veil.follow(self._unswept(self._settings))
+        self.veil.holds_for(self._unswept(self._settings))
         self._complain("")
         self.button.setText("Cancel")
         self.progress.setRange(0, len(jobs))
@@ -180,6 +199,8 @@ class SweepView(QWidget):
     def _finished(self) -> None:
         self.button.setText("Run")
         self.progress.hide()
+        if len(self._rows) < self.progress.maximum():
+            self._complain(f"Stopped after {len(self._rows):,} of {self.progress.maximum():,} points.")
 
     def _draw(self) -> None:
         name, axes = self.shown.currentText(), list(self._axes.items())

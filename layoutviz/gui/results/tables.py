@@ -16,9 +16,10 @@ from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.plain_table import Cell, PlainTable
 from layoutviz.study.access_report import AccessReport
 from layoutviz.study.picking import RemarkSubjects
-from layoutviz.study.report import Report
+from layoutviz.study.report import Report, StageReport, change
 from layoutviz.study.selection import NOTHING, Selection
 
+_LEAST_RISE = 0.01
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _MOST_ROWS = 200
 _NARROWEST_ACCESS = 80
@@ -150,17 +151,35 @@ def _warnings(report: Report) -> list[Entry]:
     ]
 
 
+def _causes(side: str, stage: StageReport, *, is_good_news: bool) -> list[Entry]:
+    if stage.findings:
+        return [(f"{side}: {found.message.replace('`', '')}", "", found.selection) for found in stage.findings]
+    where = " in the samples" if stage.is_estimated else ""
+    return [(f"{side}: no cause stands out{where}.", BETTER if is_good_news else "", NOTHING)]
+
+
+def _rises(report: Report) -> list[Entry]:
+    """The levels that the passes made worse, whichever is shown. Two estimates may differ by chance."""
+    if report.before.is_estimated or report.after.is_estimated:
+        return []
+    pairs = zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=True)
+    return [
+        (f"After: {old.name} misses rose, {change(old.misses, new.misses)}.", WORSE, NOTHING)
+        for old, new in pairs
+        if new.misses > old.misses * (1 + _LEAST_RISE)
+    ]
+
+
 class FindingsList(_Sentences):
     def __init__(self) -> None:
         super().__init__("Findings")
 
     def show_report(self, report: Report) -> None:
-        sides, entries = {"Before": report.before.findings or []}, _warnings(report)
-        if report.after.levels != report.before.levels or report.after.cost != report.before.cost:
-            sides["After"] = report.after.findings or []
-        for side, findings in sides.items():
-            causes = [(f"{side}: {own.message.replace('`', '')}", "", own.selection) for own in findings]
-            entries += causes or [(f"{side}: no cause stands out.", BETTER, NOTHING)]
+        before, after = report.before, report.after
+        entries = [*_warnings(report), *_causes("Before", before, is_good_news=report.exact)]
+        if (after.levels_and_tlb, after.cost, after.findings) != (before.levels_and_tlb, before.cost, before.findings):
+            rises = _rises(report)
+            entries += [*rises, *_causes("After", after, is_good_news=report.exact and not rises)]
         self.fill(entries)
 
 

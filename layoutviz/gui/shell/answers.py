@@ -17,6 +17,7 @@ _SECOND_BUDGET, _WORTH_A_SECOND = 0.5, 20_000_000  # accesses, from which a clos
 _POLL_MILLISECONDS = 3
 _REST_SECONDS = 0.1  # a hand that moves a slider gives the next edit sooner than this
 _QUIET_SECONDS = 0.2  # shorter work shows no progress
+_OVERDUE_SECONDS = 0.4  # results that lag behind an edit for longer than this are marked
 
 
 def _better(snapshot: Snapshot) -> Request | None:
@@ -30,6 +31,7 @@ def _better(snapshot: Snapshot) -> Request | None:
 class Answers(QObject):
     on_the_way = Signal(object)  # a snapshot for an earlier edit, while a slider moves
     answered = Signal(object)  # one for the latest
+    overdue = Signal()  # the results on the screen are for an earlier edit, and have been for a while
     settled = Signal()  # nothing more will come
 
     def __init__(self, parent: QObject, worker: Worker[Snapshot], status: Status, chores: Callable[[], bool]) -> None:
@@ -39,6 +41,7 @@ class Answers(QObject):
         self._unrefined: Request | None = None  # answered only by an estimate so far
         self.is_refining = self._may_refine = False
         self._since = 0.0
+        self._overdue_at: float | None = None
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
         status.stop.clicked.connect(self.stop)
@@ -52,6 +55,7 @@ class Answers(QObject):
     def ask(self, request: Request) -> None:
         self._unrefined, self.is_refining, self._may_refine = None, False, True
         self._since = time.monotonic()
+        self._overdue_at = self._overdue_at or self._since + _OVERDUE_SECONDS
         self.worker.submit(replace(request, budget=QUICK_BUDGET))
         self._status.show_idle()
         self._timer.start()
@@ -66,7 +70,7 @@ class Answers(QObject):
 
     def forget(self) -> None:
         """No answer will come."""
-        self._unrefined = None
+        self._unrefined = self._overdue_at = None
         self.stop()
 
     def close(self) -> None:
@@ -78,11 +82,16 @@ class Answers(QObject):
         if self.worker.busy:
             if snapshot:
                 self.on_the_way.emit(snapshot)
+            if snapshot and snapshot.results:
+                self._overdue_at = time.monotonic() + _OVERDUE_SECONDS
+            elif self._overdue_at and time.monotonic() > self._overdue_at:
+                self._overdue_at = None
+                self.overdue.emit()
             if self.is_refining or waited > _QUIET_SECONDS:
                 self._status.show_progress(*self.worker.progress, can_stop=self.is_refining)
         elif snapshot:
             self._unrefined = _better(snapshot) if snapshot.is_provisional else None
-            self.is_refining, self._since = False, time.monotonic()
+            self.is_refining, self._since, self._overdue_at = False, time.monotonic(), None
             self._status.show_idle()
             self.answered.emit(snapshot)
         elif waited > _REST_SECONDS and not self._chores():

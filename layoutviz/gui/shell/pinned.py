@@ -21,7 +21,7 @@ def _figures(report: Report) -> dict[str, int]:
     figures = {"accesses": after.loads + after.stores}
     if after.gpu:
         figures |= {"sectors": after.gpu.global_sectors, "wavefronts": after.gpu.local_wavefronts}
-    figures |= {f"{level.name} misses": level.misses for level in after.levels}
+    figures |= {f"{level.name} misses": level.misses for level in after.levels_and_tlb}
     figures |= {f"{level.name} conflict": level.conflict or 0 for level in after.levels}
     return figures | {"cost": after.cost or 0}
 
@@ -71,9 +71,12 @@ class Pinned(QSplitter):
         self.title.setText(_about(results))
         self.compare(results.report)
 
-    def compare(self, now: Report) -> None:
+    def compare(self, now: Report | None) -> None:
+        """With None, while the present state has no figures, their column is left empty."""
         if self.report:
-            old, new = _figures(self.report), _figures(now)
+            old, new = _figures(self.report), _figures(now) if now else {}
+            heading = "now, estimate" if now and not now.exact else "now"
+            self.table.setHorizontalHeaderLabels(["after the passes", "pinned", heading, "change"])
             rows: list[list[Cell]] = []
             for name in old | new:
                 pinned, own = old.get(name), new.get(name)

@@ -65,6 +65,8 @@ class Sharing(QObject):
             self.said.emit(f"Not exported: {NO_PICTURE}.")
         elif path := ask_for_path(self._window, "Export picture", "", "PNG (*.png)", "SVG (*.svg)"):
             heading = [label.text() for label in (view.headline, view.cause, view.caveat)]
+            if view.is_figure_out_of_date:
+                heading.insert(0, "Out of date: the settings or the file have changed since this was drawn.")
             self._write(path, figure_bytes(view.figure, heading, as_svg=path.suffix.lower() == ".svg"))
 
     def save_table(self) -> None:

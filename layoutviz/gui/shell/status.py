@@ -54,8 +54,10 @@ class Status(QWidget):
         for part, is_shown in ((self.task, busy), (self.bar, busy), (self.stop, can_stop), (self.resume, can_resume)):
             part.setVisible(is_shown)
 
-    def show_quality(self, results: Results | None, *, is_current: bool = True) -> None:
-        self.exactness.setText(
-            "" if not results else quality(results) if is_current else "the figures are from before the error"
-        )
+    def show_quality(self, results: Results | None) -> None:
+        self.exactness.setText(quality(results) if results else "")
         self.exactness.setToolTip(tooltip("\n".join(results.report.assumptions) if results else ""))
+
+    def show_out_of_date(self) -> None:
+        self.exactness.setText("out of date")
+        self.exactness.setToolTip("")

@@ -24,7 +24,7 @@ def _ramp(*stops: tuple[int, int, int], steps: int = _HALF) -> Array:
 OCCUPANCY_COLOURS = np.vstack([
     _ramp((104, 164, 210), (186, 215, 236), (255, 255, 255)),
     _ramp((255, 243, 226), (253, 196, 124), (247, 138, 30), steps=_ORANGE),
-    _ramp((247, 138, 30), (222, 62, 24), (170, 16, 26), (112, 0, 20), steps=_HALF - _ORANGE),
+    _ramp((247, 138, 30), (226, 70, 24), (200, 20, 24), (156, 0, 22), steps=_HALF - _ORANGE),
 ]).astype(np.uint8)  # fmt: skip
 
 # Okabe and Ito's palette, without its black.

@@ -28,8 +28,7 @@ class SetsBars:
         plot.setFixedWidth(_WIDTH)
         plot.setMouseEnabled(False, False)
         plot.setXRange(0, 1.1)
-        plot.getAxis("bottom").setTicks([[(0.5, " ")]])  # without any text, the axis would be lower than the map's
-        plot.getAxis("bottom").setStyle(tickLength=0)
+        plot.getAxis("bottom").setTicks([[]])
         plot.setLabel("bottom", "totals")
 
     def show(self, data: SetMap, look: Look, rows: int, row_height: float) -> None:

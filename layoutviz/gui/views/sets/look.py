@@ -169,9 +169,9 @@ class Look:
         marks.setdefault(max(level.ways // 4, 1), "")
         places = occupancy_index(np.array(list(marks)) / level.ways, np.zeros(1)).tolist()
         ticks += [(at, text or str(ways)) for at, (ways, text) in zip(places, marks.items(), strict=True)]
-        blue = f"<b>Blue:</b> {room}s in use, next to nothing lost. "
+        blue = f"<b>Blue:</b> {room}s in use. "
         red = f"<b>Orange to red:</b> {line_name(level)}s lost and needed again"
-        key.show_bar(OCCUPANCY_COLOURS, ticks, f"{blue}{red}<br>(capacity and conflict misses, {share})")
+        key.show_bar(OCCUPANCY_COLOURS, ticks, f"{blue}{red}<br>(avoidable misses, {share})")
 
     def total_text(self, data: SetMap, rows: range) -> str:
         total = float(set_totals(data)[rows.start : rows.stop].sum())

@@ -19,7 +19,7 @@ from layoutviz.study.views.arrays.array_colours import line_name
 from layoutviz.study.views.sets.set_map import SetMap
 from layoutviz.study.views.sets.sets_picture import OCCUPANCY
 
-AXIS_WIDTH = 62
+AXIS_WIDTH, _AXIS_HEIGHT = 62, 38
 _LEAST_LABEL_DISTANCE = 0.07  # as a share of the axis
 _LONGEST_LABEL = 12
 Ends = tuple[float, float]
@@ -42,6 +42,8 @@ class SetsPanel:
         self.map.setMouseEnabled(False, False)
         for item in (self.image, self.notice):
             self.map.addItem(item)
+        for plot in (self.map, self.bars.plot):  # so that each bar is level with its row
+            plot.getAxis("bottom").setHeight(_AXIS_HEIGHT)
         self.map.getAxis("left").is_binary = True
         self.map.vb.sigResized.connect(self.paint)
 

@@ -1,0 +1,81 @@
+"""No view shows a stale or partial verdict as current."""
+
+from PySide6.QtCore import Qt
+
+from layoutviz.study.settings import Settings
+from support.driving import choose
+from support.studies import spec_text
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def test_the_findings_are_the_same_at_every_level(window, settling):
+    with settling():
+        window.open(Settings("example:transpose-c", passes=("padding",), target="zen4"))
+    findings, verdicts = window.view.findings, []
+    window.view.details.setCurrentWidget(findings)
+    for level in ("L1", "L2", "TLB"):
+        with settling():
+            choose(window.choices.level, level)
+        verdicts.append([findings.item(row).text() for row in range(findings.count())])
+    assert verdicts[0] == verdicts[1] == verdicts[2]
+    after = [text for text in verdicts[0] if text.startswith("After")]
+    assert after[0].startswith("After: TLB misses rose, 32,896 → ") and "than the TLB keeps" in after[1]
+
+
+def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settling, write, monkeypatch):
+    text = "[params]\nN = 32\n" + spec_text({"A": ("f64", [64, 64])}, "for i in range(N):\n A[i, 0] = 0")
+    path = write("kernel.toml", text)
+    with settling():
+        window.open(str(path))
+    view, sweep = window.view, window.view.sweep
+    window.pin()
+    window.turn_to("sweep")
+    sweep.values[0].setText("8")
+    with qtbot.waitSignal(sweep.runner.finished, timeout=60_000):
+        qtbot.mouseClick(sweep.button, LEFT)
+    with settling():
+        sweep.figure.picked.emit({"N": 8})
+    assert not sweep.veil.reason and not view.is_figure_out_of_date
+    with settling():
+        window.edit_settings("the caches", caches=("1K:1:64",))
+    assert sweep.veil.isVisible()
+    with settling():
+        window.go(-1)
+    assert not sweep.veil.isVisible()
+
+    with settling():
+        window.editor.edited.emit(text.replace("A[i, 0]", "A[0, i]"))
+    assert sweep.veil.isVisible() and sweep.veil.reason.startswith("Out of date") and view.is_figure_out_of_date
+    qtbot.mouseClick(sweep.button, LEFT)
+    qtbot.mouseClick(sweep.button, LEFT)
+    assert (sweep.veil.reason, sweep.message.text()) == ("", "Stopped after 0 of 1 points.")
+
+    with settling():
+        window.editor.edited.emit(text.replace("A[i, 0]", "A[i"))
+    assert "before the error" in view.veil.reason and window.status.exactness.text() == "out of date"
+    assert window.pinned.table.item(0, 2).text() == ""
+    with settling():
+        window.go(-1)
+    assert (view.veil.reason, window.status.exactness.text()) == ("", "exact")
+    assert window.pinned.table.item(0, 2).text() == "8"
+
+    monkeypatch.setattr("layoutviz.gui.shell.answers._OVERDUE_SECONDS", 0)
+    meanwhile = []
+    window.answers.overdue.connect(lambda: meanwhile.append((view.veil.isVisible(), window.status.exactness.text())))
+    with settling():
+        window.parameters.edited.emit("N", "60")
+    assert meanwhile == [(True, "out of date")] and not view.veil.isVisible()
+
+
+def test_a_page_that_was_behind_is_marked_until_it_has_caught_up(window, settling):
+    with settling():
+        window.open(Settings("example:transpose", args={"N": 16}))
+    with settling():
+        window.turn_to("bytes")
+    with settling():
+        window.parameters.edited.emit("N", "24")
+    with settling():
+        window.turn_to("sets")
+        assert window.view.is_figure_out_of_date
+    assert not window.view.is_figure_out_of_date
