@@ -87,6 +87,19 @@ class Sets(ABC):
         self._depths = None
         return found
 
+    def invalidate(self, line: int | None) -> None:
+        """Empties the way that holds the line, or all ways."""
+        if line is None:
+            self.lines[:] = EMPTY
+            return
+        number = line % self.sets
+        for way in np.flatnonzero(self.lines[:, number] == np.int64(line)).tolist():
+            self._vacate(number, way)
+
+    @abstractmethod
+    def _vacate(self, number: int, way: int) -> None:
+        """Empties one way of a set, so that the set's next miss evicts nothing."""
+
     @abstractmethod
     def _access_by_set(
         self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
@@ -100,6 +113,9 @@ class PeeledLru(Sets):
     A touch that has missed the shallower depths pushes a line into this one, displacing whatever the set's previous
     such touch pushed. So one shifted comparison finds all hits at a depth, and what falls out of the last is evicted.
     """
+
+    def _vacate(self, number: int, way: int) -> None:
+        self.lines[:, number] = np.append(np.delete(self.lines[:, number], way), EMPTY)
 
     def _access_by_set(
         self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
@@ -154,6 +170,9 @@ def _pass_through(displaced: Array, settled: Ints, starts: Ints) -> None:
 class WideLru(Sets):
     """Counts reuse distances, at a cost that does not grow with the ways; row 0 of `lines` is the least recent."""
 
+    def _vacate(self, number: int, way: int) -> None:
+        self.lines[:, number] = np.append(EMPTY, np.delete(self.lines[:, number], way))
+
     def _access_by_set(
         self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
     ) -> tuple[Array, Ints | None, Array]:
@@ -183,6 +202,16 @@ class _Stepped(Sets):
     def __init__(self, level: CacheLevel) -> None:
         super().__init__(level)
         self.fills = np.zeros(self.sets, np.int64)
+        self._may_have_holes = False
+
+    def invalidate(self, line: int | None) -> None:
+        super().invalidate(line)
+        self._may_have_holes = True
+        if line is None:
+            self.fills[:] = 0
+
+    def _vacate(self, number: int, way: int) -> None:
+        self.lines[way, number] = EMPTY
 
     def _access_by_set(
         self, lines: Array, starts: Ints, sets: Ints, order: Ints | None
@@ -201,6 +230,11 @@ class _Stepped(Sets):
             if len(filling := set_[missing]):
                 fills = self.fills[filling]
                 way[missing] = np.where(fills < self.ways, fills, self._victims(filling, fills))
+                if self._may_have_holes:
+                    is_empty = self.lines[:, filling] == EMPTY
+                    way[missing] = np.where(
+                        is_empty.any(axis=0), is_empty.argmax(axis=0), self._victims(filling, fills)
+                    )
                 self.fills[filling] = fills + 1
             found[begin:end] = self.lines[way, set_]
             self.lines[way, set_] = line
@@ -219,6 +253,15 @@ class _Stepped(Sets):
 
 
 class Fifo(_Stepped):
+    def _vacate(self, number: int, way: int) -> None:
+        """The other lines move to the first ways, oldest first, as if the set had just been filled with them."""
+        super()._vacate(number, way)
+        by_age = np.roll(self.lines[:, number], -self.fills[number])
+        kept = by_age[by_age != EMPTY]
+        self.lines[:, number] = EMPTY
+        self.lines[: len(kept), number] = kept
+        self.fills[number] = len(kept)
+
     def _victims(self, sets: Ints, fills: Ints) -> Array:
         return fills % self.ways
 

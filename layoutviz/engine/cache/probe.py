@@ -14,6 +14,7 @@ from layoutviz.engine.cache.line_table import NEVER, LineTable
 from layoutviz.engine.cache.policies import sets_for
 from layoutviz.engine.cache.traffic import Traffic, Writes, traffic_of
 from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.flushes import Flush
 from layoutviz.engine.runs import Runs
 from layoutviz.targets.model import CacheLevel
 
@@ -58,6 +59,9 @@ class Probe:
     def touches(self, stream: Iterable[Chunk | Runs], now: int = 0) -> Iterator[Touches]:
         """`now` is the time of the stream's first touch."""
         for asked in traffic_of(stream, self._levels[0].line):
+            if asked.flush:
+                self._apply(asked.flush)
+                continue
             times = np.arange(now, now + len(asked.lines))
             now += len(times)
             for depth in range(len(self._levels) - 1):
@@ -65,6 +69,15 @@ class Probe:
                     asked, times = self._missed(asked, times, depth)
             if len(times):
                 yield self._watched(asked, times)
+
+    def _apply(self, flush: Flush) -> None:
+        last = self._levels[-1]
+        if flush.empties(last):
+            for sets, level in zip(self._sets, self._levels, strict=False):
+                sets.invalidate(flush.line_in(level))
+            self._classifier.invalidate(flush.line_in(last))  # so its next miss is a first touch again
+            if self._lru_twin:
+                self._lru_twin.invalidate(flush.line_in(last))
 
     def _missed(self, asked: Traffic, times: Ints, depth: int) -> tuple[Traffic, Ints]:
         missed = self._sets[depth].access(asked.lines)[0]

@@ -11,6 +11,7 @@ from layoutviz.engine.cache.classify import CONFLICT
 from layoutviz.engine.cache.touches import line_of
 from layoutviz.engine.cache.watched import ACCESS, HIT, KIND, LINE, WRITE, Contents, Watched
 from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.flushes import stretch_between_flushes
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.selection import Selection
 from layoutviz.study.session import Evaluation
@@ -144,7 +145,10 @@ def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
 
 
 def _extent(walk: Walk, region: Region, position: int) -> tuple[int, int, bool]:
-    """Round the position, as far as the touches stay few. Also whether its own access alone has too many."""
+    """Round the position, as far as the touches stay few. Also whether its own access alone has too many.
+
+    The events do not show a flush, so the block ends at one, and the next block starts from what it left.
+    """
     start = max(position // _THIRD - 1, 0) * _THIRD
     start, stop = max(start, region.start), min(start + 3 * _THIRD, region.stop)
     first, own = walk.chain[0].line, region.accesses[start - region.start : stop - region.start]
@@ -154,7 +158,11 @@ def _extent(walk: Walk, region: Region, position: int) -> tuple[int, int, bool]:
     if touches[at] > most:
         return position, position + 1, True
     before, after = (int(np.searchsorted(np.cumsum(own), most, "right")) for own in (touches[:at][::-1], touches[at:]))
-    return position - before, position + after, False
+    flushes, offset = region.accesses.flushes, region.start
+    start, stop = stretch_between_flushes(
+        flushes, position - offset, position - before - offset, position + after - offset
+    )
+    return start + offset, stop + offset, False
 
 
 def _last_lines(access: Chunk, caches: Watched, line: int) -> Chunk:
@@ -178,7 +186,7 @@ def _block(walk: Walk, position: int, names: Names) -> Block:
     stage, level, region = walk.stage, walk.chain[-1], walk.region(position)
     start, stop, is_long = _extent(walk, region, position)
     own, caches = slice(start - region.start, stop - region.start), region.caches_at(start)
-    accesses, totals = region.accesses[own], caches.totals()
+    accesses, totals = region.accesses[own].without_flushes(), caches.totals()
     followed = _last_lines(accesses, caches, walk.chain[0].line) if is_long else accesses
     events = np.concatenate(list(caches.copy().events(followed)), axis=1)
     homes = np.append(events[LINE], line_of(accesses.address, level.line)) % level.sets
