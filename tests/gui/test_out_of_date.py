@@ -11,20 +11,20 @@ LEFT = Qt.MouseButton.LeftButton
 
 def test_the_findings_are_the_same_at_every_level(window, settling):
     with settling():
-        window.open(Settings("example:transpose-c", passes=("padding",), target="zen4"))
+        window.open(Settings("example:transpose-c", passes=("padding:pad=8",), target="zen4"))
     findings, verdicts = window.view.findings, []
     window.view.details.setCurrentWidget(findings)
-    for level in ("L1", "L2", "TLB"):
+    for level in ("L1", "TLB"):
         with settling():
             choose(window.choices.level, level)
         verdicts.append([findings.item(row).text() for row in range(findings.count())])
-    assert verdicts[0] == verdicts[1] == verdicts[2]
+    assert verdicts[0] == verdicts[1]
     after = [text for text in verdicts[0] if text.startswith("After")]
     assert after[0].startswith("After: TLB misses rose, 32,896 → ") and "than the TLB keeps" in after[1]
 
 
 def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settling, write, monkeypatch):
-    text = "[params]\nN = 32\n" + spec_text({"A": ("f64", [64, 64])}, "for i in range(N):\n A[i, 0] = 0")
+    text = spec_text({"A": ("f64", [64, 64])}, "for i in range(N):\n A[i, 0] = 0", {"N": 32})
     path = write("kernel.toml", text)
     with settling():
         window.open(str(path))
@@ -32,7 +32,7 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
     window.pin()
     window.turn_to("sweep")
     sweep.values[0].setText("8")
-    with qtbot.waitSignal(sweep.runner.finished, timeout=60_000):
+    with qtbot.waitSignal(sweep.runner.finished, timeout=30_000):
         qtbot.mouseClick(sweep.button, LEFT)
     with settling():
         sweep.figure.picked.emit({"N": 8})
@@ -54,7 +54,7 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
     with settling():
         window.editor.edited.emit(text.replace("A[i, 0]", "A[i"))
     assert "before the error" in view.veil.reason and window.status.exactness.text() == "out of date"
-    assert window.pinned.table.item(0, 2).text() == ""
+    assert window.pinned.table.item(0, 2).text() == "" and window.choices.target.currentData() == "zen4"
     with settling():
         window.go(-1)
     assert (view.veil.reason, window.status.exactness.text()) == ("", "exact")

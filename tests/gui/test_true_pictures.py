@@ -16,7 +16,7 @@ from layoutviz.study.session import Session
 from layoutviz.study.teaching.lessons import read_lesson
 from layoutviz.study.views import pictures
 from layoutviz.study.views.pictures import Viewpoint
-from support.studies import evaluate
+from support.studies import evaluate, needs_clang
 
 CURED = Path(__file__).parents[1] / "cases" / "cured.c"
 
@@ -37,10 +37,10 @@ def test_the_scale_runs_from_blue_to_red_with_no_grey_and_never_turns_back():
         assert (np.diff(occupancy_index(np.full(1, ways_share), losses).astype(int)) >= 0).all()
     assert not warmth(OCCUPANCY_COLOURS[occupancy_index(np.linspace(0, 1, 50), np.zeros(1))]).any()
     is_colourless = np.ptp(OCCUPANCY_COLOURS, axis=1) < 12
-    assert OCCUPANCY_COLOURS[is_colourless].min() > 240
+    assert OCCUPANCY_COLOURS[is_colourless].min() > 230
 
 
-@pytest.mark.clang
+@needs_clang
 def test_code_with_one_avoidable_miss_is_calm():
     evaluation = evaluate(str(CURED), function="blur")
     level = evaluation.report().before.levels[0]

@@ -105,8 +105,9 @@ class ChooserBar(QToolBar):
 
     def show_choices(self, snapshot: Snapshot) -> None:
         request = snapshot.request
-        self._target = request.settings.target
-        if self._target == DEFAULT_TARGET and snapshot.target:
+        if request.settings.target != DEFAULT_TARGET:
+            self._target = request.settings.target
+        elif snapshot.target:  # an error may come before the default is known, and then the last one stays
             self._target = snapshot.target.name
         self._list_targets()
         if snapshot.is_readable:

@@ -19,7 +19,7 @@ from layoutviz.study.picking import RemarkSubjects
 from layoutviz.study.report import Report, StageReport, change
 from layoutviz.study.selection import NOTHING, Selection
 
-_LEAST_RISE = 0.01
+_LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _MOST_ROWS = 200
 _NARROWEST_ACCESS = 80
@@ -162,11 +162,12 @@ def _rises(report: Report) -> list[Entry]:
     """The levels that the passes made worse, whichever is shown. Two estimates may differ by chance."""
     if report.before.is_estimated or report.after.is_estimated:
         return []
+    least = _LEAST_RISE_PER_ACCESS * (report.before.loads + report.before.stores)
     pairs = zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=True)
     return [
         (f"After: {old.name} misses rose, {change(old.misses, new.misses)}.", WORSE, NOTHING)
         for old, new in pairs
-        if new.misses > old.misses * (1 + _LEAST_RISE)
+        if new.misses - old.misses > max(_LEAST_RISE * old.misses, least)
     ]
 
 
