@@ -10,45 +10,90 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from layoutviz.errors import InputError
 from layoutviz.files import describe_os_error, is_utf16
+from layoutviz.units import format_size
 
 GZIP_MAGIC = b"\x1f\x8b"
-MAX_ACCESS_BYTES = 1 << 32
+MAX_ACCESS_BYTES = 256 << 20
 _BLOCK_BYTES = 1 << 20
-_ADDRESS = r"[ \t]+(?:0[xX])?([0-9a-fA-F]{1,16})"
+_HEX = r"[ \t]+(?:0x)?([0-9a-f]{1,16})"
+_REST = r"(?:[ \t#].*)?"  # Dinero leaves the rest of a line to comments
+_ANY_LINE = re.MULTILINE | re.IGNORECASE | re.ASCII
+
+# What a line of a trace does. An update is a load and then a store.
+_LOAD, _STORE, _UPDATE, _COPY_BACK, _INVALIDATE = range(5)
 
 
 @dataclass(frozen=True)
 class _Format:
-    name: str
-    access: str  # its groups are the kind, the address and the size
+    name: str  # with its article
+    record: str  # its groups are the label, the address and the size
     skipped: str
     size_base: int
+    actions: dict[str, int]  # by label, in lower case
+
+    @property
+    def line(self) -> str:
+        return f"{self.record}|{self.skipped}"
 
 
+_DINERO_ACTIONS = (_LOAD, _STORE, _LOAD, _COPY_BACK, _INVALIDATE)  # the third is a "miscellaneous" read
 _FORMATS = (
-    _Format("Lackey", rf"([LSM]){_ADDRESS},[ \t]*(\d{{1,10}})", r"(?:I |SB |==|--|\*\*).*", 10),
-    # Dinero IV reads the traditional format as aligned words of four bytes.
-    _Format("Dinero", rf"([01]){_ADDRESS}()(?:[ \t].*)?", r"[2-5][ \t].*", 16),
     _Format(
-        "extended Dinero", rf"([rRwW]){_ADDRESS}[ \t]+(?:0[xX])?([0-9a-fA-F]{{1,8}})(?:[ \t].*)?", r"[iImcv] .*", 16
+        "a Lackey",
+        rf"([lsm]){_HEX}[ \t]*,[ \t]*(\d{{1,18}})(?:[ \t]*#.*)?",
+        r"(?:i[ \t]+\w+[ \t]*,|sb[ \t]|==|--|\*\*).*",
+        10,
+        {"l": _LOAD, "s": _STORE, "m": _UPDATE},
+    ),
+    _Format(
+        "a Dinero", rf"([01345]){_HEX}(){_REST}", r"2[ \t].*", 16, dict(zip("01345", _DINERO_ACTIONS, strict=True))
+    ),
+    _Format(
+        "an extended Dinero",
+        rf"([rwmcv]){_HEX}[ \t]+(?:0x)?([0-9a-f]{{1,15}}){_REST}",
+        r"i[ \t]+(?:0x)?[0-9a-f]+[ \t].*",
+        16,
+        dict(zip("rwmcv", _DINERO_ACTIONS, strict=True)),
     ),
 )
 
 
 def looks_like_trace(start: str) -> bool:
-    return _format_of(start) is not None
+    first = re.search(r"^[ \t]*[^#\s].*", start, re.MULTILINE)
+    return first is not None and _format_of(first[0]) is not None
 
 
 def _format_of(text: str) -> _Format | None:
-    first = re.search(r"^[ \t]*([^#\s].*?)[ \t\r]*$", text, re.MULTILINE)
-    return next((f for f in _FORMATS if first and re.fullmatch(f"{f.access}|{f.skipped}", first[1])), None)
+    """Returns the format of the first line that has one."""
+    starts = {}
+    for number, format_ in enumerate(_FORMATS):
+        if found := re.search(rf"^[ \t]*(?:{format_.line})[ \t]*$", text, _ANY_LINE):
+            starts[found.start()] = number
+    return _FORMATS[starts[min(starts)]] if starts else None
+
+
+class CacheOrder(NamedTuple):
+    """A line that is no access: it has the caches invalidate a line, or copy it back."""
+
+    after: int  # the number of the access before it in its block; -1 if there is none
+    invalidates: bool
+    address: int | None  # None stands for the whole cache
+
+
+class Block(NamedTuple):
+    """A part of a trace."""
+
+    address: NDArray[np.int64]
+    size: NDArray[np.int64]
+    is_store: NDArray[np.bool_]
+    orders: tuple[CacheOrder, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,35 +101,45 @@ class Recording:
     name: str
     path: Path
 
-    def blocks(self) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]]:
-        """Addresses, sizes and store flags, a part of the file at a time."""
-        format_, line = None, 1
+    def blocks(self) -> Iterator[Block]:
+        known, first_line = None, 1
         for text in self._texts():
-            format_ = format_ or _format_of(text) or _FORMATS[0]
-            wrong = rf"^(?![ \t]*(?:{format_.access}|{format_.skipped}|#.*)?[ \t]*$).*"
-            if bad := re.search(wrong, text, re.MULTILINE):
-                at = line + text.count("\n", 0, bad.start())
-                raise InputError(f"not a line of a {format_.name} trace: {bad[0][:60]!r}", self.name, at)
-            line += text.count("\n")
-            if found := re.findall(rf"^[ \t]*{format_.access}[ \t]*$", text, re.MULTILINE):
-                yield self._arrays(found, format_)
+            known = known or _format_of(text)
+            format_ = known or _FORMATS[0]
+            if bad := re.search(rf"^(?![ \t]*(?:{format_.line}|#.*)?[ \t]*$).*", text, _ANY_LINE):
+                cause = f"not a line of {format_.name if known else 'a Lackey or Dinero'} trace: {bad[0][:60]!r}"
+                raise InputError(cause, self.name, first_line + text.count("\n", 0, bad.start()))
+            if block := self._block(text.lower(), format_, first_line):
+                yield block
+            first_line += text.count("\n")
 
-    def _arrays(
-        self, found: list[Any], format_: _Format
-    ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
-        kinds, addresses, sizes = zip(*found, strict=True)
-        kind = np.frombuffer("".join(kinds).upper().encode(), np.uint8)
-        address = np.array([int(text, 16) for text in addresses], np.uint64).view(np.int64)
+    def _block(self, text: str, format_: _Format, first_line: int) -> Block | None:
+        record = re.compile(rf"^[ \t]*{format_.record}[ \t]*$", re.MULTILINE)
+        if not (found := record.findall(text)):
+            return None
+        labels, addresses, sizes = zip(*found, strict=True)
+        action = np.array([format_.actions[label] for label in labels])
+        address = np.array([int(digits, 16) for digits in addresses], np.uint64).view(np.int64)
         if sizes[0]:
-            size = np.array([int(text, format_.size_base) for text in sizes])
-        else:
+            size = np.array([int(digits, format_.size_base) for digits in sizes])
+        else:  # Dinero IV reads the traditional format as aligned words of four bytes
             address, size = address & ~3, np.full(len(address), 4)
-        if size.max() > MAX_ACCESS_BYTES:
-            raise InputError(f"an access of {size.max():,} bytes is past the limit of {MAX_ACCESS_BYTES:,}", self.name)
-        copies = (1 + (kind == ord("M"))) * (size > 0)  # a modification is a load, then a store
-        is_store = np.repeat(np.isin(kind, list(b"S1W")), copies)
-        is_store[np.cumsum(copies)[copies == 2] - 1] = True
-        return np.repeat(address, copies), np.repeat(size, copies), is_store
+
+        is_access = action <= _UPDATE
+        for number in np.flatnonzero(is_access & (size > MAX_ACCESS_BYTES))[:1].tolist():
+            line = first_line + text.count("\n", 0, list(record.finditer(text))[number].start())
+            cause = f"an access of {size[number]:,} bytes is past the limit of {format_size(MAX_ACCESS_BYTES)}"
+            raise InputError(cause, self.name, line)
+
+        copies = np.where(action == _UPDATE, 2, 1) * (is_access & (size > 0))
+        ends = np.cumsum(copies)
+        is_store = np.repeat(action == _STORE, copies)
+        is_store[ends[copies == 2] - 1] = True
+        orders = tuple(
+            CacheOrder(int(ends[at]) - 1, bool(action[at] == _INVALIDATE), int(addresses[at], 16) if size[at] else None)
+            for at in np.flatnonzero(~is_access).tolist()
+        )
+        return Block(np.repeat(address, copies), np.repeat(size, copies), is_store, orders)
 
     def _texts(self) -> Iterator[str]:
         """Whole lines, decoded."""
@@ -98,9 +153,9 @@ class Recording:
                     text, newline, rest = (rest + decoder.decode(block)).rpartition("\n")
                     if len(rest) > _BLOCK_BYTES:
                         raise InputError("a line is too long for a trace", self.name)
-                    yield text + newline
+                    yield (text + newline).replace("\N{NO-BREAK SPACE}", " ")
                     block = file.read(_BLOCK_BYTES)
-                yield rest
+                yield rest.replace("\N{NO-BREAK SPACE}", " ")
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise InputError("the gzip data is damaged or cut short", self.name) from None
         except OSError as error:

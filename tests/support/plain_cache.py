@@ -15,6 +15,10 @@ class LruSet:
         self.lines.append(line)
         return self.lines.pop(0) if len(self.lines) > self.ways else -1
 
+    def remove(self, line):
+        if line in self.lines:
+            self.lines.remove(line)
+
 
 class FifoSet(LruSet):
     def hit(self, line):
@@ -32,7 +36,10 @@ class RandomSet(FifoSet):
 
     def fill(self, line):
         self.ticket += self.sets
-        if len(self.lines) < self.ways:
+        if None in self.lines:
+            self.lines[self.lines.index(None)] = line
+            victim = -1
+        elif len(self.lines) < self.ways:
             self.lines.append(line)
             victim = -1
         else:
@@ -40,6 +47,9 @@ class RandomSet(FifoSet):
             victim, self.lines[way] = self.lines[way], line
         self.hit(line)
         return victim
+
+    def remove(self, line):
+        self.lines = [None if held == line else held for held in self.lines]
 
 
 class PlruSet(RandomSet):

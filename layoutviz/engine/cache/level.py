@@ -17,6 +17,7 @@ from layoutviz.engine.cache.moved import moved, repeats, turned
 from layoutviz.engine.cache.policies import EMPTY, sets_for
 from layoutviz.engine.cache.residency import Events, victims_owners, write_backs
 from layoutviz.engine.cache.traffic import Traffic, Weights, Writes, total, weights_at
+from layoutviz.engine.flushes import Flush
 from layoutviz.engine.shorten.periods import Move
 from layoutviz.engine.threads import ahead
 from layoutviz.targets.model import CacheLevel
@@ -81,9 +82,39 @@ class Level:
 
     def feed(self, stream: Iterable[Traffic], *, threads: bool = False) -> Iterator[Step]:
         """The sets share no state with the rest, so they can run ahead of it."""
-        sets = self._sets
-        tried = ((asked, sets.access(asked.lines) if sets and len(asked.lines) else None) for asked in stream)
-        return starmap(self._account, ahead(tried) if threads else tried)
+        tried = ((asked, self._try(asked)) for asked in stream)
+        return starmap(self._step, ahead(tried) if threads else tried)
+
+    def _try(self, asked: Traffic) -> tuple[Ints, Ints] | None:
+        """Gives the traffic to the sets, and returns the misses and their victims."""
+        if self._sets and asked.flush and asked.flush.empties(self.geometry):
+            self._sets.invalidate(asked.flush.line_in(self.geometry))
+        return self._sets.access(asked.lines) if self._sets and len(asked.lines) else None
+
+    def _step(self, asked: Traffic, outcome: tuple[Ints, Ints] | None) -> Step:
+        if asked.flush is None:
+            return self._account(asked, outcome)
+        # Write-backs from above come first. Those that find no line here go on down.
+        passed_on = self._account(asked, None).below.writes if len(asked.writes.lines) else asked.writes
+        copied = self._flushed(asked.flush)
+        below = Traffic.of_flush(asked.flush, Writes(np.zeros_like(copied), copied))
+        below = below.in_lines(self.geometry.line, self.next_line)
+        below = replace(below, writes=Writes.join([passed_on, below.writes], [0, 0]))
+        return Step(asked.lines, asked.lines, asked.lines, asked.lines, below)
+
+    def _flushed(self, flush: Flush) -> Ints:
+        """Applies the flush to all but the sets, and returns the lines that it writes back."""
+        table, line = self.table, flush.line_in(self.geometry)
+        slots = slice(table.size) if line is None else table.slots(np.array([line]))
+        copied = np.zeros(0, np.int64)
+        if flush.empties(self.geometry):
+            table.resident[slots] = 0
+            self._classifier.invalidate(line)
+        elif table.dirty[slots].any():
+            copied = table.lines_at(np.flatnonzero(table.dirty[slots])) if line is None else np.array([line])
+            self._writebacks += len(copied)
+        table.dirty[slots] = False
+        return copied
 
     def _account(self, asked: Traffic, outcome: tuple[Ints, Ints] | None) -> Step:
         missed, victims, classes = self._classified(asked, outcome)

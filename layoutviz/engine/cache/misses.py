@@ -15,6 +15,7 @@ from layoutviz.engine.cache.moved import moved, repeats
 from layoutviz.engine.cache.policies import EMPTY, in_time, sets_for
 from layoutviz.engine.cache.touches import line_of, touches
 from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
+from layoutviz.engine.flushes import Flush, split_at_flushes
 from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, Runs
 from layoutviz.engine.shorten.periods import Move
 from layoutviz.targets.model import CacheLevel
@@ -27,6 +28,7 @@ class Lines:
     lines: Array
     weights: int | Ints = 1  # how many times each counts
     dropped: int = 0  # further touches, all hits
+    flush: Flush | None = None  # it comes with no touches
 
     @property
     def count(self) -> int:
@@ -45,6 +47,13 @@ def lines_of(piece: Piece, line: int) -> Iterator[Lines]:
     if isinstance(piece, np.ndarray):
         is_narrow = line.bit_count() == 1 and piece.max() < 1 << 31
         yield Lines(piece.astype(np.int32) >> line.bit_length() - 1 if is_narrow else line_of(piece, line))
+        return
+    if piece.flushes:
+        for part in split_at_flushes(piece.chunk() if isinstance(piece, Runs) else piece):
+            if isinstance(part, Flush):
+                yield Lines(np.zeros(0, np.int64), flush=part)
+            else:
+                yield from lines_of(part, line)
         return
     if isinstance(piece, Runs):
         alignment = piece.table[ADDRESS] | piece.table[STRIDE] | line
@@ -78,6 +87,11 @@ class _Level:
 
     def misses(self, stream: Iterable[Lines]) -> Iterator[Lines]:
         for asked in _joined(stream):
+            if asked.flush:
+                if asked.flush.empties(self.geometry):
+                    self.sets.invalidate(asked.flush.line_in(self.geometry))
+                yield asked
+                continue
             with_order = self.keeps_order or not isinstance(asked.weights, int)
             lines, positions, victims = self.sets.missed(self.sets.grouped(asked.lines, with_order=with_order))
             if self._fills is not None and victims.min(initial=0) == EMPTY:
@@ -140,7 +154,7 @@ def _nested(levels: Sequence[CacheLevel]) -> bool:
 
 def asked_of_last(pieces: Iterable[Piece], levels: Sequence[CacheLevel]) -> Iterator[Lines]:
     """What reaches the last of these levels, in order."""
-    return MissCounter(levels, keeps_order=True).asked_of_last(pieces)
+    return (asked for asked in MissCounter(levels, keeps_order=True).asked_of_last(pieces) if not asked.flush)
 
 
 def _in_lines_of(missed: Lines, old: int, new: int) -> Lines:
@@ -157,6 +171,12 @@ def _joined(stream: Iterable[Lines]) -> Iterator[Lines]:
     held: list[Lines] = []
     count = 0
     for lines in stream:
+        if lines.flush:
+            if count:
+                yield _join(held)
+            yield lines
+            held, count = [], 0
+            continue
         held.append(lines)
         if (count := count + len(lines.lines)) >= CHUNK_ACCESSES:
             yield _join(held)

@@ -16,6 +16,9 @@ from layoutviz.engine.tracing.plan import Op, error_at
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.types import PointerType
+from layoutviz.units import format_size
+
+_MAX_ACCESS_BYTES = 1 << 30  # the caches need about 100 bytes of memory for each line that a run touches
 
 
 class Surveyor:
@@ -66,6 +69,7 @@ class Surveyor:
             lasts = addresses + (event.trips - 1) * event.stride
             self.counts[site] += int(event.trips.sum()) - 2 * len(addresses)
             addresses, size = np.concatenate([addresses, lasts]), size if isinstance(size, int) else np.tile(size, 2)
+        self._check_size(site, size if isinstance(size, int) else int(size.max()))
         start = int(addresses.min())
         end = int(addresses.max()) + size if isinstance(size, int) else int((addresses + size).max())
         if (owner := self.objects.map.sole_owner(start, end - 1)) is not None and np.min(size) > 0:
@@ -99,6 +103,11 @@ class Surveyor:
     def _error(self, site: int, cause: str) -> InputError:
         return error_at(self.sites[site].instruction, self.sites[site].function, cause)
 
+    def _check_size(self, site: int, size: int) -> None:
+        if size > _MAX_ACCESS_BYTES:
+            cause = f"an access of {size:,} bytes is past the limit of {format_size(_MAX_ACCESS_BYTES)}"
+            raise self._error(site, f"{cause}; are the arguments right?")
+
     def _scattered(self, starts: Ints, ends: Ints, sites: Ints) -> None:
         if not len(starts):
             return
@@ -109,6 +118,8 @@ class Surveyor:
         if (wild := (ends <= starts) | (self.objects.map.owners(ends - 1) != owners)).any():
             at = int(np.argmax(wild))
             raise self._error(int(sites[at]), f"an access of {(ends - starts)[at]:,} bytes; are the arguments right?")
+        largest = int(np.argmax(ends - starts))
+        self._check_size(int(sites[largest]), int(ends[largest] - starts[largest]))
         self.counts += np.bincount(sites, minlength=len(self.sites))
         pairs = owners * len(self.sites) + sites
         order = stable_order(pairs)

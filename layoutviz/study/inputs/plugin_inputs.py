@@ -11,13 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from layoutviz.engine.arrays import Bools, Ints
 from layoutviz.errors import InputError, PluginError
 from layoutviz.plugin.discovery import Registry
 from layoutviz.plugin.loading import Found
 from layoutviz.plugin.results import Accesses
 from layoutviz.readers.detect import Opened, check_readable, has_known_suffix, open_text, path_of
-from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Recording
+from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Block, Recording
 
 
 def reader_for(name: str, plugins: Registry) -> Found | None:
@@ -65,8 +64,8 @@ def _asking(reader: Found, name: str, question: Any) -> Any:
 class _PluginRecording(Recording):
     reader: Found
 
-    def blocks(self) -> Iterator[tuple[Ints, Ints, Bools]]:
-        def pieces() -> Iterator[tuple[Ints, Ints, Bools]]:
+    def blocks(self) -> Iterator[Block]:
+        def pieces() -> Iterator[Block]:
             content: Iterable[Accesses] = self.reader.load()[0]().read(self.path)
             yield from map(_checked, [content] if isinstance(content, Accesses) else content)
 
@@ -75,7 +74,7 @@ class _PluginRecording(Recording):
             yield block
 
 
-def _checked(piece: Accesses) -> tuple[Ints, Ints, Bools]:
+def _checked(piece: Accesses) -> Block:
     """One size or flag stands for all."""
     address = np.ravel(piece.address)
     if address.size and address.dtype.kind not in "iu":
@@ -83,4 +82,4 @@ def _checked(piece: Accesses) -> tuple[Ints, Ints, Bools]:
     size, is_store = (np.broadcast_to(own, address.shape) for own in (piece.size, piece.is_store))
     if address.size and not 0 < size.min() <= size.max() <= MAX_ACCESS_BYTES:
         raise ValueError(f"an access has 1 to {MAX_ACCESS_BYTES:,} bytes")
-    return address.astype(np.int64), size.astype(np.int64), is_store.astype(bool)
+    return Block(address.astype(np.int64), size.astype(np.int64), is_store.astype(bool))

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from layoutviz.engine.chunk import Chunk, coalesced
+from layoutviz.engine.flushes import Flush
 from layoutviz.engine.placement import Extent
 from layoutviz.engine.trace import Checkpoint, PlacedObject, map_of
 from layoutviz.errors import InputError
-from layoutviz.readers.recorded import Recording
+from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Recording
+from layoutviz.units import format_size
 
 _REGION_BITS = 16
 _MOST_REGIONS = 256
+_LARGEST_ORDINARY_ACCESS = 4096
 
 
 class RecordedTrace:
@@ -21,11 +25,17 @@ class RecordedTrace:
 
     def __init__(self, recording: Recording, checkpoint: Checkpoint) -> None:
         self._recording, self._checkpoint = recording, checkpoint
-        self.length = self.stores = 0
+        self.length = self.stores = large_bytes = 0
         touched, bits = np.zeros(0, np.int64), _REGION_BITS
         for chunk in self.chunks():
             self.length += len(chunk)
             self.stores += int(chunk.is_store.sum())
+            # Each line of an access is simulated, so without a limit a few lines of text could take hours.
+            large_bytes += int(chunk.size[chunk.size > _LARGEST_ORDINARY_ACCESS].sum())
+            if large_bytes > MAX_ACCESS_BYTES:
+                large, limit = format_size(_LARGEST_ORDINARY_ACCESS), format_size(MAX_ACCESS_BYTES)
+                cause = f"the accesses of more than {large} each add up to more than the limit of {limit}"
+                raise InputError(cause, recording.name)
             touched = np.unique(
                 np.concatenate([touched, chunk.address >> bits, chunk.address + chunk.size - 1 >> bits])
             )
@@ -43,9 +53,22 @@ class RecordedTrace:
         self.address_map = map_of(self.objects)
 
     def chunks(self) -> Iterator[Chunk]:
-        blocks = self._recording.blocks()
-        for chunk in coalesced(
-            Chunk(address, size, stores, stores.astype(np.int64)) for address, size, stores in blocks
-        ):
+        for chunk in coalesced(self._read()):
             self._checkpoint()
             yield chunk
+
+    def _read(self) -> Iterator[Chunk]:
+        """Each chunk is held back until the next, which may begin with flushes that follow its last access."""
+        held: Chunk | None = None
+        for block in self._recording.blocks():
+            flushes = [Flush(*order) for order in block.orders]
+            if held is not None:  # before the first access the caches are empty, so flushes do nothing
+                leading = [flush._replace(after=len(held) - 1) for flush in flushes if flush.after < 0]
+                held = replace(held, flushes=(*held.flushes, *leading))
+            if len(block.address):
+                if held is not None:
+                    yield held
+                later = tuple(flush for flush in flushes if flush.after >= 0)
+                held = Chunk(block.address, block.size, block.is_store, block.is_store.astype(np.int64), flushes=later)
+        if held is not None:
+            yield held
