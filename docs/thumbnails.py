@@ -38,6 +38,9 @@ def drawn(application, state):
     page = picture.page()
     page.column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
     page.resize(THUMBNAIL_SIZE * (1.5 if state.view == "step" else 1.9))
+    if state.view == "sets":
+        for panel in page.figure.panels:
+            panel.least_row_pixels = 3  # a hot row must outlast the shrinking
     page.show()
     page.fill(
         Scene(evaluation.report(), evaluation.target, level, view, picture.source, picture.source(evaluation, view))

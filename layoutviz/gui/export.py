@@ -116,7 +116,7 @@ def _drawn(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Iterator[
         page.fill(scene)
         for _ in range(3):  # each round of layout can ask for another
             application.processEvents()
-        headline, cause = picture.headline(report, chosen.name)
+        headline, cause = picture.verdict(report, chosen.name)
         cause += f"  {chosen.name}: {chosen}." * picture.is_of_a_level
         caveats = [f"An estimate: {'; '.join(report.assumptions)}"] * (not report.exact)
         yield (

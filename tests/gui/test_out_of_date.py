@@ -1,10 +1,12 @@
 """No view shows a stale or partial verdict as current."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 
 from layoutviz.study.settings import Settings
 from support.driving import choose
-from support.studies import spec_text
+from support.studies import needs_clang, spec_text
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -79,3 +81,12 @@ def test_a_page_that_was_behind_is_marked_until_it_has_caught_up(window, settlin
         window.turn_to("sets")
         assert window.view.is_figure_out_of_date
     assert not window.view.is_figure_out_of_date
+
+
+@needs_clang
+def test_loops_that_never_ran_get_no_verdict(window, settling):
+    with settling():
+        window.open(Settings(str(Path(__file__).parents[1] / "cases" / "other_file.c"), args={"n": 512}))
+    view, message = window.view, window.view.results.report.idle_loops.message.replace("`", "")
+    assert (view.headline.text(), view.cause.text()) == ("The loops did not run", message)
+    assert [view.findings.item(row).text() for row in range(view.findings.count())] == [message]

@@ -56,6 +56,15 @@ def test_513_is_far_less_red_than_512_at_any_size_of_picture():
         assert (worse > 120).mean() > 0.03 and not (better > 120).any()
 
 
+def test_a_few_misses_in_all_sets_take_less_ink_than_many_in_a_few_sets():
+    evaluation = evaluate("example:matmul", passes=("padding:pad=8",))
+    before, after = (side.levels[0] for side in (evaluation.report().before, evaluation.report().after))
+    assert before.conflict > 5 * after.capacity > 0
+    worse, better = drawn(evaluation)
+    assert (worse > 120).mean() > 0.03 and better.max() < 30
+    assert np.maximum(worse - 15, 0).mean() > np.maximum(better - 15, 0).mean()  # 15 is the palest tint
+
+
 def test_each_further_sweep_of_too_large_an_array_looks_worse(spec):
     """The runs are equally long. In the first, every miss is a first touch."""
     inks = []

@@ -26,7 +26,7 @@ def reduced(cells: Array, rows: int, columns: int) -> Array:
 
 def averaged(cells: Array, rows: int, columns: int) -> Array:
     """Blocks of cells as their mean, so that the blocks together show no more than the cells do."""
-    means = cells.astype(np.float32)
+    means: Array = cells.astype(np.float32)
     for axis, size in enumerate((rows, columns)):
         if size > 1:
             starts = np.arange(0, means.shape[axis], size)

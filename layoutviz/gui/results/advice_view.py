@@ -73,6 +73,9 @@ class AdviceView(QScrollArea):
         if isinstance(answer, str):
             self._fill([plain_label(answer, wrap=True)])
             return
+        if answer.idle_loops:
+            self._fill([plain_label(f"Nothing was tried. {answer.idle_loops.message}", wrap=True)])
+            return
         cards = [self._card(rank, each) for rank, each in enumerate(answer.advice, 1)]
         others = [plain_label(f"Also tried {each.tried}: {each.verdict}", wrap=True) for each in answer.also_tried]
         others += [plain_label(f"Left out: {own.message}", wrap=True) for own in answer.plugin_errors]

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 from layoutviz.engine.estimate.sample import SAMPLED
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.pictures import Picture
-from layoutviz.gui.widgets.controls import plain_label
 from layoutviz.gui.widgets.elided_label import ElidedLabel
+from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.views.pictures import Scene
 
@@ -24,10 +24,10 @@ def _brief(assumption: str) -> str:
 class HeadlineBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.headline, self.cause = ElidedLabel(size=1.6, bold=True), plain_label(wrap=True)
+        self.headline, self.cause = ElidedLabel(size=1.6, bold=True), InkLabel()
         self.caveat = InkLabel(ink=FAINT_INK)
-        self.caveat.setWordWrap(True)
         for label in (self.cause, self.caveat):
+            label.setWordWrap(True)
             label.setMinimumWidth(1)  # a long name must not widen the window
         self._top = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         self._top.addWidget(self.headline)
@@ -39,7 +39,7 @@ class HeadlineBar(QWidget):
         column.addWidget(self.caveat)
 
     def show_scene(self, scene: Scene, picture: Picture) -> None:
-        headline, cause = picture.headline(scene.report, scene.level.name)
+        headline, cause = picture.verdict(scene.report, scene.level.name)
         assumed = scene.report.assumptions
         caveats = (
             [f"Estimate: {_brief(assumed[0])}" + " (more under Remarks)" * (assumed != [_brief(assumed[0])])]
@@ -48,6 +48,7 @@ class HeadlineBar(QWidget):
         )
         self.headline.setText(headline)
         self.cause.setText(cause)
+        self.cause.set_ink(WORSE if scene.report.idle_loops else "")
         self.caveat.setText(".  ".join([*caveats, picture.model(scene.target, scene.level)]) + ".")
         self._arrange()
 

@@ -126,8 +126,10 @@ class ResultsView(QWidget):
 
     def forget(self) -> None:
         """The file may have changed."""
-        for view in (*self.followers, self.sweep, *self._page_veils.values()):
-            view.forget()
+        for follower in self.followers:
+            follower.forget()
+        for veil in (self.sweep.veil, *self._page_veils.values()):
+            veil.forget()
         self._forget_picks()
 
     def _forget_picks(self) -> None:

@@ -155,10 +155,6 @@ class SweepView(QWidget):
                     box.setCurrentText(f"{snapshot.results.scene.level.name} misses" if box is self.shown else items[0])
                     box.setCurrentIndex(max(box.currentIndex(), 0))
 
-    def forget(self) -> None:
-        """The file may have changed."""
-        self.veil.forget()
-
     def _unswept(self, settings: Settings) -> Settings:
         """What the curve depends on. Applying one of its points leaves this as it is."""
         return Point(settings, {name: values[0] for name, values in self._axes.items()}).applied
@@ -192,8 +188,9 @@ class SweepView(QWidget):
     def _add(self, row: Row) -> None:
         self._rows.append(row)
         self.progress.setValue(len(self._rows))
-        if row.error:
-            self._complain(f"{', '.join(f'{name} = {value}' for name, value in row.values.items())}: {row.error}")
+        idle = row.report.idle_loops if row.report else None
+        if problem := row.error or (idle and idle.message):
+            self._complain(f"{', '.join(f'{name} = {value}' for name, value in row.values.items())}: {problem}")
         self._draw()
 
     def _finished(self) -> None:
@@ -206,7 +203,7 @@ class SweepView(QWidget):
         name, axes = self.shown.currentText(), list(self._axes.items())
         figures = np.full([len(values) for _, values in reversed(axes)], np.nan)
         for row in self._rows:
-            if row.report:
+            if row.report and not row.report.idle_loops:
                 figures[tuple(values.index(row.values[key]) for key, values in reversed(axes))] = _figures(
                     row.report.after
                 ).get(name, np.nan)

@@ -154,6 +154,8 @@ def _warnings(report: Report) -> list[Entry]:
 def _causes(side: str, stage: StageReport, *, is_good_news: bool) -> list[Entry]:
     if stage.findings:
         return [(f"{side}: {found.message.replace('`', '')}", "", found.selection) for found in stage.findings]
+    if stage.placement_caveat:
+        return [(f"{side}: {stage.placement_caveat}.", "", NOTHING)]
     where = " in the samples" if stage.is_estimated else ""
     return [(f"{side}: no cause stands out{where}.", BETTER if is_good_news else "", NOTHING)]
 
@@ -176,6 +178,9 @@ class FindingsList(_Sentences):
         super().__init__("Findings")
 
     def show_report(self, report: Report) -> None:
+        if report.idle_loops:
+            self.fill([(report.idle_loops.message.replace("`", ""), WORSE, NOTHING), *_warnings(report)])
+            return
         before, after = report.before, report.after
         entries = [*_warnings(report), *_causes("Before", before, is_good_news=report.exact)]
         if (after.levels_and_tlb, after.cost, after.findings) != (before.levels_and_tlb, before.cost, before.findings):

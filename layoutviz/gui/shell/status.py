@@ -14,6 +14,8 @@ _STEPS = 1000
 
 def quality(results: Results) -> str:
     report, name = results.report, results.scene.level.name
+    if report.idle_loops:
+        return "the loops did not run"
     if any(text.startswith(CUT_SHORT) for text in report.assumptions):
         return "only the beginning of the run"
     if error := plus_or_minus(report.before.level(name), report.after.level(name)):

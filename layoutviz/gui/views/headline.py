@@ -24,6 +24,10 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
         return figure, "Nothing reaches this level."
     if cause := next((found for found in findings if found.level == level_name), next(iter(findings), None)):
         return figure, cause.message.replace("`", "")
+    if caveat := report.before.placement_caveat:
+        return figure, f"{caveat[0].upper()}{caveat[1:]}."
+    if (before.compulsory or 0) < before.misses / 2:
+        return figure, "Most are of lines that were lost and needed again, but no single cause stands out."
     return figure, f"{before.compulsory:,} are first touches, which no layout of the same data avoids."
 
 

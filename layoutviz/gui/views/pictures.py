@@ -51,6 +51,12 @@ class Picture:
     model: Callable[[Target, CacheLevel], str] = level_model  # what the figures rest on
     is_of_a_level: bool = False
 
+    def verdict(self, report: Report, level_name: str) -> tuple[str, str]:
+        """The headline, unless the loops never ran: the figures would then pass for those of fast code."""
+        if report.idle_loops:
+            return "The loops did not run", report.idle_loops.message.replace("`", "")
+        return self.headline(report, level_name)
+
     @property
     def needs_gpu(self) -> bool:
         return self.source in request_views.GPU_SOURCES

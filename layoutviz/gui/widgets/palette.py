@@ -9,7 +9,8 @@ import numpy as np
 from layoutviz.engine.arrays import Array
 
 # A cell's avoidable misses, as a share of the accesses that it would get if all sets got as many:
-SLIGHT_LOSS, HEAVY_LOSS, WORST_LOSS = 0.005, 0.4, 8.0  # from here it is tinted; fully orange; darkest
+HEAVY_LOSS, WORST_LOSS = 0.4, 8.0  # fully orange; darkest red
+_SLIGHT = 1 / 80  # of a heavy loss; less than this only fades the blue
 _ORANGE = 64  # the steps from white to that orange
 _HALF = 128
 _FIRST_COUNT = 56  # the step of a count of 1, far enough from white to be seen
@@ -23,7 +24,7 @@ def _ramp(*stops: tuple[int, int, int], steps: int = _HALF) -> Array:
 # One diverging scale. Blue fades to white with fewer ways in use; white turns orange and dark red with lines lost.
 OCCUPANCY_COLOURS = np.vstack([
     _ramp((104, 164, 210), (186, 215, 236), (255, 255, 255)),
-    _ramp((255, 243, 226), (253, 196, 124), (247, 138, 30), steps=_ORANGE),
+    _ramp((255, 249, 240), (253, 196, 124), (247, 138, 30), steps=_ORANGE),
     _ramp((247, 138, 30), (226, 70, 24), (200, 20, 24), (156, 0, 22), steps=_HALF - _ORANGE),
 ]).astype(np.uint8)  # fmt: skip
 
@@ -53,17 +54,17 @@ def swatches(colours: Iterable[str]) -> str:
     return "".join(f'<span style="color:{colour}">■</span>' for colour in colours)
 
 
-def occupancy_index(ways_share: Array, loss: Array) -> Array:
+def occupancy_index(ways_share: Array, loss: Array, heavy: float = HEAVY_LOSS) -> Array:
     """Indices into `OCCUPANCY_COLOURS`, from the share of the ways in use and the loss. More loss is never bluer.
 
     Up to orange the tint is proportional to the loss. So the ink of a whole map adds up like its misses, and a few
     misses that are spread thinly cannot outshout many in one place. Beyond orange the scale is logarithmic.
     """
-    blue = np.sqrt(ways_share) * (1 - loss / SLIGHT_LOSS)
-    tint = np.minimum(loss / HEAVY_LOSS, 1)
-    red = np.log(np.clip(loss / HEAVY_LOSS, 1, WORST_LOSS / HEAVY_LOSS)) / np.log(WORST_LOSS / HEAVY_LOSS)
+    tint = np.minimum(loss / heavy, 1)
+    blue = np.sqrt(ways_share) * (1 - tint / _SLIGHT)
+    red = np.log(np.clip(loss, heavy, WORST_LOSS) / heavy) / np.log(WORST_LOSS / heavy)
     warm = _HALF + tint * _ORANGE + red * (_HALF - _ORANGE - 1)
-    return np.where(loss < SLIGHT_LOSS, (_HALF - 1) * (1 - blue), warm).round().astype(np.uint8)
+    return np.where(tint < _SLIGHT, (_HALF - 1) * (1 - blue), warm).round().astype(np.uint8)
 
 
 def count_index(counts: Array, most: int) -> Array:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,10 +31,11 @@ _NOUNS = {
     OCCUPANCY: "avoidable miss", ACCESSES: "access", MISSES: "miss", CONFLICTS: "conflict miss", OWNER: "access",
     CLASS: "access",
 }  # fmt: skip
-_LOSS_MARKS = (0.1, HEAVY_LOSS, WORST_LOSS)
-_PALEST_BAR = 0.15  # as a loss
+_STRETCHES = (1, 2, 4, 8)  # of the scale's orange part
+_CLEARLY_FEWER = 0.6
+_PALEST_BAR = 0.4  # of a heavy loss
 _COUNT_BAR = 170  # a place in the ramp
-_BARS_THAT_SET_THE_SCALE = 64
+_ROWS_THAT_SET_A_SCALE = 64
 _WORTH_A_MENTION = 0.02  # of the misses, where no sample met them
 
 
@@ -65,6 +66,7 @@ class Look:
     accesses: int  # in the whole run before the passes: both sides' misses are measured against these
     most: int  # the highest cell of both sides
     longest_bar: float  # in a whole level whose rows were all like the highest
+    heavy_loss: float = HEAVY_LOSS  # the one that is fully orange
 
     @staticmethod
     def of(sets: SetsPicture) -> Look:
@@ -73,7 +75,23 @@ class Look:
         longest = max(_longest_bar(side) for side in sides)
         if sets.colouring in (OCCUPANCY, CONFLICTS):  # a few misses must not fill the bars
             longest = max(longest, grid.stop - grid.start)
-        return Look(sets.colouring, sets.legend, sets.key.only, grid.accesses, most, max(longest, 1))
+        look = Look(sets.colouring, sets.legend, sets.key.only, grid.accesses, most, max(longest, 1))
+        return look._in_proportion(*sorted(sides, key=lambda side: side.cells.sum())) if look.shows_losses else look
+
+    def _in_proportion(self, better: SetMap, worse: SetMap) -> Look:
+        """Stretches the scale until the side with clearly fewer misses also has clearly less colour.
+
+        A cell can be no more than fully coloured. So many misses in a few sets may take less ink than a tenth as many
+        that are spread over all.
+        """
+        if not 0 < better.cells.sum() < _CLEARLY_FEWER * worse.cells.sum():
+            return self
+        losses = [self.loss(side, _in_few_rows(side.cells)) for side in (better, worse)]
+        for stretch in _STRETCHES:
+            less, more = (np.minimum(loss / (stretch * HEAVY_LOSS), 1).mean() for loss in losses)
+            if less < _CLEARLY_FEWER * more:
+                break
+        return replace(self, heavy_loss=stretch * HEAVY_LOSS)
 
     @property
     def shows_losses(self) -> bool:
@@ -99,7 +117,7 @@ class Look:
             if self.colouring == OCCUPANCY:
                 ways_share = averaged(data.ways, rows, columns) / data.grid.level.ways
             loss = self.loss(data, averaged(data.cells, rows, columns))
-            return OCCUPANCY_COLOURS.take(occupancy_index(ways_share, loss), axis=0)
+            return OCCUPANCY_COLOURS.take(occupancy_index(ways_share, loss, self.heavy_loss), axis=0)
         if self.legend is None:
             return ACCESS_COLOURS.take(count_index(reduced(data.cells, rows, columns), self.most), axis=0)
         highest = np.zeros_like(averaged(data.cells, rows, columns))
@@ -116,8 +134,8 @@ class Look:
         lengths = np.minimum(totals * (_rows_of_level(data) / self.longest_bar), 1)
         if not self.shows_losses:
             return lengths, ACCESS_COLOURS[np.full(len(totals), _COUNT_BAR)]
-        loss = np.maximum(self.loss(data, totals, data.grid.columns), _PALEST_BAR)
-        return lengths, OCCUPANCY_COLOURS[occupancy_index(np.zeros(1), loss)]
+        loss = np.maximum(self.loss(data, totals, data.grid.columns), _PALEST_BAR * self.heavy_loss)
+        return lengths, OCCUPANCY_COLOURS[occupancy_index(np.zeros(1), loss, self.heavy_loss)]
 
     def title(self, data: SetMap, reported: LevelReport) -> str:
         """`reported` has the level's counts in the whole run."""
@@ -155,8 +173,9 @@ class Look:
     def _show_loss_key(self, key: ColourKey, sets: SetsPicture) -> None:
         level = sets.before.grid.level
         row, room = ("set", "way") if level.sets > 1 else ("row", "slot")
-        places = occupancy_index(np.zeros(1), np.array(_LOSS_MARKS)).tolist()
-        ticks: list[tuple[float, str]] = [(at, f"{mark:.0%}") for at, mark in zip(places, _LOSS_MARKS, strict=True)]
+        losses = self.heavy_loss / 4, self.heavy_loss, WORST_LOSS
+        places = occupancy_index(np.zeros(1), np.array(losses), self.heavy_loss).tolist()
+        ticks: list[tuple[float, str]] = [(at, f"{mark:.0%}") for at, mark in zip(places, losses, strict=True)]
         share = f"in % of a {row}'s even share of the accesses"
         if self.colouring == CONFLICTS:
             colours = OCCUPANCY_COLOURS.copy()
@@ -199,10 +218,13 @@ def _rows_of_level(data: SetMap) -> float:
     return data.grid.level.sets / data.grid.sets_per_row if data.grid.level.sets > 1 else len(data.cells)
 
 
+def _in_few_rows(cells: Array) -> Array:
+    """About as they are drawn; one hot set among thousands must not decide a scale."""
+    return averaged(cells, -(-len(cells) // _ROWS_THAT_SET_A_SCALE), 1)
+
+
 def _longest_bar(data: SetMap) -> float:
-    """The rows are taken in groups, or one hot set among thousands would leave no bar to be seen."""
-    rows = -(-len(data.cells) // _BARS_THAT_SET_THE_SCALE)
-    return float(averaged(set_totals(data)[:, None], rows, 1).max(initial=0)) * _rows_of_level(data)
+    return float(_in_few_rows(set_totals(data)[:, None]).max(initial=0)) * _rows_of_level(data)
 
 
 def _avoidable(level: LevelReport, *, is_estimate: bool) -> str:

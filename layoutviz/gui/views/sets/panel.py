@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from layoutviz.gui.drawing.heatmap import faded, reduced
-from layoutviz.gui.drawing.plotting import FAINT_INK, Caption, add_plot, pg
+from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, add_plot, pg
 from layoutviz.gui.views.sets.bars import SetsBars
 from layoutviz.gui.views.sets.look import Look
 from layoutviz.study.report import LevelReport
@@ -22,6 +22,7 @@ from layoutviz.study.views.sets.sets_picture import OCCUPANCY
 AXIS_WIDTH, _AXIS_HEIGHT = 62, 38
 _LEAST_LABEL_DISTANCE = 0.07  # as a share of the axis
 _LONGEST_LABEL = 12
+_FRAME_INK = "#c4c9cf"  # a hot first or last row would pass for part of a dark frame
 Ends = tuple[float, float]
 
 
@@ -38,12 +39,14 @@ class SetsPanel:
         self.map, self.bars = add_plot(layout, 1, column), SetsBars(add_plot(layout, 1, column + 1))
         self.image = pg.ImageItem(levels=(0, 255))
         self.notice = pg.TextItem(color=FAINT_INK, anchor=(0.5, 0.5), fill=pg.mkBrush(255, 255, 255, 215))
-        self.map.vb.setBorder(pg.mkPen(FAINT_INK))
+        self.map.vb.setBorder(pg.mkPen(_FRAME_INK))
         self.map.setMouseEnabled(False, False)
         for item in (self.image, self.notice):
             self.map.addItem(item)
         for plot in (self.map, self.bars.plot):  # so that each bar is level with its row
             plot.getAxis("bottom").setHeight(_AXIS_HEIGHT)
+            plot.getAxis("bottom").setPen(_FRAME_INK)
+            plot.getAxis("bottom").setTextPen(INK)
         self.map.getAxis("left").is_binary = True
         self.map.vb.sigResized.connect(self.paint)
 
@@ -87,6 +90,8 @@ class SetsPanel:
         assert self.data
         (left, right), (bottom, top) = self.map.viewRange()
         rows = (top - bottom) / self._row_height * self.least_row_pixels / max(self.map.vb.height(), 1)
+        if rows > 1:  # rows that stand for several sets anyway may as well be plain to see
+            rows *= 1.5
         columns = (right - left) / self.data.grid.window / max(self.map.vb.width(), 1)
         return 1 << max(int(np.ceil(rows)) - 1, 0).bit_length(), max(int(np.ceil(columns)), 1)
 
