@@ -89,6 +89,20 @@ def can_speculate(instruction: Instruction) -> bool:
     return is_plain_arithmetic(instruction) and "noundef" not in (instruction.syntax or "")
 
 
+def may_be_poison(value: Value, depth: int = 8) -> bool:
+    """Whether arithmetic that is not always defined, such as a shift by too many bits, may have made the value.
+
+    A program may compute such a value and never use it. A branch on it is undefined behaviour.
+    """
+    if not isinstance(value, Instruction) or value.opcode in ("phi", "freeze") or not is_plain_arithmetic(value):
+        return False
+    if value.opcode in ("shl", "lshr", "ashr") and not isinstance(value.operands[1], ConstantInt):
+        return True
+    if value.flags or value.opcode in ("fptosi", "fptoui") or (value.callee or "").startswith("llvm.abs"):
+        return True
+    return depth == 0 or any(may_be_poison(operand, depth - 1) for operand in value.operands)
+
+
 def always_continues(instruction: Instruction, module: Module) -> bool:
     """Whether the next instruction is sure to run. A call may instead exit, throw or never return."""
     return all(effect.reach != "control" for effect in effects(instruction, module))

@@ -14,7 +14,7 @@ from layoutviz.analysis.nests.generate import Generator
 from layoutviz.analysis.nests.pieces import Distribution, Piece
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.analysis.nests.routine import drop_dead_branches
-from layoutviz.analysis.nests.scanning import Range, scan
+from layoutviz.analysis.nests.scanning import Range, conditions_for_any_point, scan
 from layoutviz.analysis.nests.splice import splice
 from layoutviz.analysis.nests.symbols import Index, is_fixed
 from layoutviz.analysis.promote import promote_slots
@@ -32,13 +32,19 @@ class Analysis:
         self.piece_of = {own: piece for piece in self.distribution.pieces for own in self.distribution.accesses(piece)}
         try:
             for piece in self.distribution.pieces:
-                for guard in filter(is_fixed, piece.domain):
-                    band.space.assumptions.require(guard)
-            if not all(band.space.assumptions.allows(piece.domain) for piece in self.distribution.pieces):
-                raise Unprovable
+                self._require_some_work(piece)
         except Unprovable:
             raise Refusal("its inner loop never runs", band.loops[-1].latches[0].terminator) from None
         self.links = band.links(list(self.piece_of))
+
+    def _require_some_work(self, piece: Piece) -> None:
+        """With an empty loop moved inwards, the loops round it would spin where the old nest ended at once."""
+        assumptions = self.band.space.assumptions
+        if not assumptions.allows(piece.domain):
+            raise Unprovable
+        for condition in conditions_for_any_point(piece.domain, self.band.indices[: piece.level], assumptions):
+            if is_fixed(condition):
+                assumptions.require(condition)
 
 
 class Plan:

@@ -39,12 +39,7 @@ def scan(domain: Domain, order: Sequence[Index], tiles: Mapping[Index, int], ass
         constraints = _needed(constraints, index, [], assumptions)
         own = [each for each in constraints if rate(each, index)]
         levels.insert(0, (index, own))
-        constraints = [each for each in constraints if not rate(each, index)] + [
-            below * -rate(above, index) + above * rate(below, index)
-            for below in own
-            for above in own
-            if rate(below, index) > 0 > rate(above, index)
-        ]
+        constraints = _without(constraints, index)
     found, known = [], list[Polynomial]()
     for index, own in levels:
         known += (own := _needed(own, index, known, assumptions))
@@ -52,6 +47,24 @@ def scan(domain: Domain, order: Sequence[Index], tiles: Mapping[Index, int], ass
         lower = [Bound(times, rest * -1) for times, rest in bounds if times > 0]
         found.append(Range(index, lower, [Bound(-times, rest) for times, rest in bounds if times < 0]))
     return found
+
+
+def conditions_for_any_point(domain: Domain, indices: Sequence[Index], assumptions: Assumptions) -> list[Polynomial]:
+    """What the parameters must meet if the domain is not to be empty."""
+    constraints = list(domain)
+    for index in reversed(indices):
+        constraints = _without(_needed(constraints, index, [], assumptions), index)
+    return constraints
+
+
+def _without(constraints: list[Polynomial], index: Index) -> list[Polynomial]:
+    """Eliminates `index`: each of its lower bounds must lie below each of its upper bounds."""
+    return [each for each in constraints if not rate(each, index)] + [
+        below * -rate(above, index) + above * rate(below, index)
+        for below in constraints
+        for above in constraints
+        if rate(below, index) > 0 > rate(above, index)
+    ]
 
 
 def _needed(

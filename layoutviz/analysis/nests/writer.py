@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
 
+from layoutviz.analysis.effects import may_be_poison
 from layoutviz.analysis.nests.scanning import Bound, Range
 from layoutviz.analysis.nests.space import can_run_early
 from layoutviz.analysis.nests.symbols import Extreme, Index, Parameter, terms_in_order
@@ -122,9 +123,21 @@ class Writer:
         if isinstance(symbol, Extreme):
             return self.extreme([self.expand(option) for option in symbol.options], is_max=symbol.is_max)
         if isinstance(symbol, Parameter):
-            return self.resized(self._parameter(symbol.value), I64)
+            return self.resized(self._frozen(self._parameter(symbol.value)), I64)
         assert isinstance(symbol, Index)
         return self._variables[symbol]
+
+    def _frozen(self, value: Value) -> Value:
+        """New tests and bounds branch on a parameter even where the old loops would have ended before using it."""
+        if not may_be_poison(value):
+            return value
+        outermost, key = self._scopes[0], ("freeze", value)
+        if key not in outermost.made:
+            position = len(outermost.block.instructions) - (outermost is not self._scopes[-1])
+            outermost.made[key] = outermost.block.insert(
+                position, self.sourced(Instruction("freeze", value.type, [value]))
+            )
+        return outermost.made[key]
 
     def _floor(self, value: Value, divisor: int) -> Value:
         if divisor < 0:
