@@ -161,6 +161,9 @@ class Trace:
                 if not surveyor.machine.memory.learn_from(error):
                     raise
             else:
+                reached = {surveyor.objects.all[number]: span for number, span in surveyor.reach.items()}
+                if surveyor.machine.memory.unknowns.revise_ranges(reached):
+                    continue
                 # A kernel whose loops did not run has read a size that other code sets.
                 has_loops = any(facts.loop_at for facts in self.lessons.facts.values())
                 if not (has_loops and surveyor.counts.max(initial=0) <= 1 and surveyor.machine.memory.distrust_zeros()):

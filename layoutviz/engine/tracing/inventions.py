@@ -90,7 +90,7 @@ class _Memory(Memory):
 
 class _Unknowns(Unknowns):
     def __init__(self, memory: Memory, trace: Trace, found: Inventions) -> None:
-        super().__init__(memory.kernel, memory.objects, memory.lessons.range_ends, memory.lessons.lists_are_circular)
+        super().__init__(memory.kernel, memory.objects, memory.lessons.ranges, memory.lessons.lists_are_circular)
         self.found, self._extents = found, {each.name: each.extent for each in trace.objects}
         self.targets: dict[tuple[Hashable, int], Pointer] = {}
         self.copies: dict[MemoryObject, list[tuple[int, int, MemoryObject, int]]] = defaultdict(list)
@@ -153,7 +153,7 @@ class _Externals(Externals):
 
     def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
         values = super().call(call, *arguments)
-        if call.outs and external_kind(call.detail) in ("size", "one", "random"):
+        if call.outs and self.kind(call) in ("size", "one", "random"):
             self._found.results[call.origin].append((values[0], 0))
         return values
 

@@ -21,7 +21,7 @@ from layoutviz.engine.tracing.loop_facts import RoutineFacts
 from layoutviz.engine.tracing.objects import MemoryObject, Objects
 from layoutviz.engine.tracing.plan import Op, RestartNeeded, Routine
 from layoutviz.engine.tracing.planner import Planner
-from layoutviz.engine.tracing.unknowns import Unknowns
+from layoutviz.engine.tracing.unknowns import RangeGuesses, Unknowns
 from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
@@ -41,7 +41,7 @@ class Lessons:
     facts: dict[Routine, RoutineFacts] = field(default_factory=dict)
     failed_batches: Counter[Instruction] = field(default_factory=Counter)  # in a row, by the loop header's branch
     failed_leaps: Counter[Instruction] = field(default_factory=Counter)
-    range_ends: dict[Hashable, int | None] = field(default_factory=dict)  # family: element bytes, once known
+    ranges: RangeGuesses = field(default_factory=RangeGuesses)
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
 
@@ -51,7 +51,7 @@ class Memory:
         self.kernel, self.lessons, self.layout = kernel, lessons, kernel.module.data_layout
         self.byte_order: Literal["big", "little"] = "big" if self.layout.big_endian else "little"
         self.objects = Objects(kernel, placed)
-        self.unknowns = Unknowns(kernel, self.objects, lessons.range_ends, lessons.lists_are_circular)
+        self.unknowns = Unknowns(kernel, self.objects, lessons.ranges, lessons.lists_are_circular)
         self.zero_initialised: dict[str, bool] = {}  # variables whose zeros decided something: is it an array?
         self._functions = list(kernel.module.functions.values())
         self._symbols = {function.name: _FIRST_FUNCTION_ADDRESS + n for n, function in enumerate(self._functions)}
@@ -109,6 +109,8 @@ class Memory:
 
     def learn_from(self, error: InputError) -> bool:
         """Whether one of our own assumptions may have caused `error`, and has been changed."""
+        if self.unknowns.end_range_trials():
+            return True
         if self.unknowns.ended_a_list and not self.lessons.lists_are_circular:
             self.lessons.lists_are_circular = True
             return True

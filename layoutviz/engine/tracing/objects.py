@@ -42,7 +42,7 @@ class MemoryObject:
 class Objects:
     """With no `placed` objects this is a survey, where each object gets a window of addresses far from all others."""
 
-    newest: MemoryObject  # the one that was created last
+    newest: MemoryObject  # the one that was created or reused last
 
     def __init__(self, kernel: Kernel, placed: Sequence[tuple[Extent, int]] | None) -> None:
         self.kernel = kernel

@@ -20,6 +20,8 @@ from layoutviz.ir.values import ConstantInt, Value
 @dataclass(frozen=True)
 class RangeTest:
     element_bytes: int | None  # known where the code divides the distance by it
+    compares: bool = False  # else it subtracts
+    is_proof: bool = False  # only the two ends of one buffer are tested like this; two buffers may be, for overlap
 
 
 class RangeTests:
@@ -45,7 +47,10 @@ class RangeTests:
         both_in_use = all(origins(_without_addend(operand)) & self._dereferenced for operand in operands)
         if both_in_use and not (compares and all(map(_walks, operands))):
             return None
-        return RangeTest(self._divisor(instruction) if subtracts else None)
+        if subtracts:
+            element_bytes = self._divisor(instruction)
+            return RangeTest(element_bytes, is_proof=element_bytes is not None)
+        return RangeTest(None, compares=True, is_proof=any(map(_walks, operands)))
 
     def _divisor(self, distance: Instruction, depth: int = 3) -> int | None:
         for user in self._users[distance]:

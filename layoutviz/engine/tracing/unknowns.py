@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -26,17 +27,26 @@ _GUESSED_ELEMENT_BYTES = 8
 _LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
 
 
+@dataclass
+class RangeGuesses:
+    """Which pointers are taken for the end of their neighbour's buffer. Pointers go by their family."""
+
+    element_bytes: dict[Hashable, int | None] = field(default_factory=dict)  # of each such end; None until known
+    unproved: set[Hashable] = field(default_factory=set)  # the code's test would suit two buffers as well
+    on_trial: set[Hashable] = field(default_factory=set)  # once taken for ends, and now for objects of their own
+    settled: set[Hashable] = field(default_factory=set)  # ends again, after such a trial
+
+
 class Unknowns:
-    def __init__(
-        self, kernel: Kernel, objects: Objects, range_ends: dict[Hashable, int | None], lists_are_circular: bool
-    ) -> None:
+    def __init__(self, kernel: Kernel, objects: Objects, ranges: RangeGuesses, lists_are_circular: bool) -> None:
         self.kernel, self.objects, self.layout = kernel, objects, kernel.module.data_layout
         self.data: dict[Hashable, tuple[str, str]] = {}  # family: its first object's name, what it was filled with
         self.sizes: dict[str, int] = {}
         self.size_readers: dict[Instruction, dict[str, None]] = {}  # a load: the names of the sizes that it read
         self._size_names: dict[Hashable, str] = {}
         self.ended_a_list = False
-        self._range_ends, self._lists_are_circular = range_ends, lists_are_circular
+        self._ranges, self._range_ends = ranges, ranges.element_bytes
+        self._lists_are_circular = lists_are_circular
         self._slots: dict[tuple[Hashable, int], MemoryObject] = {}
         self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
         self._nodes = 0
@@ -176,15 +186,58 @@ class Unknowns:
         for end, other in ((first, second), (second, first)):
             if end in self._ends:
                 begin, family = self._ends[end]
+                if test.is_proof:
+                    self._ranges.unproved.discard(family)
                 step = test.element_bytes or min(other - begin.address, end - other)
                 if self._range_ends[family] is None and step > 0:
                     self._range_ends[family] = step
                     raise RestartNeeded
                 return
         one, another = self.objects.at(first), self.objects.at(second)
+        if one is None or another is None:
+            return
+        if test.compares and (first, second) == (one.address, another.address):
+            return  # `from == to` guards against work in place as often as against an empty range
         for low, high in ((one, another), (another, one)):
-            if low and high and low.slot and high.slot == (low.slot[0], low.slot[1] + 1) and low.family != high.family:
-                setup = self.kernel.setup(high.name)
-                if setup.address is None and setup.data is None and high.family not in self._range_ends:
-                    self._range_ends[high.family] = test.element_bytes
-                    raise RestartNeeded
+            if low.slot and high.slot == (low.slot[0], low.slot[1] + 1) and low.family != high.family:
+                self._take_for_end(high, test)
+
+    def _take_for_end(self, pointee: MemoryObject, test: RangeTest) -> None:
+        setup, family = self.kernel.setup(pointee.name), pointee.family
+        if setup.address is not None or setup.data is not None or family in self._range_ends:
+            return
+        if family in self._ranges.on_trial:
+            if not test.is_proof:
+                return
+            self._ranges.on_trial.remove(family)
+        self._range_ends[family] = test.element_bytes
+        if not (test.is_proof or family in self._ranges.settled):
+            self._ranges.unproved.add(family)
+        raise RestartNeeded
+
+    def revise_ranges(self, reach: Mapping[MemoryObject, tuple[int, int]]) -> bool:
+        """Checks the unproved ranges against how far a run reached in each object. Returns whether to run again.
+
+        Accesses past a supposed end suggest that it starts a buffer of its own. That is tried, and stands if the code
+        then uses that buffer.
+        """
+        ranges = self._ranges
+        overrun = {
+            family
+            for end, (begin, family) in self._ends.items()
+            if family in ranges.unproved and begin in reach and reach[begin][1] > end - begin.address
+        }
+        for family in overrun:
+            del self._range_ends[family]
+        ranges.unproved -= overrun
+        used = {found.family for found, (low, _) in reach.items() if low >= 0}
+        unused = ranges.on_trial - used
+        ranges.on_trial = (ranges.on_trial - unused) | overrun
+        ranges.settled |= unused
+        return bool(overrun or unused)
+
+    def end_range_trials(self) -> bool:
+        """After a run that failed. Returns whether there were any."""
+        on_trial, self._ranges.on_trial = self._ranges.on_trial, set()
+        self._ranges.settled |= on_trial
+        return bool(on_trial)
