@@ -25,6 +25,7 @@ def report_text(report: Report, file: str, target: Target) -> str:
     arguments = ", ".join(f"{name}={value}" for name, value in report.arguments.items())
     subject = f"{report.function}({arguments}) in {file}" if report.function else file
     sections = [
+        [report.idle_loops.message] if report.idle_loops else [],
         [
             f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see the assumptions"),
             f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",

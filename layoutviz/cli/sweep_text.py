@@ -20,17 +20,21 @@ def _rows(sweep: Sweep, keys: tuple[str, ...]) -> list[list[object]]:
             after = row.report.after
             record = {"loads": after.loads, "stores": after.stores, "cost": after.cost}
             record |= {f"{level.name.lower()}.{key}": getattr(level, key) for level in after.levels for key in keys}
+            record["warning"] = "the loops never ran" if row.report.idle_loops else None
         records.append(record)
     columns = sorted(
         dict.fromkeys(key for record in records for key, value in record.items() if value is not None),
-        key="error".__eq__,
+        key=lambda column: column in ("warning", "error"),
     )
     body = [[*row.values.values(), *map(record.get, columns)] for row, record in zip(sweep.rows, records, strict=True)]
     return [[*sweep.axes, *columns], *body]
 
 
 def sweep_text(sweep: Sweep) -> str:
-    return "\n".join(table(_rows(sweep, ("misses", "conflict"))))
+    idle = (row.report.idle_loops for row in sweep.rows if row.report)
+    first = next(filter(None, idle), None)
+    heading = [first.message, ""] if first else []
+    return "\n".join([*heading, *table(_rows(sweep, ("misses", "conflict")))])
 
 
 def sweep_csv(sweep: Sweep) -> str:

@@ -12,6 +12,7 @@ from layoutviz.plugin.exhibits import Exhibit, plain
 from layoutviz.plugin.results import Accesses, Cause, Result, Site
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.causes.finding import Finding
+from layoutviz.study.causes.idle_loops import idle_loops
 from layoutviz.study.labels import site_labels
 from layoutviz.study.report import StageReport
 
@@ -40,7 +41,7 @@ def _result(stage: Stage, report: StageReport) -> Result:
 def with_plugin_findings(stage: Stage, report: StageReport, plugins: Registry) -> StageReport:
     """An estimate has no whole trace to give them."""
     finders = plugins.working("finder")
-    if not finders or report.findings is None or stage.is_estimated:
+    if not finders or report.findings is None or stage.is_estimated or idle_loops(stage):
         return report
     result, findings, failures = _result(stage, report), list(report.findings), []
     figures = dict(zip(result.sites, report.sites, strict=True))

@@ -78,6 +78,7 @@ def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple
     parts = [
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title><style>{_STYLE}</style>',
         f"<h1>{escape(title)}</h1><p>{escape(given)}</p><pre>{escape(command)}</pre>",
+        f'<p class="estimate">{escape(report.idle_loops.message)}</p>' if report.idle_loops else "",
         "<p>The figures are exact for the model.</p>"
         if report.exact
         else '<p class="estimate">This is an estimate.</p>',

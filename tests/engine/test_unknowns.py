@@ -67,6 +67,7 @@ def c(write):
 def test_a_kernel_that_touches_no_memory_says_so(c, storage, n, is_empty):
     code = f"{storage} int a[64]; int f(int n) {{ int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }}"
     study = c(code, args={"n": n})
+    assert (study.report().idle_loops is not None) == is_empty
     assert (study.advise().idle_loops is not None) == is_empty
 
 
