@@ -94,6 +94,7 @@ class ObjectSetup:
     shift: int = 0  # how far the gap moves the objects after it
     align: int = PAGE_ALIGNMENT
     uninitialised: bool = False  # ignore the global's initialiser
+    part_of: tuple[str, int] | None = None  # for pointers whose data overlap: their one object, and the offset in it
 
 
 @dataclass
