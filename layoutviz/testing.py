@@ -18,7 +18,7 @@ _PIECE = 1 << 20
 def assert_valid_ir(study: Study) -> None:
     """LLVM's verifier accepts the code after each pass."""
     try:
-        verify(study.emit())
+        verify(study._evaluation.after.text)
     except (InputError, PluginError) as error:
         raise AssertionError(str(error)) from error
 

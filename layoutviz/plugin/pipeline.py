@@ -14,6 +14,8 @@ from layoutviz.plugin.options import Option, OptionValue, format_pass_text, pars
 from layoutviz.plugin.passes import Pass
 from layoutviz.plugin.stage import Stage
 
+_WHAT_IF = "what-if"
+
 
 @dataclass(frozen=True)
 class PassRun:
@@ -25,10 +27,19 @@ class PassRun:
     changes: tuple[Change, ...] = ()
     settled_text: str = ""  # `text` with what the pass chose written out, so that it need not choose again
     exhibits: tuple[Exhibit, ...] = ()
+    rearranged: tuple[str, ...] = ()  # the objects for which it stated a new layout
+    described: Stage | None = None  # the code that it rewrote: its input, perhaps with calls inlined
+
+    @property
+    def is_what_if_by_name(self) -> bool:
+        """The user has accepted that code outside the module must change too."""
+        return parse_pass_text(self.text)[1].get("scope") == _WHAT_IF
 
 
 def _parsed(name: str, settings: Mapping[str, str], options: Sequence[Option]) -> dict[str, OptionValue]:
     by_name = {option.name: option for option in options}
+    if "scope" not in by_name and settings.get("scope") == _WHAT_IF:  # any pass takes it, for the sake of `emit`
+        settings = {key: text for key, text in settings.items() if key != "scope"}
     try:
         for key in settings.keys() - by_name.keys():
             raise UsageError(unknown("option", key, by_name))
@@ -79,7 +90,16 @@ def run_pass(text: str, stage: Stage, plugins: Registry | None = None, *, apply:
         settled |= {**option.implies, option.name: context._chosen[option.name]}
     values, remarks = {**context.options, **context._chosen}, tuple(context._remarks)
     changes, exhibits = tuple(context._changes), tuple(context._exhibits)
-    return PassRun(text, result, remarks, tuple(options), values, changes, format_pass_text(name, settled), exhibits)
+    settled_text, rearranged = format_pass_text(name, settled), _rearranged(stage, result)
+    return PassRun(
+        text, result, remarks, tuple(options), values, changes, settled_text, exhibits, rearranged, context._stage
+    )
+
+
+def _rearranged(before: Stage, after: Stage) -> tuple[str, ...]:
+    assert before.kernel and after.kernel
+    old, new = before.kernel, after.kernel
+    return tuple(name for name, setup in new.setups.items() if setup.layout != old.setup(name).layout)
 
 
 def suggestions(name: str, stage: Stage, plugins: Registry | None = None) -> list[str]:

@@ -12,6 +12,7 @@ from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile
 from layoutviz.plugin.context import Remark
 from layoutviz.plugin.discovery import Failure, Registry
+from layoutviz.plugin.exposure import why_wrong_for_callers
 from layoutviz.plugin.options import parse_pass_text
 from layoutviz.plugin.pipeline import PassRun, check_pass, run_pass
 from layoutviz.plugin.stage import Stage
@@ -190,9 +191,20 @@ class Evaluation:
     def parameters(self) -> list[Parameter]:
         return self.binding.parameters(self.before) if self.binding else []
 
+    def check_right_for_callers(self) -> None:
+        """Raises if the code after the passes would break code outside the module, unless that was asked for."""
+        for run in self.runs:
+            if reason := why_wrong_for_callers(run):
+                raise InputError(
+                    f"{reason}, so the new code would be wrong for the code that uses it now. To print it anyway, "
+                    "and change that code yourself, give the pass scope=what-if; scope=legal leaves such objects alone",
+                    self.settings.file,
+                )
+
     def emit(self) -> str:
         if self.binding is None:
             raise InputError("a recorded trace has no code to print", self.settings.file)
+        self.check_right_for_callers()
         return self.after.text if self.settings.passes else self.binding.untraced.text
 
     @property

@@ -8,9 +8,9 @@ from math import gcd, lcm, prod
 import numpy as np
 
 from layoutviz.plugin import Array, Context
-from layoutviz_padding.rewrite import padded
+from layoutviz.plugin.layouts import padded
 
-_MOST_SIZES = 48
+_MOST_SIZES, _FEW_SIZES = 48, 3
 _MOST_SAMPLED_ROWS = 4096
 _NEIGHBOURS = 8  # rows that a stencil may keep in use at once
 
@@ -43,13 +43,14 @@ class Candidates:
         ]
         return lcm(max(needs, default=1), array.layout.element_bytes) // array.layout.element_bytes
 
-    def pads(self, array: Array) -> list[tuple[int, ...]]:
-        """All that are worth considering, the most promising first."""
+    def pads(self, array: Array, *, is_quick: bool = False) -> list[tuple[int, ...]]:
+        """All that are worth considering, or with `is_quick` a few, the most promising first."""
+        most = _FEW_SIZES if is_quick else _MOST_SIZES
         layout, unit = array.layout, self.row_unit(array)
         per_line = lcm(self.line // gcd(self.line, layout.element_bytes), unit)
         room = self.allowance(array) // (layout.bytes // layout.stored[-1])
         fine, coarse = range(0, room + 1, unit), range(0, room + 1, per_line)
-        rows = sorted({*fine[:_MOST_SIZES], *coarse[:_MOST_SIZES]})
+        rows = sorted({*fine[:most], *coarse[:most]})
         outer = [(0,)] + [
             (0, 1, 2, 3) if axis >= len(layout.stored) - 3 else (0,) for axis in range(1, len(layout.stored) - 1)
         ]

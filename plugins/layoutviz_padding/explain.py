@@ -6,11 +6,8 @@ import keyword
 import re
 
 from layoutviz.plugin import Array, ArrayLayout, Context, types
-from layoutviz.plugin.layouts import Uses
-from layoutviz_padding.obstacles import is_provable
+from layoutviz.plugin.layouts import Uses, padded
 from layoutviz_padding.plan import Plan
-from layoutviz_padding.proofs import Proofs
-from layoutviz_padding.rewrite import padded
 
 _SCALARS = {"half": ("_Float16", "float16"), "float": ("float", "float32"), "double": ("double", "float64")}
 _SCALARS |= {f"i{bits}": (f"int{bits}_t", f"int{bits}") for bits in (8, 16, 32, 64)}
@@ -26,17 +23,13 @@ def _brackets(extents: tuple[int, ...]) -> str:
 
 def explain(context: Context, plan: Plan, rules: dict[str, str]) -> None:
     """Call it before the plan is carried out. `rules` holds, by option-like key, why a heuristic chose what it did."""
+    uses = Uses.of_each(context) if plan.pads else {}
     for first, pads in plan.pads.items():
         for array in map(context.arrays.__getitem__, context.arrays[first].group):
             old, new = array.layout, padded(array.layout, pads)
             shapes = " becomes ".join(array.name + _brackets(layout.shape) for layout in (old, new))
             message = f"{shapes}, {new.bytes / old.bytes - 1:.1%} more memory"
-            context.applied(f"{message}{rules.get(f'pad.{first}', '')}.{_duty(context, array)}")
-            if array.literal_extents:
-                context.note(
-                    f"Some accesses cannot compute the extents of {array.name}; the new code has this run's as numbers."
-                )
-        _state_what_is_unproven(context, context.arrays[first])
+            context.applied(f"{message}{rules.get(f'pad.{first}', '')}.{uses[array.name].duty()}")
     plain = [name for name in plan.gaps if f"gap.{name}" not in rules]
     for size in dict.fromkeys(plan.gaps[name] for name in plain):
         names = [name for name in plain if plan.gaps[name] == size]
@@ -48,26 +41,6 @@ def explain(context: Context, plan: Plan, rules: dict[str, str]) -> None:
     for name in (name for name in plan.gaps if name not in plain):
         context.applied(f"A gap of {plan.gaps[name]:,} B follows {name}{rules[f'gap.{name}']}.")
     _spell_out(context, plan)
-
-
-def _state_what_is_unproven(context: Context, array: Array) -> None:
-    if context.whole_program or is_provable(context, array):
-        return
-    proofs = Proofs(context, array)
-    if doubtful := next((access for access in array.accesses if not proofs.subscripts_hold(access)), None):
-        context.note(
-            f"That each access to {array.name} keeps to its row was checked with these arguments and data only; "
-            "with others under which it does not, the new code is wrong. scope=legal makes no such assumption.",
-            doubtful.instruction,
-        )
-
-
-def _duty(context: Context, array: Array) -> str:
-    if array.kind in ("argument", "pointee"):
-        return " Its owner must allocate and index it that way."
-    duty = " Other code that declares it must do the same." if Uses(context, array).visibility() else ""
-    escape = Uses(context, array).escape()
-    return duty + (f" Since {escape}, the code that gets it must use the new rows too." if escape else "")
 
 
 def _spell_out(context: Context, plan: Plan) -> None:

@@ -9,19 +9,16 @@ from itertools import pairwise
 from typing import Literal
 
 from layoutviz.plugin import Array, Context, Cost, Option, Pass, option, types, values
-from layoutviz.plugin.layouts import Uses, with_calls_inlined
+from layoutviz.plugin.layouts import Uses, padded, padding_obstacles, with_calls_inlined
 from layoutviz_padding import open64
 from layoutviz_padding.candidates import Candidates
 from layoutviz_padding.explain import explain
-from layoutviz_padding.obstacles import obstacle
 from layoutviz_padding.plan import Plan
-from layoutviz_padding.rewrite import padded
 from layoutviz_padding.search import Search
 from layoutviz_padding.wide_accesses import weighed_against_wide_accesses
 
 _MANUAL = {"strategy": "manual"}
 _LARGEST = 1 << 24
-_MOST_ARRAYS = 32  # with an object for each row or node, only the first get pads and gaps
 
 
 @dataclass(frozen=True)
@@ -95,13 +92,11 @@ class Padding(Pass):
             )
 
     def apply(self, context: Context) -> None:
-        working, legal, rules = with_calls_inlined(context), self.scope == "legal", dict[str, str]()
-        paddable = []
-        for array in _with_rows(working):
-            if reason := obstacle(working, array, legal=legal):
-                context.missed(f"The rows of {array.name} stay as they are: {reason}.")
-            else:
-                paddable.append(array)
+        working, rules = with_calls_inlined(context), dict[str, str]()
+        obstacles = padding_obstacles(working, _with_rows(working), scope=self.scope)
+        for name, reason in obstacles.items():
+            context.missed(f"The rows of {name} stay as they are: {reason}.")
+        paddable = [array for array in _with_rows(working) if array.name not in obstacles]
         if self.strategy == "manual":
             plan = self._as_given(context, paddable, self._spaced(working))
         elif self.strategy == "open64":
@@ -117,14 +112,23 @@ class Padding(Pass):
 
     def _spaced(self, context: Context) -> list[Array]:
         """The arrays after which a gap would move another."""
-        movable = [array for array in context.arrays.values() if not array.is_placed and array.kind != "absolute"]
+        if not self.inter:
+            return []
+        movable = [array for array in _single(context) if not array.is_placed and array.kind != "absolute"]
         if context.target.gpu:  # only these go through its caches
             movable = [array for array in movable if array.space in ("generic", "global", "constant")]
         areas = [[array for array in movable if (array.kind == "stack") == on_stack] for on_stack in (False, True)]
-        pairs = [pair for area in areas for pair in pairwise(area)][: _MOST_ARRAYS * self.inter]
-        return [
-            pair[0] for pair in pairs if self.scope != "legal" or all(_is_private(context, array) for array in pair)
-        ]
+        allowed = self._may_get_gaps(context)
+        pairs = (pair for area in areas for pair in pairwise(area))
+        return [first for first, second in pairs if {first.name, second.name} <= allowed]
+
+    def _may_get_gaps(self, context: Context) -> set[str]:
+        """Under `legal` a gap must be one that the code itself can declare."""
+        if self.scope != "legal":
+            return set(context.arrays)
+        uses = Uses.of_each(context)
+        declared = (array for array in context.arrays.values() if array.kind in ("global", "stack"))
+        return {array.name for array in declared if not uses[array.name].visibility()}
 
     def _as_given(self, context: Context, paddable: list[Array], spaced: list[Array]) -> Plan:
         pads = {
@@ -146,9 +150,10 @@ class Padding(Pass):
 
     def _by_open64(self, working: Context, told: Context, paddable: list[Array], rules: dict[str, str]) -> Plan:
         override, pads, gaps = None if self.local_pad_size < 0 else self.local_pad_size, {}, {}
+        uses = Uses.of_each(working)
         for array in paddable if override != 0 else ():
             stored = array.layout.stored
-            if reason := _not_for_open64(working, array):
+            if reason := _not_for_open64(working, array, uses[array.name]):
                 told.missed(f"The rows of {array.name} stay as they are: {reason}.")
                 continue
             extents, fired = open64.pad_extents(array.layout.element_bytes, stored[::-1], override)
@@ -157,9 +162,10 @@ class Padding(Pass):
             if fired and not any(pads[array.name]):
                 told.missed(f"The rows of {array.name} stay as they are: {'; '.join(fired)}.")
         x86_rule = working.target.triple.startswith("x86_64") if self.x86_rule == "auto" else self.x86_rule == "true"
-        for array in list(working.arrays.values())[:_MOST_ARRAYS] if self.inter and override is None else ():
+        allowed = self._may_get_gaps(working) if self.inter and override is None else set()
+        for array in _single(working):
             size = padded(array.layout, pads[array.group[0]]).bytes if array.group[0] in pads else array.layout.bytes
-            if size <= open64.LARGEST_ARRAY and (self.scope != "legal" or _is_private(working, array)):
+            if size <= open64.LARGEST_ARRAY and array.name in allowed:
                 total, fired = open64.pad_size(size, x86_rule)
                 gaps[array.name], rules[f"gap.{array.name}"] = (
                     total - size,
@@ -197,26 +203,19 @@ class Padding(Pass):
 
 def _with_rows(context: Context) -> list[Array]:
     """The first array of each group that has more than one axis."""
-    return [a for a in context.arrays.values() if len(a.layout.extents) > 1 and a.name == a.group[0]][:_MOST_ARRAYS]
+    firsts = (array for array in context.arrays.values() if array.name == array.group[0])
+    return [array for array in firsts if len(array.layout.extents) > 1]
 
 
-def _is_private(context: Context, array: Array) -> bool:
-    return (
-        array.kind in ("global", "stack")
-        and not Uses(context, array).visibility()
-        and all(
-            isinstance(root, values.GlobalRef) or getattr(root, "opcode", "") == "alloca"
-            for root in Uses(context, array).roots
-        )
-    )
+def _single(context: Context) -> list[Array]:
+    """The arrays that the code names one by one. Rows or nodes that one loop reaches by the hundred are left out."""
+    return [array for array in context.arrays.values() if array.accesses]
 
 
-def _not_for_open64(context: Context, array: Array) -> str:
+def _not_for_open64(context: Context, array: Array, uses: Uses) -> str:
     if isinstance(array.element, types.StructType) and array.element.name:
         return "Open64 pads only arrays of scalars"
-    variables = [
-        context.module.globals[root.name] for root in Uses(context, array).roots if isinstance(root, values.GlobalRef)
-    ]
+    variables = [context.module.globals[root.name] for root in uses.roots if isinstance(root, values.GlobalRef)]
     if any(not isinstance(variable.initialiser, values.ConstantWord | None) for variable in variables):
         return "Open64 leaves an array with an initialiser alone"
     return "Open64 computes in 32 bits, and it is larger" if array.layout.bytes > open64.LARGEST_ARRAY else ""

@@ -6,9 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from layoutviz.plugin import Context
-from layoutviz_padding.declarations import declare_gap, redeclare
-from layoutviz_padding.obstacles import is_provable
-from layoutviz_padding.rewrite import move_accesses, padded
+from layoutviz.plugin.layouts import add_gaps, pad_rows, padded
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,6 @@ class Plan:
             context.add_gap(name, gap)
 
     def carry_out(self, context: Context) -> None:
-        provable = {name: is_provable(context, context.arrays[name]) for name in self.pads}
-        self.state(context)
-        for name, pads in self.pads.items():
-            move_accesses(context, context.arrays[name], pads, for_any_caller=provable[name])
-            redeclare(context, context.arrays[name], pads)
-        for name, gap in self.gaps.items():
-            declare_gap(context, context.arrays[name], gap)
+        """The pass has already left out the arrays that its scope forbids."""
+        pad_rows(context, self.pads, scope="what-if")
+        add_gaps(context, self.gaps)

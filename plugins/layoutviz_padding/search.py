@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from layoutviz.plugin import Array, Cost
+from layoutviz.plugin.layouts import avoidable_costs, padded
 from layoutviz_padding.candidates import Candidates
 from layoutviz_padding.plan import Plan
-from layoutviz_padding.rewrite import padded
 
 _WORTHWHILE = 0.997  # more memory must buy at least this
 # A search simulates about this many accesses, but never fewer or more plans than these.
 _WORK, _FEWEST_PLANS, _MOST_PLANS = 5_000_000, 10, 160
+_MOST_TUNED = 32  # arrays, the costliest first, are tried one by one. The others change only all together.
 
 
 class Search:
@@ -22,13 +23,22 @@ class Search:
         context = self.context = candidates.context
         self.candidates, self.with_rows, self.spaced = candidates, with_rows, spaced
         self.best = Plan()
-        self._pads = {array.name: self.candidates.pads(array) for array in with_rows}
+        self._tuned = self._costliest({array.name for array in (*with_rows, *spaced)})
+        self._pads = {array.name: candidates.pads(array, is_quick=array.name not in self._tuned) for array in with_rows}
         self._predicted = {self.best: context.predicted_cost()}
         self._plans = min(max(_WORK // max(context.predicted_accesses, 1), _FEWEST_PLANS), _MOST_PLANS)
+
+    def _costliest(self, names: set[str]) -> list[str]:
+        in_order = [name for name in self.context.arrays if name in names]
+        if len(in_order) <= _MOST_TUNED:
+            return in_order
+        costs = avoidable_costs(self.context)
+        return sorted(in_order, key=lambda name: -costs[name])[:_MOST_TUNED]
 
     def run(self, rival: Plan, confirm: Callable[[Plan], Cost]) -> Plan:
         """`rival` is another method's plan; the result is no worse, if that one keeps to the same limits."""
         ranked, before = [(name, pads) for name, pads in self._pads.items() if pads], self.context.cost()
+        spaced = {array.name: array for array in self.spaced}
         # Arrays that conflict with each other may gain nothing until all of them change.
         self._try([Plan({name: pads[0] for name, pads in ranked})])
         self._try(self._all_gaps()[:2])
@@ -38,12 +48,13 @@ class Search:
                 Plan({name: pads[min(n, len(pads) - 1)] for name, pads in ranked}, self.best.gaps) for n in range(depth)
             )
             self._try(self._all_gaps()[:depth])
-            for name, pads in ranked:
+            for name in self._tuned:
+                pads = self._pads.get(name, [])
                 self._try(Plan({**self.best.pads, name: each}, self.best.gaps) for each in pads[:depth])
-            for array in self.spaced:
+            for array in (spaced[name] for name in self._tuned if name in spaced):
                 gaps = self.candidates.gaps(self._room(array, self.best), len(self.spaced) + 1)
                 self._try(Plan(self.best.pads, {**self.best.gaps, array.name: gap}) for gap in gaps[: depth // 2])
-        self._plans += len(self.best.pads) + 1
+        self._plans += min(len(self.best.pads), _MOST_TUNED + 1) + 1
         self._shrink()
         chosen, lowest = Plan(), before.total
         for plan in dict.fromkeys([self.best, rival]):
@@ -54,7 +65,8 @@ class Search:
         return chosen
 
     def _shrink(self) -> None:
-        self._try(Plan({**self.best.pads, name: ()}, self.best.gaps) for name in list(self.best.pads))
+        self._try([Plan({name: pads for name, pads in self.best.pads.items() if name in self._tuned}, self.best.gaps)])
+        self._try(Plan({**self.best.pads, name: ()}, self.best.gaps) for name in self._tuned if name in self.best.pads)
         self._try([Plan(self.best.pads)])
 
     def _all_gaps(self) -> list[Plan]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from layoutviz.plugin import Context, types
+from layoutviz.plugin.layouts import padded
 from layoutviz_padding.candidates import is_banked
 from layoutviz_padding.plan import Plan
-from layoutviz_padding.rewrite import padded
 
 _MERGING = "load-merging"  # a GPU's compiler does as much, so a plan is judged by what it leaves
 

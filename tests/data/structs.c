@@ -104,14 +104,14 @@ double what_if_range(struct body *begin, int n) {
 }
 
 static struct body sampled[100];
-double what_if_any_sample(int n) {
+double never_any_sample(int n) {
   for (int i = 0; i < 100; i++)
     for (int k = 0; k < n % 5; k++) sampled[i].samples[k] += k + i, sampled[i].mass += 1;
   WEIGH(sampled, 100);
 }
 
 struct entry { int key; double *values; char note[20]; int length; };
-double what_if_pointer_fields(struct entry *entries, int n) {
+double never_guessed_length(struct entry *entries, int n) {
   double total = 0;
   for (int i = 0; i < n % 8; i++) total += entries[i].values[entries[i].key & 7] += 1;
   return total;

@@ -117,7 +117,7 @@ def test_what_if_code_gives_the_same_elements_natively_for_other_sizes_too(write
     path = write("k.c", f"{HELPER}void f(int n, int m, double *a, double *b) {{ {WALKS[name]} }}")
     study = layoutviz.load(path, "f", {"n": 20, "m": 48}, compiler_flags=[level])
     plain = Native(study.emit())
-    assert [each.shape[1:] for each in after(study, "padding:pad.a=3,pad.b=5")] == [[51], [25]]
+    assert [each.shape[1:] for each in after(study, "padding:pad.a=3,pad.b=5,scope=what-if")] == [[51], [25]]
     padded = Native(study.emit())
     for n, m in ((20, 48), (7, 13)):
         a, b = np.random.default_rng(0).random((n, m)), np.zeros((m, n))
@@ -165,9 +165,8 @@ PRIVATE = "static double t[16][64];"
             "its address is passed to free_energy",
         ),
         (PRIVATE + "void *leak = t;", "", "", "in the initialiser of leak"),
-        (PRIVATE, "", "((char *)t)[n] = 1;", "reinterpreted as i8"),
-        (PRIVATE, "", "memcpy(out, t, sizeof t);", "spans several rows"),
-        (PRIVATE, "", "memcpy(out, t, n * 8);", "cannot be shown to stay inside one row"),
+        (PRIVATE, "", "((char *)t)[n * 50] = 1;", ""),
+        (PRIVATE, "", "memcpy(t[8], t, n * 80);", ""),
     ],
 )
 def test_legal_padding_keeps_results_or_says_why_not(write, before, inside, between, refusal, level):
@@ -227,7 +226,7 @@ def test_the_search_keeps_vector_accesses_aligned(write):
     end:
       ret void
     }"""
-    study = layoutviz.load(write("f.ll", text)).add_pass("padding")
+    study = layoutviz.load(write("f.ll", text)).add_pass("padding:scope=what-if")
     assert study.report().after.levels[0].conflict == 0
     assert "align 128" in study.emit()
 
@@ -242,13 +241,28 @@ def test_padding_does_not_change_synthetic_data(spec):
 @pytest.mark.parametrize(
     "between", ["memset(t, 0, n * 8);", "for (int i = 0; i < 8; i++) ((double *)t)[i * 64 + n] = 1;"]
 )
-def test_what_if_keeps_a_private_array_right_for_other_arguments_and_warns_of_a_public_one(write, between):
-    def padded(declaration):
-        source = LEGAL.format(before=declaration, inside="", between=between).replace("j < n", "j < 64")
-        study = layoutviz.load(write("k.c", source), "f", {"n": 40})
-        return study.emit(), study.add_pass("padding:pad=3").emit(), study.report(classify=False).remarks
-
-    plain, new, remarks = padded(PRIVATE)
-    assert [remark.kind for remark in remarks] == ["applied"]
+@pytest.mark.parametrize("declaration", [PRIVATE, "double t[16][64];"])
+def test_what_if_is_right_for_arguments_under_which_an_access_leaves_its_row(write, between, declaration):
+    source = LEGAL.format(before=declaration, inside="", between=between).replace("j < n", "j < 64")
+    study = layoutviz.load(write("k.c", source), "f", {"n": 40})
+    plain, new = study.emit(), study.add_pass("padding:pad=3,scope=what-if").emit()
+    assert "[16 x [67 x double]]" in new
     assert Native(new).call("f", 100, None) == Native(plain).call("f", 100, None)
-    assert "with these arguments and data only" in padded("double t[16][64];")[2][1].message
+
+
+def many_arrays(spec, count):
+    """The last array is walked down its columns many times, and each of the others is touched once."""
+    arrays = {f"a{number}": ("f64", [64, 512]) for number in range(count)}
+    code = "\n".join(f"{name}[1, 1] = 1" for name in arrays)
+    return spec(arrays, f"{code}\nfor j in range(64):\n  for i in range(64):\n    a{count - 1}[i, j] += 1")
+
+
+def test_any_number_of_arrays_is_padded(spec):
+    found = after(layoutviz.load(many_arrays(spec, 400)), "padding:strategy=open64")
+    assert len(found) == 400 and all(each.shape[1] > 512 for each in found)
+
+
+def test_the_search_spends_its_time_on_the_costliest(spec):
+    report = layoutviz.load(many_arrays(spec, 60)).add_pass("padding").report()
+    assert [each.name for each in report.after.objects if each.shape[1] > 512] == ["a59"]
+    assert report.after.levels[0].conflict == 0 < report.before.levels[0].conflict

@@ -109,10 +109,10 @@ def test_legal_code_is_right_for_other_arguments(compiled, function):
     [
         ("never_moved", "missed", "has a length that is known only at run time"),
         ("never_returned", "missed", "its address is returned"),
-        ("never_checksummed", "missed", "covers more than one element"),
+        ("never_checksummed", "missed", "cannot be shown to keep to one part of an element"),
         ("what_if_argument", "note", "takes n for the length of bodies"),
-        ("what_if_pointer_fields", "note", "this run's length of entries, 4, as a number"),
-        ("what_if_any_sample", "note", "with these arguments and data only"),
+        ("never_guessed_length", "missed", "rests on a guess of entries"),
+        ("never_any_sample", "missed", "cannot be shown to keep to one part of an element"),
     ],
 )
 def test_what_if_says_what_it_refuses_and_assumes(compiled, function, kind, words):
@@ -159,7 +159,7 @@ def test_a_byte_offset_that_a_select_moves_keeps_to_its_field(write):
   %moved = add i64 %offset, %step
   %next = getelementptr i8, ptr %p, i64 %moved""")  # fmt: skip
     study = layoutviz.load(write("f.ll", text), args={"n": 50}).add_pass("struct-layout:layout=soa,scope=what-if")
-    assert said(study.remarks, "applied") and "data only" not in said(study.remarks, "note") and study.verify().same
+    assert said(study.remarks, "applied") and study.verify().same
 
 
 def test_given_data_follows_its_field(spec):

@@ -12,7 +12,8 @@ from operator import mul
 import networkx as nx
 
 from layoutviz.analysis.accesses import references
-from layoutviz.analysis.evolution import Evolution, base_of
+from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.offsets import based
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
@@ -26,7 +27,7 @@ from layoutviz.engine.work_items import work_item_query
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.values import Argument, GlobalRef, Value
+from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
 
 _LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
 REARRANGED = "a pass has already rearranged it"
@@ -65,6 +66,7 @@ class _Recovery:
         for site, names in sorted(self.trace.site_objects.items()):
             nx.add_star(sharing, names)
             sites_of[min(names)].append(site)
+        sharing.add_edges_from(self._passed_alike())
         position = {name: number for number, name in enumerate(self.objects)}
         groups = {
             tuple(sorted(group, key=position.__getitem__)): [
@@ -81,6 +83,30 @@ class _Recovery:
                 arrays[name] = self._for_object(member, self.objects[name])
         return {name: arrays[name] for name in self.objects if name in arrays}
 
+    def _passed_alike(self) -> list[tuple[str, str]]:
+        """Pairs of objects that are one and the same in some call, as `a` and `b` in `step(x, y); step(y, x);`."""
+        kernel, module = self.kernel, self.kernel.module
+        named: dict[Value, str] = {
+            variable.address: kernel.global_names.get(symbol, symbol) for symbol, variable in module.globals.items()
+        }
+        named |= {each: kernel.argument_name(position) for position, each in enumerate(kernel.function.arguments)}
+        passing: nx.Graph[Value] = nx.Graph()
+        callees = [kernel.function]
+        for callee in callees:
+            for caller in module.functions.values():
+                for call in (each for each in caller.instructions() if each.callee == callee.name):
+                    for argument, passed in zip(callee.arguments, call.operands[1:], strict=False):
+                        if isinstance(argument.type, t.PointerType):
+                            sources = (each for each in origins(passed) if not isinstance(each, ConstantWord))
+                            passing.add_edges_from((argument, source) for source in sources)
+                    if caller not in callees:
+                        callees.append(caller)
+        groups = (
+            sorted(named[value] for value in group if named.get(value) in self.objects)
+            for group in nx.connected_components(passing)
+        )
+        return [pair for group in groups for pair in pairwise(group)]
+
     def _access(self, site_number: int) -> ArrayAccess:
         site = self.trace.sites[site_number]
         reference = next(r for r in references(site.instruction) if r.is_store == site.is_store)
@@ -88,10 +114,9 @@ class _Recovery:
         bases = origins(pointer)
         base = next(iter(bases)) if len(bases) == 1 else pointer
         if isinstance(pointer.type, t.PointerType):
-            address = evolution.unrolled(evolution.as_written(pointer), pointers_only=True)
-            if base_of(address) in bases or len(bases) > 1:
-                base = base_of(address)
-                return ArrayAccess(site.instruction, site.function, reference, base, address - Polynomial.symbol(base))
+            start, offset = based(evolution, pointer)
+            if start in bases or len(bases) > 1:
+                return ArrayAccess(site.instruction, site.function, reference, start, offset)
         return ArrayAccess(site.instruction, site.function, reference, base, None)
 
     def _observe_symbols(self, accesses: list[ArrayAccess]) -> dict[Hashable, Range]:

@@ -10,10 +10,13 @@ from layoutviz.engine.shapes.recover import REARRANGED
 from layoutviz.engine.trace import PlacedObject
 from layoutviz.hosting.guard import off_the_clock
 from layoutviz.ir.instructions import Instruction
-from layoutviz.ir.values import GlobalRef
+from layoutviz.ir.values import GlobalRef, Value
 from layoutviz.plugin.context import Context
-from layoutviz.plugin.rearranging.uses import Uses, calls_hide_addresses, inner_escape, with_calls_inlined
-from layoutviz.units import format_size
+from layoutviz.plugin.rearranging.allocation import is_sized_release
+from layoutviz.plugin.rearranging.inlining import INLINED, needs_inlining, with_calls_inlined
+from layoutviz.plugin.rearranging.pointer_index import objects_behind
+from layoutviz.plugin.rearranging.uses import Uses, seeds_of
+from layoutviz.units import format_size, listed
 
 Scope = Literal["legal", "what-if"]
 
@@ -27,53 +30,80 @@ class Declined(Exception):
 
 
 @off_the_clock()
-def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[Context, Array], None]) -> bool:
+def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[Context, Array, Uses], None]) -> bool:
     """Calls `rearrange` if the array may change, and turns its refusal into a remark."""
     if scope not in ("legal", "what-if"):
         raise ValueError(f"scope must be 'legal' or 'what-if', not {scope!r}")
 
     def run(on: Context) -> None:
-        own = on.arrays.get(array.name)
-        if own is None:
+        current = on.arrays.get(array.name)
+        if current is None:
             raise Declined("it cannot be followed through the calls")
-        _check(on, own, legal=scope == "legal")
-        rearrange(on, own)
+        if any(layout and any(layout.pads) for layout in (on._setup(name).layout for name in current.group)):
+            raise Declined("its rows are padded, and this pass would drop the pads")
+        uses = Uses(on, current)
+        check_users(on, current, uses, legal=False)
+        if any(each.extent.low < 0 for each in placed(on, current)):
+            raise Declined("the code does not show where it starts")
+        if scope == "legal":
+            check_users(on, current, uses, legal=True)
+        rearrange(on, current, uses)
 
     try:
-        if calls_hide_addresses(context, [context.arrays.get(array.name, array)]):
+        if needs_inlining(context, context.arrays.get(array.name, array)):
             so_far = context.analysed()
             if (inlined := with_calls_inlined(so_far)) is not so_far:
                 run(inlined)  # so that a refusal leaves the calls as they are
                 context.continue_from(inlined)
-                context.note("Calls were inlined, so that the addresses could be followed through them.")
+                context.note(INLINED)
         run(context)
     except Declined as declined:
-        advice = " scope=what-if shows what a change would gain." * declined.if_legal
+        advice = " scope=what-if shows what a change would gain." if declined.if_legal else ""
         context.missed(f"{array.name} stays as it is: {declined}.{advice}", declined.at)
         return False
     return True
 
 
-def _check(context: Context, array: Array, *, legal: bool) -> None:
-    uses = Uses(context, array)
-    for name in array.group:
-        layout = context._setup(name).layout
-        if layout and not layout.is_plain:
-            raise Declined(REARRANGED if layout.moves else "its rows are padded, and this pass would drop the pads")
+def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> None:
+    """Declines unless all code in the module that uses the array can be found, and can change with it."""
+    if any(layout and layout.moves for layout in (context._setup(name).layout for name in array.group)):
+        raise Declined(REARRANGED)
     if reason := uses.obstacle(legal=False):
         raise Declined(reason)
-    names = context._kernel.global_names
-    strangers = [
-        own for own in uses.roots if isinstance(own, GlobalRef) and names.get(own.name, own.name) not in array.group
-    ]
-    if strangers or (array.kind != "pointee" and len(uses.roots) > len(array.group)):
-        raise Declined("its accesses may also reach an object that this run does not touch")
-    if reason := inner_escape(uses):
-        raise Declined(f"{reason}, and may be that of an element which would move")
-    if array.kind == "absolute" or any(own.extent.low < 0 for own in placed(context, array)):
+    if array.kind == "absolute":
         raise Declined("the code does not show where it starts")
+    if _meets_other_objects(context, array, uses):
+        raise Declined("its accesses may also reach an object that this run does not touch")
+    for release in uses._flow.releases:
+        if is_sized_release(release.instruction) and not objects_behind(release.value) <= uses.roots:
+            raise Declined(f"the sized delete at {release.instruction.where} may also free other objects")
     if legal and (reason := uses.obstacle(legal=True)):
         raise Declined(reason, if_legal=True)
+
+
+def _meets_other_objects(context: Context, array: Array, uses: Uses) -> bool:
+    """Whether its layout is tied to that of one of the kernel's objects, for which no new layout would be stated."""
+    kernel = context._kernel
+    arguments = enumerate(context.function.arguments)
+    names: dict[str, Value] = {kernel.argument_name(position): argument for position, argument in arguments}
+    seeds = seeds_of(array)
+    for seed in seeds:
+        if isinstance(seed, GlobalRef):
+            names[kernel.global_names.get(seed.name, seed.name)] = seed
+    if any(value in uses.roots and name not in array.group for name, value in names.items()):
+        return True
+    if uses.roots == seeds:
+        return False
+    others = (other for other in context.arrays.values() if other.name not in array.group)
+    return any(not uses.roots.isdisjoint(seeds_of(other)) for other in others)
+
+
+def not_built_in(subject: str, guesses: list[str]) -> str:
+    """The reason for keeping a guessed number out of the new code."""
+    return (
+        f"{subject} would be built into the code as a number, which rests on a guess of {listed(guesses)}; "
+        "give the real values with --arg or --data"
+    )
 
 
 def placed(context: Context, array: Array) -> list[PlacedObject]:
@@ -88,13 +118,3 @@ def memory_change(old: int, new: int) -> str:
     return f"{format_size(abs(new - old))} {'more' if new > old else 'less'} memory" + f" ({share:.0%})" * (
         share >= 0.01
     )
-
-
-def duty(context: Context, array: Array) -> str:
-    """What others must do, as sentences that each begin with a space."""
-    uses = Uses(context, array)
-    if array.kind in ("argument", "pointee"):
-        return " Its owner must allocate and index it that way."
-    declarers = " Other code that declares it must do the same." * bool(uses.visibility())
-    escape = uses.escape()
-    return declarers + f" Since {escape}, the code that gets it must use the new layout too." * bool(escape)

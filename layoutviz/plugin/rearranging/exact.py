@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from math import gcd, lcm
 
 from layoutviz.analysis.bounds import static_range
-from layoutviz.analysis.evolution import Evolution, Widened, base_of, is_pointer
+from layoutviz.analysis.evolution import Evolution, Widened
 from layoutviz.analysis.expander import Expander
-from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.formula import OPERATIONS, Formula, folded
 from layoutviz.ir import types as t
@@ -17,12 +15,11 @@ from layoutviz.ir.builder import Builder
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.values import ConstantExpr, ConstantInt, Value
+from layoutviz.ir.values import ConstantInt, Value
 
 _OPCODES = {"+": "add", "-": "sub", "*": "mul", "//": "udiv", "%": "urem"}
 _OPCODES |= {"^": "xor", "&": "and", "|": "or", "<<": "shl", ">>": "ashr"}
 _NARROW_BITS = 16
-Congruence = tuple[int, int]  # (m, r): always r plus a multiple of m; a constant if m is 0
 
 
 @dataclass(frozen=True)
@@ -39,61 +36,6 @@ class Quotient:
 
     dividend: Polynomial
     divisor: int
-
-
-def based(evolution: Evolution, pointer: Value) -> tuple[Value, Polynomial]:
-    """The pointer that it is an offset from, and that offset."""
-    address = evolution.unrolled(evolution.as_written(pointer), pointers_only=True)
-    base = base_of(address)
-    offset = address - Polynomial.symbol(base)
-    if isinstance(base, Instruction | ConstantExpr) and base.opcode in ("addrspacecast", "bitcast", "freeze"):
-        base, earlier = based(evolution, base.operands[0])
-        offset += earlier
-    return base, offset
-
-
-def congruence(evolution: Evolution, polynomial: Polynomial) -> Congruence:
-    """A pointer among its symbols counts as how far into its object it points."""
-    choices: dict[Hashable, list[Polynomial]] = {}  # what each phi and select may be
-    pending = list(polynomial.symbols)
-    while pending:
-        symbol = pending.pop()
-        if isinstance(symbol, Instruction) and symbol.opcode in ("phi", "select") and symbol not in choices:
-            choices[symbol] = [_form(evolution, own) for own in derived_from(symbol)]
-            pending += (each for form in choices[symbol] for each in form.symbols)
-    # Loops make the choices depend on each other, so start from nothing known and widen until nothing changes.
-    known: dict[Hashable, Congruence] = {}
-
-    def of(form: Polynomial) -> Congruence | None:
-        step, rest = 0, form.constant_term
-        for monomial, factor in (form - rest).terms.items():
-            symbol = next(iter(monomial))[0] if [power for _, power in monomial] == [1] else None
-            if symbol in choices:
-                if symbol not in known:
-                    return None
-                step, rest = gcd(step, factor * known[symbol][0]), rest + factor * known[symbol][1]
-            elif isinstance(symbol, Value) and is_pointer(symbol):
-                step = 1 if derived_from(symbol) else step  # what could not be taken apart may point anywhere
-            else:
-                step = gcd(step, lcm(factor, evolution.known_factor(Polynomial([(monomial, factor)]))))
-        return step, rest
-
-    has_changed = True
-    while has_changed:
-        has_changed = False
-        for symbol, form in ((own, form) for own, forms in choices.items() for form in forms):
-            if found := of(form):
-                step, rest = known.get(symbol, found)
-                new = gcd(step, found[0], rest - found[1]), rest
-                has_changed, known[symbol] = has_changed or new != known.get(symbol), new
-    return of(polynomial) or (1, 0)
-
-
-def _form(evolution: Evolution, value: Value) -> Polynomial:
-    if not is_pointer(value):
-        return evolution.as_written(value)
-    base, offset = based(evolution, value)
-    return Polynomial.symbol(base) + offset
 
 
 def bounds(evolution: Evolution, polynomial: Polynomial, at: Block) -> tuple[int, int] | None:
@@ -146,9 +88,28 @@ class ExactExpander(Expander):
             self._made[opcode, value, type_] = self._builder_after(value).cast(opcode, value, type_)
         return self._made[opcode, value, type_]
 
+    def if_positive(self, tested: Value, then: Value, otherwise: Value) -> Value:
+        if isinstance(tested, ConstantInt):
+            return then if tested.value > 0 else otherwise
+        key = "if positive", tested, then, otherwise
+        if key not in self._made:
+            builder = self._builder_after(tested, then, otherwise)
+            self._made[key] = builder.select(builder.compare("sgt", tested, self.number(0)), then, otherwise)
+        return self._made[key]
+
+    def is_available(self, polynomial: Polynomial, at: Instruction) -> bool:
+        is_plain_available = super().is_available
+        return all(
+            self.is_available(symbol.of, at)
+            if isinstance(symbol, Widened)
+            else is_plain_available(Polynomial.symbol(symbol), at)
+            for symbol in polynomial.symbols
+        )
+
     def _widened(self, symbol: Hashable) -> Value:
         if isinstance(symbol, Distance):
-            here, start = (self.cast("ptrtoint", end, self.type) for end in (symbol.pointer, symbol.start))
+            pointer = self.cast("addrspacecast", symbol.pointer, symbol.start.type)
+            here, start = (self.cast("ptrtoint", end, self.type) for end in (pointer, symbol.start))
             return self.binary("sub", here, start)
         if isinstance(symbol, Quotient):
             is_shift, dividend = symbol.divisor.bit_count() == 1, self.expand(symbol.dividend)

@@ -14,10 +14,10 @@ from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantInt, Value
+from layoutviz.plugin.rearranging.allocation import set_integer
 from layoutviz.plugin.rearranging.attempt import Declined
 from layoutviz.plugin.rearranging.packing import Group, Span
 from layoutviz.plugin.rearranging.places import Place, Places
-from layoutviz.plugin.rearranging.storage import set_integer
 from layoutviz.plugin.rearranging.type_text import identifier
 
 _KEPT_METADATA = frozenset(("dbg", "alias.scope", "noalias"))  # on the pieces of a copy; the rest describes the whole

@@ -12,20 +12,22 @@ from operator import mul
 import numpy as np
 
 from layoutviz.analysis.addresses import Addresses
+from layoutviz.analysis.offsets import congruence
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.analysis.subscripts import split_offset
 from layoutviz.engine.shapes.model import Array
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.values import ConstantInt, Value
 from layoutviz.plugin.context import Context
-from layoutviz.plugin.rearranging.attempt import Declined, Scope, attempt, duty, memory_change
-from layoutviz.plugin.rearranging.exact import bounds, congruence
+from layoutviz.plugin.rearranging.attempt import Declined, Scope, attempt, memory_change, not_built_in
 from layoutviz.plugin.rearranging.index import Index, as_index, largest_in
 from layoutviz.plugin.rearranging.index_map import IndexMap, subscripts_of
 from layoutviz.plugin.rearranging.index_text import spell_out
-from layoutviz.plugin.rearranging.places import Place, Places, note_assumptions
-from layoutviz.plugin.rearranging.storage import Storage, set_integer
+from layoutviz.plugin.rearranging.places import Place, Places
+from layoutviz.plugin.rearranging.sizes import guesses_behind
+from layoutviz.plugin.rearranging.storage import Storage
+from layoutviz.plugin.rearranging.subscripts import bounded_subscripts, confirmed_subscripts
+from layoutviz.plugin.rearranging.uses import Uses
 
 Mapping = Callable[..., Index | int | Sequence[Index | int]]
 
@@ -42,10 +44,10 @@ def remap(context: Context, array: Array, mapping: Mapping, *, scope: Scope = "l
     result = mapping(*subscripts_of(layout))
     indices = [as_index(own) for own in result] if isinstance(result, Sequence) else [as_index(result)]
 
-    def rearrange(on: Context, own: Array) -> None:
-        if (own.layout.element_bytes, own.layout.extents[1:]) != (layout.element_bytes, layout.extents[1:]):
+    def rearrange(on: Context, current: Array, uses: Uses) -> None:
+        if (current.layout.element_bytes, current.layout.extents[1:]) != (layout.element_bytes, layout.extents[1:]):
             raise Declined("it has another shape once calls are inlined; see with_calls_inlined")
-        _Remapping(on, own, IndexMap(layout, own.element, indices), trusts_run=scope != "legal").run(how)
+        _Remapping(on, current, uses, IndexMap(layout, current.element, indices)).run(how)
 
     stated = context._setup(array.name).layout
     earlier = stated.moves if stated and len(array.group) > 1 and array.layout.is_plain else None
@@ -56,64 +58,64 @@ def remap(context: Context, array: Array, mapping: Mapping, *, scope: Scope = "l
 
 
 class _Remapping:
-    def __init__(self, context: Context, array: Array, new: IndexMap, *, trusts_run: bool) -> None:
+    def __init__(self, context: Context, array: Array, uses: Uses, new: IndexMap) -> None:
         self.context, self.array, self.new, self.layout = context, array, new, new.layout
-        self.storage = Storage(context, array)
-        has_fixed_rows = not array.literal_extents and all(e.is_constant for a in array.accesses for e in a.extents)
-        self.is_fixed = self.storage.is_fixed and has_fixed_rows
-        if not (self.is_fixed or trusts_run):
-            raise Declined("its extents are known only at run time", if_legal=True)
-        self.trusts_run = trusts_run or context.whole_program
-        self.places = Places(context, array, self.layout.element_bytes, trusts_run=self.trusts_run)
+        self.storage = Storage(context, array, uses)
+        self._check_shape_may_be_built_in()
+        self.places = Places(context, uses, self.layout.element_bytes, trusts_run=context.whole_program)
         self.pitches = list(accumulate(self.layout.extents[:0:-1], mul, initial=1))[::-1]
-        # Elsewhere a division finds the subscripts, which is right even for an access that leaves its row.
-        is_confirmed = context.whole_program or not has_fixed_rows
-        self.confirmed = {(a.instruction, a.reference.pointer): a for a in array.accesses if is_confirmed}
+        self.confirmed = confirmed_subscripts(context, array)
+
+    def _check_shape_may_be_built_in(self) -> None:
+        """The mapping holds the extents as numbers. That is right for any arguments, on an array of just that size."""
+        sizes = self.storage.fixed_sizes
+        if self.storage.is_in_module and not sizes:
+            raise Declined("its size is known only at run time")
+        if sizes and max(sizes) > self.layout.bytes:
+            raise Declined("the module makes it larger than the part that this run reaches")
+        spelt = [extent for access in self.array.accesses for extent in access.extents if not extent.is_constant]
+        guesses = [name for size in (spelt if sizes else [None]) for name in guesses_behind(self.context, size)]
+        if guesses:
+            raise Declined(not_built_in("its shape", list(dict.fromkeys(guesses))))
 
     def run(self, how: str) -> None:
         context, array, new = self.context, self.array, self.new
         old_size, moves = self.layout.bytes, new.moves
-        fills = [own for own in self.places.all if self.storage.is_filled_by(own, Polynomial.of(old_size))]
-        others = [own for own in self.places.all if own not in fills]
-        plans = [(own, self._subscripts(own)) for own in others]
+        fills = [place for place in self.places.all if self.storage.is_filled_by(place, Polynomial.of(old_size))]
+        plans = [(place, self._subscripts(place)) for place in self.places.all if place not in fills]
         alignments = [self._alignment(*plan) for plan in plans]
-        type_ = t.nested_array(array.element, new.extents)
-        variables = self.storage.redeclared(type_, moves.forward)
+        redeclare = self.storage.redeclare(t.nested_array(array.element, new.extents), moves.forward)
 
         names = " and ".join(array.group)
         kept = f"{'are' if len(array.group) > 1 else 'is'} kept {how or 'in a new order'}"
-        context.applied(f"{names} {kept}, with {memory_change(old_size, moves.bytes)}.{duty(context, array)}")
-        if not self.is_fixed:
+        context.applied(f"{names} {kept}, with {memory_change(old_size, moves.bytes)}.{self.places.uses.duty()}")
+        if not self.storage.is_in_module:
             shape = "".join(f"[{extent}]" for extent in self.layout.shape)
-            context.note(
-                f"The new code has this run's extents of {names}, {shape}, as numbers; it is wrong for others."
-            )
-        note_assumptions(context, array, others)
+            context.note(f"The new layout is that of {names}{shape}; its owner must give it just that shape.")
 
         for (place, subscripts), alignment in zip(plans, alignments, strict=True):
             self.places.point(place, place.instruction, self._pointer(place, subscripts))
             place.instruction.limit_alignment(alignment)
         size = ConstantInt(t.I64, moves.bytes)
         for fill in fills:
-            set_integer(fill.instruction, fill.reference.length or 0, size)
+            self.storage.refill(fill, size)
         self.places.drop_old_pointers()
-        self.storage.resize(variables, type_, lambda _: size)
-        for name in array.group:
+        redeclare()
+        self.storage.resize(lambda *_: size)
+        self.storage.forget_bounds()
+        for name in (*array.group, *map(self.storage.name_of, self.storage.variables)):
             context.set_layout(name, replace(self.layout, moves=moves))
+        for name in array.group:
             spell_out(context, context.arrays.get(name, array), new)
 
     def _subscripts(self, place: Place) -> list[Polynomial] | None:
-        """In memory order, if each is known to stay inside its extent."""
-        known = self.confirmed.get((place.instruction, place.reference.pointer))
-        if known and known.subscripts and known.base == place.base and known.subscripts[-1] == place.within:
-            return list(known.subscripts[:-1])
-        evolution, extents = self.places.evolution(place.function), self.layout.extents
-        for form in (place.element, evolution.unrolled(place.element)):
-            split = split_offset(form, list(map(Polynomial.of, self.pitches)))[:-1]
-            ranges = (bounds(evolution, own, place.instruction.block) for own in split[1:])
-            if all(own and own[0] >= 0 and own[1] < extent for own, extent in zip(ranges, extents[1:], strict=True)):
-                return split
-        return None
+        """In memory order, if each is known to stay inside its extent. Otherwise a division finds them."""
+        known = self.confirmed.get((place.instruction, place.reference.pointer, place.base))
+        if known and known[-1] == place.within:
+            return known[:-1]
+        evolution, size = self.places.evolution(place.function), self.layout.element_bytes
+        found = bounded_subscripts(evolution, place, place.element * size, size, self.layout.extents[1:], size)
+        return found and found[:-1]
 
     def _congruence(self, place: Place, subscripts: list[Polynomial] | None) -> tuple[int, int]:
         """Of the number of its first element."""

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 from layoutviz.analysis.accesses import Reference, memory_call
-from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.origins import origins
+from layoutviz.analysis.evolution import Evolution, is_pointer
+from layoutviz.analysis.offsets import based, congruence, position_in_object
+from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.engine.shapes.model import Array
 from layoutviz.engine.shapes.observe import Observer
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
@@ -18,14 +17,8 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantInt, Value
 from layoutviz.plugin.context import Context
 from layoutviz.plugin.rearranging.attempt import Declined
-from layoutviz.plugin.rearranging.exact import (
-    Distance,
-    ExactExpander,
-    Quotient,
-    based,
-    bounds,
-    congruence,
-)
+from layoutviz.plugin.rearranging.exact import Distance, ExactExpander, Quotient, bounds
+from layoutviz.plugin.rearranging.pointer_index import objects_behind
 from layoutviz.plugin.rearranging.uses import Uses
 
 
@@ -42,7 +35,6 @@ class Place:
     size: int | None  # of the access; None for a length that is known only at run time
     low: int = 0  # the range of `within`; `low` lies inside an element
     high: int = 0
-    is_proven: bool = True  # if not, that range is what this run shows
 
     @property
     def pointer(self) -> Value:
@@ -66,11 +58,11 @@ class Place:
 class Places:
     """Of an array whose elements have `size` bytes. Nothing is edited until `expander` or `point` is used."""
 
-    def __init__(self, context: Context, array: Array, size: int, *, trusts_run: bool) -> None:
-        self._context, self._size, self.uses = context, size, Uses(context, array)
-        self._layout = layout = context.module.data_layout
-        self.evolution = cache(lambda function: Evolution(function, layout))
-        self._expander = cache(lambda function, type_: ExactExpander(function, layout, type_))
+    def __init__(self, context: Context, uses: Uses, size: int, *, trusts_run: bool = False) -> None:
+        """With `trusts_run`, this run may show which part of an element an access keeps to."""
+        self._context, self._size, self.uses = context, size, uses
+        self._layout = context.module.data_layout
+        self.evolution, self._expander = uses._flow.index.evolution, uses._flow.index.expander
         self._replaced: dict[Function, list[Value]] = {}
         reachable = (own for own in self.uses.references() if own[1].block in self.evolution(own[0]).flow.rank)
         found = [self._place(*own) for own in reachable]
@@ -79,12 +71,9 @@ class Places:
         doubtful = [own for own, known in zip(found, fitting, strict=True) if not known]
         if doubtful and not trusts_run:
             reason = f"{doubtful[0].subject()} cannot be shown to keep to one part of an element"
-            raise Declined(reason, doubtful[0].instruction, if_legal=True)
+            raise Declined(reason, doubtful[0].instruction)
         seen = iter(self._observed(doubtful))
-        self.all = [
-            self._carried(own, *known) if known else replace(self._carried(own, *next(seen)), is_proven=False)
-            for own, known in zip(found, fitting, strict=True)
-        ]
+        self.all = [self._carried(place, *(known or next(seen))) for place, known in zip(found, fitting, strict=True)]
 
     def _place(self, function: Function, instruction: Instruction, reference: Reference) -> Place:
         pointer, length = instruction.operands[reference.pointer], instruction.operands[reference.length or 0]
@@ -93,7 +82,7 @@ class Places:
         place = Place(function, instruction, reference, pointer, Polynomial(), Polynomial(), size)
         if reference.mask is not None:
             raise Declined(f"{place.subject()} is masked or gathered", instruction)
-        if not origins(pointer) <= self.uses.roots:
+        if not objects_behind(pointer) <= self.uses.roots:
             raise Declined(f"{place.subject()} may also reach other objects", instruction)
         return self._split(place, self.evolution(function))
 
@@ -101,8 +90,8 @@ class Places:
         base, offset = based(evolution, place.pointer)
         step, rest = congruence(evolution, Polynomial.symbol(base))
         if step or rest:
-            start, *others = origins(base)
-            if others or start.type != base.type:
+            start, *others = _starts_behind(evolution, base)
+            if others:
                 raise Declined(f"{place.subject()} may point anywhere in several objects", place.instruction)
             moved = Polynomial.symbol(
                 Quotient(Polynomial.symbol(Distance(base, start)) - rest % (step or 1), step or 1)
@@ -164,15 +153,15 @@ class Places:
             function.erase_if_dead(pointers)
 
 
-def note_assumptions(context: Context, array: Array, places: list[Place]) -> None:
-    if doubtful := next((own for own in places if not own.is_proven and not context.whole_program), None):
-        context.note(
-            f"That {doubtful.subject()} keeps to one part of an element of {array.name} was checked with these "
-            "arguments and data only; with others under which it does not, the new code is wrong.",
-            doubtful.instruction,
-        )
-    if array.kind == "pointee":
-        context.note(
-            f"The code loads the address of {array.name} from memory. Only the accesses through the loads that run "
-            "with these arguments were rewritten."
-        )
+def _starts_behind(evolution: Evolution, pointer: Value) -> set[Value]:
+    """The nearest of the pointers that it is made from and that point to an object's first byte."""
+    starts, seen, pending = set(), {pointer}, [pointer]
+    while pending:
+        value = pending.pop()
+        sources = derived_from(value)
+        if not sources or (is_pointer(value) and position_in_object(evolution, value) == (0, 0)):
+            starts.add(value)
+        else:
+            pending += (source for source in sources if source not in seen)
+            seen.update(sources)
+    return starts

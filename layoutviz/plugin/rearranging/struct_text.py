@@ -10,7 +10,7 @@ from layoutviz.engine.shapes.model import Array
 from layoutviz.ir.types import VectorType
 from layoutviz.plugin.context import Context
 from layoutviz.plugin.exhibits import Row, Table
-from layoutviz.plugin.rearranging.attempt import duty, memory_change
+from layoutviz.plugin.rearranging.attempt import memory_change
 from layoutviz.plugin.rearranging.packing import Group
 from layoutviz.plugin.rearranging.structs import Field, Struct
 from layoutviz.plugin.rearranging.type_text import identifier, in_c, in_numpy
@@ -27,10 +27,11 @@ def explain(
     moves: Regrouping,
     count: int | str,
     ties: Sequence[Sequence[Field]],
+    duty: str,
 ) -> None:
     names = " and ".join(array.group)
     memory = memory_change(moves.count * struct.size, moves.bytes)
-    context.applied(f"{_outcome(names, struct, groups)}, with {memory}.{duty(context, array)}")
+    context.applied(f"{_outcome(names, struct, groups)}, with {memory}.{duty}")
     for run in ties:
         context.note(f"In {names}, {listed([own.name for own in run])} stay together: one access covers them.")
     rows = [

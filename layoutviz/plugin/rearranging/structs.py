@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.offsets import based
 from layoutviz.analysis.origins import origins
 from layoutviz.engine.shapes.model import Array
 from layoutviz.ir import types as t
@@ -17,9 +18,8 @@ from layoutviz.ir.records import Record, record_of
 from layoutviz.ir.values import GlobalRef
 from layoutviz.plugin.context import Context
 from layoutviz.plugin.rearranging.attempt import placed
-from layoutviz.plugin.rearranging.exact import based
 from layoutviz.plugin.rearranging.type_text import struct_name
-from layoutviz.plugin.rearranging.uses import Uses
+from layoutviz.plugin.rearranging.uses import seeds_of
 
 _MOST_FIELDS = 256
 _BY_NAME: dict[str, t.Type] = {"float": t.F32, "double": t.F64, "pointer": t.PTR}
@@ -70,7 +70,7 @@ def _is_struct(type_: t.Type | None) -> bool:
 
 def _stated_type(context: Context, array: Array) -> t.Type | None:
     """As it is declared, or else the largest that the code steps over from its start."""
-    roots, layout = Uses(context, array).roots, context.module.data_layout
+    roots, layout = seeds_of(array), context.module.data_layout
     for root in roots:
         declared = context.module.globals[root.name].value_type if isinstance(root, GlobalRef) else None
         declared = root.element_type if isinstance(root, Instruction) else declared

@@ -1,0 +1,105 @@
+"""The instructions that make and free objects, and the sizes that they are given."""
+
+from __future__ import annotations
+
+import re
+
+from layoutviz.analysis.library import library_name
+from layoutviz.ir import types as t
+from layoutviz.ir.builder import Builder
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Module
+from layoutviz.ir.values import ConstantInt, Value
+
+_SIZE_OPERANDS = {r"malloc|valloc|calloc|_Zn[wa].*": 1, r"aligned_alloc|memalign": 2, r"posix_memalign": 3}
+_RELEASE = re.compile(r"free|_Zd[la]Pv.*")
+_SIZED_RELEASE = re.compile(r"_Zd[la]Pv[mjy].*")
+_CLAIMED_BYTES = re.compile(r" ?\bdereferenceable(_or_null)?\(\d+\)")
+
+
+def size_operand(instruction: Instruction) -> int | None:
+    """For an `alloca` or a call of one of the library's allocators, the place of its size among its operands."""
+    if instruction.opcode == "alloca":
+        return 0
+    name = instruction.callee or ""
+    return next((slot for names, slot in _SIZE_OPERANDS.items() if re.fullmatch(names, name)), None)
+
+
+def is_allocation(module: Module, instruction: Instruction) -> bool:
+    if instruction.opcode == "alloca":
+        return True
+    return size_operand(instruction) is not None and bool(library_name(module, instruction))
+
+
+def writes_new_pointer(module: Module, call: Instruction) -> bool:
+    """Whether it allocates, and stores the new address through its first argument."""
+    return library_name(module, call) == "posix_memalign"
+
+
+def is_release(module: Module, call: Instruction) -> bool:
+    return bool(_RELEASE.fullmatch(library_name(module, call)))
+
+
+def is_sized_release(call: Instruction) -> bool:
+    """Whether a release takes the object's size, as its second argument."""
+    return bool(_SIZED_RELEASE.fullmatch(call.callee or ""))
+
+
+def size_factors(module: Module, allocation: Instruction) -> list[Value]:
+    """Their product is the bytes that it allocates."""
+    if allocation.element_type:
+        return [*allocation.operands, ConstantInt(t.I64, module.data_layout.stride(allocation.element_type))]
+    slot = size_operand(allocation)
+    assert slot is not None
+    return allocation.operands[slot : slot + 2] if allocation.callee == "calloc" else [allocation.operands[slot]]
+
+
+def allocated_size(module: Module, allocation: Instruction) -> Value:
+    """Computes, just before the allocation, the bytes that it asks for."""
+    builder = Builder.before(allocation)
+    size, *others = (builder.resize(factor, t.I64, signed=False) for factor in size_factors(module, allocation))
+    if not others:
+        return size
+    product = builder.binary("mul", size, others[0])
+    if allocation.callee != "calloc" or isinstance(product, ConstantInt):
+        return product
+    # calloc fails where the product overflows, and must still do so.
+    divisor = builder.select(builder.compare("eq", size, ConstantInt(t.I64, 0)), ConstantInt(t.I64, 1), size)
+    overflows = builder.binary(
+        "and",
+        builder.compare("ne", size, ConstantInt(t.I64, 0)),
+        builder.compare("ne", builder.binary("udiv", product, divisor), others[0]),
+    )
+    return builder.select(overflows, ConstantInt(t.I64, -1), product)
+
+
+def set_allocated_size(module: Module, allocation: Instruction, size: Value) -> None:
+    slot = size_operand(allocation)
+    assert slot is not None
+    set_integer(allocation, slot, size)
+    if allocation.element_type:
+        allocation.align = allocation.align or module.data_layout.alignment(allocation.element_type)
+        allocation.element_type = t.I8
+    elif allocation.callee == "calloc":
+        set_integer(allocation, slot + 1, ConstantInt(t.I64, 1))
+    elif allocation.callee == "aligned_alloc":  # C11 wants a multiple of the alignment
+        builder, alignment = Builder.before(allocation), allocation.operands[1]
+        if isinstance(alignment, ConstantInt) and isinstance(size, ConstantInt) and alignment.value > 0:
+            set_integer(allocation, slot, ConstantInt(t.I64, size.value + -size.value % alignment.value))
+        elif isinstance(alignment, ConstantInt):
+            rounded = builder.binary("add", allocation.operands[slot], alignment.value - 1)
+            rounded = builder.binary("and", rounded, -alignment.value)
+            overflows = builder.compare("ult", rounded, allocation.operands[slot])
+            allocation.operands[slot] = builder.select(overflows, allocation.operands[slot], rounded)
+
+
+def without_size_claims(text: str) -> str:
+    return _CLAIMED_BYTES.sub("", text)
+
+
+def set_integer(instruction: Instruction, slot: int, value: Value) -> None:
+    """Replaces a size among the operands, and drops the attributes that followed from the old one."""
+    type_ = instruction.operands[slot].type
+    assert isinstance(type_, t.IntType)
+    instruction.operands[slot] = Builder.before(instruction).resize(value, type_, signed=False)
+    instruction.syntax = instruction.syntax and without_size_claims(instruction.syntax)
