@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from layoutviz.errors import InputError
@@ -27,6 +28,12 @@ class Header:
     is_named_absolutely: bool
 
 
+@dataclass(frozen=True)
+class _Directives:
+    includes: list[str]  # names with their quotes or angle brackets, or the macros that stand for them
+    macros: dict[str, str]  # those that stand for a file's name
+
+
 def headers_of(name: str, text: str | None, flags: Sequence[Flag]) -> list[Header]:
     """Returns what the input includes under any `#if`, from beside it, from `-I` folders or by an absolute path.
 
@@ -38,24 +45,17 @@ def headers_of(name: str, text: str | None, flags: Sequence[Flag]) -> list[Heade
     folders = [Path(os.path.abspath(flag.folder)) for flag in flags if isinstance(flag, IncludeFolder)]
     macros = {flag.name: flag.value for flag in flags if isinstance(flag, Define) and flag.value}
     found: dict[Path, Header] = {}
-    waiting = [(source, _text_of(source) if text is None else text)]
+    waiting = [(source, _directives_of(source) if text is None else _directives_in(text))]
     while waiting and len(found) < _MOST_HEADERS:
-        including, including_text = waiting.pop()
-        for included in _included_names(including_text, macros):
-            header = _find(included, including.parent, folders)
+        including, directives = waiting.pop()
+        macros.update(directives.macros)
+        for written in directives.includes:
+            included = macros.get(written, written)
+            header = _find(included, including.parent, folders) if re.fullmatch(_FILE_NAME, included) else None
             if header and header.path != source and header.path not in found:
                 found[header.path] = header
-                waiting.append((header.path, _text_of(header.path)))
+                waiting.append((header.path, _directives_of(header.path)))
     return list(found.values())
-
-
-def _included_names(text: str, macros: dict[str, str]) -> Iterator[str]:
-    """Yields names with their quotes or angle brackets, and adds the text's macros for file names to `macros`."""
-    macros.update(_MACRO_FOR_FILE.findall(text))
-    for written in _INCLUDE.findall(text):
-        name = macros.get(written, written)
-        if re.fullmatch(_FILE_NAME, name):
-            yield name
 
 
 def _find(included: str, beside: Path, folders: Sequence[Path]) -> Header | None:
@@ -68,9 +68,20 @@ def _find(included: str, beside: Path, folders: Sequence[Path]) -> Header | None
     return None
 
 
-def _text_of(path: Path) -> str:
+def _directives_in(text: str) -> _Directives:
+    return _Directives(_INCLUDE.findall(text), dict(_MACRO_FOR_FILE.findall(text)))
+
+
+def _directives_of(path: Path) -> _Directives:
     """A file that cannot be read includes nothing; the compiler will say what is wrong with it."""
     try:
-        return decode(read_bytes(path))
-    except InputError:
-        return ""
+        status = path.stat()
+        return _scanned(path, (status.st_mtime_ns, status.st_size))
+    except (InputError, OSError, ValueError):
+        return _Directives([], {})
+
+
+@lru_cache(maxsize=2 * _MOST_HEADERS)
+def _scanned(path: Path, _version: tuple[int, int]) -> _Directives:
+    """The window asks for the headers at every edit, so a file is read again only when it has changed."""
+    return _directives_in(decode(read_bytes(path)))

@@ -10,9 +10,7 @@ from typing import Literal
 from layoutviz.errors import UsageError
 from layoutviz.files import write_atomically
 from layoutviz.hosting.places import plugin_files
-from layoutviz.readers.compiler_flags import parse_flags
 from layoutviz.readers.detect import path_of
-from layoutviz.readers.headers import headers_of
 from layoutviz.study.projects.opening import is_project, is_stored
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import is_a_file
@@ -52,8 +50,8 @@ def _files_read(settings: Settings) -> Iterator[tuple[Role, Path]]:
         yield "target", Path(settings.target)
     for plugin in plugin_files():
         yield "plugin", plugin
-    for header in headers_of(settings.file, settings.text, parse_flags(settings.compiler_flags)):
-        yield "header", header.path
+    for header in settings.headers():
+        yield "header", header
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

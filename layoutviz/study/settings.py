@@ -16,6 +16,7 @@ from layoutviz.engine.launch import Triple
 from layoutviz.errors import UsageError
 from layoutviz.hosting.places import given_files
 from layoutviz.readers.compiler_flags import parse_flags, spell_flags
+from layoutviz.readers.headers import headers_of
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 Number = int | float
@@ -51,6 +52,10 @@ class Settings:
     def sample(self) -> int | None:
         """The budget as a count, so that an estimate is the same on every machine."""
         return None if self.budget is None else max(int(self.budget * _ACCESSES_PER_SECOND), _LEAST_SAMPLE)
+
+    def headers(self) -> list[Path]:
+        """Returns the user's own files that the input includes, as they are on the disk now."""
+        return [header.path for header in headers_of(self.file, self.text, parse_flags(self.compiler_flags))]
 
     def overridden_by(self, given: Settings) -> Settings:
         """For a stored study: what `given` sets counts instead, and its passes and flags follow these."""

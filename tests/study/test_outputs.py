@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from layoutviz.cli.main import main
 from layoutviz.errors import UsageError
 from layoutviz.study.document import Document
 from layoutviz.study.outputs import write_output
@@ -13,6 +14,7 @@ from layoutviz.study.projects.storing import Project, read_project, write_projec
 from layoutviz.study.settings import Settings
 from layoutviz.study.snapshot import Request
 from layoutviz.study.teaching.lessons import read_lesson
+from support.studies import run_cli
 
 SOURCE = '#include "table.csv"\n#include <deep>\n#include NAMED\nvoid f(int *at) { at[at[0]] = 1; }\n'
 READ = ["k.c", "table.csv", "inc/deep", "inc/deeper.h", "named.h", "at.npy", "board.toml", "p.layoutviz"]
@@ -45,6 +47,18 @@ def test_no_spelling_of_an_input_is_written_over(settings, name):
         with pytest.raises(UsageError, match="would replace this study's"):
             write_output(Path(path), b"figures", settings)
     assert Path(name).read_bytes() == contents
+
+
+def test_render_keeps_its_input(write, capsys):
+    trace = write("t.csv", " L 1000,8\n")
+    project = write("p.layoutviz", 'version = 1\n[input]\nfile = "t.csv"')
+    lesson = write("a.lesson.toml", 'title = "a"\nquestion = "b"\nanswer = "c"\nfile = "t.csv"')
+    for file in (trace, project, lesson):
+        assert main(["render", str(file), "-o", str(trace)]) == 2
+        assert "t.csv: writing here would replace this study's input file" in capsys.readouterr().err
+    with trace.open() as piped:
+        assert run_cli("render", "-", "-o", trace, stdin=piped).returncode == 2
+    assert trace.read_text() == " L 1000,8\n"
 
 
 def test_an_earlier_output_is_written_over(settings, write):

@@ -98,3 +98,11 @@ def found_again(enclosures: Sequence[Enclosure], home: Path) -> dict[str, str]:
 
 def is_unpacked(file: str) -> bool:
     return Path(file).is_relative_to(user_folder("unpacked"))
+
+
+def notes_on_copies(file: str) -> list[str]:
+    """Tells the reader of a report that edits to the original files do not show in it."""
+    if not is_unpacked(file):
+        return []
+    why = "the originals have changed or are missing"
+    return [f"The project's own copies of {Path(file).name} and its other files are used, since {why}."]
