@@ -4,6 +4,7 @@ from layoutviz.analysis.accesses import Reference, references
 from layoutviz.analysis.addresses import Addresses
 from layoutviz.analysis.aliasing import Aliasing, Conflict
 from layoutviz.analysis.bounds import static_range
+from layoutviz.analysis.effects import always_continues, can_speculate, is_barrier, why_not_copyable
 from layoutviz.analysis.evolution import Evolution, Widened
 from layoutviz.analysis.exit_tests import exit_tests
 from layoutviz.analysis.expander import Expander
@@ -79,9 +80,12 @@ __all__ = [
     "View",
     "Widened",
     "access_kind",
+    "always_continues",
+    "can_speculate",
     "control_flow",
     "exit_tests",
     "inline_calls",
+    "is_barrier",
     "live_registers",
     "option",
     "origins",
@@ -91,4 +95,5 @@ __all__ = [
     "types",
     "value_names",
     "values",
+    "why_not_copyable",
 ]
