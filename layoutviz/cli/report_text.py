@@ -38,7 +38,7 @@ def report_text(report: Report, file: str, target: Target) -> str:
         ],
         _listed("Warnings", report.warnings),
         _listed("Findings", [finding.message for finding in before.findings or ()]),
-        _listed("Still so after the passes", [finding.message for finding in after.findings or ()] * (after != before)),
+        _listed("Findings after the passes", [finding.message for finding in after.findings or ()] * (after != before)),
         requests_table(before.gpu, "before"),
         requests_table(after.gpu, "after") * (after.gpu != before.gpu),
         _levels(before, after),

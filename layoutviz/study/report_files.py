@@ -75,6 +75,7 @@ def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple
     for before, after in zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=False):
         counts.append([before.name, *(change(getattr(before, name), getattr(after, name)) for name in _FIGURES)])
     given = ", ".join(f"{name} = {value}" for name, value in report.arguments.items())
+    later_findings = report.after.findings if report.after != report.before else None
     parts = [
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title><style>{_STYLE}</style>',
         f"<h1>{escape(title)}</h1><p>{escape(given)}</p><pre>{escape(command)}</pre>",
@@ -85,6 +86,7 @@ def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple
         _list("Assumed", report.assumptions),
         _list("Warnings", report.warnings),
         _list("Findings", [own.message.replace("`", "") for own in report.before.findings or ()]),
+        _list("Findings after the passes", [finding.message.replace("`", "") for finding in later_findings or ()]),
         f"<h2>Counts, before → after</h2>{_table(counts)}",
         *(_picture(*picture) for picture in pictures),
         _list("Remarks", [f"{own.pass_name} {own.kind}: {own.message}" for own in report.remarks]),

@@ -66,6 +66,7 @@ void copies(int n, double *a, double *b) { if (n > 4) __builtin_memcpy(a, b, n *
 void short_loop(int n, double *a) { for (int i = 0; i < n; i++) a[i] += 1; }
 void equal_depth(int n, double *a) { for (int i = 0; i < n; i++) a[i] = i;
   if (ready()) for (int i = 1; i < n; i++) a[i] += a[i - 1]; }
+void exit_then_call(int n, double *a) { quit(); nest(n, a); }
 void then_print(int n, double *a) { for (int i = 0; i < n; i++) a[i] = i;
   if (ready()) for (int i = 0; i < n; i++) printf("%f", a[i]); }
 """
@@ -77,6 +78,7 @@ VERDICTS = [
     ("by_mode", {"n": 8}, [NONE, "mode, which was not given"]),
     ("by_field", {"n": 8}, [NONE, "c.on, which was not given"]),
     ("by_exit", {"n": 8}, [NONE, "line 8 of quit", "ready"]),
+    ("exit_then_call", {"n": 8}, [NONE, "line 8 of quit", "ready"]),
     ("after_set_up", {"n": 256}, [NOT_MAIN, "line 14", "ready"]),
     ("after_memset", {"n": 256}, ["line 15", "ready"]),
     ("in_time_loop", {"n": 64}, [NOT_MAIN, "ready"]),

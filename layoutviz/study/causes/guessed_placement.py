@@ -82,7 +82,7 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
     on_heap = {placed.name for placed in guessed if placed.extent.kind in ("pointee", "heap")}
     match finding.kind:
         case "evictions":
-            return True
+            return len(finding.objects) > 1 or bool(on_heap)
         case "aliasing":
             return len(finding.objects) > 1
         case "stride":  # it may step from one object to the next

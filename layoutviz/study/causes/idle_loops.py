@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from layoutviz.analysis.accesses import references
-from layoutviz.analysis.loops import ControlFlow, control_flow
+from layoutviz.analysis.loops import ControlFlow
 from layoutviz.engine.trace import Trace
+from layoutviz.engine.tracing.liveness import normal_successors
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantInt
@@ -92,10 +93,12 @@ def _verdict(trace: Trace) -> IdleLoops | None:
     place = f"at line {where.line}" if where else f"in block %{branch.block.name}"
     if function is not trace.kernel.function:
         place += f" of {demangled(function.name)}"
-    if len(branch.targets) > 1:
+    if len(branch.targets) > 1 and branch.opcode != "invoke":
         why = f"the branch {place} skips {'the accesses' if not missed.depth else 'the loops'}. {deciders.sentence()}"
-    else:
+    elif trace.exit_call:
         why = f"the program ends {place}."
+    else:
+        why = f"the access {place} covers no bytes."
     message = f"{what}, so the counts say nothing about this code's speed: {why}".rstrip()
     return IdleLoops(message, where.file if where else None, where.line if where else None)
 
@@ -133,8 +136,9 @@ class _Run:
         self._deepest: dict[tuple[Function, bool], _Work | None] = {}
 
     def _flow(self, function: Function) -> ControlFlow[Block]:
+        """Without the blocks that only an exception reaches."""
         if function not in self._flows:
-            self._flows[function] = control_flow(function)
+            self._flows[function] = ControlFlow(function.blocks[0], normal_successors)
         return self._flows[function]
 
     def depth_in(self, function: Function, block: Block) -> int:
@@ -150,7 +154,7 @@ class _Run:
         """Among the accesses that ran, or among those that did not."""
         if (function, ran) not in self._deepest and nesting < _DEEPEST_CALLS:
             self._deepest[function, ran] = None  # for recursive calls
-            found = self._work_in(function, function.blocks, ran, nesting)
+            found = self._work_in(function, self._flow(function).order, ran, nesting)
             self._deepest[function, ran] = max(found, key=lambda work: (work.depth, work.is_known_store), default=None)
         return self._deepest.get((function, ran))
 
@@ -177,23 +181,26 @@ class _Run:
         for function, step in work.path:
             if not counts[step.block]:
                 last = self._last_block_before(function, step.block)
-                return path + (self._path_to_exit(function, [last], set()) or [(function, last.terminator)])
+                return path + (self._path_to_exit(function, last.instructions, set()) or [(function, last.terminator)])
+            earlier_calls = step.block.instructions[: step.block.instructions.index(step)]
+            if ending := self._path_to_exit(function, earlier_calls, set()):
+                return path + ending
             path.append((function, step))
         return path
 
     def _path_to_exit(
-        self, function: Function, blocks: Collection[Block], seen: set[Function]
+        self, function: Function, instructions: Collection[Instruction], seen: set[Function]
     ) -> list[tuple[Function, Instruction]]:
-        """If the program ended itself in a call from `blocks`: the calls to there, and the branch that chose to."""
+        """If the program ended itself in one of these calls: the calls to there, and the branch that chose to."""
         exit_call = self.trace.exit_call
-        for call in (instruction for block in blocks for instruction in block.instructions):
+        for call in instructions:
             callee = self._module.definition(call.callee)
             if exit_call is None or callee is None or callee in seen:
                 continue
             seen.add(callee)
             if exit_call.block in callee.blocks:
                 return [(function, call), (callee, self._last_block_before(callee, exit_call.block).terminator)]
-            ran = [block for block in callee.blocks if self.trace.block_counts[block]]
+            ran = [each for each in callee.instructions() if self.trace.block_counts[each.block]]
             if inside := self._path_to_exit(callee, ran, seen):
                 return [(function, call), *inside]
         return []
@@ -217,7 +224,7 @@ class _Run:
             later, pending = set[Block](), [step.block]
             while pending:
                 block = pending.pop()
-                onward = {each for each in block.successors if rank[each] > rank[block]} - later
+                onward = {each for each in normal_successors(block) if rank[each] > rank[block]} - later
                 later |= onward
                 pending += onward
             ran = [block for block in later if self.trace.block_counts[block]]
