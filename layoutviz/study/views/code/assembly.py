@@ -88,6 +88,7 @@ def _placed_lines(evaluation: Evaluation, stage: Stage) -> list[PlacedLine]:
 
 def assembly_text(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> str:
     """The whole module after the passes."""
+    evaluation.check_right_for_callers()
     kernel = _stages(evaluation)[1].kernel
     assert kernel
     return "".join(f"{line.text}\n" for line in _lines(evaluation, kernel.module, None, time_limit))
