@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from layoutviz.analysis.accesses import is_marker, references
-from layoutviz.analysis.library import is_device_arithmetic, is_maths_call, library_name
+from layoutviz.analysis.library import is_complex_helper, is_device_arithmetic, is_maths_call, library_name
 from layoutviz.ir.attributes import (
     Attributes,
     call_attributes,
@@ -180,7 +180,8 @@ def _of_call(call: Instruction, module: Module) -> list[Effect]:
         return [*_referenced(call, module), Effect("control")] if is_volatile(call) else _referenced(call, module)
     attributes = call_attributes(module, call)
     if _only_sets_errno(call, module, attributes):
-        return [Effect("errno")] if "write" in _allowed(call, module, "errnomem") else []
+        sets_errno = "write" in _allowed(call, module, "errnomem") and not is_complex_helper(module, call)
+        return [Effect("errno")] if sets_errno else []
     return _by_attributes(call, module, attributes)
 
 

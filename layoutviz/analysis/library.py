@@ -60,7 +60,7 @@ _SIGNATURES = {
 }
 _ERRNO_FUNCTIONS = frozenset(_SIGNATURES["p:"].split("|"))
 _NEW_OR_DELETE = re.compile(r"_Z(n[wa]|d[la]).*")
-_COMPLEX_HELPERS = re.compile(r"__(mul|div)[sdx]c3")  # the compiler's own, whose signatures vary with the ABI
+_COMPLEX_HELPERS = re.compile(r"__(mul|div)[sdx]c3")  # their signatures vary with the ABI
 _DEVICE_MATHS = re.compile(r"(rsqrt|powr|lgamma)f?|l?l?abs|_Z3(min|max)(ii|jj|ll|mm)")  # beside the C library's
 _OTHER_OPENCL_MATHS = re.compile(
     r"_Z\d+(native_|half_|fast_)?(clamp|mix|step|smoothstep|sign|normalize|cross|dot|length|distance|select|bitselect"
@@ -159,6 +159,11 @@ def _is_device_function(module: Module, call: Instruction) -> bool:
     return name.startswith(_DEVICE_LIBRARY) or (name.startswith("_Z") and uses_opencl_library(module))
 
 
+def is_complex_helper(module: Module, call: Instruction) -> bool:
+    """Whether it calls the compiler's own routine for multiplying or dividing complex numbers."""
+    return bool(_COMPLEX_HELPERS.fullmatch(call.callee or "") and _declaration(module, call.callee))
+
+
 def is_maths_call(module: Module, call: Instruction) -> bool:
     """Whether it calls a maths function of the C library or of a GPU. It does not look at `nobuiltin`."""
     name = call.callee or ""
@@ -166,7 +171,7 @@ def is_maths_call(module: Module, call: Instruction) -> bool:
         return False
     if _maths_signature(name) or re.fullmatch(r"l?l?abs|lgamma[fl]?", name):
         return is_called_as_declared_in_c(call)
-    if _COMPLEX_HELPERS.fullmatch(name):
+    if is_complex_helper(module, call):
         return True
     plain = plain_name(name)
     return bool(_maths_signature(plain) or _DEVICE_MATHS.fullmatch(plain)) and _is_device_function(module, call)

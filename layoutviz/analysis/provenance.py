@@ -11,7 +11,7 @@ from layoutviz.analysis.accesses import is_marker, memory_call
 from layoutviz.analysis.origins import derived_from
 from layoutviz.ir.instructions import CALLS, PURE, Instruction
 from layoutviz.ir.module import Function, Module
-from layoutviz.ir.types import IntType, PointerType, lane_type
+from layoutviz.ir.types import IntType, PointerType
 from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value
 
 # An object that no other root reaches, or: whatever the caller passed; whatever memory or a call gave.
@@ -88,14 +88,13 @@ class Provenance:
 
     @cached_property
     def strays(self) -> set[Value]:
-        """Pointers made as integers, with a term from outside that is wide enough to lead to another object."""
+        """Pointers made as integers, with a term from outside, which may be the distance to another object."""
         casts = [cast for cast in self.function.instructions() if cast.opcode == "inttoptr"]
-        width = min((self.module.data_layout.bits(lane_type(cast.type)) for cast in casts), default=0)
         outside = [
             value
             for value in (list(self._users) if casts else ())
             if isinstance(value, Argument) or (isinstance(value, Instruction) and value.opcode not in PURE)
-            if isinstance(value.type, IntType) and value.type.bits >= width
+            if isinstance(value.type, IntType)
         ]
         tainted = self._computed_from(outside, lambda user: isinstance(user.type, IntType))
         return self._computed_from((cast for cast in casts if cast.operands[0] in tainted), lambda _: True)

@@ -5,11 +5,24 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from layoutviz.plugin import Block, Evolution, Instruction, Loop, Module, Polynomial, Widened, references, types, values
+from layoutviz.plugin import (
+    Block,
+    Evolution,
+    Instruction,
+    Loop,
+    Module,
+    Polynomial,
+    Widened,
+    always_continues,
+    can_speculate,
+    references,
+    types,
+    values,
+    why_not_copyable,
+)
 
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
-_DIVISIONS = ("sdiv", "udiv", "srem", "urem")
 
 
 class NotCounted(Exception):
@@ -41,14 +54,12 @@ def counted_loop(module: Module, loop: Loop[Block], evolution: Evolution) -> Cou
     blocks, exiting = _straight_body(loop, evolution)
     calls = [each for block in blocks for each in block.instructions if each.opcode == "call"]
     for call in calls:
-        attributes = module.call_attributes(call)
-        is_convergent = "convergent" in attributes and "memory(none)" not in attributes
-        if is_convergent or "noduplicate" in attributes or "barrier" in (call.callee or ""):
-            raise NotCounted(f"all work-items must reach the same call to {call.callee or 'a function'}")
+        if reason := why_not_copyable(call, module):
+            raise NotCounted(f"the call to {call.callee or 'a function'} {reason}")
     comparison = exiting.terminator.operands[0]
     if not isinstance(comparison, Instruction) or comparison.opcode != "icmp":
         raise NotCounted("its exit test is not one comparison of integers or pointers")
-    test = _slice(comparison, loop, blocks, may_stop=bool(calls))
+    test = _slice(comparison, loop, blocks, may_stop=not all(always_continues(call, module) for call in calls))
     moving = set(loop.header.phis)
     for instruction in test:
         moving.update([instruction] if any(operand in moving for operand in instruction.operands) else ())
@@ -88,9 +99,7 @@ def _slice(comparison: Instruction, loop: Loop[Block], blocks: list[Block], *, m
         if isinstance(value, Instruction) and value.block in loop.blocks and value not in phis | needed:
             if references(value) or value.syntax or value.opcode in ("phi", "alloca", "freeze"):
                 raise NotCounted("its exit test depends on memory or on a call, which each iteration may change")
-            divisor = value.operands[-1]
-            is_safe = isinstance(divisor, values.ConstantInt) and divisor.value > 0
-            if may_stop and value.opcode in _DIVISIONS and not is_safe:
+            if may_stop and not can_speculate(value):
                 raise NotCounted("its exit test divides, which must not happen before a call that may not return")
             needed.add(value)
             pending += value.operands

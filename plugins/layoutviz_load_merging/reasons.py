@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 
-from layoutviz.plugin import Addresses, Aliasing, Block, Conflict, Evolution, Instruction, Polynomial
+from layoutviz.plugin import Addresses, Aliasing, Block, Conflict, Evolution, Instruction, Polynomial, is_barrier
 from layoutviz_load_merging.beignet import Beignet
 from layoutviz_load_merging.chains import Chains
 from layoutviz_load_merging.members import Member, Reason
@@ -32,7 +32,7 @@ def _blocked(member: Member, conflict: Conflict) -> Reason:
     cause, doing = _OBSTACLES[conflict.reach]
     if conflict.is_certain:
         cause, doing = "dependence", "{verb}s the same bytes"
-    elif "barrier" in (blocker.callee or ""):
+    elif is_barrier(blocker):
         cause, doing = "barrier", "synchronises work-items"
     return Reason(cause, f"{named(blocker)} lies between the neighbours, and {doing.format(verb=verb)}", blocker)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from layoutviz.plugin import Polynomial, Widened
+from layoutviz.plugin import Polynomial, Widened, always_continues
 from layoutviz_lsr.formulae import Use
 from layoutviz_lsr.uses import Uses
 
@@ -35,7 +35,7 @@ def _magnitude(polynomial: Polynomial, bits: int) -> int:
 
 def _runs_to_its_end(uses: Uses) -> bool:
     calls = (each for block in uses.loop.blocks for each in block.instructions if each.opcode == "call")
-    returns = all("willreturn" in uses.module.call_attributes(call) for call in calls)
+    returns = all(always_continues(call, uses.module) for call in calls)
     return returns and len(uses.flow.exits(uses.loop)) == 1
 
 

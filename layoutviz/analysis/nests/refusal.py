@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from layoutviz.analysis.accesses import references
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.values import ConstantText
 
 
 class Refusal(Exception):
@@ -24,6 +25,8 @@ def described(instruction: Instruction, subject: str = "") -> str:
     if instruction.opcode in ("load", "store"):
         link = "of" if instruction.opcode == "load" else "to"
         return f"the {instruction.opcode}{f' {link} {subject}' * bool(subject)}{on_line(instruction)}"
+    if instruction.opcode == "call" and isinstance(instruction.operands[0], ConstantText):
+        return f"the inline assembly{on_line(instruction)}"
     if instruction.opcode == "call":
         return f"the call to {instruction.callee or 'a function pointer'}{on_line(instruction)}"
     return (
