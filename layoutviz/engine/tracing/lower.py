@@ -10,7 +10,7 @@ from layoutviz.analysis.effects import touches_only_hidden_state
 from layoutviz.analysis.library import is_maths_call
 from layoutviz.analysis.loops import ControlFlow
 from layoutviz.engine.tracing.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
-from layoutviz.engine.tracing.externals import allocates, needs_arguments
+from layoutviz.engine.tracing.externals import allocates, frees_own_block, needs_arguments
 from layoutviz.engine.tracing.liveness import Liveness
 from layoutviz.engine.tracing.lower_arithmetic import lower_arithmetic
 from layoutviz.engine.tracing.lower_intrinsics import lower_intrinsic
@@ -61,6 +61,8 @@ class Lowering:
             ]
         if call.callee is None:
             return [] if isinstance(call.operands[0], v.ConstantText) else call.operands
+        if frees_own_block(call):
+            return call.operands[1:2]
         computes = call.callee.startswith("llvm.") or is_maths_call(self.module, call)
         return call.operands[1:] if (computes and with_result) or needs_arguments(call.callee) else []
 
