@@ -55,6 +55,7 @@ class _Sample:
     time: int
     warming: Runs
     measured: Runs
+    weight: float = 1  # how much of the run it stands for, compared with the others
 
 
 class Mapper:
@@ -103,7 +104,7 @@ class Mapper:
         """The whole run is drawn from the windows that the estimate has already traced, so that it comes at once."""
         sample, grid = self._stage.sample, self._grid
         if grid.is_whole_run:
-            windows = sample.windows
+            windows = [window.shortened(sample.size // (2 * len(sample.windows))) for window in sample.windows]
             times = [(2 * number + 1) * grid.accesses // (2 * len(windows)) for number in range(len(windows))]
             return self._sampled([_Sample(time, w.warming, w.measured) for time, w in zip(times, windows, strict=True)])
         if 2 * (stop - start) > sample.size:
@@ -134,12 +135,13 @@ class Mapper:
         return tally
 
     def _sampled(self, samples: Sequence[_Sample]) -> SetMap:
-        """Each column of the map shows the sample that is nearest to it in time."""
+        """Each column of the map shows the sample that is nearest to it in time; one of a rare phase reaches less far."""
         grid = self._grid
         samples = [sample for sample in samples if len(sample.measured)] or samples[:1]
         columns = np.clip([(sample.time - grid.start) // grid.window for sample in samples], 0, grid.columns - 1)
         taken, slots = np.unique(columns, return_inverse=True)  # samples in one column share a slot
-        nearest = np.abs(np.arange(grid.columns)[:, None] - taken).argmin(axis=1)
+        reach = np.bincount(slots, [max(sample.weight, 1) for sample in samples])
+        nearest = (np.abs(np.arange(grid.columns)[:, None] - taken) / reach).argmin(axis=1)
         stands_for = np.bincount(nearest, [len(grid.span(column)) for column in range(grid.columns)])
         seen = np.bincount(slots, [self._time_at(len(sample.measured)) for sample in samples])
         tally = Tally(self._stage, self._rows, len(taken), self._colours)
