@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-API_VERSION = 1  # rises when something is added; nothing is ever taken away
+API_VERSION = 2  # rises when something is added; nothing is ever taken away
 
 
 class Plugin:

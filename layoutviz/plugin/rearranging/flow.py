@@ -9,6 +9,7 @@ from math import gcd
 from typing import Literal
 
 from layoutviz.analysis.accesses import Reference, memory_call, references
+from layoutviz.analysis.library import library_name
 from layoutviz.analysis.offsets import Congruence, position_in_object
 from layoutviz.ir.attributes import call_text, may_be_replaced
 from layoutviz.ir.instructions import CALLS, PURE, Instruction
@@ -163,7 +164,7 @@ class Flow:
     def _follow_use(self, use: Use, root: Value) -> None:
         instruction = use.instruction
         reference = next((each for each in references(instruction) if each.pointer == use.slot), None)
-        if reference:
+        if reference and self._is_as_described(instruction):
             self.accesses.append((use, reference))
             if reference.length and use.slot == 1 and self.index.users(use.function)[instruction]:
                 self._lose(f"its address is returned by {instruction.callee} at {instruction.where}")
@@ -178,6 +179,11 @@ class Flow:
             self._follow_call(use)
         else:
             self._lose(f"its address is used at {instruction.where} in a way that cannot be followed")
+
+    def _is_as_described(self, access: Instruction) -> bool:
+        """False for a call of the program's own function that is merely named `memset` or the like."""
+        name = access.callee
+        return name is None or name.startswith("llvm.") or bool(library_name(self._module, access))
 
     def _follow_return(self, use: Use) -> None:
         self._check_callers(use.function)
