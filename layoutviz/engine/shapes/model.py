@@ -62,7 +62,6 @@ class Array:
     accesses: tuple[ArrayAccess, ...] = ()
     group: tuple[str, ...] = ()  # the arrays that share instructions with it, itself included; they share a layout
     obstacle: str = ""  # why its rows cannot be moved apart
-    literal_extents: bool = False  # some access cannot compute its extents, and has this run's numbers for them
     parameters: Parameters = field(default_factory=dict, repr=False)
     space: Space = "generic"
 

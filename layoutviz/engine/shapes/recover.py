@@ -253,8 +253,7 @@ class _Recovery:
                     own[id(access)].setdefault(pitch, step)
                     if all(isinstance(symbol, Argument) for symbol in step.symbols):
                         shared[access.function].setdefault(pitch, step)
-        is_symbolic = any(not step.is_constant for steps in own.values() for step in steps.values())
-        described, literal = [], False
+        described = []
         for access in accesses:
             known = shared[access.function] | own[id(access)]
             spelt = [known.get(pitch, Polynomial.of(pitch)) for pitch in pitches]
@@ -262,7 +261,6 @@ class _Recovery:
             if any(rest for _, rest in ratios):
                 known, spelt = {}, list(map(Polynomial.of, pitches))
                 ratios = [outer.divided_by(inner) for outer, inner in pairwise(spelt)]
-            literal |= is_symbolic and len(known) < len(extents)
             # A counter that steps by whole rows hides the row from the form as written.
             splits = [split_offset(form, spelt) for form in forms.get(id(access), ())]
             best = max(
@@ -271,7 +269,7 @@ class _Recovery:
             described.append(
                 replace(access, extents=tuple(ratio for ratio, _ in ratios), subscripts=tuple(best) if best else None)
             )
-        return replace(array, accesses=tuple(described), literal_extents=literal)
+        return replace(array, accesses=tuple(described))
 
     def _flat_unless_confirmed(self, array: Array) -> Array:
         """Rows that no type states, and that no access was seen to keep to, were a wrong guess."""

@@ -20,6 +20,7 @@ from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.naming import source_names
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.analysis.offsets import based
+from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import split_offset
 from layoutviz.engine.kernel import ArrayLayout
@@ -29,7 +30,7 @@ from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable
-from layoutviz.ir.values import ConstantInt, Value, signed
+from layoutviz.ir.values import Argument, ConstantInt, Value, signed
 from layoutviz.plugin.context import Context
 from layoutviz.plugin.rearranging import row_moves, versions
 from layoutviz.plugin.rearranging.attempt import Declined, Scope
@@ -126,7 +127,7 @@ class _Rewriter:
             self._prepare(move)
         for array, pads in chosen.items():
             self._make_room(array, pads)
-        self._tell_of_flat_accesses(move for each in moves.values() for move in each)
+        _tell_of_unproved(self._context, [move for each in moves.values() for move in each])
         for function, each in moves.items():
             twins = versions.add_copies(function, tests[function]) if tests[function] else {}
             self._finish(function, each, twins)
@@ -214,20 +215,6 @@ class _Rewriter:
             if isinstance(argument.type, t.IntType):
                 known[argument] = signed(int(number), argument.type.bits)
         return known
-
-    def _tell_of_flat_accesses(self, moves: Iterable[_Move]) -> None:
-        """Whoever pads by hand must know that a new declaration is not enough for these."""
-        told: set[PaddedArray] = set()
-        for move in moves:
-            if move.array not in told and (move.condition or not move.subscripts) and move.instruction.location:
-                told.add(move.array)
-                name, row = move.array.array.name, move.array.array.layout.stored[-1]
-                unless = f" unless {move.condition}" if move.condition else ""
-                self._context.change(
-                    name,
-                    c=f"/* An index of {name} at {move.instruction.where} may leave its row{unless}. "
-                    f"Where it does, element number k now lies in row k / {row}, at column k % {row}. */",
-                )
 
     # New pointers
 
@@ -332,6 +319,39 @@ class _Rewriter:
                 f"Not all code that uses {array.array.name} can work out how long its rows are, so the pads lie where "
                 "they suit these arguments. The results are right for others too."
             )
+
+
+def _tell_of_unproved(context: Context, moves: list[_Move]) -> None:
+    """Says, once for each array, where a division costs time, and where a new declaration alone would not do."""
+    divided = (move for move in moves if not move.subscripts and context.executions(move.instruction) > 1)
+    for move in {move.array: move for move in divided}.values():
+        context.note(
+            f"Some subscripts of {move.array.array.name} cannot be shown to stay inside their row, "
+            "so the new code finds the row from the old offset.",
+            move.instruction,
+        )
+    flat = (move for move in moves if (move.condition or not move.subscripts) and _is_indexed_flat(context, move))
+    for move in {move.array: move for move in flat}.values():
+        name, row = move.array.array.name, move.array.array.layout.stored[-1]
+        unless = f" unless {move.condition}" if move.condition else ""
+        context.change(
+            name,
+            c=f"/* An index of {name} at {move.instruction.where} may leave its row{unless}. "
+            f"Where it does, element number k now lies in row k / {row}, at column k % {row}. */",
+        )
+
+
+def _is_indexed_flat(context: Context, move: _Move) -> bool:
+    """Whether the source works out the row itself, as in `a[i * 256 + j]`, and does not leave that to a type."""
+    layout, pointer = move.array.array.layout, move.access.place.pointer
+    while isinstance(pointer, Instruction) and derived_from(pointer) and pointer.opcode != "phi":
+        if pointer.element_type:
+            terms = context.module.data_layout.gep_terms(pointer.element_type, pointer.operands[1:])
+            steps = (scale for index, scale in terms if isinstance(index, Instruction | Argument))
+            if layout.element_bytes * layout.stored[-1] in steps:
+                return False
+        pointer = derived_from(pointer)[0]
+    return move.instruction.location is not None and not context.whole_program
 
 
 def _after_earlier(context: Context, array: PaddedArray, variable: GlobalVariable, pads: Pads) -> ArrayLayout:
