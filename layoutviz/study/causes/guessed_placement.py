@@ -17,7 +17,7 @@ from layoutviz.units import listed
 
 LEAST_SURVIVING_SHARE = 0.2  # of a finding's cost or a cure's gain, under the other placement
 _NOTABLE_SHARE = 0.1  # of the whole cost: if the guess accounts for this much, the user is told
-_MANY_OBJECTS = 8  # a page for each can then crowd a TLB
+_MANY_OBJECTS = 8  # a page for each can then crowd a TLB, or a cache's sets
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
     guessed = guessed_objects(stage)
     on_heap = {placed.name for placed in guessed if placed.extent.kind in ("pointee", "heap")}
     match finding.kind:
-        case "evictions":
-            return len(finding.objects) > 1 or bool(on_heap)
+        case "evictions":  # among very many objects, the finding names none of them
+            return len(finding.objects) > 1 or bool(on_heap) or len(guessed) >= _MANY_OBJECTS
         case "aliasing":
             return len(finding.objects) > 1
         case "stride":  # it may step from one object to the next
