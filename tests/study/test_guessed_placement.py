@@ -8,7 +8,6 @@ import pytest
 
 import layoutviz
 from layoutviz.study.causes import guessed_placement
-from support.depth import some
 from support.studies import needs_clang
 
 pytestmark = needs_clang
@@ -46,7 +45,7 @@ def test_ten_streams_evict_each_other_only_where_they_really_would(write, form, 
 
 
 @pytest.mark.skipif(not (shutil.which("valgrind") and shutil.which("cc")), reason="needs Cachegrind")
-@pytest.mark.parametrize(("form", "length", "is_real"), some([STREAMS[1], STREAMS[2], STREAMS[4]]))
+@pytest.mark.parametrize(("form", "length", "is_real"), [STREAMS[1], STREAMS[2], STREAMS[4]])
 def test_cachegrind_agrees_on_which_streams_are_real(write, tmp_path, form, length, is_real):
     blocks = ", ".join(["calloc(N, 8)"] * 10) if form == "arguments" else ""
     text = f"#include <stdlib.h>\n#define N {length}\n{FORMS[form]}\nint main(void) {{ sum({blocks}); }}"
