@@ -48,6 +48,7 @@ class Unknowns:
         self._ranges, self._range_ends = ranges, ranges.element_bytes
         self._lists_are_circular = lists_are_circular
         self._slots: dict[tuple[Hashable, int], MemoryObject] = {}
+        self._shared: dict[str, MemoryObject] = {}  # by name: those that several given pointers point into
         self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
         self._nodes = 0
         self._functions: dict[Function, Roles] = {}
@@ -157,8 +158,12 @@ class Unknowns:
     def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
         """The address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
         holder, index = slot
+        part_of = self.kernel.setup(name).part_of
+        name, offset = part_of or (name, 0)
+        if part_of and name in self._shared:
+            self._slots[slot] = self._shared[name]
         if slot in self._slots:
-            return self._slots[slot].address
+            return self._slots[slot].address + offset
         if family in self._range_ends:
             begin = self._slots.get((holder, index - 1)) or self._begin_for(
                 name, (holder, index - 1), family, debug_type
@@ -173,7 +178,9 @@ class Unknowns:
         else:
             new = self.objects.create(name, "argument", None, self.kernel.setup(name).align, family)
         new.slot, new.debug_type, self._slots[slot] = slot, debug_type, new
-        return new.address
+        if part_of:
+            self._shared[name] = new
+        return new.address + offset
 
     def _begin_for(self, end_name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> MemoryObject:
         """The code read a range's end before its beginning."""
