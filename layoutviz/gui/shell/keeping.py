@@ -141,6 +141,7 @@ class Keeping(QObject):
         files = [
             *[document.file] * document.is_own_file,
             *map(str, settings.data.values()),
+            *map(str, settings.headers()),
             *[settings.target] * is_a_file(settings.target),
         ]
         self._versions = {file: self._versions.get(file) or version(file) for file in files}
