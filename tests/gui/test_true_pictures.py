@@ -7,14 +7,17 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog
 
 from layoutviz.cli.main import main
+from layoutviz.gui.shell.sharing import ask_for_path
 from layoutviz.gui.views.sets.look import Look
 from layoutviz.gui.widgets.palette import OCCUPANCY_COLOURS, occupancy_index
 from layoutviz.study.session import Session
 from layoutviz.study.teaching.lessons import read_lesson
 from layoutviz.study.views import pictures
 from layoutviz.study.views.pictures import Viewpoint
+from support.driving import answering
 from support.studies import evaluate, needs_clang
 
 CURED = Path(__file__).parents[1] / "cases" / "cured.c"
@@ -93,3 +96,12 @@ def test_one_hot_set_among_thousands_shows_in_every_export(qapp, spec, tmp_path)
     assert {cell["first set"] for cell in cells} == {"1000"}
     assert sum(int(cell["avoidable misses"]) for cell in cells) == 1996
     assert "1,996 avoidable misses, all conflict" in svg
+
+
+def test_an_ending_that_is_added_to_a_name_replaces_no_file_unasked(qapp, write, monkeypatch):
+    existing = write("out.png", "mine")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(existing.with_suffix("")), "PNG (*.png)"))
+    for button, expected in (("No", None), ("Yes", existing)):
+        with answering(button) as asked:
+            assert ask_for_path(None, "Export picture", "", "PNG (*.png)") == expected
+        assert len(asked) == 1

@@ -144,6 +144,13 @@ def test_samples_of_a_long_run_put_the_reported_misses_in_the_phase_that_has_the
     assert shown.cells[:, :32].sum() < 0.001 * shown.cells.sum() and shown.cells[:, -32:].all()
 
 
+def test_bursts_that_samples_would_meet_by_chance_are_simulated(spec, monkeypatch):
+    code = "for t in range(20):\n for i in range(20000):\n  A[0] = 0\n for i in range(150):\n  B[512 * (i % 9)] = 0"
+    as_if_long(monkeypatch)
+    shown = pictures.sets(evaluate(spec({"A": ("f64", [8]), "B": ("f64", [9 * 512])}, code)), Viewpoint()).before
+    assert not shown.coverage and np.count_nonzero(shown.cells.sum(axis=0) > 50) >= 20
+
+
 def test_misses_that_no_sample_meets_are_counted_apart(spec, monkeypatch):
     code = "for i in range(600000):\n A[i] = 0\nfor t in range(3):\n for i in range(9):\n  B[512 * i] = 0"
     as_if_long(monkeypatch)

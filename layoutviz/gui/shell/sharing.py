@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from layoutviz.errors import LayoutvizError
 from layoutviz.gui.export import NO_PICTURE, HtmlJob, csv_bytes, figure_bytes
@@ -38,7 +38,13 @@ def ask_for_path(parent: QWidget, title: str, start: str, *kinds: str) -> Path |
     endings = {kind: kind[kind.index("*") + 1 : -1] for kind in kinds}
     if not name or name.lower().endswith(tuple(endings.values())):
         return Path(name) if name else None
-    return Path(name + endings.get(chosen, endings[kinds[0]]))
+    path = Path(name + endings.get(chosen, endings[kinds[0]]))
+    if path.exists():  # the dialog asked only about the name as it was typed
+        answer = QMessageBox.question(
+            parent, title, f"A file of that name, ending in {path.suffix}, exists. Replace it?"
+        )
+        return path if answer == QMessageBox.StandardButton.Yes else None
+    return path
 
 
 class Sharing(QObject):

@@ -52,7 +52,7 @@ class Grid:
         if region and _is_region(region) and region[0] < accesses:
             start, length = region[:2]
         elif length <= 0:
-            start, length = 0, accesses
+            length = accesses
         length = min(length, accesses)
         if window:
             length = min(length, MOST_COLUMNS * window)

@@ -26,11 +26,12 @@ from layoutviz.study.views.sets.grid import Grid, Rows
 from layoutviz.study.views.sets.tally import Colours, Events, Tally
 from layoutviz.study.views.stretches import chain_to, simulated_pieces
 
-LONGEST_WHOLE = 12_000_000  # accesses
+LONGEST_WHOLE, _LONGEST_UNEVEN = 12_000_000, 100_000_000  # accesses
 _WARMING = 2_000_000  # accesses before a stretch that lies deep in a long run
 _ALL_SAMPLES, _SHORTEST_SAMPLE = 8_000_000, 1 << 17  # accesses
 _FEWEST_SAMPLES, _SAMPLE_PER_LINE = 8, 32
 _ZOOMED_ESTIMATE_SAMPLES = 2
+_WORTH_PLACING = 0.001  # misses for each access
 _CLASSES = {REUSE: [CAPACITY, CONFLICT], CONFLICTS: [CONFLICT], MISSES: [COMPULSORY, CAPACITY, CONFLICT]}
 
 
@@ -56,6 +57,13 @@ class _Sample:
     warming: Runs
     measured: Runs
     weight: float = 1  # how much of the run it stands for, compared with the others
+
+
+def _is_bursty(sampled: SetMap) -> bool:
+    """Whether half of the misses lie in an eighth of the columns, or in none. Samples meet such bursts by chance."""
+    by_column = np.sort(sampled.cells.sum(axis=0, dtype=np.float64))
+    total, in_bursts = (part.sum() + sampled.unplaced for part in (by_column, by_column[-len(by_column) // 8 :]))
+    return bool(total > _WORTH_PLACING * (sampled.grid.stop - sampled.grid.start) and 2 * in_bursts > total)
 
 
 class Mapper:
@@ -85,7 +93,10 @@ class Mapper:
             tally = self._simulated(self._between(first, stop), grid.start - (start - first))
             return self._finished(tally, f"a warm-up of {start - first:,} accesses", is_cold=True)
         length = min(max(_SAMPLE_PER_LINE * grid.level.lines, _SHORTEST_SAMPLE), _ALL_SAMPLES // _FEWEST_SAMPLES)
-        return self._sampled(self._samples(start, stop, min(_ALL_SAMPLES // length, grid.columns), length))
+        made = self._sampled(self._samples(start, stop, min(_ALL_SAMPLES // length, grid.columns), length))
+        if stop <= _LONGEST_UNEVEN and _is_bursty(made):
+            return self._finished(self._simulated(self._between(0, stage.trace.length)))
+        return made
 
     def _access_at(self, time: int) -> int:
         """The two differ where accesses touch several lines."""
@@ -135,7 +146,7 @@ class Mapper:
         return tally
 
     def _sampled(self, samples: Sequence[_Sample]) -> SetMap:
-        """Each column of the map shows the sample that is nearest to it in time; one of a rare phase reaches less far."""
+        """Each column shows the sample that is nearest to it in time; one of a rare phase reaches less far."""
         grid = self._grid
         samples = [sample for sample in samples if len(sample.measured)] or samples[:1]
         columns = np.clip([(sample.time - grid.start) // grid.window for sample in samples], 0, grid.columns - 1)
