@@ -16,7 +16,11 @@ def _with_caveats(lines: list[str], result: Verification | Measurement) -> str:
 
 
 def verification_text(result: Verification) -> str:
-    return _with_caveats([result.summary], result)
+    lines = [result.summary]
+    for title, texts in (("Also the same", result.tried), ("Not tried", result.not_tried)):
+        if texts:
+            lines += ["", title, *(f"  {text}" for text in texts)]
+    return _with_caveats(lines, result)
 
 
 def measurement_text(result: Measurement) -> str:

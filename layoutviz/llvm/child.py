@@ -38,6 +38,8 @@ class Request:
     payload: Any
     seconds: float  # for each step
     memory: int
+    scratch: str  # an empty folder, which the parent removes
+    working_folder: str  # the parent's
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,9 @@ class Ending:
 class Reporter:
     """How a job speaks, on a channel that the code which it runs does not know."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], request: Request) -> None:
         self._stream = stream
+        self.scratch, self.working_folder = request.scratch, request.working_folder
 
     def _send(self, kind: str, value: Any) -> None:
         self._stream.write(pickle.dumps((kind, value)))
@@ -77,6 +80,7 @@ def _limit(request: Request) -> None:
     except ImportError:  # Windows: only the time is limited
         return
     limits = {resource.RLIMIT_DATA: request.memory, resource.RLIMIT_CORE: 0, resource.RLIMIT_STACK: _STACK_BYTES}
+    limits[resource.RLIMIT_FSIZE] = request.memory
     for kind, wanted in limits.items():
         with contextlib.suppress(ValueError, OSError):  # the hard limit is lower still
             resource.setrlimit(kind, (wanted, resource.getrlimit(kind)[1]))
@@ -99,7 +103,7 @@ def _supervise(request: Request, requests: IO[bytes], answers: IO[bytes]) -> End
         os.close(answers.fileno())
         os.dup2(output[1], 1)
         os.dup2(errors[1], 2)
-        _work(request, Reporter(os.fdopen(messages[1], "wb")))
+        _work(request, Reporter(os.fdopen(messages[1], "wb"), request))
     for _, writing in pipes:
         os.close(writing)
     received = {reading: bytearray() for reading, _ in pipes}
@@ -142,7 +146,7 @@ def serve(*, forking: bool) -> None:
             request = pickle.load(requests)
             if not forking:
                 threading.Thread(target=end_with_parent, daemon=True).start()
-                _work(request, Reporter(answers))
+                _work(request, Reporter(answers, request))
             pickle.dump(_supervise(request, requests, answers), answers)
             answers.flush()
     os._exit(0)

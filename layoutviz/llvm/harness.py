@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
+from layoutviz.ir.builder import Builder
 from layoutviz.ir.device_maths import plain_name
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.names import quote
 from layoutviz.ir.printer import print_module
-from layoutviz.ir.values import GlobalRef
+from layoutviz.ir.values import GlobalRef, Value
 from layoutviz.llvm.binding import llvm
-from layoutviz.llvm.execute import ENTRY, QUERIES, Code
+from layoutviz.llvm.execute import ENTRY, AddedChecks, Code
 from layoutviz.llvm.retarget import keep_only, renamed, retarget, strip_debug_info
+from layoutviz.llvm.trials import CONSTANT, TRIAL_ENTRY, VARIABLE
+from layoutviz.llvm.work_groups import QUERIES
 
 _FAST_MATH = frozenset(("fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"))
 _CONVENTION = re.compile(r"\b(\w+cc|cc ?\d+)\b")
@@ -25,12 +29,20 @@ _OPENCL_NAMES = frozenset(("sqrt", "exp", "exp2", "log", "log2", "log10", "sin",
 _OPENCL_NAMES |= {"floor", "ceil", "fmin", "fmax", "fma"}
 
 
+class Purpose(Enum):
+    """For all but timing, the back end may not reorder or fuse floating-point operations."""
+
+    TIMING = auto()
+    ONE_RUN = auto()
+    TRIALS = auto()
+
+
 @dataclass(frozen=True)
 class Replay:
     """A call that takes its results from a queue: the next entry's number, the last one's, then (result, bytes)."""
 
     queue: int  # its offset in the arena
-    kind: str  # `realloc` also copies those bytes, and `posix_memalign` stores the result
+    kind: str  # `realloc` also copies those bytes, `zeroed` clears them, and `posix_memalign` stores the result
 
 
 @dataclass(frozen=True)
@@ -44,17 +56,24 @@ class Wiring:
     replays: Mapping[Instruction, Replay]
     idle: Collection[str]  # the functions that do nothing here, such as `free`
     built_ins: Mapping[str, str]  # a GPU's: the query of each, or "" for a barrier
+    constructors: Sequence[str] = ()  # the functions to call first, in a trial
 
 
-def harness(original: Module, kernel: str, wiring: Wiring, *, exact: bool) -> Code:
-    """With `exact`, the back end may not reorder or fuse floating-point operations."""
+def harness(
+    original: Module,
+    kernel: str,
+    wiring: Wiring,
+    purpose: Purpose,
+    add_checks: Callable[[Module], AddedChecks] | None = None,
+) -> Code:
+    """`add_checks` gets the finished copy of the module, and may rewrite it."""
     module = original.copy()
     twins = original.twins_in(module)
     module.metadata.pop("!nvvm.annotations", None)
     module.other_lines = [line for line in module.other_lines if not line.startswith("module asm")]
     strip_debug_info(module)
-    keep_only(module, kernel)
-    _simplify(module, exact)
+    keep_only(module, kernel, *wiring.constructors)
+    _simplify(module, exact=purpose is not Purpose.TIMING)
     names, places, copies = dict[str, str](), dict[str, int](), list[tuple[str, int, int]]()
     added: list[str] = []
 
@@ -75,6 +94,13 @@ def harness(original: Module, kernel: str, wiring: Wiring, *, exact: bool) -> Co
             names[name] = intrinsic
             del module.functions[name]  # LLVM declares the intrinsics that are called
     retarget(module, llvm().get_process_triple())
+    checks = add_checks(module) if add_checks else None
+    if checks:
+        added.append(checks.text)
+    if purpose is Purpose.TRIALS:
+        added.append(_trial_entry(module, wiring))
+        # Otherwise the optimiser would replace calls to the library, and might round their results differently.
+        module.attribute_groups = {key: f'{text} "no-builtins"' for key, text in module.attribute_groups.items()}
     for name, variable in list(module.globals.items()):
         if name in wiring.variables:
             symbol = names[name] = f"lv.variable{len(names)}"
@@ -91,7 +117,7 @@ def harness(original: Module, kernel: str, wiring: Wiring, *, exact: bool) -> Co
     added += [f"@lv.work_item = global [{4 * len(QUERIES)} x i64] zeroinitializer", "@lv.stack = global ptr null"]
     if has_barrier := any("@swapcontext" in text for text in added):
         added += ["@lv.waiting = global [3 x ptr] zeroinitializer", "declare i32 @swapcontext(ptr, ptr)"]
-    return Code(renamed(print_module(module) + "\n".join(added) + "\n", names), places, copies, has_barrier)
+    return Code(renamed(print_module(module) + "\n".join(added) + "\n", names), places, copies, has_barrier, checks)
 
 
 def _maths_intrinsic(function: Function) -> str | None:
@@ -104,7 +130,7 @@ def _maths_intrinsic(function: Function) -> str | None:
     return f"llvm.{name.replace('fmin', 'minnum').replace('fmax', 'maxnum')}.{vector}f{lane.bits}"
 
 
-def _simplify(module: Module, exact: bool) -> None:
+def _simplify(module: Module, *, exact: bool) -> None:
     """There is one thread, and no other module."""
     for name, variable in module.globals.items():
         prefix = re.sub(r"thread_local(\(\w+\))?", "", variable.prefix).replace("available_externally", "internal")
@@ -118,6 +144,20 @@ def _simplify(module: Module, exact: bool) -> None:
         for instruction in function.instructions() if exact else ():
             instruction.flags = tuple(flag for flag in instruction.flags if flag not in _FAST_MATH)
             instruction.metadata = {}
+        if exact:
+            _unfuse(function)
+
+
+def _unfuse(function: Function) -> None:
+    """LLVM may or may not round the product in an `fmuladd`, so it becomes a multiplication and an addition."""
+    sums: dict[Value, Value] = {}
+    calls = [each for each in function.instructions() if (each.callee or "").startswith("llvm.fmuladd.")]
+    for call in calls:
+        builder, (_, left, right, addend) = Builder.before(call), call.operands
+        sums[call] = builder.binary("fadd", builder.binary("fmul", left, right), addend)
+    if calls:
+        function.replace_uses(sums)
+        function.erase(calls)
 
 
 def _define(name: str, like: Function, body: list[str]) -> str:
@@ -139,13 +179,13 @@ def _replay(callee: Function, queue: str, kind: str) -> list[str]:
         "%now = call i64 @llvm.umin.i64(i64 %following, i64 %last)",
         f"%entry = getelementptr [2 x i64], ptr {queue}, i64 %now",
         f"%result = load {type_}, ptr %entry",
+        "%bytes.at = getelementptr i64, ptr %entry, i64 1",
+        "%bytes = load i64, ptr %bytes.at",
     ]
     if kind == "realloc":
-        body += [
-            "%bytes.at = getelementptr i64, ptr %entry, i64 1",
-            "%bytes = load i64, ptr %bytes.at",
-            "call void @llvm.memmove.p0.p0.i64(ptr %result, ptr %a0, i64 %bytes, i1 false)",
-        ]
+        body.append("call void @llvm.memmove.p0.p0.i64(ptr %result, ptr %a0, i64 %bytes, i1 false)")
+    if kind == "zeroed":
+        body.append("call void @llvm.memset.p0.i64(ptr %result, i8 0, i64 %bytes, i1 false)")
     if kind == "posix_memalign":
         return [*body, "store ptr %result, ptr %a0", _return_zero(callee)]
     return [*body, f"ret {type_} %result"]
@@ -198,3 +238,32 @@ def _entry(kernel: Function, slots: list[str], result: str) -> str:
     else:
         body += [f"%result = {call}", f"store {kernel.return_type} %result, ptr {result}, align 1"]
     return "\n  ".join([f"define void @{ENTRY}() {{", *body, "ret void"]) + "\n}"
+
+
+def _trial_entry(module: Module, wiring: Wiring) -> str:
+    """It returns 1 if a check stopped the run. Its argument moves the stack."""
+    body = [
+        "%unused = alloca i8, i64 %skipped",
+        "store volatile ptr %unused, ptr @lv.stack",
+        "%stopped = call i32 @lv.setjmp(ptr @lv.jump) returns_twice",
+        "%starts = icmp eq i32 %stopped, 0",
+        "br i1 %starts, label %run, label %end",
+        "run:",
+    ]
+    for name, variable in module.globals.items():
+        size = module.global_bytes(name)
+        if size and name not in wiring.variables and variable.address.type == t.PTR:
+            kind = VARIABLE if variable.initialiser and not variable.constant else CONSTANT
+            body.append(f"call void @lv.declare(ptr @{quote(name)}, i64 {size}, i32 {kind})")
+    body += [f"call void @{quote(name)}()" for name in (*wiring.constructors, ENTRY)]
+    body += ["br label %end", "end:", "ret i32 %stopped"]
+    return "\n".join(
+        [
+            "@lv.jump = global [128 x i64] zeroinitializer, align 16",
+            "declare i32 @lv.setjmp(ptr) returns_twice",
+            "declare void @lv.declare(ptr, i64, i32)",
+            f"define i32 @{TRIAL_ENTRY}(i64 %skipped) noinline optnone {{",
+            *body,
+            "}",
+        ]
+    )

@@ -10,6 +10,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -108,7 +109,9 @@ def run_isolated(
     """The result of `work`, and the end of what it printed. Raises `JobFailed`."""
     if not 0 < seconds < 1e6:
         raise UsageError(f"the time limit must be above 0 and below 1,000,000 seconds, not {seconds:g}")
-    ending = (_through_server if CAN_FORK else _in_one_process)(Request(work, payload, seconds, MEMORY_LIMIT))
+    with tempfile.TemporaryDirectory(prefix="layoutviz-", ignore_cleanup_errors=True) as scratch:
+        request = Request(work, payload, seconds, MEMORY_LIMIT, scratch, os.getcwd())
+        ending = (_through_server if CAN_FORK else _in_one_process)(request)
     said: dict[str, Any] = {"step": "the child process"}
     stream = io.BytesIO(ending.messages)
     with contextlib.suppress(EOFError, pickle.UnpicklingError):
@@ -116,10 +119,11 @@ def run_isolated(
             kind, said[kind] = pickle.load(stream)
     if "result" in said:
         return said["result"], ending.output
-    raise JobFailed(f"{said['step']} {said.get('failed') or _fate(ending, seconds)}")
+    raise JobFailed(f"{said['step']} {said.get('failed') or fate(ending, seconds)}")
 
 
-def _fate(ending: Ending, seconds: float) -> str:
+def fate(ending: Ending, seconds: float) -> str:
+    """How a process ended, as the end of a sentence about it."""
     if ending.timed_out:
         return f"did not finish in {seconds:g} s; --time-limit allows more"
     lines = ending.errors.decode(errors="replace").strip().splitlines()

@@ -72,10 +72,10 @@ def _drop_attributes(module: Module, unwanted: re.Pattern[str]) -> None:
         function.suffix = unwanted.sub("", function.suffix)
 
 
-def keep_only(module: Module, root: str) -> None:
-    """Drops each function, variable and alias that `root` does not lead to."""
+def keep_only(module: Module, *roots: str) -> None:
+    """Drops each function, variable and alias that the `roots` do not lead to."""
     aliases = {_symbols(line)[0]: line for line in module.other_lines if line.startswith("@")}
-    reached, pending = set[str](), [root, *_symbols(" ".join(module.metadata.values()))]
+    reached, pending = set[str](), [*roots, *_symbols(" ".join(module.metadata.values()))]
     while pending:
         if (name := pending.pop()) not in reached:
             reached.add(name)

@@ -81,10 +81,17 @@ class Arena:
         block.segment.memory[block.origin :][:size] = 0
         return block
 
+    def images(self) -> list[tuple[int, bytes]]:
+        """Each segment's offset and contents."""
+        return [(segment.offset, segment.memory.tobytes()) for segment in self.segments]
+
     def owners(self, offset: int) -> list[Block]:
         """The objects that a pointer to `offset` may have come from."""
         at = bisect_right(self._in_order, offset + _MARGIN, key=lambda block: block.offset + block.span[0])
-        return self._in_order[at - 1].segment.blocks if at else []
+        segment = self._in_order[at - 1].segment if at else None
+        if segment and offset <= segment.offset + len(segment.memory):
+            return segment.blocks
+        return [each.blocks[0] for each in self.segments if 0 <= offset - each.offset < len(each.memory)]
 
 
 def _clusters(blocks: list[Block], reach: int) -> Iterable[list[Block]]:

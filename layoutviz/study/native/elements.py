@@ -5,7 +5,7 @@ This is all that `verify` and `measure` know of layout changes.
 
 from __future__ import annotations
 
-from math import gcd
+from math import gcd, prod
 
 import numpy as np
 
@@ -21,6 +21,9 @@ class Pairing:
         self.layouts = tuple(layout if layout and not layout.is_plain else None for layout in (before, after))
         self._moves = after.moves if after else None  # only a pass makes them
         self.low, self.high = self.logical(0, low), self.logical(0, high)
+        # The bytes after a rearranged array keep their order. Only a trial that gives the array more room has any.
+        self._end = after.element_bytes * prod(after.extents) if after and self._moves else self.high
+        self._tail = max(self.high - self._end, 0)
         self._unit = gcd(8, self.low, self.high, *(layout.element_bytes for layout in self.layouts if layout))
 
     def logical(self, side: int, offset: int) -> int:
@@ -32,7 +35,7 @@ class Pairing:
     def span(self, side: int) -> tuple[int, int]:
         """With the pad of the last row, if that row is whole."""
         if side and self._moves:
-            return 0, self._moves.bytes
+            return 0, self._moves.bytes + self._tail
         return self.actual(side, self.low), self.actual(side, self.high)
 
     def _units(self, side: int, memory: Array, origin: int) -> tuple[Array, slice | Ints]:
@@ -48,16 +51,19 @@ class Pairing:
         The holes that a struct has lost are zeros on both sides: no code reads them.
         """
         if side and self._moves:
-            return self._moves.restored(memory[origin:][: self._moves.bytes])[: self.high]
+            end = origin + self._moves.bytes
+            return np.concatenate([self._moves.restored(memory[origin:end]), memory[end:][: self._tail]])[: self.high]
         units, chosen = self._units(side, memory, origin)
         found = np.ascontiguousarray(units[chosen]).view(np.uint8)
         if isinstance(self._moves, Regrouping):
-            return self._moves.restored(self._moves.arranged(found))[: self.high]
+            without_holes = self._moves.restored(self._moves.arranged(found[: self._end]))
+            return np.concatenate([without_holes, found[self._end :]])[: self.high]
         return found
 
     def scatter(self, side: int, memory: Array, origin: int, logical: Array) -> None:
         if side and self._moves:
-            memory[origin:][: self._moves.bytes] = self._moves.arranged(logical)
+            memory[origin:][: self._moves.bytes] = self._moves.arranged(logical[: self._end])
+            memory[origin + self._moves.bytes :][: self._tail] = logical[self._end :]
             return
         units, chosen = self._units(side, memory, origin)
         units[chosen] = logical.view(units.dtype)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -59,6 +62,25 @@ class Inputs:
         self.is_gpu_kernel = self.kernel.launch is not None
         self.local = {name for name, space in self.kernel.object_spaces.items() if space == "local"}
 
+    def for_trials(self, more_room: Mapping[str, int]) -> Inputs:
+        """Without the heap blocks, which trials really allocate, and with so many more bytes for some objects."""
+        other = copy(self)
+        on_heap = {placed.name for placed in self.trace.objects if placed.extent.kind == "heap"}
+        other.objects = {name: known for name, known in self.objects.items() if name not in on_heap}
+        for placed in self.trace.objects:
+            if placed.name in more_room:
+                other.objects[placed.name] = self._input(placed, more_room[placed.name])
+        return other
+
+    def is_rearranged(self, name: str) -> bool:
+        """Whether the passes moved some bytes of the object relative to others."""
+        before, after = (stage.trace.kernel.setup(name).layout for stage in self.stages)
+        return after is not None and not after.is_plain and after != before
+
+    @cached_property
+    def is_heap_rearranged(self) -> bool:
+        return any(self.is_rearranged(placed.name) for placed in self.trace.objects if placed.extent.kind == "heap")
+
     def _is_left_in_place(self, placed: PlacedObject) -> bool:
         """The stack, the C library's variables, and tables that hold distances from themselves."""
         if (variable := self._variables.get(placed.name)) is None:
@@ -68,8 +90,8 @@ class Inputs:
         is_relative = variable.value_type != t.I8 and "sub (" in str(variable.initialiser)
         return is_relative or (variable.constant and not placed.touched)
 
-    def _input(self, placed: PlacedObject) -> Input:
-        name, low, high, after = placed.name, placed.extent.low, placed.extent.high, self.stages[1].kernel
+    def _input(self, placed: PlacedObject, more_room: int = 0) -> Input:
+        name, low, high, after = placed.name, placed.extent.low, placed.extent.high + more_room, self.stages[1].kernel
         assert after
         setup, variable, invented = self.kernel.setup(name), self._variables.get(name), self.inventions
         pairing = Pairing(setup.layout, after.setup(name).layout, low, high)
@@ -87,7 +109,7 @@ class Inputs:
             memory = seeded(name, self.types[name], low, high)
         if name in invented.data:
             values, is_set = invented.data[name]
-            memory[is_set] = values[is_set]
+            memory[: len(values)][is_set] = values[is_set]
         data = pairing.gather(0, memory, -low)
         if setup.data is not None:
             data[-pairing.low :][: len(setup.data)] = setup.data

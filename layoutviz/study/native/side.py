@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
+from layoutviz.analysis.library import is_namesake
 from layoutviz.engine.trace import PlacedObject
 from layoutviz.engine.tracing.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.tracing.inventions import Pointer, external_kind, inventions_of
@@ -12,10 +15,13 @@ from layoutviz.engine.work_items import built_ins
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
-from layoutviz.llvm.execute import Program
-from layoutviz.llvm.harness import Replay, Wiring, harness
+from layoutviz.ir.module import Module
+from layoutviz.llvm.execute import Code, Program
+from layoutviz.llvm.harness import Purpose, Replay, Wiring, harness
+from layoutviz.llvm.watched_heap import parameters_of
 from layoutviz.llvm.work_groups import WorkGroups
 from layoutviz.study.native.arena import Arena, Block
+from layoutviz.study.native.checks import add_checks
 from layoutviz.study.native.inputs import Inputs, variables_of
 from layoutviz.study.native.seeding import seeded
 
@@ -29,26 +35,39 @@ _MOST_WORK_ITEMS = 1 << 16  # they run one at a time
 class Side:
     """`number` is 0 before the passes and 1 after them. `checked` is for `verify`: guards, and exact arithmetic."""
 
+    _held_kinds: tuple[str, ...] = ("global", "argument", "pointee", "heap")
+    _replayed_kinds: tuple[str, ...] = ("allocate", "realloc", "posix_memalign", "random", "size", "one")
+
     def __init__(self, inputs: Inputs, number: int, *, checked: bool) -> None:
         self.inputs, self.number, self.stage = inputs, number, inputs.stages[number]
         self.trace, self._pointers = self.stage.trace, dict[int, None]()
-        self.kernel = self.trace.kernel
-        held = [o for o in self.trace.objects if o.name not in inputs.left_in_place and o.extent.kind != "stack"]
+        self.kernel, self.subject = self.trace.kernel, SUBJECTS[number]
+        self._purpose = Purpose.ONE_RUN if checked else Purpose.TIMING
+        held = [
+            o for o in self.trace.objects if o.name not in inputs.left_in_place and o.extent.kind in self._held_kinds
+        ]
         self.arena = Arena([self._block(placed) for placed in held], guarded=checked)
         self._fill()
         module, function = self.kernel.module, self.kernel.function
         self.result_bytes = 0 if function.return_type == t.VOID else module.data_layout.store_size(function.return_type)
         self.result = self.arena.extra("the return value", self.result_bytes)
-        code = harness(module, function.name, self._wiring(), exact=checked)
+        self.wiring = self._wiring()
+        self.segments = self.arena.images()
+
+    @cached_property
+    def program(self) -> Program:
+        return self._program(harness(self.kernel.module, self.kernel.function.name, self.wiring, self._purpose))
+
+    def _program(self, code: Code) -> Program:
         spans = {b.name: (b.offset + b.span[0], b.span[1] - b.span[0]) for b in self.arena.blocks.values()}
-        local = [span for name, span in spans.items() if name in inputs.local]
-        self.program = Program(
-            SUBJECTS[number],
+        local = [span for name, span in spans.items() if name in self.inputs.local]
+        return Program(
+            self.subject,
             code,
-            [(segment.offset, segment.memory.tobytes()) for segment in self.arena.segments],
+            self.segments,
             list(self._pointers),
-            [span for name, span in spans.items() if name not in inputs.local],
-            self._work_groups(local) if inputs.is_gpu_kernel else None,
+            [span for name, span in spans.items() if name not in self.inputs.local],
+            self._work_groups(local) if self.inputs.is_gpu_kernel else None,
         )
 
     def _block(self, placed: PlacedObject) -> Block:
@@ -92,9 +111,12 @@ class Side:
             {symbol: blocks[name].offset for symbol, name in variables.items()},
             initialised,
             self._replays(),
-            [name for name in module.functions if external_kind(name) == "harmless"],
+            self._idle(),
             built_ins(module, self.kernel.function),
         )
+
+    def _idle(self) -> list[str]:
+        return [name for name in self.kernel.module.functions if _library_kind(self.kernel.module, name) == "harmless"]
 
     def _arguments(self) -> list[int]:
         kernel, layout = self.kernel, self.kernel.module.data_layout
@@ -109,17 +131,21 @@ class Side:
                     self._put(slots, start + offset, _bits(given, leaf), layout.store_size(leaf))
         return [slots.offset + start for start in starts]
 
+    def _recorded_results(self) -> dict[Instruction, list[tuple[Pointer | int, int]]]:
+        recorded = self.inputs.inventions.results
+        if recorded and self.kernel.module is not self.inputs.kernel.module:
+            return inventions_of(self.trace, self.stage.checkpoint).results
+        return recorded
+
     def _replays(self) -> dict[Instruction, Replay]:
         """Allocations, random numbers and sizes from the C library are those of the model."""
-        recorded, module = self.inputs.inventions.results, self.kernel.module
-        if recorded and module is not self.inputs.kernel.module:
-            recorded = inventions_of(self.trace, self.stage.checkpoint).results
+        recorded, module = self._recorded_results(), self.kernel.module
         kinds = {
             call: kind
             for function in module.functions.values()
             for call in function.instructions()
             if call.callee in module.functions and not module.definition(call.callee) and call.type != t.VOID
-            if (kind := external_kind(call.callee or "")) not in ("", "harmless", "exit")
+            if (kind := _library_kind(module, call.callee or "")) in self._replayed_kinds
         }
         if kinds:
             self.arena.blocks["spare memory"] = spare = self.arena.extra("spare memory", _SPARE_BYTES)
@@ -130,7 +156,10 @@ class Side:
             )
             if kind == "random" and call not in recorded:  # the C library's numbers will do
                 continue
-            entries = [(0, len(recorded.get(call, ())) + 1), *recorded.get(call, ()), (last, 0)]
+            results = recorded.get(call, [])
+            if "zeroed" in parameters_of(call.callee or ""):  # the model may hand out a freed block again
+                kind, results = "zeroed", [(block, self._size_of(block)) for block, _ in results]
+            entries = [(0, len(results) + 1), *results, (last, 0)]
             queue = self.arena.extra("a queue", 2 * _WORD * len(entries))
             for index, value in enumerate(value for entry in entries for value in entry):
                 self._put(queue, _WORD * index, value)
@@ -138,11 +167,57 @@ class Side:
         self.arena.blocks.pop("spare memory", None)
         return replays
 
+    def _size_of(self, pointer: Pointer | int) -> int:
+        block = self.arena.blocks.get(pointer.object) if isinstance(pointer, Pointer) else None
+        return block.modelled[1] if block else 0
+
     def _work_groups(self, local: list[tuple[int, int]]) -> WorkGroups:
         launch = self.kernel.launch
         assert launch
         count = min(len(launch.traced_groups()[0]), _MOST_WORK_ITEMS // launch.group_size)
         return WorkGroups(launch.grid, launch.block, count, local)
+
+
+class TrialSide(Side):
+    """With other arguments the code may allocate and draw other numbers than in the model, so those calls are real."""
+
+    _held_kinds = ("global", "argument", "pointee")
+    _replayed_kinds = ("size", "one")
+
+    def __init__(self, inputs: Inputs, number: int) -> None:
+        super().__init__(inputs, number, checked=True)
+        self._programs: dict[bool, Program] = {}
+
+    def _recorded_results(self) -> dict[Instruction, list[tuple[Pointer | int, int]]]:
+        return {}
+
+    def _idle(self) -> list[str]:
+        return idle_in_trials(self.kernel.module)
+
+    def trial_program(self, *, checked: bool) -> Program:
+        """With `checked`, it has checks for undefined behaviour."""
+        if checked not in self._programs:
+            module, name = self.kernel.module, self.kernel.function.name
+            code = harness(module, name, self.wiring, Purpose.TRIALS, add_checks if checked else None)
+            self._programs[checked] = self._program(code)
+        return self._programs[checked]
+
+    def argument_bytes(self, position: int, value: float) -> tuple[int, bytes]:
+        """Where in the arena a scalar argument lies, and the bytes that give it `value`."""
+        type_ = self.kernel.function.arguments[position].type
+        size = self.kernel.module.data_layout.store_size(type_)
+        return self.wiring.arguments[position], (_bits(value, type_) % (1 << 8 * size)).to_bytes(size, "little")
+
+
+def _library_kind(module: Module, name: str) -> str:
+    """As `external_kind`, but nothing for a function of the user's that only shares a name with the library's."""
+    return "" if is_namesake(module, name) else external_kind(name)
+
+
+def idle_in_trials(module: Module) -> list[str]:
+    """The functions that do nothing in a trial. Unlike in other runs, those that free memory are not among them."""
+    harmless = [name for name in module.functions if _library_kind(module, name) == "harmless" or name == "atexit"]
+    return [name for name in harmless if not parameters_of(name)]
 
 
 def _bits(value: float, type_: t.Type) -> int:

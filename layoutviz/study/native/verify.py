@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import prod
 from typing import Any
 
 from layoutviz.errors import InputError, LayoutvizError
 from layoutviz.llvm.execute import run_once
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
-from layoutviz.study.native.compare import Difference, Run, element_difference, first_differing_byte, result_difference
+from layoutviz.study.native.compare import Difference, Run, first_difference
+from layoutviz.study.native.further_runs import further_runs
 from layoutviz.study.native.inputs import Inputs
 from layoutviz.study.native.seeding import holds_nan_or_infinity, scalars_in
 from layoutviz.study.native.side import SUBJECTS, Side
@@ -29,10 +30,12 @@ UNCHANGED = "the passes change nothing, so the code is compared with itself"
 class Verification:
     same: bool
     difference: Difference | None  # the first
-    compared: list[str]  # the objects that the kernel touches, then "the return value" and "the output"
+    compared: list[str]  # the objects that the kernel touches, then the return value, the output and files
     bytes: int  # in those objects
     notes: list[str]  # what weakens the check
     assumptions: list[str]
+    tried: list[str] = field(default_factory=list)  # the further runs that agreed
+    not_tried: list[str] = field(default_factory=list)  # those that were left out, and why
 
     @property
     def summary(self) -> str:
@@ -84,44 +87,30 @@ def _verify(evaluation: Evaluation, time_limit: float) -> Verification:
     if stray := before.stray_write():
         raise InputError(stray.message)
     touched = [o.name for o in inputs.trace.objects if o.touched and o.name in inputs.objects.keys() - inputs.local]
-    prints = bool(before.output) and not any(map(_CLOCK.fullmatch, inputs.kernel.module.functions))
-    compared = touched + ["the return value"] * bool(before.side.result_bytes) + ["the output"] * prints
+    reads_clock = any(map(_CLOCK.fullmatch, inputs.kernel.module.functions))
+    outputs = ["the output"] if before.output else []
+    outputs += [f"the file {file.name}" for file in before.outcome.files]
+    if reads_clock:
+        outputs = []
+    compared = touched + ["the return value"] * bool(before.side.result_bytes) + outputs
     size = sum(len(inputs.objects[name].data) for name in touched)
-    result = Verification(True, None, compared, size, _notes(before, touched, prints), [])
+    result = Verification(True, None, compared, size, _notes(before, touched, bool(outputs)), [])
     try:
         side = Side(inputs, 1, checked=True)
+        _ = side.program
     except InputError as error:
         return replace(result, same=False, difference=Difference(f"{SUBJECTS[1]} cannot be run: {error}"))
     try:
-        difference = _difference((before, _run(side, time_limit)), prints)
+        difference = first_difference((before, _run(side, time_limit)), compares_output=not reads_clock)
     except InputError as error:
         difference = Difference(error.cause)
-    return replace(result, same=not difference, difference=difference, assumptions=evaluation.assumptions)
-
-
-def _difference(runs: tuple[Run, Run], prints: bool) -> Difference | None:
-    before, after = runs
-    inputs = before.side.inputs
-    if stray := after.stray_write():
-        return stray
-    for name, known in inputs.objects.items():
-        if name not in after.side.arena.blocks:
-            if any(each.touched for each in inputs.trace.objects if each.name == name):
-                return Difference(f"{SUBJECTS[1]} has no object {name}", name)
-        elif name not in inputs.local:
-            old, new = before.contents(name), after.contents(name)
-            if (at := first_differing_byte(runs, old, new, known.pairing.low)) is not None:
-                return element_difference(inputs, name, old, new, at)
-    if (
-        len(before.result) != len(after.result)
-        or first_differing_byte(runs, before.result, after.result, 0) is not None
-    ):
-        return result_difference(before.result, after.result, inputs.kernel.function.return_type)
-    if prints and before.output != after.output:
-        lines = zip(*([*run.output.decode(errors="replace").split("\n"), "\0"] for run in runs), strict=False)
-        was, now = (text.strip("\0")[:200] for text in next((pair for pair in lines if pair[0] != pair[1]), ("", "")))
-        return Difference(f"the output has {was!r} before the passes and {now!r} after", None, [], was, now)
-    return None
+    result = replace(result, same=not difference, difference=difference, assumptions=evaluation.assumptions)
+    if difference or inputs.stages[0] is inputs.stages[1]:
+        return result
+    further = further_runs(inputs, time_limit)
+    if further.difference:
+        return replace(result, same=False, difference=further.difference)
+    return replace(result, tried=further.tried, not_tried=further.not_tried)
 
 
 def _notes(before: Run, touched: list[str], prints: bool) -> list[str]:
