@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from layoutviz.analysis.accesses import references
+from layoutviz.analysis.accesses import Reference, references
 from layoutviz.analysis.origins import origins
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
@@ -60,7 +60,10 @@ define internal void @lv.check(ptr %base.pointer, ptr %pointer, i64 %size, i32 %
   %starts.inside = icmp ule i64 %offset, %length
   %ends.inside = icmp ule i64 %size, %room
   %both = and i1 %base.inside, %starts.inside
-  %inside = and i1 %both, %ends.inside
+  %known = and i1 %both, %ends.inside
+  %bits = or i64 %address, %size
+  %idle = icmp eq i64 %bits, 0
+  %inside = or i1 %known, %idle
   br i1 %inside, label %done, label %ask
 ask:
   %answer = call i32 @lv.locate(i64 %base, i64 %address, i64 %size, ptr %bounds)
@@ -113,8 +116,11 @@ class _Checks:
     def _check_before(self, builder: Builder, instruction: Instruction) -> None:
         operands = instruction.operands
         for reference in references(instruction):
-            if reference.mask is not None or operands[reference.pointer].type != t.PTR:
-                raise InputError("it has masked accesses or other address spaces, whose bounds cannot be checked")
+            if t.lane_type(operands[reference.pointer].type) != t.PTR:
+                raise InputError("it uses another address space, where bounds cannot be checked")
+            if reference.mask is not None:
+                self._check_lanes(builder, operands[reference.pointer], operands[reference.mask], reference)
+                continue
             if reference.length is None:
                 assert reference.type
                 size: Value = ConstantInt(t.I64, self._layout.store_size(reference.type))
@@ -135,11 +141,29 @@ class _Checks:
 
     def _check_bounds(self, builder: Builder, pointer: Value, size: Value) -> None:
         """The access must lie in the object that its pointer came from, and not merely in some object."""
-        bases = origins(pointer)
-        base = bases.pop() if len(bases) == 1 else pointer
-        if base.type != t.PTR or isinstance(base, ConstantWord):
-            base = pointer
-        builder.call(t.VOID, "lv.check", [base, pointer, size, ConstantInt(t.I32, self.accesses)])
+        self._call_check(builder, _base_of(pointer), pointer, size)
+
+    def _check_lanes(self, builder: Builder, pointer: Value, mask: Value, reference: Reference) -> None:
+        """An idle lane is checked as no bytes at null, which always passes."""
+        assert isinstance(reference.type, t.VectorType)
+        element = reference.type.element
+        size, nothing = ConstantInt(t.I64, self._layout.store_size(element)), ConstantInt(t.I64, 0)
+        active_lanes: Value = nothing
+        for lane in range(reference.type.count):
+            is_active = builder.extract_element(mask, lane)
+            if pointer.type == t.PTR:
+                base = _base_of(pointer)
+                address = builder.gep(
+                    element, pointer, [active_lanes if reference.compressed else ConstantInt(t.I64, lane)]
+                )
+                active_lanes = builder.binary("add", active_lanes, builder.resize(is_active, t.I64, signed=False))
+            else:
+                base = address = builder.extract_element(pointer, lane)
+            pointers = [builder.select(is_active, each, ConstantWord(t.PTR, "null")) for each in (base, address)]
+            self._call_check(builder, *pointers, builder.select(is_active, size, nothing))
+
+    def _call_check(self, builder: Builder, *base_address_and_size: Value) -> None:
+        builder.call(t.VOID, "lv.check", [*base_address_and_size, ConstantInt(t.I32, self.accesses)])
         self.accesses += 1
 
     def _check_derived_pointer(self, builder: Builder, pointer: Instruction, users: list[Instruction]) -> None:
@@ -176,6 +200,13 @@ class _Checks:
         name = self._helpers.setdefault((parameters, body), f"lv.poison{len(self._helpers)}")
         builder.call(t.VOID, name, [*operands, ConstantInt(t.I32, self.operations)])
         self.operations += 1
+
+
+def _base_of(pointer: Value) -> Value:
+    """The one pointer that `pointer` is an offset from, or else `pointer` itself."""
+    bases = origins(pointer)
+    base = bases.pop() if len(bases) == 1 else pointer
+    return base if base.type == t.PTR and not isinstance(base, ConstantWord) else pointer
 
 
 def _loses_origin(pointer: Instruction, user: Instruction) -> bool:

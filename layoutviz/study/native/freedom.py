@@ -43,13 +43,12 @@ class Freedom:
         if layout and self._inputs.is_rearranged(name):
             reason = f"the new layout of {name} depends on them"
             self._fix(self._behind_row_lengths(name, layout.extents), reason)
-            if layout.moves:
-                old, new = (_behind_addresses(stage.trace, name) for stage in (before, after))
-                if new - old:  # the new code computes the array's length
-                    self._fix(new, reason)
-                if may_grow and (new - old or not _has_length_built_in(after, name)):
-                    self.limited.append(name)
-                    return
+            old, new = (_behind_addresses(stage.trace, name) for stage in (before, after))
+            if new - old:  # the new code computes a length that the old one did not need
+                self._fix(new, reason)
+            if may_grow and layout.moves and (new - old or not _has_length_built_in(after, name)):
+                self.limited.append(name)
+                return
         if may_grow:
             self.growing.append(name)
 
@@ -57,11 +56,11 @@ class Freedom:
         trace, array = self._inputs.trace, self._inputs.stages[0].arrays.get(name)
         if len(extents) == 1:
             return set()
-        if array is None or array.literal_extents or array.layout.extents[1:] != extents[1:]:
+        if array is None or array.layout.extents[1:] != extents[1:]:
             return _behind_addresses(trace, name)
         symbols = {symbol for access in array.accesses for extent in access.extents for symbol in extent.symbols}
-        if not symbols:
-            return set()
+        if not symbols and array.kind != "global":  # they may be this run's numbers for what the code computes
+            return {at for at in _behind_addresses(trace, name) if self._kernel.arguments[at] in extents[1:]}
         if all(isinstance(symbol, Value) for symbol in symbols):
             return _behind(trace, [symbol for symbol in symbols if isinstance(symbol, Value)])
         return _behind_addresses(trace, name)
