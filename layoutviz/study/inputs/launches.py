@@ -40,10 +40,12 @@ class Launches:
         if not self.is_kernel:
             yield None
             return
+        is_guessed = not (self.grid and (self.block or required_block(self._kernel)))
         for block in [self.block] if self.block else likely_blocks(self._kernel, self.axes, extents):
             x, y, z = (max(-(-extents[axis] // block[axis]), 1) if axis < self.axes else 1 for axis in range(3))
             gpu = self._target.gpu
-            launch = Launch(self.grid or (x, y, z), block, lanes=gpu.lanes if gpu else DEFAULT_LANES)
+            lanes = gpu.lanes if gpu else DEFAULT_LANES
+            launch = Launch(self.grid or (x, y, z), block, lanes=lanes, is_guessed=is_guessed)
             if launch.group_size > MOST_GROUP_SIZE or launch.groups * launch.group_size > _MOST_WORK_ITEMS:
                 raise UsageError(f"a launch can have {MOST_GROUP_SIZE:,} work-items in a group, and 2^48 in all")
             yield launch
@@ -66,7 +68,7 @@ class Launches:
         if launch.sampled:
             found.append(
                 f"{launch.sampled:,} of the {launch.groups:,} work-groups are sampled, and the counts scaled up; "
-                "--all-groups traces every one"
+                "no error is stated, since the other groups may differ; --all-groups traces every one"
             )
         return found
 
