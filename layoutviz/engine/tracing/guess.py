@@ -8,7 +8,7 @@ import numpy as np
 
 from layoutviz.engine.arrays import Ints, Words, ramps, starts_of
 from layoutviz.engine.tracing.lanes import Lanes, Value, compute, spread
-from layoutviz.engine.tracing.loop_facts import ExitTest, LoopFacts
+from layoutviz.engine.tracing.loop_facts import ExitTest, LoopFacts, trading_phis
 from layoutviz.engine.tracing.operations import as_signed, wrapped
 from layoutviz.engine.tracing.plan import Op, Register
 
@@ -53,17 +53,26 @@ class Guess:
     def _probe(self, known: Lanes) -> Lanes:
         return _Probe(known, self.facts.definitions, self.peek)
 
-    def trips(self) -> Ints:
-        """How often each instance will reach the header, this time included."""
+    def _next(self) -> Lanes:
         following = self.instances.subset(None)
         following.update({phi: self.now[register] for phi, register in self.facts.stepping.items()})
-        then = self._probe(following)
-        fewest = np.full(self.instances.width, UNKNOWN_TRIPS)
+        return self._probe(following)
+
+    def trips(self, most: int = UNKNOWN_TRIPS) -> Ints:
+        """How often each instance will reach the header, this time included; `most` if no exit comes sooner."""
+        then = self._next()
+        fewest = np.full(self.instances.width, most)
         for test in self.facts.tests:
-            fewest = np.minimum(fewest, self._passes_before(test, then) + 1)
+            fewest = np.minimum(fewest, self._passes_before(test, then, most) + 1)
         return fewest
 
-    def _passes_before(self, test: ExitTest, then: Lanes) -> Ints:
+    def first_change(self, comparison: Op, most: int) -> Ints:
+        """The iterations until a comparison of steadily moving values gives another result than now, up to `most`."""
+        then = self._next()
+        until_true = self._passes_before(ExitTest(comparison, True), then, most)
+        return np.maximum(until_true, self._passes_before(ExitTest(comparison, False), then, most))
+
+    def _passes_before(self, test: ExitTest, then: Lanes, most: int) -> Ints:
         op = test.comparison
         left, right = (self._array(self.now[arg]) for arg in op.args)
         left_then, right_then = (self._array(then[arg]) for arg in op.args)
@@ -80,9 +89,9 @@ class Guess:
                 gap, closing = -gap, -closing
             runs_on_equal = (op.kind[1:] == "le") != test.result
             count = (wrapped(gap, op.bits) - np.uint64(not runs_on_equal)) // np.maximum(closing, 1).view(np.uint64)
-            count = np.minimum(count, np.uint64(UNKNOWN_TRIPS)) + np.uint64(1)
+            count = np.minimum(count, np.uint64(most)) + np.uint64(1)
             reachable = closing > 0
-        passes = np.where(reachable, np.minimum(count, np.uint64(UNKNOWN_TRIPS)).view(np.int64), UNKNOWN_TRIPS)
+        passes = np.where(reachable, np.minimum(count, np.uint64(most)).view(np.int64), most)
         return np.where(self._array(compute(op, [left, right], None)) == test.result, 0, passes)
 
     def iterations(self, trips: Ints, sums: dict[Register, Words]) -> Lanes:
@@ -108,6 +117,24 @@ class Guess:
         for phi, step in self.steps.items():
             moved = number.view(np.uint64) * (step if chosen is None else step[chosen])
             lanes[phi] = wrapped(moved + np.asarray(lanes[phi], np.uint64), self.widths[phi])
+        return lanes
+
+    def any_iteration(self, chosen: Ints, number: Ints) -> Lanes:
+        """As `iteration`, for a loop that also has phis which are fed by the stepping ones, or trade places."""
+        lanes = self.iteration(chosen, number)
+        if self.facts.fed:
+            before = self._probe(self.iteration(chosen, np.maximum(number - 1, 0)))
+            for phi, following in self.facts.fed.items():
+                at_entry = self._array(self.instances[phi])[chosen]
+                lanes[phi] = np.where(number == 0, at_entry, spread(before[following], lanes.width))
+        trading = trading_phis(self.facts)
+        for phi in trading:
+            sources = [phi]  # the phis whose first values it takes in turn, until they repeat
+            while trading[sources[-1]] not in sources:
+                sources.append(trading[sources[-1]])
+            once = sources.index(trading[sources[-1]])
+            turn = np.where(number < once, number, once + (number - once) % (len(sources) - once))
+            lanes[phi] = np.stack([self._array(self.instances[source]) for source in sources])[turn, chosen]
         return lanes
 
     def summed(self, phi: Register, trips: Ints, growth: Words) -> Words:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from layoutviz.engine.tracing.batch import Batch
 from layoutviz.engine.tracing.frames import Frame, LoopRun
-from layoutviz.engine.tracing.guess import UNKNOWN_TRIPS, Guess
+from layoutviz.engine.tracing.guards import varying_registers
+from layoutviz.engine.tracing.guess import Guess
 from layoutviz.engine.tracing.interpreter import Interpreter, Tuning
 from layoutviz.engine.tracing.lanes import Lanes, spread
-from layoutviz.engine.tracing.loop_facts import LoopFacts, trading_phis
+from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts, trading_phis
 from layoutviz.engine.tracing.machine import Machine
 from layoutviz.engine.tracing.operations import PURE_KINDS
 from layoutviz.engine.tracing.plan import BatchRefused, Node, Op
@@ -18,7 +21,17 @@ from layoutviz.ir.module import Function
 
 LoopKey = tuple[Instruction, ...]  # the calls that lead to a loop, and its header's branch
 DEEPEST_CALL = 12  # loops below more calls than this are just run
+MOST_TRIPS = 10**17  # no estimate covers a loop with more
 _HARMLESS = frozenset(("access", "read", "check", "relate", "alloca", "fail", *PURE_KINDS))
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An iteration of a loop that ran `trips` times in the sketch."""
+
+    key: LoopKey
+    iteration: int
+    trips: int
 
 
 class Jumper(Interpreter):
@@ -36,10 +49,10 @@ class Jumper(Interpreter):
     def facts_at(frame: Frame, header: Node) -> LoopFacts:
         return frame.facts.of(frame.facts.loop_at[header])
 
-    def can_jump(self, frame: Frame, header: Node) -> bool:
+    def can_jump(self, routine: RoutineFacts, header: Node) -> bool:
         """Its trips are predicted, its phis follow from the iteration's number, and it leaves the model alone."""
         if header not in self.jumpable:
-            facts = self.facts_at(frame, header) if frame.facts.batchable else None
+            facts = routine.of(routine.loop_at[header]) if routine.batchable else None
             self.jumpable[header] = bool(
                 facts
                 and facts.fully_predicted
@@ -72,17 +85,17 @@ class Jumper(Interpreter):
 
     def bodies_left(self, frame: Frame, header: Node) -> int | None:
         """This iteration included. None if the loop cannot jump."""
-        if not self.can_jump(frame, header):
+        if not self.can_jump(frame.facts, header):
             return None
         try:
             with np.errstate(all="ignore"):
-                trips = int(self._guess(frame, header).trips()[0])
+                trips = int(self._guess(frame, header).trips(MOST_TRIPS + 1)[0])
         except BatchRefused:
             return None
         loop = frame.facts.loop_at[header]
         tests_first = any(node not in loop.latches for node, _ in frame.facts.flow.exits(loop))
-        self.saw_no_end |= trips >= UNKNOWN_TRIPS
-        return trips - tests_first if trips < UNKNOWN_TRIPS else None
+        self.saw_no_end |= trips > MOST_TRIPS
+        return trips - tests_first if trips <= MOST_TRIPS else None
 
     def jump(self, frame: Frame, header: Node, run: LoopRun, count: int) -> None:
         """From the header, to the header `count` iterations on."""
@@ -115,13 +128,7 @@ class Jumper(Interpreter):
 
 def has_even_iterations(facts: LoopFacts) -> bool:
     """No branch or mask inside it depends on the iteration, so each makes as many accesses."""
-    loop, varying, known = facts.loop, set(facts.loop.header.phis), 0
-    while len(varying) > known:
-        known = len(varying)
-        for node in loop.blocks:
-            varying.update(out for op in node.ops if not varying.isdisjoint(op.args) for out in op.outs)
-            for edge in node.edges:
-                varying.update(phi for phi, own in zip(edge.target.phis, edge.sources, strict=True) if own in varying)
+    loop, varying = facts.loop, varying_registers(facts)
     return not any(
         node.call
         or (node.selector in varying and sum(edge.target in loop.blocks for edge in node.edges) > 1)

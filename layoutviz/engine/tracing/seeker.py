@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from layoutviz.engine.tracing.frames import NEVER, Frame, LoopRun
 from layoutviz.engine.tracing.interpreter import Log, Piece, Tuning
-from layoutviz.engine.tracing.jumps import Jumper
+from layoutviz.engine.tracing.jumps import Jumper, Turn
 from layoutviz.engine.tracing.machine import Machine
-from layoutviz.engine.tracing.outline import Outline, Turn
+from layoutviz.engine.tracing.outline import Outline
 from layoutviz.engine.tracing.plan import Node
 
 

@@ -1,0 +1,73 @@
+"""Finds the branches in a loop that go one way in some iterations and another way in others."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from layoutviz.engine.tracing.affine import is_linear
+from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts
+from layoutviz.engine.tracing.operations import COMPARISONS, PURE_KINDS
+from layoutviz.engine.tracing.plan import Node, Op, Register
+
+
+class Guards:
+    """What depends on the iteration of one loop, in its own blocks and in those of its inner loops."""
+
+    def __init__(self, routine: RoutineFacts, facts: LoopFacts) -> None:
+        self._routine, self._loop = routine, facts.loop
+        self._varying = varying_registers(facts)
+        # Comparisons such as `t >= 90`, whose result changes at an iteration that can be worked out.
+        self.thresholds: list[Op] = []
+        self.definitions: dict[Register, Op] = dict(facts.definitions)  # enough to evaluate the thresholds
+        self._find_thresholds(facts)
+
+    def _find_thresholds(self, facts: LoopFacts) -> None:
+        nodes = sorted(self._loop.blocks, key=self._routine.flow.rank.__getitem__)
+        exit_tests = {test.comparison for test in facts.tests}
+        moving = set(facts.stepping)
+        unknown = {phi for node in nodes for phi in node.phis} - moving
+        for node in nodes:
+            for op in node.ops:
+                moves = [arg in moving for arg in op.args]
+                if op.kind not in PURE_KINDS or not unknown.isdisjoint(op.args) or max(op.bits, op.result_bits) > 64:
+                    unknown.update(op.outs)
+                elif not any(moves) or is_linear(op, moves):
+                    self.definitions[op.outs[0]] = op
+                    if any(moves):
+                        moving.update(op.outs)
+                else:
+                    unknown.update(op.outs)
+                    if op.kind in COMPARISONS and op not in exit_tests:
+                        self.thresholds.append(op)
+            if node.call:
+                unknown.update(node.call.outs)
+
+    def may_hide_accesses(self, reached: Collection[Node]) -> bool:
+        """Whether an iteration that was not looked at may make accesses in a block that is not among `reached`."""
+        solved = {op.outs[0] for op in self.thresholds}
+        for node in self._loop.blocks:
+            if node in reached and node.selector in self._varying and node.selector not in solved:
+                untaken = (edge.target for edge in node.edges if edge.target not in reached)
+                if any(self._leads_to_accesses(arm) for arm in untaken):
+                    return True
+        return False
+
+    def _leads_to_accesses(self, arm: Node) -> bool:
+        return any(
+            self._routine.flow.dominates(arm, node) and (node.call or any(op.kind == "access" for op in node.ops))
+            for node in self._loop.blocks
+        )
+
+
+def varying_registers(facts: LoopFacts) -> set[Register]:
+    """Returns the registers whose values depend on the loop's iteration."""
+    loop, varying, known = facts.loop, set(facts.loop.header.phis), 0
+    while len(varying) > known:
+        known = len(varying)
+        for node in loop.blocks:
+            ops = [*node.ops, node.call] if node.call else node.ops
+            varying.update(out for op in ops if not varying.isdisjoint(op.args) for out in op.outs)
+            for edge in node.edges:
+                pairs = zip(edge.target.phis, edge.sources, strict=True)
+                varying.update(phi for phi, source in pairs if source in varying)
+    return varying
