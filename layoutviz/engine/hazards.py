@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,9 +33,12 @@ class Hazards:
     executions: Counter[int]
     bytes: Counter[int]
     walks: dict[int, Walk]  # from each site's first executions
+    # In an estimate, by how much those counts may be off.
+    aliased_errors: Counter[tuple[int, int]] = field(default_factory=Counter)
+    straddle_errors: Counter[int] = field(default_factory=Counter)
 
 
-def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool) -> Hazards:
+def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool, walks: bool = True) -> Hazards:
     found, samples = Hazards(Counter(), Counter(), Counter(), Counter(), {}), _Samples()
 
     def counted(blocks: Iterable[Runs]) -> Iterator[Runs]:
@@ -48,10 +51,22 @@ def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool) -
             if aliasing:
                 yield block
 
-    sampled = without_later_periods(map(samples.take_from, stream), line_bytes)
+    sampled = without_later_periods(map(samples.take_from, stream) if walks else stream, line_bytes)
     found.aliased.update(aliased_loads(counted(in_weighted_blocks(sampled) if aliasing else sampled)))
-    found.walks.update({site: walk for site, parts in samples.parts.items() if (walk := _walk(np.concatenate(parts)))})
+    found.walks.update(samples.walks())
     return found
+
+
+def accesses_for_walk(spacing: float) -> int:
+    """Returns the accesses from which a walk is taken, for a site that makes one in every `spacing`."""
+    return int(_STRIDE_SAMPLE * spacing)
+
+
+def find_walks(runs: Runs) -> dict[int, Walk]:
+    """Returns each site's walk, from its first executions in `runs`."""
+    samples = _Samples()
+    samples.take_from(runs)
+    return samples.walks()
 
 
 def _add(counter: Counter[int], sites: Ints, amounts: Ints) -> None:
@@ -80,6 +95,9 @@ class _Samples:
     def __init__(self) -> None:
         self.parts: dict[int, list[Ints]] = {}
         self._wanted = np.zeros(0, np.int64)
+
+    def walks(self) -> dict[int, Walk]:
+        return {site: walk for site, parts in self.parts.items() if (walk := _walk(np.concatenate(parts)))}
 
     def take_from(self, piece: Folded) -> Folded:
         for runs in piece.unrolled() if isinstance(piece, Series) else [piece]:

@@ -41,12 +41,12 @@ def simulate_long(
         # Code that reads its own addresses may reach further where it is placed than it did in the survey.
         if lines is not None and all(lines_fit(lines, level) for level in roomy):
             for level in roomy:
-                counts.append(_first_touches(level.name, counts[-1], len(lines)))
+                counts.append(never_evicting(level.name, counts[-1], len(lines)))
             return counts
     return run(levels).counts(with_footprint=False)[0]
 
 
-def _first_touches(name: str, above: LevelCounts, lines: int) -> LevelCounts:
+def never_evicting(name: str, above: LevelCounts, lines: int) -> LevelCounts:
     """The counts of a level that never evicts."""
     if above.compulsory is None:
         return LevelCounts(name, above.misses, lines)

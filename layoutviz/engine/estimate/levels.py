@@ -10,103 +10,161 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from math import sqrt
 from typing import TypeVar
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints
-from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY
+from layoutviz.engine.arrays import Floats, Ints
+from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
 from layoutviz.engine.cache.hierarchy import simulate
 from layoutviz.engine.cache.level import LevelCounts
 from layoutviz.engine.chunk import CHUNK_ACCESSES
 from layoutviz.engine.estimate.sample import Sample, Window
+from layoutviz.engine.estimate.scatter import DEVIATIONS, scatter, unseen_share
+from layoutviz.engine.long_trace import never_evicting
 from layoutviz.engine.progress import Checkpoint, reach
 from layoutviz.engine.runs import in_pieces
-from layoutviz.engine.seeking import site_counts
-from layoutviz.engine.trace import PlacedObject
 from layoutviz.targets.model import CacheLevel
 
-Key = TypeVar("Key", tuple[int, int], tuple[int, int, int])  # beginning with a site
-_STUDENT = (12.7, 4.3, 3.2, 2.8, 2.6, 2.5, 2.4, 2.3)  # for 95%, by the degrees of freedom
-_LEAST_ERROR = 0.01  # windows that agree still miss the trace's ends
+Cause = tuple[int, int, int]  # a site, an object and a class of miss
+Key = TypeVar("Key", tuple[int, int], Cause)  # beginning with a site
+_LEAST_ERROR, _LEAST_UNEVEN_ERROR = 0.01, 0.06  # for what all windows overlook; more if the run has unlike parts
+_BORNE_OUT = 0.15  # the share of a forecast by which the windows may differ from it
 _WARM_ENOUGH = 0.05  # the share of the misses that may stay in doubt
 _TLB_SHARE = 8  # a TLB warms quickly, and gets this part of the sample
+
+CUT_SHORT_REASON = "only the beginning of the run was traced"
+HIDDEN_CODE_REASON = "a branch that depends on a loop's iteration was never seen taken, and may hide a phase"
+UNSCOUTED_REASON = "the loops depend on their earlier iterations, so a phase between the windows cannot be ruled out"
 
 
 @dataclass(frozen=True)
 class Estimate:
     counts: LevelCounts
-    error: int  # of the misses, either way
+    error: int | None  # of the misses, either way; None if it cannot be told
     is_warm: bool  # else the error is mostly a bound on what the windows could not tell
+    sure_share: float  # of the misses: those that the run makes for certain
+    fewest: Counter[Cause]  # bounds on `counts.by_cause`, which tell whether a finding is sure
+    most: Counter[Cause]
+    why_no_error: str | None = None
 
 
 def estimate(sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, tlb: bool) -> list[Estimate]:
-    trace, sites, seen = sample.trace, len(sample.trace.sites), list[list[LevelCounts]]()
     windows = sample.windows
-    if tlb:
+    if tlb and (sample.is_even or sample.holds_all(levels[0])):
         windows = [window.shortened(max(sample.size // _TLB_SHARE // len(windows), 1 << 13)) for window in windows]
-    pieces = (in_pieces(window.tagged(sites, levels[0], thin=sample.thins), CHUNK_ACCESSES) for window in windows)
-    made = sum(len(window.warming) + len(window.measured) for window in windows)
-
-    def owners(addresses: Ints) -> Ints:
-        checkpoint()  # each level asks for each piece
-        return trace.address_map.owners(addresses)
-
-    for own in pieces:
-        reach(checkpoint, len(seen) / len(windows), "simulated")
-        stream = (piece.chunk().as_loads() if tlb else piece for piece in own)
-        seen.append(simulate(stream, levels, owners))
+    seen = _simulated(windows, sample, levels, checkpoint, as_loads=tlb)
     found: list[Estimate] = []
-    arriving = trace.length  # at each level: the accesses, and then the misses of the one above
-    for depth, level in enumerate(levels):
-        counts = [each[depth] for each in seen]
-        touches = arriving * sum(each.accesses for each in counts) // max(made, 1)
-        found.append(_Level(level, counts, windows, sample).estimate(touches))
-        arriving, made = found[-1].counts.misses, sum(each.misses for each in counts)
+    scales = sample.scales(windows)
+    arriving = sample.trace.length  # at each level: the accesses, and then the misses of the one above
+    made = np.array([len(window.warming) + len(window.measured) for window in windows])
+    shares = np.array([window.weight for window in windows]) / made
+    for depth, counts in enumerate(seen):
+        touches = np.array([each.accesses for each in counts])
+        is_one_for_one = (touches == made).all()
+        accesses = arriving if is_one_for_one else round(arriving * float(shares @ touches / (shares @ made)))
+        error_above = found[-1].error if found and is_one_for_one else None
+        ceiling = None if error_above is None else arriving + error_above
+        found.append(_Level(levels[: depth + 1], counts, windows, scales, sample).estimate(accesses, ceiling))
+        arriving, made = found[-1].counts.misses, np.array([each.misses for each in counts])
     return found
 
 
-def _lines(placed: PlacedObject, line: int) -> int:
-    first, end = placed.address + placed.extent.low, placed.address + placed.extent.high
-    return (end - 1) // line - first // line + 1 if placed.touched else 0
+def _simulated(
+    windows: list[Window], sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, as_loads: bool
+) -> list[list[LevelCounts]]:
+    """Returns the counts of each window at each level. Last levels in which all objects fit need no simulation."""
+    depth = len(levels)
+    while depth > 1 and levels[depth - 1].line == levels[depth - 2].line and sample.holds_all(levels[depth - 1]):
+        depth -= 1
+
+    def owners(addresses: Ints) -> Ints:
+        checkpoint()  # each level asks for each piece
+        return sample.trace.address_map.owners(addresses)
+
+    seen: list[list[LevelCounts]] = [[] for _ in levels]
+    for number, window in enumerate(windows):
+        reach(checkpoint, number / len(windows), "simulated")
+        pieces = in_pieces(window.tagged(len(sample.trace.sites), levels[0], thin=sample.thins), CHUNK_ACCESSES)
+        counts = simulate((piece.chunk().as_loads() if as_loads else piece for piece in pieces), levels[:depth], owners)
+        for level in levels[depth:]:
+            counts.append(never_evicting(level.name, counts[-1], counts[-1].compulsory or 0))
+        for at_level, each in zip(seen, counts, strict=True):
+            at_level.append(each)
+    return seen
 
 
 class _Level:
-    def __init__(self, level: CacheLevel, seen: list[LevelCounts], windows: list[Window], sample: Sample) -> None:
-        trace, self.level, self.seen = sample.trace, level, seen
-        sites, self.length = len(trace.sites), trace.length
-        self.sizes = Counter({number: _lines(placed, level.line) for number, placed in enumerate(trace.objects)})
-        self.causes, self.evictions = Counter[tuple[int, int, int]](), Counter[tuple[int, int, int]]()
-        self.firsts = Counter[tuple[int, int]]()  # by site and object, with those that warm
+    """The windows' counts at one level. Each array has what every window adds to a figure for the whole run."""
+
+    def __init__(
+        self,
+        chain: Sequence[CacheLevel],
+        seen: list[LevelCounts],
+        windows: list[Window],
+        scales: Floats,
+        sample: Sample,
+    ) -> None:
+        """It is the last of the levels in `chain`."""
+        level = chain[-1]
+        self.level, self.seen, self.windows, self.scales, self.sample = level, seen, windows, scales, sample
+        self.lines = sample.first_touches.lines(level.line)
+        self.holds_all = sample.holds_all(level)
+        self._held = level.lines + sum(above.lines * -(-above.line // level.line) for above in chain[:-1])
+        self.overlooked = 0.0  # misses that are forecast for the whole run, but not for what the windows stand for
+        self.expected_shares = self._nothing()  # of the misses, as far as the forecast explains the windows' scatter
+        if not self.holds_all:
+            self._compare_with_forecast()
+        self.causes = self._scaled([counts.by_cause for counts in seen])
+        self.evictions = self._scaled([counts.evictions for counts in seen])
+        self.missed, self.evicting = self._by_access(self.causes), self._by_access(self.evictions)
+        self.firsts = Counter[tuple[int, int]]()  # by site and object, with those that warm, if no window met another's
         self.most_seen = Counter[int]()  # lines of each object in one window
-        self.rates = []
-        for counts, window in zip(seen, windows, strict=True):
-            measured = Counter({key: count for key, count in counts.by_cause.items() if key[0] < sites})
-            self.causes += measured
-            self.evictions.update({key: count for key, count in counts.evictions.items() if key[0] < sites})
-            self.rates.append(measured.total() / len(window.measured))
-            lines = Counter[int]()
+        sites = len(sample.trace.sites)
+        self.was_filled = np.zeros(len(windows), bool)  # as many lines warmed it as it holds
+        for number, (counts, window) in enumerate(zip(seen, windows, strict=True)):
+            lines, scale = Counter[int](), window.weight / (len(window.warming) + len(window.measured))
             for (site, owner, class_), count in counts.by_cause.items():
                 if class_ == COMPULSORY:
-                    self.firsts[site % sites, owner] += count
+                    self.firsts[site % sites, owner] += max(round(count * scale), count)
                     lines[owner] += count
             self.most_seen |= lines
-        # The survey knows how often each site runs, so a phase counts right even if the windows favour another.
-        runs = sum(site_counts(window.measured, sites) for window in windows)
-        self.scales: list[float] = (trace.site_counts / np.maximum(runs, 1)).tolist()
-        self.unseen = int(trace.site_counts[np.equal(runs, 0)].sum())
-        self.whole_scale = self.length / sum(len(window.warming) + len(window.measured) for window in windows)
-        self.touched = Counter[int]()  # at most so many lines of each object, if no window met another's
+            warmed = sum(count for key, count in counts.by_cause.items() if key[0] >= sites and key[2] == COMPULSORY)
+            self.was_filled[number] = warmed >= level.lines
+        self._add_unmet_objects()
+        self.touched = Counter[int]()  # at most so many lines of each object
         for (_, owner), count in self.firsts.items():
-            self.touched[owner] += round(count * self.whole_scale)
+            self.touched[owner] += count
 
-    def _scaled(self, counts: Counter[Key]) -> Counter[Key]:
-        return Counter({key: round(count * self.scales[key[0]]) for key, count in counts.items()})
+    def _add_unmet_objects(self) -> None:
+        """Blames the lines of an object that no window met on the busiest site that touches it."""
+        trace = self.sample.trace
+        unmet = {trace.objects[owner].name: owner for owner in self.lines.fewest if owner not in self.most_seen}
+        for site in np.argsort(-trace.site_counts, kind="stable").tolist() if unmet else ():
+            for name in sorted(unmet.keys() & trace.site_objects.get(site, set())):
+                owner = unmet.pop(name)
+                self.firsts[site, owner] = self.lines.fewest[owner]
+
+    def _scaled(self, counters: list[Counter[Cause]]) -> dict[Cause, Floats]:
+        found: dict[Cause, Floats] = {}
+        for window, counts in enumerate(counters):
+            for key, count in counts.items():
+                if key[0] < self.scales.shape[1]:  # else it only warmed
+                    found.setdefault(key, self._nothing())[window] = count * self.scales[window, key[0]]
+        return found
+
+    def _nothing(self) -> Floats:
+        return np.zeros(len(self.windows))
+
+    def _by_access(self, counts: dict[Cause, Floats]) -> dict[tuple[int, int], Floats]:
+        found: dict[tuple[int, int], Floats] = {}
+        for (site, owner, _), count in counts.items():
+            found[site, owner] = found.get((site, owner), 0) + count
+        return found
 
     def _compulsory(self, owner: int) -> int:
-        return min(self.sizes[owner] or self.touched[owner], self.touched[owner])
+        likely = max(self.touched[owner], self.lines.fewest[owner])
+        return min(likely, self.lines.most[owner]) if owner in self.lines.most else likely
 
     def _comes_back_in_time(self, owner: int) -> bool:
         """Whether all that is touched during one sweep over the object fits the level."""
@@ -116,46 +174,149 @@ class _Level:
             <= self.level.lines
         )
 
-    def estimate(self, accesses: int) -> Estimate:
-        level, evicting = self.level, Counter[tuple[int, int]]()
-        for (site, owner, _), count in self.evictions.items():
-            evicting[site, owner] += count
-        missed = Counter[tuple[int, int]]()
-        for (site, owner, _), count in self.causes.items():
-            missed[site, owner] += count
-        holds_all = sum(-(-lines // level.sets) for lines in self.sizes.values()) <= level.ways
-        stays = {owner: holds_all or self._comes_back_in_time(owner) for owner in self.touched}
-        causes = self._scaled(Counter({key: n for key, n in self.causes.items() if key[2] != COMPULSORY}))
+    def _doubtful(self, site: int, owner: int) -> Floats:
+        """The misses that found an empty way."""
+        nothing = self._nothing()
+        return self.missed.get((site, owner), nothing) - self.evicting.get((site, owner), nothing)
+
+    def _likeliest(self) -> Counter[Cause]:
+        stays = {owner: self.holds_all or self._comes_back_in_time(owner) for owner in self.touched}
+        causes = Counter({key: round(count.sum()) for key, count in self.causes.items() if key[2] != COMPULSORY})
         for (site, owner), count in self.firsts.items():
-            compulsory = round(self._compulsory(owner) * count * self.whole_scale / max(self.touched[owner], 1))
-            doubtful = (missed[site, owner] - evicting[site, owner]) * stays[owner]
-            fetched = round((self.causes[site, owner, COMPULSORY] - doubtful) * self.scales[site])
-            causes[site, owner, COMPULSORY], causes[site, owner, CAPACITY] = (
-                compulsory,
-                max(causes[site, owner, CAPACITY] + fetched - compulsory, 0),
-            )
+            compulsory = round(self._compulsory(owner) * count / self.touched[owner])
+            firsts = self.causes.get((site, owner, COMPULSORY), self._nothing())
+            fetched = round((firsts - self._doubtful(site, owner) * stays[owner]).sum())
+            causes[site, owner, COMPULSORY] = compulsory
+            causes[site, owner, CAPACITY] += max(fetched - compulsory, 0)
+        return +causes
+
+    def _compare_with_forecast(self) -> None:
+        """Where the windows bear the forecast out, it corrects them for what they overlooked. Else that is an error."""
+        profile, sites = self.sample.profile, self.scales.shape[1]
+        if self.level not in profile.levels:
+            return
+        trait = profile.levels.index(self.level)
+        forecast = np.array([window.weight * window.draw.traits[trait] for window in self.windows])
+        self.overlooked = profile.total(trait) - float(forecast.sum())
+        missed = self._nothing()
+        for window, counts in enumerate(self.seen):
+            for (site, _, _), count in counts.evictions.items():
+                missed[window] += count * self.scales[window, site] if site < sites else 0
+        is_borne_out = abs(missed - forecast).sum() < _BORNE_OUT * forecast.sum()
+        if is_borne_out and abs(self.overlooked) < forecast.sum() / 2 and not self.sample.is_even:
+            self.scales = self.scales * (1 + self.overlooked / forecast.sum())
+            self.overlooked *= _BORNE_OUT
+            self.expected_shares = forecast / forecast.sum()
+
+    def _unscouted(self) -> float:
+        """The accesses that a phase may have which lies between the windows, where no scout has been."""
+        profile = self.sample.profile
+        windows = sum(float(window.draw.traits[profile.unscouted_trait]) for window in self.windows)
+        return profile.total(profile.unscouted_trait) * unseen_share(windows)
+
+    def _margin(self, counts: dict[Key, Floats]) -> float:
+        """How far the sum of the counts may be off by the luck of the draw, of windows and of iterations."""
+        miscounted = sum(count.sum() * self.sample.count_errors[key[0]] for key, count in counts.items())
+        parts = sum(counts.values(), self._nothing())
+        return scatter(self.windows, parts - parts.sum() * self.expected_shares) + DEVIATIONS * float(miscounted)
+
+    def _forced(self, repeated: int) -> float:
+        """Returns the misses that the loop structure proves, if those are most of the `repeated` ones; else 0."""
+        forced = 0 if self.holds_all else self.sample.first_touches.forced_misses(self.level.line, self._held)
+        return forced if forced - sum(map(self._most_lines, self.touched)) > repeated / 2 else 0
+
+    def _bounds(self, forced: float, ceiling: int | None) -> tuple[float, float, float]:
+        """Returns the fewest misses, the most, and the part of the most that is only for unscouted loops."""
+        lines_seen = (self.most_seen | self.lines.fewest).total()
+        if self.holds_all:
+            return lines_seen, self.lines.most.total(), 0
+        trace, overlooked = self.sample.trace, self.overlooked
+        certain, possible = (sum(count.sum() for count in each.values()) for each in (self.evicting, self.missed))
+        unmet = int(trace.site_counts[~self.scales.any(axis=0)].sum())  # accesses by sites that no window met
+        missing_share = min(certain / trace.length, 1)
+        unscouted = self._unscouted()
+        fewest = certain - self._margin(self.evicting) - max(-overlooked, 0) - unscouted * missing_share
+        most = possible + self._margin(self.missed) + max(overlooked, 0) + unmet
+        allowance = unscouted * (1 - missing_share)
+        if ceiling is not None:
+            most, allowance = min(most, ceiling), min(allowance, max(ceiling - most, 0))
+        return max(fewest, lines_seen, forced), most + allowance, allowance
+
+    def _cause_bounds(
+        self, likeliest: Counter[Cause], excess: float, *, is_forced: bool
+    ) -> tuple[Counter[Cause], Counter[Cause]]:
+        """Returns the fewest and the most misses of each cause, where all misses together are as estimated.
+
+        Up to `excess` misses more may have been overlooked. Any access may make its share of those. With
+        `is_forced`, the loop structure has proved that the level is too small, so no miss is in doubt.
+        """
+        trace = self.sample.trace
+        nothing, fewest, most = self._nothing(), Counter[Cause](), Counter[Cause]()
+        missed = sum(self.missed.values(), nothing)
+        shares = missed / max(missed.sum(), 1)
+
+        def bounds(site: int, counts: Floats) -> tuple[float, float]:
+            total = float(counts.sum())
+            margin = scatter(self.windows, counts - total * shares) if total else 0
+            margin += total * (DEVIATIONS * self.sample.count_errors[site] + _LEAST_ERROR)
+            return max(total - margin, 0), total + margin
+
+        for site, owner in self.firsts.keys() | self.missed.keys():
+            compulsory, capacity, conflict = ((site, owner, class_) for class_ in (COMPULSORY, CAPACITY, CONFLICT))
+            share = self.firsts[site, owner] / max(self.touched[owner], 1)
+            fewest[compulsory] = round(share * max(self.lines.fewest[owner], self.most_seen[owner]))
+            most[compulsory] = round(share * self._most_lines(owner))
+            firsts = self.causes.get(compulsory, nothing)
+            # After more lines than the level holds, a first touch that misses is no conflict miss.
+            sure = firsts if is_forced else (firsts - self._doubtful(site, owner)) * self.was_filled
+            low, high = bounds(site, self.causes.get(capacity, nothing))
+            fewest[capacity] = round(low + max(bounds(site, sure)[0] - self._most_lines(owner), 0))
+            most[capacity] = round(high + max(bounds(site, firsts)[1] - fewest[compulsory], 0))
+            low, high = bounds(site, self.causes.get(conflict, nothing))
+            unsure = 0 if self.holds_all else max(float((firsts - sure).sum()) - fewest[compulsory], 0)
+            overlooked = excess * trace.site_counts[site] / trace.length
+            fewest[conflict], most[conflict] = round(low), round(high + unsure + overlooked)
+        return fewest & likeliest, most | likeliest
+
+    def _most_lines(self, owner: int) -> int:
+        return self.lines.most[owner] if owner in self.lines.most else self.touched[owner]
+
+    def _why_no_error(self, misses: int, for_unscouted: float) -> str | None:
+        trace = self.sample.trace
+        if trace.is_cut_short:
+            return CUT_SHORT_REASON
+        if trace.outline and trace.outline.may_miss_code:
+            return HIDDEN_CODE_REASON
+        return UNSCOUTED_REASON if for_unscouted > misses else None
+
+    def estimate(self, accesses: int, ceiling: int | None) -> Estimate:
+        """`ceiling` is the most accesses that may reach the level, if that is known."""
+        causes = self._likeliest()
         by_class = [sum(count for key, count in causes.items() if key[2] == class_) for class_ in range(3)]
-        misses, certain = sum(by_class), self._scaled(evicting).total()
-        all_missed = self._scaled(missed).total()
-        possible = self.sizes.total() if holds_all else max(all_missed, misses) + self.unseen
-        doubt = max(possible - misses, misses - max(certain, self.most_seen.total()), 0)
-        # Scaling all sites alike would do too; the two differ as far as the windows are not typical.
-        untypical = abs(all_missed - sum(self.rates) / len(self.rates) * self.length)
-        spread = (self._spread() + untypical) * min(misses / max(all_missed, 1), 1) * (not holds_all)
-        evictions = +self._scaled(self.evictions)
-        evicted = sum(counts.evictions.total() for counts in self.seen)
-        dirty = sum(counts.writebacks or 0 for counts in self.seen) / evicted if evicted else 0
+        misses = sum(by_class)
+        forced = self._forced(misses - by_class[COMPULSORY])
+        fewest, most, for_unscouted = self._bounds(forced, ceiling)
+        why_no_error = self._why_no_error(misses, for_unscouted)
+        least_error = _LEAST_ERROR if self.sample.is_even or self.holds_all else _LEAST_UNEVEN_ERROR
+        error = round(max(most - misses, misses - fewest, 0) + least_error * misses)
+        doubt = sum(self._doubtful(*access).sum() for access in self.missed)
+        is_warm = min(doubt, error - least_error * misses) <= _WARM_ENOUGH * misses
+
+        evictions = +Counter({key: round(count.sum()) for key, count in self.evictions.items()})
+        evicted = sum(
+            counts.evictions.total() * window.weight for counts, window in zip(self.seen, self.windows, strict=True)
+        )
+        written = sum(
+            (counts.writebacks or 0) * window.weight for counts, window in zip(self.seen, self.windows, strict=True)
+        )
         times = sorted(counts.median_reuse_time for counts in self.seen if counts.median_reuse_time)
         counts = LevelCounts(
-            level.name, max(accesses, misses), misses, by_class[0], by_class[1], by_class[2],
-            round(dirty * evictions.total()), times[len(times) // 2] if times else None, +causes, evictions,
+            self.level.name, max(accesses, misses), misses, by_class[0], by_class[1], by_class[2],
+            round(written / evicted * evictions.total()) if evicted else 0,
+            times[len(times) // 2] if times else None, causes, evictions,
         )  # fmt: skip
-        return Estimate(counts, round(doubt + spread + _LEAST_ERROR * misses), doubt <= _WARM_ENOUGH * misses)
-
-    def _spread(self) -> float:
-        """Windows lie one in each stretch of the trace, so the differences between neighbours show the scatter."""
-        rates, count = self.rates, len(self.rates)
-        if count < 2:
-            return rates[0] * self.length
-        variance = sum((later - earlier) ** 2 for earlier, later in pairwise(rates)) / (2 * (count - 1))
-        return _STUDENT[min(count - 1, len(_STUDENT)) - 1] * sqrt(variance / count) * self.length
+        stated, sure_share = (error, 0) if why_no_error else (error, min(fewest / max(misses, 1), 1))
+        bounds = self._cause_bounds(
+            causes, 0 if self.sample.is_even else max(most - misses - doubt, 0), is_forced=forced > 0
+        )
+        return Estimate(counts, stated, is_warm, sure_share, *bounds, why_no_error)

@@ -2,32 +2,45 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from functools import cached_property
 
 import numpy as np
 
-from layoutviz.engine.hazards import Hazards, find_hazards
+from layoutviz.engine.arrays import Floats
+from layoutviz.engine.estimate.first_touches import FirstTouches
+from layoutviz.engine.estimate.profile import Profile
+from layoutviz.engine.estimate.strata import Draw, Strata
+from layoutviz.engine.hazards import Hazards
 from layoutviz.engine.runs import SITE, Runs
+from layoutviz.engine.seeking import site_counts
 from layoutviz.engine.shorten.thinning import thinned
 from layoutviz.engine.trace import Trace
 from layoutviz.targets.model import CacheLevel
 
-Key = TypeVar("Key")
 SAMPLED = "misses are scaled up from"
 _FEWEST_WINDOWS, _MOST_WINDOWS = 3, 32
 _WINDOW = 700_000  # simulated accesses; a larger sample gets more windows, and then longer ones
+# A run with unlike parts gets more windows, as short as this, and at least so many.
+_SHORT_WINDOW, _FEWEST_SHORT_WINDOWS = 30_000, 7
+_MOST_OVERRUN = 1.5  # of the sample, by such windows
+_RANGES_SHARE = 16  # this part of the sample may be spent on listing the lines of one access
 _PROBE = 1 << 14
 _MOST_THINNING = 8
-_HAZARD_SHARE = 8  # hazards are looked for in this part of the sample
 
 
 @dataclass(frozen=True)
 class Window:
     warming: Runs
     measured: Runs
+    start: int  # about the number of the first measured access
+    draw: Draw
+
+    @property
+    def weight(self) -> float:
+        """The accesses of the run that it stands for."""
+        return self.draw.weight
 
     def tagged(self, sites: int, level: CacheLevel, *, thin: bool) -> Iterator[Runs]:
         """The warming accesses get site numbers of their own, from `sites` up."""
@@ -37,7 +50,12 @@ class Window:
             yield thinned(runs, level, keeps_stores=True) if thin and level.policy == "lru" else runs
 
     def shortened(self, half: int) -> Window:
-        return Window(self.warming[-half:], self.measured[:half])
+        return replace(self, warming=self.warming[-half:], measured=self.measured[:half])
+
+    def middle(self, length: int) -> Window:
+        """Returns a window that measures only the middle of this one, and warms nothing."""
+        skipped = max(len(self.measured) - length, 0) // 2
+        return replace(self, warming=self.warming[:0], measured=self.measured[skipped : skipped + length])
 
 
 def spread_over(length: int, count: int) -> list[int]:
@@ -47,31 +65,75 @@ def spread_over(length: int, count: int) -> list[int]:
 
 
 class Sample:
-    def __init__(self, trace: Trace, first_level: CacheLevel) -> None:
+    """Windows of a trace in the order of the run, placed to suit `levels`: the caches, and then the TLB if any."""
+
+    def __init__(self, trace: Trace, levels: Sequence[CacheLevel] | CacheLevel) -> None:
+        levels = [levels] if isinstance(levels, CacheLevel) else levels
         assert trace.kernel.sample
         self.trace, self.size = trace, min(trace.kernel.sample, trace.length)
-        count = min(max(self.size // _WINDOW, _FEWEST_WINDOWS), _MOST_WINDOWS)
         # Thinned accesses cost next to nothing, so windows are longer by as much as thinning leaves out.
         probe = next(trace.windows([trace.length // 2], _PROBE))
-        gain = len(probe) / max(len(thinned(probe, first_level, keeps_stores=True)), 1) if probe else 1
-        self.thins = gain > 1.2 and first_level.policy == "lru"
-        length = int(self.size // count * (min(gain, _MOST_THINNING) if self.thins else 1))
-        self.half = half = max(min(length, trace.length // 2) // 2, 1)
-        starts = spread_over(max(trace.length - half, 1), count)
+        gain = len(probe) / max(len(thinned(probe, levels[0], keeps_stores=True)), 1) if probe else 1
+        self.thins = gain > 1.2 and levels[0].policy == "lru"
+        affordable = self.size * (min(gain, _MOST_THINNING) if self.thins else 1)
+
+        def half_of(count: float) -> int:
+            return max(int(min(affordable / count, trace.length // 2)) // 2, 1)
+
+        fewest = min(max(self.size // _WINDOW, _FEWEST_WINDOWS), _MOST_WINDOWS)
+        most = min(max(self.size // _SHORT_WINDOW, _FEWEST_SHORT_WINDOWS), _MOST_WINDOWS)
+        self.first_touches = FirstTouches(trace, max(self.size // _RANGES_SHARE, 1))
+        evicting = [level for level in levels if not self.holds_all(level)]
+        self.profile = Profile(trace, evicting, half_of(most) // 2)
+        strata = Strata(self.profile, half_of(fewest), (most + 1) // 2)
+        # A window has a fixed cost too, which a small sample cannot pay often.
+        each = 3 if most > _FEWEST_SHORT_WINDOWS else 2
+        count = min(max(fewest, each * len(strata)), most)
+        if self.profile.total(self.profile.unscouted_trait) > trace.length / 2 and not trace.is_cut_short:
+            count = most  # only their number tells how even the run is
+        self.half = half_of(max(count / _MOST_OVERRUN, fewest))
+        if self.half != half_of(fewest):
+            strata = Strata(self.profile, self.half, (count + 1) // 2)
+        self.is_even = len(strata) == 1
+        self.windows = self._windows(strata.draw(count))
+
+    def _windows(self, draws: list[Draw]) -> list[Window]:
+        trace, half = self.trace, self.half
+        starts = [min(max(int(draw.middle) - half // 2, 0), trace.length - half) for draw in draws]
         begins = [max(start - half, 0) for start in starts]
-        found = zip(starts, begins, trace.windows(begins, 2 * half), strict=True)
-        self.windows = [
-            Window(runs[: start - begin], runs[start - begin : start - begin + half])
-            for start, begin, runs in found
+        found = zip(draws, starts, begins, trace.windows(begins, 2 * half), strict=True)
+        windows = [
+            Window(runs[: start - begin], runs[start - begin : start - begin + half], start, draw)
+            for draw, start, begin, runs in found
             if len(runs) > start - begin
-        ] or [Window(Runs.join([]), next(trace.windows([0], half)))]
+        ]
+        return windows or [Window(Runs.join([]), next(trace.windows([0], half)), 0, draws[0])]
+
+    def holds_all(self, level: CacheLevel) -> bool:
+        """Whether all objects fit in the level together, so that it never evicts."""
+        spans = self.first_touches.lines(level.line).spanned
+        return sum(-(-lines // level.sets) for lines in spans.values()) <= level.ways
+
+    def scales(self, windows: Sequence[Window]) -> Floats:
+        """Returns `[window, site]`: the accesses of the run that one access in the measured part stands for.
+
+        The survey knows how often each site runs, so a phase counts right even if the windows favour another.
+        """
+        by_window = np.array([window.weight / len(window.measured) for window in windows])
+        runs = np.array([site_counts(window.measured, len(self.trace.sites)) for window in windows])
+        expected = by_window @ runs
+        return np.outer(by_window, np.where(expected > 0, self.trace.site_counts / np.maximum(expected, 1e-300), 0))
+
+    @cached_property
+    def count_errors(self) -> Floats:
+        """The standard error of each site's number of accesses, as a share of that number."""
+        outline = self.trace.outline
+        return np.zeros(len(self.trace.sites)) if not outline or outline.count_errors is None else outline.count_errors
 
     def hazards(self, line: int, *, aliasing: bool) -> Hazards:
-        length = max(self.size // _HAZARD_SHARE // len(self.windows), _PROBE)
-        parts = [window.measured[:length] for window in self.windows]
-        found, scale = find_hazards(parts, line, aliasing=aliasing), self.trace.length / max(sum(map(len, parts)), 1)
-        names = ("aliased", "straddles", "executions", "bytes")
-        return replace(found, **{name: scaled(getattr(found, name), scale) for name in names})  # type: ignore[arg-type]
+        from layoutviz.engine.estimate.stalls import estimate_hazards
+
+        return estimate_hazards(self, line, aliasing=aliasing)
 
     def describe(self, unwarmed: Sequence[str]) -> str:
         trace, count = self.trace, len(self.windows)
@@ -79,9 +141,5 @@ class Sample:
         if unwarmed:
             text += f"; that is too few to warm {' and '.join(unwarmed)}, so the error there is a bound"
         if trace.outline:
-            text += "; accesses are counted in some iterations of long loops, and scaled up"
-        return text
-
-
-def scaled(counts: Counter[Key], scale: float) -> Counter[Key]:
-    return +Counter({key: round(count * scale) for key, count in counts.items()})
+            text += "; accesses are counted and indices checked in some iterations of long loops"
+        return text + "; findings that the sample leaves in doubt are left out"

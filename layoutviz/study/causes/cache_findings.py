@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,11 +19,22 @@ from layoutviz.study.selection import NOTHING, Selection
 from layoutviz.targets.model import CacheLevel
 from layoutviz.units import counted, format_size, listed
 
+Key = TypeVar("Key", int, tuple[int, int])
 _MOST_OBJECTS = 8
+_NEARLY_AS_MANY = 0.87  # no simple ratio, since counts often stand in those
 _MOSTLY_UNUSED = 0.4
 # Weights for ranking, in cycles.
 _STRADDLE_PENALTY = 4
 _TLB_PENALTY = 7
+
+
+def leader(counts: Counter[Key]) -> Key:
+    """Returns the key with the highest count, or the first in the code of several with nearly as many.
+
+    A few misses more or less then do not change whom a finding names.
+    """
+    least = _NEARLY_AS_MANY * max(counts.values())
+    return min(key for key, count in counts.items() if count >= least)
 
 
 def _misses(counts: LevelCounts, *classes: int) -> Counter[tuple[int, int]]:
@@ -51,20 +63,40 @@ class CacheCauses:
 
     def all(self, with_tlb: bool) -> Iterator[Finding]:
         for level, counts, penalty in self.levels:
-            conflicts, capacity = _misses(counts, CONFLICT), _misses(counts, CAPACITY)
-            yield from self._strides(level, conflicts, capacity, penalty)
-            yield from self._evictions(level, counts, conflicts, penalty)
-            yield from self._capacity(level, capacity, penalty)
+            yield from self._of_level(level, counts, penalty)
         if self.target.gpu:  # its first level sees lines, not accesses
             return
-        yield from self._unused()
+        yield from self._unused(self.levels[0][1])
         yield from self._aliasing()
         yield from self._straddling()
         if with_tlb and self.target.tlb:
             yield from self._tlb(self.target.tlb, self.stage.counts(tlb=True)[0])
 
+    def with_counts(self, counts: LevelCounts) -> list[Finding]:
+        """Returns the findings that one level, or the TLB, would have with other counts."""
+        if self.target.tlb and counts.name == self.target.tlb.name:
+            return list(self._tlb(self.target.tlb, counts))
+        self.strided = set()
+        found: list[Finding] = []
+        for level, known, penalty in self.levels:
+            if level.name == counts.name:
+                found += self._of_level(level, counts, penalty)
+            elif counts.name == self.levels[0][0].name:  # for the objects whose misses a stride explains
+                list(self._strides(level, _misses(known, CONFLICT), _misses(known, CAPACITY), penalty))
+        if counts.name == self.levels[0][0].name:
+            found += self._unused(counts)
+        return found
+
+    def _of_level(self, level: CacheLevel, counts: LevelCounts, penalty: int) -> Iterator[Finding]:
+        conflicts, capacity = _misses(counts, CONFLICT), _misses(counts, CAPACITY)
+        yield from self._strides(level, conflicts, capacity, penalty)
+        yield from self._evictions(level, counts, conflicts, penalty)
+        yield from self._capacity(level, capacity, penalty)
+
     def _counted(self, count: int, noun: str) -> str:
-        return counted(self.stage.scaled(count), noun)
+        whole = self.stage.scaled(count)
+        is_estimate = self.stage.is_estimated or whole != count
+        return f"about {counted(whole, noun)}" if is_estimate else counted(whole, noun)
 
     def _named(self, site: int) -> str:
         label = self.labels.get(site, SiteLabel("", False))
@@ -116,7 +148,7 @@ class CacheCauses:
     ) -> Iterator[Finding]:
         if not conflicts:
             return
-        (site, _), total = conflicts.most_common(1)[0][0], conflicts.total()
+        (site, _), total = leader(conflicts), conflicts.total()
         suffering = [owner for owner, count in _by_object(conflicts).most_common() if count * 50 >= total] or [-1]
         culprits = {
             owner
@@ -139,7 +171,7 @@ class CacheCauses:
 
     def _capacity(self, level: CacheLevel, capacity: Counter[tuple[int, int]], penalty: int) -> Iterator[Finding]:
         if capacity:
-            (site, owner), _ = capacity.most_common(1)[0]
+            site, owner = leader(capacity)
             message = (
                 f"{self._named(site)} comes back to its lines only after more than {level.name}'s "
                 f"{format_size(level.size)} has been "
@@ -148,9 +180,9 @@ class CacheCauses:
             )
             yield self._finding("capacity", message, level, capacity.total() * penalty, site, [owner])
 
-    def _unused(self) -> Iterator[Finding]:
+    def _unused(self, counts: LevelCounts) -> Iterator[Finding]:
         """Bytes accessed over bytes fetched bounds the share of a line that is used."""
-        level, counts, _ = self.levels[0]
+        level = self.levels[0][0]
         fetched, every = _misses(counts, COMPULSORY, CAPACITY), (COMPULSORY, CAPACITY, CONFLICT)
         sites_of: dict[int, Counter[int]] = {}
         for (site, owner), count in fetched.items():
@@ -165,7 +197,7 @@ class CacheCauses:
         refetched = _by_object(_misses(counts, CAPACITY))
         for owner, sites in sites_of.items():
             used = sum(self.hazards.bytes[site] for site in users.get(self.names[owner], (0, 1))) / sites.total()
-            site = sites.most_common(1)[0][0]
+            site = leader(sites)
             walk = self.hazards.walks.get(site, Walk(0, 0))
             comes_back = abs(walk.stride) > level.line and 2 * refetched[owner] > sites.total()
             if (
@@ -182,7 +214,7 @@ class CacheCauses:
 
     def _aliasing(self) -> Iterator[Finding]:
         if aliased := self.hazards.aliased:
-            (load, store), _ = aliased.most_common(1)[0]
+            load, store = leader(aliased)
             has_code = self.stage.kernel is not None
             message = (
                 f"{self._named(load) if has_code else 'A load'} has the same low 12 address bits as the store "
@@ -206,7 +238,7 @@ class CacheCauses:
 
     def _tlb(self, tlb: CacheLevel, counts: LevelCounts) -> Iterator[Finding]:
         if misses := _misses(counts, CAPACITY, CONFLICT):
-            (site, owner), _ = misses.most_common(1)[0]
+            site, owner = leader(misses)
             message = (
                 f"{self._named(site)} uses more pages at once than the TLB keeps: its {tlb.lines} entries reach "
                 f"{format_size(tlb.size)} ({self._counted(misses.total(), 'repeated miss')})."

@@ -1,0 +1,180 @@
+"""Forecasts where in a loop nest the misses lie, from the ranges of addresses that its iterations cover.
+
+The forecast is rough, and counts for nothing until simulated windows bear it out. It tells unlike parts of a run apart,
+so that each gets a window, and shows how much the windows may have overlooked. It takes a line to be lost between two
+iterations if the ranges of one iteration ask more of the line's set than the set has ways.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from layoutviz.engine.arrays import Floats, Ints
+from layoutviz.engine.tracing.scouted import ScoutedLoop
+from layoutviz.targets.model import CacheLevel
+
+_PROBES = 6  # places in an iteration's ranges whose sets are looked at
+_SURELY_LOST = 2  # an iteration that touches so many times a level's lines leaves none of them there
+_LONG_ITERATION = 1024  # accesses
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Each array is `[access, lane]`, in units of lines. An access that a lane does not make has no `lines`."""
+
+    low: Floats
+    high: Floats  # a single address covers one line from itself on, so that near misses count in part
+    lines: Floats  # those in the range that are touched
+    step: Floats  # between the lines, where an innermost loop jumps over some; else 0
+
+    @cached_property
+    def disjoint(self) -> Ranges:
+        """The same in rising order, each without the part that an earlier one covers."""
+        order = np.argsort(self.low, axis=0)
+        low, high, lines, step = (
+            np.take_along_axis(each, order, 0) for each in (self.low, self.high, self.lines, self.step)
+        )
+        density = lines / np.maximum(high - low, 1)
+        # Ranges with large gaps pass through each other without sharing lines.
+        covered = np.maximum.accumulate(np.where(density > 0.5, high, -np.inf), axis=0)
+        start = low.copy()
+        start[1:] = np.maximum(low[1:], covered[:-1])
+        start[1:] = np.where(low[1:] - low[:-1] < 1, np.maximum(start[1:], high[:-1]), start[1:])
+        start = np.minimum(start, high)
+        return Ranges(start, high, density * (high - start), step)
+
+    @cached_property
+    def total(self) -> Floats:
+        """The distinct lines of each lane."""
+        return np.asarray(self.disjoint.lines.sum(axis=0))
+
+    def crowded(self, level: CacheLevel) -> Floats:
+        """Returns the share of each lane's lines that lie in sets with too few ways."""
+        share = (self.total > _SURELY_LOST * level.lines).astype(float)
+        ranges = self.disjoint
+        most_in_a_set = np.minimum(np.ceil((ranges.high - ranges.low) / level.sets), np.ceil(ranges.lines)).sum(axis=0)
+        unsure = np.flatnonzero((most_in_a_set > level.ways) & (share == 0))
+        if len(unsure):
+            low, high, lines, step = (each[:, unsure] for each in (ranges.low, ranges.high, ranges.lines, ranges.step))
+            share[unsure] = _crowded(Ranges(low, high, lines, step), level)
+        return share
+
+
+def _crowded(ranges: Ranges, level: CacheLevel) -> Floats:
+    def lines_of_set_below(place: Floats) -> Floats:
+        turns = np.floor(place / level.sets)
+        return np.asarray(turns + np.minimum(place - turns * level.sets, 1))
+
+    density = ranges.lines / np.maximum(ranges.high - ranges.low, 1e-9)
+    ends, lanes = np.cumsum(ranges.lines, axis=0), np.arange(density.shape[1])
+    share = np.zeros(len(lanes))
+    for probe in range(_PROBES):
+        wanted = ends[-1] * (probe + 0.5) / _PROBES
+        at = np.count_nonzero(ends < wanted, axis=0), lanes
+        place = np.maximum(ranges.high[at] - 1 - np.floor((ends[at] - wanted) / density[at]), ranges.low[at])
+        asked = density * (lines_of_set_below(ranges.high - place) - lines_of_set_below(ranges.low - place))
+        # A step that shares a factor with the number of sets keeps returning to the same few.
+        step = ranges.step[at]
+        bunching = np.where((step > 1) & (step % 1 == 0), np.gcd(step.astype(np.int64), level.sets), 1)
+        asked[at] *= np.minimum(bunching, 1 / density[at])
+        # Lines with gaps between them fall unevenly on the sets, so some overflow before the average one does.
+        unevenness = np.sqrt((asked * (ranges.step > 1) * (density < 1)).sum(axis=0)) / 2
+        share += np.clip((asked.sum(axis=0) - level.ways + unevenness) / (1 + unevenness), 0, 1)
+    return share / _PROBES
+
+
+class Footprints:
+    """The ranges of every iteration and every run of the loops in one nest, for one size of line."""
+
+    def __init__(self, nest: ScoutedLoop, line: int, placed: Callable[[Ints], Ints]) -> None:
+        self._nest, self._line, self._placed = nest, line, placed
+        self._of_iterations: dict[ScoutedLoop, Ranges] = {}
+        self._of_runs: dict[ScoutedLoop, Ranges] = {}  # by the lanes of the enclosing loop
+        self._measure(nest, 1)
+
+    def _measure(self, loop: ScoutedLoop, parents: int) -> None:
+        direct = np.zeros((4, len(loop.accesses), len(loop)))
+        for row, access in enumerate(loop.accesses):
+            low, lines = self._placed(access.address) / self._line, np.maximum(access.size / self._line, 1)
+            direct[0, row, access.lanes], direct[1, row, access.lanes] = low, low + lines
+            direct[2, row, access.lanes] = lines
+        for inner in loop.inner:
+            self._measure(inner, len(loop))
+        runs = [self._of_runs[inner] for inner in loop.inner]
+        if len(runs) == 1 and not loop.accesses:
+            each = runs[0]
+        else:
+            each = Ranges(
+                *np.concatenate([direct, *([run.low, run.high, run.lines, run.step] for run in runs)], axis=1)
+            )
+        self._of_iterations[loop] = each
+        self._of_runs[loop] = self._joined(loop, each, parents)
+
+    @staticmethod
+    def _joined(loop: ScoutedLoop, each: Ranges, parents: int) -> Ranges:
+        """Returns the ranges of whole runs, from those of their iterations."""
+        starts, is_made = loop.run_starts, each.lines > 0
+        low = np.minimum.reduceat(np.where(is_made, each.low, np.inf), starts, axis=1)
+        high = np.maximum.reduceat(each.high, starts, axis=1)
+        low = np.minimum(low, high)
+        widest = np.maximum.reduceat(each.high - each.low, starts, axis=1)
+        moved = high - low - widest
+        if_all_differ = np.add.reduceat(each.lines * loop.count, starts, axis=1)
+        if_sliding = np.maximum.reduceat(each.lines, starts, axis=1) * (1 + moved)
+        lines = np.minimum(np.minimum(if_all_differ, if_sliding), high - low)
+        step = np.maximum.reduceat(each.step, starts, axis=1)
+        step = np.where(widest <= 1, moved / np.maximum(if_all_differ - 1, 1), step)
+        joined = np.zeros((4, len(low), parents))
+        joined[:, :, loop.parent[starts]] = low, high, lines, step
+        return Ranges(*joined)
+
+    def misses(self, level: CacheLevel) -> dict[ScoutedLoop, Floats]:
+        """Returns, for each loop, the misses of each lane outside its inner loops."""
+        found: dict[ScoutedLoop, Floats] = {}
+        if len(self._of_runs[self._nest].low):
+            self._spread(self._nest, level, np.ones(1), self._of_runs[self._nest].crowded(level), found)
+        return found
+
+    def _spread(
+        self, loop: ScoutedLoop, level: CacheLevel, absent: Floats, crowded: Floats, found: dict[ScoutedLoop, Floats]
+    ) -> None:
+        """Of each run's lines, the level lacks the share `absent` as it begins, and `crowded` lie in full sets."""
+        each, parents = self._of_iterations[loop], len(absent)
+        if not len(each.low):
+            return
+        lines = each.total
+        is_first = loop.iteration == 0
+        in_first = loop.summed(lines * is_first, parents)
+        in_later = np.maximum(loop.summed(lines, parents) - in_first, 1e-9)
+        new = np.clip((self._of_runs[loop].total - in_first) / in_later, 0, 1)[loop.parent]
+        new[is_first] = 1
+        # Lines that the iteration before did not touch have had to outlast more than one iteration.
+        returning = np.maximum(self._left_behind(loop, each) - new, 0)
+        own_crowded = each.crowded(level)
+        absent = new * absent[loop.parent] + returning * crowded[loop.parent] + (1 - new - returning) * own_crowded
+        if not loop.inner:
+            found[loop] = absent * lines
+            return
+        # What two inner loops both touch is absent only for the first.
+        if_unshared = sum((self._of_runs[inner].total for inner in loop.inner), loop.direct_size)
+        unshared = np.minimum(lines / np.maximum(if_unshared, 1e-9), 1)
+        absent = unshared * absent + (1 - unshared) * own_crowded
+        found[loop] = absent * loop.direct_size
+        for inner in loop.inner:
+            self._spread(inner, level, absent, own_crowded, found)
+
+    @staticmethod
+    def _left_behind(loop: ScoutedLoop, each: Ranges) -> Floats:
+        """Returns the share of each long iteration's lines that lie outside the ranges of the lane before."""
+        share = np.zeros(len(loop))
+        later = np.flatnonzero((loop.size[1:] > _LONG_ITERATION) & (loop.parent[1:] == loop.parent[:-1])) + 1
+        if len(later):
+            low, high, lines = each.low[:, later], each.high[:, later], each.lines[:, later]
+            common = np.minimum(high, each.high[:, later - 1]) - np.maximum(low, each.low[:, later - 1])
+            outside = lines * (1 - np.clip(common / np.maximum(high - low, 1), 0, 1))
+            share[later] = outside.sum(axis=0) / np.maximum(lines.sum(axis=0), 1e-9)
+        return share
