@@ -182,12 +182,18 @@ class _Level:
     def _likeliest(self) -> Counter[Cause]:
         stays = {owner: self.holds_all or self._comes_back_in_time(owner) for owner in self.touched}
         causes = Counter({key: round(count.sum()) for key, count in self.causes.items() if key[2] != COMPULSORY})
+        unmet = Counter[tuple[int, int]]()  # first touches that lie outside the windows
         for (site, owner), count in self.firsts.items():
             compulsory = round(self._compulsory(owner) * count / self.touched[owner])
             firsts = self.causes.get((site, owner, COMPULSORY), self._nothing())
             fetched = round((firsts - self._doubtful(site, owner) * stays[owner]).sum())
             causes[site, owner, COMPULSORY] = compulsory
             causes[site, owner, CAPACITY] += max(fetched - compulsory, 0)
+            unmet[site, owner] = max(compulsory - round(firsts.sum()), 0)
+        # Unless the forecast has more misses there, they take the place of later ones that the windows were scaled to.
+        replacing = max(1 - max(self.overlooked, 0) / max(unmet.total(), 1), 0)
+        for (site, owner), count in unmet.items():
+            causes[site, owner, CAPACITY] -= round(count * replacing)
         return +causes
 
     def _compare_with_forecast(self) -> None:
