@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.module import Module
 from layoutviz.ir.records import Member, Record, array_of, struct_of
+from layoutviz.ir.types import PTR
 
-_DEEPEST = 40
+_DEEPEST, _POINTERS_TRIED = 40, 512
 _UNKNOWN = Record("", 0)
 _AGGREGATES = tuple(f"DW_TAG_{kind}_type" for kind in ("structure", "class", "union"))
 
@@ -23,6 +25,7 @@ class DebugRecords(DebugInfo):
     def __init__(self, module: Module) -> None:
         super().__init__(module)
         self._records: dict[str, Record] = {}
+        self._pointer_bytes = module.data_layout.store_size(PTR)
 
     def element(self, type_: str) -> Record:
         """Of an array of any rank, its element. Its size is 0 if the metadata gives none."""
@@ -31,6 +34,21 @@ class DebugRecords(DebugInfo):
             if node.get("tag") == "DW_TAG_array_type" and "DIFlagVector" not in node.get("flags", ""):
                 type_ = node.get("baseType", "")
         return self._record(type_, 0)
+
+    def object_type(self, types: Mapping[str, str], name: str) -> str:
+        """Returns the type of an object's elements, given the `types` of the arguments and the globals.
+
+        A pointer's target is named after the member that holds the pointer; a container's, `.data`.
+        """
+        if name in types or "." not in name:
+            return types.get(name, "")
+        holder = max((known for known in types if name.startswith(f"{known}.")), key=len, default="")
+        path, size = name.removeprefix(holder), self.element(types.get(holder, "")).size
+        for offset in range(0, min(size, _POINTERS_TRIED * self._pointer_bytes), self._pointer_bytes):
+            member = self.member_at(types[holder], offset)
+            if member and (member.name == path or (path.endswith(".data") and member.name.startswith(path[:-4]))):
+                return self.pointed_to(member.type)
+        return ""
 
     def named(self, ir_name: str, size: int) -> Record | None:
         """The struct behind one of the IR, such as `class.geo::Point.3`, if only one fits."""
@@ -55,7 +73,7 @@ class DebugRecords(DebugInfo):
     def _read(self, node: dict[str, str], depth: int) -> Record:
         tag, name, size = node.get("tag", ""), node.get("name", ""), _number(node, "size") // 8
         if tag.endswith(("pointer_type", "reference_type")):
-            return Record(name or "pointer", size)
+            return Record(name or "pointer", size, encoding="DW_ATE_address")
         if tag == "DW_TAG_array_type":
             record = self._record(node.get("baseType", ""), depth)
             for extent in reversed(self._listed(node)):
@@ -66,7 +84,10 @@ class DebugRecords(DebugInfo):
         if not size and "baseType" in node:  # a typedef, or a qualifier
             base = self._record(node["baseType"], depth)
             return replace(base, name=name) if name else base
-        return Record(name, size)
+        if tag == "DW_TAG_enumeration_type":
+            base = self._record(node.get("baseType", ""), depth)
+            return Record(name, size, encoding=base.encoding or "DW_ATE_signed")
+        return Record(name, size, encoding=node.get("encoding", ""))
 
     def _struct(self, node: dict[str, str], name: str, size: int, depth: int) -> Record:
         members: list[Member] = []

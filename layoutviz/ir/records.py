@@ -31,6 +31,7 @@ class Record:
     members: tuple[Member, ...] = ()
     element: Record | None = None
     trailing: Member | None = None  # a last array of no stated length, as its first element
+    encoding: str = ""  # of a number in the source code, as DWARF names it: `DW_ATE_float`
 
     @cached_property
     def hole_bytes(self) -> int:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
+
+import numpy as np
 
 from layoutviz.analysis.accesses import references
 from layoutviz.ir.module import Module
@@ -16,10 +19,14 @@ Triple = tuple[int, int, int]
 class DeclaredArray:
     """What a spec says of an array beyond its IR type."""
 
-    dtype: str | None  # NumPy's name for its elements; None for a struct
+    element: np.dtype[Any]
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]  # in bytes
+    object: str  # the global that holds it: its own, unless it lies within another array
+    offset: int  # of its lowest byte there
     column_major: bool
     align: int | None
-    is_strided: bool
+    is_strided: bool  # its global is flat
 
 
 @dataclass(frozen=True)

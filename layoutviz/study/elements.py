@@ -21,7 +21,7 @@ from layoutviz.ir.values import ConstantExpr, Value
 from layoutviz.plugin.stage import Stage
 from layoutviz.study.views.stretches import family
 
-_MOST_SITES, _OFFSETS_TRIED, _POINTERS_TRIED = 200, 16, 512
+_MOST_SITES, _OFFSETS_TRIED = 200, 16
 _COMPARED_ACCESSES = 4096
 Use = tuple[int | None, bool]  # an access ID and a direction
 
@@ -111,7 +111,7 @@ class Elements:
         if not self._kernel.module.metadata:
             return None
         debug, type_ = self._debug, self._type
-        own = debug.element(self._debug_type(self._name))
+        own = debug.element(debug.object_type(self._kernel.debug_types, self._name))
         if own.members:
             return own
         if isinstance(type_, t.StructType) and type_.name and (named := debug.named(type_.name, self._size(type_))):
@@ -124,20 +124,6 @@ class Elements:
         if best.members:  # unless it only steps through the object, as a pointer to a member does
             return best if type_ is None or self._size(type_) <= best.size else None
         return own if own.size > 1 else None
-
-    def _debug_type(self, name: str) -> str:
-        """A pointer's target is named after the member that holds the pointer; a container's, `.data`."""
-        types = self._kernel.debug_types
-        if name in types or "." not in name:
-            return types.get(name, "")
-        holder = max((own for own in types if name.startswith(f"{own}.")), key=len, default="")
-        path, size = name.removeprefix(holder), self._debug.element(types.get(holder, "")).size
-        step = self._layout.store_size(t.PTR)
-        for offset in range(0, min(size, _POINTERS_TRIED * step), step):
-            member = self._debug.member_at(types[holder], offset)
-            if member and (member.name == path or (path.endswith(".data") and member.name.startswith(path[:-4]))):
-                return self._debug.pointed_to(member.type)
-        return ""
 
     def _from_ir(self, field_names: Mapping[str, Sequence[str]]) -> Record:
         if self._type and not isinstance(self._type, t.ArrayType):

@@ -5,22 +5,24 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Annotated, Any, Literal
 
 import msgspec
+import numpy as np
 
 from layoutviz.errors import InputError, unknown
 from layoutviz.files import TomlFile
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
-from layoutviz.readers.program import Triple
+from layoutviz.readers.program import DeclaredArray, Triple
 from layoutviz.readers.spec.constants import Number, evaluate, parse_python
 from layoutviz.schema import convert
 
 MAX_RANK = 12
 MAX_ARRAY_BYTES = 1 << 40
+_LARGEST_NUMPY_TYPE = 1 << 30
 Space = Literal["global", "local", "private", "constant", "region"]
 
 
@@ -50,6 +52,16 @@ class SpecArray:
     align: int | None
     space: Space
     strides: tuple[int, ...] | None  # in elements
+    within: str | None = None  # the array in whose memory it lies; both then have strides
+    offset: int = 0  # bytes from that one's lowest to its own
+    least_elements: int = 0  # that its memory has, for the arrays within it
+
+    @property
+    def element_strides(self) -> tuple[int, ...]:
+        if self.strides:
+            return self.strides
+        axes = range(len(self.shape))
+        return tuple(prod(self.shape[:axis] if self.column_major else self.shape[axis + 1 :]) for axis in axes)
 
     @property
     def first_element(self) -> int:
@@ -62,7 +74,7 @@ class SpecArray:
     def type(self) -> t.Type:
         if self.strides:
             span = 1 + sum((extent - 1) * abs(stride) for extent, stride in zip(self.shape, self.strides, strict=True))
-            return t.ArrayType(span, self.element.type)
+            return t.ArrayType(max(span, self.least_elements), self.element.type)
         return t.nested_array(self.element.type, self.shape[::-1] if self.column_major else self.shape)
 
 
@@ -124,6 +136,8 @@ class _Array(msgspec.Struct):
     align: Size | None = None
     space: Space = "global"
     strides: list[Size] | None = None
+    within: str | None = None
+    offset: Size = 0
 
 
 class Declarations:
@@ -137,6 +151,8 @@ class Declarations:
         for name, fields in file.table.get("structs", {}).items():
             self.structs[name] = self._struct(name, fields)
         self.arrays = {name: self._array(name, table) for name, table in file.table["arrays"].items()}
+        for name in self.arrays:
+            self._make_room_for(name)
 
     def _check_name(self, name: str, *table: str) -> None:
         if not name.isidentifier() or keyword.iskeyword(name):
@@ -210,7 +226,55 @@ class Declarations:
             if len(in_bytes) != len(shape) or any(stride % size for stride in in_bytes):
                 raise self.file.error(f"{name}: give one stride per axis, each a multiple of {size} bytes", *path)
             strides = tuple(stride // size for stride in in_bytes)
-        array = SpecArray(element, shape, stated.order.upper() == "F", align, stated.space, strides)
-        if (total := size * prod(t.array_extents(array.type)[1])) > MAX_ARRAY_BYTES:
+        offset = self._whole(stated.offset, "offset", *path, least=None)
+        if offset and stated.within is None:
+            raise self.file.error(f"{name}: an offset goes with 'within', which names another array", *path)
+        if offset < 0 or offset % self.layout.alignment(element.type):
+            unit = self.layout.alignment(element.type)
+            raise self.file.error(
+                f"{name}: its offset must be a multiple of {unit} bytes from 0 up, not {offset}", *path
+            )
+        column_major = stated.order.upper() == "F"
+        array = SpecArray(element, shape, column_major, align, stated.space, strides, stated.within, offset)
+        if (total := offset + size * prod(t.array_extents(array.type)[1])) > MAX_ARRAY_BYTES:
             raise self.file.error(f"{name} would take {total:,} bytes; the limit is 1 TiB", *path)
         return array
+
+    def _make_room_for(self, name: str) -> None:
+        """An array within another has no memory of its own, so the other's must reach far enough."""
+        array = self.arrays[name]
+        if array.within is None:
+            return
+        hosts = [other for other, found in self.arrays.items() if found.within is None]
+        if array.within not in hosts:
+            cause = unknown("array with memory of its own", array.within, hosts)
+            raise self.file.error(f"{name}: {cause}", "arrays", name)
+        host = self.arrays[array.within]
+        self.arrays[name] = array = replace(array, strides=array.element_strides)
+        end = array.offset + self.layout.stride(array.type)
+        elements = max(host.least_elements, -(-end // self.layout.stride(host.element.type)))
+        self.arrays[array.within or name] = replace(host, strides=host.element_strides, least_elements=elements)
+
+    def described(self, name: str) -> DeclaredArray:
+        array = self.arrays[name]
+        size = self.layout.stride(array.element.type)
+        return DeclaredArray(
+            self._numpy_type(array.element),
+            array.shape,
+            tuple(stride * size for stride in array.element_strides),
+            array.within or name,
+            array.offset,
+            column_major=array.column_major and not array.strides,
+            align=array.align,
+            is_strided=bool(array.strides),
+        )
+
+    def _numpy_type(self, element: Element) -> np.dtype[Any]:
+        if element.fields is None:
+            return np.dtype(element.dtype)
+        size, fields = self.layout.stride(element.type), element.fields.values()
+        if size > _LARGEST_NUMPY_TYPE:  # no data can be that large either
+            return np.dtype("V1")
+        formats = [np.dtype((self._numpy_type(field.element), field.shape)) for field in fields]
+        offsets = [self.layout.member_offset(element.type, field.number) for field in fields]
+        return np.dtype({"names": list(element.fields), "formats": formats, "offsets": offsets, "itemsize": size})

@@ -174,12 +174,16 @@ class Expressions:
             return self._field(self.place(node.value), node.attr, indices, text)
         if not isinstance(node, ast.Name) or node.id not in self.declared.arrays:
             raise InputError(unknown("array", ast.unparse(node), self.declared.arrays))
-        array, base = self.declared.arrays[node.id], self.scalars.module.globals[node.id].address
+        array = self.declared.arrays[node.id]
+        base: Value = self.scalars.module.globals[array.within or node.id].address
         values = self._indices(node.id, array.shape, indices, text)
         if array.strides is None:
             order = slice(None, None, -1 if array.column_major else 1)
             return Place(self._gep(array.type, base, [number(0)], values[order]), array.element, text)
-        offset = number(array.first_element)
+        elements, odd_bytes = divmod(array.offset, self.declared.layout.stride(array.element.type))
+        if odd_bytes:
+            base = self._gep(t.I8, base, [number(odd_bytes)], [])
+        offset = number(elements + array.first_element)
         for (value, check), stride in zip(values, array.strides, strict=True):
             term = self.builder.insert(Instruction("mul", t.I64, [value, number(stride)], index_checks=(check,)))
             offset = self.builder.binary("add", offset, term)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from layoutviz.errors import UsageError
+from layoutviz.readers.numpy_views import overlapping_groups
 
 
 def spec_for_arrays(arrays: Mapping[str, NDArray[Any]], parameters: Mapping[str, int | float], code: str | None) -> str:
@@ -18,13 +19,18 @@ def spec_for_arrays(arrays: Mapping[str, NDArray[Any]], parameters: Mapping[str,
     for name, array in arrays.items():
         if not isinstance(array, np.ndarray) or not array.ndim or not array.size:
             raise UsageError(f"{name} must be a NumPy array with at least one axis and one element")
+    sharing: dict[str, str] = {}
+    for starts in overlapping_groups(arrays):
+        host, *others = starts
+        sharing |= {name: f", within = {json.dumps(host)}, offset = {starts[name]}" for name in others}
+    for name, array in arrays.items():
         if array.dtype.names:
             tables[f"structs.{json.dumps(name + '_record')}"] = _fields(name, array.dtype)
         element = f"{name}_record" if array.dtype.names else array.dtype.name
         entry = f"type = {json.dumps(element)}, shape = {list(array.shape)}"
         if not array.flags.c_contiguous:
             entry += ', order = "F"' if array.flags.f_contiguous else f", strides = {list(array.strides)}"
-        tables["arrays"].append(f"{json.dumps(name)} = {{ {entry} }}")
+        tables["arrays"].append(f"{json.dumps(name)} = {{ {entry}{sharing.get(name, '')} }}")
     kernel = [] if code is None else [f"kernel.code = {json.dumps(code, ensure_ascii=False)}"]
     return "\n".join(kernel + [line for table, lines in tables.items() for line in (f"[{table}]", *lines)])
 

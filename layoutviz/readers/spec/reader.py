@@ -16,7 +16,8 @@ from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.module import GlobalVariable, Module
 from layoutviz.ir.values import ConstantWord
 from layoutviz.llvm.binding import data_layout_of
-from layoutviz.readers.program import DeclaredArray, Program, number_accesses
+from layoutviz.readers.numpy_views import one_object_note
+from layoutviz.readers.program import Program, number_accesses
 from layoutviz.readers.spec.constants import Number, parse_python
 from layoutviz.readers.spec.declarations import Declarations, Size
 from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
@@ -63,6 +64,8 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
     grid, block = declared.launch_extents(launch.grid, "grid"), declared.launch_extents(launch.block, "block")
     module.types = {name: struct.type for name, struct in declared.structs.items()}
     for name, array in declared.arrays.items():
+        if array.within:
+            continue
         number = instruction_set_of(triple).space_number(array.space)
         space = f"addrspace({number})" if on_gpu and number else ""
         align = min(array.align or 64, 64)  # padding may move it by whole cache lines
@@ -81,15 +84,19 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
         raise InputError("the code is nested too deeply", file.name, first_line) from None
     module.functions = {name: function} | module.functions
     number_accesses(module)
-    arrays = {
-        name: DeclaredArray(
-            array.element.dtype, array.column_major and not array.strides, array.align, bool(array.strides)
-        )
-        for name, array in declared.arrays.items()
-    }
+    arrays = {name: declared.described(name) for name in declared.arrays}
     fields = {name: tuple(struct.fields or ()) for name, struct in declared.structs.items()}
     sources = {file.name: file.text}
-    return Program(file.name, module, spec.title, declared.parameters, arrays, sources, grid, block, fields)
+    notes = _notes_on_sharing(declared)
+    return Program(file.name, module, spec.title, declared.parameters, arrays, sources, grid, block, fields, notes)
+
+
+def _notes_on_sharing(declared: Declarations) -> tuple[str, ...]:
+    groups: dict[str, list[str]] = {}
+    for name, array in declared.arrays.items():
+        if array.within:
+            groups.setdefault(array.within, [array.within]).append(name)
+    return tuple(one_object_note(names) for names in groups.values())
 
 
 def _kernel_code(file: TomlFile, table: Any) -> tuple[str, int | None]:
