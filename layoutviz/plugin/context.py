@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from layoutviz.targets.model import Target
 if TYPE_CHECKING:
     from layoutviz.plugin.discovery import Registry
 
+Answer = TypeVar("Answer")
 RemarkKind = Literal["applied", "missed", "note"]
 
 
@@ -140,6 +141,13 @@ class Context:
     def analysed(self) -> Context:
         """A new context whose input is the code as it now stands, so that its `arrays` describe that."""
         return Context(self._result(), self._pass_name, self._plugins)
+
+    def _remembered(self, question: Hashable, answer: Callable[[Context], Answer]) -> Answer:
+        """Works something out on a fresh copy of the input, once however often a slider runs the pass again."""
+        if question not in self._stage.answers:
+            self._stage.answers[question] = answer(self.fork())
+        known: Answer = self._stage.answers[question]
+        return known
 
     def continue_from(self, other: Context) -> None:
         """Drops the edits made so far, and takes the input of `other` in place of its own."""

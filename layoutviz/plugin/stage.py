@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -63,6 +64,7 @@ class Stage:
     _traffic: list[Chunk] | None = None
     _cost: Cost | None = None
     _predictor: Predictor | None = None
+    answers: dict[Hashable, Any] = field(default_factory=dict)  # see `Context._remembered`
     _successors: list[Stage] = field(default_factory=list)
     _counts: dict[tuple[bool, bool], list[LevelCounts]] = field(default_factory=dict)
     _estimates: dict[bool, list[Estimate]] = field(default_factory=dict)

@@ -23,7 +23,7 @@ def _brackets(extents: tuple[int, ...]) -> str:
 
 def explain(context: Context, plan: Plan, rules: dict[str, str]) -> None:
     """Call it before the plan is carried out. `rules` holds, by option-like key, why a heuristic chose what it did."""
-    uses = Uses.of_each(context) if plan.pads else {}
+    uses = Uses.of_each(context)
     for first, pads in plan.pads.items():
         for array in map(context.arrays.__getitem__, context.arrays[first].group):
             old, new = array.layout, padded(array.layout, pads)

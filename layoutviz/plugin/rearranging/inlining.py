@@ -12,6 +12,7 @@ from layoutviz.plugin.context import Context
 from layoutviz.plugin.rearranging.flow import Flow
 from layoutviz.plugin.rearranging.pointer_index import PointerIndex, Use
 from layoutviz.plugin.rearranging.uses import seeds_of
+from layoutviz.plugin.stage import Stage
 
 _DEEPEST_HELPER = 8
 _MOST_ADDED_INSTRUCTIONS = 20_000
@@ -20,15 +21,17 @@ INLINED = "Calls were inlined, so that the addresses could be followed through t
 
 def with_calls_inlined(context: Context) -> Context:
     """The context itself, unless calls stand in the way of following the addresses: then one whose input has none."""
-    if _calls_hide_addresses(context, context.arrays.values()):
-        trial = context.fork()
-        if inline_calls(trial.module, trial.function):
-            context = trial.analysed()
-    if _helper_calls(context, _seeds(context.arrays.values())):
-        trial = context.fork()
-        _inline_helpers(trial)
-        context = trial.analysed()
-    return context
+    stage = context._remembered(with_calls_inlined, _inlined_input)
+    return context if stage is None else Context(stage, context._pass_name, context._plugins)
+
+
+def _inlined_input(context: Context) -> Stage | None:
+    given = context._stage
+    if _calls_hide_addresses(context, context.arrays.values()) and inline_calls(context.module, context.function):
+        context = context.analysed()
+    if _inline_helpers(context):
+        context = context.analysed()
+    return None if context._stage is given else context._stage
 
 
 def needs_inlining(context: Context, array: Array) -> bool:
@@ -72,13 +75,14 @@ def _helper_calls(context: Context, seeds: set[Value]) -> list[Use]:
     return found
 
 
-def _inline_helpers(context: Context) -> None:
+def _inline_helpers(context: Context) -> bool:
+    """Returns whether there were any."""
     seeds, added = _seeds(context.arrays.values()), 0
     for _ in range(_DEEPEST_HELPER):
         calls = _helper_calls(context, seeds)
         for call in calls:
-            added += len(inline_call(context.module, call.function, call.instruction))
-            if added > _MOST_ADDED_INSTRUCTIONS:
-                return
-        if not calls:
-            return
+            if added <= _MOST_ADDED_INSTRUCTIONS:
+                added += len(inline_call(context.module, call.function, call.instruction))
+        if not calls or added > _MOST_ADDED_INSTRUCTIONS:
+            break
+    return added > 0

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from layoutviz.analysis.loops import Loop
-from layoutviz.analysis.nests.assumptions import Unprovable
+from layoutviz.analysis.nests.assumptions import Unprovable, asks_only_for_room
 from layoutviz.analysis.nests.checks import Checks, conditions_and_limits
 from layoutviz.analysis.nests.counting import require_count
 from layoutviz.analysis.nests.refusal import Refusal
@@ -82,6 +82,7 @@ class _Attempt:
         self.space = space
         self._assumptions, self._may_test = self.space.assumptions, may_test
         self._assumptions.may_test = may_test or _never
+        self._checks: dict[Hashable, Checks | None] = {}
         self._counted: set[Loop[Block]] = set()
 
     def proved(self, claims: Sequence[Claim]) -> frozenset[Claim]:
@@ -100,10 +101,14 @@ class _Attempt:
 
     def checks(self) -> Checks | None:
         """What the proofs so far rest on. None if that cannot be tested without overflow."""
-        try:
-            return Checks({}, *conditions_and_limits(self.space), [])
-        except Refusal:
-            return None
+        assumptions = self._assumptions
+        state = tuple(assumptions.conditions), frozenset(assumptions.measured)
+        if state not in self._checks:
+            try:
+                self._checks[state] = Checks({}, *conditions_and_limits(self.space), [])
+            except Refusal:
+                self._checks[state] = None
+        return self._checks[state]
 
     def _loops_before(self, block: Block | None) -> list[Loop[Block]]:
         """The loops of the nest that lie round the block or may have run before it."""
@@ -119,8 +124,9 @@ class _Attempt:
             with self._assumptions.all_or_nothing():
                 for loop in sorted(loops, key=lambda loop: self.space.flow.rank[loop.header]):
                     self._require_count(loop)
-                for goal in goals:
-                    self._assumptions.require(goal, domain)
+                for goal in dict.fromkeys(goals):
+                    if not (asks_only_for_room(goal) and goal - goal.constant_term in self._assumptions.measured):
+                        self._assumptions.require(goal, domain)
                 if not all(map(self.space.is_bounded, self._assumptions.measured)):
                     raise Unprovable
                 checks = self.checks()

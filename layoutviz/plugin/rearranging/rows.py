@@ -48,14 +48,19 @@ Pads = tuple[int, ...]  # elements added to each axis, in memory order; the firs
 
 @off_the_clock()
 def padding_obstacles(context: Context, arrays: Iterable[Array], *, scope: Scope = "legal") -> dict[str, str]:
-    """For each of the arrays that `pad_rows` would leave alone, by name: why."""
-    index, found = PointerIndex(context.module), {}
-    for array in arrays:
-        try:
-            PaddedArray(context, array, Uses(context, array, index), legal=scope == "legal")
-        except Declined as declined:
-            found[array.name] = str(declined)
-    return found
+    """For each of the arrays that `pad_rows` would leave alone in the pass's input, by name: why."""
+    names = tuple(array.name for array in arrays)
+
+    def find(copy: Context) -> dict[str, str]:
+        index, found = PointerIndex(copy.module), {}
+        for array in (copy.arrays[name] for name in names):
+            try:
+                PaddedArray(copy, array, Uses(copy, array, index), legal=scope == "legal")
+            except Declined as declined:
+                found[array.name] = str(declined)
+        return found
+
+    return dict(context._remembered((padding_obstacles, names, scope), find))
 
 
 @off_the_clock()
@@ -81,6 +86,8 @@ def pad_rows(context: Context, pads: Mapping[str, Pads], *, scope: Scope = "lega
 
 def add_gaps(context: Context, gaps: Mapping[str, int]) -> None:
     """As `Context.add_gap` for each array, and makes the gap part of the type of a global or a stack array."""
+    if not gaps:
+        return
     index = PointerIndex(context.module)
     for name, size in gaps.items():
         array = context.arrays[name]
@@ -157,6 +164,9 @@ class _Rewriter:
                 yield move, None
                 continue
             runs = key in traced
+            if not runs and self._context._kernel.sample:  # an estimate's code is only traced, so this one may divide
+                yield move, None
+                continue
             likely = traced[key].subscripts if runs else self._likely_subscripts(array, access)
             if not likely:
                 yield move, None

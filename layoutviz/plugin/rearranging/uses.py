@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from layoutviz.analysis.accesses import Reference
 from layoutviz.engine.shapes.model import Array
@@ -21,10 +21,7 @@ def seeds_of(array: Array) -> set[Value]:
 
 
 class Uses:
-    """Who can see an array, which decides whether its layout may change. Reasons are clauses, and "" is none.
-
-    It describes the module as it stands. `of_each` is quicker for many arrays.
-    """
+    """Who can see an array, which decides whether its layout may change. Reasons are clauses, and "" is none."""
 
     def __init__(self, context: Context, array: Array, index: PointerIndex | None = None) -> None:
         self._context, self._array = context, array
@@ -32,10 +29,14 @@ class Uses:
         self.roots: set[Value] = self._flow.roots
 
     @classmethod
-    def of_each(cls, context: Context) -> dict[str, Uses]:
-        """For each of the context's arrays, by name."""
-        index = PointerIndex(context.module)
-        return {name: cls(context, array, index) for name, array in context.arrays.items()}
+    def of_each(cls, context: Context) -> Mapping[str, Uses]:
+        """For each array, by name. These describe a copy of the pass's input, so ask them only for reasons."""
+
+        def follow(copy: Context) -> dict[str, Uses]:
+            index = PointerIndex(copy.module)
+            return {name: cls(copy, array, index) for name, array in copy.arrays.items()}
+
+        return context._remembered("uses", follow)
 
     @staticmethod
     def size_operand(root: Value) -> int | None:
