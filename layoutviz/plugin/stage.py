@@ -17,6 +17,7 @@ from layoutviz.engine.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.cost import Cost, aliasing_waits, cost_of
 from layoutviz.engine.estimate.levels import Estimate, estimate
 from layoutviz.engine.estimate.sample import Sample
+from layoutviz.engine.estimate.stalls import estimate_hazards
 from layoutviz.engine.excerpt import Excerpt
 from layoutviz.engine.gpu.requests import Requests, Warps
 from layoutviz.engine.gpu.totals import Totals
@@ -156,7 +157,7 @@ class Stage:
 
     @cached_property
     def sample(self) -> Sample:
-        return Sample(self.trace, self.target.caches[0])
+        return Sample(self.trace, self.target.levels_and_tlb)
 
     def estimates(self, *, tlb: bool = False) -> list[Estimate]:
         """For each level; none if the counts are exact."""
@@ -221,7 +222,7 @@ class Stage:
         if self._hazards is None:
             aliasing = bool(self.target.aliasing_penalty)
             if self.is_estimated:
-                self._hazards = self.sample.hazards(self.target.caches[0].line, aliasing=aliasing)
+                self._hazards = estimate_hazards(self.sample, self.target.caches[0].line, aliasing=aliasing)
             elif self.earlier and self.earlier._hazards and (sites := self.sites_if_same):
                 self._hazards = renumbered_hazards(self.earlier._hazards, sites)
             else:

@@ -74,6 +74,11 @@ class LevelReport:
     writebacks: int | None = None
     by_access: list[Blame] | None = None  # most misses first
     misses_error: int | None = None  # of an estimate from sampled windows, either way
+    no_error_reason: str | None = None  # why such an estimate has no `misses_error`
+
+    @property
+    def is_estimated(self) -> bool:
+        return self.misses_error is not None or self.no_error_reason is not None
 
 
 Counts = TypeVar("Counts", Blame, LevelReport)
@@ -103,7 +108,7 @@ class StageReport:
 
     @property
     def is_estimated(self) -> bool:
-        return self.levels[0].misses_error is not None
+        return self.levels[0].is_estimated
 
     def level(self, name: str) -> LevelReport:
         return next(level for level in self.levels_and_tlb if level.name == name)
@@ -188,7 +193,7 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     tlb = [_scaled(level_report(counts, labels, names), stage) for counts in stage.counts(tlb=True)] if with_tlb else []
     for reports, is_tlb in ((levels, False), (tlb, True)):
         for depth, own in enumerate(stage.estimates(tlb=is_tlb) if reports else ()):
-            reports[depth] = replace(reports[depth], misses_error=own.error)
+            reports[depth] = replace(reports[depth], misses_error=own.error, no_error_reason=own.why_no_error)
     findings = find_causes(stage, labels, with_tlb=with_tlb) if classify and not idle_loops(stage) else []
     confirmed = confirm(stage, findings)
     classified = stage.counts() + (stage.counts(tlb=True) if with_tlb else []) if classify else []
@@ -275,7 +280,9 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
 
 
 def plus_or_minus(*levels: LevelReport) -> str:
-    """The largest relative error among estimates, such as `±3%`; empty if they have none."""
+    """The largest relative error among estimates, such as `±3%`; empty if the counts are exact."""
+    if any(level.no_error_reason for level in levels):
+        return "(error unknown)"
     shares = [level.misses_error / max(level.misses, 1) for level in levels if level.misses_error is not None]
     return f"±{ceil(round(100 * max(shares), 1)):,}%" if shares else ""
 
