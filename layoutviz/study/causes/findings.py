@@ -9,6 +9,7 @@ from layoutviz.plugin.stage import Stage
 from layoutviz.study.causes.cache_findings import CacheCauses
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.gpu_findings import gpu_causes
+from layoutviz.study.causes.sampled_findings import sure_findings
 from layoutviz.study.labels import SiteLabel
 
 _LEAST_SHARE = 0.005  # of the whole cost
@@ -26,4 +27,5 @@ def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -
         merged[key] = finding
     kept = [finding for finding in merged.values() if finding.cost > _LEAST_SHARE * stage.cost.total]
     kept.sort(key=lambda finding: -finding.cost)
-    return [replace(finding, cost=stage.scaled(finding.cost)) for finding in kept[:_MOST_FINDINGS]]
+    kept = sure_findings(stage, labels, kept[:_MOST_FINDINGS], _LEAST_SHARE)
+    return [replace(finding, cost=stage.scaled(finding.cost)) for finding in kept]
