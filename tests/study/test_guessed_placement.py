@@ -8,7 +8,7 @@ import pytest
 
 import layoutviz
 from layoutviz.study.causes import guessed_placement
-from support.studies import needs_clang
+from support.studies import evaluate, needs_clang
 
 pytestmark = needs_clang
 CASES = Path(__file__).parents[1] / "cases"
@@ -98,3 +98,12 @@ def test_a_stride_inside_one_array_needs_no_second_simulation(write, monkeypatch
     monkeypatch.delattr(guessed_placement, "placed_otherwise")
     text = "float f(float *a, float *w) { float s = 0; for (int x = 0; x < 64; x++) for (int y = 0; y < 64; y++) s += a[y * 1024 + x]; return s; }"
     assert layoutviz.load(write("k.c", text)).report().before.findings[0].kind == "stride"
+
+
+@pytest.mark.parametrize(("length", "is_real"), [(1000, False), (17_000, True)])
+def test_an_estimate_is_confirmed_too(write, length, is_real):
+    repeated = FORMS["arguments"].replace("{ for", f"{{ for (int r = 0; r < {3_000_000 // length}; r++) for")
+    report = evaluate(write("k.c", f"#define N {length}\n{repeated}"), budget=0.05).report()
+    assert report.before.is_estimated
+    assert any(finding.kind == "evictions" for finding in report.before.findings) == is_real
+    assert says_that_counts_are_guessed(report) == (not is_real)
