@@ -10,14 +10,14 @@ from itertools import islice
 
 from layoutviz.engine.assumptions import not_given
 from layoutviz.engine.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
-from layoutviz.engine.trace import Checkpoint
+from layoutviz.engine.trace import Checkpoint, Trace
 from layoutviz.errors import EndlessError, InputError, UsageError, unknown
 from layoutviz.ir import types as t
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.plugin.stage import Stage
 from layoutviz.readers.program import Program
 from layoutviz.study.inputs import defaults
-from layoutviz.study.inputs.data import with_data
+from layoutviz.study.inputs.data import GivenData
 from layoutviz.study.inputs.functions import FunctionInfo, demangled
 from layoutviz.study.inputs.launches import Launches, sampled
 from layoutviz.study.settings import Number, Settings
@@ -26,6 +26,7 @@ from layoutviz.targets.model import Target
 _ENOUGH_ACCESSES = 200  # defaults under which the code does less are a last resort
 _LEAST_SIZE = 32  # a smaller argument is hardly what a launch covers
 _MOST_ATTEMPTS = 40
+_PROBE_SECONDS = 0.01  # a run that only has to show which types the code uses
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Binding:
         kernel = self._named_kernel()
         self._given, self._fields = self._split_arguments(kernel)
         self._launches = Launches(kernel, program, settings, target)
+        sources = {self._aliases.get(key, key): source for key, source in settings.data.items()}
+        self._data = GivenData(sources, kernel, program.arrays, self._trace_without_data)
         self.untraced = Stage(
             replace(
                 kernel,
@@ -132,6 +135,8 @@ class Binding:
         module, declared = self.program.module, self.program.arrays or {}
         setups = {}
         for name, array in declared.items():
+            if array.object != name:
+                continue
             element, extents = t.array_extents(module.globals[name].value_type)
             layout = ArrayLayout(module.data_layout.stride(element), extents, column_major=array.column_major)
             setups[name] = ObjectSetup(
@@ -140,12 +145,11 @@ class Binding:
         for key, address in self.settings.place.items():
             name = self._aliases.get(key, key)
             setups[name] = replace(setups.get(name, ObjectSetup()), address=address)
-        for key, source in self.settings.data.items():
-            name = self._aliases.get(key, key)
-            setups[name] = with_data(
-                setups.get(name, ObjectSetup()), key, source, declared.get(name), module.data_layout.big_endian
-            )
-        return setups
+        return self._data.added_to(setups)
+
+    def _trace_without_data(self) -> Trace:
+        settings = replace(self.settings, data={}, place={}, budget=_PROBE_SECONDS, all_groups=False)
+        return Binding(self.program, self.chosen, settings, self.target, self._checkpoint).stage.trace
 
     def _attempts(self) -> Iterator[Stage]:
         kernel = self.untraced.kernel
@@ -228,8 +232,10 @@ class Binding:
         assert stage.kernel
         objects = [placed.name for placed in stage.trace.objects]
         for key in (*self.settings.place, *self.settings.data):
-            if self._aliases.get(key, key) not in objects:
+            name = self._aliases.get(key, key)
+            if (name if key in self.settings.place else self._data.object_of(name)) not in objects:
                 raise UsageError(unknown("object", key, objects), self.program.name)
+        self._data.check(stage.trace)
         for key in self._fields.keys() - stage.trace.invented_sizes.keys():
             known = [*map(stage.kernel.argument_name, stage.kernel.arguments), *stage.trace.invented_sizes]
             raise UsageError(unknown("argument", key, known), self.program.name)
@@ -248,6 +254,10 @@ class Binding:
         ]
         sizes: Mapping[str, int] = stage.trace.invented_sizes if stage else self._fields
         return found + [Parameter(name, value, name not in self._fields) for name, value in sizes.items()]
+
+    @property
+    def notes(self) -> list[str]:
+        return self._data.notes
 
     @property
     def assumptions(self) -> list[str]:
