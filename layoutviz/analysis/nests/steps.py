@@ -22,6 +22,7 @@ from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Module
 from layoutviz.ir.types import I32, VOID
 
+_WITHOUT_ERRNO = "(IR compiled with -fno-math-errno has no such limit)"
 _ERROR_CODES = {
     **dict.fromkeys(("sqrt", "sin", "cos", "tan", "asin", "acos", "acosh", "fmod", "remainder"), "EDOM"),
     **dict.fromkeys(("exp", "exp2", "exp10", "expm1", "sinh", "cosh", "hypot", "erfc", "ldexp"), "ERANGE"),
@@ -100,10 +101,10 @@ def _refuse_if_errno_matters(aliasing: Aliasing, instructions: Sequence[Instruct
         code = _ERROR_CODES.get(name) or _ERROR_CODES.get(name[:-1])
         codes |= {code} if code else {"EDOM", "ERANGE"}
         if len(codes) > 1:
-            cause = "sets errno, whose last value depends on the order (see -fno-math-errno)"
+            cause = f"sets errno, whose last value depends on the order {_WITHOUT_ERRNO}"
             raise Refusal(f"{described(call)} {cause}", call)
     if calls and (access := next((each for each in instructions if _may_access_errno(aliasing, each)), None)):
-        cause = f"sets errno, and {described(access)} may be an access to errno (see -fno-math-errno)"
+        cause = f"sets errno, and {described(access)} may be an access to errno {_WITHOUT_ERRNO}"
         raise Refusal(f"{described(calls[0])} {cause}", calls[0])
 
 
