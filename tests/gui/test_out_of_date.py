@@ -69,18 +69,14 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
         window.parameters.edited.emit("N", "60")
     assert meanwhile == [(True, "out of date")] and not view.veil.isVisible()
 
-
-def test_a_page_that_was_behind_is_marked_until_it_has_caught_up(window, settling):
-    with settling():
-        window.open(Settings("example:transpose", args={"N": 16}))
     with settling():
         window.turn_to("bytes")
     with settling():
         window.parameters.edited.emit("N", "24")
     with settling():
-        window.turn_to("sets")
-        assert window.view.is_figure_out_of_date
-    assert not window.view.is_figure_out_of_date
+        window.turn_to("sets")  # it was behind, and still shows the earlier size
+        assert view.is_figure_out_of_date
+    assert not view.is_figure_out_of_date
 
 
 @needs_clang

@@ -53,9 +53,9 @@ def test_code_with_one_avoidable_miss_is_calm():
 def test_513_is_far_less_red_than_512_at_any_size_of_picture():
     lesson = read_lesson("lesson:power-of-two")
     even, odd = (Session().evaluate(state.settings) for state in (lesson.start, lesson.tries[0].state))
-    for rows in (1, 4, 8):
+    for rows in (4, 8, 16):
         worse, better = (drawn(evaluation, rows, level="L2")[0] for evaluation in (even, odd))
-        assert worse.mean() > (2 if rows > 1 else 0.5) * better.mean()
+        assert worse.mean() > 2 * better.mean()
         assert (worse > 120).mean() > 0.03 and not (better > 120).any()
 
 

@@ -22,6 +22,7 @@ from layoutviz.study.views.sets.sets_picture import OCCUPANCY
 AXIS_WIDTH, _AXIS_HEIGHT = 62, 38
 _LEAST_LABEL_DISTANCE = 0.07  # as a share of the axis
 _LONGEST_LABEL = 12
+_MOST_DRAWN_ROWS = 128  # on a tall screen too, so that a hot set keeps a fair share of the area
 _FRAME_INK = "#c4c9cf"  # a hot first or last row would pass for part of a dark frame
 Ends = tuple[float, float]
 
@@ -89,9 +90,11 @@ class SetsPanel:
         """The rows and columns that must share one cell on the screen."""
         assert self.data
         (left, right), (bottom, top) = self.map.viewRange()
-        rows = (top - bottom) / self._row_height * self.least_row_pixels / max(self.map.vb.height(), 1)
+        in_view = (top - bottom) / self._row_height
+        rows = in_view * self.least_row_pixels / max(self.map.vb.height(), 1)
         if rows > 1:  # rows that stand for several sets anyway may as well be plain to see
             rows *= 1.5
+        rows = max(rows, in_view / _MOST_DRAWN_ROWS)
         columns = (right - left) / self.data.grid.window / max(self.map.vb.width(), 1)
         return 1 << max(int(np.ceil(rows)) - 1, 0).bit_length(), max(int(np.ceil(columns)), 1)
 
