@@ -10,6 +10,7 @@ import contextlib
 import os
 import pickle
 import select
+import shutil
 import signal
 import sys
 import threading
@@ -111,6 +112,7 @@ def _supervise(request: Request, requests: IO[bytes], answers: IO[bytes]) -> End
     while still_open and (left := deadline - time.monotonic()) > 0:
         for ready in select.select([requests.fileno(), *still_open], [], [], min(left, 3600))[0]:
             if ready == requests.fileno():
+                shutil.rmtree(request.scratch, ignore_errors=True)  # the parent is gone, and cannot do it
                 os.killpg(0, signal.SIGKILL)
             received[ready] += (data := os.read(ready, 1 << 20))
             if not data:

@@ -103,6 +103,13 @@ def _in_one_process(request: Request) -> Ending:
     return Ending(messages, b"", errors, child.returncode, timed_out)
 
 
+def _working_folder() -> str | None:
+    try:
+        return os.getcwd()
+    except OSError:  # it has been removed
+        return None
+
+
 def run_isolated(
     work: Callable[[Payload, Reporter], Result], payload: Payload, seconds: float = DEFAULT_TIME_LIMIT
 ) -> tuple[Result, bytes]:
@@ -110,7 +117,7 @@ def run_isolated(
     if not 0 < seconds < 1e6:
         raise UsageError(f"the time limit must be above 0 and below 1,000,000 seconds, not {seconds:g}")
     with tempfile.TemporaryDirectory(prefix="layoutviz-", ignore_cleanup_errors=True) as scratch:
-        request = Request(work, payload, seconds, MEMORY_LIMIT, scratch, os.getcwd())
+        request = Request(work, payload, seconds, MEMORY_LIMIT, scratch, _working_folder() or scratch)
         ending = (_through_server if CAN_FORK else _in_one_process)(request)
     said: dict[str, Any] = {"step": "the child process"}
     stream = io.BytesIO(ending.messages)

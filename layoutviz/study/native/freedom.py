@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
@@ -16,6 +17,7 @@ from layoutviz.plugin.stage import Stage
 from layoutviz.study.native.inputs import Inputs
 
 _SCANNED_CHUNKS = 4
+_RANGE = re.compile(r"range\(i(\d+) (-?\d+), (-?\d+)\)")
 
 
 class Freedom:
@@ -30,6 +32,14 @@ class Freedom:
             if placed.extent.kind != "heap":
                 self._consider(placed)
         self._consider_promises()
+
+    def allows(self, position: int, value: float) -> bool:
+        """Whether the value lies in the range that the argument's attribute states, if it has one."""
+        stated = _RANGE.search(self._kernel.function.arguments[position].attributes)
+        if not stated:
+            return True
+        bits, low, high = map(int, stated.groups())
+        return (int(value) - low) % (1 << bits) < (high - low) % (1 << bits)
 
     def _fix(self, positions: Iterable[int], reason: str) -> None:
         for position in positions:
@@ -72,10 +82,8 @@ class Freedom:
             self._fix(self._kernel.arguments, "the restrict pointers that were placed might then overlap")
         calls = [i for each in module.functions.values() for i in each.instructions() if i.callee == function.name]
         is_private = bool(calls) and function.prefix.startswith(("internal", "private"))
-        for position, argument in enumerate(function.arguments):
-            if "range(" in argument.attributes:
-                self._fix([position], "the code states a range for them")
-            elif is_private and all(isinstance(call.operands[position + 1], Constant) for call in calls):
+        for position in self._kernel.arguments:
+            if is_private and all(isinstance(call.operands[position + 1], Constant) for call in calls):
                 self._fix([position], "the function's only callers pass constants")
         self.fixed = {position: why for position, why in self.fixed.items() if position in self._kernel.arguments}
 

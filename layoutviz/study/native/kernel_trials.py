@@ -51,7 +51,8 @@ class KernelTrials(Experiment):
             if position not in self.freedom.fixed
             if isinstance(types[position], t.IntType) or types[position] in _ORDINARY_FLOATS
         }
-        return other_arguments(given, types, inputs.trace.needed_arguments)
+        candidates = other_arguments(given, types, inputs.trace.needed_arguments)
+        return [each for each in candidates if all(self.freedom.allows(*pair) for pair in each.items())]
 
     def findings(self) -> Findings:
         inputs = self._inputs
