@@ -75,7 +75,11 @@ def results_until_death(subject, numbers, options):
 
 def run_program(options, heap_object, numbers):
     with tempfile.TemporaryDirectory() as folder:
-        subject, results = Subject(numbers[0] // ORDERS, Path(folder), heap_object), []
+        try:
+            subject = Subject(numbers[0] // ORDERS, Path(folder), heap_object)
+        except (AssertionError, RuntimeError) as error:
+            return [Result(number, [], failure="bad program", detail=str(error)) for number in numbers]
+        results = []
         while len(results) < len(numbers):
             results += results_until_death(subject, numbers[len(results) :], options)
         for result in results:

@@ -23,7 +23,7 @@ class Result:
     passes: list[str]
     changed_by: list[str] = field(default_factory=list)  # the passes after which the code was different
     refused: bool = False  # `emit` refused the default scope of padding, so the legal scope was compared
-    failure: str | None = None  # miscompile, error, traceback, crash or hang
+    failure: str | None = None  # miscompile, error, traceback, crash, hang, or a bad program
     detail: str = ""
 
 
