@@ -28,6 +28,7 @@ from layoutviz.study.inputs.plugin_inputs import naming_broken_readers, open_wit
 from layoutviz.study.inputs.recorded import RecordedTrace
 from layoutviz.study.memory import Memory, version
 from layoutviz.study.plugin_results import plugin_views, with_plugin_findings
+from layoutviz.study.projects.enclosing import notes_on_copies
 from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.sampling import sampling_assumptions, work_ahead
 from layoutviz.study.settings import Settings
@@ -71,7 +72,8 @@ class Evaluation:
         self._named_target = None if named is None else find_target(named)
         self._compiled_for = self._named_target if source_target else None
         contents = version(path_of(settings.file)) if settings.text is None else settings.text
-        self._file_key = settings.file, contents, settings.compiler_flags, self._compiled_for
+        headers = tuple(version(header) for header in settings.headers())
+        self._file_key = settings.file, contents, headers, settings.compiler_flags, self._compiled_for
         if settings.caches:
             parse_caches(settings.caches)  # so that bad ones fail before the file is read
 
@@ -231,7 +233,12 @@ class Evaluation:
         in_turn(self.session.checkpoint, work_ahead(self.before, self.after, classify=classify, with_tlb=with_tlb))
         before, after = (self.figures(own, classify=classify, with_tlb=with_tlb) for own in (self.before, self.after))
         sampled = [own for own, shown in ((self.before, before), (self.after, after)) if shown.is_estimated]
-        notes = [*self.program.notes, *self.before.trace.notes] if self.program else []
+        notes = (
+            [*self.program.notes, *self.binding.notes, *self.before.trace.notes]
+            if self.program and self.binding
+            else []
+        )
+        notes += notes_on_copies(self.settings.file)
         notes += [
             f"{level.name}: {'; '.join(found)}"
             for level in self.target.caches
