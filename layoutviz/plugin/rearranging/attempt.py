@@ -72,8 +72,8 @@ def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> N
         raise Declined(reason)
     if array.kind == "absolute":
         raise Declined("the code does not show where it starts")
-    if _meets_other_objects(context, array, uses):
-        raise Declined("its accesses may also reach an object that this run does not touch")
+    if other := _tied_object(context, array, uses):
+        raise Declined(f"its accesses or its memory may also be those of {other}, which would not change with it")
     for release in uses._flow.releases:
         if is_sized_release(release.instruction) and not objects_behind(release.value) <= uses.roots:
             raise Declined(f"the sized delete at {release.instruction.where} may also free other objects")
@@ -81,8 +81,8 @@ def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> N
         raise Declined(reason, if_legal=True)
 
 
-def _meets_other_objects(context: Context, array: Array, uses: Uses) -> bool:
-    """Whether its layout is tied to that of one of the kernel's objects, for which no new layout would be stated."""
+def _tied_object(context: Context, array: Array, uses: Uses) -> str:
+    """Names one of the kernel's objects outside the array's group that the array cannot be told apart from."""
     kernel = context._kernel
     arguments = enumerate(context.function.arguments)
     names: dict[str, Value] = {kernel.argument_name(position): argument for position, argument in arguments}
@@ -90,12 +90,10 @@ def _meets_other_objects(context: Context, array: Array, uses: Uses) -> bool:
     for seed in seeds:
         if isinstance(seed, GlobalRef):
             names[kernel.global_names.get(seed.name, seed.name)] = seed
-    if any(value in uses.roots and name not in array.group for name, value in names.items()):
-        return True
-    if uses.roots == seeds:
-        return False
-    others = (other for other in context.arrays.values() if other.name not in array.group)
-    return any(not uses.roots.isdisjoint(seeds_of(other)) for other in others)
+    tied = [name for name, value in names.items() if value in uses.roots]
+    if uses.roots != seeds:
+        tied += (name for name, other in context.arrays.items() if not uses.roots.isdisjoint(seeds_of(other)))
+    return next((name for name in tied if name not in array.group), "")
 
 
 def not_built_in(subject: str, guesses: list[str]) -> str:
