@@ -126,7 +126,10 @@ class ProofView(QScrollArea):
         if isinstance(answer, str):
             result.say(answer, WORSE)
         elif isinstance(answer, Verification):
-            result.say(answer.summary, WORSE if not answer.same else "" if answer.notes else BETTER, _caveats(answer))
+            details = [f"Also the same: {text}." for text in answer.tried]
+            details += [f"Not tried: {text}." for text in answer.not_tried]
+            colour = WORSE if not answer.same else "" if answer.notes else BETTER
+            result.say(answer.summary, colour, [*details, *_caveats(answer)])
         else:
             colour = "" if answer.within_noise else BETTER if answer.speedup > 1 else WORSE
             rounds = f"{len(answer.before.samples):,} rounds on {answer.cpu}"
