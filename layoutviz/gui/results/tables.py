@@ -156,8 +156,9 @@ def _causes(side: str, stage: StageReport, *, is_good_news: bool) -> list[Entry]
         return [(f"{side}: {found.message.replace('`', '')}", "", found.selection) for found in stage.findings]
     if stage.placement_caveat:
         return [(f"{side}: {stage.placement_caveat}.", "", NOTHING)]
-    where = " in the samples" if stage.is_estimated else ""
-    return [(f"{side}: no cause stands out{where}.", BETTER if is_good_news else "", NOTHING)]
+    if stage.is_estimated:  # it leaves out the findings that it is not sure of
+        return [(f"{side}: the estimate shows no sure cause.", "", NOTHING)]
+    return [(f"{side}: no cause stands out.", BETTER if is_good_news else "", NOTHING)]
 
 
 def _rises(report: Report) -> list[Entry]:

@@ -26,6 +26,8 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
         return figure, cause.message.replace("`", "")
     if caveat := report.before.placement_caveat:
         return figure, f"{caveat[0].upper()}{caveat[1:]}."
+    if report.before.is_estimated:  # it leaves out the findings that it is not sure of
+        return figure, "The estimate shows no sure cause."
     if (before.compulsory or 0) < before.misses / 2:
         return figure, "Most are of lines that were lost and needed again, but no single cause stands out."
     return figure, f"{before.compulsory:,} are first touches, which no layout of the same data avoids."

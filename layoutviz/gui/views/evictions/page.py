@@ -28,7 +28,7 @@ def _pairs(level: LevelReport) -> Counter[tuple[str, str]]:
 def about_evictions(report: Report, level_name: str) -> tuple[str, str]:
     levels = levels_named(report, level_name)
     before, after = map(_pairs, levels)
-    about = "about " * any(level.misses_error is not None for level in levels)
+    about = "about " * any(level.is_estimated for level in levels)
     figure = f"{level_name} evictions {about}{change(before.total(), after.total())}"
     if not (before or after):
         return figure, "Nothing is evicted: all that is fetched stays." if levels[0].accesses else "Nothing reaches it."

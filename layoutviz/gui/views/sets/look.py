@@ -20,7 +20,7 @@ from layoutviz.gui.widgets.palette import (
     count_index,
     occupancy_index,
 )
-from layoutviz.study.report import LevelReport, plus_or_minus
+from layoutviz.study.report import LevelReport
 from layoutviz.study.views.arrays.array_colours import line_name
 from layoutviz.study.views.sets.set_map import SetMap
 from layoutviz.study.views.sets.sets_picture import CLASS, OCCUPANCY, OWNER, SetsPicture
@@ -141,7 +141,7 @@ class Look:
         """`reported` has the level's counts in the whole run."""
         total = float(data.cells.sum(dtype=np.float64))
         if self.colouring == OCCUPANCY and data.grid.is_whole and not self.only:
-            parts = [_avoidable(reported, is_estimate=bool(plus_or_minus(reported)) or data.is_partial)]
+            parts = [_avoidable(reported, is_estimate=reported.is_estimated or data.is_partial)]
         else:
             where = "in the whole run" if data.grid.is_whole and not data.is_partial else "in this part"
             parts = [f"{self.counted(data, total + data.unplaced)} {where}"]

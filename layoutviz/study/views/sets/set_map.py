@@ -115,9 +115,8 @@ class Mapper:
         """The whole run is drawn from the windows that the estimate has already traced, so that it comes at once."""
         sample, grid = self._stage.sample, self._grid
         if grid.is_whole_run:
-            windows = [window.shortened(sample.size // (2 * len(sample.windows))) for window in sample.windows]
-            times = [(2 * number + 1) * grid.accesses // (2 * len(windows)) for number in range(len(windows))]
-            return self._sampled([_Sample(time, w.warming, w.measured) for time, w in zip(times, windows, strict=True)])
+            windows = (window.shortened(sample.size // (2 * len(sample.windows))) for window in sample.windows)
+            return self._sampled([_Sample(self._time_at(w.start), w.warming, w.measured, w.weight) for w in windows])
         if 2 * (stop - start) > sample.size:
             count = _ZOOMED_ESTIMATE_SAMPLES
             return self._sampled(self._samples(start, stop, count, sample.size // (2 * count)))
