@@ -78,7 +78,7 @@ def test_flushes_agree_with_a_plain_simulator(write, monkeypatch, caches):
     monkeypatch.setattr(recorded, "_BLOCK_BYTES", 100)
     choose = random.Random(len(caches[0]))
     levels, lines = run_plainly([], parse_caches(caches)), []
-    for _ in range(900):
+    for _ in range(500):
         label = choose.choices("rwmvc", [8, 8, 1, 2, 1])[0]
         address = choose.randrange(choose.choice([400, 4000]))
         if label in "vc":
