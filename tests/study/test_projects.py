@@ -62,6 +62,20 @@ def test_a_project_opens_whole_wherever_it_goes(tmp_path):
     assert figures(read_project(again).settings) == expected
 
 
+@needs_clang
+def test_an_edited_header_is_read_again_or_the_copy_is_owned_up_to(write, tmp_path):
+    write("size.h", "#define N 3")
+    source = write("k.c", '#include "size.h"\nvoid f(volatile int *a) { for (int i = 0; i < N; i++) a[i] = 0; }')
+    session, settings = Session(), Settings(str(source))
+    write_project(Project.of(settings), tmp_path / "p.layoutviz")
+    assert session.evaluate(settings).report().before.stores == 3
+    write("size.h", "#define N 12")
+    assert session.evaluate(settings).report().before.stores == 12
+    stored = layoutviz.load(tmp_path / "p.layoutviz").report()
+    assert stored.before.stores == 3
+    assert any("own copies of k.c" in note for note in stored.notes)
+
+
 def test_commands_and_python_open_projects_and_override_them(tmp_path, capsys):
     text = path_of("example:transpose").read_text().replace("256", "128")
     write_project(
