@@ -10,10 +10,10 @@ from pathlib import Path
 from timing import print_table
 
 from layoutviz.plugin import Context
+from layoutviz.plugin.layouts import padded
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz_padding.plan import Plan
-from layoutviz_padding.rewrite import padded
 
 SMALL, TWO_WAY, DIRECT = ("4K:4:64", "32K:8:64"), ("2K:2:64", "16K:4:64"), ("1K:1:32",)
 REAL, TWELVE = ("32K:8:64", "256K:4:64"), ("6K:12:64", "20K:10:64")

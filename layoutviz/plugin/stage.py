@@ -17,6 +17,7 @@ from layoutviz.engine.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.cost import Cost, aliasing_waits, cost_of
 from layoutviz.engine.estimate.levels import Estimate, estimate
 from layoutviz.engine.estimate.sample import Sample
+from layoutviz.engine.estimate.shared_lines import with_shared_lines
 from layoutviz.engine.estimate.stalls import estimate_hazards
 from layoutviz.engine.excerpt import Excerpt
 from layoutviz.engine.gpu.requests import Requests, Warps
@@ -194,28 +195,35 @@ class Stage:
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
         """For each cache level, or for the TLB if the target has one."""
         levels, old = self._levels(tlb), self.earlier
-        classify = classify or (True, tlb) in self._counts or self.is_estimated
+        launch = self.kernel.launch if self.kernel else None
+        classify = classify or (True, tlb) in self._counts or self.is_estimated or bool(launch and launch.sampled)
         if (classify, tlb) not in self._counts:
-            owners = self._owners if classify else None
             if not levels:
-                self._counts[classify, tlb] = []
+                counts = []
             elif self.is_estimated:
-                self._counts[classify, tlb] = [own.counts for own in self.estimates(tlb=tlb)]
+                counts = [own.counts for own in self.estimates(tlb=tlb)]
             elif old and old.has_counts(classify=classify, tlb=tlb) and (sites := self.sites_if_same):
-                known = old.counts(classify=classify, tlb=tlb)
-                self._counts[classify, tlb] = [renumbered_counts(own, sites) for own in known]
-            elif self.is_long and classify and not tlb and can_fork():
-                # Whoever wants the classes wants the TLB and the hazards next, and they take about as long.
-                with in_fork(self.checkpoint, lambda: (self.counts(tlb=True), self.hazards)) as wait:
-                    self._counts[classify, tlb] = simulate_long(self.trace, levels, owners, self.checkpoint)
-                    if beside := wait():
-                        self._counts[True, True], self._hazards = beside
-            elif self.is_long:
-                self._counts[classify, tlb] = simulate_long(self.trace, levels, owners, self.checkpoint, as_loads=tlb)
+                counts = [renumbered_counts(own, sites) for own in old.counts(classify=classify, tlb=tlb)]
             else:
-                chunks = map(Chunk.as_loads, self.cache_traffic()) if tlb else self.cache_traffic()
-                self._counts[classify, tlb] = simulate(chunks, levels, owners)
+                counts = self._simulated(classify=classify, tlb=tlb)
+                if launch and launch.sampled:
+                    counts = with_shared_lines(counts, levels, self.trace.objects, launch.scale)
+            self._counts[classify, tlb] = counts
         return self._counts[classify, tlb]
+
+    def _simulated(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
+        levels, owners = self._levels(tlb), self._owners if classify else None
+        if not self.is_long:
+            chunks = map(Chunk.as_loads, self.cache_traffic()) if tlb else self.cache_traffic()
+            return simulate(chunks, levels, owners)
+        if tlb or not (classify and can_fork()):
+            return simulate_long(self.trace, levels, owners, self.checkpoint, as_loads=tlb)
+        # Whoever wants the classes wants the TLB and the hazards next, and they take about as long.
+        with in_fork(self.checkpoint, lambda: (self.counts(tlb=True), self.hazards)) as wait:
+            counts = simulate_long(self.trace, levels, owners, self.checkpoint)
+            if beside := wait():
+                self._counts[True, True], self._hazards = beside
+        return counts
 
     @property
     def hazards(self) -> Hazards:

@@ -81,7 +81,8 @@ def test_a_launch_is_traced_group_by_group_and_lane_by_lane(run, spec):
 
 
 def test_emit_keeps_the_signature_and_bakes_in_no_argument(run):
-    outs = {run("emit", "example:transpose-c", "--pass", "padding:pad=8", "--arg", f"n={n}")[1] for n in (64, 100)}
+    padding = "padding:pad=8,scope=what-if"
+    outs = {run("emit", "example:transpose-c", "--pass", padding, "--arg", f"n={n}")[1] for n in (64, 100)}
     (out,) = outs
     verify(out)
     assert "@transpose(i32 noundef %0, ptr" in out

@@ -198,6 +198,21 @@ def test_a_large_launch_is_sampled_and_says_so(spec, monkeypatch):
     assert sample.before.levels[0].misses == whole.before.levels[0].misses
 
 
+def test_a_sample_counts_the_first_touch_of_shared_data_once(spec, monkeypatch):
+    monkeypatch.setattr(launches, "MOST_EXACT_ACCESSES", 100_000)
+    monkeypatch.setattr(launches, "_SAMPLED_ACCESSES", 50_000)
+    arrays = {name: ("f32", [64, 64]) for name in "ABC"}
+    code = "i, j = global_id(1), global_id(0)\nfor k in range(64):\n C[i, j] += A[i, k] * B[k, j]"
+    sample, whole = (
+        one_warp(spec, arrays, code, grid=(2, 32, 1), block=(32, 2, 1), all_groups=all_groups).report()
+        for all_groups in (False, True)
+    )
+    assert not sample.exact and whole.before.levels[1].misses == 3 * 64 * 64 * 4 // 128
+    for level, exact in zip(sample.before.levels, whole.before.levels, strict=True):
+        assert level.misses == pytest.approx(exact.misses, rel=0.1)
+    assert [finding.kind for finding in sample.before.findings] == [finding.kind for finding in whole.before.findings]
+
+
 @pytest.mark.parametrize("sampled", range(2, 12))
 def test_a_sample_has_both_ends_and_no_group_twice(sampled):
     groups = [group for stretch in Launch((4, 3, 1), sampled=sampled).traced_groups() for group in stretch]

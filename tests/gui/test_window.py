@@ -160,4 +160,4 @@ def test_a_kernel_with_no_accesses_shows_empty_pictures(window, settling, spec):
     with settling():
         window.open(str(spec({"A": ("f64", [4])}, "pass")))
     assert not window.banner.isVisible()
-    assert window.view.cause.text() == "Nothing reaches this level."
+    assert window.view.cause.text().startswith("No load or store ran, because the code has none.")

@@ -1,5 +1,7 @@
 """Estimates against the exact engine, which other tests hold equal to a plain simulator."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,10 @@ import layoutviz
 from layoutviz.engine.chunk import Chunk
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from support.depth import some
+from support.phased_kernels import compared_with_exact
 
+CASES = Path(__file__).parents[1] / "cases"
 CACHES = ("4K:4:64", "32K:8:64")
 SQUARE = {"A": ("f64", [150, 150]), "B": ("f64", [150, 150])}
 NESTS = {
@@ -55,6 +60,32 @@ def test_the_exact_misses_lie_within_the_stated_error(spec, name):
         assert own.misses == own.compulsory + own.capacity + own.conflict == sum(b.misses for b in own.by_access)
     assert report.before.levels[0].misses == pytest.approx(exact.before.levels[0].misses, rel=0.1)
     assert study.report(budget=0.03) == report
+
+
+def test_intervals_and_findings_hold_on_kernels_with_phases(tmp_path):
+    results = [compared_with_exact(seed, tmp_path, budgets=[0.01]) for seed in some(range(36))]
+    holding = [level.holds for result in results for level in result.levels if level.error is not None]
+    assert len(holding) >= len(results) and sum(holding) >= 0.95 * len(holding)
+    assert all(result.sampled_findings <= result.exact_findings for result in results)
+    assert any(result.sampled_findings for result in results)
+
+
+def test_rare_bursts_of_conflicts_lie_within_the_interval():
+    study = layoutviz.load(CASES / "bursts.toml", args={"T": 100}, caches=["1K:1:64", "16K:1:64"])
+    level = study.report(budget=1).before.levels[0]
+    assert abs(level.misses - 1_296_488) <= level.misses_error < level.misses / 4
+
+
+def test_a_sample_does_not_take_streamed_lines_for_unused():
+    report = layoutviz.load(CASES / "budget_unused.c", args={"n": 288}).report(budget=1)
+    assert report.before.is_estimated and report.before.findings == []
+
+
+def test_the_longest_run_is_estimated_whole_and_a_longer_one_refused():
+    before = layoutviz.load(CASES / "long.toml", args={"T": 10**13}).report(budget=0.1).before
+    assert (before.stores, before.levels[0].misses) == (10**16, 63)
+    with pytest.raises(layoutviz.LayoutvizError, match="longer than the limit"):
+        layoutviz.load(CASES / "long.toml", args={"T": 10**15}).report(budget=0.1)
 
 
 def test_a_short_trace_is_exact_under_a_budget():

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import layoutviz
+from layoutviz.study.causes.sampled_findings import claim
 
 FAMILIES = (
     "burst", "drift", "late_phase", "guarded_step", "changing_stride", "triangle", "growing", "long_reuse",
@@ -71,6 +72,39 @@ def phased_kernel(seed, budgets=_BUDGETS):
     if rng.random() < 0.25:
         return Kernel(families, "kernel.c", writer.as_c(nests), caches, budget)
     return Kernel(families, "kernel.toml", writer.as_spec(nests), caches, budget)
+
+
+@dataclass(frozen=True)
+class LevelComparison:
+    name: str
+    estimated: int
+    error: int | None
+    exact: int
+
+    @property
+    def holds(self):
+        return abs(self.estimated - self.exact) <= self.error
+
+
+@dataclass(frozen=True)
+class Comparison:
+    seed: int
+    levels: list[LevelComparison]  # those that were estimated
+    sampled_findings: set[str]
+    exact_findings: set[str]
+
+
+def compared_with_exact(seed, folder, budgets=_BUDGETS):
+    kernel = phased_kernel(seed, budgets)
+    study = kernel.load(folder)
+    sampled, exact = study.report(budget=kernel.budget).before, study.report().before
+    levels = [
+        LevelComparison(level.name, level.misses, level.misses_error, true.misses)
+        for level, true in zip(sampled.levels, exact.levels, strict=True)
+        if level.is_estimated
+    ]
+    claims = [{claim(finding.message) for finding in side.findings} for side in (sampled, exact)]
+    return Comparison(seed, levels, *claims)
 
 
 class _Writer:

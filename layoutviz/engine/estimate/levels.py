@@ -28,7 +28,8 @@ from layoutviz.targets.model import CacheLevel
 
 Cause = tuple[int, int, int]  # a site, an object and a class of miss
 Key = TypeVar("Key", tuple[int, int], Cause)  # beginning with a site
-_LEAST_ERROR, _LEAST_UNEVEN_ERROR = 0.01, 0.06  # for what all windows overlook; more if the run has unlike parts
+_LEAST_ERROR = 0.01  # for what all windows overlook
+_PHASE_ERROR = 0.05  # more, where the run has phases: their edges are blurred by the length of a window
 _BORNE_OUT = 0.15  # the share of a forecast by which the windows may differ from it
 _WARM_ENOUGH = 0.05  # the share of the misses that may stay in doubt
 _TLB_SHARE = 8  # a TLB warms quickly, and gets this part of the sample
@@ -199,8 +200,6 @@ class _Level:
     def _compare_with_forecast(self) -> None:
         """Where the windows bear the forecast out, it corrects them for what they overlooked. Else that is an error."""
         profile, sites = self.sample.profile, self.scales.shape[1]
-        if self.level not in profile.levels:
-            return
         trait = profile.levels.index(self.level)
         forecast = np.array([window.weight * window.draw.traits[trait] for window in self.windows])
         self.overlooked = profile.total(trait) - float(forecast.sum())
@@ -225,6 +224,13 @@ class _Level:
         miscounted = sum(count.sum() * self.sample.count_errors[key[0]] for key, count in counts.items())
         parts = sum(counts.values(), self._nothing())
         return scatter(self.windows, parts - parts.sum() * self.expected_shares) + DEVIATIONS * float(miscounted)
+
+    def _unevenness(self) -> float:
+        """Returns 0 if all windows miss at the same rate, and 1 once a fifth of the misses depart from that."""
+        missed = sum(self.missed.values(), self._nothing())
+        weights = np.array([window.weight for window in self.windows])
+        departing = abs(missed - missed.sum() * weights / weights.sum()).sum()
+        return min(5 * float(departing) / max(float(missed.sum()), 1), 1)
 
     def _forced(self, repeated: int) -> float:
         """Returns the misses that the loop structure proves, if those are most of the `repeated` ones; else 0."""
@@ -303,7 +309,7 @@ class _Level:
         forced = self._forced(misses - by_class[COMPULSORY])
         fewest, most, for_unscouted = self._bounds(forced, ceiling)
         why_no_error = self._why_no_error(misses, for_unscouted)
-        least_error = _LEAST_ERROR if self.sample.is_even or self.holds_all else _LEAST_UNEVEN_ERROR
+        least_error = _LEAST_ERROR + (0 if self.holds_all else _PHASE_ERROR * self._unevenness())
         error = round(max(most - misses, misses - fewest, 0) + least_error * misses)
         doubt = sum(self._doubtful(*access).sum() for access in self.missed)
         is_warm = min(doubt, error - least_error * misses) <= _WARM_ENOUGH * misses
@@ -321,7 +327,7 @@ class _Level:
             round(written / evicted * evictions.total()) if evicted else 0,
             times[len(times) // 2] if times else None, causes, evictions,
         )  # fmt: skip
-        stated, sure_share = (error, 0) if why_no_error else (error, min(fewest / max(misses, 1), 1))
+        stated, sure_share = (None, 0) if why_no_error else (error, min(fewest / max(misses, 1), 1))
         bounds = self._cause_bounds(
             causes, 0 if self.sample.is_even else max(most - misses - doubt, 0), is_forced=forced > 0
         )

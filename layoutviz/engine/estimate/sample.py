@@ -12,7 +12,6 @@ from layoutviz.engine.arrays import Floats
 from layoutviz.engine.estimate.first_touches import FirstTouches
 from layoutviz.engine.estimate.profile import Profile
 from layoutviz.engine.estimate.strata import Draw, Strata
-from layoutviz.engine.hazards import Hazards
 from layoutviz.engine.runs import SITE, Runs
 from layoutviz.engine.seeking import site_counts
 from layoutviz.engine.shorten.thinning import thinned
@@ -67,8 +66,7 @@ def spread_over(length: int, count: int) -> list[int]:
 class Sample:
     """Windows of a trace in the order of the run, placed to suit `levels`: the caches, and then the TLB if any."""
 
-    def __init__(self, trace: Trace, levels: Sequence[CacheLevel] | CacheLevel) -> None:
-        levels = [levels] if isinstance(levels, CacheLevel) else levels
+    def __init__(self, trace: Trace, levels: Sequence[CacheLevel]) -> None:
         assert trace.kernel.sample
         self.trace, self.size = trace, min(trace.kernel.sample, trace.length)
         # Thinned accesses cost next to nothing, so windows are longer by as much as thinning leaves out.
@@ -87,9 +85,10 @@ class Sample:
         self.profile = Profile(trace, evicting, half_of(most) // 2)
         strata = Strata(self.profile, half_of(fewest), (most + 1) // 2)
         # A window has a fixed cost too, which a small sample cannot pay often.
-        each = 3 if most > _FEWEST_SHORT_WINDOWS else 2
-        count = min(max(fewest, each * len(strata)), most)
-        if self.profile.total(self.profile.unscouted_trait) > trace.length / 2 and not trace.is_cut_short:
+        is_small = most == _FEWEST_SHORT_WINDOWS
+        count = min(max(fewest, (2 if is_small else 3) * len(strata)), most)
+        is_unscouted = self.profile.total(self.profile.unscouted_trait) > trace.length / 2
+        if is_unscouted and not (is_small or trace.is_cut_short):
             count = most  # only their number tells how even the run is
         self.half = half_of(max(count / _MOST_OVERRUN, fewest))
         if self.half != half_of(fewest):
@@ -129,11 +128,6 @@ class Sample:
         """The standard error of each site's number of accesses, as a share of that number."""
         outline = self.trace.outline
         return np.zeros(len(self.trace.sites)) if not outline or outline.count_errors is None else outline.count_errors
-
-    def hazards(self, line: int, *, aliasing: bool) -> Hazards:
-        from layoutviz.engine.estimate.stalls import estimate_hazards
-
-        return estimate_hazards(self, line, aliasing=aliasing)
 
     def describe(self, unwarmed: Sequence[str]) -> str:
         trace, count = self.trace, len(self.windows)

@@ -18,33 +18,41 @@ class Guards:
         self._varying = varying_registers(facts)
         # Comparisons such as `t >= 90`, whose result changes at an iteration that can be worked out.
         self.thresholds: list[Op] = []
-        self.definitions: dict[Register, Op] = dict(facts.definitions)  # enough to evaluate the thresholds
-        self._find_thresholds(facts)
+        # Other conditions that follow from the iteration's number alone, such as `t % 100 == 0`.
+        self.conditions: list[Register] = []
+        self.definitions: dict[Register, Op] = dict(facts.definitions)  # enough to evaluate all of these
+        self._find(facts)
 
-    def _find_thresholds(self, facts: LoopFacts) -> None:
+    def _find(self, facts: LoopFacts) -> None:
         nodes = sorted(self._loop.blocks, key=self._routine.flow.rank.__getitem__)
         exit_tests = {test.comparison for test in facts.tests}
         moving = set(facts.stepping)
+        irregular = set[Register]()  # they follow from the iteration's number, but not by fixed steps
         unknown = {phi for node in nodes for phi in node.phis} - moving
         for node in nodes:
             for op in node.ops:
-                moves = [arg in moving for arg in op.args]
                 if op.kind not in PURE_KINDS or not unknown.isdisjoint(op.args) or max(op.bits, op.result_bits) > 64:
                     unknown.update(op.outs)
-                elif not any(moves) or is_linear(op, moves):
-                    self.definitions[op.outs[0]] = op
-                    if any(moves):
-                        moving.update(op.outs)
-                else:
-                    unknown.update(op.outs)
-                    if op.kind in COMPARISONS and op not in exit_tests:
-                        self.thresholds.append(op)
+                    continue
+                self.definitions[op.outs[0]] = op
+                moves, is_steady = [arg in moving for arg in op.args], irregular.isdisjoint(op.args)
+                if is_steady and not any(moves):
+                    continue
+                (moving if is_steady and is_linear(op, moves) else irregular).update(op.outs)
+                if is_steady and op.kind in COMPARISONS and op not in exit_tests:
+                    self.thresholds.append(op)
             if node.call:
                 unknown.update(node.call.outs)
+        simple = {op.outs[0] for op in (*self.thresholds, *exit_tests)}
+        selectors = (node.selector for node in nodes if node.selector is not None)
+        self.conditions = list(dict.fromkeys(each for each in selectors if each in (moving | irregular) - simple))
 
-    def may_hide_accesses(self, reached: Collection[Node]) -> bool:
-        """Whether an iteration that was not looked at may make accesses in a block that is not among `reached`."""
-        solved = {op.outs[0] for op in self.thresholds}
+    def may_hide_accesses(self, reached: Collection[Node], scanned: Collection[Register]) -> bool:
+        """Whether an iteration that was not looked at may make accesses in a block that is not among `reached`.
+
+        Each change of the `scanned` conditions was looked at.
+        """
+        solved = {*scanned, *(op.outs[0] for op in self.thresholds)}
         for node in self._loop.blocks:
             if node in reached and node.selector in self._varying and node.selector not in solved:
                 untaken = (edge.target for edge in node.edges if edge.target not in reached)

@@ -72,6 +72,11 @@ class Guess:
         until_true = self._passes_before(ExitTest(comparison, True), then, most)
         return np.maximum(until_true, self._passes_before(ExitTest(comparison, False), then, most))
 
+    def values_in_turn(self, registers: list[Register], count: int) -> list[Words]:
+        """The values of registers that follow from the stepping phis, in the first instance's coming iterations."""
+        probe = self._probe(self.iteration(np.zeros(count, np.int64), np.arange(count)))
+        return [spread(probe[register], count) for register in registers]
+
     def _passes_before(self, test: ExitTest, then: Lanes, most: int) -> Ints:
         op = test.comparison
         left, right = (self._array(self.now[arg]) for arg in op.args)

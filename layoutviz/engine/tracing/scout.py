@@ -6,13 +6,13 @@ A scout is a batch that runs only some iterations of each loop: the first, the l
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from layoutviz.analysis.loops import Loop
-from layoutviz.engine.arrays import Floats, Ints, ramps
+from layoutviz.engine.arrays import Floats, Ints, ramps, run_heads
 from layoutviz.engine.tracing.batch import Batch
 from layoutviz.engine.tracing.events import Event, Events, Nested
 from layoutviz.engine.tracing.guards import Guards
@@ -21,12 +21,13 @@ from layoutviz.engine.tracing.jumps import MOST_TRIPS, Jumper, LoopKey
 from layoutviz.engine.tracing.lanes import Lanes, Mask, chosen_by, pick, put
 from layoutviz.engine.tracing.loop_facts import LoopFacts, RoutineFacts, trading_phis
 from layoutviz.engine.tracing.masks import union
-from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op
+from layoutviz.engine.tracing.plan import BatchRefused, Edge, Node, Op, Register
 from layoutviz.engine.tracing.scouted import ScoutedLoop, SeenAccess
 
 _LANES_PER_INNER_LOOP = 4  # its first iteration, its last, and two between them
 _WORK_PER_LANE = 128  # a nest that needs more, in lanes and accesses, is left to the interpreter
 _MOST_THRESHOLDS = 8
+_SCANNED_PER_LANE = 64  # a condition alone is so much cheaper to evaluate than an iteration
 _NOWHERE = np.zeros(0, np.int64)
 
 
@@ -60,6 +61,7 @@ class Scout(Batch):
         self._jumper, self._calls, self._most_lanes = jumper, calls, lanes
         self._random = np.random.default_rng(0)
         self._guards: dict[LoopFacts, Guards] = {}
+        self._scanned: dict[LoopFacts, set[Register]] = defaultdict(set)
         self._has_left_out: set[LoopFacts] = set()
 
     def look_at(self, routine: RoutineFacts, facts: LoopFacts, lanes: Lanes) -> Scouting:
@@ -68,7 +70,9 @@ class Scout(Batch):
         only = np.zeros(1, np.int64)
         outside, node_runs = ScoutedLoop((), only, only, only, only + 1, only + 1, np.ones(1)), Counter[Node]()
         _gather(lanes.events, outside, only, node_runs)
-        may_miss_code = any(self._guards[loop].may_hide_accesses(node_runs) for loop in self._has_left_out)
+        may_miss_code = any(
+            self._guards[loop].may_hide_accesses(node_runs, self._scanned[loop]) for loop in self._has_left_out
+        )
         return Scouting(outside.inner[0], lanes.events, leaving, node_runs, may_miss_code)
 
     def _node(self, routine: RoutineFacts, node: Node, lanes: Lanes, mask: Mask) -> None:
@@ -148,20 +152,28 @@ class Scout(Batch):
         columns = [np.zeros((len(trips), 1), np.int64)]
         columns.append(1 + between // drawn * shares + between % drawn * shares // drawn)
         columns.append(trips[:, None] - np.arange(at_end))
-        for change in self._changes(routine, guess):
-            columns.append(change[:, None] + np.arange(2))
+        columns += self._changes(routine, guess, trips, drawn)
         return np.sort(np.clip(np.concatenate(columns, axis=1), 0, trips[:, None]), axis=1)
 
-    def _changes(self, routine: RoutineFacts, guess: Guess) -> list[Ints]:
-        """Returns, for each threshold in the loop, the first iteration of each instance in which its result differs."""
+    def _changes(self, routine: RoutineFacts, guess: Guess, trips: Ints, drawn: int) -> list[Ints]:
+        """Returns further edges, `[instance, edge]`: the iterations in which a branch begins to go another way."""
         facts = guess.facts
         if facts not in self._guards:
             self._guards[facts] = Guards(routine, facts)
         guards = self._guards[facts]
-        if not guards.thresholds:
+        can_scan = guards.conditions and len(trips) == 1 and drawn < trips[0] <= _SCANNED_PER_LANE * self._most_lanes
+        if not (guards.thresholds or can_scan):
             return []
         wider = self.guess(routine, replace(facts, definitions=guards.definitions), guess.instances)
-        return [wider.first_change(op, MOST_TRIPS) for op in guards.thresholds[:_MOST_THRESHOLDS]]
+        firsts = (wider.first_change(op, MOST_TRIPS) for op in guards.thresholds[:_MOST_THRESHOLDS])
+        edges = [first[:, None] + np.arange(2) for first in firsts]
+        scanned = wider.values_in_turn(guards.conditions, int(trips[0])) if can_scan else []
+        for condition, values in zip(guards.conditions, scanned, strict=False):
+            changes = np.flatnonzero(run_heads(values))
+            if len(changes) <= 2 * drawn:  # else each way is common enough to be drawn
+                edges.append(changes[None, :])
+                self._scanned[facts].add(condition)
+        return edges
 
     def _depth_below(self, loop: Loop[Node]) -> int:
         """Returns how deeply loops nest inside this one, through calls too."""

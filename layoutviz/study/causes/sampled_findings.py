@@ -25,6 +25,9 @@ def sure_findings(
     stage: Stage, labels: dict[int, SiteLabel], findings: list[Finding], least_share: float
 ) -> list[Finding]:
     """`least_share` is the share of the whole cost from which an exact run gives a finding."""
+    if stage.kernel and stage.kernel.launch and stage.kernel.launch.sampled:
+        # How soon groups come back to each other's lines is not seen in a few stretches of them.
+        return [finding for finding in findings if finding.kind != "capacity"]
     if not (findings and stage.is_estimated):
         return findings
     if stage.estimates()[0].error is None:

@@ -1,0 +1,66 @@
+"""Corrects the misses of a sampled GPU launch for the data that its work-groups share.
+
+Counts are scaled up from the traced groups to all of them. That would multiply the first touches too, although no
+object has more first touches than lines. The surplus stands for lines that other groups have already fetched.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.cache.level import LevelCounts
+from layoutviz.engine.trace import PlacedObject
+from layoutviz.targets.model import CacheLevel
+
+
+def with_shared_lines(
+    sampled: Sequence[LevelCounts], levels: Sequence[CacheLevel], objects: Sequence[PlacedObject], scale: float
+) -> list[LevelCounts]:
+    """Returns counts that come out right for the whole launch once they are multiplied by `scale`."""
+    corrected: list[LevelCounts] = []
+    staying: set[int] = set()  # objects whose shared lines hit at this level, or at one above
+    accesses_saved = 0
+    for counts, level in zip(sampled, levels, strict=True):
+        lines = {number: _lines_of(placed, level) for number, placed in enumerate(objects)}
+        firsts = _by_object(counts, COMPULSORY)
+        shared = [owner for owner, count in firsts.items() if count * scale > lines.get(owner, count * scale)]
+        staying |= {owner for owner in shared if _stays(owner, counts, lines, level)}
+
+        by_cause = Counter(counts.by_cause)
+        for (site, owner, class_), count in counts.by_cause.items():
+            if class_ == COMPULSORY and owner in shared:
+                by_cause[site, owner, COMPULSORY] = round(count / firsts[owner] * lines[owner] / scale)
+                if owner not in staying:
+                    by_cause[site, owner, CAPACITY] += count - by_cause[site, owner, COMPULSORY]
+        counts = replace(counts, by_cause=+by_cause, accesses=counts.accesses - accesses_saved)
+        accesses_saved = counts.misses - by_cause.total()
+        compulsory, capacity = (_by_object(counts, class_).total() for class_ in (COMPULSORY, CAPACITY))
+        corrected.append(replace(counts, misses=by_cause.total(), compulsory=compulsory, capacity=capacity))
+    return corrected
+
+
+def _lines_of(placed: PlacedObject, level: CacheLevel) -> int:
+    first, last = placed.address + placed.extent.low, placed.address + placed.extent.high - 1
+    return last // level.line - first // level.line + 1
+
+
+def _by_object(counts: LevelCounts, wanted_class: int) -> Counter[int]:
+    found = Counter[int]()
+    for (_, owner, class_), count in counts.by_cause.items():
+        if class_ == wanted_class:
+            found[owner] += count
+    return found
+
+
+def _stays(owner: int, counts: LevelCounts, lines: dict[int, int], level: CacheLevel) -> bool:
+    """Whether a line of the object is likely to be still in the level when another group comes to it."""
+    firsts = _by_object(counts, COMPULSORY)
+    was_lost = _by_object(counts, CAPACITY)[owner] or _by_object(counts, CONFLICT)[owner]
+    if firsts[owner] >= lines[owner]:  # the sample went through all of it
+        return not was_lost
+    samples_per_sweep = lines[owner] / firsts[owner]
+    touched_meanwhile = sum(min(count * samples_per_sweep, lines.get(other, count)) for other, count in firsts.items())
+    return touched_meanwhile <= level.lines
