@@ -93,7 +93,8 @@ def _signature(name: str) -> str:
 def _is_of_kind(type_: Type, letter: str) -> bool:
     if letter in "pl":
         return isinstance(type_, PointerType if letter == "p" else FloatType)
-    return type_ in {"v": [VOID], "i": [I32], "z": [I32, I64], "f": [F32], "d": [F64]}[letter]
+    types: dict[str, list[Type]] = {"v": [VOID], "i": [I32], "z": [I32, I64], "f": [F32], "d": [F64]}
+    return type_ in types[letter]
 
 
 def _matches(signature: str, result: Type, parameters: list[Type]) -> bool:
