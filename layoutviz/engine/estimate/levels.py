@@ -279,14 +279,14 @@ class _Level:
             fewest[compulsory] = round(share * max(self.lines.fewest[owner], self.most_seen[owner]))
             most[compulsory] = round(share * self._most_lines(owner))
             firsts = self.causes.get(compulsory, nothing)
-            overlooked = excess * trace.site_counts[site] / trace.length  # of either class
             # After more lines than the level holds, a first touch that misses is no conflict miss.
             sure = firsts if is_forced else (firsts - self._doubtful(site, owner)) * self.was_filled
             low, high = bounds(site, self.causes.get(capacity, nothing))
             fewest[capacity] = round(low + max(bounds(site, sure)[0] - self._most_lines(owner), 0))
-            most[capacity] = round(high + max(bounds(site, firsts)[1] - fewest[compulsory], 0) + overlooked)
+            most[capacity] = round(high + max(bounds(site, firsts)[1] - fewest[compulsory], 0))
             low, high = bounds(site, self.causes.get(conflict, nothing))
             unsure = 0 if self.holds_all else max(float((firsts - sure).sum()) - fewest[compulsory], 0)
+            overlooked = excess * trace.site_counts[site] / trace.length
             fewest[conflict], most[conflict] = round(low), round(high + unsure + overlooked)
         return fewest & likeliest, most | likeliest
 

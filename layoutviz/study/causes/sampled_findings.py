@@ -49,6 +49,8 @@ class _Doubts:
             return finding.cost * self._sure_share_of_hazard(finding)
         estimates = self._stage.estimates(tlb=finding.kind == "tlb")
         estimate = next(each for each in estimates if each.counts.name == finding.level)
+        if finding.kind == "capacity" and (estimate.counts.capacity or 0) < (estimate.error or 0):
+            return 0  # a phase that no window met may have more of them, by another access
         least = float(finding.cost)
         for by_cause in self._variants(finding, estimate):
             again = self._causes.with_counts(replace(estimate.counts, by_cause=by_cause))
