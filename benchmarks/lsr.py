@@ -12,7 +12,7 @@ from pathlib import Path
 from corpus import CASES, OPT, settings_for
 from timing import print_table
 
-from layoutviz.study.addressing import addressing_report
+from layoutviz.study.reports.addressing import addressing_report
 from layoutviz.study.session import Session
 
 

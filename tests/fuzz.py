@@ -21,7 +21,7 @@ from itertools import groupby
 from pathlib import Path
 
 import layoutviz
-from layoutviz.study import memory
+from layoutviz.pipeline import store as memory
 from support.random_c import building
 from support.random_c.pipelines import ORDERS, PASSES, Result, Subject, order_of
 from support.random_c.programs import random_program

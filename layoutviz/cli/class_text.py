@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from layoutviz.cli.text import table
-from layoutviz.study.access_report import ClassTotal
-from layoutviz.study.report import Report, change
+from layoutviz.study.reports.access_report import ClassTotal
+from layoutviz.study.reports.report import Report, change
 
 
 def classes_table(report: Report) -> list[str]:

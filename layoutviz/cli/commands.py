@@ -15,15 +15,15 @@ from layoutviz.cli.progress import ProgressLine
 from layoutviz.cli.report_text import report_text
 from layoutviz.cli.text import printable, table
 from layoutviz.cli.trace_text import lackey_text
-from layoutviz.engine.trace import Checkpoint, no_checkpoint
+from layoutviz.engine.trace.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.hosting.faults import has_open_note
 from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.readers import examples as bundled
-from layoutviz.study.addressing import MEASURES
-from layoutviz.study.gpu_report import GPU_FIGURES
 from layoutviz.study.projects.opening import resolved, stored
-from layoutviz.study.report import StageReport
+from layoutviz.study.reports.addressing import MEASURES
+from layoutviz.study.reports.gpu_report import GPU_FIGURES
+from layoutviz.study.reports.report import StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_address, parse_extents, parse_number
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names

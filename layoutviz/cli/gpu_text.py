@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from layoutviz.cli.text import table
-from layoutviz.study.gpu_report import GpuReport
-from layoutviz.study.report import change
+from layoutviz.study.reports.gpu_report import GpuReport
+from layoutviz.study.reports.report import change
 
 _MOST_ROWS = 12
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from layoutviz.folders import user_folder
+from layoutviz.pipeline.options import spelt
 from layoutviz.plugin import API_VERSION
 from layoutviz.plugin.discovery import PluginInfo
-from layoutviz.plugin.options import spelt
 
 
 def plugins_text(plugins: list[PluginInfo]) -> str:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from layoutviz.cli.class_text import classes_table
 from layoutviz.cli.gpu_text import gpu_headlines, requests_table
 from layoutviz.cli.text import table
-from layoutviz.plugin.exhibits import Table
-from layoutviz.study.addressing import MEASURES, cautions
-from layoutviz.study.report import PassExhibit, Report, StageReport, change, plus_or_minus
+from layoutviz.pipeline.exhibits import Table
+from layoutviz.study.reports.addressing import MEASURES, cautions
+from layoutviz.study.reports.report import PassExhibit, Report, StageReport, change, plus_or_minus
 from layoutviz.targets.model import Target
 from layoutviz.units import format_size
 

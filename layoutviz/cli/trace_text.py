@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Words
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.numpy_helpers import Array, Words
+from layoutviz.engine.streams.chunk import Chunk
 
 _DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
 

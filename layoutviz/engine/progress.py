@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from layoutviz.engine.runs import Runs
+from layoutviz.engine.streams.runs import Runs
 
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
 

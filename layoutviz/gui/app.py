@@ -6,11 +6,11 @@ import signal
 from collections.abc import Mapping
 from typing import Any
 
-from layoutviz.plugin.options import parse_pass_text
+from layoutviz.pipeline.options import parse_pass_text
+from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Snapshot
+from layoutviz.study.live.worker import Worker
 from layoutviz.study.projects.opening import is_stored
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import QUICK_BUDGET, Request, Snapshot
-from layoutviz.study.worker import Worker
 
 
 def run(settings: Settings, view: str | None, viewpoint: Mapping[str, Any]) -> int:

@@ -18,12 +18,12 @@ from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
 from layoutviz.gui.drawing.plotting import INK, Figure
 from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.pictures import PICTURES
-from layoutviz.study.outputs import check_output, write_output
-from layoutviz.study.report import Report
-from layoutviz.study.report_files import access_rows, csv_text, html_page
+from layoutviz.study.accesses.site_classes import check_filter
+from layoutviz.study.projects.outputs import check_output, write_output
+from layoutviz.study.reports.report import Report
+from layoutviz.study.reports.report_files import access_rows, csv_text, html_page
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.site_classes import check_filter
 from layoutviz.study.views.address_graph import check_access
 from layoutviz.study.views.details import chosen_title, exhibit_groups
 from layoutviz.study.views.pictures import Scene, Viewpoint

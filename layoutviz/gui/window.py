@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from layoutviz.engine.launch import Launch
+from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError
 from layoutviz.gui.inputs.cache_editor import CacheEditor
 from layoutviz.gui.inputs.chooser_bar import ChooserBar
@@ -38,14 +38,14 @@ from layoutviz.gui.shell.status import Status
 from layoutviz.gui.views.pictures import name_of
 from layoutviz.gui.widgets.notice import Notice
 from layoutviz.gui.widgets.veil import WORKING
-from layoutviz.study.document import Document
+from layoutviz.study.live.document import Document
+from layoutviz.study.live.snapshot import Request, Snapshot
+from layoutviz.study.live.worker import Worker
 from layoutviz.study.projects.opening import opening_state
 from layoutviz.study.projects.storing import Project
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import Request, Snapshot
 from layoutviz.study.sweep import Point, Value
 from layoutviz.study.teaching.lessons import Lesson, is_lesson, read_lesson
-from layoutviz.study.worker import Worker
 
 _PAINT_MILLISECONDS = 60
 

@@ -7,27 +7,27 @@ from layoutviz.analysis.bounds import static_range
 from layoutviz.analysis.effects import always_continues, can_speculate, is_barrier, why_not_copyable
 from layoutviz.analysis.evolution import Evolution, Widened
 from layoutviz.analysis.exit_tests import exit_tests
-from layoutviz.analysis.expander import Expander
 from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.names import value_names
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.registers import live_registers
 from layoutviz.analysis.spaces import access_kind, space_of
-from layoutviz.engine.cost import Cost
-from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.shapes.model import Array, ArrayAccess
+from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.machine.cost import Cost
+from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.errors import InputError
 from layoutviz.ir import types, values
 from layoutviz.ir.builder import Builder
-from layoutviz.ir.inline import inline_calls
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
-from layoutviz.plugin.base import API_VERSION
-from layoutviz.plugin.context import AccessNote, Context
-from layoutviz.plugin.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
-from layoutviz.plugin.options import Option, option
-from layoutviz.plugin.passes import Pass
+from layoutviz.ir_edits.expander import Expander
+from layoutviz.ir_edits.inline import inline_calls
+from layoutviz.pipeline.base import API_VERSION
+from layoutviz.pipeline.context import AccessNote, Context
+from layoutviz.pipeline.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
+from layoutviz.pipeline.options import Option, option
+from layoutviz.pipeline.passes import Pass
 from layoutviz.plugin.readers import Reader
 from layoutviz.plugin.results import Accesses, Cause, Finder, Result, Site, View
 from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet

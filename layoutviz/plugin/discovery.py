@@ -10,9 +10,9 @@ from pathlib import Path
 from layoutviz.errors import LayoutvizError, PluginError, UsageError, unknown
 from layoutviz.hosting import places
 from layoutviz.hosting.places import Kind
+from layoutviz.pipeline.options import Option
+from layoutviz.pipeline.passes import Pass
 from layoutviz.plugin.loading import Found, displaced, from_class, from_entry, from_file
-from layoutviz.plugin.options import Option
-from layoutviz.plugin.passes import Pass
 from layoutviz.targets.catalogue import bundled_names, find_target
 
 PluginSource = str | os.PathLike[str] | type

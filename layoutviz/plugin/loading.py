@@ -20,9 +20,9 @@ from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.files import decode, read_bytes
 from layoutviz.hosting.guard import guarded
 from layoutviz.hosting.places import Entry, Kind
-from layoutviz.plugin.base import API_VERSION, Plugin
-from layoutviz.plugin.options import Option, options_of
-from layoutviz.plugin.passes import Pass
+from layoutviz.pipeline.base import API_VERSION, Plugin
+from layoutviz.pipeline.options import Option, options_of
+from layoutviz.pipeline.passes import Pass
 from layoutviz.plugin.readers import Reader
 from layoutviz.plugin.results import Finder, View
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
-from layoutviz.plugin.base import Plugin
+from layoutviz.pipeline.base import Plugin
 from layoutviz.plugin.results import Accesses
 
 

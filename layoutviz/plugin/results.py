@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from layoutviz.engine.arrays import Bools, Ints
-from layoutviz.plugin.base import Plugin
-from layoutviz.plugin.exhibits import Exhibit
+from layoutviz.engine.numpy_helpers import Bools, Ints
+from layoutviz.pipeline.base import Plugin
+from layoutviz.pipeline.exhibits import Exhibit
 from layoutviz.targets.model import Target
 
 

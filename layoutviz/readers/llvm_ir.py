@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from layoutviz.analysis.promote import drop_idle_casts, promote_slots
 from layoutviz.errors import InputError
 from layoutviz.files import decode
 from layoutviz.ir.debuginfo import DebugInfo
@@ -13,6 +12,7 @@ from layoutviz.ir.module import Function, Module
 from layoutviz.ir.names import NAME, unquote
 from layoutviz.ir.parser import parse_module
 from layoutviz.ir.types import PTR
+from layoutviz.ir_edits.promote import drop_idle_casts, promote_slots
 from layoutviz.llvm.binding import BITCODE_MAGICS
 from layoutviz.llvm.normalise import normalise
 from layoutviz.readers.opencl_library import expand_library_calls

@@ -7,15 +7,15 @@ from typing import Any
 
 from layoutviz.engine.progress import begin
 from layoutviz.errors import LayoutvizError, PluginError
-from layoutviz.plugin.context import Change
+from layoutviz.pipeline.context import Change
+from layoutviz.pipeline.options import parse_pass_text
+from layoutviz.pipeline.run import PassRun, suggestions
+from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
-from layoutviz.plugin.options import parse_pass_text
-from layoutviz.plugin.pipeline import PassRun, suggestions
-from layoutviz.plugin.stage import Stage
 from layoutviz.study.causes import guessed_placement
 from layoutviz.study.causes.idle_loops import IdleLoops, idle_loops
-from layoutviz.study.gpu_report import GPU_FIGURES, gpu_report
-from layoutviz.study.report import SCHEMA, change
+from layoutviz.study.reports.gpu_report import GPU_FIGURES, gpu_report
+from layoutviz.study.reports.report import SCHEMA, change
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 from layoutviz.units import format_size

@@ -15,27 +15,27 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.cache import hierarchy
-from layoutviz.engine.cache.raw import count_addresses
-from layoutviz.engine.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
-from layoutviz.engine.launch import Triple
-from layoutviz.engine.runs import Runs, in_pieces
-from layoutviz.engine.series import between
+from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.engine.kernel.launch import Triple
+from layoutviz.engine.machine.cache import hierarchy
+from layoutviz.engine.machine.cache.raw import count_addresses
+from layoutviz.engine.numpy_helpers import Array
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
+from layoutviz.engine.streams.runs import Runs, in_pieces
+from layoutviz.engine.streams.series import between
 from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
-from layoutviz.plugin.context import Remark
+from layoutviz.pipeline.context import Remark
+from layoutviz.pipeline.options import OptionValue, format_pass_text, parse_pass_text
 from layoutviz.plugin.discovery import PluginSource, Registry
-from layoutviz.plugin.options import OptionValue, format_pass_text, parse_pass_text
 from layoutviz.plugin.results import Accesses
 from layoutviz.readers.spec.from_arrays import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
 from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
 from layoutviz.study.projects.opening import resolved
-from layoutviz.study.report import LevelReport, Report
+from layoutviz.study.reports.report import LevelReport, Report
 from layoutviz.study.session import Evaluation, Session, SetOccupancy
 from layoutviz.study.settings import Settings, parse_extents, parse_number
 from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep

@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from layoutviz.engine.progress import begin, in_turn
-from layoutviz.engine.trace import Checkpoint, no_checkpoint
+from layoutviz.engine.trace.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile
-from layoutviz.plugin.context import Remark
+from layoutviz.pipeline.context import Remark
+from layoutviz.pipeline.options import parse_pass_text
+from layoutviz.pipeline.run import PassRun, check_pass, run_pass
+from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Memory, version
 from layoutviz.plugin.discovery import Failure, Registry
-from layoutviz.plugin.exposure import why_wrong_for_callers
-from layoutviz.plugin.options import parse_pass_text
-from layoutviz.plugin.pipeline import PassRun, check_pass, run_pass
-from layoutviz.plugin.stage import Stage
 from layoutviz.readers.detect import Opened, open_file, path_of
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import Recording
@@ -26,16 +26,16 @@ from layoutviz.study.inputs.default_target import default_target, target_for_sou
 from layoutviz.study.inputs.functions import FunctionInfo, choose_function, survey_functions
 from layoutviz.study.inputs.plugin_inputs import naming_broken_readers, open_with, reader_for
 from layoutviz.study.inputs.recorded import RecordedTrace
-from layoutviz.study.memory import Memory, version
-from layoutviz.study.plugin_results import plugin_views, with_plugin_findings
 from layoutviz.study.projects.enclosing import notes_on_copies
-from layoutviz.study.report import PassExhibit, Report, StageReport, stage_report
-from layoutviz.study.sampling import sampling_assumptions, work_ahead
+from layoutviz.study.reports.plugin_results import plugin_views, with_plugin_findings
+from layoutviz.study.reports.report import PassExhibit, Report, StageReport, stage_report
+from layoutviz.study.reports.sampling import sampling_assumptions, work_ahead
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.sets.set_occupancy import SetOccupancy as SetOccupancy
 from layoutviz.study.views.sets.set_occupancy import set_occupancy
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import CacheLevel, Target, parse_caches
+from layoutviz.transform.layouts.exposure import why_wrong_for_callers
 
 _WARP_ORDER = (
     "Work-groups reach the caches one after another, as if on one compute unit, and a group's warps take turns at each "

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
-from layoutviz.engine.launch import Triple
+from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.engine.kernel.launch import Triple
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.errors import UsageError
 from layoutviz.hosting.places import given_files
 from layoutviz.readers.compiler_flags import parse_flags, spell_flags

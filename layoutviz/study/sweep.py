@@ -12,11 +12,11 @@ from math import prod
 from typing import Any
 
 from layoutviz.errors import InputError, LayoutvizError, UsageError
+from layoutviz.pipeline.options import format_pass_text, parse_pass_text, with_option
 from layoutviz.plugin.discovery import Registry
-from layoutviz.plugin.options import format_pass_text, parse_pass_text, with_option
 from layoutviz.process import end_with_parent, holding_interrupts
 from layoutviz.readers.detect import Opened
-from layoutviz.study.report import SCHEMA, Report
+from layoutviz.study.reports.report import SCHEMA, Report
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings, parse_number
 

@@ -8,8 +8,8 @@ import pytest
 
 import layoutviz
 from layoutviz.analysis.nests.inequalities import is_feasible
-from layoutviz.analysis.nests.nest import nests_of
 from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.transform.nests.nest import nests_of
 from support.studies import evaluate, needs_clang
 
 RANGES = (

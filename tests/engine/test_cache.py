@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from layoutviz.engine.cache import touches
-from layoutviz.engine.cache.hierarchy import lines_asked, make_levels, simulate
-from layoutviz.engine.cache.reuse import NO_PREVIOUS, fits
-from layoutviz.engine.cache.traffic import joined, traffic_of
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.occupancy import SHOWN_WINDOWS, occupancy
-from layoutviz.engine.placement import AddressMap
+from layoutviz.engine.kernel.placement import AddressMap
+from layoutviz.engine.machine.cache import touches
+from layoutviz.engine.machine.cache.hierarchy import lines_asked, make_levels, simulate
+from layoutviz.engine.machine.cache.reuse import NO_PREVIOUS, fits
+from layoutviz.engine.machine.cache.traffic import joined, traffic_of
+from layoutviz.engine.machine.observers.occupancy import SHOWN_WINDOWS, occupancy
+from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.targets.model import CacheLevel
 from support.depth import some
 from support.plain_cache import run_plainly

@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from layoutviz.engine.chunk import Chunk, Steps
-from layoutviz.engine.gpu.requests import GLOBAL, LOCAL, Warps
-from layoutviz.engine.launch import Launch
+from layoutviz.engine.kernel.launch import Launch
+from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, Warps
+from layoutviz.engine.streams.chunk import Chunk, Steps
 from layoutviz.study.advice import advise
 from layoutviz.study.inputs import launches
 from layoutviz.targets.catalogue import bundled_names, find_target

@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from layoutviz.engine import aliasing, hazards
-from layoutviz.engine.runs import WEIGHT, Runs
-from layoutviz.engine.shorten import repeats
+from layoutviz.engine.machine.observers import hazards
+from layoutviz.engine.machine.observers import store_aliasing as aliasing
+from layoutviz.engine.machine.short_cuts import repeats
+from layoutviz.engine.streams.runs import WEIGHT, Runs
 from support.depth import some
 
 SAMPLE = 150

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.engine.cache.halves import count_in_halves
-from layoutviz.engine.cache.misses import MissCounter
-from layoutviz.engine.cache.policies import sets_for
-from layoutviz.engine.second_core import in_fork, in_thread
+from layoutviz.engine.machine.cache.halves import count_in_halves
+from layoutviz.engine.machine.cache.misses import MissCounter
+from layoutviz.engine.machine.cache.policies import sets_for
+from layoutviz.engine.parallel import in_fork, in_thread
 from layoutviz.targets.model import parse_caches
 
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="work is forked on Linux only")
@@ -88,7 +88,7 @@ def test_a_report_is_the_same_with_work_in_a_fork(monkeypatch):
         return layoutviz.load("example:transpose", args={"N": 720}).report()
 
     alone, forks = report(), Mock(side_effect=in_fork)
-    monkeypatch.setattr("layoutviz.plugin.stage.can_fork", lambda: True)
-    monkeypatch.setattr("layoutviz.plugin.stage.in_fork", forks)
+    monkeypatch.setattr("layoutviz.pipeline.stage.can_fork", lambda: True)
+    monkeypatch.setattr("layoutviz.pipeline.stage.in_fork", forks)
     assert report() == alone
     assert forks.called

@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from layoutviz.engine.cache.hierarchy import feed, make_levels
-from layoutviz.engine.pages import on_new_pages, shortened_for_pages
-from layoutviz.engine.runs import WEIGHT, Runs, in_pieces
-from layoutviz.engine.shorten import repeats
+from layoutviz.engine.machine.cache.hierarchy import feed, make_levels
+from layoutviz.engine.machine.short_cuts import repeats
+from layoutviz.engine.machine.short_cuts.pages import on_new_pages, shortened_for_pages
+from layoutviz.engine.streams.runs import WEIGHT, Runs, in_pieces
 from layoutviz.targets.model import CacheLevel
 from support.depth import some
 from support.plain_cache import run_plainly

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.engine.trace import Trace
-from layoutviz.engine.tracing import interpreter
+from layoutviz.engine.trace.tiers import interpreter
+from layoutviz.engine.trace.trace import Trace
 from support import nests
 from support.depth import some
 from support.studies import TUNINGS, by_object, evaluate, needs_clang, traced

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import pytest
 
-from layoutviz.engine import short_cuts
-from layoutviz.engine.cache.hierarchy import simulate
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.hazards import find_hazards
-from layoutviz.engine.long_trace import simulate_long
-from layoutviz.engine.runs import Runs
-from layoutviz.engine.series import Series, between, unrolled
-from layoutviz.engine.shorten import refolding, skipping
-from layoutviz.engine.shorten.repeated_series import without_repeated_series
-from layoutviz.engine.trace import Trace, no_checkpoint
-from layoutviz.engine.tracing.interpreter import Tuning
+from layoutviz.engine.machine.cache.hierarchy import simulate
+from layoutviz.engine.machine.long_trace import simulate_long
+from layoutviz.engine.machine.observers.hazards import find_hazards
+from layoutviz.engine.machine.short_cuts import apply as short_cuts
+from layoutviz.engine.machine.short_cuts import refolding, skipping
+from layoutviz.engine.machine.short_cuts.repeated_series import without_repeated_series
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.runs import Runs
+from layoutviz.engine.streams.series import Series, between, unrolled
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.trace import Trace, no_checkpoint
 from layoutviz.targets.model import parse_caches
 from support.depth import some
 from support.plain_cache import run_plainly

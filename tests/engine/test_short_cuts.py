@@ -6,15 +6,15 @@ from contextlib import nullcontext
 
 import pytest
 
-from layoutviz.engine import long_trace
-from layoutviz.engine.cache.hierarchy import simulate
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.long_trace import simulate_long
-from layoutviz.engine.runs import WEIGHT, Runs
-from layoutviz.engine.shorten import repeats
-from layoutviz.engine.shorten.thinning import thinned
-from layoutviz.engine.trace import Trace, no_checkpoint
-from layoutviz.engine.tracing.interpreter import Tuning
+from layoutviz.engine.machine import long_trace
+from layoutviz.engine.machine.cache.hierarchy import simulate
+from layoutviz.engine.machine.long_trace import simulate_long
+from layoutviz.engine.machine.short_cuts import repeats
+from layoutviz.engine.machine.short_cuts.thinning import thinned
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.runs import WEIGHT, Runs
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.trace import Trace, no_checkpoint
 from layoutviz.targets.model import parse_caches
 from support.counted_loops import random_counted_c
 from support.depth import some

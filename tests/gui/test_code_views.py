@@ -9,9 +9,9 @@ from PySide6.QtGui import QTextCursor
 
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.widgets.theme import scaled, theme
+from layoutviz.study.live.snapshot import PassRow, Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import PassRow, Request
 from layoutviz.study.views.code.assembly import AssemblyJob
 from support.plain_cache import run_plainly
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QImage, QWheelEvent
 from layoutviz.errors import UsageError
 from layoutviz.gui.drawing.graph_drawing import STYLES, GraphDrawing
 from layoutviz.gui.export import render_view
-from layoutviz.plugin.exhibits import Graph, Node, Row, Table
-from layoutviz.study.report import PassExhibit
+from layoutviz.pipeline.exhibits import Graph, Node, Row, Table
+from layoutviz.study.reports.report import PassExhibit
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.pictures import Viewpoint
 from support.depth import some

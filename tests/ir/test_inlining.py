@@ -4,9 +4,9 @@ import pytest
 
 import layoutviz
 from layoutviz.ir.attributes import function_attributes
-from layoutviz.ir.inline import inline_calls, why_not_inlinable
 from layoutviz.ir.parser import parse_module
 from layoutviz.ir.printer import print_module
+from layoutviz.ir_edits.inline import inline_calls, why_not_inlinable
 from layoutviz.llvm.binding import parse_and_verify
 from support.native import Native
 from support.studies import evaluate, needs_clang

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from layoutviz.analysis.promote import drop_idle_casts, promote_slots
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.parser import parse_module
 from layoutviz.ir.printer import print_module
+from layoutviz.ir_edits.promote import drop_idle_casts, promote_slots
 from layoutviz.llvm.binding import llvm, parse_and_verify, verify
 from support.studies import CORPUS, DATA
 

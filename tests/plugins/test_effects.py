@@ -8,10 +8,10 @@ import pytest
 
 import layoutviz
 from layoutviz.analysis.library import library_name
-from layoutviz.analysis.nests.nest import nests_of
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.ir.parser import parse_module
 from layoutviz.llvm.binding import parse_and_verify
+from layoutviz.transform.nests.nest import nests_of
 from support.loop_passes import said
 from support.merging import causes
 from support.native import Native

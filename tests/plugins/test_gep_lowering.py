@@ -6,17 +6,17 @@ import re
 
 import pytest
 
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.trace import Trace, no_checkpoint
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.trace.trace import Trace, no_checkpoint
 from layoutviz.errors import InputError
 from layoutviz.ir.parser import parse_module
 from layoutviz.llvm.binding import llvm, parse_and_verify
-from layoutviz.plugin.pipeline import run_pass, suggestions
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
 from layoutviz.targets.catalogue import find_target
 from support.depth import some
 from support.native import Native
+from support.passes import run_pass, suggestions
 from support.studies import DATA, TUNINGS, evaluate, rows, traced
 
 BEIGNET = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"

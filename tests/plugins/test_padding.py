@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.engine.tracing.interpreter import Tuning
+from layoutviz.engine.trace.tiers.interpreter import Tuning
 from support import nests
 from support.depth import some
 from support.native import Native

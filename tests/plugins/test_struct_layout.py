@@ -7,7 +7,6 @@ import pytest
 
 import layoutviz
 from layoutviz.plugin.layouts import regroup
-from layoutviz.plugin.pipeline import suggestions
 from layoutviz.study.api import Study
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
@@ -17,6 +16,7 @@ from layoutviz.study.views.step.step_names import Names
 from support.depth import some
 from support.layouts import changed, offsets_in, said
 from support.native import Native
+from support.passes import suggestions
 from support.studies import DATA, by_object, evaluate, needs_clang
 
 SOURCE = DATA / "structs.c"

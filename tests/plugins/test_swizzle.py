@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 import layoutviz
-from layoutviz.plugin.pipeline import suggestions
 from support.layouts import offsets_in, said
+from support.passes import suggestions
 from support.studies import evaluate, needs_clang
 
 

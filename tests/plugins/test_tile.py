@@ -3,8 +3,8 @@
 import pytest
 
 import layoutviz
-from layoutviz.engine.series import Series
-from layoutviz.engine.tracing.interpreter import Tuning
+from layoutviz.engine.streams.series import Series
+from layoutviz.engine.trace.tiers.interpreter import Tuning
 from support.loop_passes import PRODUCT, SMALL_CACHE, SQUARES, checked_c_rewrites, checked_spec_rewrites, misses, said
 from support.studies import TUNINGS, by_object, needs_clang, traced
 

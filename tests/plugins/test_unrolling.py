@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.plugin.pipeline import suggestions
 from support.depth import some
 from support.merging import assert_same_natively, causes, run_on
 from support.native import Native
 from support.nests import ARRAYS, initial_keys, random_spec_code
+from support.passes import suggestions
 from support.studies import evaluate, needs_clang, rows
 
 LOOPS = {

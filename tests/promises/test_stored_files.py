@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import layoutviz
+from layoutviz.study.live.snapshot import PassRow
 from layoutviz.study.projects.storing import read_project
-from layoutviz.study.snapshot import PassRow
 from layoutviz.study.teaching.lesson_check import mistakes
 from layoutviz.study.teaching.lessons import read_lesson
 from layoutviz.targets.catalogue import find_target

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import layoutviz
-from layoutviz.engine.cache.hierarchy import simulate
-from layoutviz.engine.cache.probe import MISSES, Probe
-from layoutviz.engine.cache.watched import HIT
+from layoutviz.engine.machine.cache.hierarchy import simulate
+from layoutviz.engine.machine.observers.probe import MISSES, Probe
+from layoutviz.engine.machine.observers.watched import HIT
 from layoutviz.readers import recorded
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step.step import step

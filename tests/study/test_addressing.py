@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from layoutviz.cli.report_text import report_text
-from layoutviz.engine.trace import Trace
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir import types, values
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block
 from layoutviz.ir.module import GlobalVariable
-from layoutviz.study.addressing import addressing_report
+from layoutviz.study.reports.addressing import addressing_report
 from layoutviz.study.views.address_graph import address_graphs
 from support.depth import some
 from support.studies import DATA, TUNINGS, evaluate

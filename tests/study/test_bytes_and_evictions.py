@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.ir.records import pieces
 from layoutviz.readers.compiler import find_clang
-from layoutviz.study.labels import site_labels
+from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.views import stretches
 from layoutviz.study.views.bytes.byte_map import byte_map
 from layoutviz.study.views.evictions.evictions import evictions

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from support.depth import some

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from layoutviz.study.selection import SiteBits, site_selections
+from layoutviz.study.accesses.selection import SiteBits, site_selections
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views import pictures
@@ -113,7 +113,7 @@ def test_misses_add_up_in_a_tlb_and_on_a_gpu(file, settings, name):
 
 
 def as_if_long(monkeypatch):
-    monkeypatch.setattr("layoutviz.plugin.stage.LONG_TRACE", 0)
+    monkeypatch.setattr("layoutviz.pipeline.stage.LONG_TRACE", 0)
     for name, accesses in {"LONGEST_WHOLE": 60_000, "_WARMING": 40_000, "_ALL_SAMPLES": 96_000}.items():
         monkeypatch.setattr(set_map, name, accesses)
     monkeypatch.setattr(set_map, "_SHORTEST_SAMPLE", 3000)

@@ -8,11 +8,11 @@ import pytest
 
 from layoutviz.cli.main import main
 from layoutviz.errors import UsageError
-from layoutviz.study.document import Document
-from layoutviz.study.outputs import write_output
+from layoutviz.study.live.document import Document
+from layoutviz.study.live.snapshot import Request
+from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.storing import Project, read_project, write_project
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import Request
 from layoutviz.study.teaching.lessons import read_lesson
 from support.studies import run_cli
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from layoutviz.plugin.context import Remark
-from layoutviz.study.picking import RemarkSubjects, in_words
+from layoutviz.pipeline.context import Remark
+from layoutviz.study.live.picking import RemarkSubjects, in_words
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.code.diff import ir_diff

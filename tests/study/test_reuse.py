@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.engine.runs import ADDRESS, STRIDE, Runs
-from layoutviz.engine.seeking import same_accesses, stretches
-from layoutviz.plugin.pipeline import run_pass
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.streams.runs import ADDRESS, STRIDE, Runs
+from layoutviz.engine.streams.seeking import same_accesses, stretches
+from layoutviz.pipeline.run import run_pass
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.live.snapshot import PassRow, Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import PassRow, Request
 
 SMALL = Settings("example:transpose", args={"N": 64})
 
@@ -24,8 +24,8 @@ def test_a_pass_that_keeps_the_addresses_is_not_simulated_again(monkeypatch, nam
     alone = Stage(after.kernel, after.target, after.checkpoint)
     expected = alone.counts(), alone.hazards
     evaluation.figures(evaluation.before)
-    monkeypatch.setattr("layoutviz.plugin.stage.simulate", None)
-    monkeypatch.setattr("layoutviz.plugin.stage.find_hazards", None)
+    monkeypatch.setattr("layoutviz.pipeline.stage.count_levels", None)
+    monkeypatch.setattr("layoutviz.pipeline.stage.find_hazards", None)
     assert after is not evaluation.before and (after.counts(), after.hazards) == expected
 
 
@@ -67,7 +67,7 @@ def test_a_finished_exact_before_stays_while_the_passes_change():
 def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level):
     settings = Settings("example:matmul", args={"N": 72, "ROWS": 72}, caches=("2K:2:64", "16K:4:64"))
     whole = Session().evaluate(settings).set_occupancy(level, 100, 1234).before
-    monkeypatch.setattr("layoutviz.plugin.stage.LONG_TRACE", 0)
+    monkeypatch.setattr("layoutviz.pipeline.stage.LONG_TRACE", 0)
     part = Session().evaluate(settings).set_occupancy(level, 100, 1234).before
     assert part.first_window == 1234 and whole.cells.any() and np.array_equal(part.cells, whole.cells)
 

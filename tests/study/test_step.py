@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from layoutviz.engine.cache.watched import HIT, WRITE
-from layoutviz.engine.shorten import skipping
-from layoutviz.plugin import stage as stages
+from layoutviz.engine.machine.observers.watched import HIT, WRITE
+from layoutviz.engine.machine.short_cuts import skipping
+from layoutviz.pipeline import stage as stages
+from layoutviz.study.live.snapshot import QUICK_BUDGET, Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import QUICK_BUDGET, Request
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step import step as steps
 from layoutviz.study.views.step import step_walk

@@ -8,12 +8,12 @@ import pytest
 
 import layoutviz
 from layoutviz.cli.main import main
-from layoutviz.engine.kernel import ArrayLayout
+from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.types import I8, I64
 from layoutviz.ir.values import ConstantInt
-from layoutviz.plugin.context import Context
-from layoutviz.plugin.pipeline import PassRun
+from layoutviz.pipeline.context import Context
+from layoutviz.pipeline.run import PassRun
 from layoutviz.study.native.verify import UNCHANGED, verify
 from layoutviz.study.session import Evaluation
 from support.studies import DATA, evaluate, needs_clang

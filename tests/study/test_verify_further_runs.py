@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.moves import FieldArray, MovedField, Regrouping
+from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.rearrangements import FieldArray, MovedField, Regrouping
 from layoutviz.ir.types import F32
-from layoutviz.plugin.context import Context
-from layoutviz.plugin.pipeline import PassRun
+from layoutviz.pipeline.context import Context
+from layoutviz.pipeline.run import PassRun
 from layoutviz.study.native.verify import verify
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings

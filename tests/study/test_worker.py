@@ -6,9 +6,9 @@ import time
 
 import pytest
 
+from layoutviz.study.live.snapshot import Request
+from layoutviz.study.live.worker import Worker
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import Request
-from layoutviz.study.worker import Worker
 
 ENDLESSLY_LARGE = Request(Settings("example:transpose", args={"N": 300_000}))
 SMALL = Request(Settings("example:transpose", args={"N": 8}))

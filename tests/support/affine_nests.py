@@ -5,10 +5,10 @@ import random
 
 import numpy as np
 
-from layoutviz.analysis.nests.nest import nests_of
-from layoutviz.analysis.nests.plan import apply_plans
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.ir.printer import print_module
+from layoutviz.transform.nests.nest import nests_of
+from layoutviz.transform.nests.plan import apply_plans
 from support.native import Native
 
 SIDE = 40

@@ -1,7 +1,7 @@
 """Runs a layout helper on an input, without a plugin round it."""
 
 from layoutviz.llvm.binding import verify
-from layoutviz.plugin.context import Context
+from layoutviz.pipeline.context import Context
 from support.studies import evaluate
 
 

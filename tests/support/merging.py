@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from layoutviz.plugin.pipeline import run_pass
 from support.native import Native
+from support.passes import run_pass
 from support.studies import by_object
 
 SIZES = {"i8": 1, "i16": 2, "i32": 4, "i64": 8}

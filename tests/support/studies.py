@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.trace import Trace
-from layoutviz.engine.tracing.interpreter import Tuning
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.readers.compiler import find_clang
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings

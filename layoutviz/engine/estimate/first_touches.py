@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import Floats, Ints, ramps, run_heads
-from layoutviz.engine.trace import Trace
-from layoutviz.engine.tracing.outline import Outline
-from layoutviz.engine.tracing.scouted import ScoutedLoop, SeenAccess
+from layoutviz.engine.numpy_helpers import Floats, Ints, ramps, run_heads
+from layoutviz.engine.trace.survey.outline import Outline
+from layoutviz.engine.trace.survey.scouted import ScoutedLoop, SeenAccess
+from layoutviz.engine.trace.trace import Trace
 
 _MOST_OBJECTS = 4  # that are told apart among one access's boxes
 

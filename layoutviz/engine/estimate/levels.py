@@ -14,16 +14,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from layoutviz.engine.arrays import Floats, Ints
-from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
-from layoutviz.engine.cache.hierarchy import simulate
-from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.chunk import CHUNK_ACCESSES
 from layoutviz.engine.estimate.sample import Sample, Window
 from layoutviz.engine.estimate.scatter import DEVIATIONS, scatter, unseen_share
-from layoutviz.engine.long_trace import never_evicting
+from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.cache.hierarchy import simulate
+from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.machine.long_trace import never_evicting
+from layoutviz.engine.numpy_helpers import Floats, Ints
 from layoutviz.engine.progress import Checkpoint, reach
-from layoutviz.engine.runs import in_pieces
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
+from layoutviz.engine.streams.runs import in_pieces
 from layoutviz.targets.model import CacheLevel
 
 Cause = tuple[int, int, int]  # a site, an object and a class of miss

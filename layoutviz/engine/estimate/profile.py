@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Bools, Floats
 from layoutviz.engine.estimate.forecast import Footprints
-from layoutviz.engine.trace import Trace
-from layoutviz.engine.tracing.outline import Outline, Part
-from layoutviz.engine.tracing.scouted import ScoutedLoop
+from layoutviz.engine.numpy_helpers import Bools, Floats
+from layoutviz.engine.trace.survey.outline import Outline, Part
+from layoutviz.engine.trace.survey.scouted import ScoutedLoop
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import CacheLevel
 
 _MOST_CODE_TRAITS = 24

@@ -8,14 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from layoutviz.engine.arrays import Floats
 from layoutviz.engine.estimate.first_touches import FirstTouches
 from layoutviz.engine.estimate.profile import Profile
 from layoutviz.engine.estimate.strata import Draw, Strata
-from layoutviz.engine.runs import SITE, Runs
-from layoutviz.engine.seeking import site_counts
-from layoutviz.engine.shorten.thinning import thinned
-from layoutviz.engine.trace import Trace
+from layoutviz.engine.machine.short_cuts.thinning import thinned
+from layoutviz.engine.numpy_helpers import Floats
+from layoutviz.engine.streams.runs import SITE, Runs
+from layoutviz.engine.streams.seeking import site_counts
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import CacheLevel
 
 SAMPLED = "misses are scaled up from"

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import sqrt
 
-from layoutviz.engine.arrays import Floats
 from layoutviz.engine.estimate.sample import Window
+from layoutviz.engine.numpy_helpers import Floats
 
 _STUDENT = (12.7, 4.3, 3.2, 2.8, 2.6, 2.5, 2.4, 2.3)  # for 95%, by the degrees of freedom
 DEVIATIONS = _STUDENT[-1]

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
-from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.trace import PlacedObject
+from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.targets.model import CacheLevel
 
 

@@ -7,13 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from layoutviz.engine.arrays import Floats
 from layoutviz.engine.estimate.sample import Sample, Window
 from layoutviz.engine.estimate.scatter import scatter
-from layoutviz.engine.hazards import Hazards, Walk, accesses_for_walk, find_hazards, find_walks
-from layoutviz.engine.runs import SITE
-from layoutviz.engine.trace import Trace
-from layoutviz.engine.tracing.scouted import ScoutedLoop
+from layoutviz.engine.machine.observers.hazards import Hazards, Walk, accesses_for_walk, find_hazards, find_walks
+from layoutviz.engine.numpy_helpers import Floats
+from layoutviz.engine.streams.runs import SITE
+from layoutviz.engine.trace.survey.scouted import ScoutedLoop
+from layoutviz.engine.trace.trace import Trace
 
 Key = TypeVar("Key", int, tuple[int, int])  # a site, or a pair that begins with one
 _HAZARD_SHARE = 8  # hazards are looked for in this part of the sample

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Floats, Ints
 from layoutviz.engine.estimate.profile import Profile
+from layoutviz.engine.numpy_helpers import Floats, Ints
 
 _LEAST_CODE_SHARE = 0.002  # code that makes fewer of the accesses than this counts for less
 _LEAST_MISS_RATE = 1e-7

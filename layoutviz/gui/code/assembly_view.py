@@ -13,7 +13,7 @@ from layoutviz.gui.code.diff_panes import DiffPanes, Side
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.veil import FORGOTTEN, Veil
-from layoutviz.study.report import Report, change
+from layoutviz.study.reports.report import Report, change
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.code.assembly import AssemblyDiff, AssemblyJob, PlacedLine
 from layoutviz.study.views.code.site_figures import SiteFigures

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from layoutviz.gui.code.code_gutter import Column
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.code.site_figures import EXCESSES, SiteFigures
 
 SourceLine = tuple[str | None, int | None]

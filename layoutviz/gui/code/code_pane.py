@@ -23,7 +23,7 @@ from layoutviz.gui.code.code_marks import IR, SOURCE, Marks, formats_of, marks_o
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.widgets.elided_label import ElidedLabel
 from layoutviz.gui.widgets.theme import shade, theme
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 
 __all__ = ["IR", "SOURCE", "CodePane", "Marks", "marks_of"]
 _LINES_OF_CONTEXT = 2

@@ -14,7 +14,7 @@ from layoutviz.gui.code.code_figures import hottest
 from layoutviz.gui.code.code_gutter import Column
 from layoutviz.gui.code.code_pane import CodePane, Marks
 from layoutviz.gui.widgets.theme import theme
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 
 _SIGNS, _COLOURS, _ABSENT = "−+", ("#ffe3d6", "#d9ecff"), "#f3f4f6"
 _BOTH = (0, 1)

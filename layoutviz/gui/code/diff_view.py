@@ -10,9 +10,9 @@ from PySide6.QtCore import Signal
 from layoutviz.gui.code.code_figures import PlacedSites, columns
 from layoutviz.gui.code.code_pane import IR, marks_of
 from layoutviz.gui.code.diff_panes import DiffPanes, Side
-from layoutviz.plugin.options import parse_pass_text
-from layoutviz.study.report import StageReport
-from layoutviz.study.snapshot import StageChange
+from layoutviz.pipeline.options import parse_pass_text
+from layoutviz.study.live.snapshot import StageChange
+from layoutviz.study.reports.report import StageReport
 from layoutviz.study.views.code.diff import ListedAccesses
 
 _LETTERS = 54

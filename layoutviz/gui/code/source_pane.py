@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt, Signal
 from layoutviz.gui.code.code_figures import accesses_by_line, columns, hottest, placed
 from layoutviz.gui.code.code_pane import SOURCE, CodePane, marks_of
 from layoutviz.gui.widgets.controls import tooltip
-from layoutviz.study.report import Report
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
+from layoutviz.study.reports.report import Report
 from layoutviz.study.views.code.site_figures import SiteFigures
 from layoutviz.study.views.code.source import SourcePart
 

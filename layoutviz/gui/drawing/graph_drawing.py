@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, 
 
 from layoutviz.gui.drawing.graph_layout import place
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
-from layoutviz.plugin.exhibits import Graph, Node
+from layoutviz.pipeline.exhibits import Graph, Node
 from layoutviz.study.views.address_nodes import OperationNode
 
 MOST_NODES = 120

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QTransform, QWhe
 from layoutviz.gui.drawing.graph_drawing import MOST_NODES, GraphDrawing
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure, pg
 from layoutviz.gui.widgets.controls import tooltip
-from layoutviz.plugin.exhibits import Graph
+from layoutviz.pipeline.exhibits import Graph
 
 _LARGEST_SCALE, _LARGEST_ZOOM = 1.2, 8.0
 _GUTTER = 16

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.plotting import Caption, add_plot, pg
 from layoutviz.gui.widgets.palette import count_index
 

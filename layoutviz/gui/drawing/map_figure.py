@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from layoutviz.gui.drawing.plotting import Figure
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 
 Asked = tuple[int, ...] | None  # as the viewpoint holds it
 GESTURES = "Wheel or + and −: zoom. Drag or arrows: pan. Double click or 0: reset. Click or Enter: pick the accesses."

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 
 from layoutviz.gui.drawing.canvas import TEXT_HEIGHT, Brushes, Canvas
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, Figure
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 
 TITLE_HEIGHT = 38
 

@@ -24,7 +24,7 @@ from layoutviz.errors import LayoutvizError
 from layoutviz.gui.widgets.controls import plain_label
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
-from layoutviz.study.outputs import write_output
+from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.settings import Settings
 from layoutviz.targets.model import MAX_LEVELS, MAX_LINES, CacheLevel, Policy, parse_caches
 from layoutviz.targets.toml_writer import target_text

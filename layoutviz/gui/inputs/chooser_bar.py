@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
 
 from layoutviz.errors import LayoutvizError
 from layoutviz.gui.widgets.controls import plain_label
-from layoutviz.study.snapshot import Snapshot
+from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
 
 _OWN_FILE = "From a file…"

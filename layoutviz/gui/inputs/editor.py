@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane, marks_of
 from layoutviz.gui.code.search_bar import SearchBar
 from layoutviz.gui.widgets.notice import Notice
-from layoutviz.study.document import LARGEST_EDITABLE
+from layoutviz.study.live.document import LARGEST_EDITABLE
 from layoutviz.units import format_size
 
 _PAUSE_MILLISECONDS = 250

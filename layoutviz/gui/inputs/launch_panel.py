@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGroupBox, QLineEdit
 
-from layoutviz.engine.launch import Launch
+from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.study.settings import parse_extents

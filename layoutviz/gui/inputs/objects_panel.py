@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QGroupBox
 
 from layoutviz.gui.widgets.controls import FieldRows, tooltip
-from layoutviz.study.report import ObjectReport
+from layoutviz.study.reports.report import ObjectReport
 from layoutviz.targets.model import CacheLevel
 from layoutviz.units import format_size
 

@@ -26,9 +26,9 @@ from layoutviz.gui.widgets.controls import NumberSlider, clear_layout, plain_lab
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.gui.widgets.traceback_box import TracebackBox
+from layoutviz.pipeline.options import Option, OptionValue, spelt, with_option
 from layoutviz.plugin.discovery import Failure
-from layoutviz.plugin.options import Option, OptionValue, spelt, with_option
-from layoutviz.study.snapshot import PassForm, PassRow
+from layoutviz.study.live.snapshot import PassForm, PassRow
 
 _LONGEST_LABEL = 22
 _FOLDERS = re.compile(r'(?:^|(?<=File "))(?:/|[A-Za-z]:\\)[^:"]*[/\\]')  # a row has room only for a file's name

@@ -16,8 +16,8 @@ from layoutviz.gui.code.source_pane import SourcePane
 from layoutviz.gui.results.tables import AccessesTable, CountsTable, FindingsList, RemarksList
 from layoutviz.gui.results.target_views import GpuTotals, TargetFigures
 from layoutviz.gui.widgets.backlog import Backlog
-from layoutviz.study.selection import Selection
-from layoutviz.study.snapshot import Results
+from layoutviz.study.accesses.selection import Selection
+from layoutviz.study.live.snapshot import Results
 
 _SMALLEST = 120, 60
 

@@ -17,9 +17,9 @@ from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.gui.widgets.backlog import Backlog
 from layoutviz.gui.widgets.veil import Veil
-from layoutviz.study.picking import in_words
-from layoutviz.study.selection import NOTHING, Selection
-from layoutviz.study.snapshot import Results
+from layoutviz.study.accesses.selection import NOTHING, Selection
+from layoutviz.study.live.picking import in_words
+from layoutviz.study.live.snapshot import Results
 from layoutviz.study.views.pictures import PictureSource, Scene
 
 _FIRST = "sets"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.plotting import FAINT_INK, Caption, Figure, add_plot, pg
 from layoutviz.gui.widgets.palette import GROUP_COLOURS
 from layoutviz.study.sweep import Value

@@ -22,10 +22,10 @@ from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.gui.widgets.veil import Veil
-from layoutviz.plugin.options import spelt
-from layoutviz.study.report import StageReport
+from layoutviz.pipeline.options import spelt
+from layoutviz.study.live.snapshot import Snapshot
+from layoutviz.study.reports.report import StageReport
 from layoutviz.study.settings import Settings
-from layoutviz.study.snapshot import Snapshot
 from layoutviz.study.sweep import Point, Row, Value, parse_values, points
 from layoutviz.targets.catalogue import target_names
 

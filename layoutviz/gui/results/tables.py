@@ -14,10 +14,10 @@ from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.item_views import RowPicker, ShadedItems, bold
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.plain_table import Cell, PlainTable
-from layoutviz.study.access_report import AccessReport
-from layoutviz.study.picking import RemarkSubjects
-from layoutviz.study.report import Report, StageReport, change
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
+from layoutviz.study.live.picking import RemarkSubjects
+from layoutviz.study.reports.access_report import AccessReport
+from layoutviz.study.reports.report import Report, StageReport, change
 
 _LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")

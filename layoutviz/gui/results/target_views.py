@@ -11,7 +11,7 @@ from layoutviz.gui.widgets.elided_label import ElidedLabel
 from layoutviz.gui.widgets.item_views import ShadedItems
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import scaled
-from layoutviz.study.report import Report, change
+from layoutviz.study.reports.report import Report, change
 from layoutviz.targets.model import Target
 
 

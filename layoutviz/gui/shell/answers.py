@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from layoutviz.engine.trace import MOST_EXACT
+from layoutviz.engine.trace.trace import MOST_EXACT
 from layoutviz.gui.shell.status import Status
-from layoutviz.study.snapshot import QUICK_BUDGET, Request, Snapshot
-from layoutviz.study.worker import Worker
+from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Snapshot
+from layoutviz.study.live.worker import Worker
 
 _SECOND_BUDGET, _WORTH_A_SECOND = 0.5, 20_000_000  # accesses, from which a closer estimate comes before the exact run
 _POLL_MILLISECONDS = 3

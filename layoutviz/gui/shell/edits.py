@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from layoutviz.readers.detect import path_of
+from layoutviz.study.live.snapshot import PassRow, Request
 from layoutviz.study.projects.storing import Project
 from layoutviz.study.settings import Settings, parse_address, parse_number
-from layoutviz.study.snapshot import PassRow, Request
 from layoutviz.study.views.requests.request_views import Pick
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 from layoutviz.targets.model import Target

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from layoutviz.errors import LayoutvizError
 from layoutviz.gui.shell.recovery import Recovery
 from layoutviz.gui.shell.sharing import ask_for_path
+from layoutviz.pipeline.store import version
 from layoutviz.readers.detect import path_of
-from layoutviz.study.document import Document, with_text
-from layoutviz.study.memory import version
+from layoutviz.study.live.document import Document, with_text
 from layoutviz.study.projects.format import SUFFIX
 from layoutviz.study.projects.storing import write_project
 from layoutviz.targets.catalogue import is_a_file

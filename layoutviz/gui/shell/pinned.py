@@ -11,8 +11,8 @@ from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.pictures import PICTURES, name_of
 from layoutviz.gui.widgets.controls import plain_label
 from layoutviz.gui.widgets.plain_table import Cell, PlainTable
-from layoutviz.study.report import Report
-from layoutviz.study.snapshot import Results
+from layoutviz.study.live.snapshot import Results
+from layoutviz.study.reports.report import Report
 
 
 def _figures(report: Report) -> dict[str, int]:

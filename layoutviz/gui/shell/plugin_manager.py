@@ -17,10 +17,10 @@ from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.plain_table import PlainTable
 from layoutviz.gui.widgets.traceback_box import TracebackBox
 from layoutviz.hosting import faults, places
+from layoutviz.pipeline.store import version
 from layoutviz.plugin import API_VERSION
 from layoutviz.plugin.discovery import PluginInfo
-from layoutviz.study.memory import version
-from layoutviz.study.snapshot import PluginsJob
+from layoutviz.study.live.snapshot import PluginsJob
 
 _LOOK_MILLISECONDS = 300
 

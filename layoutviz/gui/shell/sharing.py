@@ -14,8 +14,8 @@ from layoutviz.gui.export import NO_PICTURE, HtmlJob, csv_bytes, figure_bytes
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.views.pictures import name_of
 from layoutviz.gui.widgets.jobs import JobRunner
-from layoutviz.study.outputs import write_output
-from layoutviz.study.snapshot import Request, Results
+from layoutviz.study.live.snapshot import Request, Results
+from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.requests import request_views
 from layoutviz.study.views.view_flags import view_words

@@ -5,9 +5,9 @@ from __future__ import annotations
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
 from layoutviz.gui.widgets.controls import plain_label, tooltip
-from layoutviz.study.report import plus_or_minus
-from layoutviz.study.sampling import CUT_SHORT
-from layoutviz.study.snapshot import Results
+from layoutviz.study.live.snapshot import Results
+from layoutviz.study.reports.report import plus_or_minus
+from layoutviz.study.reports.sampling import CUT_SHORT
 
 _STEPS = 1000
 

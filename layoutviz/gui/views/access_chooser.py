@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.page import Page
 from layoutviz.gui.widgets.theme import InkLabel
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views import address_graph
 from layoutviz.study.views.requests import request_views
 

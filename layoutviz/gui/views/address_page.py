@@ -11,8 +11,8 @@ from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, pg
 from layoutviz.gui.views.access_chooser import AccessChooser
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.widgets.palette import BETTER, WORSE
-from layoutviz.study.addressing import MEASURES, AddressingReport
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
+from layoutviz.study.reports.addressing import MEASURES, AddressingReport
 from layoutviz.study.views.address_graph import AddressGraphs
 from layoutviz.study.views.pictures import Scene
 

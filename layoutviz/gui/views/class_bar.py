@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from layoutviz.gui.widgets.controls import plain_label, tooltip
 from layoutviz.gui.widgets.palette import CLASS_COLOURS, swatches
-from layoutviz.study.site_classes import ClassKey
+from layoutviz.study.accesses.site_classes import ClassKey
 
 
 def class_legend(legend: Sequence[str], shown: Iterable[int]) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from layoutviz.study.gpu_report import GpuReport
-from layoutviz.study.report import Report, change
+from layoutviz.study.reports.gpu_report import GpuReport
+from layoutviz.study.reports.report import Report, change
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import listed
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from layoutviz.study.addressing import cautions
-from layoutviz.study.report import LevelReport, Report, change, plus_or_minus
+from layoutviz.study.reports.addressing import cautions
+from layoutviz.study.reports.report import LevelReport, Report, change, plus_or_minus
 from layoutviz.targets.model import CacheLevel, Target
 
 

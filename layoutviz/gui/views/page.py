@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from layoutviz.gui.drawing.plotting import Figure
 from layoutviz.gui.widgets.controls import plain_label
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.pictures import Scene
 
 FigureType_co = TypeVar("FigureType_co", bound=Figure, covariant=True)

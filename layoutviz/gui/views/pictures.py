@@ -33,7 +33,7 @@ from layoutviz.gui.views.requests.bars import RequestsPage
 from layoutviz.gui.views.requests.pages import BanksPage, SectorsPage
 from layoutviz.gui.views.sets.page import SetsPage
 from layoutviz.gui.views.step.page import StepPage, about_step
-from layoutviz.study.report import Report
+from layoutviz.study.reports.report import Report
 from layoutviz.study.views import pictures as sources
 from layoutviz.study.views.bytes.byte_map import byte_map
 from layoutviz.study.views.evictions.evictions import evictions

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOpti
 
 from layoutviz.gui.code.code_gutter import PICKED, PICKED_EDGE
 from layoutviz.gui.widgets.theme import shade
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 
 Index = QModelIndex | QPersistentModelIndex
 

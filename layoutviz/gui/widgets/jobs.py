@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from layoutviz.study.worker import Job, Worker
+from layoutviz.study.live.worker import Job, Worker
 
 _POLL_MILLISECONDS = 15
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 
 # A cell's avoidable misses, as a share of the accesses that it would get if all sets got as many:
 HEAVY_LOSS, WORST_LOSS = 0.4, 8.0  # fully orange; darkest red

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 
-from layoutviz.analysis.promote import promote_slots
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction, Location
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import ConstantInt, Value
+from layoutviz.ir_edits.promote import promote_slots
 from layoutviz.readers.spec.declarations import Declarations
 from layoutviz.readers.spec.expressions import Expressions
 from layoutviz.readers.spec.scalars import Scalars, number, wider

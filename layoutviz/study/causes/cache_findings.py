@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
-from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.hazards import Walk
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.machine.observers.hazards import Walk
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
+from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.causes.finding import Finding
-from layoutviz.study.labels import SiteLabel, selections_by_label
-from layoutviz.study.selection import NOTHING, Selection
 from layoutviz.targets.model import CacheLevel
 from layoutviz.units import counted, format_size, listed
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from layoutviz.engine.trace import Trace
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.instructions import CALLS, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, Value

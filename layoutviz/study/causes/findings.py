@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import replace
 
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.causes.cache_findings import CacheCauses
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.gpu_findings import gpu_causes
 from layoutviz.study.causes.sampled_findings import sure_findings
-from layoutviz.study.labels import SiteLabel
 
 _LEAST_SHARE = 0.005  # of the whole cost
 _MOST_FINDINGS = 8

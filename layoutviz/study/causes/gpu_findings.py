@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from layoutviz.engine.gpu.requests import GLOBAL, LOCAL
-from layoutviz.engine.gpu.totals import SiteRequests
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL
+from layoutviz.engine.machine.gpu.totals import SiteRequests
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
+from layoutviz.study.accesses.selection import NOTHING
 from layoutviz.study.causes.finding import Finding
-from layoutviz.study.gpu_report import by_label
-from layoutviz.study.labels import SiteLabel, selections_by_label
-from layoutviz.study.selection import NOTHING
+from layoutviz.study.reports.gpu_report import by_label
 from layoutviz.targets.gpu import Gpu
 
 

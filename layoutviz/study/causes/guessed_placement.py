@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from layoutviz.engine.heap import PACKED_BELOW
-from layoutviz.engine.placement import place_otherwise
-from layoutviz.engine.trace import PlacedObject
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.kernel.heap import PACKED_BELOW
+from layoutviz.engine.kernel.placement import place_otherwise
+from layoutviz.engine.trace.trace import PlacedObject
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.causes.finding import Finding
 from layoutviz.units import listed
 

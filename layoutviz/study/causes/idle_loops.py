@@ -11,12 +11,12 @@ from weakref import WeakKeyDictionary
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.loops import ControlFlow
-from layoutviz.engine.trace import Trace
-from layoutviz.engine.tracing.liveness import normal_successors
+from layoutviz.engine.trace.plan.liveness import normal_successors
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantInt
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.causes.deciders import Deciders, deciders_of
 from layoutviz.study.inputs.functions import demangled
 

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from layoutviz.engine.estimate.levels import Cause, Estimate
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.causes.cache_findings import CacheCauses, leader
 from layoutviz.study.causes.finding import Finding
-from layoutviz.study.labels import SiteLabel
 
 _SAFETY = 1.5  # a finding's least cost must be so many times what a finding needs
 _MOST_OBJECTS_TRIED = 4

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from layoutviz.engine.assumptions import not_given
-from layoutviz.engine.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
-from layoutviz.engine.trace import Checkpoint, Trace
+from layoutviz.engine.kernel.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
+from layoutviz.engine.trace.survey.assumptions import not_given
+from layoutviz.engine.trace.trace import Checkpoint, Trace
 from layoutviz.errors import EndlessError, InputError, UsageError, unknown
 from layoutviz.ir import types as t
 from layoutviz.ir.debuginfo import DebugInfo
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.program import Program
 from layoutviz.study.inputs import defaults
 from layoutviz.study.inputs.data import GivenData

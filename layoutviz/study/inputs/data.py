@@ -14,11 +14,11 @@ from typing import Literal
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.chunk import stretch
-from layoutviz.engine.kernel import ArrayLayout, Kernel, ObjectSetup
-from layoutviz.engine.trace import Trace
-from layoutviz.engine.tracing.contents import MAX_MODELLED_BYTES
+from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel, ObjectSetup
+from layoutviz.engine.numpy_helpers import Array
+from layoutviz.engine.streams.chunk import stretch
+from layoutviz.engine.trace.state.contents import MAX_MODELLED_BYTES
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import InputError, LayoutvizError
 from layoutviz.files import describe_os_error
 from layoutviz.ir.types import PTR

@@ -7,8 +7,8 @@ from collections.abc import Set
 import numpy as np
 
 from layoutviz.analysis.accesses import references
-from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.trace import Trace
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir import types as t
 from layoutviz.ir.debug_records import DebugRecords
 from layoutviz.ir.records import Record

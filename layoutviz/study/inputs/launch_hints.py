@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from math import prod
 
 from layoutviz.analysis.origins import origins
-from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.launch import Triple
-from layoutviz.engine.work_items import work_item_query
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.kernel.launch import Triple
+from layoutviz.engine.kernel.work_items import work_item_query
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import CASTS, PURE, Instruction
 from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.launch import DEFAULT_LANES, MOST_GROUP_SIZE, Launch
-from layoutviz.engine.trace import Checkpoint, Trace
-from layoutviz.engine.work_items import WARP_QUERIES, built_ins
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.kernel.launch import DEFAULT_LANES, MOST_GROUP_SIZE, Launch
+from layoutviz.engine.kernel.work_items import WARP_QUERIES, built_ins
+from layoutviz.engine.trace.trace import Checkpoint, Trace
 from layoutviz.errors import UsageError
 from layoutviz.readers.program import Program
 from layoutviz.study.inputs.functions import is_kernel

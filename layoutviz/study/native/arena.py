@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.ir.datalayout import align_up
 from layoutviz.llvm.execute import ARENA_ALIGNMENT
 

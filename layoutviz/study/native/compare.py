@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.ir import types as t
 from layoutviz.llvm.execute import Outcome
 from layoutviz.llvm.private_files import WrittenFile

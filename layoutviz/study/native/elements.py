@@ -9,9 +9,9 @@ from math import gcd, prod
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Ints
-from layoutviz.engine.kernel import ArrayLayout, Offset
-from layoutviz.engine.moves import Regrouping
+from layoutviz.engine.kernel.kernel import ArrayLayout, Offset
+from layoutviz.engine.kernel.rearrangements import Regrouping
+from layoutviz.engine.numpy_helpers import Array, Ints
 
 
 class Pairing:

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from itertools import islice
 
 from layoutviz.analysis.accesses import references
-from layoutviz.engine.moves import Regrouping
-from layoutviz.engine.trace import PlacedObject, Trace
+from layoutviz.engine.kernel.rearrangements import Regrouping
+from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import Argument, Constant, Value
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.native.inputs import Inputs
 
 _SCANNED_CHUNKS = 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.llvm.watched_heap import HeapBlock
 
 _WORD = 8

@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.kernel import Kernel
-from layoutviz.engine.trace import PlacedObject
-from layoutviz.engine.tracing.inventions import inventions_of
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.numpy_helpers import Array
+from layoutviz.engine.trace.inventions import inventions_of
+from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.module import GlobalVariable

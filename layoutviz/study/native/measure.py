@@ -16,7 +16,7 @@ from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
 from layoutviz.study.native.inputs import Inputs
 from layoutviz.study.native.side import Side
 from layoutviz.study.native.verify import UNCHANGED
-from layoutviz.study.report import SCHEMA
+from layoutviz.study.reports.report import SCHEMA
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 import numpy as np
 
 from layoutviz.analysis.accesses import references
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.trace import Trace
+from layoutviz.engine.numpy_helpers import Array
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir import types as t
 
 _WIDE_EXPONENTS = {"x86_fp80": 4, "fp128": 7}  # which 16-bit word holds it

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from layoutviz.analysis.library import is_namesake
-from layoutviz.engine.trace import PlacedObject
-from layoutviz.engine.tracing.emitter import Untraceable, float_width, leaves
-from layoutviz.engine.tracing.inventions import Pointer, external_kind, inventions_of
-from layoutviz.engine.tracing.operations import float_bits
-from layoutviz.engine.work_items import built_ins
+from layoutviz.engine.kernel.work_items import built_ins
+from layoutviz.engine.trace.inventions import Pointer, external_kind, inventions_of
+from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
+from layoutviz.engine.trace.plan.operations import float_bits
+from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction

@@ -15,7 +15,7 @@ from layoutviz.study.native.further_runs import further_runs
 from layoutviz.study.native.inputs import Inputs
 from layoutviz.study.native.seeding import holds_nan_or_infinity, scalars_in
 from layoutviz.study.native.side import SUBJECTS, Side
-from layoutviz.study.report import SCHEMA
+from layoutviz.study.reports.report import SCHEMA
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 from layoutviz.units import format_size, listed

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from layoutviz.engine.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 SUFFIX = ".layoutviz"

@@ -14,18 +14,18 @@ import tomli_w
 
 from layoutviz.errors import InputError, UsageError
 from layoutviz.files import TomlFile, decode, read_bytes, write_atomically
-from layoutviz.plugin.options import parse_pass_text
+from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.readers.compiler_flags import IncludeFolder, parse_flags, spell_flags
 from layoutviz.readers.detect import path_of
 from layoutviz.readers.examples import EXAMPLE_PREFIX
 from layoutviz.readers.headers import headers_of
 from layoutviz.schema import FORMAT_VERSION, check_version, convert
-from layoutviz.study.outputs import write_output
+from layoutviz.study.live.snapshot import PassRow
 from layoutviz.study.projects import format as tables
 from layoutviz.study.projects import kinds
 from layoutviz.study.projects.enclosing import enclosed, found_again, link, linked, safe_name
+from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.settings import Settings, parse_address
-from layoutviz.study.snapshot import PassRow
 from layoutviz.targets.catalogue import is_a_file
 
 

@@ -16,7 +16,7 @@ import msgspec
 from layoutviz import folders
 from layoutviz.errors import InputError, LayoutvizError, unknown
 from layoutviz.files import TomlFile, decode, read_bytes
-from layoutviz.plugin.options import parse_pass_text
+from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
 from layoutviz.schema import check_version, convert
 from layoutviz.study.settings import Settings, parse_extents

@@ -8,10 +8,10 @@ from layoutviz.analysis.accesses import references
 from layoutviz.analysis.addressing import Addressing
 from layoutviz.analysis.operations import Term, slice_of
 from layoutviz.errors import UsageError
-from layoutviz.plugin.exhibits import Graph
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.labels import site_labels
-from layoutviz.study.selection import Selection, site_selections
+from layoutviz.pipeline.exhibits import Graph
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import site_labels
+from layoutviz.study.accesses.selection import Selection, site_selections
 from layoutviz.study.views.address_nodes import GraphWriter
 
 _MOST_CHOICES = 200

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from layoutviz.analysis.address_modes import Mode
 from layoutviz.analysis.addressing import Addressing, Counter, is_invariant
 from layoutviz.analysis.operations import Term, slice_of
-from layoutviz.engine.tracing.plan import Site
+from layoutviz.engine.trace.plan.plan import Site
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.printer import FunctionPrinter
 from layoutviz.ir.values import Argument, GlobalRef
-from layoutviz.plugin.exhibits import Emphasis, Node
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.exhibits import Emphasis, Node
+from layoutviz.pipeline.stage import Stage
 from layoutviz.units import counted
 
 _MOST_NODES, _DEEPEST, _DEEPEST_FORMULA = 20, 7, 3

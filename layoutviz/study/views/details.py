@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from layoutviz.plugin.exhibits import Exhibit, Heatmap, Table
-from layoutviz.study.report import Report
+from layoutviz.pipeline.exhibits import Exhibit, Heatmap, Table
+from layoutviz.study.reports.report import Report
 
 
 def exhibit_groups(report: Report) -> dict[str, list[Exhibit]]:

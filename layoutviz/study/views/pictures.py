@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from layoutviz.study.report import Report
+from layoutviz.study.reports.report import Report
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.address_graph import AddressGraphs, address_graphs
 from layoutviz.study.views.arrays.array_map import ArrayMap, array_map

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.merges.merge_matching import Access
 
 Span = tuple[str, int, int]  # object, offset in the plain array, size

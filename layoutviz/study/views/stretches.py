@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import run_heads
-from layoutviz.engine.chunk import Chunk, stretch
 from layoutviz.engine.estimate.sample import spread_over
-from layoutviz.engine.gpu.requests import GLOBAL
-from layoutviz.engine.runs import Runs, in_pieces
-from layoutviz.engine.shorten.thinning import thinned
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.machine.gpu.requests import GLOBAL
+from layoutviz.engine.machine.short_cuts.thinning import thinned
+from layoutviz.engine.numpy_helpers import run_heads
+from layoutviz.engine.streams.chunk import Chunk, stretch
+from layoutviz.engine.streams.runs import Runs, in_pieces
+from layoutviz.pipeline.stage import Stage
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import counted
 

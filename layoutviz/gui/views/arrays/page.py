@@ -12,7 +12,7 @@ from layoutviz.gui.views.arrays.panel import axis_name, element_name
 from layoutviz.gui.views.class_bar import ClassBar
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.widgets.controls import tooltip
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.arrays.array_grid import Grid, in_other_order
 from layoutviz.study.views.arrays.array_map import COLOURINGS, ArrayMap
 from layoutviz.study.views.pictures import Scene

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor
 
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.moves import Regrouping
+from layoutviz.engine.kernel.rearrangements import Regrouping
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.heatmap import faded, reduced
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, add_plot, pg
 from layoutviz.gui.widgets.palette import (
@@ -20,7 +20,7 @@ from layoutviz.gui.widgets.palette import (
     SCALAR_COLOUR,
     count_index,
 )
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.arrays.array_grid import Grid, in_other_order
 from layoutviz.study.views.arrays.array_map import ArrayMap, ArraySide
 

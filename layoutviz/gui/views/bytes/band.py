@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from layoutviz.engine.arrays import run_heads
+from layoutviz.engine.numpy_helpers import run_heads
 from layoutviz.gui.drawing.canvas import UNUSED, Brushes
 from layoutviz.gui.drawing.plotting import INK
 from layoutviz.ir.records import Piece
-from layoutviz.study.selection import Selection, SiteBits
+from layoutviz.study.accesses.selection import Selection, SiteBits
 from layoutviz.study.views.bytes.byte_usage import Usage
 
 READ, WRITTEN, BOTH, NOT_FETCHED = "#7cc0ec", "#f2b03c", "#52c9a2", "#ffffff"

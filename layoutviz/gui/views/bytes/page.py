@@ -18,8 +18,8 @@ from layoutviz.gui.views.headline import levels_named
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.ir.records import pieces
-from layoutviz.study.report import Report, change, plus_or_minus
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
+from layoutviz.study.reports.report import Report, change, plus_or_minus
 from layoutviz.study.views.bytes.byte_map import ByteMap, ByteSide
 from layoutviz.study.views.pictures import Scene
 

@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.canvas import CENTRE, TEXT_HEIGHT, Brushes, Canvas
 from layoutviz.gui.drawing.heatmap import reduced
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.widgets.palette import ACCESS_COLOURS
-from layoutviz.plugin.exhibits import Heatmap
+from layoutviz.pipeline.exhibits import Heatmap
 
 _LEFT, _TOP, _BOTTOM, _BAR, _BAR_ROOM = 66, 24, 38, 12, 96
 _TICK_ROOM = 60

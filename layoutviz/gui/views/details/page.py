@@ -15,7 +15,7 @@ from layoutviz.gui.views.details.table import ExhibitTable
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.widgets.controls import plain_label
 from layoutviz.gui.widgets.theme import InkLabel
-from layoutviz.plugin.exhibits import Exhibit, Graph, Heatmap, Table
+from layoutviz.pipeline.exhibits import Exhibit, Graph, Heatmap, Table
 from layoutviz.study.views.details import chosen_title, exhibit_groups, exhibit_rows
 from layoutviz.study.views.pictures import Scene
 

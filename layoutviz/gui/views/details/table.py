@@ -8,7 +8,7 @@ from layoutviz.gui.drawing.graph_drawing import STYLES
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.item_views import bold
 from layoutviz.gui.widgets.plain_table import PlainTable
-from layoutviz.plugin.exhibits import Table
+from layoutviz.pipeline.exhibits import Table
 
 _MOST_EXHIBIT_ROWS = 1000
 _NARROWEST_TEXT = 270

@@ -8,8 +8,8 @@ from layoutviz.gui.drawing.pair_figure import PairFigure
 from layoutviz.gui.views.evictions.panel import EvictionsPanel
 from layoutviz.gui.views.headline import levels_named
 from layoutviz.gui.views.page import Page, Rows
-from layoutviz.study.report import LevelReport, Report, change
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
+from layoutviz.study.reports.report import LevelReport, Report, change
 from layoutviz.study.views.evictions.evictions import EVICTIONS_BY, Evictions
 from layoutviz.study.views.pictures import Scene
 from layoutviz.study.views.stretches import family

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, TEXT_HEIGHT, UNUSED, VEIL, Brushes, text_width
 from layoutviz.gui.drawing.pair_figure import TITLE_HEIGHT, SidePanel, Spot
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
-from layoutviz.study.selection import NOTHING
+from layoutviz.study.accesses.selection import NOTHING
 from layoutviz.study.views.evictions.evictions import Evictions, Matrix
 from layoutviz.units import counted
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollBar
 from layoutviz.gui.views.headline import access_totals
 from layoutviz.gui.views.merges.figure import MergeFigure
 from layoutviz.gui.views.page import Page, Rows
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.merges.merge_groups import SCALAR, SHOWN_ACCESSES, MergeGroups
 from layoutviz.study.views.merges.merge_reasons import NO_REASON
 from layoutviz.study.views.pictures import Scene

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont
 from layoutviz.gui.drawing.canvas import VEIL
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, add_plot, pg
 from layoutviz.gui.widgets.palette import GROUP_COLOURS, SCALAR_COLOUR, WORSE
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.merges.merge_groups import SCALAR, MergeGroups, MergeSide
 from layoutviz.study.views.merges.merge_reasons import NO_REASON
 from layoutviz.units import counted

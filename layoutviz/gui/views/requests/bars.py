@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollBar
 from layoutviz.gui.drawing.canvas import CENTRE, EXCESS, NEEDED, RIGHT, TEXT_HEIGHT, VEIL, Brushes, Canvas, key_text
 from layoutviz.gui.drawing.plotting import FAINT_INK, Caption, Figure
 from layoutviz.gui.views.page import Page, Rows
-from layoutviz.study.gpu_report import AccessRequests
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
+from layoutviz.study.reports.gpu_report import AccessRequests
 from layoutviz.study.views.pictures import Scene
 from layoutviz.study.views.requests.request_views import AccessRow
 

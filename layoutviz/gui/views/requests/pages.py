@@ -13,7 +13,7 @@ from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.requests.banks_panel import BANKS_KEY, BanksPanel
 from layoutviz.gui.views.requests.panel import RequestPanel
 from layoutviz.gui.views.requests.sectors_panel import SECTORS_KEY, SectorsPanel
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.pictures import Scene
 from layoutviz.study.views.requests.request_views import Pick, RequestPair, ShownRequest
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from layoutviz.engine.arrays import Ints, run_heads
+from layoutviz.engine.numpy_helpers import Ints, run_heads
 from layoutviz.gui.drawing.canvas import CENTRE, EXCESS, NEEDED, RIGHT, TEXT_HEIGHT, UNUSED, Brushes, Canvas
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
 from layoutviz.gui.widgets.palette import BETTER, WORSE

@@ -8,7 +8,7 @@ from layoutviz.gui.drawing.heatmap import ColourKey
 from layoutviz.gui.drawing.map_figure import Asked, Extent, MapFigure
 from layoutviz.gui.views.sets.look import Look
 from layoutviz.gui.views.sets.panel import AXIS_WIDTH, SetsPanel
-from layoutviz.study.report import LevelReport
+from layoutviz.study.reports.report import LevelReport
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.sets.grid import MOST_COLUMNS, sets_in_view
 from layoutviz.study.views.sets.sets_picture import SetsPicture

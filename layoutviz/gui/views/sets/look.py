@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.cache.probe import ACCESSES, CONFLICTS, MISSES
+from layoutviz.engine.machine.observers.probe import ACCESSES, CONFLICTS, MISSES
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.heatmap import ColourKey, averaged, reduced
 from layoutviz.gui.views.class_bar import class_legend
 from layoutviz.gui.widgets.palette import (
@@ -20,7 +20,7 @@ from layoutviz.gui.widgets.palette import (
     count_index,
     occupancy_index,
 )
-from layoutviz.study.report import LevelReport
+from layoutviz.study.reports.report import LevelReport
 from layoutviz.study.views.arrays.array_colours import line_name
 from layoutviz.study.views.sets.set_map import SetMap
 from layoutviz.study.views.sets.sets_picture import CLASS, OCCUPANCY, OWNER, SetsPicture

@@ -12,7 +12,7 @@ from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.sets.figure import SetsFigure
 from layoutviz.gui.views.sets.look import Look, object_at
 from layoutviz.gui.widgets.controls import tooltip
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.pictures import Scene
 from layoutviz.study.views.sets.sets_picture import OCCUPANCY, SETS_COLOURINGS, SetsPicture
 

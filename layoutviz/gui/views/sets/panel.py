@@ -13,8 +13,8 @@ from layoutviz.gui.drawing.heatmap import faded, reduced
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, add_plot, pg
 from layoutviz.gui.views.sets.bars import SetsBars
 from layoutviz.gui.views.sets.look import Look
-from layoutviz.study.report import LevelReport
-from layoutviz.study.selection import NOTHING, Selection, SiteBits
+from layoutviz.study.accesses.selection import NOTHING, Selection, SiteBits
+from layoutviz.study.reports.report import LevelReport
 from layoutviz.study.views.arrays.array_colours import line_name
 from layoutviz.study.views.sets.set_map import SetMap
 from layoutviz.study.views.sets.sets_picture import OCCUPANCY

@@ -8,12 +8,12 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
-from layoutviz.engine.cache.classify import MISS_CLASSES
-from layoutviz.engine.cache.watched import HIT, WRITE
+from layoutviz.engine.machine.cache.classify import MISS_CLASSES
+from layoutviz.engine.machine.observers.watched import HIT, WRITE
 from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, Brushes, Canvas
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure
 from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, Grid, Spot, outline, tint, write
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.step.step_story import Story
 from layoutviz.study.views.step.step_table import Table
 from layoutviz.units import counted

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
 from layoutviz.gui.drawing.canvas import CENTRE, EXCESS, LEFT, NEEDED, RIGHT, SHARED, UNUSED, Brushes
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
 from layoutviz.gui.widgets.palette import GROUP_COLOURS
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.step.step import PAGE, overview_sets
 from layoutviz.study.views.step.step_names import NamedObject
 from layoutviz.study.views.step.step_story import Story

@@ -12,7 +12,7 @@ from layoutviz.gui.views.headline import about_misses
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.step.controls import SPEEDS, StepBar
 from layoutviz.gui.views.step.figure import StepFigure
-from layoutviz.study.selection import NOTHING, Selection
+from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.pictures import Scene
 from layoutviz.study.views.step.step import GOALS, SIDES, Block, Stepping
 from layoutviz.study.views.step.step_story import Story, story_rows

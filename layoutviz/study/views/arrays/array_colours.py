@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Bools, Ints
-from layoutviz.engine.cache.touches import line_of
-from layoutviz.engine.chunk import Chunk
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.site_classes import HIDDEN, ClassKey
+from layoutviz.engine.machine.cache.touches import line_of
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.site_classes import HIDDEN, ClassKey
 from layoutviz.study.views.arrays.array_grid import Grid
 from layoutviz.study.views.arrays.element_log import Scan
 from layoutviz.targets.model import CacheLevel

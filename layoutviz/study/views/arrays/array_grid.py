@@ -7,9 +7,9 @@ from math import prod
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Bools, Ints
-from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.moves import Regrouping
+from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.rearrangements import Regrouping
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 
 Region = tuple[int, int, int, int]  # first row, rows, first column, columns
 MOST_CELLS = 288  # each way; a power of two and its padding fit

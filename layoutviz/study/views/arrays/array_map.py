@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
-from layoutviz.engine.cache.classify import CONFLICT
-from layoutviz.engine.kernel import ArrayLayout
+from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.machine.cache.classify import CONFLICT
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.errors import UsageError, unknown
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.selection import SiteBits
-from layoutviz.study.site_classes import HIDDEN, ClassKey, class_key
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.selection import SiteBits
+from layoutviz.study.accesses.site_classes import HIDDEN, ClassKey, class_key
 from layoutviz.study.views.arrays.array_colours import Colours, by_bank, by_class, by_line, by_merge_group, by_set
 from layoutviz.study.views.arrays.array_grid import MOST_CELLS, Grid, Region, fits, fitted, in_other_order
 from layoutviz.study.views.arrays.element_log import misses_of, who_touches

@@ -8,15 +8,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Bools, Ints, run_heads
-from layoutviz.engine.cache.probe import MISSES, Probe
-from layoutviz.engine.cache.touches import touches
-from layoutviz.engine.chunk import Chunk, stretch
+from layoutviz.engine.machine.cache.touches import touches
+from layoutviz.engine.machine.observers.probe import MISSES, Probe
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints, run_heads
 from layoutviz.engine.progress import begin
-from layoutviz.engine.runs import ADDRESS, SIZE, STRIDE, TRIPS, WIDTH, Runs, in_pieces
-from layoutviz.engine.series import between
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.selection import SiteBits, mark
+from layoutviz.engine.streams.chunk import Chunk, stretch
+from layoutviz.engine.streams.runs import ADDRESS, SIZE, STRIDE, TRIPS, WIDTH, Runs, in_pieces
+from layoutviz.engine.streams.series import between
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.selection import SiteBits, mark
 from layoutviz.study.views.arrays.array_grid import Grid
 from layoutviz.study.views.stretches import simulated_pieces
 from layoutviz.targets.model import CacheLevel

@@ -9,19 +9,19 @@ from functools import partial
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.moves import Moves, Regrouping
+from layoutviz.engine.kernel.rearrangements import Moves, Regrouping
+from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import begin
+from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.ir.records import Record
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.elements import Element, Elements
-from layoutviz.study.fetches import Fetches
-from layoutviz.study.labels import site_labels
-from layoutviz.study.selection import NOTHING, Selection, SiteBits, site_selections
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import site_labels
+from layoutviz.study.accesses.selection import NOTHING, Selection, SiteBits, site_selections
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.bytes.byte_rows import LineRow, line_rows
 from layoutviz.study.views.bytes.byte_usage import Usage, folded_usage
+from layoutviz.study.views.bytes.elements import Element, Elements
+from layoutviz.study.views.bytes.fetches import Fetches
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.stretches import chain_to, family, stretches_of
 from layoutviz.targets.model import CacheLevel

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, Words, run_heads
-from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.moves import NOWHERE, Regrouping
+from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.rearrangements import NOWHERE, Regrouping
+from layoutviz.engine.numpy_helpers import Ints, Words, run_heads
 from layoutviz.ir.records import Record
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.fetches import Fetches
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.bytes.byte_usage import Usage, usage_of
+from layoutviz.study.views.bytes.fetches import Fetches
 from layoutviz.study.views.stretches import family
 
 _MOST_CELLS = 512

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Bools, Ints, Words
+from layoutviz.engine.numpy_helpers import Bools, Ints, Words
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from layoutviz.ir.instructions import Location
 from layoutviz.ir.module import Module
 from layoutviz.llvm.assembly import AssemblyLine, assemble
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, warm_up
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 

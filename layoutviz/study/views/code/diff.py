@@ -9,11 +9,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from layoutviz.engine.kernel import Kernel
+from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_function, print_global
 from layoutviz.ir.values import Constant
-from layoutviz.study.selection import Selection
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.code.site_figures import Place
 
 _MOST_LINES = 5000

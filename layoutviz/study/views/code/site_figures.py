@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.gpu.requests import GLOBAL, LOCAL
+from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.labels import SiteLabel
-from layoutviz.study.selection import Selection, site_selections
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel
+from layoutviz.study.accesses.selection import Selection, site_selections
 
 Place = tuple[str, int]  # a function, and an instruction's position in it
 EXCESSES = {LOCAL: "excess wavefronts", GLOBAL: "excess sectors"}

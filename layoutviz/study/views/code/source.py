@@ -10,7 +10,7 @@ from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes
 from layoutviz.readers.program import Program
 from layoutviz.readers.sniffing import SOURCE_SUFFIXES
-from layoutviz.study.report import Report
+from layoutviz.study.reports.report import Report
 
 PART_LINES = 3000
 _MOST_PARTS = 24

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.labels import site_labels
-from layoutviz.study.selection import NOTHING, Selection, site_selections
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import site_labels
+from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.evictions.victims import UNSEEN, by_victims_site
 from layoutviz.study.views.pictures import Viewpoint

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, stable_order, tallied
-from layoutviz.engine.cache.hierarchy import make_levels
-from layoutviz.engine.cache.level import LevelCounts
-from layoutviz.engine.cache.policies import EMPTY
-from layoutviz.engine.cache.traffic import joined, traffic_of
-from layoutviz.engine.chunk import CHUNK_ACCESSES
+from layoutviz.engine.machine.cache.hierarchy import make_levels
+from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.machine.cache.policies import EMPTY
+from layoutviz.engine.machine.cache.traffic import joined, traffic_of
+from layoutviz.engine.numpy_helpers import Ints, stable_order, tallied
 from layoutviz.engine.progress import begin
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.stretches import Stretch, stretches_of
 from layoutviz.targets.model import CacheLevel
 

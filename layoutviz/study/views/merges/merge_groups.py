@@ -8,11 +8,11 @@ from math import gcd
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Ints
-from layoutviz.plugin.context import Remark
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.labels import site_labels
-from layoutviz.study.selection import Selection, site_selections
+from layoutviz.engine.numpy_helpers import Array, Ints
+from layoutviz.pipeline.context import Remark
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import site_labels
+from layoutviz.study.accesses.selection import Selection, site_selections
 from layoutviz.study.views.merges.merge_matching import Access, Executions, listed, successors
 from layoutviz.study.views.merges.merge_reasons import Explanations, ScalarReason
 from layoutviz.study.views.places import Span, element_name, moved_address, span_of

@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.runs import Runs
-from layoutviz.engine.seeking import site_counts
-from layoutviz.engine.series import between, unrolled
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.runs import Runs
+from layoutviz.engine.streams.seeking import site_counts
+from layoutviz.engine.streams.series import between, unrolled
+from layoutviz.pipeline.stage import Stage
 
 Key = tuple[int | None, bool]  # an access ID and a direction, which survive passes
 _SEARCH_MARGIN = 2048  # how far from its place in the order a pass may have moved an access

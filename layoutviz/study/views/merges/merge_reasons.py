@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.ir.instructions import Instruction
-from layoutviz.plugin.context import AccessNote, Remark
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.labels import SiteLabel
+from layoutviz.pipeline.context import AccessNote, Remark
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.views.merges.merge_matching import Access, Executions
 from layoutviz.units import listed
 

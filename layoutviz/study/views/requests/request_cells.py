@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.chunk import Steps
-from layoutviz.engine.gpu.requests import Warps
+from layoutviz.engine.machine.gpu.requests import Warps
+from layoutviz.engine.streams.chunk import Steps
 
 MOST_CELLS = 4096  # only a block copy has more
 

@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, run_heads
-from layoutviz.engine.chunk import Steps
-from layoutviz.engine.gpu.requests import Requests
-from layoutviz.engine.gpu.totals import SiteRequests
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.labels import SiteLabel, site_labels
+from layoutviz.engine.machine.gpu.requests import Requests
+from layoutviz.engine.machine.gpu.totals import SiteRequests
+from layoutviz.engine.numpy_helpers import Ints, run_heads
+from layoutviz.engine.streams.chunk import Steps
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel, site_labels
 from layoutviz.study.views.merges.merge_matching import Executions, Key
 
 TIMELINE_BINS = 1024

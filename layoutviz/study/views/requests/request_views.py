@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.gpu.requests import GLOBAL, LOCAL, MEMORIES
-from layoutviz.engine.launch import Launch, Triple
+from layoutviz.engine.kernel.launch import Launch, Triple
+from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, MEMORIES
 from layoutviz.errors import UsageError
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.gpu_report import AccessRequests, GpuReport
-from layoutviz.study.labels import SiteLabel, site_labels
-from layoutviz.study.report import Report
-from layoutviz.study.selection import NOTHING, Selection, site_selections
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.labels import SiteLabel, site_labels
+from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
+from layoutviz.study.reports.gpu_report import AccessRequests, GpuReport
+from layoutviz.study.reports.report import Report
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.merges.merge_matching import Access
 from layoutviz.study.views.pictures import PictureSource, Viewpoint

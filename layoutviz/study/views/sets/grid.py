@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints, starts_of
-from layoutviz.engine.cache.touches import set_of
-from layoutviz.engine.occupancy import MOST_ROWS
-from layoutviz.engine.trace import PlacedObject
+from layoutviz.engine.machine.cache.touches import set_of
+from layoutviz.engine.machine.observers.occupancy import MOST_ROWS
+from layoutviz.engine.numpy_helpers import Ints, starts_of
+from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.targets.model import CacheLevel
 
 MOST_COLUMNS = 512  # where the user chooses their length

@@ -12,16 +12,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Ints
-from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY, CONFLICT, MISS_CLASSES
-from layoutviz.engine.cache.probe import ACCESSES, CONFLICTS, MISSES, REUSE, Probe
-from layoutviz.engine.chunk import Chunk
 from layoutviz.engine.estimate.sample import spread_over
-from layoutviz.engine.runs import Runs
-from layoutviz.engine.series import between
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.selection import Selection, mark
-from layoutviz.study.site_classes import HIDDEN
+from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT, MISS_CLASSES
+from layoutviz.engine.machine.observers.probe import ACCESSES, CONFLICTS, MISSES, REUSE, Probe
+from layoutviz.engine.numpy_helpers import Array, Ints
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.runs import Runs
+from layoutviz.engine.streams.series import between
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.selection import Selection, mark
+from layoutviz.study.accesses.site_classes import HIDDEN
 from layoutviz.study.views.sets.grid import Grid, Rows
 from layoutviz.study.views.sets.tally import Colours, Events, Tally
 from layoutviz.study.views.stretches import chain_to, simulated_pieces

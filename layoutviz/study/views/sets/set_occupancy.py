@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from layoutviz.engine.arrays import Ints
-from layoutviz.engine.cache.hierarchy import lines_asked
-from layoutviz.engine.occupancy import SHOWN_WINDOWS, Occupancy, occupancy
-from layoutviz.engine.runs import Runs
-from layoutviz.engine.series import between
+from layoutviz.engine.machine.cache.hierarchy import lines_asked
+from layoutviz.engine.machine.observers.occupancy import SHOWN_WINDOWS, Occupancy, occupancy
+from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.streams.runs import Runs
+from layoutviz.engine.streams.series import between
 from layoutviz.errors import UsageError
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.site_classes import ClassKey, class_key
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.site_classes import ClassKey, class_key
 from layoutviz.study.views.stretches import chain_to, simulated_pieces
 from layoutviz.targets.model import CacheLevel
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints
-from layoutviz.engine.cache.probe import ACCESSES, CONFLICTS, MISSES, REUSE
+from layoutviz.engine.machine.observers.probe import ACCESSES, CONFLICTS, MISSES, REUSE
+from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import begin
 from layoutviz.errors import UsageError
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.site_classes import MOST_COLOURS, ClassKey, class_key
 from layoutviz.study.session import Evaluation
-from layoutviz.study.site_classes import MOST_COLOURS, ClassKey, class_key
 from layoutviz.study.views.sets.grid import Grid
 from layoutviz.study.views.sets.set_map import Mapper, SetMap
 from layoutviz.study.views.sets.tally import Colours

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Array, Ints, tallied
-from layoutviz.engine.cache.probe import Touches
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.selection import SiteBits, mark
-from layoutviz.study.site_classes import HIDDEN
+from layoutviz.engine.machine.observers.probe import Touches
+from layoutviz.engine.numpy_helpers import Array, Ints, tallied
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.selection import SiteBits, mark
+from layoutviz.study.accesses.site_classes import HIDDEN
 from layoutviz.study.views.sets.grid import Rows
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.arrays import Bools, Ints
-from layoutviz.engine.cache.classify import CONFLICT
-from layoutviz.engine.cache.touches import line_of
-from layoutviz.engine.cache.watched import ACCESS, HIT, KIND, LINE, WRITE, Contents, Watched
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.flushes import stretch_between_flushes
-from layoutviz.plugin.stage import Stage
-from layoutviz.study.selection import Selection
+from layoutviz.engine.machine.cache.classify import CONFLICT
+from layoutviz.engine.machine.cache.touches import line_of
+from layoutviz.engine.machine.observers.watched import ACCESS, HIT, KIND, LINE, WRITE, Contents, Watched
+from layoutviz.engine.numpy_helpers import Bools, Ints
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.flushes import stretch_between_flushes
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step.step_indices import Indices

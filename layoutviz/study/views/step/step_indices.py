@@ -11,21 +11,21 @@ from functools import cache
 import numpy as np
 
 from layoutviz.analysis.loop_indices import LoopIndices
-from layoutviz.engine.arrays import Bools, Ints
-from layoutviz.engine.chunk import Chunk
-from layoutviz.engine.gpu.requests import GLOBAL
-from layoutviz.engine.gpu.sectors import Coalesced
-from layoutviz.engine.launch import Launch, Triple
-from layoutviz.engine.placement import Extent
-from layoutviz.engine.runs import SITE, TRIPS, Runs
-from layoutviz.engine.series import Folded, Series, unrolled
-from layoutviz.engine.trace import PlacedObject, Trace
-from layoutviz.engine.tracing.memory import Lessons
-from layoutviz.engine.tracing.planner import Planner
+from layoutviz.engine.kernel.launch import Launch, Triple
+from layoutviz.engine.kernel.placement import Extent
+from layoutviz.engine.machine.gpu.requests import GLOBAL
+from layoutviz.engine.machine.gpu.sectors import Coalesced
+from layoutviz.engine.numpy_helpers import Bools, Ints
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.runs import SITE, TRIPS, Runs
+from layoutviz.engine.streams.series import Folded, Series, unrolled
+from layoutviz.engine.trace.plan.planner import Planner
+from layoutviz.engine.trace.state.memory import Lessons
+from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
-from layoutviz.plugin.stage import Stage
+from layoutviz.pipeline.stage import Stage
 
 _MOST_INDICES = 8
 _MOST_LANES = 256  # the accesses that one instruction can make after its probes

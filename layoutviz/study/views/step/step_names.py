@@ -8,13 +8,13 @@ from functools import cache
 
 import numpy as np
 
-from layoutviz.engine.kernel import ArrayLayout
-from layoutviz.engine.moves import NOWHERE, Regrouping
-from layoutviz.engine.placement import AddressMap
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.placement import AddressMap
+from layoutviz.engine.kernel.rearrangements import NOWHERE, Regrouping
+from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.program import Program
-from layoutviz.study.labels import SiteLabel, site_labels
-from layoutviz.study.selection import NOTHING, Selection, site_selections
+from layoutviz.study.accesses.labels import SiteLabel, site_labels
+from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.views.code.source import source_text
 
 _LONGEST_SOURCE = 200

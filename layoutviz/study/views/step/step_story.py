@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.cache.classify import CAPACITY, COMPULSORY, MISS_CLASSES
-from layoutviz.engine.cache.policies import EMPTY
-from layoutviz.engine.cache.watched import ADDRESS, HIT, KIND, LINE, VICTIM, WRITE
+from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, MISS_CLASSES
+from layoutviz.engine.machine.cache.policies import EMPTY
+from layoutviz.engine.machine.observers.watched import ADDRESS, HIT, KIND, LINE, VICTIM, WRITE
 from layoutviz.study.views.step.step import Block
 from layoutviz.study.views.step.step_names import NamedSite
 from layoutviz.units import counted

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.arrays import Ints
-from layoutviz.engine.cache.policies import EMPTY
-from layoutviz.engine.cache.watched import ACCESS, HIT, KIND, LINE, VICTIM, WRITE, Contents
+from layoutviz.engine.machine.cache.policies import EMPTY
+from layoutviz.engine.machine.observers.watched import ACCESS, HIT, KIND, LINE, VICTIM, WRITE, Contents
+from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.targets.model import CacheLevel
 
 

@@ -8,14 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from layoutviz.engine.arrays import Bools
-from layoutviz.engine.cache.classify import CONFLICT
-from layoutviz.engine.cache.watched import ACCESS, HIT, KIND, Watched
-from layoutviz.engine.chunk import Chunk
+from layoutviz.engine.machine.cache.classify import CONFLICT
+from layoutviz.engine.machine.observers.watched import ACCESS, HIT, KIND, Watched
+from layoutviz.engine.numpy_helpers import Bools
 from layoutviz.engine.progress import begin
-from layoutviz.engine.runs import Runs
-from layoutviz.engine.series import Folded, between, folded_between
-from layoutviz.plugin.stage import Stage
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.runs import Runs
+from layoutviz.engine.streams.series import Folded, between, folded_between
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.step.step_indices import Indices, indices_of
 from layoutviz.targets.model import CacheLevel
 

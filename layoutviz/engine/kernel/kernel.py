@@ -1,0 +1,152 @@
+"""Everything that decides a trace."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import prod
+from typing import Any, TypeVar
+
+import numpy as np
+
+from layoutviz.analysis.spaces import stated_space
+from layoutviz.engine.kernel.launch import Launch
+from layoutviz.engine.kernel.rearrangements import Moves
+from layoutviz.engine.numpy_helpers import Array, Ints
+from layoutviz.ir.module import Function, Module
+from layoutviz.ir.types import PTR, PointerType
+from layoutviz.targets.instruction_set import Space
+
+Offset = TypeVar("Offset", int, Ints)
+
+PAGE_ALIGNMENT = 4096
+DEFAULT_SIZE = 256
+DEFAULT_LOOP_LIMIT = 400_000_000
+
+
+@dataclass(frozen=True)
+class ArrayLayout:
+    """How an array lies in memory. Extents are in memory order, the slowest-varying first."""
+
+    element_bytes: int
+    extents: tuple[int, ...]
+    pads: tuple[int, ...] = ()  # unused elements at the end of each axis; empty for none
+    column_major: bool = False  # the source lists subscripts fastest-varying first
+    moves: Moves | None = None  # any other rearrangement; never together with pads
+
+    @property
+    def is_plain(self) -> bool:
+        """Each byte lies where its subscripts say."""
+        return not (self.moves or any(self.pads))
+
+    @property
+    def stored(self) -> tuple[int, ...]:
+        return tuple(map(sum, zip(self.extents, self.pads, strict=True))) if self.pads else self.extents
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The padded extents, in the order of the source's subscripts."""
+        return self.stored[::-1] if self.column_major else self.stored
+
+    @property
+    def bytes(self) -> int:
+        return self.moves.bytes if self.moves else self.element_bytes * prod(self.stored)
+
+    def padded_offset(self, offset: Offset) -> Offset:
+        """Where the byte that lay at `offset` in the plain array lies now; `NOWHERE` if moves dropped it."""
+        if self.moves:
+            return _through(self.moves.forward, offset, self.element_bytes * prod(self.extents), self.bytes)
+        return self._move(offset, self.extents, self.stored)
+
+    def unpadded_offset(self, offset: Offset) -> Offset:
+        """The inverse. After moves it is `NOWHERE` for room that holds nothing."""
+        if self.moves:
+            return _through(self.moves.backward, offset, self.bytes, self.element_bytes * prod(self.extents))
+        return self._move(offset, self.stored, self.extents)
+
+    def _move(self, offset: Offset, old: tuple[int, ...], new: tuple[int, ...]) -> Offset:
+        moved = offset
+        for axis in range(1, len(old)):
+            if old[axis] != new[axis]:
+                rows = offset // (self.element_bytes * prod(old[axis:]))
+                moved = moved + rows * (new[axis] - old[axis]) * self.element_bytes * prod(new[axis + 1 :])
+        return moved
+
+
+def _through(move: Callable[[Ints], Ints], offset: Offset, old_end: int, new_end: int) -> Offset:
+    """What lies outside the array keeps its distance from it."""
+    offsets = np.asarray(offset, np.int64).reshape(-1)
+    outside = np.where(offsets < 0, offsets, offsets - old_end + new_end)
+    moved = np.where((offsets >= 0) & (offsets < old_end), move(offsets.clip(0, old_end - 1)), outside)
+    return moved.reshape(offset.shape) if isinstance(offset, np.ndarray) else int(moved[0])
+
+
+@dataclass(frozen=True)
+class ObjectSetup:
+    """What the user, the input file and the passes have said about one memory object."""
+
+    address: int | None = None
+    data: Array | None = field(default=None, compare=False)  # uint8, without padding
+    layout: ArrayLayout | None = None
+    gap: int = 0  # unused bytes after it
+    declared_gap: int = 0  # those of them that its type in the IR includes
+    shift: int = 0  # how far the gap moves the objects after it
+    align: int = PAGE_ALIGNMENT
+    uninitialised: bool = False  # ignore the global's initialiser
+    part_of: tuple[str, int] | None = None  # for pointers whose data overlap: their one object, and the offset in it
+
+
+@dataclass
+class Hints:
+    """What tracing one stage has learnt, by access ID or object name. The stages made from it share it."""
+
+    roles: dict[Hashable, Any] = field(default_factory=dict)  # of synthetic data, so that no pass changes that data
+    modelled_stores: set[int | None] = field(default_factory=set)  # each one saves a restart
+    watched_objects: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    module: Module
+    function: Function
+    arguments: Mapping[int, int | float] = field(default_factory=dict)  # the scalars, by position
+    guessed_arguments: frozenset[int] = frozenset()  # the positions of those that the user did not give
+    argument_names: tuple[str, ...] = ()
+    global_names: Mapping[str, str] = field(default_factory=dict)  # symbol: object name, where the two differ
+    setups: Mapping[str, ObjectSetup] = field(default_factory=dict)  # by object name
+    debug_types: Mapping[str, str] = field(default_factory=dict)  # object name: the metadata of its elements' type
+    fields: Mapping[str, int] = field(default_factory=dict)  # sizes that the code reads from memory, by name
+    hints: Hints = field(default_factory=Hints, compare=False)
+    default_size: int = DEFAULT_SIZE  # scales synthetic data
+    loop_limit: int = DEFAULT_LOOP_LIMIT
+    launch: Launch | None = None  # only a GPU kernel has one
+    sample: int | None = None  # a trace much longer than this is estimated from about so many simulated accesses
+
+    @cached_property
+    def address_bits(self) -> int:
+        """Of the narrowest pointer to an object. On some GPUs that is not the default address space."""
+        slots = (
+            slot
+            for function in self.module.functions.values()
+            for block in function.blocks[:1]
+            for slot in block.instructions
+        )
+        pointers = [*(variable.address for variable in self.module.globals.values()), *self.function.arguments, *slots]
+        types = {PTR, *(pointer.type for pointer in pointers if isinstance(pointer.type, PointerType))}
+        return min(map(self.module.data_layout.bits, types))
+
+    @cached_property
+    def object_spaces(self) -> dict[str, Space]:
+        """Of the globals and the pointer arguments, by object name."""
+        pointers = {self.global_names.get(name, name): each.address.type for name, each in self.module.globals.items()}
+        pointers |= {self.argument_name(position): each.type for position, each in enumerate(self.function.arguments)}
+        return {
+            name: stated_space(self.module, type_) for name, type_ in pointers.items() if isinstance(type_, PointerType)
+        }
+
+    def setup(self, name: str) -> ObjectSetup:
+        return self.setups.get(name) or ObjectSetup()
+
+    def argument_name(self, position: int) -> str:
+        return self.argument_names[position] if self.argument_names else f"arg{position}"

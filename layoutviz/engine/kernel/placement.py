@@ -1,0 +1,208 @@
+"""Decides where objects lie, and finds the object at an address."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from layoutviz.engine.kernel.heap import Heap
+from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
+from layoutviz.engine.numpy_helpers import Array, Ints
+from layoutviz.errors import InputError
+from layoutviz.ir.datalayout import align_up
+
+FIRST_ADDRESS = 0x1000_0000
+_MANY_ADDRESSES, _FEW_EDGES = 4096, 24
+# Where `place_otherwise` starts each area in its page. Nothing relates them in a real program, so they are far apart.
+_ARGUMENTS_OFFSET, _GLOBALS_OFFSET, _STACK_OFFSET = 0x400, 0xA40, 0xD80
+_LINE_BYTES = 64
+_MOST_BYTES_BETWEEN = 17 * _LINE_BYTES
+ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute", "copies"]
+
+
+def stack_base(pointer_bits: int) -> int:
+    return 0x7FFE_0000_0000 if pointer_bits > 32 else 0xF000_0000
+
+
+@dataclass(frozen=True)
+class Extent:
+    """An object's bytes, as offsets from its address. Code may reach below a pointer, so `low` can be negative."""
+
+    name: str
+    kind: ObjectKind
+    low: int
+    high: int
+    align: int
+    address: int | None = None  # if it may not move
+    needed_align: int = 1  # what the code states or relies on; `align` may be only our convention
+
+
+class AddressMap:
+    """Disjoint ranges of addresses, each with an object's number. Where objects overlap, the first one added wins."""
+
+    def __init__(self) -> None:
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        self._owners: list[int] = []
+        self._arrays: tuple[Ints, Ints] | None = None
+
+    def add(self, start: int, end: int, owner: int) -> None:
+        self._arrays = None
+        while start < end:
+            at = bisect_right(self._ends, start)
+            free_until = min(self._starts[at], end) if at < len(self._starts) else end
+            if free_until > start:
+                self._starts.insert(at, start)
+                self._ends.insert(at, free_until)
+                self._owners.insert(at, owner)
+            start = self._ends[at]
+
+    def owner(self, address: int) -> int:
+        """-1 for none."""
+        at = bisect_right(self._starts, address) - 1
+        return self._owners[at] if at >= 0 and address < self._ends[at] else -1
+
+    def end_of_overlap(self, start: int, end: int) -> int | None:
+        at = bisect_left(self._starts, end) - 1
+        return self._ends[at] if at >= 0 and self._ends[at] > start else None
+
+    def sole_owner(self, lowest: int, highest: int) -> int | None:
+        """The owner of both addresses and of all between them, if there is one."""
+        at = bisect_right(self._starts, lowest) - 1
+        return self._owners[at] if at >= 0 and highest < self._ends[at] else None
+
+    def owners(self, addresses: Array) -> Ints:
+        if self._arrays is None:
+            edges = [edge for span in zip(self._starts, self._ends, strict=True) for edge in span]
+            owners = [-1, *(each for owner in self._owners for each in (owner, -1))]
+            self._arrays = np.array(edges, np.int64), np.array(owners, np.int64)
+        ends, found = self._arrays
+        if addresses.size >= _MANY_ADDRESSES:
+            low, high = np.searchsorted(ends, [addresses.min(), addresses.max()], side="right").tolist()
+            if high - low <= _FEW_EDGES:  # comparing with each is then quicker than searching
+                passed = np.zeros(addresses.shape, np.int8)
+                for edge in ends[low:high].tolist():
+                    passed += (addresses >= edge).view(np.int8)
+                return found[low:].take(passed, mode="wrap")
+        return found.take(np.searchsorted(ends, addresses, side="right"))
+
+
+def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
+    """Each object's address, around those that may not move.
+
+    From `FIRST_ADDRESS` come the globals and pointer arguments, then the heap's small blocks, then its large ones.
+    """
+    placer = _Placer(kernel, extents)
+    placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits))
+    end = placer.in_a_row(placer.movable("global", "argument"), FIRST_ADDRESS)
+    placer.on_heap(placer.movable("heap", "pointee"), end, Heap.of(kernel))
+    return placer.checked_addresses()
+
+
+def place_otherwise(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
+    """Addresses that are as plausible as those of `place`, but share none of its accidents.
+
+    Globals lie back to back, as a linker puts them, and pointer arguments as if allocated one after another. Other data
+    lies between the targets of pointers, and even the smallest blocks have glibc's size fields. What follows from the
+    code, or was stated, stays as it is.
+    """
+    heap = replace(Heap.of(kernel), packed_below=0)
+    placer = _Placer(kernel, [_placed_otherwise(extent, heap) for extent in extents])
+    placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits) + _STACK_OFFSET)
+    constants = {kernel.global_names.get(name, name) for name, each in kernel.module.globals.items() if each.constant}
+    variables = [number for number in placer.movable("global") if extents[number].name not in constants]
+    read_only = [number for number in placer.movable("global") if extents[number].name in constants]
+    end = placer.in_a_row(variables, FIRST_ADDRESS + _GLOBALS_OFFSET)
+    end = placer.in_a_row(read_only, end)
+    end = placer.on_heap(placer.movable("argument"), end, replace(heap, end=heap.end + _ARGUMENTS_OFFSET))
+    placer.on_heap(placer.movable("heap", "pointee"), end, heap)
+    return placer.addresses
+
+
+def _placed_otherwise(extent: Extent, heap: Heap) -> Extent:
+    if extent.address is not None:
+        return extent
+    if extent.kind in ("global", "argument"):
+        return replace(extent, align=extent.needed_align)
+    size = extent.high - extent.low
+    if extent.kind != "pointee" or heap.is_large(size):
+        return extent
+    # Blocks that are an odd number of lines apart spread over all sets.
+    lines = align_up(size + heap.size_field + min(size // 8, _MOST_BYTES_BETWEEN), _LINE_BYTES) // _LINE_BYTES | 1
+    high = extent.low + lines * _LINE_BYTES - heap.size_field
+    return replace(extent, high=high, align=max(extent.align, _LINE_BYTES))
+
+
+class _Placer:
+    """Objects go by their numbers in `extents`. Each method that places some returns the end of the last."""
+
+    def __init__(self, kernel: Kernel, extents: Sequence[Extent]) -> None:
+        self.kernel, self.extents = kernel, extents
+        self.addresses = [extent.address or 0 for extent in extents]
+        self._fixed = AddressMap()
+        # How far the gaps before each object move it. That is added after rounding, which would swallow it.
+        self._shifts = []
+        totals = {"stack": 0, "elsewhere": 0}
+        for extent in extents:
+            area = "stack" if extent.kind == "stack" else "elsewhere"
+            self._shifts.append(totals[area])
+            if extent.address is not None:
+                self._fixed.add(extent.address + extent.low, extent.address + extent.high, 0)
+            elif extent.name in kernel.setups:
+                totals[area] += kernel.setups[extent.name].shift
+
+    def movable(self, *kinds: ObjectKind) -> list[int]:
+        return [number for number, extent in enumerate(self.extents) if extent.kind in kinds and extent.address is None]
+
+    def in_a_row(self, numbers: Sequence[int], start: int) -> int:
+        """Each on the next multiple of its alignment."""
+        cursor = end = start
+        for number in numbers:
+            extent = self.extents[number]
+            address = self._put(number, align_up(cursor - extent.low, extent.align), extent.align)
+            cursor = address + max(extent.high, 1)
+            end = cursor + self._shifts[number]
+        return end
+
+    def on_heap(self, numbers: Sequence[int], start: int, heap: Heap) -> int:
+        """As `malloc` would put them, from the next page."""
+        end, large = start, []
+        base = align_up(start, PAGE_ALIGNMENT)
+        for number in numbers:
+            extent = self.extents[number]
+            size = extent.high - extent.low
+            if heap.is_large(size) or extent.align > PAGE_ALIGNMENT:
+                large.append(number)
+                continue
+            offset = heap.take_small(size, extent.align, -extent.low)
+            base = self._put(number, base + offset, PAGE_ALIGNMENT) - offset
+            end = self.addresses[number] + extent.high
+        for number in large:
+            extent = self.extents[number]
+            page = max(extent.align, PAGE_ALIGNMENT)
+            address = align_up(end, page) + align_up(heap.offset_in_pages(extent.align) - extent.low, extent.align)
+            self._put(number, address, page)
+            end = self.addresses[number] + extent.high
+        return end
+
+    def _put(self, number: int, address: int, step: int) -> int:
+        """Puts an object at `address`, or as many steps on as avoid the fixed ones. Returns that, without its shift."""
+        extent, shift = self.extents[number], self._shifts[number]
+        while True:
+            start = address + shift + extent.low
+            blocked_until = self._fixed.end_of_overlap(start, address + shift + extent.high)
+            if blocked_until is None:
+                self.addresses[number] = address + shift
+                return address
+            address += align_up(blocked_until - start, step)
+
+    def checked_addresses(self) -> list[int]:
+        bits = self.kernel.address_bits
+        for extent, address in zip(self.extents, self.addresses, strict=True):
+            if address + extent.low < 0 or address + extent.high > 1 << min(bits, 62):
+                raise InputError(f"{extent.name} does not fit the {bits}-bit address space at {address:#x}")
+        return self.addresses

@@ -1,0 +1,104 @@
+"""Decides from reuse distances whether touches hit a fully associative LRU cache."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints
+
+NO_PREVIOUS = np.iinfo(np.int64).min // 2
+_GRID_BITS = 8
+_FEW = 64  # touches that are quicker to look at one by one
+_SAMPLES = 32
+
+
+def fits(previous: Ints, asked: Ints | None, capacity: int) -> Bools:
+    """Whether fewer than `capacity` other lines came between each asked touch and its line's previous one.
+
+    `previous[i]` is that touch's position, or `NO_PREVIOUS`. Negative positions stand for the lines that the cache
+    held at the start, -1 being the most recent. With None, all touches are asked.
+    """
+    gaps = np.arange(len(previous)) - previous
+    own = gaps if asked is None else gaps.take(asked, mode="wrap")
+    result = own <= capacity
+    open_ = np.flatnonzero(~result & (own < -NO_PREVIOUS))
+    at, between = open_ if asked is None else asked.take(open_), own.take(open_) - 1
+    # In loops most reuses span about the same number of touches, so a window of that length decides them.
+    while len(open_) > _FEW:
+        sample = np.sort(between[:: len(between) // _SAMPLES | 1])
+        window = int(sample[len(sample) // 3])
+        spare = _repeats_within(window, previous, gaps).take(at, mode="wrap") + (capacity - window)
+        longer = between - window
+        fitting = spare > np.maximum(longer, 0)
+        result[open_] = fitting
+        left, count = np.flatnonzero(~fitting & (spare > np.minimum(longer, 0))), len(open_)
+        open_, at, between = open_.take(left), at.take(left), between.take(left)
+        if 4 * len(left) > 3 * count:
+            break
+    if len(open_) > _FEW:
+        result[open_] = _fits_by_counting(previous, at, capacity)
+    else:
+        for number, end, start in zip(open_.tolist(), at.tolist(), (at - between).tolist(), strict=True):
+            result[number] = np.count_nonzero(previous[max(start, 0) : end] < start) - min(start, 0) < capacity
+    return result
+
+
+def distances(previous: Ints, asked: Ints) -> Ints:
+    """How many other lines came between each asked touch and its line's previous one, which must be in `previous`."""
+    if not len(asked):
+        return asked
+    before, repeats = previous.take(asked), np.flatnonzero(previous >= 0)
+    repeated = _count_greater(previous.take(repeats), np.searchsorted(repeats, asked), before)
+    return np.asarray(asked - before - 1 - repeated, np.int64)
+
+
+def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
+    """Of the `window` touches before each one, how many repeat another of them."""
+    changes, is_near = np.zeros(len(previous) + 2, np.int8), gaps <= window
+    leaving = previous.take(np.flatnonzero(is_near), mode="wrap")
+    leaving += window
+    changes[1:].put(leaving, -1, mode="clip")
+    changes[1:-1] += is_near.view(np.int8)
+    return np.cumsum(changes, dtype=np.int32)
+
+
+def _fits_by_counting(previous: Ints, asked: Ints, capacity: int) -> Bools:
+    """The distinct lines between p and i are the touches there, less those whose own previous touch lies after p."""
+    before = previous[asked]
+    origin = int(before.min())
+    repeats = np.flatnonzero(previous[: asked.max() + 1] >= origin)
+    values, prefixes, floors = previous[repeats] - origin, np.searchsorted(repeats, asked), before - origin
+    needed = asked - before - 1 - capacity  # it fits with more repeats than this
+    fewest, most = _bounds(values, prefixes, floors)
+    result = fewest > needed
+    close = np.flatnonzero((fewest <= needed) & (most > needed))
+    if len(close):
+        result[close] = _count_greater(values, prefixes[close], floors[close]) > needed[close]
+    return result
+
+
+def _bounds(values: Ints, prefixes: Ints, floors: Ints) -> tuple[Ints, Ints]:
+    """Bounds on `_count_greater`, from a coarse two-dimensional histogram."""
+    across, down = (max(int(top).bit_length() - _GRID_BITS, 0) for top in (len(values), values.max()))
+    side = (1 << _GRID_BITS) + 1
+    cells = ((np.arange(len(values)) >> across) + 1) * side + (values >> down)
+    table = np.bincount(cells, minlength=side * side).reshape(side, side)
+    table = table.cumsum(axis=0)[:, ::-1].cumsum(axis=1)[:, ::-1]  # blocks before this one, from this value up
+    return table[prefixes >> across, (floors >> down) + 1], table[(prefixes >> across) + 1, floors >> down]
+
+
+def _count_greater(values: Ints, prefixes: Ints, floors: Ints) -> Array:
+    """How many of `values[:prefix]` exceed `floor`, for each pair, by a wavelet matrix built and used bit by bit."""
+    column: Array = values.astype(np.int32)
+    low, high, count = np.zeros(len(prefixes), np.int32), prefixes.astype(np.int32), np.zeros(len(prefixes), np.int32)
+    ones_before = np.zeros(len(column) + 1, np.int32)
+    for bit in reversed(range(int(column.max()).bit_length())):
+        is_one = (column & (1 << bit)) != 0
+        np.cumsum(is_one, out=ones_before[1:])
+        ones_low, ones_high, zeros = ones_before.take(low), ones_before.take(high), len(column) - ones_before[-1]
+        follow_ones = (floors & (1 << bit)) != 0
+        count += (ones_high - ones_low) * ~follow_ones
+        low = np.where(follow_ones, zeros + ones_low, low - ones_low)
+        high = np.where(follow_ones, zeros + ones_high, high - ones_high)
+        column = np.concatenate([column.compress(~is_one), column.compress(is_one)])
+    return count

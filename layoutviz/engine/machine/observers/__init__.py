@@ -1,0 +1,1 @@
+"""What can be learnt by watching a run: counts, victims, occupancy and stalls."""

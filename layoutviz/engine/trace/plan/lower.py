@@ -1,0 +1,274 @@
+"""Lowers functions to routines."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from layoutviz.analysis.accesses import is_marker, packet_read, references
+from layoutviz.analysis.effects import touches_only_hidden_state
+from layoutviz.analysis.library import is_maths_call
+from layoutviz.analysis.loops import ControlFlow
+from layoutviz.engine.kernel.work_items import work_item_query
+from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
+from layoutviz.engine.trace.plan.liveness import Liveness
+from layoutviz.engine.trace.plan.lower_arithmetic import lower_arithmetic
+from layoutviz.engine.trace.plan.lower_intrinsics import lower_intrinsic
+from layoutviz.engine.trace.plan.lower_memory import lower_memory
+from layoutviz.engine.trace.plan.plan import Edge, Node, Op, Routine
+from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
+from layoutviz.engine.trace.plan.skipped import skipped_blocks
+from layoutviz.engine.trace.state.externals import allocates, frees_own_block, needs_arguments
+from layoutviz.errors import InputError
+from layoutviz.ir import types as t
+from layoutviz.ir import values as v
+from layoutviz.ir.instructions import CALLS, PURE, Block, Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.scanner import Scanner
+
+if TYPE_CHECKING:
+    from layoutviz.engine.trace.plan.planner import Planner
+
+_BY_VALUE = re.compile(r"byval\((.*?)\)(?: [\w]+(?:\([^)]*\))?)* \{(\d+)\}")
+_TRAPS = ("llvm.trap", "llvm.ubsantrap")
+
+
+class Lowering:
+    def __init__(self, planner: Planner, function: Function, with_result: bool) -> None:
+        self.planner, self.module, self.function, self.with_result = planner, planner.module, function, with_result
+        self.routine = Routine(function)
+        self.emit = Emitter(self.routine, self.module.data_layout)
+        self.registers: dict[v.Value, Registers] = {}
+        self.live = Liveness(function, self._inputs)
+        self.range_tests = RangeTests(function)
+        self.effects: set[Instruction] = set()
+
+    # What is needed
+
+    def _inputs(self, instruction: Instruction) -> list[v.Value]:
+        """What the result of `instruction` is made from."""
+        if instruction.opcode in CALLS and instruction not in self.planner.first_site:
+            return self._call_inputs(instruction, with_result=instruction.type != t.VOID)
+        if instruction.opcode == "atomicrmw":
+            return [instruction.pointer]
+        return instruction.operands
+
+    def _call_inputs(self, call: Instruction, with_result: bool) -> list[v.Value]:
+        if function := self.module.definition(call.callee):
+            callee = self.planner.callee(function, with_result)
+            return [
+                value for position, value in enumerate(call.operands[1:]) if not callee or position in callee.parameters
+            ]
+        if call.callee is None:
+            return [] if isinstance(call.operands[0], v.ConstantText) else call.operands
+        if frees_own_block(call):
+            return call.operands[1:2]
+        computes = call.callee.startswith("llvm.") or is_maths_call(self.module, call)
+        return call.operands[1:] if (computes and with_result) or needs_arguments(call.callee) else []
+
+    def _effect_inputs(self, instruction: Instruction) -> list[v.Value] | None:
+        """What an instruction needs even if its result is not; None if it can then be left out."""
+        if instruction in self.planner.modelled_stores:
+            return instruction.operands
+        if instruction in self.planner.first_site:
+            used = (slot for r in references(instruction) for slot in (r.pointer, r.length, r.mask))
+            return [instruction.operands[slot] for slot in used if slot is not None]
+        if instruction.index_checks:
+            return [instruction.operands[check.operand] for check in instruction.index_checks]
+        if instruction.opcode in CALLS and self._call_matters(instruction):
+            return self._call_inputs(instruction, with_result=False)
+        return [] if instruction.opcode in ("va_arg", "callbr") else None
+
+    def _call_matters(self, call: Instruction) -> bool:
+        if function := self.module.definition(call.callee):
+            callee = self.planner.callee(function, False)
+            return callee is None or callee.has_effects
+        if work_item_query(call.callee or "") == "exchange":
+            return False
+        if (call.callee or "").startswith("llvm."):
+            takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
+            if call.callee in _TRAPS or is_marker(call) or not takes_pointer:
+                return call.callee in _TRAPS
+        return not (is_maths_call(self.module, call) or touches_only_hidden_state(call, self.module))
+
+    def _find_what_is_needed(self) -> None:
+        for block in self.live.flow.order:
+            for instruction in block.instructions:
+                if (inputs := self._effect_inputs(instruction)) is not None:
+                    self.effects.add(instruction)
+                    self.live.reach(block)
+                    self.live.need(inputs)
+            if self.with_result and block.terminator.opcode == "ret":
+                self.live.need([block.terminator])
+        self.routine.has_effects = bool(self.effects or self.live.endless)
+
+    # Lowering
+
+    def run(self) -> Routine:
+        self._find_what_is_needed()
+        entry = self.function.blocks[0]
+        order = ControlFlow(entry, self.live.successors).order
+        self.prologue = Node(entry.terminator)
+        skipped = skipped_blocks(self.live, order)
+        self.first_nodes = {block: Node(block.terminator, None if block in skipped else block) for block in order}
+        self.prologue.edges = [Edge(self.first_nodes[entry])]
+        self.routine.nodes = [self.prologue, *self.first_nodes.values()]
+        for position, argument in enumerate(self.function.arguments):
+            if argument in self.live.values:
+                self.routine.parameters[position] = self.registers[argument] = self._fresh_if_possible(argument.type)
+        for block in order:
+            for phi in self._live_phis(block):
+                self.registers[phi] = self._fresh_if_possible(phi.type)
+                self.first_nodes[block].phis += self.registers[phi]
+        for block in order:
+            self._block(block)
+        return self.routine
+
+    def _fresh_if_possible(self, type_: t.Type) -> Registers:
+        try:
+            return self.emit.fresh_for(type_)
+        except Untraceable:
+            return ()  # what defines or uses it fails with the reason
+
+    def _live_phis(self, block: Block) -> list[Instruction]:
+        return [phi for phi in block.phis if phi in self.live.values]
+
+    def _block(self, block: Block) -> None:
+        self.emit.node = self.first_nodes[block]
+        try:
+            for instruction in block.instructions[len(block.phis) :]:
+                self.emit.origin = instruction
+                if instruction in self.live.values or instruction in self.effects:
+                    self._instruction(instruction)
+            self._terminator(block)
+        except (Untraceable, InputError) as error:
+            # Code that is never reached may hold anything, so this is no error yet.
+            self.emit.effect("fail", (), detail=f"cannot trace this: {error}")
+            self.emit.node.edges, self.emit.node.selector = [], None
+
+    def _instruction(self, instruction: Instruction) -> None:
+        emit, opcode, needed = self.emit, instruction.opcode, instruction in self.live.values
+        for check in instruction.index_checks:
+            index = instruction.operands[check.operand]
+            wide = emit.resize(self.value(index)[0], 64, signed=not isinstance(index.type, t.PointerType))
+            emit.effect("check", (wide,), detail=check)
+        if instruction in self.planner.first_site:
+            modelled = instruction in self.planner.modelled_stores
+            self.routine.reads_memory |= needed
+            first_site = self.planner.first_site[instruction]
+            self.registers[instruction] = lower_memory(emit, self.value, first_site, needed, modelled)
+        elif packet := packet_read(instruction):
+            offset, self.registers[instruction] = self.value(instruction.pointer), emit.fresh_for(instruction.type)
+            for out, (start, _) in zip(self.registers[instruction], leaves(instruction.type, emit.layout), strict=True):
+                emit.effect("external", (emit.with_number("add", offset[0], start),), (out,), detail=packet)
+        elif opcode == "alloca":
+            assert instruction.element_type
+            size = emit.constant(emit.layout.stride(instruction.element_type), 64)
+            for count in instruction.operands:
+                size = emit.op("mul", emit.resize(self.value(count)[0], 64), size)
+            self.registers[instruction] = emit.fresh_for(instruction.type)
+            emit.effect("alloca", (size,), self.registers[instruction])
+        elif opcode in PURE:
+            if needed:
+                operands = [self.value(operand) for operand in instruction.operands]
+                self.registers[instruction] = lower_arithmetic(emit, instruction, operands)
+                if test := self.range_tests.at(instruction):
+                    emit.effect("relate", (operands[0][0], operands[1][0]), detail=test)
+        elif opcode in ("call", "invoke"):
+            self._call(instruction, needed and instruction.type != t.VOID)
+        elif opcode not in ("br", "switch", "indirectbr", "ret", "unreachable"):
+            raise Untraceable(f"`{opcode}` is not modelled")
+
+    def _call(self, call: Instruction, with_result: bool) -> None:
+        emit, name = self.emit, call.callee or ""
+        inputs = self._call_inputs(call, with_result)
+        arguments = tuple(self.value(value) if value in inputs else () for value in call.operands[1:])
+        function = self.module.definition(name)
+        is_intrinsic = name.startswith("llvm.") and name not in _TRAPS and work_item_query(name) is None
+        if not function and (is_intrinsic or is_maths_call(self.module, call)):
+            if call in self.effects:
+                raise Untraceable(f"the accesses of {name} are not modelled")
+            self.registers[call] = lower_intrinsic(emit, call, list(arguments)) if with_result else ()
+            return
+        outs = self.registers[call] = emit.fresh_for(call.type) if with_result else ()
+        if not function and isinstance(call.operands[0], v.GlobalRef | v.ConstantText):
+            self.routine.reads_memory |= allocates(name)
+            emit.effect("external", tuple(registers[0] for registers in arguments if registers), outs, detail=name)
+            return
+        callee = self.planner.callee(function, with_result) if function else None
+        self.routine.reads_memory |= callee is None or callee.reads_memory
+        arguments = self._copied_by_value(call, arguments, with_contents=callee is None or callee.reads_memory)
+        target = () if function else self.value(call.operands[0])
+        emit.node.call = Op("call", outs, target + sum(arguments, ()), call, detail=(function, arguments))
+        emit.node.edges = [Edge(Node(call.block.terminator))]
+        emit.node = emit.node.edges[0].target
+        self.routine.nodes.append(emit.node)
+
+    def _copied_by_value(
+        self, call: Instruction, arguments: tuple[Registers, ...], with_contents: bool
+    ) -> tuple[Registers, ...]:
+        """The callee gets its own copy of a `byval` argument. Making it is no access in the IR, so none is traced."""
+        emit, passed = self.emit, list(arguments)
+        for spelling, slot in _BY_VALUE.findall(call.syntax or ""):
+            if original := passed[int(slot) - 1]:
+                type_ = Scanner(spelling.format(), self.module.types.__getitem__).type()
+                size = emit.constant(emit.layout.stride(type_), 64)
+                passed[int(slot) - 1] = copy = (emit.fresh(emit.width(original[0])),)
+                emit.effect("alloca", (size,), copy, detail=int(slot))
+                if with_contents:
+                    emit.effect("copy", (*copy, *original, size))
+        return tuple(passed)
+
+    def _terminator(self, block: Block) -> None:
+        node, terminator = self.emit.node, block.terminator
+        successors = self.live.successors(block)
+        if terminator.opcode == "unreachable":
+            self.emit.effect("fail", (), detail="the code reaches `unreachable`; are the arguments right?")
+        elif terminator.opcode == "ret" and self.with_result:
+            node.results = self.value(terminator.operands[0])
+        elif len(successors) > 1 and terminator.opcode == "indirectbr":
+            node.selector = self.value(terminator.operands[0])[0]
+            node.cases = tuple(label_address(target.name) for target in successors[1:])
+        elif len(successors) > 1:
+            node.selector = self.value(terminator.operands[0])[0]
+            node.cases = tuple(self.routine.constants[self.value(case)[0]] for case in terminator.operands[1:]) or (0,)
+        node.edges = [
+            Edge(
+                self.first_nodes[target], sum((self.value(phi.incoming(block)) for phi in self._live_phis(target)), ())
+            )
+            for target in successors
+        ]
+
+    def value(self, value: v.Value) -> Registers:
+        if value not in self.registers:
+            if not isinstance(value, v.Constant):  # defined after something that could not be lowered
+                return self.emit.fresh_for(value.type)
+            node, self.emit.node = self.emit.node, self.prologue
+            try:
+                self.registers[value] = self._constant(value)
+            finally:
+                self.emit.node = node
+        if not self.registers[value]:
+            leaves(value.type, self.emit.layout)  # raises the reason
+        return self.registers[value]
+
+    def _constant(self, constant: v.Constant) -> Registers:
+        emit = self.emit
+        if (bits := scalar_bits(constant)) is not None:
+            return (emit.constant(bits, emit.layout.bits(constant.type)),)
+        if isinstance(constant, v.GlobalRef):
+            (register,) = emit.fresh_for(constant.type)
+            self.routine.symbols[register] = constant.name
+            return (register,)
+        if isinstance(constant, v.ConstantExpr):
+            return lower_arithmetic(emit, constant, [self.value(operand) for operand in constant.operands])
+        if isinstance(constant, v.ConstantAggregate):
+            return sum(map(self.value, constant.elements), ())
+        if isinstance(constant, v.ConstantBytes):
+            return tuple(emit.constant(byte, 8) for byte in constant.data)
+        scalars = leaves(constant.type, emit.layout)
+        if isinstance(constant, v.ConstantSplat):
+            return self.value(constant.element) * len(scalars)
+        if isinstance(constant, v.ConstantWord):
+            return tuple(emit.constant(0, emit.layout.bits(leaf)) for _, leaf in scalars)
+        raise Untraceable(f"the constant `{constant}` is not modelled")

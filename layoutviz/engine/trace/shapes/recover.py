@@ -1,0 +1,303 @@
+"""Proposes shapes and subscripts from types and from address polynomials."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate, pairwise
+from operator import mul
+
+import networkx as nx
+
+from layoutviz.analysis.accesses import references
+from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.offsets import based
+from layoutviz.analysis.origins import origins
+from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
+from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.work_items import work_item_query
+from layoutviz.engine.machine.gpu.warps import space_of_object
+from layoutviz.engine.trace.shapes.confirm import confirm
+from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
+from layoutviz.engine.trace.shapes.observe import Observer, Range
+from layoutviz.engine.trace.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.ir import types as t
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
+
+_LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
+REARRANGED = "a pass has already rearranged it"
+
+
+def recover_arrays(
+    trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]
+) -> dict[str, Array]:
+    """An `Array` for each object that the kernel touches, in order of placement.
+
+    `earlier` gives those from before the last pass, whose types count where that pass has left none.
+    """
+    return _Recovery(trace, checkpoint, earlier).run()
+
+
+def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
+    return any(symbol not in parameters for symbol in polynomial.symbols)
+
+
+def _within_a_group(offset: Polynomial) -> Polynomial:
+    """The step from one work-group to the next is a tile's, not a row's."""
+    calls = (symbol for symbol in offset.symbols if isinstance(symbol, Instruction) and symbol.callee)
+    return offset.substitute({call: Polynomial() for call in calls if work_item_query(call.callee) == "group_id"})
+
+
+class _Recovery:
+    def __init__(self, trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]) -> None:
+        self.trace, self.kernel, self.checkpoint, self.earlier = trace, trace.kernel, checkpoint, earlier
+        self.layout = trace.kernel.module.data_layout
+        self.evolution = cache(lambda function: Evolution(function, self.layout, assume_no_wrap=True))
+        self.objects = {placed.name: placed for placed in trace.objects if placed.touched}
+
+    def run(self) -> dict[str, Array]:
+        sharing: nx.Graph[str] = nx.Graph()
+        sites_of = defaultdict(list)
+        for site, names in sorted(self.trace.site_objects.items()):
+            nx.add_star(sharing, names)
+            sites_of[min(names)].append(site)
+        sharing.add_edges_from(self._passed_alike())
+        position = {name: number for number, name in enumerate(self.objects)}
+        groups = {
+            tuple(sorted(group, key=position.__getitem__)): [
+                self._access(site) for site in sorted(site for name in group for site in sites_of[name])
+            ]
+            for group in nx.connected_components(sharing)
+        }
+        seen = self._observe_symbols([access for accesses in groups.values() for access in accesses])
+        proposed = [self._propose(group, accesses, seen) for group, accesses in groups.items()]
+        arrays = {}
+        for array in map(self._flat_unless_confirmed, confirm(proposed, self.kernel, self.checkpoint)):
+            for number, name in enumerate(array.group):
+                member = array if number < _LARGEST_GROUP else replace(array, accesses=(), parameters={})
+                arrays[name] = self._for_object(member, self.objects[name])
+        return {name: arrays[name] for name in self.objects if name in arrays}
+
+    def _passed_alike(self) -> list[tuple[str, str]]:
+        """Pairs of objects that are one and the same in some call, as `a` and `b` in `step(x, y); step(y, x);`."""
+        kernel, module = self.kernel, self.kernel.module
+        named: dict[Value, str] = {
+            variable.address: kernel.global_names.get(symbol, symbol) for symbol, variable in module.globals.items()
+        }
+        named |= {each: kernel.argument_name(position) for position, each in enumerate(kernel.function.arguments)}
+        passing: nx.Graph[Value] = nx.Graph()
+        callees = [kernel.function]
+        for callee in callees:
+            for caller in module.functions.values():
+                for call in (each for each in caller.instructions() if each.callee == callee.name):
+                    for argument, passed in zip(callee.arguments, call.operands[1:], strict=False):
+                        if isinstance(argument.type, t.PointerType):
+                            sources = (each for each in origins(passed) if not isinstance(each, ConstantWord))
+                            passing.add_edges_from((argument, source) for source in sources)
+                    if caller not in callees:
+                        callees.append(caller)
+        groups = (
+            sorted(named[value] for value in group if named.get(value) in self.objects)
+            for group in nx.connected_components(passing)
+        )
+        return [pair for group in groups for pair in pairwise(group)]
+
+    def _access(self, site_number: int) -> ArrayAccess:
+        site = self.trace.sites[site_number]
+        reference = next(r for r in references(site.instruction) if r.is_store == site.is_store)
+        pointer, evolution = site.instruction.operands[reference.pointer], self.evolution(site.function)
+        bases = origins(pointer)
+        base = next(iter(bases)) if len(bases) == 1 else pointer
+        if isinstance(pointer.type, t.PointerType):
+            start, offset = based(evolution, pointer)
+            if start in bases or len(bases) > 1:
+                return ArrayAccess(site.instruction, site.function, reference, start, offset)
+        return ArrayAccess(site.instruction, site.function, reference, base, None)
+
+    def _observe_symbols(self, accesses: list[ArrayAccess]) -> dict[Hashable, Range]:
+        """The values of the symbols in the offsets, and where each base points in its object."""
+        observer, known = Observer(self.kernel, self.checkpoint), dict[Hashable, Range]()
+        own = {argument: position for position, argument in enumerate(self.kernel.function.arguments)}
+        for access in accesses:
+            evolution = self.evolution(access.function)
+            symbols = access.offset.symbols | evolution.unrolled(access.offset).symbols if access.offset else set()
+            for symbol in (*symbols, access.base):
+                is_slot = isinstance(symbol, Instruction) and symbol.opcode == "alloca"
+                if isinstance(symbol, Argument) and symbol in own:
+                    known[symbol] = (int(self.kernel.arguments.get(own[symbol], 0)),) * 2
+                elif isinstance(symbol, GlobalRef) or is_slot:
+                    known[symbol] = (0, 0)
+                elif isinstance(symbol, Instruction) and evolution.recurrence(symbol):
+                    continue
+                elif isinstance(symbol, Value) and isinstance(symbol.type, t.IntType | t.PointerType):
+                    observer.watch(symbol, access.instruction, observer.twin(symbol))
+        return known | observer.run()
+
+    def _declared_type(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
+        declared = self._type_in_ir(name, accesses)
+        if isinstance(declared, t.StructType) and self.kernel.setup(name).declared_gap:
+            return declared.fields[0]
+        return declared
+
+    def _type_in_ir(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
+        for variable in self.kernel.module.globals.values():
+            if self.kernel.global_names.get(variable.name, variable.name) == name:
+                return variable.value_type
+        for access in accesses:
+            if isinstance(slot := access.base, Instruction) and slot.opcode == "alloca" and not slot.operands:
+                return slot.element_type
+        return None
+
+    def _stated(self, name: str) -> ArrayLayout | None:
+        """An array that is declared flat may still be used by rows."""
+        layout = self.kernel.setup(name).layout
+        return layout if layout and (len(layout.extents) > 1 or layout.moves) else None
+
+    def _element(self, name: str, accesses: list[ArrayAccess]) -> tuple[t.Type, tuple[int, ...]]:
+        """The element type, and the inner extents where types state them."""
+        declared = self._declared_type(name, accesses)
+        if declared and (stated := t.array_extents(declared))[1] and (stated[0] != t.I8 or len(stated[1]) > 1):
+            return stated[0], stated[1][1:]
+        stepped = [type_ for access in accesses for type_ in stepped_types(access.pointer) if self.layout.stride(type_)]
+        if stepped:
+            return t.array_extents(max(stepped, key=self.layout.stride))
+        if known := self.earlier().get(name):
+            is_fixed = all(extent.is_constant for access in known.accesses for extent in access.extents)
+            return known.element, known.layout.stored[1:] if is_fixed else ()
+        scalars = [t.lane_type(access.reference.type) for access in accesses if access.reference.type]
+        return min(filter(self.layout.stride, scalars), key=self.layout.stride, default=t.I8), ()
+
+    def _propose(self, group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> Array:
+        parameters = {symbol: Polynomial.of(low) for symbol, (low, high) in seen.items() if low == high}
+        first, stated = self.objects[group[0]], self._stated(group[0])
+        if stated and stated.moves:  # its addresses no longer show subscripts
+            flat, element = ArrayLayout(stated.element_bytes, (0,)), stated.moves.element
+            return Array(
+                first.name, first.extent.kind, first.address, False, element, flat, tuple(accesses), group, REARRANGED,
+                parameters=parameters,
+            )  # fmt: skip
+        element, inner = self._element(group[0], accesses)
+        if stated and stated.element_bytes != self.layout.stride(element):
+            element = t.ArrayType(stated.element_bytes, t.I8)
+        size = self.layout.stride(element) or 1
+        obstacle = "it shares instructions with too many other objects" if len(group) > _LARGEST_GROUP else ""
+        for access in accesses:
+            if seen.get(access.base) != (0, 0) or not isinstance(access.pointer.type, t.PointerType):
+                obstacle = (
+                    obstacle or f"{access.instruction.where} reaches it through a pointer that cannot be followed"
+                )
+        followed = [access for access in accesses if access.offset is not None and seen.get(access.base) == (0, 0)]
+        pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
+        if not pitches and not stated:
+            covered = sum(self.layout.store_size(access.reference.type or element) for access in followed)
+            offsets = [access.offset for access in followed if access.offset]
+            pitches = choose_pitches(list(map(_within_a_group, offsets)), parameters, size, covered)
+            if not pitches and (launch := self.kernel.launch):  # each group may have a row of its own
+                one_turn = launch.group_size * max(covered, size)
+                pitches = [own for own in choose_pitches(offsets, parameters, size, covered) if own > 2 * one_turn][:1]
+            column_walks = choose_pitches(list(map(self._inner_loop_unrolled, followed)), parameters, size, covered)
+            pitches = pitches or [pitch for pitch in column_walks if pitch >= 4 * covered]
+        extents = tuple(outer // inner for inner, outer in pairwise([size, *pitches]))[::-1]
+        array = Array(
+            first.name,
+            first.extent.kind,
+            first.address,
+            False,
+            element,
+            ArrayLayout(size, (0, *extents)),
+            (),
+            group,
+            obstacle,
+            parameters=parameters,
+        )
+        is_declared = bool(inner) and extents == inner
+        return self._with_subscripts(array, accesses, followed, is_declared)
+
+    def _unrolled(self, access: ArrayAccess) -> Polynomial:
+        return self.evolution(access.function).unrolled(access.offset or Polynomial())
+
+    def _inner_loop_unrolled(self, access: ArrayAccess) -> Polynomial:
+        """Shows the stride in `index += pitch`, without taking the step of a tile loop for one."""
+        evolution, offset = self.evolution(access.function), access.offset or Polynomial()
+        loop = evolution.flow.innermost_loop.get(access.instruction.block)
+        moving = (phi for phi in (loop.header.phis if loop else ()) if phi in offset.symbols)
+        return offset.substitute(
+            {
+                phi: found.start + found.step * Polynomial.symbol(phi.block)
+                for phi in moving
+                if (found := evolution.recurrence(phi))
+            }
+        )
+
+    def _with_subscripts(
+        self, array: Array, accesses: list[ArrayAccess], followed: list[ArrayAccess], is_declared: bool
+    ) -> Array:
+        """Spells each pitch as the access itself does, else as its function's arguments allow, else as a number."""
+        size, extents = array.layout.element_bytes, array.layout.extents[1:]
+        pitches = list(accumulate(reversed(extents), mul, initial=size))[::-1]
+        forms = {id(access): (access.offset or Polynomial(), self._unrolled(access)) for access in followed}
+        own: dict[int, dict[int, Polynomial]] = defaultdict(dict)  # by access, then by pitch
+        shared: dict[Function, dict[int, Polynomial]] = defaultdict(dict)
+        for access in () if is_declared else followed:
+            for step in (step for form in forms[id(access)] for step in strides(form, array.parameters)):
+                pitch = concrete(step, array.parameters)
+                if extents and pitch not in pitches and pitch > pitches[-2] and not pitch % pitches[-2]:  # unrolled
+                    row, rest = step.divided_by(Polynomial.of(pitch // pitches[-2]))
+                    step, pitch = (step, pitch) if rest or step.is_constant else (row, pitches[-2])
+                if pitch in pitches[:-1]:
+                    own[id(access)].setdefault(pitch, step)
+                    if all(isinstance(symbol, Argument) for symbol in step.symbols):
+                        shared[access.function].setdefault(pitch, step)
+        described = []
+        for access in accesses:
+            known = shared[access.function] | own[id(access)]
+            spelt = [known.get(pitch, Polynomial.of(pitch)) for pitch in pitches]
+            ratios = [outer.divided_by(inner) for outer, inner in pairwise(spelt)]
+            if any(rest for _, rest in ratios):
+                known, spelt = {}, list(map(Polynomial.of, pitches))
+                ratios = [outer.divided_by(inner) for outer, inner in pairwise(spelt)]
+            # A counter that steps by whole rows hides the row from the form as written.
+            splits = [split_offset(form, spelt) for form in forms.get(id(access), ())]
+            best = max(
+                splits, key=lambda split: sum(_varies(row, array.parameters) for row in split[:-2]), default=None
+            )
+            described.append(
+                replace(access, extents=tuple(ratio for ratio, _ in ratios), subscripts=tuple(best) if best else None)
+            )
+        return replace(array, accesses=tuple(described))
+
+    def _flat_unless_confirmed(self, array: Array) -> Array:
+        """Rows that no type states, and that no access was seen to keep to, were a wrong guess."""
+        accesses = list(array.accesses)
+        is_stated = self._stated(array.name) or self._element(array.name, accesses)[1]
+        if (
+            len(array.layout.extents) == 1
+            or is_stated
+            or any(a.subscripts and not a.subscripts[0].is_constant for a in accesses)
+        ):
+            return array
+        flat = tuple(replace(access, extents=(), subscripts=None, spans_rows=False) for access in accesses)
+        return replace(array, layout=ArrayLayout(array.layout.element_bytes, (0,)), accesses=flat)
+
+    def _for_object(self, array: Array, placed: PlacedObject) -> Array:
+        setup, inner = self.kernel.setup(placed.name), array.layout.extents[1:]
+        rows = -(-placed.extent.high // replace(array.layout, extents=(1, *inner)).bytes)
+        layout = self._stated(placed.name) or replace(array.layout, extents=(rows, *inner))
+        obstacle = array.obstacle
+        if layout.stored[1:] != inner:
+            obstacle = obstacle or f"it shares instructions with {array.name}, which has another shape"
+        return replace(
+            array,
+            name=placed.name,
+            kind=placed.extent.kind,
+            space=space_of_object(self.trace, placed),
+            address=placed.address,
+            is_placed=setup.address is not None,
+            layout=layout,
+            obstacle=obstacle,
+        )

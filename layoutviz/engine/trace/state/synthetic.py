@@ -1,0 +1,197 @@
+"""Seeded stand-ins for data that feeds addresses or branches but was not given.
+
+How a load's value is used decides what it gets, so that indices stay in range and loops end. A value depends only
+on the object's name and the offset before padding, so it is the same before and after every pass.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+
+from layoutviz.analysis.loops import control_flow
+from layoutviz.analysis.origins import derived_from, origins
+from layoutviz.engine.numpy_helpers import Words
+from layoutviz.engine.trace.plan.operations import FLOAT_WIDTHS, float_bits
+from layoutviz.ir import types as t
+from layoutviz.ir.datalayout import DataLayout
+from layoutviz.ir.instructions import CASTS, Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.values import Argument, Constant, ConstantInt, GlobalRef, Value
+
+_MASK = (1 << 64) - 1
+_FLOAT_CHOICES = 4096
+_ROW_LENGTH = 8
+_CARRYING = CASTS | {"phi", "add", "sub", "select", "freeze", "extractelement", "shufflevector", "insertelement"}
+_CARRYING |= {"fadd", "fsub", "fmul", "fdiv"}
+
+Kind = Literal["size", "offsets", "link", "index", "text", "flag", "fraction", "real"]
+DESCRIPTIONS: dict[Kind, str] = {
+    "offsets": "rising offsets",
+    "link": "one shuffled list",
+    "index": "random indices",
+    "text": "text ended by a zero",
+    "flag": "random values, half of them zero",
+    "fraction": "random values from 0 to 1",
+    "real": "random values from -1 to 1",
+}
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: Kind
+    limit: int | None = None  # the length of the shortest known array that the value indexes
+
+
+class Roles:
+    """Tells the role of each load in one function. `length_of` gives an object's bytes, if they are known."""
+
+    def __init__(self, function: Function, layout: DataLayout, length_of: Callable[[str], int | None]) -> None:
+        self.users: defaultdict[Value, list[Instruction]] = function.users()
+        self.flow, self.layout, self.length_of = control_flow(function), layout, length_of
+
+    def of(self, load: Instruction, type_: t.Type) -> Role:
+        carriers = self._carriers(load)
+        uses = [user for carrier in carriers for user in self.users[carrier]]
+        if isinstance(type_, t.FloatType):
+            return Role("fraction" if any(use.opcode in ("fptosi", "fptoui") for use in uses) else "real")
+        geps = [use for use in uses if use.opcode == "getelementptr"]
+        limit = self._limit(geps, carriers)
+        is_text = type_ == t.I8 and isinstance(load.pointer if load.opcode == "load" else None, Argument)
+        if load.opcode == "load" and not is_text and not _is_element(load.pointer):
+            starts_a_count = any(self._counts(carrier, upwards=True) for carrier in carriers)
+            return Role("size", 1 if starts_a_count else limit)
+        if load.opcode == "load" and load.pointer in geps and self._cycles(load, carriers):
+            return Role("link", limit)
+        tests = [use for use in uses if use.opcode == "icmp"]
+        exit_tests = [test for test in tests if self._ends_loop(test)]
+        counters = [other for test in exit_tests for other in test.operands if self._counts(other)]
+        if counters:
+            counted = {value: None for counter in counters for value in self._carriers(_phi_behind(counter))}
+            indexed = [user for value in counted for user in self.users[value] if user.opcode == "getelementptr"]
+            return Role("offsets", self._limit(indexed, counted))
+        if geps or len(tests) < sum(use not in carriers for use in uses if use.opcode != "store"):
+            return Role("index", limit)
+        if type_ == t.I8 and tests and not self._is_in_counted_loop(load):
+            return Role("text")
+        if any(isinstance(test.operands[1], ConstantInt) and not test.operands[1].value for test in tests):
+            return Role("text" if exit_tests else "flag")
+        return Role("index")
+
+    def _carriers(self, source: Value) -> dict[Value, None]:
+        found: dict[Value, None] = {source: None}
+        pending = [source]
+        while pending:
+            for user in self.users[pending.pop()]:
+                if user.opcode in _CARRYING and user not in found and not isinstance(user.type, t.PointerType):
+                    found[user] = None
+                    pending.append(user)
+        return found
+
+    def _cycles(self, load: Instruction, carriers: dict[Value, None]) -> bool:
+        """The value comes round to its own address with no arithmetic on the way."""
+        value: Value = load.pointer
+        while isinstance(value, Instruction) and value.opcode in ("getelementptr", "sext", "zext"):
+            value = next((operand for operand in value.operands if operand in carriers), value.operands[0])
+        return isinstance(value, Instruction) and value.opcode == "phi" and not self._counts(value)
+
+    def _ends_loop(self, test: Instruction) -> bool:
+        for user in self.users[test]:
+            loop = self.flow.innermost_loop.get(user.block)
+            if loop and user.opcode == "br" and not loop.blocks.issuperset(user.targets):
+                return True
+        return False
+
+    def _counts(self, value: Value, *, upwards: bool = False) -> bool:
+        """It is a loop counter, or a counter plus something."""
+        phi = _phi_behind(value)
+        if not (isinstance(phi, Instruction) and phi.opcode == "phi"):
+            return False
+        steps = (step for step in phi.operands if isinstance(step, Instruction) and step.opcode == "add")
+        amounts = [step.operands[1] for step in steps if step.operands[0] is phi]
+        return any(isinstance(amount, ConstantInt) and (amount.value > 0 or not upwards) for amount in amounts)
+
+    def _is_in_counted_loop(self, load: Instruction) -> bool:
+        loop = self.flow.innermost_loop.get(load.block)
+        conditions = (
+            [block.terminator.operands[0] for block, _ in self.flow.exits(loop) if block.terminator.operands]
+            if loop
+            else []
+        )
+        return any(self._counts(side) for test in conditions if isinstance(test, Instruction) for side in test.operands)
+
+    def _limit(self, geps: list[Instruction], carriers: dict[Value, None]) -> int | None:
+        limits = [check.extent for gep in geps for check in gep.index_checks if gep.operands[check.operand] in carriers]
+        for gep in geps:
+            assert gep.element_type
+            for index, scale in self.layout.gep_terms(gep.element_type, gep.operands[1:]):
+                lengths = (self.length_of(base.name) for base in origins(gep) if isinstance(base, GlobalRef))
+                limits += [length // scale for length in lengths if length and scale and index in carriers]
+        return min(filter(None, limits), default=None)
+
+
+def _phi_behind(value: Value) -> Value:
+    while isinstance(value, Instruction) and value.opcode in ("add", "sext", "zext", "trunc"):
+        value = value.operands[0]
+    return value
+
+
+def _is_element(pointer: Value) -> bool:
+    """It is indexed by a variable, as opposed to being a field at a fixed place."""
+    while isinstance(pointer, Instruction):
+        if pointer.opcode in ("phi", "call", "invoke"):
+            return True
+        if pointer.opcode == "getelementptr" and not all(isinstance(i, Constant) for i in pointer.operands[1:]):
+            return True
+        if not (sources := derived_from(pointer)):
+            break
+        pointer = sources[0]
+    return False
+
+
+def scramble(number: Any, seed: int) -> Any:
+    """SplitMix64's mixing, for an int or an array of uint64."""
+    number = (number * 0x9E3779B97F4A7C15 + seed) & _MASK
+    number = ((number ^ number >> 30) * 0xBF58476D1CE4E5B9) & _MASK
+    number = ((number ^ number >> 27) * 0x94D049BB133111EB) & _MASK
+    return number ^ number >> 31
+
+
+@cache
+def float_table(bits: int, lowest: float) -> Words:
+    values = np.linspace(lowest, 1, _FLOAT_CHOICES, endpoint=False)
+    return np.array([float_bits(value, bits) if bits in FLOAT_WIDTHS else 0 for value in values], np.uint64)
+
+
+@cache
+def _links(count: int) -> Words:
+    """A path through every node that ends at node 0, then at -1: either may be the code's end mark."""
+    path = np.append(1 + np.argsort(scramble(np.arange(1, count, dtype=np.uint64), 0)), [0, -1])
+    links = np.full(count + 1, -1)
+    links[path[:-1]] = path[1:]
+    return links.view(np.uint64)
+
+
+def values(role: Role, name: str, element: Any, bits: int, size: int, own_length: int | None) -> Any:
+    """The bits for the element numbered `element`, an int or an array of uint64. `size` is the default size."""
+    noise = scramble(element, zlib.crc32(name.encode(errors="replace")))
+    limit = role.limit or 4 * size
+    if role.kind in ("fraction", "real"):
+        return float_table(bits, 0 if role.kind == "fraction" else -1)[noise % _FLOAT_CHOICES]
+    if role.kind == "offsets":
+        step = min(_ROW_LENGTH, role.limit // own_length) if role.limit and own_length else _ROW_LENGTH
+        result = element * step + noise % max(step, 1) * (element > 0)
+    elif role.kind == "link":
+        count = min(limit, own_length or limit, 1 << 24)
+        result = _links(count)[np.minimum(np.asarray(element, np.uint64), count)]
+    elif role.kind == "text":
+        result = (97 + noise % 26) * (element % (4 * size) != 4 * size - 1)
+    else:
+        result = noise % limit * (noise >> 40 & 1 if role.kind == "flag" else 1)
+    return result & (1 << min(bits, 64)) - 1

@@ -1,0 +1,250 @@
+"""Invents what the code reads but nobody gave: data, sizes, and the objects that pointers point to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from layoutviz.engine.kernel.heap import MALLOC_ALIGNMENT
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.numpy_helpers import Ints, Words
+from layoutviz.engine.trace.plan.plan import BatchRefused, Op, RestartNeeded
+from layoutviz.engine.trace.plan.pointer_pairs import RangeTest
+from layoutviz.engine.trace.state import synthetic
+from layoutviz.engine.trace.state.objects import MemoryObject, Objects
+from layoutviz.engine.trace.state.synthetic import Role, Roles
+from layoutviz.ir.debuginfo import DebugInfo, Variable
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
+from layoutviz.ir.types import PTR, IntType, PointerType
+
+_GUESSED_ELEMENT_BYTES = 8
+_LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
+
+
+@dataclass
+class RangeGuesses:
+    """Which pointers are taken for the end of their neighbour's buffer. Pointers go by their family."""
+
+    element_bytes: dict[Hashable, int | None] = field(default_factory=dict)  # of each such end; None until known
+    unproved: set[Hashable] = field(default_factory=set)  # the code's test would suit two buffers as well
+    on_trial: set[Hashable] = field(default_factory=set)  # once taken for ends, and now for objects of their own
+    settled: set[Hashable] = field(default_factory=set)  # ends again, after such a trial
+
+
+class Unknowns:
+    def __init__(self, kernel: Kernel, objects: Objects, ranges: RangeGuesses, lists_are_circular: bool) -> None:
+        self.kernel, self.objects, self.layout = kernel, objects, kernel.module.data_layout
+        self.data: dict[Hashable, tuple[str, str]] = {}  # family: its first object's name, what it was filled with
+        self.sizes: dict[str, int] = {}
+        self.size_readers: dict[Instruction, dict[str, None]] = {}  # a load: the names of the sizes that it read
+        self._size_names: dict[Hashable, str] = {}
+        self.ended_a_list = False
+        self._ranges, self._range_ends = ranges, ranges.element_bytes
+        self._lists_are_circular = lists_are_circular
+        self._slots: dict[tuple[Hashable, int], MemoryObject] = {}
+        self._shared: dict[str, MemoryObject] = {}  # by name: those that several given pointers point into
+        self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
+        self._nodes = 0
+        self._functions: dict[Function, Roles] = {}
+
+    @cached_property
+    def _debug_info(self) -> DebugInfo:
+        return DebugInfo(self.kernel.module)
+
+    def _role(self, op: Op, function: Function) -> Role:
+        access_id = op.origin.access_id if op.read_for is None else op.read_for
+        key = op.origin if access_id is None else access_id, op.detail
+        if key not in self.kernel.hints.roles:
+            if function not in self._functions:
+                self._functions[function] = Roles(function, self.layout, self.kernel.module.global_bytes)
+            self.kernel.hints.roles[key] = self._functions[function].of(op.origin, op.detail)
+        role: Role = self.kernel.hints.roles[key]
+        return role
+
+    def _plain_offset(self, holder: MemoryObject, offset: Any) -> Any:
+        """What is invented, and its name, must not depend on where a pass has put it."""
+        layout = self.kernel.setup(holder.name).layout
+        return layout.unpadded_offset(offset) if layout else offset
+
+    def _member(self, holder: MemoryObject, offset: int) -> Variable | None:
+        return self._debug_info.member_at(holder.debug_type, offset) if holder.debug_type else None
+
+    @staticmethod
+    def is_remembered(op: Op) -> bool:
+        """Reading a pointer makes an object, so it must happen once."""
+        return isinstance(op.detail, PointerType)
+
+    def read(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
+        if self.is_remembered(op):
+            return self._follow(op, source, offset)
+        self.note(op, function, source, offset)
+        return int(self._values(op, function, source, offset))
+
+    def read_many(self, op: Op, function: Function, source: MemoryObject, offsets: Ints) -> Words:
+        if self.is_remembered(op):
+            raise BatchRefused
+        if self._role(op, function).kind == "size":
+            if (offsets != offsets[0]).any():
+                raise BatchRefused
+            return np.full(len(offsets), self._values(op, function, source, int(offsets[0])), np.uint64)
+        return np.asarray(self._values(op, function, source, offsets), np.uint64)
+
+    def note(self, op: Op, function: Function, source: MemoryObject, offset: int) -> None:
+        """Records, for the user, that an invented value was used."""
+        role = self._role(op, function)
+        if role.kind == "size":
+            name = self._size_name(source, offset)
+            self.sizes[name] = self._values(op, function, source, offset)
+            self.size_readers.setdefault(op.origin, {})[name] = None
+        else:
+            self.data.setdefault(source.family, (source.name, synthetic.DESCRIPTIONS[role.kind]))
+
+    def _size_name(self, holder: MemoryObject, offset: int) -> str:
+        """The objects of one family share their sizes, under the first one's name."""
+        offset = self._plain_offset(holder, offset)
+        if (holder.family, offset) not in self._size_names:
+            member, is_scalar = (
+                self._member(holder, offset),
+                holder.variable and isinstance(holder.variable.value_type, IntType),
+            )
+            suffix = "" if is_scalar else member.name if member else f"+{offset}"
+            self._size_names[holder.family, offset] = holder.name + suffix
+        return self._size_names[holder.family, offset]
+
+    def _values(self, op: Op, function: Function, source: MemoryObject, offset: Any) -> Any:
+        role, size, width = self._role(op, function), self.kernel.default_size, (op.bits + 7) // 8
+        if role.kind == "size":
+            default = min(size, (role.limit or size + 1) - 1, max((1 << op.bits - 1) - 1, 1))
+            return self.kernel.fields.get(self._size_name(source, offset), default) % (1 << op.bits)
+        element = self._plain_offset(source, offset) // width
+        element = element % (1 << 64) if isinstance(element, int) else element.view(np.uint64)
+        whole = source.size and self._plain_offset(source, source.size)
+        own_length = whole // width if whole else None
+        return synthetic.values(role, source.name, element, op.bits, size, own_length)
+
+    # Pointers
+
+    def _follow(self, load: Op, holder: MemoryObject, offset: int) -> int:
+        plain = self._plain_offset(holder, offset)
+        index, misfit = divmod(plain, self.layout.store_size(PTR))
+        member = self._member(holder, plain)
+        name = holder.name + (f"+{plain}" if misfit else f"[{index}]")
+        if member:
+            name = holder.name + _LIBRARY_MEMBERS.sub(".data", member.name)
+        # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
+        family = load.origin, holder.family if holder.kind != "pointee" else None, index % 3
+        is_node = holder.is_node or load.origin in holder.lineage
+        if is_node:  # a list or tree must end somewhere
+            self._nodes += 1
+            if self._nodes >= self.kernel.default_size:
+                self.ended_a_list = True
+                return holder.list_head if self._lists_are_circular else 0
+            name = "node"
+        debug_type = self._debug_info.pointed_to(member.type) if member else ""
+        address = self.pointer(name, (holder, index), family, debug_type)
+        if family in self._range_ends:
+            self.size_readers.setdefault(load.origin, {})[self._size_names[family]] = None
+        if made := self._slots.get((holder, index)):
+            made.lineage, made.list_head = holder.lineage | {load.origin}, holder.list_head or holder.address + offset
+            made.is_node = is_node
+        return address
+
+    def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
+        """The address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
+        holder, index = slot
+        part_of = self.kernel.setup(name).part_of
+        name, offset = part_of or (name, 0)
+        if part_of and name in self._shared:
+            self._slots[slot] = self._shared[name]
+        if slot in self._slots:
+            return self._slots[slot].address + offset
+        if family in self._range_ends:
+            begin = self._slots.get((holder, index - 1)) or self._begin_for(
+                name, (holder, index - 1), family, debug_type
+            )
+            length_name = self._size_names.setdefault(family, f"{begin.name}.length")
+            length = self.sizes[length_name] = self.kernel.fields.get(length_name, self.kernel.default_size)
+            end = begin.address + length * (self._range_ends[family] or _GUESSED_ELEMENT_BYTES)
+            self._ends[end] = begin, family
+            return end
+        if isinstance(holder, MemoryObject):
+            new = self.objects.create(name, "pointee", None, MALLOC_ALIGNMENT, family)
+        else:
+            new = self.objects.create(name, "argument", None, self.kernel.setup(name).align, family)
+        new.slot, new.debug_type, self._slots[slot] = slot, debug_type, new
+        if part_of:
+            self._shared[name] = new
+        return new.address + offset
+
+    def _begin_for(self, end_name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> MemoryObject:
+        """The code read a range's end before its beginning."""
+        name = re.sub(r"\[\d+\]$", f"[{slot[1]}]", end_name)
+        self.pointer(name, slot, (family, "begin"), debug_type)
+        return self._slots[slot]
+
+    def relate(self, test: RangeTest, first: int, second: int) -> None:
+        """Learns from a comparison or a difference whether two pointers bound one buffer, and of what elements."""
+        for end, other in ((first, second), (second, first)):
+            if end in self._ends:
+                begin, family = self._ends[end]
+                if test.is_proof:
+                    self._ranges.unproved.discard(family)
+                step = test.element_bytes or min(other - begin.address, end - other)
+                if self._range_ends[family] is None and step > 0:
+                    self._range_ends[family] = step
+                    raise RestartNeeded
+                return
+        one, another = self.objects.at(first), self.objects.at(second)
+        if one is None or another is None:
+            return
+        if test.compares and (first, second) == (one.address, another.address):
+            return  # `from == to` guards against work in place as often as against an empty range
+        for low, high in ((one, another), (another, one)):
+            if low.slot and high.slot == (low.slot[0], low.slot[1] + 1) and low.family != high.family:
+                self._take_for_end(high, test)
+
+    def _take_for_end(self, pointee: MemoryObject, test: RangeTest) -> None:
+        setup, family = self.kernel.setup(pointee.name), pointee.family
+        if setup.address is not None or setup.data is not None or family in self._range_ends:
+            return
+        if family in self._ranges.on_trial:
+            if not test.is_proof:
+                return
+            self._ranges.on_trial.remove(family)
+        self._range_ends[family] = test.element_bytes
+        if not (test.is_proof or family in self._ranges.settled):
+            self._ranges.unproved.add(family)
+        raise RestartNeeded
+
+    def revise_ranges(self, reach: Mapping[MemoryObject, tuple[int, int]]) -> bool:
+        """Checks the unproved ranges against how far a run reached in each object. Returns whether to run again.
+
+        Accesses past a supposed end suggest that it starts a buffer of its own. That is tried, and stands if the code
+        then uses that buffer.
+        """
+        ranges = self._ranges
+        overrun = {
+            family
+            for end, (begin, family) in self._ends.items()
+            if family in ranges.unproved and begin in reach and reach[begin][1] > end - begin.address
+        }
+        for family in overrun:
+            del self._range_ends[family]
+        ranges.unproved -= overrun
+        used = {found.family for found, (low, _) in reach.items() if low >= 0}
+        unused = ranges.on_trial - used
+        ranges.on_trial = (ranges.on_trial - unused) | overrun
+        ranges.settled |= unused
+        return bool(overrun or unused)
+
+    def end_range_trials(self) -> bool:
+        """After a run that failed. Returns whether there were any."""
+        on_trial, self._ranges.on_trial = self._ranges.on_trial, set()
+        self._ranges.settled |= on_trial
+        return bool(on_trial)

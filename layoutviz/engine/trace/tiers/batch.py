@@ -1,0 +1,249 @@
+"""Runs many iterations of a loop at once, with the loops and calls inside them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from layoutviz.analysis.loops import Loop
+from layoutviz.engine.numpy_helpers import Bools, Ints, Words, starts_of
+from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
+from layoutviz.engine.trace.plan.operations import PURE_KINDS
+from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Node, Op, Register
+from layoutviz.engine.trace.state.run_state import Machine
+from layoutviz.engine.trace.tiers.affine import Probes, with_run_extended
+from layoutviz.engine.trace.tiers.batch_memory import BatchMemory
+from layoutviz.engine.trace.tiers.events import Event, Events, Nested
+from layoutviz.engine.trace.tiers.guess import UNKNOWN_TRIPS, Guess
+from layoutviz.engine.trace.tiers.lanes import Lanes, Mask, Value, chosen_by, compute, pick, put, spread
+from layoutviz.engine.trace.tiers.masks import Outcome, branch, merged, union
+
+_FIRST_BLIND_GUESS = 4
+_REFINEMENTS = 3
+_LANES_WORTH_A_ROUND = 16  # below this, on average, the interpreter is faster
+_MAX_CALL_DEPTH = 40
+
+
+@dataclass
+class Round:
+    """Some iterations of each instance of a loop, all checked."""
+
+    lanes: Lanes
+    trips: Ints
+    last: Ints  # each instance's last lane
+    following: list[Value]  # the phis' next values, by lane
+    exits: list[tuple[Edge, Bools]]  # by instance
+
+
+class Batch:
+    """`budget` bounds lanes and accesses together, and so the memory that a batch takes."""
+
+    def __init__(self, machine: Machine, budget: int, shortest_run: int) -> None:
+        self.machine, self.budget, self.shortest_run, self.spent = machine, budget, shortest_run, 0
+        self.skipped = 0  # iterations that runs stand for
+        self.nodes_run = 0  # in rounds that were thrown away too
+        self.node_runs: list[tuple[Node, int]] = []  # with the number of lanes, in the rounds that stand
+        self.memory = BatchMemory(machine.memory)
+        self.externals: set[Op] = set()
+        self._calling: list[RoutineFacts] = []
+
+    def _spend(self, amount: float) -> None:
+        if self.spent + amount > self.budget:
+            raise BatchRefused
+        self.spent += int(amount)
+
+    def guess(self, routine: RoutineFacts, facts: LoopFacts, instances: Lanes) -> Guess:
+        widths = routine.routine.widths
+        compared = (register for test in facts.tests for register in test.comparison.args)
+        if any(widths[register] > 64 for register in (*facts.loop.header.phis, *compared)):
+            raise BatchRefused
+        return Guess(facts, instances, widths, partial(self.memory.peek, routine.routine.function))
+
+    def round(self, routine: RoutineFacts, guess: Guess, trips: Ints) -> Round:
+        """Runs at most `trips` iterations of each instance: fewer where it ends, or a guess proves wrong."""
+        facts, spent, sums = guess.facts, self.spent, dict[Register, Words]()
+        phis, standing = facts.loop.header.phis, len(self.node_runs)
+        refinements = _REFINEMENTS if facts.summing else 0
+        while True:
+            self.spent = spent
+            del self.node_runs[standing:]
+            self._spend(trips.sum(dtype=float))
+            lanes = guess.iterations(trips, sums)
+            entering = [lanes[phi] for phi in phis]
+            outcome = self._region(routine, facts.order, lanes, facts.loop)
+            following = merged(lanes, [(edge.sources, mask) for edge, mask in outcome.repeats])
+            last = np.cumsum(trips) - 1
+            continues = np.zeros(lanes.width, bool)
+            for _, mask in outcome.repeats:
+                continues |= True if mask is None else mask
+            consistent = np.ones(lanes.width, bool)
+            for before, after in zip(entering, following, strict=False):
+                consistent[:-1] &= spread(before, lanes.width)[1:] == spread(after, lanes.width)[:-1]
+            consistent[last] = True
+            if refinements and not (consistent | ~continues).all():
+                refinements -= 1
+                for phi, before, after in zip(phis, entering, following, strict=True):
+                    if phi in facts.summing:
+                        sums[phi] = guess.summed(phi, trips, spread(after, lanes.width) - spread(before, lanes.width))
+                continue
+            continues[last] = True
+            stops = np.flatnonzero(~(continues & consistent))
+            if not len(stops):
+                exits = [
+                    (edge, np.ones(len(last), bool) if mask is None else mask[last]) for edge, mask in outcome.exits
+                ]
+                return Round(lanes, trips, last, following, [(edge, mask) for edge, mask in exits if mask.any()])
+            starts, shorter = starts_of(trips), trips.copy()
+            instance = np.searchsorted(last, stops)
+            np.minimum.at(shorter, instance, stops - starts[instance] + 1)
+            kept = np.arange(lanes.width) < np.repeat(starts + shorter, trips)
+            trips, sums = shorter, {phi: values[kept] for phi, values in sums.items()}
+
+    def run_ahead(
+        self, routine: RoutineFacts, facts: LoopFacts, instances: Lanes, events: Events, active: Ints | None
+    ) -> Events | None:
+        """Moves the instances' phis on to their last iterations, if those before can go into `events` as runs.
+
+        Returns what it added.
+        """
+        if not self.shortest_run or (moving := routine.moving(facts)) is None:
+            return None
+        guess = self.guess(routine, facts, instances)
+        trips = guess.trips()
+        long = chosen_by(union([(trips > 2) & (trips < UNKNOWN_TRIPS)]))
+        span = (trips if long is None else trips[long]) - 2
+        if not len(span) or span.mean() + 2 < self.shortest_run:
+            return None
+        spent, standing = self.spent, len(self.node_runs)
+        probes = [guess.iteration(long, number) for number in (span * 0, span * 0 + 1, span)]
+        for probe in probes:
+            self.spent = spent
+            outcome = self._region(routine, facts.order, probe, facts.loop)
+            if outcome.exits:
+                break
+        del self.node_runs[standing:]
+        among = active if long is None else long if active is None else active[long]
+        known = Probes(probes[0], probes[1], probes[2], span)
+        made = known.events(among) if not outcome.exits and all(map(known.holds, moving)) else None
+        if made is None or not self.memory.ignores(made):
+            self.spent = spent
+            return None
+        for event in made:
+            events.add(event)
+        for phi, following in facts.stepping.items():
+            instances[phi] = put(instances[phi], long, probes[2][following], instances.width)
+        self.node_runs += [(node, int(span.sum()) + len(span)) for node in facts.order]
+        self.skipped += int(span.sum())
+        return Events(len(span), [*made])
+
+    def _region(self, routine: RoutineFacts, order: list[Node], lanes: Lanes, loop: Loop[Node] | None) -> Outcome:
+        outcome = Outcome()
+        for node, mask in outcome.arrivals(order, lanes):
+            if node in routine.loop_at and routine.loop_at[node] is not loop:
+                leaving = self._loop(routine, routine.of(routine.loop_at[node]), lanes, mask)
+            else:
+                self._node(routine, node, lanes, mask)
+                leaving = branch(node, lanes, mask)
+            outcome.route(node, mask, leaving, loop)
+        return outcome
+
+    def _loop(self, routine: RoutineFacts, facts: LoopFacts, lanes: Lanes, mask: Mask) -> list[tuple[Edge, Mask]]:
+        """Runs an inner loop to its end, in rounds, for the lanes in `mask`."""
+        phis, active = facts.loop.header.phis, chosen_by(mask)
+        instances = lanes.subset(active)
+        run = self.run_ahead(routine, facts, instances, lanes.events, active)
+        live_out: dict[Register, Value] = dict.fromkeys(facts.live_out, 0)
+        exits: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
+        blind, rounds, work = _FIRST_BLIND_GUESS, 0, 0
+        while True:
+            guess = self.guess(routine, facts, instances)
+            trips = guess.trips() if facts.expandable else np.ones(instances.width, np.int64)
+            trips = np.minimum(trips, np.where((trips < UNKNOWN_TRIPS) & facts.fully_predicted, trips, blind))
+            done = self.round(routine, guess, trips)
+            events, run = with_run_extended(run, done.lanes.events) if run else done.lanes.events, None
+            lanes.events.add(Nested(active, done.trips, events))
+            running = np.ones(instances.width, bool)
+            for edge, ended in done.exits:
+                exits[edge][slice(None) if active is None else active] |= ended
+                running &= ~ended
+            if done.exits:
+                for register, old in live_out.items():
+                    live_out[register] = put(old, active, pick(done.lanes.get(register, 0), done.last), lanes.width)
+            if not running.any():
+                lanes.update(live_out)
+                return [(edge, union([taken])) for edge, taken in exits.items()]
+            rounds, work, blind = rounds + 1, work + done.lanes.width, min(2 * blind, 2 * int(done.trips.max()))
+            if rounds > 32 + work // _LANES_WORTH_A_ROUND:
+                raise BatchRefused
+            active = np.flatnonzero(running) if active is None else active[running]
+            instances = lanes.subset(active)
+            instances.update(zip(phis, (pick(value, done.last[running]) for value in done.following), strict=True))
+
+    def _node(self, routine: RoutineFacts, node: Node, lanes: Lanes, mask: Mask) -> None:
+        chosen = chosen_by(mask)
+        self.nodes_run += 1
+        self.node_runs.append((node, lanes.width if chosen is None else len(chosen)))
+        for op in node.ops:
+            if op.kind in PURE_KINDS:
+                lanes[op.outs[0]] = compute(op, [lanes[arg] for arg in op.args], mask)
+            elif op.kind in ("access", "read", "write", "check"):
+                self._touch(routine, op, lanes, mask, chosen)
+            elif op.kind == "alloca" and isinstance(size := lanes[op.args[0]], int):
+                lanes[op.outs[0]] = self.machine.known_stack_object(routine.routine.function, op, size)
+            elif op.kind == "external" and self.machine.externals.is_inert(op):
+                self.externals.add(op)
+            elif op.kind != "relate":
+                raise BatchRefused
+        if node.call:
+            self._call(node.call, lanes, chosen)
+
+    def _touch(self, routine: RoutineFacts, op: Op, lanes: Lanes, mask: Mask, chosen: Ints | None) -> None:
+        active = 1 if op.kind == "check" else lanes[op.args[-1]]
+        if not isinstance(active, int):
+            chosen = chosen_by(union([(active != 0) if mask is None else mask & (active != 0)]))
+        count = lanes.width if chosen is None else len(chosen)
+        if not count or (isinstance(active, int) and not active):
+            lanes.update(dict.fromkeys(op.outs, 0))
+            return
+        if op.bits > 64:
+            raise BatchRefused
+        event = Event(op, chosen, spread(pick(lanes[op.args[0]], chosen), count).view(np.int64), (op.bits + 7) // 8)
+        if op.kind == "access":
+            self._spend(count)
+            size = pick(lanes[op.args[1]], chosen)
+            event.size = size if isinstance(size, int) and size < 1 << 62 else spread(size, count).view(np.int64)
+        elif op.kind == "write":
+            event.value = spread(pick(lanes[op.args[1]], chosen), count)
+        elif op.kind == "read":
+            lanes[op.outs[0]] = put(0, chosen, self.memory.read(routine.routine.function, event), lanes.width)
+        lanes.events.add(event)
+
+    def _call(self, call: Op, lanes: Lanes, chosen: Ints | None) -> None:
+        function, arguments = call.detail
+        if function is None:
+            targets = np.unique(spread(pick(lanes[call.args[0]], chosen), 1))
+            function = self.machine.memory.function_at(int(targets[0])) if len(targets) == 1 else None
+        if function is None or not function.blocks:
+            raise BatchRefused
+        callee = self.machine.facts(function, bool(call.outs))
+        recursive = callee in self._calling or self.machine.depths[function]
+        if recursive or not callee.batchable or len(self._calling) > _MAX_CALL_DEPTH:
+            raise BatchRefused
+        inner = Lanes(
+            lanes.width if chosen is None else len(chosen), self.machine.initial_registers(callee).__getitem__
+        )
+        for position, parameters in callee.routine.parameters.items():
+            passed = arguments[position] if position < len(arguments) else ()
+            inner.update(zip(parameters, (pick(lanes[register], chosen) for register in passed), strict=False))
+        self._calling.append(callee)
+        returns = self._region(callee, callee.order, inner, None).returns
+        self._calling.pop()
+        results = merged(inner, [(node.results, mask) for node, mask in returns])
+        lanes.update(
+            (out, put(0, chosen, result, lanes.width)) for out, result in zip(call.outs, results, strict=False)
+        )
+        if inner.events.items:
+            lanes.events.add(Nested(chosen, np.ones(inner.width, np.int64), inner.events))

@@ -1,0 +1,189 @@
+"""Memory for a batch: reads see the state before it, and stores wait until it is known that no read needed them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import Array, Ints, Words, ramps, run_heads
+from layoutviz.engine.trace.plan.plan import BatchRefused, Op
+from layoutviz.engine.trace.state.contents import KNOWN, MAX_MODELLED_BYTES, UNTOUCHED, Contents
+from layoutviz.engine.trace.state.memory import Memory
+from layoutviz.engine.trace.state.objects import MemoryObject
+from layoutviz.engine.trace.tiers.events import Event, Events
+from layoutviz.ir.module import Function
+
+_MOST_BYTES_STORED = 1 << 22
+
+
+@dataclass
+class _Part:
+    """The lanes of one event that fall in one object."""
+
+    event: Event
+    chosen: slice | Ints
+    offsets: Ints
+
+    @property
+    def sizes(self) -> Ints:
+        return np.broadcast_to(self.event.size, len(self.event.address))[self.chosen]
+
+    @property
+    def positions(self) -> Ints:
+        assert self.event.position is not None
+        # A write follows its own access, which has been counted already.
+        return self.event.position[self.chosen] - (self.event.op.kind == "write")
+
+
+class BatchMemory:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self._marks = memory.lessons.planner.routine(memory.kernel.function, False).reads_memory
+        self._untouched: dict[Event, list[tuple[Function, MemoryObject, int]]] = defaultdict(list)
+
+    def _split(self, addresses: Ints) -> Iterator[tuple[MemoryObject | None, slice | Ints]]:
+        objects = self.memory.objects
+        if (sole := objects.map.sole_owner(int(addresses.min()), int(addresses.max()))) is not None:
+            yield objects.all[sole], slice(None)
+            return
+        owners = objects.map.owners(addresses)
+        order = np.argsort(owners, kind="stable")
+        groups = np.split(order, np.flatnonzero(run_heads(owners[order]))[1:])
+        if len(groups) > 1 + len(addresses) // 8:  # so scattered that the interpreter is faster
+            raise BatchRefused
+        for group in groups:
+            yield objects.all[owners[group[0]]] if owners[group[0]] >= 0 else None, group
+
+    def peek(self, function: Function, op: Op, addresses: Words) -> Words:
+        """A read for a guess; it leaves no trace."""
+        return self.read(function, Event(op, None, addresses.view(np.int64), (op.bits + 7) // 8))
+
+    def read(self, function: Function, event: Event) -> Words:
+        values = np.empty(len(event.address), np.uint64)
+        for source, chosen in self._split(event.address):
+            if source is None or source.contents is None or event.op.bits > 64:
+                raise BatchRefused
+            offsets = event.address[chosen] - source.address
+            found, lowest, highest = self._gather(source.contents, offsets, (event.op.bits + 7) // 8)
+            untouched = lowest == UNTOUCHED
+            if (highest > KNOWN).any() or (not source.contents.zeroed and (lowest != highest).any()):
+                raise BatchRefused
+            if untouched.any():
+                self._untouched[event].append((function, source, int(offsets[untouched][0])))
+                if not source.contents.zeroed:
+                    found[untouched] = self.memory.unknowns.read_many(event.op, function, source, offsets[untouched])
+            values[chosen] = found
+        return values & np.uint64((1 << event.op.bits) - 1)
+
+    def _shift(self, byte: int, size: int) -> np.uint64:
+        return np.uint64(8 * (size - 1 - byte if self.memory.layout.big_endian else byte))
+
+    def _gather(self, contents: Contents, offsets: Ints, size: int) -> tuple[Words, Array, Array]:
+        """Each value, and the lowest and highest state among its bytes."""
+        values, states = np.zeros(len(offsets), np.uint64), np.zeros((size, len(offsets)), np.uint8)
+        data, state = contents.arrays()
+        for byte in range(size if len(data) else 0):
+            at = offsets + (byte - contents.start)
+            inside = at.view(np.uint64) < len(data)
+            states[byte] = state.take(at, mode="clip") * inside
+            values |= (data.take(at, mode="clip") * inside).astype(np.uint64) << self._shift(byte, size)
+        return values, states.min(axis=0), states.max(axis=0)
+
+    def ignores(self, events: list[Event]) -> bool:
+        """Whether each run keeps to one object and, if it stores, to one whose contents nothing reads."""
+        sites, owners = self.memory.lessons.planner.sites, self.memory.objects.map.owners
+        for event in (own for own in events if own.op.kind == "access"):
+            reached = owners(event.address)
+            if (reached < 0).any() or (reached != owners(event.address + (event.trips - 1) * event.stride)).any():
+                return False
+            if self._marks and sites[event.op.detail].is_store:
+                targets = map(self.memory.objects.all.__getitem__, np.unique(reached).tolist())
+                if any(map(self.memory.watched_contents, targets)):
+                    return False
+        return True
+
+    def commit(self, events: Events) -> None:
+        """Applies the batch's stores, or refuses it, unchanged, if one of its reads should have seen one."""
+        reads: dict[MemoryObject, list[_Part]] = defaultdict(list)
+        stores: dict[MemoryObject, list[_Part]] = defaultdict(list)
+        unwatched: set[MemoryObject] = set()
+        planner = self.memory.lessons.planner
+        for event in events.leaves():
+            kind = event.op.kind
+            marks = kind == "access" and planner.sites[event.op.detail].is_store
+            if kind in ("read", "write") or (marks and event.op.origin not in planner.modelled_stores):
+                for target, chosen in self._split(event.address):
+                    if target is None or (kind == "write" and target.contents is None):
+                        raise BatchRefused
+                    if self.memory.watched_contents(target):
+                        part = _Part(event, chosen, event.address[chosen] - target.address)
+                        (reads if kind == "read" else stores)[target].append(part)
+                    else:
+                        unwatched.add(target)
+        if stores:
+            events.lay_out()
+        for target, parts in stores.items():
+            low, high = _hull(parts)
+            too_much = sum(int(part.sizes.sum(dtype=float)) for part in parts) > _MOST_BYTES_STORED
+            if too_much or max(high, -low) > MAX_MODELLED_BYTES // 2 or _reads_follow_stores(reads[target], parts):
+                raise BatchRefused
+        for target in unwatched:
+            target.written_unwatched = True
+        for target, parts in stores.items():
+            assert target.contents
+            self._store(target.contents, parts)
+        for event in events.leaves():
+            for function, source, offset in self._untouched.get(event, ()):
+                if source.contents and source.contents.zeroed:
+                    self.memory.note_zeros(source)
+                else:
+                    self.memory.unknowns.note(event.op, function, source, offset)
+
+    def _store(self, contents: Contents, parts: list[_Part]) -> None:
+        contents.cover(*_hull(parts))
+        offsets, positions = _granules(parts, 1)
+        values, codes = [], []
+        for part in parts:
+            event, count = part.event, int(part.sizes.sum())
+            if event.value is None:
+                values.append(np.zeros(count, np.uint8))
+            else:
+                shifts = np.array([self._shift(byte, int(event.size)) for byte in range(int(event.size))])
+                values.append((event.value[part.chosen][:, None] >> shifts).astype(np.uint8).ravel())
+            codes.append(
+                np.full(count, contents.stale_code(event.op.detail) if event.value is None else KNOWN, np.uint8)
+            )
+        latest_first = np.argsort(positions, kind="stable")[::-1]
+        last = latest_first[np.unique(offsets[latest_first], return_index=True)[1]]
+        data, state = contents.arrays()
+        data[offsets[last] - contents.start] = np.concatenate(values)[last]
+        state[offsets[last] - contents.start] = np.concatenate(codes)[last]
+
+
+def _hull(parts: list[_Part]) -> tuple[int, int]:
+    return min(int(part.offsets.min()) for part in parts), max(int((part.offsets + part.sizes).max()) for part in parts)
+
+
+def _granules(parts: list[_Part], unit: int) -> tuple[Ints, Ints]:
+    """Each `unit`-byte piece that the parts touch, and the position of the access that does."""
+    counts = np.concatenate([part.sizes for part in parts]) // unit
+    first = np.concatenate([part.offsets for part in parts]) // unit
+    positions = np.concatenate([part.positions for part in parts])
+    return np.repeat(first, counts) + ramps(counts), np.repeat(positions, counts)
+
+
+def _reads_follow_stores(reads: list[_Part], stores: list[_Part]) -> bool:
+    if not reads:
+        return False
+    (read_low, read_high), (store_low, store_high) = _hull(reads), _hull(stores)
+    if read_high <= store_low or store_high <= read_low:
+        return False
+    all_bits = int(np.bitwise_or.reduce([np.bitwise_or.reduce(part.offsets | part.sizes) for part in reads + stores]))
+    unit = all_bits & -all_bits
+    (read, read_at), (stored, stored_at) = _granules(reads, unit), _granules(stores, unit)
+    order = np.lexsort((stored_at, stored))
+    earliest = order[np.minimum(np.searchsorted(stored[order], read), len(order) - 1)]
+    return bool(((stored[earliest] == read) & (stored_at[earliest] < read_at)).any())

@@ -1,0 +1,35 @@
+"""The base class of passes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from layoutviz.pipeline.base import Plugin
+from layoutviz.pipeline.context import Context
+from layoutviz.pipeline.options import Option, OptionValue
+
+
+@dataclass(frozen=True)
+class Pass(Plugin, ABC):
+    """A frozen dataclass whose fields are its options."""
+
+    position: ClassVar[int] = 50  # in the window's list: the bundled passes go from padding at 10 to lsr at 90
+
+    @abstractmethod
+    def apply(self, context: Context) -> None:
+        """Rewrites `context.module`, and says through `context` what it did and what it declined to do."""
+
+    @classmethod
+    def suggest(cls, context: Context) -> Iterable[Mapping[str, OptionValue]]:
+        """The settings that `advise` should try on this input; by default, the defaults."""
+        return [{}]
+
+    def input_options(self, context: Context) -> Iterable[Option]:
+        """Options that depend on the input, such as one for each array. Their names have a dot, as in `pad.A`.
+
+        Their values are in `context.options`.
+        """
+        return ()

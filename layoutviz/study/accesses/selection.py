@@ -1,0 +1,62 @@
+"""Which accesses the user has picked out. It means the same in every view, before and after the passes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import Array, Ints, Words, run_heads, stable_order
+from layoutviz.pipeline.stage import Stage
+
+# The input's access IDs. In a recorded trace, 0 stands for its loads and 1 for its stores. Empty: nothing is picked.
+Selection = frozenset[int]
+NOTHING: Selection = frozenset()
+_BITS = 64
+
+
+def site_selections(stage: Stage) -> list[Selection]:
+    """For each site, the input's accesses that it stands for: several if it is merged, none if a pass added it."""
+    if stage.kernel is None:
+        return [frozenset([0]), frozenset([1])]
+    instructions = (site.instruction for site in stage.trace.sites)
+    return [frozenset(own.merged_from or ([] if own.access_id is None else [own.access_id])) for own in instructions]
+
+
+def selection_of(stage: Stage, sites: Iterable[int]) -> Selection:
+    known = site_selections(stage)
+    return NOTHING.union(*(known[site] for site in sites))
+
+
+@dataclass(frozen=True)
+class SiteBits:
+    """Lets a heatmap keep who touches each cell in one word. Beyond 64, the rarest sites share the last bit."""
+
+    meanings: tuple[Selection, ...]  # of each bit
+
+    @staticmethod
+    def of(stage: Stage) -> tuple[SiteBits, Words]:
+        """Also each site's word."""
+        selections = site_selections(stage)
+        counts = stage.trace.site_counts if stage.kernel else np.ones(len(selections), np.int64)
+        distinct = list(dict.fromkeys(selections[site] for site in np.argsort(-counts, kind="stable").tolist()))
+        bits = {selection: min(bit, _BITS - 1) for bit, selection in enumerate(distinct)}
+        meanings = (*distinct[: _BITS - 1], *[NOTHING.union(*distinct[_BITS - 1 :])] * (len(distinct) >= _BITS))
+        return SiteBits(meanings), np.array([1 << bits[selection] for selection in selections], np.uint64)
+
+    def selection(self, word: int) -> Selection:
+        return NOTHING.union(*(meaning for bit, meaning in enumerate(self.meanings) if int(word) >> bit & 1))
+
+    def touched(self, words: Array, selection: Selection) -> Array:
+        """The cells that a picked access touches."""
+        wanted = sum(1 << bit for bit, meaning in enumerate(self.meanings) if meaning & selection)
+        found: Array = words & np.uint64(wanted) != 0
+        return found
+
+
+def mark(words: Array, places: Ints, sites: Array, site_words: Array) -> None:
+    """Sets each site's bit at its places. A site at a time is far quicker than `bitwise_or.at`."""
+    flat, order = words.reshape(-1), stable_order(sites)
+    for group in np.split(order, np.flatnonzero(run_heads(sites.take(order))))[1:]:
+        flat[places.take(group)] |= site_words[sites[group[0]]]

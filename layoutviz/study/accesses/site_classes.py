@@ -1,0 +1,110 @@
+"""The class of each access that runs, and how the pictures filter and colour by it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from layoutviz.analysis.access_classes import (
+    UNDECIDED,
+    AccessClass,
+    MemorySpace,
+    agreed_space,
+    classify,
+    variable_space,
+)
+from layoutviz.analysis.accesses import references
+from layoutviz.engine.machine.gpu.warps import space_of_object
+from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.trace.trace import Trace
+from layoutviz.errors import UsageError, unknown
+from layoutviz.ir.module import Function
+from layoutviz.pipeline.stage import Stage
+
+HIDDEN = -1
+MOST_COLOURS = 7
+OTHER_CLASSES = "other classes"
+_known: WeakKeyDictionary[Stage, dict[int, AccessClass]] = WeakKeyDictionary()
+
+
+def site_counts(stage: Stage) -> list[int]:
+    accesses = stage.accesses
+    return stage.trace.site_counts.tolist() if stage.kernel else [accesses.length - accesses.stores, accesses.stores]
+
+
+def site_classes(stage: Stage) -> dict[int, AccessClass]:
+    """For each site that runs. A recorded trace tells only loads from stores."""
+    if stage.kernel is None:
+        both = AccessClass("unknown", "load", False), AccessClass("unknown", "store", True)
+        return {site: both[site] for site, count in enumerate(site_counts(stage)) if count}
+    if stage not in _known:
+        # A CPU has instructions for the narrower types too, so its registers' width says nothing.
+        _known[stage] = _classes(stage.trace, stage.target.instruction_set.register_bits if stage.target.gpu else None)
+    return _known[stage]
+
+
+def _classes(trace: Trace, register_bits: int | None) -> dict[int, AccessClass]:
+    kernel, users = trace.kernel, cache(Function.users)
+    spaces: dict[str, MemorySpace] = {placed.name: space_of_object(trace, placed) for placed in trace.objects}
+    for symbol, variable in kernel.module.globals.items():
+        spaces[kernel.global_names.get(symbol, symbol)] = variable_space(kernel.module, variable)
+    classes = {}
+    for number in np.flatnonzero(trace.site_counts).tolist():
+        site = trace.sites[number]
+        reference = next(each for each in references(site.instruction) if each.is_store == site.is_store)
+        found = classify(kernel.module, site.instruction, reference, users(site.function), register_bits)
+        if found.space in UNDECIDED:
+            reached = agreed_space({spaces.get(name, "unknown") for name in trace.site_objects.get(number, ())})
+            found = replace(found, space=reached or found.space)
+        classes[number] = found
+    return classes
+
+
+@dataclass(frozen=True)
+class ClassKey:
+    """The same for both sides of a picture, and for every filter, so that a class keeps its colour."""
+
+    choices: tuple[str, ...] = ()  # the filters on offer: classes, then spaces, then kinds
+    legend: tuple[str, ...] = ()  # by colour; the rarest classes share OTHER_CLASSES
+    only: str | None = None  # the filter in force
+
+    def colours(self, stage: Stage) -> Ints:
+        """For each site its place in the legend, or HIDDEN."""
+        colours = np.full(len(site_counts(stage)), HIDDEN)
+        for site, found in site_classes(stage).items():
+            if self.only is None or self.only in found.selectors:
+                colours[site] = self.legend.index(found.name if found.name in self.legend else OTHER_CLASSES)
+        return colours
+
+
+def _executions(before: Stage, after: Stage) -> Counter[AccessClass]:
+    executions: Counter[AccessClass] = Counter()
+    for stage in (before, after):
+        counts = site_counts(stage)
+        for site, found in site_classes(stage).items():
+            executions[found] += counts[site]
+    return executions
+
+
+def class_key(before: Stage, after: Stage, only: str | None = None) -> ClassKey:
+    """A filter that chooses no access is dropped: it was set for other code."""
+    executions = _executions(before, after)
+    by_name: Counter[str] = Counter()
+    for found, count in executions.items():
+        by_name[found.name] += count
+    names = [name for name, _ in by_name.most_common()]
+    legend = [*sorted(names[:MOST_COLOURS]), *[OTHER_CLASSES] * (len(names) > MOST_COLOURS)]
+    only = only if any(only in found.selectors for found in executions) else None
+    spaces, operations = {found.space for found in executions}, {found.operation for found in executions}
+    directions = {"store" if found.is_store else "load" for found in executions}
+    choices = [*sorted(names), *sorted(spaces), *sorted(operations), *sorted(directions), *filter(None, [only])]
+    return ClassKey(tuple(dict.fromkeys(choices)), tuple(legend), only)
+
+
+def check_filter(before: Stage, after: Stage, only: str | None) -> None:
+    if only is not None and (key := class_key(before, after, only)).only is None:
+        raise UsageError(unknown("class", only, key.choices))

@@ -1,0 +1,65 @@
+"""Which accesses a remark is about, and how to say what is picked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from layoutviz.pipeline.context import Remark
+from layoutviz.study.accesses.selection import NOTHING, Selection
+from layoutviz.study.reports.report import Report
+from layoutviz.study.views.code.site_figures import SiteFigures
+from layoutviz.units import counted, listed
+
+_WORD = re.compile(r"(?<![\w.])(?<!\d )[A-Za-z_$](?:[\w$#]|\.(?=\w))*")  # after a number comes a unit, such as B
+_PLAIN_WORDS = re.compile(r"A|a|an|as|at|by|code|data|gap|in|is|it|lines?|memory|new|of|on|one|rows?|run|to")
+_AFTER_A_NAME = re.compile(r"[\[,.:;)]|$| (?:and|or|is|are|has|cannot|keeps|stays?|by)\b")
+
+
+def _union(sites: Iterable[SiteFigures]) -> Selection:
+    return NOTHING.union(*(site.selection for site in sites))
+
+
+def _names_in(message: str) -> set[str]:
+    """An object called `a` or `in` is meant only where the sentence treats the word as a name."""
+    return {
+        word[0]
+        for word in _WORD.finditer(message)
+        if not _PLAIN_WORDS.fullmatch(word[0]) or _AFTER_A_NAME.match(message, word.end())
+    }
+
+
+class RemarkSubjects:
+    def __init__(self, report: Report) -> None:
+        self._before, self._after = report.before.sites, report.after.sites
+
+    @cached_property
+    def _merged(self) -> dict[int, Selection]:
+        return {member: site.selection for site in self._after if len(site.selection) > 1 for member in site.selection}
+
+    @cached_property
+    def _by_object(self) -> dict[str, set[int]]:
+        found: dict[str, set[int]] = {}
+        for site in self._before:
+            for name in site.objects:
+                found.setdefault(name, set()).update(site.selection)
+        return found
+
+    def of(self, remark: Remark) -> Selection:
+        """Its own accesses, with those that they were merged with; or else its line's; or its objects'."""
+        if own := {*remark.selection, *(note.access_id for note in remark.accesses)}:
+            return NOTHING.union(own, *(self._merged.get(member, NOTHING) for member in own if not remark.accesses))
+        on_its_line = (own for own in self._before if (own.label.file, own.label.line) == (remark.file, remark.line))
+        if remark.line and (found := _union(on_its_line)):
+            return found
+        return NOTHING.union(*(self._by_object.get(name, ()) for name in _names_in(remark.message)))
+
+
+def in_words(report: Report, selection: Selection) -> str:
+    """Such as `store B[j, i] (line 15)`."""
+    sites = [site for site in report.before.sites if site.selection & selection]
+    names = list(dict.fromkeys(str(site.label) + "s" * (site.place is None) for site in sites))
+    if idle := len(selection - _union(sites)):
+        names.append(f"{counted(idle, 'access')} that {'does' if idle == 1 else 'do'} not run")
+    return listed(names)

@@ -1,0 +1,124 @@
+"""What a stage spends on computing addresses, as executed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from layoutviz.analysis.addressing import Addressing
+from layoutviz.analysis.loops import Loop
+from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.instructions import Block
+from layoutviz.pipeline.stage import Stage
+
+
+@dataclass(frozen=True)
+class LoopAddressing:
+    function: str
+    line: int | None
+    depth: int
+    innermost: bool
+    iterations: int  # over all entries
+    operations: int  # executed in its own blocks, without those of inner loops
+    folded: int
+    induction_variables: int
+    live_registers: int
+
+
+@dataclass(frozen=True)
+class AddressingReport:
+    operations: int
+    multiplies: int
+    shifts: int
+    folded: int  # those of the operations that addressing modes absorb
+    cost: int  # of the others, by the target's weights
+    induction_variables: int
+    live_registers: int  # the most in any loop
+    registers: int  # the target's
+    loops: list[LoopAddressing]
+
+
+# The figures that compare two stages, with their names for people.
+MEASURES = {
+    "cost": "weighted cost",
+    "operations": "operations",
+    "folded": "folded",
+    "multiplies": "multiplies",
+    "shifts": "shifts",
+    "induction_variables": "induction variables",
+    "live_registers": "live registers",
+}
+
+
+def addressing_report(stage: Stage) -> AddressingReport | None:
+    if stage.kernel is None:
+        return None
+    runs = Counter({block: stage.scaled(count) for block, count in stage.trace.block_counts.items()})
+    debug_info = DebugInfo(stage.kernel.module)
+    kinds: Counter[str | None] = Counter()
+    folded, cost, loops = 0, 0, []
+    for function, addressing in stage.addressing.items():
+        by_loop: Counter[tuple[Loop[Block] | None, bool]] = Counter()
+        for term in addressing.operations:
+            count, is_folded = runs[term.block] if term.block else 0, term in addressing.folded
+            kinds[term.kind] += count
+            by_loop[addressing.loop_of(term), is_folded] += count
+            folded += count * is_folded
+            cost += 0 if is_folded else count * addressing.weight(term)
+        counters = Counter(counter.loop for counter in addressing.counters.values())
+        loops += [
+            LoopAddressing(
+                debug_info.function_name(function) or function.name,
+                _line(addressing, loop),
+                loop.depth,
+                not loop.children,
+                _iterations(loop, runs),
+                by_loop[loop, False] + by_loop[loop, True],
+                by_loop[loop, True],
+                counters[loop],
+                addressing.live_registers[loop.header],
+            )
+            for loop in addressing.flow.loops
+            if runs[loop.header]
+        ]
+    return AddressingReport(
+        kinds.total(),
+        kinds["multiply"],
+        kinds["shift"],
+        folded,
+        cost,
+        sum(loop.induction_variables for loop in loops),
+        max((loop.live_registers for loop in loops), default=0),
+        stage.target.instruction_set.registers,
+        loops,
+    )
+
+
+def _iterations(loop: Loop[Block], runs: Counter[Block]) -> int:
+    """A test at the top runs once more than the body."""
+    tests_first = loop.header not in loop.latches and not loop.blocks.issuperset(loop.header.successors)
+    if tests_first and all(len(latch.successors) == 1 for latch in loop.latches):
+        return sum(runs[latch] for latch in loop.latches)
+    return runs[loop.header]
+
+
+def _line(addressing: Addressing, loop: Loop[Block]) -> int | None:
+    """A back edge is attributed to the loop statement."""
+    blocks = [*loop.latches, *(block for block, _ in addressing.flow.exits(loop)), loop.header]
+    return next((block.terminator.location.line for block in blocks if block.terminator.location), None)
+
+
+def cautions(before: AddressingReport, after: AddressingReport) -> list[str]:
+    """What the figures alone would not make a reader notice."""
+    found = []
+    if after.live_registers > after.registers:
+        loop = max(after.loops, key=lambda loop: loop.live_registers)
+        where = f"The loop at line {loop.line}" if loop.line else f"A loop in {loop.function}"
+        earlier = f" ({before.live_registers} before the passes)" * (before.live_registers != after.live_registers)
+        found.append(
+            f"{where} keeps {after.live_registers} registers live{earlier}, and the target has {after.registers}:"
+            " expect spills."
+        )
+    if (turned := min(after.multiplies - before.multiplies, before.shifts - after.shifts)) > 0:
+        found.append(f"The passes turned {turned:,} executed shifts into multiplies.")
+    return found

@@ -1,0 +1,76 @@
+"""Asks plugins' finders and views about a stage."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from layoutviz.errors import LayoutvizError
+from layoutviz.hosting.guard import off_the_clock
+from layoutviz.pipeline.exhibits import Exhibit, plain
+from layoutviz.pipeline.stage import Stage
+from layoutviz.plugin.discovery import Failure, Registry
+from layoutviz.plugin.results import Accesses, Cause, Result, Site
+from layoutviz.study.accesses.labels import site_labels
+from layoutviz.study.causes.finding import Finding
+from layoutviz.study.causes.idle_loops import idle_loops
+from layoutviz.study.reports.report import StageReport
+
+
+def _result(stage: Stage, report: StageReport) -> Result:
+    def trace() -> Iterator[Accesses]:
+        chunks = stage.accesses.chunks()
+        while True:
+            with off_the_clock():
+                chunk = next(chunks, None)
+            if chunk is None:
+                return
+            yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy(), chunk.site.copy())
+
+    levels, sites = [level.name for level in stage.target.caches], {}
+    for number, own in zip(sorted(site_labels(stage)), report.sites, strict=True):
+        misses = {level: own.counts[level] for level in levels}
+        sites[number] = Site(number, own.label.text, own.label.is_store, own.label.line, misses)
+    launch = stage.kernel.launch if stage.kernel else None
+    objects = {own.name: range(own.address, own.address + own.bytes) for own in report.objects}
+    return Result(
+        stage.target, objects, sites, stage.text if stage.kernel else "", bool(launch and launch.sampled), trace
+    )
+
+
+def with_plugin_findings(stage: Stage, report: StageReport, plugins: Registry) -> StageReport:
+    """An estimate has no whole trace to give them."""
+    finders = plugins.working("finder")
+    if not finders or report.findings is None or stage.is_estimated or idle_loops(stage):
+        return report
+    result, findings, failures = _result(stage, report), list(report.findings), []
+    figures = dict(zip(result.sites, report.sites, strict=True))
+
+    def finding(kind: str, cause: Cause) -> Finding:
+        bare = Finding(kind, f"{cause.message}", None, int(cause.cycles), list(map(str, cause.objects)))
+        if not cause.site:
+            return bare
+        own = figures[cause.site.number]
+        return replace(bare, file=own.label.file, line=own.label.line, selection=own.selection)
+
+    for finder in finders:
+        try:
+            with finder.running():
+                findings += [finding(finder.name, cause) for cause in finder.load()[0]().find(result)]
+        except LayoutvizError as error:
+            failures.append(Failure.of(finder.name, error))
+    return replace(report, findings=sorted(findings, key=lambda own: -own.cost), failures=tuple(failures))
+
+
+def plugin_views(stage: Stage, report: StageReport, plugins: Registry) -> dict[str, Exhibit | Failure]:
+    views, shown = plugins.working("view"), dict[str, Exhibit | Failure]()
+    if not views or report.findings is None or stage.is_estimated:
+        return shown
+    result = _result(stage, report)
+    for view in views:
+        try:
+            with view.running():
+                shown[view.name] = plain(view.load()[0]().show(result))
+        except LayoutvizError as error:
+            shown[view.name] = Failure.of(view.name, error)
+    return shown

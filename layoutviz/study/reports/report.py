@@ -1,0 +1,296 @@
+"""A study's figures as plain objects, and as JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
+from math import ceil
+from typing import Any, TypeVar
+
+import numpy as np
+
+from layoutviz.engine.machine.cache.classify import MISS_CLASSES
+from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.pipeline.context import Remark
+from layoutviz.pipeline.exhibits import Exhibit, Heatmap
+from layoutviz.pipeline.stage import Stage
+from layoutviz.plugin.discovery import Failure
+from layoutviz.study.accesses.labels import SiteLabel, site_labels
+from layoutviz.study.causes.finding import Finding
+from layoutviz.study.causes.findings import find_causes
+from layoutviz.study.causes.guessed_placement import confirm
+from layoutviz.study.causes.idle_loops import IdleLoops, idle_loops
+from layoutviz.study.reports.access_report import (
+    AccessReport,
+    ClassTotal,
+    TargetWarning,
+    access_reports,
+    class_totals,
+    target_warnings,
+)
+from layoutviz.study.reports.addressing import AddressingReport, addressing_report
+from layoutviz.study.reports.gpu_report import GpuReport, gpu_report
+from layoutviz.study.views.code.site_figures import SiteFigures, site_figures
+
+SCHEMA = 1
+_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat")
+_NO_OBJECT = "(none)"
+
+
+@dataclass(frozen=True)
+class ObjectReport:
+    name: str
+    address: int
+    bytes: int
+    shape: list[int]
+
+
+@dataclass(frozen=True)
+class Blame:
+    """The misses of one access in one object."""
+
+    access: str
+    kind: str  # load or store
+    file: str | None
+    line: int | None
+    object: str
+    misses: int
+    compulsory: int
+    capacity: int
+    conflict: int
+    victims: dict[str, int]  # the lines that these misses evicted, by object
+
+
+@dataclass(frozen=True)
+class LevelReport:
+    """The fields after `misses` are None in a report that only counts misses."""
+
+    name: str
+    accesses: int
+    misses: int
+    compulsory: int | None = None
+    capacity: int | None = None
+    conflict: int | None = None
+    writebacks: int | None = None
+    by_access: list[Blame] | None = None  # most misses first
+    misses_error: int | None = None  # of an estimate from sampled windows, either way
+    no_error_reason: str | None = None  # why such an estimate has no `misses_error`
+
+    @property
+    def is_estimated(self) -> bool:
+        return self.misses_error is not None or self.no_error_reason is not None
+
+
+Counts = TypeVar("Counts", Blame, LevelReport)
+
+
+@dataclass(frozen=True)
+class StageReport:
+    loads: int
+    stores: int
+    objects: list[ObjectReport]
+    levels: list[LevelReport]
+    tlb: LevelReport | None
+    cost: int | None
+    findings: list[Finding] | None  # the costliest first
+    addressing: AddressingReport | None = None
+    gpu: GpuReport | None = None
+    accesses: list[AccessReport] | None = None
+    classes: list[ClassTotal] | None = None
+    warnings: list[TargetWarning] | None = None
+    sites: list[SiteFigures] = field(default_factory=list, repr=False, compare=False)
+    failures: tuple[Failure, ...] = field(default=(), repr=False)  # of plugins' finders
+    placement_caveat: str | None = field(default=None, repr=False)  # for the report's assumptions
+
+    @property
+    def levels_and_tlb(self) -> list[LevelReport]:
+        return [*self.levels, *filter(None, [self.tlb])]
+
+    @property
+    def is_estimated(self) -> bool:
+        return self.levels[0].is_estimated
+
+    def level(self, name: str) -> LevelReport:
+        return next(level for level in self.levels_and_tlb if level.name == name)
+
+    def to_json(self) -> dict[str, Any]:
+        data = asdict(
+            replace(self, sites=[]),
+            dict_factory=lambda items: {key: own for key, own in items if own is not None and key not in _NOT_IN_JSON},
+        )
+        return data | ({"addressing": asdict(self.addressing)} if self.addressing else {})
+
+
+@dataclass(frozen=True)
+class PassExhibit:
+    pass_name: str
+    exhibit: Exhibit
+    side: str | None = None  # of a view's, where the passes changed something: before or after
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"pass": self.pass_name, "kind": type(self.exhibit).__name__.lower(), **asdict(self.exhibit)}
+        if isinstance(self.exhibit, Heatmap):
+            cells = np.asarray(self.exhibit.values, float)
+            data["values"] = np.where(np.isnan(cells), np.array(None), cells).tolist()
+        return data | ({"side": self.side} if self.side else {})
+
+
+@dataclass(frozen=True)
+class Report:
+    function: str | None
+    target: str
+    arguments: dict[str, int | float]
+    assumptions: list[str]  # what the figures rest on that the user did not give
+    notes: list[str]  # where the model departs from the machine
+    before: StageReport
+    after: StageReport
+    remarks: list[Remark]
+    exhibits: list[PassExhibit] = field(default_factory=list)
+    plugin_errors: list[Failure] = field(default_factory=list)  # of plugins that were left out
+    idle_loops: IdleLoops | None = None  # if the loops never ran; whoever shows the report says this first
+
+    @property
+    def exact(self) -> bool:
+        return not self.assumptions
+
+    @property
+    def warnings(self) -> list[str]:
+        """Of both stages. One that only one stage has says which."""
+        before, after = ([warning.message for warning in side.warnings or ()] for side in (self.before, self.after))
+        return [
+            *(text if text in after else f"before the passes, {text}" for text in before),
+            *(f"after the passes, {text}" for text in after if text not in before),
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        stages = {"before": self.before.to_json(), "after": self.after.to_json()}
+        remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
+        return {
+            "schema": SCHEMA,
+            "idle_loops": asdict(self.idle_loops) if self.idle_loops else None,
+            "function": self.function,
+            "target": self.target,
+            "arguments": self.arguments,
+            "exact": self.exact,
+            "assumptions": self.assumptions,
+            "notes": self.notes,
+            "findings": stages["before"].get("findings", []),
+            **stages,
+            "remarks": remarks,
+            "exhibits": [exhibit.to_json() for exhibit in self.exhibits],
+            "plugin_errors": [asdict(failure) for failure in self.plugin_errors],
+        }
+
+
+def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport:
+    accesses = stage.accesses
+    labels = site_labels(stage) if classify else {}
+    names = [*(placed.name for placed in accesses.objects), _NO_OBJECT]
+    levels = [
+        _scaled(level_report(counts, labels, names) if classify else _totals(counts), stage)
+        for counts in stage.counts(classify=classify)
+    ]
+    tlb = [_scaled(level_report(counts, labels, names), stage) for counts in stage.counts(tlb=True)] if with_tlb else []
+    for reports, is_tlb in ((levels, False), (tlb, True)):
+        for depth, own in enumerate(stage.estimates(tlb=is_tlb) if reports else ()):
+            reports[depth] = replace(reports[depth], misses_error=own.error, no_error_reason=own.why_no_error)
+    findings = find_causes(stage, labels, with_tlb=with_tlb) if classify and not idle_loops(stage) else []
+    confirmed = confirm(stage, findings)
+    classified = stage.counts() + (stage.counts(tlb=True) if with_tlb else []) if classify else []
+    rows = access_reports(stage, labels, classified) if classify else None
+    return StageReport(
+        stage.scaled(accesses.length - accesses.stores),
+        stage.scaled(accesses.stores),
+        _objects(stage),
+        levels,
+        next(iter(tlb), None),
+        stage.scaled(stage.cost.total) if classify else None,
+        confirmed.findings if classify else None,
+        addressing_report(stage) if classify else None,
+        gpu_report(stage, labels if classify else None),
+        rows,
+        None if rows is None else class_totals(rows),
+        target_warnings(stage, labels) if classify else None,
+        site_figures(stage, labels, classified) if classify else [],
+        placement_caveat=confirmed.caveat,
+    )
+
+
+def _scaled(counts: Counts, stage: Stage) -> Counts:
+    """Misses stay the sum of their classes."""
+    figures: dict[str, Any] = {
+        name: stage.scaled(count)
+        for name in ("accesses", "misses", "writebacks", *MISS_CLASSES)
+        if (count := getattr(counts, name, None)) is not None
+    }
+    if counts.conflict is not None:
+        figures["misses"] = sum(figures[name] for name in MISS_CLASSES)
+    if isinstance(counts, Blame):
+        figures["victims"] = {name: stage.scaled(count) for name, count in counts.victims.items()}
+    elif counts.by_access:
+        figures["by_access"] = [_scaled(blame, stage) for blame in counts.by_access]
+    return replace(counts, **figures)
+
+
+def _objects(stage: Stage) -> list[ObjectReport]:
+    found = []
+    for placed in stage.accesses.objects:
+        if placed.touched or placed.extent.kind == "argument" or stage.whole_program:
+            setup = stage.kernel.setup(placed.name) if stage.kernel else None
+            layout = setup.layout if setup else None
+            if layout is None and (array := stage.shapes_from.arrays.get(placed.name)):
+                layout = array.layout
+            size = placed.bytes + (setup.gap if setup else 0)
+            found.append(
+                ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes])
+            )
+    return found
+
+
+def _totals(counts: LevelCounts) -> LevelReport:
+    return LevelReport(counts.name, counts.accesses, counts.misses)
+
+
+def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[str]) -> LevelReport:
+    """Unrolled copies of one access have one label, and so one row."""
+    classes: dict[tuple[SiteLabel, str], list[int]] = {}
+    victims: dict[tuple[SiteLabel, str], Counter[str]] = {}
+    unlabelled = SiteLabel("", False)
+    for (site, owner, class_), count in counts.by_cause.items():
+        classes.setdefault((labels.get(site, unlabelled), names[owner]), [0] * len(MISS_CLASSES))[class_] += count
+    for (site, owner, victim), count in counts.evictions.items():
+        victims.setdefault((labels.get(site, unlabelled), names[owner]), Counter())[names[victim]] += count
+    blamed = [
+        Blame(
+            label.text, "store" if label.is_store else "load", label.file, label.line, name, sum(by_class),
+            by_class[0], by_class[1], by_class[2], dict(victims.get((label, name), Counter()).most_common()),
+        )
+        for (label, name), by_class in classes.items()
+    ]  # fmt: skip
+    return LevelReport(
+        counts.name,
+        counts.accesses,
+        counts.misses,
+        counts.compulsory,
+        counts.capacity,
+        counts.conflict,
+        counts.writebacks,
+        sorted(blamed, key=lambda blame: -blame.misses),
+    )
+
+
+def plus_or_minus(*levels: LevelReport) -> str:
+    """The largest relative error among estimates, such as `±3%`; empty if the counts are exact."""
+    if any(level.no_error_reason for level in levels):
+        return "(error unknown)"
+    shares = [level.misses_error / max(level.misses, 1) for level in levels if level.misses_error is not None]
+    return f"±{ceil(round(100 * max(shares), 1)):,}%" if shares else ""
+
+
+def change(before: int, after: int) -> str:
+    """Such as `73,728 → 16,384 (−78%)`."""
+    if before == after:
+        return f"{before:,}"
+    ratio = abs(after / before - 1) if before else 0
+    percent = f"{ratio:.1%}" if ratio < 0.0995 or (0.995 <= ratio < 1) else f"{ratio:,.0%}"
+    return f"{before:,} → {after:,}" + (f" ({'−' if after < before else '+'}{percent})" if ratio >= 0.0005 else "")

@@ -1,0 +1,195 @@
+"""Proves that the subscripts in a loop nest stay inside their extents, outright or after a test before the nest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+
+from layoutviz.analysis.loops import Loop
+from layoutviz.analysis.nests.assumptions import Unprovable, asks_only_for_room
+from layoutviz.analysis.nests.counting import require_count
+from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.analysis.nests.space import IterationSpace
+from layoutviz.analysis.nests.symbols import Domain, Extreme, Parameter, is_address, leaves, varies
+from layoutviz.analysis.nests.terms import Term, range_needs
+from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.values import ConstantExpr, Value
+from layoutviz.transform.layouts.places import Place
+from layoutviz.transform.layouts.subscripts import POINTER_CASTS, cannot_wrap
+from layoutviz.transform.nests.checks import Checks, conditions_and_limits
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """That an access falls on these subscripts, and ends inside that row. The values are computed before it."""
+
+    place: Place
+    element_bytes: int
+    extents: Sequence[Value]  # of each axis but the first
+    subscripts: Sequence[Value]  # one for each axis, and then the bytes into the element
+    runs: bool  # with this run's arguments; only then is it worth a test
+
+
+@dataclass(frozen=True)
+class Proof:
+    always: frozenset[Claim]
+    if_checked: frozenset[Claim] = frozenset()
+    checks: Checks | None = None
+
+
+def prove(
+    make_space: Callable[[], IterationSpace], claims: Sequence[Claim], this_run: Mapping[Value, int] | None
+) -> Proof:
+    """`this_run` has the values that are known; no test is made that they fail. With None, no test is made at all."""
+    outright = _Attempt(make_space(), None)
+    always = outright.proved(claims)
+    if (checks := outright.checks()) is None or checks.are_needed:  # reading the loops took one
+        always = frozenset()
+    open_claims = [claim for claim in claims if claim not in always]
+    if this_run is None or not any(claim.runs for claim in open_claims):
+        return Proof(always)
+    tested = _Attempt(make_space(), lambda condition: _holds(condition, this_run))
+    proved, checks = tested.proved(open_claims), tested.checks()
+    if checks is None or not all(_holds(test, this_run) for test in checks.limits + checks.conditions):
+        return Proof(always)
+    if not checks.are_needed:
+        return Proof(always | proved)
+    return Proof(always, proved, checks) if any(claim.runs for claim in proved) else Proof(always)
+
+
+def _holds(condition: Polynomial, values: Mapping[Value, int]) -> bool:
+    """Whether it is at least zero, or cannot be worked out."""
+    found = _value_of(condition, values)
+    return found is None or found >= 0
+
+
+def _value_of(polynomial: Polynomial, values: Mapping[Value, int]) -> int | None:
+    known: dict[Hashable, Polynomial] = {}
+    for symbol in polynomial.symbols:
+        if isinstance(symbol, Parameter) and symbol.value in values:
+            known[symbol] = Polynomial.of(values[symbol.value])
+        elif isinstance(symbol, Extreme):
+            options = [value for option in symbol.options if (value := _value_of(option, values)) is not None]
+            if len(options) == len(symbol.options):
+                known[symbol] = Polynomial.of(max(options) if symbol.is_max else min(options))
+    result = polynomial.substitute(known)
+    return result.constant_term if result.is_constant else None
+
+
+class _Attempt:
+    def __init__(self, space: IterationSpace, may_test: Callable[[Polynomial], bool] | None) -> None:
+        self.space = space
+        self._assumptions, self._may_test = self.space.assumptions, may_test
+        self._assumptions.may_test = may_test or _never
+        self._checks: dict[Hashable, Checks | None] = {}
+        self._counted: set[Loop[Block]] = set()
+
+    def proved(self, claims: Sequence[Claim]) -> frozenset[Claim]:
+        # The space remembers what it reads, so all is read before anything is assumed that might be taken back.
+        goals = {claim: self._goals(claim) for claim in claims}
+        domains = {claim: self.space.domain(claim.place.instruction.block) for claim in claims}
+        for loop in self._loops_before(None):
+            self.space.domain(loop.header)
+            self.space.counted_or_none(loop)
+        found = set()
+        for claim in sorted(claims, key=lambda claim: not claim.runs):
+            self._assumptions.may_test = self._may_test if self._may_test and claim.runs else _never
+            if (needed := goals[claim]) is not None and self._requires(claim, needed, domains[claim]):
+                found.add(claim)
+        return frozenset(found)
+
+    def checks(self) -> Checks | None:
+        """What the proofs so far rest on. None if that cannot be tested without overflow."""
+        assumptions = self._assumptions
+        state = tuple(assumptions.conditions), frozenset(assumptions.measured)
+        if state not in self._checks:
+            try:
+                self._checks[state] = Checks({}, *conditions_and_limits(self.space), [])
+            except Refusal:
+                self._checks[state] = None
+        return self._checks[state]
+
+    def _loops_before(self, block: Block | None) -> list[Loop[Block]]:
+        """The loops of the nest that lie round the block or may have run before it."""
+        flow = self.space.flow
+        inside = (loop for loop in flow.loops if loop.header in self.space.root.blocks)
+        return [loop for loop in inside if block is None or flow.rank[loop.header] <= flow.rank[block]]
+
+    def _requires(self, claim: Claim, goals: list[Polynomial], domain: Domain) -> bool:
+        """Proves the goals or has them tested. If that fails, it takes back the tests that it asked for."""
+        loops = set(self._loops_before(claim.place.instruction.block)) - self._counted
+        checks_before = self.checks()
+        try:
+            with self._assumptions.all_or_nothing():
+                for loop in sorted(loops, key=lambda loop: self.space.flow.rank[loop.header]):
+                    self._require_count(loop)
+                for goal in dict.fromkeys(goals):
+                    if not (asks_only_for_room(goal) and goal - goal.constant_term in self._assumptions.measured):
+                        self._assumptions.require(goal, domain)
+                if not all(map(self.space.is_bounded, self._assumptions.measured)):
+                    raise Unprovable
+                checks = self.checks()
+                if checks is None or (self._assumptions.may_test is _never and checks != checks_before):
+                    raise Unprovable
+        except Unprovable:
+            return False
+        self._counted |= loops
+        return True
+
+    def _require_count(self, loop: Loop[Block]) -> None:
+        try:
+            if self.space.counted_or_none(loop):
+                require_count(self.space, loop)
+        except Refusal:
+            raise Unprovable from None
+
+    def _goals(self, claim: Claim) -> list[Polynomial] | None:
+        """The polynomials that must be at least zero for the claim to hold. None if no test could show it."""
+        space, place, at = self.space, claim.place, claim.place.instruction.block
+        offset = self._offset(place)
+        subscripts = [space.term(value, at) for value in claim.subscripts]
+        extents = [space.number(value, at, signed=True) for value in claim.extents]
+        length = Term(Polynomial.of(place.size or 0))
+        if place.size is None:
+            length = space.number(place.instruction.operands[place.reference.length or 0], at, signed=False)
+        goals = [need for term in (offset, length, *subscripts, *extents) for need in term.needs]
+
+        first, *inner, within = (term.polynomial for term in subscripts)
+        number = first
+        for subscript, extent in zip(inner, extents, strict=True):
+            number = number * extent.polynomial + subscript
+        error = offset.polynomial - number * claim.element_bytes - within
+        for factor in error.split(varies).values():  # as where the code has n for a row that is 256 long
+            goals += (factor, factor * -1)
+
+        for subscript, extent in zip(inner[:-1], extents, strict=False):
+            goals += (subscript, extent.polynomial - subscript - 1)
+        in_row = inner[-1] * claim.element_bytes + within
+        goals += (in_row, extents[-1].polynomial * claim.element_bytes - in_row - length.polynomial)
+        return None if any(is_address(symbol) for goal in goals for symbol in leaves(goal)) else goals
+
+    def _offset(self, place: Place) -> Term:
+        """The bytes from the array's start: the number itself, and not only its low bits."""
+        space, at, pointer = self.space, place.instruction.block, place.pointer
+        offset, needs = Polynomial(), list[Polynomial]()
+        width = min(space.layout.index_type(end.type).bits for end in (place.base, pointer))
+        is_exact = True
+        while pointer != place.base and isinstance(pointer, Instruction | ConstantExpr):
+            if pointer.opcode == "getelementptr" and pointer.element_type:
+                is_exact = is_exact and cannot_wrap(pointer)
+                for index, scale in space.layout.gep_terms(pointer.element_type, pointer.operands[1:]):
+                    found = Term(Polynomial.of(1)) if index is None else space.number(index, at, signed=True)
+                    offset, needs = offset + found.polynomial * scale, [*needs, *found.needs]
+            elif pointer.opcode not in POINTER_CASTS:
+                break
+            pointer = pointer.operands[0]
+        if pointer != place.base:  # such as a pointer that a loop moves
+            moved, start = space.term(pointer, at), space.term(place.base, at)
+            offset, needs = offset + moved.polynomial - start.polynomial, [*needs, *moved.needs, *start.needs]
+            is_exact = False
+        return Term(offset, (*needs, *(() if is_exact else range_needs(offset, width, signed=True))))
+
+
+def _never(_: Polynomial) -> bool:
+    return False

@@ -1,0 +1,1 @@
+"""Writes a loop nest anew, so that it visits its iterations in another order."""
