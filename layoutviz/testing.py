@@ -35,13 +35,11 @@ def assert_same_trace(study: Study) -> None:
     while True:
         before, after = study.trace("before", start, _PIECE), study.trace("after", start, _PIECE)
         shared = min(len(before), len(after))
-        old, new = (np.stack([own.is_store, own.address, own.size])[:, :shared] for own in (before, after))
-        for at in np.flatnonzero((old != new).any(axis=0))[:1]:
-            said = (
-                f"a {'store' if kind else 'load'} of {size} B at {place:#x}"
-                for kind, place, size in (old[:, at], new[:, at])
-            )
-            raise AssertionError(f"access {start + at:,} was {', and is now '.join(said)}")
+        old, new = (np.stack([side.is_store, side.address, side.size])[:, :shared] for side in (before, after))
+        differing = np.flatnonzero((old != new).any(axis=0))
+        if differing.size:
+            at = differing[0]
+            raise AssertionError(f"access {start + at:,} was {_access(*old[:, at])}, and is now {_access(*new[:, at])}")
         if len(before) != len(after):
             side = "before" if len(before) == shared else "after"
             raise AssertionError(f"{side} the passes the trace ends early, at {start + shared:,} accesses")
@@ -50,8 +48,12 @@ def assert_same_trace(study: Study) -> None:
         start += _PIECE
 
 
+def _access(is_store: int, address: int, size: int) -> str:
+    return f"a {'store' if is_store else 'load'} of {size} B at {address:#x}"
+
+
 def assert_remark(study: Study, kind: Literal["applied", "missed", "note"], pattern: str = "") -> None:
     """Some remark is of this kind, and has the regular expression in its message."""
-    if not any(own.kind == kind and re.search(pattern, own.message) for own in study.remarks):
-        said = "".join(f"\n  {own.pass_name} {own.kind}: {own.message}" for own in study.remarks)
+    if not any(remark.kind == kind and re.search(pattern, remark.message) for remark in study.remarks):
+        said = "".join(f"\n  {remark.pass_name} {remark.kind}: {remark.message}" for remark in study.remarks)
         raise AssertionError(f"no {kind} remark matches {pattern!r}; there are{said or ' none'}")

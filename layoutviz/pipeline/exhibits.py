@@ -15,12 +15,16 @@ _MOST_CELLS = 1 << 20
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a `Table`."""
+
     cells: tuple[str | int | None, ...]
     emphasis: Emphasis = "plain"
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of text and whole numbers under headings."""
+
     title: str
     headings: tuple[str, ...]
     rows: tuple[Row, ...]
@@ -29,6 +33,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Node:
+    """One box of a `Graph`."""
+
     label: str
     emphasis: Emphasis = "plain"
     detail: str = ""  # shown on hover
@@ -36,7 +42,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Graph:
-    """Directed, without cycles. An edge is a pair of positions in `nodes`."""
+    """A directed graph without cycles. An edge is a pair of positions in `nodes`."""
 
     title: str
     nodes: tuple[Node, ...]
@@ -46,7 +52,7 @@ class Graph:
 
 @dataclass(frozen=True, eq=False)
 class Heatmap:
-    """`values` are rows of numbers, the first row on top; NaN leaves a cell empty."""
+    """A grid of coloured cells. `values` are rows of numbers, the first row on top; NaN leaves a cell empty."""
 
     title: str
     values: ArrayLike
@@ -60,7 +66,7 @@ Exhibit = Table | Graph | Heatmap
 
 
 def plain(exhibit: object) -> Exhibit:
-    """A checked copy that holds none of the plugin's own types, which the window would have to import."""
+    """Returns a checked copy that holds none of the plugin's own types, which the window would have to import."""
     if isinstance(exhibit, Table):
         rows = (row if isinstance(row, Row) else Row(tuple(row)) for row in exhibit.rows)
         checked = tuple(Row(tuple(map(_cell, row.cells)), _emphasis(row.emphasis)) for row in rows)
@@ -78,7 +84,7 @@ def plain(exhibit: object) -> Exhibit:
         if values.ndim != 2 or not 0 < values.size <= _MOST_CELLS:
             raise ValueError(f"a heatmap needs two axes and 1 to {_MOST_CELLS:,} cells, not the shape {values.shape}")
         values[~np.isfinite(values)] = np.nan
-        texts = (f"{own}" for own in (exhibit.rows, exhibit.columns, exhibit.unit, exhibit.caption))
+        texts = (f"{text}" for text in (exhibit.rows, exhibit.columns, exhibit.unit, exhibit.caption))
         return Heatmap(f"{exhibit.title}", values, *texts)
     raise TypeError(f"a Table, Heatmap or Graph is needed, not {type(exhibit).__name__}")
 
@@ -86,7 +92,9 @@ def plain(exhibit: object) -> Exhibit:
 def _cell(value: object) -> str | int | None:
     if isinstance(value, Integral):
         return int(value)
-    return None if value is None else f"{float(value):.4g}" if isinstance(value, Real) else f"{value}"
+    if isinstance(value, Real):
+        return f"{float(value):.4g}"
+    return None if value is None else f"{value}"
 
 
 def _emphasis(value: Emphasis) -> Emphasis:

@@ -17,7 +17,7 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 
 @dataclass(frozen=True)
 class Option:
-    """The type of `default` is the option's type."""
+    """One setting of a pass. Its type is that of `default`."""
 
     name: str
     default: OptionValue
@@ -63,25 +63,26 @@ class Option:
             return " | ".join(self.choices) or "text"
         if isinstance(self.default, bool):
             return "true or false"
-        return f"a {'whole ' * isinstance(self.default, int)}number from {self.minimum:,} to {self.maximum:,}"
+        kind = "whole number" if isinstance(self.default, int) else "number"
+        return f"a {kind} from {self.minimum:,} to {self.maximum:,}"
 
 
 def option(default: Default, help: str = "", **details: Any) -> Default:
-    """A field of a pass, with `details` as in `Option`."""
+    """Declares a field of a pass, with `details` as in `Option`."""
     return field(default=default, metadata={"help": help, **details})
 
 
 def options_of(pass_type: type) -> list[Option]:
     hints = get_type_hints(pass_type)
-    found = []
+    options = []
     for member in dataclasses.fields(pass_type):
         if not isinstance(member.default, OptionValue):
             raise TypeError(f"the option {member.name} needs a default that is a bool, int, float or str")
         hint = hints[member.name]
         choices = get_args(hint) if get_origin(hint) is Literal else ()
         default = float(member.default) if hint is float else member.default
-        found.append(Option(member.name, default, choices=choices, **member.metadata))
-    return found
+        options.append(Option(member.name, default, choices=choices, **member.metadata))
+    return options
 
 
 def spelt(value: OptionValue) -> str:
@@ -89,7 +90,7 @@ def spelt(value: OptionValue) -> str:
 
 
 def parse_pass_text(text: str) -> tuple[str, dict[str, str]]:
-    """`NAME[:KEY=VALUE,…]`."""
+    """Splits `NAME[:KEY=VALUE,…]` into the name and the settings."""
     name, _, listed = text.partition(":")
     settings = {}
     for item in filter(str.strip, listed.split(",")):
@@ -101,12 +102,14 @@ def parse_pass_text(text: str) -> tuple[str, dict[str, str]]:
 
 
 def with_option(settings: Mapping[str, str], name: str, text: str) -> dict[str, str]:
-    """The option goes last, where it wins; and `pad` replaces each `pad.A`."""
-    kept = {
-        key: old for key, old in settings.items() if key != name and ("." in name or not key.startswith(f"{name}."))
-    }
-    return kept | {name: text}
+    """Returns the settings with this option set. It goes last, where it wins; and `pad` replaces each `pad.A`."""
+
+    def is_replaced(key: str) -> bool:
+        return key == name or ("." not in name and key.startswith(f"{name}."))
+
+    return {key: old for key, old in settings.items() if not is_replaced(key)} | {name: text}
 
 
 def format_pass_text(name: str, settings: Mapping[str, OptionValue]) -> str:
-    return name + ":" * bool(settings) + ",".join(f"{key}={spelt(value)}" for key, value in settings.items())
+    listed = ",".join(f"{key}={spelt(value)}" for key, value in settings.items())
+    return f"{name}:{listed}" if settings else name

@@ -1,4 +1,4 @@
-"""The base class of passes."""
+"""The base classes of plugins in general, and of passes."""
 
 from __future__ import annotations
 
@@ -7,9 +7,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from layoutviz.pipeline.base import Plugin
 from layoutviz.pipeline.context import Context
 from layoutviz.pipeline.options import Option, OptionValue
+
+API_VERSION = 2  # rises when something is added
+
+
+class Plugin:
+    """What passes, readers, finders and views have in common. The first line of a plugin's docstring is its summary."""
+
+    needs_api: ClassVar[int] = 1
+    plugin_name: ClassVar[str] = ""  # where no entry point names it; by default the class's name, as `like-this`
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class PassPlugin(Protocol):
     def running(self) -> AbstractContextManager[None]: ...
 
 
-class Passes(Protocol):
+class PassFinder(Protocol):
     """The passes at hand. `plugin.discovery.Registry` provides them."""
 
     def find_pass(self, name: str) -> PassPlugin: ...
@@ -33,7 +33,9 @@ class Passes(Protocol):
 
 @dataclass(frozen=True)
 class PassRun:
-    text: str
+    """One pass that has run: the stage after it, and all that it said."""
+
+    text: str  # as for `--pass`
     stage: Stage  # after the pass
     remarks: tuple[Remark, ...] = ()
     options: tuple[Option, ...] = ()
@@ -45,73 +47,96 @@ class PassRun:
     described: Stage | None = None  # the code that it rewrote: its input, perhaps with calls inlined
 
     @property
+    def name(self) -> str:
+        return parse_pass_text(self.text)[0]
+
+    @property
     def is_what_if_by_name(self) -> bool:
-        """The user has accepted that code outside the module must change too."""
+        """Whether the user has accepted that code outside the module must change too."""
         return parse_pass_text(self.text)[1].get("scope") == _WHAT_IF
 
 
 def _parsed(name: str, settings: Mapping[str, str], options: Sequence[Option]) -> dict[str, OptionValue]:
+    """Returns the values of the given options, and of those that they imply."""
     by_name = {option.name: option for option in options}
-    if "scope" not in by_name and settings.get("scope") == _WHAT_IF:  # any pass takes it, for the sake of `emit`
-        settings = {key: text for key, text in settings.items() if key != "scope"}
+    texts: dict[str, str] = {}
     try:
-        for key in settings.keys() - by_name.keys():
-            raise UsageError(unknown("option", key, by_name))
-        # Later keys win, with what they imply: in `strategy=search,pad=8` the pad would otherwise be ignored.
-        texts = {
-            key: text for given in settings for key, text in {**by_name[given].implies, given: settings[given]}.items()
-        }
+        for key, text in settings.items():
+            if key in by_name:
+                # Later keys win, with what they imply: in `strategy=search,pad=8` the pad would otherwise be ignored.
+                texts |= {**by_name[key].implies, key: text}
+            elif (key, text) != ("scope", _WHAT_IF):  # any pass takes that, for the sake of `emit`
+                raise UsageError(unknown("option", key, by_name))
         return {key: by_name[key].parse(text) for key, text in texts.items()}
     except UsageError as error:
         raise UsageError(f"pass {name}: {error.cause}") from None
 
 
-def _context(stage: Stage, pass_name: str, plugins: Passes) -> Context:
+def _without_input_options(settings: Mapping[str, str]) -> dict[str, str]:
+    """Leaves out options such as `pad.A`, which exist only for some inputs."""
+    return {key: text for key, text in settings.items() if "." not in key}
+
+
+def _context(stage: Stage, pass_name: str, plugins: PassFinder) -> Context:
     return Context(stage, pass_name, lambda text, given: run_pass(text, given, plugins).stage)
 
 
-def check_pass(text: str, plugins: Passes) -> None:
+def check_pass(text: str, plugins: PassFinder) -> None:
     """Raises for what is wrong with `text` whatever the input."""
     name, settings = parse_pass_text(text)
-    _parsed(name, {key: value for key, value in settings.items() if "." not in key}, plugins.find_pass(name).load()[1])
+    _, options = plugins.find_pass(name).load()
+    _parsed(name, _without_input_options(settings), options)
 
 
-def run_pass(text: str, stage: Stage, plugins: Passes, *, apply: bool = True) -> PassRun:
-    """Without `apply` it only finds the pass's options for this input."""
+def run_pass(text: str, stage: Stage, plugins: PassFinder, *, apply: bool = True) -> PassRun:
+    """Runs a pass, written as for `--pass`. Without `apply` it only finds the pass's options for this input."""
     name, settings = parse_pass_text(text)
     plugin = plugins.find_pass(name)
-    pass_type, fixed = plugin.load()
+    pass_type, fields = plugin.load()
     if stage.kernel is None:
-        remark = Remark(name, "missed", "a recorded trace has no code to rewrite")
-        return PassRun(text, stage, (remark,) * apply, tuple(fixed))
+        remarks = (Remark(name, "missed", "a recorded trace has no code to rewrite"),) if apply else ()
+        return PassRun(text, stage, remarks, tuple(fields))
 
-    def instance(values: Mapping[str, OptionValue]) -> Pass:
-        made: Pass = pass_type(**{option.name: values[option.name] for option in fixed if option.name in values})
-        return made
+    def pass_with(values: Mapping[str, OptionValue]) -> Pass:
+        instance: Pass = pass_type(**{option.name: values[option.name] for option in fields if option.name in values})
+        return instance
 
-    context = _context(stage, name, plugins)
+    context, result = _context(stage, name, plugins), stage
     with plugin.running():
-        first = instance(_parsed(name, {key: value for key, value in settings.items() if "." not in key}, fixed))
-        options = [*fixed, *first.input_options(context)]
+        input_options = pass_with(_parsed(name, _without_input_options(settings), fields)).input_options(context)
+        options = [*fields, *input_options]
         context.options = {option.name: option.default for option in options} | _parsed(name, settings, options)
         if apply:
-            instance(context.options).apply(context)
-        result = context._result(is_final=True) if apply else stage
+            pass_with(context.options).apply(context)
+            result = context._result(is_final=True)
         if result is not stage:
             try:
                 verify(result.text)
             except InputError as error:
                 raise PluginError(f"the pass {name} wrote {error.cause}") from None
-    chosen = [option for option in options if context._chosen.get(option.name, option.default) != option.default]
-    settled: dict[str, OptionValue] = dict(settings)
-    for option in chosen:
-        settled |= {**option.implies, option.name: context._chosen[option.name]}
-    values, remarks = {**context.options, **context._chosen}, tuple(context._remarks)
-    changes, exhibits = tuple(context._changes), tuple(context._exhibits)
-    settled_text, rearranged = format_pass_text(name, settled), _rearranged(stage, result)
     return PassRun(
-        text, result, remarks, tuple(options), values, changes, settled_text, exhibits, rearranged, context._stage
+        text=text,
+        stage=result,
+        remarks=tuple(context._remarks),
+        options=tuple(options),
+        values={**context.options, **context._chosen},
+        changes=tuple(context._changes),
+        settled_text=format_pass_text(name, _settled(settings, options, context._chosen)),
+        exhibits=tuple(context._exhibits),
+        rearranged=_rearranged(stage, result),
+        described=context._stage,
     )
+
+
+def _settled(
+    settings: Mapping[str, str], options: Sequence[Option], chosen: Mapping[str, OptionValue]
+) -> dict[str, OptionValue]:
+    """Returns the settings with what the pass chose added, where that is not the default."""
+    settled: dict[str, OptionValue] = dict(settings)
+    for option in options:
+        if chosen.get(option.name, option.default) != option.default:
+            settled |= {**option.implies, option.name: chosen[option.name]}
+    return settled
 
 
 def _rearranged(before: Stage, after: Stage) -> tuple[str, ...]:
@@ -120,7 +145,9 @@ def _rearranged(before: Stage, after: Stage) -> tuple[str, ...]:
     return tuple(name for name, setup in new.setups.items() if setup.layout != old.setup(name).layout)
 
 
-def suggestions(name: str, stage: Stage, plugins: Passes) -> list[str]:
+def suggestions(name: str, stage: Stage, plugins: PassFinder) -> list[str]:
+    """Returns the settings that a pass thinks worth trying on this stage, written as for `--pass`."""
     plugin = plugins.find_pass(name)
+    pass_type, _ = plugin.load()
     with plugin.running():
-        return [format_pass_text(name, own) for own in plugin.load()[0].suggest(_context(stage, name, plugins))]
+        return [format_pass_text(name, settings) for settings in pass_type.suggest(_context(stage, name, plugins))]

@@ -23,13 +23,11 @@ from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir_edits.expander import Expander
 from layoutviz.ir_edits.inline import inline_calls
-from layoutviz.pipeline.base import API_VERSION
 from layoutviz.pipeline.context import AccessNote, Context
 from layoutviz.pipeline.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
 from layoutviz.pipeline.options import Option, option
-from layoutviz.pipeline.passes import Pass
-from layoutviz.plugin.readers import Reader
-from layoutviz.plugin.results import Accesses, Cause, Finder, Result, Site, View
+from layoutviz.pipeline.passes import API_VERSION, Pass
+from layoutviz.plugin.extensions import Accesses, Cause, Finder, Reader, Result, Site, View
 from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet
 from layoutviz.targets.model import CacheLevel, Target, VectorRules
 

@@ -12,7 +12,7 @@ from layoutviz.hosting import places
 from layoutviz.hosting.places import Kind
 from layoutviz.pipeline.options import Option
 from layoutviz.pipeline.passes import Pass
-from layoutviz.plugin.loading import Found, displaced, from_class, from_entry, from_file
+from layoutviz.plugin.loading import FoundPlugin, displaced, from_class, from_entry, from_file
 from layoutviz.targets.catalogue import bundled_names, find_target
 
 PluginSource = str | os.PathLike[str] | type
@@ -20,6 +20,8 @@ PluginSource = str | os.PathLike[str] | type
 
 @dataclass(frozen=True)
 class Failure:
+    """Why a plugin was left out."""
+
     plugin: str
     message: str
     traceback: str = ""
@@ -44,57 +46,61 @@ class PluginInfo:
 
 
 class Registry:
+    """Finds the plugins: installed ones, those in the user's folder, and any that it is given."""
+
     def __init__(self, more: Iterable[PluginSource] = ()) -> None:
-        """`more` are files or classes, beside those that every process finds."""
-        self._more = [own if isinstance(own, type) else places.checked_file(own) for own in more]
+        self._more = [source if isinstance(source, type) else places.checked_file(source) for source in more]
 
-    def _found(self) -> list[Found]:
+    def _all(self) -> list[FoundPlugin]:
         """Where names clash, the bundled plugin wins, then the one that was asked for, then a file."""
-        entries = [from_entry(own) for own in places.entries() if own.kind != "target"]
-        sources = dict.fromkeys([*self._more, *places.plugin_files()])
-        files = [each for own in sources for each in ([from_class(own)] if isinstance(own, type) else from_file(own))]
-        winners, found = dict[tuple[Kind, str], Found](), []
-        for own in sorted([*files, *entries], key=lambda own: (not own.is_bundled, own.is_whole_file)):
-            winner = winners.setdefault((own.kind, own.name), own)
-            found.append(own if winner is own or own.is_whole_file else displaced(own, winner))
-        return found
+        candidates = []
+        for source in dict.fromkeys([*self._more, *places.plugin_files()]):
+            candidates += [from_class(source)] if isinstance(source, type) else from_file(source)
+        candidates += [from_entry(entry) for entry in places.entries() if entry.kind != "target"]
+        winners: dict[tuple[Kind, str], FoundPlugin] = {}
+        plugins = []
+        for plugin in sorted(candidates, key=lambda plugin: (not plugin.is_bundled, plugin.is_whole_file)):
+            winner = winners.setdefault((plugin.kind, plugin.name), plugin)
+            plugins.append(plugin if winner is plugin or plugin.is_whole_file else displaced(plugin, winner))
+        return plugins
 
-    def working(self, kind: Kind) -> list[Found]:
-        return sorted((own for own in self._found() if own.kind == kind and not own.error), key=_position)
+    def working(self, kind: Kind) -> list[FoundPlugin]:
+        return sorted((plugin for plugin in self._all() if plugin.kind == kind and not plugin.error), key=_position)
 
     def failures(self, *kinds: Kind) -> list[Failure]:
-        """Of loading these kinds, and any file."""
-        wanted = (own for own in self._found() if own.kind in kinds or (own.top and own.origin == str(own.top)))
-        return [Failure.of(own.name, own.error) for own in wanted if own.error]
+        """Returns the failures to load a plugin of these kinds, or any plugin that is a single file."""
+        wanted = (plugin for plugin in self._all() if plugin.kind in kinds or plugin.is_from_a_single_file)
+        return [Failure.of(plugin.name, plugin.error) for plugin in wanted if plugin.error]
 
-    def find_pass(self, name: str) -> Found:
-        passes = [own for own in self._found() if own.kind == "pass"]
-        if found := next((own for own in passes if own.name == name), None):
-            return found
-        cause = unknown("pass", name, (own.name for own in passes))
-        broken = next((own for own in passes if own.is_whole_file), None)
-        if broken and "did you mean" not in cause:  # the pass may well be in there
-            return broken
+    def find_pass(self, name: str) -> FoundPlugin:
+        passes = [plugin for plugin in self._all() if plugin.kind == "pass"]
+        for plugin in passes:
+            if plugin.name == name:
+                return plugin
+        cause = unknown("pass", name, (plugin.name for plugin in passes))
+        broken_file = next((plugin for plugin in passes if plugin.is_whole_file), None)
+        if broken_file and "did you mean" not in cause:  # the pass may well be in there
+            return broken_file
         raise UsageError(cause)
 
     def describe(self) -> list[PluginInfo]:
-        return [*map(_described, sorted(self._found(), key=_position)), *_described_targets()]
+        return [*map(_described, sorted(self._all(), key=_position)), *_described_targets()]
 
 
-def _position(found: Found) -> tuple[bool, int]:
-    if found.kind != "pass" or found.error:
-        return found.kind != "pass", Pass.position
-    return False, int(found.load()[0].position)
+def _position(plugin: FoundPlugin) -> tuple[bool, int]:
+    if plugin.kind != "pass" or plugin.error:
+        return plugin.kind != "pass", Pass.position
+    return False, int(plugin.load()[0].position)
 
 
-def _described(found: Found) -> PluginInfo:
-    known = found.name, found.kind, found.origin, found.version
-    if found.error:
-        return PluginInfo(*known, failure=Failure.of(found.name, found.error), files=found.files)
-    loaded, options = found.load()
+def _described(plugin: FoundPlugin) -> PluginInfo:
+    identity = plugin.name, plugin.kind, plugin.origin, plugin.version
+    if plugin.error:
+        return PluginInfo(*identity, failure=Failure.of(plugin.name, plugin.error), files=plugin.files)
+    loaded, options = plugin.load()
     text = str(loaded.__doc__ or "").strip()
     is_made_up = text.startswith(f"{loaded.__name__}(")  # by `dataclass`
-    return PluginInfo(*known, "" if is_made_up else text.partition("\n")[0], options, files=found.files)
+    return PluginInfo(*identity, "" if is_made_up else text.partition("\n")[0], options, files=plugin.files)
 
 
 def _described_targets() -> Iterable[PluginInfo]:

@@ -20,18 +20,16 @@ from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.files import decode, read_bytes
 from layoutviz.hosting.guard import guarded
 from layoutviz.hosting.places import Entry, Kind
-from layoutviz.pipeline.base import API_VERSION, Plugin
 from layoutviz.pipeline.options import Option, options_of
-from layoutviz.pipeline.passes import Pass
-from layoutviz.plugin.readers import Reader
-from layoutviz.plugin.results import Finder, View
+from layoutviz.pipeline.passes import API_VERSION, Pass, Plugin
+from layoutviz.plugin.extensions import Finder, Reader, View
 
 _BASES: dict[Kind, type[Plugin]] = {"pass": Pass, "reader": Reader, "finder": Finder, "view": View}
 _MOST_WATCHED = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class FoundPlugin:
     """A plugin, which need not have been imported yet."""
 
     kind: Kind
@@ -46,6 +44,10 @@ class Found:
     @property
     def title(self) -> str:
         return f"the {'plugin' if self.is_whole_file else self.kind} {self.name}"
+
+    @property
+    def is_from_a_single_file(self) -> bool:
+        return bool(self.top) and self.origin == str(self.top)
 
     def running(self, failure: str = "failed") -> AbstractContextManager[None]:
         return guarded(f"{self.origin} {self.title}", self.title, failure, is_trusted=self.is_bundled)
@@ -71,7 +73,7 @@ class Found:
         return self._outcome if isinstance(self._outcome, LayoutvizError) else None
 
     def load(self) -> tuple[Any, tuple[Option, ...]]:
-        """The class, and a pass's options."""
+        """Returns the class, and a pass's options."""
         if isinstance(self._outcome, LayoutvizError):
             raise self._outcome.with_traceback(None)
         return self._outcome
@@ -91,26 +93,26 @@ def _check(loaded: Any, kind: Kind) -> None:
 
 
 @cache
-def from_entry(entry: Entry) -> Found:
+def from_entry(entry: Entry) -> FoundPlugin:
     def fetch() -> Any:
         return reduce(getattr, filter(None, entry.attribute.split(".")), import_module(entry.module))
 
     top = None if entry.is_bundled else entry.top
-    return Found(entry.kind, entry.name, entry.package, entry.version, fetch, top, entry.is_bundled)
+    return FoundPlugin(entry.kind, entry.name, entry.package, entry.version, fetch, top, entry.is_bundled)
 
 
 def _hyphenated(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]+", "-", name).lower()
 
 
-def from_class(loaded: type, file: Path | None = None) -> Found:
+def from_class(loaded: type, file: Path | None = None) -> FoundPlugin:
     kind: Kind = next((kind for kind, base in _BASES.items() if issubclass(loaded, base)), "pass")
     name = str(vars(loaded).get("plugin_name") or _hyphenated(loaded.__name__))
     version = str(getattr(sys.modules.get(loaded.__module__), "__version__", ""))
-    return Found(kind, name, str(file or loaded.__module__), version, lambda: loaded, file)
+    return FoundPlugin(kind, name, str(file or loaded.__module__), version, lambda: loaded, file)
 
 
-def from_file(path: Path) -> list[Found]:
+def from_file(path: Path) -> list[FoundPlugin]:
     try:
         return _from_source(path, decode(read_bytes(path)))
     except LayoutvizError as error:
@@ -118,31 +120,41 @@ def from_file(path: Path) -> list[Found]:
 
 
 @lru_cache(64)
-def _from_source(path: Path, source: str) -> list[Found]:
-    """No bytecode is kept: Python would miss a change of the same length within a second."""
+def _from_source(path: Path, source: str) -> list[FoundPlugin]:
+    """Runs a file and returns its plugins. No bytecode is kept, since Python would miss some quick edits."""
     module = ModuleType(f"layoutviz_file_{zlib.crc32(bytes(path)):x}")
     module.__file__, sys.modules[module.__name__] = str(path), module
     try:
         with guarded(str(path), f"the plugin {_hyphenated(path.stem)}", "cannot be loaded"):
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        classes = [own for name, own in vars(module).items() if isinstance(own, type) and not name.startswith("_")]
-        own = [own for own in dict.fromkeys(classes) if issubclass(own, Plugin) and own.__module__ == module.__name__]
-        if not own:
+        classes = _plugins_defined_in(module)
+        if not classes:
             raise PluginError("it defines no subclass of Pass, Reader, Finder or View", str(path))
     except LayoutvizError as error:
         return [_broken(path, error)]
-    whole = [each for each in own if not (inspect.isabstract(each) and each.__subclasses__())]
-    return [from_class(each, path) for each in whole]
+    return [from_class(plugin, path) for plugin in classes if not _is_only_a_base(plugin)]
+
+
+def _plugins_defined_in(module: ModuleType) -> list[type]:
+    classes = [value for name, value in vars(module).items() if isinstance(value, type) and not name.startswith("_")]
+    return [cls for cls in dict.fromkeys(classes) if issubclass(cls, Plugin) and cls.__module__ == module.__name__]
+
+
+def _is_only_a_base(plugin: type) -> bool:
+    return inspect.isabstract(plugin) and bool(plugin.__subclasses__())
 
 
 def _raise(error: LayoutvizError) -> None:
     raise error
 
 
-def _broken(path: Path, error: LayoutvizError) -> Found:
-    return Found("pass", _hyphenated(path.stem), str(path), "", partial(_raise, error), path, is_whole_file=True)
+def _broken(path: Path, error: LayoutvizError) -> FoundPlugin:
+    return FoundPlugin("pass", _hyphenated(path.stem), str(path), "", partial(_raise, error), path, is_whole_file=True)
 
 
-def displaced(loser: Found, winner: Found) -> Found:
+def displaced(loser: FoundPlugin, winner: FoundPlugin) -> FoundPlugin:
     error = PluginError(f"{loser.title} of {loser.origin} is left out: {winner.origin} has one of that name")
     return dataclasses.replace(loser, fetch=partial(_raise, error))
+
+
+Found = FoundPlugin  # FORWARD

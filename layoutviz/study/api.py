@@ -29,7 +29,7 @@ from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.options import OptionValue, format_pass_text, parse_pass_text
 from layoutviz.plugin.discovery import PluginSource, Registry
-from layoutviz.plugin.results import Accesses
+from layoutviz.plugin.extensions import Accesses
 from layoutviz.readers.spec.from_arrays import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
 from layoutviz.study.native.measure import Measurement, measure

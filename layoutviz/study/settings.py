@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,8 @@ _ACCESSES_PER_SECOND, _LEAST_SAMPLE = 6_000_000, 50_000
 
 @dataclass(frozen=True)
 class Settings:
+    """An input, with all that the command line can say about it."""
+
     file: str
     function: str | None = None
     args: Mapping[str, Number] = field(default_factory=dict)
@@ -58,38 +61,47 @@ class Settings:
         return [header.path for header in headers_of(self.file, self.text, parse_flags(self.compiler_flags))]
 
     def overridden_by(self, given: Settings) -> Settings:
-        """For a stored study: what `given` sets counts instead, and its passes and flags follow these."""
-        changes, unset = dict[str, Any](), Settings(given.file)
-        for name in (own.name for own in fields(self)):
+        """Returns a stored study's settings with what `given` sets in their place. Passes and flags are appended."""
+        changes: dict[str, Any] = {}
+        unset = Settings(given.file)
+        for name in (setting.name for setting in fields(self)):
             old, new = getattr(self, name), getattr(given, name)
             if isinstance(new, Mapping):
                 changes[name] = {**old, **new}
             elif new != getattr(unset, name):
                 changes[name] = old + new if name in ("passes", "compiler_flags") else new
-        return replace(self, **{"caches": ()} | changes if "target" in changes else changes)
+        if "target" in changes:
+            changes.setdefault("caches", ())  # the stored caches were changes to the stored target
+        return replace(self, **changes)
 
     def command(self, verb: str, *more: str) -> str:
-        """The command line with these settings. With no verb it opens the window."""
-        file = f"./{self.file}" if self.file.startswith("-") else self.file
-        words = ["layoutviz", *[verb] * bool(verb), file, *(["--function", self.function] if self.function else [])]
-        pairs = {"--arg": self.args, "--place": {name: hex(at) for name, at in self.place.items()}, "--data": self.data}
-        words += [
-            word for flag, given in pairs.items() for name, value in given.items() for word in (flag, f"{name}={value}")
-        ]
-        words += [word for file in given_files() for word in ("--plugin", str(file))]
-        words += ["--target", self.target] * (self.target != DEFAULT_TARGET)
-        words += [
-            word
-            for flag, given in (("--cache", self.caches), ("--pass", self.passes))
-            for text in given
-            for word in (flag, text)
-        ]
-        words += ["--loop-limit", str(self.loop_limit)] * (self.loop_limit != DEFAULT_LOOP_LIMIT)
-        for flag, extents in (("--grid", self.grid), ("--block", self.block)):
-            words += [flag, ",".join(map(str, extents))] if extents else []
-        words += ["--all-groups"] * self.all_groups
-        words += ["--budget", str(self.budget)] * bool(self.budget)
+        """Returns the command line with these settings. With no verb it opens the window."""
+        words = ["layoutviz", verb] if verb else ["layoutviz"]
+        words.append(f"./{self.file}" if self.file.startswith("-") else self.file)
+        for flag, values in self._values_of_flags().items():
+            for value in values:
+                words += [flag, value]
+        if self.all_groups:
+            words.append("--all-groups")
+        if self.budget:
+            words += ["--budget", str(self.budget)]
         return " ".join(_quoted(word) for word in [*words, *self.compiler_flags, *more])
+
+    def _values_of_flags(self) -> dict[str, Sequence[str]]:
+        """A flag is given once for each of its values, so not at all where the default holds."""
+        return {
+            "--function": [self.function] if self.function else [],
+            "--arg": [f"{name}={value}" for name, value in self.args.items()],
+            "--place": [f"{name}={address:#x}" for name, address in self.place.items()],
+            "--data": [f"{name}={source}" for name, source in self.data.items()],
+            "--plugin": [str(file) for file in given_files()],
+            "--target": [self.target] if self.target != DEFAULT_TARGET else [],
+            "--cache": self.caches,
+            "--pass": self.passes,
+            "--loop-limit": [str(self.loop_limit)] if self.loop_limit != DEFAULT_LOOP_LIMIT else [],
+            "--grid": [",".join(map(str, self.grid))] if self.grid else [],
+            "--block": [",".join(map(str, self.block))] if self.block else [],
+        }
 
 
 def _quoted(word: str) -> str:
@@ -113,19 +125,20 @@ def parse_extents(flag: str, text: str) -> Triple:
 
 
 def parse_address(name: str, text: str) -> int:
-    if not isinstance(address := parse_number(f"the address of {name}", text), int) or address < 0:
+    address = parse_number(f"the address of {name}", text)
+    if not isinstance(address, int) or address < 0:
         raise UsageError(f"the address of {name} must be a whole number from 0 up, not '{text}'")
     return address
 
 
 def parse_number(name: str, text: str) -> Number:
-    spelt = {"true": "1", "false": "0"}.get(text.strip().lower(), text.strip().lower())
-    try:
+    """Reads `12`, `0x10`, `1.5`, `true` or `false`. `1e6` is a whole number, and `1.0` is not."""
+    spelt = text.strip().lower()
+    spelt = {"true": "1", "false": "0"}.get(spelt, spelt)
+    with suppress(ValueError):
         return int(spelt, 16 if "x" in spelt else 10)
-    except ValueError:
-        try:
-            if math.isfinite(value := float(spelt)):
-                return int(value) if value.is_integer() and "." not in spelt and abs(value) < 1 << 63 else value
-        except ValueError:
-            pass
+    with suppress(ValueError):
+        value = float(spelt)
+        if math.isfinite(value):
+            return int(value) if value.is_integer() and "." not in spelt and abs(value) < 1 << 63 else value
     raise UsageError(f"{name} must be a number, not '{text}'")

@@ -26,7 +26,7 @@ Axes = Mapping[str, Sequence[Value]]
 
 
 def parse_values(name: str, text: str) -> list[Value]:
-    """`500:520` with both ends, `0:64:8`, or `a,b,c`."""
+    """Reads `500:520` with both ends, `0:64:8`, or `a,b,c`."""
     if name == "target" or ":" not in text:
         items = [item.strip() for item in text.split(",") if item.strip()]
         return [int(item) if item.lstrip("-").isdecimal() else item for item in items]
@@ -39,22 +39,24 @@ def parse_values(name: str, text: str) -> list[Value]:
 
 
 def with_value(settings: Settings, name: str, value: Value) -> Settings:
-    """`name` is `target`, a parameter, or `PASS:OPTION`; that pass is appended if the pipeline lacks it."""
+    """Sets `name`, which is `target`, a parameter, or `PASS:OPTION`. A pass that the pipeline lacks is appended."""
     if name == "target":
         return replace(settings, target=str(value))
     if ":" not in name:
         return replace(settings, args={**settings.args, name: parse_number(name, str(value))})
     pass_name, _, option = name.partition(":")
     parsed = [parse_pass_text(text) for text in settings.passes]
-    if all(own != pass_name for own, _ in parsed):
+    if all(listed != pass_name for listed, _ in parsed):
         parsed.append((pass_name, {}))
-    last = max(position for position, (own, _) in enumerate(parsed) if own == pass_name)
+    last = max(position for position, (listed, _) in enumerate(parsed) if listed == pass_name)
     parsed[last] = pass_name, with_option(parsed[last][1], option, str(value))
-    return replace(settings, passes=tuple(format_pass_text(*each) for each in parsed))
+    return replace(settings, passes=tuple(format_pass_text(listed, options) for listed, options in parsed))
 
 
 @dataclass(frozen=True)
-class Row:
+class SweepRow:
+    """The report at one point of a sweep, or what stopped it."""
+
     values: dict[str, Value]
     report: Report | None
     error: str = ""
@@ -78,21 +80,23 @@ class Point:
             settings = with_value(settings, name, value)
         return settings
 
-    def run(self, session: Session) -> Row:
+    def run(self, session: Session) -> SweepRow:
         session.in_memory, session.plugins = dict(self.in_memory), self.plugins or session.plugins
         try:
-            return Row(self.values, session.evaluate(self.applied).report(classify=self.classify, with_tlb=False))
+            return SweepRow(self.values, session.evaluate(self.applied).report(classify=self.classify, with_tlb=False))
         except LayoutvizError as error:
-            return Row(self.values, None, str(error), isinstance(error, UsageError))
+            return SweepRow(self.values, None, str(error), isinstance(error, UsageError))
 
-    def failed(self, message: str) -> Row:
-        return Row(self.values, None, message)
+    def failed(self, message: str) -> SweepRow:
+        return SweepRow(self.values, None, message)
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """The reports over all points."""
+
     axes: dict[str, list[Value]]
-    rows: list[Row]  # the last axis varies fastest
+    rows: list[SweepRow]  # the last axis varies fastest
 
     def to_json(self) -> dict[str, Any]:
         rows = [
@@ -116,11 +120,11 @@ def points(settings: Settings, axes: Axes, *, classify: bool, origin: Session | 
 _POOL_SESSION = Session()  # in our own pool each process runs one point at a time, and so can reuse its stages
 
 
-def _run_in_own_pool(point: Point) -> Row:
+def _run_in_own_pool(point: Point) -> SweepRow:
     return point.run(_POOL_SESSION)
 
 
-def _run_anywhere(point: Point) -> Row:
+def _run_anywhere(point: Point) -> SweepRow:
     return point.run(Session())
 
 
@@ -142,7 +146,7 @@ def run_sweep(
     return Sweep({name: list(values) for name, values in axes.items()}, rows)
 
 
-def _gather(futures: list[Future[Row]], progress: Callable[[int, int], None] | None) -> list[Row]:
+def _gather(futures: list[Future[SweepRow]], progress: Callable[[int, int], None] | None) -> list[SweepRow]:
     pending = set(futures)
     try:
         while pending:
@@ -155,3 +159,6 @@ def _gather(futures: list[Future[Row]], progress: Callable[[int, int], None] | N
     finally:
         for future in pending:
             future.cancel()
+
+
+Row = SweepRow  # FORWARD

@@ -2,93 +2,144 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.machine.gpu.totals import SiteRequests
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import StructType
 from layoutviz.ir.values import Value
 from layoutviz.pipeline.stage import Stage
-from layoutviz.study.accesses.selection import Selection, site_selections
+from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 
 
 @dataclass(frozen=True)
 class SiteLabel:
+    """What people call an access. Unrolled copies of one access have equal labels."""
+
     text: str  # such as `B[j][i]`
     is_store: bool
     file: str | None = None
     line: int | None = None
 
     def __str__(self) -> str:
-        return f"{'store' if self.is_store else 'load'} {self.text}".strip() + (
-            f" (line {self.line})" if self.line else ""
-        )
+        where = f" (line {self.line})" if self.line else ""
+        return f"{self.kind} {self.text}".strip() + where
+
+    @property
+    def kind(self) -> str:
+        return "store" if self.is_store else "load"
 
 
 def site_labels(stage: Stage) -> dict[int, SiteLabel]:
-    """For each site that runs."""
+    """Returns the label of each site that runs, by its number."""
     if stage.kernel is None:
         return {0: SiteLabel("", False), 1: SiteLabel("", True)}
-    debug, debug_types = DebugInfo(stage.kernel.module), stage.kernel.debug_types
-    variables = cache(debug.variables)
-
-    def indexed(array: Array, access: ArrayAccess) -> str:
-        def name(symbol: Hashable) -> str:
-            known = variables(access.function).get(symbol) if isinstance(symbol, Value) else None
-            return known.name if known else "?"
-
-        if array.layout.moves:  # the address no longer shows the subscripts
-            return ""
-        indices = access.subscripts[:-1] if access.subscripts else ()
-        if len(array.layout.extents) == 1 and array.layout.extents[0] > 1 and access.offset is not None:
-            indices = (access.offset.divided_by(access.offset.of(array.layout.element_bytes))[0],)
-        texts = [index.format(name) for index in (indices[::-1] if array.layout.column_major else indices)]
-        return (
-            "".join(f"[{text}]" for text in texts) + member(array, access)
-            if texts and "?" not in "".join(texts)
-            else ""
-        )
-
-    def member(array: Array, access: ArrayAccess) -> str:
-        """Where the debug info tells."""
-        type_, size = debug_types.get(array.name), array.layout.element_bytes
-        within = access.offset.divided_by(access.offset.of(size))[1] if access.offset else None
-        if not (type_ and isinstance(array.element, StructType)) or within is None or not within.is_constant:
-            return ""
-        return found.name if (found := debug.member_at(type_, within.constant_term % size)) else ""
-
-    @cache
-    def described() -> dict[tuple[Instruction, bool], tuple[Array, ArrayAccess]]:
-        arrays = reversed(stage.arrays.values()) if stage.shapes_from is stage else ()
-        return {(own.instruction, own.reference.is_store): (array, own) for array in arrays for own in array.accesses}
-
-    @cache
-    def earlier_texts() -> dict[tuple[int | None, bool], str]:
-        """A pass that replaces the loop counters leaves no names for the subscripts."""
-        sites = stage.earlier.trace.sites if stage.earlier else []
-        known = site_labels(stage.earlier) if stage.earlier else {}
-        return {(sites[number].instruction.access_id, own.is_store): own.text for number, own in known.items()}
-
+    namer = _AccessNamer(stage, stage.kernel)
     labels = {}
-    for number, names in stage.trace.site_objects.items():
+    for number, objects in stage.trace.site_objects.items():
         site = stage.trace.sites[number]
-        where, text = site.instruction.location, site.instruction.source_text
-        if not text:
-            listed = sorted(names, key=lambda name: (len(name), name))
-            found = described().get((site.instruction, site.is_store))
-            text = "|".join(listed[:2]) + "|…" * (len(listed) > 2) + (indexed(*found) if found else "")
-            if "[" not in text and site.instruction.access_id is not None:
-                text = earlier_texts().get((site.instruction.access_id, site.is_store), text)
+        text = site.instruction.source_text or namer.name(site.instruction, site.is_store, objects)
+        where = site.instruction.location
         labels[number] = SiteLabel(text, site.is_store, where.file if where else None, where.line if where else None)
     return labels
 
 
+class _AccessNamer:
+    """Makes up a text such as `B[j][i].x` for an access, from its array's shape and the debug info."""
+
+    def __init__(self, stage: Stage, kernel: Kernel) -> None:
+        self._stage = stage
+        self._debug_info = DebugInfo(kernel.module)
+        self._debug_types = kernel.debug_types
+        self._variables = cache(self._debug_info.variables)
+
+    def name(self, instruction: Instruction, is_store: bool, objects: Collection[str]) -> str:
+        text = "|".join(sorted(objects, key=lambda name: (len(name), name))[:2])
+        if len(objects) > 2:
+            text += "|…"
+        if described := self._described_accesses.get((instruction, is_store)):
+            text += self._subscripts(*described)
+        if "[" not in text and instruction.access_id is not None:
+            return self._earlier_texts.get((instruction.access_id, is_store), text)
+        return text
+
+    @cached_property
+    def _described_accesses(self) -> dict[tuple[Instruction, bool], tuple[Array, ArrayAccess]]:
+        if self._stage.shapes_from is not self._stage:
+            return {}
+        return {
+            (access.instruction, access.reference.is_store): (array, access)
+            for array in reversed(self._stage.arrays.values())
+            for access in array.accesses
+        }
+
+    @cached_property
+    def _earlier_texts(self) -> dict[tuple[int | None, bool], str]:
+        """The texts before the last pass, which may have replaced the loop counters and so lost their names."""
+        earlier = self._stage.earlier
+        if earlier is None:
+            return {}
+        return {
+            (earlier.trace.sites[number].instruction.access_id, label.is_store): label.text
+            for number, label in site_labels(earlier).items()
+        }
+
+    def _subscripts(self, array: Array, access: ArrayAccess) -> str:
+        """Returns `[j][i].x`, or nothing if some variable in it has no name."""
+
+        def variable_name(symbol: Hashable) -> str:
+            variable = self._variables(access.function).get(symbol) if isinstance(symbol, Value) else None
+            return variable.name if variable else "?"
+
+        layout = array.layout
+        if layout.moves:  # the address no longer shows the subscripts
+            return ""
+        indices = access.subscripts[:-1] if access.subscripts else ()
+        if len(layout.extents) == 1 and layout.extents[0] > 1 and access.offset is not None:
+            indices = (access.offset.divided_by(access.offset.of(layout.element_bytes))[0],)
+        if layout.column_major:
+            indices = indices[::-1]
+        text = "".join(f"[{index.format(variable_name)}]" for index in indices)
+        return text + self._member(array, access) if text and "?" not in text else ""
+
+    def _member(self, array: Array, access: ArrayAccess) -> str:
+        """Returns the struct member that is accessed, if the debug info tells."""
+        debug_type, size = self._debug_types.get(array.name), array.layout.element_bytes
+        within = access.offset.divided_by(access.offset.of(size))[1] if access.offset else None
+        if not (debug_type and isinstance(array.element, StructType)) or within is None or not within.is_constant:
+            return ""
+        member = self._debug_info.member_at(debug_type, within.constant_term % size)
+        return member.name if member else ""
+
+
 def selections_by_label(stage: Stage, labels: dict[int, SiteLabel]) -> dict[SiteLabel, Selection]:
-    """Unrolled copies of an access have one label, and are picked together."""
-    selections, found = site_selections(stage), dict[SiteLabel, set[int]]()
+    """Returns what a click on each label picks: all the unrolled copies of its access."""
+    selections = site_selections(stage)
+    by_label: dict[SiteLabel, Selection] = {}
     for site, label in labels.items():
-        found.setdefault(label, set()).update(selections[site])
-    return {label: frozenset(ids) for label, ids in found.items()}
+        by_label[label] = by_label.get(label, NOTHING) | selections[site]
+    return by_label
+
+
+def requests_by_label(
+    stage: Stage, labels: dict[int, SiteLabel]
+) -> dict[tuple[SiteLabel, int], tuple[int, SiteRequests]]:
+    """Sums a GPU's requests by label and memory, those furthest above their ideal first.
+
+    Each sum comes with the site that makes the worst request.
+    """
+    totals: dict[tuple[SiteLabel, int], tuple[int, SiteRequests]] = {}
+    for (site, memory), sums in stage.request_totals.by_site.items():
+        key = labels.get(site, SiteLabel("", False)), memory
+        if key in totals:
+            old_site, old = totals[key]
+            site, worst = (old_site, old) if old.worst_excess >= sums.worst_excess else (site, sums)
+            added = {name: getattr(old, name) + getattr(sums, name) for name in SiteRequests.SUMS}
+            sums = replace(worst, degree=max(old.degree, sums.degree), **added)
+        totals[key] = site, sums
+    return dict(sorted(totals.items(), key=lambda item: item[1][1].ideal - item[1][1].units))

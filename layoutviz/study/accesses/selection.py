@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Array, Ints, Words, run_heads, stable_order
+from layoutviz.ir.instructions import Instruction
 from layoutviz.pipeline.stage import Stage
 
 # The input's access IDs. In a recorded trace, 0 stands for its loads and 1 for its stores. Empty: nothing is picked.
@@ -17,16 +18,21 @@ _BITS = 64
 
 
 def site_selections(stage: Stage) -> list[Selection]:
-    """For each site, the input's accesses that it stands for: several if it is merged, none if a pass added it."""
+    """Returns the input's accesses that each site stands for: several if it is merged, none if a pass added it."""
     if stage.kernel is None:
         return [frozenset([0]), frozenset([1])]
-    instructions = (site.instruction for site in stage.trace.sites)
-    return [frozenset(own.merged_from or ([] if own.access_id is None else [own.access_id])) for own in instructions]
+    return [_selection_of_instruction(site.instruction) for site in stage.trace.sites]
+
+
+def _selection_of_instruction(instruction: Instruction) -> Selection:
+    if instruction.merged_from or instruction.access_id is None:
+        return frozenset(instruction.merged_from or ())
+    return frozenset([instruction.access_id])
 
 
 def selection_of(stage: Stage, sites: Iterable[int]) -> Selection:
-    known = site_selections(stage)
-    return NOTHING.union(*(known[site] for site in sites))
+    selections = site_selections(stage)
+    return NOTHING.union(*(selections[site] for site in sites))
 
 
 @dataclass(frozen=True)
@@ -37,22 +43,24 @@ class SiteBits:
 
     @staticmethod
     def of(stage: Stage) -> tuple[SiteBits, Words]:
-        """Also each site's word."""
+        """Returns the meanings of the bits, and for each site the word in which its bit is set."""
         selections = site_selections(stage)
         counts = stage.trace.site_counts if stage.kernel else np.ones(len(selections), np.int64)
         distinct = list(dict.fromkeys(selections[site] for site in np.argsort(-counts, kind="stable").tolist()))
         bits = {selection: min(bit, _BITS - 1) for bit, selection in enumerate(distinct)}
-        meanings = (*distinct[: _BITS - 1], *[NOTHING.union(*distinct[_BITS - 1 :])] * (len(distinct) >= _BITS))
-        return SiteBits(meanings), np.array([1 << bits[selection] for selection in selections], np.uint64)
+        meanings, rarest = distinct[: _BITS - 1], distinct[_BITS - 1 :]
+        if rarest:
+            meanings.append(NOTHING.union(*rarest))
+        return SiteBits(tuple(meanings)), np.array([1 << bits[selection] for selection in selections], np.uint64)
 
     def selection(self, word: int) -> Selection:
         return NOTHING.union(*(meaning for bit, meaning in enumerate(self.meanings) if int(word) >> bit & 1))
 
     def touched(self, words: Array, selection: Selection) -> Array:
-        """The cells that a picked access touches."""
+        """Tells which cells a picked access touches."""
         wanted = sum(1 << bit for bit, meaning in enumerate(self.meanings) if meaning & selection)
-        found: Array = words & np.uint64(wanted) != 0
-        return found
+        is_touched: Array = words & np.uint64(wanted) != 0
+        return is_touched
 
 
 def mark(words: Array, places: Ints, sites: Array, site_words: Array) -> None:

@@ -37,7 +37,7 @@ def site_counts(stage: Stage) -> list[int]:
 
 
 def site_classes(stage: Stage) -> dict[int, AccessClass]:
-    """For each site that runs. A recorded trace tells only loads from stores."""
+    """Returns the class of each site that runs. A recorded trace tells only loads from stores."""
     if stage.kernel is None:
         both = AccessClass("unknown", "load", False), AccessClass("unknown", "store", True)
         return {site: both[site] for site, count in enumerate(site_counts(stage)) if count}
@@ -55,29 +55,31 @@ def _classes(trace: Trace, register_bits: int | None) -> dict[int, AccessClass]:
     classes = {}
     for number in np.flatnonzero(trace.site_counts).tolist():
         site = trace.sites[number]
-        reference = next(each for each in references(site.instruction) if each.is_store == site.is_store)
-        found = classify(kernel.module, site.instruction, reference, users(site.function), register_bits)
-        if found.space in UNDECIDED:
+        reference = next(candidate for candidate in references(site.instruction) if candidate.is_store == site.is_store)
+        access_class = classify(kernel.module, site.instruction, reference, users(site.function), register_bits)
+        if access_class.space in UNDECIDED:
             reached = agreed_space({spaces.get(name, "unknown") for name in trace.site_objects.get(number, ())})
-            found = replace(found, space=reached or found.space)
-        classes[number] = found
+            access_class = replace(access_class, space=reached or access_class.space)
+        classes[number] = access_class
     return classes
 
 
 @dataclass(frozen=True)
 class ClassKey:
-    """The same for both sides of a picture, and for every filter, so that a class keeps its colour."""
+    """A picture's legend of classes. It is the same for both sides and every filter, so a class keeps its colour."""
 
     choices: tuple[str, ...] = ()  # the filters on offer: classes, then spaces, then kinds
     legend: tuple[str, ...] = ()  # by colour; the rarest classes share OTHER_CLASSES
     only: str | None = None  # the filter in force
 
     def colours(self, stage: Stage) -> Ints:
-        """For each site its place in the legend, or HIDDEN."""
+        """Returns each site's place in the legend, or HIDDEN."""
         colours = np.full(len(site_counts(stage)), HIDDEN)
-        for site, found in site_classes(stage).items():
-            if self.only is None or self.only in found.selectors:
-                colours[site] = self.legend.index(found.name if found.name in self.legend else OTHER_CLASSES)
+        for site, access_class in site_classes(stage).items():
+            if self.only is None or self.only in access_class.selectors:
+                colours[site] = self.legend.index(
+                    access_class.name if access_class.name in self.legend else OTHER_CLASSES
+                )
         return colours
 
 
@@ -85,8 +87,8 @@ def _executions(before: Stage, after: Stage) -> Counter[AccessClass]:
     executions: Counter[AccessClass] = Counter()
     for stage in (before, after):
         counts = site_counts(stage)
-        for site, found in site_classes(stage).items():
-            executions[found] += counts[site]
+        for site, access_class in site_classes(stage).items():
+            executions[access_class] += counts[site]
     return executions
 
 
@@ -94,13 +96,16 @@ def class_key(before: Stage, after: Stage, only: str | None = None) -> ClassKey:
     """A filter that chooses no access is dropped: it was set for other code."""
     executions = _executions(before, after)
     by_name: Counter[str] = Counter()
-    for found, count in executions.items():
-        by_name[found.name] += count
+    for access_class, count in executions.items():
+        by_name[access_class.name] += count
     names = [name for name, _ in by_name.most_common()]
-    legend = [*sorted(names[:MOST_COLOURS]), *[OTHER_CLASSES] * (len(names) > MOST_COLOURS)]
-    only = only if any(only in found.selectors for found in executions) else None
-    spaces, operations = {found.space for found in executions}, {found.operation for found in executions}
-    directions = {"store" if found.is_store else "load" for found in executions}
+    legend = sorted(names[:MOST_COLOURS])
+    if len(names) > MOST_COLOURS:
+        legend.append(OTHER_CLASSES)
+    only = only if any(only in access_class.selectors for access_class in executions) else None
+    spaces = {access_class.space for access_class in executions}
+    operations = {access_class.operation for access_class in executions}
+    directions = {"store" if access_class.is_store else "load" for access_class in executions}
     choices = [*sorted(names), *sorted(spaces), *sorted(operations), *sorted(directions), *filter(None, [only])]
     return ClassKey(tuple(dict.fromkeys(choices)), tuple(legend), only)
 

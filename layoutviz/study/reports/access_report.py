@@ -22,7 +22,7 @@ _CONFLICT = MISS_CLASSES.index("conflict")
 
 @dataclass(frozen=True)
 class AccessReport:
-    """Unrolled copies of one access share a row, as long as they share a class."""
+    """One row of the Accesses table. Unrolled copies of one access share it, if they share a class."""
 
     access: str
     kind: str  # load or store
@@ -45,6 +45,8 @@ class AccessReport:
 
 @dataclass(frozen=True)
 class ClassTotal:
+    """The accesses of one class, taken together."""
+
     access_class: str
     space: str
     operation: str
@@ -76,96 +78,119 @@ Sites = dict[tuple[SiteLabel, AccessClass], list[int]]
 
 def _sites(stage: Stage, labels: dict[int, SiteLabel]) -> Sites:
     sites: Sites = {}
-    for site, found in site_classes(stage).items():
-        sites.setdefault((labels.get(site, SiteLabel("", found.is_store)), found), []).append(site)
+    for site, access_class in site_classes(stage).items():
+        sites.setdefault((labels.get(site, SiteLabel("", access_class.is_store)), access_class), []).append(site)
     return sites
 
 
 def access_reports(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[LevelCounts]) -> list[AccessReport]:
-    """In the order of the code."""
+    """Returns a row for each access that runs, in the order of the code."""
     executions, selections = site_counts(stage), site_selections(stage)
     misses: Counter[tuple[str, int]] = Counter()
     conflicts: Counter[tuple[str, int]] = Counter()
     for level in levels:
         for (site, _, miss_class), count in level.by_cause.items():
             misses[level.name, site] += count
-            conflicts[level.name, site] += count * (miss_class == _CONFLICT)
+            if miss_class == _CONFLICT:
+                conflicts[level.name, site] += count
 
     def by_level(counts: Counter[tuple[str, int]], sites: list[int]) -> dict[str, int]:
         return {level.name: stage.scaled(sum(counts[level.name, site] for site in sites)) for level in levels}
 
     return [
         AccessReport(
-            label.text, "store" if found.is_store else "load", label.file, label.line, found.name, found.space,
-            found.operation, found.memory_type, found.address_bits, found.address_pattern, found.volatile,
-            found.atomic, found.by_register_width, stage.scaled(sum(executions[site] for site in sites)),
-            by_level(misses, sites), by_level(conflicts, sites), NOTHING.union(*(selections[site] for site in sites)),
+            access=label.text,
+            kind="store" if access_class.is_store else "load",
+            file=label.file,
+            line=label.line,
+            access_class=access_class.name,
+            space=access_class.space,
+            operation=access_class.operation,
+            memory_type=access_class.memory_type,
+            address_bits=access_class.address_bits,
+            address_pattern=access_class.address_pattern,
+            volatile=access_class.volatile,
+            atomic=access_class.atomic,
+            by_register_width=access_class.by_register_width,
+            executions=stage.scaled(sum(executions[site] for site in sites)),
+            misses=by_level(misses, sites),
+            conflict=by_level(conflicts, sites),
+            selection=NOTHING.union(*(selections[site] for site in sites)),
         )
-        for (label, found), sites in _sites(stage, labels).items()
-    ]  # fmt: skip
+        for (label, access_class), sites in _sites(stage, labels).items()
+    ]
 
 
 def class_totals(accesses: Sequence[AccessReport]) -> list[ClassTotal]:
-    """The most executed first."""
+    """Sums the rows by class, the most executed first."""
     by_class: dict[str, list[AccessReport]] = {}
     for access in accesses:
         by_class.setdefault(access.access_class, []).append(access)
     totals = [
         ClassTotal(
             name,
-            own[0].space,
-            own[0].operation,
-            sorted({each.memory_type for each in own if each.memory_type}),
-            sorted({each.address_bits for each in own if each.address_bits}),
-            any(each.by_register_width for each in own),
-            len(own),
-            sum(each.executions for each in own),
+            rows[0].space,
+            rows[0].operation,
+            sorted({row.memory_type for row in rows if row.memory_type}),
+            sorted({row.address_bits for row in rows if row.address_bits}),
+            any(row.by_register_width for row in rows),
+            len(rows),
+            sum(row.executions for row in rows),
         )
-        for name, own in by_class.items()
+        for name, rows in by_class.items()
     ]
     return sorted(totals, key=lambda total: -total.executions)
 
 
 def target_warnings(stage: Stage, labels: dict[int, SiteLabel]) -> list[TargetWarning]:
-    """One for each cause, at the first access that has it."""
+    """Returns one warning for each cause, at the first access that has it."""
     by_cause: dict[tuple[str, str], dict[SiteLabel, list[int]]] = {}
-    for (label, found), sites in _sites(stage, labels).items():
-        for cause in _lacking(stage.target, found):
+    for (label, access_class), sites in _sites(stage, labels).items():
+        for cause in _lacking(stage.target, access_class):
             by_cause.setdefault(cause, {}).setdefault(label, []).extend(sites)
     warnings = []
     for (kind, text), by_label in by_cause.items():
         first, *others = by_label
         picked = selection_of(stage, (site for sites in by_label.values() for site in sites))
         named = ", ".join(map(str, [first, *others[:2]]))
-        rest = f" and {counted(len(others) - 2, 'other access')}" * (len(others) > 2)
-        warnings.append(TargetWarning(kind, f"{named}{rest}: {text}", first.text, first.file, first.line, picked))
+        if len(others) > 2:
+            named += f" and {counted(len(others) - 2, 'other access')}"
+        warnings.append(TargetWarning(kind, f"{named}: {text}", first.text, first.file, first.line, picked))
     return [*warnings, *_local_memory(stage)]
 
 
-def _lacking(target: Target, found: AccessClass) -> Iterator[tuple[str, str]]:
-    space = "constant" if found.space == "constant pool" else found.space
-    if found.is_store and space == "constant":
-        where = "constant memory" if found.space == space else "the constant pool"
+def _lacking(target: Target, access: AccessClass) -> Iterator[tuple[str, str]]:
+    space = "constant" if access.space == "constant pool" else access.space
+    if access.is_store and space == "constant":
+        where = "constant memory" if access.space == space else "the constant pool"
         yield "read-only", f"a store to {where}, which is read-only"
     if (gpu := target.gpu) is None:
         return
     if space != "unknown" and space not in gpu.spaces:
         yield "missing-space", f"{target.name} has no {space} address space"
     types = dict(gpu.truncating_stores).get(space)
-    if found.operation == TRUNCATING and types is not None and found.memory_type not in types:
-        yield "truncating-store", f"{target.name} has no truncating store of {found.memory_type} to {space} memory"
-    if (found.address_bits or 0) > gpu.address_bits:
-        yield "address-width", f"{found.address_bits}-bit addressing, but {target.name} has {gpu.address_bits}-bit only"
+    if access.operation == TRUNCATING and types is not None and access.memory_type not in types:
+        yield (
+            "truncating-store",
+            f"{target.name} has no truncating store of {access.memory_type} to {space} memory",
+        )
+    if (access.address_bits or 0) > gpu.address_bits:
+        yield (
+            "address-width",
+            f"{access.address_bits}-bit addressing, but {target.name} has {gpu.address_bits}-bit only",
+        )
 
 
 def _local_memory(stage: Stage) -> Iterator[TargetWarning]:
     if not (stage.kernel and stage.target.gpu and (room := stage.target.gpu.banks.size)):
         return
-    own = [each for each in stage.trace.objects if each.touched and space_of_object(stage.trace, each) == "local"]
-    used = sum(each.bytes + stage.kernel.setup(each.name).gap for each in own)
+    local = [
+        placed for placed in stage.trace.objects if placed.touched and space_of_object(stage.trace, placed) == "local"
+    ]
+    used = sum(placed.bytes + stage.kernel.setup(placed.name).gap for placed in local)
     if used > room:
         yield TargetWarning(
             "local-memory",
-            f"a work-group needs {used:,} bytes of local memory for {listed([each.name for each in own])}, "
+            f"a work-group needs {used:,} bytes of local memory for {listed([placed.name for placed in local])}, "
             f"but {stage.target.name} gives it {room:,}",
         )

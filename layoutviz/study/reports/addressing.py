@@ -14,6 +14,8 @@ from layoutviz.pipeline.stage import Stage
 
 @dataclass(frozen=True)
 class LoopAddressing:
+    """The address arithmetic of one loop."""
+
     function: str
     line: int | None
     depth: int
@@ -27,6 +29,8 @@ class LoopAddressing:
 
 @dataclass(frozen=True)
 class AddressingReport:
+    """The address arithmetic of a whole run."""
+
     operations: int
     multiplies: int
     shifts: int
@@ -60,11 +64,14 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
     for function, addressing in stage.addressing.items():
         by_loop: Counter[tuple[Loop[Block] | None, bool]] = Counter()
         for term in addressing.operations:
-            count, is_folded = runs[term.block] if term.block else 0, term in addressing.folded
+            count = runs[term.block] if term.block else 0
+            is_folded = term in addressing.folded
             kinds[term.kind] += count
             by_loop[addressing.loop_of(term), is_folded] += count
-            folded += count * is_folded
-            cost += 0 if is_folded else count * addressing.weight(term)
+            if is_folded:
+                folded += count
+            else:
+                cost += count * addressing.weight(term)
         counters = Counter(counter.loop for counter in addressing.counters.values())
         loops += [
             LoopAddressing(
@@ -109,16 +116,17 @@ def _line(addressing: Addressing, loop: Loop[Block]) -> int | None:
 
 
 def cautions(before: AddressingReport, after: AddressingReport) -> list[str]:
-    """What the figures alone would not make a reader notice."""
-    found = []
+    """Says what the figures alone would not make a reader notice."""
+    messages = []
     if after.live_registers > after.registers:
         loop = max(after.loops, key=lambda loop: loop.live_registers)
         where = f"The loop at line {loop.line}" if loop.line else f"A loop in {loop.function}"
-        earlier = f" ({before.live_registers} before the passes)" * (before.live_registers != after.live_registers)
-        found.append(
+        has_changed = before.live_registers != after.live_registers
+        earlier = f" ({before.live_registers} before the passes)" if has_changed else ""
+        messages.append(
             f"{where} keeps {after.live_registers} registers live{earlier}, and the target has {after.registers}:"
             " expect spills."
         )
     if (turned := min(after.multiplies - before.multiplies, before.shifts - after.shifts)) > 0:
-        found.append(f"The passes turned {turned:,} executed shifts into multiplies.")
-    return found
+        messages.append(f"The passes turned {turned:,} executed shifts into multiplies.")
+    return messages

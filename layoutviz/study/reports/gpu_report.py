@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, MEMORIES, PRIVATE
 from layoutviz.engine.machine.gpu.totals import SiteRequests
 from layoutviz.pipeline.stage import Stage
-from layoutviz.study.accesses.labels import SiteLabel
+from layoutviz.study.accesses.labels import SiteLabel, requests_by_label
 
 
 @dataclass(frozen=True)
 class AccessRequests:
-    """Of one access in the source, to one memory. Fields that the memory does not have are None."""
+    """The requests of one access in the source to one memory. Fields that the memory does not have are None."""
 
     access: str
     kind: str  # load or store
@@ -30,6 +30,8 @@ class AccessRequests:
 
 @dataclass(frozen=True)
 class GpuReport:
+    """The requests of a whole launch."""
+
     global_requests: int
     global_sectors: int
     local_requests: int
@@ -44,20 +46,6 @@ class GpuReport:
 GPU_FIGURES = ("global_requests", "global_sectors", "local_requests", "local_wavefronts")
 
 
-def by_label(stage: Stage, labels: dict[int, SiteLabel]) -> dict[tuple[SiteLabel, int], tuple[int, SiteRequests]]:
-    """By label and memory, so that unrolled copies count as one: the site with the worst request, and the sums."""
-    found: dict[tuple[SiteLabel, int], tuple[int, SiteRequests]] = {}
-    for (site, memory), sums in stage.request_totals.by_site.items():
-        key = labels.get(site, SiteLabel("", False)), memory
-        if key in found:
-            old_site, old = found[key]
-            site, worst = (old_site, old) if old.worst_excess >= sums.worst_excess else (site, sums)
-            added = {name: getattr(old, name) + getattr(sums, name) for name in SiteRequests.SUMS}
-            sums = replace(worst, degree=max(old.degree, sums.degree), **added)
-        found[key] = site, sums
-    return dict(sorted(found.items(), key=lambda item: item[1][1].ideal - item[1][1].units))
-
-
 def gpu_report(stage: Stage, labels: dict[int, SiteLabel] | None) -> GpuReport | None:
     if not stage.target.gpu:
         return None
@@ -69,9 +57,8 @@ def gpu_report(stage: Stage, labels: dict[int, SiteLabel] | None) -> GpuReport |
         requests, size, units, ideal = map(stage.scaled, (sums.requests, sums.bytes, sums.units, sums.ideal))
         sectors = (units, ideal) if memory == GLOBAL else (None, None)
         banks = (units, ideal, sums.degree) if memory == LOCAL else (None, None, None)
-        kind = "store" if label.is_store else "load"
         return AccessRequests(
-            label.text, kind, label.file, label.line, MEMORIES[memory], requests, size, *sectors, *banks
+            label.text, label.kind, label.file, label.line, MEMORIES[memory], requests, size, *sectors, *banks
         )
 
     return GpuReport(
@@ -83,5 +70,8 @@ def gpu_report(stage: Stage, labels: dict[int, SiteLabel] | None) -> GpuReport |
         total(GLOBAL, "bytes"),
         total(GLOBAL, "ideal"),
         total(LOCAL, "ideal"),
-        None if labels is None else [row(*key, sums) for key, (_, sums) in by_label(stage, labels).items()],
+        None if labels is None else [row(*key, sums) for key, (_, sums) in requests_by_label(stage, labels).items()],
     )
+
+
+by_label = requests_by_label  # FORWARD

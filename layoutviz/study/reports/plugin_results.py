@@ -10,7 +10,7 @@ from layoutviz.hosting.guard import off_the_clock
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure, Registry
-from layoutviz.plugin.results import Accesses, Cause, Result, Site
+from layoutviz.plugin.extensions import Accesses, Cause, Result, Site
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.idle_loops import idle_loops
@@ -27,19 +27,19 @@ def _result(stage: Stage, report: StageReport) -> Result:
                 return
             yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy(), chunk.site.copy())
 
-    levels, sites = [level.name for level in stage.target.caches], {}
-    for number, own in zip(sorted(site_labels(stage)), report.sites, strict=True):
-        misses = {level: own.counts[level] for level in levels}
-        sites[number] = Site(number, own.label.text, own.label.is_store, own.label.line, misses)
+    sites = {}
+    for number, site in zip(sorted(site_labels(stage)), report.sites, strict=True):
+        misses = {level.name: site.counts[level.name] for level in stage.target.caches}
+        sites[number] = Site(number, site.label.text, site.label.is_store, site.label.line, misses)
     launch = stage.kernel.launch if stage.kernel else None
-    objects = {own.name: range(own.address, own.address + own.bytes) for own in report.objects}
+    objects = {placed.name: range(placed.address, placed.address + placed.bytes) for placed in report.objects}
     return Result(
         stage.target, objects, sites, stage.text if stage.kernel else "", bool(launch and launch.sampled), trace
     )
 
 
 def with_plugin_findings(stage: Stage, report: StageReport, plugins: Registry) -> StageReport:
-    """An estimate has no whole trace to give them."""
+    """Adds what the finders find. They are not asked about an estimate, which has no whole trace to give them."""
     finders = plugins.working("finder")
     if not finders or report.findings is None or stage.is_estimated or idle_loops(stage):
         return report
@@ -50,8 +50,8 @@ def with_plugin_findings(stage: Stage, report: StageReport, plugins: Registry) -
         bare = Finding(kind, f"{cause.message}", None, int(cause.cycles), list(map(str, cause.objects)))
         if not cause.site:
             return bare
-        own = figures[cause.site.number]
-        return replace(bare, file=own.label.file, line=own.label.line, selection=own.selection)
+        site = figures[cause.site.number]
+        return replace(bare, file=site.label.file, line=site.label.line, selection=site.selection)
 
     for finder in finders:
         try:
@@ -59,7 +59,7 @@ def with_plugin_findings(stage: Stage, report: StageReport, plugins: Registry) -
                 findings += [finding(finder.name, cause) for cause in finder.load()[0]().find(result)]
         except LayoutvizError as error:
             failures.append(Failure.of(finder.name, error))
-    return replace(report, findings=sorted(findings, key=lambda own: -own.cost), failures=tuple(failures))
+    return replace(report, findings=sorted(findings, key=lambda finding: -finding.cost), failures=tuple(failures))
 
 
 def plugin_views(stage: Stage, report: StageReport, plugins: Registry) -> dict[str, Exhibit | Failure]:

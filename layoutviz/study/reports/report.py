@@ -39,6 +39,8 @@ _NO_OBJECT = "(none)"
 
 @dataclass(frozen=True)
 class ObjectReport:
+    """Where one object lies."""
+
     name: str
     address: int
     bytes: int
@@ -63,7 +65,7 @@ class Blame:
 
 @dataclass(frozen=True)
 class LevelReport:
-    """The fields after `misses` are None in a report that only counts misses."""
+    """The counts of one level. The fields after `misses` are None in a report that only counts misses."""
 
     name: str
     accesses: int
@@ -76,6 +78,11 @@ class LevelReport:
     misses_error: int | None = None  # of an estimate from sampled windows, either way
     no_error_reason: str | None = None  # why such an estimate has no `misses_error`
 
+    @staticmethod
+    def of(counts: LevelCounts) -> LevelReport:
+        by_class = counts.compulsory, counts.capacity, counts.conflict
+        return LevelReport(counts.name, counts.accesses, counts.misses, *by_class, counts.writebacks)
+
     @property
     def is_estimated(self) -> bool:
         return self.misses_error is not None or self.no_error_reason is not None
@@ -86,6 +93,8 @@ Counts = TypeVar("Counts", Blame, LevelReport)
 
 @dataclass(frozen=True)
 class StageReport:
+    """The figures of one side: before the passes, or after them. A report of misses alone leaves most of them None."""
+
     loads: int
     stores: int
     objects: list[ObjectReport]
@@ -114,15 +123,17 @@ class StageReport:
         return next(level for level in self.levels_and_tlb if level.name == name)
 
     def to_json(self) -> dict[str, Any]:
-        data = asdict(
-            replace(self, sites=[]),
-            dict_factory=lambda items: {key: own for key, own in items if own is not None and key not in _NOT_IN_JSON},
-        )
+        def without_empty_fields(items: list[tuple[str, Any]]) -> dict[str, Any]:
+            return {key: value for key, value in items if value is not None and key not in _NOT_IN_JSON}
+
+        data = asdict(replace(self, sites=[]), dict_factory=without_empty_fields)
         return data | ({"addressing": asdict(self.addressing)} if self.addressing else {})
 
 
 @dataclass(frozen=True)
 class PassExhibit:
+    """A table or picture from a pass, or from a plugin's view."""
+
     pass_name: str
     exhibit: Exhibit
     side: str | None = None  # of a view's, where the passes changed something: before or after
@@ -137,6 +148,8 @@ class PassExhibit:
 
 @dataclass(frozen=True)
 class Report:
+    """All that `layoutviz report` says."""
+
     function: str | None
     target: str
     arguments: dict[str, int | float]
@@ -155,7 +168,7 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        """Of both stages. One that only one stage has says which."""
+        """The warnings of both stages. One that only one stage has says which."""
         before, after = ([warning.message for warning in side.warnings or ()] for side in (self.before, self.after))
         return [
             *(text if text in after else f"before the passes, {text}" for text in before),
@@ -164,7 +177,10 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         stages = {"before": self.before.to_json(), "after": self.after.to_json()}
-        remarks = [{"pass": r.pass_name, "kind": r.kind, "message": r.message, "line": r.line} for r in self.remarks]
+        remarks = [
+            {"pass": remark.pass_name, "kind": remark.kind, "message": remark.message, "line": remark.line}
+            for remark in self.remarks
+        ]
         return {
             "schema": SCHEMA,
             "idle_loops": asdict(self.idle_loops) if self.idle_loops else None,
@@ -183,41 +199,50 @@ class Report:
 
 
 def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport:
-    accesses = stage.accesses
-    labels = site_labels(stage) if classify else {}
-    names = [*(placed.name for placed in accesses.objects), _NO_OBJECT]
-    levels = [
-        _scaled(level_report(counts, labels, names) if classify else _totals(counts), stage)
-        for counts in stage.counts(classify=classify)
-    ]
-    tlb = [_scaled(level_report(counts, labels, names), stage) for counts in stage.counts(tlb=True)] if with_tlb else []
-    for reports, is_tlb in ((levels, False), (tlb, True)):
-        for depth, own in enumerate(stage.estimates(tlb=is_tlb) if reports else ()):
-            reports[depth] = replace(reports[depth], misses_error=own.error, no_error_reason=own.why_no_error)
-    findings = find_causes(stage, labels, with_tlb=with_tlb) if classify and not idle_loops(stage) else []
-    confirmed = confirm(stage, findings)
-    classified = stage.counts() + (stage.counts(tlb=True) if with_tlb else []) if classify else []
-    rows = access_reports(stage, labels, classified) if classify else None
+    """Works out the figures of one side. Without `classify` it only counts accesses and misses."""
+    loads = stage.scaled(stage.accesses.length - stage.accesses.stores)
+    stores = stage.scaled(stage.accesses.stores)
+    if not classify:
+        totals = [LevelReport(level.name, level.accesses, level.misses) for level in stage.counts(classify=False)]
+        levels = _for_whole_run(stage, totals, tlb=False)
+        return StageReport(loads, stores, _objects(stage), levels, None, None, None, gpu=gpu_report(stage, None))
+    labels = site_labels(stage)
+    object_names = [*(placed.name for placed in stage.accesses.objects), _NO_OBJECT]
+    caches, tlb = stage.counts(), stage.counts(tlb=True) if with_tlb else []
+    levels = _for_whole_run(stage, [level_report(counts, labels, object_names) for counts in caches], tlb=False)
+    tlb_levels = _for_whole_run(stage, [level_report(counts, labels, object_names) for counts in tlb], tlb=True)
+    confirmed = confirm(stage, [] if idle_loops(stage) else find_causes(stage, labels, with_tlb=with_tlb))
+    accesses = access_reports(stage, labels, caches + tlb)
     return StageReport(
-        stage.scaled(accesses.length - accesses.stores),
-        stage.scaled(accesses.stores),
-        _objects(stage),
-        levels,
-        next(iter(tlb), None),
-        stage.scaled(stage.cost.total) if classify else None,
-        confirmed.findings if classify else None,
-        addressing_report(stage) if classify else None,
-        gpu_report(stage, labels if classify else None),
-        rows,
-        None if rows is None else class_totals(rows),
-        target_warnings(stage, labels) if classify else None,
-        site_figures(stage, labels, classified) if classify else [],
+        loads=loads,
+        stores=stores,
+        objects=_objects(stage),
+        levels=levels,
+        tlb=tlb_levels[0] if tlb_levels else None,
+        cost=stage.scaled(stage.cost.total),
+        findings=confirmed.findings,
+        addressing=addressing_report(stage),
+        gpu=gpu_report(stage, labels),
+        accesses=accesses,
+        classes=class_totals(accesses),
+        warnings=target_warnings(stage, labels),
+        sites=site_figures(stage, labels, caches + tlb),
         placement_caveat=confirmed.caveat,
     )
 
 
+def _for_whole_run(stage: Stage, levels: list[LevelReport], *, tlb: bool) -> list[LevelReport]:
+    """Scales the counts of sampled work-groups up, and gives estimated counts their errors."""
+    if not (levels and stage.is_estimated):
+        return [_scaled(level, stage) for level in levels]
+    return [
+        replace(level, misses_error=estimate.error, no_error_reason=estimate.why_no_error)
+        for level, estimate in zip(levels, stage.estimates(tlb=tlb), strict=True)
+    ]
+
+
 def _scaled(counts: Counts, stage: Stage) -> Counts:
-    """Misses stay the sum of their classes."""
+    """Scales counts up to the whole launch, in such a way that the misses stay the sum of their classes."""
     figures: dict[str, Any] = {
         name: stage.scaled(count)
         for name in ("accesses", "misses", "writebacks", *MISS_CLASSES)
@@ -233,7 +258,7 @@ def _scaled(counts: Counts, stage: Stage) -> Counts:
 
 
 def _objects(stage: Stage) -> list[ObjectReport]:
-    found = []
+    objects = []
     for placed in stage.accesses.objects:
         if placed.touched or placed.extent.kind == "argument" or stage.whole_program:
             setup = stage.kernel.setup(placed.name) if stage.kernel else None
@@ -241,18 +266,14 @@ def _objects(stage: Stage) -> list[ObjectReport]:
             if layout is None and (array := stage.shapes_from.arrays.get(placed.name)):
                 layout = array.layout
             size = placed.bytes + (setup.gap if setup else 0)
-            found.append(
+            objects.append(
                 ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes])
             )
-    return found
-
-
-def _totals(counts: LevelCounts) -> LevelReport:
-    return LevelReport(counts.name, counts.accesses, counts.misses)
+    return objects
 
 
 def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[str]) -> LevelReport:
-    """Unrolled copies of one access have one label, and so one row."""
+    """Blames a level's misses on accesses and objects. Unrolled copies of one access share a row."""
     classes: dict[tuple[SiteLabel, str], list[int]] = {}
     victims: dict[tuple[SiteLabel, str], Counter[str]] = {}
     unlabelled = SiteLabel("", False)
@@ -260,27 +281,18 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
         classes.setdefault((labels.get(site, unlabelled), names[owner]), [0] * len(MISS_CLASSES))[class_] += count
     for (site, owner, victim), count in counts.evictions.items():
         victims.setdefault((labels.get(site, unlabelled), names[owner]), Counter())[names[victim]] += count
-    blamed = [
-        Blame(
-            label.text, "store" if label.is_store else "load", label.file, label.line, name, sum(by_class),
-            by_class[0], by_class[1], by_class[2], dict(victims.get((label, name), Counter()).most_common()),
+    rows = []
+    for (label, name), (compulsory, capacity, conflict) in classes.items():
+        evicted = dict(victims.get((label, name), Counter()).most_common())
+        misses = compulsory + capacity + conflict
+        rows.append(
+            Blame(label.text, label.kind, label.file, label.line, name, misses, compulsory, capacity, conflict, evicted)
         )
-        for (label, name), by_class in classes.items()
-    ]  # fmt: skip
-    return LevelReport(
-        counts.name,
-        counts.accesses,
-        counts.misses,
-        counts.compulsory,
-        counts.capacity,
-        counts.conflict,
-        counts.writebacks,
-        sorted(blamed, key=lambda blame: -blame.misses),
-    )
+    return replace(LevelReport.of(counts), by_access=sorted(rows, key=lambda row: -row.misses))
 
 
 def plus_or_minus(*levels: LevelReport) -> str:
-    """The largest relative error among estimates, such as `±3%`; empty if the counts are exact."""
+    """Returns the largest relative error among estimates, such as `±3%`, or nothing if the counts are exact."""
     if any(level.no_error_reason for level in levels):
         return "(error unknown)"
     shares = [level.misses_error / max(level.misses, 1) for level in levels if level.misses_error is not None]
@@ -288,7 +300,7 @@ def plus_or_minus(*levels: LevelReport) -> str:
 
 
 def change(before: int, after: int) -> str:
-    """Such as `73,728 → 16,384 (−78%)`."""
+    """Words a change of a count, such as `73,728 → 16,384 (−78%)`."""
     if before == after:
         return f"{before:,}"
     ratio = abs(after / before - 1) if before else 0

@@ -22,12 +22,12 @@ pre { background: #f6f8fa; padding: .7em; white-space: pre-wrap; } .estimate { c
 
 def csv_text(rows: Iterable[Row]) -> str:
     """A spreadsheet would run text that begins like a formula, so that gets an apostrophe."""
-    made = io.StringIO()
-    csv.writer(made, lineterminator="\n").writerows(
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
         [f"'{cell}" if isinstance(cell, str) and cell[:1] in tuple("=+-@\t\r") else cell for cell in row]
         for row in rows
     )
-    return made.getvalue()
+    return text.getvalue()
 
 
 def access_rows(report: Report) -> list[Row]:
@@ -44,9 +44,9 @@ def access_rows(report: Report) -> list[Row]:
         ]
     ]
     for side, stage in (("before", report.before), ("after", report.after)):
-        for own in stage.accesses or ():
-            counts = [table.get(name, "") for name in levels for table in (own.misses, own.conflict)]
-            rows.append([side, own.access, own.kind, own.line or "", own.access_class, own.executions, *counts])
+        for row in stage.accesses or ():
+            counts = [table.get(name, "") for name in levels for table in (row.misses, row.conflict)]
+            rows.append([side, row.access, row.kind, row.line or "", row.access_class, row.executions, *counts])
     return rows
 
 
@@ -61,7 +61,8 @@ def _table(rows: Sequence[Row]) -> str:
 
 
 def _list(title: str, texts: Sequence[str]) -> str:
-    return f"<h2>{title}</h2><ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>" * bool(texts)
+    items = "".join(f"<li>{escape(text)}</li>" for text in texts)
+    return f"<h2>{title}</h2><ul>{items}</ul>" if texts else ""
 
 
 def _picture(title: str, about: str, png: bytes) -> str:
@@ -70,7 +71,7 @@ def _picture(title: str, about: str, png: bytes) -> str:
 
 
 def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple[str, str, bytes]]) -> str:
-    """Each picture has a title, a description and its PNG."""
+    """Returns the whole page. Each picture has a title, a description and its PNG."""
     counts: list[Row] = [["level", *_FIGURES]]
     for before, after in zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=False):
         counts.append([before.name, *(change(getattr(before, name), getattr(after, name)) for name in _FIGURES)])
@@ -85,11 +86,11 @@ def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple
         else '<p class="estimate">This is an estimate.</p>',
         _list("Assumed", report.assumptions),
         _list("Warnings", report.warnings),
-        _list("Findings", [own.message.replace("`", "") for own in report.before.findings or ()]),
+        _list("Findings", [finding.message.replace("`", "") for finding in report.before.findings or ()]),
         _list("Findings after the passes", [finding.message.replace("`", "") for finding in later_findings or ()]),
         f"<h2>Counts, before → after</h2>{_table(counts)}",
         *(_picture(*picture) for picture in pictures),
-        _list("Remarks", [f"{own.pass_name} {own.kind}: {own.message}" for own in report.remarks]),
+        _list("Remarks", [f"{remark.pass_name} {remark.kind}: {remark.message}" for remark in report.remarks]),
         f"<h2>Accesses</h2>{_table(access_rows(report))}",
         _list("The model", report.notes),
         "</html>\n",

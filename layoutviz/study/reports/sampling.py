@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from layoutviz.pipeline.stage import Stage
@@ -13,38 +13,41 @@ Task = tuple[str, float, Callable[[], object]]
 
 
 def work_ahead(before: Stage, after: Stage, *, classify: bool, with_tlb: bool) -> list[Task]:
-    """What the stages have yet to simulate, with rough weights."""
+    """Returns what the stages have yet to simulate, with rough weights for the progress bar."""
     tasks: list[Task] = []
-    for stage, side in {after: "after", before: "before"}.items():
-        own: list[Task] = []
+    sides = {"before": before} if after is before else {"before": before, "after": after}
+    for side, stage in sides.items():
         if not stage.has_counts(classify=classify):
-            own.append((f"{side}: tracing", 1, partial(getattr, stage, "accesses")))
-            own.append((f"{side}: simulating the caches", 12, partial(stage.counts, classify=classify)))
-            own += [(f"{side}: looking for stalls", 1, partial(getattr, stage, "hazards"))] * classify
+            tasks.append((f"{side}: tracing", 1, partial(getattr, stage, "accesses")))
+            tasks.append((f"{side}: simulating the caches", 12, partial(stage.counts, classify=classify)))
+            if classify:
+                tasks.append((f"{side}: looking for stalls", 1, partial(getattr, stage, "hazards")))
         if classify and with_tlb and not stage.has_counts(tlb=True):
-            own.append((f"{side}: simulating the TLB", 4, partial(stage.counts, tlb=True)))
-        tasks = own + tasks
+            tasks.append((f"{side}: simulating the TLB", 4, partial(stage.counts, tlb=True)))
     return tasks
 
 
 def sampling_assumptions(*stages: Stage) -> list[str]:
-    if not (sampled := [stage for stage in stages if stage.is_estimated]):
+    """Says how the estimated ones among these stages were sampled, and why any error is withheld."""
+    estimated = [stage for stage in stages if stage.is_estimated]
+    if not estimated:
         return []
-    stage = sampled[-1]
-    unwarmed = {
-        own.counts.name: None
-        for each in sampled
-        for own in each.estimates()
-        if not own.is_warm and own.error is not None
-    }
-    found = [stage.sample.describe(list(unwarmed))]
-    withheld: dict[str, dict[str, None]] = {}  # by reason, the levels
-    for each in sampled:
-        for estimate in [*each.estimates(), *(each.estimates(tlb=True) if each.has_counts(tlb=True) else [])]:
-            if estimate.why_no_error:
-                withheld.setdefault(estimate.why_no_error, {})[estimate.counts.name] = None
-    found += [f"no error is stated for {listed(list(levels))}: {reason}" for reason, levels in withheld.items()]
-    if lengths := {each.trace.length: None for each in sampled if each.trace.is_cut_short}:
-        count = " and ".join(f"{length:,}" for length in lengths)
-        found.insert(0, f"{CUT_SHORT} {count} accesses, since the loops are too irregular to jump over")
-    return found
+    cold_levels = []
+    without_error: dict[str, list[str]] = {}  # by the reason, the levels
+    for stage in estimated:
+        caches, tlb = stage.estimates(), stage.estimates(tlb=True) if stage.has_counts(tlb=True) else []
+        cold_levels += [level.counts.name for level in caches if not level.is_warm and level.error is not None]
+        for level in caches + tlb:
+            if level.why_no_error:
+                without_error.setdefault(level.why_no_error, []).append(level.counts.name)
+    assumptions = [estimated[-1].sample.describe(_distinct(cold_levels))]
+    for reason, levels in without_error.items():
+        assumptions.append(f"no error is stated for {listed(_distinct(levels))}: {reason}")
+    if lengths := _distinct(f"{stage.trace.length:,}" for stage in estimated if stage.trace.is_cut_short):
+        count = " and ".join(lengths)
+        assumptions.insert(0, f"{CUT_SHORT} {count} accesses, since the loops are too irregular to jump over")
+    return assumptions
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(texts))
