@@ -5,11 +5,12 @@ from difflib import get_close_matches
 
 
 class LayoutvizError(Exception):
-    """Something that the user can mend. `str()` gives `file:line: cause`."""
+    """A mistake that the user can mend. `str()` gives `file:line: cause`."""
 
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, file, line)
-        self.cause, self.file, self.line = cause, file, line
+        self.cause = cause
+        self.file, self.line = file, line
 
     def __str__(self) -> str:
         if self.file is None:
@@ -36,11 +37,12 @@ class PluginError(LayoutvizError):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """The cause to give for a name that does not exist: it offers the nearest one, or the choices."""
+    """Returns the message for a name that does not exist, which offers the nearest known name or else the choices."""
     choices = list(dict.fromkeys(known))
     by_lower_case = {choice.lower(): choice for choice in choices}
     if nearest := get_close_matches(name.lower(), by_lower_case, n=1):
         return f"unknown {kind} '{name}'; did you mean '{by_lower_case[nearest[0]]}'?"
     if not choices:
         return f"unknown {kind} '{name}'; there are none"
-    return f"unknown {kind} '{name}'; choose from {', '.join(choices[:20])}{', …' * (len(choices) > 20)}"
+    shown = [*choices[:20], "…"] if len(choices) > 20 else choices
+    return f"unknown {kind} '{name}'; choose from {', '.join(shown)}"

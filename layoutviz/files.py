@@ -1,16 +1,19 @@
-"""Reading users' files, with the failures that they can mend as messages."""
+"""Reads and writes users' files, and turns the failures that they can mend into messages."""
 
 from __future__ import annotations
 
-import codecs
 import errno
+import io
 import os
 import re
 import shutil
 import tomllib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import webencodings  # type: ignore[import-untyped]
 
 from layoutviz.errors import InputError
 
@@ -18,6 +21,7 @@ MAX_FILE_BYTES = 256 << 20
 
 
 def describe_os_error(error: OSError, path: Path | str) -> InputError:
+    """Returns the error to show for a file that cannot be opened, read or written."""
     causes = {FileNotFoundError: "no such file or folder", IsADirectoryError: "this is a folder, not a file"}
     return InputError(causes.get(type(error)) or (error.strerror or str(error)).lower(), str(path))
 
@@ -31,6 +35,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_limited(file: BinaryIO, name: str, stated_size: int = 0) -> bytes:
+    """Reads a stream to its end, or raises `InputError` if it holds more than `MAX_FILE_BYTES`."""
     parts, size = [], 0
     while max(size, stated_size) <= MAX_FILE_BYTES and (part := file.read(1 << 20)):
         parts.append(part)
@@ -41,14 +46,23 @@ def read_limited(file: BinaryIO, name: str, stated_size: int = 0) -> bytes:
 
 
 def is_utf16(data: bytes) -> bool:
-    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return webencodings.decode(data[:2], "utf-8")[1] is not webencodings.UTF8
 
 
 def decode(data: bytes) -> str:
-    """Text with plain newlines. Bytes that are not UTF-8 can stand only in comments, so they are replaced."""
-    text = data.decode("utf-16" if is_utf16(data) else "utf-8-sig", errors="replace")
-    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Returns a file's text, with plain newlines and spaces. It is UTF-8 unless a byte-order mark says otherwise.
+
+    Invalid bytes are replaced, because they can stand only in comments.
+    """
+    return "".join(decode_blocks([data]))
+
+
+def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
+    """Yields the text that `decode` would return, in parts, for a file that is read block by block."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for text in webencodings.iter_decode(blocks, "utf-8")[0]:
+        yield newlines.decode(text).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+    yield newlines.decode("", final=True)
 
 
 class TomlFile:
@@ -60,21 +74,25 @@ class TomlFile:
             self.table: dict[str, Any] = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             cause, _, place = str(error).rpartition(" (at ")
-            found = re.match(r"line (\d+)", place)
-            line = int(found[1]) if found else text.rstrip("\n").count("\n") + 1
+            stated_line = re.match(r"line (\d+)", place)
+            line = int(stated_line[1]) if stated_line else text.rstrip("\n").count("\n") + 1
             raise InputError(f"invalid TOML: {cause[:1].lower()}{cause[1:]}", name, line) from None
         except (RecursionError, ValueError):
             raise InputError("invalid TOML: a value is too long or nested too deeply", name) from None
 
     def offset_of(self, *path: str | int) -> int | None:
-        """Where the deepest key of `path` that can be found ends. A number counts `[[table]]` headers."""
+        """Returns where in the text the deepest key of `path` that can be found ends.
+
+        A number counts `[[table]]` headers: `("cache", 1, "ways")` is the key `ways` of the second `[[cache]]`.
+        `tomllib` keeps no positions, so this searches the text.
+        """
         offset, previous = None, ""
         for step in path:
             key = previous if isinstance(step, int) else step
             pattern = re.compile(rf"""(?:^|[\[.{{,])[ \t]*["']?{re.escape(key)}["']?[ \t]*[=\].]""", re.MULTILINE)
             for _ in range(step if isinstance(step, int) else 1):
-                if found := pattern.search(self.text, max((offset or 0) - 1, 0)):
-                    offset = found.end()
+                if match := pattern.search(self.text, max((offset or 0) - 1, 0)):
+                    offset = match.end()
             previous = key
         return offset
 
@@ -83,24 +101,25 @@ class TomlFile:
         return None if offset is None else self.text.count("\n", 0, offset) + 1
 
     def error(self, cause: str, *path: str | int) -> InputError:
+        """Returns an error at the line of the key that `path` leads to."""
         return InputError(cause, self.name, self.line_of(*path))
 
 
-class Spelling:
-    """How a file writes its text, so that an edited text can be saved the same way."""
+class EditableText:
+    """A file's text for the editor, which can be saved with the file's encoding, byte-order mark and line ends."""
 
     def __init__(self, data: bytes) -> None:
-        marks = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-        self._mark = next((mark for mark in marks if data.startswith(mark)), b"")
-        self._codec = marks.get(self._mark, "utf-8")
         try:
-            text = data.removeprefix(self._mark).decode(self._codec)
-        except UnicodeDecodeError:
-            self._mark, self._codec, text = b"", "latin-1", data.decode("latin-1")
+            text, encoding = webencodings.decode(data, "utf-8", errors="strict")
+            self._codec = encoding.name
+        except UnicodeDecodeError:  # Latin-1 has a character for every byte, so saving loses none
+            text, self._codec = data.decode("latin-1"), "latin-1"
+        self._mark = data.removesuffix(text.encode(self._codec))
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.text: str = text.replace("\r\n", "\n").replace("\r", "\n")
 
     def encode(self, text: str) -> bytes:
+        """Returns the bytes to save. They are UTF-8 if the file's encoding lacks a character that was typed."""
         text = text.replace("\n", self._newline)
         try:
             return self._mark + text.encode(self._codec)
@@ -108,8 +127,11 @@ class Spelling:
             return text.encode(errors="replace")
 
 
+Spelling = EditableText  # FORWARD
+
+
 def write_atomically(path: Path, data: bytes) -> None:
-    """A failure leaves whatever was at `path` as it was. A link stays a link, and a file keeps its permissions."""
+    """Writes a file so that a failure leaves it as it was. A link stays a link, and a file keeps its permissions."""
     real = Path(os.path.realpath(path))
     draft = real.with_name(f".{real.name[:200]}.{os.getpid()}.tmp")
     try:

@@ -10,13 +10,13 @@ Kind = Literal["settings", "lessons", "plugins", "recovery", "unpacked"]
 
 
 def user_folder(kind: Kind) -> Path:
-    """It may not exist yet."""
+    """Returns the folder for one kind of file. It may not exist yet."""
     if home := os.environ.get("LAYOUTVIZ_HOME"):
         return Path(home, kind)
     places = platformdirs.PlatformDirs("layoutviz", appauthor=False)
-    own = {
+    special = {
         "settings": places.user_config_path,
         "recovery": places.user_state_path / kind,
         "unpacked": places.user_cache_path / kind,
     }
-    return own.get(kind, places.user_data_path / kind)
+    return special.get(kind, places.user_data_path / kind)

@@ -8,15 +8,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_state = {"may fork": False}
+_may_fork = False
 
 
 def may_fork() -> bool:
-    return _state["may fork"]
+    """Tells whether this process may fork a helper to use a second core."""
+    return _may_fork
 
 
 def die_with_parent() -> None:
-    """Where the system offers it."""
+    """Has the kernel kill this process when its parent ends. Only Linux offers that."""
     if sys.platform == "linux":
         import ctypes
 
@@ -28,7 +29,7 @@ def die_with_parent() -> None:
 
 @contextmanager
 def holding_interrupts() -> Iterator[None]:
-    """For starting a child, which Ctrl-C would end with a traceback until it is ready to `release_interrupts`."""
+    """Holds Ctrl-C back while a child starts, or it would end with a traceback. It then calls `release_interrupts`."""
     if sys.platform == "win32":
         yield
         return
@@ -45,12 +46,15 @@ def release_interrupts() -> None:
 
 
 def become_helper() -> None:
-    """For a forked child: it forks no further, and ends with its parent."""
-    _state["may fork"] = False
+    """Sets up a forked child: it forks no further, and ends with its parent."""
+    global _may_fork
+    _may_fork = False
     die_with_parent()
 
 
 def tune_process() -> None:
+    """Sets up the environment, the garbage collector and the allocator for a process that runs only layoutviz."""
+    global _may_fork
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads slow the start
     # `multiprocessing` starts workers with `python -c`, which would import Python files that lie beside the input.
     os.environ["PYTHONSAFEPATH"] = "1"
@@ -58,12 +62,12 @@ def tune_process() -> None:
     atexit.register(gc.freeze)  # nor is it worth a last look
     if sys.platform == "linux":
         _keep_freed_memory()
-        _state["may fork"] = len(os.sched_getaffinity(0)) > 1
+        _may_fork = len(os.sched_getaffinity(0)) > 1
 
 
 @contextmanager
 def lasting_objects() -> Iterator[None]:
-    """For imports, which make many objects and no garbage."""
+    """Pauses the garbage collector. That suits imports, which make many objects and no garbage."""
     gc.disable()
     try:
         yield
@@ -72,10 +76,10 @@ def lasting_objects() -> Iterator[None]:
 
 
 def _keep_freed_memory() -> None:
-    """By default glibc returns each chunk's arrays to the kernel, and faults them in again for the next."""
+    """Stops glibc from returning each chunk's arrays to the kernel, and faulting them in again for the next."""
     import ctypes
 
-    trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+    trim_threshold, mmap_threshold, arena_max = -1, -3, -8  # from <malloc.h>
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(trim_threshold, 128 << 20)
         mallopt(mmap_threshold, 32 << 20)
@@ -83,7 +87,7 @@ def _keep_freed_memory() -> None:
 
 
 def end_with_parent() -> None:
-    """For a pool's processes: Ctrl-C ends them at once and quietly, and so does the death of their parent."""
+    """Sets up a pool's process: Ctrl-C ends it at once and quietly, and so does the death of its parent."""
     import multiprocessing
     import threading
 

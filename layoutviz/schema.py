@@ -17,24 +17,25 @@ _TOML_WORDS = {"object": "a table", "array": "a list", "str": "text", "int": "a 
 
 
 def convert(file: TomlFile, table: Any, model: type[Model], *path: str | int) -> Model:
-    """`path` says where `table` stands in the file."""
+    """Returns `table` as a `model`, or raises `InputError` at the faulty line. `path` leads to `table` in the file."""
     where = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
     prefix = f"{where}: " if where else ""
-    if isinstance(table, dict):
-        for key in table.keys() - model.__struct_fields__:
-            raise file.error(prefix + unknown("key", key, model.__struct_fields__), *path, key)
+    if isinstance(table, dict) and (strange_keys := table.keys() - model.__struct_fields__):
+        key = next(iter(strange_keys))
+        raise file.error(prefix + unknown("key", key, model.__struct_fields__), *path, key)
     try:
         return msgspec.convert(table, model)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         keys = re.findall(r"[A-Za-z_]+", place)[:1]
-        cause = re.sub(r"`([\w |]+)`", lambda found: _in_toml_words(found[1]), cause)
+        cause = re.sub(r"`([\w |]+)`", lambda match: _in_toml_words(match[1]), cause)
         cause = cause.replace("Object missing required field", "missing key").replace("enum value", "value")
         named = f"{'.'.join(filter(None, [where, *keys]))}: " if keys else prefix
         raise file.error(named + cause[0].lower() + cause[1:], *path, *keys) from None
 
 
 def _in_toml_words(types: str) -> str:
+    """Turns msgspec's `int | str` into "a whole number or text"."""
     return " or ".join(_TOML_WORDS.get(word, f"'{word}'") for word in types.split(" | ") if word != "null")
 
 

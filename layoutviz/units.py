@@ -10,15 +10,16 @@ _UNITS = {"G": 1 << 30, "M": 1 << 20, "K": 1 << 10}
 
 
 def parse_size(text: str | int) -> int:
-    """`32K`, `32KiB` and `32 kB` are all 32,768, since caches come in binary sizes. Raises `ValueError`."""
-    found = _SIZE.fullmatch(str(text).strip())
-    size = float(found[1]) * _UNITS.get((found[2] or "").upper(), 1) if found else 0.5
-    if not size.is_integer():
-        raise ValueError(f"'{text}' is not a size in bytes, such as 64, 32K or 1.25M")
-    return int(size)
+    """Returns a size in bytes, or raises `ValueError`. `32K`, `32KiB` and `32 kB` are all 32,768, as for caches."""
+    if match := _SIZE.fullmatch(str(text).strip()):
+        size = float(match[1]) * _UNITS.get((match[2] or "").upper(), 1)
+        if size.is_integer():
+            return int(size)
+    raise ValueError(f"'{text}' is not a size in bytes, such as 64, 32K or 1.25M")
 
 
 def format_size(size: int) -> str:
+    """Returns a number of bytes for reading, rounded to four digits: `1.25 MiB`."""
     for unit, scale in _UNITS.items():
         if size >= scale:
             return f"{size / scale:.4g} {unit}iB"
@@ -26,15 +27,17 @@ def format_size(size: int) -> str:
 
 
 def exact_size(size: int) -> str:
-    """As `parse_size` reads it."""
+    """Returns a number of bytes, unrounded, as `parse_size` reads it: `1280K`."""
     return next((f"{size // scale}{unit}" for unit, scale in _UNITS.items() if not size % scale), str(size))
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+    """Returns a number with its noun: `1 way`, `1,024 sets` or `2 misses`."""
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:
-    """`a`, `a and b`, or `a, b, c, d and 6 more`."""
+    """Joins names for a sentence: `a`, `a and b`, or `a, b, c, d and 6 more`."""
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -1,4 +1,4 @@
-"""The three ways in: entry points, the user's plugin folder, and files given by name."""
+"""Finds plugins without importing them: by entry point, in the user's plugin folder, and in files given by name."""
 
 from __future__ import annotations
 
@@ -28,6 +28,8 @@ _GIVEN = "LAYOUTVIZ_PLUGINS"  # in the environment, so that workers inherit it
 
 @dataclass(frozen=True)
 class Entry:
+    """A plugin that an installed package declares as an entry point."""
+
     kind: Kind
     name: str
     package: str
@@ -41,7 +43,7 @@ class Entry:
 
     @property
     def top(self) -> Path | None:
-        """Its outermost package's folder, or its one file."""
+        """The folder of the plugin's outermost package, or its one file."""
         try:
             spec = find_spec(self.module.partition(".")[0])
         except (ImportError, ValueError):
@@ -52,16 +54,17 @@ class Entry:
 
 @cache
 def entries() -> list[Entry]:
-    found, everything = [], entry_points()
+    installed, points = [], entry_points()
     for group, kind in _GROUPS.items():
-        for own in everything.select(group=group):
-            module, _, attribute = own.value.partition("[")[0].partition(":")
-            package, version = (own.dist.name, own.dist.version) if own.dist else (module, "")
-            found.append(Entry(kind, own.name, package, version, module.strip(), attribute.strip()))
-    return found
+        for point in points.select(group=group):
+            module, _, attribute = point.value.partition("[")[0].partition(":")
+            package, version = (point.dist.name, point.dist.version) if point.dist else (module, "")
+            installed.append(Entry(kind, point.name, package, version, module.strip(), attribute.strip()))
+    return installed
 
 
 def checked_file(name: str | os.PathLike[str]) -> Path:
+    """Returns the real path of a plugin file, or raises `InputError` unless it is a readable `.py` file."""
     read_bytes(path := Path(name))
     if path.suffix.lower() != ".py":
         raise InputError("a plugin file must end in .py", str(path))
@@ -69,7 +72,7 @@ def checked_file(name: str | os.PathLike[str]) -> Path:
 
 
 def give_files(names: Iterable[str]) -> None:
-    """For this process and its children."""
+    """Adds plugin files, for this process and its children."""
     if files := [*given_files(), *map(checked_file, names)]:
         os.environ[_GIVEN] = os.pathsep.join(map(str, dict.fromkeys(files)))
 
@@ -79,8 +82,8 @@ def given_files() -> list[Path]:
 
 
 def _in_folder(suffix: str) -> list[Path]:
-    """Editors keep their copies under names that start with a dot."""
-    return sorted(own.resolve() for own in user_folder("plugins").glob(f"[!._]*{suffix}") if own.is_file())
+    """Returns the files in the user's plugin folder, but for editors' copies, whose names start with a dot."""
+    return sorted(path.resolve() for path in user_folder("plugins").glob(f"[!._]*{suffix}") if path.is_file())
 
 
 def plugin_files() -> list[Path]:
@@ -88,20 +91,24 @@ def plugin_files() -> list[Path]:
 
 
 def has_foreign_code() -> bool:
-    return bool(plugin_files()) or any(own.kind != "target" and not own.is_bundled for own in entries())
+    """Tells whether there is any plugin with code besides the bundled ones."""
+    return bool(plugin_files()) or any(entry.kind != "target" and not entry.is_bundled for entry in entries())
 
 
 @dataclass(frozen=True)
 class TargetFile:
+    """A target that a plugin adds. `origin` is its package, or else its path."""
+
     path: Path
     origin: str
     version: str = ""
 
 
 def target_files() -> dict[str, TargetFile]:
-    """Targets are data, so they are found without running any code."""
-    found = {}
-    for own in (own for own in entries() if own.kind == "target"):
-        folder = (own.top or Path(own.module)).joinpath(*own.module.split(".")[1:])
-        found[own.name.lower()] = TargetFile(folder / f"{own.name}.toml", own.package, own.version)
-    return found | {path.stem.lower(): TargetFile(path, str(path)) for path in _in_folder(".toml")}
+    """Returns the targets that plugins add, by name. They are data, so finding them runs no code."""
+    installed = {}
+    for entry in entries():
+        if entry.kind == "target":
+            folder = (entry.top or Path(entry.module)).joinpath(*entry.module.split(".")[1:])
+            installed[entry.name.lower()] = TargetFile(folder / f"{entry.name}.toml", entry.package, entry.version)
+    return installed | {path.stem.lower(): TargetFile(path, str(path)) for path in _in_folder(".toml")}

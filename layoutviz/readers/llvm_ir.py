@@ -19,7 +19,7 @@ from layoutviz.readers.opencl_library import expand_library_calls
 from layoutviz.readers.pasted_ir import mended, missing_layout
 from layoutviz.readers.program import Program, number_accesses
 from layoutviz.readers.spirv_variables import call_for_variables
-from layoutviz.targets.instruction_set_format import gpu_target_for
+from layoutviz.targets.instruction_set import gpu_target_for
 
 # What older releases wrote and LLVM 22 rejects: a hint in vtables, and the debug info of OpenCL kernels.
 _UPGRADES = {r", inrange (?=i\d+ )": ", ", r"\bcc: DW_CC_LLVM_OpenCLKernel\b": "cc: DW_CC_LLVM_DeviceKernel"}

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
-import io
 import re
 import zlib
 from collections.abc import Iterator
@@ -16,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from layoutviz.errors import InputError
-from layoutviz.files import describe_os_error, is_utf16
+from layoutviz.files import decode_blocks, describe_os_error
 from layoutviz.units import format_size
 
 GZIP_MAGIC = b"\x1f\x8b"
@@ -146,16 +144,13 @@ class Recording:
         try:
             with self.path.open("rb") as raw:
                 file: IO[bytes] | gzip.GzipFile = gzip.open(raw) if raw.peek(2).startswith(GZIP_MAGIC) else raw  # noqa: SIM115
-                block, rest = file.read(_BLOCK_BYTES), ""
-                characters = codecs.getincrementaldecoder("utf-16" if is_utf16(block) else "utf-8-sig")("replace")
-                decoder = io.IncrementalNewlineDecoder(characters, translate=True)
-                while block:
-                    text, newline, rest = (rest + decoder.decode(block)).rpartition("\n")
+                rest = ""
+                for decoded in decode_blocks(iter(lambda: file.read(_BLOCK_BYTES), b"")):
+                    text, newline, rest = (rest + decoded).rpartition("\n")
                     if len(rest) > _BLOCK_BYTES:
                         raise InputError("a line is too long for a trace", self.name)
-                    yield (text + newline).replace("\N{NO-BREAK SPACE}", " ")
-                    block = file.read(_BLOCK_BYTES)
-                yield rest.replace("\N{NO-BREAK SPACE}", " ")
+                    yield text + newline
+                yield rest
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise InputError("the gzip data is damaged or cut short", self.name) from None
         except OSError as error:

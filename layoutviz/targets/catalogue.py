@@ -1,20 +1,24 @@
-"""Finds a target by name or path."""
+"""Finds a target by name or path, and writes a copy of one with other caches."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import tomli_w
+
 from layoutviz.errors import UsageError, unknown
 from layoutviz.files import TomlFile, decode, read_bytes
 from layoutviz.hosting.places import target_files
+from layoutviz.schema import FORMAT_VERSION
 from layoutviz.targets.host import host_target
-from layoutviz.targets.model import Target
+from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.targets.toml_format import parse_target
 
-DEFAULT_TARGET = "auto"  # by the input
+DEFAULT_TARGET = "auto"  # stands for a CPU or a GPU, whichever suits the input
 DEFAULT_CPU, DEFAULT_GPU = "zen4", "nvidia-a100"
 _FOLDER = files("layoutviz_data") / "targets"
 
@@ -24,7 +28,7 @@ def bundled_names() -> list[str]:
 
 
 def target_names() -> list[str]:
-    """With those that plugins add."""
+    """Returns the names of the bundled targets, and then of those that plugins add."""
     return list(dict.fromkeys([*bundled_names(), *(name for name in target_files() if name not in ("auto", "host"))]))
 
 
@@ -38,13 +42,14 @@ def _bundled_file(name: str) -> TomlFile:
 
 
 def is_a_file(name_or_path: str) -> bool:
+    """Tells whether `--target` means a path. A known name wins over a file that is called the same."""
     name, path = name_or_path.lower(), Path(name_or_path)
     is_named = name in (DEFAULT_TARGET, "host", *target_names())
     return not is_named and (name.endswith(".toml") or len(path.parts) > 1 or os.path.isfile(path))
 
 
-def file_of(name_or_path: str) -> TomlFile | None:
-    """None for the host, which has none."""
+def _file_of(name_or_path: str) -> TomlFile | None:
+    """Returns a target's file. It is None for the host, which has none, and for an unknown name."""
     if is_a_file(name_or_path):
         return TomlFile(decode(read_bytes(Path(name_or_path))), name_or_path)
     if (name := name_or_path.lower()) in bundled_names():
@@ -54,6 +59,7 @@ def file_of(name_or_path: str) -> TomlFile | None:
 
 
 def find_target(name_or_path: str) -> Target:
+    """Returns the target that `--target` names."""
     name = name_or_path.lower()
     if name == DEFAULT_TARGET:  # with no input to go by
         return _bundled(DEFAULT_CPU)
@@ -61,6 +67,20 @@ def find_target(name_or_path: str) -> Target:
         return host_target(_bundled)
     if name in bundled_names():
         return _bundled(name)
-    if file := file_of(name_or_path):
+    if file := _file_of(name_or_path):
         return parse_target(file, Path(name_or_path).stem if is_a_file(name_or_path) else name)
     raise UsageError(unknown("target", name_or_path, [*target_names(), "host"]))
+
+
+def target_text(base: str, caches: Sequence[CacheLevel], title: str) -> str:
+    """Returns the text of a target file that is like the target `base`, but has these caches and this title."""
+    if file := _file_of(base):
+        table = {key: value for key, value in file.table.items() if key != "notes"}
+    else:
+        host = find_target(base)
+        keys = ("triple", "cpu", "features", "vector_bits", "page", "aliasing_penalty", "memory_latency")
+        table = {key: getattr(host, key) for key in keys}
+        if host.tlb:
+            table["tlb"] = {"entries": host.tlb.lines, "ways": host.tlb.ways}
+    levels = [{"size": level.size, "ways": level.ways, "line": level.line, "policy": level.policy} for level in caches]
+    return tomli_w.dumps({"version": FORMAT_VERSION} | table | {"title": title, "cache": levels})

@@ -15,8 +15,8 @@ Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 @dataclass(frozen=True)
-class Figure:
-    """Where one value in a target file comes from."""
+class SourcedFigure:
+    """One value in a target file, and where it comes from."""
 
     key: str
     value: str
@@ -24,7 +24,9 @@ class Figure:
     unverified: bool
 
 
-class _Sourced(msgspec.Struct):
+class _FigureTable(msgspec.Struct):
+    """A value that is written with its source, which may be a key of the file's `[sources]`."""
+
     value: Any
     source: str = ""
     unverified: bool = False
@@ -35,22 +37,24 @@ class FigureReader:
 
     def __init__(self, file: TomlFile) -> None:
         self.file = file
-        self.figures: list[Figure] = []
+        self.figures: list[SourcedFigure] = []
 
     def read(self, table: Any, model: type[Model], label: str, *path: str | int) -> Model:
-        """Each `{ value = …, source = … }` counts as its value. A field of the model that takes anything is a table."""
+        """Returns `table` as a `model`, with each `{ value = …, source = … }` replaced by its value.
+
+        `label` goes before each key in `figures`. A field of the model whose type is `Any` is a table, not a figure.
+        """
         if isinstance(table, dict):
-            tables = {field.name for field in msgspec.structs.fields(model) if field.type is Any} | {"sources", "cache"}
-            table = {
-                key: self._value(entry, label + key, *path, key)
-                if isinstance(entry, dict) and key not in tables
-                else entry
-                for key, entry in table.items()
+            subtables = {field.name for field in msgspec.structs.fields(model) if field.type is Any} | {
+                "sources",
+                "cache",
             }
+            sourced = [key for key, entry in table.items() if isinstance(entry, dict) and key not in subtables]
+            table = table | {key: self._value(table[key], label + key, *path, key) for key in sourced}
         return convert(self.file, table, model, *path)
 
     def _value(self, entry: Any, key: str, *path: str | int) -> Any:
-        figure, sources = convert(self.file, entry, _Sourced, *path), self.file.table.get("sources")
+        figure, sources = convert(self.file, entry, _FigureTable, *path), self.file.table.get("sources")
         source = sources.get(figure.source, figure.source) if isinstance(sources, dict) else figure.source
-        self.figures.append(Figure(key, str(figure.value), source, figure.unverified))
+        self.figures.append(SourcedFigure(key, str(figure.value), source, figure.unverified))
         return figure.value

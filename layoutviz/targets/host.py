@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from layoutviz.errors import InputError
-from layoutviz.targets.figures import Figure
+from layoutviz.targets.figures import SourcedFigure
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import parse_size
 
@@ -24,13 +24,16 @@ _ARCHITECTURES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 
 class Reported(NamedTuple):
+    """One data cache, as the operating system reports it. `size` and `line` are in bytes."""
+
     level: int
     size: int
     ways: int  # 0 if it is not reported
-    line: int  # likewise
+    line: int  # 0 if it is not reported
 
 
 def host_target(bundled: Callable[[str], Target]) -> Target:
+    """Returns the target for this machine. `bundled` finds a bundled target by its name."""
     if sys.platform == "darwin":
         brand = _sysctl("machdep.cpu.brand_string")
         if brand.startswith("Apple"):
@@ -46,7 +49,7 @@ def host_target(bundled: Callable[[str], Target]) -> Target:
 
 
 def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
-    """The target for the core with the largest caches, L1 first: on a hybrid chip, a performance core."""
+    """Returns the target for the core with the largest caches, L1 first: on a hybrid chip, a performance core."""
     kinds = {tuple(sorted(core)) for core in cores if core}
     if not kinds:
         raise InputError("this system does not report its caches; choose a bundled target, or give --cache")
@@ -66,7 +69,9 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
         if size != cache.size:
             notes.append(f"{name}'s reported {cache.size} B is no whole number of sets; {size} B is assumed.")
         levels.append(CacheLevel(name, size, ways, line, indexing="physical" if levels else "virtual"))
-    figures = tuple(Figure(f"{level.name}.size", str(level.size), "the operating system", False) for level in levels)
+    figures = tuple(
+        SourcedFigure(f"{level.name}.size", str(level.size), "the operating system", False) for level in levels
+    )
     machine = platform.machine().lower()
     system = {"darwin": "apple-darwin", "win32": "pc-windows-msvc"}.get(sys.platform, "unknown-linux-gnu")
     triple = f"{_ARCHITECTURES.get(machine, machine)}-{system}"
@@ -97,7 +102,8 @@ def _number(path: Path) -> int:
 
 
 def read_sysfs(cache_folder: Path) -> list[Reported]:
-    found = []
+    """Returns the unified and data caches that Linux lists in one core's `cache` folder."""
+    caches = []
     for index in cache_folder.glob("index*"):
         level, size = _number(index / "level"), parse_size(_text(index / "size") or "0")
         if _text(index / "type") == "Instruction" or not level or not size:
@@ -106,13 +112,15 @@ def read_sysfs(cache_folder: Path) -> list[Reported]:
         line = _number(index / "coherency_line_size")
         if not ways and sets and line:  # a fully associative cache has 0 ways and 1 set
             ways = size // (sets * line)
-        found.append(Reported(level, size, ways, line))
-    return found
+        caches.append(Reported(level, size, ways, line))
+    return caches
 
 
 def _vector_bits() -> int:
     flags = set(_text(Path("/proc/cpuinfo")).split())
-    return 512 if "avx512f" in flags else 256 if "avx" in flags else 128
+    if "avx512f" in flags:
+        return 512
+    return 256 if "avx" in flags else 128
 
 
 def _sysctl(key: str) -> str:
@@ -128,11 +136,11 @@ def _windows_records() -> bytes:
 
 
 def parse_windows_records(data: bytes) -> list[Reported]:
-    """The unified and data caches among `SYSTEM_LOGICAL_PROCESSOR_INFORMATION_EX` records."""
-    found, at = set(), 0
-    while at < len(data):
-        _, record_size, level, ways, line, size, kind = struct.unpack_from("<IIBBHII", data, at)
+    """Returns the unified and data caches among `SYSTEM_LOGICAL_PROCESSOR_INFORMATION_EX` records."""
+    caches, offset = set(), 0
+    while offset < len(data):
+        _, record_size, level, ways, line, size, kind = struct.unpack_from("<IIBBHII", data, offset)
         if kind in (0, 2) and size and line:
-            found.add(Reported(level, size, size // line if ways == _FULLY_ASSOCIATIVE_ON_WINDOWS else ways, line))
-        at += record_size or len(data)
-    return sorted(found)
+            caches.add(Reported(level, size, size // line if ways == _FULLY_ASSOCIATIVE_ON_WINDOWS else ways, line))
+        offset += record_size or len(data)
+    return sorted(caches)

@@ -1,19 +1,29 @@
-"""What layoutviz knows of a machine."""
+"""What layoutviz knows of a machine: its caches and vector rules, and a GPU's warps and banks."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, cast, get_args
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
 
 from layoutviz.errors import UsageError, unknown
-from layoutviz.targets.figures import Figure
-from layoutviz.targets.gpu import Gpu
-from layoutviz.targets.instruction_set import InstructionSet, Space
-from layoutviz.targets.instruction_set_format import instruction_set_of
+from layoutviz.targets.figures import SourcedFigure
+from layoutviz.targets.instruction_set import InstructionSet, Space, instruction_set_of
 from layoutviz.units import counted, format_size, parse_size
 
-Policy = Literal["lru", "fifo", "plru", "random"]
+# The replacement policies, and how each chooses its victim. Target files, `--cache` and the window all take them from
+# here. To add one, list it here and simulate it in `engine/machine/cache/policies.py`.
+POLICIES = {
+    "lru": "least recently used",
+    "fifo": "first in",
+    "plru": "where the tree's bits point",
+    "random": "drawn at random",
+}
+if TYPE_CHECKING:
+    Policy = str
+else:
+    Policy = Literal[tuple(POLICIES)]  # so that msgspec checks the names in target files
 Indexing = Literal["virtual", "physical", "hashed"]
 
 MAX_LINES = 1 << 24
@@ -25,7 +35,50 @@ TYPICAL_MEMORY_LATENCY = 250
 
 
 @dataclass(frozen=True)
+class Phases:
+    """How a warp's accesses of up to `bits` take turns at the banks."""
+
+    bits: int
+    of_lane: tuple[int, ...]  # each lane's phase, from 0
+    direction: Literal["load", "store", "both"] = "both"
+    pairs_join: bool = False  # two phases become one if each lane n reads what lane n^1 does, or each what n^2 does
+
+
+@dataclass(frozen=True)
+class Banks:
+    """The banks of a GPU's local (shared) memory."""
+
+    count: int
+    word: int  # bytes
+    phases: tuple[Phases, ...]  # the narrowest first
+    stores_broadcast: bool = True  # lanes that store to one word share a pass, as lanes that load one always do
+    size: int | None = None  # of the local memory that one work-group can have
+
+    def phases_for(self, size: int, is_store: bool) -> Phases:
+        """Returns the narrowest phases that take an access of `size` bytes, or failing that the widest."""
+        direction = "store" if is_store else "load"
+        fitting = [phases for phases in self.phases if phases.direction in (direction, "both")]
+        return next((phases for phases in fitting if 8 * size <= phases.bits), fitting[-1])
+
+
+@dataclass(frozen=True)
+class Gpu:
+    """What a GPU has besides caches: warps, sectors and the banks of its local memory."""
+
+    lanes: int  # in a warp
+    sector: int  # bytes: the unit in which global memory is asked for
+    banks: Banks
+    miss_costs: tuple[int, ...]  # for each cache level; a GPU hides latency, so these stand for bandwidth
+    spaces: tuple[Space, ...]  # the address spaces that it has
+    address_bits: int = 64  # of its widest pointers
+    # For each address space in which a store can truncate only to certain types: the space, and those types.
+    truncating_stores: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+
+@dataclass(frozen=True)
 class CacheLevel:
+    """One cache, or a TLB, whose lines are pages. `size` and `line` are in bytes, and `latency` is in cycles."""
+
     name: str
     size: int
     ways: int
@@ -60,6 +113,7 @@ class CacheLevel:
 
     @property
     def short(self) -> str:
+        """The geometry as `--cache` takes it, with the size rounded: `32K:8:64`."""
         return f"{format_size(self.size).replace(' ', '').removesuffix('iB')}:{self.ways}:{self.line}"
 
     def __str__(self) -> str:
@@ -78,6 +132,8 @@ class VectorRules:
 
 @dataclass(frozen=True)
 class Target:
+    """A machine. `caches` lists its levels from L1 down."""
+
     name: str
     title: str
     caches: tuple[CacheLevel, ...]
@@ -88,7 +144,7 @@ class Target:
     tlb: CacheLevel | None = None  # its lines are pages
     memory_latency: int = TYPICAL_MEMORY_LATENCY
     notes: tuple[str, ...] = ()
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[SourcedFigure, ...] = ()
     aliasing_penalty: int = 0  # cycles that a load waits for a recent store with the same low 12 address bits
     cpu: str = ""  # LLVM's names for the chip and its features, for assembly
     features: str = ""
@@ -101,6 +157,7 @@ class Target:
         return self.stated_instruction_set or instruction_set_of(self.triple)
 
     def vectors(self, space: Space) -> VectorRules:
+        """Returns the rules for vector accesses in one address space."""
         everywhere = VectorRules(self.vector_bits, self.vector_bits, 1 if self.misaligned_vectors else None)
         return dict(self.stated_vectors).get(space, everywhere)
 
@@ -109,43 +166,44 @@ class Target:
         return [*self.caches, *filter(None, [self.tlb])]
 
     def with_caches(self, descriptions: Sequence[str]) -> Target:
+        """Returns this target with the levels that `--cache` texts describe. With no texts, it is unchanged."""
         if not descriptions:
             return self
         figures = tuple(figure for figure in self.figures if figure.key[0] != "L")
         return replace(self, caches=parse_caches(descriptions), figures=figures, notes=())
 
     def miss_penalties(self) -> list[int]:
-        """The cycles that a miss at each level adds."""
-        if self.gpu:  # the last is that of going to memory
+        """Returns the cycles that a miss at each level adds."""
+        if self.gpu:  # the last cost is that of going to memory
             costs = self.gpu.miss_costs
             return [*(costs[min(depth, len(costs) - 1)] for depth in range(len(self.caches) - 1)), costs[-1]]
         latencies = [
             level.latency or _TYPICAL_LATENCIES[min(depth, 2)] * max(depth - 1, 1)
             for depth, level in enumerate(self.caches)
         ]
-        return [
-            max(after - own, 1) for own, after in zip(latencies, [*latencies[1:], self.memory_latency], strict=True)
-        ]
+        return [max(below - latency, 1) for latency, below in pairwise([*latencies, self.memory_latency])]
 
     def approximations(self, level: CacheLevel) -> list[str]:
-        """How the model of `level` differs from the chip."""
-        found = []
+        """Returns a phrase for each way in which the model of `level` differs from the chip."""
+        differences = []
         if level.replacement:
-            found.append(f"simulated as {level.policy.upper()}; the chip's policy is {level.replacement}")
+            differences.append(f"simulated as {level.policy.upper()}; the chip's policy is {level.replacement}")
         if level.indexing == "hashed":
-            found.append("the chip hashes addresses to sets, so conflicts here are an estimate")
+            differences.append("the chip hashes addresses to sets, so conflicts here are an estimate")
         elif level.indexing == "physical" and level.size // level.ways > self.page:
-            found.append("sets follow physical addresses, so conflicts here are an estimate unless pages are huge")
+            differences.append(
+                "sets follow physical addresses, so conflicts here are an estimate unless pages are huge"
+            )
         if level.inclusion:
-            found.append(f"filled on misses here; on the chip it is {level.inclusion}")
+            differences.append(f"filled on misses here; on the chip it is {level.inclusion}")
         keys = [figure.key for figure in self.figures if figure.unverified and figure.key.startswith(f"{level.name}.")]
         if geometry := [key for key in (key.partition(".")[2] for key in keys) if key in ("size", "ways", "entries")]:
-            found.append(f"unverified: {', '.join(geometry)}")
-        return found
+            differences.append(f"unverified: {', '.join(geometry)}")
+        return differences
 
 
 def parse_caches(descriptions: Sequence[str]) -> tuple[CacheLevel, ...]:
-    """Levels from `SIZE:WAYS:LINE[:POLICY]` texts, L1 first."""
+    """Returns the levels that `SIZE:WAYS:LINE[:POLICY]` texts describe, L1 first. Raises `UsageError`."""
     if isinstance(descriptions, str):
         descriptions = [descriptions]
     if not 0 < len(descriptions) <= MAX_LEVELS:
@@ -159,10 +217,10 @@ def _parse_cache(text: str, name: str) -> CacheLevel:
         if len(parts) not in (3, 4) or not (parts[1].isdecimal() or parts[1].lower() == "full"):
             raise ValueError("write SIZE:WAYS:LINE[:POLICY], such as 32K:8:64")
         policy = parts[3].lower() if len(parts) == 4 else "lru"
-        if policy not in get_args(Policy):
-            raise ValueError(unknown("policy", policy, get_args(Policy)))
+        if policy not in POLICIES:
+            raise ValueError(unknown("policy", policy, POLICIES))
         size, line = parse_size(parts[0]), parse_size(parts[2])
         ways = int(parts[1]) if parts[1].isdecimal() else size // max(line, 1)
-        return CacheLevel(name, size, ways, line, cast(Policy, policy))
+        return CacheLevel(name, size, ways, line, policy)
     except ValueError as error:
         raise UsageError(f"cache '{text}': {error}") from None

@@ -23,7 +23,7 @@ from layoutviz.readers.spec.declarations import Declarations, Size
 from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
 from layoutviz.readers.spec.statements import lower_kernel
 from layoutviz.schema import check_version, convert
-from layoutviz.targets.instruction_set_format import gpu_target_for, instruction_set_of
+from layoutviz.targets.instruction_set import gpu_target_for, instruction_set_of
 
 
 class _Kernel(msgspec.Struct):
