@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable
+from math import gcd, lcm
 from typing import NamedTuple
 
-from layoutviz.analysis.evolution import Evolution, Widened, is_pointer
+from layoutviz.analysis.evolution import Evolution, Widened, base_of, is_pointer
+from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import BINARY_OPERATIONS, CASTS, Instruction
 from layoutviz.ir.module import Module
 from layoutviz.ir.types import PointerType
-from layoutviz.ir.values import Argument, GlobalRef, Value, signed
+from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value, signed
 
 _DEEPEST = 6
 _REPEATABLE = BINARY_OPERATIONS | CASTS | {"icmp"}  # the same operands give the same result
 _MOST_ALIGNMENT = 1 << 12
+Congruence = tuple[int, int]  # (m, r): always r plus a multiple of m; a constant if m is 0
 
 
-class Place(NamedTuple):
+class RelativeAddress(NamedTuple):
     """In any one run of a block, the pointers of one family lie as far apart as their offsets say."""
 
     family: int
@@ -28,22 +31,22 @@ class Place(NamedTuple):
 class Addresses:
     def __init__(self, module: Module, evolution: Evolution) -> None:
         self.module, self.evolution = module, evolution
-        self._places: dict[Value, Place] = {}
-        self._families: dict[Hashable, Place] = {}  # with the constant term of the first pointer met
+        self._places: dict[Value, RelativeAddress] = {}
+        self._families: dict[Hashable, RelativeAddress] = {}  # with the constant term of the first pointer met
         self._symbols: dict[Hashable, Polynomial] = {}
         for block in evolution.flow.order:  # in order, so that a long chain of steps is never a deep one
             for instruction in block.instructions:
                 if instruction.opcode in ("getelementptr", "add"):
                     evolution.as_written(instruction)
 
-    def place(self, pointer: Value) -> Place:
+    def place(self, pointer: Value) -> RelativeAddress:
         if pointer not in self._places:
             address = self._normal(self.evolution.of(pointer), _DEEPEST)
             constant = address.constant_term
             key = pointer.type, address - constant
-            family, first = self._families.setdefault(key, Place(len(self._families), constant))
+            family, first = self._families.setdefault(key, RelativeAddress(len(self._families), constant))
             bits = self.module.data_layout.index_type(pointer.type).bits
-            self._places[pointer] = Place(family, signed(constant - first, bits))
+            self._places[pointer] = RelativeAddress(family, signed(constant - first, bits))
         return self._places[pointer]
 
     def _normal(self, polynomial: Polynomial, depth: int) -> Polynomial:
@@ -97,3 +100,63 @@ class Addresses:
             text = (base.syntax or "").partition("{0}")[0]
         stated = re.search(r"\balign (\d+)", text)
         return int(stated[1]) if stated else 1
+
+
+def position_in_object(evolution: Evolution, pointer: Value) -> Congruence:
+    """The bytes from the pointer's origin to where it points. For a vector of pointers that may be anything."""
+    return congruence(evolution, _form(evolution, pointer)) if isinstance(pointer.type, PointerType) else (1, 0)
+
+
+def base_and_offset(evolution: Evolution, pointer: Value) -> tuple[Value, Polynomial]:
+    """The pointer that it is an offset from, and that offset."""
+    address = evolution.unrolled(evolution.as_written(pointer), pointers_only=True)
+    base = base_of(address)
+    offset = address - Polynomial.symbol(base)
+    if isinstance(base, Instruction | ConstantExpr) and base.opcode in ("addrspacecast", "bitcast", "freeze"):
+        base, earlier = base_and_offset(evolution, base.operands[0])
+        offset += earlier
+    return base, offset
+
+
+def congruence(evolution: Evolution, polynomial: Polynomial) -> Congruence:
+    """A pointer among its symbols counts as how far into its object it points."""
+    choices: dict[Hashable, list[Polynomial]] = {}  # what each phi and select may be
+    pending = list(polynomial.symbols)
+    while pending:
+        symbol = pending.pop()
+        if isinstance(symbol, Instruction) and symbol.opcode in ("phi", "select") and symbol not in choices:
+            choices[symbol] = [_form(evolution, choice) for choice in derived_from(symbol)]
+            pending += (each for form in choices[symbol] for each in form.symbols)
+    # Loops make the choices depend on each other, so start from nothing known and widen until nothing changes.
+    known: dict[Hashable, Congruence] = {}
+
+    def of(form: Polynomial) -> Congruence | None:
+        step, rest = 0, form.constant_term
+        for monomial, factor in (form - rest).terms.items():
+            symbol = next(iter(monomial))[0] if [power for _, power in monomial] == [1] else None
+            if symbol in choices:
+                if symbol not in known:
+                    return None
+                step, rest = gcd(step, factor * known[symbol][0]), rest + factor * known[symbol][1]
+            elif isinstance(symbol, Value) and is_pointer(symbol):
+                step = 1 if derived_from(symbol) else step  # what could not be taken apart may point anywhere
+            else:
+                step = gcd(step, lcm(factor, evolution.known_factor(Polynomial([(monomial, factor)]))))
+        return step, rest
+
+    has_changed = True
+    while has_changed:
+        has_changed = False
+        for symbol, form in ((choice, form) for choice, forms in choices.items() for form in forms):
+            if found := of(form):
+                step, rest = known.get(symbol, found)
+                new = gcd(step, found[0], rest - found[1]), rest
+                has_changed, known[symbol] = has_changed or new != known.get(symbol), new
+    return of(polynomial) or (1, 0)
+
+
+def _form(evolution: Evolution, value: Value) -> Polynomial:
+    if not is_pointer(value):
+        return evolution.as_written(value)
+    base, offset = base_and_offset(evolution, value)
+    return Polynomial.symbol(base) + offset

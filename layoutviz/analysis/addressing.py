@@ -2,31 +2,104 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
+from typing import NamedTuple
 
 from layoutviz.analysis.accesses import references
-from layoutviz.analysis.address_modes import Matcher, Mode, in_a_register
-from layoutviz.analysis.loops import Loop, control_flow
-from layoutviz.analysis.operations import Term, Terms, is_integral, slice_of
-from layoutviz.analysis.registers import live_registers
+from layoutviz.analysis.address_terms import AddressTerm, AddressTerms, is_integral, slice_of
+from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.spaces import access_kind
+from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import CALLS, Block, Instruction
 from layoutviz.ir.module import Function, Module
-from layoutviz.ir.types import PointerType
-from layoutviz.targets.instruction_set import InstructionSet
+from layoutviz.ir.types import IntType, PointerType
+from layoutviz.ir.values import Constant, GlobalRef, Value
+from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet
 
+_DEEPEST = 5  # as in LLVM's matcher
 _ITERATIONS_GUESS = 16
 
 
+class AddressMode(NamedTuple):
+    """symbol + the sum of scale × register + offset."""
+
+    registers: tuple[tuple[AddressTerm, int], ...] = ()
+    offset: int = 0
+    symbol: AddressTerm | None = None
+    absorbed: tuple[AddressTerm, ...] = ()
+
+    @property
+    def address(self) -> Address | None:
+        """None unless it has at most one base and one index."""
+        scales = sorted((scale for _, scale in self.registers), key=lambda scale: scale != 1)
+        has_base = scales[:1] == [1]
+        if len(scales) > 1 + has_base:
+            return None
+        return Address(has_base, scales[-1] if len(scales) > has_base else 0, self.offset, self.symbol is not None)
+
+
+def _in_a_register(term: AddressTerm) -> AddressMode:
+    return AddressMode(((term, 1),))
+
+
+class _ModeMatcher:
+    """`worth` says what it would save to absorb a term."""
+
+    def __init__(self, machine: InstructionSet, worth: Callable[[AddressTerm], int]) -> None:
+        self._machine, self._worth = machine, cache(worth)
+        self._known: dict[tuple[AddressTerm, int], list[AddressMode]] = {}
+
+    def best(self, pointer: AddressTerm, access: AccessKind) -> AddressMode:
+        best, highest = _in_a_register(pointer), (0, 0)
+        scored = [(sum(map(self._worth, mode.absorbed)), mode) for mode in self._modes(pointer, _DEEPEST)]
+        for score, mode in sorted(scored, key=lambda pair: -pair[0]):
+            if score < highest[0]:
+                break
+            cost = self._machine.mode_cost(address, access) if (address := mode.address) else None
+            if cost is not None and (score, -cost) > highest:
+                best, highest = mode, (score, -cost)
+        return best
+
+    def _modes(self, term: AddressTerm, depth: int) -> list[AddressMode]:
+        if (term, depth) not in self._known:
+            found = [_in_a_register(term)]
+            if term.opcode in ("constant", "symbol"):
+                found.append(AddressMode((), term.number, term if term.opcode == "symbol" else None))
+            elif depth and term.shape == "scalar":
+                found += (mode for mode in self._taken_apart(term, depth - 1) if mode.address)
+            self._known[term, depth] = found
+        return self._known[term, depth]
+
+    def _taken_apart(self, term: AddressTerm, depth: int) -> Iterator[AddressMode]:
+        if term.opcode not in ("add", "sub", "shl", "mul"):
+            return
+        left, right = term.operands
+        if term.opcode == "add":
+            for first, second in product(self._modes(left, depth), self._modes(right, depth)):
+                if len(first.registers) + len(second.registers) <= 2 and not (first.symbol and second.symbol):
+                    registers, absorbed = first.registers + second.registers, (*first.absorbed, *second.absorbed, term)
+                    yield AddressMode(registers, first.offset + second.offset, first.symbol or second.symbol, absorbed)
+        elif right.opcode == "constant":
+            scale = {"sub": 1, "shl": 1 << right.number % term.bits, "mul": right.number}[term.opcode]
+            for mode in self._modes(left, depth):
+                if term.opcode == "sub":
+                    yield mode._replace(offset=mode.offset - right.number, absorbed=(*mode.absorbed, term))
+                elif len(mode.registers) == 1 and not mode.symbol and scale:
+                    index, inner = mode.registers[0]
+                    yield AddressMode(((index, inner * scale),), mode.offset * scale, None, (*mode.absorbed, term))
+
+
 @dataclass(frozen=True)
-class Counter:
+class InductionVariable:
     """A phi that moves by the same amount in each iteration."""
 
     loop: Loop[Block]
-    starts: tuple[Term, ...]
-    steps: tuple[tuple[int, Term], ...]  # each with its sign
-    increments: tuple[Term, ...]
+    starts: tuple[AddressTerm, ...]
+    steps: tuple[tuple[int, AddressTerm], ...]  # each with its sign
+    increments: tuple[AddressTerm, ...]
 
 
 class Addressing:
@@ -37,14 +110,14 @@ class Addressing:
 
     def __init__(self, module: Module, function: Function, machine: InstructionSet) -> None:
         self._module, self._machine, self.flow = module, machine, control_flow(function)
-        self.terms = Terms(self.flow, module.data_layout, machine)
+        self.terms = AddressTerms(self.flow, module.data_layout, machine)
         self.counters = {
             self.terms.of(phi): counter
             for loop in self.flow.loops
             for phi in loop.header.phis
             if is_integral(phi.type) and (counter := self._counter(phi, loop))
         }
-        self.modes: dict[tuple[Instruction, int], Mode] = {}  # by access and operand
+        self.modes: dict[tuple[Instruction, int], AddressMode] = {}  # by access and operand
         addresses, tests, others = self._uses()
         only_tested = slice_of(tests).keys() - slice_of(others).keys()
         counted = slice_of([*addresses, *self.counters]) | dict.fromkeys(only_tested)
@@ -53,13 +126,13 @@ class Addressing:
         needed = slice_of([*registers, *self.counters, *tests, *others])
         self.folded = {term for term in self.operations if term not in needed}  # every user absorbs them
 
-    def weight(self, operation: Term) -> int:
+    def weight(self, operation: AddressTerm) -> int:
         if operation.kind is None:
             return 0
         is_cast = operation.opcode in ("sext", "zext", "trunc")  # it writes one register, however wide the result
         return self._machine.weight(operation.kind, 1 if is_cast else operation.bits)
 
-    def loop_of(self, term: Term) -> Loop[Block] | None:
+    def loop_of(self, term: AddressTerm) -> Loop[Block] | None:
         return self.flow.innermost_loop.get(term.block) if term.block else None
 
     @cached_property
@@ -67,10 +140,10 @@ class Addressing:
         """By loop header."""
         return live_registers(self.flow, self._module.data_layout, self._machine)
 
-    def _uses(self) -> tuple[list[Term], list[Term], list[Term]]:
+    def _uses(self) -> tuple[list[AddressTerm], list[AddressTerm], list[AddressTerm]]:
         """Addresses, the conditions of loops' exits, and all that must be in a register for another reason."""
-        addresses, tests, others = list[Term](), list[Term](), list[Term]()
-        matcher = Matcher(self._machine, self._worth)
+        addresses, tests, others = list[AddressTerm](), list[AddressTerm](), list[AddressTerm]()
+        matcher = _ModeMatcher(self._machine, self._worth)
         for user in self.terms.consumers:
             accessed = {reference.pointer: reference.type for reference in references(user)}
             loop = self.flow.innermost_loop.get(user.block)
@@ -85,25 +158,25 @@ class Addressing:
                     self.modes[user, slot] = (
                         matcher.best(term, access_kind(self._module, operand, accessed[slot]))
                         if accessed[slot] and is_pointer
-                        else in_a_register(term)
+                        else _in_a_register(term)
                     )
                 else:
                     (tests if is_exit else others).append(term)
                     addresses += [term] * (hands_over and is_pointer)  # another function will access it
         return addresses, tests, others
 
-    def _worth(self, term: Term) -> int:
+    def _worth(self, term: AddressTerm) -> int:
         loop = self.loop_of(term)
         worth: int = self.weight(term) * _ITERATIONS_GUESS ** (loop.depth if loop else 0)
         return 0 if term in self._increments else worth
 
     @cached_property
-    def _increments(self) -> set[Term]:
+    def _increments(self) -> set[AddressTerm]:
         return {term for counter in self.counters.values() for term in counter.increments}
 
-    def _counter(self, phi: Instruction, loop: Loop[Block]) -> Counter | None:
+    def _counter(self, phi: Instruction, loop: Loop[Block]) -> InductionVariable | None:
         following = {self.terms.of(phi.incoming(latch)) for latch in loop.latches}
-        term, steps, increments = following.pop(), list[tuple[int, Term]](), list[Term]()
+        term, steps, increments = following.pop(), list[tuple[int, AddressTerm]](), list[AddressTerm]()
         while not following and term is not self.terms.of(phi):
             increments.append(term)
             if term.opcode in ("sext", "zext", "trunc"):
@@ -118,13 +191,54 @@ class Addressing:
                 return None
         entries = (block for block in phi.targets if block in self.flow.rank and block not in loop.blocks)
         starts = dict.fromkeys(self.terms.of(phi.incoming(block)) for block in entries)
-        return Counter(loop, tuple(starts), tuple(steps), tuple(increments)) if steps else None
+        return InductionVariable(loop, tuple(starts), tuple(steps), tuple(increments)) if steps else None
 
 
-def is_invariant(term: Term, loop: Loop[Block]) -> bool:
-    def is_computed_inside(part: Term) -> bool:
+def is_invariant(term: AddressTerm, loop: Loop[Block]) -> bool:
+    def is_computed_inside(part: AddressTerm) -> bool:
         return part.block in loop.blocks and part.opcode not in ("phi", "input")
 
     return all(
         part.block not in loop.blocks or is_computed_inside(part) for part in slice_of([term], is_computed_inside)
     )
+
+
+def live_registers(flow: ControlFlow[Block], layout: DataLayout, machine: InstructionSet) -> dict[Block, int]:
+    """For each loop's header: the most registers that the values used in the loop hold at once.
+
+    Values that only pass through the loop are left out, since a compiler can park them in memory at no cost to it.
+    """
+
+    folds_symbols = machine.mode_cost(Address(has_symbol=True), AccessKind(1)) is not None
+
+    def registers(value: Value) -> int:
+        if not isinstance(value.type, IntType | PointerType):
+            return 0
+        if isinstance(value, Constant) and (folds_symbols or not isinstance(value, GlobalRef)):
+            return 0
+        is_free = layout.bits(value.type) == 1 or (isinstance(value, Instruction) and value.opcode == "alloca")
+        return 0 if is_free else -(-layout.bits(value.type) // machine.register_bits)
+
+    found = {}
+    for loop in flow.loops:
+        live_in: dict[Block, set[Value]] = {block: set() for block in loop.blocks}
+        most, changed = 0, True
+        while changed:
+            changed = False
+            for block in sorted(loop.blocks, key=flow.rank.__getitem__, reverse=True):
+                live: set[Value] = set()
+                for successor in loop.blocks.intersection(block.successors):
+                    live |= live_in[successor] | {phi.incoming(block) for phi in successor.phis}
+                held = sum(map(registers, live))
+                for instruction in reversed(block.instructions[len(block.phis) :]):
+                    most, read = max(most, held), set(instruction.operands[bool(instruction.callee) :]) - live
+                    held += sum(map(registers, read)) - registers(instruction) * (instruction in live)
+                    live = (live | read) - {instruction}
+                most, live = max(most, held), live.difference(block.phis)
+                changed |= live != live_in[block]
+                live_in[block] = live
+        found[loop.header] = most
+    return found
+
+
+Counter = InductionVariable  # FORWARD

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from layoutviz.analysis.addresses import Addresses
-from layoutviz.analysis.alias_metadata import Promises, promised_apart
 from layoutviz.analysis.effects import Effect, Reach, effects
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.provenance import Provenance, Root, is_local
+from layoutviz.analysis.origins import Provenance, Root, is_local
 from layoutviz.analysis.spaces import space_of
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Module
@@ -19,7 +19,54 @@ from layoutviz.ir.types import I32
 from layoutviz.ir.values import GlobalRef, Value
 from layoutviz.targets.instruction_set import Space
 
+_SCALAR_TYPE = re.compile(r'!\{!"[^"]*"(?:, (!\d+)(?:, i64 0)?)?\}')
 _LONGEST_TRACKED = 512  # bytes; a longer access counts as touching any part of its object
+
+
+class Promises(NamedTuple):
+    tbaa: str = ""
+    scopes: str = ""
+    noalias: str = ""
+
+    @classmethod
+    def of(cls, access: Instruction) -> Promises:
+        return cls(*(access.metadata.get(kind, "") for kind in ("tbaa", "alias.scope", "noalias")))
+
+
+def promised_apart(module: Module, first: Promises, second: Promises) -> bool:
+    one, other = _ancestry(module, first.tbaa), _ancestry(module, second.tbaa)
+    if one and other and one[-1] == other[-1] and one[0] not in other and other[0] not in one:
+        return True
+    return _excluded(module, first.scopes, second.noalias) or _excluded(module, second.scopes, first.noalias)
+
+
+def is_member_access(module: Module, access: Instruction) -> bool:
+    """Whether its `!tbaa` tag says that it reads or writes a member of a struct."""
+    types = _listed(module, access.metadata.get("tbaa", ""))
+    return len(types) > 1 and types[0] != types[1]
+
+
+def _listed(module: Module, node: str) -> list[str]:
+    return re.findall(r"!\d+", re.sub(r'"[^"]*"', "", module.metadata.get(node, "")))
+
+
+def _ancestry(module: Module, tag: str) -> list[str]:
+    """The accessed scalar type, then its parents up to the root; empty for any other form."""
+    chain = _listed(module, tag)[1:2]
+    while chain and (found := _SCALAR_TYPE.fullmatch(module.metadata.get(chain[-1], ""))) and found[1] not in chain:
+        if not found[1]:
+            return chain
+        chain.append(found[1])
+    return []
+
+
+def _excluded(module: Module, scopes: str, noalias: str) -> bool:
+    """In some domain, `noalias` lists all of `scopes`."""
+    by_domain: dict[str, set[str]] = {}
+    for scope in _listed(module, scopes):
+        for domain in _listed(module, scope)[-1:]:
+            by_domain.setdefault(domain, set()).add(scope)
+    return any(own <= set(_listed(module, noalias)) for own in by_domain.values())
 
 
 class Conflict(NamedTuple):
@@ -30,7 +77,7 @@ class Conflict(NamedTuple):
     is_certain: bool = False  # the two touch the same bytes, whoever the caller is
 
 
-class _Region(NamedTuple):
+class _AliasClass(NamedTuple):
     """All that is known of an effect but its address. A function has few, however many accesses it has."""
 
     reach: Reach
@@ -55,7 +102,7 @@ class Aliasing:
         self.addresses, self._provenance = Addresses(module, evolution), Provenance(module, evolution.function)
         self._may_meet = cache(self._regions_may_meet)
         self._spaces: dict[Value, Space] = {}
-        self._effects: dict[Instruction, list[tuple[Effect, _Region]]] = {}
+        self._effects: dict[Instruction, list[tuple[Effect, _AliasClass]]] = {}
 
     def distance(self, first: Value, second: Value) -> int | None:
         """The bytes from one pointer up to the other, if that is constant where both are used."""
@@ -84,7 +131,7 @@ class Aliasing:
         `order` is a block, forwards or backwards. The time taken is linear in its length.
         """
         found, passed = {}, list[Instruction]()
-        latest: dict[tuple[_Region, bool], _Latest] = {}
+        latest: dict[tuple[_AliasClass, bool], _Latest] = {}
         touched: dict[tuple[int, int], int] = {}  # family and byte: the time
         written: dict[tuple[int, int], int] = {}
         for time, instruction in enumerate(order):
@@ -119,26 +166,26 @@ class Aliasing:
         family, offset = self.addresses.place(effect.pointer)
         return family, [(family, byte) for byte in range(offset, offset + effect.size)]
 
-    def _effects_of(self, instruction: Instruction) -> list[tuple[Effect, _Region]]:
+    def _effects_of(self, instruction: Instruction) -> list[tuple[Effect, _AliasClass]]:
         if instruction not in self._effects:
             self._effects[instruction] = [
-                (effect, self._region(effect.pointer, instruction) if effect.pointer else _Region(effect.reach))
+                (effect, self._region(effect.pointer, instruction) if effect.pointer else _AliasClass(effect.reach))
                 for effect in effects(instruction, self.module)
             ]
         return self._effects[instruction]
 
-    def _region(self, pointer: Value, access: Instruction | None = None) -> _Region:
+    def _region(self, pointer: Value, access: Instruction | None = None) -> _AliasClass:
         promises = Promises.of(access) if access and access.opcode in ("load", "store") else Promises()
         roots, strays = self._provenance.roots(pointer), pointer in self._provenance.strays
-        return _Region("pointer", roots, self.space(pointer), strays, promises)
+        return _AliasClass("pointer", roots, self.space(pointer), strays, promises)
 
-    def _is_invariant(self, load: Instruction, region: _Region) -> bool:
+    def _is_invariant(self, load: Instruction, region: _AliasClass) -> bool:
         return "invariant.load" in load.metadata or (
             not region.strays
             and all(isinstance(root, GlobalRef) and self.module.globals[root.name].constant for root in region.roots)
         )
 
-    def _regions_may_meet(self, access: _Region, other: _Region) -> bool:
+    def _regions_may_meet(self, access: _AliasClass, other: _AliasClass) -> bool:
         if other.reach == "control":
             return True
         if other.reach == "hidden":

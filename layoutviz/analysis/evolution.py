@@ -10,19 +10,20 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from layoutviz.analysis.exit_tests import is_held_back
+from layoutviz.analysis.counted_loops import ExitTest, depends_on_iteration, exit_tests, stops_before_wrapping
 from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import IntType, PointerType
-from layoutviz.ir.values import ConstantExpr, ConstantInt, Value
+from layoutviz.ir.values import ConstantExpr, ConstantInt, Value, signed
 
 # `wrapped` is right modulo 2^width; the other two are the number itself, read with or without a sign.
 Reading = Literal["wrapped", "signed", "unsigned"]
 _DEEPEST = 60
 _MOST_TERMS = 32
+_SMALL = 1 << 30  # below this nothing of 32 bits or more wraps
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,9 @@ class Evolution:
             return None
         if self.is_invariant(step, loop):
             return Recurrence(loop, start, step)
-        if narrow.step.is_constant and is_held_back(self.flow, loop, phi, narrow.step.constant_term, reading):
+        if narrow.step.is_constant and stops_before_wrapping(
+            self.flow, loop, phi, narrow.step.constant_term, reading[0]
+        ):
             return Recurrence(loop, start, narrow.step)
         rising = self._moving(Widened("signed", widened.bits, widened.of)) if reading == "unsigned" else None
         if rising and all(part.is_constant and part.constant_term >= 0 for part in (rising.start, rising.step)):
@@ -146,6 +149,32 @@ class Evolution:
                 if len(starts) == 1 and not nexts and self.is_invariant(step + next(iter(starts)), loop):
                     self._recurrences[phi] = Recurrence(loop, starts.pop(), step)
         return self._recurrences[phi]
+
+    def step_of(self, counter: Value, loop: Loop[Block]) -> int:
+        """Returns the constant by which each iteration of a loop with one latch moves the value, or else 0."""
+
+        def changes(symbol: Hashable) -> bool:
+            if isinstance(symbol, Widened):
+                return any(map(changes, symbol.of.symbols))
+            return isinstance(symbol, Value) and depends_on_iteration(loop, symbol)
+
+        now = self.as_written(counter)
+        following: dict[Hashable, Polynomial] = {}
+        for phi in loop.header.phis:
+            next_value = phi.incoming(loop.latches[0])
+            for symbol in now.symbols:
+                if symbol is phi:
+                    following[symbol] = self.as_written(next_value)
+                elif (
+                    isinstance(symbol, Widened)
+                    and symbol.of == Polynomial.symbol(phi)
+                    and phi.type == IntType(symbol.bits)
+                ):
+                    following[symbol] = self.as_written(next_value, symbol.reading)
+        step = now.substitute(following) - now
+        if not step.is_constant or any(map(changes, now.symbols - following.keys())):
+            return 0
+        return signed(step.constant_term, self.layout.bits(counter.type))
 
     def is_invariant(self, polynomial: Polynomial, loop: Loop[Block]) -> bool:
         return all(
@@ -263,3 +292,54 @@ def base_of(address: Polynomial) -> Value:
     base = next(filter(is_pointer, address.symbols))
     assert isinstance(base, Value)
     return base
+
+
+def static_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tuple[int, int] | None:
+    """The least and greatest value that `polynomial` can have in the block `at`, if that can be shown."""
+    form = evolution.unrolled(polynomial)
+    low = high = form.constant_term
+    for monomial, coefficient in (form - low).terms.items():
+        (header, power), *others = monomial
+        if others or power > 1 or not isinstance(header, Block):
+            return None
+        if (last := _last_iteration(evolution, evolution.flow.innermost_loop[header], at)) is None:
+            return None
+        low, high = low + min(coefficient * last, 0), high + max(coefficient * last, 0)
+    return (low, high) if max(-low, high) < _SMALL else None
+
+
+def _last_iteration(evolution: Evolution, loop: Loop[Block], at: Block) -> int | None:
+    """Returns the most iterations that the loop can have completed when control is in the block `at`."""
+    flow, limits = evolution.flow, []
+    for test in exit_tests(flow, loop):
+        if (passes := _most_passes(evolution, test)) is not None:
+            is_behind_test = at in loop.blocks and at is not test.block and flow.dominates(test.block, at)
+            limits.append(passes - 1 if is_behind_test else passes)
+    return max(min(limits), 0) if limits else None
+
+
+def _most_passes(evolution: Evolution, test: ExitTest) -> int | None:
+    """Returns how often the test can let its loop go on, if constants bound that."""
+    header, condition = test.loop.header, test.condition
+    left, right = evolution.of(condition.left), evolution.of(condition.right)
+    rate, start = (left - right).divided_by(Polynomial.symbol(header))
+    first_sides = [static_range(evolution, side.substitute({header: Polynomial()}), header) for side in (left, right)]
+    first_gap = static_range(evolution, start, header)
+    if not (rate and rate.is_constant and first_gap) or evolution.layout.bits(condition.left.type) < 32:
+        return None
+    if any(side is None or (side[0] < 0 and condition.is_unsigned) for side in first_sides):
+        return None
+    step = rate.constant_term
+    low, high = first_gap
+    if step < 0:
+        if condition.is_unsigned:  # an unsigned value that falls may wrap below zero
+            return None
+        step, condition = -step, condition.mirrored()
+        low, high = -high, -low
+    if condition.relation == "ne" and high <= 0 and not start.divided_by(Polynomial.of(step))[1]:
+        return -low // step
+    if condition.relation == "lt":
+        return max(-(low // step), 0)
+    if condition.relation == "le":
+        return max(-low // step + 1, 0)
+    return None

@@ -15,6 +15,18 @@ from layoutviz.ir.module import Function
 Node = TypeVar("Node", bound=Hashable)
 
 
+def reachable(starts: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """Returns `starts` and all that `successors` leads to from them, each once, in depth-first order."""
+    seen: dict[Node, None] = {}
+    pending = list(starts)
+    while pending:
+        node = pending.pop()
+        if node not in seen:
+            seen[node] = None
+            pending += successors(node)
+    return list(seen)
+
+
 @dataclass(eq=False, repr=False)
 class Loop(Generic[Node]):
     header: Node

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
+from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.loops import Loop
 from layoutviz.ir.debuginfo import DebugInfo, Variable
-from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.instructions import Block, DebugRecord, Instruction
 from layoutviz.ir.module import Function, Module
-from layoutviz.ir.values import Argument, GlobalRef, Value
+from layoutviz.ir.types import IntType
+from layoutviz.ir.values import Argument, ConstantInt, GlobalRef, Value
+
+_VARIABLE = re.compile(r"#dbg_value\((?:!DIArgList\([^)]*\)|[^,]*), (!\d+),")
+_PLAIN_VALUE = re.compile(r"#dbg_value\([^,]* \{0\}, !\d+, !DIExpression\(\)")
+_NAME = re.compile(r'\bname: "(\w+)"')
+_SPEC_TEST = re.compile(r"(\w+)\.more")
 
 
 def value_names(module: Module, function: Function) -> Callable[[Value], str]:
@@ -28,3 +38,113 @@ def value_names(module: Module, function: Function) -> Callable[[Value], str]:
         return str(value)
 
     return name_of
+
+
+def source_names(module: Module, function: Function) -> Callable[[Value], str]:
+    plain, debug_info = value_names(module, function), DebugInfo(module)
+    pointees = cache(lambda: debug_info.pointees(function))
+
+    def loaded_from(pointer: Value) -> str | None:
+        """A global's name, or a field's as in `image->width`."""
+        offset = 0
+        if isinstance(pointer, GlobalRef):
+            return pointer.name
+        while isinstance(pointer, Instruction) and pointer.opcode == "getelementptr" and pointer.element_type:
+            if not all(isinstance(index, ConstantInt) for index in pointer.operands[1:]):
+                return None
+            terms = module.data_layout.gep_terms(pointer.element_type, pointer.operands[1:])
+            offset += sum(scale * (index.value if isinstance(index, ConstantInt) else 1) for index, scale in terms)
+            pointer = pointer.operands[0]
+        member = next(filter(None, (debug_info.member_at(own, offset) for own in pointees().get(pointer, ()))), None)
+        return member and plain(pointer) + ("->" + member.name[1:] if member.name[0] == "." else member.name)
+
+    def name_of(value: Value) -> str:
+        name = plain(value)
+        if not isinstance(value, Instruction) or not name.startswith(("%", "indvars.")):
+            return name
+        if value.opcode == "load":
+            return loaded_from(value.pointer) or name
+        steps = (plain(own) for own in value.operands if isinstance(own, Instruction) and value in own.operands)
+        return next((own for own in steps if value.opcode == "phi" and not own.startswith(("%", "indvars."))), name)
+
+    return name_of
+
+
+def _variable(record: DebugRecord) -> str | None:
+    found = _VARIABLE.match(record.syntax)
+    return found[1] if found else None
+
+
+def _made_by(value: Value, opcode: str) -> Instruction | None:
+    return value if isinstance(value, Instruction) and value.opcode == opcode else None
+
+
+def _spec_index(loop: Loop[Block]) -> tuple[str, Value] | None:
+    """A spec has no debug info, but names each loop's test and counter after its index."""
+    branch = loop.header.terminator
+    test = _made_by(branch.operands[0], "icmp") if branch.operands else None
+    named = _SPEC_TEST.match(test.name) if test else None
+    counter = _made_by(test.operands[0], "phi") if test else None
+    if not (test and named and counter and counter.name == named[1]):
+        return None
+    negated = _made_by(test.operands[1], "mul")
+    floored = _made_by(negated.operands[0], "sub") if negated else None
+    if not (floored and _made_by(floored.operands[0], "sdiv")):
+        return named[1], counter
+    # With a step that is no constant, it counts trips, and the loop's own line makes the index from them.
+    own = [each for each in branch.targets[0].instructions[:-1] if each.location == counter.location]
+    is_clear = counter.location and [each.opcode for each in own] in (["mul"], ["mul", "add"])
+    return (named[1], own[-1]) if is_clear else None
+
+
+class SourceLoopVariables:
+    def __init__(self, module: Module, function: Function) -> None:
+        self._metadata, self._evolution = module.metadata, Evolution(function, module.data_layout, assume_no_wrap=True)
+        self._flow = self._evolution.flow
+        self._described_in: dict[str | None, set[Block]] = defaultdict(set)
+        for instruction in function.instructions():
+            for record in instruction.debug_records:
+                self._described_in[_variable(record)].add(instruction.block)
+        self._counters = {loop: self._counting(loop) for loop in self._flow.loops}
+
+    def _counting(self, loop: Loop[Block]) -> dict[str, str]:
+        """The variables that step steadily or decide the exit, and change on no side path; with their names."""
+        tests = (own for block, _ in self._flow.exits(loop) for own in block.terminator.operands[:1])
+        tested = {own for test in tests if isinstance(test, Instruction) for own in test.operands}
+        counters = [
+            phi
+            for phi in loop.header.phis
+            if isinstance(phi.type, IntType) and (self._evolution.recurrence(phi) or {phi, *phi.operands} & tested)
+        ]
+        found = {}
+        for record in (record for own in loop.header.instructions for record in own.debug_records):
+            if _PLAIN_VALUE.match(record.syntax) and record.operands[0] in counters and (key := _variable(record)):
+                blocks, name = self._described_in[key] & loop.blocks, _NAME.search(self._metadata.get(key, ""))
+                if name and all(self._flow.dominates(block, latch) for block in blocks for latch in loop.latches):
+                    found[key] = name[1]
+        return found
+
+    def _latest(self, variable: str, instruction: Instruction, loop: Loop[Block]) -> Value | None:
+        """What a debugger would show: each copy of an unrolled body has a value of its own."""
+        block = instruction.block
+        earlier = block.instructions[: block.instructions.index(instruction) + 1]
+        while block in loop.blocks:
+            for record in (record for own in reversed(earlier) for record in reversed(own.debug_records)):
+                if _variable(record) == variable:
+                    value = record.operands[0] if _PLAIN_VALUE.match(record.syntax) else None
+                    return value if isinstance(value, Instruction | Argument | ConstantInt) else None
+            block = self._flow.immediate_dominator[block]
+            earlier = block.instructions
+        return None
+
+    def at(self, instruction: Instruction) -> list[tuple[str, Value]]:
+        """The outermost first. One that the code no longer holds is left out."""
+        found: dict[str, tuple[str, Value | None]] = {}
+        loop = self._flow.innermost_loop.get(instruction.block)
+        while loop:
+            for variable, name in reversed(self._counters[loop].items()):
+                found.setdefault(variable, (name, self._latest(variable, instruction, loop)))
+            if index := _spec_index(loop):
+                found.setdefault(index[0], index)
+            loop = loop.parent
+        return [(name, own) for name, own in reversed(found.values()) if own and isinstance(own.type, IntType)]

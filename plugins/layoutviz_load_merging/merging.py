@@ -8,15 +8,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from layoutviz.plugin import Aliasing, Block, Context, Evolution, Function, Instruction, Pass, option, references
-from layoutviz_load_merging.beignet import Beignet
-from layoutviz_load_merging.chains import Chains
-from layoutviz_load_merging.counted import NotCounted, counted_loop
-from layoutviz_load_merging.members import Member, Piece, Reason, members_of, unfit
-from layoutviz_load_merging.pads import Pads
-from layoutviz_load_merging.reasons import Reasons, stride
+from layoutviz_load_merging.members import MergeCandidate, Reason, VectorPiece, members_of, unfit
+from layoutviz_load_merging.policies import Beignet, Chains
+from layoutviz_load_merging.reasons import Pads, Reasons, stride
 from layoutviz_load_merging.remarks import report_loops, report_merges, report_scalars
 from layoutviz_load_merging.rewrite import merge
-from layoutviz_load_merging.unroll import Unrolled, unroll_loops
+from layoutviz_load_merging.unroll import CannotUnroll, Unrolled, unroll_loops, unrollable_loop
 
 _SUGGESTED_UNROLL = 4
 _STORES_OFF = Reason("stores off", "merging stores is switched off")
@@ -69,8 +66,8 @@ class LoadMerging(Pass):
                 step, loop = stride(access, evolution), evolution.flow.innermost_loop.get(access.block)
                 size = module.data_layout.store_size(access.accessed_type)
                 if loop and not loop.children and step and step.is_constant and abs(step.constant_term) == size:
-                    with suppress(NotCounted):
-                        counted_loop(module, loop, evolution)
+                    with suppress(CannotUnroll):
+                        unrollable_loop(module, loop, evolution)
                         return [{}, {"unroll": _SUGGESTED_UNROLL}]
         return [{}]
 
@@ -78,7 +75,7 @@ class LoadMerging(Pass):
 class _Merging:
     def __init__(self, options: LoadMerging, context: Context) -> None:
         self.options, self.context, self.pads = options, context, Pads(context)
-        self.pieces: list[Piece] = []
+        self.pieces: list[VectorPiece] = []
         self.scalars: list[tuple[Instruction, Reason]] = []  # those of the deepest loops first, in each function
         self.narrowed: dict[str, Instruction] = {}
 
@@ -86,7 +83,7 @@ class _Merging:
         module = self.context.module
         aliasing = Aliasing(module, Evolution(function, module.data_layout))
         policy = (Chains if self.options.strategy == "chains" else Beignet)(aliasing, self.context.target)
-        flow, members, pieces = aliasing.evolution.flow, list[Member](), list[Piece]()
+        flow, members, pieces = aliasing.evolution.flow, list[MergeCandidate](), list[VectorPiece]()
         scalars: dict[Instruction, Reason] = {}
         depth = {block: loop.depth for block, loop in flow.innermost_loop.items()}
         blocks = sorted(flow.order, key=lambda block: (block in unrolled.remainders, -depth.get(block, 0)))
@@ -135,7 +132,7 @@ class _Merging:
         return fit
 
 
-def _after_moving(order: list[Instruction], pieces: list[Piece]) -> list[Instruction]:
+def _after_moving(order: list[Instruction], pieces: list[VectorPiece]) -> list[Instruction]:
     moved: dict[Instruction, int] = {}
     for piece in pieces:
         moved |= dict.fromkeys((member.access for member in piece.members), piece.anchor.time)

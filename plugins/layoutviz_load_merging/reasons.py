@@ -5,11 +5,22 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from math import prod
 
-from layoutviz.plugin import Addresses, Aliasing, Block, Conflict, Evolution, Instruction, Polynomial, is_barrier
-from layoutviz_load_merging.beignet import Beignet
-from layoutviz_load_merging.chains import Chains
-from layoutviz_load_merging.members import Member, Reason
+from layoutviz.plugin import (
+    Addresses,
+    Aliasing,
+    Array,
+    Block,
+    Conflict,
+    Context,
+    Evolution,
+    Instruction,
+    Polynomial,
+    is_barrier,
+)
+from layoutviz_load_merging.members import MergeCandidate, Reason, Widths, low_bit
+from layoutviz_load_merging.policies import Beignet, Chains
 
 _OBSTACLES = {
     "pointer": ("may alias", "may {verb} the same bytes"),
@@ -27,7 +38,7 @@ def named(instruction: Instruction) -> str:
     return f"the {what}" + (f" at line {instruction.location.line}" if instruction.location else "")
 
 
-def _blocked(member: Member, conflict: Conflict) -> Reason:
+def _blocked(member: MergeCandidate, conflict: Conflict) -> Reason:
     blocker, verb = conflict.instruction, "write" if member.access.opcode == "load" else "use"
     cause, doing = _OBSTACLES[conflict.reach]
     if conflict.is_certain:
@@ -38,9 +49,9 @@ def _blocked(member: Member, conflict: Conflict) -> Reason:
 
 
 class Reasons:
-    def __init__(self, members: list[Member], aliasing: Aliasing, policy: Chains | Beignet) -> None:
+    def __init__(self, members: list[MergeCandidate], aliasing: Aliasing, policy: Chains | Beignet) -> None:
         self.members, self.aliasing, self.policy = members, aliasing, policy
-        self._edges: dict[Hashable, dict[Block, list[Member]]] = {}  # those that start, or end, at an offset
+        self._edges: dict[Hashable, dict[Block, list[MergeCandidate]]] = {}  # those that start, or end, at an offset
         self._offsets: dict[Hashable, list[int]] = {}
         for member in members:
             for edge in (("start", member.offset), ("end", member.end)):
@@ -50,10 +61,10 @@ class Reasons:
         self._offsets = {chain: sorted(set(offsets)) for chain, offsets in self._offsets.items()}
 
     @staticmethod
-    def _chain(member: Member) -> Hashable:
+    def _chain(member: MergeCandidate) -> Hashable:
         return member.access.opcode, member.family, member.access.block
 
-    def of(self, member: Member) -> Reason:
+    def of(self, member: MergeCandidate) -> Reason:
         if refusal := self.policy.refused.get(member.access):
             return refusal
         access, neighbours = member.access, list(self._neighbours(member))
@@ -75,7 +86,7 @@ class Reasons:
             return Reason("other block", f"its neighbour, {named(neighbours[0].access)}, is in another basic block")
         return self._alone(member)
 
-    def _neighbours(self, member: Member) -> Iterator[Member]:
+    def _neighbours(self, member: MergeCandidate) -> Iterator[MergeCandidate]:
         """On either side: the nearest earlier and later ones of its block, or failing that one from elsewhere."""
         for edge in (("end", member.offset), ("start", member.end)):
             by_block = self._edges.get((member.access.opcode, member.family, *edge), {})
@@ -85,7 +96,7 @@ class Reasons:
             elif by_block:
                 yield next(iter(by_block.values()))[0]
 
-    def gaps(self, member: Member) -> list[int]:
+    def gaps(self, member: MergeCandidate) -> list[int]:
         """The distances to the next accesses of its chain, below it and above."""
         offsets = self._offsets[self._chain(member)]
         at = bisect_left(offsets, member.offset)
@@ -103,7 +114,7 @@ class Reasons:
             (each.access.opcode, each.access.block, *self.hopeful.place(each.access.pointer)) for each in self.members
         }
 
-    def _alone(self, member: Member) -> Reason:
+    def _alone(self, member: MergeCandidate) -> Reason:
         access, opcode = member.access, member.access.opcode
         family, offset = self.hopeful.place(access.pointer)
         if any(
@@ -143,3 +154,53 @@ def _is_fixed(symbol: Hashable, blocks: set[Block], depth: int = 6) -> bool:
         return True
     is_computed = depth > 0 and symbol.opcode not in ("phi", "load") and not symbol.syntax
     return is_computed and all(_is_fixed(operand, blocks, depth - 1) for operand in symbol.operands)
+
+
+class Pads:
+    def __init__(self, context: Context) -> None:
+        self.target = context.target
+        self._arrays = {
+            access.instruction.access_id: array
+            for array in (context.arrays.values() if context.has_pads else ())
+            if any(array.layout.pads)
+            for access in array.accesses
+        }
+
+    def misaligning(self, access: Instruction, needed: int) -> str:
+        """Says so if the rows were aligned to `needed` bytes until they were padded."""
+        array = self._arrays.get(access.access_id)
+        for old, new in _pitches(array) if array else ():
+            if array and low_bit(new) < needed <= low_bit(old):
+                rows = f"the rows of {array.name} from {old:,} to {new:,} B"
+                return f"padding lengthened {rows}, so they lost their {needed}-byte alignment"
+        return ""
+
+    def blamed(self, member: MergeCandidate, reason: Reason, reasons: Reasons) -> Reason:
+        array = self._arrays.get(member.access.access_id)
+        if array is None:
+            return reason
+        if reason.cause == "alignment":
+            needed = Widths.of(member, reasons.aliasing, self.target).needed_alignment(2 * member.size)
+            if text := self.misaligning(member.access, needed or 0):
+                return Reason("padding", text)
+        elif reason.cause in ("stride", "no neighbour"):
+            if any(gap - member.size == new - old for gap in reasons.gaps(member) for old, new in _pitches(array)):
+                return Reason("padding", f"the pad of {array.name} now lies between it and its neighbour")
+            if _divides_by_rows(member.access, array, reasons):
+                return Reason("padding", f"it runs across the padded rows of {array.name}, so its step is not fixed")
+        return reason
+
+
+def _pitches(array: Array) -> list[tuple[int, int]]:
+    """The bytes between rows, planes and so on, without the pads and with them."""
+    layout = array.layout
+    return [
+        (layout.element_bytes * prod(layout.extents[axis:]), layout.element_bytes * prod(layout.stored[axis:]))
+        for axis in range(1, len(layout.extents))
+    ]
+
+
+def _divides_by_rows(access: Instruction, array: Array, reasons: Reasons) -> bool:
+    """Padding finds the row of an access without subscripts by a division, which it names after the array."""
+    symbols = reasons.hopeful.evolution.of(access.pointer).symbols
+    return any(isinstance(each, Instruction) and each.name.startswith(f"{array.name}.row") for each in symbols)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
 from layoutviz.plugin import AccessNote, Block, Context, Instruction
-from layoutviz_load_merging.members import Piece, Reason
+from layoutviz_load_merging.members import Reason, VectorPiece
 from layoutviz_load_merging.reasons import named
 
 Key = TypeVar("Key", bound=Hashable)
@@ -36,8 +36,8 @@ def _where(instructions: list[Instruction], preposition: str = "at") -> str:
     return f" {preposition} line{'s' * (len(lines) > 1)} {_listed(map(str, lines))}" if lines else ""
 
 
-def report_merges(context: Context, pieces: list[Piece]) -> None:
-    def shape(piece: Piece) -> tuple[str, str]:
+def report_merges(context: Context, pieces: list[VectorPiece]) -> None:
+    def shape(piece: VectorPiece) -> tuple[str, str]:
         opcode = piece.anchor.access.opcode
         types = _listed(str(member.access.accessed_type) for member in piece.members)
         return f"{len(piece.members)} {opcode}s of {types}", f"one {8 * piece.size}-bit {opcode}"

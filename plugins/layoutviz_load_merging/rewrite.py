@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from layoutviz.plugin import Block, Builder, Function, Instruction, Module, types, values
-from layoutviz_load_merging.members import Member, Piece
+from layoutviz_load_merging.members import MergeCandidate, VectorPiece
 
 # These say the same of any bytes that they cover, so they hold for the whole if they hold for each member.
 _SHARED_METADATA = frozenset((
@@ -12,7 +12,7 @@ _SHARED_METADATA = frozenset((
 ))  # fmt: skip
 
 
-def merge(module: Module, function: Function, pieces: list[Piece]) -> None:
+def merge(module: Module, function: Function, pieces: list[VectorPiece]) -> None:
     position = {each: at for block in function.blocks for at, each in enumerate(block.instructions)}
     replacements: dict[values.Value, values.Value] = {}
     inserted: dict[Instruction, list[Instruction]] = {}
@@ -38,26 +38,26 @@ def merge(module: Module, function: Function, pieces: list[Piece]) -> None:
     function.erase_if_dead(access.pointer for access in accesses)
 
 
-def _from_anchor(module: Module, builder: Builder, piece: Piece) -> values.Value:
+def _from_anchor(module: Module, builder: Builder, piece: VectorPiece) -> values.Value:
     """The lowest address, where the code has not computed it yet."""
     pointer, back = piece.anchor.access.pointer, piece.members[0].offset - piece.anchor.offset
     step = values.ConstantInt(module.data_layout.index_type(pointer.type), back)
     return builder.gep(types.I8, pointer, [step], "merged.at") if back else pointer
 
 
-def _lane_type(piece: Piece) -> types.Type:
+def _lane_type(piece: VectorPiece) -> types.Type:
     """Integers carry any bits unchanged, which floats need not."""
     found = {member.lane_type for member in piece.members}
     return found.pop() if len(found) == 1 else types.IntType(8 * piece.members[0].lane_bytes)
 
 
-def _lanes_of(member: Member, piece: Piece) -> range:
+def _lanes_of(member: MergeCandidate, piece: VectorPiece) -> range:
     first = (member.offset - piece.members[0].offset) // member.lane_bytes
     return range(first, first + member.size // member.lane_bytes)
 
 
 def _load(
-    builder: Builder, piece: Piece, pointer: values.Value, replacements: dict[values.Value, values.Value]
+    builder: Builder, piece: VectorPiece, pointer: values.Value, replacements: dict[values.Value, values.Value]
 ) -> Instruction:
     lane = _lane_type(piece)
     type_ = types.VectorType(piece.lanes, lane) if piece.lanes > 1 else lane
@@ -72,7 +72,7 @@ def _load(
     return merged
 
 
-def _store(builder: Builder, piece: Piece, pointer: values.Value) -> Instruction:
+def _store(builder: Builder, piece: VectorPiece, pointer: values.Value) -> Instruction:
     lane_type = _lane_type(piece)
     whole: values.Value = values.poison(types.VectorType(piece.lanes, lane_type))
     for member in piece.members:
@@ -83,7 +83,7 @@ def _store(builder: Builder, piece: Piece, pointer: values.Value) -> Instruction
     return builder.store(whole, pointer, piece.alignment)
 
 
-def _describe(merged: Instruction, piece: Piece) -> None:
+def _describe(merged: Instruction, piece: VectorPiece) -> None:
     accesses = [member.access for member in piece.members]
     for kind, node in accesses[0].metadata.items():
         if kind in _SHARED_METADATA and all(access.metadata.get(kind) == node for access in accesses):

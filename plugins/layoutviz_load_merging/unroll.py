@@ -4,11 +4,94 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from layoutviz.plugin import Block, Builder, Evolution, Function, Instruction, Module, types, values
-from layoutviz_load_merging.counted import CountedLoop, NotCounted, counted_loop
+from layoutviz.plugin import (
+    Block,
+    Builder,
+    ControlFlow,
+    Evolution,
+    Function,
+    Instruction,
+    Loop,
+    Module,
+    always_continues,
+    can_speculate,
+    exit_tests,
+    references,
+    types,
+    values,
+    why_not_copyable,
+)
 
 _MOST_INSTRUCTIONS = 8192  # in an unrolled body
 Values = dict[values.Value, values.Value]
+
+
+class CannotUnroll(Exception):
+    """Its text says why."""
+
+
+@dataclass(frozen=True)
+class UnrollableLoop:
+    """It goes on while `counter` `predicate` `bound`."""
+
+    blocks: list[Block]  # in the order in which they run
+    exiting: Block
+    counter: values.Value
+    predicate: str
+    bound: values.Value
+    step: int
+    test: list[Instruction]  # what computes the counter and the bound from the header's phis
+
+    @property
+    def tests_last(self) -> bool:
+        return self.exiting is self.blocks[-1]
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        return [instruction for block in self.blocks for instruction in block.instructions]
+
+
+def unrollable_loop(module: Module, loop: Loop[Block], evolution: Evolution) -> UnrollableLoop:
+    """Describes an innermost loop for the unroller, or raises `CannotUnroll`."""
+    blocks = _straight_body(loop, evolution.flow)
+    instructions = [instruction for block in blocks for instruction in block.instructions]
+    calls = [instruction for instruction in instructions if instruction.opcode == "call"]
+    for call in calls:
+        if reason := why_not_copyable(call, module):
+            raise CannotUnroll(f"the call to {call.callee or 'a function'} {reason}")
+    if not (tests := exit_tests(evolution.flow, loop)):
+        raise CannotUnroll("its exit test is not one comparison of integers or pointers")
+    test, inputs = tests[0], tests[0].inputs()
+    may_stop = not all(always_continues(call, module) for call in calls)
+    for source in inputs:  # they will run ahead of the body
+        if references(source) or source.syntax or source.opcode in ("phi", "alloca", "freeze"):
+            raise CannotUnroll("its exit test depends on memory or on a call, which each iteration may change")
+        if may_stop and not can_speculate(source):
+            raise CannotUnroll("its exit test divides, which must not happen before a call that may not return")
+    condition = test.counter_against_bound()
+    if not condition or not (step := evolution.step_of(condition.left, loop)):
+        raise CannotUnroll("its exit test does not compare a counter of constant step with a fixed bound")
+    if condition.relation not in (("ne", "lt", "le") if step > 0 else ("ne", "gt", "ge")):
+        raise CannotUnroll("its counter does not move towards its bound")
+    in_order = [instruction for instruction in instructions if instruction in inputs]
+    return UnrollableLoop(blocks, test.block, condition.left, condition.predicate, condition.right, step, in_order)
+
+
+def _straight_body(loop: Loop[Block], flow: ControlFlow[Block]) -> list[Block]:
+    """Returns the loop's blocks in the order in which they run, if only its one exit test branches."""
+    exits = flow.exits(loop)
+    if len(exits) != 1:
+        raise CannotUnroll(f"it has {len(exits) or 'no'} exits")
+    exiting, _ = exits[0]
+    blocks = sorted(loop.blocks, key=flow.rank.__getitem__)
+    if any(block.terminator.opcode != "br" or (len(block.successors) > 1 and block is not exiting) for block in blocks):
+        raise CannotUnroll("its body branches, so its iterations would not share a basic block")
+    entries = {source for phi in loop.header.phis for source in phi.targets}
+    if any(source.terminator.opcode in ("indirectbr", "callbr") for source in entries):
+        raise CannotUnroll("a computed jump leads to it")
+    if not any(references(instruction) for block in blocks for instruction in block.instructions):
+        raise CannotUnroll("it makes no access of its own")
+    return blocks
 
 
 @dataclass
@@ -23,8 +106,8 @@ def unroll_loops(module: Module, function: Function, factor: int, result: Unroll
     for loop in evolution.flow.loops:
         try:
             if not loop.children:
-                counted.append(_checked(module, counted_loop(module, loop, evolution), factor))
-        except NotCounted as why:
+                counted.append(_checked(module, unrollable_loop(module, loop, evolution), factor))
+        except CannotUnroll as why:
             result.declined[loop.header] = str(why)
     unrollers = [_Unroller(module, function, loop, factor) for loop in counted]
     for unroller in unrollers:
@@ -35,11 +118,11 @@ def unroll_loops(module: Module, function: Function, factor: int, result: Unroll
     function.erase_if_dead(copy for unroller in unrollers for copy in unroller.body.instructions)
 
 
-def _checked(module: Module, loop: CountedLoop, factor: int) -> CountedLoop:
+def _checked(module: Module, loop: UnrollableLoop, factor: int) -> UnrollableLoop:
     if len(loop.instructions) * factor > _MOST_INSTRUCTIONS:
-        raise NotCounted(f"its body would have more than {_MOST_INSTRUCTIONS:,} instructions")
+        raise CannotUnroll(f"its body would have more than {_MOST_INSTRUCTIONS:,} instructions")
     if abs(loop.step) * factor >= 1 << module.data_layout.bits(loop.counter.type) - 1:
-        raise NotCounted(f"its {loop.counter.type} counter is too narrow for {factor} steps at once")
+        raise CannotUnroll(f"its {loop.counter.type} counter is too narrow for {factor} steps at once")
     return loop
 
 
@@ -48,7 +131,7 @@ def _name(value: Instruction | Block, suffix: object) -> str:
 
 
 class _Unroller:
-    def __init__(self, module: Module, function: Function, loop: CountedLoop, factor: int) -> None:
+    def __init__(self, module: Module, function: Function, loop: UnrollableLoop, factor: int) -> None:
         self.module, self.function, self.loop, self.factor = module, function, loop, factor
         self.header, self.latch = loop.blocks[0], loop.blocks[-1]
         self.head, self.body, self.join = (Block(_name(self.header, part)) for part in ("head", "unrolled", "done"))

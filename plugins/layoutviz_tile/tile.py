@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from layoutviz.plugin import Context, Pass, Row, Table, option
 from layoutviz.plugin.nests import Nest, Plan, Refusal, cost_with, dependence_table, find_nests, rewrite
-from layoutviz_tile.bands import Band, has_distant_reuse, widest_band, worthwhile_loops
 
 _FIRST_SIZES = (8, 16, 32, 64)
 _SMALLEST, _LARGEST = 2, 1024
 _LEAST_GAIN = 0.002
+_FEW_TRIPS = 4
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Tile(Pass):
         return [{}] * any(has_distant_reuse(context, nest) for nest in nests)
 
 
-def _bands(context: Context, nests: list[Nest]) -> list[Band]:
+def _bands(context: Context, nests: list[Nest]) -> list[TileableLoops]:
     """Where some nests stand to gain, the others are left alone."""
     found, hopeful = [], [nest for nest in nests if has_distant_reuse(context, nest)] or nests
     for nest in nests:
@@ -76,7 +76,7 @@ def _bands(context: Context, nests: list[Nest]) -> list[Band]:
     return found
 
 
-def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> list[Band]:
+def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> list[TileableLoops]:
     found, matching = [], [nest for nest in nests if set(names) <= set(nest.loops)]
     if len(set(names)) < 2 or not matching:
         known = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
@@ -86,17 +86,17 @@ def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> list[
         loops = tuple(loop for loop in nest.loops if loop in names)
         try:
             nest.plan(loops, dict.fromkeys(loops, 2))
-            found.append(Band(nest, loops))
+            found.append(TileableLoops(nest, loops))
         except Refusal as refusal:
             context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or nest.accesses[0])
         context.show(dependence_table(nest, loops))
     return found
 
 
-def _plans(bands: list[Band], size: int) -> tuple[dict[Band, Plan], dict[Band, Refusal]]:
+def _plans(bands: list[TileableLoops], size: int) -> tuple[dict[TileableLoops, Plan], dict[TileableLoops, Refusal]]:
     """A band that can be tiled may still be refused for one size, as when its bounds would overflow."""
-    plans: dict[Band, Plan] = {}
-    refusals: dict[Band, Refusal] = {}
+    plans: dict[TileableLoops, Plan] = {}
+    refusals: dict[TileableLoops, Refusal] = {}
     for band in (band for band in bands if band.changes_with(size)):
         try:
             plan = band.plan(size)
@@ -108,12 +108,12 @@ def _plans(bands: list[Band], size: int) -> tuple[dict[Band, Plan], dict[Band, R
     return plans, refusals
 
 
-def _cost(context: Context, bands: list[Band], size: int, *, for_ranking: bool = False) -> int:
+def _cost(context: Context, bands: list[TileableLoops], size: int, *, for_ranking: bool = False) -> int:
     plans, _ = _plans(bands, size)
     return cost_with(context, list(plans.values()), for_ranking=for_ranking)
 
 
-def _cheapest_size(context: Context, bands: list[Band]) -> int:
+def _cheapest_size(context: Context, bands: list[TileableLoops]) -> int:
     """Tries powers of two, and goes on past either end while that pays. 0 if none helps."""
     present, costs = cost_with(context, [], for_ranking=True), dict[int, int]()
     pending = list(_FIRST_SIZES)
@@ -133,3 +133,67 @@ def _cheapest_size(context: Context, bands: list[Band]) -> int:
     if not helps:
         context.missed(f"No tile size from {min(costs)} to {max(costs)} lowers the cost.", bands[0].nest.accesses[0])
     return best if helps else 0
+
+
+@dataclass(frozen=True)
+class TileableLoops:
+    """Loops that may be tiled together."""
+
+    nest: Nest
+    loops: tuple[str, ...]
+
+    def plan(self, size: int) -> Plan:
+        return self.nest.plan(self.loops, dict.fromkeys(self.cut_by(size), size))
+
+    def cut_by(self, size: int) -> list[str]:
+        """A loop that fits in one tile needs no loop over tiles."""
+        return [loop for loop in self.loops if (self.nest.most_trips(loop) or size + 1) > size]
+
+    def changes_with(self, size: int) -> bool:
+        """Tiles of the outermost loop alone leave the order as it is."""
+        return any(loop != self.loops[0] for loop in self.cut_by(size))
+
+
+def worthwhile_loops(nest: Nest) -> tuple[str, ...]:
+    """Without the outer loops that only repeat the rest, and without inner ones over a few neighbours."""
+    strides = [nest.strides(access) for access in nest.accesses]
+    loops = list(nest.loops)
+    while loops and (nest.most_trips(loops[0]) in (0, 1) or all(own[loops[0]] == 0 for own in strides)):
+        loops.pop(0)
+    while len(loops) > 2 and (nest.most_trips(loops[-1]) or _FEW_TRIPS + 1) <= _FEW_TRIPS:
+        loops.pop()
+    return tuple(loops)
+
+
+def widest_band(nest: Nest, loops: tuple[str, ...]) -> tuple[TileableLoops | None, Refusal | None]:
+    """The longest run of `loops` that may be tiled, by preference an inner one; and why all of them may not."""
+    first = None
+    for run in _runs(loops):
+        try:
+            nest.plan(run, dict.fromkeys(run, 2))
+        except Refusal as refusal:
+            first = first or refusal
+        else:
+            return TileableLoops(nest, run), first
+    return None, first
+
+
+def _runs(loops: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for length in range(len(loops), 1, -1):
+        yield from (loops[start : start + length] for start in reversed(range(len(loops) - length + 1)))
+
+
+def has_distant_reuse(context: Context, nest: Nest) -> bool:
+    """Some line is used again by an outer loop, after a whole run of the inner ones."""
+    loops, first_level = worthwhile_loops(nest), context.target.caches[0]
+    for access in nest.accesses if loops[1:] else ():
+        strides = nest.strides(access)
+        *outer, inner = (first_level.line if (step := strides[loop]) is None else abs(step) for loop in loops)
+        if inner and any(step < first_level.line for step in outer):
+            return True
+    for array in context.arrays.values() if loops[1:] else ():  # a stencil, whose next row or plane uses this one
+        rows = {own.subscripts[0] for own in array.accesses if own.subscripts and own.instruction in nest.accesses}
+        extents = array.layout.extents
+        if len(rows) > 1 and extents[1:] and array.layout.bytes * (len(rows) + 1) > extents[0] * first_level.size:
+            return True
+    return False

@@ -7,8 +7,7 @@ import numpy as np
 
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.ir.printer import print_module
-from layoutviz.transform.nests.nest import nests_of
-from layoutviz.transform.nests.plan import apply_plans
+from layoutviz.transform.nests.nest import apply_plans, nests_of
 from support.native import Native
 
 SIDE = 40

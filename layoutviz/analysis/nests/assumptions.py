@@ -9,7 +9,7 @@ from layoutviz.analysis.nests.inequalities import is_feasible, tightened
 from layoutviz.analysis.nests.symbols import (
     Domain,
     Extreme,
-    Index,
+    LoopIndex,
     Unknown,
     conjuncts,
     degree,
@@ -107,7 +107,7 @@ class Assumptions:
         elif isinstance(symbol, Extreme):
             ends = [(self.lowest if rises else self.highest)(option, domain) for option in symbol.options]
             yield factor * self.extreme(ends, is_max=symbol.is_max)
-        elif isinstance(symbol, Index):
+        elif isinstance(symbol, LoopIndex):
             for bound in map(tightened, filter(is_affine, domain)):
                 times = rate(bound, symbol)
                 if times and (times > 0) == rises and in_order(indices(bound))[-1] is symbol:

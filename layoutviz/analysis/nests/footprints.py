@@ -11,10 +11,10 @@ from layoutviz.analysis.accesses import references
 from layoutviz.analysis.nests.assumptions import Assumptions, Unprovable
 from layoutviz.analysis.nests.refusal import described
 from layoutviz.analysis.nests.space import IterationSpace
-from layoutviz.analysis.nests.steps import Step
+from layoutviz.analysis.nests.steps import BandStep
 from layoutviz.analysis.nests.symbols import (
     Domain,
-    Parameter,
+    NestParameter,
     degree,
     in_order,
     is_address,
@@ -34,15 +34,15 @@ _SHORTEST_ROW = 8  # elements; a smaller constant stride is not taken for a row 
 
 
 @dataclass(frozen=True, eq=False)
-class Footprint:
+class NestAccess:
     """Two with the same base overlap only where all their `rows` are equal and their `column`s overlap."""
 
-    step: Step
+    step: BandStep
     instruction: Instruction
     pointer: Value
     is_store: bool
     domain: Domain
-    base: Parameter | None = None  # None if its address is beyond the analysis
+    base: NestParameter | None = None  # None if its address is beyond the analysis
     offset: Polynomial = Polynomial()  # noqa: RUF009 (immutable)
     size: Polynomial = Polynomial()  # noqa: RUF009
     rows: tuple[Polynomial, ...] = ()
@@ -50,29 +50,29 @@ class Footprint:
     name: str = ""  # of its object
     declared_pitches: tuple[int, ...] = ()
 
-    def moved(self, step: Step, domain: Domain) -> Footprint:
+    def moved(self, step: BandStep, domain: Domain) -> NestAccess:
         return replace(self, step=step, domain=domain)
 
     def __str__(self) -> str:
         return described(self.instruction, self.name)
 
 
-def footprints(space: IterationSpace, step: Step) -> Iterator[Footprint]:
+def footprints(space: IterationSpace, step: BandStep) -> Iterator[NestAccess]:
     """With no base yet: `located` finds that, and is only worth its conditions for an access that may conflict."""
     for instruction in step.instructions:
         for reference in references(instruction):
             pointer = instruction.operands[reference.pointer]
-            yield Footprint(step, instruction, pointer, reference.is_store, space.domain(instruction.block))
+            yield NestAccess(step, instruction, pointer, reference.is_store, space.domain(instruction.block))
 
 
-def located(space: IterationSpace, access: Footprint) -> Footprint:
+def located(space: IterationSpace, access: NestAccess) -> NestAccess:
     instruction, block = access.instruction, access.instruction.block
     reference = next(own for own in references(instruction) if own.is_store == access.is_store)
     if not isinstance(access.pointer.type, PointerType) or "vscale" in str(reference.type):
         return access
     address, needs, _ = space.term(access.pointer, block)
     bases = [symbol for symbol in leaves(address) if is_address(symbol)]
-    if len(bases) != 1 or not isinstance(base := bases[0], Parameter):
+    if len(bases) != 1 or not isinstance(base := bases[0], NestParameter):
         return access
     if reference.length is not None:
         size, more, _ = space.number(instruction.operands[reference.length], block, signed=False)
@@ -98,7 +98,7 @@ def _scales(space: IterationSpace, pointer: Value) -> Iterator[int]:
         pointer = pointer.operands[0]
 
 
-def delinearised(accesses: Sequence[Footprint], assumptions: Assumptions) -> list[Footprint]:
+def delinearised(accesses: Sequence[NestAccess], assumptions: Assumptions) -> list[NestAccess]:
     """Splits the offsets of one object's accesses by each pitch that their columns stay within, the longest first."""
     found, tried = list(accesses), set[Polynomial]()
     while pitch := next((own for own in _pitches(found) if own not in tried), None):
@@ -110,7 +110,7 @@ def delinearised(accesses: Sequence[Footprint], assumptions: Assumptions) -> lis
     return found
 
 
-def _strides(access: Footprint) -> list[Polynomial]:
+def _strides(access: NestAccess) -> list[Polynomial]:
     strides = (slope(access.column, symbol) for symbol in in_order(filter(varies, access.column.symbols)))
     return [own * (1 if _leading(own)[1] > 0 else -1) for own in strides if own and is_fixed(own)]
 
@@ -121,7 +121,7 @@ def _leading(polynomial: Polynomial) -> tuple[int, int]:
     return len(factors), coefficient
 
 
-def _pitches(accesses: Sequence[Footprint]) -> list[Polynomial]:
+def _pitches(accesses: Sequence[NestAccess]) -> list[Polynomial]:
     strides = dict.fromkeys(stride for access in accesses for stride in _strides(access))
     shortest = _SHORTEST_ROW * max(access.size.constant_term for access in accesses)
     constants = [own for own in strides if own.is_constant and own.constant_term >= shortest]
@@ -143,8 +143,8 @@ def _row_and_column(offset: Polynomial, pitch: Polynomial) -> tuple[Polynomial, 
 
 
 def _split(
-    accesses: Sequence[Footprint], pitch: Polynomial, assumptions: Assumptions, *, from_zero: bool
-) -> list[Footprint]:
+    accesses: Sequence[NestAccess], pitch: Polynomial, assumptions: Assumptions, *, from_zero: bool
+) -> list[NestAccess]:
     """`from_zero` moves whole rows so that columns start at zero, which makes `n - 1 - j` comparable with `j`."""
     found = []
     for access in accesses:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from layoutviz.analysis.nests.assumptions import Assumptions
 from layoutviz.analysis.nests.inequalities import tightened
-from layoutviz.analysis.nests.symbols import Domain, Index, rate
+from layoutviz.analysis.nests.symbols import Domain, LoopIndex, rate
 from layoutviz.analysis.polynomial import Polynomial
 
 
@@ -21,20 +21,22 @@ class Bound(NamedTuple):
 
 @dataclass(frozen=True)
 class Range:
-    index: Index
+    index: LoopIndex
     lower: list[Bound]
     upper: list[Bound]
 
 
-def scan(domain: Domain, order: Sequence[Index], tiles: Mapping[Index, int], assumptions: Assumptions) -> list[Range]:
+def scan(
+    domain: Domain, order: Sequence[LoopIndex], tiles: Mapping[LoopIndex, int], assumptions: Assumptions
+) -> list[Range]:
     """The loops over tiles come first. Constraints with no index are for the caller to test."""
     constraints, outer = list(domain), []
     for index in (own for own in order if own in tiles):
         size = tiles[index]
-        outer.append(Index(f"{index.name}_tile", index.header, index.depth - 1_000, size * index.scale))
+        outer.append(LoopIndex(f"{index.name}_tile", index.header, index.depth - 1_000, size * index.scale))
         within = Polynomial.symbol(index) - Polynomial.symbol(outer[-1]) * size
         constraints += [within, within * -1 + size - 1]
-    levels: list[tuple[Index, list[Polynomial]]] = []
+    levels: list[tuple[LoopIndex, list[Polynomial]]] = []
     for index in reversed([*outer, *order]):
         constraints = _needed(constraints, index, [], assumptions)
         own = [each for each in constraints if rate(each, index)]
@@ -49,7 +51,9 @@ def scan(domain: Domain, order: Sequence[Index], tiles: Mapping[Index, int], ass
     return found
 
 
-def conditions_for_any_point(domain: Domain, indices: Sequence[Index], assumptions: Assumptions) -> list[Polynomial]:
+def conditions_for_any_point(
+    domain: Domain, indices: Sequence[LoopIndex], assumptions: Assumptions
+) -> list[Polynomial]:
     """What the parameters must meet if the domain is not to be empty."""
     constraints = list(domain)
     for index in reversed(indices):
@@ -57,7 +61,7 @@ def conditions_for_any_point(domain: Domain, indices: Sequence[Index], assumptio
     return constraints
 
 
-def _without(constraints: list[Polynomial], index: Index) -> list[Polynomial]:
+def _without(constraints: list[Polynomial], index: LoopIndex) -> list[Polynomial]:
     """Eliminates `index`: each of its lower bounds must lie below each of its upper bounds."""
     return [each for each in constraints if not rate(each, index)] + [
         below * -rate(above, index) + above * rate(below, index)
@@ -68,7 +72,7 @@ def _without(constraints: list[Polynomial], index: Index) -> list[Polynomial]:
 
 
 def _needed(
-    constraints: list[Polynomial], index: Index, known: list[Polynomial], assumptions: Assumptions
+    constraints: list[Polynomial], index: LoopIndex, known: list[Polynomial], assumptions: Assumptions
 ) -> list[Polynomial]:
     """Without the bounds on `index` that follow from the rest. One on each side always stays."""
     kept = list(

@@ -5,14 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+from layoutviz.analysis.counted_loops import (
+    constant_step,
+    entering_block,
+    loop_name,
+    main_counter,
+    never_wraps,
+    runs_once,
+)
 from layoutviz.analysis.effects import can_speculate, is_plain_arithmetic
 from layoutviz.analysis.loops import ControlFlow, Loop
-from layoutviz.analysis.nests.counters import constant_step, entering, loop_name, main_counter, runs_once
-from layoutviz.analysis.nests.counting import Counted, constraints_on_edge, count, outer_facts
-from layoutviz.analysis.nests.refusal import Refusal
+from layoutviz.analysis.nests.assumptions import Unprovable
+from layoutviz.analysis.nests.constraints import (
+    LoopBounds,
+    add_outer_facts,
+    constraints_on_edge,
+    has_one_way_in,
+    loop_bounds,
+)
+from layoutviz.analysis.nests.refusal import Refusal, on_line
 from layoutviz.analysis.nests.symbols import (
     Domain,
-    Index,
+    LoopIndex,
     Unknown,
     exact_quotient,
     in_order,
@@ -23,7 +37,7 @@ from layoutviz.analysis.nests.symbols import (
     limits_of,
     replaced,
 )
-from layoutviz.analysis.nests.terms import Term, Terms
+from layoutviz.analysis.nests.terms import SymbolicValue, ValueReader
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
@@ -38,7 +52,7 @@ def can_run_early(instruction: Instruction) -> bool:
     return can_speculate(instruction) and instruction.opcode not in ("phi", "freeze") and not instruction.index_checks
 
 
-class IterationSpace(Terms):
+class IterationSpace(ValueReader):
     def __init__(
         self,
         layout: DataLayout,
@@ -48,19 +62,19 @@ class IterationSpace(Terms):
         steady_loads: Collection[Instruction] = (),
     ) -> None:
         """Those of `steady_loads` whose address is invariant count as parameters; the caller must justify that."""
-        super().__init__(layout, name_of)
-        self.flow, self.root, self._steady = flow, root, list[Instruction]()
+        super().__init__(layout, flow, root, name_of)
+        self._steady: list[Instruction] = []
         self._read_loads: set[Value] = set()
         self._invariant: dict[Value, bool] = {}
-        self._indices: dict[Loop[Block], Index] = {}
-        self._counted: dict[Loop[Block], Counted | Refusal] = {}
+        self._indices: dict[Loop[Block], LoopIndex] = {}
+        self._counted: dict[Loop[Block], LoopBounds | Refusal] = {}
         self._domains: dict[Block, Domain] = {}
         for block in flow.order:  # in order, so that a long chain is never a deep one
             for instruction in block.instructions if block in root.blocks else ():
                 is_steady = can_run_early(instruction) or instruction in steady_loads
                 self._invariant[instruction] = is_steady and all(map(self.is_invariant, instruction.operands))
                 self._steady += [instruction] * (instruction in steady_loads and self._invariant[instruction])
-        outer_facts(self)
+        add_outer_facts(self)
         for loop in flow.loops:  # outer ones first, because an inner loop's bounds are made from their phis
             for phi in loop.header.phis if loop.header in root.blocks else ():
                 if isinstance(phi.type, PointerType) or constant_step(phi, loop):
@@ -83,11 +97,11 @@ class IterationSpace(Terms):
     def is_bounded(self, polynomial: Polynomial) -> bool:
         """Each of its symbols stays within limits that follow from the parameters."""
         return all(
-            self.counted_or_none(self.flow.innermost_loop[own.header]) if isinstance(own, Index) else limits_of(own)
+            self.counted_or_none(self.flow.innermost_loop[own.header]) if isinstance(own, LoopIndex) else limits_of(own)
             for own in leaves(polynomial)
         )
 
-    def term(self, value: Value, at: Block) -> Term:
+    def term(self, value: Value, at: Block) -> SymbolicValue:
         """After a loop, its index is that of its last test."""
         home = self.flow.innermost_loop.get(value.block) if isinstance(value, Instruction) else None
         if home and not self.is_inside(value) and self.root.header not in home.blocks:
@@ -97,9 +111,9 @@ class IterationSpace(Terms):
             loop = self.flow.innermost_loop[ended.header]
             counted = self.counted_or_none(loop)
             if not counted or not counted.last:
-                return Term(Polynomial.symbol(Unknown(value)))
+                return SymbolicValue(Polynomial.symbol(Unknown(value)))
             polynomial, *needs = (replaced(own, ended, counted.last.polynomial) for own in (found[0], *found.needs))
-            found = Term(polynomial, (*needs, *counted.last.needs), found.is_exact)
+            found = SymbolicValue(polynomial, (*needs, *counted.last.needs), found.is_exact)
         return found
 
     def _first_load(self, value: Value) -> Value:
@@ -112,39 +126,39 @@ class IterationSpace(Terms):
         self._read_loads.add(value)
         return next(own for own in alike if self.term(own.pointer, own.block) == address)
 
-    def _ended(self, term: Term, at: Block) -> Index | None:
+    def _ended(self, term: SymbolicValue, at: Block) -> LoopIndex | None:
         used = {index for own in (term.polynomial, *term.needs) for index in indices(own)}
-        ended = [own for own in in_order(used) if isinstance(own, Index) and not self._encloses(own, at)]
+        ended = [own for own in in_order(used) if isinstance(own, LoopIndex) and not self._encloses(own, at)]
         return ended[-1] if ended else None
 
-    def _encloses(self, index: Index, block: Block) -> bool:
+    def _encloses(self, index: LoopIndex, block: Block) -> bool:
         return block in self.flow.innermost_loop[index.header].blocks
 
-    def start(self, loop: Loop[Block]) -> tuple[Index, Term]:
+    def start(self, loop: Loop[Block]) -> tuple[LoopIndex, SymbolicValue]:
         """The loop's index, and its first value. Where it can, the index follows the source's variable."""
-        before, counter = entering(self.flow, loop), main_counter(self.flow, loop)
+        before, counter = entering_block(self.flow, loop), main_counter(self.flow, loop)
         name, scale, first = loop_name(self.flow, loop, self.name_of), 1, None
         if before and counter:
             start, step = self.term(counter.incoming(before), loop.header), constant_step(counter, loop)
             if (whole := exact_quotient(start.polynomial, step)) is not None and is_known(whole):
-                scale, first = step, Term(whole, start.needs)
-        new = Index(name if first else f"{name}_count", loop.header, 2 * loop.depth, scale)
+                scale, first = step, SymbolicValue(whole, start.needs)
+        new = LoopIndex(name if first else f"{name}_count", loop.header, 2 * loop.depth, scale)
         if loop not in self._indices or self._indices[loop].name != new.name:
             self._indices[loop] = new
-        return self._indices[loop], first or Term(Polynomial())
+        return self._indices[loop], first or SymbolicValue(Polynomial())
 
-    def counted(self, loop: Loop[Block]) -> Counted:
+    def counted(self, loop: Loop[Block]) -> LoopBounds:
         if loop not in self._counted:
             self._counted[loop] = Refusal("a loop's bound depends on the loop itself", loop.header.terminator)
             try:
-                self._counted[loop] = count(self, loop)
+                self._counted[loop] = loop_bounds(self, loop, *self.start(loop))
             except Refusal as refusal:
                 self._counted[loop] = refusal
         if isinstance(found := self._counted[loop], Refusal):
             raise found
         return found
 
-    def counted_or_none(self, loop: Loop[Block]) -> Counted | None:
+    def counted_or_none(self, loop: Loop[Block]) -> LoopBounds | None:
         with suppress(Refusal):
             return self.counted(loop)
         return None
@@ -154,49 +168,49 @@ class IterationSpace(Terms):
             return False
         return any(self.flow.rank[source] >= self.flow.rank[value.block] for source in value.targets)
 
-    def _merged(self, phi: Instruction) -> Term | None:
+    def _merged(self, phi: Instruction) -> SymbolicValue | None:
         loop = self.flow.innermost_loop.get(phi.block)
         if len(set(phi.operands)) == 1:
             return self.term(phi.operands[0], phi.block)
         if not loop or loop.header is not phi.block:
             return self._after_guarded_loop(phi) if self.is_inside(phi) else None
-        if not (before := entering(self.flow, loop)):
+        if not (before := entering_block(self.flow, loop)):
             return None
         return self._induction(phi, loop, before) if self.is_inside(phi) else self._outer_counter(phi, loop, before)
 
-    def _induction(self, phi: Instruction, loop: Loop[Block], before: Block) -> Term | None:
+    def _induction(self, phi: Instruction, loop: Loop[Block], before: Block) -> SymbolicValue | None:
         by = constant_step(phi, loop)
-        if not (step := Term(Polynomial.of(by)) if by else self._step(phi, loop)):
+        if not (step := SymbolicValue(Polynomial.of(by)) if by else self._step(phi, loop)):
             return None
         (index, first), start = self.start(loop), self.term(phi.incoming(before), phi.block)
         value = start.polynomial + step.polynomial * (Polynomial.symbol(index) - first.polynomial)
-        return Term(value, start.needs + step.needs + first.needs, start.is_exact and _cannot_wrap(phi, loop))
+        return SymbolicValue(value, start.needs + step.needs + first.needs, start.is_exact and never_wraps(phi, loop))
 
-    def _step(self, phi: Instruction, loop: Loop[Block]) -> Term | None:
+    def _step(self, phi: Instruction, loop: Loop[Block]) -> SymbolicValue | None:
         """While this runs the phi is an unknown, so nothing that is worked out meanwhile may be kept."""
         kept = self._terms.copy(), self._counted.copy()
         following = self.term(phi.incoming(loop.latches[0]), phi.block)
         step = following.polynomial - self._terms[phi].polynomial
         self._terms, self._counted = kept
         symbols = {symbol for own in (step, *following.needs) for symbol in leaves(own)}
-        is_steady = all(isinstance(own, Index) and own.depth < 2 * loop.depth for own in symbols if _moves(own))
-        return Term(step, following.needs) if is_steady else None
+        is_steady = all(isinstance(own, LoopIndex) and own.depth < 2 * loop.depth for own in symbols if _moves(own))
+        return SymbolicValue(step, following.needs) if is_steady else None
 
-    def _outer_counter(self, phi: Instruction, loop: Loop[Block], before: Block) -> Term | None:
+    def _outer_counter(self, phi: Instruction, loop: Loop[Block], before: Block) -> SymbolicValue | None:
         """The counters of a loop round the nest all follow from one, which keeps them related."""
         main = main_counter(self.flow, loop)
-        if main is phi and runs_once(loop, phi, before):
+        if main is phi and runs_once(loop, phi, phi.incoming(before)):
             return self.term(phi.incoming(before), phi.block)
         if not main or main is phi or abs(constant_step(main, loop)) != 1 or not constant_step(phi, loop):
             return None
         origin, start = (self.term(own.incoming(before), phi.block) for own in (main, phi))
-        if not (origin.is_exact and _cannot_wrap(main, loop)):
+        if not (origin.is_exact and never_wraps(main, loop)):
             return None
         trips = (self.term(main, phi.block).polynomial - origin.polynomial) * constant_step(main, loop)
         value = start.polynomial + trips * constant_step(phi, loop)
-        return Term(value, start.needs + origin.needs, start.is_exact and _cannot_wrap(phi, loop))
+        return SymbolicValue(value, start.needs + origin.needs, start.is_exact and never_wraps(phi, loop))
 
-    def _after_guarded_loop(self, phi: Instruction) -> Term | None:
+    def _after_guarded_loop(self, phi: Instruction) -> SymbolicValue | None:
         """What a loop leaves behind, on condition that its guard lets it run."""
         guard = self.flow.immediate_dominator[phi.block]
         if len(phi.targets) != 2 or guard not in phi.targets or len(guard.successors) != 2:
@@ -224,12 +238,14 @@ class IterationSpace(Terms):
 
     def _domain(self, block: Block) -> Domain:
         loop, above = self.flow.innermost_loop[block], self.flow.immediate_dominator[block]
-        is_header = loop.header is block
-        is_only_way = entering(self.flow, loop) if is_header else len(self.flow.graph.pred[block]) == 1
-        found = self.domain_on_edge(above, block) if is_only_way else self._domains.get(above, ())
-        if is_header and (counted := self.counted_or_none(loop)):
-            found += counted.lower + counted.upper * counted.tests_last
-        return tuple(own for own in found if all(self._encloses(index, block) for index in indices(own)))
+        domain = self.domain_on_edge(above, block) if has_one_way_in(self.flow, block) else self._domains.get(above, ())
+        if loop.header is block and (bounds := self.counted_or_none(loop)):
+            domain += bounds.lower
+            if bounds.tests_last:
+                domain += bounds.upper
+        return tuple(
+            constraint for constraint in domain if all(self._encloses(index, block) for index in indices(constraint))
+        )
 
     def domain_on_edge(self, source: Block, target: Block) -> Domain:
         if source not in self.root.blocks:
@@ -241,14 +257,25 @@ class IterationSpace(Terms):
         return found + counted.upper if counted and target in loop.blocks else found
 
 
+def require_count(space: IterationSpace, loop: Loop[Block]) -> None:
+    """Proves that the loop runs as its bounds say, or has that tested at run time. Otherwise it raises a `Refusal`."""
+    bounds, before = space.counted(loop), entering_block(space.flow, loop)
+    assert before
+    in_body, on_entry = space.domain(loop.header) + bounds.upper, space.domain_on_edge(before, loop.header)
+    try:
+        for need in bounds.needs_on_entry:
+            space.assumptions.require(need, on_entry)
+        for need in bounds.needs_in_body:
+            space.assumptions.require(need, in_body)
+    except Unprovable:
+        branch = loop.latches[0].terminator
+        cause = f"the counter of the loop over {bounds.index.name}{on_line(branch)} may wrap round or pass its bound"
+        raise Refusal(cause, branch) from None
+
+
 def _same_types(first: Instruction, second: Instruction) -> bool:
     return first.metadata.get("tbaa") == second.metadata.get("tbaa")
 
 
 def _moves(symbol: object) -> bool:
-    return isinstance(symbol, Index | Unknown)
-
-
-def _cannot_wrap(phi: Instruction, loop: Loop[Block]) -> bool:
-    step = phi.incoming(loop.latches[0])
-    return bool(constant_step(phi, loop)) and isinstance(step, Instruction) and "nsw" in step.flags
+    return isinstance(symbol, LoopIndex | Unknown)

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import networkx as nx
 
 from layoutviz.analysis.accesses import is_marker
-from layoutviz.analysis.alias_metadata import is_member_access
-from layoutviz.analysis.aliasing import Aliasing
+from layoutviz.analysis.aliasing import Aliasing, is_member_access
 from layoutviz.analysis.effects import Reach, effects, is_barrier, is_bulk_access, is_volatile, why_not_copyable
 from layoutviz.analysis.library import gives_address_of_errno, library_name
 from layoutviz.analysis.loops import ControlFlow, Loop
@@ -30,7 +29,7 @@ _ERROR_CODES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class BandStep:
     level: int  # how many of the band's loops are round it
     block: Block  # it runs as often as this does
     instructions: tuple[Instruction, ...]  # of a region: the branch into it, its blocks', and the phis where it ends
@@ -121,12 +120,12 @@ def _may_access_errno(aliasing: Aliasing, access: Instruction) -> bool:
     return aliasing.may_be_errno(pointer) and not is_member_access(aliasing.module, access)
 
 
-class Outline:
+class BandOutline:
     """Each of `loops` lies directly inside the one before it, and has one latch and one exit."""
 
     def __init__(self, module: Module, flow: ControlFlow[Block], loops: Sequence[Loop[Block]]) -> None:
         self._module, self._flow, self._loops = module, flow, loops
-        self.steps: list[Step] = []
+        self.steps: list[BandStep] = []
         self.guards: list[tuple[Block, Block]] = []  # the branches that can skip a loop, and where they go to run it
         self._walk(loops[0].header, None, 1)
 
@@ -139,7 +138,9 @@ class Outline:
                 self._walk(block, None, level + 1)
                 block = self._flow.exits(self._loops[level])[0][1]
                 continue
-            self.steps += [Step(level, block, (own,)) for own in block.instructions if has_effect(self._module, own)]
+            self.steps += [
+                BandStep(level, block, (own,)) for own in block.instructions if has_effect(self._module, own)
+            ]
             if block is loop.latches[0]:
                 return
             following = list(dict.fromkeys(own for own in block.successors if own in loop.blocks))
@@ -153,7 +154,7 @@ class Outline:
             else:
                 own_phis = [phi for phi in join.phis if {block, *between}.issuperset(phi.targets)]
                 inside = (each for own in between for each in own.instructions)
-                self.steps.append(Step(level, block, (block.terminator, *inside, *own_phis), between, join))
+                self.steps.append(BandStep(level, block, (block.terminator, *inside, *own_phis), between, join))
             block = join
 
     def _join(self, block: Block, loop: Loop[Block]) -> Block:

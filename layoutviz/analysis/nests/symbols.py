@@ -15,7 +15,7 @@ Domain = tuple[Polynomial, ...]  # the constraints that hold wherever some code 
 
 
 @dataclass(frozen=True, eq=False)
-class Index:
+class LoopIndex:
     """It rises by one in each iteration. The loop's variable is `scale` times it."""
 
     name: str
@@ -25,7 +25,7 @@ class Index:
 
 
 @dataclass(frozen=True)
-class Parameter:
+class NestParameter:
     """A pointer, or an integer read with its sign, that stays the same throughout the nest."""
 
     value: Value
@@ -68,12 +68,12 @@ def leaves(polynomial: Polynomial) -> Iterator[Hashable]:
             yield symbol
 
 
-def indices(polynomial: Polynomial) -> set[Index]:
-    return {symbol for symbol in leaves(polynomial) if isinstance(symbol, Index)}
+def indices(polynomial: Polynomial) -> set[LoopIndex]:
+    return {symbol for symbol in leaves(polynomial) if isinstance(symbol, LoopIndex)}
 
 
 def is_fixed(polynomial: Polynomial) -> bool:
-    return all(isinstance(symbol, Parameter) for symbol in leaves(polynomial))
+    return all(isinstance(symbol, NestParameter) for symbol in leaves(polynomial))
 
 
 def is_known(polynomial: Polynomial) -> bool:
@@ -81,17 +81,19 @@ def is_known(polynomial: Polynomial) -> bool:
 
 
 def varies(symbol: Hashable) -> bool:
-    return not all(map(is_fixed, symbol.options)) if isinstance(symbol, Extreme) else not isinstance(symbol, Parameter)
+    return (
+        not all(map(is_fixed, symbol.options)) if isinstance(symbol, Extreme) else not isinstance(symbol, NestParameter)
+    )
 
 
 def is_address(symbol: Hashable) -> bool:
-    return isinstance(symbol, Parameter | Unknown) and not isinstance(symbol.value.type, IntType)
+    return isinstance(symbol, NestParameter | Unknown) and not isinstance(symbol.value.type, IntType)
 
 
 def is_affine(polynomial: Polynomial) -> bool:
     """Indices with constant coefficients, plus something fixed."""
     return not any(map(is_address, leaves(polynomial))) and all(
-        not moving or (degree(moving) == 1 and isinstance(next(iter(moving))[0], Index) and coefficient.is_constant)
+        not moving or (degree(moving) == 1 and isinstance(next(iter(moving))[0], LoopIndex) and coefficient.is_constant)
         for moving, coefficient in polynomial.split(varies).items()
     )
 
@@ -115,7 +117,7 @@ def exact_quotient(polynomial: Polynomial, divisor: int) -> Polynomial | None:
     return Polynomial((monomial, coefficient // divisor) for monomial, coefficient in polynomial.terms.items())
 
 
-def replaced(polynomial: Polynomial, index: Index, value: Polynomial) -> Polynomial:
+def replaced(polynomial: Polynomial, index: LoopIndex, value: Polynomial) -> Polynomial:
     """Inside minima and maxima too."""
     inner: dict[Hashable, Polynomial] = {
         symbol: Polynomial.symbol(Extreme(symbol.is_max, tuple(replaced(own, index, value) for own in symbol.options)))
@@ -140,7 +142,7 @@ def with_definitions(constraints: Iterable[Polynomial]) -> list[Polynomial]:
     for constraint in found:
         for symbol in in_order(constraint.symbols - seen):
             seen.add(symbol)
-            found += symbol.definition if isinstance(symbol, Extreme | Parameter) else _within_limits(symbol)
+            found += symbol.definition if isinstance(symbol, Extreme | NestParameter) else _within_limits(symbol)
     return found
 
 
@@ -151,16 +153,16 @@ def _within_limits(symbol: Hashable) -> list[Polynomial]:
 
 
 def limits_of(symbol: Hashable) -> tuple[int, int] | None:
-    if isinstance(symbol, Parameter) and isinstance(symbol.value.type, IntType):
+    if isinstance(symbol, NestParameter) and isinstance(symbol.value.type, IntType):
         half = 1 << symbol.value.type.bits - 1
         return -half, half - 1
     return symbol.limits if isinstance(symbol, Unknown) else None
 
 
 def _place(symbol: Hashable) -> tuple[int, int, str]:
-    if isinstance(symbol, Parameter):
+    if isinstance(symbol, NestParameter):
         return 0, symbol.serial, ""
-    if isinstance(symbol, Index):
+    if isinstance(symbol, LoopIndex):
         return 1, symbol.depth, symbol.name
     return 2, 0, _name(symbol)
 
@@ -180,7 +182,7 @@ def terms_in_order(polynomial: Polynomial) -> list[tuple[list[Hashable], int]]:
 
 
 def _name(symbol: Hashable) -> str:
-    return symbol.name if isinstance(symbol, Index | Parameter | Extreme) else "?"
+    return symbol.name if isinstance(symbol, LoopIndex | NestParameter | Extreme) else "?"
 
 
 def nested_call(function: str, arguments: list[str]) -> str:
@@ -193,7 +195,7 @@ def as_c(polynomial: Polynomial) -> str:
     for factors, coefficient in terms_in_order(polynomial):
         names = []
         for symbol in factors:
-            scale = symbol.scale if isinstance(symbol, Index) else 1
+            scale = symbol.scale if isinstance(symbol, LoopIndex) else 1
             names.append(f"({_name(symbol)} / {scale})" if coefficient % scale else _name(symbol))
             coefficient //= 1 if coefficient % scale else scale
         number = [str(abs(coefficient))] * (abs(coefficient) != 1 or not names)
@@ -215,3 +217,7 @@ def sides(constraint: Polynomial) -> tuple[Polynomial, Polynomial]:
 
 def without_constant(polynomial: Polynomial) -> Polynomial:
     return Polynomial(term for term in polynomial.terms.items() if term[0] != ONE)
+
+
+Index = LoopIndex  # FORWARD
+Parameter = NestParameter  # FORWARD

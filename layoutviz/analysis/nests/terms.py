@@ -7,8 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple
 
+from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.assumptions import Assumptions
-from layoutviz.analysis.nests.symbols import Parameter, Unknown, exact_quotient, is_known, without_constant
+from layoutviz.analysis.nests.symbols import NestParameter, Unknown, exact_quotient, is_known, without_constant
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
@@ -21,7 +22,7 @@ _MOST_TERMS = 32
 _WIDEST_UNKNOWN = 16  # bits; the range of a wider value is of no use
 
 
-class Term(NamedTuple):
+class SymbolicValue(NamedTuple):
     """The value equals `polynomial` modulo 2^width, if each of `needs` is at least zero."""
 
     polynomial: Polynomial
@@ -34,38 +35,44 @@ def range_needs(polynomial: Polynomial, bits: int, *, signed: bool) -> tuple[Pol
     return polynomial - low, polynomial * -1 + (low + (1 << bits) - 1)
 
 
-class Terms(ABC):
+class ValueReader(ABC):
     """The arithmetic. What depends on control flow is left to `IterationSpace`."""
 
-    def __init__(self, layout: DataLayout, name_of: Callable[[Value], str]) -> None:
-        self.layout, self.assumptions, self.name_of = layout, Assumptions(), name_of
-        self.parameters: dict[Value, Parameter] = {}
-        self._terms: dict[Value, Term] = {}
+    def __init__(
+        self, layout: DataLayout, flow: ControlFlow[Block], root: Loop[Block], name_of: Callable[[Value], str]
+    ) -> None:
+        self.layout = layout
+        self.flow = flow
+        self.root = root  # the nest's outermost loop
+        self.name_of = name_of
+        self.assumptions = Assumptions()
+        self.parameters: dict[Value, NestParameter] = {}
+        self._terms: dict[Value, SymbolicValue] = {}
         self._depth = 0
 
     @abstractmethod
     def is_invariant(self, value: Value) -> bool: ...
 
     @abstractmethod
-    def term(self, value: Value, at: Block) -> Term: ...
+    def term(self, value: Value, at: Block) -> SymbolicValue: ...
 
     @abstractmethod
     def _is_carried(self, value: Value) -> bool: ...
 
     @abstractmethod
-    def _merged(self, phi: Instruction) -> Term | None: ...
+    def _merged(self, phi: Instruction) -> SymbolicValue | None: ...
 
-    def number(self, value: Value, at: Block, *, signed: bool) -> Term:
+    def number(self, value: Value, at: Block, *, signed: bool) -> SymbolicValue:
         """The value itself, not just its low bits."""
         bits = self.layout.bits(value.type)
         if isinstance(value, ConstantInt):
-            return Term(Polynomial.of(value.value if signed else value.value % (1 << bits)), (), True)
+            return SymbolicValue(Polynomial.of(value.value if signed else value.value % (1 << bits)), (), True)
         found = self.term(value, at)
         if found.is_exact:
             return found if signed else found._replace(needs=(*found.needs, found.polynomial))
-        return Term(found.polynomial, found.needs + range_needs(found.polynomial, bits, signed=signed), True)
+        return SymbolicValue(found.polynomial, found.needs + range_needs(found.polynomial, bits, signed=signed), True)
 
-    def _where_defined(self, value: Value, at: Block) -> Term:
+    def _where_defined(self, value: Value, at: Block) -> SymbolicValue:
         if value not in self._terms:
             whole = self._whole(value)
             if self._is_carried(value):  # it may be made from itself
@@ -82,15 +89,15 @@ class Terms(ABC):
             self._terms[value] = found._replace(needs=tuple(dict.fromkeys(found.needs)))
         return self._terms[value]
 
-    def _whole(self, value: Value) -> Term:
+    def _whole(self, value: Value) -> SymbolicValue:
         if not self.is_invariant(value):
-            return Term(Polynomial.symbol(Unknown(value, _limits(value))), (), True)
-        new = Parameter(value, self.name_of(value), len(self.parameters))
-        return Term(Polynomial.symbol(self.parameters.setdefault(value, new)), (), True)
+            return SymbolicValue(Polynomial.symbol(Unknown(value, _limits(value))), (), True)
+        new = NestParameter(value, self.name_of(value), len(self.parameters))
+        return SymbolicValue(Polynomial.symbol(self.parameters.setdefault(value, new)), (), True)
 
-    def _take_apart(self, value: Value, at: Block) -> Term | None:
+    def _take_apart(self, value: Value, at: Block) -> SymbolicValue | None:
         if isinstance(value, ConstantInt):
-            return Term(Polynomial.of(value.value), (), True)
+            return SymbolicValue(Polynomial.of(value.value), (), True)
         if not isinstance(value, Instruction | ConstantExpr) or not isinstance(value.type, IntType | PointerType):
             return None
         if any(isinstance(own.type, IntType) and own.type.bits > 64 for own in (value, *value.operands)):
@@ -110,12 +117,12 @@ class Terms(ABC):
         if opcode in ("add", "sub", "mul") or (opcode == "or" and "disjoint" in value.flags):
             (left, first, is_left_exact), (right, second, is_right_exact) = (self.term(own, at) for own in operands)
             result = left * right if opcode == "mul" else left - right if opcode == "sub" else left + right
-            return Term(result, first + second, is_left_exact and is_right_exact and "nsw" in value.flags)
+            return SymbolicValue(result, first + second, is_left_exact and is_right_exact and "nsw" in value.flags)
         if opcode in ("shl", "ashr", "lshr", "and", "or", "xor") and isinstance(operands[1], ConstantInt):
             return _bitwise(opcode, self.term(operands[0], at), operands[1], "nsw" in value.flags)
         return None
 
-    def _address(self, gep: Instruction | ConstantExpr, at: Block) -> Term:
+    def _address(self, gep: Instruction | ConstantExpr, at: Block) -> SymbolicValue:
         assert gep.element_type
         (address, needs, _), width = self.term(gep.operands[0], at), self.layout.index_type(gep.type).bits
         checks = gep.index_checks if isinstance(gep, Instruction) else ()
@@ -127,11 +134,13 @@ class Terms(ABC):
             is_narrow = self.layout.bits(index.type) < width
             found = self.number(index, at, signed=True) if is_narrow else self.term(index, at)
             if index in extents and not all(map(is_known, (found.polynomial, *found.needs))):
-                found = Term(Polynomial.symbol(Unknown(index, (0, extents[index] - 1))))  # a spec may not leave it
+                found = SymbolicValue(
+                    Polynomial.symbol(Unknown(index, (0, extents[index] - 1)))
+                )  # a spec may not leave it
             address, needs = address + found.polynomial * scale, needs + found.needs
-        return Term(address, needs)
+        return SymbolicValue(address, needs)
 
-    def _extreme(self, choice: Instruction) -> Term | None:
+    def _extreme(self, choice: Instruction) -> SymbolicValue | None:
         if not isinstance(choice.type, IntType):
             return None
         if called := _EXTREME_CALL.fullmatch(choice.callee or ""):
@@ -156,26 +165,26 @@ class Terms(ABC):
                 return found._replace(needs=found.needs + needs) if arms == [taken, other] else None
         return None
 
-    def _better(self, choice: Instruction, *, signed: bool, is_max: bool) -> Term:
+    def _better(self, choice: Instruction, *, signed: bool, is_max: bool) -> SymbolicValue:
         first, second = (self.number(option, choice.block, signed=signed) for option in choice.operands[1:])
         result = self.assumptions.extreme([first.polynomial, second.polynomial], is_max=is_max)
-        return Term(result, first.needs + second.needs, signed)
+        return SymbolicValue(result, first.needs + second.needs, signed)
 
 
-def _bitwise(opcode: str, left: Term, right: ConstantInt, cannot_wrap: bool) -> Term | None:
+def _bitwise(opcode: str, left: SymbolicValue, right: ConstantInt, cannot_wrap: bool) -> SymbolicValue | None:
     """The forms in which the optimiser writes products, sums and casts."""
     polynomial, by, bits = left.polynomial, right.value, right.type.bits
     if opcode == "xor" and by == -1:
         return left._replace(polynomial=polynomial * -1 - 1)
     if opcode == "shl" and 0 <= by < bits:
-        return Term(polynomial * (1 << by), left.needs, left.is_exact and cannot_wrap)
+        return SymbolicValue(polynomial * (1 << by), left.needs, left.is_exact and cannot_wrap)
     if opcode == "or" and by >= 0 and exact_quotient(polynomial, 1 << by.bit_length()) is not None:
         return left._replace(polynomial=polynomial + by)
     if opcode == "and" and by == 0xFFFF_FFFF:
         low = without_constant(polynomial) + ConstantInt(IntType(32), polynomial.constant_term).value
-        return Term(low, left.needs + range_needs(low, 32, signed=False), True)
+        return SymbolicValue(low, left.needs + range_needs(low, 32, signed=False), True)
     if opcode in ("ashr", "lshr") and 0 < by < bits and (whole := exact_quotient(polynomial, 1 << by)) is not None:
-        return Term(whole, left.needs + range_needs(whole, bits - by, signed=opcode == "ashr"), True)
+        return SymbolicValue(whole, left.needs + range_needs(whole, bits - by, signed=opcode == "ashr"), True)
     return None
 
 
@@ -189,3 +198,6 @@ def _limits(value: Value) -> tuple[int, int] | None:
     if value.opcode in ("and", "urem") and isinstance(last, ConstantInt) and 0 < last.value <= 1 << _WIDEST_UNKNOWN:
         return 0, last.value - (value.opcode == "urem")
     return None
+
+
+Term = SymbolicValue  # FORWARD

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from layoutviz.analysis.counted_loops import entering_block
 from layoutviz.analysis.loops import Loop
-from layoutviz.analysis.nests.counters import entering
 from layoutviz.analysis.nests.refusal import Refusal, on_line
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.ir.instructions import Block, Instruction
@@ -53,7 +53,7 @@ def accumulator(
 
 
 def _initial(space: IterationSpace, phi: Instruction) -> Value:
-    before = entering(space.flow, space.flow.innermost_loop[phi.block])
+    before = entering_block(space.flow, space.flow.innermost_loop[phi.block])
     assert before
     return phi.incoming(before)
 

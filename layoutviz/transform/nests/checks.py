@@ -8,15 +8,15 @@ from functools import cache
 from math import prod
 
 from layoutviz.analysis.nests.assumptions import ROOM
-from layoutviz.analysis.nests.conflicts import Span
-from layoutviz.analysis.nests.footprints import Footprint
+from layoutviz.analysis.nests.dependences import ByteSpan
+from layoutviz.analysis.nests.footprints import NestAccess
 from layoutviz.analysis.nests.refusal import Refusal, described
 from layoutviz.analysis.nests.scanning import Range
 from layoutviz.analysis.nests.space import IterationSpace, can_run_early
 from layoutviz.analysis.nests.symbols import (
     Extreme,
-    Index,
-    Parameter,
+    LoopIndex,
+    NestParameter,
     as_condition,
     in_order,
     is_fixed,
@@ -33,11 +33,11 @@ Way = list[tuple[Value, bool]]  # conditions, each with the value that it must h
 
 
 @dataclass(frozen=True)
-class Checks:
+class RuntimeChecks:
     loads: dict[Instruction, Way]  # of parameters, to be made before the nest
     conditions: list[Polynomial]
     limits: list[Polynomial]  # they keep all arithmetic within 64 bits
-    apart: list[tuple[Span, Span]]
+    apart: list[tuple[ByteSpan, ByteSpan]]
 
     @property
     def are_needed(self) -> bool:
@@ -49,7 +49,7 @@ class Checks:
         return list(dict.fromkeys([*apart, *map(as_condition, self.conditions), *limits]))
 
 
-def checks_for(band: Band, accesses: Sequence[Footprint], ranges: Iterable[Range]) -> Checks:
+def checks_for(band: Band, accesses: Sequence[NestAccess], ranges: Iterable[Range]) -> RuntimeChecks:
     space, assumptions = band.space, band.space.assumptions
     loads = {load: _way_to(band, load) for load in space.hoisted_loads()}
     read = [own for own in band.accesses if own.instruction in loads]
@@ -61,7 +61,7 @@ def checks_for(band: Band, accesses: Sequence[Footprint], ranges: Iterable[Range
     ranges = list(ranges)
     computed = [end for pair in apart for span in pair for end in span[1:]]
     computed += [bound.limit * abs(each.index.scale) for each in ranges for bound in each.lower + each.upper]
-    return Checks(loads, *conditions_and_limits(space, computed, ranges), apart)
+    return RuntimeChecks(loads, *conditions_and_limits(space, computed, ranges), apart)
 
 
 def conditions_and_limits(
@@ -110,7 +110,7 @@ def _is_entry(band: Band, phi: Instruction, source: Block) -> bool:
     return source not in band.space.flow.innermost_loop[phi.block].blocks
 
 
-def _refuse_if_written(band: Band, load: Footprint) -> None:
+def _refuse_if_written(band: Band, load: NestAccess) -> None:
     """It is made before anything is tested, so a store that comes before it must be known to miss it."""
     for store in band.accesses:
         comes_first = band.steps.index(store.step) < band.steps.index(load.step)
@@ -127,9 +127,9 @@ def _limits(space: IterationSpace, computed: list[Polynomial], ranges: list[Rang
     def symbol_size(symbol: Hashable, limit: int) -> int:
         if isinstance(symbol, Extreme):
             return max(size(option, limit) for option in symbol.options)
-        if isinstance(symbol, Index) and symbol in tiles:
+        if isinstance(symbol, LoopIndex) and symbol in tiles:
             return 1 + max(size(own.limit, limit) // own.times + 1 for own in tiles[symbol].lower + tiles[symbol].upper)
-        if isinstance(symbol, Index):
+        if isinstance(symbol, LoopIndex):
             counted = space.counted_or_none(space.flow.innermost_loop[symbol.header])
             if not counted:
                 return ROOM
@@ -139,7 +139,7 @@ def _limits(space: IterationSpace, computed: list[Polynomial], ranges: list[Rang
             )
         used.add(symbol)
         ends = limits_of(symbol) or (ROOM, ROOM)
-        return min(max(map(abs, ends)), limit if isinstance(symbol, Parameter) else ROOM)
+        return min(max(map(abs, ends)), limit if isinstance(symbol, NestParameter) else ROOM)
 
     def size(polynomial: Polynomial, limit: int) -> int:
         return sum(
@@ -152,3 +152,6 @@ def _limits(space: IterationSpace, computed: list[Polynomial], ranges: list[Rang
         raise Refusal("its bounds or addresses might not fit in 64 bits")
     parameters = [own for own in map(Polynomial.symbol, in_order(used)) if is_fixed(own)]
     return [end for own in parameters for end in (own + limit, own * -1 + limit) if not space.assumptions.proves(end)]
+
+
+Checks = RuntimeChecks  # FORWARD

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import reduce
+from typing import Any
 
-from layoutviz.analysis.nests.conflicts import Span
-from layoutviz.analysis.nests.counters import entering
+from layoutviz.analysis.counted_loops import entering_block
+from layoutviz.analysis.loops import Loop
+from layoutviz.analysis.nests.dependences import ByteSpan
 from layoutviz.analysis.nests.scanning import Range
-from layoutviz.analysis.nests.steps import Step
-from layoutviz.analysis.nests.symbols import Parameter, is_address, sides
-from layoutviz.analysis.nests.terms import Term
+from layoutviz.analysis.nests.steps import BandStep
+from layoutviz.analysis.nests.symbols import NestParameter, is_address, sides
+from layoutviz.analysis.nests.terms import SymbolicValue
 from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.module import Function
 from layoutviz.ir.types import I1, I8, PTR, VOID, IntType
-from layoutviz.ir.values import ConstantInt, Value
+from layoutviz.ir.values import Constant, ConstantInt, Value, poison
 from layoutviz.transform.nests.band import Band
-from layoutviz.transform.nests.checks import Checks
-from layoutviz.transform.nests.pieces import Distribution, Piece
+from layoutviz.transform.nests.checks import RuntimeChecks
+from layoutviz.transform.nests.pieces import Distribution, NestPiece
 from layoutviz.transform.nests.writer import Writer
 
 FALLBACK = "nest.fallback"
@@ -26,10 +30,10 @@ _SCOPED = ("alias.scope", "noalias", "llvm.access.group")  # promises that may h
 Values = dict[Value, Value]
 
 
-class Generator:
+class NestGenerator:
     """The new blocks refer to the routine's values. Failed checks lead to `fallback`, which is left empty."""
 
-    def __init__(self, band: Band, distribution: Distribution, checks: Checks) -> None:
+    def __init__(self, band: Band, distribution: Distribution, checks: RuntimeChecks) -> None:
         self._band, self._space, self._distribution = band, band.space, distribution
         self._hoisted: Values = {}
         self._unflagged = {update for _, updates in band.sums for update in updates}
@@ -41,7 +45,7 @@ class Generator:
         ]
         self._check(checks)
 
-    def write(self, nests: Sequence[tuple[Piece, list[Range]]]) -> Values:
+    def write(self, nests: Sequence[tuple[NestPiece, list[Range]]]) -> Values:
         """Returns what stands for each value that is used after the band."""
         writer, sums = self.writer, [(own, slot) for (own, _), slot in zip(self._band.sums, self.slots, strict=True)]
         for found, slot in sums:
@@ -67,7 +71,7 @@ class Generator:
         assert slot.element_type
         return self.writer.put(Instruction("load", slot.element_type, [slot]))
 
-    def _check(self, checks: Checks) -> None:
+    def _check(self, checks: RuntimeChecks) -> None:
         writer = self.writer
         for load, way in checks.loads.items():
             for condition, holds in way:
@@ -90,10 +94,10 @@ class Generator:
         self.writer.branch(following := Block(name), self.fallback, condition=condition)
         self.writer.start(following)
 
-    def _ends(self, span: Span) -> tuple[Value, Value]:
+    def _ends(self, span: ByteSpan) -> tuple[Value, Value]:
         return self._address(span.base, span.start), self._address(span.base, span.end)
 
-    def _address(self, base: Parameter, offset: Polynomial) -> Value:
+    def _address(self, base: NestParameter, offset: Polynomial) -> Value:
         writer, pointer = self.writer, self._first_value(base.value)
         if not offset:
             return pointer
@@ -108,7 +112,7 @@ class Generator:
             return value
         if value not in self._hoisted:
             if value.opcode == "phi":
-                before = entering(self._space.flow, self._space.flow.innermost_loop[value.block])
+                before = entering_block(self._space.flow, self._space.flow.innermost_loop[value.block])
                 assert before
                 return self._first_value(value.incoming(before))
             self._hoisted[value] = self.writer.place(self._twin(value, self._first_value))
@@ -125,7 +129,7 @@ class Generator:
         }
         return twin
 
-    def _value(self, piece: Piece, wanted: Value, known: Values) -> Value:
+    def _value(self, piece: NestPiece, wanted: Value, known: Values) -> Value:
         """Computes it, after whatever it needs."""
         pending = [wanted]
         while pending:
@@ -146,14 +150,14 @@ class Generator:
                     known[value] = self.writer.place(self._twin(value, known.__getitem__))
         return known[wanted]
 
-    def _closed_form(self, phi: Instruction, term: Term) -> Value:
+    def _closed_form(self, phi: Instruction, term: SymbolicValue) -> Value:
         if isinstance(phi.type, IntType):
             return self.writer.resized(self.writer.expand(term.polynomial), phi.type, ("nsw",) * term.is_exact)
         base = next(own for own in term.polynomial.symbols if is_address(own))
-        assert isinstance(base, Parameter)
+        assert isinstance(base, NestParameter)
         return self._address(base, term.polynomial - Polynomial.symbol(base))
 
-    def _region(self, piece: Piece, step: Step, known: Values) -> None:
+    def _region(self, piece: NestPiece, step: BandStep, known: Values) -> None:
         """Copies it as it is."""
         kept, writer = [own for own in step.instructions if own in piece.needed], self.writer
         inside = set[Value](kept)
@@ -171,3 +175,47 @@ class Generator:
                 twin = writer.put(twins[own])
                 twin.operands = [known[operand] for operand in own.operands]
                 twin.targets = [(sources if own.opcode == "phi" else blocks)[target] for target in own.targets]
+
+
+def splice(
+    function: Function, twins: Mapping[Any, Any], loop: Loop[Block], new: NestGenerator, results: Values
+) -> None:
+    """`twins` leads from the analysed copy to `function`. Old blocks that nothing reaches are left for the caller."""
+    blocks, done = new.writer.blocks, Block("nest.done")
+    new.writer.branch(done)
+    for instruction in (own for block in blocks for own in block.instructions):
+        instruction.operands = [twins.get(operand, operand) for operand in instruction.operands]
+    old, header = {twins[block] for block in loop.blocks}, twins[loop.header]
+    before = next(block for block in function.blocks if block not in old and header in block.successors)
+    last, after = next((block, own) for block in old for own in block.successors if own not in old)
+    _redirect(before, header, blocks[0], new.fallback)
+    _redirect(last, after, done, done)
+    Builder(new.fallback).jump(header)
+    Builder(done).jump(after)
+
+    joined: Values = {}
+    for value, result in results.items():
+        incoming = [(twins.get(result, result), new.writer.block), (twins[value], last)]
+        joined[twins[value]] = Builder(done).phi(value.type, incoming)
+    for user in (own for block in function.blocks if block not in old for own in block.instructions):
+        user.operands = [_seen_after(operand, old, joined) for operand in user.operands]
+        for record in user.debug_records:
+            record.operands = [_seen_after(operand, old, joined) for operand in record.operands]
+    at = min(map(function.blocks.index, old))
+    function.blocks[at:at] = [*blocks, new.fallback]
+    function.blocks.insert(max(map(function.blocks.index, old)) + 1, done)
+    for slot in new.slots:
+        function.blocks[0].insert(0, slot)
+
+
+def _redirect(source: Block, old: Block, new: Block, new_source: Block) -> None:
+    source.terminator.targets = [new if target is old else target for target in source.successors]
+    for phi in old.phis:
+        phi.targets = [new_source if own is source else own for own in phi.targets]
+
+
+def _seen_after(value: Any, old: set[Block], joined: Values) -> Any | Constant:
+    """Only dead code uses a value of the band that was not joined."""
+    if isinstance(value, Instruction) and value.block in old:
+        return joined.get(value) or poison(value.type)
+    return value

@@ -10,11 +10,11 @@ from itertools import groupby
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.nests.assumptions import Unprovable
-from layoutviz.analysis.nests.footprints import Footprint
+from layoutviz.analysis.nests.footprints import NestAccess
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
-from layoutviz.analysis.nests.steps import Step, has_effect, is_hint
+from layoutviz.analysis.nests.steps import BandStep, has_effect, is_hint
 from layoutviz.analysis.nests.symbols import Domain, is_known
-from layoutviz.analysis.nests.terms import Term
+from layoutviz.analysis.nests.terms import SymbolicValue
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.values import Value
 from layoutviz.transform.nests.accumulators import carried, scalar
@@ -22,15 +22,15 @@ from layoutviz.transform.nests.band import Band
 
 
 @dataclass(eq=False)
-class Piece:
+class NestPiece:
     level: int
     block: Block
     domain: Domain
-    steps: list[Step]
+    steps: list[BandStep]
     needed: set[Instruction] = field(default_factory=set)
-    sunk: list[Step] = field(default_factory=list)  # the loads of earlier pieces that it repeats
+    sunk: list[BandStep] = field(default_factory=list)  # the loads of earlier pieces that it repeats
     same_as: dict[Value, Value] = field(default_factory=dict)
-    closed_forms: dict[Value, Term] = field(default_factory=dict)  # of the phis that it does not hold
+    closed_forms: dict[Value, SymbolicValue] = field(default_factory=dict)  # of the phis that it does not hold
 
 
 class Distribution:
@@ -39,18 +39,18 @@ class Distribution:
         self._step_of = {own: step for step in band.steps for own in step.instructions}
         self._position = {step: number for number, step in enumerate(band.steps)}
         self._optional = set(band.optional)
-        self.pieces: list[Piece] = []
+        self.pieces: list[NestPiece] = []
         self.after = self._results()
         runs = groupby(band.steps, lambda step: (step.level, band.space.domain(step.block)))
         for (level, domain), steps in reversed([(key, list(run)) for key, run in runs]):
-            piece = Piece(level, steps[0].block, domain, steps)
+            piece = NestPiece(level, steps[0].block, domain, steps)
             if roots := self._roots(piece):
                 self._gather(piece, roots)
                 self.pieces.insert(0, piece)
         if not any(piece.level == len(band.loops) for piece in self.pieces):
             raise Refusal("the innermost loop makes no access", band.loops[-1].latches[0].terminator)
 
-    def _roots(self, piece: Piece) -> list[Value]:
+    def _roots(self, piece: NestPiece) -> list[Value]:
         band, hoisted = self._band, self._space.hoisted_loads()
         own = [each for step in piece.steps for each in step.instructions]
         roots: list[Value] = [
@@ -68,21 +68,21 @@ class Distribution:
             raise Refusal(f"{described(own[0])} is part of a loop's test", own[0])
         return roots + [each for each in own if roots and each.opcode in ("br", "switch")]
 
-    def _is_in_test(self, piece: Piece) -> bool:
+    def _is_in_test(self, piece: NestPiece) -> bool:
         loop = self._band.loops[piece.level - 1]
         return piece.block is loop.header and not self._space.counted(loop).tests_last
 
-    def _results(self) -> Piece:
+    def _results(self) -> NestPiece:
         """What the code after the band takes from it."""
         band, routine = self._band, self._band.routine
-        piece = Piece(0, routine.flow.exits(band.loops[0])[0][1], (), [])
+        piece = NestPiece(0, routine.flow.exits(band.loops[0])[0][1], (), [])
         inside = [own for block in routine.flow.order if block in band.loops[0].blocks for own in block.instructions]
         self.wanted_after = [own for own in inside if not all(map(self._space.is_inside, routine.users[own]))]
         sums = {result for found, _ in band.sums for result in found.results}
         self._gather(piece, [own for own in self.wanted_after if own not in sums])
         return piece
 
-    def _gather(self, piece: Piece, roots: list[Value]) -> None:
+    def _gather(self, piece: NestPiece, roots: list[Value]) -> None:
         pending, own_steps = roots.copy(), set(piece.steps)
         is_body = piece.level == len(self._band.loops)
         summed = {found.phis[-1] for found, _ in self._band.sums if is_body}
@@ -109,7 +109,7 @@ class Distribution:
             pending += value.operands
         piece.sunk.sort(key=self._position.__getitem__)
 
-    def _closed_form(self, piece: Piece, phi: Instruction) -> Term:
+    def _closed_form(self, piece: NestPiece, phi: Instruction) -> SymbolicValue:
         space = self._space
         found = space.term(phi, piece.block)
         try:
@@ -125,7 +125,7 @@ class Distribution:
             raise Refusal(f"{scalar(space, phi)}{on_line(at)} is needed {where}", at) from None
         return found
 
-    def _sink(self, piece: Piece, step: Step, load: Instruction) -> None:
+    def _sink(self, piece: NestPiece, step: BandStep, load: Instruction) -> None:
         band, position = self._band, self._position
         is_earlier = bool(piece.steps) and position[step] < position[piece.steps[0]]
         runs_there = step.level <= piece.level and set(self._space.domain(step.block)) <= set(piece.domain)
@@ -142,8 +142,8 @@ class Distribution:
         piece.sunk.append(step)
         self._optional.add(load)
 
-    def accesses(self, piece: Piece) -> list[Footprint]:
+    def accesses(self, piece: NestPiece) -> list[NestAccess]:
         """Those of the piece, the loads that it repeats included."""
-        here = Step(piece.level, piece.block, ())
+        here = BandStep(piece.level, piece.block, ())
         found = [own for own in self._band.accesses if own.instruction in piece.needed]
         return [own.moved(here, piece.domain) if own.step in piece.sunk else own for own in found]

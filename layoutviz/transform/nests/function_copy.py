@@ -9,14 +9,14 @@ from typing import Any
 from layoutviz.analysis.aliasing import Aliasing
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import control_flow
-from layoutviz.analysis.nests.naming import source_names
+from layoutviz.analysis.names import source_names
 from layoutviz.analysis.nests.steps import has_effect
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import ConstantInt, Value
 
 
-class Routine:
+class FunctionCopy:
     def __init__(self, module: Module, function: Function) -> None:
         self.module, self.function = module, function.copy()
         self._parts = _parts(self.function)
