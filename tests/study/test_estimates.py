@@ -55,9 +55,11 @@ def test_the_exact_misses_lie_within_the_stated_error(spec, name):
     assert exact.exact and not report.exact and "sampled windows" in report.assumptions[0]
     assert report.before.objects == exact.before.objects
     assert report.before.loads == pytest.approx(exact.before.loads, rel=0.02)
-    for own, true in zip(report.before.levels, exact.before.levels, strict=True):
-        assert abs(own.misses - true.misses) <= own.misses_error
-        assert own.misses == own.compulsory + own.capacity + own.conflict == sum(b.misses for b in own.by_access)
+    for level, true in zip(report.before.levels, exact.before.levels, strict=True):
+        assert abs(level.misses - true.misses) <= level.misses_error
+        assert (
+            level.misses == level.compulsory + level.capacity + level.conflict == sum(b.misses for b in level.by_access)
+        )
     assert report.before.levels[0].misses == pytest.approx(exact.before.levels[0].misses, rel=0.1)
     assert study.report(budget=0.03) == report
 
@@ -113,7 +115,7 @@ def test_a_level_that_cannot_be_warmed_is_named_and_bounded(spec):
 
 def test_windows_after_jumps_are_real_stretches_of_the_trace(write):
     settings = {"file": str(write("f.ll", TRADING)), "args": {"steps": 4_001}}
-    exact, sketch = (Session().evaluate(Settings(**settings, budget=own)).before.trace for own in (None, 0.005))
+    exact, sketch = (Session().evaluate(Settings(**settings, budget=budget)).before.trace for budget in (None, 0.005))
     assert sketch.outline and (sketch.objects, sketch.length) == (exact.objects, exact.length)
     addresses = Chunk.join(list(exact.chunks())).address
     for start in range(0, exact.length - 1000, 39_999):
@@ -142,5 +144,5 @@ def test_a_budget_must_be_positive(budget):
 
 def test_advice_under_a_budget_finds_the_pad():
     advice = layoutviz.load("example:matmul", args={"N": 256, "ROWS": 256}, caches=["32K:8:64"]).advise(budget=0.02)
-    assert max(own.gain for own in advice.advice if own.passes[0].startswith("padding")) > 0.3
+    assert max(cure.gain for cure in advice.advice if cure.passes[0].startswith("padding")) > 0.3
     assert advice.to_json()["exact"] is False

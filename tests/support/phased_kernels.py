@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import layoutviz
-from layoutviz.study.causes.sampled_findings import claim
+from layoutviz.study.causes.ranking import claim
 
 FAMILIES = (
     "burst", "drift", "late_phase", "guarded_step", "changing_stride", "triangle", "growing", "long_reuse",
@@ -90,7 +90,7 @@ class LevelComparison:
 class Comparison:
     seed: int
     levels: list[LevelComparison]  # those that were estimated
-    sampled_findings: set[str]
+    ranking: set[str]
     exact_findings: set[str]
 
 
@@ -121,11 +121,11 @@ class _Writer:
         self.lengths[array] = max(self.lengths.get(array, 0), highest + 1)
         return Access(array, subscript, self.rng.random() < 0.25)
 
-    def _sizes(self, accesses, each):
-        """Returns the trips of a time loop, of a loop that repeats, and of an innermost loop with `each` accesses."""
+    def _sizes(self, accesses, per_trip):
+        """Returns the trips of a time loop, of a loop that repeats, and of an innermost loop with `per_trip` accesses."""
         inner = self.rng.choice([24, 60, 129, 256, 500, 1029])
-        steps = min(self.rng.choice([20, 50, 100, 333, 2000]), max(accesses // (each * inner), 4))
-        return steps, max(accesses // (each * inner * steps), 1), inner
+        steps = min(self.rng.choice([20, 50, 100, 333, 2000]), max(accesses // (per_trip * inner), 4))
+        return steps, max(accesses // (per_trip * inner * steps), 1), inner
 
     def _timed(self, steps, repeats, inner, body):
         return Loop("t", 0, steps, [Loop("i", 0, repeats, [Loop("j", 0, inner, body)])])

@@ -22,7 +22,10 @@ _MOST_OBJECTS = 4  # that are told apart among one access's boxes
 
 @dataclass(frozen=True)
 class _Boxes:
-    """The addresses of one access in some of a loop's lanes: `low + Σ steps[axis] * k`, for k below `trips[axis]`."""
+    """One box of an access's addresses for each of some lanes of a loop. A lane is an iteration that a scout ran.
+
+    A box is the addresses `low + Σ steps[axis] * k[axis]`, with each `k[axis]` below `trips[axis]`.
+    """
 
     lanes: Ints
     low: Ints
@@ -35,8 +38,8 @@ class _Boxes:
 
 
 @dataclass(frozen=True)
-class Lines:
-    """The distinct lines that are touched in each object, by its number."""
+class DistinctLines:
+    """Bounds on the number of distinct lines that are touched in each object, by the object's number."""
 
     fewest: Counter[int]
     most: Counter[int]
@@ -44,16 +47,16 @@ class Lines:
 
 
 class FirstTouches:
-    """`effort` bounds the ranges of addresses that it lists for one access."""
+    """Counts lines in the boxes of a trace. It lists at most `effort` ranges of addresses for one access."""
 
     def __init__(self, trace: Trace, effort: int) -> None:
         self._trace, self._effort = trace, effort
         self._boxes: list[_Boxes] = []
-        self._lines: dict[int, Lines] = {}
+        self._lines: dict[int, DistinctLines] = {}
         self._partly_seen = trace.site_counts.astype(float)  # each site's accesses that lie in no box
         self._in_iterations: dict[ScoutedLoop, list[_Boxes]] = defaultdict(list)
         outline = trace.outline or Outline()
-        self._placed = outline.placer({each.name: each.address for each in trace.objects})
+        self._placed = outline.placer({placed.name: placed.address for placed in trace.objects})
         self._reach = outline.reach
         self._nests = [part.scouted for part in outline.parts if part.scouted]
         for nest in self._nests:
@@ -66,6 +69,7 @@ class FirstTouches:
             self._add_nest([*path, inner])
 
     def _add_access(self, access: SeenAccess, path: list[ScoutedLoop]) -> None:
+        """Notes the access's boxes in each loop of `path`, from the innermost out, as far as they can be joined."""
         no_axes, sizes = np.zeros((0, len(access.lanes)), np.int64), np.broadcast_to(access.size, len(access.lanes))
         boxes = _Boxes(access.lanes, access.address, sizes, no_axes, no_axes)
         for loop in reversed(path):
@@ -82,6 +86,7 @@ class FirstTouches:
         return sum(float(self._forced(nest, line, held) @ nest.count) for nest in self._nests)
 
     def _forced(self, loop: ScoutedLoop, line: int, held: int) -> Floats:
+        """Returns the forced misses of each lane: its lines beyond `held`, or those forced in its inner loops."""
         if not loop.inner or loop.size.max() <= held:
             return np.zeros(len(loop))
         in_inner = sum(inner.summed(self._forced(inner, line, held), len(loop)) for inner in loop.inner)
@@ -94,25 +99,29 @@ class FirstTouches:
                 by_lane[lanes] = np.maximum(by_lane[lanes], lines[owners == owner])
         return np.maximum(sum(largest.values(), np.zeros(len(loop))) - held, in_inner)
 
-    def lines(self, line: int) -> Lines:
+    def lines(self, line: int) -> DistinctLines:
+        """Returns the distinct lines of each object, for lines of `line` bytes."""
         if line not in self._lines:
             self._lines[line] = self._count(line)
         return self._lines[line]
 
-    def _count(self, line: int) -> Lines:
-        trace, fewest, most, spanned = self._trace, Counter[int](), Counter[int](), Counter[int]()
+    def _count(self, line: int) -> DistinctLines:
+        trace = self._trace
+        fewest, most, spanned = (Counter[int]() for _ in range(3))
         ranges = [_ranges(boxes, line, self._effort) for boxes in self._boxes]
         cut: set[int] = set()  # objects with boxes that were too many to list
         if ranges:
-            starts, ends = (np.concatenate([each[side] for each in ranges]) for side in (0, 1))
+            starts = np.concatenate([box_starts for box_starts, _, _ in ranges])
+            ends = np.concatenate([box_ends for _, box_ends, _ in ranges])
             order = np.argsort(starts, kind="stable")
             starts, ends = starts[order], np.maximum.accumulate((ends[order] - 1) // line + 1)
             new = ends - np.maximum(starts // line, np.append(0, ends[:-1]))
             by_owner = np.bincount(trace.address_map.owners(starts) + 1, new)[1:]
             fewest.update({owner: int(count) for owner, count in enumerate(by_owner)})
             for listed, _, is_whole in ranges:
-                cut.update(() if is_whole else np.unique(trace.address_map.owners(listed)).tolist())
-        open_names = {
+                if not is_whole:
+                    cut.update(np.unique(trace.address_map.owners(listed)).tolist())
+        partly_seen_objects = {
             name
             for site in np.flatnonzero(self._partly_seen > 1e-9 * trace.site_counts).tolist()
             for name in trace.site_objects.get(site, ())
@@ -121,8 +130,10 @@ class FirstTouches:
             if placed.touched:
                 low, high = self._reach.get(placed.name, (placed.extent.low, placed.extent.high))
                 spanned[number] = (placed.address + high - 1) // line - (placed.address + low) // line + 1
-                most[number] = spanned[number] if number in cut or placed.name in open_names else fewest[number]
-        return Lines(+fewest, most, spanned)
+                most[number] = (
+                    spanned[number] if number in cut or placed.name in partly_seen_objects else fewest[number]
+                )
+        return DistinctLines(+fewest, most, spanned)
 
 
 def _joined(boxes: _Boxes, loop: ScoutedLoop) -> _Boxes | None:
@@ -150,7 +161,7 @@ def _joined(boxes: _Boxes, loop: ScoutedLoop) -> _Boxes | None:
 def _without_small_steps(boxes: _Boxes, line: int) -> tuple[Ints, Ints, Ints]:
     """Joins addresses that leave no line out into ranges. Returns their bytes, and the rising steps and trips left."""
     order = np.argsort(boxes.steps, axis=0)
-    steps, trips = (np.take_along_axis(each, order, 0) for each in (boxes.steps, boxes.trips))
+    steps, trips = (np.take_along_axis(rows, order, 0) for rows in (boxes.steps, boxes.trips))
     width = boxes.size
     for step, count in zip(steps, trips, strict=True):
         has_no_gap = step - width < line
@@ -160,6 +171,7 @@ def _without_small_steps(boxes: _Boxes, line: int) -> tuple[Ints, Ints, Ints]:
 
 
 def _fewest_lines(boxes: _Boxes, line: int) -> Floats:
+    """Returns a lower bound on the lines in each box."""
     width, steps, trips = _without_small_steps(boxes, line)
     lines, extent = np.ceil(width / line), width
     for step, count in zip(steps, trips, strict=True):
@@ -171,7 +183,8 @@ def _fewest_lines(boxes: _Boxes, line: int) -> Floats:
 def _ranges(boxes: _Boxes, line: int, most: int) -> tuple[Ints, Ints, bool]:
     """Returns the starts and ends of byte ranges in which every line is touched, and whether those are all."""
     width, steps, trips = _without_small_steps(boxes, line)
-    starts, box, is_whole = boxes.low, np.arange(len(width)), True
+    starts, box = boxes.low, np.arange(len(width))
+    is_whole = True
     for step, count in zip(steps, trips, strict=True):
         if (count == 1).all():
             continue

@@ -24,7 +24,10 @@ _LONG_ITERATION = 1024  # accesses
 
 @dataclass(frozen=True)
 class Ranges:
-    """Each array is `[access, lane]`, in units of lines. An access that a lane does not make has no `lines`."""
+    """The range of addresses that each access covers in each lane, which is an iteration that a scout ran.
+
+    Each array is `[access, lane]`, in units of lines. An access that a lane does not make has no `lines`.
+    """
 
     low: Floats
     high: Floats  # a single address covers one line from itself on, so that near misses count in part
@@ -33,10 +36,10 @@ class Ranges:
 
     @cached_property
     def disjoint(self) -> Ranges:
-        """The same in rising order, each without the part that an earlier one covers."""
+        """Returns the same ranges in rising order, each without the part that an earlier one covers."""
         order = np.argsort(self.low, axis=0)
         low, high, lines, step = (
-            np.take_along_axis(each, order, 0) for each in (self.low, self.high, self.lines, self.step)
+            np.take_along_axis(rows, order, 0) for rows in (self.low, self.high, self.lines, self.step)
         )
         density = lines / np.maximum(high - low, 1)
         # Ranges with large gaps pass through each other without sharing lines.
@@ -49,7 +52,7 @@ class Ranges:
 
     @cached_property
     def total(self) -> Floats:
-        """The distinct lines of each lane."""
+        """Returns the number of distinct lines in each lane."""
         return np.asarray(self.disjoint.lines.sum(axis=0))
 
     def crowded(self, level: CacheLevel) -> Floats:
@@ -59,12 +62,14 @@ class Ranges:
         most_in_a_set = np.minimum(np.ceil((ranges.high - ranges.low) / level.sets), np.ceil(ranges.lines)).sum(axis=0)
         unsure = np.flatnonzero((most_in_a_set > level.ways) & (share == 0))
         if len(unsure):
-            low, high, lines, step = (each[:, unsure] for each in (ranges.low, ranges.high, ranges.lines, ranges.step))
+            low, high, lines, step = (rows[:, unsure] for rows in (ranges.low, ranges.high, ranges.lines, ranges.step))
             share[unsure] = _crowded(Ranges(low, high, lines, step), level)
         return share
 
 
 def _crowded(ranges: Ranges, level: CacheLevel) -> Floats:
+    """Returns the share of each lane's lines in overfull sets, judged from the sets of a few of those lines."""
+
     def lines_of_set_below(place: Floats) -> Floats:
         turns = np.floor(place / level.sets)
         return np.asarray(turns + np.minimum(place - turns * level.sets, 1))
@@ -97,6 +102,7 @@ class Footprints:
         self._measure(nest, 1)
 
     def _measure(self, loop: ScoutedLoop, parents: int) -> None:
+        """Notes the ranges of a loop and of those inside it. The enclosing loop has `parents` lanes."""
         direct = np.zeros((4, len(loop.accesses), len(loop)))
         for row, access in enumerate(loop.accesses):
             low, lines = self._placed(access.address) / self._line, np.maximum(access.size / self._line, 1)
@@ -106,27 +112,27 @@ class Footprints:
             self._measure(inner, len(loop))
         runs = [self._of_runs[inner] for inner in loop.inner]
         if len(runs) == 1 and not loop.accesses:
-            each = runs[0]
+            iterations = runs[0]
         else:
-            each = Ranges(
+            iterations = Ranges(
                 *np.concatenate([direct, *([run.low, run.high, run.lines, run.step] for run in runs)], axis=1)
             )
-        self._of_iterations[loop] = each
-        self._of_runs[loop] = self._joined(loop, each, parents)
+        self._of_iterations[loop] = iterations
+        self._of_runs[loop] = self._joined(loop, iterations, parents)
 
     @staticmethod
-    def _joined(loop: ScoutedLoop, each: Ranges, parents: int) -> Ranges:
+    def _joined(loop: ScoutedLoop, iterations: Ranges, parents: int) -> Ranges:
         """Returns the ranges of whole runs, from those of their iterations."""
-        starts, is_made = loop.run_starts, each.lines > 0
-        low = np.minimum.reduceat(np.where(is_made, each.low, np.inf), starts, axis=1)
-        high = np.maximum.reduceat(each.high, starts, axis=1)
+        starts, is_made = loop.run_starts, iterations.lines > 0
+        low = np.minimum.reduceat(np.where(is_made, iterations.low, np.inf), starts, axis=1)
+        high = np.maximum.reduceat(iterations.high, starts, axis=1)
         low = np.minimum(low, high)
-        widest = np.maximum.reduceat(each.high - each.low, starts, axis=1)
+        widest = np.maximum.reduceat(iterations.high - iterations.low, starts, axis=1)
         moved = high - low - widest
-        if_all_differ = np.add.reduceat(each.lines * loop.count, starts, axis=1)
-        if_sliding = np.maximum.reduceat(each.lines, starts, axis=1) * (1 + moved)
+        if_all_differ = np.add.reduceat(iterations.lines * loop.count, starts, axis=1)
+        if_sliding = np.maximum.reduceat(iterations.lines, starts, axis=1) * (1 + moved)
         lines = np.minimum(np.minimum(if_all_differ, if_sliding), high - low)
-        step = np.maximum.reduceat(each.step, starts, axis=1)
+        step = np.maximum.reduceat(iterations.step, starts, axis=1)
         step = np.where(widest <= 1, moved / np.maximum(if_all_differ - 1, 1), step)
         joined = np.zeros((4, len(low), parents))
         joined[:, :, loop.parent[starts]] = low, high, lines, step
@@ -134,47 +140,51 @@ class Footprints:
 
     def misses(self, level: CacheLevel) -> dict[ScoutedLoop, Floats]:
         """Returns, for each loop, the misses of each lane outside its inner loops."""
-        found: dict[ScoutedLoop, Floats] = {}
+        misses: dict[ScoutedLoop, Floats] = {}
         if len(self._of_runs[self._nest].low):
-            self._spread(self._nest, level, np.ones(1), self._of_runs[self._nest].crowded(level), found)
-        return found
+            self._spread(self._nest, level, np.ones(1), self._of_runs[self._nest].crowded(level), misses)
+        return misses
 
     def _spread(
-        self, loop: ScoutedLoop, level: CacheLevel, absent: Floats, crowded: Floats, found: dict[ScoutedLoop, Floats]
+        self, loop: ScoutedLoop, level: CacheLevel, absent: Floats, crowded: Floats, misses: dict[ScoutedLoop, Floats]
     ) -> None:
-        """Of each run's lines, the level lacks the share `absent` as it begins, and `crowded` lie in full sets."""
-        each, parents = self._of_iterations[loop], len(absent)
-        if not len(each.low):
+        """Adds the forecasts for a loop, and for those inside it, to `misses`.
+
+        Of each run's lines, the level lacks the share `absent` as the run begins, and the share `crowded` lies in
+        overfull sets. A line that is new to the run misses if it is absent, and any other if its set is overfull.
+        """
+        iterations, parents = self._of_iterations[loop], len(absent)
+        if not len(iterations.low):
             return
-        lines = each.total
+        lines = iterations.total
         is_first = loop.iteration == 0
         in_first = loop.summed(lines * is_first, parents)
         in_later = np.maximum(loop.summed(lines, parents) - in_first, 1e-9)
         new = np.clip((self._of_runs[loop].total - in_first) / in_later, 0, 1)[loop.parent]
         new[is_first] = 1
         # Lines that the iteration before did not touch have had to outlast more than one iteration.
-        returning = np.maximum(self._left_behind(loop, each) - new, 0)
-        own_crowded = each.crowded(level)
-        absent = new * absent[loop.parent] + returning * crowded[loop.parent] + (1 - new - returning) * own_crowded
+        returning = np.maximum(self._left_behind(loop, iterations) - new, 0)
+        crowded_here = iterations.crowded(level)
+        absent = new * absent[loop.parent] + returning * crowded[loop.parent] + (1 - new - returning) * crowded_here
         if not loop.inner:
-            found[loop] = absent * lines
+            misses[loop] = absent * lines
             return
         # What two inner loops both touch is absent only for the first.
         if_unshared = sum((self._of_runs[inner].total for inner in loop.inner), loop.direct_size)
         unshared = np.minimum(lines / np.maximum(if_unshared, 1e-9), 1)
-        absent = unshared * absent + (1 - unshared) * own_crowded
-        found[loop] = absent * loop.direct_size
+        absent = unshared * absent + (1 - unshared) * crowded_here
+        misses[loop] = absent * loop.direct_size
         for inner in loop.inner:
-            self._spread(inner, level, absent, own_crowded, found)
+            self._spread(inner, level, absent, crowded_here, misses)
 
     @staticmethod
-    def _left_behind(loop: ScoutedLoop, each: Ranges) -> Floats:
+    def _left_behind(loop: ScoutedLoop, iterations: Ranges) -> Floats:
         """Returns the share of each long iteration's lines that lie outside the ranges of the lane before."""
         share = np.zeros(len(loop))
         later = np.flatnonzero((loop.size[1:] > _LONG_ITERATION) & (loop.parent[1:] == loop.parent[:-1])) + 1
         if len(later):
-            low, high, lines = each.low[:, later], each.high[:, later], each.lines[:, later]
-            common = np.minimum(high, each.high[:, later - 1]) - np.maximum(low, each.low[:, later - 1])
+            low, high, lines = iterations.low[:, later], iterations.high[:, later], iterations.lines[:, later]
+            common = np.minimum(high, iterations.high[:, later - 1]) - np.maximum(low, iterations.low[:, later - 1])
             outside = lines * (1 - np.clip(common / np.maximum(high - low, 1), 0, 1))
             share[later] = outside.sum(axis=0) / np.maximum(lines.sum(axis=0), 1e-9)
         return share

@@ -1,16 +1,18 @@
-"""Chooses the windows."""
+"""Chooses the windows of a trace that an estimate simulates, and says how far a total from them may be off."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from math import sqrt
 
 import numpy as np
 
 from layoutviz.engine.estimate.first_touches import FirstTouches
-from layoutviz.engine.estimate.profile import Profile
-from layoutviz.engine.estimate.strata import Draw, Strata
+from layoutviz.engine.estimate.strata import Draw, Profile, Strata
 from layoutviz.engine.machine.short_cuts.thinning import thinned
 from layoutviz.engine.numpy_helpers import Floats
 from layoutviz.engine.streams.runs import SITE, Runs
@@ -25,12 +27,18 @@ _WINDOW = 700_000  # simulated accesses; a larger sample gets more windows, and 
 _SHORT_WINDOW, _FEWEST_SHORT_WINDOWS = 30_000, 7
 _MOST_OVERRUN = 1.5  # of the sample, by such windows
 _RANGES_SHARE = 16  # this part of the sample may be spent on listing the lines of one access
-_PROBE = 1 << 14
+_PROBE = 1 << 14  # accesses that show how much thinning leaves out
 _MOST_THINNING = 8
+
+_STUDENT = (12.7, 4.3, 3.2, 2.8, 2.6, 2.5, 2.4, 2.3)  # for 95%, by the degrees of freedom
+DEVIATIONS = _STUDENT[-1]
+_ALONE = 0.4  # a window alone in its stratum is taken to be off by up to this share
 
 
 @dataclass(frozen=True)
 class Window:
+    """A stretch of the run whose misses are counted, with the stretch before it that warms the caches."""
+
     warming: Runs
     measured: Runs
     start: int  # about the number of the first measured access
@@ -38,17 +46,18 @@ class Window:
 
     @property
     def weight(self) -> float:
-        """The accesses of the run that it stands for."""
+        """Returns the number of the run's accesses that the window stands for."""
         return self.draw.weight
 
     def tagged(self, sites: int, level: CacheLevel, *, thin: bool) -> Iterator[Runs]:
-        """The warming accesses get site numbers of their own, from `sites` up."""
+        """Yields both stretches. The warming accesses get site numbers of their own, from `sites` up."""
         table = self.warming.table.copy()
         table[SITE] += sites
         for runs in filter(len, (Runs(table), self.measured)):
             yield thinned(runs, level, keeps_stores=True) if thin and level.policy == "lru" else runs
 
     def shortened(self, half: int) -> Window:
+        """Returns a window that warms with at most `half` accesses, and measures at most as many."""
         return replace(self, warming=self.warming[-half:], measured=self.measured[:half])
 
     def middle(self, length: int) -> Window:
@@ -58,12 +67,15 @@ class Window:
 
 
 def spread_over(length: int, count: int) -> list[int]:
-    """One place in each of equal stretches, at random within it so that no loop's period resonates. Always the same."""
+    """Returns one place in each of `count` equal stretches of `length`, the same on every call.
+
+    Each lies at random within its stretch, so that the places do not keep step with a loop's period.
+    """
     shares = (np.arange(count) + np.random.default_rng(count).random(count)) / count
     return [int(share * length) for share in shares]
 
 
-class Sample:
+class WindowSample:
     """Windows of a trace in the order of the run, placed to suit `levels`: the caches, and then the TLB if any."""
 
     def __init__(self, trace: Trace, levels: Sequence[CacheLevel]) -> None:
@@ -76,6 +88,7 @@ class Sample:
         affordable = self.size * (min(gain, _MOST_THINNING) if self.thins else 1)
 
         def half_of(count: float) -> int:
+            """Returns how many accesses each of `count` windows can measure. As many again warm it."""
             return max(int(min(affordable / count, trace.length // 2)) // 2, 1)
 
         fewest = min(max(self.size // _WINDOW, _FEWEST_WINDOWS), _MOST_WINDOWS)
@@ -100,16 +113,16 @@ class Sample:
         trace, half = self.trace, self.half
         starts = [min(max(int(draw.middle) - half // 2, 0), trace.length - half) for draw in draws]
         begins = [max(start - half, 0) for start in starts]
-        found = zip(draws, starts, begins, trace.windows(begins, 2 * half), strict=True)
+        traced = zip(draws, starts, begins, trace.windows(begins, 2 * half), strict=True)
         windows = [
             Window(runs[: start - begin], runs[start - begin : start - begin + half], start, draw)
-            for draw, start, begin, runs in found
+            for draw, start, begin, runs in traced
             if len(runs) > start - begin
         ]
         return windows or [Window(Runs.join([]), next(trace.windows([0], half)), 0, draws[0])]
 
     def holds_all(self, level: CacheLevel) -> bool:
-        """Whether all objects fit in the level together, so that it never evicts."""
+        """Tells whether all objects fit in the level together, so that it never evicts."""
         spans = self.first_touches.lines(level.line).spanned
         return sum(-(-lines // level.sets) for lines in spans.values()) <= level.ways
 
@@ -125,11 +138,12 @@ class Sample:
 
     @cached_property
     def count_errors(self) -> Floats:
-        """The standard error of each site's number of accesses, as a share of that number."""
+        """Returns the standard error of each site's number of accesses, as a share of that number."""
         outline = self.trace.outline
         return np.zeros(len(self.trace.sites)) if not outline or outline.count_errors is None else outline.count_errors
 
     def describe(self, unwarmed: Sequence[str]) -> str:
+        """Returns the report's assumption about this sample. `unwarmed` names the levels that it cannot warm."""
         trace, count = self.trace, len(self.windows)
         text = f"{SAMPLED} {count} sampled windows of {self.half:,} accesses, each after as many to warm the caches"
         if unwarmed:
@@ -137,3 +151,32 @@ class Sample:
         if trace.outline:
             text += "; accesses are counted and indices checked in some iterations of long loops"
         return text + "; findings that the sample leaves in doubt are left out"
+
+
+def scatter(windows: Sequence[Window], parts: Floats) -> float:
+    """Returns the 95% margin of a total to which each window adds its entry in `parts`.
+
+    The windows of a stratum lie one in each stretch of it, so the differences between neighbours show the scatter.
+    """
+    strata: dict[int, list[float]] = defaultdict(list)
+    for window, part in zip(windows, parts.tolist(), strict=True):
+        strata[window.draw.stratum].append(part)
+    alone = variance = unsteadiness = 0.0
+    for values in strata.values():
+        freedom = len(values) - 1
+        if not freedom:
+            alone += (_ALONE * values[0]) ** 2
+            continue
+        of_stratum = sum((later - earlier) ** 2 for earlier, later in pairwise(values)) / (2 * freedom) * len(values)
+        variance += of_stratum
+        unsteadiness += of_stratum**2 / freedom
+    pooled_freedom = round(variance**2 / unsteadiness) if unsteadiness else 1  # by Satterthwaite's rule
+    return sqrt(alone + variance * _STUDENT[min(pooled_freedom, len(_STUDENT)) - 1] ** 2)
+
+
+def unseen_share(windows: float) -> float:
+    """Returns the share of a run that so many windows at random places all miss one time in twenty."""
+    return float(1 - 0.05 ** (1 / windows)) if windows > 0 else 1.0
+
+
+Sample = WindowSample  # FORWARD

@@ -1,8 +1,8 @@
-"""Causes that lie in the caches, the TLB and the store queue."""
+"""Finds the causes that lie in the caches, the TLB and the store queue."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
@@ -11,18 +11,21 @@ import numpy as np
 
 from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
 from layoutviz.engine.machine.cache.level import LevelCounts
-from layoutviz.engine.machine.observers.hazards import Walk
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
-from layoutviz.study.accesses.selection import NOTHING, Selection
-from layoutviz.study.causes.finding import Finding
+from layoutviz.study.accesses.selection import NOTHING
+from layoutviz.study.causes.finding import Finding, named_access
 from layoutviz.targets.model import CacheLevel
 from layoutviz.units import counted, format_size, listed
 
 Key = TypeVar("Key", int, tuple[int, int])
+_Misses = Counter[tuple[int, int]]  # by site, and by the number of the object that owns the line
+
+_UNLABELLED = SiteLabel("", False)
 _MOST_OBJECTS = 8
 _NEARLY_AS_MANY = 0.87  # no simple ratio, since counts often stand in those
-_MOSTLY_UNUSED = 0.4
+_MOSTLY_UNUSED = 0.4  # the share of a line that may be used
+_FEW_FETCHES = 8
 # Weights for ranking, in cycles.
 _STRADDLE_PENALTY = 4
 _TLB_PENALTY = 7
@@ -37,199 +40,203 @@ def leader(counts: Counter[Key]) -> Key:
     return min(key for key, count in counts.items() if count >= least)
 
 
-def _misses(counts: LevelCounts, *classes: int) -> Counter[tuple[int, int]]:
-    """By site and object."""
-    found: Counter[tuple[int, int]] = Counter()
+def _misses(counts: LevelCounts, *classes: int) -> _Misses:
+    misses: _Misses = Counter()
     for (site, owner, class_), count in counts.by_cause.items():
         if class_ in classes:
-            found[site, owner] += count
-    return found
+            misses[site, owner] += count
+    return misses
 
 
-def _by_object(misses: Counter[tuple[int, int]]) -> Counter[int]:
-    found: Counter[int] = Counter()
+def _by_object(misses: _Misses) -> Counter[int]:
+    totals: Counter[int] = Counter()
     for (_, owner), count in misses.items():
-        found[owner] += count
-    return found
+        totals[owner] += count
+    return totals
 
 
 class CacheCauses:
+    """Turns a stage's counts into findings. There is one method for each kind of finding."""
+
     def __init__(self, stage: Stage, labels: dict[int, SiteLabel]) -> None:
-        self.stage, self.labels, self.target, self.hazards = stage, labels, stage.target, stage.hazards
-        self.names = [*(placed.name for placed in stage.accesses.objects), "other memory"]
-        self.levels = list(zip(self.target.caches, stage.counts(), self.target.miss_penalties(), strict=True))
-        self.selections = selections_by_label(stage, labels)
-        self.strided: set[int] = set()  # objects whose misses a stride explains
+        self.names = [*(placed.name for placed in stage.accesses.objects), "other memory"]  # by object number, or -1
+        self._stage, self._labels = stage, labels
+        self._target, self._hazards = stage.target, stage.hazards
+        self._levels = list(zip(stage.target.caches, stage.counts(), stage.target.miss_penalties(), strict=True))
+        self._selections = selections_by_label(stage, labels)
+        self._site_objects = stage.trace.site_objects if stage.kernel else {}
+        self._strided: set[int] = set()  # objects whose misses a stride explains
 
     def all(self, with_tlb: bool) -> Iterator[Finding]:
-        for level, counts, penalty in self.levels:
+        """Yields every finding, however small."""
+        for level, counts, penalty in self._levels:
             yield from self._of_level(level, counts, penalty)
-        if self.target.gpu:  # its first level sees lines, not accesses
+        if self._target.gpu:  # its first level sees lines, not accesses
             return
-        yield from self._unused(self.levels[0][1])
+        yield from self._unused(self._stage.counts()[0])
         yield from self._aliasing()
         yield from self._straddling()
-        if with_tlb and self.target.tlb:
-            yield from self._tlb(self.target.tlb, self.stage.counts(tlb=True)[0])
+        if with_tlb and self._target.tlb:
+            yield from self._tlb(self._target.tlb, self._stage.counts(tlb=True)[0])
 
     def with_counts(self, counts: LevelCounts) -> list[Finding]:
         """Returns the findings that one level, or the TLB, would have with other counts."""
-        if self.target.tlb and counts.name == self.target.tlb.name:
-            return list(self._tlb(self.target.tlb, counts))
-        self.strided = set()
-        found: list[Finding] = []
-        for level, known, penalty in self.levels:
+        if self._target.tlb and counts.name == self._target.tlb.name:
+            return list(self._tlb(self._target.tlb, counts))
+        self._strided = set()
+        is_first_level = counts.name == self._target.caches[0].name
+        findings: list[Finding] = []
+        for level, simulated, penalty in self._levels:
             if level.name == counts.name:
-                found += self._of_level(level, counts, penalty)
-            elif counts.name == self.levels[0][0].name:  # for the objects whose misses a stride explains
-                list(self._strides(level, _misses(known, CONFLICT), _misses(known, CAPACITY), penalty))
-        if counts.name == self.levels[0][0].name:
-            found += self._unused(counts)
-        return found
+                findings += self._of_level(level, counts, penalty)
+            elif is_first_level:  # `_unused` must know which objects a stride explains at any level
+                self._strides(level, _misses(simulated, CONFLICT), _misses(simulated, CAPACITY), penalty)
+        if is_first_level:
+            findings += self._unused(counts)
+        return findings
 
     def _of_level(self, level: CacheLevel, counts: LevelCounts, penalty: int) -> Iterator[Finding]:
         conflicts, capacity = _misses(counts, CONFLICT), _misses(counts, CAPACITY)
         yield from self._strides(level, conflicts, capacity, penalty)
-        yield from self._evictions(level, counts, conflicts, penalty)
-        yield from self._capacity(level, capacity, penalty)
+        if conflicts:
+            yield self._evictions(level, counts, conflicts, penalty)
+        if capacity:
+            yield self._capacity(level, capacity, penalty)
 
     def _counted(self, count: int, noun: str) -> str:
-        whole = self.stage.scaled(count)
-        is_estimate = self.stage.is_estimated or whole != count
+        whole = self._stage.scaled(count)
+        is_estimate = self._stage.is_estimated or whole != count
         return f"about {counted(whole, noun)}" if is_estimate else counted(whole, noun)
 
     def _named(self, site: int) -> str:
-        label = self.labels.get(site, SiteLabel("", False))
-        return (
-            f"`{label.text}`" if label.text else f"the stream of {'store' if label.is_store else 'load'}s"
-        ) + f" (line {label.line})" * bool(label.line)
-
-    def _selection(self, sites: Iterable[int]) -> Selection:
-        return NOTHING.union(*(self.selections[self.labels[site]] for site in sites if site in self.labels))
+        label = self._labels.get(site, _UNLABELLED)
+        return named_access(label, "the stream of stores" if label.is_store else "the stream of loads")
 
     def _finding(
-        self, kind: str, message: str, level: CacheLevel | None, cost: float, site: int, owners: list[int]
+        self,
+        kind: str,
+        message: str,
+        level: CacheLevel | None,
+        cost: float,
+        site: int,
+        owners: list[int],
+        other_sites: Iterable[int] = (),
     ) -> Finding:
-        label = self.labels.get(site, SiteLabel("", False))
-        message = message[0].upper() + message[1:] if message.startswith("the ") else message
+        """Returns a finding at the source line of `site`. Picking it selects that site and `other_sites`."""
+        label = self._labels.get(site, _UNLABELLED)
+        if message.startswith("the "):
+            message = "T" + message[1:]
+        objects = [self.names[owner] for owner in owners]
+        labelled = self._labels.keys() & {site, *other_sites}
+        selection = NOTHING.union(*(self._selections[self._labels[number]] for number in labelled))
         return Finding(
-            kind,
-            message,
-            level.name if level else None,
-            int(cost),
-            [self.names[owner] for owner in owners],
-            label.file,
-            label.line,
-            self._selection([site]),
+            kind, message, level.name if level else None, int(cost), objects, label.file, label.line, selection
         )
 
-    def _strides(
-        self, level: CacheLevel, conflicts: Counter[tuple[int, int]], capacity: Counter[tuple[int, int]], penalty: int
-    ) -> Iterator[Finding]:
-        """Takes the misses that it explains out of the two counters."""
-        for site, owner in list(conflicts + capacity):
-            walk = self.hazards.walks.get(site)
+    def _strides(self, level: CacheLevel, conflicts: _Misses, capacity: _Misses, penalty: int) -> list[Finding]:
+        """Finds strides that reach few sets. It takes the misses that they explain out of the two counters."""
+        findings = []
+        for site, owner in conflicts + capacity:
+            walk = self._hazards.walks.get(site)
             if walk is None or abs(walk.stride) <= level.line:
                 continue
             reached = len(np.unique(np.arange(walk.length) * abs(walk.stride) // level.line % level.sets))
+            crowds_few_sets = walk.length > reached * level.ways and 2 * reached <= level.sets
             fits = walk.length <= level.lines
-            if walk.length > reached * level.ways and 2 * reached <= level.sets and (fits or conflicts[site, owner]):
+            if crowds_few_sets and (fits or conflicts[site, owner]):
                 count = conflicts.pop((site, owner), 0) + (capacity.pop((site, owner), 0) if fits else 0)
-                self.strided.add(owner)
+                self._strided.add(owner)
                 message = (
                     f"{self._named(site)} steps {abs(walk.stride)} B, so its {walk.length:,} lines share "
-                    f"{reached:,} of "
-                    f"{level.sets:,} sets of {counted(level.ways, 'way')} in {level.name}."
+                    f"{reached:,} of {level.sets:,} sets of {counted(level.ways, 'way')} in {level.name}."
                 )
-                yield self._finding("stride", message, level, count * penalty, site, [owner])
+                findings.append(self._finding("stride", message, level, count * penalty, site, [owner]))
+        return findings
 
-    def _evictions(
-        self, level: CacheLevel, counts: LevelCounts, conflicts: Counter[tuple[int, int]], penalty: int
-    ) -> Iterator[Finding]:
-        if not conflicts:
-            return
-        (site, _), total = leader(conflicts), conflicts.total()
-        suffering = [owner for owner, count in _by_object(conflicts).most_common() if count * 50 >= total] or [-1]
+    def _evictions(self, level: CacheLevel, counts: LevelCounts, conflicts: _Misses, penalty: int) -> Finding:
+        """Names the objects that have 2% of the conflict misses or more, and those that often evict them."""
+        total = conflicts.total()
+        suffering = {owner for owner, count in _by_object(conflicts).items() if count * 50 >= total} or {-1}
         culprits = {
             owner
             for (_, owner, victim), count in counts.evictions.items()
             if victim in suffering and count * 4 >= total
         }
-        owners = sorted({*suffering, *culprits})
-        who = (
-            listed([self.names[owner] for owner in owners]) if len(owners) > 1 else f"Parts of {self.names[owners[0]]}"
-        )
+        owners = sorted(suffering | culprits)
+        names = [self.names[owner] for owner in owners]
+        who = listed(names) if len(names) > 1 else f"Parts of {names[0]}"
         message = (
-            f"{who} evict each other in {level.name}: addresses {format_size(level.sets * level.line)} "
-            "apart share a set of "
-            f"{counted(level.ways, 'way')}, and more are in use at once ({self._counted(total, 'conflict miss')})."
+            f"{who} evict each other in {level.name}: addresses {format_size(level.sets * level.line)} apart share a "
+            f"set of {counted(level.ways, 'way')}, and more are in use at once "
+            f"({self._counted(total, 'conflict miss')})."
         )
-        sites = {own for own, owner in conflicts if owner in suffering}
-        sites |= {own for own, owner, victim in counts.evictions if owner in culprits and victim in suffering}
-        finding = self._finding("evictions", message, level, total * penalty, site, owners)
-        yield replace(finding, selection=self._selection({site, *sites}))
+        sites = {site for site, owner in conflicts if owner in suffering}
+        sites |= {site for site, owner, victim in counts.evictions if owner in culprits and victim in suffering}
+        worst_site, _ = leader(conflicts)
+        return self._finding("evictions", message, level, total * penalty, worst_site, owners, sites)
 
-    def _capacity(self, level: CacheLevel, capacity: Counter[tuple[int, int]], penalty: int) -> Iterator[Finding]:
-        if capacity:
-            site, owner = leader(capacity)
-            message = (
-                f"{self._named(site)} comes back to its lines only after more than {level.name}'s "
-                f"{format_size(level.size)} has been "
-                f"touched ({self._counted(capacity.total(), 'capacity miss')}); the working set must shrink, as "
-                "by tiling or interchange."
-            )
-            yield self._finding("capacity", message, level, capacity.total() * penalty, site, [owner])
+    def _capacity(self, level: CacheLevel, capacity: _Misses, penalty: int) -> Finding:
+        site, owner = leader(capacity)
+        message = (
+            f"{self._named(site)} comes back to its lines only after more than {level.name}'s "
+            f"{format_size(level.size)} has been touched ({self._counted(capacity.total(), 'capacity miss')}); "
+            "the working set must shrink, as by tiling or interchange."
+        )
+        return self._finding("capacity", message, level, capacity.total() * penalty, site, [owner])
 
     def _unused(self, counts: LevelCounts) -> Iterator[Finding]:
-        """Bytes accessed over bytes fetched bounds the share of a line that is used."""
-        level = self.levels[0][0]
-        fetched, every = _misses(counts, COMPULSORY, CAPACITY), (COMPULSORY, CAPACITY, CONFLICT)
-        sites_of: dict[int, Counter[int]] = {}
-        for (site, owner), count in fetched.items():
-            sites_of.setdefault(owner, Counter())[site] = count
-        cost: Counter[int] = Counter()
-        for _, each, penalty in self.levels:
-            cost.update({owner: count * penalty for owner, count in _by_object(_misses(each, *every)).items()})
-        users: dict[str, list[int]] = {}
-        for site, names in self.stage.trace.site_objects.items() if self.stage.kernel else ():
+        """Finds objects whose lines are mostly unused. Bytes accessed over lines fetched bounds the use of a line."""
+        level = self._target.caches[0]
+        fetches_of: dict[int, Counter[int]] = defaultdict(Counter)  # by object, then by site
+        for (site, owner), count in _misses(counts, COMPULSORY, CAPACITY).items():
+            fetches_of[owner][site] = count
+        cycles: Counter[int] = Counter()
+        for _, simulated, penalty in self._levels:
+            for owner, count in _by_object(_misses(simulated, COMPULSORY, CAPACITY, CONFLICT)).items():
+                cycles[owner] += count * penalty
+        sites_of: dict[str, list[int]] = {}
+        for site, names in self._site_objects.items():
             for name in names:
-                users.setdefault(name, []).append(site)
+                sites_of.setdefault(name, []).append(site)
         refetched = _by_object(_misses(counts, CAPACITY))
-        for owner, sites in sites_of.items():
-            used = sum(self.hazards.bytes[site] for site in users.get(self.names[owner], (0, 1))) / sites.total()
-            site = leader(sites)
-            walk = self.hazards.walks.get(site, Walk(0, 0))
-            comes_back = abs(walk.stride) > level.line and 2 * refetched[owner] > sites.total()
-            if (
-                used <= _MOSTLY_UNUSED * level.line
-                and owner not in self.strided
-                and not comes_back
-                and sites.total() > 8
-            ):
-                message = (
-                    f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
-                    f"{self.names[owner]} that is fetched."
-                )
-                yield self._finding("unused", message, level, cost[owner] * (1 - used / level.line), site, [owner])
+        for owner, fetches in fetches_of.items():
+            sites = sites_of.get(self.names[owner], (0, 1))  # a recorded trace has only these two
+            used = sum(self._hazards.bytes[site] for site in sites) / fetches.total()
+            if used > _MOSTLY_UNUSED * level.line or owner in self._strided or fetches.total() <= _FEW_FETCHES:
+                continue
+            site = leader(fetches)
+            walk = self._hazards.walks.get(site)
+            if walk is not None and abs(walk.stride) > level.line and 2 * refetched[owner] > fetches.total():
+                continue  # it comes back for the rest of each line, which is a matter of capacity
+            message = (
+                f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
+                f"{self.names[owner]} that is fetched."
+            )
+            yield self._finding("unused", message, level, cycles[owner] * (1 - used / level.line), site, [owner])
 
     def _aliasing(self) -> Iterator[Finding]:
-        if aliased := self.hazards.aliased:
-            load, store = leader(aliased)
-            has_code = self.stage.kernel is not None
-            message = (
-                f"{self._named(load) if has_code else 'A load'} has the same low 12 address bits as the store "
-                f"{f'to {self._named(store)} ' * has_code}just before it, "
-                f"and waits for it: 4K aliasing, which is no miss ({self._counted(aliased.total(), 'load')} in all)."
-            )
-            finding = self._finding("aliasing", message, None, aliased.total() * self.target.aliasing_penalty, load, [])
-            reached = self.stage.trace.site_objects if self.stage.kernel else {}
-            objects = sorted({*reached.get(load, ()), *reached.get(store, ())})[:_MOST_OBJECTS]
-            yield replace(finding, objects=objects, selection=self._selection([load, store]))
+        aliased = self._hazards.aliased
+        if not aliased:
+            return
+        load, store = leader(aliased)
+        if self._stage.kernel:
+            the_load, the_store = self._named(load), f"the store to {self._named(store)}"
+        else:
+            the_load, the_store = "A load", "the store"
+        message = (
+            f"{the_load} has the same low 12 address bits as {the_store} just before it, and waits for it: "
+            f"4K aliasing, which is no miss ({self._counted(aliased.total(), 'load')} in all)."
+        )
+        cost = aliased.total() * self._target.aliasing_penalty
+        objects = sorted({*self._site_objects.get(load, ()), *self._site_objects.get(store, ())})
+        yield replace(
+            self._finding("aliasing", message, None, cost, load, [], [store]), objects=objects[:_MOST_OBJECTS]
+        )
 
     def _straddling(self) -> Iterator[Finding]:
-        level = self.levels[0][0]
-        for site, count in self.hazards.straddles.items():
-            share = count / self.hazards.executions[site]
+        level = self._target.caches[0]
+        for site, count in self._hazards.straddles.items():
+            share = count / self._hazards.executions[site]
             message = (
                 f"{share:.0%} of the accesses by {self._named(site)} straddle two {level.line} B lines; they "
                 "are not aligned."

@@ -1,14 +1,17 @@
-"""One cause of slowness."""
+"""The record of one cause of slowness, and the wording that all kinds of finding share."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.accesses.selection import NOTHING, Selection
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One cause of slowness, with the access and the objects to blame."""
+
     kind: str  # stride, evictions, capacity, unused, aliasing, straddling, tlb, banks or coalescing
     message: str
     level: str | None
@@ -17,3 +20,9 @@ class Finding:
     file: str | None = None
     line: int | None = None
     selection: Selection = field(default=NOTHING, repr=False, compare=False)
+
+
+def named_access(label: SiteLabel, nameless: str) -> str:
+    """Returns how a finding refers to an access, as in "`a[i]` (line 7)". `nameless` stands in for missing text."""
+    name = f"`{label.text}`" if label.text else nameless
+    return f"{name} (line {label.line})" if label.line else name

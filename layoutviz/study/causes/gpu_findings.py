@@ -1,4 +1,4 @@
-"""Bank conflicts, and requests that do not coalesce."""
+"""Finds bank conflicts, and requests that do not coalesce."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from layoutviz.engine.machine.gpu.totals import SiteRequests
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
-from layoutviz.study.causes.finding import Finding
+from layoutviz.study.causes.finding import Finding, named_access
 from layoutviz.study.reports.gpu_report import by_label
 from layoutviz.targets.gpu import Gpu
 
 
 def gpu_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Finding]:
+    """Yields a finding for each access that needs more wavefronts or sectors than it ideally would."""
     gpu, line = stage.target.gpu, stage.target.caches[0].line
     assert gpu
     selections = selections_by_label(stage, labels)
@@ -22,7 +23,7 @@ def gpu_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Finding]:
         if not (excess := sums.units - sums.ideal):
             continue
         objects = sorted(stage.trace.site_objects[site]) if stage.kernel else []
-        subject = (f"`{label.text}`" if label.text else "An access") + f" (line {label.line})" * bool(label.line)
+        subject = named_access(label, "An access")
         where = label.file, label.line, selections.get(label, NOTHING)
         if memory == LOCAL:
             message = f"{subject} {_conflict(gpu, sums)}: {_against_ideal(sums, 'wavefronts')}."
@@ -42,16 +43,18 @@ def _against_ideal(sums: SiteRequests, unit: str) -> str:
 
 
 def _conflict(gpu: Gpu, sums: SiteRequests) -> str:
-    conflict = f"{sums.degree}-way bank conflicts"
-    if not sums.lane_stride:
-        is_one_word = sums.lane_stride == 0 and not gpu.banks.stores_broadcast
-        return f"has {conflict}" + ", since its lanes store to one word" * is_one_word
-    period = gpu.banks.count * gpu.banks.word
-    step = abs(sums.lane_stride)
-    return f"has {conflict}, since it steps {step:,} B from lane to lane and the banks repeat every {period} B"
+    """Returns the words for a bank conflict, with its reason if the stride between lanes shows one."""
+    conflict = f"has {sums.degree}-way bank conflicts"
+    if sums.lane_stride:
+        step, period = abs(sums.lane_stride), gpu.banks.count * gpu.banks.word
+        return f"{conflict}, since it steps {step:,} B from lane to lane and the banks repeat every {period} B"
+    if sums.lane_stride == 0 and not gpu.banks.stores_broadcast:
+        return f"{conflict}, since its lanes store to one word"
+    return conflict
 
 
 def _spread(gpu: Gpu, sums: SiteRequests) -> str:
+    """Returns the words for why an access needs too many sectors."""
     if not sums.lane_stride:
         return "is not coalesced, since its lanes are scattered"
     if abs(sums.lane_stride) > sums.size:

@@ -22,12 +22,14 @@ _MANY_OBJECTS = 8  # a page for each can then crowd a TLB, or a cache's sets
 
 @dataclass(frozen=True)
 class Confirmed:
+    """The findings that hold under both placements."""
+
     findings: list[Finding]
     caveat: str | None = None  # an assumption for the report, if its counts depend much on the guess
 
 
 def guessed_objects(stage: Stage) -> list[PlacedObject]:
-    """The objects in use whose addresses follow neither from a spec, nor from `--place`, nor from the code's calls."""
+    """Returns the objects in use whose addresses come from no spec, no `--place` and no call in the code."""
     if stage.kernel is None or stage.whole_program:
         return []
     return [
@@ -38,12 +40,15 @@ def guessed_objects(stage: Stage) -> list[PlacedObject]:
 
 
 def _is_packed(placed: PlacedObject) -> bool:
-    """Allocators differ in how far apart they put such blocks."""
+    """Tells whether the object is a small heap block. Allocators differ in how far apart they put those."""
     return placed.extent.kind == "heap" and placed.bytes < PACKED_BELOW
 
 
 def may_depend_on_guess(stage: Stage) -> bool:
-    """A lone object on a page boundary meets no other, and is as well aligned as it can be."""
+    """Tells whether another placement could change the counts.
+
+    It cannot for a lone object on a page boundary, which meets no other and is as well aligned as it can be.
+    """
     guessed = guessed_objects(stage)
     if not guessed:
         return False
@@ -51,7 +56,7 @@ def may_depend_on_guess(stage: Stage) -> bool:
 
 
 def placed_otherwise(stage: Stage) -> Stage:
-    """The same code and gaps, under the other placement. It needs no new survey."""
+    """Returns a stage with the same code and gaps, under the other placement. It needs no new survey."""
     assert stage.kernel
     addresses = place_otherwise(stage.kernel, [placed.extent for placed in stage.trace.objects])
     return Stage(stage.kernel, stage.target, stage.checkpoint, _trace=stage.trace.moved_to(addresses))
@@ -75,7 +80,10 @@ def confirm(stage: Stage, findings: list[Finding]) -> Confirmed:
 
 
 def _is_doubtful(stage: Stage, finding: Finding) -> bool:
-    """Capacity misses, unused bytes and a stride inside one object are the same wherever the objects lie."""
+    """Tells whether the finding may be due to the guess.
+
+    Capacity misses, unused bytes and a stride inside one object are the same wherever the objects lie.
+    """
     if not may_depend_on_guess(stage):
         return False
     guessed = guessed_objects(stage)
@@ -95,7 +103,7 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
 
 
 def _vanishing_share(finding: Finding, stage: Stage, other: Stage) -> float:
-    """How much of what the finding counts is gone under the other placement, from 0 to 1."""
+    """Returns how much of what the finding counts is gone under the other placement, from 0 to 1."""
     if finding.kind == "aliasing":
         counted = stage.hazards.aliased.total()
         gone = counted - other.hazards.aliased.total()
@@ -114,12 +122,13 @@ def _vanishing_share(finding: Finding, stage: Stage, other: Stage) -> float:
 
 
 def cost_caveat(stage: Stage, other: Stage) -> str | None:
-    """The caveat, if the guess accounts for much of the stage's cost."""
+    """Returns the caveat if the guess accounts for much of the stage's cost, and else None."""
     is_notable = stage.cost.total - other.cost.total >= _NOTABLE_SHARE * stage.cost.total
     return caveat(stage, other) if is_notable else None
 
 
 def caveat(stage: Stage, other: Stage) -> str:
+    """Returns the sentences that tell the user how the counts change under the other placement."""
     guessed = guessed_objects(stage)
     if any(placed.extent.kind in ("pointee", "heap") for placed in guessed):
         elsewhere = "With other data between the heap's blocks"

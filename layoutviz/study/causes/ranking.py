@@ -1,14 +1,14 @@
-"""Keeps only those findings from a sample that the exact run would give too.
+"""Gathers a stage's findings, ranks them by cost, and drops those that a sample leaves in doubt.
 
-The windows bound the count of each cause. A finding is sure if it is made again, in the same words, when its own counts
-are at their least and its rivals' at their most, and the other way round.
+An estimate bounds the count of each cause. A finding is sure if it is made again, in the same words, when its own
+counts are at their least and its rivals' at their most, and the other way round.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from layoutviz.engine.estimate.levels import Cause, Estimate
@@ -16,15 +16,35 @@ from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.causes.cache_findings import CacheCauses, leader
 from layoutviz.study.causes.finding import Finding
+from layoutviz.study.causes.gpu_findings import gpu_causes
+
+_LEAST_SHARE = 0.005  # of the whole cost
+_MOST_FINDINGS = 8
 
 _SAFETY = 1.5  # a finding's least cost must be so many times what a finding needs
 _MOST_OBJECTS_TRIED = 4
 
 
-def sure_findings(
-    stage: Stage, labels: dict[int, SiteLabel], findings: list[Finding], least_share: float
-) -> list[Finding]:
-    """`least_share` is the share of the whole cost from which an exact run gives a finding."""
+def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -> list[Finding]:
+    """Returns the findings that are worth reading, the costliest first."""
+    findings = list(CacheCauses(stage, labels).all(with_tlb))
+    if stage.target.gpu:
+        findings += gpu_causes(stage, labels)
+    merged: dict[Hashable, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: -finding.cost):
+        # Unrolled copies of an access, and a stencil's neighbours, have one cause.
+        key = finding.kind, finding.level, finding.line, *finding.objects
+        if old := merged.get(key):
+            finding = replace(old, cost=old.cost + finding.cost, selection=old.selection | finding.selection)
+        merged[key] = finding
+    notable = [finding for finding in merged.values() if finding.cost > _LEAST_SHARE * stage.cost.total]
+    notable.sort(key=lambda finding: -finding.cost)
+    sure = _sure_findings(stage, labels, notable[:_MOST_FINDINGS])
+    return [replace(finding, cost=stage.scaled(finding.cost)) for finding in sure]
+
+
+def _sure_findings(stage: Stage, labels: dict[int, SiteLabel], findings: list[Finding]) -> list[Finding]:
+    """Returns those of the findings that the exact run would give too."""
     if stage.kernel and stage.kernel.launch and stage.kernel.launch.sampled:
         # How soon groups come back to each other's lines is not seen in a few stretches of them.
         return [finding for finding in findings if finding.kind != "capacity"]
@@ -36,10 +56,12 @@ def sure_findings(
     most_cost = stage.cost.total
     for estimate, penalty in zip(stage.estimates(), stage.target.miss_penalties(), strict=True):
         most_cost += penalty * (estimate.counts.accesses if estimate.error is None else estimate.error)
-    return [finding for finding in findings if doubts.least_cost(finding) > _SAFETY * least_share * most_cost]
+    return [finding for finding in findings if doubts.least_cost(finding) > _SAFETY * _LEAST_SHARE * most_cost]
 
 
 class _Doubts:
+    """Tests the findings of an estimated stage against the bounds on its counts."""
+
     def __init__(self, stage: Stage, labels: dict[int, SiteLabel]) -> None:
         self._stage, self._causes = stage, CacheCauses(stage, labels)
 
@@ -48,38 +70,43 @@ class _Doubts:
         if finding.kind in ("aliasing", "straddling"):
             return finding.cost * self._sure_share_of_hazard(finding)
         estimates = self._stage.estimates(tlb=finding.kind == "tlb")
-        estimate = next(each for each in estimates if each.counts.name == finding.level)
+        estimate = next(estimate for estimate in estimates if estimate.counts.name == finding.level)
         if finding.kind == "capacity" and (estimate.counts.capacity or 0) < (estimate.error or 0):
             return 0  # a phase that no window met may have more of them, by another access
         least = float(finding.cost)
         for by_cause in self._variants(finding, estimate):
             again = self._causes.with_counts(replace(estimate.counts, by_cause=by_cause))
-            alike = [each for each in again if (each.kind, each.objects) == (finding.kind, finding.objects)]
-            if not any(claim(each.message) == claim(finding.message) for each in alike):
+            alike = [other for other in again if (other.kind, other.objects) == (finding.kind, finding.objects)]
+            if not any(claim(other.message) == claim(finding.message) for other in alike):
                 return 0
             # Only strides are found for each access. Those on one line of code make one finding.
-            merged = [each for each in alike if each.line == finding.line or finding.kind != "stride"]
-            least = min(least, sum(each.cost for each in merged))
+            merged = [other for other in alike if other.line == finding.line or finding.kind != "stride"]
+            least = min(least, sum(other.cost for other in merged))
         # The bounds on the causes take the level's misses as estimated.
         return least * estimate.sure_share
 
     def _variants(self, finding: Finding, estimate: Estimate) -> Iterator[Counter[Cause]]:
-        def tilted(is_low: Callable[[int], bool]) -> Counter[Cause]:
+        """Yields the counts, within the estimate's bounds, that are likeliest to change the finding."""
+
+        def tilted(low_objects: set[int]) -> Counter[Cause]:
+            """Returns the fewest misses for these objects, and the most for all others."""
             return +Counter(
-                {key: estimate.fewest[key] if is_low(key[1]) else most for key, most in estimate.most.items()}
+                {key: estimate.fewest[key] if key[1] in low_objects else most for key, most in estimate.most.items()}
             )
 
         named = [owner for owner, name in enumerate(self._causes.names) if name in finding.objects]
-        yield tilted(named.__contains__)
-        yield tilted(lambda owner: owner not in named)
+        yield tilted(set(named))
+        yield tilted({owner for _, owner, _ in estimate.most if owner not in named})
         if finding.kind == "unused":  # its words give the bytes for each miss, so the level's own error counts too
             share = (estimate.error or 0) / max(estimate.counts.misses, 1)
             for factor in (max(1 - share, 0), 1 + share):
                 yield +Counter({key: round(count * factor) for key, count in estimate.counts.by_cause.items()})
-        for owner in named[:_MOST_OBJECTS_TRIED] if len(named) > 1 else ():
-            yield tilted(owner.__eq__)
+        if len(named) > 1:
+            for owner in named[:_MOST_OBJECTS_TRIED]:
+                yield tilted({owner})
 
     def _sure_share_of_hazard(self, finding: Finding) -> float:
+        """Returns the share of the finding's cost that is certain, or 0 if its words may be wrong."""
         hazards = self._stage.hazards
         if finding.kind == "straddling":
             # Its words give the share of the accesses, so that must be the same in all windows.
