@@ -84,7 +84,7 @@ def test_a_load_that_waits_only_between_page_aligned_arguments(write):
     study = layoutviz.load(write("k.c", text), args={"n": 1500}, target="skylake")
     report = study.report()
     assert (report.before.findings, says_that_counts_are_guessed(report)) == ([], True)
-    assert "padding:strategy=search" not in [each.tried for each in study.advise().advice]
+    assert "padding:strategy=search" not in [cure.tried for cure in study.advise().advice]
 
 
 def test_many_small_globals_do_not_crowd_the_tlb(write):

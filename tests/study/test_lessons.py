@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from layoutviz.errors import InputError
+from layoutviz.study.projects.format import is_lesson
 from layoutviz.study.session import Session
 from layoutviz.study.teaching import lessons as loader
 from layoutviz.study.teaching.lesson_check import mistakes
@@ -15,7 +16,6 @@ from layoutviz.study.teaching.lessons import (
     Lesson,
     bundled_lessons,
     course_of,
-    is_lesson,
     lessons,
     read_lesson,
 )
@@ -26,7 +26,7 @@ SPELT_RESULT = r"\b(two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen)
 
 
 def states(lesson):
-    return [lesson.start, *(own.state for own in lesson.tries)]
+    return [lesson.start, *(try_.state for try_ in lesson.tries)]
 
 
 def first_mistake(path):
@@ -41,7 +41,7 @@ def test_every_number_in_a_bundled_lesson_is_checked(lesson):
     assert isinstance(lesson, Lesson), lesson.error
     session = Session()
     assert [str(mistake) for mistake in mistakes(lesson, session)] == []
-    assert lesson.answer.claims and lesson.summary and any(own.button for own in lesson.tries)
+    assert lesson.answer.claims and lesson.summary and any(try_.button for try_ in lesson.tries)
     assert not [text for text in lesson.prose if text.quoted or re.search(SPELT_RESULT, str(text), re.IGNORECASE)]
     assert not [claim for text in lesson.prose for claim in text.claims if not re.search("before|after", claim.origin)]
     assert f"| `{lesson.name.removeprefix('lesson:')}` |" in MANUAL
@@ -49,7 +49,10 @@ def test_every_number_in_a_bundled_lesson_is_checked(lesson):
 
 def test_the_lessons_cover_the_passes_and_the_published_figures():
     used = {
-        text.partition(":")[0] for own in bundled_lessons() for state in states(own) for text in state.settings.passes
+        text.partition(":")[0]
+        for lesson in bundled_lessons()
+        for state in states(lesson)
+        for text in state.settings.passes
     }
     assert used >= {"padding", "gep-lowering", "load-merging", "lsr"}
     published = {
@@ -154,7 +157,7 @@ def test_a_folder_of_lessons_can_move(write, tmp_path, monkeypatch):
     moved = Path(shutil.move(course, tmp_path / "elsewhere"))
     lesson = read_lesson(moved / "a.lesson.toml")
     assert not list(mistakes(lesson))
-    assert [str(own.title) for own in course_of(lesson)] == ["b", "a"]
+    assert [str(other.title) for other in course_of(lesson)] == ["b", "a"]
 
     monkeypatch.setattr(loader, "user_folder", lambda: moved)
     *bundled, first, second, broken = lessons()

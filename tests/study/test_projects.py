@@ -24,7 +24,11 @@ from support.studies import needs_clang
 
 def figures(settings):
     report = Session().evaluate(settings).report()
-    return report.arguments, [(own.name, own.misses, own.conflict) for own in report.after.levels], report.after.objects
+    return (
+        report.arguments,
+        [(level.name, level.misses, level.conflict) for level in report.after.levels],
+        report.after.objects,
+    )
 
 
 @needs_clang
@@ -117,7 +121,7 @@ def test_a_damaged_project_gets_one_message(write, tail, message):
 
 
 def test_a_project_stores_every_field_of_the_viewpoint():
-    assert set(VIEW_FIELDS) == {own.name for own in fields(Viewpoint)}
+    assert set(VIEW_FIELDS) == {field.name for field in fields(Viewpoint)}
 
 
 def test_a_name_never_becomes_a_formula():

@@ -90,7 +90,7 @@ class LevelComparison:
 class Comparison:
     seed: int
     levels: list[LevelComparison]  # those that were estimated
-    ranking: set[str]
+    sampled_findings: set[str]
     exact_findings: set[str]
 
 
@@ -122,7 +122,7 @@ class _Writer:
         return Access(array, subscript, self.rng.random() < 0.25)
 
     def _sizes(self, accesses, per_trip):
-        """Returns the trips of a time loop, of a loop that repeats, and of an innermost loop with `per_trip` accesses."""
+        """Returns the trips of a time loop, of a loop that repeats, and of an inner loop with `per_trip` accesses."""
         inner = self.rng.choice([24, 60, 129, 256, 500, 1029])
         steps = min(self.rng.choice([20, 50, 100, 333, 2000]), max(accesses // (per_trip * inner), 4))
         return steps, max(accesses // (per_trip * inner * steps), 1), inner

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from layoutviz.engine.kernel.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
 from layoutviz.engine.trace.survey.assumptions import not_given
@@ -30,7 +31,7 @@ _PROBE_SECONDS = 0.01  # a run that only has to show which types the code uses
 
 
 @dataclass(frozen=True)
-class Parameter:
+class KernelParameter:
     """A number that `--arg` can set."""
 
     name: str
@@ -38,36 +39,50 @@ class Parameter:
     is_guessed: bool = False  # layoutviz chose it
 
 
+class _Defaults(NamedTuple):
+    """One set of values to try."""
+
+    size: int
+    arguments: dict[int, Number]  # all scalars, by position
+    work_items: list[int]  # along each axis of a launch
+
+
 class Binding:
+    """One function with its inputs. It names the arguments and objects, and tries defaults for what was not given.
+
+    `untraced` is the stage with only what was given. `stage` has the defaults too, and has been traced.
+    """
+
     def __init__(
         self, program: Program, chosen: FunctionInfo, settings: Settings, target: Target, checkpoint: Checkpoint
     ) -> None:
-        self.program, self.chosen, self.settings, self.target = program, chosen, settings, target
+        self.program, self.chosen = program, chosen
+        self.settings, self.target = settings, target
         self.function = program.module.functions[chosen.symbol]
         self._checkpoint = checkpoint
-        self._aliases: dict[str, str] = {}  # every spelling of an object or argument: its name
+        self._is_spec = program.arrays is not None
+        self._aliases: dict[str, str] = {}  # the name for every spelling of an object or argument
         kernel = self._named_kernel()
         self._given, self._fields = self._split_arguments(kernel)
         self._launches = Launches(kernel, program, settings, target)
         sources = {self._aliases.get(key, key): source for key, source in settings.data.items()}
         self._data = GivenData(sources, kernel, program.arrays, self._trace_without_data)
-        self.untraced = Stage(
-            replace(
-                kernel,
-                arguments=self._given,
-                fields=self._fields,
-                setups=self._setups(),
-                loop_limit=settings.loop_limit,
-                sample=settings.sample if not target.gpu or self._launches.is_kernel else None,
-                launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),
-            ),
-            target,
-            checkpoint,
-            program.arrays is not None,
+        self._kernel = replace(
+            kernel,
+            arguments=self._given,
+            fields=self._fields,
+            setups=self._setups(),
+            loop_limit=settings.loop_limit,
+            sample=settings.sample if not target.gpu or self._launches.is_kernel else None,
+            launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),
         )
+        self.untraced = self._stage_of(self._kernel)
+
+    def _stage_of(self, kernel: Kernel) -> Stage:
+        return Stage(kernel, self.target, self._checkpoint, self._is_spec)
 
     def on(self, target: Target) -> Binding:
-        """For a target with the same warps, on which the code makes the same accesses."""
+        """Returns this binding for a target with the same warps, on which the code makes the same accesses."""
         if target == self.target:
             return self
         other = copy(self)
@@ -78,44 +93,48 @@ class Binding:
 
     @property
     def is_traced(self) -> bool:
+        """Tells whether `stage` has been worked out."""
         return "stage" in vars(self)
 
     def _named_kernel(self) -> Kernel:
+        """Returns the kernel with the source's names for its arguments and globals, and notes their other spellings."""
         module, debug_info = self.program.module, DebugInfo(self.program.module)
-        variables, types = debug_info.variables(self.function), dict[str, str]()
-
-        def claim(wished: str, fallback: str, *spellings: str) -> str:
-            name = next(
-                name for name in (wished, fallback, f"{fallback}'") if name not in self._aliases or name[-1] == "'"
-            )
-            for spelling in (name, fallback, *spellings):
-                self._aliases.setdefault(spelling, name)
-            return name
-
+        variables = debug_info.variables(self.function)
+        types: dict[str, str] = {}
         argument_names = []
         for position, argument in enumerate(self.function.arguments):
-            variable = variables.get(argument)
-            wished = variable.name if variable else f"arg{position}" if argument.name.isdigit() else argument.name
-            argument_names.append(
-                claim(wished.removesuffix(".coerce"), f"arg{position}", f"%{argument.name}", argument.name)
-            )
-            types[argument_names[-1]] = debug_info.pointed_to(variable.type) if variable else ""
+            fallback = f"arg{position}"
+            if variable := variables.get(argument):
+                wished = variable.name
+            else:
+                wished = fallback if argument.name.isdigit() else argument.name
+            name = self._claim_name(wished.removesuffix(".coerce"), fallback, f"%{argument.name}", argument.name)
+            argument_names.append(name)
+            types[name] = debug_info.pointed_to(variable.type) if variable else ""
         self._aliases |= {f"arg{position}": name for position, name in enumerate(argument_names)}
         global_names = {}
         for symbol, declared in module.globals.items():
             variable = debug_info.global_variable(declared)
-            name = global_names[symbol] = claim(
-                variable.name if variable else demangled(symbol), symbol, f"@{symbol}", demangled(symbol)
-            )
+            wished = variable.name if variable else demangled(symbol)
+            name = global_names[symbol] = self._claim_name(wished, symbol, f"@{symbol}", demangled(symbol))
             types[name] = variable.type if variable else ""
         return Kernel(
             module, self.function, argument_names=tuple(argument_names), global_names=global_names, debug_types=types
         )
 
+    def _claim_name(self, wished: str, fallback: str, *spellings: str) -> str:
+        """Returns `wished`, or a fallback if that name is taken. From now on the spellings mean it too."""
+        name = next(name for name in (wished, fallback, f"{fallback}'") if name not in self._aliases or name[-1] == "'")
+        for spelling in (name, fallback, *spellings):
+            self._aliases.setdefault(spelling, name)
+        return name
+
     def _split_arguments(self, kernel: Kernel) -> tuple[dict[int, Number], dict[str, int]]:
-        """The function's own scalars by position, and the sizes that it may read from memory."""
+        """Splits `--arg` into the function's scalars, by position, and the sizes that it may read from memory."""
+        if self._is_spec:  # its reader has used them
+            return {}, {}
         given, fields = {}, {}
-        for key, value in () if self.program.arrays is not None else self.settings.args.items():
+        for key, value in self.settings.args.items():
             name = self._aliases.get(key)
             position = kernel.argument_names.index(name) if name in kernel.argument_names else None
             type_ = t.I64 if position is None else self.function.arguments[position].type
@@ -132,6 +151,7 @@ class Binding:
         return given, fields
 
     def _setups(self) -> dict[str, ObjectSetup]:
+        """Returns what is known of each object before the code runs: a spec's layout, an address, and data."""
         module, declared = self.program.module, self.program.arrays or {}
         setups = {}
         for name, array in declared.items():
@@ -152,51 +172,49 @@ class Binding:
         return Binding(self.program, self.chosen, settings, self.target, self._checkpoint).stage.trace
 
     def _attempts(self) -> Iterator[Stage]:
-        kernel = self.untraced.kernel
-        assert kernel
-        launches = self._launches
-        if self.program.arrays is not None and not launches.is_guessed:
+        """Yields a stage for each set of defaults, the likeliest first."""
+        if self._is_spec and not self._launches.is_guessed:
             yield self.untraced
             return
-        for size, arguments, extents in self._spec_sizes() if self.program.arrays is not None else self._sizes(kernel):
-            for launch in launches.candidates(extents):
-                guessed = frozenset(arguments.keys() - self._given.keys())
-                attempt = replace(
-                    kernel, arguments=arguments, guessed_arguments=guessed, default_size=size, launch=launch
+        for size, arguments, work_items in self._spec_defaults() if self._is_spec else self._code_defaults():
+            guessed = frozenset(arguments.keys() - self._given.keys())
+            for launch in self._launches.candidates(work_items):
+                yield self._stage_of(
+                    replace(
+                        self._kernel, arguments=arguments, guessed_arguments=guessed, default_size=size, launch=launch
+                    )
                 )
-                yield Stage(attempt, self.target, self._checkpoint, self.program.arrays is not None)
 
-    def _spec_sizes(self) -> Iterator[tuple[int, dict[int, Number], list[int]]]:
-        """A work-item for each element of the first array in global memory, or failing that for fewer."""
-        kernel = self.untraced.kernel
-        assert kernel
-        names = sorted(kernel.module.globals, key=lambda name: kernel.object_spaces[name] != "global")
-        extents = [*t.array_extents(kernel.module.globals[names[0]].value_type)[1][::-1], 1, 1][:3]
+    def _spec_defaults(self) -> Iterator[_Defaults]:
+        """Yields a work-item for each element of the first array in global memory, and then fewer."""
+        kernel = self._kernel
+        first = min(kernel.module.globals, key=lambda name: kernel.object_spaces[name] != "global")
+        _, shape = t.array_extents(kernel.module.globals[first].value_type)
+        extents = [*reversed(shape), 1, 1][:3]
         for halvings in range(1 if self._launches.grid else max(extents).bit_length()):
-            yield kernel.default_size, {}, [max(extent >> halvings, 1) for extent in extents]
+            yield _Defaults(kernel.default_size, {}, [max(extent >> halvings, 1) for extent in extents])
 
-    def _sizes(self, kernel: Kernel) -> Iterator[tuple[int, dict[int, Number], list[int]]]:
-        """A size, all scalars, and how many work-items they call for along each axis."""
-        launches = self._launches
-        depth = self.chosen.total_depth + launches.axes * (launches.axes > 1)
-        launched = (
-            [a * b for a, b in zip(launches.grid, launches.block, strict=True)]
-            if launches.grid and launches.block
-            else []
-        )
-        given = [int(self._given[position]) for position in launches.bounds.values() if position in self._given]
-        first = next(iter(given + launched), None)
+    def _code_defaults(self) -> Iterator[_Defaults]:
+        """Yields ever smaller sizes. The first suits a given bound on the work-items, or else a given launch."""
+        kernel, launches = self._kernel, self._launches
+        depth = self.chosen.total_depth + (launches.axes if launches.axes > 1 else 0)
+        launched: list[int] = []
+        if launches.grid and launches.block:
+            launched = [groups * items for groups, items in zip(launches.grid, launches.block, strict=True)]
+        given_bounds = [int(self._given[position]) for position in launches.bounds.values() if position in self._given]
+        first = next(iter(given_bounds + launched), None)
+        given_sizes = [value for value in self._given.values() if isinstance(value, int) and value >= _LEAST_SIZE]
         for size, guesses in defaults.candidates(kernel.module, self.function, kernel.argument_names, depth, first):
             if launched and size == first:
                 guesses |= {position: launched[axis] for axis, position in launches.bounds.items()}
             arguments = guesses | self._given
-            stated = [int(value) for value in self._given.values() if isinstance(value, int) and value >= _LEAST_SIZE]
-            usual = stated[0] if stated else size
-            yield size, arguments, [int(arguments.get(launches.bounds.get(axis, -1), usual)) for axis in range(3)]
+            usual = given_sizes[0] if given_sizes else size
+            work_items = [int(arguments.get(launches.bounds.get(axis, -1), usual)) for axis in range(3)]
+            yield _Defaults(size, arguments, work_items)
 
     @cached_property
     def stage(self) -> Stage:
-        """With the first set of defaults under which the code runs, and stays inside its arrays."""
+        """Returns the stage with the first set of defaults under which the code runs and stays inside its arrays."""
         failure: InputError | None = None
         fallback: Stage | None = None
         for stage in islice(self._attempts(), _MOST_ATTEMPTS):
@@ -212,7 +230,8 @@ class Binding:
                 continue
             if trace.length >= _ENOUGH_ACCESSES or not self._guessed(stage):
                 return self._checked(stage)
-            fallback = fallback if fallback and fallback.trace.length >= trace.length else stage
+            if fallback is None or fallback.trace.length < trace.length:
+                fallback = stage
         if fallback:
             return self._checked(fallback)
         assert failure
@@ -224,46 +243,53 @@ class Binding:
         return has_pointers or self._launches.is_guessed or bool(stage.kernel.guessed_arguments)
 
     def _guessed(self, stage: Stage) -> frozenset[int]:
-        assert stage.kernel
-        return stage.trace.needed_arguments & stage.kernel.guessed_arguments
+        """Returns the positions of the guessed arguments that decide some address or branch."""
+        return stage.trace.needed_arguments & stage.trace.kernel.guessed_arguments
 
     def _checked(self, stage: Stage) -> Stage:
-        """Objects and sizes that are read from memory have no names until the code has run."""
-        assert stage.kernel
-        objects = [placed.name for placed in stage.trace.objects]
+        """Returns `stage`, unless the user named something that the run never met.
+
+        Objects and sizes that are read from memory have no names until the code has run.
+        """
+        trace = stage.trace
+        objects = [placed.name for placed in trace.objects]
         for key in (*self.settings.place, *self.settings.data):
             name = self._aliases.get(key, key)
             if (name if key in self.settings.place else self._data.object_of(name)) not in objects:
                 raise UsageError(unknown("object", key, objects), self.program.name)
-        self._data.check(stage.trace)
-        for key in self._fields.keys() - stage.trace.invented_sizes.keys():
-            known = [*map(stage.kernel.argument_name, stage.kernel.arguments), *stage.trace.invented_sizes]
-            raise UsageError(unknown("argument", key, known), self.program.name)
+        self._data.check(trace)
+        if unused := self._fields.keys() - trace.invented_sizes.keys():
+            choices = [*map(trace.kernel.argument_name, trace.kernel.arguments), *trace.invented_sizes]
+            raise UsageError(unknown("argument", unused.pop(), choices), self.program.name)
         return stage
 
-    def parameters(self, stage: Stage | None) -> list[Parameter]:
-        """With no `stage`, as after an error, the defaults are the first that were tried."""
-        found = [Parameter(name, value) for name, value in self.program.parameters.items()]
+    def parameters(self, stage: Stage | None) -> list[KernelParameter]:
+        """Returns the numbers in use. With no `stage`, as after an error, the defaults are the first tried."""
+        parameters = [KernelParameter(name, value) for name, value in self.program.parameters.items()]
         kernel = (stage or next(self._attempts())).kernel
         assert kernel
         guessed = self._guessed(stage) if stage else kernel.guessed_arguments
-        found += [
-            Parameter(kernel.argument_name(position), value, position in guessed)
+        parameters += [
+            KernelParameter(kernel.argument_name(position), value, position in guessed)
             for position, value in sorted(kernel.arguments.items())
             if position in guessed or position in self._given
         ]
         sizes: Mapping[str, int] = stage.trace.invented_sizes if stage else self._fields
-        return found + [Parameter(name, value, name not in self._fields) for name, value in sizes.items()]
+        return parameters + [KernelParameter(name, value, name not in self._fields) for name, value in sizes.items()]
 
     @property
     def notes(self) -> list[str]:
+        """Returns what the report should say about the given data."""
         return self._data.notes
 
     @property
     def assumptions(self) -> list[str]:
-        kernel = self.stage.kernel
-        assert kernel
+        """Returns a sentence for each guess that the results depend on."""
+        kernel = self.stage.trace.kernel
         return self._launches.assumptions(kernel.launch) + [
             not_given(kernel.argument_name(position), kernel.arguments[position])
             for position in sorted(self._guessed(self.stage))
         ]
+
+
+Parameter = KernelParameter  # FORWARD

@@ -24,16 +24,22 @@ from layoutviz.files import describe_os_error
 from layoutviz.ir.types import PTR
 from layoutviz.readers.numpy_views import one_object_note, overlapping_groups, reach
 from layoutviz.readers.program import DeclaredArray
-from layoutviz.study.inputs.conversion import ElementType, converted, is_bytes
-from layoutviz.study.inputs.data_types import accessed_types, declared_type, type_from_accesses
+from layoutviz.study.inputs.element_types import (
+    ElementType,
+    accessed_types,
+    converted,
+    declared_type,
+    is_bytes,
+    type_from_accesses,
+)
 from layoutviz.units import format_size
 
 _CHECKED_ACCESSES = 1 << 20  # for reads between the elements of a view
 
 
 @dataclass(frozen=True)
-class _View:
-    """An array's values, and where they lie in an object."""
+class _PlacedValues:
+    """A view into an object: an array's values, and where they lie in the object."""
 
     name: str
     values: Array
@@ -46,6 +52,7 @@ class _View:
         return self.start + high - low
 
     def within(self, memory: Array, dtype: np.dtype[np.generic]) -> Array:
+        """Returns the view's elements in `memory`, which holds the object's bytes, as an array of `dtype`."""
         low, _ = reach(self.values.shape, self.strides, self.values.itemsize)
         return np.ndarray(self.values.shape, dtype, memory, self.start - low, self.strides)
 
@@ -65,12 +72,14 @@ class GivenData:
         trace_without_data: Callable[[], Trace],
     ) -> None:
         self._arrays = {name: _load(name, source) for name, source in sources.items()}
-        self._kernel, self._declared, self._trace_without_data = kernel, declared, trace_without_data
+        self._kernel, self._declared = kernel, declared
+        self._trace_without_data = trace_without_data
         self._byte_order: Literal["<", ">"] = ">" if kernel.module.data_layout.big_endian else "<"
-        self._views: dict[str, list[_View]] = {}  # of code, by object
+        self._views: dict[str, list[_PlacedValues]] = {}  # of code, by object
         self._untyped: set[str] = set()  # whose bytes were taken as they are, for want of a type
 
     def added_to(self, setups: Mapping[str, ObjectSetup]) -> dict[str, ObjectSetup]:
+        """Returns the objects' setups with their data added."""
         result = dict(setups)
         if self._declared is not None:
             for name, views in self._spec_views(self._declared).items():
@@ -89,7 +98,7 @@ class GivenData:
 
     @property
     def notes(self) -> list[str]:
-        """For the report. A spec has said the same already."""
+        """Returns a note for each group of views that became one object. A spec's reader makes its own."""
         return [one_object_note([view.name for view in views]) for views in self._views.values() if len(views) > 1]
 
     def object_of(self, name: str) -> str:
@@ -98,23 +107,21 @@ class GivenData:
             return self._declared[name].object
         return next((host for host, views in self._views.items() if any(view.name == name for view in views)), name)
 
-    # A spec says where each element lies, so only the data's values count.
-
-    def _spec_views(self, declared: Mapping[str, DeclaredArray]) -> dict[str, list[_View]]:
-        views: dict[str, list[_View]] = {}
+    def _spec_views(self, declared: Mapping[str, DeclaredArray]) -> dict[str, list[_PlacedValues]]:
+        """Returns the views by object. A spec says where each element lies, so only the data's values count."""
+        views: dict[str, list[_PlacedValues]] = {}
         for name, array in self._arrays.items():
             if name in declared:
                 stated = declared[name]
-                view = _View(name, _as_declared(name, array, stated), stated.strides, stated.offset)
+                view = _PlacedValues(name, _as_declared(name, array, stated), stated.strides, stated.offset)
                 views.setdefault(stated.object, []).append(view)
         for name, stated in declared.items():
             if stated.object in views and name not in self._arrays:
                 raise InputError(f"{name} shares its memory with {views[stated.object][0].name}, so it needs data too")
         return views
 
-    # Code gets a pointer to the data, so its strides count as well.
-
-    def _code_views(self) -> dict[str, list[_View]]:
+    def _code_views(self) -> dict[str, list[_PlacedValues]]:
+        """Returns the views by object. Code gets a pointer to the data, so its strides count as well."""
         views = {name: [self._converted_view(name, array)] for name, array in self._arrays.items()}
         variables = set(self._kernel.global_names.values())  # two of those never overlap
         pointed_to = {name: array for name, array in self._arrays.items() if name not in variables}
@@ -123,17 +130,19 @@ class GivenData:
             views[members[0].name] = self._joined(members, starts)
         return views
 
-    def _converted_view(self, name: str, array: Array) -> _View:
+    def _converted_view(self, name: str, array: Array) -> _PlacedValues:
         wanted = self._element_type(name, array)
         values = array if wanted is None else converted(array, wanted, name)
         if values.itemsize == array.itemsize:
-            return _View(name, values, array.strides)
+            return _PlacedValues(name, values, array.strides)
         if any(stride % array.itemsize for stride in array.strides):
-            return _View(name, values, values.strides)
-        return _View(name, values, tuple(stride // array.itemsize * values.itemsize for stride in array.strides))
+            return _PlacedValues(name, values, values.strides)
+        return _PlacedValues(
+            name, values, tuple(stride // array.itemsize * values.itemsize for stride in array.strides)
+        )
 
-    def _joined(self, members: list[_View], starts: Mapping[str, int]) -> list[_View]:
-        """Distances between the views grow or shrink with their elements."""
+    def _joined(self, members: list[_PlacedValues], starts: Mapping[str, int]) -> list[_PlacedValues]:
+        """Places overlapping views in one object. Their distances grow or shrink with their elements."""
         sizes = {(self._arrays[view.name].itemsize, view.values.itemsize) for view in members}
         if all(old == new for old, new in sizes):
             return [replace(view, start=starts[view.name]) for view in members]
@@ -147,6 +156,7 @@ class GivenData:
         return [replace(view, start=starts[view.name] // old * new) for view in members]
 
     def _element_type(self, name: str, array: Array) -> ElementType | None:
+        """Returns the type to convert the array to, or None if its bytes are to be taken as they are."""
         if is_bytes(array.dtype):
             return None
         declared = declared_type(self._kernel, name)
@@ -163,7 +173,7 @@ class GivenData:
 
     def _accessed_type(self, trace: Trace, name: str) -> ElementType | None:
         pointer_bytes = self._kernel.module.data_layout.store_size(PTR)
-        return type_from_accesses(accessed_types(trace, name), self._arrays[name].dtype, pointer_bytes)
+        return type_from_accesses(accessed_types(trace)[name], self._arrays[name].dtype, pointer_bytes)
 
     @cached_property
     def _probe(self) -> Trace | None:
@@ -172,8 +182,8 @@ class GivenData:
         except LayoutvizError:  # the code may need its real data; then `check` sees the types
             return None
 
-    def _with_one_view(self, setup: ObjectSetup, view: _View) -> ObjectSetup:
-        """An array whose rows are whole, with or without room between them, also gives the object its shape."""
+    def _with_one_view(self, setup: ObjectSetup, view: _PlacedValues) -> ObjectSetup:
+        """Returns the setup with the data. Whole rows, padded or not, also give the object its shape."""
         values = view.values
         column_major = values.ndim > 1 and view.strides[0] < view.strides[-1]
         rows, pitches = (values.T, view.strides[::-1]) if column_major else (values, view.strides)
@@ -181,10 +191,10 @@ class GivenData:
         if pads is None:
             return replace(setup, data=self._memory_under([view]))
         layout = ArrayLayout(values.itemsize, rows.shape, pads, column_major) if values.ndim > 1 else None
-        dense = _View(view.name, rows, _dense_strides(rows.shape, values.itemsize))
+        dense = _PlacedValues(view.name, rows, _dense_strides(rows.shape, values.itemsize))
         return replace(setup, data=self._memory_under([dense]), layout=layout)
 
-    def _memory_under(self, views: list[_View]) -> Array:
+    def _memory_under(self, views: list[_PlacedValues]) -> Array:
         """Returns an object's bytes, in the target's byte order, with zeros between the elements."""
         first = views[0].values
         if not first.size:
@@ -222,6 +232,7 @@ class GivenData:
 
 
 def _load(name: str, source: str | Path | Array) -> Array:
+    """Returns the array in a `.npy` file, or the one given, once it is known to hold numbers."""
     is_file = isinstance(source, str | Path)
     where = str(source) if is_file else name
     try:
@@ -281,7 +292,7 @@ def _are_equal(first: Array, second: Array) -> bool:
     return np.array_equal(first, second, equal_nan=first.dtype.kind in "fcmM")
 
 
-def _misread_view(trace: Trace, name: str, views: list[_View]) -> _View | None:
+def _misread_view(trace: Trace, name: str, views: list[_PlacedValues]) -> _PlacedValues | None:
     """Returns a view that runs backwards, or else one between whose elements the code reads.
 
     A pointer carries no strides, so such code gets other values than the view shows.

@@ -1,9 +1,10 @@
-"""Values for the scalar arguments that were not given, by what the code does with each."""
+"""Guesses values for the scalar arguments that were not given, by what the code does with each."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from layoutviz.analysis.accesses import references
@@ -15,10 +16,13 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import ConstantInt, Value
 
+# What an argument is for. A "size" bounds a loop over data, and "repeats" one that only does the same work again.
+# A "length" is that of a Rust slice, which may hold a whole matrix. "one" is any floating-point number.
 Role = Literal["size", "start", "step", "tile", "repeats", "length", "one"]
 _SIZE_BY_DEPTH = (4096, 4096, 256, 128, 32, 16, 8)  # each gives a trace of about 10^4 to 10^7 accesses
 _REPEATS = 4
 _SHORTEST_ROW = 16  # shorter ones hold coordinates or channels
+_LARGEST_SQUARED = 512
 _BY_NAME: dict[Role, str] = {
     "step": r"inc\w?",
     "repeats": r"(n|num|max)?_?t?(steps|iter(s|ations)?|rep(s|eats?)|rounds|sweeps|passes)",
@@ -29,36 +33,40 @@ _BY_NAME: dict[Role, str] = {
 def candidates(
     module: Module, function: Function, names: Sequence[str], depth: int, first_size: int | None = None
 ) -> Iterator[tuple[int, dict[int, int | float]]]:
-    """A size, and a value for each scalar by position; the first set with which the code runs is the default."""
+    """Yields ever smaller sizes, each with a value for every scalar by position. `depth` is that of the loops."""
     roles = _roles(module, function, names)
-    if "tile" in roles.values():
-        depth = min(depth, max((depth + 1) // 2, 2))
-    has_row_copies = any(
-        r.length and not isinstance(i.operands[r.length], ConstantInt)
-        for i in function.instructions()
-        for r in references(i)
-    )
-    depth += (has_row_copies and depth < 2) - ("repeats" in roles.values())
-    size = min(
-        _SIZE_BY_DEPTH[min(max(depth, 0), len(_SIZE_BY_DEPTH) - 1)], *_declared_rows(function), _SIZE_BY_DEPTH[0]
-    )
-    size = max(first_size or size, 2)
+    size = max(first_size or _usual_size(function, set(roles.values()), depth), 2)
     while size >= 2:
-        for length in (size, size * size) if "length" in roles.values() and size <= 512 else (size,):
-            values = {"size": size, "start": 0, "step": 1, "tile": max(size // 8, 2), "repeats": _REPEATS, "one": 1}
-            chosen: dict[int, int | float] = {}
-            for position, role in roles.items():
-                type_ = function.arguments[position].type
-                value = values.get(role, length)
-                chosen[position] = (
-                    min(value, max((1 << type_.bits - 1) - 1, 1)) if isinstance(type_, t.IntType) else value
-                )
-            yield size, chosen
+        values = {"size": size, "start": 0, "step": 1, "tile": max(size // 8, 2), "repeats": _REPEATS, "one": 1}
+        may_be_matrix = "length" in roles.values() and size <= _LARGEST_SQUARED
+        for length in (size, size * size) if may_be_matrix else (size,):
+            values["length"] = length
+            yield size, {at: _clamped(values[role], function.arguments[at].type) for at, role in roles.items()}
         size //= 2
 
 
+def _clamped(value: int, type_: t.Type) -> int:
+    return min(value, max((1 << type_.bits - 1) - 1, 1)) if isinstance(type_, t.IntType) else value
+
+
+def _usual_size(function: Function, roles: set[Role], depth: int) -> int:
+    """Returns the size to try first. It is smaller the more loops it is likely to bound."""
+    if "tile" in roles:  # two loops share each dimension
+        depth = min(depth, max((depth + 1) // 2, 2))
+    has_row_copies = any(
+        reference.length and not isinstance(instruction.operands[reference.length], ConstantInt)
+        for instruction in function.instructions()
+        for reference in references(instruction)
+    )
+    if has_row_copies and depth < 2:  # a `memcpy` stands for a loop
+        depth += 1
+    if "repeats" in roles:
+        depth -= 1
+    return min([_SIZE_BY_DEPTH[min(max(depth, 0), len(_SIZE_BY_DEPTH) - 1)], *_declared_rows(function)])
+
+
 def _declared_rows(function: Function) -> Iterator[int]:
-    """The row lengths in parameters such as `double a[][32]`, which a size should not exceed."""
+    """Yields the row lengths in parameters such as `double a[][32]`, which a size should not exceed."""
     for gep in function.instructions():
         row = gep.element_type if gep.opcode == "getelementptr" else None
         if (
@@ -71,48 +79,58 @@ def _declared_rows(function: Function) -> Iterator[int]:
 
 
 def _roles(module: Module, function: Function, names: Sequence[str]) -> dict[int, Role]:
-    evolution, users = Evolution(function, module.data_layout, assume_no_wrap=True), function.users()
-    uses: dict[Polynomial, set[Role]] = {}
-
-    def only_counts(value: Value, phi: Instruction) -> bool:
-        return all(
-            user is phi or user.opcode == "icmp" or (value is phi and user.opcode == "add" and only_counts(user, phi))
-            for user in users[value]
-        )
-
-    for loop in evolution.flow.loops:
-        conditions = [
-            block.terminator.operands[0] for block, _ in evolution.flow.exits(loop) if block.terminator.operands
-        ]
-        tests = [test for test in conditions if isinstance(test, Instruction) and test.opcode == "icmp"]
-        for counter, bound in (order for test in tests for order in (test.operands, test.operands[::-1])):
-            for phi in evolution.as_written(counter).symbols & set(loop.header.phis):
-                assert isinstance(phi, Instruction)
-                if found := evolution.recurrence(phi):
-                    idle = bool(loop.children) and len(loop.header.phis) == 1 and only_counts(phi, phi)
-                    idle |= (
-                        bool(loop.children) and not loop.parent and only_counts(phi, phi) and _swaps(loop.header.phis)
-                    )
-                    rises = not found.step.is_constant or found.step.constant_term > 0
-                    uses.setdefault(evolution.as_written(bound), set()).add("repeats" if idle else "size")
-                    uses.setdefault(found.start, set()).add("start" if rises else "repeats" if idle else "size")
-                    uses.setdefault(found.step, set()).add("tile" if loop.children else "step")
-    roles: dict[int, Role] = {}
+    """Returns the role of each scalar argument, by position. A telling name counts for more than its use."""
+    uses = _uses_in_loops(module, function)
     from_rust = any("rustc" in text for text in module.metadata.values())
+    roles: dict[int, Role] = {}
     for position, argument in enumerate(function.arguments):
-        if not isinstance(argument.type, t.PointerType):
-            named = [role for role, pattern in _BY_NAME.items() if re.fullmatch(pattern, names[position].lower())]
-            seen = uses.get(Polynomial.symbol(argument), set())
-            after_pointer = position > 0 and isinstance(function.arguments[position - 1].type, t.PointerType)
-            if isinstance(argument.type, t.FloatType):
-                roles[position] = "one"
-            elif from_rust and after_pointer:  # a slice is a pointer and a length
-                roles[position] = "length"
-            else:
-                roles[position] = named[0] if named else next(iter(seen)) if len(seen) == 1 else "size"
+        if isinstance(argument.type, t.PointerType):
+            continue
+        named = [role for role, pattern in _BY_NAME.items() if re.fullmatch(pattern, names[position].lower())]
+        used_as = list(uses[Polynomial.symbol(argument)])
+        after_pointer = position > 0 and isinstance(function.arguments[position - 1].type, t.PointerType)
+        if isinstance(argument.type, t.FloatType):
+            roles[position] = "one"
+        elif from_rust and after_pointer:  # a slice is a pointer and a length
+            roles[position] = "length"
+        elif named:
+            roles[position] = named[0]
+        else:
+            roles[position] = used_as[0] if len(used_as) == 1 else "size"
     return roles
 
 
-def _swaps(phis: list[Instruction]) -> bool:
-    """Its other phis only trade buffers between time steps."""
+def _uses_in_loops(module: Module, function: Function) -> defaultdict[Polynomial, set[Role]]:
+    """Returns the roles of the expressions that the loops' counters start from, step by, and are compared with."""
+    evolution, users = Evolution(function, module.data_layout, assume_no_wrap=True), function.users()
+    uses = defaultdict[Polynomial, set[Role]](set)
+    for loop in evolution.flow.loops:
+        phis = loop.header.phis
+        conditions = [value for block, _ in evolution.flow.exits(loop) for value in block.terminator.operands[:1]]
+        tests = [test for test in conditions if isinstance(test, Instruction) and test.opcode == "icmp"]
+        may_repeat = bool(loop.children) and (len(phis) == 1 or (not loop.parent and _only_swap_buffers(phis)))
+        for counter, bound in (order for test in tests for order in (test.operands, test.operands[::-1])):
+            for phi in evolution.as_written(counter).symbols & set(phis):
+                assert isinstance(phi, Instruction)
+                if recurrence := evolution.recurrence(phi):
+                    extent: Role = "repeats" if may_repeat and _only_counts(phi, phi, users) else "size"
+                    rises = not recurrence.step.is_constant or recurrence.step.constant_term > 0
+                    uses[evolution.as_written(bound)].add(extent)
+                    uses[recurrence.start].add("start" if rises else extent)
+                    uses[recurrence.step].add("tile" if loop.children else "step")
+    return uses
+
+
+def _only_counts(value: Value, phi: Instruction, users: Mapping[Value, Sequence[Instruction]]) -> bool:
+    """Tells whether `value`, which is the counter `phi` or its next value, is only stepped and compared."""
+    return all(
+        user is phi
+        or user.opcode == "icmp"
+        or (value is phi and user.opcode == "add" and _only_counts(user, phi, users))
+        for user in users[value]
+    )
+
+
+def _only_swap_buffers(phis: list[Instruction]) -> bool:
+    """Tells whether all of a loop's phis but one take each other's values, as buffers do between time steps."""
     return sum(not any(operand in phis for operand in phi.operands) for phi in phis) == 1

@@ -15,7 +15,7 @@ _DEEPEST_CALLS = 50
 
 
 def demangled(symbol: str) -> str:
-    """The qualified name in a C++, Rust or Fortran symbol, without types and template arguments."""
+    """Returns the qualified name in a C++, Rust or Fortran symbol, without types and template arguments."""
     if fortran := re.fullmatch(r"_Q(?:M(\w+?))?(?:F\w*?)?P([a-z]\w*)", symbol):
         return "::".join(filter(None, fortran.groups()))
     if spelt_out := re.match(r"(?:[^(<]* )?([\w:~]+)(?:<.*>)?\(", symbol):  # as Compiler Explorer shows it
@@ -23,10 +23,11 @@ def demangled(symbol: str) -> str:
     start = re.match(r"_Z(N[KRO]*)?L?(St)?|_R[A-Za-z]*?C(?:s\w*?_)?(?=\d)", symbol)
     if not start:
         return symbol
-    parts, at = ["std"] * bool(start[2]), start.end()
-    while found := re.compile(r"L?(\d+)").match(symbol, at):
-        at = found.end() + int(found[1])
-        parts.append(symbol[found.end() : at])
+    parts = ["std"] if start[2] else []
+    at = start.end()
+    while length := re.compile(r"L?(\d+)").match(symbol, at):
+        at = length.end() + int(length[1])
+        parts.append(symbol[length.end() : at])
         if symbol.startswith("_Z") and not start[1]:
             break
     return "::".join(part for part in parts if not re.fullmatch(r"h[0-9a-f]{16}|_GLOBAL__N_1", part)) or symbol
@@ -34,6 +35,8 @@ def demangled(symbol: str) -> str:
 
 @dataclass(frozen=True)
 class FunctionInfo:
+    """A function that could be the kernel."""
+
     symbol: str
     name: str
     depth: int  # of its own loops
@@ -41,65 +44,70 @@ class FunctionInfo:
 
 
 def is_kernel(module: Module, function: Function) -> bool:
-    """An entry point on a GPU."""
-    return bool(re.search(r"\b(spir|amdgpu|ptx)_kernel\b", function.prefix)) or "kernel" in nvvm_annotations(
-        module, function
-    )
+    """Tells whether the function is an entry point on a GPU."""
+    has_kernel_convention = re.search(r"\b(spir|amdgpu|ptx)_kernel\b", function.prefix) is not None
+    return has_kernel_convention or "kernel" in nvvm_annotations(module, function)
 
 
 def nvvm_annotations(module: Module, function: Function) -> dict[str, int]:
-    """What older releases of LLVM say of a CUDA function in metadata."""
+    """Returns what older releases of LLVM say of a CUDA function in metadata."""
     nodes = (module.metadata.get(key, "") for key in re.findall(r"!\d+", module.metadata.get("!nvvm.annotations", "")))
-    own = " ".join(node for node in nodes if f"@{quote(function.name)}," in node)
-    return {key: int(value) for key, value in re.findall(r'!"(\w+)", i32 (\d+)', own)}
+    annotations = " ".join(node for node in nodes if f"@{quote(function.name)}," in node)
+    return {key: int(value) for key, value in re.findall(r'!"(\w+)", i32 (\d+)', annotations)}
 
 
 def survey_functions(module: Module) -> list[FunctionInfo]:
-    """The defined functions, the likeliest kernel first."""
+    """Returns the defined functions, the likeliest kernel first."""
     defined = [function for function in module.functions.values() if function.blocks]
     flows = {function: control_flow(function) for function in defined}
     depths = {function: max((loop.depth for loop in flow.loops), default=0) for function, flow in flows.items()}
     totals: dict[Function, int] = {}
 
     def total_depth(function: Function, nesting: int = 0) -> int:
-        if function not in totals:
-            totals[function] = deepest = depths[function]
-            for call in function.instructions() if nesting < _DEEPEST_CALLS else ():
-                if callee := module.definition(call.callee):
-                    around = flows[function].innermost_loop.get(call.block)
-                    deepest = max(deepest, (around.depth if around else 0) + total_depth(callee, nesting + 1))
-            totals[function] = deepest
-        return totals[function]
+        if function in totals:
+            return totals[function]
+        totals[function] = deepest = depths[function]  # a recursive call sees this
+        for call in function.instructions():
+            callee = module.definition(call.callee)
+            if callee and nesting < _DEEPEST_CALLS:
+                around = flows[function].innermost_loop.get(call.block)
+                deepest = max(deepest, (around.depth if around else 0) + total_depth(callee, nesting + 1))
+        totals[function] = deepest
+        return deepest
 
     def rank(function: Function) -> tuple[int, ...]:
         from_library = demangled(function.name).startswith(("std::", "__gnu_cxx::", "core::", "alloc::")) or bool(
             re.match(r"_ZN?K?S[tsa]|__", function.name)
         )
-        own = not from_library and total_depth(function) > 0
+        has_users_loops = not from_library and total_depth(function) > 0
         is_public = not function.prefix.startswith(("internal", "linkonce"))
-        return is_kernel(module, function), own, depths[function], total_depth(function), is_public
+        return is_kernel(module, function), has_users_loops, depths[function], total_depth(function), is_public
 
     debug_info = DebugInfo(module)
-    found = []
+    ranked = []
     for function in sorted(defined, key=rank, reverse=True):
         name = demangled(function.name)
         stated = debug_info.function_name(function)
-        name = stated if stated and stated.partition("<")[0] != name.rpartition("::")[2] else name
-        found.append(FunctionInfo(function.name, name, depths[function], total_depth(function)))
-    return found
+        if stated and stated.partition("<")[0] != name.rpartition("::")[2]:
+            name = stated
+        ranked.append(FunctionInfo(function.name, name, depths[function], total_depth(function)))
+    return ranked
 
 
 def choose_function(functions: list[FunctionInfo], wanted: str | None, file: str) -> FunctionInfo:
+    """Returns the function that `--function` names, or else the first. `file` is for errors."""
     if wanted is None:
         return functions[0]
     bare = wanted.removeprefix("@").partition("(")[0]
     matches = (
-        [found for found in functions if found.symbol in (wanted, bare)]
-        or [found for found in functions if found.name == bare]
-        or [found for found in functions if found.name.endswith(f"::{bare}") or found.symbol == f"{bare}_"]
+        [function for function in functions if function.symbol in (wanted, bare)]
+        or [function for function in functions if function.name == bare]
+        or [function for function in functions if function.name.endswith(f"::{bare}") or function.symbol == f"{bare}_"]
     )
     if not matches:
-        raise UsageError(unknown("function", wanted, [found.name for found in functions]), file)
+        raise UsageError(unknown("function", wanted, [function.name for function in functions]), file)
     if len(matches) > 1:
-        raise UsageError(f"{wanted} names several functions: {', '.join(found.symbol for found in matches[:8])}", file)
+        raise UsageError(
+            f"{wanted} names several functions: {', '.join(function.symbol for function in matches[:8])}", file
+        )
     return matches[0]

@@ -1,18 +1,23 @@
-"""Decides a GPU kernel's launch, and how much of it to trace."""
+"""Decides a GPU kernel's launch, from what was given and what its code hints at, and how much of it to trace."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import prod
 
+from layoutviz.analysis.origins import origins
 from layoutviz.engine.kernel.kernel import Kernel
-from layoutviz.engine.kernel.launch import DEFAULT_LANES, MOST_GROUP_SIZE, Launch
-from layoutviz.engine.kernel.work_items import WARP_QUERIES, built_ins
+from layoutviz.engine.kernel.launch import DEFAULT_LANES, MOST_GROUP_SIZE, Launch, Triple
+from layoutviz.engine.kernel.work_items import WARP_QUERIES, built_ins, work_item_query
 from layoutviz.engine.trace.trace import Checkpoint, Trace
 from layoutviz.errors import UsageError
+from layoutviz.ir import types as t
+from layoutviz.ir.instructions import CASTS, PURE, Instruction
+from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value
 from layoutviz.readers.program import Program
-from layoutviz.study.inputs.functions import is_kernel
-from layoutviz.study.inputs.launch_hints import axes_asked, bounding_arguments, likely_blocks, required_block
+from layoutviz.study.inputs.functions import is_kernel, nvvm_annotations
 from layoutviz.study.settings import Settings
 from layoutviz.targets.model import Target
 
@@ -20,6 +25,11 @@ MOST_EXACT_ACCESSES = 1 << 22
 _SAMPLED_ACCESSES = 1 << 20
 _MOST_WORK_ITEMS = 1 << 48
 _PROBED_GROUPS = 4
+
+_USUAL_BLOCKS = {1: (256, 1, 1), 2: (16, 16, 1), 3: (8, 8, 4)}
+_LARGEST_BLOCK = 1024
+_SMALLEST_TILE = 64  # a smaller array has an element for each warp
+_IDS = ("local_id", "group_id", "global_id")
 
 
 class Launches:
@@ -32,49 +42,49 @@ class Launches:
         self.is_kernel = bool(self.grid or self.block or self._queries or is_kernel(kernel.module, kernel.function))
         self.is_guessed = self.is_kernel and not (self.grid and self.block)
         stated = (axis + 1 for given in (self.grid, self.block) if given for axis in range(3) if given[axis] > 1)
-        self.axes = max([axes_asked(kernel), *stated]) if self.is_kernel else 0
-        self.bounds = bounding_arguments(kernel) if self.is_kernel else {}
+        self.axes = max([_axes_asked(kernel), *stated]) if self.is_kernel else 0
+        self.bounds = _bounding_arguments(kernel) if self.is_kernel else {}
 
     def candidates(self, extents: Sequence[int]) -> Iterator[Launch | None]:
-        """The likeliest first, each with a work-item for every element of `extents`. None for code for a CPU."""
+        """Yields launches with `extents` work-items, the likeliest first. For a CPU's code it yields one None."""
         if not self.is_kernel:
             yield None
             return
-        is_guessed = not (self.grid and (self.block or required_block(self._kernel)))
-        for block in [self.block] if self.block else likely_blocks(self._kernel, self.axes, extents):
+        is_guessed = not (self.grid and (self.block or _required_block(self._kernel)))
+        for block in [self.block] if self.block else _likely_blocks(self._kernel, self.axes, extents):
             x, y, z = (max(-(-extents[axis] // block[axis]), 1) if axis < self.axes else 1 for axis in range(3))
-            gpu = self._target.gpu
-            lanes = gpu.lanes if gpu else DEFAULT_LANES
+            lanes = self._target.gpu.lanes if self._target.gpu else DEFAULT_LANES
             launch = Launch(self.grid or (x, y, z), block, lanes=lanes, is_guessed=is_guessed)
             if launch.group_size > MOST_GROUP_SIZE or launch.groups * launch.group_size > _MOST_WORK_ITEMS:
                 raise UsageError(f"a launch can have {MOST_GROUP_SIZE:,} work-items in a group, and 2^48 in all")
             yield launch
 
     def assumptions(self, launch: Launch | None) -> list[str]:
+        """Returns a sentence for each thing about the launch that was guessed or sampled."""
         if launch is None:
             return []
         parts = [("grid", "work-groups", self.grid, launch.grid)]
-        if not required_block(self._kernel):
+        if not _required_block(self._kernel):
             parts.append(("block", "work-items", self.block, launch.block))
-        found = [
+        sentences = [
             f"the {flag} was not given, so it is {'×'.join(map(str, used[: self.axes]))} {what}; set it with --{flag}"
             for flag, what, given, used in parts
             if not given
         ]
         if not self._target.gpu and self._queries & WARP_QUERIES:
-            found.append(
+            sentences.append(
                 f"the code asks about its warp, which is taken to have {launch.lanes} lanes; choose a GPU target"
             )
         if launch.sampled:
-            found.append(
+            sentences.append(
                 f"{launch.sampled:,} of the {launch.groups:,} work-groups are sampled, and the counts scaled up; "
                 "no error is stated, since the other groups may differ; --all-groups traces every one"
             )
-        return found
+        return sentences
 
 
 def sampled(kernel: Kernel, checkpoint: Checkpoint) -> Kernel:
-    """With a sample of its groups, if a few of them show that all would make too many accesses."""
+    """Returns the kernel with only a sample of its groups, if a few show that all would make too many accesses."""
     launch = kernel.launch
     if launch is None or launch.groups <= 2 * _PROBED_GROUPS:
         return kernel
@@ -84,3 +94,99 @@ def sampled(kernel: Kernel, checkpoint: Checkpoint) -> Kernel:
     if per_group * launch.groups <= most:
         return kernel
     return replace(kernel, launch=replace(launch, sampled=max(min(_SAMPLED_ACCESSES, most // 2) // per_group, 2)))
+
+
+def _axis(call: Instruction, queries: Sequence[str] = _IDS) -> int | None:
+    """Returns the axis for which a call asks one of the `queries`, or None for any other instruction."""
+    if not call.callee or work_item_query(call.callee) not in queries:
+        return None
+    if len(call.operands) == 1:
+        return "xyz".find(call.callee[-1])
+    asked = call.operands[1]
+    return asked.value if isinstance(asked, ConstantInt) and 0 <= asked.value < 3 else None
+
+
+def _reachable_code(kernel: Kernel) -> Iterator[Instruction]:
+    for function in kernel.module.reachable_from(kernel.function):
+        yield from function.instructions()
+
+
+def _axes_asked(kernel: Kernel) -> int:
+    """Returns the number of axes along which the code asks for its place."""
+    return 1 + max((_axis(call) or 0 for call in _reachable_code(kernel)), default=0)
+
+
+def _bounding_arguments(kernel: Kernel) -> dict[int, int]:
+    """Returns, for each axis with a test such as `x < width`, the position of that argument."""
+    axes: dict[Value, set[int]] = {}
+    bounds: dict[int, int] = {}
+    for instruction in kernel.function.instructions():
+        if (axis := _axis(instruction, ("group_id", "global_id"))) is not None:
+            axes[instruction] = {axis}
+        elif instruction.opcode in PURE:
+            axes[instruction] = {axis for operand in instruction.operands for axis in axes.get(operand, ())}
+        if instruction.opcode == "icmp" and len(axes[instruction]) == 1:
+            for operand in map(_uncast, instruction.operands):
+                if isinstance(operand, Argument) and isinstance(operand.type, t.IntType):
+                    bounds.setdefault(min(axes[instruction]), kernel.function.arguments.index(operand))
+    return dict(sorted(bounds.items()))
+
+
+def _uncast(value: Value) -> Value:
+    """Returns the value without casts, and without a constant margin as in `n - 1`."""
+    while isinstance(value, Instruction) and (
+        value.opcode in CASTS or (value.opcode in ("add", "sub") and isinstance(value.operands[1], ConstantInt))
+    ):
+        value = value.operands[0]
+    return value
+
+
+def _stated(kernel: Kernel, key: str) -> list[int]:
+    """Returns the sizes in CUDA's `reqntid` or `maxntid`, which is an attribute or else in metadata."""
+    attributes = re.sub(r"#\d+", lambda group: kernel.module.attribute_groups.get(group[0], ""), kernel.function.suffix)
+    if sizes := re.search(rf'"nvvm\.{key}"="(\d+(?:,\d+)*)"', attributes):
+        return [int(size) for size in sizes[1].split(",")]
+    noted = nvvm_annotations(kernel.module, kernel.function)
+    return [noted.get(key + axis, 1) for axis in "xyz"] if key + "x" in noted else []
+
+
+def _required_block(kernel: Kernel) -> Triple | None:
+    """Returns the size of work-group that the kernel's declaration insists on, if any."""
+    node = re.search(r"!reqd_work_group_size (!\d+)", kernel.function.suffix)
+    text = kernel.module.metadata.get(node[1], "") if node else ""
+    sizes = [int(size) for size in re.findall(r"i\d+ (\d+)", text)] or _stated(kernel, "reqntid")
+    x, y, z = (*sizes, 1, 1, 1)[:3]
+    return (x, y, z) if sizes and x * y * z else None
+
+
+def _globals_used(kernel: Kernel) -> set[str]:
+    operands = (operand for instruction in _reachable_code(kernel) for operand in instruction.operands)
+    pointers = (operand for operand in operands if isinstance(operand, GlobalRef | ConstantExpr))
+    return {origin.name for pointer in pointers for origin in origins(pointer) if isinstance(origin, GlobalRef)}
+
+
+def _likely_blocks(kernel: Kernel, axes: int, extents: Sequence[int]) -> Iterator[Triple]:
+    """Yields the size of a tile in local memory or else a usual size, and then smaller ones."""
+    if required := _required_block(kernel):
+        yield required
+        return
+    used = _globals_used(kernel)
+    tiles = [
+        t.array_extents(variable.value_type)[1][::-1]
+        for name, variable in kernel.module.globals.items()
+        if name in used and kernel.object_spaces.get(kernel.global_names.get(name, name)) == "local"
+    ]
+    fitting = [tile for tile in tiles if len(tile) == axes and min(tile) > 1 and prod(tile) >= _SMALLEST_TILE]
+    if fitting:
+        wished = (*max(fitting, key=prod), 1, 1)[:3]
+    elif axes == 1:
+        wished = (prod(_stated(kernel, "maxntid") or _USUAL_BLOCKS[1]), 1, 1)
+    else:
+        wished = _USUAL_BLOCKS[axes]
+    # Each size is rounded down to a power of two.
+    block = [1 << max(min(size, extent), 1).bit_length() - 1 for size, extent in zip(wished, extents, strict=True)]
+    while prod(block) > _LARGEST_BLOCK:
+        block[block.index(max(block))] //= 2
+    x, y, z = block
+    smaller = [(x, y // 2, z), (x, y // 4, z), *((x >> n, y >> n, z >> n) for n in (1, 2, 3))]
+    yield from dict.fromkeys((max(a, 1), max(b, 1), max(c, 1)) for a, b, c in [(x, y, z), *smaller])

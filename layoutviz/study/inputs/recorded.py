@@ -21,12 +21,15 @@ _LARGEST_ORDINARY_ACCESS = 4096
 
 
 class RecordedTrace:
-    """Its objects are the stretches of memory that it touches. Site 0 stands for all loads, site 1 for all stores."""
+    """The accesses of a recording, which is read again each time that they are needed.
+
+    Its objects are the stretches of memory that it touches. Site 0 stands for all loads, and site 1 for all stores.
+    """
 
     def __init__(self, recording: Recording, checkpoint: Checkpoint) -> None:
         self._recording, self._checkpoint = recording, checkpoint
         self.length = self.stores = large_bytes = 0
-        touched, bits = np.zeros(0, np.int64), _REGION_BITS
+        touched, bits = np.zeros(0, np.int64), _REGION_BITS  # the numbers of the touched units of `1 << bits` bytes
         for chunk in self.chunks():
             self.length += len(chunk)
             self.stores += int(chunk.is_store.sum())
@@ -58,7 +61,7 @@ class RecordedTrace:
             yield chunk
 
     def _read(self) -> Iterator[Chunk]:
-        """Each chunk is held back until the next, which may begin with flushes that follow its last access."""
+        """Yields the chunks. Each is held back until the next, which may begin with flushes that belong to it."""
         held: Chunk | None = None
         for block in self._recording.blocks():
             flushes = [Flush(*order) for order in block.orders]

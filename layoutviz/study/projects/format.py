@@ -1,4 +1,4 @@
-"""The project file's tables; docs/projects.md describes them."""
+"""The project file's tables, which docs/projects.md describes, and the names that stand for a stored study."""
 
 from __future__ import annotations
 
@@ -10,8 +10,22 @@ from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 SUFFIX = ".layoutviz"
+LESSON_PREFIX, LESSON_SUFFIX = "lesson:", ".lesson.toml"
 Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 62)]
 Extent = Annotated[int, msgspec.Meta(gt=0, lt=1 << 32)]
+
+
+def is_project(name: str) -> bool:
+    return name.lower().endswith(SUFFIX)
+
+
+def is_lesson(name: str) -> bool:
+    return name.startswith(LESSON_PREFIX) or name.lower().endswith(LESSON_SUFFIX)
+
+
+def is_stored(name: str) -> bool:
+    """Tells whether the name is that of a project or a lesson, and not of a plain input."""
+    return is_project(name) or is_lesson(name)
 
 
 class Enclosure(msgspec.Struct, omit_defaults=True):
@@ -23,7 +37,9 @@ class Enclosure(msgspec.Struct, omit_defaults=True):
     base64: str | None = None
 
 
-class Input(msgspec.Struct, omit_defaults=True):
+class ProjectInput(msgspec.Struct, omit_defaults=True):
+    """The `[input]` table."""
+
     file: str
     function: str | None = None
     compiler_flags: list[str] = []
@@ -34,19 +50,23 @@ class Input(msgspec.Struct, omit_defaults=True):
     loop_limit: Annotated[int, msgspec.Meta(gt=0)] = DEFAULT_LOOP_LIMIT
 
 
-class Machine(msgspec.Struct, omit_defaults=True):
+class ProjectTarget(msgspec.Struct, omit_defaults=True):
+    """The `[target]` table."""
+
     name: str = DEFAULT_TARGET  # or an enclosure's
     caches: list[str] = []
 
 
-class Pass(msgspec.Struct, omit_defaults=True):
+class ProjectPass(msgspec.Struct, omit_defaults=True):
+    """One of the `[[passes]]`."""
+
     name: str
     enabled: bool = True
     options: dict[str, str] = {}
 
 
-class View(msgspec.Struct, omit_defaults=True):
-    """All but `name` are fields of the viewpoint."""
+class ProjectView(msgspec.Struct, omit_defaults=True):
+    """The `[view]` table. All but `name` are fields of the viewpoint."""
 
     name: str = "sets"
     level: str | None = None
@@ -70,14 +90,16 @@ class View(msgspec.Struct, omit_defaults=True):
     diff_stage: Count | None = None
 
 
-class Recovery(msgspec.Struct, omit_defaults=True):
-    """Only in the copy that is kept against a crash."""
+class ProjectRecovery(msgspec.Struct, omit_defaults=True):
+    """The `[recovery]` table, which is only in the copy that is kept against a crash."""
 
     project: str | None = None
     draft: str | None = None
 
 
-class Tables(msgspec.Struct, omit_defaults=True):
+class ProjectFile(msgspec.Struct, omit_defaults=True):
+    """The top level. Its tables are `Any`, since each is checked on its own so that errors name their lines."""
+
     version: int
     input: Any
     arguments: dict[str, int | float] = {}
@@ -90,4 +112,4 @@ class Tables(msgspec.Struct, omit_defaults=True):
     files: list[Any] = []
 
 
-VIEW_FIELDS = View.__struct_fields__[1:]
+VIEW_FIELDS = ProjectView.__struct_fields__[1:]

@@ -11,7 +11,7 @@ from layoutviz.errors import UsageError
 from layoutviz.files import write_atomically
 from layoutviz.hosting.places import plugin_files
 from layoutviz.readers.detect import path_of
-from layoutviz.study.projects.opening import is_project, is_stored
+from layoutviz.study.projects.format import is_project, is_stored
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import is_a_file
 

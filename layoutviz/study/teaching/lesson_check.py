@@ -1,4 +1,4 @@
-"""Holds every number in a lesson against the engine."""
+"""Compares every number in a lesson with what the engine gives."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from layoutviz.errors import InputError, LayoutvizError, unknown
 from layoutviz.files import TomlFile
 from layoutviz.readers.spec.constants import evaluate, parse_python
 from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.teaching.lesson_prose import Claim, Prose
+from layoutviz.study.teaching.lesson_prose import CitedFigure, Prose
 from layoutviz.study.teaching.lessons import SIDES, Lesson, State
 
 Json = dict[str, Any]
@@ -34,11 +34,13 @@ class LessonCheck:
 
 
 def mistakes(lesson: Lesson, session: Session | None = None) -> Iterator[InputError]:
-    """Runs each of its set-ups exactly. None is found in a lesson that is right."""
+    """Yields an error for each wrong number, or for the first set-up that fails. It runs each set-up exactly."""
     session = session or Session()
     reports: dict[str, Json] = {}
     givens: set[float] = {0}
-    for name, state in (("", lesson.start), *((own.name or None, own.state) for own in lesson.tries)):
+    # The start's report is kept under "", and that of a try without a name is not kept.
+    set_ups = [("", lesson.start), *((try_.name or None, try_.state) for try_ in lesson.tries)]
+    for name, state in set_ups:
         try:
             evaluation = session.evaluate(state.settings)
             report = evaluation.report().to_json()
@@ -56,7 +58,7 @@ def mistakes(lesson: Lesson, session: Session | None = None) -> Iterator[InputEr
 
 
 def _placed(error: LayoutvizError, lesson: Lesson, state: State) -> InputError:
-    """At its line of an inline spec, or else at the key that it seems to be about."""
+    """Returns the error at its line of an inline spec, or else at the key that it seems to be about."""
     is_inline = state.settings.text is not None and error.file == state.settings.file
     if is_inline and error.line and (first := state.lines.get("spec")):
         return InputError(error.cause, lesson.name, first + error.line - 1)
@@ -68,10 +70,11 @@ def _placed(error: LayoutvizError, lesson: Lesson, state: State) -> InputError:
 
 
 def _wrong_numbers(prose: Prose, reports: Mapping[str, Json], givens: set[float]) -> Iterator[tuple[str, int]]:
+    """Yields the cause of each mistake, with its offset in the text."""
     for claim in prose.claims:
         try:
-            if (found := _value(claim, reports)) != claim.stated:
-                yield f"the lesson says {claim.stated}, but {claim.origin} is {found}", claim.offset
+            if (actual := _value(claim, reports)) != claim.stated:
+                yield f"the lesson says {claim.stated}, but {claim.origin} is {actual}", claim.offset
         except InputError as error:
             yield f"the figure {claim.stated}: {error.cause}", claim.offset
     for number in prose.bare_numbers():
@@ -81,7 +84,7 @@ def _wrong_numbers(prose: Prose, reports: Mapping[str, Json], givens: set[float]
             yield f"{stated} is not part of the set-up: {cures}", number.offset
 
 
-def _value(claim: Claim, reports: Mapping[str, Json]) -> str:
+def _value(claim: CitedFigure, reports: Mapping[str, Json]) -> str:
     try:
         value = evaluate(_Paths(reports).visit(parse_python(claim.origin, "eval")), {})
     except RecursionError:
@@ -101,15 +104,16 @@ class _Paths(ast.NodeTransformer):
             return node
         if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
             return self.generic_visit(node)
-        if not isinstance(found := self._follow(node), int | float):
+        number = self._follow(node)
+        if not isinstance(number, int | float):
             raise InputError(f"{ast.unparse(node)} is not a number")
-        return ast.Constant(found)
+        return ast.Constant(number)
 
     def _follow(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Name):
-            known = [*SIDES, *filter(None, self._reports)]
-            if node.id not in known:
-                raise InputError(unknown("side or try", node.id, known))
+            choices = [*SIDES, *filter(None, self._reports)]
+            if node.id not in choices:
+                raise InputError(unknown("side or try", node.id, choices))
             report = self._reports["" if node.id in SIDES else node.id]
             if not report["exact"]:
                 raise InputError(f"it would be an estimate: {report['assumptions'][0]}")
@@ -122,13 +126,15 @@ class _Paths(ast.NodeTransformer):
 
 
 def _member(holder: Any, key: object, path: ast.expr) -> Any:
-    """A list's entry answers to its place, and to its name."""
+    """Returns `holder[key]`. An entry of a list can be asked for by its index or by its name."""
     if isinstance(holder, list):
         if isinstance(key, int):
             if key >= len(holder):
                 raise InputError(f"{ast.unparse(path)} has no entry {key}")
             return holder[key]
-        holder = {own.get("name", own.get("access")): own for own in reversed(holder) if isinstance(own, dict)}
+        holder = {
+            entry.get("name", entry.get("access")): entry for entry in reversed(holder) if isinstance(entry, dict)
+        }
     members = holder if isinstance(holder, dict) else {}
     if key not in members:
         raise InputError(f"in {ast.unparse(path)}: {unknown('key', str(key), filter(None, members))}")
@@ -136,8 +142,8 @@ def _member(holder: Any, key: object, path: ast.expr) -> Any:
 
 
 def _givens(evaluation: Evaluation, report: Json) -> Iterator[float]:
-    """What the lesson's author chose, and the target's geometry. Nothing here is a result."""
-    settings, target, opened = evaluation.settings, evaluation.target, evaluation.opened
+    """Yields the numbers that need no origin: what the lesson's author chose, and the target's geometry."""
+    settings, opened = evaluation.settings, evaluation.opened
     yield from (
         *report["arguments"].values(),
         *settings.place.values(),
@@ -152,9 +158,9 @@ def _givens(evaluation: Evaluation, report: Json) -> Iterator[float]:
         yield from placed["shape"]
         element = placed["bytes"] // max(prod(placed["shape"]), 1)
         sizes += [placed["bytes"], element, element * prod(placed["shape"][-1:])]
-    for level in target.caches:
+    for level in evaluation.target.caches:
         yield from (level.ways, level.line, level.sets, level.lines)
         sizes.append(level.size)
     yield from (size >> shift for size in sizes for shift in (0, 10, 20) if not size % (1 << shift))
-    if gpu := target.gpu:
+    if gpu := evaluation.target.gpu:
         yield from filter(None, (gpu.lanes, gpu.sector, gpu.banks.count))

@@ -15,20 +15,25 @@ _MEASURED = re.compile(rf"\s*%|\s+(?:(?:L\d|compulsory|capacity|conflict)\s+)*(?
 
 
 @dataclass(frozen=True)
-class Claim:
+class CitedFigure:
+    """A figure in the text, with the expression over reports that should give it."""
+
     stated: str
     origin: str
     offset: int
 
     def spelt_alike(self, value: float) -> str:
-        """`value` as the claim would state it: with as many decimals, and as a percentage if it is one."""
-        is_share = self.stated.endswith("%")
+        """Returns `value` as the text would state it: with as many decimals, and as a percentage if it is one."""
         decimals = len(self.stated.rstrip("%").partition(".")[2])
-        return f"{value * (100 if is_share else 1):{',' * (',' in self.stated)}.{decimals}f}" + "%" * is_share
+        grouping = "," if "," in self.stated else ""
+        notation = "%" if self.stated.endswith("%") else "f"
+        return f"{value:{grouping}.{decimals}{notation}}"
 
 
 @dataclass(frozen=True)
 class BareNumber:
+    """A number outside braces, which must be part of the lesson's set-up and no result."""
+
     stated: str
     is_measured: bool  # the words after it make it a result, whatever else it may equal
     offset: int
@@ -40,6 +45,8 @@ class BareNumber:
 
 @dataclass(frozen=True)
 class Prose:
+    """A text as its author wrote it, and the line of the file where it begins."""
+
     written: str
     first_line: int | None = None
 
@@ -51,23 +58,24 @@ class Prose:
 
     @property
     def paragraphs(self) -> list[str]:
-        """As they are read: each figure without its origin."""
+        """Returns the paragraphs as they are read: each figure without its origin."""
         parts = re.split(r"\n\s*\n", _BRACED.sub(r"\1", self.written))
         return [" ".join(part.split()) for part in parts if part.strip()]
 
     @property
-    def claims(self) -> list[Claim]:
-        found = (own for own in _BRACED.finditer(self.written) if own[2] is not None)
-        return [Claim(own[1], " ".join(own[2].split()), own.start()) for own in found]
+    def claims(self) -> list[CitedFigure]:
+        matches = (match for match in _BRACED.finditer(self.written) if match[2] is not None)
+        return [CitedFigure(match[1], " ".join(match[2].split()), match.start()) for match in matches]
 
     @property
     def quoted(self) -> list[str]:
-        return [own[1] for own in _BRACED.finditer(self.written) if own[2] is None]
+        """Returns the numbers in braces that have no origin."""
+        return [match[1] for match in _BRACED.finditer(self.written) if match[2] is None]
 
     def bare_numbers(self) -> Iterator[BareNumber]:
-        rest = _BRACED.sub(lambda found: "_" * len(found[0]), self.written)
-        for found in _BARE.finditer(rest):
-            yield BareNumber(found[0], bool(_MEASURED.match(rest, found.end())), found.start())
+        rest = _BRACED.sub(lambda match: "_" * len(match[0]), self.written)
+        for match in _BARE.finditer(rest):
+            yield BareNumber(match[0], bool(_MEASURED.match(rest, match.end())), match.start())
 
     def line_at(self, offset: int) -> int | None:
         return self.first_line and self.first_line + self.written.count("\n", 0, offset)

@@ -1,15 +1,16 @@
-"""Reads lessons. It runs nothing: `lesson_check` holds their figures against the engine."""
+"""Reads lessons. It runs nothing: `lesson_check` compares their figures with the engine's."""
 
 from __future__ import annotations
 
 import keyword
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -19,15 +20,73 @@ from layoutviz.files import TomlFile, decode, read_bytes
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
 from layoutviz.schema import check_version, convert
+from layoutviz.study.projects.format import LESSON_PREFIX, LESSON_SUFFIX
+from layoutviz.study.projects.format import is_lesson as is_lesson  # FORWARD
 from layoutviz.study.settings import Settings, parse_extents
-from layoutviz.study.teaching.lesson_format import VIEWS, LessonTable, SetupTable, TryTable, ViewpointTable
 from layoutviz.study.teaching.lesson_prose import Prose
 from layoutviz.targets.model import parse_caches
 
-LESSON_PREFIX, LESSON_SUFFIX = "lesson:", ".lesson.toml"
+VIEWS = (
+    "banks", "sectors", "requests", "sets", "arrays", "bytes", "evictions", "step", "merge-groups", "graph", "details",
+)  # fmt: skip
+_Text = Annotated[str, msgspec.Meta(min_length=1)]
+_Count = Annotated[int, msgspec.Meta(ge=0, le=(1 << 63) - 1)]
+_Extents = Annotated[list[Annotated[int, msgspec.Meta(gt=0, lt=1 << 32)]], msgspec.Meta(min_length=1, max_length=3)]
+
+
 SIDES = ("before", "after")
 _BUNDLED = Path(str(files("layoutviz_data") / "lessons"))
 _Keys = tuple[str | int, ...]
+
+
+class ViewpointTable(msgspec.Struct):
+    """The keys of a `viewpoint` table."""
+
+    level: str | None = None
+    window: Annotated[int, msgspec.Meta(gt=0, le=(1 << 63) - 1)] | None = None
+    array: str | None = None
+    colouring: str | None = None
+    access: _Count | None = None
+    request: _Count | None = None
+    step: _Count | None = None
+    step_side: str | None = None
+
+
+class SetupTable(msgspec.Struct, kw_only=True):
+    """The keys that a lesson and its tries share. There are no compiler flags, since some of those run code."""
+
+    spec: _Text | None = None
+    function: str | None = None
+    args: dict[str, int | float] = {}
+    place: dict[str, _Count] = {}
+    target: _Text | None = None
+    caches: list[str] | None = None
+    grid: _Extents | None = None
+    block: _Extents | None = None
+    passes: list[str] | None = None
+    view: str | None = None
+    viewpoint: dict[str, Any] = {}
+
+
+class TryTable(SetupTable, kw_only=True):
+    """The keys of a `[[try]]`."""
+
+    text: _Text
+    button: str = ""
+    name: str = ""
+
+
+class LessonTable(SetupTable, kw_only=True):
+    """The keys at the top of a lesson's file."""
+
+    title: _Text
+    question: _Text
+    answer: _Text
+    version: int = 1
+    file: _Text | None = None
+    summary: str = ""
+    source: str = ""
+    order: int | float = 0
 
 
 @dataclass(frozen=True)
@@ -42,6 +101,8 @@ class State:
 
 @dataclass(frozen=True)
 class Try:
+    """One thing for the reader to try, and the state that its button leads to."""
+
     text: Prose
     button: Prose  # empty if it only has text
     name: str  # by which figures refer to it
@@ -50,6 +111,8 @@ class Try:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A question about one input, some things to try on it, and the answer."""
+
     name: str  # what opens it: `lesson:NAME`, or its path
     path: Path
     order: float
@@ -79,18 +142,17 @@ class Lesson:
 
     @property
     def prose(self) -> list[Prose]:
-        tried = (text for own in self.tries for text in (own.text, own.button))
+        """Returns all of the lesson's texts, in the order in which they are read."""
+        tried = (text for try_ in self.tries for text in (try_.text, try_.button))
         return [self.title, self.summary, self.question, *tried, self.answer]
 
 
 @dataclass(frozen=True)
 class BrokenLesson:
+    """A lesson that cannot be read, which lists show with its error."""
+
     name: str
     error: str
-
-
-def is_lesson(name: str) -> bool:
-    return name.startswith(LESSON_PREFIX) or name.lower().endswith(LESSON_SUFFIX)
 
 
 def user_folder() -> Path:
@@ -98,7 +160,7 @@ def user_folder() -> Path:
 
 
 def lessons() -> list[Lesson | BrokenLesson]:
-    """The bundled ones, then the user's."""
+    """Returns the bundled lessons, and then the user's."""
     return [*bundled_lessons(), *_lessons_in(user_folder())]
 
 
@@ -108,10 +170,10 @@ def bundled_lessons() -> tuple[Lesson | BrokenLesson, ...]:
 
 
 def course_of(lesson: Lesson) -> list[Lesson]:
-    """The lessons among which it has its place: the gallery's, or else those of its own folder."""
+    """Returns the lessons among which it has its place: the gallery's, or else those of its own folder."""
     listed = lessons() if lesson.is_bundled or lesson.path.parent == user_folder() else _lessons_in(lesson.path.parent)
-    course = [own for own in listed if isinstance(own, Lesson)]
-    return course if any(own.name == lesson.name for own in course) else [lesson]
+    course = [other for other in listed if isinstance(other, Lesson)]
+    return course if any(other.name == lesson.name for other in course) else [lesson]
 
 
 @cache
@@ -127,6 +189,7 @@ def _lessons_in(folder: Path) -> list[Lesson | BrokenLesson]:
 
 
 def _listed(names: list[str]) -> list[Lesson | BrokenLesson]:
+    """Reads the lessons, and returns them in their stated order with the broken ones last."""
     read, broken = [], []
     for name in names:
         try:
@@ -137,18 +200,20 @@ def _listed(names: list[str]) -> list[Lesson | BrokenLesson]:
 
 
 def read_lesson(path: str | Path) -> Lesson:
-    """From a file, or `lesson:NAME`. Raises `InputError`."""
-    name, found = str(path), Path(path).absolute()
+    """Reads a lesson from a file, or a bundled one as `lesson:NAME`. Raises `InputError`."""
+    name, location = str(path), Path(path).absolute()
     if not name.startswith(LESSON_PREFIX):
-        name = str(found)
+        name = str(location)
     elif (bare := name.removeprefix(LESSON_PREFIX)) in _bundled_names():
-        found = _BUNDLED / (bare + LESSON_SUFFIX)
+        location = _BUNDLED / (bare + LESSON_SUFFIX)
     else:
         raise InputError(unknown("lesson", bare, _bundled_names()))
-    return _Reader(TomlFile(decode(read_bytes(found)), name), found).lesson()
+    return _LessonReader(TomlFile(decode(read_bytes(location)), name), location).lesson()
 
 
-class _Reader:
+class _LessonReader:
+    """Makes a `Lesson` from a file's tables, and gives each error its line. `at` is the path of keys to a table."""
+
     def __init__(self, file: TomlFile, path: Path) -> None:
         self.file, self.path = file, path
 
@@ -165,7 +230,7 @@ class _Reader:
         start = self._state(table, State(Settings("", origins=(str(self.path),))), ())
         tries: list[Try] = []
         for number, entry in enumerate(listed):
-            tries.append(self._try(entry, start, ("try", number), [own.name for own in tries]))
+            tries.append(self._try(entry, start, ("try", number), [earlier.name for earlier in tries]))
         title, summary, question, answer = (
             self._prose(getattr(table, key), key) for key in ("title", "summary", "question", "answer")
         )
@@ -184,21 +249,25 @@ class _Reader:
         if table.spec and start.settings.text is None:
             raise self.file.error("a try can give a 'spec' only where the lesson has one", *at, "spec")
         state = self._state(table, start, at)
-        button = self._prose(table.button or "Try it" * (state != start), *at, "button")
+        usual_button = "Try it" if state != start else ""
+        button = self._prose(table.button or usual_button, *at, "button")
         return Try(self._prose(table.text, *at, "text"), button, name, state)
 
     def _prose(self, text: str, *keys: str | int) -> Prose:
         return Prose(text, self._first_line(*keys) if text else None)
 
     def _first_line(self, *keys: str | int) -> int | None:
-        """TOML drops a newline that follows the opening quotes."""
+        """Returns the line where a value's text begins. TOML drops a newline that follows the opening quotes."""
         if (offset := self.file.offset_of(*keys)) is None:
             return None
         starts_below = re.compile(r"""\s*("{3}|'{3})\n""").match(self.file.text, offset)
         return self.file.text.count("\n", 0, starts_below.end() if starts_below else offset) + 1
 
     def _state(self, table: SetupTable, base: State, at: _Keys) -> State:
-        """Arguments and places add to those of `base` while the spec is the same; all else replaces."""
+        """Returns `base`, changed as the table says.
+
+        Arguments and places add to those of `base` while the spec is the same. Every other key replaces.
+        """
         settings, lines = base.settings, {**base.lines, "": self.file.line_of(*at)}
         if table.spec:
             settings = replace(settings, function=None, args={}, place={})
@@ -218,6 +287,7 @@ class _Reader:
         return State(settings, table.view or base.view, viewpoint, lines)
 
     def _changes(self, key: str, value: Any, settings: Settings) -> dict[str, Any]:
+        """Checks one key's value, and returns the fields of the settings that it changes."""
         if key == "spec":
             return {"file": re.sub(r"(\.lesson)?\.toml$", "", self.path.name, flags=re.I) + ".toml", "text": value}
         if key == "file":
@@ -231,15 +301,13 @@ class _Reader:
             return {key: parse_extents(key, ",".join(map(str, value)))}
         if key == "caches" and value:
             parse_caches(value)
-        for text in value if key == "passes" else ():
-            parse_pass_text(text)
+        if key == "passes":
+            for text in value:
+                parse_pass_text(text)
         return {key: tuple(value) if isinstance(value, list) else value}
 
     def _beside(self, name: str) -> str:
         path = self.path.parent / name
-        try:
-            if path.is_file():
-                return str(path)
-        except OSError:
-            pass
-        raise InputError(f"there is no file '{name}' beside the lesson")
+        if not os.path.isfile(path):
+            raise InputError(f"there is no file '{name}' beside the lesson")
+        return str(path)

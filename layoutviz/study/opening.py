@@ -1,0 +1,54 @@
+"""Works out what a name on the command line stands for: a project, a lesson, or a plain input.
+
+Projects and lessons are imported only when one is opened, which spares every other command that time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
+from layoutviz.study.projects.format import is_project, is_stored
+from layoutviz.study.settings import Settings
+
+if TYPE_CHECKING:
+    from layoutviz.study.projects.storing import Project
+
+
+def stored(given: Settings) -> Project | None:
+    """Returns the project or lesson that `given` names, overridden by whatever else it sets; None for a plain input."""
+    if not is_stored(given.file):
+        return None
+    from layoutviz.study.projects.storing import Project, read_project
+    from layoutviz.study.teaching.lessons import read_lesson
+
+    if is_project(given.file):
+        project = read_project(Path(given.file))
+    else:
+        lesson = read_lesson(given.file)
+        project = Project.of(lesson.settings, lesson.view, lesson.viewpoint)
+    return replace(project, settings=project.settings.overridden_by(given), rows=project.rows + Project.of(given).rows)
+
+
+def resolved(given: Settings) -> Settings:
+    """Returns the settings to evaluate, which are `given` itself for a plain input."""
+    project = stored(given)
+    return project.settings if project else given
+
+
+def opening_state(given: Settings, view: str | None, viewpoint: Mapping[str, Any]) -> tuple[Project, bool]:
+    """Returns what the window opens with, and whether that was stored. The view is empty if nothing chooses one."""
+    from layoutviz.study.projects.storing import Project
+
+    project = stored(given)
+    if project is None:
+        example = find_example(given.file) if given.file.startswith(EXAMPLE_PREFIX) else None
+        if example:
+            project = Project.of(replace(given, passes=given.passes or example.passes), example.view)
+        else:
+            project = Project.of(given, "")
+    project = replace(project, view=view or project.view, viewpoint={**project.viewpoint, **viewpoint})
+    return project, is_stored(given.file)
