@@ -37,23 +37,24 @@ def function_attributes(module: Module, function: Function) -> Attributes:
 
 
 def call_site_attributes(module: Module, call: Instruction) -> Attributes:
-    """The function attributes that are written on the call itself, without those of its callee."""
+    """Returns the function attributes that are written on the call itself, without those of its callee."""
     return parse_attributes(_with_groups_expanded(module, re.split(r"\[|\bto label", call_text(call).tail)[0]))
 
 
 def call_attributes(module: Module, call: Instruction) -> Attributes:
-    """The function attributes that hold for a call: its own, and those of a callee that it names."""
+    """Returns the function attributes that hold for a call: its own, and those of a callee that it names."""
     callee = module.functions.get(call.callee or "")
     return {**(function_attributes(module, callee) if callee else {}), **call_site_attributes(module, call)}
 
 
 def _with_groups_expanded(module: Module, text: str) -> str:
+    """Returns `text` with each group, such as `#0`, replaced by its attributes."""
     return re.sub(r"#\d+", lambda group: module.attribute_groups.get(group[0], ""), text)
 
 
 def _split_suffix(function: Function) -> tuple[str, str]:
     """Splits what follows the parameters into the attributes, and the section, personality and so on after them."""
-    ends = (found.start() for found in _AFTER_ATTRIBUTES.finditer(function.suffix) if found[1])
+    ends = (match.start() for match in _AFTER_ATTRIBUTES.finditer(function.suffix) if match[1])
     end = next(ends, len(function.suffix))
     return function.suffix[:end], function.suffix[end:]
 
@@ -62,7 +63,7 @@ def replace_function_attribute(module: Module, function: Function, name: str, re
     """Puts the text `replacement` in the place of the attribute `name`. Other functions keep their attributes."""
     attributes, rest = _split_suffix(function)
     attributes = _ATTRIBUTE.sub(
-        lambda found: replacement if name in (found[1], found[3]) else found[0],
+        lambda match: replacement if name in (match[1], match[3]) else match[0],
         _with_groups_expanded(module, attributes),
     )
     function.suffix = f"{attributes.strip()} {rest}".strip()
@@ -75,13 +76,14 @@ def call_text(call: Instruction) -> CallText:
 @lru_cache(maxsize=4096)
 def _split_call(syntax: str) -> CallText:
     head, _, rest = syntax.partition("{0}(")
-    arguments, start, depth = [], 0, 0
-    for found in _BRACKET_OR_COMMA.finditer(rest):
-        token = found[0]
+    arguments = []
+    start = depth = 0
+    for match in _BRACKET_OR_COMMA.finditer(rest):
+        token = match[0]
         if depth == 0 and token in (",", ")"):
-            if argument := rest[start : found.start()].strip():
+            if argument := rest[start : match.start()].strip():
                 arguments.append(argument)
-            start = found.end()
+            start = match.end()
             if token == ")":
                 break
         elif token in ("(", "[", "{", "<"):
@@ -92,15 +94,15 @@ def _split_call(syntax: str) -> CallText:
 
 
 def operand_bundles(call: Instruction) -> list[str]:
-    """The tags of the call's operand bundles, such as `deopt`."""
+    """Returns the tags of a call's operand bundles, such as `deopt`."""
     return re.findall(r'"([^"]*)"\(', call_text(call).tail)
 
 
 def may_be_replaced(module: Module, name: str) -> bool:
-    """Whether the linker or the loader may bind `name` to other code than the body that the module has for it."""
+    """Tells whether the linker or the loader may bind `name` to other code than the module's body for it."""
     if name in module.aliases:
         pattern = re.compile(rf'@"?{re.escape(name)}"? = (.*?)\balias ')
-        words = next((found[1] for line in module.other_lines if (found := pattern.match(line))), "").split()
+        words = next((match[1] for line in module.other_lines if (match := pattern.match(line))), "").split()
     else:
         words = module.functions[name].prefix.split()
     if _INTERPOSABLE_LINKAGES.intersection(words):

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Sequence
 
 from layoutviz.ir import types as t
-from layoutviz.ir.instructions import Block, Instruction, Location
+from layoutviz.ir.instructions import Block, Instruction, Location, literal_syntax
 from layoutviz.ir.values import ConstantAggregate, ConstantInt, GlobalRef, Value, poison
 
 _FOLDS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
@@ -32,12 +32,12 @@ class Builder:
         return self.block.insert(self.block.instructions.index(self._before), instruction)
 
     def binary(self, opcode: str, left: Value, right: Value | int, name: str = "", flags: Sequence[str] = ()) -> Value:
-        """Folds constants, and leaves out `+ 0` and `* 1`."""
+        """Returns the result of a binary operation. It folds constants, and leaves out `+ 0` and `* 1`."""
         if isinstance(right, int):
             assert isinstance(left.type, t.IntType)
             right = ConstantInt(left.type, right)
         if opcode in _FOLDS:
-            neutral = int(opcode == "mul")
+            neutral = 1 if opcode == "mul" else 0
             if isinstance(left, ConstantInt) and isinstance(right, ConstantInt):
                 return ConstantInt(left.type, _FOLDS[opcode](left.value, right.value))
             if isinstance(right, ConstantInt) and right.value == neutral:
@@ -51,6 +51,7 @@ class Builder:
         return self.insert(Instruction(opcode, t.I1, [left, right], name, predicate=predicate))
 
     def cast(self, opcode: str, value: Value, type_: t.Type, name: str = "") -> Value:
+        """Returns `value` cast to `type_`, or unchanged if it has that type."""
         return value if value.type == type_ else self.insert(Instruction(opcode, type_, [value], name))
 
     def resize(self, value: Value, type_: t.IntType, *, signed: bool = True) -> Value:
@@ -58,7 +59,8 @@ class Builder:
         assert isinstance(value.type, t.IntType)
         if isinstance(value, ConstantInt):
             return ConstantInt(type_, value.value if signed else value.value % (1 << value.type.bits))
-        return self.cast("trunc" if value.type.bits > type_.bits else "sext" if signed else "zext", value, type_)
+        extension = "sext" if signed else "zext"
+        return self.cast("trunc" if value.type.bits > type_.bits else extension, value, type_)
 
     def select(self, condition: Value, if_true: Value, if_false: Value, name: str = "") -> Instruction:
         return self.insert(Instruction("select", if_true.type, [condition, if_true, if_false], name))
@@ -86,21 +88,19 @@ class Builder:
         return self.insert(Instruction("insertelement", vector.type, [vector, element, ConstantInt(t.I32, lane)], name))
 
     def shuffle(self, vector: Value, lanes: Sequence[int], name: str = "") -> Instruction:
-        """A vector of those of `vector`'s lanes."""
+        """Returns a vector of the given `lanes` of `vector`."""
         mask = ConstantAggregate(t.VectorType(len(lanes), t.I32), tuple(ConstantInt(t.I32, lane) for lane in lanes))
         type_ = t.VectorType(len(lanes), t.lane_type(vector.type))
         return self.insert(Instruction("shufflevector", type_, [vector, poison(vector.type), mask], name))
 
     def call(self, result: t.Type, callee: str, arguments: Sequence[Value], name: str = "") -> Instruction:
-        listed = ", ".join(
-            str(argument.type).replace("{", "{{").replace("}", "}}") + f" {{{slot}}}"
-            for slot, argument in enumerate(arguments, 1)
-        )
-        returned = str(result).replace("{", "{{").replace("}", "}}")
-        operands = [GlobalRef(t.PTR, callee), *arguments]
-        return self.insert(Instruction("call", result, operands, name, syntax=f"call {returned} {{0}}({listed})"))
+        """Calls a function by name. It does not declare it."""
+        slots = (f"{literal_syntax(str(argument.type))} {{{slot}}}" for slot, argument in enumerate(arguments, 1))
+        syntax = f"call {literal_syntax(str(result))} {{0}}({', '.join(slots)})"
+        return self.insert(Instruction("call", result, [GlobalRef(t.PTR, callee), *arguments], name, syntax=syntax))
 
     def phi(self, type_: t.Type, incoming: Sequence[tuple[Value, Block]], name: str = "") -> Instruction:
+        """Inserts a phi at the start of the block, wherever the insertion point is."""
         values, blocks = [value for value, _ in incoming], [block for _, block in incoming]
         return self.block.insert(0, Instruction("phi", type_, values, name, targets=blocks, location=self.location))
 

@@ -25,16 +25,21 @@ def align_up(value: int, alignment: int) -> int:
 
 
 class GepStep(NamedTuple):
+    """One term of a `getelementptr`'s offset: an index times so many bytes, or a field's offset."""
+
     by: Value | None  # the index; None for a field, whose offset is `bytes`
     bytes: int
     scalable: bool  # `bytes` is to be multiplied by `vscale`
 
 
 class DataLayout:
+    """The sizes and alignments that one `target datalayout` string gives to types, in bytes except for `bits`."""
+
     def __init__(self, text: str = "") -> None:
         self.text = text
         self.big_endian = False
         self._pointers = {0: (64, 64, 64)}  # address space: size, alignment and index width in bits
+        # For integers, floats and vectors: the alignment of each width, both in bits.
         self._alignments = {"i": {8: 8, 16: 16, 32: 32, 64: 32}, "f": {}, "v": {}}
         self._non_integral: set[int] = set()
         self._least_struct_alignment = 1
@@ -47,7 +52,7 @@ class DataLayout:
                 size, alignment, *rest = map(int, figures)
                 space = int(head.lstrip("pue") or 0)
                 self._pointers[space] = size, alignment, rest[1] if len(rest) > 1 else size
-                if head[1:2].isalpha():  # its bits are unstable, or are not all of it
+                if head[1:2].isalpha():  # `pu` or `pe`: its bits may change, or are not all of its state
                     self._non_integral.add(space)
             elif head == "ni":
                 self._non_integral.update(map(int, figures))
@@ -60,14 +65,15 @@ class DataLayout:
         return self._pointers.get(space, self._pointers[0])
 
     def index_type(self, pointer: Type) -> IntType:
-        """The integer type in which offsets from `pointer`, or from each of its lanes, are computed."""
+        """Returns the integer type in which offsets from `pointer`, or from each of its lanes, are computed."""
         return IntType(self._pointer(_space(pointer))[2])
 
     def is_integral(self, pointer: Type) -> bool:
-        """Whether a pointer may be turned into an integer and back."""
+        """Tells whether a pointer may be turned into an integer and back."""
         return _space(pointer) not in self._non_integral
 
     def bits(self, type_: Type) -> int:
+        """Returns a type's size in bits, or raises `InputError` if it has no fixed size."""
         if isinstance(type_, IntType | FloatType):
             return type_.bits
         if isinstance(type_, PointerType):
@@ -81,17 +87,17 @@ class DataLayout:
         raise InputError(f"the type {type_} has no fixed size")
 
     def store_size(self, type_: Type) -> int:
-        """The bytes that a load or store covers."""
+        """Returns the number of bytes that a load or store of this type covers."""
         return (self.bits(type_) + 7) // 8
 
     def stride(self, type_: Type) -> int:
-        """The distance in bytes between neighbours in an array."""
+        """Returns the distance in bytes between neighbours in an array of this type."""
         return align_up(self.store_size(type_), self.alignment(type_))
 
     def alignment(self, type_: Type) -> int:
         if isinstance(type_, IntType):
-            known = self._alignments["i"]
-            return known[min((bits for bits in known if bits >= type_.bits), default=max(known))] // 8
+            by_width = self._alignments["i"]
+            return by_width[min((bits for bits in by_width if bits >= type_.bits), default=max(by_width))] // 8
         if isinstance(type_, PointerType):
             return self._pointer(type_.space)[1] // 8
         if isinstance(type_, ArrayType):
@@ -102,8 +108,10 @@ class DataLayout:
         return stated // 8 if stated else 1 << (self.store_size(type_) - 1).bit_length()
 
     def _struct(self, struct: StructType) -> tuple[tuple[int, ...], int, int]:
+        """Returns a struct's field offsets, its size, and the largest alignment among its fields."""
         if struct not in self._structs:
-            offsets, end, widest = [], 0, 1
+            offsets = []
+            end, widest = 0, 1
             for field in struct.fields:
                 alignment = 1 if struct.packed else self.alignment(field)
                 offsets.append(align_up(end, alignment))
@@ -121,7 +129,7 @@ class DataLayout:
         return self.store_size(element) if isinstance(sequence, VectorType) else self.stride(element)
 
     def gep_terms(self, source: Type, indices: Sequence[Value]) -> Iterator[tuple[Value | None, int]]:
-        """A `getelementptr`'s offset as (index, bytes per step) terms; a field gives (None, its offset)."""
+        """Yields a `getelementptr`'s offset as (index, bytes per step) terms. A field gives (None, its offset)."""
         current = source
         for depth, index in enumerate(indices):
             if depth == 0:
@@ -135,7 +143,7 @@ class DataLayout:
                 current = member_type(current, 0)
 
     def gep_steps(self, source: Type, indices: Sequence[Value]) -> list[GepStep] | None:
-        """Like `gep_terms`, for scalable types too. None where only the back end knows a type's size."""
+        """Returns what `gep_terms` yields, for scalable types too, or None if a type has no known size."""
         try:
             least, larger = (list(self.gep_terms(_at_vscale(source, vscale), indices)) for vscale in (1, 16))
         except InputError:

@@ -1,14 +1,21 @@
-"""Source locations and names, read from a module's debug metadata."""
+"""Reads source locations, names and types from a module's debug metadata.
+
+A type is passed around as its key in the metadata, such as `!12`; "" stands for one that is not known.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 from layoutviz.ir.instructions import Instruction, Location
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.names import unescape
+from layoutviz.ir.records import Record, RecordMember, array_of, struct_of
+from layoutviz.ir.types import PTR
 from layoutviz.ir.values import Value
 
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
@@ -22,19 +29,28 @@ _ATTACHMENT = re.compile(r"!dbg (!\d+)")
 _TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))
 _DEEPEST_TYPE = 16
 
+_DEEPEST_RECORD, _POINTERS_TRIED = 40, 512
+_UNKNOWN = Record("", 0)
+_AGGREGATES = tuple(f"DW_TAG_{kind}_type" for kind in ("structure", "class", "union"))
+
 
 class Variable(NamedTuple):
+    """A variable or a member, as the source declares it."""
+
     name: str
     type: str  # a metadata reference
 
 
 class DebugInfo:
+    """Finds the source's lines and names for instructions, functions and values."""
+
     def __init__(self, module: Module) -> None:
         self._metadata = module.metadata
         self._nodes: dict[str | None, dict[str, str]] = {}
         self._files: dict[str | None, str] = {}
 
     def _node(self, key: str | None) -> dict[str, str]:
+        """Returns the fields of a metadata node by name. A node that does not exist has none."""
         if key not in self._nodes:
             self._nodes[key] = {
                 name: unescape(value[1:-1]).decode(errors="replace") if value[0] == '"' else value
@@ -42,9 +58,14 @@ class DebugInfo:
             }
         return self._nodes[key]
 
+    def _elements(self, node: dict[str, str]) -> list[dict[str, str]]:
+        """Returns the members of a struct, or the extents of an array."""
+        return [self._node(key) for key in re.findall(r"!\d+", self._metadata.get(node.get("elements", ""), ""))]
+
     def _attached(self, text: str) -> dict[str, str]:
-        found = _ATTACHMENT.search(text)
-        return self._node(found[1] if found else None)
+        """Returns the node of the `!dbg` attachment in `text`."""
+        match = _ATTACHMENT.search(text)
+        return self._node(match[1] if match else None)
 
     def _file(self, scope: dict[str, str]) -> str:
         key = scope.get("file")
@@ -54,7 +75,7 @@ class DebugInfo:
         return self._files[key]
 
     def location(self, instruction: Instruction, function: Function) -> Location | None:
-        """The innermost place in the function's own file: inlined library code counts at its call."""
+        """Returns the innermost place in the function's own file, so inlined library code counts at its call."""
         node = self._node(instruction.metadata.get("dbg"))
         places: list[Location] = []
         while node and len(places) < 1000:
@@ -67,7 +88,7 @@ class DebugInfo:
         return next((place for place in places if place.file == home), places[-1])
 
     def embedded_sources(self) -> dict[str, str]:
-        """The files that were compiled with `-gembed-source`."""
+        """Returns the text of each file that was compiled with `-gembed-source`."""
         keys = (key for key, text in self._metadata.items() if _EMBEDDED.match(text))
         return {self._file({"file": key}): self._node(key).get("source", "") for key in keys}
 
@@ -79,25 +100,28 @@ class DebugInfo:
         return Variable(node["name"], node.get("type", "")) if "name" in node else None
 
     def variables(self, function: Function) -> dict[Value, Variable]:
-        """The source variable that each value first stands for, the function's own parameters before others."""
-        own = _ATTACHMENT.search(function.suffix)
-        names: dict[Value, Variable] = {}
+        """Returns the source variable that each value first stands for. The function's parameters come first."""
+        subprogram = _ATTACHMENT.search(function.suffix)
+        others: dict[Value, Variable] = {}
         parameters: dict[Value, Variable] = {}
         for instruction in function.instructions():
             for record in instruction.debug_records:
-                found = _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax)
-                if found and (variable := self._node(found[1])).get("name"):
-                    is_parameter = "arg" in variable and own is not None and variable.get("scope") == own[1]
+                match = _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax)
+                if match and (variable := self._node(match[1])).get("name"):
+                    is_parameter = (
+                        "arg" in variable and subprogram is not None and variable.get("scope") == subprogram[1]
+                    )
                     described = Variable(variable["name"], variable.get("type", ""))
-                    (parameters if is_parameter else names).setdefault(record.operands[-1], described)
+                    table = parameters if is_parameter else others
+                    table.setdefault(record.operands[-1], described)
         for spill in function.blocks[0].instructions:  # at -O0, a parameter whose address is taken lives in a slot
             if spill.opcode == "store" and spill.operands[0] in function.arguments and spill.pointer in parameters:
                 parameters.setdefault(spill.operands[0], parameters[spill.pointer])
-        return names | parameters
+        return others | parameters
 
     def pointees(self, function: Function) -> dict[Value, list[str]]:
-        """The types that values point to, by any variable or part of one, such as a slice, that they stand for."""
-        found: dict[Value, list[str]] = {}
+        """Returns the types that each value points to, as a variable or as a part of one, such as a slice."""
+        types: dict[Value, list[str]] = {}
         for record in (record for instruction in function.instructions() for record in instruction.debug_records):
             if part := _FRAGMENT_RECORD.match(record.syntax):
                 member = self.member_at(self._node(part[1]).get("type", ""), int(part[2]) // 8)
@@ -107,10 +131,11 @@ class DebugInfo:
                 type_ = self.pointed_to(type_) if record.syntax.startswith("#dbg_value") else type_
             else:
                 continue
-            found.setdefault(record.operands[-1], []).append(type_)
-        return found
+            types.setdefault(record.operands[-1], []).append(type_)
+        return types
 
     def _underlying(self, type_: str) -> dict[str, str]:
+        """Returns a type's node, past typedefs and qualifiers."""
         node = self._node(type_)
         for _ in range(_DEEPEST_TYPE):
             if node.get("tag") in _TRANSPARENT_TAGS:
@@ -118,11 +143,12 @@ class DebugInfo:
         return node
 
     def pointed_to(self, type_: str) -> str:
+        """Returns the type that a pointer or reference type points to, and "" for any other type."""
         node = self._underlying(type_)
         return node.get("baseType", "") if node.get("tag", "").endswith(("pointer_type", "reference_type")) else ""
 
     def member_at(self, type_: str, offset: int) -> Variable | None:
-        """The scalar `offset` bytes into an array of `type_`, named by a suffix such as `[3].data`."""
+        """Returns the scalar `offset` bytes into an array of `type_`, named by a suffix such as `[3].data`."""
         index, bit = divmod(8 * offset, int(self._underlying(type_).get("size", 0)) or 1 << 64)
         path = f"[{index}]" if index else ""
         for _ in range(_DEEPEST_TYPE):
@@ -142,10 +168,104 @@ class DebugInfo:
 
     def _member_holding(self, struct: dict[str, str], bit: int) -> dict[str, str] | None:
         holding = []
-        for member in map(self._node, re.findall(r"!\d+", self._metadata.get(struct["elements"], ""))):
+        for member in self._elements(struct):
             if member.get("tag") in ("DW_TAG_member", "DW_TAG_inheritance") and member.get("offset", "0").isdigit():
                 size = member.get("size") or self._underlying(member["baseType"]).get("size", "0")
                 if size.isdigit() and 0 <= bit - int(member.get("offset", 0)) < int(size):
                     holding.append((int(size), member))
         # An empty base class shares its offset with the first real member.
         return max(holding, key=lambda pair: pair[0])[1] if holding else None
+
+
+def _number(node: dict[str, str], key: str) -> int:
+    """Returns a node's numeric field, or 0 if it is left out or known only at run time."""
+    return int(node[key]) if node.get(key, "").isdigit() else 0
+
+
+class DebugRecords(DebugInfo):
+    """Also describes the source's types as `Record`s, with their members' names and offsets."""
+
+    def __init__(self, module: Module) -> None:
+        super().__init__(module)
+        self._records: dict[str, Record] = {}
+        self._pointer_bytes = module.data_layout.store_size(PTR)
+
+    def element(self, type_: str) -> Record:
+        """Returns a type's record; for an array of any rank, its element's. An unknown type has size 0."""
+        for _ in range(_DEEPEST_RECORD):
+            node = self._underlying(type_)
+            if node.get("tag") == "DW_TAG_array_type" and "DIFlagVector" not in node.get("flags", ""):
+                type_ = node.get("baseType", "")
+        return self._record(type_, 0)
+
+    def object_type(self, types: Mapping[str, str], name: str) -> str:
+        """Returns the type of an object's elements, given the `types` of the arguments and the globals.
+
+        A pointer's target is named after the member that holds the pointer; a container's, `.data`.
+        """
+        if name in types or "." not in name:
+            return types.get(name, "")
+        holder = max((other for other in types if name.startswith(f"{other}.")), key=len, default="")
+        path, size = name.removeprefix(holder), self.element(types.get(holder, "")).size
+        for offset in range(0, min(size, _POINTERS_TRIED * self._pointer_bytes), self._pointer_bytes):
+            member = self.member_at(types[holder], offset)
+            if member and (member.name == path or (path.endswith(".data") and member.name.startswith(path[:-4]))):
+                return self.pointed_to(member.type)
+        return ""
+
+    def named(self, ir_name: str, size: int) -> Record | None:
+        """Returns the source's struct behind an IR name such as `class.geo::Point.3`, if exactly one fits."""
+        name = re.sub(r"^(struct|class|union)\.|(\.base|\.\d+)+$|<.*", "", ir_name).rpartition("::")[2]
+        stated = re.compile(rf'name: "{re.escape(name)}["<]')
+        keys = [key for key, text in self._metadata.items() if name in text and stated.search(text)]
+        types = (key for key in keys if self._node(key).get("tag") in (*_AGGREGATES, "DW_TAG_typedef"))
+        records = (self._record(key, 0) for key in types)
+        fitting = [record for record in records if record.members and record.size == size]
+        forms = {tuple((member.name, member.offset) for member in record.members) for record in fitting}
+        return fitting[0] if len(forms) == 1 else None
+
+    def _record(self, type_: str, depth: int) -> Record:
+        if type_ not in self._records:
+            self._records[type_] = _UNKNOWN  # damaged metadata may contain itself
+            if depth < _DEEPEST_RECORD:
+                self._records[type_] = self._read(self._node(type_), depth + 1)
+        return self._records[type_]
+
+    def _read(self, node: dict[str, str], depth: int) -> Record:
+        tag, name = node.get("tag", ""), node.get("name", "")
+        size = _number(node, "size") // 8
+        if tag.endswith(("pointer_type", "reference_type")):
+            return Record(name or "pointer", size, encoding="DW_ATE_address")
+        if tag == "DW_TAG_array_type":
+            record = self._record(node.get("baseType", ""), depth)
+            for extent in reversed(self._elements(node)):
+                record = array_of(record, _number(extent, "count"))
+            return record if record.size == size or not size else Record(record.name, size)
+        if tag in _AGGREGATES:
+            return self._struct(node, name or "struct", size, depth)
+        if not size and "baseType" in node:  # a typedef, or a qualifier
+            base = self._record(node["baseType"], depth)
+            return replace(base, name=name) if name else base
+        if tag == "DW_TAG_enumeration_type":
+            base = self._record(node.get("baseType", ""), depth)
+            return Record(name, size, encoding=base.encoding or "DW_ATE_signed")
+        return Record(name, size, encoding=node.get("encoding", ""))
+
+    def _struct(self, node: dict[str, str], name: str, size: int, depth: int) -> Record:
+        members: list[RecordMember] = []
+        trailing = None
+        for field in self._elements(node):
+            tag, flags = field.get("tag"), field.get("flags", "")
+            if tag not in ("DW_TAG_member", "DW_TAG_inheritance") or re.search("StaticMember|Virtual", flags):
+                continue
+            bit, record = _number(field, "offset"), self._record(field.get("baseType", ""), depth)
+            if "BitField" in flags:
+                bits = _number(field, "size")
+                record = Record(f"{record.name}:{bits}", -(-(bit + bits) // 8) - bit // 8)
+            if tag == "DW_TAG_inheritance" or (record.members and "name" not in field):
+                members += [inner._replace(offset=bit // 8 + inner.offset) for inner in record.members]
+            elif record.element and not record.size:
+                trailing = RecordMember(field.get("name", ""), bit // 8, record.element)
+            else:
+                members.append(RecordMember(re.sub(r"^__(?=\d+$)", "", field.get("name", "")), bit // 8, record))
+        return struct_of(name, size, members, trailing)

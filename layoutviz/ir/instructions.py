@@ -21,8 +21,15 @@ PURE = BINARY_OPERATIONS | CASTS | TYPED_OPERANDS | {"icmp", "fcmp", "getelement
 PURE |= {"extractvalue", "insertvalue"}
 
 
+def literal_syntax(text: str) -> str:
+    """Returns `text` as part of an instruction's `syntax`, in which single braces mark the operands."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 @dataclass(frozen=True, slots=True)
 class Location:
+    """A place in a source file. Lines and columns count from 1, and column 0 is unknown."""
+
     file: str
     line: int
     column: int = 0
@@ -87,35 +94,37 @@ class Instruction(Value):
 
     @property
     def where(self) -> str:
-        """For messages: its source line, or failing that what it is."""
+        """How a message names the instruction: `line 12`, or `a load` if it has no location."""
         return f"line {self.location.line}" if self.location else f"a {self.opcode}"
 
     @property
     def pointer(self) -> Value:
         """The address operand of a load, store or atomic update."""
-        return self.operands[self.opcode == "store"]
+        return self.operands[1 if self.opcode == "store" else 0]
 
     @pointer.setter
     def pointer(self, value: Value) -> None:
-        self.operands[self.opcode == "store"] = value
+        self.operands[1 if self.opcode == "store" else 0] = value
 
     @property
     def accessed_type(self) -> Type:
-        """What a load, store or atomic update reads or writes."""
-        return self.type if self.opcode == "load" else self.operands[self.opcode != "store"].type
+        """The type that a load, store or atomic update reads or writes."""
+        if self.opcode == "load":
+            return self.type
+        return self.operands[0 if self.opcode == "store" else 1].type
 
     def limit_alignment(self, most: int) -> None:
-        """Weakens what an access claims of its addresses."""
+        """Lowers each alignment that the instruction states to at most `most` bytes."""
         if self.syntax:
-            self.syntax = re.sub(r"\balign (\d+)", lambda found: f"align {min(int(found[1]), most)}", self.syntax)
+            self.syntax = re.sub(r"\balign (\d+)", lambda match: f"align {min(int(match[1]), most)}", self.syntax)
         self.align = self.align and min(self.align, most)
 
     def incoming(self, block: Block) -> Value:
-        """A phi's value when control comes from `block`."""
+        """Returns a phi's value when control comes from `block`."""
         return self.operands[self.targets.index(block)]
 
     def copy(self) -> Instruction:
-        """A twin that is in no block yet, and still refers to the same operands and targets."""
+        """Returns a copy that is in no block yet, and still refers to the same operands and targets."""
         return Instruction(
             self.opcode,
             self.type,
@@ -141,6 +150,8 @@ class Instruction(Value):
 
 @dataclass(eq=False, slots=True, repr=False)
 class Block:
+    """A basic block: its phis, then other instructions, then one terminator."""
+
     name: str
     instructions: list[Instruction] = field(default_factory=list)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import DataLayout
@@ -14,9 +14,13 @@ from layoutviz.ir.instructions import PURE, Block, DebugRecord, Instruction
 from layoutviz.ir.types import VOID, PointerType, Type
 from layoutviz.ir.values import Argument, Constant, GlobalRef, Value, poison
 
+Item = TypeVar("Item")
+
 
 @dataclass(frozen=True, slots=True)
 class GlobalVariable:
+    """A global variable. One that is only declared has no initialiser."""
+
     name: str
     value_type: Type
     initialiser: Constant | None
@@ -31,12 +35,14 @@ class GlobalVariable:
 
     @property
     def is_internal(self) -> bool:
-        """No other module can name it."""
+        """Whether no other module can name the variable."""
         return self.prefix.startswith(("internal", "private"))
 
 
 @dataclass(eq=False, repr=False)
 class Function:
+    """A function's definition or declaration. Its first block is the entry."""
+
     name: str
     return_type: Type = VOID
     arguments: list[Argument] = field(default_factory=list)
@@ -53,7 +59,7 @@ class Function:
             yield from block.instructions
 
     def users(self) -> defaultdict[Value, list[Instruction]]:
-        """Who uses each value now. Later edits do not update the result."""
+        """Returns the instructions that use each value now. Later edits do not update the result."""
         users = defaultdict(list)
         for instruction in self.instructions():
             for operand in instruction.operands:
@@ -102,15 +108,31 @@ class Function:
         return replace(self, arguments=arguments, blocks=blocks)
 
 
-def _pure_closure(values: Iterable[Value]) -> set[Instruction]:
-    found: set[Instruction] = set()
-    pending = list(values)
+def substitute(function: Function, replacements: Mapping[Instruction, Value]) -> None:
+    """Erases each instruction in `replacements`, and has its users use the value given for it."""
+    if replacements:
+        function.replace_uses(dict(replacements.items()))
+        function.erase(replacements)
+
+
+def reachable(roots: Iterable[Item], successors: Callable[[Item], Iterable[Item]]) -> set[Item]:
+    """Returns the `roots`, their successors, the successors of those, and so on."""
+    reached = set(roots)
+    pending = list(reached)
     while pending:
-        value = pending.pop()
-        if isinstance(value, Instruction) and value.opcode in PURE and value not in found:
-            found.add(value)
-            pending += value.operands
-    return found
+        new = set(successors(pending.pop())) - reached
+        reached |= new
+        pending += new
+    return reached
+
+
+def _pure_closure(values: Iterable[Value]) -> set[Instruction]:
+    """Returns the instructions without side effects among `values`, and among their operands in turn."""
+    return reachable(_pure(values), lambda instruction: _pure(instruction.operands))
+
+
+def _pure(values: Iterable[Value]) -> list[Instruction]:
+    return [value for value in values if isinstance(value, Instruction) and value.opcode in PURE]
 
 
 def split_before(instruction: Instruction) -> Block:
@@ -130,7 +152,10 @@ def split_before(instruction: Instruction) -> Block:
 
 
 def copy_blocks(blocks: list[Block], outside: Mapping[Value, Value]) -> tuple[list[Block], dict[Value, Value]]:
-    """Copies of `blocks` that refer to each other, and the map from old values to new."""
+    """Returns copies of `blocks` that refer to each other, and the map from old values to new.
+
+    `outside` gives replacements for values that are defined elsewhere, such as arguments.
+    """
     new_block = {block: Block(block.name) for block in blocks}
     new_value = dict(outside)
     for block, twin in new_block.items():
@@ -141,12 +166,16 @@ def copy_blocks(blocks: list[Block], outside: Mapping[Value, Value]) -> tuple[li
             instruction.targets = [new_block.get(target, target) for target in instruction.targets]
             holders: list[Instruction | DebugRecord] = [instruction, *instruction.debug_records]
             for holder in holders:
-                holder.operands = [v if isinstance(v, Constant) else new_value.get(v, v) for v in holder.operands]
+                holder.operands = [
+                    value if isinstance(value, Constant) else new_value.get(value, value) for value in holder.operands
+                ]
     return list(new_block.values()), new_value
 
 
 @dataclass(eq=False, repr=False)
 class Module:
+    """One translation unit: its functions and variables, and as text whatever is not modelled."""
+
     data_layout: DataLayout = field(default_factory=DataLayout)
     triple: str = ""
     source_filename: str | None = None  # as written, with its quotes
@@ -159,6 +188,7 @@ class Module:
     other_lines: list[str] = field(default_factory=list)  # comdats, aliases, module assembly
 
     def copy(self) -> Module:
+        """Returns a copy that can be edited freely. It shares only what is immutable."""
         return Module(
             self.data_layout,
             self.triple,
@@ -173,7 +203,7 @@ class Module:
         )
 
     def twins_in(self, copy: Module) -> dict[Any, Any]:
-        """Maps each function, argument, block and instruction to its twin in a copy that is still unchanged."""
+        """Maps each function, argument, block and instruction to its counterpart in a copy that is still unchanged."""
         twins: dict[Any, Any] = {}
         for old, new in zip(self.functions.values(), copy.functions.values(), strict=True):
             twins[old] = new
@@ -183,7 +213,7 @@ class Module:
         return twins
 
     def global_bytes(self, name: str) -> int | None:
-        """None where the module does not say, as for `extern double a[]` or an opaque type."""
+        """Returns a variable's size, or None if the module does not say, as for `extern double a[]`."""
         variable = self.globals.get(name)
         try:
             return (self.data_layout.stride(variable.value_type) or None) if variable else None
@@ -191,18 +221,18 @@ class Module:
             return None
 
     def definition(self, name: str | None) -> Function | None:
-        """The function that `name` stands for, if the module has its body."""
+        """Returns the function that `name` stands for, if the module has its body."""
         function = self.functions.get(self.aliases.get(name, name)) if name else None
         return function if function and function.blocks else None
 
     def call_attributes(self, call: Instruction) -> str:
-        """The function attributes that hold for a call, its own and its callee's, as text."""
+        """Returns the function attributes that hold for a call, its own and its callee's, as text."""
         callee = self.functions.get(call.callee or "")
         text = (call.syntax or "").partition(' [ "')[0].rpartition(")")[2] + " " + (callee.suffix if callee else "")
         return re.sub(r"#\d+", lambda group: self.attribute_groups.get(group[0], ""), text)
 
     def reachable_from(self, function: Function) -> list[Function]:
-        """`function`, and each defined function that it names, directly or through others."""
+        """Returns `function`, and each defined function that it names, directly or through others."""
         reached = {function.name: function}
         pending = [function]
         while pending:
@@ -213,3 +243,9 @@ class Module:
                         reached[callee.name] = callee
                         pending.append(callee)
         return list(reached.values())
+
+
+def declare(module: Module, name: str, result: Type, parameters: Iterable[Type], attributes: str = "") -> None:
+    """Adds the declaration of a function, unless the module has one of that name."""
+    arguments = [Argument(type_, "") for type_ in parameters]
+    module.functions.setdefault(name, Function(name, result, arguments, suffix=attributes))

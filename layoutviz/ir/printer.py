@@ -12,9 +12,13 @@ from layoutviz.ir.values import Argument, Constant, Value
 
 
 def print_module(module: Module) -> str:
-    header = [f"source_filename = {module.source_filename}"] if module.source_filename else []
-    header += [f'target datalayout = "{module.data_layout.text}"'] if module.data_layout.text else []
-    header += [f'target triple = "{module.triple}"'] if module.triple else []
+    header = []
+    if module.source_filename:
+        header.append(f"source_filename = {module.source_filename}")
+    if module.data_layout.text:
+        header.append(f'target datalayout = "{module.data_layout.text}"')
+    if module.triple:
+        header.append(f'target triple = "{module.triple}"')
     sections = [
         header,
         [
@@ -37,19 +41,23 @@ def print_global(variable: GlobalVariable) -> str:
 
 
 def print_function(function: Function, *, debug_info: bool = True) -> str:
-    """Without `debug_info` the text is for reading: it leaves out debug records and metadata."""
+    """Returns a function's text. Without `debug_info` it is for reading, and has no debug records or metadata."""
     printer = FunctionPrinter(function)
     parameters = [
         _words(argument.type, argument.attributes, printer.reference(argument) if function.blocks else "")
         for argument in function.arguments
     ]
-    signature = f"@{quote(function.name)}({', '.join(parameters + ['...'] * function.variadic)})"
+    if function.variadic:
+        parameters.append("...")
+    signature = f"@{quote(function.name)}({', '.join(parameters)})"
     header = _words(function.prefix, function.return_type, signature, function.suffix)
     if not function.blocks:
         return f"declare {header}"
     lines = [f"define {header} {{"]
     for block in function.blocks:
-        lines.append("\n" * (block is not function.blocks[0]) + f"{printer.reference(block)[1:]}:")
+        if block is not function.blocks[0]:
+            lines.append("")
+        lines.append(f"{printer.reference(block)[1:]}:")
         for instruction in block.instructions:
             text = "  " + printer.instruction(instruction)
             if debug_info:
@@ -65,7 +73,7 @@ def _words(*parts: object) -> str:
 
 
 def _rising(items: list[Argument | Instruction | Block]) -> set[Argument | Instruction | Block]:
-    """The most items whose numbers rise, as LLVM wants them to."""
+    """Returns the longest subsequence of `items` whose numbers rise. LLVM rejects numbers that do not."""
     ends: list[int] = []  # the lowest number that ends a rising run of each length
     lengths = []
     for item in items:
@@ -102,6 +110,7 @@ class FunctionPrinter:
             self._names[item] = f"%{quote(name)}"
 
     def reference(self, value: Value | Block) -> str:
+        """Returns how an operand or a target is written, without its type."""
         # LLVM's verifier is the one to complain about a value that was erased but is still used.
         return str(value) if isinstance(value, Constant) else self._names.get(value, "%erased.value")
 
@@ -109,7 +118,7 @@ class FunctionPrinter:
         return f"{value.type} {self.reference(value)}"
 
     def instruction(self, instruction: Instruction) -> str:
-        """The text of one instruction, without its metadata."""
+        """Returns the text of one instruction, without its metadata."""
         if instruction.syntax is not None:
             slots: list[Value | Block] = [*instruction.operands, *instruction.targets]
             text = instruction.syntax.format(*map(self.reference, slots))

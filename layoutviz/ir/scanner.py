@@ -29,20 +29,24 @@ _OPENERS, _CLOSERS = frozenset("([{<"), frozenset(")]}>")
 
 
 class Scanner:
-    """`token` is the next token, "" at the end of the line; `start` is where it begins."""
+    """Reads one line, token by token. `token` is the next one, or "" at the end; `start` is where it begins."""
 
     def __init__(self, text: str, named_type: Callable[[str], t.Type]) -> None:
         self.text, self.named_type = text, named_type
-        self.token, self.start, self._end = "", 0, 0
+        self.token = ""
+        self.start = self._end = 0
         self.take()
 
     def take(self) -> str:
-        taken, found = self.token, _TOKEN.match(self.text, self._end)
-        assert found
-        self.token, self.start, self._end = found[1], found.start(1), found.end()
+        """Returns the next token, and moves past it."""
+        taken, match = self.token, _TOKEN.match(self.text, self._end)
+        assert match
+        self.token = match[1]
+        self.start, self._end = match.span(1)
         return taken
 
     def accept(self, token: str) -> bool:
+        """Moves past the next token if it is `token`, and tells whether it was."""
         if self.token != token:
             return False
         self.take()
@@ -56,6 +60,7 @@ class Scanner:
         return InputError(f"cannot read this IR: expected {wanted} at '{self.token}' in: {self.text.strip()[:200]}")
 
     def since(self, start: int) -> str:
+        """Returns the text that has been read from the offset `start` on."""
         return self.text[start : self.start].rstrip()
 
     def skip_item(self) -> None:
@@ -70,6 +75,7 @@ class Scanner:
                 return
 
     def listed(self, item: Callable[[], Item], closer: str) -> tuple[Item, ...]:
+        """Reads items that commas separate, up to and including `closer`."""
         items = []
         while not self.accept(closer):
             items.append(item())
@@ -87,7 +93,7 @@ class Scanner:
         return token in _VALUE_WORDS or token[:1] in "%@-0123456789[{<" or token.startswith('c"')
 
     def words_before(self, reached: Callable[[], bool]) -> tuple[str, ...]:
-        """Flags and attributes, each with its arguments, up to where `reached()` holds."""
+        """Reads flags and attributes, each with its arguments, up to where `reached()` holds."""
         words = []
         while not reached():
             start = self.start

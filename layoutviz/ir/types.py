@@ -10,11 +10,15 @@ FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 8
 
 
 class Type:
+    """The base of all types. They are immutable, and compare by value."""
+
     __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
 class IntType(Type):
+    """An integer of so many bits. It has no sign; the operations have."""
+
     bits: int
 
     def __str__(self) -> str:
@@ -23,6 +27,8 @@ class IntType(Type):
 
 @dataclass(frozen=True, slots=True)
 class FloatType(Type):
+    """A floating-point type, by its name in `FLOAT_BITS`."""
+
     name: str
 
     @property
@@ -35,6 +41,8 @@ class FloatType(Type):
 
 @dataclass(frozen=True, slots=True)
 class PointerType(Type):
+    """An opaque pointer into the address space with this number."""
+
     space: int = 0
 
     def __str__(self) -> str:
@@ -43,6 +51,8 @@ class PointerType(Type):
 
 @dataclass(frozen=True, slots=True)
 class ArrayType(Type):
+    """An array of a fixed length."""
+
     count: int
     element: Type
 
@@ -52,26 +62,32 @@ class ArrayType(Type):
 
 @dataclass(frozen=True, slots=True)
 class VectorType(Type):
+    """A vector of `count` lanes, or of `vscale` times as many if it is scalable."""
+
     count: int
     element: Type
     scalable: bool = False
 
     def __str__(self) -> str:
-        return f"<{'vscale x ' * self.scalable}{self.count} x {self.element}>"
+        count = f"vscale x {self.count}" if self.scalable else self.count
+        return f"<{count} x {self.element}>"
 
 
 @dataclass(frozen=True, slots=True)
 class StructType(Type):
+    """A struct, with a name or without. A packed one has no padding."""
+
     fields: tuple[Type, ...]
     packed: bool = False
     name: str | None = None
-    field_names: tuple[str, ...] = field(default=(), compare=False)  # a spec's; IR has none
+    field_names: tuple[str, ...] = field(default=(), compare=False)  # only an array spec names its fields
 
     def __hash__(self) -> int:
         return hash(self.name or self.fields)  # named structs can nest deeply
 
     @property
     def body(self) -> str:
+        """The list of fields in braces, also for a struct that has a name."""
         inner = f"{{ {', '.join(map(str, self.fields))} }}" if self.fields else "{}"
         return f"<{inner}>" if self.packed else inner
 
@@ -96,11 +112,12 @@ PTR = PointerType()
 
 
 def lane_type(type_: Type) -> Type:
-    """The element of a vector, or the type itself."""
+    """Returns the element type of a vector, and any other type unchanged."""
     return type_.element if isinstance(type_, VectorType) else type_
 
 
 def member_type(aggregate: Type, index: int) -> Type:
+    """Returns the type of a struct's field number `index`, or of the elements of an array or a vector."""
     if isinstance(aggregate, StructType):
         return aggregate.fields[index]
     assert isinstance(aggregate, ArrayType | VectorType)
@@ -108,14 +125,14 @@ def member_type(aggregate: Type, index: int) -> Type:
 
 
 def nested_array(element: Type, extents: tuple[int, ...]) -> Type:
-    """`[a x [b x element]]` for extents (a, b)."""
+    """Returns `[a x [b x element]]` for the extents (a, b)."""
     for count in reversed(extents):
         element = ArrayType(count, element)
     return element
 
 
 def array_extents(type_: Type) -> tuple[Type, tuple[int, ...]]:
-    """The inverse of `nested_array`."""
+    """Returns the innermost element type of nested arrays, and their extents. It undoes `nested_array`."""
     extents = []
     while isinstance(type_, ArrayType):
         extents.append(type_.count)

@@ -10,30 +10,37 @@ from layoutviz.ir.types import I1, ArrayType, FloatType, IntType, StructType, Ty
 
 
 class Value:
+    """Anything that can be an operand: a constant, an argument or an instruction."""
+
     __slots__ = ()
     type: Type
 
 
 class Constant(Value):
-    """`str()` gives the IR spelling, without the type."""
+    """The base of all constants. `str()` gives the IR spelling, without the type."""
 
     __slots__ = ()
 
 
 @dataclass(eq=False, slots=True)
 class Argument(Value):
+    """A function's parameter. `attributes` is text, such as `noalias noundef`."""
+
     type: Type
     name: str
     attributes: str = ""
 
 
 def signed(value: int, bits: int) -> int:
+    """Returns `value` wrapped into the range of a signed integer of so many bits."""
     half = 1 << (bits - 1)
     return ((value + half) & (2 * half - 1)) - half
 
 
 @dataclass(frozen=True, slots=True)
 class ConstantInt(Constant):
+    """An integer. Its value is kept signed, so `i8 255` is −1, and so is `true`."""
+
     type: IntType
     value: int  # signed
 
@@ -41,31 +48,38 @@ class ConstantInt(Constant):
         object.__setattr__(self, "value", signed(self.value, self.type.bits))
 
     def __str__(self) -> str:
-        return ("true" if self.value else "false") if self.type == I1 else str(self.value)
+        if self.type == I1:
+            return "true" if self.value else "false"
+        return str(self.value)
 
 
 @dataclass(frozen=True, slots=True)
 class ConstantFloat(Constant):
+    """A floating-point number, kept as LLVM spells it."""
+
     type: FloatType
     text: str
 
     @classmethod
     def of(cls, type_: FloatType, value: float) -> ConstantFloat:
-        """`value` must be representable in `type_`."""
+        """Returns the constant for `value`, which must be representable in `type_`."""
         short = f"{value:e}"
         exact = float(short) == value and short[-1].isdigit()
         return cls(type_, short if exact else "0x" + struct.pack(">d", value).hex().upper())
 
     @property
     def value(self) -> float | None:
-        """None for the formats wider than double."""
+        """The number, or None for the formats that are wider than double."""
         if not self.text.startswith("0x"):
             return float(self.text)
         if self.text[2] in "KLM":
             return None
-        code, digits = {"H": (">e", self.text[3:]), "R": (">f", self.text[3:] + "0000")}.get(
-            self.text[2], (">d", self.text[2:].zfill(16))
-        )
+        if self.text[2] == "H":  # half
+            code, digits = ">e", self.text[3:]
+        elif self.text[2] == "R":  # bfloat, which is the upper half of a float
+            code, digits = ">f", self.text[3:] + "0000"
+        else:
+            code, digits = ">d", self.text[2:].zfill(16)
         return float(struct.unpack(code, bytes.fromhex(digits))[0])
 
     def __str__(self) -> str:
@@ -74,7 +88,7 @@ class ConstantFloat(Constant):
 
 @dataclass(frozen=True, slots=True)
 class ConstantWord(Constant):
-    """`null`, `zeroinitializer`, `undef`, `poison` or `none`."""
+    """A constant that is one word: `null`, `zeroinitializer`, `undef`, `poison` or `none`."""
 
     type: Type
     word: str
@@ -85,6 +99,8 @@ class ConstantWord(Constant):
 
 @dataclass(frozen=True, slots=True)
 class ConstantBytes(Constant):
+    """An array of bytes that is written as a string, `c"…"`."""
+
     type: Type
     data: bytes
 
@@ -94,6 +110,8 @@ class ConstantBytes(Constant):
 
 @dataclass(frozen=True, slots=True)
 class ConstantAggregate(Constant):
+    """An array, a vector or a struct, with each of its elements."""
+
     type: Type
     elements: tuple[Constant, ...]
 
@@ -109,6 +127,8 @@ class ConstantAggregate(Constant):
 
 @dataclass(frozen=True, slots=True)
 class ConstantSplat(Constant):
+    """A vector with the same element in every lane."""
+
     type: Type
     element: Constant
 
@@ -129,7 +149,7 @@ class GlobalRef(Constant):
 
 @dataclass(frozen=True, slots=True)
 class ConstantExpr(Constant):
-    """A constant `getelementptr`, cast or binary operation, with the fields of the like instruction."""
+    """A constant `getelementptr`, cast or binary operation. Its fields are named like those of an `Instruction`."""
 
     type: Type
     opcode: str

@@ -45,7 +45,8 @@ def inline_calls(module: Module, function: Function) -> int:
         call = pending.pop()
         callee = module.definition(call.callee)
         if callee and not why_not_inlinable(module, function, call):
-            if (size := size + sum(1 for _ in callee.instructions())) > _MOST_INSTRUCTIONS:
+            size += sum(1 for _ in callee.instructions())
+            if size > _MOST_INSTRUCTIONS:
                 break
             pending += inline_call(module, function, call)
             count += 1
@@ -102,7 +103,7 @@ def _obstacle_in_attributes(module: Module, caller: Function, callee: Function) 
 
 
 def _suits_processor(module: Module, callee: Function, inner: Attributes, outer: Attributes) -> bool:
-    """Whether the caller's instruction set, in `outer`, can stand in for the callee's, in `inner`."""
+    """Tells whether the caller's instruction set, in `outer`, can stand in for the callee's, in `inner`."""
     if inner.get("target-cpu") not in (None, outer.get("target-cpu")):
         return False
     needed, offered = (set(attributes.get("target-features", "").split(",")) - {""} for attributes in (inner, outer))
@@ -154,7 +155,10 @@ def _is_recursive(module: Module, function: Function) -> bool:
 
 
 def _obstacle_in_stack(module: Module, caller: Function, callee: Function) -> str:
-    """Slots of fixed size move to the caller's entry, so a call in a loop reuses them. Others would pile up."""
+    """Says why the callee's stack slots cannot become the caller's, or returns "".
+
+    Slots of fixed size move to the caller's entry, so a call in a loop reuses them. Others would pile up.
+    """
     total_bytes = 0
     for slot in callee.instructions():
         if slot.opcode != "alloca":
@@ -193,11 +197,12 @@ def inline_call(module: Module, caller: Function, call: Instruction) -> list[Ins
             caller.blocks[0].insert(0, instruction)
         elif instruction.opcode == "ret":
             results += [(value, instruction.block) for value in instruction.operands]
-            instruction.opcode, instruction.operands, instruction.targets = "br", [], [rest]
+            instruction.opcode = "br"
+            instruction.operands, instruction.targets = [], [rest]
     if call.type != VOID:
         if len(results) > 1:
             result: Value = Builder(rest).phi(call.type, results)
-        else:
+        else:  # a callee that never returns has no result
             result = results[0][0] if results else poison(call.type)
         caller.replace_uses({call: result})
     caller.erase([call])
@@ -218,6 +223,7 @@ def _adopt(instruction: Instruction, call: Instruction) -> None:
 
 
 def _merge_attributes(module: Module, caller: Function, callee: Function) -> None:
+    """Weakens those attributes of the caller that the inlined body would make untrue."""
     outer, inner = function_attributes(module, caller), function_attributes(module, callee)
     if "mustprogress" in outer and not {"mustprogress", "willreturn"}.intersection(inner):
         replace_function_attribute(module, caller, "mustprogress", "")  # the callee may loop for ever

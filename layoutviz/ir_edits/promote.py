@@ -12,7 +12,7 @@ import networkx as nx
 
 from layoutviz.analysis.loops import ControlFlow, control_flow
 from layoutviz.ir.instructions import Block, DebugRecord, Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, reachable, substitute
 from layoutviz.ir.types import ArrayType, StructType
 from layoutviz.ir.values import ConstantWord, Value
 
@@ -20,14 +20,13 @@ _DECLARE = re.compile(r"#dbg_declare\(ptr(?: addrspace\(\d+\))? \{0\}(, .*)")
 
 
 def drop_idle_casts(function: Function) -> None:
-    """Typed pointers leave `bitcast ptr to ptr` behind."""
-    idle = [cast for cast in function.instructions() if cast.opcode == "bitcast" and cast.type == cast.operands[0].type]
-    if idle:
-        function.replace_uses({cast: cast.operands[0] for cast in idle})
-        function.erase(idle)
+    """Removes each `bitcast` to the same type, which IR with typed pointers leaves behind."""
+    casts = [cast for cast in function.instructions() if cast.opcode == "bitcast"]
+    substitute(function, {cast: cast.operands[0] for cast in casts if cast.type == cast.operands[0].type})
 
 
 def promote_slots(function: Function, *, aggregates: bool = False) -> None:
+    """Replaces stack slots by SSA values and phis. Arrays and structs stay in memory unless `aggregates` is set."""
     slots, markers = _promotable(function, aggregates)
     if not slots:
         return
@@ -36,7 +35,7 @@ def promote_slots(function: Function, *, aggregates: bool = False) -> None:
     descriptions = _take_declarations(function, slots)
     replacements: dict[Value, Value] = {}
     doomed = [*slots, *markers]
-    at_end: dict[Block, dict[Value, Value]] = {}
+    at_end: dict[Block, dict[Value, Value]] = {}  # what each slot holds at the end of each block
 
     def current(values: dict[Value, Value], slot: Instruction) -> Value:
         assert slot.element_type
@@ -55,13 +54,13 @@ def promote_slots(function: Function, *, aggregates: bool = False) -> None:
                 describe(slot, phi, first)
         for access in block.instructions:
             pointer = access.pointer if access.opcode in ("load", "store") else None
-            if isinstance(pointer, Instruction) and (slot := pointer) in slots:
+            if isinstance(pointer, Instruction) and pointer in slots:
                 doomed.append(access)
                 if access.opcode == "load":
-                    replacements[access] = current(values, slot)
+                    replacements[access] = current(values, pointer)
                 else:
-                    values[slot] = access.operands[0]
-                    describe(slot, values[slot], access)
+                    values[pointer] = access.operands[0]
+                    describe(pointer, values[pointer], access)
     for block in function.blocks:
         for successor in block.successors:
             for slot, phi in phis[successor].items():
@@ -73,7 +72,7 @@ def promote_slots(function: Function, *, aggregates: bool = False) -> None:
 
 
 def _promotable(function: Function, aggregates: bool) -> tuple[dict[Instruction, None], list[Instruction]]:
-    """The scalar slots that are only ever loaded and stored whole, in order, and their lifetime markers."""
+    """Returns the slots that are only ever loaded and stored whole, in order, and their lifetime markers."""
     users = function.users()
     slots: dict[Instruction, None] = {}
     markers = []
@@ -96,6 +95,7 @@ def _accesses_whole(user: Instruction, slot: Instruction) -> bool:
 def _place_phis(
     function: Function, flow: ControlFlow[Block], slots: dict[Instruction, None]
 ) -> dict[Block, dict[Instruction, Instruction]]:
+    """Inserts empty phis at the iterated dominance frontier of each slot's stores. Returns them by block and slot."""
     frontiers = nx.dominance_frontiers(flow.graph, flow.entry)
     written_in: dict[Value, list[Block]] = defaultdict(list)
     for store in function.instructions():
@@ -119,13 +119,14 @@ def _take_declarations(function: Function, slots: dict[Instruction, None]) -> di
     descriptions: dict[Value, str] = {}
     for instruction in function.instructions():
         for record in list(instruction.debug_records):
-            if (found := _DECLARE.match(record.syntax)) and record.operands[0] in slots:
-                descriptions[record.operands[0]] = found[1]
+            if (match := _DECLARE.match(record.syntax)) and record.operands[0] in slots:
+                descriptions[record.operands[0]] = match[1]
                 instruction.debug_records.remove(record)
     return descriptions
 
 
 def _drop_needless_phis(function: Function, phis: list[Instruction]) -> None:
+    """Removes those of `phis` that choose among equal values, or that only other such phis use."""
     same_as: dict[Value, Value] = {}
 
     def resolved(value: Value) -> Value:
@@ -138,12 +139,11 @@ def _drop_needless_phis(function: Function, phis: list[Instruction]) -> None:
         if len(incoming) == 1 and phi not in same_as:
             same_as[phi] = incoming.pop()
     function.replace_uses(same_as)
-    ours = set(phis)
-    pending = [value for user in function.instructions() if user not in ours for value in user.operands]
-    while pending:
-        if isinstance(used := pending.pop(), Instruction) and used in ours:
-            ours.remove(used)
-            pending += used.operands
+    placed = set(phis)
+    others = (user for user in function.instructions() if user not in placed)
+    unused = placed - reachable(others, lambda user: placed.intersection(user.operands))
     for instruction in function.instructions():
-        instruction.debug_records = [r for r in instruction.debug_records if ours.isdisjoint(r.operands)]
-    function.erase(ours)
+        instruction.debug_records = [
+            record for record in instruction.debug_records if unused.isdisjoint(record.operands)
+        ]
+    function.erase(unused)

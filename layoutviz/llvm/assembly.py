@@ -10,8 +10,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir.module import Module
 from layoutviz.ir.printer import print_module
 from layoutviz.llvm.binding import has_back_end, llvm, parse_and_verify
-from layoutviz.llvm.child import Reporter
-from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
+from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, Reporter, run_isolated
 from layoutviz.llvm.retarget import keep_only, retarget, strip_debug_info
 from layoutviz.targets.model import Target
 
@@ -24,6 +23,8 @@ _DEBUG_LABEL = re.compile(r"(?:\.L|L|\$L__)(?:tmp|func_begin|func_end|sec_end)\d
 
 @dataclass(frozen=True)
 class AssemblyLine:
+    """One line of assembly, and for an instruction the source line that it comes from."""
+
     text: str
     source_line: int | None = None
 
@@ -35,7 +36,7 @@ class AssemblyLine:
 def assemble(
     original: Module, target: Target, *, only: str | None = None, seconds: float = DEFAULT_TIME_LIMIT
 ) -> list[AssemblyLine]:
-    """With `only`, of that function and what it leads to."""
+    """Returns a module's assembly for `target`. With `only`, it has just that function and what that refers to."""
     if not has_back_end(target.triple):
         raise InputError(f"there is no assembly for {target.name}: llvmlite has no back end for {target.triple}")
     module = original.copy()
@@ -49,11 +50,12 @@ def assemble(
 
 
 def _add_line_table(module: Module) -> None:
-    """From our own locations, which specs and the instructions that passes make have too."""
+    """Adds debug info from our own locations, which specs and the instructions that passes make have too."""
     numbers = count(1 + max((int(key[1:]) for key in module.metadata if key[1:].isdigit()), default=0))
 
     def node(text: str) -> str:
-        module.metadata[key := f"!{next(numbers)}"] = text
+        key = f"!{next(numbers)}"
+        module.metadata[key] = text
         return key
 
     file, signature = node('!DIFile(filename: "source", directory: "")'), node("!DISubroutineType(types: !{})")
@@ -80,13 +82,15 @@ def _compile(job: tuple[str, str, str, str], reporter: Reporter) -> str:
 
 
 def _without_debug_info(lines: list[str]) -> list[AssemblyLine]:
-    kept, source_line, in_debug_section = list[AssemblyLine](), 0, False
+    """Returns the lines without debug directives and labels, each with the source line that those gave it."""
+    kept: list[AssemblyLine] = []
+    source_line, in_debug_section = None, False
     for line in lines:
         if _SECTION.match(line):
             in_debug_section = bool(re.search(r"\s\.debug_|__DWARF", line))
-        if found := _LOCATION.match(line):
-            source_line = int(found[1])
+        if match := _LOCATION.match(line):
+            source_line = int(match[1]) or None
         elif not (in_debug_section or _NOISE.match(line)):
-            kept.append(AssemblyLine(line.rstrip(), source_line or None if _INSTRUCTION.match(line) else None))
+            kept.append(AssemblyLine(line.rstrip(), source_line if _INSTRUCTION.match(line) else None))
     used = {label for line in kept for label in _DEBUG_LABEL.findall(line.text) if line.text != f"{label}:"}
     return [line for line in kept if not _DEBUG_LABEL.fullmatch(line.text[:-1]) or line.text[:-1] in used]

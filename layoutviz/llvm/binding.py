@@ -1,8 +1,18 @@
-"""LLVM's parser and verifier, in this process."""
+"""LLVM's parser, verifier and data layouts.
+
+LLVM crashes or aborts on some damaged inputs, so users' files go through `normalise`, which runs this module as a child
+process. The other functions use LLVM in this process.
+"""
 
 from __future__ import annotations
 
+import json
+import os
 import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -13,9 +23,16 @@ _SPIR = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v
 _WITHOUT_BACK_END = {"spir": f"e-p:32:32-{_SPIR}", "spir64": f"e-{_SPIR}"}
 _DIAGNOSTIC = re.compile(r"<string>:(\d+):\d+: error: (.*)")
 
+_TIME_LIMIT_SECONDS = 120
+_REFUSED = 65  # the exit status of a child that found the IR invalid
+
+
+_early_readers: list[subprocess.Popen[bytes]] = []
+
 
 @cache
 def llvm() -> Any:
+    """Returns `llvmlite.binding`, which is slow to load and so is imported on first use."""
     import llvmlite.binding as binding
 
     # The upgrade verifies the module on the way, and aborts the process if it is broken.
@@ -24,7 +41,7 @@ def llvm() -> Any:
 
 
 def parse_and_verify(ir: bytes) -> Any:
-    """LLVM's module for text or bitcode."""
+    """Returns LLVM's module for text or bitcode. Raises `InputError` if it is invalid."""
     context = llvm().create_context()
     try:
         if ir.startswith(BITCODE_MAGICS):
@@ -33,8 +50,8 @@ def parse_and_verify(ir: bytes) -> Any:
             module = llvm().parse_assembly(ir.decode(), context)
         module.verify()
     except RuntimeError as error:
-        if found := _DIAGNOSTIC.search(str(error)):
-            raise InputError(f"invalid LLVM IR: {found[2]}", line=int(found[1])) from None
+        if match := _DIAGNOSTIC.search(str(error)):
+            raise InputError(f"invalid LLVM IR: {match[2]}", line=int(match[1])) from None
         raise InputError("invalid LLVM IR: " + " ".join(str(error).split())[:300]) from None
     return module
 
@@ -56,8 +73,58 @@ def has_back_end(triple: str) -> bool:
 
 @cache
 def data_layout_of(triple: str) -> str:
+    """Returns the `target datalayout` string for a triple."""
     if stated := _WITHOUT_BACK_END.get(triple.partition("-")[0]):
         return stated
     if not has_back_end(triple):
         raise InputError(f"LLVM has no back end for the triple '{triple}'")
     return str(llvm().Target.from_triple(triple).create_target_machine().target_data)
+
+
+def _start_reader() -> subprocess.Popen[bytes]:
+    # -P keeps the working folder off sys.path: Python files that lie beside the input must not run.
+    pipe = subprocess.PIPE
+    return subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, stderr=pipe)
+
+
+@contextmanager
+def started_early() -> Iterator[None]:
+    """Starts the child for the next `normalise`, so that it loads LLVM while this process loads the rest."""
+    _early_readers.append(_start_reader())
+    try:
+        yield
+    finally:
+        while _early_readers:
+            with _early_readers.pop() as unused:
+                unused.kill()
+
+
+def normalise(ir: bytes) -> str:
+    """Returns any LLVM text or bitcode as LLVM prints it, which is the one dialect that our parser reads."""
+    with _early_readers.pop() if _early_readers else _start_reader() as child:
+        try:
+            printed, errors = child.communicate(ir, _TIME_LIMIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise InputError(f"LLVM did not finish reading it in {_TIME_LIMIT_SECONDS} s") from None
+        finally:
+            child.kill()
+    if child.returncode == _REFUSED:
+        cause, line = json.loads(printed)
+        raise InputError(cause, line=line)
+    if child.returncode:
+        last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise InputError(
+            f"LLVM cannot read it: {last_line[:300] or 'its reader crashed, so the file is probably damaged'}"
+        )
+    return printed.decode(errors="replace")
+
+
+if __name__ == "__main__":
+    llvm()
+    try:
+        answer, status = str(parse_and_verify(sys.stdin.buffer.read())), 0
+    except InputError as error:
+        answer, status = json.dumps([error.cause, error.line]), _REFUSED
+    sys.stdout.buffer.write(answer.encode())
+    sys.stdout.flush()
+    os._exit(status)  # taking LLVM down in good order costs time, and serves nothing

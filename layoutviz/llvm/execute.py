@@ -1,4 +1,8 @@
-"""Compiles harnessed code and runs it. All but the descriptions is for the child process alone."""
+"""Compiles the code that `harness` makes, and runs it on this machine.
+
+The program's memory is one mapping, the arena. The dataclasses describe a run for any process; all else runs only in
+the child of `isolated`. A GPU kernel's work-items run in turn, each up to its next barrier.
+"""
 
 from __future__ import annotations
 
@@ -6,30 +10,38 @@ import contextlib
 import ctypes
 import mmap
 import os
+import platform
 import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import product
+from math import prod
 from typing import Any, NoReturn
 
 from layoutviz.llvm.binding import llvm, parse_and_verify
-from layoutviz.llvm.child import Reporter
+from layoutviz.llvm.isolated import Reporter
 from layoutviz.llvm.private_files import PrivateFiles, WrittenFile, takes_a_path
-from layoutviz.llvm.work_groups import WorkGroups, run_work_groups
 
 ENTRY = "lv.entry"
 ARENA_ALIGNMENT = 1 << 24
 _LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libstdc++.so.6", "libc++.1.dylib", "ucrtbase")
 EXIT = re.compile(r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*")
-_FEWEST_ROUNDS, _MOST_ROUNDS, _ENOUGH_SECONDS = 7, 1001, 2.0
+_FEWEST_ROUNDS, _MOST_ROUNDS = 7, 1001
+_ENOUGH_SECONDS = 2.0
 _NOWHERE = 64  # the address of a variable that nothing defines
 _Void = ctypes.CFUNCTYPE(None)
+
+Triple = tuple[int, int, int]
+QUERIES = ("local_id", "group_id", "local_size", "num_groups", "global_id", "global_size")
+_STACK_BYTES = 1 << 19
+_CONTEXT_BYTES = 8192  # more than any `ucontext_t`
 
 
 @dataclass(frozen=True)
 class AddedChecks:
-    """What a module with checks for undefined behaviour needs."""
+    """The definitions and counters that a module with checks for undefined behaviour needs."""
 
     text: str  # definitions to append to it
     accesses: int  # the pairs of words in `lv.bounds`
@@ -38,6 +50,8 @@ class AddedChecks:
 
 @dataclass(frozen=True)
 class Code:
+    """A module's text, ready to compile, and where its symbols lie in the arena."""
+
     text: str
     places: dict[str, int]  # symbol: its offset in the arena
     copies: list[tuple[str, int, int]]  # an initialiser's symbol, where it goes, and its bytes
@@ -46,7 +60,19 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Program:
+class WorkGroups:
+    """A GPU launch, or its first work-groups."""
+
+    grid: Triple
+    block: Triple
+    count: int  # the groups to run, from the first
+    local: list[tuple[int, int]]  # the offset and size of the memory that each group has for itself
+
+
+@dataclass(frozen=True)
+class NativeProgram:
+    """Code, with the memory that it starts from."""
+
     subject: str  # for messages
     code: Code
     segments: list[tuple[int, bytes]]  # each at its offset in the arena; the pages that hold none are guards
@@ -56,7 +82,9 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunOutcome:
+    """The memory and the files that one run left behind."""
+
     segments: Sequence[bytes | bytearray]
     wrote: bool  # something visible changed
     base: int  # of the arena
@@ -64,8 +92,10 @@ class Outcome:
     files: list[WrittenFile]
 
 
-class Arena:
-    def __init__(self, programs: list[Program]) -> None:
+class MappedArena:
+    """Memory for the segments of `programs`, from the address `base` on. Any access between them faults."""
+
+    def __init__(self, programs: list[NativeProgram]) -> None:
         spans = [(offset, offset + len(data)) for program in programs for offset, data in program.segments]
         size, page = max(end for _, end in spans) + 2 * ARENA_ALIGNMENT, mmap.PAGESIZE
         self._map = mmap.mmap(-1, size, mmap.MAP_PRIVATE) if os.name == "posix" else mmap.mmap(-1, size)
@@ -82,11 +112,11 @@ class Arena:
 
 @cache
 def _libraries() -> list[ctypes.CDLL]:
-    found = [ctypes.CDLL(None)] if os.name == "posix" else []
+    libraries = [ctypes.CDLL(None)] if os.name == "posix" else []
     for name in _LIBRARIES:
         with contextlib.suppress(OSError):
-            found.append(ctypes.CDLL(name, ctypes.RTLD_GLOBAL))
-    return found
+            libraries.append(ctypes.CDLL(name, ctypes.RTLD_GLOBAL))
+    return libraries
 
 
 def address_in_libraries(name: str) -> int | None:
@@ -103,11 +133,14 @@ def _optimise(module: Any, machine: Any) -> None:
     builder.getModulePassManager().run(module, builder)
 
 
-class Loaded:
+class LoadedProgram:
     """A compiled program. `level` is the back end's, and `optimise` runs LLVM's -O2 on the IR before that."""
 
-    def __init__(self, program: Program, base: int, reporter: Reporter, level: int, optimise: bool = False) -> None:
-        self.program, self.base, self.reporter = program, base, reporter
+    def __init__(
+        self, program: NativeProgram, base: int, reporter: Reporter, level: int, optimise: bool = False
+    ) -> None:
+        self.program, self.base = program, base
+        self.reporter = reporter
         self.files = PrivateFiles(reporter.scratch, reporter.working_folder)
         self._callbacks: list[Any] = []
         reporter.step(f"LLVM, compiling {program.subject},")
@@ -135,10 +168,14 @@ class Loaded:
 
     @property
     def landmarks(self) -> tuple[int, int]:
+        """An address in the code, and one on the stack."""
         return self.entry, ctypes.c_uint64.from_address(self.address("lv.stack")).value
 
     def resolve(self, name: str) -> int | None:
-        """A function that is missing matters only if it is called; most are for errors that never happen."""
+        """Returns the address for a function that the module only declares.
+
+        One that is missing fails only when it is called, since most are for errors that never happen.
+        """
         if EXIT.fullmatch(name):
             return self.trap(f"called {name}, so it did not return")
         if not (address := address_in_libraries(name)):
@@ -146,17 +183,19 @@ class Loaded:
         return self.keep(self.files.wrapped(name, address)) if takes_a_path(name) else address
 
     def keep(self, callback: Any) -> int | None:
-        """The address of a ctypes callback, which stays valid."""
+        """Returns the address of a ctypes callback, and keeps that alive."""
         self._callbacks.append(callback)
         return ctypes.cast(callback, ctypes.c_void_p).value
 
     def trap(self, complaint: str) -> int | None:
+        """Returns the address of a function that ends the run with `complaint`."""
         return self.keep(_Void(partial(self.fail, complaint)))
 
     def fail(self, complaint: str) -> NoReturn:
         self.reporter.fail(complaint)
 
     def reset(self) -> None:
+        """Puts the memory and the files back as they were before any run."""
         self.files.reset()
         for offset, data in self.program.segments:
             ctypes.memmove(self.base + offset, data, len(data))
@@ -169,15 +208,15 @@ class Loaded:
         return [ctypes.string_at(self.base + offset, size) for offset, size in spans]
 
 
-def run_once(program: Program, reporter: Reporter) -> Outcome:
-    arena = Arena([program])
-    loaded = Loaded(program, arena.base, reporter, level=0)
+def run_once(program: NativeProgram, reporter: Reporter) -> RunOutcome:
+    arena = MappedArena([program])
+    loaded = LoadedProgram(program, arena.base, reporter, level=0)
     reporter.step(program.subject)
     loaded.reset()
     initial = loaded.read(program.objects)
     if program.work_groups:
         waiting = loaded.address("lv.waiting") if program.code.has_barrier else None
-        run_work_groups(
+        _run_work_groups(
             program.work_groups, loaded.entry, arena.base, loaded.address("lv.work_item"), waiting, reporter
         )
     else:
@@ -185,22 +224,98 @@ def run_once(program: Program, reporter: Reporter) -> Outcome:
     _libraries()[0].fflush(None)
     segments = loaded.read([(offset, len(data)) for offset, data in program.segments])
     wrote = loaded.read(program.objects) != initial
-    return Outcome(segments, wrote, arena.base, loaded.landmarks, loaded.files.written())
+    return RunOutcome(segments, wrote, arena.base, loaded.landmarks, loaded.files.written())
 
 
-def time_both(programs: list[Program], reporter: Reporter) -> list[list[float]]:
-    """Seconds for each program and round. Both use one arena, so neither is luckier in its physical pages."""
-    arena = Arena(programs)
-    sides = [(Loaded(program, arena.base, reporter, level=2), list[float]()) for program in programs]
+def time_both(programs: list[NativeProgram], reporter: Reporter) -> list[list[float]]:
+    """Returns the seconds that each program took in each round.
+
+    They use one arena, so that neither is luckier in its physical pages.
+    """
+    arena = MappedArena(programs)
+    sides = [(LoadedProgram(program, arena.base, reporter, level=2), list[float]()) for program in programs]
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     started = time.monotonic()
     for number in range(_MOST_ROUNDS + 1):
         if number > _FEWEST_ROUNDS and time.monotonic() - started > _ENOUGH_SECONDS:
             break
-        for loaded, times in sides[:: 1 if number % 2 else -1] if number else sides:
+        in_order = number == 0 or number % 2 == 1  # the sides take turns at going first
+        for loaded, times in sides[:: 1 if in_order else -1]:
             reporter.step(loaded.program.subject)
             loaded.reset()
             start = time.perf_counter_ns()
             loaded.call()
             times.append((time.perf_counter_ns() - start) / 1e9)
     return [times[1:] for _, times in sides]  # the first round faults the pages in
+
+
+def _answers(launch: WorkGroups, group: Triple, lane: Triple) -> list[int]:
+    """Returns a work-item's answers to `QUERIES`: four for each, for x, y, z and any axis beyond."""
+    global_ids = [
+        group_id * size + local_id for group_id, size, local_id in zip(group, launch.block, lane, strict=True)
+    ]
+    global_sizes = [groups * size for groups, size in zip(launch.grid, launch.block, strict=True)]
+    return [*lane, 0, *group, 0, *launch.block, 1, *launch.grid, 1, *global_ids, 0, *global_sizes, 1]
+
+
+def _run_work_groups(
+    launch: WorkGroups, entry: int, base: int, work_item: int, waiting: int | None, reporter: Reporter
+) -> None:
+    """Runs the work-groups one after another.
+
+    `work_item` and `waiting` are the addresses of the harness's variables of those names. Only barriers need `waiting`.
+    """
+    if waiting and platform.libc_ver()[0] != "glibc":
+        reporter.fail("has barriers, which can be run only on Linux with the GNU C library")
+    current = (ctypes.c_int64 * (4 * len(QUERIES))).from_address(work_item)
+    fresh = [(base + offset, ctypes.string_at(base + offset, size), size) for offset, size in launch.local]
+    lanes = [(x, y, z) for z, y, x in product(*map(range, reversed(launch.block)))]
+    call = _Void(entry)
+    width, height, _ = launch.grid
+    fibres = _Fibres(prod(launch.block), entry, waiting) if waiting else None
+    for number in range(launch.count):
+        for copy in fresh:
+            ctypes.memmove(*copy)
+        group = number % width, number // width % height, number // (width * height)
+        running = [(index, _answers(launch, group, lane)) for index, lane in enumerate(lanes)]
+        if fibres:
+            fibres.restart()
+        while running:
+            stopped = []
+            for index, answers in running:
+                current[:] = [*answers]
+                if not fibres:
+                    call()
+                elif fibres.resume(index):
+                    stopped.append((index, answers))
+            running = stopped
+
+
+class _Fibres:
+    """A stack and a `ucontext_t` for each work-item of a group."""
+
+    def __init__(self, count: int, entry: int, waiting: int) -> None:
+        self._libc, self._entry = ctypes.CDLL(None), ctypes.c_void_p(entry)
+        self._stacks = mmap.mmap(-1, count * _STACK_BYTES)
+        self._lowest = ctypes.addressof(ctypes.c_char.from_buffer(self._stacks))
+        self._scheduler, *self._contexts = ((ctypes.c_uint64 * (_CONTEXT_BYTES // 8))() for _ in range(count + 1))
+        self._waiting = (ctypes.c_uint64 * 3).from_address(waiting)
+        for index in range(count):  # a guard page below each stack
+            self._libc.mprotect(ctypes.c_void_p(self._lowest + index * _STACK_BYTES), mmap.PAGESIZE, 0)
+
+    def restart(self) -> None:
+        for index, context in enumerate(self._contexts):
+            self._libc.getcontext(context)
+            # uc_link, then uc_stack: its start, flags and size
+            context[1:5] = [ctypes.addressof(self._scheduler), self._lowest + index * _STACK_BYTES, 0, _STACK_BYTES]
+            self._libc.makecontext(context, self._entry, 0)
+
+    def resume(self, index: int) -> bool:
+        """Runs a work-item on, and tells whether it stopped at a barrier rather than ending."""
+        self._waiting[:] = [ctypes.addressof(self._contexts[index]), ctypes.addressof(self._scheduler), 0]
+        self._libc.swapcontext(self._scheduler, self._contexts[index])
+        return bool(self._waiting[2])
+
+
+Program = NativeProgram  # FORWARD
+Outcome = RunOutcome  # FORWARD

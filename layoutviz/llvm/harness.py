@@ -10,17 +10,15 @@ from enum import Enum, auto
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
-from layoutviz.ir.device_maths import plain_name
 from layoutviz.ir.instructions import Instruction
-from layoutviz.ir.module import Function, GlobalVariable, Module
-from layoutviz.ir.names import quote
+from layoutviz.ir.module import Function, GlobalVariable, Module, substitute
+from layoutviz.ir.names import plain_name, quote
 from layoutviz.ir.printer import print_module
 from layoutviz.ir.values import GlobalRef, Value
 from layoutviz.llvm.binding import llvm
-from layoutviz.llvm.execute import ENTRY, AddedChecks, Code
+from layoutviz.llvm.execute import ENTRY, QUERIES, AddedChecks, Code
 from layoutviz.llvm.retarget import keep_only, renamed, retarget, strip_debug_info
 from layoutviz.llvm.trials import CONSTANT, TRIAL_ENTRY, VARIABLE
-from layoutviz.llvm.work_groups import QUERIES
 
 _FAST_MATH = frozenset(("fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"))
 _CONVENTION = re.compile(r"\b(\w+cc|cc ?\d+)\b")
@@ -30,7 +28,7 @@ _OPENCL_NAMES |= {"floor", "ceil", "fmin", "fmax", "fma"}
 
 
 class Purpose(Enum):
-    """For all but timing, the back end may not reorder or fuse floating-point operations."""
+    """Why the code will run. For all but timing, the back end may not reorder or fuse floating-point operations."""
 
     TIMING = auto()
     ONE_RUN = auto()
@@ -39,7 +37,10 @@ class Purpose(Enum):
 
 @dataclass(frozen=True)
 class Replay:
-    """A call that takes its results from a queue: the next entry's number, the last one's, then (result, bytes)."""
+    """An allocating call that takes its results from a queue in the arena.
+
+    The queue holds the number of its next entry, that of its last, and then the entries, each a result and its bytes.
+    """
 
     queue: int  # its offset in the arena
     kind: str  # `realloc` also copies those bytes, `zeroed` clears them, and `posix_memalign` stores the result
@@ -66,7 +67,10 @@ def harness(
     purpose: Purpose,
     add_checks: Callable[[Module], AddedChecks] | None = None,
 ) -> Code:
-    """`add_checks` gets the finished copy of the module, and may rewrite it."""
+    """Returns the code that calls `kernel` with its arguments and variables in the arena. It leaves `original` alone.
+
+    `add_checks` gets the finished copy of the module, and may rewrite it.
+    """
     module = original.copy()
     twins = original.twins_in(module)
     module.metadata.pop("!nvvm.annotations", None)
@@ -74,11 +78,14 @@ def harness(
     strip_debug_info(module)
     keep_only(module, kernel, *wiring.constructors)
     _simplify(module, exact=purpose is not Purpose.TIMING)
-    names, places, copies = dict[str, str](), dict[str, int](), list[tuple[str, int, int]]()
-    added: list[str] = []
+    names: dict[str, str] = {}  # the symbols to rename
+    places: dict[str, int] = {}  # the symbols that lie in the arena, with their offsets
+    copies: list[tuple[str, int, int]] = []
+    added: list[str] = []  # definitions to append to the module's text
 
     def place(offset: int) -> str:
-        places[name := f"lv.at{len(places)}"] = offset
+        name = f"lv.at{len(places)}"
+        places[name] = offset
         added.append(f"@{name} = external global i8")
         return f"@{name}"
 
@@ -104,7 +111,8 @@ def harness(
     for name, variable in list(module.globals.items()):
         if name in wiring.variables:
             symbol = names[name] = f"lv.variable{len(names)}"
-            places[symbol], space = wiring.variables[name], str(variable.address.type).removeprefix("ptr")
+            places[symbol] = wiring.variables[name]
+            space = str(variable.address.type).removeprefix("ptr")
             module.globals[name] = GlobalVariable(name, variable.value_type, None, prefix="external" + space)
             if name in wiring.initialised:
                 module.globals[f"{symbol}.0"] = GlobalVariable(f"{symbol}.0", variable.value_type, variable.initialiser)
@@ -121,7 +129,7 @@ def harness(
 
 
 def _maths_intrinsic(function: Function) -> str | None:
-    """For a function of a GPU's maths library."""
+    """Returns the LLVM intrinsic that stands in for a function of a GPU's maths library, if there is one."""
     plain, type_ = plain_name(function.name), function.return_type
     lane, name = t.lane_type(type_), plain if plain in _OPENCL_NAMES else plain.removesuffix("f")
     if plain == function.name or name not in _OPENCL_NAMES or not isinstance(lane, t.FloatType):
@@ -131,36 +139,35 @@ def _maths_intrinsic(function: Function) -> str | None:
 
 
 def _simplify(module: Module, *, exact: bool) -> None:
-    """There is one thread, and no other module."""
+    """Removes thread-local storage and linkage to other modules, since there is one thread and one module."""
     for name, variable in module.globals.items():
         prefix = re.sub(r"thread_local(\(\w+\))?", "", variable.prefix).replace("available_externally", "internal")
         module.globals[name] = replace(variable, prefix=prefix)
     for function in module.functions.values():
         function.prefix = function.prefix.replace("available_externally", "")
-        lookups = [i for i in function.instructions() if (i.callee or "").startswith("llvm.threadlocal.address")]
-        if lookups:
-            function.replace_uses({lookup: lookup.operands[1] for lookup in lookups})
-            function.erase(lookups)
-        for instruction in function.instructions() if exact else ():
-            instruction.flags = tuple(flag for flag in instruction.flags if flag not in _FAST_MATH)
-            instruction.metadata = {}
+        lookups = [
+            call for call in function.instructions() if (call.callee or "").startswith("llvm.threadlocal.address")
+        ]
+        substitute(function, {lookup: lookup.operands[1] for lookup in lookups})
         if exact:
-            _unfuse(function)
+            _make_exact(function)
 
 
-def _unfuse(function: Function) -> None:
-    """LLVM may or may not round the product in an `fmuladd`, so it becomes a multiplication and an addition."""
-    sums: dict[Value, Value] = {}
-    calls = [each for each in function.instructions() if (each.callee or "").startswith("llvm.fmuladd.")]
-    for call in calls:
-        builder, (_, left, right, addend) = Builder.before(call), call.operands
-        sums[call] = builder.binary("fadd", builder.binary("fmul", left, right), addend)
-    if calls:
-        function.replace_uses(sums)
-        function.erase(calls)
+def _make_exact(function: Function) -> None:
+    """Leaves LLVM no freedom in rounding: it drops fast-math flags and metadata, and splits each `fmuladd` in two."""
+    sums: dict[Instruction, Value] = {}
+    for instruction in list(function.instructions()):
+        instruction.flags = tuple(flag for flag in instruction.flags if flag not in _FAST_MATH)
+        instruction.metadata = {}
+        if (instruction.callee or "").startswith("llvm.fmuladd."):
+            _, left, right, addend = instruction.operands
+            builder = Builder.before(instruction)
+            sums[instruction] = builder.binary("fadd", builder.binary("fmul", left, right), addend)
+    substitute(function, sums)
 
 
 def _define(name: str, like: Function, body: list[str]) -> str:
+    """Returns the text of a function with the signature of `like`. Its parameters are `%a0`, `%a1` and so on."""
     parameters = ", ".join(f"{argument.type} %a{number}" for number, argument in enumerate(like.arguments))
     return "\n  ".join([f"define internal {like.return_type} @{name}({parameters}) {{", *body]) + "\n}"
 
@@ -170,6 +177,7 @@ def _return_zero(function: Function) -> str:
 
 
 def _replay(callee: Function, queue: str, kind: str) -> list[str]:
+    """Returns the body of a function that answers like `callee`, but from the `queue` of a `Replay`."""
     type_ = t.PTR if kind == "posix_memalign" else callee.return_type
     body = [
         f"%next = load i64, ptr {queue}",
@@ -192,22 +200,22 @@ def _replay(callee: Function, queue: str, kind: str) -> list[str]:
 
 
 def _stand_in(function: Function, wiring: Wiring) -> list[str]:
-    """The body for a function that this machine lacks or must not run; empty for the others."""
+    """Returns a body for a function that this machine lacks or must not run, and an empty list for the others."""
     type_, query = function.return_type, wiring.built_ins.get(function.name)
     if function.name in wiring.idle:
         return [_return_zero(function)]
-    if found := _OPENCL_EXTREME.fullmatch(function.name):
-        intrinsic = f"llvm.{'s' if found[2][0] in 'il' else 'u'}{found[1]}.{type_}"
+    if match := _OPENCL_EXTREME.fullmatch(function.name):
+        intrinsic = f"llvm.{'s' if match[2][0] in 'il' else 'u'}{match[1]}.{type_}"
         return [f"%result = call {type_} @{intrinsic}({type_} %a0, {type_} %a1)", f"ret {type_} %result"]
     if plain_name(function.name) == "rsqrt" and isinstance(type_, t.FloatType):
         root = f"%root = call {type_} @llvm.sqrt.f{type_.bits}({type_} %a0)"
         return [root, f"%result = fdiv {type_} 1.0, %root", f"ret {type_} %result"]
     if query == "":  # `lv.waiting` holds this work-item's context, the scheduler's, and who waits at a barrier
         return [
-            "%own = load ptr, ptr @lv.waiting",
+            "%current = load ptr, ptr @lv.waiting",
             "%scheduler = load ptr, ptr getelementptr (ptr, ptr @lv.waiting, i64 1)",
-            "store ptr %own, ptr getelementptr (ptr, ptr @lv.waiting, i64 2)",
-            "%status = call i32 @swapcontext(ptr %own, ptr %scheduler)",
+            "store ptr %current, ptr getelementptr (ptr, ptr @lv.waiting, i64 2)",
+            "%status = call i32 @swapcontext(ptr %current, ptr %scheduler)",
             _return_zero(function),
         ]
     if query in ("fence", "global_offset"):
@@ -226,10 +234,12 @@ def _stand_in(function: Function, wiring: Wiring) -> list[str]:
 
 
 def _entry(kernel: Function, slots: list[str], result: str) -> str:
+    """Returns the function that loads the kernel's arguments from `slots`, calls it, and stores its result."""
     pairs = list(enumerate(kernel.arguments))
-    convention = found[0] if (found := _CONVENTION.search(kernel.prefix)) else ""
+    convention = match[0] if (match := _CONVENTION.search(kernel.prefix)) else ""
     passed = ", ".join(f"{argument.type} {argument.attributes} %a{number}" for number, argument in pairs)
-    signature = f"({', '.join([*(str(argument.type) for argument in kernel.arguments), '...'])})" * kernel.variadic
+    types = [str(argument.type) for argument in kernel.arguments]
+    signature = f"({', '.join([*types, '...'])})" if kernel.variadic else ""
     call = f"call {convention} {kernel.return_type} {signature} @{quote(kernel.name)}({passed})"
     body = ["%slot = alloca i8", "store volatile ptr %slot, ptr @lv.stack"]
     body += [f"%a{number} = load {argument.type}, ptr {slots[number]}, align 1" for number, argument in pairs]
@@ -241,7 +251,7 @@ def _entry(kernel: Function, slots: list[str], result: str) -> str:
 
 
 def _trial_entry(module: Module, wiring: Wiring) -> str:
-    """It returns 1 if a check stopped the run. Its argument moves the stack."""
+    """Returns the function for one trial, which gives 1 if a check stopped it. Its argument moves the stack."""
     body = [
         "%unused = alloca i8, i64 %skipped",
         "store volatile ptr %unused, ptr @lv.stack",

@@ -37,6 +37,8 @@ _Wrapped = ctypes.CFUNCTYPE(ctypes.c_size_t, *[ctypes.c_size_t] * 4, use_errno=T
 
 @dataclass(frozen=True)
 class WrittenFile:
+    """A file that a run changed: its size, its first bytes, and a digest of all of them."""
+
     name: str
     size: int | None  # None if it was removed
     start: bytes = b""
@@ -52,12 +54,14 @@ def _use_of(function: str) -> str:
 
 
 class PrivateFiles:
+    """The mirror, in the folder `scratch`, and the wrappers that lead the running code into it."""
+
     def __init__(self, scratch: str, working_folder: str) -> None:
         self._scratch, self._working_folder = scratch, Path(working_folder)
         self._root: Path | None = None
         self._changed: dict[Path, None] = {}  # the real paths that have a copy, in the order of their first use
         self._kept_alive: list[Any] = []
-        self._used = True
+        self._used = True  # whether the mirror may hold anything, or is yet to be made
 
     def reset(self) -> None:
         """Forgets all changes, and enters the mirror."""
@@ -76,8 +80,10 @@ class PrivateFiles:
         return self._root.joinpath(*real.parts[1:])
 
     def _redirected(self, name: str, *, writes: bool) -> str:
+        """Returns the path to open in place of `name`. Before a first write, it copies the file into the mirror."""
         assert self._root
-        self._used, real = True, Path(os.path.abspath(name))
+        self._used = True
+        real = Path(os.path.abspath(name))
         if not name or str(real).startswith(_SYSTEM_FILES):
             return name
         if real.is_relative_to(self._root):
@@ -98,16 +104,19 @@ class PrivateFiles:
         return str(copy)
 
     def _path_argument(self, address: int, *, writes: bool) -> int:
+        """Returns the address of a C string with the path to use in place of the one at `address`."""
         if not address:
             return address
         try:
             name = self._redirected(os.fsdecode(ctypes.string_at(address)), writes=writes)
         except OSError:
             name = ""  # so that the call fails
-        self._kept_alive.append(text := ctypes.create_string_buffer(os.fsencode(name)))
+        text = ctypes.create_string_buffer(os.fsencode(name))
+        self._kept_alive.append(text)
         return ctypes.addressof(text)
 
     def _arguments(self, function: str, words: list[int]) -> list[int]:
+        """Returns the arguments of a library function, with each path among them redirected."""
         use = _use_of(function)
         if use.startswith("stream"):  # the object, the name, and the mode, to which an `ofstream` adds `out`
             writes = "ofstream" in function or bool(words[2] & _IOS_OUT_OR_APPEND)
@@ -129,7 +138,7 @@ class PrivateFiles:
         return words
 
     def wrapped(self, function: str, address: int) -> Any:
-        """A C function to call in place of the library's, which lies at `address`."""
+        """Returns a C function to call in place of the library's, which lies at `address`."""
 
         def call(*words: int) -> int:
             result: int = _Wrapped(address)(*self._arguments(function, list(words)))
@@ -139,13 +148,13 @@ class PrivateFiles:
         return _Wrapped(call)
 
     def written(self) -> list[WrittenFile]:
-        """In the order of their first use, because names may be random."""
+        """Returns the files that were changed, in the order of their first use, because names may be random."""
         assert self._root
         if not (self._used or os.listdir()):
             return []
         anchor = Path(self._working_folder.anchor)
-        found = [anchor / path.relative_to(self._root) for path in sorted(self._root.rglob("*")) if path.is_file()]
-        paths = dict.fromkeys([*self._changed, *found])
+        in_mirror = [anchor / path.relative_to(self._root) for path in sorted(self._root.rglob("*")) if path.is_file()]
+        paths = dict.fromkeys([*self._changed, *in_mirror])
         return [self._contents(real) for real in paths if not self._mirrored(real).is_dir()]
 
     def _contents(self, real: Path) -> WrittenFile:

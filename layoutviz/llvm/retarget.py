@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Instruction
-from layoutviz.ir.module import Module
+from layoutviz.ir.module import Module, reachable
 from layoutviz.ir.names import NAME, quote, unquote
 from layoutviz.ir.printer import print_function, print_global
 from layoutviz.llvm.binding import data_layout_of
@@ -29,14 +30,16 @@ _OWN_INTRINSICS = {
 }  # fmt: skip
 
 
-def architecture(triple: str) -> str:
+def _architecture(triple: str) -> str:
     first = triple.partition("-")[0]
     return {"arm64": "aarch64", "amd64": "x86_64"}.get(first, first)
 
 
 def renamed(text: str, names: Mapping[str, str]) -> str:
-    def new(found: re.Match[str]) -> str:
-        return f"@{quote(names[name])}" if found[1] and (name := unquote(found[1])) in names else found[0]
+    """Returns a module's text with the symbols in `names` replaced by their new names."""
+
+    def new(match: re.Match[str]) -> str:
+        return f"@{quote(names[name])}" if match[1] and (name := unquote(match[1])) in names else match[0]
 
     return _SYMBOL.sub(new, text)
 
@@ -46,21 +49,20 @@ def _symbols(text: str) -> list[str]:
 
 
 def strip_debug_info(module: Module) -> None:
-    """Also `optnone`, under which the back end would not show what a rewrite is worth."""
-    roots = [text for key, text in module.metadata.items() if key == "!nvvm.annotations"]
+    """Removes debug info, and also `optnone`, under which the back end would not show what a rewrite is worth."""
+    texts = []  # all that still refers to metadata
     for function in module.functions.values():
         function.prefix, function.suffix = _ATTACHED.sub("", function.prefix), _ATTACHED.sub("", function.suffix)
         function.suffix = function.suffix.replace("optnone", "")
         for instruction in function.instructions():
             instruction.debug_records = []
             instruction.metadata = {kind: node for kind, node in instruction.metadata.items() if kind in _KEPT_METADATA}
-            roots += [*instruction.metadata.values(), instruction.syntax or ""]
-    module.globals = {name: replace(g, suffix=_ATTACHED.sub("", g.suffix)) for name, g in module.globals.items()}
-    kept, pending = {"!nvvm.annotations"}, _NODE.findall(" ".join(roots))
-    while pending:
-        if (key := pending.pop()) not in kept:
-            kept.add(key)
-            pending += _NODE.findall(module.metadata.get(key, ""))
+            texts += [*instruction.metadata.values(), instruction.syntax or ""]
+    module.globals = {
+        name: replace(variable, suffix=_ATTACHED.sub("", variable.suffix)) for name, variable in module.globals.items()
+    }
+    roots = ["!nvvm.annotations", *_NODE.findall(" ".join(texts))]
+    kept = reachable(roots, lambda key: _NODE.findall(module.metadata.get(key, "")))
     module.metadata = {key: text for key, text in module.metadata.items() if key in kept}
     _drop_attributes(module, re.compile(r"\boptnone\b"))
 
@@ -75,13 +77,13 @@ def _drop_attributes(module: Module, unwanted: re.Pattern[str]) -> None:
 def keep_only(module: Module, *roots: str) -> None:
     """Drops each function, variable and alias that the `roots` do not lead to."""
     aliases = {_symbols(line)[0]: line for line in module.other_lines if line.startswith("@")}
-    reached, pending = set[str](), [*roots, *_symbols(" ".join(module.metadata.values()))]
-    while pending:
-        if (name := pending.pop()) not in reached:
-            reached.add(name)
-            function, variable = module.functions.get(name), module.globals.get(name)
-            text = print_function(function) if function else print_global(variable) if variable else aliases.get(name)
-            pending += _symbols(text or "")
+
+    def named_by(name: str) -> list[str]:
+        if name in module.functions:
+            return _symbols(print_function(module.functions[name]))
+        return _symbols(print_global(module.globals[name]) if name in module.globals else aliases.get(name, ""))
+
+    reached = reachable([*roots, *_symbols(" ".join(module.metadata.values()))], named_by)
     module.functions = {name: function for name, function in module.functions.items() if name in reached}
     module.globals = {name: variable for name, variable in module.globals.items() if name in reached}
     module.aliases = {name: target for name, target in module.aliases.items() if name in reached}
@@ -89,12 +91,10 @@ def keep_only(module: Module, *roots: str) -> None:
 
 
 def retarget(module: Module, triple: str, *, keep_cpu: bool = False) -> None:
-    """Raises `InputError` where the code would mean something else there."""
+    """Gives the module another triple, or raises `InputError` where its code would mean something else there."""
     layout, written_for = DataLayout(data_layout_of(triple)), module.triple
-    is_foreign = architecture(written_for or triple) != architecture(triple)
-    if reason := next(_layout_obstacles(module, layout), None) or next(
-        _code_obstacles(module, triple, is_foreign), None
-    ):
+    is_foreign = _architecture(written_for or triple) != _architecture(triple)
+    if reason := next(chain(_layout_obstacles(module, layout), _code_obstacles(module, triple, is_foreign)), None):
         raise InputError(f"code written for {written_for or 'no triple'} cannot be moved to {triple}: {reason}")
     if is_foreign or not keep_cpu:
         _drop_attributes(module, _CPU)
@@ -108,14 +108,20 @@ def retarget(module: Module, triple: str, *, keep_cpu: bool = False) -> None:
 
 
 def _code_obstacles(module: Module, triple: str, is_foreign: bool) -> Iterator[str]:
+    """Yields the reasons why the code cannot run on `triple`. `is_foreign` says that the architecture changes."""
     for name in module.functions:
         family = _OWN_INTRINSICS.get(name.split(".")[1]) if name.startswith("llvm.") else None
-        if family and not architecture(triple).startswith(family):
+        if family and not _architecture(triple).startswith(family):
             yield f"it calls {name}, which only {family} has"
         if is_foreign and name.startswith("llvm.va_start"):
             yield "it reads variable arguments, which each architecture passes in its own way"
-    for instruction in _instructions(module) if is_foreign else ():
-        if any(isinstance(o, v.ConstantText) and re.match(r'asm [a-z ]*"[^"]', o.text) for o in instruction.operands):
+    if not is_foreign:
+        return
+    for instruction in _instructions(module):
+        if any(
+            isinstance(operand, v.ConstantText) and re.match(r'asm [a-z ]*"[^"]', operand.text)
+            for operand in instruction.operands
+        ):
             yield "it holds inline assembly"
         if "x86_fp80" in str(instruction.type) and not triple.startswith("x86"):
             yield "it computes with x86_fp80, which only x86 has"
@@ -126,6 +132,7 @@ def _instructions(module: Module) -> Iterator[Instruction]:
 
 
 def _layout_obstacles(module: Module, new: DataLayout) -> Iterator[str]:
+    """Yields the reasons why the module's data would lie differently under the `new` data layout."""
     old = module.data_layout
     if old.big_endian != new.big_endian:
         yield "their byte orders differ"
@@ -145,9 +152,13 @@ def _layout_obstacles(module: Module, new: DataLayout) -> Iterator[str]:
 
 
 def _placement(type_: t.Type, layout: DataLayout) -> object:
+    """Returns a value that is equal for two layouts just if they place a type's bytes alike."""
     try:
         if isinstance(type_, t.StructType):
-            members = [(layout.member_offset(type_, n), _placement(f, layout)) for n, f in enumerate(type_.fields)]
+            members = [
+                (layout.member_offset(type_, number), _placement(field, layout))
+                for number, field in enumerate(type_.fields)
+            ]
             return layout.stride(type_), members
         return _placement(type_.element, layout) if isinstance(type_, t.ArrayType) else layout.stride(type_)
     except InputError:  # it has no size

@@ -1,7 +1,8 @@
-"""Runs one compiled program many times, with other arguments each time. All but the descriptions is for the child.
+"""Runs one compiled program many times, with other arguments each time.
 
-The trials follow each other in one forked worker, because a fork costs more than most trials. A trial that ends its
-worker only costs a new one.
+The dataclasses describe the trials for any process; all else runs only in the child of `isolated`. The trials follow
+each other in one forked worker, because a fork costs more than most trials. A trial that ends its worker only costs a
+new one.
 """
 
 from __future__ import annotations
@@ -20,9 +21,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import IO, Any, NoReturn
 
-from layoutviz.llvm.child import Ending, Reporter
-from layoutviz.llvm.execute import EXIT, Arena, Loaded, Program, address_in_libraries
-from layoutviz.llvm.isolated import fate
+from layoutviz.llvm.execute import EXIT, LoadedProgram, MappedArena, NativeProgram, address_in_libraries
+from layoutviz.llvm.isolated import Ending, Reporter, fate
 from layoutviz.llvm.private_files import WrittenFile
 from layoutviz.llvm.watched_heap import HeapBlock, WatchedHeap, parameters_of
 
@@ -31,7 +31,9 @@ CONSTANT, VARIABLE, STACK_SLOT = range(3)  # what the code tells `lv.declare` ab
 USUAL_FILLER = 0xCB
 TOO_LONG = "ran too long"
 # A unit of fuel is one branch, and takes about 20 ns with the checks around it.
-_FULL_FUEL, _LEAST_FUEL, _MOST_FUEL, _FUEL_FOR_ALL = 20_000_000, 300_000, 2_000_000, 20_000_000
+_FULL_FUEL = 20_000_000  # for a trial that must run
+_LEAST_FUEL, _MOST_FUEL = 300_000, 2_000_000  # for a tentative one
+_FUEL_FOR_ALL = 20_000_000  # for all tentative ones together
 _FUEL_FOR_A_CALLBACK = 100
 _SECONDS_FOR_ALL = 10  # fuel does not count the time that the library takes
 _LARGEST_SLOT = 1 << 25
@@ -47,7 +49,9 @@ _OUTSIDE = re.compile(
 
 
 @dataclass(frozen=True)
-class Trial:
+class NativeTrial:
+    """The arguments and conditions of one run."""
+
     arguments: list[tuple[int, bytes]]  # what to write where in the arena
     is_tentative: bool = False  # it gets little fuel and memory, and may be left out
     filler: int = USUAL_FILLER  # for new memory. Any other also moves the stack, the heap and the code
@@ -55,8 +59,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class Trials:
-    program: Program
-    trials: list[Trial]
+    """A program, the runs to make of it, and their limits."""
+
+    program: NativeProgram
+    trials: list[NativeTrial]
     seconds: float  # for each
     optimise: bool = False
     most_successes: int | None = None
@@ -64,6 +70,8 @@ class Trials:
 
 @dataclass(frozen=True)
 class TrialOutcome:
+    """What one trial changed and printed, or why it failed."""
+
     failure: str = ""  # as the end of a sentence about the code; the other fields are then empty
     exit_status: int | None = None  # if it called `exit`
     changes: list[tuple[int, int, bytes]] = field(default_factory=list)  # a segment's number, an offset, new bytes
@@ -75,7 +83,7 @@ class TrialOutcome:
     poisoned: frozenset[int] = frozenset()  # the operations whose checks failed
 
 
-class _Objects:
+class _ValidRanges:
     """The disjoint ranges of addresses that the code may use."""
 
     def __init__(self, ranges: list[tuple[int, int]]) -> None:
@@ -93,7 +101,10 @@ class _Objects:
         return last > first
 
     def holding(self, base: int, address: int, size: int) -> tuple[int, int] | None:
-        """The object of an access. `base` may point to its end, which may be the start of the next."""
+        """Returns the range that holds an access derived from the pointer `base`, if one does.
+
+        `base` may point to the end of its object, which may be the start of the next.
+        """
         after = bisect_right(self._starts, base)
         for number in range(max(after - 2, 0), after):
             start, end = self._starts[number], self._ends[number]
@@ -125,9 +136,12 @@ class _Clock:
         return self.nanoseconds if "chrono" in name else results.get(name, 0)
 
 
-class _Runner(Loaded):
+class _Runner(LoadedProgram):
+    """A compiled program with checked memory, a watched heap and a steady clock, which runs trials."""
+
     def __init__(self, job: Trials, base: int, reporter: Reporter) -> None:
-        self._job, self._heap, self._clock = job, WatchedHeap(self._heap_changed), _Clock()
+        self._job = job
+        self._heap, self._clock = WatchedHeap(self._heap_changed), _Clock()
         self._initial_values: dict[int, bytes] = {}  # of the variables outside the arena
         super().__init__(job.program, base, reporter, level=0, optimise=job.optimise)
         self._library = ctypes.CDLL(None)
@@ -162,6 +176,7 @@ class _Runner(Loaded):
     # What the running code calls
 
     def _forget_bounds(self) -> None:
+        """Clears the bounds that each access remembers of its last object, so that it asks `_locate` again."""
         if self._checks:
             ctypes.memset(self._bounds, 0, 16 * self._checks.accesses)
 
@@ -171,6 +186,7 @@ class _Runner(Loaded):
             self._forget_bounds()
 
     def _declare(self, address: int, size: int, kind: int) -> None:
+        """Registers a variable or a stack slot, and gives it its initial contents."""
         self._fuel.value -= _FUEL_FOR_A_CALLBACK
         if kind == VARIABLE:
             ctypes.memmove(address, self._initial_values.setdefault(address, ctypes.string_at(address, size)), size)
@@ -182,9 +198,10 @@ class _Runner(Loaded):
             self._forget_bounds()
 
     def _locate(self, base: int, address: int, size: int, bounds: int) -> int:
+        """Returns 1 if an access is valid, and then writes its object's start and size to the address `bounds`."""
         self._fuel.value -= _FUEL_FOR_A_CALLBACK
-        if found := self._objects.holding(base, address, size):
-            (ctypes.c_uint64 * 2).from_address(bounds)[:] = [found[0], found[1] - found[0]]
+        if span := self._objects.holding(base, address, size):
+            (ctypes.c_uint64 * 2).from_address(bounds)[:] = [span[0], span[1] - span[0]]
         elif size or address != base:
             self._left_its_objects = True
             return 0
@@ -215,7 +232,8 @@ class _Runner(Loaded):
                 fuel_left -= used
             elif not outcome.failure:
                 self._tentative_fuel = min(max(4 * used, _LEAST_FUEL), _MOST_FUEL)
-            successes += not outcome.failure
+            if not outcome.failure:
+                successes += 1
         self._end(None)
 
     def _send(self, outcome: TrialOutcome | None) -> None:
@@ -226,7 +244,7 @@ class _Runner(Loaded):
         self._send(outcome)
         os._exit(0)
 
-    def _run(self, trial: Trial, fuel: int) -> TrialOutcome:
+    def _run(self, trial: NativeTrial, fuel: int) -> TrialOutcome:
         self._library.fflush(None)
         os.ftruncate(1, 0)
         os.lseek(1, 0, os.SEEK_SET)
@@ -236,7 +254,8 @@ class _Runner(Loaded):
         self._library.srand(1)
         self._library.srand48(0)
         self._heap.reset(filler=trial.filler, most_bytes=1 << (26 if trial.is_tentative else 31))
-        self._objects, self._filler, self._left_its_objects = _Objects(self._arena_objects), trial.filler, False
+        self._objects, self._left_its_objects = _ValidRanges(self._arena_objects), False
+        self._filler = trial.filler
         self._clock.nanoseconds, self._fuel.value = 0, fuel
         self._forget_bounds()
         if self._checks:
@@ -261,6 +280,7 @@ class _Runner(Loaded):
         return TrialOutcome("", exit_status, self._changes(), self.base, self.landmarks, heap, output, files, poisoned)
 
     def _changes(self) -> list[tuple[int, int, bytes]]:
+        """Returns the pieces of the arena that differ from their initial contents."""
         changes = []
         for number, (offset, initial) in enumerate(self.program.segments):
             for start in range(0, len(initial), _PIECE):
@@ -271,6 +291,7 @@ class _Runner(Loaded):
 
 
 def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Returns `ranges` in order, with those that overlap joined."""
     merged: list[tuple[int, int]] = []
     for start, end in sorted(ranges):
         if merged and start < merged[-1][1]:
@@ -281,13 +302,13 @@ def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def run_trials(job: Trials, reporter: Reporter) -> list[TrialOutcome]:
-    """An outcome for each trial in turn, but none for the tentative ones at the end that were left out."""
-    with contextlib.ExitStack() as obstacles:
+    """Returns an outcome for each trial in turn, but none for the tentative ones at the end that were left out."""
+    with contextlib.ExitStack() as obstacles:  # memory that is taken first, so that all that follows lies elsewhere
         if any(trial.filler != USUAL_FILLER for trial in job.trials):
             obstacles.enter_context(mmap.mmap(-1, 3 << 24))
             for size in range(4, 20):
                 ctypes.CDLL(None).malloc(1 << size)
-        arena = Arena([job.program])
+        arena = MappedArena([job.program])
         runner = _Runner(job, arena.base, reporter)
     outcomes: list[TrialOutcome] = []
     deadline = time.monotonic() + _SECONDS_FOR_ALL
@@ -297,7 +318,7 @@ def run_trials(job: Trials, reporter: Reporter) -> list[TrialOutcome]:
 
 
 def _run_worker(runner: _Runner, job: Trials, outcomes: list[TrialOutcome], deadline: float) -> bool:
-    """Appends to `outcomes`. Returns whether the worker came to the end."""
+    """Forks a worker for the remaining trials, and appends to `outcomes`. Tells whether it came to the end."""
     reading, writing = os.pipe()
     if not (worker := os.fork()):
         successes = sum(not outcome.failure for outcome in outcomes)
@@ -312,3 +333,6 @@ def _run_worker(runner: _Runner, job: Trials, outcomes: list[TrialOutcome], dead
     if status := os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]):
         outcomes.append(TrialOutcome(fate(Ending(b"", b"", b"", status, status == -signal.SIGALRM), job.seconds)))
     return is_finished
+
+
+Trial = NativeTrial  # FORWARD

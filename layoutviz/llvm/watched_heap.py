@@ -32,6 +32,8 @@ _Allocator = ctypes.CFUNCTYPE(ctypes.c_size_t, *[ctypes.c_size_t] * 4)
 
 @dataclass(frozen=True)
 class HeapBlock:
+    """A block that a run allocated, as it was at the end."""
+
     address: int
     size: int
     is_freed: bool
@@ -40,12 +42,15 @@ class HeapBlock:
 
 
 def parameters_of(function: str) -> list[str]:
-    """What the arguments of a function that allocates or frees mean; empty for any other function."""
+    """Returns what each argument of an allocating or freeing function means; an empty list for any other function."""
     return next((meaning.split() for pattern, meaning in _ALLOCATORS.items() if re.fullmatch(pattern, function)), [])
 
 
 class WatchedHeap:
-    """The blocks come from the C library, so a library function may free one too."""
+    """An allocator that puts a canary after each block, and keeps freed blocks out of use.
+
+    The blocks come from the C library, so a library function may free one too.
+    """
 
     def __init__(self, on_change: Callable[[int, int | None], None]) -> None:
         """`on_change` gets the address and size of each new block, and the address and None of each freed one."""
@@ -58,19 +63,22 @@ class WatchedHeap:
         self.reset(filler=0, most_bytes=0)
 
     def reset(self, *, filler: int, most_bytes: int) -> None:
-        """New blocks will be full of the byte `filler`."""
+        """Starts a run, which may hold `most_bytes` at a time. New blocks will be full of the byte `filler`."""
         for address in self._quarantined:
             self._library.free(address)
         # Live blocks are not freed, because the library may have done that.
         self._live, self._quarantined = {}, {}
-        self._filler, self._spare_bytes, self._quarantined_bytes = filler, most_bytes, 0
+        self._filler = filler
+        self._spare_bytes, self._quarantined_bytes = most_bytes, 0
         self.fault = ""  # the first, as the end of a sentence about the code
 
     def stand_in(self, function: str) -> Any:
+        """Returns a C function to call in place of the library's allocating or freeing `function`."""
         names = parameters_of(function)
         return _Allocator(lambda *words: self._call(dict(zip(names, words, strict=False))))
 
     def _call(self, given: dict[str, int]) -> int:
+        """Allocates, frees or does both. `given` has the arguments by their meanings in `_ALLOCATORS`."""
         old, new = given.get("block", 0), 0
         if "size" in given or "zeroed" in given:
             size = given.get("count", 1) * given.get("size", given.get("zeroed", 0))
@@ -129,10 +137,10 @@ class WatchedHeap:
             self._check_canary(address, size)
 
     def blocks(self) -> list[HeapBlock]:
-        """By rising address."""
+        """Returns the live and the freed blocks, by rising address."""
         is_small = sum(self._live.values()) <= _MOST_REPORTED
-        found = [HeapBlock(address, size, True, None, self._filler) for address, size in self._quarantined.items()]
+        blocks = [HeapBlock(address, size, True, None, self._filler) for address, size in self._quarantined.items()]
         for address, size in self._live.items():
             contents = ctypes.string_at(address, size) if is_small else None
-            found.append(HeapBlock(address, size, False, contents, self._filler))
-        return sorted(found, key=lambda block: block.address)
+            blocks.append(HeapBlock(address, size, False, contents, self._filler))
+        return sorted(blocks, key=lambda block: block.address)

@@ -1,4 +1,4 @@
-"""C, C++, OpenCL C, CUDA and HIP, through clang. The code is compiled, never run."""
+"""Compiles C, C++, OpenCL C, CUDA and HIP to LLVM IR with clang. The code is never run."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from importlib.resources import files
 from pathlib import Path
 
 from layoutviz.errors import InputError
 from layoutviz.readers.compiler_flags import Flag, Processor, Standard, parse_flags
-from layoutviz.readers.gpu_source import GPU_LANGUAGES, gpu_options
 from layoutviz.targets.model import Target
 
 _READABLE_VERSIONS = range(22, 13, -1)
@@ -28,8 +28,18 @@ _OPTIONS = (
 _CLANG_VARIABLES = ("CCC_", "CC_PRINT_", "CC_LOG_", "FORCE_CLANG_")
 _ERROR = re.compile(r"^(.*?):(\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
 
+GPU_LANGUAGES = {".cl": "cl", ".cu": "cuda", ".hip": "hip"}
+_GPU_HEADERS = files("layoutviz_data") / "gpu_headers"
+# These are left empty, because our prelude stands in for them.
+_SDK_HEADERS = (
+    "cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h", "device_functions.h",
+    "vector_types.h", "hip/hip_runtime.h", "hip/hip_runtime_api.h",
+)  # fmt: skip
+_NVIDIA_OPTIONS = ("--cuda-gpu-arch=sm_80", "-Xclang", "-target-feature", "-Xclang", "+ptx70")  # the newest in clang 14
+
 
 def find_clang() -> list[str] | None:
+    """Returns the command for a clang on the PATH, or else for Zig's, or None if there is neither."""
     for name in ("clang", *(f"clang-{version}" for version in _READABLE_VERSIONS)):
         path = shutil.which(name)
         if path and os.path.isabs(path):  # a program in the current folder may have come with the input
@@ -47,7 +57,7 @@ def compile_to_ir(
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).absolute()
         command += [*_OPTIONS, f"-fdebug-compilation-dir={Path.cwd()}"]
-        command += gpu_options(language, target, scratch) if language in GPU_LANGUAGES.values() else ["-x", language]
+        command += _gpu_options(language, target, scratch) if language in GPU_LANGUAGES.values() else ["-x", language]
         command += _words_for_zig(given) if is_zig else _words_for_clang(given, language)
         source = path.absolute()
         if text is not None:
@@ -86,7 +96,7 @@ def _words_for_clang(flags: Sequence[Flag], language: str) -> list[str]:
 
 
 def _words_for_zig(flags: Sequence[Flag]) -> list[str]:
-    """By default Zig adds a sanitiser, and uses this machine's own vector unit."""
+    """Returns the flags for `zig cc`, which by default adds a sanitiser and uses this machine's own vector unit."""
     words, cpu = ["-fno-sanitize=undefined", "-fno-stack-protector"], "baseline"
     for flag in flags:
         if isinstance(flag, Processor):
@@ -123,12 +133,46 @@ def _run(command: list[str], scratch: Path, path: Path, language: str) -> None:
         raise _compile_error(done.stderr.decode(errors="replace"), path, language)
 
 
-def _compile_error(said: str, path: Path, language: str) -> InputError:
-    errors = _ERROR.findall(said)
+def _compile_error(output: str, path: Path, language: str) -> InputError:
+    """Returns an error at the place of clang's first complaint, followed by up to four more."""
+    errors = _ERROR.findall(output)
     if not errors:
-        return InputError("clang failed: " + said.strip().partition("\n")[0], str(path))
+        return InputError("clang failed: " + output.strip().partition("\n")[0], str(path))
     file, line, cause = errors[0]
     if language in ("cuda", "hip") and re.search("file not found|undeclared identifier|unknown type", cause):
         cause += " (no SDK is used, only its common built-ins; put the kernel in a file of its own)"
-    cause += "".join(f"\n{other}:{at}: {text}" for other, at, text in errors[1:5])
+    cause += "".join(f"\n{other}:{other_line}: {text}" for other, other_line, text in errors[1:5])
     return InputError(cause, str(path) if Path(file) == path.absolute() else file, int(line))
+
+
+def _gpu_options(language: str, target: Target | None, folder: Path) -> list[str]:
+    """Returns the options that compile GPU code for `target` with no SDK. `folder` is an empty one, for headers."""
+    triple, cpu = (target.triple, target.cpu) if target and target.gpu else ("spir64", "")
+    if language == "cl":
+        return _opencl_options(triple, cpu)
+    for name in _SDK_HEADERS:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).touch()
+    is_amd = triple.startswith("amdgcn")
+    lanes = target.gpu.lanes if is_amd and target and target.gpu else 32
+    options = [
+        "--cuda-device-only", "-nogpuinc", "-nogpulib", "-fdeclspec", "-std=c++17", f"-DLAYOUTVIZ_LANES={lanes}",
+        "-mllvm", "-disable-vector-combine",  # it would cut the load of a float4 into its used members
+        "-fno-discard-value-names",  # debug info loses the names of HIP's pointer arguments
+        "-isystem", str(folder), "-include", str(_GPU_HEADERS / "prelude.h"),
+    ]  # fmt: skip
+    if is_amd:  # one prelude serves both dialects, so the target decides between them
+        return [*options, f"--offload-arch={cpu or 'gfx90a'}", "-x", "hip"]
+    # Without the first of these, clang drops most debug info from optimised device code.
+    return [*options, "--cuda-noopt-device-debug", *_NVIDIA_OPTIONS, f"--cuda-path={folder}", "-x", "cuda"]
+
+
+def _opencl_options(triple: str, cpu: str) -> list[str]:
+    options = [f"--target={triple}"]
+    if cpu and triple.startswith(("amdgcn", "r600")):
+        options.append(f"-mcpu={cpu}")
+    if triple.startswith("r600"):
+        options += ["-include", str(_GPU_HEADERS / "r600.h")]
+    if triple.startswith("amdgcn"):
+        options.append("-nogpulib")
+    return [*options, "-Xclang", "-finclude-default-header", "-x", "cl"]

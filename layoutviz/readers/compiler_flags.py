@@ -47,6 +47,8 @@ class Flag(ABC):
 
 @dataclass(frozen=True)
 class Define(Flag):
+    """A macro, as in `-DN=64`."""
+
     name: str  # with its parameters, if it has any
     value: str | None
 
@@ -57,8 +59,8 @@ class Define(Flag):
 
     @classmethod
     def parse(cls, value: str) -> Self | None:
-        found = _MACRO.fullmatch(value)
-        return cls(found[1], found[2]) if found else None
+        match = _MACRO.fullmatch(value)
+        return cls(match[1], match[2]) if match else None
 
     def __str__(self) -> str:
         return f"-D{self.name}" if self.value is None else f"-D{self.name}={self.value}"
@@ -66,6 +68,8 @@ class Define(Flag):
 
 @dataclass(frozen=True)
 class IncludeFolder(Flag):
+    """A folder of headers. The compiler gets its absolute path, which cannot begin with `@` or `-`."""
+
     folder: Path
 
     prefix = "-I"
@@ -101,6 +105,8 @@ class _NamedChoice(Flag):
 
 
 class OptimisationLevel(_NamedChoice):
+    """How much clang optimises, as in `-O2`."""
+
     prefix = "-O"
     metavar = "LEVEL"
     help = "0 to 3, s or z (default: 1)"
@@ -109,6 +115,8 @@ class OptimisationLevel(_NamedChoice):
 
 
 class Standard(_NamedChoice):
+    """The language standard, as in `-std=c++20`."""
+
     prefix = "-std="
     metavar = "STANDARD"
     help = "such as c++20"
@@ -116,6 +124,8 @@ class Standard(_NamedChoice):
 
 
 class Processor(_NamedChoice):
+    """The processor to compile for, as in `-march=x86-64-v3`."""
+
     prefix = "-march="
     metavar = "CPU"
     help = "such as x86-64-v3"

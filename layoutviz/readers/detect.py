@@ -1,7 +1,11 @@
-"""Opens a file in the right reader."""
+"""Tells what a file holds, by its suffix or else by its first bytes, and opens it in the right reader.
+
+A file's kind is `ir`, `spec`, `trace`, or one of the values of `LANGUAGES`.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,24 +13,61 @@ from pathlib import Path
 from layoutviz.errors import InputError
 from layoutviz.files import TomlFile, decode, describe_os_error, is_utf16, read_bytes
 from layoutviz.llvm.binding import BITCODE_MAGICS
-from layoutviz.readers.compiler import compile_to_ir
+from layoutviz.readers.compiler import GPU_LANGUAGES, compile_to_ir
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
 from layoutviz.readers.llvm_ir import read_ir
 from layoutviz.readers.program import Program
-from layoutviz.readers.recorded import Recording
-from layoutviz.readers.sniffing import LANGUAGES, SNIFFED_BYTES, kind_by_content, kind_by_suffix
+from layoutviz.readers.recorded import GZIP_MAGIC, Recording, looks_like_trace
 from layoutviz.targets.model import Target
+
+SNIFFED_BYTES = 1 << 16
+LANGUAGES = {".c": "c", ".i": "c", **GPU_LANGUAGES, **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".ii"), "c++")}
+SOURCE_SUFFIXES = frozenset((
+    *LANGUAGES, ".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".clh", ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def",
+    ".rs", ".f", ".f90", ".f95", ".f03", ".zig",
+))  # fmt: skip
+_KINDS = {".ll": "ir", ".bc": "ir", ".toml": "spec", **LANGUAGES}
+_KINDS |= dict.fromkeys((".trace", ".lackey", ".din", ".xdin"), "trace")
+_SIGN_OF_IR = r"^[ \t]*(define [^@\n]*@|target triple|source_filename|; ModuleID)"
+_SIGNS_OF_LANGUAGES = {
+    "hip": r"#\s*include\s*[<\"]hip/",
+    "cuda": r"\b__global__\b",
+    "cl": r"\b(__)?kernel\s+(void|__attribute__)",
+    "c++": r"\w::\w|\btemplate\s*<|\b(namespace|class)\s+\w+\s*[{:;]|#\s*include\s*<\w+>"
+    r"|extern\s+\"C\"|\w\s*&\s*\w+\s*\)\s*\{",
+}
 
 # A spec stays a file until its parameters and the target are known.
 Opened = Program | TomlFile | Recording
 
 
+def kind_by_suffix(path: Path) -> str | None:
+    """Returns the kind of file that has this suffix, or None for an unknown suffix."""
+    return "c++" if path.suffix == ".C" else _KINDS.get(path.suffix.lower())
+
+
+def kind_by_content(start: bytes) -> str | None:
+    """Returns the kind of file that begins with these bytes, or None if it is like none."""
+    text = decode(start[:SNIFFED_BYTES])
+    if start.startswith(BITCODE_MAGICS) or re.search(_SIGN_OF_IR, text, re.MULTILINE):
+        return "ir"
+    if re.search(r"^[ \t]*\[arrays[\].]", text, re.MULTILINE):
+        return "spec"
+    if start.startswith(GZIP_MAGIC) or looks_like_trace(text):
+        return "trace"
+    code = re.sub(r"//.*|/\*(?s:.*?)(\*/|\Z)", "", text)
+    if "\0" in text or not (re.search(r"\)\s*\{", code) and ";" in code):
+        return None
+    return next((language for language, sign in _SIGNS_OF_LANGUAGES.items() if re.search(sign, code)), "c")
+
+
 def path_of(name: str) -> Path:
+    """Returns the path of an input, which may be named `example:NAME`."""
     return find_example(name).path if name.startswith(EXAMPLE_PREFIX) else Path(name)
 
 
 def kind_of(name: str, text: str | None = None) -> str | None:
-    """None also for a file that cannot be read."""
+    """Returns an input's kind, or None if that is unknown or the file cannot be read."""
     path = path_of(name)
     try:
         return kind_by_suffix(path) or kind_by_content(_start_of(path, name, text))
@@ -37,7 +78,7 @@ def kind_of(name: str, text: str | None = None) -> str | None:
 def open_file(
     name: str, compiler_flags: Sequence[str] = (), target: Target | None = None, text: str | None = None
 ) -> Opened:
-    """GPU source code is compiled for `target`. `text` stands in for what is on the disk."""
+    """Reads an input. GPU source code is compiled for `target`, and `text` stands in for what is on the disk."""
     path = path_of(name)
     start, kind = _start_of(path, name, text), kind_of(name, text)
     if len(start) < SNIFFED_BYTES and not decode(start).strip():
@@ -54,11 +95,12 @@ def open_file(
     data = read_bytes(path) if text is None else text.encode(errors="replace")
     if kind not in LANGUAGES.values():
         return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
-    text = decode(data) if is_utf16(data) else text  # which clang cannot read
+    if is_utf16(data):  # clang cannot read that, so it gets the decoded text
+        text = decode(data)
     program = read_ir(compile_to_ir(path, compiler_flags, target, text, kind), name, is_the_file=False)
     if text is None:
         return program
-    return replace(program, sources={**program.sources, **dict.fromkeys(_spellings(program, path), text)})
+    return replace(program, sources={**program.sources, **dict.fromkeys(_names_in_debug_info(program, path), text)})
 
 
 def has_known_suffix(name: str) -> bool:
@@ -66,18 +108,21 @@ def has_known_suffix(name: str) -> bool:
 
 
 def check_readable(path: Path, name: str) -> None:
+    """Raises `InputError` unless the file can be read."""
     _start_of(path, name)
 
 
 def open_text(text: str, name: str) -> Opened:
-    kind = kind_by_content(data := text.encode(errors="replace"))
+    """Reads LLVM IR or an array spec that is in no file."""
+    data = text.encode(errors="replace")
+    kind = kind_by_content(data)
     if kind not in ("ir", "spec"):
         raise InputError("this is neither LLVM IR nor an array spec", name)
     return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
 
 
 def is_editable(name: str) -> bool:
-    """Text that is no trace."""
+    """Tells whether the input is text that the window can edit, which a trace is not."""
     try:
         return kind_of(name) not in (None, "trace") and not _is_binary(_start_of(path_of(name), name))
     except InputError:
@@ -98,8 +143,13 @@ def _start_of(path: Path, name: str, text: str | None = None) -> bytes:
         raise describe_os_error(error, name) from None
 
 
-def _spellings(program: Program, path: Path) -> set[str]:
-    """How the debug info names the file."""
+def _names_in_debug_info(program: Program, path: Path) -> set[str]:
+    """Returns each spelling of `path` that occurs in the program's source locations."""
     functions = program.module.functions.values()
-    files = {own.location.file for function in functions for own in function.instructions() if own.location}
+    files = {
+        instruction.location.file
+        for function in functions
+        for instruction in function.instructions()
+        if instruction.location
+    }
     return {file for file in files if Path(file).absolute() == path.absolute()}

@@ -15,6 +15,8 @@ EXAMPLE_PREFIX = "example:"
 
 @dataclass(frozen=True)
 class Example:
+    """A bundled input, and how the window first shows it."""
+
     name: str
     path: Path
     title: str

@@ -12,8 +12,7 @@ from pathlib import Path
 from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes
 from layoutviz.readers.compiler_flags import Define, Flag, IncludeFolder
-from layoutviz.readers.detect import kind_of, path_of
-from layoutviz.readers.sniffing import LANGUAGES
+from layoutviz.readers.detect import LANGUAGES, kind_of, path_of
 
 _MOST_HEADERS = 2000
 _FILE_NAME = r'"[^"\n]+"|<[^>\n]+>'
@@ -23,6 +22,8 @@ _MACRO_FOR_FILE = re.compile(rf"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+({_FILE_NAM
 
 @dataclass(frozen=True)
 class Header:
+    """A header of the user's own, and how it was found."""
+
     path: Path  # absolute
     folder: Path | None  # the `-I` folder in which it was found
     is_named_absolutely: bool
@@ -30,6 +31,8 @@ class Header:
 
 @dataclass(frozen=True)
 class _Directives:
+    """The `#include` and `#define` lines of one file that bear on which headers it needs."""
+
     includes: list[str]  # names with their quotes or angle brackets, or the macros that stand for them
     macros: dict[str, str]  # those that stand for a file's name
 
@@ -44,18 +47,18 @@ def headers_of(name: str, text: str | None, flags: Sequence[Flag]) -> list[Heade
     source = Path(os.path.abspath(path_of(name)))
     folders = [Path(os.path.abspath(flag.folder)) for flag in flags if isinstance(flag, IncludeFolder)]
     macros = {flag.name: flag.value for flag in flags if isinstance(flag, Define) and flag.value}
-    found: dict[Path, Header] = {}
+    headers: dict[Path, Header] = {}
     waiting = [(source, _directives_of(source) if text is None else _directives_in(text))]
-    while waiting and len(found) < _MOST_HEADERS:
+    while waiting and len(headers) < _MOST_HEADERS:
         including, directives = waiting.pop()
         macros.update(directives.macros)
         for written in directives.includes:
             included = macros.get(written, written)
             header = _find(included, including.parent, folders) if re.fullmatch(_FILE_NAME, included) else None
-            if header and header.path != source and header.path not in found:
-                found[header.path] = header
+            if header and header.path != source and header.path not in headers:
+                headers[header.path] = header
                 waiting.append((header.path, _directives_of(header.path)))
-    return list(found.values())
+    return list(headers.values())
 
 
 def _find(included: str, beside: Path, folders: Sequence[Path]) -> Header | None:
@@ -73,7 +76,7 @@ def _directives_in(text: str) -> _Directives:
 
 
 def _directives_of(path: Path) -> _Directives:
-    """A file that cannot be read includes nothing; the compiler will say what is wrong with it."""
+    """Returns a file's directives. One that cannot be read has none; the compiler will say what is wrong with it."""
     try:
         status = path.stat()
         return _scanned(path, (status.st_mtime_ns, status.st_size))
@@ -83,5 +86,5 @@ def _directives_of(path: Path) -> _Directives:
 
 @lru_cache(maxsize=2 * _MOST_HEADERS)
 def _scanned(path: Path, _version: tuple[int, int]) -> _Directives:
-    """The window asks for the headers at every edit, so a file is read again only when it has changed."""
+    """Reads a file's directives, once for each version of it, because the window asks at every edit."""
     return _directives_in(decode(read_bytes(path)))

@@ -1,4 +1,4 @@
-"""LLVM IR, as text or bitcode."""
+"""Reads LLVM IR, as text or bitcode, also as it is pasted from Compiler Explorer."""
 
 from __future__ import annotations
 
@@ -8,17 +8,14 @@ from layoutviz.errors import InputError
 from layoutviz.files import decode
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import CALLS, Instruction, Location
-from layoutviz.ir.module import Function, Module
+from layoutviz.ir.module import Function, Module, substitute
 from layoutviz.ir.names import NAME, unquote
 from layoutviz.ir.parser import parse_module
 from layoutviz.ir.types import PTR
 from layoutviz.ir_edits.promote import drop_idle_casts, promote_slots
-from layoutviz.llvm.binding import BITCODE_MAGICS
-from layoutviz.llvm.normalise import normalise
-from layoutviz.readers.opencl_library import expand_library_calls
-from layoutviz.readers.pasted_ir import mended, missing_layout
+from layoutviz.llvm.binding import BITCODE_MAGICS, data_layout_of, normalise
+from layoutviz.readers.opencl_library import call_for_variables, expand_library_calls
 from layoutviz.readers.program import Program, number_accesses
-from layoutviz.readers.spirv_variables import call_for_variables
 from layoutviz.targets.instruction_set import gpu_target_for
 
 # What older releases wrote and LLVM 22 rejects: a hint in vtables, and the debug info of OpenCL kernels.
@@ -29,12 +26,28 @@ _NO_INSTRUCTION = re.compile(
     rf"\s*($|;|{NAME}:|#dbg_|\]|i\d+ |to label|catch |cleanup$|filter |uselistorder|(tail )?call void @llvm\.dbg\.)"
 )
 
+_STRING = r'"[^"\n]*"'
+_METADATA_LINE = re.compile(
+    r"^(![-\w.]+ = |[ \t]*#dbg_|[ \t]*(tail )?call void @llvm\.(dbg\.|experimental\.noalias\.scope\.decl)).*",
+    re.MULTILINE,
+)
+_ATTACHMENT = re.compile(rf"({_STRING})|,? ![-\w.]+ !\d+")
+_SIGNS_OF_GPUS = {
+    r"\bamdgpu_kernel\b": "amdgcn-amd-amdhsa",
+    r"\bptx_kernel\b|@llvm\.nvvm\.": "nvptx64-nvidia-cuda",
+    r"\bspir_kernel\b": "spir64-unknown-unknown",
+}
+_USUAL_TRIPLE = "x86_64-unknown-linux-gnu"
+
 
 def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
-    """Unless `is_the_file`, `data` was compiled from the file `name`, so its lines are not that file's."""
+    """Returns the program in `data`, ready for tracing.
+
+    Unless `is_the_file`, `data` was compiled from the file `name`, so its lines are not that file's.
+    """
     text = None if data.startswith(BITCODE_MAGICS) else decode(data)
     try:
-        layout, notes = ("", ()) if text is None else missing_layout(text)
+        layout, notes = ("", ()) if text is None else _missing_layout(text)
         module = parse_module(normalise(data) if text is None else _normalised(layout, _upgraded(text)))
     except InputError as error:
         raise InputError(error.cause, name, error.line if is_the_file else None) from None
@@ -43,15 +56,18 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
     if not any(function.blocks for function in module.functions.values()):
         raise InputError("it defines no function" + ("" if is_the_file else " that the compiler kept"), name)
     _prepare(module, name, _instruction_lines(text) if text and is_the_file else {})
-    sources = DebugInfo(module).embedded_sources() | ({name: text} if text and is_the_file else {})
+    sources = DebugInfo(module).embedded_sources()
+    if text and is_the_file:
+        sources[name] = text
     return Program(name, module, sources=sources, notes=notes)
 
 
 def _normalised(layout: str, text: str) -> str:
+    """Returns `layout + text` as LLVM prints it. If that has a syntax error, it tries to mend it as pasted IR."""
     try:
         return normalise((layout + text).encode())
     except InputError as error:
-        if error.line is None or (better := mended(text)) == text:
+        if error.line is None or (better := _mended(text)) == text:
             raise
     return normalise((layout + better).encode())
 
@@ -63,12 +79,13 @@ def _upgraded(text: str) -> str:
 
 
 def _instruction_lines(text: str) -> dict[str, list[int]]:
+    """Returns the line numbers of each function's instructions in the text, by the function's name."""
     lines: dict[str, list[int]] = {}
     current: list[int] | None = None
     for number, line in enumerate(text.split("\n"), 1):
         if current is None:
-            if found := _DEFINE.match(line):
-                current = lines[unquote(found[1])] = []
+            if match := _DEFINE.match(line):
+                current = lines[unquote(match[1])] = []
         elif line.strip() == "}":
             current = None
         elif not _NO_INSTRUCTION.match(line):
@@ -77,15 +94,16 @@ def _instruction_lines(text: str) -> dict[str, list[int]]:
 
 
 def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
+    """Gives instructions their locations, promotes stack scalars, expands OpenCL's library, and numbers accesses."""
     debug_info = DebugInfo(module)
     is_opencl = "!opencl.ocl.version" in module.metadata or gpu_target_for(module.triple)
     for function in [function for function in module.functions.values() if function.blocks]:
-        instructions, own_lines = list(function.instructions()), lines.get(function.name, [])
+        instructions, function_lines = list(function.instructions()), lines.get(function.name, [])
         if debug_info.function_name(function):
             for instruction in instructions:
                 instruction.location = debug_info.location(instruction, function)
-        elif len(own_lines) == len(instructions):
-            for instruction, line in zip(instructions, own_lines, strict=True):
+        elif len(function_lines) == len(instructions):
+            for instruction, line in zip(instructions, function_lines, strict=True):
                 instruction.location = Location(name, line)
         drop_idle_casts(function)
         _drop_slot_casts(function)
@@ -98,27 +116,94 @@ def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
 
 
 def _drop_slot_casts(function: Function) -> None:
-    """Unoptimised code for AMD's GPUs reaches each scalar through a generic pointer, which would keep it in memory."""
-    casts = [each for each in function.instructions() if each.opcode == "addrspacecast"]
-    users = function.users() if casts else {}
-    idle = [
+    """Removes the casts through which unoptimised code for AMD's GPUs reaches its scalars, to let them be promoted."""
+    casts = [
         cast
-        for cast in casts
-        if isinstance(slot := cast.operands[0], Instruction) and slot.opcode == "alloca"
-        if all(
-            user.opcode == "load" or (user.opcode == "store" and user.operands[0] is not cast) for user in users[cast]
-        )
+        for cast in function.instructions()
+        if cast.opcode == "addrspacecast"
+        and isinstance(cast.operands[0], Instruction)
+        and cast.operands[0].opcode == "alloca"
     ]
-    if idle:
-        function.replace_uses({cast: cast.operands[0] for cast in idle})
-        function.erase(idle)
+    users = function.users() if casts else {}
+    substitute(function, {cast: cast.operands[0] for cast in casts if _only_accessed(cast, users[cast])})
+
+
+def _only_accessed(pointer: Instruction, users: list[Instruction]) -> bool:
+    return all(user.opcode == "load" or (user.opcode == "store" and user.operands[0] is not pointer) for user in users)
 
 
 def _name_objects(function: Function, debug_info: DebugInfo) -> None:
-    """Stack and heap objects are named after the instruction that makes them."""
+    """Gives each stack slot, and each call that may allocate, the name of its variable in the source."""
     variables = debug_info.variables(function)
     for instruction in function.instructions():
-        if instruction.opcode == "alloca" or (instruction.opcode in CALLS and instruction.type == PTR):
-            written = f"{function.name}.{instruction.name}" if instruction.name.isdigit() else instruction.name
-            written *= instruction.opcode == "alloca"
-            instruction.object_name = variables[instruction].name if instruction in variables else written
+        is_slot = instruction.opcode == "alloca"
+        if instruction in variables and (is_slot or (instruction.opcode in CALLS and instruction.type == PTR)):
+            instruction.object_name = variables[instruction].name
+        elif is_slot:
+            name = instruction.name
+            instruction.object_name = f"{function.name}.{name}" if name.isdigit() else name
+
+
+# Mending what Compiler Explorer's filters do to IR. Every line keeps its number.
+
+
+def _missing_layout(text: str) -> tuple[str, tuple[str, ...]]:
+    """Returns a data layout to put before IR that names no target, and a note that says so.
+
+    LLVM's own default would align an i64 to 4 bytes.
+    """
+    if re.search(r"^[ \t]*target[ \t]+(datalayout|triple)", text, re.MULTILINE):
+        return "", ()
+    gpu = next((triple for sign, triple in _SIGNS_OF_GPUS.items() if re.search(sign, text)), None)
+    stated = f'target datalayout = "{data_layout_of(gpu or _USUAL_TRIPLE)}" '
+    if gpu:
+        stated += f'target triple = "{gpu}" '
+    return stated, (f"The IR names no target, so its types are laid out as for {gpu or _USUAL_TRIPLE}.",)
+
+
+def _mended(text: str) -> str:
+    return _with_declarations(_with_quoted_names(_without_dangling_metadata(text)))
+
+
+def _without_dangling_metadata(text: str) -> str:
+    """Removes all metadata if some is missing, since a part would not verify. More accesses may then alias."""
+    used = set(re.findall(r"!\d+\b", re.sub(rf"{_STRING}|;.*", "", text)))
+    if used <= set(re.findall(r"^(!\d+) = ", text, re.MULTILINE)):
+        return text
+    return _ATTACHMENT.sub(lambda match: match[1] or "", _METADATA_LINE.sub("", text))
+
+
+def _demangled_function(rest: str) -> str | None:
+    """Returns the name in a header such as `f(int) const(i32 %0) #0 {`: all before the second list of parameters."""
+    depth = 0
+    for match in re.finditer(r"[()]", rest):
+        depth += 1 if match[0] == "(" else -1
+        if not depth and (end := re.match(r"( const| &&?| \[clone [^\]]*\]| \([.\w]+\))*\(", rest[match.end() :])):
+            return rest[: match.end() + end.end() - 1]
+    return None
+
+
+def _with_quoted_names(text: str) -> str:
+    """Puts demangled names in quotes, and drops the comdats that mention them."""
+    headers = re.findall(r'^(?:define|declare) [^@\n]*@([^"\n].*)', text, re.MULTILINE)
+    variables = re.findall(r'^@([^"\n].*?) = ', text, re.MULTILINE)
+    names = {
+        *filter(None, map(_demangled_function, headers)),
+        *(name for name in variables if not re.fullmatch(NAME, name)),
+    }
+    if not names:
+        return text
+    text = re.sub(r"^\$.* = comdat \w+$| comdat(\(\$.*?\)(?=[ ,]|$))?(?=[ ,]|$)", "", text, flags=re.MULTILINE)
+    text = re.sub(r",(?=,|$)", "", text, flags=re.MULTILINE)
+    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"@({any_name})(?![\w.])", r'@"\1"', text)
+
+
+def _with_declarations(text: str) -> str:
+    """Declares the functions that are called, if no declaration is left. Otherwise a missing one is a mistake."""
+    if re.search(r"^declare ", text, re.MULTILINE):
+        return text
+    called = re.findall(rf"^[^;\n]*\b(?:call|invoke) [^@\n]*@({NAME})\(", text, re.MULTILINE)
+    defined = set(re.findall(rf"^define [^@\n]*@({NAME})\(", text, re.MULTILINE))
+    missing = (name for name in dict.fromkeys(called) if name not in defined and not name.startswith("llvm."))
+    return text + "".join(f"\ndeclare void @{name}(...)" for name in missing)

@@ -1,4 +1,4 @@
-"""What reading a file gives."""
+"""The result of reading code or a spec, which is the same for every format."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ class DeclaredArray:
 
 @dataclass(frozen=True)
 class Program:
+    """A module, with what its file says besides IR."""
+
     name: str  # as the user gave it
     module: Module
     title: str = ""
@@ -44,6 +46,7 @@ class Program:
 
 
 def number_accesses(module: Module) -> None:
+    """Gives each instruction that touches memory its `access_id`, in the order of the text."""
     numbers = count()
     for function in module.functions.values():
         for instruction in function.instructions():

@@ -1,4 +1,4 @@
-"""Recorded traces: Valgrind Lackey's text, and Dinero's traditional and extended formats, gzipped or not."""
+"""Reads recorded traces: Valgrind Lackey's text, and Dinero's traditional and extended formats, gzipped or not."""
 
 from __future__ import annotations
 
@@ -29,10 +29,12 @@ _LOAD, _STORE, _UPDATE, _COPY_BACK, _INVALIDATE = range(5)
 
 
 @dataclass(frozen=True)
-class _Format:
+class _TraceFormat:
+    """How one format writes its lines."""
+
     name: str  # with its article
-    record: str  # its groups are the label, the address and the size
-    skipped: str
+    record: str  # a pattern whose groups are the label, the address and the size
+    skipped: str  # the pattern of lines to ignore, such as instruction fetches
     size_base: int
     actions: dict[str, int]  # by label, in lower case
 
@@ -43,17 +45,17 @@ class _Format:
 
 _DINERO_ACTIONS = (_LOAD, _STORE, _LOAD, _COPY_BACK, _INVALIDATE)  # the third is a "miscellaneous" read
 _FORMATS = (
-    _Format(
+    _TraceFormat(
         "a Lackey",
         rf"([lsm]){_HEX}[ \t]*,[ \t]*(\d{{1,18}})(?:[ \t]*#.*)?",
         r"(?:i[ \t]+\w+[ \t]*,|sb[ \t]|==|--|\*\*).*",
         10,
         {"l": _LOAD, "s": _STORE, "m": _UPDATE},
     ),
-    _Format(
+    _TraceFormat(
         "a Dinero", rf"([01345]){_HEX}(){_REST}", r"2[ \t].*", 16, dict(zip("01345", _DINERO_ACTIONS, strict=True))
     ),
-    _Format(
+    _TraceFormat(
         "an extended Dinero",
         rf"([rwmcv]){_HEX}[ \t]+(?:0x)?([0-9a-f]{{1,15}}){_REST}",
         r"i[ \t]+(?:0x)?[0-9a-f]+[ \t].*",
@@ -68,13 +70,13 @@ def looks_like_trace(start: str) -> bool:
     return first is not None and _format_of(first[0]) is not None
 
 
-def _format_of(text: str) -> _Format | None:
+def _format_of(text: str) -> _TraceFormat | None:
     """Returns the format of the first line that has one."""
-    starts = {}
-    for number, format_ in enumerate(_FORMATS):
-        if found := re.search(rf"^[ \t]*(?:{format_.line})[ \t]*$", text, _ANY_LINE):
-            starts[found.start()] = number
-    return _FORMATS[starts[min(starts)]] if starts else None
+    by_start = {}
+    for format_ in _FORMATS:
+        if match := re.search(rf"^[ \t]*(?:{format_.line})[ \t]*$", text, _ANY_LINE):
+            by_start[match.start()] = format_
+    return by_start[min(by_start)] if by_start else None
 
 
 class CacheOrder(NamedTuple):
@@ -85,8 +87,8 @@ class CacheOrder(NamedTuple):
     address: int | None  # None stands for the whole cache
 
 
-class Block(NamedTuple):
-    """A part of a trace."""
+class TraceBlock(NamedTuple):
+    """Consecutive accesses of a trace, as parallel arrays, and the orders to the caches among them."""
 
     address: NDArray[np.int64]
     size: NDArray[np.int64]
@@ -96,26 +98,29 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
+    """A trace file. It may be of any length, so it is read anew in blocks each time that it is needed."""
+
     name: str
     path: Path
 
-    def blocks(self) -> Iterator[Block]:
-        known, first_line = None, 1
+    def blocks(self) -> Iterator[TraceBlock]:
+        detected, first_line = None, 1
         for text in self._texts():
-            known = known or _format_of(text)
-            format_ = known or _FORMATS[0]
+            detected = detected or _format_of(text)
+            format_ = detected or _FORMATS[0]
             if bad := re.search(rf"^(?![ \t]*(?:{format_.line}|#.*)?[ \t]*$).*", text, _ANY_LINE):
-                cause = f"not a line of {format_.name if known else 'a Lackey or Dinero'} trace: {bad[0][:60]!r}"
+                cause = f"not a line of {format_.name if detected else 'a Lackey or Dinero'} trace: {bad[0][:60]!r}"
                 raise InputError(cause, self.name, first_line + text.count("\n", 0, bad.start()))
             if block := self._block(text.lower(), format_, first_line):
                 yield block
             first_line += text.count("\n")
 
-    def _block(self, text: str, format_: _Format, first_line: int) -> Block | None:
+    def _block(self, text: str, format_: _TraceFormat, first_line: int) -> TraceBlock | None:
+        """Returns the accesses in some valid lines in lower case, or None if there are none."""
         record = re.compile(rf"^[ \t]*{format_.record}[ \t]*$", re.MULTILINE)
-        if not (found := record.findall(text)):
+        if not (lines := record.findall(text)):
             return None
-        labels, addresses, sizes = zip(*found, strict=True)
+        labels, addresses, sizes = zip(*lines, strict=True)
         action = np.array([format_.actions[label] for label in labels])
         address = np.array([int(digits, 16) for digits in addresses], np.uint64).view(np.int64)
         if sizes[0]:
@@ -124,23 +129,29 @@ class Recording:
             address, size = address & ~3, np.full(len(address), 4)
 
         is_access = action <= _UPDATE
-        for number in np.flatnonzero(is_access & (size > MAX_ACCESS_BYTES))[:1].tolist():
+        if too_large := np.flatnonzero(is_access & (size > MAX_ACCESS_BYTES)).tolist():
+            number = too_large[0]
             line = first_line + text.count("\n", 0, list(record.finditer(text))[number].start())
             cause = f"an access of {size[number]:,} bytes is past the limit of {format_size(MAX_ACCESS_BYTES)}"
             raise InputError(cause, self.name, line)
 
+        # An update becomes two accesses, and an order to the caches none.
         copies = np.where(action == _UPDATE, 2, 1) * (is_access & (size > 0))
         ends = np.cumsum(copies)
         is_store = np.repeat(action == _STORE, copies)
         is_store[ends[copies == 2] - 1] = True
         orders = tuple(
-            CacheOrder(int(ends[at]) - 1, bool(action[at] == _INVALIDATE), int(addresses[at], 16) if size[at] else None)
-            for at in np.flatnonzero(~is_access).tolist()
+            CacheOrder(
+                int(ends[position]) - 1,
+                bool(action[position] == _INVALIDATE),
+                int(addresses[position], 16) if size[position] else None,
+            )
+            for position in np.flatnonzero(~is_access).tolist()
         )
-        return Block(np.repeat(address, copies), np.repeat(size, copies), is_store, orders)
+        return TraceBlock(np.repeat(address, copies), np.repeat(size, copies), is_store, orders)
 
     def _texts(self) -> Iterator[str]:
-        """Whole lines, decoded."""
+        """Yields the file's text in parts, each of whole lines."""
         try:
             with self.path.open("rb") as raw:
                 file: IO[bytes] | gzip.GzipFile = gzip.open(raw) if raw.peek(2).startswith(GZIP_MAGIC) else raw  # noqa: SIM115
@@ -155,3 +166,6 @@ class Recording:
             raise InputError("the gzip data is damaged or cut short", self.name) from None
         except OSError as error:
             raise describe_os_error(error, self.name) from None
+
+
+Block = TraceBlock  # FORWARD

@@ -40,7 +40,7 @@ class _SpaceTable(msgspec.Struct):
 
 
 class _CacheTable(msgspec.Struct):
-    """A `[[cache]]` table."""
+    """The keys of a `[[cache]]` table, which is one level."""
 
     size: int | str
     ways: Positive | Literal["full"]
@@ -53,7 +53,7 @@ class _CacheTable(msgspec.Struct):
 
 
 class _TlbTable(msgspec.Struct):
-    """The `[tlb]` table."""
+    """The keys of the `[tlb]` table."""
 
     entries: Positive
     ways: Positive | Literal["full"] = "full"
@@ -145,7 +145,7 @@ def _level(name: str, cache: _CacheTable) -> CacheLevel:
 
 
 class _PhasesTable(msgspec.Struct):
-    """A `[[gpu.phases]]` table."""
+    """The keys of a `[[gpu.phases]]` table."""
 
     bits: Small
     lanes: Small | list[list[tuple[int, int]]]  # so many consecutive ones; or, for each phase, ranges of them
@@ -154,14 +154,14 @@ class _PhasesTable(msgspec.Struct):
 
 
 class _TruncatingStoresTable(msgspec.Struct):
-    """A `[[gpu.truncating_stores]]` table."""
+    """The keys of a `[[gpu.truncating_stores]]` table."""
 
     space: Space
     types: tuple[Annotated[str, msgspec.Meta(pattern=r"^(v[0-9]+)?(i|b?f)[0-9]+$")], ...]
 
 
 class _GpuTable(msgspec.Struct):
-    """The `[gpu]` table."""
+    """The keys of the `[gpu]` table."""
 
     lanes: Small
     sector: Small

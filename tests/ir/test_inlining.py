@@ -43,7 +43,9 @@ def two_functions(**parts):
 
 def first_reason(module):
     caller = module.functions["f"]
-    return why_not_inlinable(module, caller, next(each for each in caller.instructions() if each.callee))
+    return why_not_inlinable(
+        module, caller, next(instruction for instruction in caller.instructions() if instruction.callee)
+    )
 
 
 @pytest.mark.parametrize(
@@ -183,6 +185,6 @@ def test_padding_sees_through_a_call_in_a_loop():
 def test_avx_code_stays_out_of_a_baseline_caller():
     module = evaluate(CASES / "inline_avx.c", function="kernel").before.kernel.module.copy()
     kernel = module.functions["kernel"]
-    call = next(each for each in kernel.instructions() if each.callee == "fast")
+    call = next(instruction for instruction in kernel.instructions() if instruction.callee == "fast")
     assert why_not_inlinable(module, kernel, call) == "fast is compiled for another instruction set than kernel"
     assert inline_calls(module, kernel) == 0

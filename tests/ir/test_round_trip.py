@@ -60,7 +60,10 @@ def test_sizes_are_those_of_llvm(layout, spelling):
         module.get_global_variable("g").global_value_type,
         llvm().create_target_data(layout),
     )
-    ours, own = parse_module(text).globals["g"].value_type, DataLayout(layout)
-    assert (own.stride(ours), own.alignment(ours)) == (data.get_abi_size(theirs), data.get_abi_alignment(theirs))
+    ours, our_layout = parse_module(text).globals["g"].value_type, DataLayout(layout)
+    assert (our_layout.stride(ours), our_layout.alignment(ours)) == (
+        data.get_abi_size(theirs),
+        data.get_abi_alignment(theirs),
+    )
     for index in range(len(ours.fields) if isinstance(ours, t.StructType) else 0):
-        assert own.member_offset(ours, index) == data.get_element_offset(theirs, index)
+        assert our_layout.member_offset(ours, index) == data.get_element_offset(theirs, index)

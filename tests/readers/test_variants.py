@@ -137,7 +137,7 @@ define void @S::run(void (*)(int)) const(ptr %"the this") {
 }
 """
     report = layoutviz.load(write("a.ll", text), function="S::run").report()
-    assert [own.name for own in report.before.objects][:2] == ["ns::table", 'a <b>"']
+    assert [item.name for item in report.before.objects][:2] == ["ns::table", 'a <b>"']
     assert report.before.stores == 2
 
 

@@ -1,10 +1,17 @@
-"""A spec's tables: parameters, structs and arrays."""
+"""Reads a spec's tables of parameters, structs and arrays, and the arithmetic on parameters that they may hold.
+
+Python's parser reads that arithmetic, but nothing is ever executed.
+"""
 
 from __future__ import annotations
 
+import ast
 import keyword
+import math
+import operator
 import re
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from math import prod
 from typing import Annotated, Any, Literal
@@ -17,8 +24,17 @@ from layoutviz.files import TomlFile
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.readers.program import DeclaredArray, Triple
-from layoutviz.readers.spec.constants import Number, evaluate, parse_python
 from layoutviz.schema import convert
+
+Number = int | float
+_MAX_TEXT_LENGTH = 1 << 20
+_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.Pow: operator.pow, ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift, ast.BitAnd: operator.and_, ast.BitOr: operator.or_, ast.BitXor: operator.xor,
+    ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Invert: operator.invert,
+}  # fmt: skip
+_FUNCTIONS: dict[str, Callable[..., Any]] = {"min": min, "max": max, "abs": abs, "sqrt": math.sqrt, "int": int}
 
 MAX_RANK = 12
 MAX_ARRAY_BYTES = 1 << 40
@@ -26,11 +42,70 @@ _LARGEST_NUMPY_TYPE = 1 << 30
 Space = Literal["global", "local", "private", "constant", "region"]
 
 
+class NotConstant(InputError):
+    """The expression needs more than parameters."""
+
+
+def parse_python(text: str, mode: str) -> Any:
+    """Returns the syntax tree of an expression, for the `mode` "eval", or the list of statements, for "exec"."""
+    if len(text) > _MAX_TEXT_LENGTH:
+        raise InputError(f"the code is longer than the limit of {_MAX_TEXT_LENGTH:,} characters")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text, mode=mode).body  # type: ignore[attr-defined]
+    except SyntaxError as error:
+        raise InputError(f"syntax error: {error.msg}", line=error.lineno) from None
+    except (RecursionError, MemoryError, ValueError):
+        raise InputError("an expression is too large or nested too deeply") from None
+
+
+def evaluate(node: ast.expr, parameters: Mapping[str, Number]) -> Number:
+    """Returns the value of an expression. Raises `NotConstant` if it needs more than numbers and parameters."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
+        return _in_range(node.value + 0, node)  # adding 0 turns True into 1
+    if isinstance(node, ast.Name):
+        if node.id not in parameters:
+            raise NotConstant(unknown("parameter", node.id, parameters))
+        return parameters[node.id]
+    if isinstance(node, ast.BinOp | ast.UnaryOp) and type(node.op) in _OPERATORS:
+        function = _OPERATORS[type(node.op)]
+        parts = [node.left, node.right] if isinstance(node, ast.BinOp) else [node.operand]
+    elif (
+        isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Name)
+        and node.func.id in _FUNCTIONS
+        and not node.keywords
+    ):
+        function, parts = _FUNCTIONS[node.func.id], node.args
+    else:
+        raise NotConstant(f"`{ast.unparse(node)}` is not arithmetic on parameters")
+    values = [evaluate(part, parameters) for part in parts]
+    if (
+        function in (operator.pow, operator.lshift)
+        and values[1] > 64
+        and all(isinstance(value, int) for value in values)
+    ):
+        # A huge exponent would take for ever. A small one gives the same result, or overflows just the same.
+        values[1] = 65 if abs(values[0]) > 1 or function is operator.lshift else 64 + values[1] % 2
+    try:
+        return _in_range(function(*values), node)
+    except (ArithmeticError, TypeError, ValueError) as error:
+        raise InputError(f"cannot compute `{ast.unparse(node)}`: {error}") from None
+
+
+def _in_range(value: Any, node: ast.expr) -> Number:
+    if isinstance(value, float) or (isinstance(value, int) and -(1 << 63) <= value < 1 << 63):
+        return value
+    raise InputError(f"`{ast.unparse(node)[:60]}` does not fit a 64-bit number")
+
+
 @dataclass(frozen=True)
-class Element:
+class SpecType:
+    """The type of an array's elements or of a field: a number, or a struct with `fields`."""
+
     type: t.Type
     dtype: str | None = None  # NumPy's name; None for a struct
-    fields: Mapping[str, Field] | None = None
+    fields: Mapping[str, SpecField] | None = None
 
     @property
     def is_unsigned(self) -> bool:
@@ -38,15 +113,19 @@ class Element:
 
 
 @dataclass(frozen=True)
-class Field:
+class SpecField:
+    """A struct's field, which is an array if it has a shape. `number` is its position in the struct."""
+
     number: int
-    element: Element
+    element: SpecType
     shape: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class SpecArray:
-    element: Element
+    """An array that a spec declares."""
+
+    element: SpecType
     shape: tuple[int, ...]
     column_major: bool
     align: int | None
@@ -58,6 +137,7 @@ class SpecArray:
 
     @property
     def element_strides(self) -> tuple[int, ...]:
+        """The distance between neighbours along each axis, in elements."""
         if self.strides:
             return self.strides
         axes = range(len(self.shape))
@@ -65,28 +145,36 @@ class SpecArray:
 
     @property
     def first_element(self) -> int:
-        """Where index 0 lies; negative strides reach below it."""
+        """How many elements lie below index 0, which negative strides reach."""
         return sum(
             (1 - extent) * stride for extent, stride in zip(self.shape, self.strides or (), strict=False) if stride < 0
         )
 
     @property
     def type(self) -> t.Type:
+        """The IR type of the array's memory: nested arrays, or one flat array if it has strides."""
         if self.strides:
             span = 1 + sum((extent - 1) * abs(stride) for extent, stride in zip(self.shape, self.strides, strict=True))
             return t.ArrayType(max(span, self.least_elements), self.element.type)
         return t.nested_array(self.element.type, self.shape[::-1] if self.column_major else self.shape)
 
 
-def _scalars() -> dict[str, Element]:
-    found = {}
+def _scalars() -> dict[str, SpecType]:
+    """Returns the number types under each of their names in NumPy, C, Rust and Fortran."""
+    types = {}
     for bits, c_name in ((8, "char"), (16, "short"), (32, "int"), (64, "long")):
-        for u, sign in (("", "signed"), ("u", "unsigned")):
-            names = [f"{u or 'i'}{bits}", f"{u}int{bits}", f"{u}int{bits}_t", f"{u}{c_name}", f"{sign} {c_name}"]
-            found.update(dict.fromkeys(names, Element(t.IntType(bits), f"{u}int{bits}")))
+        for prefix, sign in (("", "signed"), ("u", "unsigned")):
+            names = [
+                f"{prefix or 'i'}{bits}",
+                f"{prefix}int{bits}",
+                f"{prefix}int{bits}_t",
+                f"{prefix}{c_name}",
+                f"{sign} {c_name}",
+            ]
+            types.update(dict.fromkeys(names, SpecType(t.IntType(bits), f"{prefix}int{bits}")))
     for type_, name in ((t.F16, "half"), (t.F32, "float"), (t.F64, "double")):
-        found.update(
-            dict.fromkeys((f"f{type_.bits}", f"float{type_.bits}", name), Element(type_, f"float{type_.bits}"))
+        types.update(
+            dict.fromkeys((f"f{type_.bits}", f"float{type_.bits}", name), SpecType(type_, f"float{type_.bits}"))
         )
     for part in (t.F32, t.F64):
         bits = 2 * part.bits
@@ -98,7 +186,7 @@ def _scalars() -> dict[str, Element]:
             f"complex {part}",
             f"complex<{part}>",
         ]
-        found.update(dict.fromkeys(names, Element(t.StructType((part, part)), f"complex{bits}")))
+        types.update(dict.fromkeys(names, SpecType(t.StructType((part, part)), f"complex{bits}")))
     synonyms = {
         "u8": "bool|bool_|_bool|ubyte", "i8": "byte", "i16": "short int", "i32": "intc|signed|signed int|integer",
         "u32": "unsigned|uintc",
@@ -106,11 +194,11 @@ def _scalars() -> dict[str, Element]:
         "u64": "unsigned long long|ulonglong|unsigned long int|size_t|uintp|uintptr_t|usize", "f16": "_float16|__fp16",
         "f32": "single|f4|real", "f64": "f8|double precision", "c64": "csingle", "c128": "cdouble|complex",
     }  # fmt: skip
-    return found | {synonym: found[name] for name, listed in synonyms.items() for synonym in listed.split("|")}
+    return types | {synonym: types[name] for name, listed in synonyms.items() for synonym in listed.split("|")}
 
 
 def _plain_spelling(spelling: str) -> str:
-    """Also of those that count bytes: NumPy's `<f8`, and Fortran's `real*8` and `real(8)`."""
+    """Returns a type's name as `_SCALARS` has it: `np.Float64` gives `float64`, and `<f8` and `real*8` give `f64`."""
     plain = re.sub(r"^(const )?(np\.|numpy\.|torch\.|std::)?", "", " ".join(spelling.lower().split()))
     if code := re.fullmatch(r"[<=|]([fiuc])(\d\d?)", plain):
         return f"{code[1]}{8 * int(code[2])}"
@@ -120,16 +208,20 @@ def _plain_spelling(spelling: str) -> str:
     return plain
 
 
-SCALARS = _scalars()
+_SCALARS = _scalars()
 Size = int | str
 
 
-class _Member(msgspec.Struct):
+class _FieldTable(msgspec.Struct):
+    """A field of a `[structs.NAME]` table, as written."""
+
     type: str
     shape: Annotated[list[Size], msgspec.Meta(max_length=MAX_RANK)] | Size = []
 
 
-class _Array(msgspec.Struct):
+class _ArrayTable(msgspec.Struct):
+    """An entry of the `[arrays]` table, as written."""
+
     type: str
     shape: Annotated[list[Size], msgspec.Meta(min_length=1, max_length=MAX_RANK)] | Size
     order: Literal["C", "F", "c", "f"] = "C"
@@ -141,10 +233,12 @@ class _Array(msgspec.Struct):
 
 
 class Declarations:
+    """A spec's parameters, structs and arrays, checked and evaluated. `given` overrides parameters."""
+
     def __init__(self, file: TomlFile, given: Mapping[str, Number], layout: DataLayout) -> None:
         self.file, self.layout = file, layout
         self.parameters: dict[str, Number] = {}
-        self.structs: dict[str, Element] = {}
+        self.structs: dict[str, SpecType] = {}
         for name, value in file.table.get("params", {}).items():
             self._check_name(name, "params")
             self.parameters[name] = given[name] if name in given else self._number(value, "params", name)
@@ -176,13 +270,13 @@ class Declarations:
         number = self._number(value, *path)
         if not float(number).is_integer() or (least is not None and number < least):
             spelt = f"{value} = {number}" if isinstance(value, str) else number
-            raise self.file.error(
-                f"{path[-1]}: {what} must be a whole number{' above 0' * bool(least)}, not {spelt}", *path
-            )
+            wanted = "a whole number above 0" if least else "a whole number"
+            raise self.file.error(f"{path[-1]}: {what} must be {wanted}, not {spelt}", *path)
         return int(number)
 
     def _shape(self, shape: list[Size] | Size, *path: str) -> tuple[int, ...]:
-        return tuple(self._whole(size, "an extent", *path) for size in (shape if isinstance(shape, list) else [shape]))
+        sizes = shape if isinstance(shape, list) else [shape]
+        return tuple(self._whole(size, "an extent", *path) for size in sizes)
 
     def launch_extents(self, stated: list[Size] | Size | None, key: str) -> Triple | None:
         if stated is None:
@@ -190,35 +284,36 @@ class Declarations:
         x, y, z = (*self._shape(stated, "launch", key), 1, 1)[:3]
         return x, y, z
 
-    def _element(self, spelling: str, *path: str) -> Element:
+    def _element(self, spelling: str, *path: str) -> SpecType:
         plain = _plain_spelling(spelling)
-        found = self.structs.get(spelling.removeprefix("struct ").strip()) or SCALARS.get(plain)
-        if found is None:
-            short = [name for name in SCALARS if re.fullmatch(r"[iufc]\d+", name)]
-            raise self.file.error(f"{path[-1]}: " + unknown("type", spelling, [*self.structs, *short, *SCALARS]), *path)
-        return found
+        element = self.structs.get(spelling.removeprefix("struct ").strip()) or _SCALARS.get(plain)
+        if element is None:
+            short = [name for name in _SCALARS if re.fullmatch(r"[iufc]\d+", name)]
+            raise self.file.error(
+                f"{path[-1]}: " + unknown("type", spelling, [*self.structs, *short, *_SCALARS]), *path
+            )
+        return element
 
-    def _struct(self, name: str, table: Any) -> Element:
+    def _struct(self, name: str, table: Any) -> SpecType:
         if not isinstance(table, dict) or not table:
             raise self.file.error(f'the struct {name} needs fields, such as x = "f32"', "structs", name)
         fields = {}
         for number, (key, entry) in enumerate(table.items()):
             self._check_name(key, "structs", name)
             path = ("structs", name, key)
-            member = _Member(entry) if isinstance(entry, str) else convert(self.file, entry, _Member, *path)
-            fields[key] = Field(number, self._element(member.type, *path), self._shape(member.shape, *path))
+            member = _FieldTable(entry) if isinstance(entry, str) else convert(self.file, entry, _FieldTable, *path)
+            fields[key] = SpecField(number, self._element(member.type, *path), self._shape(member.shape, *path))
         types = tuple(t.nested_array(field.element.type, field.shape) for field in fields.values())
-        return Element(t.StructType(types, name=name, field_names=tuple(fields)), fields=fields)
+        return SpecType(t.StructType(types, name=name, field_names=tuple(fields)), fields=fields)
 
     def _array(self, name: str, table: Any) -> SpecArray:
         self._check_name(name, "arrays")
         path = ("arrays", name)
-        stated = convert(self.file, table, _Array, *path)
+        stated = convert(self.file, table, _ArrayTable, *path)
         element, shape = self._element(stated.type, *path), self._shape(stated.shape, *path)
-        size = self.layout.stride(element.type)
+        size, least = self.layout.stride(element.type), self.layout.alignment(element.type)
         align = None if stated.align is None else self._whole(stated.align, "align", *path)
-        if align and (align & (align - 1) or not self.layout.alignment(element.type) <= align <= 1 << 30):
-            least = self.layout.alignment(element.type)
+        if align and (align & (align - 1) or not least <= align <= 1 << 30):
             raise self.file.error(f"{name}: align must be a power of two from {least} to 2**30, not {align}", *path)
         strides = None
         if stated.strides is not None:
@@ -229,10 +324,9 @@ class Declarations:
         offset = self._whole(stated.offset, "offset", *path, least=None)
         if offset and stated.within is None:
             raise self.file.error(f"{name}: an offset goes with 'within', which names another array", *path)
-        if offset < 0 or offset % self.layout.alignment(element.type):
-            unit = self.layout.alignment(element.type)
+        if offset < 0 or offset % least:
             raise self.file.error(
-                f"{name}: its offset must be a multiple of {unit} bytes from 0 up, not {offset}", *path
+                f"{name}: its offset must be a multiple of {least} bytes from 0 up, not {offset}", *path
             )
         column_major = stated.order.upper() == "F"
         array = SpecArray(element, shape, column_major, align, stated.space, strides, stated.within, offset)
@@ -241,11 +335,11 @@ class Declarations:
         return array
 
     def _make_room_for(self, name: str) -> None:
-        """An array within another has no memory of its own, so the other's must reach far enough."""
+        """If the array lies within another, makes that one's memory reach far enough to hold it."""
         array = self.arrays[name]
         if array.within is None:
             return
-        hosts = [other for other, found in self.arrays.items() if found.within is None]
+        hosts = [other for other, candidate in self.arrays.items() if candidate.within is None]
         if array.within not in hosts:
             cause = unknown("array with memory of its own", array.within, hosts)
             raise self.file.error(f"{name}: {cause}", "arrays", name)
@@ -269,7 +363,7 @@ class Declarations:
             is_strided=bool(array.strides),
         )
 
-    def _numpy_type(self, element: Element) -> np.dtype[Any]:
+    def _numpy_type(self, element: SpecType) -> np.dtype[Any]:
         if element.fields is None:
             return np.dtype(element.dtype)
         size, fields = self.layout.stride(element.type), element.fields.values()

@@ -12,8 +12,7 @@ from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Block, IndexCheck, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantInt, Value
-from layoutviz.readers.spec.constants import NotConstant, evaluate
-from layoutviz.readers.spec.declarations import Declarations, Element
+from layoutviz.readers.spec.declarations import Declarations, NotConstant, SpecType, evaluate
 from layoutviz.readers.spec.scalars import COMPLEX, Scalars, number, wider
 
 WORK_ITEM_QUERIES = {
@@ -21,26 +20,31 @@ WORK_ITEM_QUERIES = {
     "local_id": "_Z12get_local_idj",
     "group_id": "_Z12get_group_idj",
 }
+_IN_MEMORY = (ast.Subscript, ast.Attribute)
 _REAL_FUNCTIONS = ("sqrt", "exp", "log", "sin", "cos")
 _FUNCTIONS = ("min", "max", "abs", "int", "float", *_REAL_FUNCTIONS, *WORK_ITEM_QUERIES)
 
 
 @dataclass(frozen=True)
-class Place:
-    """An element or field in memory."""
+class Lvalue:
+    """An element or a field in memory, with the `text` by which the code names it."""
 
     pointer: Value
-    element: Element
+    element: SpecType
     text: str
 
 
 class Expressions:
+    """Emits the instructions for expressions into `function`. `variables` are all the names that the code assigns."""
+
     def __init__(self, declarations: Declarations, function: Function, scalars: Scalars, variables: set[str]) -> None:
-        self.declared, self.function, self.scalars, self.builder = declarations, function, scalars, scalars.builder
+        self.declared, self.function = declarations, function
+        self.scalars, self.builder = scalars, scalars.builder
         self.slots: dict[str, Instruction] = {}  # of the scalars assigned so far
         self._variables = variables
 
     def start(self, block: Block) -> None:
+        """Appends a block to the function, and goes on emitting there."""
         self.function.blocks.append(block)
         self.builder.block = block
 
@@ -54,10 +58,11 @@ class Expressions:
             return self._variable(node.id)
         if isinstance(node, ast.Constant) and isinstance(node.value, complex):
             return scalars.pair(number(0.0), number(node.value.imag))
-        if isinstance(node, ast.Attribute) and node.attr in ("real", "imag") and not self._is_in_memory(node.value):
+        if isinstance(node, ast.Attribute) and node.attr in ("real", "imag") and not isinstance(node.value, _IN_MEMORY):
             whole = self.value(node.value)
-            return scalars.parts(scalars.widened(whole, wider(whole.type, COMPLEX)))[node.attr == "imag"]
-        if isinstance(node, ast.Subscript | ast.Attribute):
+            real, imaginary = scalars.parts(scalars.widened(whole, wider(whole.type, COMPLEX)))
+            return real if node.attr == "real" else imaginary
+        if isinstance(node, _IN_MEMORY):
             return self.load(self.place(node))
         if isinstance(node, ast.BinOp):
             return scalars.binary(node.op, self.value(node.left), self.value(node.right))
@@ -75,6 +80,7 @@ class Expressions:
         raise InputError(f"`{ast.unparse(node)}` is not part of the kernel language")
 
     def index(self, node: ast.expr) -> Value:
+        """Returns the value of an expression that must be a whole number, as an i64."""
         value = self.value(node)
         if wider(value.type) != t.I64:
             raise InputError(f"`{ast.unparse(node)}` must be a whole number here; use // or int()")
@@ -84,9 +90,9 @@ class Expressions:
         if name in self.declared.arrays:
             raise InputError(f"{name} is an array; give its indices, as in {name}[i]")
         if name not in self.slots:
-            known = [*self.slots, *self.declared.parameters]
+            names = [*self.slots, *self.declared.parameters]
             raise InputError(
-                f"{name} is used before it is assigned" if name in self._variables else unknown("name", name, known)
+                f"{name} is used before it is assigned" if name in self._variables else unknown("name", name, names)
             )
         slot = self.slots[name]
         assert slot.element_type
@@ -110,11 +116,11 @@ class Expressions:
         first = self.value(operands[0])
         if len(operands) == 1:
             return first
-        arms = (lambda: self._logical(is_and, operands[1:])), (lambda: first)
-        return self._choice(self.scalars.truth(first), arms[not is_and], arms[is_and])
+        condition, rest = self.scalars.truth(first), partial(self._logical, is_and, operands[1:])
+        return self._choice(condition, rest, lambda: first) if is_and else self._choice(condition, lambda: first, rest)
 
     def _choice(self, condition: Value, if_true: Callable[[], Value], if_false: Callable[[], Value]) -> Value:
-        """Evaluates only the arm that is chosen."""
+        """Branches on `condition`, so that only the chosen arm is evaluated, and returns that arm's value."""
         blocks, after = (Block("then"), Block("else")), Block("join")
         self.builder.branch(condition, *blocks)
         ends = []
@@ -123,8 +129,9 @@ class Expressions:
             ends.append((arm(), self.builder.block))
         type_ = ends[0][0].type if ends[0][0].type == ends[1][0].type else wider(*(value.type for value, _ in ends))
         incoming = []
-        for value, self.builder.block in ends:
-            incoming.append((self.scalars.widened(value, type_), self.builder.block))
+        for value, end in ends:
+            self.builder.block = end
+            incoming.append((self.scalars.widened(value, type_), end))
             self.builder.jump(after)
         self.start(after)
         return self.builder.phi(type_, incoming)
@@ -133,8 +140,10 @@ class Expressions:
         scalars = self.scalars
         if name not in _FUNCTIONS:
             raise InputError(unknown("function", name, _FUNCTIONS))
-        if len(arguments) < 2 if name in ("min", "max") else len(arguments) != 1:
-            raise InputError(f"{name}() takes {'two or more arguments' if name in ('min', 'max') else 'one argument'}")
+        if name in ("min", "max") and len(arguments) < 2:
+            raise InputError(f"{name}() takes two or more arguments")
+        if name not in ("min", "max") and len(arguments) != 1:
+            raise InputError(f"{name}() takes one argument")
         values = [self.value(argument) for argument in arguments]
         if name in ("min", "max"):
             return reduce(partial(scalars.extreme, name), values)
@@ -148,25 +157,21 @@ class Expressions:
 
     # Memory
 
-    @staticmethod
-    def _is_in_memory(node: ast.expr) -> bool:
-        return isinstance(node, ast.Subscript | ast.Attribute)
-
-    def load(self, place: Place) -> Value:
+    def load(self, place: Lvalue) -> Value:
         align = self.declared.layout.alignment(place.element.type)
         load = self.builder.load(place.element.type, place.pointer, align)
         load.source_text = place.text
         return self.scalars.loaded(load, place.element)
 
-    def store(self, place: Place, value: Value) -> None:
+    def store(self, place: Lvalue, value: Value) -> None:
         align = self.declared.layout.alignment(place.element.type)
-        self.builder.store(
-            self.scalars.for_storing(value, place.element), place.pointer, align
-        ).source_text = place.text
+        store = self.builder.store(self.scalars.for_storing(value, place.element), place.pointer, align)
+        store.source_text = place.text
 
-    def place(self, whole: ast.expr) -> Place:
-        """`A[i, j]`, `A[i][j]`, `P[i].mass` or `P[i].position[k]`."""
-        node, text, indices = whole, ast.unparse(whole), list[ast.expr]()
+    def place(self, whole: ast.expr) -> Lvalue:
+        """Emits the address of `A[i, j]`, `A[i][j]`, `P[i].mass` or `P[i].position[k]`."""
+        node, text = whole, ast.unparse(whole)
+        indices: list[ast.expr] = []
         while isinstance(node, ast.Subscript):
             indices[:0] = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             node = node.value
@@ -179,7 +184,7 @@ class Expressions:
         values = self._indices(node.id, array.shape, indices, text)
         if array.strides is None:
             order = slice(None, None, -1 if array.column_major else 1)
-            return Place(self._gep(array.type, base, [number(0)], values[order]), array.element, text)
+            return Lvalue(self._gep(array.type, base, [number(0)], values[order]), array.element, text)
         elements, odd_bytes = divmod(array.offset, self.declared.layout.stride(array.element.type))
         if odd_bytes:
             base = self._gep(t.I8, base, [number(odd_bytes)], [])
@@ -187,24 +192,25 @@ class Expressions:
         for (value, check), stride in zip(values, array.strides, strict=True):
             term = self.builder.insert(Instruction("mul", t.I64, [value, number(stride)], index_checks=(check,)))
             offset = self.builder.binary("add", offset, term)
-        return Place(self._gep(array.element.type, base, [offset], []), array.element, text)
+        return Lvalue(self._gep(array.element.type, base, [offset], []), array.element, text)
 
-    def _field(self, owner: Place, name: str, indices: list[ast.expr], text: str) -> Place:
+    def _field(self, owner: Lvalue, name: str, indices: list[ast.expr], text: str) -> Lvalue:
         type_, fields = owner.element.type, owner.element.fields
         if fields is None and isinstance(type_, t.StructType) and name in ("real", "imag") and not indices:
-            leading = [number(0), ConstantInt(t.I32, name == "imag")]
-            return Place(self._gep(type_, owner.pointer, leading, []), Element(type_.fields[0], "float"), text)
+            leading = [number(0), ConstantInt(t.I32, 1 if name == "imag" else 0)]
+            return Lvalue(self._gep(type_, owner.pointer, leading, []), SpecType(type_.fields[0], "float"), text)
         if fields is None or name not in fields:
             raise InputError(f"{owner.text}: " + unknown("field", name, fields or ()))
         field = fields[name]
         values = self._indices(name, field.shape, indices, text)
-        return Place(
+        return Lvalue(
             self._gep(type_, owner.pointer, [number(0), ConstantInt(t.I32, field.number)], values), field.element, text
         )
 
     def _indices(
         self, name: str, shape: tuple[int, ...], indices: list[ast.expr], text: str
     ) -> list[tuple[Value, IndexCheck]]:
+        """Returns the value of each index, with the check that it lies within its extent."""
         if len(indices) != len(shape):
             raise InputError(
                 f"{name} takes {len(shape)} ind{'ex' if len(shape) == 1 else 'ices'}, but {text} gives {len(indices)}"
@@ -215,6 +221,7 @@ class Expressions:
         ]
 
     def _gep(self, type_: t.Type, base: Value, leading: list[Value], checked: list[tuple[Value, IndexCheck]]) -> Value:
+        """Emits a `getelementptr` with the `leading` indices, and then those that the tracer is to check."""
         gep = self.builder.gep(type_, base, [*leading, *(value for value, _ in checked)], flags=["inbounds"])
         gep.index_checks = tuple(
             IndexCheck(position, check.extent, check.subject)

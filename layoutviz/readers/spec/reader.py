@@ -1,4 +1,4 @@
-"""Lowers an array spec to a module."""
+"""Lowers an array spec to a module, with a global for each array and one function for the kernel."""
 
 from __future__ import annotations
 
@@ -18,24 +18,29 @@ from layoutviz.ir.values import ConstantWord
 from layoutviz.llvm.binding import data_layout_of
 from layoutviz.readers.numpy_views import one_object_note
 from layoutviz.readers.program import Program, number_accesses
-from layoutviz.readers.spec.constants import Number, parse_python
-from layoutviz.readers.spec.declarations import Declarations, Size
+from layoutviz.readers.spec.declarations import Declarations, Number, Size, parse_python
 from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
 from layoutviz.readers.spec.statements import lower_kernel
 from layoutviz.schema import check_version, convert
 from layoutviz.targets.instruction_set import gpu_target_for, instruction_set_of
 
 
-class _Kernel(msgspec.Struct):
+class _KernelTable(msgspec.Struct):
+    """The keys of the `[kernel]` table."""
+
     code: str
 
 
-class _Launch(msgspec.Struct):
+class _LaunchTable(msgspec.Struct):
+    """The keys of the `[launch]` table."""
+
     grid: Annotated[list[Size], msgspec.Meta(min_length=1, max_length=3)] | Size | None = None
     block: Annotated[list[Size], msgspec.Meta(min_length=1, max_length=3)] | Size | None = None
 
 
-class _Spec(msgspec.Struct):
+class _SpecTable(msgspec.Struct):
+    """The top level of a spec. Its tables are checked one by one, so that an error names the right line."""
+
     arrays: Annotated[dict[str, Any], msgspec.Meta(min_length=1)]
     version: int = 1
     title: str = ""
@@ -46,21 +51,23 @@ class _Spec(msgspec.Struct):
 
 
 def is_gpu_spec(file: TomlFile) -> bool:
+    """Tells whether a spec has a launch, or code that asks for a work-item's ID or waits at a barrier."""
     kernel = file.table.get("kernel")
     code = re.sub("#.*", "", str(kernel.get("code"))) if isinstance(kernel, dict) else ""
     return "launch" in file.table or bool(re.search(rf"\b({'|'.join(WORK_ITEM_QUERIES)}|barrier)\s*\(", code))
 
 
 def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> Program:
+    """Returns a spec's program, laid out for `triple`. `arguments` override its parameters."""
     check_version(file)
-    spec = convert(file, file.table, _Spec)
-    for name in arguments.keys() - spec.params.keys():
-        raise UsageError(unknown("parameter", name, spec.params), file.name)
+    spec = convert(file, file.table, _SpecTable)
+    if strange_names := arguments.keys() - spec.params.keys():
+        raise UsageError(unknown("parameter", next(iter(strange_names)), spec.params), file.name)
     module = Module(DataLayout(data_layout_of(triple)), triple)
     declared = Declarations(file, arguments, module.data_layout)
     code, first_line = (_walk_every_axis(declared), None) if spec.kernel is None else _kernel_code(file, spec.kernel)
     on_gpu = is_gpu_spec(file) or gpu_target_for(triple)
-    launch = _Launch() if spec.launch is None else convert(file, spec.launch, _Launch, "launch")
+    launch = _LaunchTable() if spec.launch is None else convert(file, spec.launch, _LaunchTable, "launch")
     grid, block = declared.launch_extents(launch.grid, "grid"), declared.launch_extents(launch.block, "block")
     module.types = {name: struct.type for name, struct in declared.structs.items()}
     for name, array in declared.arrays.items():
@@ -100,15 +107,17 @@ def _notes_on_sharing(declared: Declarations) -> tuple[str, ...]:
 
 
 def _kernel_code(file: TomlFile, table: Any) -> tuple[str, int | None]:
-    code = textwrap.dedent(convert(file, table, _Kernel, "kernel").code.expandtabs())
+    """Returns the kernel's code, and the line of the file on which that starts, if it can be found."""
+    code = textwrap.dedent(convert(file, table, _KernelTable, "kernel").code.expandtabs())
     offset, line = file.offset_of("kernel", "code"), file.line_of("kernel", "code")
     if offset is None or line is None:
         return code, None
-    return code, line + bool(re.compile(r"""\s*("{3}|'{3})\n""").match(file.text, offset))  # TOML drops that newline
+    starts_below = re.compile(r"""\s*("{3}|'{3})\n""").match(file.text, offset)  # TOML drops that newline
+    return code, line + 1 if starts_below else line
 
 
 def _walk_every_axis(declared: Declarations) -> str:
-    """Reads each array once for each axis, with that axis varying fastest."""
+    """Returns code for a spec with no kernel. It reads each array once for each axis, with that one innermost."""
     taken = declared.arrays.keys() | declared.parameters.keys()
     counters = [name for name in (*"ijklmnpqrstu", *(f"i{n}" for n in range(len(taken)))) if name not in taken]
     lines = []

@@ -9,9 +9,9 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Instruction
-from layoutviz.ir.module import Function, Module
-from layoutviz.ir.values import Argument, ConstantFloat, ConstantInt, Value, poison
-from layoutviz.readers.spec.declarations import Element
+from layoutviz.ir.module import Module, declare
+from layoutviz.ir.values import ConstantFloat, ConstantInt, Value, poison
+from layoutviz.readers.spec.declarations import SpecType
 
 COMPLEX = t.StructType((t.F64, t.F64))
 _WIDENING = (t.I1, t.I64, t.F64, COMPLEX)
@@ -26,6 +26,7 @@ def number(value: float) -> Value:
 
 
 def wider(*types: t.Type) -> t.Type:
+    """Returns the narrowest of i64, double and complex that holds all of `types`."""
     for type_ in types:
         if type_ not in _WIDENING:
             raise InputError("a whole struct can only be copied; name one of its fields")
@@ -34,15 +35,17 @@ def wider(*types: t.Type) -> t.Type:
 
 @dataclass
 class Scalars:
+    """Emits operations on numbers through `builder`, with Python's conversions and rounding."""
+
     module: Module
     builder: Builder
 
     def call(self, result: t.Type, name: str, *arguments: Value) -> Value:
-        declaration = Function(name, result, [Argument(argument.type, "") for argument in arguments])
-        self.module.functions.setdefault(name, declaration)
+        declare(self.module, name, result, [argument.type for argument in arguments])
         return self.builder.call(result, name, arguments)
 
     def parts(self, value: Value) -> list[Value]:
+        """Returns the real and the imaginary part of a complex number."""
         assert isinstance(value.type, t.StructType)
         return [
             self.builder.insert(Instruction("extractvalue", part, [value], indices=(index,)))
@@ -50,6 +53,7 @@ class Scalars:
         ]
 
     def pair(self, real: Value, imaginary: Value) -> Value:
+        """Returns the complex number with these parts."""
         result: Value = poison(t.StructType((real.type, real.type)))
         for index, part in enumerate((real, imaginary)):
             result = self.builder.insert(Instruction("insertvalue", result.type, [result, part], indices=(index,)))
@@ -66,8 +70,8 @@ class Scalars:
             number(float(value.value)) if isinstance(value, ConstantInt) else self.builder.cast("sitofp", value, t.F64)
         )
 
-    def loaded(self, value: Value, element: Element) -> Value:
-        """An element's value as a scalar."""
+    def loaded(self, value: Value, element: SpecType) -> Value:
+        """Returns an element that was just loaded as an i64, a double or a pair of doubles. A struct stays as it is."""
         if isinstance(value.type, t.IntType):
             return self.builder.resize(value, t.I64, signed=not element.is_unsigned)
         if isinstance(value.type, t.FloatType):
@@ -76,7 +80,8 @@ class Scalars:
             return value
         return self.pair(*(self.builder.cast("fpext", part, t.F64) for part in self.parts(value)))
 
-    def for_storing(self, value: Value, element: Element) -> Value:
+    def for_storing(self, value: Value, element: SpecType) -> Value:
+        """Returns `value` converted to the type of the element that it will be stored in."""
         type_ = element.type
         if value.type == type_:
             return value
@@ -112,14 +117,15 @@ class Scalars:
         return self.builder.compare("une" if test == "ne" else "o" + test, self.real(left), self.real(right))
 
     def extreme(self, name: str, left: Value, right: Value) -> Value:
+        """Returns the lesser or the greater of two numbers, for the `name` "min" or "max"."""
         if wider(left.type, right.type) == t.I64:
             return self.call(t.I64, f"llvm.s{name}.i64", self.integer(left), self.integer(right))
         return self.call(t.F64, f"llvm.{name}num.f64", self.real(left), self.real(right))
 
     def absolute(self, value: Value) -> Value:
         if value.type == COMPLEX:
-            squares = [self.builder.binary("fmul", part, part) for part in self.parts(value)]
-            return self.call(t.F64, "llvm.sqrt.f64", self.builder.binary("fadd", *squares))  # type: ignore[arg-type]
+            first, second = (self.builder.binary("fmul", part, part) for part in self.parts(value))
+            return self.call(t.F64, "llvm.sqrt.f64", self.builder.binary("fadd", first, second))
         if value.type == t.F64:
             return self.call(t.F64, "llvm.fabs.f64", value)
         return self.call(t.I64, "llvm.abs.i64", self.integer(value), ConstantInt(t.I1, 0))
@@ -134,7 +140,8 @@ class Scalars:
         if type_ == COMPLEX and (kind in _ARITHMETIC or kind is ast.Div):
             return self._on_complex(kind, left, right)
         if kind in _ARITHMETIC or kind is ast.Div:
-            return self.builder.binary("f" * (type_ == t.F64) + _ARITHMETIC.get(kind, "div"), left, right)
+            opcode = _ARITHMETIC.get(kind, "div")
+            return self.builder.binary(f"f{opcode}" if type_ == t.F64 else opcode, left, right)
         if kind in (ast.FloorDiv, ast.Mod) and type_ != COMPLEX:
             return self._floored(kind is ast.Mod, left, right)
         if kind in _BITWISE and type_ == t.I64:
@@ -142,6 +149,7 @@ class Scalars:
         raise InputError("this operator does not work on these numbers")
 
     def _floored(self, remainder: bool, left: Value, right: Value) -> Value:
+        """Returns `left // right`, or with `remainder` `left % right`. Python rounds down, and LLVM towards zero."""
         emit = self.builder.binary
         if left.type == t.F64:
             whole = self.call(t.F64, "llvm.floor.f64", emit("fdiv", left, right))
@@ -166,10 +174,11 @@ class Scalars:
         return self.call(t.F64, "llvm.pow.f64", self.real(base), self.real(exponent))
 
     def _on_complex(self, kind: type[ast.operator], left: Value, right: Value) -> Value:
-        (a, b), (c, d), emit = self.parts(left), self.parts(right), self.builder.binary
+        (a, b), (c, d) = self.parts(left), self.parts(right)  # a + bi and c + di
+        emit = self.builder.binary
         if kind in (ast.Add, ast.Sub):
             return self.pair(emit("f" + _ARITHMETIC[kind], a, c), emit("f" + _ARITHMETIC[kind], b, d))
-        if kind is ast.Div:
+        if kind is ast.Div:  # multiply by the reciprocal
             norm = emit("fadd", emit("fmul", c, c), emit("fmul", d, d))
             c, d = emit("fdiv", c, norm), emit("fdiv", emit("fsub", number(0.0), d), norm)
         return self.pair(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from contextlib import suppress
 
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
@@ -25,21 +26,22 @@ class _TypeWidened(Exception):
 def lower_kernel(
     name: str, body: list[ast.stmt], declarations: Declarations, module: Module, first_line: int | None
 ) -> Function:
-    """`first_line` is where the code starts in the file, if it stands there."""
-    types: dict[str, t.Type] = {}
+    """Returns the function for a kernel's statements. `first_line` is where they start in the file, if they do."""
+    types: dict[str, t.Type] = {}  # of the scalars; each attempt starts with what the last one learnt
     while True:
-        try:
+        with suppress(_TypeWidened):
             return _Statements(name, body, declarations, module, first_line, types).run()
-        except _TypeWidened:
-            continue
 
 
 class _Statements:
+    """One attempt at lowering a kernel. Scalars get stack slots, which are promoted at the end."""
+
     def __init__(
         self, name: str, body: list[ast.stmt], declarations: Declarations, module: Module, first_line: int | None,
         types: dict[str, t.Type],
     ) -> None:  # fmt: skip
-        self.body, self.declared, self.first_line, self.types = body, declarations, first_line, types
+        self.body, self.first_line = body, first_line
+        self.declared, self.types = declarations, types
         self.entry = Block("entry")
         self.function, self.builder = Function(name, blocks=[self.entry]), Builder(self.entry)
         self.scalars = Scalars(module, self.builder)
@@ -53,8 +55,9 @@ class _Statements:
         self._block(self.body)
         self.builder.ret()
         promote_slots(self.function, aggregates=True)
-        for serial, unnamed in enumerate(i for i in self.function.instructions() if not i.name and i.type != t.VOID):
-            unnamed.name = str(serial)  # a number that stays with its instruction keeps diffs small
+        unnamed = (value for value in self.function.instructions() if not value.name and value.type != t.VOID)
+        for serial, value in enumerate(unnamed):
+            value.name = str(serial)  # a number that stays with its instruction keeps diffs small
         return self.function
 
     def _block(self, statements: list[ast.stmt]) -> None:
@@ -84,7 +87,8 @@ class _Statements:
                 place, self.scalars.binary(node.op, expressions.load(place), expressions.value(node.value))
             )
         elif isinstance(node, ast.Break | ast.Continue) and self.loops:
-            self.builder.jump(self.loops[-1][isinstance(node, ast.Break)])
+            latch, after = self.loops[-1]
+            self.builder.jump(after if isinstance(node, ast.Break) else latch)
             self.start(Block("dead"))
         elif isinstance(node, ast.Expr) and ast.unparse(node) == "barrier()":
             self.scalars.call(t.VOID, "_Z7barrierj", ConstantInt(t.I32, _LOCAL_AND_GLOBAL_FENCE))
@@ -103,9 +107,6 @@ class _Statements:
             for target, value in zip(targets, values, strict=True):
                 self._assign(target, value)
 
-    def _slot(self, name: str, type_: t.Type) -> Instruction:
-        return self.entry.insert(0, Instruction("alloca", t.PTR, name=name, element_type=type_))
-
     def _assign(self, target: ast.expr, value: Value) -> None:
         if not isinstance(target, ast.Name):
             self.expressions.store(self.expressions.place(target), value)
@@ -115,10 +116,11 @@ class _Statements:
             raise InputError(
                 f"{name} is {'an array' if name in self.declared.arrays else 'a parameter'}; it cannot be assigned"
             )
-        known = self.types.get(name, value.type)
-        self.types[name] = type_ = known if known == value.type != t.I1 else wider(known, value.type)
+        earlier = self.types.get(name, value.type)
+        stays = earlier == value.type and earlier != t.I1  # a truth value is kept as an integer
+        self.types[name] = type_ = earlier if stays else wider(earlier, value.type)
         if name not in slots:
-            slots[name] = self._slot(name, type_)
+            slots[name] = self.entry.insert(0, Instruction("alloca", t.PTR, name=name, element_type=type_))
         elif slots[name].element_type != type_:
             raise _TypeWidened
         self.builder.store(self.scalars.widened(value, type_), slots[name], 8)
@@ -137,23 +139,26 @@ class _Statements:
 
     def _for(self, node: ast.For) -> None:
         call, builder = node.iter, self.builder
-        is_range = isinstance(call, ast.Call) and ast.unparse(call.func) == "range" and not call.keywords
         if not (
-            isinstance(call, ast.Call) and is_range and 1 <= len(call.args) <= 3 and isinstance(node.target, ast.Name)
+            isinstance(call, ast.Call)
+            and ast.unparse(call.func) == "range"
+            and not call.keywords
+            and 1 <= len(call.args) <= 3
+            and isinstance(node.target, ast.Name)
         ):
             raise InputError("a loop must be `for NAME in range(…)`, with one to three arguments")
         given = [self.expressions.index(argument) for argument in call.args]
-        first, stop, step = (number(0), given[0], number(1)) if len(given) == 1 else (*given, number(1))[:3]
+        first, stop = given[:2] if len(given) > 1 else (number(0), given[0])
+        step = given[2] if len(given) == 3 else number(1)
         if step == number(0):
             raise InputError("the step of a range cannot be 0")
         name, location = node.target.id, builder.location
         head, body, latch, after = (Block(f"{name}.{part}") for part in ("loop", "body", "step", "end"))
         start, stride = first, step
         if not isinstance(step, ConstantInt):  # count the trips first, which also stops on a step of 0
-            trips = builder.binary(
-                "mul", self.scalars.binary(ast.FloorDiv(), builder.binary("sub", first, stop), step), -1
-            )
-            start, stop, stride = number(0), trips, number(1)
+            minus_trips = self.scalars.binary(ast.FloorDiv(), builder.binary("sub", first, stop), step)
+            stop = builder.binary("mul", minus_trips, -1)
+            start, stride = number(0), number(1)
         assert isinstance(stride, ConstantInt)
         before = builder.block
         builder.jump(head)
