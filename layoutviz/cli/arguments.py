@@ -45,6 +45,8 @@ _FILE_HELP = (
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that raises `UsageError`, and suggests the nearest option or choice."""
+
     def error(self, message: str) -> NoReturn:
         flags = [flag for action in self._actions for flag in action.option_strings if flag.startswith("--")]
         if wrong := re.match(r"unrecognized arguments:.*? (--[^\s=]+)", message):
@@ -62,7 +64,7 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _words(text: str) -> str:
-    """Hyphens can stand for spaces, which saves quoting."""
+    """Turns hyphens into spaces, which saves the user from quoting."""
     return " ".join(text.replace("-", " ").split())
 
 
@@ -210,7 +212,7 @@ def parser_for(command: str) -> argparse.ArgumentParser:
 
 
 def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
-    """The command, which is `window` if none is named, and its options."""
+    """Returns the command, which is `window` if none is named, and its options."""
     if argv and argv[0] in COMMANDS:
         return argv[0], parser_for(argv[0]).parse_args(argv[1:])
     parser = parser_for("window")

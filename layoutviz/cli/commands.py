@@ -1,11 +1,10 @@
-"""One function for each command. Each returns its exit status, and imports what it alone needs."""
+"""One function for each command, which `main` finds by name. Each returns its exit status."""
 
 from __future__ import annotations
 
 import json
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +12,23 @@ from layoutviz.cli.arguments import VIEWS
 from layoutviz.cli.piped import with_piped_input
 from layoutviz.cli.progress import ProgressLine
 from layoutviz.cli.report_text import report_text
-from layoutviz.cli.text import printable, table
-from layoutviz.cli.trace_text import lackey_text
+from layoutviz.cli.result_text import (
+    advice_text,
+    lackey_text,
+    measurement_text,
+    plugins_text,
+    sweep_csv,
+    sweep_text,
+    verification_text,
+)
+from layoutviz.cli.text import COUNTED_FIGURES, ERASE_LINE, LEVEL_FIGURES, printable, table, warn
+from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.trace.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.hosting.faults import has_open_note
 from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.readers import examples as bundled
-from layoutviz.study.projects.opening import resolved, stored
+from layoutviz.study.opening import resolved, stored
 from layoutviz.study.reports.addressing import MEASURES
 from layoutviz.study.reports.gpu_report import GPU_FIGURES
 from layoutviz.study.reports.report import StageReport
@@ -29,54 +37,53 @@ from layoutviz.study.settings import Settings, parse_address, parse_extents, par
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
 
 _CHECK_FAILED = 3
-_COUNTED = ("accesses", "misses")
-_CLASSIFIED = ("compulsory", "capacity", "conflict", "writebacks")
+
+# A command imports what it alone needs inside its function, so that the others start sooner.
 
 
 def _say(*lines: str) -> None:
     print(printable("\n".join(lines)))
 
 
-def _warn(text: str) -> None:
-    print(f"layoutviz: {printable(text)}", file=sys.stderr)
+def _json(result: Any) -> str:
+    return json.dumps(result.to_json(), indent=1)
 
 
 def _warn_of(failures: list[Failure]) -> None:
     for failure in failures:
-        _warn(f"{failure.message}; it is left out\n{failure.traceback}".rstrip())
+        warn(f"{failure.message}; it is left out\n{failure.traceback}".rstrip())
 
 
 def _given(options: Namespace) -> Settings:
+    """Returns the settings on the command line. If they name a project or a lesson, it is not opened yet."""
     place = {name: parse_address(name, text) for name, text in options.place}
     settings = Settings(
-        options.file or "",
-        options.function,
-        {name: parse_number(name, text) for name, text in options.arg},
-        place,
-        dict(options.data),
-        options.target or DEFAULT_TARGET,
-        tuple(options.cache),
-        tuple(options.passes),
-        tuple(options.compiler_flags),
+        file=options.file or "",
+        function=options.function,
+        args={name: parse_number(name, text) for name, text in options.arg},
+        place=place,
+        data=dict(options.data),
+        target=options.target or DEFAULT_TARGET,
+        caches=tuple(options.cache),
+        passes=tuple(options.passes),
+        compiler_flags=tuple(options.compiler_flags),
+        loop_limit=max(options.loop_limit or DEFAULT_LOOP_LIMIT, 1),
         grid=None if options.grid is None else parse_extents("--grid", options.grid),
         block=None if options.block is None else parse_extents("--block", options.block),
         all_groups=options.all_groups,
         budget=getattr(options, "budget", None),
     )
-    settings = with_piped_input(settings)
-    return replace(settings, loop_limit=max(options.loop_limit, 1)) if options.loop_limit else settings
-
-
-def _settings(options: Namespace) -> Settings:
-    return resolved(_given(options))
+    return with_piped_input(settings)
 
 
 def _viewpoint(options: Namespace, view: str) -> dict[str, Any]:
+    """Returns the viewpoint's fields that the options set. An option for another view is an error."""
     from layoutviz.study.views import view_flags
 
     given = {name: getattr(options, name.replace("-", "_")) for name in view_flags.OPTIONS}
-    for name in (name for name, value in given.items() if value is not None and name not in view_flags.fields_of(view)):
-        raise UsageError(f"--{name} goes with --view {' or '.join(view_flags.views_with(name))}")
+    for name, value in given.items():
+        if value is not None and name not in view_flags.fields_of(view):
+            raise UsageError(f"--{name} goes with --view {' or '.join(view_flags.views_with(name))}")
     return view_flags.viewpoint_from(view, given)
 
 
@@ -86,14 +93,15 @@ def _progress(options: Namespace) -> ProgressLine:
 
 
 def _evaluate(options: Namespace, checkpoint: Checkpoint = no_checkpoint) -> Evaluation:
-    return Session(checkpoint).evaluate(_settings(options))
+    return Session(checkpoint).evaluate(resolved(_given(options)))
 
 
 def window(options: Namespace) -> int:
+    """Opens the window. Where there can be none, it prints the report, or else the list of examples."""
     from layoutviz.gui.availability import missing_display, missing_libraries
 
     if reason := missing_display() or missing_libraries(on_screen=True):
-        _warn(f"no window: {reason}")
+        warn(f"no window: {reason}")
         if not options.file:
             return examples(options)
         return report(Namespace(**vars(options), json=False, misses_only=False, fail_above=[]))
@@ -103,37 +111,40 @@ def window(options: Namespace) -> int:
 
 
 def _figures(stage: StageReport) -> dict[str, int]:
+    """Returns the figures that `--fail-above` can test, by name."""
     figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost or 0}
     figures |= {f"addressing.{key}": getattr(stage.addressing, key) for key in MEASURES if stage.addressing}
     figures |= {f"gpu.{key}": getattr(stage.gpu, key) for key in GPU_FIGURES if stage.gpu}
     for level in stage.levels_and_tlb:
-        figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in _COUNTED + _CLASSIFIED}
+        figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in LEVEL_FIGURES}
     return figures
 
 
+def _figure_names(evaluation: Evaluation, *, classify: bool) -> list[str]:
+    """Returns the names that `_figures` will have, so that a wrong one is refused before the simulation."""
+    target = evaluation.target
+    names = ["loads", "stores", "cost"] if classify else ["loads", "stores"]
+    if target.gpu:
+        names += [f"gpu.{key}" for key in GPU_FIGURES]
+    if evaluation.program and classify:
+        names += [f"addressing.{key}" for key in MEASURES]
+    levels, keys = (target.levels_and_tlb, LEVEL_FIGURES) if classify else (target.caches, COUNTED_FIGURES)
+    return names + [f"{level.name.lower()}.{key}" for level in levels for key in keys]
+
+
 def report(options: Namespace) -> int:
-    evaluation = _evaluate(options, progress := _progress(options))
+    progress = _progress(options)
+    evaluation = _evaluate(options, progress)
     limits = [(name.lower(), parse_number(name, text)) for name, text in options.fail_above]
-    levels, keys = (
-        (evaluation.target.caches, _COUNTED)
-        if options.misses_only
-        else (evaluation.target.levels_and_tlb, _COUNTED + _CLASSIFIED)
-    )
-    known = [
-        "loads",
-        "stores",
-        *["cost"] * (not options.misses_only),
-        *(f"gpu.{key}" for key in GPU_FIGURES if evaluation.target.gpu),
-        *(f"addressing.{key}" for key in MEASURES if evaluation.program and not options.misses_only),
-        *(f"{level.name.lower()}.{key}" for level in levels for key in keys),
-    ]
-    for name in {name for name, _ in limits}.difference(known):
-        raise UsageError("--fail-above: " + unknown("figure", name, known))
+    names = _figure_names(evaluation, classify=not options.misses_only)
+    for name, _ in limits:
+        if name not in names:
+            raise UsageError("--fail-above: " + unknown("figure", name, names))
     with progress:
         result = evaluation.with_views(evaluation.report(classify=not options.misses_only))
     _warn_of(result.plugin_errors)
     if options.json:
-        print(json.dumps(result.to_json(), indent=1))
+        print(_json(result))
     else:
         _say(report_text(result, "<stdin>" if options.file == "-" else options.file, evaluation.target))
     figures = _figures(result.after)
@@ -141,52 +152,47 @@ def report(options: Namespace) -> int:
     if limits and result.idle_loops:
         exceeded.insert(0, f"--fail-above fails. {result.idle_loops.message}")
     for text in exceeded:
-        _warn(text)
+        warn(text)
     return _CHECK_FAILED if exceeded else 0
 
 
 def advise(options: Namespace) -> int:
-    from layoutviz.cli.advice_text import advice_text
     from layoutviz.study import advice
 
     with _progress(options) as progress:
         result = advice.advise(_evaluate(options, progress))
     _warn_of(result.plugin_errors)
-    _say(json.dumps(result.to_json(), indent=1) if options.json else advice_text(result))
+    _say(_json(result) if options.json else advice_text(result))
     return 0
 
 
 def sweep(options: Namespace) -> int:
-    from layoutviz.cli.sweep_text import sweep_csv, sweep_text
     from layoutviz.study.sweep import parse_values, points, run_sweep
 
     def show_progress(done: int, total: int) -> None:
-        print(f"\r{done:,} of {total:,}" if done < total else "\r\x1b[K", end="", file=sys.stderr, flush=True)
+        print(f"\r{done:,} of {total:,}" if done < total else ERASE_LINE, end="", file=sys.stderr, flush=True)
 
     axes = {name: parse_values(name, text) for name, text in options.vary}
-    jobs = points(_settings(options), axes if len(axes) == len(options.vary) else {}, classify=not options.misses_only)
+    jobs = points(
+        resolved(_given(options)), axes if len(axes) == len(options.vary) else {}, classify=not options.misses_only
+    )
     try:
         result = run_sweep(axes, jobs, None, show_progress if sys.stderr.isatty() else None)
     except InputError:
-        if has_open_note():
+        if has_open_note():  # a plugin ended a process; the supervisor will run the command again without it
             return 1
         raise
-    _say(
-        json.dumps(result.to_json(), indent=1)
-        if options.json
-        else sweep_csv(result)
-        if options.csv
-        else sweep_text(result)
-    )
+    as_text = sweep_csv if options.csv else sweep_text
+    _say(_json(result) if options.json else as_text(result))
     for text in dict.fromkeys(text for row in result.rows if row.report for text in row.report.assumptions):
-        _warn(text)
+        warn(text)
     return 0
 
 
 def trace(options: Namespace) -> int:
     evaluation = _evaluate(options)
     for text in evaluation.assumptions:
-        _warn(text)
+        warn(text)
     for chunk in evaluation.after.accesses.chunks():
         sys.stdout.buffer.write(lackey_text(chunk))
     return 0
@@ -201,25 +207,23 @@ def emit(options: Namespace) -> int:
     else:
         sys.stdout.buffer.write(evaluation.emit().encode())
     for remark in evaluation.remarks:
-        _warn(f"{remark.pass_name} {remark.kind}: {remark.message}")
+        warn(f"{remark.pass_name} {remark.kind}: {remark.message}")
     return 0
 
 
 def verify(options: Namespace) -> int:
-    from layoutviz.cli.proof_text import verification_text
     from layoutviz.study.native import verify as native
 
     result = native.verify(_evaluate(options), options.time_limit)
-    _say(json.dumps(result.to_json(), indent=1) if options.json else verification_text(result))
+    _say(_json(result) if options.json else verification_text(result))
     return 0 if result.same else _CHECK_FAILED
 
 
 def measure(options: Namespace) -> int:
-    from layoutviz.cli.proof_text import measurement_text
     from layoutviz.study.native import measure as native
 
     result = native.measure(_evaluate(options), options.time_limit)
-    _say(json.dumps(result.to_json(), indent=1) if options.json else measurement_text(result))
+    _say(_json(result) if options.json else measurement_text(result))
     return 0
 
 
@@ -234,7 +238,8 @@ def render(options: Namespace) -> int:
     from layoutviz.gui.export import render_view
     from layoutviz.study.views.pictures import Viewpoint
 
-    project = stored(given := _given(options))
+    given = _given(options)
+    project = stored(given)
     view = options.view or (project.view if project and project.view in VIEWS else VIEWS[0])
     viewpoint = Viewpoint(**{**(project.viewpoint if project else {}), **_viewpoint(options, view)})
     with _progress(options) as progress:
@@ -267,17 +272,16 @@ def targets(options: Namespace) -> int:
 
 
 def plugins(_: Namespace) -> int:
-    from layoutviz.cli.plugin_text import plugins_text
 
     _say(plugins_text(Registry().describe()))
     return 0
 
 
 def new_plugin(options: Namespace) -> int:
-    from layoutviz.study.scaffold import next_steps, write_plugin
+    from layoutviz.cli.scaffold import next_steps, write_plugin
 
-    write_plugin(folder := Path(options.name))
-    _say(next_steps(folder))
+    write_plugin(Path(options.name))
+    _say(next_steps(Path(options.name)))
     return 0
 
 

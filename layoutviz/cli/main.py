@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from layoutviz.cli.arguments import parse
-from layoutviz.cli.text import printable
+from layoutviz.cli.text import printable, warn
 from layoutviz.errors import LayoutvizError, PluginError, UsageError
 from layoutviz.files import describe_os_error
 from layoutviz.process import die_with_parent, lasting_objects, release_interrupts, tune_process
@@ -18,7 +18,10 @@ _INTERRUPTED = 130
 
 
 def _reader_for(command: str, file: str | None) -> AbstractContextManager[None]:
-    """The window and sweeps read their files in other processes."""
+    """Returns a context in which the child process that reads LLVM IR starts, while the commands are being imported.
+
+    The window and sweeps read their files in other processes, and a spec has no IR to read.
+    """
     if not file or command in ("window", "sweep") or file.startswith("example:") or file.lower().endswith(".toml"):
         return nullcontext()
     from layoutviz.llvm.normalise import started_early
@@ -27,13 +30,16 @@ def _reader_for(command: str, file: str | None) -> AbstractContextManager[None]:
 
 
 def _needs_supervisor(command: str, plugin_files: list[str] | None) -> bool:
-    """It also makes the files known. The window supervises its own workers."""
+    """Registers the `--plugin` files, and tells whether the command must run in a child that can be restarted.
+
+    The window supervises its own workers.
+    """
     if plugin_files is None:
         return False
     from layoutviz.hosting import faults, places
 
     places.give_files(plugin_files)
-    if faults.supervisor_folder():
+    if faults.supervisor_folder():  # this is that child
         die_with_parent()
         release_interrupts()
         return False
@@ -41,17 +47,19 @@ def _needs_supervisor(command: str, plugin_files: list[str] | None) -> bool:
 
 
 def _drop_output() -> None:
-    """Or Python would try again to write it, as it exits."""
+    """Discards unwritten output, which Python would otherwise try to write again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Runs the command in `argv`, by default the process's own arguments, and returns its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     tune_process()
+    words = sys.argv[1:] if argv is None else argv
     try:
-        command, options = parse(words := sys.argv[1:] if argv is None else argv)
+        command, options = parse(words)
         if _needs_supervisor(command, getattr(options, "plugins", None)):
             from layoutviz.cli.supervisor import run_supervised
 
@@ -62,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             status: int = getattr(commands, command.replace("-", "_"))(options)
         sys.stdout.flush()
     except LayoutvizError as error:
-        print(f"layoutviz: {printable(str(error))}", file=sys.stderr)
+        warn(str(error))
         if isinstance(error, PluginError) and error.traceback:
             print(printable(error.traceback), file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
@@ -70,11 +78,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         _drop_output()
         return 0
     except OSError as error:  # such as a full disk behind standard output
-        print(f"layoutviz: {printable(str(describe_os_error(error, error.filename or 'the output')))}", file=sys.stderr)
+        warn(str(describe_os_error(error, error.filename or "the output")))
         _drop_output()
         return 1
     except MemoryError:
-        print("layoutviz: out of memory; try a smaller size, or --budget", file=sys.stderr)
+        warn("out of memory; try a smaller size, or --budget")
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED

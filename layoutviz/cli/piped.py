@@ -21,6 +21,7 @@ _NAME = "<stdin>"
 
 
 def with_piped_input(settings: Settings) -> Settings:
+    """Reads a pipe that the settings name, and returns settings that hold its contents instead."""
     name = settings.file
     try:
         if name == "-":
@@ -37,14 +38,15 @@ def with_piped_input(settings: Settings) -> Settings:
 
 
 def _kept(settings: Settings, stream: BinaryIO, name: str) -> Settings:
-    """Text stays in memory. A trace, which has no limit, and bitcode go to a temporary file."""
+    """Keeps text in the settings. A trace, which has no limit, and bitcode go to a temporary file."""
     start = stream.read(SNIFFED_BYTES)
     kind = kind_by_content(start)
     if kind != "trace" and not start.startswith(BITCODE_MAGICS):
         return replace(settings, file=name, text=decode(start + (read_limited(stream, name) if kind else b"")))
     folder = tempfile.mkdtemp(prefix="layoutviz-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    with (path := Path(folder, "stdin")).open("wb") as file:
+    path = Path(folder, "stdin")
+    with path.open("wb") as file:
         file.write(start)
         shutil.copyfileobj(stream, file)
     return replace(settings, file=str(path))

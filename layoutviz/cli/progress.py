@@ -6,16 +6,19 @@ import os
 import sys
 import time
 
+from layoutviz.cli.text import ERASE_LINE
 from layoutviz.engine.progress import Meter
 
 _QUIET_SECONDS, _SECONDS_BETWEEN = 1.0, 0.1
 _SECONDS_BEFORE_HINT = 20
 _BAR_LENGTH = 20
-_ERASE = "\r\x1b[K"
 
 
 class ProgressLine(Meter):
-    """Where standard error is no terminal it gives only a hint, once. Leaving its context erases the line."""
+    """Shows a bar once work has taken `quiet_seconds`, and `hint` once if it takes long.
+
+    Where standard error is no terminal it gives only the hint. Leaving its context erases the line.
+    """
 
     def __init__(self, quiet_seconds: float = _QUIET_SECONDS, *, hint: str = "") -> None:
         super().__init__()
@@ -24,14 +27,17 @@ class ProgressLine(Meter):
         self._hint, self._hint_time = hint, time.monotonic() + _SECONDS_BEFORE_HINT
 
     def __call__(self) -> None:
+        if os.getpid() != self._process:  # a forked helper calls it too
+            return
         now = time.monotonic()
-        if self._hint and now >= self._hint_time and os.getpid() == self._process:
-            print(f"{_ERASE * self._is_shown}layoutviz: {self._hint}", file=sys.stderr, flush=True)
+        if self._hint and now >= self._hint_time:
+            print(f"{ERASE_LINE if self._is_shown else ''}layoutviz: {self._hint}", file=sys.stderr, flush=True)
             self._hint = ""
-        if now >= self._next and os.getpid() == self._process:
-            self._next, self._is_shown, done = now + _SECONDS_BETWEEN, True, self.done
+        if now >= self._next:
+            self._next, self._is_shown = now + _SECONDS_BETWEEN, True
+            done = self.done
             bar = "" if done is None else f"[{'#' * int(done * _BAR_LENGTH):<{_BAR_LENGTH}}] {done:4.0%} "
-            print(f"{_ERASE}{bar}{self.task or 'working'}", end="", file=sys.stderr, flush=True)
+            print(f"{ERASE_LINE}{bar}{self.task or 'working'}", end="", file=sys.stderr, flush=True)
 
     def __enter__(self) -> ProgressLine:
         return self
@@ -39,4 +45,4 @@ class ProgressLine(Meter):
     def __exit__(self, *_: object) -> None:
         self._next = float("inf")
         if self._is_shown:
-            print(_ERASE, end="", file=sys.stderr, flush=True)
+            print(ERASE_LINE, end="", file=sys.stderr, flush=True)

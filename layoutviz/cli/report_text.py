@@ -1,136 +1,193 @@
-"""The report, for people."""
+"""Writes the report for people. There is one function for each of its sections."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutviz.cli.class_text import classes_table
-from layoutviz.cli.gpu_text import gpu_headlines, requests_table
-from layoutviz.cli.text import table
+from layoutviz.cli.text import LEVEL_FIGURES, joined, section, table
+from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Table
 from layoutviz.study.reports.addressing import MEASURES, cautions
+from layoutviz.study.reports.gpu_report import GpuReport
 from layoutviz.study.reports.report import PassExhibit, Report, StageReport, change, plus_or_minus
 from layoutviz.targets.model import Target
 from layoutviz.units import format_size
 
 _MOST_ROWS = 8
-_FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
+_MOST_REQUEST_ROWS = 12
 
 
 def report_text(report: Report, file: str, target: Target) -> str:
+    """Returns the whole report. It shows a table for "after" only if the passes changed something in it."""
     # A pass that changes only the arithmetic need not repeat the caches' tables.
     before, after = (
         replace(side, addressing=None, accesses=None, classes=None) for side in (report.before, report.after)
     )
-    arguments = ", ".join(f"{name}={value}" for name, value in report.arguments.items())
-    subject = f"{report.function}({arguments}) in {file}" if report.function else file
+    has_changed = after != before
     sections = [
         [report.idle_loops.message] if report.idle_loops else [],
-        [
-            f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see the assumptions"),
-            f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",
-            *gpu_headlines(before.gpu, after.gpu),
-            *(
-                f"{old.name} misses {change(old.misses, new.misses)} {plus_or_minus(old, new)}".rstrip()
-                + f"   [{geometry}]"
-                for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True)
-            ),
-        ],
-        _listed("Warnings", report.warnings),
-        _listed("Findings", [finding.message for finding in before.findings or ()]),
-        _listed("Findings after the passes", [finding.message for finding in after.findings or ()] * (after != before)),
-        requests_table(before.gpu, "before"),
-        requests_table(after.gpu, "after") * (after.gpu != before.gpu),
-        _levels(before, after),
-        *(_blame(stage, side) for stage, side in ((before, "before"), (after, "after"))[: 1 + (after != before)]),
-        classes_table(report),
+        _headlines(report, file, target),
+        section("Warnings", report.warnings),
+        _findings("Findings", before),
+        _findings("Findings after the passes", after) if has_changed else [],
+        _requests(before.gpu, "before"),
+        _requests(after.gpu, "after") if after.gpu != before.gpu else [],
+        _levels({" before": before, " after": after} if has_changed else {"": before}),
+        _blame(before, "before"),
+        _blame(after, "after") if has_changed else [],
+        _classes(report),
         _objects(before, after),
         _addressing(report, target),
-        _listed(
-            "Remarks",
-            [f"{r.pass_name} {r.kind}{f' (line {r.line})' if r.line else ''}: {r.message}" for r in report.remarks],
-        ),
+        section("Remarks", [_remark(remark) for remark in report.remarks]),
         *map(_exhibit, report.exhibits),
-        _listed("Assumptions", report.assumptions),
-        _listed("The model", report.notes),
+        section("Assumptions", report.assumptions),
+        section("The model", report.notes),
     ]
-    return "\n\n".join("\n".join(section) for section in sections if section)
+    return joined(sections)
 
 
-def _listed(title: str, items: list[str]) -> list[str]:
-    return [title, *(f"  {item}" for item in items)] if items else []
+def _headlines(report: Report, file: str, target: Target) -> list[str]:
+    before, after = report.before, report.after
+    arguments = ", ".join(f"{name}={value}" for name, value in report.arguments.items())
+    subject = f"{report.function}({arguments}) in {file}" if report.function else file
+    lines = [
+        f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see the assumptions"),
+        f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",
+    ]
+    if before.gpu and after.gpu:
+        lines.append(
+            f"global requests {change(before.gpu.global_requests, after.gpu.global_requests)}, "
+            f"sectors {change(before.gpu.global_sectors, after.gpu.global_sectors)}"
+        )
+        if before.gpu.local_requests or after.gpu.local_requests:
+            lines.append(
+                f"local requests {change(before.gpu.local_requests, after.gpu.local_requests)}, "
+                f"wavefronts {change(before.gpu.local_wavefronts, after.gpu.local_wavefronts)}"
+            )
+    for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True):
+        misses = f"{change(old.misses, new.misses)} {plus_or_minus(old, new)}".rstrip()
+        lines.append(f"{old.name} misses {misses}   [{geometry}]")
+    return lines
 
 
-def _levels(before: StageReport, after: StageReport) -> list[str]:
-    figures = [figure for figure in _FIGURES if getattr(before.levels[0], figure) is not None]
-    rows: list[list[object]] = [["", *figures]]
-    for old, new in zip(before.levels_and_tlb, after.levels_and_tlb, strict=True):
-        sides = ((old, " before"), (new, " after")) if after != before else ((old, ""),)
-        rows += [[level.name + side, *(getattr(level, figure) for figure in figures)] for level, side in sides]
-    return table(rows)
+def _findings(title: str, stage: StageReport) -> list[str]:
+    return section(title, [finding.message for finding in stage.findings or ()])
+
+
+def _shortened_table(headings: Sequence[str], rows: Sequence[Sequence[object]], total: int) -> list[str]:
+    """Returns a table of the first rows out of `total`, and a line that counts the rest. With no rows it is empty."""
+    if not rows:
+        return []
+    lines = table([headings, *rows] if headings else rows)
+    if total > len(rows):
+        lines.append(f"… and {total - len(rows):,} more; --json lists all")
+    return lines
+
+
+def _requests(gpu: GpuReport | None, side: str) -> list[str]:
+    if not (gpu and gpu.by_access):
+        return []
+    rows = []
+    for entry in gpu.by_access[:_MOST_REQUEST_ROWS]:
+        ideal = entry.ideal_wavefronts if entry.ideal_sectors is None else entry.ideal_sectors
+        conflict = f"{entry.conflict_degree}-way" if entry.wavefronts != entry.ideal_wavefronts else ""
+        figures = entry.requests, entry.sectors, entry.wavefronts, ideal
+        rows.append([f"{entry.kind} {entry.access}", entry.line, entry.memory, *figures, conflict])
+    headings = "access", "line", "memory", "requests", "sectors", "wavefronts", "ideal", "conflict"
+    return section(f"Requests by access, {side}", _shortened_table(headings, rows, len(gpu.by_access)))
+
+
+def _levels(sides: dict[str, StageReport]) -> list[str]:
+    """Returns a row for each level and side. The keys of `sides` are what follows a level's name."""
+    by_level = list(zip(*(stage.levels_and_tlb for stage in sides.values()), strict=True))
+    figures = [figure for figure in LEVEL_FIGURES if getattr(by_level[0][0], figure) is not None]
+    rows = [
+        [level.name + side, *(getattr(level, figure) for figure in figures)]
+        for levels in by_level
+        for side, level in zip(sides, levels, strict=True)
+    ]
+    return table([["", *figures], *rows])
 
 
 def _blame(stage: StageReport, side: str) -> list[str]:
+    """Lists the accesses that miss most, at the level with the most conflict misses."""
     level = max(stage.levels, key=lambda level: level.conflict or 0)
-    if not level.by_access:
+    blames = level.by_access or []
+    rows = []
+    for blame in blames[:_MOST_ROWS]:
+        names_its_object = blame.access.startswith(blame.object) and "|" not in blame.access
+        named = blame.access if names_its_object else f"{blame.access} in {blame.object}"
+        victim = next(iter(blame.victims), "")
+        rows.append([f"{blame.kind} {named.strip()}", blame.line, blame.misses, blame.conflict, victim])
+    headings = "access", "line", "misses", "conflict", "mostly evicts"
+    return section(f"{level.name} misses by access, {side}", _shortened_table(headings, rows, len(blames)))
+
+
+def _if_changed(texts: Sequence[str]) -> str:
+    """Returns "old → new", or the one text if both are the same."""
+    return " → ".join(dict.fromkeys(texts))
+
+
+def _classes(report: Report) -> list[str]:
+    before, after = (
+        {total.access_class: total for total in side.classes or ()} for side in (report.before, report.after)
+    )
+    totals = before | after
+    if not (report.function and totals):
         return []
-    rows: list[list[object]] = [["access", "line", "misses", "conflict", "mostly evicts"]]
-    for blame in level.by_access[:_MOST_ROWS]:
-        named = (
-            blame.access
-            if blame.access.startswith(blame.object) and "|" not in blame.access
-            else f"{blame.access} in {blame.object}"
-        )
-        rows.append(
-            [f"{blame.kind} {named.strip()}", blame.line, blame.misses, blame.conflict, next(iter(blame.victims), "")]
-        )
-    return [f"{level.name} misses by access, {side}", *table(rows, "  "), *_rest(len(level.by_access))]
+    rows = [["class", "types", "address bits", "executions"]]
+    for name, total in totals.items():
+        sides = before.get(name), after.get(name)
+        types = _if_changed([", ".join(map(str, side.memory_types)) for side in sides if side])
+        bits = _if_changed([", ".join(map(str, side.address_bits)) for side in sides if side])
+        marks = (" *" if total.by_register_width else "") + ("" if total.is_a_class else " (fits no class)")
+        rows.append([name + marks, types, bits, change(*(side.executions if side else 0 for side in sides))])
+    lines = table(rows)
+    if any(total.by_register_width for total in totals.values()):
+        lines.append("* includes accesses with no cast in the IR, whose type is narrower than the target's registers")
+    return section("Accesses by class", lines)
 
 
 def _objects(before: StageReport, after: StageReport) -> list[str]:
-    later = {found.name: found for found in after.objects}
+    later = {new.name: new for new in after.objects}
     rows = []
     for old in before.objects[:_MOST_ROWS]:
-        pairs = [
+        cells = [
             (f"{side.address:#x}", "".join(f"[{extent}]" for extent in side.shape), format_size(side.bytes))
             for side in (old, later.get(old.name, old))
         ]
-        rows.append(
-            [
-                old.name,
-                *(first if first == second else f"{first} → {second}" for first, second in zip(*pairs, strict=True)),
-            ]
-        )
-    return ["Objects", *table(rows, "  "), *_rest(len(before.objects))] if rows else []
+        rows.append([old.name, *map(_if_changed, zip(*cells, strict=True))])
+    return section("Objects", _shortened_table((), rows, len(before.objects)))
 
 
 def _addressing(report: Report, target: Target) -> list[str]:
     before, after = report.before.addressing, report.after.addressing
     if not (before and after):
         return []
-    rows = [
-        [name, change(getattr(before, key), getattr(after, key)) + f" of {after.registers}" * (key == "live_registers")]
-        for key, name in MEASURES.items()
-    ]
+    rows = []
+    for key, name in MEASURES.items():
+        figure = change(getattr(before, key), getattr(after, key))
+        rows.append([name, f"{figure} of {after.registers}" if key == "live_registers" else figure])
     heading = f"Address arithmetic, as executed on {target.instruction_set.name}"
-    return [heading, *table(rows, "  "), *(f"  {text}" for text in cautions(before, after))]
+    return section(heading, [*table(rows), *cautions(before, after)])
+
+
+def _remark(remark: Remark) -> str:
+    line = f" (line {remark.line})" if remark.line else ""
+    return f"{remark.pass_name} {remark.kind}{line}: {remark.message}"
 
 
 def _exhibit(shown: PassExhibit) -> list[str]:
-    """Only a table's emphasised rows; the window, `render` and --json have the rest."""
-    if not isinstance(exhibit := shown.exhibit, Table):
+    """Lists only a table's emphasised rows; the window, `render` and --json have the rest."""
+    exhibit = shown.exhibit
+    if not isinstance(exhibit, Table):
         return []
-    rows = [row.cells for row in exhibit.rows if row.emphasis in ("strong", "warning")]
-    padded = [[*cells, *[None] * len(exhibit.headings)][: len(exhibit.headings)] for cells in rows]
-    return (
-        [
-            f"{shown.pass_name}: {exhibit.title}" + f", {shown.side}" * bool(shown.side),
-            *table([exhibit.headings, *padded], "  "),
-        ]
-        if rows
-        else []
-    )
-
-
-def _rest(count: int) -> list[str]:
-    return [f"  … and {count - _MOST_ROWS:,} more; --json lists all"] * (count > _MOST_ROWS)
+    width = len(exhibit.headings)
+    rows = [[*row.cells, *[None] * width][:width] for row in exhibit.rows if row.emphasis in ("strong", "warning")]
+    if not rows:
+        return []
+    side = f", {shown.side}" if shown.side else ""
+    # A plugin's row may be blank, and then must not keep its indent.
+    lines = [f"  {line}".rstrip() for line in table([exhibit.headings, *rows])]
+    return [f"{shown.pass_name}: {exhibit.title}{side}", *lines]

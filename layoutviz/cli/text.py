@@ -1,32 +1,49 @@
-"""Plain-text tables."""
+"""Plain text for a terminal: tables, sections and warnings. It imports nothing heavy."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+ERASE_LINE = "\r\x1b[K"
+# The figures of a cache level: those that every report has, and with them those that need the miss classes.
+COUNTED_FIGURES = ("accesses", "misses")
+LEVEL_FIGURES = (*COUNTED_FIGURES, "compulsory", "capacity", "conflict", "writebacks")
 
 
 def printable(text: str) -> str:
-    """Names from files must not be able to send commands to the terminal."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    """Escapes control characters, so that names from files cannot send commands to the terminal."""
+    return _CONTROL.sub(lambda control: repr(control[0])[1:-1], text)
 
 
-def table(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
-    """Columns that hold numbers go to the right."""
-    texts = [
-        [f"{cell:,}" if isinstance(cell, int) else "" if cell is None else str(cell) for cell in row] for row in rows
-    ]
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    numeric = [any(isinstance(cell, int) for cell in column) for column in zip(*rows, strict=True)]
-    return [
-        (
-            indent
-            + "  ".join(
-                cell.rjust(width) if right else cell.ljust(width)
-                for cell, width, right in zip(row, widths, numeric, strict=True)
-            )
-        ).rstrip()
-        for row in texts
-    ]
+def warn(text: str) -> None:
+    print(f"layoutviz: {printable(text)}", file=sys.stderr)
+
+
+def section(title: str, lines: Sequence[str]) -> list[str]:
+    """Returns the lines indented under a title, or nothing if there are none."""
+    return [title, *(f"  {line}" for line in lines)] if lines else []
+
+
+def joined(sections: Iterable[Sequence[str]]) -> str:
+    """Returns the text of the sections that are not empty, with a blank line between them."""
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def table(rows: Sequence[Sequence[object]]) -> list[str]:
+    """Returns a line for each row. Columns that hold whole numbers are aligned to the right."""
+    lines = ["" for _ in rows]
+    for column in zip(*rows, strict=True):
+        texts = [_cell_text(cell) for cell in column]
+        width = max(map(len, texts))
+        align = str.rjust if any(isinstance(cell, int) for cell in column) else str.ljust
+        lines = [f"{line}{align(text, width)}  " for line, text in zip(lines, texts, strict=True)]
+    return [line.rstrip() for line in lines]
+
+
+def _cell_text(cell: object) -> str:
+    if cell is None:
+        return ""
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)

@@ -88,7 +88,9 @@ def test_emit_keeps_the_signature_and_bakes_in_no_argument(run):
     assert "@transpose(i32 noundef %0, ptr" in out
 
 
-@pytest.mark.parametrize("example", [each for each in examples() if each.passes], ids=lambda example: example.name)
+@pytest.mark.parametrize(
+    "example", [example for example in examples() if example.passes], ids=lambda example: example.name
+)
 def test_each_example_is_improved_by_its_passes(run, example):
     passes = [word for text in example.passes for word in ("--pass", text)]
     report = json.loads(run("report", f"example:{example.name}", "--json", *passes)[1])

@@ -8,7 +8,7 @@ from layoutviz.errors import InputError
 from layoutviz.llvm.execute import ARENA_ALIGNMENT
 from layoutviz.study.native.inputs import Inputs
 from layoutviz.study.native.measure import measure, median_interval
-from layoutviz.study.native.side import Side
+from layoutviz.study.native.side import NativeSide
 from support.studies import evaluate
 
 
@@ -21,10 +21,10 @@ def test_the_interval_has_the_published_ranks_and_covers_the_median():
 def test_objects_lie_where_the_model_has_them():
     evaluation = evaluate("example:matmul", args={"N": 16}, place={"C": 0x7000_0123_4568}, passes=("padding:pad=3",))
     for number in (0, 1):
-        blocks = Side(Inputs(evaluation), number, checked=False).arena.blocks
+        blocks = NativeSide(Inputs(evaluation), number, checked=False).arena.blocks
         modelled = {
-            each.name: each.address % ARENA_ALIGNMENT
-            for each in (evaluation.before, evaluation.after)[number].trace.objects
+            placed.name: placed.address % ARENA_ALIGNMENT
+            for placed in (evaluation.before, evaluation.after)[number].trace.objects
         }
         assert {name: block.offset % ARENA_ALIGNMENT for name, block in blocks.items()} == modelled
 

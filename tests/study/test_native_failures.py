@@ -12,7 +12,7 @@ from layoutviz.cli.main import main
 from layoutviz.llvm import isolated
 from layoutviz.llvm.execute import run_once
 from layoutviz.study.native.inputs import Inputs
-from layoutviz.study.native.side import Side
+from layoutviz.study.native.side import NativeSide
 from support.processes import session_members, wait_until
 from support.studies import evaluate
 
@@ -81,5 +81,5 @@ def test_memory_is_limited(write, size, printed):
       %digit = select i1 %got, i32 49, i32 48
       call i32 @putchar(i32 %digit)"""  # private, anonymous and not reserved, so that only a limit refuses it
     ir = calling("ptr @mmap(ptr, i64, i32, i32, i32, i64)\ndeclare i32 @putchar(i32)", call)
-    program = Side(Inputs(evaluate(write("k.ll", ir))), 0, checked=True).program
+    program = NativeSide(Inputs(evaluate(write("k.ll", ir))), 0, checked=True).program
     assert isolated.run_isolated(run_once, program)[1] == printed

@@ -50,7 +50,7 @@ def rewritten(evaluation, edit):
 
 
 def first(context, opcode):
-    return next(each for each in context.function.instructions() if each.opcode == opcode)
+    return next(instruction for instruction in context.function.instructions() if instruction.opcode == opcode)
 
 
 def shift(opcode, size):

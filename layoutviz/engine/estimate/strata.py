@@ -43,7 +43,8 @@ class Profile:
     """
 
     def __init__(self, trace: Trace, levels: Sequence[CacheLevel], longest: int) -> None:
-        self.levels, self._length, self._longest = list(levels), trace.length, longest
+        self.levels = list(levels)
+        self._length, self._longest = trace.length, longest
         self._random = np.random.default_rng(0)
         outline = trace.outline or Outline([Part((), trace.length)])
         self._placed = outline.placer({placed.name: placed.address for placed in trace.objects})

@@ -176,7 +176,8 @@ class Binding:
         if self._is_spec and not self._launches.is_guessed:
             yield self.untraced
             return
-        for size, arguments, work_items in self._spec_defaults() if self._is_spec else self._code_defaults():
+        candidates = self._spec_defaults() if self._is_spec else self._code_defaults()
+        for size, arguments, work_items in candidates:
             guessed = frozenset(arguments.keys() - self._given.keys())
             for launch in self._launches.candidates(work_items):
                 yield self._stage_of(

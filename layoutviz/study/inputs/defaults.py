@@ -39,7 +39,8 @@ def candidates(
     while size >= 2:
         values = {"size": size, "start": 0, "step": 1, "tile": max(size // 8, 2), "repeats": _REPEATS, "one": 1}
         may_be_matrix = "length" in roles.values() and size <= _LARGEST_SQUARED
-        for length in (size, size * size) if may_be_matrix else (size,):
+        lengths = [size, size * size] if may_be_matrix else [size]
+        for length in lengths:
             values["length"] = length
             yield size, {at: _clamped(values[role], function.arguments[at].type) for at, role in roles.items()}
         size //= 2

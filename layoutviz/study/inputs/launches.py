@@ -51,7 +51,8 @@ class Launches:
             yield None
             return
         is_guessed = not (self.grid and (self.block or _required_block(self._kernel)))
-        for block in [self.block] if self.block else _likely_blocks(self._kernel, self.axes, extents):
+        blocks = [self.block] if self.block else _likely_blocks(self._kernel, self.axes, extents)
+        for block in blocks:
             x, y, z = (max(-(-extents[axis] // block[axis]), 1) if axis < self.axes else 1 for axis in range(3))
             lanes = self._target.gpu.lanes if self._target.gpu else DEFAULT_LANES
             launch = Launch(self.grid or (x, y, z), block, lanes=lanes, is_guessed=is_guessed)

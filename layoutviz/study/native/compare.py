@@ -1,9 +1,12 @@
-"""Finds where the memory of two runs differs."""
+"""Finds the first place where the results of two runs differ: in memory, the return value, the output or a file.
+
+The two runs' objects lie at different addresses, so pointers are compared by what they point to.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 import numpy as np
@@ -13,19 +16,70 @@ from layoutviz.ir import types as t
 from layoutviz.llvm.execute import Outcome
 from layoutviz.llvm.private_files import WrittenFile
 from layoutviz.llvm.watched_heap import HeapBlock
-from layoutviz.study.native.arena import CANARY, Block
-from layoutviz.study.native.heap_pointers import NumberedHeap, spelt_pointer
-from layoutviz.study.native.inputs import Inputs
-from layoutviz.study.native.seeding import DTYPES, scalars_in
-from layoutviz.study.native.side import Side
+from layoutviz.study.inputs.element_types import scalars_in
+from layoutviz.study.native.arena import CANARY, ArenaBlock
+from layoutviz.study.native.inputs import BEFORE, Inputs, only_dtype
+from layoutviz.study.native.side import NativeSide
 
 _WORD = 8
-_NEAR_LANDMARK = 1 << 28
-_EXCERPT = 200
+_TAG = 0xFE  # the top byte of a renumbered pointer, above 24 bits for the block's number and 32 for the offset
+
+_NEAR_LANDMARK = 1 << 28  # a pointer this close to an address that the run reports, outside the arena, belongs to it
+_EXCERPT = 200  # bytes of a line of output
+
+
+class _NumberedHeap:
+    """Numbers the allocated blocks in the order in which pointers to them are met.
+
+    Two runs then get the same numbers exactly if the same pointers are equal in both.
+    """
+
+    def __init__(self, blocks: list[HeapBlock], *, keeps_offsets: bool) -> None:
+        """`blocks` are sorted by address. Offsets mean nothing where a pass has changed the layout of some block."""
+        self._blocks, self._keeps_offsets = blocks, keeps_offsets
+        self._starts = np.array([block.address for block in blocks], np.uint64)
+        self._sizes = np.array([block.size for block in blocks], np.uint64)
+        self._numbers = np.zeros(len(blocks), np.uint64)
+        self.reached: list[HeapBlock] = []  # block number n is at n - 1
+
+    def _find(self, addresses: Array) -> tuple[Array, Array]:
+        """Returns the indices of the addresses that point into a block or to its end, and the block of each."""
+        blocks = np.searchsorted(self._starts, addresses, side="right") - 1
+        inside = np.flatnonzero((blocks >= 0) & (addresses - self._starts[blocks] <= self._sizes[blocks]))
+        return inside, blocks[inside]
+
+    def holds(self, address: int) -> bool:
+        return bool(self._blocks) and len(self._find(np.array([address], np.uint64))[0]) > 0
+
+    def renumbered(self, data: Array, low: int = 0) -> Array:
+        """Returns `data`, which begins at offset `low`, with a number and an offset for each aligned heap pointer."""
+        if not self._blocks:
+            return data
+        data, first = data.copy(), -low % _WORD
+        words = data[first : first + max(len(data) - first, 0) // _WORD * _WORD].view(np.uint64)
+        pointers, blocks = self._find(words)
+        for block in dict.fromkeys(blocks.tolist()):
+            if not self._numbers[block]:
+                self.reached.append(self._blocks[block])
+                self._numbers[block] = len(self.reached)
+        offsets = words[pointers] - self._starts[blocks] if self._keeps_offsets else np.uint64(0)
+        words[pointers] = np.uint64(_TAG << 56) | self._numbers[blocks] << np.uint64(32) | offsets
+        return data
+
+
+def _spelt_pointer(word: int) -> str | None:
+    """Returns the words for a pointer that `renumbered` wrote, or None for any other word."""
+    if word >> 56 != _TAG:
+        return None
+    number, offset = word >> 32 & 0xFFFFFF, word & 0xFFFFFFFF
+    place = f"byte {offset:,} of " if offset else ""
+    return f"a pointer to {place}allocated block {number:,}"
 
 
 @dataclass(frozen=True)
 class Difference:
+    """One way in which the code behaves differently after the passes."""
+
     message: str
     object: str | None = None
     indices: list[int] = field(default_factory=list)  # of the element, in the order of the source's subscripts
@@ -33,19 +87,25 @@ class Difference:
     after: str | None = None
     arguments: dict[str, int | float] = field(default_factory=dict)  # that showed it, where they are not as given
 
+    @staticmethod
+    def of(what: str, before: str, after: str, name: str | None = None, indices: Sequence[int] = ()) -> Difference:
+        """Returns the difference between two values. `what` begins its message, as in "the exit status is"."""
+        return Difference(f"{what} {before} before the passes and {after} after", name, list(indices), before, after)
 
-class Run:
-    """A side, and what running it left."""
 
-    def __init__(self, side: Side, outcome: Outcome, output: bytes, heap: Sequence[HeapBlock] = ()) -> None:
+class FinishedRun:
+    """A side, and what running it left behind."""
+
+    def __init__(self, side: NativeSide, outcome: Outcome, output: bytes, heap: Sequence[HeapBlock] = ()) -> None:
         """`heap` has the blocks that the code really allocated, as it does in a trial."""
-        self.heap = NumberedHeap(list(heap), keeps_offsets=not (heap and side.inputs.is_heap_rearranged))
-        self.side, self.outcome, self.output = side, outcome, output
+        self.heap = _NumberedHeap(list(heap), keeps_offsets=not (heap and side.inputs.is_heap_rearranged))
+        self.side = side
+        self.outcome, self.output = outcome, output
         pairs = zip(side.arena.segments, outcome.segments, strict=True)
         self._memory = {segment: np.frombuffer(data, np.uint8) for segment, data in pairs}
 
     def contents(self, name: str) -> Array:
-        """In logical order."""
+        """Returns an object's bytes in logical order."""
         block = self.side.arena.blocks[name]
         return self.side.inputs.objects[name].pairing.gather(
             self.side.number, self._memory[block.segment], block.origin
@@ -53,44 +113,50 @@ class Run:
 
     @property
     def result(self) -> Array:
+        """Returns the bytes of the return value."""
         return self._memory[self.side.result.segment][self.side.result.origin :][: self.side.result_bytes]
 
     def stray_write(self) -> Difference | None:
+        """Returns the first write outside all objects, which shows as a changed canary."""
         for segment, memory in self._memory.items():
             strays = memory != CANARY
             for block in segment.blocks:
                 strays[block.origin + block.writable[0] : block.origin + block.writable[1]] = False
             if strays.any():
                 at = int(strays.argmax())
-                block = min(segment.blocks, key=lambda each: _distance(each, at))
+                block = min(segment.blocks, key=lambda near: _distance(near, at))
                 where = f"byte {at - block.origin:,} of {block.name}, which has {block.writable[1]:,}"
                 return Difference(f"{self.side.subject} wrote out of bounds, at {where}", block.name)
         return None
 
     def meanings(self, address: int) -> set[tuple[str, str, int]]:
-        """What a word may point to, in terms that do not depend on where this run's objects lay."""
-        offset, (end, last) = address - self.outcome.base, self.side.segments[-1]
+        """Returns what a word may point to, in terms that do not depend on where this run's objects lay."""
         if self.heap.holds(address):  # aligned pointers have been renumbered, so this is one in a packed struct
             return {("heap", "", 0)}
-        if not 0 <= offset <= end + len(last):
+        offset = address - self.outcome.base
+        last_offset, last_segment = self.side.segments[-1]
+        if not 0 <= offset <= last_offset + len(last_segment):
             landmarks = enumerate(self.outcome.landmarks)
             return {("near", "", number) for number, at in landmarks if abs(address - at) < _NEAR_LANDMARK}
-        found = set()
+        meanings = set()
         for block in self.side.arena.owners(offset):
-            within, known = offset - block.offset, self.side.inputs.objects.get(block.name)
-            if known:
-                found.add(("element", block.name, known.pairing.logical(self.side.number, within)))
-            if not known or within == 0:  # the first element may have moved away from the array's address
-                found.add(("at", block.name, within))
-        return found
+            within, contents = offset - block.offset, self.side.inputs.objects.get(block.name)
+            if contents:
+                meanings.add(("element", block.name, contents.pairing.logical(self.side.number, within)))
+            if not contents or within == 0:  # the first element may have moved away from the array's address
+                meanings.add(("at", block.name, within))
+        return meanings
 
 
-def _distance(block: Block, index: int) -> int:
+def _distance(block: ArenaBlock, index: int) -> int:
     return min(abs(index - block.origin - end) for end in block.writable)
 
 
-def first_differing_byte(runs: tuple[Run, Run], old: Array, new: Array, low: int) -> int | None:
-    """Pointers count as equal if they point to the same thing. `low` is the logical offset of the first byte."""
+def _first_differing_byte(runs: tuple[FinishedRun, FinishedRun], old: Array, new: Array, low: int) -> int | None:
+    """Returns the index of the first byte that differs, or None. `low` is the logical offset of index 0.
+
+    Pointers count as equal if they point to the same thing.
+    """
     differing, cursor = np.flatnonzero(old != new), 0
     while cursor < len(differing):
         at = int(differing[cursor])
@@ -106,64 +172,60 @@ def first_differing_byte(runs: tuple[Run, Run], old: Array, new: Array, low: int
 
 
 def _spelt(data: Array, start: int, size: int, types: set[t.Type]) -> str:
-    dtype = DTYPES.get(next(iter(types))) if len(types) == 1 else None
+    """Returns some bytes of `data` as a pointer or a number if their type is clear, and else in hexadecimal."""
     piece = data[max(start, 0) : start + size]
-    if t.PTR in types and len(piece) == _WORD and (pointer := spelt_pointer(int(piece.view(np.uint64)[0]))):
+    if t.PTR in types and len(piece) == _WORD and (pointer := _spelt_pointer(int(piece.view(np.uint64)[0]))):
         return pointer
-    if dtype and len(piece) == size == int(dtype[1]):
+    dtype = only_dtype(types)
+    if dtype is not None and len(piece) == size == dtype.itemsize:
         value = piece.view(dtype)[0]
-        return str(value) if value == value else f"nan (0x{piece[::-1].tobytes().hex()})"
+        return f"nan (0x{piece[::-1].tobytes().hex()})" if np.isnan(value) else str(value)
     return "bytes " + piece[:64].tobytes().hex(" ", -4)
 
 
-def result_difference(old: Array, new: Array, type_: t.Type) -> Difference:
-    before, after = (_spelt(data, 0, len(data), scalars_in(type_)) for data in (old, new))
-    return Difference(f"the return value is {before} before the passes and {after} after", None, [], before, after)
-
-
-def element_difference(inputs: Inputs, name: str, old: Array, new: Array, at: int) -> Difference:
-    low, types, array = inputs.objects[name].pairing.low, inputs.types[name], inputs.stages[0].arrays.get(name)
+def _element_difference(inputs: Inputs, name: str, old: Array, new: Array, at: int) -> Difference:
+    """Returns the difference in the element of an object that holds the byte `at`."""
+    low = inputs.objects[name].pairing.low
+    array = inputs.stages[BEFORE].arrays.get(name)
     layout = inputs.kernel.setup(name).layout or (array.layout if array else None)
     size = layout.element_bytes if layout else 1
     index = (at + low) // size
-    start, indices = index * size - low, list[int]()
+    before, after = (_spelt(data, index * size - low, size, inputs.types[name]) for data in (old, new))
+    indices = []  # the fastest first
     for extent in reversed(layout.extents[1:] if layout else ()):
         index, within = divmod(index, extent)
         indices.append(within)
-    indices = [*indices, index][:: 1 if layout and layout.column_major else -1]
-    before, after = (_spelt(data, start, size, types) for data in (old, new))
-    return Difference(f"{name}{indices} is {before} before the passes and {after} after", name, indices, before, after)
-
-
-def output_difference(old: bytes, new: bytes) -> Difference | None:
-    if old == new:
-        return None
-    lines = zip_longest(old.split(b"\n"), new.split(b"\n"))
-    was, now = _excerpts(*(line or b"" for line in next(pair for pair in lines if pair[0] != pair[1])))
-    return Difference(f"the output has {was!r} before the passes and {now!r} after", None, [], was, now)
+    indices.append(index)
+    if not (layout and layout.column_major):
+        indices.reverse()
+    return Difference.of(f"{name}{indices} is", before, after, name, indices)
 
 
 def _common_length(old: bytes, new: bytes) -> int:
-    return next(
-        (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new))
-    )
+    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differing, min(len(old), len(new)))
 
 
-def _excerpts(old: bytes, new: bytes) -> tuple[str, str]:
-    """Of two lines, around the first place where they differ."""
-    start = max(_common_length(old, new) - _EXCERPT // 2, 0)
-    return old[start:][:_EXCERPT].decode(errors="replace"), new[start:][:_EXCERPT].decode(errors="replace")
+def output_difference(old: bytes, new: bytes) -> Difference | None:
+    """Returns the first line that differs, cut to the part around its first differing byte."""
+    if old == new:
+        return None
+    pairs = zip_longest(old.split(b"\n"), new.split(b"\n"))
+    lines = [line or b"" for line in next(pair for pair in pairs if pair[0] != pair[1])]
+    start = max(_common_length(*lines) - _EXCERPT // 2, 0)
+    was, now = (line[start:][:_EXCERPT].decode(errors="replace") for line in lines)
+    return replace(Difference.of("the output has", repr(was), repr(now)), before=was, after=now)
 
 
 def file_difference(old_files: list[WrittenFile], new_files: list[WrittenFile]) -> Difference | None:
+    """Returns the first difference between the files that two runs wrote."""
     for old, new in zip_longest(old_files, new_files):
         if old is None or new is None:
             name, side = (old.name, "before") if old else (new.name, "after")
             return Difference(f"the file {name} is written only {side} the passes", name)
         if old.size != new.size:
             before, after = ("removed" if file.size is None else f"{file.size:,} B long" for file in (old, new))
-            message = f"the file {old.name} is {before} before the passes and {after} after"
-            return Difference(message, old.name, [], before, after)
+            return Difference.of(f"the file {old.name} is", before, after, old.name)
         if old.start != new.start:
             at = _common_length(old.start, new.start)
             before, after = (file.start[at:][:_WORD].hex(" ") for file in (old, new))
@@ -174,8 +236,8 @@ def file_difference(old_files: list[WrittenFile], new_files: list[WrittenFile]) 
     return None
 
 
-def _heap_difference(runs: tuple[Run, Run]) -> Difference | None:
-    """Of the blocks that the caller can reach. Both lists grow as pointers in those blocks are renumbered."""
+def _heap_difference(runs: tuple[FinishedRun, FinishedRun]) -> Difference | None:
+    """Compares the blocks that the caller can reach. Both lists grow as their pointers are renumbered."""
     for number, (old, new) in enumerate(zip(runs[0].heap.reached, runs[1].heap.reached, strict=False), 1):
         if old.is_freed != new.is_freed:
             side = "before" if old.is_freed else "after"
@@ -188,31 +250,31 @@ def _heap_difference(runs: tuple[Run, Run]) -> Difference | None:
         was = runs[0].heap.renumbered(np.frombuffer(old.contents, np.uint8)[:size])
         now = runs[1].heap.renumbered(np.frombuffer(new.contents, np.uint8)[:size])
         now = np.where((was == old.filler) & (now == new.filler), was, now)  # neither run wrote these bytes
-        if (at := first_differing_byte(runs, was, now, 0)) is not None:
+        if (at := _first_differing_byte(runs, was, now, 0)) is not None:
             start = at - at % _WORD
             before, after = (_spelt(data, start, _WORD, {t.PTR, t.I8}) for data in (was, now))
-            where = f"allocated block {number:,}, at byte {start:,},"
-            return Difference(f"{where} has {before} before the passes and {after} after", None, [], before, after)
+            return Difference.of(f"allocated block {number:,}, at byte {start:,}, has", before, after)
     return None
 
 
-def first_difference(runs: tuple[Run, Run], *, compares_output: bool) -> Difference | None:
-    """The output includes the files that were written."""
+def first_difference(runs: tuple[FinishedRun, FinishedRun], *, compares_output: bool) -> Difference | None:
+    """Returns the first difference, or None. `compares_output` also covers the files that were written."""
     before, after = runs
     inputs = before.side.inputs
     if stray := after.stray_write():
         return stray
-    for name, known in inputs.objects.items():
+    for name, contents in inputs.objects.items():
         if name not in after.side.arena.blocks:
-            if any(each.touched for each in inputs.trace.objects if each.name == name):
+            if any(placed.touched for placed in inputs.trace.objects if placed.name == name):
                 return Difference(f"{after.side.subject} has no object {name}", name)
         elif name not in inputs.local:
-            old, new = (run.heap.renumbered(run.contents(name), known.pairing.low) for run in runs)
-            if (at := first_differing_byte(runs, old, new, known.pairing.low)) is not None:
-                return element_difference(inputs, name, old, new, at)
+            old, new = (run.heap.renumbered(run.contents(name), contents.pairing.low) for run in runs)
+            if (at := _first_differing_byte(runs, old, new, contents.pairing.low)) is not None:
+                return _element_difference(inputs, name, old, new, at)
     old, new = (run.heap.renumbered(run.result) for run in runs)
-    if len(old) != len(new) or first_differing_byte(runs, old, new, 0) is not None:
-        return result_difference(old, new, inputs.kernel.function.return_type)
+    if len(old) != len(new) or _first_differing_byte(runs, old, new, 0) is not None:
+        types = scalars_in(inputs.kernel.function.return_type)
+        return Difference.of("the return value is", _spelt(old, 0, len(old), types), _spelt(new, 0, len(new), types))
     if difference := _heap_difference(runs):
         return difference
     if not compares_output:

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from itertools import accumulate
-from math import ceil, comb, floor
+from math import ceil, comb, floor, inf
 from typing import Any
 
 import numpy as np
 
-from layoutviz.errors import InputError, LayoutvizError
+from layoutviz.errors import InputError
 from layoutviz.llvm.binding import llvm
 from layoutviz.llvm.execute import time_both
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
-from layoutviz.study.native.inputs import Inputs
-from layoutviz.study.native.side import Side
-from layoutviz.study.native.verify import UNCHANGED
+from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs
+from layoutviz.study.native.side import NativeSide
+from layoutviz.study.native.verify import UNCHANGED, NativeJob, naming_file
 from layoutviz.study.reports.report import SCHEMA
-from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.settings import Settings
+from layoutviz.study.session import Evaluation
 
 # Where its code happens to lie makes one side steadily faster by about this much, however often it is timed.
 _LEAST_CHANGE = 0.03
@@ -26,13 +25,15 @@ _SHORT_SECONDS = 20e-6
 
 
 def format_seconds(seconds: float) -> str:
+    """Returns a time with three digits and a unit, such as "12.3 ms"."""
     unit, scale = next((pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)) if seconds >= pair[1]), ("ns", 1e-9))
-    return f"{seconds / scale:.{2 if seconds < 10 * scale else 1 if seconds < 100 * scale else 0}f} {unit}"
+    decimals = next(decimals for decimals, limit in ((2, 10), (1, 100), (0, inf)) if seconds < limit * scale)
+    return f"{seconds / scale:.{decimals}f} {unit}"
 
 
 @dataclass(frozen=True)
 class Timing:
-    """In seconds."""
+    """The times of one side's runs, in seconds."""
 
     median: float
     lower_quartile: float
@@ -51,6 +52,8 @@ class Timing:
 
 @dataclass(frozen=True)
 class Measurement:
+    """The measured times of both sides, beside the speed-up that the model predicts."""
+
     before: Timing
     after: Timing
     speedup: float  # the median over the rounds of before / after
@@ -79,24 +82,15 @@ class Measurement:
         return {"schema": SCHEMA, **asdict(self)}
 
 
-@dataclass(frozen=True)
-class MeasureJob:
-    """For a worker. It answers with the result, or with what stopped it."""
+class MeasureJob(NativeJob[Measurement]):
+    """Runs `measure` in a worker."""
 
-    settings: Settings
-
-    def run(self, session: Session) -> Measurement | str:
-        try:
-            return measure(session.evaluate(self.settings))
-        except LayoutvizError as error:
-            return str(error)
-
-    def failed(self, message: str) -> str:
-        return message
+    def result(self, evaluation: Evaluation) -> Measurement:
+        return measure(evaluation)
 
 
 def median_interval(values: list[float]) -> tuple[float, float]:
-    """At least 95% confidence, whatever the distribution: the values that a sign test cannot rule out."""
+    """Returns the medians that a sign test cannot rule out: at least 95% confidence for any distribution."""
     ordered, count = sorted(values), len(values)
     tails = accumulate(comb(count, fewer) for fewer in range(count))
     dropped = max(sum(40 * tail <= 1 << count for tail in tails) - 1, 0)
@@ -104,33 +98,34 @@ def median_interval(values: list[float]) -> tuple[float, float]:
 
 
 def measure(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> Measurement:
-    try:
+    """Times both sides in turn, for many rounds. Raises `InputError` if either cannot be run."""
+    with naming_file(evaluation.settings.file):
         inputs = Inputs(evaluation)
         if inputs.is_gpu_kernel:
             raise InputError("this is a GPU kernel, and its time on this machine's CPU would say nothing about a GPU")
-        programs = [Side(inputs, number, checked=False).program for number in (0, 1)]
+        programs = [NativeSide(inputs, side, checked=False).program for side in (BEFORE, AFTER)]
         (before, after), _ = run_isolated(time_both, programs, time_limit)
-    except InputError as error:
-        raise (error if error.file else InputError(error.cause, evaluation.settings.file)) from None
     ratios = [old / max(new, 1e-9) for old, new in zip(before, after, strict=True)]
-    speedup, (low, high) = float(np.median(ratios)), median_interval(ratios)
+    speedup = float(np.median(ratios))
+    low, high = median_interval(ratios)
     target, cpu = evaluation.target, str(llvm().get_host_cpu_name())
-    notes = [UNCHANGED] * (evaluation.before is evaluation.after)
+    is_unchanged = evaluation.before is evaluation.after
+    notes = [UNCHANGED] if is_unchanged else []
     if evaluation.settings.caches or (target.name != "host" and target.cpu != cpu):
         model = "the caches given" if evaluation.settings.caches else target.name
         notes.append(f"the prediction is for {model}, not for this machine ({cpu}); --target host describes that")
     if np.median(before) < _SHORT_SECONDS:
         notes.append("a run is so short that calling it is part of its time; give larger arguments")
     return Measurement(
-        Timing.of(before),
-        Timing.of(after),
-        speedup,
-        low,
-        high,
-        low <= 1 <= high or abs(speedup - 1) < _LEAST_CHANGE or evaluation.before is evaluation.after,
-        max(evaluation.before.cost.total, 1) / max(evaluation.after.cost.total, 1),
-        target.name,
-        cpu,
-        notes,
-        evaluation.assumptions,
+        before=Timing.of(before),
+        after=Timing.of(after),
+        speedup=speedup,
+        speedup_low=low,
+        speedup_high=high,
+        within_noise=low <= 1 <= high or abs(speedup - 1) < _LEAST_CHANGE or is_unchanged,
+        predicted_speedup=max(evaluation.before.cost.total, 1) / max(evaluation.after.cost.total, 1),
+        target=target.name,
+        cpu=cpu,
+        notes=notes,
+        assumptions=evaluation.assumptions,
     )

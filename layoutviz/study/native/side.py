@@ -1,8 +1,9 @@
-"""One stage, made ready to run: its memory, its arguments and its code."""
+"""Makes one stage ready to run: its memory, its arguments and its code."""
 
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -20,10 +21,9 @@ from layoutviz.llvm.execute import Code, Program
 from layoutviz.llvm.harness import Purpose, Replay, Wiring, harness
 from layoutviz.llvm.watched_heap import parameters_of
 from layoutviz.llvm.work_groups import WorkGroups
-from layoutviz.study.native.arena import Arena, Block
-from layoutviz.study.native.checks import add_checks
-from layoutviz.study.native.inputs import Inputs, variables_of
-from layoutviz.study.native.seeding import seeded
+from layoutviz.study.native.arena import ArenaBlock, ObjectArena
+from layoutviz.study.native.inputs import BEFORE, Inputs, seeded, variables_of
+from layoutviz.study.native.undefined_behaviour import add_checks
 
 SUBJECTS = "the code before the passes", "the code after the passes"
 _SPARE_BYTES = 1 << 16  # stands for each allocation that the traced code never touches
@@ -32,21 +32,28 @@ _WORD = 8
 _MOST_WORK_ITEMS = 1 << 16  # they run one at a time
 
 
-class Side:
-    """`number` is 0 before the passes and 1 after them. `checked` is for `verify`: guards, and exact arithmetic."""
+class NativeSide:
+    """The code and the memory of one side, whose `number` is `BEFORE` or `AFTER`.
+
+    `checked` is for `verify`: it puts guards between the objects, and keeps arithmetic exact.
+    """
 
     _held_kinds: tuple[str, ...] = ("global", "argument", "pointee", "heap")
     _replayed_kinds: tuple[str, ...] = ("allocate", "realloc", "posix_memalign", "random", "size", "one")
 
     def __init__(self, inputs: Inputs, number: int, *, checked: bool) -> None:
-        self.inputs, self.number, self.stage = inputs, number, inputs.stages[number]
-        self.trace, self._pointers = self.stage.trace, dict[int, None]()
-        self.kernel, self.subject = self.trace.kernel, SUBJECTS[number]
+        self.inputs, self.number = inputs, number
+        self.subject = SUBJECTS[number]
+        self._stage = inputs.stages[number]
+        self.kernel = self._stage.trace.kernel
+        self._pointers: dict[int, None] = {}  # the places in the arena that hold offsets, which must become addresses
         self._purpose = Purpose.ONE_RUN if checked else Purpose.TIMING
         held = [
-            o for o in self.trace.objects if o.name not in inputs.left_in_place and o.extent.kind in self._held_kinds
+            placed
+            for placed in self._stage.trace.objects
+            if placed.name not in inputs.left_in_place and placed.extent.kind in self._held_kinds
         ]
-        self.arena = Arena([self._block(placed) for placed in held], guarded=checked)
+        self.arena = ObjectArena([self._block(placed) for placed in held], guarded=checked)
         self._fill()
         module, function = self.kernel.module, self.kernel.function
         self.result_bytes = 0 if function.return_type == t.VOID else module.data_layout.store_size(function.return_type)
@@ -59,7 +66,10 @@ class Side:
         return self._program(harness(self.kernel.module, self.kernel.function.name, self.wiring, self._purpose))
 
     def _program(self, code: Code) -> Program:
-        spans = {b.name: (b.offset + b.span[0], b.span[1] - b.span[0]) for b in self.arena.blocks.values()}
+        spans = {
+            block.name: (block.offset + block.span[0], block.span[1] - block.span[0])
+            for block in self.arena.blocks.values()
+        }
         local = [span for name, span in spans.items() if name in self.inputs.local]
         return Program(
             self.subject,
@@ -70,40 +80,47 @@ class Side:
             self._work_groups(local) if self.inputs.is_gpu_kernel else None,
         )
 
-    def _block(self, placed: PlacedObject) -> Block:
-        extent, known = placed.extent, self.inputs.objects.get(placed.name)
-        low, high = known.pairing.span(self.number) if known else (extent.low, extent.high)
+    def _block(self, placed: PlacedObject) -> ArenaBlock:
+        extent, contents = placed.extent, self.inputs.objects.get(placed.name)
+        low, high = contents.pairing.span(self.number) if contents else (extent.low, extent.high)
         if extent.kind in ("global", "heap"):  # the others are only as large as the code before the passes shows
             high = max(high, extent.high)
-        return Block(placed.name, placed.address, (extent.low, extent.high), (low, high), extent.align)
+        return ArenaBlock(placed.name, placed.address, (extent.low, extent.high), (low, high), extent.align)
 
     def _fill(self) -> None:
+        """Writes the objects' contents into the arena, and then the pointers between them that the tracer invented."""
+        objects = self.inputs.objects
         for block in reversed(self.arena.blocks.values()):  # where objects overlap the first one wins, as in the model
-            memory, (low, high) = block.segment.memory, block.writable
-            if known := self.inputs.objects.get(block.name):
-                known.pairing.scatter(self.number, memory, block.origin, known.data)
+            memory = block.segment.memory
+            if contents := objects.get(block.name):
+                contents.pairing.scatter(self.number, memory, block.origin, contents.data)
             else:
+                low, high = block.writable
                 memory[block.origin + low : block.origin + high] = seeded(block.name, set(), low, high)
         for (name, offset), target in self.inputs.inventions.pointers.items():
-            if (holder := self.arena.blocks.get(name)) and (known := self.inputs.objects.get(name)):
-                self._put(holder, known.pairing.actual(self.number, known.pairing.logical(0, offset)), target or 0)
+            if name in self.arena.blocks and name in objects:
+                pairing = objects[name].pairing
+                moved_to = pairing.actual(self.number, pairing.logical(BEFORE, offset))
+                self._put(self.arena.blocks[name], moved_to, target or 0)
 
-    def _put(self, block: Block, offset: int, value: Pointer | int, size: int = _WORD) -> None:
+    def _put(self, block: ArenaBlock, offset: int, value: Pointer | int, size: int = _WORD) -> None:
+        """Writes a number or a pointer into a block. A pointer to an object outside the arena becomes null."""
         if isinstance(value, Pointer):
             target = self.arena.blocks.get(value.object)
             value = target.offset + value.offset if target else 0
             if target:
                 self._pointers[block.offset + offset] = None
-        data = (value % (1 << 8 * size)).to_bytes(size, "little")
-        block.segment.memory[block.origin + offset :][:size] = np.frombuffer(data, np.uint8)
+        block.segment.memory[block.origin + offset :][:size] = np.frombuffer(_as_bytes(value, size), np.uint8)
 
     def _wiring(self) -> Wiring:
-        module, blocks, known = self.kernel.module, self.arena.blocks, self.inputs.objects
+        """Returns where in the arena the harness finds the arguments, the globals and the results to replay."""
+        module = self.kernel.module
+        blocks, contents = self.arena.blocks, self.inputs.objects
         variables = {variable.name: name for name, variable in variables_of(self.kernel).items() if name in blocks}
         initialised = {
             symbol: (module.global_bytes(symbol) or 0) - self.kernel.setup(name).declared_gap
             for symbol, name in variables.items()
-            if (known[name].from_initialiser if name in known else module.globals[symbol].initialiser)
+            if (contents[name].from_initialiser if name in contents else module.globals[symbol].initialiser)
         }
         return Wiring(
             self._arguments(),
@@ -116,12 +133,15 @@ class Side:
         )
 
     def _idle(self) -> list[str]:
+        """Returns the library functions that are to do nothing."""
         return [name for name in self.kernel.module.functions if _library_kind(self.kernel.module, name) == "harmless"]
 
     def _arguments(self) -> list[int]:
+        """Writes the arguments into the arena, and returns the offset of each."""
         kernel, layout = self.kernel, self.kernel.module.data_layout
         sizes = [max(layout.store_size(argument.type), _WORD) for argument in kernel.function.arguments]
-        slots, starts = self.arena.extra("the arguments", sum(sizes)), [sum(sizes[:n]) for n in range(len(sizes))]
+        *starts, total = accumulate(sizes, initial=0)
+        slots = self.arena.extra("the arguments", total)
         for position, (argument, start) in enumerate(zip(kernel.function.arguments, starts, strict=True)):
             given = kernel.arguments.get(position, kernel.default_size)
             for member, (offset, leaf) in enumerate(leaves(argument.type, layout)):
@@ -132,13 +152,14 @@ class Side:
         return [slots.offset + start for start in starts]
 
     def _recorded_results(self) -> dict[Instruction, list[tuple[Pointer | int, int]]]:
+        """Returns what each call to the C library returned in the model."""
         recorded = self.inputs.inventions.results
         if recorded and self.kernel.module is not self.inputs.kernel.module:
-            return inventions_of(self.trace, self.stage.checkpoint).results
+            return inventions_of(self._stage.trace, self._stage.checkpoint).results
         return recorded
 
     def _replays(self) -> dict[Instruction, Replay]:
-        """Allocations, random numbers and sizes from the C library are those of the model."""
+        """Queues the model's allocations, random numbers and sizes, for the calls to the C library to return."""
         recorded, module = self._recorded_results(), self.kernel.module
         kinds = {
             call: kind
@@ -151,11 +172,10 @@ class Side:
             self.arena.blocks["spare memory"] = spare = self.arena.extra("spare memory", _SPARE_BYTES)
         replays = {}
         for call, kind in kinds.items():
-            last: Pointer | int = {"size": self.kernel.default_size, "one": 1, "random": 0}.get(
-                kind, Pointer(spare.name)
-            )
             if kind == "random" and call not in recorded:  # the C library's numbers will do
                 continue
+            # The call returns this once the recorded results have run out.
+            last = {"size": self.kernel.default_size, "one": 1, "random": 0}.get(kind, Pointer(spare.name))
             results = recorded.get(call, [])
             if "zeroed" in parameters_of(call.callee or ""):  # the model may hand out a freed block again
                 kind, results = "zeroed", [(block, self._size_of(block)) for block, _ in results]
@@ -178,8 +198,8 @@ class Side:
         return WorkGroups(launch.grid, launch.block, count, local)
 
 
-class TrialSide(Side):
-    """With other arguments the code may allocate and draw other numbers than in the model, so those calls are real."""
+class TrialSide(NativeSide):
+    """A side for trials. Other arguments may change what is allocated and drawn, so those calls are real."""
 
     _held_kinds = ("global", "argument", "pointee")
     _replayed_kinds = ("size", "one")
@@ -195,7 +215,7 @@ class TrialSide(Side):
         return idle_in_trials(self.kernel.module)
 
     def trial_program(self, *, checked: bool) -> Program:
-        """With `checked`, it has checks for undefined behaviour."""
+        """Returns the program for trials, which with `checked` has checks for undefined behaviour."""
         if checked not in self._programs:
             module, name = self.kernel.module, self.kernel.function.name
             code = harness(module, name, self.wiring, Purpose.TRIALS, add_checks if checked else None)
@@ -203,19 +223,19 @@ class TrialSide(Side):
         return self._programs[checked]
 
     def argument_bytes(self, position: int, value: float) -> tuple[int, bytes]:
-        """Where in the arena a scalar argument lies, and the bytes that give it `value`."""
+        """Returns where in the arena a scalar argument lies, and the bytes that give it `value`."""
         type_ = self.kernel.function.arguments[position].type
         size = self.kernel.module.data_layout.store_size(type_)
-        return self.wiring.arguments[position], (_bits(value, type_) % (1 << 8 * size)).to_bytes(size, "little")
+        return self.wiring.arguments[position], _as_bytes(_bits(value, type_), size)
 
 
 def _library_kind(module: Module, name: str) -> str:
-    """As `external_kind`, but nothing for a function of the user's that only shares a name with the library's."""
+    """Returns `external_kind`, or "" for a function of the user's that only has a library function's name."""
     return "" if is_namesake(module, name) else external_kind(name)
 
 
 def idle_in_trials(module: Module) -> list[str]:
-    """The functions that do nothing in a trial. Unlike in other runs, those that free memory are not among them."""
+    """Returns the functions that do nothing in a trial. Unlike in other runs, `free` and its kin do work."""
     harmless = [name for name in module.functions if _library_kind(module, name) == "harmless" or name == "atexit"]
     return [name for name in harmless if not parameters_of(name)]
 
@@ -225,3 +245,7 @@ def _bits(value: float, type_: t.Type) -> int:
         return float_bits(value, float_width(type_)) if isinstance(type_, t.FloatType) else int(value)
     except Untraceable:
         raise InputError(f"an argument of the type {type_} cannot be passed") from None
+
+
+def _as_bytes(value: int, size: int) -> bytes:
+    return (value % (1 << 8 * size)).to_bytes(size, "little")

@@ -1,33 +1,43 @@
-"""Runs the code before and after the passes on the same data, and compares what they leave."""
+"""Runs the code before and after the passes on the same data, and compares what they leave.
+
+If the two agree, the trials in `experiments` follow, and the result says what those covered.
+"""
 
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from math import prod
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from layoutviz.errors import InputError, LayoutvizError
+from layoutviz.llvm import isolated
 from layoutviz.llvm.execute import run_once
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
-from layoutviz.study.native.compare import Difference, Run, first_difference
-from layoutviz.study.native.further_runs import further_runs
-from layoutviz.study.native.inputs import Inputs
-from layoutviz.study.native.seeding import holds_nan_or_infinity, scalars_in
-from layoutviz.study.native.side import SUBJECTS, Side
+from layoutviz.study.inputs.element_types import scalars_in
+from layoutviz.study.native.compare import Difference, FinishedRun, first_difference
+from layoutviz.study.native.experiments import KernelTrials, MainTrial, TrialResults, reads_command_line
+from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs, holds_nan_or_infinity
+from layoutviz.study.native.side import SUBJECTS, NativeSide
 from layoutviz.study.reports.report import SCHEMA
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
-from layoutviz.units import format_size, listed
+from layoutviz.units import counted, format_size, listed
 
 _CLOCK = re.compile(
     r"clock(_gettime)?|time|gettimeofday|omp_get_wtime|.*chrono.*now.*|llvm\.(read\w+counter|x86\.rdtsc.*)"
 )
+_Answer = TypeVar("_Answer")
 UNCHANGED = "the passes change nothing, so the code is compared with itself"
 
 
 @dataclass(frozen=True)
 class Verification:
+    """Whether the code does the same after the passes, and how far that was tested."""
+
     same: bool
     difference: Difference | None  # the first
     compared: list[str]  # the objects that the kernel touches, then the return value, the output and files
@@ -43,25 +53,25 @@ class Verification:
             return f"Different: {self.difference.message}."
         if not self.compared:
             return "Both sides ran, and left nothing to compare."
-        return (
-            f"The same, bit for bit: {listed(self.compared, 6)}"
-            + f" ({format_size(self.bytes)})" * bool(self.bytes)
-            + "."
-        )
+        size = f" ({format_size(self.bytes)})" if self.bytes else ""
+        return f"The same, bit for bit: {listed(self.compared, 6)}{size}."
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, **asdict(self)}
 
 
 @dataclass(frozen=True)
-class VerifyJob:
-    """For a worker. It answers with the result, or with what stopped it."""
+class NativeJob(ABC, Generic[_Answer]):
+    """A job for a worker. It answers with its result, or with the message of what stopped it."""
 
     settings: Settings
 
-    def run(self, session: Session) -> Verification | str:
+    @abstractmethod
+    def result(self, evaluation: Evaluation) -> _Answer: ...
+
+    def run(self, session: Session) -> _Answer | str:
         try:
-            return verify(session.evaluate(self.settings))
+            return self.result(session.evaluate(self.settings))
         except LayoutvizError as error:
             return str(error)
 
@@ -69,53 +79,76 @@ class VerifyJob:
         return message
 
 
-def verify(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> Verification:
-    """Raises `InputError` if the code fails before the passes. If it fails only after them, that is a difference."""
+class VerifyJob(NativeJob[Verification]):
+    """Runs `verify` in a worker."""
+
+    def result(self, evaluation: Evaluation) -> Verification:
+        return verify(evaluation)
+
+
+@contextmanager
+def naming_file(file: str) -> Iterator[None]:
+    """Gives the input's name to an `InputError` that has none."""
     try:
-        return _verify(evaluation, time_limit)
+        yield
     except InputError as error:
-        raise (error if error.file else InputError(error.cause, evaluation.settings.file)) from None
+        raise (error if error.file else InputError(error.cause, file)) from None
 
 
-def _run(side: Side, time_limit: float) -> Run:
-    return Run(side, *run_isolated(run_once, side.program, time_limit))
+def verify(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> Verification:
+    """Compares the two sides. If the code fails before the passes it raises `InputError`; after them, that differs."""
+    with naming_file(evaluation.settings.file):
+        return _verify(evaluation, time_limit)
+
+
+def _run(side: NativeSide, time_limit: float) -> FinishedRun:
+    return FinishedRun(side, *run_isolated(run_once, side.program, time_limit))
 
 
 def _verify(evaluation: Evaluation, time_limit: float) -> Verification:
     inputs = Inputs(evaluation)
-    before = _run(Side(inputs, 0, checked=True), time_limit)
+    before = _run(NativeSide(inputs, BEFORE, checked=True), time_limit)
     if stray := before.stray_write():
         raise InputError(stray.message)
-    touched = [o.name for o in inputs.trace.objects if o.touched and o.name in inputs.objects.keys() - inputs.local]
-    reads_clock = any(map(_CLOCK.fullmatch, inputs.kernel.module.functions))
-    outputs = ["the output"] if before.output else []
-    outputs += [f"the file {file.name}" for file in before.outcome.files]
-    if reads_clock:
-        outputs = []
-    compared = touched + ["the return value"] * bool(before.side.result_bytes) + outputs
-    size = sum(len(inputs.objects[name].data) for name in touched)
-    result = Verification(True, None, compared, size, _notes(before, touched, bool(outputs)), [])
+    # What a program prints may hold the time, and then differs from run to run.
+    compares_output = not any(map(_CLOCK.fullmatch, inputs.kernel.module.functions))
+    result = _if_same(before, compares_output)
     try:
-        side = Side(inputs, 1, checked=True)
+        side = NativeSide(inputs, AFTER, checked=True)
         _ = side.program
     except InputError as error:
-        return replace(result, same=False, difference=Difference(f"{SUBJECTS[1]} cannot be run: {error}"))
+        return replace(result, same=False, difference=Difference(f"{SUBJECTS[AFTER]} cannot be run: {error}"))
     try:
-        difference = first_difference((before, _run(side, time_limit)), compares_output=not reads_clock)
+        difference = first_difference((before, _run(side, time_limit)), compares_output=compares_output)
     except InputError as error:
         difference = Difference(error.cause)
     result = replace(result, same=not difference, difference=difference, assumptions=evaluation.assumptions)
-    if difference or inputs.stages[0] is inputs.stages[1]:
+    if difference or evaluation.before is evaluation.after:
         return result
-    further = further_runs(inputs, time_limit)
-    if further.difference:
-        return replace(result, same=False, difference=further.difference)
+    further = _FurtherRuns(inputs, time_limit)
+    if difference := further.run():
+        return replace(result, same=False, difference=difference)
     return replace(result, tried=further.tried, not_tried=further.not_tried)
 
 
-def _notes(before: Run, touched: list[str], prints: bool) -> list[str]:
+def _if_same(before: FinishedRun, compares_output: bool) -> Verification:
+    """Returns the result for the case that the other side agrees, with what there is to compare."""
+    inputs = before.side.inputs
+    visible = inputs.objects.keys() - inputs.local
+    touched = [placed.name for placed in inputs.trace.objects if placed.touched and placed.name in visible]
+    outputs = []
+    if compares_output:
+        outputs = ["the output"] if before.output else []
+        outputs += [f"the file {file.name}" for file in before.outcome.files]
+    returned = ["the return value"] if before.side.result_bytes else []
+    size = sum(len(inputs.objects[name].data) for name in touched)
+    return Verification(True, None, touched + returned + outputs, size, _notes(before, touched, bool(outputs)), [])
+
+
+def _notes(before: FinishedRun, touched: list[str], prints: bool) -> list[str]:
+    """Returns the reasons for which a wrong result might not show."""
     inputs, groups = before.side.inputs, before.side.program.work_groups
-    notes = [UNCHANGED] * (inputs.stages[0] is inputs.stages[1])
+    notes = [UNCHANGED] if inputs.stages[BEFORE] is inputs.stages[AFTER] else []
     if not (before.outcome.wrote or before.side.result_bytes or prints):
         notes.append("the kernel changed no visible memory and returned nothing, so a wrong result would not show")
     spoilt = [name for name in touched if holds_nan_or_infinity(before.contents(name), inputs.types[name])]
@@ -126,3 +159,76 @@ def _notes(before: Run, touched: list[str], prints: bool) -> list[str]:
     if groups and groups.count < prod(groups.grid):
         notes.append(f"only the first {groups.count:,} of the {prod(groups.grid):,} work-groups were run")
     return notes
+
+
+class _FurtherRuns:
+    """Runs the experiments that follow the first comparison, and words what was tried and what was not."""
+
+    def __init__(self, inputs: Inputs, time_limit: float) -> None:
+        self._inputs, self._time_limit = inputs, time_limit
+        self.tried: list[str] = []
+        self.not_tried: list[str] = []
+
+    def run(self) -> Difference | None:
+        if self._inputs.is_gpu_kernel:
+            self.not_tried.append("other arguments and LLVM's -O2: a GPU kernel runs only as it was launched")
+        elif not isolated.CAN_FORK:
+            self.not_tried.append("other arguments, sized frees, LLVM's -O2 and main: this system cannot fork")
+        else:
+            return self._try_kernel() or self._try_main()
+        return None
+
+    def _try_kernel(self) -> Difference | None:
+        trials = KernelTrials(self._inputs, self._time_limit)
+        results = trials.results()
+        if trials.uses_heap and {} in results.compared:
+            self.tried.append("which allocated pointers are equal, and the sizes with which blocks are freed")
+        elif trials.uses_heap:
+            self.not_tried.append(f"allocations and sized frees with the given arguments: {results.why_not_run}")
+        self._describe_arguments(trials, results)
+        if results.optimised:
+            self.tried.append(f"after LLVM's -O2: {counted(len(results.optimised), 'run')}")
+        if results.why_not_optimised:
+            self.not_tried.append(f"LLVM's -O2 with the given arguments: {results.why_not_optimised}")
+        return results.difference
+
+    def _describe_arguments(self, trials: KernelTrials, results: TrialResults) -> None:
+        name_of = self._inputs.kernel.argument_name
+        others = [arguments for arguments in results.compared if arguments]
+        varied = sorted({position for arguments in others for position in arguments})
+        ranges = []
+        for position in varied:
+            values = [arguments[position] for arguments in others if position in arguments]
+            low, high = min(values), max(values)
+            ranges.append(
+                f"{name_of(position)} from {low} to {high}" if low < high else f"{name_of(position)} at {low}"
+            )
+        if others:
+            self.tried.append(f"other arguments: {counted(len(others), 'run')}, with {listed(ranges, 8)}")
+        never_varied = (position for arguments in trials.others for position in arguments if position not in varied)
+        reasons = dict.fromkeys(never_varied, "the original ran cleanly with none") | trials.freedom.fixed
+        for reason in dict.fromkeys(reasons.values()):
+            names = [name_of(position) for position in sorted(reasons) if reasons[position] == reason]
+            self.not_tried.append(f"other values of {listed(names, 8)}: {reason}")
+        if trials.others and trials.freedom.limited:
+            arrays = listed(trials.freedom.limited)
+            self.not_tried.append(f"more elements in {arrays} than were traced: the new layout has no place for them")
+
+    def _try_main(self) -> Difference | None:
+        modules = [stage.trace.kernel.module for stage in self._inputs.stages]
+        if self._inputs.kernel.function.name == "main" or not modules[BEFORE].definition("main"):
+            return None
+        if reads_command_line(modules[BEFORE]):
+            self.not_tried.append("main: it reads its command line, which is not known")
+            return None
+        if not modules[AFTER].definition("main"):
+            return Difference("the code after the passes has no main")
+        results = MainTrial(modules, self._time_limit).results()
+        if not results.compared:
+            self.not_tried.append(f"main: {results.why_not_run}")
+        elif results.optimised:
+            self.tried.append("main: its output, files and exit status, also after LLVM's -O2")
+        else:
+            self.tried.append("main: its output, files and exit status")
+            self.not_tried.append(f"main after LLVM's -O2: {results.why_not_optimised}")
+        return results.difference

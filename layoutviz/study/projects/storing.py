@@ -123,7 +123,8 @@ def _enclose_input(tables: ProjectFile, settings: Settings, home: Path) -> None:
 
 def write_project(project: Project, path: Path) -> list[str]:
     """Saves it. Returns the files that are only named: too large, or not what the study takes them for."""
-    tables, home, settings = _tables(project), path.absolute().parent, project.settings
+    tables, settings = _tables(project), project.settings
+    home = path.absolute().parent
     _enclose_input(tables, settings, home)
     for number, (name, file) in enumerate(tables.data.items()):
         tables.files.append(enclosed(f"data/{number}/{Path(file).name}", file, home, is_array))

@@ -1,4 +1,4 @@
-"""Writes a new plugin package."""
+"""Writes a new plugin package, for `layoutviz new-plugin`."""
 
 from __future__ import annotations
 
@@ -24,18 +24,18 @@ _FILES = {
 
 
 def write_plugin(folder: Path) -> None:
-    """The pass is named as the folder is."""
+    """Makes the folder and fills it from the templates. The pass is named as the folder is."""
     name = folder.name
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name):
         raise UsageError(f"'{name}' cannot name a pass: start with a letter, and join words with - or _")
-    if any(own.name == name.lower() and own.is_bundled for own in entries()):
+    if any(entry.name == name.lower() and entry.is_bundled for entry in entries()):
         raise UsageError(f"layoutviz has a pass called {name} already; choose another name")
     words = re.split("[-_]", name)
     class_name = "".join(word.capitalize() for word in words)
     values = {
         "name": name,
         "module": "_".join(["layoutviz", *words]).lower(),
-        "class_name": class_name + "Pass" * keyword.iskeyword(class_name),
+        "class_name": f"{class_name}Pass" if keyword.iskeyword(class_name) else class_name,
         "version": __version__,
     }
     try:
@@ -56,6 +56,7 @@ def write_plugin(folder: Path) -> None:
 
 
 def next_steps(folder: Path) -> str:
+    """Returns the text that tells how to install and try the new plugin."""
     steps = (
         f"cd {shlex.quote(str(folder))}",
         'pip install --editable ".[test]"',

@@ -1,7 +1,8 @@
 """Adds checks for undefined behaviour to a module, so that a run can tell whether its result means anything.
 
-An access outside its object stops the run, and so does running out of fuel. An operation that gives poison, such as a
-signed overflow, only sets its own flag. `llvm.trials` answers `lv.locate` and `lv.declare`.
+An access outside its object stops the run, and so does running out of fuel, which is a limit on the branches taken. An
+operation that gives poison, such as a signed overflow, only sets its own flag. `llvm.trials` answers `lv.locate` and
+`lv.declare`.
 """
 
 from __future__ import annotations
@@ -76,12 +77,14 @@ done:
 
 
 def add_checks(module: Module) -> AddedChecks:
-    """Rewrites `module` in place."""
-    checks = _Checks(module)
+    """Inserts the checks into `module`, and returns the IR of the functions that they call."""
+    checks = _CheckInserter(module)
     return AddedChecks(checks.text(), checks.accesses, checks.operations)
 
 
-class _Checks:
+class _CheckInserter:
+    """Puts calls to checks around a module's instructions, and numbers the accesses and operations checked."""
+
     def __init__(self, module: Module) -> None:
         self._layout = module.data_layout
         self.accesses = 0
@@ -140,11 +143,11 @@ class _Checks:
             self._flag_if(builder, operands, test)
 
     def _check_bounds(self, builder: Builder, pointer: Value, size: Value) -> None:
-        """The access must lie in the object that its pointer came from, and not merely in some object."""
+        """Checks that an access lies in the object that its pointer came from, and not merely in some object."""
         self._call_check(builder, _base_of(pointer), pointer, size)
 
     def _check_lanes(self, builder: Builder, pointer: Value, mask: Value, reference: Reference) -> None:
-        """An idle lane is checked as no bytes at null, which always passes."""
+        """Checks each lane of a masked access. An idle lane counts as no bytes at null, which always passes."""
         assert isinstance(reference.type, t.VectorType)
         element = reference.type.element
         size, nothing = ConstantInt(t.I64, self._layout.store_size(element)), ConstantInt(t.I64, 0)
@@ -159,7 +162,7 @@ class _Checks:
                 active_lanes = builder.binary("add", active_lanes, builder.resize(is_active, t.I64, signed=False))
             else:
                 base = address = builder.extract_element(pointer, lane)
-            pointers = [builder.select(is_active, each, ConstantWord(t.PTR, "null")) for each in (base, address)]
+            pointers = [builder.select(is_active, value, ConstantWord(t.PTR, "null")) for value in (base, address)]
             self._call_check(builder, *pointers, builder.select(is_active, size, nothing))
 
     def _call_check(self, builder: Builder, *base_address_and_size: Value) -> None:
@@ -167,6 +170,7 @@ class _Checks:
         self.accesses += 1
 
     def _check_derived_pointer(self, builder: Builder, pointer: Instruction, users: list[Instruction]) -> None:
+        """Checks a computed pointer where a later access could no longer tell that it left its object."""
         if any(_loses_origin(pointer, user) for user in users):
             self._check_bounds(builder, pointer, ConstantInt(t.I64, 0))
         if "inbounds" in pointer.flags and any(user.opcode == "getelementptr" for user in users):
@@ -184,7 +188,7 @@ class _Checks:
         builder.call(t.VOID, "lv.declare", [slot, size, ConstantInt(t.I32, STACK_SLOT)])
 
     def _flag_if(self, builder: Builder, operands: list[Value], test: str) -> None:
-        """`test` computes `%bad` from `%a` and `%b`, for each lane."""
+        """Sets a new poison flag if `test`, which computes `%bad` from `%a` and `%b`, holds in any lane."""
         parameters = ", ".join(f"{operand.type} %{name}" for operand, name in zip(operands, "ab", strict=False))
         mask = _like(operands[0].type, t.I1)
         gather = f"call i1 @llvm.vector.reduce.or({mask} %bad)" if mask != t.I1 else "or i1 %bad, false"
@@ -203,14 +207,14 @@ class _Checks:
 
 
 def _base_of(pointer: Value) -> Value:
-    """The one pointer that `pointer` is an offset from, or else `pointer` itself."""
+    """Returns the one pointer that `pointer` is an offset from, or else `pointer` itself."""
     bases = origins(pointer)
     base = bases.pop() if len(bases) == 1 else pointer
     return base if base.type == t.PTR and not isinstance(base, ConstantWord) else pointer
 
 
 def _loses_origin(pointer: Instruction, user: Instruction) -> bool:
-    """Whether an access through what `user` makes of the pointer cannot tell which object it came from."""
+    """Tells whether an access through what `user` makes of the pointer cannot tell its object."""
     if user.opcode in ("phi", "select"):
         return len(origins(user)) > 1
     if user.opcode in CALLS:
@@ -227,6 +231,7 @@ def _product(builder: Builder, factors: list[Value]) -> Value:
 
 
 def _like(type_: t.Type, lane: t.Type) -> t.Type:
+    """Returns a vector of `lane` with as many lanes as `type_`, or `lane` itself if that is a scalar."""
     return t.VectorType(type_.count, lane) if isinstance(type_, t.VectorType) else lane
 
 
@@ -235,7 +240,7 @@ def _constant(type_: t.Type, value: int) -> str:
 
 
 def _poison_tests(instruction: Instruction) -> Iterator[str]:
-    """IR that computes `%bad` from the operands `%a` and `%b`, for each way in which the result can be poison."""
+    """Yields IR that computes `%bad` from the operands `%a` and `%b`, for each way to get poison."""
     opcode, flags = instruction.opcode, instruction.flags
     if not instruction.operands:
         return
@@ -274,7 +279,7 @@ def _poison_tests(instruction: Instruction) -> Iterator[str]:
 
 
 def _conversion_test(conversion: Instruction) -> str:
-    """A float fits an integer type if, without its fraction, it survives the way there and back."""
+    """Returns the test that a float fits an integer: its whole part survives the way there and back."""
     source, result = conversion.operands[0].type, conversion.type
     back = "sitofp" if conversion.opcode == "fptosi" else "uitofp"
     return f"""%whole = call {source} @llvm.trunc({source} %a)

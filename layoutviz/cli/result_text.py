@@ -1,0 +1,130 @@
+"""Writes the results of the commands other than `report`, for people and as CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import shlex
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from layoutviz.cli.text import LEVEL_FIGURES, joined, section, table
+from layoutviz.engine.numpy_helpers import Array, Words
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.folders import user_folder
+from layoutviz.pipeline.options import spelt
+from layoutviz.plugin import API_VERSION
+from layoutviz.plugin.discovery import PluginInfo
+
+if TYPE_CHECKING:  # each of these takes time to import, and only its own command needs it
+    from layoutviz.study.advice import Advice
+    from layoutviz.study.native.measure import Measurement
+    from layoutviz.study.native.verify import Verification
+    from layoutviz.study.sweep import Sweep
+
+_MOST_CHANGES = 10
+_DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
+
+
+def advice_text(result: Advice) -> str:
+    if result.idle_loops:
+        return result.idle_loops.message
+    sections = [] if result.advice else [["Nothing that was tried helps."]]
+    for rank, cure in enumerate(result.advice, 1):
+        lines = [f"{rank}. {cure.tried}: {cure.effect}", f"   {cure.summary}"]
+        lines.append("   " + shlex.join(word for text in cure.passes for word in ("--pass", text)))
+        for title, texts in cure.code(_MOST_CHANGES).items():
+            lines += [f"   {title if number == 0 else '':<7}{text}" for number, text in enumerate(texts)]
+        sections.append(lines)
+    also_tried = [f"{attempt.tried}: {attempt.verdict}" for attempt in result.also_tried]
+    return joined([*sections, section("Also tried", also_tried), section("Assumptions", result.assumptions)])
+
+
+def verification_text(result: Verification) -> str:
+    further_runs = section("Also the same", result.tried), section("Not tried", result.not_tried)
+    return joined([[result.summary], *further_runs, *_caveats(result)])
+
+
+def measurement_text(result: Measurement) -> str:
+    heading = f"{len(result.before.samples):,} rounds on this machine ({result.cpu})"
+    timings = section(heading, [f"before  {result.before}", f"after   {result.after}"])
+    return joined([[result.summary, result.prediction], timings, *_caveats(result)])
+
+
+def _caveats(result: Verification | Measurement) -> list[list[str]]:
+    return [section("Notes", result.notes), section("Assumptions", result.assumptions)]
+
+
+def sweep_text(sweep: Sweep) -> str:
+    warnings = [row.report.idle_loops.message for row in sweep.rows if row.report and row.report.idle_loops]
+    return joined([warnings[:1], table(_sweep_rows(sweep, ("misses", "conflict")))])
+
+
+def sweep_csv(sweep: Sweep) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in _sweep_rows(sweep, LEVEL_FIGURES))
+    return text.getvalue().rstrip("\n")
+
+
+def _inert(cell: object) -> object:
+    """Puts a quote before text that starts like a formula, which a spreadsheet would run."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t")) else cell
+
+
+def _sweep_rows(sweep: Sweep, keys: tuple[str, ...]) -> list[list[object]]:
+    """Returns the headings, and then the "after" figures of each point. `keys` are the figures of each level."""
+    records: list[dict[str, object]] = []
+    for row in sweep.rows:
+        record: dict[str, object] = {"error": row.error}
+        if row.report:
+            after = row.report.after
+            record = {"loads": after.loads, "stores": after.stores, "cost": after.cost}
+            record |= {f"{level.name.lower()}.{key}": getattr(level, key) for level in after.levels for key in keys}
+            record["warning"] = "the loops never ran" if row.report.idle_loops else None
+        records.append(record)
+    columns = sorted(
+        dict.fromkeys(key for record in records for key, value in record.items() if value is not None),
+        key=lambda column: column in ("warning", "error"),
+    )
+    body = [[*row.values.values(), *map(record.get, columns)] for row, record in zip(sweep.rows, records, strict=True)]
+    return [[*sweep.axes, *columns], *body]
+
+
+def plugins_text(plugins: list[PluginInfo]) -> str:
+    lines = []
+    for plugin in plugins:
+        kind = "" if plugin.kind == "pass" else f"{plugin.kind}; "
+        origin = f"{plugin.origin} {plugin.version}".strip()
+        heading = f"{plugin.name} ({kind}{origin}):"
+        if plugin.failure:
+            lines.append(f"{heading} ERROR {plugin.failure.message}")
+            lines += [f"  {line}" for line in plugin.failure.traceback.splitlines()]
+        else:
+            lines.append(f"{heading} {plugin.summary}")
+        for option in plugin.options:
+            lines.append(f"    {option.name}={spelt(option.default)}  ({option.accepts})")
+            if option.help:
+                lines.append(f"        {option.help}")
+    return "\n".join([*lines, "", f"Plugin API {API_VERSION}. Your plugin folder is {user_folder('plugins')}"])
+
+
+def lackey_text(chunk: Chunk) -> bytes:
+    """Returns a line such as ` L 7ff0,8` for each access, built as one matrix of characters for speed."""
+
+    def column(character: str) -> Array:
+        return np.full(len(chunk), ord(character), np.uint8)
+
+    kind = np.where(chunk.is_store, column("S"), column("L"))
+    address, size = _digits(chunk.address.view(np.uint64), 16), _digits(chunk.size.view(np.uint64), 10)
+    characters = np.column_stack([column(" "), kind, column(" "), address, column(","), size, column("\n")])
+    return characters[characters > 0].tobytes()
+
+
+def _digits(numbers: Words, base: int) -> Array:
+    """Returns one row of characters for each number, with zero bytes in place of leading zeros."""
+    count = len(np.base_repr(int(numbers.max()), base))
+    shifted = numbers[:, None] // np.array([base**power for power in reversed(range(count))], np.uint64)
+    characters: Array = _DIGITS[shifted % np.uint64(base)]
+    characters[:, :-1] *= shifted[:, :-1] > 0
+    return characters
