@@ -26,6 +26,7 @@ _NO_INSTRUCTION = re.compile(
     rf"\s*($|;|{NAME}:|#dbg_|\]|i\d+ |to label|catch |cleanup$|filter |uselistorder|(tail )?call void @llvm\.dbg\.)"
 )
 
+# For mending pasted IR
 _STRING = r'"[^"\n]*"'
 _METADATA_LINE = re.compile(
     r"^(![-\w.]+ = |[ \t]*#dbg_|[ \t]*(tail )?call void @llvm\.(dbg\.|experimental\.noalias\.scope\.decl)).*",
@@ -48,7 +49,8 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
     text = None if data.startswith(BITCODE_MAGICS) else decode(data)
     try:
         layout, notes = ("", ()) if text is None else _missing_layout(text)
-        module = parse_module(normalise(data) if text is None else _normalised(layout, _upgraded(text)))
+        printed = normalise(data) if text is None else _normalised(layout, _upgraded(text))
+        module = parse_module(printed)
     except InputError as error:
         raise InputError(error.cause, name, error.line if is_the_file else None) from None
     except RecursionError:

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import layoutviz
+from layoutviz.files import EditableText
 from layoutviz.readers.compiler import compile_to_ir
 from support.studies import DATA, needs_clang, rows, run_cli
 
@@ -162,3 +163,15 @@ def test_a_fault_in_pasted_ir_keeps_its_line(write):
 def test_a_mistyped_name_suggests_the_nearest(words, nearest, tmp_path):
     done = run_cli("render", "example:transpose", "-o", tmp_path / "a.png", *words.split())
     assert done.returncode == 2 and f"did you mean '{nearest}'?" in done.stderr
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_edited_text_is_saved_as_the_file_was_written(encoding, newline):
+    def saved(text):
+        return text.replace("\n", newline).encode(encoding)
+
+    text = "# \N{NO-BREAK SPACE}×\x81\n"
+    file = EditableText(saved(text))
+    assert file.text == text
+    assert file.encode(text + "é\n") == saved(text + "é\n")
