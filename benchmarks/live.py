@@ -35,7 +35,9 @@ def watching_paints(widget, painting):
     widget.installEventFilter(Watcher(widget))
 
 
-class Session:
+class TimedWindow:
+    """A real window, with a timer that notes every stall of its thread and a record of what it last painted."""
+
     def __init__(self):
         from PySide6.QtCore import Qt, QTimer
         from PySide6.QtWidgets import QApplication
@@ -86,7 +88,7 @@ class Session:
             quality = self.window.status.exactness.text()
             self.until(lambda: False, REST)
         figures = median(times), max(times), max(self.stalls), opening
-        return name, quality, *(f"{1000 * each:.0f} ms" for each in figures)
+        return name, quality, *(f"{1000 * figure:.0f} ms" for figure in figures)
 
 
 def start_up():
@@ -96,7 +98,7 @@ def start_up():
     from layoutviz.cli.main import main
 
     def watched(application, run=QApplication.exec):
-        (window,) = (each for each in application.topLevelWidgets() if hasattr(each, "answers"))
+        (window,) = (widget for widget in application.topLevelWidgets() if hasattr(widget, "answers"))
 
         def report():
             print(time.time(), flush=True)
@@ -124,15 +126,15 @@ def warm_start():
 def main(*names):
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    session = Session()
+    timed = TimedWindow()
     headings = ["input", "first picture", "slider to painted, median", "slowest", "longest stall", "while opening"]
     chosen = {name: case for name, case in CASES.items() if not names or any(word in name for word in names)}
-    print_table(headings, (session.slide(name, *case) for name, case in chosen.items()))
-    session.window.close()
+    print_table(headings, (timed.slide(name, *case) for name, case in chosen.items()))
+    timed.window.close()
     if not names:
         print()
         figures = seconds(lambda: run_layoutviz("--help")), warm_start()
-        print_table(["`--help`", "start to painted picture"], [[f"{each:.2f} s" for each in figures]])
+        print_table(["`--help`", "start to painted picture"], [[f"{figure:.2f} s" for figure in figures]])
 
 
 if __name__ == "__main__":

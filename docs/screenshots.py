@@ -43,7 +43,7 @@ def pause(milliseconds):
 
 
 def save(window, path):
-    while window.answers.is_open or any(own.runner.running for own in (window.view.sweep, *window.view.followers)):
+    while window.answers.is_open or any(view.runner.running for view in (window.view.sweep, *window.view.followers)):
         pause(50)
     pause(250)
     window.grab().save(str(path))
@@ -102,7 +102,7 @@ def main():
             of_every_view(window, folder, Path(scratch))
         else:
             for_the_manual(window, Path(scratch))
-        window.document = None  # nothing here is worth the question about unsaved work
+        window.controller.close()  # nothing here is worth the question about unsaved work
         window.close()
 
 

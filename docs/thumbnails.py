@@ -1,50 +1,44 @@
 """Makes the start page's thumbnails from the real pictures. Give names, such as lesson:banks, to make only those."""
 
 import sys
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMargins, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication, QLayout
 
-from layoutviz.gui.shell.gallery_cards import THUMBNAIL_SIZE, thumbnail_path
+from layoutviz.gui.export import scene_for
+from layoutviz.gui.shell.gallery import THUMBNAIL_SIZE, thumbnail_path
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.teaching.lessons import State, bundled_lessons
-from layoutviz.study.views.pictures import Scene, Viewpoint
+from layoutviz.study.views.pictures import Viewpoint
 
 MARGINS = QMargins(12, 10, 12, 6)
 COLOURS = 40
 
 
 def states():
-    """A lesson shows its first try that has passes, so that the two sides differ."""
+    """Yields each name and its state. A lesson shows its first try with other passes, so that the two sides differ."""
     for example in examples():
         name = EXAMPLE_PREFIX + example.name
         yield name, State(Settings(name, passes=example.passes), example.view)
     for lesson in bundled_lessons():
-        cured = (own.state for own in lesson.tries if own.state.settings.passes != lesson.settings.passes)
+        cured = (attempt.state for attempt in lesson.tries if attempt.state.settings.passes != lesson.settings.passes)
         yield lesson.name, next(cured, lesson.start)
 
 
 def drawn(application, state):
-    evaluation, picture = Session().evaluate(state.settings), PICTURES[state.view]
-    view = Viewpoint(**state.viewpoint)
-    level = evaluation.level(view.level)
-    view = replace(view, level=level.name)
-    page = picture.page()
+    page = PICTURES[state.view].page()
     page.column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
     page.resize(THUMBNAIL_SIZE * (1.5 if state.view == "step" else 1.9))
     if state.view == "sets":
         for panel in page.figure.panels:
             panel.least_row_pixels = 3  # a hot row must outlast the shrinking
     page.show()
-    page.fill(
-        Scene(evaluation.report(), evaluation.target, level, view, picture.source, picture.source(evaluation, view))
-    )
+    page.fill(scene_for(Session().evaluate(state.settings), state.view, Viewpoint(**state.viewpoint)))
     page.controls.hide()
     for _ in range(5):  # each round of layout can ask for another
         application.processEvents()
@@ -61,7 +55,7 @@ def drawn(application, state):
 
 
 def with_few_colours(image):
-    """Takes, again and again, the colour whose pixels are furthest from those taken."""
+    """Returns the image with a small palette. Each next colour is the one that is furthest from those so far."""
     image = image.convertToFormat(QImage.Format.Format_RGB32)
     words, counts = np.unique(np.frombuffer(image.constBits(), np.uint32), return_counts=True)
     channels = words.view(np.uint8).reshape(-1, 4).astype(int)

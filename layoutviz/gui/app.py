@@ -14,8 +14,9 @@ from layoutviz.study.settings import Settings
 
 
 def run(settings: Settings, view: str | None, viewpoint: Mapping[str, Any]) -> int:
+    """Opens the window, on the settings' file if they name one, and returns the exit status once it is closed."""
     for text in settings.passes:
-        parse_pass_text(text)
+        parse_pass_text(text)  # so that a mistake is reported in the terminal
     worker: Worker[Snapshot] = Worker()  # it loads its libraries while this process loads Qt
     if settings.file and not is_stored(settings.file):  # and reads the file, which spares the window's own request
         worker.submit(Request(settings, budget=QUICK_BUDGET))
@@ -30,7 +31,7 @@ def run(settings: Settings, view: str | None, viewpoint: Mapping[str, Any]) -> i
     window = MainWindow(worker)
     if settings.file:
         window.open(settings, view, viewpoint)
-    window.keeping.recovery.offer()
+    window.recovery.offer()
     window.show()
     status = application.exec()
     # Widgets that outlive the application die in any order, which can crash at exit.

@@ -26,7 +26,7 @@ _FONTS = "fonts-dejavu-core"
 
 
 def _platform() -> str:
-    """Qt's platform plugin on Linux and its kin; "native" elsewhere."""
+    """Returns the name of the platform plugin that Qt would use, or "native" on Windows and macOS."""
     if sys.platform in ("win32", "darwin"):
         return "native"
     chosen = os.environ.get("QT_QPA_PLATFORM", "").partition(":")[0].partition(";")[0]
@@ -34,6 +34,7 @@ def _platform() -> str:
 
 
 def missing_display() -> str | None:
+    """Returns why no window can open for want of a display, or None if one can."""
     display = os.environ.get("DISPLAY", "")
     if _platform() != "xcb":
         return None
@@ -45,7 +46,7 @@ def missing_display() -> str | None:
 
 
 def _answers(path: str) -> bool:
-    """Whether the local X server listens, in the file system or in Linux's abstract namespace."""
+    """Returns whether the local X server listens, in the file system or in Linux's abstract namespace."""
     with socket.socket(socket.AF_UNIX) as first, socket.socket(socket.AF_UNIX) as second:
         return first.connect_ex(path) == 0 or second.connect_ex("\0" + path) == 0
 
@@ -59,6 +60,7 @@ def _loads(library: str) -> bool:
 
 
 def _missing(*, on_screen: bool) -> dict[str, str]:
+    """Returns the libraries that Qt needs and that do not load, each with its package."""
     if not sys.platform.startswith("linux"):
         return {}
     wanted = _ALWAYS | (_FOR_X11 if on_screen and _platform() == "xcb" else {})
@@ -66,6 +68,7 @@ def _missing(*, on_screen: bool) -> dict[str, str]:
 
 
 def missing_libraries(*, on_screen: bool) -> str | None:
+    """Returns a message on what to install, or None if Qt has its libraries. A window needs more than an export."""
     if not (missing := _missing(on_screen=on_screen)):
         return None
     if shutil.which("apt-get"):
@@ -74,12 +77,15 @@ def missing_libraries(*, on_screen: bool) -> str | None:
 
 
 def install() -> int:
+    """Installs the missing libraries, and a font if there is none. Returns the exit status."""
     packages = list(_missing(on_screen=True).values())
-    has_fonts = any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")) or not sys.platform.startswith("linux")
     if not shutil.which("apt-get"):
-        print(missing_libraries(on_screen=True) or "", file=sys.stderr, end="\n" * bool(packages))
-        return int(bool(_missing(on_screen=False)))
-    if not (packages := packages + [_FONTS] * (not has_fonts)):
+        if packages:
+            print(missing_libraries(on_screen=True), file=sys.stderr)
+        return 1 if _missing(on_screen=False) else 0
+    if sys.platform.startswith("linux") and not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        packages.append(_FONTS)
+    if not packages:
         return 0
     print(f"Qt needs system packages that are missing. Installing: {' '.join(packages)}", file=sys.stderr)
     sudo = ["sudo"] if os.geteuid() and shutil.which("sudo") else []

@@ -37,6 +37,7 @@ NO_PICTURE = "this view has no picture here; a table can be saved as CSV"
 
 
 def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool) -> bytes:
+    """Returns a PNG or an SVG of the figure on white, under the lines of the heading."""
     top = _LINE_HEIGHT * len(heading) + 12
     whole = QRectF(0, 0, figure.width(), figure.height() + top)
     buffer = QBuffer()
@@ -57,7 +58,7 @@ def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool) -> bytes:
         painter.setPen(INK)
         for number, text in enumerate(heading):
             font = QApplication.font()
-            font.setBold(not number)
+            font.setBold(number == 0)
             painter.setFont(font)
             fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, figure.width() - 24)
             painter.drawText(12, _LINE_HEIGHT * (number + 1), fitted)
@@ -70,11 +71,12 @@ def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool) -> bytes:
 
 
 def csv_bytes(page: Page[Figure], scene: Scene) -> bytes:
+    """Returns the page's figures as CSV. A page with none of its own gives the table of accesses."""
     return csv_text(page.table(scene) or access_rows(scene.report)).encode()
 
 
 def _check(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> None:
-    """The window falls back quietly on a choice that no longer fits; a command must say so."""
+    """Raises if the viewpoint names something that is not there. The window, by contrast, falls back quietly."""
     if view not in PICTURES:
         raise UsageError(unknown("view", view, PICTURES))
     check_access(evaluation.before, viewpoint.access)
@@ -87,27 +89,48 @@ def _check(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> None:
     if view == "details":
         report = evaluation.with_views(evaluation.report())
         titles = exhibit_groups(report)
-        if not (chosen_title(titles, viewpoint.exhibit) if viewpoint.exhibit else titles):
-            for failure in report.plugin_errors:
-                raise InputError(f"{failure.message}\n{failure.traceback}".rstrip())
-            if viewpoint.exhibit:
-                raise UsageError(unknown("detail", viewpoint.exhibit, titles))
+        is_missing = not (chosen_title(titles, viewpoint.exhibit) if viewpoint.exhibit else titles)
+        if is_missing and report.plugin_errors:
+            failure = report.plugin_errors[0]
+            raise InputError(f"{failure.message}\n{failure.traceback}".rstrip())
+        if is_missing and viewpoint.exhibit:
+            raise UsageError(unknown("detail", viewpoint.exhibit, titles))
 
 
 def _subject(evaluation: Evaluation, report: Report) -> str:
     return f"{report.function or os.path.basename(evaluation.settings.file)} on {evaluation.target.title}"
 
 
-@contextmanager
-def _drawn(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Iterator[tuple[Page[Figure], Scene, list[str]]]:
-    picture, chosen = PICTURES[view], evaluation.level(viewpoint.level)
+def _heading(evaluation: Evaluation, view: str, scene: Scene) -> list[str]:
+    """Returns the lines above an exported picture: the headline, its cause, and what the figures rest on."""
+    picture, report, level = PICTURES[view], scene.report, scene.level
+    headline, cause = picture.verdict(report, level.name)
+    if picture.is_of_a_level:
+        cause += f"  {level.name}: {level}."
+    lines = [f"{_subject(evaluation, report)}: {headline}", cause]
+    if not report.exact:
+        lines.append(f"An estimate: {'; '.join(report.assumptions)}")
+    return [*lines, picture.model(scene.target, level)]
+
+
+def scene_for(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Scene:
+    """Works out all that the view's page is filled from."""
+    source, level = PICTURES[view].source, evaluation.level(viewpoint.level)
     report = evaluation.report()
-    report = evaluation.with_views(report) if view == "details" else report
-    viewpoint = replace(viewpoint, level=chosen.name)
-    scene = Scene(report, evaluation.target, chosen, viewpoint, picture.source, picture.source(evaluation, viewpoint))
-    on_linux = sys.platform not in ("win32", "darwin")  # elsewhere only the native platform has fonts
-    application = QApplication.instance() or QApplication(["layoutviz", *["-platform", "offscreen"] * on_linux])
-    page = picture.page()
+    if view == "details":
+        report = evaluation.with_views(report)
+    viewpoint = replace(viewpoint, level=level.name)
+    return Scene(report, evaluation.target, level, viewpoint, source, source(evaluation, viewpoint))
+
+
+@contextmanager
+def _drawn(view: str, scene: Scene) -> Iterator[Page[Figure]]:
+    """Yields the view's page, filled and laid out but on no screen, and deletes it afterwards."""
+    arguments = ["layoutviz"]
+    if sys.platform not in ("win32", "darwin"):  # there only the native platform has fonts
+        arguments += ["-platform", "offscreen"]
+    application = QApplication.instance() or QApplication(arguments)
+    page = PICTURES[view].page()
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # off screen, Qt warns of size hints
     page.resize(*_SIZE)
@@ -116,20 +139,14 @@ def _drawn(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Iterator[
         page.fill(scene)
         for _ in range(3):  # each round of layout can ask for another
             application.processEvents()
-        headline, cause = picture.verdict(report, chosen.name)
-        cause += f"  {chosen.name}: {chosen}." * picture.is_of_a_level
-        caveats = [f"An estimate: {'; '.join(report.assumptions)}"] * (not report.exact)
-        yield (
-            page,
-            scene,
-            [f"{_subject(evaluation, report)}: {headline}", cause, *caveats, picture.model(evaluation.target, chosen)],
-        )
+        yield page
     finally:
         page.deleteLater()
         application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def _telling_views(report: Report, view: str) -> list[str]:
+def _views_for_html(report: Report, view: str) -> list[str]:
+    """Returns this view, and then those that have something to say about the report."""
     before, after = report.before, report.after
     wanted = {
         view: True,
@@ -147,35 +164,37 @@ def _telling_views(report: Report, view: str) -> list[str]:
 
 def _html(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> bytes:
     report, pictures = evaluation.report(), []
-    for name in _telling_views(report, view):
-        with _drawn(evaluation, name, viewpoint) as (page, _, heading):
+    for name in _views_for_html(report, view):
+        scene = scene_for(evaluation, name, viewpoint)
+        heading = _heading(evaluation, name, scene)
+        with _drawn(name, scene) as page:
             pictures.append((PICTURES[name].title, " ".join(heading), figure_bytes(page.figure, heading, as_svg=False)))
-    return html_page(report, _subject(evaluation, report), evaluation.settings.command("report"), pictures).encode(
-        errors="replace"
-    )
+    text = html_page(report, _subject(evaluation, report), evaluation.settings.command("report"), pictures)
+    return text.encode(errors="replace")
 
 
 def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpoint) -> None:
-    """In the format that the path's ending names. It needs no display."""
+    """Writes the view in the format that the path's ending names. It needs no display."""
     check_output(path, evaluation.settings)  # before the work, which may be long
     _check(evaluation, view, viewpoint)
-    if (suffix := path.suffix.lower()) == ".html":
+    suffix = path.suffix.lower()
+    if suffix == ".html":
         data = _html(evaluation, view, viewpoint)
     else:
-        with _drawn(evaluation, view, viewpoint) as (page, scene, heading):
-            if suffix != ".csv" and not page.figure.isVisible():
+        scene = scene_for(evaluation, view, viewpoint)
+        with _drawn(view, scene) as page:
+            if suffix == ".csv":
+                data = csv_bytes(page, scene)
+            elif page.figure.isVisible():
+                data = figure_bytes(page.figure, _heading(evaluation, view, scene), as_svg=suffix == ".svg")
+            else:
                 raise UsageError(NO_PICTURE)
-            data = (
-                csv_bytes(page, scene)
-                if suffix == ".csv"
-                else figure_bytes(page.figure, heading, as_svg=suffix == ".svg")
-            )
     write_output(path, data, evaluation.settings)
 
 
 @dataclass(frozen=True)
 class HtmlJob:
-    """Its answer is an error, or empty."""
+    """Writes the HTML report in a worker. Its answer is the error, which is empty if there was none."""
 
     settings: Settings
     view: str

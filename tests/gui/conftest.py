@@ -12,19 +12,19 @@ from support.driving import answering
 @pytest.fixture
 def new_window(qapp):
     """At the end none may have left a widget, a thread or a process behind."""
-    made, threads, widgets = [], threading.active_count(), len(qapp.allWidgets())
+    windows, threads, widgets = [], threading.active_count(), len(qapp.allWidgets())
 
     def make():
-        made.append(MainWindow())
-        made[-1].resize(1366, 768)
-        made[-1].show()
-        return made[-1]
+        windows.append(MainWindow())
+        windows[-1].resize(1366, 768)
+        windows[-1].show()
+        return windows[-1]
 
     yield make
-    while made:
+    while windows:
         with answering("Discard"):
-            made[-1].close()
-        made.pop().deleteLater()
+            windows[-1].close()
+        windows.pop().deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     theme.apply("light")
     assert not multiprocessing.active_children()

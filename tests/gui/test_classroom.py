@@ -7,14 +7,14 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 
-from layoutviz.gui.shell.gallery import Gallery
-from layoutviz.gui.shell.gallery_cards import thumbnail_path
+from layoutviz.gui.shell.gallery import Gallery, thumbnail_path
 from layoutviz.gui.shell.lesson_panel import LessonPanel
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.study.teaching import lessons as loader
 from layoutviz.study.teaching.lesson_format import VIEWS, ViewpointTable
 from layoutviz.study.teaching.lessons import bundled_lessons, read_lesson
 from layoutviz.study.views.pictures import Viewpoint
+from support.driving import gallery_card
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 OWN = """
@@ -52,7 +52,7 @@ def read(label):
 
 def test_a_lesson_can_name_every_view():
     assert set(VIEWS) == set(PICTURES)
-    assert set(ViewpointTable.__struct_fields__) <= {own.name for own in fields(Viewpoint)}
+    assert set(ViewpointTable.__struct_fields__) <= {field.name for field in fields(Viewpoint)}
 
 
 def test_the_gallery(qtbot, shown, write):
@@ -82,7 +82,7 @@ def test_the_gallery(qtbot, shown, write):
         columns.append(len({place.left() for place in places}))
     assert columns[0] > columns[1]
 
-    qtbot.mouseClick(gallery.buttons["matmul"], LEFT)
+    qtbot.mouseClick(gallery_card(gallery, "example:matmul"), LEFT)
     with qtbot.waitSignal(gallery.open_asked):
         qtbot.mouseClick(gallery.open_button, LEFT)
     gallery.open_button.setFocus()
@@ -103,7 +103,9 @@ def test_a_lesson_from_the_gallery_to_its_answer(qtbot, window, settling):
     assert misses_after(window.gallery.lessons.cards[number]) == 4096 * 40 // 64
     assert window.view.page is window.view.pages["bytes"] and panel.isVisible()
     assert not panel.answer.isVisible() and not panel.source.isVisible() and not panel.verdict.isVisible()
-    assert [misses_after(own) for own in (*panel.try_buttons, panel.restart)] == [4096 * n // 64 for n in (24, 4, 40)]
+    assert [misses_after(button) for button in (*panel.try_buttons, panel.restart)] == [
+        4096 * n // 64 for n in (24, 4, 40)
+    ]
     qtbot.keyClick(panel.reveal, Key.Key_Space)
     assert panel.answer.isVisible() and "That makes 2,560 misses" in read(panel.answer)
 

@@ -54,8 +54,8 @@ def test_every_change_can_be_undone_and_redone(qtbot, window, settling):
     screens = [screen()]
     for change in (
         lambda: drag(qtbot, window.pipeline.card("padding").controls["pad"], 8),
-        lambda: qtbot.keyClick(window.parameters.rows.sliders["N"], Qt.Key.Key_Left),
-        lambda: qtbot.keyClick(window.objects.rows.sliders["B"], Qt.Key.Key_Right),
+        lambda: qtbot.keyClick(window.parameters.sliders["N"], Qt.Key.Key_Left),
+        lambda: qtbot.keyClick(window.objects.sliders["B"], Qt.Key.Key_Right),
         lambda: choose(window.choices.target, "apple-m1"),
         lambda: press(window, "Ctrl+2"),
         lambda: retype(qtbot, window, "B[j, i]", "B[i, j]"),
@@ -69,10 +69,10 @@ def test_every_change_can_be_undone_and_redone(qtbot, window, settling):
     assert window.menus.actions["Undo"].text() == "&Undo unticking padding"
     window.editor.setFocus()
     for keys, expected in (("Ctrl+Z", screens[-2::-1]), ("Ctrl+Shift+Z", screens[1:])):
-        for own in expected:
+        for wanted in expected:
             with settling():
                 press(window, keys)
-            assert screen() == own
+            assert screen() == wanted
     assert not window.menus.actions["Redo"].isEnabled()
 
 
@@ -159,8 +159,9 @@ def test_closing_asks_and_a_project_brings_everything_back(
     with qtbot.waitSignal(other.settled, timeout=60_000):
         other.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, LEFT, Qt.KeyboardModifier.NoModifier))
     assert (other.view.headline.text(), other.view.view_name, other.isWindowModified()) == (CURED, "arrays", False)
-    assert other.pipeline.card("gone").row.settings == {"size": "3"}
-    assert [own.rpartition("/")[2] for own in other.preferences.recent] == [
+    assert [row.settings for row in other.controller.request.rows if row.name == "gone"] == [{"size": "3"}]
+    assert other.pipeline.card("gone").tick.isChecked()
+    assert [file.rpartition("/")[2] for file in other.preferences.recent] == [
         "study.layoutviz",
         "study.layoutviz",
         "t.toml",
@@ -173,17 +174,17 @@ def test_work_is_recovered_after_a_crash(qtbot, window, new_window, settling, wr
     press(window, "Ctrl+T")
     with settling():
         retype(qtbot, window, "256", "48")
-    recovery = window.keeping.recovery
+    recovery = window.recovery
     qtbot.waitUntil(lambda: recovery.copy.exists() and "48" in recovery.copy.read_text())
     other = new_window()
-    other.keeping.recovery.offer()
+    other.recovery.offer()
     assert not other.notice.isVisible()  # its window is alive
     shutil.copy(recovery.copy, orphan := recovery.copy.with_stem("crashed"))
-    other.keeping.recovery.offer()
+    other.recovery.offer()
     with qtbot.waitSignal(other.settled, timeout=60_000):
         qtbot.mouseClick(other.notice.buttons["Recover"], LEFT)
     assert (loads(other), other.isWindowModified(), path.read_text()) == (48 * 48, True, SPEC)
-    qtbot.waitUntil(lambda: other.keeping.recovery.copy.exists() and not orphan.exists())
+    qtbot.waitUntil(lambda: other.recovery.copy.exists() and not orphan.exists())
 
 
 def test_the_caches_can_be_edited_saved_and_compared_with_a_pinned_result(qtbot, window, settling, saving_as, tmp_path):

@@ -31,8 +31,8 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
     with settling():
         window.open(str(path))
     view, sweep = window.view, window.view.sweep
-    window.pin()
-    window.turn_to("sweep")
+    window.menus.actions["Pin this result"].trigger()
+    window.view.turn_to("sweep")
     sweep.values[0].setText("8")
     with qtbot.waitSignal(sweep.runner.finished, timeout=30_000):
         qtbot.mouseClick(sweep.button, LEFT)
@@ -40,10 +40,10 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
         sweep.figure.picked.emit({"N": 8})
     assert not sweep.veil.reason and not view.is_figure_out_of_date
     with settling():
-        window.edit_settings("the caches", caches=("1K:1:64",))
+        window.controller.edit_settings("the caches", caches=("1K:1:64",))
     assert sweep.veil.isVisible()
     with settling():
-        window.go(-1)
+        window.controller.go(-1)
     assert not sweep.veil.isVisible()
 
     with settling():
@@ -58,7 +58,7 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
     assert "before the error" in view.veil.reason and window.status.exactness.text() == "out of date"
     assert window.pinned.table.item(0, 2).text() == "" and window.choices.target.currentData() == "zen4"
     with settling():
-        window.go(-1)
+        window.controller.go(-1)
     assert (view.veil.reason, window.status.exactness.text()) == ("", "exact")
     assert window.pinned.table.item(0, 2).text() == "8"
 
@@ -70,11 +70,11 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
     assert meanwhile == [(True, "out of date")] and not view.veil.isVisible()
 
     with settling():
-        window.turn_to("bytes")
+        window.view.turn_to("bytes")
     with settling():
         window.parameters.edited.emit("N", "24")
     with settling():
-        window.turn_to("sets")  # it was behind, and still shows the earlier size
+        window.view.turn_to("sets")  # it was behind, and still shows the earlier size
         assert view.is_figure_out_of_date
     assert not view.is_figure_out_of_date
 

@@ -89,7 +89,7 @@ def test_targets_findings_and_views_reach_the_window(qtbot, new_window, home):
     assert window.view.results.report.before.findings[0].kind == "store-misses"
     page = window.view.pages["details"]
     canvas = page.figure.heatmaps
-    assert [own.caption for own in canvas.heatmaps] == ["Before", "After"]
+    assert [heatmap.caption for heatmap in canvas.heatmaps] == ["Before", "After"]
     corner = page.figure.mapFromScene(canvas.mapToScene(canvas.areas()[0].topLeft()))
     with qtbot.waitSignal(page.figure.hovered, check_params_cb=lambda text: text == "is a store 0, line 0: 8 accesses"):
         QTest.mouseMove(page.figure.viewport(), corner + QPoint(2, 2))
@@ -97,4 +97,4 @@ def test_targets_findings_and_views_reach_the_window(qtbot, new_window, home):
         page.chooser.setCurrentIndex(1)
         page.chooser.activated.emit(1)
     assert [pane.table.item(0, 1).text() for pane in page.panes] == ["512", "1,024"]
-    assert window.project.viewpoint["exhibit"] == "sizes: Objects"
+    assert window.controller.project.viewpoint["exhibit"] == "sizes: Objects"

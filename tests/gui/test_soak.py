@@ -3,7 +3,6 @@
 import gc
 import os
 import random
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -43,20 +42,20 @@ class Monkey:
         self.window, self.files, self.rng = window, files, random.Random(SEED)
 
     def any(self, kind):
-        found = [own for own in self.window.findChildren(kind) if own.isVisible() and own.isEnabled()]
-        return self.rng.choice(found) if found else None
+        usable = [widget for widget in self.window.findChildren(kind) if widget.isVisible() and widget.isEnabled()]
+        return self.rng.choice(usable) if usable else None
 
     def point(self, widget):
         return QPoint(self.rng.randrange(max(widget.width(), 1)), self.rng.randrange(max(widget.height(), 1)))
 
     def open(self):
-        self.window.keeping.open(self.rng.choice(self.files))
+        self.window.files.open(self.rng.choice(self.files))
 
     def menu(self):
         actions = [
-            own
-            for name, own in self.window.menus.actions.items()
-            if own.isEnabled() and own.isVisible() and name not in LEAVING
+            action
+            for name, action in self.window.menus.actions.items()
+            if action.isEnabled() and action.isVisible() and name not in LEAVING
         ]
         self.rng.choice(actions).trigger()
 
@@ -145,10 +144,11 @@ def check_screen(qtbot, window, filled):
     window.answers.resume()
     qtbot.waitUntil(lambda: not window.answers.is_open, timeout=120_000)
     assert "layoutviz itself" not in window.banner.text() + window.editor.error.text()
-    if window.request is None:
+    if window.controller.request is None:
         assert window.pages.currentWidget() is window.gallery
         return
-    fresh = replace(window.request, picture=window.view.picture_source, budget=None).run(Session())
+    assert window.controller.request.picture is window.view.picture_source
+    fresh = window.controller.request.run(Session())
     assert window.view.isEnabled() == bool(fresh.results), fresh.error
     if fresh.results:
         shown = window.view.results
@@ -162,20 +162,22 @@ def check_screen(qtbot, window, filled):
             fresh.results.report.after.levels,
         )
         assert filled[window.view.page] is shown.scene
-        assert window.pipeline.rows == tuple(form.row for form in fresh.forms)
-    assert not window.editor.isVisible() or window.editor.text == (window.document.text or "")
+        assert window.controller.request.rows == tuple(form.row for form in fresh.forms)
+        cards = [(card.name, card.tick.isChecked()) for card in window.pipeline.cards]
+        assert cards == [(form.row.name, form.row.enabled) for form in fresh.forms]
+    assert not window.editor.isVisible() or window.editor.text == (window.controller.document.text or "")
 
 
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="it reads its memory from /proc")
 def test_soak(qtbot, window, write, tmp_path, monkeypatch):
-    own = write("own.toml", path_of("example:transpose").read_text().replace("256", "64"))
+    spec_file = write("own.toml", path_of("example:transpose").read_text().replace("256", "64"))
     trace = write("t.trace", "".join(f" {'LS'[n % 3 == 0]} {4096 + n * 520 % 70000:x},8\n" for n in range(3000)))
     names = "transpose", "transpose-c", "streams", "unrolled", "particles", "gpu-strided"
     files = [
         *(f"example:{name}" for name in names),
-        *(own.name for own in lessons()[::5]),
-        str(own),
-        str(own),
+        *(lesson.name for lesson in lessons()[::5]),
+        str(spec_file),
+        str(spec_file),
         str(trace),
         str(write("bad.ll", "define")),
     ]
@@ -198,7 +200,7 @@ def test_soak(qtbot, window, write, tmp_path, monkeypatch):
                 )
     print(
         "\nMB of the window, MB of its worker, and widgets, after each quarter:",
-        [tuple(map(round, own)) for own in sizes],
+        [tuple(map(round, quarter)) for quarter in sizes],
     )
     if ACTIONS >= 1000:  # by half way every view has been built
         assert all(last < 1.15 * half + 40 for half, last in zip(sizes[1], sizes[3], strict=True))

@@ -66,7 +66,7 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
     assert page.bar.number.text() == "70,001"
     with settling():
         qtbot.keyClick(figure, Key.Key_B)
-    assert (window.request.step, window.request.step_side) == (70_001, "after")
+    assert (window.controller.request.step, window.controller.request.step_side) == (70_001, "after")
     padded = arrives(70_001)
     assert padded.first_byte - padded.block.names.objects[1].address == (184 * 264 + 136) * 8
     qtbot.keyClick(figure, Key.Key_C)
@@ -79,13 +79,13 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
     qtbot.waitUntil(lambda: canvas.story.position > stop + 50)
     qtbot.keyClick(figure, Key.Key_Space)
     assert len(edits) == 2  # for the next block, and the pause
-    assert window.request.step == arrives(page.position).position
+    assert window.controller.request.step == arrives(page.position).position
 
     qtbot.keyClick(page.bar.slider, Key.Key_End)
     assert arrives(131_071).block.totals_after(131_071)[:3].sum() == 16_384
     assert page.table(view.results.scene)[-1][:4] == [131_071, "store", "B[255][255]", "i=255, j=255"]
     with settling():
-        window.show_state(Settings("example:transpose"), "step", {"step": 2, "level": "L2"})
+        window.controller.show_state(Settings("example:transpose"), "step", {"step": 2, "level": "L2"})
     assert arrives(2).outcome == "does not reach L2"
 
     qtbot.mouseClick(page.bar.play, LEFT)
@@ -96,7 +96,7 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
     with settling():
         qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(page)).center())
     qtbot.keyClicks(figure, " ")
-    qtbot.waitUntil(lambda: page.position != window.request.step)
+    qtbot.waitUntil(lambda: page.position != window.controller.request.step)
     window.close()
     assert not page.player.isActive()
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
 from layoutviz.study.settings import Settings
-from support.driving import LEFT, choose, drag, tick
+from support.driving import LEFT, choose, drag, gallery_card, tick
 from support.studies import DATA
 
 
@@ -37,7 +37,7 @@ def test_dragging_the_pad_slider_cures_a_transpose(qtbot, window, settling, file
 
 def test_an_unrolled_loop_shows_its_merge_groups(qtbot, window, settling):
     with settling():
-        qtbot.mouseClick(window.gallery.buttons["unrolled"], LEFT)
+        qtbot.mouseClick(gallery_card(window.gallery, "example:unrolled"), LEFT)
     before, after = (panel.side for panel in window.view.pages["merge-groups"].figure.panels)
     assert window.view.figure is window.view.pages["merge-groups"].figure
     assert before.group[:13].tolist() == [-1, *[0, 1, 2] * 4]
@@ -58,7 +58,7 @@ def test_passes_can_be_ticked_and_reordered(qtbot, window, settling):
         window.open("example:transpose")
     with settling():
         tick(qtbot, window.pipeline.card("load-merging"))
-    for _ in range([row.name for row in window.pipeline.rows].index("load-merging")):
+    for _ in range([card.name for card in window.pipeline.cards].index("load-merging")):
         with settling():
             qtbot.mouseClick(window.pipeline.card("load-merging").up, LEFT)
     assert window.view.results.settings.command("report") == (
@@ -74,14 +74,14 @@ def test_a_slider_takes_over_from_what_the_search_found(qtbot, window, settling)
     with settling():
         drag(qtbot, controls["pad.A"], 3)
     assert controls["strategy"].currentText() == "manual"
-    assert [found.shape for found in window.view.results.report.after.objects] == [[256, 259], [256, 264]]
+    assert [placed.shape for placed in window.view.results.report.after.objects] == [[256, 259], [256, 264]]
 
 
 def test_choosing_function_argument_target_and_level(qtbot, window, settling):
     with settling():
         window.open(str(DATA / "transpose_O0.ll"))
     assert window.status.exactness.text() == "estimate"
-    field = window.parameters.rows.fields["n"]
+    field = window.parameters.fields["n"]
     with settling():
         field.selectAll()
         qtbot.keyClicks(field, "512\r")
@@ -150,8 +150,8 @@ def test_a_bad_argument_can_be_corrected(qtbot, window, settling):
         window.open("example:transpose")
     for text, is_wrong in (("-4\r", True), ("64\r", False)):
         with settling():
-            window.parameters.rows.fields["N"].selectAll()
-            qtbot.keyClicks(window.parameters.rows.fields["N"], text)
+            window.parameters.fields["N"].selectAll()
+            qtbot.keyClicks(window.parameters.fields["N"], text)
         assert (window.banner.isVisible(), window.view.isEnabled()) == (is_wrong, not is_wrong)
     assert window.view.results.report.before.loads == 64 * 64
 

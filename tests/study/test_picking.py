@@ -57,7 +57,7 @@ def test_findings_know_their_accesses_and_the_json_does_not():
         assert in_words(report, report.before.findings[0].selection) == wanted
         assert not re.search(r'"(selection|sites)"', json.dumps(report.to_json()))
     streams = evaluate("example:streams").report()
-    evictions = next(found for found in streams.before.findings if found.kind == "evictions")
+    evictions = next(finding for finding in streams.before.findings if finding.kind == "evictions")
     picked = [site for site in streams.before.sites if site.selection & evictions.selection]
     assert {name for site in picked for name in site.objects} == set(evictions.objects)
 
@@ -82,7 +82,7 @@ def test_a_remark_falls_back_on_its_line_and_then_on_its_objects(write, message,
 
 def test_a_remark_about_a_merge_picks_all_its_members():
     report = evaluate("example:unrolled", passes=("load-merging",)).report()
-    remark = next(own for own in report.remarks if "stores" in own.message and own.kind == "applied")
+    remark = next(remark for remark in report.remarks if "stores" in remark.message and remark.kind == "applied")
     picked = RemarkSubjects(report).of(remark)
     assert len(picked) == 4
     assert picked == {one for site in report.before.sites if site.label.is_store for one in site.selection}
@@ -91,8 +91,8 @@ def test_a_remark_about_a_merge_picks_all_its_members():
 def test_the_diff_finds_each_access_after_instructions_of_several_lines(write):
     kernel = evaluate(write("k.ll", LONG_INSTRUCTIONS), function="k").binding.untraced.kernel
     lines, (listed, _) = ir_diff(kernel, kernel)
-    found = [(lines[row].before.split(",")[0].strip(), *ids) for row, ids in listed.values()]
-    assert found == [("%a = load i32", 0), ("store i32 1", 1), ("store i32 2", 2)]
+    accesses = [(lines[row].before.split(",")[0].strip(), *ids) for row, ids in listed.values()]
+    assert accesses == [("%a = load i32", 0), ("store i32 1", 1), ("store i32 2", 2)]
 
 
 def test_a_long_file_gives_the_stretches_that_have_accesses(write):

@@ -16,18 +16,18 @@ SMALL = Request(Settings("example:transpose", args={"N": 8}))
 
 @pytest.fixture
 def worker():
-    made = Worker()
-    yield made
-    made.close()
+    worker = Worker()
+    yield worker
+    worker.close()
     assert not multiprocessing.active_children()
 
 
 def answers(worker):
-    found, deadline = [], time.monotonic() + 60
+    snapshots, deadline = [], time.monotonic() + 60
     while worker.busy and time.monotonic() < deadline:
-        found += filter(None, [worker.poll()])
+        snapshots += filter(None, [worker.poll()])
         time.sleep(0.005)
-    return found
+    return snapshots
 
 
 def test_a_newer_request_cancels_the_older_without_losing_the_process(worker):

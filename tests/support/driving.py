@@ -27,6 +27,10 @@ def tick(qtbot, card):
     qtbot.mouseClick(card.tick, LEFT, pos=QPoint(8, card.tick.height() // 2))
 
 
+def gallery_card(gallery, name):
+    return next(card for card in gallery.cards if card.name == name)
+
+
 def choose(box, data):
     box.setCurrentIndex(box.findData(data))
     box.activated.emit(box.currentIndex())

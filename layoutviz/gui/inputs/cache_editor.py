@@ -7,21 +7,10 @@ from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QFileDialog,
-    QGridLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QPushButton,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import plain_label
+from layoutviz.gui.widgets.controls import column_of, dialog_button, plain_label, row_of
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.projects.outputs import write_output
@@ -30,27 +19,32 @@ from layoutviz.targets.model import MAX_LEVELS, MAX_LINES, CacheLevel, Policy, p
 from layoutviz.targets.toml_writer import target_text
 from layoutviz.units import counted, exact_size
 
+_HEADINGS = ("", "size", "ways", "line bytes", "policy", "")
 
-class LevelRow:
-    def __init__(self, name: str) -> None:
-        self.size, self.ways, self.line, self.policy, self.sets = (
-            QLineEdit(),
-            QSpinBox(),
-            QLineEdit(),
-            QComboBox(),
-            plain_label(),
-        )
+
+class _LevelRow:
+    """The controls for one level of cache."""
+
+    def __init__(self, name: str, on_edit: Callable[[], None]) -> None:
+        self.size, self.line = QLineEdit(), QLineEdit()
+        self.ways = QSpinBox()
         self.ways.setRange(1, MAX_LINES)
         self.ways.setKeyboardTracking(False)
+        self.policy = QComboBox()
         self.policy.addItems(list(get_args(Policy)))
+        self.sets = plain_label()
         self.parts: tuple[QWidget, ...] = plain_label(name), self.size, self.ways, self.line, self.policy, self.sets
+        for field in (self.size, self.line):
+            field.editingFinished.connect(on_edit)
+        self.ways.valueChanged.connect(on_edit)
+        self.policy.activated.connect(on_edit)
 
     @property
     def text(self) -> str:
+        """What is typed, as `--cache` takes it."""
+        text = f"{self.size.text().strip()}:{self.ways.value()}:{self.line.text().strip()}"
         policy = self.policy.currentText()
-        return f"{self.size.text().strip()}:{self.ways.value()}:{self.line.text().strip()}" + f":{policy}" * (
-            policy != "lru"
-        )
+        return text if policy == "lru" else f"{text}:{policy}"
 
     def show_level(self, level: CacheLevel) -> None:
         self.size.setText(exact_size(level.size))
@@ -60,56 +54,56 @@ class LevelRow:
         self.sets.setText(counted(level.sets, "set"))
 
 
+def _shapes(levels: Sequence[CacheLevel]) -> list[object]:
+    """Returns just what the editor can change."""
+    return [(level.size, level.ways, level.line, level.policy) for level in levels]
+
+
 class CacheEditor(QDialog):
-    edited = Signal(object)  # the levels, as `--cache` takes them; none for the target's own
-    saved = Signal(str)
+    """A dialog with a row for each level. It sends an edit only once all rows make valid caches."""
+
+    edited = Signal(object)  # the levels, as `--cache` takes them; none for those of the target
+    saved = Signal(str)  # the new target's file
 
     def __init__(self, parent: QWidget, settings: Callable[[], Settings]) -> None:
+        """`settings` returns the present ones, whose files a saved target must not overwrite."""
         super().__init__(parent)
-        self._settings = settings
         self.setWindowTitle("Caches")
-        self.rows = [LevelRow(f"L{depth + 1}") for depth in range(MAX_LEVELS)]
+        self._settings = settings
+        self._base_target = ""  # a saved target takes its other figures from this one
         self._levels: Sequence[CacheLevel] = ()
-        self._base, self._count, self._is_filling = "", 0, False
-        grid, headings = QGridLayout(), ("", "size", "ways", "line bytes", "policy", "")
-        for number, heading in enumerate(headings):
-            grid.addWidget(plain_label(heading), 0, number)
+        self._is_filling = False
+        self.rows = [_LevelRow(f"L{depth + 1}", self._apply) for depth in range(MAX_LEVELS)]
+        grid = QGridLayout()
+        for column, heading in enumerate(_HEADINGS):
+            grid.addWidget(plain_label(heading), 0, column)
             for depth, row in enumerate(self.rows, 1):
-                row.parts[number].setAccessibleName(f"L{depth} {heading}")
-                grid.addWidget(row.parts[number], depth, number)
-        for row in self.rows:
-            for signal in (
-                row.size.editingFinished,
-                row.line.editingFinished,
-                row.ways.valueChanged,
-                row.policy.activated,
-            ):
-                signal.connect(self._apply)
+                row.parts[column].setAccessibleName(f"L{depth} {heading}")
+                grid.addWidget(row.parts[column], depth, column)
         self.message = InkLabel(ink=WORSE)
         self.message.setWordWrap(True)
-        buttons, self.buttons = QHBoxLayout(), dict[str, QPushButton]()
-        for title, work in (
-            ("Add a level", self._add), ("Remove the last", self._remove), ("The target's own", self._reset),
-            ("Save as target…", self._save), ("Close", self.close),
-        ):  # fmt: skip
-            button = self.buttons[title] = QPushButton(title)
-            button.setAutoDefault(False)
-            button.clicked.connect(work)
-            buttons.addWidget(button)
-        column = QVBoxLayout(self)
-        column.addLayout(grid)
-        column.addWidget(self.message, 1)
-        column.addLayout(buttons)
+        actions = {
+            "Add a level": self._add_level,
+            "Remove the last": self._remove_level,
+            "The target's own": self._reset,
+            "Save as target…": self._save,
+            "Close": self.close,
+        }
+        self.buttons = {title: dialog_button(title, action) for title, action in actions.items()}
+        self.setLayout(column_of(grid, (self.message, 1), row_of(*self.buttons.values())))
 
-    def show_caches(self, base: str, levels: Sequence[CacheLevel]) -> None:
-        """What is half typed stays, unless the caches have changed."""
-        self._base = base
+    def reveal(self) -> None:
+        self.show()
+        self.activateWindow()
+
+    def show_caches(self, base_target: str, levels: Sequence[CacheLevel]) -> None:
+        """Shows the levels. What is half typed stays, unless they have changed."""
+        self._base_target = base_target
         if levels != self._levels:
-            self._levels = levels
             self._fill(levels)
 
     def _fill(self, levels: Sequence[CacheLevel]) -> None:
-        self._count, self._is_filling = len(levels), True
+        self._levels, self._is_filling = levels, True
         for depth, row in enumerate(self.rows):
             for part in row.parts:
                 part.setVisible(depth < len(levels))
@@ -120,7 +114,12 @@ class CacheEditor(QDialog):
         self.buttons["Add a level"].setEnabled(len(levels) < MAX_LEVELS)
         self.buttons["Remove the last"].setEnabled(len(levels) > 1)
 
-    def _read(self, texts: Sequence[str]) -> Sequence[CacheLevel]:
+    @property
+    def _texts(self) -> list[str]:
+        return [row.text for row in self.rows[: len(self._levels)]]
+
+    def _parse(self, texts: Sequence[str]) -> Sequence[CacheLevel]:
+        """Returns the levels. If the texts are wrong, it says why and returns none."""
         try:
             levels = parse_caches(texts)
         except LayoutvizError as error:
@@ -129,27 +128,21 @@ class CacheEditor(QDialog):
         self.message.clear()
         return levels
 
-    @property
-    def _texts(self) -> list[str]:
-        return [row.text for row in self.rows[: self._count]]
-
     def _send(self, texts: Sequence[str]) -> None:
-        def shapes(levels: Sequence[CacheLevel]) -> list[object]:
-            return [(own.size, own.ways, own.line, own.policy) for own in levels]
-
-        if not self._is_filling and (levels := self._read(texts)) and shapes(levels) != shapes(self._levels):
-            self._levels = levels
+        levels = self._parse(texts)
+        if levels and _shapes(levels) != _shapes(self._levels):
             self._fill(levels)
             self.edited.emit(tuple(texts))
 
     def _apply(self) -> None:
-        self._send(self._texts)
+        if not self._is_filling:
+            self._send(self._texts)
 
-    def _add(self) -> None:
+    def _add_level(self) -> None:
         last = self._levels[-1]
         self._send([*self._texts, f"{exact_size(8 * last.size)}:{last.ways}:{last.line}"])
 
-    def _remove(self) -> None:
+    def _remove_level(self) -> None:
         self._send(self._texts[:-1])
 
     def _reset(self) -> None:
@@ -157,15 +150,15 @@ class CacheEditor(QDialog):
         self.edited.emit(())
 
     def _save(self) -> None:
-        if (levels := self._read(self._texts)) and (
-            name := QFileDialog.getSaveFileName(self, "Save as target", "", "Targets (*.toml)")[0]
-        ):
-            path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
-            try:
-                write_output(
-                    path, target_text(self._base, levels, path.stem).encode(), self._settings(), saves="target"
-                )
-            except LayoutvizError as error:
-                self.message.setText(str(error))
-            else:
-                self.saved.emit(str(path))
+        levels = self._parse(self._texts)
+        name = QFileDialog.getSaveFileName(self, "Save as target", "", "Targets (*.toml)")[0] if levels else ""
+        if not name:
+            return
+        path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
+        try:
+            text = target_text(self._base_target, levels, path.stem)
+            write_output(path, text.encode(), self._settings(), saves="target")
+        except LayoutvizError as error:
+            self.message.setText(str(error))
+        else:
+            self.saved.emit(str(path))

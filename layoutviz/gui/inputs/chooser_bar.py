@@ -1,4 +1,4 @@
-"""The toolbar's choices: function, target and level."""
+"""The toolbar, with its choices of function, target and level."""
 
 from __future__ import annotations
 
@@ -11,59 +11,56 @@ from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import plain_label
+from layoutviz.gui.widgets.controls import narrow_combo_box, plain_label
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
 
-_OWN_FILE = "From a file…"
+_Entry = tuple[str, str | None]  # the text in the list, and the data that choosing it sends
 _HEADING = ""  # the data of an entry that cannot be chosen
 
 
-def _targets(is_gpu: dict[str, bool]) -> list[tuple[str, str]]:
-    gpus = [name for name in is_gpu if is_gpu[name]]
-    groups = {"CPUs": [*(name for name in is_gpu if not is_gpu[name]), "host"], "GPUs": gpus}
-    return [entry for kind, names in groups.items() for entry in ((kind, _HEADING), *zip(names, names, strict=True))]
-
-
-def _refill(box: QComboBox, items: Sequence[tuple[str, str | None]], current: str | None) -> None:
-    if list(items) != [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
+def _refill(box: QComboBox, entries: Sequence[_Entry], current: str | None) -> None:
+    """Gives the box these entries, and selects the one whose data is `current`, or else the first."""
+    if list(entries) != [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
         box.clear()
-        for text, data in items:
+        for text, data in entries:
             box.addItem(text, data)
             if data == _HEADING and isinstance(model := box.model(), QStandardItemModel):
                 model.item(box.count() - 1).setEnabled(False)
-    box.setCurrentIndex(next((index for index, (_, data) in enumerate(items) if data == current), 0))
-    box.setEnabled(bool(items))
+    box.setCurrentIndex(next((index for index, (_, data) in enumerate(entries) if data == current), 0))
+    box.setEnabled(bool(entries))
 
 
 class ChooserBar(QToolBar):
-    function_chosen = Signal(str)
-    target_chosen = Signal(str)
-    level_chosen = Signal(object)
+    """Shows what the worker used, and sends what the user chooses instead."""
+
+    function_chosen = Signal(str)  # its symbol
+    target_chosen = Signal(str)  # its name or its file
+    level_chosen = Signal(object)  # its name
 
     def __init__(self) -> None:
         super().__init__("Choices")
         self.setObjectName("choices")
         self.setMovable(False)
-        self.function, self.target, self.level = QComboBox(), QComboBox(), QComboBox()
-        for text, box, characters in (
-            ("Function", self.function, 18),
-            ("Target", self.target, 14),
-            ("Level", self.level, 34),
-        ):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.setMinimumContentsLength(characters)
-            box.setMaxVisibleItems(24)
-            box.setAccessibleName(text)
-            box.setEnabled(False)
-            self.addWidget(plain_label(f"   {text} "))
-            self.addWidget(box)
+        self.function = self._add_box("Function", 18)
+        self.target = self._add_box("Target", 14)
+        self.level = self._add_box("Level", 34)
         self.function.activated.connect(lambda: self.function_chosen.emit(self.function.currentData()))
         self.level.activated.connect(lambda: self.level_chosen.emit(self.level.currentData()))
         self.target.activated.connect(self._choose_target)
-        self._target, self._unread, self._is_gpu = "", target_names(), dict[str, bool]()
+        self._shown_target = ""
+        self.forget_targets()
+
+    def _add_box(self, name: str, letters: int) -> QComboBox:
+        box = narrow_combo_box(name, letters)
+        box.setMaxVisibleItems(24)
+        box.setEnabled(False)
+        self.addWidget(plain_label(f"   {name} "))
+        self.addWidget(box)
+        return box
 
     def add_actions(self, actions: Mapping[str, QAction]) -> None:
+        """Adds buttons for some of the menus' actions."""
         self.insertAction(self.actions()[0], actions["Open"])
         self.addSeparator()
         for name, text in (("Edit the caches", "Caches"), ("Edit the text", "Edit"), ("Pin this result", "Pin")):
@@ -71,48 +68,55 @@ class ChooserBar(QToolBar):
             actions[name].setToolTip(name)
             self.addAction(actions[name])
 
+    def show_choices(self, snapshot: Snapshot) -> None:
+        settings = snapshot.settings or snapshot.request.settings
+        if settings.target != DEFAULT_TARGET:
+            self._shown_target = settings.target
+        elif snapshot.target:  # an error may come before the default is known, and then the last one stays
+            self._shown_target = snapshot.target.name
+        self._list_targets()
+        if snapshot.is_readable:
+            functions = [(function.name, function.symbol) for function in snapshot.functions]
+            _refill(self.function, functions, snapshot.function)
+        if snapshot.target:
+            levels = [(f"{level.name}: {level}", level.name) for level in snapshot.target.levels_and_tlb]
+            shown = snapshot.results.scene.level.name if snapshot.results else snapshot.request.level
+            _refill(self.level, levels, shown)
+
     def clear_choices(self) -> None:
-        self._target = ""
+        self._shown_target = ""
         for box in (self.function, self.target, self.level):
             _refill(box, [], None)
 
     def forget_targets(self) -> None:
-        self._unread, self._is_gpu = target_names(), {}
+        """Makes `read_a_target` start again, since the targets' files may have changed."""
+        self._unread_targets = target_names()
+        self._is_gpu: dict[str, bool] = {}  # for each target that has been read
 
     def read_a_target(self) -> bool:
-        """One at a time, since reading all would stall the window. Returns whether one was left."""
-        if not self._unread:
+        """Adds one target to the list, since reading all would stall the window. Returns whether one was left."""
+        if not self._unread_targets:
             return False
-        name = self._unread.pop(0)
+        name = self._unread_targets.pop(0)
         with suppress(LayoutvizError):  # the plugin manager says what is wrong with a plugin's target
             self._is_gpu[name] = bool(find_target(name).gpu)
-        if self._target:
+        if self._shown_target:
             self._list_targets()
         return True
 
     def _list_targets(self) -> None:
-        own = [(Path(self._target).name, self._target)] * (self._target not in (*self._is_gpu, "host", DEFAULT_TARGET))
-        _refill(self.target, [*own, *_targets(self._is_gpu), (_OWN_FILE, None)], self._target)
+        cpus = [(name, name) for name, is_gpu in self._is_gpu.items() if not is_gpu]
+        gpus = [(name, name) for name, is_gpu in self._is_gpu.items() if is_gpu]
+        entries = [("CPUs", _HEADING), *cpus, ("host", "host"), ("GPUs", _HEADING), *gpus, ("From a file…", None)]
+        if self._shown_target not in (*self._is_gpu, "host", DEFAULT_TARGET):
+            entries.insert(0, (Path(self._shown_target).name, self._shown_target))
+        _refill(self.target, entries, self._shown_target)
 
     def _choose_target(self) -> None:
-        chosen = (
-            self.target.currentData() or QFileDialog.getOpenFileName(self, "Open a target", "", "Targets (*.toml)")[0]
-        )
-        if chosen:
-            self.target_chosen.emit(chosen)
+        name = self.target.currentData()
+        if not name:
+            name, _ = QFileDialog.getOpenFileName(self, "Open a target", "", "Targets (*.toml)")
+        if name:
+            self.target_chosen.emit(name)
         else:
-            self.target.setCurrentIndex(max(self.target.findData(self._target), 0))
-
-    def show_choices(self, snapshot: Snapshot) -> None:
-        request = snapshot.request
-        if request.settings.target != DEFAULT_TARGET:
-            self._target = request.settings.target
-        elif snapshot.target:  # an error may come before the default is known, and then the last one stays
-            self._target = snapshot.target.name
-        self._list_targets()
-        if snapshot.is_readable:
-            _refill(self.function, [(found.name, found.symbol) for found in snapshot.functions], snapshot.function)
-        if target := snapshot.target:
-            levels = [(f"{level.name}: {level}", level.name) for level in target.levels_and_tlb]
-            shown = snapshot.results.scene.level.name if snapshot.results else request.level
-            _refill(self.level, levels, shown)
+            self.target.setCurrentIndex(max(self.target.findData(self._shown_target), 0))

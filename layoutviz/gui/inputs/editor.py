@@ -8,11 +8,12 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane, marks_of
 from layoutviz.gui.code.search_bar import SearchBar
-from layoutviz.gui.widgets.notice import Notice
+from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of
+from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER
 from layoutviz.study.live.document import LARGEST_EDITABLE
 from layoutviz.units import format_size
 
@@ -23,25 +24,30 @@ _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 def _shared_start(old: str, new: str) -> str:
+    """Returns the longest common prefix. Bisection compares whole slices, which is quick even for megabytes."""
     return new[: bisect_left(range(len(new)), True, key=lambda last: not old.startswith(new[: last + 1]))]
 
 
-class _Pane(CodePane):
+class _EditablePane(CodePane):
+    """A pane that indents as one types, and leaves the keys for undo and redo to the window."""
+
     def event(self, event: QEvent) -> bool:
-        is_asking = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if is_asking and isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY_KEYS)):
+        may_take_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if may_take_shortcut and isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY_KEYS)):
             event.ignore()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         cursor = self.textCursor()
-        before = cursor.block().text()[: cursor.positionInBlock()]
         if self.isReadOnly():
             super().keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            indent = before[: len(before) - len(before.lstrip())]
-            self.insertPlainText("\n" + indent + _INDENT * before.rstrip().endswith((":", "{")))
+            line = cursor.block().text()[: cursor.positionInBlock()]
+            indent = line.removesuffix(line.lstrip())
+            if line.rstrip().endswith((":", "{")):
+                indent += _INDENT
+            self.insertPlainText("\n" + indent)
         elif event.key() == Qt.Key.Key_Tab and not cursor.hasSelection():
             self.insertPlainText(_INDENT)
         elif event.key() == Qt.Key.Key_Escape:  # Tab cannot lead out of here
@@ -51,29 +57,27 @@ class _Pane(CodePane):
 
 
 class Editor(QWidget):
-    edited = Signal(str)
+    """The input's text, with a search bar and the error that the text has, if any."""
+
+    edited = Signal(str)  # the whole text, once the typing pauses
 
     def __init__(self) -> None:
         super().__init__()
-        self.pane, self.error = _Pane(), Notice("#7d1a13", "#fde7e4")
+        self.pane, self.error = _EditablePane(), Notice(ERROR_INK, ERROR_PAPER)
         self.pane.setAccessibleName("The input's text")
         self.pane.setUndoRedoEnabled(False)
         self.pane.setPlaceholderText(
             f"Only a spec, source code or text IR of up to {format_size(LARGEST_EDITABLE)} can be edited."
         )
-        self._known, self._is_filling = "", False  # as last shown or sent
-        self._waiting: tuple[str | None, str] | None = None
+        self._synced_text = ""  # as last shown or sent
+        self._is_filling = False
+        self._to_show: tuple[str | None, str] | None = None  # text and file, while the editor is hidden
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self.flush)
         self.search = SearchBar(lambda: [self.pane])
         self.pane.textChanged.connect(self._typed)
         self.pane.textChanged.connect(self.search.refresh)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.pane, 1)
-        column.addWidget(self.search)
-        column.addWidget(self.error)
+        self.setLayout(column_of((self.pane, 1), self.search, self.error, margins=NO_MARGINS, spacing=0))
         self.setFocusProxy(self.pane)
 
     @property
@@ -87,33 +91,37 @@ class Editor(QWidget):
     def flush(self) -> None:
         """Sends what was typed without waiting for a pause."""
         self._pause.stop()
-        if not self._waiting and (text := self.text) != self._known:
-            self._known = text
+        if not self._to_show and (text := self.text) != self._synced_text:
+            self._synced_text = text
             self.edited.emit(text)
 
     def show_text(self, text: str | None, file: str) -> None:
-        """The cursor goes to where the text changes. While it is hidden the work waits."""
-        self._waiting = None if self.isVisible() else (text, file)
-        if self._waiting:
+        """Shows the text once the editor is visible. None stands for an input that cannot be edited."""
+        self._to_show = None if self.isVisible() else (text, file)
+        if self._to_show:
             return
         self.pane.setReadOnly(text is None)
         is_ir = file.lower().endswith(".ll") or re.search("^define ", text or "", re.MULTILINE)
         self.pane.set_marks(partial(marks_of, IR if is_ir else SOURCE))
-        if (text := text or "") != (old := self.text):
-            same, scrolled = _shared_start(old, text), self.pane.verticalScrollBar().value()
-            self._is_filling = True
-            self.pane.setPlainText(text)
-            self._is_filling = False
-            self.pane.verticalScrollBar().setValue(scrolled)
-            cursor = QTextCursor(self.pane.document())
-            cursor.setPosition(
-                min(len(same.encode("utf-16-le", "replace")) // 2, self.pane.document().characterCount() - 1)
-            )
-            self.pane.setTextCursor(cursor)
-        self._known = self.text
+        if (text or "") != self.text:
+            self._replace_text(text or "")
+        self._synced_text = self.text
         self._pause.stop()
 
+    def _replace_text(self, text: str) -> None:
+        """Keeps the scroll position, and puts the cursor where the new text first differs from the old."""
+        unchanged, scrolled = _shared_start(self.text, text), self.pane.verticalScrollBar().value()
+        self._is_filling = True
+        self.pane.setPlainText(text)
+        self._is_filling = False
+        self.pane.verticalScrollBar().setValue(scrolled)
+        position = len(unchanged.encode("utf-16-le", "replace")) // 2  # Qt counts in UTF-16
+        cursor = QTextCursor(self.pane.document())
+        cursor.setPosition(min(position, self.pane.document().characterCount() - 1))
+        self.pane.setTextCursor(cursor)
+
     def show_error(self, message: str, line: int | None) -> None:
+        """Shows the message under the text, and marks its line, which counts from 1. An empty message clears both."""
         self.pane.set_backgrounds({line - 1: _ERROR_LINE} if line else {})
         self.error.say(message, {f"Go to line {line}": partial(self._go_to, message, line)} if line else None)
 
@@ -123,5 +131,5 @@ class Editor(QWidget):
         self.pane.setFocus()
 
     def showEvent(self, _: object) -> None:
-        if self._waiting:
-            self.show_text(*self._waiting)
+        if self._to_show:
+            self.show_text(*self._to_show)

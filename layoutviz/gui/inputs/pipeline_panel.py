@@ -1,4 +1,4 @@
-"""The passes: tick, reorder and tune."""
+"""The list of passes. It shows the document's rows, and sends what the user ticks, moves and tunes."""
 
 from __future__ import annotations
 
@@ -8,95 +8,125 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QFormLayout,
-    QFrame,
-    QHBoxLayout,
-    QLineEdit,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal, SignalInstance
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QFrame, QLineEdit, QSpinBox, QToolButton, QWidget
 
-from layoutviz.gui.widgets.controls import NumberSlider, clear_layout, plain_label, tooltip
+from layoutviz.gui.widgets.controls import (
+    NO_MARGINS,
+    PanelSlider,
+    TracebackBox,
+    bold,
+    clear_layout,
+    column_of,
+    plain_label,
+    row_of,
+    tooltip,
+    without_mnemonics,
+    wrapping_label,
+)
 from layoutviz.gui.widgets.palette import WORSE
-from layoutviz.gui.widgets.theme import InkLabel
-from layoutviz.gui.widgets.traceback_box import TracebackBox
-from layoutviz.pipeline.options import Option, OptionValue, spelt, with_option
+from layoutviz.pipeline.options import Option, OptionValue, spelt
 from layoutviz.plugin.discovery import Failure
-from layoutviz.study.live.snapshot import PassForm, PassRow
+from layoutviz.study.live.snapshot import PassForm
+from layoutviz.study.projects.pass_rows import PassRow
 
 _LONGEST_LABEL = 22
 _FOLDERS = re.compile(r'(?:^|(?<=File "))(?:/|[A-Za-z]:\\)[^:"]*[/\\]')  # a row has room only for a file's name
 
 
-class PassCard(QFrame):
-    edited = Signal()
-    moved = Signal(int)
+class _NarrowSpinBox(QSpinBox):
+    """A box with room for five digits, however large its maximum is."""
 
-    def __init__(self, row: PassRow) -> None:
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("00000") + 26, super().sizeHint().height())
+
+    minimumSizeHint = sizeHint
+
+
+class _NumberSlider(QWidget):
+    """A slider for an option's usual values, and a box for any value."""
+
+    edited = Signal(int)  # only by the user
+
+    def __init__(self, option: Option) -> None:
         super().__init__()
-        self.row, self.controls = row, dict[str, QWidget]()
+        self._minimum, self._step = option.minimum, option.step
+        self.slider = PanelSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, (min(option.slider_end, option.maximum) - option.minimum) // option.step)
+        self.slider.setPageStep(max(self.slider.maximum() // 8, 1))
+        self.slider.valueChanged.connect(lambda position: self._edit(self._minimum + position * self._step))
+        self.box = _NarrowSpinBox()
+        self.box.setRange(option.minimum, option.maximum)
+        self.box.setSingleStep(option.step)
+        self.box.setKeyboardTracking(False)
+        self.box.valueChanged.connect(self._edit)
+        self.setLayout(row_of((self.slider, 1), self.box, margins=NO_MARGINS))
+
+    def _edit(self, value: int) -> None:
+        self.show_value(value)
+        self.edited.emit(value)
+
+    def show_value(self, value: int) -> None:
+        with QSignalBlocker(self.slider), QSignalBlocker(self.box):
+            self.slider.setValue((value - self._minimum) // self._step)
+            self.box.setValue(value)
+
+
+def _arrow_button(arrow: Qt.ArrowType, pass_name: str, direction: str) -> QToolButton:
+    button = QToolButton()
+    button.setArrowType(arrow)
+    button.setAutoRaise(True)
+    button.setToolTip(f"Run this pass {direction}")
+    button.setAccessibleName(f"Run {pass_name} {direction}")
+    return button
+
+
+class PassCard(QFrame):
+    """One pass: its tick, the buttons that move it, its error if it failed, and a control for each option."""
+
+    option_edited = Signal(object, object)  # the option and its new value
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.controls: dict[str, QWidget] = {}  # by the option's name
+        self._setters: dict[str, Callable[[Any], None]] = {}  # each puts a value into its control
         self._options: list[Option] = []
-        self._values: dict[str, OptionValue] = {}
-        self._setters: dict[str, Callable[[Any], None]] = {}
         self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.tick = QCheckBox(row.name.replace("&", "&&"))
-        bold = QFont()  # it sets nothing else, so the size follows the window's
-        bold.setBold(True)
-        self.tick.setFont(bold)
-        self.tick.clicked.connect(self._ticked)
-        heading = QHBoxLayout()
-        heading.addWidget(self.tick, 1)
-        self.up, self.down = QToolButton(), QToolButton()
-        for button, arrow, step, text in (
-            (self.up, Qt.ArrowType.UpArrow, -1, "earlier"),
-            (self.down, Qt.ArrowType.DownArrow, 1, "later"),
-        ):
-            button.setArrowType(arrow)
-            button.setAutoRaise(True)
-            button.setToolTip(f"Run this pass {text}")
-            button.setAccessibleName(f"Run {row.name} {text}")
-            button.clicked.connect(lambda _=False, step=step: self.moved.emit(step))
-            heading.addWidget(button)
-        self.error = InkLabel(ink=WORSE)
-        self.error.setWordWrap(True)
-        self.error.setMinimumWidth(1)
-        self.traceback: TracebackBox | None = None  # few rows ever need one
+        self.tick = QCheckBox(without_mnemonics(name))
+        self.tick.setFont(bold())
+        self.up = _arrow_button(Qt.ArrowType.UpArrow, name, "earlier")
+        self.down = _arrow_button(Qt.ArrowType.DownArrow, name, "later")
+        self.error = wrapping_label(WORSE)
+        self.traceback: TracebackBox | None = None  # few cards ever need one
         self._form = QFormLayout()
         self._form.setVerticalSpacing(3)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        column = self._column = QVBoxLayout(self)
-        column.setContentsMargins(8, 3, 6, 4)
-        column.setSpacing(3)
-        column.addLayout(heading)
-        column.addWidget(self.error)
-        column.addLayout(self._form)
+        heading = row_of((self.tick, 1), self.up, self.down)
+        self._column = column_of(heading, self.error, self._form, margins=(8, 3, 6, 4), spacing=3)
+        self.setLayout(self._column)
 
     def show_form(self, form: PassForm, *, is_first: bool) -> None:
-        """A pass that is not ticked hides its controls, unless it heads the list."""
-        self.row = form.row
+        """Shows the options and their values. A pass that is not ticked hides them, unless it heads the list."""
         self.tick.setChecked(form.row.enabled)
         self.tick.setToolTip(tooltip(form.summary))
         self._show_failure(form.failure)
-        # Defaults may follow other options; rebuilding for that would pull the slider from under the mouse.
-        if (options := [replace(option, default=type(option.default)()) for option in form.options]) != self._options:
-            self._options, self.controls, self._setters = options, {}, {}
+        # Defaults may follow other options, and rebuilding for that would pull the slider from under the mouse.
+        options = [replace(option, default=type(option.default)()) for option in form.options]
+        if options != self._options:
+            self._options = options
+            self.controls, self._setters = {}, {}
             while self._form.rowCount():
                 self._form.removeRow(0)
             for option in options:
                 self._add_control(option)
-        self._values = {option.name: form.values.get(option.name, option.default) for option in form.options}
-        for name, value in self._values.items():
-            with QSignalBlocker(self.controls[name]):
-                self._setters[name](value)
+        values = form.all_values
         for option in options:
-            applies = all(self._values.get(key) == value for key, value in option.shown_if.items())
-            self._form.setRowVisible(self.controls[option.name], applies and (form.row.enabled or is_first))
+            control = self.controls[option.name]
+            with QSignalBlocker(control):
+                self._setters[option.name](values[option.name])
+            applies = all(values.get(name) == value for name, value in option.shown_if.items())
+            self._form.setRowVisible(control, applies and (form.row.enabled or is_first))
 
     def _show_failure(self, failure: Failure | None) -> None:
         message, traceback = (failure.message, failure.traceback) if failure else ("", "")
@@ -112,7 +142,7 @@ class PassCard(QFrame):
             self.traceback.setVisible(bool(traceback))
 
     def _add_control(self, option: Option) -> None:
-        edit, text = partial(self._edit, option), option.label or option.name
+        edit, label = partial(self._edit, option), option.label or option.name
         control: QWidget
         if option.choices:
             control = choice = QComboBox()
@@ -120,11 +150,11 @@ class PassCard(QFrame):
             choice.currentTextChanged.connect(edit)
             self._setters[option.name] = choice.setCurrentText
         elif isinstance(option.default, bool):
-            control = box = QCheckBox(text.replace("&", "&&"))
+            control = box = QCheckBox(without_mnemonics(label))
             box.toggled.connect(edit)
             self._setters[option.name] = box.setChecked
         elif isinstance(option.default, int):
-            control = slider = NumberSlider(option.minimum, option.maximum, option.slider_end, option.step)
+            control = slider = _NumberSlider(option)
             slider.edited.connect(edit)
             self._setters[option.name] = slider.show_value
         else:
@@ -132,80 +162,65 @@ class PassCard(QFrame):
             field.editingFinished.connect(lambda: edit(field.text()))
             self._setters[option.name] = lambda value: field.setText(spelt(value))
         control.setToolTip(tooltip(f"{option.name}: {option.help}"))
-        control.setAccessibleName(text)
+        control.setAccessibleName(label)
         self.controls[option.name] = control
         if isinstance(control, QCheckBox):
             self._form.addRow(control)
         else:
-            self._form.addRow(
-                plain_label(text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"), control
-            )
-
-    def _ticked(self, enabled: bool) -> None:
-        self.row = replace(self.row, enabled=enabled)
-        self.edited.emit()
+            short_label = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+            self._form.addRow(plain_label(short_label), control)
 
     def _edit(self, option: Option, value: OptionValue) -> None:
-        settings = dict(self.row.settings)
-        if any(spelt(self._values.get(key, "")) != implied for key, implied in option.implies.items()):
-            # From a search to manual pads, say: start from what is on the screen.
-            settings |= {name: spelt(shown) for name, shown in self._values.items() if "." in name and shown}
-        settings = with_option(settings | dict(option.implies), option.name, spelt(value))
-        self._values |= {**option.implies, option.name: value}
-        self.row = PassRow(self.row.name, True, settings)
-        self.tick.setChecked(True)
-        self.edited.emit()
+        self.option_edited.emit(option, value)
 
 
 class PipelinePanel(QWidget):
-    edited = Signal()
+    """A card for each of the document's rows. Each signal begins with the row's position."""
+
+    ticked = Signal(int, bool)
+    moved = Signal(int, int)  # by so many places down
+    option_edited = Signal(int, object, object)  # the option and its new value
 
     def __init__(self) -> None:
         super().__init__()
         self.cards: list[PassCard] = []
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-
-    @property
-    def rows(self) -> tuple[PassRow, ...]:
-        return tuple(card.row for card in self.cards)
+        self._column = column_of(margins=NO_MARGINS)
+        self.setLayout(self._column)
 
     def card(self, name: str) -> PassCard:
-        return next(card for card in self.cards if card.row.name == name)
+        return next(card for card in self.cards if card.name == name)
 
-    def show_rows(self, rows: Sequence[PassRow]) -> None:
-        """Until their forms come: an edit in between must start from these."""
-        waiting = list(self.cards)
-        for position, row in enumerate(rows):
-            if card := next((own for own in waiting if own.row.name == row.name), None):
-                waiting.remove(card)
-                card.row = row
-                card.tick.setChecked(row.enabled)
-                self._place(card, position)
-        for card in waiting:
-            card.row = PassRow(card.row.name)
-            card.tick.setChecked(False)
-
-    def show_forms(self, forms: list[PassForm]) -> None:
-        if [form.row.name for form in forms] != [row.name for row in self.rows]:
+    def show_forms(self, forms: Sequence[PassForm]) -> None:
+        """Shows an answer's forms. The cards are made anew only if the passes are not the same, in the same order."""
+        names = [form.row.name for form in forms]
+        if names != [card.name for card in self.cards]:
+            self.cards = []
             clear_layout(self._column)
-            self.cards = [PassCard(form.row) for form in forms]
-            for card in self.cards:
-                card.edited.connect(self.edited)
-                card.moved.connect(partial(self._move, card))
-                self._column.addWidget(card)
+            for name in names:
+                self._add_card(PassCard(name))
         for card, form in zip(self.cards, forms, strict=True):
             card.show_form(form, is_first=card is self.cards[0])
             card.up.setEnabled(card is not self.cards[0])
             card.down.setEnabled(card is not self.cards[-1])
 
-    def _place(self, card: PassCard, position: int) -> None:
-        position = min(max(position, 0), len(self.cards) - 1)
-        if self.cards[position] is not card:
-            self.cards.remove(card)
-            self.cards.insert(position, card)
-            self._column.insertWidget(position, card)
+    def show_rows(self, rows: Sequence[PassRow]) -> None:
+        """Orders and ticks the cards at once, ahead of the answer. The rows must name the same passes as the cards."""
+        for position, row in enumerate(rows):
+            card = next(card for card in self.cards[position:] if card.name == row.name)
+            card.tick.setChecked(row.enabled)
+            if card is not self.cards[position]:
+                self.cards.remove(card)
+                self.cards.insert(position, card)
+                self._column.insertWidget(position, card)
 
-    def _move(self, card: PassCard, step: int) -> None:
-        self._place(card, self.cards.index(card) + step)
-        self.edited.emit()
+    def _add_card(self, card: PassCard) -> None:
+        def send(signal: SignalInstance, *values: object) -> None:
+            if card in self.cards:  # a box on a card that is being replaced loses the focus, which must not count
+                signal.emit(self.cards.index(card), *values)
+
+        card.tick.clicked.connect(lambda is_ticked: send(self.ticked, is_ticked))
+        card.up.clicked.connect(lambda: send(self.moved, -1))
+        card.down.clicked.connect(lambda: send(self.moved, 1))
+        card.option_edited.connect(lambda option, value: send(self.option_edited, option, value))
+        self.cards.append(card)
+        self._column.addWidget(card)

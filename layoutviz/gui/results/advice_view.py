@@ -6,28 +6,27 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
-from layoutviz.gui.widgets.controls import clear_layout, plain_label
-from layoutviz.gui.widgets.item_views import bold
+from layoutviz.gui.widgets.controls import ScrollingPage, bold, clear_layout, column_of, plain_label
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.study.advice import Advice, AdviceJob, Suggestion
 from layoutviz.study.settings import Settings
 
 _MOST_CHANGES = 4
-_BUDGET = 1.0
+_BUDGET = 1.0  # seconds for each thing that is tried
 
 
 def _fixed_pitch() -> QFont:
-    """Without a size, so that it takes the window's."""
+    """Returns the font for code. It sets no size, so that it takes the window's."""
     font = QFont()
     font.setFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
     font.setStyleHint(QFont.StyleHint.Monospace)
     return font
 
 
-class AdviceView(QScrollArea):
-    """It advises on the input as it is, without the ticked passes, whenever it is shown."""
+class AdviceView(ScrollingPage):
+    """Advises on the input as it is, without the ticked passes. It works only while it is shown."""
 
     applied = Signal(object)  # the passes
 
@@ -38,11 +37,8 @@ class AdviceView(QScrollArea):
         self.buttons: list[QPushButton] = []
         self._settings: Settings | None = None
         self._asked: Settings | None = None
-        page = QWidget()
-        self._column = QVBoxLayout(page)
-        self.setWidget(page)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self._column = column_of()
+        self.set_contents(self._column)
 
     def follow(self, settings: Settings) -> None:
         self._settings = replace(settings, passes=(), budget=_BUDGET)
@@ -50,7 +46,7 @@ class AdviceView(QScrollArea):
             self._ask()
 
     def forget(self) -> None:
-        """The file may have changed."""
+        """Makes it advise again even on equal settings, because the file may have changed."""
         self._asked = None
 
     def showEvent(self, _: object) -> None:
@@ -76,11 +72,16 @@ class AdviceView(QScrollArea):
         if answer.idle_loops:
             self._fill([plain_label(f"Nothing was tried. {answer.idle_loops.message}", wrap=True)])
             return
-        cards = [self._card(rank, each) for rank, each in enumerate(answer.advice, 1)]
-        others = [plain_label(f"Also tried {each.tried}: {each.verdict}", wrap=True) for each in answer.also_tried]
-        others += [plain_label(f"Left out: {own.message}", wrap=True) for own in answer.plugin_errors]
-        others += [plain_label(f"Estimate: {text}.", wrap=True) for text in answer.assumptions[:1]]
-        self._fill([*(cards or [plain_label("Nothing that was tried helps.")]), *others])
+        cards = [self._card(rank, suggestion) for rank, suggestion in enumerate(answer.advice, 1)]
+        notes = [f"Also tried {attempt.tried}: {attempt.verdict}" for attempt in answer.also_tried]
+        notes += [f"Left out: {failure.message}" for failure in answer.plugin_errors]
+        notes += [f"Estimate: {text}." for text in answer.assumptions[:1]]
+        self._fill(
+            [
+                *(cards or [plain_label("Nothing that was tried helps.")]),
+                *(plain_label(note, wrap=True) for note in notes),
+            ]
+        )
 
     def _card(self, rank: int, suggestion: Suggestion) -> QWidget:
         card, button = QFrame(), QPushButton("Apply")

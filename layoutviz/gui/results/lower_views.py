@@ -1,58 +1,88 @@
-"""The code and the tables, under the picture."""
+"""The tabs under the picture, with the code and the tables. Those that are hidden fill when there is time."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from layoutviz.gui.code.assembly_view import AssemblyView
 from layoutviz.gui.code.code_pane import CodePane
 from layoutviz.gui.code.diff_view import DiffView
 from layoutviz.gui.code.search_bar import SearchBar
 from layoutviz.gui.code.source_pane import SourcePane
-from layoutviz.gui.results.tables import AccessesTable, CountsTable, FindingsList, RemarksList
-from layoutviz.gui.results.target_views import GpuTotals, TargetFigures
-from layoutviz.gui.widgets.backlog import Backlog
+from layoutviz.gui.results.tables import AccessesTable, CountsTable, FindingsList, GpuTotals, RemarksList, TargetFigures
+from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, widget_with
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.live.snapshot import Results
 
-_SMALLEST = 120, 60
+_SMALLEST = 120, 60  # pixels
+_SHARES = [5300, 4700]  # of the code, and of the tables
+
+
+class Backlog(QObject):
+    """Puts off filling a hidden view until it comes into sight, or until there is nothing else to do."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: dict[QObject, Callable[[], None]] = {}
+
+    def fill(self, view: QWidget, work: Callable[[], None]) -> None:
+        """Does the work now if the view is visible. Otherwise it waits, in place of any earlier work for that view."""
+        self._waiting[view] = work
+        if view.isVisible():
+            self._run(view)
+        else:
+            view.installEventFilter(self)
+
+    def catch_up(self) -> bool:
+        """Fills one view. Returns whether one was waiting."""
+        if view := next(iter(self._waiting), None):
+            self._run(view)
+        return view is not None
+
+    def _run(self, view: QObject) -> None:
+        view.removeEventFilter(self)
+        self._waiting.pop(view)()
+
+    def eventFilter(self, view: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and view in self._waiting:
+            self._run(view)
+        return False
 
 
 def tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
-    """Whatever its pages would like, it never widens the window."""
-    made = QTabWidget()
-    made.setAccessibleName(name)
-    made.setDocumentMode(True)
-    made.setUsesScrollButtons(True)
-    made.setMinimumSize(*_SMALLEST)
+    """Returns tabs for the pages and their titles. However wide the pages would like to be, the tabs can shrink."""
+    widget = QTabWidget()
+    widget.setAccessibleName(name)
+    widget.setDocumentMode(True)
+    widget.setUsesScrollButtons(True)
+    widget.setMinimumSize(*_SMALLEST)
     for page, title in pages:
-        made.addTab(page, title)
-    return made
+        widget.addTab(page, title)
+    return widget
 
 
 def _above(upper: QWidget, lower: QWidget) -> QWidget:
-    holder = QWidget()
-    column = QVBoxLayout(holder)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    column.addWidget(upper)
-    column.addWidget(lower)
-    return holder
+    return widget_with(column_of(upper, lower, margins=NO_MARGINS, spacing=0))
 
 
 class LowerViews(QSplitter):
-    picked = Signal(object)
+    """The code's tabs on the left, and the tables' on the right."""
+
+    picked = Signal(object)  # the accesses that the user clicked
 
     def __init__(self, backlog: Backlog) -> None:
         super().__init__()
         self._backlog = backlog
-        self.diff, self.source, self.assembly = DiffView(), SourcePane(), AssemblyView()
-        self.counts, self.findings, self.accesses = CountsTable(), FindingsList(), AccessesTable()
-        self.remarks, self.gpu_totals, self.target = RemarksList(), GpuTotals(), TargetFigures()
+        self.diff = DiffView()
+        self.source = SourcePane()
+        self.assembly = AssemblyView()
+        self.counts, self.gpu_totals = CountsTable(), GpuTotals()
+        self.findings, self.remarks = FindingsList(), RemarksList()
+        self.accesses, self.target = AccessesTable(), TargetFigures()
         self.code = tabs("Code", (self.diff, "IR diff"), (self.source, "Source"), (self.assembly, "Assembly"))
         self.details = tabs(
             "Tables",
@@ -65,7 +95,7 @@ class LowerViews(QSplitter):
         self.search = SearchBar(self._front_panes)
         self.addWidget(_above(self.code, self.search))
         self.addWidget(self.details)
-        self.setSizes([5300, 4700])
+        self.setSizes(_SHARES)
         self._listings = self.diff, self.source, self.assembly
         self._pickers = self.findings.picker, self.accesses.picker, self.remarks.picker
         for view in (*self._listings, *self._pickers):
@@ -90,8 +120,8 @@ class LowerViews(QSplitter):
             self.accesses: partial(self.accesses.show_report, report, level_name),
             self.remarks: partial(self.remarks.show_report, report),
         }
-        for view, own in work.items():
-            self._backlog.fill(view, own)
+        for view, fill in work.items():
+            self._backlog.fill(view, fill)
         self.gpu_totals.show_report(report)
         count = len(report.remarks) + len(report.assumptions) + len(report.warnings)
         self.details.setTabText(self.details.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
@@ -102,5 +132,5 @@ class LowerViews(QSplitter):
 
     def open_search(self) -> None:
         if not self.sizes()[0]:
-            self.setSizes([5300, 4700])
+            self.setSizes(_SHARES)
         self.search.open()

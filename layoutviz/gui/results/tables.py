@@ -1,44 +1,47 @@
-"""The counts, the findings, the accesses, and the remarks."""
+"""The tables and lists under the picture: counts, findings, accesses, remarks, and the target's figures."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem
 
 from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES
 from layoutviz.gui.views.headline import levels_named
-from layoutviz.gui.widgets.controls import tooltip
-from layoutviz.gui.widgets.item_views import RowPicker, ShadedItems, bold
+from layoutviz.gui.widgets.controls import ElidedLabel, bold, digit_width, tooltip
+from layoutviz.gui.widgets.item_views import PlainTable, RowPicker, ShadedItems, TableCell
 from layoutviz.gui.widgets.palette import BETTER, WORSE
-from layoutviz.gui.widgets.plain_table import Cell, PlainTable
+from layoutviz.gui.widgets.theme import scaled
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import RemarkSubjects
 from layoutviz.study.reports.access_report import AccessReport
 from layoutviz.study.reports.report import Report, StageReport, change
+from layoutviz.targets.model import Target
 
+# A level counts as made worse if its misses rise by this share of themselves, and by this share of all accesses.
 _LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _MOST_ROWS = 200
-_NARROWEST_ACCESS = 80
-Entry = tuple[str, str, Selection]  # a sentence, its colour if it has one, and its accesses
+_NARROWEST_ACCESS = 80  # pixels
+_Sentence = tuple[str, str, Selection]  # a sentence, its colour if it has one, and its accesses
 
 
 class CountsTable(PlainTable):
+    """Each level's counts, before and after the passes."""
+
     def __init__(self) -> None:
         super().__init__(["", *_FIGURES[:-1], "written back"])
         self.setAccessibleName("Counts")
 
     def show_report(self, report: Report) -> None:
-        rows: list[list[Cell]] = []
+        rows: list[list[TableCell]] = []
         for level in report.before.levels_and_tlb:
             before, after = levels_named(report, level.name)
-            rows.append([f"{level.name} before", *(getattr(before, figure) for figure in _FIGURES)])
-            rows.append(
-                [f"{level.name} after", *((getattr(after, figure), getattr(before, figure)) for figure in _FIGURES)]
-            )
+            old = [getattr(before, figure) for figure in _FIGURES]
+            new = [getattr(after, figure) for figure in _FIGURES]
+            rows += [[f"{level.name} before", *old], [f"{level.name} after", *zip(new, old, strict=True)]]
         self.fill(rows)
 
 
@@ -56,13 +59,12 @@ class AccessesTable(PlainTable):
         self.setHorizontalHeaderLabels(
             ["access", "line", "class", "runs", f"{level_name} misses", "conflict", "evicts"]
         )
-        sides = {"Before": report.before, "After": report.after}
         is_same = report.before.accesses == report.after.accesses
-        rows: list[list[Cell]] = []
-        tips: dict[int, str] = {}
-        titles: dict[int, str] = {}
-        picks: dict[int, Selection] = {}
-        for title, side in list(sides.items())[: 2 - is_same]:
+        sides = {"Before": report.before} if is_same else {"Before": report.before, "After": report.after}
+        rows: list[list[TableCell]] = []
+        titles: dict[int, str] = {}  # by row, as are the accesses
+        shown: dict[int, AccessReport] = {}
+        for title, side in sides.items():
             accesses = sorted(side.accesses or (), key=lambda access: -access.misses.get(level_name, 0))
             victims = {
                 (blame.access, blame.kind, blame.line): next(iter(blame.victims), "")
@@ -73,29 +75,29 @@ class AccessesTable(PlainTable):
             if not is_same or len(accesses) > _MOST_ROWS:
                 titles[len(rows)] = title
                 rows.append([None] * self.columnCount())
-            for own in accesses[:_MOST_ROWS]:
-                tips[len(rows)], picks[len(rows)] = _about(own), own.selection
-                misses, conflict = own.misses.get(level_name), own.conflict.get(level_name)
-                evicted = victims.get((own.access, own.kind, own.line)) if misses else None
-                rows.append(
-                    [own.access or own.kind, own.line, _class_text(own), own.executions, misses, conflict, evicted]
-                )
+            for access in accesses[:_MOST_ROWS]:
+                shown[len(rows)] = access
+                misses, conflict = access.misses.get(level_name), access.conflict.get(level_name)
+                evicted = victims.get((access.access, access.kind, access.line)) if misses else None
+                label = access.access or access.kind
+                rows.append([label, access.line, _class_text(access), access.executions, misses, conflict, evicted])
 
-        def dress(row: int) -> None:
-            if row in titles and (item := self.item(row, 0)):
+        def decorate(row: int) -> None:
+            if row in shown:
+                for cell in filter(None, (self.item(row, 0), self.item(row, 2))):
+                    cell.setToolTip(tooltip(_describe(shown[row])))
+            elif item := self.item(row, 0):
                 item.setText(titles[row])
                 item.setFont(bold())
-            for cell in filter(None, (self.item(row, 0), self.item(row, 2))) if row in tips else ():
-                cell.setToolTip(tooltip(tips[row]))
 
         self.clearSpans()
         for row in titles:
             self.setSpan(row, 0, 1, self.columnCount())
-        self.fill(rows, dress)
-        self.picker.set_accesses(picks)
+        self.fill(rows, decorate)
+        self.picker.set_accesses({row: access.selection for row, access in shown.items()})
 
     def fit_columns(self) -> None:
-        """A long access gives way, so that the figures stay in sight."""
+        """Narrows the column of the accesses' names, so that the figures stay in sight."""
         if self.widths:
             room = self.viewport().width() - sum(self.widths[1:-1])
             self.setColumnWidth(0, min(self.widths[0], max(room, _NARROWEST_ACCESS)))
@@ -103,10 +105,11 @@ class AccessesTable(PlainTable):
 
 def _class_text(access: AccessReport) -> str:
     operation = access.operation.removeprefix("plain ").replace("truncating", "trunc")
-    return f"{access.space} {operation} {access.memory_type or ''}".strip() + "*" * access.by_register_width
+    text = f"{access.space} {operation} {access.memory_type or ''}".strip()
+    return f"{text}*" if access.by_register_width else text
 
 
-def _about(access: AccessReport) -> str:
+def _describe(access: AccessReport) -> str:
     facts = (
         (True, f"{access.kind} {access.access}: {access.access_class}"),
         (access.operation in OUTSIDE_THE_CLASSES, "This fits none of the load and store classes."),
@@ -119,7 +122,9 @@ def _about(access: AccessReport) -> str:
     return "\n".join(text for holds, text in facts if holds)
 
 
-class _Sentences(QListWidget):
+class _SentenceList(QListWidget):
+    """A list of wrapped sentences. A click on one picks its accesses."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -129,9 +134,9 @@ class _Sentences(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)  # a sentence may be taller than the list
         self.picker = RowPicker(self, ShadedItems(self))
-        self._entries: Sequence[Entry] = ()
+        self._entries: Sequence[_Sentence] = ()
 
-    def fill(self, entries: Sequence[Entry]) -> None:
+    def fill(self, entries: Sequence[_Sentence]) -> None:
         if entries == self._entries:
             return
         self._entries = entries
@@ -143,17 +148,17 @@ class _Sentences(QListWidget):
         self.picker.set_accesses({row: selection for row, (_, _, selection) in enumerate(entries)})
 
 
-def _warnings(report: Report) -> list[Entry]:
-    known = [*(report.before.warnings or ()), *(report.after.warnings or ())]
+def _warnings(report: Report) -> list[_Sentence]:
+    hazards = [*(report.before.warnings or ()), *(report.after.warnings or ())]
     return [
-        (f"Warning: {text}.", WORSE, next(own.selection for own in known if text.endswith(own.message)))
+        (f"Warning: {text}.", WORSE, next(hazard.selection for hazard in hazards if text.endswith(hazard.message)))
         for text in report.warnings
     ]
 
 
-def _causes(side: str, stage: StageReport, *, is_good_news: bool) -> list[Entry]:
+def _causes(side: str, stage: StageReport, *, is_good_news: bool) -> list[_Sentence]:
     if stage.findings:
-        return [(f"{side}: {found.message.replace('`', '')}", "", found.selection) for found in stage.findings]
+        return [(f"{side}: {finding.message.replace('`', '')}", "", finding.selection) for finding in stage.findings]
     if stage.placement_caveat:
         return [(f"{side}: {stage.placement_caveat}.", "", NOTHING)]
     if stage.is_estimated:  # it leaves out the findings that it is not sure of
@@ -161,8 +166,8 @@ def _causes(side: str, stage: StageReport, *, is_good_news: bool) -> list[Entry]
     return [(f"{side}: no cause stands out.", BETTER if is_good_news else "", NOTHING)]
 
 
-def _rises(report: Report) -> list[Entry]:
-    """The levels that the passes made worse, whichever is shown. Two estimates may differ by chance."""
+def _rises(report: Report) -> list[_Sentence]:
+    """Returns a sentence for each level that the passes made worse; none for estimates, which differ by chance."""
     if report.before.is_estimated or report.after.is_estimated:
         return []
     least = _LEAST_RISE_PER_ACCESS * (report.before.loads + report.before.stores)
@@ -174,7 +179,9 @@ def _rises(report: Report) -> list[Entry]:
     ]
 
 
-class FindingsList(_Sentences):
+class FindingsList(_SentenceList):
+    """The causes of the misses, before the passes and after them if they changed anything."""
+
     def __init__(self) -> None:
         super().__init__("Findings")
 
@@ -190,7 +197,9 @@ class FindingsList(_Sentences):
         self.fill(entries)
 
 
-class RemarksList(_Sentences):
+class RemarksList(_SentenceList):
+    """Warnings, assumptions, the passes' remarks, and notes on the model."""
+
     def __init__(self) -> None:
         super().__init__("Remarks")
 
@@ -202,3 +211,73 @@ class RemarksList(_Sentences):
             colour = BETTER if remark.kind == "applied" else ""
             entries.append((f"{remark.pass_name} {remark.kind}{where}: {remark.message}", colour, subjects.of(remark)))
         self.fill([*entries, *((f"Model: {text}", "#6e7781", NOTHING) for text in report.notes)])
+
+
+class GpuTotals(ElidedLabel):
+    """A line for each of a GPU's memories that the kernel uses. It is hidden for a CPU."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContentsMargins(4, 2, 4, 2)
+        self.hide()
+
+    def show_report(self, report: Report) -> None:
+        before, after = report.before.gpu, report.after.gpu
+        self.setVisible(bool(before))
+        if not (before and after):
+            return
+
+        def figure(name: str) -> str:
+            return change(getattr(before, name), getattr(after, name))
+
+        details = {
+            "global": f"; sectors {figure('global_sectors')}, ideally {after.ideal_sectors:,}",
+            "local": f"; wavefronts {figure('local_wavefronts')}, ideally {after.ideal_wavefronts:,}",
+            "private": "",
+        }
+        lines = [
+            f"{memory.capitalize()} requests {figure(f'{memory}_requests')}{detail}"
+            for memory, detail in details.items()
+            if getattr(before, f"{memory}_requests") or getattr(after, f"{memory}_requests")
+        ]
+        self.setText("\n".join(lines))
+
+
+class TargetFigures(QTreeWidget):
+    """The target's figures, each with its source. Those that are unverified are red."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._target: Target | None = None
+        self.setHeaderLabels(["figure", "value", "source"])
+        self.setAccessibleName("Target")
+        self.setRootIsDecorated(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        ShadedItems(self)
+        self.setAlternatingRowColors(True)
+
+    def show_target(self, target: Target) -> None:
+        if target == self._target:
+            return
+        self._target = target
+        self.clear()
+        for figure in target.figures:
+            caveat = "unverified" if figure.unverified else ""
+            source = "; ".join(filter(None, [caveat, figure.source])) or "none given"
+            item = QTreeWidgetItem(self, [figure.key, figure.value, source])
+            for column in range(self.columnCount()):
+                item.setToolTip(column, tooltip(item.text(column)))
+                if figure.unverified:
+                    item.setForeground(column, QColor(WORSE))
+        if not target.figures:
+            QTreeWidgetItem(self, [target.title, "", "This target names no sources."])
+        self._fit()
+
+    def _fit(self) -> None:
+        self.header().setFont(scaled(self.font(), 1))
+        self.setColumnWidth(1, 13 * digit_width(self))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()

@@ -1,1 +1,1 @@
-"""What surrounds the results: menus, docks, the start page, lessons, and keeping the user's work."""
+"""What surrounds the results: the controller of the open document, menus, docks, saving, and the start page."""

@@ -1,4 +1,4 @@
-"""Gets each request answered at once within a budget, and then better if need be, until it is exact."""
+"""Gets each request answered, first quickly and in the end exactly, and shows in the status bar how far that is."""
 
 from __future__ import annotations
 
@@ -7,40 +7,104 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from layoutviz.engine.trace.trace import MOST_EXACT
-from layoutviz.gui.shell.status import Status
-from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Snapshot
+from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, tooltip
+from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Results, Snapshot
 from layoutviz.study.live.worker import Worker
+from layoutviz.study.reports.report import plus_or_minus
+from layoutviz.study.reports.sampling import CUT_SHORT
 
-_SECOND_BUDGET, _WORTH_A_SECOND = 0.5, 20_000_000  # accesses, from which a closer estimate comes before the exact run
+_SECOND_BUDGET = 0.5  # seconds, for a closer estimate before the exact run
+_WORTH_A_SECOND_ESTIMATE = 20_000_000  # accesses
 _POLL_MILLISECONDS = 3
 _REST_SECONDS = 0.1  # a hand that moves a slider gives the next edit sooner than this
 _QUIET_SECONDS = 0.2  # shorter work shows no progress
 _OVERDUE_SECONDS = 0.4  # results that lag behind an edit for longer than this are marked
+_PROGRESS_STEPS = 1000
 
 
-def _better(snapshot: Snapshot) -> Request | None:
-    shown = snapshot.results.report.after if snapshot.results else None
-    length = shown.loads + shown.stores if shown and shown.is_estimated else 0
-    if length > _WORTH_A_SECOND and snapshot.request.budget == QUICK_BUDGET:
+def _exactness(results: Results) -> str:
+    report, level_name = results.report, results.scene.level.name
+    if report.idle_loops:
+        return "the loops did not run"
+    if any(text.startswith(CUT_SHORT) for text in report.assumptions):
+        return "only the beginning of the run"
+    if error := plus_or_minus(report.before.level(level_name), report.after.level(level_name)):
+        return f"estimate, {level_name} misses {error}"
+    if results.is_launch_sampled:
+        return "sampled"
+    return "exact" if report.exact else "estimate"
+
+
+class WorkStatus(QWidget):
+    """The status bar's right end: the progress of the work, a way to stop it, and how exact the figures are."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.task, self.exactness = plain_label(), plain_label()
+        self.bar = QProgressBar()
+        self.bar.setFixedSize(110, 14)
+        self.bar.setTextVisible(False)
+        self.stop, self.resume = QToolButton(), QToolButton()
+        self.stop.setText("Stop")
+        self.stop.setToolTip("Keep the estimate, and stop working out the exact figures")
+        self.resume.setText("Make exact")
+        self.setLayout(row_of(STRETCH, self.task, self.bar, self.stop, self.resume, self.exactness, margins=NO_MARGINS))
+        self.setFixedHeight(self.stop.sizeHint().height())  # so the pictures keep their size as buttons come and go
+        self.show_idle()
+
+    def show_progress(self, task: str, done: float | None, *, can_stop: bool) -> None:
+        """Shows the task, and the share of it that is done if that is known."""
+        self.task.setText(task)
+        self.bar.setMaximum(0 if done is None else _PROGRESS_STEPS)
+        self.bar.setValue(int(_PROGRESS_STEPS * (done or 0)))
+        self._show_only(self.task, self.bar, self.stop if can_stop else None)
+
+    def show_idle(self, *, can_resume: bool = False) -> None:
+        self._show_only(self.resume if can_resume else None)
+
+    def _show_only(self, *shown: QWidget | None) -> None:
+        for part in (self.task, self.bar, self.stop, self.resume):
+            part.setVisible(part in shown)
+
+    def show_exactness(self, results: Results | None) -> None:
+        self.exactness.setText(_exactness(results) if results else "")
+        self.exactness.setToolTip(tooltip("\n".join(results.report.assumptions) if results else ""))
+
+    def show_out_of_date(self) -> None:
+        self.exactness.setText("out of date")
+        self.exactness.setToolTip("")
+
+
+def _refinement_of(snapshot: Snapshot) -> Request | None:
+    """Returns the request that improves on a provisional answer, or None if the trace is too long to be exact."""
+    after = snapshot.results.report.after if snapshot.results else None
+    accesses = after.loads + after.stores if after and after.is_estimated else 0
+    if accesses > _WORTH_A_SECOND_ESTIMATE and snapshot.request.budget == QUICK_BUDGET:
         return replace(snapshot.request, budget=_SECOND_BUDGET)
-    return replace(snapshot.request, budget=None) if length <= MOST_EXACT else None
+    return replace(snapshot.request, budget=None) if accesses <= MOST_EXACT else None
 
 
 class Answers(QObject):
-    on_the_way = Signal(object)  # a snapshot for an earlier edit, while a slider moves
-    answered = Signal(object)  # one for the latest
-    overdue = Signal()  # the results on the screen are for an earlier edit, and have been for a while
+    """Polls the worker. It asks for each request within a small budget, and for better answers once the user rests."""
+
+    answered = Signal(object)  # a snapshot for the latest request; better ones may follow
+    answered_earlier = Signal(object)  # a snapshot for an earlier request, while a slider moves
+    overdue = Signal()  # the results on the screen are for an earlier request, and have been for a while
     settled = Signal()  # nothing more will come
 
-    def __init__(self, parent: QObject, worker: Worker[Snapshot], status: Status, chores: Callable[[], bool]) -> None:
-        """`chores` does one small thing that can wait, and says whether there was one."""
+    def __init__(
+        self, parent: QObject, worker: Worker[Snapshot], status: WorkStatus, do_a_chore: Callable[[], bool]
+    ) -> None:
+        """`do_a_chore` is called while there is nothing to wait for. It returns whether it found something to do."""
         super().__init__(parent)
-        self.worker, self._status, self._chores = worker, status, chores
-        self._unrefined: Request | None = None  # answered only by an estimate so far
-        self.is_refining = self._may_refine = False
-        self._since = 0.0
+        self.worker = worker
+        self._status, self._do_a_chore = status, do_a_chore
+        self._refinement: Request | None = None  # what to ask next, while the latest answer is provisional
+        self._is_refining = self._may_refine = False
+        self._last_event_at = 0.0  # the last request or answer
         self._overdue_at: float | None = None
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
@@ -50,18 +114,19 @@ class Answers(QObject):
     @property
     def is_open(self) -> bool:
         """Whether another answer is to come."""
-        return self.worker.busy or bool(self._unrefined)
+        return self.worker.busy or bool(self._refinement)
 
     def ask(self, request: Request) -> None:
-        self._unrefined, self.is_refining, self._may_refine = None, False, True
-        self._since = time.monotonic()
-        self._overdue_at = self._overdue_at or self._since + _OVERDUE_SECONDS
+        self._refinement, self._is_refining = None, False
+        self._last_event_at = time.monotonic()
+        self._overdue_at = self._overdue_at or self._last_event_at + _OVERDUE_SECONDS
         self.worker.submit(replace(request, budget=QUICK_BUDGET))
         self._status.show_idle()
-        self._timer.start()
+        self.resume()
 
     def stop(self) -> None:
-        self._may_refine = self.is_refining = False
+        """Cancels the work, and keeps to the estimate until `resume` or the next request."""
+        self._may_refine = self._is_refining = False
         self.worker.cancel()
 
     def resume(self) -> None:
@@ -69,39 +134,45 @@ class Answers(QObject):
         self._timer.start()
 
     def forget(self) -> None:
-        """No answer will come."""
-        self._unrefined = self._overdue_at = None
+        """Cancels the work for good, so that no answer will come."""
+        self._refinement = self._overdue_at = None
         self.stop()
+
+    def settle_if_idle(self) -> None:
+        """Sends `settled` soon unless an answer is to come. It is for a command that failed before it could ask."""
+        QTimer.singleShot(0, self, lambda: None if self.is_open else self.settled.emit())
 
     def close(self) -> None:
         self._timer.stop()
         self.worker.close()
 
     def _poll(self) -> None:
-        snapshot, waited = self.worker.poll(), time.monotonic() - self._since
+        snapshot = self.worker.poll()
+        waited = time.monotonic() - self._last_event_at
         if self.worker.busy:
             if snapshot:
-                self.on_the_way.emit(snapshot)
+                self.answered_earlier.emit(snapshot)
             if snapshot and snapshot.results:
                 self._overdue_at = time.monotonic() + _OVERDUE_SECONDS
             elif self._overdue_at and time.monotonic() > self._overdue_at:
                 self._overdue_at = None
                 self.overdue.emit()
-            if self.is_refining or waited > _QUIET_SECONDS:
-                self._status.show_progress(*self.worker.progress, can_stop=self.is_refining)
+            if self._is_refining or waited > _QUIET_SECONDS:
+                self._status.show_progress(*self.worker.progress, can_stop=self._is_refining)
         elif snapshot:
-            self._unrefined = _better(snapshot) if snapshot.is_provisional else None
-            self.is_refining, self._since, self._overdue_at = False, time.monotonic(), None
+            self._refinement = _refinement_of(snapshot) if snapshot.is_provisional else None
+            self._is_refining = False
+            self._last_event_at, self._overdue_at = time.monotonic(), None
             self._status.show_idle()
             self.answered.emit(snapshot)
-        elif waited > _REST_SECONDS and not self._chores():
+        elif waited > _REST_SECONDS and not self._do_a_chore():
             self._refine_or_settle()
 
     def _refine_or_settle(self) -> None:
-        if self._unrefined and self._may_refine:
-            self.is_refining = True
-            self.worker.submit(self._unrefined, gives_way=True)
+        if self._refinement and self._may_refine:
+            self._is_refining = True
+            self.worker.submit(self._refinement, gives_way=True)
         else:
             self._timer.stop()
-            self._status.show_idle(can_resume=bool(self._unrefined))
+            self._status.show_idle(can_resume=bool(self._refinement))
             self.settled.emit()

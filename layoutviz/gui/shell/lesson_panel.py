@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import html
 import re
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import (
-    QApplication,
-    QFrame,
-    QHBoxLayout,
-    QPushButton,
-    QScrollArea,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK
-from layoutviz.gui.widgets.controls import clear_layout, tooltip
+from layoutviz.gui.widgets.controls import (
+    STRETCH,
+    ScrollingPage,
+    clear_layout,
+    column_of,
+    row_of,
+    tooltip,
+    without_mnemonics,
+    wrapping_label,
+)
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.theme import InkLabel, scaled, theme
@@ -29,26 +30,26 @@ from layoutviz.study.teaching.lesson_prose import Prose
 from layoutviz.study.teaching.lessons import Lesson, State, course_of
 
 _WIDTH, _LEAST_WIDTH = 300, 250
-_TYPE, _UNBROKEN_LETTERS = 1.08, 18
+_TYPE_SIZE = 1.08
+_UNBROKEN_LETTERS = 18  # code up to this long is kept on one line
 _ACCENT, _ANSWER_PAPER = "#0550ae", "#e6f4ea"
 
 
-def _code(found: re.Match[str]) -> str:
-    return f"<code>{found[1].replace(' ', '&nbsp;') if len(found[1]) <= _UNBROKEN_LETTERS else found[1]}</code>"
+def _code_markup(match: re.Match[str]) -> str:
+    code = match[1]
+    return f"<code>{code.replace(' ', '&nbsp;') if len(code) <= _UNBROKEN_LETTERS else code}</code>"
 
 
 def _markup(prose: Prose) -> str:
-    """Text in backticks is code; nothing else is markup."""
-    escaped = (re.sub(r"`([^`]+)`", _code, html.escape(own)) for own in prose.paragraphs)
-    return "".join(f"<p>{paragraph}</p>" for paragraph in escaped).replace(" × ", "&nbsp;×&nbsp;")
+    """Returns HTML in which text in backticks is code, and all other text is literal."""
+    paragraphs = (re.sub(r"`([^`]+)`", _code_markup, html.escape(paragraph)) for paragraph in prose.paragraphs)
+    return "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs).replace(" × ", "&nbsp;×&nbsp;")
 
 
-def _label(ink: str = "", *, paper: str = "", size: float = _TYPE, bold: bool = False) -> InkLabel:
-    label = InkLabel(ink=ink, paper=paper, size=size, bold=bold)
+def _label(ink: str = "", *, paper: str = "", size: float = _TYPE_SIZE, bold: bool = False) -> InkLabel:
+    label = wrapping_label(ink, paper=paper, size=size, bold=bold)
     label.setBackgroundRole(QPalette.ColorRole.Window)  # or it would take the page's roles, and lose its colours
     label.setForegroundRole(QPalette.ColorRole.WindowText)
-    label.setWordWrap(True)
-    label.setMinimumWidth(1)  # a long word must not widen the page
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label
 
@@ -60,13 +61,15 @@ def _show_prose(label: InkLabel, prose: Prose) -> InkLabel:
 
 
 def _button(text: str) -> QPushButton:
-    button = QPushButton(text.replace("&", "&&"))
+    button = QPushButton(without_mnemonics(text))
     button.setAutoDefault(True)  # so that Enter works too
     button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return button
 
 
 class LessonPanel(QWidget):
+    """Shows one lesson. The figures in a lesson that is not bundled are checked by a worker while it is visible."""
+
     asked = Signal(object, str, object)  # settings, a view's name, and fields of the viewpoint
     chosen = Signal(str)  # another lesson
 
@@ -74,56 +77,42 @@ class LessonPanel(QWidget):
         super().__init__()
         self.lesson: Lesson | None = None
         self.try_buttons: list[QPushButton] = []
-        self._neighbours: dict[QPushButton, Lesson] = {}
+        self._previous_lesson: Lesson | None = None
+        self._next_lesson: Lesson | None = None
         self._is_unchecked = False
         self.runner = JobRunner(self)
-        self.place, self.title = _label(FAINT_INK, size=1), _label(size=1.35, bold=True)
-        self.question, self.answer = _label(), _label(paper=_ANSWER_PAPER)
-        self.source, self.verdict = _label(FAINT_INK, size=0.92), _label(size=1)
-        self.previous, self.next = _button("Previous"), _button("Next")
-        self.restart, self.reveal = _button("Start again"), _button("Show the answer")
-        self.reveal.setCheckable(True)
-        self.answer.setMargin(7)
-        self._tries, self._try_heading, self.scroller = QVBoxLayout(), _label(_ACCENT, bold=True), QScrollArea()
-        self._try_heading.setText("Try")
-        self._try_heading.setContentsMargins(0, 8, 0, 0)
-        self._arrange()
-        self.previous.clicked.connect(self._turn)
-        self.next.clicked.connect(self._turn)
-        self.restart.clicked.connect(self._start_again)
-        self.reveal.toggled.connect(self._show_answer)
         self.runner.answered.connect(self._show_verdict)
+        self._build_page()
+        self.previous, self.next = _button("Previous"), _button("Next")
+        self.previous.clicked.connect(lambda: self._turn_to(self._previous_lesson))
+        self.next.clicked.connect(lambda: self._turn_to(self._next_lesson))
+        self.restart, self.reveal = _button("Start again"), _button("Show the answer")
+        self.restart.clicked.connect(self._start_again)
+        self.reveal.setCheckable(True)
+        self.reveal.toggled.connect(self._show_answer)
+        buttons = row_of((self.previous, 4), (self.restart, 5), (self.next, 4))
+        self.setLayout(column_of((self.scroller, 1), self.reveal, buttons, margins=(2, 0, 4, 4), spacing=4))
         theme.changed.connect(self._restyle)
         self._restyle()
         self._show_answer(False)
 
-    def _arrange(self) -> None:
-        page = QWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(10, 6, 10, 8)
-        for widget in (self.place, self.title, self.verdict, self.question, self._try_heading):
-            column.addWidget(widget)
-        column.addLayout(self._tries)
-        column.addSpacing(6)
-        column.addWidget(self.answer)
-        column.addWidget(self.source)
-        column.addStretch(1)
-        self.scroller.setWidget(page)
-        self.scroller.setWidgetResizable(True)
-        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
-        self.scroller.setAccessibleName("Lesson")
+    def _build_page(self) -> None:
+        self.place, self.title = _label(FAINT_INK, size=1), _label(size=1.35, bold=True)
+        self.question, self.answer = _label(), _label(paper=_ANSWER_PAPER)
+        self.answer.setMargin(7)
+        self.source, self.verdict = _label(FAINT_INK, size=0.92), _label(size=1)
+        self._try_heading, self._tries = _label(_ACCENT, bold=True), column_of()
+        self._try_heading.setText("Try")
+        self._try_heading.setContentsMargins(0, 8, 0, 0)
+        above_tries = self.place, self.title, self.verdict, self.question, self._try_heading
+        column = column_of(*above_tries, self._tries, self.answer, self.source, STRETCH, margins=(10, 6, 10, 8))
+        column.insertSpacing(column.indexOf(self.answer), 6)
+        self.scroller = ScrollingPage()
+        page = self.scroller.set_contents(column)
         page.setBackgroundRole(QPalette.ColorRole.Base)
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(2, 0, 4, 4)
-        whole.setSpacing(4)
-        whole.addWidget(self.scroller, 1)
-        whole.addWidget(self.reveal)
-        row = QHBoxLayout()
-        for button, share in ((self.previous, 4), (self.restart, 5), (self.next, 4)):
-            row.addWidget(button, share)
-        whole.addLayout(row)
+        self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setAccessibleName("Lesson")
 
     def sizeHint(self) -> QSize:
         return QSize(round(_WIDTH * theme.zoom), super().sizeHint().height())
@@ -133,16 +122,16 @@ class LessonPanel(QWidget):
         self.setFont(scaled(QApplication.font(), theme.zoom))
 
     def show_lesson(self, lesson: Lesson) -> None:
-        """It asks for nothing: the window opens the lesson's own state."""
+        """Shows the lesson's text. It does not ask for the first state, since opening the lesson has done that."""
         self.lesson = lesson
         course = course_of(lesson)
-        number = [own.name for own in course].index(lesson.name)
-        self.place.setText(f"Lesson {number + 1} of {len(course)}")
-        around = {self.previous: number - 1, self.next: number + 1}
-        self._neighbours = {button: course[at] for button, at in around.items() if 0 <= at < len(course)}
-        for button in around:
-            button.setEnabled(button in self._neighbours)
-            button.setToolTip(tooltip(str(self._neighbours[button].title)) if button.isEnabled() else "")
+        position = [other.name for other in course].index(lesson.name)
+        self.place.setText(f"Lesson {position + 1} of {len(course)}")
+        self._previous_lesson = course[position - 1] if position > 0 else None
+        self._next_lesson = course[position + 1] if position + 1 < len(course) else None
+        for button, neighbour in ((self.previous, self._previous_lesson), (self.next, self._next_lesson)):
+            button.setEnabled(neighbour is not None)
+            button.setToolTip(tooltip(str(neighbour.title)) if neighbour else "")
         self.title.setText(str(lesson.title))
         _show_prose(self.question, lesson.question)
         _show_prose(self.answer, lesson.answer)
@@ -159,13 +148,13 @@ class LessonPanel(QWidget):
         clear_layout(self._tries)
         self._try_heading.setVisible(bool(lesson.tries))
         self.try_buttons = []
-        for own in lesson.tries:
-            self._tries.addWidget(_show_prose(_label(), own.text))
-            if own.button:
-                button = _button(str(own.button))
-                button.setToolTip(tooltip(str(own.button)))
-                button.setAccessibleDescription(str(own.text))
-                button.clicked.connect(self._try)
+        for experiment in lesson.tries:
+            self._tries.addWidget(_show_prose(_label(), experiment.text))
+            if experiment.button:
+                button = _button(str(experiment.button))
+                button.setToolTip(tooltip(str(experiment.button)))
+                button.setAccessibleDescription(str(experiment.text))
+                button.clicked.connect(partial(self._ask, experiment.state))
                 self._tries.addWidget(button)
                 self.try_buttons.append(button)
             self._tries.addSpacing(5)
@@ -173,23 +162,16 @@ class LessonPanel(QWidget):
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)
 
-    def _ask(self, state: State) -> None:
+    def _ask(self, state: State, _checked: bool = False) -> None:
         self.asked.emit(state.settings, state.view, dict(state.viewpoint))
-
-    def _try(self) -> None:
-        assert self.lesson
-        states = (own.state for own in self.lesson.tries if own.button)
-        self._ask(next(own for button, own in zip(self.try_buttons, states, strict=True) if button is self.sender()))
 
     def _start_again(self) -> None:
         if self.lesson:
             self._ask(self.lesson.start)
 
-    def _turn(self) -> None:
-        for button, lesson in list(self._neighbours.items()):
-            if button is self.sender():
-                self.chosen.emit(lesson.name)
-                return
+    def _turn_to(self, lesson: Lesson | None) -> None:
+        if lesson:
+            self.chosen.emit(lesson.name)
 
     def _show_answer(self, is_shown: bool) -> None:
         self.answer.setVisible(is_shown)

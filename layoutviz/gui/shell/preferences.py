@@ -13,12 +13,15 @@ _MOST_RECENT = 10
 
 
 class Preferences:
+    """The theme, the recent files and the layout, in an INI file in the user's folder."""
+
     def __init__(self) -> None:
         self._stored = QSettings(str(user_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
 
     @property
     def theme(self) -> str:
-        return name if (name := str(self._stored.value("theme"))) in THEMES else THEMES[0]
+        name = str(self._stored.value("theme"))
+        return name if name in THEMES else THEMES[0]
 
     @theme.setter
     def theme(self, name: str) -> None:
@@ -27,7 +30,8 @@ class Preferences:
     @property
     def recent(self) -> list[str]:
         stored = self._stored.value("recent")
-        return [own for own in (stored if isinstance(stored, list) else [stored]) if own and isinstance(own, str)]
+        files = stored if isinstance(stored, list) else [stored]  # Qt reads a list of one back as a string
+        return [file for file in files if file and isinstance(file, str)]
 
     def note_recent(self, file: str) -> None:
         self._stored.setValue("recent", list(dict.fromkeys([os.path.abspath(file), *self.recent]))[:_MOST_RECENT])
@@ -36,6 +40,7 @@ class Preferences:
         self._stored.remove("recent")
 
     def layout(self, part: str) -> QByteArray:
+        """Returns what `keep_layout` stored under this name, or no bytes."""
         stored = self._stored.value(f"layout/{part}")
         return stored if isinstance(stored, QByteArray) else QByteArray()
 

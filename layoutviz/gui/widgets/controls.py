@@ -1,24 +1,96 @@
-"""Small widgets. Users' text goes through these, which never read it as markup."""
+"""Small widgets, and functions that lay widgets out. None of them reads the user's text as markup."""
 
 from __future__ import annotations
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QFont, QFontDatabase, QHelpEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QGridLayout,
+    QBoxLayout,
+    QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QLineEdit,
-    QSizePolicy,
+    QPlainTextEdit,
+    QPushButton,
+    QScrollArea,
     QSlider,
-    QSpinBox,
+    QToolTip,
+    QVBoxLayout,
     QWidget,
 )
+
+from layoutviz.gui.widgets.theme import InkLabel, shade
+
+# Layouts
+
+Margins = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+NO_MARGINS = (0, 0, 0, 0)
+STRETCH = None  # as a part of a layout: empty space that takes the spare room
+LayoutPart = QWidget | QLayout | tuple[QWidget, int] | None  # a pair is a widget and its share of the spare room
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[LayoutPart], margins: Margins | None, spacing: int | None) -> QBoxLayout:
+    if margins:
+        layout.setContentsMargins(*margins)
+    if spacing is not None:
+        layout.setSpacing(spacing)
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        elif isinstance(part, tuple):
+            layout.addWidget(*part)
+        else:
+            layout.addStretch(1)
+    return layout
+
+
+def column_of(*parts: LayoutPart, margins: Margins | None = None, spacing: int | None = None) -> QBoxLayout:
+    """Returns a layout with the parts one above another. Margins and spacing default to the style's."""
+    return _fill(QVBoxLayout(), parts, margins, spacing)
+
+
+def row_of(*parts: LayoutPart, margins: Margins | None = None, spacing: int | None = None) -> QBoxLayout:
+    """Returns a layout with the parts side by side. Margins and spacing default to the style's."""
+    return _fill(QHBoxLayout(), parts, margins, spacing)
+
+
+def widget_with(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def clear_layout(layout: QLayout) -> None:
+    """Empties the layout, and deletes its widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def digit_width(widget: QWidget) -> int:
+    """Returns the width of a digit in the widget's font, in pixels. Sizes in this unit grow with the type."""
+    return widget.fontMetrics().horizontalAdvance("0")
+
+
+class ScrollingPage(QScrollArea):
+    """A frameless area whose contents fill it, and scroll if they do not fit."""
+
+    def set_contents(self, layout: QLayout) -> QWidget:
+        """Returns the page that it makes for the layout."""
+        self.setWidget(page := widget_with(layout))
+        self.setWidgetResizable(True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        return page
+
+
+# Text
 
 
 def plain_label(text: str = "", *, wrap: bool = False) -> QLabel:
@@ -29,104 +101,127 @@ def plain_label(text: str = "", *, wrap: bool = False) -> QLabel:
     return label
 
 
+def wrapping_label(ink: str = "", *, paper: str = "", size: float = 1, bold: bool = False) -> InkLabel:
+    """Returns an empty label that wraps its lines, and that no long word can widen."""
+    label = InkLabel(ink=ink, paper=paper, size=size, bold=bold)
+    label.setWordWrap(True)
+    label.setMinimumWidth(1)
+    return label
+
+
 def tooltip(text: str) -> str:
+    """Returns the HTML for a tooltip that shows the text literally, and wraps it."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
-def clear_layout(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+def without_mnemonics(text: str) -> str:
+    """Escapes the text for a button or a menu, where `&` would mark a key."""
+    return text.replace("&", "&&")
 
 
-class _Slider(QSlider):
+def bold() -> QFont:
+    """Returns a font that sets nothing but its weight, so that its size follows the widget's."""
+    font = QFont()
+    font.setBold(True)
+    return font
+
+
+class ElidedLabel(InkLabel):
+    """A label that cuts its lines to the width that there is, and then shows the whole text as its tooltip."""
+
+    @property
+    def shown_text(self) -> str:
+        metrics, width = self.fontMetrics(), self.contentsRect().width() + 1
+        lines = self.text().split("\n")
+        return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, super().minimumSizeHint().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.contentsRect(), self.alignment(), self.shown_text)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.shown_text != self.text():
+            QToolTip.showText(event.globalPos(), tooltip(self.text()), self)
+            return True
+        return super().event(event)
+
+
+class TracebackBox(QPlainTextEdit):
+    """Shows a plugin's traceback as text that can be copied."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setReadOnly(True)
+        self.setTabChangesFocus(True)
+        self.setAccessibleName("Traceback")
+        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+
+
+_LONGEST_NOTICE = 700  # characters
+
+
+class Notice(QWidget):
+    """A coloured strip with a message, and buttons that offer what to do about it."""
+
+    def __init__(self, ink: str, paper: str) -> None:
+        super().__init__()
+        self._paper = paper
+        self.label = wrapping_label(ink)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.buttons: dict[str, QPushButton] = {}
+        self._offers = row_of()
+        self.setLayout(row_of((self.label, 1), self._offers, margins=(8, 5, 8, 5)))
+        self.hide()
+
+    def text(self) -> str:
+        return self.label.text()
+
+    def say(self, text: str, offers: Mapping[str, Callable[[], object] | None] | None = None) -> None:
+        """Shows the text, with a button for each offer. An empty text hides the strip, and so does any button."""
+        self.label.setText(text if len(text) <= _LONGEST_NOTICE else text[:_LONGEST_NOTICE] + "…")
+        clear_layout(self._offers)
+        self.buttons = {}
+        for title, action in (offers or {}).items():
+            button = self.buttons[title] = QPushButton(title)
+            button.clicked.connect(partial(self._take_offer, action))
+            self._offers.addWidget(button)
+        self.setVisible(bool(text))
+
+    def _take_offer(self, action: Callable[[], object] | None, _checked: bool = False) -> None:
+        self.say("")
+        if action:
+            action()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), shade(self._paper))
+
+
+# Input
+
+
+def narrow_combo_box(name: str, letters: int) -> QComboBox:
+    """Returns a box that is so many letters wide, however long its entries are. Screen readers say its name."""
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(letters)
+    box.setAccessibleName(name)
+    return box
+
+
+def dialog_button(title: str, action: Callable[[], object]) -> QPushButton:
+    """Returns a button that Enter in one of the dialog's fields does not press."""
+    button = QPushButton(title)
+    button.setAutoDefault(False)
+    button.clicked.connect(action)
+    return button
+
+
+class PanelSlider(QSlider):
+    """A slider that ignores the mouse wheel, so that scrolling its panel changes no value on the way."""
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the panel must not change a value on the way
-
-
-class _Box(QSpinBox):
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("00000") + 26, super().sizeHint().height())
-
-    minimumSizeHint = sizeHint
-
-
-class _Field(QLineEdit):
-    def __init__(self, widest: str) -> None:
-        super().__init__()
-        self._widest = widest
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance(self._widest) + 12, super().sizeHint().height())
-
-
-class NumberSlider(QWidget):
-    """A slider for the usual values, and a box for any. `edited` fires on the user's changes only."""
-
-    edited = Signal(int)
-
-    def __init__(self, minimum: int, maximum: int, slider_end: int, step: int = 1) -> None:
-        super().__init__()
-        self._minimum, self._step = minimum, step
-        self.slider, self.box = _Slider(Qt.Orientation.Horizontal), _Box()
-        self.slider.setRange(0, (min(slider_end, maximum) - minimum) // step)
-        self.slider.setPageStep(max(self.slider.maximum() // 8, 1))
-        self.box.setRange(minimum, maximum)
-        self.box.setSingleStep(step)
-        self.box.setKeyboardTracking(False)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.slider, 1)
-        row.addWidget(self.box)
-        self.slider.valueChanged.connect(lambda position: self._edit(self._minimum + position * self._step))
-        self.box.valueChanged.connect(self._edit)
-
-    def _edit(self, value: int) -> None:
-        self.show_value(value)
-        self.edited.emit(value)
-
-    def show_value(self, value: int) -> None:
-        with QSignalBlocker(self.slider), QSignalBlocker(self.box):
-            self.slider.setValue((value - self._minimum) // self._step)
-            self.box.setValue(value)
-
-
-class FieldRows(QObject):
-    """For each name a label, a slider and a box to type in."""
-
-    typed = Signal(str, str)  # name, text
-
-    def __init__(self, panel: QWidget, widest: str) -> None:
-        super().__init__(panel)
-        self.labels, self.sliders, self.fields = dict[str, QLabel](), dict[str, QSlider](), dict[str, QLineEdit]()
-        self._widest, self._grid = widest, QGridLayout(panel)
-        self._grid.setVerticalSpacing(3)
-        self._grid.setContentsMargins(6, 4, 6, 4)
-        self._grid.setColumnStretch(1, 1)
-
-    def arrange(self, names: Sequence[str], *, anew: bool = False) -> bool:
-        """Whether the rows are new."""
-        is_new = anew or list(names) != list(self.fields)
-        if is_new:
-            self.labels, self.sliders, self.fields = {}, {}, {}
-            clear_layout(self._grid)
-            for row, name in enumerate(names):
-                parts = plain_label(), _Slider(Qt.Orientation.Horizontal), _Field(self._widest)
-                self.labels[name], self.sliders[name], self.fields[name] = parts
-                parts[2].editingFinished.connect(partial(self._finished, name))
-                for column, part in enumerate(parts):
-                    part.setAccessibleName(name)
-                    self._grid.addWidget(part, row, column)
-        return is_new
-
-    def show_text(self, name: str, text: str) -> None:
-        if not (self.fields[name].hasFocus() and self.fields[name].isModified()):
-            self.fields[name].setText(text)
-            self.fields[name].setCursorPosition(0)
-
-    def _finished(self, name: str) -> None:
-        if (field := self.fields.get(name)) and field.isModified():
-            field.setModified(False)
-            self.typed.emit(name, field.text().strip())
+        event.ignore()

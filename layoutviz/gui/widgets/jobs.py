@@ -15,7 +15,9 @@ _POLL_MILLISECONDS = 15
 
 
 class JobRunner(QObject):
-    answered = Signal(object)
+    """Starts up to one process for each core, and ends them when the last job is done."""
+
+    answered = Signal(object)  # one job's answer
     finished = Signal()  # also after a cancellation
 
     def __init__(self, parent: QObject) -> None:
@@ -30,6 +32,7 @@ class JobRunner(QObject):
         return bool(self._workers)
 
     def start(self, jobs: Iterable[Job[Any]]) -> None:
+        """Runs these jobs, in place of any that are not finished."""
         self.stop()
         self._waiting = deque(jobs)
         self._workers = [Worker() for _ in range(min(len(self._waiting), os.cpu_count() or 1))]

@@ -1,6 +1,6 @@
 """Light and dark, and large type.
 
-Every colour in the code is for a white page. The dark theme turns each one's lightness over and keeps its hue, so a
+Every colour in the code is for a white page. The dark theme inverts each one's lightness and keeps its hue, so a
 colour means the same in both themes, and exports are always fit to print.
 """
 
@@ -22,10 +22,12 @@ _LIGHT = {
     _Role.ToolTipText: "#1c2128", _Role.PlaceholderText: "#6e7781", _Role.Link: "#0550ae",
 }  # fmt: skip
 _TEXTS = (_Role.WindowText, _Role.Text, _Role.ButtonText)
-LARGE_TYPE = 1.45
+_LARGE_TYPE = 1.45
 
 
 class _Theme(QObject):
+    """The application's theme. There is one, `theme`."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -34,6 +36,7 @@ class _Theme(QObject):
         self.zoom = 1.0  # the window's font grows by this, and the figures' scenes; the application's font stays
 
     def apply(self, name: str, *, is_large: bool = False) -> None:
+        """Switches to one of `THEMES`, with large type for presenting or with the usual type."""
         scheme = QApplication.styleHints().colorScheme()
         self.is_dark = name == "dark" or (name == "system" and scheme == Qt.ColorScheme.Dark)
         palette = QPalette(shade(_LIGHT[_Role.Button]), shade(_LIGHT[_Role.Window]))
@@ -46,7 +49,7 @@ class _Theme(QObject):
         QApplication.setPalette(palette)
         palette.setColor(_Role.Window, QColor(_LIGHT[_Role.Window]))  # a box's outline is a darker shade of this
         QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
-        self.zoom = LARGE_TYPE if is_large else 1.0
+        self.zoom = _LARGE_TYPE if is_large else 1.0
         self.changed.emit()
 
 
@@ -54,6 +57,7 @@ theme = _Theme()
 
 
 def scaled(font: QFont, factor: float, *, bold: bool = False) -> QFont:
+    """Returns a copy of the font with its size multiplied by the factor."""
     result = QFont(font)
     result.setPointSizeF(font.pointSizeF() * factor)
     result.setBold(bold or font.bold())
@@ -61,14 +65,15 @@ def scaled(font: QFont, factor: float, *, bold: bool = False) -> QFont:
 
 
 def shade(colour: str | QColor) -> QColor:
-    """For widgets. Figures need none of it: they are turned over whole."""
+    """Returns the theme's version of a colour for a white page. Figures do not use it: see `TurnedOver`."""
     light = QColor(colour)
     if not theme.is_dark:
         return light
     channels = light.red(), light.green(), light.blue()
-    turned = (own + 255 - max(channels) - min(channels) for own in channels)
-    lifts = _DARK_PAGE.red(), _DARK_PAGE.green(), _DARK_PAGE.blue()
-    return QColor(*(own + lift - own * lift // 255 for own, lift in zip(turned, lifts, strict=True)))
+    inverted = (channel + 255 - max(channels) - min(channels) for channel in channels)
+    page = _DARK_PAGE.red(), _DARK_PAGE.green(), _DARK_PAGE.blue()
+    # A "screen" blend, which makes black the page's colour and leaves white as it is.
+    return QColor(*(channel + floor - channel * floor // 255 for channel, floor in zip(inverted, page, strict=True)))
 
 
 class InkLabel(QLabel):
@@ -76,7 +81,8 @@ class InkLabel(QLabel):
 
     def __init__(self, text: str = "", ink: str = "", *, paper: str = "", size: float = 1, bold: bool = False) -> None:
         super().__init__()
-        self._ink, self._paper, self._size, self._bold = ink, paper, size, bold
+        self._ink, self._paper = ink, paper
+        self._size, self._bold = size, bold
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setAutoFillBackground(bool(paper))
@@ -97,7 +103,7 @@ class InkLabel(QLabel):
 
 
 class TurnedOver(QGraphicsEffect):
-    """Does what `shade` does, to all that a widget paints."""
+    """In the dark theme, inverts the lightness of every pixel that a widget paints, as `shade` does for a colour."""
 
     def __init__(self, widget: QWidget) -> None:
         super().__init__(widget)
@@ -118,7 +124,7 @@ class TurnedOver(QGraphicsEffect):
 
 
 def turned_over(image: QImage) -> QImage:
-    """In place, for 32 bits a pixel."""
+    """Inverts the lightness of an image of 32 bits a pixel in place, and returns the image."""
     bits: Any = image.bits()
     words = np.frombuffer(bits, np.uint32)
     red, green, blue = ((words >> shift).astype(np.uint8) for shift in (16, 8, 0))

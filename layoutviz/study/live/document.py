@@ -4,44 +4,80 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 from layoutviz.errors import InputError
 from layoutviz.files import Spelling, read_bytes
 from layoutviz.readers.detect import is_editable, path_of
 from layoutviz.readers.examples import is_bundled
-from layoutviz.study.live.snapshot import Request
+from layoutviz.study.live.snapshot import PassForm, Request, Snapshot
 from layoutviz.study.projects.enclosing import is_unpacked
 from layoutviz.study.projects.outputs import write_output
+from layoutviz.study.projects.pass_rows import PassRow
+from layoutviz.study.projects.storing import Project
+from layoutviz.study.views.pictures import PictureSource, Viewpoint
+from layoutviz.study.views.requests import request_views
+from layoutviz.study.views.requests.request_views import Pick
 
-LARGEST_EDITABLE = 2 << 20
-_MOST_STEPS, _ONE_GESTURE_SECONDS = 300, 0.8
+LARGEST_EDITABLE = 2 << 20  # bytes
+_MOST_STEPS = 300
+_ONE_GESTURE_SECONDS = 0.8
+# A request keeps a pick for each of these pictures. A project or a command line has only that of the one in front.
+_PICK_FIELDS: dict[PictureSource, str] = {request_views.banks: "local_pick", request_views.sectors: "global_pick"}
 
 
-@dataclass(frozen=True)
-class _Step:
-    request: Request
-    what: str  # that led here, for the menu
+def request_for(project: Project, picture: PictureSource) -> Request:
+    """Returns the project's state as a request for this picture."""
+    viewpoint = dict(project.viewpoint)
+    if project.view in ("banks", "sectors"):
+        viewpoint[_PICK_FIELDS[picture]] = Pick(viewpoint.get("access"), viewpoint.get("request"))
+    return Request(replace(project.settings, passes=()), project.rows, picture, **viewpoint)
 
 
-def _work(request: Request) -> Hashable:
-    """What would be lost: not the view, nor a pass that was never touched."""
-    rows = [
-        (row.name, row.enabled, sorted(row.settings.items())) for row in request.rows if row.enabled or row.settings
-    ]
-    return repr((replace(request.settings, passes=()), rows))
+def viewpoint_of(request: Request) -> dict[str, Any]:
+    """Returns the fields of the request's `Viewpoint`, as a project or a command line holds them."""
+    viewpoint = {field.name: getattr(request, field.name) for field in fields(Viewpoint)}
+    if request.picture in _PICK_FIELDS:
+        pick = getattr(request, _PICK_FIELDS[request.picture])
+        viewpoint |= {"access": pick.access, "request": pick.request}
+    return viewpoint
 
 
 def with_text(request: Request, text: str | None) -> Request:
     return replace(request, settings=replace(request.settings, text=text))
 
 
+def _is_same_work(first: Request, second: Request) -> bool:
+    """Compares what is worth saving: not the view, nor a pass that was never touched."""
+
+    def work(request: Request) -> str:
+        touched = (row for row in request.rows if row.enabled or row.settings)
+        rows = [(row.name, row.enabled, sorted(row.settings.items())) for row in touched]
+        return repr((replace(request.settings, passes=()), rows))
+
+    return work(first) == work(second)
+
+
+@dataclass(frozen=True)
+class _UndoStep:
+    """One state in the history."""
+
+    request: Request
+    what: str  # the edit that led here, for the Undo menu
+
+
 class Document:
+    """One open input, with its history. A state is a whole `Request`, so undoing is going back in a list of them."""
+
     def __init__(self, request: Request, project: Path | None = None, *, is_recovered: bool = False) -> None:
         self.project, self.file = project, request.settings.file
-        self._steps, self._now, self._last_edit = [_Step(request, "")], 0, 0.0
+        self.forms: Sequence[PassForm] = ()  # from the last answer that had any
+        self._steps = [_UndoStep(request, "")]
+        self._position = 0
+        self._last_edit_at: float | None = None  # None once the next edit must begin a new step
         self._saved: Request | None = None if is_recovered else request
         is_copy = is_bundled(self.file) or is_unpacked(self.file)
         # Only then may saving write to the file.
@@ -50,65 +86,106 @@ class Document:
 
     @property
     def request(self) -> Request:
-        return self._steps[self._now].request
+        """The present state."""
+        return self._steps[self._position].request
 
     @property
     def name(self) -> str:
         return (self.project or Path(self.file)).name
 
+    @property
+    def rows(self) -> tuple[PassRow, ...]:
+        """The passes that the window lists: one for each form, with those of the present state first.
+
+        They are the request's rows, except while a new state, such as a lesson's, waits for its answer.
+        """
+        unmatched = [form.row.name for form in self.forms]
+        rows = []
+        for row in self.request.rows:
+            if row.name in unmatched:
+                unmatched.remove(row.name)
+                rows.append(row)
+        return (*rows, *map(PassRow, unmatched))
+
+    def form_at(self, position: int) -> PassForm:
+        """Returns the form for one of `rows`. A pass may be listed twice, and then its forms are taken in order."""
+        names = [row.name for row in self.rows[: position + 1]]
+        forms = [form for form in self.forms if form.row.name == names[-1]]
+        return forms[names.count(names[-1]) - 1]
+
     # History
 
     def record(self, request: Request, what: str, *, continues: bool = False) -> None:
-        """Changes of one thing in quick succession, or while it `continues` to be dragged, are one step."""
+        """Makes this the present state. Quick edits of one thing, or edits while a drag `continues`, are one step."""
         if request == self.request:
             return
-        now, is_latest = time.monotonic(), self._now == len(self._steps) - 1
-        is_same_gesture = self._steps[self._now].what == what and (
-            continues or now - self._last_edit < _ONE_GESTURE_SECONDS
+        now = time.monotonic()
+        is_same_gesture = (
+            self._last_edit_at is not None
+            and self._steps[self._position].what == what
+            and (continues or now - self._last_edit_at < _ONE_GESTURE_SECONDS)
         )
-        del self._steps[self._now + (not (is_latest and is_same_gesture and self._last_edit)) :]
-        self._steps = [*self._steps[-_MOST_STEPS:], _Step(request, what)]
-        self._now, self._last_edit = len(self._steps) - 1, now
+        kept = self._steps[: self._position if is_same_gesture else self._position + 1]
+        self._steps = [*kept[-_MOST_STEPS:], _UndoStep(request, what)]
+        self._position, self._last_edit_at = len(self._steps) - 1, now
 
     def end_gesture(self) -> None:
-        self._last_edit = 0
+        """Makes the next edit a step of its own, however soon it comes."""
+        self._last_edit_at = None
 
-    def amend(self, request: Request) -> None:
-        """The same state, as the worker has completed it."""
-        self._saved = request if self._saved and _work(self._saved) == _work(self.request) else self._saved
-        self._steps[self._now] = replace(self._steps[self._now], request=request)
+    def go(self, steps: int) -> None:
+        """Redoes so many steps, or undoes them if the number is negative."""
+        self._position = min(max(self._position + steps, 0), len(self._steps) - 1)
+        self.end_gesture()
 
     @property
     def to_undo(self) -> str | None:
-        return self._steps[self._now].what if self._now else None
+        return self._steps[self._position].what if self._position else None
 
     @property
     def to_redo(self) -> str | None:
-        return self._steps[self._now + 1].what if self._now + 1 < len(self._steps) else None
+        return self._steps[self._position + 1].what if self._position + 1 < len(self._steps) else None
 
-    def go(self, steps: int) -> None:
-        self._now, self._last_edit = min(max(self._now + steps, 0), len(self._steps) - 1), 0
+    # Answers
+
+    def take_over(self, snapshot: Snapshot) -> None:
+        """Completes the present state from the answer to it: the inherited target, and the full list of passes.
+
+        The function, arguments and level that the worker chose stay out, so that it chooses afresh after an edit.
+        """
+        if snapshot.settings:
+            self.amend(settings=snapshot.settings, previous_settings=None)
+        if snapshot.forms is not None:
+            self.forms = snapshot.forms
+            self.amend(rows=tuple(form.row for form in snapshot.forms))
+
+    def amend(self, **changes: Any) -> None:
+        """Changes fields of the present state without adding a step, and without making saved work unsaved."""
+        request = replace(self.request, **changes)
+        if self._saved and _is_same_work(self._saved, self.request):
+            self._saved = request
+        self._steps[self._position] = replace(self._steps[self._position], request=request)
 
     # The input's text
 
     def _read(self) -> Spelling | None:
+        """Returns the file's contents, or None if it is missing, too large or not text."""
         try:
             path = path_of(self.file)
-            return (
-                Spelling(read_bytes(path))
-                if is_editable(self.file) and path.stat().st_size <= LARGEST_EDITABLE
-                else None
-            )
+            if not is_editable(self.file) or path.stat().st_size > LARGEST_EDITABLE:
+                return None
+            return Spelling(read_bytes(path))
         except (InputError, OSError):
             return None
 
     @property
     def text(self) -> str | None:
-        """None if it cannot be edited."""
+        """The text for the editor, or None if the input cannot be edited."""
         draft = self.request.settings.text
         return self._on_disk.text if draft is None and self._on_disk else draft
 
     def draft_of(self, text: str) -> str | None:
+        """Returns what `Settings.text` should be for this text: None if the file says the same."""
         return None if self._on_disk and text == self._on_disk.text else text
 
     @property
@@ -117,23 +194,26 @@ class Document:
         return self.is_own_file and self.request.settings.text is not None
 
     def follow_disk(self) -> bool:
-        """Whether the file's text has changed. Every state keeps the text that it had, so undo brings that back."""
+        """Reads the file again, and returns whether its text has changed.
+
+        Every state keeps the text that it had, so undo brings that back.
+        """
         old, new = self._on_disk, self._read()
+        self._on_disk = new or old
         if not (old and new) or old.text == new.text:
-            self._on_disk = new or old
             return False
-        self._on_disk = new
 
-        def kept(request: Request) -> Request:
-            return with_text(
-                request, self.draft_of(old.text if request.settings.text is None else request.settings.text)
-            )
+        def with_same_text(request: Request) -> Request:
+            draft = request.settings.text
+            return with_text(request, self.draft_of(old.text if draft is None else draft))
 
-        self._steps = [replace(step, request=kept(step.request)) for step in self._steps]
-        self._saved = kept(self._saved) if self._saved and self.project else self._saved
+        self._steps = [replace(step, request=with_same_text(step.request)) for step in self._steps]
+        if self._saved and self.project:
+            self._saved = with_same_text(self._saved)
         return True
 
     def write_text(self, path: Path) -> None:
+        """Writes the present text, in the encoding and with the line ends of the input's file."""
         data = (self._on_disk or Spelling(b"")).encode(self.text or "")
         write_output(path, data, self.request.settings, saves="input")
 
@@ -141,11 +221,11 @@ class Document:
 
     @property
     def is_unsaved(self) -> bool:
-        """An example or a lesson is for playing with: there only typing counts."""
+        """Whether closing would lose work. An example or a lesson is for playing with, so there only typing counts."""
         if self._saved is None:
             return True
         if self.project or self.is_own_file:
-            return _work(self.request) != _work(self._saved)
+            return not _is_same_work(self.request, self._saved)
         return self.request.settings.text != self._saved.settings.text
 
     def mark_saved(self, project: Path) -> None:

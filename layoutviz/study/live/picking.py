@@ -22,7 +22,7 @@ def _union(sites: Iterable[SiteFigures]) -> Selection:
 
 
 def _names_in(message: str) -> set[str]:
-    """An object called `a` or `in` is meant only where the sentence treats the word as a name."""
+    """Returns the words that may name objects. `a` or `in` counts only where the sentence treats it as a name."""
     return {
         word[0]
         for word in _WORD.finditer(message)
@@ -31,35 +31,41 @@ def _names_in(message: str) -> set[str]:
 
 
 class RemarkSubjects:
+    """Finds the accesses that a click on one of a report's remarks should pick."""
+
     def __init__(self, report: Report) -> None:
         self._before, self._after = report.before.sites, report.after.sites
 
     @cached_property
     def _merged(self) -> dict[int, Selection]:
+        """For each access that a pass merged with others, its whole group."""
         return {member: site.selection for site in self._after if len(site.selection) > 1 for member in site.selection}
 
     @cached_property
     def _by_object(self) -> dict[str, set[int]]:
-        found: dict[str, set[int]] = {}
+        accesses: dict[str, set[int]] = {}
         for site in self._before:
             for name in site.objects:
-                found.setdefault(name, set()).update(site.selection)
-        return found
+                accesses.setdefault(name, set()).update(site.selection)
+        return accesses
 
     def of(self, remark: Remark) -> Selection:
-        """Its own accesses, with those that they were merged with; or else its line's; or its objects'."""
-        if own := {*remark.selection, *(note.access_id for note in remark.accesses)}:
-            return NOTHING.union(own, *(self._merged.get(member, NOTHING) for member in own if not remark.accesses))
-        on_its_line = (own for own in self._before if (own.label.file, own.label.line) == (remark.file, remark.line))
-        if remark.line and (found := _union(on_its_line)):
-            return found
+        """Returns the accesses that the remark names; failing that, those on its line; or else those to its objects."""
+        if remark.accesses:
+            return NOTHING.union(remark.selection, (note.access_id for note in remark.accesses))
+        if remark.selection:
+            return NOTHING.union(remark.selection, *(self._merged.get(member, NOTHING) for member in remark.selection))
+        place = remark.file, remark.line
+        on_its_line = _union(site for site in self._before if (site.label.file, site.label.line) == place)
+        if remark.line and on_its_line:
+            return on_its_line
         return NOTHING.union(*(self._by_object.get(name, ()) for name in _names_in(remark.message)))
 
 
 def in_words(report: Report, selection: Selection) -> str:
-    """Such as `store B[j, i] (line 15)`."""
+    """Describes the picked accesses, such as `store B[j, i] (line 15)`."""
     sites = [site for site in report.before.sites if site.selection & selection]
-    names = list(dict.fromkeys(str(site.label) + "s" * (site.place is None) for site in sites))
+    names = list(dict.fromkeys(f"{site.label}s" if site.place is None else str(site.label) for site in sites))
     if idle := len(selection - _union(sites)):
         names.append(f"{counted(idle, 'access')} that {'does' if idle == 1 else 'do'} not run")
     return listed(names)

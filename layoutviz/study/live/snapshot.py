@@ -1,4 +1,4 @@
-"""Everything that the window shows, as plain data that can cross a process boundary."""
+"""What the window asks of its worker, and the answer: all that it shows, as data that can be sent between processes."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError, PluginError
-from layoutviz.pipeline.options import Option, OptionValue, format_pass_text
+from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure, PluginInfo
 from layoutviz.study.inputs.binding import Parameter
 from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.inputs.plugin_inputs import reader_for
+from layoutviz.study.projects.pass_rows import PassRow as PassRow  # FORWARD
 from layoutviz.study.reports.report import Report, StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
@@ -28,63 +29,47 @@ QUICK_BUDGET = 0.01  # seconds of simulation; tracing, the passes and painting n
 
 
 @dataclass(frozen=True)
-class PassRow:
-    name: str
-    enabled: bool = False
-    settings: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def text(self) -> str:
-        return format_pass_text(self.name, self.settings)
-
-
-@dataclass(frozen=True)
 class Request(PickedViewpoint):
-    """`rows` stands in for the settings' passes, and also holds those that are not ticked."""
+    """The whole state of the window's work. The worker answers it with a `Snapshot`, and never changes it."""
 
-    settings: Settings
-    rows: tuple[PassRow, ...] = ()
+    settings: Settings  # their passes are ignored
+    rows: tuple[PassRow, ...] = ()  # the passes, with those that are not ticked
     picture: PictureSource = sets
-    may_land: bool = False  # a GPU kernel may answer with the picture that tells its story instead
-    carried: Settings | None = None  # of the file before, whose target stays if it is of this input's kind
-    budget: float | None = None  # for an answer that is quick, and may be an estimate
+    may_choose_picture: bool = False  # then a GPU kernel gets the picture of its costliest finding instead
+    previous_settings: Settings | None = None  # of the file before, whose target stays if it suits this input
+    budget: float | None = None  # seconds, for an answer that is quick and may be an estimate
 
     def run(self, session: Session) -> Snapshot:
         snapshot, failures = Snapshot(self), []
         try:
             snapshot.plugins = session.plugins.describe()
-            snapshot.request = _with_carried_target(session, self)
-            _fill(snapshot, session.quick if self.budget else session, snapshot.request)
+            snapshot.settings = _with_previous_target(session, self)
+            _fill(snapshot, session.quick if self.budget else session, snapshot.settings)
         except LayoutvizError as error:
             snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
             if isinstance(error, PluginError) and (reader := reader_for(self.settings.file, session.plugins)):
                 failures.append(Failure.of(reader.name, error))
-        snapshot.plugins = _with_failures(snapshot, failures)
+        snapshot.plugins = _plugins_with_failures(snapshot, failures)
         return snapshot
 
     def failed(self, message: str) -> Snapshot:
         return Snapshot(self, message)
 
 
-class PluginsJob:
-    def run(self, session: Session) -> list[PluginInfo]:
-        return session.plugins.describe()
-
-    def failed(self, message: str) -> list[PluginInfo]:
-        return []
-
-
 @dataclass(frozen=True)
 class PassForm:
-    row: PassRow
+    """What the window needs to show one pass's controls."""
+
+    row: PassRow  # without settings for arrays that the input no longer has
     summary: str
     options: tuple[Option, ...] = ()
-    values: Mapping[str, OptionValue] = field(default_factory=dict)
+    values: Mapping[str, OptionValue] = field(default_factory=dict)  # as given, or as the pass chose them
     failure: Failure | None = None
 
     @property
-    def error(self) -> str:
-        return self.failure.message if self.failure else ""
+    def all_values(self) -> dict[str, OptionValue]:
+        """The value of every option, which is its default where `values` has none."""
+        return {option.name: self.values.get(option.name, option.default) for option in self.options}
 
 
 @dataclass(frozen=True)
@@ -98,8 +83,10 @@ class StageChange:
 
 @dataclass(frozen=True)
 class Results:
+    """The figures, the picture and the code, for a request that could be worked through to its end."""
+
     report: Report
-    scene: Scene
+    scene: Scene  # it names the level and the picture that the worker settled on
     diff: StageChange
     sources: list[SourcePart]
     settings: Settings  # with the ticked passes, and no budget
@@ -108,122 +95,145 @@ class Results:
 
 @dataclass
 class Snapshot:
-    """Filled as far as the work got; `error` says what stopped it, or which pass was left out."""
+    """The answer to a request, filled as far as the work got. `Document.take_over` keeps some of it."""
 
-    request: Request
-    error: str = ""
+    request: Request  # exactly as it was sent
+    error: str = ""  # what stopped the work, or which pass was left out
     error_at: tuple[str | None, int | None] = (None, None)  # file and line
     plugins: list[PluginInfo] = field(default_factory=list)
+    settings: Settings | None = None  # the request's, with the previous file's target if that stays
     is_readable: bool = False
     target: Target | None = None
     functions: list[FunctionInfo] = field(default_factory=list)
-    function: str | None = None
+    function: str | None = None  # the symbol of the one that was chosen
     parameters: list[Parameter] | None = None
     launch: Launch | None = None
-    forms: list[PassForm] | None = None
+    forms: list[PassForm] | None = None  # for the request's rows, and then for every other installed pass
     results: Results | None = None
-    is_provisional: bool = False  # without the budget it would differ
+    is_provisional: bool = False  # whether it could differ without the budget
 
 
-def _with_failures(snapshot: Snapshot, of_reader: list[Failure]) -> list[PluginInfo]:
-    """Those of this run count too."""
-    of_passes = [form.failure for form in snapshot.forms or () if form.failure]
-    of_others = snapshot.results.report.plugin_errors if snapshot.results else []
-    known = {own.plugin: own for own in (*of_reader, *of_passes, *of_others)}
-    return [replace(own, failure=own.failure or known.get(own.name)) for own in snapshot.plugins]
+def _with_previous_target(session: Session, request: Request) -> Settings:
+    """Returns the settings, with the target that was chosen for the previous file if both are CPUs or both GPUs."""
+    settings, previous = request.settings, request.previous_settings
+    if not previous or previous.target == DEFAULT_TARGET:
+        return settings
+    if bool(find_target(previous.target).gpu) != bool(session.evaluate(settings).target.gpu):
+        return settings
+    return replace(settings, target=previous.target, caches=previous.caches)
 
 
-def _with_carried_target(session: Session, request: Request) -> Request:
-    settings, old = request.settings, request.carried
-    if (
-        old
-        and old.target != DEFAULT_TARGET
-        and bool(find_target(old.target).gpu) == bool(session.evaluate(settings).target.gpu)
-    ):
-        settings = replace(settings, target=old.target, caches=old.caches)
-    return replace(request, settings=settings, carried=None)
-
-
-def _picture(request: Request, report: Report, launch: Launch | None) -> PictureSource:
-    if not report.before.gpu:
-        return sets if request.picture in GPU_SOURCES else request.picture
-    return telling_source(report) if request.may_land and launch else request.picture
-
-
-def _fill(snapshot: Snapshot, session: Session, request: Request) -> None:
-    evaluation = session.evaluate(replace(request.settings, passes=(), budget=request.budget))
+def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
+    """Stores each part as soon as it is known, so that the controls can be shown even if a later step fails."""
+    request = snapshot.request
+    evaluation = session.evaluate(replace(settings, passes=(), budget=request.budget))
     snapshot.target, snapshot.functions = evaluation.target, evaluation.functions
     if binding := evaluation.binding:
         snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
-        snapshot.parameters = binding.parameters(None)
+        snapshot.parameters = binding.parameters(None)  # those that are known without tracing
     snapshot.parameters, snapshot.is_readable = evaluation.parameters, True
-    snapshot.is_provisional = evaluation.is_sampled  # so would an error from here on be
+    snapshot.is_provisional = evaluation.is_sampled  # an error from here on may be due to the sampling
     snapshot.launch = evaluation.before.kernel.launch if evaluation.before.kernel else None
+
     installed: dict[str, PluginInfo] = {}
-    for plugin in (own for own in snapshot.plugins if own.kind == "pass"):
-        installed.setdefault(plugin.name, plugin)
+    for plugin in snapshot.plugins:
+        if plugin.kind == "pass":
+            installed.setdefault(plugin.name, plugin)
     listed = {row.name for row in request.rows}
     snapshot.forms = []
     for row in (*request.rows, *(PassRow(name) for name in installed if name not in listed)):
         form = _form(evaluation, row, installed.get(row.name) or PluginInfo(row.name))
         snapshot.forms.append(form)
-        if row.enabled and not form.error:
-            evaluation = session.evaluate(
-                replace(evaluation.settings, passes=(*evaluation.settings.passes, form.row.text))
-            )
-    if failed := next((form for form in snapshot.forms if form.row.enabled and form.error), None):
-        snapshot.error = f"{failed.error}. The figures are without this pass."
-    level = evaluation.level(
-        request.level if request.level in [level.name for level in evaluation.target.levels_and_tlb] else None
-    )
-    report = evaluation.report()
-    view, picture = replace(request, level=level.name), _picture(request, report, snapshot.launch)
-    report = evaluation.with_views(report) if picture is details else report
-    if left_out := next((own for own in report.plugin_errors if own.plugin not in installed), None):
-        snapshot.error = snapshot.error or f"{left_out.message}. It is left out."
-    snapshot.results = Results(
-        report,
-        Scene(report, evaluation.target, level, view, picture, picture(evaluation, view)),
-        _stage_change(evaluation, report, request.diff_stage),
-        source_parts(evaluation.program, report, level.name) if evaluation.program else [],
-        replace(evaluation.settings, budget=None),
-        bool(snapshot.launch and snapshot.launch.sampled),
-    )
+        if row.enabled and not form.failure:
+            passes = (*evaluation.settings.passes, form.row.text)
+            evaluation = session.evaluate(replace(evaluation.settings, passes=passes))
+    if failure := next((form.failure for form in snapshot.forms if form.row.enabled and form.failure), None):
+        snapshot.error = f"{failure.message}. The figures are without this pass."
+
+    snapshot.results = _results(evaluation, request, snapshot.launch)
+    left_out = [failure for failure in snapshot.results.report.plugin_errors if failure.plugin not in installed]
+    if left_out and not snapshot.error:
+        snapshot.error = f"{left_out[0].message}. It is left out."
     snapshot.is_provisional = evaluation.is_sampled
 
 
-def _stage_change(evaluation: Evaluation, report: Report, stage: int | None) -> StageChange:
-    session, passes = evaluation.session, evaluation.settings.passes
-    stage = stage if len(passes) > 1 and stage in range(len(passes)) else None
-
-    def side(count: int) -> tuple[Stage, StageReport]:
-        """After so many passes."""
-        if count in (0, len(passes)):
-            return (evaluation.after, report.after) if count else (evaluation.before, report.before)
-        partial = session.evaluate(replace(evaluation.settings, passes=passes[:count]))
-        return partial.after, partial.figures(partial.after)
-
-    (old, old_figures), (new, new_figures) = map(side, (0, len(passes)) if stage is None else (stage, stage + 1))
-    code = session.kept((old, new, ir_diff), lambda: ir_diff(old.kernel, new.kernel))
-    return StageChange(code, (old_figures, new_figures), stage)
-
-
 def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
-    """Settings for an array that the input no longer has are left out, not refused."""
+    """Runs a ticked pass after those of the evaluation. One that is not ticked is only asked for its options."""
     options = plugin.options
-    fixed = replace(row, settings={key: value for key, value in row.settings.items() if "." not in key})
+    general = replace(row, settings={name: value for name, value in row.settings.items() if "." not in name})
+    has_array_settings = general != row  # such as `pad.A`
     # A row that is not ticked keeps one form while other passes' sliders move, so that it costs them nothing.
-    stage = evaluation.after if row.enabled or fixed != row else evaluation.before
+    stage = evaluation.after if row.enabled or has_array_settings else evaluation.before
     try:
-        if fixed != row:
-            names = {option.name for option in evaluation.run(fixed.text, stage, apply=False).options}
-            row = replace(
-                row, settings={key: own for key, own in row.settings.items() if key in names or "." not in key}
-            )
+        if has_array_settings:  # those for an array that the input no longer has are dropped, not refused
+            valid = {option.name for option in evaluation.run(general.text, stage, apply=False).options}
+            kept = {name: value for name, value in row.settings.items() if name in valid or "." not in name}
+            row = replace(row, settings=kept)
         run = evaluation.run(row.text, stage, apply=row.enabled)
         _ = run.stage.accesses  # valid IR may still not run
     except LayoutvizError as error:
         with suppress(LayoutvizError):
-            options = evaluation.run(fixed.text, stage, apply=False).options
+            options = evaluation.run(general.text, stage, apply=False).options
         return PassForm(row, plugin.summary, options, failure=Failure.of(row.name, error))
     return PassForm(row, plugin.summary, run.options, run.values)
+
+
+def _results(evaluation: Evaluation, request: Request, launch: Launch | None) -> Results:
+    """A level or a picture that this target does not have gives way to the default one."""
+    has_level = any(level.name == request.level for level in evaluation.target.levels_and_tlb)
+    level = evaluation.level(request.level if has_level else None)
+    report = evaluation.report()
+    picture = request.picture
+    if report.before.gpu and launch and request.may_choose_picture:
+        picture = telling_source(report)
+    elif not report.before.gpu and picture in GPU_SOURCES:
+        picture = sets
+    if picture is details:
+        report = evaluation.with_views(report)
+    viewpoint = replace(request, level=level.name)
+    return Results(
+        report,
+        Scene(report, evaluation.target, level, viewpoint, picture, picture(evaluation, viewpoint)),
+        _stage_change(evaluation, report, request.diff_stage),
+        source_parts(evaluation.program, report, level.name) if evaluation.program else [],
+        replace(evaluation.settings, budget=None),
+        is_launch_sampled=bool(launch and launch.sampled),
+    )
+
+
+def _stage_change(evaluation: Evaluation, report: Report, stage: int | None) -> StageChange:
+    """Returns what one pass changed, or what all of them did if `stage` does not name one of several."""
+    session, passes = evaluation.session, evaluation.settings.passes
+
+    def after_passes(count: int) -> tuple[Stage, StageReport]:
+        if count == 0:
+            return evaluation.before, report.before
+        if count == len(passes):
+            return evaluation.after, report.after
+        shorter = session.evaluate(replace(evaluation.settings, passes=passes[:count]))
+        return shorter.after, shorter.figures(shorter.after)
+
+    if len(passes) < 2 or stage not in range(len(passes)):
+        stage = None
+    old, old_figures = after_passes(stage or 0)
+    new, new_figures = after_passes(len(passes) if stage is None else stage + 1)
+    code = session.kept((old, new, ir_diff), lambda: ir_diff(old.kernel, new.kernel))
+    return StageChange(code, (old_figures, new_figures), stage)
+
+
+def _plugins_with_failures(snapshot: Snapshot, of_reader: list[Failure]) -> list[PluginInfo]:
+    """Returns the snapshot's plugins, with those that failed during this request marked as well."""
+    of_passes = [form.failure for form in snapshot.forms or () if form.failure]
+    of_others = snapshot.results.report.plugin_errors if snapshot.results else []
+    failures = {failure.plugin: failure for failure in (*of_reader, *of_passes, *of_others)}
+    return [replace(plugin, failure=plugin.failure or failures.get(plugin.name)) for plugin in snapshot.plugins]
+
+
+class PluginsJob:
+    """Lists the plugins, for when no file is open whose snapshots would bring the list along."""
+
+    def run(self, session: Session) -> list[PluginInfo]:
+        return session.plugins.describe()
+
+    def failed(self, message: str) -> list[PluginInfo]:
+        return []

@@ -1,0 +1,206 @@
+"""The panels for a kernel's values: its arguments, its launch on a GPU, and where its objects start."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QGroupBox, QLabel, QLineEdit, QSizePolicy, QSlider
+
+from layoutviz.engine.kernel.launch import Launch
+from layoutviz.errors import LayoutvizError
+from layoutviz.gui.widgets.controls import PanelSlider, clear_layout, plain_label, tooltip
+from layoutviz.study.inputs.binding import Parameter
+from layoutviz.study.reports.report import ObjectReport
+from layoutviz.study.settings import Settings, parse_extents
+from layoutviz.targets.model import CacheLevel
+from layoutviz.units import format_size
+
+_GUESSED = "Not given, so layoutviz chose this value. The figures count as an estimate until you enter one."
+_LEAST_SLIDER_END = 16
+_LARGEST_ON_A_SLIDER = 1 << 29  # the slider goes to twice the value, and Qt's integers have 32 bits
+_MOST_OBJECTS = 16
+_ABOUT_ADDRESS = (
+    "Its address before the passes. No pass moves an object that you place; clear the box to free it again."
+)
+_ABOUT_EXTENTS = {"grid": "Work-groups in x, y and z", "block": "Work-items of one group in x, y and z"}
+
+
+class _ValueField(QLineEdit):
+    """A box whose text is not replaced while the user is typing in it."""
+
+    entered = Signal(str)  # only if the user changed the text
+
+    def __init__(self, name: str, widest_text: str | None = None) -> None:
+        super().__init__()
+        self._widest_text = widest_text
+        self.setAccessibleName(name)
+        self.editingFinished.connect(self._finish)
+        if widest_text:
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        if self._widest_text:
+            hint.setWidth(self.fontMetrics().horizontalAdvance(self._widest_text) + 12)
+        return hint
+
+    def show_text(self, text: str) -> None:
+        if not (self.hasFocus() and self.isModified()):
+            self.setText(text)
+            if self._widest_text:
+                self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
+
+
+class _SliderPanel(QGroupBox):
+    """For each name, a row with a label, a slider and a box to type in."""
+
+    edited = Signal(str, str)  # the name and its value as text; an empty text leaves the choice to layoutviz
+
+    def __init__(self, title: str, widest_text: str) -> None:
+        super().__init__(title)
+        self.labels: dict[str, QLabel] = {}
+        self.sliders: dict[str, QSlider] = {}
+        self.fields: dict[str, _ValueField] = {}
+        self._widest_text = widest_text
+        self._grid = QGridLayout(self)
+        self._grid.setVerticalSpacing(3)
+        self._grid.setContentsMargins(6, 4, 6, 4)
+        self._grid.setColumnStretch(1, 1)
+
+    def _show_rows(self, names: Sequence[str], *, anew: bool = False) -> None:
+        """Builds new rows, unless there are rows with these names already and `anew` is false."""
+        self.setVisible(bool(names))
+        if list(names) == list(self.fields) and not anew:
+            return
+        self.labels, self.sliders, self.fields = {}, {}, {}
+        clear_layout(self._grid)
+        for row, name in enumerate(names):
+            self.labels[name] = plain_label()
+            slider = self.sliders[name] = PanelSlider(Qt.Orientation.Horizontal)
+            slider.setRange(0, 0)
+            slider.valueChanged.connect(partial(self._slide, name))
+            field = self.fields[name] = _ValueField(name, self._widest_text)
+            field.entered.connect(partial(self._enter, name))
+            for column, part in enumerate((self.labels[name], slider, field)):
+                part.setAccessibleName(name)
+                self._grid.addWidget(part, row, column)
+
+    def _enter(self, name: str, text: str) -> None:
+        if name in self.fields:  # a box that is being replaced loses the focus, which must not count
+            self.edited.emit(name, text.strip())
+
+    def _slide(self, name: str, position: int) -> None:
+        text = self._text_at(name, position)
+        self.fields[name].setText(text)
+        self.edited.emit(name, text)
+
+    def _text_at(self, name: str, position: int) -> str:
+        """Returns the value that a position of this name's slider stands for."""
+        return str(position)
+
+
+class ParametersPanel(_SliderPanel):
+    """A spec's parameters, or a function's scalar arguments."""
+
+    def __init__(self) -> None:
+        super().__init__("Arguments", "00000000")
+
+    def show_parameters(self, parameters: Sequence[Parameter], *, is_new_file: bool) -> None:
+        self._show_rows([parameter.name for parameter in parameters], anew=is_new_file)
+        for parameter in parameters:
+            name, value = parameter.name, parameter.value
+            self.labels[name].setText(f"{name[:16]} (guessed)" if parameter.is_guessed else name[:16])
+            self.labels[name].setToolTip(tooltip(_GUESSED if parameter.is_guessed else name))
+            self.fields[name].show_text(str(value))
+            slider = self.sliders[name]
+            slider.setEnabled(fits := isinstance(value, int) and 0 <= value <= _LARGEST_ON_A_SLIDER)
+            if fits and not slider.isSliderDown():
+                with QSignalBlocker(slider):
+                    if not slider.maximum() or not slider.minimum() <= value <= slider.maximum():
+                        slider.setRange(min(int(value), 1), max(2 * int(value), _LEAST_SLIDER_END))
+                    slider.setValue(int(value))
+
+
+class ObjectsPanel(_SliderPanel):
+    """Where each object starts. A slider moves its object line by line, once through the level's sets."""
+
+    def __init__(self) -> None:
+        super().__init__("Base addresses", "0x000000000")
+        self._first_addresses: dict[str, int] = {}  # at the left end of each slider, which is set 0
+        self._line_bytes = 1
+        self.hide()
+
+    def show_objects(self, objects: Sequence[ObjectReport], placed: Collection[str], level: CacheLevel) -> None:
+        """Lists the largest objects, and all that the user has placed."""
+        largest = {item.name for item in sorted(objects, key=lambda item: -item.bytes)[:_MOST_OBJECTS]}
+        shown = [item for item in objects if item.name in largest or item.name in placed]
+        self._show_rows([item.name for item in shown])
+        self._line_bytes = level.line
+        positions = level.sets if level.sets > 1 else level.lines
+        for item in shown:
+            name, slider = item.name, self.sliders[item.name]
+            self.labels[name].setText(f"{name[:12]} (placed)" if name in placed else name[:12])
+            self.labels[name].setToolTip(tooltip(f"{name}, {format_size(item.bytes)}. {_ABOUT_ADDRESS}"))
+            if not slider.isSliderDown():
+                self.fields[name].show_text(hex(item.address))
+                position = item.address // level.line % positions
+                self._first_addresses[name] = item.address - position * level.line
+                with QSignalBlocker(slider):
+                    slider.setRange(0, positions - 1)
+                    slider.setValue(position)
+
+    def _text_at(self, name: str, position: int) -> str:
+        return hex(self._first_addresses[name] + position * self._line_bytes)
+
+
+class LaunchPanel(QGroupBox):
+    """A GPU kernel's grid and block, and whether all of its work-groups are traced."""
+
+    edited = Signal(object)  # fields of the settings, with their new values
+    failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__("Launch")
+        self._launch = Launch()
+        self.fields = {name: _ValueField(name) for name in _ABOUT_EXTENTS}
+        self.all_groups = QCheckBox("all groups")
+        form = QFormLayout(self)
+        form.setVerticalSpacing(3)
+        for name, field in self.fields.items():
+            field.setToolTip(_ABOUT_EXTENTS[name])
+            field.entered.connect(partial(self._enter, name))
+            form.addRow(name, field)
+        form.addRow(self.all_groups)
+        self.all_groups.setToolTip(tooltip("Traces every work-group, which is exact but takes longer than a sample."))
+        self.all_groups.clicked.connect(lambda is_ticked: self.edited.emit({"all_groups": is_ticked}))
+        self.hide()
+
+    def show_launch(self, launch: Launch | None, settings: Settings) -> None:
+        """Shows the launch. If the one in the settings was refused, it shows that, so that it can be corrected."""
+        if not launch and (settings.grid or settings.block):
+            launch = Launch(settings.grid or Launch.grid, settings.block or Launch.block)
+        self.setVisible(launch is not None)
+        self._launch = launch or Launch()
+        if launch:
+            for name, field in self.fields.items():
+                field.show_text(", ".join(map(str, getattr(launch, name))))
+            sample = f" (now {launch.sampled:,} of {launch.groups:,})" if launch.sampled else ""
+            self.all_groups.setText(f"all groups{sample}")
+            self.all_groups.setChecked(settings.all_groups)
+            self.all_groups.setVisible(bool(launch.sampled) or settings.all_groups)
+
+    def _enter(self, name: str, text: str) -> None:
+        """Sends the new extents, and fixes the others as they are. An empty text asks for the default."""
+        try:
+            extents = parse_extents(name, text) if text.strip() else None
+        except LayoutvizError as error:
+            self.failed.emit(str(error))
+        else:
+            self.edited.emit({"grid": self._launch.grid, "block": self._launch.block, name: extents})

@@ -1,0 +1,335 @@
+"""Turns the user's edits into states of the open document, asks for their answers, and takes those in."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication
+
+from layoutviz.errors import LayoutvizError
+from layoutviz.gui.inputs.editor import Editor
+from layoutviz.gui.results.results_view import ResultsView
+from layoutviz.gui.shell.answers import Answers
+from layoutviz.gui.views.pictures import name_of
+from layoutviz.gui.widgets.controls import Notice
+from layoutviz.pipeline.options import Option, OptionValue
+from layoutviz.readers.detect import path_of
+from layoutviz.study.live.document import Document, request_for, viewpoint_of
+from layoutviz.study.live.snapshot import Request, Snapshot
+from layoutviz.study.projects.opening import opening_state
+from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_only_ticked
+from layoutviz.study.projects.storing import Project
+from layoutviz.study.settings import Settings, parse_address, parse_number
+from layoutviz.study.sweep import Point, Value
+from layoutviz.study.teaching.lessons import Lesson, is_lesson, read_lesson
+from layoutviz.study.views.pictures import Scene
+from layoutviz.study.views.requests.request_views import GPU_SOURCES, Pick
+
+# Positions in the trace mean nothing once the settings have changed, so these fields of the request are then reset.
+_FROM_THE_START: dict[str, Any] = {
+    "first_window": 0, "sets_start": None, "sets_region": None, "merge_start": None, "access": None, "request": None,
+    "local_pick": Pick(), "global_pick": Pick(),
+}  # fmt: skip
+# The fields that an edit of the viewpoint resets, by the field that is edited.
+_RESET_BY: dict[str, dict[str, Any]] = {
+    "level": {"window": None, "first_window": 0, "sets_start": None, "sets_region": None},
+    "sets_region": {"first_window": 0, "sets_start": None},
+}
+
+
+def _is_the_input(file: str | None, settings: Settings) -> bool:
+    if file is None:
+        return False
+    return file == settings.file or os.path.abspath(file) == os.path.abspath(path_of(settings.file))
+
+
+class Controller(QObject):
+    """Owns the open document. Every edit goes through here: it is recorded for undo, and sent to the worker.
+
+    A file counts as open once its first answer shows that it can be read. Until then the window goes on showing the
+    previous document, which comes back if the new file is refused.
+    """
+
+    changed = Signal()  # which document is open, its state, or whether it is saved
+    opening_changed = Signal(bool)  # whether a file waits for its first answer
+    opened = Signal(object, object)  # the file for the recent list, and the lesson; either may be None
+    refused = Signal(object, object)  # the document that could not be read, and the snapshot that says why
+    answered = Signal(object, bool)  # the snapshot for the present state, and whether it is the document's first
+    interim_results = Signal(object)  # a snapshot with results for an earlier state, while a slider moves
+
+    def __init__(self, parent: QObject, answers: Answers, view: ResultsView, editor: Editor, banner: Notice) -> None:
+        super().__init__(parent)
+        self._answers, self._banner = answers, banner
+        self._view, self._editor = view, editor
+        self.document: Document | None = None
+        self.is_opening = False
+        self._previous: Document | None = None
+        self._opened_as: tuple[str | None, Lesson | None] = None, None  # what `opened` will send
+        self._may_choose_picture = False  # from opening a file until the user chooses a tab or works in one
+        self._keeps_banner = False  # it is about a file that was refused, and stays until the next edit
+        answers.answered.connect(self._take_answer)
+        answers.answered_earlier.connect(self._take_earlier_answer)
+
+    @property
+    def shown_document(self) -> Document | None:
+        """The document that the window shows, which is still the previous one while another is opening."""
+        return self._previous if self.is_opening else self.document
+
+    @property
+    def request(self) -> Request | None:
+        return self.document.request if self.document else None
+
+    @property
+    def project(self) -> Project:
+        """The present state, as it would be saved. A document must be open."""
+        assert self.document
+        request = self.document.request
+        view = self._view.view_name
+        return Project(request.settings, request.rows, view, viewpoint_of(request), self.document.project)
+
+    def flushed_document(self) -> Document | None:
+        """Returns the document, after adding to it whatever has just been typed."""
+        self._editor.flush()
+        return self.document
+
+    # Opening and closing. None of these asks about unsaved work.
+
+    def open(self, file: str | Settings, view: str | None = None, viewpoint: Mapping[str, Any] | None = None) -> None:
+        """Opens an input, a project or a lesson. An input that is given by its name alone keeps the chosen target."""
+        given = file if isinstance(file, Settings) else Settings(file)
+        try:
+            project, is_stored = opening_state(given, view, viewpoint or {})
+            lesson = read_lesson(given.file) if is_lesson(given.file) else None
+        except LayoutvizError as error:
+            self._banner.say(str(error))
+            self._answers.settle_if_idle()
+            return
+        previous = self.request.settings if self.request and isinstance(file, str) and not is_stored else None
+        self.start(project, previous_settings=previous, may_choose_picture=not (is_stored or view))
+        self._opened_as = given.file if os.path.isfile(given.file) else None, lesson
+
+    def start(
+        self,
+        project: Project,
+        *,
+        previous_settings: Settings | None = None,
+        may_choose_picture: bool = False,
+        is_recovered: bool = False,
+    ) -> None:
+        """Begins a new document in the project's state."""
+        self._view.choose_view(project.view or self._view.view_name)
+        request = replace(request_for(project, self._view.picture_source), previous_settings=previous_settings)
+        self._previous = self.shown_document
+        self.document = Document(request, project.path, is_recovered=is_recovered)
+        self._may_choose_picture, self._opened_as = may_choose_picture, (None, None)
+        self._view.forget()
+        self._set_opening(True)
+        self._submit()
+
+    def open_refused(self, document: Document, snapshot: Snapshot) -> None:
+        """Opens a document that was refused after all, so that its text can be mended in the editor."""
+        self._answers.forget()
+        document.amend(picture=self._view.picture_source)
+        self.document = document
+        self.is_opening, self._keeps_banner = True, False
+        self._take_answer(replace(snapshot, is_readable=True))
+
+    def close(self) -> None:
+        """Drops the document and its answers. It sends no signal: the caller clears the window."""
+        self._answers.forget()
+        self.document, self.is_opening = None, False
+
+    def _set_opening(self, is_opening: bool) -> None:
+        self.is_opening = is_opening
+        self.opening_changed.emit(is_opening)
+
+    # Edits. `what` names the edit in the Undo menu.
+
+    def _edit(self, what: str, *, continues: bool = False, **changes: Any) -> None:
+        if self.document:
+            is_pressed = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+            is_dragging = is_pressed and QApplication.activePopupWidget() is None
+            self.document.record(replace(self.document.request, **changes), what, continues=continues or is_dragging)
+            self._submit()
+
+    def edit_settings(self, what: str, **changes: Any) -> None:
+        if self.request:
+            self._edit(what, settings=replace(self.request.settings, **changes), **_FROM_THE_START)
+
+    def set_argument(self, name: str, text: str) -> None:
+        self._set_number(name, "args", parse_number, name, text)
+
+    def set_address(self, name: str, text: str) -> None:
+        self._set_number(f"the address of {name}", "place", parse_address, name, text)
+
+    def _set_number(self, what: str, field: str, parse: Callable[[str, str], float], name: str, text: str) -> None:
+        """Sets one entry of a mapping among the settings. An empty text removes it."""
+        if not self.request:
+            return
+        numbers = {other: number for other, number in getattr(self.request.settings, field).items() if other != name}
+        try:
+            if text:
+                numbers[name] = parse(name, text)
+            self.edit_settings(what, **{field: numbers})
+        except LayoutvizError as error:
+            self._banner.say(str(error))
+
+    def set_function(self, symbol: str) -> None:
+        self.edit_settings("the function", function=symbol, args={}, place={}, data={})
+
+    def set_target(self, name: str) -> None:
+        self.edit_settings("the target", target=name, caches=())
+
+    def set_text(self, text: str) -> None:
+        if self.document and not self.is_opening:
+            self._view.forget()
+            self.edit_settings("typing", text=self.document.draft_of(text))
+
+    def set_level(self, name: str | None) -> None:
+        self._edit("the level", level=name, **_RESET_BY["level"])
+
+    def set_viewpoint(self, field: str, value: object) -> None:
+        """Sets a field of the request that says what is shown, such as `picture` or `step`."""
+        what = "turning the page" if field == "picture" else f"the view's {field.replace('_', ' ')}"
+        self._edit(what, continues=field == "step", **{field: value}, **_RESET_BY.get(field, {}))
+
+    def keep_picture(self) -> None:
+        """Stops the worker from choosing the picture, since the user has settled on one."""
+        if self._may_choose_picture:
+            self._may_choose_picture = False
+            if self._answers.is_open:
+                self.show_and_submit()
+
+    # Edits of the passes. A position is among the document's rows.
+
+    def _rows(self) -> list[PassRow]:
+        return list(self.document.rows) if self.document else []
+
+    def _set_rows(self, rows: Sequence[PassRow]) -> None:
+        self._edit(describe_change(self._rows(), rows), rows=tuple(rows))
+
+    def tick_pass(self, position: int, is_ticked: bool) -> None:
+        if rows := self._rows():
+            rows[position] = replace(rows[position], enabled=is_ticked)
+            self._set_rows(rows)
+
+    def move_pass(self, position: int, places_down: int) -> None:
+        if rows := self._rows():
+            rows.insert(max(position + places_down, 0), rows.pop(position))
+            self._set_rows(rows)
+
+    def set_option(self, position: int, option: Option, value: OptionValue) -> None:
+        if self.document and (rows := self._rows()):
+            rows[position] = rows[position].edited(option, value, self.document.form_at(position).all_values)
+            self._set_rows(rows)
+
+    def apply_advice(self, passes: Sequence[str]) -> None:
+        self._edit("the advice", rows=with_only_ticked(self._rows(), passes))
+
+    def apply_sweep_point(self, values: dict[str, Value]) -> None:
+        if self._view.results:
+            settings = Point(self._view.results.settings, values).applied
+            rows = with_only_ticked(self._rows(), settings.passes)
+            self._edit("the sweep's point", settings=settings, rows=rows, **_FROM_THE_START)
+
+    # Changes of the whole state
+
+    def show_state(self, settings: Settings, view: str, viewpoint: Mapping[str, Any]) -> None:
+        """Goes to a state that one of a lesson's buttons stands for, as one step."""
+        if self.document and self.document.file == settings.file:
+            self._editor.flush()
+            self._view.choose_view(view)
+            request = request_for(Project.of(settings, view, viewpoint), self._view.picture_source)
+            self.document.end_gesture()
+            self.document.record(request, "the lesson's step")
+            self.show_and_submit()
+
+    def go(self, steps: int) -> None:
+        """Redoes so many steps, or undoes them if the number is negative."""
+        document = self.flushed_document()
+        if document and not self.is_opening:
+            old = document.request
+            document.go(steps)
+            new = document.request
+            if new.picture is not old.picture:
+                self._view.choose_view(name_of(new.picture))
+            if (old.settings.text, old.settings.function) != (new.settings.text, new.settings.function):
+                self._view.forget()
+            self.show_and_submit()
+
+    def start_over(self) -> None:
+        """Has everything worked out again, because files on the disk have changed."""
+        self._view.forget()
+        self.show_and_submit()
+
+    def show_and_submit(self) -> None:
+        """Puts the document's text into the editor and asks for an answer, after a change that no control made."""
+        if self.document:
+            if not self.is_opening:
+                self._editor.flush()
+                self._editor.show_text(self.document.text, self.document.file)
+            self._submit()
+
+    def _submit(self) -> None:
+        assert self.document
+        self._keeps_banner = False
+        self._answers.ask(replace(self.document.request, may_choose_picture=self._may_choose_picture))
+        self.changed.emit()
+
+    # Answers
+
+    def _take_earlier_answer(self, snapshot: Snapshot) -> None:
+        if snapshot.results and not self.is_opening:
+            self._take_picture(snapshot.results.scene)
+            self.interim_results.emit(snapshot)
+
+    def _take_answer(self, snapshot: Snapshot) -> None:
+        document, is_first = self.document, self.is_opening
+        assert document
+        if is_first:
+            self._set_opening(False)
+            if not snapshot.is_readable and not document.is_unsaved:  # recovered work opens even with an error
+                self._refuse(document, snapshot)
+                return
+            self._previous = None
+            self.opened.emit(*self._opened_as)
+            self._editor.show_text(document.text, document.file)
+        self._show_error(snapshot)
+        if snapshot.results:
+            self._take_picture(snapshot.results.scene)
+        document.take_over(snapshot)
+        self.answered.emit(snapshot, is_first)
+        self.changed.emit()
+
+    def _take_picture(self, scene: Scene) -> None:
+        """Adopts the picture that the worker drew instead, if it was free to choose or the target is no GPU."""
+        assert self.document
+        was_chosen = self._may_choose_picture and scene.source in GPU_SOURCES
+        if was_chosen or (self.document.request.picture in GPU_SOURCES and not scene.target.gpu):
+            self.document.amend(picture=scene.source)
+            self._view.replace_picture(name_of(scene.source), to_front=was_chosen)
+
+    def _refuse(self, document: Document, snapshot: Snapshot) -> None:
+        """Goes back to the previous document, if there was one."""
+        self.document, self._may_choose_picture = self._previous, False
+        self.refused.emit(document, snapshot)
+        if self.document:
+            self._view.choose_view(name_of(self.document.request.picture))
+            self.show_and_submit()  # opening cancelled whatever was still being worked out for it
+            self._keeps_banner = True
+        self.changed.emit()
+
+    def _show_error(self, snapshot: Snapshot) -> None:
+        """Shows an error in the input's text under the editor if that is visible, and any other in the banner."""
+        file, line = snapshot.error_at
+        is_in_text = bool(snapshot.error) and _is_the_input(file, snapshot.request.settings)
+        if is_in_text:
+            self._editor.show_error(snapshot.error, line)
+        else:
+            self._editor.show_error("", None)
+        if not self._keeps_banner:
+            self._banner.say("" if is_in_text and self._editor.isVisible() else snapshot.error)
