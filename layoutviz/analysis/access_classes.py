@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from layoutviz.analysis.accesses import Reference
-from layoutviz.analysis.origins import derived_from, origins
+from layoutviz.analysis.origins import origins
 from layoutviz.analysis.spaces import stated_space
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, Instruction
 from layoutviz.ir.module import GlobalVariable, Module
@@ -30,6 +30,8 @@ _IGNORE_UPPER_BITS = frozenset(("add", "sub", "mul", "and", "or", "xor", "store"
 
 @dataclass(frozen=True)
 class AccessClass:
+    """What kind of instruction an access will become: its memory space, and how it changes its value's width."""
+
     space: MemorySpace
     operation: str  # such as `sext load`, or one of OUTSIDE_THE_CLASSES
     is_store: bool
@@ -42,12 +44,13 @@ class AccessClass:
 
     @property
     def name(self) -> str:
-        """Only truncating stores are told apart by type."""
-        return f"{self.space} {self.operation}" + f" {self.memory_type}" * (self.operation == TRUNCATING)
+        """The class in words, such as `global sext load`. Only truncating stores are told apart by type."""
+        name = f"{self.space} {self.operation}"
+        return f"{name} {self.memory_type}" if self.operation == TRUNCATING else name
 
     @property
     def selectors(self) -> set[str]:
-        """The texts that choose it in a filter."""
+        """The texts that choose this class in a filter."""
         kinds = self.operation, "store" if self.is_store else "load"
         return {self.name, self.space, *kinds, *(f"{self.space} {kind}" for kind in kinds)}
 
@@ -59,6 +62,11 @@ def classify(
     users: Mapping[Value, Sequence[Instruction]],
     register_bits: int | None = None,
 ) -> AccessClass:
+    """Returns the class of one of an instruction's `references`.
+
+    With `register_bits`, an access that is narrower than a register counts as extending or truncating even where the IR
+    has no cast.
+    """
     pointer, type_ = access.operands[reference.pointer], reference.type
     by_width = False
     if access.opcode in ("load", "store"):
@@ -69,12 +77,12 @@ def classify(
             elif _needs_no_upper_bits(access, users.get(access, ())):
                 operation, by_width = "anyext load", True
     else:
-        operation = OUTSIDE_THE_CLASSES[access.opcode in CALLS]
+        operation = "memory intrinsic" if access.opcode in CALLS else "atomic update"
     return AccessClass(
         memory_space(module, pointer),
         operation,
         reference.is_store,
-        type_name(module, type_) if type_ else None,
+        _type_name(module, type_) if type_ else None,
         module.data_layout.bits(lane_type(pointer.type)),
         _address_pattern(pointer),
         _is_volatile(access, reference),
@@ -84,18 +92,22 @@ def classify(
 
 
 def _fused(access: Instruction, users: Mapping[Value, Sequence[Instruction]]) -> str:
+    """Returns the operation that results once a cast next to the load or store is fused into it."""
     if access.opcode == "store":
         value = access.operands[0]
         narrows = isinstance(value, Instruction) and value.opcode in _NARROWING and not _undoes_widening(value)
         return TRUNCATING if narrows else "plain store"
-    own = users.get(access, ())
-    if len(own) != 1 or ((later := users.get(own[0])) and all(map(_undoes_widening, later))):
+    readers = users.get(access, ())
+    if len(readers) != 1:
         return "plain load"
-    return _WIDENING.get(own[0].opcode, "plain load")
+    later = users.get(readers[0])
+    if later and all(map(_undoes_widening, later)):
+        return "plain load"
+    return _WIDENING.get(readers[0].opcode, "plain load")
 
 
 def _undoes_widening(cast: Instruction) -> bool:
-    """A compiler drops both casts. A spec's copy from one array to another has such a pair."""
+    """Whether the cast narrows a widened value back to its old type, so that a compiler drops both casts."""
     wide = cast.operands[0] if cast.opcode in _NARROWING else None
     return isinstance(wide, Instruction) and wide.opcode in _WIDENING and wide.operands[0].type == cast.type
 
@@ -121,16 +133,17 @@ def _is_volatile(access: Instruction, reference: Reference) -> bool:
     return "volatile" in access.flags or (access.opcode not in CALLS and "volatile " in (access.syntax or ""))
 
 
-def type_name(module: Module, type_: Type) -> str:
-    """As a code generator spells it: a pointer is an integer."""
+def _type_name(module: Module, type_: Type) -> str:
+    """Returns the type as a code generator spells it, such as `v4i8`. A pointer is an integer."""
     if isinstance(type_, VectorType):
-        return f"{'nx' * type_.scalable}v{type_.count}{type_name(module, type_.element)}"
+        return f"{'nxv' if type_.scalable else 'v'}{type_.count}{_type_name(module, type_.element)}"
     if isinstance(type_, FloatType):
         return {"bfloat": "bf16", "ppc_fp128": "ppcf128"}.get(type_.name, f"f{type_.bits}")
     return f"i{module.data_layout.bits(type_)}" if isinstance(type_, IntType | PointerType) else "aggregate"
 
 
 def _address_pattern(pointer: Value) -> str:
+    """Returns the form of the address: `stack slot`, `symbol`, `base` or `base + offset`."""
     while isinstance(pointer, Instruction | ConstantExpr):
         if pointer.opcode == "alloca":
             return "stack slot"
@@ -145,40 +158,38 @@ def _address_pattern(pointer: Value) -> str:
 
 
 def memory_space(module: Module, pointer: Value) -> MemorySpace:
-    """The pointer's stated space. Where that is generic, the one that its origins agree on."""
+    """Returns the space that the pointer's type states. Where that is generic, it is the one its origins agree on."""
     variables = [_variable(module, origin) for origin in origins(pointer)]
     if variables and all(variable and _is_literal(variable) for variable in variables):
         return "constant pool"
-    found: set[MemorySpace] = set()
-    seen, pending = {pointer}, [pointer]
-    while pending:
-        value = pending.pop()
-        stated = stated_space(module, value.type) if isinstance(lane_type(value.type), PointerType) else "generic"
+
+    def evident_space(value: Value) -> MemorySpace:
         if variable := _variable(module, value):
-            found.add(variable_space(module, variable))
-        elif isinstance(value, Instruction) and value.opcode == "alloca":
-            found.add("private")
-        elif stated != "generic" or not (sources := derived_from(value)):
-            found.add(stated)
-        else:
-            pending += (source for source in sources if source not in seen)
-            seen.update(sources)
+            return variable_space(module, variable)
+        if isinstance(value, Instruction) and value.opcode == "alloca":
+            return "private"
+        return stated_space(module, value.type) if isinstance(lane_type(value.type), PointerType) else "generic"
+
+    sources = origins(pointer, stop_at=lambda value: evident_space(value) != "generic")
     # A CPU has no numbering of its own, and no generic space: all its memory is flat.
     is_flat = instruction_set_of(module.triple).address_spaces == instruction_set_of("").address_spaces
-    return agreed_space(found) or ("unknown" if is_flat else "generic")
+    return agreed_space(set(map(evident_space, sources))) or ("unknown" if is_flat else "generic")
 
 
 def agreed_space(spaces: set[MemorySpace]) -> MemorySpace | None:
+    """Returns the one definite space that all of `spaces` mean, or None."""
     if spaces == {"constant", "constant pool"}:
         return "constant"
     return next(iter(spaces)) if len(spaces) == 1 and spaces.isdisjoint(UNDECIDED) else None
 
 
 def variable_space(module: Module, variable: GlobalVariable) -> MemorySpace:
+    """Returns the space in which a global variable lies."""
     if _is_literal(variable):
         return "constant pool"
-    stated = stated_space(module, variable.address.type)
-    return stated if stated != "generic" else "constant" if variable.constant else "global"
+    if (stated := stated_space(module, variable.address.type)) != "generic":
+        return stated
+    return "constant" if variable.constant else "global"
 
 
 def _variable(module: Module, value: Value) -> GlobalVariable | None:
@@ -186,5 +197,5 @@ def _variable(module: Module, value: Value) -> GlobalVariable | None:
 
 
 def _is_literal(variable: GlobalVariable) -> bool:
-    """IR has no constant pool; this is the nearest thing."""
+    """Whether it is a constant without a name of its own, which is the nearest that IR has to a constant pool."""
     return variable.constant and {"private", "unnamed_addr"} <= set(variable.prefix.split())

@@ -33,12 +33,15 @@ class Reference:
 
 
 def references(instruction: Instruction) -> list[Reference]:
-    """In the order in which they happen. A function that the module defines may only share the name of `memcpy`."""
+    """Returns the instruction's reads and writes, in the order in which they happen.
+
+    It goes by the callee's name and types alone, so a module's own function called `memcpy` counts too.
+    """
     opcode = instruction.opcode
     if opcode in ("load", "store"):
         if packet_read(instruction):
             return []
-        return [Reference(opcode == "store", int(opcode == "store"), instruction.accessed_type)]
+        return [Reference(opcode == "store", 1 if opcode == "store" else 0, instruction.accessed_type)]
     if opcode in ("atomicrmw", "cmpxchg"):
         return [Reference(is_store, 0, instruction.accessed_type) for is_store in (False, True)]
     if opcode not in CALLS:
@@ -47,7 +50,8 @@ def references(instruction: Instruction) -> list[Reference]:
     if kind in ("set", "cpy", "move"):
         if not is_called_as_declared_in_c(instruction):
             return []
-        return [Reference(False, 2, length=3)] * (kind != "set") + [Reference(True, 1, length=3)]
+        write = Reference(True, 1, length=3)
+        return [write] if kind == "set" else [Reference(False, 2, length=3), write]
     if kind in ("load", "gather", "expandload"):
         return [Reference(False, 1, instruction.type, mask=2, compressed=kind == "expandload")]
     if kind:
@@ -56,7 +60,10 @@ def references(instruction: Instruction) -> list[Reference]:
 
 
 def packet_read(instruction: Instruction) -> str | None:
-    """AMD's code loads its launch's sizes from a packet, which is no access. Gives the packet's intrinsic."""
+    """Returns the intrinsic that gave the pointer, if this loads a launch's sizes from AMD's dispatch packet.
+
+    Such a load does not count as an access.
+    """
     pointer = instruction.operands[0] if instruction.opcode == "load" else None
     while isinstance(pointer, Instruction) and pointer.type == _CONSTANT_POINTER:
         if pointer.opcode not in ("getelementptr", "bitcast"):
@@ -67,11 +74,11 @@ def packet_read(instruction: Instruction) -> str | None:
 
 @lru_cache(maxsize=4096)
 def memory_call(callee: str) -> str:
-    """`set`, `cpy` or `move` for a bulk operation, the kind of a masked one, else ""."""
-    found = _BULK.fullmatch(callee) or _MASKED.fullmatch(callee)
-    return found[found.lastindex or 0] if found else ""
+    """Returns `set`, `cpy` or `move` for a bulk operation, the kind of a masked one such as `gather`, or else ""."""
+    match = _BULK.fullmatch(callee) or _MASKED.fullmatch(callee)
+    return match[match.lastindex or 0] if match else ""
 
 
 def is_marker(instruction: Instruction) -> bool:
-    """A call that only tells the compiler something."""
+    """Whether it is a call that only tells the compiler something, such as `llvm.assume`."""
     return bool(_MARKERS.fullmatch(instruction.callee or ""))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from layoutviz.analysis.loops import ControlFlow
+from layoutviz.analysis.loops import ControlFlow, reachable
 from layoutviz.ir import values as v
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import INTEGER_OPERATIONS, POINTER_CASTS, Block, Instruction
@@ -38,28 +38,26 @@ class AddressTerm:
 def slice_of(
     roots: Iterable[AddressTerm], enters: Callable[[AddressTerm], bool] = lambda _: True
 ) -> dict[AddressTerm, None]:
-    """`roots` and all that they are computed from, looking behind the terms that `enters` picks."""
-    found: dict[AddressTerm, None] = {}
-    pending = list(roots)
-    while pending:
-        if (term := pending.pop()) not in found:
-            found[term] = None
-            pending += term.operands if enters(term) else ()
-    return found
+    """Returns `roots` and all that they are computed from, looking only behind the terms that `enters` picks."""
+    return dict.fromkeys(reachable(roots, lambda term: term.operands if enters(term) else ()))
 
 
 def is_integral(type_: Type) -> bool:
+    """Whether the type, or each of its lanes, is an integer or a pointer."""
     return isinstance(lane_type(type_), IntType | PointerType)
 
 
 class AddressTerms:
-    """`consumers` are the other instructions, which take the results of the arithmetic."""
+    """Translates a function's integer and pointer arithmetic into terms.
+
+    `consumers` are all the other instructions, which take the results of that arithmetic.
+    """
 
     def __init__(self, flow: ControlFlow[Block], layout: DataLayout, machine: InstructionSet) -> None:
         self._layout, self._machine = layout, machine
         self._terms: dict[v.Value, AddressTerm] = {}
         self._uses = Counter(value for block in flow.order for user in block.instructions for value in user.operands)
-        self._aliased: set[AddressTerm] = set()  # a cast of it has users of its own
+        self._aliased: set[AddressTerm] = set()  # terms that also stand for a cast or a no-op, with further users
         self.consumers: list[Instruction] = []
         for block in flow.order:
             for instruction in block.instructions:
@@ -74,6 +72,7 @@ class AddressTerms:
             self._terms[phi].operands = [self.of(value) for value, source in pairs if source in flow.rank]
 
     def of(self, value: v.Value) -> AddressTerm:
+        """Returns the term that computes the value."""
         if value not in self._terms:
             self._terms[value] = self._leaf(value)
         return self._terms[value]
@@ -85,7 +84,8 @@ class AddressTerms:
         return lane.bits if isinstance(lane, IntType) else 0
 
     def _leaf(self, value: v.Value) -> AddressTerm:
-        bits, lane = self._bits(value.type), value.element if isinstance(value, v.ConstantSplat) else value
+        bits = self._bits(value.type)
+        lane = value.element if isinstance(value, v.ConstantSplat) else value
         if isinstance(lane, v.ConstantInt | v.ConstantWord):
             return AddressTerm(
                 "constant", bits, value=value, number=lane.value if isinstance(lane, v.ConstantInt) else 0
@@ -102,7 +102,9 @@ class AddressTerms:
         return AddressTerm("input", bits, value=value, block=value.block if isinstance(value, Instruction) else None)
 
     def _translate(self, instruction: Instruction, block: Block) -> AddressTerm | None:
-        opcode, operands, bits = instruction.opcode, instruction.operands, self._bits(instruction.type)
+        """Returns the instruction's term, or None if it is no integer arithmetic."""
+        opcode, operands = instruction.opcode, instruction.operands
+        bits = self._bits(instruction.type)
         if intrinsic := _INTRINSIC.fullmatch(instruction.callee or ""):
             opcode, operands = intrinsic[1], operands[1:]
         if not bits or not all(is_integral(operand.type) for operand in operands):
@@ -126,7 +128,7 @@ class AddressTerms:
         return term
 
     def _plain_opcode(self, instruction: Instruction, opcode: str) -> str:
-        """An `or` that only fills low zero bits is an addition, which older compilers do not mark."""
+        """Returns `add` for an `or` that only fills low zero bits, which older compilers do not mark `disjoint`."""
         if opcode != "or" or "disjoint" in instruction.flags:
             return "add" if opcode == "or" else opcode
         left, right = instruction.operands
@@ -149,7 +151,10 @@ class AddressTerms:
         )
 
     def _is_free(self, opcode: str, source: AddressTerm, bits: int) -> bool:
-        """Where truncation is free, 32-bit results clear a register's top; elsewhere they are kept sign-extended."""
+        """Whether the cast takes no instruction.
+
+        Where truncation is free, a 32-bit result clears the top of its register; elsewhere it is kept sign-extended.
+        """
         machine = self._machine
         if opcode == "trunc":
             return machine.free_truncation or bits >= machine.register_bits
@@ -158,6 +163,7 @@ class AddressTerms:
         return source.bits == 32 and machine.free_truncation == (opcode == "zext")
 
     def _gep(self, gep: Instruction, block: Block, bits: int) -> AddressTerm | None:
+        """Spells a GEP out as additions, shifts and multiplications. All its constant parts are added last."""
         assert gep.element_type
         if (steps := self._layout.gep_steps(gep.element_type, gep.operands[1:])) is None:
             return None
@@ -183,7 +189,7 @@ class AddressTerms:
         )
 
     def _addends(self, offset: AddressTerm, block: Block) -> list[AddressTerm]:
-        """A sum made for one GEP alone is added term by term, so that byte offsets compare fairly with typed ones."""
+        """Splits a sum that is made for one GEP alone, so that byte offsets compare fairly with typed ones."""
         addends: list[AddressTerm] = []
         while offset.opcode == "add" and offset.block is block and offset.value and self._uses[offset.value] == 1:
             if offset in self._aliased:
@@ -194,7 +200,7 @@ class AddressTerms:
 
 
 def _known_factor(value: v.Value, depth: int = 4, assumed: v.Value | None = None) -> int:
-    """A power of two that always divides it."""
+    """Returns a power of two that always divides the value. `assumed` is the phi whose step is being looked at."""
     if isinstance(value, v.ConstantInt) or value is assumed:
         number = value.value if isinstance(value, v.ConstantInt) else 0
         return number & -number or 1 << 64

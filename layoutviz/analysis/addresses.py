@@ -1,4 +1,4 @@
-"""Which pointers lie a constant distance apart, and how well each is aligned."""
+"""Where pointers point: which lie a constant distance apart, how each is aligned, and where in its object it is."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from layoutviz.analysis.evolution import Evolution, Widened, base_of, is_pointer
 from layoutviz.analysis.origins import derived_from
-from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.analysis.polynomial import Polynomial, degree
 from layoutviz.ir.instructions import BINARY_OPERATIONS, CASTS, Instruction
 from layoutviz.ir.module import Module
 from layoutviz.ir.types import PointerType
@@ -22,13 +22,18 @@ Congruence = tuple[int, int]  # (m, r): always r plus a multiple of m; a constan
 
 
 class RelativeAddress(NamedTuple):
-    """In any one run of a block, the pointers of one family lie as far apart as their offsets say."""
+    """A pointer's place among others.
+
+    In any one run of a block, the pointers of one family lie as many bytes apart as their offsets say.
+    """
 
     family: int
     offset: int
 
 
 class Addresses:
+    """Groups a function's pointers into families at constant distances, and finds their alignments."""
+
     def __init__(self, module: Module, evolution: Evolution) -> None:
         self.module, self.evolution = module, evolution
         self._places: dict[Value, RelativeAddress] = {}
@@ -40,6 +45,7 @@ class Addresses:
                     evolution.as_written(instruction)
 
     def place(self, pointer: Value) -> RelativeAddress:
+        """Returns the pointer's family, and its distance in bytes from the first of that family that was asked for."""
         if pointer not in self._places:
             address = self._normal(self.evolution.of(pointer), _DEEPEST)
             constant = address.constant_term
@@ -51,13 +57,15 @@ class Addresses:
 
     def _normal(self, polynomial: Polynomial, depth: int) -> Polynomial:
         """Moves constants out of extensions and selects, and gives repeated computations one symbol."""
-        changed = {}
-        for symbol in polynomial.symbols if depth else ():
+        if not depth:
+            return polynomial
+        changed: dict[Hashable, Polynomial] = {}
+        for symbol in polynomial.symbols:
             if isinstance(symbol, Widened | Instruction):
                 if symbol not in self._symbols:
                     self._symbols[symbol] = self._normal_symbol(symbol, depth - 1)
                 changed[symbol] = self._symbols[symbol]
-        return polynomial.substitute(dict(changed.items())) if changed else polynomial
+        return polynomial.substitute(changed) if changed else polynomial
 
     def _normal_symbol(self, symbol: Widened | Instruction, depth: int) -> Polynomial:
         evolution = self.evolution
@@ -76,7 +84,7 @@ class Addresses:
         )
 
     def base(self, pointer: Value) -> tuple[Value, int] | None:
-        """The pointer that `pointer` is an offset from, and a power of two that always divides that offset."""
+        """Returns the pointer that `pointer` is an offset from, and a power of two that always divides that offset."""
         address = self.evolution.of(pointer)
         bases = [symbol for symbol in address.symbols if is_pointer(symbol)]
         if len(bases) != 1 or not isinstance(bases[0], Value):
@@ -84,9 +92,9 @@ class Addresses:
         return bases[0], self.evolution.known_factor(address - Polynomial.symbol(bases[0]))
 
     def alignment(self, pointer: Value) -> int:
-        """What follows from the alignment of its base and from its offset."""
-        found = self.base(pointer)
-        return min(self._stated_alignment(found[0]), found[1], _MOST_ALIGNMENT) if found else 1
+        """Returns the alignment in bytes that follows from that of the pointer's base and from its offset."""
+        base, offset_factor = self.base(pointer) or (None, 1)
+        return min(self._stated_alignment(base), offset_factor, _MOST_ALIGNMENT) if base else 1
 
     def _stated_alignment(self, base: Value) -> int:
         text = ""
@@ -103,12 +111,12 @@ class Addresses:
 
 
 def position_in_object(evolution: Evolution, pointer: Value) -> Congruence:
-    """The bytes from the pointer's origin to where it points. For a vector of pointers that may be anything."""
+    """Returns what is known of the bytes from the pointer's origin to where it points; for a vector, nothing."""
     return congruence(evolution, _form(evolution, pointer)) if isinstance(pointer.type, PointerType) else (1, 0)
 
 
 def base_and_offset(evolution: Evolution, pointer: Value) -> tuple[Value, Polynomial]:
-    """The pointer that it is an offset from, and that offset."""
+    """Returns the pointer that this one is an offset from, looking through casts, and that offset in bytes."""
     address = evolution.unrolled(evolution.as_written(pointer), pointers_only=True)
     base = base_of(address)
     offset = address - Polynomial.symbol(base)
@@ -119,43 +127,46 @@ def base_and_offset(evolution: Evolution, pointer: Value) -> tuple[Value, Polyno
 
 
 def congruence(evolution: Evolution, polynomial: Polynomial) -> Congruence:
-    """A pointer among its symbols counts as how far into its object it points."""
+    """Returns the remainder that the polynomial always has, with the largest modulus that can be shown.
+
+    A pointer among its symbols counts as how far into its object it points.
+    """
     choices: dict[Hashable, list[Polynomial]] = {}  # what each phi and select may be
     pending = list(polynomial.symbols)
     while pending:
         symbol = pending.pop()
         if isinstance(symbol, Instruction) and symbol.opcode in ("phi", "select") and symbol not in choices:
             choices[symbol] = [_form(evolution, choice) for choice in derived_from(symbol)]
-            pending += (each for form in choices[symbol] for each in form.symbols)
-    # Loops make the choices depend on each other, so start from nothing known and widen until nothing changes.
-    known: dict[Hashable, Congruence] = {}
+            pending += (inner for form in choices[symbol] for inner in form.symbols)
+    so_far: dict[Hashable, Congruence] = {}  # of the phis and selects
 
     def of(form: Polynomial) -> Congruence | None:
-        step, rest = 0, form.constant_term
+        modulus, rest = 0, form.constant_term
         for monomial, factor in (form - rest).terms.items():
-            symbol = next(iter(monomial))[0] if [power for _, power in monomial] == [1] else None
+            symbol = next(iter(monomial))[0] if degree(monomial) == 1 else None
             if symbol in choices:
-                if symbol not in known:
+                if symbol not in so_far:
                     return None
-                step, rest = gcd(step, factor * known[symbol][0]), rest + factor * known[symbol][1]
+                modulus, rest = gcd(modulus, factor * so_far[symbol][0]), rest + factor * so_far[symbol][1]
             elif isinstance(symbol, Value) and is_pointer(symbol):
-                step = 1 if derived_from(symbol) else step  # what could not be taken apart may point anywhere
+                modulus = 1 if derived_from(symbol) else modulus  # what could not be taken apart may point anywhere
             else:
-                step = gcd(step, lcm(factor, evolution.known_factor(Polynomial([(monomial, factor)]))))
-        return step, rest
+                modulus = gcd(modulus, lcm(factor, evolution.known_factor(Polynomial([(monomial, factor)]))))
+        return modulus, rest
 
-    has_changed = True
-    while has_changed:
-        has_changed = False
-        for symbol, form in ((choice, form) for choice, forms in choices.items() for form in forms):
-            if found := of(form):
-                step, rest = known.get(symbol, found)
-                new = gcd(step, found[0], rest - found[1]), rest
-                has_changed, known[symbol] = has_changed or new != known.get(symbol), new
+    # Loops make the choices depend on each other, so start from nothing known and widen until nothing changes.
+    before = None
+    while so_far != before:
+        before = so_far.copy()
+        for symbol, forms in choices.items():
+            for new_modulus, new_rest in filter(None, map(of, forms)):
+                modulus, rest = so_far.get(symbol, (new_modulus, new_rest))
+                so_far[symbol] = gcd(modulus, new_modulus, rest - new_rest), rest
     return of(polynomial) or (1, 0)
 
 
 def _form(evolution: Evolution, value: Value) -> Polynomial:
+    """Returns an integer as a polynomial, or a pointer as its base plus an offset."""
     if not is_pointer(value):
         return evolution.as_written(value)
     base, offset = base_and_offset(evolution, value)

@@ -24,21 +24,23 @@ _ITERATIONS_GUESS = 16
 
 
 class AddressMode(NamedTuple):
-    """symbol + the sum of scale × register + offset."""
+    """An address as an instruction would encode it: symbol + the sum of scale × register + offset."""
 
-    registers: tuple[tuple[AddressTerm, int], ...] = ()
+    registers: tuple[tuple[AddressTerm, int], ...] = ()  # each with its scale
     offset: int = 0
     symbol: AddressTerm | None = None
-    absorbed: tuple[AddressTerm, ...] = ()
+    absorbed: tuple[AddressTerm, ...] = ()  # the operations that the mode does for free
 
     @property
     def address(self) -> Address | None:
-        """None unless it has at most one base and one index."""
-        scales = sorted((scale for _, scale in self.registers), key=lambda scale: scale != 1)
-        has_base = scales[:1] == [1]
-        if len(scales) > 1 + has_base:
+        """The mode's shape, for the target to price. It is None unless there is at most one base and one index."""
+        index_scales = [scale for _, scale in self.registers]
+        has_base = 1 in index_scales
+        if has_base:
+            index_scales.remove(1)
+        if len(index_scales) > 1:
             return None
-        return Address(has_base, scales[-1] if len(scales) > has_base else 0, self.offset, self.symbol is not None)
+        return Address(has_base, index_scales[0] if index_scales else 0, self.offset, self.symbol is not None)
 
 
 def _in_a_register(term: AddressTerm) -> AddressMode:
@@ -46,13 +48,17 @@ def _in_a_register(term: AddressTerm) -> AddressMode:
 
 
 class _ModeMatcher:
-    """`worth` says what it would save to absorb a term."""
+    """Matches addresses against the target's addressing modes, as instruction selection does.
+
+    `worth` says what it would save to absorb a term.
+    """
 
     def __init__(self, machine: InstructionSet, worth: Callable[[AddressTerm], int]) -> None:
         self._machine, self._worth = machine, cache(worth)
-        self._known: dict[tuple[AddressTerm, int], list[AddressMode]] = {}
+        self._modes_by_term: dict[tuple[AddressTerm, int], list[AddressMode]] = {}
 
     def best(self, pointer: AddressTerm, access: AccessKind) -> AddressMode:
+        """Returns the legal mode that absorbs the most work, and of several such the cheapest."""
         best, highest = _in_a_register(pointer), (0, 0)
         scored = [(sum(map(self._worth, mode.absorbed)), mode) for mode in self._modes(pointer, _DEEPEST)]
         for score, mode in sorted(scored, key=lambda pair: -pair[0]):
@@ -64,14 +70,15 @@ class _ModeMatcher:
         return best
 
     def _modes(self, term: AddressTerm, depth: int) -> list[AddressMode]:
-        if (term, depth) not in self._known:
-            found = [_in_a_register(term)]
+        """Returns the ways to write the term as a mode, looking at most `depth` operations deep."""
+        if (term, depth) not in self._modes_by_term:
+            modes = [_in_a_register(term)]
             if term.opcode in ("constant", "symbol"):
-                found.append(AddressMode((), term.number, term if term.opcode == "symbol" else None))
+                modes.append(AddressMode((), term.number, term if term.opcode == "symbol" else None))
             elif depth and term.shape == "scalar":
-                found += (mode for mode in self._taken_apart(term, depth - 1) if mode.address)
-            self._known[term, depth] = found
-        return self._known[term, depth]
+                modes += (mode for mode in self._taken_apart(term, depth - 1) if mode.address)
+            self._modes_by_term[term, depth] = modes
+        return self._modes_by_term[term, depth]
 
     def _taken_apart(self, term: AddressTerm, depth: int) -> Iterator[AddressMode]:
         if term.opcode not in ("add", "sub", "shl", "mul"):
@@ -103,13 +110,15 @@ class InductionVariable:
 
 
 class Addressing:
-    """`operations` are those behind addresses, those that step counters, and those that only feed loops' exit tests.
+    """Finds a function's address operations, and the addressing mode of each access.
 
+    `operations` are those behind addresses, those that step counters, and those that only feed loops' exit tests.
     Without the last two, moving work into a counter or a test would look like a saving.
     """
 
     def __init__(self, module: Module, function: Function, machine: InstructionSet) -> None:
-        self._module, self._machine, self.flow = module, machine, control_flow(function)
+        self._module, self._machine = module, machine
+        self.flow = control_flow(function)
         self.terms = AddressTerms(self.flow, module.data_layout, machine)
         self.counters = {
             self.terms.of(phi): counter
@@ -127,22 +136,29 @@ class Addressing:
         self.folded = {term for term in self.operations if term not in needed}  # every user absorbs them
 
     def weight(self, operation: AddressTerm) -> int:
+        """Returns what one execution of the operation costs on the target."""
         if operation.kind is None:
             return 0
         is_cast = operation.opcode in ("sext", "zext", "trunc")  # it writes one register, however wide the result
         return self._machine.weight(operation.kind, 1 if is_cast else operation.bits)
 
     def loop_of(self, term: AddressTerm) -> Loop[Block] | None:
+        """Returns the innermost loop in which the term is computed."""
         return self.flow.innermost_loop.get(term.block) if term.block else None
 
     @cached_property
     def live_registers(self) -> dict[Block, int]:
-        """By loop header."""
+        """The most registers that each loop keeps busy, by its header."""
         return live_registers(self.flow, self._module.data_layout, self._machine)
 
     def _uses(self) -> tuple[list[AddressTerm], list[AddressTerm], list[AddressTerm]]:
-        """Addresses, the conditions of loops' exits, and all that must be in a register for another reason."""
-        addresses, tests, others = list[AddressTerm](), list[AddressTerm](), list[AddressTerm]()
+        """Returns the addresses, the conditions of loops' exits, and all else that must be in a register.
+
+        It also fills in `modes`.
+        """
+        addresses: list[AddressTerm] = []
+        tests: list[AddressTerm] = []
+        others: list[AddressTerm] = []
         matcher = _ModeMatcher(self._machine, self._worth)
         for user in self.terms.consumers:
             accessed = {reference.pointer: reference.type for reference in references(user)}
@@ -162,10 +178,12 @@ class Addressing:
                     )
                 else:
                     (tests if is_exit else others).append(term)
-                    addresses += [term] * (hands_over and is_pointer)  # another function will access it
+                    if hands_over and is_pointer:  # another function will access it
+                        addresses.append(term)
         return addresses, tests, others
 
     def _worth(self, term: AddressTerm) -> int:
+        """Returns a guess at what absorbing the term saves over a run. A counter's increment is needed anyway."""
         loop = self.loop_of(term)
         worth: int = self.weight(term) * _ITERATIONS_GUESS ** (loop.depth if loop else 0)
         return 0 if term in self._increments else worth
@@ -175,9 +193,13 @@ class Addressing:
         return {term for counter in self.counters.values() for term in counter.increments}
 
     def _counter(self, phi: Instruction, loop: Loop[Block]) -> InductionVariable | None:
+        """Follows the phi's next value back to the phi, through casts and additions of invariants, or returns None."""
         following = {self.terms.of(phi.incoming(latch)) for latch in loop.latches}
-        term, steps, increments = following.pop(), list[tuple[int, AddressTerm]](), list[AddressTerm]()
-        while not following and term is not self.terms.of(phi):
+        if len(following) > 1:
+            return None
+        term = following.pop()
+        steps, increments = list[tuple[int, AddressTerm]](), list[AddressTerm]()
+        while term is not self.terms.of(phi):
             increments.append(term)
             if term.opcode in ("sext", "zext", "trunc"):
                 term = term.operands[0]
@@ -195,6 +217,8 @@ class Addressing:
 
 
 def is_invariant(term: AddressTerm, loop: Loop[Block]) -> bool:
+    """Whether the term has the same value in every iteration, even if it is computed inside the loop."""
+
     def is_computed_inside(part: AddressTerm) -> bool:
         return part.block in loop.blocks and part.opcode not in ("phi", "input")
 
@@ -204,11 +228,10 @@ def is_invariant(term: AddressTerm, loop: Loop[Block]) -> bool:
 
 
 def live_registers(flow: ControlFlow[Block], layout: DataLayout, machine: InstructionSet) -> dict[Block, int]:
-    """For each loop's header: the most registers that the values used in the loop hold at once.
+    """Returns, for each loop's header, the most registers that the loop's integers and pointers hold at once.
 
     Values that only pass through the loop are left out, since a compiler can park them in memory at no cost to it.
     """
-
     folds_symbols = machine.mode_cost(Address(has_symbol=True), AccessKind(1)) is not None
 
     def registers(value: Value) -> int:
@@ -219,26 +242,31 @@ def live_registers(flow: ControlFlow[Block], layout: DataLayout, machine: Instru
         is_free = layout.bits(value.type) == 1 or (isinstance(value, Instruction) and value.opcode == "alloca")
         return 0 if is_free else -(-layout.bits(value.type) // machine.register_bits)
 
-    found = {}
-    for loop in flow.loops:
-        live_in: dict[Block, set[Value]] = {block: set() for block in loop.blocks}
-        most, changed = 0, True
-        while changed:
-            changed = False
-            for block in sorted(loop.blocks, key=flow.rank.__getitem__, reverse=True):
-                live: set[Value] = set()
-                for successor in loop.blocks.intersection(block.successors):
-                    live |= live_in[successor] | {phi.incoming(block) for phi in successor.phis}
-                held = sum(map(registers, live))
-                for instruction in reversed(block.instructions[len(block.phis) :]):
-                    most, read = max(most, held), set(instruction.operands[bool(instruction.callee) :]) - live
-                    held += sum(map(registers, read)) - registers(instruction) * (instruction in live)
-                    live = (live | read) - {instruction}
-                most, live = max(most, held), live.difference(block.phis)
-                changed |= live != live_in[block]
-                live_in[block] = live
-        found[loop.header] = most
-    return found
+    return {loop.header: _register_pressure(flow, loop, registers) for loop in flow.loops}
+
+
+def _register_pressure(flow: ControlFlow[Block], loop: Loop[Block], registers: Callable[[Value], int]) -> int:
+    """Runs a backward liveness analysis over the loop until it settles, and returns the highest total that it met."""
+    live_in: dict[Block, set[Value]] = {block: set() for block in loop.blocks}
+    most, changed = 0, True
+    while changed:
+        changed = False
+        for block in reversed(flow.blocks_in(loop)):
+            live: set[Value] = set()
+            for successor in loop.blocks.intersection(block.successors):
+                live |= live_in[successor] | {phi.incoming(block) for phi in successor.phis}
+            held = sum(map(registers, live))
+            for instruction in reversed(block.instructions[len(block.phis) :]):
+                most = max(most, held)
+                read = set(instruction.operands[1:] if instruction.callee else instruction.operands) - live
+                held += sum(map(registers, read))
+                if instruction in live:
+                    held -= registers(instruction)
+                live = (live | read) - {instruction}
+            most, live = max(most, held), live.difference(block.phis)
+            changed |= live != live_in[block]
+            live_in[block] = live
+    return most
 
 
 Counter = InductionVariable  # FORWARD

@@ -24,6 +24,8 @@ _LONGEST_TRACKED = 512  # bytes; a longer access counts as touching any part of 
 
 
 class Promises(NamedTuple):
+    """What the front end promises about an access: its metadata nodes `!tbaa`, `!alias.scope` and `!noalias`."""
+
     tbaa: str = ""
     scopes: str = ""
     noalias: str = ""
@@ -34,6 +36,7 @@ class Promises(NamedTuple):
 
 
 def promised_apart(module: Module, first: Promises, second: Promises) -> bool:
+    """Whether the accesses' types, or their scopes, promise that they do not overlap."""
     one, other = _ancestry(module, first.tbaa), _ancestry(module, second.tbaa)
     if one and other and one[-1] == other[-1] and one[0] not in other and other[0] not in one:
         return True
@@ -47,26 +50,27 @@ def is_member_access(module: Module, access: Instruction) -> bool:
 
 
 def _listed(module: Module, node: str) -> list[str]:
+    """Returns the nodes that a metadata node refers to."""
     return re.findall(r"!\d+", re.sub(r'"[^"]*"', "", module.metadata.get(node, "")))
 
 
 def _ancestry(module: Module, tag: str) -> list[str]:
-    """The accessed scalar type, then its parents up to the root; empty for any other form."""
+    """Returns a `!tbaa` tag's scalar type and then its parents up to the root. For any other form it is empty."""
     chain = _listed(module, tag)[1:2]
-    while chain and (found := _SCALAR_TYPE.fullmatch(module.metadata.get(chain[-1], ""))) and found[1] not in chain:
-        if not found[1]:
+    while chain and (node := _SCALAR_TYPE.fullmatch(module.metadata.get(chain[-1], ""))) and node[1] not in chain:
+        if not node[1]:  # it has no parent
             return chain
-        chain.append(found[1])
+        chain.append(node[1])
     return []
 
 
 def _excluded(module: Module, scopes: str, noalias: str) -> bool:
-    """In some domain, `noalias` lists all of `scopes`."""
+    """Whether, in some domain, `noalias` lists all of `scopes`."""
     by_domain: dict[str, set[str]] = {}
     for scope in _listed(module, scopes):
         for domain in _listed(module, scope)[-1:]:
             by_domain.setdefault(domain, set()).add(scope)
-    return any(own <= set(_listed(module, noalias)) for own in by_domain.values())
+    return any(domain_scopes <= set(_listed(module, noalias)) for domain_scopes in by_domain.values())
 
 
 class Conflict(NamedTuple):
@@ -78,7 +82,7 @@ class Conflict(NamedTuple):
 
 
 class _AliasClass(NamedTuple):
-    """All that is known of an effect but its address. A function has few, however many accesses it has."""
+    """All that is known of an effect except its address. A function has few, however many accesses it has."""
 
     reach: Reach
     roots: frozenset[Root] = frozenset()
@@ -89,7 +93,7 @@ class _AliasClass(NamedTuple):
 
 @dataclass
 class _Latest:
-    """The last effect in a region, and the last one of any other family."""
+    """When an alias class was last touched and by which family of pointers, and when last by any other family."""
 
     time: int = -1
     family: int | None = None
@@ -97,19 +101,23 @@ class _Latest:
 
 
 class Aliasing:
+    """Answers whether two of a function's pointers or instructions may touch the same bytes."""
+
     def __init__(self, module: Module, evolution: Evolution) -> None:
-        self.module, self.evolution, self.layout = module, evolution, module.data_layout
+        self.module, self.evolution = module, evolution
+        self.layout = module.data_layout
         self.addresses, self._provenance = Addresses(module, evolution), Provenance(module, evolution.function)
-        self._may_meet = cache(self._regions_may_meet)
+        self._may_meet = cache(self._classes_may_meet)
         self._spaces: dict[Value, Space] = {}
         self._effects: dict[Instruction, list[tuple[Effect, _AliasClass]]] = {}
 
     def distance(self, first: Value, second: Value) -> int | None:
-        """The bytes from one pointer up to the other, if that is constant where both are used."""
+        """Returns the bytes from one pointer up to the other, if that is constant where both are used."""
         one, other = self.addresses.place(first), self.addresses.place(second)
         return other.offset - one.offset if one.family == other.family else None
 
     def space(self, pointer: Value) -> Space:
+        """Returns the memory space that the pointer points into."""
         base = pointer
         while base not in self._spaces and isinstance(base, Instruction) and base.opcode == "getelementptr":
             base = base.operands[0]
@@ -117,50 +125,56 @@ class Aliasing:
         return space
 
     def may_be_errno(self, pointer: Value) -> bool:
+        """Whether the pointer may point to the C library's `errno`."""
         return any(map(_may_be_errno, self._provenance.roots(pointer)))
 
     def may_overlap(self, first: Value, first_size: int | None, second: Value, second_size: int | None) -> bool:
+        """Whether so many bytes from each pointer on may overlap. A size of None stands for any."""
         if (distance := self.distance(first, second)) is not None:
             size = first_size if distance >= 0 else second_size
             return size is None or abs(distance) < size
-        return self._may_meet(self._region(first), self._region(second))
+        return self._may_meet(self._alias_class(first), self._alias_class(second))
 
     def conflicts(self, order: Iterable[Instruction], moving: Container[Instruction]) -> dict[Instruction, Conflict]:
-        """For each plain load or store in `moving`: the nearest instruction before it in `order` that it cannot pass.
+        """Returns, for each plain load or store in `moving`, the nearest earlier instruction that it cannot pass.
 
-        `order` is a block, forwards or backwards. The time taken is linear in its length.
+        `order` is a block, forwards or backwards, and a time is a position in it. The work is linear in its length.
         """
-        found, passed = {}, list[Instruction]()
-        latest: dict[tuple[_AliasClass, bool], _Latest] = {}
-        touched: dict[tuple[int, int], int] = {}  # family and byte: the time
+        conflicts, instructions = {}, list(order)
+        latest: dict[tuple[_AliasClass, bool], _Latest] = {}  # by alias class, and by whether it was written
+        touched: dict[tuple[int, int], int] = {}  # the last time for each family and byte
         written: dict[tuple[int, int], int] = {}
-        for time, instruction in enumerate(order):
-            passed.append(instruction)
-            own = [(effect, region, *self._bytes(effect)) for effect, region in self._effects_of(instruction)]
-            is_fixed = instruction.opcode == "load" and self._is_invariant(instruction, own[0][1])
+        for time, instruction in enumerate(instructions):
+            touches = [(effect, group, *self._bytes(effect)) for effect, group in self._effects_of(instruction)]
+            is_invariant = instruction.opcode == "load" and self._is_invariant(instruction, touches[0][1])
             if instruction in moving:
-                effect, region, family, cells = own[0]
-                sure = max(((touched if effect.writes else written).get(cell, -1) for cell in cells), default=-1)
-                nearest, conflict = sure, Conflict(passed[sure], "pointer", True)
+                effect, group, family, cells = touches[0]
+                last_times = touched if effect.writes else written
+                nearest = max((last_times.get(cell, -1) for cell in cells), default=-1)
+                if nearest >= 0:
+                    conflicts[instruction] = Conflict(instructions[nearest], "pointer", is_certain=True)
                 for (other, writes), last in latest.items():
-                    when = last.other_time if family is not None and family == last.family else last.time
-                    matters = other.reach == "control" or ((writes or effect.writes) and not is_fixed)
                     if other.reach == "errno" and instruction.accessed_type != I32:
                         continue
-                    if when > nearest and matters and self._may_meet(region, other):
-                        nearest, conflict = when, Conflict(passed[when], other.reach)
-                if nearest >= 0:
-                    found[instruction] = conflict
-            for effect, region, family, cells in () if is_fixed and not instruction.flags else own:
-                last = latest.setdefault((region, effect.writes), _Latest())
+                    # Within a family the bytes above have given the exact answer.
+                    when = last.other_time if family is not None and family == last.family else last.time
+                    matters = other.reach == "control" or ((writes or effect.writes) and not is_invariant)
+                    if when > nearest and matters and self._may_meet(group, other):
+                        nearest, conflicts[instruction] = when, Conflict(instructions[when], other.reach)
+            if is_invariant and not instruction.flags:  # it holds nothing back
+                continue
+            for effect, group, family, cells in touches:
+                last = latest.setdefault((group, effect.writes), _Latest())
                 if family != last.family:
                     last.other_time = last.time
                 last.time, last.family = time, family
                 touched.update(dict.fromkeys(cells, time))
-                written.update(dict.fromkeys(cells if effect.writes else (), time))
-        return found
+                if effect.writes:
+                    written.update(dict.fromkeys(cells, time))
+        return conflicts
 
     def _bytes(self, effect: Effect) -> tuple[int | None, list[tuple[int, int]]]:
+        """Returns the effect's family of pointers and each byte that it touches there, if it is short and known."""
         if effect.pointer is None or effect.size is None or effect.size > _LONGEST_TRACKED:
             return None, []
         family, offset = self.addresses.place(effect.pointer)
@@ -169,23 +183,27 @@ class Aliasing:
     def _effects_of(self, instruction: Instruction) -> list[tuple[Effect, _AliasClass]]:
         if instruction not in self._effects:
             self._effects[instruction] = [
-                (effect, self._region(effect.pointer, instruction) if effect.pointer else _AliasClass(effect.reach))
+                (
+                    effect,
+                    self._alias_class(effect.pointer, instruction) if effect.pointer else _AliasClass(effect.reach),
+                )
                 for effect in effects(instruction, self.module)
             ]
         return self._effects[instruction]
 
-    def _region(self, pointer: Value, access: Instruction | None = None) -> _AliasClass:
+    def _alias_class(self, pointer: Value, access: Instruction | None = None) -> _AliasClass:
         promises = Promises.of(access) if access and access.opcode in ("load", "store") else Promises()
         roots, strays = self._provenance.roots(pointer), pointer in self._provenance.strays
         return _AliasClass("pointer", roots, self.space(pointer), strays, promises)
 
-    def _is_invariant(self, load: Instruction, region: _AliasClass) -> bool:
+    def _is_invariant(self, load: Instruction, group: _AliasClass) -> bool:
+        """Whether the load reads memory that nothing writes."""
         return "invariant.load" in load.metadata or (
-            not region.strays
-            and all(isinstance(root, GlobalRef) and self.module.globals[root.name].constant for root in region.roots)
+            not group.strays
+            and all(isinstance(root, GlobalRef) and self.module.globals[root.name].constant for root in group.roots)
         )
 
-    def _regions_may_meet(self, access: _AliasClass, other: _AliasClass) -> bool:
+    def _classes_may_meet(self, access: _AliasClass, other: _AliasClass) -> bool:
         if other.reach == "control":
             return True
         if other.reach == "hidden":
@@ -206,6 +224,7 @@ class Aliasing:
         return not all(self._are_distinct(a, b, strays) for a in access.roots for b in other.roots)
 
     def _is_hidden(self, root: Root) -> bool:
+        """Whether it is a local object whose address no other code can have."""
         return isinstance(root, Value) and is_local(root) and not self._provenance.escapes(root)
 
     def _are_distinct(self, first: Root, second: Root, strays: bool) -> bool:

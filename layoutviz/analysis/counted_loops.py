@@ -141,6 +141,13 @@ def entering_block(flow: ControlFlow[Block], loop: Loop[Block]) -> Block | None:
     return outside[0] if len(outside) == 1 == len(loop.latches) and outside[0].terminator.opcode == "br" else None
 
 
+def first_value(flow: ControlFlow[Block], phi: Instruction) -> Value:
+    """Returns what a header's phi is in the first iteration. Its loop must have an `entering_block`."""
+    before = entering_block(flow, flow.innermost_loop[phi.block])
+    assert before
+    return phi.incoming(before)
+
+
 def constant_step(phi: Instruction, loop: Loop[Block]) -> int:
     """Returns the constant that each iteration adds to the phi, which makes it a counter. For any other phi it is 0."""
     match phi.incoming(loop.latches[0]):

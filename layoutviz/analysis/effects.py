@@ -51,6 +51,8 @@ _DIVISIONS = ("sdiv", "udiv", "srem", "urem")
 
 @dataclass(frozen=True, slots=True)
 class Effect:
+    """One thing that an instruction may read, write or bring about; see `Reach`."""
+
     reach: Reach
     writes: bool = True
     pointer: Value | None = None
@@ -58,18 +60,19 @@ class Effect:
 
 
 def effects(instruction: Instruction, module: Module) -> list[Effect]:
+    """Returns all that the instruction may do besides giving its result. For plain arithmetic that is nothing."""
     opcode = instruction.opcode
     if opcode in PURE or opcode == "alloca":
         return []
     if opcode == "fence":
         return [Effect("threads")]
     if opcode in ("load", "store", "atomicrmw", "cmpxchg"):
-        found = _referenced(instruction, module)
+        accesses = _referenced(instruction, module)
         if _ORDERED.search(instruction.syntax or instruction.predicate):
-            found.append(Effect("threads"))
+            accesses.append(Effect("threads"))
         if opcode != "load" and "volatile" in instruction.flags:  # it may halt the machine
-            found.append(Effect("control"))
-        return found
+            accesses.append(Effect("control"))
+        return accesses
     return _of_call(instruction, module) if opcode == "call" else [Effect("control")]
 
 
@@ -136,7 +139,10 @@ def why_not_copyable(instruction: Instruction, module: Module) -> str:
 
 
 def _is_convergent(call: Instruction, module: Module, seen: set[Function]) -> bool:
-    """GPU compilers mark every call convergent until they have seen its callee, so this looks at the callee."""
+    """Whether work-items must reach the call together.
+
+    GPU compilers mark every call convergent until they have seen its callee, so this looks at the callee.
+    """
     if "convergent" not in call_attributes(module, call) or is_device_arithmetic(module, call):
         return False
     callee = module.definition(call.callee)
@@ -149,7 +155,7 @@ def _is_convergent(call: Instruction, module: Module, seen: set[Function]) -> bo
 
 
 def _referenced(instruction: Instruction, module: Module) -> list[Effect]:
-    found = []
+    accesses = []
     for reference in references(instruction):
         size, pointer = None, instruction.operands[reference.pointer]
         if reference.length is not None:
@@ -158,11 +164,12 @@ def _referenced(instruction: Instruction, module: Module) -> list[Effect]:
         elif reference.type and isinstance(pointer.type, PointerType) and "vscale" not in str(reference.type):
             size = module.data_layout.store_size(reference.type)
         # Another thread or a device may write what an atomic or volatile load reads.
-        found.append(Effect("pointer", reference.is_store or bool(instruction.flags), pointer, size))
-    return found
+        accesses.append(Effect("pointer", reference.is_store or bool(instruction.flags), pointer, size))
+    return accesses
 
 
 def is_volatile(instruction: Instruction) -> bool:
+    """Whether it is a volatile access, or a volatile `llvm.memcpy` or the like."""
     if (instruction.callee or "").startswith("llvm.mem") and references(instruction):
         return str(instruction.operands[-1]) == "true"
     return "volatile" in instruction.flags
@@ -186,34 +193,38 @@ def _of_call(call: Instruction, module: Module) -> list[Effect]:
 
 
 def _only_sets_errno(call: Instruction, module: Module, attributes: Attributes) -> bool:
-    """Older compilers say only that a maths function "writes memory". Some do more: `lgamma` sets `signgam`."""
+    """Whether it calls a maths function whose only effect is on `errno`.
+
+    Older compilers say only that such a function "writes memory". `lgamma` does more: it sets `signgam`.
+    """
     if {"nobuiltin", "strictfp"}.intersection(attributes) or operand_bundles(call):
         return False
     return is_maths_call(module, call) and "lgamma" not in (call.callee or "") and not _pointers(call)
 
 
 def _by_attributes(call: Instruction, module: Module, attributes: Attributes) -> list[Effect]:
-    found = []
+    """Returns every effect that the call's attributes do not rule out."""
+    possible = []
     through_arguments = _allowed(call, module, "argmem")
     if any("byval(" in argument for argument in call_text(call).arguments):  # the call itself makes the copy
         through_arguments.add("read")
     if through_arguments:
-        found += [Effect("pointer", "write" in through_arguments, pointer) for pointer in _pointers(call)]
+        possible += [Effect("pointer", "write" in through_arguments, pointer) for pointer in _pointers(call)]
     if elsewhere := _allowed(call, module, ""):
-        found.append(Effect("visible", "write" in elsewhere))
+        possible.append(Effect("visible", "write" in elsewhere))
     if errno := _allowed(call, module, "errnomem"):
-        found.append(Effect("errno", "write" in errno))
+        possible.append(Effect("errno", "write" in errno))
     hidden = _allowed(call, module, "inaccessiblemem")
     if "allockind" in attributes or _gives_new_object(call) or _is_volatile_assembly(call):
         hidden.add("write")
     if hidden:
-        found.append(Effect("hidden", "write" in hidden))
-    may_synchronise = "write" in elsewhere or (bool(found) and "convergent" in attributes)
+        possible.append(Effect("hidden", "write" in hidden))
+    may_synchronise = "write" in elsewhere or (bool(possible) and "convergent" in attributes)
     if is_barrier(call) or (may_synchronise and "nosync" not in attributes):
-        found.append(Effect("threads"))
+        possible.append(Effect("threads"))
     if "willreturn" not in attributes or "nounwind" not in attributes or "returns_twice" in attributes:
-        found.append(Effect("control"))
-    return found
+        possible.append(Effect("control"))
+    return possible
 
 
 def _pointers(call: Instruction) -> list[Value]:
@@ -230,7 +241,7 @@ def _is_volatile_assembly(call: Instruction) -> bool:
 
 
 def _allowed(call: Instruction, module: Module, location: str) -> set[str]:
-    """Which of `read` and `write` the call may do at a location of `memory(…)`; "" stands for all the rest."""
+    """Returns which of `read` and `write` the call may do at a location of `memory(…)`; "" stands for all the rest."""
     sources = [call_site_attributes(module, call)]
     callee = module.functions.get(call.callee or "")
     if callee and _HARMLESS_BUNDLES.issuperset(operand_bundles(call)):  # a bundle may add effects to the callee's

@@ -1,7 +1,8 @@
-"""Scalar evolution: integers and addresses as polynomials.
+"""Scalar evolution: integers and addresses as polynomials, and the ranges that follow from constant loop bounds.
 
-A symbol is a value that cannot be taken apart, a `Block` (the number of iterations that the loop with that header
-has completed), or a `Widened` value.
+A symbol is a value that cannot be taken apart, a `Block` (the number of iterations that the loop with that header has
+completed), or a `Widened` value. In `for (i = 2; …; i += 3) a[i]`, with 4-byte elements, the address is `a + 8 + 12 ×
+header`.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ from typing import Literal
 
 from layoutviz.analysis.counted_loops import ExitTest, depends_on_iteration, exit_tests, stops_before_wrapping
 from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
-from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.analysis.polynomial import ARITHMETIC, Polynomial
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
@@ -37,13 +38,20 @@ class Widened:
 
 @dataclass(frozen=True)
 class Recurrence:
+    """A value that is `start` in the loop's first iteration, and grows by `step` in each."""
+
     loop: Loop[Block]
     start: Polynomial
     step: Polynomial
 
 
 class Evolution:
-    """Results hold for every input, unless `assume_no_wrap`: then casts of 32 bits or more are taken to keep values."""
+    """Writes a function's integers and pointers as polynomials.
+
+    Results hold for every input, unless `assume_no_wrap`: then casts of 32 bits or more are taken to keep values. With
+    `through_integers`, `inttoptr(ptrtoint(p) + n)` counts as `p + n`: the same address, though maybe not the same
+    object.
+    """
 
     def __init__(
         self,
@@ -54,30 +62,30 @@ class Evolution:
         through_integers: bool = True,
         flow: ControlFlow[Block] | None = None,
     ) -> None:
-        """`through_integers` takes `inttoptr(ptrtoint(p) + n)` for `p + n`: the same address, though maybe not the
-        same object.
-        """
-        self.function, self.layout, self.assume_no_wrap = function, layout, assume_no_wrap
-        self.flow, self._through_integers = flow or control_flow(function), through_integers
-        self._known: dict[tuple[Value, Reading], Polynomial] = {}
+        self.function, self.layout = function, layout
+        self.assume_no_wrap, self._through_integers = assume_no_wrap, through_integers
+        self.flow = flow or control_flow(function)
+        self._polynomials: dict[tuple[Value, Reading], Polynomial] = {}
         self._recurrences: dict[Hashable, Recurrence | None] = {}
         self._depth = 0
 
     def of(self, value: Value) -> Polynomial:
-        """In terms of iteration counts, modulo 2^width."""
+        """Returns the value in terms of iteration counts, modulo 2^width."""
         return self.unrolled(self.as_written(value))
 
     def as_written(self, value: Value, reading: Reading = "wrapped") -> Polynomial:
-        """With the loops' phis as symbols."""
+        """Returns the value with the loops' phis as symbols."""
         reading = "wrapped" if self.assume_no_wrap else reading
-        if (value, reading) not in self._known:
-            self._known[value, reading] = self._opaque(value, reading) if reading == "wrapped" else Polynomial()
+        if (value, reading) not in self._polynomials:
+            # This entry answers for the value if it turns out to be made from itself.
+            self._polynomials[value, reading] = self._opaque(value, reading) if reading == "wrapped" else Polynomial()
             self._depth += 1
-            found = self._take_apart(value, reading) if self._depth < _DEEPEST else None
+            polynomial = self._take_apart(value, reading) if self._depth < _DEEPEST else None
             self._depth -= 1
-            usable = found is not None and len(found.terms) <= _MOST_TERMS
-            self._known[value, reading] = found if found is not None and usable else self._opaque(value, reading)
-        return self._known[value, reading]
+            if polynomial is None or len(polynomial.terms) > _MOST_TERMS:
+                polynomial = self._opaque(value, reading)
+            self._polynomials[value, reading] = polynomial
+        return self._polynomials[value, reading]
 
     def unrolled(
         self, polynomial: Polynomial, *, pointers_only: bool = False, loop: Loop[Block] | None = None
@@ -85,10 +93,10 @@ class Evolution:
         """Replaces each phi that moves by a fixed step, or only those of `loop`, with start + step × iterations."""
         for _ in range(_DEEPEST):
             moving: dict[Hashable, Polynomial] = {
-                symbol: found.start + found.step * Polynomial.symbol(found.loop.header)
+                symbol: recurrence.start + recurrence.step * Polynomial.symbol(recurrence.loop.header)
                 for symbol in polynomial.symbols
                 if is_pointer(symbol) or not pointers_only
-                if (found := self._moving(symbol)) and loop in (None, found.loop)
+                if (recurrence := self._moving(symbol)) and loop in (None, recurrence.loop)
             }
             if not moving:
                 break
@@ -104,18 +112,17 @@ class Evolution:
         return self.recurrence(symbol) if isinstance(symbol, Instruction) else None
 
     def _widened_recurrence(self, widened: Widened) -> Recurrence | None:
-        """A narrow counter that cannot wrap is a wide one."""
+        """Returns how the widened value moves, if it is a narrow counter that cannot wrap."""
         phi = next(iter(widened.of.symbols), None)
         if not isinstance(phi, Instruction) or widened.of != Polynomial.symbol(phi):
             return None
         if not (narrow := self.recurrence(phi)) or self.layout.bits(phi.type) != widened.bits:
             return None
-        loop, reading, pairs = narrow.loop, widened.reading, list(zip(phi.operands, phi.targets, strict=True))
-        starts = {self.as_written(value, reading) for value, source in pairs if source not in loop.blocks}
-        nexts = {self.as_written(value, reading) for value, source in pairs if source in loop.blocks}
-        start, step = starts.pop(), nexts.pop() - Polynomial.symbol(widened)
-        if starts or nexts:
+        loop, reading = narrow.loop, widened.reading
+        starts, nexts = self._starts_and_nexts(phi, loop, reading)
+        if len(starts) > 1 or len(nexts) > 1:
             return None
+        start, step = starts.pop(), nexts.pop() - Polynomial.symbol(widened)
         if self.is_invariant(step, loop):
             return Recurrence(loop, start, step)
         if narrow.step.is_constant and stops_before_wrapping(
@@ -127,27 +134,38 @@ class Evolution:
             return rising
         return None
 
+    def _starts_and_nexts(
+        self, phi: Instruction, loop: Loop[Block], reading: Reading
+    ) -> tuple[set[Polynomial], set[Polynomial]]:
+        """Returns the values that a header's phi takes from outside the loop, and those from inside."""
+        incoming = list(zip(phi.operands, phi.targets, strict=True))
+        starts = {self.as_written(value, reading) for value, source in incoming if source not in loop.blocks}
+        return starts, {self.as_written(value, reading) for value, source in incoming if source in loop.blocks}
+
     def recurrence(self, phi: Instruction) -> Recurrence | None:
-        if phi not in self._recurrences:
-            self._recurrences[phi] = None
-            loop = self.flow.innermost_loop.get(phi.block)
-            if (
-                phi.opcode == "phi"
-                and loop
-                and loop.header is phi.block
-                and isinstance(phi.type, IntType | PointerType)
-            ):
-                pairs = list(zip(phi.operands, phi.targets, strict=True))
-                starts = {self.as_written(value) for value, source in pairs if source not in loop.blocks}
-                nexts = {self.as_written(value) for value, source in pairs if source in loop.blocks}
-                following = nexts.pop()
-                step = following - Polynomial.symbol(phi)
-                if not self.is_invariant(step, loop):  # it may trail another counter by one iteration
-                    count = Polynomial.symbol(loop.header)
-                    step, first = self.unrolled(following).divided_by(count)
-                    starts |= {first - step} if self.unrolled(next(iter(starts))) != first - step else set()
-                if len(starts) == 1 and not nexts and self.is_invariant(step + next(iter(starts)), loop):
-                    self._recurrences[phi] = Recurrence(loop, starts.pop(), step)
+        """Returns the start and the step of a header's phi that moves by the same amount in each iteration."""
+        if phi in self._recurrences:
+            return self._recurrences[phi]
+        self._recurrences[phi] = None
+        loop = self.flow.innermost_loop.get(phi.block)
+        if (
+            phi.opcode != "phi"
+            or not loop
+            or loop.header is not phi.block
+            or not isinstance(phi.type, IntType | PointerType)
+        ):
+            return None
+        starts, nexts = self._starts_and_nexts(phi, loop, "wrapped")
+        if len(starts) > 1 or len(nexts) > 1:
+            return None
+        start, following = starts.pop(), nexts.pop()
+        step = following - Polynomial.symbol(phi)
+        if not self.is_invariant(step, loop):  # it may trail another counter by one iteration
+            step, second = self.unrolled(following).divided_by(Polynomial.symbol(loop.header))
+            if second - step not in (self.unrolled(start), start):
+                return None
+        if self.is_invariant(step + start, loop):
+            self._recurrences[phi] = Recurrence(loop, start, step)
         return self._recurrences[phi]
 
     def step_of(self, counter: Value, loop: Loop[Block]) -> int:
@@ -177,6 +195,7 @@ class Evolution:
         return signed(step.constant_term, self.layout.bits(counter.type))
 
     def is_invariant(self, polynomial: Polynomial, loop: Loop[Block]) -> bool:
+        """Whether none of the polynomial's symbols is computed in the loop, or counts its iterations."""
         return all(
             self.is_invariant(symbol.of, loop)
             if isinstance(symbol, Widened)
@@ -185,7 +204,7 @@ class Evolution:
         )
 
     def known_factor(self, polynomial: Polynomial) -> int:
-        """A power of two that always divides it."""
+        """Returns a power of two that always divides the polynomial."""
         factors = [1 << 64]
         for monomial, coefficient in self.unrolled(polynomial).terms.items():
             for symbol, _ in monomial:
@@ -194,10 +213,11 @@ class Evolution:
                 elif isinstance(symbol, Instruction) and symbol.opcode == "and":
                     mask = symbol.operands[1]
                     coefficient *= (mask.value or 1) if isinstance(mask, ConstantInt) else 1
-            factors.append(coefficient & -coefficient)
+            factors.append(coefficient & -coefficient)  # its lowest set bit
         return min(factors)
 
     def _opaque(self, value: Value, reading: Reading) -> Polynomial:
+        """Returns the value as a symbol of its own."""
         if reading == "wrapped":
             return Polynomial.symbol(value)
         return Polynomial.symbol(Widened(reading, self.layout.bits(value.type), self.as_written(value)))
@@ -222,10 +242,9 @@ class Evolution:
             return self.as_written(operands[0], reading) + self.as_written(operands[1], reading)
         if reading != "wrapped" and ("nsw" if reading == "signed" else "nuw") not in value.flags:
             return None
-        if opcode in ("add", "sub", "mul"):
-            left, right = (self.as_written(operand, reading) for operand in operands)
-            return left + right if opcode == "add" else left - right if opcode == "sub" else left * right
-        if isinstance(by := operands[-1] if operands else None, ConstantInt):
+        if opcode in ARITHMETIC:
+            return ARITHMETIC[opcode](self.as_written(operands[0], reading), self.as_written(operands[1], reading))
+        if operands and isinstance(by := operands[-1], ConstantInt):
             if opcode == "shl" and 0 <= by.value < by.type.bits:
                 return self.as_written(operands[0], reading) * (1 << by.value)
             if opcode == "xor" and by.value == -1:
@@ -235,7 +254,7 @@ class Evolution:
         return None
 
     def _disguised_cast(self, opcode: str, operand: Value, by: int) -> Polynomial | None:
-        """The optimiser writes a narrowing and widening as a mask, or as a shift up and down."""
+        """Sees through a narrowing and widening that the optimiser has written as a mask, or as two shifts."""
         if opcode == "and" and by == 0xFFFF_FFFF:
             return self.as_written(operand)
         if opcode == "ashr" and 0 < by <= 32 and self.layout.bits(operand.type) == 64:
@@ -258,6 +277,7 @@ class Evolution:
         return None if reading == "unsigned" else self.as_written(source, "signed")
 
     def _pointer_behind(self, cast: Instruction | ConstantExpr) -> Polynomial | None:
+        """Reads `inttoptr(ptrtoint(p) + n)` as `p + n`, where no bits are lost on the way."""
         number, layout = self.as_written(cast.operands[0]), self.layout
         bases = [
             symbol
@@ -277,25 +297,28 @@ class Evolution:
             if index is None:
                 address += scale
             else:
-                address += (
-                    self.as_written(index, "signed" if self.layout.bits(index.type) < width else "wrapped") * scale
-                )
+                is_narrow = self.layout.bits(index.type) < width
+                address += self.as_written(index, "signed" if is_narrow else "wrapped") * scale
         return address
 
 
 def is_pointer(symbol: Hashable) -> bool:
+    """Whether a polynomial's symbol is a pointer."""
     return isinstance(symbol, Value) and isinstance(symbol.type, PointerType)
 
 
 def base_of(address: Polynomial) -> Value:
-    """The one pointer that an address is an offset from."""
+    """Returns the one pointer that an address is an offset from."""
     base = next(filter(is_pointer, address.symbols))
     assert isinstance(base, Value)
     return base
 
 
 def static_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tuple[int, int] | None:
-    """The least and greatest value that `polynomial` can have in the block `at`, if that can be shown."""
+    """Returns the least and the greatest value that `polynomial` can have in the block `at`, for every input.
+
+    It is None unless the polynomial is linear in the iterations of loops whose bounds are constants.
+    """
     form = evolution.unrolled(polynomial)
     low = high = form.constant_term
     for monomial, coefficient in (form - low).terms.items():

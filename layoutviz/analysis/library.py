@@ -85,7 +85,7 @@ def _maths_signature(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _signature(name: str) -> str:
-    """The signature of the library's function of that name, or "" for a name that is not in the tables."""
+    """Returns the signature of the library's function of that name, or "" for a name that is not in the tables."""
     listed = (signature for signature, names in _SIGNATURES.items() if re.fullmatch(names, name))
     return next(listed, "") or _maths_signature(name)
 
@@ -108,7 +108,7 @@ def _declaration(module: Module, name: str | None) -> Function | None:
 
 
 def is_called_as_declared_in_c(call: Instruction) -> bool:
-    """False if the callee has a library function's name, and the call's types are not that function's."""
+    """Returns False only if the callee has a library function's name, and the call's types are not that function's."""
     signature = _signature(call.callee or "")
     passed = [value.type for value in call.operands[1:]]
     return not signature or _matches(signature, call.type, passed)
@@ -123,10 +123,10 @@ def is_namesake(module: Module, name: str) -> bool:
 
 
 def library_name(module: Module, call: Instruction) -> str:
-    """The name of the C or C++ library function that a pass may take `call` to reach, or "".
+    """Returns the name of the C or C++ library function that a pass may take `call` to reach, or "".
 
-    Only the functions in this module's tables are known. `nobuiltin`, as from `-fno-builtin`, rules one out. That
-    does not go for `operator new` and `operator delete`, whose contracts bind their replacements too.
+    Only the functions in this module's tables are known. `nobuiltin`, as from `-fno-builtin`, rules one out. That does
+    not go for `operator new` and `operator delete`, whose contracts bind their replacements too.
     """
     name = call.callee or ""
     if not (_signature(name) and _declaration(module, name) and is_called_as_declared_in_c(call)):
@@ -138,6 +138,7 @@ def library_name(module: Module, call: Instruction) -> str:
 
 
 def gives_address_of_errno(module: Module, call: Instruction) -> bool:
+    """Whether it calls `__errno_location`, or another C library's name for that."""
     return call.callee in _ERRNO_FUNCTIONS and _declaration(module, call.callee) is not None
 
 

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 import networkx as nx
 
-from layoutviz.ir.instructions import Block
+from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 
 Node = TypeVar("Node", bound=Hashable)
@@ -29,6 +29,8 @@ def reachable(starts: Iterable[Node], successors: Callable[[Node], Iterable[Node
 
 @dataclass(eq=False, repr=False)
 class Loop(Generic[Node]):
+    """A natural loop: `header` dominates all its blocks, and each of `latches` branches back to it."""
+
     header: Node
     latches: list[Node]
     blocks: set[Node]  # those of inner loops too
@@ -41,7 +43,7 @@ class Loop(Generic[Node]):
 
 
 class ControlFlow(Generic[Node]):
-    """The part of a graph that `entry` reaches."""
+    """Answers questions about the part of a graph that `entry` reaches. Its nodes are usually a function's blocks."""
 
     def __init__(self, entry: Node, successors: Callable[[Node], Iterable[Node]]) -> None:
         self.entry = entry
@@ -57,11 +59,12 @@ class ControlFlow(Generic[Node]):
 
     @cached_property
     def order(self) -> list[Node]:
-        """Reverse postorder: each block comes before its successors, back edges aside."""
+        """The nodes in reverse postorder: each comes before its successors, back edges aside."""
         return list(nx.dfs_postorder_nodes(self.graph, self.entry))[::-1]
 
     @cached_property
     def rank(self) -> dict[Node, int]:
+        """Each node's position in `order`."""
         return {node: rank for rank, node in enumerate(self.order)}
 
     @cached_property
@@ -70,19 +73,20 @@ class ControlFlow(Generic[Node]):
         return {node: dominator for node, dominator in dominators.items() if node != self.entry}
 
     def dominates(self, first: Node, second: Node) -> bool:
+        """Whether every path from the entry to `second` goes through `first`."""
         while self.rank[second] > self.rank[first]:
             second = self.immediate_dominator[second]
         return first == second
 
     @cached_property
     def loops(self) -> list[Loop[Node]]:
-        """Outer loops come before the loops inside them."""
+        """All the natural loops. Outer loops come before the loops inside them."""
         loops: list[Loop[Node]] = []
         enclosing: dict[Node, Loop[Node]] = {}
         for header in self.order:
             latches = [node for node in self.graph.pred[header] if self.dominates(header, node)]
             if latches:
-                loop = Loop(header, latches, self._body(header, latches), enclosing.get(header))
+                loop = Loop(header, latches, self._body(header, latches), parent=enclosing.get(header))
                 if loop.parent:
                     loop.depth = loop.parent.depth + 1
                     loop.parent.children.append(loop)
@@ -91,21 +95,24 @@ class ControlFlow(Generic[Node]):
         return loops
 
     def _body(self, header: Node, latches: list[Node]) -> set[Node]:
-        body, pending = {header}, list(latches)
-        while pending:
-            node = pending.pop()
-            if node not in body:
-                body.add(node)
-                pending += self.graph.pred[node]
-        return body
+        return {header, *reachable(latches, lambda node: () if node == header else self.graph.pred[node])}
 
     @cached_property
     def innermost_loop(self) -> dict[Node, Loop[Node]]:
         return {block: loop for loop in self.loops for block in loop.blocks}
 
+    def blocks_in(self, loop: Loop[Node]) -> list[Node]:
+        """Returns the blocks of the loop and of those inside it, in program order."""
+        return sorted(loop.blocks, key=self.rank.__getitem__)
+
     def exits(self, loop: Loop[Node]) -> list[tuple[Node, Node]]:
-        inside = sorted(loop.blocks, key=self.rank.__getitem__)
-        return [(block, target) for block in inside for target in self.graph.succ[block] if target not in loop.blocks]
+        """Returns the edges that leave the loop, as pairs of a block inside and one outside, in program order."""
+        edges = ((block, target) for block in self.blocks_in(loop) for target in self.graph.succ[block])
+        return [(block, target) for block, target in edges if target not in loop.blocks]
+
+    def instructions_in(self: ControlFlow[Block], loop: Loop[Block]) -> list[Instruction]:
+        """Returns the instructions of the loop and of those inside it, in program order."""
+        return [instruction for block in self.blocks_in(loop) for instruction in block.instructions]
 
     @cached_property
     def irreducible(self) -> set[Node]:
@@ -114,4 +121,5 @@ class ControlFlow(Generic[Node]):
 
 
 def control_flow(function: Function) -> ControlFlow[Block]:
+    """Returns the control flow of a function as it is now. Later edits do not update it."""
     return ControlFlow(function.blocks[0], lambda block: block.successors)

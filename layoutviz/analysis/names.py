@@ -1,4 +1,4 @@
-"""Names values as the source does."""
+"""Finds the names that the source gave to values, and the values that hold its loop variables."""
 
 from __future__ import annotations
 
@@ -18,11 +18,12 @@ from layoutviz.ir.values import Argument, ConstantInt, GlobalRef, Value
 _VARIABLE = re.compile(r"#dbg_value\((?:!DIArgList\([^)]*\)|[^,]*), (!\d+),")
 _PLAIN_VALUE = re.compile(r"#dbg_value\([^,]* \{0\}, !\d+, !DIExpression\(\)")
 _NAME = re.compile(r'\bname: "(\w+)"')
+_COMPILERS_NAMES = ("%", "indvars.")  # how the names start that tell nothing of the source
 _SPEC_TEST = re.compile(r"(\w+)\.more")
 
 
 def value_names(module: Module, function: Function) -> Callable[[Value], str]:
-    """Where the debug info has no variable for a value, it keeps its name in the IR."""
+    """Returns a function that names a value as the source does. Without debug info, it keeps its name in the IR."""
 
     @cache
     def variables() -> dict[Value, Variable]:
@@ -41,38 +42,44 @@ def value_names(module: Module, function: Function) -> Callable[[Value], str]:
 
 
 def source_names(module: Module, function: Function) -> Callable[[Value], str]:
+    """Works as `value_names`, but also names loaded bounds, and counters that the optimiser has replaced."""
     plain, debug_info = value_names(module, function), DebugInfo(module)
     pointees = cache(lambda: debug_info.pointees(function))
 
     def loaded_from(pointer: Value) -> str | None:
-        """A global's name, or a field's as in `image->width`."""
-        offset = 0
+        """Returns a global's name, or a field's as in `image->width`."""
         if isinstance(pointer, GlobalRef):
             return pointer.name
+        offset = 0
         while isinstance(pointer, Instruction) and pointer.opcode == "getelementptr" and pointer.element_type:
             if not all(isinstance(index, ConstantInt) for index in pointer.operands[1:]):
                 return None
             terms = module.data_layout.gep_terms(pointer.element_type, pointer.operands[1:])
             offset += sum(scale * (index.value if isinstance(index, ConstantInt) else 1) for index, scale in terms)
             pointer = pointer.operands[0]
-        member = next(filter(None, (debug_info.member_at(own, offset) for own in pointees().get(pointer, ()))), None)
-        return member and plain(pointer) + ("->" + member.name[1:] if member.name[0] == "." else member.name)
+        for struct in pointees().get(pointer, ()):
+            if member := debug_info.member_at(struct, offset):
+                return plain(pointer) + ("->" + member.name[1:] if member.name[0] == "." else member.name)
+        return None
 
     def name_of(value: Value) -> str:
         name = plain(value)
-        if not isinstance(value, Instruction) or not name.startswith(("%", "indvars.")):
+        if not isinstance(value, Instruction) or not name.startswith(_COMPILERS_NAMES):
             return name
         if value.opcode == "load":
             return loaded_from(value.pointer) or name
-        steps = (plain(own) for own in value.operands if isinstance(own, Instruction) and value in own.operands)
-        return next((own for own in steps if value.opcode == "phi" and not own.startswith(("%", "indvars."))), name)
+        if value.opcode != "phi":
+            return name
+        increments = (step for step in value.operands if isinstance(step, Instruction) and value in step.operands)
+        return next((other for other in map(plain, increments) if not other.startswith(_COMPILERS_NAMES)), name)
 
     return name_of
 
 
 def _variable(record: DebugRecord) -> str | None:
-    found = _VARIABLE.match(record.syntax)
-    return found[1] if found else None
+    """Returns the metadata node of the source variable whose value the record gives."""
+    match = _VARIABLE.match(record.syntax)
+    return match[1] if match else None
 
 
 def _made_by(value: Value, opcode: str) -> Instruction | None:
@@ -80,7 +87,10 @@ def _made_by(value: Value, opcode: str) -> Instruction | None:
 
 
 def _spec_index(loop: Loop[Block]) -> tuple[str, Value] | None:
-    """A spec has no debug info, but names each loop's test and counter after its index."""
+    """Returns the name and the value of a spec's loop variable.
+
+    A spec has no debug info, but it names each loop's test and counter after the variable.
+    """
     branch = loop.header.terminator
     test = _made_by(branch.operands[0], "icmp") if branch.operands else None
     named = _SPEC_TEST.match(test.name) if test else None
@@ -92,12 +102,14 @@ def _spec_index(loop: Loop[Block]) -> tuple[str, Value] | None:
     if not (floored and _made_by(floored.operands[0], "sdiv")):
         return named[1], counter
     # With a step that is no constant, it counts trips, and the loop's own line makes the index from them.
-    own = [each for each in branch.targets[0].instructions[:-1] if each.location == counter.location]
-    is_clear = counter.location and [each.opcode for each in own] in (["mul"], ["mul", "add"])
-    return (named[1], own[-1]) if is_clear else None
+    scaling = [step for step in branch.targets[0].instructions[:-1] if step.location == counter.location]
+    is_clear = counter.location and [step.opcode for step in scaling] in (["mul"], ["mul", "add"])
+    return (named[1], scaling[-1]) if is_clear else None
 
 
 class SourceLoopVariables:
+    """Finds the values that hold the source's loop variables at each of a function's instructions."""
+
     def __init__(self, module: Module, function: Function) -> None:
         self._metadata, self._evolution = module.metadata, Evolution(function, module.data_layout, assume_no_wrap=True)
         self._flow = self._evolution.flow
@@ -108,28 +120,28 @@ class SourceLoopVariables:
         self._counters = {loop: self._counting(loop) for loop in self._flow.loops}
 
     def _counting(self, loop: Loop[Block]) -> dict[str, str]:
-        """The variables that step steadily or decide the exit, and change on no side path; with their names."""
-        tests = (own for block, _ in self._flow.exits(loop) for own in block.terminator.operands[:1])
-        tested = {own for test in tests if isinstance(test, Instruction) for own in test.operands}
+        """Returns the name of each variable that steps steadily or decides the exit, and changes on no side path."""
+        tests = (condition for block, _ in self._flow.exits(loop) for condition in block.terminator.operands[:1])
+        tested = {operand for test in tests if isinstance(test, Instruction) for operand in test.operands}
         counters = [
             phi
             for phi in loop.header.phis
             if isinstance(phi.type, IntType) and (self._evolution.recurrence(phi) or {phi, *phi.operands} & tested)
         ]
-        found = {}
-        for record in (record for own in loop.header.instructions for record in own.debug_records):
+        names = {}
+        for record in (record for instruction in loop.header.instructions for record in instruction.debug_records):
             if _PLAIN_VALUE.match(record.syntax) and record.operands[0] in counters and (key := _variable(record)):
                 blocks, name = self._described_in[key] & loop.blocks, _NAME.search(self._metadata.get(key, ""))
                 if name and all(self._flow.dominates(block, latch) for block in blocks for latch in loop.latches):
-                    found[key] = name[1]
-        return found
+                    names[key] = name[1]
+        return names
 
     def _latest(self, variable: str, instruction: Instruction, loop: Loop[Block]) -> Value | None:
-        """What a debugger would show: each copy of an unrolled body has a value of its own."""
+        """Returns the value that a debugger would show. Each copy of an unrolled body has a value of its own."""
         block = instruction.block
         earlier = block.instructions[: block.instructions.index(instruction) + 1]
         while block in loop.blocks:
-            for record in (record for own in reversed(earlier) for record in reversed(own.debug_records)):
+            for record in (record for user in reversed(earlier) for record in reversed(user.debug_records)):
                 if _variable(record) == variable:
                     value = record.operands[0] if _PLAIN_VALUE.match(record.syntax) else None
                     return value if isinstance(value, Instruction | Argument | ConstantInt) else None
@@ -138,13 +150,18 @@ class SourceLoopVariables:
         return None
 
     def at(self, instruction: Instruction) -> list[tuple[str, Value]]:
-        """The outermost first. One that the code no longer holds is left out."""
-        found: dict[str, tuple[str, Value | None]] = {}
+        """Returns each variable's name and value, the outermost first.
+
+        One that the code no longer holds is left out.
+        """
+        variables: dict[str, tuple[str, Value | None]] = {}
         loop = self._flow.innermost_loop.get(instruction.block)
         while loop:
             for variable, name in reversed(self._counters[loop].items()):
-                found.setdefault(variable, (name, self._latest(variable, instruction, loop)))
+                variables.setdefault(variable, (name, self._latest(variable, instruction, loop)))
             if index := _spec_index(loop):
-                found.setdefault(index[0], index)
+                variables.setdefault(index[0], index)
             loop = loop.parent
-        return [(name, own) for name, own in reversed(found.values()) if own and isinstance(own.type, IntType)]
+        return [
+            (name, value) for name, value in reversed(variables.values()) if value and isinstance(value.type, IntType)
+        ]

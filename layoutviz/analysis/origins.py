@@ -1,4 +1,4 @@
-"""Where pointers come from."""
+"""Where pointers come from, which objects they can reach, and whose addresses leave the function."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from layoutviz.analysis.accesses import is_marker, memory_call
+from layoutviz.analysis.loops import reachable
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, PURE, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.types import IntType, PointerType
@@ -19,7 +20,7 @@ _UNCAPTURED = re.compile(r"\b(nocapture|captures\(none\))")
 
 
 def derived_from(value: Value) -> list[Value]:
-    """The pointers that `value` is an offset from, a cast of, or a choice between."""
+    """Returns the pointers that `value` is an offset from, a cast of, or a choice between."""
     if not isinstance(value, Instruction | ConstantExpr):
         return []
     if value.opcode == "getelementptr" or value.opcode in POINTER_CASTS or value.opcode == "freeze":
@@ -28,29 +29,29 @@ def derived_from(value: Value) -> list[Value]:
         left: Value = value
         while isinstance(left, Instruction | ConstantExpr) and left.opcode == "add":
             left = left.operands[0]
-        return [left] * (isinstance(left, Instruction | ConstantExpr) and left.opcode == "ptrtoint")
+        return [left] if isinstance(left, Instruction | ConstantExpr) and left.opcode == "ptrtoint" else []
     return list({"phi": value.operands, "select": value.operands[1:]}.get(value.opcode, ()))
 
 
-def origins(pointer: Value) -> set[Value]:
-    """The arguments, globals, stack slots, loads and calls that `pointer` may be based on."""
-    found, seen, pending = set(), {pointer}, [pointer]
-    while pending:
-        value = pending.pop()
-        if not (sources := derived_from(value)):
-            found.add(value)
-        pending += (source for source in sources if source not in seen)
-        seen.update(sources)
-    return found
+def origins(pointer: Value, stop_at: Callable[[Value], bool] = lambda _: False) -> set[Value]:
+    """Returns the arguments, globals, stack slots, loads and calls that `pointer` may be based on.
+
+    A value for which `stop_at` is true counts as an origin too, and the search goes no further behind it.
+    """
+
+    def sources(value: Value) -> list[Value]:
+        return [] if stop_at(value) else derived_from(value)
+
+    return {value for value in reachable([pointer], sources) if not sources(value)}
 
 
 def is_local(root: Root) -> bool:
-    """A stack slot, a fresh allocation or a `noalias` argument: only pointers made from it here can reach it."""
+    """Whether it is a stack slot, a fresh allocation or a `noalias` argument: only pointers made from it reach it."""
     return isinstance(root, Argument | Instruction)
 
 
 class Provenance:
-    """Follows addresses through `ptrtoint`, additions and `inttoptr` too."""
+    """Finds the objects that a function's pointers can reach, also through `ptrtoint`, additions and `inttoptr`."""
 
     def __init__(self, module: Module, function: Function) -> None:
         self.module, self.function = module, function
@@ -61,43 +62,37 @@ class Provenance:
     def _users(self) -> dict[Value, list[Instruction]]:
         return self.function.users()
 
-    def _computed_from(self, seeds: Iterable[Value], passes: Callable[[Instruction], bool]) -> set[Value]:
-        found = set(seeds)
-        pending = list(found)
-        while pending:
-            for user in self._users[pending.pop()]:
-                if user not in found and user.opcode in PURE and user.opcode != "icmp" and passes(user):
-                    found.add(user)
-                    pending.append(user)
-        return found
+    def _computed_from(self, seeds: Iterable[Value], *, integers_only: bool) -> set[Value]:
+        """Returns `seeds` and all that arithmetic makes of them, comparisons aside."""
+
+        def results(value: Value) -> list[Instruction]:
+            arithmetic = (user for user in self._users[value] if user.opcode in PURE and user.opcode != "icmp")
+            return [user for user in arithmetic if isinstance(user.type, IntType) or not integers_only]
+
+        return set(reachable(seeds, results))
 
     @cached_property
     def _addresses(self) -> set[Value]:
         """The integers that are computed from a pointer."""
-        seeds = [value for value in list(self._users) if _holds_address(value)]
-        return self._computed_from(seeds, lambda user: isinstance(user.type, IntType))
+        return self._computed_from(filter(_holds_address, self._users), integers_only=True)
 
     def sources(self, value: Value) -> list[Value]:
-        """The pointers, or addresses held as integers, that `value` is an offset from or a choice between."""
+        """Returns the pointers, or addresses held as integers, that `value` is an offset from or a choice between."""
         if isinstance(value, Instruction | ConstantExpr) and value.opcode in ("add", "sub"):
             moved = [operand for operand in value.operands if operand in self._addresses or _holds_address(operand)]
             return moved if len(moved) == 1 and (value.opcode == "add" or moved[0] == value.operands[0]) else []
         return derived_from(value)
 
     def roots(self, pointer: Value) -> frozenset[Root]:
-        found: set[Root] = set()
-        seen, pending = {pointer}, [pointer]
-        while pending:
-            value = pending.pop()
+        """Returns the objects into which the pointer may point."""
+        roots: set[Root] = set()
+        for value in reachable([pointer], lambda value: () if value in self._roots else self.sources(value)):
             if value in self._roots:
-                found |= self._roots[value]
-            elif sources := self.sources(value):
-                pending += (source for source in sources if source not in seen)
-                seen.update(sources)
-            else:
-                found.add(self._root(value))
-        roots = self._roots[pointer] = frozenset(found or ["unknown"])
-        return roots
+                roots |= self._roots[value]
+            elif not self.sources(value):
+                roots.add(self._root(value))
+        self._roots[pointer] = frozenset(roots or ["unknown"])
+        return self._roots[pointer]
 
     def _root(self, value: Value) -> Root:
         if isinstance(value, Argument):
@@ -113,41 +108,48 @@ class Provenance:
 
     @cached_property
     def strays(self) -> set[Value]:
-        """Pointers made as integers, with a term from outside, which may be the distance to another object."""
+        """The pointers that are made as integers with a term from outside, which may lead to another object."""
         casts = [cast for cast in self.function.instructions() if cast.opcode == "inttoptr"]
+        if not casts:
+            return set()
         outside = [
             value
-            for value in (list(self._users) if casts else ())
+            for value in self._users
             if isinstance(value, Argument) or (isinstance(value, Instruction) and value.opcode not in PURE)
             if isinstance(value.type, IntType)
         ]
-        tainted = self._computed_from(outside, lambda user: isinstance(user.type, IntType))
-        return self._computed_from((cast for cast in casts if cast.operands[0] in tainted), lambda _: True)
+        tainted = self._computed_from(outside, integers_only=True)
+        return self._computed_from((cast for cast in casts if cast.operands[0] in tainted), integers_only=False)
 
     def escapes(self, local: Value) -> bool:
-        """Whether memory, a callee, or a pointer whose roots do not name it, may get its address."""
+        """Whether memory, a callee, or a pointer whose roots do not name the object, may get its address."""
         if local not in self._escapes:
-            self._escapes[local] = False
-            seen, pending = {local}, [local]
-            while pending and not self._escapes[local]:
-                value = pending.pop()
-                for user in self._users[value]:
-                    if user.opcode not in PURE:
-                        self._escapes[local] |= self._captures(user, value)
-                    elif user.opcode != "icmp":
-                        # Arithmetic that `sources` cannot follow is harmless until it is used as an address.
-                        is_lost = value is not local and local not in self.roots(value)
-                        self._escapes[local] |= is_lost and user.opcode == "inttoptr"
-                        if value not in self.sources(user) and not isinstance(user.type, IntType):
-                            self._escapes[local] |= user.opcode != "getelementptr"
-                        elif user not in seen:
-                            seen.add(user)
-                            pending.append(user)
+            holders = reachable(
+                [local], lambda value: [user for user in self._users[value] if self._hands_on(user, value)]
+            )
+            self._escapes[local] = any(
+                self._leaks(local, user, value) for value in holders for user in self._users[value]
+            )
         return self._escapes[local]
+
+    def _hands_on(self, user: Instruction, value: Value) -> bool:
+        """Whether the result of `user` holds the address in `value`, as a pointer or as an integer."""
+        if user.opcode not in PURE or user.opcode == "icmp":
+            return False
+        return value in self.sources(user) or isinstance(user.type, IntType)
+
+    def _leaks(self, local: Value, user: Instruction, value: Value) -> bool:
+        """Whether `user` takes the address of `local`, which `value` holds, where it cannot be followed."""
+        if user.opcode not in PURE:
+            return self._captures(user, value)
+        # Arithmetic that `sources` cannot follow is harmless until it is used as an address.
+        if user.opcode == "inttoptr" and value is not local and local not in self.roots(value):
+            return True
+        return user.opcode not in ("icmp", "getelementptr") and not self._hands_on(user, value)
 
     def _captures(self, user: Instruction, value: Value) -> bool:
         if user.opcode in ("load", "store", "atomicrmw", "cmpxchg"):
-            return user.operands.count(value) > (user.pointer is value)
+            return user.pointer is not value or user.operands.count(value) > 1  # the address itself is stored
         if user.opcode not in CALLS or not isinstance(value.type, PointerType):
             return True
         name = user.callee or ""

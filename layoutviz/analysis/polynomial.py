@@ -9,6 +9,10 @@ Monomial = frozenset[tuple[Hashable, int]]  # symbols with their powers
 ONE: Monomial = frozenset()
 
 
+def degree(monomial: Monomial) -> int:
+    return sum(power for _, power in monomial)
+
+
 def _product(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second
@@ -16,7 +20,7 @@ def _product(first: Monomial, second: Monomial) -> Monomial:
 
 
 class Polynomial:
-    """Immutable. `terms` maps each monomial to its coefficient, which is never zero."""
+    """An immutable polynomial. `terms` maps each monomial to its coefficient, which is never zero."""
 
     __slots__ = ("_hash", "terms")
 
@@ -29,10 +33,12 @@ class Polynomial:
 
     @staticmethod
     def of(value: Polynomial | int) -> Polynomial:
+        """Returns a constant as a polynomial, and a polynomial as it is."""
         return value if isinstance(value, Polynomial) else Polynomial([(ONE, value)])
 
     @staticmethod
     def symbol(symbol: Hashable) -> Polynomial:
+        """Returns the polynomial that is just that symbol."""
         return Polynomial([(frozenset([(symbol, 1)]), 1)])
 
     def __add__(self, other: Polynomial | int) -> Polynomial:
@@ -70,7 +76,10 @@ class Polynomial:
         return {symbol for monomial in self.terms for symbol, _ in monomial}
 
     def split(self, belongs: Callable[[Hashable], bool]) -> dict[Monomial, Polynomial]:
-        """The coefficient of each monomial in the symbols that `belongs` picks."""
+        """Returns the coefficient of each monomial in the symbols that `belongs` picks.
+
+        Split by `i`, `n*i + 2*i + n` is `{i: n + 2, 1: n}`.
+        """
         groups: dict[Monomial, list[tuple[Monomial, int]]] = {}
         for monomial, coefficient in self.terms.items():
             picked = frozenset(factor for factor in monomial if belongs(factor[0]))
@@ -78,6 +87,7 @@ class Polynomial:
         return {picked: Polynomial(terms) for picked, terms in groups.items()}
 
     def substitute(self, values: Mapping[Hashable, Polynomial]) -> Polynomial:
+        """Returns it with each symbol in `values` replaced."""
         result = Polynomial()
         for picked, term in self.split(values.__contains__).items():
             for symbol, power in picked:
@@ -87,8 +97,11 @@ class Polynomial:
         return result
 
     def divided_by(self, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
-        """Quotient and remainder. It takes out whole multiples of the divisor's highest term, rounding to zero."""
-        lead = max(divisor.terms, key=lambda monomial: sum(power for _, power in monomial))
+        """Returns the quotient and the remainder.
+
+        It takes out whole multiples of the divisor's highest term, rounding towards zero.
+        """
+        lead = max(divisor.terms, key=degree)
         lead_powers, scale = Counter(dict(lead)), divisor.terms[lead]
         quotient, rest = Polynomial(), self
         for _ in range(4):  # taking out a multiple can bring up new terms of lower degree
@@ -103,12 +116,18 @@ class Polynomial:
         return quotient, rest
 
     def format(self, name: Callable[[Hashable], str]) -> str:
+        """Returns it as text, such as `4*i+n-1`, with `name` for the symbols."""
         texts = []
         for monomial, coefficient in sorted(self.terms.items(), key=lambda term: (not term[0], term[1] < 0)):
             factors = sorted(name(symbol) for symbol, power in monomial for _ in range(power))
-            number = [str(abs(coefficient))] * (abs(coefficient) != 1 or not factors)
-            texts.append(("-" if coefficient < 0 else "+") + "*".join(number + factors))
+            if abs(coefficient) != 1 or not factors:
+                factors.insert(0, str(abs(coefficient)))
+            texts.append(("-" if coefficient < 0 else "+") + "*".join(factors))
         return "".join(texts).removeprefix("+") or "0"
+
+
+# What the IR's opcodes do to polynomials.
+ARITHMETIC = {"add": Polynomial.__add__, "sub": Polynomial.__sub__, "mul": Polynomial.__mul__}
 
 
 def _towards_zero(dividend: int, divisor: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 
+from layoutviz.analysis.loops import reachable
 from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Instruction
@@ -16,30 +17,30 @@ _SHORTEST_LITERAL_ROW = 64  # bytes; a smaller constant stride is interleaving, 
 
 
 def concrete(polynomial: Polynomial, parameters: Parameters) -> int:
+    """Returns the polynomial's value with this run's parameters, and with every other symbol at zero."""
     return polynomial.substitute(parameters).constant_term
 
 
 def strides(offset: Polynomial, parameters: Parameters) -> list[Polynomial]:
-    """The positive factor of each symbol that varies."""
+    """Returns the factor of each symbol that varies, made positive."""
     factors = [factor for varying, factor in offset.split(lambda symbol: symbol not in parameters).items() if varying]
     return [factor * (1 if concrete(factor, parameters) > 0 else -1) for factor in factors]
 
 
 def stepped_types(pointer: Value) -> list[Type]:
-    """What the `getelementptr`s that lead to `pointer` step over, bytes aside."""
-    found, seen = [], set()
-    while pointer not in seen:
-        seen.add(pointer)
-        if isinstance(pointer, Instruction | ConstantExpr) and pointer.element_type and pointer.opcode != "alloca":
-            found += [lane_type(pointer.element_type)] * (array_extents(pointer.element_type)[0] != I8)
-        pointer = next(iter(derived_from(pointer)), pointer)
-    return found
+    """Returns the types that the `getelementptr`s that lead to `pointer` step over, bytes aside."""
+    return [
+        lane_type(step.element_type)
+        for step in reachable([pointer], lambda value: derived_from(value)[:1])
+        if isinstance(step, Instruction | ConstantExpr) and step.element_type and step.opcode != "alloca"
+        if array_extents(step.element_type)[0] != I8
+    ]
 
 
 def choose_pitches(
     offsets: Sequence[Polynomial], parameters: Parameters, element_bytes: int, covered: int
 ) -> list[int]:
-    """The distances in bytes between rows, planes and so on, ascending, that the offsets agree on best.
+    """Returns the distances in bytes between rows, planes and so on, ascending, that the offsets agree on best.
 
     `covered` is the bytes that all the accesses touch in one go.
     """
@@ -57,12 +58,14 @@ def choose_pitches(
         supported = not chosen or count > len(offsets)
         if supported and all(max(pitch, other) % min(pitch, other) == 0 for other in chosen):
             chosen.append(pitch)
-    starts = {concrete(offset, parameters) for offset in offsets}
-    return sorted(chosen and [_before_unrolling(min(chosen), starts, element_bytes), *sorted(chosen)[1:]])
+    chosen.sort()
+    if chosen:
+        chosen[0] = _before_unrolling(chosen[0], {concrete(offset, parameters) for offset in offsets}, element_bytes)
+    return chosen
 
 
 def _before_unrolling(pitch: int, starts: set[int], element_bytes: int) -> int:
-    """Four accesses that start a quarter of a stride apart are one walk down a column, unrolled."""
+    """Returns the pitch that the source had: four accesses a quarter of a stride apart are one walk, unrolled."""
     residues = {(start - min(starts)) % pitch for start in starts}
     for copies in (16, 8, 4, 2):
         step, rest = divmod(pitch, copies)
@@ -73,7 +76,7 @@ def _before_unrolling(pitch: int, starts: set[int], element_bytes: int) -> int:
 
 
 def split_offset(offset: Polynomial, pitches: Sequence[Polynomial]) -> list[Polynomial]:
-    """One subscript for each pitch, the largest first, then the bytes left over."""
+    """Returns one subscript for each of `pitches`, which come largest first, and then the bytes left over."""
     parts = []
     for pitch in pitches:
         subscript, offset = offset.divided_by(pitch)

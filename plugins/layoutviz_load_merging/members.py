@@ -1,4 +1,4 @@
-"""The accesses that could become lanes, and how far each may move."""
+"""The accesses that could become members of a vector access: how far each may move, and which vectors are legal."""
 
 from __future__ import annotations
 
@@ -12,11 +12,15 @@ WORD_BYTES = 4
 
 @dataclass(eq=False)
 class MergeCandidate:
-    """Loads rise and stores sink, so time runs forwards for loads and backwards for stores: both move to earlier."""
+    """A plain load or store of a block.
+
+    Loads rise and stores sink. So `time` counts forwards through the block for loads and backwards for stores, and
+    either kind merges at the earliest time among its members.
+    """
 
     access: Instruction
     family: int  # the members of one family are at constant distances from each other
-    offset: int
+    offset: int  # in bytes, within its family
     size: int
     lane_bytes: int
     time: int
@@ -32,12 +36,13 @@ class MergeCandidate:
         return types.lane_type(self.access.accessed_type)
 
     def can_reach(self, other: MergeCandidate) -> bool:
+        """Whether nothing stops it from moving to where `other` is."""
         return self.floor < other.time
 
 
 @dataclass(frozen=True)
 class VectorPiece:
-    """What one vector access replaces."""
+    """The accesses that one vector access replaces."""
 
     members: list[MergeCandidate]  # lowest address first
     alignment: int
@@ -52,7 +57,7 @@ class VectorPiece:
 
     @property
     def anchor(self) -> MergeCandidate:
-        """Where it stands: at the first load, or the last store."""
+        """The member at whose place the vector access stands: the first load, or the last store."""
         return min(self.members, key=lambda member: member.time)
 
 
@@ -65,7 +70,7 @@ class Reason(NamedTuple):
 
 
 def unfit(access: Instruction, aliasing: Aliasing) -> Reason | None:
-    """What rules an access out under any policy."""
+    """Returns what rules an access out under any policy, if anything does."""
     if access.opcode in ("atomicrmw", "cmpxchg") or "atomic" in access.flags:
         return Reason("atomic", "atomic accesses are never merged")
     if access.opcode not in ("load", "store"):
@@ -83,24 +88,24 @@ def unfit(access: Instruction, aliasing: Aliasing) -> Reason | None:
 
 
 def members_of(order: list[Instruction], accesses: set[Instruction], aliasing: Aliasing) -> list[MergeCandidate]:
-    """`order` is a block, backwards for stores. The result is in that order."""
-    found, layout = [], aliasing.layout
+    """Returns `accesses` as candidates, sorted as in `order`, which is their block (backwards for stores)."""
+    members, layout = [], aliasing.layout
     for time, access in enumerate(order):
         if access in accesses:
             type_, place = access.accessed_type, aliasing.addresses.place(access.pointer)
             sizes = layout.store_size(type_), layout.store_size(types.lane_type(type_))
-            found.append(MergeCandidate(access, place.family, place.offset, *sizes, time))
-    if len({member.family for member in found}) < len(found):
+            members.append(MergeCandidate(access, place.family, place.offset, *sizes, time))
+    if len({member.family for member in members}) < len(members):  # otherwise none has a partner
         conflicts = aliasing.conflicts(order, accesses)
         times = {instruction: time for time, instruction in enumerate(order)}
-        for member in found:
+        for member in members:
             if conflict := conflicts.get(member.access):
                 member.conflict, member.floor = conflict, times[conflict.instruction]
-    return found
+    return members
 
 
 def low_bit(number: int) -> int:
-    """The largest power of two that divides it."""
+    """Returns the largest power of two that divides the number."""
     return number & -number or 1 << 64
 
 
@@ -122,7 +127,7 @@ class Widths:
         return cls(space, bits // 8, rules.alignment)
 
     def needed_alignment(self, size: int) -> int | None:
-        """None if no alignment will do."""
+        """Returns the alignment that an access of so many bytes needs, or None if none will do."""
         if size > self.most_bytes:
             return None
         whole = 1 << (size - 1).bit_length()
@@ -138,17 +143,20 @@ class Widths:
 
     @property
     def place(self) -> str:
+        """The address space in words, for a remark."""
         return "" if self.space == "generic" else f" in {self.space} memory"
 
 
 def alignments(run: list[MergeCandidate], aliasing: Aliasing) -> dict[MergeCandidate, int]:
-    """All of a run's members execute together, so what one claims of its address tells of the others' too."""
-    own = {member: max(member.access.align or 1, aliasing.addresses.alignment(member.access.pointer)) for member in run}
-    best = max(run, key=own.__getitem__)
-    return {member: max(own[member], min(own[best], low_bit(member.offset - best.offset))) for member in run}
+    """Returns each member's alignment. They all execute together, so what one claims tells of the others too."""
+    alone = {
+        member: max(member.access.align or 1, aliasing.addresses.alignment(member.access.pointer)) for member in run
+    }
+    best = max(run, key=alone.__getitem__)
+    return {member: max(alone[member], min(alone[best], low_bit(member.offset - best.offset))) for member in run}
 
 
 def slot_to_realign(member: MergeCandidate, aliasing: Aliasing) -> Instruction | None:
-    """The stack slot that, aligned to a word, would align `member` to one. Stacks are, so that costs nothing."""
+    """Returns the stack slot that, aligned to a word, would align `member` to one. That costs nothing on a stack."""
     base, factor = aliasing.addresses.base(member.access.pointer) or (None, 1)
     return base if isinstance(base, Instruction) and base.opcode == "alloca" and factor >= WORD_BYTES else None

@@ -1,4 +1,4 @@
-"""The pass itself: it unrolls, lets a policy choose pieces block by block, explains the rest, and rewrites."""
+"""The `load-merging` pass: it unrolls, lets a policy choose pieces block by block, explains the rest, and rewrites."""
 
 from __future__ import annotations
 
@@ -51,39 +51,50 @@ class LoadMerging(Pass):
 
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, int]]:
-        """On a GPU an unroll too, if the busiest access walks along its array. A CPU's compiler vectorises that."""
-        if not context.target.gpu:
-            return [{}]
-        module = context.module
-        functions = module.reachable_from(context.function)
-        accesses = [(each, f) for f in functions for each in f.instructions() if each.opcode in ("load", "store")]
-        most = max((context.executions(access) for access, _ in accesses), default=0)
-        evolutions: dict[Function, Evolution] = {}
-        for access, function in accesses if most and context.target.vector_bits else ():
-            if context.executions(access) == most:
-                evolution = evolutions.get(function) or Evolution(function, module.data_layout, assume_no_wrap=True)
-                evolutions[function] = evolution
-                step, loop = stride(access, evolution), evolution.flow.innermost_loop.get(access.block)
-                size = module.data_layout.store_size(access.accessed_type)
-                if loop and not loop.children and step and step.is_constant and abs(step.constant_term) == size:
-                    with suppress(CannotUnroll):
-                        unrollable_loop(module, loop, evolution)
-                        return [{}, {"unroll": _SUGGESTED_UNROLL}]
+        """Suggests plain merging, and on a GPU unrolling too where that may help. A CPU's compiler vectorises loops."""
+        if context.target.gpu and _busiest_access_walks(context):
+            return [{}, {"unroll": _SUGGESTED_UNROLL}]
         return [{}]
 
 
+def _busiest_access_walks(context: Context) -> bool:
+    """Whether one of the busiest accesses moves element by element, in a loop that can be unrolled."""
+    module = context.module
+    accesses = {
+        function: [access for access in function.instructions() if access.opcode in ("load", "store")]
+        for function in module.reachable_from(context.function)
+    }
+    most = max((context.executions(access) for listed in accesses.values() for access in listed), default=0)
+    if not most or not context.target.vector_bits:
+        return False
+    for function, listed in accesses.items():
+        evolution = Evolution(function, module.data_layout, assume_no_wrap=True)
+        for access in (access for access in listed if context.executions(access) == most):
+            step, loop = stride(access, evolution), evolution.flow.innermost_loop.get(access.block)
+            size = module.data_layout.store_size(access.accessed_type)
+            if loop and not loop.children and step and step.is_constant and abs(step.constant_term) == size:
+                with suppress(CannotUnroll):
+                    unrollable_loop(module, loop, evolution)
+                    return True
+    return False
+
+
 class _Merging:
+    """Merges one function after another, and gathers what the remarks will say."""
+
     def __init__(self, options: LoadMerging, context: Context) -> None:
-        self.options, self.context, self.pads = options, context, Pads(context)
+        self.options, self.context = options, context
+        self.pads = Pads(context)
         self.pieces: list[VectorPiece] = []
         self.scalars: list[tuple[Instruction, Reason]] = []  # those of the deepest loops first, in each function
-        self.narrowed: dict[str, Instruction] = {}
+        self.narrowed: dict[str, Instruction] = {}  # how padding narrowed a vector, and the first access it did that to
 
     def run(self, function: Function, unrolled: Unrolled) -> None:
         module = self.context.module
         aliasing = Aliasing(module, Evolution(function, module.data_layout))
         policy = (Chains if self.options.strategy == "chains" else Beignet)(aliasing, self.context.target)
-        flow, members, pieces = aliasing.evolution.flow, list[MergeCandidate](), list[VectorPiece]()
+        flow = aliasing.evolution.flow
+        members, pieces = list[MergeCandidate](), list[VectorPiece]()
         scalars: dict[Instruction, Reason] = {}
         depth = {block: loop.depth for block, loop in flow.innermost_loop.items()}
         blocks = sorted(flow.order, key=lambda block: (block in unrolled.remainders, -depth.get(block, 0)))
@@ -91,9 +102,9 @@ class _Merging:
             fit = self._fit_accesses(block, aliasing, scalars)
             order = block.instructions
             for opcode in ("load", "store"):
-                found = members_of(order, {access for access in fit if access.opcode == opcode}, aliasing)
-                chosen = list(policy.pieces(found)) if found else []
-                members += found
+                candidates = members_of(order, {access for access in fit if access.opcode == opcode}, aliasing)
+                chosen = list(policy.pieces(candidates)) if candidates else []
+                members += candidates
                 pieces += chosen
                 order = _after_moving(order, chosen)[::-1]  # stores must stay on their side of loads that have risen
         merged = {member.access for piece in pieces for member in piece.members}
@@ -108,7 +119,7 @@ class _Merging:
                     )
                 scalars[member.access] = self.pads.blamed(member, reason, reasons)
         merged_ids = {access.access_id for access in merged}
-        for access in (each for block in blocks for each in block.instructions if each in scalars):
+        for access in (instruction for block in blocks for instruction in block.instructions if instruction in scalars):
             if access.block not in unrolled.remainders:
                 self.scalars.append((access, scalars[access]))
             elif access.access_id in merged_ids:  # otherwise its unrolled copies have said why
@@ -121,6 +132,7 @@ class _Merging:
             merge(module, function, pieces)
 
     def _fit_accesses(self, block: Block, aliasing: Aliasing, scalars: dict[Instruction, Reason]) -> list[Instruction]:
+        """Returns the block's accesses that may be merged, and enters the others in `scalars`."""
         fit = []
         for access in block.instructions:
             if references(access) and not self.context.module.definition(access.callee):
@@ -133,7 +145,8 @@ class _Merging:
 
 
 def _after_moving(order: list[Instruction], pieces: list[VectorPiece]) -> list[Instruction]:
+    """Returns the block's instructions as they will lie once each piece's members have moved to its anchor."""
     moved: dict[Instruction, int] = {}
     for piece in pieces:
         moved |= dict.fromkeys((member.access for member in piece.members), piece.anchor.time)
-    return [each for _, each in sorted(enumerate(order), key=lambda pair: moved.get(pair[1], pair[0]))]
+    return [instruction for _, instruction in sorted(enumerate(order), key=lambda pair: moved.get(pair[1], pair[0]))]

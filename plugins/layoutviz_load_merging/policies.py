@@ -1,7 +1,8 @@
-"""The `chains` policy: accesses at constant distances, split by aliasing, contiguity, width and alignment."""
+"""The two strategies that choose which candidates of a block become one vector access."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator
 from itertools import accumulate
@@ -28,14 +29,32 @@ _START_RULE = Reason(
 _TOO_MANY = Reason("window", f"Beignet stops collecting at {_MOST_CANDIDATES} candidates, before its neighbour")
 
 
-class Chains:
+class MergePolicy(ABC):
+    """Chooses the vector accesses for one function, and remembers why it turned accesses down."""
+
     def __init__(self, aliasing: Aliasing, target: Target) -> None:
         self.aliasing, self.target = aliasing, target
         self.refused: dict[Instruction, Reason] = {}
         self.narrowed: dict[Instruction, int] = {}  # a piece's lowest member: the alignment that a wider one needs
 
+    @abstractmethod
     def kind(self, member: MergeCandidate) -> object:
-        """Members of one kind can share a vector. Pointers stay pointers: as integers they would lose their objects."""
+        """Returns a key that is equal for members that can share a vector."""
+
+    @abstractmethod
+    def pieces(self, members: list[MergeCandidate]) -> Iterator[VectorPiece]:
+        """Yields the vector accesses for one block's loads, or for its stores."""
+
+    def missed_neighbour(self, member: MergeCandidate, neighbour: MergeCandidate) -> Reason | None:
+        """Returns the policy's rule, if any, that kept apart two members that could legally move together."""
+        return None
+
+
+class Chains(MergePolicy):
+    """Takes accesses at constant distances, and splits them by aliasing, contiguity, width and alignment."""
+
+    def kind(self, member: MergeCandidate) -> object:
+        # Pointers stay pointers: as integers they would lose their objects.
         return member.lane_type if isinstance(member.lane_type, types.PointerType) else member.lane_bytes
 
     def pieces(self, members: list[MergeCandidate]) -> Iterator[VectorPiece]:
@@ -52,7 +71,7 @@ class Chains:
                 yield from self._split(chain, Widths.of(chain[0], self.aliasing, self.target))
 
     def _split(self, chain: list[MergeCandidate], widths: Widths) -> Iterator[VectorPiece]:
-        """Each member in turn gathers the contiguous run of those that can move to it."""
+        """Lets each member in turn gather the contiguous run of those that can move to it, and cuts that run."""
         waiting: dict[int, deque[MergeCandidate]] = {}  # by the offset of each lane
         for member in chain:
             for offset in range(member.offset, member.end, member.lane_bytes):
@@ -67,15 +86,14 @@ class Chains:
                 yield from pieces
 
     def _cut(self, run: list[MergeCandidate], widths: Widths) -> Iterator[VectorPiece]:
-        """From the low end, the longest prefix that the target accepts; if there is none, one member is dropped."""
+        """Takes, from the low end on, the longest prefix that the target accepts.
+
+        If there is none, it drops a member.
+        """
         aligned, start = alignments(run, self.aliasing), 0
         while start < len(run) - 1:
-            first, ends, end = run[start], list[int](), run[start].end
-            for index in range(start + 1, len(run)):
-                if run[index].offset > end or (end := max(end, run[index].end)) - first.offset > widths.most_bytes:
-                    break
-                ends.append(end)
-            sizes, alignment = [end - first.offset for end in ends], aligned[first]
+            first = run[start]
+            sizes, alignment = list(_prefix_sizes(run, start, widths.most_bytes)), aligned[first]
             wants_a_word = any(alignment < (widths.needed_alignment(size) or 0) <= WORD_BYTES for size in sizes)
             if wants_a_word and (slot := slot_to_realign(first, self.aliasing)):
                 alignment = WORD_BYTES
@@ -83,7 +101,8 @@ class Chains:
             count = max((n for n, size in enumerate(sizes, 2) if widths.accepts(size, alignment)), default=1)
             needed = next(filter(None, map(widths.needed_alignment, sizes[count - 1 :])), None)
             if count > 1:
-                self.narrowed.update({first.access: needed} if needed else {})
+                if needed:
+                    self.narrowed[first.access] = needed
                 yield VectorPiece(run[start : start + count], alignment)
             elif needed:
                 text = (
@@ -93,9 +112,15 @@ class Chains:
                     self.refused[member.access] = Reason("alignment", text)
             start += count
 
-    def missed_neighbour(self, member: MergeCandidate, neighbour: MergeCandidate) -> Reason | None:
-        """Why the policy did not join two members that could legally move together."""
-        return None
+
+def _prefix_sizes(run: list[MergeCandidate], start: int, most_bytes: int) -> Iterator[int]:
+    """Yields the bytes that two, three and more members from `start` on cover, while they are contiguous and fit."""
+    low, end = run[start].offset, run[start].end
+    for index in range(start + 1, len(run)):
+        if run[index].offset > end or run[index].end - low > most_bytes:
+            return
+        end = max(end, run[index].end)
+        yield end - low
 
 
 def _too_wide(member: MergeCandidate, widths: Widths) -> Reason:
@@ -109,19 +134,22 @@ def _too_wide(member: MergeCandidate, widths: Widths) -> Reason:
 def _run_around(
     anchor: MergeCandidate, waiting: dict[int, deque[MergeCandidate]], settled: set[MergeCandidate]
 ) -> list[MergeCandidate]:
-    """Repeated loads share a lane. Repeated stores cannot: the earlier one does not pass the later."""
+    """Returns the unsettled members that can move to the anchor and are contiguous with it, by offset.
+
+    Repeated loads share a lane. Repeated stores cannot: the earlier one does not pass the later.
+    """
     run = {anchor: None}
     for offset, step in ((anchor.offset, anchor.lane_bytes), (anchor.offset - anchor.lane_bytes, -anchor.lane_bytes)):
         while queue := waiting.get(offset):
             while queue and queue[0] in settled:
                 queue.popleft()
-            found = False
+            has_grown = False
             for member in queue:
                 if not member.can_reach(anchor):
                     break
                 if member not in settled:
-                    run[member], found = None, True
-            if not found:
+                    run[member], has_grown = None, True
+            if not has_grown:
                 break
             offset += step
     return sorted(run, key=lambda member: (member.offset, member.end))
@@ -132,14 +160,19 @@ def _lanes(member: MergeCandidate) -> int:
 
 
 def _window(member: MergeCandidate) -> int:
+    """Returns how many instructions past the member Beignet looks."""
     return 8 * _lanes(member) + 1
 
 
-class Beignet:
+class Beignet(MergePolicy):
+    """Tries the accesses that Beignet's load/store optimisation tries, and cuts them as it does.
+
+    Legality is not Beignet's, which is unsound: a candidate must be able to move as it would under `Chains`. Alignment
+    is never a condition.
+    """
+
     def __init__(self, aliasing: Aliasing, target: Target) -> None:
-        self.aliasing, self.target = aliasing, target
-        self.refused: dict[Instruction, Reason] = {}
-        self.narrowed: dict[Instruction, int] = {}  # stays empty: alignment is never a condition
+        super().__init__(aliasing, target)
         self._position: dict[Instruction, int] = {}
         self._full: set[MergeCandidate] = set()  # the starts that ran out of room for candidates
 
@@ -149,7 +182,7 @@ class Beignet:
     def pieces(self, members: list[MergeCandidate]) -> Iterator[VectorPiece]:
         block = members[0].access.block.instructions
         # Debug records were instructions in Beignet's day, and used up its window.
-        self._position.update(zip(block, accumulate(1 + len(each.debug_records) for each in block), strict=True))
+        self._position.update(zip(block, accumulate(1 + len(step.debug_records) for step in block), strict=True))
         eligible = sorted(filter(self._is_eligible, members), key=lambda member: self._position[member.access])
         merged: set[MergeCandidate] = set()
         for index, start in enumerate(eligible):
@@ -176,22 +209,21 @@ class Beignet:
         return access not in self.refused
 
     def _candidates(self, start: MergeCandidate, later: Iterator[MergeCandidate]) -> list[MergeCandidate]:
-        found, last = [start], self._position[start.access] + _window(start)
+        candidates, last = [start], self._position[start.access] + _window(start)
         for member in later:
             if self._position[member.access] > last:
                 break
             is_near = member.family == start.family and abs(member.offset - start.offset) < _lanes(start) * start.size
             if not is_near or self.kind(member) != self.kind(start):
                 continue
-            if len(found) == _MOST_CANDIDATES:
+            if len(candidates) == _MOST_CANDIDATES:
                 self._full.add(start)
                 break
-            if all(member.can_reach(other) and other.can_reach(member) for other in found):
-                found.append(member)
-        return found
+            if all(member.can_reach(other) and other.can_reach(member) for other in candidates):
+                candidates.append(member)
+        return candidates
 
     def missed_neighbour(self, member: MergeCandidate, neighbour: MergeCandidate) -> Reason | None:
-        """Why the policy did not join two members that could legally move together."""
         apart = abs(self._position[member.access] - self._position[neighbour.access])
         if apart > _window(member):
             return Reason("window", f"its neighbour is beyond Beignet's window of {_window(member)} instructions")
@@ -199,7 +231,7 @@ class Beignet:
 
 
 def _run(start: MergeCandidate, candidates: list[MergeCandidate]) -> list[MergeCandidate]:
-    """The lowest-beginning run that includes the start's address, as long as it goes; or none."""
+    """Returns the contiguous run that includes the start's address and begins lowest, or an empty list."""
     ordered = sorted(candidates, key=lambda member: member.offset)
     for first in range(len(ordered)):
         run = ordered[first : first + 1]

@@ -20,7 +20,7 @@ from layoutviz.plugin import (
     is_barrier,
 )
 from layoutviz_load_merging.members import MergeCandidate, Reason, Widths, low_bit
-from layoutviz_load_merging.policies import Beignet, Chains
+from layoutviz_load_merging.policies import MergePolicy
 
 _OBSTACLES = {
     "pointer": ("may alias", "may {verb} the same bytes"),
@@ -32,6 +32,7 @@ _OBSTACLES = {
 
 
 def named(instruction: Instruction) -> str:
+    """Returns words such as "the load of A[i] at line 4"."""
     what = f"call to {instruction.callee}" if instruction.callee else instruction.opcode
     if instruction.source_text:
         what += f" {'to' if instruction.opcode == 'store' else 'of'} {instruction.source_text}"
@@ -49,8 +50,11 @@ def _blocked(member: MergeCandidate, conflict: Conflict) -> Reason:
 
 
 class Reasons:
-    def __init__(self, members: list[MergeCandidate], aliasing: Aliasing, policy: Chains | Beignet) -> None:
-        self.members, self.aliasing, self.policy = members, aliasing, policy
+    """Explains why a function's unmerged candidates stayed as they are, from the nearest miss to the plainest."""
+
+    def __init__(self, members: list[MergeCandidate], aliasing: Aliasing, policy: MergePolicy) -> None:
+        self.members = members
+        self.aliasing, self.policy = aliasing, policy
         self._edges: dict[Hashable, dict[Block, list[MergeCandidate]]] = {}  # those that start, or end, at an offset
         self._offsets: dict[Hashable, list[int]] = {}
         for member in members:
@@ -78,7 +82,7 @@ class Reasons:
                 "left over", "its neighbours went into another vector access, which cannot take it too"
             )
         for other in sorted(alike, key=lambda other: abs(other.time - member.time)):
-            if conflict := max(member, other, key=lambda each: each.time).conflict:
+            if conflict := max(member, other, key=lambda candidate: candidate.time).conflict:
                 return _blocked(member, conflict)
         if near:
             return Reason("type", f"its neighbour is {near[0].access.accessed_type}, not {access.accessed_type}")
@@ -87,34 +91,36 @@ class Reasons:
         return self._alone(member)
 
     def _neighbours(self, member: MergeCandidate) -> Iterator[MergeCandidate]:
-        """On either side: the nearest earlier and later ones of its block, or failing that one from elsewhere."""
+        """Yields the members that touch it on either side: the nearest two of its block, or else one from elsewhere."""
         for edge in (("end", member.offset), ("start", member.end)):
             by_block = self._edges.get((member.access.opcode, member.family, *edge), {})
-            if own := by_block.get(member.access.block):
-                at = bisect_left(own, member.time, key=lambda other: other.time)
-                yield from own[max(at - 1, 0) : at + 1]
+            if in_block := by_block.get(member.access.block):
+                at = bisect_left(in_block, member.time, key=lambda other: other.time)
+                yield from in_block[max(at - 1, 0) : at + 1]
             elif by_block:
                 yield next(iter(by_block.values()))[0]
 
     def gaps(self, member: MergeCandidate) -> list[int]:
-        """The distances to the next accesses of its chain, below it and above."""
+        """Returns the distances to the next accesses of its chain, below it and above."""
         offsets = self._offsets[self._chain(member)]
         at = bisect_left(offsets, member.offset)
         return [abs(offset - member.offset) for offset in offsets[max(at - 1, 0) : at + 2] if offset != member.offset]
 
     @cached_property
     def hopeful(self) -> Addresses:
-        """Addresses as they are if no index wraps: good for explaining, not for merging."""
+        """The addresses as they are if no index wraps, which is good for explaining but not for merging."""
         evolution = Evolution(self.aliasing.evolution.function, self.aliasing.layout, assume_no_wrap=True)
         return Addresses(self.aliasing.module, evolution)
 
     @cached_property
     def _hopeful_places(self) -> set[Hashable]:
         return {
-            (each.access.opcode, each.access.block, *self.hopeful.place(each.access.pointer)) for each in self.members
+            (member.access.opcode, member.access.block, *self.hopeful.place(member.access.pointer))
+            for member in self.members
         }
 
     def _alone(self, member: MergeCandidate) -> Reason:
+        """Returns why the member has no neighbour at all."""
         access, opcode = member.access, member.access.opcode
         family, offset = self.hopeful.place(access.pointer)
         if any(
@@ -138,7 +144,7 @@ class Reasons:
 
 
 def stride(access: Instruction, evolution: Evolution) -> Polynomial | None:
-    """The bytes by which its innermost loop moves it; None if that varies."""
+    """Returns the bytes by which its innermost loop moves the access, or None if that varies."""
     loop = evolution.flow.innermost_loop.get(access.block)
     if loop is None:
         return Polynomial()
@@ -147,7 +153,7 @@ def stride(access: Instruction, evolution: Evolution) -> Polynomial | None:
 
 
 def _is_fixed(symbol: Hashable, blocks: set[Block], depth: int = 6) -> bool:
-    """Unoptimised code computes values inside a loop that do not change in it."""
+    """Whether the symbol stays the same in those blocks, even if unoptimised code computes it there."""
     if not isinstance(symbol, Instruction):
         return symbol not in blocks
     if symbol.block not in blocks:
@@ -157,25 +163,26 @@ def _is_fixed(symbol: Hashable, blocks: set[Block], depth: int = 6) -> bool:
 
 
 class Pads:
+    """Notices where an earlier pass's padding is what broke a merge."""
+
     def __init__(self, context: Context) -> None:
         self.target = context.target
-        self._arrays = {
-            access.instruction.access_id: array
-            for array in (context.arrays.values() if context.has_pads else ())
-            if any(array.layout.pads)
-            for access in array.accesses
-        }
+        self._arrays: dict[int | None, Array] = {}  # the padded ones, by access ID
+        if context.has_pads:  # otherwise it is not worth finding the arrays
+            padded = (array for array in context.arrays.values() if any(array.layout.pads))
+            self._arrays = {access.instruction.access_id: array for array in padded for access in array.accesses}
 
     def misaligning(self, access: Instruction, needed: int) -> str:
-        """Says so if the rows were aligned to `needed` bytes until they were padded."""
-        array = self._arrays.get(access.access_id)
-        for old, new in _pitches(array) if array else ():
-            if array and low_bit(new) < needed <= low_bit(old):
-                rows = f"the rows of {array.name} from {old:,} to {new:,} B"
-                return f"padding lengthened {rows}, so they lost their {needed}-byte alignment"
+        """Returns a clause that says so if padding cost the rows their alignment to `needed` bytes, or else ""."""
+        if array := self._arrays.get(access.access_id):
+            for old, new in _pitches(array):
+                if low_bit(new) < needed <= low_bit(old):
+                    rows = f"the rows of {array.name} from {old:,} to {new:,} B"
+                    return f"padding lengthened {rows}, so they lost their {needed}-byte alignment"
         return ""
 
     def blamed(self, member: MergeCandidate, reason: Reason, reasons: Reasons) -> Reason:
+        """Returns a reason that names the padding if that is behind `reason`, and otherwise `reason` itself."""
         array = self._arrays.get(member.access.access_id)
         if array is None:
             return reason
@@ -192,7 +199,7 @@ class Pads:
 
 
 def _pitches(array: Array) -> list[tuple[int, int]]:
-    """The bytes between rows, planes and so on, without the pads and with them."""
+    """Returns the bytes between rows, planes and so on, without the pads and with them."""
     layout = array.layout
     return [
         (layout.element_bytes * prod(layout.extents[axis:]), layout.element_bytes * prod(layout.stored[axis:]))
@@ -201,6 +208,6 @@ def _pitches(array: Array) -> list[tuple[int, int]]:
 
 
 def _divides_by_rows(access: Instruction, array: Array, reasons: Reasons) -> bool:
-    """Padding finds the row of an access without subscripts by a division, which it names after the array."""
+    """Whether padding had to find the access's row by a division, which it names after the array."""
     symbols = reasons.hopeful.evolution.of(access.pointer).symbols
-    return any(isinstance(each, Instruction) and each.name.startswith(f"{array.name}.row") for each in symbols)
+    return any(isinstance(symbol, Instruction) and symbol.name.startswith(f"{array.name}.row") for symbol in symbols)

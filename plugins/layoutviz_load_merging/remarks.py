@@ -23,20 +23,25 @@ def _grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:
 
 
 def _listed(names: Iterable[str]) -> str:
+    """Returns a list in words, such as "a, b, c and 5 more"."""
     unique = list(dict.fromkeys(names))
     shown = [*unique[:3], f"{len(unique) - 3:,} more"] if len(unique) > 4 else unique
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
-def _where(instructions: list[Instruction], preposition: str = "at") -> str:
-    """By source text, or else by line."""
-    if all(each.source_text for each in instructions):
-        return f" ({_listed(each.source_text for each in instructions)})"
-    lines = sorted({each.location.line for each in instructions if each.location})
-    return f" {preposition} line{'s' * (len(lines) > 1)} {_listed(map(str, lines))}" if lines else ""
+def _where(instructions: list[Instruction]) -> str:
+    """Returns " (A[i] and B[i])" from their source texts, or else " at lines 3 and 4", or else ""."""
+    texts = [instruction.source_text for instruction in instructions]
+    if all(texts):
+        return f" ({_listed(texts)})"
+    lines = sorted({instruction.location.line for instruction in instructions if instruction.location})
+    noun = "lines" if len(lines) > 1 else "line"
+    return f" at {noun} {_listed(map(str, lines))}" if lines else ""
 
 
 def report_merges(context: Context, pieces: list[VectorPiece]) -> None:
+    """Makes one remark for each shape of vector access."""
+
     def shape(piece: VectorPiece) -> tuple[str, str]:
         opcode = piece.anchor.access.opcode
         types = _listed(str(member.access.accessed_type) for member in piece.members)
@@ -44,14 +49,14 @@ def report_merges(context: Context, pieces: list[VectorPiece]) -> None:
 
     groups = list(_grouped((shape(piece), piece.members[0].access) for piece in pieces).items())
     for (old, new), firsts in groups[:_MOST_APPLIED]:
-        times = f", in {len(firsts):,} places" * (len(firsts) > 1)
+        times = f", in {len(firsts):,} places" if len(firsts) > 1 else ""
         context.applied(f"{old} become {new}{times}{_where(firsts)}.", firsts[0])
     if rest := [first for _, firsts in groups[_MOST_APPLIED:] for first in firsts]:
         context.applied(f"{len(rest):,} more groups become one access each{_where(rest)}.", rest[0])
 
 
 def report_scalars(context: Context, scalars: list[tuple[Instruction, Reason]]) -> None:
-    """Unrolled copies of an access count once."""
+    """Makes a few remarks for each cause that kept accesses unmerged. Unrolled copies of an access count once."""
     distinct = {(access.access_id, reason.text): (access, reason) for access, reason in reversed(scalars)}
     kept = set(distinct.values())
     for cause, alike in _grouped((pair[1].cause, pair) for pair in scalars if pair in kept).items():
@@ -78,9 +83,11 @@ def _note(access: Instruction, reason: Reason) -> AccessNote | None:
 
 
 def report_loops(context: Context, unrolled: list[Block], declined: dict[Block, str], factor: int) -> None:
+    """Says which loops were unrolled, and why the others were not. Both are given by their headers."""
+
     def subject(headers: list[Block]) -> tuple[str, Instruction]:
         marks = [
-            next((each for each in block.instructions[::-1] if each.location), block.terminator) for block in headers
+            next((step for step in block.instructions[::-1] if step.location), block.terminator) for block in headers
         ]
         if len(headers) == 1:
             return f"The loop{_where(marks)} is", marks[0]

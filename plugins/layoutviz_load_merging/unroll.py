@@ -27,12 +27,12 @@ Values = dict[values.Value, values.Value]
 
 
 class CannotUnroll(Exception):
-    """Its text says why."""
+    """Raised for a loop that must stay rolled. Its text says why."""
 
 
 @dataclass(frozen=True)
 class UnrollableLoop:
-    """It goes on while `counter` `predicate` `bound`."""
+    """A loop with a straight body that goes on while `counter` `predicate` `bound` holds, as in `i slt n`."""
 
     blocks: list[Block]  # in the order in which they run
     exiting: Block
@@ -54,7 +54,7 @@ class UnrollableLoop:
 def unrollable_loop(module: Module, loop: Loop[Block], evolution: Evolution) -> UnrollableLoop:
     """Describes an innermost loop for the unroller, or raises `CannotUnroll`."""
     blocks = _straight_body(loop, evolution.flow)
-    instructions = [instruction for block in blocks for instruction in block.instructions]
+    instructions = evolution.flow.instructions_in(loop)
     calls = [instruction for instruction in instructions if instruction.opcode == "call"]
     for call in calls:
         if reason := why_not_copyable(call, module):
@@ -83,25 +83,28 @@ def _straight_body(loop: Loop[Block], flow: ControlFlow[Block]) -> list[Block]:
     if len(exits) != 1:
         raise CannotUnroll(f"it has {len(exits) or 'no'} exits")
     exiting, _ = exits[0]
-    blocks = sorted(loop.blocks, key=flow.rank.__getitem__)
+    blocks = flow.blocks_in(loop)
     if any(block.terminator.opcode != "br" or (len(block.successors) > 1 and block is not exiting) for block in blocks):
         raise CannotUnroll("its body branches, so its iterations would not share a basic block")
     entries = {source for phi in loop.header.phis for source in phi.targets}
     if any(source.terminator.opcode in ("indirectbr", "callbr") for source in entries):
         raise CannotUnroll("a computed jump leads to it")
-    if not any(references(instruction) for block in blocks for instruction in block.instructions):
+    if not any(map(references, flow.instructions_in(loop))):
         raise CannotUnroll("it makes no access of its own")
     return blocks
 
 
 @dataclass
 class Unrolled:
-    remainders: set[Block] = field(default_factory=set)
+    """What became of the loops of all the functions so far."""
+
+    remainders: set[Block] = field(default_factory=set)  # the blocks of the old loops
     loops: list[Block] = field(default_factory=list)  # the old headers
     declined: dict[Block, str] = field(default_factory=dict)  # header: why
 
 
 def unroll_loops(module: Module, function: Function, factor: int, result: Unrolled) -> None:
+    """Unrolls each of the function's innermost loops that it can, and adds the outcome to `result`."""
     evolution, counted = Evolution(function, module.data_layout), []
     for loop in evolution.flow.loops:
         try:
@@ -127,17 +130,25 @@ def _checked(module: Module, loop: UnrollableLoop, factor: int) -> UnrollableLoo
 
 
 def _name(value: Instruction | Block, suffix: object) -> str:
-    return f"{'v' * value.name.isdigit()}{value.name or 'v'}.{suffix}"
+    is_named = value.name and not value.name.isdigit()
+    return f"{value.name}.{suffix}" if is_named else f"v{value.name}.{suffix}"
 
 
 class _Unroller:
+    """Unrolls one loop.
+
+    A new block `head` tests whether `factor` more iterations will run. If so it goes to `body`, which holds that many
+    copies, and otherwise to the old loop. Where the loop tests last, either may end it, and they meet in `join`.
+    """
+
     def __init__(self, module: Module, function: Function, loop: UnrollableLoop, factor: int) -> None:
-        self.module, self.function, self.loop, self.factor = module, function, loop, factor
+        self.module, self.function = module, function
+        self.loop, self.factor = loop, factor
         self.header, self.latch = loop.blocks[0], loop.blocks[-1]
         self.head, self.body, self.join = (Block(_name(self.header, part)) for part in ("head", "unrolled", "done"))
         self.last: Values = {}  # each value of the loop, in the last copy
         # Such a declaration makes its scopes hold within one iteration only.
-        self._has_scopes = any("noalias.scope.decl" in (each.callee or "") for each in loop.instructions)
+        self._has_scopes = any("noalias.scope.decl" in (call.callee or "") for call in loop.instructions)
 
     def run(self) -> None:
         loop, phis = self.loop, self.header.phis
@@ -182,12 +193,15 @@ class _Unroller:
 
     def _test_room(self, first: Values) -> None:
         """Enters the unrolled body only if every exit test that it leaves out would have gone on."""
-        loop, known, builder = self.loop, dict(first), self._builder(self.head)
+        loop, builder = self.loop, self._builder(self.head)
+        copies = dict(first)
         for instruction in loop.test:
-            copy = known[instruction] = self._copy(instruction, known, self.head, "ahead")
-            copy.flags, copy.debug_records, copy.index_checks = (), [], ()
-        counter, bound = known[loop.counter], known.get(loop.bound, loop.bound)
-        reach = (self.factor - 1 - loop.tests_last) * loop.step  # from the first test left out to the last
+            copy = copies[instruction] = self._copy(instruction, copies, self.head, "ahead")
+            copy.flags = copy.index_checks = ()
+            copy.debug_records = []
+        counter, bound = copies[loop.counter], copies.get(loop.bound, loop.bound)
+        left_out = self.factor - 1 if loop.tests_last else self.factor
+        reach = (left_out - 1) * loop.step  # from the first test that is left out to the last
         if not reach:
             room = builder.compare(loop.predicate, counter, bound, "room")
         elif limit := _nearer(bound, reach, loop.predicate):
@@ -195,7 +209,8 @@ class _Unroller:
         else:
             # The distance is exact where the counter has not passed the bound; `counter + reach` might wrap.
             integer = types.IntType(self.module.data_layout.bits(counter.type))
-            low, high = (builder.cast("ptrtoint", end, integer) for end in (counter, bound)[:: 1 if reach > 0 else -1])
+            ends = (counter, bound) if reach > 0 else (bound, counter)
+            low, high = (builder.cast("ptrtoint", end, integer) for end in ends)
             left = builder.binary("sub", high, low, "left")
             relation = "uge" if loop.predicate[1:] in ("le", "ge") else "ugt"
             room = builder.compare(relation, left, values.ConstantInt(integer, abs(reach)), "room")
@@ -205,26 +220,28 @@ class _Unroller:
         builder.branch(room, self.body, self.header)
 
     def _copy_iteration(self, state: Values, first: Values, number: int) -> Values:
-        known = dict(state)
+        """Appends one iteration, whose phis have the values in `state`. It returns the copy of each value."""
+        copies = dict(state)
         for block in self.loop.blocks:
             for instruction in block.instructions[:-1]:
                 if instruction.opcode != "phi":
-                    copy = known[instruction] = self._copy(instruction, known, self.body, number)
+                    copy = copies[instruction] = self._copy(instruction, copies, self.body, number)
                     self._step_from_first(instruction, copy, first, number + 1)
                 elif block is not self.header:
                     source = instruction.incoming(self.loop.blocks[self.loop.blocks.index(block) - 1])
-                    known[instruction] = known.get(source, source)
-        return known
+                    copies[instruction] = copies.get(source, source)
+        return copies
 
-    def _copy(self, instruction: Instruction, known: Values, block: Block, suffix: object) -> Instruction:
-        """It keeps the access ID: the copies of an access share out its executions."""
+    def _copy(self, instruction: Instruction, copies: Values, block: Block, suffix: object) -> Instruction:
+        """Appends a copy to `block`. It keeps the access ID, so the copies of an access share out its executions."""
         copy = block.append(instruction.copy())
         copy.name = _name(instruction, suffix)
-        copy.operands = [known.get(operand, operand) for operand in copy.operands]
+        copy.operands = [copies.get(operand, operand) for operand in copy.operands]
         for record in copy.debug_records:
-            record.operands = [known.get(operand, operand) for operand in record.operands]
-        for kind in ("alias.scope", "noalias") if self._has_scopes else ():
-            copy.metadata.pop(kind, None)
+            record.operands = [copies.get(operand, operand) for operand in record.operands]
+        if self._has_scopes:
+            copy.metadata.pop("alias.scope", None)
+            copy.metadata.pop("noalias", None)
         return copy
 
     def _step_from_first(self, step: Instruction, copy: Instruction, first: Values, times: int) -> None:
@@ -245,7 +262,7 @@ class _Unroller:
 
 
 def _nearer(bound: values.Value, by: int, predicate: str) -> values.Value | None:
-    """A constant bound, moved towards the counter, unless that wraps."""
+    """Returns a constant bound moved towards the counter, or None if it is no constant or would wrap."""
     if not isinstance(bound, values.ConstantInt) or predicate == "ne":
         return None
     size = 1 << bound.type.bits
@@ -254,10 +271,9 @@ def _nearer(bound: values.Value, by: int, predicate: str) -> values.Value | None
 
 
 def _use_joined_values(function: Function, unrollers: list[_Unroller]) -> None:
-    """Code after a loop that can now end in two places takes the loop's values from where the two meet."""
+    """Makes code after a loop that can now end in two places take the loop's values from where the two meet."""
     owner = {block: unroller for unroller in unrollers for block in unroller.loop.blocks}
     joined: Values = {}
-    pending = list(function.instructions())
 
     def seen_from(block: Block, value: values.Value) -> values.Value:
         unroller = owner.get(value.block) if isinstance(value, Instruction) else None
@@ -269,7 +285,7 @@ def _use_joined_values(function: Function, unrollers: list[_Unroller]) -> None:
             joined[value] = Builder(unroller.join).phi(value.type, incoming, _name(value, "last"))
         return joined[value]
 
-    for user in pending if unrollers else ():
+    for user in list(function.instructions()):  # not the phis that this adds
         user.operands = [seen_from(user.block, operand) for operand in user.operands]
         for record in user.debug_records:
             record.operands = [seen_from(user.block, operand) for operand in record.operands]

@@ -1,4 +1,4 @@
-"""The pass itself."""
+"""Chooses which loops of each nest to tile, and by what size, and has them rewritten."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Tile(Pass):
             context.missed("The code has no nest of two loops or more with an access in the innermost.")
             return
         bands = _named_bands(context, nests, re.findall(r"\w+", self.loops)) if self.loops else _bands(context, nests)
-        size = self.size or (_cheapest_size(context, bands) if bands else 0)
+        size = self.size or _cheapest_size(context, bands)
         if not size:
             return
         context.chose("size", size)
@@ -54,47 +54,52 @@ class Tile(Pass):
         if context.target.gpu:
             return []
         nests = [nest for nest in find_nests(context) if context.executions(nest.accesses[0])]
-        if not nests or sum(own.layout.bytes for own in context.arrays.values()) <= context.target.caches[0].size:
+        if not nests or sum(array.layout.bytes for array in context.arrays.values()) <= context.target.caches[0].size:
             return []
-        return [{}] * any(has_distant_reuse(context, nest) for nest in nests)
+        return [{}] if any(_has_distant_reuse(context, nest) for nest in nests) else []
 
 
 def _bands(context: Context, nests: list[Nest]) -> list[TileableLoops]:
-    """Where some nests stand to gain, the others are left alone."""
-    found, hopeful = [], [nest for nest in nests if has_distant_reuse(context, nest)] or nests
+    """Returns the widest legal band of each nest. Where some nests stand to gain, the others are left alone."""
+    bands, hopeful = [], [nest for nest in nests if _has_distant_reuse(context, nest)] or nests
     for nest in nests:
-        loops, at = worthwhile_loops(nest), nest.accesses[0]
+        loops, at = _worthwhile_loops(nest), nest.accesses[0]
         if len(loops) < 2 or nest not in hopeful:
             why = "only one of its loops moves through memory" if len(loops) < 2 else "it has no reuse to gain"
             context.missed(f"Kept {nest}: {why}. The option `loops` tiles it all the same.", at)
             continue
-        band, refusal = widest_band(nest, loops)
+        band, refusal = _widest_band(nest, loops)
         if refusal:
             context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or at)
         context.show(dependence_table(nest, band.loops if band else loops))
-        found += [band] if band else []
-    return found
+        if band:
+            bands.append(band)
+    return bands
 
 
 def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> list[TileableLoops]:
-    found, matching = [], [nest for nest in nests if set(names) <= set(nest.loops)]
+    """Returns the loops that the user named, in each nest where they may be tiled."""
+    bands, matching = [], [nest for nest in nests if set(names) <= set(nest.loops)]
     if len(set(names)) < 2 or not matching:
-        known = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
-        context.missed(f"`loops` must name two or more loops of one nest. The nests are over {known}.")
+        listed = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
+        context.missed(f"`loops` must name two or more loops of one nest. The nests are over {listed}.")
         return []
     for nest in matching:
         loops = tuple(loop for loop in nest.loops if loop in names)
         try:
             nest.plan(loops, dict.fromkeys(loops, 2))
-            found.append(TileableLoops(nest, loops))
+            bands.append(TileableLoops(nest, loops))
         except Refusal as refusal:
             context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or nest.accesses[0])
         context.show(dependence_table(nest, loops))
-    return found
+    return bands
 
 
 def _plans(bands: list[TileableLoops], size: int) -> tuple[dict[TileableLoops, Plan], dict[TileableLoops, Refusal]]:
-    """A band that can be tiled may still be refused for one size, as when its bounds would overflow."""
+    """Plans each band that the size changes, unless it shares a loop with an earlier one.
+
+    A band that can be tiled may still be refused for one size, as when its bounds would overflow.
+    """
     plans: dict[TileableLoops, Plan] = {}
     refusals: dict[TileableLoops, Refusal] = {}
     for band in (band for band in bands if band.changes_with(size)):
@@ -114,7 +119,12 @@ def _cost(context: Context, bands: list[TileableLoops], size: int, *, for_rankin
 
 
 def _cheapest_size(context: Context, bands: list[TileableLoops]) -> int:
-    """Tries powers of two, and goes on past either end while that pays. 0 if none helps."""
+    """Returns the size that costs least, or 0 if none helps.
+
+    It tries powers of two, on past either end while that pays.
+    """
+    if not bands:
+        return 0
     present, costs = cost_with(context, [], for_ranking=True), dict[int, int]()
     pending = list(_FIRST_SIZES)
     while pending:
@@ -124,8 +134,8 @@ def _cheapest_size(context: Context, bands: list[TileableLoops]) -> int:
         best = max((size for size in costs if costs[size] <= near), key=lambda size: (costs[size] < present, size))
         beside = (best // 2, best * 2) if costs[best] < present else (_FIRST_SIZES[0] // 2,)
         pending = [size for size in beside if size not in costs and _SMALLEST <= size <= _LARGEST]
-    helps = costs[best] < present * (1 - _LEAST_GAIN)
-    helps = helps and _cost(context, bands, best) < cost_with(context, [])
+    # The ranking may have used samples, so the winner must also win on the whole run.
+    helps = costs[best] < present * (1 - _LEAST_GAIN) and _cost(context, bands, best) < cost_with(context, [])
     rows = [Row((size, costs[size]), "strong" if helps and size == best else "plain") for size in sorted(costs)]
     rows.append(Row(("no tiles", present), "plain" if helps else "strong"))
     caption = "Of sizes that cost the same, the largest wins. For a long trace these costs come from samples."
@@ -137,7 +147,7 @@ def _cheapest_size(context: Context, bands: list[TileableLoops]) -> int:
 
 @dataclass(frozen=True)
 class TileableLoops:
-    """Loops that may be tiled together."""
+    """A band: neighbouring loops of a nest that may be tiled together."""
 
     nest: Nest
     loops: tuple[str, ...]
@@ -146,36 +156,36 @@ class TileableLoops:
         return self.nest.plan(self.loops, dict.fromkeys(self.cut_by(size), size))
 
     def cut_by(self, size: int) -> list[str]:
-        """A loop that fits in one tile needs no loop over tiles."""
+        """Returns the loops that get a loop over tiles. One that fits in a single tile needs none."""
         return [loop for loop in self.loops if (self.nest.most_trips(loop) or size + 1) > size]
 
     def changes_with(self, size: int) -> bool:
-        """Tiles of the outermost loop alone leave the order as it is."""
+        """Whether that size changes the order of the iterations, which tiles of the outermost loop alone do not."""
         return any(loop != self.loops[0] for loop in self.cut_by(size))
 
 
-def worthwhile_loops(nest: Nest) -> tuple[str, ...]:
-    """Without the outer loops that only repeat the rest, and without inner ones over a few neighbours."""
+def _worthwhile_loops(nest: Nest) -> tuple[str, ...]:
+    """Returns the nest's loops, without outer ones that only repeat the rest, and without very short inner ones."""
     strides = [nest.strides(access) for access in nest.accesses]
     loops = list(nest.loops)
-    while loops and (nest.most_trips(loops[0]) in (0, 1) or all(own[loops[0]] == 0 for own in strides)):
+    while loops and (nest.most_trips(loops[0]) in (0, 1) or all(by_loop[loops[0]] == 0 for by_loop in strides)):
         loops.pop(0)
     while len(loops) > 2 and (nest.most_trips(loops[-1]) or _FEW_TRIPS + 1) <= _FEW_TRIPS:
         loops.pop()
     return tuple(loops)
 
 
-def widest_band(nest: Nest, loops: tuple[str, ...]) -> tuple[TileableLoops | None, Refusal | None]:
-    """The longest run of `loops` that may be tiled, by preference an inner one; and why all of them may not."""
-    first = None
+def _widest_band(nest: Nest, loops: tuple[str, ...]) -> tuple[TileableLoops | None, Refusal | None]:
+    """Returns the longest run of `loops` that may be tiled, by preference an inner one, and why all of them may not."""
+    first_refusal = None
     for run in _runs(loops):
         try:
             nest.plan(run, dict.fromkeys(run, 2))
         except Refusal as refusal:
-            first = first or refusal
+            first_refusal = first_refusal or refusal
         else:
-            return TileableLoops(nest, run), first
-    return None, first
+            return TileableLoops(nest, run), first_refusal
+    return None, first_refusal
 
 
 def _runs(loops: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
@@ -183,17 +193,18 @@ def _runs(loops: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         yield from (loops[start : start + length] for start in reversed(range(len(loops) - length + 1)))
 
 
-def has_distant_reuse(context: Context, nest: Nest) -> bool:
-    """Some line is used again by an outer loop, after a whole run of the inner ones."""
-    loops, first_level = worthwhile_loops(nest), context.target.caches[0]
-    for access in nest.accesses if loops[1:] else ():
-        strides = nest.strides(access)
+def _has_distant_reuse(context: Context, nest: Nest) -> bool:
+    """Whether an outer loop uses some line again, after a whole run of the inner ones."""
+    loops, first_level = _worthwhile_loops(nest), context.target.caches[0]
+    if len(loops) < 2:
+        return False
+    for strides in map(nest.strides, nest.accesses):
         *outer, inner = (first_level.line if (step := strides[loop]) is None else abs(step) for loop in loops)
         if inner and any(step < first_level.line for step in outer):
             return True
-    for array in context.arrays.values() if loops[1:] else ():  # a stencil, whose next row or plane uses this one
-        rows = {own.subscripts[0] for own in array.accesses if own.subscripts and own.instruction in nest.accesses}
+    for array in context.arrays.values():  # a stencil, whose next row or plane uses this one
+        rows = {use.subscripts[0] for use in array.accesses if use.subscripts and use.instruction in nest.accesses}
         extents = array.layout.extents
-        if len(rows) > 1 and extents[1:] and array.layout.bytes * (len(rows) + 1) > extents[0] * first_level.size:
+        if len(rows) > 1 and len(extents) > 1 and array.layout.bytes * (len(rows) + 1) > extents[0] * first_level.size:
             return True
     return False

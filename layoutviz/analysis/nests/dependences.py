@@ -1,4 +1,4 @@
-"""Which pairs of iterations touch the same bytes, as direction and distance vectors."""
+"""Which of a band's accesses can touch the same bytes, in which iterations, and which objects must lie apart."""
 
 from __future__ import annotations
 
@@ -20,6 +20,12 @@ from layoutviz.ir.instructions import Instruction
 
 Direction = Literal["<", "=", ">"]
 _MIRRORED: dict[Direction, Direction] = {"<": ">", "=": "=", ">": "<"}
+# By whether the source writes, and whether the sink does.
+_KINDS: dict[tuple[bool, bool], Literal["flow", "anti", "output"]] = {
+    (True, False): "flow",
+    (False, True): "anti",
+    (True, True): "output",
+}
 _FARTHEST = 1 << 12  # a longer distance is given as a direction only
 _MOST_ACCESSES = 96
 
@@ -43,21 +49,21 @@ class Dependence:
 
     @property
     def vector(self) -> str:
-        """Such as `(1, >)`."""
+        """The distances, with directions where those are not known, such as `(1, >)`."""
         pairs = zip(self.directions, self.distances, strict=True)
         return f"({', '.join(direction if distance is None else str(distance) for direction, distance in pairs)})"
 
     def __str__(self) -> str:
         directions = f"({', '.join(self.directions)}) in ({', '.join(self.loops)})"
-        distance = f", distance {self.vector}" * (None not in self.distances)
+        distance = "" if None in self.distances else f", distance {self.vector}"
         ends = f"from {self.source_text} to {self.sink_text}"
         return f"the {self.kind} dependence {ends}, with direction {directions}{distance}"
 
 
 def _primed(polynomial: Polynomial) -> Polynomial:
-    """The same in the other iteration."""
+    """Returns the polynomial as it is in the second of two iterations: each symbol that varies gets a twin."""
     twins: dict[Hashable, Polynomial] = {
-        own: Polynomial.symbol((own, "'")) for own in polynomial.symbols if varies(own)
+        symbol: Polynomial.symbol((symbol, "'")) for symbol in polynomial.symbols if varies(symbol)
     }
     return polynomial.substitute(twins)
 
@@ -67,8 +73,8 @@ class Meeting:
 
     def __init__(self, first: NestAccess, second: NestAccess, assumptions: Assumptions) -> None:
         self.first, self.second = first, second
-        known = with_definitions([*assumptions.facts, *assumptions.conditions])
-        self._system = known + _context(first) + [_primed(own) for own in _context(second)]
+        self._system = with_definitions([*assumptions.facts, *assumptions.conditions])
+        self._system += [*_context(first), *map(_primed, _context(second))]
         if first.base and second.base:
             for row, other in zip(first.rows, map(_primed, second.rows), strict=True):
                 self._system += [row - other, other - row]
@@ -76,11 +82,14 @@ class Meeting:
             self._system += [gap + first.size - 1, _primed(second.size) - gap - 1]
 
     def happens_within(self, indices: Sequence[LoopIndex]) -> bool:
-        """In one and the same iteration of those loops."""
-        return is_feasible(self._system + [own for index in indices for own in _going(index, "=")])
+        """Whether they can overlap in one and the same iteration of those loops."""
+        return is_feasible(self._system + [constraint for index in indices for constraint in _going(index, "=")])
 
     def directions(self, indices: Sequence[LoopIndex]) -> Iterator[tuple[Direction, ...]]:
-        """From the first access to the second. Each loop in turn splits the cases that are left in three."""
+        """Yields each possible direction vector from the first access to the second.
+
+        Each loop in turn splits the cases that are left in three.
+        """
         pending: list[tuple[tuple[Direction, ...], list[Polynomial]]] = [((), self._system)]
         while pending:
             vector, system = pending.pop(0)
@@ -89,66 +98,70 @@ class Meeting:
             if len(vector) == len(indices):
                 yield vector
             else:
-                pending += [((*vector, own), system + _going(indices[len(vector)], own)) for own in _MIRRORED]
+                pending += [
+                    ((*vector, direction), system + _going(indices[len(vector)], direction)) for direction in _MIRRORED
+                ]
 
     def dependence(self, indices: Sequence[LoopIndex], vector: tuple[Direction, ...]) -> Dependence:
-        """It runs from the second access to the first where the vector says that that one comes earlier."""
-        system = self._system + [own for pair in zip(indices, vector, strict=True) for own in _going(*pair)]
-        distances = [_distance(system, index, own) for index, own in zip(indices, vector, strict=True)]
+        """Returns the dependence from the first access to the second, for a vector that does not run backwards."""
+        loops = list(zip(indices, vector, strict=True))
+        system = self._system + [constraint for index, direction in loops for constraint in _going(index, direction)]
         source, sink = self.first, self.second
-        if runs_backwards(vector):
-            source, sink, vector = sink, source, mirrored(vector)
-            distances = [own and -own for own in distances]
         return Dependence(
             source.instruction,
             sink.instruction,
-            "anti" if not source.is_store else "output" if sink.is_store else "flow",
+            _KINDS[source.is_store, sink.is_store],
             tuple(index.name for index in indices),
             vector,
-            tuple(distances),
+            tuple(_distance(system, index, direction) for index, direction in loops),
             str(source),
             str(sink),
         )
 
 
 def runs_backwards(vector: Sequence[Direction]) -> bool:
-    return next((own for own in vector if own != "="), "") == ">"
+    """Whether the vector leads to an earlier iteration, which its first direction other than `=` decides."""
+    return next((direction for direction in vector if direction != "="), "") == ">"
 
 
 def mirrored(vector: Sequence[Direction]) -> tuple[Direction, ...]:
-    return tuple(_MIRRORED[own] for own in vector)
+    return tuple(_MIRRORED[direction] for direction in vector)
 
 
 def _context(access: NestAccess) -> list[Polynomial]:
-    """Its domain, and the definitions of the symbols in that and in its address."""
+    """Returns the access's domain, and the definitions of the symbols in that and in its address."""
     parts = [*access.rows, access.column, access.size]
     return with_definitions([*parts, *access.domain])[len(parts) :]
 
 
 def _gap(index: LoopIndex) -> Polynomial:
+    """Returns how many iterations of that loop the second access comes after the first."""
     return _primed(Polynomial.symbol(index)) - Polynomial.symbol(index)
 
 
 def _going(index: LoopIndex, direction: Direction) -> list[Polynomial]:
+    """Returns the constraints that give the loop that direction."""
     gap = _gap(index)
     return [gap, gap * -1] if direction == "=" else [gap * (1 if direction == "<" else -1) - 1]
 
 
 def _distance(system: list[Polynomial], index: LoopIndex, direction: Direction) -> int | None:
+    """Returns the iterations between the two accesses in that loop, if that is always the same."""
     if direction == "=":
         return 0
     sign = 1 if direction == "<" else -1
-    gap, low, high = _gap(index) * sign, 1, _FARTHEST
+    gap = _gap(index) * sign
+    low, high = 1, _FARTHEST
     if is_feasible([*system, gap - high - 1]):
         return None
-    while low < high:  # finds the longest
+    while low < high:  # a binary search for the longest, which tries the usual answer of 1 first
         middle = low + 1 if low == 1 else (low + high + 1) // 2
         low, high = (middle, high) if is_feasible([*system, gap - middle]) else (low, middle - 1)
     return None if is_feasible([*system, gap * -1 + low - 1]) else low * sign
 
 
 class ByteSpan(NamedTuple):
-    """Bytes from a base: all that the band touches of it lie from `start` up to `end`."""
+    """The bytes from `start` up to `end`, counted from a base, which hold all that a band touches of that object."""
 
     base: NestParameter
     start: Polynomial
@@ -156,56 +169,64 @@ class ByteSpan(NamedTuple):
 
 
 class Conflicts:
+    """Locates a band's accesses, and tells which pairs may conflict.
+
+    Accesses with different bases are taken not to, and `spans_to_compare` says what must be tested for that.
+    """
+
     def __init__(self, space: IterationSpace, aliasing: Aliasing, steps: Sequence[BandStep]) -> None:
         self._space, self._aliasing = space, aliasing
         self._spans: dict[NestParameter, ByteSpan] = {}
-        found = [access for step in steps for access in footprints(space, step)]
-        if len(found) > _MOST_ACCESSES:
-            raise Refusal(f"it has more than {_MOST_ACCESSES} accesses", found[0].instruction)
+        unlocated = [access for step in steps for access in footprints(space, step)]
+        if len(unlocated) > _MOST_ACCESSES:
+            raise Refusal(f"it has more than {_MOST_ACCESSES} accesses", unlocated[0].instruction)
         self.accesses = [
-            located(space, own) if any(self._may_alias(own, other) for other in found) else own for own in found
+            located(space, access) if any(self.may_alias(access, other) for other in unlocated) else access
+            for access in unlocated
         ]
-        for base in dict.fromkeys(own.base for own in self.accesses if own.base and own.is_store):
-            group = [own for own in self.accesses if own.base == base]
+        for base in dict.fromkeys(access.base for access in self.accesses if access.base and access.is_store):
+            group = [access for access in self.accesses if access.base == base]
             split = dict(zip(group, delinearised(group, space.assumptions), strict=True))
-            self.accesses = [split.get(own, own) for own in self.accesses]
+            self.accesses = [split.get(access, access) for access in self.accesses]
 
-    def _may_alias(self, first: NestAccess, second: NestAccess) -> bool:
-        """And one of them writes. Scoped promises are of no use here: they may hold within one iteration only."""
+    def may_alias(self, first: NestAccess, second: NestAccess) -> bool:
+        """Whether they may be in the same object, and one of them writes.
+
+        Scoped promises are of no use here: they may hold within one iteration only.
+        """
         if not (first.is_store or second.is_store):
             return False
-        types = (Promises(own.instruction.metadata.get("tbaa", "")) for own in (first, second))
+        types = (Promises(access.instruction.metadata.get("tbaa", "")) for access in (first, second))
         if promised_apart(self._aliasing.module, *types):
             return False
         return self._aliasing.may_overlap(first.pointer, None, second.pointer, None)
 
     def meeting(self, first: NestAccess, second: NestAccess) -> Meeting | None:
-        """None if both only read, or if they are in objects that are known or tested to lie apart."""
+        """Returns where the two may conflict, or None if both only read, or their objects are known or tested to
+        differ.
+        """
         is_tested = first.base and second.base and first.base != second.base
-        if is_tested or not self._may_alias(first, second):
+        if is_tested or not self.may_alias(first, second):
             return None
         return Meeting(first, second, self._space.assumptions)
 
-    def is_distinct(self, first: NestAccess, second: NestAccess) -> bool:
-        """Without any test."""
-        return not self._may_alias(first, second)
-
     def spans_to_compare(self, accesses: Sequence[NestAccess]) -> list[tuple[ByteSpan, ByteSpan]]:
+        """Returns the pairs of spans that a run-time test must find to lie apart."""
         pairs: dict[frozenset[NestParameter], tuple[NestParameter, NestParameter]] = {}
         for first, second in combinations(accesses, 2):
-            if first.base and second.base and first.base != second.base and self._may_alias(first, second):
+            if first.base and second.base and first.base != second.base and self.may_alias(first, second):
                 if first.pointer.type != second.pointer.type:
                     raise Refusal(f"{first} and {second} may overlap across address spaces", first.instruction)
                 pairs.setdefault(frozenset((first.base, second.base)), (first.base, second.base))
-        for base in (own for pair in pairs.values() for own in pair if own not in self._spans):
+        for base in (member for pair in pairs.values() for member in pair if member not in self._spans):
             self._spans[base] = self._span(base, accesses)
         return [(self._spans[first], self._spans[second]) for first, second in pairs.values()]
 
     def _span(self, base: NestParameter, accesses: Sequence[NestAccess]) -> ByteSpan:
-        group, assumptions = [own for own in accesses if own.base == base], self._space.assumptions
+        group, assumptions = [access for access in accesses if access.base == base], self._space.assumptions
         try:
-            starts = [assumptions.lowest(own.offset, own.domain) for own in group]
-            ends = [assumptions.highest(own.offset + own.size, own.domain) for own in group]
+            starts = [assumptions.lowest(access.offset, access.domain) for access in group]
+            ends = [assumptions.highest(access.offset + access.size, access.domain) for access in group]
         except Unprovable:
             cause = f"{group[0]} may overlap another object, and has no range that a run-time test could compare"
             raise Refusal(cause, group[0].instruction) from None

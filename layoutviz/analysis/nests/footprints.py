@@ -15,7 +15,6 @@ from layoutviz.analysis.nests.steps import BandStep
 from layoutviz.analysis.nests.symbols import (
     Domain,
     NestParameter,
-    degree,
     in_order,
     is_address,
     is_fixed,
@@ -35,7 +34,11 @@ _SHORTEST_ROW = 8  # elements; a smaller constant stride is not taken for a row 
 
 @dataclass(frozen=True, eq=False)
 class NestAccess:
-    """Two with the same base overlap only where all their `rows` are equal and their `column`s overlap."""
+    """One read or write in a band, of `size` bytes at `base` + `offset` in each iteration of its domain.
+
+    Delinearisation splits the offset into `rows` and a `column`: `4*n*i + 4*j` is row `i`, column `4*j`. Two accesses
+    with the same base overlap only where all their rows are equal and their columns overlap.
+    """
 
     step: BandStep
     instruction: Instruction
@@ -50,15 +53,15 @@ class NestAccess:
     name: str = ""  # of its object
     declared_pitches: tuple[int, ...] = ()
 
-    def moved(self, step: BandStep, domain: Domain) -> NestAccess:
-        return replace(self, step=step, domain=domain)
-
     def __str__(self) -> str:
         return described(self.instruction, self.name)
 
 
 def footprints(space: IterationSpace, step: BandStep) -> Iterator[NestAccess]:
-    """With no base yet: `located` finds that, and is only worth its conditions for an access that may conflict."""
+    """Yields the step's accesses, with no base yet.
+
+    `located` finds that, but may add run-time conditions, which only an access that may conflict is worth.
+    """
     for instruction in step.instructions:
         for reference in references(instruction):
             pointer = instruction.operands[reference.pointer]
@@ -66,8 +69,9 @@ def footprints(space: IterationSpace, step: BandStep) -> Iterator[NestAccess]:
 
 
 def located(space: IterationSpace, access: NestAccess) -> NestAccess:
+    """Returns the access with its base, offset and size, if they can be shown or tested not to wrap."""
     instruction, block = access.instruction, access.instruction.block
-    reference = next(own for own in references(instruction) if own.is_store == access.is_store)
+    reference = next(reference for reference in references(instruction) if reference.is_store == access.is_store)
     if not isinstance(access.pointer.type, PointerType) or "vscale" in str(reference.type):
         return access
     address, needs, _ = space.term(access.pointer, block)
@@ -75,14 +79,14 @@ def located(space: IterationSpace, access: NestAccess) -> NestAccess:
     if len(bases) != 1 or not isinstance(base := bases[0], NestParameter):
         return access
     if reference.length is not None:
-        size, more, _ = space.number(instruction.operands[reference.length], block, signed=False)
+        size, size_needs, _ = space.number(instruction.operands[reference.length], block, signed=False)
     else:
         assert reference.type
-        size, more = Polynomial.of(space.layout.store_size(reference.type)), ()
+        size, size_needs = Polynomial.of(space.layout.store_size(reference.type)), ()
     offset, bits = address - Polynomial.symbol(base), space.layout.index_type(access.pointer.type).bits
     fits = (*range_needs(offset, bits, signed=True), *range_needs(offset + size, bits, signed=True))
     with suppress(Unprovable), space.assumptions.all_or_nothing():
-        for need in (*needs, *more, *fits):
+        for need in (*needs, *size_needs, *fits):
             space.assumptions.require(need, access.domain)
             if not space.is_bounded(need):
                 raise Unprovable
@@ -91,6 +95,7 @@ def located(space: IterationSpace, access: NestAccess) -> NestAccess:
 
 
 def _scales(space: IterationSpace, pointer: Value) -> Iterator[int]:
+    """Yields the bytes that each index steps over, in the `getelementptr`s that lead to the pointer."""
     while isinstance(pointer, Instruction) and pointer.opcode == "getelementptr" and pointer.element_type:
         yield from (
             scale for index, scale in space.layout.gep_terms(pointer.element_type, pointer.operands[1:]) if index
@@ -100,64 +105,73 @@ def _scales(space: IterationSpace, pointer: Value) -> Iterator[int]:
 
 def delinearised(accesses: Sequence[NestAccess], assumptions: Assumptions) -> list[NestAccess]:
     """Splits the offsets of one object's accesses by each pitch that their columns stay within, the longest first."""
-    found, tried = list(accesses), set[Polynomial]()
-    while pitch := next((own for own in _pitches(found) if own not in tried), None):
+    split, tried = list(accesses), set[Polynomial]()
+    while pitch := next((candidate for candidate in _pitches(split) if candidate not in tried), None):
         tried.add(pitch)
         for from_zero in (True, False):
             with suppress(Unprovable), assumptions.all_or_nothing():
-                found = _split(found, pitch, assumptions, from_zero=from_zero)
+                split = _split(split, pitch, assumptions, from_zero=from_zero)
                 break
-    return found
+    return split
 
 
 def _strides(access: NestAccess) -> list[Polynomial]:
+    """Returns how far the column moves with each symbol that varies, made positive."""
     strides = (slope(access.column, symbol) for symbol in in_order(filter(varies, access.column.symbols)))
-    return [own * (1 if _leading(own)[1] > 0 else -1) for own in strides if own and is_fixed(own)]
+    return [stride * (1 if _leading(stride)[1] > 0 else -1) for stride in strides if stride and is_fixed(stride)]
 
 
 def _leading(polynomial: Polynomial) -> tuple[int, int]:
-    """The degree and the coefficient of its highest term."""
+    """Returns the degree and the coefficient of the polynomial's highest term."""
     factors, coefficient = max(terms_in_order(polynomial), key=lambda term: len(term[0]))
     return len(factors), coefficient
 
 
 def _pitches(accesses: Sequence[NestAccess]) -> list[Polynomial]:
+    """Returns the row lengths that are worth trying: variable strides, then declared ones, then other constants."""
     strides = dict.fromkeys(stride for access in accesses for stride in _strides(access))
+    variables = [stride for stride in strides if not stride.is_constant]
+    variables.sort(key=lambda stride: (-_leading(stride)[0], _leading(stride)[1], len(stride.terms)))
     shortest = _SHORTEST_ROW * max(access.size.constant_term for access in accesses)
-    constants = [own for own in strides if own.is_constant and own.constant_term >= shortest]
-    constants += [Polynomial.of(gcd(*(own.constant_term for own in constants)))] if constants else []
-    variables = [own for own in strides if not own.is_constant]
-    variables.sort(key=lambda own: (-_leading(own)[0], _leading(own)[1], len(own.terms)))
-    longest = max((own.constant_term for own in constants), default=0)
-    declared = {own for access in accesses for own in access.declared_pitches if shortest <= own <= longest}
-    constants.sort(key=lambda own: -own.constant_term)
-    return [*variables, *map(Polynomial.of, sorted(declared, reverse=True)), *constants]
+    constants = [stride.constant_term for stride in strides if stride.is_constant and stride.constant_term >= shortest]
+    if constants:
+        constants.append(gcd(*constants))
+    longest = max(constants, default=0)
+    declared = {pitch for access in accesses for pitch in access.declared_pitches if shortest <= pitch <= longest}
+    return [*variables, *map(Polynomial.of, sorted(declared, reverse=True) + sorted(constants, reverse=True))]
 
 
 def _row_and_column(offset: Polynomial, pitch: Polynomial) -> tuple[Polynomial, Polynomial]:
-    """A stride just short of a row, as along an anti-diagonal, is one row on and a little way back."""
+    """Divides by the pitch. A stride just short of it, as along an anti-diagonal, is a row on and a little way back."""
     row, column = offset.divided_by(pitch)
-    nearly = [term for term in column.terms.items() if term[0] and abs(term[1]) * 8 > pitch.constant_term * 7]
-    carried = Polynomial((monomial, 1 if stride > 0 else -1) for monomial, stride in nearly if pitch.is_constant)
+    if not pitch.is_constant:
+        return row, column
+    carried = Polynomial(
+        (monomial, 1 if stride > 0 else -1)
+        for monomial, stride in column.terms.items()
+        if monomial and abs(stride) * 8 > pitch.constant_term * 7
+    )
     return row + carried, column - carried * pitch
 
 
 def _split(
     accesses: Sequence[NestAccess], pitch: Polynomial, assumptions: Assumptions, *, from_zero: bool
 ) -> list[NestAccess]:
-    """`from_zero` moves whole rows so that columns start at zero, which makes `n - 1 - j` comparable with `j`."""
-    found = []
+    """Splits one more row off each access's column, and requires that all the columns lie within one pitch.
+
+    `from_zero` moves whole rows so that columns start at zero, which makes `n - 1 - j` comparable with `j`.
+    """
+    split = []
     for access in accesses:
         row, column = _row_and_column(access.column, pitch)
-        shifts = (by for by in (-1, 0, 1) if from_zero and assumptions.proves(column + pitch * by, access.domain))
-        shift = next(shifts, 0)
-        found.append(replace(access, rows=(*access.rows, row - shift), column=column + pitch * shift))
-        if not pitch.is_constant and any(
-            max(map(degree, own.terms)) >= _leading(pitch)[0] for own in _strides(found[-1])
-        ):
+        shift = 0
+        if from_zero:
+            shift = next((by for by in (-1, 0, 1) if assumptions.proves(column + pitch * by, access.domain)), 0)
+        split.append(replace(access, rows=(*access.rows, row - shift), column=column + pitch * shift))
+        if not pitch.is_constant and any(_leading(stride)[0] >= _leading(pitch)[0] for stride in _strides(split[-1])):
             raise Unprovable
-    starts = dict.fromkeys(assumptions.lowest(own.column, own.domain) for own in found)
+    starts = dict.fromkeys(assumptions.lowest(access.column, access.domain) for access in split)
     first = assumptions.extreme(starts, is_max=False)
-    for access in found:
+    for access in split:
         assumptions.require(pitch + first - access.column - access.size, access.domain)
-    return found
+    return split

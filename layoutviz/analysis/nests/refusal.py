@@ -6,9 +6,11 @@ from layoutviz.analysis.accesses import references
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import ConstantText
 
+_PREPOSITIONS = {"load": "of", "store": "to"}
+
 
 class Refusal(Exception):
-    """Its text names the cause, and `at` is the instruction to point to."""
+    """Raised where a nest must stay as it is. Its text names the cause, and `at` is the instruction to point to."""
 
     def __init__(self, cause: str, at: Instruction | None = None) -> None:
         super().__init__(cause)
@@ -16,19 +18,19 @@ class Refusal(Exception):
 
 
 def on_line(instruction: Instruction) -> str:
+    """Returns " (line 4)" or the like, or "" if the instruction has no line."""
     return f" (line {instruction.location.line})" if instruction.location and instruction.location.line else ""
 
 
 def described(instruction: Instruction, subject: str = "") -> str:
-    """Such as "the store to B[j, i] (line 4)"."""
-    subject = instruction.source_text or subject
-    if instruction.opcode in ("load", "store"):
-        link = "of" if instruction.opcode == "load" else "to"
-        return f"the {instruction.opcode}{f' {link} {subject}' * bool(subject)}{on_line(instruction)}"
-    if instruction.opcode == "call" and isinstance(instruction.operands[0], ConstantText):
-        return f"the inline assembly{on_line(instruction)}"
-    if instruction.opcode == "call":
-        return f"the call to {instruction.callee or 'a function pointer'}{on_line(instruction)}"
-    return (
-        f"the {instruction.opcode}{f' on {subject}' * bool(subject and references(instruction))}{on_line(instruction)}"
-    )
+    """Returns words such as "the store to B[j, i] (line 4)". `subject` serves where the source text is not known."""
+    what, subject = instruction.opcode, instruction.source_text or subject
+    if what == "call" and isinstance(instruction.operands[0], ConstantText):
+        what = "inline assembly"
+    elif what == "call":
+        what = f"call to {instruction.callee or 'a function pointer'}"
+    elif subject and what in _PREPOSITIONS:
+        what += f" {_PREPOSITIONS[what]} {subject}"
+    elif subject and references(instruction):
+        what += f" on {subject}"
+    return f"the {what}{on_line(instruction)}"

@@ -13,7 +13,7 @@ from layoutviz.analysis.polynomial import Polynomial
 
 
 class Bound(NamedTuple):
-    """The index times `times` is at least, or at most, `limit`."""
+    """Says that the index times `times` is at least, or at most, `limit`."""
 
     times: int
     limit: Polynomial
@@ -21,6 +21,8 @@ class Bound(NamedTuple):
 
 @dataclass(frozen=True)
 class Range:
+    """One of the new loops: its index runs from the greatest of `lower` to the least of `upper`."""
+
     index: LoopIndex
     lower: list[Bound]
     upper: list[Bound]
@@ -29,32 +31,43 @@ class Range:
 def scan(
     domain: Domain, order: Sequence[LoopIndex], tiles: Mapping[LoopIndex, int], assumptions: Assumptions
 ) -> list[Range]:
-    """The loops over tiles come first. Constraints with no index are for the caller to test."""
-    constraints, outer = list(domain), []
-    for index in (own for own in order if own in tiles):
-        size = tiles[index]
-        outer.append(LoopIndex(f"{index.name}_tile", index.header, index.depth - 1_000, size * index.scale))
-        within = Polynomial.symbol(index) - Polynomial.symbol(outer[-1]) * size
-        constraints += [within, within * -1 + size - 1]
-    levels: list[tuple[LoopIndex, list[Polynomial]]] = []
-    for index in reversed([*outer, *order]):
+    """Returns the loops that visit the domain, the outermost first. Those over tiles come before those of `order`.
+
+    Constraints that hold no index are for the caller to test.
+    """
+    constraints, tile_indices = list(domain), []
+    for index in order:
+        if size := tiles.get(index):
+            tile_indices.append(LoopIndex(f"{index.name}_tile", index.header, index.depth - 1_000, size * index.scale))
+            within = Polynomial.symbol(index) - Polynomial.symbol(tile_indices[-1]) * size
+            constraints += [within, within * -1 + size - 1]
+
+    # From the innermost loop outwards, each takes the constraints on its index and hands on their projection.
+    bounds_of: dict[LoopIndex, list[Polynomial]] = {}
+    for index in reversed([*tile_indices, *order]):
         constraints = _needed(constraints, index, [], assumptions)
-        own = [each for each in constraints if rate(each, index)]
-        levels.insert(0, (index, own))
+        bounds_of[index] = [constraint for constraint in constraints if rate(constraint, index)]
         constraints = _without(constraints, index)
-    found, known = [], list[Polynomial]()
-    for index, own in levels:
-        known += (own := _needed(own, index, known, assumptions))
-        bounds = [(rate(each, index), each - Polynomial.symbol(index) * rate(each, index)) for each in own]
-        lower = [Bound(times, rest * -1) for times, rest in bounds if times > 0]
-        found.append(Range(index, lower, [Bound(-times, rest) for times, rest in bounds if times < 0]))
-    return found
+
+    ranges, enforced = [], list[Polynomial]()
+    for index, bounds in reversed(bounds_of.items()):
+        loop = Range(index, [], [])
+        for constraint in _needed(bounds, index, enforced, assumptions):
+            times = rate(constraint, index)
+            rest = constraint - Polynomial.symbol(index) * times
+            if times > 0:
+                loop.lower.append(Bound(times, rest * -1))
+            else:
+                loop.upper.append(Bound(-times, rest))
+            enforced.append(constraint)
+        ranges.append(loop)
+    return ranges
 
 
 def conditions_for_any_point(
     domain: Domain, indices: Sequence[LoopIndex], assumptions: Assumptions
 ) -> list[Polynomial]:
-    """What the parameters must meet if the domain is not to be empty."""
+    """Returns what the parameters must meet if the domain is not to be empty."""
     constraints = list(domain)
     for index in reversed(indices):
         constraints = _without(_needed(constraints, index, [], assumptions), index)
@@ -63,7 +76,7 @@ def conditions_for_any_point(
 
 def _without(constraints: list[Polynomial], index: LoopIndex) -> list[Polynomial]:
     """Eliminates `index`: each of its lower bounds must lie below each of its upper bounds."""
-    return [each for each in constraints if not rate(each, index)] + [
+    return [constraint for constraint in constraints if not rate(constraint, index)] + [
         below * -rate(above, index) + above * rate(below, index)
         for below in constraints
         for above in constraints
@@ -72,15 +85,14 @@ def _without(constraints: list[Polynomial], index: LoopIndex) -> list[Polynomial
 
 
 def _needed(
-    constraints: list[Polynomial], index: LoopIndex, known: list[Polynomial], assumptions: Assumptions
+    constraints: list[Polynomial], index: LoopIndex, given: list[Polynomial], assumptions: Assumptions
 ) -> list[Polynomial]:
-    """Without the bounds on `index` that follow from the rest. One on each side always stays."""
-    kept = list(
-        dict.fromkeys(tightened(each) for each in constraints if not each.is_constant or each.constant_term < 0)
-    )
-    for each in sorted(kept, key=lambda own: -len(own.terms)):
-        others = [own for own in kept if own is not each]
-        is_spare = any(rate(own, index) * rate(each, index) > 0 for own in others)
-        if is_spare and assumptions.proves(each, [*known, *others]):
+    """Drops the bounds on `index` that follow from `given` and the rest. One on each side always stays."""
+    telling = (constraint for constraint in constraints if not constraint.is_constant or constraint.constant_term < 0)
+    kept = list(dict.fromkeys(map(tightened, telling)))
+    for constraint in sorted(kept, key=lambda constraint: -len(constraint.terms)):
+        others = [other for other in kept if other is not constraint]
+        shares_its_side = any(rate(other, index) * rate(constraint, index) > 0 for other in others)
+        if shares_its_side and assumptions.proves(constraint, [*given, *others]):
             kept = others
     return kept

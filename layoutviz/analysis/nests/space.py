@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 
 from layoutviz.analysis.counted_loops import (
     constant_step,
@@ -14,7 +15,7 @@ from layoutviz.analysis.counted_loops import (
     runs_once,
 )
 from layoutviz.analysis.effects import can_speculate, is_plain_arithmetic
-from layoutviz.analysis.loops import ControlFlow, Loop
+from layoutviz.analysis.loops import ControlFlow, Loop, reachable
 from layoutviz.analysis.nests.assumptions import Unprovable
 from layoutviz.analysis.nests.constraints import (
     LoopBounds,
@@ -36,6 +37,7 @@ from layoutviz.analysis.nests.symbols import (
     leaves,
     limits_of,
     replaced,
+    varies,
 )
 from layoutviz.analysis.nests.terms import SymbolicValue, ValueReader
 from layoutviz.analysis.polynomial import Polynomial
@@ -46,13 +48,15 @@ from layoutviz.ir.values import Value
 
 
 def can_run_early(instruction: Instruction) -> bool:
-    """It gives the same result for the same operands, and is harmless wherever it runs."""
+    """Whether it gives the same result for the same operands, and is harmless wherever it runs."""
     if instruction.opcode == "call":  # `Writer.place` drops any `noundef`
         return is_plain_arithmetic(instruction)
     return can_speculate(instruction) and instruction.opcode not in ("phi", "freeze") and not instruction.index_checks
 
 
 class IterationSpace(ValueReader):
+    """Describes the nest at `root`: each value as a polynomial, and each block's iterations as constraints."""
+
     def __init__(
         self,
         layout: DataLayout,
@@ -65,98 +69,113 @@ class IterationSpace(ValueReader):
         super().__init__(layout, flow, root, name_of)
         self._steady: list[Instruction] = []
         self._read_loads: set[Value] = set()
-        self._invariant: dict[Value, bool] = {}
+        self._invariant: set[Value] = set()  # of those inside the nest
         self._indices: dict[Loop[Block], LoopIndex] = {}
         self._counted: dict[Loop[Block], LoopBounds | Refusal] = {}
         self._domains: dict[Block, Domain] = {}
-        for block in flow.order:  # in order, so that a long chain is never a deep one
-            for instruction in block.instructions if block in root.blocks else ():
-                is_steady = can_run_early(instruction) or instruction in steady_loads
-                self._invariant[instruction] = is_steady and all(map(self.is_invariant, instruction.operands))
-                self._steady += [instruction] * (instruction in steady_loads and self._invariant[instruction])
+        for instruction in flow.instructions_in(root):  # in order, so that a long chain is never a deep one
+            is_steady = can_run_early(instruction) or instruction in steady_loads
+            if is_steady and all(map(self.is_invariant, instruction.operands)):
+                self._invariant.add(instruction)
+                if instruction in steady_loads:
+                    self._steady.append(instruction)
         add_outer_facts(self)
-        for loop in flow.loops:  # outer ones first, because an inner loop's bounds are made from their phis
-            for phi in loop.header.phis if loop.header in root.blocks else ():
+        self.loops = [loop for loop in flow.loops if loop.header in root.blocks]
+        for loop in self.loops:  # outer ones first, because an inner loop's bounds are made from their phis
+            for phi in loop.header.phis:
                 if isinstance(phi.type, PointerType) or constant_step(phi, loop):
                     self.term(phi, phi.block)
 
     def is_inside(self, value: Value) -> bool:
+        """Whether the value is computed in the nest."""
         return isinstance(value, Instruction) and value.block in self.root.blocks
 
     def is_invariant(self, value: Value) -> bool:
-        return not self.is_inside(value) or self._invariant.get(value, False)
+        return not self.is_inside(value) or value in self._invariant
 
     def hoisted_loads(self) -> list[Instruction]:
-        """The steady loads that some parameter is, or is made from, in the order of the code."""
-        found = [own for own in (*self.parameters, *self._read_loads) if self.is_inside(own)]
-        for value in found:
-            assert isinstance(value, Instruction)
-            found += (own for own in value.operands if self.is_inside(own) and own not in found)
-        return [own for own in self._steady if own in found]
+        """Returns the steady loads that some parameter is, or is made from, in the order of the code."""
+
+        def sources(value: Value) -> list[Value]:
+            return value.operands if isinstance(value, Instruction) and self.is_inside(value) else []
+
+        used = set(reachable([*self.parameters, *self._read_loads], sources))
+        return [load for load in self._steady if load in used]
 
     def is_bounded(self, polynomial: Polynomial) -> bool:
-        """Each of its symbols stays within limits that follow from the parameters."""
+        """Whether each of its symbols stays within limits that follow from the parameters."""
         return all(
-            self.counted_or_none(self.flow.innermost_loop[own.header]) if isinstance(own, LoopIndex) else limits_of(own)
-            for own in leaves(polynomial)
+            self.counted_or_none(self.flow.innermost_loop[symbol.header])
+            if isinstance(symbol, LoopIndex)
+            else limits_of(symbol)
+            for symbol in leaves(polynomial)
         )
 
     def term(self, value: Value, at: Block) -> SymbolicValue:
-        """After a loop, its index is that of its last test."""
+        """Returns the value as it is seen from the block `at`. After a loop, its index is that of its last test."""
         home = self.flow.innermost_loop.get(value.block) if isinstance(value, Instruction) else None
         if home and not self.is_inside(value) and self.root.header not in home.blocks:
             return self._whole(value)  # that loop may be rewritten too, and then only its results remain
-        found = self._where_defined(self._first_load(value), at)
-        while ended := self._ended(found, at):
-            loop = self.flow.innermost_loop[ended.header]
-            counted = self.counted_or_none(loop)
-            if not counted or not counted.last:
+        term = self._where_defined(self._first_load(value), at)
+        while ended := self._ended(term, at):
+            bounds = self.counted_or_none(self.flow.innermost_loop[ended.header])
+            if not bounds or not bounds.last:
                 return SymbolicValue(Polynomial.symbol(Unknown(value)))
-            polynomial, *needs = (replaced(own, ended, counted.last.polynomial) for own in (found[0], *found.needs))
-            found = SymbolicValue(polynomial, (*needs, *counted.last.needs), found.is_exact)
-        return found
+            polynomial, *needs = (
+                replaced(part, ended, bounds.last.polynomial) for part in (term.polynomial, *term.needs)
+            )
+            term = SymbolicValue(polynomial, (*needs, *bounds.last.needs), term.is_exact)
+        return term
 
     def _first_load(self, value: Value) -> Value:
-        """Steady loads of one address all give the same parameter."""
+        """Returns the first steady load of the same address, so that all such give one parameter."""
         if not isinstance(value, Instruction) or value not in self._steady:
             return value
-        twins = (own for own in self._steady if own.type == value.type and self.flow.dominates(own.block, value.block))
+        twins = (
+            load for load in self._steady if load.type == value.type and self.flow.dominates(load.block, value.block)
+        )
         address = self.term(value.pointer, value.block)
-        alike = (own for own in twins if own is value or (_same_types(own, value) and not address.needs))
+        alike = (load for load in twins if load is value or (_same_types(load, value) and not address.needs))
         self._read_loads.add(value)
-        return next(own for own in alike if self.term(own.pointer, own.block) == address)
+        return next(load for load in alike if self.term(load.pointer, load.block) == address)
 
     def _ended(self, term: SymbolicValue, at: Block) -> LoopIndex | None:
-        used = {index for own in (term.polynomial, *term.needs) for index in indices(own)}
-        ended = [own for own in in_order(used) if isinstance(own, LoopIndex) and not self._encloses(own, at)]
+        """Returns the term's innermost index whose loop does not enclose the block `at`."""
+        used = {index for part in (term.polynomial, *term.needs) for index in indices(part)}
+        ended = [index for index in in_order(used) if isinstance(index, LoopIndex) and not self._encloses(index, at)]
         return ended[-1] if ended else None
 
     def _encloses(self, index: LoopIndex, block: Block) -> bool:
         return block in self.flow.innermost_loop[index.header].blocks
 
     def start(self, loop: Loop[Block]) -> tuple[LoopIndex, SymbolicValue]:
-        """The loop's index, and its first value. Where it can, the index follows the source's variable."""
+        """Returns the loop's index and its first value.
+
+        Where it can, the index follows the source's variable: for `i = 8; …; i += 4` it starts at 2, with a scale of 4.
+        Otherwise it counts iterations from zero.
+        """
         before, counter = entering_block(self.flow, loop), main_counter(self.flow, loop)
-        name, scale, first = loop_name(self.flow, loop, self.name_of), 1, None
+        name = loop_name(self.flow, loop, self.name_of)
+        index, first = LoopIndex(f"{name}_count", loop.header, 2 * loop.depth), SymbolicValue(Polynomial())
         if before and counter:
             start, step = self.term(counter.incoming(before), loop.header), constant_step(counter, loop)
             if (whole := exact_quotient(start.polynomial, step)) is not None and is_known(whole):
-                scale, first = step, SymbolicValue(whole, start.needs)
-        new = LoopIndex(name if first else f"{name}_count", loop.header, 2 * loop.depth, scale)
-        if loop not in self._indices or self._indices[loop].name != new.name:
-            self._indices[loop] = new
-        return self._indices[loop], first or SymbolicValue(Polynomial())
+                index, first = replace(index, name=name, scale=step), SymbolicValue(whole, start.needs)
+        if loop not in self._indices or self._indices[loop].name != index.name:
+            self._indices[loop] = index
+        return self._indices[loop], first
 
     def counted(self, loop: Loop[Block]) -> LoopBounds:
+        """Returns the loop's bounds, or raises a `Refusal` that says why they are not linear."""
         if loop not in self._counted:
             self._counted[loop] = Refusal("a loop's bound depends on the loop itself", loop.header.terminator)
             try:
                 self._counted[loop] = loop_bounds(self, loop, *self.start(loop))
             except Refusal as refusal:
                 self._counted[loop] = refusal
-        if isinstance(found := self._counted[loop], Refusal):
-            raise found
-        return found
+        if isinstance(bounds := self._counted[loop], Refusal):
+            raise bounds
+        return bounds
 
     def counted_or_none(self, loop: Loop[Block]) -> LoopBounds | None:
         with suppress(Refusal):
@@ -179,6 +198,7 @@ class IterationSpace(ValueReader):
         return self._induction(phi, loop, before) if self.is_inside(phi) else self._outer_counter(phi, loop, before)
 
     def _induction(self, phi: Instruction, loop: Loop[Block], before: Block) -> SymbolicValue | None:
+        """Returns start + step × iterations for a phi of one of the nest's loops, if it moves so."""
         by = constant_step(phi, loop)
         if not (step := SymbolicValue(Polynomial.of(by)) if by else self._step(phi, loop)):
             return None
@@ -187,23 +207,24 @@ class IterationSpace(ValueReader):
         return SymbolicValue(value, start.needs + step.needs + first.needs, start.is_exact and never_wraps(phi, loop))
 
     def _step(self, phi: Instruction, loop: Loop[Block]) -> SymbolicValue | None:
-        """While this runs the phi is an unknown, so nothing that is worked out meanwhile may be kept."""
+        """Returns what each iteration adds to the phi, if that stays the same while its loop runs."""
+        # Meanwhile the phi counts as an unknown, so nothing that is worked out here may be kept.
         kept = self._terms.copy(), self._counted.copy()
         following = self.term(phi.incoming(loop.latches[0]), phi.block)
         step = following.polynomial - self._terms[phi].polynomial
         self._terms, self._counted = kept
-        symbols = {symbol for own in (step, *following.needs) for symbol in leaves(own)}
-        is_steady = all(isinstance(own, LoopIndex) and own.depth < 2 * loop.depth for own in symbols if _moves(own))
+        moving = (symbol for part in (step, *following.needs) for symbol in leaves(part) if varies(symbol))
+        is_steady = all(isinstance(symbol, LoopIndex) and symbol.depth < 2 * loop.depth for symbol in moving)
         return SymbolicValue(step, following.needs) if is_steady else None
 
     def _outer_counter(self, phi: Instruction, loop: Loop[Block], before: Block) -> SymbolicValue | None:
-        """The counters of a loop round the nest all follow from one, which keeps them related."""
+        """Writes a counter of a loop round the nest in terms of that loop's main one, which keeps the two related."""
         main = main_counter(self.flow, loop)
         if main is phi and runs_once(loop, phi, phi.incoming(before)):
             return self.term(phi.incoming(before), phi.block)
         if not main or main is phi or abs(constant_step(main, loop)) != 1 or not constant_step(phi, loop):
             return None
-        origin, start = (self.term(own.incoming(before), phi.block) for own in (main, phi))
+        origin, start = (self.term(counter.incoming(before), phi.block) for counter in (main, phi))
         if not (origin.is_exact and never_wraps(main, loop)):
             return None
         trips = (self.term(main, phi.block).polynomial - origin.polynomial) * constant_step(main, loop)
@@ -211,29 +232,32 @@ class IterationSpace(ValueReader):
         return SymbolicValue(value, start.needs + origin.needs, start.is_exact and never_wraps(phi, loop))
 
     def _after_guarded_loop(self, phi: Instruction) -> SymbolicValue | None:
-        """What a loop leaves behind, on condition that its guard lets it run."""
+        """Returns what a loop leaves in a phi after it, on condition that its guard lets it run."""
         guard = self.flow.immediate_dominator[phi.block]
         if len(phi.targets) != 2 or guard not in phi.targets or len(guard.successors) != 2:
             return None
         inside = next(block for block in guard.successors if block is not phi.block)
         source = next(block for block in phi.targets if block is not guard)
-        own = self.flow.innermost_loop[phi.block]
-        between = (loop for loop in own.children if self.flow.dominates(loop.header, source))
+        outer = self.flow.innermost_loop[phi.block]
+        between = (loop for loop in outer.children if self.flow.dominates(loop.header, source))
         if not any(self.flow.dominates(inside, loop.header) for loop in between):
             return None
         condition = constraints_on_edge(self, guard, inside, ())
         if condition is None or not all(map(is_fixed, condition)):
             return None
-        found = self.term(phi.incoming(source), phi.block)
-        return found._replace(needs=found.needs + condition)
+        term = self.term(phi.incoming(source), phi.block)
+        return term._replace(needs=term.needs + condition)
 
     def domain(self, block: Block) -> Domain:
-        """Conditions that are not affine are left out, so it may hold more than the iterations that reach the block."""
+        """Returns the constraints that hold wherever the block runs.
+
+        Conditions that are not affine are left out, so it may hold more than the iterations that reach the block.
+        """
         if block not in self.root.blocks:
             return ()
-        for own in self.flow.order[self.flow.rank[self.root.header] : self.flow.rank[block] + 1]:
-            if own in self.root.blocks and own not in self._domains:
-                self._domains[own] = self._domain(own)
+        for earlier in self.flow.order[self.flow.rank[self.root.header] : self.flow.rank[block] + 1]:
+            if earlier in self.root.blocks and earlier not in self._domains:
+                self._domains[earlier] = self._domain(earlier)
         return self._domains[block]
 
     def _domain(self, block: Block) -> Domain:
@@ -248,13 +272,14 @@ class IterationSpace(ValueReader):
         )
 
     def domain_on_edge(self, source: Block, target: Block) -> Domain:
+        """Returns the constraints that hold wherever `source` branches to `target`."""
         if source not in self.root.blocks:
             return ()
-        loop, found = self.flow.innermost_loop[source], self._domains[source]
+        loop, domain = self.flow.innermost_loop[source], self._domains[source]
         if all(block in loop.blocks for block in source.successors):
-            return found + (constraints_on_edge(self, source, target, found) or ())
-        counted = self.counted_or_none(loop)
-        return found + counted.upper if counted and target in loop.blocks else found
+            return domain + (constraints_on_edge(self, source, target, domain) or ())
+        bounds = self.counted_or_none(loop)
+        return domain + bounds.upper if bounds and target in loop.blocks else domain
 
 
 def require_count(space: IterationSpace, loop: Loop[Block]) -> None:
@@ -275,7 +300,3 @@ def require_count(space: IterationSpace, loop: Loop[Block]) -> None:
 
 def _same_types(first: Instruction, second: Instruction) -> bool:
     return first.metadata.get("tbaa") == second.metadata.get("tbaa")
-
-
-def _moves(symbol: object) -> bool:
-    return isinstance(symbol, LoopIndex | Unknown)

@@ -1,6 +1,7 @@
-"""Takes a band of loops apart into steps, in the order of the text.
+"""Takes a band of loops apart into steps, in the order of the text, and refuses what must keep its order.
 
-A step is an access, or a region with branches or loops of its own. Arithmetic is no step: it goes where it is needed.
+A band is a run of loops, each directly inside the one before. A step is an access, or a region with branches or loops
+of its own. Arithmetic is no step: it goes where it is needed.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from layoutviz.analysis.accesses import is_marker
 from layoutviz.analysis.aliasing import Aliasing, is_member_access
 from layoutviz.analysis.effects import Reach, effects, is_barrier, is_bulk_access, is_volatile, why_not_copyable
 from layoutviz.analysis.library import gives_address_of_errno, library_name
-from layoutviz.analysis.loops import ControlFlow, Loop
+from layoutviz.analysis.loops import ControlFlow, Loop, reachable
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
 from layoutviz.analysis.origins import origins
 from layoutviz.ir.instructions import Block, Instruction
@@ -30,6 +31,8 @@ _ERROR_CODES = {
 
 @dataclass(frozen=True, eq=False)
 class BandStep:
+    """One instruction with an effect, or a region that moves as a whole. `join` is where a region's paths meet."""
+
     level: int  # how many of the band's loops are round it
     block: Block  # it runs as often as this does
     instructions: tuple[Instruction, ...]  # of a region: the branch into it, its blocks', and the phis where it ends
@@ -38,12 +41,13 @@ class BandStep:
 
 
 def is_hint(instruction: Instruction) -> bool:
-    """A call that new code can do without."""
+    """Whether it is a call that new code can do without, such as `llvm.assume`."""
     bounds_a_life = (instruction.callee or "").startswith(("llvm.lifetime", "llvm.stack", "llvm.invariant"))
     return is_marker(instruction) and instruction.type == VOID and not bounds_a_life
 
 
 def has_effect(module: Module, instruction: Instruction) -> bool:
+    """Whether the instruction must run even if nothing uses its result. Branches do not count."""
     if instruction.opcode in ("br", "switch") or is_hint(instruction):
         return False
     return instruction.opcode == "alloca" or bool(effects(instruction, module))
@@ -63,20 +67,18 @@ def _reaches(module: Module, instruction: Instruction) -> set[Reach]:
 
 
 def _why_fixed(module: Module, instruction: Instruction) -> str:
+    """Returns why the instruction must keep its place, as a clause that follows its name, or else ""."""
     opcode, reaches = instruction.opcode, _reaches(module, instruction)
+    is_load_or_store = opcode in ("load", "store")
     if is_volatile(instruction):
         return "is volatile"
-    if opcode in ("atomicrmw", "cmpxchg") or (opcode in ("load", "store") and _is_atomic(instruction)):
+    if opcode in ("atomicrmw", "cmpxchg") or (is_load_or_store and _is_atomic(instruction)):
         return "is atomic"
     if opcode == "alloca":
         return "grows the stack"
     if opcode == "fence" or is_barrier(instruction):
         return "synchronises with other threads"
-    if (
-        opcode in ("load", "store")
-        or reaches <= {"errno"}
-        or (reaches == {"pointer"} and is_bulk_access(instruction, module))
-    ):
+    if is_load_or_store or reaches <= {"errno"} or (reaches == {"pointer"} and is_bulk_access(instruction, module)):
         return why_not_copyable(instruction, module)
     if is_marker(instruction):
         return "bounds the life of a local object"
@@ -92,9 +94,12 @@ def _is_atomic(access: Instruction) -> bool:
 
 
 def _refuse_if_errno_matters(aliasing: Aliasing, instructions: Sequence[Instruction]) -> None:
-    """Calls that can only set `errno` to one and the same code leave it the same in any order, once all have run."""
+    """Raises a `Refusal` if another order could leave or show another `errno`.
+
+    Calls that can only set it to one and the same code leave it the same in any order, once all have run.
+    """
     module, codes = aliasing.module, set[str]()
-    calls = [each for each in instructions if each.opcode == "call" and _reaches(module, each) == {"errno"}]
+    calls = [call for call in instructions if call.opcode == "call" and _reaches(module, call) == {"errno"}]
     for call in calls:
         name = library_name(module, call)
         code = _ERROR_CODES.get(name) or _ERROR_CODES.get(name[:-1])
@@ -102,13 +107,13 @@ def _refuse_if_errno_matters(aliasing: Aliasing, instructions: Sequence[Instruct
         if len(codes) > 1:
             cause = f"sets errno, whose last value depends on the order {_WITHOUT_ERRNO}"
             raise Refusal(f"{described(call)} {cause}", call)
-    if calls and (access := next((each for each in instructions if _may_access_errno(aliasing, each)), None)):
+    if calls and (access := next((other for other in instructions if _may_access_errno(aliasing, other)), None)):
         cause = f"sets errno, and {described(access)} may be an access to errno {_WITHOUT_ERRNO}"
         raise Refusal(f"{described(calls[0])} {cause}", calls[0])
 
 
 def _may_access_errno(aliasing: Aliasing, access: Instruction) -> bool:
-    """`errno` is a lone `int`, so it is neither a member of a struct nor an element that a subscript picks."""
+    """Whether it may load or store `errno`, which is a lone `int`: no struct's member, and no array's element."""
     if access.opcode not in ("load", "store") or access.accessed_type != I32:
         return False
     pointer = access.pointer
@@ -121,16 +126,19 @@ def _may_access_errno(aliasing: Aliasing, access: Instruction) -> bool:
 
 
 class BandOutline:
-    """Each of `loops` lies directly inside the one before it, and has one latch and one exit."""
+    """Lists a band's steps and guards. Each of `loops` must have one latch and one exit."""
 
     def __init__(self, module: Module, flow: ControlFlow[Block], loops: Sequence[Loop[Block]]) -> None:
-        self._module, self._flow, self._loops = module, flow, loops
+        self._module = module
+        self._flow, self._loops = flow, loops
         self.steps: list[BandStep] = []
         self.guards: list[tuple[Block, Block]] = []  # the branches that can skip a loop, and where they go to run it
         self._walk(loops[0].header, None, 1)
 
     def _walk(self, block: Block, end: Block | None, level: int) -> None:
-        loop, inner = self._loops[level - 1], self._loops[level].header if level < len(self._loops) else None
+        """Adds the steps from `block` up to `end`, or to the latch of the loop at `level`, which counts from one."""
+        loop = self._loops[level - 1]
+        inner = self._loops[level].header if level < len(self._loops) else None
         if self._flow.innermost_loop[loop.latches[0]] is not loop:
             raise Refusal(f"two loops share their last branch{on_line(block.terminator)}", block.terminator)
         while block is not end:
@@ -138,12 +146,10 @@ class BandOutline:
                 self._walk(block, None, level + 1)
                 block = self._flow.exits(self._loops[level])[0][1]
                 continue
-            self.steps += [
-                BandStep(level, block, (own,)) for own in block.instructions if has_effect(self._module, own)
-            ]
+            self.steps += [BandStep(level, block, (effect,)) for effect in self._with_effects([block])]
             if block is loop.latches[0]:
                 return
-            following = list(dict.fromkeys(own for own in block.successors if own in loop.blocks))
+            following = list(dict.fromkeys(target for target in block.successors if target in loop.blocks))
             if len(following) == 1 and (following[0] is inner or self._flow.innermost_loop[following[0]] is loop):
                 block = following[0]
                 continue
@@ -152,13 +158,17 @@ class BandOutline:
             if inner in between:
                 self._enter_guard(block, join, level)
             else:
-                own_phis = [phi for phi in join.phis if {block, *between}.issuperset(phi.targets)]
-                inside = (each for own in between for each in own.instructions)
-                self.steps.append(BandStep(level, block, (block.terminator, *inside, *own_phis), between, join))
+                phis = [phi for phi in join.phis if {block, *between}.issuperset(phi.targets)]
+                inside = (instruction for part in between for instruction in part.instructions)
+                self.steps.append(BandStep(level, block, (block.terminator, *inside, *phis), between, join))
             block = join
 
+    def _with_effects(self, blocks: Sequence[Block]) -> list[Instruction]:
+        instructions = (instruction for block in blocks for instruction in block.instructions)
+        return [instruction for instruction in instructions if has_effect(self._module, instruction)]
+
     def _join(self, block: Block, loop: Loop[Block]) -> Block:
-        """The first of the loop's own blocks in which all ways from `block` meet."""
+        """Returns the first of the loop's own blocks in which all paths from `block` meet: a post-dominator."""
         edges = self._flow.graph.subgraph(loop.blocks).edges
         after = nx.immediate_dominators(nx.DiGraph((b, a) for a, b in edges if b is not loop.header), loop.latches[0])
         join: Block = after[block]
@@ -167,22 +177,22 @@ class BandOutline:
         return join
 
     def _between(self, starts: list[Block], join: Block, loop: Loop[Block]) -> tuple[Block, ...]:
-        found, pending = set[Block](), starts.copy()
-        while pending:
-            if (block := pending.pop()) is not join and block not in found and block in loop.blocks:
-                found.add(block)
-                pending += block.successors
-        return tuple(sorted(found, key=self._flow.rank.__getitem__))
+        """Returns the loop's blocks that lie on the way from `starts` to `join`, in program order."""
+        allowed = loop.blocks - {join}
+        blocks = reachable(allowed.intersection(starts), lambda block: allowed.intersection(block.successors))
+        return tuple(sorted(blocks, key=self._flow.rank.__getitem__))
 
     def _enter_guard(self, block: Block, join: Block, level: int) -> None:
+        """Follows a branch that either runs the inner loop or does nothing. Any other raises a `Refusal`."""
         loop, inner = self._loops[level - 1], self._loops[level]
-        taken = [own for own in block.successors if self._flow.dominates(own, inner.header)]
-        others = [own for own in block.successors if own not in taken]
-        if len(taken) == 1:
-            skipping, running = self._between(others, join, loop), self._between(taken, join, loop)
-            is_idle = not any(has_effect(self._module, each) for own in skipping for each in own.instructions)
-            if is_idle and all(self._flow.dominates(taken[0], own) and own not in skipping for own in running):
-                self.guards += [(block, taken[0])] * bool(others)
-                self._walk(taken[0], join, level)
-                return
-        raise Refusal(f"the inner loop is in one arm of a branch{on_line(block.terminator)}", block.terminator)
+        taken = [target for target in block.successors if self._flow.dominates(target, inner.header)]
+        others = [target for target in block.successors if target not in taken]
+        skipping, running = self._between(others, join, loop), self._between(taken, join, loop)
+        is_apart = len(taken) == 1 and all(
+            self._flow.dominates(taken[0], part) and part not in skipping for part in running
+        )
+        if not is_apart or self._with_effects(skipping):
+            raise Refusal(f"the inner loop is in one arm of a branch{on_line(block.terminator)}", block.terminator)
+        if others:
+            self.guards.append((block, taken[0]))
+        self._walk(taken[0], join, level)

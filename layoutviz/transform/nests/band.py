@@ -8,26 +8,27 @@ from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from layoutviz.analysis.loops import Loop
+from layoutviz.analysis.loops import Loop, reachable
 from layoutviz.analysis.nests.assumptions import Unprovable
 from layoutviz.analysis.nests.constraints import constraints_on_edge
 from layoutviz.analysis.nests.dependences import Conflicts, Dependence, Direction, Meeting, mirrored, runs_backwards
 from layoutviz.analysis.nests.footprints import NestAccess
 from layoutviz.analysis.nests.refusal import Refusal, on_line
-from layoutviz.analysis.nests.space import IterationSpace, require_count
+from layoutviz.analysis.nests.space import require_count
 from layoutviz.analysis.nests.steps import BandOutline, BandStep, refuse_fixed_order
-from layoutviz.analysis.nests.symbols import LoopIndex, indices, is_fixed, is_known
+from layoutviz.analysis.nests.symbols import Domain, LoopIndex, indices, is_fixed, is_known
 from layoutviz.ir.instructions import PURE, Block, Instruction
 from layoutviz.ir.types import VOID
 from layoutviz.ir.values import Value
-from layoutviz.transform.nests.accumulators import Accumulator, accumulator, carried, commuting_updates
+from layoutviz.transform.nests.accumulators import Accumulator, accumulator, carried_refusal, commuting_updates
 from layoutviz.transform.nests.function_copy import FunctionCopy
 
+HELD = "held"  # the name of a load that fetches an accumulator from its array element
 _MOST_INSTRUCTIONS = 3000
 
 
 class Link(NamedTuple):
-    """A dependence, before the work of finding its distances."""
+    """A dependence between two accesses, before the work of finding its distances."""
 
     source: NestAccess
     sink: NestAccess
@@ -35,62 +36,65 @@ class Link(NamedTuple):
 
 
 class Band:
-    """Making one raises a `Refusal` for whatever rules out every new order."""
+    """Holds a band's steps and accesses, with its accumulators moved into memory where they must be.
 
-    def __init__(self, routine: FunctionCopy, loops: Sequence[Loop[Block]]) -> None:
-        self.routine, self.loops = routine, loops
+    Making one raises a `Refusal` for whatever rules out every new order.
+    """
+
+    def __init__(self, analysed: FunctionCopy, loops: Sequence[Loop[Block]]) -> None:
+        self.analysed, self.loops = analysed, loops
         self.stand_ins: dict[Value, Instruction] = {}  # in the body: an accumulator's phi, and the load for it
         self.results: dict[Value, Instruction] = {}  # elsewhere: an accumulator's result, and the load for it
         self.optional: set[Instruction] = set()  # loads that stay only if their value is wanted
         self.sums: list[tuple[Accumulator, set[Instruction]]] = []  # with their updates
         self._read_loops()
-        self.conflicts = Conflicts(self.space, routine.aliasing, self.steps)
+        self.conflicts = Conflicts(self.space, analysed.aliasing, self.steps)
         self.accesses = self.conflicts.accesses
         self._place_scalars()
 
     def _read_loops(self) -> None:
-        routine, root = self.routine, self.loops[0]
-        blocks = sorted(root.blocks, key=routine.flow.rank.__getitem__)
-        instructions = [own for block in blocks for own in block.instructions]
-        if len(instructions) > _MOST_INSTRUCTIONS or routine.flow.irreducible & root.blocks:
+        """Finds the steps, the guards and the iteration space."""
+        analysed, root = self.analysed, self.loops[0]
+        instructions = analysed.flow.instructions_in(root)
+        if len(instructions) > _MOST_INSTRUCTIONS or analysed.flow.irreducible & root.blocks:
             raise Refusal("it is too large, or has a cycle with several entries", root.header.terminator)
-        refuse_fixed_order(routine.aliasing, instructions)
-        loads = {own for own in instructions if own.opcode == "load"}
-        plain = IterationSpace(routine.module.data_layout, routine.flow, root, routine.name_of, loads)
+        refuse_fixed_order(analysed.aliasing, instructions)
+        first_reading = analysed.iteration_space(root, instructions)
         for loop in self.loops:  # the outline relies on what this checks
-            plain.counted(loop)
-        outline = BandOutline(routine.module, routine.flow, self.loops)
+            first_reading.counted(loop)
+        outline = BandOutline(analysed.module, analysed.flow, self.loops)
         self.steps, self.guards = outline.steps, outline.guards
-        loads &= {step.instructions[0] for step in self.steps}
-        self.space = space = IterationSpace(plain.layout, routine.flow, root, routine.name_of, loads)
+        # A load inside a region may never run, so it cannot become a parameter.
+        self.space = space = analysed.iteration_space(root, [step.instructions[0] for step in self.steps])
         self.indices = [space.counted(loop).index for loop in self.loops]
         for guard, taken in self.guards:
-            if (found := constraints_on_edge(space, guard, taken, space.domain(guard))) is None:
+            if (constraints := constraints_on_edge(space, guard, taken, space.domain(guard))) is None:
                 cause = f"the inner loop runs under a condition{on_line(guard.terminator)} that is not linear"
                 raise Refusal(cause, guard.terminator)
             with suppress(Unprovable):
-                for constraint in filter(is_fixed, found):
+                for constraint in filter(is_fixed, constraints):
                     space.assumptions.require(constraint)
-        for loop in routine.flow.loops:
-            if loop.header in root.blocks and space.counted_or_none(loop):
+        for loop in space.loops:
+            if space.counted_or_none(loop):
                 require_count(space, loop)
 
     def _place_scalars(self) -> None:
-        routine, seen = self.routine, set[Instruction]()
+        """Keeps each scalar that the loops carry in an array element or as a sum, or raises a `Refusal`."""
+        analysed, seen = self.analysed, set[Instruction]()
         for level, loop in enumerate(self.loops, 1):
             for phi in loop.header.phis:
-                if phi not in routine.live or phi in seen or is_known(self.space.term(phi, phi.block).polynomial):
+                if phi not in analysed.live or phi in seen or is_known(self.space.term(phi, phi.block).polynomial):
                     continue
-                found = accumulator(self.space, self.loops, level, phi, routine.users)
-                if not found or not any(step.level == len(self.loops) for step in self.steps):
-                    raise carried(self.space, phi)
-                seen.update(found.phis)
+                variable = accumulator(self.space, self.loops, level, phi, analysed.users)
+                if not variable or not any(step.level == len(self.loops) for step in self.steps):
+                    raise carried_refusal(self.space, phi)
+                seen.update(variable.phis)
                 if level > 1:
-                    _keep_in_element(self, found)
-                elif (updates := commuting_updates(found, self.loops[-1], routine.users)) is not None:
-                    self.sums.append((found, updates))
+                    _keep_in_element(self, variable)
+                elif (updates := commuting_updates(variable, self.loops[-1], analysed.users)) is not None:
+                    self.sums.append((variable, updates))
                 else:
-                    raise carried(self.space, phi)
+                    raise carried_refusal(self.space, phi)
 
     def meet(self, first: NestAccess, second: NestAccess, levels: int) -> bool:
         """Whether the two may conflict within one iteration of that many of the outer loops."""
@@ -98,52 +102,62 @@ class Band:
         return meeting is not None and meeting.happens_within(self.indices[:levels])
 
     def _shared(self, first: NestAccess, second: NestAccess) -> list[LoopIndex]:
+        """Returns the indices of the loops that are round both."""
         return self.indices[: min(first.step.level, second.step.level)]
 
     def links(self, accesses: Sequence[NestAccess]) -> list[Link]:
-        """The dependences that one of the band's loops carries."""
-        found, known = [], dict[object, list[tuple[Direction, ...]]]()
+        """Returns the dependences between the accesses that one of the band's loops carries."""
+        links = []
+        vectors: dict[object, list[tuple[Direction, ...]]] = {}  # pairs with the same addresses share the work
         for first, second in combinations_with_replacement(accesses, 2):
             if meeting := self.conflicts.meeting(first, second):
-                key = tuple((own.base, own.offset, own.size, own.domain, own.step.level) for own in (first, second))
-                if key not in known:
-                    known[key] = list(meeting.directions(self._shared(first, second)))
-                for vector in known[key]:
+                key = tuple((end.base, end.offset, end.size, end.domain, end.step.level) for end in (first, second))
+                if key not in vectors:
+                    vectors[key] = list(meeting.directions(self._shared(first, second)))
+                for vector in vectors[key]:
                     if runs_backwards(vector):
-                        found += [Link(second, first, mirrored(vector))] * (first is not second)
+                        if first is not second:
+                            links.append(Link(second, first, mirrored(vector)))
                     elif "<" in vector:
-                        found.append(Link(first, second, vector))
-        return found
+                        links.append(Link(first, second, vector))
+        return links
 
     def explained(self, link: Link) -> Dependence:
+        """Returns the link as a dependence, with its distances."""
         meeting = Meeting(link.source, link.sink, self.space.assumptions)
         return meeting.dependence(self._shared(link.source, link.sink), link.directions)
 
     def broken(self, link: Link, how: str) -> Refusal:
-        unknown = next((own for own in link[:2] if not own.base), None)
+        """Returns the refusal which says that a change, named by `how`, would reverse the link."""
+        unknown = next((access for access in (link.source, link.sink) if not access.base), None)
         doubt = f"; that is assumed, because the address of {unknown} is not linear in the indices" if unknown else ""
         return Refusal(f"{how} would reverse {self.explained(link)}{doubt}", link.sink.instruction)
 
 
-def _keep_in_element(band: Band, found: Accumulator) -> None:
-    """Edits the band's steps: the element gets the initial value, the body updates it, and later code reads it."""
-    loop, refusal = band.loops[found.level - 1], None
+def _keep_in_element(band: Band, variable: Accumulator) -> None:
+    """Moves an accumulator from its register into an array element that it is stored to, its home.
+
+    `s = 0; for (k…) s += …; C[i][j] = s;` becomes `C[i][j] = 0; for (k…) C[i][j] += …;`. This edits the band's steps
+    and accesses, and leaves the IR alone.
+    """
+    loop, refusal = band.loops[variable.level - 1], None
     for home in band.accesses.copy():
-        if _is_plain(home, "store", found) and home.base and is_known(home.offset):
-            is_in_body = home.step.level == len(band.loops) and home.instruction.operands[0] is found.following
-            is_after = home.step.level == found.level - 1 and _comes_after(band, home.step, loop.header)
-            is_steady = all(index in band.indices[: found.level - 1] for index in indices(home.offset))
+        if _can_hold(home, variable) and home.base and is_known(home.offset):
+            is_in_body = home.step.level == len(band.loops) and home.instruction.operands[0] is variable.following
+            is_after = home.step.level == variable.level - 1 and _comes_after(band, home.step, loop.header)
+            is_steady = all(index in band.indices[: variable.level - 1] for index in indices(home.offset))
             if is_steady and (is_in_body or (is_after and not _is_made_in(home.pointer, loop.blocks))):
                 try:
-                    return _move(band, found, home)
+                    return _move(band, variable, home)
                 except Refusal as why:
                     refusal = refusal or why
-    raise refusal or carried(band.space, found.phis[0], ", and no array element can hold it instead")
+    raise refusal or carried_refusal(band.space, variable.phis[0], ", and no array element can hold it instead")
 
 
-def _is_plain(access: NestAccess, opcode: str, found: Accumulator) -> bool:
-    own = access.instruction
-    return own.opcode == opcode and not access.step.region and own.accessed_type == found.phis[0].type
+def _can_hold(access: NestAccess, variable: Accumulator) -> bool:
+    """Whether it is a store of the variable's type, outside any region."""
+    store = access.instruction
+    return store.opcode == "store" and not access.step.region and store.accessed_type == variable.phis[0].type
 
 
 def _comes_after(band: Band, step: BandStep, header: Block) -> bool:
@@ -151,83 +165,94 @@ def _comes_after(band: Band, step: BandStep, header: Block) -> bool:
 
 
 def _is_made_in(value: Value, blocks: set[Block]) -> bool:
-    seen = [value]
-    for own in seen:
-        if isinstance(own, Instruction) and own.opcode in PURE and own.block not in blocks:
-            is_carried = own.opcode == "phi" and len(own.operands) > 1 and not blocks & set(own.targets)
-            seen += (operand for operand in own.operands if operand not in seen and not is_carried)
-    return any(isinstance(own, Instruction) and own.block in blocks for own in seen)
+    """Whether the value is computed in those blocks, or by arithmetic from something that is."""
+
+    def sources(result: Value) -> list[Value]:
+        if not isinstance(result, Instruction) or result.opcode not in PURE or result.block in blocks:
+            return []
+        is_carried = result.opcode == "phi" and len(result.operands) > 1 and blocks.isdisjoint(result.targets)
+        return [] if is_carried else result.operands
+
+    return any(isinstance(source, Instruction) and source.block in blocks for source in reachable([value], sources))
 
 
-def _move(band: Band, found: Accumulator, home: NestAccess) -> None:
-    space, steps, outer = band.space, band.steps, found.level - 1
-    loop, depth, is_in_body = band.loops[outer], len(band.loops), home.step.level == len(band.loops)
-    holder = _holder(band, found, home)
+def _move(band: Band, variable: Accumulator, home: NestAccess) -> None:
+    """Keeps the variable in the element that `home` stores to, or raises a `Refusal` before changing anything."""
+    space, steps = band.space, band.steps
+    outer, depth = variable.level - 1, len(band.loops)
+    is_in_body = home.step.level == depth
+    holder = _holder(band, variable, home)
     if is_in_body and not holder:
-        raise carried(space, found.phis[0], f", and {home} does not start with its value")
+        raise carried_refusal(space, variable.phis[0], f", and {home} does not start with its value")
     domain = space.domain((holder if holder and is_in_body else home).step.block)
-    anchor = space.flow.immediate_dominator[loop.header]
-    while anchor in band.loops[outer - 1].blocks and not _is_like(band, anchor, outer, domain):
-        anchor = space.flow.immediate_dominator[anchor]
-    is_ready = not isinstance(found.initial, Instruction) or space.flow.dominates(found.initial.block, anchor)
-    if not is_ready or anchor not in band.loops[outer - 1].blocks:
-        raise carried(space, found.phis[0], f", and {home} runs under another condition")
+    if not (anchor := _anchor(band, variable, domain)):
+        raise carried_refusal(space, variable.phis[0], f", and {home} runs under another condition")
+
+    # These are positions among the steps. From `first` to `end`, the element must be left to the variable.
     inside = [number for number, step in enumerate(steps) if step.level > outer]
-    start = sum(
-        space.flow.rank[step.block] <= space.flow.rank[anchor] and number < inside[0]
-        for number, step in enumerate(steps)
-    )
-    first, end = (steps.index(holder.step) + 1 if holder else start), max(inside[-1] + 1, steps.index(home.step))
+    start = sum(not _comes_after(band, step, anchor) for step in steps[: inside[0]])
+    first = steps.index(holder.step) + 1 if holder else start
+    end = max(inside[-1] + 1, steps.index(home.step))
     for other in band.accesses:
         if first <= steps.index(other.step) < end and other is not home and band.meet(home, other, outer):
-            raise carried(space, found.phis[0], f", and {other} is in the way of keeping it in {home.name}")
-
-    like = holder if holder and not holder.is_store else home
+            raise carried_refusal(space, variable.phis[0], f", and {other} is in the way of keeping it in {home.name}")
     body = [number for number, step in enumerate(steps) if step.level == depth]
-    block = band.loops[-1].latches[0]
     after = inside[-1] + 1
     while after < len(steps) and steps[after].level == outer and space.domain(steps[after].block) != domain:
         after += 1
+
+    like, latch = home, band.loops[-1].latches[0]
+    if holder and not holder.is_store:
+        like = holder
+        band.optional.add(holder.instruction)
+    # The new steps go in from the last to the first, so that the positions stay true.
     result = _add(band, after, outer, anchor, like, None)
     if not is_in_body:
-        _add(band, body[-1] + 1, depth, block, home, found.following)
-    band.stand_ins[found.phis[-1]] = _add(band, body[0], depth, block, like, None)
+        _add(band, body[-1] + 1, depth, latch, home, variable.following)
+    band.stand_ins[variable.phis[-1]] = _add(band, body[0], depth, latch, like, None)
     if not holder:
-        _add(band, start, outer, anchor, home, found.initial)
-    band.results |= dict.fromkeys(found.results, result)
-    band.optional |= {result} | ({holder.instruction} if holder and not holder.is_store else set())
-    if not is_in_body and home.instruction.operands[0] in found.results:
+        _add(band, start, outer, anchor, home, variable.initial)
+    band.results |= dict.fromkeys(variable.results, result)
+    band.optional.add(result)
+    if not is_in_body and home.instruction.operands[0] in variable.results:
         steps.remove(home.step)
         band.accesses.remove(home)
 
 
-def _is_like(band: Band, block: Block, level: int, domain: object) -> bool:
-    return band.space.flow.innermost_loop[block] is band.loops[level - 1] and band.space.domain(block) == domain
+def _anchor(band: Band, variable: Accumulator, domain: Domain) -> Block | None:
+    """Returns the last block before the variable's loop that has that domain, if the initial value is ready there."""
+    flow, initial = band.space.flow, variable.initial
+    outer, loop = band.loops[variable.level - 2], band.loops[variable.level - 1]
+    block = flow.immediate_dominator[loop.header]
+    while block in outer.blocks:
+        if flow.innermost_loop[block] is outer and band.space.domain(block) == domain:
+            return block if not isinstance(initial, Instruction) or flow.dominates(initial.block, block) else None
+        block = flow.immediate_dominator[block]
+    return None
 
 
-def _holder(band: Band, found: Accumulator, home: NestAccess) -> NestAccess | None:
-    """The last access before the loop which shows that the element already has the initial value."""
-    header = band.loops[found.level - 1].header
+def _holder(band: Band, variable: Accumulator, home: NestAccess) -> NestAccess | None:
+    """Returns the last access before the loop which shows that the element already has the initial value."""
+    header = band.loops[variable.level - 1].header
     for access in reversed(band.accesses):
-        if access.step.level == found.level - 1 and not _comes_after(band, access.step, header):
-            own = access.instruction
-            has_value = own is found.initial or (_is_plain(access, "store", found) and own.operands[0] == found.initial)
+        if access.step.level == variable.level - 1 and not _comes_after(band, access.step, header):
+            instruction = access.instruction
+            stores_value = _can_hold(access, variable) and instruction.operands[0] == variable.initial
+            has_value = stores_value or instruction is variable.initial
             is_same = (access.base, access.offset, access.size) == (home.base, home.offset, home.size)
-            covers = home.step.level >= found.level or set(access.domain) <= set(home.domain)
+            covers = home.step.level >= variable.level or set(access.domain) <= set(home.domain)
             if has_value and is_same and covers and not access.step.region:
                 return access
     return None
 
 
 def _add(band: Band, position: int, level: int, block: Block, like: NestAccess, stored: Value | None) -> Instruction:
-    """A load or a store of the same element, with the same access ID."""
+    """Inserts a step that stores `stored` to the element of `like`, or else loads it. It has the same access ID."""
     access = like.instruction.copy()
     access.opcode, access.type = ("store", VOID) if stored else ("load", like.instruction.accessed_type)
-    access.operands, access.block, access.name = (
-        [*filter(None, [stored]), like.pointer],
-        block,
-        "" if stored else "held",
-    )
+    access.operands = [stored, like.pointer] if stored else [like.pointer]
+    access.name = "" if stored else HELD
+    access.block = block
     access.metadata = {kind: node for kind, node in access.metadata.items() if kind in ("dbg", "tbaa")}
     step = BandStep(level, block, (access,))
     band.steps.insert(position, step)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from layoutviz.analysis.aliasing import Aliasing
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.loops import control_flow
+from layoutviz.analysis.loops import Loop, control_flow, reachable
 from layoutviz.analysis.names import source_names
+from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.analysis.nests.steps import has_effect
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
@@ -17,6 +19,11 @@ from layoutviz.ir.values import ConstantInt, Value
 
 
 class FunctionCopy:
+    """Holds a copy of a function without its dead branches, and the analyses that all its nests share.
+
+    `originals` leads from each of the copy's values and blocks back to the function's.
+    """
+
     def __init__(self, module: Module, function: Function) -> None:
         self.module, self.function = module, function.copy()
         self._parts = _parts(self.function)
@@ -27,42 +34,48 @@ class FunctionCopy:
         self.name_of = source_names(module, self.function)
 
     def twins_in(self, function: Function) -> dict[Any, Any]:
-        """For a function that is still as the copy was made: each value and block here, and its twin there."""
+        """Maps each value and block here to its twin in a function that is still as it was when this was copied."""
         parts = _parts(function)
         if len(parts) != len(self._parts):
             raise ValueError(f"{function.name} has changed since its nests were found")
         return dict(zip(self._parts, parts, strict=True))
+
+    def iteration_space(self, root: Loop[Block], instructions: Iterable[Instruction]) -> IterationSpace:
+        """Reads the nest at `root`. Loads among `instructions` count as parameters if their address is invariant."""
+        loads = {instruction for instruction in instructions if instruction.opcode == "load"}
+        return IterationSpace(self.module.data_layout, self.flow, root, self.name_of, loads)
 
     @cached_property
     def aliasing(self) -> Aliasing:
         return Aliasing(self.module, Evolution(self.function, self.module.data_layout, flow=self.flow))
 
     @cached_property
-    def live(self) -> set[Instruction]:
-        """What an effect or a branch depends on."""
-        pending = [own for own in self.function.instructions() if own.targets and own.opcode != "phi"]
-        pending += (own for own in self.function.instructions() if has_effect(self.module, own))
-        found = set(pending)
-        while pending:
-            new = {own for own in pending.pop().operands if isinstance(own, Instruction) and own not in found}
-            found |= new
-            pending += new
-        return found
+    def live(self) -> set[Value]:
+        """The effects and the branches, and all that they depend on."""
+        roots: list[Value] = [
+            instruction
+            for instruction in self.function.instructions()
+            if (instruction.targets and instruction.opcode != "phi") or has_effect(self.module, instruction)
+        ]
+        return set(reachable(roots, lambda value: value.operands if isinstance(value, Instruction) else ()))
 
     @cached_property
     def users(self) -> dict[Value, list[Instruction]]:
-        """The live ones."""
-        found = {value: [own for own in users if own in self.live] for value, users in self.function.users().items()}
-        return defaultdict(list, found)
+        """The live users of each value."""
+        live_users = {
+            value: [user for user in users if user in self.live] for value, users in self.function.users().items()
+        }
+        return defaultdict(list, live_users)
 
 
 def _drop_idle_phis(function: Function) -> None:
-    """A folded branch leaves a phi of one constant, which may be a loop's bound."""
-    phis = [own for block in function.blocks for own in block.phis if isinstance(own.operands[0], ConstantInt)]
-    function.replace_uses({own: own.operands[0] for own in phis if len(own.operands) == 1})
+    """Replaces each phi of one constant, which a folded branch leaves behind and which may be a loop's bound."""
+    phis = [phi for block in function.blocks for phi in block.phis if isinstance(phi.operands[0], ConstantInt)]
+    function.replace_uses({phi: phi.operands[0] for phi in phis if len(phi.operands) == 1})
 
 
 def _truth(condition: Value) -> bool | None:
+    """Returns the value of a condition that constants decide."""
     match condition:
         case ConstantInt():
             return bool(condition.value)
@@ -82,15 +95,17 @@ def drop_dead_branches(function: Function) -> None:
     for block in function.blocks:
         branch = block.terminator
         if branch.opcode == "br" and branch.operands and (holds := _truth(branch.operands[0])) is not None:
-            branch.targets, branch.operands = [branch.targets[not holds]], []
+            branch.targets, branch.operands = [branch.targets[0 if holds else 1]], []
             branch.metadata.pop("prof", None)
     reached = control_flow(function).rank
-    function.erase([own for block in function.blocks if block not in reached for own in block.instructions])
+    function.erase(
+        [instruction for block in function.blocks if block not in reached for instruction in block.instructions]
+    )
     function.blocks = [block for block in function.blocks if block in reached]
     for block in function.blocks:
         for phi in block.phis:
             pairs = zip(phi.operands, phi.targets, strict=True)
             kept = [(value, source) for value, source in pairs if source in reached and block in source.successors]
             if len(kept) > 1 and len({source for _, source in kept}) == 1 == len(kept[0][1].successors):
-                kept = kept[:1]
+                kept = kept[:1]  # both arms of a folded branch led here
             phi.operands, phi.targets = [value for value, _ in kept], [source for _, source in kept]

@@ -1,4 +1,4 @@
-"""Writes the blocks that take a band's place: the checks, and then a nest for each piece."""
+"""Writes the blocks that take a band's place (the checks, then a nest for each piece) and puts them in the function."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from functools import reduce
 from typing import Any
 
-from layoutviz.analysis.counted_loops import entering_block
+from layoutviz.analysis.counted_loops import first_value
 from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.dependences import ByteSpan
 from layoutviz.analysis.nests.scanning import Range
@@ -19,7 +19,7 @@ from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import I1, I8, PTR, VOID, IntType
-from layoutviz.ir.values import Constant, ConstantInt, Value, poison
+from layoutviz.ir.values import ConstantInt, Value, poison
 from layoutviz.transform.nests.band import Band
 from layoutviz.transform.nests.checks import RuntimeChecks
 from layoutviz.transform.nests.pieces import Distribution, NestPiece
@@ -31,41 +31,50 @@ Values = dict[Value, Value]
 
 
 class NestGenerator:
-    """The new blocks refer to the routine's values. Failed checks lead to `fallback`, which is left empty."""
+    """Writes a band's new blocks, which refer to the values of the `FunctionCopy`.
+
+    Failed checks lead to `fallback`, which is left empty. Each sum is kept in one of `slots`, for the caller to
+    promote.
+    """
 
     def __init__(self, band: Band, distribution: Distribution, checks: RuntimeChecks) -> None:
-        self._band, self._space, self._distribution = band, band.space, distribution
+        self._band, self._space = band, band.space
+        self._distribution = distribution
         self._hoisted: Values = {}
         self._unflagged = {update for _, updates in band.sums for update in updates}
         self.writer = Writer("nest.check" if checks.are_needed else "nest", self._first_value)
         self.writer.source = band.loops[0].latches[0].terminator
         self.fallback = Block(FALLBACK)
-        self.slots = [
-            Instruction("alloca", PTR, name=own.phis[0].name, element_type=own.phis[0].type) for own, _ in band.sums
-        ]
+        self.slots = {
+            total: Instruction("alloca", PTR, name=total.phis[0].name, element_type=total.phis[0].type)
+            for total, _ in band.sums
+        }
         self._check(checks)
 
     def write(self, nests: Sequence[tuple[NestPiece, list[Range]]]) -> Values:
-        """Returns what stands for each value that is used after the band."""
-        writer, sums = self.writer, [(own, slot) for (own, _), slot in zip(self._band.sums, self.slots, strict=True)]
-        for found, slot in sums:
-            writer.put(Instruction("store", VOID, [found.initial, slot]))
+        """Writes the new loops, and returns what stands for each value that is used after the band."""
+        writer, after = self.writer, self._distribution.after
+        for total, slot in self.slots.items():
+            writer.put(Instruction("store", VOID, [total.initial, slot]))
         for piece, ranges in nests:
             with ExitStack() as loops:
                 for bounds in ranges:
                     writer.source = self._space.flow.innermost_loop[bounds.index.header].latches[0].terminator
                     loops.enter_context(writer.loop(bounds))
-                own_sums = sums * (piece.level == len(self._band.loops))
-                known: Values = {found.phis[-1]: self._read(slot) for found, slot in own_sums}
-                for step in piece.sunk + piece.steps:
-                    if step.region:
-                        self._region(piece, step, known)
-                    elif step.instructions[0] in piece.needed:
-                        self._value(piece, step.instructions[0], known)
-                for found, slot in own_sums:
-                    writer.put(Instruction("store", VOID, [self._value(piece, found.following, known), slot]))
-        known = {result: self._read(slot) for found, slot in sums for result in found.results}
-        return {own: self._value(self._distribution.after, own, known) for own in self._distribution.wanted_after}
+                self._body(piece)
+        written: Values = {result: self._read(slot) for total, slot in self.slots.items() for result in total.results}
+        return {value: self._value(after, value, written) for value in self._distribution.wanted_after}
+
+    def _body(self, piece: NestPiece) -> None:
+        slots = self.slots if piece.level == len(self._band.loops) else {}
+        written: Values = {total.phis[-1]: self._read(slot) for total, slot in slots.items()}
+        for step in piece.sunk + piece.steps:
+            if step.region:
+                self._region(piece, step, written)
+            elif step.instructions[0] in piece.needed:
+                self._value(piece, step.instructions[0], written)
+        for total, slot in slots.items():
+            self.writer.put(Instruction("store", VOID, [self._value(piece, total.following, written), slot]))
 
     def _read(self, slot: Instruction) -> Instruction:
         assert slot.element_type
@@ -79,7 +88,7 @@ class NestGenerator:
                 self._go_on_if(value if holds else writer.binary("xor", value, ConstantInt(I1, 1)), "nest.check")
             self._hoisted[load] = writer.put(self._twin(load, self._first_value))
         tests: list[Value] = [
-            writer.compare("sge", *map(writer.expand, sides(own))) for own in checks.limits + checks.conditions
+            writer.compare("sge", *map(writer.expand, sides(test))) for test in checks.limits + checks.conditions
         ]
         for first, second in checks.apart:
             (start, end), (other_start, other_end) = self._ends(first), self._ends(second)
@@ -107,19 +116,17 @@ class NestGenerator:
         )
 
     def _first_value(self, value: Value) -> Value:
-        """As in the band's first iteration, which for an invariant is as in any."""
+        """Returns the value as it is in the band's first iteration, computed before the new loops."""
         if not isinstance(value, Instruction) or not self._space.is_inside(value):
             return value
         if value not in self._hoisted:
             if value.opcode == "phi":
-                before = entering_block(self._space.flow, self._space.flow.innermost_loop[value.block])
-                assert before
-                return self._first_value(value.incoming(before))
+                return self._first_value(first_value(self._space.flow, value))
             self._hoisted[value] = self.writer.place(self._twin(value, self._first_value))
         return self._hoisted[value]
 
     def _twin(self, instruction: Instruction, operand: Callable[[Value], Value]) -> Instruction:
-        """It keeps its access ID."""
+        """Returns a copy with the same access ID, whose operands have gone through `operand`."""
         twin = instruction.copy()
         twin.operands, twin.debug_records = list(map(operand, instruction.operands)), []
         twin.name = "" if twin.name.isdigit() else twin.name
@@ -129,65 +136,68 @@ class NestGenerator:
         }
         return twin
 
-    def _value(self, piece: NestPiece, wanted: Value, known: Values) -> Value:
-        """Computes it, after whatever it needs."""
+    def _value(self, piece: NestPiece, wanted: Value, written: Values) -> Value:
+        """Writes `wanted` after whatever it needs. `written` maps each old value to the new one so far."""
         pending = [wanted]
         while pending:
             value = pending[-1]
-            if value in known:
+            if value in written:
                 pending.pop()
             elif not isinstance(value, Instruction) or not (value in piece.needed or value in piece.same_as):
-                known[value] = self._hoisted.get(value, value)
+                written[value] = self._hoisted.get(value, value)
             elif value in piece.closed_forms:
-                known[value] = self._closed_form(value, piece.closed_forms[value])
+                written[value] = self._closed_form(value, piece.closed_forms[value])
             else:
                 sources = [piece.same_as[value]] if value in piece.same_as else value.operands
-                if missing := [own for own in sources if own not in known]:
+                if missing := [source for source in sources if source not in written]:
                     pending += reversed(missing)
                 elif value in piece.same_as:
-                    known[value] = known[sources[0]]
+                    written[value] = written[sources[0]]
                 else:
-                    known[value] = self.writer.place(self._twin(value, known.__getitem__))
-        return known[wanted]
+                    written[value] = self.writer.place(self._twin(value, written.__getitem__))
+        return written[wanted]
 
     def _closed_form(self, phi: Instruction, term: SymbolicValue) -> Value:
         if isinstance(phi.type, IntType):
-            return self.writer.resized(self.writer.expand(term.polynomial), phi.type, ("nsw",) * term.is_exact)
-        base = next(own for own in term.polynomial.symbols if is_address(own))
+            return self.writer.resized(self.writer.expand(term.polynomial), phi.type, ("nsw",) if term.is_exact else ())
+        base = next(symbol for symbol in term.polynomial.symbols if is_address(symbol))
         assert isinstance(base, NestParameter)
         return self._address(base, term.polynomial - Polynomial.symbol(base))
 
-    def _region(self, piece: NestPiece, step: BandStep, known: Values) -> None:
-        """Copies it as it is."""
-        kept, writer = [own for own in step.instructions if own in piece.needed], self.writer
+    def _region(self, piece: NestPiece, step: BandStep, written: Values) -> None:
+        """Copies a step with branches or loops of its own, block by block."""
+        writer, kept = self.writer, [old for old in step.instructions if old in piece.needed]
         inside = set[Value](kept)
-        for operand in (operand for own in kept for operand in own.operands if operand not in inside):
-            self._value(piece, operand, known)
+        for operand in (operand for old in kept for operand in old.operands if operand not in inside):
+            self._value(piece, operand, written)
         assert step.join
-        blocks = {own: Block("" if own.name.isdigit() else own.name) for own in (*step.region, step.join)}
+        blocks = {block: Block("" if block.name.isdigit() else block.name) for block in (*step.region, step.join)}
         sources = {**blocks, step.block: writer.block}
-        twins = {own: self._twin(own, lambda operand: operand) for own in kept}
-        known.update(twins.items())
+        twins = {old: self._twin(old, lambda operand: operand) for old in kept}
+        written.update(twins.items())
         for block in (step.block, *blocks):
             if block in blocks:
                 writer.start(blocks[block])
-            for own in (each for each in kept if each.block is block):
-                twin = writer.put(twins[own])
-                twin.operands = [known[operand] for operand in own.operands]
-                twin.targets = [(sources if own.opcode == "phi" else blocks)[target] for target in own.targets]
+            for old in (old for old in kept if old.block is block):
+                twin = writer.put(twins[old])
+                twin.operands = [written[operand] for operand in old.operands]
+                twin.targets = [(sources if old.opcode == "phi" else blocks)[target] for target in old.targets]
 
 
 def splice(
     function: Function, twins: Mapping[Any, Any], loop: Loop[Block], new: NestGenerator, results: Values
 ) -> None:
-    """`twins` leads from the analysed copy to `function`. Old blocks that nothing reaches are left for the caller."""
+    """Puts the new blocks into `function`, and joins their `results` with the old loops' after both.
+
+    `twins` leads from the analysed copy to `function`. Old blocks that nothing reaches are left for the caller.
+    """
     blocks, done = new.writer.blocks, Block("nest.done")
     new.writer.branch(done)
-    for instruction in (own for block in blocks for own in block.instructions):
+    for instruction in (instruction for block in blocks for instruction in block.instructions):
         instruction.operands = [twins.get(operand, operand) for operand in instruction.operands]
     old, header = {twins[block] for block in loop.blocks}, twins[loop.header]
     before = next(block for block in function.blocks if block not in old and header in block.successors)
-    last, after = next((block, own) for block in old for own in block.successors if own not in old)
+    last, after = next((block, target) for block in old for target in block.successors if target not in old)
     _redirect(before, header, blocks[0], new.fallback)
     _redirect(last, after, done, done)
     Builder(new.fallback).jump(header)
@@ -197,25 +207,26 @@ def splice(
     for value, result in results.items():
         incoming = [(twins.get(result, result), new.writer.block), (twins[value], last)]
         joined[twins[value]] = Builder(done).phi(value.type, incoming)
-    for user in (own for block in function.blocks if block not in old for own in block.instructions):
+    for user in (instruction for block in function.blocks if block not in old for instruction in block.instructions):
         user.operands = [_seen_after(operand, old, joined) for operand in user.operands]
         for record in user.debug_records:
             record.operands = [_seen_after(operand, old, joined) for operand in record.operands]
     at = min(map(function.blocks.index, old))
     function.blocks[at:at] = [*blocks, new.fallback]
     function.blocks.insert(max(map(function.blocks.index, old)) + 1, done)
-    for slot in new.slots:
+    for slot in new.slots.values():
         function.blocks[0].insert(0, slot)
 
 
 def _redirect(source: Block, old: Block, new: Block, new_source: Block) -> None:
+    """Makes `source` branch to `new` in place of `old`, whose phis now expect `new_source`."""
     source.terminator.targets = [new if target is old else target for target in source.successors]
     for phi in old.phis:
-        phi.targets = [new_source if own is source else own for own in phi.targets]
+        phi.targets = [new_source if block is source else block for block in phi.targets]
 
 
-def _seen_after(value: Any, old: set[Block], joined: Values) -> Any | Constant:
-    """Only dead code uses a value of the band that was not joined."""
+def _seen_after(value: Value, old: set[Block], joined: Values) -> Value:
+    """Returns what later code uses in place of a value of the band. Only dead code uses one that was not joined."""
     if isinstance(value, Instruction) and value.block in old:
         return joined.get(value) or poison(value.type)
     return value

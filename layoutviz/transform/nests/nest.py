@@ -1,10 +1,11 @@
-"""Loop nests as a pass sees them."""
+"""Loop nests as a pass sees them, and the plans that reorder or tile them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import combinations
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.counted_loops import loop_name
@@ -16,7 +17,6 @@ from layoutviz.analysis.nests.scanning import Bound, Range, conditions_for_any_p
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.analysis.nests.symbols import (
     Extreme,
-    LoopIndex,
     Unknown,
     as_c,
     indices,
@@ -29,7 +29,7 @@ from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir_edits.promote import promote_slots
-from layoutviz.transform.nests.band import Band, Link
+from layoutviz.transform.nests.band import HELD, Band, Link
 from layoutviz.transform.nests.checks import checks_for
 from layoutviz.transform.nests.function_copy import FunctionCopy, drop_dead_branches
 from layoutviz.transform.nests.generate import FALLBACK, NestGenerator, splice
@@ -39,94 +39,102 @@ from layoutviz.transform.nests.pieces import Distribution, NestPiece
 class Nest:
     """An innermost loop with the loops round it. Two nests may share their outer loops."""
 
-    def __init__(self, routine: FunctionCopy, loops: Sequence[Loop[Block]]) -> None:
-        self._routine, self._loops = routine, loops
+    def __init__(self, analysed: FunctionCopy, loops: Sequence[Loop[Block]]) -> None:
+        self._analysed, self._loops = analysed, loops
         self._analyses: dict[tuple[int, int], BandAnalysis | Refusal] = {}
-        names = [loop_name(routine.flow, loop, routine.name_of) for loop in loops]
-        self.loops = tuple(name + f"_{n + 1}" * (name in names[:n]) for n, name in enumerate(names))
-        """The names of their variables, the outermost first."""
-        blocks = sorted(loops[-1].blocks, key=routine.flow.rank.__getitem__)
-        self._accesses = [own for block in blocks for own in block.instructions if references(own)]
-        self.accesses: tuple[Instruction, ...] = tuple(routine.originals[own] for own in self._accesses)
-        """Those of the innermost loop."""
+        names = [loop_name(analysed.flow, loop, analysed.name_of) for loop in loops]
+        self.loops = tuple(f"{name}_{level + 1}" if name in names[:level] else name for level, name in enumerate(names))
+        """The names of the loops' variables, the outermost first."""
+        self._accesses = list(filter(references, analysed.flow.instructions_in(loops[-1])))
+        self.accesses: tuple[Instruction, ...] = tuple(analysed.originals[access] for access in self._accesses)
+        """The accesses of the innermost loop."""
 
     def __str__(self) -> str:
         return f"the nest over {', '.join(self.loops)}{on_line(self._accesses[0])}"
 
     @cached_property
     def _space(self) -> IterationSpace:
-        routine, root = self._routine, self._loops[0]
-        loads = {own for block in root.blocks for own in block.instructions if own.opcode == "load"}
-        return IterationSpace(routine.module.data_layout, routine.flow, root, routine.name_of, loads)
+        root = self._loops[0]
+        return self._analysed.iteration_space(root, self._analysed.flow.instructions_in(root))
 
     def strides(self, access: Instruction) -> dict[str, int | None]:
-        """The bytes by which each loop's variable moves one of `accesses` in a step; None where that is no constant."""
-        own = self._accesses[self.accesses.index(access)]
-        address = self._space.term(own.operands[references(own)[-1].pointer], own.block).polynomial
-        data = [each.value for each in leaves(address) if isinstance(each, Unknown)]
+        """Returns the bytes by which a step of each loop moves one of `accesses`; None where that is no constant."""
+        copy = self._accesses[self.accesses.index(access)]
+        address = self._space.term(copy.operands[references(copy)[-1].pointer], copy.block).polynomial
+        data = [symbol.value for symbol in leaves(address) if isinstance(symbol, Unknown)]
         clamped = {
-            index for each in address.symbols if isinstance(each, Extreme) for index in indices(Polynomial.symbol(each))
+            index
+            for symbol in address.symbols
+            if isinstance(symbol, Extreme)
+            for index in indices(Polynomial.symbol(symbol))
         }
-        found: dict[str, int | None] = {}
+        strides: dict[str, int | None] = {}
         for name, loop in zip(self.loops, self._loops, strict=True):
             index = self._space.start(loop)[0]
             stride = slope(address, index)
-            is_data = any(isinstance(each, Instruction) and each.block in loop.blocks for each in data)
-            found[name] = stride.constant_term if stride.is_constant and not is_data and index not in clamped else None
-        return found
+            is_data = any(isinstance(value, Instruction) and value.block in loop.blocks for value in data)
+            strides[name] = (
+                stride.constant_term if stride.is_constant and not is_data and index not in clamped else None
+            )
+        return strides
 
     def most_trips(self, loop: str) -> int | None:
-        """How many iterations one run of the loop has at most, if its bounds tell."""
-        if not (counted := self._space.counted_or_none(self._loops[self.loops.index(loop)])):
+        """Returns how many iterations one run of the loop has at most, if its bounds tell."""
+        if not (bounds := self._space.counted_or_none(self._loops[self.loops.index(loop)])):
             return None
-        spans = [low + high for low in counted.lower for high in counted.upper]
-        domain = self._space.domain(counted.index.header)
-        found = []
-        for span in (own for own in spans if counted.index not in own.symbols or len(spans) == 1):
-            try:
-                found.append(self._space.assumptions.highest(span, domain + counted.upper))
-            except Unprovable:
-                continue
-        return min((max(own.constant_term + 1, 0) for own in found if own.is_constant), default=None)
+        spans = [low + high for low in bounds.lower for high in bounds.upper]
+        domain = self._space.domain(bounds.index.header) + bounds.upper
+        longest = []
+        for span in spans:
+            if bounds.index not in span.symbols or len(spans) == 1:
+                with suppress(Unprovable):
+                    longest.append(self._space.assumptions.highest(span, domain))
+        return min((max(span.constant_term + 1, 0) for span in longest if span.is_constant), default=None)
 
     def dependences(self, loops: Sequence[str] = ()) -> list[Dependence]:
-        """Those that the named loops or the ones between them carry; by default any loop. It may raise a `Refusal`.
+        """Returns the dependences that the named loops, or the ones between them, carry; by default any loop.
 
-        They are those of the code as a plan would leave it, and hold under that plan's conditions.
+        They are those of the code as a plan would leave it, and hold under that plan's conditions. It may raise a
+        `Refusal`.
         """
         levels = self._levels(loops or self.loops)
         analysis = self._analysis(min(levels), max(levels))
         return [analysis.band.explained(link) for link in analysis.links]
 
     def plan(self, order: Sequence[str] = (), tiles: Mapping[str, int] | None = None) -> Plan:
-        """The loops in `order` trade places so as to come in that order. Those in `tiles` get a loop over tiles of
-        that many iterations, outside all loops that are named. It raises a `Refusal` unless that is legal.
+        """Returns a plan to reorder or tile the loops, or raises a `Refusal` unless that is legal.
+
+        The loops in `order` trade places so as to come in that order. Those in `tiles` get a loop over tiles of that
+        many iterations, outside all loops that are named.
         """
-        levels, tiled = self._levels(order), self._levels(list(tiles or ()))
-        if not levels + tiled or any(size < 1 for size in (tiles or {}).values()):
+        tiles = tiles or {}
+        levels = self._levels(order)
+        sizes = dict(zip(self._levels(list(tiles)), tiles.values(), strict=True))
+        if not (levels or sizes) or any(size < 1 for size in sizes.values()):
             raise ValueError("a plan needs an order, or tiles of at least one iteration")
-        moved = dict(zip(sorted(levels), levels, strict=True))
-        named = [*levels, *tiled] if tiled else [level for level in levels if moved[level] != level] or levels
-        first, last = min(named), max(named)
+        moved = dict(zip(sorted(levels), levels, strict=True))  # each place, and the loop that comes to it
+        changing = [level for level in levels if moved[level] != level]
+        in_band = changing if changing and not sizes else [*levels, *sizes]
+        first, last = min(in_band), max(in_band)
 
         def starting_at(top: int) -> Plan:
-            sizes = {level - top: size for level, size in zip(tiled, (tiles or {}).values(), strict=True)}
-            return Plan(self, self._analysis(top, last), [moved.get(n, n) - top for n in range(top, last + 1)], sizes)
+            band_order = [moved.get(level, level) - top for level in range(top, last + 1)]
+            return Plan(self, self._analysis(top, last), band_order, {level - top: sizes[level] for level in sizes})
 
         plan = starting_at(first)
         # Tests between two loops would run many times, and keep a later pass from tiling across them.
         with suppress(Refusal):
-            while plan.conditions and not tiled and first and self._only_steps_through(first - 1):
+            while plan.conditions and not sizes and first and self._only_steps_through(first - 1):
                 first -= 1
                 plan = starting_at(first)
         return plan
 
     def _only_steps_through(self, level: int) -> bool:
-        """That loop holds nothing but the next one, and does not merely repeat it."""
+        """Whether that loop holds nothing but the next one, and does not merely repeat it."""
         loop, inner = self._loops[level : level + 2]
-        own = (instruction for block in loop.blocks - inner.blocks for instruction in block.instructions)
+        around = (instruction for block in loop.blocks - inner.blocks for instruction in block.instructions)
         moves = any(self.strides(access)[self.loops[level]] != 0 for access in self.accesses)
-        return moves and len(loop.children) == 1 and not any(map(references, own))
+        return moves and len(loop.children) == 1 and not any(map(references, around))
 
     def _levels(self, names: Sequence[str]) -> list[int]:
         if len(set(names)) < len(names) or not set(names) <= set(self.loops):
@@ -136,38 +144,38 @@ class Nest:
     def _analysis(self, first: int, last: int) -> BandAnalysis:
         if (first, last) not in self._analyses:
             try:
-                self._analyses[first, last] = BandAnalysis(Band(self._routine, self._loops[first : last + 1]))
+                self._analyses[first, last] = BandAnalysis(Band(self._analysed, self._loops[first : last + 1]))
             except Refusal as refusal:
                 self._analyses[first, last] = refusal
-        if isinstance(found := self._analyses[first, last], Refusal):
-            raise found
-        return found
+        if isinstance(analysis := self._analyses[first, last], Refusal):
+            raise analysis
+        return analysis
 
 
 def nests_of(module: Module, function: Function) -> list[Nest]:
-    """Of two loops or more and with an access in the innermost, in the function and in those that it calls.
+    """Returns the nests of two loops or more with an access in the innermost, in the function and in those it calls.
 
     The originals that an earlier rewrite keeps for when its tests fail are left out.
     """
-    found = []
-    for routine in (FunctionCopy(module, own) for own in module.reachable_from(function)):
-        flow = routine.flow
+    nests = []
+    for analysed in (FunctionCopy(module, reached) for reached in module.reachable_from(function)):
+        flow = analysed.flow
         for innermost in (loop for loop in flow.loops if loop.parent and not loop.children):
-            loops = [innermost]
-            while loops[0].parent:
-                loops.insert(0, loops[0].parent)
-            is_spare = any(own.name.startswith(FALLBACK) for loop in loops for own in flow.graph.pred[loop.header])
-            if not is_spare and (nest := Nest(routine, loops)).accesses:
-                found.append(nest)
-    return found
+            loops = [loop for loop in flow.loops if innermost.header in loop.blocks]
+            is_spare = any(block.name.startswith(FALLBACK) for loop in loops for block in flow.graph.pred[loop.header])
+            if not is_spare and (nest := Nest(analysed, loops)).accesses:
+                nests.append(nest)
+    return nests
 
 
 class BandAnalysis:
-    """All that the plans for one band share."""
+    """Holds what all the plans for one band share: its pieces, and the dependences between their accesses."""
 
     def __init__(self, band: Band) -> None:
         self.band, self.distribution = band, Distribution(band)
-        self.piece_of = {own: piece for piece in self.distribution.pieces for own in self.distribution.accesses(piece)}
+        self.piece_of = {
+            access: piece for piece in self.distribution.pieces for access in self.distribution.accesses(piece)
+        }
         try:
             for piece in self.distribution.pieces:
                 self._require_some_work(piece)
@@ -176,7 +184,10 @@ class BandAnalysis:
         self.links = band.links(list(self.piece_of))
 
     def _require_some_work(self, piece: NestPiece) -> None:
-        """With an empty loop moved inwards, the loops round it would spin where the old nest ended at once."""
+        """Requires that the piece runs at all.
+
+        With an empty loop moved inwards, the loops round it would spin where the old nest ended at once.
+        """
         assumptions = self.band.space.assumptions
         if not assumptions.allows(piece.domain):
             raise Unprovable
@@ -189,25 +200,28 @@ class Plan:
     """A rewrite that is known to be legal. `Nest.plan` makes one, and `rewrite` carries it out."""
 
     def __init__(self, nest: Nest, analysis: BandAnalysis, order: Sequence[int], tiles: Mapping[int, int]) -> None:
-        self.nest, self._analysis, self._band = nest, analysis, analysis.band
+        self.nest = nest
+        self._analysis, self._band = analysis, analysis.band
         band, pieces = analysis.band, analysis.distribution.pieces
         for link in analysis.links:
             if pieces.index(analysis.piece_of[link.source]) > pieces.index(analysis.piece_of[link.sink]):
                 raise band.broken(link, "giving the statements outside the inner loop a nest of their own")
         self._nests = [(piece, self._ranges(piece, order, tiles)) for piece in pieces]
-        self._checks = checks_for(band, list(analysis.piece_of), (own for _, ranges in self._nests for own in ranges))
+        self._checks = checks_for(band, list(analysis.piece_of), [loop for _, ranges in self._nests for loop in ranges])
 
     def _ranges(self, piece: NestPiece, order: Sequence[int], tiles: Mapping[int, int]) -> list[Range]:
-        """A piece outside the innermost loop follows the new order where that is legal, and is not tiled."""
+        """Returns the piece's new loops. Outside the innermost loop it is not tiled, and is reordered only if legal."""
         band, piece_of = self._band, self._analysis.piece_of
         links = [link for link in self._analysis.links if piece_of[link.source] is piece is piece_of[link.sink]]
-        is_body, own_order = piece.level == len(band.loops), [level for level in order if level < piece.level]
-        if broken := next((link for link in links if _is_reversed(link, own_order, tiles if is_body else {})), None):
+        is_body = piece.level == len(band.loops)
+        order = [level for level in order if level < piece.level]
+        tiles = tiles if is_body else {}
+        if broken := next((link for link in links if _is_reversed(link, order, tiles)), None):
             if is_body:
                 raise band.broken(broken, "tiling" if tiles else "that order")
-            own_order.sort()
-        sizes: dict[LoopIndex, int] = {band.indices[level]: size for level, size in tiles.items() if is_body}
-        ranges = scan(piece.domain, [band.indices[level] for level in own_order], sizes, band.space.assumptions)
+            order = sorted(order)
+        sizes = {band.indices[level]: size for level, size in tiles.items()}
+        ranges = scan(piece.domain, [band.indices[level] for level in order], sizes, band.space.assumptions)
         if not all(bounds.lower and bounds.upper for bounds in ranges):
             raise Refusal("no bounds can be found for the new loops", band.loops[-1].latches[0].terminator)
         return ranges
@@ -219,21 +233,28 @@ class Plan:
 
     @property
     def nest_count(self) -> int:
-        """More than one where statements outside the innermost loop get loops of their own."""
+        """The number of new nests: more than one where statements outside the innermost loop get loops of their own."""
         return len(self._nests)
 
     @property
     def c(self) -> str:
-        """The new loops, as C."""
-        return nests_as_c(self._nests, self.conditions)
+        """The new loops as C, for those who make the change by hand."""
+        lines = [f"/* provided that {', '.join(self.conditions)} */"] if self.conditions else []
+        for piece, ranges in self._nests:
+            lines += ["  " * depth + _header_as_c(bounds) for depth, bounds in enumerate(ranges)]
+            lines.append("  " * len(ranges) + f"{{ /* {_body_in_words(piece)} */ }}")
+        return "\n".join(lines)
 
     def overlaps(self, other: Plan) -> bool:
-        """Two plans that share a loop cannot both be carried out."""
+        """Whether the two plans share a loop, so that they cannot both be carried out."""
         return not self._band.loops[0].blocks.isdisjoint(other._band.loops[0].blocks)
 
 
 def _is_reversed(link: Link, order: Sequence[int], tiles: Mapping[int, int]) -> bool:
-    """Two iterations may share a tile, so a step forward in a tiled loop makes up for no step back in another."""
+    """Whether the new loops could run the link's sink before its source.
+
+    Two iterations may share a tile, so a step forward in a tiled loop makes up for no step back in another.
+    """
     directions = link.directions
     return any(directions[level] == ">" for level in tiles) or runs_backwards([directions[level] for level in order])
 
@@ -241,51 +262,46 @@ def _is_reversed(link: Link, order: Sequence[int], tiles: Mapping[int, int]) -> 
 def apply_plans(module: Module, plans: Iterable[Plan]) -> None:
     """Carries the plans out in the module where their nests were found, or in an unchanged copy such as a fork's."""
     plans = list(plans)
-    if any(plan.overlaps(other) for number, plan in enumerate(plans) for other in plans[:number]):
+    if any(first.overlaps(second) for first, second in combinations(plans, 2)):
         raise ValueError("two plans share a loop")
-    for routine in dict.fromkeys(plan._band.routine for plan in plans):
-        function, own = module.functions[routine.function.name], [p for p in plans if p._band.routine is routine]
-        twins = routine.twins_in(function)
+    for analysed in dict.fromkeys(plan._band.analysed for plan in plans):
+        function = module.functions[analysed.function.name]
+        its_plans = [plan for plan in plans if plan._band.analysed is analysed]
+        twins = analysed.twins_in(function)
         drop_dead_branches(function)
-        for plan in sorted(own, key=lambda plan: -routine.flow.rank[plan._band.loops[0].header]):
-            new = NestGenerator(plan._band, plan._analysis.distribution, plan._checks)  # later ones may use its results
+        # The last nest goes first, because it may use the results of earlier ones.
+        for plan in sorted(its_plans, key=lambda plan: -analysed.flow.rank[plan._band.loops[0].header]):
+            new = NestGenerator(plan._band, plan._analysis.distribution, plan._checks)
             splice(function, twins, plan._band.loops[0], new, new.write(plan._nests))
         drop_dead_branches(function)
-        if any(plan._band.sums for plan in own):
+        if any(plan._band.sums for plan in its_plans):
             promote_slots(function)
 
 
-def nests_as_c(nests: Sequence[tuple[NestPiece, list[Range]]], conditions: Sequence[str]) -> str:
-    lines = [f"/* provided that {', '.join(conditions)} */"] * bool(conditions)
-    for piece, ranges in nests:
-        lines += ["  " * depth + _header(own) for depth, own in enumerate(ranges)]
-        lines.append("  " * len(ranges) + f"{{ /* {_body(piece)} */ }}")
-    return "\n".join(lines)
+def _body_in_words(piece: NestPiece) -> str:
+    accesses = list(filter(references, piece.needed))
+    lines = sorted({access.location.line for access in accesses if access.location and access.location.line})
+    words = "the statements"
+    if lines:
+        words = f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]} to {lines[-1]}"
+    is_held = any(access.name == HELD for access in accesses)
+    return f"{words}, with the running value kept in its array element" if is_held else words
 
 
-def _body(piece: NestPiece) -> str:
-    accesses = [own for own in piece.needed if references(own)]
-    lines = sorted({own.location.line for own in accesses if own.location and own.location.line})
-    place = (
-        "the statements" if not lines else f"line {lines[0]}" if not lines[1:] else f"lines {lines[0]} to {lines[-1]}"
-    )
-    is_held = any(own.name == "held" for own in accesses)
-    return place + ", with the running value kept in its array element" * is_held
-
-
-def _header(bounds: Range) -> str:
+def _header_as_c(bounds: Range) -> str:
     name, scale = bounds.index.name, bounds.index.scale
-    first = nested_call("max" if scale > 0 else "min", [_end(own, scale, "ceild", 0) for own in bounds.lower])
     beyond, relation = (1, "<") if scale > 0 else (-1, ">")
-    stop = nested_call("min" if scale > 0 else "max", [_end(own, scale, "floord", beyond) for own in bounds.upper])
+    first = nested_call("max" if scale > 0 else "min", [_end_as_c(end, scale, "ceild", 0) for end in bounds.lower])
+    stop = nested_call("min" if scale > 0 else "max", [_end_as_c(end, scale, "floord", beyond) for end in bounds.upper])
     step = {1: "++", -1: "--"}.get(scale, f" {'+' if scale > 0 else '-'}= {abs(scale)}")
     return f"for (long {name} = {first}; {name} {relation} {stop}; {name}{step})"
 
 
-def _end(bound: Bound, scale: int, rounding: str, beyond: int) -> str:
+def _end_as_c(bound: Bound, scale: int, rounding: str, beyond: int) -> str:
+    """Returns the loop variable's value at that bound, plus `beyond`, which makes an upper bound exclusive."""
     if beyond and bound.times == 1 and bound.limit.is_constant:
         return as_c((bound.limit + 1) * scale)
     if bound.times == 1 or (beyond and not scale % bound.times):
         return as_c(bound.limit * (scale // bound.times) + beyond)
-    quotient = f"{rounding}({as_c(bound.limit)}, {bound.times})"
-    return f"{scale}*" * (scale != 1) + quotient + {0: "", 1: " + 1", -1: " - 1"}[beyond]
+    end = f"{rounding}({as_c(bound.limit)}, {bound.times})" + {0: "", 1: " + 1", -1: " - 1"}[beyond]
+    return end if scale == 1 else f"{scale}*{end}"
