@@ -44,7 +44,7 @@ STORES = [
 def truncating_store(name, pointer, label):
     lanes, lane = {**TYPES, "v8i8": (8, "i8")}[name]
     cast, wide = ("trunc", "i128") if lane[0] == "i" else ("fptrunc", "fp128")
-    wide, narrow = (each if lanes == 1 else f"<{lanes} x {each}>" for each in (wide, lane))
+    wide, narrow = (type_ if lanes == 1 else f"<{lanes} x {type_}>" for type_ in (wide, lane))
     return (
         f"%w{label} = freeze {wide} zeroinitializer\n%t{label} = {cast} {wide} %w{label} to {narrow}\n"
         f"store {narrow} %t{label}, {pointer}"
@@ -239,7 +239,7 @@ def test_what_fits_no_class_says_so(tmp_path):
 def test_warnings(tmp_path, body, head, target, kind, words):
     evaluation = evaluated(tmp_path, body, head, target=target)
     report = evaluation.report()
-    assert [warning["kind"] for warning in report.to_json()["before"]["warnings"]] == [kind] * bool(kind)
+    assert [warning["kind"] for warning in report.to_json()["before"]["warnings"]] == ([kind] if kind else [])
     assert report.exact
     assert not kind or words in report_text(report, "k.ll", evaluation.target)
 

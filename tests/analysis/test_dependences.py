@@ -22,6 +22,8 @@ RANGES = (
     "range({0} + 1, 7)",
 )
 
+KINDS = {(True, False): "flow", (False, True): "anti", (True, True): "output"}  # by whether source and sink write
+
 
 def only_nest(kernel):
     (nest,) = nests_of(kernel.module, kernel.function)
@@ -46,18 +48,28 @@ def nested(loops, statement):
     return "\n".join([*heads, "    " * len(loops) + statement])
 
 
+def step_of(bounds):
+    return {"range(5, -1, -1)": -1, "range(0, 7, 2)": 2}.get(bounds, 1)
+
+
+def direction_of(trips):
+    if trips == 0:
+        return "="
+    return "<" if trips > 0 else ">"
+
+
 def enumerated(loops, store, load):
     """The distances that occur, for each kind and direction vector."""
     touches, found = defaultdict(list), defaultdict(set)
-    steps = [-1 if "-1" in own else 2 if ", 2)" in own else 1 for own in loops.values()]
+    steps = [step_of(bounds) for bounds in loops.values()]
 
     def visit(point, *elements):
         for is_store, element in enumerate(elements):
             for was_store, earlier in touches[element]:
                 distance = tuple((now - then) // step for now, then, step in zip(point, earlier, steps, strict=True))
                 if (is_store or was_store) and any(distance):
-                    kind = "anti" if not was_store else "output" if is_store else "flow"
-                    found[kind, tuple("=<>"[(own > 0) - (own < 0)] for own in distance)].add(distance)
+                    kind = KINDS[was_store, is_store]
+                    found[kind, tuple(direction_of(trips) for trips in distance)].add(distance)
             touches[element].append((is_store, point))
 
     exec(nested(loops, f"visit(({', '.join(loops)}), ({load}), ({store}))"), {"visit": visit})
@@ -70,7 +82,7 @@ def test_no_dependence_is_missed_and_hardly_any_is_invented(spec):
         loops, store, load = random_nest(seed)
         path = spec({"A": ("f64", [64, 64])}, nested(loops, f"A[{store}] = A[{load}]"))
         truth = enumerated(loops, store, load)
-        found = {(own.kind, own.directions): own for own in only_nest(evaluate(path).before.kernel).dependences()}
+        found = {(link.kind, link.directions): link for link in only_nest(evaluate(path).before.kernel).dependences()}
         assert truth.keys() <= found.keys(), seed
         for key, distances in truth.items():
             for claimed, seen in zip(found[key].distances, zip(*distances, strict=True), strict=True):
@@ -82,13 +94,15 @@ def test_no_dependence_is_missed_and_hardly_any_is_invented(spec):
 
 
 def test_the_solver_agrees_with_enumeration():
-    rng, symbols, box = random.Random(1), [Polynomial.symbol(name) for name in "xyz"], range(-4, 5)
+    rng = random.Random(1)
+    symbols, box = [Polynomial.symbol(name) for name in "xyz"], range(-4, 5)
     outcomes = defaultdict(int)
     for _ in range(300):
         rows = [[*(rng.randint(-4, 4) for _ in symbols), rng.randint(-9, 5)] for _ in range(rng.randint(2, 4))]
-        rows += [[-own for own in rows[0]]] * rng.randint(0, 1)
-        system = [sum((own * a for own, a in zip(symbols, row, strict=False)), Polynomial.of(row[3])) for row in rows]
-        system += [side + 4 for own in symbols for side in (own, own * -1)]
+        if rng.randint(0, 1):  # makes the first row an equality
+            rows.append([-entry for entry in rows[0]])
+        system = [sum((x * a for x, a in zip(symbols, row, strict=False)), Polynomial.of(row[3])) for row in rows]
+        system += [side + 4 for symbol in symbols for side in (symbol, symbol * -1)]
         points = itertools.product(box, repeat=3)
         exists = any(all(a * x + b * y + c * z + d >= 0 for a, b, c, d in rows) for x, y, z in points)
         outcomes[exists, is_feasible(system)] += 1
@@ -109,7 +123,7 @@ def test_the_solver_agrees_with_enumeration():
 def test_vectors(spec, statement, vectors):
     path = spec({"A": ("f64", [64, 64])}, nested({"i": "range(20)", "j": "range(20)"}, statement))
     found = only_nest(evaluate(path).before.kernel).dependences()
-    assert sorted(f"{own.kind} {own.vector}" for own in found) == vectors
+    assert sorted(f"{dependence.kind} {dependence.vector}" for dependence in found) == vectors
 
 
 FLAT = """
@@ -128,7 +142,7 @@ void typed(int n, float a[][32]) { for (int i = 1; i < n; i++) for (int j = 1; j
 def test_flat_subscripts_are_split_by_their_pitch(write, level):
     module = layoutviz.load(write("f.c", FLAT), "rows", compiler_flags=[level])._evaluation.before.kernel.module
     nests = {name: nests_of(module, function)[0] for name, function in module.functions.items() if function.blocks}
-    assert {name: sorted(own.vector for own in nest.dependences()) for name, nest in nests.items()} == {
+    assert {name: sorted(link.vector for link in nest.dependences()) for name, nest in nests.items()} == {
         "rows": ["(1, -1)"],
         "mirror": [],
         "turned": ["(1, 0)", "(1, <)", "(1, >)"],

@@ -60,7 +60,7 @@ def test_the_default_leaves_a_good_order_and_a_repeating_loop_alone(interchanged
     )
     assert "no other order costs less" in said(study, "missed")
     assert study._evaluation.after is study._evaluation.before
-    assert not [own for own in study.advise().also_tried if own.tried in ("interchange", "tile")]
+    assert not [trial for trial in study.advise().also_tried if trial.tried in ("interchange", "tile")]
 
 
 def test_each_nest_gets_its_own_order(interchanged):
@@ -159,7 +159,8 @@ def test_it_says_when_the_given_arguments_fail_its_test(write):
     notes = [
         said(layoutviz.load(path, "f", {"n": 9, "p": p}).add_pass("interchange:order=i/j"), "note") for p in (9, 8)
     ]
-    assert ["n <= p" in own for own in notes] == [True, True] and ["fails" in own for own in notes] == [False, True]
+    assert ["n <= p" in note for note in notes] == [True, True]
+    assert ["fails" in note for note in notes] == [False, True]
 
 
 @needs_clang

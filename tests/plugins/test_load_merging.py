@@ -52,7 +52,8 @@ def test_scenarios(merged, name, strategy):
     if strategy == "beignet" and name in ("F1", "F2", "B8"):
         assert causes(study.report(classify=False).remarks) == {"start rule"}
     if not re.search("call|barrier", steps) and "triple" not in settings:
-        assert_same_natively(text, study.emit(), *[[(0, 40, 80)]] * ("a" in settings))
+        placements = [[(0, 40, 80)]] if "a" in settings else []
+        assert_same_natively(text, study.emit(), *placements)
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_the_tracer_keeps_rows_of_tiles_as_a_series(tiled):
     stage = tiled(TRANSPOSE, "tile:size=6")._evaluation.after
     eager = Tuning(1 << 17, 0, 0, 3, 0)
     pieces = type(stage.trace)(stage.kernel, tuning=eager).folded()
-    assert [(own.copies, len(own.body)) for own in pieces if isinstance(own, Series)][:1] == [(6, 2 * 6 * 40)]
+    assert [(piece.copies, len(piece.body)) for piece in pieces if isinstance(piece, Series)][:1] == [(6, 2 * 6 * 40)]
     assert traced(stage.kernel, eager) == traced(stage.kernel, TUNINGS["scalar"])
 
 

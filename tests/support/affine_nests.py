@@ -27,7 +27,7 @@ class _Nest:
         return self.random.choice(choices)
 
     def add(self, names, text):
-        self.lines.append("    " * len(names) + text + ";" * (self.is_c and text[-1] not in "{}"))
+        self.lines.append("    " * len(names) + text + (";" if self.is_c and text[-1] not in "{}" else ""))
 
     def subscript(self, usual, names):
         name, other = usual if usual in names else names[0], self.pick(*names)
@@ -113,7 +113,7 @@ def random_c(seeds):
     for seed in seeds:
         nest = _Nest(seed, is_c=True)
         nest.loop([])
-        arrays = ", ".join(f"unsigned *{'restrict ' * (seed % 3 == 0)}{name}" for name in "ABCq")
+        arrays = ", ".join(f"unsigned *{'' if seed % 3 else 'restrict '}{name}" for name in "ABCq")
         lines += [
             f"unsigned f{seed}(int n, int m, int p, {arrays}) {{",
             "unsigned s, t, u = 0;",
@@ -150,7 +150,9 @@ def c_results(ir, seed):
         (9, 8, 5, 0),
         (6, 7, 8, 0),
     ]
-    for n, m, pitch, shift in sizes + [(8, 9, SIDE, 1), (8, 9, 16, 33)] * bool(seed % 3):
+    if seed % 3:  # without `restrict`, the arrays may overlap
+        sizes = [*sizes, (8, 9, SIDE, 1), (8, 9, 16, 33)]
+    for n, m, pitch, shift in sizes:
         memory = np.random.default_rng(n).integers(0, 1 << 30, (4, 4096)).astype(np.int32)
         pointers = [memory[0], memory[0, shift:], memory[0, 2 * shift :], memory[3]] if shift else memory
         returned = native.call(f"f{seed}", n, m, pitch, *pointers)
@@ -164,9 +166,9 @@ def rewrites(module, name, seed, *, tiled):
     for nest in nests_of(module, module.functions[name]):
         orders = list(itertools.permutations(nest.loops))
         if tiled:
-            bands = [own for length in (2, 3) for own in itertools.combinations(nest.loops, length)]
+            bands = [band for length in (2, 3) for band in itertools.combinations(nest.loops, length)]
             wishes = [
-                (rng.choice([band, band, band[::-1]]), {own: rng.randint(1, 5) for own in band}) for band in bands
+                (rng.choice([band, band, band[::-1]]), {loop: rng.randint(1, 5) for loop in band}) for band in bands
             ]
         else:
             wishes = [(order, None) for order in orders[1:]]

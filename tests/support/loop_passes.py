@@ -40,7 +40,9 @@ def checked_c_rewrites(write, seeds, level, *, tiled):
     whole, count = layoutviz.load(path, f"f{seeds[0]}", compiler_flags=[level])._evaluation.before.kernel.module, 0
     for seed in seeds:
         module = whole.copy()
-        module.functions = {name: own for name, own in module.functions.items() if name == f"f{seed}" or not own.blocks}
+        module.functions = {
+            name: function for name, function in module.functions.items() if name == f"f{seed}" or not function.blocks
+        }
         count += _checked(module, f"f{seed}", seed, tiled, lambda ir, seed=seed: affine_nests.c_results(ir, seed))
     return count
 

@@ -51,19 +51,19 @@ def module(steps, type_="i32", a="", spaces=None, triple="", align=None):
             lines += [f"%s{number} = mul {type_} {last}, 31", f"store {type_} %s{number}, {at}"]
         else:
             lines += [
-                f"%v{number} = load {'volatile ' * (step[0] == 'V')}{type_}, {at}",
+                f"%v{number} = load {'volatile ' if step[0] == 'V' else ''}{type_}, {at}",
                 f"%s{number} = sub {type_} %v{number}, {last}",
             ]
         last = f"%s{number}"
-    arguments = ", ".join(f"{pointers.get(name, 'ptr')} {a * (name == 'a')} %{name}" for name in "abq")
+    arguments = ", ".join(f"{pointers.get(name, 'ptr')} {a if name == 'a' else ''} %{name}" for name in "abq")
     body = "\n".join([*addresses, *lines, f"%r = {'bitcast' if size == 8 else 'zext'} {type_} {last} to i64"])
-    header = f'target triple = "{triple}"\n' * bool(triple)
+    header = f'target triple = "{triple}"\n' if triple else ""
     return f"{header}define i64 @f({arguments}) {{\n{body}\nret i64 %r\n}}{DECLARATIONS}"
 
 
 def spelt(study, size=4):
     return " ".join(
-        f"{kind}{name}{offset // size}" + f"..{(offset + length) // size - 1}" * (length > size)
+        f"{kind}{name}{offset // size}" + (f"..{(offset + length) // size - 1}" if length > size else "")
         for kind, name, offset, length in by_object(study)
     )
 
