@@ -53,7 +53,9 @@ def stage_of(request, tmp_path_factory):
 
 
 def sizes(stage):
-    return {each.name: each.bytes for each in stage.trace.objects if each.touched and each.extent.kind != "stack"}
+    return {
+        placed.name: placed.bytes for placed in stage.trace.objects if placed.touched and placed.extent.kind != "stack"
+    }
 
 
 def test_a_test_for_work_in_place_leaves_two_objects():

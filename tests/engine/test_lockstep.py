@@ -16,7 +16,7 @@ from layoutviz.study.settings import Settings
 from support.depth import some
 
 SIZE = 97
-ARRAYS = {"out": "global", "table": "global", "shared": "local", "own": "private"}
+ARRAYS = {"out": "global", "table": "global", "shared": "local", "scratch": "private"}
 TABLE = np.random.default_rng(0).integers(0, SIZE, SIZE)
 
 
@@ -27,13 +27,13 @@ def random_code(rng, block):
         if not depth or rng.random() < 0.25:
             return rng.choice([*names, str(rng.randrange(9))])
         left, right = value(names, depth - 1), value(names, depth - 1)
-        loads = [f"table[{left} % {SIZE}]", f"shared[{left} % {size}]", f"own[{left} % 4]"]
+        loads = [f"table[{left} % {SIZE}]", f"shared[{left} % {size}]", f"scratch[{left} % 4]"]
         return rng.choice([f"({left} + {right})", f"({left} ^ {right})", f"min({left}, {right})", *loads])
 
     def statements(names, depth, in_loop):
         lines = []
         for _ in range(rng.randint(1, 3)):
-            kind = rng.choice(["out", "own", "a", *["if", "for"] * bool(depth), *["leave"] * in_loop])
+            kind = rng.choice(["out", "scratch", "a", *["if", "for"] * bool(depth), *["leave"] * in_loop])
             if kind == "if":
                 for head in (f"if {value(names)} % 3 == 0:", "else:"):
                     lines += [head, *("  " + line for line in statements(names, depth - 1, in_loop))]
@@ -43,13 +43,15 @@ def random_code(rng, block):
             elif kind == "leave":
                 lines += [f"if {value(names)} % 2:", "  " + rng.choice(["break", "continue"])]
             else:
-                place = {"out": f"out[{value(names)} % {SIZE}]", "own": f"own[{value(names)} % 4]", "a": "a"}[kind]
+                place = {"out": f"out[{value(names)} % {SIZE}]", "scratch": f"scratch[{value(names)} % 4]", "a": "a"}[
+                    kind
+                ]
                 lines.append(f"{place} = {value(names)}")
         return lines
 
     size, names = int(np.prod(block)), ["me", "a", "global_id(0)", "global_id(1)", "group_id(2)"]
     lines = [f"me = local_id(0) + {block[0]} * (local_id(1) + {block[1]} * local_id(2))", "a = global_id(0) * 7 + me"]
-    lines += ["for k in range(4):", "  own[k] = a + k"]
+    lines += ["for k in range(4):", "  scratch[k] = a + k"]
     for _ in range(2):
         lines += ["shared[me] = a", "barrier()", *statements(names, 2, False), "barrier()"]
     return "\n".join([*lines, f"out[a % {SIZE}] = 0"])
@@ -76,14 +78,14 @@ def run_in_python(code, grid, block):
         for lane, local in enumerate(product(*map(range, block[::-1]))):
             log = logs[number, lane] = []
             ids = {"local_id": local[::-1], "group_id": group[::-1]}
-            ids["global_id"] = [g * size + own for g, size, own in zip(group[::-1], block, local[::-1], strict=True)]
-            memory = {"out": {}, "table": TABLE, "shared": shared, "own": {}}
+            ids["global_id"] = [g * size + item for g, size, item in zip(group[::-1], block, local[::-1], strict=True)]
+            memory = {"out": {}, "table": TABLE, "shared": shared, "scratch": {}}
             scope = {name: Logged(name, data, log) for name, data in memory.items()}
-            scope |= {name: each.__getitem__ for name, each in ids.items()}
+            scope |= {name: by_axis.__getitem__ for name, by_axis in ids.items()}
             exec(program, scope)
             running.append(scope["work_item"]())
         while running:
-            running = [each for each in running if next(each, "ended") is None]
+            running = [item for item in running if next(item, "ended") is None]
     return logs
 
 

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 import layoutviz
+from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.trace.tiers import interpreter
 from layoutviz.engine.trace.trace import Trace
 from support import nests
 from support.depth import some
-from support.studies import TUNINGS, by_object, evaluate, needs_clang, traced
+from support.studies import TUNINGS, by_object, evaluate, needs_clang, rows, traced
 
 
 @pytest.mark.parametrize("seed", some(range(60)))
@@ -49,6 +50,29 @@ def test_ordinary_loops_are_not_left_to_the_interpreter(spec, monkeypatch, code)
     )
     length = Trace(kernel).length
     assert sum(len(log.address) for log in interpreted) < length / 20
+
+
+@needs_clang
+@pytest.mark.parametrize(
+    ("body", "runs_again"),
+    [
+        ("for (long i = 0; i < n; i++) for (long j = 0; j < n; j++) a[j * n + i] = b[i * n + j];", False),
+        ("for (long i = 0; i < n; i++) (i % 3 ? a : b)[i] = 1;", False),
+        ("for (long i = 0; i < n; i++) a[i + (a < b)] = b[i];", True),
+        ("for (long i = 0; i < n; i++) a[i + ((long)b >> 12 & 7)] = b[i];", True),
+        ("for (long i = 0; i < n; i++) a[b[i] & 7] = 1;", True),
+    ],
+)
+def test_the_survey_serves_as_the_trace_unless_placement_may_matter(write, monkeypatch, body, runs_again):
+    path = write("f.c", f"void f(long *a, long *b, long n) {{ {body} }}")
+    kernel = evaluate(path, args={"n": 200}, place={"a": 0x9000_0000}, compiler_flags=("-O0",)).before.kernel
+    trace = Trace(kernel)
+    runs, run = [], interpreter.Interpreter.run
+    monkeypatch.setattr(interpreter.Interpreter, "run", lambda self: runs.append(self) or run(self))
+    accesses = rows(Chunk.join(list(trace.chunks())))
+    assert bool(runs) == runs_again
+    monkeypatch.setattr("layoutviz.engine.trace.trace._KEPT_SURVEY_ROWS", 0)
+    assert accesses == traced(kernel, TUNINGS["scalar"])
 
 
 def test_a_long_trace_comes_in_bounded_chunks(spec):

@@ -37,11 +37,12 @@ class ArrayLayout:
 
     @property
     def is_plain(self) -> bool:
-        """Each byte lies where its subscripts say."""
+        """Whether each byte lies where its subscripts say."""
         return not (self.moves or any(self.pads))
 
     @property
     def stored(self) -> tuple[int, ...]:
+        """The padded extents, in memory order."""
         return tuple(map(sum, zip(self.extents, self.pads, strict=True))) if self.pads else self.extents
 
     @property
@@ -54,13 +55,13 @@ class ArrayLayout:
         return self.moves.bytes if self.moves else self.element_bytes * prod(self.stored)
 
     def padded_offset(self, offset: Offset) -> Offset:
-        """Where the byte that lay at `offset` in the plain array lies now; `NOWHERE` if moves dropped it."""
+        """Returns where the byte that lay at `offset` in the plain array lies now; `NOWHERE` if moves dropped it."""
         if self.moves:
             return _through(self.moves.forward, offset, self.element_bytes * prod(self.extents), self.bytes)
         return self._move(offset, self.extents, self.stored)
 
     def unpadded_offset(self, offset: Offset) -> Offset:
-        """The inverse. After moves it is `NOWHERE` for room that holds nothing."""
+        """Returns the inverse of `padded_offset`. After moves it is `NOWHERE` for room that holds nothing."""
         if self.moves:
             return _through(self.moves.backward, offset, self.bytes, self.element_bytes * prod(self.extents))
         return self._move(offset, self.stored, self.extents)
@@ -75,7 +76,7 @@ class ArrayLayout:
 
 
 def _through(move: Callable[[Ints], Ints], offset: Offset, old_end: int, new_end: int) -> Offset:
-    """What lies outside the array keeps its distance from it."""
+    """Applies `move` to the offsets inside the array. What lies outside keeps its distance from the array."""
     offsets = np.asarray(offset, np.int64).reshape(-1)
     outside = np.where(offsets < 0, offsets, offsets - old_end + new_end)
     moved = np.where((offsets >= 0) & (offsets < old_end), move(offsets.clip(0, old_end - 1)), outside)
@@ -108,6 +109,8 @@ class Hints:
 
 @dataclass(frozen=True)
 class Kernel:
+    """A function with all that decides its trace: its arguments, its objects' setups, and on a GPU its launch."""
+
     module: Module
     function: Function
     arguments: Mapping[int, int | float] = field(default_factory=dict)  # the scalars, by position
@@ -125,7 +128,7 @@ class Kernel:
 
     @cached_property
     def address_bits(self) -> int:
-        """Of the narrowest pointer to an object. On some GPUs that is not the default address space."""
+        """The width of the narrowest pointer to an object. On some GPUs that is not the default address space's."""
         slots = (
             slot
             for function in self.module.functions.values()
@@ -138,11 +141,15 @@ class Kernel:
 
     @cached_property
     def object_spaces(self) -> dict[str, Space]:
-        """Of the globals and the pointer arguments, by object name."""
-        pointers = {self.global_names.get(name, name): each.address.type for name, each in self.module.globals.items()}
-        pointers |= {self.argument_name(position): each.type for position, each in enumerate(self.function.arguments)}
+        """The address space of each global and pointer argument, by object name."""
+        types = {
+            self.global_names.get(symbol, symbol): variable.address.type
+            for symbol, variable in self.module.globals.items()
+        }
+        for position, argument in enumerate(self.function.arguments):
+            types[self.argument_name(position)] = argument.type
         return {
-            name: stated_space(self.module, type_) for name, type_ in pointers.items() if isinstance(type_, PointerType)
+            name: stated_space(self.module, type_) for name, type_ in types.items() if isinstance(type_, PointerType)
         }
 
     def setup(self, name: str) -> ObjectSetup:

@@ -1,4 +1,4 @@
-"""Decides where objects lie, and finds the object at an address."""
+"""Decides where objects lie, as a linker and an allocator would, and finds the object at an address."""
 
 from __future__ import annotations
 
@@ -9,19 +9,67 @@ from typing import Literal
 
 import numpy as np
 
-from layoutviz.engine.kernel.heap import Heap
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
 
+MALLOC_ALIGNMENT = 16
+PACKED_BELOW = 1024
+MMAP_THRESHOLD = 128 * 1024
+_DEVICE_ALIGNMENT = 256
+_FIRST_BLOCK = 0x2C0  # allocators keep their own tables before it
 FIRST_ADDRESS = 0x1000_0000
 _MANY_ADDRESSES, _FEW_EDGES = 4096, 24
 # Where `place_otherwise` starts each area in its page. Nothing relates them in a real program, so they are far apart.
-_ARGUMENTS_OFFSET, _GLOBALS_OFFSET, _STACK_OFFSET = 0x400, 0xA40, 0xD80
+_ARGUMENTS_OFFSET = 0x400
+_GLOBALS_OFFSET = 0xA40
+_STACK_OFFSET = 0xD80
 _LINE_BYTES = 64
 _MOST_BYTES_BETWEEN = 17 * _LINE_BYTES
 ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute", "copies"]
+
+
+@dataclass
+class Heap:
+    """Models where a common allocator puts blocks that are asked for in turn, as offsets from a page boundary.
+
+    Blocks under 1 KiB are packed, as by allocators with size classes such as jemalloc. From there on it follows glibc:
+    blocks lie side by side with a size field between them, and a large block has pages of its own and starts just after
+    its header. A GPU's allocator keeps no headers, and starts each block at a multiple of 256.
+    """
+
+    header: int  # the bytes before a large block
+    size_field: int  # before each other block that is not packed
+    alignment: int
+    packed_below: int = PACKED_BELOW
+    end: int = _FIRST_BLOCK  # of the last small block
+
+    @classmethod
+    def of(cls, kernel: Kernel) -> Heap:
+        if kernel.launch:
+            return cls(0, 0, _DEVICE_ALIGNMENT, end=0)
+        word = kernel.address_bits // 8
+        return cls(2 * word, word, MALLOC_ALIGNMENT)
+
+    def is_large(self, size: int) -> bool:
+        return align_up(size + self.size_field, self.alignment) >= MMAP_THRESHOLD
+
+    def offset_in_pages(self, align: int) -> int:
+        """Returns how far into its own pages a large block starts."""
+        return align_up(self.header, max(align, self.alignment))
+
+    def take_small(self, size: int, align: int, below: int = 0) -> int:
+        """Takes a small block, and returns the offset of its pointer, which has `below` of its bytes before it."""
+        size_field = 0 if size < self.packed_below else self.size_field
+        offset = align_up(self.end + size_field + below, max(align, self.alignment))
+        self.end = offset - below + max(size, 3 * size_field, 1)
+        return offset
+
+    def page_offset_of_next(self, size: int, align: int) -> int:
+        """Takes a block of either kind, and returns the low 12 bits of its address."""
+        offset = self.offset_in_pages(align) if self.is_large(size) else self.take_small(size, align)
+        return offset % PAGE_ALIGNMENT
 
 
 def stack_base(pointer_bits: int) -> int:
@@ -62,37 +110,39 @@ class AddressMap:
             start = self._ends[at]
 
     def owner(self, address: int) -> int:
-        """-1 for none."""
+        """Returns the number of the object at an address, or -1."""
         at = bisect_right(self._starts, address) - 1
         return self._owners[at] if at >= 0 and address < self._ends[at] else -1
 
     def end_of_overlap(self, start: int, end: int) -> int | None:
+        """Returns the end of the last range that overlaps this one, or None if none does."""
         at = bisect_left(self._starts, end) - 1
         return self._ends[at] if at >= 0 and self._ends[at] > start else None
 
     def sole_owner(self, lowest: int, highest: int) -> int | None:
-        """The owner of both addresses and of all between them, if there is one."""
+        """Returns the owner of both addresses and of all between them, if there is one."""
         at = bisect_right(self._starts, lowest) - 1
         return self._owners[at] if at >= 0 and highest < self._ends[at] else None
 
     def owners(self, addresses: Array) -> Ints:
+        """Returns the `owner` of each address."""
         if self._arrays is None:
             edges = [edge for span in zip(self._starts, self._ends, strict=True) for edge in span]
-            owners = [-1, *(each for owner in self._owners for each in (owner, -1))]
+            owners = [-1, *(number for owner in self._owners for number in (owner, -1))]
             self._arrays = np.array(edges, np.int64), np.array(owners, np.int64)
-        ends, found = self._arrays
+        ends, owner_between = self._arrays
         if addresses.size >= _MANY_ADDRESSES:
             low, high = np.searchsorted(ends, [addresses.min(), addresses.max()], side="right").tolist()
             if high - low <= _FEW_EDGES:  # comparing with each is then quicker than searching
                 passed = np.zeros(addresses.shape, np.int8)
                 for edge in ends[low:high].tolist():
                     passed += (addresses >= edge).view(np.int8)
-                return found[low:].take(passed, mode="wrap")
-        return found.take(np.searchsorted(ends, addresses, side="right"))
+                return owner_between[low:].take(passed, mode="wrap")
+        return owner_between.take(np.searchsorted(ends, addresses, side="right"))
 
 
 def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
-    """Each object's address, around those that may not move.
+    """Returns each object's address. Objects that may not move keep theirs, and the others avoid them.
 
     From `FIRST_ADDRESS` come the globals and pointer arguments, then the heap's small blocks, then its large ones.
     """
@@ -104,7 +154,7 @@ def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
 
 
 def place_otherwise(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
-    """Addresses that are as plausible as those of `place`, but share none of its accidents.
+    """Returns addresses that are as plausible as those of `place`, but share none of its accidents.
 
     Globals lie back to back, as a linker puts them, and pointer arguments as if allocated one after another. Other data
     lies between the targets of pointers, and even the smallest blocks have glibc's size fields. What follows from the
@@ -113,7 +163,9 @@ def place_otherwise(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     heap = replace(Heap.of(kernel), packed_below=0)
     placer = _Placer(kernel, [_placed_otherwise(extent, heap) for extent in extents])
     placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits) + _STACK_OFFSET)
-    constants = {kernel.global_names.get(name, name) for name, each in kernel.module.globals.items() if each.constant}
+    constants = {
+        kernel.global_names.get(name, name) for name, variable in kernel.module.globals.items() if variable.constant
+    }
     variables = [number for number in placer.movable("global") if extents[number].name not in constants]
     read_only = [number for number in placer.movable("global") if extents[number].name in constants]
     end = placer.in_a_row(variables, FIRST_ADDRESS + _GLOBALS_OFFSET)
@@ -138,7 +190,7 @@ def _placed_otherwise(extent: Extent, heap: Heap) -> Extent:
 
 
 class _Placer:
-    """Objects go by their numbers in `extents`. Each method that places some returns the end of the last."""
+    """Fills in `addresses`. Objects go by their numbers in `extents`, and each method returns where its last ends."""
 
     def __init__(self, kernel: Kernel, extents: Sequence[Extent]) -> None:
         self.kernel, self.extents = kernel, extents
@@ -156,10 +208,11 @@ class _Placer:
                 totals[area] += kernel.setups[extent.name].shift
 
     def movable(self, *kinds: ObjectKind) -> list[int]:
+        """Returns the numbers of the objects of these kinds that have no fixed address."""
         return [number for number, extent in enumerate(self.extents) if extent.kind in kinds and extent.address is None]
 
     def in_a_row(self, numbers: Sequence[int], start: int) -> int:
-        """Each on the next multiple of its alignment."""
+        """Puts each object on the next multiple of its alignment."""
         cursor = end = start
         for number in numbers:
             extent = self.extents[number]
@@ -169,7 +222,7 @@ class _Placer:
         return end
 
     def on_heap(self, numbers: Sequence[int], start: int, heap: Heap) -> int:
-        """As `malloc` would put them, from the next page."""
+        """Puts the objects where `malloc` would, from the next page."""
         end, large = start, []
         base = align_up(start, PAGE_ALIGNMENT)
         for number in numbers:

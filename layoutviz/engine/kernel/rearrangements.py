@@ -2,28 +2,76 @@
 
 Both kinds take byte offsets inside the array, `forward` from where a byte lay and `backward` from where it lies.
 `arranged` and `restored` move the whole array's bytes, and leave zeros where nothing arrives.
+
+A permutation is stated as a `Formula`: nested tuples such as `("^", "i", 3)`, which can be hashed and pickled.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import gcd, prod
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from layoutviz.engine.kernel.formula import Formula, evaluated
 from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.ir.records import Member, Record, struct_of
 from layoutviz.ir.types import Type
 
+Formula: TypeAlias = "int | str | tuple[str, Formula, Formula]"  # a number, a variable, or an operation
+Result = TypeVar("Result")
+
+OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "^": operator.xor,
+    "&": operator.and_,
+    "|": operator.or_,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+}
 NOWHERE = -1  # for a hole that was dropped, and for room that holds nothing
 _BLOCK = 1 << 16
 
 
+def folded(
+    formula: Formula, leaf: Callable[[int | str], Result], combine: Callable[[str, Result, Result], Result]
+) -> Result:
+    """Reduces a formula from its leaves up. A part that is used twice is worked out once."""
+    results: dict[int, Result] = {}
+
+    def result(part: Formula) -> Result:
+        if not isinstance(part, tuple):
+            return leaf(part)
+        if id(part) not in results:
+            results[id(part)] = combine(part[0], result(part[1]), result(part[2]))
+        return results[id(part)]
+
+    try:
+        return result(formula)
+    finally:
+        results.clear()  # the closure is a cycle, and would keep large arrays until the next collection
+
+
+def evaluated(formula: Formula, variables: Mapping[str, Any]) -> Any:
+    """Returns the formula's value, for variables that are numbers or NumPy arrays."""
+    return folded(
+        formula,
+        lambda leaf: variables[leaf] if isinstance(leaf, str) else leaf,
+        lambda operation, left, right: OPERATIONS[operation](left, right),
+    )
+
+
 @dataclass(frozen=True)
 class Permutation:
+    """Moves whole elements, each to the slot that a formula of its subscripts gives."""
+
     element: Type
     element_bytes: int
     axes: tuple[tuple[str, int], ...]  # each subscript's name and extent, in memory order
@@ -36,7 +84,7 @@ class Permutation:
 
     @property
     def unit(self) -> int:
-        """So many bytes always move together."""
+        """The number of bytes that always move together."""
         return self.element_bytes
 
     def slots_of(self, elements: Ints) -> Ints:
@@ -46,12 +94,12 @@ class Permutation:
         return np.zeros_like(elements) + evaluated(self.slot, subscripts | {self.axes[0][0]: rest})  # type: ignore[no-any-return]
 
     def table(self) -> Ints:
-        """Each element's slot."""
+        """Returns the slot of each element."""
         count = prod(extent for _, extent in self.axes)
-        found = np.empty(count, np.int64)
+        slots = np.empty(count, np.int64)
         for start in range(0, count, _BLOCK):
-            found[start : start + _BLOCK] = self.slots_of(np.arange(start, min(start + _BLOCK, count)))
-        return found
+            slots[start : start + _BLOCK] = self.slots_of(np.arange(start, min(start + _BLOCK, count)))
+        return slots
 
     def forward(self, offsets: Ints) -> Ints:
         elements, within = np.divmod(offsets, self.element_bytes)
@@ -63,28 +111,31 @@ class Permutation:
         return np.where(elements < 0, NOWHERE, elements * self.element_bytes + within)
 
     def arranged(self, plain: Array) -> Array:
-        table, found = self.table(), np.zeros(self.slots, f"V{self.element_bytes}")
-        found[table] = _filled_up(plain, len(table) * self.element_bytes).view(found.dtype)
-        return found.view(np.uint8)
+        table, slots = self.table(), np.zeros(self.slots, f"V{self.element_bytes}")
+        slots[table] = _filled_up(plain, len(table) * self.element_bytes).view(slots.dtype)
+        return slots.view(np.uint8)
 
     def restored(self, arranged: Array) -> Array:
         return arranged.view(f"V{self.element_bytes}").take(self.table()).view(np.uint8)
 
 
 def _filled_up(data: Array, size: int) -> Array:
-    """A pointer's object ends with the last byte that is touched, which may be inside an element."""
+    """Returns exactly `size` bytes. A pointer's object ends with its last touched byte, perhaps inside an element."""
     return data[:size] if len(data) >= size else np.pad(data, (0, size - len(data)))
 
 
 @lru_cache(maxsize=4)
 def _occupants(moves: Permutation) -> Array:
-    found, table = np.full(moves.slots, NOWHERE, np.int32), moves.table()
-    found[table] = np.arange(len(table), dtype=np.int32)
-    return found
+    """Returns the element in each slot, or `NOWHERE`."""
+    elements, table = np.full(moves.slots, NOWHERE, np.int32), moves.table()
+    elements[table] = np.arange(len(table), dtype=np.int32)
+    return elements
 
 
 @dataclass(frozen=True)
 class MovedField:
+    """One field of a struct, with its offset before a regrouping and after it."""
+
     name: str
     size: int
     old_offset: int
@@ -103,11 +154,15 @@ class FieldArray:
 
     @cached_property
     def record(self) -> Record:
-        return struct_of(self.name, self.stride, (Member(own.name, own.offset, own.record) for own in self.fields))
+        return struct_of(
+            self.name, self.stride, (Member(moved.name, moved.offset, moved.record) for moved in self.fields)
+        )
 
 
 @dataclass(frozen=True)
 class Regrouping:
+    """Moves the fields of an array of structs: reorders them, or splits them among several arrays."""
+
     element: Type
     element_bytes: int
     count: int
@@ -122,17 +177,17 @@ class Regrouping:
 
     @cached_property
     def unit(self) -> int:
-        """So many bytes always move together."""
-        fields = (number for part in self.parts for own in part.fields for number in (own.old_offset, own.offset))
-        sizes = (own.size for part in self.parts for own in part.fields)
+        """The number of bytes that always move together."""
+        fields = (number for part in self.parts for moved in part.fields for number in (moved.old_offset, moved.offset))
+        sizes = (moved.size for part in self.parts for moved in part.fields)
         return gcd(self.element_bytes, *fields, *sizes, *(n for part in self.parts for n in (part.start, part.stride)))
 
     @cached_property
     def _by_old_offset(self) -> Ints:
         rows = [
-            (own.old_offset, own.size, part.start + own.offset, part.stride)
+            (moved.old_offset, moved.size, part.start + moved.offset, part.stride)
             for part in self.parts
-            for own in part.fields
+            for moved in part.fields
         ]
         return np.array(sorted(rows), np.int64).T
 
@@ -143,34 +198,36 @@ class Regrouping:
         return np.where((number >= 0) & (within < old + size), first + elements * stride + within - old, NOWHERE)
 
     def backward(self, offsets: Ints) -> Ints:
-        found = np.full_like(offsets, NOWHERE)
+        old_offsets = np.full_like(offsets, NOWHERE)
         for part in self.parts:
             at = np.flatnonzero((offsets >= part.start) & (offsets < self.end_of(part)))
             elements, within = np.divmod(offsets.take(at) - part.start, part.stride)
-            for own in part.fields if len(at) else ():
-                inside = (within >= own.offset) & (within < own.offset + own.size)
-                found[at[inside]] = (elements * self.element_bytes + within)[inside] + own.old_offset - own.offset
-        return found
+            for moved in part.fields:
+                inside = (within >= moved.offset) & (within < moved.offset + moved.size)
+                old_offsets[at[inside]] = (
+                    (elements * self.element_bytes + within)[inside] + moved.old_offset - moved.offset
+                )
+        return old_offsets
 
     def _columns(self, plain: Array, arranged: Array) -> Iterator[tuple[Array, Array]]:
-        """Views of each field's bytes in both."""
+        """Yields views of each field's bytes, in the plain array and in the arranged one."""
         elements = plain.reshape(self.count, self.element_bytes)
         for part in self.parts:
             rows = arranged[part.start : self.end_of(part)].reshape(self.count, part.stride)
-            for own in part.fields:
-                yield elements[:, own.old_offset :][:, : own.size], rows[:, own.offset :][:, : own.size]
+            for moved in part.fields:
+                yield elements[:, moved.old_offset :][:, : moved.size], rows[:, moved.offset :][:, : moved.size]
 
     def arranged(self, plain: Array) -> Array:
-        found = np.zeros(self.bytes, np.uint8)
-        for old, new in self._columns(_filled_up(plain, self.count * self.element_bytes), found):
+        arranged = np.zeros(self.bytes, np.uint8)
+        for old, new in self._columns(_filled_up(plain, self.count * self.element_bytes), arranged):
             new[...] = old
-        return found
+        return arranged
 
     def restored(self, arranged: Array) -> Array:
-        found = np.zeros(self.count * self.element_bytes, np.uint8)
-        for old, new in self._columns(found, arranged):
+        plain = np.zeros(self.count * self.element_bytes, np.uint8)
+        for old, new in self._columns(plain, arranged):
             old[...] = new
-        return found
+        return plain
 
 
 Moves = Permutation | Regrouping

@@ -4,35 +4,38 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, Words
+from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.trace.plan.emitter import leaves
+from layoutviz.engine.trace.plan.library_calls import allocates, kind_of
 from layoutviz.engine.trace.plan.plan import Op, RestartNeeded
-from layoutviz.engine.trace.state.externals import Externals, allocates, kind_of
-from layoutviz.engine.trace.state.memory import Memory
+from layoutviz.engine.trace.state.externals import Externals
+from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
-from layoutviz.engine.trace.state.run_state import Machine
 from layoutviz.engine.trace.state.unknowns import Unknowns
-from layoutviz.engine.trace.tiers.interpreter import Tuning
-from layoutviz.engine.trace.tiers.runner import run
-from layoutviz.engine.trace.trace import Checkpoint, Trace
+from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PointerType
 
 
 class Pointer(NamedTuple):
+    """An address, as an offset from that of a named object."""
+
     object: str
     offset: int = 0
 
 
 @dataclass
 class Inventions:
-    """Objects go by name, and offsets are from their addresses."""
+    """All that the tracer made up in one run. Objects go by name, and offsets are from their addresses."""
 
     data: dict[str, tuple[Array, Bools]] = field(default_factory=dict)  # over its extent: bytes, and which are set
     pointers: dict[tuple[str, int], Pointer | None] = field(default_factory=dict)  # by where they lie
@@ -44,54 +47,63 @@ class Inventions:
 
 
 def external_kind(name: str) -> str:
-    """`realloc`, `posix_memalign`, `allocate`, `size`, `one`, `random`, `harmless`, `exit`, or "" for an unknown."""
+    """Returns the kind of a function without a body, or "" for an unknown one.
+
+    It is `realloc`, `posix_memalign`, `allocate`, `size`, `one`, `random`, `harmless` or `exit`.
+    """
     kind = kind_of(name)
     return "allocate" if allocates(name) and kind not in ("realloc", "posix_memalign") else kind
 
 
 def inventions_of(trace: Trace, checkpoint: Checkpoint) -> Inventions:
-    kernel, lessons, placed = trace.kernel, trace.lessons, [(each.extent, each.address) for each in trace.objects]
+    """Runs the kernel again, with recording in place of its usual memory, and returns what was invented."""
+    kernel = trace.kernel
     while True:
-        found, machine = Inventions(), Machine(kernel, lessons, placed)
-        memory = machine.memory = _Memory(kernel, lessons, placed)
-        unknowns = memory.unknowns = memory.recorder = _Unknowns(memory, trace, found)
-        machine.externals = _Externals(memory, found)
-        root = machine.facts(kernel.function, False)
-        try:
-            if root.routine.reads_memory or trace.assumptions:
-                for _ in run(machine, Tuning()):
+        state, inventions = trace.new_run(), Inventions()
+        memory = state.memory = _RecordingMemory(trace, inventions)
+        state.externals = _RecordingExternals(memory, inventions)
+        with suppress(RestartNeeded):
+            if state.reads_memory or trace.assumptions:
+                for _ in run_kernel(state, Tuning()):
                     checkpoint()
             else:
-                machine.entry_registers(root)
-        except RestartNeeded:
-            continue
-        for position, argument in enumerate(kernel.function.arguments):
-            is_pointer = isinstance(argument.type, PointerType)
-            for member in range(len(leaves(argument.type, memory.layout))):
-                slot = ("arguments", position) if is_pointer else (kernel.argument_name(position), member)
-                if slot in unknowns.targets:
-                    found.arguments[position, member] = unknowns.targets[slot]
-        found.zeros |= {*memory.zero_initialised, *(made.name for made in memory.objects.all if made.zeroed)}
-        found.filled_elsewhere = lessons.filled_elsewhere | kernel.fields.keys()
-        return found
+                state.entry_registers()
+            break
+    for position, argument in enumerate(kernel.function.arguments):
+        is_pointer = isinstance(argument.type, PointerType)
+        for member in range(len(leaves(argument.type, memory.layout))):
+            slot = ("arguments", position) if is_pointer else (kernel.argument_name(position), member)
+            if slot in memory.unknowns.targets:
+                inventions.arguments[position, member] = memory.unknowns.targets[slot]
+    inventions.zeros |= {*memory.zero_initialised, *(block.name for block in memory.objects.all if block.zeroed)}
+    inventions.filled_elsewhere = memory.feedback.filled_elsewhere | kernel.fields.keys()
+    return inventions
 
 
-class _Memory(Memory):
-    recorder: _Unknowns
+class _RecordingMemory(ModelledMemory):
+    """Notes where copied bytes came from."""
+
+    unknowns: _RecordingUnknowns
+
+    def __init__(self, trace: Trace, inventions: Inventions) -> None:
+        super().__init__(trace.kernel, trace.lessons, [(placed.extent, placed.address) for placed in trace.objects])
+        self.unknowns = _RecordingUnknowns(self, trace, inventions)
 
     def copy(self, to_address: int, from_address: int, size: int) -> None:
         super().copy(to_address, from_address, size)
         if size:
             (target, to), (source, start) = self._locate(to_address), self._locate(from_address)
-            self.recorder.copies[target].append((to, size, source, start))
+            self.unknowns.copies[target].append((to, size, source, start))
             if source.contents and source.contents.zeroed:
-                self.recorder.found.zeros.add(source.name)
+                self.unknowns.inventions.zeros.add(source.name)
 
 
-class _Unknowns(Unknowns):
-    def __init__(self, memory: Memory, trace: Trace, found: Inventions) -> None:
-        super().__init__(memory.kernel, memory.objects, memory.lessons.ranges, memory.lessons.lists_are_circular)
-        self.found, self._extents = found, {each.name: each.extent for each in trace.objects}
+class _RecordingUnknowns(Unknowns):
+    """Notes each pointer and value that is invented."""
+
+    def __init__(self, memory: ModelledMemory, trace: Trace, inventions: Inventions) -> None:
+        super().__init__(memory.kernel, memory.objects, memory.feedback.ranges, memory.feedback.lists_are_circular)
+        self.inventions, self._extents = inventions, {placed.name: placed.extent for placed in trace.objects}
         self.targets: dict[tuple[Hashable, int], Pointer] = {}
         self.copies: dict[MemoryObject, list[tuple[int, int, MemoryObject, int]]] = defaultdict(list)
         self._latest: Pointer | None = None
@@ -110,7 +122,7 @@ class _Unknowns(Unknowns):
             target = Pointer(head.name, value - head.address)
         holder, at = self._origin(source, offset)
         if self.is_remembered(op):
-            self.found.pointers.setdefault((holder.name, at), target)
+            self.inventions.pointers.setdefault((holder.name, at), target)
         else:
             self._keep(holder, np.array([at]), np.array([value % (1 << 64)], np.uint64), op.bits)
         return value
@@ -121,7 +133,7 @@ class _Unknowns(Unknowns):
         return values
 
     def _origin(self, holder: MemoryObject, offset: int) -> tuple[MemoryObject, int]:
-        """Natively, bytes that were copied come from their source."""
+        """Returns the object and offset that a byte was first copied from, where a native run must have it."""
         seen = set()
         while holder not in seen:
             seen.add(holder)
@@ -132,12 +144,13 @@ class _Unknowns(Unknowns):
         return holder, offset
 
     def _keep(self, holder: MemoryObject, offsets: Ints, values: Words, bits: int) -> None:
+        """Notes the bytes of invented values, except where others were noted before."""
         if (extent := self._extents.get(holder.name)) is None:
             return
         size = extent.high - extent.low
-        if holder.name not in self.found.data:
-            self.found.data[holder.name] = np.zeros(size, np.uint8), np.zeros(size, bool)
-        data, is_set = self.found.data[holder.name]
+        if holder.name not in self.inventions.data:
+            self.inventions.data[holder.name] = np.zeros(size, np.uint8), np.zeros(size, bool)
+        data, is_set = self.inventions.data[holder.name]
         width = min((bits + 7) // 8, 8)
         at = ((offsets - extent.low)[:, None] + np.arange(width)).ravel()
         parts = np.ascontiguousarray(values, "<u8").view(np.uint8).reshape(-1, 8)[:, :width].ravel()
@@ -146,15 +159,17 @@ class _Unknowns(Unknowns):
         data[at[fresh]], is_set[at[fresh]] = parts[fresh], True
 
 
-class _Externals(Externals):
-    def __init__(self, memory: Memory, found: Inventions) -> None:
+class _RecordingExternals(Externals):
+    """Notes what each function without a body returns."""
+
+    def __init__(self, memory: ModelledMemory, inventions: Inventions) -> None:
         super().__init__(memory)
-        self._found = found
+        self._inventions = inventions
 
     def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
         values = super().call(call, *arguments)
         if call.outs and self.kind(call) in ("size", "one", "random"):
-            self._found.results[call.origin].append((values[0], 0))
+            self._inventions.results[call.origin].append((values[0], 0))
         return values
 
     def _allocate(self, call: Op, kind: str, arguments: tuple[int, ...]) -> int:
@@ -163,5 +178,5 @@ class _Externals(Externals):
         address = super()._allocate(call, kind, arguments)
         block = objects.newest
         kept = min(block.size or 0, old.size or block.size or 0) if old else 0
-        self._found.results[call.origin].append((Pointer(block.name), kept))
+        self._inventions.results[call.origin].append((Pointer(block.name), kept))
         return address

@@ -1,1 +1,1 @@
-"""Lowers IR to a plan that keeps only the code which decides an address."""
+"""Lowers IR to a plan: the program slice that decides the accesses, as operations on scalar registers."""

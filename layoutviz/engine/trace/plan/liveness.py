@@ -1,4 +1,4 @@
-"""Finds the instructions and branches on which a function's accesses depend."""
+"""Slices a function: finds the instructions and branches on which its accesses depend."""
 
 from __future__ import annotations
 
@@ -16,12 +16,16 @@ _EXIT = Block("exit")
 
 
 def normal_successors(block: Block) -> list[Block]:
-    """Exceptions are taken not to be thrown."""
+    """Returns the block's successors if no exception is thrown."""
     return block.successors[:1] if block.terminator.opcode == "invoke" else block.successors
 
 
 class Liveness:
-    """`values` holds what must be computed, branches included. `inputs` names what a needed result is made from."""
+    """A backward slice over data and control dependences, which grows with each call of `need` or `reach`.
+
+    `values` holds what must be computed, branches included. `inputs` gives the values that a needed result is made
+    from.
+    """
 
     def __init__(self, function: Function, inputs: Callable[[Instruction], Iterable[Value]]) -> None:
         self.flow = ControlFlow(function.blocks[0], normal_successors)
@@ -37,7 +41,7 @@ class Liveness:
         self.need(block.terminator for block in self.endless)
 
     def reach(self, block: Block) -> None:
-        """Whether, and how often, `block` runs matters."""
+        """Adds the branches that decide whether, and how often, `block` runs."""
         self.need(self._deciding_branches(block))
 
     def _deciding_branches(self, block: Block) -> list[Value]:
@@ -47,6 +51,7 @@ class Liveness:
         return [decider.terminator for decider in self._deciders[block]]
 
     def need(self, values: Iterable[Value]) -> None:
+        """Adds these values, and all that they depend on."""
         pending = list(values)
         while pending:
             value = pending.pop()
@@ -60,12 +65,29 @@ class Liveness:
             if value.opcode == "phi":
                 for source in filter(self.flow.rank.__contains__, value.targets):
                     pending += self._deciding_branches(source)
-                    pending += [source.terminator] * (len(normal_successors(source)) > 1)
+                    if len(normal_successors(source)) > 1:
+                        pending.append(source.terminator)
 
     def successors(self, block: Block) -> list[Block]:
-        """A branch that decides nothing goes straight to where its arms meet."""
+        """Returns the successors in the slice. A branch that decides nothing goes straight to where its arms meet."""
         successors = normal_successors(block)
         if len(successors) < 2 or block.terminator in self.values:
             return successors
         meeting = self._post_dominator[block]
         return [] if meeting is _EXIT else [meeting]
+
+    def skipped_blocks(self, planned: Iterable[Block]) -> set[Block]:
+        """Returns the blocks between a branch that decides nothing and the point where its arms meet.
+
+        The plan does not run them as often as the code does. The header of a loop that the plan leaves out is among
+        them, although the plan passes through it once.
+        """
+        skipped: set[Block] = set()
+        for branch in planned:
+            seen, pending = set(self.successors(branch)), list(normal_successors(branch))
+            while pending:
+                if (block := pending.pop()) not in seen:
+                    seen.add(block)
+                    skipped.add(block)
+                    pending += normal_successors(block)
+        return skipped

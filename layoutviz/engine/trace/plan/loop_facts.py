@@ -1,10 +1,11 @@
-"""What the tracer can tell about a routine's loops before running them.
+"""What the tracer can tell about a routine's loops before running them: induction variables, exits and linearity.
 
 These facts only guide guesses: every batch checks its recurrences and exits against what the code computes.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,14 +13,16 @@ import networkx as nx
 
 from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.engine.trace.plan.operations import COMPARISONS, PURE_KINDS
-from layoutviz.engine.trace.plan.plan import Node, Op, Register, Routine
-from layoutviz.engine.trace.tiers.affine import moving_operations
+from layoutviz.engine.trace.plan.plan import Op, PlanNode, PlanRoutine, Register
 
 _LONGEST_CHAIN = 200  # expressions deeper than this are not looked into
+_LINEAR = frozenset(("add", "sub", "resize", "sext"))
+_LINEAR_IN_ONE = frozenset(("mul", "and", "or"))
+_LINEAR_IN_FIRST = frozenset(("shl", "lshr", "ashr"))
 
 
 @dataclass(frozen=True)
-class ExitTest:
+class CountedExit:
     """The loop ends once `comparison`, whose operands move by fixed steps, gives `result`."""
 
     comparison: Op
@@ -28,60 +31,139 @@ class ExitTest:
 
 @dataclass(eq=False)
 class LoopFacts:
-    loop: Loop[Node]
-    order: list[Node]  # its own nodes, and the headers of the loops directly inside it
+    """How the phis of one loop change from one iteration to the next, and what ends it."""
+
+    loop: Loop[PlanNode]
+    order: list[PlanNode]  # its own nodes, and the headers of the loops directly inside it
     definitions: dict[Register, Op]  # of the registers that its own nodes set
-    live_out: list[Register]
-    stepping: dict[Register, Register] = field(default_factory=dict)  # phi: its next value, a fixed step on
-    fed: dict[Register, Register] = field(default_factory=dict)  # phi: its next value, made from stepping phis
+    live_out: list[Register] = field(default_factory=list)  # what is used after the loop, or compared to end it
+    # Each of these maps a phi to the register with its next value.
+    stepping: dict[Register, Register] = field(default_factory=dict)  # it moves by a fixed step, as in `i += 2`
+    fed: dict[Register, Register] = field(default_factory=dict)  # it follows from those, as in `previous = i * i`
     summing: list[Register] = field(default_factory=list)  # phis that grow by an amount which varies
-    tests: list[ExitTest] = field(default_factory=list)
-    fully_predicted: bool = False  # no exit but `tests`
+    tests: list[CountedExit] = field(default_factory=list)
+    fully_predicted: bool = False  # it has no exit but `tests`
     comparisons: list[Op] = field(default_factory=list)  # all that can end it
+    exits_early: bool = False  # some exit lies before the end of the body, as in a `while` loop
 
     @property
     def expandable(self) -> bool:
-        """Its phis can be guessed for many iterations at once."""
+        """Whether its phis can be guessed for many iterations at once."""
         return len(self.stepping) + len(self.fed) + len(self.summing) == len(self.loop.header.phis)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether its trip count can be worked out when it begins."""
+        return self.fully_predicted and bool(self.tests)
+
+    @cached_property
+    def swapping(self) -> dict[Register, Register]:
+        """The phis that only take each other's values, as buffers do between time steps, each with its source."""
+        header = self.loop.header
+        edges = [edge for latch in self.loop.latches for edge in latch.edges if edge.target is header]
+        if len(edges) != 1:
+            return {}
+        sources = {
+            phi: source
+            for phi, source in zip(header.phis, edges[0].sources, strict=True)
+            if phi not in self.stepping and phi not in self.fed
+        }
+        return sources if sources.keys() >= set(sources.values()) else {}
+
+    @cached_property
+    def varying(self) -> set[Register]:
+        """The registers whose values depend on the iteration."""
+        varying, count = set(self.loop.header.phis), 0
+        while len(varying) > count:
+            count = len(varying)
+            for node in self.loop.blocks:
+                varying.update(out for op in node.ops_and_call if not varying.isdisjoint(op.args) for out in op.outs)
+                for edge in node.edges:
+                    varying.update(phi for phi, source in edge.moves if source in varying)
+        return varying
+
+    @cached_property
+    def moving_ops(self) -> list[Op] | None:
+        """The operations whose results change with the iteration, if the loop may be kept as a run; else None.
+
+        It must be an innermost counted loop without branches or calls, in which all that changes is linear.
+        """
+        loop, moving = self.loop, set(self.stepping)
+        if loop.children or not self.is_counted or len(moving) < len(loop.header.phis):
+            return None
+        tests = {test.comparison for test in self.tests}
+        moving_ops = []
+        for node in self.order:
+            if node.call or (node.phis and node is not loop.header) or self.branches_inside(node):
+                return None
+            for op in node.ops:
+                moves = [arg in moving for arg in op.args]
+                if op.kind in ("access", "check", "relate"):
+                    is_fit = op.kind == "relate" or not any(moves[1:])
+                elif not any(moves):
+                    is_fit = op.kind in PURE_KINDS or op.kind == "read"
+                else:
+                    is_fit = op.fits_a_word and (op in tests or is_linear(op, moves))
+                    if op not in tests:  # a test's result stays the same while the loop goes round
+                        moving.update(op.outs)
+                    moving_ops.append(op)
+                if not is_fit:
+                    return None
+        return moving_ops
+
+    def branches_inside(self, node: PlanNode) -> bool:
+        """Returns whether more than one of the node's edges stays in the loop."""
+        return sum(edge.target in self.loop.blocks for edge in node.edges) > 1
+
+
+def is_linear(op: Op, moves: list[bool]) -> bool:
+    """Returns whether the result can move by a fixed step when the operands that are marked in `moves` do."""
+    return (
+        op.kind in _LINEAR
+        or (op.kind in _LINEAR_IN_ONE and sum(moves) == 1)
+        or (op.kind in _LINEAR_IN_FIRST and not moves[1])
+    )
 
 
 class RoutineFacts:
-    def __init__(self, routine: Routine) -> None:
+    """A routine's control flow, and the facts about each of its loops."""
+
+    def __init__(self, routine: PlanRoutine) -> None:
         self.routine = routine
         self.flow = ControlFlow(routine.nodes[0], lambda node: [edge.target for edge in node.edges])
         self.loop_at = {loop.header: loop for loop in self.flow.loops}
         self.batchable = not self.flow.irreducible
-        self._facts: dict[Node, LoopFacts] = {}
-        self._moving: dict[LoopFacts, list[Op] | None] = {}
+        self._loops: dict[PlanNode, LoopFacts] = {}
 
     @cached_property
-    def order(self) -> list[Node]:
+    def order(self) -> list[PlanNode]:
         return self._region_order(None)
 
     @cached_property
-    def users(self) -> dict[Register, list[Node]]:
-        """Where each register is read. A phi's source counts at both ends of its edge."""
-        found: dict[Register, list[Node]] = {}
+    def users(self) -> dict[Register, list[PlanNode]]:
+        """The nodes that read each register. A phi's source counts at both ends of its edge."""
+        users = defaultdict(list)
         for node in self.flow.order:
-            selector = () if node.selector is None else (node.selector,)
-            for register in (*node.results, *selector, *(arg for op in _ops(node) for arg in op.args)):
-                found.setdefault(register, []).append(node)
+            for register in (*node.results, *(arg for op in node.ops_and_call for arg in op.args)):
+                users[register].append(node)
+            if node.selector is not None:
+                users[node.selector].append(node)
             for edge in node.edges:
                 for register in edge.sources:
-                    found.setdefault(register, []).extend((node, edge.target))
-        return found
+                    users[register] += [node, edge.target]
+        return users
 
-    def _region_order(self, region: Loop[Node] | None) -> list[Node]:
-        """Each node after its predecessors, an inner loop counting as one node."""
+    def _region_order(self, region: Loop[PlanNode] | None) -> list[PlanNode]:
+        """Returns the nodes of a loop, or of the routine, each after its predecessors. An inner loop is one node."""
 
-        def stand_in(node: Node) -> Node:
+        def stand_in(node: PlanNode) -> PlanNode:
             loop = self.flow.innermost_loop.get(node)
             while loop is not None and loop is not region:
                 node, loop = loop.header, loop.parent
             return node
 
         nodes = sorted(region.blocks, key=self.flow.rank.__getitem__) if region else self.flow.order
-        graph: nx.DiGraph[Node] = nx.DiGraph()
+        graph: nx.DiGraph[PlanNode] = nx.DiGraph()
         graph.add_node(nodes[0])
         for node in nodes:
             for edge in node.edges:
@@ -90,37 +172,33 @@ class RoutineFacts:
                     graph.add_edge(stand_in(node), edge.target)
         return list(nx.topological_sort(graph)) if self.batchable else []
 
-    def moving(self, facts: LoopFacts) -> list[Op] | None:
-        if facts not in self._moving:
-            self._moving[facts] = moving_operations(facts)
-        return self._moving[facts]
-
-    def of(self, loop: Loop[Node]) -> LoopFacts:
-        if loop.header not in self._facts:
-            self._facts[loop.header] = _LoopStudy(self, loop, self._region_order(loop)).facts
-        return self._facts[loop.header]
+    def of(self, header: PlanNode) -> LoopFacts:
+        """Returns the facts about the loop with this header."""
+        if header not in self._loops:
+            loop = self.loop_at[header]
+            self._loops[header] = _LoopAnalysis(self, loop, self._region_order(loop)).facts
+        return self._loops[header]
 
 
-def _ops(node: Node) -> list[Op]:
-    return [*node.ops, node.call] if node.call else node.ops
+class _LoopAnalysis:
+    """Works out the `facts` of one loop."""
 
-
-class _LoopStudy:
-    def __init__(self, routine: RoutineFacts, loop: Loop[Node], order: list[Node]) -> None:
-        self.flow, self.loop, self.phis = routine.flow, loop, loop.header.phis
-        self.ops = {out: op for node in loop.blocks for op in _ops(node) for out in op.outs}
+    def __init__(self, routine: RoutineFacts, loop: Loop[PlanNode], order: list[PlanNode]) -> None:
+        self.flow, self.loop = routine.flow, loop
+        self.phis = loop.header.phis
+        self.ops = {out: op for node in loop.blocks for op in node.ops_and_call for out in op.outs}
+        # Each phi in the loop, with the values that it takes from inside the loop.
         self.merges: dict[Register, list[Register]] = {phi: [] for node in loop.blocks for phi in node.phis}
         for node in loop.blocks:
             for edge in node.edges:
                 if edge.target in loop.blocks:
-                    for phi, source in zip(edge.target.phis, edge.sources, strict=True):
+                    for phi, source in edge.moves:
                         self.merges[phi].append(source)
-        own = [node for node in loop.blocks if self.flow.innermost_loop[node] is loop]
-        definitions = {out: op for node in own for op in node.ops for out in op.outs}
-        self.facts = LoopFacts(loop, order, definitions, [])
+        direct_nodes = [node for node in loop.blocks if self.flow.innermost_loop[node] is loop]
+        self.facts = LoopFacts(loop, order, {out: op for node in direct_nodes for op in node.ops for out in op.outs})
         self._degrees: dict[Register, int | None] = {}
         self._classify_phis()
-        self._study_exits()
+        self._classify_exits()
         compared = {register for op in self.facts.comparisons for register in op.args}
         self.facts.live_out = [
             register
@@ -129,28 +207,35 @@ class _LoopStudy:
         ]
 
     def _degree(self, register: Register, depth: int = 0) -> int | None:
-        """0: the same in each iteration; 1: moves by a fixed step; 2: some function of such; None: anything else."""
+        """Returns how a register changes with the iteration.
+
+        0: not at all. 1: by a fixed step. 2: as some function of such registers. None: in any other way.
+        """
         if register in self.facts.stepping:
             return 1
         if register not in self.ops and register not in self.merges:
             return 0
         if register not in self._degrees:
-            op = self.facts.definitions.get(register)
-            computable = op is not None and depth < _LONGEST_CHAIN and (op.kind in PURE_KINDS or op.kind == "read")
-            degrees = [self._degree(arg, depth + 1) for arg in op.args] if op and computable else [None]
-            known = [degree for degree in degrees if degree is not None]
-            if op is None or len(known) < len(degrees):
-                self._degrees[register] = None
-            elif op.kind in ("add", "sub", "resize", "sext") or (op.kind == "shl" and not known[1]):
-                self._degrees[register] = max(known)
-            else:
-                self._degrees[register] = min(sum(known) * (1 if op.kind == "mul" else 2), 2)
+            self._degrees[register] = self._degree_of_result(self.facts.definitions.get(register), depth)
         return self._degrees[register]
 
+    def _degree_of_result(self, op: Op | None, depth: int) -> int | None:
+        if op is None or depth >= _LONGEST_CHAIN or not (op.kind in PURE_KINDS or op.kind == "read"):
+            return None
+        degrees = [degree for arg in op.args if (degree := self._degree(arg, depth + 1)) is not None]
+        if len(degrees) < len(op.args):
+            return None
+        if op.kind in _LINEAR or (op.kind == "shl" and not degrees[1]):
+            return max(degrees)
+        if op.kind == "mul":
+            return min(sum(degrees), 2)
+        return 2 if any(degrees) else 0
+
     def _steps_from(self, register: Register, phi: Register) -> bool:
+        """Returns whether `register` is `phi` plus an amount that is the same in each iteration."""
         for _ in range(_LONGEST_CHAIN):
             op = self.facts.definitions.get(register)
-            if register == phi or op is None or op.kind not in ("add", "sub", "resize", "sext"):
+            if register == phi or op is None or op.kind not in _LINEAR:
                 break
             moving = [arg for arg in op.args if self._degree(arg) != 0]
             if len(moving) != 1 or (op.kind == "sub" and moving[0] != op.args[0]):
@@ -159,13 +244,11 @@ class _LoopStudy:
         return register == phi
 
     def _sums_from(self, register: Register, phi: Register) -> bool:
-        """Along every path, `register` is `phi` plus something."""
+        """Returns whether, along every path, `register` is `phi` plus something."""
         carriers = self.ops.keys() | self.merges.keys() - {other for other in self.phis if other != phi}
-        reaching, changed = {phi}, True
-        while changed:
-            before = len(reaching)
-            reaching.update(r for r in carriers - reaching if not reaching.isdisjoint(self._summands(r)))
-            changed = len(reaching) > before
+        reaching = {phi}
+        while further := {other for other in carriers - reaching if not reaching.isdisjoint(self._summands(other))}:
+            reaching |= further
         seen, pending = {phi}, [register]
         while pending:
             if (current := pending.pop()) not in seen:
@@ -200,37 +283,31 @@ class _LoopStudy:
             elif all(self._sums_from(following, phi) for following in nexts[phi]):
                 facts.summing.append(phi)
 
-    def _study_exits(self) -> None:
+    def _classify_exits(self) -> None:
+        exiting = dict.fromkeys(node for node, _ in self.flow.exits(self.loop))
+        self.facts.exits_early = any(node not in self.loop.latches for node in exiting)
         self.facts.fully_predicted = True
-        for node in dict.fromkeys(node for node, _ in self.flow.exits(self.loop)):
+        for node in exiting:
             regular = node.cases == (0,) and all(self.flow.dominates(node, latch) for latch in self.loop.latches)
             if node.selector is not None:
-                self._study_test(node.selector, node.edges[0].target not in self.loop.blocks, regular)
+                self._classify_test(node.selector, node.edges[0].target not in self.loop.blocks, regular)
 
-    def _study_test(self, condition: Register, ends_if: bool, decisive: bool, depth: int = 0) -> None:
-        """`decisive`: the loop tests `condition` in each iteration, and ends whenever it is `ends_if`."""
+    def _classify_test(self, condition: Register, ends_if: bool, decisive: bool, depth: int = 0) -> None:
+        """Adds an exit's condition to the facts, taking `and` and `or` apart.
+
+        It is `decisive` if the loop tests it in each iteration, and ends whenever it is `ends_if`.
+        """
         op = self.ops.get(condition)
         if op and op.kind in ("and", "or", "select") and op.result_bits == 1 and depth < 8:
             parts = [arg for arg in op.args if arg in self.ops]
             # `select a, b, false` is a logical and; `select a, true, b` a logical or.
             is_or = op.kind == "or" or (op.kind == "select" and op.args[1] not in self.ops)
             for part in parts:
-                self._study_test(part, ends_if, decisive and is_or == ends_if, depth + 1)
+                self._classify_test(part, ends_if, decisive and is_or == ends_if, depth + 1)
             return
         if op and (op.kind in COMPARISONS or op.kind in ("flt", "fle")):
             self.facts.comparisons.append(op)
         if op and decisive and op.kind in COMPARISONS and all(self._degree(arg) in (0, 1) for arg in op.args):
-            self.facts.tests.append(ExitTest(op, ends_if))
+            self.facts.tests.append(CountedExit(op, ends_if))
         else:
             self.facts.fully_predicted = False
-
-
-def trading_phis(facts: LoopFacts) -> dict[Register, Register]:
-    """The phis that only take each other's values, as buffers do between time steps; each with its source."""
-    header = facts.loop.header
-    edges = [edge for latch in facts.loop.latches for edge in latch.edges if edge.target is header]
-    if len(edges) != 1:
-        return {}
-    nexts = dict(zip(header.phis, edges[0].sources, strict=True))
-    found = {phi: own for phi, own in nexts.items() if phi not in facts.stepping and phi not in facts.fed}
-    return found if found.keys() >= set(found.values()) else {}

@@ -1,52 +1,120 @@
-"""Lowers functions to routines."""
+"""Numbers a module's accesses, and lowers its functions to routines."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from layoutviz.analysis.accesses import is_marker, packet_read, references
 from layoutviz.analysis.effects import touches_only_hidden_state
 from layoutviz.analysis.library import is_maths_call
 from layoutviz.analysis.loops import ControlFlow
-from layoutviz.engine.kernel.work_items import work_item_query
+from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
+from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
 from layoutviz.engine.trace.plan.liveness import Liveness
-from layoutviz.engine.trace.plan.lower_arithmetic import lower_arithmetic
-from layoutviz.engine.trace.plan.lower_intrinsics import lower_intrinsic
+from layoutviz.engine.trace.plan.lower_arithmetic import lower_arithmetic, lower_intrinsic
 from layoutviz.engine.trace.plan.lower_memory import lower_memory
-from layoutviz.engine.trace.plan.plan import Edge, Node, Op, Routine
+from layoutviz.engine.trace.plan.plan import AccessSite, Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
-from layoutviz.engine.trace.plan.skipped import skipped_blocks
-from layoutviz.engine.trace.state.externals import allocates, frees_own_block, needs_arguments
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.instructions import CALLS, PURE, Block, Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, Module
 from layoutviz.ir.scanner import Scanner
-
-if TYPE_CHECKING:
-    from layoutviz.engine.trace.plan.planner import Planner
 
 _BY_VALUE = re.compile(r"byval\((.*?)\)(?: [\w]+(?:\([^)]*\))?)* \{(\d+)\}")
 _TRAPS = ("llvm.trap", "llvm.ubsantrap")
+_DEEPEST_LOWERING = 60  # calls; lowering is recursive
 
 
-class Lowering:
+class Planner:
+    """Holds a module's access sites, and lowers its functions on demand.
+
+    A function is lowered once for the callers that need its result, and once for those that do not. `modelled_ids` are
+    the access IDs of the stores that must be modelled; `model` adds to that set.
+    """
+
+    def __init__(self, module: Module, modelled_ids: set[int | None]) -> None:
+        self.module, self._modelled_ids = module, modelled_ids
+        self.sites: list[AccessSite] = []
+        self.first_site: dict[Instruction, int] = {}
+        for function in module.functions.values():
+            for instruction in function.instructions():
+                if not module.definition(instruction.callee):
+                    for reference in references(instruction):
+                        self.first_site.setdefault(instruction, len(self.sites))
+                        self.sites.append(AccessSite(instruction, function, reference.is_store))
+        # The stores whose values some address or branch reads back.
+        self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
+        self._routines: dict[tuple[Function, bool], PlanRoutine] = {}
+        self._callers: dict[Function, set[Function]] = {}
+        self._lowering: list[Function] = []  # those that are being lowered, callers first
+
+    def routine(self, function: Function, with_result: bool) -> PlanRoutine:
+        if (function, with_result) not in self._routines:
+            self._lowering.append(function)
+            try:
+                self._routines[function, with_result] = _Lowering(self, function, with_result).run()
+            finally:
+                self._lowering.pop()
+        return self._routines[function, with_result]
+
+    def callee(self, function: Function, with_result: bool) -> PlanRoutine | None:
+        """Returns the routine for a call in the function that is being lowered.
+
+        It is None for a recursive call, or one nested too deeply to lower now. Such a call gets all its arguments.
+        """
+        self._callers.setdefault(function, set()).add(self._lowering[-1])
+        return (
+            None
+            if function in self._lowering or len(self._lowering) > _DEEPEST_LOWERING
+            else self.routine(function, with_result)
+        )
+
+    def only_marks(self, site: int) -> bool:
+        """Returns whether the site is a store that is not modelled, and so only marks its bytes as stale."""
+        return self.sites[site].is_store and self.sites[site].instruction not in self.modelled_stores
+
+    @property
+    def depends_on_placement(self) -> bool:
+        """Whether a routine lowered so far might take other paths, or make other offsets, if objects lay elsewhere.
+
+        It might if it looks at the bits of a pointer, or reads memory, which overlapping objects share.
+        """
+        return any(routine.inspects_addresses or routine.reads_memory for routine in self._routines.values())
+
+    def model(self, sites: Iterable[int]) -> None:
+        """Models the stores at these sites from now on, and forgets the routines that this changes."""
+        stale = set()
+        pending = [self.sites[site].function for site in sites]
+        self.modelled_stores.update(self.sites[site].instruction for site in sites)
+        self._modelled_ids |= {store.access_id for store in self.modelled_stores} - {None}
+        while pending:
+            if (function := pending.pop()) not in stale:
+                stale.add(function)
+                pending += self._callers.get(function, ())
+        self._routines = {key: routine for key, routine in self._routines.items() if key[0] not in stale}
+
+
+class _Lowering:
+    """Lowers one function: first finds the slice that is needed, then emits operations for it."""
+
     def __init__(self, planner: Planner, function: Function, with_result: bool) -> None:
-        self.planner, self.module, self.function, self.with_result = planner, planner.module, function, with_result
-        self.routine = Routine(function)
+        self.planner, self.module = planner, planner.module
+        self.function, self.with_result = function, with_result
+        self.routine = PlanRoutine(function)
         self.emit = Emitter(self.routine, self.module.data_layout)
         self.registers: dict[v.Value, Registers] = {}
         self.live = Liveness(function, self._inputs)
         self.range_tests = RangeTests(function)
-        self.effects: set[Instruction] = set()
+        self.effects: set[Instruction] = set()  # the instructions that are needed even if their results are not
 
     # What is needed
 
     def _inputs(self, instruction: Instruction) -> list[v.Value]:
-        """What the result of `instruction` is made from."""
+        """Returns the values that the result of `instruction` is made from."""
         if instruction.opcode in CALLS and instruction not in self.planner.first_site:
             return self._call_inputs(instruction, with_result=instruction.type != t.VOID)
         if instruction.opcode == "atomicrmw":
@@ -54,24 +122,24 @@ class Lowering:
         return instruction.operands
 
     def _call_inputs(self, call: Instruction, with_result: bool) -> list[v.Value]:
+        arguments = call.operands[1:]
         if function := self.module.definition(call.callee):
             callee = self.planner.callee(function, with_result)
-            return [
-                value for position, value in enumerate(call.operands[1:]) if not callee or position in callee.parameters
-            ]
+            return [value for position, value in enumerate(arguments) if not callee or position in callee.parameters]
         if call.callee is None:
-            return [] if isinstance(call.operands[0], v.ConstantText) else call.operands
+            is_inline_assembly = isinstance(call.operands[0], v.ConstantText)
+            return [] if is_inline_assembly else call.operands
         if frees_own_block(call):
-            return call.operands[1:2]
+            return arguments[:1]
         computes = call.callee.startswith("llvm.") or is_maths_call(self.module, call)
-        return call.operands[1:] if (computes and with_result) or needs_arguments(call.callee) else []
+        return arguments if (computes and with_result) or allocates(call.callee) or work_item_query(call.callee) else []
 
     def _effect_inputs(self, instruction: Instruction) -> list[v.Value] | None:
-        """What an instruction needs even if its result is not; None if it can then be left out."""
+        """Returns the values that an instruction needs even if its result is not; None if it can then be left out."""
         if instruction in self.planner.modelled_stores:
             return instruction.operands
         if instruction in self.planner.first_site:
-            used = (slot for r in references(instruction) for slot in (r.pointer, r.length, r.mask))
+            used = (slot for access in references(instruction) for slot in (access.pointer, access.length, access.mask))
             return [instruction.operands[slot] for slot in used if slot is not None]
         if instruction.index_checks:
             return [instruction.operands[check.operand] for check in instruction.index_checks]
@@ -80,15 +148,18 @@ class Lowering:
         return [] if instruction.opcode in ("va_arg", "callbr") else None
 
     def _call_matters(self, call: Instruction) -> bool:
-        if function := self.module.definition(call.callee):
+        """Returns whether a call must be run even if its result is not needed."""
+        name = call.callee or ""
+        if function := self.module.definition(name):
             callee = self.planner.callee(function, False)
             return callee is None or callee.has_effects
-        if work_item_query(call.callee or "") == "exchange":
+        if name in _TRAPS:
+            return True
+        if work_item_query(name) == "exchange":
             return False
-        if (call.callee or "").startswith("llvm."):
-            takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
-            if call.callee in _TRAPS or is_marker(call) or not takes_pointer:
-                return call.callee in _TRAPS
+        takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
+        if name.startswith("llvm.") and (is_marker(call) or not takes_pointer):
+            return False
         return not (is_maths_call(self.module, call) or touches_only_hidden_state(call, self.module))
 
     def _find_what_is_needed(self) -> None:
@@ -104,13 +175,13 @@ class Lowering:
 
     # Lowering
 
-    def run(self) -> Routine:
+    def run(self) -> PlanRoutine:
         self._find_what_is_needed()
         entry = self.function.blocks[0]
         order = ControlFlow(entry, self.live.successors).order
-        self.prologue = Node(entry.terminator)
-        skipped = skipped_blocks(self.live, order)
-        self.first_nodes = {block: Node(block.terminator, None if block in skipped else block) for block in order}
+        self.prologue = PlanNode(entry.terminator)  # it computes constant expressions
+        skipped = self.live.skipped_blocks(order)
+        self.first_nodes = {block: PlanNode(block.terminator, None if block in skipped else block) for block in order}
         self.prologue.edges = [Edge(self.first_nodes[entry])]
         self.routine.nodes = [self.prologue, *self.first_nodes.values()]
         for position, argument in enumerate(self.function.arguments):
@@ -147,7 +218,8 @@ class Lowering:
             self.emit.node.edges, self.emit.node.selector = [], None
 
     def _instruction(self, instruction: Instruction) -> None:
-        emit, opcode, needed = self.emit, instruction.opcode, instruction in self.live.values
+        emit, opcode = self.emit, instruction.opcode
+        needed = instruction in self.live.values
         for check in instruction.index_checks:
             index = instruction.operands[check.operand]
             wide = emit.resize(self.value(index)[0], 64, signed=not isinstance(index.type, t.PointerType))
@@ -200,14 +272,17 @@ class Lowering:
         arguments = self._copied_by_value(call, arguments, with_contents=callee is None or callee.reads_memory)
         target = () if function else self.value(call.operands[0])
         emit.node.call = Op("call", outs, target + sum(arguments, ()), call, detail=(function, arguments))
-        emit.node.edges = [Edge(Node(call.block.terminator))]
+        emit.node.edges = [Edge(PlanNode(call.block.terminator))]
         emit.node = emit.node.edges[0].target
         self.routine.nodes.append(emit.node)
 
     def _copied_by_value(
         self, call: Instruction, arguments: tuple[Registers, ...], with_contents: bool
     ) -> tuple[Registers, ...]:
-        """The callee gets its own copy of a `byval` argument. Making it is no access in the IR, so none is traced."""
+        """Returns the arguments, with a pointer to a new copy in place of each `byval` one.
+
+        Making the copy is no access in the IR, so none is traced.
+        """
         emit, passed = self.emit, list(arguments)
         for spelling, slot in _BY_VALUE.findall(call.syntax or ""):
             if original := passed[int(slot) - 1]:
@@ -240,6 +315,7 @@ class Lowering:
         ]
 
     def value(self, value: v.Value) -> Registers:
+        """Returns the registers that hold an IR value."""
         if value not in self.registers:
             if not isinstance(value, v.Constant):  # defined after something that could not be lowered
                 return self.emit.fresh_for(value.type)

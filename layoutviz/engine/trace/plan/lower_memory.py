@@ -15,24 +15,28 @@ _CHOOSING_UPDATES = {"max": "sgt", "min": "slt", "umax": "ugt", "umin": "ult"}
 
 
 def lower_memory(emit: Emitter, value: Lookup, first_site: int, needed: bool, modelled: bool) -> Registers:
-    """Emits the accesses of `emit.origin`; reads its result if `needed`, and writes what it stores if `modelled`."""
-    instruction, made = emit.origin, references(emit.origin)
-    if made[0].type is None:
-        return _bulk(emit, value, made, first_site, modelled)
-    if made[0].mask is not None:
-        return _masked(emit, value, made[0], first_site, needed, modelled)
+    """Emits the accesses of `emit.origin`, and returns the registers of its result.
+
+    It reads modelled memory only if the result is `needed`, and writes it only if the store is `modelled`. `value`
+    gives the registers of an operand.
+    """
+    instruction, accesses = emit.origin, references(emit.origin)
+    if accesses[0].type is None:
+        return _bulk(emit, value, accesses, first_site, modelled)
+    if accesses[0].mask is not None:
+        return _masked(emit, value, accesses[0], first_site, needed, modelled)
     always = emit.constant(1, 1)
     address = emit.resize(value(instruction.pointer)[0], 64)
-    size = emit.constant(emit.layout.store_size(made[0].type), 64)
+    size = emit.constant(emit.layout.store_size(accesses[0].type), 64)
     result: Registers = ()
-    for site, reference in enumerate(made, first_site):
+    for site, reference in enumerate(accesses, first_site):
         emit.effect("access", (address, size, emit.with_number("ne", size, 0)), detail=site)
         if reference.is_store and modelled:
             stored = _updated(emit, value, result) if result else value(instruction.operands[0])
-            for (at, leaf), register in zip(_scalars(emit, address, made[0].type), stored, strict=True):
+            for (at, leaf), register in zip(_scalars(emit, address, accesses[0].type), stored, strict=True):
                 emit.effect("write", (at, register, always), bits=emit.layout.bits(leaf))
         elif not reference.is_store and (needed or modelled):
-            result = tuple(_read(emit, at, leaf, always) for at, leaf in _scalars(emit, address, made[0].type))
+            result = tuple(_read(emit, at, leaf, always) for at, leaf in _scalars(emit, address, accesses[0].type))
             if len(instruction.merged_from) == len(result):  # each lane keeps its own kind of synthetic data
                 for read, access_id in zip(emit.node.ops[-len(result) :], instruction.merged_from, strict=True):
                     read.read_for = access_id
@@ -42,6 +46,7 @@ def lower_memory(emit: Emitter, value: Lookup, first_site: int, needed: bool, mo
 
 
 def _scalars(emit: Emitter, address: Register, type_: t.Type) -> list[tuple[Register, t.Type]]:
+    """Returns the address and type of each scalar in a value at `address`."""
     if isinstance(type_, t.VectorType) and emit.layout.bits(type_.element) % 8:
         raise Untraceable(f"an address or branch depends on a {type_} in memory, whose lanes are not whole bytes")
     return [(emit.with_number("add", address, offset), leaf) for offset, leaf in leaves(type_, emit.layout)]
@@ -54,7 +59,7 @@ def _read(emit: Emitter, address: Register, type_: t.Type, active: Register) -> 
 
 
 def _updated(emit: Emitter, value: Lookup, old: Registers) -> Registers:
-    """What an atomic update leaves in memory."""
+    """Returns the value that an atomic update leaves in memory."""
     kind, operands = emit.origin.predicate, [value(operand)[0] for operand in emit.origin.operands[1:]]
     if emit.origin.opcode == "cmpxchg":
         return (emit.op("select", emit.op("eq", old[0], operands[0]), operands[1], old[0]),)
@@ -67,19 +72,22 @@ def _updated(emit: Emitter, value: Lookup, old: Registers) -> Registers:
     return (emit.op(kind, old[0], operands[0]),)
 
 
-def _bulk(emit: Emitter, value: Lookup, made: list[Reference], first_site: int, modelled: bool) -> Registers:
+def _bulk(emit: Emitter, value: Lookup, accesses: list[Reference], first_site: int, modelled: bool) -> Registers:
+    """Lowers `memcpy`, `memmove` or `memset`."""
+
     def operand(position: int) -> Register:
         return emit.resize(value(emit.origin.operands[position])[0], 64)
 
     size = operand(3)
-    for site, reference in enumerate(made, first_site):
+    for site, reference in enumerate(accesses, first_site):
         emit.effect("access", (operand(reference.pointer), size, emit.with_number("ne", size, 0)), detail=site)
     if modelled:
-        emit.effect("fill" if len(made) == 1 else "copy", (operand(1), operand(2), size))
+        emit.effect("fill" if len(accesses) == 1 else "copy", (operand(1), operand(2), size))
     return value(emit.origin.operands[1])  # the C library's functions return their target
 
 
 def _masked(emit: Emitter, value: Lookup, reference: Reference, site: int, needed: bool, modelled: bool) -> Registers:
+    """Lowers a masked load or store, a gather or a scatter, as one access for each active lane."""
     assert reference.type and reference.mask
     operands, element = emit.origin.operands, t.lane_type(reference.type)
     size = emit.layout.store_size(element)

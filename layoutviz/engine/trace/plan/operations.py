@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Ints, Words
-from layoutviz.ir.values import signed
 
 # Python source for one value. a, b and c are the operands; W is the width, M its mask, H its sign bit, R the
 # result's mask. Flipping the sign bit turns signed order into unsigned order.
@@ -66,11 +65,13 @@ PURE_KINDS = frozenset((*EXPRESSIONS, *FUNCTIONS, *_FLOAT_TESTS, "fptosi", "fpto
 
 
 def quotient(dividend: int, divisor: int) -> int:
+    """Divides as C does, rounding towards zero."""
     magnitude = abs(dividend) // abs(divisor)
     return magnitude if (dividend < 0) == (divisor < 0) else -magnitude
 
 
 def expression(kind: str, operands: list[str], bits: int, result_bits: int) -> str:
+    """Returns Python source for one operation, given the source of each operand. It may call `HELPERS`."""
     if kind not in EXPRESSIONS:
         return f"on_floats({kind!r}, {bits}, {result_bits}, {', '.join(operands)})"
     named = dict(zip("abc", operands, strict=False))
@@ -87,6 +88,7 @@ HELPERS = {"quotient": quotient, "on_floats": on_floats, "__builtins__": {}}
 
 @cache
 def on_scalars(kind: str, bits: int, result_bits: int) -> Callable[..., int]:
+    """Returns a function that does the operation on Python integers."""
     if kind not in EXPRESSIONS:
         return lambda *values: on_floats(kind, bits, result_bits, *values)
     source = expression(kind, ["a", "b", "c"], bits, result_bits)
@@ -95,17 +97,20 @@ def on_scalars(kind: str, bits: int, result_bits: int) -> Callable[..., int]:
 
 
 def float_bits(value: float, bits: int) -> int:
+    """Returns the bit pattern of `value` as a float of that width."""
     number, word = _FLOATS[bits]
     with np.errstate(over="ignore"):
         return int(np.array(value, number).view(word))
 
 
 def as_signed(values: Words, bits: int) -> Ints:
+    """Reads `bits`-wide patterns as two's complement numbers."""
     spare = 64 - bits
     return (values << np.uint64(spare)).view(np.int64) >> spare if spare else values.view(np.int64)
 
 
 def wrapped(values: Any, bits: int) -> Words:
+    """Returns 64-bit integers as unsigned, cut to their low `bits`."""
     words: Words = values.view(np.uint64)
     return words if bits == 64 else words & np.uint64((1 << bits) - 1)
 
@@ -117,7 +122,7 @@ _TESTS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal
 
 
 def on_arrays(kind: str, operands: list[Words], bits: int, result_bits: int) -> Words:
-    """Widths are at most 64. Operands may be zero-dimensional, but not all of them."""
+    """Does the operation on arrays of at most 64 bits. Operands may be zero-dimensional, but not all of them."""
     first = operands[0]
     if kind in ("shl", "lshr", "ashr"):
         operands = [first, operands[1] % np.uint64(bits)]
@@ -160,7 +165,7 @@ def _floating(kind: str, operands: list[Words], bits: int, result_bits: int) -> 
         if kind in _FLOAT_TESTS:
             return np.asarray(_FLOAT_TESTS[kind](*values), np.uint64)
         if kind in ("fptosi", "fptoui"):  # out of range is poison; saturating suits the `.sat` intrinsics too
-            low = signed(1 << result_bits - 1, result_bits) if kind == "fptosi" else 0
+            low = -(1 << result_bits - 1) if kind == "fptosi" else 0
             high = low + (1 << result_bits) - 1
             whole = np.nan_to_num(values[0].astype(np.float64))
             dtype = np.int64 if low else np.uint64

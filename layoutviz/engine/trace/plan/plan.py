@@ -1,11 +1,12 @@
-"""The lowered form that the tracer runs.
+"""The plan: the lowered form of a module that the tracer runs.
 
-Every register holds the bits of one scalar as an unsigned integer; vectors and aggregates are split.
+A routine is a graph of nodes, and a node is a list of operations on registers. Every register holds the bits of one
+scalar as an unsigned integer; vectors and aggregates are split.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,8 +19,8 @@ Register = int
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
-    """One read or write in the code."""
+class AccessSite:
+    """One read or write in the code. An instruction that does both, such as `memcpy`, has two sites."""
 
     instruction: Instruction
     function: Function
@@ -28,12 +29,19 @@ class Site:
 
 @dataclass(eq=False, slots=True)
 class Op:
-    """`kind` is a key of `operations.EXPRESSIONS` or `FUNCTIONS`, or one of these:
+    """One operation. `kind` is one of `operations.PURE_KINDS`, or one of these, which are listed with their `args`:
 
-    access (address, size, active)  read (address, active)  write (address, value, active)
-    copy (target, source, size)     fill (target, byte, size)  check (index)
-    alloca (size)  call (callee's address or none, arguments…)  external (arguments…)  fail ()
-    relate (pointer, pointer): the code measures or tests the distance between the two
+    access (address, size, active)   adds an access of the site numbered `detail` to the trace
+    read (address, active)           reads a value of the type `detail` from modelled memory
+    write (address, value, active)   writes to modelled memory, as `copy` and `fill` do
+    copy (target, source, size)
+    fill (target, byte, size)
+    check (index)                    reports an index to the survey; `detail` is its `IndexCheck`
+    alloca (size)                    gives the address of a stack slot
+    call ([address,] arguments…)     `detail` is the callee, or None, and the registers of each argument
+    external (arguments…)            calls the function named `detail`, which has no body
+    relate (pointer, pointer)        notes that the code compares or subtracts the two
+    fail ()                          raises an error with the message `detail`
     """
 
     kind: str
@@ -45,15 +53,27 @@ class Op:
     detail: Any = None
     read_for: int | None = None  # for a lane of a merged load: the ID of the access that it replaces
 
+    @property
+    def fits_a_word(self) -> bool:
+        """Whether it can be done on arrays, whose values have at most 64 bits."""
+        return self.bits <= 64 and self.result_bits <= 64
+
 
 @dataclass(eq=False, slots=True)
 class Edge:
-    target: Node
+    """A way from one node to another."""
+
+    target: PlanNode
     sources: tuple[Register, ...] = ()  # for the target's phis
+
+    @property
+    def moves(self) -> Iterator[tuple[Register, Register]]:
+        """Each phi of the target, with the register whose value it takes."""
+        return zip(self.target.phis, self.sources, strict=True)
 
 
 @dataclass(eq=False, slots=True, repr=False)
-class Node:
+class PlanNode:
     """A basic block. A call to a function of the module ends one.
 
     With a `selector`, control takes `edges[k + 1]` if it equals `cases[k]`, else `edges[0]`.
@@ -70,21 +90,33 @@ class Node:
     edges: list[Edge] = field(default_factory=list)
     results: tuple[Register, ...] = ()
     effort: int = 0  # of running it once in the interpreter
-    compiled: Callable[[list[int], Any], int] | None = None
+    compiled: Callable[[list[int], Any], int] | None = None  # see `compile_node`
+
+    @property
+    def ops_and_call(self) -> list[Op]:
+        return [*self.ops, self.call] if self.call else self.ops
 
 
 @dataclass(eq=False, repr=False)
-class Routine:
+class PlanRoutine:
     """A function, cut down to what decides its accesses and, if a caller needs it, its result."""
 
     function: Function
-    nodes: list[Node] = field(default_factory=list)
+    nodes: list[PlanNode] = field(default_factory=list)
     parameters: dict[int, tuple[Register, ...]] = field(default_factory=dict)  # the needed ones, by position
     widths: list[int] = field(default_factory=list)  # of each register
     constants: dict[Register, int] = field(default_factory=dict)
     symbols: dict[Register, str] = field(default_factory=dict)  # registers that hold a global's address
-    has_effects: bool = False
-    reads_memory: bool = False
+    has_effects: bool = False  # a caller must run it even if its result is not needed
+    reads_memory: bool = False  # it, or a callee, reads modelled memory or allocates
+    inspects_addresses: bool = False  # it compares or masks pointers, or converts between them and integers
+
+    def passed_by(self, call: Op) -> Iterator[tuple[Register, Register]]:
+        """Yields each register of a needed parameter, with the caller's register that `call` passes for it."""
+        _, arguments = call.detail
+        for position, parameters in self.parameters.items():
+            if position < len(arguments):
+                yield from zip(parameters, arguments[position], strict=False)
 
 
 class RestartNeeded(Exception):
@@ -98,10 +130,13 @@ class BatchRefused(Exception):
 def error_at(
     instruction: Instruction, function: Function, cause: str, kind: type[InputError] = InputError
 ) -> InputError:
-    """An error that names the instruction and its source line."""
+    """Returns an error that names the instruction and its source line."""
     text = instruction.source_text or " ".join(FunctionPrinter(function).instruction(instruction).split())
     where = instruction.location or next(
         (other.location for other in reversed(instruction.block.instructions) if other.location), None
     )
     message = f"{cause} (at `{text[:160]}` in {function.name})"
     return kind(message, where.file, where.line) if where else kind(message)
+
+
+Site = AccessSite  # FORWARD

@@ -19,12 +19,16 @@ from layoutviz.ir.values import ConstantInt, Value
 
 @dataclass(frozen=True)
 class RangeTest:
+    """An instruction that compares or subtracts two pointers which may be the ends of one buffer."""
+
     element_bytes: int | None  # known where the code divides the distance by it
     compares: bool = False  # else it subtracts
     is_proof: bool = False  # only the two ends of one buffer are tested like this; two buffers may be, for overlap
 
 
 class RangeTests:
+    """Finds the range tests in one function."""
+
     def __init__(self, function: Function) -> None:
         self.function = function
 
@@ -34,10 +38,15 @@ class RangeTests:
 
     @cached_property
     def _dereferenced(self) -> set[Value]:
-        pointers = {access.operands[r.pointer] for access in self.function.instructions() for r in references(access)}
+        pointers = {
+            instruction.operands[reference.pointer]
+            for instruction in self.function.instructions()
+            for reference in references(instruction)
+        }
         return set().union(*map(origins, pointers))
 
     def at(self, instruction: Instruction) -> RangeTest | None:
+        """Returns the range test that the instruction makes, if it is one."""
         operands = instruction.operands
         compares = instruction.opcode == "icmp" and isinstance(operands[0].type, PointerType)
         subtracts = instruction.opcode == "sub" and all(map(_is_address, operands))
@@ -53,11 +62,12 @@ class RangeTests:
         return RangeTest(None, compares=True, is_proof=any(map(_walks, operands)))
 
     def _divisor(self, distance: Instruction, depth: int = 3) -> int | None:
+        """Returns the constant that the code divides a distance by, which is the size of an element."""
         for user in self._users[distance]:
             if isinstance(by := user.operands[-1], ConstantInt) and user.opcode in ("ashr", "lshr", "sdiv", "udiv"):
                 return max(by.value, 1) if user.opcode.endswith("div") else 1 << by.value % 32
-            if depth and user.opcode in ("add", "freeze") and (found := self._divisor(user, depth - 1)):
-                return found
+            if depth and user.opcode in ("add", "freeze") and (divisor := self._divisor(user, depth - 1)):
+                return divisor
         return None
 
 
@@ -73,16 +83,15 @@ def _is_address(value: Value) -> bool:
 
 
 def _walks(pointer: Value) -> bool:
-    """It is a pointer that a loop moves by a constant, before or after its step."""
-    if not isinstance(pointer, Instruction):
+    """Returns whether a loop moves this pointer by a constant. It may be the value before the step or after it."""
+    if isinstance(pointer, Instruction) and pointer.opcode == "phi":
+        return any(map(_is_step, pointer.operands))
+    return _is_step(pointer)
+
+
+def _is_step(value: Value) -> bool:
+    if not (isinstance(value, Instruction) and value.opcode == "getelementptr"):
         return False
-    for step in pointer.operands if pointer.opcode == "phi" else [pointer]:
-        if (
-            isinstance(step, Instruction)
-            and step.opcode == "getelementptr"
-            and isinstance(step.operands[-1], ConstantInt)
-        ):
-            phi = step.operands[0]
-            if isinstance(phi, Instruction) and phi.opcode == "phi" and step in phi.operands:
-                return True
-    return False
+    phi, index = value.operands[0], value.operands[-1]
+    is_phi = isinstance(phi, Instruction) and phi.opcode == "phi" and value in phi.operands
+    return is_phi and isinstance(index, ConstantInt)

@@ -12,12 +12,18 @@ from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters
 from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.engine.kernel.placement import ObjectKind
-from layoutviz.engine.trace.shapes.observe import translated
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Value
 from layoutviz.targets.instruction_set import Space
+
+
+def translated(polynomial: Polynomial, twins: Mapping[Any, Any]) -> Polynomial:
+    """Returns the polynomial with each value replaced by its twin in a copy of the module."""
+    return polynomial.substitute(
+        {symbol: Polynomial.symbol(twins[symbol]) for symbol in polynomial.symbols if symbol in twins}
+    )
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,8 @@ class ArrayAccess:
 
 @dataclass(frozen=True)
 class Array:
+    """An object that the kernel touches, with its shape and the instructions that use it."""
+
     name: str
     kind: ObjectKind
     address: int

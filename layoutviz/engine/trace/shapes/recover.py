@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from operator import mul
 
@@ -18,12 +18,12 @@ from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
 from layoutviz.engine.kernel.kernel import ArrayLayout
-from layoutviz.engine.kernel.work_items import work_item_query
+from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.machine.gpu.warps import space_of_object
-from layoutviz.engine.trace.shapes.confirm import confirm
+from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
-from layoutviz.engine.trace.shapes.observe import Observer, Range
-from layoutviz.engine.trace.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.engine.trace.shapes.probes import Range, RangeProbes, confirm
+from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
@@ -36,11 +36,11 @@ REARRANGED = "a pass has already rearranged it"
 def recover_arrays(
     trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]
 ) -> dict[str, Array]:
-    """An `Array` for each object that the kernel touches, in order of placement.
+    """Returns an `Array` for each object that the kernel touches, in order of placement.
 
     `earlier` gives those from before the last pass, whose types count where that pass has left none.
     """
-    return _Recovery(trace, checkpoint, earlier).run()
+    return _ShapeFinder(trace, checkpoint, earlier).run()
 
 
 def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
@@ -48,14 +48,44 @@ def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
 
 
 def _within_a_group(offset: Polynomial) -> Polynomial:
-    """The step from one work-group to the next is a tile's, not a row's."""
+    """Returns the offset in the first work-group. The step to the next group is a tile's, not a row's."""
     calls = (symbol for symbol in offset.symbols if isinstance(symbol, Instruction) and symbol.callee)
     return offset.substitute({call: Polynomial() for call in calls if work_item_query(call.callee) == "group_id"})
 
 
-class _Recovery:
+def _spelt_pitches(
+    offsets: Iterable[Polynomial], pitches: list[int], parameters: Parameters
+) -> Iterator[tuple[int, Polynomial]]:
+    """Yields each stride in the offsets that is one of `pitches`, as a number and as the code spells it.
+
+    `pitches` ends with that of a row, if there are rows, and then the size of an element.
+    """
+    for step in (step for offset in offsets for step in strides(offset, parameters)):
+        pitch = concrete(step, parameters)
+        if pitch in pitches[:-1]:
+            yield pitch, step
+        elif len(pitches) > 1 and pitch > pitches[-2] and not pitch % pitches[-2]:  # an unrolled loop skips rows
+            row, rest = step.divided_by(Polynomial.of(pitch // pitches[-2]))
+            if not rest and not step.is_constant:
+                yield pitches[-2], row
+
+
+def _obstacle(group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> str:
+    """Returns the reason why the group's rows cannot be moved apart, or "" if there is none."""
+    if len(group) > _LARGEST_GROUP:
+        return "it shares instructions with too many other objects"
+    for access in accesses:
+        if seen.get(access.base) != (0, 0) or not isinstance(access.pointer.type, t.PointerType):
+            return f"{access.instruction.where} reaches it through a pointer that cannot be followed"
+    return ""
+
+
+class _ShapeFinder:
+    """Recovers the arrays of one trace. Objects that one instruction reaches form a group, with one shape."""
+
     def __init__(self, trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]) -> None:
-        self.trace, self.kernel, self.checkpoint, self.earlier = trace, trace.kernel, checkpoint, earlier
+        self.trace, self.kernel = trace, trace.kernel
+        self.checkpoint, self.earlier = checkpoint, earlier
         self.layout = trace.kernel.module.data_layout
         self.evolution = cache(lambda function: Evolution(function, self.layout, assume_no_wrap=True))
         self.objects = {placed.name: placed for placed in trace.objects if placed.touched}
@@ -84,20 +114,22 @@ class _Recovery:
         return {name: arrays[name] for name in self.objects if name in arrays}
 
     def _passed_alike(self) -> list[tuple[str, str]]:
-        """Pairs of objects that are one and the same in some call, as `a` and `b` in `step(x, y); step(y, x);`."""
+        """Returns the pairs of objects that some caller passes in one place, as in `step(x, y); step(y, x);`."""
         kernel, module = self.kernel, self.kernel.module
         named: dict[Value, str] = {
             variable.address: kernel.global_names.get(symbol, symbol) for symbol, variable in module.globals.items()
         }
-        named |= {each: kernel.argument_name(position) for position, each in enumerate(kernel.function.arguments)}
+        named |= {
+            argument: kernel.argument_name(position) for position, argument in enumerate(kernel.function.arguments)
+        }
         passing: nx.Graph[Value] = nx.Graph()
         callees = [kernel.function]
         for callee in callees:
             for caller in module.functions.values():
-                for call in (each for each in caller.instructions() if each.callee == callee.name):
+                for call in (instruction for instruction in caller.instructions() if instruction.callee == callee.name):
                     for argument, passed in zip(callee.arguments, call.operands[1:], strict=False):
                         if isinstance(argument.type, t.PointerType):
-                            sources = (each for each in origins(passed) if not isinstance(each, ConstantWord))
+                            sources = (source for source in origins(passed) if not isinstance(source, ConstantWord))
                             passing.add_edges_from((argument, source) for source in sources)
                     if caller not in callees:
                         callees.append(caller)
@@ -109,7 +141,7 @@ class _Recovery:
 
     def _access(self, site_number: int) -> ArrayAccess:
         site = self.trace.sites[site_number]
-        reference = next(r for r in references(site.instruction) if r.is_store == site.is_store)
+        reference = next(reference for reference in references(site.instruction) if reference.is_store == site.is_store)
         pointer, evolution = site.instruction.operands[reference.pointer], self.evolution(site.function)
         bases = origins(pointer)
         base = next(iter(bases)) if len(bases) == 1 else pointer
@@ -120,23 +152,26 @@ class _Recovery:
         return ArrayAccess(site.instruction, site.function, reference, base, None)
 
     def _observe_symbols(self, accesses: list[ArrayAccess]) -> dict[Hashable, Range]:
-        """The values of the symbols in the offsets, and where each base points in its object."""
-        observer, known = Observer(self.kernel, self.checkpoint), dict[Hashable, Range]()
-        own = {argument: position for position, argument in enumerate(self.kernel.function.arguments)}
+        """Returns the range of each symbol in the offsets, and where each base points in its object.
+
+        The kernel runs only if some symbol is neither an argument, nor an object, nor a loop's counter.
+        """
+        probes, fixed = RangeProbes(self.kernel, self.checkpoint), dict[Hashable, Range]()
+        positions = {argument: position for position, argument in enumerate(self.kernel.function.arguments)}
         for access in accesses:
             evolution = self.evolution(access.function)
             symbols = access.offset.symbols | evolution.unrolled(access.offset).symbols if access.offset else set()
             for symbol in (*symbols, access.base):
                 is_slot = isinstance(symbol, Instruction) and symbol.opcode == "alloca"
-                if isinstance(symbol, Argument) and symbol in own:
-                    known[symbol] = (int(self.kernel.arguments.get(own[symbol], 0)),) * 2
+                if isinstance(symbol, Argument) and symbol in positions:
+                    fixed[symbol] = (int(self.kernel.arguments.get(positions[symbol], 0)),) * 2
                 elif isinstance(symbol, GlobalRef) or is_slot:
-                    known[symbol] = (0, 0)
+                    fixed[symbol] = (0, 0)
                 elif isinstance(symbol, Instruction) and evolution.recurrence(symbol):
                     continue
                 elif isinstance(symbol, Value) and isinstance(symbol.type, t.IntType | t.PointerType):
-                    observer.watch(symbol, access.instruction, observer.twin(symbol))
-        return known | observer.run()
+                    probes.watch(symbol, access.instruction, probes.twin(symbol))
+        return fixed | probes.run()
 
     def _declared_type(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
         declared = self._type_in_ir(name, accesses)
@@ -154,137 +189,128 @@ class _Recovery:
         return None
 
     def _stated(self, name: str) -> ArrayLayout | None:
-        """An array that is declared flat may still be used by rows."""
+        """Returns the layout that was given for an object, unless it is flat: that one may still be used by rows."""
         layout = self.kernel.setup(name).layout
         return layout if layout and (len(layout.extents) > 1 or layout.moves) else None
 
     def _element(self, name: str, accesses: list[ArrayAccess]) -> tuple[t.Type, tuple[int, ...]]:
-        """The element type, and the inner extents where types state them."""
+        """Returns the element type, and the inner extents where types state them."""
         declared = self._declared_type(name, accesses)
         if declared and (stated := t.array_extents(declared))[1] and (stated[0] != t.I8 or len(stated[1]) > 1):
             return stated[0], stated[1][1:]
         stepped = [type_ for access in accesses for type_ in stepped_types(access.pointer) if self.layout.stride(type_)]
         if stepped:
             return t.array_extents(max(stepped, key=self.layout.stride))
-        if known := self.earlier().get(name):
-            is_fixed = all(extent.is_constant for access in known.accesses for extent in access.extents)
-            return known.element, known.layout.stored[1:] if is_fixed else ()
+        if before := self.earlier().get(name):
+            is_fixed = all(extent.is_constant for access in before.accesses for extent in access.extents)
+            return before.element, before.layout.stored[1:] if is_fixed else ()
         scalars = [t.lane_type(access.reference.type) for access in accesses if access.reference.type]
         return min(filter(self.layout.stride, scalars), key=self.layout.stride, default=t.I8), ()
 
     def _propose(self, group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> Array:
+        """Returns the array for a group, with subscripts that are still to be confirmed."""
         parameters = {symbol: Polynomial.of(low) for symbol, (low, high) in seen.items() if low == high}
         first, stated = self.objects[group[0]], self._stated(group[0])
+        new_array = partial(
+            Array, first.name, first.extent.kind, first.address, False, group=group, parameters=parameters
+        )
         if stated and stated.moves:  # its addresses no longer show subscripts
-            flat, element = ArrayLayout(stated.element_bytes, (0,)), stated.moves.element
-            return Array(
-                first.name, first.extent.kind, first.address, False, element, flat, tuple(accesses), group, REARRANGED,
-                parameters=parameters,
-            )  # fmt: skip
+            flat = ArrayLayout(stated.element_bytes, (0,))
+            return new_array(stated.moves.element, flat, tuple(accesses), obstacle=REARRANGED)
         element, inner = self._element(group[0], accesses)
         if stated and stated.element_bytes != self.layout.stride(element):
             element = t.ArrayType(stated.element_bytes, t.I8)
         size = self.layout.stride(element) or 1
-        obstacle = "it shares instructions with too many other objects" if len(group) > _LARGEST_GROUP else ""
-        for access in accesses:
-            if seen.get(access.base) != (0, 0) or not isinstance(access.pointer.type, t.PointerType):
-                obstacle = (
-                    obstacle or f"{access.instruction.where} reaches it through a pointer that cannot be followed"
-                )
         followed = [access for access in accesses if access.offset is not None and seen.get(access.base) == (0, 0)]
-        pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
-        if not pitches and not stated:
-            covered = sum(self.layout.store_size(access.reference.type or element) for access in followed)
-            offsets = [access.offset for access in followed if access.offset]
-            pitches = choose_pitches(list(map(_within_a_group, offsets)), parameters, size, covered)
-            if not pitches and (launch := self.kernel.launch):  # each group may have a row of its own
-                one_turn = launch.group_size * max(covered, size)
-                pitches = [own for own in choose_pitches(offsets, parameters, size, covered) if own > 2 * one_turn][:1]
-            column_walks = choose_pitches(list(map(self._inner_loop_unrolled, followed)), parameters, size, covered)
-            pitches = pitches or [pitch for pitch in column_walks if pitch >= 4 * covered]
+        if stated or inner:
+            pitches = list(accumulate(reversed(stated.stored[1:] if stated else inner), mul, initial=size))[1:]
+        else:
+            pitches = self._guess_pitches(followed, parameters, element)
         extents = tuple(outer // inner for inner, outer in pairwise([size, *pitches]))[::-1]
-        array = Array(
-            first.name,
-            first.extent.kind,
-            first.address,
-            False,
-            element,
-            ArrayLayout(size, (0, *extents)),
-            (),
-            group,
-            obstacle,
-            parameters=parameters,
-        )
+        array = new_array(element, ArrayLayout(size, (0, *extents)), obstacle=_obstacle(group, accesses, seen))
         is_declared = bool(inner) and extents == inner
         return self._with_subscripts(array, accesses, followed, is_declared)
+
+    def _guess_pitches(self, accesses: list[ArrayAccess], parameters: Parameters, element: t.Type) -> list[int]:
+        """Returns the bytes from one row to the next on each axis, innermost first, as the strides suggest them."""
+        size = self.layout.stride(element) or 1
+        covered = sum(self.layout.store_size(access.reference.type or element) for access in accesses)
+        offsets = [access.offset for access in accesses if access.offset]
+        pitches = choose_pitches(list(map(_within_a_group, offsets)), parameters, size, covered)
+        if not pitches and (launch := self.kernel.launch):  # each group may have a row of its own
+            one_turn = launch.group_size * max(covered, size)
+            pitches = [pitch for pitch in choose_pitches(offsets, parameters, size, covered) if pitch > 2 * one_turn][
+                :1
+            ]
+        if not pitches:
+            column_walks = choose_pitches(list(map(self._inner_loop_unrolled, accesses)), parameters, size, covered)
+            pitches = [pitch for pitch in column_walks if pitch >= 4 * covered]
+        return pitches
 
     def _unrolled(self, access: ArrayAccess) -> Polynomial:
         return self.evolution(access.function).unrolled(access.offset or Polynomial())
 
     def _inner_loop_unrolled(self, access: ArrayAccess) -> Polynomial:
-        """Shows the stride in `index += pitch`, without taking the step of a tile loop for one."""
+        """Returns an offset that shows the stride in `index += pitch`, but not the step of a loop over tiles."""
         evolution, offset = self.evolution(access.function), access.offset or Polynomial()
         loop = evolution.flow.innermost_loop.get(access.instruction.block)
-        moving = (phi for phi in (loop.header.phis if loop else ()) if phi in offset.symbols)
+        if not loop:
+            return offset
         return offset.substitute(
             {
-                phi: found.start + found.step * Polynomial.symbol(phi.block)
-                for phi in moving
-                if (found := evolution.recurrence(phi))
+                phi: recurrence.start + recurrence.step * Polynomial.symbol(phi.block)
+                for phi in loop.header.phis
+                if phi in offset.symbols and (recurrence := evolution.recurrence(phi))
             }
         )
 
     def _with_subscripts(
         self, array: Array, accesses: list[ArrayAccess], followed: list[ArrayAccess], is_declared: bool
     ) -> Array:
-        """Spells each pitch as the access itself does, else as its function's arguments allow, else as a number."""
-        size, extents = array.layout.element_bytes, array.layout.extents[1:]
-        pitches = list(accumulate(reversed(extents), mul, initial=size))[::-1]
+        """Splits each offset into subscripts.
+
+        A pitch is spelt as the access itself spells it, else as its function's arguments allow, else as a number.
+        """
+        pitches = list(accumulate(reversed(array.layout.extents[1:]), mul, initial=array.layout.element_bytes))[::-1]
+        # A counter that steps by whole rows hides the row from the offset as written, so both forms are tried.
         forms = {id(access): (access.offset or Polynomial(), self._unrolled(access)) for access in followed}
-        own: dict[int, dict[int, Polynomial]] = defaultdict(dict)  # by access, then by pitch
-        shared: dict[Function, dict[int, Polynomial]] = defaultdict(dict)
-        for access in () if is_declared else followed:
-            for step in (step for form in forms[id(access)] for step in strides(form, array.parameters)):
-                pitch = concrete(step, array.parameters)
-                if extents and pitch not in pitches and pitch > pitches[-2] and not pitch % pitches[-2]:  # unrolled
-                    row, rest = step.divided_by(Polynomial.of(pitch // pitches[-2]))
-                    step, pitch = (step, pitch) if rest or step.is_constant else (row, pitches[-2])
-                if pitch in pitches[:-1]:
-                    own[id(access)].setdefault(pitch, step)
+        by_access: dict[int, dict[int, Polynomial]] = defaultdict(dict)
+        by_function: dict[Function, dict[int, Polynomial]] = defaultdict(dict)
+        if not is_declared:
+            for access in followed:
+                for pitch, step in _spelt_pitches(forms[id(access)], pitches, array.parameters):
+                    by_access[id(access)].setdefault(pitch, step)
                     if all(isinstance(symbol, Argument) for symbol in step.symbols):
-                        shared[access.function].setdefault(pitch, step)
+                        by_function[access.function].setdefault(pitch, step)
         described = []
         for access in accesses:
-            known = shared[access.function] | own[id(access)]
-            spelt = [known.get(pitch, Polynomial.of(pitch)) for pitch in pitches]
-            ratios = [outer.divided_by(inner) for outer, inner in pairwise(spelt)]
-            if any(rest for _, rest in ratios):
-                known, spelt = {}, list(map(Polynomial.of, pitches))
-                ratios = [outer.divided_by(inner) for outer, inner in pairwise(spelt)]
-            # A counter that steps by whole rows hides the row from the form as written.
+            spellings = by_function[access.function] | by_access[id(access)]
+            spelt = [spellings.get(pitch, Polynomial.of(pitch)) for pitch in pitches]
+            if any(outer.divided_by(inner)[1] for outer, inner in pairwise(spelt)):
+                spelt = list(map(Polynomial.of, pitches))
+            extents = tuple(outer.divided_by(inner)[0] for outer, inner in pairwise(spelt))
             splits = [split_offset(form, spelt) for form in forms.get(id(access), ())]
             best = max(
                 splits, key=lambda split: sum(_varies(row, array.parameters) for row in split[:-2]), default=None
             )
-            described.append(
-                replace(access, extents=tuple(ratio for ratio, _ in ratios), subscripts=tuple(best) if best else None)
-            )
+            described.append(replace(access, extents=extents, subscripts=tuple(best) if best else None))
         return replace(array, accesses=tuple(described))
 
     def _flat_unless_confirmed(self, array: Array) -> Array:
-        """Rows that no type states, and that no access was seen to keep to, were a wrong guess."""
+        """Takes back the rows that no type states, and that no access was seen to keep to."""
         accesses = list(array.accesses)
         is_stated = self._stated(array.name) or self._element(array.name, accesses)[1]
         if (
             len(array.layout.extents) == 1
             or is_stated
-            or any(a.subscripts and not a.subscripts[0].is_constant for a in accesses)
+            or any(access.subscripts and not access.subscripts[0].is_constant for access in accesses)
         ):
             return array
         flat = tuple(replace(access, extents=(), subscripts=None, spans_rows=False) for access in accesses)
         return replace(array, layout=ArrayLayout(array.layout.element_bytes, (0,)), accesses=flat)
 
     def _for_object(self, array: Array, placed: PlacedObject) -> Array:
+        """Returns a group's array as that of one of its objects, with the rows that this one has."""
         setup, inner = self.kernel.setup(placed.name), array.layout.extents[1:]
         rows = -(-placed.extent.high // replace(array.layout, extents=(1, *inner)).bytes)
         layout = self._stated(placed.name) or replace(array.layout, extents=(rows, *inner))

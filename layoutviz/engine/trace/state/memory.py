@@ -7,7 +7,7 @@ the store matters, and the run starts again. So the data that a kernel merely co
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,43 +15,55 @@ import numpy as np
 
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import Extent
+from layoutviz.engine.trace.plan.emitter import Untraceable, scalar_bits
 from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
-from layoutviz.engine.trace.plan.plan import Op, RestartNeeded, Routine
-from layoutviz.engine.trace.plan.planner import Planner
-from layoutviz.engine.trace.state.contents import COPIED_UNKNOWN, FIRST_STALE, KNOWN, UNTOUCHED, Contents
-from layoutviz.engine.trace.state.initialisers import initialise
-from layoutviz.engine.trace.state.objects import MemoryObject, Objects
+from layoutviz.engine.trace.plan.lower import Planner
+from layoutviz.engine.trace.plan.plan import Op, PlanRoutine, RestartNeeded
+from layoutviz.engine.trace.state.objects import (
+    COPIED_UNKNOWN,
+    FIRST_STALE,
+    KNOWN,
+    UNTOUCHED,
+    MemoryObject,
+    ObjectBytes,
+    ObjectTable,
+)
 from layoutviz.engine.trace.state.unknowns import RangeGuesses, Unknowns
 from layoutviz.errors import EndlessError, InputError
+from layoutviz.ir import types as t
+from layoutviz.ir import values as v
+from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.types import ArrayType
-from layoutviz.ir.values import Constant, ConstantInt, ConstantWord
 
 _ALWAYS_WATCHED_BYTES = 256
 _FIRST_FUNCTION_ADDRESS = 0x100
 
 
 @dataclass
-class Lessons:
-    """What earlier runs of one kernel have shown."""
+class Feedback:
+    """What earlier runs of one kernel have shown. Each run starts from it, and adds to it."""
 
     planner: Planner
     watched: set[Hashable] = field(default_factory=set)  # families of objects whose contents are read
-    facts: dict[Routine, RoutineFacts] = field(default_factory=dict)
-    failed_batches: Counter[Instruction] = field(default_factory=Counter)  # in a row, by the loop header's branch
-    failed_leaps: Counter[Instruction] = field(default_factory=Counter)
+    facts: dict[PlanRoutine, RoutineFacts] = field(default_factory=dict)
+    # Failures in a row, by the branch of the loop's header. Each one makes the interpreter wait longer to try again.
+    failed_batches: Counter[Instruction] = field(default_factory=Counter)
+    failed_series: Counter[Instruction] = field(default_factory=Counter)
     ranges: RangeGuesses = field(default_factory=RangeGuesses)
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
 
 
-class Memory:
-    def __init__(self, kernel: Kernel, lessons: Lessons, placed: Sequence[tuple[Extent, int]] | None) -> None:
-        self.kernel, self.lessons, self.layout = kernel, lessons, kernel.module.data_layout
+class ModelledMemory:
+    """Reads and writes the objects of one run, one value at a time."""
+
+    def __init__(self, kernel: Kernel, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None) -> None:
+        self.kernel, self.feedback = kernel, feedback
+        self.layout = kernel.module.data_layout
         self.byte_order: Literal["big", "little"] = "big" if self.layout.big_endian else "little"
-        self.objects = Objects(kernel, placed)
-        self.unknowns = Unknowns(kernel, self.objects, lessons.ranges, lessons.lists_are_circular)
+        self.objects = ObjectTable(kernel, placed)
+        self.unknowns = Unknowns(kernel, self.objects, feedback.ranges, feedback.lists_are_circular)
         self.zero_initialised: dict[str, bool] = {}  # variables whose zeros decided something: is it an array?
         self._functions = list(kernel.module.functions.values())
         self._symbols = {function.name: _FIRST_FUNCTION_ADDRESS + n for n, function in enumerate(self._functions)}
@@ -70,26 +82,28 @@ class Memory:
         number = address - _FIRST_FUNCTION_ADDRESS
         return self._functions[number] if 0 <= number < len(self._functions) else None
 
-    def watched_contents(self, target: MemoryObject) -> Contents | None:
+    def watched_contents(self, target: MemoryObject) -> ObjectBytes | None:
+        """Returns an object's contents if it is small or known to be read, and else None."""
         small = target.size is not None and target.size <= _ALWAYS_WATCHED_BYTES
         if target.contents is None and (
-            small or target.family in self.lessons.watched or target.name in self.kernel.hints.watched_objects
+            small or target.family in self.feedback.watched or target.name in self.kernel.hints.watched_objects
         ):
             if target.written_unwatched:
                 raise RestartNeeded
             target.contents = self._initial_contents(target)
         return target.contents
 
-    def contents(self, target: MemoryObject) -> Contents:
+    def contents(self, target: MemoryObject) -> ObjectBytes:
+        """Returns an object's contents, and watches its family from now on."""
         if target.contents is None:
-            self.lessons.watched.add(target.family)
+            self.feedback.watched.add(target.family)
             self.kernel.hints.watched_objects.add(target.name)
         contents = self.watched_contents(target)
         assert contents
         return contents
 
-    def _initial_contents(self, target: MemoryObject) -> Contents:
-        setup, contents = self.kernel.setup(target.name), Contents(target.name, target.zeroed)
+    def _initial_contents(self, target: MemoryObject) -> ObjectBytes:
+        setup, contents = self.kernel.setup(target.name), ObjectBytes(target.name, target.zeroed)
         if setup.data is not None:
             data = setup.data
             if setup.layout and setup.layout.moves:
@@ -99,43 +113,45 @@ class Memory:
                 data = np.zeros(offsets[-1] + 1, np.uint8)
                 data[offsets] = setup.data
             contents.set(0, data.tobytes())
-        elif setup.uninitialised or target.name in self.lessons.filled_elsewhere or target.name in self.kernel.fields:
+        elif setup.uninitialised or target.name in self.feedback.filled_elsewhere or target.name in self.kernel.fields:
             pass
         elif target.variable and target.variable.initialiser:
             contents.zeroed = True
             if not _is_zero(target.variable.initialiser):
-                initialise(contents, target.variable.initialiser, self.layout, self.address_of)
+                _initialise(contents, target.variable.initialiser, self.layout, self.address_of)
         return contents
 
     def learn_from(self, error: InputError) -> bool:
-        """Whether one of our own assumptions may have caused `error`, and has been changed."""
+        """Changes an assumption that may have caused `error`, and returns whether there was one."""
         if self.unknowns.end_range_trials():
             return True
-        if self.unknowns.ended_a_list and not self.lessons.lists_are_circular:
-            self.lessons.lists_are_circular = True
+        if self.unknowns.ended_a_list and not self.feedback.lists_are_circular:
+            self.feedback.lists_are_circular = True
             return True
         return self.distrust_zeros(arrays_too=isinstance(error, EndlessError))
 
     def distrust_zeros(self, *, arrays_too: bool = False) -> bool:
         """Takes the zeroed variables that were read to be set by other code first. Returns whether there were any."""
         suspects = {name for name, is_array in self.zero_initialised.items() if arrays_too or not is_array}
-        self.lessons.filled_elsewhere |= suspects
+        self.feedback.filled_elsewhere |= suspects
         return bool(suspects)
 
     def note_zeros(self, source: MemoryObject) -> None:
-        """Untouched bytes of `source` were read."""
+        """Notes that the code has read initial zeros of `source`."""
         variable = source.variable
         is_zero = variable and _is_zero(variable.initialiser)
         if variable and is_zero and not variable.constant and self.kernel.function.name != "main":
-            self.zero_initialised[source.name] = isinstance(variable.value_type, ArrayType)
+            self.zero_initialised[source.name] = isinstance(variable.value_type, t.ArrayType)
 
     def _locate(self, address: int) -> tuple[MemoryObject, int]:
-        found = self.objects.at(address) or self.objects.adopt(address)
-        if found is None:
+        """Returns the object at an address, and the offset in it."""
+        owner = self.objects.at(address) or self.objects.adopt(address)
+        if owner is None:
             raise InputError(outside_every_object(address))
-        return found, address - found.address
+        return owner, address - owner.address
 
     def read(self, op: Op, function: Function, address: int) -> int:
+        """Returns the value that a `read` finds. It invents unknown bytes, and restarts the run at stale ones."""
         source, offset = self._locate(address)
         return self._read(op, function, source, offset)
 
@@ -144,7 +160,7 @@ class Memory:
         data, state = contents.get(offset, size)
         if state.count(KNOWN) < size:
             if (code := max(state)) >= FIRST_STALE:
-                self.lessons.planner.model(
+                self.feedback.planner.model(
                     [site for code in set(state) if code >= FIRST_STALE for site in contents.writers(code)]
                 )
                 raise RestartNeeded
@@ -165,6 +181,7 @@ class Memory:
         (target.contents or self.contents(target)).set(offset, value.to_bytes((bits + 7) // 8, self.byte_order))
 
     def mark(self, address: int, size: int, site: int) -> None:
+        """Notes a store that is not modelled."""
         if target := self.objects.at(address):
             if contents := target.contents or self.watched_contents(target):
                 contents.mark(address - target.address, size, site)
@@ -179,7 +196,7 @@ class Memory:
             contents.set(offset, bytes([byte & 0xFF]) * size)
 
     def copy(self, to_address: int, from_address: int, size: int) -> None:
-        """Stale and unknown bytes stay so: most of what is copied is never read by an address or a branch."""
+        """Copies bytes with their states. Stale and unknown ones stay so, since most are never read."""
         if not size:
             return
         (target, to), (source, start) = self._locate(to_address), self._locate(from_address)
@@ -191,19 +208,68 @@ class Memory:
         for code in set(state) - set(range(FIRST_STALE)):
             codes[code] = max(map(new.stale_code, old.writers(code)))
         if size <= _ALWAYS_WATCHED_BYTES:
-            target.copied_from.update({
-                to + at: source.copied_from.get(start + at, (source, start + at)) if code else (source, start + at)
-                for at, code in enumerate(state)
-                if codes[code] == COPIED_UNKNOWN and (not code or start + at in source.copied_from)
-            })  # fmt: skip
+            # A read of an unknown byte's copy must invent the same value as a read of the original.
+            origins = {}
+            for at, code in enumerate(state):
+                if code == UNTOUCHED and not old.zeroed:
+                    origins[to + at] = source, start + at
+                elif code == COPIED_UNKNOWN and start + at in source.copied_from:
+                    origins[to + at] = source.copied_from[start + at]
+            target.copied_from.update(origins)
         new.set(to, data, state.translate(codes))
 
 
-def _is_zero(constant: Constant | None) -> bool:
-    return isinstance(constant, ConstantWord) or (isinstance(constant, ConstantInt) and not constant.value)
+def _is_zero(constant: v.Constant | None) -> bool:
+    return isinstance(constant, v.ConstantWord) or (isinstance(constant, v.ConstantInt) and not constant.value)
 
 
 def outside_every_object(address: int) -> str:
+    """Returns the message for an access at an address that no object has."""
     if 0 <= address < 4096:
         return "the code follows a null pointer; are its arguments and data right?"
     return "the code reaches an address far outside every object; are its arguments and data right?"
+
+
+def _initialise(
+    contents: ObjectBytes, constant: v.Constant, layout: DataLayout, address_of: Callable[[str], int]
+) -> None:
+    """Writes a global's initialiser into `contents`, which must be zeroed."""
+
+    def number(value: v.Value | None) -> int:
+        if isinstance(value, v.GlobalRef):
+            return address_of(value.name)
+        if isinstance(value, v.ConstantInt):
+            return value.value
+        if not isinstance(value, v.Constant):  # a field's offset has no index to be multiplied by
+            return 1
+        if not isinstance(value, v.ConstantExpr):
+            return scalar_bits(value) or 0
+        first = number(value.operands[0])
+        if value.element_type:
+            terms = layout.gep_terms(value.element_type, value.operands[1:])
+            return first + sum(number(index) * scale for index, scale in terms)
+        if len(value.operands) == 1:
+            return first
+        second = number(value.operands[1])
+        return {"add": first + second, "sub": first - second, "xor": first ^ second}[value.opcode]
+
+    def write(value: v.Constant, offset: int) -> None:
+        if isinstance(value, v.ConstantBytes):
+            contents.set(offset, value.data)
+        elif isinstance(value, v.ConstantAggregate):
+            for index, element in enumerate(value.elements):
+                write(element, offset + layout.member_offset(value.type, index))
+        elif isinstance(value, v.ConstantSplat) and isinstance(value.type, t.VectorType):
+            write(v.ConstantAggregate(value.type, (value.element,) * value.type.count), offset)
+        elif not isinstance(value, v.ConstantWord):
+            size = layout.store_size(value.type)
+            try:
+                bits = number(value) % (1 << layout.bits(value.type))
+            except Untraceable:  # a wide float: computing with it fails in its turn
+                return
+            contents.set(offset, bits.to_bytes(size, "big" if layout.big_endian else "little"))
+
+    write(constant, 0)
+
+
+Lessons = Feedback  # FORWARD

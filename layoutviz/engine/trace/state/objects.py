@@ -1,4 +1,4 @@
-"""The objects of one run, and their addresses."""
+"""The objects of one run: their addresses, and what the tracer knows of their bytes."""
 
 from __future__ import annotations
 
@@ -6,21 +6,91 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
-from layoutviz.engine.kernel.heap import Heap
+import numpy as np
+
 from layoutviz.engine.kernel.kernel import Kernel
-from layoutviz.engine.kernel.placement import AddressMap, Extent, ObjectKind
-from layoutviz.engine.trace.state.contents import Contents
+from layoutviz.engine.kernel.placement import AddressMap, Extent, Heap, ObjectKind
+from layoutviz.engine.numpy_helpers import Array
 from layoutviz.errors import InputError
 from layoutviz.ir.module import GlobalVariable
+from layoutviz.units import format_size
 
+# The state of a byte. Higher codes mean that a store which is not modelled wrote it last, and say which.
+UNTOUCHED, KNOWN, COPIED_UNKNOWN, FIRST_STALE = range(4)
+_LAST_CODE = 255
+MAX_MODELLED_BYTES = 1 << 30
 MAX_OBJECTS = 1 << 18
 _ABSOLUTE_REGION = 1 << 24
 _NULL_PAGE = 4096
 _FIRST_COPIES = 1 << 62
 
 
+class ObjectBytes:
+    """The modelled contents of one object.
+
+    `data` holds the bytes from the offset `start`, and `state` a code for each. All other bytes are untouched. A byte
+    is stale if a store that is not modelled wrote it last.
+    """
+
+    def __init__(self, name: str, zeroed: bool = False) -> None:
+        self.name, self.zeroed = name, zeroed
+        self.start = 0
+        self.data, self.state = bytearray(), bytearray()
+        self._writers: list[int] = []  # the site for each stale code
+
+    def cover(self, low: int, high: int) -> int:
+        """Makes room for the offsets `low` to `high`, and returns the index of `low`."""
+        end = self.start + len(self.data)
+        if low < self.start or high > end:
+            if max(high, end) - min(low, self.start) > MAX_MODELLED_BYTES:
+                raise InputError(
+                    f"addresses or branches depend on the contents of {self.name}, "
+                    f"which spans more than the limit of {format_size(MAX_MODELLED_BYTES)}"
+                )
+            slack = len(self.data) // 2
+            below, above = (bytearray(need + slack if need > 0 else 0) for need in (self.start - low, high - end))
+            self.start -= len(below)
+            self.data, self.state = below + self.data + above, below + self.state + above
+        return low - self.start
+
+    def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
+        """Returns copies of these bytes and of their states."""
+        at = offset - self.start
+        if at >= 0 and at + size <= len(self.data):
+            return self.data[at : at + size], self.state[at : at + size]
+        below = bytearray(min(max(-at, 0), size))
+        inside = slice(max(at, 0), max(at + size, 0))
+        return (below + self.data[inside]).ljust(size, b"\0"), (below + self.state[inside]).ljust(size, b"\0")
+
+    def set(self, offset: int, data: bytes | bytearray, state: bytes | bytearray | None = None) -> None:
+        at = self.cover(offset, offset + len(data))
+        self.data[at : at + len(data)] = data
+        self.state[at : at + len(data)] = bytes([KNOWN]) * len(data) if state is None else state
+
+    def mark(self, offset: int, size: int, site: int) -> None:
+        """Marks these bytes as stale, because of the store at `site`."""
+        at = self.cover(offset, offset + size)
+        self.state[at : at + size] = bytes([self.stale_code(site)]) * size
+
+    def stale_code(self, site: int) -> int:
+        if site not in self._writers:
+            self._writers.append(site)
+        return min(FIRST_STALE + self._writers.index(site), _LAST_CODE)
+
+    def writers(self, code: int) -> list[int]:
+        """Returns the sites that a stale code stands for. The last code serves all that remain."""
+        sites = self._writers[code - FIRST_STALE :]
+        return sites if code == _LAST_CODE else sites[:1]
+
+    def arrays(self) -> tuple[Array, Array]:
+        """Returns writable views of `data` and `state`."""
+        return np.frombuffer(self.data, np.uint8), np.frombuffer(self.state, np.uint8)
+
+
 @dataclass(eq=False)
 class MemoryObject:
+    """A global, a stack slot, a heap block, or the target of a pointer that the code was given or loaded."""
+
     name: str
     kind: ObjectKind
     address: int
@@ -30,8 +100,8 @@ class MemoryObject:
     debug_type: str = ""
     variable: GlobalVariable | None = None
     zeroed: bool = False
-    contents: Contents | None = None
-    written_unwatched: bool = False
+    contents: ObjectBytes | None = None
+    written_unwatched: bool = False  # it was stored to while it had no `contents` to mark
     copied_from: dict[int, tuple[MemoryObject, int]] = field(default_factory=dict)  # for unknown bytes
     lineage: frozenset[Hashable] = frozenset()  # for a pointer's target: the loads that led to it
     is_node: bool = False  # of a list or tree that we invented
@@ -39,8 +109,11 @@ class MemoryObject:
     slot: tuple[Hashable, int] | None = None  # for a pointer's target: what holds the pointer, and its place there
 
 
-class Objects:
-    """With no `placed` objects this is a survey, where each object gets a window of addresses far from all others."""
+class ObjectTable:
+    """The objects of one run, numbered by their places in `all`. `map` gives the number at an address.
+
+    With no `placed` objects the run is a survey, where each object gets a window of addresses far from all others.
+    """
 
     newest: MemoryObject  # the one that was created or reused last
 
@@ -56,8 +129,8 @@ class Objects:
         self._copies: dict[MemoryObject, MemoryObject] = {}
         self._placed: dict[str, MemoryObject] = {}
         for extent, address in placed or ():
-            known = self._placed[extent.name] = MemoryObject(extent.name, extent.kind, address)
-            self._register(known, address + extent.low, address + max(extent.high, extent.low + 1))
+            new = self._placed[extent.name] = MemoryObject(extent.name, extent.kind, address)
+            self._register(new, address + extent.low, address + max(extent.high, extent.low + 1))
 
     def _register(self, new: MemoryObject, start: int, end: int) -> None:
         if len(self.all) >= MAX_OBJECTS:
@@ -68,7 +141,7 @@ class Objects:
     def create(
         self, name: str, kind: ObjectKind, size: int | None, align: int, family: Hashable = None
     ) -> MemoryObject:
-        """A name that is taken gets a number."""
+        """Returns a new object. A name that is taken gets a number, as in `heap#2`."""
         self._names[name] += 1
         if self._names[name] > 1:
             name += f"#{self._names[name]}"
@@ -79,18 +152,20 @@ class Objects:
             low_bits = self._low_bits(name, kind, size, align)
             new = MemoryObject(name, kind, (start + end - (size or 0)) // 2 // _NULL_PAGE * _NULL_PAGE + low_bits)
             self._register(new, start, end)
-        new.size, new.align, new.family = size, align, family or name
+        new.size, new.align = size, align
+        new.family = family or name
         self.newest = new
         return new
 
     def _low_bits(self, name: str, kind: ObjectKind, size: int | None, align: int) -> int:
-        """Code may test its pointers' alignment, so a survey gives it the low bits that it will really see."""
+        """Returns the offset in its page that an object will really have, since code may test its alignment."""
         given = self.kernel.setup(name).address
         if given is not None:
             return given % _NULL_PAGE
         return self._heap.page_offset_of_next(size or 0, align) if kind == "heap" else 0
 
     def _window(self, size: int | None) -> tuple[int, int]:
+        """Reserves the addresses for an object in a survey, and returns their start and end."""
         if not self._narrow:
             length = (size or 0) + (1 << 42)
         elif size is None:
@@ -104,7 +179,7 @@ class Objects:
         return start, self._next_window
 
     def copies(self, slot: MemoryObject, count: int) -> MemoryObject:
-        """Room for each work-item's own contents of a stack slot. No access has its addresses."""
+        """Returns an object for `count` work-items' own contents of a stack slot. No access has its addresses."""
         if slot not in self._copies:
             address, size = _FIRST_COPIES + (len(self._copies) << 44), count * (slot.size or 0)
             self._copies[slot] = MemoryObject(slot.name, "copies", address, size, family=(slot.family, "copies"))
@@ -116,7 +191,10 @@ class Objects:
         return self.all[number] if number >= 0 else None
 
     def adopt(self, address: int) -> MemoryObject | None:
-        """An object for an address that the code states outright, such as a device's buffer."""
+        """Makes an object for an address that the code states outright, such as a device's buffer.
+
+        It returns None for an address that cannot be one.
+        """
         if not (_NULL_PAGE <= address < self._first_window // 2 or (self._narrow and address >= 0xE000_0000)):
             return None
         start = address // _ABSOLUTE_REGION * _ABSOLUTE_REGION

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
 from layoutviz.engine.trace.plan.operations import float_bits
-from layoutviz.engine.trace.plan.plan import BatchRefused, Node, Op, Routine
+from layoutviz.engine.trace.plan.plan import BatchRefused, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.state.externals import Externals
-from layoutviz.engine.trace.state.memory import Lessons, Memory
+from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Instruction
@@ -20,18 +21,37 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.types import FloatType, PointerType
 
 
-class Machine:
-    def __init__(self, kernel: Kernel, lessons: Lessons, placed: Sequence[tuple[Extent, int]] | None) -> None:
-        self.kernel, self.planner = kernel, lessons.planner
-        self.memory = Memory(kernel, lessons, placed)
+class RunState:
+    """All that changes while a plan runs once, apart from the registers.
+
+    `placed` gives each object's extent and address. Without it the run is a survey, which puts objects far apart.
+    """
+
+    def __init__(self, kernel: Kernel, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None) -> None:
+        self.kernel, self.planner = kernel, feedback.planner
+        self.memory = ModelledMemory(kernel, feedback, placed)
         self.externals = Externals(self.memory)
         self.log: list[int] = []  # address, size and site of each access that the interpreter made
-        self.checks: list[tuple[Op, int]] = []
-        self.node_runs: defaultdict[Node, int] = defaultdict(int)
+        self.checks: list[tuple[Op, int]] = []  # each `check` that the interpreter made, with the index
+        self.node_runs: defaultdict[PlanNode, int] = defaultdict(int)
         self.depths: Counter[Function] = Counter()  # running calls of each function
         self._stack_objects: dict[tuple[Instruction, int | None, int], MemoryObject] = {}
-        self._registers: dict[Routine, list[int]] = {}
-        self._facts = lessons.facts
+        self._registers: dict[PlanRoutine, list[int]] = {}
+        self._facts = feedback.facts
+
+    @cached_property
+    def root(self) -> RoutineFacts:
+        """The routine of the kernel's own function."""
+        return self.facts(self.kernel.function, False)
+
+    @property
+    def reads_memory(self) -> bool:
+        """Whether the run reads modelled memory. If not, stores need not mark what they overwrite."""
+        return self.root.routine.reads_memory
+
+    @property
+    def logged_accesses(self) -> int:
+        return len(self.log) // 3
 
     def facts(self, function: Function, with_result: bool) -> RoutineFacts:
         routine = self.planner.routine(function, with_result)
@@ -40,30 +60,32 @@ class Machine:
         return self._facts[routine]
 
     def initial_registers(self, facts: RoutineFacts) -> list[int]:
-        """Shared: copy it before changing it."""
+        """Returns a routine's registers, with its constants set. The list is shared: copy it before changing it."""
         routine = facts.routine
         if routine not in self._registers:
-            known = routine.constants | {
+            constants = routine.constants | {
                 register: self.memory.address_of(name) for register, name in routine.symbols.items()
             }
-            self._registers[routine] = [known.get(register, 0) for register in range(len(routine.widths))]
+            self._registers[routine] = [constants.get(register, 0) for register in range(len(routine.widths))]
         return self._registers[routine]
 
-    def entry_registers(self, facts: RoutineFacts) -> list[int]:
-        kernel, registers = self.kernel, self.initial_registers(facts).copy()
+    def entry_registers(self) -> list[int]:
+        """Returns the registers of `root`, with the kernel's arguments. This makes the objects that they point to."""
+        kernel, routine = self.kernel, self.root.routine
+        registers = self.initial_registers(self.root).copy()
         for position, argument in enumerate(kernel.function.arguments):
-            name, needed = kernel.argument_name(position), facts.routine.parameters.get(position, ())
+            name, needed = kernel.argument_name(position), routine.parameters.get(position, ())
             if isinstance(argument.type, PointerType):
                 debug_type = kernel.debug_types.get(name, "")
                 values = [self.memory.unknowns.pointer(name, ("arguments", position), name, debug_type)]
             else:
                 values = self._scalar_values(position, name) if needed else []
             for register, value in zip(needed, values, strict=False):
-                registers[register] = value % (1 << facts.routine.widths[register])
+                registers[register] = value % (1 << routine.widths[register])
         return registers
 
     def _scalar_values(self, position: int, name: str) -> list[int]:
-        """An argument that is an aggregate gets an object for each pointer in it, and its value for each number."""
+        """Returns the bits of each scalar in an argument. In an aggregate, each pointer gets an object."""
         given = self.kernel.arguments.get(position, self.kernel.default_size)
         values = []
         try:
@@ -79,16 +101,19 @@ class Machine:
         return values
 
     def stack_object(self, function: Function, alloca: Op, size: int) -> int:
-        """A slot keeps one address for each depth of recursion, until it needs more room."""
-        slot, key = alloca.origin, (alloca.origin, alloca.detail, self.depths[function])
-        known = self._stack_objects.get(key)
-        if known is None or size > (known.size or 0):
-            name = slot.object_name or f"{function.name}.{slot.name or 'copy'}"
-            known = self._stack_objects[key] = self.memory.objects.create(name, "stack", size, slot.align or 16, slot)
-        return known.address
+        """Returns a stack slot's address. It keeps one for each depth of recursion, until it needs more room."""
+        origin, key = alloca.origin, (alloca.origin, alloca.detail, self.depths[function])
+        slot = self._stack_objects.get(key)
+        if slot is None or size > (slot.size or 0):
+            name = origin.object_name or f"{function.name}.{origin.name or 'copy'}"
+            slot = self._stack_objects[key] = self.memory.objects.create(
+                name, "stack", size, origin.align or 16, origin
+            )
+        return slot.address
 
     def known_stack_object(self, function: Function, alloca: Op, size: int) -> int:
-        known = self._stack_objects.get((alloca.origin, alloca.detail, max(self.depths[function], 1)))
-        if known is None or size > (known.size or 0):
+        """Returns a stack slot's address for a batch, which is refused if that would make a new object."""
+        slot = self._stack_objects.get((alloca.origin, alloca.detail, max(self.depths[function], 1)))
+        if slot is None or size > (slot.size or 0):
             raise BatchRefused
-        return known.address
+        return slot.address

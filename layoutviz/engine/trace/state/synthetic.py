@@ -45,16 +45,19 @@ DESCRIPTIONS: dict[Kind, str] = {
 
 @dataclass(frozen=True)
 class Role:
+    """What the code uses a loaded value for, which decides the data that it gets."""
+
     kind: Kind
     limit: int | None = None  # the length of the shortest known array that the value indexes
 
 
 class Roles:
-    """Tells the role of each load in one function. `length_of` gives an object's bytes, if they are known."""
+    """Finds the role of each load in one function. `length_of` gives a global's bytes, if they are known."""
 
     def __init__(self, function: Function, layout: DataLayout, length_of: Callable[[str], int | None]) -> None:
         self.users: defaultdict[Value, list[Instruction]] = function.users()
-        self.flow, self.layout, self.length_of = control_flow(function), layout, length_of
+        self.flow = control_flow(function)
+        self.layout, self.length_of = layout, length_of
 
     def of(self, load: Instruction, type_: t.Type) -> Role:
         carriers = self._carriers(load)
@@ -63,7 +66,7 @@ class Roles:
             return Role("fraction" if any(use.opcode in ("fptosi", "fptoui") for use in uses) else "real")
         geps = [use for use in uses if use.opcode == "getelementptr"]
         limit = self._limit(geps, carriers)
-        is_text = type_ == t.I8 and isinstance(load.pointer if load.opcode == "load" else None, Argument)
+        is_text = type_ == t.I8 and load.opcode == "load" and isinstance(load.pointer, Argument)
         if load.opcode == "load" and not is_text and not _is_element(load.pointer):
             starts_a_count = any(self._counts(carrier, upwards=True) for carrier in carriers)
             return Role("size", 1 if starts_a_count else limit)
@@ -85,17 +88,18 @@ class Roles:
         return Role("index")
 
     def _carriers(self, source: Value) -> dict[Value, None]:
-        found: dict[Value, None] = {source: None}
+        """Returns `source` and the values that carry it on through casts, sums and phis, as an ordered set."""
+        carriers: dict[Value, None] = {source: None}
         pending = [source]
         while pending:
             for user in self.users[pending.pop()]:
-                if user.opcode in _CARRYING and user not in found and not isinstance(user.type, t.PointerType):
-                    found[user] = None
+                if user.opcode in _CARRYING and user not in carriers and not isinstance(user.type, t.PointerType):
+                    carriers[user] = None
                     pending.append(user)
-        return found
+        return carriers
 
     def _cycles(self, load: Instruction, carriers: dict[Value, None]) -> bool:
-        """The value comes round to its own address with no arithmetic on the way."""
+        """Returns whether the loaded value comes round to its own address with no arithmetic, as in `i = next[i]`."""
         value: Value = load.pointer
         while isinstance(value, Instruction) and value.opcode in ("getelementptr", "sext", "zext"):
             value = next((operand for operand in value.operands if operand in carriers), value.operands[0])
@@ -109,7 +113,7 @@ class Roles:
         return False
 
     def _counts(self, value: Value, *, upwards: bool = False) -> bool:
-        """It is a loop counter, or a counter plus something."""
+        """Returns whether the value is a loop counter, or a counter plus something."""
         phi = _phi_behind(value)
         if not (isinstance(phi, Instruction) and phi.opcode == "phi"):
             return False
@@ -119,14 +123,13 @@ class Roles:
 
     def _is_in_counted_loop(self, load: Instruction) -> bool:
         loop = self.flow.innermost_loop.get(load.block)
-        conditions = (
-            [block.terminator.operands[0] for block, _ in self.flow.exits(loop) if block.terminator.operands]
-            if loop
-            else []
-        )
-        return any(self._counts(side) for test in conditions if isinstance(test, Instruction) for side in test.operands)
+        if not loop:
+            return False
+        tests = (test for block, _ in self.flow.exits(loop) for test in block.terminator.operands[:1])
+        return any(self._counts(side) for test in tests if isinstance(test, Instruction) for side in test.operands)
 
     def _limit(self, geps: list[Instruction], carriers: dict[Value, None]) -> int | None:
+        """Returns the length of the shortest known array that `geps` index with one of `carriers`."""
         limits = [check.extent for gep in geps for check in gep.index_checks if gep.operands[check.operand] in carriers]
         for gep in geps:
             assert gep.element_type
@@ -143,7 +146,7 @@ def _phi_behind(value: Value) -> Value:
 
 
 def _is_element(pointer: Value) -> bool:
-    """It is indexed by a variable, as opposed to being a field at a fixed place."""
+    """Returns whether the pointer is indexed by a variable, as opposed to being a field at a fixed place."""
     while isinstance(pointer, Instruction):
         if pointer.opcode in ("phi", "call", "invoke"):
             return True
@@ -156,7 +159,7 @@ def _is_element(pointer: Value) -> bool:
 
 
 def scramble(number: Any, seed: int) -> Any:
-    """SplitMix64's mixing, for an int or an array of uint64."""
+    """Hashes an int or an array of uint64, as SplitMix64 does."""
     number = (number * 0x9E3779B97F4A7C15 + seed) & _MASK
     number = ((number ^ number >> 30) * 0xBF58476D1CE4E5B9) & _MASK
     number = ((number ^ number >> 27) * 0x94D049BB133111EB) & _MASK
@@ -165,33 +168,40 @@ def scramble(number: Any, seed: int) -> Any:
 
 @cache
 def float_table(bits: int, lowest: float) -> Words:
+    """Returns the bit patterns of evenly spaced floats from `lowest` up to 1."""
     values = np.linspace(lowest, 1, _FLOAT_CHOICES, endpoint=False)
     return np.array([float_bits(value, bits) if bits in FLOAT_WIDTHS else 0 for value in values], np.uint64)
 
 
 @cache
 def _links(count: int) -> Words:
-    """A path through every node that ends at node 0, then at -1: either may be the code's end mark."""
+    """Returns each node's successor on a shuffled path. It ends at node 0, then at -1: either may be the end mark."""
     path = np.append(1 + np.argsort(scramble(np.arange(1, count, dtype=np.uint64), 0)), [0, -1])
     links = np.full(count + 1, -1)
     links[path[:-1]] = path[1:]
     return links.view(np.uint64)
 
 
-def values(role: Role, name: str, element: Any, bits: int, size: int, own_length: int | None) -> Any:
-    """The bits for the element numbered `element`, an int or an array of uint64. `size` is the default size."""
+def values(role: Role, name: str, element: Any, bits: int, size: int, length: int | None) -> Any:
+    """Returns the bits of the element numbered `element`, an int or an array of uint64, in the object `name`.
+
+    `size` is the kernel's default size, and `length` the object's number of elements, if that is known.
+    """
     noise = scramble(element, zlib.crc32(name.encode(errors="replace")))
     limit = role.limit or 4 * size
     if role.kind in ("fraction", "real"):
         return float_table(bits, 0 if role.kind == "fraction" else -1)[noise % _FLOAT_CHOICES]
     if role.kind == "offsets":
-        step = min(_ROW_LENGTH, role.limit // own_length) if role.limit and own_length else _ROW_LENGTH
+        step = min(_ROW_LENGTH, role.limit // length) if role.limit and length else _ROW_LENGTH
         result = element * step + noise % max(step, 1) * (element > 0)
     elif role.kind == "link":
-        count = min(limit, own_length or limit, 1 << 24)
+        count = min(limit, length or limit, 1 << 24)
         result = _links(count)[np.minimum(np.asarray(element, np.uint64), count)]
     elif role.kind == "text":
-        result = (97 + noise % 26) * (element % (4 * size) != 4 * size - 1)
+        letters_mask = element % (4 * size) != 4 * size - 1
+        result = (ord("a") + noise % 26) * letters_mask
+    elif role.kind == "flag":
+        result = noise % limit * (noise >> 40 & 1)
     else:
-        result = noise % limit * (noise >> 40 & 1 if role.kind == "flag" else 1)
+        result = noise % limit
     return result & (1 << min(bits, 64)) - 1

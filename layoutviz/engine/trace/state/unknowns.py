@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from layoutviz.engine.kernel.heap import MALLOC_ALIGNMENT
 from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.numpy_helpers import Ints, Words
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op, RestartNeeded
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTest
 from layoutviz.engine.trace.state import synthetic
-from layoutviz.engine.trace.state.objects import MemoryObject, Objects
+from layoutviz.engine.trace.state.objects import MemoryObject, ObjectTable
 from layoutviz.engine.trace.state.synthetic import Role, Roles
 from layoutviz.ir.debuginfo import DebugInfo, Variable
 from layoutviz.ir.instructions import Instruction
@@ -29,7 +29,10 @@ _LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
 
 @dataclass
 class RangeGuesses:
-    """Which pointers are taken for the end of their neighbour's buffer. Pointers go by their family."""
+    """Which pointers are taken for the end of their neighbour's buffer, as in a `std::vector`.
+
+    Pointers are named by their family.
+    """
 
     element_bytes: dict[Hashable, int | None] = field(default_factory=dict)  # of each such end; None until known
     unproved: set[Hashable] = field(default_factory=set)  # the code's test would suit two buffers as well
@@ -38,10 +41,16 @@ class RangeGuesses:
 
 
 class Unknowns:
-    def __init__(self, kernel: Kernel, objects: Objects, ranges: RangeGuesses, lists_are_circular: bool) -> None:
-        self.kernel, self.objects, self.layout = kernel, objects, kernel.module.data_layout
+    """Invents values for one run, and records them so that the user can be told.
+
+    A pointer is named by its slot: what holds it (an object, or the argument list) and its position there.
+    """
+
+    def __init__(self, kernel: Kernel, objects: ObjectTable, ranges: RangeGuesses, lists_are_circular: bool) -> None:
+        self.kernel, self.objects = kernel, objects
+        self.layout = kernel.module.data_layout
         self.data: dict[Hashable, tuple[str, str]] = {}  # family: its first object's name, what it was filled with
-        self.sizes: dict[str, int] = {}
+        self.sizes: dict[str, int] = {}  # the sizes that were read from memory, by name
         self.size_readers: dict[Instruction, dict[str, None]] = {}  # a load: the names of the sizes that it read
         self._size_names: dict[Hashable, str] = {}
         self.ended_a_list = False
@@ -50,25 +59,30 @@ class Unknowns:
         self._slots: dict[tuple[Hashable, int], MemoryObject] = {}
         self._shared: dict[str, MemoryObject] = {}  # by name: those that several given pointers point into
         self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
-        self._nodes = 0
-        self._functions: dict[Function, Roles] = {}
+        self._nodes = 0  # of invented lists and trees
+        self._role_finders: dict[Function, Roles] = {}
 
     @cached_property
     def _debug_info(self) -> DebugInfo:
         return DebugInfo(self.kernel.module)
 
+    @property
+    def filled_objects(self) -> list[str]:
+        """The name of one object from each family that holds synthetic data."""
+        return [name for name, _ in self.data.values()]
+
     def _role(self, op: Op, function: Function) -> Role:
         access_id = op.origin.access_id if op.read_for is None else op.read_for
         key = op.origin if access_id is None else access_id, op.detail
         if key not in self.kernel.hints.roles:
-            if function not in self._functions:
-                self._functions[function] = Roles(function, self.layout, self.kernel.module.global_bytes)
-            self.kernel.hints.roles[key] = self._functions[function].of(op.origin, op.detail)
+            if function not in self._role_finders:
+                self._role_finders[function] = Roles(function, self.layout, self.kernel.module.global_bytes)
+            self.kernel.hints.roles[key] = self._role_finders[function].of(op.origin, op.detail)
         role: Role = self.kernel.hints.roles[key]
         return role
 
     def _plain_offset(self, holder: MemoryObject, offset: Any) -> Any:
-        """What is invented, and its name, must not depend on where a pass has put it."""
+        """Returns the offset before padding. What is invented, and its name, must not depend on a pass."""
         layout = self.kernel.setup(holder.name).layout
         return layout.unpadded_offset(offset) if layout else offset
 
@@ -77,16 +91,18 @@ class Unknowns:
 
     @staticmethod
     def is_remembered(op: Op) -> bool:
-        """Reading a pointer makes an object, so it must happen once."""
+        """Returns whether the value must be invented only once: reading a pointer makes an object."""
         return isinstance(op.detail, PointerType)
 
     def read(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
+        """Returns an invented value for one `read`, and notes it."""
         if self.is_remembered(op):
             return self._follow(op, source, offset)
         self.note(op, function, source, offset)
         return int(self._values(op, function, source, offset))
 
     def read_many(self, op: Op, function: Function, source: MemoryObject, offsets: Ints) -> Words:
+        """Returns invented values for a batch, which must call `note` once it stands."""
         if self.is_remembered(op):
             raise BatchRefused
         if self._role(op, function).kind == "size":
@@ -106,31 +122,31 @@ class Unknowns:
             self.data.setdefault(source.family, (source.name, synthetic.DESCRIPTIONS[role.kind]))
 
     def _size_name(self, holder: MemoryObject, offset: int) -> str:
-        """The objects of one family share their sizes, under the first one's name."""
+        """Returns the name of a size in memory. The objects of one family share theirs, under the first one's name."""
         offset = self._plain_offset(holder, offset)
         if (holder.family, offset) not in self._size_names:
-            member, is_scalar = (
-                self._member(holder, offset),
-                holder.variable and isinstance(holder.variable.value_type, IntType),
-            )
-            suffix = "" if is_scalar else member.name if member else f"+{offset}"
-            self._size_names[holder.family, offset] = holder.name + suffix
+            member = self._member(holder, offset)
+            suffix = member.name if member else f"+{offset}"
+            is_scalar = holder.variable and isinstance(holder.variable.value_type, IntType)
+            self._size_names[holder.family, offset] = holder.name if is_scalar else holder.name + suffix
         return self._size_names[holder.family, offset]
 
     def _values(self, op: Op, function: Function, source: MemoryObject, offset: Any) -> Any:
-        role, size, width = self._role(op, function), self.kernel.default_size, (op.bits + 7) // 8
+        role = self._role(op, function)
+        size, width = self.kernel.default_size, (op.bits + 7) // 8
         if role.kind == "size":
             default = min(size, (role.limit or size + 1) - 1, max((1 << op.bits - 1) - 1, 1))
             return self.kernel.fields.get(self._size_name(source, offset), default) % (1 << op.bits)
         element = self._plain_offset(source, offset) // width
         element = element % (1 << 64) if isinstance(element, int) else element.view(np.uint64)
         whole = source.size and self._plain_offset(source, source.size)
-        own_length = whole // width if whole else None
-        return synthetic.values(role, source.name, element, op.bits, size, own_length)
+        length = whole // width if whole else None
+        return synthetic.values(role, source.name, element, op.bits, size, length)
 
     # Pointers
 
     def _follow(self, load: Op, holder: MemoryObject, offset: int) -> int:
+        """Returns the address in a pointer that is loaded from unknown memory."""
         plain = self._plain_offset(holder, offset)
         index, misfit = divmod(plain, self.layout.store_size(PTR))
         member = self._member(holder, plain)
@@ -150,13 +166,16 @@ class Unknowns:
         address = self.pointer(name, (holder, index), family, debug_type)
         if family in self._range_ends:
             self.size_readers.setdefault(load.origin, {})[self._size_names[family]] = None
-        if made := self._slots.get((holder, index)):
-            made.lineage, made.list_head = holder.lineage | {load.origin}, holder.list_head or holder.address + offset
-            made.is_node = is_node
+        if target := self._slots.get((holder, index)):
+            target.lineage, target.list_head = (
+                holder.lineage | {load.origin},
+                holder.list_head or holder.address + offset,
+            )
+            target.is_node = is_node
         return address
 
     def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
-        """The address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
+        """Returns the address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
         holder, index = slot
         part_of = self.kernel.setup(name).part_of
         name, offset = part_of or (name, 0)
@@ -177,13 +196,14 @@ class Unknowns:
             new = self.objects.create(name, "pointee", None, MALLOC_ALIGNMENT, family)
         else:
             new = self.objects.create(name, "argument", None, self.kernel.setup(name).align, family)
-        new.slot, new.debug_type, self._slots[slot] = slot, debug_type, new
+        new.slot, new.debug_type = slot, debug_type
+        self._slots[slot] = new
         if part_of:
             self._shared[name] = new
         return new.address + offset
 
     def _begin_for(self, end_name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> MemoryObject:
-        """The code read a range's end before its beginning."""
+        """Makes the object of a range whose end the code has read before its beginning."""
         name = re.sub(r"\[\d+\]$", f"[{slot[1]}]", end_name)
         self.pointer(name, slot, (family, "begin"), debug_type)
         return self._slots[slot]
@@ -237,14 +257,14 @@ class Unknowns:
         for family in overrun:
             del self._range_ends[family]
         ranges.unproved -= overrun
-        used = {found.family for found, (low, _) in reach.items() if low >= 0}
+        used = {reached.family for reached, (low, _) in reach.items() if low >= 0}
         unused = ranges.on_trial - used
         ranges.on_trial = (ranges.on_trial - unused) | overrun
         ranges.settled |= unused
         return bool(overrun or unused)
 
     def end_range_trials(self) -> bool:
-        """After a run that failed. Returns whether there were any."""
+        """Takes the pointers on trial for ends again, after a run that failed. Returns whether there were any."""
         on_trial, self._ranges.on_trial = self._ranges.on_trial, set()
         self._ranges.settled |= on_trial
         return bool(on_trial)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.trace.state.objects import MemoryObject
-from layoutviz.engine.trace.survey.survey import Surveyor
+from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantInt
@@ -20,10 +20,10 @@ _KEEPS_LOW_BITS = ("add", "sub", "or", "xor", "trunc", "zext", "freeze", "lshr",
 _USUAL_TESTED_ALIGNMENT = 64
 
 
-def extents_of(kernel: Kernel, survey: Surveyor) -> dict[int, Extent]:
-    """By the survey's object numbers."""
+def extents_of(kernel: Kernel, survey: Survey) -> dict[int, Extent]:
+    """Returns each object's extent, by its number in the survey."""
     objects = survey.objects.all
-    numbers = [number for number, found in enumerate(objects) if found.kind != "copies"]
+    numbers = [number for number, surveyed in enumerate(objects) if surveyed.kind != "copies"]
     numbers.sort(key=lambda number: _KIND_ORDER.get(objects[number].kind, _OTHER_KINDS))
 
     # The survey showed the code aligned pointers. If it looked at their low bits, it must see the same again.
@@ -39,34 +39,34 @@ def extents_of(kernel: Kernel, survey: Surveyor) -> dict[int, Extent]:
     }
 
 
-def _extent(kernel: Kernel, found: MemoryObject, reach: tuple[int, int], needed_align: int) -> Extent:
-    setup, (low, high) = kernel.setup(found.name), reach
-    if found.kind == "absolute":
-        return Extent(found.name, found.kind, low, high, 1, found.address)
+def _extent(kernel: Kernel, surveyed: MemoryObject, reach: tuple[int, int], needed_align: int) -> Extent:
+    setup, (low, high) = kernel.setup(surveyed.name), reach
+    if surveyed.kind == "absolute":
+        return Extent(surveyed.name, surveyed.kind, low, high, 1, surveyed.address)
     stated_bytes = 0
     if setup.layout:
         stated_bytes = setup.layout.bytes
     elif setup.data is not None:
         stated_bytes = len(setup.data)
-    needed_align = max(needed_align, _stated_alignment(kernel, found))
-    align = max(found.align, needed_align) if found.kind == "pointee" else found.align
-    high = max(high, found.size or stated_bytes)
-    return Extent(found.name, found.kind, min(low, 0), high, align, setup.address, needed_align)
+    needed_align = max(needed_align, _stated_alignment(kernel, surveyed))
+    align = max(surveyed.align, needed_align) if surveyed.kind == "pointee" else surveyed.align
+    high = max(high, surveyed.size or stated_bytes)
+    return Extent(surveyed.name, surveyed.kind, min(low, 0), high, align, setup.address, needed_align)
 
 
-def _stated_alignment(kernel: Kernel, found: MemoryObject) -> int:
-    """What the declaration of a global or of a pointer argument says."""
+def _stated_alignment(kernel: Kernel, surveyed: MemoryObject) -> int:
+    """Returns the alignment in the declaration of a global or of a pointer argument."""
     text = ""
-    if found.variable:
-        text = re.sub(r'"[^"]*"', "", found.variable.suffix)
-    elif found.slot and found.slot[0] == "arguments":
-        text = kernel.function.arguments[found.slot[1]].attributes
+    if surveyed.variable:
+        text = re.sub(r'"[^"]*"', "", surveyed.variable.suffix)
+    elif surveyed.slot and surveyed.slot[0] == "arguments":
+        text = kernel.function.arguments[surveyed.slot[1]].attributes
     stated = re.search(r"\balign (\d+)", text)
     return int(stated[1]) if stated else 1
 
 
 def _tested_alignment(function: Function) -> int:
-    """The largest alignment that the function assumes of some pointer, tests it for, or rounds it to."""
+    """Returns the largest alignment that the function assumes of some pointer, tests it for, or rounds it to."""
     largest = 1
     addresses = []
     for instruction in function.instructions():
@@ -89,7 +89,7 @@ def _tested_alignment(function: Function) -> int:
 
 
 def _is_distance(instruction: Instruction) -> bool:
-    return instruction.opcode == "sub" and not any(isinstance(each, ConstantInt) for each in instruction.operands)
+    return instruction.opcode == "sub" and not any(isinstance(operand, ConstantInt) for operand in instruction.operands)
 
 
 def _assumed_alignment(assume: Instruction) -> int:
@@ -98,7 +98,7 @@ def _assumed_alignment(assume: Instruction) -> int:
 
 
 def _modulus(instruction: Instruction) -> int:
-    """Of a remainder, or of a mask: both 63 and ~63 give 64."""
+    """Returns the power of two that a remainder or a mask works with: both 63 and ~63 give 64."""
     operand = instruction.operands[-1]
     if not isinstance(operand, ConstantInt):
         return _USUAL_TESTED_ALIGNMENT

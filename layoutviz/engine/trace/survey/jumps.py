@@ -1,21 +1,21 @@
-"""An interpreter that can move a loop on without running it. Only estimates use it: nothing checks a jump."""
+"""Interpreters that fast-forward: they move a counted loop on without running it. Only estimates use them."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts, trading_phis
+from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
 from layoutviz.engine.trace.plan.operations import PURE_KINDS
-from layoutviz.engine.trace.plan.plan import BatchRefused, Node, Op
-from layoutviz.engine.trace.state.run_state import Machine
-from layoutviz.engine.trace.survey.guards import varying_registers
-from layoutviz.engine.trace.tiers.batch import Batch
-from layoutviz.engine.trace.tiers.frames import Frame, LoopRun
+from layoutviz.engine.trace.plan.plan import BatchRefused, PlanNode
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.tiers.events import AccessLog, TracePiece
+from layoutviz.engine.trace.tiers.frames import NEVER, Frame, LoopRun
 from layoutviz.engine.trace.tiers.guess import Guess
 from layoutviz.engine.trace.tiers.interpreter import Interpreter, Tuning
-from layoutviz.engine.trace.tiers.lanes import Lanes, spread
+from layoutviz.engine.trace.tiers.lanes import last_lane
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 
@@ -26,65 +26,61 @@ _HARMLESS = frozenset(("access", "read", "check", "relate", "alloca", "fail", *P
 
 
 @dataclass(frozen=True)
-class Turn:
-    """An iteration of a loop that ran `trips` times in the sketch."""
+class LoopIteration:
+    """One iteration of a loop that ran `trips` times in the sampled survey."""
 
     key: LoopKey
     iteration: int
     trips: int
 
 
-class Jumper(Interpreter):
-    leaps = False
+class JumpingInterpreter(Interpreter):
+    """An interpreter that can skip iterations, by setting a loop's phis to the values that they would reach.
 
-    def __init__(self, machine: Machine, tuning: Tuning, jumpable: dict[Node, bool]) -> None:
-        super().__init__(machine, tuning)
-        self.jumpable = jumpable  # by header
+    Nothing checks a jump. `jumpable` remembers for each loop's header whether it allows them.
+    """
+
+    makes_series = False
+
+    def __init__(self, state: RunState, tuning: Tuning, jumpable: dict[PlanNode, bool]) -> None:
+        super().__init__(state, tuning)
+        self.jumpable = jumpable
         self.saw_no_end = False  # a counted loop's exit is out of reach
 
-    def key(self, header: Node) -> LoopKey:
+    def key(self, header: PlanNode) -> LoopKey:
         return (*(frame.node.origin for frame in self._stack[:-1]), header.origin)
 
-    @staticmethod
-    def facts_at(frame: Frame, header: Node) -> LoopFacts:
-        return frame.facts.of(frame.facts.loop_at[header])
-
-    def can_jump(self, routine: RoutineFacts, header: Node) -> bool:
-        """Its trips are predicted, its phis follow from the iteration's number, and it leaves the model alone."""
+    def can_jump(self, routine: RoutineFacts, header: PlanNode) -> bool:
+        """Returns whether the loop is counted, its phis follow from the iteration's number, and it is harmless."""
         if header not in self.jumpable:
-            facts = routine.of(routine.loop_at[header]) if routine.batchable else None
+            facts = routine.of(header) if routine.batchable else None
             self.jumpable[header] = bool(
                 facts
-                and facts.fully_predicted
-                and facts.tests
-                and {*facts.stepping, *facts.fed, *trading_phis(facts)} == set(header.phis)
-                and self._is_harmless(list(facts.loop.blocks), set())
+                and facts.is_counted
+                and {*facts.stepping, *facts.fed, *facts.swapping} == set(header.phis)
+                and self._is_harmless(facts.loop.blocks, set())
             )
         return self.jumpable[header]
 
-    def _is_harmless(self, nodes: list[Node], seen: set[Function]) -> bool:
-        def harmless_call(call: Op) -> bool:
-            function = call.detail[0]
-            if function is None or not function.blocks or function in seen:
-                return function in seen
-            seen.add(function)
-            return self._is_harmless(self.machine.planner.routine(function, bool(call.outs)).nodes, seen)
+    def _is_harmless(self, nodes: Iterable[PlanNode], seen: set[Function]) -> bool:
+        """Returns whether these nodes, and the functions that they call, leave the model as it is."""
+        for node in nodes:
+            for op in node.ops:
+                if op.kind not in _HARMLESS and not (op.kind == "external" and self.state.externals.is_inert(op)):
+                    return False
+            if node.call and (callee := node.call.detail[0]) not in seen:
+                if callee is None or not callee.blocks:
+                    return False
+                seen.add(callee)
+                if not self._is_harmless(self.state.planner.routine(callee, bool(node.call.outs)).nodes, seen):
+                    return False
+        return True
 
-        return all(
-            all(
-                op.kind in _HARMLESS or (op.kind == "external" and self.machine.externals.is_inert(op))
-                for op in node.ops
-            )
-            and (not node.call or harmless_call(node.call))
-            for node in nodes
-        )
+    def _guess(self, frame: Frame, header: PlanNode) -> Guess:
+        return self._new_batch().guess(frame.facts, frame.facts.of(header), frame.as_lane())
 
-    def _guess(self, frame: Frame, header: Node) -> Guess:
-        batch = Batch(self.machine, self.tuning.budget, self.tuning.shortest_run)
-        return batch.guess(frame.facts, self.facts_at(frame, header), Lanes(1, frame.registers.__getitem__))
-
-    def bodies_left(self, frame: Frame, header: Node) -> int | None:
-        """This iteration included. None if the loop cannot jump."""
+    def bodies_left(self, frame: Frame, header: PlanNode) -> int | None:
+        """Returns how often the loop's body will still run, this iteration included; None if it cannot jump."""
         if not self.can_jump(frame.facts, header):
             return None
         try:
@@ -92,46 +88,78 @@ class Jumper(Interpreter):
                 trips = int(self._guess(frame, header).trips(MOST_TRIPS + 1)[0])
         except BatchRefused:
             return None
-        loop = frame.facts.loop_at[header]
-        tests_first = any(node not in loop.latches for node, _ in frame.facts.flow.exits(loop))
-        self.saw_no_end |= trips > MOST_TRIPS
-        return trips - tests_first if trips <= MOST_TRIPS else None
+        if trips > MOST_TRIPS:
+            self.saw_no_end = True
+            return None
+        return trips - 1 if frame.facts.of(header).exits_early else trips
 
-    def jump(self, frame: Frame, header: Node, run: LoopRun, count: int) -> None:
-        """From the header, to the header `count` iterations on."""
+    def jump(self, frame: Frame, header: PlanNode, run: LoopRun, count: int) -> None:
+        """Moves the frame from the loop's header to the header `count` iterations later."""
         if count <= 0:
             return
-        facts, registers, widths = self.facts_at(frame, header), frame.registers, frame.facts.routine.widths
+        facts, registers = frame.facts.of(header), frame.registers
+        widths = frame.facts.routine.widths
         with np.errstate(all="ignore"):
             steps = {phi: int(step[0]) for phi, step in self._guess(frame, header).steps.items()}
 
-            def move(by: int) -> None:
-                for phi, step in steps.items():
-                    registers[phi] = (registers[phi] + by * step) % (1 << widths[phi])
+            def step_on(times: int) -> None:
+                frame.assign({phi: (registers[phi] + times * step) % (1 << widths[phi]) for phi, step in steps.items()})
 
-            move(count - 1)
-            if facts.fed:
-                before = self._guess(frame, header).now
-                for phi, value in [(phi, int(spread(before[own], 1)[0])) for phi, own in facts.fed.items()]:
-                    registers[phi] = value
-            move(1)
-        trading = trading_phis(facts)
-        sources = {phi: phi for phi in trading}
-        for bit in range(count.bit_length()):  # the trade, raised to the power of `count`
+            step_on(count - 1)
+            if facts.fed:  # they take what the iteration before computes
+                body = self._guess(frame, header).now
+                frame.assign({phi: last_lane(body[source]) for phi, source in facts.fed.items()})
+            step_on(1)
+        swap, sources = facts.swapping, {phi: phi for phi in facts.swapping}
+        for bit in range(count.bit_length()):  # raises the swap to the power of `count`, by squaring
             if count >> bit & 1:
-                sources = {phi: trading[source] for phi, source in sources.items()}
-            trading = {phi: trading[source] for phi, source in trading.items()}
-        for phi, value in [(phi, registers[source]) for phi, source in sources.items()]:
-            registers[phi] = value
+                sources = {phi: swap[source] for phi, source in sources.items()}
+            swap = {phi: swap[source] for phi, source in swap.items()}
+        frame.assign({phi: registers[source] for phi, source in sources.items()})
         run.jumped += count
 
 
-def has_even_iterations(facts: LoopFacts) -> bool:
-    """No branch or mask inside it depends on the iteration, so each makes as many accesses."""
-    loop, varying = facts.loop, varying_registers(facts)
-    return not any(
-        node.call
-        or (node.selector in varying and sum(edge.target in loop.blocks for edge in node.edges) > 1)
-        or any(op.kind == "access" and op.args[-1] in varying for op in node.ops)
-        for node in loop.blocks
-    )
+class SeekingInterpreter(JumpingInterpreter):
+    """Runs a kernel from the middle: it jumps along `path`, and yields only what comes after.
+
+    `path` has one iteration of each enclosing loop, outermost first.
+    """
+
+    def __init__(
+        self, state: RunState, tuning: Tuning, jumpable: dict[PlanNode, bool], path: list[LoopIteration]
+    ) -> None:
+        super().__init__(state, tuning, jumpable)
+        self._path, self._has_arrived = list(path), not path
+        self._entered: list[LoopRun] = []
+
+    def run(self) -> Iterator[TracePiece]:
+        return (piece for piece in super().run() if self._has_arrived)
+
+    def _start_loop(self, frame: Frame, header: PlanNode) -> LoopRun:
+        run = super()._start_loop(frame, header)
+        run.stop = NEVER if self._has_arrived else 0
+        return run
+
+    def _at_stop(self, frame: Frame, header: PlanNode, run: LoopRun) -> Iterator[AccessLog]:
+        run.stop = NEVER
+        if self._has_arrived:
+            return
+        if run in self._entered:  # the iteration has ended without the inner loop that the survey saw in another
+            self._path = []
+        elif self.key(header) != self._path[0].key:
+            self.jump(frame, header, run, (self.bodies_left(frame, header) or 0) - 1)
+        else:
+            goal = self._path[0]
+            if not run.iterations and (left := self.bodies_left(frame, header)):
+                is_alike = 0 <= goal.trips - left <= 1
+                wanted = goal.iteration if is_alike else goal.iteration * left // goal.trips
+                self.jump(frame, header, run, min(wanted, left - 1))
+            elif run.iterations < goal.iteration:
+                run.stop = goal.iteration
+                return
+            del self._path[0]
+            self._entered.append(run)
+            run.stop = run.iterations + 1
+        if not self._path:
+            yield self._flush()
+            self._has_arrived = True

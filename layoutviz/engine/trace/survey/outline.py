@@ -1,25 +1,143 @@
-"""Which iterations of which loops make each share of a trace, as far as a sketch has seen."""
+"""What a sampled survey saw of a trace: which iterations of which loops make each share of it."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate, groupby
 
 import numpy as np
 
-from layoutviz.engine.kernel.placement import AddressMap
-from layoutviz.engine.numpy_helpers import Floats, Ints
-from layoutviz.engine.trace.plan.plan import Node
-from layoutviz.engine.trace.survey.jumps import LoopKey, Turn
-from layoutviz.engine.trace.survey.scouted import ScoutedLoop
-from layoutviz.engine.trace.survey.survey import Surveyor
+from layoutviz.engine.numpy_helpers import Floats, Ints, run_heads
+from layoutviz.engine.trace.plan.plan import PlanNode
+from layoutviz.engine.trace.survey.jumps import LoopIteration, LoopKey
+from layoutviz.engine.trace.survey.survey import SurveyMap
 from layoutviz.engine.trace.tiers.frames import LoopRun
+
+_LIGHT_ITERATION = 512  # accesses; running up to a place in such an iteration is quicker than jumping there
+
+
+@dataclass(frozen=True)
+class SeenAccess:
+    """One site's accesses in some of a loop's chosen iterations."""
+
+    site: int
+    lanes: Ints
+    address: Ints  # where the objects lay during the survey
+    size: int | Ints
 
 
 @dataclass(eq=False)
-class Span:
+class ScoutedLoop:
+    """The iterations of one loop that a `Scout` ran, each of which stands for some of its neighbours.
+
+    The arrays have one entry, a lane, for each chosen iteration of each chosen run of the loop, in program order.
+    """
+
+    key: LoopKey
+    parent: Ints  # the lane of the enclosing loop
+    iteration: Ints
+    first: Ints  # it stands for `count` iterations of its run, from this one on
+    count: Ints
+    trips: Ints  # of its run
+    weight: Floats  # the iterations that it stands for in all runs
+    accesses: list[SeenAccess] = field(default_factory=list)
+    inner: list[ScoutedLoop] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    def nest(self) -> Iterator[ScoutedLoop]:
+        """Yields this loop and all inside it."""
+        yield self
+        for loop in self.inner:
+            yield from loop.nest()
+
+    @cached_property
+    def direct_size(self) -> Floats:
+        """The accesses that each lane makes outside its inner loops."""
+        size = np.zeros(len(self))
+        for access in self.accesses:
+            size[access.lanes] += 1
+        return size
+
+    @cached_property
+    def size(self) -> Floats:
+        """The accesses that each lane makes, with those of its inner loops."""
+        return sum((loop.summed(loop.size, len(self)) for loop in self.inner), self.direct_size)
+
+    def summed(self, values: Floats, parents: int) -> Floats:
+        """Adds a figure for each lane up over all iterations of the run in each of the enclosing loop's lanes."""
+        return np.bincount(self.parent, values * self.count, parents).astype(float, copy=False)
+
+    @cached_property
+    def run_starts(self) -> Ints:
+        """The first lane of each run."""
+        return np.flatnonzero(run_heads(self.parent))
+
+    @cached_property
+    def offset(self) -> Floats:
+        """The accesses of each lane's run that come before its iteration."""
+        stretch = self.size * self.count
+        before = np.cumsum(stretch) - stretch
+        before -= np.repeat(before[self.run_starts], np.diff(self.run_starts, append=len(self)))
+        return before + (self.iteration - self.first) * self.size
+
+    def way_to(self, access: float, parent: int = 0) -> tuple[list[LoopIteration], int]:
+        """Returns the iterations that lead to an access of one run, and the accesses to skip after the last."""
+        low, high = np.searchsorted(self.parent, [parent, parent + 1]).tolist()
+        ends = np.cumsum(self.size[low:high] * self.count[low:high])
+        access = min(access, ends[-1] * (1 - 1e-12))
+        number = int(np.searchsorted(ends, access, "right"))
+        lane = low + number
+        passed, access = divmod(access - (ends[number - 1] if number else 0), self.size[lane])
+        iteration = int(self.first[lane]) + min(int(passed), int(self.count[lane]) - 1)
+        step = LoopIteration(self.key, iteration, int(self.trips[lane]))
+        within = access - self.direct_size[lane]
+        if self.size[lane] > _LIGHT_ITERATION and within >= 0:
+            for loop in self.inner:
+                size = loop.summed(loop.size, len(self))[lane]
+                if within < size:
+                    path, skip = loop.way_to(within, lane)
+                    return [step, *path], skip
+                within -= size
+        return [step], int(min(access, self.direct_size[lane] + _LIGHT_ITERATION))
+
+    def first_accesses(self, run_start: Floats) -> Iterator[tuple[int, float, float]]:
+        """Yields each site, about where it first runs, and the accesses that are made there for each of its own.
+
+        `run_start` has the number of the first access of each run, by the lanes of the enclosing loop.
+        """
+        begin = run_start[self.parent] + self.offset
+        for access in self.accesses:
+            lane = access.lanes[0]
+            yield access.site, float(begin[lane]), float(self.size @ self.count / self.count[access.lanes].sum())
+        begin = begin + self.direct_size
+        for loop in self.inner:
+            yield from loop.first_accesses(begin)
+            begin = begin + loop.summed(loop.size, len(self))
+
+    def count_variances(self, variances: Floats, inherited: float = 0.0) -> None:
+        """Raises each site's entry to the relative variance of its number of accesses in this nest."""
+        for access in self.accesses:
+            made = np.zeros(len(self))
+            made[access.lanes] = 1
+            variances[access.site] = max(variances[access.site], inherited + self._variance(made))
+        for loop in self.inner:
+            loop.count_variances(variances, inherited + self._variance(loop.summed(loop.size, len(self))))
+
+    def _variance(self, values: Floats) -> float:
+        """Estimates the relative variance of a weighted sum from the differences between neighbouring lanes."""
+        is_drawn = self.count > 1
+        pairs = is_drawn[1:] & is_drawn[:-1]
+        steps = np.diff(values)[pairs] * self.weight[1:][pairs]
+        return float(steps @ steps / 2 / max(float(values @ self.weight), 1) ** 2)
+
+
+@dataclass(eq=False)
+class IterationRange:
     """Consecutive iterations of one run of a loop. Some were run, and each of those counts `weight` times."""
 
     key: LoopKey
@@ -38,49 +156,46 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Place:
-    turns: list[Turn]  # outermost first
-    skip: int  # accesses after the beginning of the last
+class SeekPoint:
+    """A place in the trace: `skip` accesses after the beginning of the last iteration in `path`."""
+
+    path: list[LoopIteration]  # outermost first
+    skip: int
 
 
 @dataclass(frozen=True)
-class Part:
+class TraceSegment:
     """A stretch of the trace: a scouted loop, or accesses that the interpreter made."""
 
-    spans: tuple[Span, ...]  # of the loops around it, outermost first
+    spans: tuple[IterationRange, ...]  # of the loops around it, outermost first
     accesses: float  # with those of the iterations that it stands for
     scouted: ScoutedLoop | None = None
 
-    def step_at(self, depth: int) -> Span | ScoutedLoop | None:
+    def step_at(self, depth: int) -> IterationRange | ScoutedLoop | None:
         return self.spans[depth] if depth < len(self.spans) else self.scouted
 
 
 @dataclass
-class Outline:
-    parts: list[Part] = field(default_factory=list)
-    jumpable: dict[Node, bool] = field(default_factory=dict)
+class TraceOutline:
+    """The trace as a list of segments, with what an estimate needs to know of the survey that found them."""
+
+    parts: list[TraceSegment] = field(default_factory=list)
+    jumpable: dict[PlanNode, bool] = field(default_factory=dict)  # by loop header
     may_miss_code: bool = False  # some accesses were never reached, but may be in iterations that were left out
     count_errors: Floats | None = None  # for each site, the standard error of its count as a share of that count
-    reach: dict[str, tuple[int, int]] = field(
-        default_factory=dict
-    )  # by object: the offsets from and to which it is used
-    _surveyed: AddressMap = field(default_factory=AddressMap)
-    _homes: list[tuple[str, int]] = field(default_factory=list)  # each object's name and address in the survey
-
-    def note_objects(self, survey: Surveyor) -> None:
-        self._surveyed, self._homes = survey.objects.map, [(each.name, each.address) for each in survey.objects.all]
-        self.reach = {self._homes[number][0]: offsets for number, offsets in survey.reach.items()}
+    reach: dict[str, tuple[int, int]] = field(default_factory=dict)  # by object: the range of offsets that is used
+    survey_map: SurveyMap = field(default_factory=SurveyMap)
 
     def placer(self, addresses: Mapping[str, int]) -> Callable[[Ints], Ints]:
-        """Returns a function from addresses in the survey to those with the named objects at `addresses`."""
-        moves = [addresses.get(name, home) - home for name, home in self._homes]
-        by_owner = np.array([*moves, 0], np.int64)  # the last is for no object
-        return lambda seen: seen + by_owner[self._surveyed.owners(seen)]
+        """Returns a function from the addresses that scouts saw to those with the named objects at `addresses`."""
+        return self.survey_map.placer(addresses)
 
-    def place(self, share: float) -> Place:
-        parts, turns, weight = self.parts, list[Turn](), 1.0
+    def seek_point(self, share: float) -> SeekPoint:
+        """Returns the place that this share of the accesses comes before. It goes down one loop at a time."""
+        parts, weight = self.parts, 1.0
+        path: list[LoopIteration] = []
         while parts:
-            groups = [(step, list(group)) for step, group in groupby(parts, lambda part: part.step_at(len(turns)))]
+            groups = [(step, list(group)) for step, group in groupby(parts, lambda part: part.step_at(len(path)))]
             ends = list(accumulate(sum(part.accesses for part in group) for _, group in groups))
             chosen = min(bisect_right(ends, share * ends[-1]), len(ends) - 1)
             begin, (step, parts) = ends[chosen - 1] if chosen else 0, groups[chosen]
@@ -89,11 +204,16 @@ class Outline:
             if step is None:
                 break
             if isinstance(step, ScoutedLoop):
-                inner_turns, skip = step.way_to(share * float(step.size @ step.count))
-                return Place(turns + inner_turns, skip)
+                inner_path, skip = step.way_to(share * float(step.size @ step.count))
+                return SeekPoint(path + inner_path, skip)
             iteration, share = divmod(share * step.length, 1)
-            turns.append(Turn(step.key, step.first + int(iteration), step.trips))
+            path.append(LoopIteration(step.key, step.first + int(iteration), step.trips))
             if round(step.length / step.weight) > 1:  # they are light, so the rest of the way can be run
-                return Place(turns, int(share * size / weight / step.length))
+                return SeekPoint(path, int(share * size / weight / step.length))
             weight *= step.weight
-        return Place(turns, 0)
+        return SeekPoint(path, 0)
+
+
+Outline = TraceOutline  # FORWARD
+
+Part = TraceSegment  # FORWARD

@@ -1,72 +1,104 @@
-"""Collects, from a first run, which objects there are and how far each one reaches."""
+"""What a survey finds: the objects and how far each is used, the counts, and the assumptions that were made."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.numpy_helpers import Ints, run_heads, stable_order
 from layoutviz.engine.trace.plan.plan import Op, error_at
+from layoutviz.engine.trace.state.externals import NEW_OBJECT
 from layoutviz.engine.trace.state.memory import outside_every_object
-from layoutviz.engine.trace.state.run_state import Machine
-from layoutviz.engine.trace.tiers.affine_nest import Copies
-from layoutviz.engine.trace.tiers.events import Event
-from layoutviz.engine.trace.tiers.interpreter import Log, Piece
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.tiers.events import AccessLog, Event, EventTree, SeriesEnds, TracePiece
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.types import PointerType
-from layoutviz.units import format_size
+from layoutviz.units import format_size, listed
 
 _MAX_ACCESS_BYTES = 1 << 30  # the caches need about 100 bytes of memory for each line that a run touches
 
 
-class Surveyor:
-    def __init__(self, machine: Machine) -> None:
-        self.machine, self.objects, self.sites = machine, machine.memory.objects, machine.planner.sites
-        self.counts = np.zeros(len(self.sites), np.int64)
+@dataclass(frozen=True)
+class SurveyMap:
+    """Where the objects lay during a survey."""
+
+    windows: AddressMap = field(default_factory=AddressMap)
+    homes: list[tuple[str, int]] = field(default_factory=list)  # each object's name and address, by its number
+
+    def placer(self, addresses: Mapping[str, int]) -> Callable[[Ints], Ints]:
+        """Returns a function from addresses in the survey to those with the named objects at `addresses`."""
+        moves = [addresses.get(name, home) - home for name, home in self.homes]
+        by_owner = np.array([*moves, 0], np.int64)  # the last is for no object
+        return lambda seen: seen + by_owner[self.windows.owners(seen)]
+
+
+class Survey:
+    """Adds up the pieces of one run, and checks that every access and index stays in range.
+
+    It also keeps the `pieces` themselves, unless they come to more than `kept_rows` rows.
+    """
+
+    def __init__(self, state: RunState, kept_rows: int = 0) -> None:
+        self.state, self._kept_rows = state, kept_rows
+        self.objects, self.sites = state.memory.objects, state.planner.sites
+        self.counts = np.zeros(len(self.sites), np.int64)  # of each site's accesses
         self.touched: dict[int, set[int]] = defaultdict(set)  # site: object numbers
         self.reach: dict[int, tuple[int, int]] = {}  # object number: lowest offset, end of the highest access
-        self.ranges: dict[Instruction, tuple[int, int]] = {}  # the least and greatest value of each watched index
+        self.ranges: dict[Instruction, tuple[int, int]] = {}  # the least and greatest value of each checked index
         self.rows = 0  # of the trace as `Runs`
         self.folded_away = 0  # of those, the rows that later copies in a series would add
-        self.overruns: dict[str, None] = {}
+        self.overruns: dict[str, None] = {}  # the objects that the code reached outside of, with synthetic data
+        self.is_cut_short = False  # a sampled survey gave up, and all figures are of the part that it ran
+        self.pieces: list[TracePiece] | None = [] if kept_rows else None
 
-    def take(self, piece: Piece) -> None:
-        if isinstance(piece, Copies):
-            self._copies(piece)
-            return
-        if isinstance(piece, Log):
-            indices = defaultdict(list)
-            for op, index in piece.checks:
-                indices[op].append(index)
-            for op, values in indices.items():
-                self._check(op, np.array(values))
-            self.rows += len(piece.address)
-            self._scattered(piece.address, piece.address + piece.size, piece.site)
-            return
-        events = list(piece.leaves())
-        for event in events:
+    def take(self, piece: TracePiece) -> None:
+        if isinstance(piece, SeriesEnds):
+            self._take_series(piece)
+        elif isinstance(piece, AccessLog):
+            self._take_log(piece)
+        else:
+            self._take_events(piece)
+        if self.pieces is not None and self.rows - self.folded_away <= self._kept_rows:
+            self.pieces.append(piece)
+        else:
+            self.pieces = None
+
+    def _take_log(self, log: AccessLog) -> None:
+        indices = defaultdict(list)
+        for op, index in log.checks:
+            indices[op].append(index)
+        for op, values in indices.items():
+            self._check(op, np.array(values))
+        self.rows += len(log.address)
+        self._scattered(log.address, log.address + log.size, log.site)
+
+    def _take_events(self, events: EventTree) -> None:
+        for event in events.leaves():  # first, since an index out of range is the better message
             if event.op.kind == "check":
                 self._check(event.op, event.address)
-        for event in events:
-            if event.op.kind == "access":
-                self._access(event)
+        for event in events.accesses():
+            self._access(event)
 
-    def _copies(self, copies: Copies) -> None:
-        """A series reaches furthest at its two ends."""
-        self.take(copies.first)
+    def _take_series(self, series: SeriesEnds) -> None:
+        """Takes its first copy and its last, which reach furthest, and counts the others."""
+        self._take_events(series.first)
         counts, rows = self.counts.copy(), self.rows
-        self.take(copies.last)
-        self.counts += (self.counts - counts) * (copies.count - 2)
-        self.folded_away += (self.rows - rows) * (copies.count - 1)
-        self.rows += (self.rows - rows) * (copies.count - 2)
+        self._take_events(series.last)
+        self.counts += (self.counts - counts) * (series.count - 2)
+        self.folded_away += (self.rows - rows) * (series.count - 1)
+        self.rows += (self.rows - rows) * (series.count - 2)
 
     def _access(self, event: Event) -> None:
-        site, addresses, size = event.op.detail, event.address, event.size
+        site = event.op.detail
+        addresses, size = event.address, event.size
         self.rows += len(addresses)
         if not isinstance(event.trips, int):  # a run reaches furthest at its two ends
-            lasts = addresses + (event.trips - 1) * event.stride
+            lasts = addresses + event.travel
             self.counts[site] += int(event.trips.sum()) - 2 * len(addresses)
             addresses, size = np.concatenate([addresses, lasts]), size if isinstance(size, int) else np.tile(size, 2)
         self._check_size(site, size if isinstance(size, int) else int(size.max()))
@@ -80,12 +112,16 @@ class Surveyor:
 
     def block_counts(self) -> Counter[Block]:
         counts: Counter[Block] = Counter()
-        for node, runs in self.machine.node_runs.items():
+        for node, runs in self.state.node_runs.items():
             if node.counts_for:
                 counts[node.counts_for] += runs
         return counts
 
+    def address_map(self) -> SurveyMap:
+        return SurveyMap(self.objects.map, [(surveyed.name, surveyed.address) for surveyed in self.objects.all])
+
     def _check(self, op: Op, indices: Ints) -> None:
+        """Widens the range of a checked index. A pointer is checked as its offset in its object."""
         check = op.detail
         if isinstance(op.origin.operands[check.operand].type, PointerType):
             owners, inverse = np.unique(self.objects.map.owners(indices), return_inverse=True)
@@ -94,7 +130,7 @@ class Surveyor:
         if check.extent and (lowest < 0 or highest >= check.extent):
             first = indices[(indices < 0) | (indices >= check.extent)][0]
             cause, where = f"{check.subject} is {first}, outside 0 to {check.extent - 1}", op.origin.location
-            if invented := [name for name, _ in self.machine.memory.unknowns.data.values()]:
+            if invented := self.state.memory.unknowns.filled_objects:
                 cause += f", with synthetic data in {', '.join(invented)}; give it with --data"
             raise InputError(cause, where.file, where.line) if where else InputError(cause)
         old = self.ranges.get(op.origin, (lowest, highest))
@@ -109,6 +145,7 @@ class Surveyor:
             raise self._error(site, f"{cause}; are the arguments right?")
 
     def _scattered(self, starts: Ints, ends: Ints, sites: Ints) -> None:
+        """Takes accesses of any sites and objects."""
         if not len(starts):
             return
         while ((owners := self.objects.map.owners(starts)) < 0).any():
@@ -129,10 +166,11 @@ class Surveyor:
             self._extend(int(sites[first]), int(owners[first]), low, high)
 
     def _extend(self, site: int, number: int, start: int, end: int) -> None:
+        """Notes that a site touches these addresses of the object with this number."""
         target = self.objects.all[number]
         low, high = start - target.address, end - target.address
         if target.size is not None and (low < 0 or high > target.size):
-            if not self.machine.memory.unknowns.data:
+            if not self.state.memory.unknowns.data:
                 byte = low if low < 0 else high - 1
                 cause = f"the code reaches byte {byte:,} of {target.name}, which has {target.size:,}"
                 raise self._error(site, f"{cause}; are the arguments right?")
@@ -140,3 +178,57 @@ class Surveyor:
         old = self.reach.get(number, (low, high))
         self.reach[number] = min(old[0], low), max(old[1], high)
         self.touched[site].add(number)
+
+
+def not_given(name: str, value: float) -> str:
+    return f"{name} was not given, so it is {value:,}; set it with --arg"
+
+
+def guessed_inputs(survey: Survey) -> list[str]:
+    """Names each number or content that was made up and that the trace depends on. Addresses are not among them."""
+    state = survey.state
+    kernel, unknowns = state.kernel, state.memory.unknowns
+    needed = kernel.guessed_arguments.intersection(state.root.routine.parameters)
+    names = [kernel.argument_name(position) for position in sorted(needed)]
+    names += [name for name in unknowns.sizes if name not in kernel.fields]
+    names += unknowns.filled_objects
+    names += [
+        f"the result of {name}" for name, result in state.externals.assumed.items() if result and result != NEW_OBJECT
+    ]
+    if kernel.launch and kernel.launch.is_guessed:
+        names.append("the launch")
+    return list(dict.fromkeys(names))
+
+
+def assumptions_of(survey: Survey) -> list[str]:
+    """Returns a sentence for each thing that the trace rests on, but that the user did not give."""
+    kernel, unknowns = survey.state.kernel, survey.state.memory.unknowns
+    sentences = [
+        f"addresses or branches depend on {name}, which holds seeded synthetic data ({filling}); give it with --data"
+        for name, filling in unknowns.data.values()
+    ]
+    sentences += [not_given(name, value) for name, value in unknowns.sizes.items() if name not in kernel.fields]
+    pointees = [
+        target.name
+        for number, target in enumerate(survey.objects.all)
+        if target.kind == "pointee"
+        and target.slot
+        and number in survey.reach
+        and kernel.setup(target.name).address is None
+    ]
+    if pointees:
+        sentences.append(
+            f"each pointer loaded from memory is taken to lead to an object of its own: {listed(pointees)}"
+        )
+    if survey.state.externals.orders_atomics:
+        sentences.append(
+            "addresses or branches depend on the order of atomic updates, which is taken to be the work-items'"
+        )
+    if survey.overruns:
+        sentences.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")
+    sentences += [
+        f"{name} has no body here, so its own accesses are left out"
+        + (f", and its result is {result}" if result else "")
+        for name, result in survey.state.externals.assumed.items()
+    ]
+    return list(dict.fromkeys(sentences))

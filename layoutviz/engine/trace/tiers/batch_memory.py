@@ -10,17 +10,16 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Array, Ints, Words, ramps, run_heads
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op
-from layoutviz.engine.trace.state.contents import KNOWN, MAX_MODELLED_BYTES, UNTOUCHED, Contents
-from layoutviz.engine.trace.state.memory import Memory
-from layoutviz.engine.trace.state.objects import MemoryObject
-from layoutviz.engine.trace.tiers.events import Event, Events
+from layoutviz.engine.trace.state.objects import KNOWN, MAX_MODELLED_BYTES, UNTOUCHED, MemoryObject, ObjectBytes
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.tiers.events import Event, EventTree
 from layoutviz.ir.module import Function
 
 _MOST_BYTES_STORED = 1 << 22
 
 
 @dataclass
-class _Part:
+class _ObjectLanes:
     """The lanes of one event that fall in one object."""
 
     event: Event
@@ -39,12 +38,16 @@ class _Part:
 
 
 class BatchMemory:
-    def __init__(self, memory: Memory) -> None:
-        self.memory = memory
-        self._marks = memory.lessons.planner.routine(memory.kernel.function, False).reads_memory
+    """Reads and writes modelled memory for many lanes at once. It refuses whatever is not simple."""
+
+    def __init__(self, state: RunState) -> None:
+        self.memory, self._planner = state.memory, state.planner
+        self._marks = state.reads_memory
+        # For each read of untouched bytes, what `commit` must note.
         self._untouched: dict[Event, list[tuple[Function, MemoryObject, int]]] = defaultdict(list)
 
     def _split(self, addresses: Ints) -> Iterator[tuple[MemoryObject | None, slice | Ints]]:
+        """Yields each object that some of the addresses lie in, or None for no object, with their indices."""
         objects = self.memory.objects
         if (sole := objects.map.sole_owner(int(addresses.min()), int(addresses.max()))) is not None:
             yield objects.all[sole], slice(None)
@@ -58,31 +61,32 @@ class BatchMemory:
             yield objects.all[owners[group[0]]] if owners[group[0]] >= 0 else None, group
 
     def peek(self, function: Function, op: Op, addresses: Words) -> Words:
-        """A read for a guess; it leaves no trace."""
+        """Reads for a guess. The user is not told of what is invented for it."""
         return self.read(function, Event(op, None, addresses.view(np.int64), (op.bits + 7) // 8))
 
     def read(self, function: Function, event: Event) -> Words:
+        """Returns the value that each lane of a `read` finds."""
         values = np.empty(len(event.address), np.uint64)
         for source, chosen in self._split(event.address):
             if source is None or source.contents is None or event.op.bits > 64:
                 raise BatchRefused
             offsets = event.address[chosen] - source.address
-            found, lowest, highest = self._gather(source.contents, offsets, (event.op.bits + 7) // 8)
+            loaded, lowest, highest = self._gather(source.contents, offsets, (event.op.bits + 7) // 8)
             untouched = lowest == UNTOUCHED
             if (highest > KNOWN).any() or (not source.contents.zeroed and (lowest != highest).any()):
                 raise BatchRefused
             if untouched.any():
                 self._untouched[event].append((function, source, int(offsets[untouched][0])))
                 if not source.contents.zeroed:
-                    found[untouched] = self.memory.unknowns.read_many(event.op, function, source, offsets[untouched])
-            values[chosen] = found
+                    loaded[untouched] = self.memory.unknowns.read_many(event.op, function, source, offsets[untouched])
+            values[chosen] = loaded
         return values & np.uint64((1 << event.op.bits) - 1)
 
     def _shift(self, byte: int, size: int) -> np.uint64:
         return np.uint64(8 * (size - 1 - byte if self.memory.layout.big_endian else byte))
 
-    def _gather(self, contents: Contents, offsets: Ints, size: int) -> tuple[Words, Array, Array]:
-        """Each value, and the lowest and highest state among its bytes."""
+    def _gather(self, contents: ObjectBytes, offsets: Ints, size: int) -> tuple[Words, Array, Array]:
+        """Returns the value at each offset, and the lowest and highest state among its bytes."""
         values, states = np.zeros(len(offsets), np.uint64), np.zeros((size, len(offsets)), np.uint8)
         data, state = contents.arrays()
         for byte in range(size if len(data) else 0):
@@ -93,33 +97,33 @@ class BatchMemory:
         return values, states.min(axis=0), states.max(axis=0)
 
     def ignores(self, events: list[Event]) -> bool:
-        """Whether each run keeps to one object and, if it stores, to one whose contents nothing reads."""
-        sites, owners = self.memory.lessons.planner.sites, self.memory.objects.map.owners
-        for event in (own for own in events if own.op.kind == "access"):
-            reached = owners(event.address)
-            if (reached < 0).any() or (reached != owners(event.address + (event.trips - 1) * event.stride)).any():
+        """Returns whether each run keeps to one object and, if it stores, to one whose contents nothing reads."""
+        objects = self.memory.objects
+        for event in events:
+            if event.op.kind != "access":
+                continue
+            reached = objects.map.owners(event.address)
+            if (reached < 0).any() or (reached != objects.map.owners(event.address + event.travel)).any():
                 return False
-            if self._marks and sites[event.op.detail].is_store:
-                targets = map(self.memory.objects.all.__getitem__, np.unique(reached).tolist())
+            if self._marks and self._planner.sites[event.op.detail].is_store:
+                targets = (objects.all[number] for number in np.unique(reached).tolist())
                 if any(map(self.memory.watched_contents, targets)):
                     return False
         return True
 
-    def commit(self, events: Events) -> None:
+    def commit(self, events: EventTree) -> None:
         """Applies the batch's stores, or refuses it, unchanged, if one of its reads should have seen one."""
-        reads: dict[MemoryObject, list[_Part]] = defaultdict(list)
-        stores: dict[MemoryObject, list[_Part]] = defaultdict(list)
+        reads: dict[MemoryObject, list[_ObjectLanes]] = defaultdict(list)
+        stores: dict[MemoryObject, list[_ObjectLanes]] = defaultdict(list)
         unwatched: set[MemoryObject] = set()
-        planner = self.memory.lessons.planner
         for event in events.leaves():
             kind = event.op.kind
-            marks = kind == "access" and planner.sites[event.op.detail].is_store
-            if kind in ("read", "write") or (marks and event.op.origin not in planner.modelled_stores):
+            if kind in ("read", "write") or (kind == "access" and self._planner.only_marks(event.op.detail)):
                 for target, chosen in self._split(event.address):
                     if target is None or (kind == "write" and target.contents is None):
                         raise BatchRefused
                     if self.memory.watched_contents(target):
-                        part = _Part(event, chosen, event.address[chosen] - target.address)
+                        part = _ObjectLanes(event, chosen, event.address[chosen] - target.address)
                         (reads if kind == "read" else stores)[target].append(part)
                     else:
                         unwatched.add(target)
@@ -142,7 +146,8 @@ class BatchMemory:
                 else:
                     self.memory.unknowns.note(event.op, function, source, offset)
 
-    def _store(self, contents: Contents, parts: list[_Part]) -> None:
+    def _store(self, contents: ObjectBytes, parts: list[_ObjectLanes]) -> None:
+        """Writes the values, or the stale marks, of these stores. The last one in program order wins."""
         contents.cover(*_hull(parts))
         offsets, positions = _granules(parts, 1)
         values, codes = [], []
@@ -163,19 +168,21 @@ class BatchMemory:
         state[offsets[last] - contents.start] = np.concatenate(codes)[last]
 
 
-def _hull(parts: list[_Part]) -> tuple[int, int]:
+def _hull(parts: list[_ObjectLanes]) -> tuple[int, int]:
+    """Returns the lowest offset that the parts touch, and the end of the highest access."""
     return min(int(part.offsets.min()) for part in parts), max(int((part.offsets + part.sizes).max()) for part in parts)
 
 
-def _granules(parts: list[_Part], unit: int) -> tuple[Ints, Ints]:
-    """Each `unit`-byte piece that the parts touch, and the position of the access that does."""
+def _granules(parts: list[_ObjectLanes], unit: int) -> tuple[Ints, Ints]:
+    """Returns each `unit`-byte piece that the parts touch, and the position of the access that does."""
     counts = np.concatenate([part.sizes for part in parts]) // unit
     first = np.concatenate([part.offsets for part in parts]) // unit
     positions = np.concatenate([part.positions for part in parts])
     return np.repeat(first, counts) + ramps(counts), np.repeat(positions, counts)
 
 
-def _reads_follow_stores(reads: list[_Part], stores: list[_Part]) -> bool:
+def _reads_follow_stores(reads: list[_ObjectLanes], stores: list[_ObjectLanes]) -> bool:
+    """Returns whether some read comes after a store to one of its bytes, in program order."""
     if not reads:
         return False
     (read_low, read_high), (store_low, store_high) = _hull(reads), _hull(stores)

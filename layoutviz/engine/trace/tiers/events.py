@@ -1,4 +1,7 @@
-"""What a batch did, as a tree that can be counted, searched, and laid out in program order."""
+"""What a run yields: the interpreter's log, and a tree of the events in each batch.
+
+A tree can be counted and searched as it is. Only the final trace needs it laid out in program order.
+"""
 
 from __future__ import annotations
 
@@ -7,9 +10,24 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Bools, Ints, Words, starts_of
+from layoutviz.engine.numpy_helpers import Bools, Ints, Words, run_heads, stable_order, starts_of
+from layoutviz.engine.streams.chunk import Chunk, Steps
 from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WIDTH, Runs
+from layoutviz.engine.streams.series import Series
 from layoutviz.engine.trace.plan.plan import Op
+
+
+@dataclass(frozen=True)
+class AccessLog:
+    """The accesses that the interpreter made one at a time, and the indices that it checked."""
+
+    address: Ints
+    size: Ints
+    site: Ints
+    checks: list[tuple[Op, int]]
+
+    def folded(self, site_stores: Bools) -> Runs:
+        return Runs.of(Chunk(self.address, self.size, site_stores[self.site], self.site))
 
 
 @dataclass(eq=False)
@@ -27,19 +45,24 @@ class Event:
     trips: int | Ints = 1
     width: int = 0
 
+    @property
+    def travel(self) -> int | Ints:
+        """The bytes from the first address of a run to its last."""
+        return (self.trips - 1) * self.stride
+
 
 @dataclass(eq=False)
 class Nested:
-    """Each of `lanes` ran `trips` consecutive lanes of `inner`."""
+    """An inner loop or a call: each of `lanes` ran `trips` consecutive lanes of `inner`."""
 
     lanes: Ints | None
     trips: Ints
-    inner: Events
+    inner: EventTree
 
 
 @dataclass(eq=False)
-class Events:
-    """The lanes of a region are in program order, and so are `items` within each lane."""
+class EventTree:
+    """The events of a region with `width` lanes. The lanes are in program order, and so are `items` in each."""
 
     width: int
     items: list[Event | Nested] = field(default_factory=list)
@@ -60,7 +83,13 @@ class Events:
 
     def leaves(self) -> Iterator[Event]:
         for item in self.items:
-            yield from item.inner.leaves() if isinstance(item, Nested) else [item]
+            if isinstance(item, Nested):
+                yield from item.inner.leaves()
+            else:
+                yield item
+
+    def accesses(self) -> list[Event]:
+        return [event for event in self.leaves() if event.op.kind == "access"]
 
     def _lane_starts(self) -> Ints:
         return np.arange(self.width) * self.counts if isinstance(self.counts, int) else starts_of(self.counts)
@@ -81,23 +110,74 @@ class Events:
                 cursor = cursor.copy()
                 cursor[item.lanes] += _accesses_per_lane(item)
 
-    def runs(self, site_stores: Bools) -> Runs:
+    def folded(self, site_stores: Bools) -> Runs:
+        """Returns the accesses in program order. `site_stores` says which sites are stores."""
         self.lay_out()
         table = Runs.blank(self.total)
-        for event in self.leaves():
-            if event.op.kind == "access":
-                at = event.position
-                table[ADDRESS][at], table[SIZE][at], table[SITE][at] = event.address, event.size, event.op.detail
-                if not isinstance(event.trips, int):
-                    table[STRIDE][at], table[TRIPS][at], table[WIDTH][at] = event.stride, event.trips, event.width
+        for event in self.accesses():
+            rows = event.position
+            table[ADDRESS][rows] = event.address
+            table[SIZE][rows] = event.size
+            table[SITE][rows] = event.op.detail
+            if not isinstance(event.trips, int):
+                table[STRIDE][rows] = event.stride
+                table[TRIPS][rows] = event.trips
+                table[WIDTH][rows] = event.width
         table[IS_STORE] = site_stores.take(table[SITE])
         return Runs(table)
 
 
 def _accesses_per_lane(item: Event | Nested) -> int | Ints:
     if isinstance(item, Event):
-        return int(item.op.kind == "access")
+        return 1 if item.op.kind == "access" else 0
     if isinstance(item.inner.counts, int):
         regular = not item.inner.counts or (item.trips == item.trips[0]).all()
         return int(item.trips[0]) * item.inner.counts if regular else item.trips * item.inner.counts
     return np.add.reduceat(item.inner.counts, starts_of(item.trips))
+
+
+class GroupEvents(EventTree):
+    """What `groups` consecutive work-groups did in lockstep. Each event names the work-items that took part."""
+
+    def __init__(self, first_group: int, groups: int, group_size: int) -> None:
+        super().__init__(groups * group_size)
+        self.first_group, self.groups = first_group, groups
+        self.group_size = group_size
+        self.recorded = 0  # addresses, in all events
+
+    def record(self, event: Event) -> None:
+        self.items.append(event)
+        self.recorded += len(event.address)
+
+    def steps(self, site_stores: Bools) -> Steps:
+        """Returns the accesses group by group; within a group, step by step; within a step, lane by lane."""
+        events = self.accesses()
+        if not events:
+            return Steps.alone(Chunk.join([]))
+        counts = [len(event.address) for event in events]
+        group, lane = np.divmod(np.concatenate([event.lanes for event in events]), self.group_size)
+        step = np.repeat(np.arange(len(events)), counts)
+        address = np.concatenate([event.address for event in events])
+        size = np.concatenate([np.broadcast_to(event.size, len(event.address)) for event in events])
+        if self.groups > 1:
+            order = stable_order(group)
+            group, lane, step, address, size = (column.take(order) for column in (group, lane, step, address, size))
+        site = np.array([event.op.detail for event in events]).take(step)
+        begins = run_heads(step) | run_heads(group)
+        return Steps(Chunk(address, size, site_stores.take(site), site), group + self.first_group, lane, begins)
+
+
+@dataclass(frozen=True)
+class SeriesEnds:
+    """The events of the first copy of a series and of its last, out of `count`."""
+
+    first: EventTree
+    last: EventTree
+    count: int
+
+    def folded(self, site_stores: Bools) -> Series:
+        first, last = self.first.folded(site_stores), self.last.folded(site_stores)
+        return Series(first, (last.table[ADDRESS] - first.table[ADDRESS]) // (self.count - 1), self.count)
+
+
+TracePiece = AccessLog | EventTree | SeriesEnds

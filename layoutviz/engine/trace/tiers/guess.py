@@ -7,26 +7,26 @@ from collections.abc import Callable
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Ints, Words, ramps, starts_of
-from layoutviz.engine.trace.plan.loop_facts import ExitTest, LoopFacts, trading_phis
+from layoutviz.engine.trace.plan.loop_facts import CountedExit, LoopFacts
 from layoutviz.engine.trace.plan.operations import as_signed, wrapped
 from layoutviz.engine.trace.plan.plan import Op, Register
-from layoutviz.engine.trace.tiers.lanes import Lanes, Value, compute, spread
+from layoutviz.engine.trace.tiers.lanes import Lanes, LaneValue, compute, spread
 
 UNKNOWN_TRIPS = 1 << 40
-Peek = Callable[[Op, Words], Words]
+Peek = Callable[[Op, Words], Words]  # does a `read` at these addresses, with no effect
 
 
-class _Probe(Lanes):
-    """Computes registers of the loop's body on demand, as if no branch stood in the way.
+class _LanesOnDemand(Lanes):
+    """Computes registers of the loop's body when they are asked for, as if no branch stood in the way.
 
-    It is no closure over itself: that cycle would keep its arrays until the garbage collector ran.
+    It is a class because a closure over itself would keep its arrays until the garbage collector ran.
     """
 
-    def __init__(self, known: Lanes, definitions: dict[Register, Op], peek: Peek) -> None:
-        super().__init__(known.width, known.__getitem__)
+    def __init__(self, given: Lanes, definitions: dict[Register, Op], peek: Peek) -> None:
+        super().__init__(given.width, given.__getitem__)
         self._definitions, self._peek = definitions, peek
 
-    def __missing__(self, register: Register) -> Value:
+    def __missing__(self, register: Register) -> LaneValue:
         if (op := self._definitions.get(register)) is None:
             return super().__missing__(register)
         if op.kind == "read":
@@ -37,29 +37,34 @@ class _Probe(Lanes):
 
 
 class Guess:
-    """About the instances in `instances`, whose phis hold their values for the coming iteration."""
+    """Predicts the coming iterations of one loop.
+
+    Each lane of `instances` is one execution of the loop, whose phis hold their values for the coming iteration.
+    """
 
     def __init__(self, facts: LoopFacts, instances: Lanes, widths: list[int], peek: Peek) -> None:
-        self.facts, self.instances, self.widths, self.peek = facts, instances, widths, peek
-        self.now = self._probe(instances)
+        self.facts, self.instances = facts, instances
+        self.widths, self.peek = widths, peek
+        self.now = self._on_demand(instances)  # the body's registers in the coming iteration
         self.steps = {
             phi: self._array(self.now[following]) - self._array(instances[phi])
             for phi, following in facts.stepping.items()
         }
 
-    def _array(self, value: Value) -> Words:
+    def _array(self, value: LaneValue) -> Words:
         return spread(value, self.instances.width)
 
-    def _probe(self, known: Lanes) -> Lanes:
-        return _Probe(known, self.facts.definitions, self.peek)
+    def _on_demand(self, given: Lanes) -> Lanes:
+        return _LanesOnDemand(given, self.facts.definitions, self.peek)
 
     def _next(self) -> Lanes:
+        """Returns the body's registers in the iteration after the coming one."""
         following = self.instances.subset(None)
         following.update({phi: self.now[register] for phi, register in self.facts.stepping.items()})
-        return self._probe(following)
+        return self._on_demand(following)
 
     def trips(self, most: int = UNKNOWN_TRIPS) -> Ints:
-        """How often each instance will reach the header, this time included; `most` if no exit comes sooner."""
+        """Returns how often each instance will reach the header, this time included; `most` if no exit comes sooner."""
         then = self._next()
         fewest = np.full(self.instances.width, most)
         for test in self.facts.tests:
@@ -67,17 +72,18 @@ class Guess:
         return fewest
 
     def first_change(self, comparison: Op, most: int) -> Ints:
-        """The iterations until a comparison of steadily moving values gives another result than now, up to `most`."""
+        """Returns the iterations until a comparison of steadily moving values changes its result, up to `most`."""
         then = self._next()
-        until_true = self._passes_before(ExitTest(comparison, True), then, most)
-        return np.maximum(until_true, self._passes_before(ExitTest(comparison, False), then, most))
+        until_true = self._passes_before(CountedExit(comparison, True), then, most)
+        return np.maximum(until_true, self._passes_before(CountedExit(comparison, False), then, most))
 
     def values_in_turn(self, registers: list[Register], count: int) -> list[Words]:
-        """The values of registers that follow from the stepping phis, in the first instance's coming iterations."""
-        probe = self._probe(self.iteration(np.zeros(count, np.int64), np.arange(count)))
-        return [spread(probe[register], count) for register in registers]
+        """Returns registers that follow from the stepping phis, for the first instance's next `count` iterations."""
+        body = self._on_demand(self.iteration(np.zeros(count, np.int64), np.arange(count)))
+        return [spread(body[register], count) for register in registers]
 
-    def _passes_before(self, test: ExitTest, then: Lanes, most: int) -> Ints:
+    def _passes_before(self, test: CountedExit, then: Lanes, most: int) -> Ints:
+        """Returns how many iterations pass before the test gives its result, up to `most`."""
         op = test.comparison
         left, right = (self._array(self.now[arg]) for arg in op.args)
         left_then, right_then = (self._array(then[arg]) for arg in op.args)
@@ -93,31 +99,33 @@ class Guess:
             if test.result:  # the loop runs while right <= left, or right < left
                 gap, closing = -gap, -closing
             runs_on_equal = (op.kind[1:] == "le") != test.result
-            count = (wrapped(gap, op.bits) - np.uint64(not runs_on_equal)) // np.maximum(closing, 1).view(np.uint64)
+            count = (wrapped(gap, op.bits) - np.uint64(0 if runs_on_equal else 1)) // np.maximum(closing, 1).view(
+                np.uint64
+            )
             count = np.minimum(count, np.uint64(most)) + np.uint64(1)
             reachable = closing > 0
         passes = np.where(reachable, np.minimum(count, np.uint64(most)).view(np.int64), most)
         return np.where(self._array(compute(op, [left, right], None)) == test.result, 0, passes)
 
     def iterations(self, trips: Ints, sums: dict[Register, Words]) -> Lanes:
-        """One lane for each coming iteration, with its phis set. `sums` are better guesses for summing phis."""
+        """Returns a lane for each coming iteration, with its phis set. `sums` are better guesses for summing phis."""
         lanes = self.instances.repeated(trips)
         if lanes.width == self.instances.width:
             return lanes
         number = ramps(trips).view(np.uint64)
         for phi, step in self.steps.items():
-            each = step[0] if (step == step[0]).all() else np.repeat(step, trips)
-            lanes[phi] = wrapped(number * each + np.asarray(lanes[phi], np.uint64), self.widths[phi])
-        probe = self._probe(lanes)
+            step_by_lane = step[0] if (step == step[0]).all() else np.repeat(step, trips)
+            lanes[phi] = wrapped(number * step_by_lane + np.asarray(lanes[phi], np.uint64), self.widths[phi])
+        body = self._on_demand(lanes)
         for phi, following in self.facts.fed.items():
-            values = np.roll(spread(probe[following], lanes.width), 1)
+            values = np.roll(spread(body[following], lanes.width), 1)
             values[starts_of(trips)] = self._array(self.instances[phi])
             lanes[phi] = values
         lanes.update(sums)
         return lanes
 
     def iteration(self, chosen: Ints | None, number: Ints) -> Lanes:
-        """One lane for each chosen instance, in its iteration of that number. All phis must be stepping."""
+        """Returns a lane for each chosen instance, in its iteration of that number. It sets only stepping phis."""
         lanes = self.instances.subset(chosen)
         for phi, step in self.steps.items():
             moved = number.view(np.uint64) * (step if chosen is None else step[chosen])
@@ -125,25 +133,25 @@ class Guess:
         return lanes
 
     def any_iteration(self, chosen: Ints, number: Ints) -> Lanes:
-        """As `iteration`, for a loop that also has phis which are fed by the stepping ones, or trade places."""
+        """Does as `iteration`, and also sets the phis that are fed by the stepping ones or that swap values."""
         lanes = self.iteration(chosen, number)
         if self.facts.fed:
-            before = self._probe(self.iteration(chosen, np.maximum(number - 1, 0)))
+            before = self._on_demand(self.iteration(chosen, np.maximum(number - 1, 0)))
             for phi, following in self.facts.fed.items():
                 at_entry = self._array(self.instances[phi])[chosen]
                 lanes[phi] = np.where(number == 0, at_entry, spread(before[following], lanes.width))
-        trading = trading_phis(self.facts)
-        for phi in trading:
+        swapping = self.facts.swapping
+        for phi in swapping:
             sources = [phi]  # the phis whose first values it takes in turn, until they repeat
-            while trading[sources[-1]] not in sources:
-                sources.append(trading[sources[-1]])
-            once = sources.index(trading[sources[-1]])
+            while swapping[sources[-1]] not in sources:
+                sources.append(swapping[sources[-1]])
+            once = sources.index(swapping[sources[-1]])
             turn = np.where(number < once, number, once + (number - once) % (len(sources) - once))
             lanes[phi] = np.stack([self._array(self.instances[source]) for source in sources])[turn, chosen]
         return lanes
 
     def summed(self, phi: Register, trips: Ints, growth: Words) -> Words:
-        """A summing phi's values, if each iteration adds its `growth`."""
+        """Returns a summing phi's value in each lane, if each iteration adds its `growth`."""
         before = np.cumsum(growth) - growth
         offsets = self._array(self.instances[phi]) - before[starts_of(trips)]
         return wrapped(before + np.repeat(offsets, trips), self.widths[phi])

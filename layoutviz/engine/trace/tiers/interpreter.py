@@ -1,4 +1,8 @@
-"""Walks the plan block by block, and hands loops to batches whenever that pays."""
+"""Walks the plan block by block, and hands loops to batches whenever that pays.
+
+It keeps two accounts. Effort stands for time, and decides when to batch and when a loop seems endless. Volume is the
+lanes and accesses that batches would have needed for the same work, and decides how many iterations fit in one.
+"""
 
 from __future__ import annotations
 
@@ -8,19 +12,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.operations import EXPRESSIONS
-from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Node, Op, error_at
+from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, error_at
 from layoutviz.engine.trace.state.externals import ProgramExit
-from layoutviz.engine.trace.state.run_state import Machine
-from layoutviz.engine.trace.tiers.affine_nest import Copies, leap, moving_in_nest
-from layoutviz.engine.trace.tiers.batch import Batch
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.tiers.affine_nest import affine_nest, run_as_series
+from layoutviz.engine.trace.tiers.batch import LoopBatch
 from layoutviz.engine.trace.tiers.compile_node import compile_node, failing_op
-from layoutviz.engine.trace.tiers.events import Events
-from layoutviz.engine.trace.tiers.frames import NEVER, Frame, LoopRun
-from layoutviz.engine.trace.tiers.lanes import Lanes, Value
-from layoutviz.engine.trace.tiers.watchdog import LOOKS_PER_LIMIT, Watchdog
+from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
+from layoutviz.engine.trace.tiers.frames import LOOKS_PER_LIMIT, NEVER, Frame, LoopRun, Watchdog
+from layoutviz.engine.trace.tiers.lanes import last_lane
+from layoutviz.engine.trace.tiers.lockstep import Lockstep
 from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.values import signed
 
@@ -36,7 +39,7 @@ _BUDGETS_PER_COPY = 4
 
 @dataclass(frozen=True)
 class Tuning:
-    """When to batch. No setting changes the trace."""
+    """Says when to batch. No setting changes the trace."""
 
     budget: int = 1 << 17  # lanes and accesses in one batch; 0 for no batches
     warm_up: int = 3000  # the effort that a loop takes before its first batch
@@ -45,41 +48,35 @@ class Tuning:
     shortest_series: int = 20_000  # after a series of fewer accesses, its loop waits before it is tried again
 
 
-@dataclass(frozen=True)
-class Log:
-    """What the interpreter itself did."""
-
-    address: Ints
-    size: Ints
-    site: Ints
-    checks: list[tuple[Op, int]]
-
-
-Piece = Log | Events | Copies
+def run_kernel(state: RunState, tuning: Tuning) -> Iterator[TracePiece]:
+    """Runs the kernel once, and yields its accesses in order. A GPU launch runs in lockstep."""
+    return Lockstep(state, tuning.budget).run() if state.kernel.launch else Interpreter(state, tuning).run()
 
 
 class Interpreter:
-    leaps = True
+    """Runs a kernel without a launch. It can run everything by itself, and is the reference for the faster tiers."""
 
-    def __init__(self, machine: Machine, tuning: Tuning) -> None:
-        self.machine, self.tuning, self.limit = machine, tuning, machine.kernel.loop_limit
+    makes_series = True
+
+    def __init__(self, state: RunState, tuning: Tuning) -> None:
+        self.state, self.tuning = state, tuning
+        self.limit = state.kernel.loop_limit
         self.effort, self._next_yield = 0, _EFFORT_BETWEEN_YIELDS
-        self._volume = 0  # the budget that batches would have spent on everything so far
-        self._longest: dict[Node, int] = defaultdict(lambda: 1 << 30)  # the most iterations to try at once
-        self._failures = machine.memory.lessons.failed_batches
-        self._next_leap: dict[Node, int] = {}  # the effort from which a loop may be tried as a series
+        self._flushed_volume = 0
+        self._longest: dict[PlanNode, int] = defaultdict(lambda: 1 << 30)  # the most iterations to try at once
+        self._failures = state.memory.feedback.failed_batches
+        self._next_series: dict[PlanNode, int] = {}  # the effort from which a loop may be tried as a series
         self._stack: list[Frame] = []
-        self._root = machine.facts(machine.kernel.function, False)
-        planner = machine.planner
-        self._marking = {
-            number
-            for number, site in enumerate(planner.sites)
-            if self._root.routine.reads_memory and site.is_store and site.instruction not in planner.modelled_stores
-        }
+        sites = range(len(state.planner.sites))
+        self._marking = set(filter(state.planner.only_marks, sites)) if state.reads_memory else set()
 
-    def run(self) -> Iterator[Piece]:
+    @property
+    def _volume(self) -> int:
+        return self._flushed_volume + self.state.logged_accesses
+
+    def run(self) -> Iterator[TracePiece]:
         try:
-            yield from self._run(self.machine.entry_registers(self._root))
+            yield from self._run(self.state.entry_registers())
         except ProgramExit:
             pass
         except (InputError, ZeroDivisionError) as error:
@@ -92,26 +89,27 @@ class Interpreter:
             raise error_at(op.origin if op else node.origin, function, cause) from None
         yield self._flush()
 
-    def _flush(self) -> Log:
-        machine = self.machine
-        table = np.array(machine.log, np.uint64).view(np.int64).reshape(-1, 3).T.copy()
-        log = Log(table[0], table[1], table[2], [(op, signed(index, 64)) for op, index in machine.checks])
-        self._volume += len(log.address)
-        machine.log, machine.checks = [], []
+    def _flush(self) -> AccessLog:
+        """Returns what has been logged since the last flush."""
+        state = self.state
+        table = np.array(state.log, np.uint64).view(np.int64).reshape(-1, 3).T.copy()
+        log = AccessLog(table[0], table[1], table[2], [(op, signed(index, 64)) for op, index in state.checks])
+        self._flushed_volume += len(log.address)
+        state.log, state.checks = [], []
         return log
 
-    def _run(self, registers: list[int]) -> Iterator[Piece]:
-        machine, node_runs = self.machine, self.machine.node_runs
-        frame = self._enter(self._root, registers)
+    def _run(self, registers: list[int]) -> Iterator[TracePiece]:
+        state, node_runs = self.state, self.state.node_runs
+        frame = self._enter(self.state.root, registers)
         while True:
             node = frame.node
             if node.compiled is None:
                 node.compiled = compile_node(node, frame.facts.routine, self._marking)
                 node.effort = _BLOCK_EFFORT + _MEMORY_EFFORT * sum(op.kind not in EXPRESSIONS for op in node.ops)
-            choice = node.compiled(frame.registers, machine)
+            choice = node.compiled(frame.registers, state)
             node_runs[node] += 1
             self.effort += node.effort
-            self._volume += 1
+            self._flushed_volume += 1
             if self.effort >= self._next_yield:
                 self._next_yield = self.effort + _EFFORT_BETWEEN_YIELDS
                 self._check_unstructured_cycles(frame)
@@ -121,7 +119,7 @@ class Interpreter:
                 continue
             if choice < 0:
                 results = [frame.registers[register] for register in node.results]
-                machine.depths[self._stack.pop().facts.routine.function] -= 1
+                state.depths[self._stack.pop().facts.routine.function] -= 1
                 if not self._stack:
                     return
                 frame = self._stack[-1]
@@ -130,12 +128,13 @@ class Interpreter:
                 for out, result in zip(node.call.outs, results, strict=False):
                     frame.registers[out] = result
             target = node.edges[choice].target
+            # At a loop's header a batch may take over. Its exit may lead straight to another header.
             while loop := frame.facts.loop_at.get(target):
                 run = frame.loops[target] if node in loop.blocks else self._start_loop(frame, target)
                 if node in loop.blocks:
                     run.iterations += 1
-                elif self.effort >= self._next_leap.get(target, 0):
-                    yield from self._leap(frame, target, run)
+                elif self.effort >= self._next_series.get(target, 0):
+                    yield from self._try_series(frame, target, run)
                 if self.effort < run.next_batch and self.effort < run.next_look and run.iterations < run.stop:
                     break
                 if (leaving := (yield from self._speed_up(frame, target, run))) is None:
@@ -146,94 +145,92 @@ class Interpreter:
     # Calls
 
     def _enter(self, facts: RoutineFacts, registers: list[int]) -> Frame:
-        self.machine.depths[facts.routine.function] += 1
+        self.state.depths[facts.routine.function] += 1
         self._stack.append(Frame(facts, registers, facts.routine.nodes[0], self.effort))
         return self._stack[-1]
 
     def _call(self, caller: Frame, call: Op) -> Frame | None:
-        function, arguments = call.detail
-        function = function or self.machine.memory.function_at(caller.registers[call.args[0]])
+        """Enters the callee and returns its frame, or makes a call to a function without a body and returns None."""
+        function = call.detail[0] or self.state.memory.function_at(caller.registers[call.args[0]])
         if function is None or not function.blocks:
             unknown = Op(
                 "external", call.outs, (), call.origin, detail=function.name if function else "a function pointer"
             )
-            for out, result in zip(call.outs, self.machine.externals.call(unknown), strict=False):
+            for out, result in zip(call.outs, self.state.externals.call(unknown), strict=False):
                 caller.registers[out] = result
             return None
         if len(self._stack) > MAX_CALL_DEPTH:
             raise InputError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH:,}")
-        facts = self.machine.facts(function, bool(call.outs))
-        registers = self.machine.initial_registers(facts).copy()
-        for position, parameters in facts.routine.parameters.items():
-            for parameter, argument in zip(
-                parameters, arguments[position] if position < len(arguments) else (), strict=False
-            ):
-                registers[parameter] = caller.registers[argument]
+        facts = self.state.facts(function, bool(call.outs))
+        registers = self.state.initial_registers(facts).copy()
+        for parameter, argument in facts.routine.passed_by(call):
+            registers[parameter] = caller.registers[argument]
         return self._enter(facts, registers)
 
     def _check_unstructured_cycles(self, frame: Frame) -> None:
-        """Recursion and irreducible cycles have no exit tests to watch, so they get a plain limit."""
-        depths = self.machine.depths
+        """Holds recursion and irreducible cycles to a plain limit, since they have no exit tests to watch."""
+        depths = self.state.depths
         if frame.facts.batchable and max(depths.values()) < 2:
             return
-        cycling = (f for f in self._stack if not f.facts.batchable or depths[f.facts.routine.function] > 1)
+        cycling = (call for call in self._stack if not call.facts.batchable or depths[call.facts.routine.function] > 1)
         if self.effort - next(cycling).start > 4 * self.limit:
             cause = self._endless("recursion" if frame.facts.batchable else "cycle")
             raise error_at(frame.node.origin, frame.facts.routine.function, cause, EndlessError)
 
     def _endless(self, what: str) -> str:
-        invented = [name for name, _ in self.machine.memory.unknowns.data.values()]
+        invented = self.state.memory.unknowns.filled_objects
         advice = f"give the contents of {', '.join(invented[:3])} with --data" if invented else "check its arguments"
         return f"this {what} does not seem to end: {advice}, or raise --loop-limit from {self.limit:,}"
 
     # Loops
 
-    def _start_loop(self, frame: Frame, header: Node) -> LoopRun:
-        volume = self._volume + len(self.machine.log) // 3
-        run = LoopRun(self.effort, volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
+    def _start_loop(self, frame: Frame, header: PlanNode) -> LoopRun:
+        run = LoopRun(self.effort, self._volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
         frame.loops[header] = run
         return run
 
-    def _next_batch(self, header: Node) -> int:
-        return self.effort + ((self.tuning.warm_up + 1) << min(2 * self._failures[header.origin], 14))
+    def _next_batch(self, header: PlanNode) -> int:
+        return self._after_waiting(self.tuning.warm_up + 1, self._failures[header.origin])
 
-    def _at_stop(self, frame: Frame, header: Node, run: LoopRun) -> Iterator[Log]:
-        """For a subclass that sets stops."""
+    def _after_waiting(self, wait: int, failures: int) -> int:
+        """Returns the effort at which to try again. The wait grows fourfold with each failure, up to a limit."""
+        return self.effort + (wait << min(2 * failures, 14))
+
+    def _new_batch(self) -> LoopBatch:
+        return LoopBatch(self.state, self.tuning.budget, self.tuning.shortest_run)
+
+    def _at_stop(self, frame: Frame, header: PlanNode, run: LoopRun) -> Iterator[AccessLog]:
+        """Is called when a loop has run `run.stop` iterations. Only subclasses set stops."""
         raise NotImplementedError
 
-    def _leap(self, frame: Frame, header: Node, run: LoopRun) -> Iterator[Piece]:
-        """Nearly all iterations of a loop that has just begun, if they make a series."""
-        tuning, machine, failures = self.tuning, self.machine, self.machine.memory.lessons.failed_leaps
-        may_leap = self.leaps and tuning.budget and tuning.shortest_run and frame.facts.batchable
-        if not may_leap or not moving_in_nest(facts := frame.facts.of(frame.facts.loop_at[header])):
-            self._next_leap[header] = NEVER
+    def _try_series(self, frame: Frame, header: PlanNode, run: LoopRun) -> Iterator[TracePiece]:
+        """Passes nearly all iterations of a loop that has just begun, if they make a series."""
+        tuning, failures = self.tuning, self.state.memory.feedback.failed_series
+        may_try = self.makes_series and tuning.budget and tuning.shortest_run and frame.facts.batchable
+        nest = affine_nest(frame.facts, header) if may_try else None
+        if nest is None:
+            self._next_series[header] = NEVER
             return
         failures[header.origin] += 1
-        self._next_leap[header] = self.effort + (_BATCH_EFFORT << min(2 * failures[header.origin], 14))
+        self._next_series[header] = self._after_waiting(_BATCH_EFFORT, failures[header.origin])
         try:
             with np.errstate(all="ignore"):
                 budget = _BUDGETS_PER_COPY * tuning.budget
-                copies, iterations, batch = leap(
-                    machine, frame.facts, facts, frame.registers, budget, tuning.shortest_run
-                )
+                series, iterations, batch = run_as_series(self.state, frame, nest, budget, tuning.shortest_run)
         except BatchRefused:
             return
-        for call in batch.externals:
-            machine.externals.call(call)
-        for node, lanes in batch.node_runs:
-            machine.node_runs[node] += lanes * copies.count
         self.effort += 3 * (_BATCH_EFFORT + batch.spent)
-        self._volume += batch.spent * copies.count
+        self._flushed_volume += batch.spent * series.count
         run.iterations += iterations
-        if (batch.spent + batch.skipped) * copies.count >= tuning.shortest_series:
-            failures[header.origin] = self._next_leap[header] = 0
-        if machine.log or machine.checks:
+        if (batch.spent + batch.skipped) * series.count >= tuning.shortest_series:
+            failures[header.origin] = self._next_series[header] = 0
+        if self.state.log or self.state.checks:
             yield self._flush()
-        yield copies
+        yield series
 
-    def _speed_up(self, frame: Frame, header: Node, run: LoopRun) -> Generator[Piece, None, Edge | None]:
+    def _speed_up(self, frame: Frame, header: PlanNode, run: LoopRun) -> Generator[TracePiece, None, Edge | None]:
         """Runs batches from the loop's header, and returns the exit if they reach it."""
-        facts = frame.facts.of(frame.facts.loop_at[header])
+        facts = frame.facts.of(header)
         if not (self.tuning.budget and frame.facts.batchable and facts.expandable):
             run.next_batch = NEVER
         while True:
@@ -242,89 +239,78 @@ class Interpreter:
             if self.effort >= run.next_look:
                 run.next_look = self.effort + self.limit // LOOKS_PER_LIMIT
                 run.watchdog = run.watchdog or Watchdog(facts)
-                if run.watchdog.gives_up(run.iterations + run.jumped, frame.registers):
+                if run.watchdog.gives_up(run.iterations + run.jumped, frame.registers.__getitem__):
                     exits = frame.facts.flow.exits(facts.loop)
                     test = (exits[0][0] if exits else facts.loop.latches[0]).origin
                     raise error_at(test, frame.facts.routine.function, self._endless("loop"), EndlessError)
             if self.effort < run.next_batch:
                 return None
             with np.errstate(all="ignore"):
-                done = self._batch(frame, header, run)
-            if done:
-                if self.machine.log or self.machine.checks:
+                events, leaving = self._batch(frame, facts, run)
+            if events:
+                if self.state.log or self.state.checks:
                     yield self._flush()
-                yield done[0]
-                if done[1]:
-                    return done[1]
+                yield events
+            if leaving:
+                return leaving
 
-    def _batch(self, frame: Frame, header: Node, run: LoopRun) -> tuple[Events, Edge | None] | None:
-        tuning, registers = self.tuning, frame.registers
-        facts, done_so_far = frame.facts.of(frame.facts.loop_at[header]), max(run.iterations, 1)
-        volume = self._volume + len(self.machine.log) // 3 - run.start_volume
-        fitting = min(3 * tuning.budget // 4 * done_so_far // max(volume, 1), run.stop - run.iterations)
+    def _batch(self, frame: Frame, facts: LoopFacts, run: LoopRun) -> tuple[EventTree | None, Edge | None]:
+        """Tries one batch, and sets the time for the next. Returns its events if it ran, and any exit that it took."""
+        tuning, header = self.tuning, facts.loop.header
+        done_so_far = max(run.iterations, 1)
+        volume = max(self._volume - run.start_volume, 1)
+        fitting = min(3 * tuning.budget // 4 * done_so_far // volume, run.stop - run.iterations)
         if fitting < 2:  # the inner loops are large enough to be batched by themselves
             run.next_batch = self.effort + 1
-            return None
-        batch, count = Batch(self.machine, tuning.budget, tuning.shortest_run), min(fitting, self._longest[header])
+            return None, None
+        batch, count = self._new_batch(), min(fitting, self._longest[header])
         try:
-            guess = batch.guess(frame.facts, facts, Lanes(1, registers.__getitem__))
+            guess = batch.guess(frame.facts, facts, frame.as_lane())
             remaining = int(guess.trips()[0])
             if run.next_batch > 0 and remaining * (self.effort - run.start) < tuning.worthwhile * done_so_far:
                 run.next_batch = self.effort + tuning.worthwhile + 1
-                return None
+                return None, None
             if events := self._run_ahead(batch, frame, facts, run):
                 return events, None
             count = min(count, remaining, count if facts.fully_predicted else 16 * done_so_far)
             done = batch.round(frame.facts, guess, np.array([count]))
-            if self._root.routine.reads_memory:
-                batch.memory.commit(done.lanes.events)
+            batch.commit(done.lanes.events)
         except BatchRefused:
             self.effort += _BATCH_EFFORT + batch.spent
             self._longest[header] = max(count // 4, 8)
             self._failures[header.origin] += 1
             run.next_batch = self._next_batch(header)
-            return None
-        for call in batch.externals:
-            self.machine.externals.call(call)
-        for node, lanes in batch.node_runs:
-            self.machine.node_runs[node] += lanes
-        count, leaving = int(done.trips[0]), done.exits[0][0] if done.exits else None
-        self.effort += _BATCH_EFFORT + batch.spent
-        self._volume += batch.spent
-        run.iterations += count
-        self._longest[header] = max(self._longest[header], 2 * count)
-        # A batch of few lanes costs more than it saves: leave such a loop to the interpreter for a while.
-        paid = (batch.spent + batch.skipped) * _BLOCK_EFFORT >= tuning.worthwhile * (
-            1 + batch.nodes_run // _NODES_PER_BATCH_EFFORT
-        )
-        self._failures[header.origin] = 0 if paid else self._failures[header.origin] + 1
-        run.next_batch = 0 if paid else self._next_batch(header)
-        for register in facts.live_out:
-            registers[register] = _last(done.lanes.get(register, 0))
-        phis = leaving.target.phis if leaving else header.phis
-        values = [registers[source] for source in leaving.sources] if leaving else list(map(_last, done.following))
-        for phi, value in zip(phis, values, strict=True):
-            registers[phi] = value
+            return None, None
+        self._account_for(batch, int(done.trips[0]), header, run)
+        leaving = done.exits[0][0] if done.exits else None
+        frame.resume_after(facts, done.lanes, leaving)
+        if not leaving:
+            frame.assign(dict(zip(header.phis, map(last_lane, done.following), strict=True)))
         return done.lanes.events, leaving
 
-    def _run_ahead(self, batch: Batch, frame: Frame, facts: LoopFacts, run: LoopRun) -> Events | None:
-        """All iterations but the last, if they make a run."""
-        instance, events = Lanes(1, frame.registers.__getitem__), Events(1)
+    def _account_for(self, batch: LoopBatch, iterations: int, header: PlanNode, run: LoopRun) -> None:
+        batch.count_nodes()
+        self.effort += _BATCH_EFFORT + batch.spent
+        self._flushed_volume += batch.spent
+        run.iterations += iterations
+        self._longest[header] = max(self._longest[header], 2 * iterations)
+        # A batch of few lanes costs more than it saves: leave such a loop to the interpreter for a while.
+        saved = (batch.spent + batch.skipped) * _BLOCK_EFFORT
+        has_paid = saved >= self.tuning.worthwhile * (1 + batch.nodes_run // _NODES_PER_BATCH_EFFORT)
+        self._failures[header.origin] = 0 if has_paid else self._failures[header.origin] + 1
+        run.next_batch = 0 if has_paid else self._next_batch(header)
+
+    def _run_ahead(self, batch: LoopBatch, frame: Frame, facts: LoopFacts, run: LoopRun) -> EventTree | None:
+        """Passes all iterations but the last, if they make a run, and returns its events."""
+        instance, events = frame.as_lane(), EventTree(1)
         if not batch.run_ahead(frame.facts, facts, instance, events, None):
             return None
-        if self._root.routine.reads_memory:
-            batch.memory.commit(events)
-        for phi in facts.stepping:
-            frame.registers[phi] = _last(instance[phi])
-        for node, lanes in batch.node_runs:
-            self.machine.node_runs[node] += lanes
+        batch.commit(events)
+        batch.count_nodes()
+        frame.assign({phi: last_lane(instance[phi]) for phi in facts.stepping})
         self.effort += _BATCH_EFFORT
         # What the interpreter did of this loop, a batch of the loop around it would not do.
-        self._volume = run.start_volume + 2 * batch.spent + 2 - len(self.machine.log) // 3
+        self._flushed_volume = run.start_volume + 2 * batch.spent + 2 - self.state.logged_accesses
         run.iterations += batch.skipped + 1
         run.next_batch = self.effort + _BATCH_EFFORT
         return events
-
-
-def _last(value: Value) -> int:
-    return value if isinstance(value, int) else int(value[-1])

@@ -1,49 +1,69 @@
-"""Register values for many instances of a region at once."""
+"""Registers and control flow for many lanes at once.
+
+A lane is one instance of a region of code: one iteration of a loop, or one work-item. A register holds an array with a
+value for each lane. Branches become masks, and phis become choices between lanes.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from layoutviz.analysis.loops import Loop
 from layoutviz.engine.numpy_helpers import Bools, Ints, Words
 from layoutviz.engine.trace.plan.operations import DIVISIONS, on_arrays, on_scalars
-from layoutviz.engine.trace.plan.plan import BatchRefused, Op, Register
-from layoutviz.engine.trace.tiers.events import Events
+from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.tiers.events import EventTree
 
-Value = int | Words  # an int is the same in every lane
+LaneValue = int | Words  # an int is the same in every lane
 Mask = Bools | None  # None: every lane
+Leaving = list[tuple[Edge, Mask]]  # edges, each with the lanes that take it
 
 
-class Lanes(dict[Register, Value]):
-    """Registers that the region does not set itself come from `outer`, when first used."""
+class Lanes(dict[Register, LaneValue]):
+    """The registers of `width` lanes, and the events that they made.
 
-    def __init__(self, width: int, outer: Callable[[Register], Value]) -> None:
+    A register that the region does not set itself comes from `outer`, when it is first used.
+    """
+
+    def __init__(self, width: int, outer: Callable[[Register], LaneValue]) -> None:
         self.width, self.outer = width, outer
-        self.events = Events(width)
+        self.events = EventTree(width)
 
-    def __missing__(self, register: Register) -> Value:
+    def __missing__(self, register: Register) -> LaneValue:
         value = self[register] = self.outer(register)
         return value
 
     def subset(self, chosen: Ints | None) -> Lanes:
+        """Returns registers for the lanes with these numbers, or for all, that start from the values here."""
         if chosen is None:
             return Lanes(self.width, self.__getitem__)
         return Lanes(len(chosen), lambda register: pick(self[register], chosen))
 
     def repeated(self, trips: Ints) -> Lanes:
-        def outer(register: Register) -> Value:
+        """Returns registers with `trips[n]` lanes for lane `n`, that start from the values here."""
+
+        def outer(register: Register) -> LaneValue:
             value = self[register]
             return value if isinstance(value, int) else np.repeat(value, trips)
 
         return Lanes(int(trips.sum()), outer)
 
 
-def pick(value: Value, chosen: Ints | None) -> Value:
+def pick(value: LaneValue, chosen: Ints | None) -> LaneValue:
+    """Returns the values of the chosen lanes."""
     return value if chosen is None or isinstance(value, int) else value[chosen]
 
 
-def spread(value: Value, width: int) -> Words:
+def among(items: Ints, chosen: Ints | None) -> Ints:
+    """Returns the entries of the chosen lanes, as `pick` does for a register."""
+    return items if chosen is None else items[chosen]
+
+
+def spread(value: LaneValue, width: int) -> Words:
+    """Returns the value as an array. A number wider than 64 bits refuses the batch."""
     if not isinstance(value, int):
         return value
     if value >> 64:
@@ -51,8 +71,8 @@ def spread(value: Value, width: int) -> Words:
     return np.full(width, value, np.uint64)
 
 
-def put(old: Value, chosen: Ints | None, new: Value, width: int) -> Value:
-    """`old` with the chosen lanes replaced."""
+def put(old: LaneValue, chosen: Ints | None, new: LaneValue, width: int) -> LaneValue:
+    """Returns `old` with the chosen lanes replaced."""
     if chosen is None:
         return new
     result = spread(old, width).copy()
@@ -61,11 +81,29 @@ def put(old: Value, chosen: Ints | None, new: Value, width: int) -> Value:
 
 
 def chosen_by(mask: Mask) -> Ints | None:
+    """Returns the numbers of the lanes in a mask; None for all."""
     return None if mask is None else np.flatnonzero(mask)
 
 
-def compute(op: Op, operands: list[Value], mask: Mask) -> Value:
-    """Lanes outside `mask` get some value too: that is cheaper than leaving them out."""
+def last_lane(value: LaneValue) -> int:
+    return value if isinstance(value, int) else int(value[-1])
+
+
+def any_of(leaving: Leaving, width: int) -> Bools:
+    """Returns for each lane whether it takes one of these edges."""
+    taken = np.zeros(width, bool)
+    for _, mask in leaving:
+        taken |= True if mask is None else mask
+    return taken
+
+
+def access_sizes(size: LaneValue, width: int) -> int | Ints:
+    """Returns the sizes of an access as signed numbers, or as one int for all lanes."""
+    return size if isinstance(size, int) and size < 1 << 62 else spread(size, width).view(np.int64)
+
+
+def compute(op: Op, operands: list[LaneValue], mask: Mask) -> LaneValue:
+    """Does a pure operation. Lanes outside `mask` get some value too: that is cheaper than leaving them out."""
     if all(isinstance(operand, int) for operand in operands):
         try:
             return on_scalars(op.kind, op.bits, op.result_bits)(*operands)
@@ -79,3 +117,75 @@ def compute(op: Op, operands: list[Value], mask: Mask) -> Value:
             raise BatchRefused
         arrays[1] = np.maximum(arrays[1], np.uint64(1))
     return on_arrays(op.kind, arrays, op.bits, op.result_bits)
+
+
+class RegionFlow:
+    """Steers lanes through a loop's body or a routine, and records how each one left.
+
+    Each lane ends in exactly one mask of `repeats` (back to the loop's header), `exits` or `returns`.
+    """
+
+    def __init__(self) -> None:
+        self.repeats: Leaving = []
+        self.exits: Leaving = []
+        self.returns: list[tuple[PlanNode, Mask]] = []
+        self._waiting: dict[PlanNode, Leaving] = defaultdict(list)
+
+    def arrivals(self, order: list[PlanNode], lanes: Lanes) -> Iterator[tuple[PlanNode, Mask]]:
+        """Yields each node that some lane reaches, with its phis set. The caller runs it, and then calls `route`."""
+        yield order[0], None
+        for node in order[1:]:
+            if arrived := self._waiting.get(node):
+                values = merged(lanes, [(edge.sources, mask) for edge, mask in arrived])
+                lanes.update(zip(node.phis, values, strict=True))
+                yield node, union([mask for _, mask in arrived])
+
+    def route(self, node: PlanNode, mask: Mask, leaving: Leaving, loop: Loop[PlanNode] | None) -> None:
+        """Sends on the lanes that have run `node`."""
+        if not node.edges:
+            self.returns.append((node, mask))
+        for edge, taking in leaving:
+            if loop and edge.target is loop.header:
+                self.repeats.append((edge, taking))
+            elif loop and edge.target not in loop.blocks:
+                self.exits.append((edge, taking))
+            else:
+                self._waiting[edge.target].append((edge, taking))
+
+
+def merged(lanes: Lanes, choices: list[tuple[tuple[Register, ...], Mask]]) -> list[LaneValue]:
+    """Merges tuples of registers: in each position, a lane gets the value from the tuple whose mask it is in."""
+    values = [lanes[register] for register in choices[0][0]] if choices else []
+    for registers, mask in choices[1:]:
+        for position, register in enumerate(registers):
+            if lanes[register] is not values[position]:
+                options = [spread(value, lanes.width) for value in (lanes[register], values[position])]
+                values[position] = options[0] if mask is None else np.where(mask, *options)
+    return values
+
+
+def union(masks: list[Mask]) -> Mask:
+    """Returns the lanes that are in any of the masks; None if that is all of them."""
+    arrays = [mask for mask in masks if mask is not None]
+    if len(arrays) < len(masks):
+        return None
+    joined: Bools = np.logical_or.reduce(arrays) if len(arrays) > 1 else arrays[0]
+    return None if joined.all() else joined
+
+
+def branch(node: PlanNode, lanes: Lanes, mask: Mask) -> Leaving:
+    """Splits the lanes in `mask` among the node's edges."""
+    if node.selector is None:
+        return [(edge, mask) for edge in node.edges]
+    selector = lanes[node.selector]
+    if isinstance(selector, int):
+        return [(node.edges[node.cases.index(selector) + 1 if selector in node.cases else 0], mask)]
+    rest = np.ones(lanes.width, bool) if mask is None else mask
+    taken = []
+    for case, edge in zip(node.cases, node.edges[1:], strict=True):
+        matching = rest & (selector == np.uint64(case))
+        rest = rest ^ matching
+        taken.append((edge, matching))
+    return [
+        (edge, union([lanes_taking])) for edge, lanes_taking in (*taken, (node.edges[0], rest)) if lanes_taking.any()
+    ]

@@ -15,50 +15,63 @@ from itertools import count, groupby
 import numpy as np
 
 from layoutviz.analysis.loops import Loop
-from layoutviz.engine.kernel.work_items import work_item_query
+from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.operations import DIVISIONS, PURE_KINDS
-from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Node, Op, RestartNeeded, error_at
+from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, Register, RestartNeeded, error_at
 from layoutviz.engine.trace.state.externals import ProgramExit
-from layoutviz.engine.trace.state.run_state import Machine
-from layoutviz.engine.trace.tiers.atomics import update_in_turn
-from layoutviz.engine.trace.tiers.built_ins import built_in
-from layoutviz.engine.trace.tiers.events import Event
-from layoutviz.engine.trace.tiers.group_events import GroupEvents
-from layoutviz.engine.trace.tiers.lane_memory import LaneMemory
-from layoutviz.engine.trace.tiers.lanes import Lanes, Mask, Value, chosen_by, compute, pick, put, spread
-from layoutviz.engine.trace.tiers.masks import Outcome, branch, merged, union
-from layoutviz.engine.trace.tiers.watchdog import LOOKS_PER_LIMIT, Watchdog
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.tiers.batch import callee_lanes
+from layoutviz.engine.trace.tiers.events import Event, GroupEvents
+from layoutviz.engine.trace.tiers.frames import LOOKS_PER_LIMIT, Watchdog
+from layoutviz.engine.trace.tiers.lanes import (
+    Lanes,
+    LaneValue,
+    Leaving,
+    Mask,
+    RegionFlow,
+    access_sizes,
+    among,
+    branch,
+    chosen_by,
+    compute,
+    merged,
+    pick,
+    put,
+    spread,
+    union,
+)
+from layoutviz.engine.trace.tiers.lockstep_ops import LaneMemory, built_in, update_in_turn
 from layoutviz.errors import EndlessError, InputError
+from layoutviz.ir.module import Function
 
 _MOST_LANES = 1 << 16
 _STEPS_BETWEEN_YIELDS = 2000
 _STEP_EFFORT = 4000  # of one iteration, in the interpreter's units
 _STEPS_PER_UPDATE = 6  # an atomic one, for a lane alone
 _MAX_CALL_DEPTH = 60
-Leaving = list[tuple[Edge, Mask]]
 
 
 class _TooManyGroups(Exception):
-    """Their accesses would not fit in memory until they can be put in order."""
+    """The accesses of the groups that run together would not fit in memory until they can be put in order."""
 
 
 class Lockstep:
-    """`budget` is about how many accesses one piece holds."""
+    """Runs a launch, with a lane for each work-item. `budget` is about how many accesses one piece holds."""
 
-    def __init__(self, machine: Machine, budget: int) -> None:
-        assert machine.kernel.launch
-        self.machine, self.budget, self.launch = machine, budget, machine.kernel.launch
-        self._root = machine.facts(machine.kernel.function, False)
-        self._memory = LaneMemory(machine, self.launch.group_size, watches_stores=self._root.routine.reads_memory)
-        self._node_runs: Counter[Node] = Counter()
+    def __init__(self, state: RunState, budget: int) -> None:
+        assert state.kernel.launch
+        self.state, self.launch = state, state.kernel.launch
+        self.budget = budget
+        self._memory = LaneMemory(state, self.launch.group_size)
+        self._node_runs: Counter[PlanNode] = Counter()
         self._piece = GroupEvents(0, 0, 1)
         self._steps = self._lone_updates = 0
 
     def run(self) -> Iterator[GroupEvents]:
-        registers, size = self.machine.entry_registers(self._root), self.launch.group_size
-        most = 1 if self.machine.planner.modelled_stores else max(_MOST_LANES // size, 1)
+        registers, size = self.state.entry_registers(), self.launch.group_size
+        most = 1 if self.state.planner.modelled_stores else max(_MOST_LANES // size, 1)
         at_once = 1
         for groups in self.launch.traced_groups():
             while groups:
@@ -68,7 +81,7 @@ class Lockstep:
                 lanes = Lanes(piece.width, registers.__getitem__)
                 try:
                     with np.errstate(all="ignore"):
-                        yield from self._routine(self._root, lanes, np.arange(piece.width))
+                        yield from self._routine(self.state.root, lanes, np.arange(piece.width))
                 except _TooManyGroups:
                     at_once = max(piece.groups // 8, 1)
                     continue
@@ -78,13 +91,13 @@ class Lockstep:
                     yield self._piece  # an index out of range, earlier, is the better message
                     raise
                 for node, runs in self._node_runs.items():
-                    self.machine.node_runs[node] += runs
+                    self.state.node_runs[node] += runs
                 yield self._piece
                 groups = groups[piece.groups :]
-                at_once = min(max(self.budget * piece.groups // max(piece.accesses, 1), 1), 8 * piece.groups, most)
+                at_once = min(max(self.budget * piece.groups // max(piece.recorded, 1), 1), 8 * piece.groups, most)
 
-    def _routine(self, routine: RoutineFacts, lanes: Lanes, items: Ints) -> Generator[GroupEvents, None, Outcome]:
-        function, depths = routine.routine.function, self.machine.depths
+    def _routine(self, routine: RoutineFacts, lanes: Lanes, items: Ints) -> Generator[GroupEvents, None, RegionFlow]:
+        function, depths = routine.routine.function, self.state.depths
         if not routine.batchable or depths.total() > _MAX_CALL_DEPTH:
             cause = "calls nest too deeply" if routine.batchable else "a cycle has several entries"
             raise error_at(routine.routine.nodes[0].origin, function, f"cannot run warps through this: {cause}")
@@ -95,13 +108,13 @@ class Lockstep:
             depths[function] -= 1
 
     def _region(
-        self, routine: RoutineFacts, order: list[Node], lanes: Lanes, items: Ints, loop: Loop[Node] | None
-    ) -> Generator[GroupEvents, None, Outcome]:
-        """`items` numbers the lanes among the piece's work-items."""
-        outcome = Outcome()
+        self, routine: RoutineFacts, order: list[PlanNode], lanes: Lanes, items: Ints, loop: Loop[PlanNode] | None
+    ) -> Generator[GroupEvents, None, RegionFlow]:
+        """Runs a loop's body, or a routine, once. `items` numbers the lanes among the piece's work-items."""
+        outcome = RegionFlow()
         for node, mask in outcome.arrivals(order, lanes):
             if node in routine.loop_at and routine.loop_at[node] is not loop:
-                leaving = yield from self._loop(routine, routine.of(routine.loop_at[node]), lanes, items, mask)
+                leaving = yield from self._loop(routine, routine.of(node), lanes, items, mask)
             else:
                 self._node(routine, node, lanes, items, mask)
                 if node.call:
@@ -113,83 +126,89 @@ class Lockstep:
     def _loop(
         self, routine: RoutineFacts, facts: LoopFacts, lanes: Lanes, items: Ints, mask: Mask
     ) -> Generator[GroupEvents, None, Leaving]:
-        """One iteration at a time. Lanes that have left wait for the others."""
-        phis, active, watchdog = facts.loop.header.phis, chosen_by(mask), Watchdog(facts)
-        scope, own = lanes.subset(active), items if active is None else items[active]
+        """Runs a loop one iteration at a time. Lanes that have left wait for the others."""
+        phis, watchdog = facts.loop.header.phis, Watchdog(facts)
+        active = chosen_by(mask)
+        scope, active_items = lanes.subset(active), among(items, active)
         values = [scope[phi] for phi in phis]
-        live_out: dict[int, Value] = dict.fromkeys(facts.live_out, 0)
+        live_out: dict[int, LaneValue] = dict.fromkeys(facts.live_out, 0)
         exits: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
-        look_every = max(self.machine.kernel.loop_limit // LOOKS_PER_LIMIT // _STEP_EFFORT, 1)
+        look_every = max(self.state.kernel.loop_limit // LOOKS_PER_LIMIT // _STEP_EFFORT, 1)
         last_look = _STEPS_PER_UPDATE * self._lone_updates
         for iteration in count(1):
             body = scope.subset(None)
             body.update(zip(phis, values, strict=True))
-            outcome = yield from self._region(routine, facts.order, body, own, facts.loop)
+            outcome = yield from self._region(routine, facts.order, body, active_items, facts.loop)
             for edge, taken in outcome.exits:
                 exits[edge][slice(None) if active is None else active] |= True if taken is None else taken
-            for register, old in live_out.items() if outcome.exits else ():
-                live_out[register] = put(old, active, body.get(register, 0), lanes.width)
+            if outcome.exits:
+                for register, old in live_out.items():
+                    live_out[register] = put(old, active, body.get(register, 0), lanes.width)
             if not outcome.repeats:
                 break
             values = merged(body, [(edge.sources, taken) for edge, taken in outcome.repeats])
             going = chosen_by(union([taken for _, taken in outcome.repeats]))
             if (effort := iteration + _STEPS_PER_UPDATE * self._lone_updates) >= last_look + look_every:
                 last_look = effort
-                if watchdog.gives_up(iteration, _first_lane(body, going)):
+                if watchdog.gives_up(iteration, partial(_first_lane, body, going)):
                     cause = "this loop does not seem to end: check the arguments and data, or raise --loop-limit"
                     raise error_at(facts.loop.latches[0].origin, routine.routine.function, cause, EndlessError)
             if going is not None:
                 watchdog = Watchdog(facts)  # lanes have left, which is progress
-                active, own = going if active is None else active[going], own[going]
+                active, active_items = going if active is None else active[going], active_items[going]
                 scope, values = lanes.subset(active), [pick(value, going) for value in values]
             yield from self._pause()
         lanes.update(live_out)
         return [(edge, union([taken])) for edge, taken in exits.items()]
 
     def _pause(self) -> Iterator[GroupEvents]:
+        """Yields a piece between two iterations, if one is due. Only a lone group's piece can be cut."""
         self._steps += 1
         piece, is_due = self._piece, not self._steps % _STEPS_BETWEEN_YIELDS
         if piece.groups > 1:
-            if piece.accesses > 8 * self.budget:
+            if piece.recorded > 8 * self.budget:
                 raise _TooManyGroups
             if is_due:
                 yield GroupEvents(piece.first_group, 1, piece.group_size)  # empty, but a chance to cancel
-        elif is_due or piece.accesses > self.budget:
+        elif is_due or piece.recorded > self.budget:
             yield piece
             self._piece = GroupEvents(piece.first_group, 1, piece.group_size)
 
     def _call(
         self, caller: RoutineFacts, call: Op, lanes: Lanes, items: Ints, mask: Mask
     ) -> Generator[GroupEvents, None, None]:
-        known, arguments = call.detail
-        addresses = spread(0 if known else lanes[call.args[0]], lanes.width)
-        for address in [0] if known else np.unique(addresses if mask is None else addresses[mask]).tolist():
-            function = known or self.machine.memory.function_at(address)
+        for function, calling in self._callees(call, lanes, mask):
             if function is None or not function.blocks:
                 raise error_at(call.origin, caller.routine.function, "cannot follow this call through a pointer")
-            chosen = chosen_by(mask if known else (addresses == address) & (True if mask is None else mask))
-            callee, own = self.machine.facts(function, bool(call.outs)), items if chosen is None else items[chosen]
-            inner = Lanes(len(own), self.machine.initial_registers(callee).__getitem__)
-            for position, parameters in callee.routine.parameters.items():
-                passed = arguments[position] if position < len(arguments) else ()
-                inner.update(zip(parameters, (pick(lanes[register], chosen) for register in passed), strict=False))
-            returns = (yield from self._routine(callee, inner, own)).returns
+            callee, chosen = self.state.facts(function, bool(call.outs)), chosen_by(calling)
+            inner = callee_lanes(self.state, callee, call, lanes, chosen)
+            returns = (yield from self._routine(callee, inner, among(items, chosen))).returns
             results = merged(inner, [(node.results, taken) for node, taken in returns])
             for out, result in zip(call.outs, results, strict=False):
                 lanes[out] = put(lanes.get(out, 0), chosen, result, lanes.width)
 
-    def _node(self, routine: RoutineFacts, node: Node, lanes: Lanes, items: Ints, mask: Mask) -> None:
+    def _callees(self, call: Op, lanes: Lanes, mask: Mask) -> list[tuple[Function | None, Mask]]:
+        """Returns each function that the call leads to, with the lanes that call it."""
+        if function := call.detail[0]:
+            return [(function, mask)]
+        addresses = spread(lanes[call.args[0]], lanes.width)
+        active = np.ones(lanes.width, bool) if mask is None else mask
+        return [
+            (self.state.memory.function_at(address), active & (addresses == address))
+            for address in np.unique(addresses[active]).tolist()
+        ]
+
+    def _node(self, routine: RoutineFacts, node: PlanNode, lanes: Lanes, items: Ints, mask: Mask) -> None:
         self._node_runs[node] += lanes.width if mask is None else int(np.count_nonzero(mask))
         for origin, grouped in groupby(node.ops, lambda op: op.origin):
             ops = list(grouped)
             try:
                 if origin.opcode in ("atomicrmw", "cmpxchg") and any(op.kind == "read" for op in ops):
-                    if (
-                        origin not in self.machine.planner.modelled_stores
-                    ):  # each lane reads what the one before it stored
-                        self.machine.planner.model([self.machine.planner.first_site[origin] + 1])
+                    # Each lane reads what the one before it stored, so the update's store must be modelled.
+                    if origin not in self.state.planner.modelled_stores:
+                        self.state.planner.model([self.state.planner.first_site[origin] + 1])
                         raise RestartNeeded
-                    self.machine.externals.orders_atomics = True
+                    self.state.externals.orders_atomics = True
                     self._lone_updates += update_in_turn(partial(self._op, routine), ops, lanes, items, mask)
                 else:
                     for op in ops:
@@ -202,41 +221,37 @@ class Lockstep:
                 raise error_at(origin, routine.routine.function, error.cause) from None
 
     def _op(self, routine: RoutineFacts, op: Op, lanes: Lanes, items: Ints, mask: Mask) -> None:
-        machine, function = self.machine, routine.routine.function
         if op.kind in PURE_KINDS:
             lanes[op.outs[0]] = compute(op, [lanes[arg] for arg in op.args], mask)
             return
-        if op.kind in ("access", "read", "write") and not (isinstance(on := lanes[op.args[-1]], int) and on):
-            mask = (spread(on, lanes.width) != 0) & (True if mask is None else mask)
-        chosen = chosen_by(mask)
-        own, args = items if chosen is None else items[chosen], [pick(lanes[arg], chosen) for arg in op.args]
-        if not len(own):
+        if op.kind in ("access", "read", "write"):
+            active = lanes[op.args[-1]]
+            if not (isinstance(active, int) and active):
+                mask = (spread(active, lanes.width) != 0) & (True if mask is None else mask)
+        function, chosen = routine.routine.function, chosen_by(mask)
+        items, args = among(items, chosen), [pick(lanes[arg], chosen) for arg in op.args]
+        if not len(items):
             lanes.update(dict.fromkeys(op.outs, 0))
         elif op.kind in ("access", "check"):
-            size = 0 if op.kind == "check" else args[1]
-            is_plain = isinstance(size, int) and size < 1 << 62
-            sizes = size if is_plain and isinstance(size, int) else spread(size, len(own)).view(np.int64)
-            self._piece.record(event := Event(op, own, spread(args[0], len(own)).view(np.int64), sizes))
+            sizes = 0 if op.kind == "check" else access_sizes(args[1], len(items))
+            event = Event(op, items, spread(args[0], len(items)).view(np.int64), sizes)
+            self._piece.record(event)
             self._memory.mark(event)
         elif op.kind in ("read", "write", "copy", "fill"):
-            if (found := self._memory.run(op, function, own, args)) is not None:
-                lanes[op.outs[0]] = put(0, chosen, found, lanes.width)
+            if (loaded := self._memory.run(op, function, items, args)) is not None:
+                lanes[op.outs[0]] = put(0, chosen, loaded, lanes.width)
         elif op.kind == "alloca":
-            lanes[op.outs[0]] = machine.stack_object(function, op, int(np.max(args[0])))
+            lanes[op.outs[0]] = self.state.stack_object(function, op, int(np.max(args[0])))
         elif op.kind == "external" and op.outs and work_item_query(op.detail):
             first = self._piece.first_group * self.launch.group_size
-            said = built_in(self.launch, op, own + first, args, routine.routine.widths[op.outs[0]])
-            lanes[op.outs[0]] = said if isinstance(said, int) else put(0, chosen, said, lanes.width)
+            result = built_in(self.launch, op, items + first, args, routine.routine.widths[op.outs[0]])
+            lanes[op.outs[0]] = result if isinstance(result, int) else put(0, chosen, result, lanes.width)
         elif op.kind == "external":
-            results = machine.externals.call(op, *(int(spread(arg, 1)[0]) for arg in args))
+            results = self.state.externals.call(op, *(int(spread(arg, 1)[0]) for arg in args))
             lanes.update(zip(op.outs, results, strict=False))
         elif op.kind == "fail":
             raise InputError(op.detail)
 
 
-def _first_lane(lanes: Lanes, chosen: Ints | None) -> dict[int, int]:
-    class Registers(dict[int, int]):
-        def __missing__(self, register: int) -> int:
-            return int(spread(pick(lanes[register], chosen), 1)[0])
-
-    return Registers()
+def _first_lane(lanes: Lanes, chosen: Ints | None, register: Register) -> int:
+    return int(spread(pick(lanes[register], chosen), 1)[0])

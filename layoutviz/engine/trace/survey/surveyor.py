@@ -1,0 +1,102 @@
+"""Runs a survey, and starts it again whenever it shows that an assumption of the tracer's was wrong."""
+
+from __future__ import annotations
+
+import math
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from layoutviz.engine.kernel.kernel import Hints, Kernel
+from layoutviz.engine.progress import Checkpoint as Checkpoint
+from layoutviz.engine.trace.plan.lower import Planner
+from layoutviz.engine.trace.plan.plan import RestartNeeded
+from layoutviz.engine.trace.state.memory import Feedback
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.survey.outline import TraceOutline
+from layoutviz.engine.trace.survey.sampling import SamplingInterpreter
+from layoutviz.engine.trace.survey.survey import Survey
+from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
+from layoutviz.errors import EndlessError, InputError
+
+MOST_EXACT = 10**12  # accesses
+_MOST_ESTIMATED = 10**17
+_ALWAYS_EXACT = 200_000  # sampling has fixed costs too
+_SECONDS_BEFORE_LOOKING_AHEAD = 1.0
+
+
+def is_too_long_to_run(kernel: Kernel, accesses: int) -> bool:
+    """Returns whether a trace of this length should be estimated, given the kernel's `sample`."""
+    return bool(kernel.sample and not kernel.launch and accesses > max(2 * kernel.sample, _ALWAYS_EXACT))
+
+
+class Surveyor:
+    """Surveys one kernel. `feedback` is what it has learnt on the way, for later runs to start from."""
+
+    def __init__(self, kernel: Kernel, checkpoint: Checkpoint, tuning: Tuning) -> None:
+        self._kernel, self._checkpoint = kernel, checkpoint
+        self._tuning = tuning
+        self.feedback = Feedback(Planner(kernel.module, kernel.hints.modelled_stores))
+
+    def run(self, kept_rows: int = 0) -> tuple[Survey, TraceOutline | None]:
+        """Returns the survey, and an outline if it left iterations out. See `Survey` for `kept_rows`."""
+        sample = None if self._kernel.launch else self._kernel.sample
+        survey, outline = self._run_until_settled(sample, kept_rows)
+        if outline and not survey.is_cut_short and not is_too_long_to_run(self._kernel, survey.counts.sum()):
+            survey, outline = self._run_until_settled(None, kept_rows)
+        _check_length(survey.counts.sum(dtype=float), _MOST_ESTIMATED if sample else MOST_EXACT)
+        return survey, outline
+
+    def _run_until_settled(self, sample: int | None, kept_rows: int) -> tuple[Survey, TraceOutline | None]:
+        time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
+        while True:
+            survey = Survey(RunState(self._kernel, self.feedback, None), 0 if sample else kept_rows)
+            sampler = SamplingInterpreter(survey, sample) if sample else None
+            try:
+                for piece in sampler.run() if sampler else run_kernel(survey.state, self._tuning):
+                    self._checkpoint()
+                    survey.take(piece)
+                    if not sampler and time.monotonic() > time_to_look:
+                        time_to_look = math.inf
+                        self._look_ahead()
+            except RestartNeeded:
+                self._checkpoint()
+            except InputError as error:
+                if not survey.state.memory.learn_from(error):
+                    raise
+            else:
+                if not self._revise_assumptions(survey):
+                    return survey, sampler.outline if sampler and sampler.jumps else None
+
+    def _revise_assumptions(self, survey: Survey) -> bool:
+        """Changes what a finished survey has shown to be wrong, and returns whether there was anything."""
+        memory = survey.state.memory
+        if memory.unknowns.revise_ranges({survey.objects.all[number]: span for number, span in survey.reach.items()}):
+            return True
+        # A kernel whose loops did not run has read a size that other code sets.
+        has_loops = any(facts.loop_at for facts in self.feedback.facts.values())
+        return has_loops and survey.counts.max(initial=0) <= 1 and memory.distrust_zeros()
+
+    def _look_ahead(self) -> None:
+        """Raises `EndlessError` if a quick sampled survey shows that the whole one would take for ever."""
+        if launch := self._kernel.launch:
+            _check_length((launch.sampled or launch.groups) * launch.group_size, MOST_EXACT)
+            return
+        kernel = replace(self._kernel, hints=Hints())
+        survey = Survey(RunState(kernel, Feedback(Planner(kernel.module, kernel.hints.modelled_stores)), None))
+        sampler = SamplingInterpreter(survey, _ALWAYS_EXACT)
+        with suppress(RestartNeeded, InputError):  # the whole survey will come to those itself
+            for piece in sampler.run():
+                self._checkpoint()
+                survey.take(piece)
+                if sampler.saw_no_end:
+                    break
+        if sampler.saw_no_end:
+            raise EndlessError(f"a loop does not seem to end within the limit of {MOST_EXACT:,} iterations")
+        _check_length(survey.counts.sum(dtype=float) / 1.1, MOST_EXACT)  # the estimate may be somewhat too high
+
+
+def _check_length(accesses: float, limit: int) -> None:
+    if accesses > limit:
+        hint = "--budget gives an estimate" if limit == MOST_EXACT else "choose smaller sizes"
+        raise EndlessError(f"the run is longer than the limit of {limit:,} accesses; {hint}")
