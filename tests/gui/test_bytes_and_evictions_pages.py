@@ -3,9 +3,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
 from layoutviz.gui.export import render_view
-from layoutviz.gui.views.bytes.band import BOTH, READ
+from layoutviz.gui.views.bytes.figure import BOTH, READ
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.studies import evaluate
 
 LEFT = Qt.MouseButton.LeftButton
@@ -61,7 +61,7 @@ def test_fields_and_cells_pick_their_accesses(qtbot, window, settling):
     assert [at for at in range(9) if at not in blocks.veil.opts["x0"]] == [1]
     click(qtbot, page.figure, blocks.plot.vb.mapViewToScene(QPointF(0.5, 0.5)))
     assert view.selection == blocks.side.selections[0] != picked
-    assert len(page.table(view.results.scene)) == 1 + sum(len(own.side.row) for own in page.figure.panels)
+    assert len(page.table(view.results.scene)) == 1 + sum(len(panel.side.row) for panel in page.figure.panels)
 
     with settling():
         window.open(Settings("example:transpose", passes=("padding:pad=8",)))

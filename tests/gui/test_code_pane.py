@@ -3,14 +3,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane, marks_of
-from layoutviz.gui.code.diff_panes import DiffPanes, Side
+from layoutviz.gui.code.diff_view import DiffPanes, DiffSide
 from layoutviz.gui.code.search_bar import SearchBar
 
 
 def coloured(pane, row):
     block = pane.document().findBlockByNumber(row)
     units = block.text().encode("utf-16-le")
-    return [units[2 * own.start : 2 * (own.start + own.length)].decode("utf-16-le") for own in block.layout().formats()]
+    return [
+        units[2 * span.start : 2 * (span.start + span.length)].decode("utf-16-le") for span in block.layout().formats()
+    ]
 
 
 def test_colours_follow_typing_and_scrolling_is_no_edit(qtbot):
@@ -30,7 +32,7 @@ def test_colours_follow_typing_and_scrolling_is_no_edit(qtbot):
         pane.scroll_to(150)
         pane.set_backgrounds({150: "#ffeeee"})
     assert coloured(pane, 150) == ["int"]
-    assert [own.cursor.blockNumber() for own in pane.extraSelections()] == [150]
+    assert [shading.cursor.blockNumber() for shading in pane.extraSelections()] == [150]
     pane.undo()
     assert pane.lines[0].startswith("for x")
     pane.setPlainText("\n" * 10_000)
@@ -43,7 +45,7 @@ def test_a_long_diff_opens_at_its_change_and_is_one_listing_or_two(qtbot):
     view.show()
     numbers = range(1, 5001)
     old, new = ([f"%{n} = add i64 1, {2 + step * (n in (4000, 4001))}" for n in range(5000)] for step in (0, 1))
-    view.show_sides(Side(old, numbers), Side(new, numbers), (), "")
+    view.show_sides(DiffSide(old, numbers), DiffSide(new, numbers), (), "")
     assert view.panes == [view.before, view.after]
     assert 4000 in view.after.rows_in_sight and 4000 in view.before.rows_in_sight
     assert [bool(coloured(view.after, row)) for row in (2000, 4000)] == [False, True]

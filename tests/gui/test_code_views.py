@@ -117,7 +117,7 @@ def test_the_gutters_have_the_misses_of_a_plain_simulator_for_each_stage(qtbot, 
     view.below.setSizes([2000, 400])
     qtbot.waitUntil(view.diff.before.isVisible)
     assert view.diff.before.viewport().y() == pane.viewport().y()
-    assert [sorted(own.gutter.columns[0].sides[0].values()) for own in view.diff.panes] == [sorted(after)] * 2
+    assert [sorted(pane.gutter.columns[0].sides[0].values()) for pane in view.diff.panes] == [sorted(after)] * 2
     view.resize(1050, 700)
     view.below.setSizes([500, 500])
     view.ask(replace(view.request, rows=(PAD,)))

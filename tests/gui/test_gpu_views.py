@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QImage
 from layoutviz.gui.drawing.canvas import EXCESS, NEEDED
 from layoutviz.gui.export import render_view
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.studies import evaluate
 
 LEFT = Qt.MouseButton.LeftButton

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 
 from layoutviz.errors import UsageError
-from layoutviz.gui.drawing.graph_drawing import STYLES, GraphDrawing
+from layoutviz.gui.drawing.graphs import STYLES, GraphDrawing
 from layoutviz.gui.export import render_view
 from layoutviz.pipeline.exhibits import Graph, Node, Row, Table
 from layoutviz.study.reports.report import PassExhibit
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.depth import some
 from support.studies import evaluate
 
@@ -76,7 +76,7 @@ def test_pass_details_show_exhibits_by_title(window, settling, write):
         Graph("second", (Node("<b>p"), Node("")), ((0, 1), (1, 0), (0, 0), (0, 9))),
     ]
     scene = window.view.results.scene
-    page.fill(replace(scene, report=replace(scene.report, exhibits=[PassExhibit("odd", each) for each in odd])))
+    page.fill(replace(scene, report=replace(scene.report, exhibits=[PassExhibit("odd", exhibit) for exhibit in odd])))
     assert (table.item(0, 0).text(), table.columnCount(), page.figure.isVisible()) == ("<i>x", 2, False)
     page.chooser.setCurrentIndex(1)
     page.chooser.activated.emit(1)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from layoutviz.cli.main import main
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.arrays.array_map import COLOURINGS
+from layoutviz.study.views.arrays.picture import COLOURINGS
 from layoutviz.study.views.sets.sets_picture import SETS_COLOURINGS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -65,13 +65,13 @@ def test_the_sets_view(qtbot, window, settling):
 
     with settling():
         wheel(figure, hot, 12)
-    low, high = before.map.viewRange()[0]
+    low, high = before.plot.viewRange()[0]
     assert before.data.grid.window < 1024 and before.data.grid.start <= low < time < high <= before.data.grid.stop
-    assert after.map.viewRange() == before.map.viewRange()
+    assert after.plot.viewRange() == before.plot.viewRange()
     with settling():
         qtbot.mouseClick(figure.viewport(), LEFT, pos=hot)
         qtbot.mouseDClick(figure.viewport(), LEFT, pos=hot)
-    assert (before.data.grid.window, before.map.viewRange(), view.selection) == (1024, [[0, 131_072], [0, 64]], {1})
+    assert (before.data.grid.window, before.plot.viewRange(), view.selection) == (1024, [[0, 131_072], [0, 64]], {1})
 
     with settling():
         page.window_box.selectAll()
@@ -80,7 +80,7 @@ def test_the_sets_view(qtbot, window, settling):
     assert before.data.grid.span(0, 512) == range(8192)
     with settling():
         qtbot.keyClick(figure, Qt.Key.Key_Right)
-    assert (before.data.grid.start, before.data.grid.stop) == (2048, 10_240) == tuple(before.map.viewRange()[0])
+    assert (before.data.grid.start, before.data.grid.stop) == (2048, 10_240) == tuple(before.plot.viewRange()[0])
     with settling():
         qtbot.keyClick(figure, Qt.Key.Key_End)
     assert before.data.grid.stop == 131_072 and before.data.cells.any()
@@ -101,7 +101,7 @@ def test_the_arrays_view(qtbot, window, settling, spec):
         qtbot.mouseClick(page.whole, LEFT)
     assert (before.side.grid.held, before.side.grid.block) == ((1,), (2, 2))
     step_down(qtbot, settling, page.colourings)
-    assert sum(own[-1] for own in page.table(view.results.scene)[1:] if own[0] == "before") == 800
+    assert sum(row[-1] for row in page.table(view.results.scene)[1:] if row[0] == "before") == 800
 
     with settling():
         wheel(figure, spot(figure, 300.5, 200), 8)

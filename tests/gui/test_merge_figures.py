@@ -2,9 +2,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QScrollArea
 
 from layoutviz.gui.views.arrays.figure import ArrayFigure
-from layoutviz.gui.views.merges.figure import MergeFigure
-from layoutviz.study.views.arrays.array_map import array_map
-from layoutviz.study.views.merges.merge_groups import merge_groups
+from layoutviz.gui.views.merge_groups import MergeFigure
+from layoutviz.study.views.arrays.picture import array_map
+from layoutviz.study.views.merge_groups import merge_groups
 from support.studies import evaluate
 
 

@@ -4,9 +4,9 @@ from PySide6.QtGui import QColor, QImage
 
 from layoutviz.gui.drawing.canvas import EXCESS
 from layoutviz.gui.export import render_view
-from layoutviz.gui.views.step.controls import Scrubber
+from layoutviz.gui.views.step.page import Scrubber
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.plain_cache import run_plainly
 from support.studies import evaluate
 

@@ -16,7 +16,7 @@ from layoutviz.gui.widgets.palette import OCCUPANCY_COLOURS, occupancy_index
 from layoutviz.study.session import Session
 from layoutviz.study.teaching.lessons import read_lesson
 from layoutviz.study.views import pictures
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.driving import answering
 from support.studies import evaluate, needs_clang
 

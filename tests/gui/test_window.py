@@ -10,7 +10,7 @@ from support.studies import DATA
 
 def overfull_pixels(figure, panel):
     """The orange and red pixels that one map really paints."""
-    area = figure.mapFromScene(panel.map.vb.sceneBoundingRect()).boundingRect()
+    area = figure.mapFromScene(panel.plot.vb.sceneBoundingRect()).boundingRect()
     image = figure.grab(area).toImage().convertToFormat(QImage.Format.Format_RGBA8888)
     pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4).astype(int)
     return int((pixels[:, 0] > pixels[:, 2] + 60).sum())
@@ -109,17 +109,17 @@ def test_hovering_reads_a_cell_and_a_bar(qtbot, window, settling):
         window.open(Settings("example:transpose", passes=("padding:pad=8",)))
     figure = window.view.pages["sets"].figure
     before, after = figure.panels
-    qtbot.waitUntil(lambda: before.map.vb.height() > 128)
+    qtbot.waitUntil(lambda: before.plot.vb.height() > 128)
 
     def said(box, x, y):
         figure.scene().sigMouseMoved.emit(box.mapViewToScene(QPointF(x, y)))
         return window.statusBar().currentMessage()
 
     # Two columns of B, each with 128 lines in this set.
-    assert said(before.map.vb, 1500, 0.5) == (
+    assert said(before.plot.vb, 1500, 0.5) == (
         "Before, accesses 1,024 to 2,047: 256 avoidable misses in set 0 (1,600.0% of an even share of the accesses)"
     )
-    assert said(after.map.vb, 1500, 0.5).endswith("of 8 ways in use")
+    assert said(after.plot.vb, 1500, 0.5).endswith("of 8 ways in use")
     assert said(before.bars.plot.vb, 0.5, 10.5) == "Before, in the whole map: 896 avoidable misses in set 10"
 
 

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from layoutviz.study.views.arrays.array_colours import SCALAR, UNTOUCHED
-from layoutviz.study.views.arrays.array_map import array_map
-from layoutviz.study.views.merges.merge_groups import merge_groups
+from layoutviz.study.views.arrays.picture import SCALAR, UNTOUCHED, array_map
+from layoutviz.study.views.merge_groups import merge_groups
 from support.studies import evaluate
 
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 import pytest
 
 from layoutviz.errors import UsageError
-from layoutviz.study.views.pictures import Viewpoint
-from layoutviz.study.views.requests import request_log
-from layoutviz.study.views.requests.request_views import Pick, PickedViewpoint, banks, requests, sectors
+from layoutviz.study.views.requests import log as request_log
+from layoutviz.study.views.requests.picture import Pick, PickedViewpoint, banks, requests, sectors
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.studies import evaluate
 
 LOCAL = {"space": "local"}

@@ -1,1 +1,1 @@
-"""Source, IR and assembly, with figures in the gutter."""
+"""The panes that show source, IR and assembly, with each line's figures in a gutter."""

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from layoutviz.gui.code.code_figures import PlacedSites, SourceLine, accesses_by_line, columns, placed, source_line
-from layoutviz.gui.code.code_marks import ASSEMBLY, marks_of
-from layoutviz.gui.code.diff_panes import DiffPanes, Side
+from layoutviz.gui.code.code_gutter import PlacedSites, SourceLine, accesses_by_line, columns, placed, source_line
+from layoutviz.gui.code.code_pane import ASSEMBLY, marks_of
+from layoutviz.gui.code.diff_view import DiffPanes, DiffSide
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.veil import FORGOTTEN, Veil
@@ -33,19 +33,18 @@ def _text(line: PlacedLine) -> str:
 
 
 def _anchors(lines: Sequence[PlacedLine | None]) -> dict[SourceLine, int]:
-    """The row that carries each source line's figures."""
+    """Returns the row for each source line's figures: its first that touches memory, or else its first."""
     first: dict[SourceLine, int] = {}
     touching: dict[SourceLine, int] = {}
     for row, line in enumerate(lines):
         if line and line.source_line:
-            (touching if _TOUCHES_MEMORY.match(line.text) else first).setdefault(
-                (line.source_file, line.source_line), row
-            )
+            rows = touching if _TOUCHES_MEMORY.match(line.text) else first
+            rows.setdefault((line.source_file, line.source_line), row)
     return first | touching
 
 
 class AssemblyView(DiffPanes):
-    """It compiles only while it is shown."""
+    """Shows the diff of the assembly. It compiles in a process of its own, and only while it is shown."""
 
     def __init__(self) -> None:
         super().__init__("Assembly", partial(marks_of, ASSEMBLY), _LETTERS)
@@ -56,7 +55,7 @@ class AssemblyView(DiffPanes):
         self._asked: Settings | None = None
         self._answered = False
         self._code: AssemblyDiff | None = None
-        self._listings: list[tuple[Side, dict[SourceLine, int]]] = []
+        self._listings: list[tuple[DiffSide, dict[SourceLine, int]]] = []
         self._figures: tuple[Report, str] | None = None  # and the level's name
         self.veil = Veil(self, "Out of date: compiling…")
         for pane in (self.before, self.after):
@@ -74,7 +73,7 @@ class AssemblyView(DiffPanes):
             self._show()
 
     def forget(self) -> None:
-        """The file may have changed."""
+        """Marks the code as out of date, because the file may have changed."""
         self._asked = None
         self.veil.forget()
         for pane in self.panes:
@@ -84,7 +83,7 @@ class AssemblyView(DiffPanes):
         self._ask()
 
     def _ask(self) -> None:
-        """A dragged slider must not start a process at each step, so work on the same file is left to finish."""
+        """Starts compiling. Work on the same file is left to finish, or a dragged slider would start many processes."""
         if not self._settings or self._settings == self._asked:
             return
         if self.runner.running and self._asked and self._asked.file == self._settings.file:
@@ -107,8 +106,9 @@ class AssemblyView(DiffPanes):
             return
         self._listings = []
         for lines in ([row.before for row in answer.rows], [row.after for row in answer.rows]):
-            side = Side(
-                [_text(own) if own else None for own in lines], [own.source_line if own else None for own in lines]
+            side = DiffSide(
+                [_text(line) if line else None for line in lines],
+                [line.source_line if line else None for line in lines],
             )
             self._listings.append((side, _anchors(lines)))
         self._show()
@@ -117,22 +117,21 @@ class AssemblyView(DiffPanes):
         if not (code := self._code):
             return
         report, level_name = self._figures or (None, "")
-        sites = (report.before.sites, report.after.sites) if report else ([], [])
-        by_line = accesses_by_line(sites[0])
-        machine, (old, new) = code.cpu or code.triple, (counted(count, "instruction") for count in code.instructions)
+        old_sites, new_sites = (report.before.sites, report.after.sites) if report else ([], [])
+        by_line = accesses_by_line(old_sites)
+        machine = code.cpu or code.triple
+        old, new = (counted(count, "instruction") for count in code.instructions)
 
-        def side(number: int, title: str) -> tuple[Side, PlacedSites]:
+        def side(number: int, sites: Sequence[SiteFigures], title: str) -> tuple[DiffSide, PlacedSites]:
             listing, anchors = self._listings[number]
             lines = (row.after if number else row.before for row in code.rows)
-            keys = ((row, (own.source_file, own.source_line)) for row, own in enumerate(lines) if own)
+            keys = ((row, (line.source_file, line.source_line)) for row, line in enumerate(lines) if line)
             accesses = {row: by_line[key] for row, key in keys if key in by_line}
+            placed_sites = placed(sites, lambda site: anchors.get(source_line(site)))
+            return replace(listing, accesses=accesses, title=title), placed_sites
 
-            def row_of(site: SiteFigures) -> int | None:
-                return anchors.get(source_line(site))
-
-            return replace(listing, accesses=accesses, title=title), placed(sites[number], row_of)
-
-        (before, early), (after, late) = side(0, f"before: {old} for {machine}"), side(1, f"after: {new}")
-        shown = columns(early, late, level_name, is_estimate=bool(report and not report.exact))
+        before, old_placed = side(0, old_sites, f"before: {old} for {machine}")
+        after, new_placed = side(1, new_sites, f"after: {new}")
+        shown = columns(old_placed, new_placed, level_name, is_estimate=bool(report and not report.exact))
         title = f"{change(*code.instructions)} instructions for {machine}; by source line"
         self.show_sides(before, after, shown, title)

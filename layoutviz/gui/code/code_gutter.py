@@ -1,8 +1,9 @@
-"""What stands beside a pane's code: line numbers, and figures on bars of heat."""
+"""The gutter beside a pane's code: line numbers, and each line's figures on bars of their size."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,12 +11,15 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QTextBlock
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolTip, QWidget
 
-from layoutviz.gui.drawing.plotting import FAINT_INK, INK
+from layoutviz.gui.drawing.plotting import FAINT_INK, change_ink
 from layoutviz.gui.widgets.controls import tooltip
-from layoutviz.gui.widgets.palette import BETTER, WORSE
+from layoutviz.gui.widgets.palette import PICKED, PICKED_EDGE
 from layoutviz.gui.widgets.theme import scaled, shade, theme
+from layoutviz.study.accesses.selection import NOTHING, Selection
+from layoutviz.study.views.code.site_figures import EXCESSES, SiteFigures
 
-PICKED, PICKED_EDGE = "#fff5ba", "#b08400"
+SourceLine = tuple[str | None, int | None]  # a file and a line
+PlacedSites = Sequence[tuple[int, SiteFigures]]  # each with its row
 PAPER = "#f3f4f6"
 _HEAT = "#ffc08a"
 _GAP = 5
@@ -23,8 +27,8 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-def brief(count: int) -> str:
-    """Seven letters at most."""
+def _brief(count: int) -> str:
+    """Spells a count in seven letters at most."""
     for scale, unit in ((10**15, "P"), (10**12, "T"), (10**9, "G"), (10**6, "M")):
         if count >= scale:
             return f"{count / scale:.4g}{unit}"
@@ -32,26 +36,68 @@ def brief(count: int) -> str:
 
 
 @dataclass(frozen=True)
-class Column:
+class FigureColumn:
+    """One kind of figure, such as L1 misses, for the rows that have it."""
+
     heading: str
     sides: tuple[Mapping[int, int], ...]  # by row: one figure, or before and after
     most: int  # fills a bar
 
     @cached_property
     def letters(self) -> int:
-        return len(brief(self.most)) if self.most < 10**5 else 7
+        return len(_brief(self.most)) if self.most < 10**5 else 7
 
     def describe(self, row: int) -> str:
-        known = [
-            f"{side[row]:,}{when}"
-            for side, when in zip(self.sides, (" before", " after") if self.sides[1:] else ("",), strict=True)
-            if row in side
-        ]
-        return f"{self.heading}: {', '.join(known)}" if known else ""
+        suffixes = (" before", " after") if len(self.sides) > 1 else ("",)
+        figures = [f"{side[row]:,}{suffix}" for side, suffix in zip(self.sides, suffixes, strict=True) if row in side]
+        return f"{self.heading}: {', '.join(figures)}" if figures else ""
+
+
+def source_line(site: SiteFigures) -> SourceLine:
+    return site.label.file, site.label.line
+
+
+def placed(sites: Iterable[SiteFigures], row_of: Callable[[SiteFigures], int | None]) -> PlacedSites:
+    """Pairs each site with its row, and leaves out those that have none."""
+    return [(row, site) for site in sites if (row := row_of(site)) is not None]
+
+
+def accesses_by_line(sites: Iterable[SiteFigures]) -> dict[SourceLine, Selection]:
+    by_line: dict[SourceLine, Selection] = {}
+    for site in sites:
+        if site.label.line:
+            by_line[source_line(site)] = by_line.get(source_line(site), NOTHING) | site.selection
+    return by_line
+
+
+def _sums(sites: PlacedSites, name: str) -> dict[int, int]:
+    sums: Counter[int] = Counter()
+    for row, site in sites:
+        if name in site.counts:
+            sums[row] += site.counts[name]
+    return dict(sums)
+
+
+def columns(before: PlacedSites, after: PlacedSites, level_name: str, *, is_estimate: bool) -> list[FigureColumn]:
+    """Sums the sites' figures by row: a GPU's excesses, if any, then misses. An unchanged column has one side."""
+    shown = []
+    for name, heading in (*((name, name) for name in EXCESSES.values()), (level_name, f"{level_name} misses")):
+        old, new = _sums(before, name), _sums(after, name)
+        most = max([*old.values(), *new.values()], default=0)
+        if most or (name == level_name and (old or new)):
+            sides = (old,) if old == new else (old, new)
+            shown.append(FigureColumn(f"~{heading}" if is_estimate else heading, sides, most))
+    return shown
+
+
+def hottest(shown: Sequence[FigureColumn]) -> list[int]:
+    """Returns the row with the highest figure in the first column, as a list that is empty if there is none."""
+    counts = shown[0].sides[0] if shown else {}
+    return [max(counts, key=counts.__getitem__)] if counts else []
 
 
 class Gutter(QWidget):
-    """It reaches up beside the pane's title, where the columns have their headings."""
+    """Paints the gutter. It reaches up beside the pane's title, where the columns have their headings."""
 
     clicked = Signal(int)  # a row
 
@@ -59,7 +105,7 @@ class Gutter(QWidget):
         super().__init__(pane)
         self._pane = pane
         self.numbers: Sequence[int | None] | None = None  # by row; None counts from 1
-        self.columns: Sequence[Column] = ()
+        self.columns: Sequence[FigureColumn] = ()
         self.picked: Collection[int] = ()
         self._widths: list[int] = []  # of the columns that have room
 
@@ -70,29 +116,29 @@ class Gutter(QWidget):
     def _letter(self) -> int:
         return self._pane.fontMetrics().horizontalAdvance("0")
 
-    def _cell(self, column: Column) -> int:
+    def _cell(self, column: FigureColumn) -> int:
         return self._letter() * column.letters + _GAP
 
-    def _headings(self, column: Column) -> tuple[str, ...]:
-        """Several columns have no room to name their second side."""
-        return (column.heading, "after")[: len(column.sides) if len(self.columns) == 1 else 1]
+    def _headings(self, column: FigureColumn) -> tuple[str, ...]:
+        """Returns the words over a column. Only a sole column has room to name its second side."""
+        return (column.heading, "after") if len(column.sides) > 1 and len(self.columns) == 1 else (column.heading,)
 
     def fit(self, room: int) -> int:
-        """The width that it needs. Later columns give way to the code; the tooltip still has them."""
+        """Returns the width that it needs. Later columns that exceed `room` are shown only in the tooltip."""
         last = self._pane.blockCount() if self.numbers is None else max(filter(None, self.numbers), default=0)
         width = (self._letter() * max(len(str(last)), 2) if last else 0) + 2 * _GAP
         self._widths, headings = [], QFontMetrics(self.heading_font)
         for column in self.columns:
             figures = len(column.sides) * self._cell(column) + (len(column.sides) - 1) * 2 * self._letter()
-            own = max(figures, headings.horizontalAdvance("  ".join(self._headings(column))) + _GAP) + 2 * _GAP
-            if self._widths and width + own > room:
+            needed = max(figures, headings.horizontalAdvance("  ".join(self._headings(column))) + _GAP) + 2 * _GAP
+            if self._widths and width + needed > room:
                 break
-            self._widths.append(own)
-            width += own
+            self._widths.append(needed)
+            width += needed
         return width
 
     def _rows(self) -> Iterable[tuple[int, int, int]]:
-        """Those in sight, each with its top and its height."""
+        """Yields the rows in sight, each with its top and its height."""
         pane = self._pane
         block: QTextBlock = pane.firstVisibleBlock()
         top = pane.blockBoundingGeometry(block).translated(pane.contentOffset()).top() + self._heading_height
@@ -132,11 +178,15 @@ class Gutter(QWidget):
         for column, width in zip(self.columns, self._widths, strict=False):
             self._paint_figures(painter, column, row, QRect(left, area.top(), width - 2 * _GAP, area.height()))
             left += width
-        number = row + 1 if self.numbers is None else self.numbers[row] if row < len(self.numbers) else None
         painter.setPen(shade(FAINT_INK))
-        painter.drawText(area.adjusted(0, 0, -_GAP, 0), _RIGHT, str(number or ""))
+        painter.drawText(area.adjusted(0, 0, -_GAP, 0), _RIGHT, str(self._number(row) or ""))
 
-    def _paint_figures(self, painter: QPainter, column: Column, row: int, area: QRect) -> None:
+    def _number(self, row: int) -> int | None:
+        if self.numbers is None:
+            return row + 1
+        return self.numbers[row] if row < len(self.numbers) else None
+
+    def _paint_figures(self, painter: QPainter, column: FigureColumn, row: int, area: QRect) -> None:
         counts, arrow = [side.get(row) for side in column.sides], 2 * self._letter()
         width = (area.width() - (len(counts) - 1) * arrow) // len(counts)
         for place, count in enumerate(counts):
@@ -146,8 +196,8 @@ class Gutter(QWidget):
             heat = -(-width * count // max(column.most, 1))
             painter.fillRect(cell.right() + 1 - heat, cell.top() + 1, heat, cell.height() - 2, shade(_HEAT))
             earlier = count if counts[0] is None else counts[0]
-            painter.setPen(shade(BETTER if count < earlier else WORSE if count > earlier else INK))
-            painter.drawText(cell.adjusted(0, 0, -2, 0), _RIGHT, brief(count))
+            painter.setPen(shade(change_ink(earlier, count)))
+            painter.drawText(cell.adjusted(0, 0, -2, 0), _RIGHT, _brief(count))
             if place and counts[0] is not None:
                 painter.setPen(shade(FAINT_INK))
                 between = QRect(cell.left() - arrow, cell.top(), arrow, cell.height())

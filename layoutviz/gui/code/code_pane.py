@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
@@ -13,26 +13,68 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShowEvent,
     QTextBlock,
+    QTextCharFormat,
     QTextCursor,
     QTextFormat,
+    QTextLayout,
 )
-from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QPlainTextEdit, QTextEdit, QWidget
 
-from layoutviz.gui.code.code_gutter import PAPER, PICKED, Column, Gutter
-from layoutviz.gui.code.code_marks import IR, SOURCE, Marks, formats_of, marks_of, qt_column
+from layoutviz.gui.code.code_gutter import PAPER, FigureColumn, Gutter
 from layoutviz.gui.drawing.plotting import FAINT_INK
-from layoutviz.gui.widgets.elided_label import ElidedLabel
+from layoutviz.gui.widgets.controls import ElidedLabel, row_of
+from layoutviz.gui.widgets.palette import PICKED
 from layoutviz.gui.widgets.theme import shade, theme
 from layoutviz.study.accesses.selection import NOTHING, Selection
 
-__all__ = ["IR", "SOURCE", "CodePane", "Marks", "marks_of"]
 _LINES_OF_CONTEXT = 2
 _MATCH, _CURRENT_MATCH = "#c9efd9", "#6fd6a0"
 _GUTTER_SHARE = 0.4
 
+# Syntax colouring. In each language's pattern, a group's name is a key of `_INKS`.
+Marks = Callable[[str], Iterator[tuple[int, int, str]]]  # of a line: start, end and kind
+_INKS = {"keyword": "#7a3e9d", "number": "#0550ae", "comment": "#6e7781", "string": "#0a6b4c"}
+_INKS |= {"mnemonic": _INKS["keyword"], "label": _INKS["string"]}
+_LITERALS = r'|(?P<string>"[^"]*")|(?P<number>(?<![\w.%@!#])\d[\w.]*)'
+_KEYWORDS = (
+    "auto bool break case char class const continue default do double else end enum extern false float fn for goto if "
+    "in inline int let long loop mut pub range restrict return short signed sizeof static struct switch template true "
+    "typedef typename union unsigned void volatile while __global __kernel __local __global__ __shared__"
+)
+IR = re.compile(rf"(?P<comment>;.*){_LITERALS}|(?P<keyword>(?<![\w.%@!#])[a-z]\w*(?![\w.]*:))")
+SOURCE = re.compile(
+    rf"(?P<comment>//.*|/\*.*?(?:\*/|$)|#.*){_LITERALS}|(?P<keyword>\b(?:{'|'.join(_KEYWORDS.split())})\b)"
+)
+# One pattern serves every back end. AArch64 writes numbers as `#8`, so a comment's `#` has a space after it.
+ASSEMBLY = re.compile(
+    r"(?P<comment>(?:# |//|(?<=\s); ).*)|(?P<label>(?<=^. )[^\s]+:|[.$]?L(?:__)?BB\w+)"
+    r"|(?P<mnemonic>(?<=^. )\s+[a-z][\w.]*)|(?P<number>(?<![\w.%])[#$]?-?\d\w*)"
+)
+
+
+def marks_of(language: re.Pattern[str], line: str, start: int = 0) -> Iterator[tuple[int, int, str]]:
+    """Yields the parts of a line that get a colour. With a language filled in, it is a `Marks`."""
+    return ((match.start(), match.end(), match.lastgroup or "") for match in language.finditer(line, start))
+
+
+def _qt_column(line: str, column: int) -> int:
+    """Converts a column to UTF-16, in which Qt counts: a character beyond the basic plane counts twice."""
+    return column if line.isascii() else column + sum(letter > "\uffff" for letter in line[:column])
+
+
+def _formats_of(marks: Marks, line: str) -> list[QTextLayout.FormatRange]:
+    formats = []
+    for start, end, kind in marks(line):
+        span, style = QTextLayout.FormatRange(), QTextCharFormat()
+        style.setForeground(shade(_INKS[kind]))
+        span.start, span.length = _qt_column(line, start), _qt_column(line, end) - _qt_column(line, start)
+        span.format = style
+        formats.append(span)
+    return formats
+
 
 class CodePane(QPlainTextEdit):
-    """Rows count from 0. Colours are given for the light theme."""
+    """Shows code with a gutter and a title. Rows count from 0, and colours are given for the light theme."""
 
     picked = Signal(object)  # the accesses of a row that was clicked
 
@@ -47,11 +89,11 @@ class CodePane(QPlainTextEdit):
         self._wanted_rows: Sequence[int] = ()  # one of them is to be in sight, once the pane is
         self._pattern: re.Pattern[str] | None = None
         self._match: tuple[int, int] | None = None
-        self.gutter, self.title, self._heading = Gutter(self), ElidedLabel(ink=FAINT_INK, size=0.9), QWidget(self)
+        self.gutter = Gutter(self)
+        self.title, self._heading = ElidedLabel(ink=FAINT_INK, size=0.9), QWidget(self)
         self._heading.setAutoFillBackground(True)
-        self._heading_row = QHBoxLayout(self._heading)
-        self._heading_row.setContentsMargins(4, 1, 1, 1)
-        self._heading_row.addWidget(self.title, 1)
+        self._heading_row = row_of((self.title, 1), margins=(4, 1, 1, 1))
+        self._heading.setLayout(self._heading_row)
         self.setReadOnly(True)
         self.setTextInteractionFlags(self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -72,6 +114,7 @@ class CodePane(QPlainTextEdit):
         return self._lines
 
     def show_lines(self, lines: list[str], backgrounds: Mapping[int, str], marks: Marks | None = None) -> None:
+        """Replaces the text, and keeps the cursor's row and the scroll position."""
         bars = {bar: bar.value() for bar in (self.verticalScrollBar(), self.horizontalScrollBar())}
         if lines != self._lines:
             self._marks, row = None, self.textCursor().blockNumber()
@@ -91,13 +134,15 @@ class CodePane(QPlainTextEdit):
         self.backgrounds = backgrounds
         self._colour()
 
-    def set_gutter(self, numbers: Sequence[int | None] | None, columns: Sequence[Column] = (), title: str = "") -> None:
+    def set_gutter(
+        self, numbers: Sequence[int | None] | None, columns: Sequence[FigureColumn] = (), title: str = ""
+    ) -> None:
         self.gutter.numbers, self.gutter.columns = numbers, columns
         self.title.setText(title)
         self.arrange()
 
     def add_chooser(self, name: str) -> QComboBox:
-        """Beside the title, and hidden at first. Call `arrange` after showing or hiding it."""
+        """Adds a drop-down list beside the title, hidden at first. Call `arrange` after showing or hiding it."""
         box = QComboBox()
         box.setAccessibleName(name)
         box.setToolTip(name)
@@ -115,7 +160,7 @@ class CodePane(QPlainTextEdit):
 
     def highlight(self, selection: Selection) -> None:
         self.selection = selection
-        self.gutter.picked = {row for row, own in self.accesses.items() if own & selection} if selection else ()
+        self.gutter.picked = {row for row, in_row in self.accesses.items() if in_row & selection} if selection else ()
         self._colour()
 
     @property
@@ -127,7 +172,7 @@ class CodePane(QPlainTextEdit):
             self.picked.emit(accesses)
 
     def show_matches(self, pattern: re.Pattern[str] | None, current: tuple[int, int] | None = None) -> None:
-        """`current` is a row and a column."""
+        """Shades what a search has found. `current` is the row and the column of the match that it is at."""
         self._pattern, self._match = pattern, current
         self._colour()
 
@@ -143,7 +188,7 @@ class CodePane(QPlainTextEdit):
         self.verticalScrollBar().setValue(max(number - context, 0))
 
     def reveal(self, rows: Sequence[int]) -> None:
-        """Scrolls to the first, unless one is in sight."""
+        """Scrolls to the first of these rows, unless one is in sight. A hidden pane does so when it is shown."""
         self._wanted_rows = () if self.isVisible() else rows or self._wanted_rows
         if rows and self.isVisible() and set(self.rows_in_sight).isdisjoint(rows):
             self.scroll_to(rows[0])
@@ -151,7 +196,7 @@ class CodePane(QPlainTextEdit):
     def go_to(self, row: int, column: int) -> None:
         self.reveal([row])
         cursor = QTextCursor(block := self._block(row))
-        cursor.setPosition(block.position() + qt_column(block.text(), column))
+        cursor.setPosition(block.position() + _qt_column(block.text(), column))
         self.setTextCursor(cursor)
 
     # Painting
@@ -165,19 +210,21 @@ class CodePane(QPlainTextEdit):
             self.document().findBlock(end).setUserState(-1)
 
     def _colour(self) -> None:
+        """Colours the syntax of the rows in sight, and shades their backgrounds and matches."""
         rows, shading = self.rows_in_sight, []
         for row in range(rows.start, min(rows.stop + 2, self.blockCount())):
             block = self._block(row)
             if block.userState() != self._colouring and (self._marks or block.layout().formats()):
                 block.setUserState(self._colouring)
-                block.layout().setFormats(formats_of(self._marks, block.text()) if self._marks else [])
+                block.layout().setFormats(_formats_of(self._marks, block.text()) if self._marks else [])
                 self.document().markContentsDirty(block.position(), block.length())
             if colour := PICKED if row in self.gutter.picked else self.backgrounds.get(row):
                 shading.append(_shading(block, colour))
-            for found in self._pattern.finditer(block.text()) if self._pattern else ():
-                shading.append(
-                    _shading(block, _CURRENT_MATCH if (row, found.start()) == self._match else _MATCH, found)
-                )
+            if self._pattern:
+                shading += [
+                    _shading(block, _CURRENT_MATCH if (row, match.start()) == self._match else _MATCH, match)
+                    for match in self._pattern.finditer(block.text())
+                ]
         self.setExtraSelections(shading)
         self.gutter.update()
 
@@ -198,6 +245,7 @@ class CodePane(QPlainTextEdit):
         return self.viewportMargins().top()
 
     def arrange(self) -> None:
+        """Places the gutter and the heading in the margins of the text."""
         area, left = self.contentsRect(), self.gutter.fit(round(_GUTTER_SHARE * self.width()))
         has_heading = self.gutter.columns or self.title.text() or self._heading_row.count() > 1
         self._heading_row.invalidate()
@@ -237,7 +285,7 @@ def _shading(block: QTextBlock, colour: str, part: re.Match[str] | None = None) 
     shading.format.setBackground(shade(colour))
     shading.format.setProperty(QTextFormat.Property.FullWidthSelection, part is None)
     if part:
-        cursor.setPosition(block.position() + qt_column(part.string, part.start()))
-        cursor.setPosition(block.position() + qt_column(part.string, part.end()), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(block.position() + _qt_column(part.string, part.start()))
+        cursor.setPosition(block.position() + _qt_column(part.string, part.end()), QTextCursor.MoveMode.KeepAnchor)
     shading.cursor = cursor
     return shading

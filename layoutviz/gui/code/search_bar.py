@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from layoutviz.gui.code.code_pane import CodePane
+from layoutviz.gui.widgets.controls import row_of
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 
@@ -21,8 +22,27 @@ def is_escape(event: QEvent) -> bool:
     return isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and not event.modifiers()
 
 
+def _button(sign: str, name: str, action: Callable[[], None]) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setText(sign)
+    button.setToolTip(name)
+    button.setAccessibleName(name)
+    button.clicked.connect(action)
+    return button
+
+
+def _matches_in(panes: Sequence[CodePane], pattern: re.Pattern[str]) -> list[tuple[int, int, int]]:
+    """Returns the row, the pane and the column of each match. It stops at the row that exceeds `_MOST_MATCHES`."""
+    matches: list[tuple[int, int, int]] = []
+    for row, lines in enumerate(zip(*(pane.lines for pane in panes), strict=False)):
+        matches += [(row, pane, match.start()) for pane, line in enumerate(lines) for match in pattern.finditer(line)]
+        if len(matches) > _MOST_MATCHES:
+            break
+    return matches
+
+
 class SearchBar(QWidget):
-    """The text is taken literally. Case counts only if it has a capital."""
+    """Searches for text, which is taken literally. Case counts only if the text has a capital."""
 
     def __init__(self, panes: Callable[[], Sequence[CodePane]]) -> None:
         super().__init__()
@@ -34,27 +54,15 @@ class SearchBar(QWidget):
         self.field.setPlaceholderText("Find")
         self.field.setAccessibleName("Find")
         self.field.textChanged.connect(self._search)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 2, 0, 0)
-        row.setSpacing(3)
-        row.addWidget(self.field, 1)
-        row.addWidget(self.count)
-        self.previous, self.next, self.closing = QToolButton(), QToolButton(), QToolButton()
-        for button, sign, name, action in (
-            (self.previous, "↑", "Previous match (Shift+Enter)", lambda: self.step(-1)),
-            (self.next, "↓", "Next match (Enter)", lambda: self.step(1)),
-            (self.closing, "×", "Close (Escape)", self.dismiss),
-        ):
-            button.setText(sign)
-            button.setToolTip(name)
-            button.setAccessibleName(name)
-            button.setAutoRaise(True)
-            button.clicked.connect(action)
-            row.addWidget(button)
+        self.previous = _button("↑", "Previous match (Shift+Enter)", lambda: self.step(-1))
+        self.next = _button("↓", "Next match (Enter)", lambda: self.step(1))
+        self.closing = _button("×", "Close (Escape)", self.dismiss)
+        parts = (self.field, 1), self.count, self.previous, self.next, self.closing
+        self.setLayout(row_of(*parts, margins=(0, 2, 0, 0), spacing=3))
         self.hide()
 
     def open(self) -> None:
-        """With the text that is marked in a pane, if any is."""
+        """Shows the bar, with the text that is selected in a pane if there is any."""
         marked = next((pane.textCursor().selectedText() for pane in self._front() if pane.hasFocus()), "")
         self.show()
         if marked and len(marked.splitlines()) == 1:
@@ -71,27 +79,22 @@ class SearchBar(QWidget):
             self._panes[self._matches[self._current][1] if self._matches else -1].setFocus()
 
     def refresh(self) -> None:
-        """After the code or the front view has changed. It does not scroll."""
+        """Searches again without scrolling, after the code or the view in front has changed."""
         if not self.isHidden():
             self._collect()
             self._show()
 
     def _collect(self) -> None:
-        text, old = self.field.text(), self._panes
-        self._panes, self._matches = list(self._front()), []
-        for pane in old:
+        for pane in self._panes:
             pane.show_matches(None)
-        self._pattern = re.compile(re.escape(text), re.IGNORECASE * (text == text.lower())) if text else None
-        for row, lines in enumerate(zip(*(pane.lines for pane in self._panes), strict=False)) if self._pattern else ():
-            for number, line in enumerate(lines):
-                assert self._pattern
-                self._matches += [(row, number, found.start()) for found in self._pattern.finditer(line)]
-            if len(self._matches) > _MOST_MATCHES:
-                break
+        self._panes, text = list(self._front()), self.field.text()
+        flags = re.IGNORECASE if text == text.lower() else re.NOFLAG
+        self._pattern = re.compile(re.escape(text), flags) if text else None
+        self._matches = _matches_in(self._panes, self._pattern) if self._pattern else []
         self._current = min(self._current, max(len(self._matches) - 1, 0))
 
     def _search(self) -> None:
-        """From the top of what is in sight."""
+        """Goes to the first match from the top of what is in sight."""
         self._collect()
         top = self._panes[0].rows_in_sight.start if self._panes else 0
         self._current = bisect_left(self._matches, (top, 0, 0))
@@ -108,8 +111,9 @@ class SearchBar(QWidget):
         row, holder, column = self._matches[self._current] if self._matches else (0, -1, 0)
         for number, pane in enumerate(self._panes):
             pane.show_matches(self._pattern, (row, column) if number == holder else None)
-        total = f"{len(self._matches):,}" + "+" * (len(self._matches) > _MOST_MATCHES)
-        self.count.setText(f"{self._current + 1:,} of {total}" if self._matches else "no match" * bool(self._pattern))
+        total = f"{len(self._matches):,}" + ("+" if len(self._matches) > _MOST_MATCHES else "")
+        failure = "no match" if self._pattern else ""
+        self.count.setText(f"{self._current + 1:,} of {total}" if self._matches else failure)
         self.count.set_ink("" if self._matches else WORSE)
 
     def event(self, event: QEvent) -> bool:

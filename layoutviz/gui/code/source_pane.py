@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from PySide6.QtCore import Qt, Signal
 
-from layoutviz.gui.code.code_figures import accesses_by_line, columns, hottest, placed
+from layoutviz.gui.code.code_gutter import accesses_by_line, columns, hottest, placed
 from layoutviz.gui.code.code_pane import SOURCE, CodePane, marks_of
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.study.accesses.selection import Selection
@@ -21,13 +21,13 @@ _NO_LINES = "This code has no source lines. Compile it with -g; until then the f
 
 
 def _names(parts: list[SourcePart]) -> list[str]:
-    """A file's folder is named only where it tells two apart."""
-    plain = [PurePath(file).name for file in dict.fromkeys(part.file for part in parts)]
-    return [
-        (name if plain.count(name := PurePath(part.file).name) == 1 else part.file)
-        + f", from line {part.first_line:,}" * (not part.is_whole)
-        for part in parts
-    ]
+    """Names the parts for the drop-down list. A file's folder is named only where it tells two files apart."""
+    file_names = [PurePath(file).name for file in dict.fromkeys(part.file for part in parts)]
+    names = []
+    for part in parts:
+        name = PurePath(part.file).name if file_names.count(PurePath(part.file).name) == 1 else part.file
+        names.append(name if part.is_whole else f"{name}, from line {part.first_line:,}")
+    return names
 
 
 def _part_key(part: SourcePart) -> tuple[str, int]:
@@ -35,6 +35,8 @@ def _part_key(part: SourcePart) -> tuple[str, int]:
 
 
 class SourcePane(CodePane):
+    """Shows one source file, or one part of a long file, with a drop-down list of the others."""
+
     refilled = Signal()
 
     def __init__(self) -> None:
@@ -63,7 +65,7 @@ class SourcePane(CodePane):
             old = self._part = None
         self.files.setVisible(len(parts) > 1)
         if parts:
-            self._show_part(next((own for own in parts if old and _part_key(own) == _part_key(old)), parts[0]))
+            self._show_part(next((part for part in parts if old and _part_key(part) == _part_key(old)), parts[0]))
             if old is None:
                 self.show_picked(self.selection)
             return
@@ -75,7 +77,7 @@ class SourcePane(CodePane):
         self.refilled.emit()
 
     def _lines_of(self, part: SourcePart, report: Report) -> dict[int, str]:
-        """Without the file, its accesses stand in for it."""
+        """Returns the text by line number. If the file was not found, the names of its accesses stand in for it."""
         if part.text:
             return dict(enumerate(part.text.split("\n"), part.first_line))
         named: dict[int, dict[str, None]] = {}
@@ -86,7 +88,8 @@ class SourcePane(CodePane):
 
     def _show_part(self, part: SourcePart) -> None:
         assert self._figures
-        (report, level_name), old, self._part = self._figures, self._part, part
+        report, level_name = self._figures
+        old, self._part = self._part, part
         if part != old or not part.text:
             lines = self._lines_of(part, report)
             self._rows = {number: row for row, number in enumerate(lines)}
@@ -100,10 +103,10 @@ class SourcePane(CodePane):
         before, after = (placed(side.sites, row_of) for side in (report.before, report.after))
         shown = columns(before, after, level_name, is_estimate=not report.exact)
         self.files.setCurrentIndex(self._parts.index(part))
-        title = PurePath(part.file).name * (len(self._parts) == 1 and bool(part.text))
+        title = PurePath(part.file).name if len(self._parts) == 1 else ""
         self.set_gutter(list(self._rows), shown, title if part.text else f"{part.file} was not found. Its accesses:")
         by_line = accesses_by_line(site for _, site in before)
-        self.set_accesses({self._rows[line]: own for (_, line), own in by_line.items() if line})
+        self.set_accesses({self._rows[line]: accesses for (_, line), accesses in by_line.items() if line})
         marked = self._mark()
         if old is None or _part_key(old) != _part_key(part):
             self.reveal(self.picked_rows or marked or hottest(shown))
@@ -120,10 +123,11 @@ class SourcePane(CodePane):
             self.reveal(self._mark())
 
     def show_picked(self, selection: Selection) -> None:
-        """In another file, if this one has none of it."""
+        """Scrolls to the selected accesses, and turns to another file if this one has none of them."""
         self.highlight(selection)
         if selection and not self.picked_rows and self._figures:
             labels = (site.label for site in self._figures[0].before.sites if site.selection & selection)
-            if part := next((own for at in labels for own in self._parts if own.holds(at.file, at.line)), None):
+            holders = (part for label in labels for part in self._parts if part.holds(label.file, label.line))
+            if part := next(holders, None):
                 self._show_part(part)
         self.reveal(self.picked_rows)

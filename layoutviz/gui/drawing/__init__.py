@@ -1,1 +1,1 @@
-"""What the pictures are drawn with."""
+"""The drawing tools that several pictures share. Nothing here knows a particular picture."""

@@ -1,78 +1,124 @@
-"""A part of a figure that paints itself, and knows what it painted where."""
+"""Parts of a figure that paint themselves, and the figure that sets two of them side by side."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from layoutviz.gui.drawing.plotting import FAINT_INK, INK, pg
+from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, Figure, pg
+from layoutviz.gui.widgets.palette import swatches
+from layoutviz.study.accesses.selection import NOTHING, Selection
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 NEEDED, EXCESS, SHARED, UNUSED = "#0072b2", "#d55e00", "#009e73", "#d5d9de"
 PALE_NEEDED, PALE_EXCESS = "#e4f0f8", "#fbe0cd"
-TEXT_HEIGHT = 15
-VEIL = "#c8ffffff"  # over what is not picked
+TEXT_HEIGHT, TITLE_HEIGHT = 15, 38
+VEIL = "#c8ffffff"  # translucent white, over what is not picked
 _TEXT_PIXELS = 12
-_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+
+
+def font_of(pixels: int, *, bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+@lru_cache(4096)
+def text_width(words: str) -> float:
+    """Returns the width in pixels that `Brushes.text` needs for these words."""
+    return QFontMetricsF(font_of(_TEXT_PIXELS)).horizontalAdvance(words)
+
+
+def key_text(entries: list[tuple[str, str]], ending: str = "") -> str:
+    """Returns the HTML of a key, from colours and their meanings."""
+    return " &nbsp; ".join([*(f"{swatches([colour])} {meaning}" for colour, meaning in entries), ending])
+
+
+def _pen(colour: str, width: float, *, dashed: bool = False) -> QPen:
+    return QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
 
 
 class Brushes:
-    """Few enough strokes that all of them survive the export to SVG."""
+    """Wraps a painter in the few strokes that the pictures need. All of them survive the export to SVG."""
 
     def __init__(self, painter: QPainter) -> None:
-        self.painter, self._font = painter, QFont()
-        self._font.setPixelSize(_TEXT_PIXELS)
+        self.painter = painter
 
     def fill(self, area: QRectF, colour: str) -> None:
         self.painter.fillRect(area, QColor(colour))
 
-    def hatch(self, area: QRectF, colour: str = FAINT_INK) -> None:
+    def hatch(self, area: QRectF, colour: str) -> None:
         self.painter.fillRect(area, QBrush(QColor(colour), Qt.BrushStyle.BDiagPattern))
 
     def line(self, start: QPointF, end: QPointF, colour: str = INK, width: float = 1, *, dashed: bool = False) -> None:
-        self.painter.setPen(QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+        self.painter.setPen(_pen(colour, width, dashed=dashed))
         self.painter.drawLine(QLineF(start, end))
 
     def across(self, area: QRectF, y: float, colour: str = INK, *, dashed: bool = False) -> None:
+        """Draws a horizontal line as wide as the area."""
         self.line(QPointF(area.left(), y), QPointF(area.right(), y), colour, dashed=dashed)
 
     def down(self, area: QRectF, x: float, colour: str = INK, width: float = 1) -> None:
+        """Draws a vertical line as tall as the area."""
         self.line(QPointF(x, area.top()), QPointF(x, area.bottom()), colour, width)
 
-    def frame(self, area: QRectF, colour: str = FAINT_INK) -> None:
-        self.painter.setPen(QColor(colour))
+    def dividers(self, area: QRectF, xs: Iterable[float], colour: str, width: float = 1) -> None:
+        """Draws many vertical lines in one call."""
+        self.painter.setPen(_pen(colour, width))
+        self.painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs])
+
+    def frame(self, area: QRectF, colour: str = FAINT_INK, width: float = 1, *, dashed: bool = False) -> None:
+        self.painter.setPen(_pen(colour, width, dashed=dashed))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawRect(area)
+
+    def _write(self, area: QRectF, words: str, font: QFont, side: Qt.AlignmentFlag, colour: str) -> None:
+        self.painter.setFont(font)
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, words)
 
     def text(
         self, area: QRectF, words: str, side: Qt.AlignmentFlag = LEFT, colour: str = INK, *, bold: int = 0
     ) -> float:
-        """Cut to the area's width; gives the width taken. `bold` is the size of bold type, in pixels."""
-        font = QFont()
-        font.setPixelSize(bold or _TEXT_PIXELS)
-        font.setBold(bool(bold))
-        self.painter.setFont(font)
-        self.painter.setPen(QColor(colour))
+        """Writes words, cut to the area's width, and returns the width taken. `bold` is a size of type, in pixels."""
+        font = font_of(bold or _TEXT_PIXELS, bold=bool(bold))
         fitted = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, area.width())
-        self.painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, fitted)
+        self._write(area, fitted, font, side, colour)
         return QFontMetricsF(font).horizontalAdvance(fitted)
 
-    def whole_text(self, area: QRectF, *choices: str, colour: str = INK) -> None:
-        """The first that fits, centred; else none."""
-        if words := next((own for own in choices if text_width(own) + 2 <= area.width()), ""):
-            self.painter.setFont(self._font)
-            self.painter.setPen(QColor(colour))
-            self.painter.drawText(area, _CENTRED, words)
+    def shrinking_text(
+        self,
+        area: QRectF,
+        words: str,
+        size: int,
+        colour: str,
+        side: Qt.AlignmentFlag = LEFT,
+        *,
+        bold: bool = False,
+        cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+    ) -> float:
+        """Is like `text`, but tries type up to three pixels smaller than `size` before it cuts the words."""
+        for pixels in range(size, max(size - 4, 8), -1):
+            font = font_of(pixels, bold=bold)
+            if (width := QFontMetricsF(font).horizontalAdvance(words)) <= area.width():
+                break
+        else:
+            words, width = QFontMetricsF(font).elidedText(words, cut, area.width()), area.width()
+        self._write(area, words, font, side, colour)
+        return width
 
-    def dividers(self, area: QRectF, xs: Iterable[float], colour: str, width: float = 1) -> None:
-        self.painter.setPen(QPen(QColor(colour), width))
-        self.painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs])
+    def whole_text(self, area: QRectF, *choices: str, colour: str = INK) -> None:
+        """Centres the first choice that fits uncut. If none does, it writes nothing."""
+        if words := next((choice for choice in choices if text_width(choice) + 2 <= area.width()), ""):
+            self._write(area, words, font_of(_TEXT_PIXELS), CENTRE, colour)
 
     def upright(self, area: QRectF, words: str, colour: str = INK) -> None:
-        """Reading upwards."""
+        """Writes words that read upwards."""
         self.painter.save()
         self.painter.translate(area.bottomLeft())
         self.painter.rotate(-90)
@@ -80,13 +126,17 @@ class Brushes:
         self.painter.restore()
 
     def left_of(self, area: QRectF, y: float, words: str, colour: str = FAINT_INK) -> None:
+        """Labels a place on the area's vertical axis."""
         self.text(QRectF(area.left() - 104, y - TEXT_HEIGHT / 2, 100, TEXT_HEIGHT), words, RIGHT, colour)
 
     def under(self, area: QRectF, x: float, words: str, colour: str = FAINT_INK) -> None:
+        """Labels a place on the area's horizontal axis."""
         self.text(QRectF(x - 150, area.bottom() + 1, 300, TEXT_HEIGHT), words, CENTRE, colour)
 
 
 class Canvas(pg.GraphicsWidget):  # type: ignore[misc]
+    """An item of a figure that paints itself in `draw`."""
+
     def paint(self, painter: QPainter, *_: object) -> None:
         self.draw(Brushes(painter))
 
@@ -94,14 +144,70 @@ class Canvas(pg.GraphicsWidget):  # type: ignore[misc]
         raise NotImplementedError
 
 
-@lru_cache(4096)
-def text_width(words: str) -> float:
-    font = QFont()
-    font.setPixelSize(_TEXT_PIXELS)
-    return QFontMetricsF(font).horizontalAdvance(words)
+class Spot(NamedTuple):
+    """What lies under the pointer: its words for the status bar, and the accesses that a click there picks."""
+
+    text: str
+    selection: Selection = NOTHING
 
 
-def key_text(entries: list[tuple[str, str]], ending: str = "") -> str:
-    """HTML, from colours and their meanings."""
-    squares = (f'<span style="color:{colour}">■</span> {meaning}' for colour, meaning in entries)
-    return " &nbsp; ".join([*squares, ending])
+class SidePanel(Canvas):
+    """One side of a `PairFigure`. Its title takes two lines: its name with a verdict, and a detail."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name, self.selection = name, NOTHING
+
+    def draw_name(self, brushes: Brushes) -> QRectF:
+        """Returns the rest of the first line."""
+        line = QRectF(4, 1, self.rect().width() - 8, 19)
+        line.setLeft(line.left() + brushes.text(line, self.name, bold=14) + 10)
+        return line
+
+    def draw_detail(self, brushes: Brushes, detail: str) -> None:
+        brushes.text(QRectF(4, 20, self.rect().width() - 8, TEXT_HEIGHT), detail, colour=FAINT_INK)
+
+    def draw_title(self, brushes: Brushes, verdict: str, detail: str, colour: str = INK) -> None:
+        self.draw_detail(brushes, detail)
+        brushes.text(self.draw_name(brushes), verdict, colour=colour, bold=14)
+
+    def spot(self, point: QPointF) -> Spot | None:
+        """Says what is drawn at a point, in the panel's coordinates."""
+        raise NotImplementedError
+
+
+Panel = TypeVar("Panel", bound=SidePanel)
+
+
+class PairFigure(Figure, Generic[Panel]):
+    """Sets two panels, before and after the passes, side by side over a key."""
+
+    def __init__(self, panel_type: type[Panel], spacing: int = 14) -> None:
+        super().__init__()
+        self.panels, self.key = [panel_type("Before"), panel_type("After")], Caption()
+        for column, panel in enumerate(self.panels):
+            self.ci.addItem(panel, 0, column)
+            self.ci.layout.setColumnStretchFactor(column, 1)
+        self.ci.layout.setHorizontalSpacing(spacing)
+        self.ci.layout.setRowStretchFactor(0, 1)
+        self.ci.addItem(self.key, 1, 0, colspan=2)
+
+    def highlight(self, selection: Selection) -> None:
+        for panel in self.panels:
+            panel.selection = selection
+            panel.update()
+
+    def _spot(self, position: QPointF) -> Spot | None:
+        for panel in self.panels:
+            point = panel.mapFromScene(position)
+            if panel.rect().contains(point) and (spot := panel.spot(point)):
+                return Spot(f"{panel.name}, {spot.text}", spot.selection)
+        return None
+
+    def on_hover(self, position: QPointF) -> None:
+        spot = self._spot(position)
+        self.hovered.emit(spot.text if spot else "")
+
+    def on_click(self, position: QPointF) -> None:
+        if spot := self._spot(position):
+            self.picked.emit(spot.selection)

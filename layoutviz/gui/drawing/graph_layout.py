@@ -14,15 +14,17 @@ _SWEEPS = 4
 
 
 @dataclass(frozen=True)
-class Placement:
+class GraphPlacement:
+    """Says where a graph's nodes and edges go, in pixels from its top left corner."""
+
     centres: list[Point]
     routes: dict[tuple[int, int], list[Point]]  # from the source's border to the target's
     size: Point
     downwards: bool
 
 
-def place(sizes: Sequence[Point], edges: Iterable[tuple[int, int]], *, downwards: bool) -> Placement:
-    """`sizes` are widths and heights. Layers follow each other downwards, or else to the right."""
+def place(sizes: Sequence[Point], edges: Iterable[tuple[int, int]], *, downwards: bool) -> GraphPlacement:
+    """Lays out nodes of these widths and heights. Layers follow each other downwards, or else to the right."""
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(len(sizes)))
     graph.add_edges_from(edge for edge in edges if edge[0] in graph and edge[1] in graph)
@@ -36,9 +38,10 @@ def place(sizes: Sequence[Point], edges: Iterable[tuple[int, int]], *, downwards
     extents = [size if downwards else size[::-1] for size in sizes]  # across a layer, and along the edges
     paths = _through_every_layer(graph, layers, extents)
     across = _spread(layers, paths.values(), extents, 12 if downwards else 3)
-    breadth = max((at + extents[node][0] / 2 for node, at in across.items()), default=0)
-    gap = max(14, min(breadth / 3, 240 / max(len(layers) - 1, 1) ** 2)) + 8 * (not downwards)
-    along, depths, length = dict[int, float](), dict[int, float](), 0.0
+    breadth = max((centre + extents[node][0] / 2 for node, centre in across.items()), default=0)
+    gap = max(14, min(breadth / 3, 240 / max(len(layers) - 1, 1) ** 2)) + (0 if downwards else 8)
+    along, depths = dict[int, float](), dict[int, float]()
+    length = 0.0
     for layer in layers:
         depth = max(extents[node][1] for node in layer)
         along |= dict.fromkeys(layer, length + depth / 2)
@@ -46,21 +49,23 @@ def place(sizes: Sequence[Point], edges: Iterable[tuple[int, int]], *, downwards
         length += depth + gap
 
     def point(node: int, side: int = 0) -> Point:
-        found = across[node], along[node] + side * (extents[node][1] or depths[node]) / 2
-        return found if downwards else found[::-1]
+        position = across[node], along[node] + side * (extents[node][1] or depths[node]) / 2
+        return position if downwards else position[::-1]
 
     routes = {
         edge: [end for first, second in pairwise(path) for end in (point(first, 1), point(second, -1))]
         for edge, path in paths.items()
     }
     size = breadth, max(length - gap, 0)
-    return Placement([point(node) for node in range(len(sizes))], routes, size if downwards else size[::-1], downwards)
+    return GraphPlacement(
+        [point(node) for node in range(len(sizes))], routes, size if downwards else size[::-1], downwards
+    )
 
 
 def _through_every_layer(
     graph: nx.DiGraph[int], layers: list[list[int]], extents: list[Point]
 ) -> dict[tuple[int, int], list[int]]:
-    """A long edge gets a node of no size in each layer that it crosses, so that it passes between the real ones."""
+    """Adds a node of no size wherever an edge crosses a layer, so that it passes between the real ones."""
     number = {node: number for number, layer in enumerate(layers) for node in layer}
     paths = {}
     for source, target in graph.edges:
@@ -77,19 +82,22 @@ def _spread(layers: list[list[int]], paths: Iterable[list[int]], extents: list[P
     links: nx.DiGraph[int] = nx.DiGraph()
     links.add_nodes_from(range(len(extents)))
     links.add_edges_from(pair for path in paths for pair in pairwise(path))
-    at: dict[int, float] = {}
+    positions: dict[int, float] = {}
     for sweep in range(2 * _SWEEPS + 1):
-        neighbours = links.pred if sweep % 2 else links.succ
-        for layer in layers if sweep % 2 else layers[::-1]:
-            wished = {node: fmean([at[other] for other in neighbours[node]] or [at.get(node, 0)]) for node in layer}
+        neighbours, order = (links.pred, layers) if sweep % 2 else (links.succ, layers[::-1])
+        for layer in order:
+            wished = {
+                node: fmean([positions[other] for other in neighbours[node]] or [positions.get(node, 0)])
+                for node in layer
+            }
             layer.sort(key=wished.__getitem__)
-            at |= _without_overlap(layer, wished, extents, gap)
-    low = min((centre - extents[node][0] / 2 for node, centre in at.items()), default=0)
-    return {node: centre - low for node, centre in at.items()}
+            positions |= _without_overlap(layer, wished, extents, gap)
+    low = min((centre - extents[node][0] / 2 for node, centre in positions.items()), default=0)
+    return {node: centre - low for node, centre in positions.items()}
 
 
 def _without_overlap(layer: list[int], wished: dict[int, float], extents: list[Point], gap: float) -> dict[int, float]:
-    """The nearest positions in the same order: nodes that would collide move as one."""
+    """Returns the positions nearest to the wished ones that keep the order. Nodes that would collide move as one."""
     packed, end = [], 0.0
     for node in layer:
         packed.append(end + extents[node][0] / 2)

@@ -6,21 +6,31 @@ import html
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 # isort: split
 import pyqtgraph as pg  # after PySide6: it takes the binding that is already imported
 
+from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.theme import TurnedOver, theme
+from layoutviz.study.accesses.selection import Selection
 
-__all__ = ["FAINT_INK", "INK", "Caption", "Figure", "add_plot", "pg"]
+__all__ = ["FAINT_INK", "INK", "Caption", "Figure", "PlotPanel", "add_bars", "add_plot", "change_ink", "pg"]
 INK, FAINT_INK = "#1c2128", "#57606a"
 _ROOMY_WIDTH, _LEAST_SHARE, _LEAST_CAPTION = 820, 0.8, 0.65
 pg.setConfigOptions(imageAxisOrder="row-major", background="w", foreground=INK)
 
 
+def change_ink(old: int, new: int) -> str:
+    """Returns the colour for a figure of which less is better."""
+    if new == old:
+        return INK
+    return BETTER if new < old else WORSE
+
+
 class CountAxis(pg.AxisItem):  # type: ignore[misc]
-    """Whole numbers with thousands separators."""
+    """An axis of whole numbers, with thousands separators."""
 
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
@@ -41,9 +51,13 @@ class CountAxis(pg.AxisItem):  # type: ignore[misc]
 
 
 class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
-    """Its items are made once and updated in place: collecting pyqtgraph's views can crash."""
+    """The part of a page that is drawn, and that can be saved as an image.
 
-    hovered = Signal(str)
+    Its items are made once and updated in place, because collecting pyqtgraph's views can crash.
+    """
+
+    hovered = Signal(str)  # for the status bar
+    picked = Signal(object)  # what a click has picked; in a picture, a selection of accesses
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,12 +66,30 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.addPlot = partial(_bare_plot, self.ci)
         TurnedOver(self)
         theme.changed.connect(self._rescale)
+        self.scene().sigMouseMoved.connect(self.on_hover)
+        self.scene().sigMouseClicked.connect(self._take_click)
+
+    def on_hover(self, position: QPointF) -> None:
+        """Is called with the pointer's position in the scene, and may emit `hovered`."""
+
+    def on_click(self, position: QPointF) -> None:
+        """Is called with a click's position in the scene, and may emit `picked`."""
+
+    def highlight(self, selection: Selection) -> None:
+        """Fades what does not belong to the selected accesses. An empty selection fades nothing."""
+
+    def in_scene(self, event: QMouseEvent | QWheelEvent) -> QPointF:
+        position: QPointF = self.mapToScene(event.position().toPoint())
+        return position
+
+    def _take_click(self, event: Any) -> None:
+        self.on_click(event.scenePos())
 
     def _rescale(self) -> None:
         self.resizeEvent(None)
 
     def resizeEvent(self, event: object) -> None:
-        """The scene is magnified for large type, and somewhat reduced where the figure is narrow."""
+        """Magnifies the scene for large type, and reduces it somewhat where the figure is narrow."""
         if not self.closed:
             zoom = min(max(self.width() / _ROOMY_WIDTH, _LEAST_SHARE * theme.zoom), theme.zoom)
             self.range = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
@@ -66,12 +98,14 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
 
 def _bare_plot(layout: Any, *place: int, **options: Any) -> Any:
+    """Adds a plot with no menu. pyqtgraph makes one all the same, so that gets a parent and cannot leak."""
     plot = layout.addPlot(*place, **options | {"enableMenu": False})
-    plot.ctrlMenu.setParent(layout.getViewWidget(), Qt.WindowType.Popup)  # it is made all the same, and would be left
+    plot.ctrlMenu.setParent(layout.getViewWidget(), Qt.WindowType.Popup)
     return plot
 
 
 def add_plot(layout: Any, row: int, column: int, **spans: int) -> Any:
+    """Adds a plot of whole numbers, which shows exactly the range that it is given."""
     plot = _bare_plot(layout, row, column, axisItems={side: CountAxis(side) for side in ("left", "bottom")}, **spans)
     plot.hideButtons()
     plot.vb.setDefaultPadding(0)
@@ -79,13 +113,21 @@ def add_plot(layout: Any, row: int, column: int, **spans: int) -> Any:
     return plot
 
 
+def add_bars(plot: Any, **style: Any) -> Any:
+    """Adds a set of rectangles, which are then given by its `setOpts`."""
+    bars = pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=[0], **style)
+    plot.addItem(bars)
+    return bars
+
+
 class Caption(pg.LabelItem):  # type: ignore[misc]
-    """Plain text that never widens its column. It shrinks a little to fit."""
+    """A line of text that never widens its column. It shrinks a little to fit."""
 
     def __init__(self) -> None:
         super().__init__("", justify="left")
 
     def show_text(self, text: str, lead: str = "") -> None:
+        """Shows plain text after a bold `lead`. `setText` takes HTML."""
         self.setText(f"<b>{html.escape(lead)}</b> {html.escape(text)}")
 
     def resizeEvent(self, event: object) -> None:
@@ -98,3 +140,20 @@ class Caption(pg.LabelItem):  # type: ignore[misc]
         self.setMinimumSize(0, height)
         self.setPreferredSize(0, height)
         self.setMaximumSize(1 << 16, height)
+
+
+class PlotPanel:
+    """One side of a figure, before or after the passes: a title in row 0 of its layout, over a plot in row 1."""
+
+    def __init__(self, layout: Any, column: int, name: str, *, border: str = FAINT_INK, title_columns: int = 1) -> None:
+        self.name, self.title = name, Caption()
+        layout.addItem(self.title, 0, column, colspan=title_columns)
+        layout.layout.setColumnStretchFactor(column, 1)
+        self.plot = add_plot(layout, 1, column)
+        self.plot.setMouseEnabled(False, False)
+        self.plot.vb.setBorder(pg.mkPen(border))
+
+    def point_at(self, position: QPointF) -> QPointF | None:
+        """Turns a position in the scene into the plot's coordinates, or into None if it lies outside."""
+        box = self.plot.vb
+        return box.mapSceneToView(position) if box.sceneBoundingRect().contains(position) else None

@@ -1,10 +1,23 @@
-"""The sentences above a picture."""
+"""The sentences above each picture.
+
+An `about_` function takes the report and a level's name, and returns the figure that matters and a sentence on its
+cause. A `_model` function returns the line that says what the figures rest on.
+"""
 
 from __future__ import annotations
 
+from collections import Counter
+
 from layoutviz.study.reports.addressing import cautions
+from layoutviz.study.reports.gpu_report import GpuReport
 from layoutviz.study.reports.report import LevelReport, Report, change, plus_or_minus
+from layoutviz.study.views.stretches import family
 from layoutviz.targets.model import CacheLevel, Target
+from layoutviz.units import listed
+
+# The prefixes of the target's figures that each GPU picture rests on.
+_OF_BANKS = ("gpu.lanes", "gpu.bank", "gpu.stores_broadcast", "gpu.phases", "local.", "vector_bits")
+_OF_SECTORS = ("gpu.lanes", "gpu.sector", "L1.line")
 
 
 def levels_named(report: Report, name: str) -> tuple[LevelReport, LevelReport]:
@@ -16,13 +29,13 @@ def access_totals(report: Report) -> tuple[int, int]:
 
 
 def about_misses(report: Report, level_name: str) -> tuple[str, str]:
-    """The figure, and its main cause before the passes."""
+    """The cause is the main one before the passes."""
     before, after = levels_named(report, level_name)
     figure = f"{level_name} misses {change(before.misses, after.misses)} {plus_or_minus(before, after)}".rstrip()
-    findings = [found for found in report.before.findings or [] if found.kind != "banks"]  # those bypass the caches
+    findings = [finding for finding in report.before.findings or [] if finding.kind != "banks"]  # not of the caches
     if not before.accesses:
         return figure, "Nothing reaches this level."
-    if cause := next((found for found in findings if found.level == level_name), next(iter(findings), None)):
+    if cause := next((finding for finding in findings if finding.level == level_name), next(iter(findings), None)):
         return figure, cause.message.replace("`", "")
     if caveat := report.before.placement_caveat:
         return figure, f"{caveat[0].upper()}{caveat[1:]}."
@@ -31,6 +44,40 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     if (before.compulsory or 0) < before.misses / 2:
         return figure, "Most are of lines that were lost and needed again, but no single cause stands out."
     return figure, f"{before.compulsory:,} are first touches, which no layout of the same data avoids."
+
+
+def about_bytes(report: Report, level_name: str) -> tuple[str, str]:
+    before, after = levels_named(report, level_name)
+    figure = f"{level_name} fetches {change(before.misses, after.misses)} {plus_or_minus(before, after)}".rstrip()
+    findings = report.before.findings or []
+    unused = (finding for finding in findings if finding.kind == "unused" and finding.level == level_name)
+    usual = "Each miss fetches a whole line, however few of its bytes are used before it is fetched again."
+    if report.before.tlb and level_name == report.before.tlb.name:
+        usual = "Each miss maps a whole page, however few of its bytes are used before it is mapped again."
+    return figure, next((finding.message.replace("`", "") for finding in unused), usual)
+
+
+def _evictions_by_pair(level: LevelReport) -> Counter[tuple[str, str]]:
+    pairs = Counter[tuple[str, str]]()
+    for blame in level.by_access or ():
+        for victim, count in blame.victims.items():
+            pairs[family(blame.object), family(victim)] += count
+    return +pairs
+
+
+def about_evictions(report: Report, level_name: str) -> tuple[str, str]:
+    levels = levels_named(report, level_name)
+    before, after = map(_evictions_by_pair, levels)
+    about = "about " if any(level.is_estimated for level in levels) else ""
+    figure = f"{level_name} evictions {about}{change(before.total(), after.total())}"
+    if not (before or after):
+        return figure, "Nothing is evicted: all that is fetched stays." if levels[0].accesses else "Nothing reaches it."
+    [(pair, count)] = (before or after).most_common(1)
+    cause = f"{pair[0]} evicts {'itself' if pair[0] == pair[1] else pair[1]}"
+    if not before:
+        return figure, f"Only after the passes, {cause}: {count:,} times."
+    later = f", and {after[pair]:,} after the passes" if after[pair] != count else ""
+    return figure, f"{cause} most often: {count:,} times, or {count / before.total():.0%} of all{later}."
 
 
 def about_merges(report: Report, _: str) -> tuple[str, str]:
@@ -48,7 +95,7 @@ def about_addresses(report: Report, _: str) -> tuple[str, str]:
 
 
 def about_details(report: Report, level_name: str) -> tuple[str, str]:
-    """Of the figures that passes aim at, the first that these ones changed."""
+    """Reports the first figure that the passes changed, of address cost, accesses and misses."""
     before, after = report.before.addressing, report.after.addressing
     old, new = levels_named(report, level_name)
     if before and after and before != after and old.misses == new.misses:
@@ -57,7 +104,8 @@ def about_details(report: Report, level_name: str) -> tuple[str, str]:
             f" {change(before.multiplies, after.multiplies)}."
         )
         return about_addresses(report, level_name)[0], " ".join([figures, *cautions(before, after)])
-    return (about_merges if len(set(access_totals(report))) > 1 else about_misses)(report, level_name)
+    old_total, new_total = access_totals(report)
+    return about_misses(report, level_name) if old_total == new_total else about_merges(report, level_name)
 
 
 def level_model(target: Target, level: CacheLevel) -> str:
@@ -68,3 +116,77 @@ def arithmetic_model(target: Target, _: CacheLevel) -> str:
     machine = target.instruction_set
     add, shift, multiply = (machine.weight(operation, 64) for operation in ("add", "shift", "multiply"))
     return f"Rough weights on {machine.name}, at 64 bits: add {add}, shift {shift}, multiply {multiply}"
+
+
+def _gpu_sides(report: Report) -> tuple[GpuReport, GpuReport]:
+    assert report.before.gpu and report.after.gpu
+    return report.before.gpu, report.after.gpu
+
+
+def _cause(report: Report, kind: str, otherwise: str) -> str:
+    """Returns the message of the costliest finding of a kind. One that only the passes bring about says so."""
+    messages = (
+        lead + finding.message.replace("`", "")
+        for lead, side in (("", report.before), ("After the passes, ", report.after))
+        for finding in side.findings or []
+        if finding.kind == kind
+    )
+    return next(messages, otherwise)
+
+
+def about_banks(report: Report, _: str) -> tuple[str, str]:
+    before, after = _gpu_sides(report)
+    fine = "No request has a bank conflict." if before.local_requests else "The code does not use local memory."
+    if after.local_wavefronts > after.ideal_wavefronts or before.local_wavefronts > before.ideal_wavefronts:
+        fine = f"Ideally {change(before.ideal_wavefronts, after.ideal_wavefronts)}; the conflicts cost little."
+    return f"Wavefronts {change(before.local_wavefronts, after.local_wavefronts)}", _cause(report, "banks", fine)
+
+
+def about_sectors(report: Report, _: str) -> tuple[str, str]:
+    before, after = _gpu_sides(report)
+    fine = "Each request takes the fewest sectors that can hold its bytes."
+    if after.global_sectors > after.ideal_sectors or before.global_sectors > before.ideal_sectors:
+        fine = f"Ideally {change(before.ideal_sectors, after.ideal_sectors)}; the extra ones cost little."
+    cause = _cause(report, "coalescing", fine if before.global_requests else "The code does not use global memory.")
+    return f"Sectors {change(before.global_sectors, after.global_sectors)}", cause
+
+
+def about_requests(report: Report, _: str) -> tuple[str, str]:
+    before, after = _gpu_sides(report)
+    totals = (gpu.global_requests + gpu.local_requests + gpu.private_requests for gpu in (before, after))
+    return f"Requests {change(*totals)}", (
+        f"Sectors {change(before.global_sectors, after.global_sectors)}; "
+        f"wavefronts {change(before.local_wavefronts, after.local_wavefronts)}."
+    )
+
+
+def _unverified(target: Target, prefixes: tuple[str, ...]) -> str:
+    keys = [figure.key for figure in target.figures if figure.unverified and figure.key.startswith(prefixes)]
+    widths = list(dict.fromkeys(key.split()[2] for key in keys if key.startswith("gpu.phases of ")))
+    names = [key.removeprefix("gpu.").replace("_", " ").replace(".", " ") for key in keys if "phases" not in key]
+    if widths:
+        names.append(f"phases of {listed(widths)} bits")
+    return f"; unverified: {', '.join(names)}" if names else ""
+
+
+def banks_model(target: Target, _: CacheLevel) -> str:
+    assert target.gpu
+    banks = target.gpu.banks
+    sharing = "with broadcast" if banks.stores_broadcast else "with broadcast for loads only"
+    shape = f"{target.gpu.lanes} lanes, {banks.count} banks of {banks.word} B"
+    return f"{target.title}: {shape}, {sharing}{_unverified(target, _OF_BANKS)}"
+
+
+def sectors_model(target: Target, _: CacheLevel) -> str:
+    assert target.gpu
+    shape = f"{target.gpu.lanes} lanes, sectors of {target.gpu.sector} B, counted whether they hit or miss"
+    return f"{target.title}: {shape}{_unverified(target, _OF_SECTORS)}"
+
+
+def requests_model(target: Target, _: CacheLevel) -> str:
+    assert target.gpu
+    gpu = target.gpu
+    shape = (
+        f"a request is one access by one warp of {gpu.lanes} lanes; sectors of {gpu.sector} B, {gpu.banks.count} banks"
+    )
+    return f"{target.title}: {shape}{_unverified(target, _OF_BANKS + _OF_SECTORS)}"

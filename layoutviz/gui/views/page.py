@@ -1,66 +1,77 @@
-"""A picture's tab: its figure, and the controls that belong to it alone."""
+"""The base class of the pictures' tabs."""
 
 from __future__ import annotations
 
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QScrollBar, QWidget
 
 from layoutviz.gui.drawing.plotting import Figure
-from layoutviz.gui.widgets.controls import plain_label
+from layoutviz.gui.widgets.controls import (
+    NO_MARGINS,
+    STRETCH,
+    column_of,
+    narrow_combo_box,
+    plain_label,
+    row_of,
+    widget_with,
+)
 from layoutviz.study.accesses.selection import Selection
-from layoutviz.study.views.pictures import Scene
+from layoutviz.study.views.viewpoint import Scene
 
 FigureType_co = TypeVar("FigureType_co", bound=Figure, covariant=True)
 Rows = list[list[str | int | float]]
+LARGEST_INT = (1 << 31) - 1  # Qt's integers have 32 bits
 
 
 class Page(QWidget, Generic[FigureType_co]):
+    """A picture's tab: its figure, under a row of the controls that belong to it alone."""
+
     edited = Signal(str, object)  # a field of the viewpoint, and its new value
     picked = Signal(object)  # the selection that a click asks for
 
     def __init__(self, figure: FigureType_co) -> None:
         super().__init__()
         self.figure = figure
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(0)
-        self.controls = QWidget()
-        self._row = QHBoxLayout(self.controls)
-        self._row.setContentsMargins(6, 1, 4, 1)
-        self._row.addStretch(1)
-        self.column.addWidget(self.controls)
-        self.column.addWidget(figure, 1)
+        self._row = row_of(STRETCH, margins=(6, 1, 4, 1))
+        self.controls = widget_with(self._row)
+        self.column = column_of(self.controls, (figure, 1), margins=NO_MARGINS, spacing=0)
+        self.setLayout(self.column)
         self.controls.hide()
+        figure.picked.connect(self.picked)
 
     def add_control(self, label: str, control: QWidget) -> QWidget:
-        """Returns what holds both, so that they can be hidden together."""
-        holder = QWidget()
-        pair = QHBoxLayout(holder)
-        pair.setContentsMargins(0, 0, 6, 0)
+        """Adds a control after its label, and returns a widget that holds both, for hiding them together."""
         if label:
-            pair.addWidget(plain_label(label))
             control.setAccessibleName(label)
-        pair.addWidget(control)
+        parts = (plain_label(label), control) if label else (control,)
+        holder = widget_with(row_of(*parts, margins=(0, 0, 6, 0)))
         self._row.insertWidget(self._row.count() - 1, holder)
         self.controls.show()
         return holder
 
     def add_chooser(self, label: str, letters: int = 28) -> QComboBox:
-        """Long entries widen its list, but not the box."""
-        box = QComboBox()
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setMinimumContentsLength(letters)
+        """Adds a drop-down list. Long entries do not widen its box beyond so many letters."""
+        box = narrow_combo_box(label, letters)
         self.add_control(label, box)
         return box
 
+    def add_scroll_bar(self, name: str) -> QScrollBar:
+        """Adds a scroll bar to the right of the figure."""
+        bar = QScrollBar(Qt.Orientation.Vertical)
+        bar.setAccessibleName(name)
+        self.column.addLayout(row_of((self.figure, 1), bar), 1)
+        return bar
+
     def fill(self, scene: Scene) -> None:
+        """Shows the worker's answer."""
         raise NotImplementedError
 
     def highlight(self, selection: Selection) -> None:
-        """Called after each `fill`, and whenever the selection changes."""
+        """Shows the selection. It is called after each `fill`, and whenever the selection changes."""
+        self.figure.highlight(selection)
 
     def table(self, scene: Scene) -> Rows | None:
-        """The picture's figures for CSV, headings first; None leaves it to the table of accesses."""
+        """Returns the picture's numbers for CSV, headings first. None leaves it to the table of accesses."""
         return None

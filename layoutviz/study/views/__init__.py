@@ -1,1 +1,1 @@
-"""What each picture is drawn from, as plain data."""
+"""Computes what each picture shows, as plain data. The module of the same name in `gui/views` draws it."""

@@ -1,4 +1,4 @@
-"""A report's exhibits, as the Details view groups them."""
+"""The details: the tables, heatmaps and graphs that passes and plugins' views have put into the report."""
 
 from __future__ import annotations
 
@@ -9,10 +9,17 @@ import numpy as np
 
 from layoutviz.pipeline.exhibits import Exhibit, Heatmap, Table
 from layoutviz.study.reports.report import Report
+from layoutviz.study.session import Evaluation
+from layoutviz.study.views.viewpoint import Viewpoint
+
+
+def details(evaluation: Evaluation, view: Viewpoint) -> bool:
+    """Says only whether plugins add views, since what they show is in the report."""
+    return bool(evaluation.session.plugins.working("view"))
 
 
 def exhibit_groups(report: Report) -> dict[str, list[Exhibit]]:
-    """Those of one plugin and title stand side by side."""
+    """Groups the exhibits by plugin and title. Those of one group are shown side by side."""
     groups: dict[str, list[Exhibit]] = {}
     for shown in report.exhibits:
         exhibit = shown.exhibit
@@ -23,6 +30,7 @@ def exhibit_groups(report: Report) -> dict[str, list[Exhibit]]:
 
 
 def chosen_title(titles: Collection[str], wanted: str | None) -> str | None:
+    """Finds the title that `wanted` means: the whole title, its plugin's name, or any part of it."""
     if not wanted or wanted in titles:
         return wanted or None
     of_plugin = (title for title in titles if title.startswith(f"{wanted}: "))
@@ -30,15 +38,15 @@ def chosen_title(titles: Collection[str], wanted: str | None) -> str | None:
 
 
 def exhibit_rows(exhibits: Sequence[Exhibit]) -> list[list[str | int | float]]:
-    """For CSV: each table or heatmap under its own headings."""
+    """Returns rows for CSV, each table or heatmap under its own headings. Several are told apart by a first column."""
     rows: list[list[str | int | float]] = []
-    for own in exhibits:
-        side: list[str | int | float] = [own.caption] * (len(exhibits) > 1)
-        if isinstance(own, Table):
-            rows.append([*["part"] * len(side), *own.headings])
-            rows += [[*side, *("" if cell is None else cell for cell in row.cells)] for row in own.rows]
-        elif isinstance(own, Heatmap):
-            rows.append([*["part"] * len(side), own.rows, own.columns, own.unit])
-            cells = np.ndenumerate(np.asarray(own.values, float))
-            rows += [[*side, *at, float(value)] for at, value in cells if not np.isnan(value)]
+    for exhibit in exhibits:
+        heading, part = (["part"], [exhibit.caption]) if len(exhibits) > 1 else ([], [])
+        if isinstance(exhibit, Table):
+            rows.append([*heading, *exhibit.headings])
+            rows += [[*part, *("" if cell is None else cell for cell in row.cells)] for row in exhibit.rows]
+        elif isinstance(exhibit, Heatmap):
+            rows.append([*heading, exhibit.rows, exhibit.columns, exhibit.unit])
+            cells = np.ndenumerate(np.asarray(exhibit.values, float))
+            rows += [[*part, *place, float(value)] for place, value in cells if not np.isnan(value)]
     return rows

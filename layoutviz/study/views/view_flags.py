@@ -1,11 +1,11 @@
-"""The command line's options for a view, to and from the viewpoint."""
+"""Translates between the command line's options for a view and the fields of the viewpoint."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 
 _EVERYWHERE = {"level": "level"}
 _OF_AN_ACCESS = {"access": "access", "request": "request"}
@@ -27,14 +27,15 @@ _FIELDS: dict[str, dict[str, str]] = {  # by view: option, and the field that it
     "banks": _OF_AN_ACCESS,
     "sectors": _OF_AN_ACCESS,
 }  # fmt: skip
-OPTIONS = tuple(dict.fromkeys(option for own in (_EVERYWHERE, *_FIELDS.values()) for option in own))
+OPTIONS = tuple(dict.fromkeys(option for fields in (_EVERYWHERE, *_FIELDS.values()) for option in fields))
 
 
 def views_with(option: str) -> list[str]:
-    return [view for view, own in _FIELDS.items() if option in own]
+    return [view for view, fields in _FIELDS.items() if option in fields]
 
 
 def fields_of(view: str) -> dict[str, str]:
+    """Maps each option that the view takes to the field that it sets."""
     return _EVERYWHERE | _FIELDS.get(view, {})
 
 
@@ -43,6 +44,7 @@ def viewpoint_from(view: str, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def view_words(view: str, viewpoint: Viewpoint) -> list[str]:
+    """Returns the command-line arguments that reproduce a view."""
     words = ["--view", view]
     for option, field in fields_of(view).items():
         if (value := getattr(viewpoint, field)) is not None:

@@ -1,1 +1,1 @@
-"""A GPU's requests: banks, sectors and totals."""
+"""The three pictures of a GPU's requests: one request's banks, one request's sectors, and each access's totals."""

@@ -6,30 +6,28 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
-from layoutviz.gui.views.class_bar import ClassBar
+from layoutviz.gui.views.controls import ClassBar
 from layoutviz.gui.views.headline import levels_named
-from layoutviz.gui.views.page import Page, Rows
+from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
 from layoutviz.gui.views.sets.figure import SetsFigure
 from layoutviz.gui.views.sets.look import Look, object_at
 from layoutviz.gui.widgets.controls import tooltip
-from layoutviz.study.accesses.selection import Selection
-from layoutviz.study.views.pictures import Scene
 from layoutviz.study.views.sets.sets_picture import OCCUPANCY, SETS_COLOURINGS, SetsPicture
-
-_LARGEST_INT = (1 << 31) - 1  # Qt's integers have 32 bits
+from layoutviz.study.views.viewpoint import Scene
 
 
 class SetsPage(Page[SetsFigure]):
+    """Lets the user choose the colouring, the class of accesses, and the length of a column."""
+
     def __init__(self) -> None:
         super().__init__(SetsFigure())
         self.window_box = QSpinBox()
-        self.window_box.setRange(0, _LARGEST_INT)
+        self.window_box.setRange(0, LARGEST_INT)
         self.window_box.setKeyboardTracking(False)
         self.window_box.setSpecialValueText("automatic")
         self.window_box.setToolTip(tooltip("Accesses in one column. Automatic (0) fits the whole run, or the zoom."))
         self.window_box.valueChanged.connect(lambda length: self.edited.emit("window", length or None))
         self.figure.region_asked.connect(lambda region: self.edited.emit("sets_region", region))
-        self.figure.picked.connect(self.picked)
         self.classes = ClassBar("sets_colouring", SETS_COLOURINGS)
         self.classes.edited.connect(self.edited)
         self.add_control("", self.classes)
@@ -40,26 +38,24 @@ class SetsPage(Page[SetsFigure]):
         self.classes.show_choices(scene.data.key, scene.data.colouring)
         if not self.window_box.hasFocus():
             with QSignalBlocker(self.window_box):
-                self.window_box.setValue(min(scene.view.window or 0, _LARGEST_INT))
-
-    def highlight(self, selection: Selection) -> None:
-        self.figure.highlight(selection)
+                self.window_box.setValue(min(scene.view.window or 0, LARGEST_INT))
 
     def table(self, scene: Scene) -> Rows:
-        """A row for each cell that is not empty. The last column says what an estimate was drawn from."""
+        """Returns a row for each cell that is not empty. The last column says what an estimate was drawn from."""
         sets: SetsPicture = scene.data
-        names, has_ways, is_banded = sets.legend or (), sets.colouring == OCCUPANCY, scene.level.sets == 1
+        names = sets.legend or ()
+        has_ways, is_banded = sets.colouring == OCCUPANCY, scene.level.sets == 1
         where = ["object", "band"] if is_banded else ["first set", "sets"]
         figures = [Look.of(sets).plural, *(["ways in use"] if has_ways else names)]
         rows: Rows = [["side", "first access", "window", *where, *figures, "estimated from"]]
         for side, data in (("before", sets.before), ("after", sets.after)):
             grid, nothing = data.grid, np.zeros_like(data.cells)
-            others = [data.ways] if has_ways else [data.parts.get(at, nothing) for at in range(len(names))]
+            others = [data.ways] if has_ways else [data.parts.get(part, nothing) for part in range(len(names))]
             columns, places = np.nonzero((data.ways if has_ways else data.cells).T)
             values = np.stack([layer[places, columns] for layer in (data.cells, *others)], axis=1).tolist()
             for column, row, cell in zip(columns.tolist(), places.tolist(), values, strict=True):
-                first_set, span = grid.sets[row * grid.sets_per_row] if not is_banded else 0, grid.span(column)
-                place = (object_at(data, row), row) if is_banded else (first_set, grid.sets_per_row)
+                span, height = grid.span(column), grid.sets_per_row
+                place = (object_at(data, row), row) if is_banded else (grid.sets[row * height], height)
                 rows.append([side, span.start, len(span), *place, *map(_plain_number, cell), data.coverage])
         return rows
 

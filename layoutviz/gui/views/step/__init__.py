@@ -1,1 +1,1 @@
-"""One access at a time."""
+"""The step picture: what one access at a time does to the cache."""

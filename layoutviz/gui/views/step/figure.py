@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
 from layoutviz.engine.machine.cache.classify import MISS_CLASSES
 from layoutviz.engine.machine.observers.watched import HIT, WRITE
 from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, Brushes, Canvas
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure
-from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, Grid, Spot, outline, tint, write
+from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, HoverArea, WayGrid, tint
 from layoutviz.study.accesses.selection import NOTHING, Selection
+from layoutviz.study.views.places import hex_address
 from layoutviz.study.views.step.step_story import Story
 from layoutviz.study.views.step.step_table import Table
 from layoutviz.units import counted
@@ -24,13 +24,15 @@ _PICKED = "#fff1a8"
 
 
 class StepCanvas(Canvas):
+    """Draws, from the top: the access, its address beside its outcome, the sets and ways, and the totals so far."""
+
     def __init__(self) -> None:
         super().__init__()
         self.story: Story | None = None
         self.table: Table | None = None
         self.message = self.scope = self.notice = ""
         self.selection = NOTHING
-        self.spots: list[Spot] = []
+        self.spots: list[HoverArea] = []
         self.shown_sets = range(0)
 
     @property
@@ -38,12 +40,13 @@ class StepCanvas(Canvas):
         size, (width, height) = self.size(), _PLAIN_SIZE
         return float(min(max(min(size.width() / width, size.height() / height), 1), _MOST_SCALE))
 
-    def spot_at(self, position: QPointF) -> Spot | None:
+    def spot_at(self, position: QPointF) -> HoverArea | None:
         point = self.mapFromScene(position) / self.magnification
         return next((spot for spot in self.spots if spot.area.contains(point)), None)
 
     def draw(self, brushes: Brushes) -> None:
-        story, scale, self.spots = self.story, self.magnification, []
+        story, scale = self.story, self.magnification
+        self.spots = []
         whole = QRectF(0, 0, self.size().width() / scale, self.size().height() / scale)
         brushes.painter.save()
         brushes.painter.scale(scale, scale)
@@ -52,13 +55,13 @@ class StepCanvas(Canvas):
             self._draw_title(brushes, story, QRectF(0, 0, whole.width(), _TITLE))
             outlet = self._draw_address(brushes, story, QRectF(0, _TITLE, left, _ADDRESS - 8))
             self._draw_verdict(brushes, story, QRectF(left + 12, _TITLE, whole.width() - left - 12, _ADDRESS))
-            grid = Grid(whole.adjusted(0, _TITLE + _ADDRESS, 0, -_FOOT), story, self.table, self.selection)
+            grid = WayGrid(whole.adjusted(0, _TITLE + _ADDRESS, 0, -_FOOT), story, self.table, self.selection)
             grid.draw(brushes)
             self._draw_wires(brushes, story, grid, outlet)
             self._draw_totals(brushes, story, QRectF(0, whole.bottom() - _FOOT, whole.width(), _FOOT))
             self.spots, self.shown_sets = [*self.spots, *grid.spots], grid.sets
         else:
-            write(brushes, whole, self.message, 15, FAINT_INK, CENTRE)
+            brushes.shrinking_text(whole, self.message, 15, FAINT_INK, CENTRE)
         brushes.painter.restore()
 
     def _draw_title(self, brushes: Brushes, story: Story, area: QRectF) -> None:
@@ -73,51 +76,53 @@ class StepCanvas(Canvas):
             (story.indices, 15, ink, False),
         ):
             if words:
-                rest.setLeft(min(rest.left() + write(brushes, rest, words, size, colour, bold=bold) + 14, rest.right()))
-        write(
-            brushes,
-            rest,
-            self.notice or story.source,
-            13,
-            INK if self.notice else FAINT_INK,
-            RIGHT,
-            bold=bool(self.notice),
-        )
+                rest.setLeft(
+                    min(rest.left() + brushes.shrinking_text(rest, words, size, colour, bold=bold) + 14, rest.right())
+                )
+        if self.notice:
+            brushes.shrinking_text(rest, self.notice, 13, INK, RIGHT, bold=True)
+        else:
+            brushes.shrinking_text(rest, story.source, 13, FAINT_INK, RIGHT)
         extent = "one line of a warp's request" if story.block.is_gpu else f"{story.size:,} B"
-        text = f"{story.site.label}: {extent}, at {story.first_byte % (1 << 64):#x}. A click picks this access."
-        self.spots.append(Spot(area, text, story.site.selection))
+        text = f"{story.site.label}: {extent}, at {hex_address(story.first_byte)}. A click picks this access."
+        self.spots.append(HoverArea(area, text, story.site.selection))
 
     def _draw_address(self, brushes: Brushes, story: Story, area: QRectF) -> QPointF:
-        """Gives the point that the wire starts from."""
-        level, address, (tag, home, offset) = story.block.level, story.address, story.split
+        """Draws the address split into tag, set and offset, and returns the point where the wire to the set starts."""
+        level, address = story.block.level, story.address
+        tag, home, offset = story.split
         if level.sets.bit_count() == level.line.bit_count() == 1:
             low, middle = level.line.bit_length() - 1, level.sets.bit_length() - 1
             room = max(int(area.width() / 8) - 8 - max(low, 8) - max(middle, 7), 4)
             bits = f"{tag:b}"
             values = [bits if len(bits) <= room else "…" + bits[1 - room :]]
-            values += [f"{own:0{count}b}" if count else "no bits" for own, count in ((home, middle), (offset, low))]
+            values += [f"{field:0{count}b}" if count else "no bits" for field, count in ((home, middle), (offset, low))]
             heading = f"address {address:#x} in binary"
         else:
-            values = [f"÷ {level.sets:,}", f"mod {level.sets:,}", f"mod {level.line:,}"]
+            values = [
+                f"{story.unit} ÷ {level.sets:,}",
+                f"{story.unit} mod {level.sets:,}",
+                f"address mod {level.line:,}",
+            ]
             heading = f"address {address:,} ÷ {level.line:,} = {story.unit} {address // level.line:,}"
-            values = [f"{owner} {own}" for owner, own in zip((story.unit, story.unit, "address"), values, strict=True)]
         labels = f"tag {tag:#x}", f"set {home:,}", f"offset {offset:,}"
         weights = [max(len(value), len(label)) + 2 for value, label in zip(values, labels, strict=True)]
-        write(brushes, QRectF(area.left() + 2, area.top() - 1, area.width(), 12), heading, 11, FAINT_INK)
+        brushes.shrinking_text(QRectF(area.left() + 2, area.top() - 1, area.width(), 12), heading, 11, FAINT_INK)
         left, boxes = area.left() + 1, list[QRectF]()
         for value, label, weight, ink in zip(values, labels, weights, (INK, SET_INK, FAINT_INK), strict=True):
             box = QRectF(left, area.top() + 12, area.width() * weight / sum(weights) - 3, area.height() - 12)
             brushes.fill(box, tint("#e69f00", 0.22) if ink == SET_INK else "#f1f3f5")
             brushes.frame(box, ink)
             half = box.adjusted(2, 1, -2, -box.height() / 2)
-            write(brushes, half, value, 13, ink, CENTRE)
-            write(brushes, half.translated(0, half.height()), label, 13, ink, CENTRE, bold=True)
-            left, boxes = box.right() + 3, [*boxes, box]
+            brushes.shrinking_text(half, value, 13, ink, CENTRE)
+            brushes.shrinking_text(half.translated(0, half.height()), label, 13, ink, CENTRE, bold=True)
+            boxes.append(box)
+            left = box.right() + 3
         sums = f"{address:,} = ({tag:,} × {level.sets:,} sets + {home:,}) × {level.line:,} B + {offset:,}"
-        self.spots.append(Spot(area, sums))
+        self.spots.append(HoverArea(area, sums))
         return QPointF(boxes[1].center().x(), boxes[1].bottom())
 
-    def _draw_wires(self, brushes: Brushes, story: Story, grid: Grid, outlet: QPointF) -> None:
+    def _draw_wires(self, brushes: Brushes, story: Story, grid: WayGrid, outlet: QPointF) -> None:
         y = outlet.y() + 5
         for number in {touch.line % grid.level.sets for touch in story.touches}.intersection(grid.sets):
             tip = QPointF(grid.row(number).left(), grid.row(number).center().y())
@@ -129,18 +134,16 @@ class StepCanvas(Canvas):
         colour = OUTCOME_COLOURS[story.main.kind] if story.main else FAINT_INK
         badge = QRectF(area.left(), area.top() + 2, min(area.width() * 0.28, 150), area.height() - 10)
         brushes.fill(badge, tint(colour, 0.16))
-        outline(brushes, badge, colour, 2)
+        brushes.frame(badge, colour, 2)
         *first, last = story.outcome.split()
-        lines = [(" ".join(first), 13)] * bool(first) + [(last, 18)]
+        lines = [(" ".join(first), 13), (last, 18)] if first else [(last, 18)]
         for place, (words, size) in enumerate(lines):
             tall = (badge.height() - 4) / len(lines)
             part = QRectF(badge.left() + 3, badge.top() + 2 + place * tall, badge.width() - 6, tall)
-            write(brushes, part, words, size, colour, CENTRE, bold=True)
+            brushes.shrinking_text(part, words, size, colour, CENTRE, bold=True)
         spread = f"It spans {story.spread}. " if story.spread else ""
-        words, rest = (
-            f"{spread}{story.reason}\n{story.consequence}".strip(),
-            area.adjusted(badge.width() + 10, 0, 0, -2),
-        )
+        words = f"{spread}{story.reason}\n{story.consequence}".strip()
+        rest = area.adjusted(badge.width() + 10, 0, 0, -2)
         font, flags = QFont(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
         for pixels in range(14, 8, -1):
             font.setPixelSize(pixels)
@@ -150,43 +153,48 @@ class StepCanvas(Canvas):
         brushes.painter.setFont(font)
         brushes.painter.setPen(QColor(INK))
         brushes.painter.drawText(rest, flags, words)
-        self.spots.append(Spot(area, words.replace("\n", " "), story.site.selection))
+        self.spots.append(HoverArea(area, words.replace("\n", " "), story.site.selection))
 
     def _draw_totals(self, brushes: Brushes, story: Story, area: QRectF) -> None:
         block, level = story.block, story.block.level
         totals: list[int] = block.totals_after(story.position).tolist()
         misses, rest = sum(totals[:HIT]), QRectF(area)
         rate = f" ({totals[HIT] / (misses + totals[HIT]):.1%})" if misses + totals[HIT] else ""
-        key = "Each way: tag, first element" + ", D if dirty" * (not block.is_tlb)
-        for words, colour in (
+        counts = [
             (f"{level.name} so far:", INK),
             (counted(totals[HIT], "hit") + rate, OUTCOME_COLOURS[HIT]),
             (counted(misses, "miss") + ":", INK),
             *((f"{totals[kind]:,} {name}", OUTCOME_COLOURS[kind]) for kind, name in enumerate(MISS_CLASSES)),
-            *[(counted(totals[WRITE], "write-back"), INK)] * (not block.is_tlb),
-        ):
-            taken = write(brushes, rest, words, 12 if area.width() > 900 else 11, colour, bold=area.width() > 900)
+        ]
+        key = "Each way: tag, first element"
+        if not block.is_tlb:
+            counts.append((counted(totals[WRITE], "write-back"), INK))
+            key += ", D if dirty"
+        if level.policy != "lru" and level.ways > 1:
+            key += ", age"
+        is_wide = area.width() > 900
+        for words, colour in counts:
+            taken = brushes.shrinking_text(rest, words, 12 if is_wide else 11, colour, bold=is_wide)
             rest.setLeft(min(rest.left() + taken + 9, rest.right()))
         if rest.width() > 240:
-            write(brushes, rest, key + ", age" * (level.policy != "lru" and level.ways > 1), 11, FAINT_INK, RIGHT)
+            brushes.shrinking_text(rest, key, 11, FAINT_INK, RIGHT)
 
 
 class StepFigure(Figure):
-    picked = Signal(object)
+    """Holds the canvas, and tells screen readers of each access."""
 
     def __init__(self) -> None:
         super().__init__()
         self.canvas = StepCanvas()
         self.ci.addItem(self.canvas, 0, 0)
         self.setAccessibleName("The cache at the current access")
-        self.scene().sigMouseMoved.connect(self._hover)
-        self.scene().sigMouseClicked.connect(self._click)
 
     def show_story(self, story: Story | None, table: Table | None, message: str = "") -> None:
         if story and table:
             table.go_through(story.position - story.block.start)
             message = f"{story.action}, {story.outcome}. {story.reason} {story.consequence}"
-        self.canvas.story, self.canvas.table, self.canvas.message = story, table, message
+        self.canvas.story, self.canvas.table = story, table
+        self.canvas.message = message
         self.setAccessibleDescription(message)
         self.canvas.update()
 
@@ -194,10 +202,10 @@ class StepFigure(Figure):
         self.canvas.selection = selection
         self.canvas.update()
 
-    def _hover(self, position: QPointF) -> None:
+    def on_hover(self, position: QPointF) -> None:
         spot = self.canvas.spot_at(position)
         self.hovered.emit(spot.text if spot else "")
 
-    def _click(self, event: Any) -> None:
-        if (spot := self.canvas.spot_at(event.scenePos())) and spot.selection:
+    def on_click(self, position: QPointF) -> None:
+        if (spot := self.canvas.spot_at(position)) and spot.selection:
             self.picked.emit(spot.selection)

@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
 
 from layoutviz.gui.drawing.canvas import CENTRE, EXCESS, LEFT, NEEDED, RIGHT, SHARED, UNUSED, Brushes
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
@@ -26,49 +25,26 @@ _OVERVIEW_WAYS = 64
 
 
 @dataclass(frozen=True)
-class Spot:
-    """Something to hover over, and perhaps to pick."""
+class HoverArea:
+    """An area that was painted, with its words for the status bar and the accesses that a click there picks."""
 
     area: QRectF
     text: str
     selection: Selection = NOTHING
 
 
-def write(
-    brushes: Brushes, area: QRectF, words: str, size: int = 12, colour: str = INK, side: Qt.AlignmentFlag = LEFT,
-    *, bold: bool = False, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
-) -> float:  # fmt: skip
-    """In smaller type if that makes it fit; gives the width taken."""
-    font = QFont()
-    font.setBold(bold)
-    for pixels in range(size, max(size - 4, 8), -1):
-        font.setPixelSize(pixels)
-        if (width := QFontMetricsF(font).horizontalAdvance(words)) <= area.width():
-            break
-    else:
-        words, width = QFontMetricsF(font).elidedText(words, cut, area.width()), area.width()
-    brushes.painter.setFont(font)
-    brushes.painter.setPen(QColor(colour))
-    brushes.painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, words)
-    return width
-
-
-def outline(brushes: Brushes, area: QRectF, colour: str, width: float, *, dashed: bool = False) -> None:
-    brushes.painter.setPen(QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
-    brushes.painter.setBrush(Qt.BrushStyle.NoBrush)
-    brushes.painter.drawRect(area)
-
-
 def tint(colour: str, strength: float) -> str:
-    return "#" + "".join(f"{round(255 - (255 - own) * strength):02x}" for own in bytes.fromhex(colour[1:]))
+    """Mixes a colour with white. A strength of 1 leaves it as it is."""
+    return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in bytes.fromhex(colour[1:]))
 
 
-class Grid:
-    """Made for one painting."""
+class WayGrid:
+    """Draws the sets round the accessed one, with a cell for each way. A new one is laid out for each painting."""
 
     def __init__(self, area: QRectF, story: Story, table: Table, selection: Selection) -> None:
-        self.area, self.story, self.table, self.selection = area, story, table, selection
-        self.spots: list[Spot] = []
+        self.area, self.selection = area, selection
+        self.story, self.table = story, table
+        self.spots: list[HoverArea] = []
         self.level = level = story.block.level
         self.home, height = story.split[1], area.height() - _HEADING
         room = area.width() - _WIRE - _GUTTER - _OVERVIEW - 10
@@ -114,26 +90,26 @@ class Grid:
             if is_home:
                 brushes.fill(row, _OWN_ROW)
             label = QRectF(row.left(), row.top(), _GUTTER - 6, row.height())
-            write(brushes, label, f"{number:,}", 13, SET_INK if is_home else FAINT_INK, RIGHT, bold=is_home)
+            brushes.shrinking_text(label, f"{number:,}", 13, SET_INK if is_home else FAINT_INK, RIGHT, bold=is_home)
             ways = self.table.ways(number, room if self.level.ways <= room else room - 1)
             for place, way in enumerate(ways):
                 self._draw_way(brushes, self._cell(number, place), way)
                 if way and way.line in touched:
-                    outline(brushes, self._cell(number, place), OUTCOME_COLOURS[touched[way.line]], 3)
+                    brushes.frame(self._cell(number, place), OUTCOME_COLOURS[touched[way.line]], 3)
             if hidden := self.level.ways - len(ways):
-                write(brushes, self._cell(number, room - 1), f"{hidden:,} more", 12, FAINT_INK, CENTRE)
+                brushes.shrinking_text(self._cell(number, room - 1), f"{hidden:,} more", 12, FAINT_INK, CENTRE)
         victims = {touch.line % self.level.sets: touch for touch in (*story.touches, story.main) if touch}
         for number, touch in victims.items():
             if touch.victim is not None and number in self.sets:
                 cell = self._cell(number, 0).translated(self.columns * self.width + 8, 0)
                 self._draw_way(brushes, cell, Way(touch.victim, touch.is_written_back, -1))
-                outline(brushes, cell, INK, 1.5, dashed=True)
+                brushes.frame(cell, INK, 1.5, dashed=True)
         if len(self.sets) < self.level.sets:
             self._draw_overview(brushes)
 
     def _draw_headings(self, brushes: Brushes) -> None:
         def heading(left: float, width: float, words: str, side: Qt.AlignmentFlag = CENTRE) -> None:
-            write(brushes, QRectF(left, self.area.top(), width, _HEADING), words, 11, FAINT_INK, side)
+            brushes.shrinking_text(QRectF(left, self.area.top(), width, _HEADING), words, 11, FAINT_INK, side)
 
         level, whole = self.level, self.columns * self.width
         heading(self.left - _GUTTER, _GUTTER - 6, "set", RIGHT)
@@ -152,7 +128,8 @@ class Grid:
         if not way:
             brushes.frame(cell, UNUSED)
             return
-        level, names, owner = self.level, self.story.block.names, self._owner(way.line)
+        level, names = self.level, self.story.block.names
+        owner = self._owner(way.line)
         is_faded, (tag, home) = self._is_faded(owner), divmod(way.line, level.sets)
         name, size = names.held(way.line, level.line), max(int(min(cell.height() * 0.46, cell.width() / 6, 18)), 11)
         brushes.fill(cell, tint(self._colour(owner), 0.3))
@@ -160,41 +137,38 @@ class Grid:
         lower = upper.translated(0, upper.height())
         if self.height < _LOWEST:
             upper, lower = cell.adjusted(cell.width() * 0.48, 0, -3, 0), cell.adjusted(3, 0, -cell.width() * 0.52, 0)
-        shows_age = level.policy != "lru" and level.ways > 1 and way.age >= 0
-        marks = " ".join([*["D"] * way.is_dirty, *[f"{'age ' * (self.width >= _WIDEST)}{way.age}"] * shows_age])
-        faint, cut = _FADED_INK if is_faded else FAINT_INK, Qt.TextElideMode.ElideLeft
-        taken = write(brushes, upper, marks, size - 1, faint if is_faded else INK, RIGHT, bold=True) if marks else 0
-        write(brushes, upper.adjusted(0, 0, -taken - 2 * bool(taken), 0), f"{tag:#x}", size - 1, faint, cut=cut)
-        write(
-            brushes,
-            lower,
-            name,
-            size,
-            _FADED_INK if is_faded else INK,
-            cut=cut if names.is_recorded else cut.ElideRight,
-        )
-        state = [
-            f"Set {home:,}, tag {tag:#x}: the {self.story.unit} at {way.line * level.line:#x}, from {name}",
-            *["dirty" if way.is_dirty else "clean"] * (not self.story.block.is_tlb),
-            "just evicted" if way.age < 0 else f"age {way.age:,} in its set",
-        ]
-        self.spots.append(Spot(cell, "; ".join(state), owner.selection if owner else NOTHING))
+        marks = ["D"] if way.is_dirty else []
+        if level.policy != "lru" and level.ways > 1 and way.age >= 0:
+            marks.append(f"age {way.age}" if self.width >= _WIDEST else str(way.age))
+        ink, faint_ink = (_FADED_INK, _FADED_INK) if is_faded else (INK, FAINT_INK)
+        taken = brushes.shrinking_text(upper, " ".join(marks), size - 1, ink, RIGHT, bold=True) if marks else 0
+        if taken:
+            upper.adjust(0, 0, -taken - 2, 0)
+        brushes.shrinking_text(upper, f"{tag:#x}", size - 1, faint_ink, cut=Qt.TextElideMode.ElideLeft)
+        cut = Qt.TextElideMode.ElideLeft if names.is_recorded else Qt.TextElideMode.ElideRight
+        brushes.shrinking_text(lower, name, size, ink, cut=cut)
+        state = [f"Set {home:,}, tag {tag:#x}: the {self.story.unit} at {way.line * level.line:#x}, from {name}"]
+        if not self.story.block.is_tlb:
+            state.append("dirty" if way.is_dirty else "clean")
+        state.append("just evicted" if way.age < 0 else f"age {way.age:,} in its set")
+        self.spots.append(HoverArea(cell, "; ".join(state), owner.selection if owner else NOTHING))
 
     def _draw_overview(self, brushes: Brushes) -> None:
+        """Draws a thin bar for each set, with the arrays that fill it, and frames the sets that the table has."""
         level, shown = self.level, overview_sets(self.level).tolist()
         strip = QRectF(self.area.right() - _OVERVIEW + 12, self.top, _OVERVIEW - 14, self.area.bottom() - self.top - 2)
         title = QRectF(strip.left() - 10, self.area.top(), _OVERVIEW, _HEADING)
-        write(brushes, title, "all sets", 11, FAINT_INK, RIGHT)
+        brushes.shrinking_text(title, "all sets", 11, FAINT_INK, RIGHT)
         tall, wide = strip.height() / len(shown), strip.width() / min(level.ways, _OVERVIEW_WAYS)
         for place, number in enumerate(shown):
             ways, left = self.table.ways(number, _OVERVIEW_WAYS), strip.left()
-            for colour, count in sorted(Counter(self._colour(self._owner(own.line)) for own in ways if own).items()):
+            for colour, count in sorted(Counter(self._colour(self._owner(way.line)) for way in ways if way).items()):
                 brushes.fill(QRectF(left, strip.top() + place * tall, count * wide, tall), tint(colour, 0.6))
                 left += count * wide
         brushes.frame(strip)
         per_set = strip.height() / level.sets
         top, height = strip.top() + self.sets.start * per_set, max(len(self.sets) * per_set, 2)
-        outline(brushes, QRectF(strip.left() - 2, top, strip.width() + 4, height), SET_INK, 2)
-        sample = f"{len(shown)} of the " * (len(shown) < level.sets)
+        brushes.frame(QRectF(strip.left() - 2, top, strip.width() + 4, height), SET_INK, 2)
+        sample = f"{len(shown)} of the " if len(shown) < level.sets else ""
         where = f"The table has sets {self.sets.start:,} to {self.sets.stop - 1:,}."
-        self.spots.append(Spot(strip, f"How full {sample}{level.sets:,} sets are, and with which arrays. {where}"))
+        self.spots.append(HoverArea(strip, f"How full {sample}{level.sets:,} sets are, and with which arrays. {where}"))

@@ -1,31 +1,123 @@
-"""Plays, steps and scrubs through the accesses. It moves within a block by itself, and asks for the next in time."""
+"""The page that plays, steps and scrubs through the accesses, and its controls."""
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QToolButton, QWidget
 
-from layoutviz.gui.views.headline import about_misses
 from layoutviz.gui.views.page import Page, Rows
-from layoutviz.gui.views.step.controls import SPEEDS, StepBar
 from layoutviz.gui.views.step.figure import StepFigure
+from layoutviz.gui.widgets.controls import row_of
 from layoutviz.study.accesses.selection import NOTHING, Selection
-from layoutviz.study.views.pictures import Scene
 from layoutviz.study.views.step.step import GOALS, SIDES, Block, Stepping
 from layoutviz.study.views.step.step_story import Story, story_rows
 from layoutviz.study.views.step.step_table import Table
+from layoutviz.study.views.viewpoint import Scene
 
-about_step = about_misses  # the figure itself tells of the access
-_MOST_FRAMES = 20
+_SPEEDS, _FIRST_SPEED = (1, 2, 5, 20, 100, 1000), 2  # accesses a second
+_MOST_FRAMES = 20  # a second
+_NOTCHES = 1 << 20  # of the slider
 _REST_MILLISECONDS = 300  # after which a position that was stepped to becomes part of the viewpoint
 _LEAD = 1024  # accesses before the end of a block, from which the next is asked for
-_Key = Qt.Key
+
+
+def _button(text: str, name: str, keys: str) -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setAccessibleName(name)
+    button.setToolTip(f"{name} ({keys})")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
+class Scrubber(QSlider):
+    """A slider over the whole run. Positions outgrow Qt's integers, so one notch may stand for many."""
+
+    moved = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._last = 0
+        self.setAccessibleName("Position in the run")
+        self.setMinimumWidth(50)
+        self.valueChanged.connect(self._move)
+
+    def _move(self, notch: int) -> None:
+        self.moved.emit(notch * self._last // max(self.maximum(), 1))
+
+    def show_position(self, position: int, last: int) -> None:
+        self._last = last
+        with QSignalBlocker(self):
+            self.setMaximum(min(last, _NOTCHES))
+            self.setPageStep(max(self.maximum() // 20, 1))
+            if not self.isSliderDown():
+                self.setValue(-(-position * self.maximum() // max(last, 1)))
+
+
+class PositionBox(QLineEdit):
+    """A box for typing a position, which may be too large for a spin box."""
+
+    moved = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._position = 0
+        self.setAccessibleName("Number of the access")
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setMaxLength(30)
+        self.editingFinished.connect(self._finish)
+
+    def _finish(self) -> None:
+        """Moves to the typed number. Any other text is replaced by the present position."""
+        digits, was_edited = re.sub(r"[,_\s]", "", self.text()), self.isModified()
+        self.setText(f"{self._position:,}")
+        if was_edited and digits.isdecimal():
+            self.moved.emit(int(digits))
+
+    def show_position(self, position: int, last: int) -> None:
+        self._position = position
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{max(last, 999):,}") + 16)
+        self.setToolTip(f"The access's number, from 0 to {last:,}")
+        if not self.isModified():
+            self.setText(f"{position:,}")
+
+
+class StepBar(QWidget):
+    """The row of controls. The page connects them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first, self.last = _button("|◀", "First access", "Home"), _button("▶|", "Last access", "End")
+        self.back, self.forward = _button("◀", "Step back", "Left"), _button("▶", "Step on", "Right")
+        self.play = _button("Play", "Play or pause", "Space")
+        self.earlier = _button("◀◀", "Go to the previous", "Shift with M, C or P")
+        self.later = _button("▶▶", "Go to the next", "M for a miss, C for a conflict miss, P for a picked access")
+        self.slider, self.number = Scrubber(), PositionBox()
+        self.speed, self.goal, self.side = QComboBox(), QComboBox(), QComboBox()
+        for box, name, entries in (
+            (self.speed, "Accesses a second (+ and -)", [f"{speed}/s" for speed in _SPEEDS]),
+            (self.goal, "What to go to", [goal.split()[0] for goal in GOALS]),
+            (self.side, "Before or after the passes (B)", list(SIDES)),
+        ):
+            box.addItems(entries)
+            box.setAccessibleName(name)
+            box.setToolTip(name)
+        self.speed.setCurrentIndex(_SPEEDS.index(_FIRST_SPEED))
+        transport = self.first, self.back, self.play, self.forward, self.last, self.speed, (self.slider, 1), self.number
+        search = self.earlier, self.goal, self.later
+        self.setLayout(row_of(*transport, *search, self.side, margins=(6, 1, 6, 1), spacing=3))
 
 
 class StepPage(Page[StepFigure]):
+    """Moves through the run. The worker sends a block of accesses; the page moves within that without asking again.
+
+    Near the block's edge, and whenever the user rests, it sends its position as the viewpoint's `step`.
+    """
+
     def __init__(self) -> None:
         super().__init__(StepFigure())
         self.position, self._selection = 0, NOTHING
@@ -40,7 +132,6 @@ class StepPage(Page[StepFigure]):
         self.player.timeout.connect(self._play_on)
         self.rest.timeout.connect(self._ask)
         self._connect_controls()
-        self.figure.picked.connect(self.picked)
         self.setFocusProxy(self.figure)
         for widget in (self.figure, self.bar.slider):
             widget.installEventFilter(self)
@@ -52,8 +143,8 @@ class StepPage(Page[StepFigure]):
         self.column.replaceWidget(self.controls, bar)
         self.controls = bar
         for button, key in (
-            (bar.first, _Key.Key_Home), (bar.back, _Key.Key_Left), (bar.play, _Key.Key_Space),
-            (bar.forward, _Key.Key_Right), (bar.last, _Key.Key_End),
+            (bar.first, Qt.Key.Key_Home), (bar.back, Qt.Key.Key_Left), (bar.play, Qt.Key.Key_Space),
+            (bar.forward, Qt.Key.Key_Right), (bar.last, Qt.Key.Key_End),
         ):  # fmt: skip
             button.clicked.connect(partial(self._click, key))
         bar.earlier.clicked.connect(lambda: self.seek(GOALS[bar.goal.currentIndex()], -1))
@@ -77,15 +168,15 @@ class StepPage(Page[StepFigure]):
             self._stop()
             self.position, self._asked = data.position, []
         self._answered, self.position = wanted, max(min(self.position, data.length - 1), 0)
-        setting = {name: own for name, own in vars(scene.view).items() if name not in ("step", "budget")}
+        setting = {name: value for name, value in vars(scene.view).items() if name not in ("step", "budget")}
         if data.block or not (self.player.isActive() and setting == self._setting):  # else it plays on meanwhile
             self._block, self._table = data.block, data.block.table() if data.block else None
         self._setting = setting
         self.bar.side.setCurrentText(data.side)
         self.bar.side.setVisible(data.has_sides)
         self.controls.setEnabled(data.length > 0)
-        scope = [*[f"{data.side} the passes"] * data.has_sides, *[data.note] * bool(data.block and data.note)]
-        self.figure.canvas.scope = "".join(f", {part}" for part in scope)
+        side = f", {data.side} the passes" if data.has_sides else ""
+        self.figure.canvas.scope = f"{side}, {data.note}" if data.block and data.note else side
         self._show()
         if self._search and self._holds(self.position):
             self._seek_from(self.position)
@@ -122,6 +213,7 @@ class StepPage(Page[StepFigure]):
             )
 
     def _ask(self) -> None:
+        """Sends the position to the worker, unless it is the last one that was sent."""
         self.rest.stop()
         if self.position != (self._asked[-1] if self._asked else self._answered or 0):
             self._asked.append(self.position)
@@ -166,18 +258,21 @@ class StepPage(Page[StepFigure]):
         self.player.start()
 
     def _set_pace(self) -> None:
-        self.player.setInterval(1000 // min(SPEEDS[self.bar.speed.currentIndex()], _MOST_FRAMES))
+        self.player.setInterval(1000 // min(_SPEEDS[self.bar.speed.currentIndex()], _MOST_FRAMES))
 
     def _play_on(self) -> None:
         if not (self._block and self._holds(self.position)):
             return
-        self._move(min(self.position + max(SPEEDS[self.bar.speed.currentIndex()] // _MOST_FRAMES, 1), self._block.stop))
+        self._move(
+            min(self.position + max(_SPEEDS[self.bar.speed.currentIndex()] // _MOST_FRAMES, 1), self._block.stop)
+        )
         if self.position == self._end:
             self.play_or_pause()
         elif not self._holds(self.position) or (self._is_near_an_edge(backwards_too=False) and not self._asked):
             self._ask()
 
     def seek(self, goal: str, direction: int) -> None:
+        """Goes to the next access that meets a goal (direction 1), or to the previous (-1), in whichever block."""
         self.bar.goal.setCurrentIndex(GOALS.index(goal))
         self._take_keys()
         if goal == GOALS[2] and not self._selection:
@@ -190,14 +285,16 @@ class StepPage(Page[StepFigure]):
     def _seek_from(self, position: int) -> None:
         assert self._search and self._block
         goal, direction, origin = self._search
-        found = self._block.seek(goal, position, direction, self._selection)
-        if found and not found[1]:
-            self._move(found[0])
-            self._ask()
-            return
-        self.go_to(found[0] if found else origin)
-        if not found:
+        if not (stop := self._block.seek(goal, position, direction, self._selection)):
+            self.go_to(origin)
             self._show(f"There is no {'later' if direction > 0 else 'earlier'} {goal}.")
+            return
+        position, is_goal = stop
+        if is_goal:
+            self.go_to(position)
+        else:  # the search goes on in the block that holds this position
+            self._move(position)
+            self._ask()
 
     def _choose_side(self, index: int) -> None:
         self.go_to(self.position)
@@ -214,23 +311,23 @@ class StepPage(Page[StepFigure]):
         self._press(key, 1)
 
     def _press(self, key: int, direction: int) -> bool:
-        """Page Up and Page Down are what a presenter's remote control sends."""
+        """Acts on a key, and says whether it did. A presenter's remote control sends Page Up and Page Down."""
         position = self.position
         places: dict[int, int] = {
-            _Key.Key_Left: position - 1, _Key.Key_PageUp: position - 1, _Key.Key_Home: 0,
-            _Key.Key_Right: position + 1, _Key.Key_PageDown: position + 1, _Key.Key_End: self._end,
+            Qt.Key.Key_Left: position - 1, Qt.Key.Key_PageUp: position - 1, Qt.Key.Key_Home: 0,
+            Qt.Key.Key_Right: position + 1, Qt.Key.Key_PageDown: position + 1, Qt.Key.Key_End: self._end,
         }  # fmt: skip
-        goals: dict[int, str] = dict(zip((_Key.Key_M, _Key.Key_C, _Key.Key_P), GOALS, strict=True))
+        goals: dict[int, str] = dict(zip((Qt.Key.Key_M, Qt.Key.Key_C, Qt.Key.Key_P), GOALS, strict=True))
         if key in places:
             self.go_to(places[key])
         elif key in goals:
             self.seek(goals[key], direction)
-        elif key == _Key.Key_Space:
+        elif key == Qt.Key.Key_Space:
             self.play_or_pause()
-        elif key in (_Key.Key_Plus, _Key.Key_Equal, _Key.Key_Minus):
-            faster = self.bar.speed.currentIndex() + (-1 if key == _Key.Key_Minus else 1)
-            self.bar.speed.setCurrentIndex(max(min(faster, len(SPEEDS) - 1), 0))
-        elif key == _Key.Key_B and self._data and self._data.has_sides:
+        elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
+            faster = self.bar.speed.currentIndex() + (-1 if key == Qt.Key.Key_Minus else 1)
+            self.bar.speed.setCurrentIndex(max(min(faster, len(_SPEEDS) - 1), 0))
+        elif key == Qt.Key.Key_B and self._data and self._data.has_sides:
             self._choose_side(1 - SIDES.index(self._data.side))
         else:
             return False

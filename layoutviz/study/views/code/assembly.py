@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from layoutviz.errors import InputError, LayoutvizError
 from layoutviz.ir.instructions import Location
@@ -22,11 +22,15 @@ _DIRECTIVE = re.compile(r"\s+\.(?!entry|visible|func|param|reg|shared|local)|\s*
 
 @dataclass(frozen=True)
 class PlacedLine(AssemblyLine):
+    """A line of assembly that also knows which source file it comes from."""
+
     source_file: str | None = None
 
 
 @dataclass(frozen=True)
 class AssemblyRow:
+    """A row of the diff. A side is None where only the other has a line."""
+
     before: PlacedLine | None
     after: PlacedLine | None
 
@@ -37,6 +41,8 @@ class AssemblyRow:
 
 @dataclass(frozen=True)
 class AssemblyDiff:
+    """The assembly before and after the passes, row by row."""
+
     triple: str
     cpu: str
     rows: list[AssemblyRow]
@@ -45,7 +51,7 @@ class AssemblyDiff:
 
 @dataclass(frozen=True)
 class AssemblyJob:
-    """For a worker. It answers with the result, or with what stopped it."""
+    """Compiles both sides in a worker. It answers with the diff, or with the message of what stopped it."""
 
     settings: Settings
 
@@ -60,7 +66,7 @@ class AssemblyJob:
 
 
 def _stages(evaluation: Evaluation) -> tuple[Stage, Stage]:
-    """Without passes nothing is traced, so code that cannot be traced has assembly too."""
+    """Returns both sides. Without passes nothing is traced, so code that cannot be traced has assembly too."""
     if evaluation.binding is None:
         raise InputError("a recorded trace has no code to print", evaluation.settings.file)
     warm_up()
@@ -75,10 +81,10 @@ def _lines(evaluation: Evaluation, module: Module, only: str | None, seconds: fl
 
 
 def _placed_lines(evaluation: Evaluation, stage: Stage) -> list[PlacedLine]:
-    """The back end is told of one file, so the lines of all files are numbered through."""
+    """Compiles a stage's kernel. The back end is told of one file, so the lines of all files are numbered through."""
     assert stage.kernel
     module, numbers = stage.kernel.module.copy(), dict[tuple[str, int], int]()
-    for instruction in (own for function in module.functions.values() for own in function.instructions()):
+    for instruction in chain.from_iterable(function.instructions() for function in module.functions.values()):
         if (where := instruction.location) and where.line:
             instruction.location = Location("", numbers.setdefault((where.file, where.line), len(numbers) + 1))
     places: dict[int | None, tuple[int, str]] = {number: (line, file) for (file, line), number in numbers.items()}
@@ -87,7 +93,7 @@ def _placed_lines(evaluation: Evaluation, stage: Stage) -> list[PlacedLine]:
 
 
 def assembly_text(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> str:
-    """The whole module after the passes."""
+    """Returns the assembly of the whole module after the passes."""
     evaluation.check_right_for_callers()
     kernel = _stages(evaluation)[1].kernel
     assert kernel
@@ -95,13 +101,13 @@ def assembly_text(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT
 
 
 def assembly_diff(evaluation: Evaluation) -> AssemblyDiff:
-    """For reading: the kernel and what it calls, without directives and data."""
+    """Pairs up the assembly of the kernel and what it calls, without directives and data."""
     first, last = _stages(evaluation)
     old = _placed_lines(evaluation, first)
     new = old if last is first else _placed_lines(evaluation, last)
     before, after = (sum(line.is_instruction for line in lines) for lines in (old, new))
-    rest = [PlacedLine("… `layoutviz emit --asm` prints the rest")]
-    old, new = (lines[:_MOST_LINES] + rest * (len(lines) > _MOST_LINES) for lines in (old, new))
+    rest = PlacedLine("… `layoutviz emit --asm` prints the rest")
+    old, new = ([*lines[:_MOST_LINES], rest] if len(lines) > _MOST_LINES else lines for lines in (old, new))
     # Registers get renamed throughout, so rows are paired by what they do.
     old_words, new_words = ([line.text.split()[0] for line in lines] for lines in (old, new))
     matcher = SequenceMatcher(None, old_words, new_words, autojunk=len(old) > 800)
@@ -114,7 +120,7 @@ def assembly_diff(evaluation: Evaluation) -> AssemblyDiff:
 
 
 def _code(lines: list[AssemblyLine]) -> list[AssemblyLine]:
-    """A label stays only if code follows it."""
+    """Keeps the instructions, and the labels that instructions follow."""
     kept, labels = list[AssemblyLine](), list[AssemblyLine]()
     for line in lines:
         if ".amdgpu_metadata" in line.text:

@@ -14,80 +14,86 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_function, print_global
 from layoutviz.ir.values import Constant
 from layoutviz.study.accesses.selection import Selection
-from layoutviz.study.views.code.site_figures import Place
+from layoutviz.study.views.code.site_figures import InstructionPlace
 
 _MOST_LINES = 5000
 _WIDEST_LINE = 300
 _INSTRUCTION = re.compile(r"  [^ \]]")  # the further lines of a long one are indented more, or close a bracket
 _printed: WeakKeyDictionary[Function, _Listing] = WeakKeyDictionary()
-ListedAccesses = dict[Place, tuple[int, Selection]]  # each one's line on its own side, from 0
+ListedAccesses = dict[InstructionPlace, tuple[int, Selection]]  # each one's line on its own side, from 0
 
 
 class DiffLine(NamedTuple):
-    """A tuple, because thousands of them are unpickled at each step."""
+    """A row of the diff. It is a tuple because thousands of them are unpickled at each step."""
 
     before: str | None
     after: str | None
 
-    @property
-    def changed(self) -> bool:
-        return self.before != self.after
-
 
 class IrDiff(NamedTuple):
+    """The rows of the diff, and where each side lists its accesses."""
+
     lines: list[DiffLine]
     accesses: tuple[ListedAccesses, ListedAccesses] = ({}, {})
 
 
 class _Listing(NamedTuple):
+    """Holds one side's text, and where its accesses are."""
+
     lines: list[str]
     accesses: ListedAccesses
 
 
-def _accesses(function: Function, lines: list[str], first: int) -> Iterator[tuple[Place, tuple[int, Selection]]]:
+def _accesses(
+    function: Function, lines: list[str], first: int
+) -> Iterator[tuple[InstructionPlace, tuple[int, Selection]]]:
     rows = (row for row, line in enumerate(lines, first) if row < _MOST_LINES and _INSTRUCTION.match(line))
-    for position, (row, own) in enumerate(zip(rows, function.instructions(), strict=False)):
-        if own.merged_from or own.access_id is not None or own.opcode in ("load", "store"):
-            ids = own.merged_from or ([] if own.access_id is None else [own.access_id])
+    for position, (row, instruction) in enumerate(zip(rows, function.instructions(), strict=False)):
+        ids = instruction.merged_from or ([] if instruction.access_id is None else [instruction.access_id])
+        if ids or instruction.opcode in ("load", "store"):
             yield (function.name, position), (row, frozenset(ids))
 
 
 def _listing(kernel: Kernel) -> _Listing:
-    """The kernel, what it calls and the globals that they name, without metadata."""
+    """Prints the kernel, what it calls and the globals that they name, without metadata."""
     functions = kernel.module.reachable_from(kernel.function)
     named = " ".join(
         {
             f"{operand} "
-            for f in functions
-            for i in f.instructions()
-            for operand in i.operands
+            for function in functions
+            for instruction in function.instructions()
+            for operand in instruction.operands
             if isinstance(operand, Constant)
         }
     )
-    variables = [
+    lines = [
         print_global(variable).partition(", !")[0]
         for variable in kernel.module.globals.values()
         if any(f"{variable.address}{end}" in named for end in " ,)")
     ]
-    lines, accesses = variables, ListedAccesses()
+    accesses = ListedAccesses()
     for function in functions:
-        lines += [""] * bool(lines)
-        own = print_function(function, debug_info=False).split("\n")
-        accesses.update(_accesses(function, own, len(lines)))
-        lines += own
+        if lines:
+            lines.append("")
+        printed = print_function(function, debug_info=False).split("\n")
+        accesses.update(_accesses(function, printed, len(lines)))
+        lines += printed
     shown = [line if len(line) <= _WIDEST_LINE else line[:_WIDEST_LINE] + " …" for line in lines[:_MOST_LINES]]
-    return _Listing(shown + ["; … `layoutviz emit` prints the rest"] * (len(lines) > _MOST_LINES), accesses)
+    if len(lines) > _MOST_LINES:
+        shown.append("; … `layoutviz emit` prints the rest")
+    return _Listing(shown, accesses)
 
 
-def _shared(old: list[str], new: list[str]) -> int:
-    return next(
-        (n for n, (left, right) in enumerate(zip(old, new, strict=False)) if left != right), min(len(old), len(new))
-    )
+def _common_length(old: list[str], new: list[str]) -> int:
+    """Returns how many lines at the start of both are equal."""
+    differing = (row for row, (left, right) in enumerate(zip(old, new, strict=False)) if left != right)
+    return next(differing, min(len(old), len(new)))
 
 
 def _paired(old: list[str], new: list[str]) -> list[DiffLine]:
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    """Pairs up the lines. The matcher is slow, so it gets only what lies between the common head and tail."""
+    head = _common_length(old, new)
+    tail = _common_length(old[head:][::-1], new[head:][::-1])
     left, right = old[head : len(old) - tail], new[head : len(new) - tail]
     middle = [
         DiffLine(*pair)

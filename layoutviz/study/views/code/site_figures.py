@@ -15,34 +15,37 @@ from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.accesses.selection import Selection, site_selections
 
-Place = tuple[str, int]  # a function, and an instruction's position in it
+InstructionPlace = tuple[str, int]  # a function, and an instruction's position in it
 EXCESSES = {LOCAL: "excess wavefronts", GLOBAL: "excess sectors"}
 
 
 class SiteFigures(NamedTuple):
+    """One read or write in the code, and what it costs."""
+
     label: SiteLabel
     selection: Selection
-    place: Place | None
+    place: InstructionPlace | None
     objects: tuple[str, ...]
     counts: dict[str, int]  # misses by level, and on a GPU the excess for each memory that it uses
 
 
 def site_figures(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[LevelCounts]) -> list[SiteFigures]:
-    """For each site that runs, in the order of the code."""
+    """Returns the figures of each site that runs, in the order of the code."""
     counts = {site: Counter(dict.fromkeys((level.name for level in levels), 0)) for site in sorted(labels)}
     for level in levels:
         for (site, _, _), count in level.by_cause.items():
             if site in counts:
                 counts[site][level.name] += count
-    for (site, memory), sums in stage.request_totals.by_site.items() if stage.target.gpu else ():
-        if memory in EXCESSES and site in counts:
-            counts[site][EXCESSES[memory]] = sums.units - sums.ideal
+    if stage.target.gpu:
+        for (site, memory), sums in stage.request_totals.by_site.items():
+            if memory in EXCESSES and site in counts:
+                counts[site][EXCESSES[memory]] = sums.units - sums.ideal
 
     @cache
     def positions(function: Function) -> dict[Instruction, int]:
         return {instruction: position for position, instruction in enumerate(function.instructions())}
 
-    def place(number: int) -> Place:
+    def place(number: int) -> InstructionPlace:
         site = stage.trace.sites[number]
         return site.function.name, positions(site.function)[site.instruction]
 
@@ -53,7 +56,7 @@ def site_figures(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[Le
             selections[site],
             place(site) if stage.kernel else None,
             tuple(stage.trace.site_objects[site]) if stage.kernel else (),
-            {name: stage.scaled(count) for name, count in own.items()},
+            {name: stage.scaled(count) for name, count in figures.items()},
         )
-        for site, own in counts.items()
+        for site, figures in counts.items()
     ]

@@ -30,7 +30,7 @@ class SourcePart:
 
 
 def source_text(program: Program, file: str) -> str:
-    """Where the file has moved, it is looked for beside the input.
+    """Returns a file's text, or nothing if it cannot be read. A file that has moved is looked for beside the input.
 
     Debug info can name any path or link. Only source files are opened, so that IR cannot put other files on the screen.
     """
@@ -49,7 +49,7 @@ def source_text(program: Program, file: str) -> str:
 
 
 def source_parts(program: Program, report: Report, level_name: str) -> list[SourcePart]:
-    """Those that have accesses, the one with the most misses first."""
+    """Returns the parts that have accesses, the one with the most misses first."""
     misses: Counter[tuple[str, int]] = Counter()
     for site in report.before.sites:
         if site.label.file and site.label.line:

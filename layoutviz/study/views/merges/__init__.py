@@ -1,1 +1,1 @@
-"""The merge groups."""
+from layoutviz.study.views.merge_groups import MergeGroups as MergeGroups  # FORWARD

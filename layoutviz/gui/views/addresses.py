@@ -5,16 +5,15 @@ from __future__ import annotations
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from layoutviz.gui.drawing.graph_drawing import STYLES
-from layoutviz.gui.drawing.graph_figure import GraphFigure
-from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, pg
-from layoutviz.gui.views.access_chooser import AccessChooser
+from layoutviz.gui.drawing.graphs import STYLES, GraphFigure
+from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, change_ink, pg
+from layoutviz.gui.views.controls import AccessChooser
 from layoutviz.gui.views.page import Page, Rows
-from layoutviz.gui.widgets.palette import BETTER, WORSE
+from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.reports.addressing import MEASURES, AddressingReport
-from layoutviz.study.views.address_graph import AddressGraphs
-from layoutviz.study.views.pictures import Scene
+from layoutviz.study.views.addresses import AddressGraphs
+from layoutviz.study.views.viewpoint import Scene
 
 _KEY = {
     "warning": "multiply or divide",
@@ -27,7 +26,7 @@ _SPACING = 14
 
 
 class MeasureStrip(pg.GraphicsWidget):  # type: ignore[misc]
-    """Each measure's name over its values. The type shrinks until they all fit."""
+    """Shows each measure's name over its values. The type shrinks until they all fit."""
 
     def __init__(self, font: QFont) -> None:
         super().__init__()
@@ -41,7 +40,7 @@ class MeasureStrip(pg.GraphicsWidget):  # type: ignore[misc]
             if before and after and key != "cost":  # that one is the headline
                 old, new = getattr(before, key), getattr(after, key)
                 text = f"{old:,}" if old == new else f"{old:,} → {new:,}"
-                colour = INK if old == new or key in _NEUTRAL else BETTER if new < old else WORSE
+                colour = INK if key in _NEUTRAL else change_ink(old, new)
                 if key == "live_registers":
                     text, colour = f"{text} of {after.registers}", WORSE if new > after.registers else INK
                 self.cells.append((name, text, colour))
@@ -74,6 +73,8 @@ class MeasureStrip(pg.GraphicsWidget):  # type: ignore[misc]
 
 
 class AddressPage(Page[GraphFigure]):
+    """Shows the measures of all addresses, over the graphs of the one that is chosen."""
+
     def __init__(self) -> None:
         super().__init__(GraphFigure())
         self.strip, key = MeasureStrip(self.figure.font()), Caption()

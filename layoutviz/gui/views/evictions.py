@@ -1,40 +1,64 @@
-"""One side of the matrix of evictions."""
+"""The evictions: a matrix of who evicts whom, before and after the passes."""
 
 from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, TEXT_HEIGHT, UNUSED, VEIL, Brushes, text_width
-from layoutviz.gui.drawing.pair_figure import TITLE_HEIGHT, SidePanel, Spot
+from layoutviz.gui.drawing.canvas import (
+    CENTRE,
+    RIGHT,
+    TEXT_HEIGHT,
+    TITLE_HEIGHT,
+    UNUSED,
+    VEIL,
+    Brushes,
+    PairFigure,
+    SidePanel,
+    Spot,
+    text_width,
+)
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
+from layoutviz.gui.views.page import Page, Rows
 from layoutviz.study.accesses.selection import NOTHING
-from layoutviz.study.views.evictions.evictions import Evictions, Matrix
+from layoutviz.study.views.evictions.evictions import EVICTIONS_BY, Evictions, Matrix
+from layoutviz.study.views.viewpoint import Scene
 from layoutviz.units import counted
 
+_TITLES = "array evicts array", "access evicts array", "access evicts access"  # for EVICTIONS_BY
 _STOPS = (255, 244, 230), (253, 190, 120), (230, 105, 25), (112, 0, 20)
 _LARGEST_CELL = 150, 72
 _AXIS, _BAR, _BAR_STEPS, _BAR_ROOM = 18, 12, 24, 60
 
 
-def colour_of(share: float) -> str:
+def _colour_of(share: float) -> str:
     places = np.linspace(0, 1, len(_STOPS))
     return "#" + "".join(f"{round(np.interp(share, places, channel)):02x}" for channel in zip(*_STOPS, strict=True))
 
 
-def brief(count: int) -> str:
-    """Such as `1.2M`."""
+def _brief(count: int) -> str:
+    """Spells a count as in `1.2M` or `35k`."""
     power = min((len(str(count)) - 1) // 3, 4)
     value = count / 1000**power
-    return f"{value:.{int(power > 0 and value < 9.95)}f}" + " kMGT"[power].strip()
+    decimals = 1 if power > 0 and value < 9.95 else 0
+    return f"{value:.{decimals}f}" + " kMGT"[power].strip()
+
+
+def _in_three_lines(label: str, width: float) -> list[str]:
+    """Splits a label such as `load A[i] (line 7)` into its kind, its subject and its line."""
+    kind, _, rest = label.partition(" ")
+    subject, _, line = rest.removesuffix(")").partition(" (") if " (line " in rest else (rest, "", "")
+    return [kind, subject, line if text_width(line) <= width else line.replace("line ", ":")]
 
 
 class EvictionsPanel(SidePanel):
+    """Draws one side's matrix, with a row for each evictor and a column for each victim."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.data: Evictions | None = None
         self.matrix: Matrix
-        self.grid = QRectF()
+        self.grid, self._label_width = QRectF(), 0.0
         self.geometryChanged.connect(self._arrange)
 
     def show_matrix(self, data: Evictions, matrix: Matrix) -> None:
@@ -52,7 +76,7 @@ class EvictionsPanel(SidePanel):
         width = max(min(room, _LARGEST_CELL[0] * len(data.columns)), 1)
         height = max(min(whole.height() - top - 8, _LARGEST_CELL[1] * len(data.rows)), 1)
         self.grid = QRectF(_AXIS + labels + max(room - width, 0) / 2, top, width, height)
-        self._labels = labels
+        self._label_width = labels
 
     def cell(self, row: int, column: int) -> QRectF:
         assert self.data
@@ -61,7 +85,7 @@ class EvictionsPanel(SidePanel):
 
     def row_label(self, row: int) -> QRectF:
         first = self.cell(row, 0)
-        return QRectF(first.left() - self._labels, first.top(), self._labels - 5, first.height())
+        return QRectF(first.left() - self._label_width, first.top(), self._label_width - 5, first.height())
 
     def column_label(self, column: int) -> QRectF:
         first, top = self.cell(0, column), TITLE_HEIGHT + TEXT_HEIGHT + 2
@@ -72,17 +96,17 @@ class EvictionsPanel(SidePanel):
             return
         side = self.matrix.side
         if not side.cells:
-            self.draw_title(brushes, "no evictions", f"In {side.basis}" * bool(side.basis))
+            self.draw_title(brushes, "no evictions", f"In {side.basis}" if side.basis else "")
             words = f"Nothing is evicted from {data.level}: each {data.unit} that comes in finds room."
             brushes.text(self.rect(), words, CENTRE, FAINT_INK)
             return
         (evictor, victim), main = next(iter(side.cells.items()))
         self.draw_title(
             brushes,
-            counted(side.total, "eviction") + f", estimated from {side.basis}" * bool(side.basis),
+            counted(side.total, "eviction") + (f", estimated from {side.basis}" if side.basis else ""),
             f"{main.count / side.total:.0%}: {evictor} evicts {'itself' if victim == evictor else victim}",
         )
-        most = max(cell.count for own in (data.before, data.after) for row in own.grid for cell in row)
+        most = max(cell.count for matrix in (data.before, data.after) for row in matrix.grid for cell in row)
         self._draw_cells(brushes, most)
         self._draw_labels(brushes, data)
         self._draw_bar(brushes, most)
@@ -92,32 +116,31 @@ class EvictionsPanel(SidePanel):
             for column, cell in enumerate(cells):
                 area, share = self.cell(row, column), cell.count / most
                 if cell.count:
-                    brushes.fill(area, colour_of(share))
-                ink = "white" if share > 0.6 else INK if cell.count else "#9aa0a6"
-                brushes.whole_text(area, f"{cell.count:,}", brief(cell.count), colour=ink)
+                    brushes.fill(area, _colour_of(share))
+                ink = "white" if share > 0.6 else INK
+                brushes.whole_text(area, f"{cell.count:,}", _brief(cell.count), colour=ink if cell.count else "#9aa0a6")
                 if self.selection and not self.selection & cell.selection:
                     brushes.fill(area, VEIL)
                 brushes.frame(area, UNUSED)
         for row, cells in enumerate(self.matrix.grid):
-            for column in (at for at, cell in enumerate(cells) if self.selection & cell.selection):
-                brushes.frame(self.cell(row, column).adjusted(1, 1, -1, -1), INK)
+            for column, cell in enumerate(cells):
+                if self.selection & cell.selection:
+                    brushes.frame(self.cell(row, column).adjusted(1, 1, -1, -1), INK)
 
     def _draw_labels(self, brushes: Brushes, data: Evictions) -> None:
         grid, is_pair = self.grid, data.by == "access-pair"
         for row, heading in enumerate(data.rows):
             brushes.text(self.row_label(row), heading.text, RIGHT)
         for column, heading in enumerate(data.columns):
-            area, (kind, _, rest) = self.column_label(column), heading.text.partition(" ")
-            subject, _, line = rest.removesuffix(")").partition(" (") if " (line " in rest else (rest, "", "")
-            line = line if text_width(line) <= area.width() else line.replace("line ", ":")
-            texts = [kind, subject, line] if is_pair else [heading.text]
+            area = self.column_label(column)
+            texts = _in_three_lines(heading.text, area.width()) if is_pair else [heading.text]
             for number, text in enumerate(texts):
                 line_area = QRectF(area.left(), area.top() + number * TEXT_HEIGHT, area.width(), TEXT_HEIGHT)
                 brushes.text(line_area, text, CENTRE)
         above = QRectF(grid.center().x() - 150, TITLE_HEIGHT + 2, 300, TEXT_HEIGHT)
         victim = f"the access that fetched the evicted {data.unit}" if is_pair else "the array that is evicted"
         brushes.text(above, victim, CENTRE, FAINT_INK)
-        beside = QRectF(grid.left() - self._labels - _AXIS, grid.center().y() - 70, _AXIS, 140)
+        beside = QRectF(grid.left() - self._label_width - _AXIS, grid.center().y() - 70, _AXIS, 140)
         brushes.upright(beside, f"the {'array' if data.by == 'array' else 'access'} that evicts", FAINT_INK)
 
     def _draw_bar(self, brushes: Brushes, most: int) -> None:
@@ -125,9 +148,9 @@ class EvictionsPanel(SidePanel):
         step = bar.height() / _BAR_STEPS
         for number in range(_BAR_STEPS):
             part = QRectF(bar.left(), bar.top() + number * step, _BAR, min(step + 1, bar.height() - number * step))
-            brushes.fill(part, colour_of(1 - number / (_BAR_STEPS - 1)))
+            brushes.fill(part, _colour_of(1 - number / (_BAR_STEPS - 1)))
         for count, top in ((most, bar.top()), (0, bar.bottom() - TEXT_HEIGHT)):
-            brushes.text(QRectF(bar.right() + 3, top, 40, TEXT_HEIGHT), brief(count), colour=FAINT_INK)
+            brushes.text(QRectF(bar.right() + 3, top, 40, TEXT_HEIGHT), _brief(count), colour=FAINT_INK)
 
     def spot(self, point: QPointF) -> Spot | None:
         if not (self.data and self.matrix.side.cells):
@@ -150,3 +173,33 @@ class EvictionsPanel(SidePanel):
                 selection = NOTHING.union(*(cell.selection for cell in grid[row]))
                 return Spot(f"{evictor.text} evicts {amount(sum(cell.count for cell in grid[row]))}", selection)
         return None
+
+
+class EvictionsPage(Page[PairFigure[EvictionsPanel]]):
+    """Shows both matrices, by array or by access."""
+
+    def __init__(self) -> None:
+        super().__init__(PairFigure(EvictionsPanel))
+        self.chooser = self.add_chooser("show", 18)
+        for by, title in zip(EVICTIONS_BY, _TITLES, strict=True):
+            self.chooser.addItem(title, by)
+        self.chooser.activated.connect(lambda _: self.edited.emit("evictions_by", self.chooser.currentData()))
+
+    def fill(self, scene: Scene) -> None:
+        data: Evictions = scene.data
+        self.chooser.setCurrentIndex(self.chooser.findData(data.by))
+        for panel, matrix in zip(self.figure.panels, (data.before, data.after), strict=True):
+            panel.show_matrix(data, matrix)
+        meaning = (
+            f"A cell counts the {data.unit}s that its row's misses push out of {data.level}, on one scale for both."
+        )
+        self.figure.key.show_text(meaning if data.rows else "")
+
+    def table(self, scene: Scene) -> Rows:
+        data: Evictions = scene.data
+        rows: Rows = [["side", "level", "evictor", "victim", "evictions", "estimated from"]]
+        return rows + [
+            [name, data.level, *pair, cell.count, matrix.side.basis]
+            for name, matrix in (("before", data.before), ("after", data.after))
+            for pair, cell in matrix.side.cells.items()
+        ]

@@ -1,1 +1,0 @@
-"""The tables, heatmaps and graphs that plugins give."""

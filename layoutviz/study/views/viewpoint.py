@@ -1,0 +1,64 @@
+"""What every picture has in common: the user's choices that it is drawn for, and the scene that it is drawn from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from layoutviz.study.accesses.selection import Selection
+from layoutviz.study.reports.report import Report
+from layoutviz.study.session import Evaluation
+from layoutviz.targets.model import CacheLevel, Target
+
+MOST_CHOICES = 200  # entries of a page's drop-down list; the chosen one is listed even if it ranks lower
+
+
+@dataclass(frozen=True, kw_only=True)
+class Viewpoint:
+    """Says which part of the results the pictures show. None leaves the choice to the picture."""
+
+    level: str | None = None
+    window: int | None = None
+    first_window: int = 0  # counts only where `window` is given
+    sets_start: int | None = None  # an access, in place of `first_window`
+    sets_region: tuple[int, ...] | None = None  # in place of both: first access, accesses, first set, sets (0: all)
+    merge_start: int | None = None
+    access: int | None = None
+    array: str | None = None
+    array_slice: tuple[int, ...] | None = None  # the subscripts that are held fixed, from rank 3
+    array_region: tuple[int, ...] | None = None  # first row, rows, first column, columns
+    colouring: str | None = None  # of the array map
+    sets_colouring: str | None = None
+    access_class: str | None = None  # the class, space or kind that the heatmaps show
+    request: int | None = None  # its number among those of `access`
+    evictions_by: str | None = None
+    step: int | None = None  # the access that the step view has reached
+    step_side: str | None = None
+    exhibit: str | None = None  # the title of the one among the details, or its plugin's name
+    diff_stage: int | None = None  # the one pass whose change the diff shows, by its place among those that run
+
+
+# Computes a picture's data in the worker. It must be a top-level function, so that it can be pickled.
+PictureSource = Callable[[Evaluation, Viewpoint], Any]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Holds all that one picture and its headline need."""
+
+    report: Report
+    target: Target
+    level: CacheLevel
+    view: Viewpoint
+    source: PictureSource
+    data: Any  # what `source` returned
+
+
+@dataclass(frozen=True)
+class AccessChoice:
+    """One entry in the list of a picture that shows one access at a time."""
+
+    access: int  # its number among the accesses before the passes, in the order of the code
+    label: str
+    selection: Selection
