@@ -33,7 +33,7 @@ def vectorised(ir):
 
 @cache
 def widest(triple, attributes):
-    """The bits that LLVM puts in one load of a function with these attributes: on x86 they follow its features."""
+    """Returns the bits that LLVM puts in one load, for these function attributes. On x86 that follows the features."""
     loads = "".join(
         f"%p{at} = getelementptr i32, ptr %a, i64 {at}\n%v{at} = load i32, ptr %p{at}, align 4\n" for at in range(32)
     )
@@ -54,9 +54,10 @@ def accesses(settings):
 
 
 def measure(case, root, folder):
-    """Before, after ours, after LLVM's."""
+    """Returns the executed accesses before merging, after `load-merging`, and after LLVM's pass."""
     settings = replace(settings_for(case, root), target="zen4")
-    session, target, theirs = Session(), folder / "target.toml", folder / "theirs.ll"
+    session = Session()
+    target, theirs = folder / "target.toml", folder / "theirs.ll"
     plain = session.evaluate(settings)
     target.write_text(rules_for(plain.before.kernel))
     theirs.write_text(vectorised(plain.emit()))

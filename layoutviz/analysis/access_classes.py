@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from layoutviz.analysis.accesses import Reference
+from layoutviz.analysis.effects import is_volatile
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.spaces import stated_space
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, Instruction
@@ -85,7 +86,7 @@ def classify(
         _type_name(module, type_) if type_ else None,
         module.data_layout.bits(lane_type(pointer.type)),
         _address_pattern(pointer),
-        _is_volatile(access, reference),
+        is_volatile(access) or (access.opcode not in CALLS and "volatile " in (access.syntax or "")),
         access.opcode in ("atomicrmw", "cmpxchg") or "atomic" in access.flags or bool(access.predicate),
         by_width,
     )
@@ -124,13 +125,6 @@ def _needs_no_upper_bits(load: Instruction, users: Sequence[Instruction]) -> boo
         return user.opcode in _IGNORE_UPPER_BITS if deciding is None else user.operands[deciding] is not load
 
     return isinstance(lane_type(load.type), IntType) and bool(users) and all(map(ignores_them, users))
-
-
-def _is_volatile(access: Instruction, reference: Reference) -> bool:
-    if reference.length is not None and (access.callee or "").startswith("llvm."):
-        flag = access.operands[-1]
-        return isinstance(flag, ConstantInt) and flag.type.bits == 1 and bool(flag.value)
-    return "volatile" in access.flags or (access.opcode not in CALLS and "volatile " in (access.syntax or ""))
 
 
 def _type_name(module: Module, type_: Type) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from math import gcd, lcm
 from typing import NamedTuple
 
-from layoutviz.analysis.evolution import Evolution, Widened, base_of, is_pointer
+from layoutviz.analysis.evolution import Evolution, Widened, is_pointer
 from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial, degree
 from layoutviz.ir.instructions import BINARY_OPERATIONS, CASTS, Instruction
@@ -118,7 +118,7 @@ def position_in_object(evolution: Evolution, pointer: Value) -> Congruence:
 def base_and_offset(evolution: Evolution, pointer: Value) -> tuple[Value, Polynomial]:
     """Returns the pointer that this one is an offset from, looking through casts, and that offset in bytes."""
     address = evolution.unrolled(evolution.as_written(pointer), pointers_only=True)
-    base = base_of(address)
+    base = next(symbol for symbol in address.symbols if isinstance(symbol, Value) and is_pointer(symbol))
     offset = address - Polynomial.symbol(base)
     if isinstance(base, Instruction | ConstantExpr) and base.opcode in ("addrspacecast", "bitcast", "freeze"):
         base, earlier = base_and_offset(evolution, base.operands[0])

@@ -55,7 +55,7 @@ class _ModeMatcher:
 
     def __init__(self, machine: InstructionSet, worth: Callable[[AddressTerm], int]) -> None:
         self._machine, self._worth = machine, cache(worth)
-        self._modes_by_term: dict[tuple[AddressTerm, int], list[AddressMode]] = {}
+        self._modes = cache(self._find_modes)
 
     def best(self, pointer: AddressTerm, access: AccessKind) -> AddressMode:
         """Returns the legal mode that absorbs the most work, and of several such the cheapest."""
@@ -69,20 +69,16 @@ class _ModeMatcher:
                 best, highest = mode, (score, -cost)
         return best
 
-    def _modes(self, term: AddressTerm, depth: int) -> list[AddressMode]:
+    def _find_modes(self, term: AddressTerm, depth: int) -> list[AddressMode]:
         """Returns the ways to write the term as a mode, looking at most `depth` operations deep."""
-        if (term, depth) not in self._modes_by_term:
-            modes = [_in_a_register(term)]
-            if term.opcode in ("constant", "symbol"):
-                modes.append(AddressMode((), term.number, term if term.opcode == "symbol" else None))
-            elif depth and term.shape == "scalar":
-                modes += (mode for mode in self._taken_apart(term, depth - 1) if mode.address)
-            self._modes_by_term[term, depth] = modes
-        return self._modes_by_term[term, depth]
+        modes = [_in_a_register(term)]
+        if term.opcode in ("constant", "symbol"):
+            modes.append(AddressMode((), term.number, term if term.opcode == "symbol" else None))
+        elif depth and term.shape == "scalar" and term.opcode in ("add", "sub", "shl", "mul"):
+            modes += (mode for mode in self._taken_apart(term, depth - 1) if mode.address)
+        return modes
 
     def _taken_apart(self, term: AddressTerm, depth: int) -> Iterator[AddressMode]:
-        if term.opcode not in ("add", "sub", "shl", "mul"):
-            return
         left, right = term.operands
         if term.opcode == "add":
             for first, second in product(self._modes(left, depth), self._modes(right, depth)):
@@ -218,13 +214,8 @@ class Addressing:
 
 def is_invariant(term: AddressTerm, loop: Loop[Block]) -> bool:
     """Whether the term has the same value in every iteration, even if it is computed inside the loop."""
-
-    def is_computed_inside(part: AddressTerm) -> bool:
-        return part.block in loop.blocks and part.opcode not in ("phi", "input")
-
-    return all(
-        part.block not in loop.blocks or is_computed_inside(part) for part in slice_of([term], is_computed_inside)
-    )
+    parts = slice_of([term], enters=lambda part: part.block in loop.blocks)
+    return not any(part.block in loop.blocks and part.opcode in ("phi", "input") for part in parts)
 
 
 def live_registers(flow: ControlFlow[Block], layout: DataLayout, machine: InstructionSet) -> dict[Block, int]:

@@ -109,7 +109,7 @@ class Aliasing:
         self.addresses, self._provenance = Addresses(module, evolution), Provenance(module, evolution.function)
         self._may_meet = cache(self._classes_may_meet)
         self._spaces: dict[Value, Space] = {}
-        self._effects: dict[Instruction, list[tuple[Effect, _AliasClass]]] = {}
+        self._effects_of = cache(self._classified_effects)
 
     def distance(self, first: Value, second: Value) -> int | None:
         """Returns the bytes from one pointer up to the other, if that is constant where both are used."""
@@ -180,16 +180,11 @@ class Aliasing:
         family, offset = self.addresses.place(effect.pointer)
         return family, [(family, byte) for byte in range(offset, offset + effect.size)]
 
-    def _effects_of(self, instruction: Instruction) -> list[tuple[Effect, _AliasClass]]:
-        if instruction not in self._effects:
-            self._effects[instruction] = [
-                (
-                    effect,
-                    self._alias_class(effect.pointer, instruction) if effect.pointer else _AliasClass(effect.reach),
-                )
-                for effect in effects(instruction, self.module)
-            ]
-        return self._effects[instruction]
+    def _classified_effects(self, instruction: Instruction) -> list[tuple[Effect, _AliasClass]]:
+        return [
+            (effect, self._alias_class(effect.pointer, instruction) if effect.pointer else _AliasClass(effect.reach))
+            for effect in effects(instruction, self.module)
+        ]
 
     def _alias_class(self, pointer: Value, access: Instruction | None = None) -> _AliasClass:
         promises = Promises.of(access) if access and access.opcode in ("load", "store") else Promises()

@@ -147,13 +147,8 @@ class Evolution:
         if phi in self._recurrences:
             return self._recurrences[phi]
         self._recurrences[phi] = None
-        loop = self.flow.innermost_loop.get(phi.block)
-        if (
-            phi.opcode != "phi"
-            or not loop
-            or loop.header is not phi.block
-            or not isinstance(phi.type, IntType | PointerType)
-        ):
+        loop = self.flow.loop_headed_by.get(phi.block)
+        if phi.opcode != "phi" or not loop or not isinstance(phi.type, IntType | PointerType):
             return None
         starts, nexts = self._starts_and_nexts(phi, loop, "wrapped")
         if len(starts) > 1 or len(nexts) > 1:
@@ -305,13 +300,6 @@ class Evolution:
 def is_pointer(symbol: Hashable) -> bool:
     """Whether a polynomial's symbol is a pointer."""
     return isinstance(symbol, Value) and isinstance(symbol.type, PointerType)
-
-
-def base_of(address: Polynomial) -> Value:
-    """Returns the one pointer that an address is an offset from."""
-    base = next(filter(is_pointer, address.symbols))
-    assert isinstance(base, Value)
-    return base
 
 
 def static_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tuple[int, int] | None:

@@ -101,6 +101,10 @@ class ControlFlow(Generic[Node]):
     def innermost_loop(self) -> dict[Node, Loop[Node]]:
         return {block: loop for loop in self.loops for block in loop.blocks}
 
+    @cached_property
+    def loop_headed_by(self) -> dict[Node, Loop[Node]]:
+        return {loop.header: loop for loop in self.loops}
+
     def blocks_in(self, loop: Loop[Node]) -> list[Node]:
         """Returns the blocks of the loop and of those inside it, in program order."""
         return sorted(loop.blocks, key=self.rank.__getitem__)

@@ -38,9 +38,6 @@ def access_kind(module: Module, pointer: Value, accessed: Type | None) -> Access
     """Returns what the choice of an addressing mode depends on. A bulk operation has no accessed type."""
     is_vector = isinstance(accessed, VectorType)
     size = module.data_layout.store_size(accessed) if accessed and not getattr(accessed, "scalable", False) else 1
-    position_independent = any('"PIC Level"' in module.metadata.get(flag, "") for flag in _flags(module))
+    flags = module.metadata.get("!llvm.module.flags", "").removeprefix("!{").removesuffix("}").split(", ")
+    position_independent = any('"PIC Level"' in module.metadata.get(flag, "") for flag in flags)
     return AccessKind(size, space_of(module, pointer), is_vector, position_independent)
-
-
-def _flags(module: Module) -> list[str]:
-    return module.metadata.get("!llvm.module.flags", "").removeprefix("!{").removesuffix("}").split(", ")

@@ -10,13 +10,13 @@ from typing import Literal
 from layoutviz.plugin import Aliasing, Block, Context, Evolution, Function, Instruction, Pass, option, references
 from layoutviz_load_merging.members import MergeCandidate, Reason, VectorPiece, members_of, unfit
 from layoutviz_load_merging.policies import Beignet, Chains
-from layoutviz_load_merging.reasons import Pads, Reasons, stride
-from layoutviz_load_merging.remarks import report_loops, report_merges, report_scalars
+from layoutviz_load_merging.remarks import Pads, Reasons, report_loops, report_merges, report_scalars, stride
 from layoutviz_load_merging.rewrite import merge
 from layoutviz_load_merging.unroll import CannotUnroll, Unrolled, unroll_loops, unrollable_loop
 
 _SUGGESTED_UNROLL = 4
 _STORES_OFF = Reason("stores off", "merging stores is switched off")
+_ROLLED = "its neighbours are in other iterations of a loop that stays rolled"
 _REMAINDER = Reason("remainder", "the iterations that are left after the unrolled loop run one at a time")
 
 
@@ -90,6 +90,7 @@ class _Merging:
         self.narrowed: dict[str, Instruction] = {}  # how padding narrowed a vector, and the first access it did that to
 
     def run(self, function: Function, unrolled: Unrolled) -> None:
+        """Chooses the function's vector accesses, finds a reason for each access that is left, and then rewrites it."""
         module = self.context.module
         aliasing = Aliasing(module, Evolution(function, module.data_layout))
         policy = (Chains if self.options.strategy == "chains" else Beignet)(aliasing, self.context.target)
@@ -107,6 +108,7 @@ class _Merging:
                 members += candidates
                 pieces += chosen
                 order = _after_moving(order, chosen)[::-1]  # stores must stay on their side of loads that have risen
+
         merged = {member.access for piece in pieces for member in piece.members}
         reasons = Reasons(members, aliasing, policy)
         for member in members:
@@ -114,9 +116,7 @@ class _Merging:
                 reason = reasons.of(member)
                 loop = flow.innermost_loop.get(member.access.block)
                 if reason.cause == "next iteration" and loop and (why := unrolled.declined.get(loop.header)):
-                    reason = Reason(
-                        reason.cause, f"its neighbours are in other iterations of a loop that stays rolled: {why}"
-                    )
+                    reason = reason._replace(text=f"{_ROLLED}: {why}")
                 scalars[member.access] = self.pads.blamed(member, reason, reasons)
         merged_ids = {access.access_id for access in merged}
         for access in (instruction for block in blocks for instruction in block.instructions if instruction in scalars):
@@ -127,6 +127,7 @@ class _Merging:
         for access, needed in policy.narrowed.items():
             if text := self.pads.misaligning(access, needed):
                 self.narrowed.setdefault(text, access)
+
         self.pieces += pieces
         if pieces:
             merge(module, function, pieces)
@@ -136,8 +137,9 @@ class _Merging:
         fit = []
         for access in block.instructions:
             if references(access) and not self.context.module.definition(access.callee):
-                is_off = access.opcode == "store" and not self.options.stores
-                if reason := _STORES_OFF if is_off else unfit(access, aliasing):
+                if access.opcode == "store" and not self.options.stores:
+                    scalars[access] = _STORES_OFF
+                elif reason := unfit(access, aliasing):
                     scalars[access] = reason
                 else:
                     fit.append(access)

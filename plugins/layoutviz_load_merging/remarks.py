@@ -1,18 +1,222 @@
-"""Turns what happened to each access into a few remarks."""
+"""Finds out why each access that was not merged stayed as it is, and turns what happened into a few remarks."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+from math import prod
 from typing import TypeVar
 
-from layoutviz.plugin import AccessNote, Block, Context, Instruction
-from layoutviz_load_merging.members import Reason, VectorPiece
-from layoutviz_load_merging.reasons import named
+from layoutviz.plugin import (
+    AccessNote,
+    Addresses,
+    Aliasing,
+    Array,
+    Block,
+    Conflict,
+    Context,
+    Evolution,
+    Instruction,
+    Polynomial,
+    is_barrier,
+)
+from layoutviz_load_merging.members import MergeCandidate, Reason, VectorPiece, Widths, low_bit
+from layoutviz_load_merging.policies import MergePolicy
 
+_OBSTACLES = {
+    "pointer": ("may alias", "may {verb} the same bytes"),
+    "errno": ("call", "may set errno"),
+    "visible": ("call", "may {verb} the same memory"),
+    "threads": ("barrier", "may synchronise with other threads"),
+    "control": ("may not return", "may not return"),
+}
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
 _MOST_ALIKE = 3  # remarks of one cause; the last stands for all the rest
 _MOST_APPLIED = 8
+
+
+def _named(instruction: Instruction) -> str:
+    """Returns words such as "the load of A[i] at line 4"."""
+    what = f"call to {instruction.callee}" if instruction.callee else instruction.opcode
+    if instruction.source_text:
+        what += f" {'to' if instruction.opcode == 'store' else 'of'} {instruction.source_text}"
+    return f"the {what}" + (f" at line {instruction.location.line}" if instruction.location else "")
+
+
+def _blocked(member: MergeCandidate, conflict: Conflict) -> Reason:
+    blocker, verb = conflict.instruction, "write" if member.access.opcode == "load" else "use"
+    cause, doing = _OBSTACLES[conflict.reach]
+    if conflict.is_certain:
+        cause, doing = "dependence", "{verb}s the same bytes"
+    elif is_barrier(blocker):
+        cause, doing = "barrier", "synchronises work-items"
+    return Reason(cause, f"{_named(blocker)} lies between the neighbours, and {doing.format(verb=verb)}", blocker)
+
+
+class Reasons:
+    """Explains why a function's unmerged candidates stayed as they are, from the nearest miss to the plainest."""
+
+    def __init__(self, members: list[MergeCandidate], aliasing: Aliasing, policy: MergePolicy) -> None:
+        self.members = members
+        self.aliasing, self.policy = aliasing, policy
+        self._edges: dict[Hashable, dict[Block, list[MergeCandidate]]] = {}  # those that start, or end, at an offset
+        self._offsets: dict[Hashable, list[int]] = {}
+        for member in members:
+            for edge in (("start", member.offset), ("end", member.end)):
+                by_block = self._edges.setdefault((member.access.opcode, member.family, *edge), {})
+                by_block.setdefault(member.access.block, []).append(member)
+            self._offsets.setdefault(self._chain(member), []).append(member.offset)
+        self._offsets = {chain: sorted(set(offsets)) for chain, offsets in self._offsets.items()}
+
+    @staticmethod
+    def _chain(member: MergeCandidate) -> Hashable:
+        return member.access.opcode, member.family, member.access.block
+
+    def of(self, member: MergeCandidate) -> Reason:
+        if refusal := self.policy.refused.get(member.access):
+            return refusal
+        access, neighbours = member.access, list(self._neighbours(member))
+        near = [other for other in neighbours if other.access.block is access.block]
+        alike = [other for other in near if self.policy.kind(other) == self.policy.kind(member)]
+        if free := [other for other in alike if member.can_reach(other) and other.can_reach(member)]:
+            refusal = self.policy.refused.get(free[0].access)
+            if refusal and refusal.cause == "width":
+                return Reason("width", f"its neighbour is too wide: {refusal.text}")
+            return self.policy.missed_neighbour(member, free[0]) or Reason(
+                "left over", "its neighbours went into another vector access, which cannot take it too"
+            )
+        for other in sorted(alike, key=lambda other: abs(other.time - member.time)):
+            if conflict := max(member, other, key=lambda candidate: candidate.time).conflict:
+                return _blocked(member, conflict)
+        if near:
+            return Reason("type", f"its neighbour is {near[0].access.accessed_type}, not {access.accessed_type}")
+        if neighbours:
+            return Reason("other block", f"its neighbour, {_named(neighbours[0].access)}, is in another basic block")
+        return self._alone(member)
+
+    def _neighbours(self, member: MergeCandidate) -> Iterator[MergeCandidate]:
+        """Yields the members that touch it on either side: the nearest two of its block, or else one from elsewhere."""
+        for edge in (("end", member.offset), ("start", member.end)):
+            by_block = self._edges.get((member.access.opcode, member.family, *edge), {})
+            if in_block := by_block.get(member.access.block):
+                at = bisect_left(in_block, member.time, key=lambda other: other.time)
+                yield from in_block[max(at - 1, 0) : at + 1]
+            elif by_block:
+                yield next(iter(by_block.values()))[0]
+
+    def gaps(self, member: MergeCandidate) -> list[int]:
+        """Returns the distances to the next accesses of its chain, below it and above."""
+        offsets = self._offsets[self._chain(member)]
+        at = bisect_left(offsets, member.offset)
+        return [abs(offset - member.offset) for offset in offsets[max(at - 1, 0) : at + 2] if offset != member.offset]
+
+    @cached_property
+    def hopeful(self) -> Addresses:
+        """The addresses as they are if no index wraps, which is good for explaining but not for merging."""
+        evolution = Evolution(self.aliasing.evolution.function, self.aliasing.layout, assume_no_wrap=True)
+        return Addresses(self.aliasing.module, evolution)
+
+    @cached_property
+    def _hopeful_places(self) -> set[Hashable]:
+        return {
+            (member.access.opcode, member.access.block, *self.hopeful.place(member.access.pointer))
+            for member in self.members
+        }
+
+    def _alone(self, member: MergeCandidate) -> Reason:
+        """Returns why the member has no neighbour at all."""
+        access, opcode = member.access, member.access.opcode
+        family, offset = self.hopeful.place(access.pointer)
+        if any(
+            (opcode, access.block, family, offset + by) in self._hopeful_places for by in (-member.size, member.size)
+        ):
+            return Reason("may wrap", "its narrow index may wrap, so its neighbour is not provably next to it")
+        step = stride(access, self.hopeful.evolution)
+        moved = abs(step.constant_term) if step is not None and step.is_constant else None
+        if moved == member.size:
+            is_outer = self.hopeful.evolution.flow.innermost_loop[access.block].children
+            where = "of a loop that holds other loops" if is_outer else "(try unroll)"
+            return Reason("next iteration", f"its neighbours are in other iterations {where}")
+        if (gaps := self.gaps(member)) and min(gaps) != moved:
+            return Reason("stride", f"the nearest {opcode} is {min(gaps):,} B away, not {member.size} B")
+        if step is None:
+            return Reason("no neighbour", "its address depends on data, or does not move by a fixed step")
+        if not step:
+            return Reason("no neighbour", f"no other {opcode} of its block is at a constant distance from it")
+        moves = f"{step.constant_term:,} B" if step.is_constant else "by a run-time amount"
+        return Reason("stride", f"it steps {moves} from one iteration to the next, not {member.size} B")
+
+
+def stride(access: Instruction, evolution: Evolution) -> Polynomial | None:
+    """Returns the bytes by which its innermost loop moves the access, or None if that varies."""
+    loop = evolution.flow.innermost_loop.get(access.block)
+    if loop is None:
+        return Polynomial()
+    step, rest = evolution.of(access.pointer).divided_by(Polynomial.symbol(loop.header))
+    return step if all(_is_fixed(symbol, loop.blocks) for symbol in step.symbols | rest.symbols) else None
+
+
+def _is_fixed(symbol: Hashable, blocks: set[Block], depth: int = 6) -> bool:
+    """Whether the symbol stays the same in those blocks, even if unoptimised code computes it there."""
+    if not isinstance(symbol, Instruction):
+        return symbol not in blocks
+    if symbol.block not in blocks:
+        return True
+    is_computed = depth > 0 and symbol.opcode not in ("phi", "load") and not symbol.syntax
+    return is_computed and all(_is_fixed(operand, blocks, depth - 1) for operand in symbol.operands)
+
+
+class Pads:
+    """Notices where an earlier pass's padding is what broke a merge."""
+
+    def __init__(self, context: Context) -> None:
+        self.target = context.target
+        self._arrays: dict[int | None, Array] = {}  # the padded ones, by access ID
+        if context.has_pads:  # otherwise it is not worth finding the arrays
+            padded = (array for array in context.arrays.values() if any(array.layout.pads))
+            self._arrays = {access.instruction.access_id: array for array in padded for access in array.accesses}
+
+    def misaligning(self, access: Instruction, needed: int) -> str:
+        """Returns a clause that says so if padding cost the rows their alignment to `needed` bytes, or else ""."""
+        if array := self._arrays.get(access.access_id):
+            for old, new in _pitches(array):
+                if low_bit(new) < needed <= low_bit(old):
+                    rows = f"the rows of {array.name} from {old:,} to {new:,} B"
+                    return f"padding lengthened {rows}, so they lost their {needed}-byte alignment"
+        return ""
+
+    def blamed(self, member: MergeCandidate, reason: Reason, reasons: Reasons) -> Reason:
+        """Returns a reason that names the padding if that is behind `reason`, and otherwise `reason` itself."""
+        array = self._arrays.get(member.access.access_id)
+        if array is None:
+            return reason
+        if reason.cause == "alignment":
+            needed = Widths.of(member, reasons.aliasing, self.target).needed_alignment(2 * member.size)
+            if text := self.misaligning(member.access, needed or 0):
+                return Reason("padding", text)
+        elif reason.cause in ("stride", "no neighbour"):
+            if any(gap - member.size == new - old for gap in reasons.gaps(member) for old, new in _pitches(array)):
+                return Reason("padding", f"the pad of {array.name} now lies between it and its neighbour")
+            if _divides_by_rows(member.access, array, reasons):
+                return Reason("padding", f"it runs across the padded rows of {array.name}, so its step is not fixed")
+        return reason
+
+
+def _pitches(array: Array) -> list[tuple[int, int]]:
+    """Returns the bytes between rows, planes and so on, without the pads and with them."""
+    layout = array.layout
+    return [
+        (layout.element_bytes * prod(layout.extents[axis:]), layout.element_bytes * prod(layout.stored[axis:]))
+        for axis in range(1, len(layout.extents))
+    ]
+
+
+def _divides_by_rows(access: Instruction, array: Array, reasons: Reasons) -> bool:
+    """Whether padding had to find the access's row by a division, which it names after the array."""
+    symbols = reasons.hopeful.evolution.of(access.pointer).symbols
+    return any(isinstance(symbol, Instruction) and symbol.name.startswith(f"{array.name}.row") for symbol in symbols)
 
 
 def _grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:
@@ -66,7 +270,7 @@ def report_scalars(context: Context, scalars: list[tuple[Instruction, Reason]]) 
         for group in groups:
             accesses, text = [access for access, _ in group], group[0][1].text
             if len(group) == 1:
-                message = f"T{named(accesses[0])[1:]} is not merged: {text}."
+                message = f"T{_named(accesses[0])[1:]} is not merged: {text}."
             else:
                 opcodes = {access.opcode for access in accesses}
                 noun = f"{accesses[0].opcode}s" if opcodes in ({"load"}, {"store"}) else "accesses"

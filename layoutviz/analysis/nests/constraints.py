@@ -199,8 +199,8 @@ def _known_at(reader: ValueReader, above: Block, block: Block) -> list[Compariso
     earlier_loop = flow.innermost_loop.get(above)
     if earlier_loop is None or root.header in earlier_loop.blocks:  # a finished loop's exit test is of no use
         tests += comparisons_on_edge(above, block)
-    loop = flow.innermost_loop.get(block)
-    if loop and loop.header is block and loop is not root and root.header in loop.blocks:
+    loop = flow.loop_headed_by.get(block)
+    if loop and loop is not root and root.header in loop.blocks:
         for phi in block.phis:
             if never_wraps(phi, loop):  # it stays on one side of its first value
                 tests.append(Comparison("sge" if constant_step(phi, loop) > 0 else "sle", phi, phi.incoming(above)))
@@ -209,7 +209,6 @@ def _known_at(reader: ValueReader, above: Block, block: Block) -> list[Compariso
 
 def has_one_way_in(flow: ControlFlow[Block], block: Block) -> bool:
     """Whether a single edge leads to the block, apart from the one back edge of a loop that it heads."""
-    loop = flow.innermost_loop.get(block)
-    if loop and loop.header is block:
+    if loop := flow.loop_headed_by.get(block):
         return entering_block(flow, loop) is not None
     return len(flow.graph.pred[block]) == 1

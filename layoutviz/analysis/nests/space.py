@@ -30,7 +30,6 @@ from layoutviz.analysis.nests.symbols import (
     LoopIndex,
     Unknown,
     exact_quotient,
-    in_order,
     indices,
     is_fixed,
     is_known,
@@ -128,22 +127,23 @@ class IterationSpace(ValueReader):
         return term
 
     def _first_load(self, value: Value) -> Value:
-        """Returns the first steady load of the same address, so that all such give one parameter."""
+        """Returns the first steady load of the same address and type, so that all such give one parameter."""
         if not isinstance(value, Instruction) or value not in self._steady:
             return value
-        twins = (
-            load for load in self._steady if load.type == value.type and self.flow.dominates(load.block, value.block)
-        )
-        address = self.term(value.pointer, value.block)
-        alike = (load for load in twins if load is value or (_same_types(load, value) and not address.needs))
         self._read_loads.add(value)
-        return next(load for load in alike if self.term(load.pointer, load.block) == address)
+        address = self.term(value.pointer, value.block)
+        for load in self._steady[: self._steady.index(value)]:
+            is_alike = load.type == value.type and load.metadata.get("tbaa") == value.metadata.get("tbaa")
+            may_serve = is_alike and not address.needs and self.flow.dominates(load.block, value.block)
+            if may_serve and self.term(load.pointer, load.block) == address:
+                return load
+        return value
 
     def _ended(self, term: SymbolicValue, at: Block) -> LoopIndex | None:
         """Returns the term's innermost index whose loop does not enclose the block `at`."""
         used = {index for part in (term.polynomial, *term.needs) for index in indices(part)}
-        ended = [index for index in in_order(used) if isinstance(index, LoopIndex) and not self._encloses(index, at)]
-        return ended[-1] if ended else None
+        ended = (index for index in used if not self._encloses(index, at))
+        return max(ended, key=lambda index: (index.depth, index.name), default=None)
 
     def _encloses(self, index: LoopIndex, block: Block) -> bool:
         return block in self.flow.innermost_loop[index.header].blocks
@@ -182,16 +182,10 @@ class IterationSpace(ValueReader):
             return self.counted(loop)
         return None
 
-    def _is_carried(self, value: Value) -> bool:
-        if not isinstance(value, Instruction) or value.opcode != "phi":
-            return False
-        return any(self.flow.rank[source] >= self.flow.rank[value.block] for source in value.targets)
-
     def _merged(self, phi: Instruction) -> SymbolicValue | None:
-        loop = self.flow.innermost_loop.get(phi.block)
         if len(set(phi.operands)) == 1:
             return self.term(phi.operands[0], phi.block)
-        if not loop or loop.header is not phi.block:
+        if not (loop := self.flow.loop_headed_by.get(phi.block)):
             return self._after_guarded_loop(phi) if self.is_inside(phi) else None
         if not (before := entering_block(self.flow, loop)):
             return None
@@ -200,9 +194,11 @@ class IterationSpace(ValueReader):
     def _induction(self, phi: Instruction, loop: Loop[Block], before: Block) -> SymbolicValue | None:
         """Returns start + step × iterations for a phi of one of the nest's loops, if it moves so."""
         by = constant_step(phi, loop)
-        if not (step := SymbolicValue(Polynomial.of(by)) if by else self._step(phi, loop)):
+        step = SymbolicValue(Polynomial.of(by)) if by else self._step(phi, loop)
+        if not step:
             return None
-        (index, first), start = self.start(loop), self.term(phi.incoming(before), phi.block)
+        index, first = self.start(loop)
+        start = self.term(phi.incoming(before), phi.block)
         value = start.polynomial + step.polynomial * (Polynomial.symbol(index) - first.polynomial)
         return SymbolicValue(value, start.needs + step.needs + first.needs, start.is_exact and never_wraps(phi, loop))
 
@@ -296,7 +292,3 @@ def require_count(space: IterationSpace, loop: Loop[Block]) -> None:
         branch = loop.latches[0].terminator
         cause = f"the counter of the loop over {bounds.index.name}{on_line(branch)} may wrap round or pass its bound"
         raise Refusal(cause, branch) from None
-
-
-def _same_types(first: Instruction, second: Instruction) -> bool:
-    return first.metadata.get("tbaa") == second.metadata.get("tbaa")

@@ -65,9 +65,9 @@ class ValueReader(ABC):
     def term(self, value: Value, at: Block) -> SymbolicValue:
         """Returns the value as it is seen from the block `at`, modulo 2^width."""
 
-    @abstractmethod
-    def _is_carried(self, value: Value) -> bool:
-        """Whether the value is a phi that takes something from an earlier iteration."""
+    def _is_carried(self, phi: Instruction) -> bool:
+        """Whether the phi takes something from an earlier iteration."""
+        return any(self.flow.rank[source] >= self.flow.rank[phi.block] for source in phi.targets)
 
     @abstractmethod
     def _merged(self, phi: Instruction) -> SymbolicValue | None:
@@ -87,8 +87,8 @@ class ValueReader(ABC):
         """Returns the value as it is seen from its own block, and remembers it."""
         if value not in self._terms:
             whole = self._whole(value)
-            if self._is_carried(value):  # it may be made from itself
-                self._terms[value] = whole
+            if isinstance(value, Instruction) and value.opcode == "phi" and self._is_carried(value):
+                self._terms[value] = whole  # it may be made from itself
             self._depth += 1
             term = self._take_apart(value, at) if self._depth < _DEEPEST else None
             self._depth -= 1
@@ -135,19 +135,17 @@ class ValueReader(ABC):
 
     def _address(self, gep: Instruction | ConstantExpr, at: Block) -> SymbolicValue:
         assert gep.element_type
-        (address, needs, _), width = self.term(gep.operands[0], at), self.layout.index_type(gep.type).bits
+        address, needs, _ = self.term(gep.operands[0], at)
         checks = gep.index_checks if isinstance(gep, Instruction) else ()
         extents = {gep.operands[check.operand]: check.extent for check in checks if check.extent}
         for index, scale in self.layout.gep_terms(gep.element_type, gep.operands[1:]):
             if index is None:
                 address += scale
                 continue
-            is_narrow = self.layout.bits(index.type) < width
+            is_narrow = self.layout.bits(index.type) < self.layout.index_type(gep.type).bits
             term = self.number(index, at, signed=True) if is_narrow else self.term(index, at)
-            if index in extents and not term.is_known:
-                term = SymbolicValue(
-                    Polynomial.symbol(Unknown(index, (0, extents[index] - 1)))
-                )  # a spec may not leave it
+            if index in extents and not term.is_known:  # a spec's subscript is checked to stay within its extent
+                term = SymbolicValue(Polynomial.symbol(Unknown(index, (0, extents[index] - 1))))
             address, needs = address + term.polynomial * scale, needs + term.needs
         return SymbolicValue(address, needs)
 
@@ -181,6 +179,7 @@ class ValueReader(ABC):
         return None
 
     def _better(self, choice: Instruction, *, signed: bool, is_max: bool) -> SymbolicValue:
+        """Returns the maximum or the minimum of the choice's two options."""
         first, second = (self.number(option, choice.block, signed=signed) for option in choice.operands[1:])
         result = self.assumptions.extreme([first.polynomial, second.polynomial], is_max=is_max)
         return SymbolicValue(result, first.needs + second.needs, signed)

@@ -58,16 +58,12 @@ def _after(space: IterationSpace, loop: Loop[Block], last: Value, phi: Instructi
     for value in results:
         for user in users[value]:
             is_next = flow.innermost_loop.get(user.block) is loop.parent and loop is not space.root
-            if user.opcode == "phi" and is_next and user not in results and not _is_header(space, user.block):
+            if user.opcode == "phi" and is_next and user not in results and user.block not in flow.loop_headed_by:
                 has_run = [flow.dominates(loop.header, source) for source in user.targets]
                 wanted = [value if ran else first_value(space.flow, phi) for ran in has_run]
                 if user.operands == wanted and any(has_run):
                     results.append(user)
     return set(results)
-
-
-def _is_header(space: IterationSpace, block: Block) -> bool:
-    return space.flow.innermost_loop[block].header is block
 
 
 def commuting_updates(total: Accumulator, body: Loop[Block], users: Users) -> set[Instruction] | None:

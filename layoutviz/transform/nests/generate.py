@@ -9,7 +9,6 @@ from typing import Any
 
 from layoutviz.analysis.counted_loops import first_value
 from layoutviz.analysis.loops import Loop
-from layoutviz.analysis.nests.dependences import ByteSpan
 from layoutviz.analysis.nests.scanning import Range
 from layoutviz.analysis.nests.steps import BandStep
 from layoutviz.analysis.nests.symbols import NestParameter, is_address, sides
@@ -90,8 +89,10 @@ class NestGenerator:
         tests: list[Value] = [
             writer.compare("sge", *map(writer.expand, sides(test))) for test in checks.limits + checks.conditions
         ]
-        for first, second in checks.apart:
-            (start, end), (other_start, other_end) = self._ends(first), self._ends(second)
+        for pair in checks.apart:
+            start, end, other_start, other_end = (
+                self._address(span.base, offset) for span in pair for offset in (span.start, span.end)
+            )
             tests.append(
                 writer.binary("or", writer.compare("ule", end, other_start), writer.compare("ule", other_end, start))
             )
@@ -102,9 +103,6 @@ class NestGenerator:
     def _go_on_if(self, condition: Value, name: str) -> None:
         self.writer.branch(following := Block(name), self.fallback, condition=condition)
         self.writer.start(following)
-
-    def _ends(self, span: ByteSpan) -> tuple[Value, Value]:
-        return self._address(span.base, span.start), self._address(span.base, span.end)
 
     def _address(self, base: NestParameter, offset: Polynomial) -> Value:
         writer, pointer = self.writer, self._first_value(base.value)

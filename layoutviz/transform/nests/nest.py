@@ -15,16 +15,7 @@ from layoutviz.analysis.nests.dependences import Dependence, runs_backwards
 from layoutviz.analysis.nests.refusal import Refusal, on_line
 from layoutviz.analysis.nests.scanning import Bound, Range, conditions_for_any_point, scan
 from layoutviz.analysis.nests.space import IterationSpace
-from layoutviz.analysis.nests.symbols import (
-    Extreme,
-    Unknown,
-    as_c,
-    indices,
-    is_fixed,
-    leaves,
-    nested_call,
-    slope,
-)
+from layoutviz.analysis.nests.symbols import Extreme, Unknown, as_c, indices, is_fixed, leaves, nested_call, slope
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
