@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from layoutviz.engine.kernel.kernel import ArrayLayout, ObjectSetup
+from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel
+from layoutviz.engine.machine.cache.classify import MISS_CLASSES
 from layoutviz.engine.machine.cost import Cost
+from layoutviz.engine.machine.gpu.requests import LOCAL
 from layoutviz.engine.trace.shapes.model import Array
+from layoutviz.engine.trace.shapes.observe import Observer
+from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.hosting.guard import off_the_clock
 from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
+from layoutviz.ir.values import Value
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.options import OptionValue
 from layoutviz.pipeline.stage import Stage
@@ -24,6 +30,9 @@ from layoutviz.targets.model import Target
 Answer = TypeVar("Answer")
 RemarkKind = Literal["applied", "missed", "note"]
 PassRunner = Callable[[str, Stage], Stage]  # runs a pass, written as for `--pass`, on a stage
+
+_LONG_TRACE = 16_000_000  # accesses, from which a cost for ranking is estimated
+_SAMPLE = 4_000_000  # the accesses that such an estimate simulates
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,8 @@ class AccessNote:
 
 @dataclass(frozen=True)
 class Remark:
+    """A message from a pass: what it did, what it could not do, or what else the user should know."""
+
     pass_name: str
     kind: RemarkKind
     message: str
@@ -59,7 +70,11 @@ class Change:
 
 
 class Context:
-    """`module` is the pass's own copy, to rewrite in place. `arrays` and `executions` describe it as it was given."""
+    """The input of one run of a pass, and the place for its answers.
+
+    `module` is the pass's own copy of the code, to rewrite in place. `arrays`, `objects` and `executions` describe the
+    code as it was given.
+    """
 
     def __init__(self, stage: Stage, pass_name: str, run_other_pass: PassRunner | None = None) -> None:
         self._pass_name, self._run_other_pass = pass_name, run_other_pass
@@ -74,15 +89,20 @@ class Context:
 
     def _start_from(self, stage: Stage) -> None:
         assert stage.kernel
-        self._stage, self._kernel, self._setups = stage, stage.kernel, dict(stage.kernel.setups)
+        self._stage, self._setups = stage, dict(stage.kernel.setups)
+        # The input, to read only: its arguments, names and launch. `setup(name)` has the layouts stated so far.
+        self.kernel: Kernel = replace(stage.kernel, setups=self._setups)
         for cached in ("_copy", "arrays", "_executions"):
             vars(self).pop(cached, None)
+
+    # The input
 
     @cached_property
     @off_the_clock()
     def _copy(self) -> tuple[Module, dict[Any, Any]]:
-        module = self._kernel.module.copy()
-        return module, self._kernel.module.twins_in(module)
+        """The pass's module, and its twin of each value in the input. It is made only when the pass asks for it."""
+        module = self.kernel.module.copy()
+        return module, self.kernel.module.twins_in(module)
 
     @property
     def module(self) -> Module:
@@ -90,13 +110,25 @@ class Context:
 
     @property
     def function(self) -> Function:
-        return self.module.functions[self._kernel.function.name]
+        return self.module.functions[self.kernel.function.name]
 
     @cached_property
     @off_the_clock()
     def arrays(self) -> dict[str, Array]:
         """The objects that the kernel touches, by name, in order of placement."""
         return {name: array.in_copy(self._copy[1]) for name, array in self._stage.arrays.items()}
+
+    @property
+    @off_the_clock()
+    def objects(self) -> Sequence[PlacedObject]:
+        """Each object's `name`, `address` and `extent` in bytes, and whether the run has `touched` it."""
+        return self._stage.trace.objects
+
+    @property
+    @off_the_clock()
+    def guessed_inputs(self) -> list[str]:
+        """The names of the numbers and contents that layoutviz made up, and that the addresses depend on."""
+        return self._stage.trace.guessed_inputs
 
     @cached_property
     @off_the_clock()
@@ -105,12 +137,10 @@ class Context:
         return {twins[site.instruction]: int(count) for site, count in zip(trace.sites, trace.site_counts, strict=True)}
 
     def executions(self, access: Instruction) -> int:
+        """Returns how often one of the input's accesses runs."""
         return self._executions.get(access, 0)
 
     # Layout
-
-    def _setup(self, name: str) -> ObjectSetup:
-        return self._setups.get(name) or ObjectSetup()
 
     @property
     def has_pads(self) -> bool:
@@ -119,60 +149,87 @@ class Context:
 
     def set_layout(self, name: str, layout: ArrayLayout) -> None:
         """States where the rewritten code keeps an array's elements."""
-        self._setups[name] = replace(self._setup(name), layout=layout)
+        self._setups[name] = replace(self.kernel.setup(name), layout=layout)
 
     def add_gap(self, name: str, size: int) -> None:
         """Puts `size` bytes after an object. Those after it move up by as many whole lines as that takes."""
-        old, lines = self._setup(name), align_up(size, self.target.caches[0].line)
-        self._setups[name] = replace(old, gap=old.gap + size, shift=old.shift + lines)
+        old, shift = self.kernel.setup(name), align_up(size, self.target.caches[0].line)
+        self._setups[name] = replace(old, gap=old.gap + size, shift=old.shift + shift)
 
     def gap_is_declared(self, name: str, size: int) -> None:
-        """The object's type is now a packed struct of its old type and that many bytes of its gap."""
-        self._setups[name] = replace(self._setup(name), declared_gap=self._setup(name).declared_gap + size)
+        """States that the object's type is now a packed struct of its old type and that many bytes of its gap."""
+        old = self.kernel.setup(name)
+        self._setups[name] = replace(old, declared_gap=old.declared_gap + size)
 
     # Trying things out
 
     def fork(self) -> Context:
-        """A fresh copy of the input. Its remarks go nowhere."""
+        """Returns a context with a fresh copy of the input. Its remarks go nowhere."""
         return Context(self._stage, self._pass_name, self._run_other_pass)
 
     def analysed(self) -> Context:
-        """A new context whose input is the code as it now stands, so that its `arrays` describe that."""
+        """Returns a new context whose input is the code as it now stands, so that its `arrays` describe that."""
         return Context(self._result(), self._pass_name, self._run_other_pass)
-
-    def _remembered(self, question: Hashable, answer: Callable[[Context], Answer]) -> Answer:
-        """Works something out on a fresh copy of the input, once however often a slider runs the pass again."""
-        if question not in self._stage.answers:
-            self._stage.answers[question] = answer(self.fork())
-        known: Answer = self._stage.answers[question]
-        return known
 
     def continue_from(self, other: Context) -> None:
         """Drops the edits made so far, and takes the input of `other` in place of its own."""
         self._start_from(other._stage)
 
+    def remembered(self, question: Hashable, answer: Callable[[Context], Answer]) -> Answer:
+        """Returns `answer(self.fork())`. It is worked out once for each input, however often a slider runs the pass.
+
+        All passes share the answers, so `question` should hold something of the asker's own, such as a function.
+        """
+        if question not in self._stage.answers:
+            self._stage.answers[question] = answer(self.fork())
+        result: Answer = self._stage.answers[question]
+        return result
+
+    def untimed(self) -> AbstractContextManager[None]:
+        """For a `with` block that is known to end but may take long: the time limit on plugins does not count it."""
+        return off_the_clock()
+
     @off_the_clock()
-    def cost(self, after: str = "") -> Cost:
-        """Simulates the code as it now stands, or as the pass `after`, written as for `--pass`, would leave it."""
-        if not after:
-            return self._result().cost
-        assert self._run_other_pass
-        return self._run_other_pass(after, self._result()).cost
+    def cost(self, after: str = "", *, may_sample: bool = False) -> Cost:
+        """Simulates the code as it now stands, or as the pass `after`, written as for `--pass`, would leave it.
+
+        With `may_sample` a very long trace is estimated from samples, which is good enough for ranking.
+        """
+        stage = self._result()
+        if after:
+            assert self._run_other_pass
+            stage = self._run_other_pass(after, stage)
+        if may_sample and stage.kernel and not stage.kernel.sample and self._stage.trace.length > _LONG_TRACE:
+            stage = Stage(replace(stage.kernel, sample=_SAMPLE), stage.target, stage.checkpoint)
+        return stage.cost
 
     @off_the_clock()
     def predicted_cost(self) -> Cost:
-        """Quicker, and for ranking only: moves the input's addresses by the layouts and gaps stated so far."""
-        return (
-            self._stage.predictor.cost(self._setups)
-            if self._setups != self._kernel.setups or self._stage.predictor.is_sampled
-            else self._stage.cost
-        )
+        """Returns a quicker cost, for ranking only: it moves the input's addresses by the layouts and gaps stated."""
+        assert self._stage.kernel
+        if self._setups == self._stage.kernel.setups and not self._stage.predictor.is_sampled:
+            return self._stage.cost
+        return self._stage.predictor.cost(self._setups)
 
     @property
     @off_the_clock()
     def predicted_accesses(self) -> int:
         """How many accesses one prediction simulates."""
         return self._stage.predictor.accesses
+
+    @off_the_clock()
+    def observed_ranges(
+        self, module: Module, watched: Sequence[tuple[Value, Instruction]]
+    ) -> list[tuple[int, int] | None]:
+        """Runs the kernel in `module`, which is the pass's own or a copy of that, and leaves it as it is.
+
+        Returns the least and greatest number that each value holds when its instruction runs; None if that never does.
+        """
+        observer = Observer(self._kernel_in(module), self._stage.checkpoint)
+        for number, (value, instruction) in enumerate(watched):
+            observer.watch(number, instruction, observer.twin(value))
+        ranges = observer.run()
+        return [ranges.get(number) for number in range(len(watched))]
 
     # Answers
 
@@ -186,11 +243,11 @@ class Context:
         self._remark("note", message, at)
 
     def change(self, name: str, *, c: str = "", numpy: str = "", ir: str = "") -> None:
-        """For `advise`: what to write in order to get the same result by hand."""
+        """Tells `advise` what to write in order to get the same result by hand."""
         self._changes.append(Change(*map(str, (name, c, numpy, ir))))
 
     def show(self, exhibit: Exhibit) -> None:
-        """A table, heatmap or graph that explains what the pass did."""
+        """Shows a table, heatmap or graph that explains what the pass did."""
         self._exhibits.append(plain(exhibit))
 
     def chose(self, name: str, value: OptionValue) -> None:
@@ -200,8 +257,11 @@ class Context:
     def _remark(
         self, kind: RemarkKind, message: str, at: Instruction | None, accesses: tuple[AccessNote, ...] = ()
     ) -> None:
+        """Adds a remark. One that was made before is not repeated, but selects these accesses too."""
         line, file = (at.location.line, at.location.file) if at and at.location else (None, None)
-        ids = frozenset(at.merged_from or ([] if at.access_id is None else [at.access_id]) if at else ())
+        ids = frozenset(at.merged_from if at else ())
+        if at and not ids and at.access_id is not None:
+            ids = frozenset([at.access_id])
         remark = Remark(self._pass_name, kind, f"{message}", line, accesses, file, ids)
         if remark in self._remarks:
             place = self._remarks.index(remark)
@@ -209,11 +269,38 @@ class Context:
         else:
             self._remarks.append(remark)
 
+    def _kernel_in(self, module: Module) -> Kernel:
+        function = module.functions[self.kernel.function.name]
+        return replace(self.kernel, module=module, function=function, setups=dict(self._setups))
+
     def _result(self, *, is_final: bool = False) -> Stage:
+        """Returns the stage of the code as it now stands. Unless `is_final`, the pass may go on editing its module."""
         if "_copy" not in vars(self):
-            return self._stage.changed_to(replace(self._kernel, setups=dict(self._setups)))
-        module = self.module if is_final else self.module.copy()  # the pass may go on editing its own
-        function = module.functions[self.function.name]
-        return self._stage.changed_to(
-            replace(self._kernel, module=module, function=function, setups=dict(self._setups))
-        )
+            return self._stage.changed_to(replace(self.kernel, setups=dict(self._setups)))
+        return self._stage.changed_to(self._kernel_in(self.module if is_final else self.module.copy()))
+
+
+@off_the_clock()
+def bank_conflicts(context: Context, array: Array) -> int:
+    """Returns how many wavefronts the array's accesses take beyond the fewest possible, in the code as it stands."""
+    if not context.target.gpu or array.space not in ("local", "region"):
+        return 0
+    stage = context._result()
+    extra = sum(
+        sums.units - sums.ideal
+        for (site, memory), sums in stage.request_totals.by_site.items()
+        if memory == LOCAL and array.name in stage.trace.site_objects.get(site, ())
+    )
+    return stage.scaled(extra)
+
+
+@off_the_clock()
+def avoidable_costs(context: Context) -> dict[str, int]:
+    """Returns the cycles that each array of the input loses to capacity misses, conflict misses and bank conflicts."""
+    stage, compulsory = context._stage, MISS_CLASSES.index("compulsory")
+    costs = {name: bank_conflicts(context.fork(), array) for name, array in stage.arrays.items()}
+    for level, penalty in zip(stage.counts(), context.target.miss_penalties(), strict=True):
+        for (_, owner, miss_class), count in level.by_cause.items():
+            if owner >= 0 and miss_class != compulsory and (name := stage.trace.objects[owner].name) in costs:
+                costs[name] += count * penalty
+    return costs

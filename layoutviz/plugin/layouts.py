@@ -1,6 +1,6 @@
 """For passes that give an array a new layout. docs/layouts.md shows how."""
 
-from layoutviz.transform.layouts.costs import avoidable_costs, bank_conflicts
+from layoutviz.pipeline.context import avoidable_costs, bank_conflicts
 from layoutviz.transform.layouts.index import Index
 from layoutviz.transform.layouts.inlining import with_calls_inlined
 from layoutviz.transform.layouts.padded_array import padded

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from layoutviz.plugin import Block, Builder, Function, Instruction, Loop, control_flow, values
+from layoutviz.plugin import Block, Builder, Function, Instruction, Loop, control_flow
 
 
 class Blocks:
@@ -37,10 +37,6 @@ class Blocks:
         self.function.blocks.insert(self.function.blocks.index(target), middle)
         self.flow = control_flow(self.function)
         return jump
-
-    def depth(self, value: values.Value) -> int:
-        loop = self.flow.innermost_loop.get(value.block) if isinstance(value, Instruction) else None
-        return loop.depth if loop else 0
 
     def precedes(self, made: Instruction, point: Instruction) -> bool:
         if made.block is point.block:

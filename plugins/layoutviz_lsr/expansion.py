@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from layoutviz.plugin import Builder, Instruction, types, values
-from layoutviz_lsr.arithmetic import Arithmetic
+from layoutviz.plugin import Builder, Instruction, values
+from layoutviz_lsr.arithmetic import LoopExpander
 from layoutviz_lsr.formulae import Fixup, Formula, Use
 from layoutviz_lsr.registers import Register, is_pointer
 from layoutviz_lsr.uses import Uses
@@ -12,8 +12,9 @@ Value = values.Value
 
 
 class Expansion:
-    def __init__(self, uses: Uses, arithmetic: Arithmetic) -> None:
-        self.uses, self.arithmetic, self.blocks, self.loop = uses, arithmetic, arithmetic.blocks, uses.loop
+    def __init__(self, uses: Uses, expander: LoopExpander) -> None:
+        self.uses, self.expander = uses, expander
+        self.blocks, self.loop = expander.blocks, uses.loop
         self.replaced: list[Value] = []  # what may now be dead
         self._counters = {uses.induction.values[phi].affine: phi for phi in reversed(uses.induction.counters)}
         self._phis: dict[Register, tuple[Instruction, Value]] = {}  # each recurrence's phi and step
@@ -45,13 +46,15 @@ class Expansion:
             phi.operands = [following if source in self.loop.blocks else value for value, source in pairs]
 
     def _add_recurrence(self, register: Register) -> None:
+        """Gives the register a phi: one of the loop's own if that has the same values, and else a new one."""
         if register in self._phis:
             return
-        header, arithmetic = self.loop.header, self.arithmetic
-        entry = self.blocks.before(self.blocks.flow.innermost_loop[header])
-        step = arithmetic.polynomial(register.step, register.bits, entry)
-        if (phi := self._counters.get(register)) is None:
-            start = arithmetic.polynomial(register.start, register.bits, entry, register.base)
+        header = self.loop.header
+        before_loop = self.expander.at(self.blocks.before(self.blocks.flow.innermost_loop[header]), register.bits)
+        step = before_loop.expand(register.step)
+        phi = self._counters.get(register)
+        if phi is None:
+            start = before_loop.start_of(register)
             phi = Builder(header).phi(start.type, [(start, source) for source in header.phis[0].targets], "lsr.iv")
         self.replaced += phi.operands
         self._phis[register] = phi, step
@@ -59,7 +62,7 @@ class Expansion:
     def _incremented(self, register: Register) -> Value:
         """It is made late, since a use may have computed the same sum."""
         phi, step = self._phis[register]
-        following = self.arithmetic.add(phi, step, self._increments_at)
+        following = self.expander.at(self._increments_at, register.bits).add(phi, step)
         if isinstance(following, Instruction) and following is not phi:
             following.name = "lsr.next" if phi.name.isdigit() else f"{phi.name}.next"
         return following
@@ -72,44 +75,49 @@ class Expansion:
         new, pairs = self._value(fixup, use, formula, at), zip(phi.operands, phi.targets, strict=True)
         phi.operands = [new if source is at.block else value for value, source in pairs]
 
-    def _register(self, register: Register, fixup: Fixup, use: Use, at: Instruction) -> Value:
-        if register.step:
-            value = self._incremented(register) if fixup.after_increment else self._phis[register][0]
+    def _register(self, register: Register, fixup: Fixup, expander: LoopExpander) -> Value:
+        """Returns the register's value at the fixup, as a pointer or in the expander's type."""
+        if not register.step:
+            value = expander.at(expander.user, register.bits).start_of(register)
+        elif fixup.after_increment:
+            value = self._incremented(register)
         else:
-            value = self.arithmetic.polynomial(register.start, register.bits, at, register.base)
-        return value if is_pointer(value) else self.arithmetic.as_integer(value, use.bits, at)
+            value = self._phis[register][0]
+        return value if is_pointer(value) else expander.resized(value, expander.type)
 
-    def _sum(self, registers: tuple[Register, ...], fixup: Fixup, use: Use, at: Instruction) -> Value | None:
-        total: Value | None = None
+    def _sum(self, registers: tuple[Register, ...], fixup: Fixup, expander: LoopExpander) -> Value:
+        """Adds the registers up, the invariant ones first, so that their sum can leave the loop."""
+        total: Value = expander.number(0)
         for register in sorted(registers, key=lambda register: not register.is_invariant):
-            value = self._register(register, fixup, use, at)
+            value = self._register(register, fixup, expander)
             if is_pointer(total) and is_pointer(value):  # only in a comparison
-                value = self.arithmetic.as_integer(value, use.bits, at)
-            total = self.arithmetic.add(total, value, at)
+                value = expander.resized(value, expander.type)
+            total = expander.add(total, value)
         return total
 
     def _value(self, fixup: Fixup, use: Use, formula: Formula, at: Instruction) -> Value:
-        """What is meant to fold comes last and stays beside the user, where instruction selection sees it."""
-        arithmetic, type_ = self.arithmetic, types.IntType(use.bits)
-        total = self._sum(formula.summed, fixup, use, at)
-        if formula.unfolded:
-            total = arithmetic.add(total, values.ConstantInt(type_, formula.unfolded), at)
+        """Computes a formula. What is meant to fold stays beside the user, where instruction selection sees it."""
+        expander = self.expander.at(at, use.bits)
+        total = expander.add(self._sum(formula.summed, fixup, expander), expander.number(formula.unfolded))
         if formula.scaled and formula.scale != 1:
-            total = arithmetic.add_multiple(total, self._register(formula.scaled, fixup, use, at), formula.scale, at)
+            total = expander.add_product(total, [self._register(formula.scaled, fixup, expander)], formula.scale)
+        beside_user = self.expander.at(at, use.bits, hoists=False)
         if formula.symbol:
-            total = arithmetic.add(total, formula.symbol, at, hoist=False)
-        return arithmetic.add(total, values.ConstantInt(type_, formula.offset + fixup.offset), at, hoist=False)
+            total = beside_user.add(total, formula.symbol)
+        return beside_user.add(total, expander.number(formula.offset + fixup.offset))
 
     def _test(self, fixup: Fixup, use: Use, formula: Formula) -> None:
-        test, type_ = fixup.user, types.IntType(use.bits)
+        """Rewrites a comparison as a test for equality."""
+        test = fixup.user
         if test.predicate not in ("eq", "ne"):
             test.predicate = "ne" if self.uses.exit_tests[test].stays_if == test.predicate else "eq"
-        constant, left = formula.offset + formula.unfolded, self._sum(formula.summed, fixup, use, test)
-        right: Value = values.ConstantInt(type_, -constant)
+        expander = self.expander.at(test, use.bits)
+        total, constant = self._sum(formula.summed, fixup, expander), formula.offset + formula.unfolded
         if formula.scale == -1 and formula.scaled:
-            right = self.arithmetic.add(left, values.ConstantInt(type_, constant), test)
-            left = self._register(formula.scaled, fixup, use, test)
-        assert left is not None
+            right = expander.add(total, expander.number(constant))
+            left = self._register(formula.scaled, fixup, expander)
+        else:
+            left, right = total, expander.number(-constant)
         if left.type != right.type:
-            left, right = (self.arithmetic.as_integer(side, use.bits, test) for side in (left, right))
+            left, right = expander.resized(left, expander.type), expander.resized(right, expander.type)
         test.operands, test.flags = [left, right], ()

@@ -20,7 +20,7 @@ from layoutviz.plugin import (
     values,
 )
 from layoutviz_lsr import explain
-from layoutviz_lsr.arithmetic import Arithmetic
+from layoutviz_lsr.arithmetic import LoopExpander
 from layoutviz_lsr.blocks import Blocks
 from layoutviz_lsr.cost import Costs
 from layoutviz_lsr.expansion import Expansion
@@ -74,7 +74,7 @@ class _Reduction:
         self.instruction_set = context.target.instruction_set
         self.registers = registers or self.instruction_set.registers
         self.costs, self.blocks = Costs(self.instruction_set, self.registers), Blocks(function)
-        self.arithmetic, self.users = Arithmetic(self.blocks), function.users()
+        self.expander, self.users = LoopExpander(self.blocks, self.module), function.users()
         self.spelling = explain.Spelling(value_names(self.module, function))
         self.runs = {
             loop.header: sum(context.executions(each) for block in loop.blocks for each in block.instructions)
@@ -120,7 +120,7 @@ class _Reduction:
         solution = list(zip(uses.all, solve(uses.all, self.costs), strict=True))
         if is_explained:
             self._explain(title, uses, [choice for choice in solution if choice[0].fixups], generated, steps)
-        expansion = Expansion(uses, self.arithmetic)
+        expansion = Expansion(uses, self.expander)
         expansion.run(solution)
         self._replaced += [*expansion.replaced, *uses.induction.values]
         return True

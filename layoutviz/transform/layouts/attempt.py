@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
+from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.trace.shapes.model import Array
-from layoutviz.engine.trace.shapes.recover import REARRANGED
-from layoutviz.engine.trace.trace import PlacedObject
-from layoutviz.hosting.guard import off_the_clock
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import GlobalRef, Value
 from layoutviz.pipeline.context import Context
 from layoutviz.transform.layouts.allocation import is_sized_release
-from layoutviz.transform.layouts.inlining import INLINED, needs_inlining, with_calls_inlined
+from layoutviz.transform.layouts.inlining import needs_inlining, with_calls_inlined
 from layoutviz.transform.layouts.pointer_index import objects_behind
 from layoutviz.transform.layouts.uses import Uses, seeds_of
 from layoutviz.units import format_size, listed
@@ -29,7 +27,6 @@ class Declined(Exception):
         self.at, self.if_legal = at, if_legal
 
 
-@off_the_clock()
 def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[Context, Array, Uses], None]) -> bool:
     """Calls `rearrange` if the array may change, and turns its refusal into a remark."""
     if scope not in ("legal", "what-if"):
@@ -39,24 +36,26 @@ def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[C
         current = on.arrays.get(array.name)
         if current is None:
             raise Declined("it cannot be followed through the calls")
-        if any(layout and any(layout.pads) for layout in (on._setup(name).layout for name in current.group)):
+        if any(layout and any(layout.pads) for layout in (on.kernel.setup(name).layout for name in current.group)):
             raise Declined("its rows are padded, and this pass would drop the pads")
         uses = Uses(on, current)
         check_users(on, current, uses, legal=False)
-        if any(each.extent.low < 0 for each in placed(on, current)):
+        if any(extent.low < 0 for extent in extents_of_group(on, current)):
             raise Declined("the code does not show where it starts")
         if scope == "legal":
             check_users(on, current, uses, legal=True)
         rearrange(on, current, uses)
 
     try:
-        if needs_inlining(context, context.arrays.get(array.name, array)):
-            so_far = context.analysed()
-            if (inlined := with_calls_inlined(so_far)) is not so_far:
-                run(inlined)  # so that a refusal leaves the calls as they are
-                context.continue_from(inlined)
-                context.note(INLINED)
-        run(context)
+        with context.untimed():
+            if needs_inlining(context, context.arrays.get(array.name, array)):
+                so_far = context.analysed()
+                inlined = with_calls_inlined(so_far)
+                if inlined is not so_far:
+                    run(inlined)  # so that a refusal leaves the calls as they are
+                    context.continue_from(inlined)
+                    context.note("Calls were inlined, so that the addresses could be followed through them.")
+            run(context)
     except Declined as declined:
         advice = " scope=what-if shows what a change would gain." if declined.if_legal else ""
         context.missed(f"{array.name} stays as it is: {declined}.{advice}", declined.at)
@@ -66,15 +65,15 @@ def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[C
 
 def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> None:
     """Declines unless all code in the module that uses the array can be found, and can change with it."""
-    if any(layout and layout.moves for layout in (context._setup(name).layout for name in array.group)):
-        raise Declined(REARRANGED)
+    if any(layout and layout.moves for layout in (context.kernel.setup(name).layout for name in array.group)):
+        raise Declined("a pass has already rearranged it")
     if reason := uses.obstacle(legal=False):
         raise Declined(reason)
     if array.kind == "absolute":
         raise Declined("the code does not show where it starts")
     if other := _tied_object(context, array, uses):
         raise Declined(f"its accesses or its memory may also be those of {other}, which would not change with it")
-    for release in uses._flow.releases:
+    for release in uses.flow.releases:
         if is_sized_release(release.instruction) and not objects_behind(release.value) <= uses.roots:
             raise Declined(f"the sized delete at {release.instruction.where} may also free other objects")
     if legal and (reason := uses.obstacle(legal=True)):
@@ -83,7 +82,7 @@ def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> N
 
 def _tied_object(context: Context, array: Array, uses: Uses) -> str:
     """Names one of the kernel's objects outside the array's group that the array cannot be told apart from."""
-    kernel = context._kernel
+    kernel = context.kernel
     arguments = enumerate(context.function.arguments)
     names: dict[str, Value] = {kernel.argument_name(position): argument for position, argument in arguments}
     seeds = seeds_of(array)
@@ -104,9 +103,9 @@ def not_built_in(subject: str, guesses: list[str]) -> str:
     )
 
 
-def placed(context: Context, array: Array) -> list[PlacedObject]:
-    """The array, and those that share instructions with it."""
-    return [own for own in context._stage.trace.objects if own.name in array.group]
+def extents_of_group(context: Context, array: Array) -> list[Extent]:
+    """Returns the bytes that belong to the array in this run, and to each that shares instructions with it."""
+    return [placed.extent for placed in context.objects if placed.name in array.group]
 
 
 def memory_change(old: int, new: int) -> str:

@@ -18,7 +18,7 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.types import I64, IntType
 from layoutviz.ir.values import Argument, Value
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts.attempt import Declined, not_built_in, placed
+from layoutviz.transform.layouts.attempt import Declined, extents_of_group, not_built_in
 from layoutviz.transform.layouts.exact import ExactExpander
 from layoutviz.transform.layouts.places import Place, Places
 from layoutviz.transform.layouts.sizes import NotEverywhere, RunTimeSize, guesses_behind, in_plain_values
@@ -36,11 +36,11 @@ class Length:
 
     def __init__(self, context: Context, array: Array, storage: Storage, places: Places, element_bytes: int) -> None:
         self._context, self._name, self._storage, self._element_bytes = context, array.name, storage, element_bytes
-        self._places, self._flow = places, places.uses._flow
+        self._places, self._flow = places, places.uses.flow
         self._allocation: Instruction | None = None  # whose size tells, at run time
         self._argument: Count | None = None
         self._by_function: dict[Function, Polynomial] = {}
-        reached = {each.name: -(-each.extent.high // element_bytes) for each in placed(context, array)}
+        reached = {extent.name: -(-extent.high // element_bytes) for extent in extents_of_group(context, array)}
         self.counts = dict.fromkeys(reached, max(reached.values()))  # in this run, for each array of the group
         if sizes := storage.fixed_sizes:
             stated = -(-max(sizes) // element_bytes)
@@ -99,7 +99,7 @@ class Length:
         return not (self._storage.is_in_module or self._argument)
 
     def check_is_no_guess(self) -> None:
-        kernel = self._context._kernel
+        kernel = self._context.kernel
         given = [value for position, value in kernel.arguments.items() if position not in kernel.guessed_arguments]
         is_given = self.count in (*given, *kernel.fields.values()) or kernel.setup(self._name).data is not None
         if self._is_this_runs_number and not is_given and (guesses := guesses_behind(self._context)):
@@ -137,7 +137,7 @@ class Length:
 
 def _count_from_arguments(context: Context, array: Array, count: int) -> Count | None:
     """The one argument, or product of two, that bounds the accesses and equals `count` in this run."""
-    function, kernel = context.function, context._kernel
+    function, kernel = context.function, context.kernel
     evolution = Evolution(function, context.module.data_layout, assume_no_wrap=True)
     blocks, flow = {access.instruction.block for access in array.accesses}, evolution.flow
     loops = {loop.header: loop for loop in flow.innermost_loop.values() if not blocks.isdisjoint(loop.blocks)}

@@ -26,12 +26,12 @@ class Index:
     Divisors and shift counts must be numbers. It has no one value, so it cannot be compared or tested.
     """
 
-    __slots__ = ("_formula", "_high", "_largest", "_low")
+    __slots__ = ("formula", "high", "largest", "low")
     __array_ufunc__ = None  # so that a NumPy integer on the left leaves the operation to us
 
     def __init__(self, formula: Formula, low: int, high: int, largest: int = 0) -> None:
-        self._formula, self._low, self._high = formula, low, high
-        self._largest = max(largest, -low, high)  # of all values on the way to it
+        self.formula, self.low, self.high = formula, low, high
+        self.largest = max(largest, -low, high)  # of all values on the way to it
 
     __add__, __radd__ = _method("+"), _method("+", is_reflected=True)
     __sub__, __rsub__ = _method("-"), _method("-", is_reflected=True)
@@ -58,42 +58,40 @@ def as_index(value: Index | int) -> Index:
 
 
 def formula_of(index: Index) -> Formula:
-    return index._formula
+    return index.formula
 
 
 def largest_in(index: Index) -> int:
-    return index._largest
+    return index.largest
 
 
 def _combined(operation: str, left: Index, right: Index) -> Index:
     """No division in the result has a negative operand, so C and IR round it as Python does."""
-    number = right._formula if isinstance(right._formula, int) else None
+    number = right.formula if isinstance(right.formula, int) else None
     if operation in _BY_A_NUMBER and (number is None or number < _BY_A_NUMBER[operation]):
         raise TypeError(f"the right side of {operation} must be a whole number of at least {_BY_A_NUMBER[operation]}")
-    if number is not None and isinstance(left._formula, int):
-        return as_index(OPERATIONS[operation](left._formula, number))
+    if number is not None and isinstance(left.formula, int):
+        return as_index(OPERATIONS[operation](left.formula, number))
     if number is not None and number == _IDENTITIES.get(operation):
         return left
-    if operation in ("+", "*", "^", "|") and left._formula == _IDENTITIES[operation]:
+    if operation in ("+", "*", "^", "|") and left.formula == _IDENTITIES[operation]:
         return right
-    if number and operation in ("//", "%") and left._low < 0:
-        turns = -(left._low // number)
+    if number and operation in ("//", "%") and left.low < 0:
+        turns = -(left.low // number)
         lifted = left + turns * number
         return lifted % number if operation == "%" else lifted // number - turns
     low, high = _bounds(operation, left, right)
-    return Index((operation, left._formula, right._formula), low, high, max(left._largest, right._largest))
+    return Index((operation, left.formula, right.formula), low, high, max(left.largest, right.largest))
 
 
 def _bounds(operation: str, left: Index, right: Index) -> tuple[int, int]:
     if operation == "%":
-        return 0, right._high - 1
-    natural = [own._high for own in (left, right) if own._low >= 0]
+        return 0, right.high - 1
+    natural = [own.high for own in (left, right) if own.low >= 0]
     if operation == "&" and natural:
         return 0, min(natural)
     if operation in ("&", "|", "^"):
-        limit = 1 << max(-left._low, left._high, -right._low, right._high).bit_length()
+        limit = 1 << max(-left.low, left.high, -right.low, right.high).bit_length()
         return 0 if len(natural) == 2 else -limit, limit - 1
-    corners = [
-        OPERATIONS[operation](one, other) for one in (left._low, left._high) for other in (right._low, right._high)
-    ]
+    corners = [OPERATIONS[operation](one, other) for one in (left.low, left.high) for other in (right.low, right.high)]
     return min(corners), max(corners)

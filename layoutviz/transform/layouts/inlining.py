@@ -9,7 +9,6 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import Value
 from layoutviz.ir_edits.inline import inline_call, inline_calls, why_not_inlinable
 from layoutviz.pipeline.context import Context
-from layoutviz.pipeline.stage import Stage
 from layoutviz.transform.layouts.flow import Flow
 from layoutviz.transform.layouts.pointer_index import PointerIndex, Use
 from layoutviz.transform.layouts.uses import seeds_of
@@ -20,18 +19,23 @@ INLINED = "Calls were inlined, so that the addresses could be followed through t
 
 
 def with_calls_inlined(context: Context) -> Context:
-    """The context itself, unless calls stand in the way of following the addresses: then one whose input has none."""
-    stage = context._remembered(with_calls_inlined, _inlined_input)
-    return context if stage is None else Context(stage, context._pass_name, context._run_other_pass)
+    """Returns a context whose input has no call that hides an address. That is `context` itself if it has none."""
+    inlined = context.remembered(with_calls_inlined, _inlined_input)
+    if inlined is None:
+        return context
+    working = context.fork()
+    working.continue_from(inlined)
+    return working
 
 
-def _inlined_input(context: Context) -> Stage | None:
-    given = context._stage
+def _inlined_input(given: Context) -> Context | None:
+    """Returns None if there is nothing to inline."""
+    context = given
     if _calls_hide_addresses(context, context.arrays.values()) and inline_calls(context.module, context.function):
         context = context.analysed()
     if _inline_helpers(context):
         context = context.analysed()
-    return None if context._stage is given else context._stage
+    return None if context is given else context.fork()
 
 
 def needs_inlining(context: Context, array: Array) -> bool:

@@ -40,11 +40,11 @@ class Group:
         return found + [self.stride - reached] * (self.stride > reached)
 
     def placed_at(self, start: int) -> FieldArray:
-        fields = (MovedField(own.name, own.size, own.offset, offset, own._record) for offset, own in self.fields)
+        fields = (MovedField(own.name, own.size, own.offset, offset, own.record) for offset, own in self.fields)
         return FieldArray(self.name, start, self.stride, tuple(fields))
 
 
-def _overlaps(own: Field, span: Span) -> bool:
+def overlaps(own: Field, span: Span) -> bool:
     return own.offset < span[1] and own.offset + own.size > span[0]
 
 
@@ -54,7 +54,7 @@ def with_holes(struct: Struct, needed: Sequence[Span]) -> list[Field]:
     for start, end in (*((own.offset, own.offset + own.size) for own in struct.fields), (struct.size, 0)):
         size = start - reached
         hole = Field(f"hole+{reached}", reached, size, 1, t.ArrayType(size, t.I8), Record(f"i8[{size}]", size))
-        found += [hole] * (size > 0 and any(_overlaps(hole, span) for span in needed))
+        found += [hole] * (size > 0 and any(overlaps(hole, span) for span in needed))
         reached = end
     return sorted(found, key=lambda own: own.offset)
 
@@ -63,7 +63,7 @@ def tied(fields: Sequence[Field], spans: Iterable[Span]) -> list[list[Field]]:
     """The runs of fields that must stay as they lie, because one of the spans covers them."""
     spans, runs = set(spans), list[list[Field]]()
     for own in fields:
-        if runs and any(_overlaps(runs[-1][-1], span) and _overlaps(own, span) for span in spans):
+        if runs and any(overlaps(runs[-1][-1], span) and overlaps(own, span) for span in spans):
             runs[-1].append(own)
         else:
             runs.append([own])

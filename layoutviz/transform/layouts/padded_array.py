@@ -15,8 +15,9 @@ from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts.attempt import Declined, check_users, not_built_in
+from layoutviz.transform.layouts.attempt import Declined, Scope, check_users, not_built_in
 from layoutviz.transform.layouts.places import Place, Places
+from layoutviz.transform.layouts.pointer_index import PointerIndex
 from layoutviz.transform.layouts.row_moves import lanes_of
 from layoutviz.transform.layouts.sizes import NotEverywhere, RunTimeSize, guesses_behind
 from layoutviz.transform.layouts.storage import Declaration, Storage
@@ -47,9 +48,10 @@ class RowAccess:
 class PaddedArray:
     """Making one raises `Declined` if the array cannot be padded. It stands for all arrays of its group."""
 
-    def __init__(self, context: Context, array: Array, uses: Uses, *, legal: bool) -> None:
-        check_users(context, array, uses, legal=legal)
-        self.context, self.array, self._flow = context, array, uses._flow
+    def __init__(self, context: Context, array: Array, index: PointerIndex, scope: Scope) -> None:
+        uses = Uses(context, array, index)
+        check_users(context, array, uses, legal=scope == "legal")
+        self.context, self.array, self._flow = context, array, uses.flow
         self.element_bytes = array.layout.element_bytes
         self.storage = Storage(context, array, uses)
         self.places = Places(context, uses, 1)

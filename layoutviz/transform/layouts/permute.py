@@ -49,7 +49,7 @@ def remap(context: Context, array: Array, mapping: Mapping, *, scope: Scope = "l
             raise Declined("it has another shape once calls are inlined; see with_calls_inlined")
         _Remapping(on, current, uses, IndexMap(layout, current.element, indices)).run(how)
 
-    stated = context._setup(array.name).layout
+    stated = context.kernel.setup(array.name).layout
     earlier = stated.moves if stated and len(array.group) > 1 and array.layout.is_plain else None
     with suppress(Declined):
         if earlier and earlier == IndexMap(layout, array.element, indices).moves:

@@ -9,7 +9,6 @@ from layoutviz.analysis.evolution import Evolution, is_pointer
 from layoutviz.analysis.offsets import based, congruence, position_in_object
 from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.engine.trace.shapes.observe import Observer
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Instruction
@@ -62,7 +61,7 @@ class Places:
         """With `trusts_run`, this run may show which part of an element an access keeps to."""
         self._context, self._size, self.uses = context, size, uses
         self._layout = context.module.data_layout
-        self.evolution, self._expander = uses._flow.index.evolution, uses._flow.index.expander
+        self.evolution, self._expander = uses.flow.index.evolution, uses.flow.index.expander
         self._replaced: dict[Function, list[Value]] = {}
         reachable = (own for own in self.uses.references() if own[1].block in self.evolution(own[0]).flow.rank)
         found = [self._place(*own) for own in reachable]
@@ -117,24 +116,23 @@ class Places:
         )
 
     def _observed(self, places: list[Place]) -> list[tuple[int, int]]:
+        """Returns the range of each `within` in this run. It is computed in a scratch copy of the module."""
         if not places:
             return []
-        context = self._context
-        kernel = replace(context._kernel, module=context.module, function=context.function, setups=context._setups)
-        observer = Observer(kernel, context._stage.checkpoint)
-        twins = [
-            replace(own, function=observer.twin(own.function), instruction=observer.twin(own.instruction))
-            for own in places
+        scratch = self._context.module.copy()
+        twins = self._context.module.twins_in(scratch)
+        copies = [
+            replace(place, function=twins[place.function], instruction=twins[place.instruction]) for place in places
         ]
-        twins = [self._split(own, self.evolution(own.function)) for own in twins]
-        for number, (place, twin) in enumerate(zip(places, twins, strict=True)):
-            observer.watch(number, place.instruction, self.expander(twin).expand(twin.within))
-        seen = observer.run()
-        for number, place in enumerate(places):
-            if number not in seen:
+        copies = [self._split(copy, self.evolution(copy.function)) for copy in copies]
+        watched = [(self.expander(copy).expand(copy.within), copy.instruction) for copy in copies]
+        ranges = []
+        for place, seen in zip(places, self._context.observed_ranges(scratch, watched), strict=True):
+            if seen is None:
                 reason = "never runs with these arguments, and may reach any part of an element"
                 raise Declined(f"{place.subject()} {reason}", place.instruction)
-        return [seen[number] for number in range(len(places))]
+            ranges.append(seen)
+        return ranges
 
     def expander(self, place: Place, type_: t.IntType | None = None) -> ExactExpander:
         own = min(

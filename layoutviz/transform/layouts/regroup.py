@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from math import prod
 
 from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.engine.kernel.rearrangements import Regrouping
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.errors import UsageError, unknown
-from layoutviz.hosting.guard import off_the_clock
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Instruction
@@ -24,7 +23,7 @@ from layoutviz.transform.layouts.counts import Length
 from layoutviz.transform.layouts.exact import ExactExpander
 from layoutviz.transform.layouts.field_moves import FieldMover, needed_spans
 from layoutviz.transform.layouts.index import Index, as_index, formula_of
-from layoutviz.transform.layouts.packing import Group, packed, starts, tied, with_holes
+from layoutviz.transform.layouts.packing import Group, overlaps, packed, starts, tied, with_holes
 from layoutviz.transform.layouts.places import Places
 from layoutviz.transform.layouts.storage import Storage
 from layoutviz.transform.layouts.struct_text import explain
@@ -50,20 +49,21 @@ def regroup(context: Context, array: Array, groups: Mapping[str, Sequence[str]],
     return attempt(context, array, scope, rearrange)
 
 
-@off_the_clock()
 def field_accesses(context: Context, array: Array) -> dict[str, int]:
-    """How often the run touches each field, by name. Empty where `regroup` could not tell which field that is."""
-    if (struct := struct_of(context, array)) is None or array.obstacle:
-        return {}
-    try:
-        places = Places(context, Uses(context, array), struct.size, trusts_run=True).all
-    except Declined:
-        return {}
-    counts = Counter[str]()
-    for place, own in ((place, own) for place in places if place.size for own in struct.fields):
-        if own.offset < place.span[1] and own.offset + own.size > place.low:
-            counts[own.name] += context.executions(place.instruction)
-    return {own.name: counts[own.name] for own in struct.fields}
+    """Returns how often the run touches each field, by name. It is empty where `regroup` could not tell them apart."""
+    with context.untimed():
+        struct = struct_of(context, array)
+        if struct is None or array.obstacle:
+            return {}
+        try:
+            places = Places(context, Uses(context, array), struct.size, trusts_run=True).all
+        except Declined:
+            return {}
+        counts = {field.name: 0 for field in struct.fields}
+        for place, field in product(places, struct.fields):
+            if place.size and overlaps(field, place.span):
+                counts[field.name] += context.executions(place.instruction)
+        return counts
 
 
 class _Regrouper:

@@ -24,7 +24,6 @@ from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import split_offset
 from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.engine.trace.shapes.model import Array
-from layoutviz.hosting.guard import off_the_clock
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction
@@ -46,41 +45,41 @@ from layoutviz.transform.layouts.uses import Uses
 Pads = tuple[int, ...]  # elements added to each axis, in memory order; the first is 0
 
 
-@off_the_clock()
 def padding_obstacles(context: Context, arrays: Iterable[Array], *, scope: Scope = "legal") -> dict[str, str]:
-    """For each of the arrays that `pad_rows` would leave alone in the pass's input, by name: why."""
+    """Returns, by name, why `pad_rows` would leave some of the arrays alone in the pass's input."""
     names = tuple(array.name for array in arrays)
 
     def find(copy: Context) -> dict[str, str]:
-        index, found = PointerIndex(copy.module), {}
-        for array in (copy.arrays[name] for name in names):
+        index, reasons = PointerIndex(copy.module), {}
+        for name in names:
             try:
-                PaddedArray(copy, array, Uses(copy, array, index), legal=scope == "legal")
+                PaddedArray(copy, copy.arrays[name], index, scope)
             except Declined as declined:
-                found[array.name] = str(declined)
-        return found
+                reasons[name] = str(declined)
+        return reasons
 
-    return dict(context._remembered((padding_obstacles, names, scope), find))
+    with context.untimed():
+        return dict(context.remembered((padding_obstacles, names, scope), find))
 
 
-@off_the_clock()
 def pad_rows(context: Context, pads: Mapping[str, Pads], *, scope: Scope = "legal") -> list[str]:
     """Adds elements to the axes of the named arrays, and of those in their groups. Returns the names that it padded.
 
     Give all arrays in one call, on a context from `with_calls_inlined`. A remark tells why an array stays as it is.
     """
-    index, rewriter = PointerIndex(context.module), _Rewriter(context)
-    chosen: dict[PaddedArray, Pads] = {}
-    for name, added in pads.items():
-        array = context.arrays[name]
-        if len(added) != len(array.layout.extents) or added[0] or min(added) < 0:
-            raise ValueError(f"{name} needs a pad of 0 for its first axis, and one of at least 0 for each other")
-        if any(added) and not any(name in known.array.group for known in chosen):
-            try:
-                chosen[PaddedArray(context, array, Uses(context, array, index), legal=scope == "legal")] = added
-            except Declined as declined:
-                context.missed(f"The rows of {name} stay as they are: {declined}.", declined.at)
-    rewriter.run(chosen)
+    with context.untimed():
+        index = PointerIndex(context.module)
+        chosen: dict[PaddedArray, Pads] = {}
+        for name, added in pads.items():
+            array = context.arrays[name]
+            if len(added) != len(array.layout.extents) or added[0] or min(added) < 0:
+                raise ValueError(f"{name} needs a pad of 0 for its first axis, and one of at least 0 for each other")
+            if any(added) and not any(name in earlier.array.group for earlier in chosen):
+                try:
+                    chosen[PaddedArray(context, array, index, scope)] = added
+                except Declined as declined:
+                    context.missed(f"The rows of {name} stay as they are: {declined}.", declined.at)
+        _Rewriter(context).run(chosen)
     return [array.array.name for array in chosen]
 
 
@@ -164,7 +163,7 @@ class _Rewriter:
                 yield move, None
                 continue
             runs = key in traced
-            if not runs and self._context._kernel.sample:  # an estimate's code is only traced, so this one may divide
+            if not runs and self._context.kernel.sample:  # an estimate's code is only traced, so this one may divide
                 yield move, None
                 continue
             likely = traced[key].subscripts if runs else self._likely_subscripts(array, access)
@@ -198,7 +197,7 @@ class _Rewriter:
             if not inside:
                 continue
             # A GPU's work-items might take different copies, which would change their requests.
-            may_copy = not self._context._kernel.launch and versions.can_be_copied(self._module, flow, nest)
+            may_copy = not self._context.kernel.launch and versions.can_be_copied(self._module, flow, nest)
             make_space = partial(IterationSpace, self._module.data_layout, flow, nest, name_of)
             proof = prove(make_space, inside, self._this_run(claims) if may_copy else None)
             for claim in (*proof.always, *proof.if_checked):
@@ -220,7 +219,7 @@ class _Rewriter:
             for symbol, value in array.array.parameters.items():
                 if isinstance(symbol, Value) and isinstance(symbol.type, t.IntType):
                     known[symbol] = signed(value.constant_term, symbol.type.bits)
-        for position, number in self._context._kernel.arguments.items():
+        for position, number in self._context.kernel.arguments.items():
             argument = self._context.function.arguments[position]
             if isinstance(argument.type, t.IntType):
                 known[argument] = signed(int(number), argument.type.bits)
@@ -365,7 +364,7 @@ def _is_indexed_flat(context: Context, move: _Move) -> bool:
 
 
 def _after_earlier(context: Context, array: PaddedArray, variable: GlobalVariable, pads: Pads) -> ArrayLayout:
-    layout, earlier = array.layout_of(variable, pads), context._setup(array.storage.name_of(variable)).layout
+    layout, earlier = array.layout_of(variable, pads), context.kernel.setup(array.storage.name_of(variable)).layout
     return padded(earlier, pads) if earlier and earlier.stored[1:] == layout.extents[1:] else layout
 
 

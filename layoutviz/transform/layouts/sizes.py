@@ -29,9 +29,9 @@ class NotEverywhere(Exception):
 
 def guesses_behind(context: Context, size: Polynomial | None = None) -> list[str]:
     """The inputs that layoutviz guessed and on which this run's value of `size`, or of any size, may depend."""
-    kernel, arguments = context._kernel, context.function.arguments
+    kernel, arguments = context.kernel, context.function.arguments
     if size is None or not size.symbols <= set(arguments):
-        return context._stage.trace.guessed_inputs
+        return context.guessed_inputs
     positions = (position for position, argument in enumerate(arguments) if argument in size.symbols)
     return [kernel.argument_name(position) for position in positions if position in kernel.guessed_arguments]
 

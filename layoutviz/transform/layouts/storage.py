@@ -39,7 +39,7 @@ class Storage:
 
     def __init__(self, context: Context, array: Array, uses: Uses) -> None:
         self._context, self._array, self._module = context, array, context.module
-        self._layout, self._flow = context.module.data_layout, uses._flow
+        self._layout, self._flow = context.module.data_layout, uses.flow
         self.variables = [variable for variable in self._flow.globals if self._module.global_bytes(variable.name)]
         self.slots = [each for each in self._flow.allocations if each.element_type and not each.operands]
         self.declarations: list[Declaration] = [*self.variables, *self.slots]
@@ -51,7 +51,7 @@ class Storage:
         return function
 
     def name_of(self, variable: GlobalVariable) -> str:
-        return self._context._kernel.global_names.get(variable.name, variable.name)
+        return self._context.kernel.global_names.get(variable.name, variable.name)
 
     @property
     def is_in_module(self) -> bool:
@@ -105,9 +105,9 @@ class Storage:
     def _has_gap(self, declaration: Declaration) -> bool:
         """Padding declares a gap as the second field of a packed struct."""
         if isinstance(declaration, GlobalVariable):
-            return bool(self._context._setup(self.name_of(declaration)).declared_gap)
+            return bool(self._context.kernel.setup(self.name_of(declaration)).declared_gap)
         is_struct = isinstance(declaration.element_type, t.StructType) and declaration.element_type.packed
-        return is_struct and bool(self._context._setup(self._array.name).declared_gap)
+        return is_struct and bool(self._context.kernel.setup(self._array.name).declared_gap)
 
     def declared_type(self, declaration: Declaration) -> t.Type:
         """The type of a global or a stack slot, without any gap after it."""
@@ -153,7 +153,7 @@ class Storage:
         """Appends `size` bytes to the type of the array's own global or stack slot."""
         variables = [each for each in self.variables if self.name_of(each) == self._array.name and each.initialiser]
         slots = self.slots if self._array.kind == "stack" and len(self.slots) == 1 else []
-        earlier = self._context._setup(self._array.name).declared_gap
+        earlier = self._context.kernel.setup(self._array.name).declared_gap
         chosen: list[Declaration] = [*variables, *slots]
         for declaration in chosen:
             whole = t.StructType((self.declared_type(declaration), t.ArrayType(earlier + size, t.I8)), packed=True)

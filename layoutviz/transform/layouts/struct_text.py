@@ -66,8 +66,8 @@ def _array_name(array: Array, group: Group, groups: Sequence[Group]) -> str:
 
 
 def _member(own: Field, name: str) -> str:
-    is_named = _SOURCE_SCALAR.fullmatch(own._record.name)
-    return f"{own._record.name} {name}" if is_named else in_c(own.type, own.size, name)
+    is_named = _SOURCE_SCALAR.fullmatch(own.record.name)
+    return f"{own.record.name} {name}" if is_named else in_c(own.type, own.size, name)
 
 
 def _struct_in_c(group: Group) -> str:

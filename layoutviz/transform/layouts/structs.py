@@ -17,7 +17,7 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.records import Record, record_of
 from layoutviz.ir.values import GlobalRef
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts.attempt import placed
+from layoutviz.transform.layouts.attempt import extents_of_group
 from layoutviz.transform.layouts.type_text import struct_name
 from layoutviz.transform.layouts.uses import seeds_of
 
@@ -34,7 +34,7 @@ class Field:
     size: int
     align: int
     type: t.Type
-    _record: Record = field(compare=False, repr=False)
+    record: Record = field(compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def struct_of(context: Context, array: Array) -> Struct | None:
         name, size, fields = described.name, described.size, list(_from_record(described, layout))
     else:
         return None
-    has_several = max(own.extent.high for own in placed(context, array)) > size
+    has_several = max(extent.high for extent in extents_of_group(context, array)) > size
     return Struct(name, size, _distinct(fields)) if has_several and 1 < len(fields) <= _MOST_FIELDS else None
 
 
@@ -94,7 +94,7 @@ def _described(context: Context, array: Array, stated: t.Type | None) -> Record 
     if not context.module.metadata:
         return None
     debug, size = DebugRecords(context.module), context.module.data_layout.stride(stated) if stated else 0
-    own = debug.element(context._kernel.debug_types.get(array.name, ""))
+    own = debug.element(context.kernel.debug_types.get(array.name, ""))
     if own.members:
         return own
     if isinstance(stated, t.StructType) and stated.name and (named := debug.named(stated.name, size)):
@@ -130,7 +130,7 @@ def _from_ir(type_: t.StructType, layout: DataLayout, described: Record | None) 
     for own in _typed_leaves(type_, layout):
         inside = [leaf for leaf in known if leaf[1] < own.offset + own.size and leaf[1] + leaf[2].size > own.offset]
         if inside:
-            record = inside[0][2] if len(inside) == 1 and inside[0][2].size == own.size else own._record
+            record = inside[0][2] if len(inside) == 1 and inside[0][2].size == own.size else own.record
             yield Field("|".join(leaf[0] for leaf in inside), own.offset, own.size, own.align, own.type, record)
         elif not described:
             yield own
@@ -155,6 +155,6 @@ def _distinct(fields: list[Field]) -> tuple[Field, ...]:
     """A base class may have a member of the same name as its heir's."""
     names = [re.sub(r"[,=\s]", "_", own.name) for own in fields]
     return tuple(
-        Field(name + f"+{own.offset}" * (names.count(name) > 1), own.offset, own.size, own.align, own.type, own._record)
+        Field(name + f"+{own.offset}" * (names.count(name) > 1), own.offset, own.size, own.align, own.type, own.record)
         for name, own in zip(names, fields, strict=True)
     )

@@ -25,7 +25,7 @@ def confirmed_subscripts(context: Context, array: Array) -> dict[tuple[Instructi
 
     A spec has no arguments, and an index outside its extent is an error there, so what its run shows always holds.
     """
-    declared = context._setup(array.name).layout
+    declared = context.kernel.setup(array.name).layout
     if not (context.whole_program and declared and len(declared.extents) > 1):
         return {}
     return {

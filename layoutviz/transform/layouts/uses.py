@@ -25,8 +25,8 @@ class Uses:
 
     def __init__(self, context: Context, array: Array, index: PointerIndex | None = None) -> None:
         self._context, self._array = context, array
-        self._flow = Flow(index or PointerIndex(context.module), seeds_of(array))
-        self.roots: set[Value] = self._flow.roots
+        self.flow = Flow(index or PointerIndex(context.module), seeds_of(array))
+        self.roots: set[Value] = self.flow.roots
 
     @classmethod
     def of_each(cls, context: Context) -> Mapping[str, Uses]:
@@ -36,7 +36,7 @@ class Uses:
             index = PointerIndex(copy.module)
             return {name: cls(copy, array, index) for name, array in copy.arrays.items()}
 
-        return context._remembered("uses", follow)
+        return context.remembered("uses", follow)
 
     @staticmethod
     def size_operand(root: Value) -> int | None:
@@ -46,7 +46,7 @@ class Uses:
     def _escapes(self, kind: str) -> list[Escape]:
         if self._context.whole_program and kind == "outside":  # nothing lies outside a spec
             return []
-        return [escape for escape in self._flow.escapes if escape.kind == kind]
+        return [escape for escape in self.flow.escapes if escape.kind == kind]
 
     def visibility(self) -> str:
         """Why code outside the module may see it, or makes it."""
@@ -85,6 +85,6 @@ class Uses:
 
     def references(self) -> Iterator[tuple[Function, Instruction, Reference]]:
         """Each pointer operand that may reach it, once, in any function and whether or not it runs."""
-        found = dict(self._flow.accesses)
-        for use in sorted(found, key=self._flow.index.order):
+        found = dict(self.flow.accesses)
+        for use in sorted(found, key=self.flow.index.order):
             yield use.function, use.instruction, found[use]

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from layoutviz.analysis.nests.refusal import Refusal
-from layoutviz.hosting.guard import off_the_clock
 from layoutviz.pipeline.context import Context
 from layoutviz.pipeline.exhibits import Row, Table
-from layoutviz.pipeline.stage import Stage
 from layoutviz.transform.nests.nest import Nest, nests_of
 from layoutviz.transform.nests.plan import Plan, apply_plans
 
-_LONG_TRACE, _SAMPLE = 16_000_000, 4_000_000  # accesses
-
 
 def find_nests(context: Context) -> list[Nest]:
-    """Those of the kernel and of the functions that it calls, the busiest first. Call it before editing the module."""
+    """Returns the nests of the kernel and of the functions that it calls, the busiest first.
+
+    Call it before editing the module.
+    """
     return sorted(nests_of(context.module, context.function), key=lambda nest: -_executions(context, nest))
 
 
@@ -34,59 +32,53 @@ def cost_with(context: Context, plans: Sequence[Plan], *, for_ranking: bool = Fa
     fork = context.fork()
     if plans:
         apply_plans(fork.module, plans)
-    with off_the_clock():
-        stage = fork._result()
-        if for_ranking and stage.kernel and not stage.kernel.sample and context._stage.trace.length > _LONG_TRACE:
-            stage = Stage(replace(stage.kernel, sample=_SAMPLE), stage.target, stage.checkpoint)
-        return stage.cost.total
+    return fork.cost(may_sample=for_ranking).total
 
 
 def rewrite(context: Context, plans: Sequence[Plan]) -> None:
     """Carries the plans out, all in one call. It notes their run-time tests, and gives `advise` the new loops as C."""
     if not plans:
         return
-    is_busy = {plan: bool(_executions(context, plan.nest)) for plan in plans}
+    tested_in_this_run = [plan for plan in plans if plan.conditions and _executions(context, plan.nest)]
     apply_plans(context.module, plans)
-    running: set[int | None] = set()
-    if any(plan.conditions and is_busy[plan] for plan in plans):
-        after = context.analysed()
-        running = {own.access_id for nest in find_nests(after) for own in nest.accesses if after.executions(own)}
+    running = _running_accesses(context.analysed()) if tested_in_this_run else set()
     for plan in plans:
         nest, at = plan.nest, plan.nest.accesses[0]
         context.change(", ".join(nest.loops), c=plan.c)
         if plan.nest_count > 1:
             context.note(f"Statements of {nest} that lie outside its inner loop now have loops of their own.", at)
         if plan.conditions:
-            fails = is_busy[plan] and running.isdisjoint(own.access_id for own in nest.accesses)
-            context.note(
-                f"The new loops run if {', '.join(plan.conditions)}; otherwise the original ones do."
-                + " With these arguments that test fails, so nothing changes." * fails,
-                at,
-            )
-    if any(plan.conditions and is_busy[plan] for plan in plans) and (pair := _overlapping(context)):
-        context.note(
-            f"{' and '.join(pair)} are placed so that they overlap; a nest that tests for that runs as it was."
-        )
+            message = f"The new loops run if {', '.join(plan.conditions)}; otherwise the original ones do."
+            if plan in tested_in_this_run and running.isdisjoint(access.access_id for access in nest.accesses):
+                message += " With these arguments that test fails, so nothing changes."
+            context.note(message, at)
+    if tested_in_this_run and (names := _overlapping(context)):
+        context.note(f"{names} are placed so that they overlap; a nest that tests for that runs as it was.")
 
 
-def _overlapping(context: Context) -> tuple[str, str] | None:
-    """Executions are counted with all objects far apart, so they cannot tell."""
-    used = sorted(
-        (own for own in context._stage.trace.objects if own.touched), key=lambda own: own.address + own.extent.low
-    )
-    pairs = (
-        pair for pair in pairwise(used) if pair[0].address + pair[0].extent.high > pair[1].address + pair[1].extent.low
-    )
-    return next(((low.name, high.name) for low, high in pairs), None)
+def _running_accesses(context: Context) -> set[int | None]:
+    """Returns the IDs of the accesses that run inside nests. The fallbacks of rewritten nests do not count."""
+    return {access.access_id for nest in find_nests(context) for access in nest.accesses if context.executions(access)}
+
+
+def _overlapping(context: Context) -> str:
+    """Names two objects whose places overlap, if any do. `executions` cannot tell: it keeps all objects far apart."""
+    touched = [placed for placed in context.objects if placed.touched]
+    touched.sort(key=lambda placed: placed.address + placed.extent.low)
+    for lower, upper in pairwise(touched):
+        if lower.address + lower.extent.high > upper.address + upper.extent.low:
+            return f"{lower.name} and {upper.name}"
+    return ""
 
 
 def dependence_table(nest: Nest, loops: Sequence[str] = ()) -> Table:
-    """For `Context.show`: `nest.dependences(loops)`, or why they are not known."""
+    """Returns a table for `Context.show` of `nest.dependences(loops)`, or of why they are not known."""
+    rows, caption = [], "These loops carry none."
     try:
-        found, caption = nest.dependences(loops), "A distance counts iterations; < and > stand for any, on and back."
+        for dependence in nest.dependences(loops):
+            ends = dependence.source_text, dependence.sink_text
+            rows.append(Row((dependence.kind, *ends, ", ".join(dependence.loops), dependence.vector)))
+            caption = "A distance counts iterations; < and > stand for any, on and back."
     except Refusal as refusal:
-        found, caption = [], f"Not known: {refusal}."
-    else:
-        caption = caption if found else "These loops carry none."
-    rows = (Row((own.kind, own.source_text, own.sink_text, ", ".join(own.loops), own.vector)) for own in found)
+        caption = f"Not known: {refusal}."
     return Table(f"Dependences of {nest}", ("kind", "from", "to", "loops", "distance"), tuple(rows), caption)
