@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,13 +17,16 @@ from layoutviz.study.session import Session
 
 
 def figures(settings):
-    """Of the innermost loops that run: their induction variables, and the operations that no addressing mode absorbs."""
+    """Returns the induction variables of the innermost loops that run, and the operations that no addressing mode absorbs."""
     loops = [loop for loop in addressing_report(Session().evaluate(settings).after).loops if loop.innermost]
     return sum(loop.induction_variables for loop in loops), sum(loop.operations - loop.folded for loop in loops)
 
 
 def compare(settings, folder):
-    """Both get the same input, and the rules of the module's own architecture."""
+    """Returns the architecture, and the figures of the input, of our result and of LLVM's.
+
+    Both passes get the same input, and the rules of the module's own architecture.
+    """
     text = re.sub(r"\boptnone\b ?", "", Session().evaluate(settings).emit())
     triple = re.search(r'target triple = "(.*)"', text)[1]
     if triple.startswith("spir"):  # LLVM has no rules for it
@@ -41,47 +44,28 @@ def main(cases=CASES):
     if not (OPT and cases.exists()):
         print("This needs LLVM's opt and the corpus.")
         return
-    totals, losses = {}, []
+    totals, losses = defaultdict(Counter), []
     with tempfile.TemporaryDirectory() as folder:
         for case in json.loads(cases.read_text()):
-            found = compare(settings_for(case, cases.parent), Path(folder))
-            if not found or not found[1][0]:
+            result = compare(settings_for(case, cases.parent), Path(folder))
+            if not result or not result[1][0]:
                 continue
-            architecture, _, ours, theirs = found
-            level = [own <= other for own, other in zip(ours, theirs, strict=True)]
+            architecture, given, ours, theirs = result
+            variables, operations = (our <= their for our, their in zip(ours, theirs, strict=True))
+            both = variables and operations
             for key in (architecture, "all"):
-                totals.setdefault(key, Counter()).update(
-                    cases=1,
-                    variables=level[0],
-                    operations=level[1],
-                    both=all(level),
-                    better=all(level) and ours != theirs,
+                totals[key].update(
+                    cases=1, variables=variables, operations=operations, both=both, better=both and ours != theirs
                 )
-            losses += [[case["name"], *(f"{a:,} / {b:,} / {c:,}" for a, b, c in zip(*found[1:], strict=True))]] * (
-                not all(level)
-            )
-    rows = [
-        [
-            key,
-            tally["cases"],
-            *(
-                f"{tally[column]} ({tally[column] / tally['cases']:.0%})"
-                for column in ("variables", "operations", "both", "better")
-            ),
-        ]
-        for key, tally in sorted(totals.items(), key=lambda item: item[0] == "all")
-    ]
-    print_table(
-        [
-            "architecture",
-            "cases with a counted loop",
-            "no more variables",
-            "no more operations",
-            "both",
-            "both, and one fewer",
-        ],
-        rows,
-    )
+            if not both:
+                columns = zip(given, ours, theirs, strict=True)
+                losses.append([case["name"], *(" / ".join(f"{count:,}" for count in column) for column in columns)])
+    rows = []
+    for key, tally in sorted(totals.items(), key=lambda item: item[0] == "all"):
+        counts = (tally[column] for column in ("variables", "operations", "both", "better"))
+        rows.append([key, tally["cases"], *(f"{count} ({count / tally['cases']:.0%})" for count in counts)])
+    headings = ["no more variables", "no more operations", "both", "both, and one fewer"]
+    print_table(["architecture", "cases with a counted loop", *headings], rows)
     print()
     print_table(["where we lose", "variables: input / ours / LLVM", "operations: input / ours / LLVM"], losses)
 

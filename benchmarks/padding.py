@@ -13,7 +13,7 @@ from layoutviz.plugin import Context
 from layoutviz.plugin.layouts import padded
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz_padding.plan import Plan
+from layoutviz_padding.plan import PaddingPlan
 
 SMALL, TWO_WAY, DIRECT = ("4K:4:64", "32K:8:64"), ("2K:2:64", "16K:4:64"), ("1K:1:32",)
 REAL, TWELVE = ("32K:8:64", "256K:4:64"), ("6K:12:64", "20K:10:64")
@@ -53,7 +53,7 @@ KERNELS = {
 
 
 def plans(context):
-    """Every pad of every axis and every gap of whole lines, up to a way of L1, that the default budget allows."""
+    """Yields every choice of pads, and of gaps in whole lines up to a way of L1, that the default budget allows."""
     first, arrays = context.target.caches[0], list(context.arrays.values())
 
     def choices(array):
@@ -62,13 +62,12 @@ def plans(context):
         axes = [range(allowance * extent // layout.bytes + 1) for extent in layout.stored[1:]]
         for pads in product([0], *axes):
             if (room := allowance - (padded(layout, pads).bytes - layout.bytes)) >= 0:
-                most = min(max(room, first.line), first.size // first.ways - 1) * (array is not arrays[-1])
+                most = 0 if array is arrays[-1] else min(max(room, first.line), first.size // first.ways - 1)
                 yield from ((pads, gap) for gap in range(0, most + 1, first.line))
 
     for combination in product(*map(list, map(choices, arrays))):
-        yield Plan(
-            *({array.name: each[part] for array, each in zip(arrays, combination, strict=True)} for part in (0, 1))
-        )
+        pads, gaps = (dict(zip(context.arrays, column, strict=True)) for column in zip(*combination, strict=True))
+        yield PaddingPlan(pads, gaps)
 
 
 def measure(name):

@@ -1,12 +1,12 @@
 """For passes that give an array a new layout. docs/layouts.md shows how."""
 
 from layoutviz.pipeline.context import avoidable_costs, bank_conflicts
-from layoutviz.transform.layouts.index import Index
-from layoutviz.transform.layouts.inlining import with_calls_inlined
+from layoutviz.transform.layouts.attempt import with_calls_inlined
+from layoutviz.transform.layouts.index_arithmetic import Index
+from layoutviz.transform.layouts.pad_rows import add_gaps, pad_rows, padding_obstacles
 from layoutviz.transform.layouts.padded_array import padded
-from layoutviz.transform.layouts.permute import remap
 from layoutviz.transform.layouts.regroup import field_accesses, regroup
-from layoutviz.transform.layouts.rows import add_gaps, pad_rows, padding_obstacles
+from layoutviz.transform.layouts.remap import remap
 from layoutviz.transform.layouts.structs import Field, Struct, struct_of
 from layoutviz.transform.layouts.uses import Uses
 

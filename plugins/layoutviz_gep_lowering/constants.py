@@ -9,6 +9,7 @@ from layoutviz_gep_lowering.offsets import added, constant_of, lanes_of, split, 
 
 
 def is_lowered(module: Module, gep: Instruction | values.ConstantExpr) -> bool:
+    """Returns whether the GEP is already one step in bytes, of the offset's own width."""
     if gep.element_type != types.I8 or len(gep.operands) != 2:
         return False
     return types.lane_type(gep.operands[1].type) == module.data_layout.index_type(gep.type)
@@ -23,6 +24,8 @@ def _parts(constant: values.Value) -> tuple[values.Constant, ...]:
 
 
 class ConstantFolder:
+    """Lowers the constant GEPs in a module, and counts what became of them."""
+
     def __init__(self, module: Module) -> None:
         self._module = module
         self.folded = self.expanded = 0
@@ -31,8 +34,10 @@ class ConstantFolder:
     def fold_globals(self) -> None:
         for name, variable in self._module.globals.items():
             if variable.initialiser is not None:
-                self._module.globals[name] = replace(variable, initialiser=(folded := self._fold(variable.initialiser)))
-                self.left += [f"the initialiser of {name}"] * self._has_typed_gep(folded)
+                folded = self._fold(variable.initialiser)
+                self._module.globals[name] = replace(variable, initialiser=folded)
+                if self._has_typed_gep(folded):
+                    self.left.append(f"the initialiser of {name}")
         for line in self._module.other_lines:
             if line.startswith("@") and "getelementptr" in line and "(i8, " not in line:
                 self.left.append(f"the alias {line[1:].partition(' = ')[0]}")
@@ -76,7 +81,8 @@ class ConstantFolder:
         offset = split(self._module, gep)
         if offset is None or offset.terms:
             return gep
-        base, lanes, flags = gep.operands[0], offset.constant, gep.flags
+        base, flags = gep.operands[0], gep.flags
+        lanes = offset.constant
         # `inrange` counts from the result, so the outer GEP's still holds after joining, and the inner one's would not.
         if (
             isinstance(base, values.ConstantExpr)
@@ -92,7 +98,7 @@ class ConstantFolder:
         return values.ConstantExpr(gep.type, "getelementptr", (base, index), flags, types.I8)
 
     def _expand(self, constant: values.Constant, builder: Builder) -> values.Value:
-        """For an offset that only the linker or the processor knows."""
+        """Turns a constant into instructions, for an offset that only the linker or the processor knows."""
         if not self._has_typed_gep(constant):
             return constant
         if not isinstance(constant, values.ConstantExpr):

@@ -1,14 +1,14 @@
-"""Uses of induction variables, the formulae that could compute them, and which of those the target can fold."""
+"""LoopUses of induction variables, the formulae that could compute them, and which of those the target can fold."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from layoutviz.plugin import AccessKind, Address, Block, Instruction, InstructionSet, values
-from layoutviz_lsr.registers import Register
+from layoutviz_lsr.induction import Register
 
 # A `zero test` is x == n taken as n - x == 0. A `special` use lies after the loop, and may negate a register.
 Kind = Literal["address", "zero test", "basic", "special"]
@@ -17,7 +17,7 @@ _LARGEST_OFFSET = (1 << 63) - 1
 
 @dataclass(frozen=True)
 class Formula:
-    """symbol + offset + the sum of `bases` + scale × `scaled` + `unfolded`."""
+    """One way to compute a use: symbol + offset + the sum of `bases` + scale × `scaled` + `unfolded`."""
 
     bases: tuple[Register, ...]
     scale: int = 0
@@ -36,8 +36,20 @@ class Formula:
         """The registers that are added as they are."""
         return self.registers if self.scale == 1 else self.bases
 
+    @property
+    def held(self) -> list[Register]:
+        """The registers that choosing it keeps live, which include those of their steps."""
+        return [*self.registers, *filter(None, (register.step_register for register in self.registers))]
+
+    @property
+    def address(self) -> Address:
+        return Address(bool(self.bases), self.scale, self.offset, self.symbol is not None)
+
     def with_summed(self, registers: Iterable[Register]) -> Formula:
-        """In canonical form: of several registers with no scale, one is held as scaled by 1, a recurrence if any."""
+        """Returns the formula with other `summed` registers, in canonical form.
+
+        Of several registers with no scale, one is held as scaled by 1: a recurrence, if there is one.
+        """
         summed = sorted(filter(None, registers), key=lambda register: bool(register.step))
         if self.scale not in (0, 1):
             return replace(self, bases=tuple(summed))
@@ -46,7 +58,7 @@ class Formula:
         return replace(self, bases=tuple(summed), scale=0, scaled=None)
 
     def replacing(self, position: int, *registers: Register) -> Formula:
-        """With others in the place of one of `summed`."""
+        """Returns the formula with `registers` in the place of one of `summed`."""
         return self.with_summed((*self.summed[:position], *registers, *self.summed[position + 1 :]))
 
 
@@ -62,7 +74,7 @@ class Fixup:
 
 
 @dataclass(eq=False)
-class Use:
+class LoopUse:
     """Fixups whose values differ only by their offsets. With none, it stands for a value that is live anyway."""
 
     kind: Kind
@@ -85,7 +97,7 @@ class Use:
         return {register: None for formula in self.formulae for register in formula.registers}
 
     def offer(self, formula: Formula, origin: str) -> bool:
-        """Only the first legal formula for each choice of registers is kept."""
+        """Adds the formula if it is legal, and the first with its registers. Returns whether it did."""
         key = frozenset(Counter(formula.registers).items())
         if not key or key in self._offered or not self.is_legal(formula):
             return False
@@ -99,20 +111,20 @@ class Use:
         self.formulae = [formula for formula in self.formulae if formula in staying]
 
     def is_legal(self, formula: Formula) -> bool:
-        address = address_of(formula)
+        address = formula.address
         return self.folds(address) or (formula.scale == 1 and self.folds(replace(address, scale=0)))
 
     def folds(self, address: Address) -> bool:
         return self.folding_cost(address) is not None
 
     def always_folds(self, offset: int, *, beside_two: bool, has_symbol: bool = False) -> bool:
-        """Beside a scaled register, and a base too if `beside_two`."""
+        """Returns whether an offset folds beside a scaled register, and beside a base too if `beside_two`."""
         return self.folds(Address(beside_two, -1 if self.kind == "zero test" else 1, offset, has_symbol))
 
-    def folding_cost(self, address: Address, offsets: Iterable[int] | None = None) -> int | None:
-        """The cost of its scale; None unless the users absorb all of `address`, at each offset."""
+    def folding_cost(self, address: Address, offsets: Sequence[int] = ()) -> int | None:
+        """Returns the cost of the address's scale; None unless the users absorb all of it, at each offset."""
         most = 0
-        for offset in self.extremes if offsets is None else offsets:
+        for offset in offsets or self.extremes:
             moved = Address(address.has_base, address.scale, address.offset + offset, address.has_symbol)
             if (cost := self._cost_at(moved)) is None:
                 return None
@@ -134,10 +146,6 @@ class Use:
         return 0 if has_room and self.instruction_set.is_immediate(compared) else None
 
 
-def address_of(formula: Formula) -> Address:
-    return Address(bool(formula.bases), formula.scale, formula.offset, formula.symbol is not None)
-
-
-def mentions(uses: Iterable[Use]) -> Counter[Register]:
-    """How many uses have each register in some formula."""
+def mentions(uses: Iterable[LoopUse]) -> Counter[Register]:
+    """Counts how many uses have each register in some formula."""
     return Counter(register for use in uses for register in use.registers)

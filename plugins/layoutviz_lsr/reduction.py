@@ -1,10 +1,14 @@
-"""The pass itself: it takes each innermost loop through the steps, and says what came of it."""
+"""The pass itself. It takes each innermost loop through these steps, and says what came of it.
+
+1. `induction` finds the values that move by a fixed step, and `uses` the operands that need them.
+2. `generators` offers each use other formulae that give the same value.
+3. `search` picks the formulae that are cheapest together, and `rewriting` emits them.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
 
 from layoutviz.plugin import (
     Block,
@@ -20,16 +24,11 @@ from layoutviz.plugin import (
     values,
 )
 from layoutviz_lsr import explain
-from layoutviz_lsr.arithmetic import LoopExpander
-from layoutviz_lsr.blocks import Blocks
-from layoutviz_lsr.cost import Costs
-from layoutviz_lsr.expansion import Expansion
 from layoutviz_lsr.generators import Generators
-from layoutviz_lsr.guards import may_scale_test
 from layoutviz_lsr.induction import Induction
-from layoutviz_lsr.narrowing import narrow
-from layoutviz_lsr.solver import solve
-from layoutviz_lsr.uses import Uses
+from layoutviz_lsr.rewriting import InsertionPoints, LoopExpander, LoopRewriter
+from layoutviz_lsr.search import Costs, narrow, solve
+from layoutviz_lsr.uses import LoopUses
 
 _MOST_FIXUPS = 200
 _EXPLAINED_LOOPS = 12  # the busiest
@@ -49,7 +48,8 @@ class StrengthReduction(Pass):
 
     def apply(self, context: Context) -> None:
         functions = [
-            _Reduction(context, own, self.registers) for own in context.module.reachable_from(context.function)
+            _Reduction(context, function, self.registers)
+            for function in context.module.reachable_from(context.function)
         ]
         loops = [(runs, header) for function in functions for header, runs in function.runs.items()]
         if not loops:
@@ -63,29 +63,31 @@ class StrengthReduction(Pass):
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 class _Reduction:
-    """Of one function's loops."""
+    """Reduces the loops of one function. `runs` has the accesses that each innermost loop makes, by header."""
 
     def __init__(self, context: Context, function: Function, registers: int) -> None:
-        self.context, self.function, self.module = context, function, context.module
-        self.instruction_set = context.target.instruction_set
+        self.context, self.function = context, function
+        self.module, self.instruction_set = context.module, context.target.instruction_set
         self.registers = registers or self.instruction_set.registers
-        self.costs, self.blocks = Costs(self.instruction_set, self.registers), Blocks(function)
-        self.expander, self.users = LoopExpander(self.blocks, self.module), function.users()
-        self.spelling = explain.Spelling(value_names(self.module, function))
+        self.costs = Costs(self.instruction_set, self.registers)
+        self.points = InsertionPoints(function)
+        self.expander = LoopExpander(self.points, self.module)
+        self.users = function.users()
+        self.spelling = explain.FormulaText(value_names(self.module, function))
         self.runs = {
-            loop.header: sum(context.executions(each) for block in loop.blocks for each in block.instructions)
-            for loop in self.blocks.flow.loops
+            loop.header: sum(sum(map(context.executions, block.instructions)) for block in loop.blocks)
+            for loop in self.points.flow.loops
             if not loop.children
         }
         self._replaced: list[values.Value] = []
         self._titles: dict[Block, str] = {}
 
     def run(self, explained: set[Block]) -> int:
-        """Returns how many loops it rewrote without a word."""
+        """Rewrites the loops, with remarks on those in `explained`. Returns how many others it rewrote."""
         if not self.runs:
             return 0
         before = self._live_registers()
@@ -97,35 +99,34 @@ class _Reduction:
                 self.context.note(
                     f"{self._titles[header]} keeps {after[header]} integer registers live ({before[header]} before), "
                     f"and the target has {self.registers}: it will spill.",
-                    _anchor(self.blocks.flow.innermost_loop[header]),
+                    _anchor(self.points.flow.innermost_loop[header]),
                 )
         return len(set(rewritten) - explained)
 
     def _live_registers(self) -> dict[Block, int]:
-        return live_registers(self.blocks.flow, self.module.data_layout, self.instruction_set)
+        return live_registers(self.points.flow, self.module.data_layout, self.instruction_set)
 
     def _reduce(self, header: Block, is_explained: bool) -> bool:
-        loop, flow = self.blocks.flow.innermost_loop[header], self.blocks.flow
+        loop, flow = self.points.flow.innermost_loop[header], self.points.flow
         evolution = Evolution(self.function, self.module.data_layout, through_integers=False, flow=flow)
-        uses = Uses(self.module, Induction(evolution, loop, self.users), self.users, self.instruction_set)
+        uses = LoopUses(self.module, Induction(evolution, loop, self.users), self.users, self.instruction_set)
         title = self._title(loop) if is_explained else ""
         if obstacle := self._obstacle(uses):
             if is_explained:
                 self.context.missed(f"{title} stays as it is: {obstacle}.", _anchor(loop))
             return False
-        counters = [uses.induction.values[phi].affine for phi in uses.induction.counters]
-        Generators(uses.all, counters, self._is_symbol, partial(may_scale_test, uses)).run()
+        Generators(uses, self._is_symbol).run()
         generated = sum(len(use.formulae) for use in uses.all if use.fixups)
         steps = narrow(uses.all, self.costs)
         solution = list(zip(uses.all, solve(uses.all, self.costs), strict=True))
         if is_explained:
             self._explain(title, uses, [choice for choice in solution if choice[0].fixups], generated, steps)
-        expansion = Expansion(uses, self.expander)
-        expansion.run(solution)
-        self._replaced += [*expansion.replaced, *uses.induction.values]
+        rewriter = LoopRewriter(uses, self.expander)
+        rewriter.run(solution)
+        self._replaced += [*rewriter.replaced, *uses.induction.values]
         return True
 
-    def _obstacle(self, uses: Uses) -> str:
+    def _obstacle(self, uses: LoopUses) -> str:
         fixups = sum(len(use.fixups) for use in uses.all)
         if not uses.induction.counters:
             return "none of its variables moves by a fixed step"
@@ -136,13 +137,13 @@ class _Reduction:
         if uses.flow.irreducible & uses.loop.blocks:
             return "it holds a cycle with several entries"
         if uses.flow.immediate_dominator[uses.loop.header].terminator in {
-            operand for block in uses.loop.blocks for each in block.instructions for operand in each.operands
+            operand for block in uses.loop.blocks for user in block.instructions for operand in user.operands
         }:
             return "it is entered straight from an invoke whose result it uses"
         return ""
 
     def _is_symbol(self, symbol: values.GlobalRef) -> bool:
-        """The linker knows its address, so no load from a table is needed."""
+        """Returns whether the linker knows the global's address, so that no load from a table is needed."""
         variable = self.module.globals.get(symbol.name)
         if variable is None or "thread_local" in variable.prefix:
             return False
@@ -151,27 +152,31 @@ class _Reduction:
     def _title(self, loop: Loop[Block]) -> str:
         where = _anchor(loop).location
         title = f"The loop at line {where.line}" if where else f"The loop at %{loop.header.name}"
-        title += f" of {self.function.name}" * (self.function is not self.context.function)
-        copies = sum(own.partition(" (")[0] == title for own in self._titles.values())
-        self._titles[loop.header] = title + f" (copy {copies + 1})" * bool(copies)
+        if self.function is not self.context.function:
+            title += f" of {self.function.name}"
+        copies = sum(earlier.partition(" (")[0] == title for earlier in self._titles.values())
+        self._titles[loop.header] = f"{title} (copy {copies + 1})" if copies else title
         return self._titles[loop.header]
 
-    def _explain(self, title: str, uses: Uses, solution: explain.Solution, generated: int, steps: list[str]) -> None:
+    def _explain(
+        self, title: str, uses: LoopUses, solution: explain.Solution, generated: int, steps: list[str]
+    ) -> None:
         registers = explain.chosen_registers(solution)
-        counters = [self.spelling.register(own, own.bits) for own in registers if own.step]
-        listed = ", ".join(counters[:4]) + ", …" * (len(counters) > 4)
+        counters = [self.spelling.register(register, register.bits) for register in registers if register.step]
+        listed = ", ".join([*counters[:4], "…"] if len(counters) > 4 else counters)
         self.context.applied(
             f"{title} gets {_counted(len(counters), 'induction variable')}, {listed}, where it had "
             f"{len(uses.induction.counters)}; its formulae hold {_counted(len(registers), 'register')}.",
             _anchor(uses.loop),
         )
         caption = f"{generated:,} formulae, each rated alone; on this target the leftmost cost matters most."
-        caption += f" Too many combinations: narrowed by {', '.join(steps)}." * bool(steps)
+        if steps:
+            caption += f" Too many combinations: narrowed by {', '.join(steps)}."
         self.context.show(explain.table(title, solution, self.costs, self.spelling, caption))
         self.context.show(explain.graph(title, solution, self.spelling))
 
 
 def _anchor(loop: Loop[Block]) -> Instruction:
-    """An instruction on the loop's own line."""
+    """Returns an instruction on the loop's own line."""
     branches = [block.terminator for block in (*loop.latches, loop.header)]
     return next((branch for branch in branches if branch.location and branch.location.line), branches[0])

@@ -18,12 +18,13 @@ from layoutviz.plugin import (
     types,
     values,
 )
-from layoutviz_lsr.formulae import Fixup, Formula, Kind, Use
-from layoutviz_lsr.induction import Expression, Induction
-from layoutviz_lsr.registers import ZERO, Register
+from layoutviz_lsr.formulae import Fixup, Formula, Kind, LoopUse
+from layoutviz_lsr.induction import ZERO, Induction, InductionExpression, Register
 
 
-class Uses:
+class LoopUses:
+    """The uses of one loop's induction expressions, in `all`, each with the formula in which it is written."""
+
     def __init__(
         self,
         module: Module,
@@ -31,15 +32,16 @@ class Uses:
         users: Mapping[values.Value, list[Instruction]],
         instruction_set: InstructionSet,
     ) -> None:
-        self.module, self.induction, self.users, self.instruction_set = module, induction, users, instruction_set
+        self.module, self.instruction_set = module, instruction_set
+        self.induction, self.users = induction, users
         self.loop, self.flow = induction.loop, induction.evolution.flow
         self.latch = self.loop.latches[0] if len(self.loop.latches) == 1 else None
         self.exit_tests = {
             test.comparison: test for test in exit_tests(self.flow, self.loop) if len(users[test.comparison]) == 1
         }
-        self.latch_test = next((own for own, test in self.exit_tests.items() if test.block is self.latch), None)
-        self.all: list[Use] = []
-        self._by_expression: dict[Hashable, Use] = {}
+        self.latch_test = next((test.comparison for test in self.exit_tests.values() if test.block is self.latch), None)
+        self.all: list[LoopUse] = []
+        self._by_expression: dict[Hashable, LoopUse] = {}
         for fixup in self._fixups():
             self._add(fixup)
         self._add_live_values()
@@ -56,7 +58,7 @@ class Uses:
                         yield fixup
 
     def _follows_increment(self, fixup: Fixup) -> bool:
-        """Using the new value there lets the old one die at the increment."""
+        """Returns whether it should use the incremented value, which lets the old one die at the increment."""
         if self.latch is None or fixup.user.block in self.loop.blocks:
             return fixup.user is self.latch_test
         return self.flow.dominates(self.latch, fixup.block)
@@ -67,7 +69,7 @@ class Uses:
             affine = expression.affine
             expression = replace(expression, affine=affine.like(affine.start - affine.step, affine.step))
         if (limit := self._limit(fixup, expression)) is not None:
-            use = Use("zero test", limit.bits, self.instruction_set, [fixup])
+            use = LoopUse("zero test", limit.bits, self.instruction_set, [fixup])
             use.offer(Formula((limit - expression.affine,)), "as written")
             if limit.has_pointers:  # the subtraction may have cancelled the pointer that an access steps anyway
                 use.offer(Formula((limit,), -1, expression.affine), "as written")
@@ -77,13 +79,14 @@ class Uses:
         else:
             self._join(fixup, "basic" if fixup.user.block in self.loop.blocks else "special", expression, frozenset())
 
-    def _join(self, fixup: Fixup, kind: Kind, expression: Expression, accesses: frozenset[AccessKind]) -> None:
-        new, constant = Use(kind, expression.affine.bits, self.instruction_set), expression.affine.constant
+    def _join(self, fixup: Fixup, kind: Kind, expression: InductionExpression, accesses: frozenset[AccessKind]) -> None:
+        """Adds the fixup to a use whose value differs from it by a constant that folds, or else to a new one."""
+        new, constant = LoopUse(kind, expression.affine.bits, self.instruction_set), expression.affine.constant
         new.accesses = accesses
         if constant and new.always_folds(constant, beside_two=True):
             fixup.offset, expression = constant, replace(expression, affine=expression.affine + -constant)
         key = kind, expression, frozenset(access.space for access in accesses)
-        if (old := self._by_expression.get(key)) and can_take(old, [fixup.offset], accesses):
+        if (old := self._by_expression.get(key)) and _can_take(old, [fixup.offset], accesses):
             old.fixups.append(fixup)
             old.accesses |= accesses
             return
@@ -98,11 +101,11 @@ class Uses:
             return kinds.pop() if len(kinds) == 1 else None
         if (user.callee or "").startswith("llvm.prefetch") and position == 1:
             return access_kind(self.module, user.operands[position], None)
-        made = next((reference for reference in references(user) if reference.pointer == position), None)
-        return access_kind(self.module, user.operands[position], made.type) if made else None
+        reference = next((candidate for candidate in references(user) if candidate.pointer == position), None)
+        return access_kind(self.module, user.operands[position], reference.type) if reference else None
 
-    def _limit(self, fixup: Fixup, expression: Expression) -> Register | None:
-        """For a comparison that is, or can become, a test for equality: the value at which its result changes."""
+    def _limit(self, fixup: Fixup, expression: InductionExpression) -> Register | None:
+        """Returns the value at which a comparison's result changes, if it is or can become a test for equality."""
         test, moving = fixup.user, expression.affine
         if test.opcode != "icmp" or test.block not in self.loop.blocks or expression.varying:
             return None
@@ -125,7 +128,7 @@ class Uses:
         return layout.is_integral(type_) and layout.bits(type_) == layout.index_type(type_).bits
 
     def _add_live_values(self) -> None:
-        """A value that the loop needs anyway costs no register when a formula names it."""
+        """Adds a use for each value that the loop needs anyway, so that a formula can name it for free."""
         named = {symbol for use in self.all for register in use.registers for symbol in register.start.symbols}
         named |= {symbol for use in self.all for register in use.registers for symbol in register.step.symbols}
         rewritten = {use.fixups[0].user for use in self.all if use.kind == "zero test"}
@@ -144,31 +147,44 @@ class Uses:
             }
             outer = outer.parent
         for value in needed:
-            if (found := self.induction.expression(value)) and not found.varying and not found.affine.step:
-                self.all.append(Use("basic", found.affine.bits, self.instruction_set))
-                self.all[-1].offer(Formula((Register(found.affine.start, ZERO, found.affine.bits),)), "live anyway")
+            if (
+                (expression := self.induction.expression(value))
+                and not expression.varying
+                and not expression.affine.step
+            ):
+                self.all.append(LoopUse("basic", expression.affine.bits, self.instruction_set))
+                self.all[-1].offer(
+                    Formula((Register(expression.affine.start, ZERO, expression.affine.bits),)), "live anyway"
+                )
 
     def _stays(self, user: Instruction) -> bool:
-        """Arithmetic on invariants that feeds only induction expressions goes away with them."""
-        found = self.induction.expression(user) if user.opcode != "phi" else None
-        return user.opcode != "phi" and (found is None or bool(found.varying))
+        """Returns whether it outlasts the rewrite. Arithmetic on invariants goes away with the expressions it feeds."""
+        if user.opcode == "phi":
+            return False
+        expression = self.induction.expression(user)
+        return expression is None or bool(expression.varying)
 
 
-def can_take(use: Use, offsets: list[int], accesses: frozenset[AccessKind]) -> bool:
-    """Whether the use's spread of offsets would still fold, with these too."""
+def _can_take(use: LoopUse, offsets: list[int], accesses: frozenset[AccessKind]) -> bool:
+    """Returns whether the use's spread of offsets would still fold, with these too."""
     spread = max(*use.extremes, *offsets) - min(*use.extremes, *offsets)
     widened = replace(use, fixups=[], accesses=use.accesses | accesses)
     return not spread or widened.folds(Address(True, 1, spread))
 
 
 def _first_to_fail(counter: Register, stays_if: str, limit: int) -> int | None:
-    """The first value of a constant counter for which the predicate is false, if it gets there without wrapping."""
+    """Returns the first value of a constant counter that fails the predicate, if it gets there without wrapping."""
     if not (counter.start.is_constant and counter.step.is_constant):
         return None
-    size, is_signed = 1 << counter.bits, stays_if[0] == "s"
-    start, step = counter.constant if is_signed else counter.constant % size, counter.step.constant_term
-    limit = (limit if is_signed else limit % size) + {"le": 1, "ge": -1}.get(stays_if[1:], 0)
+    start, step = counter.constant, counter.step.constant_term
     if (step > 0) != (stays_if[1] == "l"):
         return None
+    size = 1 << counter.bits
+    if stays_if[0] == "s":
+        least = -size // 2
+    else:
+        least = 0
+        start, limit = start % size, limit % size
+    limit += {"le": 1, "ge": -1}.get(stays_if[1:], 0)
     end = start + step * max(-((start - limit) // step), 0)
-    return end if 0 <= end + size // 2 * is_signed < size else None
+    return end if least <= end < least + size else None

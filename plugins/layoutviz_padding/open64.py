@@ -9,19 +9,20 @@ LARGEST_ARRAY = (1 << 31) - 1  # Open64 computes in 32 bits
 
 
 def _shortfall(size: int, period: int) -> int:
-    """The bytes that take `size` clear of a positive multiple of `period`, if it is within a twentieth of one."""
+    """Returns the bytes that take `size` clear of a positive multiple of `period`, if it is within 5% of one."""
     nearest, margin = (size + period // 2) // period * period, period // 20
     return nearest + margin - size if nearest and abs(size - nearest) < margin else 0
 
 
 def _preferred(extents: list[int], level: int, element: int) -> int:
+    """Returns the axis to pad: the last that spans whole KiB, or else the longest that is 30% longer than `level`."""
     aligned = [axis for axis in range(level + 1) if extents[axis] * element % 1024 == 0]
     longer = [axis for axis in range(level) if extents[axis] > 130 * extents[level] // 100]
     return aligned[-1] if aligned else max(longer, key=lambda axis: (extents[axis], axis), default=level)
 
 
 def pad_extents(element: int, declared: Sequence[int], override: int | None) -> tuple[list[int], list[str]]:
-    """The intra-array rule: the new extents, and what fired."""
+    """Applies the intra-array rule. Returns the new extents, and in words what fired."""
     extents, fired = list(declared), []
     for level in range(len(extents) - 1):
         stride = element * prod(extents[: level + 1])
@@ -33,7 +34,12 @@ def pad_extents(element: int, declared: Sequence[int], override: int | None) -> 
             is_near_power = attempt < level and (extents[attempt] & ~1).bit_count() <= 1
             axis = attempt if is_near_power or not level else _preferred(extents, level, element)
             share = max(wanted // (prod(extents[: level + 1]) // extents[axis]), 1)
-            request = wanted if not level else share + 1 if attempt == level else share * is_near_power
+            if not level:
+                request = wanted
+            elif attempt == level:
+                request = share + 1
+            else:
+                request = share if is_near_power else 0
             if 100 * request < 11 * declared[axis]:
                 extents[axis] += override or request + 1
         outcome = "" if sum(extents) > before else ", but the 11% cap refused every pad"
@@ -42,7 +48,7 @@ def pad_extents(element: int, declared: Sequence[int], override: int | None) -> 
 
 
 def pad_size(size: int, x86_rule: bool) -> tuple[int, list[str]]:
-    """The inter-array rule: the new size in bytes, and what fired."""
+    """Applies the inter-array rule. Returns the new size in bytes, and in words what fired."""
     large = _shortfall(size, 262_144)
     small = _shortfall(size + large, 16_384)
     total = size + 2 * large + small  # Open64 counts the first gap twice

@@ -11,11 +11,8 @@ from typing import Literal
 from layoutviz.plugin import Array, Context, Cost, Option, Pass, option, types, values
 from layoutviz.plugin.layouts import Uses, padded, padding_obstacles, with_calls_inlined
 from layoutviz_padding import open64
-from layoutviz_padding.candidates import Candidates
-from layoutviz_padding.explain import explain
-from layoutviz_padding.plan import Plan
-from layoutviz_padding.search import Search
-from layoutviz_padding.wide_accesses import weighed_against_wide_accesses
+from layoutviz_padding.plan import PaddingPlan, explain
+from layoutviz_padding.search import Candidates, PaddingSearch, weighed_against_wide_accesses
 
 _MANUAL = {"strategy": "manual"}
 _LARGEST = 1 << 24
@@ -73,8 +70,8 @@ class Padding(Pass):
         for array in _with_rows(context):
             last, names = len(array.layout.extents) - 1, ", ".join(array.group)
             for axis in range(last, 0, -1):
-                what = "rows" if axis == last else f"axis {_source_axis(array, axis)}"
-                default, help_ = self.pad * (axis == last), f"Elements added to the {what} of {names}."
+                what, default = ("rows", self.pad) if axis == last else (f"axis {_source_axis(array, axis)}", 0)
+                help_ = f"Elements added to the {what} of {names}."
                 yield Option(
                     _pad_key(array, axis),
                     default,
@@ -111,7 +108,7 @@ class Padding(Pass):
             plan.carry_out(context)
 
     def _spaced(self, context: Context) -> list[Array]:
-        """The arrays after which a gap would move another."""
+        """Returns the arrays after which a gap would move another."""
         if not self.inter:
             return []
         movable = [array for array in _single(context) if not array.is_placed and array.kind != "absolute"]
@@ -123,35 +120,34 @@ class Padding(Pass):
         return [first for first, second in pairs if {first.name, second.name} <= allowed]
 
     def _may_get_gaps(self, context: Context) -> set[str]:
-        """Under `legal` a gap must be one that the code itself can declare."""
+        """Returns the names of those arrays. Under `legal` a gap must be one that the code itself can declare."""
         if self.scope != "legal":
             return set(context.arrays)
         uses = Uses.of_each(context)
         declared = (array for array in context.arrays.values() if array.kind in ("global", "stack"))
         return {array.name for array in declared if not uses[array.name].visibility()}
 
-    def _as_given(self, context: Context, paddable: list[Array], spaced: list[Array]) -> Plan:
-        pads = {
-            array.name: (
-                0,
-                *(int(context.options[_pad_key(array, axis)]) for axis in range(1, len(array.layout.extents))),
-            )
-            for array in paddable
-        }
-        asked, line = (
-            {array.name: int(context.options[_gap_key(array)]) for array in spaced},
-            context.target.caches[0].line,
-        )
+    def _as_given(self, context: Context, paddable: list[Array], spaced: list[Array]) -> PaddingPlan:
+        pads = {}
+        for array in paddable:
+            keys = (_pad_key(array, axis) for axis in range(1, len(array.layout.extents)))
+            pads[array.name] = (0, *(int(context.options[key]) for key in keys))
+        asked = {array.name: int(context.options[_gap_key(array)]) for array in spaced}
+        line = context.target.caches[0].line
         if any(gap % line for gap in asked.values()):
             context.note(f"Gaps are rounded up to whole lines of {line} B.")
         if self.pad and not paddable:
             context.missed("No object that can be padded is indexed by rows and columns.")
-        return Plan(pads, {name: gap + -gap % line for name, gap in asked.items()})
+        return PaddingPlan(pads, {name: gap + -gap % line for name, gap in asked.items()})
 
-    def _by_open64(self, working: Context, told: Context, paddable: list[Array], rules: dict[str, str]) -> Plan:
-        override, pads, gaps = None if self.local_pad_size < 0 else self.local_pad_size, {}, {}
+    def _by_open64(self, working: Context, told: Context, paddable: list[Array], rules: dict[str, str]) -> PaddingPlan:
+        """Follows Open64's rules on `working`. The remarks go to `told`, and the reasons for each pad into `rules`."""
+        override = None if self.local_pad_size < 0 else self.local_pad_size
+        if override == 0:
+            paddable = []
+        pads, gaps = {}, {}
         uses = Uses.of_each(working)
-        for array in paddable if override != 0 else ():
+        for array in paddable:
             stored = array.layout.stored
             if reason := _not_for_open64(working, array, uses[array.name]):
                 told.missed(f"The rows of {array.name} stay as they are: {reason}.")
@@ -167,29 +163,29 @@ class Padding(Pass):
             size = padded(array.layout, pads[array.group[0]]).bytes if array.group[0] in pads else array.layout.bytes
             if size <= open64.LARGEST_ARRAY and array.name in allowed:
                 total, fired = open64.pad_size(size, x86_rule)
-                gaps[array.name], rules[f"gap.{array.name}"] = (
-                    total - size,
-                    f" (Open64's inter-array rule: {'; '.join(fired)})",
-                )
-        if not (plan := Plan(pads, gaps)):
+                gaps[array.name] = total - size
+                rules[f"gap.{array.name}"] = f" (Open64's inter-array rule: {'; '.join(fired)})"
+        if not (plan := PaddingPlan(pads, gaps)):
             told.missed("Open64's rules pad nothing here.")
         return plan
 
-    def _searched(self, working: Context, told: Context, paddable: list[Array]) -> Plan:
-        def confirm(plan: Plan) -> Cost:
+    def _searched(self, working: Context, told: Context, paddable: list[Array]) -> PaddingPlan:
+        """Searches on `working`. The remarks and the chosen options go to `told`."""
+
+        def confirm(plan: PaddingPlan) -> Cost:
             trial = working.fork()
             plan.carry_out(trial)
             return trial.cost()
 
         spaced, line = self._spaced(working), working.target.caches[0].line
         rival = self._by_open64(working, working.fork(), paddable, {})
-        gaps = {array.name: (gap := rival.gaps.get(array.name, 0)) + -gap % line for array in spaced}
+        gaps = {array.name: -(-rival.gaps.get(array.name, 0) // line) * line for array in spaced}
 
-        def search(banked_alignment: int) -> Plan:
+        def search(banked_alignment: int) -> PaddingPlan:
             candidates = Candidates(working, self.budget / 100, banked_alignment)
-            return Search(candidates, paddable, spaced).run(Plan(rival.pads, gaps), confirm)
+            return PaddingSearch(candidates, paddable, spaced).run(PaddingPlan(rival.pads, gaps), confirm)
 
-        plan = search(1) if paddable or spaced else Plan()
+        plan = search(1) if paddable or spaced else PaddingPlan()
         plan = weighed_against_wide_accesses(working, told, plan, search)
         for array in paddable:
             for axis in range(1, len(array.layout.extents)):
@@ -202,13 +198,13 @@ class Padding(Pass):
 
 
 def _with_rows(context: Context) -> list[Array]:
-    """The first array of each group that has more than one axis."""
+    """Returns the first array of each group that has more than one axis."""
     firsts = (array for array in context.arrays.values() if array.name == array.group[0])
     return [array for array in firsts if len(array.layout.extents) > 1]
 
 
 def _single(context: Context) -> list[Array]:
-    """The arrays that the code names one by one. Rows or nodes that one loop reaches by the hundred are left out."""
+    """Returns the arrays that the code names one by one, and not the rows or nodes that a loop reaches in bulk."""
     return [array for array in context.arrays.values() if array.accesses]
 
 
@@ -230,9 +226,8 @@ def _key_name(array: Array) -> str:
 
 
 def _pad_key(array: Array, axis: int) -> str:
-    return f"pad.{_key_name(array)}" + (
-        "" if axis == len(array.layout.extents) - 1 else f".{_source_axis(array, axis)}"
-    )
+    key = f"pad.{_key_name(array)}"
+    return key if axis == len(array.layout.extents) - 1 else f"{key}.{_source_axis(array, axis)}"
 
 
 def _gap_key(array: Array) -> str:

@@ -1,16 +1,20 @@
-"""A choice of pads and gaps."""
+"""A choice of pads and gaps, and how to tell the user of it."""
 
 from __future__ import annotations
 
+import keyword
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from layoutviz.plugin import Context
-from layoutviz.plugin.layouts import add_gaps, pad_rows, padded
+from layoutviz.plugin import Array, ArrayLayout, Context, types
+from layoutviz.plugin.layouts import Uses, add_gaps, pad_rows, padded
 
 
 @dataclass(frozen=True)
-class Plan:
+class PaddingPlan:
+    """The elements to add to the axes of some arrays, and the gaps to put after some. Zeros are dropped."""
+
     pads: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # by a group's first array; in memory order
     gaps: Mapping[str, int] = field(default_factory=dict)  # bytes after an array
 
@@ -33,6 +37,110 @@ class Plan:
             context.add_gap(name, gap)
 
     def carry_out(self, context: Context) -> None:
-        """The pass has already left out the arrays that its scope forbids."""
+        """Rewrites the code. The pass has already left out the arrays that its scope forbids."""
         pad_rows(context, self.pads, scope="what-if")
         add_gaps(context, self.gaps)
+
+
+_SCALARS = {"half": ("_Float16", "float16"), "float": ("float", "float32"), "double": ("double", "float64")}
+_SCALARS |= {f"i{bits}": (f"int{bits}_t", f"int{bits}") for bits in (8, 16, 32, 64)}
+_SCALARS |= {
+    "{ float, float }": ("float _Complex", "complex64"),
+    "{ double, double }": ("double _Complex", "complex128"),
+}
+
+
+def _brackets(extents: tuple[int, ...]) -> str:
+    return "".join(f"[{extent}]" for extent in extents)
+
+
+def explain(context: Context, plan: PaddingPlan, rules: dict[str, str]) -> None:
+    """Writes the remarks, and the text for `advise`. Call it before the plan is carried out.
+
+    `rules` holds why a heuristic chose what it did, under keys such as `pad.A` and `gap.A`.
+    """
+    uses = Uses.of_each(context)
+    for first, pads in plan.pads.items():
+        for array in map(context.arrays.__getitem__, context.arrays[first].group):
+            old, new = array.layout, padded(array.layout, pads)
+            shapes = " becomes ".join(array.name + _brackets(layout.shape) for layout in (old, new))
+            message = f"{shapes}, {new.bytes / old.bytes - 1:.1%} more memory"
+            context.applied(f"{message}{rules.get(f'pad.{first}', '')}.{uses[array.name].duty()}")
+    plain = [name for name in plan.gaps if f"gap.{name}" not in rules]
+    for size in dict.fromkeys(plan.gaps[name] for name in plain):
+        names = [name for name in plain if plan.gaps[name] == size]
+        subject = f"each of {', '.join(names)}" if len(names) > 1 else names[0]
+        message = f"A gap of {size:,} B follows {subject}."
+        if any(context.arrays[name].kind not in ("global", "stack") for name in names):
+            message += " Whoever allocates them must offset them so."
+        context.applied(message)
+    for name in (name for name in plan.gaps if name not in plain):
+        context.applied(f"A gap of {plan.gaps[name]:,} B follows {name}{rules[f'gap.{name}']}.")
+    _spell_out(context, plan)
+
+
+def _spell_out(context: Context, plan: PaddingPlan) -> None:
+    shifts = {"stack": 0, "elsewhere": 0}  # how far the gaps so far move the objects in each area
+    line = context.target.caches[0].line
+    for array in context.arrays.values():
+        area = "stack" if array.kind == "stack" else "elsewhere"
+        pads, shift = plan.pads.get(array.group[0]), 0 if array.is_placed else shifts[area]
+        shifts[area] += -(-plan.gaps.get(array.name, 0) // line) * line
+        if pads or shift:
+            layout = padded(array.layout, pads) if pads else array.layout
+            context.change(
+                array.name,
+                c=_in_c(array, layout, shift),
+                numpy=_in_numpy(array, layout, shift),
+                ir=_in_ir(array, layout, shift),
+            )
+
+
+def _names(array: Array) -> tuple[str, str, str]:
+    """Returns the array's variable, and its element type in C and in NumPy."""
+    variable = re.sub(r"\W+", "_", array.name).strip("_")
+    element, size = array.element, array.layout.element_bytes
+    if str(element) in _SCALARS:
+        in_c, in_numpy = _SCALARS[str(element)]
+        return variable, in_c, f"np.{in_numpy}"
+    tag = re.sub(r"^(struct|class)\.", "", element.name or "") if isinstance(element, types.StructType) else ""
+    return variable, f"struct {tag}" if tag else f"struct {{ char bytes[{size}]; }}", f'"V{size}"'
+
+
+def _in_c(array: Array, layout: ArrayLayout, shift: int) -> str:
+    name, element, _ = _names(array)
+    if not shift and array.kind in ("global", "stack"):
+        return f"{element} {name}{_brackets(layout.stored)};"
+    declared = f"{element} (*{name}){_brackets(layout.stored[1:])}" if len(layout.stored) > 1 else f"{element} *{name}"
+    if not shift:
+        return f"{declared} = malloc({layout.stored[0]} * sizeof *{name});"
+    return f"{declared} = (void *)((char *)aligned_alloc(4096, {-(-(layout.bytes + shift) // 4096) * 4096}) + {shift});"
+
+
+def _in_numpy(array: Array, layout: ArrayLayout, shift: int) -> str:
+    """Returns code that makes a view of the old shape, in a larger allocation."""
+    name, _, dtype = _names(array)
+    if keyword.iskeyword(name):
+        name += "_"
+    order, step = (', order="F"', -1) if layout.column_major else ("", 1)
+    view = ", ".join(
+        ":" if extent == stored else f":{extent}"
+        for extent, stored in zip(layout.extents[::step], layout.shape, strict=True)
+    )
+    view = f"[{view}]" if any(layout.pads) else ""
+    if not shift:
+        return f"{name} = np.empty({layout.shape}, {dtype}{order}){view}"
+    start = f"({shift} - raw.ctypes.data) % 4096"
+    placed = f"np.ndarray({layout.shape}, {dtype}, raw, {start}{order}){view}"
+    return f"raw = np.empty({layout.bytes + 4096}, np.uint8); {name} = {placed}"
+
+
+def _in_ir(array: Array, layout: ArrayLayout, shift: int) -> str:
+    name, type_ = _names(array)[0], types.nested_array(array.element, layout.stored)
+    later = f"  ; {shift} B later" if shift else ""
+    if array.kind == "global":
+        return f"@{name} = global {type_} zeroinitializer{later}"
+    if array.kind == "stack":
+        return f"%{name} = alloca {type_}{later}"
+    indices = "".join(f", i64 %i{axis}" for axis in range(len(layout.stored)))
+    return f"getelementptr {types.nested_array(array.element, layout.stored[1:])}, ptr %{name}{indices}{later}"

@@ -6,23 +6,34 @@ Candidates are ranked by moving the trace's addresses. The winner is then confir
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from math import gcd, lcm, prod
 
-from layoutviz.plugin import Array, Cost
+import numpy as np
+
+from layoutviz.plugin import Array, Context, Cost, types
 from layoutviz.plugin.layouts import avoidable_costs, padded
-from layoutviz_padding.candidates import Candidates
-from layoutviz_padding.plan import Plan
+from layoutviz_padding.plan import PaddingPlan
 
 _WORTHWHILE = 0.997  # more memory must buy at least this
 # A search simulates about this many accesses, but never fewer or more plans than these.
-_WORK, _FEWEST_PLANS, _MOST_PLANS = 5_000_000, 10, 160
+_WORK = 5_000_000
+_FEWEST_PLANS, _MOST_PLANS = 10, 160
 _MOST_TUNED = 32  # arrays, the costliest first, are tried one by one. The others change only all together.
 
+_MOST_SIZES, _FEW_SIZES = 48, 3  # of the pads that are offered for a row
+_MOST_SAMPLED_ROWS = 4096
+_NEIGHBOURS = 8  # rows that a stencil may keep in use at once
+_MERGING = "load-merging"  # a GPU's compiler does as much, so a plan is judged by what it leaves
 
-class Search:
+
+class PaddingSearch:
+    """Tries plans, a few for each array and then ever more, and keeps the smallest that is near the `best`."""
+
     def __init__(self, candidates: Candidates, with_rows: Sequence[Array], spaced: Sequence[Array]) -> None:
         context = self.context = candidates.context
-        self.candidates, self.with_rows, self.spaced = candidates, with_rows, spaced
-        self.best = Plan()
+        self.candidates, self.spaced = candidates, spaced
+        self.best = PaddingPlan()
         self._tuned = self._costliest({array.name for array in (*with_rows, *spaced)})
         self._pads = {array.name: candidates.pads(array, is_quick=array.name not in self._tuned) for array in with_rows}
         self._predicted = {self.best: context.predicted_cost()}
@@ -35,57 +46,68 @@ class Search:
         costs = avoidable_costs(self.context)
         return sorted(in_order, key=lambda name: -costs[name])[:_MOST_TUNED]
 
-    def run(self, rival: Plan, confirm: Callable[[Plan], Cost]) -> Plan:
-        """`rival` is another method's plan; the result is no worse, if that one keeps to the same limits."""
+    def run(self, rival: PaddingPlan, confirm: Callable[[PaddingPlan], Cost]) -> PaddingPlan:
+        """Returns the best plan. It is no worse than `rival`, another method's, if that keeps to the same limits."""
         ranked, before = [(name, pads) for name, pads in self._pads.items() if pads], self.context.cost()
         spaced = {array.name: array for array in self.spaced}
         # Arrays that conflict with each other may gain nothing until all of them change.
-        self._try([Plan({name: pads[0] for name, pads in ranked})])
+        self._try([PaddingPlan({name: pads[0] for name, pads in ranked})])
         self._try(self._all_gaps()[:2])
         self._shrink()
         for depth in (2, 6, 18, 54):
             self._try(
-                Plan({name: pads[min(n, len(pads) - 1)] for name, pads in ranked}, self.best.gaps) for n in range(depth)
+                PaddingPlan({name: pads[min(n, len(pads) - 1)] for name, pads in ranked}, self.best.gaps)
+                for n in range(depth)
             )
             self._try(self._all_gaps()[:depth])
             for name in self._tuned:
                 pads = self._pads.get(name, [])
-                self._try(Plan({**self.best.pads, name: each}, self.best.gaps) for each in pads[:depth])
+                self._try(PaddingPlan({**self.best.pads, name: pad}, self.best.gaps) for pad in pads[:depth])
             for array in (spaced[name] for name in self._tuned if name in spaced):
                 gaps = self.candidates.gaps(self._room(array, self.best), len(self.spaced) + 1)
-                self._try(Plan(self.best.pads, {**self.best.gaps, array.name: gap}) for gap in gaps[: depth // 2])
+                self._try(
+                    PaddingPlan(self.best.pads, {**self.best.gaps, array.name: gap}) for gap in gaps[: depth // 2]
+                )
         self._plans += min(len(self.best.pads), _MOST_TUNED + 1) + 1
         self._shrink()
-        chosen, lowest = Plan(), before.total
+        chosen, lowest = PaddingPlan(), before.total
         for plan in dict.fromkeys([self.best, rival]):
             if plan and (plan is self.best or self._keeps_limits(plan)):
                 cost = confirm(plan)
-                if cost.total < lowest * (1 if chosen else _WORTHWHILE) and cost.misses <= before.misses:
+                to_beat = lowest if chosen else lowest * _WORTHWHILE
+                if cost.total < to_beat and cost.misses <= before.misses:
                     chosen, lowest = plan, cost.total
         return chosen
 
     def _shrink(self) -> None:
-        self._try([Plan({name: pads for name, pads in self.best.pads.items() if name in self._tuned}, self.best.gaps)])
-        self._try(Plan({**self.best.pads, name: ()}, self.best.gaps) for name in self._tuned if name in self.best.pads)
-        self._try([Plan(self.best.pads)])
+        """Tries the best plan without some of its pads, and without its gaps."""
+        self._try(
+            [PaddingPlan({name: pads for name, pads in self.best.pads.items() if name in self._tuned}, self.best.gaps)]
+        )
+        self._try(
+            PaddingPlan({**self.best.pads, name: ()}, self.best.gaps) for name in self._tuned if name in self.best.pads
+        )
+        self._try([PaddingPlan(self.best.pads)])
 
-    def _all_gaps(self) -> list[Plan]:
+    def _all_gaps(self) -> list[PaddingPlan]:
+        """Returns plans in which all arrays get the same gap, as far as each has room."""
         rooms = {array.name: self._room(array, self.best) for array in self.spaced}
         sizes = self.candidates.gaps(max(rooms.values(), default=0), len(rooms) + 1)
         line = self.candidates.line
         return [
-            Plan(self.best.pads, {name: min(gap, room // line * line) for name, room in rooms.items()}) for gap in sizes
+            PaddingPlan(self.best.pads, {name: min(gap, room // line * line) for name, room in rooms.items()})
+            for gap in sizes
         ]
 
-    def _growth(self, array: Array, plan: Plan) -> int:
+    def _growth(self, array: Array, plan: PaddingPlan) -> int:
         pads = plan.pads.get(array.group[0])
         return padded(array.layout, pads).bytes - array.layout.bytes if pads else 0
 
-    def _room(self, array: Array, plan: Plan) -> int:
-        """For its gap; one line is always allowed."""
+    def _room(self, array: Array, plan: PaddingPlan) -> int:
+        """Returns the bytes that the array's gap may take. One line is always allowed."""
         return max(self.candidates.allowance(array) - self._growth(array, plan), self.candidates.line)
 
-    def _keeps_limits(self, plan: Plan) -> bool:
+    def _keeps_limits(self, plan: PaddingPlan) -> bool:
         arrays = self.context.arrays
         return (
             self._fits_local_memory(plan)
@@ -97,16 +119,19 @@ class Search:
             and all(gap <= self._room(arrays[name], plan) for name, gap in plan.gaps.items())
         )
 
-    def _fits_local_memory(self, plan: Plan) -> bool:
-        gpu, local = self.context.target.gpu, [own for own in self.context.arrays.values() if own.space == "local"]
+    def _fits_local_memory(self, plan: PaddingPlan) -> bool:
+        gpu, local = (
+            self.context.target.gpu,
+            [array for array in self.context.arrays.values() if array.space == "local"],
+        )
         growth = sum(self._growth(array, plan) for array in local)
         limit = gpu.banks.size if gpu and growth else None
         return limit is None or growth + sum(array.layout.bytes for array in local) <= limit
 
-    def _bytes(self, plan: Plan) -> int:
+    def _bytes(self, plan: PaddingPlan) -> int:
         return sum(self._growth(array, plan) for array in self.context.arrays.values()) + sum(plan.gaps.values())
 
-    def _try(self, plans: Iterable[Plan]) -> None:
+    def _try(self, plans: Iterable[PaddingPlan]) -> None:
         for plan in plans:
             if plan not in self._predicted:
                 if len(self._predicted) > self._plans or not self._keeps_limits(plan):
@@ -114,10 +139,8 @@ class Search:
                 trial = self.context.fork()
                 plan.state(trial)
                 self._predicted[plan] = trial.predicted_cost()
-            cost, lowest = (
-                self._predicted[plan],
-                min(each.total for each in self._predicted.values() if self._is_safe(each)),
-            )
+            cost = self._predicted[plan]
+            lowest = min(other.total for other in self._predicted.values() if self._is_safe(other))
             near_best = cost.total * _WORTHWHILE <= lowest and self._is_safe(cost)
             if near_best and (
                 self._bytes(plan) < self._bytes(self.best) or self._predicted[self.best].total * _WORTHWHILE > lowest
@@ -125,5 +148,125 @@ class Search:
                 self.best = plan
 
     def _is_safe(self, cost: Cost) -> bool:
-        """Fewer stalls must not be bought with more misses."""
-        return cost.misses <= self._predicted[Plan()].misses
+        """Returns whether it has no more misses than the input: fewer stalls must not be bought with those."""
+        return cost.misses <= self._predicted[PaddingPlan()].misses
+
+
+def _is_banked(context: Context, array: Array) -> bool:
+    return bool(context.target.gpu) and array.space in ("local", "region")
+
+
+class Candidates:
+    """Reasons about strides and sets, to find the pads and gaps that are worth simulating."""
+
+    def __init__(self, context: Context, budget: float, banked_alignment: int = 1) -> None:
+        """Rows in a GPU's local memory grow by multiples of `banked_alignment` bytes."""
+        self.context, self.budget = context, budget
+        self.line = context.target.caches[0].line
+        self._banked_alignment = banked_alignment
+        self._levels = list(zip(context.target.caches, context.target.miss_penalties(), strict=True))
+
+    def allowance(self, array: Array) -> int:
+        """Returns the bytes for its pads and gap: its share of the budget, but at least a line for each row."""
+        a_line = -(-self.line // array.layout.element_bytes) * array.layout.element_bytes
+        return max(int(array.layout.bytes * self.budget), prod(array.layout.stored[:-1]) * a_line)
+
+    def row_unit(self, array: Array) -> int:
+        """Returns the elements by whose multiples rows grow, so that aligned vector accesses stay aligned."""
+        if _is_banked(self.context, array):
+            return lcm(self._banked_alignment, array.layout.element_bytes) // array.layout.element_bytes
+        layout = self.context.module.data_layout
+        needs = [
+            min(access.instruction.align or 1, layout.store_size(access.reference.type))
+            for access in array.accesses
+            if access.reference.type
+        ]
+        return lcm(max(needs, default=1), array.layout.element_bytes) // array.layout.element_bytes
+
+    def pads(self, array: Array, *, is_quick: bool = False) -> list[tuple[int, ...]]:
+        """Returns all pads that are worth considering, or with `is_quick` a few, the most promising first."""
+        most = _FEW_SIZES if is_quick else _MOST_SIZES
+        layout, unit = array.layout, self.row_unit(array)
+        per_line = lcm(self.line // gcd(self.line, layout.element_bytes), unit)
+        room = self.allowance(array) // (layout.bytes // layout.stored[-1])
+        fine, coarse = range(0, room + 1, unit), range(0, room + 1, per_line)
+        rows = sorted({*fine[:most], *coarse[:most]})
+        outer = [(0,)] + [
+            (0, 1, 2, 3) if axis >= len(layout.stored) - 3 else (0,) for axis in range(1, len(layout.stored) - 1)
+        ]
+        fitting = [
+            pads
+            for pads in product(*outer, rows)
+            if any(pads) and padded(layout, pads).bytes - layout.bytes <= self.allowance(array)
+        ]
+        return sorted(fitting, key=lambda pads: self._rank(array, pads))
+
+    def _rank(self, array: Array, pads: tuple[int, ...]) -> tuple[int, ...]:
+        layout = padded(array.layout, pads)
+        if _is_banked(self.context, array):  # which pad suits depends on the warp's shape, but it is a small one
+            return (layout.bytes,)
+        # Rows that start on a line waste none. On a GPU they also coalesce, which counts for more.
+        is_misaligned = layout.stored[-1] * layout.element_bytes % self.line > 0
+        return is_misaligned and bool(self.context.target.gpu), self._crowding(array, pads), is_misaligned, layout.bytes
+
+    def _crowding(self, array: Array, pads: tuple[int, ...]) -> int:
+        """Counts the lines beyond each set's fair share in a walk along each slower axis, weighted by penalty."""
+        layout, total = padded(array.layout, pads), 0
+        for axis in range(len(pads) - 1):
+            stride = layout.element_bytes * prod(layout.stored[axis + 1 :])
+            for count in {min(layout.extents[axis], most) for most in (_NEIGHBOURS, _MOST_SAMPLED_ROWS)}:
+                for level, penalty in self._levels:
+                    lines = np.unique(np.arange(count) * stride // level.line)
+                    share = max(level.ways - 1, -(-len(lines) // level.sets), 1) if count > _NEIGHBOURS else 1
+                    total += penalty * int(np.maximum(np.bincount(lines % level.sets) - share, 0).sum())
+        return total
+
+    def gaps(self, room: int, count: int) -> list[int]:
+        """Returns gaps of whole lines for `count` objects: one line, an even spread over a way, and then others."""
+        ways = [level.sets * level.line for level, _ in self._levels[:2]]
+        spreads = [way // max(count, 2) // self.line for way in ways]
+        likely = [1, spreads[0], 2, 4, 8, 3, spreads[-1], spreads[0] + 1, room // self.line]
+        others = [5, 6, 7, 12, 16, 24, 32, 48, 64]
+        return [lines * self.line for lines in dict.fromkeys(likely + others) if 0 < lines * self.line <= room]
+
+
+def weighed_against_wide_accesses(
+    working: Context, told: Context, plan: PaddingPlan, search: Callable[[int], PaddingPlan]
+) -> PaddingPlan:
+    """Returns `plan`, or a cheaper one: a pad that cures a bank conflict can misalign rows, and break wide accesses up.
+
+    `search` finds the best plan in which local rows grow by multiples of so many bytes. The note goes to `told`.
+    """
+    width, arrays = working.target.vectors("local").load_bits // 8, working.arrays
+    broken = [
+        name
+        for name, pads in plan.pads.items()
+        if width and _is_banked(working, arrays[name]) and pads[-1] * arrays[name].layout.element_bytes % width
+    ]
+    if not broken:
+        return plan
+
+    def cost(candidate: PaddingPlan) -> int:
+        trial = working.fork()
+        candidate.carry_out(trial)
+        return trial.cost(after=_MERGING).total
+
+    def rows(candidate: PaddingPlan) -> str:
+        layout = arrays[broken[0]].layout
+        return f"{(padded(layout, candidate.pads[broken[0]]) if broken[0] in candidate.pads else layout).stored[-1]}"
+
+    has_vectors = any(
+        isinstance(access.reference.type, types.VectorType) for name in broken for access in arrays[name].accesses
+    )
+    if not has_vectors and cost(PaddingPlan()) == working.cost().total:  # nothing is wide, and nothing would become so
+        return plan
+    aligned = search(width)
+    costs = {candidate: cost(candidate) for candidate in (plan, aligned, PaddingPlan())}
+    best = min(costs, key=costs.__getitem__)
+    other = aligned if best is plan else plan
+    told.note(
+        f"Rows of {rows(plan)} in {broken[0]} are not aligned for {8 * width}-bit accesses. With neighbouring accesses "
+        f"merged, as a compiler would, rows of {rows(best)} cost {1 - costs[best] / costs[other]:.0%} less "
+        f"than rows of {rows(other)}."
+    )
+    return best

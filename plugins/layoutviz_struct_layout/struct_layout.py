@@ -1,20 +1,23 @@
-"""The pass itself: its options, and the choice of a layout for each array."""
+"""The pass itself: its options, the three layouts of a struct that are worth simulating, and the choice among them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
 from layoutviz.plugin import Array, Context, Option, Pass, Row, Table, option
-from layoutviz.plugin.layouts import Struct, Uses, field_accesses, regroup, struct_of, with_calls_inlined
-from layoutviz_struct_layout.candidates import TITLES, Groups, candidates, hot_fields
+from layoutviz.plugin.layouts import Field, Struct, Uses, field_accesses, regroup, struct_of, with_calls_inlined
 
 _MOST_ARRAYS = 8
 _LEAST_GAIN = 0.01  # over the layout as it is, and over one that changes less code
-_LAYOUTS = ("auto", "keep", *TITLES)
+_COLD = 16  # a field is cold if the hottest is touched at least so many times as often
+_TITLES = {"reorder": "reordered", "split": "hot fields split from cold", "soa": "a struct of arrays"}
+_LAYOUTS = ("auto", "keep", *_TITLES)
+
+Groups = dict[str, list[str]]  # the fields of each new array, as `regroup` takes them
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,10 @@ class StructLayout(Pass):
 
     @classmethod
     def suggest(cls, context: Context) -> Iterator[Mapping[str, str]]:
-        uses = [Uses(context, array) for array, _ in _arrays_of_structs(context) if not array.obstacle]
-        if any(not own.visibility() for own in uses):
+        all_uses = [Uses(context, array) for array, _ in _arrays_of_structs(context) if not array.obstacle]
+        if any(not uses.visibility() for uses in all_uses):
             yield {}
-        if uses and not context.whole_program and any(own.obstacle(legal=True) for own in uses):
+        if not context.whole_program and any(uses.obstacle(legal=True) for uses in all_uses):
             yield {"scope": "what-if"}
 
     def input_options(self, context: Context) -> Iterator[Option]:
@@ -44,11 +47,11 @@ class StructLayout(Pass):
 
     def apply(self, context: Context) -> None:
         working = with_calls_inlined(context)
-        found, chosen = _arrays_of_structs(working), dict[str, Groups]()
-        if not found:
-            hint = " Where IR steps by bytes alone, only debug info (-g) shows one." * (not context.whole_program)
+        arrays, chosen = _arrays_of_structs(working), dict[str, Groups]()
+        if not arrays:
+            hint = "" if context.whole_program else " Where IR steps by bytes alone, only debug info (-g) shows one."
             context.missed(f"The kernel touches no array of structs.{hint}")
-        for array, struct in found:
+        for array, struct in arrays:
             if groups := self._choice(context, working, array, struct, chosen):
                 chosen[array.name] = groups
         if chosen and working is not context:
@@ -57,17 +60,19 @@ class StructLayout(Pass):
         self._carry_out(context, chosen)
 
     def _carry_out(self, context: Context, plan: Mapping[str, Groups]) -> bool:
-        return all(regroup(context, context.arrays[name], own, scope=self.scope) for name, own in plan.items())
+        return all(regroup(context, context.arrays[name], groups, scope=self.scope) for name, groups in plan.items())
 
     def _choice(
         self, told: Context, working: Context, array: Array, struct: Struct, others: Mapping[str, Groups]
     ) -> Groups | None:
-        """Given what has been chosen for the `others`."""
+        """Picks an array's layout, given those of the `others`. It tries on `working`; remarks go to `told`."""
         wanted = str(told.options[_key("layout", array)])
         offered = {} if wanted == "keep" else self._offered(told, working, array, struct, wanted)
         trials = {kind: working.fork() for kind in offered}
         trials = {
-            kind: own for kind, own in trials.items() if self._carry_out(own, {**others, array.name: offered[kind]})
+            kind: trial
+            for kind, trial in trials.items()
+            if self._carry_out(trial, {**others, array.name: offered[kind]})
         }
         if offered and not trials:  # the same call on the real context says why not
             regroup(told, array, offered[next(reversed(offered))], scope=self.scope)
@@ -75,10 +80,11 @@ class StructLayout(Pass):
             return offered[wanted] if trials else None
         unchanged = working.fork()
         self._carry_out(unchanged, others)
-        costs = {"keep": unchanged.cost().total} | {kind: own.cost().total for kind, own in trials.items()}
+        costs = {"keep": unchanged.cost().total} | {kind: trial.cost().total for kind, trial in trials.items()}
         best = "keep"
         for kind, cost in costs.items():
-            best = kind if cost < costs[best] * (1 - _LEAST_GAIN) else best
+            if cost < costs[best] * (1 - _LEAST_GAIN):
+                best = kind
         told.chose(_key("layout", array), best)
         told.show(_comparison(array, costs, best))
         if best == "keep":
@@ -88,27 +94,28 @@ class StructLayout(Pass):
         return offered.get(best)
 
     def _offered(self, told: Context, working: Context, array: Array, struct: Struct, wanted: str) -> dict[str, Groups]:
+        """Returns the layouts that the options allow, by kind."""
         named, key = [field.name for field in struct.fields], _key("hot", array)
         listed = filter(None, str(told.options[key]).split("+"))
         hot = [f"+{name}" if f"+{name}" in named else name for name in listed]  # one with no name goes by its offset
         if strangers := [name for name in hot if name not in named]:
             told.missed(f"{array.name} stays as it is: it has no field {strangers[0]}, only {', '.join(named)}.")
             return {}
-        hot = hot or list(hot_fields(field_accesses(working, array)))
-        found = candidates(struct, hot)
-        if wanted == "split" and wanted not in found:
+        hot = hot or list(_hot_fields(field_accesses(working, array)))
+        layouts = _candidates(struct, hot)
+        if wanted == "split" and wanted not in layouts:
             if not hot:  # its accesses cannot be followed, and any attempt will say why
-                return {wanted: found["soa"]}
+                return {wanted: layouts["soa"]}
             told.missed(f"{array.name} stays as it is: no field is cold. Name the hot ones with {key}.")
-        return {kind: groups for kind, groups in found.items() if wanted in (kind, "auto")}
+        return {kind: groups for kind, groups in layouts.items() if wanted in (kind, "auto")}
 
 
 def _arrays_of_structs(context: Context) -> list[tuple[Array, Struct]]:
-    """The first of each group, for the busiest few."""
+    """Returns the busiest few arrays of structs, each the first of its group."""
     firsts = [array for array in context.arrays.values() if array.name == array.group[0]]
-    firsts.sort(key=lambda array: -sum(context.executions(own.instruction) for own in array.accesses))
-    found = ((array, struct) for array in firsts if (struct := struct_of(context, array)))
-    return list(islice(found, _MOST_ARRAYS))
+    firsts.sort(key=lambda array: -sum(context.executions(access.instruction) for access in array.accesses))
+    arrays = ((array, struct) for array in firsts if (struct := struct_of(context, array)))
+    return list(islice(arrays, _MOST_ARRAYS))
 
 
 def _key(kind: str, array: Array) -> str:
@@ -118,10 +125,41 @@ def _key(kind: str, array: Array) -> str:
 def _comparison(array: Array, costs: Mapping[str, int], best: str) -> Table:
     rows = (
         Row(
-            (TITLES.get(kind, "as it is"), cost, f"{cost / costs['keep'] - 1:+.1%}"),
+            (_TITLES.get(kind, "as it is"), cost, f"{cost / costs['keep'] - 1:+.1%}"),
             "strong" if kind == best else "plain",
         )
         for kind, cost in costs.items()
     )
     caption = f"The whole kernel, simulated. A layout must save {_LEAST_GAIN:.0%} over those above it."
     return Table(f"Layouts of {array.name}", ("layout", "cost", "change"), tuple(rows), caption)
+
+
+def _hot_fields(accesses: Mapping[str, int]) -> set[str]:
+    most = max(accesses.values(), default=0)
+    return {name for name, count in accesses.items() if count * _COLD > most}
+
+
+def _candidates(struct: Struct, hot: Collection[str]) -> dict[str, Groups]:
+    """Returns the layouts by the option's value, the one that changes the least code first."""
+    widest_first = sorted(struct.fields, key=lambda field: -field.align)
+    front = [field for field in widest_first if field.name in hot]
+    back = [field for field in widest_first if field.name not in hot]
+    # Narrow cold fields first may fill the hole after the hot ones.
+    orders = front + back, front + sorted(back, key=lambda field: field.align)
+    layouts = {"reorder": {struct.name: _names(min(orders, key=_size))}}
+    if front and back:
+        layouts["split"] = {"hot": _names(front), "cold": _names(back)}
+    hot_first = sorted(struct.fields, key=lambda field: field.name not in hot)
+    return layouts | {"soa": {field.name: [field.name] for field in hot_first}}
+
+
+def _names(fields: Sequence[Field]) -> list[str]:
+    return [field.name for field in fields]
+
+
+def _size(fields: Sequence[Field]) -> int:
+    """Returns the bytes of a C struct with the fields in this order."""
+    end = 0
+    for field in fields:
+        end += -end % field.align + field.size
+    return end + -end % max(field.align for field in fields)

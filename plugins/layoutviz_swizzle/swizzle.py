@@ -1,19 +1,105 @@
-"""The pass itself: its options, and the choice of a pattern for each tile."""
+"""The pass itself: which bits of an element's row are XORed into which bits of its column, and how it chooses them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from math import gcd, prod
 from typing import Literal
 
 from layoutviz.plugin import Array, Context, Pass, Row, Table, option
-from layoutviz.plugin.layouts import Uses, bank_conflicts, remap, with_calls_inlined
-from layoutviz_swizzle.patterns import Pattern, Tile, is_banked
+from layoutviz.plugin.layouts import Index, Uses, bank_conflicts, remap, with_calls_inlined
+
+_MOST_SHIFTS = 8
 
 _MOST_ARRAYS = 8
 _LEAST_GAIN = 0.01  # in caches; in banks any gain counts
 _MERGING = "load-merging"  # a GPU's compiler does as much, so a pattern must not stand in its way
-Plan = Mapping[str, Pattern]
+
+
+def _is_banked(context: Context, array: Array) -> bool:
+    return bool(context.target.gpu) and array.space in ("local", "region")
+
+
+def _log2(number: int) -> int:
+    return max(number.bit_length() - 1, 0)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """The column becomes `column ^ (row >> shift) % 2**bits * granule`."""
+
+    granule: int  # elements that stay side by side
+    bits: int
+    shift: int
+
+    def column(self, row: Index, column: Index) -> Index:
+        return column ^ ((row >> self.shift) & ((1 << self.bits) - 1)) * self.granule
+
+    def text(self) -> str:
+        row = f"(row >> {self.shift})" if self.shift else "row"
+        mask = f"({row} & {(1 << self.bits) - 1})"
+        return f"column ^ {mask} * {self.granule}" if self.granule > 1 else f"column ^ {mask}"
+
+
+@dataclass(frozen=True)
+class SwizzledTile:
+    """An array as rows, and the banks or cache sets that they should spread over."""
+
+    array: Array
+    unit: int  # bytes: a bank's word, or a line
+    turn: int  # bytes after which the banks or sets repeat
+
+    @staticmethod
+    def of(context: Context, array: Array) -> SwizzledTile:
+        gpu, cache = context.target.gpu, context.target.caches[0]
+        if gpu and _is_banked(context, array):
+            return SwizzledTile(array, gpu.banks.word, gpu.banks.word * gpu.banks.count)
+        return SwizzledTile(array, cache.line, cache.line * cache.sets)
+
+    @property
+    def columns(self) -> int:
+        """The length of a row. An array with one axis is taken as rows that go once round the banks."""
+        layout = self.array.layout
+        if len(layout.extents) > 1:
+            return layout.extents[-1]
+        return min(1 << _log2(self.turn // layout.element_bytes), layout.extents[0] & -layout.extents[0])
+
+    @property
+    def rows(self) -> int:
+        return prod(self.array.layout.extents) // self.columns
+
+    def granule_for(self, width: int) -> int:
+        """Returns the fewest elements, a power of two, that hold `width` bytes and fill a word or a line."""
+        return 1 << (-(-max(width, self.unit) // self.array.layout.element_bytes) - 1).bit_length()
+
+    def most_bits(self, granule: int) -> int:
+        """Returns how many bits can be XORed without carrying a column out of its row."""
+        return _log2((self.columns & -self.columns) // granule)
+
+    def patterns(self, granule: int, bits: int, shift: int) -> list[Pattern]:
+        """Returns the patterns worth trying, the likeliest first. It chooses `bits` if that is 0, and `shift` if -1."""
+        size = self.array.layout.element_bytes
+        bits = bits or min(self.most_bits(granule), _log2(self.turn // (granule * (size & -size))))
+        if not bits:
+            return []
+        if shift >= 0:
+            return [Pattern(granule, bits, shift)]
+        # Short rows already start in different banks, until they have been once round.
+        usual = _log2(self.turn // gcd(self.columns * size, self.turn))
+        shifts = sorted(range(_log2(self.rows - 1) + 1), key=lambda shift: abs(shift - usual))
+        return [Pattern(granule, bits, shift) for shift in shifts[:_MOST_SHIFTS]]
+
+    def mapping(self, pattern: Pattern, subscripts: tuple[Index, ...]) -> list[Index]:
+        layout, order = self.array.layout, -1 if self.array.layout.column_major else 1
+        *outer, column = subscripts[::order]
+        row = outer[0] if outer else column // self.columns
+        for index, extent in zip(outer[1:], layout.extents[1:], strict=False):
+            row = row * extent + index
+        return [*outer, pattern.column(row, column)][::order]
+
+
+_Patterns = Mapping[str, Pattern]
 
 
 @dataclass(frozen=True)
@@ -34,9 +120,9 @@ class Swizzle(Pass):
 
     @classmethod
     def suggest(cls, context: Context) -> Iterator[Mapping[str, str]]:
-        tiles = [own for own in context.arrays.values() if own.layout.is_plain and bank_conflicts(context, own)]
+        tiles = [array for array in context.arrays.values() if array.layout.is_plain and bank_conflicts(context, array)]
         if tiles:
-            is_legal = context.whole_program or not any(Uses(context, own).visibility() for own in tiles)
+            is_legal = context.whole_program or not any(Uses(context, array).visibility() for array in tiles)
             yield {} if is_legal else {"scope": "what-if"}
 
     def apply(self, context: Context) -> None:
@@ -45,7 +131,7 @@ class Swizzle(Pass):
             return
         working, plan = with_calls_inlined(context), dict[str, Pattern]()
         for array in self._wanted(context, working):
-            if pattern := self._choice(context, working, Tile.of(working, array), plan):
+            if pattern := self._choice(context, working, SwizzledTile.of(working, array), plan):
                 plan[array.name] = pattern
         if plan and working is not context:
             context.continue_from(working)
@@ -56,38 +142,38 @@ class Swizzle(Pass):
                 context.note(f"Conflicts in {name} still cost {left:,} wavefronts, with the accesses as they are.")
 
     def _wanted(self, told: Context, working: Context) -> list[Array]:
+        """Returns the arrays to consider. If there are none, a remark to `told` says so."""
+        if self.array in working.arrays:
+            return [working.arrays[self.array]]
         if self.array:
-            if self.array not in working.arrays:
-                told.missed(
-                    f"The kernel touches no array {self.array}, only {', '.join(working.arrays) or 'registers'}."
-                )
-            return [own for own in working.arrays.values() if own.name == self.array]
-        found = [
-            own
-            for own in working.arrays.values()
-            if own.name == own.group[0]
-            and (is_banked(working, own) if working.target.gpu else len(own.layout.extents) > 1)
-        ]
-        if not found:
-            told.missed(
-                f"The kernel has no array {'in local memory' if working.target.gpu else 'with rows and columns'}."
-            )
-        return found[:_MOST_ARRAYS]
+            told.missed(f"The kernel touches no array {self.array}, only {', '.join(working.arrays) or 'registers'}.")
+            return []
+        firsts = [array for array in working.arrays.values() if array.name == array.group[0]]
+        if working.target.gpu:
+            kind, tiles = "in local memory", [array for array in firsts if _is_banked(working, array)]
+        else:
+            kind, tiles = "with rows and columns", [array for array in firsts if len(array.layout.extents) > 1]
+        if not tiles:
+            told.missed(f"The kernel has no array {kind}.")
+        return tiles[:_MOST_ARRAYS]
 
-    def _swizzle(self, context: Context, tile: Tile, pattern: Pattern) -> bool:
-        rows = f" in rows of {tile.columns}" * (len(tile.array.layout.extents) == 1)
+    def _swizzle(self, context: Context, tile: SwizzledTile, pattern: Pattern) -> bool:
+        rows = f" in rows of {tile.columns}" if len(tile.array.layout.extents) == 1 else ""
         how = f"swizzled{rows}, each element at {pattern.text()}"
         return remap(context, tile.array, lambda *at: tile.mapping(pattern, at), scope=self.scope, how=how)
 
-    def _carry_out(self, context: Context, plan: Plan) -> bool:
-        return all(self._swizzle(context, Tile.of(context, context.arrays[name]), own) for name, own in plan.items())
+    def _carry_out(self, context: Context, plan: _Patterns) -> bool:
+        return all(
+            self._swizzle(context, SwizzledTile.of(context, context.arrays[name]), pattern)
+            for name, pattern in plan.items()
+        )
 
-    def _tried(self, working: Context, plan: Plan) -> Context | None:
+    def _tried(self, working: Context, plan: _Patterns) -> Context | None:
         trial = working.fork()
         return trial if self._carry_out(trial, plan) else None
 
-    def _choice(self, told: Context, working: Context, tile: Tile, others: Plan) -> Pattern | None:
-        """Given what has been chosen for the `others`."""
+    def _choice(self, told: Context, working: Context, tile: SwizzledTile, others: _Patterns) -> Pattern | None:
+        """Picks a tile's pattern, given those of the `others`. It tries on `working`; remarks go to `told`."""
         name, is_given = tile.array.name, bool(self.bits) and self.shift >= 0
         granule = self.granule or tile.granule_for(_widest_access(working, tile.array))
         if reason := self._hopeless(working, tile, granule, is_given):
@@ -96,20 +182,20 @@ class Swizzle(Pass):
         granules = [granule] if self.granule or is_given else _granules_for_merging(working, tile, granule)
         offered = [
             pattern
-            for own in granules
-            if self.bits <= tile.most_bits(own)
-            for pattern in tile.patterns(own, self.bits or None, self.shift if self.shift >= 0 else None)
+            for elements in granules
+            if self.bits <= tile.most_bits(elements)
+            for pattern in tile.patterns(elements, self.bits, self.shift)
         ]
-        trials = {own: trial for own in offered if (trial := self._tried(working, {**others, name: own}))}
+        trials = {pattern: trial for pattern in offered if (trial := self._tried(working, {**others, name: pattern}))}
         if not trials:  # the same call on the real context says why not
             self._swizzle(told, tile, offered[0])
             return None
         if is_given:
             return offered[0]
-        after = _MERGING * (len(granules) > 1)
+        after = _MERGING if len(granules) > 1 else ""
         costs = _costs(self._tried(working, others) or working, trials, tile.array, after)
         best = min(costs, key=costs.__getitem__)
-        if not is_banked(working, tile.array) and costs[best] > costs[None] * (1 - _LEAST_GAIN):
+        if not _is_banked(working, tile.array) and costs[best] > costs[None] * (1 - _LEAST_GAIN):
             best = None
         told.show(_comparison(name, costs, best, after))
         if best is None:
@@ -121,32 +207,33 @@ class Swizzle(Pass):
             )
         return best
 
-    def _hopeless(self, working: Context, tile: Tile, granule: int, is_given: bool) -> str:
+    def _hopeless(self, working: Context, tile: SwizzledTile, granule: int, is_given: bool) -> str:
+        """Returns why no pattern is worth trying, or ""."""
         array, most = tile.array, tile.most_bits(granule)
         if array.obstacle or any(array.layout.pads):
             return array.obstacle or "its rows are padded already"
-        if is_banked(working, array) and not is_given and not bank_conflicts(working, array):
+        if _is_banked(working, array) and not is_given and not bank_conflicts(working, array):
             return "it has no bank conflicts"
         if most < max(self.bits, 1):
             needed = granule << max(self.bits, 1)
             return (
                 f"XOR keeps a column inside its row only if the row's length, {tile.columns}, is a multiple of {needed}"
             )
-        if tile.rows < 2 or not tile.patterns(granule, self.bits or None, None):
-            return "it has one row" if tile.rows < 2 else "one granule already reaches every bank or set"
-        return ""
+        if tile.rows < 2:
+            return "it has one row"
+        return "" if tile.patterns(granule, self.bits, self.shift) else "one granule already reaches every bank or set"
 
 
 def _widest_access(context: Context, array: Array) -> int:
-    """In bytes."""
+    """Returns the bytes of the array's widest load or store."""
     layout, references = context.module.data_layout, Uses(context, array).references()
-    return max((layout.store_size(own.type) for _, _, own in references if own.type), default=1)
+    return max((layout.store_size(reference.type) for _, _, reference in references if reference.type), default=1)
 
 
-def _granules_for_merging(context: Context, tile: Tile, least: int) -> list[int]:
-    """Larger ones count only where there are accesses to merge."""
+def _granules_for_merging(context: Context, tile: SwizzledTile, least: int) -> list[int]:
+    """Returns the granules to try. Those above `least` count only where there are accesses to merge."""
     most = tile.granule_for(context.target.vectors("local").load_bits // 8)
-    if not is_banked(context, tile.array) or most <= least or context.cost(_MERGING) == context.cost():
+    if not _is_banked(context, tile.array) or most <= least or context.cost(_MERGING) == context.cost():
         return [least]
     return [1 << power for power in range(most.bit_length()) if 1 << power >= least]
 
@@ -154,10 +241,10 @@ def _granules_for_merging(context: Context, tile: Tile, least: int) -> list[int]
 def _costs(
     unchanged: Context, trials: Mapping[Pattern, Context], array: Array, after: str
 ) -> dict[Pattern | None, int]:
-    """Of the code as it is, and of the patterns that were worth simulating."""
+    """Returns the cost of the code as it is, under None, and of each pattern that was worth simulating."""
     costs: dict[Pattern | None, int] = {None: unchanged.cost(after).total}
-    if not is_banked(unchanged, array):  # a CPU's traces are long, so only the best by prediction is
-        predicted = {own: trial.predicted_cost().total for own, trial in trials.items()}
+    if not _is_banked(unchanged, array):  # a CPU's traces are long, so only the best by prediction is
+        predicted = {pattern: trial.predicted_cost().total for pattern, trial in trials.items()}
         best = min(predicted, key=predicted.__getitem__)
         trials = {best: trials[best]} if predicted[best] < unchanged.predicted_cost().total else {}
     for pattern, trial in trials.items():
@@ -168,14 +255,10 @@ def _costs(
 
 
 def _comparison(name: str, costs: Mapping[Pattern | None, int], best: Pattern | None, after: str) -> Table:
-    rows = (
-        Row(
-            (own.text(), own.granule, own.bits, own.shift, cost) if own else ("as it is", None, None, None, cost),
-            "strong" if own == best else "plain",
-        )
-        for own, cost in costs.items()
-    )
-    caption = (
-        "The whole kernel, simulated" + " with neighbouring accesses merged, as a compiler would" * bool(after) + "."
-    )
-    return Table(f"Swizzles of {name}", ("column", "granule", "bits", "shift", "cost"), tuple(rows), caption)
+    rows = []
+    for pattern, cost in costs.items():
+        cells = (pattern.text(), *astuple(pattern)) if pattern else ("as it is", None, None, None)
+        rows.append(Row((*cells, cost), "strong" if pattern == best else "plain"))
+    merged = " with neighbouring accesses merged, as a compiler would" if after else ""
+    headings = "column", "granule", "bits", "shift", "cost"
+    return Table(f"Swizzles of {name}", headings, tuple(rows), f"The whole kernel, simulated{merged}.")

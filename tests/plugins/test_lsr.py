@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz_lsr import narrowing, reduction
+from layoutviz_lsr import reduction, search
 from support.counted_loops import random_counted_c
 from support.depth import some
 from support.native import Native, counted_loop_results
@@ -71,8 +71,8 @@ def test_elsewhere_it_steps_two_pointers_and_counts_down(write, target):
 
 
 def test_the_rules_come_from_the_target_file(write):
-    own = 'triple = "riscv64"\n[[cache]]\nsize = "32K"\nways = 8\n[[instruction_set.mode]]\nscales = [0, 4]\n'
-    assert chosen(reduced(write("copy.ll", COPY), str(write("t.toml", own)), n=100))[0] == "reg(a) + 4·reg({0,+,1})"
+    target = 'triple = "riscv64"\n[[cache]]\nsize = "32K"\nways = 8\n[[instruction_set.mode]]\nscales = [0, 4]\n'
+    assert chosen(reduced(write("copy.ll", COPY), str(write("t.toml", target)), n=100))[0] == "reg(a) + 4·reg({0,+,1})"
 
 
 def test_the_graph_shows_who_shares_a_register(write):
@@ -117,7 +117,7 @@ def test_each_generator_contributes(write, monkeypatch, text, target, origin):
         reduction,
         "narrow",
         lambda uses, costs: (
-            origins.update(f.origin for use in uses for f in use.formulae) or narrowing.narrow(uses, costs)
+            origins.update(f.origin for use in uses for f in use.formulae) or search.narrow(uses, costs)
         ),
     )
     result = reduced(write("f.ll", text), target, n=100)

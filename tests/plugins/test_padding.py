@@ -32,7 +32,7 @@ def test_open64s_extents_row_for_row(spec):
         }
         code = "\n".join(f"{name}[{', '.join('0' * len(shape))}] = 1" for name, (_, shape, _) in arrays.items())
         found = after(layoutviz.load(spec(arrays, code)), "padding:strategy=open64,inter=false")
-        assert ["x".join(map(str, each.shape)) for each in found] == [padded for _, _, padded in part.values()]
+        assert ["x".join(map(str, array.shape)) for array in found] == [padded for _, _, padded in part.values()]
 
 
 @pytest.mark.parametrize("rule", ["0", "1"])
@@ -42,7 +42,7 @@ def test_open64s_sizes_row_for_row(spec, rule):
         arrays = {f"a{n}": ("i8", [int(row[0])]) for n, row in enumerate(rows[start : start + 30])}
         study = layoutviz.load(spec(arrays, "\n".join(f"{name}[0] = 1" for name in arrays)))
         found = after(study, f"padding:strategy=open64,x86_rule={'true' if rule == '1' else 'false'}")
-        assert [each.bytes for each in found] == [int(row[2]) for row in rows[start : start + 30]]
+        assert [array.bytes for array in found] == [int(row[2]) for row in rows[start : start + 30]]
 
 
 def test_open64s_override_and_remarks():
@@ -50,7 +50,7 @@ def test_open64s_override_and_remarks():
         return layoutviz.load("example:transpose").add_pass(f"padding:strategy=open64{options}").report(classify=False)
 
     assert "a stride of 2,048 B lies within 102 B of a multiple of 2048" in run("").remarks[0].message
-    assert [(each.shape, each.bytes) for each in run(",local_pad_size=4").after.objects] == [
+    assert [(array.shape, array.bytes) for array in run(",local_pad_size=4").after.objects] == [
         ([256, 260], 256 * 260 * 8)
     ] * 2
     assert run(",local_pad_size=0").after == run("").before
@@ -88,7 +88,7 @@ def test_padded_specs_compute_the_same_elements_natively(spec, seed):
     random, results = np.random.default_rng(seed), []
     start = {"A": random.random((23, 23)), "B": random.random((23, 23), np.float32), "V": random.random(23), "K": keys}
     for text in ("padding:pad=0", "padding:pad=5", "padding:strategy=open64"):
-        shapes = {each.name: each.shape for each in after(study, text)}
+        shapes = {array.name: array.shape for array in after(study, text)}
         native = Native(study.emit())
         views = {name: native.array(name, values.dtype, shapes[name])[..., :23] for name, values in start.items()}
         for name, view in views.items():
@@ -117,7 +117,7 @@ def test_what_if_code_gives_the_same_elements_natively_for_other_sizes_too(write
     path = write("k.c", f"{HELPER}void f(int n, int m, double *a, double *b) {{ {WALKS[name]} }}")
     study = layoutviz.load(path, "f", {"n": 20, "m": 48}, compiler_flags=[level])
     plain = Native(study.emit())
-    assert [each.shape[1:] for each in after(study, "padding:pad.a=3,pad.b=5,scope=what-if")] == [[51], [25]]
+    assert [array.shape[1:] for array in after(study, "padding:pad.a=3,pad.b=5,scope=what-if")] == [[51], [25]]
     padded = Native(study.emit())
     for n, m in ((20, 48), (7, 13)):
         a, b = np.random.default_rng(0).random((n, m)), np.zeros((m, n))
@@ -191,7 +191,7 @@ def test_every_axis_of_an_array_of_structs_in_either_order(spec):
         structs=structs,
     )
     study = layoutviz.load(path)
-    assert [each.shape for each in after(study, "padding:pad.A=1,pad.A.1=2,pad.F=3,pad.F.1=1")] == [
+    assert [array.shape for array in after(study, "padding:pad.A=1,pad.A.1=2,pad.F=3,pad.F.1=1")] == [
         [2, 5, 5],
         [5, 4, 4],
     ]
@@ -205,7 +205,7 @@ def test_given_data_follows_its_array_and_a_placed_array_stays(spec):
 
 
 def test_the_search_takes_the_least_memory_that_cures_and_admits_when_nothing_does(spec):
-    assert [each.shape for each in after(layoutviz.load("example:transpose"), "padding")] == [[256, 256], [256, 264]]
+    assert [array.shape for array in after(layoutviz.load("example:transpose"), "padding")] == [[256, 256], [256, 264]]
     report = layoutviz.load(spec({"A": ("f64", [100, 100])})).add_pass("padding").report()
     assert report.after == report.before
     assert "Nothing helps" in report.remarks[0].message
@@ -259,10 +259,10 @@ def many_arrays(spec, count):
 
 def test_any_number_of_arrays_is_padded(spec):
     found = after(layoutviz.load(many_arrays(spec, 400)), "padding:strategy=open64")
-    assert len(found) == 400 and all(each.shape[1] > 512 for each in found)
+    assert len(found) == 400 and all(array.shape[1] > 512 for array in found)
 
 
 def test_the_search_spends_its_time_on_the_costliest(spec):
     report = layoutviz.load(many_arrays(spec, 60)).add_pass("padding").report()
-    assert [each.name for each in report.after.objects if each.shape[1] > 512] == ["a59"]
+    assert [array.name for array in report.after.objects if array.shape[1] > 512] == ["a59"]
     assert report.after.levels[0].conflict == 0 < report.before.levels[0].conflict

@@ -176,7 +176,7 @@ def test_a_wide_access_that_stays_whole_claims_only_its_new_alignment(table):
     out = np.zeros(4, np.int32)
     Native(after.text).call("f", 0, 0, out)
     assert out.tolist() == [8, 9, 10, 11]
-    assert [own.align for own in after.kernel.function.instructions() if own.name == "v"] == [8]
+    assert [load.align for load in after.kernel.function.instructions() if load.name == "v"] == [8]
 
 
 def test_extents_from_arguments_are_not_built_in_silently():

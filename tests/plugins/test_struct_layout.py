@@ -53,18 +53,18 @@ def test_any_grouping_gives_the_plain_addresses_and_the_same_results(seed, spec)
         start, dtype = 0 if end is None else end + -end % 64 + 64, dtype_of(fields, names)
         parts, end = parts | dict.fromkeys(names, (start, dtype)), start + count * dtype.itemsize
     expected = [
-        start + eval(index, {"i": i}) * dtype.itemsize + at + i % 3 * own.base.itemsize * len(own.shape)
+        start + eval(index, {"i": i}) * dtype.itemsize + at + i % 3 * member.base.itemsize * len(member.shape)
         for i in range(count)
         for name, index in uses
         for (start, dtype) in [parts[name]]
-        for (own, at) in [dtype.fields[name]]
+        for (member, at) in [dtype.fields[name]]
     ]
     assert offsets_in(after, "P") == expected
     assert after.kernel.setup("P").layout.unpadded_offset(np.array(expected)).tolist() == offsets_in(before, "P")
 
     written = {"np": np}
     exec(context._changes[0].numpy, written)
-    sizes = [own.nbytes for name, own in written.items() if name.startswith("P_")]
+    sizes = [array.nbytes for name, array in written.items() if name.startswith("P_")]
     assert sizes == [count * dtype_of(fields, names).itemsize for names in groups.values()]
 
     natives = [Native(stage.text.replace("internal ", "")) for stage in (before, after)]

@@ -22,7 +22,7 @@ def test_the_tiled_transpose_becomes_free_of_conflicts(kind, target, fewest):
     before, after = conflicts(study)
     report = study.report(classify=False)
     assert before > 8 * fewest and after == fewest
-    assert [own.bytes for own in report.after.objects] == [own.bytes for own in report.before.objects]
+    assert [array.bytes for array in report.after.objects] == [array.bytes for array in report.before.objects]
     assert target != "nvidia-a100" or study.verify().same
 
 

@@ -21,6 +21,6 @@ def said(remarks, kind):
 
 def offsets_in(stage, name):
     """Of the accesses to one object, in order."""
-    placed = next(own for own in stage.trace.objects if own.name == name)
+    placed = next(placed for placed in stage.trace.objects if placed.name == name)
     found = (address - placed.address for chunk in stage.trace.chunks() for address in chunk.address.tolist())
     return [offset for offset in found if 0 <= offset < placed.bytes]

@@ -18,7 +18,7 @@ _CLAIMED_BYTES = re.compile(r" ?\bdereferenceable(_or_null)?\(\d+\)")
 
 
 def size_operand(instruction: Instruction) -> int | None:
-    """For an `alloca` or a call of one of the library's allocators, the place of its size among its operands."""
+    """Returns which operand holds the size, for an `alloca` or a call of one of the library's allocators."""
     if instruction.opcode == "alloca":
         return 0
     name = instruction.callee or ""
@@ -32,7 +32,7 @@ def is_allocation(module: Module, instruction: Instruction) -> bool:
 
 
 def writes_new_pointer(module: Module, call: Instruction) -> bool:
-    """Whether it allocates, and stores the new address through its first argument."""
+    """Returns whether the call allocates, and stores the new address through its first argument."""
     return library_name(module, call) == "posix_memalign"
 
 
@@ -41,12 +41,12 @@ def is_release(module: Module, call: Instruction) -> bool:
 
 
 def is_sized_release(call: Instruction) -> bool:
-    """Whether a release takes the object's size, as its second argument."""
+    """Returns whether a release takes the object's size, as its second argument."""
     return bool(_SIZED_RELEASE.fullmatch(call.callee or ""))
 
 
 def size_factors(module: Module, allocation: Instruction) -> list[Value]:
-    """Their product is the bytes that it allocates."""
+    """Returns the values whose product is the bytes that an allocation asks for."""
     if allocation.element_type:
         return [*allocation.operands, ConstantInt(t.I64, module.data_layout.stride(allocation.element_type))]
     slot = size_operand(allocation)
@@ -94,6 +94,7 @@ def set_allocated_size(module: Module, allocation: Instruction, size: Value) -> 
 
 
 def without_size_claims(text: str) -> str:
+    """Returns the text of attributes without any `dereferenceable(N)`."""
     return _CLAIMED_BYTES.sub("", text)
 
 

@@ -1,54 +1,42 @@
-"""What every rearrangement begins and ends with: the checks on who sees the array, and the remarks."""
+"""Tries a rearrangement: inlines the calls that hide addresses, checks the array's users, and reports a refusal."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Iterable
 
-from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Instruction
-from layoutviz.ir.values import GlobalRef, Value
+from layoutviz.ir.values import Value
+from layoutviz.ir_edits.inline import inline_call, inline_calls, why_not_inlinable
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts.allocation import is_sized_release
-from layoutviz.transform.layouts.inlining import needs_inlining, with_calls_inlined
-from layoutviz.transform.layouts.pointer_index import objects_behind
-from layoutviz.transform.layouts.uses import Uses, seeds_of
-from layoutviz.units import format_size, listed
-
-Scope = Literal["legal", "what-if"]
-
-
-class Declined(Exception):
-    """Raised before any edit. `if_legal` means that scope=what-if would not stop at this."""
-
-    def __init__(self, reason: str, at: Instruction | None = None, *, if_legal: bool = False) -> None:
-        super().__init__(reason)
-        self.at, self.if_legal = at, if_legal
+from layoutviz.transform.layouts.pointer_flow import PointerFlow
+from layoutviz.transform.layouts.pointer_index import PointerIndex, PointerUse
+from layoutviz.transform.layouts.uses import Declined, Scope, Uses, check_users, extents_of_group, seeds_of
 
 
 def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[Context, Array, Uses], None]) -> bool:
-    """Calls `rearrange` if the array may change, and turns its refusal into a remark."""
+    """Calls `rearrange` if the array may change, and turns a refusal into a remark. Returns whether it changed."""
     if scope not in ("legal", "what-if"):
         raise ValueError(f"scope must be 'legal' or 'what-if', not {scope!r}")
 
-    def run(on: Context) -> None:
-        current = on.arrays.get(array.name)
+    def run(working: Context) -> None:
+        current = working.arrays.get(array.name)
         if current is None:
             raise Declined("it cannot be followed through the calls")
-        if any(layout and any(layout.pads) for layout in (on.kernel.setup(name).layout for name in current.group)):
+        if any(layout and any(layout.pads) for layout in (working.kernel.setup(name).layout for name in current.group)):
             raise Declined("its rows are padded, and this pass would drop the pads")
-        uses = Uses(on, current)
-        check_users(on, current, uses, legal=False)
-        if any(extent.low < 0 for extent in extents_of_group(on, current)):
+        uses = Uses(working, current)
+        check_users(working, current, uses, legal=False)
+        if any(extent.low < 0 for extent in extents_of_group(working, current)):
             raise Declined("the code does not show where it starts")
         if scope == "legal":
-            check_users(on, current, uses, legal=True)
-        rearrange(on, current, uses)
+            check_users(working, current, uses, legal=True)
+        rearrange(working, current, uses)
 
     try:
         with context.untimed():
-            if needs_inlining(context, context.arrays.get(array.name, array)):
+            given = context.arrays.get(array.name, array)
+            if _calls_hide_addresses(context, [given]) or _helper_calls(context, seeds_of(given)):
                 so_far = context.analysed()
                 inlined = with_calls_inlined(so_far)
                 if inlined is not so_far:
@@ -63,55 +51,73 @@ def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[C
     return True
 
 
-def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> None:
-    """Declines unless all code in the module that uses the array can be found, and can change with it."""
-    if any(layout and layout.moves for layout in (context.kernel.setup(name).layout for name in array.group)):
-        raise Declined("a pass has already rearranged it")
-    if reason := uses.obstacle(legal=False):
-        raise Declined(reason)
-    if array.kind == "absolute":
-        raise Declined("the code does not show where it starts")
-    if other := _tied_object(context, array, uses):
-        raise Declined(f"its accesses or its memory may also be those of {other}, which would not change with it")
-    for release in uses.flow.releases:
-        if is_sized_release(release.instruction) and not objects_behind(release.value) <= uses.roots:
-            raise Declined(f"the sized delete at {release.instruction.where} may also free other objects")
-    if legal and (reason := uses.obstacle(legal=True)):
-        raise Declined(reason, if_legal=True)
+_DEEPEST_HELPER = 8
+_MOST_ADDED_INSTRUCTIONS = 20_000
 
 
-def _tied_object(context: Context, array: Array, uses: Uses) -> str:
-    """Names one of the kernel's objects outside the array's group that the array cannot be told apart from."""
-    kernel = context.kernel
-    arguments = enumerate(context.function.arguments)
-    names: dict[str, Value] = {kernel.argument_name(position): argument for position, argument in arguments}
-    seeds = seeds_of(array)
-    for seed in seeds:
-        if isinstance(seed, GlobalRef):
-            names[kernel.global_names.get(seed.name, seed.name)] = seed
-    tied = [name for name, value in names.items() if value in uses.roots]
-    if uses.roots != seeds:
-        tied += (name for name, other in context.arrays.items() if not uses.roots.isdisjoint(seeds_of(other)))
-    return next((name for name in tied if name not in array.group), "")
+def with_calls_inlined(context: Context) -> Context:
+    """Returns a context whose input has no call that hides an address. That is `context` itself if it has none."""
+    inlined = context.remembered(with_calls_inlined, _inlined_input)
+    if inlined is None:
+        return context
+    working = context.fork()
+    working.continue_from(inlined)
+    return working
 
 
-def not_built_in(subject: str, guesses: list[str]) -> str:
-    """The reason for keeping a guessed number out of the new code."""
-    return (
-        f"{subject} would be built into the code as a number, which rests on a guess of {listed(guesses)}; "
-        "give the real values with --arg or --data"
+def _inlined_input(given: Context) -> Context | None:
+    """Returns None if there is nothing to inline."""
+    context = given
+    if _calls_hide_addresses(context, context.arrays.values()) and inline_calls(context.module, context.function):
+        context = context.analysed()
+    if _inline_helpers(context):
+        context = context.analysed()
+    return None if context is given else context.fork()
+
+
+def _calls_hide_addresses(context: Context, arrays: Iterable[Array]) -> bool:
+    """Returns whether an access of this run lies outside the kernel, or gets its address from a call."""
+
+    def is_call(symbol: object) -> bool:
+        return isinstance(symbol, Instruction) and bool(context.module.definition(symbol.callee))
+
+    return any(
+        access.function is not context.function
+        or any(map(is_call, (access.base, *(access.offset.symbols if access.offset else ()))))
+        for array in arrays
+        for access in array.accesses
     )
 
 
-def extents_of_group(context: Context, array: Array) -> list[Extent]:
-    """Returns the bytes that belong to the array in this run, and to each that shares instructions with it."""
-    return [placed.extent for placed in context.objects if placed.name in array.group]
+def _helper_calls(context: Context, seeds: set[Value]) -> list[PointerUse]:
+    """Returns the calls, anywhere in the module, that pass one of the objects to or from an inlinable function.
+
+    `init(a); init(b);` would otherwise tie the layouts of `a` and `b` together. The kernel and its callers stay.
+    """
+    module = context.module
+    if sum(bool(function.blocks) for function in module.functions.values()) == 1:
+        return []
+    index = PointerIndex(module)
+    calls = []
+    for call in sorted(set(PointerFlow(index, seeds).calls), key=index.order):
+        callee = module.definition(call.instruction.callee)
+        assert callee
+        is_helper = context.function not in module.reachable_from(callee) and call.instruction not in seeds
+        if is_helper and not why_not_inlinable(module, call.function, call.instruction):
+            calls.append(call)
+    return calls
 
 
-def memory_change(old: int, new: int) -> str:
-    if new == old:
-        return "no more memory"
-    share = abs(new / old - 1)
-    return f"{format_size(abs(new - old))} {'more' if new > old else 'less'} memory" + f" ({share:.0%})" * (
-        share >= 0.01
-    )
+def _inline_helpers(context: Context) -> bool:
+    """Inlines the helper calls of all arrays, and then those that came with them. Returns whether there were any."""
+    seeds = {seed for array in context.arrays.values() for seed in seeds_of(array)}
+    added = 0
+    for _ in range(_DEEPEST_HELPER):
+        calls = _helper_calls(context, seeds)
+        if not calls:
+            break
+        for call in calls:
+            added += len(inline_call(context.module, call.function, call.instruction))
+            if added > _MOST_ADDED_INSTRUCTIONS:
+                return True
+    return added > 0

@@ -15,16 +15,15 @@ from layoutviz.analysis.nests.terms import Term, range_needs
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.values import ConstantExpr, Value
-from layoutviz.transform.layouts.places import Place
-from layoutviz.transform.layouts.subscripts import POINTER_CASTS, cannot_wrap
+from layoutviz.transform.layouts.places import SAME_ADDRESS_CASTS, AccessPlace, cannot_wrap
 from layoutviz.transform.nests.checks import Checks, conditions_and_limits
 
 
 @dataclass(frozen=True, eq=False)
-class Claim:
-    """That an access falls on these subscripts, and ends inside that row. The values are computed before it."""
+class RangeClaim:
+    """The claim that an access falls on these subscripts, and ends inside that row. The values exist before it."""
 
-    place: Place
+    place: AccessPlace
     element_bytes: int
     extents: Sequence[Value]  # of each axis but the first
     subscripts: Sequence[Value]  # one for each axis, and then the bytes into the element
@@ -32,52 +31,60 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Proof:
-    always: frozenset[Claim]
-    if_checked: frozenset[Claim] = frozenset()
+class RangeProof:
+    """The claims that always hold, and those that hold once `checks` have passed before the nest."""
+
+    always: frozenset[RangeClaim]
+    if_checked: frozenset[RangeClaim] = frozenset()
     checks: Checks | None = None
 
 
 def prove(
-    make_space: Callable[[], IterationSpace], claims: Sequence[Claim], this_run: Mapping[Value, int] | None
-) -> Proof:
-    """`this_run` has the values that are known; no test is made that they fail. With None, no test is made at all."""
-    outright = _Attempt(make_space(), None)
+    make_space: Callable[[], IterationSpace], claims: Sequence[RangeClaim], this_run: Mapping[Value, int] | None
+) -> RangeProof:
+    """Proves what it can of the claims, first outright and then with tests.
+
+    `this_run` has the values that are known; no test is made that they fail. With None, no test is made at all.
+    """
+    outright = _Prover(make_space(), None)
     always = outright.proved(claims)
     if (checks := outright.checks()) is None or checks.are_needed:  # reading the loops took one
         always = frozenset()
     open_claims = [claim for claim in claims if claim not in always]
     if this_run is None or not any(claim.runs for claim in open_claims):
-        return Proof(always)
-    tested = _Attempt(make_space(), lambda condition: _holds(condition, this_run))
+        return RangeProof(always)
+    tested = _Prover(make_space(), lambda condition: _holds(condition, this_run))
     proved, checks = tested.proved(open_claims), tested.checks()
     if checks is None or not all(_holds(test, this_run) for test in checks.limits + checks.conditions):
-        return Proof(always)
+        return RangeProof(always)
     if not checks.are_needed:
-        return Proof(always | proved)
-    return Proof(always, proved, checks) if any(claim.runs for claim in proved) else Proof(always)
+        return RangeProof(always | proved)
+    return RangeProof(always, proved, checks) if any(claim.runs for claim in proved) else RangeProof(always)
 
 
 def _holds(condition: Polynomial, values: Mapping[Value, int]) -> bool:
-    """Whether it is at least zero, or cannot be worked out."""
-    found = _value_of(condition, values)
-    return found is None or found >= 0
+    """Returns whether the condition is at least zero, or cannot be worked out."""
+    value = _value_of(condition, values)
+    return value is None or value >= 0
 
 
 def _value_of(polynomial: Polynomial, values: Mapping[Value, int]) -> int | None:
-    known: dict[Hashable, Polynomial] = {}
+    """Evaluates a polynomial of a nest; None if that takes a value that is not known."""
+    numbers: dict[Hashable, Polynomial] = {}
     for symbol in polynomial.symbols:
         if isinstance(symbol, Parameter) and symbol.value in values:
-            known[symbol] = Polynomial.of(values[symbol.value])
+            numbers[symbol] = Polynomial.of(values[symbol.value])
         elif isinstance(symbol, Extreme):
             options = [value for option in symbol.options if (value := _value_of(option, values)) is not None]
             if len(options) == len(symbol.options):
-                known[symbol] = Polynomial.of(max(options) if symbol.is_max else min(options))
-    result = polynomial.substitute(known)
+                numbers[symbol] = Polynomial.of(max(options) if symbol.is_max else min(options))
+    result = polynomial.substitute(numbers)
     return result.constant_term if result.is_constant else None
 
 
-class _Attempt:
+class _Prover:
+    """Proves claims about one nest. `may_test` says which conditions it may leave to a run-time test."""
+
     def __init__(self, space: IterationSpace, may_test: Callable[[Polynomial], bool] | None) -> None:
         self.space = space
         self._assumptions, self._may_test = self.space.assumptions, may_test
@@ -85,22 +92,22 @@ class _Attempt:
         self._checks: dict[Hashable, Checks | None] = {}
         self._counted: set[Loop[Block]] = set()
 
-    def proved(self, claims: Sequence[Claim]) -> frozenset[Claim]:
+    def proved(self, claims: Sequence[RangeClaim]) -> frozenset[RangeClaim]:
         # The space remembers what it reads, so all is read before anything is assumed that might be taken back.
         goals = {claim: self._goals(claim) for claim in claims}
         domains = {claim: self.space.domain(claim.place.instruction.block) for claim in claims}
         for loop in self._loops_before(None):
             self.space.domain(loop.header)
             self.space.counted_or_none(loop)
-        found = set()
+        proved = set()
         for claim in sorted(claims, key=lambda claim: not claim.runs):
             self._assumptions.may_test = self._may_test if self._may_test and claim.runs else _never
             if (needed := goals[claim]) is not None and self._requires(claim, needed, domains[claim]):
-                found.add(claim)
-        return frozenset(found)
+                proved.add(claim)
+        return frozenset(proved)
 
     def checks(self) -> Checks | None:
-        """What the proofs so far rest on. None if that cannot be tested without overflow."""
+        """Returns the tests that the proofs so far rest on; None if those could overflow."""
         assumptions = self._assumptions
         state = tuple(assumptions.conditions), frozenset(assumptions.measured)
         if state not in self._checks:
@@ -111,12 +118,12 @@ class _Attempt:
         return self._checks[state]
 
     def _loops_before(self, block: Block | None) -> list[Loop[Block]]:
-        """The loops of the nest that lie round the block or may have run before it."""
+        """Returns the loops of the nest that lie round the block or may have run before it; for None, all."""
         flow = self.space.flow
         inside = (loop for loop in flow.loops if loop.header in self.space.root.blocks)
         return [loop for loop in inside if block is None or flow.rank[loop.header] <= flow.rank[block]]
 
-    def _requires(self, claim: Claim, goals: list[Polynomial], domain: Domain) -> bool:
+    def _requires(self, claim: RangeClaim, goals: list[Polynomial], domain: Domain) -> bool:
         """Proves the goals or has them tested. If that fails, it takes back the tests that it asked for."""
         loops = set(self._loops_before(claim.place.instruction.block)) - self._counted
         checks_before = self.checks()
@@ -144,9 +151,10 @@ class _Attempt:
         except Refusal:
             raise Unprovable from None
 
-    def _goals(self, claim: Claim) -> list[Polynomial] | None:
-        """The polynomials that must be at least zero for the claim to hold. None if no test could show it."""
-        space, place, at = self.space, claim.place, claim.place.instruction.block
+    def _goals(self, claim: RangeClaim) -> list[Polynomial] | None:
+        """Returns the polynomials that must be at least zero for the claim to hold; None if no test could show it."""
+        space, place = self.space, claim.place
+        at = place.instruction.block
         offset = self._offset(place)
         subscripts = [space.term(value, at) for value in claim.subscripts]
         extents = [space.number(value, at, signed=True) for value in claim.extents]
@@ -169,26 +177,29 @@ class _Attempt:
         goals += (in_row, extents[-1].polynomial * claim.element_bytes - in_row - length.polynomial)
         return None if any(is_address(symbol) for goal in goals for symbol in leaves(goal)) else goals
 
-    def _offset(self, place: Place) -> Term:
-        """The bytes from the array's start: the number itself, and not only its low bits."""
-        space, at, pointer = self.space, place.instruction.block, place.pointer
+    def _offset(self, place: AccessPlace) -> Term:
+        """Returns the bytes from the array's start: the number itself, and not only its low bits."""
+        space, at = self.space, place.instruction.block
+        pointer = place.pointer
         offset, needs = Polynomial(), list[Polynomial]()
-        width = min(space.layout.index_type(end.type).bits for end in (place.base, pointer))
+
         is_exact = True
         while pointer != place.base and isinstance(pointer, Instruction | ConstantExpr):
             if pointer.opcode == "getelementptr" and pointer.element_type:
                 is_exact = is_exact and cannot_wrap(pointer)
                 for index, scale in space.layout.gep_terms(pointer.element_type, pointer.operands[1:]):
-                    found = Term(Polynomial.of(1)) if index is None else space.number(index, at, signed=True)
-                    offset, needs = offset + found.polynomial * scale, [*needs, *found.needs]
-            elif pointer.opcode not in POINTER_CASTS:
+                    term = Term(Polynomial.of(1)) if index is None else space.number(index, at, signed=True)
+                    offset, needs = offset + term.polynomial * scale, [*needs, *term.needs]
+            elif pointer.opcode not in SAME_ADDRESS_CASTS:
                 break
             pointer = pointer.operands[0]
         if pointer != place.base:  # such as a pointer that a loop moves
             moved, start = space.term(pointer, at), space.term(place.base, at)
             offset, needs = offset + moved.polynomial - start.polynomial, [*needs, *moved.needs, *start.needs]
             is_exact = False
-        return Term(offset, (*needs, *(() if is_exact else range_needs(offset, width, signed=True))))
+        if not is_exact:
+            needs += range_needs(offset, place.offset_bits(space.layout), signed=True)
+        return Term(offset, tuple(needs))
 
 
 def _never(_: Polynomial) -> bool:

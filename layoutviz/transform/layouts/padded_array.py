@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import gcd, prod
 
@@ -15,26 +16,27 @@ from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts.attempt import Declined, Scope, check_users, not_built_in
-from layoutviz.transform.layouts.places import Place, Places
+from layoutviz.transform.layouts.places import AccessPlace, AccessPlaces
 from layoutviz.transform.layouts.pointer_index import PointerIndex
 from layoutviz.transform.layouts.row_moves import lanes_of
-from layoutviz.transform.layouts.sizes import NotEverywhere, RunTimeSize, guesses_behind
+from layoutviz.transform.layouts.sizes import NotEverywhere, RunTimeSize, check_no_guesses, guesses_behind
 from layoutviz.transform.layouts.storage import Declaration, Storage
-from layoutviz.transform.layouts.uses import Uses
+from layoutviz.transform.layouts.uses import Declined, Scope, Uses, check_users
 
 Extents = tuple[Polynomial, ...]  # of each axis but the first
 
 
 def padded(layout: ArrayLayout, pads: tuple[int, ...]) -> ArrayLayout:
-    """The layout with `pads` more elements at the end of each axis, in memory order."""
+    """Returns the layout with `pads` more elements at the end of each axis, in memory order."""
     earlier = layout.pads or (0,) * len(pads)
     return replace(layout, pads=tuple(old + new for old, new in zip(earlier, pads, strict=True)))
 
 
 @dataclass(frozen=True)
 class RowAccess:
-    place: Place
+    """An access to an array with rows, and what is known of where it lies in its row."""
+
+    place: AccessPlace
     extents: Extents
     unit: int  # its offset and the rows' length are always multiples of so many bytes
     lead: int  # it starts this far into an aligned stretch of bytes that lies in one row, with its neighbours
@@ -46,15 +48,16 @@ class RowAccess:
 
 
 class PaddedArray:
-    """Making one raises `Declined` if the array cannot be padded. It stands for all arrays of its group."""
+    """An array that can be padded, standing for all of its group. Making one raises `Declined` for any other."""
 
     def __init__(self, context: Context, array: Array, index: PointerIndex, scope: Scope) -> None:
         uses = Uses(context, array, index)
         check_users(context, array, uses, legal=scope == "legal")
-        self.context, self.array, self._flow = context, array, uses.flow
+        self.context, self.array = context, array
+        self._flow = uses.flow
         self.element_bytes = array.layout.element_bytes
         self.storage = Storage(context, array, uses)
-        self.places = Places(context, uses, 1)
+        self.places = AccessPlaces(context, uses, 1)
         self.built_in_axes: list[int] = []  # those whose run-time length has this run's value in the new code
         self._sizes = [self._size_of(axis) for axis in range(1, len(array.layout.extents))]
         self.accesses = [self._described(place) for place in self.places.all]
@@ -66,13 +69,13 @@ class PaddedArray:
             self.redeclared(variable, (0,) * len(array.layout.extents))
 
     def _size_of(self, axis: int) -> RunTimeSize | int:
-        """The length of an axis. Any number gives right code, so this run's serves where no formula does."""
+        """Returns an axis's length. Any number gives right code, so this run's serves where no formula does."""
         number = self.array.layout.stored[axis]
         spelt = ((access.instruction, access.extents[axis - 1]) for access in self.array.accesses if access.extents)
         spellings = {instruction: extent for instruction, extent in spelt if not extent.is_constant}
         if not spellings:
             return number
-        try:
+        with suppress(NotEverywhere):
             size = RunTimeSize(self._flow, self.context.function, spellings)
             sites = [(place.function, place.instruction) for place in self.places.all]
             for function, instruction in (*sites, *self.storage.sized_instructions()):
@@ -80,11 +83,8 @@ class PaddedArray:
             is_known = all(size.at(self.storage.function_of(slot), slot).is_constant for slot in self.storage.slots)
             if is_known and (size.constant is None or size.constant > 0):
                 return size
-        except NotEverywhere:
-            pass
-        guesses = {name: None for extent in spellings.values() for name in guesses_behind(self.context, extent)}
-        if guesses:
-            raise Declined(not_built_in("its row length", list(guesses)))
+        guesses = (name for extent in spellings.values() for name in guesses_behind(self.context, extent))
+        check_no_guesses("its row length", guesses)
         self.built_in_axes.append(axis)
         return number
 
@@ -93,7 +93,8 @@ class PaddedArray:
             Polynomial.of(size) if isinstance(size, int) else size.at(function, instruction) for size in self._sizes
         )
 
-    def _described(self, place: Place) -> RowAccess:
+    def _described(self, place: AccessPlace) -> RowAccess:
+        """Finds out whether an access may cross the end of a row. It declines if so and that cannot be split."""
         access, extents = place.instruction, self.extents_at(place.function, place.instruction)
         row_unit = self.element_bytes * gcd(*extents[-1].terms.values())
         step, rest = congruence(self.places.evolution(place.function), place.element)
@@ -113,8 +114,8 @@ class PaddedArray:
             raise Declined(f"{place.subject()} may lie across the end of a row, and cannot be split", access)
         return RowAccess(place, extents, unit, 0, may_cross=True)
 
-    def _is_aligned_inside_a_row(self, place: Place, row_unit: int) -> bool:
-        """An access is no larger than the alignment that it claims, and every row starts that well aligned."""
+    def _is_aligned_inside_a_row(self, place: AccessPlace, row_unit: int) -> bool:
+        """Returns whether the access is no larger than its alignment, and every row has that alignment."""
         claimed, module = place.instruction.align or 1, self.context.module
         if place.size is None or place.size > claimed or row_unit % claimed:
             return False
@@ -122,7 +123,7 @@ class PaddedArray:
         return claimed <= max(of_base, module.data_layout.alignment(self.array.element))
 
     def layout_of(self, declaration: Declaration, pads: tuple[int, ...]) -> ArrayLayout:
-        """How a global or a stack slot lies before the change, with the pads that it is to get."""
+        """Returns how a global or a stack slot lies before the change, with the pads that it is to get."""
         inner = []
         for size in self._sizes:
             if isinstance(size, int):
@@ -149,7 +150,7 @@ def _has_variable_length(copy: Instruction) -> bool:
 
 
 def _is_array(type_: t.Type, element: t.Type) -> bool:
-    """clang writes an array whose initialiser ends in zeros as a packed struct of its parts."""
+    """Returns whether it is an array. clang writes one whose initialiser ends in zeros as a packed struct of parts."""
     if isinstance(type_, t.StructType) and type_.packed and type_.name is None:
         return all(part == element or _is_array(part, element) for part in type_.fields)
     return isinstance(type_, t.ArrayType)

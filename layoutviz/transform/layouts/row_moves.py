@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import gcd
 
+from layoutviz.analysis.accesses import memory_call
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction
@@ -21,26 +22,26 @@ Binary = Callable[[str, Value, Value], Value]  # makes the instruction with that
 _LENGTH = 3  # the operand of a `memcpy` or a `memset`
 
 
-def number_like(value: Value, number: int) -> ConstantInt:
+def _number_like(value: Value, number: int) -> ConstantInt:
     assert isinstance(value.type, t.IntType)
     return ConstantInt(value.type, number)
 
 
-def floor_quotient(binary: Binary, dividend: Value, divisor: Value) -> Value:
-    """`divisor` is positive. Code may reach below a pointer that it was given, so the dividend can be negative."""
+def _floor_quotient(binary: Binary, dividend: Value, divisor: Value) -> Value:
+    """Divides by a positive number, rounding down. Code may reach below a pointer, so an offset can be negative."""
     assert isinstance(dividend.type, t.IntType)
     if isinstance(divisor, ConstantInt):
         if isinstance(dividend, ConstantInt):
-            return number_like(dividend, dividend.value // divisor.value)
+            return _number_like(dividend, dividend.value // divisor.value)
         if divisor.value.bit_count() == 1:
-            return binary("ashr", dividend, number_like(dividend, divisor.value.bit_length() - 1))
-    sign = binary("ashr", dividend, number_like(dividend, dividend.type.bits - 1))
+            return binary("ashr", dividend, _number_like(dividend, divisor.value.bit_length() - 1))
+    sign = binary("ashr", dividend, _number_like(dividend, dividend.type.bits - 1))
     return binary("xor", binary("udiv", binary("xor", dividend, sign), divisor), sign)
 
 
 @dataclass(frozen=True)
-class Rows:
-    """For each axis but the first, the fastest first: how long it is, and the bytes that are added after it.
+class RowGrowth:
+    """How rows grow. For each axis but the first, the fastest first, it has the length and the bytes added after it.
 
     The first length is in bytes, and each later one counts the axis before it. All are positive.
     """
@@ -49,12 +50,15 @@ class Rows:
     added: Sequence[Value]
 
     def shift(self, binary: Binary, offset: Value) -> Value:
-        """How far the byte at `offset` moves."""
-        shift: Value = number_like(offset, 0)
-        padded = [axis for axis, added in enumerate(self.added) if added != number_like(offset, 0)]
-        for length, added in list(zip(self.lengths, self.added, strict=True))[: max(padded, default=-1) + 1]:
-            offset = floor_quotient(binary, offset, length)
-            if added != number_like(offset, 0):
+        """Computes how far the byte at `offset` moves."""
+        zero = _number_like(offset, 0)
+        axes = list(zip(self.lengths, self.added, strict=True))
+        while axes and axes[-1][1] == zero:  # they would cost a division for nothing
+            axes.pop()
+        shift: Value = zero
+        for length, added in axes:
+            offset = _floor_quotient(binary, offset, length)
+            if added != zero:
                 shift = binary("add", shift, binary("mul", offset, added))
         return shift
 
@@ -62,11 +66,11 @@ class Rows:
         return binary("add", offset, self.shift(binary, offset))
 
     def column(self, binary: Binary, offset: Value) -> Value:
-        """How many bytes into its row `offset` lies."""
-        return binary("sub", offset, binary("mul", floor_quotient(binary, offset, self.lengths[0]), self.lengths[0]))
+        """Computes how many bytes into its row `offset` lies."""
+        return binary("sub", offset, binary("mul", _floor_quotient(binary, offset, self.lengths[0]), self.lengths[0]))
 
     def stretched(self, builder: Builder, offset: Value, size: Value) -> Value:
-        """The bytes that `size` bytes from `offset` take now. A size too large for any object stays as it is."""
+        """Computes what `size` bytes from `offset` take now. A size too large for any object stays as it is."""
         assert isinstance(offset.type, t.IntType) and isinstance(size.type, t.IntType)
         end = builder.binary("add", offset, builder.resize(size, offset.type, signed=False))
         growth = builder.binary("sub", self.shift(builder.binary, end), self.shift(builder.binary, offset))
@@ -74,23 +78,23 @@ class Rows:
         if isinstance(size, ConstantInt) and (size.value < 0 or isinstance(new, ConstantInt)):
             return size if size.value < 0 else new
         overflows = builder.binary(
-            "or", builder.compare("slt", size, number_like(size, 0)), builder.compare("slt", new, size)
+            "or", builder.compare("slt", size, _number_like(size, 0)), builder.compare("slt", new, size)
         )
         return builder.select(overflows, size, new)
 
 
 @dataclass(frozen=True)
-class Position:
+class OldAddress:
     """Where one pointer operand pointed before the rows grew."""
 
     slot: int
     base: Value
     offset: Value
-    rows: Rows
+    rows: RowGrowth
     unit: int  # the offset and the rows' length are multiples of so many bytes
 
     def pointer(self, builder: Builder, access: Instruction, skipped: Value) -> Value:
-        """The new address of the byte that lay `skipped` bytes further on."""
+        """Computes the new address of the byte that lay `skipped` bytes further on."""
         offset = self.rows.moved(builder.binary, self._after(builder, skipped))
         moved = builder.gep(t.I8, self.base, [offset])
         return builder.cast("addrspacecast", moved, access.operands[self.slot].type)
@@ -103,13 +107,13 @@ class Position:
         return builder.binary("add", self.offset, builder.resize(skipped, self.offset.type))
 
 
-def stretch_fill(fill: Instruction, position: Position) -> None:
-    """A `memset` can cover the pads between its rows too."""
+def _stretch_fill(fill: Instruction, position: OldAddress) -> None:
+    """Makes a `memset` cover the pads between its rows too."""
     builder = Builder.before(fill)
     sizes = (_LENGTH, CHECKED_SIZE) if (fill.callee or "").endswith("_chk") else (_LENGTH,)
     for slot in sizes:
         fill.operands[slot] = position.rows.stretched(builder, position.offset, fill.operands[slot])
-    fill.operands[position.slot] = position.pointer(builder, fill, number_like(position.offset, 0))
+    fill.operands[position.slot] = position.pointer(builder, fill, _number_like(position.offset, 0))
 
 
 def _take_out(function: Function, instruction: Instruction, names: Sequence[str]) -> tuple[Builder, list[Builder]]:
@@ -125,6 +129,7 @@ def _take_out(function: Function, instruction: Instruction, names: Sequence[str]
 
 
 def _piece_of(whole: Instruction, alignment: int) -> Instruction:
+    """Returns a copy of an access, without what holds only for the whole of it."""
     piece = whole.copy()
     piece.name, piece.debug_records = "", []
     piece.metadata = {kind: node for kind, node in whole.metadata.items() if kind == "dbg"}
@@ -133,11 +138,12 @@ def _piece_of(whole: Instruction, alignment: int) -> Instruction:
     return piece
 
 
-def copy_row_by_row(function: Function, copy: Instruction, ends: Sequence[Position], *, may_overlap: bool) -> None:
+def _copy_row_by_row(function: Function, copy: Instruction, ends: Sequence[OldAddress], *, may_overlap: bool) -> None:
     """Turns a `memcpy` or a `memmove` into a loop whose pieces each lie inside one row, at every end in `ends`."""
     length = copy.operands[_LENGTH]
     assert isinstance(length.type, t.IntType)
-    zero, type_, by_slot = number_like(length, 0), length.type, {end.slot: end for end in ends}
+    zero, type_ = _number_like(length, 0), length.type
+    by_slot = {end.slot: end for end in ends}
     first, (loop,) = _take_out(function, copy, ["copy.row"])
 
     def pointer(builder: Builder, slot: int, skipped: Value) -> Value:
@@ -164,9 +170,9 @@ def copy_row_by_row(function: Function, copy: Instruction, ends: Sequence[Positi
     piece = _piece_of(copy, unit & -unit)
     piece.operands[1:4] = pointer(loop, 1, start), pointer(loop, 2, start), size
     if (copy.callee or "").endswith("_chk"):
-        piece.operands[CHECKED_SIZE] = loop.select(
-            loop.compare("ugt", length, copy.operands[CHECKED_SIZE]), zero, size
-        )  # the first piece fails the check just if the whole would have
+        # The first piece fails the check just if the whole would have.
+        is_too_long = loop.compare("ugt", length, copy.operands[CHECKED_SIZE])
+        piece.operands[CHECKED_SIZE] = loop.select(is_too_long, zero, size)
     loop.insert(piece)
     following = loop.binary("add", done, size)
     done.operands.append(following)
@@ -176,7 +182,7 @@ def copy_row_by_row(function: Function, copy: Instruction, ends: Sequence[Positi
 
 
 def lanes_of(type_: t.Type, size: int, unit: int) -> t.VectorType | None:
-    """The vector as which a value of `size` bytes can be moved in pieces that divide `unit`, if there is one."""
+    """Returns a vector type as which a value of `size` bytes can move in pieces that divide `unit`, if there is one."""
     lane = t.lane_type(type_)
     count = type_.count if isinstance(type_, t.VectorType) else 1
     if isinstance(type_, t.VectorType) and type_.scalable:
@@ -189,11 +195,12 @@ def lanes_of(type_: t.Type, size: int, unit: int) -> t.VectorType | None:
     return t.VectorType(size // piece, lane if 8 * piece == lane.bits else t.IntType(8 * piece))
 
 
-def split_where_it_crosses(function: Function, access: Instruction, position: Position, size: int) -> None:
+def _split_where_it_crosses(function: Function, access: Instruction, position: OldAddress, size: int) -> None:
     """Keeps a load or a store whole where it fits its row, and makes it one lane at a time where it does not."""
     lanes = lanes_of(access.accessed_type, size, position.unit)
     assert lanes
-    lane_bytes, zero, is_load = size // lanes.count, number_like(position.offset, 0), access.opcode == "load"
+    lane_bytes, is_load = size // lanes.count, access.opcode == "load"
+    zero = _number_like(position.offset, 0)
     first, (whole, loop, last) = _take_out(function, access, ["in.row", "across.rows", "across.done"])
     end = first.binary("add", position.column(first, zero), size)
     stored = None if is_load else first.cast("bitcast", access.operands[0], lanes)
@@ -220,10 +227,22 @@ def split_where_it_crosses(function: Function, access: Instruction, position: Po
         if phi and value:
             phi.operands.append(value)
             phi.targets.append(loop.block)
-    loop.branch(loop.compare("ult", following, number_like(zero, lanes.count)), loop.block, last.block)
+    loop.branch(loop.compare("ult", following, _number_like(zero, lanes.count)), loop.block, last.block)
 
     if gathered:
         results = [(at_once, whole.block), (last.cast("bitcast", gathered, access.type), last.block)]
         function.replace_uses({access: Builder(access.block).phi(access.type, results)})
     last.jump(access.block)
     function.erase([access])
+
+
+def make_in_pieces(function: Function, access: Instruction, ends: list[OldAddress], size: int | None) -> None:
+    """Rewrites an access that may lie across the end of a row. A copy within padded arrays has two `ends`."""
+    kind = memory_call(access.callee or "")
+    if kind == "set":
+        _stretch_fill(access, ends[0])
+    elif kind:
+        _copy_row_by_row(function, access, ends, may_overlap=kind == "move")
+    else:
+        assert size
+        _split_where_it_crosses(function, access, ends[0], size)

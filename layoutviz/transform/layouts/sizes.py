@@ -5,20 +5,31 @@ A layout that depends on such a size is right only if every access and allocatio
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
+from itertools import chain, combinations_with_replacement
+from math import prod
 
 from layoutviz.analysis.evolution import Evolution, Widened
+from layoutviz.analysis.exit_tests import exit_tests
+from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.kernel.work_items import work_item_query
+from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import I64, IntType, PointerType
-from layoutviz.ir.values import ConstantInt, Value
+from layoutviz.ir.values import Argument, ConstantInt, Value
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts.exact import ExactExpander
-from layoutviz.transform.layouts.flow import Flow
-from layoutviz.transform.layouts.pointer_index import Use, objects_behind
+from layoutviz.transform.layouts.index_arithmetic import ExactExpander
+from layoutviz.transform.layouts.places import AccessPlace, AccessPlaces
+from layoutviz.transform.layouts.pointer_flow import PointerFlow
+from layoutviz.transform.layouts.pointer_index import PointerUse, objects_behind
+from layoutviz.transform.layouts.storage import Storage
+from layoutviz.transform.layouts.uses import Declined, extents_of_group
+from layoutviz.units import listed
 
 _LAUNCH_SIZES = ("local_size", "num_groups", "global_size")
 
@@ -28,7 +39,7 @@ class NotEverywhere(Exception):
 
 
 def guesses_behind(context: Context, size: Polynomial | None = None) -> list[str]:
-    """The inputs that layoutviz guessed and on which this run's value of `size`, or of any size, may depend."""
+    """Returns the guessed inputs on which this run's value of `size`, or of any size, may depend."""
     kernel, arguments = context.kernel, context.function.arguments
     if size is None or not size.symbols <= set(arguments):
         return context.guessed_inputs
@@ -36,11 +47,24 @@ def guesses_behind(context: Context, size: Polynomial | None = None) -> list[str
     return [kernel.argument_name(position) for position in positions if position in kernel.guessed_arguments]
 
 
-class RunTimeSize:
-    """`spellings` are the ways in which accesses of the kernel compute the size. Symbols are read with their sign."""
+def check_no_guesses(subject: str, guesses: Iterable[str]) -> None:
+    """Declines if there are guesses behind a number that would be built into the new code."""
+    if names := list(dict.fromkeys(guesses)):
+        raise Declined(
+            f"{subject} would be built into the code as a number, which rests on a guess of {listed(names)}; "
+            "give the real values with --arg or --data"
+        )
 
-    def __init__(self, flow: Flow, kernel: Function, spellings: Mapping[Instruction, Polynomial]) -> None:
-        self._flow, self._index, self._kernel, self._spellings = flow, flow.index, kernel, spellings
+
+class RunTimeSize:
+    """A size of the kernel's, restated in each function that uses the array. It raises `NotEverywhere` if that fails.
+
+    `spellings` are the ways in which accesses of the kernel compute the size. Symbols are read with their sign.
+    """
+
+    def __init__(self, flow: PointerFlow, kernel: Function, spellings: Mapping[Instruction, Polynomial]) -> None:
+        self._flow, self._index = flow, flow.index
+        self._kernel, self._spellings = kernel, spellings
         layout = flow.index.module.data_layout
         self._expander = cache(lambda function: ExactExpander(function, layout, I64))
         self._key = cache(self._key_of)
@@ -59,7 +83,7 @@ class RunTimeSize:
             self._check_stays_the_same(function, size)
 
     def at(self, function: Function, instruction: Instruction) -> Polynomial:
-        """The size, in terms of values that exist wherever `instruction` runs."""
+        """Returns the size, in terms of values that exist wherever `instruction` runs."""
         if instruction in self._spellings:
             return self._spellings[instruction]
         if function not in self._by_function:
@@ -70,14 +94,15 @@ class RunTimeSize:
         return size.substitute({symbol: self._available(symbol, function, instruction) for symbol in size.symbols})
 
     def _available(self, symbol: Hashable, function: Function, at: Instruction) -> Polynomial:
-        """The symbol itself, or an instruction before `at` that is sure to give the same value."""
-        expander, plain = self._expander(function), Polynomial.symbol(symbol)
-        if expander.is_available(plain, at):
-            return plain
-        reachable = (each for each in function.instructions() if each.block in self._reachable(function))
-        for twin in (Polynomial.symbol(each) for each in reachable if self._key(each) == self._key(symbol)):
-            if expander.is_available(twin, at):
-                return twin
+        """Returns the symbol itself, or an instruction before `at` that is sure to give the same value."""
+        equals = (
+            instruction
+            for instruction in function.instructions()
+            if instruction.block in self._reachable(function) and self._key(instruction) == self._key(symbol)
+        )
+        for candidate in map(Polynomial.symbol, chain([symbol], equals)):
+            if self._expander(function).is_available(candidate, at):
+                return candidate
         raise NotEverywhere
 
     # Values that are equal although they are different instructions
@@ -86,7 +111,7 @@ class RunTimeSize:
         return polynomial.substitute({symbol: Polynomial.symbol(self._key(symbol)) for symbol in polynomial.symbols})
 
     def _key_of(self, symbol: Hashable) -> Hashable:
-        """Two symbols with the same key have the same value throughout one call of the kernel."""
+        """Returns a key that two symbols share only if they have the same value throughout a call of the kernel."""
         if not isinstance(symbol, Instruction) or self._index.function_of(symbol) is not self._kernel:
             return symbol
         if symbol.callee and work_item_query(symbol.callee) in _LAUNCH_SIZES:
@@ -102,9 +127,9 @@ class RunTimeSize:
         return self._keyed(self._index.evolution(self._kernel).as_written(access.pointer))
 
     def _is_stored_to(self, load: Instruction) -> bool:
-        """Whether the kernel stores to the very place that `load` reads."""
+        """Returns whether the kernel stores to the very place that `load` reads."""
         evolution = self._index.evolution(self._kernel)
-        stores = (each for each in self._kernel.instructions() if each.opcode == "store")
+        stores = (instruction for instruction in self._kernel.instructions() if instruction.opcode == "store")
         return any(evolution.as_written(store.pointer) == evolution.as_written(load.pointer) for store in stores)
 
     # Callers
@@ -131,7 +156,8 @@ class RunTimeSize:
         elif is_kept or passing:
             raise NotEverywhere
 
-    def _as_passed(self, size: Polynomial, callee: Function, call: Use) -> Polynomial:
+    def _as_passed(self, size: Polynomial, callee: Function, call: PointerUse) -> Polynomial:
+        """Returns a size of the callee's in terms of what one call passes."""
         if not size.symbols <= set(callee.arguments) or call.instruction.block not in self._reachable(call.function):
             raise NotEverywhere
         evolution = self._index.evolution(call.function)
@@ -147,7 +173,7 @@ class RunTimeSize:
         return self._index.evolution(function).flow.rank
 
     def _check_stays_the_same(self, function: Function, size: Polynomial) -> None:
-        """A size that a loop computes anew holds only for an array that is made in the same iteration."""
+        """Allows a size that a loop computes anew only for an array that is made in the same iteration."""
         loops = self._index.evolution(function).flow.innermost_loop
         for value in _values_in(size):
             if not isinstance(value, Instruction) or value.block not in loops or self._key(value) is not value:
@@ -180,10 +206,166 @@ def in_plain_values(evolution: Evolution, polynomial: Polynomial) -> Polynomial:
 
 
 def _values_in(polynomial: Polynomial) -> set[Value]:
-    found: set[Value] = set()
+    values: set[Value] = set()
     for symbol in polynomial.symbols:
         if isinstance(symbol, Widened):
-            found |= _values_in(symbol.of)
+            values |= _values_in(symbol.of)
         elif isinstance(symbol, Value):
-            found.add(symbol)
-    return found
+            values.add(symbol)
+    return values
+
+
+@dataclass(frozen=True)
+class _CountFromArguments:
+    """An argument of the kernel, or a product of two, with its name in the source."""
+
+    text: str
+    value: Polynomial
+
+
+class ElementCount:
+    """The number of elements of an array of structs. It declines if the array's users cannot all work it out."""
+
+    def __init__(
+        self, context: Context, array: Array, storage: Storage, places: AccessPlaces, element_bytes: int
+    ) -> None:
+        self._context, self._storage = context, storage
+        self._name, self._element_bytes = array.name, element_bytes
+        self._places, self._flow = places, places.uses.flow
+        self._allocation: Instruction | None = None  # whose size tells, at run time
+        self._argument: _CountFromArguments | None = None
+        self._by_function: dict[Function, Polynomial] = {}
+        reached = {extent.name: -(-extent.high // element_bytes) for extent in extents_of_group(context, array)}
+        self.counts = dict.fromkeys(reached, max(reached.values()))  # in this run, for each array of the group
+        if sizes := storage.fixed_sizes:
+            stated = -(-max(sizes) // element_bytes)
+            if stated < max(reached.values()):
+                raise Declined("with these arguments the kernel reaches past the array that its callers give it")
+            self.counts = dict.fromkeys(reached, stated)
+        elif storage.sole_allocation and self._is_used_only_after(storage.sole_allocation):
+            self._allocation, self.counts = storage.sole_allocation, reached
+        else:
+            self._take_from_arguments(array)
+        self.count = self.counts[array.name]
+
+    def _sites(self) -> list[tuple[Function, Instruction]]:
+        """Returns the instructions that need the count: accesses, allocations and sized releases."""
+        return [
+            *((place.function, place.instruction) for place in self._places.all),
+            *self._storage.sized_instructions(),
+        ]
+
+    def _is_used_only_after(self, allocation: Instruction) -> bool:
+        """Returns whether every user gets the array straight from the allocation's latest run."""
+        function = self._storage.function_of(allocation)
+        flow = self._places.evolution(function).flow
+        sites = [instruction for home, instruction in self._sites() if home is function]
+        if self._flow.roots != {allocation} or len(sites) < len(self._sites()):
+            return False
+        size = self._storage.allocated_bytes(allocation)
+        expander = self._flow.index.expander(function, I64)
+        loop = flow.innermost_loop.get(allocation.block)
+        is_carried = False
+        while loop:
+            is_carried = is_carried or any(allocation in origins(phi) for phi in loop.header.phis)
+            loop = loop.parent
+        return not is_carried and all(expander.is_available(size, at) for at in sites if at.block in flow.rank)
+
+    def _take_from_arguments(self, array: Array) -> None:
+        """Takes an argument for the count, if each caller passes just the length that it has allocated."""
+        argument = _count_from_arguments(self._context, array, self.counts[array.name])
+        with suppress(NotEverywhere):
+            if argument is None or not array.accesses:
+                raise NotEverywhere
+            size = RunTimeSize(self._flow, self._context.function, {array.accesses[0].instruction: argument.value})
+            counts = {function: size.at(function, instruction) for function, instruction in self._sites()}
+            all_fit = all(self._holds_just(counts, allocation) for allocation in self._storage.allocations)
+            if all_fit and not self._storage.declarations:
+                self._argument, self._by_function = argument, counts
+        if self._storage.is_in_module and not self._argument:
+            raise Declined("its length is known only at run time, and not to all the code that uses it")
+
+    def _holds_just(self, counts: Mapping[Function, Polynomial], allocation: Instruction) -> bool:
+        """Returns whether an allocation makes room for exactly the count of its function."""
+        function = self._storage.function_of(allocation)
+        allocated = in_plain_values(self._places.evolution(function), self._storage.allocated_bytes(allocation))
+        return allocated == counts[function] * self._element_bytes
+
+    def check_is_no_guess(self) -> None:
+        """Declines if the new code would hold this run's count as a number, and that rests on a guess."""
+        if self._storage.is_in_module or self._argument:
+            return
+        kernel = self._context.kernel
+        given = [value for position, value in kernel.arguments.items() if position not in kernel.guessed_arguments]
+        if self.count not in (*given, *kernel.fields.values()) and kernel.setup(self._name).data is None:
+            check_no_guesses("its length", guesses_behind(self._context))
+
+    @property
+    def text(self) -> int | str:
+        """The count as the user's own code would write it."""
+        if self._argument:
+            return self._argument.text
+        return self.count if self._storage.fixed_sizes else "count"
+
+    @property
+    def note(self) -> str:
+        """What the array's owner must know, if the module does not state the length."""
+        if self._storage.is_in_module:
+            return ""
+        if self._argument:
+            return (
+                f"The new code takes {self.text} for the length of {self._name}, as it is in this run: {self.count:,}."
+            )
+        return f"The new layout has room for {self.count:,} elements of {self._name}, as many as this run reaches."
+
+    def is_filled_by(self, place: AccessPlace) -> bool:
+        count = self._by_function.get(place.function, Polynomial.of(self.count))
+        return self._storage.is_filled_by(place, count * self._element_bytes)
+
+    def computed(self, expander: ExactExpander) -> Value:
+        """Returns the count as a value in the expander's function."""
+        if self._allocation:
+            size = expander.expand(self._storage.allocated_bytes(self._allocation))
+            return expander.compute(("//", ("+", "size", self._element_bytes - 1), self._element_bytes), {"size": size})
+        return expander.expand(self._by_function.get(expander.function, Polynomial.of(self.count)))
+
+
+def _count_from_arguments(context: Context, array: Array, count: int) -> _CountFromArguments | None:
+    """Finds the one argument, or product of two, that bounds the accesses and equals `count` in this run."""
+    function, kernel = context.function, context.kernel
+    evolution = Evolution(function, context.module.data_layout, assume_no_wrap=True)
+    blocks, flow = {access.instruction.block for access in array.accesses}, evolution.flow
+    loops = {loop.header: loop for loop in flow.innermost_loop.values() if not blocks.isdisjoint(loop.blocks)}
+    ending = [test.comparison for loop in loops.values() for test in exit_tests(flow, loop)]
+    given = {
+        argument: (kernel.argument_name(position), int(kernel.arguments[position]))
+        for position, argument in enumerate(function.arguments)
+        if isinstance(argument.type, IntType) and position in kernel.arguments
+    }
+    comparisons = [instruction for instruction in function.instructions() if instruction.opcode == "icmp"]
+    for tests in (ending, comparisons):
+        compared = _arguments_in(tests, evolution)
+        bounding = [argument for argument in given if argument in compared]
+        for degree in (1, 2):
+            products = combinations_with_replacement(bounding, degree)
+            fitting = [factors for factors in products if prod(given[factor][1] for factor in factors) == count]
+            if len(fitting) > 1:
+                return None
+            if fitting:
+                text = " * ".join(given[factor][0] for factor in fitting[0])
+                return _CountFromArguments(text, prod(map(Polynomial.symbol, fitting[0]), start=Polynomial.of(1)))
+    return None
+
+
+def _arguments_in(tests: list[Instruction], evolution: Evolution) -> set[Argument]:
+    """Returns the arguments that the tests compare, also through the masks and maxima round a trip count."""
+    arguments, seen = set[Argument](), set[Instruction]()
+    pending = [operand for test in tests for operand in test.operands]
+    while pending:
+        for symbol in evolution.of(pending.pop()).symbols:
+            if isinstance(symbol, Argument):
+                arguments.add(symbol)
+            elif isinstance(symbol, Instruction) and symbol not in seen and symbol.opcode in ("and", "select", "call"):
+                seen.add(symbol)
+                pending += (operand for operand in symbol.operands if isinstance(operand.type, IntType))
+    return arguments

@@ -1,36 +1,53 @@
-"""Where an array's address comes from, and everything that the module does with it."""
+"""Who uses an array, and whether its layout may therefore change."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from typing import Literal
 
 from layoutviz.analysis.accesses import Reference
+from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.values import Value
+from layoutviz.ir.values import GlobalRef, Value
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts import allocation
-from layoutviz.transform.layouts.flow import CALLERS_OWN, Escape, Flow
+from layoutviz.transform.layouts.allocation import is_sized_release
+from layoutviz.transform.layouts.pointer_flow import BELONGS_TO_CALLER, Escape, PointerFlow
 from layoutviz.transform.layouts.pointer_index import PointerIndex, objects_behind
+
+Scope = Literal["legal", "what-if"]
+
+
+class Declined(Exception):
+    """Says why an array stays as it is. It is raised before any edit. With `if_legal`, scope=what-if would go on."""
+
+    def __init__(self, reason: str, at: Instruction | None = None, *, if_legal: bool = False) -> None:
+        super().__init__(reason)
+        self.at, self.if_legal = at, if_legal
+
+
+def extents_of_group(context: Context, array: Array) -> list[Extent]:
+    """Returns the bytes that belong to the array in this run, and to each that shares instructions with it."""
+    return [placed.extent for placed in context.objects if placed.name in array.group]
 
 
 def seeds_of(array: Array) -> set[Value]:
-    """The origins of the pointers through which this run reaches the array."""
+    """Returns the origins of the pointers through which this run reaches the array."""
     return {origin for access in array.accesses for origin in objects_behind(access.base)}
 
 
 class Uses:
-    """Who can see an array, which decides whether its layout may change. Reasons are clauses, and "" is none."""
+    """Says who can see an array. A reason is a clause, such as "other modules can see it", and "" stands for none."""
 
     def __init__(self, context: Context, array: Array, index: PointerIndex | None = None) -> None:
         self._context, self._array = context, array
-        self.flow = Flow(index or PointerIndex(context.module), seeds_of(array))
+        self.flow = PointerFlow(index or PointerIndex(context.module), seeds_of(array))
         self.roots: set[Value] = self.flow.roots
 
     @classmethod
     def of_each(cls, context: Context) -> Mapping[str, Uses]:
-        """For each array, by name. These describe a copy of the pass's input, so ask them only for reasons."""
+        """Returns the uses of each array. They describe a copy of the pass's input, so ask only for reasons."""
 
         def follow(copy: Context) -> dict[str, Uses]:
             index = PointerIndex(copy.module)
@@ -38,29 +55,24 @@ class Uses:
 
         return context.remembered("uses", follow)
 
-    @staticmethod
-    def size_operand(root: Value) -> int | None:
-        """For an `alloca` or an allocating call, the place of its size among its operands; None for other roots."""
-        return allocation.size_operand(root) if isinstance(root, Instruction) else None
-
     def _escapes(self, kind: str) -> list[Escape]:
         if self._context.whole_program and kind == "outside":  # nothing lies outside a spec
             return []
         return [escape for escape in self.flow.escapes if escape.kind == kind]
 
     def visibility(self) -> str:
-        """Why code outside the module may see it, or makes it."""
+        """Returns why code outside the module may see the array, or makes it."""
         if not self.roots and self._array.kind != "global":  # one of very many objects that share their accesses
-            return CALLERS_OWN
+            return BELONGS_TO_CALLER
         return next((escape.reason for escape in self._escapes("outside") if escape.is_visibility), "")
 
     def escape(self) -> str:
-        """How the module hands its address to code that a pass does not rewrite."""
+        """Returns how the module hands the array's address to code that a pass does not rewrite."""
         handed = [escape for escape in self._escapes("outside") if not escape.is_visibility]
         return next((escape.reason for escape in (*handed, *self._escapes("element"))), "")
 
     def obstacle(self, *, legal: bool) -> str:
-        """Why no pass can move its elements, or those of an array that shares instructions with it."""
+        """Returns why no pass can move its elements, or those of an array that shares instructions with it."""
         if legal and (reason := self.visibility() or self.escape()):
             return reason
         members = [self._context.arrays.get(name, self._array) for name in self._array.group]
@@ -70,21 +82,49 @@ class Uses:
         return next(iter(reasons), "")
 
     def duty(self) -> str:
-        """What code outside the module must do if the layout changes, as sentences that each begin with a space."""
+        """Returns what code outside the module must do after a change, as sentences that each begin with a space."""
         sentences = ""
-        if self.visibility():
-            is_declared = self._array.kind == "global"
-            sentences += (
-                " Other code that declares it must do the same."
-                if is_declared
-                else " Its owner must allocate and index it that way."
-            )
+        if self.visibility() and self._array.kind == "global":
+            sentences += " Other code that declares it must do the same."
+        elif self.visibility():
+            sentences += " Its owner must allocate and index it that way."
         if escape := self.escape():
             sentences += f" Since {escape}, the code that gets it must use the new layout too."
         return sentences
 
     def references(self) -> Iterator[tuple[Function, Instruction, Reference]]:
-        """Each pointer operand that may reach it, once, in any function and whether or not it runs."""
-        found = dict(self.flow.accesses)
-        for use in sorted(found, key=self.flow.index.order):
-            yield use.function, use.instruction, found[use]
+        """Yields each pointer operand that may reach the array, once, whether or not it runs."""
+        references = dict(self.flow.accesses)
+        for use in sorted(references, key=self.flow.index.order):
+            yield use.function, use.instruction, references[use]
+
+
+def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> None:
+    """Declines unless all code in the module that uses the array can be found, and can change with it."""
+    if any(layout and layout.moves for layout in (context.kernel.setup(name).layout for name in array.group)):
+        raise Declined("a pass has already rearranged it")
+    if reason := uses.obstacle(legal=False):
+        raise Declined(reason)
+    if array.kind == "absolute":
+        raise Declined("the code does not show where it starts")
+    if other := _tied_object(context, array, uses):
+        raise Declined(f"its accesses or its memory may also be those of {other}, which would not change with it")
+    for release in uses.flow.releases:
+        if is_sized_release(release.instruction) and not objects_behind(release.value) <= uses.roots:
+            raise Declined(f"the sized delete at {release.instruction.where} may also free other objects")
+    if legal and (reason := uses.obstacle(legal=True)):
+        raise Declined(reason, if_legal=True)
+
+
+def _tied_object(context: Context, array: Array, uses: Uses) -> str:
+    """Names one of the kernel's objects outside the array's group that the array cannot be told apart from."""
+    kernel, seeds = context.kernel, seeds_of(array)
+    arguments = enumerate(context.function.arguments)
+    names: dict[str, Value] = {kernel.argument_name(position): argument for position, argument in arguments}
+    for seed in seeds:
+        if isinstance(seed, GlobalRef):
+            names[kernel.global_names.get(seed.name, seed.name)] = seed
+    tied = [name for name, value in names.items() if value in uses.roots]
+    if uses.roots != seeds:
+        tied += (name for name, other in context.arrays.items() if not uses.roots.isdisjoint(seeds_of(other)))
+    return next((name for name in tied if name not in array.group), "")

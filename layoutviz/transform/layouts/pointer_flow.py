@@ -17,13 +17,12 @@ from layoutviz.ir.module import Function, GlobalVariable
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value
 from layoutviz.transform.layouts.allocation import is_allocation, is_release, writes_new_pointer
-from layoutviz.transform.layouts.outside import is_standard
-from layoutviz.transform.layouts.pointer_index import PointerIndex, Use, objects_behind, symbols_in
+from layoutviz.transform.layouts.pointer_index import PointerIndex, PointerUse, is_standard, objects_behind, symbols_in
 
 _HINTS = re.compile(r"llvm\.(lifetime|prefetch|assume|invariant\.(start|end)).*")
 _DEEPEST_HOLDER = 3  # a pointer in a struct in a struct in a struct
 _START: Congruence = (0, 0)
-CALLERS_OWN = "it belongs to the caller"
+BELONGS_TO_CALLER = "it belongs to the caller"
 
 
 @dataclass(frozen=True)
@@ -40,19 +39,26 @@ class Escape:
     is_visibility: bool = False  # other code can name the object or makes it, rather than being handed it
 
 
-class Flow:
-    """The `roots` are the values that point to the object's first byte. Every other pointer to it is made from one."""
+class PointerFlow:
+    """Everything that the module does with one object's address, found by following it back and on from the `seeds`.
+
+    The `roots` are the values that point to the object's first byte. Every other pointer to it is made from one.
+    Memory that keeps the address, such as a struct with a pointer field, is a holder, and has a flow of its own.
+    """
 
     def __init__(self, index: PointerIndex, seeds: Iterable[Value], depth: int = 0) -> None:
-        self.index, self._module, self._depth = index, index.module, depth
+        self.index, self._module = index, index.module
+        self._depth = depth  # how many holders lie between this object and the array
         self.roots: set[Value] = set()
-        self.accesses: list[tuple[Use, Reference]] = []
+        self.accesses: list[tuple[PointerUse, Reference]] = []
         self.allocations: list[Instruction] = []  # calls and `alloca`s that make the object
-        self.releases: list[Use] = []
-        self.calls: list[Use] = []  # of defined functions that get or return the object, or a holder of it
-        self.holders: list[Flow] = []  # of the objects in which its address is kept
+        self.releases: list[PointerUse] = []
+        self.calls: list[PointerUse] = []  # of defined functions that get or return the object, or a holder of it
+        self.holders: list[PointerFlow] = []  # of the objects in which its address is kept
         self.escapes: list[Escape] = []
-        self.filled_by: list[Use] = []  # calls such as `posix_memalign`, which write a new pointer into the object
+        self.filled_by: list[
+            PointerUse
+        ] = []  # calls such as `posix_memalign`, which write a new pointer into the object
         self._slots: set[tuple[frozenset[Value], Congruence]] = set()
         self._pending = list(seeds)
         while self._pending:
@@ -72,21 +78,21 @@ class Flow:
         """Whether a global is the object or keeps its address, so that one call may find what another left there."""
         return bool(self.globals) or any(holder.outlives_calls for holder in self.holders)
 
-    def _lose(self, reason: str) -> None:
+    def _add_lost(self, reason: str) -> None:
         self.escapes.append(Escape("lost", reason))
 
-    def _show(self, reason: str) -> None:
+    def _add_visible(self, reason: str) -> None:
         self.escapes.append(Escape("outside", reason, is_visibility=True))
 
-    def _hand_out(self, use: Use, doing: str) -> None:
+    def _add_handed_out(self, use: PointerUse, doing: str) -> None:
         kind: Literal["outside", "element"] = "outside" if self.index.position(use) == _START else "element"
         self.escapes.append(Escape(kind, f"its address is {doing} at {use.instruction.where}"))
 
-    def _is_start(self, use: Use, doing: str) -> bool:
-        """A pointer can be followed into another function or through memory only if it points to the first byte."""
+    def _is_start(self, use: PointerUse, doing: str) -> bool:
+        """Returns whether it points to the first byte. Only then can it be followed through a call or memory."""
         if self.index.position(use) != _START:
             reason = f"its address is {doing} at {use.instruction.where}, and may be that of an element or a part"
-            self._lose(reason)
+            self._add_lost(reason)
             return False
         return True
 
@@ -95,7 +101,7 @@ class Flow:
     def _follow_back(self, root: Value) -> None:
         if isinstance(root, GlobalRef) and root.name in self._module.globals:
             if not (self._module.globals[root.name].is_internal or self._is_private_by_context(root)):
-                self._show("other modules can see it")
+                self._add_visible("other modules can see it")
         elif isinstance(root, Argument):
             self._follow_to_callers(root)
         elif isinstance(root, Instruction) and is_allocation(self._module, root):
@@ -107,7 +113,7 @@ class Flow:
         elif isinstance(root, Instruction) and root.callee:
             self._follow_into_callee(root, root.callee)
         else:
-            self._lose("the code does not show where it starts")
+            self._add_lost("the code does not show where it starts")
 
     def _is_private_by_context(self, root: GlobalRef) -> bool:
         return self.index.is_whole_program and self._module.globals[root.name].initialiser is not None
@@ -117,32 +123,34 @@ class Flow:
         assert function
         self._check_callers(function)
         if self.index.has_outside_callers(function):
-            self._show(CALLERS_OWN)
+            self._add_visible(BELONGS_TO_CALLER)
         slot = function.arguments.index(argument) + 1
         for call in self.index.calls[function]:
             self.calls.append(call)
             passed = call._replace(slot=slot)
             if slot >= len(call.instruction.operands) or passed.value.type != argument.type:
-                self._lose(f"{function.name} is not called at {call.instruction.where} in the way that it is defined")
+                self._add_lost(
+                    f"{function.name} is not called at {call.instruction.where} in the way that it is defined"
+                )
             elif self._is_start(passed, f"passed to {function.name}"):
                 self._pending += objects_behind(passed.value)
 
     def _check_callers(self, function: Function) -> None:
         if self.index.has_hidden_callers(function):
-            self._lose(f"{function.name} may be called through a pointer, so its callers cannot be changed with it")
+            self._add_lost(f"{function.name} may be called through a pointer, so its callers cannot be changed with it")
 
     def _follow_into_callee(self, call: Instruction, name: str) -> None:
         callee, caller = self._module.definition(name), self.index.function_of(call)
         assert caller
         if callee and not may_be_replaced(self._module, name):
-            self.calls.append(Use(caller, call, 0))
+            self.calls.append(PointerUse(caller, call, 0))
             for end in callee.instructions():
-                if end.opcode == "ret" and self._is_start(Use(callee, end, 0), f"returned by {name}"):
+                if end.opcode == "ret" and self._is_start(PointerUse(callee, end, 0), f"returned by {name}"):
                     self._pending += objects_behind(end.operands[0])
         elif is_standard(name):
-            self._lose(f"it comes from {name} at {call.where}, whose size cannot be changed")
+            self._add_lost(f"it comes from {name} at {call.where}, whose size cannot be changed")
         else:
-            self._show(f"it comes from {name}, which is defined elsewhere")
+            self._add_visible(f"it comes from {name}, which is defined elsewhere")
 
     # What becomes of a root
 
@@ -156,18 +164,18 @@ class Flow:
             elif variable.initialiser == root:
                 self._follow_slot(None, variable.address, reason)
             else:
-                self._lose(reason)
+                self._add_lost(reason)
         for alias, symbol in self._module.aliases.items():
             if isinstance(root, GlobalRef) and root.name == symbol:
-                self._lose(f"it has the alias {alias}")
+                self._add_lost(f"it has the alias {alias}")
 
-    def _follow_use(self, use: Use, root: Value) -> None:
+    def _follow_use(self, use: PointerUse, root: Value) -> None:
         instruction = use.instruction
-        reference = next((each for each in references(instruction) if each.pointer == use.slot), None)
+        reference = next((candidate for candidate in references(instruction) if candidate.pointer == use.slot), None)
         if reference and self._is_as_described(instruction):
             self.accesses.append((use, reference))
             if reference.length and use.slot == 1 and self.index.users(use.function)[instruction]:
-                self._lose(f"its address is returned by {instruction.callee} at {instruction.where}")
+                self._add_lost(f"its address is returned by {instruction.callee} at {instruction.where}")
         elif instruction.opcode in ("ptrtoint", "ptrtoaddr") or not isinstance(use.value.type, PointerType):
             self._follow_number(use, root)
         elif instruction.opcode == "store":
@@ -178,26 +186,26 @@ class Flow:
         elif instruction.opcode in CALLS:
             self._follow_call(use)
         else:
-            self._lose(f"its address is used at {instruction.where} in a way that cannot be followed")
+            self._add_lost(f"its address is used at {instruction.where} in a way that cannot be followed")
 
     def _is_as_described(self, access: Instruction) -> bool:
-        """False for a call of the program's own function that is merely named `memset` or the like."""
+        """Returns False for a call of the program's own function that is merely named `memset` or the like."""
         name = access.callee
         return name is None or name.startswith("llvm.") or bool(library_name(self._module, access))
 
-    def _follow_return(self, use: Use) -> None:
+    def _follow_return(self, use: PointerUse) -> None:
         self._check_callers(use.function)
         if self.index.has_outside_callers(use.function):
-            self._hand_out(use, "returned")
+            self._add_handed_out(use, "returned")
         if (calls := self.index.calls[use.function]) and self._is_start(use, "returned"):
             self.calls += calls
             self._pending += (call.instruction for call in calls)
 
-    def _follow_call(self, use: Use) -> None:
+    def _follow_call(self, use: PointerUse) -> None:
         call, name = use.instruction, use.instruction.callee
         callee = self._module.definition(name)
         if name is None:
-            self._lose(f"its address is passed to an unknown function at {call.where}")
+            self._add_lost(f"its address is passed to an unknown function at {call.where}")
         elif _HINTS.fullmatch(name):
             pass
         elif is_release(self._module, call):
@@ -205,21 +213,22 @@ class Flow:
         elif self._depth and use.slot == 1 and writes_new_pointer(self._module, call):
             self.filled_by.append(use)
         elif callee is None and is_standard(name):
-            self._lose(f"its address is passed to {name} at {call.where}, which would not know the new layout")
+            self._add_lost(f"its address is passed to {name} at {call.where}, which would not know the new layout")
         elif callee is None or may_be_replaced(self._module, name):
-            self._hand_out(use, f"passed to {name}")
+            self._add_handed_out(use, f"passed to {name}")
         elif use.slot > len(callee.arguments):
-            self._lose(f"its address is passed to {name} at {call.where} as a variable argument")
+            self._add_lost(f"its address is passed to {name} at {call.where} as a variable argument")
         elif not self._depth and "byval(" in call_text(call).arguments[use.slot - 1]:
-            self._lose(f"it is passed by value to {name} at {call.where}")
+            self._add_lost(f"it is passed by value to {name} at {call.where}")
         else:
             self.calls.append(use._replace(slot=0))
             if self._is_start(use, f"passed to {name}"):
                 self._pending.append(callee.arguments[use.slot - 1])
 
-    def _follow_number(self, use: Use, root: Value) -> None:
-        """An address may be compared or subtracted as a number, or offset and turned back into a pointer."""
-        users, seen, pending = self.index.users(use.function), set[Instruction](), [use.instruction]
+    def _follow_number(self, use: PointerUse, root: Value) -> None:
+        """Allows an address to be compared or subtracted as a number, or offset and made a pointer again."""
+        users = self.index.users(use.function)
+        seen, pending = set[Instruction](), [use.instruction]
         while pending:
             user = pending.pop()
             if user in seen or user.opcode in ("icmp", "getelementptr", "switch") or _is_distance(user):
@@ -228,7 +237,7 @@ class Flow:
             if user.opcode == "inttoptr" and root in objects_behind(user):
                 continue
             if user.opcode == "inttoptr" or user.opcode not in PURE or isinstance(user.type, PointerType):
-                self._lose(f"its address is turned into a number at {use.instruction.where}")
+                self._add_lost(f"its address is turned into a number at {use.instruction.where}")
                 return
             pending += users[user]
 
@@ -241,20 +250,20 @@ class Flow:
         """
         position = position_in_object(self.index.evolution(function), address) if function else _START
         seeds = objects_behind(address)
-        if any(seeds <= roots and position == known for roots, known in self._slots):
+        if any(seeds <= roots and position == followed for roots, followed in self._slots):
             return
         if self._depth >= _DEEPEST_HOLDER:
-            self._lose(f"{reason}, behind too many other pointers")
+            self._add_lost(f"{reason}, behind too many other pointers")
             return
-        holder = Flow(self.index, seeds, self._depth + 1)
+        holder = PointerFlow(self.index, seeds, self._depth + 1)
         self._slots.add((frozenset(holder.roots), position))
         self.holders.append(holder)
         self.calls += holder.calls
         for escape in holder.escapes:
             if escape.kind == "lost":
-                self._lose(f"{reason}, and the memory that keeps it cannot be followed ({escape.reason})")
-            elif escape.reason == CALLERS_OWN and is_source:
-                self._show(CALLERS_OWN)
+                self._add_lost(f"{reason}, and the memory that keeps it cannot be followed ({escape.reason})")
+            elif escape.reason == BELONGS_TO_CALLER and is_source:
+                self._add_visible(BELONGS_TO_CALLER)
             else:
                 self.escapes.append(Escape("outside", f"{reason}, where other code can get at it", is_source))
         self._follow_first_contents(holder, reason)
@@ -266,20 +275,21 @@ class Flow:
             if _may_overlap(self.index.position(use), self._size(use, reference), position, size):
                 self._follow_slot_access(use, reason)
 
-    def _follow_first_contents(self, holder: Flow, reason: str) -> None:
+    def _follow_first_contents(self, holder: PointerFlow, reason: str) -> None:
+        """Follows the addresses that the initialisers of a holder put there."""
         for variable in holder.globals:
             if isinstance(variable.initialiser, GlobalRef):
                 self._pending.append(variable.initialiser)
             elif variable.initialiser and any(symbols_in(variable.initialiser)):
-                self._lose(f"{reason}, and the initialiser of {variable.name} may have put another there")
+                self._add_lost(f"{reason}, and the initialiser of {variable.name} may have put another there")
 
-    def _size(self, use: Use, reference: Reference) -> int | None:
+    def _size(self, use: PointerUse, reference: Reference) -> int | None:
         if reference.type:
             return self._module.data_layout.store_size(reference.type)
         length = use.instruction.operands[reference.length or 0]
         return length.value if isinstance(length, ConstantInt) else None
 
-    def _follow_slot_access(self, use: Use, reason: str) -> None:
+    def _follow_slot_access(self, use: PointerUse, reason: str) -> None:
         access = use.instruction
         if access.opcode == "load" and isinstance(access.type, PointerType):
             self._pending.append(access)
@@ -287,10 +297,11 @@ class Flow:
             if self._is_start(use._replace(slot=0), "stored"):
                 self._pending += objects_behind(access.operands[0])
         elif memory_call(access.callee or "") != "set":
-            self._lose(f"{reason}, and may be copied or overwritten at {access.where}")
+            self._add_lost(f"{reason}, and may be copied or overwritten at {access.where}")
 
 
 def _is_distance(instruction: Instruction) -> bool:
+    """Returns whether it subtracts one address from another."""
     return instruction.opcode == "sub" and all(
         isinstance(end, Instruction | ConstantExpr) and end.opcode in ("ptrtoint", "ptrtoaddr")
         for end in instruction.operands
@@ -298,7 +309,7 @@ def _is_distance(instruction: Instruction) -> bool:
 
 
 def _may_overlap(first: Congruence, first_size: int | None, second: Congruence, second_size: int) -> bool:
-    """Whether two ranges of bytes may meet. A size of None reaches to the object's end."""
+    """Returns whether two ranges of bytes may meet. A size of None reaches to the object's end."""
     step, gap = gcd(first[0], second[0]), second[1] - first[1]
     if first_size is None:
         return bool(step) or gap + second_size > 0

@@ -24,17 +24,17 @@ _UNCOPIED = frozenset(("alloca", "indirectbr", "callbr", "invoke", "landingpad")
 
 
 def can_be_copied(module: Module, flow: ControlFlow[Block], nest: Loop[Block]) -> bool:
+    def is_copyable(instruction: Instruction) -> bool:
+        is_opaque = isinstance(instruction.type, OpaqueType) and instruction.type != VOID
+        return not (is_opaque or instruction.opcode in _UNCOPIED or why_not_copyable(instruction, module))
+
     instructions = [instruction for block in nest.blocks for instruction in block.instructions]
-    return (
-        entering(flow, nest) is not None
-        and len(instructions) <= _MOST_INSTRUCTIONS
-        and not any(each.opcode in _UNCOPIED or why_not_copyable(each, module) for each in instructions)
-        and not any(isinstance(each.type, OpaqueType) and each.type != VOID for each in instructions)
-    )
+    is_small = len(instructions) <= _MOST_INSTRUCTIONS
+    return entering(flow, nest) is not None and is_small and all(map(is_copyable, instructions))
 
 
 def write_test(nest: Loop[Block], tests: Sequence[Polynomial]) -> Block:
-    """Puts a block before the nest that finds out whether all `tests` are at least zero. It still leads only there."""
+    """Returns a block that finds out whether all `tests` are at least zero. `add_copies` puts it before the nest."""
     computed: dict[Value, Value] = {}
 
     def before_the_nest(value: Value) -> Value:
@@ -42,7 +42,8 @@ def write_test(nest: Loop[Block], tests: Sequence[Polynomial]) -> Block:
             return value
         if value not in computed:
             twin = value.copy()  # it loses `nsw` and the like, which held only where it stood
-            twin.operands, twin.name, twin.flags = [before_the_nest(each) for each in value.operands], "", ()
+            twin.operands = [before_the_nest(operand) for operand in value.operands]
+            twin.name, twin.flags = "", ()
             twin.debug_records, twin.metadata = [], {}
             computed[value] = writer.place(writer.sourced(twin))
         return computed[value]
@@ -89,13 +90,15 @@ def _incoming(phi: Instruction) -> list[tuple[Value, Block]]:
 
 
 def _pass_results_through_memory(function: Function, nest: Loop[Block]) -> None:
-    """Code after the nest must get its values from whichever copy ran. `promote_slots` later puts in the phis."""
+    """Lets code after the nest get its values from whichever copy ran. `promote_slots` adds the phis."""
     slots: dict[Value, Instruction] = {}
 
     def is_inside(value: Value) -> bool:
         return isinstance(value, Instruction) and value.block in nest.blocks
 
-    for user in [each for block in function.blocks if block not in nest.blocks for each in block.instructions]:
+    for user in [
+        instruction for block in function.blocks if block not in nest.blocks for instruction in block.instructions
+    ]:
         for record in user.debug_records:
             record.operands = [poison(value.type) if is_inside(value) else value for value in record.operands]
         reloaded: dict[tuple[Value, Instruction], Instruction] = {}

@@ -8,12 +8,12 @@ runs if the test fails. There, and for any other access, a division of the old o
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from math import gcd
 
-from layoutviz.analysis.accesses import memory_call
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.naming import source_names
@@ -31,16 +31,15 @@ from layoutviz.ir.module import Function, GlobalVariable
 from layoutviz.ir.values import Argument, ConstantInt, Value, signed
 from layoutviz.ir_edits.expander import Expander
 from layoutviz.pipeline.context import Context
-from layoutviz.transform.layouts import row_moves, versions
-from layoutviz.transform.layouts.attempt import Declined, Scope
-from layoutviz.transform.layouts.exact import ExactExpander
-from layoutviz.transform.layouts.loop_proofs import Claim, prove
+from layoutviz.transform.layouts.index_arithmetic import ExactExpander
+from layoutviz.transform.layouts.loop_proofs import RangeClaim, prove
+from layoutviz.transform.layouts.loop_versioning import add_copies, can_be_copied, write_test
 from layoutviz.transform.layouts.padded_array import Extents, PaddedArray, RowAccess, padded
+from layoutviz.transform.layouts.places import bounded_subscripts, confirmed_subscripts
 from layoutviz.transform.layouts.pointer_index import PointerIndex
-from layoutviz.transform.layouts.row_moves import Position, Rows
+from layoutviz.transform.layouts.row_moves import OldAddress, RowGrowth, make_in_pieces
 from layoutviz.transform.layouts.storage import Storage
-from layoutviz.transform.layouts.subscripts import bounded_subscripts, confirmed_subscripts
-from layoutviz.transform.layouts.uses import Uses
+from layoutviz.transform.layouts.uses import Declined, Scope, Uses
 
 Pads = tuple[int, ...]  # elements added to each axis, in memory order; the first is 0
 
@@ -84,7 +83,7 @@ def pad_rows(context: Context, pads: Mapping[str, Pads], *, scope: Scope = "lega
 
 
 def add_gaps(context: Context, gaps: Mapping[str, int]) -> None:
-    """As `Context.add_gap` for each array, and makes the gap part of the type of a global or a stack array."""
+    """Calls `Context.add_gap` for each array, and makes the gap part of the type of a global or a stack array."""
     if not gaps:
         return
     index = PointerIndex(context.module)
@@ -96,7 +95,7 @@ def add_gaps(context: Context, gaps: Mapping[str, int]) -> None:
 
 
 @dataclass(eq=False)
-class _Move:
+class _MovedAccess:
     """One pointer operand on its way to the new layout."""
 
     array: PaddedArray
@@ -114,81 +113,85 @@ class _Move:
 
 
 class _Rewriter:
+    """Pads several arrays at once, so that a loop nest gets one test and one copy for all of them."""
+
     def __init__(self, context: Context) -> None:
-        self._context, self._module, layout = context, context.module, context.module.data_layout
-        self._hopeful = cache(lambda function: Evolution(function, layout, assume_no_wrap=True))
-        self._hopeful_expander = cache(lambda function, type_: Expander(function, layout, type_))
+        self._context, self._module = context, context.module
+        layout = context.module.data_layout
+        # These guess subscripts. What they give is used only once it is proved, or a spec declares it.
+        self._evolution_without_wrap = cache(lambda function: Evolution(function, layout, assume_no_wrap=True))
+        self._expander_without_wrap = cache(lambda function, type_: Expander(function, layout, type_))
         self._unused: dict[Function, list[Value]] = defaultdict(list)  # removed at the end, if nothing needs them
 
     def run(self, chosen: Mapping[PaddedArray, Pads]) -> None:
-        moves: dict[Function, list[_Move]] = defaultdict(list)
-        claims: dict[Function, dict[Claim, _Move]] = defaultdict(dict)
+        moves: dict[Function, list[_MovedAccess]] = defaultdict(list)
+        claims: dict[Function, dict[RangeClaim, _MovedAccess]] = defaultdict(dict)
         for array, pads in chosen.items():
             for move, claim in self._moves_of(array, pads):
                 moves[move.access.place.function].append(move)
                 if claim:
                     claims[move.access.place.function][claim] = move
         tests = {function: self._prove(function, claims[function]) for function in moves}
-        for move in (move for each in moves.values() for move in each):
+        all_moves = list(chain.from_iterable(moves.values()))
+        for move in all_moves:
             self._prepare(move)
         for array, pads in chosen.items():
             self._make_room(array, pads)
-        _tell_of_unproved(self._context, [move for each in moves.values() for move in each])
-        for function, each in moves.items():
-            twins = versions.add_copies(function, tests[function]) if tests[function] else {}
-            self._finish(function, each, twins)
+        _tell_of_unproved(self._context, all_moves)
+        for function in moves:
+            twins = add_copies(function, tests[function]) if tests[function] else {}
+            self._finish(function, moves[function], twins)
         for function, values in self._unused.items():
             function.erase_if_dead(values)
 
     # Subscripts
 
-    def _moves_of(self, array: PaddedArray, pads: Pads) -> Iterable[tuple[_Move, Claim | None]]:
-        """Each comes with its subscripts, or with a claim that is still to be proved, or with neither."""
+    def _moves_of(self, array: PaddedArray, pads: Pads) -> Iterable[tuple[_MovedAccess, RangeClaim | None]]:
+        """Yields each access with its subscripts, or with a claim that is still to be proved, or with neither."""
         confirmed = confirmed_subscripts(self._context, array.array)
-        traced = {(each.instruction, each.reference.pointer): each for each in array.array.accesses}
+        traced = {(access.instruction, access.reference.pointer): access for access in array.array.accesses}
         for access in array.accesses:
-            place, move = access.place, _Move(array, access, pads)
+            place, move = access.place, _MovedAccess(array, access, pads)
             key, evolution = (place.instruction, place.reference.pointer), array.places.evolution(place.function)
             exact = array.places.expander(place)
-            hopeful = self._hopeful_expander(place.function, exact.type)
-            if known := confirmed.get((*key, place.base)):
-                move.subscripts = [hopeful.expand(subscript) for subscript in known]
-            elif place.size is not None and all(
-                extent.is_constant and extent.constant_term > 0 for extent in access.extents
+            unwrapped = self._expander_without_wrap(place.function, exact.type)
+            extents = [extent.constant_term for extent in access.extents if extent.is_constant]
+            if declared := confirmed.get((*key, place.base)):
+                move.subscripts = [unwrapped.expand(subscript) for subscript in declared]
+            elif (
+                place.size is not None and len(extents) == len(access.extents) and all(extent > 0 for extent in extents)
             ):
-                extents = [extent.constant_term for extent in access.extents]
-                found = bounded_subscripts(evolution, place, access.offset, array.element_bytes, extents, place.size)
-                move.subscripts = [exact.expand(subscript) for subscript in found] if found else None
-            if move.subscripts or place.instruction.block not in evolution.flow.innermost_loop:
-                yield move, None
-                continue
-            runs = key in traced
-            if not runs and self._context.kernel.sample:  # an estimate's code is only traced, so this one may divide
-                yield move, None
-                continue
-            likely = traced[key].subscripts if runs else self._likely_subscripts(array, access)
+                bounded = bounded_subscripts(evolution, place, access.offset, array.element_bytes, extents, place.size)
+                move.subscripts = [exact.expand(subscript) for subscript in bounded] if bounded else None
+
+            likely: Sequence[Polynomial] | None = None
+            if not move.subscripts and place.instruction.block in evolution.flow.innermost_loop:
+                if key in traced:
+                    likely = traced[key].subscripts
+                elif not self._context.kernel.sample:  # an estimate's code is only traced, so this one may divide
+                    likely = self._likely_subscripts(array, access)
             if not likely:
                 yield move, None
                 continue
-            subscripts = [hopeful.expand(subscript) for subscript in likely]
+            subscripts = [unwrapped.expand(subscript) for subscript in likely]
             extent_values = [exact.expand(extent) for extent in access.extents]
             self._unused[place.function] += (*subscripts, *extent_values)
-            yield move, Claim(place, array.element_bytes, extent_values, subscripts, runs)
+            yield move, RangeClaim(place, array.element_bytes, extent_values, subscripts, runs=key in traced)
 
     def _likely_subscripts(self, array: PaddedArray, access: RowAccess) -> list[Polynomial] | None:
-        """For an access that this run does not reach, and of which shape recovery therefore says nothing."""
-        base, offset = based(self._hopeful(access.place.function), access.place.pointer)
+        """Guesses the subscripts of an access that this run does not reach, so that `Array` has none."""
+        base, offset = based(self._evolution_without_wrap(access.place.function), access.place.pointer)
         pitches = [Polynomial.of(array.element_bytes)]
         for extent in reversed(access.extents):
             pitches.insert(0, pitches[0] * extent)
         is_spelt_alike = all(isinstance(symbol, Value) for symbol in pitches[0].symbols)
         return split_offset(offset, pitches) if base == access.place.base and pitches[0] and is_spelt_alike else None
 
-    def _prove(self, function: Function, claims: Mapping[Claim, _Move]) -> dict[Loop[Block], Block]:
+    def _prove(self, function: Function, claims: Mapping[RangeClaim, _MovedAccess]) -> dict[Loop[Block], Block]:
         """Gives the moves the subscripts that hold. Returns the test that each nest needs, in a block of its own."""
         if not claims:
             return {}
-        flow = self._hopeful(function).flow
+        flow = self._evolution_without_wrap(function).flow
         if flow.irreducible or len(flow.rank) < len(function.blocks):
             return {}
         tests, name_of = {}, source_names(self._module, function)
@@ -197,7 +200,7 @@ class _Rewriter:
             if not inside:
                 continue
             # A GPU's work-items might take different copies, which would change their requests.
-            may_copy = not self._context.kernel.launch and versions.can_be_copied(self._module, flow, nest)
+            may_copy = not self._context.kernel.launch and can_be_copied(self._module, flow, nest)
             make_space = partial(IterationSpace, self._module.data_layout, flow, nest, name_of)
             proof = prove(make_space, inside, self._this_run(claims) if may_copy else None)
             for claim in (*proof.always, *proof.if_checked):
@@ -205,7 +208,7 @@ class _Rewriter:
                 if proof.checks and claim in proof.if_checked:
                     claims[claim].condition = ", ".join(proof.checks.in_words())
             if proof.checks:
-                tests[nest] = versions.write_test(nest, proof.checks.limits + proof.checks.conditions)
+                tests[nest] = write_test(nest, proof.checks.limits + proof.checks.conditions)
                 self._context.note(
                     f"The loops first test that {', '.join(proof.checks.in_words())}. Otherwise a subscript might "
                     "leave its row, and a slower copy of them runs, which finds each row by a division.",
@@ -213,23 +216,25 @@ class _Rewriter:
                 )
         return tests
 
-    def _this_run(self, claims: Mapping[Claim, _Move]) -> dict[Value, int]:
-        known: dict[Value, int] = {}
+    def _this_run(self, claims: Mapping[RangeClaim, _MovedAccess]) -> dict[Value, int]:
+        """Returns the numbers that the arguments and the arrays' parameters hold in this run."""
+        numbers: dict[Value, int] = {}
         for array in {move.array for move in claims.values()}:
             for symbol, value in array.array.parameters.items():
                 if isinstance(symbol, Value) and isinstance(symbol.type, t.IntType):
-                    known[symbol] = signed(value.constant_term, symbol.type.bits)
+                    numbers[symbol] = signed(value.constant_term, symbol.type.bits)
         for position, number in self._context.kernel.arguments.items():
             argument = self._context.function.arguments[position]
             if isinstance(argument.type, t.IntType):
-                known[argument] = signed(int(number), argument.type.bits)
-        return known
+                numbers[argument] = signed(int(number), argument.type.bits)
+        return numbers
 
     # New pointers
 
-    def _prepare(self, move: _Move) -> None:
+    def _prepare(self, move: _MovedAccess) -> None:
         """Computes the new pointer in each way that will be needed. The access keeps its old one for now."""
-        array, access, place = move.array, move.access, move.access.place
+        array, access = move.array, move.access
+        place = access.place
         expander, builder = array.places.expander(place), Builder.before(move.instruction)
         name = f"{array.array.name}.at"
         if move.subscripts:
@@ -245,9 +250,12 @@ class _Rewriter:
             operands = [builder.gep(t.I8, pointer, [expander.number(access.lead)], name) if access.lead else pointer]
         move.by_division = builder.insert(Instruction("freeze", t.I1, operands))
 
-    def _pointer_by_subscripts(self, move: _Move, subscripts: list[Value], expander: ExactExpander) -> Instruction:
+    def _pointer_by_subscripts(
+        self, move: _MovedAccess, subscripts: list[Value], expander: ExactExpander
+    ) -> Instruction:
         *indices, within = subscripts
-        array, base, builder = move.array.array, move.access.place.base, Builder.before(move.instruction)
+        array, base = move.array.array, move.access.place.base
+        builder = Builder.before(move.instruction)
         extents = [extent + pad for extent, pad in zip(move.access.extents, move.pads[1:], strict=True)]
         if all(extent.is_constant for extent in extents):
             row = t.nested_array(array.element, tuple(extent.constant_term for extent in extents))
@@ -261,52 +269,61 @@ class _Rewriter:
             pointer = builder.gep(array.element, base, [flat], f"{array.name}.at")
         return pointer if within == expander.number(0) else builder.gep(t.I8, pointer, [within], f"{array.name}.at")
 
-    def _rows(self, array: PaddedArray, extents: Extents, pads: Pads, expander: ExactExpander) -> Rows:
-        """An array with an axis of no length, or of a negative one, has no rows. It gets no pads."""
-        lengths, added, pitch = list[Value](), list[Value](), Polynomial.of(array.element_bytes)
+    def _rows(self, array: PaddedArray, extents: Extents, pads: Pads, expander: ExactExpander) -> RowGrowth:
+        """Computes how the rows grow. An array with an axis of no length, or of a negative one, gets no pads."""
+        lengths, added = list[Value](), list[Value]()
+        pitch = Polynomial.of(array.element_bytes)
         values = [expander.expand(extent) for extent in extents]
         for extent, pad in reversed(list(zip(extents, pads[1:], strict=True))):
             length = expander.expand(extent if lengths else extent * array.element_bytes)
             lengths.append(expander.if_positive(length, length, expander.number(1)))
             growth = expander.expand(pitch * pad)
-            for value in values if pad else ():
-                growth = expander.if_positive(value, growth, expander.number(0))
+            if pad:
+                for value in values:
+                    growth = expander.if_positive(value, growth, expander.number(0))
             added.append(growth)
             pitch *= extent + pad
         self._unused[expander.function] += (*lengths, *added, *values)
-        return Rows(lengths, added)
+        return RowGrowth(lengths, added)
 
-    def _finish(self, function: Function, moves: list[_Move], twins: Mapping[Value, Value]) -> None:
-        crossing: dict[Instruction, list[tuple[_Move, Instruction]]] = defaultdict(list)
+    def _finish(self, function: Function, moves: list[_MovedAccess], twins: Mapping[Value, Value]) -> None:
+        """Gives each access its new pointer: by subscripts where they hold, and by division in a nest's copy."""
+        crossing: dict[Instruction, list[tuple[_MovedAccess, Instruction]]] = defaultdict(list)
         placeholders = []
+
+        def finish(move: _MovedAccess, counterpart: Mapping[Value, Value]) -> None:
+            access, by_subscripts, by_division = (
+                value and counterpart.get(value, value)
+                for value in (move.instruction, move.by_subscripts, move.by_division)
+            )
+            assert isinstance(access, Instruction)
+            shift = move.array.element_bytes * gcd(*move.pads)  # every element moves by a multiple of this
+            access.limit_alignment(shift & -shift)
+            self._unused[function] += filter(
+                None, (access.operands[move.access.place.reference.pointer], by_subscripts)
+            )
+            if isinstance(by_division, Instruction):
+                placeholders.append(by_division)
+                self._unused[function] += by_division.operands
+            if by_subscripts and (access is move.instruction or not by_division):
+                _point(move, access, by_subscripts)
+            elif isinstance(by_division, Instruction) and move.access.may_cross:
+                crossing[access].append((move, by_division))
+            elif isinstance(by_division, Instruction):
+                _point(move, access, by_division.operands[0])
+
         for move in moves:
-            for in_copy in (False, True) if move.instruction in twins else (False,):
-                access, by_subscripts, by_division = (
-                    twins[each] if in_copy and each else each
-                    for each in (move.instruction, move.by_subscripts, move.by_division)
-                )
-                assert isinstance(access, Instruction)
-                shift = move.array.element_bytes * gcd(*move.pads)  # every element moves by a multiple of this
-                access.limit_alignment(shift & -shift)
-                self._unused[function] += filter(
-                    None, (access.operands[move.access.place.reference.pointer], by_subscripts)
-                )
-                if isinstance(by_division, Instruction):
-                    placeholders.append(by_division)
-                    self._unused[function] += by_division.operands
-                if by_subscripts and not (in_copy and by_division):
-                    _point(move, access, by_subscripts)
-                elif isinstance(by_division, Instruction) and move.access.may_cross:
-                    crossing[access].append((move, by_division))
-                elif isinstance(by_division, Instruction):
-                    _point(move, access, by_division.operands[0])
+            finish(move, {})
+            if move.instruction in twins:
+                finish(move, twins)
         for access, ends in crossing.items():
-            _make_in_pieces(function, access, [_position(*end) for end in ends], ends[0][0].access.place.size)
+            make_in_pieces(function, access, [_old_address(*end) for end in ends], ends[0][0].access.place.size)
         function.erase(placeholders)
 
     # Storage
 
     def _make_room(self, array: PaddedArray, pads: Pads) -> None:
+        """Grows the array's declarations and allocations, and states its new layout."""
         context, storage = self._context, array.storage
 
         def new_size(function: Function, at: Instruction, old: Value) -> Value:
@@ -330,7 +347,7 @@ class _Rewriter:
             )
 
 
-def _tell_of_unproved(context: Context, moves: list[_Move]) -> None:
+def _tell_of_unproved(context: Context, moves: list[_MovedAccess]) -> None:
     """Says, once for each array, where a division costs time, and where a new declaration alone would not do."""
     divided = (move for move in moves if not move.subscripts and context.executions(move.instruction) > 1)
     for move in {move.array: move for move in divided}.values():
@@ -350,8 +367,8 @@ def _tell_of_unproved(context: Context, moves: list[_Move]) -> None:
         )
 
 
-def _is_indexed_flat(context: Context, move: _Move) -> bool:
-    """Whether the source works out the row itself, as in `a[i * 256 + j]`, and does not leave that to a type."""
+def _is_indexed_flat(context: Context, move: _MovedAccess) -> bool:
+    """Returns whether the source works out the row itself, as in `a[i * 256 + j]`, and leaves that to no type."""
     layout, pointer = move.array.array.layout, move.access.place.pointer
     while isinstance(pointer, Instruction) and derived_from(pointer) and pointer.opcode != "phi":
         if pointer.element_type:
@@ -364,27 +381,18 @@ def _is_indexed_flat(context: Context, move: _Move) -> bool:
 
 
 def _after_earlier(context: Context, array: PaddedArray, variable: GlobalVariable, pads: Pads) -> ArrayLayout:
+    """Returns the global's padded layout, on top of the pads that an earlier pass gave it."""
     layout, earlier = array.layout_of(variable, pads), context.kernel.setup(array.storage.name_of(variable)).layout
     return padded(earlier, pads) if earlier and earlier.stored[1:] == layout.extents[1:] else layout
 
 
-def _point(move: _Move, access: Instruction, pointer: Value) -> None:
+def _point(move: _MovedAccess, access: Instruction, pointer: Value) -> None:
     slot = move.access.place.reference.pointer
     access.operands[slot] = Builder.before(access).cast("addrspacecast", pointer, access.operands[slot].type)
 
 
-def _position(move: _Move, placeholder: Instruction) -> Position:
+def _old_address(move: _MovedAccess, placeholder: Instruction) -> OldAddress:
+    """Reads back what `_prepare` put into the placeholder of an access that may cross a row's end."""
     base, offset, *rest = placeholder.operands
-    rows = Rows(rest[: len(rest) // 2], rest[len(rest) // 2 :])
-    return Position(move.access.place.reference.pointer, base, offset, rows, move.access.unit)
-
-
-def _make_in_pieces(function: Function, access: Instruction, ends: list[Position], size: int | None) -> None:
-    kind = memory_call(access.callee or "")
-    if kind == "set":
-        row_moves.stretch_fill(access, ends[0])
-    elif kind:
-        row_moves.copy_row_by_row(function, access, ends, may_overlap=kind == "move")
-    else:
-        assert size
-        row_moves.split_where_it_crosses(function, access, ends[0], size)
+    rows = RowGrowth(rest[: len(rest) // 2], rest[len(rest) // 2 :])
+    return OldAddress(move.access.place.reference.pointer, base, offset, rows, move.access.unit)
