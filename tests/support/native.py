@@ -1,6 +1,7 @@
 """Runs emitted IR on this machine, through LLVM's JIT."""
 
 import ctypes
+import weakref
 
 import numpy as np
 
@@ -21,6 +22,8 @@ class Native:
         self.module.triple, self.module.data_layout = machine.triple, str(machine.target_data)
         self.engine = llvm().create_mcjit_compiler(self.module, machine)
         self.engine.finalize_object()
+        # Inside a reference cycle the collector would free LLVM's context before the engine, and crash.
+        weakref.finalize(self, self.engine.close)
 
     def array(self, name, dtype, shape):
         """A view of a global."""
