@@ -10,7 +10,7 @@ from functools import partial
 from importlib.resources import files
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from layoutviz.gui.inputs.cache_editor import CacheEditor
@@ -25,11 +25,10 @@ from layoutviz.gui.shell.controller import Controller
 from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.gallery import Gallery
 from layoutviz.gui.shell.lesson_panel import LessonPanel
-from layoutviz.gui.shell.menus import Menus
+from layoutviz.gui.shell.menus import MenuEntry, Menus
 from layoutviz.gui.shell.plugin_manager import PluginManager
 from layoutviz.gui.shell.preferences import Preferences
-from layoutviz.gui.shell.saving import CrashRecovery, FileCommands
-from layoutviz.gui.shell.sharing import Sharing
+from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileCommands
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, widget_with
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER, WARNING_INK, WARNING_PAPER
 from layoutviz.gui.widgets.veil import WORKING
@@ -56,7 +55,7 @@ class MainWindow(QMainWindow):
         self.open = self.controller.open  # for the command line and for scripts
         self.files = FileCommands(self, self.controller, self.preferences, self.notice)
         self.recovery = CrashRecovery(self, self.controller, self.notice, self.files.may_leave)
-        self.sharing = Sharing(self, self.view)
+        self.exports = ExportCommands(self, self.view)
         self.caches = CacheEditor(self, lambda: self.controller.project.settings)
         self.plugins = PluginManager(self)
         self.docks = Docks(
@@ -68,14 +67,13 @@ class MainWindow(QMainWindow):
             lesson=self.lesson,
             pinned=self.pinned,
         )
-        self.menus = Menus(self.menuBar(), self.docks, self.preferences)
+        self.menus = self._build_menus()
         self.choices.add_actions(self.menus.actions)
         self.statusBar().addPermanentWidget(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setWindowIcon(QIcon(str(files("layoutviz_data") / "icon.svg")))
         self.setAcceptDrops(True)
-        self._connect_edits()
-        self._connect_commands()
+        self._connect_input()
         self._connect_answers()
         self._show_document()
         self.gallery.show_recent(self.preferences.recent)
@@ -102,7 +100,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(widget_with(centre))
         self.addToolBar(self.choices)
 
-    def _connect_edits(self) -> None:
+    def _connect_input(self) -> None:
         controller = self.controller
         self.pipeline.ticked.connect(controller.tick_pass)
         self.pipeline.moved.connect(controller.move_pass)
@@ -121,36 +119,52 @@ class MainWindow(QMainWindow):
         self.view.advice.applied.connect(controller.apply_advice)
         self.view.sweep.figure.picked.connect(controller.apply_sweep_point)
         self.lesson.asked.connect(controller.show_state)
-
-    def _connect_commands(self) -> None:
-        reset_values = partial(self.controller.edit_settings, "resetting", function=None, args={}, place={})
-        self.menus.connect_commands({
-            "Open": self.files.ask_for_file,
-            "Reload": self.files.reload,
-            "Close": self._go_to_start_page,
-            "Save": self.files.save,
-            "Save project as": self.files.save_project_as,
-            "Save text as": self.files.save_text_as,
-            "Export picture": self.sharing.save_picture,
-            "Export figures as CSV": self.sharing.save_table,
-            "Export HTML report": self.sharing.save_report,
-            "Quit": self.close,
-            "Undo": partial(self.controller.go, -1),
-            "Redo": partial(self.controller.go, 1),
-            "Find in code": self._find_in_code,
-            "Edit the text": self._show_editor,
-            "Edit the caches": self.caches.reveal,
-            "Plugins": self.plugins.reveal,
-            "Reset arguments and addresses": reset_values,
-            "Copy command for this screen": partial(self.sharing.copy_command, ""),
-            "Copy command for the report": partial(self.sharing.copy_command, "report"),
-            "Pin this result": self._pin,
-        })  # fmt: skip
-        self.menus.view_chosen.connect(self.view.turn_to)
-        for signal in (self.menus.file_chosen, self.gallery.chosen, self.lesson.chosen):
-            signal.connect(self.files.open)
+        self.lesson.chosen.connect(self.files.open)
+        self.gallery.chosen.connect(self.files.open)
         self.gallery.open_asked.connect(self.files.ask_for_file)
         self.plugins.reloaded.connect(self._restart_work)
+
+    def _build_menus(self) -> Menus:
+        key = QKeySequence.StandardKey
+        controller, exports = self.controller, self.exports
+        file = [
+            MenuEntry("&Open…", self.files.ask_for_file, key.Open),
+            MenuEntry("Re&load", self.files.reload, "F5", "document"),
+            MenuEntry("&Close", self._go_to_start_page, "Ctrl+W", "document"),
+            None,
+            MenuEntry("&Save", self.files.save, key.Save, "document"),
+            MenuEntry("Save project &as…", self.files.save_project_as, "Ctrl+Shift+S", "document"),
+            MenuEntry("Save &text as…", self.files.save_text_as, needs="document"),
+            None,
+            MenuEntry("Export &picture…", exports.save_picture, "Ctrl+E", "results"),
+            MenuEntry("Export &figures as CSV…", exports.save_table, needs="results"),
+            MenuEntry("Export &HTML report…", exports.save_report, "Ctrl+Shift+E", "results"),
+            None,
+            MenuEntry("&Quit", self.close, "Ctrl+Q"),
+        ]
+        edit = [
+            MenuEntry("&Undo", partial(controller.go, -1), key.Undo),
+            MenuEntry("&Redo", partial(controller.go, 1), key.Redo),
+            None,
+            MenuEntry("&Find in code", self._find_in_code, key.Find, "document"),
+            MenuEntry("Edit the &text", self._show_editor, "Ctrl+T", "document"),
+            MenuEntry("Edit the &caches…", self.caches.reveal, "Ctrl+K", "results"),
+            MenuEntry("Plu&gins…", self.plugins.reveal, "Ctrl+Shift+P"),
+            MenuEntry("Reset &arguments and addresses", controller.reset_values, needs="document"),
+            None,
+            MenuEntry("Copy command for this &screen", partial(exports.copy_command, ""), "Ctrl+Shift+C", "results"),
+            MenuEntry("Copy command for the re&port", partial(exports.copy_command, "report"), needs="results"),
+        ]
+        return Menus(
+            self.menuBar(),
+            self.docks,
+            self.preferences,
+            file=file,
+            edit=edit,
+            pin=self._pin,
+            open_file=self.files.open,
+            turn_to=self.view.turn_to,
+        )
 
     def _connect_answers(self) -> None:
         self.controller.changed.connect(self._show_document)
@@ -162,9 +176,9 @@ class MainWindow(QMainWindow):
         self.answers.answered.connect(lambda snapshot: self.plugins.show_plugins(snapshot.plugins))
         self.answers.overdue.connect(partial(self._mark_out_of_date, WORKING))
         self.answers.settled.connect(self.settled)
-        for signal in (self.launch.failed, self.files.failed, self.sharing.failed):
+        for signal in (self.launch.failed, self.files.failed, self.exports.failed):
             signal.connect(self.banner.say)
-        for signal in (self.view.hovered, self.files.said, self.recovery.said, self.sharing.said):
+        for signal in (self.view.hovered, self.files.said, self.recovery.said, self.exports.said):
             signal.connect(self.statusBar().showMessage)
 
     # Commands that concern several parts
@@ -221,7 +235,7 @@ class MainWindow(QMainWindow):
         self.setWindowModified(bool(shown and shown.is_unsaved))
         if shown:
             self.pipeline.show_rows(shown.rows)
-            self.files.watcher.watch(shown)
+            self.files.watch(shown)
             self.recovery.write_soon()
 
     def _show_opening(self, is_opening: bool) -> None:
@@ -253,11 +267,12 @@ class MainWindow(QMainWindow):
 
     def _show_answer(self, snapshot: Snapshot, is_first: bool) -> None:
         """Shows what the snapshot holds. Where an error cut it short, the parts keep this file's last answer."""
+        # The panels make their controls in the order in which Tab should visit them.
+        if snapshot.parameters is not None or is_first:
+            self.parameters.show_parameters(snapshot.parameters or [], is_new_file=is_first)
         if snapshot.forms is not None or is_first:
             self.pipeline.show_forms(snapshot.forms or [])
             self.launch.show_launch(snapshot.launch, snapshot.request.settings)
-        if snapshot.parameters is not None or is_first:
-            self.parameters.show_parameters(snapshot.parameters or [], is_new_file=is_first)
         self.choices.show_choices(snapshot)
         if snapshot.results:
             self._show_results(snapshot)
@@ -273,7 +288,8 @@ class MainWindow(QMainWindow):
     def _show_results(self, snapshot: Snapshot) -> None:
         results = snapshot.results
         assert results
-        settings, report, target = results.settings, results.report, results.scene.target
+        settings, target = results.settings, results.scene.target
+        report = results.report
         self.pages.setCurrentWidget(self.view)
         self.view.show_results(results)
         self.view.backlog.fill(self.view.sweep, partial(self.view.sweep.follow, snapshot))
@@ -304,9 +320,10 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.docks.remember()
             self.recovery.close()
+            self.files.watcher.timer.stop()
             self.controller.close()
             self.answers.close()
-            self.sharing.runner.stop()
+            self.exports.runner.stop()
             self.plugins.stop()
             self.view.stop()
             self.caches.close()

@@ -234,7 +234,7 @@ def test_exports_and_the_copied_command(qtbot, window, settling, write, saving_a
     assert "73,728 → 16,384" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert QImage(tmp_path / "a.png").width() > 1000
     assert len(list(csv.reader((tmp_path / "a.csv").read_text().splitlines()))) > 2
-    qtbot.waitUntil(lambda: not window.sharing.runner.running, timeout=60_000)
+    qtbot.waitUntil(lambda: not window.exports.runner.running, timeout=60_000)
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert "73,728 → 16,384" in page
     assert "<i>" not in page

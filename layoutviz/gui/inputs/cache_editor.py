@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import column_of, dialog_button, plain_label, row_of
+from layoutviz.gui.widgets.controls import column_of, plain_label, push_button, row_of
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.projects.outputs import write_output
@@ -27,8 +27,7 @@ class _LevelRow:
 
     def __init__(self, name: str, on_edit: Callable[[], None]) -> None:
         self.size, self.line = QLineEdit(), QLineEdit()
-        self.ways = QSpinBox()
-        self.ways.setRange(1, MAX_LINES)
+        self.ways = QSpinBox(minimum=1, maximum=MAX_LINES)
         self.ways.setKeyboardTracking(False)
         self.policy = QComboBox()
         self.policy.addItems(list(get_args(Policy)))
@@ -80,8 +79,7 @@ class CacheEditor(QDialog):
             for depth, row in enumerate(self.rows, 1):
                 row.parts[column].setAccessibleName(f"L{depth} {heading}")
                 grid.addWidget(row.parts[column], depth, column)
-        self.message = InkLabel(ink=WORSE)
-        self.message.setWordWrap(True)
+        self.message = InkLabel(ink=WORSE, wrap=True)
         actions = {
             "Add a level": self._add_level,
             "Remove the last": self._remove_level,
@@ -89,7 +87,7 @@ class CacheEditor(QDialog):
             "Save as target…": self._save,
             "Close": self.close,
         }
-        self.buttons = {title: dialog_button(title, action) for title, action in actions.items()}
+        self.buttons = {title: push_button(title, action) for title, action in actions.items()}
         self.setLayout(column_of(grid, (self.message, 1), row_of(*self.buttons.values())))
 
     def reveal(self) -> None:

@@ -39,9 +39,8 @@ class ChooserBar(QToolBar):
     level_chosen = Signal(object)  # its name
 
     def __init__(self) -> None:
-        super().__init__("Choices")
+        super().__init__("Choices", movable=False)
         self.setObjectName("choices")
-        self.setMovable(False)
         self.function = self._add_box("Function", 18)
         self.target = self._add_box("Target", 14)
         self.level = self._add_box("Level", 34)

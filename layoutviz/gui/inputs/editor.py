@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from functools import partial
+from os.path import commonprefix
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane, marks_of
 from layoutviz.gui.code.search_bar import SearchBar
-from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of
+from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, timer_for
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER
 from layoutviz.study.live.document import LARGEST_EDITABLE
 from layoutviz.units import format_size
@@ -21,11 +21,6 @@ _PAUSE_MILLISECONDS = 250
 _ERROR_LINE = "#fbd0ca"
 _INDENT = "    "
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-
-
-def _shared_start(old: str, new: str) -> str:
-    """Returns the longest common prefix. Bisection compares whole slices, which is quick even for megabytes."""
-    return new[: bisect_left(range(len(new)), True, key=lambda last: not old.startswith(new[: last + 1]))]
 
 
 class _EditablePane(CodePane):
@@ -70,12 +65,10 @@ class Editor(QWidget):
             f"Only a spec, source code or text IR of up to {format_size(LARGEST_EDITABLE)} can be edited."
         )
         self._synced_text = ""  # as last shown or sent
-        self._is_filling = False
         self._to_show: tuple[str | None, str] | None = None  # text and file, while the editor is hidden
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
-        self._pause.timeout.connect(self.flush)
+        self._pause = timer_for(self, self.flush, _PAUSE_MILLISECONDS, once=True)
         self.search = SearchBar(lambda: [self.pane])
-        self.pane.textChanged.connect(self._typed)
+        self.pane.textChanged.connect(self._pause.start)
         self.pane.textChanged.connect(self.search.refresh)
         self.setLayout(column_of((self.pane, 1), self.search, self.error, margins=NO_MARGINS, spacing=0))
         self.setFocusProxy(self.pane)
@@ -83,10 +76,6 @@ class Editor(QWidget):
     @property
     def text(self) -> str:
         return self.pane.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", "\n")
-
-    def _typed(self) -> None:
-        if not self._is_filling:
-            self._pause.start()
 
     def flush(self) -> None:
         """Sends what was typed without waiting for a pause."""
@@ -106,14 +95,13 @@ class Editor(QWidget):
         if (text or "") != self.text:
             self._replace_text(text or "")
         self._synced_text = self.text
-        self._pause.stop()
+        self._pause.stop()  # that was not typing
 
     def _replace_text(self, text: str) -> None:
         """Keeps the scroll position, and puts the cursor where the new text first differs from the old."""
-        unchanged, scrolled = _shared_start(self.text, text), self.pane.verticalScrollBar().value()
-        self._is_filling = True
+        unchanged = commonprefix([self.text, text])  # noqa: RUF071 (these are not paths)
+        scrolled = self.pane.verticalScrollBar().value()
         self.pane.setPlainText(text)
-        self._is_filling = False
         self.pane.verticalScrollBar().setValue(scrolled)
         position = len(unchanged.encode("utf-16-le", "replace")) // 2  # Qt counts in UTF-16
         cursor = QTextCursor(self.pane.document())

@@ -25,7 +25,7 @@ from layoutviz.gui.widgets.controls import (
     wrapping_label,
 )
 from layoutviz.gui.widgets.palette import WORSE
-from layoutviz.pipeline.options import Option, OptionValue, spelt
+from layoutviz.pipeline.options import Option, spelt
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.live.snapshot import PassForm
 from layoutviz.study.projects.pass_rows import PassRow
@@ -55,9 +55,7 @@ class _NumberSlider(QWidget):
         self.slider.setRange(0, (min(option.slider_end, option.maximum) - option.minimum) // option.step)
         self.slider.setPageStep(max(self.slider.maximum() // 8, 1))
         self.slider.valueChanged.connect(lambda position: self._edit(self._minimum + position * self._step))
-        self.box = _NarrowSpinBox()
-        self.box.setRange(option.minimum, option.maximum)
-        self.box.setSingleStep(option.step)
+        self.box = _NarrowSpinBox(minimum=option.minimum, maximum=option.maximum, singleStep=option.step)
         self.box.setKeyboardTracking(False)
         self.box.valueChanged.connect(self._edit)
         self.setLayout(row_of((self.slider, 1), self.box, margins=NO_MARGINS))
@@ -73,9 +71,7 @@ class _NumberSlider(QWidget):
 
 
 def _arrow_button(arrow: Qt.ArrowType, pass_name: str, direction: str) -> QToolButton:
-    button = QToolButton()
-    button.setArrowType(arrow)
-    button.setAutoRaise(True)
+    button = QToolButton(arrowType=arrow, autoRaise=True)
     button.setToolTip(f"Run this pass {direction}")
     button.setAccessibleName(f"Run {pass_name} {direction}")
     return button
@@ -142,7 +138,7 @@ class PassCard(QFrame):
             self.traceback.setVisible(bool(traceback))
 
     def _add_control(self, option: Option) -> None:
-        edit, label = partial(self._edit, option), option.label or option.name
+        edit, label = partial(self.option_edited.emit, option), option.label or option.name
         control: QWidget
         if option.choices:
             control = choice = QComboBox()
@@ -169,9 +165,6 @@ class PassCard(QFrame):
         else:
             short_label = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
             self._form.addRow(plain_label(short_label), control)
-
-    def _edit(self, option: Option, value: OptionValue) -> None:
-        self.option_edited.emit(option, value)
 
 
 class PipelinePanel(QWidget):
@@ -204,14 +197,14 @@ class PipelinePanel(QWidget):
             card.down.setEnabled(card is not self.cards[-1])
 
     def show_rows(self, rows: Sequence[PassRow]) -> None:
-        """Orders and ticks the cards at once, ahead of the answer. The rows must name the same passes as the cards."""
+        """Orders and ticks the cards at once, ahead of the answer."""
         for position, row in enumerate(rows):
-            card = next(card for card in self.cards[position:] if card.name == row.name)
-            card.tick.setChecked(row.enabled)
-            if card is not self.cards[position]:
-                self.cards.remove(card)
-                self.cards.insert(position, card)
-                self._column.insertWidget(position, card)
+            if card := next((card for card in self.cards[position:] if card.name == row.name), None):
+                card.tick.setChecked(row.enabled)
+                if card is not self.cards[position]:
+                    self.cards.remove(card)
+                    self.cards.insert(position, card)
+                    self._column.insertWidget(position, card)
 
     def _add_card(self, card: PassCard) -> None:
         def send(signal: SignalInstance, *values: object) -> None:

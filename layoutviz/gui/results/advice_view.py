@@ -8,7 +8,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
-from layoutviz.gui.widgets.controls import ScrollingPage, bold, clear_layout, column_of, plain_label
+from layoutviz.gui.widgets.controls import (
+    ScrollingPage,
+    bold,
+    clear_layout,
+    column_of,
+    plain_label,
+    push_button,
+    selectable,
+)
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.study.advice import Advice, AdviceJob, Suggestion
 from layoutviz.study.settings import Settings
@@ -84,10 +92,10 @@ class AdviceView(ScrollingPage):
         )
 
     def _card(self, rank: int, suggestion: Suggestion) -> QWidget:
-        card, button = QFrame(), QPushButton("Apply")
+        card = QFrame()
         card.setFrameShape(QFrame.Shape.StyledPanel)
-        button.setToolTip("Tick this pass alone, with these settings")
-        button.clicked.connect(lambda: self.applied.emit(suggestion.passes))
+        tip = "Tick this pass alone, with these settings"
+        button = push_button("Apply", lambda: self.applied.emit(suggestion.passes), tip=tip)
         button.setAccessibleName(f"Apply {suggestion.tried}")
         self.buttons.append(button)
         title = plain_label(f"{rank}. {suggestion.tried}: {suggestion.effect}", wrap=True)
@@ -99,10 +107,9 @@ class AdviceView(ScrollingPage):
         grid.addWidget(button, 0, 2)
         grid.addWidget(plain_label(suggestion.summary, wrap=True), 1, 0, 1, 3)
         for row, (language, lines) in enumerate(suggestion.code(_MOST_CHANGES).items(), 2):
-            code = plain_label("\n".join(lines), wrap=True)
+            code = selectable(plain_label("\n".join(lines), wrap=True))
             code.setFont(_fixed_pitch())
             code.setMinimumWidth(1)
-            code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             grid.addWidget(plain_label(language), row, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(code, row, 1, 1, 2)
         return card

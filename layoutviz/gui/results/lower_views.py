@@ -55,10 +55,8 @@ class Backlog(QObject):
 
 def tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
     """Returns tabs for the pages and their titles. However wide the pages would like to be, the tabs can shrink."""
-    widget = QTabWidget()
+    widget = QTabWidget(documentMode=True, usesScrollButtons=True)
     widget.setAccessibleName(name)
-    widget.setDocumentMode(True)
-    widget.setUsesScrollButtons(True)
     widget.setMinimumSize(*_SMALLEST)
     for page, title in pages:
         widget.addTab(page, title)
@@ -81,7 +79,7 @@ class LowerViews(QSplitter):
         self.source = SourcePane()
         self.assembly = AssemblyView()
         self.counts, self.gpu_totals = CountsTable(), GpuTotals()
-        self.findings, self.remarks = FindingsList(), RemarksList()
+        self.findings, self.remarks = FindingsList("Findings"), RemarksList("Remarks")
         self.accesses, self.target = AccessesTable(), TargetFigures()
         self.code = tabs("Code", (self.diff, "IR diff"), (self.source, "Source"), (self.assembly, "Assembly"))
         self.details = tabs(

@@ -4,10 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure, pg
-from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, ScrollingPage, column_of, plain_label, row_of, tooltip
+from layoutviz.gui.widgets.controls import (
+    NO_MARGINS,
+    STRETCH,
+    ScrollingPage,
+    column_of,
+    plain_label,
+    push_button,
+    row_of,
+    selectable,
+    tooltip,
+)
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import BETTER, GROUP_COLOURS, WORSE
 from layoutviz.gui.widgets.theme import InkLabel, theme
@@ -17,6 +27,8 @@ from layoutviz.study.native.verify import Verification, VerifyJob
 from layoutviz.study.settings import Settings
 
 _WARNING = "Both run the file's code on this machine, with your rights. Use them only on code that you trust."
+_ABOUT_VERIFYING = "Do the passes leave every result the same, bit for bit?"
+_ABOUT_MEASURING = "How much faster is the code after the passes, on this machine?"
 _COLOURS = GROUP_COLOURS[1], GROUP_COLOURS[0]  # before and after
 _ROWS = 1, 0  # before lies above after
 _FIGURE_HEIGHT = 170
@@ -72,10 +84,8 @@ class _Verdict(QWidget):
 
     def __init__(self, *figures: QWidget) -> None:
         super().__init__()
-        self.verdict, self.details = InkLabel(bold=True), plain_label(wrap=True)
-        self.verdict.setWordWrap(True)
-        for label in (self.verdict, self.details):
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.verdict = selectable(InkLabel(bold=True, wrap=True))
+        self.details = selectable(plain_label(wrap=True))
         self.setLayout(column_of(self.verdict, *figures, self.details, margins=NO_MARGINS, spacing=2))
         self.veil = Veil(self, "Out of date: the settings or the file have changed since this ran.")
         self.hide()
@@ -100,19 +110,13 @@ class ProofView(ScrollingPage):
         self.runner = JobRunner(self)
         self.runner.answered.connect(self._show)
         self.runner.finished.connect(self._finish)
-        self.verify_button, self.measure_button = QPushButton("Run and verify"), QPushButton("Run and measure")
-        self.stop_button = QPushButton("Stop")
+        self.verify_button = push_button("Run and verify", self.verify, tip=tooltip(_ABOUT_VERIFYING))
+        self.measure_button = push_button("Run and measure", self.measure, tip=tooltip(_ABOUT_MEASURING))
+        self.stop_button = push_button("Stop", self.runner.stop, tip=tooltip("End the run"))
         self.figure = TimingFigure()
         self.verification, self.measurement = _Verdict(), _Verdict(self.figure)
         self._settings: Settings | None = None
         self._awaited: _Verdict | None = None
-        for button, action, text in (
-            (self.verify_button, self.verify, "Do the passes leave every result the same, bit for bit?"),
-            (self.measure_button, self.measure, "How much faster is the code after the passes, on this machine?"),
-            (self.stop_button, self.runner.stop, "End the run"),
-        ):
-            button.setToolTip(tooltip(text))
-            button.clicked.connect(action)
         buttons = row_of(self.verify_button, self.measure_button, self.stop_button, STRETCH)
         warning = plain_label(_WARNING, wrap=True)
         self.set_contents(column_of(buttons, warning, self.verification, self.measurement, STRETCH, spacing=10))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QProgressBar, QWidget
 
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.errors import LayoutvizError, UsageError
@@ -20,6 +20,7 @@ from layoutviz.gui.widgets.controls import (
     digit_width,
     narrow_combo_box,
     plain_label,
+    push_button,
     row_of,
     tooltip,
     widget_with,
@@ -192,23 +193,20 @@ class SweepView(QWidget):
         self.figure, self.runner = SweepFigure(), JobRunner(self)
         self.names: list[QComboBox] = []
         self.values: list[QLineEdit] = []
-        self.button = QPushButton("Run")
+        self.button = push_button("Run", self._start_or_cancel)
         self.shown = narrow_combo_box("Show", 13)
         self.shown.setMinimumWidth(_NARROWEST)
         first_row = row_of(*self._add_axis("Vary"))
         second_row = row_of(*self._add_axis("and"), self.button, plain_label("Show"), self.shown)
         self._controls = row_of(first_row, second_row, margins=(4, 4, 4, 0))
-        self.progress = QProgressBar()
-        self.progress.setFormat("%v of %m")
+        self.progress = QProgressBar(format="%v of %m")
         self.progress.hide()
-        self.message = InkLabel(ink=WORSE)
-        self.message.setWordWrap(True)
+        self.message = InkLabel(ink=WORSE, wrap=True)
         self.message.hide()
         # A veil on the figure itself would be inverted with it in the dark theme.
         holder = widget_with(column_of(self.figure, margins=NO_MARGINS))
         self.setLayout(column_of(self._controls, self.progress, self.message, (holder, 1), margins=NO_MARGINS))
         self.veil = Veil(holder, "Out of date: the settings or the file have changed. Press Run.")
-        self.button.clicked.connect(self._start_or_cancel)
         self.shown.currentTextChanged.connect(self._draw)
         self.runner.answered.connect(self._add)
         self.runner.finished.connect(self._finished)

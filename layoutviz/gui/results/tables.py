@@ -182,9 +182,6 @@ def _rises(report: Report) -> list[_Sentence]:
 class FindingsList(_SentenceList):
     """The causes of the misses, before the passes and after them if they changed anything."""
 
-    def __init__(self) -> None:
-        super().__init__("Findings")
-
     def show_report(self, report: Report) -> None:
         if report.idle_loops:
             self.fill([(report.idle_loops.message.replace("`", ""), WORSE, NOTHING), *_warnings(report)])
@@ -199,9 +196,6 @@ class FindingsList(_SentenceList):
 
 class RemarksList(_SentenceList):
     """Warnings, assumptions, the passes' remarks, and notes on the model."""
-
-    def __init__(self) -> None:
-        super().__init__("Remarks")
 
     def show_report(self, report: Report) -> None:
         entries = _warnings(report) + [(f"Assumed: {text}.", WORSE, NOTHING) for text in report.assumptions]

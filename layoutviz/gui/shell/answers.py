@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from layoutviz.engine.trace.trace import MOST_EXACT
-from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, tooltip
+from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, timer_for, tooltip
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Results, Snapshot
 from layoutviz.study.live.worker import Worker
 from layoutviz.study.reports.report import plus_or_minus
@@ -44,9 +44,8 @@ class WorkStatus(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.task, self.exactness = plain_label(), plain_label()
-        self.bar = QProgressBar()
+        self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 14)
-        self.bar.setTextVisible(False)
         self.stop, self.resume = QToolButton(), QToolButton()
         self.stop.setText("Stop")
         self.stop.setToolTip("Keep the estimate, and stop working out the exact figures")
@@ -106,8 +105,7 @@ class Answers(QObject):
         self._is_refining = self._may_refine = False
         self._last_event_at = 0.0  # the last request or answer
         self._overdue_at: float | None = None
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._poll)
+        self._timer = timer_for(self, self._poll, _POLL_MILLISECONDS)
         status.stop.clicked.connect(self.stop)
         status.resume.clicked.connect(self.resume)
 

@@ -181,6 +181,9 @@ class Controller(QObject):
     def set_function(self, symbol: str) -> None:
         self.edit_settings("the function", function=symbol, args={}, place={}, data={})
 
+    def reset_values(self) -> None:
+        self.edit_settings("resetting", function=None, args={}, place={})
+
     def set_target(self, name: str) -> None:
         self.edit_settings("the target", target=name, caches=())
 

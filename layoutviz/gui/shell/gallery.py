@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QImage, QKeyEvent, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
-from layoutviz.gui.widgets.controls import STRETCH, ScrollingPage, column_of, row_of, tooltip
+from layoutviz.gui.widgets.controls import STRETCH, ScrollingPage, column_of, push_button, row_of, tooltip
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel, scaled, shade, theme, turned_over
 from layoutviz.readers.examples import EXAMPLE_PREFIX, Example, examples
@@ -31,9 +32,23 @@ def thumbnail_path(name: str) -> Path:
     return Path(str(files("layoutviz_data") / "thumbnails")) / f"{name.replace(':', '-')}.png"
 
 
-def _fonts() -> tuple[QFont, QFont]:
+def _fonts(zoom: float) -> tuple[QFont, QFont]:
     """Returns the fonts of a card's title and of its summary."""
-    return scaled(QApplication.font(), theme.zoom, bold=True), scaled(QApplication.font(), 0.94 * theme.zoom)
+    return scaled(QApplication.font(), zoom, bold=True), scaled(QApplication.font(), 0.94 * zoom)
+
+
+@lru_cache(maxsize=256)  # layouts ask again and again, and wrapping text is slow
+def _card_areas(width: int, zoom: float, title: str, summary: str, has_picture: bool, is_path: bool) -> list[QRect]:
+    """Returns the areas of a card's picture, its title and its summary."""
+    height = width * THUMBNAIL_SIZE.height() // THUMBNAIL_SIZE.width() if has_picture else 0
+    areas, top = [QRect(0, 0, width, height)], height + _MARGIN - 2
+    for font, text in zip(_fonts(zoom), (title, summary), strict=True):
+        metrics, area = QFontMetrics(font), QRect(_MARGIN, top, width - 2 * _MARGIN, 0)
+        needed = metrics.height() if is_path else metrics.boundingRect(area, _WRAPPED, text).height()
+        area.setHeight(min(needed, _MOST_LINES * metrics.lineSpacing()))
+        areas.append(area)
+        top += area.height() + 2
+    return areas
 
 
 class Card(QAbstractButton):
@@ -57,7 +72,6 @@ class Card(QAbstractButton):
         self._thumbnail = thumbnail if thumbnail and thumbnail.is_file() else None
         self._image = QImage()
         self._image_is_for: tuple[QSize, bool] | None = None  # the size in pixels, and whether the theme was dark
-        self._measured: dict[tuple[int, float], list[QRect]] = {}  # by width and zoom; only the last few
         self.setAccessibleName(title)
         self.setAccessibleDescription(summary)
         self.setToolTip(tooltip(f"{title}\n{summary}"))
@@ -66,21 +80,7 @@ class Card(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     def _areas(self, width: int) -> list[QRect]:
-        """Returns the areas of the picture, the title and the summary. Layouts ask often, and wrapping text is slow."""
-        if (key := (width, theme.zoom)) not in self._measured:
-            self._measured = dict([*self._measured.items()][-3:]) | {key: self._measure(width)}
-        return self._measured[key]
-
-    def _measure(self, width: int) -> list[QRect]:
-        height = width * THUMBNAIL_SIZE.height() // THUMBNAIL_SIZE.width() if self._thumbnail else 0
-        areas, top = [QRect(0, 0, width, height)], height + _MARGIN - 2
-        for font, text in zip(_fonts(), (self.title, self.summary), strict=True):
-            metrics, room = QFontMetrics(font), QRect(_MARGIN, top, width - 2 * _MARGIN, 0)
-            needed = metrics.height() if self._is_path else metrics.boundingRect(room, _WRAPPED, text).height()
-            room.setHeight(min(needed, _MOST_LINES * metrics.lineSpacing()))
-            areas.append(room)
-            top += room.height() + 2
-        return areas
+        return _card_areas(width, theme.zoom, self.title, self.summary, bool(self._thumbnail), self._is_path)
 
     def heightForWidth(self, width: int) -> int:
         return self._areas(width)[2].bottom() + _MARGIN
@@ -108,7 +108,7 @@ class Card(QAbstractButton):
                 painter.drawImage(picture, self._picture(picture.size()))
                 painter.fillRect(0, picture.bottom(), self.width(), 1, shade("#d8dde3"))
             inks = INK, WORSE if self._is_error else FAINT_INK
-            for area, font, ink, text in zip(texts, _fonts(), inks, (self.title, self.summary), strict=True):
+            for area, font, ink, text in zip(texts, _fonts(theme.zoom), inks, (self.title, self.summary), strict=True):
                 painter.setFont(font)
                 painter.setPen(shade(ink))
                 if self._is_path:
@@ -149,7 +149,7 @@ class Shelf(QWidget):
         self._reflow()
 
     def _places(self, width: int) -> list[QRect]:
-        least = _LEAST_LETTERS * QFontMetrics(_fonts()[1]).horizontalAdvance("0")
+        least = _LEAST_LETTERS * QFontMetrics(_fonts(theme.zoom)[1]).horizontalAdvance("0")
         columns = max((width + _GAP) // (least + _GAP), 1)
         card_width = max((width + _GAP) // columns - _GAP, least // 2)
         places, top = [], 0
@@ -213,13 +213,9 @@ class Gallery(ScrollingPage):
         self.recent, self.examples, self.lessons = Shelf(), Shelf(), Shelf()
         self._listed_lessons: list[Lesson | BrokenLesson] = []
         self._recent_heading = _shelf_title("Recent files")
-        self.open_button = QPushButton("Open a file…")
-        self.open_button.setAutoDefault(True)  # so that Enter works too
-        self.open_button.clicked.connect(self.open_asked)
-        heading = InkLabel("Why is this memory layout slow, and what fixes it?", size=1.8, bold=True)
-        hint = InkLabel("Open or drop C, C++, a GPU kernel, LLVM IR, an array spec or a trace.", FAINT_INK)
-        heading.setWordWrap(True)
-        hint.setWordWrap(True)
+        self.open_button = push_button("Open a file…", self.open_asked.emit, takes_enter=True)
+        heading = InkLabel("Why is this memory layout slow, and what fixes it?", size=1.8, bold=True, wrap=True)
+        hint = InkLabel("Open or drop C, C++, a GPU kernel, LLVM IR, an array spec or a trace.", FAINT_INK, wrap=True)
         top = row_of(self.open_button, (hint, 1))
         recent = self._recent_heading, self.recent
         shelves = _shelf_title("Examples"), self.examples, _shelf_title("Lessons"), self.lessons
@@ -247,14 +243,10 @@ class Gallery(ScrollingPage):
     def _fill_shelf(self, shelf: Shelf, cards: list[Card]) -> None:
         shelf.show_cards(cards)
         for card in cards:
-            card.clicked.connect(self._choose)
+            card.clicked.connect(lambda _checked=False, name=card.name: self.chosen.emit(name))
         order: list[QWidget] = [self.open_button, *self.cards]
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)
-
-    def _choose(self) -> None:
-        if isinstance(card := self.sender(), Card):
-            self.chosen.emit(card.name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if card := self._card_for(event.key()):

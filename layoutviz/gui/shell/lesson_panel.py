@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -17,7 +18,9 @@ from layoutviz.gui.widgets.controls import (
     ScrollingPage,
     clear_layout,
     column_of,
+    push_button,
     row_of,
+    selectable,
     tooltip,
     without_mnemonics,
     wrapping_label,
@@ -47,10 +50,9 @@ def _markup(prose: Prose) -> str:
 
 
 def _label(ink: str = "", *, paper: str = "", size: float = _TYPE_SIZE, bold: bool = False) -> InkLabel:
-    label = wrapping_label(ink, paper=paper, size=size, bold=bold)
+    label = selectable(wrapping_label(ink, paper=paper, size=size, bold=bold))
     label.setBackgroundRole(QPalette.ColorRole.Window)  # or it would take the page's roles, and lose its colours
     label.setForegroundRole(QPalette.ColorRole.WindowText)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label
 
 
@@ -60,9 +62,8 @@ def _show_prose(label: InkLabel, prose: Prose) -> InkLabel:
     return label
 
 
-def _button(text: str) -> QPushButton:
-    button = QPushButton(without_mnemonics(text))
-    button.setAutoDefault(True)  # so that Enter works too
+def _button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    button = push_button(without_mnemonics(text), action, tip=tooltip(tip), takes_enter=True)
     button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return button
 
@@ -77,19 +78,16 @@ class LessonPanel(QWidget):
         super().__init__()
         self.lesson: Lesson | None = None
         self.try_buttons: list[QPushButton] = []
-        self._previous_lesson: Lesson | None = None
-        self._next_lesson: Lesson | None = None
+        self._neighbours: dict[int, Lesson] = {}  # in the course, by their distance from this lesson
         self._is_unchecked = False
         self.runner = JobRunner(self)
         self.runner.answered.connect(self._show_verdict)
         self._build_page()
-        self.previous, self.next = _button("Previous"), _button("Next")
-        self.previous.clicked.connect(lambda: self._turn_to(self._previous_lesson))
-        self.next.clicked.connect(lambda: self._turn_to(self._next_lesson))
-        self.restart, self.reveal = _button("Start again"), _button("Show the answer")
-        self.restart.clicked.connect(self._start_again)
+        self.previous = _button("Previous", partial(self._turn, -1))
+        self.next = _button("Next", partial(self._turn, 1))
+        self.restart = _button("Start again", self._start_again)
+        self.reveal = _button("Show the answer", lambda: self._show_answer(self.answer.isHidden()))
         self.reveal.setCheckable(True)
-        self.reveal.toggled.connect(self._show_answer)
         buttons = row_of((self.previous, 4), (self.restart, 5), (self.next, 4))
         self.setLayout(column_of((self.scroller, 1), self.reveal, buttons, margins=(2, 0, 4, 4), spacing=4))
         theme.changed.connect(self._restyle)
@@ -127,9 +125,8 @@ class LessonPanel(QWidget):
         course = course_of(lesson)
         position = [other.name for other in course].index(lesson.name)
         self.place.setText(f"Lesson {position + 1} of {len(course)}")
-        self._previous_lesson = course[position - 1] if position > 0 else None
-        self._next_lesson = course[position + 1] if position + 1 < len(course) else None
-        for button, neighbour in ((self.previous, self._previous_lesson), (self.next, self._next_lesson)):
+        self._neighbours = {number - position: other for number, other in enumerate(course)}
+        for button, neighbour in ((self.previous, self._neighbours.get(-1)), (self.next, self._neighbours.get(1))):
             button.setEnabled(neighbour is not None)
             button.setToolTip(tooltip(str(neighbour.title)) if neighbour else "")
         self.title.setText(str(lesson.title))
@@ -137,7 +134,7 @@ class LessonPanel(QWidget):
         _show_prose(self.answer, lesson.answer)
         self.source.setText(" ".join(lesson.source.split()))
         self._show_tries(lesson)
-        self.reveal.setChecked(False)
+        self._show_answer(False)
         self.scroller.verticalScrollBar().setValue(0)
         self.runner.stop()
         self._is_unchecked = not lesson.is_bundled  # the tests check those
@@ -151,10 +148,8 @@ class LessonPanel(QWidget):
         for experiment in lesson.tries:
             self._tries.addWidget(_show_prose(_label(), experiment.text))
             if experiment.button:
-                button = _button(str(experiment.button))
-                button.setToolTip(tooltip(str(experiment.button)))
+                button = _button(str(experiment.button), partial(self._ask, experiment.state), str(experiment.button))
                 button.setAccessibleDescription(str(experiment.text))
-                button.clicked.connect(partial(self._ask, experiment.state))
                 self._tries.addWidget(button)
                 self.try_buttons.append(button)
             self._tries.addSpacing(5)
@@ -162,18 +157,19 @@ class LessonPanel(QWidget):
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)
 
-    def _ask(self, state: State, _checked: bool = False) -> None:
+    def _ask(self, state: State) -> None:
         self.asked.emit(state.settings, state.view, dict(state.viewpoint))
 
     def _start_again(self) -> None:
         if self.lesson:
             self._ask(self.lesson.start)
 
-    def _turn_to(self, lesson: Lesson | None) -> None:
-        if lesson:
+    def _turn(self, distance: int) -> None:
+        if lesson := self._neighbours.get(distance):
             self.chosen.emit(lesson.name)
 
     def _show_answer(self, is_shown: bool) -> None:
+        self.reveal.setChecked(is_shown)
         self.answer.setVisible(is_shown)
         self.source.setVisible(is_shown and bool(self.source.text()))  # a source's title can give the answer away
         self.reveal.setText("Hide the answer" if is_shown else "Show the answer")

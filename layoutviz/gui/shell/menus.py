@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
@@ -20,7 +22,6 @@ from layoutviz.study.live.document import Document
 from layoutviz.study.live.snapshot import Results
 from layoutviz.study.teaching.lessons import Lesson, lessons
 
-_Key = QKeySequence.StandardKey
 _OTHER_VIEWS = {"advice": "Advice", "sweep": "Sweep", "proof": "Proof"}
 
 
@@ -29,106 +30,89 @@ def _literal(text: str) -> str:
     return without_mnemonics(text).replace("\t", " ")
 
 
+@dataclass(frozen=True)
+class MenuEntry:
+    """One command in a menu. It is enabled only while the window has what it `needs`."""
+
+    text: str  # with `&` before its mnemonic
+    command: Callable[[], object]
+    keys: str | QKeySequence.StandardKey = ""
+    needs: Literal["nothing", "document", "results"] = "nothing"
+
+
 class Menus(QObject):
-    """Builds the menus, and enables what is possible. `connect_commands` says what most of the entries do."""
+    """Builds the menus, and enables what is possible. In a list of entries, None is a separator."""
 
-    file_chosen = Signal(str)  # a recent file, a lesson or an example
-    view_chosen = Signal(str)
-
-    def __init__(self, bar: QMenuBar, docks: Docks, preferences: Preferences) -> None:
+    def __init__(
+        self,
+        bar: QMenuBar,
+        docks: Docks,
+        preferences: Preferences,
+        *,
+        file: Sequence[MenuEntry | None],
+        edit: Sequence[MenuEntry | None],
+        pin: Callable[[], None],
+        open_file: Callable[[str], None],
+        turn_to: Callable[[str], None],
+    ) -> None:
         super().__init__(bar)
-        self._bar = bar
+        self._bar, self._open_file = bar, open_file
         self._docks, self._preferences = docks, preferences
         self.actions: dict[str, QAction] = {}  # by their text, without `&` and `…`
-        self._needing_document: list[QAction] = []
-        self._needing_results: list[QAction] = []
-        self._fill_file(bar.addMenu("&File"))
-        self._fill_edit(bar.addMenu("&Edit"))
-        self._fill_view(bar.addMenu("&View"))
+        self._needs: dict[QAction, str] = {}
+        file_menu = bar.addMenu("&File")
+        self._add(file_menu, file[0])
+        self._recent = file_menu.addMenu("Open &recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        self._add(file_menu, *file[1:])
+        self._add(bar.addMenu("&Edit"), *edit)
+        self._fill_view(bar.addMenu("&View"), turn_to, pin)
         self._learn = bar.addMenu("&Learn")
         self._learn.aboutToShow.connect(self._list_lessons)
-        help_menu = bar.addMenu("&Help")
-        self._add(help_menu, "&Keys", "F1")
-        self._add(help_menu, "&About")
-        self.connect_commands({"Keys": self._show_keys, "About": self._show_about})
+        self._add(
+            bar.addMenu("&Help"), MenuEntry("&Keys", self._show_keys, "F1"), MenuEntry("&About", self._show_about)
+        )
 
-    def connect_commands(self, commands: Mapping[str, Callable[[], object]]) -> None:
-        """Makes each entry, named as in `actions`, call its command with no arguments."""
-        for name, command in commands.items():
-            self.actions[name].triggered.connect(lambda _checked=False, command=command: command())
+    def _add(self, menu: QMenu, *entries: MenuEntry | None) -> None:
+        for entry in entries:
+            if entry:
+                self._add_action(menu, entry)
+            else:
+                menu.addSeparator()
 
-    def _add(self, menu: QMenu, text: str, keys: str | _Key = "", group: list[QAction] | None = None) -> QAction:
-        action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
-        action.setShortcuts(QKeySequence.keyBindings(keys) if isinstance(keys, _Key) else [QKeySequence(keys)])
-        if group is not None:
-            group.append(action)
+    def _add_action(self, menu: QMenu, entry: MenuEntry, *, is_checkable: bool = False) -> QAction:
+        action = self.actions[entry.text.replace("&", "").rstrip("…")] = menu.addAction(entry.text)
+        keys = entry.keys
+        action.setShortcuts([QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys))
+        action.setCheckable(is_checkable)
+        action.triggered.connect(lambda: entry.command())
+        self._needs[action] = entry.needs
         return action
 
-    def _fill_file(self, menu: QMenu) -> None:
-        self._add(menu, "&Open…", _Key.Open)
-        self._recent = menu.addMenu("Open &recent")
-        self._recent.aboutToShow.connect(self._list_recent)
-        self._add(menu, "Re&load", "F5", self._needing_document)
-        self._add(menu, "&Close", "Ctrl+W", self._needing_document)
-        menu.addSeparator()
-        self._add(menu, "&Save", _Key.Save, self._needing_document)
-        self._add(menu, "Save project &as…", "Ctrl+Shift+S", self._needing_document)
-        self._add(menu, "Save &text as…")
-        menu.addSeparator()
-        self._add(menu, "Export &picture…", "Ctrl+E", self._needing_results)
-        self._add(menu, "Export &figures as CSV…", "", self._needing_results)
-        self._add(menu, "Export &HTML report…", "Ctrl+Shift+E", self._needing_results)
-        menu.addSeparator()
-        self._add(menu, "&Quit", "Ctrl+Q")
-
-    def _fill_edit(self, menu: QMenu) -> None:
-        self._add(menu, "&Undo", _Key.Undo)
-        self._add(menu, "&Redo", _Key.Redo)
-        menu.addSeparator()
-        self._add(menu, "&Find in code", _Key.Find, self._needing_document)
-        self._add(menu, "Edit the &text", "Ctrl+T", self._needing_document)
-        self._add(menu, "Edit the &caches…", "Ctrl+K", self._needing_results)
-        self._add(menu, "Plu&gins…", "Ctrl+Shift+P")
-        self._add(menu, "Reset &arguments and addresses", "", self._needing_document)
-        menu.addSeparator()
-        self._add(menu, "Copy command for this &screen", "Ctrl+Shift+C", self._needing_results)
-        self._add(menu, "Copy command for the re&port", "", self._needing_results)
-
-    def _fill_view(self, menu: QMenu) -> None:
+    def _fill_view(self, menu: QMenu, turn_to: Callable[[str], None], pin: Callable[[], None]) -> None:
         docks = self._docks
-        commands: dict[str, Callable[[], object]] = {
-            "Reset the layout": docks.reset,
-            "Presentation": docks.toggle_presenting,
-        }
         on_a_cpu = [name for name, picture in PICTURES.items() if not picture.needs_gpu]
         view_keys = {name: f"Ctrl+{number}" for number, name in enumerate(on_a_cpu[:9], 1)}
         titles = {name: picture.title for name, picture in PICTURES.items()} | _OTHER_VIEWS
         for name in dict.fromkeys([*on_a_cpu, *titles]):
-            self._add(menu, titles[name], view_keys.get(name, ""), self._needing_results)
-            commands[titles[name]] = partial(self.view_chosen.emit, name)
-        menu.addSeparator()
-        self._add(menu, "&Pin this result", "Ctrl+P", self._needing_results)
+            self._add(menu, MenuEntry(titles[name], partial(turn_to, name), view_keys.get(name, ""), "results"))
+        self._add(menu, None, MenuEntry("&Pin this result", pin, "Ctrl+P", "results"))
         for dock, keys in ((docks.controls, "F9"), (docks.editor, ""), (docks.lesson, ""), (docks.pinned, "")):
-            action = self._add(menu, dock.windowTitle(), keys, self._needing_document)
-            action.setCheckable(True)
-            dock.toggleViewAction().toggled.connect(action.setChecked)
-            commands[dock.windowTitle()] = partial(docks.toggle, dock)
-        self._add(menu, "&Reset the layout")
-        menu.addSeparator()
+            entry = MenuEntry(dock.windowTitle(), partial(docks.toggle, dock), keys, "document")
+            dock.toggleViewAction().toggled.connect(self._add_action(menu, entry, is_checkable=True).setChecked)
+        self._add(menu, MenuEntry("&Reset the layout", docks.reset), None)
         theme_menu, theme_group = menu.addMenu("&Theme"), QActionGroup(self)
         for name in THEMES:
-            action = theme_group.addAction(self._add(theme_menu, f"&{name.capitalize()}"))
-            action.setCheckable(True)
+            entry = MenuEntry(f"&{name.capitalize()}", partial(docks.choose_theme, name))
+            action = theme_group.addAction(self._add_action(theme_menu, entry, is_checkable=True))
             action.setChecked(name == self._preferences.theme)
-            commands[name.capitalize()] = partial(docks.choose_theme, name)
-        self._add(menu, "Pr&esentation", "F11").setCheckable(True)
-        self.connect_commands(commands)
+        self._add_action(menu, MenuEntry("Pr&esentation", docks.toggle_presenting, "F11"), is_checkable=True)
 
     def _list_recent(self) -> None:
         files = self._preferences.recent
         self._recent.clear()
         for file in files:
-            self._recent.addAction(_literal(file), partial(self._choose_file, file))
+            self._recent.addAction(_literal(file), partial(self._open_file, file))
         self._recent.addSeparator()
         self._recent.addAction("Clear the list", self._preferences.clear_recent).setEnabled(bool(files))
 
@@ -137,20 +121,16 @@ class Menus(QObject):
         self._learn.addSection("Lessons")
         for lesson in lessons():
             if isinstance(lesson, Lesson):
-                self._learn.addAction(_literal(str(lesson.title)), partial(self._choose_file, lesson.name))
+                self._learn.addAction(_literal(str(lesson.title)), partial(self._open_file, lesson.name))
         self._learn.addSection("Examples")
         for example in examples():
-            self._learn.addAction(example.title, partial(self._choose_file, EXAMPLE_PREFIX + example.name))
-
-    def _choose_file(self, name: str) -> None:
-        self.file_chosen.emit(name)
+            self._learn.addAction(example.title, partial(self._open_file, EXAMPLE_PREFIX + example.name))
 
     def refresh(self, document: Document | None, results: Results | None, *, has_pinned: bool) -> None:
         """Enables the entries that are possible now, and names the edits that Undo and Redo would go over."""
-        for action in self._needing_document:
-            action.setEnabled(document is not None)
-        for action in self._needing_results:
-            action.setEnabled(results is not None)
+        has = {"nothing": True, "document": document is not None, "results": results is not None}
+        for action, needs in self._needs.items():
+            action.setEnabled(has[needs])
         edits = (document.to_undo, document.to_redo) if document else (None, None)
         for name, what in zip(("Undo", "Redo"), edits, strict=True):
             self.actions[name].setEnabled(bool(what))

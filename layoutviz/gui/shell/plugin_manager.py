@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QDesktopServices
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QWidget
 
 from layoutviz.files import describe_os_error
 from layoutviz.folders import user_folder
-from layoutviz.gui.widgets.controls import TracebackBox, column_of, dialog_button, plain_label, row_of
+from layoutviz.gui.widgets.controls import TracebackBox, column_of, plain_label, push_button, row_of
 from layoutviz.gui.widgets.item_views import PlainTable
-from layoutviz.gui.widgets.jobs import JobRunner
+from layoutviz.gui.widgets.jobs import FileWatcher, JobRunner
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.hosting import faults, places
-from layoutviz.pipeline.store import version
 from layoutviz.plugin import API_VERSION
 from layoutviz.plugin.discovery import PluginInfo
 from layoutviz.study.live.snapshot import PluginsJob
-
-_POLL_MILLISECONDS = 300
 
 
 class PluginManager(QDialog):
@@ -43,18 +40,16 @@ class PluginManager(QDialog):
         self.table.itemSelectionChanged.connect(self._describe)
         self.runner = JobRunner(self)
         self.runner.answered.connect(self.show_plugins)
-        self.reload_button = dialog_button("&Reload all", self._reload)
+        self.reload_button = push_button("&Reload all", self._reload)
         buttons = row_of(
             (plain_label(f"Plugin API {API_VERSION}. A plugin reloads when its file is saved."), 1),
             self.reload_button,
-            dialog_button("Open the plugin &folder", self._open_folder),
-            dialog_button("Close", self.close),
+            push_button("Open the plugin &folder", self._open_folder),
+            push_button("Close", self.close),
         )
         self.setLayout(column_of((self.table, 3), (self.about, 2), buttons))
-        self._versions = self._file_versions()
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)  # polling also sees a folder that is yet to be made
-        self._timer.timeout.connect(self._reload_if_changed)
-        self._timer.start()
+        self._watcher = FileWatcher(self, self._files)
+        self._watcher.changed.connect(self._reload)
 
     def reveal(self) -> None:
         self.show()
@@ -71,7 +66,7 @@ class PluginManager(QDialog):
     def show_plugins(self, plugins: Sequence[PluginInfo]) -> None:
         if plugins and plugins != self.plugins:
             self.plugins = plugins
-            self._versions = self._file_versions() | self._versions
+            self._watcher.accept()
             if self.isVisible():
                 self._fill()
 
@@ -98,17 +93,11 @@ class PluginManager(QDialog):
         failure = plugin.failure
         self.about.setPlainText(f"{failure.message}\n\n{failure.traceback}" if failure else plugin.summary)
 
-    def _file_versions(self) -> dict[Path, Hashable]:
+    def _files(self) -> list[Path]:
         targets = (target.path for target in places.target_files().values())
-        files = [*places.plugin_files(), *targets, *(file for plugin in self.plugins for file in plugin.files)]
-        return {file: version(file) for file in files}
-
-    def _reload_if_changed(self) -> None:
-        if any(now != self._versions.get(file) for file, now in self._file_versions().items()):
-            self._reload()
+        return [*places.plugin_files(), *targets, *(file for plugin in self.plugins for file in plugin.files)]
 
     def _reload(self) -> None:
-        self._versions = self._file_versions()
         faults.supervision().forgive()
         self.plugins = ()
         self.reloaded.emit()
@@ -123,6 +112,6 @@ class PluginManager(QDialog):
             QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
     def stop(self) -> None:
-        self._timer.stop()
+        self._watcher.timer.stop()
         self.runner.stop()
         self.close()

@@ -1,4 +1,4 @@
-"""Keeps the user's work: saves it, asks before it is lost, follows its files, and recovers it after a crash."""
+"""The files that the window reads and writes: opening, saving, reloading, exporting, and the copy against a crash."""
 
 from __future__ import annotations
 
@@ -10,72 +10,49 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QLockFile, QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from layoutviz.errors import LayoutvizError
 from layoutviz.folders import user_folder
+from layoutviz.gui.export import NO_PICTURE, HtmlJob, csv_bytes, figure_bytes
+from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.controller import Controller
 from layoutviz.gui.shell.preferences import Preferences
-from layoutviz.gui.shell.sharing import ask_for_path
-from layoutviz.gui.widgets.controls import Notice
-from layoutviz.pipeline.store import version
+from layoutviz.gui.views.pictures import name_of
+from layoutviz.gui.widgets.controls import Notice, timer_for
+from layoutviz.gui.widgets.jobs import FileWatcher, JobRunner
 from layoutviz.readers.detect import path_of
-from layoutviz.study.live.document import Document, with_text
+from layoutviz.study.live.document import Document, viewpoint_of, with_text
+from layoutviz.study.live.snapshot import Request, Results
 from layoutviz.study.projects.format import SUFFIX
+from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.storing import Project, read_project, write_project, write_recovery
+from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.view_flags import view_words
 from layoutviz.targets.catalogue import is_a_file
 from layoutviz.units import listed
 
-_SETTLING_MILLISECONDS = 150  # editors save in several steps
+_ESTIMATE_BUDGET = 1.0  # seconds, for a report on a result that is an estimate
 _RECOVERY_MILLISECONDS = 1000  # from an edit to the copy that holds it
 _INPUTS = "*.ll *.bc *.toml *.c *.cc *.cpp *.cxx *.cl *.cu *.hip *.trace *.lackey *.din *.gz"
 _Button = QMessageBox.StandardButton
 
 
-class DiskWatcher(QObject):
-    """Tells when another program has changed one of the files that a document depends on."""
-
-    changed = Signal()
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._versions: dict[str, object] = {}
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MILLISECONDS)
-        self._settling.timeout.connect(self._compare)
-        self._watcher = QFileSystemWatcher(self)
-        self._watcher.fileChanged.connect(self._wait_for_quiet)
-        self._watcher.directoryChanged.connect(self._wait_for_quiet)
-
-    def watch(self, document: Document) -> None:
-        """Watches the files' folders too, since many editors replace a file rather than write to it."""
-        settings = document.request.settings
-        files = [*map(str, settings.data.values()), *map(str, settings.headers())]
-        if document.is_own_file:
-            files.append(document.file)
-        if is_a_file(settings.target):
-            files.append(settings.target)
-        self._versions = {file: self._versions.get(file) or version(file) for file in files}
-        paths = [os.path.abspath(file) for file in files]
-        wanted = set(filter(os.path.exists, [*paths, *map(os.path.dirname, paths)]))
-        watched = {*self._watcher.files(), *self._watcher.directories()}
-        if watched - wanted:
-            self._watcher.removePaths(sorted(watched - wanted))
-        if wanted - watched:
-            self._watcher.addPaths(sorted(wanted - watched))
-
-    def accept(self, file: str) -> None:
-        """Takes the file as it is now for unchanged, because the window itself has written it."""
-        self._versions[file] = version(file)
-
-    def _wait_for_quiet(self) -> None:
-        self._settling.start()
-
-    def _compare(self) -> None:
-        now = self._versions | {file: version(file) for file in self._versions if os.path.exists(file)}
-        if now != self._versions:
-            self._versions = now
-            self.changed.emit()
+def ask_for_path(parent: QWidget, title: str, start: str, *kinds: str) -> Path | None:
+    """Asks where to save. Each kind is a filter such as `PNG (*.png)`, and a name with no such ending gets one."""
+    name, chosen = QFileDialog.getSaveFileName(parent, title, start, ";;".join(kinds))
+    if not name:
+        return None
+    endings = {kind: kind[kind.index("*") + 1 : -1] for kind in kinds}
+    if name.lower().endswith(tuple(endings.values())):
+        return Path(name)
+    path = Path(name + endings.get(chosen, endings[kinds[0]]))
+    question = f"A file of that name, ending in {path.suffix}, exists. Replace it?"
+    # The dialog asked only about the name as it was typed.
+    if path.exists() and QMessageBox.question(parent, title, question) != QMessageBox.StandardButton.Yes:
+        return None
+    return path
 
 
 class FileCommands(QObject):
@@ -88,8 +65,19 @@ class FileCommands(QObject):
         super().__init__(parent)
         self._dialog_parent, self._notice = parent, notice
         self._controller, self._preferences = controller, preferences
-        self.watcher = DiskWatcher(self)
+        self._watched: list[str] = []
+        self.watcher = FileWatcher(self, lambda: filter(os.path.exists, self._watched))
         self.watcher.changed.connect(self.reload)
+
+    def watch(self, document: Document) -> None:
+        """Reloads from now on whenever another program changes a file that the document depends on."""
+        settings = document.request.settings
+        self._watched = [*map(str, settings.data.values()), *map(str, settings.headers())]
+        if document.is_own_file:
+            self._watched.append(document.file)
+        if is_a_file(settings.target):
+            self._watched.append(settings.target)
+        self.watcher.accept()
 
     def ask_for_file(self) -> None:
         folder = os.path.dirname(next(iter(self._preferences.recent), ""))
@@ -196,6 +184,70 @@ class FileCommands(QObject):
         self._controller.show_and_submit()
 
 
+def _shown_viewpoint(results: Results) -> Viewpoint:
+    assert isinstance(results.scene.view, Request)
+    return Viewpoint(**viewpoint_of(results.scene.view))
+
+
+class ExportCommands(QObject):
+    """Exports the results that the view shows. The HTML report is written by a worker of its own."""
+
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, parent: QWidget, view: ResultsView) -> None:
+        super().__init__(parent)
+        self._dialog_parent, self._view = parent, view
+        self.runner = JobRunner(self)
+        self.runner.answered.connect(self._report_written)
+
+    def save_picture(self) -> None:
+        view = self._view
+        if view.figure.isHidden() or not view.results:
+            self.said.emit(f"Not exported: {NO_PICTURE}.")
+        elif path := ask_for_path(self._dialog_parent, "Export picture", "", "PNG (*.png)", "SVG (*.svg)"):
+            heading = [label.text() for label in (view.headline, view.cause, view.caveat)]
+            if view.is_figure_out_of_date:
+                heading.insert(0, "Out of date: the settings or the file have changed since this was drawn.")
+            self._write(path, figure_bytes(view.figure, heading, as_svg=path.suffix.lower() == ".svg"))
+
+    def save_table(self) -> None:
+        path = ask_for_path(self._dialog_parent, "Export figures", "", "CSV (*.csv)")
+        if path and (results := self._view.results):
+            self._write(path, csv_bytes(self._view.pages[name_of(results.scene.source)], results.scene))
+
+    def _write(self, path: Path, data: bytes) -> None:
+        assert self._view.results
+        try:
+            write_output(path, data, self._view.results.settings)
+        except LayoutvizError as error:
+            self.failed.emit(str(error))
+        else:
+            self.said.emit(f"Saved {path}")
+
+    def save_report(self) -> None:
+        path = ask_for_path(self._dialog_parent, "Export report", "", "HTML (*.html)")
+        if path and (results := self._view.results):
+            settings = replace(results.settings, budget=_ESTIMATE_BUDGET if results.report.after.is_estimated else None)
+            self.runner.start([HtmlJob(settings, name_of(results.scene.source), _shown_viewpoint(results), path)])
+            self.said.emit(f"Writing {path}…")
+
+    def _report_written(self, error: str) -> None:
+        if error:
+            self.failed.emit(error)
+        else:
+            self.said.emit("The report is written.")
+
+    def copy_command(self, verb: str) -> None:
+        """Copies a command line with the shown settings. With no verb it opens the window on the same picture."""
+        if results := self._view.results:
+            words = [] if verb else view_words(name_of(results.scene.source), _shown_viewpoint(results))
+            command = results.settings.command(verb, *words)
+            QApplication.clipboard().setText(command)
+            warning = "" if results.settings.text is None else "It reads the file, so save the text first. "
+            self.said.emit(f"{warning}Copied: {command}")
+
+
 def _lock_for(copy: Path) -> QLockFile:
     """Returns the lock that says that a copy's window is alive. It goes stale only when that process has ended."""
     lock = QLockFile(str(copy.with_suffix(".lock")))
@@ -220,8 +272,7 @@ class CrashRecovery(QObject):
         self.copy = user_folder("recovery") / f"{uuid.uuid4().hex}{SUFFIX}"
         self._lock = _lock_for(self.copy)
         self._recovered: list[Path] = []  # other windows' copies, which stay until this one's holds their work
-        self._timer = QTimer(self, singleShot=True, interval=_RECOVERY_MILLISECONDS)
-        self._timer.timeout.connect(self._write)
+        self._timer = timer_for(self, self._write, _RECOVERY_MILLISECONDS, once=True)
 
     def write_soon(self) -> None:
         if not self._timer.isActive():

@@ -5,8 +5,9 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QFont, QFontDatabase, QHelpEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -92,20 +93,25 @@ class ScrollingPage(QScrollArea):
 
 # Text
 
+_Label = TypeVar("_Label", bound=QLabel)
+
 
 def plain_label(text: str = "", *, wrap: bool = False) -> QLabel:
-    label = QLabel()
-    label.setTextFormat(Qt.TextFormat.PlainText)
+    label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setText(text)
-    label.setWordWrap(wrap)
     return label
 
 
 def wrapping_label(ink: str = "", *, paper: str = "", size: float = 1, bold: bool = False) -> InkLabel:
     """Returns an empty label that wraps its lines, and that no long word can widen."""
-    label = InkLabel(ink=ink, paper=paper, size=size, bold=bold)
-    label.setWordWrap(True)
+    label = InkLabel(ink=ink, paper=paper, size=size, bold=bold, wrap=True)
     label.setMinimumWidth(1)
+    return label
+
+
+def selectable(label: _Label) -> _Label:
+    """Lets the user select the label's text with the mouse, and returns the label."""
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label
 
 
@@ -153,9 +159,7 @@ class TracebackBox(QPlainTextEdit):
     """Shows a plugin's traceback as text that can be copied."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setReadOnly(True)
-        self.setTabChangesFocus(True)
+        super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName("Traceback")
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
 
@@ -169,8 +173,7 @@ class Notice(QWidget):
     def __init__(self, ink: str, paper: str) -> None:
         super().__init__()
         self._paper = paper
-        self.label = wrapping_label(ink)
-        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.label = selectable(wrapping_label(ink))
         self.buttons: dict[str, QPushButton] = {}
         self._offers = row_of()
         self.setLayout(row_of((self.label, 1), self._offers, margins=(8, 5, 8, 5)))
@@ -185,12 +188,11 @@ class Notice(QWidget):
         clear_layout(self._offers)
         self.buttons = {}
         for title, action in (offers or {}).items():
-            button = self.buttons[title] = QPushButton(title)
-            button.clicked.connect(partial(self._take_offer, action))
-            self._offers.addWidget(button)
+            self.buttons[title] = push_button(title, partial(self._take_offer, action))
+            self._offers.addWidget(self.buttons[title])
         self.setVisible(bool(text))
 
-    def _take_offer(self, action: Callable[[], object] | None, _checked: bool = False) -> None:
+    def _take_offer(self, action: Callable[[], object] | None) -> None:
         self.say("")
         if action:
             action()
@@ -200,23 +202,29 @@ class Notice(QWidget):
             painter.fillRect(self.rect(), shade(self._paper))
 
 
-# Input
+# Input and time
+
+
+def timer_for(parent: QObject, action: Callable[[], object], milliseconds: int, *, once: bool = False) -> QTimer:
+    """Returns a timer, not yet started, that calls the action at this interval, or `once` after each start."""
+    timer = QTimer(parent, interval=milliseconds, singleShot=once)
+    timer.timeout.connect(action)
+    return timer
 
 
 def narrow_combo_box(name: str, letters: int) -> QComboBox:
     """Returns a box that is so many letters wide, however long its entries are. Screen readers say its name."""
-    box = QComboBox()
+    box = QComboBox(minimumContentsLength=letters)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(letters)
     box.setAccessibleName(name)
     return box
 
 
-def dialog_button(title: str, action: Callable[[], object]) -> QPushButton:
-    """Returns a button that Enter in one of the dialog's fields does not press."""
-    button = QPushButton(title)
-    button.setAutoDefault(False)
-    button.clicked.connect(action)
+def push_button(title: str, action: Callable[[], object], *, tip: str = "", takes_enter: bool = False) -> QPushButton:
+    """Returns a button that calls the action with no arguments. Only with `takes_enter` does Enter press it."""
+    button = QPushButton(title, autoDefault=takes_enter)
+    button.setToolTip(tip)
+    button.clicked.connect(lambda: action())
     return button
 
 

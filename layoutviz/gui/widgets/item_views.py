@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QKeyEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from layoutviz.gui.widgets.controls import bold as bold  # FORWARD
+from layoutviz.gui.widgets.controls import timer_for
 from layoutviz.gui.widgets.palette import BETTER, PICKED, PICKED_EDGE, WORSE
 from layoutviz.gui.widgets.theme import scaled, shade
 from layoutviz.study.accesses.selection import NOTHING, Selection
@@ -133,10 +134,8 @@ class PlainTable(QTableWidget):
         self._unfilled_rows: list[int] = []
         self._measured_rows: list[int] = []  # they decide the columns' widths
         self._decorate: Callable[[int], None] | None = None
-        self._fill_timer = QTimer(self, interval=1)
-        self._fill_timer.timeout.connect(self._fill_some)
-        self._measure_timer = QTimer(self, interval=0, singleShot=True)
-        self._measure_timer.timeout.connect(self._measure)
+        self._fill_timer = timer_for(self, self._fill_some, 1)
+        self._measure_timer = timer_for(self, self._measure, 0, once=True)
 
     def fill(self, rows: Sequence[Sequence[TableCell]], decorate: Callable[[int], None] | None = None) -> None:
         """Replaces the contents. `decorate` is called with each row's number once that row has its items."""

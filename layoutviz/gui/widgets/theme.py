@@ -79,11 +79,12 @@ def shade(colour: str | QColor) -> QColor:
 class InkLabel(QLabel):
     """Plain text whose colours and size follow the theme."""
 
-    def __init__(self, text: str = "", ink: str = "", *, paper: str = "", size: float = 1, bold: bool = False) -> None:
-        super().__init__()
+    def __init__(
+        self, text: str = "", ink: str = "", *, paper: str = "", size: float = 1, bold: bool = False, wrap: bool = False
+    ) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
         self._ink, self._paper = ink, paper
         self._size, self._bold = size, bold
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setAutoFillBackground(bool(paper))
         theme.changed.connect(self._restyle)
