@@ -1,8 +1,8 @@
-"""Array types and the few idioms that the engine uses everywhere."""
+"""Array types and the few NumPy idioms that the engine uses everywhere."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,31 +12,45 @@ Bools = NDArray[np.bool_]
 Words = NDArray[np.uint64]
 Floats = NDArray[np.float64]
 Array = NDArray[Any]
+IntOrInts = TypeVar("IntOrInts", int, Ints)
+
+
+def no_ints() -> Ints:
+    """Returns an empty array."""
+    return np.zeros(0, np.int64)
+
+
+def remainder(values: IntOrInts, divisor: int) -> IntOrInts:
+    """Returns `values % divisor`, several times faster than NumPy's own operator does."""
+    if divisor.bit_count() == 1:
+        return values & (divisor - 1)
+    return values - values // divisor * divisor
 
 
 def starts_of(lengths: Ints) -> Ints:
-    """Where each of consecutive runs begins."""
+    """Returns where each of consecutive runs begins: [2, 3, 1] gives [0, 2, 5]."""
     return np.cumsum(lengths) - lengths
 
 
 def ramps(lengths: Ints) -> Ints:
-    """0, 1, … within each run: [2, 3] gives [0, 1, 0, 1, 2]."""
+    """Counts from 0 within each of consecutive runs: [2, 3] gives [0, 1, 0, 1, 2]."""
     return np.arange(int(lengths.sum())) - np.repeat(starts_of(lengths), lengths)
 
 
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Returns several ranges end to end: starts [10, 20] and lengths [2, 3] give [10, 11, 20, 21, 22]."""
+    return np.repeat(starts - starts_of(lengths), lengths) + np.arange(int(lengths.sum()))
+
+
 def run_heads(values: Array) -> Bools:
-    """True where a value differs from the one before it."""
+    """Returns a mask of the values that differ from the one before, the first included."""
     heads = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=heads[1:])
     return heads
 
 
-def run_tails(heads: Bools) -> Bools:
-    return np.roll(heads, -1)
-
-
 def stable_order(keys: Array) -> Ints:
-    """A stable argsort of non-negative keys.
+    """Returns a stable argsort of non-negative keys.
 
     NumPy sorts keys of up to 16 bits by radix. Its SIMD sort is no faster, and six times slower on AMD's Zen 4.
     """
@@ -50,17 +64,20 @@ def stable_order(keys: Array) -> Ints:
     return order
 
 
+def positions_by_key(keys: Array) -> list[Ints]:
+    """Returns the positions of each distinct non-negative key: [7, 3, 7] gives [[1], [0, 2]]."""
+    order = stable_order(keys)
+    return np.split(order, np.flatnonzero(run_heads(keys.take(order))))[1:]
+
+
 def tallied(keys: Ints, weights: Ints | None = None) -> tuple[Ints, Ints]:
-    """The distinct non-negative keys, and the count or total weight of each, leaving out totals of 0."""
-    distinct = None
-    if len(keys) and keys.max() > 4 * len(keys) + 4096:
+    """Returns the distinct non-negative keys, and the count or total weight of each. Totals of 0 are left out."""
+    if keys.max(initial=0) > 4 * len(keys) + 4096:  # too sparse for a bin each, so their ranks are counted
         order = stable_order(keys)
-        heads = run_heads(keys.take(order))
-        distinct, keys, weights = (
-            keys.take(order)[heads],
-            np.cumsum(heads) - 1,
-            None if weights is None else weights[order],
-        )
+        ascending = keys.take(order)
+        heads = run_heads(ascending)
+        ranks, totals = tallied(np.cumsum(heads) - 1, None if weights is None else weights[order])
+        return ascending[heads].take(ranks), totals
     totals = np.bincount(keys, weights).astype(np.int64, copy=False)
     present = np.flatnonzero(totals)
-    return present if distinct is None else distinct.take(present), totals.take(present)
+    return present, totals.take(present)

@@ -1,4 +1,4 @@
-"""Puts one piece of work on another core."""
+"""Puts work on a second core: in a thread, where it is all long NumPy calls, or else in a forked process."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import pickle
 import select
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,27 +15,32 @@ from typing import TypeVar
 
 from layoutviz import process
 
-Result = TypeVar("Result")
+_Answer = TypeVar("_Answer")
+_READ_AHEAD = 3  # items
 _POLL_SECONDS = 0.02
 
 
 def can_fork() -> bool:
-    """Only a process of our own, and only while it has one thread, whose locks are all free."""
+    """Tells whether this process is layoutviz's own and has one thread, so that a child would find no lock held."""
     return process.may_fork() and threading.active_count() == 1
 
 
 @contextmanager
-def in_thread(work: Callable[[], Result]) -> Iterator[Callable[[], Result | None]]:
-    """For work that is all in long NumPy calls, which let go of Python's lock."""
+def in_thread(work: Callable[[], _Answer]) -> Iterator[Callable[[], _Answer | None]]:
+    """Starts `work` in a thread, and gives a function that waits for its result."""
     with ThreadPoolExecutor(1) as thread:
         yield thread.submit(work).result
 
 
 @contextmanager
-def in_fork(checkpoint: Callable[[], None], work: Callable[[], Result]) -> Iterator[Callable[[], Result | None]]:
-    """The result is None if the child fails; doing the work here instead will then show why."""
+def in_fork(checkpoint: Callable[[], None], work: Callable[[], _Answer]) -> Iterator[Callable[[], _Answer | None]]:
+    """Starts `work` in a child process, and gives a function that waits for its result.
+
+    That returns None if the child fails; doing the work here instead will then show why.
+    """
     reading, writing = os.pipe()
-    if not (child := os.fork()):
+    child = os.fork()
+    if child == 0:
         try:
             process.become_helper()
             os.close(reading)
@@ -44,11 +50,11 @@ def in_fork(checkpoint: Callable[[], None], work: Callable[[], Result]) -> Itera
             os._exit(0)
     os.close(writing)
 
-    def wait() -> Result | None:
+    def wait() -> _Answer | None:
         while not select.select([pipe], [], [], _POLL_SECONDS)[0]:
             checkpoint()
         try:
-            result: Result = pickle.load(pipe)
+            result: _Answer = pickle.load(pipe)
         except (EOFError, pickle.UnpicklingError):
             return None
         return result
@@ -59,3 +65,16 @@ def in_fork(checkpoint: Callable[[], None], work: Callable[[], Result]) -> Itera
         finally:
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
+
+
+def made_ahead(stream: Iterator[_Answer]) -> Iterator[_Answer]:
+    """Yields the same items, made a few ahead by a thread of their own. What the stream raises is raised here."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = deque(thread.submit(next, stream, None) for _ in range(_READ_AHEAD))
+        try:
+            while (item := coming.popleft().result()) is not None:
+                coming.append(thread.submit(next, stream, None))
+                yield item
+        finally:
+            for future in coming:
+                future.cancel()

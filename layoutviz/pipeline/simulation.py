@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from layoutviz.engine.machine.cache.hierarchy import simulate
-from layoutviz.engine.machine.cache.level import LevelCounts
-from layoutviz.engine.machine.long_trace import simulate_long
+from layoutviz.engine.machine.counting import simulate, simulate_long
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.chunk import Chunk
@@ -26,12 +25,12 @@ def count_levels(
     is_tlb: bool,
 ) -> list[LevelCounts]:
     """Returns the exact counts of each level. A `long_trace` is run in place of `traffic`, with short cuts."""
+    assert is_tlb == levels[0].is_tlb
 
     def owners(addresses: Ints) -> Ints:
         checkpoint()  # each level asks, so a cancellation need not wait for what is queued between them
         return accesses.address_map.owners(addresses)
 
     if long_trace:
-        return simulate_long(long_trace, levels, owners if classify else None, checkpoint, as_loads=is_tlb)
-    chunks = map(Chunk.as_loads, traffic()) if is_tlb else traffic()
-    return simulate(chunks, levels, owners if classify else None)
+        return simulate_long(long_trace, levels, owners if classify else None, checkpoint)
+    return simulate(traffic(), levels, owners if classify else None)

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,13 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layoutviz.engine.kernel.placement import AddressMap
-from layoutviz.engine.machine.cache import touches
-from layoutviz.engine.machine.cache.hierarchy import lines_asked, make_levels, simulate
-from layoutviz.engine.machine.cache.reuse import NO_PREVIOUS, fits
-from layoutviz.engine.machine.cache.traffic import joined, traffic_of
-from layoutviz.engine.machine.observers.occupancy import SHOWN_WINDOWS, occupancy
+from layoutviz.engine.machine import indexing
+from layoutviz.engine.machine.counting import simulate
+from layoutviz.engine.machine.events import Detail, Listener
+from layoutviz.engine.machine.machine import Machine
+from layoutviz.engine.machine.observers.counts import CauseCounter, MissCounter
+from layoutviz.engine.machine.observers.logs import MissLog
+from layoutviz.engine.machine.observers.occupancy import SHOWN_WINDOWS, OccupancyObserver
+from layoutviz.engine.machine.reuse import NO_PREVIOUS, fits
 from layoutviz.engine.streams.chunk import Chunk
-from layoutviz.targets.model import CacheLevel
+from layoutviz.engine.streams.runs import Runs
+from layoutviz.targets.model import CacheLevel, parse_caches
 from support.depth import some
 from support.plain_cache import run_plainly
 
@@ -55,28 +60,37 @@ def owners(address):
     return address // 500 % 3 - 1
 
 
+class Recorder(CauseCounter):
+    """Also keeps each touch's line, and the victim and the class of each miss."""
+
+    def __init__(self, levels, depth):
+        super().__init__(levels, depth)
+        self.log = []
+
+    def see(self, events):
+        super().see(events)
+        outcomes = zip(events.victims.tolist(), events.classes.tolist(), strict=True)
+        by_position = dict(zip(events.missed.tolist(), outcomes, strict=True))
+        self.log += [(line, by_position.get(at)) for at, line in enumerate(events.asked.touches.lines.tolist())]
+
+
 @settings(max_examples=len(some(range(120))))
 @given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32), st.sampled_from([37, 400, 5000]))
 def test_every_touch_agrees_with_a_plain_simulator(levels, seed, chunk_length):
     trace = random_trace(seed)
-    traffic = traffic_of(cut(trace, chunk_length), levels[0].line)
-    for level, plain in zip(make_levels(levels, owners), run_plainly(rows(trace), levels, owners), strict=True):
-        log, done = [], list(level.feed(traffic, threads=seed % 2 == 0))
-        for step in done:
-            outcomes = dict(
-                zip(step.missed.tolist(), zip(step.victims.tolist(), step.classes.tolist(), strict=True), strict=True)
-            )
-            log += [(line, outcomes.get(at)) for at, line in enumerate(step.lines.tolist())]
-        assert log == plain.log
-        counts = level.counts()
+    recorders = [Recorder(levels, depth) for depth in range(len(levels))]
+    machine, chunks = Machine(levels, owners), cut(trace, chunk_length)
+    for stream in [chunks] if seed % 3 == 0 else [[chunk] for chunk in chunks]:  # one run joins what it passes down
+        machine.run(stream, recorders, uses_threads=seed % 2 == 0)
+    for recorder, plain in zip(recorders, run_plainly(rows(trace), levels, owners), strict=True):
+        assert recorder.log == plain.log
+        counts = recorder.counts()
         assert (counts.writebacks, counts.by_cause, counts.evictions) == (
             plain.writebacks,
             plain.by_cause,
             plain.evictions,
         )
         assert counts.compulsory + counts.capacity + counts.conflict == counts.misses
-        traffic = [step.below for step in done]
-        traffic = joined(traffic) if seed % 3 == 0 else traffic
 
 
 @settings(max_examples=40)
@@ -90,9 +104,9 @@ def test_counting_alone_gives_the_same_misses(levels, seed):
 
 
 def test_a_huge_access_is_split_into_bounded_pieces(monkeypatch):
-    monkeypatch.setattr(touches, "_MOST_TOUCHES", 7)
+    monkeypatch.setattr(indexing, "_MOST_TOUCHES", 7)
     chunk = Chunk(np.array([10, 100, 60]), np.array([1, 2000, 8]), np.zeros(3, bool), np.arange(3))
-    pieces = [lines.tolist() for lines, _ in touches.touches(chunk, 64)]
+    pieces = [lines.tolist() for lines, _ in indexing.split_into_lines(chunk.address, chunk.size, 64)]
     assert max(map(len, pieces)) == 7
     assert [line for piece in pieces for line in piece] == [0, *range(1, 33), 0, 1]
 
@@ -147,5 +161,70 @@ def test_occupancy_counts_distinct_lines_per_set_and_window(levels, seed, window
         (line % level.sets, column) for line, column in {(line, at // window) for at, line in enumerate(asked)}
     )
     shown = range(-(-len(asked) // window))[first:][:SHOWN_WINDOWS]
-    result = occupancy(lines_asked(cut(trace, 130), levels), level, len(asked), window, shown)
-    assert result.cells.tolist() == [[cells[set_, column] for column in shown] for set_ in range(level.sets)]
+    observer = OccupancyObserver(level, len(asked), window, shown)
+    Machine(levels).run(cut(trace, 130), [observer])
+    assert observer.occupancy.cells.tolist() == [
+        [cells[set_, column] for column in shown] for set_ in range(level.sets)
+    ]
+
+
+@settings(max_examples=20)
+@given(st.lists(geometries(), min_size=1, max_size=3), st.integers(0, 2**32))
+def test_threads_and_positions_travel_with_touches_and_write_backs(levels, seed):
+    trace = random_trace(seed, 300)
+    numbers = np.arange(len(trace))
+    plain = run_plainly([], levels)
+    first, last = plain[0], plain[-1]
+    expected_touches, expected_write_backs = [], []
+    for number, access in enumerate(rows(trace)):
+        touches, write_backs = len(last.log), last.writebacks
+        first.access(*access)
+        expected_touches += [(1000 + number, number % 3)] * (len(last.log) - touches)
+        expected_write_backs += [(1000 + number, number % 3)] * (last.writebacks - write_backs)
+
+    seen = []
+    stream = cut(replace(trace, thread=numbers % 3, position=1000 + numbers), 70)
+    Machine(levels).run(stream, [Listener(Detail.IDENTITY | Detail.WRITE_BACKS, seen.append)])
+
+    def identities(parts):
+        return [pair for part in parts for pair in zip(part.access.tolist(), part.thread.tolist(), strict=True)]
+
+    assert identities(events.asked.touches for events in seen) == expected_touches
+    assert sorted(identities(events.write_backs for events in seen)) == expected_write_backs
+
+
+def test_accesses_are_by_thread_0_and_numbered_through_unless_they_say_otherwise():
+    plain = Chunk.of_loads(np.array([0, 0, 64]))
+    threaded = replace(Chunk.of_loads(np.array([128])), thread=np.array([5]))
+    for stream in ([plain, threaded], [Chunk.join([plain, threaded])], [Runs.of(plain), threaded]):
+        log = MissLog(Detail.IDENTITY)
+        Machine(parse_caches(["1K:2:64"])).run(stream, [log])
+        assert (log.misses().access.tolist(), log.misses().thread.tolist()) == ([0, 2, 3], [0, 0, 5])
+
+
+def test_a_stream_with_threads_cannot_reach_the_short_cuts():
+    with pytest.raises(ValueError, match="threads"):
+        Runs.of(replace(Chunk.of_loads(np.array([0, 64])), thread=np.array([0, 1])))
+
+
+def test_a_machine_works_out_only_what_is_needed_and_refuses_what_it_has_missed():
+    levels, seen = parse_caches(["1K:2:64"]), []
+    machine = Machine(levels)
+    machine.run([random_trace(0)], [MissCounter(levels), Listener(Detail.NONE, seen.append)])
+    assert not any(len(events.classes) or len(events.missed) or len(events.misses.site) for events in seen)
+    with pytest.raises(ValueError, match="already run without"):
+        machine.run([], [CauseCounter(levels)])
+
+
+@pytest.mark.parametrize(
+    ("caches", "allowed"),
+    [
+        (["1K:2:32", "8K:4:64"], "repeats thinning periods halves never_evicting"),
+        (["1K:2:64", "8K:4:32"], "repeats thinning halves never_evicting"),
+        (["1K:2:64", "8K:4:64:plru"], "thinning never_evicting"),
+        (["1K:2:64:fifo", "8K:4:64"], "never_evicting"),
+    ],
+)
+def test_a_machine_says_which_short_cuts_it_allows(caches, allowed):
+    flags = vars(Machine(parse_caches(caches)).short_cuts)
+    assert [name for name, is_allowed in flags.items() if is_allowed] == allowed.split()

@@ -127,7 +127,7 @@ def test_requests_agree_with_plain_sets(seed):
                 else plain_wavefronts(gpu, widths[site], is_store, lanes)
             )
             expected.append((site, len(lanes), len(touched), units))
-            traffic += [(own, site) for own in sorted({byte // line for byte in touched})] * (site < 4)
+            traffic += [(number, site) for number in sorted({byte // line for byte in touched})] * (site < 4)
     address, size, is_store, site, lane, begins = np.array(rows).T
     warps = Warps(gpu, line, lambda chunk: np.where(chunk.site < 4, GLOBAL, LOCAL), np.array(widths))
     found = warps.requests(Steps(Chunk(address, size, is_store > 0, site), 0 * lane, lane, begins > 0))

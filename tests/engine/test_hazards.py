@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from layoutviz.engine.machine.observers import hazards
-from layoutviz.engine.machine.observers import store_aliasing as aliasing
+from layoutviz.engine.machine import hazards
+from layoutviz.engine.machine import store_aliasing as aliasing
 from layoutviz.engine.machine.short_cuts import repeats
 from layoutviz.engine.streams.runs import WEIGHT, Runs
 from support.depth import some
@@ -77,7 +77,7 @@ def plainly(seed):
                 found.aliased.update([(site, its_site)] * is_far)
                 seen.add(("aliased" if is_far else "forwarded", "equal" if stride == its_stride else "unequal"))
                 break
-    walks = {site: hazards._walk(np.array(own[:SAMPLE])) for site, own in addresses.items()}
+    walks = {site: hazards._walk(np.array(of_site[:SAMPLE])) for site, of_site in addresses.items()}
     found.walks.update({site: walk for site, walk in walks.items() if walk})
     return line, found, seen
 
@@ -107,7 +107,9 @@ def test_the_generated_runs_hold_each_kind_of_hazard():
     for seed in range(100):
         kinds.update(plainly(seed)[2])
         kinds.update(walks=bool(plainly(seed)[1].walks))
-        kinds.update(repeats=any(own.table[WEIGHT].max() > 1 for own in aliasing.in_weighted_blocks(random_runs(seed))))
+        kinds.update(
+            repeats=any(block.table[WEIGHT].max() > 1 for block in aliasing.in_weighted_blocks(random_runs(seed)))
+        )
     assert len(kinds) == 7
     assert min(kinds.values()) >= 15, kinds
 

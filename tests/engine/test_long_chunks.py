@@ -1,4 +1,4 @@
-"""The paths that only long chunks take: echoes, hits that are stepped round, and threads."""
+"""The paths that only long chunks take: near repeats, hits that are stepped round, and threads."""
 
 import sys
 import time
@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.engine.machine.cache.halves import count_in_halves
-from layoutviz.engine.machine.cache.misses import MissCounter
-from layoutviz.engine.machine.cache.policies import sets_for
+from layoutviz.engine.machine.counting import count_in_halves, simulate
+from layoutviz.engine.machine.events import Detail, Listener
+from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.parallel import in_fork, in_thread
 from layoutviz.targets.model import parse_caches
 
@@ -23,12 +23,12 @@ def plain_lru(lines, sets, ways):
     """The position and the victim of each miss."""
     held, misses = [OrderedDict() for _ in range(sets)], []
     for position, line in enumerate(lines):
-        own = held[line % sets]
-        if line in own:
-            own.move_to_end(line)
+        ways_of_set = held[line % sets]
+        if line in ways_of_set:
+            ways_of_set.move_to_end(line)
         else:
-            own[line] = None
-            misses.append((position, own.popitem(last=False)[0] if len(own) > ways else -1))
+            ways_of_set[line] = None
+            misses.append((position, ways_of_set.popitem(last=False)[0] if len(ways_of_set) > ways else -1))
     return misses
 
 
@@ -45,10 +45,12 @@ def lines_like(kind, count):
 @pytest.mark.parametrize("kind", ["streams", "rare hits", "bursts of hits"])
 @pytest.mark.parametrize(("sets", "ways"), [(64, 8), (3, 12), (1, 72), (512, 2)])
 def test_misses_and_victims(kind, sets, ways):
-    lines, cache, found = lines_like(kind, 60_000), sets_for(parse_caches([f"{sets * ways}:{ways}:1"])[0]), []
-    for start in range(0, len(lines), 20_000):
-        missed, victims = cache.access(lines[start : start + 20_000])
-        found += zip((missed + start).tolist(), victims.tolist(), strict=True)
+    lines, seen = lines_like(kind, 60_000), []
+    machine = Machine(parse_caches([f"{sets * ways}:{ways}:1"]))
+    machine.run(np.split(lines, 3), [Listener(Detail.MISSES | Detail.ORDER, seen.append)])
+    found = []
+    for start, events in zip(range(0, len(lines), 20_000), seen, strict=True):
+        found += zip((events.missed + start).tolist(), events.victims.tolist(), strict=True)
     assert found == plain_lru(lines.tolist(), sets, ways)
 
 
@@ -57,12 +59,9 @@ def test_misses_and_victims(kind, sets, ways):
 def test_halves_in_a_fork_or_a_thread(caches):
     """The last of these cannot be warmed, so its second half is counted again."""
     addresses, levels = 64 * lines_like("bursts of hits", 90_000), parse_caches(caches)
-    whole = MissCounter(levels).count([addresses])
+    whole = simulate([addresses], levels, None)
     for beside in (in_thread, partial(in_fork, lambda: None)):
-        assert (
-            count_in_halves(MissCounter(levels), lambda start, stop: [addresses[start:stop]], len(addresses), beside)
-            == whole
-        )
+        assert count_in_halves(levels, lambda start, stop: [addresses[start:stop]], len(addresses), beside) == whole
 
 
 @needs_fork

@@ -5,9 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from layoutviz.engine.machine.cache.hierarchy import feed, make_levels
+from layoutviz.engine.machine.machine import Machine
+from layoutviz.engine.machine.observers.counts import CauseCounter
 from layoutviz.engine.machine.short_cuts import repeats
-from layoutviz.engine.machine.short_cuts.pages import on_new_pages, shortened_for_pages
+from layoutviz.engine.machine.short_cuts.apply import Shortener
+from layoutviz.engine.machine.short_cuts.thinning import on_new_pages
 from layoutviz.engine.streams.runs import WEIGHT, Runs, in_pieces
 from layoutviz.targets.model import CacheLevel
 from support.depth import some
@@ -43,14 +45,15 @@ def test_a_trace_shortened_for_pages_gives_the_plain_counts(seed, monkeypatch):
     whole = runs.chunk()
     loads = zip(whole.address.tolist(), whole.size.tolist(), [False] * len(whole), whole.site.tolist(), strict=True)
     [plain] = run_plainly(loads, [level], owners)
-    pieces = in_pieces(shortened_for_pages(runs.blocks(20), level, by_line=by_line), 900)
-    feed(levels := make_levels([level], owners), pieces, as_loads=True)
-    found = levels[0].counts()
+    pieces = in_pieces(Shortener([level], follows_stores=True, by_line=by_line).shortened(runs.blocks(20)), 900)
+    counter = CauseCounter([level])
+    Machine([level], owners).run(pieces, [counter], drops_repeats=True)
+    found = counter.counts()
     assert (found.accesses, found.by_cause, found.evictions) == (len(plain.log), plain.by_cause, plain.evictions)
     assert found.writebacks == 0
 
 
 def test_the_generated_cases_both_drop_trips_and_weight_them():
     results = [on_new_pages(*random_case(seed), by_line=True) for seed in range(0, 120, 2)]
-    assert sum(own.dropped > 0 for own in results) >= 15
-    assert sum(own.table[WEIGHT].max() > 1 for own in results) >= 15
+    assert sum(runs.dropped > 0 for runs in results) >= 15
+    assert sum(runs.table[WEIGHT].max() > 1 for runs in results) >= 15

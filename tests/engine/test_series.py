@@ -6,18 +6,16 @@ from dataclasses import replace
 
 import pytest
 
-from layoutviz.engine.machine.cache.hierarchy import simulate
-from layoutviz.engine.machine.long_trace import simulate_long
-from layoutviz.engine.machine.observers.hazards import find_hazards
-from layoutviz.engine.machine.short_cuts import apply as short_cuts
-from layoutviz.engine.machine.short_cuts import refolding, skipping
-from layoutviz.engine.machine.short_cuts.repeated_series import without_repeated_series
+from layoutviz.engine.machine.counting import simulate, simulate_long
+from layoutviz.engine.machine.hazards import find_hazards
+from layoutviz.engine.machine.short_cuts import periods, refolding
+from layoutviz.engine.machine.short_cuts.repeats import without_repeated_series
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Series, between, unrolled
 from layoutviz.engine.trace.tiers.interpreter import Tuning
 from layoutviz.engine.trace.trace import Trace, no_checkpoint
-from layoutviz.targets.model import parse_caches
+from layoutviz.targets.model import CacheLevel, parse_caches
 from support.depth import some
 from support.plain_cache import run_plainly
 from support.studies import TUNINGS, evaluate, needs_clang, rows, traced
@@ -62,8 +60,8 @@ def small_caches(seed):
 
 @pytest.fixture
 def nest(spec, monkeypatch):
-    monkeypatch.setattr(skipping, "SHORTEST_SERIES", 200)
-    monkeypatch.setattr(skipping, "_SHORTEST_PERIOD", 1)
+    monkeypatch.setattr(periods, "SHORTEST_SERIES", 200)
+    monkeypatch.setattr(periods, "_SHORTEST_PERIOD", 1)
 
     def trace(seed):
         arrays, code, place = moving_nests(seed)
@@ -77,7 +75,7 @@ def whole_trace(trace):
 
 
 def figures(levels):
-    return [(own.accesses, own.misses, own.writebacks, own.by_cause, own.evictions) for own in levels]
+    return [(level.accesses, level.misses, level.writebacks, level.by_cause, level.evictions) for level in levels]
 
 
 @pytest.mark.parametrize("seed", some(range(50)))
@@ -90,14 +88,16 @@ def test_skipped_periods_give_the_plain_counts(nest, seed):
         columns = whole.address.tolist(), whole.size.tolist(), whole.is_store.tolist(), whole.site.tolist()
         plain = run_plainly(list(zip(*columns, strict=True)), levels, trace.address_map.owner)
         assert expected == [
-            (len(own.log), own.by_cause.total(), own.writebacks, own.by_cause, own.evictions) for own in plain
+            (len(level.log), level.by_cause.total(), level.writebacks, level.by_cause, level.evictions)
+            for level in plain
         ]
     assert figures(simulate_long(trace, levels, owners, no_checkpoint)) == expected
-    assert [own[:2] for own in figures(simulate_long(trace, levels, None, no_checkpoint))] == [
-        own[:2] for own in expected
+    assert [level[:2] for level in figures(simulate_long(trace, levels, None, no_checkpoint))] == [
+        level[:2] for level in expected
     ]
-    tlb = parse_caches([f"{256 * (entries := 2 + seed % 7)}:{entries}:256"])
-    assert figures(simulate_long(trace, tlb, owners, no_checkpoint, as_loads=True)) == figures(
+    entries = 2 + seed % 7
+    tlb = [CacheLevel("TLB", 256 * entries, entries, 256)]
+    assert figures(simulate_long(trace, tlb, owners, no_checkpoint)) == figures(
         simulate([whole.as_loads()], tlb, owners)
     )
 
@@ -112,14 +112,14 @@ def test_the_hazards_of_a_series_are_those_of_its_accesses(nest, seed):
 
 
 def test_the_generated_nests_do_skip_periods(nest, monkeypatch):
-    taken = Counter()
+    taken, run_plan = Counter(), periods.run_plan
 
-    def noting(plan, levels, run):
-        skipped = skipping.run_plan(plan, levels, run)
-        taken.update({(type(levels[-1]).__name__, len({own.shift for own in plan.regions}) > 1): skipped > 0})
+    def noting(plan, periodic, run):
+        skipped = run_plan(plan, periodic, run)
+        taken.update({(type(periodic[-1]).__name__, len({region.shift for region in plan.regions}) > 1): skipped > 0})
         return skipped
 
-    monkeypatch.setattr(short_cuts, "run_plan", noting)
+    monkeypatch.setattr(periods, "run_plan", noting)
     for seed in range(30):
         trace = nest(seed)
         for owners in (None, trace.address_map.owners):
@@ -173,7 +173,7 @@ def test_only_an_outer_loop_that_moves_steadily_is_a_series(write, body, is_seri
 
 @pytest.mark.parametrize("steps", [5, 14, 15])
 def test_time_steps_that_are_no_series_themselves_are_left_out_too(spec, steps, monkeypatch):
-    monkeypatch.setattr(skipping, "SHORTEST_SERIES", 200)
+    monkeypatch.setattr(periods, "SHORTEST_SERIES", 200)
     code = f"for t in range({steps}):\n for i in range(1, 30):\n  for j in range(40):\n   A[t % 2, i, j] = A[1 - t % 2, i - 1, j]"
     trace = Trace(evaluate(spec({"A": ("f64", [2, 30, 40])}, code)).before.kernel, tuning=Tuning(100, 0, 0, 3, 0))
     levels, owners = parse_caches(["512:2:32", "4K:4:32"]), trace.address_map.owners

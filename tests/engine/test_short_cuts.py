@@ -6,9 +6,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from layoutviz.engine.machine import long_trace
-from layoutviz.engine.machine.cache.hierarchy import simulate
-from layoutviz.engine.machine.long_trace import simulate_long
+from layoutviz.engine.machine import counting
+from layoutviz.engine.machine.counting import simulate, simulate_long
 from layoutviz.engine.machine.short_cuts import repeats
 from layoutviz.engine.machine.short_cuts.thinning import thinned
 from layoutviz.engine.streams.chunk import Chunk
@@ -95,9 +94,9 @@ def nest(spec, monkeypatch):
 
 @pytest.mark.parametrize("seed", some(range(60)))
 def test_a_shortened_trace_gives_the_plain_counts(nest, seed, monkeypatch):
-    monkeypatch.setattr(long_trace, "_WORTH_A_FORK", 0)
-    monkeypatch.setattr(long_trace, "can_fork", lambda: seed % 3 == 0)
-    monkeypatch.setattr(long_trace, "in_fork", lambda _, work: nullcontext(work))  # the halves, one after the other
+    monkeypatch.setattr(counting, "_WORTH_A_FORK", 0)
+    monkeypatch.setattr(counting, "can_fork", lambda: seed % 3 == 0)
+    monkeypatch.setattr(counting, "in_fork", lambda _, work: nullcontext(work))  # the halves, one after the other
     trace, levels = nest(seed), random_caches(seed)
     owners = trace.address_map.owners
     whole = Chunk.join(list(Trace(trace.kernel, tuning=Tuning(shortest_run=0)).chunks()))
@@ -108,16 +107,19 @@ def test_a_shortened_trace_gives_the_plain_counts(nest, seed, monkeypatch):
         )
         plain = run_plainly(accesses, levels, trace.address_map.owner)
         expected = [
-            (len(own.log), sum(own.by_cause.values()), own.writebacks, own.by_cause, own.evictions) for own in plain
+            (len(level.log), sum(level.by_cause.values()), level.writebacks, level.by_cause, level.evictions)
+            for level in plain
         ]
     else:  # the engine without short cuts, which test_cache.py holds to the plain simulator
         expected = [
-            (own.accesses, own.misses, own.writebacks, own.by_cause, own.evictions)
-            for own in simulate([whole], levels, owners)
+            (level.accesses, level.misses, level.writebacks, level.by_cause, level.evictions)
+            for level in simulate([whole], levels, owners)
         ]
     full, counted = (simulate_long(trace, levels, given, no_checkpoint) for given in (owners, None))
-    assert [(own.accesses, own.misses, own.writebacks, own.by_cause, own.evictions) for own in full] == expected
-    assert [(own.accesses, own.misses) for own in counted] == [own[:2] for own in expected]
+    assert [
+        (level.accesses, level.misses, level.writebacks, level.by_cause, level.evictions) for level in full
+    ] == expected
+    assert [(level.accesses, level.misses) for level in counted] == [level[:2] for level in expected]
 
 
 def test_the_generated_nests_do_take_each_short_cut(nest):

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import layoutviz
-from layoutviz.engine.machine.cache.hierarchy import simulate
-from layoutviz.engine.machine.observers.probe import MISSES, Probe
-from layoutviz.engine.machine.observers.watched import HIT
+from layoutviz.engine.machine.counting import simulate
+from layoutviz.engine.machine.events import Detail
+from layoutviz.engine.machine.machine import Machine
+from layoutviz.engine.machine.observers.logs import HIT, MissLog
 from layoutviz.readers import recorded
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step.step import step
@@ -101,8 +102,9 @@ def test_flushes_agree_with_a_plain_simulator(write, monkeypatch, caches):
 def test_the_pictures_see_an_invalidation(write):
     evaluation = evaluate(write("a.xdin", "w 0 4\nr 40 4\nv 0 4\nr 80 4\nr 40 4\nr 0 4"), caches=("128:2:64:plru",))
     expected = [True, True, True, False, True]  # 0x80 takes the empty way, so 0x40 stays
-    touches = Probe(evaluation.target.caches, MISSES).touches(evaluation.before.cache_traffic())
-    assert [missed for part in touches for missed in part.counted.tolist()] == expected
+    log = MissLog(Detail.IDENTITY)
+    Machine(evaluation.target.caches).run(evaluation.before.cache_traffic(), [log])
+    assert [number in log.misses().access for number in range(5)] == expected
     stories = [Story.of(step(evaluation, Viewpoint(step=number)).block, number) for number in range(5)]
     assert [story.touches[0].kind != HIT for story in stories] == expected
     assert stories[2].touches[0].victim is None

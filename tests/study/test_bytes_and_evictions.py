@@ -11,7 +11,7 @@ from layoutviz.readers.compiler import find_clang
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.views import stretches
 from layoutviz.study.views.bytes.byte_map import byte_map
-from layoutviz.study.views.evictions.evictions import evictions
+from layoutviz.study.views.eviction_matrix import evictions
 from layoutviz.study.views.pictures import Viewpoint
 from support.depth import some
 from support.plain_cache import run_plainly
@@ -61,12 +61,12 @@ def test_shares_and_evictions_are_those_of_a_plain_simulator(spec, seed):
         fetches, pairs, by_object = followed_plainly(stage, depth)
         for name in "PX":
             side = byte_map(evaluation, Viewpoint(level=level.name, array=name)).before
-            own = [used for owner, _, used in fetches if owner == name]
-            assert (side.fetches, side.basis) == (len(own), "")
-            assert side.share == pytest.approx(sum(map(len, own)) / len(own) / level.line)
+            of_object = [used for owner, _, used in fetches if owner == name]
+            assert (side.fetches, side.basis) == (len(of_object), "")
+            assert side.share == pytest.approx(sum(map(len, of_object)) / len(of_object) / level.line)
             for row in side.rows:
                 drawn = (row.usage.reads | row.usage.writes).nonzero()[0].tolist() if row.usage else None
-                assert drawn is None or {row.address + byte for byte in drawn} in own
+                assert drawn is None or {row.address + byte for byte in drawn} in of_object
         expected = {by: Counter() for by in ("array", "access", "access-pair")}
         for (site, owner, victim), count in by_object.items():
             expected["array"]["PX"[owner], "PX"[victim]] += count

@@ -21,7 +21,9 @@ COUNTED = {"accesses": lambda miss: True, "misses": bool, "conflict misses": lam
 
 def accesses(stage):
     for chunk in stage.cache_traffic():
-        yield from zip(*(own.tolist() for own in (chunk.address, chunk.size, chunk.is_store, chunk.site)), strict=True)
+        yield from zip(
+            *(column.tolist() for column in (chunk.address, chunk.size, chunk.is_store, chunk.site)), strict=True
+        )
 
 
 @pytest.fixture
@@ -64,7 +66,7 @@ def test_counts_owners_and_pickers_of_each_cell(plain_touches, name, caches):
                 pickers[line % level.sets, now // 50] |= ids[site]
         assert nonzero(shown.cells) == cells
         assert {at: SiteBits(shown.meanings).selection(word) for at, word in nonzero(shown.words).items()} == pickers
-        (reported,) = (own for own in evaluation.report().before.levels if own.name == name)
+        (reported,) = (counts for counts in evaluation.report().before.levels if counts.name == name)
         assert shown.cells.sum() == getattr(reported, colouring.split()[0])
     shown = pictures.sets(evaluation, Viewpoint(level=name, window=50, sets_colouring="owning array"))
     assert [shown.legend[colour] for colour in shown.before.parts] == ["A", "B"]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from layoutviz.engine.machine.observers.watched import HIT, WRITE
-from layoutviz.engine.machine.short_cuts import skipping
+from layoutviz.engine.machine.observers.logs import HIT, WRITE
+from layoutviz.engine.machine.short_cuts import periods
 from layoutviz.pipeline import stage as stages
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request
 from layoutviz.study.session import Session
@@ -49,13 +49,13 @@ def check_against_the_plain_cache(evaluation, level_name, positions, side="befor
         if position in positions:
             kinds = Counter(HIT if miss is None else miss[1] for _, miss in plain.log)
             totals = [*(kinds[kind] for kind in range(WRITE)), plain.writebacks]
-            expected[position] = plain.log[known:], totals, [list(own.lines) for own in plain.sets], set(plain.dirty)
+            expected[position] = plain.log[known:], totals, [list(ways.lines) for ways in plain.sets], set(plain.dirty)
     for position in positions:
         log, totals, sets, dirty = expected[position]
         story = story_at(evaluation, position, level=level_name, step_side=side)
         told = [
-            (own.line, None if own.kind == HIT else (-1 if own.victim is None else own.victim, own.kind))
-            for own in story.touches
+            (touch.line, None if touch.kind == HIT else (-1 if touch.victim is None else touch.victim, touch.kind))
+            for touch in story.touches
         ]
         assert told == (log[-len(told) :] if story.block.untold.any() else log)
         assert story.block.totals_after(position).tolist() == totals
@@ -131,8 +131,8 @@ def test_the_short_cuts_leave_the_exact_state(spec, small_blocks, monkeypatch, c
     evaluation = evaluate(spec({"A": ("f64", [96, 96]), "B": ("f64", [96, 96])}, code), caches=("512:4:64", "2K:4:64"))
     evaluation.report()
     monkeypatch.setattr(stages, "LONG_TRACE", 0)
-    monkeypatch.setattr(skipping, "SHORTEST_SERIES", 1000)
-    monkeypatch.setattr(skipping, "_SHORTEST_PERIOD", 100)
+    monkeypatch.setattr(periods, "SHORTEST_SERIES", 1000)
+    monkeypatch.setattr(periods, "_SHORTEST_PERIOD", 100)
     for name in ("L1", "L2"):
         check_against_the_plain_cache(evaluation, name, [27_001, 20_000, 27_647])
 
@@ -171,7 +171,7 @@ def test_loop_indices_from_debug_info(write, flags):
     if flags != ("-O2",):  # unrolling may lose the inner index
         assert told == expected
     assert all(
-        own and set(own.split(", ")) <= set(right.split(", ")) for own, right in zip(told, expected, strict=True)
+        text and set(text.split(", ")) <= set(right.split(", ")) for text, right in zip(told, expected, strict=True)
     )
     assert Story.of(block, 0).source == "line 4: a[i][j] = 0;"
 
@@ -222,7 +222,7 @@ def test_after_a_pass_an_index_is_right_or_left_out(spec, passes):
     code = "for i in range(8):\n    for j in range(2, 65):\n        B[j, i] = A[i, j]"
     evaluation = evaluate(spec({"A": ("f32", [8, 66]), "B": ("f32", [66, 8])}, code), passes=passes)
     block = step(evaluation, Viewpoint(step_side="after")).block
-    stores = [own for at in range(block.stop) if (own := Story.of(block, at)).site.label.is_store]
+    stores = [story for at in range(block.stop) if (story := Story.of(block, at)).site.label.is_store]
     for story, (i, j) in zip(stores, [(i, j) for i in range(8) for j in range(2, 65)], strict=True):
         assert story.action == f"store B[{j}][{i}]"
         assert story.indices in (f"i={i}", f"i={i}, j={j}")

@@ -10,16 +10,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_high
 from typing import TypeVar
 
 import numpy as np
 
 from layoutviz.engine.estimate.sample import Sample, Window
 from layoutviz.engine.estimate.scatter import DEVIATIONS, scatter, unseen_share
-from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
-from layoutviz.engine.machine.cache.hierarchy import simulate
-from layoutviz.engine.machine.cache.level import LevelCounts
-from layoutviz.engine.machine.long_trace import never_evicting
+from layoutviz.engine.machine.counting import levels_to_simulate, simulate, with_never_evicting
+from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.numpy_helpers import Floats, Ints
 from layoutviz.engine.progress import Checkpoint, reach
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
@@ -41,6 +41,8 @@ UNSCOUTED_REASON = "the loops depend on their earlier iterations, so a phase bet
 
 @dataclass(frozen=True)
 class Estimate:
+    """The likeliest counts of one level in the whole run, and how sure they are."""
+
     counts: LevelCounts
     error: int | None  # of the misses, either way; None if it cannot be told
     is_warm: bool  # else the error is mostly a bound on what the windows could not tell
@@ -51,51 +53,51 @@ class Estimate:
 
 
 def estimate(sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, tlb: bool) -> list[Estimate]:
+    """Simulates the sample's windows, and returns an estimate for each level."""
     windows = sample.windows
     if tlb and (sample.is_even or sample.holds_all(levels[0])):
         windows = [window.shortened(max(sample.size // _TLB_SHARE // len(windows), 1 << 13)) for window in windows]
-    seen = _simulated(windows, sample, levels, checkpoint, as_loads=tlb)
-    found: list[Estimate] = []
+    by_window = _simulated(windows, sample, levels, checkpoint)
+    estimates: list[Estimate] = []
     scales = sample.scales(windows)
-    arriving = sample.trace.length  # at each level: the accesses, and then the misses of the one above
-    made = np.array([len(window.warming) + len(window.measured) for window in windows])
-    shares = np.array([window.weight for window in windows]) / made
-    for depth, counts in enumerate(seen):
-        touches = np.array([each.accesses for each in counts])
-        is_one_for_one = (touches == made).all()
-        accesses = arriving if is_one_for_one else round(arriving * float(shares @ touches / (shares @ made)))
-        error_above = found[-1].error if found and is_one_for_one else None
-        ceiling = None if error_above is None else arriving + error_above
-        found.append(_Level(levels[: depth + 1], counts, windows, scales, sample).estimate(accesses, ceiling))
-        arriving, made = found[-1].counts.misses, np.array([each.misses for each in counts])
-    return found
+    # What arrives at each level, in the run and in each window: the accesses, and then the misses of the level above.
+    arriving = sample.trace.length
+    arriving_in_windows = np.array([len(window.warming) + len(window.measured) for window in windows])
+    shares = np.array([window.weight for window in windows]) / arriving_in_windows
+    for depth in range(len(levels)):
+        seen = [counts[depth] for counts in by_window]
+        touches = np.array([counts.accesses for counts in seen])
+        accesses, ceiling = arriving, None
+        if (touches != arriving_in_windows).any():  # some of them touch several lines
+            accesses = round(arriving * float(shares @ touches / (shares @ arriving_in_windows)))
+        elif estimates and estimates[-1].error is not None:
+            ceiling = arriving + estimates[-1].error
+        estimator = _LevelEstimator(levels[: depth + 1], seen, windows, scales, sample)
+        estimates.append(estimator.estimate(accesses, ceiling))
+        arriving, arriving_in_windows = estimates[-1].counts.misses, np.array([counts.misses for counts in seen])
+    return estimates
 
 
 def _simulated(
-    windows: list[Window], sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, as_loads: bool
+    windows: list[Window], sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint
 ) -> list[list[LevelCounts]]:
-    """Returns the counts of each window at each level. Last levels in which all objects fit need no simulation."""
-    depth = len(levels)
-    while depth > 1 and levels[depth - 1].line == levels[depth - 2].line and sample.holds_all(levels[depth - 1]):
-        depth -= 1
+    """Returns the counts of each window, by level."""
+    simulated = levels[: levels_to_simulate(levels, sample.holds_all)]
 
     def owners(addresses: Ints) -> Ints:
         checkpoint()  # each level asks for each piece
         return sample.trace.address_map.owners(addresses)
 
-    seen: list[list[LevelCounts]] = [[] for _ in levels]
+    by_window = []
     for number, window in enumerate(windows):
         reach(checkpoint, number / len(windows), "simulated")
         pieces = in_pieces(window.tagged(len(sample.trace.sites), levels[0], thin=sample.thins), CHUNK_ACCESSES)
-        counts = simulate((piece.chunk().as_loads() if as_loads else piece for piece in pieces), levels[:depth], owners)
-        for level in levels[depth:]:
-            counts.append(never_evicting(level.name, counts[-1], counts[-1].compulsory or 0))
-        for at_level, each in zip(seen, counts, strict=True):
-            at_level.append(each)
-    return seen
+        counts = simulate(pieces, simulated, owners)
+        by_window.append(with_never_evicting(counts, levels, counts[-1].compulsory or 0))
+    return by_window
 
 
-class _Level:
+class _LevelEstimator:
     """The windows' counts at one level. Each array has what every window adds to a figure for the whole run."""
 
     def __init__(
@@ -106,9 +108,10 @@ class _Level:
         scales: Floats,
         sample: Sample,
     ) -> None:
-        """It is the last of the levels in `chain`."""
-        level = chain[-1]
-        self.level, self.seen, self.windows, self.scales, self.sample = level, seen, windows, scales, sample
+        """The level is the last in `chain`. `seen` has each window's counts, and `scales` is by window and site."""
+        self.level = level = chain[-1]
+        self.sample, self.windows = sample, windows
+        self.seen, self.scales = seen, scales
         self.lines = sample.first_touches.lines(level.line)
         self.holds_all = sample.holds_all(level)
         self._held = level.lines + sum(above.lines * -(-above.line // level.line) for above in chain[:-1])
@@ -125,8 +128,8 @@ class _Level:
         self.was_filled = np.zeros(len(windows), bool)  # as many lines warmed it as it holds
         for number, (counts, window) in enumerate(zip(seen, windows, strict=True)):
             lines, scale = Counter[int](), window.weight / (len(window.warming) + len(window.measured))
-            for (site, owner, class_), count in counts.by_cause.items():
-                if class_ == COMPULSORY:
+            for (site, owner, miss_class), count in counts.by_cause.items():
+                if miss_class == COMPULSORY:
                     self.firsts[site % sites, owner] += max(round(count * scale), count)
                     lines[owner] += count
             self.most_seen |= lines
@@ -141,34 +144,36 @@ class _Level:
         """Blames the lines of an object that no window met on the busiest site that touches it."""
         trace = self.sample.trace
         unmet = {trace.objects[owner].name: owner for owner in self.lines.fewest if owner not in self.most_seen}
-        for site in np.argsort(-trace.site_counts, kind="stable").tolist() if unmet else ():
+        for site in np.argsort(-trace.site_counts, kind="stable").tolist():
             for name in sorted(unmet.keys() & trace.site_objects.get(site, set())):
                 owner = unmet.pop(name)
                 self.firsts[site, owner] = self.lines.fewest[owner]
 
     def _scaled(self, counters: list[Counter[Cause]]) -> dict[Cause, Floats]:
-        found: dict[Cause, Floats] = {}
+        scaled: dict[Cause, Floats] = {}
         for window, counts in enumerate(counters):
             for key, count in counts.items():
                 if key[0] < self.scales.shape[1]:  # else it only warmed
-                    found.setdefault(key, self._nothing())[window] = count * self.scales[window, key[0]]
-        return found
+                    scaled.setdefault(key, self._nothing())[window] = count * self.scales[window, key[0]]
+        return scaled
 
     def _nothing(self) -> Floats:
         return np.zeros(len(self.windows))
 
     def _by_access(self, counts: dict[Cause, Floats]) -> dict[tuple[int, int], Floats]:
-        found: dict[tuple[int, int], Floats] = {}
+        """Sums by site and object."""
+        sums: dict[tuple[int, int], Floats] = {}
         for (site, owner, _), count in counts.items():
-            found[site, owner] = found.get((site, owner), 0) + count
-        return found
+            sums[site, owner] = sums.get((site, owner), 0) + count
+        return sums
 
     def _compulsory(self, owner: int) -> int:
+        """Returns the likeliest number of lines of the object that the run touches."""
         likely = max(self.touched[owner], self.lines.fewest[owner])
         return min(likely, self.lines.most[owner]) if owner in self.lines.most else likely
 
     def _comes_back_in_time(self, owner: int) -> bool:
-        """Whether all that is touched during one sweep over the object fits the level."""
+        """Tells whether all that is touched during one sweep over the object fits the level."""
         sweeps = self.touched[owner] / max(self._compulsory(owner), 1)
         return (
             sum(min(self._compulsory(other), count / sweeps) for other, count in self.touched.items())
@@ -176,18 +181,19 @@ class _Level:
         )
 
     def _doubtful(self, site: int, owner: int) -> Floats:
-        """The misses that found an empty way."""
+        """Returns the misses that found an empty way, and so might have hit in a warm cache."""
         nothing = self._nothing()
         return self.missed.get((site, owner), nothing) - self.evicting.get((site, owner), nothing)
 
     def _likeliest(self) -> Counter[Cause]:
+        """Returns the run's misses. First touches beyond an object's lines become capacity misses, or hits."""
         stays = {owner: self.holds_all or self._comes_back_in_time(owner) for owner in self.touched}
         causes = Counter({key: round(count.sum()) for key, count in self.causes.items() if key[2] != COMPULSORY})
         unmet = Counter[tuple[int, int]]()  # first touches that lie outside the windows
         for (site, owner), count in self.firsts.items():
             compulsory = round(self._compulsory(owner) * count / self.touched[owner])
             firsts = self.causes.get((site, owner, COMPULSORY), self._nothing())
-            fetched = round((firsts - self._doubtful(site, owner) * stays[owner]).sum())
+            fetched = round((firsts - self._doubtful(site, owner) if stays[owner] else firsts).sum())
             causes[site, owner, COMPULSORY] = compulsory
             causes[site, owner, CAPACITY] += max(fetched - compulsory, 0)
             unmet[site, owner] = max(compulsory - round(firsts.sum()), 0)
@@ -198,7 +204,7 @@ class _Level:
         return +causes
 
     def _compare_with_forecast(self) -> None:
-        """Where the windows bear the forecast out, it corrects them for what they overlooked. Else that is an error."""
+        """Corrects the windows for what they overlooked, if they bear the forecast out. Else that adds to the error."""
         profile, sites = self.sample.profile, self.scales.shape[1]
         trait = profile.levels.index(self.level)
         forecast = np.array([window.weight * window.draw.traits[trait] for window in self.windows])
@@ -206,7 +212,8 @@ class _Level:
         missed = self._nothing()
         for window, counts in enumerate(self.seen):
             for (site, _, _), count in counts.evictions.items():
-                missed[window] += count * self.scales[window, site] if site < sites else 0
+                if site < sites:
+                    missed[window] += count * self.scales[window, site]
         is_borne_out = abs(missed - forecast).sum() < _BORNE_OUT * forecast.sum()
         if is_borne_out and abs(self.overlooked) < forecast.sum() / 2 and not self.sample.is_even:
             self.scales = self.scales * (1 + self.overlooked / forecast.sum())
@@ -214,13 +221,13 @@ class _Level:
             self.expected_shares = forecast / forecast.sum()
 
     def _unscouted(self) -> float:
-        """The accesses that a phase may have which lies between the windows, where no scout has been."""
+        """Returns the accesses that a phase may have which lies between the windows, where no scout has been."""
         profile = self.sample.profile
         windows = sum(float(window.draw.traits[profile.unscouted_trait]) for window in self.windows)
         return profile.total(profile.unscouted_trait) * unseen_share(windows)
 
     def _margin(self, counts: dict[Key, Floats]) -> float:
-        """How far the sum of the counts may be off by the luck of the draw, of windows and of iterations."""
+        """Returns how far the sum of the counts may be off by the luck of the draw, of windows and of iterations."""
         miscounted = sum(count.sum() * self.sample.count_errors[key[0]] for key, count in counts.items())
         parts = sum(counts.values(), self._nothing())
         return scatter(self.windows, parts - parts.sum() * self.expected_shares) + DEVIATIONS * float(miscounted)
@@ -243,7 +250,8 @@ class _Level:
         if self.holds_all:
             return lines_seen, self.lines.most.total(), 0
         trace, overlooked = self.sample.trace, self.overlooked
-        certain, possible = (sum(count.sum() for count in each.values()) for each in (self.evicting, self.missed))
+        certain = sum(count.sum() for count in self.evicting.values())
+        possible = sum(count.sum() for count in self.missed.values())
         unmet = int(trace.site_counts[~self.scales.any(axis=0)].sum())  # accesses by sites that no window met
         missing_share = min(certain / trace.length, 1)
         unscouted = self._unscouted()
@@ -263,7 +271,8 @@ class _Level:
         `is_forced`, the loop structure has proved that the level is too small, so no miss is in doubt.
         """
         trace = self.sample.trace
-        nothing, fewest, most = self._nothing(), Counter[Cause](), Counter[Cause]()
+        nothing = self._nothing()
+        fewest, most = Counter[Cause](), Counter[Cause]()
         missed = sum(self.missed.values(), nothing)
         shares = missed / max(missed.sum(), 1)
 
@@ -274,7 +283,9 @@ class _Level:
             return max(total - margin, 0), total + margin
 
         for site, owner in self.firsts.keys() | self.missed.keys():
-            compulsory, capacity, conflict = ((site, owner, class_) for class_ in (COMPULSORY, CAPACITY, CONFLICT))
+            compulsory, capacity, conflict = (
+                (site, owner, miss_class) for miss_class in (COMPULSORY, CAPACITY, CONFLICT)
+            )
             share = self.firsts[site, owner] / max(self.touched[owner], 1)
             fewest[compulsory] = round(share * max(self.lines.fewest[owner], self.most_seen[owner]))
             most[compulsory] = round(share * self._most_lines(owner))
@@ -302,33 +313,31 @@ class _Level:
         return UNSCOUTED_REASON if for_unscouted > misses else None
 
     def estimate(self, accesses: int, ceiling: int | None) -> Estimate:
-        """`ceiling` is the most accesses that may reach the level, if that is known."""
-        causes = self._likeliest()
-        by_class = [sum(count for key, count in causes.items() if key[2] == class_) for class_ in range(3)]
-        misses = sum(by_class)
-        forced = self._forced(misses - by_class[COMPULSORY])
+        """Returns the level's estimate. `ceiling` is the most accesses that may reach it, if that is known."""
+        counts = self._counts(accesses)
+        misses = counts.misses
+        forced = self._forced(misses - (counts.compulsory or 0))
         fewest, most, for_unscouted = self._bounds(forced, ceiling)
         why_no_error = self._why_no_error(misses, for_unscouted)
         least_error = _LEAST_ERROR + (0 if self.holds_all else _PHASE_ERROR * self._unevenness())
         error = round(max(most - misses, misses - fewest, 0) + least_error * misses)
         doubt = sum(self._doubtful(*access).sum() for access in self.missed)
         is_warm = min(doubt, error - least_error * misses) <= _WARM_ENOUGH * misses
+        excess = 0 if self.sample.is_even else max(most - misses - doubt, 0)
+        bounds = self._cause_bounds(counts.by_cause, excess, is_forced=forced > 0)
+        if why_no_error:
+            return Estimate(counts, None, is_warm, 0, *bounds, why_no_error)
+        return Estimate(counts, error, is_warm, min(fewest / max(misses, 1), 1), *bounds)
 
-        evictions = +Counter({key: round(count.sum()) for key, count in self.evictions.items()})
-        evicted = sum(
-            counts.evictions.total() * window.weight for counts, window in zip(self.seen, self.windows, strict=True)
-        )
-        written = sum(
-            (counts.writebacks or 0) * window.weight for counts, window in zip(self.seen, self.windows, strict=True)
-        )
-        times = sorted(counts.median_reuse_time for counts in self.seen if counts.median_reuse_time)
-        counts = LevelCounts(
-            self.level.name, max(accesses, misses), misses, by_class[0], by_class[1], by_class[2],
-            round(written / evicted * evictions.total()) if evicted else 0,
-            times[len(times) // 2] if times else None, causes, evictions,
-        )  # fmt: skip
-        stated, sure_share = (None, 0) if why_no_error else (error, min(fewest / max(misses, 1), 1))
-        bounds = self._cause_bounds(
-            causes, 0 if self.sample.is_even else max(most - misses - doubt, 0), is_forced=forced > 0
-        )
-        return Estimate(counts, stated, is_warm, sure_share, *bounds, why_no_error)
+    def _counts(self, accesses: int) -> LevelCounts:
+        """Returns the likeliest counts. Write-backs keep the proportion to evictions that the windows show."""
+        result = LevelCounts(self.level.name).with_causes(self._likeliest())
+        result.accesses = max(accesses, result.misses)
+        result.evictions = +Counter({key: round(count.sum()) for key, count in self.evictions.items()})
+        weighted = list(zip(self.seen, (window.weight for window in self.windows), strict=True))
+        evicted = sum(counts.evictions.total() * weight for counts, weight in weighted)
+        written = sum((counts.writebacks or 0) * weight for counts, weight in weighted)
+        result.writebacks = round(written / evicted * result.evictions.total()) if evicted else 0
+        times = [counts.median_reuse_time for counts in self.seen if counts.median_reuse_time]
+        result.median_reuse_time = median_high(times) if times else None
+        return result

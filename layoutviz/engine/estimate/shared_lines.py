@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
-from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.targets.model import CacheLevel
 
@@ -30,15 +30,13 @@ def with_shared_lines(
         staying |= {owner for owner in shared if _stays(owner, counts, lines, level)}
 
         by_cause = Counter(counts.by_cause)
-        for (site, owner, class_), count in counts.by_cause.items():
-            if class_ == COMPULSORY and owner in shared:
+        for (site, owner, miss_class), count in counts.by_cause.items():
+            if miss_class == COMPULSORY and owner in shared:
                 by_cause[site, owner, COMPULSORY] = round(count / firsts[owner] * lines[owner] / scale)
                 if owner not in staying:
                     by_cause[site, owner, CAPACITY] += count - by_cause[site, owner, COMPULSORY]
-        counts = replace(counts, by_cause=+by_cause, accesses=counts.accesses - accesses_saved)
-        accesses_saved = counts.misses - by_cause.total()
-        compulsory, capacity = (_by_object(counts, class_).total() for class_ in (COMPULSORY, CAPACITY))
-        corrected.append(replace(counts, misses=by_cause.total(), compulsory=compulsory, capacity=capacity))
+        corrected.append(replace(counts.with_causes(+by_cause), accesses=counts.accesses - accesses_saved))
+        accesses_saved = counts.misses - corrected[-1].misses
     return corrected
 
 
@@ -48,15 +46,15 @@ def _lines_of(placed: PlacedObject, level: CacheLevel) -> int:
 
 
 def _by_object(counts: LevelCounts, wanted_class: int) -> Counter[int]:
-    found = Counter[int]()
-    for (_, owner, class_), count in counts.by_cause.items():
-        if class_ == wanted_class:
-            found[owner] += count
-    return found
+    misses = Counter[int]()
+    for (_, owner, miss_class), count in counts.by_cause.items():
+        if miss_class == wanted_class:
+            misses[owner] += count
+    return misses
 
 
 def _stays(owner: int, counts: LevelCounts, lines: dict[int, int], level: CacheLevel) -> bool:
-    """Whether a line of the object is likely to be still in the level when another group comes to it."""
+    """Tells whether a line of the object is likely to be still in the level when another group comes to it."""
     firsts = _by_object(counts, COMPULSORY)
     was_lost = _by_object(counts, CAPACITY)[owner] or _by_object(counts, CONFLICT)[owner]
     if firsts[owner] >= lines[owner]:  # the sample went through all of it

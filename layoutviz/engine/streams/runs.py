@@ -1,4 +1,4 @@
-"""A stretch of a trace in which an innermost loop is one entry, however long it runs."""
+"""A form of a stream in which an innermost loop is one entry, however long it runs."""
 
 from __future__ import annotations
 
@@ -8,18 +8,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Array, Ints, starts_of
-from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.streams.flushes import Flushes, flushes_between, joined_flushes
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints, ranges, starts_of
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flushes, batches, flushes_between, joined_flushes
 
 ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
+_MOST_COMPARED = 1 << 18  # accesses at once
 
 
 class Runs:
-    """`table[field, row]`. A run is `WIDTH` rows, stated in its first and 0 in the others.
+    """Consecutive accesses of one thread, as `table[field, row]`.
 
-    It makes their accesses in turn, `TRIPS` times over, and each row's address grows by its `STRIDE` every time. An
-    access outside such a loop is a run of one row and one trip. `WEIGHT` is how many times each access counts.
+    A run is a loop whose body has `WIDTH` rows; that is stated in its first row, and is 0 in the others. It makes
+    their accesses in turn, `TRIPS` times over, and each row's address grows by its `STRIDE` every time. So
+    `for i in range(100): b[i] = a[i]` is two rows with 100 trips. An access outside such a loop is a run of one row
+    and one trip. `WEIGHT` is how many times each access counts.
     """
 
     def __init__(self, table: Ints, dropped: int = 0, flushes: Flushes = ()) -> None:
@@ -29,20 +31,22 @@ class Runs:
 
     @staticmethod
     def blank(rows: int) -> Ints:
-        """A table of single accesses, whose first five fields but the stride are still to be set."""
+        """Returns a table of single accesses, whose address, size, site and direction are still to be set."""
         table = np.empty((8, rows), np.int64)
         table[STRIDE], table[TRIPS:] = 0, 1
         return table
 
     @staticmethod
     def of(chunk: Chunk) -> Runs:
+        """Returns a run for each access.
+
+        It refuses a chunk with threads or positions. Every short cut works on runs, and none holds for those.
+        """
+        if chunk.thread is not None or chunk.position is not None:
+            raise ValueError("runs cannot hold the threads or the positions of accesses")
         table = Runs.blank(len(chunk))
-        table[ADDRESS], table[SIZE], table[SITE], table[IS_STORE] = (
-            chunk.address,
-            chunk.size,
-            chunk.site,
-            chunk.is_store,
-        )
+        table[ADDRESS], table[SIZE] = chunk.address, chunk.size
+        table[SITE], table[IS_STORE] = chunk.site, chunk.is_store
         return Runs(table, flushes=chunk.flushes)
 
     @staticmethod
@@ -50,10 +54,8 @@ class Runs:
         if len(parts) == 1:
             return parts[0]
         table = np.concatenate([Runs.blank(0), *(part.table for part in parts)], axis=1)
-        return Runs(table, sum(part.dropped for part in parts), joined_flushes(parts))
-
-    def without_flushes(self) -> Runs:
-        return Runs(self.table, self.dropped)
+        flushes = joined_flushes([part.flushes for part in parts], map(len, parts))
+        return Runs(table, sum(part.dropped for part in parts), flushes)
 
     @property
     def rows(self) -> int:
@@ -61,85 +63,87 @@ class Runs:
 
     @cached_property
     def heads(self) -> Ints:
-        """Each run's first row."""
+        """The first row of each run."""
         return np.flatnonzero(self.table[WIDTH])
 
     @cached_property
-    def _ends(self) -> Ints:
-        return np.cumsum(self.table[TRIPS].take(self.heads) * self.table[WIDTH].take(self.heads))
+    def edges(self) -> Ints:
+        """The number of each run's first access, and then the number of all accesses."""
+        return np.append(0, np.cumsum(self.table[TRIPS].take(self.heads) * self.table[WIDTH].take(self.heads)))
 
     def __len__(self) -> int:
-        """Its accesses, each counted once."""
-        return int(self._ends[-1]) if self.rows else 0
+        """Returns the number of its accesses, whatever their weights."""
+        return int(self.edges[-1])
 
     @property
     def weighted_length(self) -> int:
-        """The accesses that it stands for."""
+        """The number of accesses that it stands for."""
         return int(self.table[TRIPS] @ self.table[WEIGHT]) + self.dropped
 
     def __getitem__(self, which: slice) -> Runs:
-        """A range of its accesses."""
+        """Returns a range of its accesses."""
         start, stop, _ = which.indices(len(self))
         if (start, stop) == (0, len(self)):
             return self
         if start >= stop:
-            return Runs(Runs.blank(0))
-        first, last = np.searchsorted(self._ends, [start, stop - 1], side="right").tolist()
-        begins = [int(self._ends[number - 1]) if number else 0 for number in (first, last)]
-        flushes = flushes_between(self.flushes, start, stop)
-        if first == last:
-            return Runs(np.concatenate(self._part(first, start - begins[0], stop - begins[0]), axis=1), 0, flushes)
-        between = self.table[:, self.heads[first + 1] : self.heads[last]]
-        opening = self._part(first, start - begins[0], int(self._ends[first]) - begins[0])
-        return Runs(np.concatenate([*opening, between, *self._part(last, 0, stop - begins[1])], axis=1), 0, flushes)
+            return Runs.join([])
+        first, last = (np.searchsorted(self.edges, [start, stop - 1], side="right") - 1).tolist()
+        tables = self._part_of_run(first, start, stop)
+        if last > first:
+            tables += [self.table[:, self.heads[first + 1] : self.heads[last]], *self._part_of_run(last, start, stop)]
+        return Runs(np.concatenate(tables, axis=1), flushes=flushes_between(self.flushes, start, stop))
 
-    def _part(self, number: int, start: int, stop: int) -> list[Ints]:
-        """Of one run: the end of a trip, whole trips, and the beginning of one."""
-        head = self.heads[number]
+    def _part_of_run(self, run: int, start: int, stop: int) -> list[Ints]:
+        """Returns one run's share of a range of accesses: the end of a trip, whole trips, and the beginning of one."""
+        begin, end = self.edges[run : run + 2].tolist()
+        start, stop = max(start, begin) - begin, min(stop, end) - begin
+        head = self.heads[run]
         width, parts = int(self.table[WIDTH, head]), []
         while start < stop:
             trip, column = divmod(start, width)
-            trips = 0 if column else (stop - start) // width
-            columns = width if trips else min(width - column, stop - start)
+            columns = min(width - column, stop - start)
+            trips = (stop - start) // width if columns == width else 1
             part = self.table[:, head + column : head + column + columns].copy()
             part[ADDRESS] += trip * part[STRIDE]
-            part[TRIPS], part[WIDTH, 0] = max(trips, 1), columns
+            part[TRIPS], part[WIDTH, 0] = trips, columns
             parts.append(part)
-            start += columns * max(trips, 1)
+            start += columns * trips
         return parts
 
     def blocks(self, rows: int) -> Iterator[Runs]:
-        """Whole runs, in about so many rows at a time."""
+        """Yields whole runs, about so many rows at a time."""
         cuts = np.unique(self.heads[np.searchsorted(self.heads, np.arange(0, self.rows, rows), side="right") - 1])
         return (Runs(self.table[:, start:end]) for start, end in pairwise([*cuts.tolist(), self.rows]))
 
     def pieces(self, most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:
-        """Of about equal length. The first carries `dropped`."""
+        """Yields equal pieces of at most `most` accesses. The first carries `dropped`."""
         count = -(-len(self) // most)
         for number in range(count):
             piece = self[len(self) * number // count : len(self) * (number + 1) // count]
-            yield piece if number or piece is self else Runs(piece.table, self.dropped, piece.flushes)
+            if number == 0:
+                piece.dropped = self.dropped
+            yield piece
 
-    def columns(self, *fields: int, dtype: type[np.integer] = np.int64) -> list[Array]:
-        """Those fields for each access, in order. In a narrow `dtype` sums wrap, and come out right if they fit."""
+    def unrolled(self, *fields: int, dtype: type[np.integer] = np.int64) -> list[Array]:
+        """Returns those fields for each access. In a narrow `dtype` sums wrap, and come out right if they fit."""
         table, heads = self.table, self.heads
         if len(self) == self.rows:
             return [table[field].astype(dtype, copy=False) for field in fields]
         trips, widths = table[TRIPS].take(heads), table[WIDTH].take(heads)
-        lengths, columns = trips * widths, [np.empty(len(self), dtype) for _ in fields]
-        kinds = widths * (trips > 1)
-        for width in np.flatnonzero(np.bincount(kinds)).tolist():
-            is_own = kinds == width
-            own, where = np.flatnonzero(is_own), None if is_own.all() else np.repeat(is_own, lengths)
+        columns = [np.empty(len(self), dtype) for _ in fields]
+        loop_widths = widths * (trips > 1)  # loops of one width are unrolled together; 0 stands for single trips
+        for width in np.flatnonzero(np.bincount(loop_widths)).tolist():
+            is_chosen = loop_widths == width
+            chosen = np.flatnonzero(is_chosen)
+            accesses = slice(None) if is_chosen.all() else np.repeat(is_chosen, trips * widths)
             for field, column in zip(fields, columns, strict=True):
                 if width:
-                    values = self._looped(field, heads.take(own), trips.take(own), width, dtype)
+                    column[accesses] = self._unrolled_loops(field, heads.take(chosen), trips.take(chosen), width, dtype)
                 else:
-                    values = table[field].take(rows_of(heads.take(own), widths.take(own)))
-                column[slice(None) if where is None else where] = values
+                    column[accesses] = table[field].take(ranges(heads.take(chosen), widths.take(chosen)))
         return columns
 
-    def _looped(self, field: int, heads: Ints, trips: Ints, width: int, dtype: type[np.integer]) -> Array:
+    def _unrolled_loops(self, field: int, heads: Ints, trips: Ints, width: int, dtype: type[np.integer]) -> Array:
         rows = heads[:, None] + np.arange(width)
         values = self.table[field].take(rows)
         if field != ADDRESS:
@@ -147,60 +151,111 @@ class Runs:
         # Trips are numbered through all the runs, and each run's addresses moved back to suit.
         strides = self.table[STRIDE].take(rows)
         addresses = np.repeat((values - starts_of(trips)[:, None] * strides).astype(dtype), trips, axis=0).ravel()
-        size = 1 << (len(addresses) // width).bit_length()
+        enough_trips = 1 << (len(addresses) // width).bit_length()
         if (strides == strides[0]).all():
-            addresses += _moves(tuple(strides[0].tolist()), size, np.dtype(dtype))[: len(addresses)]
+            addresses += _offsets(tuple(strides[0].tolist()), enough_trips, np.dtype(dtype))[: len(addresses)]
         else:
-            each = np.repeat(strides.astype(dtype), trips, axis=0).ravel()
-            each *= _moves((1,) * width, size, np.dtype(dtype))[: len(each)]
-            addresses += each
+            offsets = np.repeat(strides.astype(dtype), trips, axis=0).ravel()
+            offsets *= _offsets((1,) * width, enough_trips, np.dtype(dtype))[: len(offsets)]
+            addresses += offsets
         return addresses
 
     @property
-    def reach(self) -> tuple[int, int]:
-        """The lowest address, and the highest."""
+    def extremes(self) -> tuple[Ints, Ints]:
+        """The lowest and the highest address of each row."""
         first = self.table[ADDRESS]
         last = first + (self.table[TRIPS] - 1) * self.table[STRIDE]
-        return int(min(first.min(), last.min())), int(max(first.max(), last.max()))
+        return np.minimum(first, last), np.maximum(first, last)
 
-    def constant(self, field: int) -> int | None:
-        """The field's value, if all rows have the same."""
+    def may_straddle(self, line_bytes: int) -> Bools:
+        """Returns a mask of the rows whose alignment does not keep each of their accesses within one line."""
+        bits = self.table[ADDRESS] | self.table[STRIDE] | line_bytes
+        alignment = bits & -bits
+        return np.asarray(self.table[SIZE] > alignment)
+
+    def _constant(self, field: int) -> int | None:
+        """Returns the field's value, if all rows have the same."""
         values = self.table[field]
         return int(values[0]) if len(values) and (values == values[0]).all() else None
 
     def weights(self) -> int | Ints:
-        """For each access, or one for all."""
-        weight = self.constant(WEIGHT)
-        counts = np.diff(self._ends, prepend=0)
-        return np.repeat(self.table[WEIGHT].take(self.heads), counts) if weight is None else weight
+        """Returns the weight of each access, or one number if all have the same."""
+        weight = self._constant(WEIGHT)
+        return np.repeat(self.table[WEIGHT].take(self.heads), np.diff(self.edges)) if weight is None else weight
 
     def chunk(self) -> Chunk:
-        size, weights = self.constant(SIZE), self.weights()
-        address, site, *sizes = self.columns(ADDRESS, SITE, *[SIZE] * (size is None))
-        stores = np.zeros(int(self.table[SITE].max(initial=0)) + 1, bool)
-        stores[self.table[SITE]] = self.table[IS_STORE]
+        """Unrolls all its loops."""
+        size, weights = self._constant(SIZE), self.weights()
+        address, site = self.unrolled(ADDRESS, SITE)
+        sizes = self.unrolled(SIZE)[0] if size is None else np.full(len(address), size)
+        site_stores = np.zeros(int(self.table[SITE].max(initial=0)) + 1, bool)
+        site_stores[self.table[SITE]] = self.table[IS_STORE]
         weight = None if isinstance(weights, int) and weights == 1 else np.broadcast_to(weights, len(address))
-        size_column = sizes[0] if sizes else np.full(len(address), size)
-        return Chunk(address, size_column, stores.take(site), site, weight, self.dropped, self.flushes)
+        return Chunk(address, sizes, site_stores.take(site), site, weight, self.dropped, self.flushes)
 
 
 @lru_cache(maxsize=8)
-def _moves(strides: tuple[int, ...], trips: int, dtype: np.dtype[np.integer]) -> Array:
+def _offsets(strides: tuple[int, ...], trips: int, dtype: np.dtype[np.integer]) -> Array:
+    """Returns `trip * stride` for each trip and then each stride."""
     return np.outer(np.arange(trips), strides).astype(dtype).ravel()
 
 
-def rows_of(heads: Ints, widths: Ints) -> Ints:
-    return np.repeat(heads - starts_of(widths), widths) + np.arange(int(widths.sum()))
-
-
 def in_pieces(stream: Iterable[Runs], most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:
-    """Joins the small and cuts the large, since each piece costs a fixed time downstream and must fit the cache."""
-    held: list[Runs] = []
-    count = 0
-    for runs in stream:
-        held.append(runs)
-        if (count := count + len(runs)) >= most // 4:
-            yield from Runs.join(held).pieces(most)
-            held, count = [], 0
-    if count:
-        yield from Runs.join(held).pieces(most)
+    """Joins the small and cuts the large, since each piece costs a fixed time and should fit the host's cache."""
+    for batch in batches(stream, len, most // 4):
+        yield from Runs.join(batch).pieces(most)
+
+
+def site_counts(runs: Runs, sites: int) -> Ints:
+    """Returns the number of accesses that each of so many sites makes."""
+    counts = np.zeros(sites, np.int64)
+    np.add.at(counts, runs.table[SITE], runs.table[TRIPS])
+    return counts
+
+
+def same_accesses(left: Iterable[Runs], right: Iterable[Runs], sites: Ints) -> bool:
+    """Tells whether two streams make the same accesses, however each is cut into runs.
+
+    `sites` gives, for each site on the left, its number on the right.
+    """
+    right_pieces, right_runs = filter(len, right), Runs.join([])
+    for left_runs in left:
+        while len(left_runs):
+            right_runs = right_runs or next(right_pieces, right_runs)
+            count = min(len(left_runs), len(right_runs))
+            if not count or not _are_equal(left_runs[:count], right_runs[:count], sites):
+                return False
+            left_runs, right_runs = left_runs[count:], right_runs[count:]
+    return not (right_runs or next(right_pieces, None))
+
+
+def _are_equal(left: Runs, right: Runs, sites: Ints) -> bool:
+    """Compares runs of equal length. Addresses move steadily, so while neither side begins a new run, two common
+    periods of their widths decide the rest.
+    """
+    if left.table.shape == right.table.shape and (sites.take(left.table[SITE]) == right.table[SITE]).all():
+        fields = [ADDRESS, STRIDE, SIZE, TRIPS, WIDTH]
+        if (left.table[fields] == right.table[fields]).all():
+            return True
+    cuts = np.union1d(left.edges[:-1], right.edges[:-1])
+    left_runs, right_runs = (np.searchsorted(side.edges, cuts, "right") - 1 for side in (left, right))
+    period = np.lcm(left.table[WIDTH, left.heads[left_runs]], right.table[WIDTH, right.heads[right_runs]])
+    counts = np.minimum(2 * period, np.diff(cuts, append=len(left)))
+    ends = np.cumsum(counts)
+    for first in range(0, int(ends[-1]), _MOST_COMPARED):
+        numbers = np.arange(first, min(first + _MOST_COMPARED, int(ends[-1])))
+        cut = np.searchsorted(ends, numbers, "right")
+        positions = cuts[cut] + numbers - (ends - counts)[cut]
+        address, size, site = _accesses_at(left, left_runs[cut], positions)
+        on_the_right = _accesses_at(right, right_runs[cut], positions)
+        if not all(map(np.array_equal, (address, size, sites.take(site)), on_the_right)):
+            return False
+    return True
+
+
+def _accesses_at(runs: Runs, run_numbers: Ints, positions: Ints) -> tuple[Ints, Ints, Ints]:
+    """Returns the address, size and site of the accesses with those numbers, which lie in those runs."""
+    table, heads = runs.table, runs.heads[run_numbers]
+    trip, column = np.divmod(positions - runs.edges[run_numbers], table[WIDTH, heads])
+    rows = heads + column
+    return table[ADDRESS, rows] + trip * table[STRIDE, rows], table[SIZE, rows], table[SITE, rows]

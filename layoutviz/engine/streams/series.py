@@ -1,8 +1,8 @@
-"""Copies of one stretch of a trace, in which each access moves on by a fixed amount from copy to copy."""
+"""A form of a stream in which an outer loop is one entry, and how to find accesses by their number in such a stream."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,8 @@ _ROWS_AT_ONCE = 1 << 15
 
 @dataclass(frozen=True)
 class Series:
+    """Copies of some runs, in which each row's address moves on by a fixed amount from copy to copy."""
+
     body: Runs  # the first copy
     shifts: Ints  # bytes, for each of its rows
     copies: int
@@ -23,12 +25,14 @@ class Series:
         return len(self.body) * self.copies
 
     def part(self, first: int, count: int, weight: int = 1) -> Series:
+        """Returns `count` copies from number `first` on, whose accesses count `weight` times as much."""
         table = self.body.table.copy()
         table[ADDRESS] += first * self.shifts
         table[WEIGHT] *= weight
         return Series(Runs(table), self.shifts, count)
 
     def unrolled(self) -> Iterator[Runs]:
+        """Yields its copies, several at a time."""
         most = max(_ROWS_AT_ONCE // self.body.rows, 1)
         for first in range(0, self.copies, most):
             numbers = np.arange(first, min(first + most, self.copies))
@@ -37,33 +41,60 @@ class Series:
             yield Runs(table)
 
     def between(self, start: int, stop: int) -> Iterator[Folded]:
-        each = len(self.body)
+        """Yields the accesses from number `start` up to `stop`. Whole copies stay a series."""
         while start < stop:
-            copy, offset = divmod(start, each)
-            whole = 0 if offset else (stop - start) // each
+            copy, offset = divmod(start, len(self.body))
+            whole = 0 if offset else (stop - start) // len(self.body)
             piece = self.part(copy, whole) if whole else self.part(copy, 1).body[offset : offset + stop - start]
             start += len(piece)
             yield piece
 
 
-Folded = Runs | Series
+Folded = Runs | Series  # a piece of a stream whose loops are not unrolled
 
 
 def unrolled(stream: Iterable[Folded]) -> Iterator[Runs]:
+    """Yields the same accesses with each series written out as runs."""
     for piece in stream:
-        yield from piece.unrolled() if isinstance(piece, Series) else [piece]
+        if isinstance(piece, Series):
+            yield from piece.unrolled()
+        else:
+            yield piece
 
 
 def folded_between(stream: Iterable[Folded], start: int, stop: int) -> Iterator[Folded]:
-    """The accesses from number `start` up to `stop`."""
+    """Yields the accesses from number `start` up to `stop`, without expanding what lies before them."""
     for piece in stream:
         if start < len(piece):
-            ends = max(start, 0), min(stop, len(piece))
-            yield from piece.between(*ends) if isinstance(piece, Series) else [piece[ends[0] : ends[1]]]
+            if isinstance(piece, Series):
+                yield from piece.between(max(start, 0), min(stop, len(piece)))
+            else:
+                yield piece[max(start, 0) : stop]
         start, stop = start - len(piece), stop - len(piece)
         if stop <= 0:
             return
 
 
 def between(stream: Iterable[Folded], start: int, stop: int) -> Iterator[Runs]:
+    """Yields the accesses from number `start` up to `stop`, as runs."""
     return unrolled(folded_between(stream, start, stop))
+
+
+def stretches(stream: Iterable[Folded], starts: Sequence[int], count: int) -> Iterator[Runs]:
+    """Yields `count` accesses from each start, in one pass. The starts must rise; the stretches may overlap."""
+    if not starts:
+        return
+    parts: list[list[Runs]] = [[] for _ in starts]
+    passed = done = 0
+    for piece in stream:
+        for number in range(done, len(starts)):
+            if starts[number] >= passed + len(piece):
+                break
+            parts[number] += between([piece], starts[number] - passed, starts[number] + count - passed)
+        passed += len(piece)
+        while done < len(starts) and starts[done] + count <= passed:
+            yield Runs.join(parts[done])
+            parts[done], done = [], done + 1
+        if done == len(starts):
+            return
+    yield from map(Runs.join, parts[done:])

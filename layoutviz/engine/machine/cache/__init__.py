@@ -1,1 +1,1 @@
-"""Exact simulation of set-associative caches, a chunk at a time."""
+"""The inside of a `Machine`: its levels, and what passes between them. Only this package's parent uses it."""

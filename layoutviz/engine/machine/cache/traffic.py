@@ -1,180 +1,166 @@
-"""What a level that classifies is asked: touches of its lines, and writes between them."""
+"""Turns accesses into traffic for the first level, and one level's misses into traffic for the next."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.touches import line_of, touches
-from layoutviz.engine.numpy_helpers import Array, Ints, ramps, run_heads, starts_of
-from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.streams.flushes import Flush, split_at_flushes
-from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, Runs
+from layoutviz.engine.machine.events import Detail, LevelEvents, Touches, Traffic
+from layoutviz.engine.machine.indexing import line_of, lines_spanned, split_into_lines
+from layoutviz.engine.numpy_helpers import Array, Ints, ranges, run_heads
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flush, batches
+from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, Runs
+from layoutviz.targets.model import CacheLevel
 
-Weights = int | Ints  # how many times each counts, or all do
-
-
-def weights_at(weights: Weights, which: Ints) -> Weights:
-    return weights if isinstance(weights, int) else weights.take(which)
-
-
-def total(weights: Weights, count: int) -> int:
-    return weights * count if isinstance(weights, int) else int(weights.sum())
+StreamPiece = Chunk | Runs | Ints  # the last: the addresses of one-byte loads
+_MORE_THAN_LINES = Detail.SOURCES | Detail.IDENTITY | Detail.WRITE_BACKS
+_LEAST_JOINED = 3 * CHUNK_ACCESSES // 2  # touches and writes
+_LEAST_COUNTED = 1 << 8  # for a stretch, however short, so that few are held back
 
 
-@dataclass(frozen=True)
-class Writes:
-    """Stores, or write-backs from the level above. They dirty a line, but neither fetch it nor make it recent."""
-
-    times: Ints  # how many touches come before each
-    lines: Array
-    weights: Weights = 1
-
-    @staticmethod
-    def join(parts: Sequence[Writes], offsets: Sequence[int]) -> Writes:
-        return Writes(
-            np.concatenate([part.times + offset for part, offset in zip(parts, offsets, strict=True)]),
-            np.concatenate([part.lines for part in parts]),
-            _joined_weights(parts),
-        )
-
-
-@dataclass(frozen=True)
-class Traffic:
-    lines: Array
-    address: Array  # of the byte that is asked for, so that the right object gets the blame
-    site: Array
-    weights: Weights
-    writes: Writes
-    dropped: int = 0  # further touches, all hits
-    flush: Flush | None = None  # it follows the writes, and comes with no touches
-
-    @staticmethod
-    def of_flush(flush: Flush, writes: Writes | None = None) -> Traffic:
-        nothing = np.zeros(0, np.int64)
-        return Traffic(nothing, nothing, nothing, 1, writes or Writes(nothing, nothing), flush=flush)
-
-    def in_lines(self, old: int, new: int) -> Traffic:
-        """For a level with another line size."""
-        writes = self.writes
-        if old == new:
-            return self
-        if not new % old:
-            writes = Writes(writes.times, writes.lines // (new // old), writes.weights)
-            return Traffic(self.lines // (new // old), self.address, self.site, self.weights, writes, flush=self.flush)
-        (lines, own), (written, which) = _split(self.lines, old, new), _split(writes.lines, old, new)
-        writes = Writes(np.searchsorted(own, writes.times.take(which)), written, weights_at(writes.weights, which))
-        address = np.maximum(lines * new, self.lines.take(own).astype(np.int64) * old)
-        return Traffic(lines, address, self.site.take(own), weights_at(self.weights, own), writes, flush=self.flush)
-
-
-def _split(lines: Array, old: int, new: int) -> tuple[Ints, Ints]:
-    """The new lines that each old one covers, and which that is."""
-    starts = lines.astype(np.int64) * old
-    first = line_of(starts, new)
-    counts = line_of(starts + (old - 1), new) - first + 1
-    own = np.repeat(np.arange(len(lines)), counts)
-    return first.take(own) + ramps(counts), own
-
-
-def traffic_of(stream: Iterable[Chunk | Runs], line: int, *, as_loads: bool = False) -> Iterator[Traffic]:
-    """For a first level."""
-
-    def made(lines: Array, address: Array, site: Array, is_store: Array, weights: Weights, dropped: int) -> Traffic:
-        stores = np.flatnonzero(is_store[:0] if as_loads else is_store)
-        return Traffic(lines, address, site, weights, Writes(stores + 1, lines.take(stores)), dropped)
-
+def first_traffic(
+    stream: Iterable[StreamPiece], level: CacheLevel, details: Detail, *, drops_repeats: bool
+) -> Iterator[Traffic]:
+    """Yields what the first level is asked, with the columns that `details` need. A TLB takes stores as loads."""
+    if level.is_tlb:
+        details &= ~Detail.WRITE_BACKS
+    if Detail.IDENTITY in details:
+        stream = _identified(stream)
+    now = 0
     for piece in stream:
-        if piece.flushes:
-            for part in split_at_flushes(piece.chunk() if isinstance(piece, Runs) else piece):
-                if isinstance(part, Flush):
-                    yield Traffic.of_flush(part)
-                else:
-                    yield from traffic_of([part], line, as_loads=as_loads)
-            continue
-        if isinstance(piece, Runs):
-            table = piece.table
-            alignment = table[ADDRESS] | table[STRIDE] | line
-            if (table[SIZE] <= alignment & -alignment).all():  # no access straddles two lines
-                lines, address = _lines_and_addresses(piece, line)
-                site, is_store = _sites_and_stores(piece)
-                traffic = made(lines, address, site, is_store, piece.weights(), piece.dropped)
-                yield _without_stays(traffic) if as_loads else traffic
-                continue
-            piece = piece.chunk()
-        for number, (lines, parts) in enumerate(touches(piece, line)):
-            weights = 1 if parts.weight is None else parts.weight
-            yield made(lines, parts.address, parts.site, parts.is_store, weights, 0 if number else piece.dropped)
+        for traffic in _traffic_of(piece, level.line, details, drops_repeats):
+            if Detail.TIMES in details:
+                times = np.arange(now, now + len(traffic.touches))
+                traffic = replace(traffic, touches=replace(traffic.touches, time=times))
+                now += len(times)
+            yield traffic
 
 
-def _without_stays(loads: Traffic) -> Traffic:
-    """A touch of the line just touched hits, and changes nothing. Where lines are pages, many are such."""
-    moves = run_heads(loads.lines)
-    if 8 * np.count_nonzero(moves) > 7 * len(moves):
-        return loads
-    kept = np.flatnonzero(moves)
-    lines, address, site = (column.take(kept, mode="wrap") for column in (loads.lines, loads.address, loads.site))
-    weights = weights_at(loads.weights, kept)
-    dropped = loads.dropped + total(loads.weights, len(moves)) - total(weights, len(kept))
-    return Traffic(lines, address, site, weights, loads.writes, dropped)
+def _as_chunk(piece: StreamPiece) -> Chunk:
+    if isinstance(piece, np.ndarray):
+        return Chunk.of_loads(piece)
+    return piece.chunk() if isinstance(piece, Runs) else piece
 
 
-def _lines_and_addresses(runs: Runs, line: int) -> tuple[Array, Array]:
-    low, high = runs.reach
-    if low >= 0 and high < 1 << 31 and line.bit_count() == 1:
-        address = runs.columns(ADDRESS, dtype=np.int32)[0]
-        return address >> line.bit_length() - 1, address
-    address = runs.columns(ADDRESS)[0]
-    return line_of(address, line), address
+def _identified(stream: Iterable[StreamPiece]) -> Iterator[Chunk]:
+    """Fills in the threads and positions that chunks leave unsaid."""
+    passed = 0
+    for chunk in map(_as_chunk, stream):
+        thread = np.zeros(len(chunk), np.int64) if chunk.thread is None else chunk.thread
+        position = np.arange(passed, passed + len(chunk)) if chunk.position is None else chunk.position
+        yield replace(chunk, thread=thread, position=position)
+        passed += len(chunk)
 
 
-def _sites_and_stores(runs: Runs) -> tuple[Array, Array]:
-    """One narrow column holds both, since unrolling costs more than taking them apart."""
+def _traffic_of(piece: StreamPiece, line_bytes: int, details: Detail, drops_repeats: bool) -> Iterator[Traffic]:
+    if isinstance(piece, np.ndarray) and not details & _MORE_THAN_LINES:
+        is_narrow = piece.view(np.uint64).max(initial=0) < 1 << 31
+        yield Traffic(Touches(_lines(piece.astype(np.int32) if is_narrow else piece, line_bytes)))
+    elif isinstance(piece, Runs) and not piece.flushes and not piece.may_straddle(line_bytes).any():
+        traffic = _traffic_of_runs(piece, line_bytes, details)
+        yield _without_repeats(traffic) if drops_repeats else traffic
+    else:
+        chunk = _as_chunk(piece)
+        for part in chunk.split_at_flushes() if chunk.flushes else [chunk]:
+            if isinstance(part, Flush):
+                yield Traffic(flush=part)
+            else:
+                yield from _traffic_of_chunk(part, line_bytes, details)
+
+
+def _lines(addresses: Array, line_bytes: int) -> Array:
+    """Is `line_of` for addresses that may have been narrowed to 32 bits, which halves all later work."""
+    if addresses.dtype != np.int32:
+        return line_of(addresses, line_bytes)
+    return addresses >> (line_bytes.bit_length() - 1) if line_bytes.bit_count() == 1 else addresses // line_bytes
+
+
+def _traffic_of_runs(runs: Runs, line_bytes: int, details: Detail) -> Traffic:
+    """Unrolls only the fields that are needed, of runs in which each access keeps to one line."""
+    lowest, highest = runs.extremes
+    is_narrow = lowest.min(initial=0) >= 0 and highest.max(initial=0) < 1 << 31
+    (address,) = runs.unrolled(ADDRESS, dtype=np.int32 if is_narrow else np.int64)
+    touches = Touches(_lines(address, line_bytes), runs.weights())
+    if not details & _MORE_THAN_LINES:
+        return Traffic(touches, dropped=runs.dropped)
+    # One narrow column holds both the site and the direction, since unrolling costs more than taking them apart.
     table = runs.table.copy()
-    table[SITE] += table[SITE] + table[IS_STORE]
-    both = Runs(table).columns(SITE, dtype=np.min_scalar_type(-1 - int(table[SITE].max(initial=0))).type)[0]
-    return both >> 1, (both & 1).astype(bool)
+    table[SITE] = 2 * table[SITE] + table[IS_STORE]
+    (both,) = Runs(table).unrolled(SITE, dtype=np.min_scalar_type(-1 - int(table[SITE].max(initial=0))).type)
+    if Detail.SOURCES in details:
+        touches = replace(touches, address=address, site=both >> 1)
+    return _with_stores(touches, (both & 1).astype(bool), runs.dropped, details)
+
+
+def _traffic_of_chunk(chunk: Chunk, line_bytes: int, details: Detail) -> Iterator[Traffic]:
+    dropped = chunk.dropped
+    for lines, accesses in split_into_lines(chunk.address, chunk.size, line_bytes):
+        parts = chunk[accesses]
+        touches = Touches(lines, 1 if parts.weight is None else parts.weight)
+        if Detail.SOURCES in details:
+            address = parts.address
+            if not isinstance(accesses, slice):  # an access asks for its later lines from their first byte
+                address = np.where(lines == line_of(address, line_bytes), address, lines * line_bytes)
+            touches = replace(touches, address=address, site=parts.site)
+        if Detail.IDENTITY in details:
+            assert parts.position is not None and parts.thread is not None
+            touches = replace(touches, access=parts.position, thread=parts.thread)
+        yield _with_stores(touches, parts.is_store, dropped, details)
+        dropped = 0
+
+
+def _with_stores(touches: Touches, is_store: Array, dropped: int, details: Detail) -> Traffic:
+    if Detail.WRITE_BACKS not in details:
+        return Traffic(touches, dropped=dropped)
+    stores = np.flatnonzero(is_store)
+    return Traffic(touches, touches.writes_by(stores, touches.lines.take(stores)), stores + 1, dropped)
+
+
+def _without_repeats(loads: Traffic) -> Traffic:
+    """Drops the touches of the line that was just touched, which hit and change nothing, if there are many."""
+    is_new = run_heads(loads.touches.lines)
+    if 8 * np.count_nonzero(is_new) > 7 * len(is_new):
+        return loads
+    kept = loads.touches.take(np.flatnonzero(is_new))
+    return Traffic(kept, dropped=loads.dropped + loads.touches.count - kept.count)
+
+
+def traffic_below(events: LevelEvents, line_bytes: int, next_line_bytes: int) -> Traffic:
+    """Returns what a level's misses and write-backs ask of the next level, whose lines may have another size."""
+    touches, writes = events.misses, events.write_backs
+    write_times = events.write_back_times
+    if next_line_bytes % line_bytes:
+        touches, origins = _split(touches, line_bytes, next_line_bytes)
+        writes, write_origins = _split(writes, line_bytes, next_line_bytes)
+        write_times = np.searchsorted(origins, write_times.take(write_origins))
+    elif next_line_bytes > line_bytes:
+        touches = replace(touches, lines=touches.lines // (next_line_bytes // line_bytes))
+        writes = replace(writes, lines=writes.lines // (next_line_bytes // line_bytes))
+    return Traffic(touches, writes, write_times, flush=events.asked.flush)
+
+
+def _split(touches: Touches, line_bytes: int, new_line_bytes: int) -> tuple[Touches, Ints]:
+    """Returns a touch for each new line that an old one overlaps, and the position of the old touch behind each."""
+    starts = touches.lines.astype(np.int64) * line_bytes
+    first, counts = lines_spanned(starts, line_bytes, new_line_bytes)
+    origins = np.repeat(np.arange(len(touches)), counts)
+    parts = replace(touches.take(origins), lines=ranges(first, counts))
+    if len(parts.address):
+        parts = replace(parts, address=np.maximum(parts.lines * new_line_bytes, starts.take(origins)))
+    return parts, origins
 
 
 def joined(stream: Iterable[Traffic]) -> Iterator[Traffic]:
-    """Each stretch costs a fixed time, so small ones are joined."""
-    held: list[Traffic] = []
-    count = 0
-    for traffic in stream:
-        if traffic.flush:
-            if count:
-                yield _join(held)
-            yield traffic
-            held, count = [], 0
-            continue
-        held.append(traffic)
-        if (count := count + len(traffic.lines) + len(traffic.writes.lines)) >= 3 * CHUNK_ACCESSES // 2:
-            yield _join(held)
-            held, count = [], 0
-        elif len(held) > 64:
-            held = [_join(held)]
-    if count:
-        yield _join(held)
+    """Joins the short stretches that a level with few misses passes on, since each costs a fixed time."""
 
+    def size_of(traffic: Traffic) -> int:
+        return max(len(traffic.touches) + len(traffic.writes), _LEAST_COUNTED)
 
-def _join(parts: Sequence[Traffic]) -> Traffic:
-    if len(parts) == 1:
-        return parts[0]
-    offsets = starts_of(np.array([len(part.lines) for part in parts])).tolist()
-    return Traffic(
-        np.concatenate([part.lines for part in parts]),
-        np.concatenate([part.address for part in parts]),
-        np.concatenate([part.site for part in parts]),
-        _joined_weights(parts),
-        Writes.join([part.writes for part in parts], offsets),
-    )
-
-
-def _joined_weights(parts: Sequence[Traffic | Writes]) -> Weights:
-    parts = [part for part in parts if len(part.lines)]
-    constants = {part.weights if isinstance(part.weights, int) else None for part in parts}
-    if len(constants) > 1 or None in constants:
-        return np.concatenate([np.broadcast_to(part.weights, len(part.lines)) for part in parts])
-    return next(iter(constants), None) or 1
+    for has_flush, stretches in groupby(stream, lambda traffic: traffic.flush is not None):
+        if has_flush:
+            yield from stretches
+        else:
+            yield from map(Traffic.join, batches(stretches, size_of, _LEAST_JOINED))

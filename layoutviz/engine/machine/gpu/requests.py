@@ -1,17 +1,18 @@
-"""Cuts a trace into requests: one warp running one access, with at least one active lane."""
+"""Cuts a trace into requests, and sums them by site. A request is one warp running one access, on its active lanes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 
-from layoutviz.engine.machine.gpu.banks import Words, passes, words_asked
-from layoutviz.engine.machine.gpu.sectors import Coalesced
-from layoutviz.engine.numpy_helpers import Ints, run_heads
+from layoutviz.engine.machine.gpu.memories import BankPasses, BankWords, Coalesced, passes, words_asked
+from layoutviz.engine.numpy_helpers import Ints, positions_by_key, run_heads
 from layoutviz.engine.streams.chunk import Chunk, Steps
 from layoutviz.targets.gpu import Gpu
+from layoutviz.targets.model import Target
 
 # Where a request goes. Constant memory counts as global, and region memory as local.
 MEMORIES = ("global", "local", "private")
@@ -39,46 +40,120 @@ class Requests:
 
 @dataclass(frozen=True)
 class Warps:
+    """The request model of a GPU, fitted to one trace."""
+
     gpu: Gpu
     line: int  # of the first cache level
     memory_of: Callable[[Chunk], Ints]  # for each access
     widths: Ints  # for each site: the most bytes of local memory that one machine instruction moves for it
 
     def requests(self, steps: Steps, memory: Ints | None = None) -> Requests:
-        memory = self.memory_of(steps.accesses) if memory is None else memory
+        """Cuts steps into requests. `memory` says where each access goes, in place of `memory_of`."""
+        if memory is None:
+            memory = self.memory_of(steps.accesses)
         begins = steps.begins | run_heads(steps.lane // self.gpu.lanes)
         if (run_heads(memory) & ~begins).any():  # through a generic pointer, one warp's lanes go to several memories
             order = np.lexsort((memory, np.cumsum(begins)))
             steps, memory = steps.reordered(order), memory[order]
         begins |= run_heads(memory)
-        accesses, first, request = steps.accesses, np.flatnonzero(begins), np.cumsum(begins) - 1
+        accesses = steps.accesses
+        first, request = np.flatnonzero(begins), np.cumsum(begins) - 1
         size, units, ideal, degree = np.zeros((4, len(first)), np.int64)
         traffic = accesses[:0]
         for kind in (GLOBAL, LOCAL):
-            if len(at := np.flatnonzero(memory == kind)):
-                joined = Coalesced(request.take(at), accesses.address.take(at), accesses.size.take(at))
-                size[joined.request] = joined.bytes
-                if kind == GLOBAL:
-                    units[joined.request] = joined.count(self.gpu.sector)
-                    ideal[joined.request] = -(-size[joined.request] // self.gpu.sector)
-                    address, asking = joined.touches(self.line)
-                    site, is_store = accesses.site.take(at.take(asking)), accesses.is_store.take(at.take(asking))
-                    traffic = Chunk(address, np.ones_like(address), is_store, site)
-                else:
-                    self._banks(steps, request, at, (units, ideal, degree))
+            at = np.flatnonzero(memory == kind)
+            if not len(at):
+                continue
+            joined = Coalesced(request.take(at), accesses.address.take(at), accesses.size.take(at))
+            size[joined.request] = joined.bytes
+            if kind == GLOBAL:
+                units[joined.request] = joined.count(self.gpu.sector)
+                ideal[joined.request] = -(-size[joined.request] // self.gpu.sector)
+                address, asking = joined.touches(self.line)
+                asking = at.take(asking)
+                traffic = Chunk(address, np.ones_like(address), accesses.is_store[asking], accesses.site[asking])
+            else:
+                for banked in self._bank_passes(steps, request, at):
+                    units[banked.request], ideal[banked.request] = banked.wavefronts, banked.ideal
+                    degree[banked.request] = banked.degree
         lanes = np.diff(first, append=len(request))
         return Requests(steps, first, lanes, accesses.site[first], memory[first], size, units, ideal, degree, traffic)
 
-    def _banks(self, steps: Steps, request: Ints, local: Ints, results: tuple[Ints, Ints, Ints]) -> None:
+    def _bank_passes(self, steps: Steps, request: Ints, local: Ints) -> Iterator[BankPasses]:
+        """Yields the passes of the accesses to local memory, for one width and direction at a time."""
         kinds = 2 * self.widths.take(steps.accesses.site.take(local)) + steps.accesses.is_store.take(local)
         for kind in np.flatnonzero(np.bincount(kinds)).tolist():
             at = local[kinds == kind]
-            found = passes(self.words(steps, at, request.take(at)), bool(kind % 2), self.gpu.banks)
-            for column, values in zip(results, (found.wavefronts, found.ideal, found.degree), strict=True):
-                column[found.request] = values
+            yield passes(self.words(steps, at, request.take(at)), bool(kind % 2), self.gpu.banks)
 
-    def words(self, steps: Steps, at: Ints, request: Ints) -> Words:
-        """For the accesses `at`, which must have one width and direction."""
-        own, lane = steps.accesses[at], steps.lane.take(at) % self.gpu.lanes
-        width, is_store = int(self.widths[own.site[0]]), bool(own.is_store[0])
-        return words_asked(request, lane, own.address, own.size, width, is_store, self.gpu.banks)
+    def words(self, steps: Steps, at: Ints, request: Ints) -> BankWords:
+        """Returns the words that the accesses `at` ask for. They must have one width and direction."""
+        accesses, lane = steps.accesses[at], steps.lane.take(at) % self.gpu.lanes
+        width, is_store = int(self.widths[accesses.site[0]]), bool(accesses.is_store[0])
+        return words_asked(request, lane, accesses.address, accesses.size, width, is_store, self.gpu.banks)
+
+
+@dataclass
+class SiteRequests:
+    """Sums over the requests of one site to one memory, with the fields of `Requests`."""
+
+    SUMS: ClassVar = ("requests", "lanes", "bytes", "units", "ideal")
+
+    requests: int = 0
+    lanes: int = 0
+    bytes: int = 0
+    units: int = 0
+    ideal: int = 0
+    degree: int = 0  # the highest
+    worst: int = 0  # the number of the first request that is furthest above its ideal
+    worst_excess: int = -1
+    lane_stride: int | None = None  # in that request, the usual bytes from one lane to the next
+    size: int = 0  # of one lane's access there
+
+
+@dataclass
+class Totals:
+    """Sums over the requests of a run."""
+
+    requests: int = 0
+    by_site: dict[tuple[int, int], SiteRequests] = field(default_factory=dict)  # by site and memory
+
+    def traffic(self, stream: Iterable[Requests]) -> Iterator[Chunk]:
+        """Counts the requests on their way to the caches."""
+        for requests in stream:
+            self.add(requests)
+            yield requests.traffic
+
+    def add(self, requests: Requests) -> None:
+        keys = requests.site * len(MEMORIES) + requests.memory
+        for of_site in positions_by_key(keys):
+            sums = self.by_site.setdefault(divmod(int(keys[of_site[0]]), len(MEMORIES)), SiteRequests())
+            sums.requests += len(of_site)
+            for name in sums.SUMS[1:]:
+                setattr(sums, name, getattr(sums, name) + int(getattr(requests, name)[of_site].sum()))
+            sums.degree = max(sums.degree, int(requests.degree[of_site].max()))
+            excess = requests.units[of_site] - requests.ideal[of_site]
+            if excess.max() > sums.worst_excess:
+                worst = int(of_site[excess.argmax()])
+                sums.worst, sums.worst_excess = self.requests + worst, int(excess.max())
+                sums.lane_stride = _lane_stride(requests, worst)
+                sums.size = int(requests.steps.accesses.size[requests.first[worst]])
+        self.requests += len(requests)
+
+    def total(self, memory: int, name: str) -> int:
+        """Returns one of `SiteRequests.SUMS` for all the requests to one memory."""
+        return sum(getattr(sums, name) for (_, asked), sums in self.by_site.items() if asked == memory)
+
+    def cycles(self, target: Target) -> int:
+        """Returns rough cycles: one for each request, each pass through the banks, and each line's worth of sectors."""
+        assert target.gpu
+        moved = self.total(GLOBAL, "units") * target.gpu.sector // target.caches[0].line
+        return self.requests + self.total(LOCAL, "units") + moved
+
+
+def _lane_stride(requests: Requests, number: int) -> int | None:
+    """Returns the bytes from one lane to the next in that request, if most neighbours agree."""
+    lanes = requests.steps[requests.first[number] : requests.first[number] + requests.lanes[number]]
+    steps = np.diff(lanes.accesses.address)[np.diff(lanes.lane) == 1]
+    values, counts = np.unique(steps, return_counts=True)
+    return int(values[counts.argmax()]) if len(steps) and 2 * counts.max() > len(steps) else None

@@ -1,1 +1,1 @@
-"""What can be learnt by watching a run: counts, victims, occupancy and stalls."""
+"""Observers: what can be learnt by watching a level, such as counts, victims and occupancy."""

@@ -1,77 +1,169 @@
-"""How a series moves the lines of a cache: after how many copies all falls on the same sets again, and where to."""
+"""Skips the periods of a series, once one of them has left the caches as it found them but for its own move.
+
+A period is a number of copies after which each array has moved by whole lines, and all by the same number of sets. An
+LRU cache treats all lines alike, and all sets. So each later period then counts the same, and moves the state on in
+the same way. Morelli and Reineke call this warping (PLDI 2022).
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import gcd, lcm
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.numpy_helpers import Array, Ints, run_heads
-from layoutviz.engine.streams.runs import ADDRESS, SITE, SIZE, STRIDE, TRIPS
-from layoutviz.engine.streams.series import Series
+from layoutviz.engine.streams.runs import SITE, SIZE
+from layoutviz.engine.streams.series import Folded, Series
+from layoutviz.targets.model import CacheLevel
+
+SHORTEST_SERIES = 2_000_000  # accesses
+_SHORTEST_PERIOD = 60_000
+_FEWEST_PERIODS = 4
 
 
-@dataclass(frozen=True)
-class Region:
-    """The bytes that some accesses reach in all copies."""
+class MovingRegion(NamedTuple):
+    """The bytes that some accesses of a series reach in all its copies."""
 
     low: int
     high: int  # the last
-    shift: int
+    shift: int  # from one copy to the next
 
 
-def regions_of(series: Series) -> list[Region]:
-    """One for each site and shift, ascending."""
+def regions_of(series: Series) -> list[MovingRegion]:
+    """Returns a region for each site and shift, ascending."""
     table, shifts = series.body.table, series.shifts
-    moves = (table[TRIPS] - 1) * table[STRIDE], (series.copies - 1) * shifts
-    lows = table[ADDRESS] + sum(np.minimum(move, 0) for move in moves)
-    highs = table[ADDRESS] + sum(np.maximum(move, 0) for move in moves) + table[SIZE] - 1
+    lows, highs = series.body.extremes
+    lows += np.minimum((series.copies - 1) * shifts, 0)
+    highs += np.maximum((series.copies - 1) * shifts, 0) + table[SIZE] - 1
     order = np.lexsort((shifts, table[SITE]))
     heads = np.flatnonzero(run_heads(shifts.take(order)) | run_heads(table[SITE].take(order)))
     columns = np.minimum.reduceat(lows[order], heads), np.maximum.reduceat(highs[order], heads), shifts[order[heads]]
-    return [Region(*own) for own in sorted(zip(*(column.tolist() for column in columns), strict=True))]
+    return sorted(MovingRegion(*row) for row in np.column_stack(columns).tolist())
 
 
-def merged(regions: Sequence[Region], line: int) -> list[Region] | None:
-    """Those that share a line become one. None if two of them move apart, so that no period can exist."""
-    found: list[Region] = []
+def merged(regions: Sequence[MovingRegion], line_bytes: int) -> list[MovingRegion] | None:
+    """Joins the regions that share a line. Returns None if two of those move apart, so that no period can exist."""
+    result: list[MovingRegion] = []
     for region in regions:
         if region.low < 0:
             return None
-        if not found or region.low // line > found[-1].high // line:
-            found.append(region)
-        elif region.shift == found[-1].shift:
-            found[-1] = Region(found[-1].low, max(found[-1].high, region.high), region.shift)
+        if not result or region.low // line_bytes > result[-1].high // line_bytes:
+            result.append(region)
+        elif region.shift == result[-1].shift:
+            result[-1] = result[-1]._replace(high=max(result[-1].high, region.high))
         else:
             return None
-    return found
+    return result
 
 
-def period_of(shifts: Sequence[int], line: int, way: int) -> int:
-    """The copies after which each shift adds up to whole lines, and any two differ by whole ways."""
+def period_of(regions: Sequence[MovingRegion], line_bytes: int, way_bytes: int) -> int:
+    """Returns the copies after which each region has moved by whole lines, and any two differ by whole ways."""
+    shifts = [region.shift for region in regions]
     apart = gcd(*(shift - shifts[0] for shift in shifts))
-    return lcm(line // gcd(line, *shifts), way // gcd(way, apart))
+    return lcm(line_bytes // gcd(line_bytes, *shifts), way_bytes // gcd(way_bytes, apart))
 
 
-class Move:
+class PeriodMove:
     """What one period does to lines of one size. A line outside every region stays where it is."""
 
-    def __init__(self, regions: Sequence[Region], period: int, line: int) -> None:
-        self._edges = np.array([edge for own in regions for edge in (own.low // line, own.high // line + 1)])
-        self._steps = np.array([0, *(step for own in regions for step in (own.shift * period // line, 0))])
-        self.turn = int(self._steps[1])  # how far the sets turn: the same for all regions
+    def __init__(self, regions: Sequence[MovingRegion], period: int, line_bytes: int) -> None:
+        self._edges = np.ravel([(region.low // line_bytes, region.high // line_bytes + 1) for region in regions])
+        self._steps = np.zeros(len(self._edges) + 1, np.int64)  # in lines; the gaps between regions have even places
+        self._steps[1::2] = [region.shift * period // line_bytes for region in regions]
 
     def _region(self, lines: Array) -> Ints:
         return np.searchsorted(self._edges, lines, side="right")
 
     def steps(self, lines: Array) -> Ints:
+        """Returns by how many lines each line moves in one period."""
         return self._steps.take(self._region(lines))
 
     def of(self, lines: Array, periods: int = 1) -> Ints:
-        moved: Ints = lines + periods * self.steps(lines)
-        return moved
+        """Returns where each line is after so many periods."""
+        return np.asarray(lines + periods * self.steps(lines))
 
     def keeps_within_regions(self, lines: Array, periods: int) -> bool:
         return np.array_equal(self._region(lines), self._region(self.of(lines, periods)))
+
+    def turned(self, by_way_and_set: Array, periods: int) -> Array:
+        """Moves what is known of each line to the line's new set. All regions move by the same number of sets."""
+        return np.roll(by_way_and_set, int(self._steps[1]) * periods % by_way_and_set.shape[1], axis=1)
+
+    def contents(self, lines: Array, periods: int) -> Array:
+        """Returns what a level that holds `lines`, by way and set, will hold after so many periods."""
+        moved = self.turned(self.of(lines, periods), periods)
+        return moved.astype(lines.dtype) if moved.max(initial=0) < 1 << 31 else moved
+
+
+class Periodic(Protocol):
+    """A level or an observer, whose state can be moved on over periods that are not run."""
+
+    geometry: CacheLevel
+
+    def mark(self) -> Any:
+        """Returns its state, as a period begins."""
+
+    def repeats(self, mark: Any, move: PeriodMove, most: int) -> int:
+        """Returns for how many further periods, up to `most`, it is sure to do as it has done since `mark`."""
+
+    def skip(self, mark: Any, move: PeriodMove, periods: int) -> None:
+        """Takes on the state that it would have after so many periods more like the one since `mark`."""
+
+
+@dataclass(frozen=True)
+class PeriodPlan:
+    """A series in which periods may be skipped."""
+
+    series: Series
+    regions: list[MovingRegion]
+    period: int  # copies
+
+
+def plan_for(piece: Folded, levels: Sequence[CacheLevel], objects: AddressMap | None) -> PeriodPlan | None:
+    """Returns a plan if the piece is a long series of several periods. With `objects`, each access must keep to one."""
+    if not isinstance(piece, Series) or len(piece) < SHORTEST_SERIES or not piece.shifts.any():
+        return None
+    reached = regions_of(piece)
+    if objects and any(objects.sole_owner(region.low, region.high) is None for region in reached):
+        return None
+    regions = merged(reached, levels[-1].line)
+    if not regions:
+        return None
+    period = period_of(regions, levels[-1].line, lcm(*(level.sets * level.line for level in levels)))
+    period *= -(-_SHORTEST_PERIOD // (period * len(piece.body)))
+    return PeriodPlan(piece, regions, period) if _FEWEST_PERIODS * period <= piece.copies else None
+
+
+def run_plan(plan: PeriodPlan, periodic: Sequence[Periodic], run: Callable[[list[Series]], None]) -> int:
+    """Runs the series but for the periods that can be skipped, and returns the accesses that those stand for."""
+    series, period = plan.series, plan.period
+    moves = [PeriodMove(plan.regions, period, part.geometry.line) for part in periodic]
+    done = skipped = 0  # copies
+
+    def run_copies(copies: int) -> None:
+        nonlocal done
+        if copies:
+            run([series.part(done, copies)])
+            done += copies
+
+    warm_up = (series.copies - 2) % period + 2  # so that whole periods are left
+    while series.copies - done - warm_up >= 2 * period:
+        run_copies(warm_up)
+        marked = [(part, part.mark(), move) for part, move in zip(periodic, moves, strict=True)]
+        run_copies(period)
+        periods = (series.copies - done) // period
+        for part, mark, move in marked:
+            periods = part.repeats(mark, move, periods)
+            if not periods:
+                break
+        else:
+            for part, mark, move in marked:
+                part.skip(mark, move, periods)
+        done, skipped = done + periods * period, skipped + periods * period
+        warm_up = (done - skipped) // (2 * period) * period  # looking costs time too, so it grows rarer
+    run_copies(series.copies - done)
+    return skipped * series.body.weighted_length

@@ -14,37 +14,37 @@ _FEWEST_COPIES, _TRIPS_IN_A_COPY = 8, 1 << 12
 _MIXER = -0x61C8864680B583EB  # odd, so that multiplying by it loses no bits
 
 
-def refolded(runs: Runs, least: int) -> Iterator[Folded]:
-    """The same accesses, with series wherever one of at least `least` accesses is found."""
-    if len(runs) < least:
-        yield from [runs] * bool(runs.rows)
+def refolded(piece: Folded, least: int) -> Iterator[Folded]:
+    """Yields the same accesses, with a series wherever one of at least `least` accesses is found."""
+    if isinstance(piece, Series) or len(piece) < least:
+        if len(piece):
+            yield piece
         return
-    table, heads = runs.table, runs.heads
-    lengths = table[TRIPS].take(heads) * table[WIDTH].take(heads)
-    head = int(heads[lengths.argmax()])
-    if found := _periodic_rows(runs, least):
-        start, series = found
-        end = start + series.copies * series.body.rows
-        middle: list[Folded] = [series]
-    elif lengths.max() >= least and table[TRIPS, head] >= _FEWEST_COPIES * _TRIPS_IN_A_COPY:
-        start, end = head, head + int(table[WIDTH, head])
-        middle = _cut_up(Runs(table[:, start:end]))
-    else:
-        yield runs
+    found = _periodic_rows(piece, least) or _long_loop(piece, least)
+    if found is None:
+        yield piece
         return
-    yield from refolded(Runs(table[:, :start]), least)
-    yield from middle
-    yield from refolded(Runs(table[:, end:]), least)
+    rows, replacement = found
+    yield from refolded(Runs(piece.table[:, : rows.start]), least)
+    yield from filter(len, replacement)
+    yield from refolded(Runs(piece.table[:, rows.stop :]), least)
 
 
-def _cut_up(run: Runs) -> list[Folded]:
-    body = run[: _TRIPS_IN_A_COPY * run.rows]
-    series = Series(body, run.table[STRIDE] * _TRIPS_IN_A_COPY, len(run) // len(body))
-    return [series, run[len(series) :]] if len(series) < len(run) else [series]
+def _long_loop(runs: Runs, least: int) -> tuple[range, list[Folded]] | None:
+    """Returns the rows of the longest run, and a series of equal parts of it with the trips that are left over."""
+    lengths = np.diff(runs.edges)
+    head = int(runs.heads[lengths.argmax()])
+    if lengths.max() < least or runs.table[TRIPS, head] < _FEWEST_COPIES * _TRIPS_IN_A_COPY:
+        return None
+    end = head + int(runs.table[WIDTH, head])
+    loop = Runs(runs.table[:, head:end])
+    body = loop[: _TRIPS_IN_A_COPY * loop.rows]
+    series = Series(body, loop.table[STRIDE] * _TRIPS_IN_A_COPY, len(loop) // len(body))
+    return range(head, end), [series, loop[len(series) :]]
 
 
 def _keys(table: Ints) -> Ints:
-    """A hash of each row, with its distance from its site's last row in place of its address."""
+    """Returns a hash of each row, with its distance from its site's last row in place of its address."""
     order = stable_order(table[SITE])
     keys = np.empty(len(order), np.int64)
     keys[order] = np.diff(table[ADDRESS].take(order), prepend=0)
@@ -53,26 +53,30 @@ def _keys(table: Ints) -> Ints:
     return keys
 
 
-def _periodic_rows(runs: Runs, least: int) -> tuple[int, Series] | None:
-    """A series and its first row. The rarest kind of row that recurs gives the period of the outermost loop."""
+def _periodic_rows(runs: Runs, least: int) -> tuple[range, list[Folded]] | None:
+    """Returns rows that are a series, and that series. The rarest kind of row that recurs gives the period."""
     table = runs.table
     keys = _keys(table)
     kinds, counts = np.unique(keys, return_counts=True)
-    if not (recurring := np.flatnonzero(counts >= _FEWEST_COPIES)).size:
+    recurring = np.flatnonzero(counts >= _FEWEST_COPIES)
+    if not len(recurring):
         return None
-    period = int(np.median(np.diff(np.flatnonzero(keys == kinds[recurring[counts[recurring].argmin()]]))))
+    rarest = kinds[recurring[counts[recurring].argmin()]]
+    period = int(np.median(np.diff(np.flatnonzero(keys == rarest))))
     same = keys[period:] == keys[:-period]
     edges = np.flatnonzero(np.append(run_heads(same), True))
     longest = int((np.diff(edges) * same[edges[:-1]]).argmax())
-    bounds = np.append(runs.heads, runs.rows)
-    start = int(bounds[np.searchsorted(bounds, edges[longest])])
+    run_bounds = np.append(runs.heads, runs.rows)
+    start = int(run_bounds[np.searchsorted(run_bounds, edges[longest])])
     copies = (int(edges[longest + 1]) + period - start) // period
-    copies -= start + copies * period not in bounds
+    if start + copies * period not in run_bounds:
+        copies -= 1
     if copies < _FEWEST_COPIES:
         return None
-    rows = table[:, start : start + copies * period].reshape(len(table), copies, period)
+    end = start + copies * period
+    rows = table[:, start:end].reshape(len(table), copies, period)
     shifts = np.diff(rows[ADDRESS], axis=0)
     if (shifts != shifts[0]).any() or (rows[ADDRESS + 1 :] != rows[ADDRESS + 1 :, :1]).any():
         return None
     series = Series(Runs(rows[:, 0]), shifts[0], copies)
-    return (start, series) if len(series) >= least else None
+    return (range(start, end), [series]) if len(series) >= least else None

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.machine.observers.probe import ACCESSES, CONFLICTS, MISSES
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.heatmap import ColourKey, averaged, reduced
 from layoutviz.gui.views.class_bar import class_legend
@@ -22,15 +21,11 @@ from layoutviz.gui.widgets.palette import (
 )
 from layoutviz.study.reports.report import LevelReport
 from layoutviz.study.views.arrays.array_colours import line_name
+from layoutviz.study.views.sets.colourings import CONFLICTS, OCCUPANCY, OWNER, colouring_named
 from layoutviz.study.views.sets.set_map import SetMap
-from layoutviz.study.views.sets.sets_picture import CLASS, OCCUPANCY, OWNER, SetsPicture
+from layoutviz.study.views.sets.sets_picture import SetsPicture
 from layoutviz.units import counted
 
-# What a cell counts in each colouring.
-_NOUNS = {
-    OCCUPANCY: "avoidable miss", ACCESSES: "access", MISSES: "miss", CONFLICTS: "conflict miss", OWNER: "access",
-    CLASS: "access",
-}  # fmt: skip
 _STRETCHES = (1, 2, 4, 8)  # of the scale's orange part
 _CLEARLY_FEWER = 0.6
 _PALEST_BAR = 0.4  # of a heavy loss
@@ -40,12 +35,13 @@ _WORTH_A_MENTION = 0.02  # of the misses, where no sample met them
 
 
 def set_totals(data: SetMap) -> Array:
+    """Returns the sum of each row."""
     totals: Array = data.cells.sum(axis=1, dtype=np.float64)
     return totals
 
 
 def object_at(data: SetMap, row: int) -> str:
-    """On the map of a level with one set."""
+    """Returns the name of the object that a row shows, on the map of a level with one set."""
     share = (row + 0.5) / len(data.cells)
     return next((name for name, start in reversed(data.objects) if start <= share), "")
 
@@ -60,6 +56,8 @@ def _rows_named(data: SetMap, rows: range) -> str:
 
 @dataclass(frozen=True)
 class Look:
+    """The scales that both sides of a picture share, and the colours and words that follow from them."""
+
     colouring: str
     legend: tuple[str, ...] | None
     only: str | None
@@ -95,23 +93,23 @@ class Look:
 
     @property
     def shows_losses(self) -> bool:
-        """Only these colourings may use the alarm colours."""
+        """Whether the colouring counts avoidable misses. Only such a one may use the alarm colours."""
         return self.colouring in (OCCUPANCY, CONFLICTS)
 
     @property
     def plural(self) -> str:
-        return counted(2, _NOUNS[self.colouring]).removeprefix("2 ")
+        return counted(2, colouring_named(self.colouring).noun).removeprefix("2 ")
 
     def counted(self, data: SetMap, count: float) -> str:
-        return ("about " if data.coverage else "") + counted(round(count), _NOUNS[self.colouring])
+        return ("about " if data.coverage else "") + counted(round(count), colouring_named(self.colouring).noun)
 
     def loss(self, data: SetMap, misses: Array, columns: int = 1) -> Array:
-        """A row's misses in so many columns, as a share of the accesses that it would get if all rows got as many."""
+        """Returns a row's misses in so many columns, as a share of the accesses that it would get if all were even."""
         accesses = columns * data.grid.window * self.accesses / max(data.grid.accesses, 1)
         return misses * (_rows_of_level(data) / max(accesses, 1))
 
     def pixels(self, data: SetMap, rows: int, columns: int) -> Array:
-        """So many rows and columns share each."""
+        """Returns the map's colours, with so many rows and columns in each pixel."""
         if self.shows_losses:
             ways_share = np.zeros(1)
             if self.colouring == OCCUPANCY:
@@ -129,7 +127,7 @@ class Look:
         return CLASS_TABLE.take(leader, axis=0)
 
     def bars(self, data: SetMap, rows: int) -> tuple[Array, Array]:
-        """The lengths from 0 to 1, and the colours. Both sides have one linear scale, so the area is the total."""
+        """Returns the bars' lengths, from 0 to 1, and colours. Both sides have one linear scale, so area is total."""
         totals = averaged(set_totals(data)[:, None], rows, 1)[:, 0]
         lengths = np.minimum(totals * (_rows_of_level(data) / self.longest_bar), 1)
         if not self.shows_losses:
@@ -138,7 +136,7 @@ class Look:
         return lengths, OCCUPANCY_COLOURS[occupancy_index(np.zeros(1), loss, self.heavy_loss)]
 
     def title(self, data: SetMap, reported: LevelReport) -> str:
-        """`reported` has the level's counts in the whole run."""
+        """Returns the words above one side. `reported` has the level's counts in the whole run."""
         total = float(data.cells.sum(dtype=np.float64))
         if self.colouring == OCCUPANCY and data.grid.is_whole and not self.only:
             parts = [_avoidable(reported, is_estimate=reported.is_estimated or data.is_partial)]
@@ -151,7 +149,7 @@ class Look:
 
     @staticmethod
     def caveat(data: SetMap) -> str:
-        """How the map falls short of the exact one; empty if it does not."""
+        """Says how the map falls short of the exact one, if it does."""
         if not data.coverage:
             return ""
         is_worth_it = data.unplaced > _WORTH_A_MENTION * float(data.cells.sum(dtype=np.float64))
@@ -182,9 +180,7 @@ class Look:
             colours[: occupancy_index(np.zeros(1), np.zeros(1))[0]] = 255
             key.show_bar(colours, ticks, f"conflict misses, {share}")
             return
-        marks = {
-            level.ways: counted(level.ways, room),
-        }
+        marks = {level.ways: counted(level.ways, room)}
         marks.setdefault(max(level.ways // 4, 1), "")
         places = occupancy_index(np.array(list(marks)) / level.ways, np.zeros(1)).tolist()
         ticks += [(at, text or str(ways)) for at, (ways, text) in zip(places, marks.items(), strict=True)]
@@ -197,7 +193,7 @@ class Look:
         return f"{self.counted(data, total)} in {_rows_named(data, rows)}"
 
     def cell_text(self, data: SetMap, rows: range, columns: range) -> str:
-        """Of the cells that are drawn as one."""
+        """Describes some cells that are drawn as one."""
         block = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
         text = f"{self.counted(data, float(data.cells[block].sum()))} in {_rows_named(data, rows)}"
         if self.colouring == OCCUPANCY:
@@ -214,12 +210,12 @@ class Look:
 
 
 def _rows_of_level(data: SetMap) -> float:
-    """How many rows the whole level would take."""
+    """Returns how many rows the whole level would take."""
     return data.grid.level.sets / data.grid.sets_per_row if data.grid.level.sets > 1 else len(data.cells)
 
 
 def _in_few_rows(cells: Array) -> Array:
-    """About as they are drawn; one hot set among thousands must not decide a scale."""
+    """Averages the rows about as they are drawn, since one hot set among thousands must not decide a scale."""
     return averaged(cells, -(-len(cells) // _ROWS_THAT_SET_A_SCALE), 1)
 
 

@@ -8,12 +8,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.touches import touches
-from layoutviz.engine.machine.observers.probe import MISSES, Probe
+from layoutviz.engine.machine.events import Detail, LevelEvents, Listener
+from layoutviz.engine.machine.indexing import split_into_lines
+from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, run_heads
 from layoutviz.engine.progress import begin
 from layoutviz.engine.streams.chunk import Chunk, stretch
-from layoutviz.engine.streams.runs import ADDRESS, SIZE, STRIDE, TRIPS, WIDTH, Runs, in_pieces
+from layoutviz.engine.streams.runs import SIZE, WIDTH, Runs, in_pieces
 from layoutviz.engine.streams.series import between
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.selection import SiteBits, mark
@@ -25,11 +26,15 @@ MOST_ACCESSES = 36_000_000  # enough to copy an array of 4,096 by 4,096
 _MOST_ROWS = 200_000  # of runs
 _MOST_UNROLLED = 4_000_000  # accesses of a trace that has no runs
 _PIECE = 1 << 18
-_WORTH_KEEPING, _LARGEST_KEPT_PLANE, _KEPT_BYTES = 300_000, 18_000_000, 256 << 20  # accesses, elements
+_WORTH_KEEPING = 300_000  # accesses
+_LARGEST_KEPT_PLANE = 18_000_000  # elements
+_KEPT_BYTES = 256 << 20
 
 
 @dataclass(frozen=True)
-class Log:
+class ElementLog:
+    """A value for each cell of an array's grid."""
+
     values: Array
     seen: int  # from so many of the run's first accesses
 
@@ -38,7 +43,7 @@ class NotLogged(Exception):
     """The answer would need a scan, and none was allowed."""
 
 
-_logs: WeakKeyDictionary[Stage, dict[np.ufunc, tuple[Hashable, Log]]] = WeakKeyDictionary()
+_logs: WeakKeyDictionary[Stage, dict[np.ufunc, tuple[Hashable, ElementLog]]] = WeakKeyDictionary()
 
 
 def is_logged(stage: Stage) -> bool:
@@ -46,50 +51,55 @@ def is_logged(stage: Stage) -> bool:
 
 
 class Scan:
-    """The elements of a grid that the run touches: for each touch its cell, and its access. Not quite in order."""
+    """Iterates over the touches of a grid's elements, as their cells and their accesses, not quite in order."""
 
     def __init__(self, stage: Stage, grid: Grid, most: int = MOST_ACCESSES // 2) -> None:
-        self._stage, self._grid, self._most, self.seen = stage, grid, most, 0
+        self._stage, self._grid = stage, grid
+        self._most = most  # accesses that it unrolls
+        self.seen = 0  # accesses of the run that it has passed
 
     def __iter__(self) -> Iterator[tuple[Ints, Chunk]]:
         grid, (low, high) = self._grid, self._grid.reach
         for chunk in self._near(low, high):
             starts, ends = np.maximum(chunk.address, low), np.minimum(chunk.address + chunk.size, high)
-            # An access may be split among elements. Its weight then tells each part where it came from.
-            own = Chunk(starts - grid.start, ends - starts, chunk.is_store, chunk.site, np.arange(len(chunk)))
-            is_inside = own.size > 0
+            is_inside = starts < ends
+            if not is_inside.all():
+                chunk, starts, ends = chunk[is_inside], starts[is_inside], ends[is_inside]
             if grid.layout.moves:
-                yield from self._rearranged(chunk, own[is_inside], grid.layout.moves.unit)
+                yield from self._rearranged(chunk, starts, ends, grid.layout.moves.unit)
                 continue
-            for elements, parts in touches(own if is_inside.all() else own[is_inside], grid.layout.element_bytes):
+            # An access is split among elements as it would be among lines.
+            for elements, accesses in split_into_lines(starts - grid.start, ends - starts, grid.layout.element_bytes):
                 shown, places = grid.places(elements)
-                is_whole = parts is own and len(shown) == len(own)
-                yield places, chunk if is_whole else chunk[parts.weights.take(shown)]
+                yield places, chunk[accesses] if len(shown) == len(elements) else chunk[accesses][shown]
 
-    def _rearranged(self, chunk: Chunk, own: Chunk, unit: int) -> Iterator[tuple[Ints, Chunk]]:
-        """An access counts once for an element, however many of its fields it covers."""
+    def _rearranged(self, chunk: Chunk, starts: Ints, ends: Ints, unit: int) -> Iterator[tuple[Ints, Chunk]]:
+        """Counts an access once for an element, however many of its fields it covers."""
         grid = self._grid
-        for units, parts in touches(replace(own, address=own.address + grid.start - grid.base), unit):
+        for units, accesses in split_into_lines(starts - grid.base, ends - starts, unit):
             held, elements = grid.elements_at(grid.base + units * unit)
-            accesses = parts.weights.take(held)
-            is_first = run_heads(elements) | run_heads(accesses)
+            numbers = np.arange(len(chunk))[accesses].take(held)
+            is_first = run_heads(elements) | run_heads(numbers)
             shown, places = grid.places(elements[is_first])
-            yield places, chunk[accesses[is_first].take(shown)]
+            yield places, chunk[numbers[is_first].take(shown)]
 
     def _near(self, low: int, high: int) -> Iterator[Chunk]:
-        stage, rows, unrolled = self._stage, 0, 0
+        """Yields the accesses that may fall between those addresses, until the scan has cost enough."""
+        stage = self._stage
         if not stage.kernel or stage.kernel.launch:
             for chunk in stretch(stage.accesses.chunks(), 0, min(self._most, _MOST_UNROLLED)):
                 self.seen += len(chunk)
                 yield chunk
             return
+        rows = unrolled = 0
         for runs in in_pieces(_beginning(stage, stage.trace.length), _PIECE):
             stage.checkpoint()
-            first, size = runs.table[ADDRESS], runs.table[SIZE]
-            last = first + (runs.table[TRIPS] - 1) * runs.table[STRIDE]
-            near = Runs(runs.table[:, (np.maximum(first, last) + size > low) & (np.minimum(first, last) < high)])
-            near.table[WIDTH] = 1
-            self.seen, rows, unrolled = self.seen + len(runs), rows + runs.rows + _PIECE // 1024, unrolled + len(near)
+            lowest, highest = runs.extremes
+            near = Runs(runs.table[:, (highest + runs.table[SIZE] > low) & (lowest < high)])
+            near.table[WIDTH] = 1  # each row becomes a loop of its own
+            self.seen += len(runs)
+            rows += runs.rows + _PIECE // 1024  # a piece has a fixed cost too
+            unrolled += len(near)
             if near.rows:
                 yield near.chunk()
             if unrolled >= self._most or (rows >= _MOST_ROWS and self.seen >= min(self._most, _MOST_UNROLLED)):
@@ -103,52 +113,59 @@ def _beginning(stage: Stage, count: int) -> Iterator[Runs]:
 
 
 def _logged(
-    stage: Stage, grid: Grid, join: np.ufunc, key: Hashable, scan: Callable[[Grid], Log], may_scan: bool
-) -> Log:
-    """A long run is scanned once for the whole plane, so that a zoom only has to gather."""
+    stage: Stage, grid: Grid, join: np.ufunc, key: Hashable, scan: Callable[[Grid], ElementLog], may_scan: bool
+) -> ElementLog:
+    """Returns a kept log, or scans for one. A long run is scanned for the whole plane, so that a zoom only gathers."""
     is_long = not stage.is_estimated and stage.accesses.length > _WORTH_KEEPING
     scanned = grid.whole if is_long and grid.elements <= _LARGEST_KEPT_PLANE else grid
-    known = _logs.pop(stage, {})
-    _logs[stage] = known  # now the latest
-    if join not in known or known[join][0] != (scanned, key):
+    logs = _logs.pop(stage, {})
+    _logs[stage] = logs  # now the latest
+    if join not in logs or logs[join][0] != (scanned, key):
         if not may_scan:
             raise NotLogged
         begin(stage.checkpoint, "drawing the array")
-        known[join] = (scanned, key), scan(scanned)
-    while len(_logs) > 2 and sum(log.values.nbytes for own in _logs.values() for _, log in own.values()) > _KEPT_BYTES:
+        logs[join] = (scanned, key), scan(scanned)
+    while (
+        len(_logs) > 2 and sum(log.values.nbytes for kept in _logs.values() for _, log in kept.values()) > _KEPT_BYTES
+    ):
         del _logs[next(iter(_logs))]
-    log = known[join][1]
+    log = logs[join][1]
     return log if scanned == grid else replace(log, values=grid.gathered(log.values, join))
 
 
-def who_touches(stage: Stage, grid: Grid, shown_sites: Bools, *, may_scan: bool) -> tuple[SiteBits, Log]:
-    """For each cell, a word of the sites that touch it."""
+def who_touches(stage: Stage, grid: Grid, shown_sites: Bools, *, may_scan: bool) -> tuple[SiteBits, ElementLog]:
+    """Returns a word for each cell, with a bit for each site that touches it, and what the bits mean."""
     bits, site_words = SiteBits.of(stage)
     site_words = (site_words * shown_sites).astype(np.min_scalar_type((1 << len(bits.meanings)) - 1))
 
-    def scan(own: Grid) -> Log:
-        words, found = np.zeros(own.shape, site_words.dtype), Scan(stage, own)
-        for places, accesses in found:
+    def scan(scanned: Grid) -> ElementLog:
+        words, touches = np.zeros(scanned.shape, site_words.dtype), Scan(stage, scanned)
+        for places, accesses in touches:
             mark(words, places, accesses.site, site_words)
-        return Log(words, found.seen)
+        return ElementLog(words, touches.seen)
 
     return bits, _logged(stage, grid, np.bitwise_or, shown_sites.tobytes(), scan, may_scan)
 
 
-def misses_of(stage: Stage, grid: Grid, shown_sites: Bools, chain: Sequence[CacheLevel], *, may_scan: bool) -> Log:
-    """At the chain's last level. A miss belongs to the element that was asked for."""
+def misses_of(
+    stage: Stage, grid: Grid, shown_sites: Bools, chain: Sequence[CacheLevel], *, may_scan: bool
+) -> ElementLog:
+    """Returns each cell's misses at the chain's last level. A miss belongs to the element that was asked for."""
 
-    def scan(own: Grid) -> Log:
+    def scan(scanned: Grid) -> ElementLog:
         stream: Iterator[Chunk | Runs] = stage.cache_traffic()
         seen = stage.accesses.length
         if stage.kernel and not stage.target.gpu:
             seen = min(seen, stage.sample.size if stage.is_estimated else MOST_ACCESSES)
             stream = simulated_pieces(stage, _beginning(stage, seen), chain[0] if stage.is_long else None)
-        misses, (low, high) = np.zeros(own.shape, np.int32), own.reach
-        for asked in Probe(chain, MISSES).touches(stream):
-            address = asked.address[asked.counted & shown_sites.take(asked.site)].astype(np.int64)
-            elements = own.elements_at(address[(address >= low) & (address < high)])[1]
-            np.add.at(misses.reshape(-1), own.places(elements)[1], np.int32(1))
-        return Log(misses, seen)
+        misses, (low, high) = np.zeros(scanned.shape, np.int32), scanned.reach
+
+        def add(events: LevelEvents) -> None:
+            address = events.misses.address[shown_sites.take(events.misses.site)].astype(np.int64)
+            elements = scanned.elements_at(address[(address >= low) & (address < high)])[1]
+            np.add.at(misses.reshape(-1), scanned.places(elements)[1], np.int32(1))
+
+        Machine(chain).run(stream, [Listener(Detail.MISSES | Detail.SOURCES, add)])
+        return ElementLog(misses, seen)
 
     return _logged(stage, grid, np.add, (shown_sites.tobytes(), tuple(chain)), scan, may_scan)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.touches import set_of
+from layoutviz.engine.machine.indexing import set_of
 from layoutviz.engine.machine.observers.occupancy import MOST_ROWS
 from layoutviz.engine.numpy_helpers import Ints, starts_of
 from layoutviz.engine.trace.trace import PlacedObject
@@ -24,14 +24,14 @@ def _is_region(region: tuple[int, ...]) -> bool:
 
 
 def sets_in_view(level: CacheLevel, region: tuple[int, ...] | None) -> range:
-    """All of them, unless the region names some that the level has."""
+    """Returns all the sets, unless the region names some that the level has."""
     if region and _is_region(region) and region[3] and region[2] + region[3] <= level.sets:
         return range(region[2], region[2] + region[3])
     return range(level.sets)
 
 
 @dataclass(frozen=True)
-class Grid:
+class SetGrid:
     """The part of a run and of a level that a map covers.
 
     Time is counted in the program's accesses, whichever level is shown. One that touches several lines of the first
@@ -46,8 +46,11 @@ class Grid:
     sets: range
 
     @staticmethod
-    def of(level: CacheLevel, accesses: int, window: int | None, start: int, region: tuple[int, ...] | None) -> Grid:
-        """`region` is a first access, a length, a first set and a number of sets. What does not fit is left out."""
+    def of(level: CacheLevel, accesses: int, window: int | None, start: int, region: tuple[int, ...] | None) -> SetGrid:
+        """Returns the grid for a viewpoint, without what does not fit.
+
+        `region` is a first access, a length, a first set and a number of sets.
+        """
         length = accesses - start
         if region and _is_region(region) and region[0] < accesses:
             start, length = region[:2]
@@ -63,14 +66,14 @@ class Grid:
         in_view = sets_in_view(level, region)
         count = min(max(len(in_view), MOST_ROWS), level.sets)
         first = min(max(in_view.start - (count - len(in_view)) // 2, 0), level.sets - count)
-        return Grid(level, accesses, start, start + length, window, range(first, first + count))
+        return SetGrid(level, accesses, start, start + length, window, range(first, first + count))
 
-    def for_run_of(self, accesses: int) -> Grid:
-        """The same share of a run of another length, in about as many columns."""
+    def for_run_of(self, accesses: int) -> SetGrid:
+        """Returns the same share of a run of another length, in about as many columns."""
         if accesses == self.accesses:
             return self
         if not (accesses and self.accesses):
-            return Grid.of(self.level, accesses, None, 0, None)
+            return SetGrid.of(self.level, accesses, None, 0, None)
         start, stop = self.start * accesses // self.accesses, -(-self.stop * accesses // self.accesses)
         return replace(self, accesses=accesses, start=start, stop=stop, window=-(-(stop - start) // self.columns))
 
@@ -91,18 +94,18 @@ class Grid:
         return self.is_whole_run and len(self.sets) == self.level.sets
 
     def span(self, column: int, columns: int = 1) -> range:
-        """The accesses of so many columns."""
+        """Returns the accesses of so many columns."""
         return range(self.start, self.stop)[column * self.window : (column + columns) * self.window]
 
 
-class Rows:
+class RowFinder:
     """Finds each line's row.
 
     A level with one set has no sets to tell apart. Its rows are bands of addresses instead: the touched objects, end
     to end, with the same number of lines in each band, since a fuller one would look hot.
     """
 
-    def __init__(self, grid: Grid, objects: Sequence[PlacedObject]) -> None:
+    def __init__(self, grid: SetGrid, objects: Sequence[PlacedObject]) -> None:
         self._grid = grid
         self.count = -(-len(grid.sets) // grid.sets_per_row)
         self.objects: tuple[tuple[str, float], ...] = ()  # each with where it begins, as a share of the bands
@@ -119,13 +122,13 @@ class Rows:
         self.objects = tuple((placed.name, share) for placed, share in zip(touched, shares, strict=False))
 
     def of(self, lines: Ints) -> Ints:
-        """A line of a set that is not shown gets a row outside the map."""
+        """Returns the row of each line; it is negative for a line of a set that is not shown."""
         grid = self._grid
         if grid.level.sets == 1:
             owner = np.maximum(np.searchsorted(self._first_lines, lines, side="right") - 1, 0)
             bands = (self._starts[owner] + lines - self._first_lines[owner]) // self._band_lines
             return np.asarray(np.clip(bands, 0, self.count - 1))
-        sets = set_of(lines, grid.level.sets) - grid.sets.start
+        sets = set_of(lines, grid.level) - grid.sets.start
         if len(grid.sets) < grid.level.sets:
             sets[sets >= len(grid.sets)] = -1
         return sets // grid.sets_per_row if grid.sets_per_row > 1 else sets

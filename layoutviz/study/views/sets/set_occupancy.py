@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from layoutviz.engine.machine.cache.hierarchy import lines_asked
-from layoutviz.engine.machine.observers.occupancy import SHOWN_WINDOWS, Occupancy, occupancy
-from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.machine.machine import Machine
+from layoutviz.engine.machine.observers.occupancy import SHOWN_WINDOWS, Occupancy, OccupancyObserver
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import between
 from layoutviz.errors import UsageError
@@ -27,6 +26,8 @@ _FEWEST_ESTIMATED_WINDOWS = 4
 
 @dataclass(frozen=True)
 class SetOccupancy:
+    """The occupancy of one level, before and after the passes."""
+
     before: Occupancy
     after: Occupancy
     key: ClassKey
@@ -39,12 +40,16 @@ class SetOccupancy:
 def set_occupancy(
     evaluation: Evaluation, level_name: str | None, window: int | None, first_window: int
 ) -> SetOccupancy:
-    """The default window is the median time between a miss and its line's previous touch, before the passes."""
+    """Returns the occupancy of a level.
+
+    The default window is the median time between a miss and its line's previous touch, before the passes.
+    """
     if window is not None and window < 1:
         raise UsageError("a window must be at least 1 access long")
-    level, before, after = evaluation.level(level_name), evaluation.before, evaluation.after
-    chain, is_tlb = chain_to(evaluation.target, level), level is evaluation.target.tlb
-    counts = {stage: stage.counts(tlb=is_tlb)[len(chain) - 1] for stage in (before, after)}
+    before, after = evaluation.before, evaluation.after
+    level = evaluation.level(level_name)
+    chain = chain_to(evaluation.target, level)
+    counts = {stage: stage.counts(tlb=level.is_tlb)[len(chain) - 1] for stage in (before, after)}
     opening = width = window or counts[before].median_reuse_time or level.lines
     if not window and before.is_estimated:
         affordable = before.sample.size * counts[before].accesses // before.trace.length
@@ -53,33 +58,34 @@ def set_occupancy(
     def side(stage: Stage) -> Occupancy:
         make = partial(_estimated if stage.is_estimated else _exact, stage, chain, counts[stage].accesses)
         return evaluation.session.kept(
-            (occupancy, stage, level, width, first_window), lambda: make(width, first_window)
+            (Occupancy, stage, level, width, first_window), lambda: make(width, first_window)
         )
 
     return SetOccupancy(side(before), side(after), class_key(before, after), opening)
 
 
 def _shown(touches: int, window: int, first_window: int, most: int) -> range:
-    """At most so many windows, moved back if the run ends before them."""
+    """Returns at most so many windows, moved back if the run ends before them."""
     windows = -(-touches // window)
     first = max(min(first_window, windows - most), 0)
     return range(first, min(first + most, windows))
 
 
-def _lines(stage: Stage, chain: Sequence[CacheLevel], stream: Iterable[Runs]) -> Iterator[Ints]:
-    return lines_asked(simulated_pieces(stage, stream, chain[0] if len(chain) > 1 else None), chain)
+def _pieces(stage: Stage, chain: Sequence[CacheLevel], stream: Iterable[Runs]) -> Iterator[Runs]:
+    return simulated_pieces(stage, stream, chain[0] if len(chain) > 1 else None)
 
 
 def _exact(stage: Stage, chain: Sequence[CacheLevel], touches: int, window: int, first_window: int) -> Occupancy:
-    if not stage.is_long:
-        shown = _shown(touches, window, first_window, SHOWN_WINDOWS)
-        return occupancy(lines_asked(stage.cache_traffic(), chain), chain[-1], touches, window, shown)
-    most = min(max(_MOST_TOUCHES // window, _FEWEST_WINDOWS), SHOWN_WINDOWS)
-    shown, trace = _shown(touches, window, first_window, most), stage.trace
-    can_seek = len(chain) == 1 and touches == trace.length  # each access is one touch
+    most = min(max(_MOST_TOUCHES // window, _FEWEST_WINDOWS), SHOWN_WINDOWS) if stage.is_long else SHOWN_WINDOWS
+    shown = _shown(touches, window, first_window, most)
+    can_seek = stage.is_long and len(chain) == 1 and touches == stage.trace.length  # each access is one touch
     start = shown.start * window if can_seek else 0
-    lines = _lines(stage, chain, between(trace.folded(), start, trace.length))
-    return occupancy(lines, chain[-1], touches, window, shown, start)
+    observer = OccupancyObserver(chain[-1], touches, window, shown, start)
+    if stage.is_long:
+        Machine(chain).run(_pieces(stage, chain, between(stage.trace.folded(), start, stage.trace.length)), [observer])
+    else:
+        Machine(chain).run(stage.cache_traffic(), [observer])
+    return observer.occupancy
 
 
 def _estimated(stage: Stage, chain: Sequence[CacheLevel], touches: int, window: int, first_window: int) -> Occupancy:
@@ -89,6 +95,8 @@ def _estimated(stage: Stage, chain: Sequence[CacheLevel], touches: int, window: 
     length = max(stage.sample.size, accesses_per_window)
     shown = _shown(touches, window, first_window, min(length // accesses_per_window, SHOWN_WINDOWS))
     place = min(shown.start * accesses_per_window, max(trace.length - length, 0))
-    lines = list(_lines(stage, chain, trace.windows([place], min(length, (len(shown) + 1) * accesses_per_window))))
-    shown = shown[: max(sum(map(len, lines)) // window, 1)]
-    return replace(occupancy(lines, chain[-1], touches, window, shown, shown.start * window), is_estimate=True)
+    stream = trace.windows([place], min(length, (len(shown) + 1) * accesses_per_window))
+    observer = OccupancyObserver(chain[-1], touches, window, shown, shown.start * window)
+    Machine(chain).run(_pieces(stage, chain, stream), [observer])
+    whole_windows = max(observer.now // window - shown.start, 1)
+    return replace(observer.occupancy, cells=observer.occupancy.cells[:, :whole_windows], is_estimate=True)

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.classify import CONFLICT
-from layoutviz.engine.machine.cache.touches import line_of
-from layoutviz.engine.machine.observers.watched import ACCESS, HIT, KIND, LINE, WRITE, Contents, Watched
+from layoutviz.engine.machine.events import CONFLICT
+from layoutviz.engine.machine.indexing import line_of, lines_spanned, set_of
+from layoutviz.engine.machine.machine import LevelContents
+from layoutviz.engine.machine.observers.logs import ACCESS, HIT, KIND, LINE, WRITE
 from layoutviz.engine.numpy_helpers import Bools, Ints
-from layoutviz.engine.streams.chunk import Chunk
-from layoutviz.engine.streams.flushes import stretch_between_flushes
-from layoutviz.pipeline.stage import Stage
+from layoutviz.engine.streams.chunk import Chunk, first_flush_after
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step.step_indices import Indices
 from layoutviz.study.views.step.step_names import Names
-from layoutviz.study.views.step.step_table import Table
-from layoutviz.study.views.step.step_walk import Region, Walk
+from layoutviz.study.views.step.step_table import SetTable
+from layoutviz.study.views.step.step_walk import CacheState, RegionFinder, StepRegion
+from layoutviz.study.views.stretches import chain_to
 from layoutviz.targets.model import CacheLevel
 
 SIDES = ("before", "after")
@@ -41,7 +42,9 @@ class Beyond:
 
 
 @dataclass(frozen=True)
-class Block:
+class StepBlock:
+    """Some thousands of accesses, with all that the window needs to step among them by itself."""
+
     level: CacheLevel
     above: tuple[str, ...]  # the names of the levels above it
     is_tlb: bool
@@ -50,10 +53,10 @@ class Block:
     start: int
     accesses: Chunk
     indices: Indices
-    contents: Contents  # at its start, for the sets that can be shown
+    contents: LevelContents  # at its start, for the sets that can be shown
     events: Ints  # with accesses counted from its start
     writes_back: Bools  # for each event
-    totals: Ints  # at its start, as `Watched` gives them
+    totals: Ints  # at its start, as `CacheState` gives them
     untold: Ints  # the same, for the early lines of a first access that is too long to follow
     final: Ints  # the run's misses, and its conflict misses
     beyond: tuple[Beyond, Beyond]
@@ -62,34 +65,45 @@ class Block:
     def stop(self) -> int:
         return self.start + len(self.accesses)
 
-    def table(self) -> Table:
-        return Table(self.level, self.contents, self.events)
+    def table(self) -> SetTable:
+        return SetTable(self.level, self.contents, self.events)
 
     def events_of(self, position: int) -> slice:
+        """Returns the columns of `events` that belong to that access."""
         return slice(*np.searchsorted(self.events[ACCESS], [position - self.start, position - self.start + 1]).tolist())
 
     def totals_after(self, position: int) -> Ints:
+        """Returns the run's totals up to and with that access."""
         stop = self.events_of(position).stop
-        found = np.bincount(self.events[KIND, :stop], minlength=WRITE + 1)
-        found[WRITE] = np.count_nonzero(self.writes_back[:stop])
-        totals: Ints = self.totals + found + self.untold * (position >= self.start)
-        return totals
+        totals = np.bincount(self.events[KIND, :stop], minlength=WRITE + 1)
+        totals[WRITE] = np.count_nonzero(self.writes_back[:stop])
+        if position >= self.start:
+            totals += self.untold
+        return totals + self.totals
 
     def seek(self, goal: str, position: int, direction: int, selection: Selection) -> tuple[int, bool] | None:
-        """The nearest such access from `position` on, and True; or where to go on looking; or None if there is none."""
-        beyond, forwards = self.beyond[direction > 0], direction > 0
+        """Returns the nearest such access from `position` on, and True; or where to go on looking, and False.
+
+        It returns None if there is no such access.
+        """
+        forwards = direction > 0
+        beyond = self.beyond[1] if forwards else self.beyond[0]
         if goal in GOALS[:2]:
             kinds = [CONFLICT] if goal == GOALS[1] else list(range(HIT))
-            found = [0] * bool(self.untold[kinds].any())
-            found += self.events[ACCESS, np.isin(self.events[KIND], kinds)].tolist()
+            inside = self.events[ACCESS, np.isin(self.events[KIND], kinds)].tolist()
+            if self.untold[kinds].any():
+                inside.append(0)
             outside = [beyond.goals[goal]] if goal in beyond.goals else []
-            counted = (self.totals_after(self.stop - 1) if forwards else self.totals)[kinds].sum()
-            may_exist = counted < self.final[GOALS.index(goal)] if forwards else counted > 0
+            if forwards:
+                may_exist = self.totals_after(self.stop - 1)[kinds].sum() < self.final[GOALS.index(goal)]
+            else:
+                may_exist = self.totals[kinds].any()
         else:
-            sites = [site for site, own in self.names.sites.items() if own.selection & selection]
-            found, may_exist = np.flatnonzero(np.isin(self.accesses.site, sites)).tolist(), bool(sites)
+            sites = [site for site, named in self.names.sites.items() if named.selection & selection]
+            inside, may_exist = np.flatnonzero(np.isin(self.accesses.site, sites)).tolist(), bool(sites)
             outside = [beyond.sites[site] for site in sites if site in beyond.sites]
-        ahead = [own for own in (*(self.start + at for at in found), *outside) if (own - position) * direction >= 0]
+        candidates = [self.start + at for at in inside] + outside
+        ahead = [access for access in candidates if (access - position) * direction >= 0]
         if ahead:
             return min(ahead) if forwards else max(ahead), True
         return (beyond.limit, False) if may_exist and beyond.limit is not None else None
@@ -97,121 +111,132 @@ class Block:
 
 @dataclass(frozen=True)
 class Stepping:
+    """The answer to a request for one position."""
+
     subject: tuple[str, str | None]  # the file and the function
     side: str
     has_sides: bool
     length: int
     position: int
-    block: Block | None
+    block: StepBlock | None
     note: str = ""  # why there is no block, or what its accesses leave out
 
 
 def overview_sets(level: CacheLevel) -> Ints:
+    """Returns a few sets that are spread evenly over the level."""
     count = min(level.sets, OVERVIEW_SETS)
     return np.arange(count) * level.sets // count
 
 
 def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
-    level, settings, exact = evaluation.level(view.level), evaluation.settings, evaluation.session.exact
+    """Returns the block round the wanted access. It is always exact, so a quick evaluation may have to go without."""
+    level, settings = evaluation.level(view.level), evaluation.settings
+    session = evaluation.session
     has_sides = bool(settings.passes)
-    side = SIDES[has_sides and view.step_side == "after"]
-    stage: Stage | None = evaluation.after if side == "after" else evaluation.before
-    assert stage
+    side = "after" if has_sides and view.step_side == "after" else "before"
+    stage = evaluation.after if side == "after" else evaluation.before
     wanted = max(view.step or 0, 0)
-    waiting = Stepping(
+    answer = Stepping(
         (settings.file, settings.function), side, has_sides, max(stage.accesses.length, wanted + 1), wanted, None,
         "The exact state of the cache is on its way.",
     )  # fmt: skip
-    may_wait, session = evaluation.is_sampled and exact is not evaluation.session, evaluation.session
+    may_wait = evaluation.is_sampled and session.exact is not session
     if may_wait:
-        stage, session = evaluation.exact_stages[side == "after"], exact
-        if not (stage and stage.has_counts(tlb=level is evaluation.target.tlb)):
-            return waiting
+        exact_stage = evaluation.exact_stages[SIDES.index(side)]
+        if not (exact_stage and exact_stage.has_counts(tlb=level.is_tlb)):
+            return answer
+        stage, session = exact_stage, session.exact
     elif evaluation.is_sampled:  # nobody will ask again without the budget
-        return step(exact.evaluate(replace(settings, budget=None)), replace(view, level=level.name))
-    chosen, caches, is_tlb = stage, evaluation.target.caches, level is evaluation.target.tlb
-    chain = (level,) if is_tlb else caches[: caches.index(level) + 1]
-    walk = session.kept((Walk, stage, level), lambda: Walk(chosen, chain, is_tlb=is_tlb))
-    known = replace(waiting, length=walk.length, position=max(min(wanted, walk.length - 1), 0))
-    if not walk.length:
+        return step(session.exact.evaluate(replace(settings, budget=None)), replace(view, level=level.name))
+
+    finder = session.kept((RegionFinder, stage, level), lambda: RegionFinder(stage, chain_to(evaluation.target, level)))
+    answer = replace(answer, length=finder.length, position=max(min(wanted, finder.length - 1), 0))
+    if not finder.length:
         cause = "Local and private memory bypass them." if stage.target.gpu else "The code makes no load or store."
-        return replace(known, note=f"No access reaches the caches. {cause}")
-    if may_wait and not walk.is_near(known.position):
-        return known
-    names = session.kept((Names, stage), lambda: Names.of(chosen, evaluation.program))
+        return replace(answer, note=f"No access reaches the caches. {cause}")
+    if may_wait and not finder.is_near(answer.position):
+        return answer
+    names = session.kept((Names, stage), lambda: Names.of(stage, evaluation.program))
     launch = stage.kernel.launch if stage.kernel else None
     note = f"of {launch.sampled:,} sampled work-groups" if launch and launch.sampled else ""
-    return replace(known, block=_block(walk, known.position, names), note=note)
+    return replace(answer, block=_block(finder, answer.position, names), note=note)
 
 
-def _extent(walk: Walk, region: Region, position: int) -> tuple[int, int, bool]:
-    """Round the position, as far as the touches stay few. Also whether its own access alone has too many.
+def _extent(chain: Sequence[CacheLevel], region: StepRegion, position: int) -> slice | None:
+    """Returns the part of the region round the position in which touches stay few; None if its access has too many.
 
     The events do not show a flush, so the block ends at one, and the next block starts from what it left.
     """
-    start = max(position // _THIRD - 1, 0) * _THIRD
-    start, stop = max(start, region.start), min(start + 3 * _THIRD, region.stop)
-    first, own = walk.chain[0].line, region.accesses[start - region.start : stop - region.start]
-    touches = line_of(own.address + own.size - 1, first) - line_of(own.address, first) + 1
-    touches *= max(first // min(level.line for level in walk.chain), 1)
-    most, at = max(min(_MOST_TOUCHES, _MOST_WORK // walk.chain[-1].ways), _LAST_LINES), position - start
-    if touches[at] > most:
-        return position, position + 1, True
-    before, after = (int(np.searchsorted(np.cumsum(own), most, "right")) for own in (touches[:at][::-1], touches[at:]))
-    flushes, offset = region.accesses.flushes, region.start
-    start, stop = stretch_between_flushes(
-        flushes, position - offset, position - before - offset, position + after - offset
-    )
-    return start + offset, stop + offset, False
+    start = max(position // _THIRD - 1, 0) * _THIRD - region.start
+    start, stop = max(start, 0), start + 3 * _THIRD
+    near, at = region.accesses[start:stop], position - region.start
+    _, touches = lines_spanned(near.address, near.size, chain[0].line)
+    touches *= max(chain[0].line // min(level.line for level in chain), 1)
+    most = max(min(_MOST_TOUCHES, _MOST_WORK // chain[-1].ways), _LAST_LINES)
+    earlier, later = touches[: at - start][::-1], touches[at - start :]
+    if later[0] > most:
+        return None
+    start = at - int(np.searchsorted(np.cumsum(earlier), most, "right"))
+    stop = at + int(np.searchsorted(np.cumsum(later), most, "right"))
+    flushes = region.accesses.flushes
+    following = first_flush_after(flushes, at)
+    if following > 0:
+        start = max(start, flushes[following - 1].after + 1)
+    if following < len(flushes):
+        stop = min(stop, flushes[following].after + 1)
+    return slice(start, stop)
 
 
-def _last_lines(access: Chunk, caches: Watched, line: int) -> Chunk:
-    """Runs all the others."""
+def _last_lines(access: Chunk, state: CacheState, line_bytes: int) -> Chunk:
+    """Runs all but the last lines of a long access, and returns those."""
     address, end = int(access.address[0]), int(access.address[0] + access.size[0])
-    cut = max((end // line - _LAST_LINES) * line, address)
+    cut = max((end // line_bytes - _LAST_LINES) * line_bytes, address)
     if cut > address:
-        caches.run(replace(access, size=np.array([cut - address])))
+        state.run(replace(access, size=np.array([cut - address])))
     return replace(access, address=np.array([cut]), size=np.array([end - cut]))
 
 
-def _beyond(region: Region, places: Ints, limit: int | None) -> Beyond:
-    """`places` are in the region, the nearest first."""
-    flagged = (places[flags.take(places)][:1].tolist() for flags in region.misses)
-    goals = {goal: region.start + found[0] for goal, found in zip(GOALS, flagged, strict=False) if found}
+def _beyond(region: StepRegion, places: Ints, limit: int | None) -> Beyond:
+    """Looks through those places in the region, which come the nearest first."""
+    nearest = (places[has_miss.take(places)][:1].tolist() for has_miss in region.misses)
+    goals = {goal: region.start + place[0] for goal, place in zip(GOALS, nearest, strict=False) if place}
     sites, firsts = np.unique(region.accesses.site.take(places), return_index=True)
     return Beyond(limit, goals, dict(zip(sites.tolist(), (places.take(firsts) + region.start).tolist(), strict=True)))
 
 
-def _block(walk: Walk, position: int, names: Names) -> Block:
-    stage, level, region = walk.stage, walk.chain[-1], walk.region(position)
-    start, stop, is_long = _extent(walk, region, position)
-    own, caches = slice(start - region.start, stop - region.start), region.caches_at(start)
-    accesses, totals = region.accesses[own].without_flushes(), caches.totals()
-    followed = _last_lines(accesses, caches, walk.chain[0].line) if is_long else accesses
-    events = np.concatenate(list(caches.copy().events(followed)), axis=1)
-    homes = np.append(events[LINE], line_of(accesses.address, level.line)) % level.sets
-    near = (np.unique(homes // PAGE)[:, None] * PAGE + np.arange(PAGE)).ravel()
-    contents = caches.contents(np.union1d(near[near < level.sets], overview_sets(level)))
-    final = stage.counts(tlb=walk.is_tlb)[len(walk.chain) - 1]
-    return Block(
+def _block(finder: RegionFinder, position: int, names: Names) -> StepBlock:
+    chain, region = finder.chain, finder.region(position)
+    level = chain[-1]
+    extent = _extent(chain, region, position)
+    part = extent or slice(position - region.start, position - region.start + 1)
+    state = region.state_at(region.start + part.start)
+    accesses, totals = region.accesses[part].without_flushes(), state.totals()
+    events = state.events_of(accesses if extent else _last_lines(accesses, state, chain[0].line))
+    touched_sets = set_of(np.append(events[LINE], line_of(accesses.address, level.line)), level)
+    near = (np.unique(touched_sets // PAGE)[:, None] * PAGE + np.arange(PAGE)).ravel()
+    contents = state.machine.contents(np.union1d(near[near < level.sets], overview_sets(level)))
+    final = finder.stage.counts(tlb=level.is_tlb)[len(chain) - 1]
+    earlier, later = np.arange(part.start)[::-1], np.arange(part.stop, len(region.accesses))
+    return StepBlock(
         level=level,
-        above=tuple(upper.name for upper in walk.chain[:-1]),
-        is_tlb=walk.is_tlb,
-        is_gpu=bool(stage.target.gpu),
+        above=tuple(upper.name for upper in chain[:-1]),
+        is_tlb=level.is_tlb,
+        is_gpu=bool(finder.stage.target.gpu),
         names=names,
-        start=start,
+        start=region.start + part.start,
         accesses=accesses,
-        indices=region.indices[own],
+        indices=region.indices[part],
         contents=contents,
         events=events,
-        writes_back=np.array(Table(level, contents, events).go_through(stop), bool),
+        writes_back=np.array(SetTable(level, contents, events).go_through(len(accesses)), bool),
         totals=totals,
-        untold=caches.totals() - totals,
+        untold=state.totals() - totals,
         final=np.array([final.misses, final.conflict]),
         beyond=(
-            _beyond(region, np.arange(own.start)[::-1], region.start - 1 if region.start else None),
-            _beyond(
-                region, np.arange(own.stop, len(region.accesses)), region.stop if region.stop < walk.length else None
-            ),
+            _beyond(region, earlier, region.start - 1 if region.start else None),
+            _beyond(region, later, region.stop if region.stop < finder.length else None),
         ),
     )
+
+
+Block = StepBlock  # FORWARD

@@ -13,8 +13,8 @@ import numpy as np
 from layoutviz.analysis.loop_indices import LoopIndices
 from layoutviz.engine.kernel.launch import Launch, Triple
 from layoutviz.engine.kernel.placement import Extent
+from layoutviz.engine.machine.gpu.memories import Coalesced
 from layoutviz.engine.machine.gpu.requests import GLOBAL
-from layoutviz.engine.machine.gpu.sectors import Coalesced
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import SITE, TRIPS, Runs

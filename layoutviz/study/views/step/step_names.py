@@ -22,6 +22,8 @@ _LONGEST_SOURCE = 200
 
 @dataclass(frozen=True)
 class NamedSite:
+    """An access in the code, with its line of source."""
+
     label: SiteLabel
     source: str
     selection: Selection
@@ -29,6 +31,8 @@ class NamedSite:
 
 @dataclass(frozen=True)
 class NamedObject:
+    """An object at its address, with its shape if that is known."""
+
     name: str
     address: int
     layout: ArrayLayout | None
@@ -36,24 +40,28 @@ class NamedObject:
     rank: int  # among those that are touched
 
     def subscripts(self, address: int) -> tuple[list[int], int] | None:
-        """In the source's order, and the bytes into the element. None in padding."""
+        """Returns the subscripts in the source's order, and the bytes into the element; None in padding."""
         assert self.layout
         offset = address - self.address
-        if self.layout.moves and (offset := self.layout.unpadded_offset(offset)) == NOWHERE:
-            return None
+        if self.layout.moves:
+            offset = self.layout.unpadded_offset(offset)
+            if offset == NOWHERE:
+                return None
         index, within = divmod(offset, self.layout.element_bytes)
-        found = []
+        subscripts = []
         for stored, extent in zip(self.layout.stored[:0:-1], self.layout.extents[:0:-1], strict=True):
             index, column = divmod(index, stored)
             if column >= extent:
                 return None
-            found.append(column)
-        found.append(index)
-        return found if self.layout.column_major else found[::-1], within
+            subscripts.append(column)
+        subscripts.append(index)
+        return subscripts if self.layout.column_major else subscripts[::-1], within
 
 
 @dataclass(frozen=True)
 class Names:
+    """The sites and objects of one stage."""
+
     sites: dict[int, NamedSite]
     objects: list[NamedObject]
     map: AddressMap
@@ -62,29 +70,27 @@ class Names:
 
     @staticmethod
     def of(stage: Stage, program: Program | None) -> Names:
-        selections, objects, rank = site_selections(stage), [], 0
-        lines = cache(lambda file: source_text(program, file).split("\n") if program and file else [])
-        sites = {
-            site: NamedSite(
-                label,
-                "".join(lines(label.file)[label.line - 1 : label.line] if label.line else ()).strip()[:_LONGEST_SOURCE],
-                selections[site],
-            )
-            for site, label in site_labels(stage).items()
-        }
+        selections, sites = site_selections(stage), {}
+        lines_of = cache(lambda file: source_text(program, file).split("\n") if program and file else [])
+        for site, label in site_labels(stage).items():
+            source = "".join(lines_of(label.file)[label.line - 1 : label.line]) if label.line else ""
+            sites[site] = NamedSite(label, source.strip()[:_LONGEST_SOURCE], selections[site])
         touching: dict[str, Selection] = {}
-        for site, names in stage.trace.site_objects.items() if stage.kernel else ():
-            touching |= {name: touching.get(name, NOTHING) | selections[site] for name in names}
+        if stage.kernel:
+            for site, names in stage.trace.site_objects.items():
+                touching |= {name: touching.get(name, NOTHING) | selections[site] for name in names}
+        objects, rank = [], 0
         for placed in stage.accesses.objects:
             array = stage.arrays.get(placed.name)
             selection = touching.get(placed.name, NOTHING) if stage.kernel else NOTHING.union(*selections)
             objects.append(NamedObject(placed.name, placed.address, array.layout if array else None, selection, rank))
-            rank += placed.touched
+            if placed.touched:
+                rank += 1
         starts = sorted(placed.address for placed in stage.accesses.objects if placed.touched)
         return Names(sites, objects, stage.accesses.address_map, starts, not stage.kernel)
 
     def site(self, number: int, is_store: bool) -> NamedSite:
-        """Code that tests its own addresses may run an access that the survey never saw."""
+        """Returns a site. Code that tests its own addresses may run one that the survey never saw; that has no name."""
         return self.sites.get(number) or NamedSite(SiteLabel("", is_store), "", NOTHING)
 
     def owner(self, address: int) -> NamedObject | None:
@@ -92,39 +98,45 @@ class Names:
         return self.objects[number] if number >= 0 else None
 
     def element(self, address: int) -> str:
-        own = self.owner(address)
-        if self.is_recorded or not own:
+        """Names a byte, as in `A[3][4]+2`."""
+        owner = self.owner(address)
+        if self.is_recorded or not owner:
             return f"{address % (1 << 64):#x}"
-        if not own.layout:
-            return f"{own.name}{address - own.address:+}"
-        if not (found := own.subscripts(address)):
-            return f"{own.name}'s padding"
-        return own.name + "".join(f"[{index}]" for index in found[0]) + f"+{found[1]}" * bool(found[1])
+        if not owner.layout:
+            return f"{owner.name}{address - owner.address:+}"
+        place = owner.subscripts(address)
+        if not place:
+            return f"{owner.name}'s padding"
+        subscripts, within = place
+        element = owner.name + "".join(f"[{index}]" for index in subscripts)
+        return f"{element}+{within}" if within else element
 
     def first_in(self, line: int, size: int) -> int:
-        """The first byte of a line that belongs to an object and is no padding, if there is one."""
+        """Returns the first byte of a line that belongs to an object and is no padding, if there is one."""
         address = (line * size + (1 << 63)) % (1 << 64) - (1 << 63)
-        own, end = self.owner(address), address + size
-        if not own:
+        owner, end = self.owner(address), address + size
+        if not owner:
             at = bisect_left(self.starts, address)
             return self.starts[at] if at < len(self.starts) and self.starts[at] < end else address
-        if own.layout and own.layout.moves:
-            offsets = np.arange(address, end) - own.address
-            is_held = (own.layout.unpadded_offset(offsets) != NOWHERE) & (offsets < own.layout.bytes)
+        if owner.layout and owner.layout.moves:
+            offsets = np.arange(address, end) - owner.address
+            is_held = (owner.layout.unpadded_offset(offsets) != NOWHERE) & (offsets < owner.layout.bytes)
             return address + int(is_held.argmax())
-        if own.layout and not own.subscripts(address):
-            row = own.layout.element_bytes * own.layout.stored[-1]
-            following = address + -(address - own.address) % row
+        if owner.layout and not owner.subscripts(address):
+            row = owner.layout.element_bytes * owner.layout.stored[-1]
+            following = address + -(address - owner.address) % row
             return following if following < end else address
         return address
 
     def held(self, line: int, size: int) -> str:
-        """A line, by its first element; where a pass has moved the fields, by its first field."""
+        """Names a line by its first element, or by its first field where a pass has moved the fields."""
         address = self.first_in(line, size)
-        own, name = self.owner(address), self.element(address)
-        if own and own.layout and isinstance(moves := own.layout.moves, Regrouping) and (at := own.subscripts(address)):
-            fields = (each for part in moves.parts for each in part.fields)
-            field = next((each for each in fields if 0 <= at[1] - each.old_offset < each.size), None)
-            if field and not field.name.startswith("+"):
-                return f"{name[: name.rindex(']') + 1]}.{field.name}"
+        owner, name = self.owner(address), self.element(address)
+        if not (owner and owner.layout and isinstance(owner.layout.moves, Regrouping)):
+            return name
+        place = owner.subscripts(address)
+        fields = (field for part in owner.layout.moves.parts for field in part.fields)
+        field = next((field for field in fields if place and 0 <= place[1] - field.old_offset < field.size), None)
+        if field and not field.name.startswith("+"):
+            return f"{name[: name.rindex(']') + 1]}.{field.name}"
         return name

@@ -13,38 +13,38 @@ _SAMPLES = 32
 
 
 def fits(previous: Ints, asked: Ints | None, capacity: int) -> Bools:
-    """Whether fewer than `capacity` other lines came between each asked touch and its line's previous one.
+    """Tells whether fewer than `capacity` other lines came between each asked touch and its line's previous one.
 
     `previous[i]` is that touch's position, or `NO_PREVIOUS`. Negative positions stand for the lines that the cache
     held at the start, -1 being the most recent. With None, all touches are asked.
     """
     gaps = np.arange(len(previous)) - previous
-    own = gaps if asked is None else gaps.take(asked, mode="wrap")
-    result = own <= capacity
-    open_ = np.flatnonzero(~result & (own < -NO_PREVIOUS))
-    at, between = open_ if asked is None else asked.take(open_), own.take(open_) - 1
+    asked_gaps = gaps if asked is None else gaps.take(asked, mode="wrap")
+    result = asked_gaps <= capacity
+    undecided = np.flatnonzero(~result & (asked_gaps < -NO_PREVIOUS))
+    at = undecided if asked is None else asked.take(undecided)
+    between = asked_gaps.take(undecided) - 1
     # In loops most reuses span about the same number of touches, so a window of that length decides them.
-    while len(open_) > _FEW:
+    while len(undecided) > _FEW:
         sample = np.sort(between[:: len(between) // _SAMPLES | 1])
         window = int(sample[len(sample) // 3])
         spare = _repeats_within(window, previous, gaps).take(at, mode="wrap") + (capacity - window)
         longer = between - window
-        fitting = spare > np.maximum(longer, 0)
-        result[open_] = fitting
-        left, count = np.flatnonzero(~fitting & (spare > np.minimum(longer, 0))), len(open_)
-        open_, at, between = open_.take(left), at.take(left), between.take(left)
-        if 4 * len(left) > 3 * count:
+        result[undecided] = fitting = spare > np.maximum(longer, 0)
+        left = np.flatnonzero(~fitting & (spare > np.minimum(longer, 0)))
+        undecided, at, between = (column.take(left) for column in (undecided, at, between))
+        if 4 * len(left) > 3 * len(fitting):  # this window decided too few
             break
-    if len(open_) > _FEW:
-        result[open_] = _fits_by_counting(previous, at, capacity)
+    if len(undecided) > _FEW:
+        result[undecided] = _fits_by_counting(previous, at, capacity)
     else:
-        for number, end, start in zip(open_.tolist(), at.tolist(), (at - between).tolist(), strict=True):
+        for number, end, start in zip(undecided.tolist(), at.tolist(), (at - between).tolist(), strict=True):
             result[number] = np.count_nonzero(previous[max(start, 0) : end] < start) - min(start, 0) < capacity
     return result
 
 
 def distances(previous: Ints, asked: Ints) -> Ints:
-    """How many other lines came between each asked touch and its line's previous one, which must be in `previous`."""
+    """Returns how many other lines came between each asked touch and its line's previous one, which must exist."""
     if not len(asked):
         return asked
     before, repeats = previous.take(asked), np.flatnonzero(previous >= 0)
@@ -53,7 +53,7 @@ def distances(previous: Ints, asked: Ints) -> Ints:
 
 
 def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
-    """Of the `window` touches before each one, how many repeat another of them."""
+    """Returns how many of the `window` touches before each one repeat another of them."""
     changes, is_near = np.zeros(len(previous) + 2, np.int8), gaps <= window
     leaving = previous.take(np.flatnonzero(is_near), mode="wrap")
     leaving += window
@@ -63,11 +63,12 @@ def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
 
 
 def _fits_by_counting(previous: Ints, asked: Ints, capacity: int) -> Bools:
-    """The distinct lines between p and i are the touches there, less those whose own previous touch lies after p."""
+    """Counts the distinct lines between p and i: the touches there, less those whose previous touch lies after p."""
     before = previous[asked]
     origin = int(before.min())
     repeats = np.flatnonzero(previous[: asked.max() + 1] >= origin)
-    values, prefixes, floors = previous[repeats] - origin, np.searchsorted(repeats, asked), before - origin
+    values, floors = previous[repeats] - origin, before - origin
+    prefixes = np.searchsorted(repeats, asked)
     needed = asked - before - 1 - capacity  # it fits with more repeats than this
     fewest, most = _bounds(values, prefixes, floors)
     result = fewest > needed
@@ -78,7 +79,7 @@ def _fits_by_counting(previous: Ints, asked: Ints, capacity: int) -> Bools:
 
 
 def _bounds(values: Ints, prefixes: Ints, floors: Ints) -> tuple[Ints, Ints]:
-    """Bounds on `_count_greater`, from a coarse two-dimensional histogram."""
+    """Returns bounds on `_count_greater`, from a coarse two-dimensional histogram."""
     across, down = (max(int(top).bit_length() - _GRID_BITS, 0) for top in (len(values), values.max()))
     side = (1 << _GRID_BITS) + 1
     cells = ((np.arange(len(values)) >> across) + 1) * side + (values >> down)
@@ -88,14 +89,16 @@ def _bounds(values: Ints, prefixes: Ints, floors: Ints) -> tuple[Ints, Ints]:
 
 
 def _count_greater(values: Ints, prefixes: Ints, floors: Ints) -> Array:
-    """How many of `values[:prefix]` exceed `floor`, for each pair, by a wavelet matrix built and used bit by bit."""
+    """Returns how many of `values[:prefix]` exceed `floor`, for each pair. It builds a wavelet matrix bit by bit."""
     column: Array = values.astype(np.int32)
-    low, high, count = np.zeros(len(prefixes), np.int32), prefixes.astype(np.int32), np.zeros(len(prefixes), np.int32)
+    low, high = np.zeros(len(prefixes), np.int32), prefixes.astype(np.int32)
+    count = np.zeros_like(low)
     ones_before = np.zeros(len(column) + 1, np.int32)
     for bit in reversed(range(int(column.max()).bit_length())):
         is_one = (column & (1 << bit)) != 0
         np.cumsum(is_one, out=ones_before[1:])
-        ones_low, ones_high, zeros = ones_before.take(low), ones_before.take(high), len(column) - ones_before[-1]
+        ones_low, ones_high = ones_before.take(low), ones_before.take(high)
+        zeros = len(column) - ones_before[-1]
         follow_ones = (floors & (1 << bit)) != 0
         count += (ones_high - ones_low) * ~follow_ones
         low = np.where(follow_ones, zeros + ones_low, low - ones_low)

@@ -9,21 +9,9 @@ import numpy as np
 
 from layoutviz.engine.machine.short_cuts.periods import merged, period_of, regions_of
 from layoutviz.engine.machine.short_cuts.repeats import without_repeats
-from layoutviz.engine.numpy_helpers import Bools, Ints, ramps, run_heads, stable_order, starts_of, tallied
+from layoutviz.engine.numpy_helpers import Bools, Ints, ramps, ranges, run_heads, stable_order, starts_of, tallied
 from layoutviz.engine.streams.chunk import Chunk
-from layoutviz.engine.streams.runs import (
-    ADDRESS,
-    IS_STORE,
-    SITE,
-    SIZE,
-    STRIDE,
-    TRIPS,
-    WEIGHT,
-    WIDTH,
-    Runs,
-    in_pieces,
-    rows_of,
-)
+from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WEIGHT, WIDTH, Runs, in_pieces
 from layoutviz.engine.streams.series import Folded, Series, unrolled
 
 ALIAS_PERIOD = 4096
@@ -34,31 +22,45 @@ _LEAST_LOOP_ACCESSES = 20_000  # in a block; fewer are quicker to unroll
 _ROWS_AT_ONCE = 1 << 14
 _MOST_MEETINGS = 1 << 19
 _SITE_BITS = 32
+_LOW_BITS = ALIAS_PERIOD - 1
 
 Aliased = Counter[tuple[int, int]]  # by the load's site and the store's
 
 
-def without_later_periods(stream: Iterable[Folded], line: int) -> Iterator[Runs]:
-    """Of a series, the second period stands for all that fall alike on lines and in the low address bits."""
+def without_later_periods(stream: Iterable[Folded], line_bytes: int) -> Iterator[Runs]:
+    """Lets the second period of a series stand for all that fall alike on lines and in the low address bits."""
     for piece in stream:
-        regions = merged(regions_of(piece), 1) if isinstance(piece, Series) else None
-        if isinstance(piece, Series) and regions:
-            period = period_of([own.shift for own in regions], line, ALIAS_PERIOD)
-            window = -(-ALIAS_WINDOW // len(piece.body))
-            periods, rest = divmod(piece.copies, period := period * -(-window // period))
-            if periods > 3:
-                parts = (0, period, 1), (period, period, periods - 1), (periods * period - window, window, 0)
-                yield from unrolled(piece.part(*part) for part in (*parts, (periods * period, rest, 1)))
-                continue
-        yield from unrolled([piece])
+        yield from unrolled(_distinct_periods(piece, line_bytes) if isinstance(piece, Series) else [piece])
+
+
+def _distinct_periods(series: Series, line_bytes: int) -> list[Series]:
+    regions = merged(regions_of(series), 1)
+    if not regions:
+        return [series]
+    window = -(-ALIAS_WINDOW // len(series.body))  # in copies
+    period = period_of(regions, line_bytes, ALIAS_PERIOD)
+    period *= -(-window // period)
+    periods, rest = divmod(series.copies, period)
+    if periods <= 3:
+        return [series]
+    return [
+        series.part(0, period),
+        series.part(period, period, weight=periods - 1),
+        series.part(periods * period - window, window, weight=0),  # the stores in flight as the rest begins
+        series.part(periods * period, rest),
+    ]
 
 
 def in_weighted_blocks(stream: Iterable[Runs]) -> Iterator[Runs]:
-    """Without repeats, but each access that stays has the same `ALIAS_WINDOW` before it as those it stands for."""
+    """Leaves out repeats. Each access that stays has the same `ALIAS_WINDOW` before it as those it stands for."""
     rest, saving = iter(stream), 0
     for runs in rest:
-        yield from runs.blocks(_ROWS_AT_ONCE) if len(runs) > runs.rows else [runs]
-        if (saving := saving + len(runs) - 2 * runs.rows) > _LEAST_SAVING:
+        if len(runs) > runs.rows:
+            yield from runs.blocks(_ROWS_AT_ONCE)
+        else:
+            yield runs
+        saving += len(runs) - 2 * runs.rows
+        if saving > _LEAST_SAVING:
             break
     for runs in without_repeats(_numbered(rest), 2, 1):
         for block in runs.blocks(_ROWS_AT_ONCE):
@@ -80,17 +82,23 @@ def _numbered(stream: Iterable[Runs]) -> Iterator[Runs]:
 
 
 def aliased_loads(blocks: Iterable[Runs]) -> Aliased:
-    """Of the stores in flight that a load overlaps, the nearest decides: if it is to the same bytes, none waits."""
-    found: Aliased = Counter()
+    """Counts the loads that wait for a store.
+
+    Of the stores in flight that a load overlaps, the nearest decides. If that is to the same bytes, it does not wait.
+    """
+    aliased: Aliased = Counter()
     recent = Chunk.join([])
-    for piece in in_pieces(seams for block in blocks for seams in _without_middles(block, found)):
+    for piece in in_pieces(ends for block in blocks for ends in _without_middles(block, aliased)):
         chunk = Chunk.join([recent, piece.chunk()])
-        _count_one_by_one(chunk, len(recent), found)
+        _count_one_by_one(chunk, len(recent), aliased)
         recent = chunk[-ALIAS_WINDOW:]
-    return found
+    return aliased
 
 
-def _count_one_by_one(chunk: Chunk, first: int, found: Aliased) -> None:
+def _count_one_by_one(chunk: Chunk, first: int, aliased: Aliased) -> None:
+    """Counts the loads from number `first` on; the accesses before those are only their window."""
+    if not chunk.is_store.any():
+        return
     plain = chunk.size <= WIDEST_PLAIN_ACCESS
     size, low = chunk.size.astype(np.uint16), chunk.address.astype(np.uint16)
     is_store, waiting = chunk.is_store & plain, ~chunk.is_store & plain
@@ -98,28 +106,28 @@ def _count_one_by_one(chunk: Chunk, first: int, found: Aliased) -> None:
     if chunk.weight is not None:
         waiting &= chunk.weight > 0
     last_byte, reach = low + size - np.uint16(1), size - np.uint16(1)
-    for back in range(1, min(ALIAS_WINDOW + 1, len(chunk)) if is_store.any() else 0):
-        overlaps = (last_byte[back:] - low[:-back]) & np.uint16(ALIAS_PERIOD - 1) < size[:-back] + reach[back:]
+    for back in range(1, min(ALIAS_WINDOW + 1, len(chunk))):
+        overlaps = (last_byte[back:] - low[:-back]) & np.uint16(_LOW_BITS) < size[:-back] + reach[back:]
         stores = np.flatnonzero(overlaps & is_store[:-back] & waiting[back:])
         waiting[stores + back] = False
         stores = stores[_is_far(chunk.address[stores + back] - chunk.address[stores])]
         weights = None if chunk.weight is None else chunk.weight[stores + back]
-        _add(found, chunk.site[stores + back], chunk.site[stores], weights)
+        _add(aliased, chunk.site[stores + back], chunk.site[stores], weights)
 
 
 def _is_far(apart: Ints) -> Bools:
     return np.abs(apart) > WIDEST_PLAIN_ACCESS
 
 
-def _add(found: Aliased, loads: Ints, stores: Ints, weights: Ints | None) -> None:
+def _add(aliased: Aliased, loads: Ints, stores: Ints, weights: Ints | None) -> None:
     if len(loads):
         base = int(stores.max()) + 1
         pairs, counts = tallied(loads * base + stores, weights)
-        found.update({divmod(pair, base): count for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True)})
+        aliased.update({divmod(pair, base): count for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True)})
 
 
-def _without_middles(runs: Runs, found: Aliased) -> Iterator[Runs]:
-    """Counts the trips whose window lies within their own run, and gives what is left to count one by one.
+def _without_middles(runs: Runs, aliased: Aliased) -> Iterator[Runs]:
+    """Counts the trips whose window lies within their entry run, and gives what is left to count one by one.
 
     Of a long run that is its first trips, and with a weight of 0 its last, which are the window of what follows.
     """
@@ -130,29 +138,32 @@ def _without_middles(runs: Runs, found: Aliased) -> Iterator[Runs]:
     widths = table[WIDTH].take(heads)
     opening = -(-ALIAS_WINDOW // widths)
     is_long = table[TRIPS].take(heads) > 3 * opening
-    if not _count_middles(table, heads[is_long], found):
+    if not _count_middles(table, heads[is_long], aliased):
         for half in (runs[: len(runs) // 2], runs[len(runs) // 2 :]):
-            yield from _without_middles(half, found)
+            yield from _without_middles(half, aliased)
         return
     starts = starts_of(widths * (1 + is_long))[is_long]
-    seams = table.take(rows_of(np.repeat(heads, 1 + is_long), np.repeat(widths, 1 + is_long)), axis=1)
+    ends = table.take(ranges(np.repeat(heads, 1 + is_long), np.repeat(widths, 1 + is_long)), axis=1)
     widths = widths[is_long]
-    first, trips = rows_of(starts, widths), np.repeat(opening[is_long], widths)
+    first, trips = ranges(starts, widths), np.repeat(opening[is_long], widths)
     last = first + np.repeat(widths, widths)
-    seams[ADDRESS][last] += (seams[TRIPS].take(last) - trips) * seams[STRIDE].take(last)
-    seams[TRIPS][first], seams[TRIPS][last], seams[WEIGHT][last] = trips, trips, 0
-    yield Runs(seams)
+    ends[ADDRESS][last] += (ends[TRIPS].take(last) - trips) * ends[STRIDE].take(last)
+    ends[TRIPS][first] = ends[TRIPS][last] = trips
+    ends[WEIGHT][last] = 0
+    yield Runs(ends)
 
 
 def _pairs(table: Ints, heads: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-    """Each store's row with each load's that follows it within the window, the nearest pairs first.
+    """Pairs each store's row with that of each load that follows it within the window, the nearest pairs first.
 
-    Also the accesses and the trips from one to the other, and the first trip whose window lies within the run.
+    It returns the stores, the loads, the accesses and the trips from one to the other, and the first trip whose window
+    lies within the run.
     """
     widths = table[WIDTH].take(heads)
-    rows, plain = rows_of(heads, widths), table[SIZE] <= WIDEST_PLAIN_ACCESS
-    own = np.flatnonzero((plain & (table[IS_STORE] != 0)).take(rows))
-    stores, head, width = rows.take(own), np.repeat(heads, widths).take(own), np.repeat(widths, widths).take(own)
+    rows, plain = ranges(heads, widths), table[SIZE] <= WIDEST_PLAIN_ACCESS
+    storing = np.flatnonzero((plain & (table[IS_STORE] != 0)).take(rows))
+    stores = rows.take(storing)
+    head, width = np.repeat(heads, widths).take(storing), np.repeat(widths, widths).take(storing)
     ahead = (stores - head).astype(np.int32) + np.arange(1, ALIAS_WINDOW + 1, dtype=np.int32)[:, None]
     lags = ahead // width.astype(np.int32)
     loads = (head + ahead - lags * width).ravel()
@@ -163,15 +174,15 @@ def _pairs(table: Ints, heads: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     return stores.take(which), loads.take(kept), distances, lags.take(kept).astype(np.int64), opening.take(which)
 
 
-def _count_middles(table: Ints, heads: Ints, found: Aliased) -> bool:
-    """False, with nothing counted, if that would take too much memory."""
-    address, stride, size, site = table[ADDRESS], table[STRIDE], table[SIZE], table[SITE]
+def _count_middles(table: Ints, heads: Ints, aliased: Aliased) -> bool:
+    """Counts the later trips of those runs. It returns False, with nothing counted, if that takes too much memory."""
+    address, stride, size, site = (table[field] for field in (ADDRESS, STRIDE, SIZE, SITE))
     stores, loads, distances, lags, opening = _pairs(table, heads)
     drift = stride.take(loads) - stride.take(stores)
     apart = address.take(loads) - address.take(stores) + lags * stride.take(stores) + opening * drift
     trips = table[TRIPS].take(loads) - opening
     reach = size.take(loads) - 1
-    phase, room = (apart + reach) & ALIAS_PERIOD - 1, size.take(stores) + reach  # they overlap if phase < room
+    phase, room = (apart + reach) & _LOW_BITS, size.take(stores) + reach  # they overlap if phase < room
 
     # Rows of equal stride overlap on every trip or on none.
     steady = np.flatnonzero((drift == 0) & (phase < room))
@@ -191,24 +202,27 @@ def _count_middles(table: Ints, heads: Ints, found: Aliased) -> bool:
     pairs, trip = pairs.take(deciding), trip.take(deciding)
     overruled = np.bincount(loads.take(pairs), minlength=table.shape[1]).take(loads.take(steady))
     pairs = pairs[_is_far(apart.take(pairs) + trip * drift.take(pairs))]
-    for own, times in ((steady, trips.take(steady) - overruled), (pairs, 1)):
-        _add(found, site.take(loads[own]), site.take(stores[own]), times * table[WEIGHT].take(loads[own]))
+    for waiting, times in ((steady, trips.take(steady) - overruled), (pairs, 1)):
+        _add(aliased, site.take(loads[waiting]), site.take(stores[waiting]), times * table[WEIGHT].take(loads[waiting]))
     return True
 
 
 def _meetings(phase: Ints, drift: Ints, room: Ints, trips: Ints) -> tuple[Ints, Ints] | None:
-    """Each entry and trip below `trips` for which `(phase + trip * drift) % ALIAS_PERIOD < room`."""
+    """Returns each entry and trip below `trips` for which `(phase + trip * drift) % ALIAS_PERIOD < room`.
+
+    It solves that by a modular inverse, and returns None if there are too many.
+    """
     drift = drift | ALIAS_PERIOD
     step = drift & -drift  # the phase keeps its remainder by this, and takes each such value once in a period
     shift = np.bitwise_count(step - 1)
-    values = (room - (phase & step - 1) + step - 1) >> shift
-    own = np.repeat(np.arange(len(phase)), values)
-    odd = (drift >> shift) & ALIAS_PERIOD - 1
-    inverse = odd * (2 - odd * odd)  # Newton's method, which doubles the 3 bits in which `odd` is its own inverse
-    inverse = inverse * (2 - odd * inverse) & ALIAS_PERIOD - 1
-    period = (ALIAS_PERIOD // step).take(own)
-    first = (ramps(values) - (phase >> shift).take(own)) * inverse.take(own) & period - 1
-    counts = (trips.take(own) - first + period - 1) // period
+    values = (room - (phase & (step - 1)) + step - 1) >> shift
+    entry = np.repeat(np.arange(len(phase)), values)
+    odd = (drift >> shift) & _LOW_BITS
+    inverse = odd * (2 - odd * odd)  # Newton's method, which doubles the 3 bits in which `odd` is its entry inverse
+    inverse = inverse * (2 - odd * inverse) & _LOW_BITS
+    period = (ALIAS_PERIOD // step).take(entry)
+    first = (ramps(values) - (phase >> shift).take(entry)) * inverse.take(entry) & (period - 1)
+    counts = (trips.take(entry) - first + period - 1) // period
     if counts.sum() > _MOST_MEETINGS:
         return None
-    return np.repeat(own, counts), np.repeat(first, counts) + ramps(counts) * np.repeat(period, counts)
+    return np.repeat(entry, counts), np.repeat(first, counts) + ramps(counts) * np.repeat(period, counts)

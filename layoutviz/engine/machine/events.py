@@ -1,0 +1,164 @@
+"""What an observer may ask of a level, and what it is then shown.
+
+A touch is the part of an access that falls in one line. A level is asked touches, and asks the next level for those
+that miss. A column that no observer needs is left empty, and costs nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Flag, auto
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints, starts_of
+from layoutviz.engine.streams.chunk import Flush
+
+MISS_CLASSES = ("compulsory", "capacity", "conflict")
+COMPULSORY, CAPACITY, CONFLICT = range(3)
+EMPTY = -1  # in place of the line in an empty way, and so of the victim of a miss that fills it
+NOBODY = -2  # in place of the owner of such a line
+NO_ACCESS = -1  # in place of the access behind a write-back that a flush causes
+
+Weights = int | Ints  # how many times each counts, or all do
+Owners = Callable[[Array], Array]  # from addresses to the numbers of their objects, -1 for none
+
+
+class Detail(Flag):
+    """What an observer needs. With none of these it sees which lines its level is asked for, in no certain order."""
+
+    NONE = 0
+    MISSES = auto()  # `LevelEvents.misses` and `victims`
+    ORDER = auto()  # touches and misses in program order, and `LevelEvents.missed`; each detail below brings it
+    SOURCES = auto()  # `Touches.address` and `site`
+    IDENTITY = auto()  # `Touches.access` and `thread`
+    TIMES = auto()  # `Touches.time`
+    CLASSES = auto()  # `LevelEvents.classes` and `reuse_times`
+    OWNERS = auto()  # `LevelEvents.owners` and `victim_owners`
+    WRITE_BACKS = auto()  # `Traffic.writes` and `LevelEvents.write_backs`
+    DEPTHS = auto()  # `LevelEvents.depths`
+    FIRST_TOUCHES = auto()  # `LevelEvents.is_first`
+
+
+_COLUMNS = "lines", "address", "site", "access", "thread", "time"  # of `Touches`, but for the weights
+
+
+@dataclass(frozen=True)
+class Touches:
+    """Parallel arrays with one entry for each touch. All but `lines` go down the levels unchanged."""
+
+    lines: Array = field(default_factory=no_ints)
+    weights: Weights = 1  # more than 1 only in a stream that short cuts have shortened
+    address: Array = field(default_factory=no_ints)  # of the first byte that is asked for
+    site: Array = field(default_factory=no_ints)
+    access: Array = field(default_factory=no_ints)  # its position in the run, as `Chunk.position` has it
+    thread: Array = field(default_factory=no_ints)
+    time: Array = field(default_factory=no_ints)  # the number of the first level's touch that caused it, in this run
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def count(self) -> int:
+        """The number of touches that these stand for."""
+        return self.weights * len(self) if isinstance(self.weights, int) else int(self.weights.sum())
+
+    def weights_at(self, which: Ints) -> Weights:
+        return self.weights if isinstance(self.weights, int) else self.weights.take(which)
+
+    def take(self, which: Ints) -> Touches:
+        """Returns the touches at those positions."""
+        columns = {name: _taken(getattr(self, name), which) for name in _COLUMNS}
+        return Touches(weights=self.weights_at(which), **columns)
+
+    def writes_by(self, which: Ints, lines: Array) -> Touches:
+        """Returns writes to `lines`, with the weight and the identity of the touches that cause them."""
+        access, thread = _taken(self.access, which), _taken(self.thread, which)
+        return Touches(lines, self.weights_at(which), access=access, thread=thread)
+
+    @staticmethod
+    def join(parts: Sequence[Touches]) -> Touches:
+        parts = [part for part in parts if len(part)]
+        if len(parts) <= 1:
+            return parts[0] if parts else Touches()
+        weights = parts[0].weights
+        if not all(isinstance(part.weights, int) and part.weights == weights for part in parts):
+            weights = np.concatenate([np.broadcast_to(part.weights, len(part)) for part in parts])
+        columns = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _COLUMNS}
+        return Touches(weights=weights, **columns)
+
+
+def _taken(column: Array, which: Ints) -> Array:
+    return column.take(which, mode="wrap") if len(column) else column  # "wrap" spares the check of the bounds
+
+
+@dataclass(frozen=True)
+class Traffic:
+    """What a level is asked in one stretch of a run: touches, and writes between them.
+
+    A write is a store, or a write-back from the level above. It dirties a line, but neither fetches it nor makes it
+    recent. A store is a touch too.
+    """
+
+    touches: Touches = field(default_factory=Touches)
+    writes: Touches = field(default_factory=Touches)
+    write_times: Ints = field(default_factory=no_ints)  # how many of the touches come before each write
+    dropped: int = 0  # further touches that short cuts have left out, all hits
+    flush: Flush | None = None  # it follows the writes, and comes with no touches
+
+    @staticmethod
+    def join(parts: Sequence[Traffic]) -> Traffic:
+        """Joins consecutive stretches that have no flush."""
+        if len(parts) == 1:
+            return parts[0]
+        offsets = starts_of(np.array([len(part.touches) for part in parts])).tolist()
+        return Traffic(
+            Touches.join([part.touches for part in parts]),
+            Touches.join([part.writes for part in parts]),
+            np.concatenate([part.write_times + offset for part, offset in zip(parts, offsets, strict=True)]),
+            sum(part.dropped for part in parts),
+        )
+
+
+@dataclass
+class LevelEvents:
+    """What a level did with one stretch of traffic."""
+
+    asked: Traffic
+    misses: Touches = field(default_factory=Touches)
+    # For each miss:
+    missed: Ints = field(default_factory=no_ints)  # its position among the touches that were asked
+    victims: Array = field(default_factory=no_ints)  # the line that it evicts, or EMPTY
+    classes: Array = field(default_factory=no_ints)  # an index into MISS_CLASSES
+    reuse_times: Ints = field(default_factory=no_ints)  # touches since its line's previous one, unless compulsory
+    owners: Array = field(default_factory=no_ints)  # the object that it asks for
+    victim_owners: Array = field(default_factory=no_ints)  # the object whose access had fetched its victim, or NOBODY
+    # For each touch:
+    depths: Array = field(default_factory=no_ints)  # its line's place in its set, from 1 for the most recent; 0: a miss
+    is_first: Bools = field(default_factory=lambda: np.zeros(0, bool))  # the level had not seen its line before
+    # Dirty victims, and writes from above that found their line absent:
+    write_backs: Touches = field(default_factory=Touches)
+    write_back_times: Ints = field(default_factory=no_ints)  # how many of the misses come before each
+
+
+class Observer:
+    """Watches one level of a machine. A subclass states its `needs` and overrides `see`."""
+
+    needs = Detail.NONE
+    level = -1  # an index into the machine's levels; the last, unless it is set
+    ends_the_run = False  # once it sets this, the machine reads no more of its stream
+
+    def see(self, events: LevelEvents) -> None:
+        """Is called for each stretch of the level's traffic, in order. It must not change the arrays."""
+        raise NotImplementedError
+
+
+class Listener(Observer):
+    """An observer that hands the last level's events to a function."""
+
+    def __init__(self, needs: Detail, function: Callable[[LevelEvents], object]) -> None:
+        self.needs, self._function = needs, function
+
+    def see(self, events: LevelEvents) -> None:
+        self._function(events)

@@ -1,0 +1,165 @@
+"""What costs time in a trace besides misses, and how each access moves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from layoutviz.engine.machine.indexing import lines_spanned
+from layoutviz.engine.machine.store_aliasing import (
+    WIDEST_PLAIN_ACCESS,
+    aliased_loads,
+    in_weighted_blocks,
+    without_later_periods,
+)
+from layoutviz.engine.numpy_helpers import Ints, no_ints, positions_by_key, ramps, run_heads, tallied
+from layoutviz.engine.streams.runs import ADDRESS, SITE, SIZE, STRIDE, TRIPS, WEIGHT, Runs
+from layoutviz.engine.streams.series import Folded, unrolled
+
+_STENCIL_REACH = 8  # strides
+_STRIDE_SAMPLE = 20_000  # accesses of each site
+
+
+@dataclass(frozen=True)
+class AccessWalk:
+    """An access's usual step in bytes, and how many addresses it visits by such steps in a row."""
+
+    stride: int
+    length: int
+
+
+@dataclass(frozen=True)
+class Hazards:
+    """Counts by site: loads that wait for 4K aliasing, accesses that straddle two lines, and all accesses."""
+
+    aliased: Counter[tuple[int, int]]  # by the load's site and the store's
+    straddles: Counter[int]
+    executions: Counter[int]
+    bytes: Counter[int]
+    walks: dict[int, AccessWalk]  # from each site's first executions
+    # In an estimate, by how much those counts may be off.
+    aliased_errors: Counter[tuple[int, int]] = field(default_factory=Counter)
+    straddle_errors: Counter[int] = field(default_factory=Counter)
+
+
+def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool, walks: bool = True) -> Hazards:
+    """Counts the hazards of a stream without unrolling its loops. It needs no cache."""
+    hazards, samples = Hazards(Counter(), Counter(), Counter(), Counter(), {}), _FirstAddresses()
+
+    def counted(blocks: Iterable[Runs]) -> Iterator[Runs]:
+        for block in blocks:
+            table = block.table
+            times = table[TRIPS] * table[WEIGHT]
+            _add(hazards.executions, table[SITE], times)
+            _add(hazards.bytes, table[SITE], times * table[SIZE])
+            _add(hazards.straddles, *_straddles(block, line_bytes))
+            if aliasing:
+                yield block
+
+    sampled = without_later_periods(map(samples.take_from, stream) if walks else stream, line_bytes)
+    hazards.aliased.update(aliased_loads(counted(in_weighted_blocks(sampled) if aliasing else sampled)))
+    hazards.walks.update(samples.walks())
+    return hazards
+
+
+def accesses_for_walk(spacing: float) -> int:
+    """Returns the accesses from which a walk is taken, for a site that makes one in every `spacing`."""
+    return int(_STRIDE_SAMPLE * spacing)
+
+
+def find_walks(runs: Runs) -> dict[int, AccessWalk]:
+    """Returns each site's walk, from its first executions in `runs`."""
+    samples = _FirstAddresses()
+    samples.take_from(runs)
+    return samples.walks()
+
+
+def _add(counter: Counter[int], sites: Ints, amounts: Ints) -> None:
+    sites, totals = tallied(sites, amounts)
+    counter.update(dict(zip(sites.tolist(), totals.tolist(), strict=True)))
+
+
+def _straddles(runs: Runs, line_bytes: int) -> tuple[Ints, Ints]:
+    """Returns the sites of some rows, and how often each straddles two lines.
+
+    A row's place in its line repeats within `line_bytes` trips, so one period stands for all.
+    """
+    is_plain = runs.table[SIZE] <= min(line_bytes, WIDEST_PLAIN_ACCESS)
+    table = runs.table[:, np.flatnonzero(runs.may_straddle(line_bytes) & is_plain)]
+    period = line_bytes // np.gcd(table[STRIDE], line_bytes)
+    counts, rows = np.zeros(len(period), np.int64), np.arange(len(period))
+    for trip in range(int(np.minimum(period, table[TRIPS]).max(initial=0))):
+        rows = rows[(trip < period[rows]) & (trip < table[TRIPS, rows])]
+        _, lines = lines_spanned(table[ADDRESS, rows] + trip * table[STRIDE, rows], table[SIZE, rows], line_bytes)
+        straddling = rows[lines != 1]
+        counts[straddling] += -((trip - table[TRIPS, straddling]) // period[straddling])
+    return table[SITE], counts * table[WEIGHT]
+
+
+class _FirstAddresses:
+    """The first addresses of each site."""
+
+    def __init__(self) -> None:
+        self.parts: dict[int, list[Ints]] = {}
+        self._wanted = no_ints()  # by site, how many more
+
+    def walks(self) -> dict[int, AccessWalk]:
+        return {site: walk for site, parts in self.parts.items() if (walk := _walk(np.concatenate(parts)))}
+
+    def take_from(self, piece: Folded) -> Folded:
+        """Notes the addresses that are still wanted, and returns the piece."""
+        for runs in unrolled([piece]):
+            if not self._take(runs):
+                break
+        return piece
+
+    def _take(self, runs: Runs) -> bool:
+        """Tells whether the runs had anything that was still wanted."""
+        sites = runs.table[SITE]
+        new_sites = int(sites.max(initial=0)) + 1 - len(self._wanted)
+        if new_sites > 0:
+            self._wanted = np.append(self._wanted, np.full(new_sites, _STRIDE_SAMPLE))
+        rows = np.flatnonzero(self._wanted.take(sites))
+        for group in positions_by_key(sites.take(rows)):
+            site = int(sites[rows[group[0]]])
+            wanted = int(self._wanted[site])
+            addresses = _first_addresses(runs, rows[group[:wanted]], wanted)
+            self.parts.setdefault(site, []).append(addresses)
+            self._wanted[site] -= len(addresses)
+        return len(rows) > 0
+
+
+def _first_addresses(runs: Runs, rows: Ints, most: int) -> Ints:
+    """Returns the first `most` addresses of those rows, in the order in which they are accessed."""
+    table = runs.table
+    if len(runs) == runs.rows:
+        return np.asarray(table[ADDRESS].take(rows))
+    firsts = np.flatnonzero(run_heads(np.searchsorted(runs.heads, rows, side="right")))
+    widths = np.diff(firsts, append=len(rows))
+    lengths = np.diff(np.minimum(np.cumsum(widths * table[TRIPS, rows[firsts]]), most), prepend=0)
+    trip, column = np.divmod(ramps(lengths), np.repeat(widths, lengths))
+    rows = rows[np.repeat(firsts, lengths) + column]
+    return np.asarray(table[ADDRESS, rows] + trip * table[STRIDE, rows])
+
+
+def _walk(addresses: Ints) -> AccessWalk | None:
+    """Returns the commonest step, if at least half of all steps are small multiples of it."""
+    addresses = addresses[run_heads(addresses)]
+    steps = np.diff(addresses)
+    if len(steps) < 2:
+        return None
+    values, counts = np.unique(steps, return_counts=True)
+    stride = int(values[counts.argmax()])
+    # A stencil steps back a little as it goes, and stays on the same walk.
+    on_walk = (steps % stride == 0) & (np.abs(steps) <= _STENCIL_REACH * abs(stride))
+    if on_walk.sum() * 2 < len(steps):
+        return None
+    breaks = np.flatnonzero(np.concatenate([[True], ~on_walk, [True]]))
+    longest = int(np.diff(breaks).argmax())
+    return AccessWalk(stride, len(np.unique(addresses[breaks[longest] : breaks[longest + 1]])))
+
+
+Walk = AccessWalk  # FORWARD

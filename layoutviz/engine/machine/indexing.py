@@ -1,0 +1,64 @@
+"""Where an address goes in a cache: its line, its set and its tag."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import IntOrInts, Ints, ramps, remainder
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
+from layoutviz.targets.model import CacheLevel
+
+_MOST_TOUCHES = 4 * CHUNK_ACCESSES
+
+
+def set_of(lines: IntOrInts, level: CacheLevel) -> IntOrInts:
+    """Returns the set of each line. This is the index function of every policy, short cut, observer and view."""
+    return remainder(lines, level.sets)
+
+
+def is_modular(level: CacheLevel) -> bool:
+    """Tells whether `set_of` is the line modulo the number of sets, so that equal steps go round the sets evenly.
+
+    Several short cuts depend on that. It holds for every level so far, since hashed indices are not modelled.
+    """
+    return True
+
+
+def tag_of(line: int, level: CacheLevel) -> int:
+    """Returns what tells the line from the others of its set."""
+    return line // level.sets
+
+
+def line_of(addresses: Ints, line_bytes: int) -> Ints:
+    """Returns the line of each address. Addresses count as unsigned."""
+    unsigned = addresses.view(np.uint64)
+    if line_bytes.bit_count() == 1:
+        return (unsigned >> np.uint64(line_bytes.bit_length() - 1)).view(np.int64)
+    return (unsigned // np.uint64(line_bytes)).view(np.int64)
+
+
+def lines_spanned(addresses: Ints, sizes: Ints | int, line_bytes: int) -> tuple[Ints, Ints]:
+    """Returns the first line of each access, and the number of lines that it touches."""
+    first = line_of(addresses, line_bytes)
+    return first, line_of(addresses + (sizes - 1), line_bytes) - first + 1
+
+
+def split_into_lines(addresses: Ints, sizes: Ints, line_bytes: int) -> Iterator[tuple[Ints, Ints | slice]]:
+    """Yields the lines that the accesses touch, in pieces of bounded length, and the access behind each.
+
+    Where every access keeps to one line, the accesses are given as a slice of them all.
+    """
+    first, counts = lines_spanned(addresses, sizes, line_bytes)
+    if counts.max(initial=1) == 1:
+        yield first, slice(None)
+        return
+    ends = np.cumsum(counts)
+    for start in range(0, int(ends[-1]), _MOST_TOUCHES):  # one `memset` can touch millions of lines
+        low, high = np.searchsorted(ends, [start, start + _MOST_TOUCHES], side="right")
+        part = np.arange(low, min(high + 1, len(ends)))
+        begins = ends[part] - counts[part]
+        taken = np.minimum(ends[part], start + _MOST_TOUCHES) - np.maximum(begins, start)
+        accesses = np.repeat(part, taken)
+        yield first[accesses] + ramps(taken) + np.repeat(np.maximum(start - begins, 0), taken), accesses
