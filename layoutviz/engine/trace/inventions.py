@@ -61,7 +61,7 @@ def inventions_of(trace: Trace, checkpoint: Checkpoint) -> Inventions:
     while True:
         state, inventions = trace.new_run(), Inventions()
         memory = state.memory = _RecordingMemory(trace, inventions)
-        state.externals = _RecordingExternals(memory, inventions)
+        state.externals = _RecordingExternals(memory)
         with suppress(RestartNeeded):
             if state.reads_memory or trace.assumptions:
                 for _ in run_kernel(state, Tuning()):
@@ -87,7 +87,7 @@ class _RecordingMemory(ModelledMemory):
 
     def __init__(self, trace: Trace, inventions: Inventions) -> None:
         super().__init__(trace.kernel, trace.lessons, [(placed.extent, placed.address) for placed in trace.objects])
-        self.unknowns = _RecordingUnknowns(self, trace, inventions)
+        self.inventions, self.unknowns = inventions, _RecordingUnknowns(self, trace, inventions)
 
     def copy(self, to_address: int, from_address: int, size: int) -> None:
         super().copy(to_address, from_address, size)
@@ -95,7 +95,7 @@ class _RecordingMemory(ModelledMemory):
             (target, to), (source, start) = self._locate(to_address), self._locate(from_address)
             self.unknowns.copies[target].append((to, size, source, start))
             if source.contents and source.contents.zeroed:
-                self.unknowns.inventions.zeros.add(source.name)
+                self.inventions.zeros.add(source.name)
 
 
 class _RecordingUnknowns(Unknowns):
@@ -162,14 +162,12 @@ class _RecordingUnknowns(Unknowns):
 class _RecordingExternals(Externals):
     """Notes what each function without a body returns."""
 
-    def __init__(self, memory: ModelledMemory, inventions: Inventions) -> None:
-        super().__init__(memory)
-        self._inventions = inventions
+    memory: _RecordingMemory
 
     def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
         values = super().call(call, *arguments)
         if call.outs and self.kind(call) in ("size", "one", "random"):
-            self._inventions.results[call.origin].append((values[0], 0))
+            self.memory.inventions.results[call.origin].append((values[0], 0))
         return values
 
     def _allocate(self, call: Op, kind: str, arguments: tuple[int, ...]) -> int:
@@ -178,5 +176,5 @@ class _RecordingExternals(Externals):
         address = super()._allocate(call, kind, arguments)
         block = objects.newest
         kept = min(block.size or 0, old.size or block.size or 0) if old else 0
-        self._inventions.results[call.origin].append((Pointer(block.name), kept))
+        self.memory.inventions.results[call.origin].append((Pointer(block.name), kept))
         return address

@@ -22,10 +22,9 @@ from layoutviz.engine.streams.seeking import stretches
 from layoutviz.engine.streams.series import Folded, Series, between, unrolled
 from layoutviz.engine.trace.plan.plan import RestartNeeded
 from layoutviz.engine.trace.state.run_state import RunState
-from layoutviz.engine.trace.survey.extents import extents_of
 from layoutviz.engine.trace.survey.jumps import SeekingInterpreter
-from layoutviz.engine.trace.survey.outline import SeekPoint, TraceOutline
-from layoutviz.engine.trace.survey.survey import Survey, assumptions_of, guessed_inputs
+from layoutviz.engine.trace.survey.outline import TraceOutline
+from layoutviz.engine.trace.survey.survey import Survey, assumptions_of, extents_of, guessed_inputs
 from layoutviz.engine.trace.survey.surveyor import MOST_EXACT as MOST_EXACT  # FORWARD
 from layoutviz.engine.trace.survey.surveyor import Surveyor, is_too_long_to_run
 from layoutviz.engine.trace.tiers.events import TracePiece
@@ -76,7 +75,7 @@ class Trace:
     - Objects: `objects`, `address_map`, and `moved_to` for another placement.
     - The code's reads and writes: `sites`, and by site `site_stores`, `site_counts` and `site_objects`.
     - Counts: `length` and `stores` in accesses; `rows` and `folded_rows` for the size of `runs` and of `folded`;
-      `block_counts`; `index_ranges`.
+      `block_counts`.
     - Whether those are exact: `is_sampled`, `outline`, `is_cut_short`.
     - Inputs: `needed_arguments`; what was made up, in `invented_sizes`, `sizes_read_by`, `invented_data`,
       `assumed_results` and `guessed_inputs`; and `assumptions` and `notes`, which say so in sentences.
@@ -109,7 +108,6 @@ class Trace:
         self.folded_rows = self.rows - survey.folded_away
         # Code that neither makes nor decides an access is not run, and its blocks count as 0.
         self.block_counts = survey.block_counts()
-        self.index_ranges = survey.ranges
         self.exit_call = survey.state.externals.exit_call  # by which the program ended itself, if it did
 
     def _note_inputs(self, survey: Survey) -> None:
@@ -161,13 +159,13 @@ class Trace:
         return (self._window(self.outline, start, count) for start in starts)
 
     def _window(self, outline: TraceOutline, start: int, count: int) -> Runs:
-        point = outline.seek_point(start / self.length) if start else SeekPoint([], 0)
+        path, skip = outline.way_to(start / self.length) if start else ([], 0)
         tuning = Tuning(budget=min(max(count // 8, 1 << 12), 1 << 17))
         stream = self._generate(
-            self._runs, lambda state: SeekingInterpreter(state, tuning, outline.jumpable, point.path).run()
+            self._runs, lambda state, _: SeekingInterpreter(state, tuning, outline.jumpable, path).run()
         )
         try:
-            return Runs.join(list(between(stream, point.skip, point.skip + count)))
+            return Runs.join(list(between(stream, skip, skip + count)))
         except InputError:
             if not start:
                 raise
@@ -228,7 +226,7 @@ class Trace:
             yield stretch
 
     def _generate(
-        self, lay_out: Callable[[Any], LaidOut], runner: Callable[[RunState], Iterator[TracePiece]] | None = None
+        self, lay_out: Callable[[Any], LaidOut], runner: Callable[[RunState, Tuning], Iterator[TracePiece]] = run_kernel
     ) -> Iterator[LaidOut]:
         """Runs the kernel with the objects in their places, and yields each piece as `lay_out` converts it.
 
@@ -239,7 +237,7 @@ class Trace:
         while True:
             with suppress(RestartNeeded):
                 state, passed = self.new_run(), 0
-                for piece in runner(state) if runner else run_kernel(state, self._tuning):
+                for piece in runner(state, self._tuning):
                     self._checkpoint()
                     stretch = lay_out(piece)
                     yield from _from_access(max(delivered - passed, 0), stretch)
@@ -275,8 +273,8 @@ def _addresses_in(stretch: Steps | Folded) -> Ints:
     """Returns a writable view of the stretch's addresses. A run or series keeps to one object, so its first will do."""
     if isinstance(stretch, Steps):
         return stretch.accesses.address
-    addresses: Ints = (stretch.body if isinstance(stretch, Series) else stretch).table[ADDRESS]
-    return addresses
+    runs = stretch.body if isinstance(stretch, Series) else stretch
+    return runs.table[ADDRESS, :]
 
 
 def _from_access(number: int, stretch: Any) -> Iterable[Any]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 import networkx as nx
 
-from layoutviz.analysis.loops import ControlFlow
+from layoutviz.analysis.loops import ControlFlow, reachable
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Value
@@ -30,7 +30,7 @@ class Liveness:
     def __init__(self, function: Function, inputs: Callable[[Instruction], Iterable[Value]]) -> None:
         self.flow = ControlFlow(function.blocks[0], normal_successors)
         self.values: set[Value] = set()
-        self._inputs, self._reached = inputs, set[Block]()
+        self._inputs = inputs
         backwards = self.flow.graph.reverse()
         backwards.add_node(_EXIT)
         backwards.add_edges_from((_EXIT, block) for block in self.flow.order if not normal_successors(block))
@@ -45,9 +45,6 @@ class Liveness:
         self.need(self._deciding_branches(block))
 
     def _deciding_branches(self, block: Block) -> list[Value]:
-        if block in self._reached:
-            return []
-        self._reached.add(block)
         return [decider.terminator for decider in self._deciders[block]]
 
     def need(self, values: Iterable[Value]) -> None:
@@ -76,18 +73,15 @@ class Liveness:
         meeting = self._post_dominator[block]
         return [] if meeting is _EXIT else [meeting]
 
-    def skipped_blocks(self, planned: Iterable[Block]) -> set[Block]:
+    def skipped_after(self, branch: Block) -> set[Block]:
         """Returns the blocks between a branch that decides nothing and the point where its arms meet.
 
         The plan does not run them as often as the code does. The header of a loop that the plan leaves out is among
         them, although the plan passes through it once.
         """
-        skipped: set[Block] = set()
-        for branch in planned:
-            seen, pending = set(self.successors(branch)), list(normal_successors(branch))
-            while pending:
-                if (block := pending.pop()) not in seen:
-                    seen.add(block)
-                    skipped.add(block)
-                    pending += normal_successors(block)
-        return skipped
+        meeting = self.successors(branch)
+
+        def before_meeting(block: Block) -> list[Block]:
+            return [successor for successor in normal_successors(block) if successor not in meeting]
+
+        return set(reachable(before_meeting(branch), before_meeting))

@@ -6,12 +6,13 @@ These facts only guide guesses: every batch checks its recurrences and exits aga
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import networkx as nx
 
-from layoutviz.analysis.loops import ControlFlow, Loop
+from layoutviz.analysis.loops import ControlFlow, Loop, reachable
 from layoutviz.engine.trace.plan.operations import COMPARISONS, PURE_KINDS
 from layoutviz.engine.trace.plan.plan import Op, PlanNode, PlanRoutine, Register
 
@@ -73,14 +74,24 @@ class LoopFacts:
     @cached_property
     def varying(self) -> set[Register]:
         """The registers whose values depend on the iteration."""
-        varying, count = set(self.loop.header.phis), 0
-        while len(varying) > count:
-            count = len(varying)
-            for node in self.loop.blocks:
-                varying.update(out for op in node.ops_and_call if not varying.isdisjoint(op.args) for out in op.outs)
-                for edge in node.edges:
-                    varying.update(phi for phi, source in edge.moves if source in varying)
-        return varying
+        return self._dependents(self.loop.header.phis, ())
+
+    @cached_property
+    def moving(self) -> set[Register]:
+        """The registers that follow from the stepping phis, as long as every comparison keeps its result."""
+        return self._dependents(self.stepping, COMPARISONS)
+
+    def _dependents(self, sources: Iterable[Register], but_not_through: Container[str]) -> set[Register]:
+        """Returns `sources`, and the registers that the loop makes from them, except by operations of some kinds."""
+        results: dict[Register, list[Register]] = defaultdict(list)
+        for node in self.loop.blocks:
+            for op in node.ops_and_call:
+                if op.kind not in but_not_through:
+                    for arg in op.args:
+                        results[arg] += op.outs
+            for phi, source in (move for edge in node.edges for move in edge.moves):
+                results[source].append(phi)
+        return set(reachable(sources, results.__getitem__))
 
     @cached_property
     def moving_ops(self) -> list[Op] | None:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from layoutviz.analysis.accesses import is_marker, packet_read, references
 from layoutviz.analysis.effects import touches_only_hidden_state
 from layoutviz.analysis.library import is_maths_call
-from layoutviz.analysis.loops import ControlFlow
+from layoutviz.analysis.loops import ControlFlow, reachable
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
 from layoutviz.engine.trace.plan.liveness import Liveness
-from layoutviz.engine.trace.plan.lower_arithmetic import lower_arithmetic, lower_intrinsic
-from layoutviz.engine.trace.plan.lower_memory import lower_memory
+from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, lower_intrinsic, lower_memory
 from layoutviz.engine.trace.plan.plan import AccessSite, Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
 from layoutviz.errors import InputError
@@ -85,16 +84,11 @@ class Planner:
         """
         return any(routine.inspects_addresses or routine.reads_memory for routine in self._routines.values())
 
-    def model(self, sites: Iterable[int]) -> None:
+    def model(self, sites: Sequence[int]) -> None:
         """Models the stores at these sites from now on, and forgets the routines that this changes."""
-        stale = set()
-        pending = [self.sites[site].function for site in sites]
         self.modelled_stores.update(self.sites[site].instruction for site in sites)
-        self._modelled_ids |= {store.access_id for store in self.modelled_stores} - {None}
-        while pending:
-            if (function := pending.pop()) not in stale:
-                stale.add(function)
-                pending += self._callers.get(function, ())
+        self._modelled_ids.update(store.access_id for store in self.modelled_stores if store.access_id is not None)
+        stale = reachable((self.sites[site].function for site in sites), lambda callee: self._callers.get(callee, ()))
         self._routines = {key: routine for key, routine in self._routines.items() if key[0] not in stale}
 
 
@@ -180,7 +174,7 @@ class _Lowering:
         entry = self.function.blocks[0]
         order = ControlFlow(entry, self.live.successors).order
         self.prologue = PlanNode(entry.terminator)  # it computes constant expressions
-        skipped = self.live.skipped_blocks(order)
+        skipped = {block for branch in order for block in self.live.skipped_after(branch)}
         self.first_nodes = {block: PlanNode(block.terminator, None if block in skipped else block) for block in order}
         self.prologue.edges = [Edge(self.first_nodes[entry])]
         self.routine.nodes = [self.prologue, *self.first_nodes.values()]

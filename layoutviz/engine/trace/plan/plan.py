@@ -90,7 +90,7 @@ class PlanNode:
     edges: list[Edge] = field(default_factory=list)
     results: tuple[Register, ...] = ()
     effort: int = 0  # of running it once in the interpreter
-    compiled: Callable[[list[int], Any], int] | None = None  # see `compile_node`
+    compiled: Callable[[list[int], Any], int] | None = None  # the interpreter's function for it
 
     @property
     def ops_and_call(self) -> list[Op]:

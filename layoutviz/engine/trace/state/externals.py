@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from layoutviz.analysis.effects import effects
@@ -37,16 +38,13 @@ class Externals:
         self.orders_atomics = False  # some address or branch depends on which lane's atomic update came first
         self.exit_call: Instruction | None = None  # by which the program ended itself
         self._draws = 0
-        self._kinds: dict[str, str] = {}
+        self._is_namesake = cache(partial(is_namesake, self.kernel.module))
         self._freed: dict[tuple[Hashable, int | None], list[MemoryObject]] = {}  # by the allocating call, and size
         self._constant_results: dict[str, int] = {}
 
     def kind(self, call: Op) -> str:
         """Returns the callee's `kind_of`, but "" if it only shares its name with the library's function."""
-        name = call.detail
-        if name not in self._kinds:
-            self._kinds[name] = "" if is_namesake(self.kernel.module, name) else kind_of(name)
-        return self._kinds[name]
+        return "" if self._is_namesake(call.detail) else kind_of(call.detail)
 
     def _never_returns(self, call: Op) -> bool:
         return "noreturn" in self.kernel.module.call_attributes(call.origin).split()

@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from layoutviz.analysis.loops import control_flow
+from layoutviz.analysis.loops import control_flow, reachable
 from layoutviz.analysis.origins import derived_from, origins
 from layoutviz.engine.numpy_helpers import Words
 from layoutviz.engine.trace.plan.operations import FLOAT_WIDTHS, float_bits
@@ -76,7 +76,7 @@ class Roles:
         exit_tests = [test for test in tests if self._ends_loop(test)]
         counters = [other for test in exit_tests for other in test.operands if self._counts(other)]
         if counters:
-            counted = {value: None for counter in counters for value in self._carriers(_phi_behind(counter))}
+            counted = {value for counter in counters for value in self._carriers(_phi_behind(counter))}
             indexed = [user for value in counted for user in self.users[value] if user.opcode == "getelementptr"]
             return Role("offsets", self._limit(indexed, counted))
         if geps or len(tests) < sum(use not in carriers for use in uses if use.opcode != "store"):
@@ -87,18 +87,11 @@ class Roles:
             return Role("text" if exit_tests else "flag")
         return Role("index")
 
-    def _carriers(self, source: Value) -> dict[Value, None]:
-        """Returns `source` and the values that carry it on through casts, sums and phis, as an ordered set."""
-        carriers: dict[Value, None] = {source: None}
-        pending = [source]
-        while pending:
-            for user in self.users[pending.pop()]:
-                if user.opcode in _CARRYING and user not in carriers and not isinstance(user.type, t.PointerType):
-                    carriers[user] = None
-                    pending.append(user)
-        return carriers
+    def _carriers(self, source: Value) -> set[Value]:
+        """Returns `source`, and the values that carry it on through casts, sums and phis."""
+        return set(reachable([source], lambda value: filter(_carries_a_number, self.users[value])))
 
-    def _cycles(self, load: Instruction, carriers: dict[Value, None]) -> bool:
+    def _cycles(self, load: Instruction, carriers: set[Value]) -> bool:
         """Returns whether the loaded value comes round to its own address with no arithmetic, as in `i = next[i]`."""
         value: Value = load.pointer
         while isinstance(value, Instruction) and value.opcode in ("getelementptr", "sext", "zext"):
@@ -128,7 +121,7 @@ class Roles:
         tests = (test for block, _ in self.flow.exits(loop) for test in block.terminator.operands[:1])
         return any(self._counts(side) for test in tests if isinstance(test, Instruction) for side in test.operands)
 
-    def _limit(self, geps: list[Instruction], carriers: dict[Value, None]) -> int | None:
+    def _limit(self, geps: list[Instruction], carriers: set[Value]) -> int | None:
         """Returns the length of the shortest known array that `geps` index with one of `carriers`."""
         limits = [check.extent for gep in geps for check in gep.index_checks if gep.operands[check.operand] in carriers]
         for gep in geps:
@@ -137,6 +130,10 @@ class Roles:
                 lengths = (self.length_of(base.name) for base in origins(gep) if isinstance(base, GlobalRef))
                 limits += [length // scale for length in lengths if length and scale and index in carriers]
         return min(filter(None, limits), default=None)
+
+
+def _carries_a_number(user: Instruction) -> bool:
+    return user.opcode in _CARRYING and not isinstance(user.type, t.PointerType)
 
 
 def _phi_behind(value: Value) -> Value:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -60,7 +60,7 @@ class Unknowns:
         self._shared: dict[str, MemoryObject] = {}  # by name: those that several given pointers point into
         self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
         self._nodes = 0  # of invented lists and trees
-        self._role_finders: dict[Function, Roles] = {}
+        self._roles_in = cache(partial(Roles, layout=self.layout, length_of=kernel.module.global_bytes))
 
     @cached_property
     def _debug_info(self) -> DebugInfo:
@@ -75,9 +75,7 @@ class Unknowns:
         access_id = op.origin.access_id if op.read_for is None else op.read_for
         key = op.origin if access_id is None else access_id, op.detail
         if key not in self.kernel.hints.roles:
-            if function not in self._role_finders:
-                self._role_finders[function] = Roles(function, self.layout, self.kernel.module.global_bytes)
-            self.kernel.hints.roles[key] = self._role_finders[function].of(op.origin, op.detail)
+            self.kernel.hints.roles[key] = self._roles_in(function).of(op.origin, op.detail)
         role: Role = self.kernel.hints.roles[key]
         return role
 

@@ -156,14 +156,6 @@ class IterationRange:
 
 
 @dataclass(frozen=True)
-class SeekPoint:
-    """A place in the trace: `skip` accesses after the beginning of the last iteration in `path`."""
-
-    path: list[LoopIteration]  # outermost first
-    skip: int
-
-
-@dataclass(frozen=True)
 class TraceSegment:
     """A stretch of the trace: a scouted loop, or accesses that the interpreter made."""
 
@@ -190,8 +182,8 @@ class TraceOutline:
         """Returns a function from the addresses that scouts saw to those with the named objects at `addresses`."""
         return self.survey_map.placer(addresses)
 
-    def seek_point(self, share: float) -> SeekPoint:
-        """Returns the place that this share of the accesses comes before. It goes down one loop at a time."""
+    def way_to(self, share: float) -> tuple[list[LoopIteration], int]:
+        """Returns the iterations that lead to this share of the accesses, and the accesses to skip after the last."""
         parts, weight = self.parts, 1.0
         path: list[LoopIteration] = []
         while parts:
@@ -205,13 +197,13 @@ class TraceOutline:
                 break
             if isinstance(step, ScoutedLoop):
                 inner_path, skip = step.way_to(share * float(step.size @ step.count))
-                return SeekPoint(path + inner_path, skip)
+                return path + inner_path, skip
             iteration, share = divmod(share * step.length, 1)
             path.append(LoopIteration(step.key, step.first + int(iteration), step.trips))
             if round(step.length / step.weight) > 1:  # they are light, so the rest of the way can be run
-                return SeekPoint(path, int(share * size / weight / step.length))
+                return path, int(share * size / weight / step.length)
             weight *= step.weight
-        return SeekPoint(path, 0)
+        return path, 0
 
 
 Outline = TraceOutline  # FORWARD

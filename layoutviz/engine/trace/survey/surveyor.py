@@ -53,7 +53,8 @@ class Surveyor:
             survey = Survey(RunState(self._kernel, self.feedback, None), 0 if sample else kept_rows)
             sampler = SamplingInterpreter(survey, sample) if sample else None
             try:
-                for piece in sampler.run() if sampler else run_kernel(survey.state, self._tuning):
+                pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
+                for piece in pieces:
                     self._checkpoint()
                     survey.take(piece)
                     if not sampler and time.monotonic() > time_to_look:

@@ -8,7 +8,6 @@ iteration, or where buffers are swapped, as many as bring them back.
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -28,23 +27,13 @@ _FEWEST_COPIES, _LONGEST_SWAP = 4, 6
 _BUDGETS_PER_TILE = 5
 
 
-@dataclass(frozen=True)
-class AffineNest:
-    """An outer loop in which all that depends on the iteration is linear."""
-
-    facts: LoopFacts
-    moving_ops: set[Op]
-    moving_registers: set[Register]
-
-
-def affine_nest(routine: RoutineFacts, header: PlanNode) -> AffineNest | None:
-    """Returns what moves in the loop with this header, or None if its code rules out a series."""
-    facts = routine.of(header)
-    if not facts.is_counted or {*facts.stepping, *facts.swapping} != set(header.phis):
+def moving_ops_in_nest(facts: LoopFacts) -> set[Op] | None:
+    """Returns the operations that depend on an outer loop's iteration, or None if its code rules out a series."""
+    if not facts.is_counted or {*facts.stepping, *facts.swapping} != set(facts.loop.header.phis):
         return None
     if not facts.loop.children and not any(node.call for node in facts.loop.blocks):
         return None
-    moving, moving_ops = _moving_registers(facts), set()
+    moving, moving_ops = facts.moving, set()
     for node in facts.loop.blocks:
         if node.selector in moving or (node.call and not moving.isdisjoint(node.call.args)):
             return None
@@ -57,22 +46,7 @@ def affine_nest(routine: RoutineFacts, header: PlanNode) -> AffineNest | None:
             if not (op.fits_a_word and (op.kind in COMPARISONS or is_linear(op, moves) or is_steady_choice)):
                 return None
             moving_ops.add(op)
-    return AffineNest(facts, moving_ops, moving)
-
-
-def _moving_registers(facts: LoopFacts) -> set[Register]:
-    """Returns the registers that follow from the stepping phis, if every comparison keeps its result."""
-    moving, count = set(facts.stepping), 0
-    while len(moving) > count:
-        count = len(moving)
-        for node in facts.loop.blocks:
-            for op in node.ops:
-                if op.kind not in COMPARISONS and not moving.isdisjoint(op.args):
-                    moving.update(op.outs)
-            for edge in node.edges:
-                if edge.target in facts.loop.blocks:
-                    moving.update(phi for phi, source in edge.moves if source in moving)
-    return moving
+    return moving_ops
 
 
 class _CopyBatch(LoopBatch):
@@ -115,13 +89,12 @@ class _CopyBatch(LoopBatch):
 
 
 def run_as_series(
-    state: RunState, frame: Frame, nest: AffineNest, budget: int, shortest_run: int
+    state: RunState, frame: Frame, facts: LoopFacts, moving_ops: set[Op], budget: int, shortest_run: int
 ) -> tuple[SeriesEnds, int, LoopBatch]:
     """Moves the frame on from the loop's header to that of an iteration near the last, or raises `BatchRefused`.
 
     Returns the series that it passed, its number of iterations, and the batch that made the first copy.
     """
-    facts = nest.facts
     swaps = _swaps(facts, frame.registers)
     guess = LoopBatch(state, budget, shortest_run).guess(frame.facts, facts, frame.as_lane())
     trips = int(guess.trips()[0])
@@ -129,10 +102,10 @@ def run_as_series(
     if trips >= UNKNOWN_TRIPS or count < _FEWEST_COPIES:
         raise BatchRefused
     # A loop over tiles: each copy is a whole nest, and the last one may be cut short.
-    is_tiled = any(op.kind == "select" for op in nest.moving_ops)
+    is_tiled = any(op.kind == "select" for op in moving_ops)
 
     def run_copy(number: int) -> _CopyBatch:
-        batch = _CopyBatch(state, budget * _BUDGETS_PER_TILE if is_tiled else budget, shortest_run, nest.moving_ops)
+        batch = _CopyBatch(state, budget * _BUDGETS_PER_TILE if is_tiled else budget, shortest_run, moving_ops)
         return batch.run(frame.facts, facts, _copy(guess, swaps, number))
 
     first, second = run_copy(0), run_copy(1)
@@ -146,7 +119,7 @@ def run_as_series(
     leaves = [list(copy.events.leaves()) for copy in copies]
     if not (
         last.control_flow == first.control_flow
-        and all(_holds(op, copies, nest.moving_registers, count - 1) for op in first.seen)
+        and all(_holds(op, copies, facts.moving, count - 1) for op in first.seen)
         and len(set(map(len, leaves))) == 1
         and all(_is_steady(state, events, count - 1) for events in zip(*leaves, strict=True))
         and first.memory.ignores(leaves[0])

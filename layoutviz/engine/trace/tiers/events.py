@@ -77,10 +77,6 @@ class EventTree:
             self.counts = np.broadcast_to(self.counts, self.width).astype(np.int64)
             self.counts[item.lanes] += amount
 
-    @property
-    def total(self) -> int:
-        return self.counts * self.width if isinstance(self.counts, int) else int(self.counts.sum())
-
     def leaves(self) -> Iterator[Event]:
         for item in self.items:
             if isinstance(item, Nested):
@@ -113,7 +109,7 @@ class EventTree:
     def folded(self, site_stores: Bools) -> Runs:
         """Returns the accesses in program order. `site_stores` says which sites are stores."""
         self.lay_out()
-        table = Runs.blank(self.total)
+        table = Runs.blank(self.counts * self.width if isinstance(self.counts, int) else int(self.counts.sum()))
         for event in self.accesses():
             rows = event.position
             table[ADDRESS][rows] = event.address

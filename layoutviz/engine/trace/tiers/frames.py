@@ -33,7 +33,7 @@ class LoopRun:
 
 @dataclass(slots=True)
 class Frame:
-    """One running call."""
+    """One running call of a routine, with its registers."""
 
     facts: RoutineFacts
     registers: list[int]

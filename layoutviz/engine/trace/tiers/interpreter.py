@@ -7,19 +7,21 @@ lanes and accesses that batches would have needed for the same work, and decides
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Container, Generator, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
+from typing import Any
 
 import numpy as np
 
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
-from layoutviz.engine.trace.plan.operations import EXPRESSIONS
-from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, error_at
+from layoutviz.engine.trace.plan.operations import EXPRESSIONS, HELPERS, PURE_KINDS, expression
+from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, PlanRoutine, Register, error_at
 from layoutviz.engine.trace.state.externals import ProgramExit
 from layoutviz.engine.trace.state.run_state import RunState
-from layoutviz.engine.trace.tiers.affine_nest import affine_nest, run_as_series
+from layoutviz.engine.trace.tiers.affine_nest import moving_ops_in_nest, run_as_series
 from layoutviz.engine.trace.tiers.batch import LoopBatch
-from layoutviz.engine.trace.tiers.compile_node import compile_node, failing_op
 from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
 from layoutviz.engine.trace.tiers.frames import LOOKS_PER_LIMIT, NEVER, Frame, LoopRun, Watchdog
 from layoutviz.engine.trace.tiers.lanes import last_lane
@@ -35,6 +37,7 @@ _BATCH_EFFORT = 20_000
 _NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
 _BUDGETS_PER_COPY = 4
+_SOURCE_NAME = "<node>"
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ class Interpreter:
             if not self._stack or isinstance(error, EndlessError):
                 raise
             node, function = self._stack[-1].node, self._stack[-1].facts.routine.function
-            op = failing_op(node, error) or node.call
+            op = _failing_op(node, error) or node.call
             cause = error.cause if isinstance(error, InputError) else "division by zero; are the arguments right?"
             raise error_at(op.origin if op else node.origin, function, cause) from None
         yield self._flush()
@@ -104,7 +107,7 @@ class Interpreter:
         while True:
             node = frame.node
             if node.compiled is None:
-                node.compiled = compile_node(node, frame.facts.routine, self._marking)
+                node.compiled = _compile_node(node, frame.facts.routine, self._marking)
                 node.effort = _BLOCK_EFFORT + _MEMORY_EFFORT * sum(op.kind not in EXPRESSIONS for op in node.ops)
             choice = node.compiled(frame.registers, state)
             node_runs[node] += 1
@@ -207,8 +210,8 @@ class Interpreter:
         """Passes nearly all iterations of a loop that has just begun, if they make a series."""
         tuning, failures = self.tuning, self.state.memory.feedback.failed_series
         may_try = self.makes_series and tuning.budget and tuning.shortest_run and frame.facts.batchable
-        nest = affine_nest(frame.facts, header) if may_try else None
-        if nest is None:
+        moving_ops = moving_ops_in_nest(frame.facts.of(header)) if may_try else None
+        if moving_ops is None:
             self._next_series[header] = NEVER
             return
         failures[header.origin] += 1
@@ -216,7 +219,9 @@ class Interpreter:
         try:
             with np.errstate(all="ignore"):
                 budget = _BUDGETS_PER_COPY * tuning.budget
-                series, iterations, batch = run_as_series(self.state, frame, nest, budget, tuning.shortest_run)
+                series, iterations, batch = run_as_series(
+                    self.state, frame, frame.facts.of(header), moving_ops, budget, tuning.shortest_run
+                )
         except BatchRefused:
             return
         self.effort += 3 * (_BATCH_EFFORT + batch.spent)
@@ -314,3 +319,75 @@ class Interpreter:
         run.iterations += batch.skipped + 1
         run.next_batch = self.effort + _BATCH_EFFORT
         return events
+
+
+def _fail(cause: str) -> None:
+    raise InputError(cause)
+
+
+@lru_cache(maxsize=4096)
+def _code(source: str) -> CodeType:
+    return compile(source, _SOURCE_NAME, "exec")
+
+
+def _compile_node(node: PlanNode, routine: PlanRoutine, marking: Container[int]) -> Callable[[list[int], Any], int]:
+    """Returns a function of the registers and the `RunState`; it is ten times faster than dispatching on each op.
+
+    It sets the phis of the edge that it takes, and returns the edge's number, or -1 if the routine ends. The sites in
+    `marking` also mark the bytes that they overwrite. Each operation has one line, which `_failing_op` relies on. The
+    source holds register numbers, integers and our own templates: no text from the user's file gets into it.
+    """
+
+    def spelt(register: Register) -> str:
+        return str(routine.constants[register]) if register in routine.constants else f"r[{register}]"
+
+    lines = ["def run(r, state):"]
+    for number, op in enumerate(node.ops):
+        lines.append(_statement(op, f"ops[{number}]", list(map(spelt, op.args)), marking))
+    for number, edge in reversed(list(enumerate(node.edges))):
+        line = f"return {number}"
+        if edge.sources:
+            phis = ", ".join(f"r[{phi}]" for phi in edge.target.phis)
+            line = f"{phis} = {', '.join(map(spelt, edge.sources))}; {line}"
+        if number and node.selector is not None:
+            line = f"if {spelt(node.selector)} == {node.cases[number - 1]}: {line}"
+        lines.append(line)
+    namespace: dict[str, Any] = {**HELPERS, "ops": node.ops, "function": routine.function, "fail": _fail}
+    exec(_code("\n ".join([*lines, "return -1"])), namespace)
+    run: Callable[[list[int], Any], int] = namespace["run"]
+    return run
+
+
+def _statement(op: Op, itself: str, args: list[str], marking: Container[int]) -> str:
+    """Returns one line of source. `itself` and `args` are the source for the operation and for its operands."""
+    if op.kind in PURE_KINDS:
+        return f"r[{op.outs[0]}] = {expression(op.kind, args, op.bits, op.result_bits)}"
+    if op.kind == "access":
+        entry = f"({args[0]}, {args[1]}, {int(op.detail)})"
+        mark = f"; state.memory.mark{entry}" if op.detail in marking else ""
+        return f"if {args[2]}: state.log += {entry}{mark}"
+    if op.kind == "read":
+        return f"if {args[1]}: r[{op.outs[0]}] = state.memory.read({itself}, function, {args[0]})"
+    if op.kind == "write":
+        return f"if {args[2]}: state.memory.write({args[0]}, {args[1]}, {op.bits})"
+    listed = ", ".join(args)
+    assignment = "".join(f"r[{out}], " for out in op.outs) + "= " if op.outs else ""
+    return {
+        "copy": f"state.memory.copy({listed})",
+        "fill": f"state.memory.fill({listed})",
+        "check": f"state.checks.append(({itself}, {listed}))",
+        "alloca": f"{assignment}state.stack_object(function, {itself}, {listed}),",
+        "external": f"{assignment}state.externals.call({itself}, {listed})",
+        "relate": f"state.memory.unknowns.relate({itself}.detail, {listed})",
+        "fail": f"fail({itself}.detail)",
+    }[op.kind]
+
+
+def _failing_op(node: PlanNode, error: BaseException) -> Op | None:
+    """Returns the operation at which a compiled node raised `error`, if it did."""
+    entry = error.__traceback__
+    while entry:
+        if entry.tb_frame.f_code.co_filename == _SOURCE_NAME:
+            return node.ops[entry.tb_lineno - 2]
+        entry = entry.tb_next
+    return None
