@@ -170,6 +170,7 @@ class _Lowering:
     # Lowering
 
     def run(self) -> PlanRoutine:
+        """Returns the function's routine."""
         self._find_what_is_needed()
         entry = self.function.blocks[0]
         order = ControlFlow(entry, self.live.successors).order
@@ -246,6 +247,7 @@ class _Lowering:
             raise Untraceable(f"`{opcode}` is not modelled")
 
     def _call(self, call: Instruction, with_result: bool) -> None:
+        """Emits a call: as plain operations, as an `external`, or as a `call` that ends the current node."""
         emit, name = self.emit, call.callee or ""
         inputs = self._call_inputs(call, with_result)
         arguments = tuple(self.value(value) if value in inputs else () for value in call.operands[1:])
@@ -289,6 +291,7 @@ class _Lowering:
         return tuple(passed)
 
     def _terminator(self, block: Block) -> None:
+        """Sets the current node's edges, with the selector that chooses among them, or its results."""
         node, terminator = self.emit.node, block.terminator
         successors = self.live.successors(block)
         if terminator.opcode == "unreachable":

@@ -91,6 +91,7 @@ class _ShapeFinder:
         self.objects = {placed.name: placed for placed in trace.objects if placed.touched}
 
     def run(self) -> dict[str, Array]:
+        """Groups the objects, proposes a shape for each group, and keeps what a run confirms."""
         sharing: nx.Graph[str] = nx.Graph()
         sites_of = defaultdict(list)
         for site, names in sorted(self.trace.site_objects.items()):

@@ -103,6 +103,7 @@ class ModelledMemory:
         return contents
 
     def _initial_contents(self, target: MemoryObject) -> ObjectBytes:
+        """Returns the data that the user gave for an object, else its initialiser, else untouched bytes."""
         setup, contents = self.kernel.setup(target.name), ObjectBytes(target.name, target.zeroed)
         if setup.data is not None:
             data = setup.data

@@ -60,6 +60,7 @@ class Roles:
         self.layout, self.length_of = layout, length_of
 
     def of(self, load: Instruction, type_: t.Type) -> Role:
+        """Returns the role of a scalar that is loaded, from the instructions that use its value."""
         carriers = self._carriers(load)
         uses = [user for carrier in carriers for user in self.users[carrier]]
         if isinstance(type_, t.FloatType):

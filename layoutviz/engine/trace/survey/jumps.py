@@ -141,6 +141,7 @@ class SeekingInterpreter(JumpingInterpreter):
         return run
 
     def _at_stop(self, frame: Frame, header: PlanNode, run: LoopRun) -> Iterator[AccessLog]:
+        """Jumps to the iteration in `path` if this is its next loop, and else to the loop's end."""
         run.stop = NEVER
         if self._has_arrived:
             return

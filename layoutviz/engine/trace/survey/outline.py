@@ -122,9 +122,9 @@ class ScoutedLoop:
     def count_variances(self, variances: Floats, inherited: float = 0.0) -> None:
         """Raises each site's entry to the relative variance of its number of accesses in this nest."""
         for access in self.accesses:
-            made = np.zeros(len(self))
-            made[access.lanes] = 1
-            variances[access.site] = max(variances[access.site], inherited + self._variance(made))
+            counts = np.zeros(len(self))
+            counts[access.lanes] = 1
+            variances[access.site] = max(variances[access.site], inherited + self._variance(counts))
         for loop in self.inner:
             loop.count_variances(variances, inherited + self._variance(loop.summed(loop.size, len(self))))
 

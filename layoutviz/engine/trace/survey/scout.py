@@ -89,6 +89,7 @@ class Scout(LoopBatch):
         self._calls = calls
 
     def _loop(self, routine: RoutineFacts, facts: LoopFacts, lanes: Lanes, mask: Mask) -> Leaving:
+        """Runs one iteration from each stretch of the loop, or all of them if the loop does not allow jumps."""
         key = (*self._calls, facts.loop.header.origin)
         if not self._jumper.can_jump(routine, facts.loop.header):
             return self._whole_loop(key, routine, facts, lanes, mask)
@@ -233,6 +234,7 @@ class _Guards:
         self._find(facts)
 
     def _find(self, facts: LoopFacts) -> None:
+        """Sorts the loop's registers by how they follow the iteration, and notes the thresholds and conditions."""
         nodes = sorted(self._loop.blocks, key=self._routine.flow.rank.__getitem__)
         exit_tests = {test.comparison for test in facts.tests}
         moving = set(facts.stepping)

@@ -105,6 +105,7 @@ class Survey:
         self.rows += (self.rows - rows) * (series.count - 2)
 
     def _access(self, event: Event) -> None:
+        """Takes one site's accesses. That is quick if all lie in one object."""
         site = event.op.detail
         addresses, size = event.address, event.size
         self.rows += len(addresses)

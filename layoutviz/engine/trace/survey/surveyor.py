@@ -48,6 +48,7 @@ class Surveyor:
         return survey, outline
 
     def _run_until_settled(self, sample: int | None, kept_rows: int) -> tuple[Survey, TraceOutline | None]:
+        """Repeats the survey until it neither needs more of memory modelled nor disproves an assumption."""
         time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
         while True:
             survey = Survey(RunState(self._kernel, self.feedback, None), 0 if sample else kept_rows)

@@ -267,6 +267,7 @@ class LoopBatch:
         lanes.events.add(event)
 
     def _call(self, call: Op, lanes: Lanes, chosen: Ints | None) -> None:
+        """Runs the callee for the chosen lanes, which must all call the same function."""
         function, _ = call.detail
         if function is None:
             targets = np.unique(spread(pick(lanes[call.args[0]], chosen), 1))

@@ -102,6 +102,7 @@ class Interpreter:
         return log
 
     def _run(self, registers: list[int]) -> Iterator[TracePiece]:
+        """Runs node after node until the kernel returns. This is the hot loop, so it makes few calls."""
         state, node_runs = self.state, self.state.node_runs
         frame = self._enter(self.state.root, registers)
         while True:
@@ -203,7 +204,7 @@ class Interpreter:
         return LoopBatch(self.state, self.tuning.budget, self.tuning.shortest_run)
 
     def _at_stop(self, frame: Frame, header: PlanNode, run: LoopRun) -> Iterator[AccessLog]:
-        """Is called when a loop has run `run.stop` iterations. Only subclasses set stops."""
+        """Steers a loop that has run `run.stop` iterations. Only subclasses set stops."""
         raise NotImplementedError
 
     def _try_series(self, frame: Frame, header: PlanNode, run: LoopRun) -> Iterator[TracePiece]:

@@ -72,6 +72,7 @@ class Lockstep:
         self._steps = self._lone_updates = 0
 
     def run(self) -> Iterator[GroupEvents]:
+        """Yields the accesses of the traced groups, running as many at once as the budget allows."""
         registers, size = self.state.entry_registers(), self.launch.group_size
         most = 1 if self.state.planner.modelled_stores else max(_MOST_LANES // size, 1)
         at_once = 1
