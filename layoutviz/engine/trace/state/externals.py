@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from layoutviz.analysis.effects import effects
 from layoutviz.analysis.library import is_namesake
@@ -13,14 +12,12 @@ from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.trace.plan.library_calls import ALLOCATORS, kind_of
 from layoutviz.engine.trace.plan.plan import Op
+from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.synthetic import float_table, scramble
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import PTR, FloatType, PointerType
-
-if TYPE_CHECKING:
-    from layoutviz.engine.trace.state.memory import ModelledMemory
 
 NEW_OBJECT = "a new object"
 
