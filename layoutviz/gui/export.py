@@ -103,7 +103,8 @@ def _subject(evaluation: Evaluation, report: Report) -> str:
 
 def _heading(evaluation: Evaluation, view: str, scene: Scene) -> list[str]:
     """Returns the lines above an exported picture: the headline, its cause, and what the figures rest on."""
-    picture, report, level = PICTURES[view], scene.report, scene.level
+    picture = PICTURES[view]
+    report, level = scene.report, scene.level
     headline, cause = picture.verdict(report, level.name)
     if picture.is_of_a_level:
         cause += f"  {level.name}: {level}."

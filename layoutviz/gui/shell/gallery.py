@@ -21,7 +21,8 @@ from layoutviz.study.teaching.lessons import BrokenLesson, Lesson, lessons
 
 THUMBNAIL_SIZE = QSize(480, 180)  # twice a card's usual width, for high DPI
 _LEAST_LETTERS, _MOST_LINES = 27, 5
-_GAP, _MARGIN, _RADIUS = 10, 8, 6
+_GAP, _MARGIN = 10, 8  # pixels between the cards, and round the text of one
+_RADIUS = 6
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 _MOST_RECENT = 6
 _KEY_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}

@@ -86,8 +86,9 @@ class LessonPanel(QWidget):
         self.previous = _button("Previous", partial(self._turn, -1))
         self.next = _button("Next", partial(self._turn, 1))
         self.restart = _button("Start again", self._start_again)
-        self.reveal = _button("Show the answer", lambda: self._show_answer(self.answer.isHidden()))
+        self.reveal = _button("Show the answer", lambda: None)
         self.reveal.setCheckable(True)
+        self.reveal.toggled.connect(self._show_answer)  # a screen reader toggles it without a click
         buttons = row_of((self.previous, 4), (self.restart, 5), (self.next, 4))
         self.setLayout(column_of((self.scroller, 1), self.reveal, buttons, margins=(2, 0, 4, 4), spacing=4))
         theme.changed.connect(self._restyle)
@@ -134,7 +135,7 @@ class LessonPanel(QWidget):
         _show_prose(self.answer, lesson.answer)
         self.source.setText(" ".join(lesson.source.split()))
         self._show_tries(lesson)
-        self._show_answer(False)
+        self.reveal.setChecked(False)
         self.scroller.verticalScrollBar().setValue(0)
         self.runner.stop()
         self._is_unchecked = not lesson.is_bundled  # the tests check those
@@ -169,7 +170,6 @@ class LessonPanel(QWidget):
             self.chosen.emit(lesson.name)
 
     def _show_answer(self, is_shown: bool) -> None:
-        self.reveal.setChecked(is_shown)
         self.answer.setVisible(is_shown)
         self.source.setVisible(is_shown and bool(self.source.text()))  # a source's title can give the answer away
         self.reveal.setText("Hide the answer" if is_shown else "Show the answer")

@@ -86,7 +86,7 @@ class Document:
 
     @property
     def request(self) -> Request:
-        """The present state."""
+        """The request that holds the present state."""
         return self._steps[self._position].request
 
     @property
