@@ -1,6 +1,6 @@
 """Replacement policies. Each takes many touches at once, and tells which of them missed and what they evicted.
 
-To add one, subclass `SteppedPolicy`, enter it in `POLICIES`, and add its name to `Policy` in `targets/model.py`.
+To add one, subclass `SteppedPolicy`, enter it in `_BY_NAME`, and list it in `POLICIES` in `targets/model.py`.
 It gets no short cut that its class does not declare.
 """
 
@@ -52,7 +52,6 @@ class ReplacementPolicy(ABC):
     """
 
     # What short cuts and views need to know of a policy:
-    victim_description: ClassVar[str]  # for "Evicts A[3] (...)"
     is_recency_order: ClassVar[bool] = False  # a set's whole state is the order in which its lines were last touched
     fills_empty_ways_first: ClassVar[bool] = True
     ages_from_fill: ClassVar[bool] = False  # a line's age is shown from its fill, and not from its last touch
@@ -153,7 +152,6 @@ def _without_near_repeats(lines: Array, sets: Array) -> Ints | None:
 class Lru(ReplacementPolicy):
     """Least recently used. Row 0 of `lines` has the most recent line of each set."""
 
-    victim_description = "least recently used"
     is_recency_order = True
 
     def newness(self, sets: Ints) -> Ints:
@@ -308,7 +306,6 @@ class SteppedPolicy(ReplacementPolicy):
 class Fifo(SteppedPolicy):
     """First in, first out: a set's ways are replaced in turn."""
 
-    victim_description = "first in"
     ages_from_fill = True
 
     def newness(self, sets: Ints) -> Ints:
@@ -330,8 +327,6 @@ class Fifo(SteppedPolicy):
 class RandomReplacement(SteppedPolicy):
     """The victim is a hash of the set and its number of fills, so it is the same on every run and for any chunking."""
 
-    victim_description = "drawn at random"
-
     def _victims(self, sets: Ints, fills: Ints) -> Array:
         mixed = (fills * len(self.fills) + sets + 1).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
@@ -340,8 +335,6 @@ class RandomReplacement(SteppedPolicy):
 
 class TreePlru(SteppedPolicy):
     """Pseudo-LRU: a bit at each fork of a binary tree over the ways points away from the latest touch."""
-
-    victim_description = "where the tree's bits point"
 
     def __init__(self, level: CacheLevel) -> None:
         super().__init__(level)
@@ -364,8 +357,9 @@ class TreePlru(SteppedPolicy):
         self._bits[sets] = (self._bits[sets] | self._forks[ways]) ^ self._towards[ways]
 
 
-POLICIES: dict[str, type[ReplacementPolicy]] = {"lru": Lru, "fifo": Fifo, "plru": TreePlru, "random": RandomReplacement}
+_BY_NAME: dict[str, type[ReplacementPolicy]] = {"lru": Lru, "fifo": Fifo, "plru": TreePlru, "random": RandomReplacement}
 
 
 def policy_of(level: CacheLevel) -> type[ReplacementPolicy]:
-    return POLICIES[level.policy]
+    """Returns the class that simulates the level, and declares the properties of its policy."""
+    return _BY_NAME[level.policy]

@@ -177,7 +177,8 @@ class FootprintObserver(PeriodicObserver):
         self._table, self._marks = LineTable(), 0
 
     def see(self, events: LevelEvents) -> None:
-        self.add(events.misses.lines)
+        lines = events.misses.lines
+        self.add(lines[events.classes == COMPULSORY] if len(events.classes) else lines)  # no other miss can be new
 
     def add(self, lines: Array) -> None:
         slots = self._table.slots(lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -18,7 +19,7 @@ from layoutviz.engine.machine.gpu.requests import GLOBAL
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import SITE, TRIPS, Runs
-from layoutviz.engine.streams.series import Folded, Series, unrolled
+from layoutviz.engine.streams.series import Folded, Series, folded_between, unrolled
 from layoutviz.engine.trace.plan.planner import Planner
 from layoutviz.engine.trace.state.memory import Lessons
 from layoutviz.engine.trace.trace import PlacedObject, Trace
@@ -33,6 +34,8 @@ _MOST_LANES = 256  # the accesses that one instruction can make after its probes
 
 @dataclass(frozen=True)
 class Indices:
+    """The loop indices, or the work-items, of consecutive accesses."""
+
     values: Ints  # by access, then by place among its site's names; for a launch, the group and the work-item
     names: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by site
     launch: Launch | None = None
@@ -50,31 +53,36 @@ class Indices:
 
 def _coordinates(number: int, extents: Triple) -> str:
     x, y, z = extents
-    used = (number % x, number // x % y, number // (x * y))[: 3 if z > 1 else 2 if y > 1 else 1]
-    return str(used if len(used) > 1 else used[0])
+    coordinates = number % x, number // x % y, number // (x * y)
+    if z > 1:
+        return str(coordinates)
+    return str(coordinates[:2] if y > 1 else coordinates[0])
 
 
 def indices_of(stage: Stage, start: int, accesses: Chunk) -> Indices:
-    """For those of the stage's accesses that begin at `start`."""
+    """Returns the indices of those of the stage's accesses that begin at number `start`, as far as they are known."""
     nothing = Indices(np.zeros((len(accesses), 0), np.int64))
     if not stage.kernel:
         return nothing
     if stage.kernel.launch:
         return Indices(_work_items(stage, start, start + len(accesses)), launch=stage.kernel.launch)
+    if stage.target.gpu:
+        return nothing
     try:
-        return (None if stage.target.gpu else _Probed(stage.trace).indices(start, accesses)) or nothing
+        return _IndexTrace(stage.trace).indices(start, accesses) or nothing
     except InputError:  # an index that no address needs may be made by code that cannot be traced
         return nothing
 
 
 def _askers(stage: Stage) -> Iterator[Ints]:
-    """The group and work-item behind each access that the caches see; of a request, the one with the lowest address."""
+    """Yields the group and work-item behind each access that the caches see. For a line, the lowest address counts."""
     if not stage.target.gpu:
         yield from (np.column_stack([steps.group, steps.lane]) for steps in stage.trace.steps())
         return
     for requests in stage.requests():
         steps, request = requests.steps, np.repeat(np.arange(len(requests)), requests.lanes)
-        if len(at := np.flatnonzero(requests.memory.take(request) == GLOBAL)):
+        at = np.flatnonzero(requests.memory.take(request) == GLOBAL)
+        if len(at):
             joined = Coalesced(request.take(at), steps.accesses.address.take(at), steps.accesses.size.take(at))
             asking = at.take(joined.touches(stage.warps.line)[1])
             yield np.column_stack([steps.group.take(asking), steps.lane.take(asking)])
@@ -84,86 +92,88 @@ def _work_items(stage: Stage, start: int, stop: int) -> Ints:
     parts, passed = [], 0
     for askers in _askers(stage):
         parts.append(askers[max(start - passed, 0) : stop - passed].copy())
-        if (passed := passed + len(askers)) >= stop:
+        passed += len(askers)
+        if passed >= stop:
             break
     return np.concatenate(parts)
 
 
-class _Probed(Trace):
-    """A scratch copy that, before each access, loads from the addresses that its loop indices spell.
+class _IndexTrace(Trace):
+    """A scratch copy of a trace that, before each access, loads from the addresses that its loop indices spell.
 
-    So the indices take every short cut that addresses do. It needs no survey: the objects stay where they are.
+    Those loads are its probes. So the indices take every short cut that addresses do. It needs no survey: the objects
+    stay where they are.
     """
 
     def __init__(self, trace: Trace) -> None:
         vars(self).update(vars(trace))
         kernel, module = trace.kernel, trace.kernel.module.copy()
         twins, loops = kernel.module.twins_in(module), cache(lambda function: LoopIndices(kernel.module, function))
-        probes = {}
-        self._zero = 1 << min(
-            module.data_layout.bits(t.PTR) - 1, 60
-        )  # a loop is kept as a run only if each access keeps to one object
-        self.objects = [
-            *trace.objects,
-            PlacedObject(Extent("", "absolute", -self._zero // 4, self._zero // 4, 1), self._zero, True),
-        ]
+        # A loop is kept as a run only if each access keeps to one object, so the probes get one, round index 0.
+        self._zero = 1 << min(module.data_layout.bits(t.PTR) - 1, 60)
+        extent = Extent("", "absolute", -self._zero // 4, self._zero // 4, 1)
+        self.objects = [*trace.objects, PlacedObject(extent, self._zero, True)]
+        loads = defaultdict(list)
         for number in trace.site_objects:
             site = trace.sites[number]
-            builder, found = Builder.before(twins[site.instruction]), loops(site.function).at(site.instruction)
-            wide = [(name, builder.resize(twins.get(own, own), t.I64)) for name, own in found[-_MOST_INDICES:]]
-            places = [
-                (name, builder.cast("inttoptr", builder.binary("add", own, self._zero), t.PTR)) for name, own in wide
-            ]
-            probes[number] = [(name, builder.load(t.I8, place, 1)) for name, place in places]
+            builder = Builder.before(twins[site.instruction])
+            for name, index in loops(site.function).at(site.instruction)[-_MOST_INDICES:]:
+                address = builder.binary("add", builder.resize(twins.get(index, index), t.I64), self._zero)
+                loads[number].append((name, builder.load(t.I8, builder.cast("inttoptr", address, t.PTR), 1)))
         hints = deepcopy(kernel.hints)
+        planner = Planner(module, hints.modelled_stores)
         self.kernel = replace(kernel, module=module, function=twins[kernel.function], hints=hints)
-        self.lessons, self._kept = Lessons(planner := Planner(module, hints.modelled_stores)), {}
+        self.lessons, self._kept = Lessons(planner), {}
         self.sites, self.site_stores = planner.sites, np.array([site.is_store for site in planner.sites], bool)
-        self._probes = {
-            site: [(name, planner.first_site[load]) for name, load in own] for site, own in probes.items() if own
-        }
+        # For each real site: the name of each of its indices, and the site of that one's probe.
+        self._probes = {site: [(name, planner.first_site[load]) for name, load in loads[site]] for site in loads}
         self._is_real: Bools = np.ones(len(self.sites), bool)
-        self._is_real[[probe for own in self._probes.values() for _, probe in own]] = False
+        self._is_real[[probe for probes in self._probes.values() for _, probe in probes]] = False
 
     def _real(self, piece: Folded) -> int:
+        """Returns the number of its accesses that are no probes."""
         if isinstance(piece, Series):
             return self._real(piece.body) * piece.copies
         return int(piece.table[TRIPS] @ self._is_real.take(piece.table[SITE]))
 
     def _place(self, piece: Folded, real: int) -> int:
-        """How long its shortest beginning with so many real accesses is."""
+        """Returns the length of its shortest beginning that has so many real accesses."""
         if isinstance(piece, Series):
             copies, rest = divmod(real, self._real(piece.body))
             return copies * len(piece.body) + self._place(piece.body, rest)
         return bisect_left(range(len(piece)), real, key=lambda length: self._real(piece[:length]))
 
     def _between(self, stream: Iterable[Folded], start: int, stop: int) -> Iterator[Folded]:
+        """Yields the real accesses from number `start` up to `stop`, with their probes."""
         for piece in stream:
-            if (count := self._real(piece)) > start:
+            count = self._real(piece)
+            if count > start:
                 low = self._place(piece, start) if start > 0 else 0
                 high = self._place(piece, stop) if stop < count else len(piece)
-                yield from piece.between(low, high) if isinstance(piece, Series) else [piece[low:high]]
+                yield from folded_between([piece], low, high)
             start, stop = start - count, stop - count
             if stop <= 0:
                 return
 
     def indices(self, start: int, accesses: Chunk) -> Indices | None:
-        """None unless the copy makes the very same accesses there."""
+        """Returns the indices of those accesses, or None unless the copy makes the very same ones there."""
         if not self._probes:
             return None
         lead = min(start, _MOST_LANES)
         pieces = self._between(self._generate(self._runs), start - lead, start + len(accesses))
-        made = Runs.join(list(unrolled(pieces))).chunk()
-        real = np.flatnonzero(self._is_real.take(made.site))[lead:]
-        if not np.array_equal(made.address.take(real), accesses.address):
+        probed = Runs.join(list(unrolled(pieces))).chunk()
+        real = np.flatnonzero(self._is_real.take(probed.site))[lead:]
+        if not np.array_equal(probed.address.take(real), accesses.address):
             return None
         values = np.zeros((len(real), max(map(len, self._probes.values()))), np.int64)
         names = {}
         for site in self._probes.keys() & np.unique(accesses.site).tolist():
-            own, names[site] = np.flatnonzero(accesses.site == site), tuple(name for name, _ in self._probes[site])
+            of_site = np.flatnonzero(accesses.site == site)
+            names[site] = tuple(name for name, _ in self._probes[site])
             for column, (_, probe) in enumerate(self._probes[site]):
-                times = np.flatnonzero(made.site == probe)
-                if (latest := np.searchsorted(times, real.take(own)) - 1)[0] < 0:
+                times = np.flatnonzero(probed.site == probe)
+                latest = np.searchsorted(times, real.take(of_site)) - 1
+                if latest[0] < 0:
                     return None
-                values[own, column] = made.address.take(times.take(latest)) - self._zero
+                values[of_site, column] = probed.address.take(times.take(latest)) - self._zero
         return Indices(values, names)

@@ -10,9 +10,9 @@ import numpy as np
 from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, EMPTY, MISS_CLASSES
 from layoutviz.engine.machine.indexing import set_of, tag_of
 from layoutviz.engine.machine.observers.logs import ADDRESS, HIT, KIND, LINE, VICTIM, WRITE
-from layoutviz.engine.machine.policies import policy_of
 from layoutviz.study.views.step.step import StepBlock
 from layoutviz.study.views.step.step_names import NamedSite
+from layoutviz.targets.model import POLICIES
 from layoutviz.units import counted
 
 OUTCOMES = (*(f"{name} miss" for name in MISS_CLASSES), "hit")
@@ -129,7 +129,7 @@ class Story:
         block, main = self.block, self.main
         level, parts = block.level, []
         if main and main.victim is not None:
-            why = f" ({policy_of(level).victim_description})" if level.ways > 1 else ""
+            why = f" ({POLICIES[level.policy]})" if level.ways > 1 else ""
             if not block.is_tlb:
                 why += ": dirty, so written back" if main.is_written_back else ": clean, so dropped"
             parts.append(f"Evicts {block.names.held(main.victim, level.line)}{why}.")
