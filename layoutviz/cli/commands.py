@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -21,7 +22,7 @@ from layoutviz.cli.result_text import (
     sweep_text,
     verification_text,
 )
-from layoutviz.cli.text import COUNTED_FIGURES, ERASE_LINE, LEVEL_FIGURES, printable, table, warn
+from layoutviz.cli.text import COUNTED_FIGURES, ERASE_LINE, LEVEL_FIGURES, printable, section, table, warn
 from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.trace.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
@@ -110,18 +111,16 @@ def window(options: Namespace) -> int:
     return run(_given(options), options.view, _viewpoint(options, options.view or "sets"))
 
 
-def _figures(stage: StageReport) -> dict[str, int]:
-    """Returns the figures that `--fail-above` can test, by name."""
-    figures = {"loads": stage.loads, "stores": stage.stores, "cost": stage.cost or 0}
-    figures |= {f"addressing.{key}": getattr(stage.addressing, key) for key in MEASURES if stage.addressing}
-    figures |= {f"gpu.{key}": getattr(stage.gpu, key) for key in GPU_FIGURES if stage.gpu}
-    for level in stage.levels_and_tlb:
-        figures |= {f"{level.name.lower()}.{key}": getattr(level, key) for key in LEVEL_FIGURES}
-    return figures
+def _figure(stage: StageReport, name: str) -> int:
+    """Returns the figure that `--fail-above` means by a name such as `loads` or `l1.conflict`."""
+    parts = {"": stage, "addressing": stage.addressing, "gpu": stage.gpu}
+    levels = {level.name.lower(): level for level in stage.levels_and_tlb}
+    part, _, key = name.rpartition(".")
+    return getattr(levels.get(part) or parts[part], key) or 0
 
 
 def _figure_names(evaluation: Evaluation, *, classify: bool) -> list[str]:
-    """Returns the names that `_figures` will have, so that a wrong one is refused before the simulation."""
+    """Returns the names that `--fail-above` accepts, so that a wrong one is refused before the simulation."""
     target = evaluation.target
     names = ["loads", "stores", "cost"] if classify else ["loads", "stores"]
     if target.gpu:
@@ -147,7 +146,7 @@ def report(options: Namespace) -> int:
         print(_json(result))
     else:
         _say(report_text(result, "<stdin>" if options.file == "-" else options.file, evaluation.target))
-    figures = _figures(result.after)
+    figures = {name: _figure(result.after, name) for name, _ in limits}
     exceeded = [f"{name} is {figures[name]:,}, above {limit:,}" for name, limit in limits if figures[name] > limit]
     if limits and result.idle_loops:
         exceeded.insert(0, f"--fail-above fails. {result.idle_loops.message}")
@@ -278,10 +277,17 @@ def plugins(_: Namespace) -> int:
 
 
 def new_plugin(options: Namespace) -> int:
-    from layoutviz.cli.scaffold import next_steps, write_plugin
+    from layoutviz.cli.scaffold import write_plugin
 
-    write_plugin(Path(options.name))
-    _say(next_steps(Path(options.name)))
+    folder = Path(options.name)
+    write_plugin(folder)
+    steps = [
+        f"cd {shlex.quote(str(folder))}",
+        'pip install --editable ".[test]"',
+        "pytest",
+        f"layoutviz example:streams --pass {folder.name}",
+    ]
+    _say(*section(f"Wrote {folder}, with the pass {folder.name}. Next:", steps))
     return 0
 
 

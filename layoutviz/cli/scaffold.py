@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import keyword
 import re
-import shlex
 import shutil
 from importlib.resources import files
 from pathlib import Path
@@ -53,14 +52,3 @@ def write_plugin(folder: Path) -> None:
     except OSError as error:
         shutil.rmtree(folder, ignore_errors=True)
         raise describe_os_error(error, folder) from None
-
-
-def next_steps(folder: Path) -> str:
-    """Returns the text that tells how to install and try the new plugin."""
-    steps = (
-        f"cd {shlex.quote(str(folder))}",
-        'pip install --editable ".[test]"',
-        "pytest",
-        f"layoutviz example:streams --pass {folder.name}",
-    )
-    return "\n  ".join([f"Wrote {folder}, with the pass {folder.name}. Next:", *steps])

@@ -1,35 +1,28 @@
-"""Works out what a name on the command line stands for: a project, a lesson, or a plain input.
-
-Projects and lessons are imported only when one is opened, which spares every other command that time.
-"""
+"""Works out what a name on the command line stands for: a project, a lesson, or a plain input."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
-from layoutviz.study.projects.format import is_project, is_stored
+from layoutviz.study.projects.format import is_lesson, is_project, is_stored
+from layoutviz.study.projects.storing import Project, read_project
 from layoutviz.study.settings import Settings
-
-if TYPE_CHECKING:
-    from layoutviz.study.projects.storing import Project
+from layoutviz.study.teaching.lessons import read_lesson
 
 
 def stored(given: Settings) -> Project | None:
     """Returns the project or lesson that `given` names, overridden by whatever else it sets; None for a plain input."""
-    if not is_stored(given.file):
-        return None
-    from layoutviz.study.projects.storing import Project, read_project
-    from layoutviz.study.teaching.lessons import read_lesson
-
     if is_project(given.file):
         project = read_project(Path(given.file))
+    elif is_lesson(given.file):
+        start = read_lesson(given.file).start
+        project = Project.of(start.settings, start.view, start.viewpoint)
     else:
-        lesson = read_lesson(given.file)
-        project = Project.of(lesson.settings, lesson.view, lesson.viewpoint)
+        return None
     return replace(project, settings=project.settings.overridden_by(given), rows=project.rows + Project.of(given).rows)
 
 
@@ -41,8 +34,6 @@ def resolved(given: Settings) -> Settings:
 
 def opening_state(given: Settings, view: str | None, viewpoint: Mapping[str, Any]) -> tuple[Project, bool]:
     """Returns what the window opens with, and whether that was stored. The view is empty if nothing chooses one."""
-    from layoutviz.study.projects.storing import Project
-
     project = stored(given)
     if project is None:
         example = find_example(given.file) if given.file.startswith(EXAMPLE_PREFIX) else None

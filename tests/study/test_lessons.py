@@ -90,7 +90,7 @@ def test_the_manuals_lesson(write):
     lesson = read_lesson(write("halves.lesson.toml", HALVES))
     assert not list(mistakes(lesson))
     assert lesson.answer.paragraphs == ["None: 8 misses become 8.", "Now 50% of the reads miss."]
-    assert (lesson.view, lesson.settings.caches, lesson.settings.args) == ("step", ("64:1:16",), {})
+    assert (lesson.start.view, lesson.settings.caches, lesson.settings.args) == ("step", ("64:1:16",), {})
     (half,) = lesson.tries
     assert (half.state.settings.args, half.state.settings.text) == ({"stride": 2}, lesson.settings.text)
     wrong = first_mistake(write("halves.lesson.toml", HALVES.replace("None: {8", "None: {9")))

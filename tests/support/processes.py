@@ -6,12 +6,13 @@ from pathlib import Path
 
 
 def session_members(session):
-    found = []
+    members = []
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
-            state, _, _, own = stat.read_text().rpartition(")")[2].split()[:4]
-            found += [int(stat.parent.name)] * (int(own) == session and state != "Z")
-    return found
+            state, _, _, its_session = stat.read_text().rpartition(")")[2].split()[:4]
+            if int(its_session) == session and state != "Z":
+                members.append(int(stat.parent.name))
+    return members
 
 
 def wait_until(condition):

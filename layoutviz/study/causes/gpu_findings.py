@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL
 from layoutviz.engine.machine.gpu.totals import SiteRequests
 from layoutviz.pipeline.stage import Stage
-from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
+from layoutviz.study.accesses.labels import SiteLabel, requests_by_label, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
 from layoutviz.study.causes.finding import Finding, named_access
-from layoutviz.study.reports.gpu_report import by_label
 from layoutviz.targets.gpu import Gpu
 
 
@@ -19,7 +18,7 @@ def gpu_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Finding]:
     gpu, line = stage.target.gpu, stage.target.caches[0].line
     assert gpu
     selections = selections_by_label(stage, labels)
-    for (label, memory), (site, sums) in by_label(stage, labels).items():
+    for (label, memory), (site, sums) in requests_by_label(stage, labels).items():
         if not (excess := sums.units - sums.ideal):
             continue
         objects = sorted(stage.trace.site_objects[site]) if stage.kernel else []

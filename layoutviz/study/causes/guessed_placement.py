@@ -35,13 +35,9 @@ def guessed_objects(stage: Stage) -> list[PlacedObject]:
     return [
         placed
         for placed in stage.trace.objects
-        if placed.touched and placed.extent.address is None and (placed.extent.kind != "heap" or _is_packed(placed))
+        if placed.touched and placed.extent.address is None
+        if placed.extent.kind != "heap" or placed.bytes < PACKED_BELOW  # allocators space small blocks differently
     ]
-
-
-def _is_packed(placed: PlacedObject) -> bool:
-    """Tells whether the object is a small heap block. Allocators differ in how far apart they put those."""
-    return placed.extent.kind == "heap" and placed.bytes < PACKED_BELOW
 
 
 def may_depend_on_guess(stage: Stage) -> bool:

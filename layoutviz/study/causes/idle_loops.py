@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -145,14 +146,9 @@ class _Coverage:
         self._executed_places = {
             access.location for access in self._executed if access.location and access.location.line
         }
-        self._flows: dict[Function, ControlFlow[Block]] = {}
+        # A function's control flow, without the blocks that only an exception reaches.
+        self._flow = cache(lambda function: ControlFlow(function.blocks[0], normal_successors))
         self._deepest: dict[tuple[Function, bool], _NestedAccess | None] = {}
-
-    def _flow(self, function: Function) -> ControlFlow[Block]:
-        """Returns the function's control flow, without the blocks that only an exception reaches."""
-        if function not in self._flows:
-            self._flows[function] = ControlFlow(function.blocks[0], normal_successors)
-        return self._flows[function]
 
     def _depth_in(self, function: Function, block: Block) -> int:
         loop = self._flow(function).innermost_loop.get(block)

@@ -77,6 +77,7 @@ class Binding:
             launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),
         )
         self.untraced = self._stage_of(self._kernel)
+        self.notes = self._data.notes  # what the report should say about the given data
 
     def _stage_of(self, kernel: Kernel) -> Stage:
         return Stage(kernel, self.target, self._checkpoint, self._is_spec)
@@ -277,11 +278,6 @@ class Binding:
         ]
         sizes: Mapping[str, int] = stage.trace.invented_sizes if stage else self._fields
         return parameters + [KernelParameter(name, value, name not in self._fields) for name, value in sizes.items()]
-
-    @property
-    def notes(self) -> list[str]:
-        """Returns what the report should say about the given data."""
-        return self._data.notes
 
     @property
     def assumptions(self) -> list[str]:

@@ -15,7 +15,7 @@ import numpy as np
 from layoutviz.errors import InputError, PluginError
 from layoutviz.files import TomlFile
 from layoutviz.plugin.discovery import Registry
-from layoutviz.plugin.loading import Found
+from layoutviz.plugin.loading import FoundPlugin
 from layoutviz.plugin.results import Accesses
 from layoutviz.readers.detect import Opened, check_readable, has_known_suffix, kind_of, open_text, path_of
 from layoutviz.readers.gpu_source import GPU_LANGUAGES
@@ -44,7 +44,7 @@ def default_target(opened: Opened) -> str:
     return DEFAULT_GPU if isinstance(opened, TomlFile) and is_gpu_spec(opened) else DEFAULT_CPU
 
 
-def reader_for(name: str, plugins: Registry) -> Found | None:
+def reader_for(name: str, plugins: Registry) -> FoundPlugin | None:
     """Returns the plugin that reads files with this suffix, unless a built-in reader does."""
     if has_known_suffix(name):
         return None
@@ -68,7 +68,7 @@ def naming_broken_readers(name: str, plugins: Registry) -> Iterator[None]:
         raise blamed from None
 
 
-def open_with(reader: Found, name: str, text: str | None) -> Opened:
+def open_with(reader: FoundPlugin, name: str, text: str | None) -> Opened:
     """Opens a file with a plugin's reader. `text` stands in for what is on the disk."""
     with tempfile.TemporaryDirectory() as folder:
         path = path_of(name)
@@ -82,7 +82,7 @@ def open_with(reader: Found, name: str, text: str | None) -> Opened:
     return _PluginRecording(name, path_of(name), reader)
 
 
-def _asking(reader: Found, name: str, question: Callable[[], Any]) -> Any:
+def _asking(reader: FoundPlugin, name: str, question: Callable[[], Any]) -> Any:
     """Calls the plugin's code under guard. An `InputError` from it gets the file's name."""
     try:
         with reader.running():
@@ -95,7 +95,7 @@ def _asking(reader: Found, name: str, question: Callable[[], Any]) -> Any:
 class _PluginRecording(Recording):
     """A recorded trace whose accesses come from a plugin's reader."""
 
-    reader: Found
+    reader: FoundPlugin
 
     def blocks(self) -> Iterator[Block]:
         def pieces() -> Iterator[Block]:

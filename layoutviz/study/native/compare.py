@@ -35,7 +35,7 @@ class _NumberedHeap:
     """
 
     def __init__(self, blocks: list[HeapBlock], *, keeps_offsets: bool) -> None:
-        """`blocks` are sorted by address. Offsets mean nothing where a pass has changed the layout of some block."""
+        """Takes blocks sorted by address. Offsets mean nothing where a pass changed some block's layout."""
         self._blocks, self._keeps_offsets = blocks, keeps_offsets
         self._starts = np.array([block.address for block in blocks], np.uint64)
         self._sizes = np.array([block.size for block in blocks], np.uint64)
@@ -97,7 +97,7 @@ class FinishedRun:
     """A side, and what running it left behind."""
 
     def __init__(self, side: NativeSide, outcome: Outcome, output: bytes, heap: Sequence[HeapBlock] = ()) -> None:
-        """`heap` has the blocks that the code really allocated, as it does in a trial."""
+        """Takes in `heap` the blocks that the code really allocated, as it does in a trial."""
         self.heap = _NumberedHeap(list(heap), keeps_offsets=not (heap and side.inputs.is_heap_rearranged))
         self.side = side
         self.outcome, self.output = outcome, output

@@ -78,9 +78,9 @@ class Experiment(ABC):
     def difference(self, before: TrialOutcome, side: int, other: TrialOutcome) -> Difference | None:
         """Compares two trials that ran to their end. The second is of `side`."""
 
-    def argument_bytes(self, side: int, arguments: Arguments) -> list[tuple[int, bytes]]:
-        """Returns where in its arena that side finds each changed argument, and its bytes."""
-        return []
+    def _trial(self, side: int, arguments: Arguments) -> Trial:
+        """Returns the trial that runs one side with these arguments changed. Only a subclass can change any."""
+        return Trial([])
 
     def run(self, others: list[Arguments], most: int, *, is_long: bool, must_run_given: bool) -> TrialResults:
         """Compares up to `most` trials. A long run is never checked, and only `must_run_given` repeats it at all."""
@@ -91,9 +91,6 @@ class Experiment(ABC):
             defined = [baseline for baseline in baselines if baseline.is_checked and not baseline.outcome.poisoned]
             self._results.optimised = self._compare(defined, optimise=True)
         return self._results
-
-    def _trial(self, side: int, arguments: Arguments) -> Trial:
-        return Trial(self.argument_bytes(side, arguments))
 
     def _outcomes(
         self, side: int, trials: list[Trial], *, checked: bool = False, optimise: bool = False, most: int | None = None
@@ -222,8 +219,8 @@ class KernelTrials(Experiment):
     def program(self, side: int, *, checked: bool) -> Program:
         return self._sides[side].trial_program(checked=checked)
 
-    def argument_bytes(self, side: int, arguments: Arguments) -> list[tuple[int, bytes]]:
-        return [self._sides[side].argument_bytes(position, value) for position, value in arguments.items()]
+    def _trial(self, side: int, arguments: Arguments) -> Trial:
+        return Trial([self._sides[side].argument_bytes(position, value) for position, value in arguments.items()])
 
     def difference(self, before: TrialOutcome, side: int, other: TrialOutcome) -> Difference | None:
         if before.exit_status != other.exit_status:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from itertools import accumulate
 from math import ceil, comb, floor, inf
@@ -82,13 +83,6 @@ class Measurement:
         return {"schema": SCHEMA, **asdict(self)}
 
 
-class MeasureJob(NativeJob[Measurement]):
-    """Runs `measure` in a worker."""
-
-    def result(self, evaluation: Evaluation) -> Measurement:
-        return measure(evaluation)
-
-
 def median_interval(values: list[float]) -> tuple[float, float]:
     """Returns the medians that a sign test cannot rule out: at least 95% confidence for any distribution."""
     ordered, count = sorted(values), len(values)
@@ -129,3 +123,10 @@ def measure(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> M
         notes=notes,
         assumptions=evaluation.assumptions,
     )
+
+
+@dataclass(frozen=True)
+class MeasureJob(NativeJob[Measurement]):
+    """Runs `measure` in a worker."""
+
+    work: Callable[[Evaluation], Measurement] = measure

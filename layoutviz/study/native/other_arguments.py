@@ -15,6 +15,7 @@ from layoutviz.engine.kernel.rearrangements import Regrouping
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import reachable
 from layoutviz.ir.values import Argument, Constant, Value, signed
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.native.inputs import BEFORE, Inputs
@@ -208,15 +209,11 @@ def _behind(trace: Trace, values: list[Value]) -> set[int]:
             elif callee := kernel.module.definition(instruction.callee):
                 for parameter, passed in zip(callee.arguments, instruction.operands[1:], strict=False):
                     sources[parameter].append(passed)
-    seen, pending = set[Value](), list(values)
-    while pending:
-        if (value := pending.pop()) in seen:
-            continue
-        seen.add(value)
-        if isinstance(value, Argument):
-            pending += sources[value]
-        elif isinstance(value, Instruction):
-            pending += value.operands
-            if value.opcode == "load":
-                pending += sources[value.type]
+
+    def computed_from(value: Value) -> list[Value]:
+        if not isinstance(value, Instruction):
+            return sources[value] if isinstance(value, Argument) else []
+        return value.operands + (sources[value.type] if value.opcode == "load" else [])
+
+    seen = reachable(values, computed_from)
     return {position for position in kernel.arguments if kernel.function.arguments[position] in seen}

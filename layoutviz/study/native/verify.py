@@ -6,8 +6,7 @@ If the two agree, the trials in `experiments` follow, and the result says what t
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from math import prod
@@ -61,29 +60,20 @@ class Verification:
 
 
 @dataclass(frozen=True)
-class NativeJob(ABC, Generic[_Answer]):
-    """A job for a worker. It answers with its result, or with the message of what stopped it."""
+class NativeJob(Generic[_Answer]):
+    """A job for a worker. It answers with what `work` returns, or with the message of what stopped it."""
 
     settings: Settings
-
-    @abstractmethod
-    def result(self, evaluation: Evaluation) -> _Answer: ...
+    work: Callable[[Evaluation], _Answer]
 
     def run(self, session: Session) -> _Answer | str:
         try:
-            return self.result(session.evaluate(self.settings))
+            return self.work(session.evaluate(self.settings))
         except LayoutvizError as error:
             return str(error)
 
     def failed(self, message: str) -> str:
         return message
-
-
-class VerifyJob(NativeJob[Verification]):
-    """Runs `verify` in a worker."""
-
-    def result(self, evaluation: Evaluation) -> Verification:
-        return verify(evaluation)
 
 
 @contextmanager
@@ -99,6 +89,13 @@ def verify(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> Ve
     """Compares the two sides. If the code fails before the passes it raises `InputError`; after them, that differs."""
     with naming_file(evaluation.settings.file):
         return _verify(evaluation, time_limit)
+
+
+@dataclass(frozen=True)
+class VerifyJob(NativeJob[Verification]):
+    """Runs `verify` in a worker."""
+
+    work: Callable[[Evaluation], Verification] = verify
 
 
 def _run(side: NativeSide, time_limit: float) -> FinishedRun:

@@ -14,13 +14,11 @@ import tomli_w
 
 from layoutviz.errors import InputError, UsageError
 from layoutviz.files import TomlFile, decode, read_bytes, write_atomically
-from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.readers.compiler_flags import IncludeFolder, parse_flags, spell_flags
 from layoutviz.readers.detect import path_of
 from layoutviz.readers.examples import EXAMPLE_PREFIX
 from layoutviz.readers.headers import headers_of
 from layoutviz.schema import FORMAT_VERSION, check_version, convert
-from layoutviz.study.live.snapshot import PassRow
 from layoutviz.study.projects.enclosing import (
     enclosed,
     found_again,
@@ -43,6 +41,7 @@ from layoutviz.study.projects.format import (
     ProjectView,
 )
 from layoutviz.study.projects.outputs import write_output
+from layoutviz.study.projects.pass_rows import PassRow, with_only_ticked
 from layoutviz.study.settings import Settings, parse_address
 from layoutviz.targets.catalogue import is_a_file
 
@@ -60,8 +59,7 @@ class Project:
     @staticmethod
     def of(settings: Settings, view: str = "sets", viewpoint: Mapping[str, Any] | None = None) -> Project:
         """Returns a project with one ticked row for each of the settings' passes."""
-        rows = tuple(PassRow(name, True, given) for name, given in map(parse_pass_text, settings.passes))
-        return Project(settings, rows, view, viewpoint or {})
+        return Project(settings, with_only_ticked([], settings.passes), view, viewpoint or {})
 
 
 def _tables(project: Project) -> ProjectFile:

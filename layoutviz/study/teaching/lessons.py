@@ -129,14 +129,6 @@ class Lesson:
         return self.start.settings
 
     @property
-    def view(self) -> str:
-        return self.start.view
-
-    @property
-    def viewpoint(self) -> Mapping[str, Any]:
-        return self.start.viewpoint
-
-    @property
     def is_bundled(self) -> bool:
         return self.name.startswith(LESSON_PREFIX)
 
