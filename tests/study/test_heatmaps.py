@@ -10,6 +10,7 @@ from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views import pictures
 from layoutviz.study.views.arrays import element_log
+from layoutviz.study.views.arrays.picture import arrays
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.sets import set_map
 from support.plain_cache import PlainLevel, run_plainly
@@ -111,7 +112,7 @@ def test_misses_add_up_in_a_tlb_and_on_a_gpu(file, settings, name):
         == misses
     )
     views = (Viewpoint(level=name, array=each, colouring="misses") for each in evaluation.before.arrays)
-    assert sum(pictures.arrays(evaluation, view).before.colours.values.sum() for view in views) == misses > 0
+    assert sum(arrays(evaluation, view).before.colours.values.sum() for view in views) == misses > 0
 
 
 def as_if_long(monkeypatch):
@@ -184,7 +185,7 @@ def test_misses_and_touchers_of_each_element_of_a_padded_slice(spec, plain_touch
     code = "for k in range(16):\n for j in range(12):\n  for i in range(9):\n   A[i, j, k] = A[i, 0, 3]"
     path = spec({"A": ("f64", [10, 12, 16], {"order": order})}, code)
     evaluation = evaluate(path, caches=CACHES, passes=("padding:pad=3",))
-    shown = pictures.arrays(evaluation, Viewpoint(level="L2", colouring="misses", array_slice=(3,)))
+    shown = arrays(evaluation, Viewpoint(level="L2", colouring="misses", array_slice=(3,)))
     for stage, side in ((evaluation.before, shown.before), (evaluation.after, shown.after)):
         grid, start, ids = side.grid, stage.arrays["A"].address, site_selections(stage)
         missed = Counter(at for _, at, _, miss, _ in plain_touches(stage, evaluation.level("L2")) if miss)
@@ -199,7 +200,7 @@ def test_misses_and_touchers_of_each_element_of_a_padded_slice(spec, plain_touch
             assert (grid.address[at], side.colours.values[at]) == (address, missed[address])
             assert side.bits.selection(side.words[at]) == touchers[address]
             assert grid.is_padding[at] == any(np.greater_equal(subscripts, [10, 12, 16]))
-    assert pictures.arrays(evaluation, Viewpoint(array_slice=(99,))).before.grid.held == (0,)
+    assert arrays(evaluation, Viewpoint(array_slice=(99,))).before.grid.held == (0,)
 
 
 @pytest.mark.parametrize("is_kept_whole", [False, True])
@@ -207,28 +208,26 @@ def test_one_element_shows_in_the_whole_of_a_large_array(spec, monkeypatch, is_k
     monkeypatch.setattr(element_log, "_WORTH_KEEPING", 0 if is_kept_whole else 10**9)
     path = spec({"A": ("f32", [4096, 4096])}, "for i in range(50):\n A[3001, 1001] = A[3003, 1001]")
     evaluation = evaluate(path, caches=("1K:1:64",))
-    whole = pictures.arrays(evaluation, Viewpoint(level="L1", colouring="misses")).before
+    whole = arrays(evaluation, Viewpoint(level="L1", colouring="misses")).before
     assert (whole.grid.block, nonzero(whole.colours.values)) == ((16, 16), {(3001 // 16, 1001 // 16): 100})
     assert len(whole.bits.selection(whole.words[3001 // 16, 1001 // 16])) == 2
-    near = pictures.arrays(
-        evaluation, Viewpoint(level="L1", colouring="misses", array_region=(3000, 5, 1000, 3))
-    ).before
+    near = arrays(evaluation, Viewpoint(level="L1", colouring="misses", array_region=(3000, 5, 1000, 3))).before
     assert nonzero(near.colours.values) == {(1, 1): 50, (3, 1): 50}
 
 
 def test_banks_are_for_local_memory_alone():
     evaluation = evaluate("example:gpu-transpose", passes=("padding:pad=1",))
-    shown = pictures.arrays(evaluation, Viewpoint(colouring="bank"))
+    shown = arrays(evaluation, Viewpoint(colouring="bank"))
     before, after = (side.colours.values[:32, 0].tolist() for side in (shown.before, shown.after))
     assert (shown.absence, len(set(before)), len(set(after))) == ("", 1, 32)
-    assert "bypasses" in pictures.arrays(evaluation, Viewpoint(array=shown.name, colouring="misses")).absence
-    assert "CPU" in pictures.arrays(evaluate("example:transpose", args={"N": 8}), Viewpoint(colouring="bank")).absence
+    assert "bypasses" in arrays(evaluation, Viewpoint(array=shown.name, colouring="misses")).absence
+    assert "CPU" in arrays(evaluate("example:transpose", args={"N": 8}), Viewpoint(colouring="bank")).absence
 
 
 def test_a_recorded_trace_has_stretches_of_memory_for_arrays(tmp_path):
     path = tmp_path / "run.trace"
     path.write_text("".join(f" L {0x40000 + 1024 * (at % 3):x},4\n" for at in range(30)) + " S 900000,4\n")
-    shown = pictures.arrays(evaluate(str(path), caches=("1K:2:64",)), Viewpoint())
+    shown = arrays(evaluate(str(path), caches=("1K:2:64",)), Viewpoint())
     assert (shown.names, shown.name, shown.colouring) == (["0x40000", "0x900000"], "0x40000", "misses")
     side = shown.before
     found = {int(side.grid.address[at]): count for at, count in nonzero(side.colours.values).items()}

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.plotting import FAINT_INK, Caption, Figure, PlotPanel, add_plot, pg
+from layoutviz.gui.widgets.controls import timer_for
 from layoutviz.gui.widgets.palette import count_index
 from layoutviz.study.accesses.selection import NOTHING, Selection
 
@@ -172,8 +173,7 @@ class MapFigure(Figure):
         self._asked: list[AskedRegion] = []  # whose answers are still to come
         self._pressed: QPointF | None = None
         self._dragged: Any = None  # the view box, once the mouse has moved
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._rest.timeout.connect(self._ask_for_view)
+        self._rest = timer_for(self, self._ask_for_view, _REST_MILLISECONDS, once=True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(name)
         self.setAccessibleDescription(GESTURES)

@@ -6,12 +6,12 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QScrollBar, QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.page import Page
-from layoutviz.gui.widgets.controls import NO_MARGINS, plain_label, row_of, tooltip
+from layoutviz.gui.widgets.controls import NO_MARGINS, plain_label, row_of, timer_for, tooltip
 from layoutviz.gui.widgets.palette import CLASS_COLOURS, swatches
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.accesses.selection import NOTHING, Selection
@@ -52,8 +52,7 @@ class AccessChooser(QObject):
         self.box.activated.connect(self._choose)
         self._choices: Sequence[AccessChoice] = ()
         self._selection = self._followed = NOTHING
-        self._soon = QTimer(self, singleShot=True, interval=0)  # `follow` runs while an answer is being shown
-        self._soon.timeout.connect(self._catch_up)
+        self._soon = timer_for(self, self._catch_up, 0, once=True)  # `follow` runs while an answer is being shown
 
     @property
     def _shown(self) -> Selection:

@@ -11,7 +11,7 @@ from layoutviz.gui.views.addresses import AddressPage
 from layoutviz.gui.views.arrays.page import ArrayPage
 from layoutviz.gui.views.bytes.page import BytesPage
 from layoutviz.gui.views.details import DetailsPage
-from layoutviz.gui.views.evictions import EvictionsPage
+from layoutviz.gui.views.eviction_matrix import EvictionsPage
 from layoutviz.gui.views.merge_groups import MergePage
 from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.requests.page import BanksPage, SectorsPage
@@ -23,7 +23,7 @@ from layoutviz.study.views.addresses import addresses
 from layoutviz.study.views.arrays.picture import arrays
 from layoutviz.study.views.bytes.picture import byte_map
 from layoutviz.study.views.details import details
-from layoutviz.study.views.evictions.evictions import evictions
+from layoutviz.study.views.eviction_matrix import evictions
 from layoutviz.study.views.merge_groups import merges
 from layoutviz.study.views.pictures import sets
 from layoutviz.study.views.requests.picture import GPU_SOURCES, banks, requests, sectors

@@ -15,7 +15,7 @@ from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, HoverArea, W
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.places import hex_address
 from layoutviz.study.views.step.step_story import Story
-from layoutviz.study.views.step.step_table import Table
+from layoutviz.study.views.step.step_table import SetTable
 from layoutviz.units import counted
 
 _PLAIN_SIZE, _MOST_SCALE = (1040, 330), 1.7  # with more room than this, everything grows
@@ -29,7 +29,7 @@ class StepCanvas(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.story: Story | None = None
-        self.table: Table | None = None
+        self.table: SetTable | None = None
         self.message = self.scope = self.notice = ""
         self.selection = NOTHING
         self.spots: list[HoverArea] = []
@@ -189,7 +189,7 @@ class StepFigure(Figure):
         self.ci.addItem(self.canvas, 0, 0)
         self.setAccessibleName("The cache at the current access")
 
-    def show_story(self, story: Story | None, table: Table | None, message: str = "") -> None:
+    def show_story(self, story: Story | None, table: SetTable | None, message: str = "") -> None:
         if story and table:
             table.go_through(story.position - story.block.start)
             message = f"{story.action}, {story.outcome}. {story.reason} {story.consequence}"

@@ -14,7 +14,7 @@ from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.step.step import PAGE, overview_sets
 from layoutviz.study.views.step.step_names import NamedObject
 from layoutviz.study.views.step.step_story import Story
-from layoutviz.study.views.step.step_table import Table, Way
+from layoutviz.study.views.step.step_table import SetTable, Way
 
 OUTCOME_COLOURS = (NEEDED, "#9a5ba6", EXCESS, SHARED)  # by the kind of event
 SET_INK, _FADED_INK, _OWN_ROW = "#8a5a00", "#a9afb6", "#fdf0c8"
@@ -41,7 +41,7 @@ def tint(colour: str, strength: float) -> str:
 class WayGrid:
     """Draws the sets round the accessed one, with a cell for each way. A new one is laid out for each painting."""
 
-    def __init__(self, area: QRectF, story: Story, table: Table, selection: Selection) -> None:
+    def __init__(self, area: QRectF, story: Story, table: SetTable, selection: Selection) -> None:
         self.area, self.selection = area, selection
         self.story, self.table = story, table
         self.spots: list[HoverArea] = []

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QToolButton, QWidget
 
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.step.figure import StepFigure
-from layoutviz.gui.widgets.controls import row_of
+from layoutviz.gui.widgets.controls import row_of, timer_for
 from layoutviz.study.accesses.selection import NOTHING, Selection
-from layoutviz.study.views.step.step import GOALS, SIDES, Block, Stepping
+from layoutviz.study.views.step.step import GOALS, SIDES, StepBlock, Stepping
 from layoutviz.study.views.step.step_story import Story, story_rows
-from layoutviz.study.views.step.step_table import Table
+from layoutviz.study.views.step.step_table import SetTable
 from layoutviz.study.views.viewpoint import Scene
 
 _SPEEDS, _FIRST_SPEED = (1, 2, 5, 20, 100, 1000), 2  # accesses a second
@@ -122,15 +122,14 @@ class StepPage(Page[StepFigure]):
         super().__init__(StepFigure())
         self.position, self._selection = 0, NOTHING
         self._data: Stepping | None = None
-        self._block: Block | None = None
-        self._table: Table | None = None
+        self._block: StepBlock | None = None
+        self._table: SetTable | None = None
         self._setting: dict[str, object] = {}  # the latest request, but for its position
         self._answered: int | None = None  # the viewpoint's step in the latest scene
         self._asked: list[int] = []  # since then
         self._search: tuple[str, int, int] | None = None  # the goal, the direction, and where it began
-        self.player, self.rest = QTimer(self), QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self.player.timeout.connect(self._play_on)
-        self.rest.timeout.connect(self._ask)
+        self.player = timer_for(self, self._play_on, 1000 // _FIRST_SPEED)
+        self.rest = timer_for(self, self._ask, _REST_MILLISECONDS, once=True)
         self._connect_controls()
         self.setFocusProxy(self.figure)
         for widget in (self.figure, self.bar.slider):
@@ -154,7 +153,6 @@ class StepPage(Page[StepFigure]):
         bar.number.returnPressed.connect(self._take_keys)
         bar.speed.currentIndexChanged.connect(self._set_pace)
         bar.side.activated.connect(self._choose_side)
-        self._set_pace()
 
     # What the worker sends
 

@@ -21,7 +21,7 @@ from layoutviz.gui.drawing.canvas import (
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.study.accesses.selection import NOTHING
-from layoutviz.study.views.evictions.evictions import EVICTIONS_BY, Evictions, Matrix
+from layoutviz.study.views.eviction_matrix import EVICTIONS_BY, Evictions, Matrix
 from layoutviz.study.views.viewpoint import Scene
 from layoutviz.units import counted
 
