@@ -19,7 +19,7 @@ from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
 from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.engine.kernel.launch import work_item_query
-from layoutviz.engine.machine.gpu.warps import space_of_object
+from layoutviz.engine.kernel.spaces import space_of_object
 from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.engine.trace.shapes.probes import Range, RangeProbes, confirm
