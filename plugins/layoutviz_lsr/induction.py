@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from layoutviz.plugin import Block, Evolution, Instruction, Loop, Polynomial, Widened, types, values
 
@@ -32,13 +32,6 @@ class Register:
     step: Polynomial
     bits: int
     varies: bool = False  # the loop makes it in some other way, as by a load; then it has no step
-    _hash: int = field(init=False, compare=False, repr=False)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_hash", hash((self.start, self.step, self.bits)))
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __bool__(self) -> bool:
         return bool(self.start or self.step)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from math import prod
 
 from layoutviz.plugin import InstructionSet, Polynomial, values
@@ -33,7 +33,7 @@ class Costs:
         fields = [*self.order, *(name for name in _COMPONENTS if name not in self.order)]
         self._shift = {name: _FIELD_BITS * place for place, name in enumerate(reversed(fields))}
         self._unranked = _FIELD_BITS * (len(fields) - len(self.order))
-        self._registers: dict[Register, int] = {}
+        self.of_register = cache(self._of_register)
 
     def _packed(self, **parts: int) -> int:
         return sum(amount << self._shift[name] for name, amount in parts.items())
@@ -53,22 +53,16 @@ class Costs:
             total += 1 << self._shift["registers"]
         return total >> self._unranked
 
-    def of_register(self, register: Register) -> int:
-        if register not in self._registers:
-            terms = register.start.terms.items()
-            leaves = sum(len(monomial) + (factor != 1 or not monomial) for monomial, factor in terms)
-            multiplies = 0  # those of an invariant lie outside the loop
-            if register.varies:
-                multiplies = sum(len(monomial) + (factor != 1) - 1 for monomial, factor in terms)
-            steps = 1 if register.step else 0
-            self._registers[register] = self._packed(
-                instructions=steps + multiplies,
-                registers=1,
-                recurrences=steps,
-                multiplies=multiplies,
-                setup=leaves or 1,
-            )
-        return self._registers[register]
+    def _of_register(self, register: Register) -> int:
+        terms = register.start.terms.items()
+        leaves = sum(len(monomial) + (factor != 1 or not monomial) for monomial, factor in terms)
+        multiplies = 0  # those of an invariant lie outside the loop
+        if register.varies:
+            multiplies = sum(len(monomial) + (factor != 1) - 1 for monomial, factor in terms)
+        steps = 1 if register.step else 0
+        return self._packed(
+            instructions=steps + multiplies, registers=1, recurrences=steps, multiplies=multiplies, setup=leaves or 1
+        )
 
     def of_formula(self, use: LoopUse, formula: Formula) -> int:
         """Returns the formula's cost without its registers."""

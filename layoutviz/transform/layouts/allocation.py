@@ -17,18 +17,13 @@ _SIZED_RELEASE = re.compile(r"_Zd[la]Pv[mjy].*")
 _CLAIMED_BYTES = re.compile(r" ?\bdereferenceable(_or_null)?\(\d+\)")
 
 
-def size_operand(instruction: Instruction) -> int | None:
-    """Returns which operand holds the size, for an `alloca` or a call of one of the library's allocators."""
-    if instruction.opcode == "alloca":
-        return 0
-    name = instruction.callee or ""
-    return next((slot for names, slot in _SIZE_OPERANDS.items() if re.fullmatch(names, name)), None)
+def _size_slot(allocation: Instruction) -> int:
+    """Returns which operand holds the size. That is 0 for an `alloca`, and for any call but of an allocator."""
+    return next((slot for names, slot in _SIZE_OPERANDS.items() if re.fullmatch(names, allocation.callee or "")), 0)
 
 
 def is_allocation(module: Module, instruction: Instruction) -> bool:
-    if instruction.opcode == "alloca":
-        return True
-    return size_operand(instruction) is not None and bool(library_name(module, instruction))
+    return instruction.opcode == "alloca" or bool(_size_slot(instruction) and library_name(module, instruction))
 
 
 def writes_new_pointer(module: Module, call: Instruction) -> bool:
@@ -49,8 +44,7 @@ def size_factors(module: Module, allocation: Instruction) -> list[Value]:
     """Returns the values whose product is the bytes that an allocation asks for."""
     if allocation.element_type:
         return [*allocation.operands, ConstantInt(t.I64, module.data_layout.stride(allocation.element_type))]
-    slot = size_operand(allocation)
-    assert slot is not None
+    slot = _size_slot(allocation)
     return allocation.operands[slot : slot + 2] if allocation.callee == "calloc" else [allocation.operands[slot]]
 
 
@@ -74,8 +68,7 @@ def allocated_size(module: Module, allocation: Instruction) -> Value:
 
 
 def set_allocated_size(module: Module, allocation: Instruction, size: Value) -> None:
-    slot = size_operand(allocation)
-    assert slot is not None
+    slot = _size_slot(allocation)
     set_integer(allocation, slot, size)
     if allocation.element_type:
         allocation.align = allocation.align or module.data_layout.alignment(allocation.element_type)

@@ -161,7 +161,7 @@ class _Rewriter:
             elif (
                 place.size is not None and len(extents) == len(access.extents) and all(extent > 0 for extent in extents)
             ):
-                bounded = bounded_subscripts(evolution, place, access.offset, array.element_bytes, extents, place.size)
+                bounded = bounded_subscripts(evolution, place, place.element, array.element_bytes, extents, place.size)
                 move.subscripts = [exact.expand(subscript) for subscript in bounded] if bounded else None
 
             likely: Sequence[Polynomial] | None = None
@@ -243,9 +243,9 @@ class _Rewriter:
             return
         rows = self._rows(array, access.extents, move.pads, expander)
         if access.may_cross:
-            operands = [place.base, expander.expand(access.offset), *rows.lengths, *rows.added]
+            operands = [place.base, expander.expand(place.element), *rows.lengths, *rows.added]
         else:  # neighbours share the start of their stretch, so that they can still be merged
-            start = rows.moved(expander.binary, expander.expand(access.offset - access.lead))
+            start = rows.moved(expander.binary, expander.expand(place.element - access.lead))
             pointer = builder.gep(t.I8, place.base, [start], name)
             operands = [builder.gep(t.I8, pointer, [expander.number(access.lead)], name) if access.lead else pointer]
         move.by_division = builder.insert(Instruction("freeze", t.I1, operands))
@@ -306,11 +306,11 @@ class _Rewriter:
                 placeholders.append(by_division)
                 self._unused[function] += by_division.operands
             if by_subscripts and (access is move.instruction or not by_division):
-                _point(move, access, by_subscripts)
+                move.array.places.point(move.access.place, access, by_subscripts)
             elif isinstance(by_division, Instruction) and move.access.may_cross:
                 crossing[access].append((move, by_division))
             elif isinstance(by_division, Instruction):
-                _point(move, access, by_division.operands[0])
+                move.array.places.point(move.access.place, access, by_division.operands[0])
 
         for move in moves:
             finish(move, {})
@@ -384,11 +384,6 @@ def _after_earlier(context: Context, array: PaddedArray, variable: GlobalVariabl
     """Returns the global's padded layout, on top of the pads that an earlier pass gave it."""
     layout, earlier = array.layout_of(variable, pads), context.kernel.setup(array.storage.name_of(variable)).layout
     return padded(earlier, pads) if earlier and earlier.stored[1:] == layout.extents[1:] else layout
-
-
-def _point(move: _MovedAccess, access: Instruction, pointer: Value) -> None:
-    slot = move.access.place.reference.pointer
-    access.operands[slot] = Builder.before(access).cast("addrspacecast", pointer, access.operands[slot].type)
 
 
 def _old_address(move: _MovedAccess, placeholder: Instruction) -> OldAddress:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from math import gcd, prod
 
 from layoutviz.analysis.accesses import memory_call
-from layoutviz.analysis.addresses import Addresses
 from layoutviz.analysis.offsets import congruence
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.kernel.kernel import ArrayLayout
@@ -36,15 +35,11 @@ def padded(layout: ArrayLayout, pads: tuple[int, ...]) -> ArrayLayout:
 class RowAccess:
     """An access to an array with rows, and what is known of where it lies in its row."""
 
-    place: AccessPlace
+    place: AccessPlace  # in elements of one byte, so that `place.element` is its offset
     extents: Extents
     unit: int  # its offset and the rows' length are always multiples of so many bytes
     lead: int  # it starts this far into an aligned stretch of bytes that lies in one row, with its neighbours
     may_cross: bool  # the end of a row, for all that its size and alignment show
-
-    @property
-    def offset(self) -> Polynomial:
-        return self.place.element
 
 
 class PaddedArray:
@@ -77,8 +72,7 @@ class PaddedArray:
             return number
         with suppress(NotEverywhere):
             size = RunTimeSize(self._flow, self.context.function, spellings)
-            sites = [(place.function, place.instruction) for place in self.places.all]
-            for function, instruction in (*sites, *self.storage.sized_instructions()):
+            for function, instruction in self.storage.sites_needing_size(self.places.all):
                 size.at(function, instruction)
             is_known = all(size.at(self.storage.function_of(slot), slot).is_constant for slot in self.storage.slots)
             if is_known and (size.constant is None or size.constant > 0):
@@ -119,8 +113,7 @@ class PaddedArray:
         claimed, module = place.instruction.align or 1, self.context.module
         if place.size is None or place.size > claimed or row_unit % claimed:
             return False
-        of_base = Addresses(module, self.places.evolution(place.function)).alignment(place.base)
-        return claimed <= max(of_base, module.data_layout.alignment(self.array.element))
+        return claimed <= max(self.places.base_alignment(place), module.data_layout.alignment(self.array.element))
 
     def layout_of(self, declaration: Declaration, pads: tuple[int, ...]) -> ArrayLayout:
         """Returns how a global or a stack slot lies before the change, with the pads that it is to get."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from math import prod
 
 from layoutviz.analysis.accesses import Reference, memory_call
+from layoutviz.analysis.addresses import Addresses
 from layoutviz.analysis.bounds import static_range
 from layoutviz.analysis.evolution import Evolution, Widened, is_pointer
 from layoutviz.analysis.offsets import based, congruence, position_in_object
@@ -22,7 +23,7 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.values import ConstantExpr, ConstantInt, Value
 from layoutviz.pipeline.context import Context
 from layoutviz.transform.layouts.index_arithmetic import Distance, ExactExpander, Quotient
-from layoutviz.transform.layouts.pointer_index import objects_behind
+from layoutviz.transform.layouts.pointer_index import access_bytes, objects_behind
 from layoutviz.transform.layouts.uses import Declined, Uses
 
 SAME_ADDRESS_CASTS = ("addrspacecast", "bitcast")
@@ -103,9 +104,7 @@ class AccessPlaces:
         return limits if limits and limits[1] - limits[0] < self._size else None
 
     def _place(self, function: Function, instruction: Instruction, reference: Reference) -> AccessPlace:
-        pointer, length = instruction.operands[reference.pointer], instruction.operands[reference.length or 0]
-        size = length.value if isinstance(length, ConstantInt) else None
-        size = self._layout.store_size(reference.type) if reference.type else size
+        pointer, size = instruction.operands[reference.pointer], access_bytes(self._layout, instruction, reference)
         place = AccessPlace(function, instruction, reference, pointer, Polynomial(), Polynomial(), size)
         if reference.mask is not None:
             raise Declined(f"{place.subject()} is masked or gathered", instruction)
@@ -169,6 +168,10 @@ class AccessPlaces:
     def expander(self, place: AccessPlace, type_: t.IntType | None = None) -> ExactExpander:
         """Returns the expander of the place's function, by default for the type in which its offset is computed."""
         return self.uses.flow.index.expander(place.function, type_ or t.IntType(place.offset_bits(self._layout)))
+
+    def base_alignment(self, place: AccessPlace) -> int:
+        """Returns the bytes to which the array's start is known to be aligned."""
+        return Addresses(self._context.module, self.evolution(place.function)).alignment(place.base)
 
     def point(self, place: AccessPlace, instruction: Instruction, pointer: Value) -> None:
         """Makes the access, or a piece of it, use `pointer`."""

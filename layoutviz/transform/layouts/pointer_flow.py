@@ -15,9 +15,16 @@ from layoutviz.ir.attributes import call_text, may_be_replaced
 from layoutviz.ir.instructions import CALLS, PURE, Instruction
 from layoutviz.ir.module import Function, GlobalVariable
 from layoutviz.ir.types import PointerType
-from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value
+from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value
 from layoutviz.transform.layouts.allocation import is_allocation, is_release, writes_new_pointer
-from layoutviz.transform.layouts.pointer_index import PointerIndex, PointerUse, is_standard, objects_behind, symbols_in
+from layoutviz.transform.layouts.pointer_index import (
+    PointerIndex,
+    PointerUse,
+    access_bytes,
+    is_standard,
+    objects_behind,
+    symbols_in,
+)
 
 _HINTS = re.compile(r"llvm\.(lifetime|prefetch|assume|invariant\.(start|end)).*")
 _DEEPEST_HOLDER = 3  # a pointer in a struct in a struct in a struct
@@ -100,27 +107,23 @@ class PointerFlow:
 
     def _follow_back(self, root: Value) -> None:
         if isinstance(root, GlobalRef) and root.name in self._module.globals:
-            if not (self._module.globals[root.name].is_internal or self._is_private_by_context(root)):
+            variable = self._module.globals[root.name]
+            if not (variable.is_internal or (self.index.is_whole_program and variable.initialiser is not None)):
                 self._add_visible("other modules can see it")
         elif isinstance(root, Argument):
             self._follow_to_callers(root)
         elif isinstance(root, Instruction) and is_allocation(self._module, root):
             self.allocations.append(root)
         elif isinstance(root, Instruction) and root.opcode == "load" and isinstance(root.type, PointerType):
-            function = self.index.function_of(root)
-            assert function
-            self._follow_slot(function, root.pointer, f"its address is loaded at {root.where}", is_source=True)
+            reason = f"its address is loaded at {root.where}"
+            self._follow_slot(self.index.function_of(root), root.pointer, reason, is_source=True)
         elif isinstance(root, Instruction) and root.callee:
             self._follow_into_callee(root, root.callee)
         else:
             self._add_lost("the code does not show where it starts")
 
-    def _is_private_by_context(self, root: GlobalRef) -> bool:
-        return self.index.is_whole_program and self._module.globals[root.name].initialiser is not None
-
     def _follow_to_callers(self, argument: Argument) -> None:
         function = self.index.function_of(argument)
-        assert function
         self._check_callers(function)
         if self.index.has_outside_callers(function):
             self._add_visible(BELONGS_TO_CALLER)
@@ -141,7 +144,6 @@ class PointerFlow:
 
     def _follow_into_callee(self, call: Instruction, name: str) -> None:
         callee, caller = self._module.definition(name), self.index.function_of(call)
-        assert caller
         if callee and not may_be_replaced(self._module, name):
             self.calls.append(PointerUse(caller, call, 0))
             for end in callee.instructions():
@@ -272,7 +274,8 @@ class PointerFlow:
             if _may_overlap(self.index.position(use), size, position, size):
                 self.allocations.append(use.instruction)
         for use, reference in holder.accesses:
-            if _may_overlap(self.index.position(use), self._size(use, reference), position, size):
+            covered = access_bytes(self._module.data_layout, use.instruction, reference)
+            if _may_overlap(self.index.position(use), covered, position, size):
                 self._follow_slot_access(use, reason)
 
     def _follow_first_contents(self, holder: PointerFlow, reason: str) -> None:
@@ -282,12 +285,6 @@ class PointerFlow:
                 self._pending.append(variable.initialiser)
             elif variable.initialiser and any(symbols_in(variable.initialiser)):
                 self._add_lost(f"{reason}, and the initialiser of {variable.name} may have put another there")
-
-    def _size(self, use: PointerUse, reference: Reference) -> int | None:
-        if reference.type:
-            return self._module.data_layout.store_size(reference.type)
-        length = use.instruction.operands[reference.length or 0]
-        return length.value if isinstance(length, ConstantInt) else None
 
     def _follow_slot_access(self, use: PointerUse, reason: str) -> None:
         access = use.instruction

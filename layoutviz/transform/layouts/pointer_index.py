@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from layoutviz.analysis.accesses import Reference
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.offsets import Congruence, position_in_object
 from layoutviz.analysis.origins import origins
+from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import CALLS, Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.types import PointerType, lane_type
-from layoutviz.ir.values import Argument, ConstantAggregate, ConstantExpr, ConstantWord, GlobalRef, Value
+from layoutviz.ir.values import Argument, ConstantAggregate, ConstantExpr, ConstantInt, ConstantWord, GlobalRef, Value
 from layoutviz.transform.layouts.index_arithmetic import ExactExpander
 
 # These only make a new pointer from an old one, or compare two. What happens to the new one is indexed.
@@ -46,6 +48,14 @@ def symbols_in(constant: Value) -> Iterator[GlobalRef]:
         parts = constant.elements if isinstance(constant, ConstantAggregate) else constant.operands
         for part in parts:
             yield from symbols_in(part)
+
+
+def access_bytes(layout: DataLayout, instruction: Instruction, reference: Reference) -> int | None:
+    """Returns how many bytes an access covers; None for a length that is known only at run time."""
+    if reference.type:
+        return layout.store_size(reference.type)
+    length = instruction.operands[reference.length or 0]
+    return length.value if isinstance(length, ConstantInt) else None
 
 
 class PointerIndex:
@@ -87,11 +97,8 @@ class PointerIndex:
                 for origin in objects_behind(operand):
                     self.uses[origin].append(use)
 
-    def function_of(self, value: Value) -> Function | None:
-        """Returns the function that an argument or an instruction belongs to."""
-        if isinstance(value, Instruction):
-            return self._homes[value.block]
-        return self._homes[value] if isinstance(value, Argument) else None
+    def function_of(self, value: Instruction | Argument) -> Function:
+        return self._homes[value.block if isinstance(value, Instruction) else value]
 
     def order(self, use: PointerUse) -> tuple[int, int]:
         """Returns a key that sorts uses as they stand in the module."""

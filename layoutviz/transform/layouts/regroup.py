@@ -28,7 +28,7 @@ from layoutviz.transform.layouts.sizes import ElementCount
 from layoutviz.transform.layouts.source_text import explain_regrouping, identifier
 from layoutviz.transform.layouts.storage import Storage
 from layoutviz.transform.layouts.structs import (
-    ByteSpan,
+    SpanInElement,
     FieldGroup,
     Struct,
     array_starts,
@@ -110,7 +110,7 @@ class _Regrouper:
         if needs_length:
             length.check_is_no_guess()
         moves = self._moves(length.count)
-        redeclare = self.storage.redeclare(_declared_type(moves, self.types), moves.forward)
+        change_storage = self.storage.prepare(_declared_type(moves, self.types), moves.forward)
 
         duty = self.places.uses.duty()
         explain_regrouping(context, self.array, self.struct, self.groups, moves, length.text, self.ties, duty)
@@ -123,9 +123,7 @@ class _Regrouper:
         self._move_accesses()
         for fill in self.fills:
             self.storage.refill(fill, self.starts(fill.function, t.I64)[-1])
-        redeclare()
-        self.storage.resize(self._new_size)
-        self.storage.forget_bounds()
+        change_storage(self._new_size)
         self._state_layouts()
 
     def _state_layouts(self) -> None:
@@ -186,13 +184,13 @@ class _Regrouper:
                     return number, offset - field.offset
         return None
 
-    def _pieces(self, ends: list[AccessPlace]) -> list[ByteSpan]:
+    def _pieces(self, ends: list[AccessPlace]) -> list[SpanInElement]:
         """Returns the stretches of a copy or a fill whose bytes stay side by side at both ends."""
         size = ends[0].size or 0
         fields = [field for group in self.groups for _, field in group.fields]
         edges = {field.offset for field in fields} | {field.offset + field.size for field in fields}
         cuts = {edge - place.low for place in ends for edge in edges if 0 < edge - place.low < size}
-        pieces, last_homes = list[ByteSpan](), None
+        pieces, last_homes = list[SpanInElement](), None
         for start, end in pairwise(sorted({0, size, *cuts})):
             homes = [self._home(place.low + start) for place in ends]
             if all(homes) and homes == last_homes:
@@ -268,14 +266,14 @@ def _can_be_cut(ends: list[AccessPlace]) -> bool:
     )
 
 
-def _needed_spans(places: Sequence[AccessPlace], size: int) -> tuple[list[ByteSpan], list[ByteSpan]]:
+def _needed_spans(places: Sequence[AccessPlace], size: int) -> tuple[list[SpanInElement], list[SpanInElement]]:
     """Returns the bytes of an element that must stay side by side, and those that are copied elsewhere."""
     for place in places:
         if place.size is None:
             raise Declined(f"{place.subject()} has a length that is known only at run time", place.instruction)
         if place.span[1] > size:
             raise Declined(f"{place.subject()} covers more than one element", place.instruction)
-    uncut, copied = list[ByteSpan](), list[ByteSpan]()
+    uncut, copied = list[SpanInElement](), list[SpanInElement]()
     for ends in _by_instruction(places):
         if not _can_be_cut(ends):
             uncut += (end.span for end in ends)

@@ -13,7 +13,6 @@ from operator import mul
 
 import numpy as np
 
-from layoutviz.analysis.addresses import Addresses
 from layoutviz.analysis.offsets import congruence
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.kernel.formula import Formula, evaluated, folded
@@ -99,7 +98,7 @@ class _Remapping:
         fills = [place for place in self.places.all if self.storage.is_filled_by(place, Polynomial.of(old_size))]
         plans = [(place, self._subscripts(place)) for place in self.places.all if place not in fills]
         alignments = [self._alignment(*plan) for plan in plans]
-        redeclare = self.storage.redeclare(t.nested_array(array.element, new.extents), moves.forward)
+        change_storage = self.storage.prepare(t.nested_array(array.element, new.extents), moves.forward)
 
         names = " and ".join(array.group)
         kept = f"{'are' if len(array.group) > 1 else 'is'} kept {how or 'in a new order'}"
@@ -115,9 +114,7 @@ class _Remapping:
         for fill in fills:
             self.storage.refill(fill, size)
         self.places.drop_old_pointers()
-        redeclare()
-        self.storage.resize(lambda *_: size)
-        self.storage.forget_bounds()
+        change_storage(lambda *_: size)
         for name in (*array.group, *map(self.storage.name_of, self.storage.variables)):
             context.set_layout(name, replace(self.layout, moves=moves))
         for name in array.group:
@@ -146,7 +143,12 @@ class _Remapping:
         if width == 1 and claimed <= size & -size:
             return size & -size
         step, first = self._congruence(place, subscripts)
-        if step and not claimed % size and not place.within and self._base_alignment(place) >= claimed > step * size:
+        if (
+            step
+            and not claimed % size
+            and not place.within
+            and self.places.base_alignment(place) >= claimed > step * size
+        ):
             step, first = claimed // size, 0
         table, last = self.new.table, len(self.new.table) - width
         starts = np.arange(first % step, last + 1, step) if step else np.arange(max(first, 0), min(first, last) + 1)
@@ -156,9 +158,6 @@ class _Remapping:
             raise Declined(reason, place.instruction)
         shifts = int(np.bitwise_or.reduce((table[starts] - starts) * size)) | 1 << 32
         return shifts & -shifts
-
-    def _base_alignment(self, place: AccessPlace) -> int:
-        return Addresses(self.context.module, self.places.evolution(place.function)).alignment(place.base)
 
     def _pointer(self, place: AccessPlace, subscripts: list[Polynomial] | None) -> Value:
         """Computes the new address. Without `subscripts`, divisions find them.

@@ -65,8 +65,6 @@ class RunTimeSize:
     def __init__(self, flow: PointerFlow, kernel: Function, spellings: Mapping[Instruction, Polynomial]) -> None:
         self._flow, self._index = flow, flow.index
         self._kernel, self._spellings = kernel, spellings
-        layout = flow.index.module.data_layout
-        self._expander = cache(lambda function: ExactExpander(function, layout, I64))
         self._key = cache(self._key_of)
         # Where the module makes no room for the array, its owner promises that the rows are as long as the code reads.
         self._is_promised = not flow.allocations and not any(
@@ -101,7 +99,7 @@ class RunTimeSize:
             if instruction.block in self._reachable(function) and self._key(instruction) == self._key(symbol)
         )
         for candidate in map(Polynomial.symbol, chain([symbol], equals)):
-            if self._expander(function).is_available(candidate, at):
+            if self._index.expander(function, I64).is_available(candidate, at):
                 return candidate
         raise NotEverywhere
 
@@ -179,7 +177,8 @@ class RunTimeSize:
             if not isinstance(value, Instruction) or value.block not in loops or self._key(value) is not value:
                 continue
             loop = loops[value.block]
-            roots = {root for root in self._flow.roots if self._index.function_of(root) is function}
+            local_roots = (root for root in self._flow.roots if isinstance(root, Instruction | Argument))
+            roots = {root for root in local_roots if self._index.function_of(root) is function}
             is_made_inside = all(isinstance(root, Instruction) and root.block in loop.blocks for root in roots)
             carried = (phi for phi in loop.header.phis if isinstance(phi.type, PointerType))
             is_carried = any(objects_behind(phi) & roots for phi in carried)
@@ -232,6 +231,7 @@ class ElementCount:
         self._context, self._storage = context, storage
         self._name, self._element_bytes = array.name, element_bytes
         self._places, self._flow = places, places.uses.flow
+        self._sites = storage.sites_needing_size(places.all)
         self._allocation: Instruction | None = None  # whose size tells, at run time
         self._argument: _CountFromArguments | None = None
         self._by_function: dict[Function, Polynomial] = {}
@@ -248,19 +248,12 @@ class ElementCount:
             self._take_from_arguments(array)
         self.count = self.counts[array.name]
 
-    def _sites(self) -> list[tuple[Function, Instruction]]:
-        """Returns the instructions that need the count: accesses, allocations and sized releases."""
-        return [
-            *((place.function, place.instruction) for place in self._places.all),
-            *self._storage.sized_instructions(),
-        ]
-
     def _is_used_only_after(self, allocation: Instruction) -> bool:
         """Returns whether every user gets the array straight from the allocation's latest run."""
         function = self._storage.function_of(allocation)
         flow = self._places.evolution(function).flow
-        sites = [instruction for home, instruction in self._sites() if home is function]
-        if self._flow.roots != {allocation} or len(sites) < len(self._sites()):
+        sites = [instruction for home, instruction in self._sites if home is function]
+        if self._flow.roots != {allocation} or len(sites) < len(self._sites):
             return False
         size = self._storage.allocated_bytes(allocation)
         expander = self._flow.index.expander(function, I64)
@@ -278,7 +271,7 @@ class ElementCount:
             if argument is None or not array.accesses:
                 raise NotEverywhere
             size = RunTimeSize(self._flow, self._context.function, {array.accesses[0].instruction: argument.value})
-            counts = {function: size.at(function, instruction) for function, instruction in self._sites()}
+            counts = {function: size.at(function, instruction) for function, instruction in self._sites}
             all_fit = all(self._holds_just(counts, allocation) for allocation in self._storage.allocations)
             if all_fit and not self._storage.declarations:
                 self._argument, self._by_function = argument, counts

@@ -53,18 +53,13 @@ class Storage:
     def __init__(self, context: Context, array: Array, uses: Uses) -> None:
         self._context, self._array = context, array
         self._module, self._layout = context.module, context.module.data_layout
-        self._flow = uses.flow
+        self._flow, self.function_of = uses.flow, uses.flow.index.function_of
         self.variables = [variable for variable in self._flow.globals if self._module.global_bytes(variable.name)]
         self.slots = [
             allocation for allocation in self._flow.allocations if allocation.element_type and not allocation.operands
         ]
         self.declarations: list[Declaration] = [*self.variables, *self.slots]
         self.allocations = [allocation for allocation in self._flow.allocations if allocation not in self.slots]
-
-    def function_of(self, instruction: Instruction) -> Function:
-        function = self._flow.index.function_of(instruction)
-        assert function
-        return function
 
     def name_of(self, variable: GlobalVariable) -> str:
         return self._context.kernel.global_names.get(variable.name, variable.name)
@@ -87,13 +82,17 @@ class Storage:
     def sole_allocation(self) -> Instruction | None:
         return self.allocations[0] if len(self.allocations) == 1 and not self.declarations else None
 
-    def sized_instructions(self) -> Iterator[tuple[Function, Instruction]]:
+    def _sized_instructions(self) -> Iterator[tuple[Function, Instruction]]:
         """Yields the allocations and releases that are told the object's size."""
         for allocation in self.allocations:
             yield self.function_of(allocation), allocation
         for release in dict.fromkeys(self._flow.releases):
             if is_sized_release(release.instruction):
                 yield release.function, release.instruction
+
+    def sites_needing_size(self, places: list[AccessPlace]) -> list[tuple[Function, Instruction]]:
+        """Returns the instructions that must be able to compute the size: these accesses, and the sized ones."""
+        return [*((place.function, place.instruction) for place in places), *self._sized_instructions()]
 
     def allocated_bytes(self, allocation: Instruction, evolution: Evolution | None = None) -> Polynomial:
         evolution = evolution or self._flow.index.evolution(self.function_of(allocation))
@@ -150,14 +149,19 @@ class Storage:
         slot.align = slot.align or self._layout.alignment(_whole_type(slot))
         slot.element_type = self._with_gap(slot, type_)
 
-    def redeclare(self, type_: t.Type, forward: Callable[[Ints], Ints]) -> Callable[[], None]:
-        """Prepares to give every global and stack slot the same type. Only calling the result edits the module."""
+    def prepare(self, type_: t.Type, forward: Callable[[Ints], Ints]) -> Callable[[NewSize], None]:
+        """Prepares to give every global and stack slot the same type, which may decline.
+
+        Calling the result edits the module: it redeclares those, and resizes the allocations.
+        """
         variables = {variable.name: self.redeclared(variable, type_, forward) for variable in self.variables}
 
-        def carry_out() -> None:
+        def carry_out(new_size: NewSize) -> None:
             self._module.globals.update(variables)
             for slot in self.slots:
                 self.retype_slot(slot, type_)
+            self.resize(new_size)
+            self._forget_bounds()
 
         return carry_out
 
@@ -186,7 +190,7 @@ class Storage:
 
     def resize(self, new_size: NewSize) -> None:
         """Gives each allocation and sized release the object's new size."""
-        for function, instruction in self.sized_instructions():
+        for function, instruction in self._sized_instructions():
             if instruction in self.allocations:
                 old = allocated_size(self._module, instruction)
                 set_allocated_size(self._module, instruction, new_size(function, instruction, old))
@@ -200,7 +204,7 @@ class Storage:
         if (fill.instruction.callee or "").endswith("_chk"):
             set_integer(fill.instruction, CHECKED_SIZE, size)
 
-    def forget_bounds(self) -> None:
+    def _forget_bounds(self) -> None:
         """Drops `inbounds` and `dereferenceable` from the object's addresses.
 
         The object may have shrunk, so old addresses that still end a loop may now lie outside it.

@@ -27,7 +27,7 @@ _MOST_FIELDS = 256
 _REST = "rest"  # the group of the fields that no other takes
 _BY_NAME: dict[str, t.Type] = {"float": t.F32, "double": t.F64, "pointer": t.PTR}
 
-ByteSpan = tuple[int, int]  # the start and the end of some bytes in an element
+SpanInElement = tuple[int, int]  # the start and the end of some bytes in an element
 
 
 @dataclass(frozen=True)
@@ -216,11 +216,11 @@ class FieldGroup:
         return FieldArray(self.name, start, self.stride, tuple(fields))
 
 
-def overlaps(field: Field, span: ByteSpan) -> bool:
+def overlaps(field: Field, span: SpanInElement) -> bool:
     return field.offset < span[1] and field.offset + field.size > span[0]
 
 
-def with_holes(struct: Struct, needed: Sequence[ByteSpan]) -> list[Field]:
+def with_holes(struct: Struct, needed: Sequence[SpanInElement]) -> list[Field]:
     """Returns the struct's fields, and as further ones the holes that the spans reach."""
     fields = list(struct.fields)
     hole_starts = [0, *(field.offset + field.size for field in struct.fields)]
@@ -233,7 +233,7 @@ def with_holes(struct: Struct, needed: Sequence[ByteSpan]) -> list[Field]:
     return sorted(fields, key=lambda field: field.offset)
 
 
-def tied(fields: Sequence[Field], spans: Iterable[ByteSpan]) -> list[list[Field]]:
+def tied(fields: Sequence[Field], spans: Iterable[SpanInElement]) -> list[list[Field]]:
     """Splits the fields into runs that must stay as they lie, because one of the spans covers them."""
     spans, runs = set(spans), list[list[Field]]()
     for field in fields:
