@@ -28,8 +28,8 @@ from layoutviz.transform.layouts.sizes import ElementCount
 from layoutviz.transform.layouts.source_text import explain_regrouping, identifier
 from layoutviz.transform.layouts.storage import Storage
 from layoutviz.transform.layouts.structs import (
-    SpanInElement,
     FieldGroup,
+    SpanInElement,
     Struct,
     array_starts,
     overlaps,
