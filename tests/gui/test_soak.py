@@ -187,7 +187,7 @@ def test_soak(qtbot, window, write, tmp_path, monkeypatch):
     for page in window.view.pages.values():
         page.fill = lambda scene, page=page, fill=page.fill: (filled.update({page: scene}), fill(scene))
     monkey, sizes = Monkey(window, files), []
-    with answering("Discard"):
+    with answering("Discard", "Yes"):  # to unsaved work, and to replacing an earlier export
         window.open(files[0])
         for number in range(1, ACTIONS + 1):
             monkey.act()

@@ -44,14 +44,15 @@ def press(window, keys):
 
 
 @contextmanager
-def answering(button):
-    """Clicks that button of the question that comes up."""
+def answering(*names):
+    """Answers each question that comes up, with the first of the named buttons that it has."""
     asked = []
 
     def click():
         if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
             asked.append(box.text())
-            QTest.mouseClick(box.button(getattr(QMessageBox.StandardButton, button)), LEFT)
+            buttons = (box.button(getattr(QMessageBox.StandardButton, name)) for name in names)
+            QTest.mouseClick(next(filter(None, buttons)), LEFT)
 
     timer = QTimer(interval=5)
     timer.timeout.connect(click)
