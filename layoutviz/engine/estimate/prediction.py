@@ -19,7 +19,7 @@ from layoutviz.engine.machine.gpu.warps import warps_for
 from layoutviz.engine.machine.indexing import split_into_lines
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import Checkpoint
-from layoutviz.engine.streams.chunk import Chunk, Steps, coalesced
+from layoutviz.engine.streams.chunk import Chunk, coalesced, stretch
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded
 from layoutviz.engine.trace.trace import Trace
@@ -55,7 +55,8 @@ class Predictor:
         self._checkpoint = checkpoint
         self.accesses = min(trace.length, _LONGEST_GPU_SAMPLE if target.gpu else _LONGEST_SAMPLE)
         self.is_sampled = self.accesses < trace.length
-        self._sample, self._parts = _middle(trace, self.accesses)
+        self._parts = list(stretch(trace.steps(), (trace.length - self.accesses) // 2, self.accesses))
+        self._sample = Chunk.join([part.accesses for part in self._parts])
         self._warps = warps_for(target, trace) if target.gpu else None
         owners = trace.address_map.owners(self._sample.address)
         self._owners = np.where(owners < 0, len(trace.objects), owners)
@@ -99,19 +100,6 @@ class Predictor:
             memory = warps.memory_of(part.accesses)  # by the addresses that the objects had
             yield warps.requests(replace(part, accesses=moved[start : start + len(part)]), memory)
             start += len(part)
-
-
-def _middle(trace: Trace, count: int) -> tuple[Chunk, list[Steps]]:
-    """Returns so many accesses from the middle of the trace, both as one chunk and as steps."""
-    parts, start = list[Steps](), (trace.length - count) // 2
-    for steps in trace.steps():
-        part = steps[start : start + count]
-        if len(part):
-            parts.append(part)
-        start, count = max(start - len(steps), 0), count - len(part)
-        if not count:
-            break
-    return Chunk.join([part.accesses for part in parts]), parts
 
 
 def _end(new: ArrayLayout, old: ArrayLayout | None, high: int) -> int:

@@ -6,6 +6,7 @@ that miss. A column that no observer needs is left empty, and costs nothing.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
@@ -142,16 +143,16 @@ class LevelEvents:
     write_back_times: Ints = field(default_factory=no_ints)  # how many of the misses come before each
 
 
-class Observer:
+class Observer(ABC):
     """Watches one level of a machine. A subclass states its `needs` and overrides `see`."""
 
     needs = Detail.NONE
     level = -1  # an index into the machine's levels; the last, unless it is set
     ends_the_run = False  # once it sets this, the machine reads no more of its stream
 
+    @abstractmethod
     def see(self, events: LevelEvents) -> None:
         """Is called for each stretch of the level's traffic, in order. It must not change the arrays."""
-        raise NotImplementedError
 
 
 class Listener(Observer):

@@ -24,7 +24,6 @@ from layoutviz.engine.machine.events import Detail, LevelEvents, Observer, Owner
 from layoutviz.engine.machine.indexing import is_modular
 from layoutviz.engine.machine.observers.counts import PeriodicObserver
 from layoutviz.engine.machine.short_cuts.apply import Odometer, Shortener, allowed_short_cuts
-from layoutviz.engine.machine.short_cuts.periods import Periodic
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.parallel import made_ahead
 from layoutviz.engine.streams.runs import Runs
@@ -114,8 +113,7 @@ class Machine:
         def run(pieces: Iterable[Runs]) -> None:
             self.run(pieces, observers, uses_threads=uses_threads, drops_repeats=is_tlb)
 
-        periodic: list[Periodic] = [*self._levels, *observers]
-        shortener.feed(stream, run, periodic, odometer)
+        shortener.feed(stream, run, [*self._levels, *observers], odometer)
 
     def last_level_alone(self) -> Machine:
         """Returns a machine that has only the last level, and shares its state with this one."""

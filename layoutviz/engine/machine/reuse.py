@@ -7,7 +7,6 @@ import numpy as np
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 
 NO_PREVIOUS = np.iinfo(np.int64).min // 2
-_GRID_BITS = 8
 _FEW = 64  # touches that are quicker to look at one by one
 _SAMPLES = 32
 
@@ -36,20 +35,11 @@ def fits(previous: Ints, asked: Ints | None, capacity: int) -> Bools:
         if 4 * len(left) > 3 * len(fitting):  # this window decided too few
             break
     if len(undecided) > _FEW:
-        result[undecided] = _fits_by_counting(previous, at, capacity)
+        result[undecided] = distances(previous, at) < capacity
     else:
         for number, end, start in zip(undecided.tolist(), at.tolist(), (at - between).tolist(), strict=True):
             result[number] = np.count_nonzero(previous[max(start, 0) : end] < start) - min(start, 0) < capacity
     return result
-
-
-def distances(previous: Ints, asked: Ints) -> Ints:
-    """Returns how many other lines came between each asked touch and its line's previous one, which must exist."""
-    if not len(asked):
-        return asked
-    before, repeats = previous.take(asked), np.flatnonzero(previous >= 0)
-    repeated = _count_greater(previous.take(repeats), np.searchsorted(repeats, asked), before)
-    return np.asarray(asked - before - 1 - repeated, np.int64)
 
 
 def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
@@ -62,30 +52,18 @@ def _repeats_within(window: int, previous: Ints, gaps: Ints) -> Array:
     return np.cumsum(changes, dtype=np.int32)
 
 
-def _fits_by_counting(previous: Ints, asked: Ints, capacity: int) -> Bools:
-    """Counts the distinct lines between p and i: the touches there, less those whose previous touch lies after p."""
+def distances(previous: Ints, asked: Ints) -> Ints:
+    """Returns how many other lines came between each asked touch and its line's previous one, which must exist.
+
+    The distinct lines between p and i are the touches there, less those whose own previous touch lies after p.
+    """
+    if not len(asked):
+        return asked
     before = previous[asked]
     origin = int(before.min())
     repeats = np.flatnonzero(previous[: asked.max() + 1] >= origin)
-    values, floors = previous[repeats] - origin, before - origin
-    prefixes = np.searchsorted(repeats, asked)
-    needed = asked - before - 1 - capacity  # it fits with more repeats than this
-    fewest, most = _bounds(values, prefixes, floors)
-    result = fewest > needed
-    close = np.flatnonzero((fewest <= needed) & (most > needed))
-    if len(close):
-        result[close] = _count_greater(values, prefixes[close], floors[close]) > needed[close]
-    return result
-
-
-def _bounds(values: Ints, prefixes: Ints, floors: Ints) -> tuple[Ints, Ints]:
-    """Returns bounds on `_count_greater`, from a coarse two-dimensional histogram."""
-    across, down = (max(int(top).bit_length() - _GRID_BITS, 0) for top in (len(values), values.max()))
-    side = (1 << _GRID_BITS) + 1
-    cells = ((np.arange(len(values)) >> across) + 1) * side + (values >> down)
-    table = np.bincount(cells, minlength=side * side).reshape(side, side)
-    table = table.cumsum(axis=0)[:, ::-1].cumsum(axis=1)[:, ::-1]  # blocks before this one, from this value up
-    return table[prefixes >> across, (floors >> down) + 1], table[(prefixes >> across) + 1, floors >> down]
+    repeated = _count_greater(previous[repeats] - origin, np.searchsorted(repeats, asked), before - origin)
+    return np.asarray(asked - before - 1 - repeated, np.int64)
 
 
 def _count_greater(values: Ints, prefixes: Ints, floors: Ints) -> Array:

@@ -16,6 +16,7 @@ from layoutviz.targets.model import CacheLevel
 
 CHUNK_ACCESSES = 1 << 16
 _Part = TypeVar("_Part")
+_Sliceable = TypeVar("_Sliceable", "Chunk", "Steps", Ints)
 
 
 class Flush(NamedTuple):
@@ -193,7 +194,7 @@ def coalesced(chunks: Iterable[Chunk], least: int = CHUNK_ACCESSES // 2) -> Iter
     return map(Chunk.join, batches(chunks, len, least))
 
 
-def stretch(chunks: Iterable[Chunk], start: int, count: int | None) -> Iterator[Chunk]:
+def stretch(chunks: Iterable[_Sliceable], start: int, count: int | None) -> Iterator[_Sliceable]:
     """Yields `count` accesses from number `start` on, or all the rest if `count` is None."""
     for chunk in chunks:
         part = chunk[start : None if count is None else start + count]

@@ -89,16 +89,12 @@ def stretches_of(stage: Stage) -> tuple[list[TraceStretch], str]:
 def _beginning(stage: Stage) -> Chunk:
     if not (stage.kernel and stage.target.gpu):
         return Chunk.join(list(stretch(stage.accesses.chunks(), 0, LONGEST_WHOLE)))
-    parts, left = [], LONGEST_WHOLE
-    for steps in stage.trace.steps():
-        steps = steps[:left]
+    parts = []
+    for steps in stretch(stage.trace.steps(), 0, LONGEST_WHOLE):
         begins, accesses = steps.begins | run_heads(steps.lane // stage.target.gpu.lanes), steps.accesses
         if ((np.diff(accesses.address) < 0) & ~begins[1:]).any():  # a request asks for its lines in rising order
             accesses = accesses[np.lexsort((accesses.address, np.cumsum(begins)))]
         parts.append(accesses)
-        left -= len(steps)
-        if not left:
-            break
     return Chunk.join(parts)
 
 

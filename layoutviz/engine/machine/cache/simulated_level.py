@@ -45,7 +45,6 @@ class SimulatedLevel:
         self._classifier_is_the_level = False
         self._lru_twin: Lru | None = None
         self._lines_seen: LineTable | None = None
-        self._has_been_written = not is_first
 
     def provide(self, details: Detail) -> None:
         """Makes the level work out those details from now on, besides those that it already does."""
@@ -106,8 +105,7 @@ class SimulatedLevel:
         if self.details & (Detail.OWNERS | Detail.WRITE_BACKS):
             evicting = np.flatnonzero(events.victims != EMPTY)
             fills = LineEvents(events.missed, self._table.slots(events.misses.lines))
-            leaving = LineEvents(events.missed, events.victims).only(evicting)
-            evictions = LineEvents(leaving.times, self._table.slots(leaving.slots))
+            evictions = LineEvents(events.missed.take(evicting), self._table.slots(events.victims.take(evicting)))
             if Detail.OWNERS in self.details:
                 self._find_owners(events, fills, evictions, evicting)
             if Detail.WRITE_BACKS in self.details:
@@ -118,16 +116,11 @@ class SimulatedLevel:
 
     def _find_owners(self, events: LevelEvents, fills: LineEvents, evictions: LineEvents, evicting: Ints) -> None:
         events.owners = self._owners(events.misses.address)
-        events.victim_owners = of_evictions = victim_owners(self._table, fills, events.owners, evictions)
-        if len(evicting) < len(events.misses):
-            events.victim_owners = np.full(len(events.misses), NOBODY)
-            events.victim_owners[evicting] = of_evictions
+        events.victim_owners = np.full(len(events.misses), NOBODY, np.int32)
+        events.victim_owners[evicting] = victim_owners(self._table, fills, events.owners, evictions)
 
     def _find_write_backs(self, events: LevelEvents, fills: LineEvents, evictions: LineEvents, evicting: Ints) -> None:
         asked = events.asked
-        self._has_been_written |= len(asked.writes) > 0
-        if not self._has_been_written:
-            return
         writes = LineEvents(asked.write_times, self._table.slots(asked.writes.lines))
         dirty, absent = write_backs(self._table, writes, evictions, None if self._is_first else fills)
         dirty = evicting.take(dirty)

@@ -11,7 +11,7 @@ import numpy as np
 
 from layoutviz.engine.machine.cache.line_table import LineTable, MovingLines, SeenMark
 from layoutviz.engine.machine.events import COMPULSORY, MISS_CLASSES, NOBODY, Detail, LevelEvents, Observer
-from layoutviz.engine.machine.short_cuts.periods import PeriodMove
+from layoutviz.engine.machine.short_cuts.periods import Periodic, PeriodMove
 from layoutviz.engine.numpy_helpers import Array, Ints, tallied
 from layoutviz.targets.model import CacheLevel
 
@@ -47,20 +47,14 @@ class LevelCounts:
         )
 
 
-class PeriodicObserver(Observer):
+class PeriodicObserver(Observer, Periodic):
     """An observer that works under short cuts: it heeds weights and dropped touches, and is `Periodic`."""
 
     def __init__(self, levels: Sequence[CacheLevel], level: int = -1) -> None:
         self.level, self.geometry = level, levels[level]
 
-    def mark(self) -> Any:
-        raise NotImplementedError
-
     def repeats(self, mark: Any, move: PeriodMove, most: int) -> int:
         return most  # it sees the same events for as long as the levels repeat them
-
-    def skip(self, mark: Any, move: PeriodMove, periods: int) -> None:
-        raise NotImplementedError
 
 
 class MissCounter(PeriodicObserver):

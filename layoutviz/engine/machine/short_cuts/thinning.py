@@ -21,7 +21,7 @@ from layoutviz.targets.model import CacheLevel
 
 _LEAST_PERIOD, _MOST_PERIOD = 8, 64  # trips
 _WIDEST = 96  # rows
-_MOST_CELLS = 1 << 20  # of the patterns that are worked out at once
+_MOST_CELLS = 1 << 20  # touches that are looked at at once
 _LEAST_STAY_ON_A_PAGE = 24  # trips, on average
 
 
@@ -131,15 +131,14 @@ def _rebuilt(runs: Ints, grain: int, period: int, keeps_stores: bool) -> Ints | 
     It returns None if that would save little.
     """
     count, width = runs.shape[1:]
-    samples, pattern = _patterns(runs, grain)
-    drops = _droppable(runs.take(samples, axis=1), grain, period, keeps_stores).reshape(len(samples), -1)
+    drops = _droppable(runs, grain, period, keeps_stores).reshape(count, -1)
     kept = drops.shape[1] - int(drops.sum(axis=1).min())
     if 8 * kept > 7 * drops.shape[1]:
         return None
     # All get as many rows as the run that needs the most: keeping a touch never does harm.
     spare = kept - np.count_nonzero(~drops, axis=1)
     stays = np.nonzero(~drops | (np.cumsum(drops, axis=1) <= spare[:, None]))[1].reshape(-1, kept)
-    trip, row = (part.take(pattern, axis=0) for part in np.divmod(stays, width))
+    trip, row = np.divmod(stays, width)
     whole = np.broadcast_to(np.arange(width), (count, width))
     sources = np.concatenate([whole, row, whole], axis=1) + width * np.arange(count)[:, None]
     new: Ints = runs.reshape(len(runs), -1).take(sources, axis=1)
@@ -153,27 +152,6 @@ def _rebuilt(runs: Ints, grain: int, period: int, keeps_stores: bool) -> Ints | 
     rest[ADDRESS] += (1 + periods * period) * rest[STRIDE]
     rest[TRIPS] -= 1 + periods * period
     return new
-
-
-def _patterns(runs: Ints, grain: int) -> tuple[Ints, Ints]:
-    """Groups the runs by how their rows fall on grains. Returns one run of each group, and each run's group."""
-    addresses, strides = runs[ADDRESS], runs[STRIDE, 0].tolist()
-    keys, ungrouped = np.zeros(len(addresses), np.int64), np.arange(len(addresses))
-    for row, stride in enumerate(strides):
-        # Rows of one stride are mostly a fixed distance apart, or too far apart to share a line.
-        far = grain + abs(stride)
-        gaps = [addresses[:, row] - addresses[:, other] for other in range(row) if strides[other] == stride]
-        gaps = [np.where(np.abs(gap) >= far, far, gap) for gap in gaps]
-        if any((gap != gap[0]).any() for gap in gaps):
-            return ungrouped, ungrouped
-        if all(gap[0] == far for gap in gaps):
-            keys = keys << (grain.bit_length() - 1) | addresses[:, row] & (grain - 1)
-            if keys.max() >> 48:
-                return ungrouped, ungrouped
-    order = stable_order(keys)
-    heads, pattern = run_heads(keys.take(order)), np.empty(len(keys), np.int64)
-    pattern[order] = np.cumsum(heads) - 1
-    return order[heads], pattern
 
 
 def on_new_pages(runs: Runs, tlb: CacheLevel, *, by_line: bool) -> Runs:

@@ -8,10 +8,11 @@ import numpy as np
 
 from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.machine.events import Detail
+from layoutviz.engine.machine.gpu.memories import Coalesced
 from layoutviz.engine.machine.indexing import lines_spanned
 from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.machine.observers.logs import MissLog
-from layoutviz.engine.numpy_helpers import Ints, ranges, stable_order
+from layoutviz.engine.numpy_helpers import ranges, stable_order
 from layoutviz.study.views.stretches import TraceStretch
 from layoutviz.targets.model import CacheLevel
 
@@ -40,16 +41,8 @@ class Fetches:
         # Each touch belongs to the latest fetch of its line.
         keys = np.searchsorted(distinct, touched) * len(accesses) + access
         self.touch_fetch = np.searchsorted(ranks[order] * len(accesses) + fetching, keys, "right") - 1
-        self.used = self._used(line_bytes)
-
-    def _used(self, line_bytes: int) -> Ints:
-        """Returns the distinct bytes that are touched of each fetch.
-
-        With the fetches laid end to end, each touch adds the bytes beyond all the touches that begin before it.
-        """
-        lows = self.touch_fetch * line_bytes + self.touch_low
-        order = stable_order(lows)
-        lows, fetch = lows[order], self.touch_fetch[order]
-        reach = np.maximum.accumulate(fetch * line_bytes + self.touch_high[order])
-        added = reach - np.maximum(lows, np.concatenate([[0], reach[:-1]]))
-        return np.bincount(fetch, added, len(self.line)).astype(np.int64)
+        # The distinct bytes of a fetch are found as those of a GPU's request are.
+        order = stable_order(self.touch_fetch)
+        low, high = self.touch_low[order], self.touch_high[order]
+        touches = Coalesced(self.touch_fetch[order], low, high - low)
+        self.used = np.bincount(touches.request, touches.bytes, len(self.line)).astype(np.int64)

@@ -23,9 +23,15 @@ from layoutviz.engine.streams.series import between
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.selection import Selection, mark
 from layoutviz.study.accesses.site_classes import HIDDEN
-from layoutviz.study.views.sets.colourings import OCCUPANCY, SetsColouring
+from layoutviz.study.views.sets.colourings import (
+    OCCUPANCY,
+    CellTally,
+    CountedTouches,
+    LegendPlaces,
+    SetsColouring,
+    TimeLimit,
+)
 from layoutviz.study.views.sets.grid import RowFinder, SetGrid
-from layoutviz.study.views.sets.tally import CellTally, CountedTouches, LegendPlaces, TimeLimit
 from layoutviz.study.views.stretches import chain_to, launch_coverage, simulated_pieces
 
 LONGEST_WHOLE, _LONGEST_UNEVEN = 12_000_000, 100_000_000  # accesses

@@ -14,11 +14,10 @@ from layoutviz.errors import UsageError
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.site_classes import MOST_COLOURS, ClassKey, class_key
 from layoutviz.study.session import Evaluation
-from layoutviz.study.views.sets.colourings import CLASS, COLOURINGS, OWNER, colouring_named
+from layoutviz.study.views.sets.colourings import CLASS, COLOURINGS, OWNER, LegendPlaces, colouring_named
 from layoutviz.study.views.sets.colourings import OCCUPANCY as OCCUPANCY  # FORWARD
 from layoutviz.study.views.sets.grid import SetGrid
 from layoutviz.study.views.sets.set_map import Mapper, SetMap
-from layoutviz.study.views.sets.tally import LegendPlaces
 from layoutviz.targets.model import CacheLevel
 
 SETS_COLOURINGS = tuple(colouring.name for colouring in COLOURINGS)

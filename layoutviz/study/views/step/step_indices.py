@@ -17,7 +17,7 @@ from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.machine.gpu.memories import Coalesced
 from layoutviz.engine.machine.gpu.requests import GLOBAL
 from layoutviz.engine.numpy_helpers import Bools, Ints
-from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.chunk import Chunk, stretch
 from layoutviz.engine.streams.runs import SITE, TRIPS, Runs
 from layoutviz.engine.streams.series import Folded, Series, folded_between, unrolled
 from layoutviz.engine.trace.plan.planner import Planner
@@ -65,7 +65,7 @@ def indices_of(stage: Stage, start: int, accesses: Chunk) -> Indices:
     if not stage.kernel:
         return nothing
     if stage.kernel.launch:
-        return Indices(_work_items(stage, start, start + len(accesses)), launch=stage.kernel.launch)
+        return Indices(np.concatenate(list(stretch(_askers(stage), start, len(accesses)))), launch=stage.kernel.launch)
     if stage.target.gpu:
         return nothing
     try:
@@ -86,16 +86,6 @@ def _askers(stage: Stage) -> Iterator[Ints]:
             joined = Coalesced(request.take(at), steps.accesses.address.take(at), steps.accesses.size.take(at))
             asking = at.take(joined.touches(stage.warps.line)[1])
             yield np.column_stack([steps.group.take(asking), steps.lane.take(asking)])
-
-
-def _work_items(stage: Stage, start: int, stop: int) -> Ints:
-    parts, passed = [], 0
-    for askers in _askers(stage):
-        parts.append(askers[max(start - passed, 0) : stop - passed].copy())
-        passed += len(askers)
-        if passed >= stop:
-            break
-    return np.concatenate(parts)
 
 
 class _IndexTrace(Trace):
