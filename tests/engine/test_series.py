@@ -8,7 +8,7 @@ import pytest
 
 from layoutviz.engine.machine.counting import simulate, simulate_long
 from layoutviz.engine.machine.hazards import find_hazards
-from layoutviz.engine.machine.short_cuts import periods, refolding
+from layoutviz.engine.machine.short_cuts import periods
 from layoutviz.engine.machine.short_cuts.repeats import without_repeated_series
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import Runs
@@ -129,11 +129,11 @@ def test_the_generated_nests_do_skip_periods(nest, monkeypatch):
 
 @pytest.mark.parametrize("seed", some(range(6)))
 def test_series_can_be_cut_anywhere_and_found_again(nest, seed, monkeypatch):
-    monkeypatch.setattr(refolding, "_TRIPS_IN_A_COPY", 2)
+    monkeypatch.setattr(periods, "_TRIPS_IN_A_COPY", 2)
     trace, rng = nest(seed), random.Random(seed)
     whole = whole_trace(trace)
     for least in (50, 2000):
-        found = list(refolding.refolded(Runs.join(list(trace.runs())), least))
+        found = list(periods.refolded(Runs.join(list(trace.runs())), least))
         assert rows(Runs.join(list(unrolled(found))).chunk()) == rows(whole)
     for _ in range(20):
         start = rng.randrange(len(whole))

@@ -12,11 +12,12 @@ import numpy as np
 
 from layoutviz.engine.kernel.kernel import ArrayLayout, ObjectSetup
 from layoutviz.engine.kernel.placement import place
-from layoutviz.engine.machine.cost import Cost, aliasing_waits, cost_of
 from layoutviz.engine.machine.counting import simulate
 from layoutviz.engine.machine.gpu.requests import Requests, Totals, Warps
 from layoutviz.engine.machine.gpu.warps import warps_for
+from layoutviz.engine.machine.hazards import aliasing_waits
 from layoutviz.engine.machine.indexing import split_into_lines
+from layoutviz.engine.machine.observers.counts import Cost, cost_of
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.chunk import Chunk, coalesced, stretch

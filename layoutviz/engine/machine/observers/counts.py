@@ -1,4 +1,4 @@
-"""The observers that count: touches and misses, their classes and causes, and the lines that a level has seen."""
+"""The counts of a level, the cost that follows from them, and the observers that make them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from layoutviz.engine.machine.cache.line_table import LineTable, MovingLines, Se
 from layoutviz.engine.machine.events import COMPULSORY, MISS_CLASSES, NOBODY, Detail, LevelEvents, Observer
 from layoutviz.engine.machine.short_cuts.periods import Periodic, PeriodMove
 from layoutviz.engine.numpy_helpers import Array, Ints, tallied
-from layoutviz.targets.model import CacheLevel
+from layoutviz.targets.model import CacheLevel, Target
 
 # Reuse times are counted by the exponent and 11 leading bits of their floating-point form, to bound the histogram.
 _DROPPED_BITS = 52 - 11
@@ -45,6 +45,24 @@ class LevelCounts:
         return replace(
             self, misses=misses, compulsory=compulsory, capacity=capacity, conflict=conflict, by_cause=by_cause
         )
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A rough number of cycles. It ranks layouts; it is not a run time."""
+
+    misses: int  # at all levels, each weighted by the latency that it adds
+    other: int  # one for each touch of the first level, and the waits of aliased loads or of a GPU's requests
+
+    @property
+    def total(self) -> int:
+        return self.misses + self.other
+
+
+def cost_of(target: Target, levels: Sequence[LevelCounts], waits: int) -> Cost:
+    """Returns the cost of a run with those counts, which also waits so many cycles."""
+    misses = sum(level.misses * penalty for level, penalty in zip(levels, target.miss_penalties(), strict=True))
+    return Cost(misses, levels[0].accesses + waits)
 
 
 class PeriodicObserver(Observer, Periodic):

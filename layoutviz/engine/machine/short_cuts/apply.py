@@ -12,7 +12,6 @@ from layoutviz.engine.machine.indexing import is_modular
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.machine.short_cuts import periods
 from layoutviz.engine.machine.short_cuts.periods import Periodic, PeriodPlan
-from layoutviz.engine.machine.short_cuts.refolding import refolded
 from layoutviz.engine.machine.short_cuts.repeats import without_repeated_series, without_repeats
 from layoutviz.engine.machine.short_cuts.thinning import on_new_pages, thinned
 from layoutviz.engine.progress import Checkpoint, reach
@@ -125,7 +124,7 @@ class Shortener:
         if not self._allowed.periods:
             yield from stream
             return
-        with_series = (part for piece in stream for part in refolded(piece, periods.SHORTEST_SERIES))
+        with_series = (part for piece in stream for part in periods.refolded(piece, periods.SHORTEST_SERIES))
         for piece in self.without_repeated_series(with_series):
             yield periods.plan_for(piece, self.levels, self.objects) or piece
 

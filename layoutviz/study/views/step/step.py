@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.machine.events import CONFLICT
+from layoutviz.engine.machine.events import CONFLICT, EMPTY
 from layoutviz.engine.machine.indexing import line_of, lines_spanned, set_of
 from layoutviz.engine.machine.machine import LevelContents
-from layoutviz.engine.machine.observers.logs import ACCESS, HIT, KIND, LINE, WRITE
+from layoutviz.engine.machine.observers.logs import ACCESS, HIT, KIND, LINE, VICTIM, WRITE
+from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk, first_flush_after
 from layoutviz.study.accesses.selection import Selection
@@ -18,7 +19,6 @@ from layoutviz.study.session import Evaluation
 from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step.step_indices import Indices
 from layoutviz.study.views.step.step_names import Names
-from layoutviz.study.views.step.step_table import SetTable
 from layoutviz.study.views.step.step_walk import CacheState, RegionFinder, StepRegion
 from layoutviz.study.views.stretches import chain_to
 from layoutviz.targets.model import CacheLevel
@@ -30,6 +30,83 @@ OVERVIEW_SETS = 64
 _THIRD = 2048  # of a block, in accesses
 _MOST_TOUCHES, _MOST_WORK = 4 * _THIRD, 1 << 22  # on each side of the position; the work is touches times ways
 _LAST_LINES = 64  # that are followed one by one, of an access with more lines than a block may have
+
+
+@dataclass(frozen=True)
+class Way:
+    """A way that holds a line."""
+
+    line: int
+    is_dirty: bool
+    age: int  # 0 for the newest: by its fill if the policy `ages_from_fill`, and else by its last touch
+
+
+class _ReplayedSet:
+    """One set. It decides nothing: the events say what hit and what was evicted."""
+
+    def __init__(self, contents: LevelContents, number: int, level: CacheLevel) -> None:
+        at = int(np.searchsorted(contents.sets, number))
+        lines = contents.lines[at]
+        self._policy, self._way_count = policy_of(level), level.ways
+        self._by_way: list[int] = lines.tolist()
+        self._newest_first = [line for line in lines[np.argsort(-contents.newness[at])].tolist() if line != EMPTY]
+        self._dirty = set(lines[contents.dirty[at]].tolist())
+
+    def apply(self, kind: int, line: int, victim: int) -> bool:
+        """Applies an event, and tells whether that writes something to the level below."""
+        order = self._newest_first
+        if kind == WRITE:
+            if line in order:
+                self._dirty.add(line)
+            return line not in self._dirty
+        if kind == HIT:
+            if not self._policy.ages_from_fill:
+                order.remove(line)
+                order.insert(0, line)
+            return False
+        if not self._policy.is_recency_order:
+            self._by_way[self._by_way.index(victim)] = line
+        if victim != EMPTY:
+            del order[-1 if order[-1] == victim else order.index(victim)]  # a search is slow in a large set
+        order.insert(0, line)
+        was_dirty = victim in self._dirty
+        self._dirty.discard(victim)
+        return was_dirty
+
+    def ways(self, most: int) -> list[Way | None]:
+        if self._policy.is_recency_order:
+            held = [Way(line, line in self._dirty, age) for age, line in enumerate(self._newest_first[:most])]
+            return [*held, *[None] * (min(most, self._way_count) - len(held))]
+        ages = {line: age for age, line in enumerate(self._newest_first)}
+        return [None if line == EMPTY else Way(line, line in self._dirty, ages[line]) for line in self._by_way[:most]]
+
+
+class SetTable:
+    """Replays a block's events. Going on costs only the events in between; going back starts the block again."""
+
+    def __init__(self, level: CacheLevel, contents: LevelContents, events: Ints) -> None:
+        self._level, self._contents = level, contents
+        self._accesses = events[ACCESS]
+        self._events = np.vstack([set_of(events[LINE], level), events[[KIND, LINE, VICTIM]]]).T.tolist()
+        self._sets: dict[int, _ReplayedSet] = {}
+        self._done = 0
+
+    def _set(self, number: int) -> _ReplayedSet:
+        if number not in self._sets:
+            self._sets[number] = _ReplayedSet(self._contents, number, self._level)
+        return self._sets[number]
+
+    def go_through(self, access: int) -> list[bool]:
+        """Applies the events up to that access's last, and tells for each whether it writes to the level below."""
+        stop = int(np.searchsorted(self._accesses, access, side="right"))
+        if stop < self._done:
+            self._sets, self._done = {}, 0
+        events, self._done = self._events[self._done : stop], stop
+        return [self._set(number).apply(kind, line, victim) for number, kind, line, victim in events]
+
+    def ways(self, number: int, most: int = 1 << 62) -> list[Way | None]:
+        """Returns a set's ways, with None for an empty one. Under LRU the most recently used come first."""
+        return self._set(number).ways(most)
 
 
 @dataclass(frozen=True)
