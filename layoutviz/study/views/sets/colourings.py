@@ -26,7 +26,7 @@ OCCUPANCY, CONFLICTS, OWNER, CLASS = "occupancy", "conflict misses", "owning arr
 class SetsColouring:
     """One choice under "coloured by"."""
 
-    name: str
+    name: str  # with no hyphen, since `--colour-by` reads those as spaces
     noun: str  # for one of what a cell counts
     needs: Detail
     counted: Callable[[LevelEvents], Ints]  # gives the positions of the touches that count
