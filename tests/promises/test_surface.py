@@ -1,16 +1,26 @@
 """Names, parameters, flags, options and JSON keys are only ever added."""
 
+import importlib
 import json
+import re
+from pathlib import Path
 
 import pytest
 
-from promises.surface import RECORD, breaks, current
+from promises.surface import MODULES, RECORD, breaks, command_line_surface, python_surface, renewed
 
 
 def test_nothing_is_lost_and_all_is_recorded():
-    recorded, now = json.loads(RECORD.read_text(encoding="utf-8")), current()
-    assert list(breaks(recorded, now)) == []
-    assert now == recorded, "if the additions are meant to stay, run tests/promises/surface.py"
+    recorded, python, command_line = json.loads(RECORD.read_text("utf-8")), python_surface(), command_line_surface()
+    assert list(breaks(recorded, python | command_line)) == []
+    assert renewed(recorded, python, command_line) == recorded, "to keep the additions, run tests/promises/surface.py"
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_the_manual_names_all_that_is_exported(module):
+    manual = "".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
+    shown = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))))
+    assert set(importlib.import_module(module).__all__) - shown == set()
 
 
 @pytest.mark.parametrize(
