@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -24,6 +24,17 @@ def describe_os_error(error: OSError, path: Path | str) -> InputError:
     """Returns the error to show for a file that cannot be opened, read or written."""
     causes = {FileNotFoundError: "no such file or folder", IsADirectoryError: "this is a folder, not a file"}
     return InputError(causes.get(type(error)) or (error.strerror or str(error)).lower(), str(path))
+
+
+def file_version(source: object) -> Hashable:
+    """Returns a value that changes when a file does. An array is told apart by its identity."""
+    if not isinstance(source, str | Path):
+        return id(source)
+    try:
+        status = Path(source).stat()
+    except (OSError, ValueError):
+        return str(source)
+    return str(source), status.st_mtime_ns, status.st_size
 
 
 def read_bytes(path: Path) -> bytes:

@@ -21,7 +21,7 @@ from itertools import groupby
 from pathlib import Path
 
 import layoutviz
-from layoutviz.pipeline import store as memory
+from layoutviz.study import session
 from support.random_c import building
 from support.random_c.pipelines import ORDERS, PASSES, Result, Subject, order_of
 from support.random_c.programs import random_program
@@ -44,7 +44,7 @@ def parse_arguments():
 
 def run_in_child(subject, numbers, options, pipe):
     os.setpgid(0, 0)
-    memory._KEPT_RESULTS = 1000  # orders that reach the same stage share the passes that they run on it
+    session._KEPT_RESULTS = 1000  # orders that reach the same stage share the passes that they run on it
     gc.disable()  # the process is short-lived
     for number in numbers:
         pipe.send(subject.run(number, order_of(number, options.passes)))

@@ -25,6 +25,7 @@ from layoutviz.ir.values import Value
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.options import OptionValue
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.targets.model import Target
 
 Answer = TypeVar("Answer")
@@ -180,10 +181,7 @@ class Context:
 
         All passes share the answers, so `question` should hold something of the asker's own, such as a function.
         """
-        if question not in self._stage.answers:
-            self._stage.answers[question] = answer(self.fork())
-        result: Answer = self._stage.answers[question]
-        return result
+        return self._stage.results.get(Key[Answer]("answer for a pass").of(question), lambda: answer(self.fork()))
 
     def untimed(self) -> AbstractContextManager[None]:
         """For a `with` block that is known to end but may take long: the time limit on plugins does not count it."""

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
-
-import numpy as np
+from enum import Enum, auto
+from typing import Protocol
 
 from layoutviz.analysis.addressing import Addressing
 from layoutviz.engine.estimate.excerpt import Excerpt
@@ -17,269 +16,368 @@ from layoutviz.engine.estimate.sample import Sample
 from layoutviz.engine.estimate.shared_lines import with_shared_lines
 from layoutviz.engine.estimate.stalls import estimate_hazards
 from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.machine.cache.level import LevelCounts
 from layoutviz.engine.machine.cost import Cost, aliasing_waits, cost_of
+from layoutviz.engine.machine.counting import simulate, simulate_long
 from layoutviz.engine.machine.gpu.requests import Requests, Warps
 from layoutviz.engine.machine.gpu.totals import Totals
 from layoutviz.engine.machine.gpu.warps import warps_for
 from layoutviz.engine.machine.observers.hazards import Hazards, find_hazards
+from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.parallel import can_fork, in_fork
 from layoutviz.engine.streams.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.streams.runs import Runs
-from layoutviz.engine.streams.seeking import same_accesses
 from layoutviz.engine.streams.series import Folded
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.engine.trace.shapes.recover import recover_arrays
-from layoutviz.engine.trace.trace import Checkpoint, Trace
+from layoutviz.engine.trace.trace import Checkpoint, PlacedObject, Trace
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
-from layoutviz.pipeline.accesses import Accesses
-from layoutviz.pipeline.simulation import count_levels
-from layoutviz.pipeline.twins import matching_sites, renumbered_counts, renumbered_hazards
+from layoutviz.pipeline.store import Key, Store
+from layoutviz.pipeline.twins import renumbered_counts, renumbered_hazards, sites_with_same_accesses
 from layoutviz.targets.model import CacheLevel, Target
 
-_KEPT_SUCCESSORS = 3
 LONG_TRACE = 1_000_000  # accesses, from which the short cuts and a second core pay
-_KEPT_TRAFFIC = 1_200_000
+_KEPT_SUCCESSORS = 3
+_KEPT_TRAFFIC = 1_200_000  # accesses
 _PREDICTED = 600_002  # a little more than the predictor takes, so that it knows that it has a sample
+
+# Results that hold whatever the target.
+_TRACE = Key[Trace]("trace")
+_TEXT = Key[str]("text")
+_ARRAYS = Key[dict[str, Array]]("arrays")
+# Results for one target.
+_ADDRESSING = Key[dict[Function, Addressing]]("addressing")
+_WARPS = Key[Warps]("warps")
+_GPU_TRAFFIC = Key[list[Chunk]]("GPU traffic")
+_REQUEST_TOTALS = Key[Totals]("request totals")
+_SAMPLE = Key[Sample]("sample")
+_ESTIMATES = Key[list[Estimate]]("estimates")  # of: whether of the TLB
+_SAME_SITES = Key[list[int] | None]("same sites")
+_COUNTS = Key[list[LevelCounts]]("counts")  # of: whether classified, whether of the TLB
+_HAZARDS = Key[Hazards]("hazards")
+_COST = Key[Cost]("cost")
+_PREDICTOR = Key[Predictor]("predictor")
+
+
+class AccessSource(Protocol):
+    """What a stage needs of its accesses. A trace of code provides it, and so does a recorded one."""
+
+    @property
+    def objects(self) -> Sequence[PlacedObject]: ...
+    @property
+    def address_map(self) -> AddressMap: ...
+    @property
+    def length(self) -> int: ...
+    @property
+    def stores(self) -> int: ...
+    def chunks(self) -> Iterator[Chunk]: ...
+
+
+class Coverage(Enum):
+    """How much of the run a stage's results were worked out from."""
+
+    WHOLE = auto()  # every access, so the results are exact
+    SOME_GROUPS = auto()  # some work-groups of a GPU launch; `Stage.scaled` scales their counts up
+    WINDOWS = auto()  # windows of a long run, whose counts are scaled up and come with an error
+    CUT_SHORT = auto()  # windows of the run's beginning alone, since its loops could not be jumped over
 
 
 @dataclass(eq=False)
 class Stage:
-    """Immutable but for its caches. Work that is cancelled leaves nothing in them."""
+    """Some code with its layout, on one target. It never changes, so each result is worked out once, when asked for."""
 
     kernel: Kernel | None  # None for a recorded trace
     target: Target
     checkpoint: Checkpoint
-    whole_program: bool = False
-    recorded: Accesses | None = None
-    earlier: Stage | None = None  # before the pass that made it
-    _on_other_target: Stage | None = None
-    _trace: Trace | None = None
-    _text: str | None = None
-    _arrays: dict[str, Array] | None = None
-    _addressing: dict[Function, Addressing] | None = None
-    _hazards: Hazards | None = None
-    _request_totals: Totals | None = None
-    _traffic: list[Chunk] | None = None
-    _cost: Cost | None = None
-    _predictor: Predictor | None = None
-    answers: dict[Hashable, Any] = field(default_factory=dict)  # see `Context._remembered`
-    _successors: list[Stage] = field(default_factory=list)
-    _counts: dict[tuple[bool, bool], list[LevelCounts]] = field(default_factory=dict)
-    _estimates: dict[bool, list[Estimate]] = field(default_factory=dict)
+    whole_program: bool = False  # no code outside the module sees its objects
+    recorded: AccessSource | None = None
+    earlier: Stage | None = None  # the stage before the pass that made this one
+    results: Store = field(default_factory=Store)
+    code_results: Store = field(default_factory=Store)  # shared with the same code on other targets
+    _on_first_target: Stage | None = None
+    _successors: list[Stage] = field(default_factory=list)  # the latest that passes have made of this one
+
+    # The code and its accesses
 
     @property
     def trace(self) -> Trace:
-        assert self.kernel
-        self._trace = self._trace or Trace(self.kernel, self.checkpoint)
-        return self._trace
+        return self.code_results.get(_TRACE, lambda: Trace(self._code, self.checkpoint))
 
     @property
-    def accesses(self) -> Accesses:
+    def _code(self) -> Kernel:
+        assert self.kernel, "a recorded trace has no code"
+        return self.kernel
+
+    @property
+    def accesses(self) -> AccessSource:
         return self.recorded or self.trace
+
+    def folded(self) -> Iterator[Folded]:
+        """Streams the accesses, with loops left as runs and series."""
+        return self.trace.folded() if self.kernel else map(Runs.of, self.accesses.chunks())
 
     @property
     def text(self) -> str:
-        assert self.kernel
-        self._text = self._text or print_module(self.kernel.module)
-        return self._text
+        """The module as LLVM IR."""
+        return self.code_results.get(_TEXT, lambda: print_module(self._code.module))
 
     @property
     def arrays(self) -> dict[str, Array]:
-        if self._arrays is None:
-            self._arrays = recover_arrays(self.trace, self.checkpoint, self._earlier_arrays) if self.kernel else {}
-        return self._arrays
+        """The shape of each object that the kernel touches, and the subscripts of its accesses."""
+        if self.kernel is None:
+            return {}
+
+        def earlier_arrays() -> dict[str, Array]:
+            return self.earlier.arrays if self.earlier else {}
+
+        return self.code_results.get(_ARRAYS, lambda: recover_arrays(self.trace, self.checkpoint, earlier_arrays))
 
     @property
     def shapes_from(self) -> Stage:
-        """Whose arrays to name and show. An estimate spares itself their recovery after each pass."""
-        is_quick = self.kernel and self.kernel.sample and self.kernel.launch and self.kernel.launch.sampled
-        return self.earlier.shapes_from if self.earlier and (is_quick or self.is_estimated) else self
-
-    def _earlier_arrays(self) -> dict[str, Array]:
-        return self.earlier.arrays if self.earlier else {}
+        """The stage whose arrays to name and show. Under a budget they are not recovered again after each pass."""
+        has_budget = self.kernel and self.kernel.sample
+        if self.earlier and has_budget and self.coverage is not Coverage.WHOLE:
+            return self.earlier.shapes_from
+        return self
 
     @property
     def addressing(self) -> dict[Function, Addressing]:
-        """For each function that runs."""
-        if self._addressing is None:
-            assert self.kernel
-            module, runs = self.kernel.module, self.trace.block_counts
-            self._addressing = {
-                function: Addressing(module, function, self.target.instruction_set)
-                for function in module.functions.values()
-                if any(runs[block] for block in function.blocks)
-            }
-        return self._addressing
+        """The address arithmetic of each function that runs."""
+        return self.results.get(_ADDRESSING, self._find_addressing)
 
-    def scaled(self, count: int) -> int:
-        """From what was traced to the whole run, where that was sampled."""
-        return round(count * self.kernel.launch.scale) if self.kernel and self.kernel.launch else count
+    def _find_addressing(self) -> dict[Function, Addressing]:
+        module, executions = self._code.module, self.trace.block_counts
+        return {
+            function: Addressing(module, function, self.target.instruction_set)
+            for function in module.functions.values()
+            if any(executions[block] for block in function.blocks)
+        }
 
-    @cached_property
-    def warps(self) -> Warps:
-        return warps_for(self.target, self.trace if self.kernel else None)
-
-    def requests(self) -> Iterator[Requests]:
-        """On a GPU target."""
-        return map(self.warps.requests, self.trace.steps() if self.kernel else map(Steps.alone, self.accesses.chunks()))
+    # Coverage
 
     @property
-    def request_totals(self) -> Totals:
-        for _ in () if self._request_totals else self.cache_traffic():
-            pass
-        assert self._request_totals
-        return self._request_totals
+    def coverage(self) -> Coverage:
+        kernel = self.kernel
+        if kernel and kernel.launch and kernel.launch.sampled:
+            return Coverage.SOME_GROUPS
+        if kernel and kernel.sample and self.trace.is_sampled:
+            return Coverage.CUT_SHORT if self.trace.is_cut_short else Coverage.WINDOWS
+        return Coverage.WHOLE
 
-    def cache_traffic(self) -> Iterator[Chunk]:
-        """What the first level is asked: each access, or on a GPU each line that a request to global memory touches."""
-        if not self.target.gpu:
-            yield from self.accesses.chunks()
-        elif self._traffic is not None:
-            yield from self._traffic
-        else:
-            totals, kept, count = Totals(), list[Chunk](), 0
-            for chunk in coalesced(totals.traffic(self.requests())):
-                count += len(chunk)
-                kept += [chunk] * (count <= _KEPT_TRAFFIC)
-                yield chunk
-            self._request_totals, self._traffic = totals, kept if count <= _KEPT_TRAFFIC else None
+    @property
+    def is_estimated(self) -> bool:
+        """Whether only the windows of `sample` may be run, because the whole trace would pass the budget."""
+        return self.coverage in (Coverage.WINDOWS, Coverage.CUT_SHORT)
 
     @property
     def is_long(self) -> bool:
         return bool(self.kernel and not self.target.gpu and self.trace.length > LONG_TRACE)
 
+    def scaled(self, count: int) -> int:
+        """Scales a count from the work-groups that were traced to the whole launch."""
+        return round(count * self.kernel.launch.scale) if self.kernel and self.kernel.launch else count
+
     @property
-    def is_estimated(self) -> bool:
-        return bool(self.kernel and self.kernel.sample and self.trace.is_sampled)
-
-    @cached_property
     def sample(self) -> Sample:
-        return Sample(self.trace, self.target.levels_and_tlb)
+        return self.results.get(_SAMPLE, lambda: Sample(self.trace, self.target.levels_and_tlb))
 
-    def estimates(self, *, tlb: bool = False) -> list[Estimate]:
-        """For each level; none if the counts are exact."""
-        levels = self._levels(tlb)
-        if tlb not in self._estimates and levels and self.is_estimated:
-            self._estimates[tlb] = estimate(self.sample, levels, self.checkpoint, tlb=tlb)
-        return self._estimates.get(tlb, [])
+    # A GPU's requests
 
-    @cached_property
-    def sites_if_same(self) -> list[int] | None:
-        """If the last pass left every access as it was: for each earlier site, its number here."""
-        old = self.earlier
-        if not (old and old._trace and old._counts) or self.target.gpu or old.is_estimated or self.is_estimated:
-            return None
-        sites = matching_sites(old.trace, self.trace)
-        return sites if sites and same_accesses(old.trace.runs(), self.trace.runs(), np.array(sites)) else None
+    @property
+    def warps(self) -> Warps:
+        return self.results.get(_WARPS, lambda: warps_for(self.target, self.trace if self.kernel else None))
 
-    def _levels(self, tlb: bool) -> Sequence[CacheLevel]:
-        return self.target.caches if not tlb else [self.target.tlb] if self.target.tlb else []
+    def requests(self) -> Iterator[Requests]:
+        """Streams what the warps ask of a GPU's memories."""
+        steps = self.trace.steps() if self.kernel else map(Steps.alone, self.accesses.chunks())
+        return map(self.warps.requests, steps)
 
-    def has_counts(self, *, classify: bool = True, tlb: bool = False) -> bool:
-        return (classify, tlb) in self._counts or (True, tlb) in self._counts
+    @property
+    def request_totals(self) -> Totals:
+        return self.results.get(_REQUEST_TOTALS, self._total_requests)
 
-    def folded(self) -> Iterator[Folded]:
-        return self.trace.folded() if self.kernel else map(Runs.of, self.accesses.chunks())
+    def _total_requests(self) -> Totals:
+        totals = Totals()
+        deque(self._gpu_traffic(totals), maxlen=0)
+        return totals
 
-    def _folded_traffic(self) -> Iterator[Folded]:
-        return self.folded() if not self.target.gpu else map(Runs.of, self.cache_traffic())
+    def cache_traffic(self) -> Iterator[Chunk]:
+        """Streams what the first level is asked: each access, or on a GPU each line that a global request touches."""
+        if not self.target.gpu:
+            return self.accesses.chunks()
+        kept = self.results.peek(_GPU_TRAFFIC)
+        return self._gpu_traffic(Totals()) if kept is None else iter(kept)
+
+    def _gpu_traffic(self, totals: Totals) -> Iterator[Chunk]:
+        """Forming requests is slow, so whoever reads this to its end leaves the totals, and the traffic if short."""
+        kept, count = [], 0
+        for chunk in coalesced(totals.traffic(self.requests())):
+            count += len(chunk)
+            if count <= _KEPT_TRAFFIC:
+                kept.append(chunk)
+            yield chunk
+        self.results.put(_REQUEST_TOTALS, totals)
+        if count <= _KEPT_TRAFFIC:
+            self.results.put(_GPU_TRAFFIC, kept)
+
+    # The caches
 
     def counts(self, *, classify: bool = True, tlb: bool = False) -> list[LevelCounts]:
-        """For each cache level, or for the TLB if the target has one."""
-        levels, old = self._levels(tlb), self.earlier
-        launch = self.kernel.launch if self.kernel else None
-        classify = classify or (True, tlb) in self._counts or self.is_estimated or bool(launch and launch.sampled)
-        if (classify, tlb) not in self._counts:
-            if not levels:
-                counts = []
-            elif self.is_estimated:
-                counts = [own.counts for own in self.estimates(tlb=tlb)]
-            elif old and old.has_counts(classify=classify, tlb=tlb) and (sites := self.sites_if_same):
-                counts = [renumbered_counts(own, sites) for own in old.counts(classify=classify, tlb=tlb)]
-            else:
-                counts = self._simulated(classify=classify, tlb=tlb)
-                if launch and launch.sampled:
-                    counts = with_shared_lines(counts, levels, self.trace.objects, launch.scale)
-            self._counts[classify, tlb] = counts
-        return self._counts[classify, tlb]
+        """Returns the counts of each cache level, or of the TLB if the target has one.
 
-    def _simulated(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
-        def count() -> list[LevelCounts]:
-            return count_levels(
-                self._levels(tlb),
-                self.accesses,
-                self.cache_traffic,
-                self.checkpoint,
-                long_trace=self.trace if self.is_long else None,
-                classify=classify,
-                is_tlb=tlb,
-            )
+        Without `classify` only accesses and misses are sure to be counted, which is several times faster.
+        """
+        classify = classify or self.has_counts(tlb=tlb) or self.coverage is not Coverage.WHOLE
+        return self.results.get(_COUNTS.of(classify, tlb), lambda: self._count(classify=classify, tlb=tlb))
 
-        if tlb or not (self.is_long and classify and can_fork()):
-            return count()
-        # Whoever wants the classes wants the TLB and the hazards next, and they take about as long.
-        with in_fork(self.checkpoint, lambda: (self.counts(tlb=True), self.hazards)) as wait:
-            counts = count()
-            if beside := wait():
-                self._counts[True, True], self._hazards = beside
+    def has_counts(self, *, classify: bool = True, tlb: bool = False) -> bool:
+        """Whether `counts` would answer at once."""
+        return _COUNTS.of(classify, tlb) in self.results or _COUNTS.of(True, tlb) in self.results
+
+    def estimates(self, *, tlb: bool = False) -> list[Estimate]:
+        """Returns each level's counts with their error, or nothing if the counts do not come from windows."""
+        levels = self._levels(tlb)
+        if not (levels and self.is_estimated):
+            return []
+        return self.results.get(_ESTIMATES.of(tlb), lambda: estimate(self.sample, levels, self.checkpoint, tlb=tlb))
+
+    def _levels(self, tlb: bool) -> Sequence[CacheLevel]:
+        if tlb:
+            return [self.target.tlb] if self.target.tlb else []
+        return self.target.caches
+
+    def _count(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
+        levels, earlier = self._levels(tlb), self.earlier
+        if not levels:
+            return []
+        if self.is_estimated:
+            return [level.counts for level in self.estimates(tlb=tlb)]
+        if earlier and earlier.has_counts(classify=classify, tlb=tlb) and (sites := self.sites_if_same):
+            return [renumbered_counts(counts, sites) for counts in earlier.counts(classify=classify, tlb=tlb)]
+        if classify and not tlb and self.is_long and can_fork():
+            counts = self._simulate_on_two_cores()
+        else:
+            counts = self._simulate(classify=classify, tlb=tlb)
+        if self.coverage is Coverage.SOME_GROUPS:
+            assert self._code.launch
+            return with_shared_lines(counts, levels, self.trace.objects, self._code.launch.scale)
+        return counts
+
+    def _simulate(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
+        address_map = self.accesses.address_map
+
+        def owners(addresses: Ints) -> Ints:
+            self.checkpoint()  # each level asks, so a cancellation need not wait for what is queued between them
+            return address_map.owners(addresses)
+
+        if self.is_long:
+            return simulate_long(self.trace, self._levels(tlb), owners if classify else None, self.checkpoint)
+        return simulate(self.cache_traffic(), self._levels(tlb), owners if classify else None)
+
+    def _simulate_on_two_cores(self) -> list[LevelCounts]:
+        """Whoever wants the miss classes wants the TLB and the hazards next, and those take about as long."""
+        with in_fork(self.checkpoint, lambda: (self.counts(tlb=True), self.hazards)) as wait_for_other_core:
+            counts = self._simulate(classify=True, tlb=False)
+            if from_other_core := wait_for_other_core():
+                tlb_counts, hazards = from_other_core
+                self.results.put(_COUNTS.of(True, True), tlb_counts)
+                self.results.put(_HAZARDS, hazards)
         return counts
 
     @property
+    def sites_if_same(self) -> list[int] | None:
+        """The number here of each earlier site, if the last pass left every access as it was; otherwise None."""
+        return self.results.get(_SAME_SITES, self._match_earlier_sites)
+
+    def _match_earlier_sites(self) -> list[int] | None:
+        earlier = self.earlier
+        has_results_to_reuse = earlier and any(earlier.has_counts(classify=False, tlb=tlb) for tlb in (False, True))
+        if not (earlier and has_results_to_reuse) or self.target.gpu or earlier.is_estimated or self.is_estimated:
+            return None
+        return sites_with_same_accesses(earlier.trace, self.trace)
+
+    # Time
+
+    @property
     def hazards(self) -> Hazards:
-        if self._hazards is None:
-            aliasing = bool(self.target.aliasing_penalty)
-            if self.is_estimated:
-                self._hazards = estimate_hazards(self.sample, self.target.caches[0].line, aliasing=aliasing)
-            elif self.earlier and self.earlier._hazards and (sites := self.sites_if_same):
-                self._hazards = renumbered_hazards(self.earlier._hazards, sites)
-            else:
-                self._hazards = find_hazards(self._folded_traffic(), self.target.caches[0].line, aliasing=aliasing)
-        return self._hazards
+        """What costs time besides misses, and how each access moves."""
+        return self.results.get(_HAZARDS, self._find_hazards)
+
+    def _find_hazards(self) -> Hazards:
+        line_bytes, aliasing = self.target.caches[0].line, bool(self.target.aliasing_penalty)
+        if self.is_estimated:
+            return estimate_hazards(self.sample, line_bytes, aliasing=aliasing)
+        if self.earlier and _HAZARDS in self.earlier.results and (sites := self.sites_if_same):
+            return renumbered_hazards(self.earlier.hazards, sites)
+        return find_hazards(self._folded_traffic(), line_bytes, aliasing=aliasing)
+
+    def _folded_traffic(self) -> Iterator[Folded]:
+        return map(Runs.of, self.cache_traffic()) if self.target.gpu else self.folded()
 
     @property
     def cost(self) -> Cost:
-        if self._cost is None:
-            levels, target = self.counts(classify=False), self.target
-            if target.gpu:
-                waits = self.request_totals.cycles(target)
-            elif self._hazards or self.is_estimated:
-                waits = self.hazards.aliased.total() * target.aliasing_penalty
-            else:
-                waits = aliasing_waits(target, self._folded_traffic())
-            self._cost = cost_of(target, levels, waits)
-        return self._cost
+        """The modelled cycles, by which layouts are ranked."""
+        return self.results.get(_COST, lambda: cost_of(self.target, self.counts(classify=False), self._waits()))
+
+    def _waits(self) -> int:
+        """Returns the cycles that are lost to other things than misses."""
+        if self.target.gpu:
+            return self.request_totals.cycles(self.target)
+        if _HAZARDS in self.results or self.is_estimated:
+            return self.hazards.aliased.total() * self.target.aliasing_penalty
+        return aliasing_waits(self.target, self._folded_traffic())  # quicker than finding all the hazards
 
     @property
     def predictor(self) -> Predictor:
-        if self._predictor is None:
-            is_cut = not self.trace.kernel.launch and not self.target.gpu and (self.is_long or self.is_estimated)
-            trace = Excerpt(self.trace, _PREDICTED) if is_cut else self.trace
-            self._predictor = Predictor(trace, self.target, self.checkpoint)
-        return self._predictor
+        """Prices other layouts of this code without rewriting it."""
+        return self.results.get(_PREDICTOR, self._make_predictor)
+
+    def _make_predictor(self) -> Predictor:
+        is_too_long = not self._code.launch and not self.target.gpu and (self.is_long or self.is_estimated)
+        trace = Excerpt(self.trace, _PREDICTED) if is_too_long else self.trace
+        return Predictor(trace, self.target, self.checkpoint)
+
+    # Other stages
 
     def changed_to(self, kernel: Kernel) -> Stage:
-        """Where this stage or a recent successor has the same code and layout, that one, with its results."""
+        """Returns the stage that follows when a pass gives this kernel.
+
+        If the pass changed nothing, or did the same a moment ago, that stage is returned with all its results.
+        """
         new = Stage(kernel, self.target, self.checkpoint, self.whole_program, earlier=self)
-        new._text = self._text if self.kernel and kernel.module is self.kernel.module else None
-        others = self._on_other_target._successors if self._on_other_target else []
-        for known in (self, *self._successors, *others):
-            if (
-                known.kernel
-                and known.kernel.setups == kernel.setups
-                and (known.kernel.module is kernel.module or known.text == new.text)
-            ):
-                if known not in others:
-                    return known
-                new = replace(known.on(self.target), earlier=self)
-                break
+        if kernel.module is self._code.module and _TEXT in self.code_results:
+            new.code_results.put(_TEXT, self.text)
+        for known in (self, *self._successors):
+            if known._has_same_code_as(new):
+                return known
+        if self._on_first_target:
+            for known in self._on_first_target._successors:
+                if known._has_same_code_as(new):
+                    new = replace(known.on(self.target), earlier=self)
+                    break
         self._successors = [new, *self._successors[: _KEPT_SUCCESSORS - 1]]
         return new
 
+    def _has_same_code_as(self, other: Stage) -> bool:
+        if self._code.setups != other._code.setups:
+            return False
+        return self._code.module is other._code.module or self.text == other.text
+
     def on(self, target: Target) -> Stage:
-        """The same code, with what is known of it whatever the target."""
+        """Returns the same code on another target, with the trace and all else that no target changes."""
         return Stage(
-            self.kernel, target, self.checkpoint, self.whole_program, _on_other_target=self._on_other_target or self,
-            _trace=self._trace, _text=self._text, _arrays=self._arrays,
-        )  # fmt: skip
+            self.kernel,
+            target,
+            self.checkpoint,
+            self.whole_program,
+            code_results=self.code_results,
+            _on_first_target=self._on_first_target or self,
+        )
+
+    def placed_at(self, addresses: Sequence[int]) -> Stage:
+        """Returns the same code with each object at another address. It needs no new survey."""
+        moved = Stage(self.kernel, self.target, self.checkpoint)
+        moved.code_results.put(_TRACE, self.trace.moved_to(addresses))
+        return moved

@@ -1,37 +1,62 @@
-"""Keeps the latest results."""
+"""Remembers results, so that each is worked out once."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from pathlib import Path
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 Result = TypeVar("Result")
-_KEPT_RESULTS = 40
 
 
-def version(source: Any) -> Hashable:
-    """Changes when the file does. An array is told apart by identity."""
-    if not isinstance(source, str | Path):
-        return id(source)
-    try:
-        status = Path(source).stat()
-    except (OSError, ValueError):
-        return str(source)
-    return str(source), status.st_mtime_ns, status.st_size
+@dataclass(frozen=True)
+class Key(Generic[Result]):
+    """Names a result, and gives its type: `COUNTS = Key[list[LevelCounts]]("counts")`.
+
+    `details` are whatever else the result depends on, such as a stage and a cache level.
+    """
+
+    name: str
+    details: tuple[Hashable, ...] = ()
+
+    def of(self, *details: Hashable) -> Key[Result]:
+        return Key(self.name, details)
 
 
-class Memory:
-    def __init__(self) -> None:
-        self._kept: dict[Hashable, Any] = {}
+class Store:
+    """Keeps results by their keys. Work that raises, as cancelled work does, leaves nothing in it.
 
-    def kept(self, key: Hashable, make: Callable[[], Result]) -> Result:
-        result: Result = self._kept.pop(key) if key in self._kept else make()
-        self._kept[key] = result
-        if len(self._kept) > _KEPT_RESULTS:
-            del self._kept[next(iter(self._kept))]
+    With a `limit` it keeps that many exact results and that many estimates, and drops those unused for longest. A
+    dragged slider makes many estimates, which thus never push out a result that was slow to get.
+    """
+
+    def __init__(self, limit: int | None = None) -> None:
+        self._limit = limit
+        self._exact: dict[Key[Any], Any] = {}  # the most recently used comes last
+        self._estimates: dict[Key[Any], Any] = {}
+
+    def __contains__(self, key: Key[Any]) -> bool:
+        return key in self._exact or key in self._estimates
+
+    def get(self, key: Key[Result], work_out: Callable[[], Result], *, is_estimate: bool = False) -> Result:
+        """Returns the result, and calls `work_out` only if it is not known yet."""
+        if key not in self:
+            self.put(key, work_out(), is_estimate=is_estimate)
+        return self._use(key)
+
+    def peek(self, key: Key[Result]) -> Result | None:
+        """Returns the result if it is known, and starts no work."""
+        return self._use(key) if key in self else None
+
+    def put(self, key: Key[Result], result: Result, *, is_estimate: bool = False) -> None:
+        results = self._estimates if is_estimate else self._exact
+        results[key] = result
+        if self._limit and len(results) > self._limit:
+            del results[next(iter(results))]
+
+    def _use(self, key: Key[Result]) -> Result:
+        results = self._exact if key in self._exact else self._estimates
+        if self._limit:
+            results[key] = results.pop(key)
+        result: Result = results[key]
         return result
-
-    def peek(self, key: Hashable) -> Any:
-        """None if it is not there."""
-        return self.kept(key, lambda: None) if key in self._kept else None

@@ -1,4 +1,4 @@
-"""Tells when a pass has left every access as it was, so that the earlier stage's results hold."""
+"""Tells when a pass has left every access as it was, so that the earlier stage's results still hold."""
 
 from __future__ import annotations
 
@@ -9,37 +9,46 @@ import numpy as np
 
 from layoutviz.engine.machine.cache.level import LevelCounts
 from layoutviz.engine.machine.observers.hazards import Hazards
+from layoutviz.engine.streams.seeking import same_accesses
 from layoutviz.engine.trace.trace import Trace
 
 
-def matching_sites(old: Trace, new: Trace) -> list[int] | None:
-    """For each old site its new number, if the same accesses run as often on the same objects. Cheap, and no proof."""
+def sites_with_same_accesses(old: Trace, new: Trace) -> list[int] | None:
+    """Returns the new number of each old site, if the two traces make the same accesses in the same order."""
     if old.objects != new.objects or old.length != new.length:
         return None
-    before, after = (
-        {(trace.sites[site].instruction.access_id, trace.sites[site].is_store): site for site in running}
-        for trace, running in ((trace, np.flatnonzero(trace.site_counts).tolist()) for trace in (old, new))
-    )
+    before, after = _running_sites(old), _running_sites(new)
     if before.keys() != after.keys() or len(before) != np.count_nonzero(old.site_counts):
         return None
-    sites = [-1] * len(old.sites)
-    for key, site in before.items():
-        sites[site] = after[key]
-    return sites if all(old.site_counts[site] == new.site_counts[sites[site]] for site in before.values()) else None
+    new_numbers = [-1] * len(old.sites)
+    for access, site in before.items():
+        new_numbers[site] = after[access]
+        if old.site_counts[site] != new.site_counts[after[access]]:
+            return None
+    return new_numbers if same_accesses(old.runs(), new.runs(), np.array(new_numbers)) else None
 
 
-def renumbered_counts(counts: LevelCounts, sites: list[int]) -> LevelCounts:
-    by_cause, evictions = (
-        Counter({(sites[site], owner, third): count for (site, owner, third), count in own.items()})
-        for own in (counts.by_cause, counts.evictions)
+def _running_sites(trace: Trace) -> dict[tuple[int | None, bool], int]:
+    """Returns the numbers of the sites that run, by their access ID and whether they store."""
+    numbers = np.flatnonzero(trace.site_counts).tolist()
+    return {(trace.sites[number].instruction.access_id, trace.sites[number].is_store): number for number in numbers}
+
+
+def renumbered_counts(counts: LevelCounts, new_numbers: list[int]) -> LevelCounts:
+    def renumbered(by_site: Counter[tuple[int, int, int]]) -> Counter[tuple[int, int, int]]:
+        return Counter({(new_numbers[site], owner, detail): count for (site, owner, detail), count in by_site.items()})
+
+    return replace(counts, by_cause=renumbered(counts.by_cause), evictions=renumbered(counts.evictions))
+
+
+def renumbered_hazards(hazards: Hazards, new_numbers: list[int]) -> Hazards:
+    def renumbered(by_site: Counter[int]) -> Counter[int]:
+        return Counter({new_numbers[site]: count for site, count in by_site.items()})
+
+    return Hazards(
+        Counter({(new_numbers[load], new_numbers[store]): count for (load, store), count in hazards.aliased.items()}),
+        renumbered(hazards.straddles),
+        renumbered(hazards.executions),
+        renumbered(hazards.bytes),
+        {new_numbers[site]: walk for site, walk in hazards.walks.items()},
     )
-    return replace(counts, by_cause=by_cause, evictions=evictions)
-
-
-def renumbered_hazards(found: Hazards, sites: list[int]) -> Hazards:
-    straddles, executions, sizes = (
-        Counter({sites[site]: count for site, count in own.items()})
-        for own in (found.straddles, found.executions, found.bytes)
-    )
-    aliased = Counter({(sites[load], sites[store]): count for (load, store), count in found.aliased.items()})
-    return Hazards(aliased, straddles, executions, sizes, {sites[site]: walk for site, walk in found.walks.items()})

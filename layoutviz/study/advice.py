@@ -7,7 +7,7 @@ from typing import Any
 
 from layoutviz.engine.progress import begin
 from layoutviz.errors import LayoutvizError, PluginError
-from layoutviz.pipeline.context import Change
+from layoutviz.pipeline.context import Change, Remark
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.pipeline.run import PassRun, suggestions
 from layoutviz.pipeline.stage import Stage
@@ -22,6 +22,7 @@ from layoutviz.units import format_size
 
 _LEAST_GAIN = 0.005
 _CLEAR_LEAD = 0.95
+_MOST_REMARKS = 3
 _NO_CODE = "A recorded trace has no code to rewrite. The findings still name its causes."
 _NEEDS_THE_GUESS = "It helps only where the objects were guessed to lie, so it is not advised."
 _OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
@@ -29,6 +30,8 @@ _OTHER_FIGURES = "These figures are for another plausible placement, since the g
 
 @dataclass(frozen=True)
 class Suggestion:
+    """One or two passes that were tried, and what came of it."""
+
     passes: list[str]  # to append to the pipeline
     tried: str  # the settings that led to it
     summary: str
@@ -37,6 +40,10 @@ class Suggestion:
     misses: dict[str, list[int]]  # level: before, after
     changes: list[Change]
     gpu: dict[str, list[int]] = field(default_factory=dict)  # figure: before, after
+
+    @staticmethod
+    def declined(tried: str, reason: str) -> Suggestion:
+        return Suggestion([], tried, reason, gain=0, extra_bytes=0, misses={}, changes=[])
 
     @property
     def effect(self) -> str:
@@ -48,22 +55,28 @@ class Suggestion:
 
     @property
     def verdict(self) -> str:
-        return f"{self.effect}. " * bool(self.gain) + self.summary
+        return f"{self.effect}. {self.summary}" if self.gain else self.summary
 
     def code(self, most: int) -> dict[str, list[str]]:
-        """The changes to make, by language."""
-        more = [f"… and {len(self.changes) - most} more"] * (len(self.changes) > most)
-        shown = self.changes[:most]
-        found = {"C": [c.c for c in shown], "NumPy": [c.numpy for c in shown], "IR": [c.ir for c in shown]}
+        """Returns the lines of the first `most` changes to make, by language."""
+        shown, left_out = self.changes[:most], len(self.changes) - most
+        texts_by_language = {
+            "C": [edit.c for edit in shown],
+            "NumPy": [edit.numpy for edit in shown],
+            "IR": [edit.ir for edit in shown],
+        }
+        ending = [f"… and {left_out} more"] if left_out > 0 else []
         return {
-            language: [*(line for text in texts for line in text.splitlines()), *more]
-            for language, texts in found.items()
+            language: [line for text in texts for line in text.splitlines()] + ending
+            for language, texts in texts_by_language.items()
             if any(texts)
         }
 
 
 @dataclass(frozen=True)
 class Advice:
+    """What `advise` answers."""
+
     advice: list[Suggestion]  # best first; empty when nothing helps
     also_tried: list[Suggestion]
     assumptions: list[str]
@@ -76,7 +89,7 @@ class Advice:
 
 @dataclass(frozen=True)
 class AdviceJob:
-    """For a worker. It answers with the advice, or with what stopped it."""
+    """A job for a worker. It answers with the advice, or with what stopped it."""
 
     settings: Settings
 
@@ -91,96 +104,116 @@ class AdviceJob:
 
 
 def advise(evaluation: Evaluation) -> Advice:
-    """For the code as the evaluation's own passes leave it."""
+    """Finds further passes that help the code as the evaluation's own passes leave it."""
     stage = evaluation.after
     idle = idle_loops(stage)
     if idle or stage.kernel is None:
-        nothing = Suggestion([], "the passes", idle.message if idle else _NO_CODE, 0, 0, {}, [])
+        nothing = Suggestion.declined("the passes", idle.message if idle else _NO_CODE)
         return Advice([], [nothing], evaluation.assumptions, idle_loops=idle)
     begin(stage.checkpoint, "simulating the caches", 1)
     _ = stage.cost
     failures: list[Failure] = []
-    found = _tried(evaluation, stage, [], failures)
-    if first := _worth_a_second_pass(evaluation, found):
-        enough = max(each.gain for each in found) + _LEAST_GAIN
-        found += [pair for pair in _ranked(_tried(evaluation, stage, [first], failures))[:1] if pair.gain >= enough]
-    found, caveats = _confirmed(evaluation, found)
-    found = _ranked(found)
-    helpful = [each for each in found if each.gain >= _LEAST_GAIN]
-    errors = list(dict.fromkeys([*evaluation.session.plugins.failures("pass"), *failures]))
-    return Advice(helpful, [each for each in found if each not in helpful], [*caveats, *evaluation.assumptions], errors)
+    tried = _try_each_pass(evaluation, [], failures)
+    if first := _worth_a_second_pass(evaluation, tried):
+        best_alone = max(suggestion.gain for suggestion in tried)
+        pairs = _ranked(_try_each_pass(evaluation, [first], failures))
+        if pairs and pairs[0].gain >= best_alone + _LEAST_GAIN:
+            tried.append(pairs[0])
+    tried, caveats = _confirmed(evaluation, tried)
+    ranked = _ranked(tried)
+    return Advice(
+        advice=[suggestion for suggestion in ranked if _helps(suggestion)],
+        also_tried=[suggestion for suggestion in ranked if not _helps(suggestion)],
+        assumptions=[*caveats, *evaluation.assumptions],
+        plugin_errors=list(dict.fromkeys([*evaluation.session.plugins.failures("pass"), *failures])),
+    )
 
 
-def _confirmed(evaluation: Evaluation, found: list[Suggestion]) -> tuple[list[Suggestion], list[str]]:
-    """The suggestions, less what they owe to guessed addresses, and the assumption to state if that is much."""
+def _helps(suggestion: Suggestion) -> bool:
+    return suggestion.gain >= _LEAST_GAIN
+
+
+def _try_each_pass(evaluation: Evaluation, first: list[PassRun], failures: list[Failure]) -> list[Suggestion]:
+    """Tries what each pass suggests for the code as the `first` passes leave it. Broken passes go into `failures`."""
+    stage = first[-1].stage if first else evaluation.after
+    plugins, tried = evaluation.session.plugins, []
+    for plugin in plugins.working("pass"):
+        if any(run.name == plugin.name for run in first):
+            continue
+        text = plugin.name
+        try:
+            for text in suggestions(plugin.name, stage, plugins):
+                run = evaluation.run(text, stage)
+                tried.append(_suggestion(evaluation.after, [*first, run], run.stage))
+        except PluginError as error:  # one broken pass must not cost the others' advice
+            failures.append(Failure.of(plugin.name, error))
+        except LayoutvizError as error:
+            tried.append(Suggestion.declined(text, str(error)))
+    return tried
+
+
+def _confirmed(evaluation: Evaluation, tried: list[Suggestion]) -> tuple[list[Suggestion], list[str]]:
+    """Returns the suggestions, less what they owe to guessed addresses, and the assumption to state if that is much."""
     stage = evaluation.after
-    if not (guessed_placement.may_depend_on_guess(stage) and any(each.gain >= _LEAST_GAIN for each in found)):
-        return found, []
+    if not (guessed_placement.may_depend_on_guess(stage) and any(map(_helps, tried))):
+        return tried, []
     begin(stage.checkpoint, "trying another placement", 1)
     other = guessed_placement.placed_otherwise(stage)
     invented_share = 1 - other.cost.total / stage.cost.total
     confirmed = []
-    for suggestion in found:
-        is_doubtful = suggestion.gain >= _LEAST_GAIN and invented_share > suggestion.gain / 2
+    for suggestion in tried:
+        is_doubtful = _helps(suggestion) and invented_share > suggestion.gain / 2
         confirmed.append(_judged_on(other, evaluation, suggestion) if is_doubtful else suggestion)
     caveat = guessed_placement.cost_caveat(stage, other)
     return confirmed, [caveat] if caveat else []
 
 
 def _judged_on(other: Stage, evaluation: Evaluation, suggestion: Suggestion) -> Suggestion:
-    """`other` is the evaluation's last stage under the other placement."""
-    runs: list[PassRun] = []
-    for text in suggestion.passes:
-        runs.append(evaluation.run(text, runs[-1].stage if runs else evaluation.after))
+    """Judges a suggestion again on `other`, which is the evaluation's last stage under another placement."""
+    runs = evaluation.run_in_turn(suggestion.passes, evaluation.after)
     there = _suggestion(other, runs, guessed_placement.placed_otherwise(runs[-1].stage))
     if there.gain >= suggestion.gain / 2:
         return suggestion
     if there.gain >= max(_LEAST_GAIN, suggestion.gain * guessed_placement.LEAST_SURVIVING_SHARE):
         return replace(there, tried=suggestion.tried, summary=f"{suggestion.summary} {_OTHER_FIGURES}")
-    return Suggestion([], suggestion.tried, _NEEDS_THE_GUESS, 0, 0, {}, [])
+    return Suggestion.declined(suggestion.tried, _NEEDS_THE_GUESS)
 
 
-def _worth_a_second_pass(evaluation: Evaluation, found: list[Suggestion]) -> PassRun | None:
-    """On a GPU the best, as pads and wide accesses interact. On a CPU one that aliased loads keep from the lead."""
-    before = evaluation.after
-    runs = [evaluation.run(each.tried, before) for each in _ranked(found) if each.gain >= _LEAST_GAIN]
-    if before.target.gpu or not runs:
-        return next(iter(runs), None)
+def _worth_a_second_pass(evaluation: Evaluation, tried: list[Suggestion]) -> PassRun | None:
+    """Returns the run after which to try all the passes again, if any.
 
-    def without_waits(run: PassRun) -> int:
+    On a GPU that is the best one, since pads and wide accesses interact. On a CPU it is one that would clearly lead,
+    if its loads did not wait for stores 4 KiB away: a gap may cure that.
+    """
+    runs = [evaluation.run(suggestion.tried, evaluation.after) for suggestion in _ranked(tried) if _helps(suggestion)]
+    if not runs:
+        return None
+    if evaluation.after.target.gpu:
+        return runs[0]
+
+    def cost_without_waits(run: PassRun) -> int:
         return run.stage.cost.misses + run.stage.counts(classify=False)[0].accesses
 
-    hopeful = min(runs, key=without_waits)
-    return None if hopeful is runs[0] or without_waits(hopeful) > without_waits(runs[0]) * _CLEAR_LEAD else hopeful
+    leader, hopeful = runs[0], min(runs, key=cost_without_waits)
+    if hopeful is leader or cost_without_waits(hopeful) > cost_without_waits(leader) * _CLEAR_LEAD:
+        return None
+    return hopeful
 
 
-def _ranked(found: list[Suggestion]) -> list[Suggestion]:
-    """Of nearly equal gains, the pass that was asked first leads, and then the smaller memory."""
-    names = [[parse_pass_text(text)[0] for text in each.passes] for each in found]
-    left, ranked = sorted(found, key=lambda each: (names.index(names[found.index(each)]), each.extra_bytes)), []
-    while left:
-        best = max(each.gain for each in left)
-        ranked.append(next(each for each in left if each.gain > best - _LEAST_GAIN))
-        left.remove(ranked[-1])
+def _ranked(tried: list[Suggestion]) -> list[Suggestion]:
+    """Puts the best first. Of nearly equal gains, the pass that was asked first leads, and then the smaller memory."""
+
+    def pass_names(suggestion: Suggestion) -> list[str]:
+        return [parse_pass_text(text)[0] for text in suggestion.passes]
+
+    order_asked = [pass_names(suggestion) for suggestion in tried]
+    waiting = sorted(tried, key=lambda suggestion: (order_asked.index(pass_names(suggestion)), suggestion.extra_bytes))
+    ranked = []
+    while waiting:
+        best_gain = max(suggestion.gain for suggestion in waiting)
+        ranked.append(next(suggestion for suggestion in waiting if suggestion.gain > best_gain - _LEAST_GAIN))
+        waiting.remove(ranked[-1])
     return ranked
-
-
-def _tried(evaluation: Evaluation, before: Stage, first: list[PassRun], failures: list[Failure]) -> list[Suggestion]:
-    """Each pass's suggestions for the code as `first` leaves it."""
-    stage, found = first[-1].stage if first else before, []
-    done = {parse_pass_text(run.text)[0] for run in first}
-    plugins = evaluation.session.plugins
-    for name in (plugin.name for plugin in plugins.working("pass") if plugin.name not in done):
-        text = name
-        try:
-            for text in suggestions(name, stage, plugins):
-                run = evaluation.run(text, stage)
-                found.append(_suggestion(before, [*first, run], run.stage))
-        except PluginError as error:  # one broken pass must not cost the others' advice
-            failures.append(Failure.of(name, error))
-        except LayoutvizError as error:
-            found.append(Suggestion([], text, str(error), 0, 0, {}, []))
-    return found
 
 
 def _bytes(stage: Stage) -> int:
@@ -189,21 +222,26 @@ def _bytes(stage: Stage) -> int:
 
 
 def _suggestion(before: Stage, runs: list[PassRun], after: Stage) -> Suggestion:
-    remarks = [remark for run in runs for remark in run.remarks]
-    said = [remark.message for remark in remarks if remark.kind == "applied"] or [each.message for each in remarks]
     levels = zip(before.counts(classify=False), after.counts(classify=False), strict=True)
     return Suggestion(
-        [run.settled_text for run in runs],
-        ", then ".join(run.text for run in runs),
-        " ".join(said[:3]) + f" And {len(said) - 3} more." * (len(said) > 3),
-        1 - after.cost.total / before.cost.total if before.cost.total else 0,
-        _bytes(after) - _bytes(before),
-        {old.name: [before.scaled(old.misses), after.scaled(new.misses)] for old, new in levels},
-        [each for run in runs for each in run.changes],
-        _gpu_figures(before, after),
+        passes=[run.settled_text for run in runs],
+        tried=", then ".join(run.text for run in runs),
+        summary=_summary([remark for run in runs for remark in run.remarks]),
+        gain=1 - after.cost.total / before.cost.total if before.cost.total else 0,
+        extra_bytes=_bytes(after) - _bytes(before),
+        misses={old.name: [before.scaled(old.misses), after.scaled(new.misses)] for old, new in levels},
+        changes=[edit for run in runs for edit in run.changes],
+        gpu=_gpu_figures(before, after) if before.target.gpu else {},
     )
+
+
+def _summary(remarks: list[Remark]) -> str:
+    """Says what the passes did, or why they did nothing."""
+    shown = [remark for remark in remarks if remark.kind == "applied"] or remarks
+    summary = " ".join(remark.message for remark in shown[:_MOST_REMARKS])
+    return f"{summary} And {len(shown) - _MOST_REMARKS} more." if len(shown) > _MOST_REMARKS else summary
 
 
 def _gpu_figures(before: Stage, after: Stage) -> dict[str, list[int]]:
     reports = [gpu_report(stage, None) for stage in (before, after)]
-    return {name: [getattr(report, name) for report in reports] for name in GPU_FIGURES if before.target.gpu}
+    return {name: [getattr(report, name) for report in reports] for name in GPU_FIGURES}

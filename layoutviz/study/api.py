@@ -36,11 +36,12 @@ from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
 from layoutviz.study.projects.opening import resolved
 from layoutviz.study.reports.report import LevelReport, Report
-from layoutviz.study.session import Evaluation, Session, SetOccupancy
+from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_extents, parse_number
 from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep
 from layoutviz.study.views.code.assembly import assembly_text
 from layoutviz.study.views.merges.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
+from layoutviz.study.views.sets.set_occupancy import SetOccupancy, set_occupancy
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 from layoutviz.targets.model import parse_caches
 
@@ -49,6 +50,8 @@ Side = Literal["before", "after"]
 
 @dataclass(frozen=True)
 class Simulation:
+    """What `simulate` counted."""
+
     levels: list[LevelReport]
 
 
@@ -56,9 +59,8 @@ class Study:
     """One input with its arguments, target and passes. Make one with `load`."""
 
     def __init__(self, session: Session, settings: Settings) -> None:
-        self._session, self._evaluation = session, session.evaluate(settings)
-        self._estimates = Session()
-        self._estimates.in_memory, self._estimates.plugins = session.in_memory, session.plugins
+        self._session = session
+        self._evaluation = session.evaluate(settings)
         _ = self._evaluation.binding  # so that a bad file fails here
 
     @property
@@ -73,8 +75,7 @@ class Study:
     def add_pass(self, name: str, /, **options: OptionValue) -> Study:
         """Appends a pass, written as for `--pass` or with its options as keywords. Returns the study."""
         bare, written = parse_pass_text(name)
-        passes = (*self.passes, format_pass_text(bare, written | options))
-        self._evaluation = self._session.evaluate(replace(self._evaluation.settings, passes=passes))
+        self._evaluation = self._evaluation.with_passes([*self.passes, format_pass_text(bare, written | options)])
         return self
 
     def report(self, *, classify: bool = True, budget: float | None = None) -> Report:
@@ -83,10 +84,9 @@ class Study:
         return evaluation.with_views(evaluation.report(classify=classify))
 
     def _within(self, budget: float | None) -> Evaluation:
-        """What was worked out exactly before does not show, so that an estimate is the same every time."""
         if budget is None:
             return self._evaluation
-        return self._estimates.evaluate(replace(self._evaluation.settings, budget=budget))
+        return self._session.evaluate(replace(self._evaluation.settings, budget=budget))
 
     def advise(self, *, budget: float | None = None) -> Advice:
         """Further passes that would help, best first."""
@@ -103,7 +103,7 @@ class Study:
     ) -> Sweep:
         """A report for each value of one or two settings: a parameter, `PASS:OPTION` or `target`."""
         axes = {
-            name: [v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_POINTS + 1)]
+            name: [value.item() if isinstance(value, np.generic) else value for value in islice(values, MAX_POINTS + 1)]
             for name, values in vary.items()
         }
         jobs = points(self._within(budget).settings, axes, classify=classify, origin=self._session)
@@ -123,26 +123,29 @@ class Study:
 
     def trace_chunks(self, side: Side = "after", start: int = 0, count: int | None = None) -> Iterator[Accesses]:
         """The trace in bounded pieces, for one that is too long to hold."""
+        for chunk in self._chunks(side, start, count):
+            yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy())
+
+    def _chunks(self, side: Side, start: int, count: int | None) -> Iterator[Chunk]:
         if side not in ("before", "after"):
             raise UsageError(f"side must be 'before' or 'after', not {side!r}")
         stage = self._evaluation.before if side == "before" else self._evaluation.after
         stop = sys.maxsize if count is None else start + count
-        for chunk in map(Runs.chunk, in_pieces(between(stage.folded(), start, stop), CHUNK_ACCESSES)):
-            yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy())
+        return map(Runs.chunk, in_pieces(between(stage.folded(), start, stop), CHUNK_ACCESSES))
 
     def trace(self, side: Side = "after", start: int = 0, count: int | None = None) -> Accesses:
-        whole = Chunk.join(
-            [Chunk(p.address, p.size, p.is_store, p.size) for p in self.trace_chunks(side, start, count)]
-        )
-        return Accesses(whole.address, whole.size, whole.is_store)
+        """The accesses from number `start` on: `count` of them, or all."""
+        whole = Chunk.join(list(self._chunks(side, start, count)))
+        return Accesses(whole.address.copy(), whole.size.copy(), whole.is_store.copy())
 
     def set_occupancy(
         self, level: str | None = None, *, window: int | None = None, first_window: int = 0, budget: float | None = None
     ) -> SetOccupancy:
         """Distinct lines per set and window, before and after, for at most 512 windows."""
-        return self._within(budget).set_occupancy(level, window, first_window)
+        return set_occupancy(self._within(budget), level, window, first_window)
 
     def merge_groups(self, start: int | None = None, count: int = SHOWN_ACCESSES) -> MergeGroups:
+        """A stretch of both traces, with the vector access that each access became part of."""
         return merge_groups(self._evaluation.before, self._evaluation.after, start, count, self._evaluation.remarks)
 
 
@@ -174,24 +177,26 @@ def load(
         raise UsageError("code goes with NumPy arrays, not with a file")
     else:
         name = os.fspath(file)
-    addresses = {key: operator.index(address) for key, address in (place or {}).items()}
-    levels = (caches,) if isinstance(caches, str) else tuple(caches or ())
     given = Settings(
-        name,
-        function,
-        numbers,
-        addresses,
-        dict(data or {}),
-        os.fspath(target),
-        levels,
-        (),
-        (compiler_flags,) if isinstance(compiler_flags, str) else tuple(compiler_flags),
-        loop_limit,
-        _extents("grid", grid),
-        _extents("block", block),
-        all_groups,
+        file=name,
+        function=function,
+        args=numbers,
+        place={key: operator.index(address) for key, address in (place or {}).items()},
+        data=dict(data or {}),
+        target=os.fspath(target),
+        caches=_texts(caches or ()),
+        compiler_flags=_texts(compiler_flags),
+        loop_limit=loop_limit,
+        grid=_extents("grid", grid),
+        block=_extents("block", block),
+        all_groups=all_groups,
     )
     return Study(session, resolved(given))
+
+
+def _texts(given: Sequence[str]) -> tuple[str, ...]:
+    """One text alone stands for a list of one."""
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def _extents(name: str, given: int | Sequence[int] | None) -> Triple | None:
@@ -211,17 +216,4 @@ def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classi
         levels = hierarchy.simulate(chunks, geometries, np.zeros_like, threads=flat.size > step)
     else:
         levels = count_addresses(flat, geometries)
-    return Simulation(
-        [
-            LevelReport(
-                level.name,
-                level.accesses,
-                level.misses,
-                level.compulsory,
-                level.capacity,
-                level.conflict,
-                level.writebacks,
-            )
-            for level in levels
-        ]
-    )
+    return Simulation([LevelReport.of(counts) for counts in levels])

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
 from layoutviz.engine.progress import begin, in_turn
 from layoutviz.engine.trace.trace import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
-from layoutviz.files import TomlFile
+from layoutviz.files import TomlFile, file_version
 from layoutviz.pipeline.context import Remark
+from layoutviz.pipeline.exhibits import Exhibit
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.pipeline.run import PassRun, check_pass, run_pass
-from layoutviz.pipeline.stage import Stage
-from layoutviz.pipeline.store import Memory, version
+from layoutviz.pipeline.stage import Coverage, Stage
+from layoutviz.pipeline.store import Key, Result, Store
 from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.readers.detect import Opened, open_file, path_of
 from layoutviz.readers.program import Program
@@ -31,8 +32,6 @@ from layoutviz.study.reports.plugin_results import plugin_views, with_plugin_fin
 from layoutviz.study.reports.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.reports.sampling import sampling_assumptions, work_ahead
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.sets.set_occupancy import SetOccupancy as SetOccupancy
-from layoutviz.study.views.sets.set_occupancy import set_occupancy
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import CacheLevel, Target, parse_caches
 from layoutviz.transform.layouts.exposure import why_wrong_for_callers
@@ -41,157 +40,203 @@ _WARP_ORDER = (
     "Work-groups reach the caches one after another, as if on one compute unit, and a group's warps take turns at each "
     "access. Local and private memory bypass the caches."
 )
+_KEPT_RESULTS = 40
+
+_OPENED = Key[Opened]("opened file")
+_PROGRAM = Key[Program]("program of a spec")
+_FUNCTIONS = Key[list[FunctionInfo]]("functions")
+_BINDING = Key[Binding]("binding")
+_RECORDING = Key[RecordedTrace]("recorded trace")
+_RECORDED_STAGE = Key[Stage]("stage of a recorded trace")
+_PASS_RUN = Key[PassRun]("pass run")
+_PASS_FORMS = Key[dict[str, PassRun]]("options of passes")
+_FIGURES = Key[StageReport]("figures")
+_PLUGIN_VIEWS = Key[dict[str, Exhibit | Failure]]("views of plugins")
 
 
-class Session(Memory):
-    def __init__(self, checkpoint: Checkpoint = no_checkpoint, exact: Session | None = None) -> None:
-        """A session for estimates has its `exact` one: it shares that one's files, and shows what that has finished."""
-        super().__init__()
-        self.checkpoint, self.exact = checkpoint, exact or self
+class Session:
+    """What outlasts one choice of settings: the plugins, and the latest results."""
+
+    def __init__(self, checkpoint: Checkpoint = no_checkpoint) -> None:
+        self.checkpoint = checkpoint
+        self.plugins = Registry()
+        self.results = Store(_KEPT_RESULTS)
         self.in_memory: dict[str, Opened] = {}  # inputs that are no files
-        self.plugins: Registry = exact.plugins if exact else Registry()
 
-    @cached_property
-    def quick(self) -> Session:
-        """Its results push none of this one's out."""
-        return Session(self.checkpoint, self)
-
-    def evaluate(self, settings: Settings) -> Evaluation:
-        return Evaluation(self, settings)
+    def evaluate(self, settings: Settings, *, is_preview: bool = False) -> Evaluation:
+        """A preview is an estimate that the exact run will follow. It shows whatever that run has finished already."""
+        return Evaluation(self, settings, is_preview)
 
 
 class Evaluation:
-    """Each property does only the work that it needs."""
+    """All that follows from one choice of settings. Each property does only the work that it needs."""
 
-    def __init__(self, session: Session, settings: Settings) -> None:
-        self.session, self.settings = session, settings
+    def __init__(self, session: Session, settings: Settings, is_preview: bool) -> None:
+        self.session = session
+        self.settings = settings
+        self.is_preview = is_preview
         for text in settings.passes:
             check_pass(text, session.plugins)
         source_target = target_for_source(settings.file, settings.text)
-        named = source_target if settings.target == DEFAULT_TARGET else settings.target
-        self._named_target = None if named is None else find_target(named)
+        target_name = source_target if settings.target == DEFAULT_TARGET else settings.target
+        self._named_target = None if target_name is None else find_target(target_name)
         self._compiled_for = self._named_target if source_target else None
-        contents = version(path_of(settings.file)) if settings.text is None else settings.text
-        headers = tuple(version(header) for header in settings.headers())
-        self._file_key = settings.file, contents, headers, settings.compiler_flags, self._compiled_for
+        contents = file_version(path_of(settings.file)) if settings.text is None else settings.text
+        headers = tuple(file_version(header) for header in settings.headers())
+        self._file_version = settings.file, contents, headers, settings.compiler_flags, self._compiled_for
         if settings.caches:
             parse_caches(settings.caches)  # so that bad ones fail before the file is read
+
+    def with_passes(self, passes: Sequence[str]) -> Evaluation:
+        return Evaluation(self.session, replace(self.settings, passes=tuple(passes)), self.is_preview)
+
+    # The store
+
+    def result(self, key: Key[Result], work_out: Callable[[], Result]) -> Result:
+        """Returns a result that the session keeps for later evaluations. The key must name all that it depends on."""
+        return self.session.results.get(key, work_out, is_estimate=self.settings.budget is not None)
+
+    def best_result(self, key: Key[Result], work_out: Callable[[], Result]) -> Result:
+        """Like `result`, but a preview gets the exact run's result for the same stages, if there is one already."""
+        if self.is_preview:
+            stages = self.before, self.after
+            details = (
+                self.exact_stage(part) if isinstance(part, Stage) and part in stages else part for part in key.details
+            )
+            if exact := self.session.results.peek(key.of(*details)):
+                return exact
+        return self.result(key, work_out)
+
+    @cached_property
+    def exact(self) -> Evaluation:
+        """The same settings without their budget."""
+        return self.session.evaluate(replace(self.settings, budget=None))
+
+    def exact_stage(self, stage: Stage) -> Stage | None:
+        """For a preview's `before` or `after`, returns the exact run's if that has come so far. It starts no work."""
+        if not (self.is_preview and self.program):
+            return None
+        binding = self.session.results.peek(self.exact._binding_key)
+        if not (binding and binding.is_traced):
+            return None
+        exact = binding.stage
+        if stage is not self.before:
+            for text in self.settings.passes:
+                if not (run := self.session.results.peek(_PASS_RUN.of(exact, text))):
+                    return None
+                exact = run.stage
+        return exact
+
+    def best_counted(self, stage: Stage, *, tlb: bool = False) -> Stage:
+        """Returns the exact run's stage in place of a preview's, if its counts are ready; otherwise `stage` itself."""
+        exact = self.exact_stage(stage)
+        return exact if exact and exact.has_counts(tlb=tlb) else stage
+
+    # From the file to the first stage
+
+    @cached_property
+    def opened(self) -> Opened:
+        file, text, plugins = self.settings.file, self.settings.text, self.session.plugins
+
+        def read() -> Opened:
+            if reader := reader_for(file, plugins):
+                return open_with(reader, file, text)
+            with naming_broken_readers(file, plugins):
+                return open_file(file, self.settings.compiler_flags, self._compiled_for, text)
+
+        return self.session.in_memory.get(file) or self.session.results.get(_OPENED.of(self._file_version), read)
 
     @cached_property
     def target(self) -> Target:
         return (self._named_target or find_target(default_target(self.opened))).with_caches(self.settings.caches)
 
     @cached_property
-    def _code_key(self) -> Hashable:
-        """All that decides the first stage's accesses."""
-        data = tuple((name, version(source)) for name, source in self.settings.data.items())
-        given, gpu = replace(self.settings, passes=(), data={}, target="", caches=(), text=None), self.target.gpu
-        return self._file_key, repr(given), data, self.program and self.program.module, gpu and gpu.lanes
-
-    @property
-    def _input_key(self) -> Hashable:
-        return self._code_key, self.target
-
-    @cached_property
-    def opened(self) -> Opened:
-        file, flags, text = self.settings.file, self.settings.compiler_flags, self.settings.text
-
-        def read() -> Opened:
-            if reader := reader_for(file, self.session.plugins):
-                return open_with(reader, file, text)
-            with naming_broken_readers(file, self.session.plugins):
-                return open_file(file, flags, self._compiled_for, text)
-
-        return self.session.in_memory.get(file) or self.session.exact.kept(self._file_key, read)
-
-    @cached_property
     def program(self) -> Program | None:
+        """The input as IR; None for a recorded trace."""
         opened, args = self.opened, self.settings.args
         if isinstance(opened, TomlFile):
-            key = self._file_key, repr(args), self.target.triple
-            return self.session.exact.kept(key, lambda: read_spec(opened, args, self.target.triple))
+            key = _PROGRAM.of(self._file_version, repr(args), self.target.triple)
+            return self.session.results.get(key, lambda: read_spec(opened, args, self.target.triple))
         return None if isinstance(opened, Recording) else opened
 
     @cached_property
     def functions(self) -> list[FunctionInfo]:
-        program = self.program
-        return (
-            self.session.kept((program.module, "functions"), lambda: survey_functions(program.module))
-            if program
-            else []
-        )
+        if self.program is None:
+            return []
+        module = self.program.module
+        return self.result(_FUNCTIONS.of(module), lambda: survey_functions(module))
+
+    @cached_property
+    def _trace_inputs(self) -> Hashable:
+        """All that decides the accesses of the first stage."""
+        data = tuple((name, file_version(source)) for name, source in self.settings.data.items())
+        other_settings = replace(self.settings, passes=(), data={}, target="", caches=(), text=None)
+        lanes = self.target.gpu and self.target.gpu.lanes
+        return self._file_version, repr(other_settings), data, self.program and self.program.module, lanes
+
+    @property
+    def _binding_key(self) -> Key[Binding]:
+        return _BINDING.of(self._trace_inputs, self.target)
 
     @cached_property
     def binding(self) -> Binding | None:
+        """The chosen function with its arguments and data; None for a recorded trace."""
         settings, program = self.settings, self.program
         if program is None:
             if settings.function or settings.args or settings.place or settings.data:
                 raise UsageError("a recorded trace has no function, arguments or objects to set", settings.file)
             return None
-        chosen = choose_function(self.functions, settings.function, settings.file)
-        make = partial(Binding, program, chosen, settings, self.target, self.session.checkpoint)
-        first = self.session.kept(self._code_key, make)
-        return self.session.kept(self._input_key, lambda: first.on(self.target))
+        function = choose_function(self.functions, settings.function, settings.file)
+        bind = partial(Binding, program, function, settings, self.target, self.session.checkpoint)
+        on_first_target = self.result(_BINDING.of(self._trace_inputs), bind)  # other targets share its trace
+        return self.result(self._binding_key, lambda: on_first_target.on(self.target))
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return self.binding.parameters(self.before) if self.binding else []
 
     @cached_property
     def before(self) -> Stage:
-        begin(self.session.checkpoint, "tracing")
+        checkpoint = self.session.checkpoint
+        begin(checkpoint, "tracing")
         if self.binding:
             return self.binding.stage
-        recording, checkpoint = self.opened, self.session.checkpoint
+        recording = self.opened
         assert isinstance(recording, Recording)
-        trace = self.session.kept((self._file_key, "trace"), lambda: RecordedTrace(recording, checkpoint))
-        return self.session.kept(self._input_key, lambda: Stage(None, self.target, checkpoint, recorded=trace))
+        trace = self.result(_RECORDING.of(self._file_version), lambda: RecordedTrace(recording, checkpoint))
+        key = _RECORDED_STAGE.of(self._trace_inputs, self.target)
+        return self.result(key, lambda: Stage(None, self.target, checkpoint, recorded=trace))
+
+    # The passes
 
     def run(self, text: str, stage: Stage, *, apply: bool = True) -> PassRun:
+        """Runs one pass, written as for `--pass`. Without `apply` it only finds the pass's options for this input."""
         begin(self.session.checkpoint, f"running {parse_pass_text(text)[0]}")
         if apply:
-            return self.session.kept((stage, text), lambda: run_pass(text, stage, self.session.plugins))
-        forms = self.session.kept((stage, "forms", None), dict[str, PassRun])  # one place, however many plugins
+            return self.result(_PASS_RUN.of(stage, text), lambda: run_pass(text, stage, self.session.plugins))
+        forms = self.result(_PASS_FORMS.of(stage), dict)  # one place in the store, however many plugins there are
         if text not in forms:
             forms[text] = run_pass(text, stage, self.session.plugins, apply=False)
         return forms[text]
 
+    def run_in_turn(self, texts: Sequence[str], stage: Stage) -> list[PassRun]:
+        runs = []
+        for text in texts:
+            runs.append(self.run(text, stage))
+            stage = runs[-1].stage
+        return runs
+
     @cached_property
     def runs(self) -> list[PassRun]:
-        runs: list[PassRun] = []
-        for text in self.settings.passes:
-            runs.append(self.run(text, runs[-1].stage if runs else self.before))
-        return runs
+        return self.run_in_turn(self.settings.passes, self.before) if self.settings.passes else []
 
     @property
     def after(self) -> Stage:
         return self.runs[-1].stage if self.runs else self.before
 
-    @cached_property
-    def _exact(self) -> Evaluation:
-        return self.session.exact.evaluate(replace(self.settings, budget=None))
-
-    @cached_property
-    def exact_stages(self) -> tuple[Stage | None, Stage | None]:
-        """Before and after, as far as the session's exact one has come. It starts no work."""
-        exact = self.session.exact
-        binding = exact.peek(self._exact._input_key) if self.program and exact is not self.session else None
-        before = after = binding.stage if binding and binding.is_traced else None
-        for text in self.settings.passes:
-            after = (run := exact.peek((after, text))) and run.stage
-        return before, after
-
-    @property
-    def is_sampled(self) -> bool:
-        """Whether the budget may have changed a figure."""
-        launch = self.before.kernel.launch if self.before.kernel and self.settings.budget else None
-        return any(own.is_estimated for own in (self.before, *(run.stage for run in self.runs))) or bool(
-            launch and launch.sampled
-        )
-
     @property
     def remarks(self) -> list[Remark]:
         return [remark for run in self.runs for remark in run.remarks]
-
-    @property
-    def parameters(self) -> list[Parameter]:
-        return self.binding.parameters(self.before) if self.binding else []
 
     def check_right_for_callers(self) -> None:
         """Raises if the code after the passes would break code outside the module, unless that was asked for."""
@@ -209,6 +254,16 @@ class Evaluation:
         self.check_right_for_callers()
         return self.after.text if self.settings.passes else self.binding.untraced.text
 
+    # The report
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the budget may have changed a figure."""
+        if self.settings.budget is None:
+            return False
+        stages = self.before, *(run.stage for run in self.runs)
+        return any(stage.coverage is not Coverage.WHOLE for stage in stages)
+
     @property
     def assumptions(self) -> list[str]:
         return [*sampling_assumptions(self.before, self.after), *self._assumed_inputs]
@@ -217,75 +272,85 @@ class Evaluation:
     def _assumed_inputs(self) -> list[str]:
         if self.binding is None:
             return []
-        return list(
-            dict.fromkeys([*self.binding.assumptions, *self.before.trace.assumptions, *self.after.trace.assumptions])
-        )
+        assumptions = [*self.binding.assumptions, *self.before.trace.assumptions, *self.after.trace.assumptions]
+        return list(dict.fromkeys(assumptions))
 
     def figures(self, stage: Stage, *, classify: bool = True, with_tlb: bool = True) -> StageReport:
-        key, exact = (stage, classify, with_tlb), self.exact_stages[stage is not self.before]
-        known: StageReport | None = self.session.exact.peek((exact, *key[1:])) if stage.is_estimated else None
-        make = partial(stage_report, stage, classify=classify, with_tlb=with_tlb and classify)
-        return known or self.session.kept(key, lambda: with_plugin_findings(stage, make(), self.session.plugins))
+        """Returns one side of the report. `stage` is `before` or `after`."""
+
+        def work_out() -> StageReport:
+            report = stage_report(stage, classify=classify, with_tlb=with_tlb and classify)
+            return with_plugin_findings(stage, report, self.session.plugins)
+
+        key = _FIGURES.of(stage, classify, with_tlb)
+        return self.best_result(key, work_out) if stage.is_estimated else self.result(key, work_out)
 
     def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
-        if all(stage and self.session.exact.peek((stage, classify, with_tlb)) for stage in self.exact_stages):
-            return self._exact.report(classify=classify, with_tlb=with_tlb)
+        if self.is_preview:
+            exact_stages = self.exact_stage(self.before), self.exact_stage(self.after)
+            if all(_FIGURES.of(stage, classify, with_tlb) in self.session.results for stage in exact_stages):
+                return self.exact.report(classify=classify, with_tlb=with_tlb)
         in_turn(self.session.checkpoint, work_ahead(self.before, self.after, classify=classify, with_tlb=with_tlb))
-        before, after = (self.figures(own, classify=classify, with_tlb=with_tlb) for own in (self.before, self.after))
-        sampled = [own for own, shown in ((self.before, before), (self.after, after)) if shown.is_estimated]
-        notes = (
-            [*self.program.notes, *self.binding.notes, *self.before.trace.notes]
-            if self.program and self.binding
-            else []
-        )
-        notes += notes_on_copies(self.settings.file)
-        notes += [
-            f"{level.name}: {'; '.join(found)}"
-            for level in self.target.caches
-            if (found := self.target.approximations(level))
-        ]
-        caveat = before.placement_caveat or after.placement_caveat
+        before = self.figures(self.before, classify=classify, with_tlb=with_tlb)
+        after = self.figures(self.after, classify=classify, with_tlb=with_tlb)
+        estimated = [stage for stage, figures in ((self.before, before), (self.after, after)) if figures.is_estimated]
+        assumptions = sampling_assumptions(*estimated)
+        if caveat := before.placement_caveat or after.placement_caveat:
+            assumptions.append(caveat)
+        failures = [*self.session.plugins.failures("finder"), *before.failures, *after.failures]
         return Report(
-            self.binding.chosen.name if self.binding else None,
-            self.target.name,
-            {parameter.name: parameter.value for parameter in self.parameters},
-            [*sampling_assumptions(*sampled), *filter(None, [caveat]), *self._assumed_inputs],
-            [*notes, *self.target.notes, *[_WARP_ORDER] * bool(self.target.gpu)],
-            before,
-            after,
-            self.remarks,
-            [PassExhibit(parse_pass_text(run.text)[0], exhibit) for run in self.runs for exhibit in run.exhibits],
-            list(dict.fromkeys([*self.session.plugins.failures("finder"), *before.failures, *after.failures])),
-            idle_loops(self.before),
+            function=self.binding.chosen.name if self.binding else None,
+            target=self.target.name,
+            arguments={parameter.name: parameter.value for parameter in self.parameters},
+            assumptions=assumptions + self._assumed_inputs,
+            notes=self._notes(),
+            before=before,
+            after=after,
+            remarks=self.remarks,
+            exhibits=[PassExhibit(run.name, exhibit) for run in self.runs for exhibit in run.exhibits],
+            plugin_errors=list(dict.fromkeys(failures)),
+            idle_loops=idle_loops(self.before),
         )
+
+    def _notes(self) -> list[str]:
+        """Says how the input was read, and where the model departs from the machine."""
+        notes = []
+        if self.program and self.binding:
+            notes += [*self.program.notes, *self.binding.notes, *self.before.trace.notes]
+        notes += notes_on_copies(self.settings.file)
+        for level in self.target.caches:
+            if approximations := self.target.approximations(level):
+                notes.append(f"{level.name}: {'; '.join(approximations)}")
+        notes += self.target.notes
+        if self.target.gpu:
+            notes.append(_WARP_ORDER)
+        return notes
 
     def with_views(self, report: Report) -> Report:
-        """Plugins' views cost time, so only those who show them ask."""
-        plugins, exhibits = self.session.plugins, list(report.exhibits)
-        errors = [*report.plugin_errors, *plugins.failures("view")]
-        sides = {"before": (self.before, report.before), "after": (self.after, report.after)}
-        for side, (stage, figures) in list(sides.items())[: 1 + (self.before is not self.after)]:
-            key = stage, plugin_views, figures.findings is None
-            for name, shown in self.session.kept(key, partial(plugin_views, stage, figures, plugins)).items():
+        """Adds the views of plugins to a report. They cost time, so only those who show them ask."""
+        plugins = self.session.plugins
+        exhibits = list(report.exhibits)
+        failures = [*report.plugin_errors, *plugins.failures("view")]
+        sides: list[tuple[str | None, Stage, StageReport]] = [(None, self.before, report.before)]
+        if self.after is not self.before:
+            sides = [("before", self.before, report.before), ("after", self.after, report.after)]
+        for side, stage, figures in sides:
+            key = _PLUGIN_VIEWS.of(stage, figures.findings is None)
+            for name, shown in self.result(key, partial(plugin_views, stage, figures, plugins)).items():
                 if isinstance(shown, Failure):
-                    errors.append(shown)
+                    failures.append(shown)
                 else:
-                    exhibits.append(PassExhibit(name, shown, None if self.before is self.after else side))
-        return replace(report, exhibits=exhibits, plugin_errors=list(dict.fromkeys(errors)))
+                    exhibits.append(PassExhibit(name, shown, side))
+        return replace(report, exhibits=exhibits, plugin_errors=list(dict.fromkeys(failures)))
 
     def level(self, name: str | None) -> CacheLevel:
-        """By default the one with the most conflict misses."""
+        """Returns the level of that name, or by default the one with the most conflict misses."""
         if name is None:
-            exact = self.exact_stages[0]
+            stage = self.best_counted(self.before)
             begin(self.session.checkpoint, "before: simulating the caches", 1)
-            conflicts = [own.conflict or 0 for own in (exact if exact and exact.has_counts() else self.before).counts()]
+            conflicts = [counts.conflict or 0 for counts in stage.counts()]
             return self.target.caches[conflicts.index(max(conflicts))]
         by_name = {level.name: level for level in self.target.levels_and_tlb}
         if name.upper() not in by_name:
             raise UsageError(unknown("level", name, by_name))
         return by_name[name.upper()]
-
-    def set_occupancy(
-        self, level_name: str | None = None, window: int | None = None, first_window: int = 0
-    ) -> SetOccupancy:
-        return set_occupancy(self, level_name, window, first_window)

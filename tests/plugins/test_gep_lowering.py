@@ -12,7 +12,7 @@ from layoutviz.engine.trace.trace import Trace, no_checkpoint
 from layoutviz.errors import InputError
 from layoutviz.ir.parser import parse_module
 from layoutviz.llvm.binding import llvm, parse_and_verify
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import _ARRAYS, Stage
 from layoutviz.targets.catalogue import find_target
 from support.depth import some
 from support.native import Native
@@ -27,7 +27,9 @@ TARGET = find_target("zen4")
 
 def stage_of(text):
     module = parse_module(str(parse_and_verify(text.encode())))
-    return Stage(Kernel(module, module.functions["f"]), TARGET, no_checkpoint, _arrays={})  # nothing is traced
+    stage = Stage(Kernel(module, module.functions["f"]), TARGET, no_checkpoint)
+    stage.code_results.put(_ARRAYS, {})  # so that nothing is traced
+    return stage
 
 
 def lowered(text, pass_text="gep-lowering"):

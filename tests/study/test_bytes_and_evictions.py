@@ -101,7 +101,7 @@ def test_each_side_has_its_own_types_and_names_follow_the_accesses(spec):
 
     def after(new):
         assert old.before
-        same = {name: getattr(old, name) for name in ("level", "session", "program", "before", "exact_stages")}
+        same = {name: getattr(old, name) for name in ("level", "program", "before", "best_result")}
         return byte_map(SimpleNamespace(**same, after=new.before), Viewpoint(level="L1"))
 
     assert old.before.accesses.length == 128  # before the file is written over

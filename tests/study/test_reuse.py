@@ -13,6 +13,7 @@ from layoutviz.pipeline.stage import Stage
 from layoutviz.study.live.snapshot import PassRow, Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.sets.set_occupancy import set_occupancy
 
 SMALL = Settings("example:transpose", args={"N": 64})
 
@@ -24,7 +25,7 @@ def test_a_pass_that_keeps_the_addresses_is_not_simulated_again(monkeypatch, nam
     alone = Stage(after.kernel, after.target, after.checkpoint)
     expected = alone.counts(), alone.hazards
     evaluation.figures(evaluation.before)
-    monkeypatch.setattr("layoutviz.pipeline.stage.count_levels", None)
+    monkeypatch.setattr("layoutviz.pipeline.stage.simulate", None)
     monkeypatch.setattr("layoutviz.pipeline.stage.find_hazards", None)
     assert after is not evaluation.before and (after.counts(), after.hazards) == expected
 
@@ -66,9 +67,9 @@ def test_a_finished_exact_before_stays_while_the_passes_change():
 @pytest.mark.parametrize("level", ["L1", "L2"])
 def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level):
     settings = Settings("example:matmul", args={"N": 72, "ROWS": 72}, caches=("2K:2:64", "16K:4:64"))
-    whole = Session().evaluate(settings).set_occupancy(level, 100, 1234).before
+    whole = set_occupancy(Session().evaluate(settings), level, 100, 1234).before
     monkeypatch.setattr("layoutviz.pipeline.stage.LONG_TRACE", 0)
-    part = Session().evaluate(settings).set_occupancy(level, 100, 1234).before
+    part = set_occupancy(Session().evaluate(settings), level, 100, 1234).before
     assert part.first_window == 1234 and whole.cells.any() and np.array_equal(part.cells, whole.cells)
 
 
@@ -95,4 +96,7 @@ def test_a_quick_answer_sees_the_stages_that_the_exact_run_has_made():
     session, settings = Session(), replace(SMALL, passes=("padding:pad=3",))
     exact = session.evaluate(settings)
     exact.report()
-    assert session.quick.evaluate(replace(settings, budget=0.01)).exact_stages == (exact.before, exact.after)
+    preview = session.evaluate(replace(settings, budget=0.01), is_preview=True)
+    assert (preview.exact_stage(preview.before), preview.exact_stage(preview.after)) == (exact.before, exact.after)
+    estimate = session.evaluate(preview.settings)
+    assert estimate.exact_stage(estimate.before) is None

@@ -10,8 +10,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from layoutviz.files import file_version
 from layoutviz.gui.widgets.controls import timer_for
-from layoutviz.pipeline.store import version
 from layoutviz.study.live.worker import Job, Worker
 
 _POLL_MILLISECONDS = 15
@@ -73,7 +73,7 @@ class FileWatcher(QObject):
         self.timer.start()
 
     def _versions(self) -> dict[str | Path, Hashable]:
-        return {file: version(file) for file in self._list_files()}
+        return {file: file_version(file) for file in self._list_files()}
 
     def accept(self, *written: str) -> None:
         """Takes the files that are new in the list, and those that we have just `written`, as they are now."""

@@ -55,7 +55,7 @@ def placed_otherwise(stage: Stage) -> Stage:
     """Returns a stage with the same code and gaps, under the other placement. It needs no new survey."""
     assert stage.kernel
     addresses = place_otherwise(stage.kernel, [placed.extent for placed in stage.trace.objects])
-    return Stage(stage.kernel, stage.target, stage.checkpoint, _trace=stage.trace.moved_to(addresses))
+    return stage.placed_at(addresses)
 
 
 def confirm(stage: Stage, findings: list[Finding]) -> Confirmed:

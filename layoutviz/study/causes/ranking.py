@@ -12,7 +12,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from layoutviz.engine.estimate.levels import Cause, Estimate
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.causes.cache_findings import CacheCauses, leader
 from layoutviz.study.causes.finding import Finding
@@ -45,7 +45,7 @@ def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -
 
 def _sure_findings(stage: Stage, labels: dict[int, SiteLabel], findings: list[Finding]) -> list[Finding]:
     """Returns those of the findings that the exact run would give too."""
-    if stage.kernel and stage.kernel.launch and stage.kernel.launch.sampled:
+    if stage.coverage is Coverage.SOME_GROUPS:
         # How soon groups come back to each other's lines is not seen in a few stretches of them.
         return [finding for finding in findings if finding.kind != "capacity"]
     if not (findings and stage.is_estimated):

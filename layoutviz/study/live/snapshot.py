@@ -10,6 +10,7 @@ from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.plugin.discovery import Failure, PluginInfo
 from layoutviz.study.inputs.binding import Parameter
 from layoutviz.study.inputs.functions import FunctionInfo
@@ -44,7 +45,7 @@ class Request(PickedViewpoint):
         try:
             snapshot.plugins = session.plugins.describe()
             snapshot.settings = _with_previous_target(session, self)
-            _fill(snapshot, session.quick if self.budget else session, snapshot.settings)
+            _fill(snapshot, session, snapshot.settings)
         except LayoutvizError as error:
             snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
             if isinstance(error, PluginError) and (reader := reader_for(self.settings.file, session.plugins)):
@@ -126,7 +127,7 @@ def _with_previous_target(session: Session, request: Request) -> Settings:
 def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
     """Stores each part as soon as it is known, so that the controls can be shown even if a later step fails."""
     request = snapshot.request
-    evaluation = session.evaluate(replace(settings, passes=(), budget=request.budget))
+    evaluation = session.evaluate(replace(settings, passes=(), budget=request.budget), is_preview=bool(request.budget))
     snapshot.target, snapshot.functions = evaluation.target, evaluation.functions
     if binding := evaluation.binding:
         snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
@@ -146,7 +147,7 @@ def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
         snapshot.forms.append(form)
         if row.enabled and not form.failure:
             passes = (*evaluation.settings.passes, form.row.text)
-            evaluation = session.evaluate(replace(evaluation.settings, passes=passes))
+            evaluation = evaluation.with_passes(passes)
     if failure := next((form.failure for form in snapshot.forms if form.row.enabled and form.failure), None):
         snapshot.error = f"{failure.message}. The figures are without this pass."
 
@@ -201,23 +202,26 @@ def _results(evaluation: Evaluation, request: Request, launch: Launch | None) ->
     )
 
 
+_IR_DIFF = Key[IrDiff]("IR diff")
+
+
 def _stage_change(evaluation: Evaluation, report: Report, stage: int | None) -> StageChange:
     """Returns what one pass changed, or what all of them did if `stage` does not name one of several."""
-    session, passes = evaluation.session, evaluation.settings.passes
+    passes = evaluation.settings.passes
 
     def after_passes(count: int) -> tuple[Stage, StageReport]:
         if count == 0:
             return evaluation.before, report.before
         if count == len(passes):
             return evaluation.after, report.after
-        shorter = session.evaluate(replace(evaluation.settings, passes=passes[:count]))
+        shorter = evaluation.with_passes(passes[:count])
         return shorter.after, shorter.figures(shorter.after)
 
     if len(passes) < 2 or stage not in range(len(passes)):
         stage = None
     old, old_figures = after_passes(stage or 0)
     new, new_figures = after_passes(len(passes) if stage is None else stage + 1)
-    code = session.kept((old, new, ir_diff), lambda: ir_diff(old.kernel, new.kernel))
+    code = evaluation.result(_IR_DIFF.of(old, new), lambda: ir_diff(old.kernel, new.kernel))
     return StageChange(code, (old_figures, new_figures), stage)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from layoutviz.errors import LayoutvizError
 from layoutviz.hosting.guard import off_the_clock
 from layoutviz.pipeline.exhibits import Exhibit, plain
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.plugin.extensions import Accesses, Cause, Result, Site
 from layoutviz.study.accesses.labels import site_labels
@@ -31,10 +31,9 @@ def _result(stage: Stage, report: StageReport) -> Result:
     for number, site in zip(sorted(site_labels(stage)), report.sites, strict=True):
         misses = {level.name: site.counts[level.name] for level in stage.target.caches}
         sites[number] = Site(number, site.label.text, site.label.is_store, site.label.line, misses)
-    launch = stage.kernel.launch if stage.kernel else None
     objects = {placed.name: range(placed.address, placed.address + placed.bytes) for placed in report.objects}
     return Result(
-        stage.target, objects, sites, stage.text if stage.kernel else "", bool(launch and launch.sampled), trace
+        stage.target, objects, sites, stage.text if stage.kernel else "", stage.coverage is Coverage.SOME_GROUPS, trace
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.units import listed
 
 CUT_SHORT = "all figures are of only the first"
@@ -43,8 +43,8 @@ def sampling_assumptions(*stages: Stage) -> list[str]:
     assumptions = [estimated[-1].sample.describe(_distinct(cold_levels))]
     for reason, levels in without_error.items():
         assumptions.append(f"no error is stated for {listed(_distinct(levels))}: {reason}")
-    if lengths := _distinct(f"{stage.trace.length:,}" for stage in estimated if stage.trace.is_cut_short):
-        count = " and ".join(lengths)
+    if cut_short := [stage for stage in estimated if stage.coverage is Coverage.CUT_SHORT]:
+        count = " and ".join(_distinct(f"{stage.trace.length:,}" for stage in cut_short))
         assumptions.insert(0, f"{CUT_SHORT} {count} accesses, since the loops are too irregular to jump over")
     return assumptions
 

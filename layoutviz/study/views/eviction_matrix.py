@@ -16,6 +16,7 @@ from layoutviz.engine.numpy_helpers import tallied
 from layoutviz.engine.progress import begin
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.session import Evaluation
@@ -91,17 +92,19 @@ class Evictions:
     after: Matrix
 
 
+_EVICTIONS = Key[EvictionSide]("evictions")
+
+
 def evictions(evaluation: Evaluation, view: Viewpoint) -> Evictions:
-    level, session = evaluation.level(view.level), evaluation.session
+    level = evaluation.level(view.level)
     by = view.evictions_by if view.evictions_by and view.evictions_by in EVICTIONS_BY else "array"
 
-    def side(stage: Stage, exact: Stage | None) -> EvictionSide:
-        if by != "access-pair" and exact and exact.has_counts(tlb=level.is_tlb):  # as the report does
-            stage = exact
-        exact_side: EvictionSide | None = session.exact.peek((evictions, exact, level, by))
-        return exact_side or session.kept((evictions, stage, level, by), lambda: _side(stage, level, by))
+    def side(stage: Stage) -> EvictionSide:
+        # Pairs of accesses need a run of their own; the other forms come with the counts.
+        counted = stage if by == "access-pair" else evaluation.best_counted(stage, tlb=level.is_tlb)
+        return evaluation.best_result(_EVICTIONS.of(counted, level, by), lambda: _side(counted, level, by))
 
-    sides = list(map(side, (evaluation.before, evaluation.after), evaluation.exact_stages))
+    sides = [side(evaluation.before), side(evaluation.after)]
     rows, columns = _headings(sides, by == "array")
     before, after = (Matrix.of(side, rows, columns) for side in sides)
     return Evictions(by, "page" if level.is_tlb else "line", level.name, rows, columns, before, after)

@@ -13,6 +13,7 @@ from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.ir.instructions import Instruction
 from layoutviz.pipeline.context import AccessNote, Remark
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.labels import SiteLabel, site_labels
 from layoutviz.study.accesses.selection import Selection, site_selections
 from layoutviz.study.session import Evaluation
@@ -77,12 +78,14 @@ class MergeGroups:
     reasons: list[ScalarReason]  # the commonest first
 
 
+_MERGE_GROUPS = Key[MergeGroups]("merge groups")
+
+
 def merges(evaluation: Evaluation, view: Viewpoint) -> MergeGroups:
     """Computes the picture's data for a viewpoint."""
-    key = evaluation.before, evaluation.after, view.merge_start
-    return evaluation.session.kept(
-        (merges, key, evaluation.settings.passes), lambda: merge_groups(*key, remarks=evaluation.remarks)
-    )
+    before, after, start = evaluation.before, evaluation.after, view.merge_start
+    key = _MERGE_GROUPS.of(before, after, start, evaluation.settings.passes)
+    return evaluation.result(key, lambda: merge_groups(before, after, start, remarks=evaluation.remarks))
 
 
 def merge_groups(

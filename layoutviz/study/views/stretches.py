@@ -13,7 +13,7 @@ from layoutviz.engine.machine.short_cuts.apply import thinned_for
 from layoutviz.engine.numpy_helpers import run_heads
 from layoutviz.engine.streams.chunk import Chunk, stretch
 from layoutviz.engine.streams.runs import Runs, in_pieces
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import counted
 
@@ -57,7 +57,7 @@ def family(name: str) -> str:
 
 def launch_coverage(stage: Stage) -> str:
     """Returns the words for a launch of which only some work-groups were traced, or nothing for any other run."""
-    return "sampled work-groups" if stage.kernel and stage.kernel.launch and stage.kernel.launch.sampled else ""
+    return "sampled work-groups" if stage.coverage is Coverage.SOME_GROUPS else ""
 
 
 def stretches_of(stage: Stage) -> tuple[list[TraceStretch], str]:

@@ -16,7 +16,7 @@ from layoutviz.engine.machine.cache.touches import line_of
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.errors import UsageError, unknown
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.study.accesses.selection import SiteBits
 from layoutviz.study.accesses.site_classes import HIDDEN, ClassKey, class_key
 from layoutviz.study.session import Evaluation
@@ -90,7 +90,7 @@ class _ShownArray:
 
 def arrays(evaluation: Evaluation, view: Viewpoint) -> ArrayMap | None:
     """Computes the picture's data for a viewpoint."""
-    before, after = evaluation.exact_stages
+    before, after = evaluation.exact_stage(evaluation.before), evaluation.exact_stage(evaluation.after)
     level = evaluation.level(view.level)
     choices = view.array, view.colouring, level, view.access_class, view.array_slice, view.array_region
     if before and after and is_logged(before) and is_logged(after):  # a zoom need not go back to an estimate
@@ -220,8 +220,7 @@ def _opening_region(colouring: str, size: tuple[int, int], used_columns: int) ->
 def _caveat(stage: Stage, seen: int | None) -> str:
     if seen is not None and seen < stage.accesses.length:
         return f"first {seen:,} accesses"
-    launch = stage.kernel.launch if stage.kernel else None
-    return "sampled groups" if seen is not None and launch and launch.sampled else ""
+    return "sampled groups" if seen is not None and stage.coverage is Coverage.SOME_GROUPS else ""
 
 
 def _side(stage: Stage, grid: ArrayGrid, colouring: str, level: CacheLevel, key: ClassKey, may_scan: bool) -> ArraySide:

@@ -14,6 +14,7 @@ from layoutviz.engine.progress import begin
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.ir.records import Record
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, SiteBits, site_selections
 from layoutviz.study.session import Evaluation
@@ -87,22 +88,26 @@ class _InputObject:
     side: ByteSide
 
 
+_BYTES_BEFORE = Key[_InputObject]("bytes before the passes")
+_BYTES_AFTER = Key[ByteSide]("bytes after the passes")
+
+
 def byte_map(evaluation: Evaluation, view: Viewpoint) -> ByteMap | None:
     """Computes the picture's data for a viewpoint, or None if the kernel touches no object."""
-    level, session = evaluation.level(view.level), evaluation.session
-    exact_before, exact_after = evaluation.exact_stages
+    level = evaluation.level(view.level)
     before, after = evaluation.before, evaluation.after
     if not before.accesses.length:
         return None
     field_names = evaluation.program.field_names if evaluation.program else {}
-    old: _InputObject = session.exact.peek((byte_map, exact_before, level, view.array)) or session.kept(
-        (byte_map, before, level, view.array),
+    old = evaluation.best_result(
+        _BYTES_BEFORE.of(before, level, view.array),
         lambda: _FetchAnalysis(before, level).input_object(view.array, field_names),
     )
     new = old.side
     if after is not before:
-        new = session.exact.peek((ByteSide, exact_before, exact_after, level, old.name)) or session.kept(
-            (ByteSide, before, after, level, old.name), lambda: _FetchAnalysis(after, level).changed_side(before, old)
+        new = evaluation.best_result(
+            _BYTES_AFTER.of(before, after, level, old.name),
+            lambda: _FetchAnalysis(after, level).changed_side(before, old),
         )
     return ByteMap(old.name, old.choices, level.line, "page" if level is before.target.tlb else "line", old.side, new)
 

@@ -11,7 +11,8 @@ from layoutviz.engine.kernel.launch import Launch, Triple
 from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, MEMORIES, Warps
 from layoutviz.engine.streams.chunk import Steps
 from layoutviz.errors import UsageError
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.labels import SiteLabel, site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.reports.gpu_report import AccessRequests, GpuReport
@@ -184,9 +185,12 @@ def _gpu_of(evaluation: Evaluation) -> Gpu:
     return gpu
 
 
+_REQUEST_LOG = Key[RequestLog]("request log")
+
+
 def _pair(evaluation: Evaluation, view: Viewpoint, memory: int) -> RequestPair:
     def log_of(stage: Stage) -> RequestLog:
-        return evaluation.session.kept((RequestLog, stage, memory), lambda: RequestLog(stage, memory))
+        return evaluation.result(_REQUEST_LOG.of(stage, memory), lambda: RequestLog(stage, memory))
 
     gpu = _gpu_of(evaluation)
     before, after = log_of(evaluation.before), log_of(evaluation.after)
@@ -198,11 +202,11 @@ def _pair(evaluation: Evaluation, view: Viewpoint, memory: int) -> RequestPair:
     else:
         pick = _checked(Pick(view.access, view.request), before, sites)
     old, new = _picked_requests(pick, before, after, sites)
-    kernel, selections = before.stage.kernel, site_selections(before.stage)
+    selections = site_selections(before.stage)
     return RequestPair(
         gpu=gpu,
         line=evaluation.target.caches[0].line,
-        is_sampled=bool(kernel and kernel.launch and kernel.launch.sampled),
+        is_sampled=before.stage.coverage is Coverage.SOME_GROUPS,
         choices=[
             AccessChoice(numbers[site], str(before.labels[site]), selections[site])
             for rank, site in enumerate(ranked)

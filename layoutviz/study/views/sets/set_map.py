@@ -20,7 +20,7 @@ from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import between
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.study.accesses.selection import Selection, mark
 from layoutviz.study.accesses.site_classes import HIDDEN
 from layoutviz.study.views.sets.colourings import (
@@ -93,7 +93,7 @@ class Mapper:
         start, stop = self._access_at(grid.start), self._access_at(grid.stop)
         if stage.is_estimated:
             set_map = self._estimated(start, stop)
-            if stage.trace.is_cut_short:
+            if stage.coverage is Coverage.CUT_SHORT:
                 return replace(set_map, coverage="only the beginning of the run", is_partial=True)
             return set_map
         if stop <= LONGEST_WHOLE:

@@ -13,6 +13,7 @@ from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import between
 from layoutviz.errors import UsageError
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.site_classes import ClassKey, class_key
 from layoutviz.study.views.stretches import chain_to, simulated_pieces
 from layoutviz.targets.model import CacheLevel
@@ -37,6 +38,9 @@ class SetOccupancy:
     region: None = None
 
 
+_OCCUPANCY = Key[Occupancy]("occupancy")
+
+
 def set_occupancy(
     evaluation: Evaluation, level_name: str | None, window: int | None, first_window: int
 ) -> SetOccupancy:
@@ -57,9 +61,7 @@ def set_occupancy(
 
     def side(stage: Stage) -> Occupancy:
         make = partial(_estimated if stage.is_estimated else _exact, stage, chain, counts[stage].accesses)
-        return evaluation.session.kept(
-            (Occupancy, stage, level, width, first_window), lambda: make(width, first_window)
-        )
+        return evaluation.result(_OCCUPANCY.of(stage, level, width, first_window), lambda: make(width, first_window))
 
     return SetOccupancy(side(before), side(after), class_key(before, after), opening)
 

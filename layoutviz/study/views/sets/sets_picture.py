@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +11,7 @@ from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import begin
 from layoutviz.errors import UsageError
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.site_classes import MOST_COLOURS, ClassKey, class_key
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.sets.colourings import CLASS, COLOURINGS, OWNER, LegendPlaces, colouring_named
@@ -34,6 +34,9 @@ class SetsPicture:
     legend: tuple[str, ...] | None  # if the sides have `parts`: the name of each
 
 
+_SET_MAP = Key[SetMap]("map of the sets")
+
+
 def sets_picture(
     evaluation: Evaluation,
     level: CacheLevel,
@@ -50,7 +53,6 @@ def sets_picture(
     if window is not None and window < 1:
         raise UsageError("a window must be at least 1 access long")
     before, after = evaluation.before, evaluation.after
-    exact_before, exact_after = evaluation.exact_stages
     key, colouring = class_key(before, after, only), colouring_named(colouring).name
     legend = None
     if colouring == CLASS:
@@ -58,12 +60,11 @@ def sets_picture(
     elif colouring == OWNER:
         legend = _owners(before)
 
-    def accesses(stage: Stage, exact: Stage | None) -> int:
-        best = exact if exact and exact.has_counts(tlb=level.is_tlb) else stage
-        return best.counts(tlb=level.is_tlb)[0].accesses
+    def accesses(stage: Stage) -> int:
+        return evaluation.best_counted(stage, tlb=level.is_tlb).counts(tlb=level.is_tlb)[0].accesses
 
-    def kept_as(stage: Stage | None, grid: SetGrid) -> Hashable:
-        return SetMap, stage, grid, key.only, colouring, legend
+    def kept_as(stage: Stage | None, grid: SetGrid) -> Key[SetMap]:
+        return _SET_MAP.of(stage, grid, key.only, colouring, legend)
 
     def mapped(stage: Stage, grid: SetGrid) -> SetMap:
         begin(stage.checkpoint, "drawing the sets")
@@ -74,15 +75,16 @@ def sets_picture(
         )
         return Mapper(stage, grid, colouring_named(colouring), places).make()
 
-    def side(stage: Stage, exact: Stage | None, grid: SetGrid) -> SetMap:
-        session = evaluation.session
-        kept: SetMap | None = session.exact.peek(kept_as(exact, grid))
-        if kept is None and key.only is None and legend is None and stage.sites_if_same:
-            kept = session.peek(kept_as(stage.earlier, grid))
-        return kept or session.kept(kept_as(stage, grid), lambda: mapped(stage, grid))
+    def side(stage: Stage, grid: SetGrid) -> SetMap:
+        def work_out() -> SetMap:
+            looks_as_before = key.only is None and legend is None and stage.sites_if_same
+            earlier = evaluation.session.results.peek(kept_as(stage.earlier, grid)) if looks_as_before else None
+            return earlier or mapped(stage, grid)
 
-    grid = SetGrid.of(level, accesses(before, exact_before), window, start, region)
-    sides = side(before, exact_before, grid), side(after, exact_after, grid.for_run_of(accesses(after, exact_after)))
+        return evaluation.best_result(kept_as(stage, grid), work_out)
+
+    grid = SetGrid.of(level, accesses(before), window, start, region)
+    sides = side(before, grid), side(after, grid.for_run_of(accesses(after)))
     return SetsPicture(*sides, key, colouring, legend)
 
 

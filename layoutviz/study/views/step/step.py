@@ -14,6 +14,7 @@ from layoutviz.engine.machine.observers.logs import ACCESS, HIT, KIND, LINE, VIC
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk, first_flush_after
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.pictures import Viewpoint
@@ -205,10 +206,13 @@ def overview_sets(level: CacheLevel) -> Ints:
     return np.arange(count) * level.sets // count
 
 
+_REGIONS = Key[RegionFinder]("regions to step through")
+_NAMES = Key[Names]("names for steps")
+
+
 def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
     """Returns the block round the wanted access. It is always exact, so a quick evaluation may have to go without."""
     level, settings = evaluation.level(view.level), evaluation.settings
-    session = evaluation.session
     has_sides = bool(settings.passes)
     side = "after" if has_sides and view.step_side == "after" else "before"
     stage = evaluation.after if side == "after" else evaluation.before
@@ -217,23 +221,23 @@ def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
         (settings.file, settings.function), side, has_sides, max(stage.accesses.length, wanted + 1), wanted, None,
         "The exact state of the cache is on its way.",
     )  # fmt: skip
-    may_wait = evaluation.is_sampled and session.exact is not session
+    may_wait = evaluation.is_sampled and evaluation.is_preview
     if may_wait:
-        exact_stage = evaluation.exact_stages[SIDES.index(side)]
-        if not (exact_stage and exact_stage.has_counts(tlb=level.is_tlb)):
+        exact_stage = evaluation.best_counted(stage, tlb=level.is_tlb)
+        if exact_stage is stage:
             return answer
-        stage, session = exact_stage, session.exact
+        stage, evaluation = exact_stage, evaluation.exact
     elif evaluation.is_sampled:  # nobody will ask again without the budget
-        return step(session.exact.evaluate(replace(settings, budget=None)), replace(view, level=level.name))
+        return step(evaluation.exact, replace(view, level=level.name))
 
-    finder = session.kept((RegionFinder, stage, level), lambda: RegionFinder(stage, chain_to(evaluation.target, level)))
+    finder = evaluation.result(_REGIONS.of(stage, level), lambda: RegionFinder(stage, chain_to(stage.target, level)))
     answer = replace(answer, length=finder.length, position=max(min(wanted, finder.length - 1), 0))
     if not finder.length:
         cause = "Local and private memory bypass them." if stage.target.gpu else "The code makes no load or store."
         return replace(answer, note=f"No access reaches the caches. {cause}")
     if may_wait and not finder.is_near(answer.position):
         return answer
-    names = session.kept((Names, stage), lambda: Names.of(stage, evaluation.program))
+    names = evaluation.result(_NAMES.of(stage), lambda: Names.of(stage, evaluation.program))
     launch = stage.kernel.launch if stage.kernel else None
     note = f"of {launch.sampled:,} sampled work-groups" if launch and launch.sampled else ""
     return replace(answer, block=_block(finder, answer.position, names), note=note)
