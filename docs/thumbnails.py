@@ -14,7 +14,7 @@ from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.teaching.lessons import State, bundled_lessons
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 
 MARGINS = QMargins(12, 10, 12, 6)
 COLOURS = 40

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import webencodings  # type: ignore[import-untyped]
+import webencodings
 
 from layoutviz.errors import InputError
 
@@ -136,9 +136,6 @@ class EditableText:
             return self._mark + text.encode(self._codec)
         except UnicodeEncodeError:
             return text.encode(errors="replace")
-
-
-Spelling = EditableText  # FORWARD
 
 
 def write_atomically(path: Path, data: bytes) -> None:

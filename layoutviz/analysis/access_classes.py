@@ -17,8 +17,7 @@ from layoutviz.ir.instructions import CALLS, POINTER_CASTS, Instruction
 from layoutviz.ir.module import GlobalVariable, Module
 from layoutviz.ir.types import FloatType, IntType, PointerType, Type, VectorType, lane_type
 from layoutviz.ir.values import ConstantExpr, ConstantInt, GlobalRef, Value
-from layoutviz.targets.instruction_set import Space
-from layoutviz.targets.instruction_set_format import instruction_set_of
+from layoutviz.targets.instruction_set import Space, instruction_set_of
 
 MemorySpace = Space | Literal["constant pool", "unknown"]
 UNDECIDED = ("generic", "unknown")

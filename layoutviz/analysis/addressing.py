@@ -258,6 +258,3 @@ def _register_pressure(flow: ControlFlow[Block], loop: Loop[Block], registers: C
             changed |= live != live_in[block]
             live_in[block] = live
     return most
-
-
-Counter = InductionVariable  # FORWARD

@@ -9,11 +9,11 @@ import re
 from functools import lru_cache
 
 from layoutviz.ir.attributes import call_attributes
-from layoutviz.ir.device_maths import plain_name
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
+from layoutviz.ir.names import plain_name
 from layoutviz.ir.types import F32, F64, I32, I64, VOID, FloatType, PointerType, Type, lane_type
-from layoutviz.targets.instruction_set_format import gpu_target_for
+from layoutviz.targets.instruction_set import gpu_target_for
 
 # A signature is written "result:parameters", with a letter for each type: v void, p pointer, i int,
 # z size_t or long, f float, d double, l long double. In the maths table, x stands for the last three.

@@ -7,8 +7,7 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Module
 from layoutviz.ir.types import PointerType, Type, VectorType, lane_type
 from layoutviz.ir.values import Value
-from layoutviz.targets.instruction_set import AccessKind, Space
-from layoutviz.targets.instruction_set_format import instruction_set_of
+from layoutviz.targets.instruction_set import AccessKind, Space, instruction_set_of
 
 
 def stated_space(module: Module, pointer: Type) -> Space:

@@ -24,7 +24,7 @@ from layoutviz.cli.result_text import (
 )
 from layoutviz.cli.text import COUNTED_FIGURES, ERASE_LINE, LEVEL_FIGURES, printable, section, table, warn
 from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
-from layoutviz.engine.trace.trace import Checkpoint, no_checkpoint
+from layoutviz.engine.progress import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.hosting.faults import has_open_note
 from layoutviz.plugin.discovery import Failure, Registry
@@ -235,7 +235,7 @@ def render(options: Namespace) -> int:
     if reason := missing_libraries(on_screen=False):
         raise InputError(f"cannot draw: {reason}")
     from layoutviz.gui.export import render_view
-    from layoutviz.study.views.pictures import Viewpoint
+    from layoutviz.study.views.viewpoint import Viewpoint
 
     given = _given(options)
     project = stored(given)

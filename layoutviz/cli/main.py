@@ -24,7 +24,7 @@ def _reader_for(command: str, file: str | None) -> AbstractContextManager[None]:
     """
     if not file or command in ("window", "sweep") or file.startswith("example:") or file.lower().endswith(".toml"):
         return nullcontext()
-    from layoutviz.llvm.normalise import started_early
+    from layoutviz.llvm.binding import started_early
 
     return started_early()
 

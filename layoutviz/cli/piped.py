@@ -14,7 +14,7 @@ from typing import BinaryIO
 from layoutviz.errors import InputError
 from layoutviz.files import decode, describe_os_error, read_limited
 from layoutviz.llvm.binding import BITCODE_MAGICS
-from layoutviz.readers.sniffing import SNIFFED_BYTES, kind_by_content
+from layoutviz.readers.detect import SNIFFED_BYTES, kind_by_content
 from layoutviz.study.settings import Settings
 
 _NAME = "<stdin>"

@@ -7,6 +7,10 @@ from collections.abc import Callable, Sequence
 Checkpoint = Callable[[], None]  # called often during long work; it raises to cancel
 
 
+def no_checkpoint() -> None:
+    """Does nothing: it is the checkpoint for work that nobody will cancel."""
+
+
 class Meter:
     """A checkpoint that also knows the progress. Subclasses show it, or cancel, in `__call__`."""
 

@@ -9,7 +9,7 @@ from typing import Any
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Snapshot
 from layoutviz.study.live.worker import Worker
-from layoutviz.study.projects.opening import is_stored
+from layoutviz.study.projects.format import is_stored
 from layoutviz.study.settings import Settings
 
 

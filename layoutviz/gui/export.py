@@ -24,11 +24,11 @@ from layoutviz.study.reports.report import Report
 from layoutviz.study.reports.report_files import access_rows, csv_text, html_page
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.address_graph import check_access
+from layoutviz.study.views.addresses import check_access
 from layoutviz.study.views.details import chosen_title, exhibit_groups
-from layoutviz.study.views.pictures import Scene, Viewpoint
-from layoutviz.study.views.sets.sets_picture import SETS_COLOURINGS
+from layoutviz.study.views.sets.picture import SETS_COLOURINGS
 from layoutviz.study.views.stretches import family
+from layoutviz.study.views.viewpoint import Scene, Viewpoint
 
 _SIZE = 1200, 480
 _LINE_HEIGHT = 22

@@ -130,7 +130,3 @@ def piece_at(record: Record, offset: int) -> RecordPiece:
     """Returns the field or hole that lies `offset` bytes into an array of `record`."""
     offset %= record.size
     return next(pieces(record, offset, offset + 1))
-
-
-Member = RecordMember  # FORWARD
-Piece = RecordPiece  # FORWARD

@@ -315,7 +315,3 @@ class _Fibres:
         self._waiting[:] = [ctypes.addressof(self._contexts[index]), ctypes.addressof(self._scheduler), 0]
         self._libc.swapcontext(self._scheduler, self._contexts[index])
         return bool(self._waiting[2])
-
-
-Program = NativeProgram  # FORWARD
-Outcome = RunOutcome  # FORWARD

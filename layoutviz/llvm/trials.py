@@ -333,6 +333,3 @@ def _run_worker(runner: _Runner, job: Trials, outcomes: list[TrialOutcome], dead
     if status := os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]):
         outcomes.append(TrialOutcome(fate(Ending(b"", b"", b"", status, status == -signal.SIGALRM), job.seconds)))
     return is_finished
-
-
-Trial = NativeTrial  # FORWARD

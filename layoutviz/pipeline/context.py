@@ -11,13 +11,13 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel
-from layoutviz.engine.machine.cache.classify import MISS_CLASSES
-from layoutviz.engine.machine.cost import Cost
+from layoutviz.engine.machine.events import MISS_CLASSES
 from layoutviz.engine.machine.gpu.requests import LOCAL
+from layoutviz.engine.machine.observers.counts import Cost
 from layoutviz.engine.trace.shapes.model import Array
-from layoutviz.engine.trace.shapes.observe import Observer
+from layoutviz.engine.trace.shapes.probes import RangeProbes
 from layoutviz.engine.trace.trace import PlacedObject
-from layoutviz.hosting.guard import off_the_clock
+from layoutviz.hosting.faults import off_the_clock
 from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
@@ -223,7 +223,7 @@ class Context:
 
         Returns the least and greatest number that each value holds when its instruction runs; None if that never does.
         """
-        observer = Observer(self._kernel_in(module), self._stage.checkpoint)
+        observer = RangeProbes(self._kernel_in(module), self._stage.checkpoint)
         for number, (value, instruction) in enumerate(watched):
             observer.watch(number, instruction, observer.twin(value))
         ranges = observer.run()

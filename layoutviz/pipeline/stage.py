@@ -9,29 +9,27 @@ from enum import Enum, auto
 from typing import Protocol
 
 from layoutviz.analysis.addressing import Addressing
-from layoutviz.engine.estimate.excerpt import Excerpt
 from layoutviz.engine.estimate.levels import Estimate, estimate
-from layoutviz.engine.estimate.prediction import Predictor
-from layoutviz.engine.estimate.sample import Sample
+from layoutviz.engine.estimate.prediction import Excerpt, Predictor
+from layoutviz.engine.estimate.sample import WindowSample
+from layoutviz.engine.estimate.scaled_hazards import estimate_hazards
 from layoutviz.engine.estimate.shared_lines import with_shared_lines
-from layoutviz.engine.estimate.stalls import estimate_hazards
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import AddressMap
-from layoutviz.engine.machine.cache.level import LevelCounts
-from layoutviz.engine.machine.cost import Cost, aliasing_waits, cost_of
 from layoutviz.engine.machine.counting import simulate, simulate_long
-from layoutviz.engine.machine.gpu.requests import Requests, Warps
-from layoutviz.engine.machine.gpu.totals import Totals
+from layoutviz.engine.machine.gpu.requests import Requests, Totals, Warps
 from layoutviz.engine.machine.gpu.warps import warps_for
-from layoutviz.engine.machine.observers.hazards import Hazards, find_hazards
+from layoutviz.engine.machine.hazards import Hazards, aliasing_waits, find_hazards
+from layoutviz.engine.machine.observers.counts import Cost, LevelCounts, cost_of
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.parallel import can_fork, in_fork
+from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.engine.trace.shapes.recover import recover_arrays
-from layoutviz.engine.trace.trace import Checkpoint, PlacedObject, Trace
+from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
 from layoutviz.pipeline.store import Key, Store
@@ -52,7 +50,7 @@ _ADDRESSING = Key[dict[Function, Addressing]]("addressing")
 _WARPS = Key[Warps]("warps")
 _GPU_TRAFFIC = Key[list[Chunk]]("GPU traffic")
 _REQUEST_TOTALS = Key[Totals]("request totals")
-_SAMPLE = Key[Sample]("sample")
+_SAMPLE = Key[WindowSample]("sample")
 _ESTIMATES = Key[list[Estimate]]("estimates")  # of: whether of the TLB
 _SAME_SITES = Key[list[int] | None]("same sites")
 _COUNTS = Key[list[LevelCounts]]("counts")  # of: whether classified, whether of the TLB
@@ -180,8 +178,8 @@ class Stage:
         return round(count * self.kernel.launch.scale) if self.kernel and self.kernel.launch else count
 
     @property
-    def sample(self) -> Sample:
-        return self.results.get(_SAMPLE, lambda: Sample(self.trace, self.target.levels_and_tlb))
+    def sample(self) -> WindowSample:
+        return self.results.get(_SAMPLE, lambda: WindowSample(self.trace, self.target.levels_and_tlb))
 
     # A GPU's requests
 

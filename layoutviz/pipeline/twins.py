@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.level import LevelCounts
-from layoutviz.engine.machine.observers.hazards import Hazards
-from layoutviz.engine.streams.seeking import same_accesses
+from layoutviz.engine.machine.hazards import Hazards
+from layoutviz.engine.machine.observers.counts import LevelCounts
+from layoutviz.engine.streams.runs import same_accesses
 from layoutviz.engine.trace.trace import Trace
 
 

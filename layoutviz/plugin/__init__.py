@@ -2,19 +2,18 @@
 
 from layoutviz.analysis.accesses import Reference, references
 from layoutviz.analysis.addresses import Addresses
+from layoutviz.analysis.addressing import live_registers
 from layoutviz.analysis.aliasing import Aliasing, Conflict
-from layoutviz.analysis.bounds import static_range
+from layoutviz.analysis.counted_loops import exit_tests
 from layoutviz.analysis.effects import always_continues, can_speculate, is_barrier, why_not_copyable
 from layoutviz.analysis.evolution import Evolution, Widened
-from layoutviz.analysis.exit_tests import exit_tests
 from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.names import value_names
-from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.analysis.registers import live_registers
-from layoutviz.analysis.spaces import access_kind, space_of
+from layoutviz.analysis.spaces import access_kind
 from layoutviz.engine.kernel.kernel import ArrayLayout
-from layoutviz.engine.machine.cost import Cost
+from layoutviz.engine.machine.indexing import set_of
+from layoutviz.engine.machine.observers.counts import Cost
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.errors import InputError
 from layoutviz.ir import types, values
@@ -22,7 +21,6 @@ from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir_edits.expander import Expander
-from layoutviz.ir_edits.inline import inline_calls
 from layoutviz.pipeline.context import AccessNote, Context
 from layoutviz.pipeline.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
 from layoutviz.pipeline.options import Option, option
@@ -82,14 +80,11 @@ __all__ = [
     "can_speculate",
     "control_flow",
     "exit_tests",
-    "inline_calls",
     "is_barrier",
     "live_registers",
     "option",
-    "origins",
     "references",
-    "space_of",
-    "static_range",
+    "set_of",
     "types",
     "value_names",
     "values",

@@ -18,7 +18,7 @@ from typing import Any
 
 from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.files import decode, read_bytes
-from layoutviz.hosting.guard import guarded
+from layoutviz.hosting.faults import guarded
 from layoutviz.hosting.places import Entry, Kind
 from layoutviz.pipeline.options import Option, options_of
 from layoutviz.pipeline.passes import API_VERSION, Pass, Plugin
@@ -155,6 +155,3 @@ def _broken(path: Path, error: LayoutvizError) -> FoundPlugin:
 def displaced(loser: FoundPlugin, winner: FoundPlugin) -> FoundPlugin:
     error = PluginError(f"{loser.title} of {loser.origin} is left out: {winner.origin} has one of that name")
     return dataclasses.replace(loser, fetch=partial(_raise, error))
-
-
-Found = FoundPlugin  # FORWARD

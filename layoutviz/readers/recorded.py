@@ -166,6 +166,3 @@ class Recording:
             raise InputError("the gzip data is damaged or cut short", self.name) from None
         except OSError as error:
             raise describe_os_error(error, self.name) from None
-
-
-Block = TraceBlock  # FORWARD

@@ -17,8 +17,7 @@ from numpy.typing import ArrayLike
 
 from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.kernel.launch import Triple
-from layoutviz.engine.machine.cache import hierarchy
-from layoutviz.engine.machine.cache.raw import count_addresses
+from layoutviz.engine.machine.counting import count_addresses
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.streams.runs import Runs, in_pieces
@@ -30,17 +29,17 @@ from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.options import OptionValue, format_pass_text, parse_pass_text
 from layoutviz.plugin.discovery import PluginSource, Registry
 from layoutviz.plugin.extensions import Accesses
-from layoutviz.readers.spec.from_arrays import spec_for_arrays
+from layoutviz.readers.numpy_views import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
 from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
-from layoutviz.study.projects.opening import resolved
+from layoutviz.study.opening import resolved
 from layoutviz.study.reports.report import LevelReport, Report
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_extents, parse_number
 from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep
 from layoutviz.study.views.code.assembly import assembly_text
-from layoutviz.study.views.merges.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
+from layoutviz.study.views.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
 from layoutviz.study.views.sets.set_occupancy import SetOccupancy, set_occupancy
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 from layoutviz.targets.model import parse_caches
@@ -208,12 +207,5 @@ def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classi
     flat = np.ravel(addresses)
     if flat.size and (flat.dtype.kind not in "iu" or (flat.dtype.kind == "i" and flat.min() < 0)):
         raise UsageError("addresses must be whole numbers, none negative")
-    geometries, step = parse_caches(caches), CHUNK_ACCESSES * 2
-    parts = (flat[start : start + step].astype(np.int64, copy=False) for start in range(0, flat.size, step))
-    if classify:
-        ones, never = np.ones(step, np.int64), np.zeros(step, bool)
-        chunks = (Chunk(part, ones[: len(part)], never[: len(part)], ones[: len(part)]) for part in parts)
-        levels = hierarchy.simulate(chunks, geometries, np.zeros_like, threads=flat.size > step)
-    else:
-        levels = count_addresses(flat, geometries)
+    levels = count_addresses(flat, parse_caches(caches), classify=classify)
     return Simulation([LevelReport.of(counts) for counts in levels])

@@ -6,8 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
-from layoutviz.engine.progress import begin, in_turn
-from layoutviz.engine.trace.trace import Checkpoint, no_checkpoint
+from layoutviz.engine.progress import Checkpoint, begin, in_turn, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.files import TomlFile, file_version
 from layoutviz.pipeline.context import Remark
@@ -22,10 +21,16 @@ from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import Recording
 from layoutviz.readers.spec.reader import read_spec
 from layoutviz.study.causes.idle_loops import idle_loops
-from layoutviz.study.inputs.binding import Binding, Parameter
-from layoutviz.study.inputs.default_target import default_target, target_for_source
+from layoutviz.study.exposure import why_wrong_for_callers
+from layoutviz.study.inputs.binding import Binding, KernelParameter
 from layoutviz.study.inputs.functions import FunctionInfo, choose_function, survey_functions
-from layoutviz.study.inputs.plugin_inputs import naming_broken_readers, open_with, reader_for
+from layoutviz.study.inputs.input_files import (
+    default_target,
+    naming_broken_readers,
+    open_with,
+    reader_for,
+    target_for_source,
+)
 from layoutviz.study.inputs.recorded import RecordedTrace
 from layoutviz.study.projects.enclosing import notes_on_copies
 from layoutviz.study.reports.plugin_results import plugin_views, with_plugin_findings
@@ -34,7 +39,6 @@ from layoutviz.study.reports.sampling import sampling_assumptions, work_ahead
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import CacheLevel, Target, parse_caches
-from layoutviz.transform.layouts.exposure import why_wrong_for_callers
 
 _WARP_ORDER = (
     "Work-groups reach the caches one after another, as if on one compute unit, and a group's warps take turns at each "
@@ -192,7 +196,7 @@ class Evaluation:
         return self.result(self._binding_key, lambda: on_first_target.on(self.target))
 
     @property
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> list[KernelParameter]:
         return self.binding.parameters(self.before) if self.binding else []
 
     @cached_property

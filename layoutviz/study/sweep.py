@@ -159,6 +159,3 @@ def _gather(futures: list[Future[SweepRow]], progress: Callable[[int, int], None
     finally:
         for future in pending:
             future.cancel()
-
-
-Row = SweepRow  # FORWARD

@@ -13,7 +13,7 @@ from layoutviz.targets.instruction_set import InstructionSet, Space, instruction
 from layoutviz.units import counted, format_size, parse_size
 
 # The replacement policies, and how each chooses its victim. Target files, `--cache` and the window all take them from
-# here. To add one, list it here and simulate it in `engine/machine/cache/policies.py`.
+# here. To add one, list it here and simulate it in `engine/machine/policies.py`.
 POLICIES = {
     "lru": "least recently used",
     "fifo": "first in",

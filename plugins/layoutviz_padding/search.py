@@ -11,7 +11,7 @@ from math import gcd, lcm, prod
 
 import numpy as np
 
-from layoutviz.plugin import Array, Context, Cost, types
+from layoutviz.plugin import Array, Context, Cost, set_of, types
 from layoutviz.plugin.layouts import avoidable_costs, padded
 from layoutviz_padding.plan import PaddingPlan
 
@@ -218,7 +218,7 @@ class Candidates:
                 for level, penalty in self._levels:
                     lines = np.unique(np.arange(count) * stride // level.line)
                     share = max(level.ways - 1, -(-len(lines) // level.sets), 1) if count > _NEIGHBOURS else 1
-                    total += penalty * int(np.maximum(np.bincount(lines % level.sets) - share, 0).sum())
+                    total += penalty * int(np.maximum(np.bincount(set_of(lines, level)) - share, 0).sum())
         return total
 
     def gaps(self, room: int, count: int) -> list[int]:

@@ -10,11 +10,12 @@ from layoutviz.engine.machine.counting import simulate, simulate_long
 from layoutviz.engine.machine.hazards import find_hazards
 from layoutviz.engine.machine.short_cuts import periods
 from layoutviz.engine.machine.short_cuts.repeats import without_repeated_series
+from layoutviz.engine.progress import no_checkpoint
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Series, between, unrolled
 from layoutviz.engine.trace.tiers.interpreter import Tuning
-from layoutviz.engine.trace.trace import Trace, no_checkpoint
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import CacheLevel, parse_caches
 from support.depth import some
 from support.plain_cache import run_plainly

@@ -10,10 +10,11 @@ from layoutviz.engine.machine import counting
 from layoutviz.engine.machine.counting import simulate, simulate_long
 from layoutviz.engine.machine.short_cuts import repeats
 from layoutviz.engine.machine.short_cuts.thinning import thinned
+from layoutviz.engine.progress import no_checkpoint
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import WEIGHT, Runs
 from layoutviz.engine.trace.tiers.interpreter import Tuning
-from layoutviz.engine.trace.trace import Trace, no_checkpoint
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import parse_caches
 from support.counted_loops import random_counted_c
 from support.depth import some

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from layoutviz.cli.main import main
 from layoutviz.gui.widgets.palette import CLASS_TABLE
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.sets.sets_picture import sets_picture
+from layoutviz.study.views.sets.picture import sets_picture
 from tests.support.plain_cache import run_plainly
 from tests.support.studies import evaluate
 

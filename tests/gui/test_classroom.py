@@ -11,9 +11,8 @@ from layoutviz.gui.shell.gallery import Gallery, thumbnail_path
 from layoutviz.gui.shell.lesson_panel import LessonPanel
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.study.teaching import lessons as loader
-from layoutviz.study.teaching.lesson_format import VIEWS, ViewpointTable
-from layoutviz.study.teaching.lessons import bundled_lessons, read_lesson
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.teaching.lessons import VIEWS, ViewpointTable, bundled_lessons, read_lesson
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.driving import gallery_card
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key

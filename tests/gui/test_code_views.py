@@ -9,7 +9,8 @@ from PySide6.QtGui import QTextCursor
 
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.widgets.theme import scaled, theme
-from layoutviz.study.live.snapshot import PassRow, Request
+from layoutviz.study.live.snapshot import Request
+from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.code.assembly import AssemblyJob

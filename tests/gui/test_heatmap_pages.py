@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from layoutviz.cli.main import main
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.arrays.picture import COLOURINGS
-from layoutviz.study.views.sets.sets_picture import SETS_COLOURINGS
+from layoutviz.study.views.sets.picture import SETS_COLOURINGS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

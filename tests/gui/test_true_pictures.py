@@ -10,12 +10,12 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog
 
 from layoutviz.cli.main import main
-from layoutviz.gui.shell.sharing import ask_for_path
+from layoutviz.gui.shell.saving import ask_for_path
 from layoutviz.gui.views.sets.look import Look
 from layoutviz.gui.widgets.palette import OCCUPANCY_COLOURS, occupancy_index
 from layoutviz.study.session import Session
 from layoutviz.study.teaching.lessons import read_lesson
-from layoutviz.study.views import pictures
+from layoutviz.study.views.sets.picture import sets
 from layoutviz.study.views.viewpoint import Viewpoint
 from support.driving import answering
 from support.studies import evaluate, needs_clang
@@ -29,7 +29,7 @@ def warmth(pixels):
 
 
 def drawn(evaluation, rows=1, **view):
-    shown = pictures.sets(evaluation, Viewpoint(**view))
+    shown = sets(evaluation, Viewpoint(**view))
     return [warmth(Look.of(shown).pixels(side, rows, 1)) for side in (shown.before, shown.after)]
 
 

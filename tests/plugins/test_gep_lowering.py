@@ -7,8 +7,9 @@ import re
 import pytest
 
 from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.progress import no_checkpoint
 from layoutviz.engine.streams.chunk import Chunk
-from layoutviz.engine.trace.trace import Trace, no_checkpoint
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import InputError
 from layoutviz.ir.parser import parse_module
 from layoutviz.llvm.binding import llvm, parse_and_verify

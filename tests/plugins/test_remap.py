@@ -8,7 +8,7 @@ import pytest
 import layoutviz
 from layoutviz.plugin.layouts import remap
 from layoutviz.study.accesses.labels import site_labels
-from layoutviz.study.views.arrays.array_map import array_map
+from layoutviz.study.views.arrays.picture import array_map
 from layoutviz.study.views.step.step_names import Names
 from support.depth import some
 from support.layouts import changed, offsets_in, said

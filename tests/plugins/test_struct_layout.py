@@ -10,9 +10,9 @@ from layoutviz.plugin.layouts import regroup
 from layoutviz.study.api import Study
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.bytes.byte_map import byte_map
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.bytes.picture import byte_map
 from layoutviz.study.views.step.step_names import Names
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.depth import some
 from support.layouts import changed, offsets_in, said
 from support.native import Native

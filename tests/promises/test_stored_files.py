@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import layoutviz
-from layoutviz.study.live.snapshot import PassRow
+from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.projects.storing import read_project
 from layoutviz.study.teaching.lesson_check import mistakes
 from layoutviz.study.teaching.lessons import read_lesson

@@ -11,9 +11,9 @@ from layoutviz.engine.machine.events import Detail
 from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.machine.observers.logs import HIT, MissLog
 from layoutviz.readers import recorded
-from layoutviz.study.views.pictures import Viewpoint
-from layoutviz.study.views.step.step import step
+from layoutviz.study.views.step.picture import step
 from layoutviz.study.views.step.step_story import Story
+from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import parse_caches
 from support.plain_cache import run_plainly
 from support.studies import evaluate, needs_clang, rows

@@ -12,7 +12,7 @@ from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.study.reports.addressing import addressing_report
-from layoutviz.study.views.address_graph import address_graphs
+from layoutviz.study.views.addresses import address_graphs
 from support.depth import some
 from support.studies import DATA, TUNINGS, evaluate
 

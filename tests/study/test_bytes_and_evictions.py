@@ -10,9 +10,9 @@ from layoutviz.ir.records import pieces
 from layoutviz.readers.compiler import find_clang
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.views import stretches
-from layoutviz.study.views.bytes.byte_map import byte_map
+from layoutviz.study.views.bytes.picture import byte_map
 from layoutviz.study.views.eviction_matrix import evictions
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.depth import some
 from support.plain_cache import run_plainly
 from support.studies import evaluate, needs_clang

@@ -8,11 +8,11 @@ import pytest
 from layoutviz.study.accesses.selection import SiteBits, site_selections
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.views import pictures
 from layoutviz.study.views.arrays import element_log
 from layoutviz.study.views.arrays.picture import arrays
-from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.sets import set_map
+from layoutviz.study.views.sets.picture import sets
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.plain_cache import PlainLevel, run_plainly
 from support.studies import evaluate
 
@@ -59,7 +59,7 @@ def test_counts_owners_and_pickers_of_each_cell(plain_touches, name, caches):
     stage, level = evaluation.before, evaluation.level(name)
     touches, ids = plain_touches(stage, level), site_selections(stage)
     for colouring, counts in COUNTED.items():
-        shown = pictures.sets(evaluation, Viewpoint(level=name, window=50, sets_colouring=colouring)).before
+        shown = sets(evaluation, Viewpoint(level=name, window=50, sets_colouring=colouring)).before
         cells, pickers = Counter(), defaultdict(frozenset)
         for line, _, site, miss, now in touches:
             if counts(miss):
@@ -69,7 +69,7 @@ def test_counts_owners_and_pickers_of_each_cell(plain_touches, name, caches):
         assert {at: SiteBits(shown.meanings).selection(word) for at, word in nonzero(shown.words).items()} == pickers
         (reported,) = (counts for counts in evaluation.report().before.levels if counts.name == name)
         assert shown.cells.sum() == getattr(reported, colouring.split()[0])
-    shown = pictures.sets(evaluation, Viewpoint(level=name, window=50, sets_colouring="owning array"))
+    shown = sets(evaluation, Viewpoint(level=name, window=50, sets_colouring="owning array"))
     assert [shown.legend[colour] for colour in shown.before.parts] == ["A", "B"]
     for colour, part in shown.before.parts.items():
         start = stage.arrays[shown.legend[colour]].address
@@ -84,7 +84,7 @@ def test_counts_owners_and_pickers_of_each_cell(plain_touches, name, caches):
 def test_each_cell_has_the_avoidable_misses_and_ways_of_the_plain_simulator(spec, plain_touches, name, caches):
     code = "for t in range(2):\n for i in range(40):\n  for j in range(40):\n   B[j, i] = A[i, j] + A[j * j % 7, i]"
     evaluation = evaluate(spec({"A": ("f64", [40, 40]), "B": ("f64", [40, 64])}, code), caches=caches)
-    level, shown = evaluation.level(name), pictures.sets(evaluation, Viewpoint(level=name)).before
+    level, shown = evaluation.level(name), sets(evaluation, Viewpoint(level=name)).before
     lost, depths, most_recent_first = Counter(), defaultdict(list), defaultdict(list)
     for line, _, _, miss, now in plain_touches(evaluation.before, level):
         cell, recent = (line % level.sets, now // shown.grid.window), most_recent_first[line % level.sets]
@@ -107,10 +107,7 @@ def test_each_cell_has_the_avoidable_misses_and_ways_of_the_plain_simulator(spec
 def test_misses_add_up_in_a_tlb_and_on_a_gpu(file, settings, name):
     evaluation = evaluate(file, **settings)
     misses = evaluation.before.counts(tlb=name == "TLB")[0].misses
-    assert (
-        pictures.sets(evaluation, Viewpoint(level=name, window=999, sets_colouring="misses")).before.cells.sum()
-        == misses
-    )
+    assert sets(evaluation, Viewpoint(level=name, window=999, sets_colouring="misses")).before.cells.sum() == misses
     views = (Viewpoint(level=name, array=each, colouring="misses") for each in evaluation.before.arrays)
     assert sum(arrays(evaluation, view).before.colours.values.sum() for view in views) == misses > 0
 
@@ -126,9 +123,9 @@ def as_if_long(monkeypatch):
 def test_conflicts_deep_in_a_long_trace(monkeypatch, name):
     settings = Settings("example:matmul", args={"N": 64, "ROWS": 64}, caches=("8K:2:64", "16K:2:64"))
     view = Viewpoint(level=name, window=100, first_window=1234, sets_colouring="conflict misses")
-    whole = pictures.sets(Session().evaluate(settings), view).before
+    whole = sets(Session().evaluate(settings), view).before
     as_if_long(monkeypatch)
-    part = pictures.sets(Session().evaluate(settings), view).before
+    part = sets(Session().evaluate(settings), view).before
     assert (part.coverage, whole.coverage, part.grid.start) == ("a warm-up of 40,000 accesses", "", 123_400)
     assert whole.cells.any() and np.array_equal(part.cells, whole.cells)
 
@@ -140,7 +137,7 @@ def test_samples_of_a_long_run_put_the_reported_misses_in_the_phase_that_has_the
     path = spec({"A": ("f64", [300_000]), "B": ("f64", [30_000])}, code)
     as_if_long(monkeypatch)
     evaluation = evaluate(path, caches=("4K:4:64",), budget=budget)
-    shown, (reported,) = pictures.sets(evaluation, Viewpoint()).before, evaluation.report().before.levels
+    shown, (reported,) = sets(evaluation, Viewpoint()).before, evaluation.report().before.levels
     assert shown.grid.is_whole and "samples" in shown.coverage
     assert shown.cells.sum() == pytest.approx(reported.capacity + reported.conflict, rel=0.001)
     assert shown.cells.sum() == pytest.approx(9 * 30_000 / 8, rel=0.1)
@@ -150,7 +147,7 @@ def test_samples_of_a_long_run_put_the_reported_misses_in_the_phase_that_has_the
 def test_bursts_that_samples_would_meet_by_chance_are_simulated(spec, monkeypatch):
     code = "for t in range(20):\n for i in range(20000):\n  A[0] = 0\n for i in range(150):\n  B[512 * (i % 9)] = 0"
     as_if_long(monkeypatch)
-    shown = pictures.sets(evaluate(spec({"A": ("f64", [8]), "B": ("f64", [9 * 512])}, code)), Viewpoint()).before
+    shown = sets(evaluate(spec({"A": ("f64", [8]), "B": ("f64", [9 * 512])}, code)), Viewpoint()).before
     assert not shown.coverage and np.count_nonzero(shown.cells.sum(axis=0) > 50) >= 20
 
 
@@ -158,15 +155,15 @@ def test_misses_that_no_sample_meets_are_counted_apart(spec, monkeypatch):
     code = "for i in range(600000):\n A[i] = 0\nfor t in range(3):\n for i in range(9):\n  B[512 * i] = 0"
     as_if_long(monkeypatch)
     evaluation = evaluate(spec({"A": ("f64", [600_000]), "B": ("f64", [9 * 512])}, code), caches=("4K:4:64",))
-    shown = pictures.sets(evaluation, Viewpoint()).before
+    shown = sets(evaluation, Viewpoint()).before
     assert (shown.cells.sum(), shown.unplaced) == (0, 18)
 
 
 def test_a_zoom_separates_merged_sets_and_refines_the_columns(plain_touches):
     evaluation = evaluate("example:transpose", args={"N": 96}, caches=("128K:1:8",))
     level, region = evaluation.level("L1"), (4096, 1000, 9000, 700)
-    opening = pictures.sets(evaluation, Viewpoint()).before
-    misses = pictures.sets(evaluation, Viewpoint(sets_colouring="misses", sets_region=region)).before
+    opening = sets(evaluation, Viewpoint()).before
+    misses = sets(evaluation, Viewpoint(sets_colouring="misses", sets_region=region)).before
     grid = misses.grid
     assert (opening.grid.sets_per_row, grid.sets_per_row, grid.start, grid.stop) == (8, 1, 4096, 5096)
     assert grid.window < opening.grid.window and grid.sets.start <= 9000 < 9700 <= grid.sets.stop
@@ -177,7 +174,7 @@ def test_a_zoom_separates_merged_sets_and_refines_the_columns(plain_touches):
     )
     assert nonzero(misses.cells) == cells != {}
     for outdated in [(10**9, 5, 0, 0), (1, 2), (0, 0, 0, 0), (-5, 9, 0, 0)]:
-        assert pictures.sets(evaluation, Viewpoint(sets_region=outdated, sets_colouring="gone")).before is opening
+        assert sets(evaluation, Viewpoint(sets_region=outdated, sets_colouring="gone")).before is opening
 
 
 @pytest.mark.parametrize("order", ["C", "F"])

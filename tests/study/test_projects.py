@@ -9,16 +9,16 @@ import layoutviz
 from layoutviz.cli.main import main
 from layoutviz.errors import InputError
 from layoutviz.readers.detect import path_of
-from layoutviz.study.live.snapshot import PassRow
 from layoutviz.study.projects import enclosing
 from layoutviz.study.projects.format import VIEW_FIELDS
+from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.projects.storing import Project, read_project, write_project
 from layoutviz.study.reports.report_files import csv_text
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.pictures import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint
+from layoutviz.targets.catalogue import target_text
 from layoutviz.targets.model import parse_caches
-from layoutviz.targets.toml_writer import target_text
 from support.studies import needs_clang
 
 

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import layoutviz
-from layoutviz.engine.streams.runs import ADDRESS, STRIDE, Runs
-from layoutviz.engine.streams.seeking import same_accesses, stretches
+from layoutviz.engine.streams.runs import ADDRESS, STRIDE, Runs, same_accesses
+from layoutviz.engine.streams.series import stretches
 from layoutviz.pipeline.run import run_pass
 from layoutviz.pipeline.stage import Stage
-from layoutviz.study.live.snapshot import PassRow, Request
+from layoutviz.study.live.snapshot import Request
+from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.sets.set_occupancy import set_occupancy

@@ -10,11 +10,11 @@ from layoutviz.pipeline import stage as stages
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.pictures import Viewpoint
-from layoutviz.study.views.step import step as steps
+from layoutviz.study.views.step import picture as steps
 from layoutviz.study.views.step import step_walk
-from layoutviz.study.views.step.step import GOALS, step
+from layoutviz.study.views.step.picture import GOALS, step
 from layoutviz.study.views.step.step_story import Story
+from layoutviz.study.views.viewpoint import Viewpoint
 from support.plain_cache import run_plainly
 from support.studies import evaluate, needs_clang
 

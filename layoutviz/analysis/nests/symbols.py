@@ -232,7 +232,3 @@ def sides(constraint: Polynomial) -> tuple[Polynomial, Polynomial]:
     """Returns the constraint's greater side and its lesser, neither with a negative term."""
     positive = Polynomial(term for term in constraint.terms.items() if term[1] > 0)
     return positive, positive - constraint
-
-
-Index = LoopIndex  # FORWARD
-Parameter = NestParameter  # FORWARD

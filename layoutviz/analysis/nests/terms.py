@@ -214,6 +214,3 @@ def _limits(value: Value) -> tuple[int, int] | None:
     if value.opcode in ("and", "urem") and isinstance(last, ConstantInt) and 0 < last.value <= 1 << _WIDEST_UNKNOWN:
         return 0, (last.value - 1 if value.opcode == "urem" else last.value)
     return None
-
-
-Term = SymbolicValue  # FORWARD

@@ -13,8 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Floats, Ints, ramps, run_heads
-from layoutviz.engine.trace.survey.outline import Outline
-from layoutviz.engine.trace.survey.scouted import ScoutedLoop, SeenAccess
+from layoutviz.engine.trace.survey.outline import ScoutedLoop, SeenAccess, TraceOutline
 from layoutviz.engine.trace.trace import Trace
 
 _MOST_OBJECTS = 4  # that are told apart among one access's boxes
@@ -55,7 +54,7 @@ class FirstTouches:
         self._lines: dict[int, DistinctLines] = {}
         self._partly_seen = trace.site_counts.astype(float)  # each site's accesses that lie in no box
         self._in_iterations: dict[ScoutedLoop, list[_Boxes]] = defaultdict(list)
-        outline = trace.outline or Outline()
+        outline = trace.outline or TraceOutline()
         self._placed = outline.placer({placed.name: placed.address for placed in trace.objects})
         self._reach = outline.reach
         self._nests = [part.scouted for part in outline.parts if part.scouted]

@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Floats, Ints
-from layoutviz.engine.trace.survey.scouted import ScoutedLoop
+from layoutviz.engine.trace.survey.outline import ScoutedLoop
 from layoutviz.targets.model import CacheLevel
 
 _PROBES = 6  # places in an iteration's ranges whose sets are looked at

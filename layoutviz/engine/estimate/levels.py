@@ -15,8 +15,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from layoutviz.engine.estimate.sample import Sample, Window
-from layoutviz.engine.estimate.scatter import DEVIATIONS, scatter, unseen_share
+from layoutviz.engine.estimate.sample import DEVIATIONS, Window, WindowSample, scatter, unseen_share
 from layoutviz.engine.machine.counting import levels_to_simulate, simulate, with_never_evicting
 from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
 from layoutviz.engine.machine.observers.counts import LevelCounts
@@ -52,7 +51,9 @@ class Estimate:
     why_no_error: str | None = None
 
 
-def estimate(sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, tlb: bool) -> list[Estimate]:
+def estimate(
+    sample: WindowSample, levels: Sequence[CacheLevel], checkpoint: Checkpoint, *, tlb: bool
+) -> list[Estimate]:
     """Simulates the sample's windows, and returns an estimate for each level."""
     windows = sample.windows
     if tlb and (sample.is_even or sample.holds_all(levels[0])):
@@ -79,7 +80,7 @@ def estimate(sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoin
 
 
 def _simulated(
-    windows: list[Window], sample: Sample, levels: Sequence[CacheLevel], checkpoint: Checkpoint
+    windows: list[Window], sample: WindowSample, levels: Sequence[CacheLevel], checkpoint: Checkpoint
 ) -> list[list[LevelCounts]]:
     """Returns the counts of each window, by level."""
     simulated = levels[: levels_to_simulate(levels, sample.holds_all)]
@@ -106,7 +107,7 @@ class _LevelEstimator:
         seen: list[LevelCounts],
         windows: list[Window],
         scales: Floats,
-        sample: Sample,
+        sample: WindowSample,
     ) -> None:
         """The level is the last in `chain`. `seen` has each window's counts, and `scales` is by window and site."""
         self.level = level = chain[-1]

@@ -13,10 +13,10 @@ import numpy as np
 
 from layoutviz.engine.estimate.first_touches import FirstTouches
 from layoutviz.engine.estimate.strata import Draw, Profile, Strata
+from layoutviz.engine.machine.short_cuts.apply import allowed_short_cuts
 from layoutviz.engine.machine.short_cuts.thinning import thinned
 from layoutviz.engine.numpy_helpers import Floats
-from layoutviz.engine.streams.runs import SITE, Runs
-from layoutviz.engine.streams.seeking import site_counts
+from layoutviz.engine.streams.runs import SITE, Runs, site_counts
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import CacheLevel
 
@@ -54,7 +54,7 @@ class Window:
         table = self.warming.table.copy()
         table[SITE] += sites
         for runs in filter(len, (Runs(table), self.measured)):
-            yield thinned(runs, level, keeps_stores=True) if thin and level.policy == "lru" else runs
+            yield thinned(runs, level, keeps_stores=True) if thin and allowed_short_cuts([level]).thinning else runs
 
     def shortened(self, half: int) -> Window:
         """Returns a window that warms with at most `half` accesses, and measures at most as many."""
@@ -84,7 +84,7 @@ class WindowSample:
         # Thinned accesses cost next to nothing, so windows are longer by as much as thinning leaves out.
         probe = next(trace.windows([trace.length // 2], _PROBE))
         gain = len(probe) / max(len(thinned(probe, levels[0], keeps_stores=True)), 1) if probe else 1
-        self.thins = gain > 1.2 and levels[0].policy == "lru"
+        self.thins = gain > 1.2 and allowed_short_cuts(levels[:1]).thinning
         affordable = self.size * (min(gain, _MOST_THINNING) if self.thins else 1)
 
         def half_of(count: float) -> int:
@@ -177,6 +177,3 @@ def scatter(windows: Sequence[Window], parts: Floats) -> float:
 def unseen_share(windows: float) -> float:
     """Returns the share of a run that so many windows at random places all miss one time in twenty."""
     return float(1 - 0.05 ** (1 / windows)) if windows > 0 else 1.0
-
-
-Sample = WindowSample  # FORWARD

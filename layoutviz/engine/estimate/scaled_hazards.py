@@ -8,11 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from layoutviz.engine.estimate.sample import Window, WindowSample, scatter
-from layoutviz.engine.machine.observers.hazards import Hazards, Walk, accesses_for_walk, find_hazards, find_walks
+from layoutviz.engine.machine.hazards import AccessWalk, Hazards, accesses_for_walk, find_hazards, find_walks
 from layoutviz.engine.numpy_helpers import Floats
 from layoutviz.engine.streams.runs import SITE
-from layoutviz.engine.trace.survey.outline import Outline
-from layoutviz.engine.trace.survey.scouted import ScoutedLoop
+from layoutviz.engine.trace.survey.outline import ScoutedLoop, TraceOutline
 from layoutviz.engine.trace.trace import Trace
 
 Key = TypeVar("Key", int, tuple[int, int])  # a site, or a pair that begins with one
@@ -46,12 +45,12 @@ def _scaled(counters: list[Counter[Key]], windows: list[Window], scales: Floats)
     return +totals, errors
 
 
-def _walks(trace: Trace, line: int) -> dict[int, Walk]:
+def _walks(trace: Trace, line: int) -> dict[int, AccessWalk]:
     """Returns the sites' walks. An exact run takes them from a site's first executions, so those are traced here."""
     openings: dict[int, tuple[float, float]] = {}  # by site: where it first runs, and the accesses until it runs again
     staying: dict[int, bool] = {}
     start = 0.0
-    for part in (trace.outline or Outline()).parts:
+    for part in (trace.outline or TraceOutline()).parts:
         if part.scouted:
             for site, place, spacing in part.scouted.first_accesses(np.array([start])):
                 openings.setdefault(site, (place, spacing))
@@ -59,7 +58,7 @@ def _walks(trace: Trace, line: int) -> dict[int, Walk]:
         start += part.accesses
     busiest_first = np.argsort(-trace.site_counts, kind="stable").tolist()
     wanted = [site for site in busiest_first if trace.site_counts[site] > 2 and not staying.get(site)]
-    walks: dict[int, Walk] = {}
+    walks: dict[int, AccessWalk] = {}
     for _ in range(_MOST_OPENINGS):
         if not wanted:
             break

@@ -13,8 +13,7 @@ import numpy as np
 
 from layoutviz.engine.estimate.forecast import Footprints
 from layoutviz.engine.numpy_helpers import Bools, Floats, Ints
-from layoutviz.engine.trace.survey.outline import Outline, Part
-from layoutviz.engine.trace.survey.scouted import ScoutedLoop
+from layoutviz.engine.trace.survey.outline import ScoutedLoop, TraceOutline, TraceSegment
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import CacheLevel
 
@@ -46,7 +45,7 @@ class Profile:
         self.levels = list(levels)
         self._length, self._longest = trace.length, longest
         self._random = np.random.default_rng(0)
-        outline = trace.outline or Outline([Part((), trace.length)])
+        outline = trace.outline or TraceOutline([TraceSegment((), trace.length)])
         self._placed = outline.placer({placed.name: placed.address for placed in trace.objects})
         self._code_trait = self._number_the_code(outline)
         self._traits = len(levels) + 1 + min(len(set(self._code_trait.values())), _MOST_CODE_TRAITS)
@@ -91,7 +90,7 @@ class Profile:
         return traits
 
     @staticmethod
-    def _number_the_code(outline: Outline) -> dict[int, int]:
+    def _number_the_code(outline: TraceOutline) -> dict[int, int]:
         """Returns each site's piece of code. Sites of one loop that run equally often are one piece."""
         numbers: dict[object, int] = {}
         piece_of: dict[int, int] = {}

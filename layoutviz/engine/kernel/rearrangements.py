@@ -18,7 +18,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Array, Ints
-from layoutviz.ir.records import Member, Record, struct_of
+from layoutviz.ir.records import Record, RecordMember, struct_of
 from layoutviz.ir.types import Type
 
 Formula: TypeAlias = "int | str | tuple[str, Formula, Formula]"  # a number, a variable, or an operation
@@ -155,7 +155,7 @@ class FieldArray:
     @cached_property
     def record(self) -> Record:
         return struct_of(
-            self.name, self.stride, (Member(moved.name, moved.offset, moved.record) for moved in self.fields)
+            self.name, self.stride, (RecordMember(moved.name, moved.offset, moved.record) for moved in self.fields)
         )
 
 

@@ -189,9 +189,6 @@ def _walk(addresses: Ints) -> AccessWalk | None:
     return AccessWalk(stride, len(np.unique(addresses[breaks[longest] : breaks[longest + 1]])))
 
 
-Walk = AccessWalk  # FORWARD
-
-
 # 4K aliasing: loads that overlap a recent store in their low 12 address bits alone.
 
 

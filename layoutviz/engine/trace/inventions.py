@@ -86,7 +86,7 @@ class _RecordingMemory(ModelledMemory):
     unknowns: _RecordingUnknowns
 
     def __init__(self, trace: Trace, inventions: Inventions) -> None:
-        super().__init__(trace.kernel, trace.lessons, [(placed.extent, placed.address) for placed in trace.objects])
+        super().__init__(trace.kernel, trace.feedback, [(placed.extent, placed.address) for placed in trace.objects])
         self.inventions, self.unknowns = inventions, _RecordingUnknowns(self, trace, inventions)
 
     def copy(self, to_address: int, from_address: int, size: int) -> None:

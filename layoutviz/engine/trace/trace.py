@@ -14,18 +14,15 @@ import numpy as np
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import AddressMap, Extent, place
 from layoutviz.engine.numpy_helpers import Ints
-from layoutviz.engine.progress import Checkpoint as Checkpoint
-from layoutviz.engine.progress import reach
+from layoutviz.engine.progress import Checkpoint, no_checkpoint, reach
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
 from layoutviz.engine.streams.runs import ADDRESS, Runs, in_pieces
-from layoutviz.engine.streams.seeking import stretches
-from layoutviz.engine.streams.series import Folded, Series, between, unrolled
+from layoutviz.engine.streams.series import Folded, Series, between, stretches, unrolled
 from layoutviz.engine.trace.plan.plan import RestartNeeded
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.jumps import SeekingInterpreter
 from layoutviz.engine.trace.survey.outline import TraceOutline
 from layoutviz.engine.trace.survey.survey import Survey, assumptions_of, extents_of, guessed_inputs
-from layoutviz.engine.trace.survey.surveyor import MOST_EXACT as MOST_EXACT  # FORWARD
 from layoutviz.engine.trace.survey.surveyor import Surveyor, is_too_long_to_run
 from layoutviz.engine.trace.tiers.events import TracePiece
 from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
@@ -36,10 +33,6 @@ Stretch = TypeVar("Stretch", Chunk, Steps, Folded)
 LaidOut = TypeVar("LaidOut", Steps, Folded)  # what a piece of a run becomes
 _KEPT_ACCESSES = 1_200_000  # a trace up to this long is kept once made
 _KEPT_SURVEY_ROWS = _KEPT_ACCESSES // 2
-
-
-def no_checkpoint() -> None:
-    """Does nothing: it is the checkpoint for work that nobody will cancel."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +82,7 @@ class Trace:
         surveyor = Surveyor(kernel, checkpoint, self._tuning)
         survey, self.outline = surveyor.run(_KEPT_SURVEY_ROWS)  # with an outline, the counts are estimates
         self.is_cut_short = survey.is_cut_short
-        self.lessons = surveyor.feedback
+        self.feedback = surveyor.feedback
         self.objects = _placed_objects(kernel, survey)
         self._note_counts(survey)
         self._note_inputs(survey)
@@ -247,7 +240,7 @@ class Trace:
 
     def new_run(self) -> RunState:
         """Returns the state at the start of a run with the objects in their places."""
-        return RunState(self.kernel, self.lessons, [(placed.extent, placed.address) for placed in self.objects])
+        return RunState(self.kernel, self.feedback, [(placed.extent, placed.address) for placed in self.objects])
 
 
 def _placed_objects(kernel: Kernel, survey: Survey) -> list[PlacedObject]:

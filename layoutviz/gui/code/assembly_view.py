@@ -14,9 +14,9 @@ from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.veil import FORGOTTEN, Veil
 from layoutviz.study.reports.report import Report, change
+from layoutviz.study.reports.site_figures import SiteFigures
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.code.assembly import AssemblyDiff, AssemblyJob, PlacedLine
-from layoutviz.study.views.code.site_figures import SiteFigures
 from layoutviz.units import counted
 
 _WIDEST_LINE, _LETTERS = 300, 42

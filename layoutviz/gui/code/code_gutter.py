@@ -16,7 +16,7 @@ from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.palette import PICKED, PICKED_EDGE
 from layoutviz.gui.widgets.theme import scaled, shade, theme
 from layoutviz.study.accesses.selection import NOTHING, Selection
-from layoutviz.study.views.code.site_figures import EXCESSES, SiteFigures
+from layoutviz.study.reports.site_figures import EXCESSES, SiteFigures
 
 SourceLine = tuple[str | None, int | None]  # a file and a line
 PlacedSites = Sequence[tuple[int, SiteFigures]]  # each with its row

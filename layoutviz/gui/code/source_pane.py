@@ -12,7 +12,7 @@ from layoutviz.gui.code.code_pane import SOURCE, CodePane, marks_of
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.reports.report import Report
-from layoutviz.study.views.code.site_figures import SiteFigures
+from layoutviz.study.reports.site_figures import SiteFigures
 from layoutviz.study.views.code.source import SourcePart
 
 _MARKED = "#f7b9b0"

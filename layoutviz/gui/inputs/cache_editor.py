@@ -15,8 +15,8 @@ from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.settings import Settings
+from layoutviz.targets.catalogue import target_text
 from layoutviz.targets.model import MAX_LEVELS, MAX_LINES, CacheLevel, Policy, parse_caches
-from layoutviz.targets.toml_writer import target_text
 from layoutviz.units import counted, exact_size
 
 _HEADINGS = ("", "size", "ways", "line bytes", "policy", "")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QGroupBox, QL
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError
 from layoutviz.gui.widgets.controls import PanelSlider, clear_layout, plain_label, tooltip
-from layoutviz.study.inputs.binding import Parameter
+from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.reports.report import ObjectReport
 from layoutviz.study.settings import Settings, parse_extents
 from layoutviz.targets.model import CacheLevel
@@ -112,7 +112,7 @@ class ParametersPanel(_SliderPanel):
     def __init__(self) -> None:
         super().__init__("Arguments", "00000000")
 
-    def show_parameters(self, parameters: Sequence[Parameter], *, is_new_file: bool) -> None:
+    def show_parameters(self, parameters: Sequence[KernelParameter], *, is_new_file: bool) -> None:
         self._show_rows([parameter.name for parameter in parameters], anew=is_new_file)
         for parameter in parameters:
             name, value = parameter.name, parameter.value

@@ -29,7 +29,7 @@ from layoutviz.gui.widgets.veil import Veil
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import in_words
 from layoutviz.study.live.snapshot import Results
-from layoutviz.study.views.pictures import PictureSource, Scene
+from layoutviz.study.views.viewpoint import PictureSource, Scene
 
 _SHARES = [6600, 3400]  # of the picture, and of what is under it
 _LETTERS_FOR_ONE_ROW = 105

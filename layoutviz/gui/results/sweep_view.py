@@ -33,7 +33,7 @@ from layoutviz.pipeline.options import Option, spelt
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.study.reports.report import StageReport
 from layoutviz.study.settings import Settings
-from layoutviz.study.sweep import Point, Row, Value, parse_values, points
+from layoutviz.study.sweep import Point, SweepRow, Value, parse_values, points
 from layoutviz.targets.catalogue import target_names
 
 _NOTHING = "(nothing)"
@@ -189,7 +189,7 @@ class SweepView(QWidget):
         self._settings: Settings | None = None
         self._first_ranges: dict[str, str] = {}
         self._axes: dict[str, list[Value]] = {}  # of the sweep that is drawn
-        self._rows: list[Row] = []
+        self._rows: list[SweepRow] = []
         self.figure, self.runner = SweepFigure(), JobRunner(self)
         self.names: list[QComboBox] = []
         self.values: list[QLineEdit] = []
@@ -282,7 +282,7 @@ class SweepView(QWidget):
         self.message.setText(text)
         self.message.setVisible(bool(text))
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: SweepRow) -> None:
         self._rows.append(row)
         self.progress.setValue(len(self._rows))
         idle = row.report.idle_loops if row.report else None

@@ -9,7 +9,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
-from layoutviz.engine.trace.trace import MOST_EXACT
+from layoutviz.engine.trace.survey.surveyor import MOST_EXACT
 from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, timer_for, tooltip
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Results, Snapshot
 from layoutviz.study.live.worker import Worker

@@ -20,14 +20,15 @@ from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.readers.detect import path_of
 from layoutviz.study.live.document import Document, request_for, viewpoint_of
 from layoutviz.study.live.snapshot import Request, Snapshot
-from layoutviz.study.projects.opening import opening_state
+from layoutviz.study.opening import opening_state
+from layoutviz.study.projects.format import is_lesson
 from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_only_ticked
 from layoutviz.study.projects.storing import Project
 from layoutviz.study.settings import Settings, parse_address, parse_number
 from layoutviz.study.sweep import Point, Value
-from layoutviz.study.teaching.lessons import Lesson, is_lesson, read_lesson
-from layoutviz.study.views.pictures import Scene
-from layoutviz.study.views.requests.request_views import GPU_SOURCES, Pick
+from layoutviz.study.teaching.lessons import Lesson, read_lesson
+from layoutviz.study.views.requests.picture import GPU_SOURCES, Pick
+from layoutviz.study.views.viewpoint import Scene
 
 # Positions in the trace mean nothing once the settings have changed, so these fields of the request are then reset.
 _FROM_THE_START: dict[str, Any] = {

@@ -28,8 +28,8 @@ from layoutviz.study.live.snapshot import Request, Results
 from layoutviz.study.projects.format import SUFFIX
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.storing import Project, read_project, write_project, write_recovery
-from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.view_flags import view_words
+from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.catalogue import is_a_file
 from layoutviz.units import listed
 

@@ -25,9 +25,9 @@ from layoutviz.study.views.bytes.picture import byte_map
 from layoutviz.study.views.details import details
 from layoutviz.study.views.eviction_matrix import evictions
 from layoutviz.study.views.merge_groups import merges
-from layoutviz.study.views.pictures import sets
 from layoutviz.study.views.requests.picture import GPU_SOURCES, banks, requests, sectors
-from layoutviz.study.views.step.step import step
+from layoutviz.study.views.sets.picture import sets
+from layoutviz.study.views.step.picture import step
 from layoutviz.study.views.viewpoint import PictureSource
 from layoutviz.targets.model import CacheLevel, Target
 

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from layoutviz.gui.widgets.controls import bold as bold  # FORWARD
 from layoutviz.gui.widgets.controls import timer_for
 from layoutviz.gui.widgets.palette import BETTER, PICKED, PICKED_EDGE, WORSE
 from layoutviz.gui.widgets.theme import scaled, shade

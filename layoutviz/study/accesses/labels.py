@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from layoutviz.engine.kernel.kernel import Kernel
-from layoutviz.engine.machine.gpu.totals import SiteRequests
+from layoutviz.engine.machine.gpu.requests import SiteRequests
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction

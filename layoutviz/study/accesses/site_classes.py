@@ -18,7 +18,7 @@ from layoutviz.analysis.access_classes import (
     variable_space,
 )
 from layoutviz.analysis.accesses import references
-from layoutviz.engine.machine.gpu.warps import space_of_object
+from layoutviz.engine.kernel.spaces import space_of_object
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import UsageError, unknown

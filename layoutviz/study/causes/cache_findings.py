@@ -9,8 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.classify import CAPACITY, COMPULSORY, CONFLICT
-from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.indexing import set_of
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
@@ -140,7 +141,7 @@ class CacheCauses:
             walk = self._hazards.walks.get(site)
             if walk is None or abs(walk.stride) <= level.line:
                 continue
-            reached = len(np.unique(np.arange(walk.length) * abs(walk.stride) // level.line % level.sets))
+            reached = len(np.unique(set_of(np.arange(walk.length) * abs(walk.stride) // level.line, level)))
             crowds_few_sets = walk.length > reached * level.ways and 2 * reached <= level.sets
             fits = walk.length <= level.lines
             if crowds_few_sets and (fits or conflicts[site, owner]):

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL
-from layoutviz.engine.machine.gpu.totals import SiteRequests
+from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, SiteRequests
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, requests_by_label, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
 from layoutviz.study.causes.finding import Finding, named_access
-from layoutviz.targets.gpu import Gpu
+from layoutviz.targets.model import Gpu
 
 
 def gpu_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Finding]:

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from layoutviz.engine.kernel.heap import PACKED_BELOW
-from layoutviz.engine.kernel.placement import place_otherwise
+from layoutviz.engine.kernel.placement import PACKED_BELOW, place_otherwise
 from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.causes.finding import Finding

@@ -10,8 +10,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from layoutviz.engine.kernel.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
-from layoutviz.engine.trace.survey.assumptions import not_given
-from layoutviz.engine.trace.trace import Checkpoint, Trace
+from layoutviz.engine.progress import Checkpoint
+from layoutviz.engine.trace.survey.survey import not_given
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import EndlessError, InputError, UsageError, unknown
 from layoutviz.ir import types as t
 from layoutviz.ir.debuginfo import DebugInfo
@@ -287,6 +288,3 @@ class Binding:
             not_given(kernel.argument_name(position), kernel.arguments[position])
             for position in sorted(self._guessed(self.stage))
         ]
-
-
-Parameter = KernelParameter  # FORWARD

@@ -17,7 +17,7 @@ import numpy as np
 from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel, ObjectSetup
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.engine.streams.chunk import stretch
-from layoutviz.engine.trace.state.contents import MAX_MODELLED_BYTES
+from layoutviz.engine.trace.state.objects import MAX_MODELLED_BYTES
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import InputError, LayoutvizError
 from layoutviz.files import describe_os_error

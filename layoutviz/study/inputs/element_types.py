@@ -20,7 +20,7 @@ from layoutviz.engine.numpy_helpers import Array
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
-from layoutviz.ir.debug_records import DebugRecords
+from layoutviz.ir.debuginfo import DebugRecords
 from layoutviz.ir.records import Record
 
 DType = np.dtype[Any]

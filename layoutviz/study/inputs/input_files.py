@@ -15,15 +15,15 @@ import numpy as np
 from layoutviz.errors import InputError, PluginError
 from layoutviz.files import TomlFile
 from layoutviz.plugin.discovery import Registry
+from layoutviz.plugin.extensions import Accesses
 from layoutviz.plugin.loading import FoundPlugin
-from layoutviz.plugin.results import Accesses
+from layoutviz.readers.compiler import GPU_LANGUAGES
 from layoutviz.readers.detect import Opened, check_readable, has_known_suffix, kind_of, open_text, path_of
-from layoutviz.readers.gpu_source import GPU_LANGUAGES
 from layoutviz.readers.program import Program
-from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Block, Recording
+from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Recording, TraceBlock
 from layoutviz.readers.spec.reader import is_gpu_spec
 from layoutviz.targets.catalogue import DEFAULT_CPU, DEFAULT_GPU
-from layoutviz.targets.instruction_set_format import gpu_target_for
+from layoutviz.targets.instruction_set import gpu_target_for
 
 
 def target_for_source(file: str, text: str | None) -> str | None:
@@ -97,8 +97,8 @@ class _PluginRecording(Recording):
 
     reader: FoundPlugin
 
-    def blocks(self) -> Iterator[Block]:
-        def pieces() -> Iterator[Block]:
+    def blocks(self) -> Iterator[TraceBlock]:
+        def pieces() -> Iterator[TraceBlock]:
             content: Iterable[Accesses] = self.reader.load()[0]().read(self.path)
             yield from map(_checked, [content] if isinstance(content, Accesses) else content)
 
@@ -107,7 +107,7 @@ class _PluginRecording(Recording):
             yield block
 
 
-def _checked(piece: Accesses) -> Block:
+def _checked(piece: Accesses) -> TraceBlock:
     """Returns a plugin's accesses as a block. One size or flag may stand for all."""
     address = np.ravel(piece.address)
     if address.size and address.dtype.kind not in "iu":
@@ -115,4 +115,4 @@ def _checked(piece: Accesses) -> Block:
     size, is_store = (np.broadcast_to(column, address.shape) for column in (piece.size, piece.is_store))
     if address.size and not 0 < size.min() <= size.max() <= MAX_ACCESS_BYTES:
         raise ValueError(f"an access has 1 to {MAX_ACCESS_BYTES:,} bytes")
-    return Block(address.astype(np.int64), size.astype(np.int64), is_store.astype(bool))
+    return TraceBlock(address.astype(np.int64), size.astype(np.int64), is_store.astype(bool))

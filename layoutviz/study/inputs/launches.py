@@ -9,9 +9,17 @@ from math import prod
 
 from layoutviz.analysis.origins import origins
 from layoutviz.engine.kernel.kernel import Kernel
-from layoutviz.engine.kernel.launch import DEFAULT_LANES, MOST_GROUP_SIZE, Launch, Triple
-from layoutviz.engine.kernel.work_items import WARP_QUERIES, built_ins, work_item_query
-from layoutviz.engine.trace.trace import Checkpoint, Trace
+from layoutviz.engine.kernel.launch import (
+    DEFAULT_LANES,
+    MOST_GROUP_SIZE,
+    WARP_QUERIES,
+    Launch,
+    Triple,
+    built_ins,
+    work_item_query,
+)
+from layoutviz.engine.progress import Checkpoint
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import UsageError
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import CASTS, PURE, Instruction

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from layoutviz.engine.kernel.placement import Extent
-from layoutviz.engine.streams.chunk import Chunk, coalesced
-from layoutviz.engine.streams.flushes import Flush
-from layoutviz.engine.trace.trace import Checkpoint, PlacedObject, map_of
+from layoutviz.engine.progress import Checkpoint
+from layoutviz.engine.streams.chunk import Chunk, Flush, coalesced
+from layoutviz.engine.trace.trace import PlacedObject, map_of
 from layoutviz.errors import InputError
 from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Recording
 from layoutviz.units import format_size

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from layoutviz.errors import InputError
-from layoutviz.files import Spelling, read_bytes
+from layoutviz.files import EditableText, read_bytes
 from layoutviz.readers.detect import is_editable, path_of
 from layoutviz.readers.examples import is_bundled
 from layoutviz.study.live.snapshot import PassForm, Request, Snapshot
@@ -18,15 +18,14 @@ from layoutviz.study.projects.enclosing import is_unpacked
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.projects.storing import Project
-from layoutviz.study.views.pictures import PictureSource, Viewpoint
-from layoutviz.study.views.requests import request_views
-from layoutviz.study.views.requests.request_views import Pick
+from layoutviz.study.views.requests.picture import Pick, banks, sectors
+from layoutviz.study.views.viewpoint import PictureSource, Viewpoint
 
 LARGEST_EDITABLE = 2 << 20  # bytes
 _MOST_STEPS = 300
 _ONE_GESTURE_SECONDS = 0.8
 # A request keeps a pick for each of these pictures. A project or a command line has only that of the one in front.
-_PICK_FIELDS: dict[PictureSource, str] = {request_views.banks: "local_pick", request_views.sectors: "global_pick"}
+_PICK_FIELDS: dict[PictureSource, str] = {banks: "local_pick", sectors: "global_pick"}
 
 
 def request_for(project: Project, picture: PictureSource) -> Request:
@@ -168,13 +167,13 @@ class Document:
 
     # The input's text
 
-    def _read(self) -> Spelling | None:
+    def _read(self) -> EditableText | None:
         """Returns the file's contents, or None if it is missing, too large or not text."""
         try:
             path = path_of(self.file)
             if not is_editable(self.file) or path.stat().st_size > LARGEST_EDITABLE:
                 return None
-            return Spelling(read_bytes(path))
+            return EditableText(read_bytes(path))
         except (InputError, OSError):
             return None
 
@@ -214,7 +213,7 @@ class Document:
 
     def write_text(self, path: Path) -> None:
         """Writes the present text, in the encoding and with the line ends of the input's file."""
-        data = (self._on_disk or Spelling(b"")).encode(self.text or "")
+        data = (self._on_disk or EditableText(b"")).encode(self.text or "")
         write_output(path, data, self.request.settings, saves="input")
 
     # Saving

@@ -9,7 +9,7 @@ from functools import cached_property
 from layoutviz.pipeline.context import Remark
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.reports.report import Report
-from layoutviz.study.views.code.site_figures import SiteFigures
+from layoutviz.study.reports.site_figures import SiteFigures
 from layoutviz.units import counted, listed
 
 _WORD = re.compile(r"(?<![\w.])(?<!\d )[A-Za-z_$](?:[\w$#]|\.(?=\w))*")  # after a number comes a unit, such as B

@@ -12,17 +12,19 @@ from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.pipeline.stage import Stage
 from layoutviz.pipeline.store import Key
 from layoutviz.plugin.discovery import Failure, PluginInfo
-from layoutviz.study.inputs.binding import Parameter
+from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.inputs.functions import FunctionInfo
-from layoutviz.study.inputs.plugin_inputs import reader_for
-from layoutviz.study.projects.pass_rows import PassRow as PassRow  # FORWARD
+from layoutviz.study.inputs.input_files import reader_for
+from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.reports.report import Report, StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.code.diff import IrDiff, ir_diff
 from layoutviz.study.views.code.source import SourcePart, source_parts
-from layoutviz.study.views.pictures import PictureSource, Scene, details, sets
-from layoutviz.study.views.requests.request_views import GPU_SOURCES, PickedViewpoint, telling_source
+from layoutviz.study.views.details import details
+from layoutviz.study.views.requests.picture import GPU_SOURCES, PickedViewpoint, telling_source
+from layoutviz.study.views.sets.picture import sets
+from layoutviz.study.views.viewpoint import PictureSource, Scene
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import Target
 
@@ -107,7 +109,7 @@ class Snapshot:
     target: Target | None = None
     functions: list[FunctionInfo] = field(default_factory=list)
     function: str | None = None  # the symbol of the one that was chosen
-    parameters: list[Parameter] | None = None
+    parameters: list[KernelParameter] | None = None
     launch: Launch | None = None
     forms: list[PassForm] | None = None  # for the request's rows, and then for every other installed pass
     results: Results | None = None

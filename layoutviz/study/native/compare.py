@@ -13,7 +13,7 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.ir import types as t
-from layoutviz.llvm.execute import Outcome
+from layoutviz.llvm.execute import RunOutcome
 from layoutviz.llvm.private_files import WrittenFile
 from layoutviz.llvm.watched_heap import HeapBlock
 from layoutviz.study.inputs.element_types import scalars_in
@@ -96,7 +96,7 @@ class Difference:
 class FinishedRun:
     """A side, and what running it left behind."""
 
-    def __init__(self, side: NativeSide, outcome: Outcome, output: bytes, heap: Sequence[HeapBlock] = ()) -> None:
+    def __init__(self, side: NativeSide, outcome: RunOutcome, output: bytes, heap: Sequence[HeapBlock] = ()) -> None:
         """Takes in `heap` the blocks that the code really allocated, as it does in a trial."""
         self.heap = _NumberedHeap(list(heap), keeps_offsets=not (heap and side.inputs.is_heap_rearranged))
         self.side = side

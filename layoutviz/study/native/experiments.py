@@ -14,10 +14,10 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.module import Module
 from layoutviz.ir.values import ConstantAggregate, ConstantInt, GlobalRef
-from layoutviz.llvm.execute import Outcome, Program
+from layoutviz.llvm.execute import NativeProgram, RunOutcome
 from layoutviz.llvm.harness import Purpose, Wiring, harness
 from layoutviz.llvm.isolated import run_isolated
-from layoutviz.llvm.trials import Trial, TrialOutcome, Trials, run_trials
+from layoutviz.llvm.trials import NativeTrial, TrialOutcome, Trials, run_trials
 from layoutviz.llvm.watched_heap import parameters_of
 from layoutviz.study.native.arena import ObjectArena
 from layoutviz.study.native.compare import Difference, FinishedRun, file_difference, first_difference, output_difference
@@ -71,16 +71,16 @@ class Experiment(ABC):
         self._results = TrialResults()
 
     @abstractmethod
-    def program(self, side: int, *, checked: bool) -> Program:
+    def program(self, side: int, *, checked: bool) -> NativeProgram:
         """Returns one side's program, which with `checked` has checks for undefined behaviour."""
 
     @abstractmethod
     def difference(self, before: TrialOutcome, side: int, other: TrialOutcome) -> Difference | None:
         """Compares two trials that ran to their end. The second is of `side`."""
 
-    def _trial(self, side: int, arguments: Arguments) -> Trial:
+    def _trial(self, side: int, arguments: Arguments) -> NativeTrial:
         """Returns the trial that runs one side with these arguments changed. Only a subclass can change any."""
-        return Trial([])
+        return NativeTrial([])
 
     def run(self, others: list[Arguments], most: int, *, is_long: bool, must_run_given: bool) -> TrialResults:
         """Compares up to `most` trials. A long run is never checked, and only `must_run_given` repeats it at all."""
@@ -93,7 +93,13 @@ class Experiment(ABC):
         return self._results
 
     def _outcomes(
-        self, side: int, trials: list[Trial], *, checked: bool = False, optimise: bool = False, most: int | None = None
+        self,
+        side: int,
+        trials: list[NativeTrial],
+        *,
+        checked: bool = False,
+        optimise: bool = False,
+        most: int | None = None,
     ) -> list[TrialOutcome]:
         """Runs trials in a child process. If the code cannot be compiled, the only outcome says so."""
         seconds = self._time_limit * (_SHARE_OF_TIME_LIMIT if side == BEFORE else 1)
@@ -216,11 +222,11 @@ class KernelTrials(Experiment):
         others = self.others[: most * _CANDIDATES_FOR_A_TRIAL]
         return self.run(others, most, is_long=is_long, must_run_given=self.uses_heap)
 
-    def program(self, side: int, *, checked: bool) -> Program:
+    def program(self, side: int, *, checked: bool) -> NativeProgram:
         return self._sides[side].trial_program(checked=checked)
 
-    def _trial(self, side: int, arguments: Arguments) -> Trial:
-        return Trial([self._sides[side].argument_bytes(position, value) for position, value in arguments.items()])
+    def _trial(self, side: int, arguments: Arguments) -> NativeTrial:
+        return NativeTrial([self._sides[side].argument_bytes(position, value) for position, value in arguments.items()])
 
     def difference(self, before: TrialOutcome, side: int, other: TrialOutcome) -> Difference | None:
         if before.exit_status != other.exit_status:
@@ -234,7 +240,7 @@ class KernelTrials(Experiment):
         segments = [bytearray(data) for _, data in self._sides[side].segments]
         for number, offset, data in trial.changes:
             segments[number][offset : offset + len(data)] = data
-        outcome = Outcome(segments, bool(trial.changes), trial.base, trial.landmarks, trial.files)
+        outcome = RunOutcome(segments, bool(trial.changes), trial.base, trial.landmarks, trial.files)
         return FinishedRun(self._sides[side], outcome, trial.output, trial.heap)
 
     def described(self, difference: Difference, arguments: Arguments, *, optimised: bool) -> Difference:
@@ -277,12 +283,12 @@ class MainTrial(Experiment):
     def results(self) -> TrialResults:
         return self.run([], 1, is_long=False, must_run_given=True)
 
-    def program(self, side: int, *, checked: bool) -> Program:
+    def program(self, side: int, *, checked: bool) -> NativeProgram:
         module = self._modules[side]
         arguments = [self._zeros.offset for _ in module.functions["main"].arguments]
         wiring = Wiring(arguments, self._result.offset, {}, {}, {}, idle_in_trials(module), {}, _constructors(module))
         code = harness(module, "main", wiring, Purpose.TRIALS, add_checks if checked else None)
-        return Program(SUBJECTS[side], code, self._arena.images(), [], [])
+        return NativeProgram(SUBJECTS[side], code, self._arena.images(), [], [])
 
     def _status(self, outcome: TrialOutcome) -> int:
         """Returns the exit status, from `exit` or from the low byte of what `main` returned."""

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from layoutviz.analysis.library import is_namesake
-from layoutviz.engine.kernel.work_items import built_ins
+from layoutviz.engine.kernel.launch import built_ins
 from layoutviz.engine.trace.inventions import Pointer, external_kind, inventions_of
 from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.trace.plan.operations import float_bits
@@ -17,10 +17,9 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Module
-from layoutviz.llvm.execute import Code, Program
+from layoutviz.llvm.execute import Code, NativeProgram, WorkGroups
 from layoutviz.llvm.harness import Purpose, Replay, Wiring, harness
 from layoutviz.llvm.watched_heap import parameters_of
-from layoutviz.llvm.work_groups import WorkGroups
 from layoutviz.study.native.arena import ArenaBlock, ObjectArena
 from layoutviz.study.native.inputs import BEFORE, Inputs, seeded, variables_of
 from layoutviz.study.native.undefined_behaviour import add_checks
@@ -62,16 +61,16 @@ class NativeSide:
         self.segments = self.arena.images()
 
     @cached_property
-    def program(self) -> Program:
+    def program(self) -> NativeProgram:
         return self._program(harness(self.kernel.module, self.kernel.function.name, self.wiring, self._purpose))
 
-    def _program(self, code: Code) -> Program:
+    def _program(self, code: Code) -> NativeProgram:
         spans = {
             block.name: (block.offset + block.span[0], block.span[1] - block.span[0])
             for block in self.arena.blocks.values()
         }
         local = [span for name, span in spans.items() if name in self.inputs.local]
-        return Program(
+        return NativeProgram(
             self.subject,
             code,
             self.segments,
@@ -206,7 +205,7 @@ class TrialSide(NativeSide):
 
     def __init__(self, inputs: Inputs, number: int) -> None:
         super().__init__(inputs, number, checked=True)
-        self._programs: dict[bool, Program] = {}
+        self._programs: dict[bool, NativeProgram] = {}
 
     def _recorded_results(self) -> dict[Instruction, list[tuple[Pointer | int, int]]]:
         return {}
@@ -214,7 +213,7 @@ class TrialSide(NativeSide):
     def _idle(self) -> list[str]:
         return idle_in_trials(self.kernel.module)
 
-    def trial_program(self, *, checked: bool) -> Program:
+    def trial_program(self, *, checked: bool) -> NativeProgram:
         """Returns the program for trials, which with `checked` has checks for undefined behaviour."""
         if checked not in self._programs:
             module, name = self.kernel.module, self.kernel.function.name

@@ -18,10 +18,9 @@ from layoutviz.errors import InputError
 from layoutviz.files import decode, describe_os_error, read_bytes, write_atomically
 from layoutviz.folders import user_folder
 from layoutviz.hosting.places import has_foreign_code
-from layoutviz.readers.detect import path_of
+from layoutviz.readers.detect import SOURCE_SUFFIXES, kind_by_content, kind_by_suffix, path_of
 from layoutviz.readers.examples import EXAMPLE_PREFIX
 from layoutviz.readers.recorded import Recording
-from layoutviz.readers.sniffing import SOURCE_SUFFIXES, kind_by_content, kind_by_suffix
 from layoutviz.study.projects.format import Enclosure
 
 LARGEST_ENCLOSURE = 32 << 20

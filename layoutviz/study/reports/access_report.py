@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES, TRUNCATING, AccessClass
-from layoutviz.engine.machine.cache.classify import MISS_CLASSES
-from layoutviz.engine.machine.cache.level import LevelCounts
-from layoutviz.engine.machine.gpu.warps import space_of_object
+from layoutviz.engine.kernel.spaces import space_of_object
+from layoutviz.engine.machine.events import MISS_CLASSES
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.accesses.selection import NOTHING, Selection, selection_of, site_selections

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, MEMORIES, PRIVATE
-from layoutviz.engine.machine.gpu.totals import SiteRequests
+from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, MEMORIES, PRIVATE, SiteRequests
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, requests_by_label
 
@@ -72,6 +71,3 @@ def gpu_report(stage: Stage, labels: dict[int, SiteLabel] | None) -> GpuReport |
         total(LOCAL, "ideal"),
         None if labels is None else [row(*key, sums) for key, (_, sums) in requests_by_label(stage, labels).items()],
     )
-
-
-by_label = requests_by_label  # FORWARD

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.hosting.guard import off_the_clock
+from layoutviz.hosting.faults import off_the_clock
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.plugin.discovery import Failure, Registry

@@ -9,17 +9,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.classify import MISS_CLASSES
-from layoutviz.engine.machine.cache.level import LevelCounts
+from layoutviz.engine.machine.events import MISS_CLASSES
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Exhibit, Heatmap
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.accesses.labels import SiteLabel, site_labels
 from layoutviz.study.causes.finding import Finding
-from layoutviz.study.causes.findings import find_causes
 from layoutviz.study.causes.guessed_placement import confirm
 from layoutviz.study.causes.idle_loops import IdleLoops, idle_loops
+from layoutviz.study.causes.ranking import find_causes
 from layoutviz.study.reports.access_report import (
     AccessReport,
     ClassTotal,
@@ -30,7 +30,7 @@ from layoutviz.study.reports.access_report import (
 )
 from layoutviz.study.reports.addressing import AddressingReport, addressing_report
 from layoutviz.study.reports.gpu_report import GpuReport, gpu_report
-from layoutviz.study.views.code.site_figures import SiteFigures, site_figures
+from layoutviz.study.reports.site_figures import SiteFigures, site_figures
 
 SCHEMA = 1
 _NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat")

@@ -11,7 +11,7 @@ from typing import Any
 
 from layoutviz.errors import InputError, LayoutvizError, unknown
 from layoutviz.files import TomlFile
-from layoutviz.readers.spec.constants import evaluate, parse_python
+from layoutviz.readers.spec.declarations import evaluate, parse_python
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.teaching.lesson_prose import CitedFigure, Prose
 from layoutviz.study.teaching.lessons import SIDES, Lesson, State

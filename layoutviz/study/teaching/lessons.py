@@ -20,8 +20,7 @@ from layoutviz.files import TomlFile, decode, read_bytes
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
 from layoutviz.schema import check_version, convert
-from layoutviz.study.projects.format import LESSON_PREFIX, LESSON_SUFFIX
-from layoutviz.study.projects.format import is_lesson as is_lesson  # FORWARD
+from layoutviz.study.projects.format import LESSON_PREFIX, LESSON_SUFFIX, is_lesson
 from layoutviz.study.settings import Settings, parse_extents
 from layoutviz.study.teaching.lesson_prose import Prose
 from layoutviz.targets.model import parse_caches

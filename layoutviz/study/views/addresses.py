@@ -6,9 +6,8 @@ from collections import deque
 from dataclasses import dataclass
 
 from layoutviz.analysis.accesses import references
-from layoutviz.analysis.address_modes import Mode
-from layoutviz.analysis.addressing import Addressing, Counter, is_invariant
-from layoutviz.analysis.operations import Term, slice_of
+from layoutviz.analysis.address_terms import AddressTerm, slice_of
+from layoutviz.analysis.addressing import Addressing, AddressMode, InductionVariable, is_invariant
 from layoutviz.errors import UsageError
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
@@ -102,7 +101,7 @@ def _successor(before: Stage, site: int, after: Stage) -> int | None:
     return max(copies, key=lambda number: trace.site_counts[number], default=None)
 
 
-def _address(stage: Stage, number: int) -> tuple[Addressing, Term, int]:
+def _address(stage: Stage, number: int) -> tuple[Addressing, AddressTerm, int]:
     """Returns the analysis of a site's function, the site's pointer, and which operand that is."""
     site = stage.trace.sites[number]
     slot = next(reference.pointer for reference in references(site.instruction) if reference.is_store == site.is_store)
@@ -155,7 +154,7 @@ class _GraphWriter:
         caption = f"this address costs {cost:,}, or {cost / count:.3g} for each access"
         return Graph(title, tuple(nodes), tuple(edges), caption)
 
-    def _inputs(self, term: Term) -> list[Term]:
+    def _inputs(self, term: AddressTerm) -> list[AddressTerm]:
         """Returns the operands that get nodes. Constants and a counter's own increments go into its label instead."""
         parts = term.operands
         if counter := self._addressing.counters.get(term):
@@ -166,7 +165,7 @@ class _GraphWriter:
             parts = [part for part in parts if not (part.block and term.block) or rank[part.block] < rank[term.block]]
         return [part for part in dict.fromkeys(parts) if part.opcode != "constant"]
 
-    def _summary(self, term: Term) -> Node:
+    def _summary(self, term: AddressTerm) -> Node:
         """Returns one node for a term and all that it is computed from."""
         if term in self._addressing.counters:
             return self._node(term)
@@ -181,7 +180,7 @@ class _GraphWriter:
             f"Left out of the picture: {self._text(term)}, and what that is computed from.",
         )
 
-    def _node(self, term: Term) -> Node:
+    def _node(self, term: AddressTerm) -> Node:
         if counter := self._addressing.counters.get(term):
             return self._counter(term, counter)
         if not term.operands or term.opcode == "phi":
@@ -207,7 +206,7 @@ class _GraphWriter:
         label = f"{self._operator(term)}\n{brief}"
         return OperationNode(label, emphasis, f"{fate} {self._text(term)}", hoisted and emphasis != "faint")
 
-    def _counter(self, phi: Term, counter: Counter) -> Node:
+    def _counter(self, phi: AddressTerm, counter: InductionVariable) -> Node:
         start = " or ".join(map(self._formula, counter.starts))
         step = " + ".join(
             f"−{self._formula(term, is_factor=True)}" if sign < 0 else self._formula(term)
@@ -218,7 +217,7 @@ class _GraphWriter:
         label = f"{self._name(phi)}\nfrom {start}" + (", " if len(start + step) < 20 else "\n") + f"step {step}"
         return OperationNode(label, "strong", f"{detail} {self._text(phi)}")
 
-    def _formula(self, term: Term, is_factor: bool = False, depth: int = _DEEPEST_FORMULA) -> str:
+    def _formula(self, term: AddressTerm, is_factor: bool = False, depth: int = _DEEPEST_FORMULA) -> str:
         """Spells a term as in `out + 8·i`. A factor gets parentheses where it needs them."""
         if term.opcode in _CASTS:
             return self._formula(term.operands[0], is_factor, depth)
@@ -236,7 +235,7 @@ class _GraphWriter:
         text = f"{first} {_SIGNS[term.opcode]} {second}".replace("+ −", "− ")
         return f"({text})" if is_factor else text
 
-    def _operator(self, term: Term) -> str:
+    def _operator(self, term: AddressTerm) -> str:
         """Spells an operation with its constant operand, as in `× 8`."""
         if term.opcode in _CASTS:
             return f"{term.opcode} i{term.bits}"
@@ -250,7 +249,7 @@ class _GraphWriter:
             return f"{numbers[0]:,} {sign}"
         return f"− {-numbers[0]:,}" if term.opcode == "add" and numbers[0] < 0 else f"{sign} {numbers[0]:,}"
 
-    def _name(self, term: Term) -> str:
+    def _name(self, term: AddressTerm) -> str:
         """Returns the source's name for a value where there is one, and else the IR's."""
         value, kernel = term.value, self._kernel
         if term.opcode == "constant":
@@ -272,13 +271,13 @@ class _GraphWriter:
         reference = self._printer.reference(value)
         return f"load {reference}" if isinstance(value, Instruction) and value.opcode == "load" else reference
 
-    def _text(self, term: Term) -> str:
+    def _text(self, term: AddressTerm) -> str:
         if isinstance(term.value, Instruction):
             return self._printer.instruction(term.value)
         return "A part of a getelementptr." if term.value is None else f"{term.value.type} {self._name(term)}"
 
 
-def _mode_text(mode: Mode) -> str:
+def _mode_text(mode: AddressMode) -> str:
     """Spells an addressing mode as in `[reg + 8×reg − 16]`."""
     parts = ["symbol"] if mode.symbol else []
     parts += ["reg" if scale == 1 else f"{scale}×reg" for scale in sorted(scale for _, scale in mode.registers)]

@@ -20,8 +20,8 @@ from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.session import Evaluation
-from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.stretches import chain_to, family, launch_coverage, stretches_of
+from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
 
 EVICTIONS_BY = ("array", "access", "access-pair")

@@ -15,8 +15,7 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.streams.chunk import Chunk
-from layoutviz.engine.streams.runs import Runs
-from layoutviz.engine.streams.seeking import site_counts
+from layoutviz.engine.streams.runs import Runs, site_counts
 from layoutviz.engine.streams.series import between, unrolled
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.places import moved_address

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.engine.kernel.formula import OPERATIONS, Formula, folded
+from layoutviz.engine.kernel.rearrangements import OPERATIONS, Formula, folded
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.module import Function

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.assumptions import Unprovable, asks_only_for_room
-from layoutviz.analysis.nests.counting import require_count
 from layoutviz.analysis.nests.refusal import Refusal
-from layoutviz.analysis.nests.space import IterationSpace
-from layoutviz.analysis.nests.symbols import Domain, Extreme, Parameter, is_address, leaves, varies
-from layoutviz.analysis.nests.terms import Term, range_needs
+from layoutviz.analysis.nests.space import IterationSpace, require_count
+from layoutviz.analysis.nests.symbols import Domain, Extreme, NestParameter, is_address, leaves, varies
+from layoutviz.analysis.nests.terms import SymbolicValue, range_needs
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.values import ConstantExpr, Value
 from layoutviz.transform.layouts.places import SAME_ADDRESS_CASTS, AccessPlace, cannot_wrap
-from layoutviz.transform.nests.checks import Checks, conditions_and_limits
+from layoutviz.transform.nests.checks import RuntimeChecks, conditions_and_limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,7 @@ class RangeProof:
 
     always: frozenset[RangeClaim]
     if_checked: frozenset[RangeClaim] = frozenset()
-    checks: Checks | None = None
+    checks: RuntimeChecks | None = None
 
 
 def prove(
@@ -72,7 +71,7 @@ def _value_of(polynomial: Polynomial, values: Mapping[Value, int]) -> int | None
     """Evaluates a polynomial of a nest; None if that takes a value that is not known."""
     numbers: dict[Hashable, Polynomial] = {}
     for symbol in polynomial.symbols:
-        if isinstance(symbol, Parameter) and symbol.value in values:
+        if isinstance(symbol, NestParameter) and symbol.value in values:
             numbers[symbol] = Polynomial.of(values[symbol.value])
         elif isinstance(symbol, Extreme):
             options = [value for option in symbol.options if (value := _value_of(option, values)) is not None]
@@ -89,7 +88,7 @@ class _Prover:
         self.space = space
         self._assumptions, self._may_test = self.space.assumptions, may_test
         self._assumptions.may_test = may_test or _never
-        self._checks: dict[Hashable, Checks | None] = {}
+        self._checks: dict[Hashable, RuntimeChecks | None] = {}
         self._counted: set[Loop[Block]] = set()
 
     def proved(self, claims: Sequence[RangeClaim]) -> frozenset[RangeClaim]:
@@ -106,13 +105,13 @@ class _Prover:
                 proved.add(claim)
         return frozenset(proved)
 
-    def checks(self) -> Checks | None:
+    def checks(self) -> RuntimeChecks | None:
         """Returns the tests that the proofs so far rest on; None if those could overflow."""
         assumptions = self._assumptions
         state = tuple(assumptions.conditions), frozenset(assumptions.measured)
         if state not in self._checks:
             try:
-                self._checks[state] = Checks({}, *conditions_and_limits(self.space), [])
+                self._checks[state] = RuntimeChecks({}, *conditions_and_limits(self.space), [])
             except Refusal:
                 self._checks[state] = None
         return self._checks[state]
@@ -158,7 +157,7 @@ class _Prover:
         offset = self._offset(place)
         subscripts = [space.term(value, at) for value in claim.subscripts]
         extents = [space.number(value, at, signed=True) for value in claim.extents]
-        length = Term(Polynomial.of(place.size or 0))
+        length = SymbolicValue(Polynomial.of(place.size or 0))
         if place.size is None:
             length = space.number(place.instruction.operands[place.reference.length or 0], at, signed=False)
         goals = [need for term in (offset, length, *subscripts, *extents) for need in term.needs]
@@ -177,7 +176,7 @@ class _Prover:
         goals += (in_row, extents[-1].polynomial * claim.element_bytes - in_row - length.polynomial)
         return None if any(is_address(symbol) for goal in goals for symbol in leaves(goal)) else goals
 
-    def _offset(self, place: AccessPlace) -> Term:
+    def _offset(self, place: AccessPlace) -> SymbolicValue:
         """Returns the bytes from the array's start: the number itself, and not only its low bits."""
         space, at = self.space, place.instruction.block
         pointer = place.pointer
@@ -188,7 +187,7 @@ class _Prover:
             if pointer.opcode == "getelementptr" and pointer.element_type:
                 is_exact = is_exact and cannot_wrap(pointer)
                 for index, scale in space.layout.gep_terms(pointer.element_type, pointer.operands[1:]):
-                    term = Term(Polynomial.of(1)) if index is None else space.number(index, at, signed=True)
+                    term = SymbolicValue(Polynomial.of(1)) if index is None else space.number(index, at, signed=True)
                     offset, needs = offset + term.polynomial * scale, [*needs, *term.needs]
             elif pointer.opcode not in SAME_ADDRESS_CASTS:
                 break
@@ -199,7 +198,7 @@ class _Prover:
             is_exact = False
         if not is_exact:
             needs += range_needs(offset, place.offset_bits(space.layout), signed=True)
-        return Term(offset, tuple(needs))
+        return SymbolicValue(offset, tuple(needs))
 
 
 def _never(_: Polynomial) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
+from layoutviz.analysis.counted_loops import entering_block
 from layoutviz.analysis.effects import why_not_copyable
 from layoutviz.analysis.loops import ControlFlow, Loop
-from layoutviz.analysis.nests.counters import entering
 from layoutviz.analysis.nests.symbols import sides
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.builder import Builder
@@ -30,7 +30,7 @@ def can_be_copied(module: Module, flow: ControlFlow[Block], nest: Loop[Block]) -
 
     instructions = [instruction for block in nest.blocks for instruction in block.instructions]
     is_small = len(instructions) <= _MOST_INSTRUCTIONS
-    return entering(flow, nest) is not None and is_small and all(map(is_copyable, instructions))
+    return entering_block(flow, nest) is not None and is_small and all(map(is_copyable, instructions))
 
 
 def write_test(nest: Loop[Block], tests: Sequence[Polynomial]) -> Block:

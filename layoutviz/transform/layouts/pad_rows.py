@@ -14,11 +14,11 @@ from functools import cache, partial
 from itertools import chain
 from math import gcd
 
+from layoutviz.analysis.addresses import base_and_offset
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import Loop
-from layoutviz.analysis.nests.naming import source_names
+from layoutviz.analysis.names import source_names
 from layoutviz.analysis.nests.space import IterationSpace
-from layoutviz.analysis.offsets import based
 from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import split_offset
@@ -180,7 +180,7 @@ class _Rewriter:
 
     def _likely_subscripts(self, array: PaddedArray, access: RowAccess) -> list[Polynomial] | None:
         """Guesses the subscripts of an access that this run does not reach, so that `Array` has none."""
-        base, offset = based(self._evolution_without_wrap(access.place.function), access.place.pointer)
+        base, offset = base_and_offset(self._evolution_without_wrap(access.place.function), access.place.pointer)
         pitches = [Polynomial.of(array.element_bytes)]
         for extent in reversed(access.extents):
             pitches.insert(0, pitches[0] * extent)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from math import gcd, prod
 
 from layoutviz.analysis.accesses import memory_call
-from layoutviz.analysis.offsets import congruence
+from layoutviz.analysis.addresses import congruence
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.engine.trace.shapes.model import Array

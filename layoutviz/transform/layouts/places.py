@@ -7,10 +7,8 @@ from dataclasses import dataclass, replace
 from math import prod
 
 from layoutviz.analysis.accesses import Reference, memory_call
-from layoutviz.analysis.addresses import Addresses
-from layoutviz.analysis.bounds import static_range
-from layoutviz.analysis.evolution import Evolution, Widened, is_pointer
-from layoutviz.analysis.offsets import based, congruence, position_in_object
+from layoutviz.analysis.addresses import Addresses, base_and_offset, congruence, position_in_object
+from layoutviz.analysis.evolution import Evolution, Widened, is_pointer, static_range
 from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import split_offset
@@ -114,7 +112,7 @@ class AccessPlaces:
 
     def _split(self, place: AccessPlace, evolution: Evolution) -> AccessPlace:
         """Returns the place with its pointer split into `base`, `element` and `within`."""
-        base, offset = based(evolution, place.pointer)
+        base, offset = base_and_offset(evolution, place.pointer)
         step, rest = congruence(evolution, Polynomial.symbol(base))
         if step or rest:  # the base points into the array, so the offset must count from a pointer behind it
             start, *others = _starts_behind(evolution, base)

@@ -9,8 +9,8 @@ from math import gcd
 from typing import Literal
 
 from layoutviz.analysis.accesses import Reference, memory_call, references
+from layoutviz.analysis.addresses import Congruence, position_in_object
 from layoutviz.analysis.library import library_name
-from layoutviz.analysis.offsets import Congruence, position_in_object
 from layoutviz.ir.attributes import call_text, may_be_replaced
 from layoutviz.ir.instructions import CALLS, PURE, Instruction
 from layoutviz.ir.module import Function, GlobalVariable

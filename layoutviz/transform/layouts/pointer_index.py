@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from layoutviz.analysis.accesses import Reference
+from layoutviz.analysis.addresses import Congruence, position_in_object
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.offsets import Congruence, position_in_object
 from layoutviz.analysis.origins import origins
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import CALLS, Block, Instruction

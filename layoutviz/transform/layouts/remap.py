@@ -13,11 +13,10 @@ from operator import mul
 
 import numpy as np
 
-from layoutviz.analysis.offsets import congruence
+from layoutviz.analysis.addresses import congruence
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.engine.kernel.formula import Formula, evaluated, folded
 from layoutviz.engine.kernel.kernel import ArrayLayout
-from layoutviz.engine.kernel.rearrangements import Permutation
+from layoutviz.engine.kernel.rearrangements import Formula, Permutation, evaluated, folded
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir import types as t

@@ -12,11 +12,11 @@ from functools import cache
 from itertools import chain, combinations_with_replacement
 from math import prod
 
+from layoutviz.analysis.counted_loops import exit_tests
 from layoutviz.analysis.evolution import Evolution, Widened
-from layoutviz.analysis.exit_tests import exit_tests
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
-from layoutviz.engine.kernel.work_items import work_item_query
+from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function

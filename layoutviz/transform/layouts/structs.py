@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from layoutviz.analysis.addresses import base_and_offset
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.offsets import based
 from layoutviz.analysis.origins import origins
 from layoutviz.engine.kernel.rearrangements import FieldArray, MovedField
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout, align_up
-from layoutviz.ir.debug_records import DebugRecords
+from layoutviz.ir.debuginfo import DebugRecords
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.records import Record, record_of
 from layoutviz.ir.values import GlobalRef
@@ -99,7 +99,9 @@ def _stated_type(context: Context, array: Array) -> t.Type | None:
             is_typed = step.opcode == "getelementptr" and _is_struct(element) and isinstance(step.type, t.PointerType)
             if is_typed and origins(step) & roots and (size := layout.stride(element)):
                 evolution = evolution or Evolution(function, layout)
-                candidates.append((size, based(evolution, step.operands[0])[1].constant_term % size == 0, element))
+                candidates.append(
+                    (size, base_and_offset(evolution, step.operands[0])[1].constant_term % size == 0, element)
+                )
     _, is_in_step, largest = max(
         candidates, key=lambda candidate: (*candidate[:2], str(candidate[2])), default=(0, False, None)
     )

@@ -155,6 +155,3 @@ def _limits(space: IterationSpace, computed: list[Polynomial], ranges: Sequence[
     parameters = filter(is_fixed, map(Polynomial.symbol, in_order(used)))
     limits = (end for parameter in parameters for end in (parameter + limit, parameter * -1 + limit))
     return [end for end in limits if not space.assumptions.proves(end)]
-
-
-Checks = RuntimeChecks  # FORWARD

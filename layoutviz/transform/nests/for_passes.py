@@ -8,8 +8,7 @@ from itertools import pairwise
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.pipeline.context import Context
 from layoutviz.pipeline.exhibits import Row, Table
-from layoutviz.transform.nests.nest import Nest, nests_of
-from layoutviz.transform.nests.plan import Plan, apply_plans
+from layoutviz.transform.nests.nest import Nest, Plan, apply_plans, nests_of
 
 
 def find_nests(context: Context) -> list[Nest]:

@@ -9,7 +9,7 @@ from functools import reduce
 from layoutviz.analysis.effects import may_be_poison
 from layoutviz.analysis.nests.scanning import Bound, Range
 from layoutviz.analysis.nests.space import can_run_early
-from layoutviz.analysis.nests.symbols import Extreme, Index, Parameter, terms_in_order
+from layoutviz.analysis.nests.symbols import Extreme, LoopIndex, NestParameter, terms_in_order
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
@@ -33,7 +33,7 @@ class Writer(Expander):
         # The last block so far at each depth of loops. All but the innermost end with the jump into the next loop.
         self._open = [self.blocks[0]]
         self._depths: dict[Value, int] = {}
-        self._variables: dict[Index, Value] = {}
+        self._variables: dict[LoopIndex, Value] = {}
 
     @property
     def block(self) -> Block:
@@ -113,7 +113,7 @@ class Writer(Expander):
         for symbols, coefficient in terms_in_order(polynomial):
             factors = []
             for symbol in symbols:
-                scale = symbol.scale if isinstance(symbol, Index) else 1
+                scale = symbol.scale if isinstance(symbol, LoopIndex) else 1
                 if coefficient % scale:
                     factors.append(self._floor(self.value_of(symbol), scale))
                 else:
@@ -124,9 +124,9 @@ class Writer(Expander):
     def value_of(self, symbol: Hashable) -> Value:
         if isinstance(symbol, Extreme):
             return self._extreme([self.expand(option) for option in symbol.options], is_max=symbol.is_max)
-        if isinstance(symbol, Index):
+        if isinstance(symbol, LoopIndex):
             return self._variables[symbol]
-        assert isinstance(symbol, Parameter)
+        assert isinstance(symbol, NestParameter)
         value = self._parameter(symbol.value)
         if may_be_poison(value):  # new tests branch on it even where the old loops would have ended before using it
             value = super().emit(self.sourced(Instruction("freeze", value.type, [value])))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Ints, ramps, run_heads, stable_order, starts_of
-from layoutviz.targets.gpu import Banks
+from layoutviz.targets.model import Banks
 
 
 class Coalesced:

@@ -11,8 +11,7 @@ import numpy as np
 from layoutviz.engine.machine.gpu.memories import BankPasses, BankWords, Coalesced, passes, words_asked
 from layoutviz.engine.numpy_helpers import Ints, positions_by_key, run_heads
 from layoutviz.engine.streams.chunk import Chunk, Steps
-from layoutviz.targets.gpu import Gpu
-from layoutviz.targets.model import Target
+from layoutviz.targets.model import Gpu, Target
 
 # Where a request goes. Constant memory counts as global, and region memory as local.
 MEMORIES = ("global", "local", "private")

@@ -12,7 +12,6 @@ from layoutviz.analysis.spaces import space_of
 from layoutviz.engine.kernel import spaces
 from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.kernel.spaces import KernelRun, LocatedObject
-from layoutviz.engine.kernel.spaces import space_of_object as space_of_object  # FORWARD
 from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL, PRIVATE, Warps
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.streams.chunk import Chunk

@@ -11,8 +11,8 @@ from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable,
 from layoutviz.engine.trace.plan.operations import FUNCTIONS
 from layoutviz.engine.trace.plan.plan import Register
 from layoutviz.ir import types as t
-from layoutviz.ir.device_maths import plain_name
 from layoutviz.ir.instructions import CASTS, INTEGER_OPERATIONS, Instruction
+from layoutviz.ir.names import plain_name
 from layoutviz.ir.values import ConstantExpr, Value
 
 _OVERLOAD_SUFFIX = re.compile(r"(\.(nx)?(v\d+)?(i\d+|b?f\d+|p\d+))+$")

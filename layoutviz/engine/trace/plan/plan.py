@@ -137,6 +137,3 @@ def error_at(
     )
     message = f"{cause} (at `{text[:160]}` in {function.name})"
     return kind(message, where.file, where.line) if where else kind(message)
-
-
-Site = AccessSite  # FORWARD

@@ -12,8 +12,8 @@ from operator import mul
 import networkx as nx
 
 from layoutviz.analysis.accesses import references
+from layoutviz.analysis.addresses import base_and_offset
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.offsets import based
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
@@ -147,7 +147,7 @@ class _ShapeFinder:
         bases = origins(pointer)
         base = next(iter(bases)) if len(bases) == 1 else pointer
         if isinstance(pointer.type, t.PointerType):
-            start, offset = based(evolution, pointer)
+            start, offset = base_and_offset(evolution, pointer)
             if start in bases or len(bases) > 1:
                 return ArrayAccess(site.instruction, site.function, reference, start, offset)
         return ArrayAccess(site.instruction, site.function, reference, base, None)

@@ -271,6 +271,3 @@ def _initialise(
             contents.set(offset, bits.to_bytes(size, "big" if layout.big_endian else "little"))
 
     write(constant, 0)
-
-
-Lessons = Feedback  # FORWARD

@@ -204,8 +204,3 @@ class TraceOutline:
                 return path, int(share * size / weight / step.length)
             weight *= step.weight
         return path, 0
-
-
-Outline = TraceOutline  # FORWARD
-
-Part = TraceSegment  # FORWARD

@@ -25,7 +25,7 @@ from layoutviz.gui.drawing.canvas import (
 )
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
 from layoutviz.gui.widgets.palette import BETTER, WORSE
-from layoutviz.ir.records import Piece, piece_at, pieces
+from layoutviz.ir.records import RecordPiece, piece_at, pieces
 from layoutviz.study.accesses.selection import Selection, SiteBits
 from layoutviz.study.views.bytes.lines import ByteUsage, LineRow
 from layoutviz.study.views.bytes.picture import ByteMap, ByteSide, ElementPart
@@ -98,7 +98,7 @@ class ByteBand:
         xs = (left + (byte - self.low) * scale for byte in starts if byte >= self.low)
         brushes.dividers(self.area, xs, colour, width)
 
-    def draw_pieces(self, brushes: Brushes, pieces: Iterable[Piece], ink: str = INK) -> None:
+    def draw_pieces(self, brushes: Brushes, pieces: Iterable[RecordPiece], ink: str = INK) -> None:
         """Hatches the holes, and names each field by as much of its path as fits."""
         edges = []
         for piece in pieces:
@@ -263,15 +263,15 @@ class BytesPanel(SidePanel):
         for occupant in row.occupants:
             low, high = max(occupant.low, 0), min(occupant.high, int(band.high))
             if (element := occupant.element) is None:
-                band.draw_pieces(brushes, [Piece(low, high, occupant.name, "")], FAINT_INK)
+                band.draw_pieces(brushes, [RecordPiece(low, high, occupant.name, "")], FAINT_INK)
                 continue
             if element.size * band.scale < _NARROWEST_ELEMENT:
                 continue
-            starts, fields = range(low - (low - occupant.base) % element.size, high, element.size), list[Piece]()
+            starts, fields = range(low - (low - occupant.base) % element.size, high, element.size), list[RecordPiece]()
             is_padded = bool(occupant.layout and not occupant.layout.is_plain)
             for start in starts:
                 if is_padded and occupant.element_name((start - occupant.base) // element.size)[1]:
-                    fields.append(Piece(start, start + element.size, "", "", "hole"))
+                    fields.append(RecordPiece(start, start + element.size, "", "", "hole"))
                 elif element.members:
                     fields += pieces(element, low, high, band.finest, start)
             band.draw_pieces(brushes, fields, ink)
@@ -322,7 +322,7 @@ def _with_use(side: ByteSide, text: str, usage: ByteUsage, low: int, high: int) 
     return Spot(f"{text}; {verbs} by {users}", side.bits.selection(reads | writes))
 
 
-def _about_piece(subject: str, piece: Piece) -> str:
+def _about_piece(subject: str, piece: RecordPiece) -> str:
     place = f"{piece.end - piece.start:,} B at offset {piece.start:,}"
     if piece.kind == "field":
         return f"{subject}{piece.path}: {piece.type}, {place}"

@@ -18,8 +18,8 @@ from layoutviz.study.reports.report import LevelReport
 from layoutviz.study.views.places import line_name
 from layoutviz.study.views.sets.colourings import OCCUPANCY
 from layoutviz.study.views.sets.grid import MOST_COLUMNS, sets_in_view
+from layoutviz.study.views.sets.picture import SetsPicture
 from layoutviz.study.views.sets.set_map import SetMap
-from layoutviz.study.views.sets.sets_picture import SetsPicture
 from layoutviz.study.views.viewpoint import Viewpoint
 
 _AXIS_WIDTH, _AXIS_HEIGHT = 62, 38

@@ -9,7 +9,7 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.gui.drawing.heatmap import ColourKey, averaged, reduced
-from layoutviz.gui.views.class_bar import class_legend
+from layoutviz.gui.views.controls import class_legend
 from layoutviz.gui.widgets.palette import (
     ACCESS_COLOURS,
     CLASS_TABLE,
@@ -20,10 +20,10 @@ from layoutviz.gui.widgets.palette import (
     occupancy_index,
 )
 from layoutviz.study.reports.report import LevelReport
-from layoutviz.study.views.arrays.array_colours import line_name
+from layoutviz.study.views.places import line_name
 from layoutviz.study.views.sets.colourings import CONFLICTS, OCCUPANCY, OWNER, colouring_named
+from layoutviz.study.views.sets.picture import SetsPicture
 from layoutviz.study.views.sets.set_map import SetMap
-from layoutviz.study.views.sets.sets_picture import SetsPicture
 from layoutviz.units import counted
 
 _STRETCHES = (1, 2, 4, 8)  # of the scale's orange part

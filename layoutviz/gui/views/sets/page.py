@@ -13,7 +13,7 @@ from layoutviz.gui.views.sets.figure import SetsFigure
 from layoutviz.gui.views.sets.look import Look, object_at
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.study.views.sets.colourings import OCCUPANCY
-from layoutviz.study.views.sets.sets_picture import SETS_COLOURINGS, SetsPicture
+from layoutviz.study.views.sets.picture import SETS_COLOURINGS, SetsPicture
 from layoutviz.study.views.viewpoint import Scene
 
 

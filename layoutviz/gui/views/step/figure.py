@@ -7,15 +7,17 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
-from layoutviz.engine.machine.cache.classify import MISS_CLASSES
-from layoutviz.engine.machine.observers.watched import HIT, WRITE
+from layoutviz.engine.machine.events import MISS_CLASSES
+from layoutviz.engine.machine.indexing import set_of
+from layoutviz.engine.machine.observers.logs import HIT, WRITE
+from layoutviz.engine.machine.policies import policy_of
 from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, Brushes, Canvas
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure
 from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, HoverArea, WayGrid, tint
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.places import hex_address
+from layoutviz.study.views.step.picture import SetTable
 from layoutviz.study.views.step.step_story import Story
-from layoutviz.study.views.step.step_table import SetTable
 from layoutviz.units import counted
 
 _PLAIN_SIZE, _MOST_SCALE = (1040, 330), 1.7  # with more room than this, everything grows
@@ -124,7 +126,7 @@ class StepCanvas(Canvas):
 
     def _draw_wires(self, brushes: Brushes, story: Story, grid: WayGrid, outlet: QPointF) -> None:
         y = outlet.y() + 5
-        for number in {touch.line % grid.level.sets for touch in story.touches}.intersection(grid.sets):
+        for number in {set_of(touch.line, grid.level) for touch in story.touches}.intersection(grid.sets):
             tip = QPointF(grid.row(number).left(), grid.row(number).center().y())
             corners = [outlet, QPointF(outlet.x(), y), QPointF(2, y), QPointF(2, tip.y()), tip]
             for start, end in (*pairwise(corners), (tip, tip + QPointF(-5, -4)), (tip, tip + QPointF(-5, 4))):
@@ -170,7 +172,7 @@ class StepCanvas(Canvas):
         if not block.is_tlb:
             counts.append((counted(totals[WRITE], "write-back"), INK))
             key += ", D if dirty"
-        if level.policy != "lru" and level.ways > 1:
+        if not policy_of(level).is_recency_order and level.ways > 1:
             key += ", age"
         is_wide = area.width() > 900
         for words, colour in counts:

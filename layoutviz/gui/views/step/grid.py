@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 
+from layoutviz.engine.machine.indexing import set_of, tag_of
+from layoutviz.engine.machine.policies import policy_of
 from layoutviz.gui.drawing.canvas import CENTRE, EXCESS, LEFT, NEEDED, RIGHT, SHARED, UNUSED, Brushes
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
 from layoutviz.gui.widgets.palette import GROUP_COLOURS
 from layoutviz.study.accesses.selection import NOTHING, Selection
-from layoutviz.study.views.step.step import PAGE, overview_sets
+from layoutviz.study.views.step.picture import PAGE, SetTable, Way, overview_sets
 from layoutviz.study.views.step.step_names import NamedObject
 from layoutviz.study.views.step.step_story import Story
-from layoutviz.study.views.step.step_table import SetTable, Way
 
 OUTCOME_COLOURS = (NEEDED, "#9a5ba6", EXCESS, SHARED)  # by the kind of event
 SET_INK, _FADED_INK, _OWN_ROW = "#8a5a00", "#a9afb6", "#fdf0c8"
@@ -98,7 +99,7 @@ class WayGrid:
                     brushes.frame(self._cell(number, place), OUTCOME_COLOURS[touched[way.line]], 3)
             if hidden := self.level.ways - len(ways):
                 brushes.shrinking_text(self._cell(number, room - 1), f"{hidden:,} more", 12, FAINT_INK, CENTRE)
-        victims = {touch.line % self.level.sets: touch for touch in (*story.touches, story.main) if touch}
+        victims = {set_of(touch.line, self.level): touch for touch in (*story.touches, story.main) if touch}
         for number, touch in victims.items():
             if touch.victim is not None and number in self.sets:
                 cell = self._cell(number, 0).translated(self.columns * self.width + 8, 0)
@@ -115,9 +116,9 @@ class WayGrid:
         heading(self.left - _GUTTER, _GUTTER - 6, "set", RIGHT)
         heading(self.left + whole + 8, self.width, "evicted")
         if self.columns < level.ways:
-            order = ", the most recently used first" if level.policy == "lru" else " in order"
+            order = ", the most recently used first" if policy_of(level).is_recency_order else " in order"
             heading(self.left, whole, f"{level.ways:,} ways{order}", LEFT)
-        elif level.policy == "lru" and level.ways > 1:
+        elif policy_of(level).is_recency_order and level.ways > 1:
             heading(self.left + 3, whole / 2, "most recently used", LEFT)
             heading(self.left + whole / 2, whole / 2 - 3, "least recently used", RIGHT)
         else:
@@ -130,7 +131,8 @@ class WayGrid:
             return
         level, names = self.level, self.story.block.names
         owner = self._owner(way.line)
-        is_faded, (tag, home) = self._is_faded(owner), divmod(way.line, level.sets)
+        is_faded = self._is_faded(owner)
+        tag, home = tag_of(way.line, level), set_of(way.line, level)
         name, size = names.held(way.line, level.line), max(int(min(cell.height() * 0.46, cell.width() / 6, 18)), 11)
         brushes.fill(cell, tint(self._colour(owner), 0.3))
         upper = QRectF(cell.left() + 3, cell.top() + 1, cell.width() - 6, cell.height() / 2 - 1)
@@ -138,7 +140,7 @@ class WayGrid:
         if self.height < _LOWEST:
             upper, lower = cell.adjusted(cell.width() * 0.48, 0, -3, 0), cell.adjusted(3, 0, -cell.width() * 0.52, 0)
         marks = ["D"] if way.is_dirty else []
-        if level.policy != "lru" and level.ways > 1 and way.age >= 0:
+        if not policy_of(level).is_recency_order and level.ways > 1 and way.age >= 0:
             marks.append(f"age {way.age}" if self.width >= _WIDEST else str(way.age))
         ink, faint_ink = (_FADED_INK, _FADED_INK) if is_faded else (INK, FAINT_INK)
         taken = brushes.shrinking_text(upper, " ".join(marks), size - 1, ink, RIGHT, bold=True) if marks else 0

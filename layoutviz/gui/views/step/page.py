@@ -13,9 +13,8 @@ from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.step.figure import StepFigure
 from layoutviz.gui.widgets.controls import row_of, timer_for
 from layoutviz.study.accesses.selection import NOTHING, Selection
-from layoutviz.study.views.step.step import GOALS, SIDES, StepBlock, Stepping
+from layoutviz.study.views.step.picture import GOALS, SIDES, SetTable, StepBlock, Stepping
 from layoutviz.study.views.step.step_story import Story, story_rows
-from layoutviz.study.views.step.step_table import SetTable
 from layoutviz.study.views.viewpoint import Scene
 
 _SPEEDS, _FIRST_SPEED = (1, 2, 5, 20, 100, 1000), 2  # accesses a second

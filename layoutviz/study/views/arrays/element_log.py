@@ -18,7 +18,7 @@ from layoutviz.engine.streams.runs import SIZE, WIDTH, Runs, in_pieces
 from layoutviz.engine.streams.series import between
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.selection import SiteBits, mark
-from layoutviz.study.views.arrays.array_grid import Grid
+from layoutviz.study.views.arrays.grid import ArrayGrid
 from layoutviz.study.views.stretches import simulated_pieces
 from layoutviz.targets.model import CacheLevel
 
@@ -53,7 +53,7 @@ def is_logged(stage: Stage) -> bool:
 class Scan:
     """Iterates over the touches of a grid's elements, as their cells and their accesses, not quite in order."""
 
-    def __init__(self, stage: Stage, grid: Grid, most: int = MOST_ACCESSES // 2) -> None:
+    def __init__(self, stage: Stage, grid: ArrayGrid, most: int = MOST_ACCESSES // 2) -> None:
         self._stage, self._grid = stage, grid
         self._most = most  # accesses that it unrolls
         self.seen = 0  # accesses of the run that it has passed
@@ -113,7 +113,12 @@ def _beginning(stage: Stage, count: int) -> Iterator[Runs]:
 
 
 def _logged(
-    stage: Stage, grid: Grid, join: np.ufunc, key: Hashable, scan: Callable[[Grid], ElementLog], may_scan: bool
+    stage: Stage,
+    grid: ArrayGrid,
+    join: np.ufunc,
+    key: Hashable,
+    scan: Callable[[ArrayGrid], ElementLog],
+    may_scan: bool,
 ) -> ElementLog:
     """Returns a kept log, or scans for one. A long run is scanned for the whole plane, so that a zoom only gathers."""
     is_long = not stage.is_estimated and stage.accesses.length > _WORTH_KEEPING
@@ -133,12 +138,12 @@ def _logged(
     return log if scanned == grid else replace(log, values=grid.gathered(log.values, join))
 
 
-def who_touches(stage: Stage, grid: Grid, shown_sites: Bools, *, may_scan: bool) -> tuple[SiteBits, ElementLog]:
+def who_touches(stage: Stage, grid: ArrayGrid, shown_sites: Bools, *, may_scan: bool) -> tuple[SiteBits, ElementLog]:
     """Returns a word for each cell, with a bit for each site that touches it, and what the bits mean."""
     bits, site_words = SiteBits.of(stage)
     site_words = (site_words * shown_sites).astype(np.min_scalar_type((1 << len(bits.meanings)) - 1))
 
-    def scan(scanned: Grid) -> ElementLog:
+    def scan(scanned: ArrayGrid) -> ElementLog:
         words, touches = np.zeros(scanned.shape, site_words.dtype), Scan(stage, scanned)
         for places, accesses in touches:
             mark(words, places, accesses.site, site_words)
@@ -148,11 +153,11 @@ def who_touches(stage: Stage, grid: Grid, shown_sites: Bools, *, may_scan: bool)
 
 
 def misses_of(
-    stage: Stage, grid: Grid, shown_sites: Bools, chain: Sequence[CacheLevel], *, may_scan: bool
+    stage: Stage, grid: ArrayGrid, shown_sites: Bools, chain: Sequence[CacheLevel], *, may_scan: bool
 ) -> ElementLog:
     """Returns each cell's misses at the chain's last level. A miss belongs to the element that was asked for."""
 
-    def scan(scanned: Grid) -> ElementLog:
+    def scan(scanned: ArrayGrid) -> ElementLog:
         stream: Iterator[Chunk | Runs] = stage.cache_traffic()
         seen = stage.accesses.length
         if stage.kernel and not stage.target.gpu:

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from layoutviz.engine.kernel.kernel import ArrayLayout
-from layoutviz.engine.machine.cache.classify import CONFLICT
-from layoutviz.engine.machine.cache.touches import line_of
+from layoutviz.engine.machine.events import CONFLICT
+from layoutviz.engine.machine.indexing import line_of, set_of
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.errors import UsageError, unknown
@@ -244,7 +244,7 @@ def _side(stage: Stage, grid: ArrayGrid, colouring: str, level: CacheLevel, key:
 
 
 def _by_set(grid: ArrayGrid, level: CacheLevel) -> CellColours:
-    sets, unit = (line_of(grid.address, level.line) % level.sets).astype(np.int32), f"{level.name} set"
+    sets, unit = set_of(line_of(grid.address, level.line), level).astype(np.int32), f"{level.name} set"
     return CellColours("range", sets, {unit: sets}, level.sets, unit)
 
 

@@ -14,9 +14,9 @@ from layoutviz.analysis.origins import derived_from
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.ir import types as t
-from layoutviz.ir.debug_records import DebugRecords
+from layoutviz.ir.debuginfo import DebugRecords
 from layoutviz.ir.instructions import Instruction
-from layoutviz.ir.records import Member, Record, filling, piece_at, record_of, struct_of
+from layoutviz.ir.records import Record, RecordMember, filling, piece_at, record_of, struct_of
 from layoutviz.ir.values import ConstantExpr, Value
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.matching import AccessKey
@@ -154,12 +154,12 @@ class ElementFinder:
             if len(offsets := np.unique(self._offsets[is_of_site] % size)) > 1:
                 return None
             places |= {(int(offset), int(self._accesses.size[is_of_site].max())) for offset in offsets}
-        members, reached = list[Member](), 0
+        members, reached = list[RecordMember](), 0
         for offset, length in (*sorted(places), (size, 0)):
             if offset > reached:
-                members.append(Member(f"+{reached}", reached, Record("of unknown type", offset - reached)))
+                members.append(RecordMember(f"+{reached}", reached, Record("of unknown type", offset - reached)))
             if offset >= reached:
-                members.append(Member(f"+{offset}", offset, Record(f"i{8 * length}", length)))
+                members.append(RecordMember(f"+{offset}", offset, Record(f"i{8 * length}", length)))
                 reached = offset + length
         record = struct_of("of unknown type", size, members)
         return record if len(record.members) > 1 else None

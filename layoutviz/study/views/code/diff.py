@@ -14,7 +14,7 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_function, print_global
 from layoutviz.ir.values import Constant
 from layoutviz.study.accesses.selection import Selection
-from layoutviz.study.views.code.site_figures import InstructionPlace
+from layoutviz.study.reports.site_figures import InstructionPlace
 
 _MOST_LINES = 5000
 _WIDEST_LINE = 300

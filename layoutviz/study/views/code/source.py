@@ -8,8 +8,8 @@ from pathlib import Path
 
 from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes
+from layoutviz.readers.detect import SOURCE_SUFFIXES
 from layoutviz.readers.program import Program
-from layoutviz.readers.sniffing import SOURCE_SUFFIXES
 from layoutviz.study.reports.report import Report
 
 PART_LINES = 3000

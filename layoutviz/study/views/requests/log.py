@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from layoutviz.engine.machine.gpu.requests import Requests
-from layoutviz.engine.machine.gpu.totals import SiteRequests
+from layoutviz.engine.machine.gpu.requests import Requests, SiteRequests
 from layoutviz.engine.numpy_helpers import Ints, run_heads
 from layoutviz.engine.streams.chunk import Steps
 from layoutviz.pipeline.stage import Stage

@@ -21,7 +21,7 @@ from layoutviz.study.session import Evaluation
 from layoutviz.study.views.places import element_name, plain_place
 from layoutviz.study.views.requests.log import LoggedRequest, RequestLog, Timeline
 from layoutviz.study.views.viewpoint import MOST_CHOICES, AccessChoice, PictureSource, Viewpoint
-from layoutviz.targets.gpu import Gpu
+from layoutviz.targets.model import Gpu
 
 _MOST_CELLS = 4096  # only a block copy has more
 

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from layoutviz.analysis.loop_indices import LoopIndices
+from layoutviz.analysis.names import SourceLoopVariables
 from layoutviz.engine.kernel.launch import Launch, Triple
 from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.machine.gpu.memories import Coalesced
@@ -20,8 +20,8 @@ from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk, stretch
 from layoutviz.engine.streams.runs import SITE, TRIPS, Runs
 from layoutviz.engine.streams.series import Folded, Series, folded_between, unrolled
-from layoutviz.engine.trace.plan.planner import Planner
-from layoutviz.engine.trace.state.memory import Lessons
+from layoutviz.engine.trace.plan.lower import Planner
+from layoutviz.engine.trace.state.memory import Feedback
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
@@ -98,7 +98,10 @@ class _IndexTrace(Trace):
     def __init__(self, trace: Trace) -> None:
         vars(self).update(vars(trace))
         kernel, module = trace.kernel, trace.kernel.module.copy()
-        twins, loops = kernel.module.twins_in(module), cache(lambda function: LoopIndices(kernel.module, function))
+        twins, loops = (
+            kernel.module.twins_in(module),
+            cache(lambda function: SourceLoopVariables(kernel.module, function)),
+        )
         # A loop is kept as a run only if each access keeps to one object, so the probes get one, round index 0.
         self._zero = 1 << min(module.data_layout.bits(t.PTR) - 1, 60)
         extent = Extent("", "absolute", -self._zero // 4, self._zero // 4, 1)
@@ -113,7 +116,7 @@ class _IndexTrace(Trace):
         hints = deepcopy(kernel.hints)
         planner = Planner(module, hints.modelled_stores)
         self.kernel = replace(kernel, module=module, function=twins[kernel.function], hints=hints)
-        self.lessons, self._kept = Lessons(planner), {}
+        self.feedback, self._kept = Feedback(planner), {}
         self.sites, self.site_stores = planner.sites, np.array([site.is_store for site in planner.sites], bool)
         # For each real site: the name of each of its indices, and the site of that one's probe.
         self._probes = {site: [(name, planner.first_site[load]) for name, load in loads[site]] for site in loads}

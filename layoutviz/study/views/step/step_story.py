@@ -10,7 +10,7 @@ import numpy as np
 from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, EMPTY, MISS_CLASSES
 from layoutviz.engine.machine.indexing import set_of, tag_of
 from layoutviz.engine.machine.observers.logs import ADDRESS, HIT, KIND, LINE, VICTIM, WRITE
-from layoutviz.study.views.step.step import StepBlock
+from layoutviz.study.views.step.picture import StepBlock
 from layoutviz.study.views.step.step_names import NamedSite
 from layoutviz.targets.model import POLICIES
 from layoutviz.units import counted

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from layoutviz.engine.machine.cache.level import LevelCounts
 from layoutviz.engine.machine.gpu.requests import GLOBAL, LOCAL
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.pipeline.stage import Stage

@@ -15,9 +15,9 @@ from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.site_classes import MOST_COLOURS, ClassKey, class_key
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.sets.colourings import CLASS, COLOURINGS, OWNER, LegendPlaces, colouring_named
-from layoutviz.study.views.sets.colourings import OCCUPANCY as OCCUPANCY  # FORWARD
 from layoutviz.study.views.sets.grid import SetGrid
 from layoutviz.study.views.sets.set_map import Mapper, SetMap
+from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
 
 SETS_COLOURINGS = tuple(colouring.name for colouring in COLOURINGS)
@@ -35,6 +35,13 @@ class SetsPicture:
 
 
 _SET_MAP = Key[SetMap]("map of the sets")
+
+
+def sets(evaluation: Evaluation, view: Viewpoint) -> SetsPicture:
+    """Computes the picture's data for a viewpoint."""
+    start = view.sets_start or view.first_window * (view.window or 0)
+    level = evaluation.level(view.level)
+    return sets_picture(evaluation, level, view.window, start, view.sets_region, view.access_class, view.sets_colouring)
 
 
 def sets_picture(

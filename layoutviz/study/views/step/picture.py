@@ -17,11 +17,11 @@ from layoutviz.engine.streams.chunk import Chunk, first_flush_after
 from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.session import Evaluation
-from layoutviz.study.views.pictures import Viewpoint
 from layoutviz.study.views.step.step_indices import Indices
 from layoutviz.study.views.step.step_names import Names
 from layoutviz.study.views.step.step_walk import CacheState, RegionFinder, StepRegion
 from layoutviz.study.views.stretches import chain_to
+from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
 
 SIDES = ("before", "after")
@@ -318,6 +318,3 @@ def _block(finder: RegionFinder, position: int, names: Names) -> StepBlock:
             _beyond(region, later, region.stop if region.stop < finder.length else None),
         ),
     )
-
-
-Block = StepBlock  # FORWARD

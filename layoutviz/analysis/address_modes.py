@@ -1,5 +1,0 @@
-"""Moved."""
-
-from layoutviz.analysis.addressing import AddressMode as AddressMode  # FORWARD
-
-Mode = AddressMode  # FORWARD

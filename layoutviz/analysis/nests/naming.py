@@ -1,3 +1,0 @@
-"""Moved."""
-
-from layoutviz.analysis.names import source_names as source_names  # FORWARD

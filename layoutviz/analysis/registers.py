@@ -1,3 +1,0 @@
-"""Moved."""
-
-from layoutviz.analysis.addressing import live_registers as live_registers  # FORWARD

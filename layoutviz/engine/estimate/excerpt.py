@@ -1,1 +1,0 @@
-from layoutviz.engine.estimate.prediction import Excerpt as Excerpt  # FORWARD

@@ -1,1 +1,0 @@
-from layoutviz.engine.estimate.scaled_hazards import estimate_hazards as estimate_hazards  # FORWARD

@@ -1,1 +1,0 @@
-from layoutviz.engine.machine.counting import simulate as simulate  # FORWARD

@@ -1,1 +1,0 @@
-from layoutviz.engine.machine.observers.counts import LevelCounts as LevelCounts  # FORWARD

@@ -1,1 +1,0 @@
-from layoutviz.engine.machine.indexing import line_of as line_of  # FORWARD

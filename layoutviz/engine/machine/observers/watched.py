@@ -1,2 +1,0 @@
-from layoutviz.engine.machine.observers.logs import HIT as HIT  # FORWARD
-from layoutviz.engine.machine.observers.logs import WRITE as WRITE  # FORWARD

@@ -1,1 +1,0 @@
-from layoutviz.engine.streams.chunk import Flush as Flush  # FORWARD

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from layoutviz.engine.trace.plan.lower import Planner as Planner  # FORWARD

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from layoutviz.engine.trace.shapes.probes import RangeProbes as RangeProbes  # FORWARD
-
-Observer = RangeProbes  # FORWARD

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from layoutviz.engine.trace.state.objects import MAX_MODELLED_BYTES as MAX_MODELLED_BYTES  # FORWARD

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from layoutviz.engine.trace.survey.survey import not_given as not_given  # FORWARD

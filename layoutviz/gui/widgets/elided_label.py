@@ -1,1 +1,0 @@
-from layoutviz.gui.widgets.controls import ElidedLabel as ElidedLabel  # FORWARD

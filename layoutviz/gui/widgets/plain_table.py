@@ -1,1 +1,0 @@
-from layoutviz.gui.widgets.item_views import PlainTable as PlainTable  # FORWARD

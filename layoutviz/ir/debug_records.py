@@ -1,1 +1,0 @@
-from layoutviz.ir.debuginfo import DebugRecords as DebugRecords  # FORWARD

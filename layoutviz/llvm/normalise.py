@@ -1,1 +1,0 @@
-from layoutviz.llvm.binding import started_early as started_early  # FORWARD

@@ -1,1 +1,0 @@
-from layoutviz.llvm.execute import WorkGroups as WorkGroups  # FORWARD

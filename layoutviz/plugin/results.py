@@ -1,1 +1,0 @@
-from layoutviz.plugin.extensions import Accesses as Accesses  # FORWARD

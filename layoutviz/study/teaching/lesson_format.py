@@ -1,2 +1,0 @@
-from layoutviz.study.teaching.lessons import VIEWS as VIEWS  # FORWARD
-from layoutviz.study.teaching.lessons import ViewpointTable as ViewpointTable  # FORWARD

@@ -1,2 +1,0 @@
-from layoutviz.study.views.addresses import address_graphs as address_graphs  # FORWARD
-from layoutviz.study.views.addresses import check_access as check_access  # FORWARD

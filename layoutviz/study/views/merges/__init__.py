@@ -1,1 +1,0 @@
-from layoutviz.study.views.merge_groups import MergeGroups as MergeGroups  # FORWARD
