@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from layoutviz.analysis.loops import ControlFlow, reachable
+from layoutviz.analysis.loops import ControlFlow
 from layoutviz.ir import values as v
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import INTEGER_OPERATIONS, POINTER_CASTS, Block, Instruction
+from layoutviz.ir.module import reachable
 from layoutviz.ir.types import IntType, PointerType, Type, VectorType, lane_type
 from layoutviz.targets.instruction_set import InstructionSet, Operation
 
@@ -35,11 +36,9 @@ class AddressTerm:
     shape: Literal["scalar", "vector"] = "scalar"
 
 
-def slice_of(
-    roots: Iterable[AddressTerm], enters: Callable[[AddressTerm], bool] = lambda _: True
-) -> dict[AddressTerm, None]:
+def slice_of(roots: Iterable[AddressTerm], enters: Callable[[AddressTerm], bool] = lambda _: True) -> set[AddressTerm]:
     """Returns `roots` and all that they are computed from, looking only behind the terms that `enters` picks."""
-    return dict.fromkeys(reachable(roots, lambda term: term.operands if enters(term) else ()))
+    return reachable(roots, lambda term: term.operands if enters(term) else ())
 
 
 def is_integral(type_: Type) -> bool:

@@ -124,12 +124,12 @@ class Addressing:
         }
         self.modes: dict[tuple[Instruction, int], AddressMode] = {}  # by access and operand
         addresses, tests, others = self._uses()
-        only_tested = slice_of(tests).keys() - slice_of(others).keys()
-        counted = slice_of([*addresses, *self.counters]) | dict.fromkeys(only_tested)
-        self.operations = [term for term in counted if term.kind]
+        only_tested = slice_of(tests) - slice_of(others)
+        counted = slice_of([*addresses, *self.counters]) | only_tested
+        self.operations = {term for term in counted if term.kind}
         registers = [term for mode in self.modes.values() for term, _ in mode.registers]
         needed = slice_of([*registers, *self.counters, *tests, *others])
-        self.folded = {term for term in self.operations if term not in needed}  # every user absorbs them
+        self.folded = self.operations - needed  # every user absorbs them
 
     def weight(self, operation: AddressTerm) -> int:
         """Returns what one execution of the operation costs on the target."""

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from layoutviz.analysis.loops import ControlFlow, Loop, reachable
+from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.ir.instructions import CASTS, Block, Instruction
 from layoutviz.ir.types import I1, IntType
 from layoutviz.ir.values import ConstantInt, Value
@@ -126,13 +126,16 @@ def depends_on_iteration(loop: Loop[Block], value: Value) -> bool:
 
 
 def _sources_inside(loop: Loop[Block], values: Iterable[Value]) -> list[Instruction]:
-    """Returns the loop's instructions among `values` and behind them, as far back as the header's phis."""
-    phis = set(loop.header.phis)
-
-    def inside(candidates: Iterable[Value]) -> list[Instruction]:
-        return [value for value in candidates if isinstance(value, Instruction) and value.block in loop.blocks]
-
-    return reachable(inside(values), lambda source: [] if source in phis else inside(source.operands))
+    """Returns the loop's instructions among `values` and behind them, depth first, as far back as the header's phis."""
+    phis, pending = set(loop.header.phis), list(values)
+    sources: dict[Instruction, None] = {}
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Instruction) and value.block in loop.blocks and value not in sources:
+            sources[value] = None
+            if value not in phis:
+                pending += value.operands
+    return list(sources)
 
 
 def entering_block(flow: ControlFlow[Block], loop: Loop[Block]) -> Block | None:

@@ -10,21 +10,9 @@ from typing import Generic, TypeVar
 import networkx as nx
 
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, reachable
 
 Node = TypeVar("Node", bound=Hashable)
-
-
-def reachable(starts: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
-    """Returns `starts` and all that `successors` leads to from them, each once, in depth-first order."""
-    seen: dict[Node, None] = {}
-    pending = list(starts)
-    while pending:
-        node = pending.pop()
-        if node not in seen:
-            seen[node] = None
-            pending += successors(node)
-    return list(seen)
 
 
 @dataclass(eq=False, repr=False)

@@ -8,9 +8,8 @@ from functools import cached_property
 from typing import Literal
 
 from layoutviz.analysis.accesses import is_marker, memory_call
-from layoutviz.analysis.loops import reachable
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, PURE, Instruction
-from layoutviz.ir.module import Function, Module
+from layoutviz.ir.module import Function, Module, reachable
 from layoutviz.ir.types import IntType, PointerType
 from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value
 
@@ -69,7 +68,7 @@ class Provenance:
             arithmetic = (user for user in self._users[value] if user.opcode in PURE and user.opcode != "icmp")
             return [user for user in arithmetic if isinstance(user.type, IntType) or not integers_only]
 
-        return set(reachable(seeds, results))
+        return reachable(seeds, results)
 
     @cached_property
     def _addresses(self) -> set[Value]:

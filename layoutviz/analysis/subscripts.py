@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 
-from layoutviz.analysis.loops import reachable
 from layoutviz.analysis.origins import derived_from
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Instruction
@@ -28,10 +27,14 @@ def strides(offset: Polynomial, parameters: Parameters) -> list[Polynomial]:
 
 
 def stepped_types(pointer: Value) -> list[Type]:
-    """Returns the types that the `getelementptr`s that lead to `pointer` step over, bytes aside."""
+    """Returns the types that the `getelementptr`s that lead to `pointer` step over, bytes aside, the last first."""
+    chain = {pointer: None}
+    while (sources := derived_from(pointer)) and sources[0] not in chain:
+        pointer = sources[0]
+        chain[pointer] = None
     return [
         lane_type(step.element_type)
-        for step in reachable([pointer], lambda value: derived_from(value)[:1])
+        for step in chain
         if isinstance(step, Instruction | ConstantExpr) and step.element_type and step.opcode != "alloca"
         if array_extents(step.element_type)[0] != I8
     ]

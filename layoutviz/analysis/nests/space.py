@@ -15,7 +15,7 @@ from layoutviz.analysis.counted_loops import (
     runs_once,
 )
 from layoutviz.analysis.effects import can_speculate, is_plain_arithmetic
-from layoutviz.analysis.loops import ControlFlow, Loop, reachable
+from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.assumptions import Unprovable
 from layoutviz.analysis.nests.constraints import (
     LoopBounds,
@@ -42,6 +42,7 @@ from layoutviz.analysis.nests.terms import SymbolicValue, ValueReader
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.module import reachable
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import Value
 
@@ -98,7 +99,7 @@ class IterationSpace(ValueReader):
         def sources(value: Value) -> list[Value]:
             return value.operands if isinstance(value, Instruction) and self.is_inside(value) else []
 
-        used = set(reachable([*self.parameters, *self._read_loads], sources))
+        used = reachable([*self.parameters, *self._read_loads], sources)
         return [load for load in self._steady if load in used]
 
     def is_bounded(self, polynomial: Polynomial) -> bool:

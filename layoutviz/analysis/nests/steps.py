@@ -15,11 +15,11 @@ from layoutviz.analysis.accesses import is_marker
 from layoutviz.analysis.aliasing import Aliasing, is_member_access
 from layoutviz.analysis.effects import Reach, effects, is_barrier, is_bulk_access, is_volatile, why_not_copyable
 from layoutviz.analysis.library import gives_address_of_errno, library_name
-from layoutviz.analysis.loops import ControlFlow, Loop, reachable
+from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
 from layoutviz.analysis.origins import origins
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.module import Module
+from layoutviz.ir.module import Module, reachable
 from layoutviz.ir.types import I32, VOID
 
 _WITHOUT_ERRNO = "(IR compiled with -fno-math-errno has no such limit)"

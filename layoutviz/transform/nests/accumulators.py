@@ -10,10 +10,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from layoutviz.analysis.counted_loops import first_value
-from layoutviz.analysis.loops import Loop, reachable
+from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.refusal import Refusal, on_line
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.module import reachable
 from layoutviz.ir.types import IntType, PointerType
 from layoutviz.ir.values import Value
 
@@ -69,10 +70,10 @@ def _after(space: IterationSpace, loop: Loop[Block], last: Value, phi: Instructi
 def commuting_updates(total: Accumulator, body: Loop[Block], users: Users) -> set[Instruction] | None:
     """Returns the instructions that update it, if their order cannot matter and nothing sees it in between."""
     chain = reachable([total.phis[-1]], lambda value: [user for user in users[value] if user.block in body.blocks])
-    updates = chain[1:]
+    updates = chain - {total.phis[-1]}
     kinds = {_kind(update, [operand in chain for operand in update.operands], users) for update in updates} - {""}
     is_sum = isinstance(total.phis[0].type, IntType) and total.following in chain
-    return set(updates) if is_sum and None not in kinds and len(kinds) <= 1 else None
+    return updates if is_sum and None not in kinds and len(kinds) <= 1 else None
 
 
 def _kind(update: Instruction, is_carried: list[bool], users: Users) -> str | None:

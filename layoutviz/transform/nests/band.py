@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from layoutviz.analysis.loops import Loop, reachable
+from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.assumptions import Unprovable
 from layoutviz.analysis.nests.constraints import constraints_on_edge
 from layoutviz.analysis.nests.dependences import Conflicts, Dependence, Direction, Meeting, mirrored, runs_backwards
@@ -18,6 +18,7 @@ from layoutviz.analysis.nests.space import require_count
 from layoutviz.analysis.nests.steps import BandOutline, BandStep, refuse_fixed_order
 from layoutviz.analysis.nests.symbols import Domain, LoopIndex, indices, is_fixed, is_known
 from layoutviz.ir.instructions import PURE, Block, Instruction
+from layoutviz.ir.module import reachable
 from layoutviz.ir.types import VOID
 from layoutviz.ir.values import Value
 from layoutviz.transform.nests.accumulators import Accumulator, accumulator, carried_refusal, commuting_updates

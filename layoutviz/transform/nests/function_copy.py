@@ -9,12 +9,12 @@ from typing import Any
 
 from layoutviz.analysis.aliasing import Aliasing
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.loops import Loop, control_flow, reachable
+from layoutviz.analysis.loops import Loop, control_flow
 from layoutviz.analysis.names import source_names
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.analysis.nests.steps import has_effect
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.module import Function, Module
+from layoutviz.ir.module import Function, Module, reachable
 from layoutviz.ir.values import ConstantInt, Value
 
 
@@ -57,7 +57,7 @@ class FunctionCopy:
             for instruction in self.function.instructions()
             if (instruction.targets and instruction.opcode != "phi") or has_effect(self.module, instruction)
         ]
-        return set(reachable(roots, lambda value: value.operands if isinstance(value, Instruction) else ()))
+        return reachable(roots, lambda value: value.operands if isinstance(value, Instruction) else ())
 
     @cached_property
     def users(self) -> dict[Value, list[Instruction]]:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 
 import networkx as nx
 
-from layoutviz.analysis.loops import ControlFlow, reachable
+from layoutviz.analysis.loops import ControlFlow
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, reachable
 from layoutviz.ir.values import Value
 
 _EXIT = Block("exit")

@@ -12,9 +12,10 @@ from functools import cached_property
 
 import networkx as nx
 
-from layoutviz.analysis.loops import ControlFlow, Loop, reachable
+from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.engine.trace.plan.operations import COMPARISONS, PURE_KINDS
 from layoutviz.engine.trace.plan.plan import Op, PlanNode, PlanRoutine, Register
+from layoutviz.ir.module import reachable
 
 _LONGEST_CHAIN = 200  # expressions deeper than this are not looked into
 _LINEAR = frozenset(("add", "sub", "resize", "sext"))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from layoutviz.analysis.accesses import is_marker, packet_read, references
 from layoutviz.analysis.effects import touches_only_hidden_state
 from layoutviz.analysis.library import is_maths_call
-from layoutviz.analysis.loops import ControlFlow, reachable
+from layoutviz.analysis.loops import ControlFlow
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
@@ -20,7 +20,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.instructions import CALLS, PURE, Block, Instruction
-from layoutviz.ir.module import Function, Module
+from layoutviz.ir.module import Function, Module, reachable
 from layoutviz.ir.scanner import Scanner
 
 _BY_VALUE = re.compile(r"byval\((.*?)\)(?: [\w]+(?:\([^)]*\))?)* \{(\d+)\}")

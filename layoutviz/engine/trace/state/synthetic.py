@@ -15,14 +15,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from layoutviz.analysis.loops import control_flow, reachable
+from layoutviz.analysis.loops import control_flow
 from layoutviz.analysis.origins import derived_from, origins
 from layoutviz.engine.numpy_helpers import Words
 from layoutviz.engine.trace.plan.operations import FLOAT_WIDTHS, float_bits
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import CASTS, Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, reachable
 from layoutviz.ir.values import Argument, Constant, ConstantInt, GlobalRef, Value
 
 _MASK = (1 << 64) - 1

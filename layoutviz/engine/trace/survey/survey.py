@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from layoutviz.analysis.loops import reachable
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.engine.kernel.placement import AddressMap, Extent
 from layoutviz.engine.numpy_helpers import Ints, run_heads, stable_order
@@ -21,7 +20,7 @@ from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.events import AccessLog, Event, EventTree, SeriesEnds, TracePiece
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, reachable
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import ConstantInt
 from layoutviz.units import format_size, listed
