@@ -35,6 +35,7 @@ _SECONDS_VARIABLE = "LAYOUTVIZ_PLUGIN_SECONDS"
 _DEFAULT_SECONDS, _MOST_SECONDS = "10", 1e6
 
 _OURS = Path(__file__).parents[1]
+_CALLERS = frozenset((_OURS / "plugin", _OURS / "pipeline"))  # the folders that load plugins and run passes
 _MOST_FRAMES = 30
 
 
@@ -236,7 +237,7 @@ def _frames_in_dump(dump: str) -> list[FrameSummary]:
         lines = re.findall(r'^  File "(.*)", line (\d+) in (.*)$', thread, re.MULTILINE)
         frames = [FrameSummary(_unescaped(file), int(line), name) for file, line, name in reversed(lines)]
         if any(map(_is_ours, frames)):
-            return list(dropwhile(lambda frame: _OURS / "plugin" not in Path(frame.filename).parents, frames)) or frames
+            return list(dropwhile(lambda frame: _CALLERS.isdisjoint(Path(frame.filename).parents), frames)) or frames
     return []
 
 

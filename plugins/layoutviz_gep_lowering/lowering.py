@@ -23,7 +23,7 @@ class GepLowering(Pass):
     position = 80
 
     form: Literal["i8", "integer"] = option(
-        "i8", "One byte-offset GEP on the same base, or writer between ptrtoint and inttoptr."
+        "i8", "One byte-offset GEP on the same base, or arithmetic between ptrtoint and inttoptr."
     )
     shifts: bool = option(True, "Scale by a power of two with a shift, not a multiply.", label="use shifts")
 
@@ -118,7 +118,7 @@ class _LoweringCounts:
 def _explain(context: Context, counts: _LoweringCounts, folder: ConstantFolder, *, shifts: bool) -> None:
     forms = {
         "to byte offsets from the same base": counts.byte_geps,
-        "to integer writer": counts.integers,
+        "to integer arithmetic": counts.integers,
         "to nothing, the offset being zero": counts.removed,
     }
     if parts := [f"{_counted(count, 'GEP')} {form}" for form, count in forms.items() if count]:

@@ -1,4 +1,4 @@
-"""LoopUses of induction variables, the formulae that could compute them, and which of those the target can fold."""
+"""The uses of induction variables, the formulae that could compute them, and which of those the target can fold."""
 
 from __future__ import annotations
 

@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from layoutviz.errors import PluginError
+from layoutviz.hosting import faults
+from layoutviz.pipeline import run
+from layoutviz.plugin import loading
 from support.plugins import MISBEHAVIOURS, STAGGER, in_folder, misbehaving
 from support.studies import run_cli
 
@@ -52,3 +56,15 @@ def test_the_time_of_a_simulation_is_not_the_plugins(write, monkeypatch):
     file = write("slow.py", slow + STAGGER.replace("context.add_gap(", "context.cost(); print("))
     done = run_cli("emit", *SMALL, "--plugin", file, "--pass", "stagger")
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("caller", [run, loading])
+def test_a_crash_in_a_spawned_worker_is_placed_in_the_plugin(caller, monkeypatch):
+    supervision = faults.Supervision()
+    stack = ["/plugins/bad.py", caller.__file__, "/python/multiprocessing/spawn.py", "<string>"]
+    dump = "Fatal Python error: Aborted\n\n" + "".join(f'  File "{file}", line 6 in f\n' for file in stack)
+    (supervision.folder / "1.note").write_text(f'["bad", "the pass bad"]\n{dump}')
+    assert supervision.blames_a_plugin(1, -6)
+    monkeypatch.setenv(faults.FOLDER_VARIABLE, str(supervision.folder))
+    with pytest.raises(PluginError, match=r"^/plugins/bad\.py:6: the pass bad crashed"), faults.guarded("bad", ""):
+        pass
