@@ -128,10 +128,12 @@ class AddressTerms:
 
     def _plain_opcode(self, instruction: Instruction, opcode: str) -> str:
         """Returns `add` for an `or` that only fills low zero bits, which older compilers do not mark `disjoint`."""
-        if opcode != "or" or "disjoint" in instruction.flags:
-            return "add" if opcode == "or" else opcode
+        if opcode != "or":
+            return opcode
+        if "disjoint" in instruction.flags:
+            return "add"
         left, right = instruction.operands
-        return "add" if isinstance(right, v.ConstantInt) and 0 <= right.value < _known_factor(left) else opcode
+        return "add" if isinstance(right, v.ConstantInt) and 0 <= right.value < _known_factor(left) else "or"
 
     def _operation(self, opcode: str, operands: list[AddressTerm], bits: int, block: Block) -> AddressTerm:
         if opcode in ("add", "mul") and operands[0].opcode == "constant":

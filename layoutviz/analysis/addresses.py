@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from layoutviz.analysis.evolution import Evolution, Widened, is_pointer
 from layoutviz.analysis.origins import derived_from
-from layoutviz.analysis.polynomial import Polynomial, degree
+from layoutviz.analysis.polynomial import Polynomial, linear_symbol
 from layoutviz.ir.instructions import BINARY_OPERATIONS, CASTS, Instruction
 from layoutviz.ir.module import Module
 from layoutviz.ir.types import PointerType
@@ -143,7 +143,7 @@ def congruence(evolution: Evolution, polynomial: Polynomial) -> Congruence:
     def of(form: Polynomial) -> Congruence | None:
         modulus, rest = 0, form.constant_term
         for monomial, factor in (form - rest).terms.items():
-            symbol = next(iter(monomial))[0] if degree(monomial) == 1 else None
+            symbol = linear_symbol(monomial)
             if symbol in choices:
                 if symbol not in so_far:
                     return None

@@ -122,6 +122,7 @@ class Addressing:
             for phi in loop.header.phis
             if is_integral(phi.type) and (counter := self._counter(phi, loop))
         }
+        self._increments = {term for counter in self.counters.values() for term in counter.increments}
         self.modes: dict[tuple[Instruction, int], AddressMode] = {}  # by access and operand
         addresses, tests, others = self._uses()
         only_tested = slice_of(tests) - slice_of(others)
@@ -183,10 +184,6 @@ class Addressing:
         loop = self.loop_of(term)
         worth: int = self.weight(term) * _ITERATIONS_GUESS ** (loop.depth if loop else 0)
         return 0 if term in self._increments else worth
-
-    @cached_property
-    def _increments(self) -> set[AddressTerm]:
-        return {term for counter in self.counters.values() for term in counter.increments}
 
     def _counter(self, phi: Instruction, loop: Loop[Block]) -> InductionVariable | None:
         """Follows the phi's next value back to the phi, through casts and additions of invariants, or returns None."""

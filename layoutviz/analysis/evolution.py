@@ -13,7 +13,7 @@ from typing import Literal
 
 from layoutviz.analysis.counted_loops import ExitTest, depends_on_iteration, exit_tests, stops_before_wrapping
 from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
-from layoutviz.analysis.polynomial import ARITHMETIC, Polynomial
+from layoutviz.analysis.polynomial import ARITHMETIC, Polynomial, linear_symbol, sole_symbol
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
@@ -113,8 +113,8 @@ class Evolution:
 
     def _widened_recurrence(self, widened: Widened) -> Recurrence | None:
         """Returns how the widened value moves, if it is a narrow counter that cannot wrap."""
-        phi = next(iter(widened.of.symbols), None)
-        if not isinstance(phi, Instruction) or widened.of != Polynomial.symbol(phi):
+        phi = sole_symbol(widened.of)
+        if not isinstance(phi, Instruction):
             return None
         if not (narrow := self.recurrence(phi)) or self.layout.bits(phi.type) != widened.bits:
             return None
@@ -178,11 +178,7 @@ class Evolution:
             for symbol in now.symbols:
                 if symbol is phi:
                     following[symbol] = self.as_written(next_value)
-                elif (
-                    isinstance(symbol, Widened)
-                    and symbol.of == Polynomial.symbol(phi)
-                    and phi.type == IntType(symbol.bits)
-                ):
+                elif isinstance(symbol, Widened) and sole_symbol(symbol.of) is phi and phi.type == IntType(symbol.bits):
                     following[symbol] = self.as_written(next_value, symbol.reading)
         step = now.substitute(following) - now
         if not step.is_constant or any(map(changes, now.symbols - following.keys())):
@@ -310,8 +306,8 @@ def static_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tup
     form = evolution.unrolled(polynomial)
     low = high = form.constant_term
     for monomial, coefficient in (form - low).terms.items():
-        (header, power), *others = monomial
-        if others or power > 1 or not isinstance(header, Block):
+        header = linear_symbol(monomial)
+        if not isinstance(header, Block):
             return None
         if (last := _last_iteration(evolution, evolution.flow.innermost_loop[header], at)) is None:
             return None

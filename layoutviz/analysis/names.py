@@ -9,7 +9,7 @@ from functools import cache
 
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import Loop
-from layoutviz.ir.debuginfo import DebugInfo, Variable
+from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Block, DebugRecord, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.types import IntType
@@ -24,10 +24,7 @@ _SPEC_TEST = re.compile(r"(\w+)\.more")
 
 def value_names(module: Module, function: Function) -> Callable[[Value], str]:
     """Returns a function that names a value as the source does. Without debug info, it keeps its name in the IR."""
-
-    @cache
-    def variables() -> dict[Value, Variable]:
-        return DebugInfo(module).variables(function)
+    variables = cache(lambda: DebugInfo(module).variables(function))
 
     def name_of(value: Value) -> str:
         if variable := variables().get(value):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 from layoutviz.analysis.accesses import is_marker, memory_call
@@ -55,7 +55,7 @@ class Provenance:
     def __init__(self, module: Module, function: Function) -> None:
         self.module, self.function = module, function
         self._roots: dict[Value, frozenset[Root]] = {}
-        self._escapes: dict[Value, bool] = {}
+        self.escapes = cache(self._escapes)
 
     @cached_property
     def _users(self) -> dict[Value, list[Instruction]]:
@@ -120,16 +120,10 @@ class Provenance:
         tainted = self._computed_from(outside, integers_only=True)
         return self._computed_from((cast for cast in casts if cast.operands[0] in tainted), integers_only=False)
 
-    def escapes(self, local: Value) -> bool:
+    def _escapes(self, local: Value) -> bool:
         """Whether memory, a callee, or a pointer whose roots do not name the object, may get its address."""
-        if local not in self._escapes:
-            holders = reachable(
-                [local], lambda value: [user for user in self._users[value] if self._hands_on(user, value)]
-            )
-            self._escapes[local] = any(
-                self._leaks(local, user, value) for value in holders for user in self._users[value]
-            )
-        return self._escapes[local]
+        holders = reachable([local], lambda value: [user for user in self._users[value] if self._hands_on(user, value)])
+        return any(self._leaks(local, user, value) for value in holders for user in self._users[value])
 
     def _hands_on(self, user: Instruction, value: Value) -> bool:
         """Whether the result of `user` holds the address in `value`, as a pointer or as an integer."""

@@ -13,6 +13,11 @@ def degree(monomial: Monomial) -> int:
     return sum(power for _, power in monomial)
 
 
+def linear_symbol(monomial: Monomial) -> Hashable | None:
+    """Returns `x` for the monomial `x`, and None for any other, such as `1`, `x*x` or `x*y`."""
+    return next(iter(monomial))[0] if degree(monomial) == 1 else None
+
+
 def _product(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second
@@ -124,6 +129,12 @@ class Polynomial:
                 factors.insert(0, str(abs(coefficient)))
             texts.append(("-" if coefficient < 0 else "+") + "*".join(factors))
         return "".join(texts).removeprefix("+") or "0"
+
+
+def sole_symbol(polynomial: Polynomial) -> Hashable | None:
+    """Returns `x` for the polynomial `x`, and None for any other, such as `2*x` or `x + 1`."""
+    symbol = next(iter(polynomial.symbols), None)
+    return symbol if polynomial == Polynomial.symbol(symbol) else None
 
 
 # What the IR's opcodes do to polynomials.

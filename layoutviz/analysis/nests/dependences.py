@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Literal, NamedTuple
 
 from layoutviz.analysis.aliasing import Aliasing, Promises, promised_apart
@@ -81,31 +81,28 @@ class Meeting:
             gap = first.column - _primed(second.column)
             self._system += [gap + first.size - 1, _primed(second.size) - gap - 1]
 
+    def _along(self, indices: Sequence[LoopIndex], vector: Sequence[Direction]) -> list[Polynomial]:
+        """Returns the constraints for an overlap with those directions, which may cover only the outer loops."""
+        return self._system + list(chain.from_iterable(map(_going, indices, vector)))
+
     def happens_within(self, indices: Sequence[LoopIndex]) -> bool:
         """Whether they can overlap in one and the same iteration of those loops."""
-        return is_feasible(self._system + [constraint for index in indices for constraint in _going(index, "=")])
+        return is_feasible(self._along(indices, ["=" for _ in indices]))
 
-    def directions(self, indices: Sequence[LoopIndex]) -> Iterator[tuple[Direction, ...]]:
-        """Yields each possible direction vector from the first access to the second.
+    def directions(self, indices: Sequence[LoopIndex]) -> list[tuple[Direction, ...]]:
+        """Returns each possible direction vector from the first access to the second.
 
         Each loop in turn splits the cases that are left in three.
         """
-        pending: list[tuple[tuple[Direction, ...], list[Polynomial]]] = [((), self._system)]
-        while pending:
-            vector, system = pending.pop(0)
-            if not is_feasible(system):
-                continue
-            if len(vector) == len(indices):
-                yield vector
-            else:
-                pending += [
-                    ((*vector, direction), system + _going(indices[len(vector)], direction)) for direction in _MIRRORED
-                ]
+        vectors: list[tuple[Direction, ...]] = [()] if is_feasible(self._system) else []
+        for _ in indices:
+            longer = [(*vector, direction) for vector in vectors for direction in _MIRRORED]
+            vectors = [vector for vector in longer if is_feasible(self._along(indices, vector))]
+        return vectors
 
     def dependence(self, indices: Sequence[LoopIndex], vector: tuple[Direction, ...]) -> Dependence:
         """Returns the dependence from the first access to the second, for a vector that does not run backwards."""
-        loops = list(zip(indices, vector, strict=True))
-        system = self._system + [constraint for index, direction in loops for constraint in _going(index, direction)]
+        system = self._along(indices, vector)
         source, sink = self.first, self.second
         return Dependence(
             source.instruction,
@@ -113,7 +110,7 @@ class Meeting:
             _KINDS[source.is_store, sink.is_store],
             tuple(index.name for index in indices),
             vector,
-            tuple(_distance(system, index, direction) for index, direction in loops),
+            tuple(_distance(system, index, direction) for index, direction in zip(indices, vector, strict=True)),
             str(source),
             str(sink),
         )

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from layoutviz.analysis.polynomial import Polynomial, degree
+from layoutviz.analysis.polynomial import Polynomial, linear_symbol
 from layoutviz.ir.instructions import Block
 from layoutviz.ir.types import IntType
 from layoutviz.ir.values import Value
@@ -104,7 +104,7 @@ def is_address(symbol: Hashable) -> bool:
 def is_affine(polynomial: Polynomial) -> bool:
     """Whether it is a sum of indices with constant coefficients, plus something fixed."""
     return not any(map(is_address, leaves(polynomial))) and all(
-        not moving or (degree(moving) == 1 and isinstance(next(iter(moving))[0], LoopIndex) and coefficient.is_constant)
+        not moving or (isinstance(linear_symbol(moving), LoopIndex) and coefficient.is_constant)
         for moving, coefficient in polynomial.split(varies).items()
     )
 

@@ -95,7 +95,7 @@ class _Prover:
         # The space remembers what it reads, so all is read before anything is assumed that might be taken back.
         goals = {claim: self._goals(claim) for claim in claims}
         domains = {claim: self.space.domain(claim.place.instruction.block) for claim in claims}
-        for loop in self._loops_before(None):
+        for loop in self.space.loops:
             self.space.domain(loop.header)
             self.space.counted_or_none(loop)
         proved = set()
@@ -116,19 +116,16 @@ class _Prover:
                 self._checks[state] = None
         return self._checks[state]
 
-    def _loops_before(self, block: Block | None) -> list[Loop[Block]]:
-        """Returns the loops of the nest that lie round the block or may have run before it; for None, all."""
-        flow = self.space.flow
-        inside = (loop for loop in flow.loops if loop.header in self.space.root.blocks)
-        return [loop for loop in inside if block is None or flow.rank[loop.header] <= flow.rank[block]]
-
     def _requires(self, claim: RangeClaim, goals: list[Polynomial], domain: Domain) -> bool:
         """Proves the goals or has them tested. If that fails, it takes back the tests that it asked for."""
-        loops = set(self._loops_before(claim.place.instruction.block)) - self._counted
+        rank = self.space.flow.rank
+        # These loops lie round the access, or may have run before it.
+        earlier = [loop for loop in self.space.loops if rank[loop.header] <= rank[claim.place.instruction.block]]
+        loops = [loop for loop in earlier if loop not in self._counted]
         checks_before = self.checks()
         try:
             with self._assumptions.all_or_nothing():
-                for loop in sorted(loops, key=lambda loop: self.space.flow.rank[loop.header]):
+                for loop in loops:
                     self._require_count(loop)
                 for goal in dict.fromkeys(goals):
                     if not (asks_only_for_room(goal) and goal - goal.constant_term in self._assumptions.measured):
@@ -140,7 +137,7 @@ class _Prover:
                     raise Unprovable
         except Unprovable:
             return False
-        self._counted |= loops
+        self._counted.update(loops)
         return True
 
     def _require_count(self, loop: Loop[Block]) -> None:

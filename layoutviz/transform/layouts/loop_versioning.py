@@ -16,7 +16,7 @@ from layoutviz.ir.module import Function, Module, copy_blocks
 from layoutviz.ir.types import VOID, OpaqueType
 from layoutviz.ir.values import Value, poison
 from layoutviz.ir_edits.promote import promote_slots
-from layoutviz.transform.nests.generate import FALLBACK
+from layoutviz.transform.nests.generate import FALLBACK, redirect
 from layoutviz.transform.nests.writer import Writer
 
 _MOST_INSTRUCTIONS = 5000
@@ -72,14 +72,13 @@ def add_copies(function: Function, tests: dict[Loop[Block], Block]) -> dict[Valu
 def _insert_test(function: Function, nest: Loop[Block], test: Block) -> None:
     header = nest.header
     before = next(block for block in function.blocks if block not in nest.blocks and header in block.successors)
-    before.terminator.targets = [test if target is header else target for target in before.successors]
     fast, slow = Block("rows.fit"), Block(FALLBACK)
+    redirect(before, header, test, fast)
     Builder(fast).jump(header)
     Builder(slow).jump(header)
     test.terminator.targets = [fast, slow]
     for phi in header.phis:
-        pairs = [(value, fast if source is before else source) for value, source in _incoming(phi)]
-        pairs = list(dict.fromkeys(pairs))  # both arms of the branch before it may have led here
+        pairs = list(dict.fromkeys(_incoming(phi)))  # both arms of the branch before it may have led here
         phi.operands, phi.targets = [value for value, _ in pairs], [source for _, source in pairs]
     position = function.blocks.index(header)
     function.blocks[position:position] = [test, fast]
@@ -96,9 +95,7 @@ def _pass_results_through_memory(function: Function, nest: Loop[Block]) -> None:
     def is_inside(value: Value) -> bool:
         return isinstance(value, Instruction) and value.block in nest.blocks
 
-    for user in [
-        instruction for block in function.blocks if block not in nest.blocks for instruction in block.instructions
-    ]:
+    for user in [instruction for instruction in function.instructions() if not is_inside(instruction)]:
         for record in user.debug_records:
             record.operands = [poison(value.type) if is_inside(value) else value for value in record.operands]
         reloaded: dict[tuple[Value, Instruction], Instruction] = {}

@@ -9,8 +9,8 @@ from math import prod
 from layoutviz.analysis.accesses import Reference, memory_call
 from layoutviz.analysis.addresses import Addresses, base_and_offset, congruence, position_in_object
 from layoutviz.analysis.evolution import Evolution, Widened, is_pointer, static_range
-from layoutviz.analysis.origins import derived_from
-from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.analysis.origins import origins
+from layoutviz.analysis.polynomial import Polynomial, linear_symbol, sole_symbol
 from layoutviz.analysis.subscripts import split_offset
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir import types as t
@@ -184,25 +184,14 @@ class AccessPlaces:
 
 def _starts_behind(evolution: Evolution, pointer: Value) -> set[Value]:
     """Returns the nearest of the pointers that `pointer` is made from and that point to an object's first byte."""
-    starts = set()
-    seen, pending = {pointer}, [pointer]
-    while pending:
-        value = pending.pop()
-        sources = derived_from(value)
-        if not sources or (is_pointer(value) and position_in_object(evolution, value) == (0, 0)):
-            starts.add(value)
-        else:
-            pending += (source for source in sources if source not in seen)
-            seen.update(sources)
-    return starts
+    return origins(pointer, stop_at=lambda value: is_pointer(value) and position_in_object(evolution, value) == (0, 0))
 
 
 def value_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tuple[int, int] | None:
     """Returns the least and greatest value, as `static_range` does. It also knows masks and narrow numbers."""
     low = high = 0
     for monomial, coefficient in polynomial.terms.items():
-        is_linear = [power for _, power in monomial] == [1]
-        if is_linear and (most := _greatest(next(iter(monomial))[0])) is not None:
+        if (most := _greatest(linear_symbol(monomial))) is not None:
             polynomial -= Polynomial([(monomial, coefficient)])
             low, high = low + min(coefficient * most, 0), high + max(coefficient * most, 0)
     rest = static_range(evolution, polynomial, at)
@@ -212,8 +201,7 @@ def value_range(evolution: Evolution, polynomial: Polynomial, at: Block) -> tupl
 def _greatest(symbol: Hashable) -> int | None:
     """Returns the greatest value of a symbol that is known never to be negative, and None for any other."""
     if isinstance(symbol, Widened):
-        inner = next(iter(symbol.of.symbols), None)
-        if symbol.of == Polynomial.symbol(inner) and (most := _greatest(inner)) is not None:
+        if (most := _greatest(sole_symbol(symbol.of))) is not None:
             return most if most < 1 << symbol.bits - 1 else None
         return (1 << symbol.bits) - 1 if symbol.reading == "unsigned" and symbol.bits <= _NARROW_BITS else None
     if isinstance(symbol, Instruction) and symbol.opcode in ("and", "urem"):
@@ -249,7 +237,7 @@ def bounded_subscripts(
     extents: Sequence[int],
     length: int,
 ) -> Subscripts | None:
-    """Splits a byte offset where constant value_range show that `length` bytes from there lie inside one row.
+    """Splits a byte offset where constant bounds show that `length` bytes from there lie inside one row.
 
     `extents` are those of every axis but the first.
     """
@@ -299,9 +287,9 @@ def _is_small(evolution: Evolution, offset: Polynomial, place: AccessPlace) -> b
     if place.offset_bits(evolution.layout) < 64:
         return False
     for monomial, step in (offset - offset.constant_term).terms.items():
-        (symbol, power), *others = monomial
+        symbol = linear_symbol(monomial)
         is_narrow = isinstance(symbol, Block) or (isinstance(symbol, Widened) and symbol.bits <= 32)
-        if others or power > 1 or not is_narrow or abs(step) > _LONGEST_STEP:
+        if not is_narrow or abs(step) > _LONGEST_STEP:
             return False
     return abs(offset.constant_term) < 1 << 62
 
@@ -325,9 +313,7 @@ def _is_computed_exactly(evolution: Evolution, place: AccessPlace) -> bool:
 
 def _may_have_wrapped(symbol: object, width: int) -> bool:
     """Returns whether it stands for arithmetic of the address's own width, which a polynomial looks through."""
-    if not isinstance(symbol, Widened) or symbol.bits < width:
-        return False
-    return symbol.of not in (Polynomial.symbol(value) for value in symbol.of.symbols)
+    return isinstance(symbol, Widened) and symbol.bits >= width and sole_symbol(symbol.of) is None
 
 
 def cannot_wrap(step: Instruction | ConstantExpr) -> bool:

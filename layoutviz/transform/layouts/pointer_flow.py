@@ -63,9 +63,7 @@ class PointerFlow:
         self.calls: list[PointerUse] = []  # of defined functions that get or return the object, or a holder of it
         self.holders: list[PointerFlow] = []  # of the objects in which its address is kept
         self.escapes: list[Escape] = []
-        self.filled_by: list[
-            PointerUse
-        ] = []  # calls such as `posix_memalign`, which write a new pointer into the object
+        self.filled_by: list[PointerUse] = []  # calls such as `posix_memalign`, which write a new pointer into it
         self._slots: set[tuple[frozenset[Value], Congruence]] = set()
         self._pending = list(seeds)
         while self._pending:

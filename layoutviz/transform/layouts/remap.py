@@ -103,7 +103,7 @@ class _Remapping:
         kept = f"{'are' if len(array.group) > 1 else 'is'} kept {how or 'in a new order'}"
         context.applied(f"{names} {kept}, with {memory_change(old_size, moves.bytes)}.{self.places.uses.duty()}")
         if not self.storage.is_in_module:
-            shape = "".join(f"[{extent}]" for extent in self.layout.shape)
+            shape = brackets(self.layout.shape)
             context.note(f"The new layout is that of {names}{shape}; its owner must give it just that shape.")
 
         for (place, subscripts), alignment in zip(plans, alignments, strict=True):
@@ -228,7 +228,7 @@ class _IndexMap:
     def _named(self, element: int) -> str:
         """Returns an element's subscripts, as in `[2][7]`."""
         subscripts = [int(index) for index in np.unravel_index(element, self.layout.extents)]
-        return brackets(tuple(subscripts[::-1] if self.layout.column_major else subscripts))
+        return brackets(subscripts[::-1] if self.layout.column_major else subscripts)
 
     def _check_one_to_one(self, slots: int) -> None:
         is_taken = np.zeros(slots, bool)
@@ -285,7 +285,7 @@ def _spell_out(context: Context, array: Array, new: _IndexMap) -> None:
         moved = f"[{name}_at({', '.join(axes)})]"
     else:
         declared = in_c(array.element, size, name + brackets(new.extents)) + ";"
-        moved = brackets(tuple(results))
+        moved = brackets(results)
     c = f"{declared}  /* {name}{brackets(axes)} becomes {name}{moved} */".replace("//", "/")
     order, keyword = (-1, ', order="F"') if new.layout.column_major else (1, "")
     unpacked = ", ".join(axes[::order]) if len(axes) > 1 else f"{axes[0]},"

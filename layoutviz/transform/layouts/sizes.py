@@ -15,11 +15,11 @@ from math import prod
 from layoutviz.analysis.counted_loops import exit_tests
 from layoutviz.analysis.evolution import Evolution, Widened
 from layoutviz.analysis.origins import origins
-from layoutviz.analysis.polynomial import Polynomial
+from layoutviz.analysis.polynomial import Polynomial, sole_symbol
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, reachable
 from layoutviz.ir.types import I64, IntType, PointerType
 from layoutviz.ir.values import Argument, ConstantInt, Value
 from layoutviz.pipeline.context import Context
@@ -191,9 +191,8 @@ def in_plain_values(evolution: Evolution, polynomial: Polynomial) -> Polynomial:
     plain: dict[Hashable, Polynomial] = {}
     for symbol in polynomial.symbols:
         if isinstance(symbol, Widened) and symbol.reading == "signed":
-            value = next(iter(symbol.of.symbols), None)
-            is_whole = isinstance(value, Value) and value.type == IntType(symbol.bits)
-            if is_whole and symbol.of == Polynomial.symbol(value):
+            value = sole_symbol(symbol.of)
+            if isinstance(value, Value) and value.type == IntType(symbol.bits):
                 plain[symbol] = symbol.of
         elif isinstance(symbol, Instruction) and symbol.opcode == "ashr" and symbol.type == I64:
             # The optimiser writes `(long)(int)x * 8` as `x << 32 >> 29`.
@@ -257,11 +256,8 @@ class ElementCount:
             return False
         size = self._storage.allocated_bytes(allocation)
         expander = self._flow.index.expander(function, I64)
-        loop = flow.innermost_loop.get(allocation.block)
-        is_carried = False
-        while loop:
-            is_carried = is_carried or any(allocation in origins(phi) for phi in loop.header.phis)
-            loop = loop.parent
+        around = (loop for loop in flow.loops if allocation.block in loop.blocks)
+        is_carried = any(allocation in origins(phi) for loop in around for phi in loop.header.phis)
         return not is_carried and all(expander.is_available(size, at) for at in sites if at.block in flow.rank)
 
     def _take_from_arguments(self, array: Array) -> None:
@@ -328,8 +324,8 @@ def _count_from_arguments(context: Context, array: Array, count: int) -> _CountF
     function, kernel = context.function, context.kernel
     evolution = Evolution(function, context.module.data_layout, assume_no_wrap=True)
     blocks, flow = {access.instruction.block for access in array.accesses}, evolution.flow
-    loops = {loop.header: loop for loop in flow.innermost_loop.values() if not blocks.isdisjoint(loop.blocks)}
-    ending = [test.comparison for loop in loops.values() for test in exit_tests(flow, loop)]
+    loops = [loop for loop in flow.loops if not blocks.isdisjoint(loop.blocks)]
+    ending = [test.comparison for loop in loops for test in exit_tests(flow, loop)]
     given = {
         argument: (kernel.argument_name(position), int(kernel.arguments[position]))
         for position, argument in enumerate(function.arguments)
@@ -337,7 +333,7 @@ def _count_from_arguments(context: Context, array: Array, count: int) -> _CountF
     }
     comparisons = [instruction for instruction in function.instructions() if instruction.opcode == "icmp"]
     for tests in (ending, comparisons):
-        compared = _arguments_in(tests, evolution)
+        compared = _symbols_compared(tests, evolution)
         bounding = [argument for argument in given if argument in compared]
         for degree in (1, 2):
             products = combinations_with_replacement(bounding, degree)
@@ -350,15 +346,15 @@ def _count_from_arguments(context: Context, array: Array, count: int) -> _CountF
     return None
 
 
-def _arguments_in(tests: list[Instruction], evolution: Evolution) -> set[Argument]:
-    """Returns the arguments that the tests compare, also through the masks and maxima round a trip count."""
-    arguments, seen = set[Argument](), set[Instruction]()
-    pending = [operand for test in tests for operand in test.operands]
-    while pending:
-        for symbol in evolution.of(pending.pop()).symbols:
-            if isinstance(symbol, Argument):
-                arguments.add(symbol)
-            elif isinstance(symbol, Instruction) and symbol not in seen and symbol.opcode in ("and", "select", "call"):
-                seen.add(symbol)
-                pending += (operand for operand in symbol.operands if isinstance(operand.type, IntType))
-    return arguments
+def _symbols_compared(tests: list[Instruction], evolution: Evolution) -> set[Hashable]:
+    """Returns the symbols that the tests compare, also through the masks and maxima round a trip count."""
+
+    def symbols_of(values: Iterable[Value]) -> set[Hashable]:
+        return {symbol for value in values for symbol in evolution.of(value).symbols}
+
+    def behind(symbol: Hashable) -> set[Hashable]:
+        if isinstance(symbol, Instruction) and symbol.opcode in ("and", "select", "call"):
+            return symbols_of(operand for operand in symbol.operands if isinstance(operand.type, IntType))
+        return set()
+
+    return reachable(symbols_of(operand for test in tests for operand in test.operands), behind)

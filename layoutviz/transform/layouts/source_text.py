@@ -42,7 +42,7 @@ def identifier(name: str) -> str:
     return f"{plain}_" if keyword.iskeyword(plain) else plain
 
 
-def brackets(extents: tuple[int | str, ...]) -> str:
+def brackets(extents: Sequence[int | str]) -> str:
     return "".join(f"[{extent}]" for extent in extents)
 
 

@@ -6,6 +6,7 @@ import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from layoutviz.analysis.addresses import base_and_offset
@@ -92,16 +93,14 @@ def _stated_type(context: Context, array: Array) -> t.Type | None:
         if declared and _is_struct(element := t.array_extents(declared)[0]):
             return element
     candidates = []
+    evolution_of = cache(lambda function: Evolution(function, layout))
     for function in {access.function for access in array.accesses}:
-        evolution = None
         for step in function.instructions():
             element = t.array_extents(step.element_type or t.I8)[0]
             is_typed = step.opcode == "getelementptr" and _is_struct(element) and isinstance(step.type, t.PointerType)
             if is_typed and origins(step) & roots and (size := layout.stride(element)):
-                evolution = evolution or Evolution(function, layout)
-                candidates.append(
-                    (size, base_and_offset(evolution, step.operands[0])[1].constant_term % size == 0, element)
-                )
+                _, offset = base_and_offset(evolution_of(function), step.operands[0])
+                candidates.append((size, offset.constant_term % size == 0, element))
     _, is_in_step, largest = max(
         candidates, key=lambda candidate: (*candidate[:2], str(candidate[2])), default=(0, False, None)
     )

@@ -114,7 +114,7 @@ class Band:
             if meeting := self.conflicts.meeting(first, second):
                 key = tuple((end.base, end.offset, end.size, end.domain, end.step.level) for end in (first, second))
                 if key not in vectors:
-                    vectors[key] = list(meeting.directions(self._shared(first, second)))
+                    vectors[key] = meeting.directions(self._shared(first, second))
                 for vector in vectors[key]:
                     if runs_backwards(vector):
                         if first is not second:

@@ -196,8 +196,8 @@ def splice(
     old, header = {twins[block] for block in loop.blocks}, twins[loop.header]
     before = next(block for block in function.blocks if block not in old and header in block.successors)
     last, after = next((block, target) for block in old for target in block.successors if target not in old)
-    _redirect(before, header, blocks[0], new.fallback)
-    _redirect(last, after, done, done)
+    redirect(before, header, blocks[0], new.fallback)
+    redirect(last, after, done, done)
     Builder(new.fallback).jump(header)
     Builder(done).jump(after)
 
@@ -216,7 +216,7 @@ def splice(
         function.blocks[0].insert(0, slot)
 
 
-def _redirect(source: Block, old: Block, new: Block, new_source: Block) -> None:
+def redirect(source: Block, old: Block, new: Block, new_source: Block) -> None:
     """Makes `source` branch to `new` in place of `old`, whose phis now expect `new_source`."""
     source.terminator.targets = [new if target is old else target for target in source.successors]
     for phi in old.phis:
