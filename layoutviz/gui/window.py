@@ -252,7 +252,7 @@ class MainWindow(QMainWindow):
             self.preferences.note_recent(file)
         if lesson:
             self.lesson.show_lesson(lesson)
-            self.view.code.setCurrentWidget(self.view.source)
+            self.view.below.code.setCurrentWidget(self.view.below.source)
         self.docks.show_for_file(has_lesson=lesson is not None)
 
     def _show_refusal(self, document: Document, snapshot: Snapshot) -> None:

@@ -1,6 +1,7 @@
 import multiprocessing
 
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QPushButton
 
 from layoutviz.study.settings import Settings
 
@@ -12,12 +13,13 @@ def test_the_finding_leads_and_one_click_applies_the_advice(qtbot, window, settl
     with settling():
         window.open(PLAIN)
     assert window.view.cause.text().startswith("B[j, i] (line 15) steps 2048 B")
-    assert "TLB" in window.view.findings.item(1).text()
+    assert "TLB" in window.view.below.findings.item(1).text()
     with qtbot.waitSignal(window.view.advice.runner.finished, timeout=60_000):
         window.view.pictures.setCurrentWidget(window.view.advice)
-    assert len(window.view.advice.buttons) == 3  # the search, Open64 beside it, and tiling
+    buttons = window.view.advice.findChildren(QPushButton)
+    assert len(buttons) == 3  # the search, Open64 beside it, and tiling
     with settling():
-        qtbot.mouseClick(window.view.advice.buttons[0], LEFT)
+        qtbot.mouseClick(buttons[0], LEFT)
     assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
     assert window.pipeline.card("padding").controls["pad.B"].box.value() == 8
 

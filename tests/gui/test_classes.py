@@ -76,15 +76,15 @@ def test_the_window_lists_filters_and_colours_by_class(window, settling, kernel)
     with settling():
         window.open(Settings(kernel))
     view = window.view
-    table, page = view.accesses, view.pages["sets"]
+    table, page = view.below.accesses, view.pages["sets"]
     listed = [[table.item(row, column).text() for column in (2, 3, 4)] for row in range(table.rowCount())]
     assert listed == [
         ["global store i32", "2,048", str(len({i * 65 % 4096 // 16 for i in range(2048)}))],
         ["constant sext load i8", "2,048", "32"],
         ["constant store i8", "1", "0"],
     ]
-    assert "read-only" in view.findings.item(0).text()
-    assert "read-only" in view.remarks.item(0).text()
+    assert "read-only" in view.below.findings.item(0).text()
+    assert "read-only" in view.below.remarks.item(0).text()
 
     panel = page.figure.panels[0]
     choose(settling, page.classes.colourings, "class")

@@ -1,8 +1,6 @@
-from functools import partial
-
 from PySide6.QtCore import Qt
 
-from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane, marks_of
+from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane
 from layoutviz.gui.code.diff_view import DiffPanes, DiffSide
 from layoutviz.gui.code.search_bar import SearchBar
 
@@ -18,7 +16,7 @@ def coloured(pane, row):
 def test_colours_follow_typing_and_scrolling_is_no_edit(qtbot):
     qtbot.addWidget(pane := CodePane())
     pane.setReadOnly(False)
-    pane.set_marks(partial(marks_of, SOURCE))
+    pane.set_language(SOURCE)
     pane.show()
     pane.setPlainText('x = "😀" + 12\n' + "int y;\n" * 200)
     narrow = pane.gutter.width()
@@ -29,7 +27,7 @@ def test_colours_follow_typing_and_scrolling_is_no_edit(qtbot):
     qtbot.keyClick(pane, Qt.Key.Key_Return)
     assert [coloured(pane, row) for row in range(2)] == [[], ["for", '"😀"', "12"]]
     with qtbot.assertNotEmitted(pane.textChanged):
-        pane.scroll_to(150)
+        pane.reveal([150])
         pane.set_backgrounds({150: "#ffeeee"})
     assert coloured(pane, 150) == ["int"]
     assert [shading.cursor.blockNumber() for shading in pane.extraSelections()] == [150]
@@ -40,7 +38,7 @@ def test_colours_follow_typing_and_scrolling_is_no_edit(qtbot):
 
 
 def test_a_long_diff_opens_at_its_change_and_is_one_listing_or_two(qtbot):
-    qtbot.addWidget(view := DiffPanes("IR", partial(marks_of, IR), 40))
+    qtbot.addWidget(view := DiffPanes("IR", IR, 40))
     view.resize(1200, 300)
     view.show()
     numbers = range(1, 5001)

@@ -33,7 +33,9 @@ def view(qapp):
 
     made.ask = ask
     made.view_edited.connect(lambda name, value: ask(replace(made.request, **{name: value})))
-    made.assembly.runner.start = lambda jobs: made.assembly.runner.answered.emit(AssemblyJob.run(jobs[0], session))
+    made.below.assembly.runner.start = lambda jobs: made.below.assembly.runner.answered.emit(
+        AssemblyJob.run(jobs[0], session)
+    )
     made.resize(1050, 700)
     made.show()
     made.activateWindow()
@@ -96,7 +98,7 @@ def plain_misses(results, side, size):
 def test_the_gutters_have_the_misses_of_a_plain_simulator_for_each_stage(qtbot, view):
     settings = Settings("example:transpose", args={"N": 64}, caches=("8K:4:64",))
     view.ask(Request(settings, (PassRow("gep-lowering", True), PAD, PassRow("lsr", True))))
-    report, pane = view.results.report, view.diff.after
+    report, pane = view.results.report, view.below.diff.after
     before, after = (plain_misses(view.results, side, 64) for side in (report.before, report.after))
     assert before[1] > 4 * after[1]
 
@@ -111,27 +113,27 @@ def test_the_gutters_have_the_misses_of_a_plain_simulator_for_each_stage(qtbot, 
         ("2. padding", before, after),
         ("3. lsr", after, after),
     ):
-        choose(qtbot, view.diff.stages, choice)
+        choose(qtbot, view.below.diff.stages, choice)
         assert (figures(0), figures(-1)) == (old, new)
         assert ("lsr.iv" in pane.toPlainText()) == (choice == "3. lsr")
     view.resize(2400, 700)
     view.below.setSizes([2000, 400])
-    qtbot.waitUntil(view.diff.before.isVisible)
-    assert view.diff.before.viewport().y() == pane.viewport().y()
-    assert [sorted(pane.gutter.columns[0].sides[0].values()) for pane in view.diff.panes] == [sorted(after)] * 2
+    qtbot.waitUntil(view.below.diff.before.isVisible)
+    assert view.below.diff.before.viewport().y() == pane.viewport().y()
+    assert [sorted(pane.gutter.columns[0].sides[0].values()) for pane in view.below.diff.panes] == [sorted(after)] * 2
     view.resize(1050, 700)
     view.below.setSizes([500, 500])
     view.ask(replace(view.request, rows=(PAD,)))
-    assert not view.diff.stages.isVisible() and (figures(0), figures(-1)) == (before, after)
+    assert not view.below.diff.stages.isVisible() and (figures(0), figures(-1)) == (before, after)
 
     while view.backlog.catch_up():  # as the window does when it is idle
         pass
-    turn_to(qtbot, view.code, "Source")
-    row = row_with(view.source, "B[j, i] = A[i, j]")
-    assert view.source.gutter.numbers[row] == 15 and row in view.source.rows_in_sight
-    assert view.source.gutter.describe(row) == f"L1 misses: {sum(before):,} before, {sum(after):,} after"
-    turn_to(qtbot, view.code, "Assembly")
-    pane = view.assembly.after
+    turn_to(qtbot, view.below.code, "Source")
+    row = row_with(view.below.source, "B[j, i] = A[i, j]")
+    assert view.below.source.gutter.numbers[row] == 15 and row in view.below.source.rows_in_sight
+    assert view.below.source.gutter.describe(row) == f"L1 misses: {sum(before):,} before, {sum(after):,} after"
+    turn_to(qtbot, view.below.code, "Assembly")
+    pane = view.below.assembly.after
     for counts, total in zip(pane.gutter.columns[0].sides, (before, after), strict=True):
         ((row, count),) = counts.items()
         assert (count, pane.gutter.numbers[row]) == (sum(total), 15) and "mov" in pane.lines[row]
@@ -142,36 +144,38 @@ def test_what_is_picked_in_one_view_shows_in_all(qtbot, view):
     told = {}
     for name, page in view.pages.items():
         page.highlight = lambda selection, name=name: told.update({name: selection})
-    click_line(qtbot, view.diff.after, row_with(view.diff.after, "store"))
+    click_line(qtbot, view.below.diff.after, row_with(view.below.diff.after, "store"))
     store = view.selection
     assert view.picked_bar.words.text() == "Picked: store B[j, i] (line 15)" and told == {"sets": store}
     turn_to(qtbot, view.pictures, "Addresses")
     assert told["graph"] == store
-    turn_to(qtbot, view.code, "Source")
-    assert [line.strip() for line in picked_text(view.source)] == ["B[j, i] = A[i, j]"]
-    turn_to(qtbot, view.details, "Accesses")
-    assert [view.accesses.item(row, 0).text() for row in view.accesses.picker.picked_rows] == ["B[j, i]"] * 2
-    turn_to(qtbot, view.details, "Remarks")
-    assert ["B[128]" in view.remarks.item(row).text() for row in view.remarks.picker.picked_rows] == [True]
+    turn_to(qtbot, view.below.code, "Source")
+    assert [line.strip() for line in picked_text(view.below.source)] == ["B[j, i] = A[i, j]"]
+    turn_to(qtbot, view.below.details, "Accesses")
+    assert [view.below.accesses.item(row, 0).text() for row in view.below.accesses.picker.picked_rows] == [
+        "B[j, i]"
+    ] * 2
+    turn_to(qtbot, view.below.details, "Remarks")
+    assert ["B[128]" in view.below.remarks.item(row).text() for row in view.below.remarks.picker.picked_rows] == [True]
 
-    click_row(qtbot, view.remarks, 0)
+    click_row(qtbot, view.below.remarks, 0)
     assert view.picked_bar.words.text() == "Picked: load A[i, j] (line 15)"
-    turn_to(qtbot, view.code, "IR diff")
-    assert all("load" in line for line in picked_text(view.diff.after))
-    qtbot.keyClick(view.remarks, Key.Key_Down)
-    qtbot.keyClick(view.remarks, Key.Key_Return)
+    turn_to(qtbot, view.below.code, "IR diff")
+    assert all("load" in line for line in picked_text(view.below.diff.after))
+    qtbot.keyClick(view.below.remarks, Key.Key_Down)
+    qtbot.keyClick(view.below.remarks, Key.Key_Return)
     assert view.selection == store
-    qtbot.keyClick(view.remarks, Key.Key_Escape)
-    assert not view.selection and not view.diff.after.picked_rows and not told["graph"]
+    qtbot.keyClick(view.below.remarks, Key.Key_Escape)
+    assert not view.selection and not view.below.diff.after.picked_rows and not told["graph"]
 
-    turn_to(qtbot, view.details, "Findings")
-    click_row(qtbot, view.findings, 0)
+    turn_to(qtbot, view.below.details, "Findings")
+    click_row(qtbot, view.below.findings, 0)
     assert view.selection == store
-    turn_to(qtbot, view.code, "Assembly")
-    assert {view.assembly.after.gutter.numbers[row] for row in view.assembly.after.picked_rows} == {15}
-    click_line(qtbot, view.assembly.after, view.assembly.after.picked_rows[0])
+    turn_to(qtbot, view.below.code, "Assembly")
+    assert {view.below.assembly.after.gutter.numbers[row] for row in view.below.assembly.after.picked_rows} == {15}
+    click_line(qtbot, view.below.assembly.after, view.below.assembly.after.picked_rows[0])
     assert view.selection > store
-    qtbot.keyClick(view.assembly.after, Key.Key_Return)  # once more clears it
+    qtbot.keyClick(view.below.assembly.after, Key.Key_Return)  # once more clears it
     assert not view.selection
     view.pages["graph"].picked.emit(store)
     qtbot.mouseClick(view.picked_bar.button, LEFT)
@@ -182,17 +186,17 @@ def test_what_is_picked_in_one_view_shows_in_all(qtbot, view):
     assert view.selection == store
     view.ask(Request(Settings("example:gpu-transpose", args={"N": 32}), (PassRow("padding", True, {"pad.tile": "1"}),)))
     assert not view.selection
-    turn_to(qtbot, view.code, "Source")
+    turn_to(qtbot, view.below.code, "Source")
     # 32 warps each read a column of the tile, which takes 32 wavefronts for one.
-    assert f"excess wavefronts: {32 * 31} before, 0 after" in view.source.gutter.describe(
-        row_with(view.source, "= tile[")
+    assert f"excess wavefronts: {32 * 31} before, 0 after" in view.below.source.gutter.describe(
+        row_with(view.below.source, "= tile[")
     )
 
 
 def test_search_counts_steps_and_closes_before_the_selection_clears(qtbot, view):
     view.ask(Request(Settings("example:transpose", args={"N": 16})))
     view.select(frozenset([0]))
-    bar, pane = view.search, view.diff.after
+    bar, pane = view.below.search, view.below.diff.after
     view.find()
     qtbot.keyClicks(bar.field, "getelementptr")
     total = pane.toPlainText().count("getelementptr")
@@ -203,7 +207,7 @@ def test_search_counts_steps_and_closes_before_the_selection_clears(qtbot, view)
     assert pane.textCursor().blockNumber() in pane.rows_in_sight
     qtbot.keyClick(bar.field, Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
     assert bar.count.text() == first
-    turn_to(qtbot, view.code, "Source")
+    turn_to(qtbot, view.below.code, "Source")
     assert bar.count.text() == "no match"
     bar.field.clear()
     qtbot.keyClicks(bar.field, "range(n")
@@ -221,16 +225,16 @@ def test_code_from_two_files_has_a_chooser_that_follows_the_selection(qtbot, vie
     clang = shutil.which("clang") or pytest.skip("needs clang itself")
     subprocess.run([clang, "-O1", "-g", "-S", "-emit-llvm", source.name], cwd=source.parent, check=True)
     view.ask(Request(Settings(str(source.with_suffix(".ll")), function="k")))
-    turn_to(qtbot, view.code, "Source")
-    pane = view.source
+    turn_to(qtbot, view.below.code, "Source")
+    pane = view.below.source
     assert (pane.files.currentText(), pane.gutter.columns[0].sides) == ("get.h", ({2: 64},))
-    turn_to(qtbot, view.details, "Accesses")
-    click_row(qtbot, view.accesses, 1)
+    turn_to(qtbot, view.below.details, "Accesses")
+    click_row(qtbot, view.below.accesses, 1)
     assert (pane.files.currentText(), pane.gutter.columns[0].sides) == ("k.c", ({2: 4},))
     assert "a[i] = get" in picked_text(pane)[0]
-    turn_to(qtbot, view.code, "Assembly")  # both are on a line 3
-    assert sorted(view.assembly.after.gutter.columns[0].sides[0].values()) == [4, 64]
-    turn_to(qtbot, view.code, "Source")
+    turn_to(qtbot, view.below.code, "Assembly")  # both are on a line 3
+    assert sorted(view.below.assembly.after.gutter.columns[0].sides[0].values()) == [4, 64]
+    turn_to(qtbot, view.below.code, "Source")
     choose(qtbot, pane.files, "get.h")
     header.unlink()
     view.ask(view.request)
@@ -243,16 +247,20 @@ def test_it_follows_the_theme_fits_a_narrow_window_and_presents(qtbot, qapp, vie
     view.choose_view("details")
     view.ask(view.request)
     exhibit = view.pages["details"].panes[0].table
-    heights = view.counts.rowHeight(0), view.diff.after.fontMetrics().height(), view.counts.horizontalHeader().height()
+    heights = (
+        view.below.counts.rowHeight(0),
+        view.below.diff.after.fontMetrics().height(),
+        view.below.counts.horizontalHeader().height(),
+    )
     palette = qapp.palette()
     try:
         theme.apply("dark", is_large=True)
         view.setFont(scaled(qapp.font(), theme.zoom))
         view.resize(700, 700)
-        qtbot.waitUntil(lambda: view.counts.horizontalHeader().height() > heights[2])
+        qtbot.waitUntil(lambda: view.below.counts.horizontalHeader().height() > heights[2])
         assert view.width() == 700 > view.minimumSizeHint().width()
-        assert view.counts.rowHeight(0) > heights[0] and view.diff.after.fontMetrics().height() > heights[1]
-        for widget in (view.diff.after, view.counts, exhibit):
+        assert view.below.counts.rowHeight(0) > heights[0] and view.below.diff.after.fontMetrics().height() > heights[1]
+        for widget in (view.below.diff.after, view.below.counts, exhibit):
             image = widget.grab().toImage()
             spots = [(x, y) for x in range(0, image.width(), 7) for y in range(0, image.height(), 7)]
             assert sum(image.pixelColor(*spot).lightness() > 128 for spot in spots) < len(spots) / 5
@@ -267,10 +275,10 @@ def test_it_follows_the_theme_fits_a_narrow_window_and_presents(qtbot, qapp, vie
     state, sizes, height = view.splitter_state(), view.below.sizes(), view.pictures.height()
     view.set_presenting(True)
     qtbot.waitUntil(lambda: view.pictures.height() > height + 100)
-    assert not view.code.isVisible() and view.splitter_state() == state
+    assert not view.below.code.isVisible() and view.splitter_state() == state
     view.set_presenting(False)
     view.below.setSizes([480, 200])
     view.restore_splitters(b"not a state")
     assert view.below.sizes() != sizes
     view.restore_splitters(state)
-    assert view.code.isVisible() and view.below.sizes() == sizes
+    assert view.below.code.isVisible() and view.below.sizes() == sizes

@@ -259,7 +259,7 @@ def brightness(widget):
 def test_themes_presentation_and_docks_are_remembered(qtbot, window, new_window, settling):
     with settling():
         window.open("example:transpose")
-    parts = window.view.figure, window.view.counts, window.view.diff.before, window.docks.controls
+    parts = window.view.figure, window.view.below.counts, window.view.below.diff.before, window.docks.controls
     assert min(map(brightness, parts)) > 200
     window.menus.actions["Dark"].trigger()
     qtbot.waitUntil(lambda: max(map(brightness, parts)) < 70)
@@ -267,7 +267,7 @@ def test_themes_presentation_and_docks_are_remembered(qtbot, window, new_window,
     press(window, "F11")
     assert window.view.headline.fontMetrics().height() > 1.3 * usual[0]
     assert window.choices.target.fontMetrics().height() > 1.3 * usual[1]
-    assert (window.isFullScreen(), window.view.counts.isVisible()) == (True, False)
+    assert (window.isFullScreen(), window.view.below.counts.isVisible()) == (True, False)
     press(window, "F11")
     press(window, "F9")
     press(window, "Ctrl+T")

@@ -44,8 +44,8 @@ def test_the_address_graph_shows_a_pad_turning_a_shift_into_a_multiply(qtbot, wi
     assert page.controls.isVisible()
 
     with settling():
-        page.chooser.setCurrentIndex(page.chooser.findData(1))
-        page.chooser.activated.emit(page.chooser.currentIndex())
+        page.accesses.box.setCurrentIndex(page.accesses.box.findData(1))
+        page.accesses.box.activated.emit(page.accesses.box.currentIndex())
     assert labels(page, 0) - labels(page, 1) == {"<< 9"}
     assert labels(page, 1) == {"store B[j, i]", "B", "i", "j", "× 576", "<< 3", "+"}
     assert multiply_pixels(page.figure, 0) == 0 < multiply_pixels(page.figure, 1)

@@ -100,7 +100,7 @@ def test_the_arrays_view(qtbot, window, settling, spec):
     with settling():
         qtbot.mouseClick(page.whole, LEFT)
     assert (before.side.grid.held, before.side.grid.block) == ((1,), (2, 2))
-    step_down(qtbot, settling, page.colourings)
+    step_down(qtbot, settling, page.classes.colourings)
     assert sum(row[-1] for row in page.table(view.results.scene)[1:] if row[0] == "before") == 800
 
     with settling():

@@ -14,8 +14,8 @@ LEFT = Qt.MouseButton.LeftButton
 def test_the_findings_are_the_same_at_every_level(window, settling):
     with settling():
         window.open(Settings("example:transpose-c", passes=("padding:pad=8",), target="zen4"))
-    findings, verdicts = window.view.findings, []
-    window.view.details.setCurrentWidget(findings)
+    findings, verdicts = window.view.below.findings, []
+    window.view.below.details.setCurrentWidget(findings)
     for level in ("L1", "TLB"):
         with settling():
             choose(window.choices.level, level)
@@ -85,4 +85,4 @@ def test_loops_that_never_ran_get_no_verdict(window, settling):
         window.open(Settings(str(Path(__file__).parents[1] / "cases" / "other_file.c"), args={"n": 512}))
     view, message = window.view, window.view.results.report.idle_loops.message.replace("`", "")
     assert (view.headline.text(), view.cause.text()) == ("The loops did not run", message)
-    assert [view.findings.item(row).text() for row in range(view.findings.count())] == [message]
+    assert [view.below.findings.item(row).text() for row in range(view.below.findings.count())] == [message]

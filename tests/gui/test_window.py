@@ -31,8 +31,8 @@ def test_dragging_the_pad_slider_cures_a_transpose(qtbot, window, settling, file
     assert (before.data.cells.sum(), after.data.cells.sum()) == (57_344, 0)
     assert overfull_pixels(figure, before) > 1000
     assert overfull_pixels(figure, after) == 0
-    assert [window.view.counts.item(row, 5).text() for row in (0, 1)] == ["57,344", "0"]
-    assert "+ " in window.view.diff.after.toPlainText()
+    assert [window.view.below.counts.item(row, 5).text() for row in (0, 1)] == ["57,344", "0"]
+    assert "+ " in window.view.below.diff.after.toPlainText()
 
 
 def test_an_unrolled_loop_shows_its_merge_groups(qtbot, window, settling):
@@ -42,7 +42,7 @@ def test_an_unrolled_loop_shows_its_merge_groups(qtbot, window, settling):
     assert window.view.figure is window.view.pages["merge-groups"].figure
     assert before.group[:13].tolist() == [-1, *[0, 1, 2] * 4]
     assert (after.group[:4].tolist(), after.size[:4].tolist()) == ([-1, 0, 1, 2], [4, 16, 16, 16])
-    assert "load <4 x float>" in window.view.diff.after.toPlainText()
+    assert "load <4 x float>" in window.view.below.diff.after.toPlainText()
 
     with settling():
         window.view.pages["merge-groups"].position.setValue(1300)
@@ -87,7 +87,7 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
         qtbot.keyClicks(field, "512\r")
     assert window.status.exactness.text() == "exact"
     assert window.choices.level.currentData() == "L2"  # where the conflicts now are
-    assert "out[j * n + i]" in window.view.source.toPlainText()
+    assert "out[j * n + i]" in window.view.below.source.toPlainText()
     with settling():
         choose(window.choices.target, "apple-m1")
     with settling():

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from layoutviz.gui.code.code_gutter import PlacedSites, SourceLine, accesses_by_line, columns, placed, source_line
-from layoutviz.gui.code.code_pane import ASSEMBLY, marks_of
+from layoutviz.gui.code.code_pane import ASSEMBLY
 from layoutviz.gui.code.diff_view import DiffPanes, DiffSide
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
@@ -47,7 +46,7 @@ class AssemblyView(DiffPanes):
     """Shows the diff of the assembly. It compiles in a process of its own, and only while it is shown."""
 
     def __init__(self) -> None:
-        super().__init__("Assembly", partial(marks_of, ASSEMBLY), _LETTERS)
+        super().__init__("Assembly", ASSEMBLY, _LETTERS)
         self.runner = JobRunner(self)
         self.runner.answered.connect(self._take)
         self.runner.finished.connect(self._catch_up)
@@ -99,7 +98,8 @@ class AssemblyView(DiffPanes):
             self._ask()
 
     def _take(self, answer: AssemblyDiff | str) -> None:
-        self._answered, self._code = True, None if isinstance(answer, str) else answer
+        self._answered = True
+        self._code = None if isinstance(answer, str) else answer
         self.veil.holds_for(self._asked or FORGOTTEN)
         if isinstance(answer, str):
             self.say(answer)

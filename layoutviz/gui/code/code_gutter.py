@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolTip, QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK, change_ink
-from layoutviz.gui.widgets.controls import tooltip
+from layoutviz.gui.widgets.controls import digit_width, tooltip
 from layoutviz.gui.widgets.palette import PICKED, PICKED_EDGE
 from layoutviz.gui.widgets.theme import scaled, shade, theme
 from layoutviz.study.accesses.selection import NOTHING, Selection
@@ -113,11 +113,8 @@ class Gutter(QWidget):
     def heading_font(self) -> QFont:
         return scaled(QApplication.font(), 0.9 * theme.zoom)
 
-    def _letter(self) -> int:
-        return self._pane.fontMetrics().horizontalAdvance("0")
-
     def _cell(self, column: FigureColumn) -> int:
-        return self._letter() * column.letters + _GAP
+        return digit_width(self._pane) * column.letters + _GAP
 
     def _headings(self, column: FigureColumn) -> tuple[str, ...]:
         """Returns the words over a column. Only a sole column has room to name its second side."""
@@ -126,10 +123,10 @@ class Gutter(QWidget):
     def fit(self, room: int) -> int:
         """Returns the width that it needs. Later columns that exceed `room` are shown only in the tooltip."""
         last = self._pane.blockCount() if self.numbers is None else max(filter(None, self.numbers), default=0)
-        width = (self._letter() * max(len(str(last)), 2) if last else 0) + 2 * _GAP
+        width = (digit_width(self._pane) * max(len(str(last)), 2) if last else 0) + 2 * _GAP
         self._widths, headings = [], QFontMetrics(self.heading_font)
         for column in self.columns:
-            figures = len(column.sides) * self._cell(column) + (len(column.sides) - 1) * 2 * self._letter()
+            figures = len(column.sides) * self._cell(column) + (len(column.sides) - 1) * 2 * digit_width(self._pane)
             needed = max(figures, headings.horizontalAdvance("  ".join(self._headings(column))) + _GAP) + 2 * _GAP
             if self._widths and width + needed > room:
                 break
@@ -187,7 +184,7 @@ class Gutter(QWidget):
         return self.numbers[row] if row < len(self.numbers) else None
 
     def _paint_figures(self, painter: QPainter, column: FigureColumn, row: int, area: QRect) -> None:
-        counts, arrow = [side.get(row) for side in column.sides], 2 * self._letter()
+        counts, arrow = [side.get(row) for side in column.sides], 2 * digit_width(self._pane)
         width = (area.width() - (len(counts) - 1) * arrow) // len(counts)
         for place, count in enumerate(counts):
             if count is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
@@ -31,10 +31,12 @@ _LINES_OF_CONTEXT = 2
 _MATCH, _CURRENT_MATCH = "#c9efd9", "#6fd6a0"
 _GUTTER_SHARE = 0.4
 
-# Syntax colouring. In each language's pattern, a group's name is a key of `_INKS`.
-Marks = Callable[[str], Iterator[tuple[int, int, str]]]  # of a line: start, end and kind
-_INKS = {"keyword": "#7a3e9d", "number": "#0550ae", "comment": "#6e7781", "string": "#0a6b4c"}
-_INKS |= {"mnemonic": _INKS["keyword"], "label": _INKS["string"]}
+# A language is a pattern for the parts of a line that get a colour, in groups named as in `_INKS`.
+Language = re.Pattern[str]
+_INKS = {
+    "keyword": "#7a3e9d", "mnemonic": "#7a3e9d", "string": "#0a6b4c", "label": "#0a6b4c",
+    "number": "#0550ae", "comment": "#6e7781",
+}  # fmt: skip
 _LITERALS = r'|(?P<string>"[^"]*")|(?P<number>(?<![\w.%@!#])\d[\w.]*)'
 _KEYWORDS = (
     "auto bool break case char class const continue default do double else end enum extern false float fn for goto if "
@@ -52,22 +54,18 @@ ASSEMBLY = re.compile(
 )
 
 
-def marks_of(language: re.Pattern[str], line: str, start: int = 0) -> Iterator[tuple[int, int, str]]:
-    """Yields the parts of a line that get a colour. With a language filled in, it is a `Marks`."""
-    return ((match.start(), match.end(), match.lastgroup or "") for match in language.finditer(line, start))
-
-
 def _qt_column(line: str, column: int) -> int:
     """Converts a column to UTF-16, in which Qt counts: a character beyond the basic plane counts twice."""
     return column if line.isascii() else column + sum(letter > "\uffff" for letter in line[:column])
 
 
-def _formats_of(marks: Marks, line: str) -> list[QTextLayout.FormatRange]:
+def _formats_of(language: Language, line: str) -> list[QTextLayout.FormatRange]:
     formats = []
-    for start, end, kind in marks(line):
+    for match in language.finditer(line):
         span, style = QTextLayout.FormatRange(), QTextCharFormat()
-        style.setForeground(shade(_INKS[kind]))
-        span.start, span.length = _qt_column(line, start), _qt_column(line, end) - _qt_column(line, start)
+        style.setForeground(shade(_INKS[match.lastgroup or ""]))
+        span.start = _qt_column(line, match.start())
+        span.length = _qt_column(line, match.end()) - span.start
         span.format = style
         formats.append(span)
     return formats
@@ -79,11 +77,11 @@ class CodePane(QPlainTextEdit):
     picked = Signal(object)  # the accesses of a row that was clicked
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.backgrounds: Mapping[int, str] = {}
         self.accesses: Mapping[int, Selection] = {}
         self.selection = NOTHING
-        self._marks: Marks | None = None
+        self._language: Language | None = None
         self._lines: list[str] | None = []  # None after an edit
         self._colouring = 0  # a block that has this state is coloured
         self._wanted_rows: Sequence[int] = ()  # one of them is to be in sight, once the pane is
@@ -94,9 +92,7 @@ class CodePane(QPlainTextEdit):
         self._heading.setAutoFillBackground(True)
         self._heading_row = row_of((self.title, 1), margins=(4, 1, 1, 1))
         self._heading.setLayout(self._heading_row)
-        self.setReadOnly(True)
         self.setTextInteractionFlags(self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.verticalScrollBar().valueChanged.connect(self._colour)
         self.document().contentsChange.connect(self._note_edit)
         self.textChanged.connect(self._colour)
@@ -113,21 +109,22 @@ class CodePane(QPlainTextEdit):
             self._lines = self.toPlainText().split("\n")
         return self._lines
 
-    def show_lines(self, lines: list[str], backgrounds: Mapping[int, str], marks: Marks | None = None) -> None:
+    def show_lines(self, lines: list[str], backgrounds: Mapping[int, str], language: Language | None = None) -> None:
         """Replaces the text, and keeps the cursor's row and the scroll position."""
         bars = {bar: bar.value() for bar in (self.verticalScrollBar(), self.horizontalScrollBar())}
         if lines != self._lines:
-            self._marks, row = None, self.textCursor().blockNumber()
+            row = self.textCursor().blockNumber()
+            self._language = None  # so that nothing is coloured before the scroll position is back
             self.setPlainText("\n".join(lines))
             self._lines = lines
             self.setTextCursor(QTextCursor(self._block(min(row, self.blockCount() - 1))))
             for bar, value in bars.items():
                 bar.setValue(value)
         self.backgrounds = backgrounds
-        self.set_marks(marks)
+        self.set_language(language)
 
-    def set_marks(self, marks: Marks | None) -> None:
-        self._marks, self._colouring = marks, self._colouring + 1
+    def set_language(self, language: Language | None) -> None:
+        self._language, self._colouring = language, self._colouring + 1
         self._colour()
 
     def set_backgrounds(self, backgrounds: Mapping[int, str]) -> None:
@@ -143,10 +140,9 @@ class CodePane(QPlainTextEdit):
 
     def add_chooser(self, name: str) -> QComboBox:
         """Adds a drop-down list beside the title, hidden at first. Call `arrange` after showing or hiding it."""
-        box = QComboBox()
+        box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         box.setAccessibleName(name)
         box.setToolTip(name)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         box.setMinimumWidth(40)
         self._heading_row.insertWidget(0, box)
         box.hide()
@@ -183,15 +179,12 @@ class CodePane(QPlainTextEdit):
         first = self.verticalScrollBar().value()
         return range(first, first + max(self.viewport().height() // self.fontMetrics().height(), 1))
 
-    def scroll_to(self, number: int) -> None:
-        context = min(_LINES_OF_CONTEXT, (len(self.rows_in_sight) - 1) // 2)
-        self.verticalScrollBar().setValue(max(number - context, 0))
-
     def reveal(self, rows: Sequence[int]) -> None:
         """Scrolls to the first of these rows, unless one is in sight. A hidden pane does so when it is shown."""
         self._wanted_rows = () if self.isVisible() else rows or self._wanted_rows
         if rows and self.isVisible() and set(self.rows_in_sight).isdisjoint(rows):
-            self.scroll_to(rows[0])
+            context = min(_LINES_OF_CONTEXT, (len(self.rows_in_sight) - 1) // 2)
+            self.verticalScrollBar().setValue(max(rows[0] - context, 0))
 
     def go_to(self, row: int, column: int) -> None:
         self.reveal([row])
@@ -214,11 +207,12 @@ class CodePane(QPlainTextEdit):
         rows, shading = self.rows_in_sight, []
         for row in range(rows.start, min(rows.stop + 2, self.blockCount())):
             block = self._block(row)
-            if block.userState() != self._colouring and (self._marks or block.layout().formats()):
+            if block.userState() != self._colouring and (self._language or block.layout().formats()):
                 block.setUserState(self._colouring)
-                block.layout().setFormats(_formats_of(self._marks, block.text()) if self._marks else [])
+                block.layout().setFormats(_formats_of(self._language, block.text()) if self._language else [])
                 self.document().markContentsDirty(block.position(), block.length())
-            if colour := PICKED if row in self.gutter.picked else self.backgrounds.get(row):
+            colour = PICKED if row in self.gutter.picked else self.backgrounds.get(row)
+            if colour:
                 shading.append(_shading(block, colour))
             if self._pattern:
                 shading += [
@@ -238,7 +232,7 @@ class CodePane(QPlainTextEdit):
         palette.setColor(self._heading.backgroundRole(), shade(PAPER))
         self._heading.setPalette(palette)
         self.arrange()
-        self.set_marks(self._marks)
+        self.set_language(self._language)
 
     @property
     def heading_height(self) -> int:

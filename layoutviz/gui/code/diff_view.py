@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import groupby, permutations
 
 from PySide6.QtCore import Signal
@@ -12,8 +11,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from layoutviz.gui.code.code_gutter import FigureColumn, PlacedSites, columns, hottest
-from layoutviz.gui.code.code_pane import IR, CodePane, Marks, marks_of
-from layoutviz.gui.widgets.controls import NO_MARGINS, row_of
+from layoutviz.gui.code.code_pane import IR, CodePane, Language
+from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, set_entries
 from layoutviz.gui.widgets.theme import theme
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.study.accesses.selection import Selection
@@ -55,11 +54,11 @@ class DiffPanes(QWidget):
     picked = Signal(object)
     refilled = Signal()  # its panes, or their text, changed
 
-    def __init__(self, name: str, marks: Marks, letters: int) -> None:
+    def __init__(self, name: str, language: Language, letters: int) -> None:
         """Each pane needs room for so many `letters`, beside its figures."""
         super().__init__()
         self.before, self.after = CodePane(), CodePane()
-        self._marks, self._letters = marks, letters
+        self._language, self._letters = language, letters
         self._sides: Sequence[DiffSide] = DiffSide(), DiffSide()
         self._columns: Sequence[FigureColumn] = ()
         self._title = ""
@@ -122,7 +121,7 @@ class DiffPanes(QWidget):
                 if row in changed:
                     backgrounds[len(lines)] = _ABSENT if text is None else _COLOURS[side]
                 lines.append("" if text is None else f"{_SIGNS[side] if row in changed else ' '} {text}")
-            pane.show_lines(lines or [""], backgrounds, self._marks)
+            pane.show_lines(lines or [""], backgrounds, self._language)
         self.refilled.emit()
 
     def _annotate(self) -> None:
@@ -160,7 +159,6 @@ class DiffPanes(QWidget):
         self.after.reveal(self._picked_rows())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         if self._layouts and self._has_room() != (len(self._layouts) > 1):
             top = [row for row, _ in self._layouts[self.after][self.after.rows_in_sight.start :][2:3]]
             self._lay_out()
@@ -181,16 +179,14 @@ def _ir_side(
     texts: list[str | None], listed: ListedAccesses, figures: StageReport, title: str
 ) -> tuple[DiffSide, PlacedSites]:
     rows = [row for row, text in enumerate(texts) if text is not None]
-    numbers: list[int | None] = [None] * len(texts)
-    for number, row in enumerate(rows, 1):
-        numbers[row] = number
+    number_of = {row: number for number, row in enumerate(rows, 1)}
     accesses = {rows[line]: selection for line, selection in listed.values() if selection}
     sites = [
         (rows[entry[0]], site)
         for site in figures.sites
         if site.place and (entry := listed.get(site.place)) and entry[1] == site.selection
     ]
-    return DiffSide(texts, numbers, accesses, title), sites
+    return DiffSide(texts, [number_of.get(row) for row in range(len(texts))], accesses, title), sites
 
 
 class DiffView(DiffPanes):
@@ -199,16 +195,14 @@ class DiffView(DiffPanes):
     edited = Signal(str, object)  # a field of the viewpoint, and its new value
 
     def __init__(self) -> None:
-        super().__init__("IR", partial(marks_of, IR), _LETTERS_OF_IR)
+        super().__init__("IR", IR, _LETTERS_OF_IR)
         self.stages = self.after.add_chooser("The passes whose change is shown")
-        self.stages.activated.connect(lambda index: self.edited.emit("diff_stage", index - 1 if index else None))
+        self.stages.activated.connect(lambda index: self.edited.emit("diff_stage", self.stages.itemData(index)))
 
     def show_change(self, change: StageChange, passes: Sequence[str], level_name: str, *, is_estimate: bool) -> None:
         names = [parse_pass_text(text)[0] for text in passes]
-        choices = ["all passes", *(f"{place}. {name}" for place, name in enumerate(names, 1))]
-        if choices != [self.stages.itemText(index) for index in range(self.stages.count())]:
-            self.stages.clear()
-            self.stages.addItems(choices)
+        stages = [(f"{stage + 1}. {name}", stage) for stage, name in enumerate(names)]
+        set_entries(self.stages, [("all passes", None), *stages])
         self.stages.setCurrentIndex(0 if change.stage is None else change.stage + 1)
         self.stages.setVisible(len(names) > 1 and bool(change.code.lines))
         lines, listed = change.code

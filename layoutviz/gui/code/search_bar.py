@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from layoutviz.gui.code.code_pane import CodePane
-from layoutviz.gui.widgets.controls import row_of
+from layoutviz.gui.widgets.controls import row_of, tool_button
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 
@@ -23,10 +23,7 @@ def is_escape(event: QEvent) -> bool:
 
 
 def _button(sign: str, name: str, action: Callable[[], None]) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setText(sign)
-    button.setToolTip(name)
-    button.setAccessibleName(name)
+    button = tool_button(sign, name=name, tip=name, is_flat=True)
     button.clicked.connect(action)
     return button
 
@@ -50,8 +47,7 @@ class SearchBar(QWidget):
         self._pattern: re.Pattern[str] | None = None
         self._matches: list[tuple[int, int, int]] = []  # row, pane, column
         self._current = 0
-        self.field, self.count = QLineEdit(), InkLabel()
-        self.field.setPlaceholderText("Find")
+        self.field, self.count = QLineEdit(placeholderText="Find"), InkLabel()
         self.field.setAccessibleName("Find")
         self.field.textChanged.connect(self._search)
         self.previous = _button("↑", "Previous match (Shift+Enter)", lambda: self.step(-1))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import PurePath
 
 from PySide6.QtCore import Qt, Signal
 
 from layoutviz.gui.code.code_gutter import accesses_by_line, columns, hottest, placed
-from layoutviz.gui.code.code_pane import SOURCE, CodePane, marks_of
-from layoutviz.gui.widgets.controls import tooltip
+from layoutviz.gui.code.code_pane import SOURCE, CodePane
+from layoutviz.gui.widgets.controls import set_entries, tooltip
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.reports.report import Report
 from layoutviz.study.reports.site_figures import SiteFigures
@@ -57,9 +56,7 @@ class SourcePane(CodePane):
     def show_source(self, parts: list[SourcePart], report: Report, level_name: str) -> None:
         old, self._figures = self._part, (report, level_name)
         self._parts = sorted(parts, key=_part_key)
-        if (names := _names(self._parts)) != [self.files.itemText(index) for index in range(self.files.count())]:
-            self.files.clear()
-            self.files.addItems(names)
+        if set_entries(self.files, [(name, name) for name in _names(self._parts)]):
             for index, part in enumerate(self._parts):
                 self.files.setItemData(index, tooltip(part.file), Qt.ItemDataRole.ToolTipRole)
             old = self._part = None
@@ -94,7 +91,7 @@ class SourcePane(CodePane):
             lines = self._lines_of(part, report)
             self._rows = {number: row for row, number in enumerate(lines)}
             texts = [" ".join(line.expandtabs(4)[:_WIDEST_LINE].splitlines()) for line in lines.values()]
-            self.show_lines(texts, {}, partial(marks_of, SOURCE))
+            self.show_lines(texts, {}, SOURCE)
             self.refilled.emit()
 
         def row_of(site: SiteFigures) -> int | None:

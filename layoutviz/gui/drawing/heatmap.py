@@ -68,7 +68,6 @@ class ColourKey:
         self.bar.addItem(self.image)
         self.bar.hideAxis("left")
         self.bar.setFixedHeight(36)
-        self.bar.setMouseEnabled(False, False)
         self.bar.setRange(xRange=(-20, 280), yRange=(0, 1))
 
     def show_words(self, markup: str, *, with_bar: bool = False) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -16,7 +15,18 @@ from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.theme import TurnedOver, theme
 from layoutviz.study.accesses.selection import Selection
 
-__all__ = ["FAINT_INK", "INK", "Caption", "Figure", "PlotPanel", "add_bars", "add_plot", "change_ink", "pg"]
+__all__ = [
+    "FAINT_INK",
+    "INK",
+    "Caption",
+    "Figure",
+    "PlotPanel",
+    "add_bare_plot",
+    "add_bars",
+    "add_plot",
+    "change_ink",
+    "pg",
+]
 INK, FAINT_INK = "#1c2128", "#57606a"
 _ROOMY_WIDTH, _LEAST_SHARE, _LEAST_CAPTION = 820, 0.8, 0.65
 pg.setConfigOptions(imageAxisOrder="row-major", background="w", foreground=INK)
@@ -63,7 +73,6 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         super().__init__()
         self.ci.setContentsMargins(6, 2, 10, 2)
         self.ci.setSpacing(2)
-        self.addPlot = partial(_bare_plot, self.ci)
         TurnedOver(self)
         theme.changed.connect(self._rescale)
         self.scene().sigMouseMoved.connect(self.on_hover)
@@ -97,17 +106,18 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             pg.GraphicsView.setRange(self, self.range, padding=0, disableAutoPixel=False)
 
 
-def _bare_plot(layout: Any, *place: int, **options: Any) -> Any:
-    """Adds a plot with no menu. pyqtgraph makes one all the same, so that gets a parent and cannot leak."""
-    plot = layout.addPlot(*place, **options | {"enableMenu": False})
-    plot.ctrlMenu.setParent(layout.getViewWidget(), Qt.WindowType.Popup)
+def add_bare_plot(layout: Any, row: int, column: int, **options: Any) -> Any:
+    """Adds a plot that ignores the mouse, and has no buttons and no menu."""
+    plot = layout.addPlot(row, column, enableMenu=False, **options)
+    plot.ctrlMenu.setParent(layout.getViewWidget(), Qt.WindowType.Popup)  # it is made all the same, and would leak
+    plot.hideButtons()
+    plot.setMouseEnabled(False, False)
     return plot
 
 
-def add_plot(layout: Any, row: int, column: int, **spans: int) -> Any:
+def add_plot(layout: Any, row: int, column: int) -> Any:
     """Adds a plot of whole numbers, which shows exactly the range that it is given."""
-    plot = _bare_plot(layout, row, column, axisItems={side: CountAxis(side) for side in ("left", "bottom")}, **spans)
-    plot.hideButtons()
+    plot = add_bare_plot(layout, row, column, axisItems={side: CountAxis(side) for side in ("left", "bottom")})
     plot.vb.setDefaultPadding(0)
     plot.vb.disableAutoRange()
     return plot
@@ -150,7 +160,6 @@ class PlotPanel:
         layout.addItem(self.title, 0, column, colspan=title_columns)
         layout.layout.setColumnStretchFactor(column, 1)
         self.plot = add_plot(layout, 1, column)
-        self.plot.setMouseEnabled(False, False)
         self.plot.vb.setBorder(pg.mkPen(border))
 
     def point_at(self, position: QPointF) -> QPointF | None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import narrow_combo_box, plain_label
+from layoutviz.gui.widgets.controls import narrow_combo_box, plain_label, set_entries
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
 
@@ -21,12 +21,9 @@ _HEADING = ""  # the data of an entry that cannot be chosen
 
 def _refill(box: QComboBox, entries: Sequence[_Entry], current: str | None) -> None:
     """Gives the box these entries, and selects the one whose data is `current`, or else the first."""
-    if list(entries) != [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
-        box.clear()
-        for text, data in entries:
-            box.addItem(text, data)
-            if data == _HEADING and isinstance(model := box.model(), QStandardItemModel):
-                model.item(box.count() - 1).setEnabled(False)
+    if set_entries(box, entries) and isinstance(model := box.model(), QStandardItemModel):
+        for index, (_, data) in enumerate(entries):
+            model.item(index).setEnabled(data != _HEADING)
     box.setCurrentIndex(next((index for index, (_, data) in enumerate(entries) if data == current), 0))
     box.setEnabled(bool(entries))
 

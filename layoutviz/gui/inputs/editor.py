@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QWidget
 
-from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane, marks_of
+from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane
 from layoutviz.gui.code.search_bar import SearchBar
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, timer_for
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER
@@ -91,7 +91,7 @@ class Editor(QWidget):
             return
         self.pane.setReadOnly(text is None)
         is_ir = file.lower().endswith(".ll") or re.search("^define ", text or "", re.MULTILINE)
-        self.pane.set_marks(partial(marks_of, IR if is_ir else SOURCE))
+        self.pane.set_language(IR if is_ir else SOURCE)
         if (text or "") != self.text:
             self._replace_text(text or "")
         self._synced_text = self.text

@@ -20,6 +20,8 @@ from layoutviz.gui.widgets.controls import (
     column_of,
     plain_label,
     row_of,
+    show_or_hide,
+    tool_button,
     tooltip,
     without_mnemonics,
     wrapping_label,
@@ -71,9 +73,8 @@ class _NumberSlider(QWidget):
 
 
 def _arrow_button(arrow: Qt.ArrowType, pass_name: str, direction: str) -> QToolButton:
-    button = QToolButton(arrowType=arrow, autoRaise=True)
-    button.setToolTip(f"Run this pass {direction}")
-    button.setAccessibleName(f"Run {pass_name} {direction}")
+    button = tool_button("", name=f"Run {pass_name} {direction}", tip=f"Run this pass {direction}", is_flat=True)
+    button.setArrowType(arrow)
     return button
 
 
@@ -83,21 +84,20 @@ class PassCard(QFrame):
     option_edited = Signal(object, object)  # the option and its new value
 
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
         self.name = name
         self.controls: dict[str, QWidget] = {}  # by the option's name
         self._setters: dict[str, Callable[[Any], None]] = {}  # each puts a value into its control
         self._options: list[Option] = []
-        self.setFrameShape(QFrame.Shape.StyledPanel)
         self.tick = QCheckBox(without_mnemonics(name))
         self.tick.setFont(bold())
         self.up = _arrow_button(Qt.ArrowType.UpArrow, name, "earlier")
         self.down = _arrow_button(Qt.ArrowType.DownArrow, name, "later")
         self.error = wrapping_label(WORSE)
         self.traceback: TracebackBox | None = None  # few cards ever need one
-        self._form = QFormLayout()
-        self._form.setVerticalSpacing(3)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form = QFormLayout(
+            verticalSpacing=3, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
+        )
         heading = row_of((self.tick, 1), self.up, self.down)
         self._column = column_of(heading, self.error, self._form, margins=(8, 3, 6, 4), spacing=3)
         self.setLayout(self._column)
@@ -126,8 +126,7 @@ class PassCard(QFrame):
 
     def _show_failure(self, failure: Failure | None) -> None:
         message, traceback = (failure.message, failure.traceback) if failure else ("", "")
-        self.error.setText(_FOLDERS.sub("", message))
-        self.error.setVisible(bool(message))
+        show_or_hide(self.error, _FOLDERS.sub("", message))
         if traceback and not self.traceback:
             self.traceback = TracebackBox()
             self.traceback.setFixedHeight(7 * self.fontMetrics().height())

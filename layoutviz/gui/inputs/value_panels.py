@@ -120,7 +120,8 @@ class ParametersPanel(_SliderPanel):
             self.labels[name].setToolTip(tooltip(_GUESSED if parameter.is_guessed else name))
             self.fields[name].show_text(str(value))
             slider = self.sliders[name]
-            slider.setEnabled(fits := isinstance(value, int) and 0 <= value <= _LARGEST_ON_A_SLIDER)
+            fits = isinstance(value, int) and 0 <= value <= _LARGEST_ON_A_SLIDER
+            slider.setEnabled(fits)
             if fits and not slider.isSliderDown():
                 with QSignalBlocker(slider):
                     if not slider.maximum() or not slider.minimum() <= value <= slider.maximum():
@@ -171,8 +172,7 @@ class LaunchPanel(QGroupBox):
         self._launch = Launch()
         self.fields = {name: _ValueField(name) for name in _ABOUT_EXTENTS}
         self.all_groups = QCheckBox("all groups")
-        form = QFormLayout(self)
-        form.setVerticalSpacing(3)
+        form = QFormLayout(self, verticalSpacing=3)
         for name, field in self.fields.items():
             field.setToolTip(_ABOUT_EXTENTS[name])
             field.entered.connect(partial(self._enter, name))

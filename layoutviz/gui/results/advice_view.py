@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from layoutviz.gui.widgets.controls import (
     ScrollingPage,
@@ -42,7 +42,6 @@ class AdviceView(ScrollingPage):
         super().__init__()
         self.runner = JobRunner(self)
         self.runner.answered.connect(self._show)
-        self.buttons: list[QPushButton] = []
         self._settings: Settings | None = None
         self._asked: Settings | None = None
         self._column = column_of()
@@ -73,7 +72,6 @@ class AdviceView(ScrollingPage):
         self._column.addStretch(1)
 
     def _show(self, answer: Advice | str) -> None:
-        self.buttons = []
         if isinstance(answer, str):
             self._fill([plain_label(answer, wrap=True)])
             return
@@ -92,12 +90,10 @@ class AdviceView(ScrollingPage):
         )
 
     def _card(self, rank: int, suggestion: Suggestion) -> QWidget:
-        card = QFrame()
-        card.setFrameShape(QFrame.Shape.StyledPanel)
+        card = QFrame(frameShape=QFrame.Shape.StyledPanel)
         tip = "Tick this pass alone, with these settings"
         button = push_button("Apply", lambda: self.applied.emit(suggestion.passes), tip=tip)
         button.setAccessibleName(f"Apply {suggestion.tried}")
-        self.buttons.append(button)
         title = plain_label(f"{rank}. {suggestion.tried}: {suggestion.effect}", wrap=True)
         title.setFont(bold())
         grid = QGridLayout(card)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure, pg
+from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure, add_bare_plot, pg
 from layoutviz.gui.widgets.controls import (
     NO_MARGINS,
     STRETCH,
@@ -16,6 +16,7 @@ from layoutviz.gui.widgets.controls import (
     push_button,
     row_of,
     selectable,
+    show_or_hide,
     tooltip,
 )
 from layoutviz.gui.widgets.jobs import JobRunner
@@ -40,9 +41,7 @@ class TimingFigure(Figure):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot = self.addPlot()
-        self.plot.hideButtons()
-        self.plot.setMouseEnabled(False, False)
+        self.plot = add_bare_plot(self.ci, 0, 0)
         self.plot.getAxis("left").setTicks([list(zip(_ROWS, ("before", "after"), strict=True))])
         self.plot.getAxis("bottom").enableAutoSIPrefix(False)
         self.plot.getAxis("bottom").setStyle(maxTickLevel=0, maxTextLevel=0)
@@ -93,8 +92,7 @@ class _Verdict(QWidget):
     def say(self, verdict: str, colour: str = "", details: list[str] | None = None) -> None:
         self.verdict.setText(verdict)
         self.verdict.set_ink(colour)
-        self.details.setText("\n".join(details or ()))
-        self.details.setVisible(bool(details))
+        show_or_hide(self.details, "\n".join(details or ()))
         self.show()
 
 

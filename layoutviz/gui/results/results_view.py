@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QWidget
 
 from layoutviz.engine.estimate.sample import SAMPLED
 from layoutviz.gui.code.assembly_view import AssemblyView
@@ -22,6 +22,7 @@ from layoutviz.gui.widgets.controls import (
     column_of,
     digit_width,
     row_of,
+    tool_button,
     wrapping_label,
 )
 from layoutviz.gui.widgets.palette import PICKED, WORSE
@@ -82,9 +83,7 @@ class PickedBar(QWidget):
         super().__init__()
         self.hint, self.words = ElidedLabel(_HINT, FAINT_INK, size=0.9), ElidedLabel(paper=PICKED, size=0.9)
         self.words.setContentsMargins(4, 0, 4, 0)
-        self.button = QToolButton(autoRaise=True)
-        self.button.setText("Clear (Esc)")
-        self.button.setAccessibleName("Clear the selection")
+        self.button = tool_button("Clear (Esc)", name="Clear the selection", is_flat=True)
         self.button.clicked.connect(self.cleared)
         self.button.setSizePolicy(self.button.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Ignored)
         self.setLayout(row_of(self.hint, self.words, self.button, STRETCH, margins=(0, 1, 0, 1), spacing=4))
@@ -131,12 +130,7 @@ class ResultsView(QWidget):
         self.backlog = Backlog(self)
         self._top, self.picked_bar = HeadlineBar(), PickedBar()
         self.headline, self.cause, self.caveat = self._top.headline, self._top.cause, self._top.caveat
-        below = self.below = LowerViews(self.backlog)
-        # Short names for the lower views, for the window and for tests.
-        self.code, self.diff, self.source, self.assembly = below.code, below.diff, below.source, below.assembly
-        self.details, self.counts, self.findings = below.details, below.counts, below.findings
-        self.accesses, self.remarks, self.gpu_totals = below.accesses, below.remarks, below.gpu_totals
-        self.search = below.search
+        self.below = LowerViews(self.backlog)
         self._build_tabs()
         self._splitter = QSplitter(Qt.Orientation.Vertical)
         self._splitter.addWidget(self.pictures)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QProgressBar, QWidget
 
 from layoutviz.engine.numpy_helpers import Array
@@ -22,6 +21,7 @@ from layoutviz.gui.widgets.controls import (
     plain_label,
     push_button,
     row_of,
+    show_or_hide,
     tooltip,
     widget_with,
 )
@@ -53,16 +53,16 @@ def _ticks(values: list[Value]) -> list[list[tuple[int, str]]]:
 
 
 class SweepFigure(Figure):
-    """A curve over one setting, or a map over two. The values are evenly spaced, whatever they are."""
+    """A curve over one setting, or a map over two. The values are evenly spaced, whatever they are.
 
-    picked = Signal(object)  # each setting's value
+    A click sends `picked` with each setting's value.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.caption = Caption()
         self.ci.addItem(self.caption, 0, 0)
         self.plot = add_plot(self.ci, 1, 0)
-        self.plot.setMouseEnabled(False, False)
         self.plot.vb.setBorder(pg.mkPen(FAINT_INK))
         self.plot.getAxis("left").setWidth(110)
         blue = GROUP_COLOURS[0]
@@ -80,8 +80,6 @@ class SweepFigure(Figure):
         self._axes: dict[str, list[Value]] = {}
         self._figures: Array = np.zeros((1, 0))
         self._name = ""
-        self.scene().sigMouseMoved.connect(self._hover)
-        self.scene().sigMouseClicked.connect(self._click)
         self.show_sweep({}, self._figures, "")
 
     def show_sweep(self, axes: dict[str, list[Value]], figures: Array, name: str) -> None:
@@ -93,7 +91,7 @@ class SweepFigure(Figure):
         for item in (self.image, self.bar):
             item.setVisible(is_map and finite.size > 0)
         if not axes:
-            self.caption.show_text("Choose what to vary, and press Run.", "")
+            self.caption.show_text("Choose what to vary, and press Run.")
             return
         self.caption.show_text("after the ticked passes. Click a point to apply it.", name)
         names, values = list(axes), list(axes.values())
@@ -123,14 +121,14 @@ class SweepFigure(Figure):
         values = {name: axis[index] for (name, axis), index in zip(self._axes.items(), (column, row), strict=False)}
         return values, float(self._figures[row, column])
 
-    def _hover(self, position: QPointF) -> None:
+    def on_hover(self, position: QPointF) -> None:
         if point := self._point_at(position):
             values, figure = point
             result = f"{self._name} {figure:,.0f}" if np.isfinite(figure) else "no result"
             self.hovered.emit(f"{_describe(values)}: {result}")
 
-    def _click(self, event: Any) -> None:
-        if point := self._point_at(event.scenePos()):
+    def on_click(self, position: QPointF) -> None:
+        if point := self._point_at(position):
             self.picked.emit(point[0])
 
 
@@ -265,36 +263,32 @@ class SweepView(QWidget):
             axes = {name: parse_values(name, text) for name, text in chosen if name != _NOTHING}
             jobs = points(self._settings, axes, classify=True)
         except LayoutvizError as error:
-            self._complain(str(error))
+            show_or_hide(self.message, str(error))
             return
         self.runner.start(jobs)
         self._axes, self._rows = axes, []
         self.veil.follow(self._unswept(self._settings))
         self.veil.holds_for(self._unswept(self._settings))
-        self._complain("")
+        show_or_hide(self.message, "")
         self.button.setText("Cancel")
         self.progress.setRange(0, len(jobs))
         self.progress.setValue(0)
         self.progress.show()
         self._draw()
 
-    def _complain(self, text: str) -> None:
-        self.message.setText(text)
-        self.message.setVisible(bool(text))
-
     def _add(self, row: SweepRow) -> None:
         self._rows.append(row)
         self.progress.setValue(len(self._rows))
         idle = row.report.idle_loops if row.report else None
         if problem := row.error or (idle and idle.message):
-            self._complain(f"{_describe(row.values)}: {problem}")
+            show_or_hide(self.message, f"{_describe(row.values)}: {problem}")
         self._draw()
 
     def _finished(self) -> None:
         self.button.setText("Run")
         self.progress.hide()
         if len(self._rows) < self.progress.maximum():
-            self._complain(f"Stopped after {len(self._rows):,} of {self.progress.maximum():,} points.")
+            show_or_hide(self.message, f"Stopped after {len(self._rows):,} of {self.progress.maximum():,} points.")
 
     def _draw(self) -> None:
         shown = self.shown.currentText()

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem
 
 from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES
-from layoutviz.gui.views.headline import levels_named
 from layoutviz.gui.widgets.controls import ElidedLabel, bold, digit_width, tooltip
 from layoutviz.gui.widgets.item_views import PlainTable, RowPicker, ShadedItems, TableCell
 from layoutviz.gui.widgets.palette import BETTER, WORSE
@@ -37,11 +36,10 @@ class CountsTable(PlainTable):
 
     def show_report(self, report: Report) -> None:
         rows: list[list[TableCell]] = []
-        for level in report.before.levels_and_tlb:
-            before, after = levels_named(report, level.name)
+        for before, after in zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=True):
             old = [getattr(before, figure) for figure in _FIGURES]
             new = [getattr(after, figure) for figure in _FIGURES]
-            rows += [[f"{level.name} before", *old], [f"{level.name} after", *zip(new, old, strict=True)]]
+            rows += [[f"{before.name} before", *old], [f"{after.name} after", *zip(new, old, strict=True)]]
         self.fill(rows)
 
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from layoutviz.engine.trace.survey.surveyor import MOST_EXACT
-from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, timer_for, tooltip
+from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, timer_for, tool_button, tooltip
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Results, Snapshot
 from layoutviz.study.live.worker import Worker
 from layoutviz.study.reports.report import plus_or_minus
@@ -46,10 +46,8 @@ class WorkStatus(QWidget):
         self.task, self.exactness = plain_label(), plain_label()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 14)
-        self.stop, self.resume = QToolButton(), QToolButton()
-        self.stop.setText("Stop")
-        self.stop.setToolTip("Keep the estimate, and stop working out the exact figures")
-        self.resume.setText("Make exact")
+        self.stop = tool_button("Stop", tip="Keep the estimate, and stop working out the exact figures")
+        self.resume = tool_button("Make exact")
         self.setLayout(row_of(STRETCH, self.task, self.bar, self.stop, self.resume, self.exactness, margins=NO_MARGINS))
         self.setFixedHeight(self.stop.sizeHint().height())  # so the pictures keep their size as buttons come and go
         self.show_idle()

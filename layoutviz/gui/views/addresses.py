@@ -85,7 +85,6 @@ class AddressPage(Page[GraphFigure]):
         )
         key.setText(" &nbsp; ".join(swatches))
         self.accesses = AccessChooser(self, 28, "The costliest address comes first")
-        self.chooser = self.accesses.box
         self.add_control("", self.accesses.note)
         self.accesses.wanted.connect(lambda access: self.edited.emit("access", access))
         self.figure.node_clicked.connect(self.accesses.pick_shown)  # every node is a part of the one access

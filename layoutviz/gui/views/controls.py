@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QScrollBar, QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.page import Page
-from layoutviz.gui.widgets.controls import NO_MARGINS, plain_label, row_of, timer_for, tooltip
+from layoutviz.gui.widgets.controls import NO_MARGINS, plain_label, row_of, set_entries, timer_for, tooltip
 from layoutviz.gui.widgets.palette import CLASS_COLOURS, swatches
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.accesses.selection import NOTHING, Selection
@@ -109,9 +109,8 @@ class ClassBar(QWidget):
 
     def __init__(self, colouring_field: str, colourings: Sequence[str]) -> None:
         super().__init__()
-        self.filter, self.colourings = QComboBox(), QComboBox()
-        self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.filter.setMaxVisibleItems(24)
+        self.filter = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=24)
+        self.colourings = QComboBox()
         self.filter.setToolTip(tooltip("Show one class, memory space or kind of access. The caches still see all."))
         self.colourings.addItems(list(colourings))
         self.filter.setAccessibleName("show")
@@ -122,10 +121,6 @@ class ClassBar(QWidget):
         self.colourings.textActivated.connect(lambda name: self.edited.emit(colouring_field, name))
 
     def show_choices(self, key: ClassKey, colouring: str) -> None:
-        if [self.filter.itemData(index) for index in range(self.filter.count())] != [None, *key.choices]:
-            self.filter.clear()
-            self.filter.addItem("all accesses", None)
-            for choice in key.choices:
-                self.filter.addItem(choice, choice)
+        set_entries(self.filter, [("all accesses", None), *((choice, choice) for choice in key.choices)])
         self.filter.setCurrentIndex(key.choices.index(key.only) + 1 if key.only else 0)
         self.colourings.setCurrentText(colouring)

@@ -16,7 +16,7 @@ from layoutviz.gui.drawing.heatmap import reduced
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.controls import fill_chooser
 from layoutviz.gui.views.page import Page, Rows
-from layoutviz.gui.widgets.controls import bold, column_of, plain_label, tooltip
+from layoutviz.gui.widgets.controls import bold, column_of, plain_label, show_or_hide, tooltip
 from layoutviz.gui.widgets.item_views import PlainTable
 from layoutviz.gui.widgets.palette import ACCESS_COLOURS
 from layoutviz.gui.widgets.theme import InkLabel
@@ -189,13 +189,11 @@ class _TablePane(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.table, self.caption = ExhibitTable(), InkLabel(ink=FAINT_INK)
-        self.caption.setWordWrap(True)
+        self.table, self.caption = ExhibitTable(), InkLabel(ink=FAINT_INK, wrap=True)
         self.setLayout(column_of(self.caption, (self.table, 1), margins=(0, 2, 0, 0), spacing=2))
 
     def show_table(self, table: Table) -> None:
-        self.caption.setText(table.caption)
-        self.caption.setVisible(bool(table.caption))
+        show_or_hide(self.caption, table.caption)
         self.table.show_table(table)
 
 

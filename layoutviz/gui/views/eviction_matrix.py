@@ -20,6 +20,7 @@ from layoutviz.gui.drawing.canvas import (
 )
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
 from layoutviz.gui.views.page import Page, Rows
+from layoutviz.gui.widgets.controls import set_entries
 from layoutviz.study.accesses.selection import NOTHING
 from layoutviz.study.views.eviction_matrix import EVICTIONS_BY, Evictions, Matrix
 from layoutviz.study.views.viewpoint import Scene
@@ -181,8 +182,7 @@ class EvictionsPage(Page[PairFigure[EvictionsPanel]]):
     def __init__(self) -> None:
         super().__init__(PairFigure(EvictionsPanel))
         self.chooser = self.add_chooser("show", 18)
-        for by, title in zip(EVICTIONS_BY, _TITLES, strict=True):
-            self.chooser.addItem(title, by)
+        set_entries(self.chooser, list(zip(_TITLES, EVICTIONS_BY, strict=True)))
         self.chooser.activated.connect(lambda _: self.edited.emit("evictions_by", self.chooser.currentData()))
 
     def fill(self, scene: Scene) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
+    QToolButton,
     QToolTip,
     QVBoxLayout,
     QWidget,
@@ -113,6 +114,12 @@ def selectable(label: _Label) -> _Label:
     """Lets the user select the label's text with the mouse, and returns the label."""
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label
+
+
+def show_or_hide(label: QLabel, text: str) -> None:
+    """Shows the label with this text, or hides it if the text is empty."""
+    label.setText(text)
+    label.setVisible(bool(text))
 
 
 def tooltip(text: str) -> str:
@@ -214,10 +221,30 @@ def timer_for(parent: QObject, action: Callable[[], object], milliseconds: int, 
 
 def narrow_combo_box(name: str, letters: int) -> QComboBox:
     """Returns a box that is so many letters wide, however long its entries are. Screen readers say its name."""
-    box = QComboBox(minimumContentsLength=letters)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box = QComboBox(
+        minimumContentsLength=letters, sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+    )
     box.setAccessibleName(name)
     return box
+
+
+def set_entries(box: QComboBox, entries: Sequence[tuple[str, object]]) -> bool:
+    """Lists each text with its value, and returns whether that changed the box. An equal list leaves it alone."""
+    if list(entries) == [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
+        return False
+    box.clear()
+    for text, value in entries:
+        box.addItem(text, value)
+    return True
+
+
+def tool_button(text: str, *, name: str = "", tip: str = "", is_flat: bool = False) -> QToolButton:
+    """Returns a small button. Screen readers say its name, or else its text."""
+    button = QToolButton(autoRaise=is_flat)
+    button.setText(text)
+    button.setAccessibleName(name)
+    button.setToolTip(tip)
+    return button
 
 
 def push_button(title: str, action: Callable[[], object], *, tip: str = "", takes_enter: bool = False) -> QPushButton:

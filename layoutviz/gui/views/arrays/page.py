@@ -10,7 +10,7 @@ from layoutviz.gui.drawing.heatmap import GESTURES
 from layoutviz.gui.views.arrays.figure import ArrayFigure, axis_name
 from layoutviz.gui.views.controls import ClassBar
 from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
-from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, tooltip, widget_with
+from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, set_entries, tooltip, widget_with
 from layoutviz.study.views.arrays.grid import ArrayGrid
 from layoutviz.study.views.arrays.picture import COLOURINGS, ArrayMap
 from layoutviz.study.views.places import hex_address, in_other_order, subscripted
@@ -23,7 +23,6 @@ class ArrayPage(Page[ArrayFigure]):
     def __init__(self) -> None:
         super().__init__(ArrayFigure())
         self.arrays, self.classes = self.add_chooser("array", 10), ClassBar("colouring", COLOURINGS)
-        self.colourings = self.classes.colourings
         self.add_control("", self.classes)
         self.whole = QPushButton("Whole array")
         self.whole.setToolTip(tooltip(GESTURES))
@@ -41,10 +40,7 @@ class ArrayPage(Page[ArrayFigure]):
         shown: ArrayMap | None = scene.data
         self.figure.show_map(shown, scene.view.array_region)
         self.controls.setEnabled(shown is not None)
-        names = shown.names if shown else []
-        if names != [self.arrays.itemText(index) for index in range(self.arrays.count())]:
-            self.arrays.clear()
-            self.arrays.addItems(names)
+        set_entries(self.arrays, [(name, name) for name in shown.names] if shown else [])
         self._slices.setVisible(bool(shown and shown.before.grid.held))
         if shown:
             self.arrays.setCurrentText(shown.name)

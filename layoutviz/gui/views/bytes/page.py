@@ -95,7 +95,8 @@ class BytesPage(Page[PairFigure[BytesPanel]]):
 
     def fill(self, scene: Scene) -> None:
         data: ByteMap | None = scene.data
-        is_other, self._data = not (data and self._data and data.name == self._data.name), data
+        is_other = not (data and self._data and data.name == self._data.name)
+        self._data = data
         for number, panel in enumerate(self.figure.panels):
             panel.data = None
             if data:

@@ -44,7 +44,6 @@ class SetsBars:
         self.items = add_bars(plot, pen=pg.mkPen(None))
         plot.hideAxis("left")
         plot.setFixedWidth(_BARS_WIDTH)
-        plot.setMouseEnabled(False, False)
         plot.setXRange(0, 1.1)
         plot.getAxis("bottom").setTicks([[]])
         plot.setLabel("bottom", "totals")

@@ -22,8 +22,7 @@ class SetsPage(Page[SetsFigure]):
 
     def __init__(self) -> None:
         super().__init__(SetsFigure())
-        self.window_box = QSpinBox()
-        self.window_box.setRange(0, LARGEST_INT)
+        self.window_box = QSpinBox(maximum=LARGEST_INT)
         self.window_box.setKeyboardTracking(False)
         self.window_box.setSpecialValueText("automatic")
         self.window_box.setToolTip(tooltip("Accesses in one column. Automatic (0) fits the whole run, or the zoom."))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider, QTabB
 
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.step.figure import StepFigure
-from layoutviz.gui.widgets.controls import row_of, timer_for
+from layoutviz.gui.widgets.controls import row_of, timer_for, tool_button
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.step.picture import GOALS, SIDES, SetTable, StepBlock, Stepping
 from layoutviz.study.views.step.step_story import Story, story_rows
@@ -25,10 +25,7 @@ _LEAD = 1024  # accesses before the end of a block, from which the next is asked
 
 
 def _button(text: str, name: str, keys: str) -> QToolButton:
-    button = QToolButton()
-    button.setText(text)
-    button.setAccessibleName(name)
-    button.setToolTip(f"{name} ({keys})")
+    button = tool_button(text, name=name, tip=f"{name} ({keys})")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button
 
@@ -63,11 +60,9 @@ class PositionBox(QLineEdit):
     moved = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight, maxLength=30)
         self._position = 0
         self.setAccessibleName("Number of the access")
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setMaxLength(30)
         self.editingFinished.connect(self._finish)
 
     def _finish(self) -> None:
@@ -235,7 +230,8 @@ class StepPage(Page[StepFigure]):
             return False
         lead = min(_LEAD, len(block.accesses) // 4)
         is_late = block.stop <= self._end and self.position >= block.stop - lead
-        return is_late or (backwards_too and 0 < block.start > self.position - lead)
+        is_early = block.start > 0 and self.position < block.start + lead
+        return is_late or (backwards_too and is_early)
 
     def _stop(self) -> None:
         self._search = None
