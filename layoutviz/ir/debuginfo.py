@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -46,17 +47,14 @@ class DebugInfo:
 
     def __init__(self, module: Module) -> None:
         self._metadata = module.metadata
-        self._nodes: dict[str | None, dict[str, str]] = {}
-        self._files: dict[str | None, str] = {}
+        self._node, self._file = cache(self._read_node), cache(self._read_file)
 
-    def _node(self, key: str | None) -> dict[str, str]:
+    def _read_node(self, key: str | None) -> dict[str, str]:
         """Returns the fields of a metadata node by name. A node that does not exist has none."""
-        if key not in self._nodes:
-            self._nodes[key] = {
-                name: unescape(value[1:-1]).decode(errors="replace") if value[0] == '"' else value
-                for name, value in _FIELD.findall(self._metadata.get(key or "", ""))
-            }
-        return self._nodes[key]
+        return {
+            name: unescape(value[1:-1]).decode(errors="replace") if value[0] == '"' else value
+            for name, value in _FIELD.findall(self._metadata.get(key or "", ""))
+        }
 
     def _elements(self, node: dict[str, str]) -> list[dict[str, str]]:
         """Returns the members of a struct, or the extents of an array."""
@@ -67,12 +65,10 @@ class DebugInfo:
         match = _ATTACHMENT.search(text)
         return self._node(match[1] if match else None)
 
-    def _file(self, scope: dict[str, str]) -> str:
-        key = scope.get("file")
-        if key not in self._files:
-            file = self._node(key)
-            self._files[key] = str(PurePath(file.get("directory", ""), file.get("filename", "")))
-        return self._files[key]
+    def _read_file(self, key: str | None) -> str:
+        """Returns the path in a `DIFile` node."""
+        file = self._node(key)
+        return str(PurePath(file.get("directory", ""), file.get("filename", "")))
 
     def location(self, instruction: Instruction, function: Function) -> Location | None:
         """Returns the innermost place in the function's own file, so inlined library code counts at its call."""
@@ -80,17 +76,18 @@ class DebugInfo:
         places: list[Location] = []
         while node and len(places) < 1000:
             if line := int(node.get("line", 0)):
-                places.append(Location(self._file(self._node(node.get("scope"))), line, int(node.get("column", 0))))
+                file = self._file(self._node(node.get("scope")).get("file"))
+                places.append(Location(file, line, int(node.get("column", 0))))
             node = self._node(node.get("inlinedAt"))
         if not places:
             return None
-        home = self._file(self._attached(function.suffix))
+        home = self._file(self._attached(function.suffix).get("file"))
         return next((place for place in places if place.file == home), places[-1])
 
     def embedded_sources(self) -> dict[str, str]:
         """Returns the text of each file that was compiled with `-gembed-source`."""
         keys = (key for key, text in self._metadata.items() if _EMBEDDED.match(text))
-        return {self._file({"file": key}): self._node(key).get("source", "") for key in keys}
+        return {self._file(key): self._node(key).get("source", "") for key in keys}
 
     def function_name(self, function: Function) -> str | None:
         return self._attached(function.suffix).get("name")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from layoutviz.ir.types import VOID, Type
 from layoutviz.ir.values import GlobalRef, Value
@@ -17,8 +18,9 @@ CASTS = POINTER_CASTS | {"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", 
 CALLS = frozenset(("call", "invoke", "callbr"))
 # These print as the opcode, flags, and each operand with its type.
 TYPED_OPERANDS = frozenset(("select", "fneg", "freeze", "extractelement", "insertelement", "shufflevector"))
-PURE = BINARY_OPERATIONS | CASTS | TYPED_OPERANDS | {"icmp", "fcmp", "getelementptr", "phi"}
-PURE |= {"extractvalue", "insertvalue"}
+PURE = frozenset(
+    (*BINARY_OPERATIONS, *CASTS, *TYPED_OPERANDS, "icmp", "fcmp", "getelementptr", "phi", "extractvalue", "insertvalue")
+)
 
 
 def literal_syntax(text: str) -> str:
@@ -168,10 +170,7 @@ class Block:
 
     @property
     def phis(self) -> list[Instruction]:
-        count = 0
-        while self.instructions[count].opcode == "phi":
-            count += 1
-        return self.instructions[:count]
+        return list(takewhile(lambda instruction: instruction.opcode == "phi", self.instructions))
 
     def insert(self, position: int, instruction: Instruction) -> Instruction:
         instruction.block = self

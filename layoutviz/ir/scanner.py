@@ -23,8 +23,10 @@ _TYPE_WORDS: dict[str, t.Type] = {
 _CONSTANT_WORDS = frozenset(("null", "zeroinitializer", "undef", "poison", "none"))
 _OTHER_CONSTANTS = frozenset(("blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth", "asm"))
 _EXPRESSIONS = CASTS | BINARY_OPERATIONS | {"getelementptr"}
-_VALUE_WORDS = _CONSTANT_WORDS | _OTHER_CONSTANTS | _EXPRESSIONS | {"true", "false", "splat"}
-_VALUE_WORDS |= {"extractelement", "insertelement", "shufflevector"}
+_VALUE_WORDS = frozenset((
+    *_CONSTANT_WORDS, *_OTHER_CONSTANTS, *_EXPRESSIONS,
+    "true", "false", "splat", "extractelement", "insertelement", "shufflevector",
+))  # fmt: skip
 _OPENERS, _CLOSERS = frozenset("([{<"), frozenset(")]}>")
 
 

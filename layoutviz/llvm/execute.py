@@ -215,10 +215,7 @@ def run_once(program: NativeProgram, reporter: Reporter) -> RunOutcome:
     loaded.reset()
     initial = loaded.read(program.objects)
     if program.work_groups:
-        waiting = loaded.address("lv.waiting") if program.code.has_barrier else None
-        _run_work_groups(
-            program.work_groups, loaded.entry, arena.base, loaded.address("lv.work_item"), waiting, reporter
-        )
+        _run_work_groups(loaded, program.work_groups)
     else:
         loaded.call()
     _libraries()[0].fflush(None)
@@ -258,21 +255,16 @@ def _answers(launch: WorkGroups, group: Triple, lane: Triple) -> list[int]:
     return [*lane, 0, *group, 0, *launch.block, 1, *launch.grid, 1, *global_ids, 0, *global_sizes, 1]
 
 
-def _run_work_groups(
-    launch: WorkGroups, entry: int, base: int, work_item: int, waiting: int | None, reporter: Reporter
-) -> None:
-    """Runs the work-groups one after another.
-
-    `work_item` and `waiting` are the addresses of the harness's variables of those names. Only barriers need `waiting`.
-    """
-    if waiting and platform.libc_ver()[0] != "glibc":
-        reporter.fail("has barriers, which can be run only on Linux with the GNU C library")
-    current = (ctypes.c_int64 * (4 * len(QUERIES))).from_address(work_item)
+def _run_work_groups(loaded: LoadedProgram, launch: WorkGroups) -> None:
+    """Runs the work-groups one after another, each on fresh local memory."""
+    base, has_barrier = loaded.base, loaded.program.code.has_barrier
+    if has_barrier and platform.libc_ver()[0] != "glibc":
+        loaded.fail("has barriers, which can be run only on Linux with the GNU C library")
+    current = (ctypes.c_int64 * (4 * len(QUERIES))).from_address(loaded.address("lv.work_item"))
     fresh = [(base + offset, ctypes.string_at(base + offset, size), size) for offset, size in launch.local]
     lanes = [(x, y, z) for z, y, x in product(*map(range, reversed(launch.block)))]
-    call = _Void(entry)
     width, height, _ = launch.grid
-    fibres = _Fibres(prod(launch.block), entry, waiting) if waiting else None
+    fibres = _Fibres(prod(launch.block), loaded.entry, loaded.address("lv.waiting")) if has_barrier else None
     for number in range(launch.count):
         for copy in fresh:
             ctypes.memmove(*copy)
@@ -285,7 +277,7 @@ def _run_work_groups(
             for index, answers in running:
                 current[:] = [*answers]
                 if not fibres:
-                    call()
+                    loaded.call()
                 elif fibres.resume(index):
                     stopped.append((index, answers))
             running = stopped

@@ -23,8 +23,10 @@ from layoutviz.llvm.trials import CONSTANT, TRIAL_ENTRY, VARIABLE
 _FAST_MATH = frozenset(("fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"))
 _CONVENTION = re.compile(r"\b(\w+cc|cc ?\d+)\b")
 _OPENCL_EXTREME = re.compile(r"_Z3(min|max)(ii|jj|ll|mm)")
-_OPENCL_NAMES = frozenset(("sqrt", "exp", "exp2", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "pow", "fabs"))
-_OPENCL_NAMES |= {"floor", "ceil", "fmin", "fmax", "fma"}
+_OPENCL_NAMES = frozenset((
+    "sqrt", "exp", "exp2", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "pow", "fabs", "floor", "ceil", "fmin",
+    "fmax", "fma",
+))  # fmt: skip
 
 
 class Purpose(Enum):
@@ -202,7 +204,7 @@ def _replay(callee: Function, queue: str, kind: str) -> list[str]:
 def _stand_in(function: Function, wiring: Wiring) -> list[str]:
     """Returns a body for a function that this machine lacks or must not run, and an empty list for the others."""
     type_, query = function.return_type, wiring.built_ins.get(function.name)
-    if function.name in wiring.idle:
+    if function.name in wiring.idle or query in ("fence", "global_offset"):
         return [_return_zero(function)]
     if match := _OPENCL_EXTREME.fullmatch(function.name):
         intrinsic = f"llvm.{'s' if match[2][0] in 'il' else 'u'}{match[1]}.{type_}"
@@ -218,8 +220,6 @@ def _stand_in(function: Function, wiring: Wiring) -> list[str]:
             "%status = call i32 @swapcontext(ptr %current, ptr %scheduler)",
             _return_zero(function),
         ]
-    if query in ("fence", "global_offset"):
-        return [_return_zero(function)]
     if query and query not in QUERIES:
         raise InputError(f"it calls {function.name}, which cannot be answered for one work-item at a time on a CPU")
     if query:

@@ -116,8 +116,7 @@ class _ValidRanges:
 class _Clock:
     """Advances by a fixed step at each reading, so that code which prints times prints the same on both sides."""
 
-    def __init__(self) -> None:
-        self.nanoseconds = 0
+    nanoseconds = 0
 
     def stand_in(self, name: str) -> Any:
         result = ctypes.c_double if name == "omp_get_wtime" else ctypes.c_int64

@@ -26,8 +26,13 @@ SOURCE_SUFFIXES = frozenset((
     *LANGUAGES, ".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".clh", ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def",
     ".rs", ".f", ".f90", ".f95", ".f03", ".zig",
 ))  # fmt: skip
-_KINDS = {".ll": "ir", ".bc": "ir", ".toml": "spec", **LANGUAGES}
-_KINDS |= dict.fromkeys((".trace", ".lackey", ".din", ".xdin"), "trace")
+_KINDS = {
+    ".ll": "ir",
+    ".bc": "ir",
+    ".toml": "spec",
+    **LANGUAGES,
+    **dict.fromkeys((".trace", ".lackey", ".din", ".xdin"), "trace"),
+}
 _SIGN_OF_IR = r"^[ \t]*(define [^@\n]*@|target triple|source_filename|; ModuleID)"
 _SIGNS_OF_LANGUAGES = {
     "hip": r"#\s*include\s*[<\"]hip/",

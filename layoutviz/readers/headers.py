@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from layoutviz.errors import InputError
-from layoutviz.files import decode, read_bytes
+from layoutviz.files import decode, file_version, read_bytes
 from layoutviz.readers.compiler_flags import Define, Flag, IncludeFolder
 from layoutviz.readers.detect import LANGUAGES, kind_of, path_of
 
@@ -78,13 +78,12 @@ def _directives_in(text: str) -> _Directives:
 def _directives_of(path: Path) -> _Directives:
     """Returns a file's directives. One that cannot be read has none; the compiler will say what is wrong with it."""
     try:
-        status = path.stat()
-        return _scanned(path, (status.st_mtime_ns, status.st_size))
+        return _scanned(path, file_version(path))
     except (InputError, OSError, ValueError):
         return _Directives([], {})
 
 
 @lru_cache(maxsize=2 * _MOST_HEADERS)
-def _scanned(path: Path, _version: tuple[int, int]) -> _Directives:
+def _scanned(path: Path, _version: Hashable) -> _Directives:
     """Reads a file's directives, once for each version of it, because the window asks at every edit."""
     return _directives_in(decode(read_bytes(path)))

@@ -45,10 +45,8 @@ class FigureReader:
         `label` goes before each key in `figures`. A field of the model whose type is `Any` is a table, not a figure.
         """
         if isinstance(table, dict):
-            subtables = {field.name for field in msgspec.structs.fields(model) if field.type is Any} | {
-                "sources",
-                "cache",
-            }
+            fields = msgspec.structs.fields(model)
+            subtables = {"sources", "cache", *(field.name for field in fields if field.type is Any)}
             sourced = [key for key, entry in table.items() if isinstance(entry, dict) and key not in subtables]
             table = table | {key: self._value(table[key], label + key, *path, key) for key in sourced}
         return convert(self.file, table, model, *path)

@@ -31,7 +31,6 @@ MAX_LINE_BYTES = 1 << 30
 MAX_LEVELS = 8
 # Weights for ranking, in cycles, where a target states none.
 _TYPICAL_LATENCIES = (4, 14, 50)
-TYPICAL_MEMORY_LATENCY = 250
 
 
 @dataclass(frozen=True)
@@ -142,7 +141,7 @@ class Target:
     misaligned_vectors: bool = True
     page: int = 4096
     tlb: CacheLevel | None = None  # its lines are pages
-    memory_latency: int = TYPICAL_MEMORY_LATENCY
+    memory_latency: int = 250  # a typical one, in cycles
     notes: tuple[str, ...] = ()
     figures: tuple[SourcedFigure, ...] = ()
     aliasing_penalty: int = 0  # cycles that a load waits for a recent store with the same low 12 address bits

@@ -14,7 +14,6 @@ from layoutviz.targets.figures import Count, FigureReader, Positive
 from layoutviz.targets.instruction_set import Space, read_instruction_set
 from layoutviz.targets.model import (
     MAX_LEVELS,
-    TYPICAL_MEMORY_LATENCY,
     Banks,
     CacheLevel,
     Gpu,
@@ -74,7 +73,7 @@ class _TargetTable(msgspec.Struct):
     vector_bits: Bits = Target.vector_bits
     misaligned_vectors: bool = True
     page: int | str = Target.page
-    memory_latency: Positive = TYPICAL_MEMORY_LATENCY
+    memory_latency: Positive = Target.memory_latency
     aliasing_penalty: Count = 0
     notes: list[str] = []
     tlb: Any = None

@@ -42,8 +42,8 @@ def _wrap_flags(gep: Instruction | values.ConstantExpr) -> tuple[str, ...]:
     return tuple(flags)
 
 
-def _without(flag: str, flags: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(other for other in flags if other != flag)
+def _without_nsw(flags: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(flag for flag in flags if flag != "nsw")
 
 
 def split(module: Module, gep: Instruction | values.ConstantExpr) -> Offset | None:
@@ -69,7 +69,7 @@ def split(module: Module, gep: Instruction | values.ConstantExpr) -> Offset | No
         else:
             idle += 1
     wrapped = tuple(values.signed(lane, type_.bits) for lane in constant)
-    flags = promised if in_order and wrapped == constant else _without("nsw", promised)
+    flags = promised if in_order and wrapped == constant else _without_nsw(promised)
     return Offset(type_, tuple(terms), wrapped, flags, idle)
 
 
@@ -124,7 +124,7 @@ class GepWriter:
             scaled = self._scaled(term)
             total = scaled if total is None else self._add(total, scaled, "offset", offset.flags)
         if total is None:
-            total = constant_of(with_lanes_of(gep.type, offset.type), offset.constant)
+            total = self._constant()
         elif any(offset.constant):
             total = self._add(total, self._constant(), "offset", offset.flags)
         operands = [gep.operands[0], total]
@@ -135,7 +135,7 @@ class GepWriter:
     def as_integers(self) -> values.Value:
         """Writes inttoptr(ptrtoint(base) + each term + the constant)."""
         gep, offset = self._gep, self._offset
-        base, flags = gep.operands[0], _without("nsw", offset.flags)
+        base, flags = gep.operands[0], _without_nsw(offset.flags)
         address = self._new("ptrtoint", with_lanes_of(base.type, offset.type), [base], "base")
         for term in offset.terms:
             address = self._add(address, self._scaled(term), "address", flags)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from layoutviz.plugin import Aliasing, Conflict, Instruction, Target, types
@@ -55,7 +56,7 @@ class VectorPiece:
     def lanes(self) -> int:
         return self.size // self.members[0].lane_bytes
 
-    @property
+    @cached_property
     def anchor(self) -> MergeCandidate:
         """The member at whose place the vector access stands: the first load, or the last store."""
         return min(self.members, key=lambda member: member.time)

@@ -148,7 +148,5 @@ class _Merging:
 
 def _after_moving(order: list[Instruction], pieces: list[VectorPiece]) -> list[Instruction]:
     """Returns the block's instructions as they will lie once each piece's members have moved to its anchor."""
-    moved: dict[Instruction, int] = {}
-    for piece in pieces:
-        moved |= dict.fromkeys((member.access for member in piece.members), piece.anchor.time)
+    moved = {member.access: piece.anchor.time for piece in pieces for member in piece.members}
     return [instruction for _, instruction in sorted(enumerate(order), key=lambda pair: moved.get(pair[1], pair[0]))]

@@ -96,10 +96,8 @@ def _describe(merged: Instruction, piece: VectorPiece) -> None:
         if kind in _SHARED_METADATA and all(access.metadata.get(kind) == node for access in accesses):
             merged.metadata[kind] = node
     ids = (access_id for access in accesses for access_id in access.merged_from or (access.access_id,))
-    merged.merged_from, merged.access_id = (
-        tuple(access_id for access_id in ids if access_id is not None),
-        accesses[0].access_id,
-    )
+    merged.merged_from = tuple(access_id for access_id in ids if access_id is not None)
+    merged.access_id = accesses[0].access_id
     lowest, highest = accesses[0].source_text, accesses[-1].source_text
     if lowest and highest:
         merged.source_text = f"{lowest} … {highest}" if lowest != highest else f"{lowest} ×{len(accesses)}"

@@ -89,10 +89,8 @@ class Generators:
         """Adds the invariant registers up into one."""
         invariant = [register for register in formula.summed if register.is_invariant]
         if invariant and len({register.bits for register in invariant}) == 1:
-            total, others = (
-                sum(invariant[1:], invariant[0]),
-                [register for register in formula.summed if not register.is_invariant],
-            )
+            total = sum(invariant[1:], invariant[0])
+            others = [register for register in formula.summed if not register.is_invariant]
             if len(invariant) > 1 and total:
                 yield formula.with_summed((total, *others))
             if formula.unfolded:
@@ -228,9 +226,7 @@ def _magnitude(polynomial: Polynomial, bits: int) -> int:
 
 
 def _runs_to_its_end(uses: LoopUses) -> bool:
-    calls = (
-        instruction for block in uses.loop.blocks for instruction in block.instructions if instruction.opcode == "call"
-    )
+    calls = (call for call in uses.flow.instructions_in(uses.loop) if call.opcode == "call")
     returns = all(always_continues(call, uses.module) for call in calls)
     return returns and len(uses.flow.exits(uses.loop)) == 1
 

@@ -115,7 +115,6 @@ class Induction:
         self, evolution: Evolution, loop: Loop[Block], users: Mapping[values.Value, list[Instruction]]
     ) -> None:
         self.evolution, self.loop = evolution, loop
-        self.blocks = sorted(loop.blocks, key=evolution.flow.rank.__getitem__)
         self.counters = [phi for phi in loop.header.phis if self._moving(phi)]
         self.values: dict[values.Value, InductionExpression] = {}
         pending = list(self.counters)

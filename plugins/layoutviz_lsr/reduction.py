@@ -154,7 +154,7 @@ class _Reduction:
         if uses.flow.irreducible & uses.loop.blocks:
             return "it holds a cycle with several entries"
         if uses.flow.immediate_dominator[uses.loop.header].terminator in {
-            operand for block in uses.loop.blocks for user in block.instructions for operand in user.operands
+            operand for user in uses.flow.instructions_in(uses.loop) for operand in user.operands
         }:
             return "it is entered straight from an invoke whose result it uses"
         return ""

@@ -18,8 +18,8 @@ from layoutviz.plugin import (
     types,
     values,
 )
-from layoutviz_lsr.formulae import Fixup, Formula, Kind, LoopUse
-from layoutviz_lsr.induction import ZERO, Induction, InductionExpression, Register
+from layoutviz_lsr.formulae import Fixup, Formula, Kind, LoopUse, mentions
+from layoutviz_lsr.induction import Induction, InductionExpression, Register
 
 
 class LoopUses:
@@ -81,12 +81,12 @@ class LoopUses:
 
     def _join(self, fixup: Fixup, kind: Kind, expression: InductionExpression, accesses: frozenset[AccessKind]) -> None:
         """Adds the fixup to a use whose value differs from it by a constant that folds, or else to a new one."""
-        new, constant = LoopUse(kind, expression.affine.bits, self.instruction_set), expression.affine.constant
-        new.accesses = accesses
+        new = LoopUse(kind, expression.affine.bits, self.instruction_set, accesses=accesses)
+        constant = expression.affine.constant
         if constant and new.always_folds(constant, beside_two=True):
             fixup.offset, expression = constant, replace(expression, affine=expression.affine + -constant)
         key = kind, expression, frozenset(access.space for access in accesses)
-        if (old := self._by_expression.get(key)) and _can_take(old, [fixup.offset], accesses):
+        if (old := self._by_expression.get(key)) and _can_take(old, fixup.offset, accesses):
             old.fixups.append(fixup)
             old.accesses |= accesses
             return
@@ -129,13 +129,11 @@ class LoopUses:
 
     def _add_live_values(self) -> None:
         """Adds a use for each value that the loop needs anyway, so that a formula can name it for free."""
-        named = {symbol for use in self.all for register in use.registers for symbol in register.start.symbols}
-        named |= {symbol for use in self.all for register in use.registers for symbol in register.step.symbols}
+        named = {symbol for register in mentions(self.all) for symbol in register.start.symbols | register.step.symbols}
         rewritten = {use.fixups[0].user for use in self.all if use.kind == "zero test"}
         needed = {
             operand: None
-            for block in self.induction.blocks
-            for user in block.instructions
+            for user in self.flow.instructions_in(self.loop)
             if user not in self.induction.values and user not in rewritten and self._stays(user)
             for operand in user.operands
             if operand in named and not isinstance(operand, values.Constant)
@@ -146,16 +144,10 @@ class LoopUses:
                 phi: None for phi in outer.header.phis if phi in named and self.induction.evolution.recurrence(phi)
             }
             outer = outer.parent
-        for value in needed:
-            if (
-                (expression := self.induction.expression(value))
-                and not expression.varying
-                and not expression.affine.step
-            ):
+        for expression in map(self.induction.expression, needed):
+            if expression and not expression.varying and not expression.affine.step:
                 self.all.append(LoopUse("basic", expression.affine.bits, self.instruction_set))
-                self.all[-1].offer(
-                    Formula((Register(expression.affine.start, ZERO, expression.affine.bits),)), "live anyway"
-                )
+                self.all[-1].offer(Formula((expression.affine,)), "live anyway")
 
     def _stays(self, user: Instruction) -> bool:
         """Returns whether it outlasts the rewrite. Arithmetic on invariants goes away with the expressions it feeds."""
@@ -165,9 +157,9 @@ class LoopUses:
         return expression is None or bool(expression.varying)
 
 
-def _can_take(use: LoopUse, offsets: list[int], accesses: frozenset[AccessKind]) -> bool:
-    """Returns whether the use's spread of offsets would still fold, with these too."""
-    spread = max(*use.extremes, *offsets) - min(*use.extremes, *offsets)
+def _can_take(use: LoopUse, offset: int, accesses: frozenset[AccessKind]) -> bool:
+    """Returns whether the use's spread of offsets would still fold, with one more fixup."""
+    spread = max(*use.extremes, offset) - min(*use.extremes, offset)
     widened = replace(use, fixups=[], accesses=use.accesses | accesses)
     return not spread or widened.folds(Address(True, 1, spread))
 

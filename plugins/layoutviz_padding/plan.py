@@ -42,9 +42,11 @@ class PaddingPlan:
         add_gaps(context, self.gaps)
 
 
-_SCALARS = {"half": ("_Float16", "float16"), "float": ("float", "float32"), "double": ("double", "float64")}
-_SCALARS |= {f"i{bits}": (f"int{bits}_t", f"int{bits}") for bits in (8, 16, 32, 64)}
-_SCALARS |= {
+_SCALARS = {  # each IR type's name in C and in NumPy
+    "half": ("_Float16", "float16"),
+    "float": ("float", "float32"),
+    "double": ("double", "float64"),
+    **{f"i{bits}": (f"int{bits}_t", f"int{bits}") for bits in (8, 16, 32, 64)},
     "{ float, float }": ("float _Complex", "complex64"),
     "{ double, double }": ("double _Complex", "complex128"),
 }

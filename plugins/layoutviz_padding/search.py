@@ -120,10 +120,8 @@ class PaddingSearch:
         )
 
     def _fits_local_memory(self, plan: PaddingPlan) -> bool:
-        gpu, local = (
-            self.context.target.gpu,
-            [array for array in self.context.arrays.values() if array.space == "local"],
-        )
+        gpu = self.context.target.gpu
+        local = [array for array in self.context.arrays.values() if array.space == "local"]
         growth = sum(self._growth(array, plan) for array in local)
         limit = gpu.banks.size if gpu and growth else None
         return limit is None or growth + sum(array.layout.bytes for array in local) <= limit

@@ -344,10 +344,10 @@ class Declarations:
             cause = unknown("array with memory of its own", array.within, hosts)
             raise self.file.error(f"{name}: {cause}", "arrays", name)
         host = self.arrays[array.within]
-        self.arrays[name] = array = replace(array, strides=array.element_strides)
-        end = array.offset + self.layout.stride(array.type)
+        self.arrays[name] = replace(array, strides=array.element_strides)
+        end = array.offset + self.layout.stride(self.arrays[name].type)
         elements = max(host.least_elements, -(-end // self.layout.stride(host.element.type)))
-        self.arrays[array.within or name] = replace(host, strides=host.element_strides, least_elements=elements)
+        self.arrays[array.within] = replace(host, strides=host.element_strides, least_elements=elements)
 
     def described(self, name: str) -> DeclaredArray:
         array = self.arrays[name]
