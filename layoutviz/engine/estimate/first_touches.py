@@ -55,7 +55,7 @@ class FirstTouches:
         self._partly_seen = trace.site_counts.astype(float)  # each site's accesses that lie in no box
         self._in_iterations: dict[ScoutedLoop, list[_Boxes]] = defaultdict(list)
         outline = trace.outline or TraceOutline()
-        self._placed = outline.placer({placed.name: placed.address for placed in trace.objects})
+        self._placed = outline.survey_map.placer({placed.name: placed.address for placed in trace.objects})
         self._reach = outline.reach
         self._nests = [part.scouted for part in outline.parts if part.scouted]
         for nest in self._nests:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -18,7 +19,6 @@ from layoutviz.engine.machine.gpu.warps import warps_for
 from layoutviz.engine.machine.hazards import aliasing_waits
 from layoutviz.engine.machine.indexing import split_into_lines
 from layoutviz.engine.machine.observers.counts import Cost, cost_of
-from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.chunk import Chunk, coalesced, stretch
 from layoutviz.engine.streams.runs import Runs
@@ -60,11 +60,9 @@ class Predictor:
         self._sample = Chunk.join([part.accesses for part in self._parts])
         self._warps = warps_for(target, trace) if target.gpu else None
         owners = trace.address_map.owners(self._sample.address)
-        self._owners = np.where(owners < 0, len(trace.objects), owners)
-        self._offsets = (
-            self._sample.address - np.array([*(placed.address for placed in trace.objects), 0])[self._owners]
-        )
-        self._positions: dict[int, Ints] = {}  # of each object's accesses
+        self._owners = owners = np.where(owners < 0, len(trace.objects), owners)
+        self._offsets = self._sample.address - np.array([*(placed.address for placed in trace.objects), 0])[owners]
+        self._accesses_to = cache(lambda number: np.flatnonzero(owners == number))
 
     def cost(self, setups: Mapping[str, ObjectSetup]) -> Cost:
         """Returns the cost with those setups. A sample's leaves out first touches, which no layout can change."""
@@ -74,9 +72,7 @@ class Predictor:
             old, new = self.trace.kernel.setup(placed.name).layout, kernel.setup(placed.name).layout
             extents.append(placed.extent)
             if new and new != old:
-                if number not in self._positions:
-                    self._positions[number] = np.flatnonzero(self._owners == number)
-                at = self._positions[number]
+                at = self._accesses_to(number)
                 offsets[at] = new.padded_offset(old.unpadded_offset(offsets[at]) if old else offsets[at])
                 extents[-1] = replace(placed.extent, high=_end(new, old, placed.extent.high))
         moved = replace(self._sample, address=offsets + np.array([*place(kernel, extents), 0])[self._owners])

@@ -43,10 +43,11 @@ class Profile:
 
     def __init__(self, trace: Trace, levels: Sequence[CacheLevel], longest: int) -> None:
         self.levels = list(levels)
+        self.unscouted_trait = len(levels)  # the number of the trait that holds the share that no scout saw
         self._length, self._longest = trace.length, longest
         self._random = np.random.default_rng(0)
         outline = trace.outline or TraceOutline([TraceSegment((), trace.length)])
-        self._placed = outline.placer({placed.name: placed.address for placed in trace.objects})
+        self._placed = outline.survey_map.placer({placed.name: placed.address for placed in trace.objects})
         self._code_trait = self._number_the_code(outline)
         self._traits = len(levels) + 1 + min(len(set(self._code_trait.values())), _MOST_CODE_TRAITS)
         pieces: list[_Cells] = []
@@ -65,11 +66,6 @@ class Profile:
         self.place: Floats = place[order]
         self.weight: Floats = np.concatenate([cells.weight for cells in pieces])[order]
         self.traits: Floats = np.concatenate([cells.traits for cells in pieces], axis=1)[:, order]
-
-    @property
-    def unscouted_trait(self) -> int:
-        """Returns the number of the trait that holds the share of accesses that no scout saw."""
-        return len(self.levels)
 
     def total(self, trait: int) -> float:
         """Returns the sum of a trait over all accesses of the run."""

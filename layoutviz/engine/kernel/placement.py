@@ -150,7 +150,11 @@ def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits))
     end = placer.in_a_row(placer.movable("global", "argument"), FIRST_ADDRESS)
     placer.on_heap(placer.movable("heap", "pointee"), end, Heap.of(kernel))
-    return placer.checked_addresses()
+    bits = kernel.address_bits
+    for extent, address in zip(extents, placer.addresses, strict=True):
+        if address + extent.low < 0 or address + extent.high > 1 << min(bits, 62):
+            raise InputError(f"{extent.name} does not fit the {bits}-bit address space at {address:#x}")
+    return placer.addresses
 
 
 def place_otherwise(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
@@ -193,7 +197,7 @@ class _Placer:
     """Fills in `addresses`. Objects go by their numbers in `extents`, and each method returns where its last ends."""
 
     def __init__(self, kernel: Kernel, extents: Sequence[Extent]) -> None:
-        self.kernel, self.extents = kernel, extents
+        self.extents = extents
         self.addresses = [extent.address or 0 for extent in extents]
         self._fixed = AddressMap()
         # How far the gaps before each object move it. That is added after rounding, which would swallow it.
@@ -252,10 +256,3 @@ class _Placer:
                 self.addresses[number] = address + shift
                 return address
             address += align_up(blocked_until - start, step)
-
-    def checked_addresses(self) -> list[int]:
-        bits = self.kernel.address_bits
-        for extent, address in zip(self.extents, self.addresses, strict=True):
-            if address + extent.low < 0 or address + extent.high > 1 << min(bits, 62):
-                raise InputError(f"{extent.name} does not fit the {bits}-bit address space at {address:#x}")
-        return self.addresses

@@ -292,7 +292,7 @@ def _add_pairs(aliased: Aliased, loads: Ints, stores: Ints, weights: Ints | None
 
 
 def _without_middles(runs: Runs, aliased: Aliased) -> Iterator[Runs]:
-    """Counts the trips whose window lies within their entry run, and gives what is left to count one by one.
+    """Counts the trips whose window lies within their own run, and gives what is left to count one by one.
 
     Of a long run that is its first trips, and with a weight of 0 its last, which are the window of what follows.
     """
@@ -385,7 +385,7 @@ def _meetings(phase: Ints, drift: Ints, room: Ints, trips: Ints) -> tuple[Ints, 
     values = (room - (phase & (step - 1)) + step - 1) >> shift
     entry = np.repeat(np.arange(len(phase)), values)
     odd = (drift >> shift) & _LOW_BITS
-    inverse = odd * (2 - odd * odd)  # Newton's method, which doubles the 3 bits in which `odd` is its entry inverse
+    inverse = odd * (2 - odd * odd)  # Newton's method, which doubles the 3 bits in which `odd` is its own inverse
     inverse = inverse * (2 - odd * inverse) & _LOW_BITS
     period = (ALIAS_PERIOD // step).take(entry)
     first = (ramps(values) - (phase >> shift).take(entry)) * inverse.take(entry) & (period - 1)

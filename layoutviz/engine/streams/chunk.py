@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
@@ -55,11 +56,8 @@ def joined_flushes(parts: Sequence[Flushes], lengths: Iterable[int]) -> Flushes:
     """Returns the flushes of consecutive parts of a trace, numbered through. `lengths` has each part's accesses."""
     if not any(parts):
         return ()
-    joined, passed = list[Flush](), 0
-    for flushes, length in zip(parts, lengths, strict=True):
-        joined += [flush._replace(after=flush.after + passed) for flush in flushes]
-        passed += length
-    return tuple(joined)
+    placed = zip(parts, accumulate(lengths, initial=0), strict=False)
+    return tuple(flush._replace(after=flush.after + start) for flushes, start in placed for flush in flushes)
 
 
 @dataclass(frozen=True)
@@ -137,6 +135,9 @@ class Chunk:
 
     def split_at_flushes(self) -> Iterator[Chunk | Flush]:
         """Yields the stretches that have no flush, and the flushes between them, in order."""
+        if not self.flushes:
+            yield self
+            return
         accesses, start = self.without_flushes(), 0
         for flush in self.flushes:
             if start <= flush.after:
@@ -189,19 +190,17 @@ def batches(parts: Iterable[_Part], size_of: Callable[[_Part], int], least: int)
         yield batch
 
 
-def coalesced(chunks: Iterable[Chunk], least: int = CHUNK_ACCESSES // 2) -> Iterator[Chunk]:
-    """Joins small chunks into ones of at least `least` accesses."""
-    return map(Chunk.join, batches(chunks, len, least))
+def coalesced(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Joins small chunks into ones of at least half the usual length."""
+    return map(Chunk.join, batches(chunks, len, CHUNK_ACCESSES // 2))
 
 
-def stretch(chunks: Iterable[_Sliceable], start: int, count: int | None) -> Iterator[_Sliceable]:
-    """Yields `count` accesses from number `start` on, or all the rest if `count` is None."""
+def stretch(chunks: Iterable[_Sliceable], start: int, count: int) -> Iterator[_Sliceable]:
+    """Yields `count` accesses from number `start` on."""
     for chunk in chunks:
-        part = chunk[start : None if count is None else start + count]
-        start = max(start - len(chunk), 0)
+        part = chunk[start : start + count]
         if len(part):
             yield part
-        if count is not None:
-            count -= len(part)
-            if count <= 0:
-                return
+        start, count = max(start - len(chunk), 0), count - len(part)
+        if count <= 0:
+            return

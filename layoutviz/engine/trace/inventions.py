@@ -118,10 +118,10 @@ class _RecordingUnknowns(Unknowns):
         self._latest = None
         value = super().read(op, function, source, offset)
         target = self._latest
-        if self.is_remembered(op) and not target and (head := self.objects.at(value)):
-            target = Pointer(head.name, value - head.address)
         holder, at = self._origin(source, offset)
         if self.is_remembered(op):
+            if not target and (head := self.objects.at(value)):
+                target = Pointer(head.name, value - head.address)
             self.inventions.pointers.setdefault((holder.name, at), target)
         else:
             self._keep(holder, np.array([at]), np.array([value % (1 << 64)], np.uint64), op.bits)

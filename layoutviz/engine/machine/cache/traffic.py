@@ -63,8 +63,7 @@ def _traffic_of(piece: StreamPiece, line_bytes: int, details: Detail, drops_repe
         traffic = _traffic_of_runs(piece, line_bytes, details)
         yield _without_repeats(traffic) if drops_repeats else traffic
     else:
-        chunk = _as_chunk(piece)
-        for part in chunk.split_at_flushes() if chunk.flushes else [chunk]:
+        for part in _as_chunk(piece).split_at_flushes():
             if isinstance(part, Flush):
                 yield Traffic(flush=part)
             else:

@@ -104,8 +104,7 @@ class SiteRequests:
     units: int = 0
     ideal: int = 0
     degree: int = 0  # the highest
-    worst: int = 0  # the number of the first request that is furthest above its ideal
-    worst_excess: int = -1
+    worst_excess: int = -1  # the units of the first request that is furthest above its ideal, less that ideal
     lane_stride: int | None = None  # in that request, the usual bytes from one lane to the next
     size: int = 0  # of one lane's access there
 
@@ -134,7 +133,7 @@ class Totals:
             excess = requests.units[of_site] - requests.ideal[of_site]
             if excess.max() > sums.worst_excess:
                 worst = int(of_site[excess.argmax()])
-                sums.worst, sums.worst_excess = self.requests + worst, int(excess.max())
+                sums.worst_excess = int(excess.max())
                 sums.lane_stride = _lane_stride(requests, worst)
                 sums.size = int(requests.steps.accesses.size[requests.first[worst]])
         self.requests += len(requests)

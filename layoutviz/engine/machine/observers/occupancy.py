@@ -31,10 +31,6 @@ class Occupancy:
     def windows(self) -> int:
         return -(-self.accesses // self.window)
 
-    @property
-    def fullest(self) -> int:
-        return int(self.cells.max(initial=0))
-
 
 class OccupancyObserver(Observer):
     """Fills in the cells of `occupancy` for the `shown` windows, and ends the run after the last of them."""

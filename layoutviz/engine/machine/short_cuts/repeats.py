@@ -33,8 +33,10 @@ def without_repeats(stream: Iterable[Runs], copies: int, line_bytes: int, *, lon
     With `long_ones`, it also looks for repeats that are longer than the tables that it has at hand.
     """
     aligned = (_aligned(runs.table, line_bytes) for runs in stream)
-    tables = map(_joined, batches(aligned, lambda table: table.shape[1], _FIRST_ROWS))
-    for table in _without_long_repeats(tables, copies) if long_ones else tables:
+    tables: Iterator[Ints] = map(_joined, batches(aligned, lambda table: table.shape[1], _FIRST_ROWS))
+    if long_ones:
+        tables = _without_long_repeats(tables, copies)
+    for table in tables:
         for _ in range(_MOST_NESTED_REPEATS):
             shorter = _collapsed(table, copies)
             if shorter is None:

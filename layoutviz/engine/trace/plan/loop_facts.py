@@ -44,7 +44,7 @@ class LoopFacts:
     fed: dict[Register, Register] = field(default_factory=dict)  # it follows from those, as in `previous = i * i`
     summing: list[Register] = field(default_factory=list)  # phis that grow by an amount which varies
     tests: list[CountedExit] = field(default_factory=list)
-    fully_predicted: bool = False  # it has no exit but `tests`
+    fully_predicted: bool = True  # it has no exit but `tests`
     comparisons: list[Op] = field(default_factory=list)  # all that can end it
     exits_early: bool = False  # some exit lies before the end of the body, as in a `while` loop
 
@@ -298,7 +298,6 @@ class _LoopAnalysis:
     def _classify_exits(self) -> None:
         exiting = dict.fromkeys(node for node, _ in self.flow.exits(self.loop))
         self.facts.exits_early = any(node not in self.loop.latches for node in exiting)
-        self.facts.fully_predicted = True
         for node in exiting:
             regular = node.cases == (0,) and all(self.flow.dominates(node, latch) for latch in self.loop.latches)
             if node.selector is not None:

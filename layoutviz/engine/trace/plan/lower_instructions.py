@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from itertools import chain
 
 from layoutviz.analysis.accesses import Reference, references
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, float_width, leaves
@@ -36,7 +37,7 @@ def lower_arithmetic(emit: Emitter, value: Instruction | ConstantExpr, operands:
     opcode = value.opcode
     compares_pointers = opcode == "icmp" and isinstance(t.lane_type(value.operands[0].type), t.PointerType)
     emit.routine.inspects_addresses |= compares_pointers or opcode in ("ptrtoint", "ptrtoaddr", "inttoptr")
-    if opcode in INTEGER_OPERATIONS:
+    if opcode in INTEGER_OPERATIONS or opcode == "select":
         # A disjoint `or` is an addition, and loops that step by one are easier to predict.
         kind = "add" if "disjoint" in value.flags else opcode
         return tuple(emit.op(kind, *lane) for lane in _lanes(operands))
@@ -50,8 +51,6 @@ def lower_arithmetic(emit: Emitter, value: Instruction | ConstantExpr, operands:
     assert isinstance(value, Instruction)
     if opcode == "icmp":
         return tuple(emit.compare(value.predicate, *lane) for lane in _lanes(operands))
-    if opcode == "select":
-        return tuple(emit.op("select", *lane) for lane in _lanes(operands))
     if opcode == "freeze":
         return operands[0]
     if opcode.startswith("f"):
@@ -147,9 +146,8 @@ def lower_intrinsic(emit: Emitter, call: Instruction, operands: list[Registers])
         return (emit.constant(_CONSTANT_RESULTS[name], emit.layout.bits(call.type)),)
     if name.startswith("vector.reduce."):
         kind = name.rpartition(".")[2]
-        elements = [register for operand in operands for register in operand]
         combine = partial(_INTEGER[kind], emit) if kind in _INTEGER else partial(emit.op, kind)
-        return (reduce(combine, elements),)
+        return (reduce(combine, chain(*operands)),)
     if name == "vector.reverse":
         return operands[0][::-1]
     if name.endswith(".with.overflow"):
@@ -202,62 +200,56 @@ def _with_overflow(
     return result, emit.op("xor", moved_down, emit.with_number("slt", right, 0))
 
 
-def _saturating(name: str) -> Callable[..., Register]:
-    def lower(emit: Emitter, left: Register, right: Register) -> Register:
-        bits = emit.width(left)
-        result, overflowed = _with_overflow(emit, name[0] == "s", name[1:], left, right)
-        limit = emit.constant(-1 if name == "uadd" else 0, bits)
-        if name[0] == "s":
-            limit = emit.with_number("xor", emit.with_number("ashr", result, bits - 1), 1 << bits - 1)
-        return emit.op("select", overflowed, limit, result)
-
-    return lower
+def _saturating(name: str, emit: Emitter, left: Register, right: Register) -> Register:
+    bits = emit.width(left)
+    result, overflowed = _with_overflow(emit, name[0] == "s", name[1:], left, right)
+    limit = emit.constant(-1 if name == "uadd" else 0, bits)
+    if name[0] == "s":
+        limit = emit.with_number("xor", emit.with_number("ashr", result, bits - 1), 1 << bits - 1)
+    return emit.op("select", overflowed, limit, result)
 
 
-def _chooser(predicate: str) -> Callable[..., Register]:
-    """Returns the lowering of a minimum or maximum: it gives its left operand if the predicate holds."""
-    return lambda emit, left, right: emit.op("select", emit.compare(predicate, left, right), left, right)
+def _choose(predicate: str, emit: Emitter, left: Register, right: Register) -> Register:
+    """Emits a minimum or maximum, which gives the left operand if the predicate holds."""
+    return emit.op("select", emit.compare(predicate, left, right), left, right)
 
 
 def _absolute(emit: Emitter, value: Register, *_: Register) -> Register:
-    return _chooser("sgt")(emit, value, emit.with_number("mul", value, -1))
+    return _choose("sgt", emit, value, emit.with_number("mul", value, -1))
 
 
 def _trailing_zeros(emit: Emitter, value: Register, _: Register) -> Register:
     return emit.op("ctpop", emit.op("and", emit.with_number("add", value, -1), emit.with_number("xor", value, -1)))
 
 
-def _reversed_in_pieces(piece_bits: int) -> Callable[..., Register]:
-    def lower(emit: Emitter, value: Register) -> Register:
-        bits = emit.width(value)
-        return emit.repack(emit.repack((value,), [piece_bits] * (bits // piece_bits))[::-1], [bits])[0]
-
-    return lower
+def _reversed_in_pieces(emit: Emitter, value: Register, *, piece_bits: int) -> Register:
+    bits = emit.width(value)
+    return emit.repack(emit.repack((value,), [piece_bits] * (bits // piece_bits))[::-1], [bits])[0]
 
 
-def _funnel(leftwards: bool) -> Callable[..., Register]:
-    def lower(emit: Emitter, high: Register, low: Register, amount: Register) -> Register:
-        bits = emit.width(high)
-        shift = emit.with_number("urem", amount, bits)
-        rest = emit.op("sub", emit.constant(bits, bits), shift)
-        up, down = (shift, rest) if leftwards else (rest, shift)
-        mixed = emit.op("or", emit.op("shl", high, up), emit.op("lshr", low, down))
-        return emit.op("select", emit.with_number("eq", shift, 0), high if leftwards else low, mixed)
-
-    return lower
+def _funnel(emit: Emitter, high: Register, low: Register, amount: Register, *, leftwards: bool) -> Register:
+    bits = emit.width(high)
+    shift = emit.with_number("urem", amount, bits)
+    rest = emit.op("sub", emit.constant(bits, bits), shift)
+    up, down = (shift, rest) if leftwards else (rest, shift)
+    mixed = emit.op("or", emit.op("shl", high, up), emit.op("lshr", low, down))
+    return emit.op("select", emit.with_number("eq", shift, 0), high if leftwards else low, mixed)
 
 
 _INTEGER: dict[str, Callable[..., Register]] = {
-    **{f"{sign}{name}": _chooser(sign + test) for sign in "su" for name, test in (("min", "lt"), ("max", "gt"))},
-    **{f"{name}.sat": _saturating(name) for name in ("uadd", "usub", "sadd", "ssub")},
+    "smin": partial(_choose, "slt"),
+    "smax": partial(_choose, "sgt"),
+    "umin": partial(_choose, "ult"),
+    "umax": partial(_choose, "ugt"),
+    **{f"{name}.sat": partial(_saturating, name) for name in ("uadd", "usub", "sadd", "ssub")},
     "abs": _absolute,
     "ctpop": lambda emit, value: emit.op("ctpop", value),
     "ctlz": lambda emit, value, _: emit.op("ctlz", value),
     "cttz": _trailing_zeros,
-    "bswap": _reversed_in_pieces(8),
-    "bitreverse": _reversed_in_pieces(1),
-    "fshl": _funnel(leftwards=True),
-    "fshr": _funnel(leftwards=False),
+    "bswap": partial(_reversed_in_pieces, piece_bits=8),
+    "bitreverse": partial(_reversed_in_pieces, piece_bits=1),
+    "fshl": partial(_funnel, leftwards=True),
+    "fshr": partial(_funnel, leftwards=False),
     "ptrmask": lambda emit, pointer, mask: emit.op("and", pointer, emit.resize(mask, emit.width(pointer), signed=True)),
 }
 
@@ -312,7 +304,7 @@ def _updated(emit: Emitter, value: Lookup, old: Registers) -> Registers:
     if emit.origin.opcode == "cmpxchg":
         return (emit.op("select", emit.op("eq", old[0], operands[0]), operands[1], old[0]),)
     if kind in _CHOOSING_UPDATES:
-        return (emit.op("select", emit.compare(_CHOOSING_UPDATES[kind], old[0], operands[0]), old[0], operands[0]),)
+        return (_choose(_CHOOSING_UPDATES[kind], emit, old[0], operands[0]),)
     if kind == "xchg":
         return (operands[0],)
     if len(old) > 1 or kind not in ("add", "sub", "and", "or", "xor", "fadd", "fsub", "fmax", "fmin"):

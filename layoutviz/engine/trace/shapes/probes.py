@@ -111,8 +111,8 @@ def _row_bytes(array: Array) -> int:
 
 def _offset(probes: RangeProbes, access: ArrayAccess, builder: Builder) -> Value:
     """Emits the access's offset from its base, in bytes."""
-    ends = (builder.cast("ptrtoint", probes.twin(end), t.I64) for end in (access.pointer, access.base))
-    return builder.binary("sub", next(ends), next(ends))
+    address, base = (builder.cast("ptrtoint", probes.twin(end), t.I64) for end in (access.pointer, access.base))
+    return builder.binary("sub", address, base)
 
 
 def _size(layout: DataLayout, reference: Reference) -> int:

@@ -145,11 +145,11 @@ class _ShapeFinder:
         reference = next(reference for reference in references(site.instruction) if reference.is_store == site.is_store)
         pointer, evolution = site.instruction.operands[reference.pointer], self.evolution(site.function)
         bases = origins(pointer)
-        base = next(iter(bases)) if len(bases) == 1 else pointer
         if isinstance(pointer.type, t.PointerType):
             start, offset = base_and_offset(evolution, pointer)
             if start in bases or len(bases) > 1:
                 return ArrayAccess(site.instruction, site.function, reference, start, offset)
+        base = next(iter(bases)) if len(bases) == 1 else pointer
         return ArrayAccess(site.instruction, site.function, reference, base, None)
 
     def _observe_symbols(self, accesses: list[ArrayAccess]) -> dict[Hashable, Range]:
@@ -240,16 +240,12 @@ class _ShapeFinder:
         pitches = choose_pitches(list(map(_within_a_group, offsets)), parameters, size, covered)
         if not pitches and (launch := self.kernel.launch):  # each group may have a row of its own
             one_turn = launch.group_size * max(covered, size)
-            pitches = [pitch for pitch in choose_pitches(offsets, parameters, size, covered) if pitch > 2 * one_turn][
-                :1
-            ]
+            across_groups = choose_pitches(offsets, parameters, size, covered)
+            pitches = [pitch for pitch in across_groups if pitch > 2 * one_turn][:1]
         if not pitches:
             column_walks = choose_pitches(list(map(self._inner_loop_unrolled, accesses)), parameters, size, covered)
             pitches = [pitch for pitch in column_walks if pitch >= 4 * covered]
         return pitches
-
-    def _unrolled(self, access: ArrayAccess) -> Polynomial:
-        return self.evolution(access.function).unrolled(access.offset or Polynomial())
 
     def _inner_loop_unrolled(self, access: ArrayAccess) -> Polynomial:
         """Returns an offset that shows the stride in `index += pitch`, but not the step of a loop over tiles."""
@@ -274,7 +270,11 @@ class _ShapeFinder:
         """
         pitches = list(accumulate(reversed(array.layout.extents[1:]), mul, initial=array.layout.element_bytes))[::-1]
         # A counter that steps by whole rows hides the row from the offset as written, so both forms are tried.
-        forms = {id(access): (access.offset or Polynomial(), self._unrolled(access)) for access in followed}
+        forms = {
+            id(access): (access.offset, self.evolution(access.function).unrolled(access.offset))
+            for access in followed
+            if access.offset is not None
+        }
         by_access: dict[int, dict[int, Polynomial]] = defaultdict(dict)
         by_function: dict[Function, dict[int, Polynomial]] = defaultdict(dict)
         if not is_declared:

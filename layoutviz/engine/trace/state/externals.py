@@ -66,9 +66,8 @@ class Externals:
             return (self._allocate(call, kind, arguments),)
         if not call.outs and self._never_returns(call):
             raise InputError(f"the code stops by calling {name}; are its arguments and data right?")
-        if name in ("printf", "vprintf") and self.kernel.launch:  # it writes to a buffer of the driver's
-            return (0,) * len(call.outs)
-        if work_item_query(name) is not None:  # a barrier, or a query whose answer is not needed
+        prints_on_gpu = name in ("printf", "vprintf") and self.kernel.launch  # to a buffer of the driver's
+        if prints_on_gpu or work_item_query(name) is not None:  # or a barrier, or a query whose answer is not needed
             return (0,) * len(call.outs)
         if kind == "harmless" and arguments:
             self._free(arguments[0])

@@ -165,10 +165,8 @@ class Unknowns:
         if family in self._range_ends:
             self.size_readers.setdefault(load.origin, {})[self._size_names[family]] = None
         if target := self._slots.get((holder, index)):
-            target.lineage, target.list_head = (
-                holder.lineage | {load.origin},
-                holder.list_head or holder.address + offset,
-            )
+            target.lineage = holder.lineage | {load.origin}
+            target.list_head = holder.list_head or holder.address + offset
             target.is_node = is_node
         return address
 

@@ -100,22 +100,19 @@ class JumpingInterpreter(Interpreter):
         facts, registers = frame.facts.of(header), frame.registers
         widths = frame.facts.routine.widths
         with np.errstate(all="ignore"):
-            steps = {phi: int(step[0]) for phi, step in self._guess(frame, header).steps.items()}
+            guess = self._guess(frame, header)
 
             def step_on(times: int) -> None:
-                frame.assign({phi: (registers[phi] + times * step) % (1 << widths[phi]) for phi, step in steps.items()})
+                for phi, step in guess.steps.items():
+                    registers[phi] = (registers[phi] + times * int(step[0])) % (1 << widths[phi])
 
             step_on(count - 1)
             if facts.fed:  # they take what the iteration before computes
                 body = self._guess(frame, header).now
                 frame.assign({phi: last_lane(body[source]) for phi, source in facts.fed.items()})
             step_on(1)
-        swap, sources = facts.swapping, {phi: phi for phi in facts.swapping}
-        for bit in range(count.bit_length()):  # raises the swap to the power of `count`, by squaring
-            if count >> bit & 1:
-                sources = {phi: swap[source] for phi, source in sources.items()}
-            swap = {phi: swap[source] for phi, source in swap.items()}
-        frame.assign({phi: registers[source] for phi, source in sources.items()})
+        swapped = guess.swapped(np.array([0]), np.array([count]))
+        frame.assign({phi: last_lane(values) for phi, values in swapped.items()})
         run.jumped += count
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, groupby
@@ -177,10 +177,6 @@ class TraceOutline:
     count_errors: Floats | None = None  # for each site, the standard error of its count as a share of that count
     reach: dict[str, tuple[int, int]] = field(default_factory=dict)  # by object: the range of offsets that is used
     survey_map: SurveyMap = field(default_factory=SurveyMap)
-
-    def placer(self, addresses: Mapping[str, int]) -> Callable[[Ints], Ints]:
-        """Returns a function from the addresses that scouts saw to those with the named objects at `addresses`."""
-        return self.survey_map.placer(addresses)
 
     def way_to(self, share: float) -> tuple[list[LoopIteration], int]:
         """Returns the iterations that lead to this share of the accesses, and the accesses to skip after the last."""

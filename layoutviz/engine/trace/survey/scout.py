@@ -23,7 +23,7 @@ from layoutviz.engine.trace.survey.outline import ScoutedLoop, SeenAccess
 from layoutviz.engine.trace.tiers.batch import LoopBatch
 from layoutviz.engine.trace.tiers.events import Event, EventTree, Nested
 from layoutviz.engine.trace.tiers.guess import Guess
-from layoutviz.engine.trace.tiers.lanes import Lanes, Leaving, Mask, any_of, chosen_by, pick, put, union
+from layoutviz.engine.trace.tiers.lanes import Lanes, Leaving, LoopExits, Mask, any_of, chosen_by
 
 _LANES_PER_INNER_LOOP = 4  # its first iteration, its last, and two between them
 _WORK_PER_LANE = 128  # a nest that needs more, in lanes and accesses, is left to the interpreter
@@ -110,25 +110,18 @@ class Scout(LoopBatch):
         chosen = guess.any_iteration(instance, iteration)
         outcome = self._region(routine, facts.order, chosen, facts.loop)
         is_last = iteration == trips[instance] - 1
-        if (
-            any_of(outcome.exits, chosen.width) != is_last
-        ).any():  # a counter has wrapped around, so the trips were guessed wrong
-            raise BatchRefused
-
+        if (any_of(outcome.exits, chosen.width) != is_last).any():
+            raise BatchRefused  # a counter has wrapped around, so the trips were guessed wrong
         lanes.events.add(
             _SampledIterations(
                 active, np.bincount(instance), chosen.events, key, iteration, first, count, trips[instance]
             )
         )
         last = np.flatnonzero(is_last)
-        for register in facts.live_out:
-            lanes[register] = put(0, active, pick(chosen.get(register, 0), last), lanes.width)
-        exits = []
-        for edge, taken in outcome.exits:
-            ended = np.zeros(lanes.width, bool)
-            ended[slice(None) if active is None else active] = True if taken is None else taken[last]
-            exits.append((edge, union([ended])))
-        return exits
+        exits = LoopExits(lanes, facts.live_out)
+        by_instance = [(edge, None if taken is None else taken[last]) for edge, taken in outcome.exits]
+        exits.add(active, by_instance, chosen, last)
+        return exits.finish()
 
     def _whole_loop(self, key: LoopKey, routine: RoutineFacts, facts: LoopFacts, lanes: Lanes, mask: Mask) -> Leaving:
         """Runs every iteration, as any batch does, and numbers them."""
@@ -157,10 +150,12 @@ class Scout(LoopBatch):
         drawn = max(min(room - 1 - at_end, int(trips.max())), 2 if room else 1)
         between = np.maximum(trips - 1 - at_end, 0)[:, None]
         shares = np.arange(drawn + 1)
-        columns = [np.zeros((len(trips), 1), np.int64)]
-        columns.append(1 + between // drawn * shares + between % drawn * shares // drawn)
-        columns.append(trips[:, None] - np.arange(at_end))
-        columns += self._changes(routine, guess, trips, drawn)
+        columns = [
+            np.zeros((len(trips), 1), np.int64),
+            1 + between // drawn * shares + between % drawn * shares // drawn,
+            trips[:, None] - np.arange(at_end),
+            *self._changes(routine, guess, trips, drawn),
+        ]
         return np.sort(np.clip(np.concatenate(columns, axis=1), 0, trips[:, None]), axis=1)
 
     def _changes(self, routine: RoutineFacts, guess: Guess, trips: Ints, drawn: int) -> list[Ints]:
@@ -228,13 +223,9 @@ class _Guards:
         self._varying = facts.varying
         # Comparisons such as `t >= 90`, whose result changes at an iteration that can be worked out.
         self.thresholds: list[Op] = []
-        # Other conditions that follow from the iteration's number alone, such as `t % 100 == 0`.
-        self.conditions: list[Register] = []
-        self.definitions: dict[Register, Op] = dict(facts.definitions)  # enough to evaluate all of these
-        self._find(facts)
+        self.definitions: dict[Register, Op] = dict(facts.definitions)  # enough to evaluate these and `conditions`
 
-    def _find(self, facts: LoopFacts) -> None:
-        """Sorts the loop's registers by how they follow the iteration, and notes the thresholds and conditions."""
+        # Sort the loop's registers by how they follow the iteration.
         nodes = sorted(self._loop.blocks, key=self._routine.flow.rank.__getitem__)
         exit_tests = {test.comparison for test in facts.tests}
         moving = set(facts.stepping)
@@ -259,7 +250,8 @@ class _Guards:
                 unknown.update(node.call.outs)
         simple = {op.outs[0] for op in (*self.thresholds, *exit_tests)}
         selectors = (node.selector for node in nodes if node.selector is not None)
-        self.conditions = list(
+        # Other conditions that follow from the iteration's number alone, such as `t % 100 == 0`.
+        self.conditions: list[Register] = list(
             dict.fromkeys(selector for selector in selectors if selector in (moving | irregular) - simple)
         )
 

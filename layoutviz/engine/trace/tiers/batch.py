@@ -6,17 +6,16 @@ the body computed. It changes nothing until `commit`, so a wrong guess costs tim
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from layoutviz.analysis.loops import Loop
-from layoutviz.engine.numpy_helpers import Bools, Ints, Words, starts_of
+from layoutviz.engine.numpy_helpers import Ints, Words, starts_of
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.operations import PURE_KINDS
-from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.plan.plan import BatchRefused, Op, PlanNode, Register
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.affine_loop import ThreeIterations, with_run_extended
 from layoutviz.engine.trace.tiers.batch_memory import BatchMemory
@@ -26,10 +25,10 @@ from layoutviz.engine.trace.tiers.lanes import (
     Lanes,
     LaneValue,
     Leaving,
+    LoopExits,
     Mask,
     RegionFlow,
     access_sizes,
-    among,
     any_of,
     branch,
     chosen_by,
@@ -55,7 +54,7 @@ class Round:
     trips: Ints
     last: Ints  # each instance's last lane
     following: list[LaneValue]  # the phis' next values, by lane
-    exits: list[tuple[Edge, Bools]]  # by instance
+    exits: Leaving  # by instance
 
 
 class LoopBatch:
@@ -151,7 +150,7 @@ class LoopBatch:
         guess = self.guess(routine, facts, instances)
         trips = guess.trips()
         long = chosen_by(union([(trips > 2) & (trips < UNKNOWN_TRIPS)]))
-        span = among(trips, long) - 2
+        span = pick(trips, long) - 2
         if not len(span) or span.mean() + 2 < self.shortest_run:
             return None
         spent, standing = self.spent, len(self.node_runs)
@@ -165,7 +164,7 @@ class LoopBatch:
                 break
         del self.node_runs[standing:]
         iterations = ThreeIterations(first, second, last, span)
-        run_lanes = long if active is None else among(active, long)
+        run_lanes = long if active is None else pick(active, long)
         is_affine = not outcome.exits and all(map(iterations.holds, facts.moving_ops))
         runs = iterations.events(run_lanes) if is_affine else None
         if runs is None or not self.memory.ignores(runs):
@@ -198,8 +197,7 @@ class LoopBatch:
         phis, active = facts.loop.header.phis, chosen_by(mask)
         instances = lanes.subset(active)
         run = self.run_ahead(routine, facts, instances, lanes.events, active)
-        live_out: dict[Register, LaneValue] = dict.fromkeys(facts.live_out, 0)
-        exits: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
+        exits = LoopExits(lanes, facts.live_out)
         blind = _FIRST_BLIND_GUESS  # the trips to try where they cannot be predicted
         rounds = work = 0
         while True:
@@ -209,16 +207,10 @@ class LoopBatch:
             done = self.round(routine, guess, trips)
             events = with_run_extended(run, done.lanes.events) if run and not rounds else done.lanes.events
             lanes.events.add(Nested(active, done.trips, events))
-            running = np.ones(instances.width, bool)
-            for edge, ended in done.exits:
-                exits[edge][slice(None) if active is None else active] |= ended
-                running &= ~ended
-            if done.exits:
-                for register, old in live_out.items():
-                    live_out[register] = put(old, active, pick(done.lanes.get(register, 0), done.last), lanes.width)
+            exits.add(active, done.exits, done.lanes, done.last)
+            running = ~any_of(done.exits, instances.width)
             if not running.any():
-                lanes.update(live_out)
-                return [(edge, union([taken])) for edge, taken in exits.items()]
+                return exits.finish()
             rounds, work = rounds + 1, work + done.lanes.width
             blind = 2 * min(blind, int(done.trips.max()))
             if rounds > 32 + work // _LANES_WORTH_A_ROUND:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Array, Ints, Words, ramps, run_heads
+from layoutviz.engine.numpy_helpers import Array, Ints, Words, positions_by_key, ramps
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op
 from layoutviz.engine.trace.state.objects import KNOWN, MAX_MODELLED_BYTES, UNTOUCHED, MemoryObject, ObjectBytes
 from layoutviz.engine.trace.state.run_state import RunState
@@ -53,8 +53,7 @@ class BatchMemory:
             yield objects.all[sole], slice(None)
             return
         owners = objects.map.owners(addresses)
-        order = np.argsort(owners, kind="stable")
-        groups = np.split(order, np.flatnonzero(run_heads(owners[order]))[1:])
+        groups = positions_by_key(owners + 1)
         if len(groups) > 1 + len(addresses) // 8:  # so scattered that the interpreter is faster
             raise BatchRefused
         for group in groups:

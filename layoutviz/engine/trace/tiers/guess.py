@@ -140,15 +140,20 @@ class Guess:
             for phi, following in self.facts.fed.items():
                 at_entry = self._array(self.instances[phi])[chosen]
                 lanes[phi] = np.where(number == 0, at_entry, spread(before[following], lanes.width))
-        swapping = self.facts.swapping
+        lanes.update(self.swapped(chosen, number))
+        return lanes
+
+    def swapped(self, chosen: Ints, number: Ints) -> dict[Register, Words]:
+        """Returns the phis that swap values, for each chosen instance in its iteration of that number."""
+        swapping, values = self.facts.swapping, {}
         for phi in swapping:
             sources = [phi]  # the phis whose first values it takes in turn, until they repeat
             while swapping[sources[-1]] not in sources:
                 sources.append(swapping[sources[-1]])
             once = sources.index(swapping[sources[-1]])
             turn = np.where(number < once, number, once + (number - once) % (len(sources) - once))
-            lanes[phi] = np.stack([self._array(self.instances[source]) for source in sources])[turn, chosen]
-        return lanes
+            values[phi] = np.stack([self._array(self.instances[source]) for source in sources])[turn, chosen]
+        return values
 
     def summed(self, phi: Register, trips: Ints, growth: Words) -> Words:
         """Returns a summing phi's value in each lane, if each iteration adds its `growth`."""

@@ -342,9 +342,7 @@ def _compile_node(node: PlanNode, routine: PlanRoutine, marking: Container[int])
     def spelt(register: Register) -> str:
         return str(routine.constants[register]) if register in routine.constants else f"r[{register}]"
 
-    lines = ["def run(r, state):"]
-    for number, op in enumerate(node.ops):
-        lines.append(_statement(op, f"ops[{number}]", list(map(spelt, op.args)), marking))
+    lines = [_statement(op, f"ops[{number}]", list(map(spelt, op.args)), marking) for number, op in enumerate(node.ops)]
     for number, edge in reversed(list(enumerate(node.edges))):
         line = f"return {number}"
         if edge.sources:
@@ -354,7 +352,7 @@ def _compile_node(node: PlanNode, routine: PlanRoutine, marking: Container[int])
             line = f"if {spelt(node.selector)} == {node.cases[number - 1]}: {line}"
         lines.append(line)
     namespace: dict[str, Any] = {**HELPERS, "ops": node.ops, "function": routine.function, "fail": _fail}
-    exec(_code("\n ".join([*lines, "return -1"])), namespace)
+    exec(_code("\n ".join(["def run(r, state):", *lines, "return -1"])), namespace)
     run: Callable[[list[int], Any], int] = namespace["run"]
     return run
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, R
 from layoutviz.engine.trace.tiers.events import EventTree
 
 LaneValue = int | Words  # an int is the same in every lane
+_ByLane = TypeVar("_ByLane", Ints, LaneValue)
 Mask = Bools | None  # None: every lane
 Leaving = list[tuple[Edge, Mask]]  # edges, each with the lanes that take it
 
@@ -52,14 +54,9 @@ class Lanes(dict[Register, LaneValue]):
         return Lanes(int(trips.sum()), outer)
 
 
-def pick(value: LaneValue, chosen: Ints | None) -> LaneValue:
+def pick(values: _ByLane, chosen: Ints | None) -> _ByLane:
     """Returns the values of the chosen lanes."""
-    return value if chosen is None or isinstance(value, int) else value[chosen]
-
-
-def among(items: Ints, chosen: Ints | None) -> Ints:
-    """Returns the entries of the chosen lanes, as `pick` does for a register."""
-    return items if chosen is None else items[chosen]
+    return values if chosen is None or isinstance(values, int) else values[chosen]
 
 
 def spread(value: LaneValue, width: int) -> Words:
@@ -109,7 +106,7 @@ def compute(op: Op, operands: list[LaneValue], mask: Mask) -> LaneValue:
             return on_scalars(op.kind, op.bits, op.result_bits)(*operands)
         except ZeroDivisionError:
             raise BatchRefused from None
-    if max(op.bits, op.result_bits) > 64:
+    if not op.fits_a_word:
         raise BatchRefused
     arrays = [np.asarray(operand, np.uint64) for operand in operands]
     if op.kind in DIVISIONS and not arrays[1].all():
@@ -151,6 +148,28 @@ class RegionFlow:
                 self.exits.append((edge, taking))
             else:
                 self._waiting[edge.target].append((edge, taking))
+
+
+class LoopExits:
+    """Collects how the `lanes` of a region leave a loop in it: by which edge, and with what in its `live_out`."""
+
+    def __init__(self, lanes: Lanes, live_out: list[Register]) -> None:
+        self._lanes = lanes
+        self._results: dict[Register, LaneValue] = dict.fromkeys(live_out, 0)
+        self._taken: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
+
+    def add(self, active: Ints | None, exits: Leaving, body: Lanes, last: Ints | None) -> None:
+        """Notes the exits that some of the `active` lanes took. `last` gives each one's latest lane in `body`."""
+        for edge, taken in exits:
+            self._taken[edge][slice(None) if active is None else active] |= True if taken is None else taken
+        if exits:
+            for register, old in self._results.items():
+                self._results[register] = put(old, active, pick(body.get(register, 0), last), self._lanes.width)
+
+    def finish(self) -> Leaving:
+        """Gives the region the loop's results, and returns the lanes that took each exit."""
+        self._lanes.update(self._results)
+        return [(edge, union([taken])) for edge, taken in self._taken.items()]
 
 
 def merged(lanes: Lanes, choices: list[tuple[tuple[Register, ...], Mask]]) -> list[LaneValue]:

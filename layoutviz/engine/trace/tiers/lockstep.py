@@ -7,7 +7,7 @@ other's stores.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from itertools import count, groupby
@@ -16,10 +16,10 @@ import numpy as np
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.engine.kernel.launch import Launch, answer, packet_field, work_item_query
-from layoutviz.engine.numpy_helpers import Bools, Ints, Words, run_heads
+from layoutviz.engine.numpy_helpers import Ints, Words, run_heads
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.operations import DIVISIONS, PURE_KINDS, wrapped
-from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, Register, RestartNeeded, error_at
+from layoutviz.engine.trace.plan.plan import BatchRefused, Op, PlanNode, Register, RestartNeeded, error_at
 from layoutviz.engine.trace.state.externals import ProgramExit
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.batch import callee_lanes
@@ -30,10 +30,10 @@ from layoutviz.engine.trace.tiers.lanes import (
     Lanes,
     LaneValue,
     Leaving,
+    LoopExits,
     Mask,
     RegionFlow,
     access_sizes,
-    among,
     branch,
     chosen_by,
     compute,
@@ -132,21 +132,16 @@ class Lockstep:
         """Runs a loop one iteration at a time. Lanes that have left wait for the others."""
         phis, watchdog = facts.loop.header.phis, Watchdog(facts)
         active = chosen_by(mask)
-        scope, active_items = lanes.subset(active), among(items, active)
+        scope, active_items = lanes.subset(active), pick(items, active)
         values = [scope[phi] for phi in phis]
-        live_out: dict[int, LaneValue] = dict.fromkeys(facts.live_out, 0)
-        exits: dict[Edge, Bools] = defaultdict(lambda: np.zeros(lanes.width, bool))
+        exits = LoopExits(lanes, facts.live_out)
         look_every = max(self.state.kernel.loop_limit // LOOKS_PER_LIMIT // _STEP_EFFORT, 1)
         last_look = _STEPS_PER_UPDATE * self._lone_updates
         for iteration in count(1):
             body = scope.subset(None)
             body.update(zip(phis, values, strict=True))
             outcome = yield from self._region(routine, facts.order, body, active_items, facts.loop)
-            for edge, taken in outcome.exits:
-                exits[edge][slice(None) if active is None else active] |= True if taken is None else taken
-            if outcome.exits:
-                for register, old in live_out.items():
-                    live_out[register] = put(old, active, body.get(register, 0), lanes.width)
+            exits.add(active, outcome.exits, body, None)
             if not outcome.repeats:
                 break
             values = merged(body, [(edge.sources, taken) for edge, taken in outcome.repeats])
@@ -161,8 +156,7 @@ class Lockstep:
                 active, active_items = going if active is None else active[going], active_items[going]
                 scope, values = lanes.subset(active), [pick(value, going) for value in values]
             yield from self._pause()
-        lanes.update(live_out)
-        return [(edge, union([taken])) for edge, taken in exits.items()]
+        return exits.finish()
 
     def _pause(self) -> Iterator[GroupEvents]:
         """Yields a piece between two iterations, if one is due. Only a lone group's piece can be cut."""
@@ -185,7 +179,7 @@ class Lockstep:
                 raise error_at(call.origin, caller.routine.function, "cannot follow this call through a pointer")
             callee, chosen = self.state.facts(function, bool(call.outs)), chosen_by(calling)
             inner = callee_lanes(self.state, callee, call, lanes, chosen)
-            returns = (yield from self._routine(callee, inner, among(items, chosen))).returns
+            returns = (yield from self._routine(callee, inner, pick(items, chosen))).returns
             results = merged(inner, [(node.results, taken) for node, taken in returns])
             for out, result in zip(call.outs, results, strict=False):
                 lanes[out] = put(lanes.get(out, 0), chosen, result, lanes.width)
@@ -232,7 +226,7 @@ class Lockstep:
             if not (isinstance(active, int) and active):
                 mask = (spread(active, lanes.width) != 0) & (True if mask is None else mask)
         function, chosen = routine.routine.function, chosen_by(mask)
-        items, args = among(items, chosen), [pick(lanes[arg], chosen) for arg in op.args]
+        items, args = pick(items, chosen), [pick(lanes[arg], chosen) for arg in op.args]
         if not len(items):
             lanes.update(dict.fromkeys(op.outs, 0))
         elif op.kind in ("access", "check"):
@@ -418,14 +412,11 @@ def _exchange(launch: Launch, function: str, items: Ints, arguments: list[Words]
     first = items - lane
     if "shfl" in function or "bpermute" in function:
         if "shfl" in function:
-            values, source = (
-                arguments[1],
-                _shuffled(function, lane, *(argument.view(np.int64) for argument in arguments[2:])),
-            )
+            source = _shuffled(function, lane, *(argument.view(np.int64) for argument in arguments[2:]))
         else:
-            values, source = arguments[1], (arguments[0].view(np.int64) >> 2) % width
+            source = (arguments[0].view(np.int64) >> 2) % width
         at = np.minimum(np.searchsorted(items, first + source), len(items) - 1)
-        return np.where(items[at] == first + source, values[at], values)
+        return np.where(items[at] == first + source, arguments[1][at], arguments[1])
     _, heads, warp = np.unique(first, return_index=True, return_inverse=True)
     if "readfirstlane" in function:
         return arguments[0][heads][warp]
