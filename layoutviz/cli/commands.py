@@ -22,7 +22,7 @@ from layoutviz.cli.result_text import (
     sweep_text,
     verification_text,
 )
-from layoutviz.cli.text import COUNTED_FIGURES, ERASE_LINE, LEVEL_FIGURES, printable, section, table, warn
+from layoutviz.cli.text import ERASE_LINE, printable, section, table, warn
 from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.progress import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
@@ -32,7 +32,7 @@ from layoutviz.readers import examples as bundled
 from layoutviz.study.opening import resolved, stored
 from layoutviz.study.reports.addressing import MEASURES
 from layoutviz.study.reports.gpu_report import GPU_FIGURES
-from layoutviz.study.reports.report import StageReport
+from layoutviz.study.reports.report import COUNTED_FIGURES, LEVEL_FIGURES, StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_address, parse_extents, parse_number
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
@@ -77,17 +77,6 @@ def _given(options: Namespace) -> Settings:
     return with_piped_input(settings)
 
 
-def _viewpoint(options: Namespace, view: str) -> dict[str, Any]:
-    """Returns the viewpoint's fields that the options set. An option for another view is an error."""
-    from layoutviz.study.views import view_flags
-
-    given = {name: getattr(options, name.replace("-", "_")) for name in view_flags.OPTIONS}
-    for name, value in given.items():
-        if value is not None and name not in view_flags.fields_of(view):
-            raise UsageError(f"--{name} goes with --view {' or '.join(view_flags.views_with(name))}")
-    return view_flags.viewpoint_from(view, given)
-
-
 def _progress(options: Namespace) -> ProgressLine:
     has_budget = getattr(options, "budget", None)
     return ProgressLine(hint="" if has_budget else "still working out exact figures; --budget 1 estimates them at once")
@@ -107,8 +96,9 @@ def window(options: Namespace) -> int:
             return examples(options)
         return report(Namespace(**vars(options), json=False, misses_only=False, fail_above=[]))
     from layoutviz.gui.app import run
+    from layoutviz.study.views.view_flags import viewpoint_from
 
-    return run(_given(options), options.view, _viewpoint(options, options.view or "sets"))
+    return run(_given(options), options.view, viewpoint_from(options.view or "sets", vars(options)))
 
 
 def _figure(stage: StageReport, name: str) -> int:
@@ -235,12 +225,13 @@ def render(options: Namespace) -> int:
     if reason := missing_libraries(on_screen=False):
         raise InputError(f"cannot draw: {reason}")
     from layoutviz.gui.export import render_view
+    from layoutviz.study.views.view_flags import viewpoint_from
     from layoutviz.study.views.viewpoint import Viewpoint
 
     given = _given(options)
     project = stored(given)
     view = options.view or (project.view if project and project.view in VIEWS else VIEWS[0])
-    viewpoint = Viewpoint(**{**(project.viewpoint if project else {}), **_viewpoint(options, view)})
+    viewpoint = Viewpoint(**{**(project.viewpoint if project else {}), **viewpoint_from(view, vars(options))})
     with _progress(options) as progress:
         render_view(Session(progress).evaluate(resolved(given)), view, output, viewpoint)
     return 0

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutviz.cli.text import LEVEL_FIGURES, joined, section, table
+from layoutviz.cli.text import joined, section, table
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Table
 from layoutviz.study.reports.addressing import MEASURES, cautions
 from layoutviz.study.reports.gpu_report import GpuReport
-from layoutviz.study.reports.report import PassExhibit, Report, StageReport, change, plus_or_minus
+from layoutviz.study.reports.report import LEVEL_FIGURES, PassExhibit, Report, StageReport, change, plus_or_minus
 from layoutviz.targets.model import Target
 from layoutviz.units import format_size
 

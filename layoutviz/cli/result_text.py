@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import shlex
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from layoutviz.cli.text import LEVEL_FIGURES, joined, section, table
+from layoutviz.cli.text import joined, section, table
 from layoutviz.engine.numpy_helpers import Array, Words
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.folders import user_folder
 from layoutviz.pipeline.options import spelt
 from layoutviz.plugin import API_VERSION
 from layoutviz.plugin.discovery import PluginInfo
+from layoutviz.study.reports.report import LEVEL_FIGURES
+from layoutviz.study.reports.report_files import csv_text
 
 if TYPE_CHECKING:  # each of these takes time to import, and only its own command needs it
     from layoutviz.study.advice import Advice
@@ -62,14 +62,7 @@ def sweep_text(sweep: Sweep) -> str:
 
 
 def sweep_csv(sweep: Sweep) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in _sweep_rows(sweep, LEVEL_FIGURES))
-    return text.getvalue().rstrip("\n")
-
-
-def _inert(cell: object) -> object:
-    """Puts a quote before text that starts like a formula, which a spreadsheet would run."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t")) else cell
+    return csv_text(_sweep_rows(sweep, LEVEL_FIGURES)).rstrip("\n")
 
 
 def _sweep_rows(sweep: Sweep, keys: tuple[str, ...]) -> list[list[object]]:

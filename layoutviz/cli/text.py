@@ -8,9 +8,6 @@ from collections.abc import Iterable, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 ERASE_LINE = "\r\x1b[K"
-# The figures of a cache level: those that every report has, and with them those that need the miss classes.
-COUNTED_FIGURES = ("accesses", "misses")
-LEVEL_FIGURES = (*COUNTED_FIGURES, "compulsory", "capacity", "conflict", "writebacks")
 
 
 def printable(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -16,8 +17,7 @@ from layoutviz.study.causes import guessed_placement
 from layoutviz.study.causes.idle_loops import IdleLoops, idle_loops
 from layoutviz.study.reports.gpu_report import GPU_FIGURES, gpu_report
 from layoutviz.study.reports.report import SCHEMA, change
-from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.settings import Settings
+from layoutviz.study.session import Evaluation, EvaluationJob
 from layoutviz.units import format_size
 
 _LEAST_GAIN = 0.005
@@ -75,7 +75,7 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Advice:
-    """What `advise` answers."""
+    """The suggestions that help, and those that were tried in vain."""
 
     advice: list[Suggestion]  # best first; empty when nothing helps
     also_tried: list[Suggestion]
@@ -85,22 +85,6 @@ class Advice:
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, "exact": not self.assumptions, **asdict(self)}
-
-
-@dataclass(frozen=True)
-class AdviceJob:
-    """A job for a worker. It answers with the advice, or with what stopped it."""
-
-    settings: Settings
-
-    def run(self, session: Session) -> Advice | str:
-        try:
-            return advise(session.evaluate(self.settings))
-        except LayoutvizError as error:
-            return str(error)
-
-    def failed(self, message: str) -> str:
-        return message
 
 
 def advise(evaluation: Evaluation) -> Advice:
@@ -127,6 +111,13 @@ def advise(evaluation: Evaluation) -> Advice:
         assumptions=[*caveats, *evaluation.assumptions],
         plugin_errors=list(dict.fromkeys([*evaluation.session.plugins.failures("pass"), *failures])),
     )
+
+
+@dataclass(frozen=True)
+class AdviceJob(EvaluationJob[Advice]):
+    """Runs `advise` in a worker."""
+
+    work: Callable[[Evaluation], Advice] = advise
 
 
 def _helps(suggestion: Suggestion) -> bool:

@@ -49,7 +49,7 @@ Side = Literal["before", "after"]
 
 @dataclass(frozen=True)
 class Simulation:
-    """What `simulate` counted."""
+    """The counts that `simulate` returns, for each level."""
 
     levels: list[LevelReport]
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Generic
 
 from layoutviz.engine.progress import Checkpoint, begin, in_turn, no_checkpoint
-from layoutviz.errors import InputError, UsageError, unknown
+from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
 from layoutviz.files import TomlFile, file_version
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Exhibit
@@ -140,7 +141,8 @@ class Evaluation:
 
     @cached_property
     def opened(self) -> Opened:
-        file, text, plugins = self.settings.file, self.settings.text, self.session.plugins
+        file, text = self.settings.file, self.settings.text
+        plugins = self.session.plugins
 
         def read() -> Opened:
             if reader := reader_for(file, plugins):
@@ -358,3 +360,20 @@ class Evaluation:
         if name.upper() not in by_name:
             raise UsageError(unknown("level", name, by_name))
         return by_name[name.upper()]
+
+
+@dataclass(frozen=True)
+class EvaluationJob(Generic[Result]):
+    """A job for a worker. It answers with what `work` returns, or with the message of what stopped it."""
+
+    settings: Settings
+    work: Callable[[Evaluation], Result]
+
+    def run(self, session: Session) -> Result | str:
+        try:
+            return self.work(session.evaluate(self.settings))
+        except LayoutvizError as error:
+            return str(error)
+
+    def failed(self, message: str) -> str:
+        return message

@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF
 from layoutviz.cli.main import main
 from layoutviz.gui.widgets.palette import CLASS_TABLE
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.sets.picture import sets_picture
+from layoutviz.study.views.sets.picture import sets
+from layoutviz.study.views.viewpoint import Viewpoint
 from tests.support.plain_cache import run_plainly
 from tests.support.studies import evaluate
 
@@ -66,7 +67,8 @@ def test_filtered_cells_agree_with_the_plain_simulator(kernel, monkeypatch, dept
     out = next(placed for placed in stage.accesses.objects if placed.name == "out")
     for only, is_out in (("global", True), ("constant", False)):
         cells = Counter((line % level.sets, now // 50) for line, now in asked if (line * 64 >= out.address) == is_out)
-        shown = sets_picture(evaluation, level, 50, 0, None, only, "class").before
+        view = Viewpoint(level=level.name, window=50, access_class=only, sets_colouring="class")
+        shown = sets(evaluation, view).before
         columns = range(shown.grid.columns)
         assert shown.cells.tolist() == [[cells[s, at] for at in columns] for s in range(level.sets)]
         assert (sum(shown.parts.values()) == shown.cells).all()

@@ -22,6 +22,7 @@ from layoutviz.study.teaching.lessons import (
 
 MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
 HALVES = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+QUOTED_NUMBER = r"\{\s*[\d,.]+%?\s*\}"  # in braces, with no origin
 SPELT_RESULT = r"\b(two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen) (misses|hits|sectors|wavefronts|times)"
 
 
@@ -42,7 +43,8 @@ def test_every_number_in_a_bundled_lesson_is_checked(lesson):
     session = Session()
     assert [str(mistake) for mistake in mistakes(lesson, session)] == []
     assert lesson.answer.claims and lesson.summary and any(try_.button for try_ in lesson.tries)
-    assert not [text for text in lesson.prose if text.quoted or re.search(SPELT_RESULT, str(text), re.IGNORECASE)]
+    assert not [text for text in lesson.prose if re.search(QUOTED_NUMBER, text.written)]
+    assert not [text for text in lesson.prose if re.search(SPELT_RESULT, str(text), re.IGNORECASE)]
     assert not [claim for text in lesson.prose for claim in text.claims if not re.search("before|after", claim.origin)]
     assert f"| `{lesson.name.removeprefix('lesson:')}` |" in MANUAL
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Array, Ints, Words, run_heads, stable_order
+from layoutviz.engine.numpy_helpers import Array, Ints, Words, positions_by_key
 from layoutviz.ir.instructions import Instruction
 from layoutviz.pipeline.stage import Stage
 
@@ -21,10 +21,10 @@ def site_selections(stage: Stage) -> list[Selection]:
     """Returns the input's accesses that each site stands for: several if it is merged, none if a pass added it."""
     if stage.kernel is None:
         return [frozenset([0]), frozenset([1])]
-    return [_selection_of_instruction(site.instruction) for site in stage.trace.sites]
+    return [instruction_selection(site.instruction) for site in stage.trace.sites]
 
 
-def _selection_of_instruction(instruction: Instruction) -> Selection:
+def instruction_selection(instruction: Instruction) -> Selection:
     if instruction.merged_from or instruction.access_id is None:
         return frozenset(instruction.merged_from or ())
     return frozenset([instruction.access_id])
@@ -65,6 +65,6 @@ class SiteBits:
 
 def mark(words: Array, places: Ints, sites: Array, site_words: Array) -> None:
     """Sets each site's bit at its places. A site at a time is far quicker than `bitwise_or.at`."""
-    flat, order = words.reshape(-1), stable_order(sites)
-    for group in np.split(order, np.flatnonzero(run_heads(sites.take(order))))[1:]:
+    flat = words.reshape(-1)
+    for group in positions_by_key(sites):
         flat[places.take(group)] |= site_words[sites[group[0]]]

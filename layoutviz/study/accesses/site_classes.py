@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,11 +23,12 @@ from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import UsageError, unknown
 from layoutviz.ir.module import Function
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 
 HIDDEN = -1
 MOST_COLOURS = 7
 OTHER_CLASSES = "other classes"
-_known: WeakKeyDictionary[Stage, dict[int, AccessClass]] = WeakKeyDictionary()
+_CLASSES = Key[dict[int, AccessClass]]("classes of accesses")
 
 
 def site_counts(stage: Stage) -> list[int]:
@@ -41,10 +41,9 @@ def site_classes(stage: Stage) -> dict[int, AccessClass]:
     if stage.kernel is None:
         both = AccessClass("unknown", "load", False), AccessClass("unknown", "store", True)
         return {site: both[site] for site, count in enumerate(site_counts(stage)) if count}
-    if stage not in _known:
-        # A CPU has instructions for the narrower types too, so its registers' width says nothing.
-        _known[stage] = _classes(stage.trace, stage.target.instruction_set.register_bits if stage.target.gpu else None)
-    return _known[stage]
+    # A CPU has instructions for the narrower types too, so its registers' width says nothing.
+    register_bits = stage.target.instruction_set.register_bits if stage.target.gpu else None
+    return stage.results.get(_CLASSES, lambda: _classes(stage.trace, register_bits))
 
 
 def _classes(trace: Trace, register_bits: int | None) -> dict[int, AccessClass]:
@@ -83,29 +82,23 @@ class ClassKey:
         return colours
 
 
-def _executions(before: Stage, after: Stage) -> Counter[AccessClass]:
-    executions: Counter[AccessClass] = Counter()
+def class_key(before: Stage, after: Stage, only: str | None = None) -> ClassKey:
+    """Returns the legend for both sides. A filter that chooses no access is dropped: it was set for other code."""
+    classes: set[AccessClass] = set()
+    executions: Counter[str] = Counter()  # by the class's name
     for stage in (before, after):
         counts = site_counts(stage)
         for site, access_class in site_classes(stage).items():
-            executions[access_class] += counts[site]
-    return executions
-
-
-def class_key(before: Stage, after: Stage, only: str | None = None) -> ClassKey:
-    """A filter that chooses no access is dropped: it was set for other code."""
-    executions = _executions(before, after)
-    by_name: Counter[str] = Counter()
-    for access_class, count in executions.items():
-        by_name[access_class.name] += count
-    names = [name for name, _ in by_name.most_common()]
+            classes.add(access_class)
+            executions[access_class.name] += counts[site]
+    names = [name for name, _ in executions.most_common()]
     legend = sorted(names[:MOST_COLOURS])
     if len(names) > MOST_COLOURS:
         legend.append(OTHER_CLASSES)
-    only = only if any(only in access_class.selectors for access_class in executions) else None
-    spaces = {access_class.space for access_class in executions}
-    operations = {access_class.operation for access_class in executions}
-    directions = {"store" if access_class.is_store else "load" for access_class in executions}
+    only = only if any(only in access_class.selectors for access_class in classes) else None
+    spaces = {access_class.space for access_class in classes}
+    operations = {access_class.operation for access_class in classes}
+    directions = {"store" if access_class.is_store else "load" for access_class in classes}
     choices = [*sorted(names), *sorted(spaces), *sorted(operations), *sorted(directions), *filter(None, [only])]
     return ClassKey(tuple(dict.fromkeys(choices)), tuple(legend), only)
 

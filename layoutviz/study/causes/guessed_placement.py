@@ -6,8 +6,6 @@ same accesses are simulated again under another plausible placement, and only wh
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from layoutviz.engine.kernel.placement import PACKED_BELOW, place_otherwise
 from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.pipeline.stage import Stage
@@ -17,14 +15,6 @@ from layoutviz.units import listed
 LEAST_SURVIVING_SHARE = 0.2  # of a finding's cost or a cure's gain, under the other placement
 _NOTABLE_SHARE = 0.1  # of the whole cost: if the guess accounts for this much, the user is told
 _MANY_OBJECTS = 8  # a page for each can then crowd a TLB, or a cache's sets
-
-
-@dataclass(frozen=True)
-class Confirmed:
-    """The findings that hold under both placements."""
-
-    findings: list[Finding]
-    caveat: str | None = None  # an assumption for the report, if its counts depend much on the guess
 
 
 def guessed_objects(stage: Stage) -> list[PlacedObject]:
@@ -57,11 +47,14 @@ def placed_otherwise(stage: Stage) -> Stage:
     return stage.placed_at(addresses)
 
 
-def confirm(stage: Stage, findings: list[Finding]) -> Confirmed:
-    """Drops the findings that the other placement all but removes. It simulates only if some finding could be one."""
+def confirm(stage: Stage, findings: list[Finding]) -> tuple[list[Finding], str | None]:
+    """Returns the findings that hold under both placements, and the caveat if the counts depend much on the guess.
+
+    It simulates the other placement only if some finding could be due to the guess.
+    """
     doubtful = [finding for finding in findings if _is_doubtful(stage, finding)]
     if not doubtful:
-        return Confirmed(findings)
+        return findings, None
     other = placed_otherwise(stage)
     invented, invented_cycles = [], 0.0
     for finding in doubtful:
@@ -71,7 +64,7 @@ def confirm(stage: Stage, findings: list[Finding]) -> Confirmed:
             invented.append(finding)
     kept = [finding for finding in findings if finding not in invented]
     is_notable = invented_cycles >= _NOTABLE_SHARE * stage.scaled(stage.cost.total)
-    return Confirmed(kept, caveat(stage, other) if is_notable else None)
+    return kept, caveat(stage, other) if is_notable else None
 
 
 def _is_doubtful(stage: Stage, finding: Finding) -> bool:

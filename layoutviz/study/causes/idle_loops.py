@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.loops import ControlFlow
@@ -20,6 +19,7 @@ from layoutviz.ir.instructions import CALLS, Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, ConstantInt, Value
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.inputs.functions import demangled
 from layoutviz.units import listed
 
@@ -61,7 +61,7 @@ class _NestedAccess:
         return access.opcode == "store" and bool(access.location and access.location.line)
 
 
-_VERDICTS: WeakKeyDictionary[Trace, IdleLoops | None] = WeakKeyDictionary()
+_VERDICT = Key[IdleLoops | None]("idle loops")
 
 
 def idle_loops(stage: Stage) -> IdleLoops | None:
@@ -73,9 +73,7 @@ def idle_loops(stage: Stage) -> IdleLoops | None:
         stage = stage.earlier
     if stage.kernel is None:
         return None
-    if stage.trace not in _VERDICTS:
-        _VERDICTS[stage.trace] = _verdict(stage.trace)
-    return _VERDICTS[stage.trace]
+    return stage.code_results.get(_VERDICT, lambda: _verdict(stage.trace))
 
 
 def _verdict(trace: Trace) -> IdleLoops | None:

@@ -20,6 +20,8 @@ from layoutviz.study.inputs.element_types import scalars_in
 from layoutviz.study.native.arena import CANARY, ArenaBlock
 from layoutviz.study.native.inputs import BEFORE, Inputs, only_dtype
 from layoutviz.study.native.side import NativeSide
+from layoutviz.study.views.code.diff import common_length
+from layoutviz.study.views.places import in_other_order, unravelled
 
 _WORD = 8
 _TAG = 0xFE  # the top byte of a renumbered pointer, above 24 bits for the block's number and 32 for the offset
@@ -191,19 +193,8 @@ def _element_difference(inputs: Inputs, name: str, old: Array, new: Array, at: i
     size = layout.element_bytes if layout else 1
     index = (at + low) // size
     before, after = (_spelt(data, index * size - low, size, inputs.types[name]) for data in (old, new))
-    indices = []  # the fastest first
-    for extent in reversed(layout.extents[1:] if layout else ()):
-        index, within = divmod(index, extent)
-        indices.append(within)
-    indices.append(index)
-    if not (layout and layout.column_major):
-        indices.reverse()
+    indices = list(in_other_order(unravelled(index, layout.extents), layout)) if layout else [index]
     return Difference.of(f"{name}{indices} is", before, after, name, indices)
-
-
-def _common_length(old: bytes, new: bytes) -> int:
-    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return next(differing, min(len(old), len(new)))
 
 
 def output_difference(old: bytes, new: bytes) -> Difference | None:
@@ -212,7 +203,7 @@ def output_difference(old: bytes, new: bytes) -> Difference | None:
         return None
     pairs = zip_longest(old.split(b"\n"), new.split(b"\n"))
     lines = [line or b"" for line in next(pair for pair in pairs if pair[0] != pair[1])]
-    start = max(_common_length(*lines) - _EXCERPT // 2, 0)
+    start = max(common_length(*lines) - _EXCERPT // 2, 0)
     was, now = (line[start:][:_EXCERPT].decode(errors="replace") for line in lines)
     return replace(Difference.of("the output has", repr(was), repr(now)), before=was, after=now)
 
@@ -227,7 +218,7 @@ def file_difference(old_files: list[WrittenFile], new_files: list[WrittenFile]) 
             before, after = ("removed" if file.size is None else f"{file.size:,} B long" for file in (old, new))
             return Difference.of(f"the file {old.name} is", before, after, old.name)
         if old.start != new.start:
-            at = _common_length(old.start, new.start)
+            at = common_length(old.start, new.start)
             before, after = (file.start[at:][:_WORD].hex(" ") for file in (old, new))
             message = f"the file {old.name} has the bytes {before} at {at:,} before the passes and {after} after"
             return Difference(message, old.name, [at], before, after)

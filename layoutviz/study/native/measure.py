@@ -16,9 +16,9 @@ from layoutviz.llvm.execute import time_both
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
 from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs
 from layoutviz.study.native.side import NativeSide
-from layoutviz.study.native.verify import UNCHANGED, NativeJob, naming_file
+from layoutviz.study.native.verify import UNCHANGED, naming_file
 from layoutviz.study.reports.report import SCHEMA
-from layoutviz.study.session import Evaluation
+from layoutviz.study.session import Evaluation, EvaluationJob
 
 # Where its code happens to lie makes one side steadily faster by about this much, however often it is timed.
 _LEAST_CHANGE = 0.03
@@ -126,7 +126,7 @@ def measure(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> M
 
 
 @dataclass(frozen=True)
-class MeasureJob(NativeJob[Measurement]):
+class MeasureJob(EvaluationJob[Measurement]):
     """Runs `measure` in a worker."""
 
     work: Callable[[Evaluation], Measurement] = measure

@@ -36,14 +36,13 @@ def other_arguments(
     indices = {at: value for at, value in integers.items() if at in deciding}
     data = {at: value for at, value in given.items() if at not in indices}
     families = [_near(indices), _wrapping_pairs(indices), _large(indices), _together(indices), _data(data, types)]
-    distinct: dict[tuple[tuple[int, int | float], ...], None] = {}
+    candidates = []
     for in_turn in zip_longest(*families, fillvalue={}):
         for changes in in_turn:
             fitted = {at: _fitted(value, types[at]) for at, value in sorted(changes.items())}
-            distinct[tuple((at, value) for at, value in fitted.items() if value != _fitted(given[at], types[at]))] = (
-                None
-            )
-    return [dict(changes) for changes in distinct if changes]
+            changed = [(at, value) for at, value in fitted.items() if value != _fitted(given[at], types[at])]
+            candidates.append(tuple(changed))
+    return [dict(changes) for changes in dict.fromkeys(candidates) if changes]
 
 
 def _fitted(value: float, type_: t.Type) -> int | float:

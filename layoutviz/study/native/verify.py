@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from math import prod
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from layoutviz.errors import InputError, LayoutvizError
+from layoutviz.errors import InputError
 from layoutviz.llvm import isolated
 from layoutviz.llvm.execute import run_once
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
@@ -22,14 +22,12 @@ from layoutviz.study.native.experiments import KernelTrials, MainTrial, TrialRes
 from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs, holds_nan_or_infinity
 from layoutviz.study.native.side import SUBJECTS, NativeSide
 from layoutviz.study.reports.report import SCHEMA
-from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.settings import Settings
+from layoutviz.study.session import Evaluation, EvaluationJob
 from layoutviz.units import counted, format_size, listed
 
 _CLOCK = re.compile(
     r"clock(_gettime)?|time|gettimeofday|omp_get_wtime|.*chrono.*now.*|llvm\.(read\w+counter|x86\.rdtsc.*)"
 )
-_Answer = TypeVar("_Answer")
 UNCHANGED = "the passes change nothing, so the code is compared with itself"
 
 
@@ -59,23 +57,6 @@ class Verification:
         return {"schema": SCHEMA, **asdict(self)}
 
 
-@dataclass(frozen=True)
-class NativeJob(Generic[_Answer]):
-    """A job for a worker. It answers with what `work` returns, or with the message of what stopped it."""
-
-    settings: Settings
-    work: Callable[[Evaluation], _Answer]
-
-    def run(self, session: Session) -> _Answer | str:
-        try:
-            return self.work(session.evaluate(self.settings))
-        except LayoutvizError as error:
-            return str(error)
-
-    def failed(self, message: str) -> str:
-        return message
-
-
 @contextmanager
 def naming_file(file: str) -> Iterator[None]:
     """Gives the input's name to an `InputError` that has none."""
@@ -92,7 +73,7 @@ def verify(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> Ve
 
 
 @dataclass(frozen=True)
-class VerifyJob(NativeJob[Verification]):
+class VerifyJob(EvaluationJob[Verification]):
     """Runs `verify` in a worker."""
 
     work: Callable[[Evaluation], Verification] = verify

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES, TRUNCATING, AccessClass
 from layoutviz.engine.kernel.spaces import space_of_object
-from layoutviz.engine.machine.events import MISS_CLASSES
+from layoutviz.engine.machine.events import CONFLICT
 from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel
@@ -16,8 +16,6 @@ from layoutviz.study.accesses.selection import NOTHING, Selection, selection_of,
 from layoutviz.study.accesses.site_classes import site_classes, site_counts
 from layoutviz.targets.model import Target
 from layoutviz.units import counted, listed
-
-_CONFLICT = MISS_CLASSES.index("conflict")
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ def access_reports(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[
     for level in levels:
         for (site, _, miss_class), count in level.by_cause.items():
             misses[level.name, site] += count
-            if miss_class == _CONFLICT:
+            if miss_class == CONFLICT:
                 conflicts[level.name, site] += count
 
     def by_level(counts: Counter[tuple[str, int]], sites: list[int]) -> dict[str, int]:

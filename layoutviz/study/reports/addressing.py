@@ -60,7 +60,8 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
     runs = Counter({block: stage.scaled(count) for block, count in stage.trace.block_counts.items()})
     debug_info = DebugInfo(stage.kernel.module)
     kinds: Counter[str | None] = Counter()
-    folded, cost, loops = 0, 0, []
+    folded = cost = 0
+    loops = []
     for function, addressing in stage.addressing.items():
         by_loop: Counter[tuple[Loop[Block] | None, bool]] = Counter()
         for term in addressing.operations:

@@ -42,7 +42,8 @@ def with_plugin_findings(stage: Stage, report: StageReport, plugins: Registry) -
     finders = plugins.working("finder")
     if not finders or report.findings is None or stage.is_estimated or idle_loops(stage):
         return report
-    result, findings, failures = _result(stage, report), list(report.findings), []
+    result = _result(stage, report)
+    findings, failures = list(report.findings), []
     figures = dict(zip(result.sites, report.sites, strict=True))
 
     def finding(kind: str, cause: Cause) -> Finding:

@@ -33,6 +33,9 @@ from layoutviz.study.reports.gpu_report import GpuReport, gpu_report
 from layoutviz.study.reports.site_figures import SiteFigures, site_figures
 
 SCHEMA = 1
+# The figures of a cache level: those that every report has, and with them those that need the miss classes.
+COUNTED_FIGURES = ("accesses", "misses")
+LEVEL_FIGURES = (*COUNTED_FIGURES, *MISS_CLASSES, "writebacks")
 _NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat")
 _NO_OBJECT = "(none)"
 
@@ -211,7 +214,7 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     caches, tlb = stage.counts(), stage.counts(tlb=True) if with_tlb else []
     levels = _for_whole_run(stage, [level_report(counts, labels, object_names) for counts in caches], tlb=False)
     tlb_levels = _for_whole_run(stage, [level_report(counts, labels, object_names) for counts in tlb], tlb=True)
-    confirmed = confirm(stage, [] if idle_loops(stage) else find_causes(stage, labels, with_tlb=with_tlb))
+    findings, caveat = confirm(stage, [] if idle_loops(stage) else find_causes(stage, labels, with_tlb=with_tlb))
     accesses = access_reports(stage, labels, caches + tlb)
     return StageReport(
         loads=loads,
@@ -220,14 +223,14 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         levels=levels,
         tlb=tlb_levels[0] if tlb_levels else None,
         cost=stage.scaled(stage.cost.total),
-        findings=confirmed.findings,
+        findings=findings,
         addressing=addressing_report(stage),
         gpu=gpu_report(stage, labels),
         accesses=accesses,
         classes=class_totals(accesses),
         warnings=target_warnings(stage, labels),
         sites=site_figures(stage, labels, caches + tlb),
-        placement_caveat=confirmed.caveat,
+        placement_caveat=caveat,
     )
 
 
@@ -244,9 +247,7 @@ def _for_whole_run(stage: Stage, levels: list[LevelReport], *, tlb: bool) -> lis
 def _scaled(counts: Counts, stage: Stage) -> Counts:
     """Scales counts up to the whole launch, in such a way that the misses stay the sum of their classes."""
     figures: dict[str, Any] = {
-        name: stage.scaled(count)
-        for name in ("accesses", "misses", "writebacks", *MISS_CLASSES)
-        if (count := getattr(counts, name, None)) is not None
+        name: stage.scaled(count) for name in LEVEL_FIGURES if (count := getattr(counts, name, None)) is not None
     }
     if counts.conflict is not None:
         figures["misses"] = sum(figures[name] for name in MISS_CLASSES)

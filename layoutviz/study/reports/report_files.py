@@ -8,10 +8,9 @@ import io
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from layoutviz.study.reports.report import Report, change
+from layoutviz.study.reports.report import LEVEL_FIGURES, Report, change
 
 Row = Sequence[str | int | float]
-_FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2128; background: white; max-width: 76em; margin: 2em auto; }
 img { max-width: 100%; border: 1px solid #d0d7de; } table { border-collapse: collapse; }
@@ -20,8 +19,8 @@ pre { background: #f6f8fa; padding: .7em; white-space: pre-wrap; } .estimate { c
 """
 
 
-def csv_text(rows: Iterable[Row]) -> str:
-    """A spreadsheet would run text that begins like a formula, so that gets an apostrophe."""
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Returns the rows as CSV. Text that begins like a formula gets an apostrophe, since a spreadsheet would run it."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         [f"'{cell}" if isinstance(cell, str) and cell[:1] in tuple("=+-@\t\r") else cell for cell in row]
@@ -72,9 +71,9 @@ def _picture(title: str, about: str, png: bytes) -> str:
 
 def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple[str, str, bytes]]) -> str:
     """Returns the whole page. Each picture has a title, a description and its PNG."""
-    counts: list[Row] = [["level", *_FIGURES]]
+    counts: list[Row] = [["level", *LEVEL_FIGURES]]
     for before, after in zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=False):
-        counts.append([before.name, *(change(getattr(before, name), getattr(after, name)) for name in _FIGURES)])
+        counts.append([before.name, *(change(getattr(before, name), getattr(after, name)) for name in LEVEL_FIGURES)])
     given = ", ".join(f"{name} = {value}" for name, value in report.arguments.items())
     later_findings = report.after.findings if report.after != report.before else None
     parts = [

@@ -67,11 +67,6 @@ class Prose:
         matches = (match for match in _BRACED.finditer(self.written) if match[2] is not None)
         return [CitedFigure(match[1], " ".join(match[2].split()), match.start()) for match in matches]
 
-    @property
-    def quoted(self) -> list[str]:
-        """Returns the numbers in braces that have no origin."""
-        return [match[1] for match in _BRACED.finditer(self.written) if match[2] is None]
-
     def bare_numbers(self) -> Iterator[BareNumber]:
         rest = _BRACED.sub(lambda match: "_" * len(match[0]), self.written)
         for match in _BARE.finditer(rest):

@@ -20,7 +20,8 @@ from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.session import Evaluation
-from layoutviz.study.views.stretches import chain_to, family, launch_coverage, stretches_of
+from layoutviz.study.views.places import line_name
+from layoutviz.study.views.stretches import chain_to, counts_at, family, launch_coverage, stretches_of
 from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
 
@@ -107,12 +108,11 @@ def evictions(evaluation: Evaluation, view: Viewpoint) -> Evictions:
     sides = [side(evaluation.before), side(evaluation.after)]
     rows, columns = _headings(sides, by == "array")
     before, after = (Matrix.of(side, rows, columns) for side in sides)
-    return Evictions(by, "page" if level.is_tlb else "line", level.name, rows, columns, before, after)
+    return Evictions(by, line_name(level), level.name, rows, columns, before, after)
 
 
 def _side(stage: Stage, level: CacheLevel, by: str) -> EvictionSide:
-    chain = chain_to(stage.target, level)
-    counts = stage.counts(tlb=level.is_tlb)[len(chain) - 1]
+    counts = counts_at(stage, level)
     names = [*(family(placed.name) for placed in stage.accesses.objects), _NO_OBJECT]
     selections = site_selections(stage)
     labels = {} if by == "array" else site_labels(stage)
@@ -131,7 +131,7 @@ def _side(stage: Stage, level: CacheLevel, by: str) -> EvictionSide:
         for name in victim_names:
             fetchers[name] |= selections[site]
     if by == "access-pair":
-        pairs, coverage = _by_victims_site(stage, chain, counts)
+        pairs, coverage = _by_victims_site(stage, chain_to(stage.target, level), counts)
         named = [(site, owner, access(other, victim), count) for (site, owner, other, victim), count in pairs.items()]
         basis = basis or coverage
     else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.launch import Triple
 from layoutviz.pipeline.stage import Stage
 from layoutviz.targets.model import CacheLevel
 
@@ -16,7 +17,7 @@ def hex_address(address: int) -> str:
 
 def line_name(level: CacheLevel) -> str:
     """Returns the word for what one entry of the level holds."""
-    return "page" if level.name == "TLB" else "line"
+    return "page" if level.is_tlb else "line"
 
 
 def subscripted(name: str, indices: Iterable[int]) -> str:
@@ -36,6 +37,17 @@ def unravelled(index: int, extents: tuple[int, ...]) -> tuple[int, ...]:
         index, subscript = divmod(index, extent)
         inner.append(subscript)
     return index, *reversed(inner)
+
+
+def is_in_padding(indices: tuple[int, ...], layout: ArrayLayout) -> bool:
+    """Tells whether subscripts in memory order lead to a pad at the end of some inner axis."""
+    return any(index >= extent for index, extent in zip(indices[1:], layout.extents[1:], strict=True))
+
+
+def coordinates(number: int, extents: Triple) -> Triple:
+    """Returns the x, y and z of a work-group or a work-item, which are numbered with x varying fastest."""
+    z, y, x = unravelled(number, extents[::-1])
+    return x, y, z
 
 
 def plain_place(stage: Stage, address: int) -> tuple[str, int]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from layoutviz.engine.estimate.sample import spread_over
 from layoutviz.engine.machine.gpu.requests import GLOBAL
+from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.machine.short_cuts.apply import thinned_for
 from layoutviz.engine.numpy_helpers import run_heads
 from layoutviz.engine.streams.chunk import Chunk, stretch
@@ -35,7 +36,12 @@ class TraceStretch:
 
 def chain_to(target: Target, level: CacheLevel) -> tuple[CacheLevel, ...]:
     """Returns the levels from the first down to this one. A TLB stands alone."""
-    return (level,) if level is target.tlb else tuple(target.caches[: target.caches.index(level) + 1])
+    return (level,) if level.is_tlb else tuple(target.caches[: target.caches.index(level) + 1])
+
+
+def counts_at(stage: Stage, level: CacheLevel) -> LevelCounts:
+    """Returns the counts of one cache level, or of the TLB."""
+    return stage.counts(tlb=True)[0] if level.is_tlb else stage.counts()[stage.target.caches.index(level)]
 
 
 def simulated_pieces(stage: Stage, stream: Iterable[Runs], thin_for: CacheLevel | None) -> Iterator[Runs]:

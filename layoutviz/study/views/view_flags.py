@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from layoutviz.errors import UsageError
 from layoutviz.study.views.viewpoint import Viewpoint
 
 _EVERYWHERE = {"level": "level"}
@@ -30,17 +31,19 @@ _FIELDS: dict[str, dict[str, str]] = {  # by view: option, and the field that it
 OPTIONS = tuple(dict.fromkeys(option for fields in (_EVERYWHERE, *_FIELDS.values()) for option in fields))
 
 
-def views_with(option: str) -> list[str]:
-    return [view for view, fields in _FIELDS.items() if option in fields]
-
-
 def fields_of(view: str) -> dict[str, str]:
     """Maps each option that the view takes to the field that it sets."""
     return _EVERYWHERE | _FIELDS.get(view, {})
 
 
 def viewpoint_from(view: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    return {field: options[option] for option, field in fields_of(view).items() if options.get(option) is not None}
+    """Returns the viewpoint's fields that the parsed options set. An option for another view is an error."""
+    given = {option: options[option.replace("-", "_")] for option in OPTIONS}
+    for option, value in given.items():
+        if value is not None and option not in fields_of(view):
+            views = [other for other, fields in _FIELDS.items() if option in fields]
+            raise UsageError(f"--{option} goes with --view {' or '.join(views)}")
+    return {field: given[option] for option, field in fields_of(view).items() if given[option] is not None}
 
 
 def view_words(view: str, viewpoint: Viewpoint) -> list[str]:

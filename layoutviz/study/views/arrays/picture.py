@@ -6,7 +6,6 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,12 +16,14 @@ from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.errors import UsageError, unknown
 from layoutviz.pipeline.stage import Coverage, Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.selection import SiteBits
 from layoutviz.study.accesses.site_classes import HIDDEN, ClassKey, class_key
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.arrays.element_log import NotLogged, Scan, is_logged, misses_of, who_touches
 from layoutviz.study.views.arrays.grid import MOST_CELLS, ArrayGrid, PlaneRegion, fits, fitted
 from layoutviz.study.views.places import in_other_order, line_name
+from layoutviz.study.views.stretches import chain_to, counts_at
 from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
 
@@ -31,7 +32,7 @@ UNTOUCHED, SCALAR = -2, -1
 _CORNER_ROWS, _CORNER_COLUMNS, _MOST_PAD_COLUMNS = 32, 64, 32
 _LARGEST_REGION = 1 << 48  # bytes of a recorded trace's
 _SCANNED_ACCESSES = 600_000  # near the cells; each zoom scans them again
-_usual_sizes: WeakKeyDictionary[Stage, int] = WeakKeyDictionary()  # to find one, the file must be read
+_USUAL_SIZE = Key[int]("usual size of an access")  # to find it, the file must be read
 
 
 @dataclass(frozen=True)
@@ -160,10 +161,12 @@ def _arrays(stage: Stage) -> dict[str, _ShownArray]:
             for name, array in stage.arrays.items()
             if array.layout.bytes
         }
-    if stage not in _usual_sizes:
+
+    def usual_size() -> int:
         sizes, counts = np.unique(next(stage.accesses.chunks()).size, return_counts=True)
-        _usual_sizes[stage] = int(sizes[counts.argmax()])
-    size = _usual_sizes[stage]
+        return int(sizes[counts.argmax()])
+
+    size = stage.results.get(_USUAL_SIZE, usual_size)
     return {
         placed.name: _ShownArray(ArrayLayout(size, (-(-min(placed.bytes, _LARGEST_REGION) // size),)), placed.address)
         for placed in stage.accesses.objects
@@ -179,11 +182,10 @@ def _arrays_with_merges(stage: Stage) -> set[str]:
 
 def _conflicts(stage: Stage, level: CacheLevel) -> Counter[str]:
     """Returns each object's conflict misses, if those are counted yet. For a recorded trace it is all misses."""
-    conflicts, is_tlb = Counter[str](), level not in stage.target.caches
+    conflicts = Counter[str]()
     objects = stage.accesses.objects
-    if stage.has_counts(tlb=is_tlb):
-        counts = stage.counts(tlb=is_tlb)[0 if is_tlb else stage.target.caches.index(level)]
-        for (_, owner, kind), count in counts.by_cause.items():
+    if stage.has_counts(tlb=level.is_tlb):
+        for (_, owner, kind), count in counts_at(stage, level).by_cause.items():
             if owner >= 0 and (kind == CONFLICT or not stage.kernel):
                 conflicts[objects[owner].name] += count
     return conflicts
@@ -227,8 +229,8 @@ def _side(stage: Stage, grid: ArrayGrid, colouring: str, level: CacheLevel, key:
     target, shown_sites = stage.target, key.colours(stage) != HIDDEN
     bits, touched = who_touches(stage, grid, shown_sites, may_scan=may_scan)
     if colouring == MISSES:
-        chain = target.caches[: target.caches.index(level) + 1] if level in target.caches else (level,)
-        log, unit = misses_of(stage, grid, shown_sites, chain, may_scan=may_scan), f"{level.name} misses"
+        log = misses_of(stage, grid, shown_sites, chain_to(target, level), may_scan=may_scan)
+        unit = f"{level.name} misses"
         colours = CellColours("counts", log.values, {unit: log.values}, unit=unit, seen=log.seen)
     elif colouring == CLASS:
         colours = _by_class(stage, grid, key)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -16,6 +16,7 @@ from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.ir import types as t
 from layoutviz.ir.debuginfo import DebugRecords
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import reachable
 from layoutviz.ir.records import Record, RecordMember, filling, piece_at, record_of, struct_of
 from layoutviz.ir.values import ConstantExpr, Value
 from layoutviz.pipeline.stage import Stage
@@ -35,14 +36,14 @@ class ObjectElement:
     fields: Mapping[AccessKey, str]  # for each access that keeps to one field: its path
 
 
-def _structs_in(type_: t.Type | None) -> set[t.Type]:
+def _structs_in(type_: t.Type | None) -> set[t.StructType]:
     """Returns the structs in a type, itself included. Lowering an address may leave only an inner one in the IR."""
-    structs, pending = set[t.Type](), [type_] if type_ else []
-    while pending:
-        if isinstance(element := t.array_extents(pending.pop())[0], t.StructType) and element not in structs:
-            structs.add(element)
-            pending += element.fields
-    return structs
+
+    def structs_among(types: Iterable[t.Type]) -> list[t.StructType]:
+        elements = (t.array_extents(part)[0] for part in types)
+        return [element for element in elements if isinstance(element, t.StructType)]
+
+    return reachable(structs_among([type_] if type_ else []), lambda struct: structs_among(struct.fields))
 
 
 class ElementFinder:

@@ -13,7 +13,7 @@ from layoutviz.engine.numpy_helpers import Bools, Ints, Words, run_heads
 from layoutviz.ir.records import Record
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.bytes.fetches import Fetches
-from layoutviz.study.views.places import hex_address, in_other_order, subscripted, unravelled
+from layoutviz.study.views.places import hex_address, in_other_order, is_in_padding, subscripted, unravelled
 from layoutviz.study.views.stretches import family
 
 _MOST_CELLS = 512
@@ -90,8 +90,7 @@ class LineOccupant:
                 return self.name, True
             index = offset // layout.element_bytes
         indices = unravelled(index, layout.stored)
-        is_padding = any(place >= extent for place, extent in zip(indices[1:], layout.extents[1:], strict=True))
-        return subscripted(self.name, in_other_order(indices, layout)), is_padding
+        return subscripted(self.name, in_other_order(indices, layout)), is_in_padding(indices, layout)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ from layoutviz.study.session import Evaluation
 from layoutviz.study.views.bytes.elements import ElementFinder, ObjectElement
 from layoutviz.study.views.bytes.fetches import Fetches
 from layoutviz.study.views.bytes.lines import ByteUsage, LineRow, folded_usage, line_rows
-from layoutviz.study.views.stretches import chain_to, family, stretches_of
+from layoutviz.study.views.places import line_name
+from layoutviz.study.views.stretches import chain_to, counts_at, family, stretches_of
 from layoutviz.study.views.viewpoint import MOST_CHOICES, Viewpoint
 from layoutviz.targets.model import CacheLevel
 
@@ -109,7 +110,7 @@ def byte_map(evaluation: Evaluation, view: Viewpoint) -> ByteMap | None:
             _BYTES_AFTER.of(before, after, level, old.name),
             lambda: _FetchAnalysis(after, level).changed_side(before, old),
         )
-    return ByteMap(old.name, old.choices, level.line, "page" if level is before.target.tlb else "line", old.side, new)
+    return ByteMap(old.name, old.choices, level.line, line_name(level), old.side, new)
 
 
 class _FetchAnalysis:
@@ -136,7 +137,7 @@ class _FetchAnalysis:
         self.families = np.array([*families, len(self.numbers)])  # by object; the last is for no object
         self.bases = np.array([placed.address for placed in objects], np.int64)
         self.missed = Counter[int]()  # by family, in the whole run
-        for (_, owner, _), count in stage.counts(tlb=level is stage.target.tlb)[len(chain) - 1].by_cause.items():
+        for (_, owner, _), count in counts_at(stage, level).by_cause.items():
             self.missed[int(self.families[owner])] += count
         self.bits, self.words = SiteBits.of(stage)
         self._sum_up()

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import chain, zip_longest
 
-from layoutviz.errors import InputError, LayoutvizError
+from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Location
 from layoutviz.ir.module import Module
 from layoutviz.llvm.assembly import AssemblyLine, assemble
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, warm_up
 from layoutviz.pipeline.stage import Stage
-from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.settings import Settings
+from layoutviz.study.session import Evaluation, EvaluationJob
 
 _MOST_LINES = 4000
 _DIRECTIVE = re.compile(r"\s+\.(?!entry|visible|func|param|reg|shared|local)|\s*(#|//|;)|$")
@@ -47,22 +47,6 @@ class AssemblyDiff:
     cpu: str
     rows: list[AssemblyRow]
     instructions: tuple[int, int]  # before, after
-
-
-@dataclass(frozen=True)
-class AssemblyJob:
-    """Compiles both sides in a worker. It answers with the diff, or with the message of what stopped it."""
-
-    settings: Settings
-
-    def run(self, session: Session) -> AssemblyDiff | str:
-        try:
-            return assembly_diff(session.evaluate(self.settings))
-        except LayoutvizError as error:
-            return str(error)
-
-    def failed(self, message: str) -> str:
-        return message
 
 
 def _stages(evaluation: Evaluation) -> tuple[Stage, Stage]:
@@ -117,6 +101,13 @@ def assembly_diff(evaluation: Evaluation) -> AssemblyDiff:
         for pair in zip_longest(old[old_start:old_end], new[new_start:new_end])
     ]
     return AssemblyDiff(evaluation.target.triple, evaluation.target.cpu, rows, (before, after))
+
+
+@dataclass(frozen=True)
+class AssemblyJob(EvaluationJob[AssemblyDiff]):
+    """Runs `assembly_diff` in a worker."""
+
+    work: Callable[[Evaluation], AssemblyDiff] = assembly_diff
 
 
 def _code(lines: list[AssemblyLine]) -> list[AssemblyLine]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_function, print_global
 from layoutviz.ir.values import Constant
-from layoutviz.study.accesses.selection import Selection
+from layoutviz.study.accesses.selection import Selection, instruction_selection
 from layoutviz.study.reports.site_figures import InstructionPlace
 
 _MOST_LINES = 5000
@@ -49,9 +49,9 @@ def _accesses(
 ) -> Iterator[tuple[InstructionPlace, tuple[int, Selection]]]:
     rows = (row for row, line in enumerate(lines, first) if row < _MOST_LINES and _INSTRUCTION.match(line))
     for position, (row, instruction) in enumerate(zip(rows, function.instructions(), strict=False)):
-        ids = instruction.merged_from or ([] if instruction.access_id is None else [instruction.access_id])
-        if ids or instruction.opcode in ("load", "store"):
-            yield (function.name, position), (row, frozenset(ids))
+        selection = instruction_selection(instruction)
+        if selection or instruction.opcode in ("load", "store"):
+            yield (function.name, position), (row, selection)
 
 
 def _listing(kernel: Kernel) -> _Listing:
@@ -84,16 +84,16 @@ def _listing(kernel: Kernel) -> _Listing:
     return _Listing(shown, accesses)
 
 
-def _common_length(old: list[str], new: list[str]) -> int:
-    """Returns how many lines at the start of both are equal."""
+def common_length(old: Sequence[object], new: Sequence[object]) -> int:
+    """Returns how many lines, or bytes, at the start of both are equal."""
     differing = (row for row, (left, right) in enumerate(zip(old, new, strict=False)) if left != right)
     return next(differing, min(len(old), len(new)))
 
 
 def _paired(old: list[str], new: list[str]) -> list[DiffLine]:
     """Pairs up the lines. The matcher is slow, so it gets only what lies between the common head and tail."""
-    head = _common_length(old, new)
-    tail = _common_length(old[head:][::-1], new[head:][::-1])
+    head = common_length(old, new)
+    tail = common_length(old[head:][::-1], new[head:][::-1])
     left, right = old[head : len(old) - tail], new[head : len(new) - tail]
     middle = [
         DiffLine(*pair)

@@ -13,12 +13,12 @@ from layoutviz.engine.streams.chunk import Steps
 from layoutviz.errors import UsageError
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.pipeline.store import Key
-from layoutviz.study.accesses.labels import SiteLabel, site_labels
+from layoutviz.study.accesses.labels import SiteLabel, selections_by_label, site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.reports.gpu_report import AccessRequests, GpuReport
 from layoutviz.study.reports.report import Report
 from layoutviz.study.session import Evaluation
-from layoutviz.study.views.places import element_name, plain_place
+from layoutviz.study.views.places import coordinates, element_name, plain_place
 from layoutviz.study.views.requests.log import LoggedRequest, RequestLog, Timeline
 from layoutviz.study.views.viewpoint import MOST_CHOICES, AccessChoice, PictureSource, Viewpoint
 from layoutviz.targets.model import Gpu
@@ -149,11 +149,8 @@ def requests(evaluation: Evaluation, view: Viewpoint) -> list[AccessRow]:
     """Returns each access's totals. Those furthest above their ideal come first, and those that passes made last."""
     _gpu_of(evaluation)
     before, after = (_by_label(evaluation.figures(stage).gpu) for stage in (evaluation.before, evaluation.after))
-    picks: dict[SiteLabel, Selection] = {}
-    for stage in {evaluation.before, evaluation.after}:
-        selections = site_selections(stage)
-        for site, label in site_labels(stage).items():
-            picks[label] = picks.get(label, NOTHING) | selections[site]
+    old, new = (selections_by_label(stage, site_labels(stage)) for stage in (evaluation.before, evaluation.after))
+    picks = {label: old.get(label, NOTHING) | new.get(label, NOTHING) for label in old | new}
     return [
         AccessRow(str(key[0]), key[1], before.get(key), after.get(key), picks.get(key[0], NOTHING))
         for key in before | after
@@ -254,11 +251,6 @@ def _checked(pick: Pick, log: RequestLog, sites: dict[int, int]) -> Pick:
     return pick
 
 
-def _coordinates(number: int, extents: Triple) -> Triple:
-    z, y, x = map(int, np.unravel_index(number, extents[::-1]))
-    return x, y, z
-
-
 def _side(log: RequestLog, request: LoggedRequest | None, original: Stage, absence: str) -> RequestSide:
     """Describes a request, with the elements named as in the `original` stage."""
     if request is None:
@@ -268,14 +260,14 @@ def _side(log: RequestLog, request: LoggedRequest | None, original: Stage, absen
     launch = (stage.kernel.launch if stage.kernel else None) or Launch()
     lanes = {
         item % log.gpu.lanes: Lane(
-            _coordinates(item, launch.block), element_name(original, *plain_place(stage, address))
+            coordinates(item, launch.block), element_name(original, *plain_place(stage, address))
         )
         for item, address in zip(steps.lane.tolist(), steps.accesses.address.tolist(), strict=True)
     }
     shown = ShownRequest(
         label=str(log.labels[request.site]),
         position=request.position,
-        group=_coordinates(request.group, launch.grid),
+        group=coordinates(request.group, launch.grid),
         warp=request.warp,
         bytes=request.bytes,
         units=request.units,

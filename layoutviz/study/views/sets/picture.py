@@ -18,7 +18,6 @@ from layoutviz.study.views.sets.colourings import CLASS, COLOURINGS, OWNER, Lege
 from layoutviz.study.views.sets.grid import SetGrid
 from layoutviz.study.views.sets.set_map import Mapper, SetMap
 from layoutviz.study.views.viewpoint import Viewpoint
-from layoutviz.targets.model import CacheLevel
 
 SETS_COLOURINGS = tuple(colouring.name for colouring in COLOURINGS)
 
@@ -38,29 +37,15 @@ _SET_MAP = Key[SetMap]("map of the sets")
 
 
 def sets(evaluation: Evaluation, view: Viewpoint) -> SetsPicture:
-    """Computes the picture's data for a viewpoint."""
-    start = view.sets_start or view.first_window * (view.window or 0)
-    level = evaluation.level(view.level)
-    return sets_picture(evaluation, level, view.window, start, view.sets_region, view.access_class, view.sets_colouring)
-
-
-def sets_picture(
-    evaluation: Evaluation,
-    level: CacheLevel,
-    window: int | None,
-    start: int,
-    region: tuple[int, ...] | None,
-    only: str | None,
-    colouring: str | None,
-) -> SetsPicture:
     """Returns the maps of a level's sets.
 
-    `only` hides the other classes' accesses. The caches still see them, and the time axis stays as it is.
+    A filter by class hides the other accesses. The caches still see them, and the time axis stays as it is.
     """
-    if window is not None and window < 1:
+    level = evaluation.level(view.level)
+    if view.window is not None and view.window < 1:
         raise UsageError("a window must be at least 1 access long")
     before, after = evaluation.before, evaluation.after
-    key, colouring = class_key(before, after, only), colouring_named(colouring).name
+    key, colouring = class_key(before, after, view.access_class), colouring_named(view.sets_colouring).name
     legend = None
     if colouring == CLASS:
         legend = key.legend
@@ -90,7 +75,8 @@ def sets_picture(
 
         return evaluation.best_result(kept_as(stage, grid), work_out)
 
-    grid = SetGrid.of(level, accesses(before), window, start, region)
+    start = view.sets_start or view.first_window * (view.window or 0)
+    grid = SetGrid.of(level, accesses(before), view.window, start, view.sets_region)
     sides = side(before, grid), side(after, grid.for_run_of(accesses(after)))
     return SetsPicture(*sides, key, colouring, legend)
 

@@ -32,7 +32,7 @@ from layoutviz.study.views.sets.colourings import (
     TimeLimit,
 )
 from layoutviz.study.views.sets.grid import RowFinder, SetGrid
-from layoutviz.study.views.stretches import chain_to, launch_coverage, simulated_pieces
+from layoutviz.study.views.stretches import chain_to, counts_at, launch_coverage, simulated_pieces
 
 LONGEST_WHOLE, _LONGEST_UNEVEN = 12_000_000, 100_000_000  # accesses
 _WARMING = 2_000_000  # accesses before a stretch that lies deep in a long run
@@ -216,9 +216,8 @@ class Mapper:
     def _reported(self) -> Array:
         """Returns the report's misses at this level, by site and class, of the sites that are shown."""
         stage, shown = self._stage, self._places.of_sites
-        counts = stage.counts(tlb=self._grid.level.is_tlb)[len(self._chain) - 1]
         misses = np.zeros((len(stage.trace.sites), len(MISS_CLASSES)))
-        for (site, _, class_), count in counts.by_cause.items():
+        for (site, _, class_), count in counts_at(stage, self._grid.level).by_cause.items():
             if shown is None or shown[site] != HIDDEN:
                 misses[site, class_] += count
         return misses

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
 
 from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.machine.observers.occupancy import SHOWN_WINDOWS, Occupancy, OccupancyObserver
@@ -14,12 +12,9 @@ from layoutviz.engine.streams.series import between
 from layoutviz.errors import UsageError
 from layoutviz.pipeline.stage import Stage
 from layoutviz.pipeline.store import Key
-from layoutviz.study.accesses.site_classes import ClassKey, class_key
-from layoutviz.study.views.stretches import chain_to, simulated_pieces
+from layoutviz.study.session import Evaluation
+from layoutviz.study.views.stretches import chain_to, counts_at, simulated_pieces
 from layoutviz.targets.model import CacheLevel
-
-if TYPE_CHECKING:
-    from layoutviz.study.session import Evaluation
 
 _MOST_TOUCHES, _FEWEST_WINDOWS = 16_000_000, 16  # that are binned of a long run
 _FEWEST_ESTIMATED_WINDOWS = 4
@@ -31,11 +26,6 @@ class SetOccupancy:
 
     before: Occupancy
     after: Occupancy
-    key: ClassKey
-    opening_window: int  # the window that was given, or else the median reuse time
-    colouring: str = "occupancy"
-    legend: None = None
-    region: None = None
 
 
 _OCCUPANCY = Key[Occupancy]("occupancy")
@@ -53,17 +43,19 @@ def set_occupancy(
     before, after = evaluation.before, evaluation.after
     level = evaluation.level(level_name)
     chain = chain_to(evaluation.target, level)
-    counts = {stage: stage.counts(tlb=level.is_tlb)[len(chain) - 1] for stage in (before, after)}
-    opening = width = window or counts[before].median_reuse_time or level.lines
+    counts = counts_at(before, level)
+    width = window or counts.median_reuse_time or level.lines
     if not window and before.is_estimated:
-        affordable = before.sample.size * counts[before].accesses // before.trace.length
+        affordable = before.sample.size * counts.accesses // before.trace.length
         width = min(width, max(affordable // _FEWEST_ESTIMATED_WINDOWS, 1))
 
     def side(stage: Stage) -> Occupancy:
-        make = partial(_estimated if stage.is_estimated else _exact, stage, chain, counts[stage].accesses)
-        return evaluation.result(_OCCUPANCY.of(stage, level, width, first_window), lambda: make(width, first_window))
+        make = _estimated if stage.is_estimated else _exact
+        touches = counts_at(stage, level).accesses
+        key = _OCCUPANCY.of(stage, level, width, first_window)
+        return evaluation.result(key, lambda: make(stage, chain, touches, width, first_window))
 
-    return SetOccupancy(side(before), side(after), class_key(before, after), opening)
+    return SetOccupancy(side(before), side(after))
 
 
 def _shown(touches: int, window: int, first_window: int, most: int) -> range:

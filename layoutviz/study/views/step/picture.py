@@ -20,7 +20,7 @@ from layoutviz.study.session import Evaluation
 from layoutviz.study.views.step.step_indices import Indices
 from layoutviz.study.views.step.step_names import Names
 from layoutviz.study.views.step.step_walk import CacheState, RegionFinder, StepRegion
-from layoutviz.study.views.stretches import chain_to
+from layoutviz.study.views.stretches import chain_to, counts_at
 from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
 
@@ -296,7 +296,7 @@ def _block(finder: RegionFinder, position: int, names: Names) -> StepBlock:
     touched_sets = set_of(np.append(events[LINE], line_of(accesses.address, level.line)), level)
     near = (np.unique(touched_sets // PAGE)[:, None] * PAGE + np.arange(PAGE)).ravel()
     contents = state.machine.contents(np.union1d(near[near < level.sets], overview_sets(level)))
-    final = finder.stage.counts(tlb=level.is_tlb)[len(chain) - 1]
+    final = counts_at(finder.stage, level)
     earlier, later = np.arange(part.start)[::-1], np.arange(part.stop, len(region.accesses))
     return StepBlock(
         level=level,

@@ -27,6 +27,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.pipeline.stage import Stage
+from layoutviz.study.views.places import coordinates
 
 _MOST_INDICES = 8
 _MOST_LANES = 256  # the accesses that one instruction can make after its probes
@@ -48,15 +49,15 @@ class Indices:
         if not self.launch:
             return ", ".join(f"{name}={value}" for name, value in zip(self.names.get(site, ()), values, strict=False))
         (group, item), launch = values, self.launch
-        return f"group {_coordinates(group, launch.grid)}, work-item {_coordinates(item, launch.block)}"
+        return f"group {_spelt(group, launch.grid)}, work-item {_spelt(item, launch.block)}"
 
 
-def _coordinates(number: int, extents: Triple) -> str:
-    x, y, z = extents
-    coordinates = number % x, number // x % y, number // (x * y)
-    if z > 1:
-        return str(coordinates)
-    return str(coordinates[:2] if y > 1 else coordinates[0])
+def _spelt(number: int, extents: Triple) -> str:
+    """Returns the coordinates as text, without the last axes if the launch does not use them."""
+    x, y, z = coordinates(number, extents)
+    if extents[2] > 1:
+        return f"({x}, {y}, {z})"
+    return f"({x}, {y})" if extents[1] > 1 else str(x)
 
 
 def indices_of(stage: Stage, start: int, accesses: Chunk) -> Indices:
@@ -98,10 +99,8 @@ class _IndexTrace(Trace):
     def __init__(self, trace: Trace) -> None:
         vars(self).update(vars(trace))
         kernel, module = trace.kernel, trace.kernel.module.copy()
-        twins, loops = (
-            kernel.module.twins_in(module),
-            cache(lambda function: SourceLoopVariables(kernel.module, function)),
-        )
+        twins = kernel.module.twins_in(module)
+        loops = cache(lambda function: SourceLoopVariables(kernel.module, function))
         # A loop is kept as a run only if each access keeps to one object, so the probes get one, round index 0.
         self._zero = 1 << min(module.data_layout.bits(t.PTR) - 1, 60)
         extent = Extent("", "absolute", -self._zero // 4, self._zero // 4, 1)

@@ -16,6 +16,7 @@ from layoutviz.readers.program import Program
 from layoutviz.study.accesses.labels import SiteLabel, site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.views.code.source import source_text
+from layoutviz.study.views.places import hex_address, in_other_order, is_in_padding, subscripted, unravelled
 
 _LONGEST_SOURCE = 200
 
@@ -39,7 +40,7 @@ class NamedObject:
     selection: Selection  # the accesses that touch it
     rank: int  # among those that are touched
 
-    def subscripts(self, address: int) -> tuple[list[int], int] | None:
+    def subscripts(self, address: int) -> tuple[tuple[int, ...], int] | None:
         """Returns the subscripts in the source's order, and the bytes into the element; None in padding."""
         assert self.layout
         offset = address - self.address
@@ -48,14 +49,8 @@ class NamedObject:
             if offset == NOWHERE:
                 return None
         index, within = divmod(offset, self.layout.element_bytes)
-        subscripts = []
-        for stored, extent in zip(self.layout.stored[:0:-1], self.layout.extents[:0:-1], strict=True):
-            index, column = divmod(index, stored)
-            if column >= extent:
-                return None
-            subscripts.append(column)
-        subscripts.append(index)
-        return subscripts if self.layout.column_major else subscripts[::-1], within
+        indices = unravelled(index, self.layout.stored)
+        return None if is_in_padding(indices, self.layout) else (in_other_order(indices, self.layout), within)
 
 
 @dataclass(frozen=True)
@@ -101,14 +96,14 @@ class Names:
         """Names a byte, as in `A[3][4]+2`."""
         owner = self.owner(address)
         if self.is_recorded or not owner:
-            return f"{address % (1 << 64):#x}"
+            return hex_address(address)
         if not owner.layout:
             return f"{owner.name}{address - owner.address:+}"
         place = owner.subscripts(address)
         if not place:
             return f"{owner.name}'s padding"
         subscripts, within = place
-        element = owner.name + "".join(f"[{index}]" for index in subscripts)
+        element = subscripted(owner.name, subscripts)
         return f"{element}+{within}" if within else element
 
     def first_in(self, line: int, size: int) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, EMPTY, MISS_CLASSES
 from layoutviz.engine.machine.indexing import set_of, tag_of
 from layoutviz.engine.machine.observers.logs import ADDRESS, HIT, KIND, LINE, VICTIM, WRITE
+from layoutviz.study.views.places import line_name
 from layoutviz.study.views.step.picture import StepBlock
 from layoutviz.study.views.step.step_names import NamedSite
 from layoutviz.targets.model import POLICIES
@@ -76,7 +77,7 @@ class Story:
 
     @property
     def unit(self) -> str:
-        return "page" if self.block.is_tlb else "line"
+        return line_name(self.block.level)
 
     @property
     def action(self) -> str:
@@ -84,7 +85,7 @@ class Story:
         member = _MEMBER.fullmatch(label.text)
         if member and element.startswith(f"{member[1]}["):
             element = element.partition("+")[0] + member[2]
-        return f"{'store' if label.is_store else 'load'} {element}"
+        return f"{label.kind} {element}"
 
     @property
     def source(self) -> str:
