@@ -10,10 +10,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog
 
 from layoutviz.cli.main import main
-from layoutviz.gui.shell.saving import ask_for_path
 from layoutviz.gui.views.sets.look import Look
+from layoutviz.gui.widgets.controls import ask_for_path
 from layoutviz.gui.widgets.palette import OCCUPANCY_COLOURS, occupancy_index
 from layoutviz.study.session import Session
+from layoutviz.study.settings import Settings
 from layoutviz.study.teaching.lessons import read_lesson
 from layoutviz.study.views.sets.picture import sets
 from layoutviz.study.views.viewpoint import Viewpoint
@@ -105,3 +106,13 @@ def test_an_ending_that_is_added_to_a_name_replaces_no_file_unasked(qapp, write,
         with answering(button) as asked:
             assert ask_for_path(None, "Export picture", "", "PNG (*.png)") == expected
         assert len(asked) == 1
+
+
+def test_saving_a_target_replaces_no_file_unasked(window, settling, write, monkeypatch):
+    with settling():
+        window.open(Settings("example:transpose", args={"N": 16}))
+    existing = write("board.toml", "mine")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(existing.with_suffix("")), ""))
+    with answering("No") as asked:
+        window.caches.buttons["Save as target…"].click()
+    assert (len(asked), existing.read_text()) == (1, "mine")

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import column_of, plain_label, push_button, row_of
+from layoutviz.gui.widgets.controls import ask_for_path, column_of, plain_label, push_button, row_of
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.projects.outputs import write_output
@@ -149,10 +148,9 @@ class CacheEditor(QDialog):
 
     def _save(self) -> None:
         levels = self._parse(self._texts)
-        name = QFileDialog.getSaveFileName(self, "Save as target", "", "Targets (*.toml)")[0] if levels else ""
-        if not name:
+        path = ask_for_path(self, "Save as target", "", "Targets (*.toml)") if levels else None
+        if path is None:
             return
-        path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
         try:
             text = target_text(self._base_target, levels, path.stem)
             write_output(path, text.encode(), self._settings(), saves="target")

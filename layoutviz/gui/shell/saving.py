@@ -20,7 +20,7 @@ from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.controller import Controller
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.views.pictures import name_of
-from layoutviz.gui.widgets.controls import Notice, timer_for
+from layoutviz.gui.widgets.controls import Notice, ask_for_path, timer_for
 from layoutviz.gui.widgets.jobs import FileWatcher, JobRunner
 from layoutviz.readers.detect import path_of
 from layoutviz.study.live.document import Document, viewpoint_of, with_text
@@ -37,22 +37,6 @@ _ESTIMATE_BUDGET = 1.0  # seconds, for a report on a result that is an estimate
 _RECOVERY_MILLISECONDS = 1000  # from an edit to the copy that holds it
 _INPUTS = "*.ll *.bc *.toml *.c *.cc *.cpp *.cxx *.cl *.cu *.hip *.trace *.lackey *.din *.gz"
 _Button = QMessageBox.StandardButton
-
-
-def ask_for_path(parent: QWidget, title: str, start: str, *kinds: str) -> Path | None:
-    """Asks where to save. Each kind is a filter such as `PNG (*.png)`, and a name with no such ending gets one."""
-    name, chosen = QFileDialog.getSaveFileName(parent, title, start, ";;".join(kinds))
-    if not name:
-        return None
-    endings = {kind: kind[kind.index("*") + 1 : -1] for kind in kinds}
-    if name.lower().endswith(tuple(endings.values())):
-        return Path(name)
-    path = Path(name + endings.get(chosen, endings[kinds[0]]))
-    question = f"A file of that name, ending in {path.suffix}, exists. Replace it?"
-    # The dialog asked only about the name as it was typed.
-    if path.exists() and QMessageBox.question(parent, title, question) != QMessageBox.StandardButton.Yes:
-        return None
-    return path
 
 
 class FileCommands(QObject):

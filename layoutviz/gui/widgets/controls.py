@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
@@ -12,9 +13,11 @@ from PySide6.QtGui import QFont, QFontDatabase, QHelpEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFileDialog,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMessageBox,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
@@ -260,3 +263,19 @@ class PanelSlider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def ask_for_path(parent: QWidget, title: str, start: str, *kinds: str) -> Path | None:
+    """Asks where to save. Each kind is a filter such as `PNG (*.png)`, and a name with no such ending gets one."""
+    name, chosen = QFileDialog.getSaveFileName(parent, title, start, ";;".join(kinds))
+    if not name:
+        return None
+    endings = {kind: kind[kind.index("*") + 1 : -1] for kind in kinds}
+    if name.lower().endswith(tuple(endings.values())):
+        return Path(name)
+    path = Path(name + endings.get(chosen, endings[kinds[0]]))
+    question = f"A file of that name, ending in {path.suffix}, exists. Replace it?"
+    # The dialog asked only about the name as it was typed.
+    if path.exists() and QMessageBox.question(parent, title, question) != QMessageBox.StandardButton.Yes:
+        return None
+    return path
