@@ -233,7 +233,7 @@ def _error_from_exception(cause: str, error: BaseException) -> PluginError:
 
 def _frames_in_dump(dump: str) -> list[FrameSummary]:
     """Returns the frames under the call into the plugin, from the text that `faulthandler` wrote."""
-    for thread in dump.split("\n\n"):
+    for thread in reversed(dump.split("\n\n")):  # the main thread, which calls plugins, is listed last
         lines = re.findall(r'^  File "(.*)", line (\d+) in (.*)$', thread, re.MULTILINE)
         frames = [FrameSummary(_unescaped(file), int(line), name) for file, line, name in reversed(lines)]
         if any(map(_is_ours, frames)):
