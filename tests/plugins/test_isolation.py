@@ -36,12 +36,12 @@ def test_the_others_still_advise(kind, home, monkeypatch):
 
 
 def test_a_crash_in_a_sweeps_process_is_laid_at_the_plugins_door(write, monkeypatch):
-    source, said, frame = misbehaving("crashes", monkeypatch)
+    source, said, _ = misbehaving("crashes", monkeypatch)
     done = run_cli(
         "sweep", "example:transpose", "--vary", "N=4:5", "--plugin", write("bad.py", source), "--pass", "bad"
     )
     assert done.returncode == 1 and said in done.stderr.splitlines()[0]
-    assert frame in done.stderr
+    assert "bad.py:6: " in done.stderr
 
 
 def test_what_a_plugin_prints_stays_out_of_the_results(write):
