@@ -42,12 +42,13 @@ class Statements:
     def header(self, loop):
         name, is_signed = loop.name, self.chance(0.7)
         type_ = self.rng.choice(SIGNED_COUNTERS if is_signed else UNSIGNED_COUNTERS)
+        signed_bound = "(int)i" if loop.bound == "i" else loop.bound  # an outer counter may be unsigned, and 0
         if is_signed and loop.step == 1 and self.chance(0.1):
-            return f"for ({type_} {name} = {loop.bound} - {loop.after + 1}; {name} >= {loop.before}; {name}--)"
+            return f"for ({type_} {name} = {signed_bound} - {loop.after + 1}; {name} >= {loop.before}; {name}--)"
         if not loop.after:
             test = f"{name} < {loop.bound}"
         elif is_signed:
-            test = f"{name} < {loop.bound} - {loop.after}"
+            test = f"{name} < {signed_bound} - {loop.after}"
         else:
             test = f"{name} + {loop.after} < {loop.bound}"
         return f"for ({type_} {name} = {loop.before}; {test}; {name} += {loop.step})"
