@@ -24,7 +24,7 @@ def check_passes():
     from layoutviz.plugin.discovery import Registry
 
     declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["entry-points"]["layoutviz.passes"]
-    assert {own.name for own in Registry().working("pass")} == set(declared)
+    assert {plugin.name for plugin in Registry().working("pass")} == set(declared)
     assert layoutviz.load("example:transpose-c").add_pass("padding").verify().same
 
 

@@ -22,8 +22,8 @@ def compared(function, size, steps, budget):
     seconds, exact = time.process_time() - start, study.report(classify=False).before
     cells = [f"{function} {size}" + f" × {steps}" * (steps > 1), f"{seconds:.2f} s"]
     cells.append(f"{(guess.loads + guess.stores) / (exact.loads + exact.stores) - 1:+.2%}")
-    for own, true in zip(guess.levels, exact.levels, strict=True):
-        cells += [f"{own.misses / true.misses - 1:+.1%}", f"±{(own.misses_error or 0) / true.misses:.1%}"]
+    for estimated, true in zip(guess.levels, exact.levels, strict=True):
+        cells += [f"{estimated.misses / true.misses - 1:+.1%}", f"±{(estimated.misses_error or 0) / true.misses:.1%}"]
     return cells
 
 

@@ -54,7 +54,7 @@ def against_pycachesim(name, addresses):
     listed = addresses.ravel().tolist()  # its fastest input; making the list is not charged to it
     assert layoutviz.simulate(addresses).levels[0].misses == peer()
     ours, theirs = seconds(lambda: layoutviz.simulate(addresses)), seconds(peer)
-    return name, *(f"{len(listed) / each / 1e6:.0f}" for each in (ours, theirs)), theirs / ours
+    return name, *(f"{len(listed) / seconds / 1e6:.0f}" for seconds in (ours, theirs)), theirs / ours
 
 
 def report(function, size, steps, *options):

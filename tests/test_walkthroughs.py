@@ -28,10 +28,13 @@ def test_the_tutorials_pass_is_short_and_both_pages_verify_their_cure():
 
 @pytest.mark.parametrize(
     ("file", "code", "words", "output"),
-    [pytest.param(*own, id=f"{own[0]}-{own[2][0]}", marks=[needs_clang] * (own in TOUR)) for own in TUTORIAL + TOUR],
+    [
+        pytest.param(*case, id=f"{case[0]}-{case[2][0]}", marks=[needs_clang] * (case in TOUR))
+        for case in TUTORIAL + TOUR
+    ],
 )
 def test_each_command_prints_what_the_page_says(file, code, words, output, write):
     result = run_cli(*words, cwd=write(file, code).parent)
     assert result.returncode == 0, result.stderr
     printed = result.stdout.splitlines()
-    assert [line for line in output.splitlines() if not any(own.startswith(line) for own in printed)] == []
+    assert [line for line in output.splitlines() if not any(actual.startswith(line) for actual in printed)] == []

@@ -54,12 +54,16 @@ def test_a_bad_name_writes_nothing(tmp_path, name, status):
 
 class NoStores(Pass):
     def apply(self, context):
-        context.function.erase([own for own in context.function.instructions() if own.opcode == "store"])
+        context.function.erase(
+            [instruction for instruction in context.function.instructions() if instruction.opcode == "store"]
+        )
 
 
 class NoLoads(Pass):
     def apply(self, context):
-        context.function.erase([own for own in context.function.instructions() if own.opcode == "load"])
+        context.function.erase(
+            [instruction for instruction in context.function.instructions() if instruction.opcode == "load"]
+        )
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_target_in_the_folder_has_a_name(home):
 def test_a_finders_cause_stands_among_the_findings(extended):
     report = transposed().report()
     for stage in (report.before, report.after):
-        (blame,) = (own for own in stage.levels[0].by_access if own.kind == "store")
+        (blame,) = (row for row in stage.levels[0].by_access if row.kind == "store")
         first = stage.findings[0]
         assert (first.kind, first.message) == ("store-misses", f"B[j, i] misses {blame.misses} times.")
         assert first.line == blame.line and first.selection
@@ -56,7 +56,7 @@ def test_a_view_shows_both_sides(extended):
     study = transposed()
     shown = json.loads(json.dumps(study.report().to_json()))["exhibits"]
     for side in ("before", "after"):
-        heatmap, table = (own for own in shown if own.get("side") == side)
+        heatmap, table = (exhibit for exhibit in shown if exhibit.get("side") == side)
         trace = study.trace(side)
         assert heatmap["values"][1] == np.bincount(trace.address[trace.is_store] // 64 % 64, minlength=64).tolist()
         assert table["rows"][0]["cells"] == ["A", 64 * (64 if side == "before" else 72) * 8]

@@ -16,15 +16,15 @@ def test_a_spec():
     study = layoutviz.load(STORED / "spec.toml", target=STORED / "cpu.toml")
     stage, even_columns = study.report().before, sum(i // 2 + 1 for i in range(16))
     assert (stage.loads, stage.stores) == (3 * even_columns + 16, even_columns + 16)
-    assert {own.name: own.bytes for own in stage.objects} == {"A": 2048, "B": 2176, "C": 7 * 64 + 16, "P": 512}
-    a, b, _, p = (own.address for own in stage.objects)
+    assert {placed.name: placed.bytes for placed in stage.objects} == {"A": 2048, "B": 2176, "C": 7 * 64 + 16, "P": 512}
+    a, b, _, p = (placed.address for placed in stage.objects)
     assert b == a + 2048
     assert study.trace(start=6, count=4).address.tolist() == [b + 16 * 8, a + 16 * 8, p + 32 + 8, b + 16 * 8]
 
 
 def test_a_cpu():
     target = find_target(str(STORED / "cpu.toml"))
-    levels = [(own.size, own.ways, own.line, own.policy, own.latency) for own in target.caches]
+    levels = [(level.size, level.ways, level.line, level.policy, level.latency) for level in target.caches]
     assert levels == [(512, 2, 32, "fifo", 2), (4096, 128, 32, "lru", 10)]
     assert (target.page, target.tlb.lines, target.memory_latency, target.aliasing_penalty) == (8192, 8, 100, 3)
     assert (target.vectors("global").load_bits, target.vectors("global").store_bits) == (256, 128)

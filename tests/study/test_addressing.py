@@ -81,7 +81,7 @@ def test_work_in_counters_and_exit_tests_is_counted(write):
 def test_lowering_changes_little_but_multiplies_and_pads_show():
     plain = measured("example:transpose")
     assert (plain.multiplies, plain.shifts, plain.induction_variables) == (0, 4 * 256 * 256, 2)
-    assert [(each.depth, each.innermost, each.iterations) for each in plain.loops] == [
+    assert [(loop.depth, loop.innermost, loop.iterations) for loop in plain.loops] == [
         (1, False, 256),
         (2, True, 65536),
     ]
@@ -96,7 +96,7 @@ def test_lowering_changes_little_but_multiplies_and_pads_show():
 def test_the_form_of_a_sum_does_not_change_its_cost(write):
     file = write("k.ll", loop("%p = getelementptr [9 x [8 x i32]], ptr %a, i64 1, i64 %n, i64 %i"))
     passes = [(), ("gep-lowering",), ("gep-lowering:form=integer",)]
-    assert [measured(file, passes=each).cost for each in passes] == [300] * 3
+    assert [measured(file, passes=pipeline).cost for pipeline in passes] == [300] * 3
 
 
 def test_too_many_live_registers_get_a_warning(spec):
@@ -179,7 +179,7 @@ end:
     )
     report = evaluate(write("k.ll", text), args={"n": 1}).report()
     assert report.exact
-    assert [each.iterations for each in report.after.addressing.loops] == [100]
+    assert [loop.iterations for loop in report.after.addressing.loops] == [100]
 
 
 def test_the_graph_names_leaves_and_marks_multiplies_modes_and_hoisting():

@@ -82,7 +82,7 @@ def test_the_cause_is_named_and_the_first_advice_cures_it(spec, write, name, for
 def test_the_published_cures_lead_in_the_lessons(write, lesson, args, cures):
     kernel = tomllib.loads(files("layoutviz_data").joinpath(f"lessons/{lesson}.lesson.toml").read_text("utf-8"))
     study = layoutviz.load(write("k.toml", kernel["spec"]), args=args, target=kernel.get("target", "zen4"))
-    assert [_names(each) for each in study.advise().advice[: len(cures)]] == [[cure] for cure in cures]
+    assert [_names(suggestion) for suggestion in study.advise().advice[: len(cures)]] == [[cure] for cure in cures]
 
 
 def _names(suggestion):
@@ -115,7 +115,7 @@ def test_a_sound_kernel_has_no_findings_and_no_advice(spec):
     assert study.report().before.findings == []
     advice = study.advise()
     assert advice.advice == []
-    assert "padding:strategy=open64" in [each.tried for each in advice.also_tried]
+    assert "padding:strategy=open64" in [suggestion.tried for suggestion in advice.also_tried]
 
 
 @pytest.mark.parametrize("example", ["transpose", "streams"])
@@ -123,7 +123,7 @@ def test_the_numpy_lines_give_arrays_with_the_advised_layout(example):
     study = layoutviz.load(f"example:{example}")
     best = study.advise().advice[0]
     report = study.add_pass(*best.passes).report(classify=False)
-    old, new = ({each.name: each for each in stage.objects} for stage in (report.before, report.after))
+    old, new = ({placed.name: placed for placed in stage.objects} for stage in (report.before, report.after))
     assert best.changes
     for change in best.changes:
         names = {"np": np}

@@ -108,7 +108,7 @@ def test_misses_add_up_in_a_tlb_and_on_a_gpu(file, settings, name):
     evaluation = evaluate(file, **settings)
     misses = evaluation.before.counts(tlb=name == "TLB")[0].misses
     assert sets(evaluation, Viewpoint(level=name, window=999, sets_colouring="misses")).before.cells.sum() == misses
-    views = (Viewpoint(level=name, array=each, colouring="misses") for each in evaluation.before.arrays)
+    views = (Viewpoint(level=name, array=array, colouring="misses") for array in evaluation.before.arrays)
     assert sum(arrays(evaluation, view).before.colours.values.sum() for view in views) == misses > 0
 
 

@@ -1,6 +1,7 @@
 """What is reused, or found by seeking, equals what is worked out in full."""
 
 from dataclasses import replace
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from layoutviz.study.live.snapshot import Request
 from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.sets.picture import sets
 from layoutviz.study.views.sets.set_occupancy import set_occupancy
+from layoutviz.study.views.viewpoint import Viewpoint
 
 SMALL = Settings("example:transpose", args={"N": 64})
 
@@ -76,7 +79,7 @@ def test_the_shown_windows_of_a_long_trace_are_exact(monkeypatch, level):
 
 def test_a_stretch_deep_in_a_long_trace():
     study, start = layoutviz.load("example:transpose", args={"N": 20_000}), 2 * (19_999 * 20_000 + 5)
-    a, b = (own.address for own in study.report(budget=0.005).before.objects)
+    a, b = (placed.address for placed in study.report(budget=0.005).before.objects)
     assert study.trace(start=start, count=2).address.tolist() == [a + 4 * start, b + 8 * (5 * 20_000 + 19_999)]
     assert study.merge_groups(start, 2).before.address.tolist() == study.trace(start=start, count=2).address.tolist()
 
@@ -101,3 +104,10 @@ def test_a_quick_answer_sees_the_stages_that_the_exact_run_has_made():
     assert (preview.exact_stage(preview.before), preview.exact_stage(preview.after)) == (exact.before, exact.after)
     estimate = session.evaluate(preview.settings)
     assert estimate.exact_stage(estimate.before) is None
+
+
+def test_the_tlb_of_a_target_file_is_still_known_when_the_file_is_read_again(write):
+    zen4 = files("layoutviz_data").joinpath("targets/zen4.toml").read_text(encoding="utf-8")
+    session, settings = Session(), replace(SMALL, target=str(write("mine.toml", zen4)))
+    first, second = (sets(session.evaluate(settings), Viewpoint(level="TLB", window=window)) for window in (64, 128))
+    assert first.before.cells.shape[1] == 2 * second.before.cells.shape[1]

@@ -79,22 +79,22 @@ def idle_loops(stage: Stage) -> IdleLoops | None:
 def _verdict(trace: Trace) -> IdleLoops | None:
     if trace.is_cut_short:
         return None
-    coverage = _Coverage(trace)
-    missed = coverage.deepest(trace.kernel.function, ran=False)
+    executions = _Executions(trace)
+    missed = executions.deepest(trace.kernel.function, ran=False)
     has_accesses = bool(trace.site_counts.any())
     if missed is None:
         return None if has_accesses else IdleLoops(_NO_ACCESSES)
     if has_accesses and not missed.depth:
         return None
-    path = coverage.path_to_branch(missed)
+    path = executions.path_to_branch(missed)
     deciders = _Deciders(trace, path)
-    done = coverage.deepest(trace.kernel.function, ran=True)
+    done = executions.deepest(trace.kernel.function, ran=True)
     did_some_work = done is not None and (done.depth > 0 or trace.site_counts.max() >= _TRIVIAL_ACCESSES)
     if not has_accesses and not missed.depth:
         what = "No load or store ran"
     elif not did_some_work and not (has_accesses and trace.kernel.launch):
         what = "No loop ran"
-    elif done and _is_main_work(coverage, missed, done, path, deciders):
+    elif done and _is_main_work(executions, missed, done, path, deciders):
         what = "The main loops never ran"
     else:
         return None
@@ -116,24 +116,24 @@ def _verdict(trace: Trace) -> IdleLoops | None:
 
 
 def _is_main_work(
-    coverage: _Coverage, missed: _NestedAccess, done: _NestedAccess, path: _CallPath, deciders: _Deciders
+    executions: _Executions, missed: _NestedAccess, done: _NestedAccess, path: _CallPath, deciders: _Deciders
 ) -> bool:
     """Tells whether the loops that ran (`done`) were only a preparation for those that did not (`missed`)."""
-    trace = coverage.trace
-    if trace.outline or coverage.loops_ran_after(path):  # a sampled run may have jumped over them
+    trace = executions.trace
+    if trace.outline or executions.loops_ran_after(path):  # a sampled run may have jumped over them
         return False
     is_deeper = missed.depth > done.depth
     is_trivial = trace.length < _TRIVIAL_ACCESSES
     if deciders.bodiless and (is_deeper or is_trivial or (missed.depth == done.depth and missed.is_known_store)):
         return True
-    if any(coverage.is_in_busy_loop(function, step.block) for function, step in path):
+    if any(executions.is_in_busy_loop(function, step.block) for function, step in path):
         return False  # a loop that ran holds the branch, as when every row of a table is empty
     if deciders.guessed:
         return is_deeper
     return is_trivial and not trace.kernel.launch and (is_deeper or trace.site_counts.max() <= 1)
 
 
-class _Coverage:
+class _Executions:
     """Answers which of the code ran, from the counts in a trace's survey."""
 
     def __init__(self, trace: Trace) -> None:
