@@ -225,12 +225,6 @@ class Module:
         function = self.functions.get(self.aliases.get(name, name)) if name else None
         return function if function and function.blocks else None
 
-    def call_attributes(self, call: Instruction) -> str:
-        """Returns the function attributes that hold for a call, its own and its callee's, as text."""
-        callee = self.functions.get(call.callee or "")
-        text = (call.syntax or "").partition(' [ "')[0].rpartition(")")[2] + " " + (callee.suffix if callee else "")
-        return re.sub(r"#\d+", lambda group: self.attribute_groups.get(group[0], ""), text)
-
     def reachable_from(self, function: Function) -> list[Function]:
         """Returns `function`, and each defined function that it names, directly or through others."""
         reached = {function.name: function}

@@ -16,6 +16,7 @@ from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.synthetic import float_table, scramble
 from layoutviz.errors import InputError
+from layoutviz.ir.attributes import call_attributes
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import PTR, FloatType, PointerType
 
@@ -44,7 +45,7 @@ class Externals:
         return "" if self._is_namesake(call.detail) else kind_of(call.detail)
 
     def _never_returns(self, call: Op) -> bool:
-        return "noreturn" in self.kernel.module.call_attributes(call.origin).split()
+        return "noreturn" in call_attributes(self.kernel.module, call.origin)
 
     def is_inert(self, call: Op) -> bool:
         """Returns whether the call changes nothing in the model."""
