@@ -76,7 +76,8 @@ class TimedWindow:
         from layoutviz.study.settings import Settings
 
         self.stalls, self._beat = [], time.perf_counter()
-        self.window.open(Settings(file, function, args, passes=("padding:pad=0",)))
+        flags = ("-DWITHOUT_MAIN",) if file == KERNELS else ()
+        self.window.open(Settings(file, function, args, passes=("padding:pad=0",), compiler_flags=flags))
         self.until(lambda: self.painted and (self.painted.settings.file, self.painted.settings.args) == (file, args))
         self.until(lambda: False, REST)
         opening, self.stalls, times = max(self.stalls), [], []
@@ -85,6 +86,7 @@ class TimedWindow:
             self.window.pipeline.card("padding").controls["pad"].slider.setValue(pad)
             self.until(lambda pad=pad: self.painted.settings.passes[0].endswith(f"pad={pad}"))
             times.append(time.perf_counter() - start)
+            assert self.painted.report.after.objects != self.painted.report.before.objects, "nothing was padded"
             quality = self.window.status.exactness.text()
             self.until(lambda: False, REST)
         figures = median(times), max(times), max(self.stalls), opening

@@ -69,6 +69,8 @@ KERNEL(transpose) {
     for (long j = 0; j < n; j++) b[j * n + i] = a[i * n + j];
 }
 
+// `main` cuts all arrays from one block, which forbids padding most of them.
+#ifndef WITHOUT_MAIN
 int main(int count, char **words) {
   long n = atol(words[2]), steps = atol(words[3]), bytes = 8 * n * n * (strcmp(words[1], "heat") ? 1 : n);
   // Untouched pages read as zeros, so no loop is needed to fill them. Each array starts on a page, as in the model.
@@ -78,3 +80,4 @@ int main(int count, char **words) {
   RUN(matmul); RUN(gemm); RUN(syrk); RUN(lu); RUN(jacobi); RUN(heat); RUN(seidel); RUN(transpose);
   return count != 4;
 }
+#endif
