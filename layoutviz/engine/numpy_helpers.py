@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ Array = NDArray[Any]
 IntOrInts = TypeVar("IntOrInts", int, Ints)
 
 
+@cache  # an empty array cannot be changed, and each stretch of traffic asks for dozens
 def no_ints() -> Ints:
     """Returns an empty array."""
     return np.zeros(0, np.int64)
