@@ -53,7 +53,7 @@ def test_fields_and_cells_pick_their_accesses(qtbot, window, settling):
     assert [(band.low, band.high) for _, band in panel.part_bands()] == [(20, 40)]
 
     page = turn_to(window, settling, "graph")
-    qtbot.waitUntil(lambda: "P[i].vx" in page.accesses.currentText() and not window.answers.is_open)
+    qtbot.waitUntil(lambda: "P[i].vx" in page.accesses.box.currentText() and not window.answers.is_open)
     assert (view.selection, page.accesses.note.text()) == (picked, "picked")
 
     page = turn_to(window, settling, "merge-groups")
