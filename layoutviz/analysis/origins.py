@@ -84,8 +84,12 @@ class Provenance:
 
     def roots(self, pointer: Value) -> frozenset[Root]:
         """Returns the objects into which the pointer may point."""
+
+        def sources_to_follow(value: Value) -> Iterable[Value]:
+            return () if value in self._roots else self.sources(value)  # known roots end the walk
+
         roots: set[Root] = set()
-        for value in reachable([pointer], lambda value: () if value in self._roots else self.sources(value)):
+        for value in reachable([pointer], sources_to_follow):
             if value in self._roots:
                 roots |= self._roots[value]
             elif not self.sources(value):

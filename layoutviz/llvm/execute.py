@@ -232,12 +232,14 @@ def time_both(programs: list[NativeProgram], reporter: Reporter) -> list[list[fl
     arena = MappedArena(programs)
     sides = [(LoadedProgram(program, arena.base, reporter, level=2), list[float]()) for program in programs]
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    turns = list(sides)
     started = time.monotonic()
     for number in range(_MOST_ROUNDS + 1):
         if number > _FEWEST_ROUNDS and time.monotonic() - started > _ENOUGH_SECONDS:
             break
-        in_order = number == 0 or number % 2 == 1  # the sides take turns at going first
-        for loaded, times in sides[:: 1 if in_order else -1]:
+        if number > 1:
+            turns.reverse()  # the sides take turns at going first
+        for loaded, times in turns:
             reporter.step(loaded.program.subject)
             loaded.reset()
             start = time.perf_counter_ns()

@@ -133,7 +133,8 @@ class PrivateFiles:
             writes = bool(words[1] & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC))
         else:
             writes = use != "reads"
-        for position in range(2 if use == "two paths" else 1):
+        path_count = 2 if use == "two paths" else 1
+        for position in range(path_count):
             words[position] = self._path_argument(words[position], writes=writes)
         return words
 

@@ -202,7 +202,8 @@ def call_for_variables(module: Module, function: Function) -> None:
         declare(module, callee, lane, [t.I32] if has_axes else [], _PURE)
         builder, first_axis = Builder.before(load), offset // module.data_layout.stride(lane)
         results[load] = poison(load.type)
-        for number in range(load.type.count if isinstance(load.type, t.VectorType) else 1):
+        lane_count = load.type.count if isinstance(load.type, t.VectorType) else 1
+        for number in range(lane_count):
             call = builder.call(lane, callee, [ConstantInt(t.I32, first_axis + number)] if has_axes else [])
             results[load] = call if lane == load.type else builder.insert_element(results[load], call, number)
     substitute(function, results)

@@ -234,7 +234,9 @@ class Evaluation:
 
     @cached_property
     def runs(self) -> list[PassRun]:
-        return self.run_in_turn(self.settings.passes, self.before) if self.settings.passes else []
+        if not self.settings.passes:
+            return []  # without asking for `before`, which traces
+        return self.run_in_turn(self.settings.passes, self.before)
 
     @property
     def after(self) -> Stage:

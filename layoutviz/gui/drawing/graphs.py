@@ -206,7 +206,8 @@ class GraphCanvas(pg.GraphicsWidget):  # type: ignore[misc]
         if area.top():
             painter.setPen(QColor("#d0d7de"))
             painter.drawLine(line.bottomLeft(), line.bottomRight())
-        for text, is_title in ((f"{graph.title}  " if self._titled else "", True), (graph.caption + cut, False)):
+        title = f"{graph.title}  " if self._titled else ""
+        for text, is_title in ((title, True), (graph.caption + cut, False)):
             font.setBold(is_title)
             painter.setFont(font)
             painter.setPen(QColor(INK if is_title else FAINT_INK))

@@ -72,7 +72,11 @@ class Watchdog:
         return not any(map(self._closes, range(len(gaps))))
 
     def _closes(self, test: int) -> bool:
+        """Tells whether an exit test's gap shrinks fast enough to reach 0 within `_MOST_ITERATIONS`."""
         gaps = [gaps[test] for _, gaps in self._looks]
         if not all(later < earlier for earlier, later in pairwise(gaps)):
             return False
-        return gaps[-1] * (self._looks[-1][0] - self._looks[0][0]) < _MOST_ITERATIONS * (gaps[0] - gaps[-1])
+        (first_iteration, _), (last_iteration, _) = self._looks[0], self._looks[-1]
+        iterations_watched = last_iteration - first_iteration
+        gap_closed, gap_left = gaps[0] - gaps[-1], gaps[-1]
+        return gap_left * iterations_watched < _MOST_ITERATIONS * gap_closed

@@ -310,7 +310,8 @@ class _LaneMemory:
     def run(self, op: Op, function: Function, items: Ints, args: list[LaneValue]) -> Words | None:
         """Does a `read`, `write`, `copy` or `fill`, and returns what a read found."""
         columns = [spread(arg, len(items)) for arg in args]
-        for position in range(2 if op.kind == "copy" else 1):
+        pointer_count = 2 if op.kind == "copy" else 1  # pointers come first among the arguments
+        for position in range(pointer_count):
             columns[position] = self._private_addresses(columns[position].view(np.int64), items).view(np.uint64)
         try:
             return self._together(op, function, columns)

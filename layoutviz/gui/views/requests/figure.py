@@ -246,10 +246,11 @@ class BanksPanel(RequestPanel):
             return bars.bottom() - bars.height() * _height_of(words, most)
 
         for bank, words in loads.items():
-            for height, colour in ((words, EXCESS if has_conflict else NEEDED), (1, NEEDED)):
-                bar = self.column(bars, bank).adjusted(1, 0, -1, 0)
-                bar.setTop(level(height))
-                brushes.fill(bar, colour)
+            bar = self.column(bars, bank).adjusted(1, 0, -1, 0)
+            bar.setTop(level(words))
+            brushes.fill(bar, EXCESS if has_conflict else NEEDED)
+            bar.setTop(level(1))  # a bank's first word is always needed
+            brushes.fill(bar, NEEDED)
         brushes.across(bars, bars.bottom(), FAINT_INK)
         brushes.across(bars, level(1), dashed=True)
         brushes.left_of(bars, level(1), "1")
