@@ -97,6 +97,7 @@ class MemoryObject:
     size: int | None = None  # None: it is as large as its accesses show
     align: int = 1
     family: Hashable = None  # shared by the objects that one instruction makes
+    like: str = ""  # if set, `Extent.like`; otherwise the survey decides
     debug_type: str = ""
     variable: GlobalVariable | None = None
     zeroed: bool = False

@@ -276,7 +276,7 @@ def _extent(kernel: Kernel, surveyed: MemoryObject, reach: tuple[int, int], need
     needed_align = max(needed_align, _stated_alignment(kernel, surveyed))
     align = max(surveyed.align, needed_align) if surveyed.kind == "pointee" else surveyed.align
     high = max(high, surveyed.size or stated_bytes)
-    return Extent(surveyed.name, surveyed.kind, min(low, 0), high, align, setup.address, needed_align)
+    return Extent(surveyed.name, surveyed.kind, min(low, 0), high, align, setup.address, needed_align, surveyed.like)
 
 
 def _stated_alignment(kernel: Kernel, surveyed: MemoryObject) -> int:
