@@ -41,3 +41,15 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     """Joins names for a sentence: `a`, `a and b`, or `a, b, c, d and 6 more`."""
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def place_in_words(line: int | None, file_label: str) -> str:
+    """Returns `util.h:7`, or `line 7` for the opened file, which has no label. With no line it returns nothing."""
+    if not line:
+        return ""
+    return f"{file_label}:{line}" if file_label else f"line {line}"
+
+
+def place_in_table(line: int | None, file_label: str) -> int | str | None:
+    """Returns the cell for a column of lines: `util.h:7`, or the bare number for the opened file."""
+    return place_in_words(line, file_label) if line and file_label else line

@@ -12,7 +12,7 @@ from layoutviz.study.reports.addressing import MEASURES, cautions
 from layoutviz.study.reports.gpu_report import GpuReport
 from layoutviz.study.reports.report import LEVEL_FIGURES, PassExhibit, Report, StageReport, change, plus_or_minus
 from layoutviz.targets.model import Target
-from layoutviz.units import format_size
+from layoutviz.units import format_size, place_in_table
 
 _MOST_ROWS = 8
 _MOST_REQUEST_ROWS = 12
@@ -93,7 +93,8 @@ def _requests(gpu: GpuReport | None, side: str) -> list[str]:
         ideal = entry.ideal_wavefronts if entry.ideal_sectors is None else entry.ideal_sectors
         conflict = f"{entry.conflict_degree}-way" if entry.wavefronts != entry.ideal_wavefronts else ""
         figures = entry.requests, entry.sectors, entry.wavefronts, ideal
-        rows.append([f"{entry.kind} {entry.access}", entry.line, entry.memory, *figures, conflict])
+        line = place_in_table(entry.line, entry.file_label)
+        rows.append([f"{entry.kind} {entry.access}", line, entry.memory, *figures, conflict])
     headings = "access", "line", "memory", "requests", "sectors", "wavefronts", "ideal", "conflict"
     return section(f"Requests by access, {side}", _shortened_table(headings, rows, len(gpu.by_access)))
 
@@ -119,7 +120,8 @@ def _blame(stage: StageReport, side: str) -> list[str]:
         names_its_object = blame.access.startswith(blame.object) and "|" not in blame.access
         named = blame.access if names_its_object else f"{blame.access} in {blame.object}"
         victim = next(iter(blame.victims), "")
-        rows.append([f"{blame.kind} {named.strip()}", blame.line, blame.misses, blame.conflict, victim])
+        line = place_in_table(blame.line, blame.file_label)
+        rows.append([f"{blame.kind} {named.strip()}", line, blame.misses, blame.conflict, victim])
     headings = "access", "line", "misses", "conflict", "mostly evicts"
     return section(f"{level.name} misses by access, {side}", _shortened_table(headings, rows, len(blames)))
 
@@ -174,7 +176,7 @@ def _addressing(report: Report, target: Target) -> list[str]:
 
 
 def _remark(remark: Remark) -> str:
-    line = f" (line {remark.line})" if remark.line else ""
+    line = f" ({remark.place})" if remark.line else ""
     return f"{remark.pass_name} {remark.kind}{line}: {remark.message}"
 
 

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from layoutviz.ir.types import VOID, Type
 from layoutviz.ir.values import GlobalRef, Value
+from layoutviz.units import place_in_words
 
 INTEGER_OPERATIONS = frozenset(
     ("add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor")
@@ -35,6 +36,10 @@ class Location:
     file: str
     line: int
     column: int = 0
+    file_label: str = ""  # what messages call the file, such as `util.h`; nothing for the one file that was opened
+
+    def __str__(self) -> str:
+        return place_in_words(self.line, self.file_label)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +101,8 @@ class Instruction(Value):
 
     @property
     def where(self) -> str:
-        """How a message names the instruction: `line 12`, or `a load` if it has no location."""
-        return f"line {self.location.line}" if self.location else f"a {self.opcode}"
+        """How a message names the instruction: `line 12` or `util.h:12`, or `a load` if it has no location."""
+        return str(self.location) if self.location else f"a {self.opcode}"
 
     @property
     def pointer(self) -> Value:

@@ -45,6 +45,7 @@ class AccessNote:
     reason: str
     blocker_id: int | None = None  # of the instruction in the way, if that is an access
     blocker_line: int | None = None
+    blocker_file: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Remark:
     accesses: tuple[AccessNote, ...] = field(default=(), repr=False)
     file: str | None = field(default=None, repr=False, compare=False)
     selection: frozenset[int] = field(default=frozenset(), repr=False, compare=False)  # the accesses that it is at
+    place: str = field(default="", repr=False)  # `line` in words, with its file unless that is the opened one
 
 
 @dataclass(frozen=True)
@@ -257,10 +259,11 @@ class Context:
     ) -> None:
         """Adds a remark. One that was made before is not repeated, but selects these accesses too."""
         line, file = (at.location.line, at.location.file) if at and at.location else (None, None)
+        in_words = str(at.location) if at and at.location else ""
         ids = frozenset(at.merged_from if at else ())
         if at and not ids and at.access_id is not None:
             ids = frozenset([at.access_id])
-        remark = Remark(self._pass_name, kind, f"{message}", line, accesses, file, ids)
+        remark = Remark(self._pass_name, kind, f"{message}", line, accesses, file, ids, in_words)
         if remark in self._remarks:
             place = self._remarks.index(remark)
             self._remarks[place] = replace(self._remarks[place], selection=self._remarks[place].selection | ids)

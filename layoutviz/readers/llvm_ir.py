@@ -14,6 +14,7 @@ from layoutviz.ir.parser import parse_module
 from layoutviz.ir.types import PTR
 from layoutviz.ir_edits.promote import drop_idle_casts, promote_slots
 from layoutviz.llvm.binding import BITCODE_MAGICS, data_layout_of, normalise
+from layoutviz.readers.file_labels import label_files
 from layoutviz.readers.opencl_library import call_for_variables, expand_library_calls
 from layoutviz.readers.program import Program, number_accesses
 from layoutviz.targets.instruction_set import gpu_target_for
@@ -114,6 +115,7 @@ def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
             expand_library_calls(module, function)
             call_for_variables(module, function)
         _name_objects(function, debug_info)
+    label_files(module, name)
     number_accesses(module)
 
 

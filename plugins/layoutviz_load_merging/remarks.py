@@ -42,7 +42,7 @@ def _named(instruction: Instruction) -> str:
     what = f"call to {instruction.callee}" if instruction.callee else instruction.opcode
     if instruction.source_text:
         what += f" {'to' if instruction.opcode == 'store' else 'of'} {instruction.source_text}"
-    return f"the {what}" + (f" at line {instruction.location.line}" if instruction.location else "")
+    return f"the {what}" + (f" at {instruction.where}" if instruction.location else "")
 
 
 def _blocked(member: MergeCandidate, conflict: Conflict) -> Reason:
@@ -238,7 +238,10 @@ def _where(instructions: list[Instruction]) -> str:
     texts = [instruction.source_text for instruction in instructions]
     if all(texts):
         return f" ({_listed(texts)})"
-    lines = sorted({instruction.location.line for instruction in instructions if instruction.location})
+    places = [instruction.location for instruction in instructions if instruction.location]
+    if any(place.file_label for place in places):
+        return f" at {_listed(map(str, sorted(places, key=lambda place: (place.file_label, place.line))))}"
+    lines = sorted({place.line for place in places})
     noun = "lines" if len(lines) > 1 else "line"
     return f" at {noun} {_listed(map(str, lines))}" if lines else ""
 
@@ -281,9 +284,12 @@ def report_scalars(context: Context, scalars: list[tuple[Instruction, Reason]]) 
 
 
 def _note(access: Instruction, reason: Reason) -> AccessNote | None:
+    if access.access_id is None:
+        return None
     blocker = reason.blocker
-    where = (blocker.access_id, blocker.location.line if blocker.location else None) if blocker else (None, None)
-    return None if access.access_id is None else AccessNote(access.access_id, reason.cause, reason.text, *where)
+    blocker_id, place = (blocker.access_id, blocker.location) if blocker else (None, None)
+    line, file = (place.line, place.file) if place else (None, None)
+    return AccessNote(access.access_id, reason.cause, reason.text, blocker_id, line, file)
 
 
 def report_loops(context: Context, unrolled: list[Block], declined: dict[Block, str], factor: int) -> None:

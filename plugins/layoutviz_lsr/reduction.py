@@ -168,7 +168,7 @@ class _Reduction:
 
     def _title(self, loop: Loop[Block]) -> str:
         where = _anchor(loop).location
-        title = f"The loop at line {where.line}" if where else f"The loop at %{loop.header.name}"
+        title = f"The loop at {where}" if where else f"The loop at %{loop.header.name}"
         if self.function is not self.context.function:
             title += f" of {self.function.name}"
         copies = sum(earlier.partition(" (")[0] == title for earlier in self._titles.values())
@@ -238,7 +238,7 @@ class _FormulaText:
         else:
             what = {"zero test": "test for the end", "special": "value after the loop"}.get(use.kind, user.opcode)
         if user.location:
-            what += f", line {user.location.line}"
+            what += f", {user.location}"
         return f"{what} (+{len(use.fixups) - 1} more)" if len(use.fixups) > 1 else what
 
 

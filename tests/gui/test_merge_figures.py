@@ -22,7 +22,7 @@ def test_pointing_at_a_scalar_marks_what_is_in_its_way(qtbot, spec):
     page.setWidget(figure)
     qtbot.addWidget(page)
     page.show()
-    figure.blocker_marked.connect(lines.append)
+    figure.blocker_marked.connect(lambda line, file: lines.append(line))
     figure.show_groups(merge_groups(evaluation.before, evaluation.after, 0, remarks=evaluation.runs[0].remarks), (6, 5))
     before, after = figure.panels
     assert path.read_text().split("\n")[lines[0] - 1] == "x[k[0]] = 1" and before.blocker.opts["x0"] == [4]

@@ -19,7 +19,7 @@ class Refusal(Exception):
 
 def on_line(instruction: Instruction) -> str:
     """Returns " (line 4)" or the like, or "" if the instruction has no line."""
-    return f" (line {instruction.location.line})" if instruction.location and instruction.location.line else ""
+    return f" ({instruction.location})" if instruction.location and instruction.location.line else ""
 
 
 def described(instruction: Instruction, subject: str = "") -> str:

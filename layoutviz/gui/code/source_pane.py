@@ -47,7 +47,7 @@ class SourcePane(CodePane):
         self._part: SourcePart | None = None
         self._figures: tuple[Report, str] | None = None  # and the level's name
         self._rows: dict[int, int] = {}  # by line number
-        self._marked: int | None = None
+        self._marked: tuple[str | None, int | None] = None, None  # a file and a line
 
     @property
     def panes(self) -> list[CodePane]:
@@ -109,14 +109,16 @@ class SourcePane(CodePane):
             self.reveal(self.picked_rows or marked or hottest(shown))
 
     def _mark(self) -> list[int]:
-        rows = [self._rows[self._marked]] if self._marked in self._rows else []
+        file, line = self._marked
+        is_in_this_file = self._part is not None and file in (None, self._part.file)
+        rows = [self._rows[line]] if is_in_this_file and line in self._rows else []
         self.set_backgrounds(dict.fromkeys(rows, _MARKED))
         return rows
 
-    def mark_line(self, line: int | None) -> None:
+    def mark_line(self, line: int | None, file: str | None = None) -> None:
         """Picks out one line, such as that of the instruction which blocks a merge."""
-        if line != self._marked:
-            self._marked = line
+        if (file, line) != self._marked:
+            self._marked = file, line
             self.reveal(self._mark())
 
     def show_picked(self, selection: Selection) -> None:

@@ -18,6 +18,7 @@ from layoutviz.study.live.picking import RemarkSubjects
 from layoutviz.study.reports.access_report import AccessReport
 from layoutviz.study.reports.report import Report, StageReport, change
 from layoutviz.targets.model import Target
+from layoutviz.units import place_in_table
 
 # A level counts as made worse if its misses rise by this share of themselves, and by this share of all accesses.
 _LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
@@ -65,7 +66,7 @@ class AccessesTable(PlainTable):
         for title, side in sides.items():
             accesses = sorted(side.accesses or (), key=lambda access: -access.misses.get(level_name, 0))
             victims = {
-                (blame.access, blame.kind, blame.line): next(iter(blame.victims), "")
+                (blame.access, blame.kind, blame.file, blame.line): next(iter(blame.victims), "")
                 for blame in reversed(side.level(level_name).by_access or ())
             }
             if len(accesses) > _MOST_ROWS:
@@ -76,9 +77,10 @@ class AccessesTable(PlainTable):
             for access in accesses[:_MOST_ROWS]:
                 shown[len(rows)] = access
                 misses, conflict = access.misses.get(level_name), access.conflict.get(level_name)
-                evicted = victims.get((access.access, access.kind, access.line)) if misses else None
+                evicted = victims.get((access.access, access.kind, access.file, access.line)) if misses else None
                 label = access.access or access.kind
-                rows.append([label, access.line, _class_text(access), access.executions, misses, conflict, evicted])
+                line = place_in_table(access.line, access.file_label)
+                rows.append([label, line, _class_text(access), access.executions, misses, conflict, evicted])
 
         def decorate(row: int) -> None:
             if row in shown:
@@ -199,7 +201,7 @@ class RemarksList(_SentenceList):
         entries = _warnings(report) + [(f"Assumed: {text}.", WORSE, NOTHING) for text in report.assumptions]
         subjects = RemarkSubjects(report)
         for remark in report.remarks[:_MOST_ROWS]:
-            where = f", line {remark.line}" if remark.line else ""
+            where = f", {remark.place}" if remark.line else ""
             colour = BETTER if remark.kind == "applied" else ""
             entries.append((f"{remark.pass_name} {remark.kind}{where}: {remark.message}", colour, subjects.of(remark)))
         self.fill([*entries, *((f"Model: {text}", "#6e7781", NOTHING) for text in report.notes)])

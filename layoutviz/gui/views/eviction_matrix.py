@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -48,8 +50,11 @@ def _brief(count: int) -> str:
 def _in_three_lines(label: str, width: float) -> list[str]:
     """Splits a label such as `load A[i] (line 7)` into its kind, its subject and its line."""
     kind, _, rest = label.partition(" ")
-    subject, _, line = rest.removesuffix(")").partition(" (") if " (line " in rest else (rest, "", "")
-    return [kind, subject, line if text_width(line) <= width else line.replace("line ", ":")]
+    placed = re.fullmatch(r"(.*) \((.*[ :](\d+))\)", rest)
+    if not placed:
+        return [kind, rest, ""]
+    subject, place, line = placed.groups()
+    return [kind, subject, place if text_width(place) <= width else f":{line}"]
 
 
 class EvictionsPanel(SidePanel):

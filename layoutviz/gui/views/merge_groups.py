@@ -238,7 +238,7 @@ class MergeKey:
 class MergeFigure(Figure):
     """Shows both sides, and marks what is in the way of the access under the pointer."""
 
-    blocker_marked = Signal(object)  # the source line of the instruction that is marked as in the way, or None
+    blocker_marked = Signal(object, object)  # the line and the file of the instruction in the way; each may be None
 
     def __init__(self) -> None:
         self.groups: MergeGroups | None = None
@@ -270,7 +270,11 @@ class MergeFigure(Figure):
         assert self.groups
         self._chosen = reason, pointed, column
         self._show_choice(self.groups)
-        self.blocker_marked.emit(None if reason == NO_REASON else self.groups.reasons[reason].blocker_line)
+        if reason == NO_REASON:
+            self.blocker_marked.emit(None, None)
+        else:
+            chosen = self.groups.reasons[reason]
+            self.blocker_marked.emit(chosen.blocker_line, chosen.blocker_file)
 
     def _show_choice(self, groups: MergeGroups) -> None:
         reason, pointed, column = self._chosen

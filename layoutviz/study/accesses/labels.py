@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from layoutviz.engine.kernel.kernel import Kernel
@@ -15,6 +15,7 @@ from layoutviz.ir.types import StructType
 from layoutviz.ir.values import Value
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
+from layoutviz.units import place_in_words
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,15 @@ class SiteLabel:
     is_store: bool
     file: str | None = None
     line: int | None = None
+    file_label: str = field(default="", compare=False)  # as in `Location`
 
     def __str__(self) -> str:
-        where = f" (line {self.line})" if self.line else ""
+        where = f" ({self.place})" if self.line else ""
         return f"{self.kind} {self.text}".strip() + where
+
+    @property
+    def place(self) -> str:
+        return place_in_words(self.line, self.file_label)
 
     @property
     def kind(self) -> str:
@@ -44,8 +50,9 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
     for number, objects in stage.trace.site_objects.items():
         site = stage.trace.sites[number]
         text = site.instruction.source_text or namer.name(site.instruction, site.is_store, objects)
-        where = site.instruction.location
-        labels[number] = SiteLabel(text, site.is_store, where.file if where else None, where.line if where else None)
+        labels[number] = SiteLabel(text, site.is_store)
+        if where := site.instruction.location:
+            labels[number] = SiteLabel(text, site.is_store, where.file, where.line, where.file_label)
     return labels
 
 

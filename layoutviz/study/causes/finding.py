@@ -25,4 +25,4 @@ class Finding:
 def named_access(label: SiteLabel, nameless: str) -> str:
     """Returns how a finding refers to an access, as in "`a[i]` (line 7)". `nameless` stands in for missing text."""
     name = f"`{label.text}`" if label.text else nameless
-    return f"{name} (line {label.line})" if label.line else name
+    return f"{name} ({label.place})" if label.line else name

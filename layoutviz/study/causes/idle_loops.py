@@ -102,7 +102,7 @@ def _verdict(trace: Trace) -> IdleLoops | None:
     function, branch = path[-1]
     locations = (instruction.location for instruction in reversed(branch.block.instructions))
     where = branch.location or next(filter(None, locations), None)
-    place = f"at line {where.line}" if where else f"in block %{branch.block.name}"
+    place = f"at {where}" if where else f"in block %{branch.block.name}"
     if function is not trace.kernel.function:
         place += f" of {demangled(function.name)}"
     if len(branch.targets) > 1 and branch.opcode != "invoke":

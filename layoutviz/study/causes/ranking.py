@@ -33,7 +33,7 @@ def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -
     merged: dict[Hashable, Finding] = {}
     for finding in sorted(findings, key=lambda finding: -finding.cost):
         # Unrolled copies of an access, and a stencil's neighbours, have one cause.
-        key = finding.kind, finding.level, finding.line, *finding.objects
+        key = finding.kind, finding.level, finding.file, finding.line, *finding.objects
         if old := merged.get(key):
             finding = replace(old, cost=old.cost + finding.cost, selection=old.selection | finding.selection)
         merged[key] = finding
@@ -80,7 +80,8 @@ class _Doubts:
             if not any(claim(other.message) == claim(finding.message) for other in alike):
                 return 0
             # Only strides are found for each access. Those on one line of code make one finding.
-            merged = [other for other in alike if other.line == finding.line or finding.kind != "stride"]
+            place = finding.file, finding.line
+            merged = [other for other in alike if (other.file, other.line) == place or finding.kind != "stride"]
             least = min(least, sum(other.cost for other in merged))
         # The bounds on the causes take the level's misses as estimated.
         return least * estimate.sure_share

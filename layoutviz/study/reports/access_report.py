@@ -39,6 +39,7 @@ class AccessReport:
     misses: dict[str, int]  # by level
     conflict: dict[str, int]
     selection: Selection = field(default=NOTHING, repr=False, compare=False)
+    file_label: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ def access_reports(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[
             kind="store" if access_class.is_store else "load",
             file=label.file,
             line=label.line,
+            file_label=label.file_label,
             access_class=access_class.name,
             space=access_class.space,
             operation=access_class.operation,

@@ -18,6 +18,7 @@ class LoopAddressing:
 
     function: str
     line: int | None
+    place: str  # the line in words, with its file unless that is the opened one
     depth: int
     innermost: bool
     iterations: int  # over all entries
@@ -77,7 +78,7 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
         loops += [
             LoopAddressing(
                 debug_info.function_name(function) or function.name,
-                _line(addressing, loop),
+                *_line_and_place(addressing, loop),
                 loop.depth,
                 not loop.children,
                 _iterations(loop, runs),
@@ -110,10 +111,11 @@ def _iterations(loop: Loop[Block], runs: Counter[Block]) -> int:
     return runs[loop.header]
 
 
-def _line(addressing: Addressing, loop: Loop[Block]) -> int | None:
-    """A back edge is attributed to the loop statement."""
+def _line_and_place(addressing: Addressing, loop: Loop[Block]) -> tuple[int | None, str]:
+    """Returns where the loop statement is. A back edge is attributed to it."""
     blocks = [*loop.latches, *(block for block, _ in addressing.flow.exits(loop)), loop.header]
-    return next((block.terminator.location.line for block in blocks if block.terminator.location), None)
+    where = next((block.terminator.location for block in blocks if block.terminator.location), None)
+    return (where.line, str(where)) if where else (None, "")
 
 
 def cautions(before: AddressingReport, after: AddressingReport) -> list[str]:
@@ -121,7 +123,7 @@ def cautions(before: AddressingReport, after: AddressingReport) -> list[str]:
     messages = []
     if after.live_registers > after.registers:
         loop = max(after.loops, key=lambda loop: loop.live_registers)
-        where = f"The loop at line {loop.line}" if loop.line else f"A loop in {loop.function}"
+        where = f"The loop at {loop.place}" if loop.line else f"A loop in {loop.function}"
         has_changed = before.live_registers != after.live_registers
         earlier = f" ({before.live_registers} before the passes)" if has_changed else ""
         messages.append(

@@ -25,6 +25,7 @@ class AccessRequests:
     wavefronts: int | None
     ideal_wavefronts: int | None
     conflict_degree: int | None  # the most distinct words that one phase asks of one bank
+    file_label: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,8 @@ def gpu_report(stage: Stage, labels: dict[int, SiteLabel] | None) -> GpuReport |
         requests, size, units, ideal = map(stage.scaled, (sums.requests, sums.bytes, sums.units, sums.ideal))
         sectors = (units, ideal) if memory == GLOBAL else (None, None)
         banks = (units, ideal, sums.degree) if memory == LOCAL else (None, None, None)
-        return AccessRequests(
-            label.text, label.kind, label.file, label.line, MEMORIES[memory], requests, size, *sectors, *banks
-        )
+        access = label.text, label.kind, label.file, label.line
+        return AccessRequests(*access, MEMORIES[memory], requests, size, *sectors, *banks, label.file_label)
 
     return GpuReport(
         total(GLOBAL, "requests"),

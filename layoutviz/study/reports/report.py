@@ -36,7 +36,7 @@ SCHEMA = 1
 # The figures of a cache level: those that every report has, and with them those that need the miss classes.
 COUNTED_FIGURES = ("accesses", "misses")
 LEVEL_FIGURES = (*COUNTED_FIGURES, *MISS_CLASSES, "writebacks")
-_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat")
+_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat", "file_label")
 _NO_OBJECT = "(none)"
 
 
@@ -64,6 +64,7 @@ class Blame:
     capacity: int
     conflict: int
     victims: dict[str, int]  # the lines that these misses evicted, by object
+    file_label: str = ""
 
 
 @dataclass(frozen=True)
@@ -181,7 +182,13 @@ class Report:
     def to_json(self) -> dict[str, Any]:
         stages = {"before": self.before.to_json(), "after": self.after.to_json()}
         remarks = [
-            {"pass": remark.pass_name, "kind": remark.kind, "message": remark.message, "line": remark.line}
+            {
+                "pass": remark.pass_name,
+                "kind": remark.kind,
+                "message": remark.message,
+                "file": remark.file,
+                "line": remark.line,
+            }
             for remark in self.remarks
         ]
         return {
@@ -286,9 +293,8 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
     for (label, name), (compulsory, capacity, conflict) in classes.items():
         evicted = dict(victims.get((label, name), Counter()).most_common())
         misses = compulsory + capacity + conflict
-        rows.append(
-            Blame(label.text, label.kind, label.file, label.line, name, misses, compulsory, capacity, conflict, evicted)
-        )
+        figures = misses, compulsory, capacity, conflict
+        rows.append(Blame(label.text, label.kind, label.file, label.line, name, *figures, evicted, label.file_label))
     return replace(LevelReport.of(counts), by_access=sorted(rows, key=lambda row: -row.misses))
 
 

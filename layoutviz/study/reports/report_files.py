@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from layoutviz.study.reports.report import LEVEL_FIGURES, Report, change
+from layoutviz.units import place_in_table
 
 Row = Sequence[str | int | float]
 _STYLE = """
@@ -45,7 +46,8 @@ def access_rows(report: Report) -> list[Row]:
     for side, stage in (("before", report.before), ("after", report.after)):
         for row in stage.accesses or ():
             counts = [table.get(name, "") for name in levels for table in (row.misses, row.conflict)]
-            rows.append([side, row.access, row.kind, row.line or "", row.access_class, row.executions, *counts])
+            line = place_in_table(row.line, row.file_label) or ""
+            rows.append([side, row.access, row.kind, line, row.access_class, row.executions, *counts])
     return rows
 
 

@@ -62,6 +62,7 @@ class ScalarReason:
     cause: str
     text: str
     blocker_line: int | None
+    blocker_file: str | None
 
 
 @dataclass(frozen=True)
@@ -208,7 +209,8 @@ class _Explanations:
             sites = [site for site, note in self._notes.items() if note.reason == text]
             subjects = dict.fromkeys(str(labels.get(site, "access")).partition(" (line")[0] for site in sites)
             note = self._notes[sites[0]]
-            self.reasons.append(ScalarReason(listed(list(subjects), 2), note.cause, text, note.blocker_line))
+            subject = listed(list(subjects), 2)
+            self.reasons.append(ScalarReason(subject, note.cause, text, note.blocker_line, note.blocker_file))
 
     def _notes_by_site(self, remarks: Iterable[Remark], sites: list[int]) -> dict[int, AccessNote]:
         by_id: dict[int | None, list[AccessNote]] = {}

@@ -271,10 +271,13 @@ def apply_plans(module: Module, plans: Iterable[Plan]) -> None:
 
 def _body_in_words(piece: NestPiece) -> str:
     accesses = list(filter(references, piece.needed))
-    lines = sorted({access.location.line for access in accesses if access.location and access.location.line})
+    places = [access.location for access in accesses if access.location and access.location.line]
     words = "the statements"
-    if lines:
-        words = f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]} to {lines[-1]}"
+    if places:
+        lines = sorted({place.line for place in places if place.file == places[0].file})
+        words = str(places[0])
+        if len(lines) > 1:
+            words = f"lines {lines[0]} to {lines[-1]}" + (f" of {places[0].file_label}" if places[0].file_label else "")
     is_held = any(access.name == HELD for access in accesses)
     return f"{words}, with the running value kept in its array element" if is_held else words
 

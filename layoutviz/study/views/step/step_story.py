@@ -90,7 +90,7 @@ class Story:
     @property
     def source(self) -> str:
         label = self.site.label
-        return f"line {label.line}: {self.site.source or label.text}" if label.line else label.text
+        return f"{label.place}: {self.site.source or label.text}" if label.line else label.text
 
     @property
     def outcome(self) -> str:
