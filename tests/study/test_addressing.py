@@ -112,7 +112,7 @@ def test_too_many_live_registers_get_a_warning(spec):
 def test_the_json_has_it_unless_there_is_no_code_or_only_misses_are_wanted(write):
     evaluation = evaluate(write("k.ll", loop(ELEMENT)))
     assert json.loads(json.dumps(evaluation.report().to_json()))["after"]["addressing"]["loops"] == [
-        {"function": "f", "line": 11, "depth": 1, "innermost": True, "iterations": 100, "operations": 300,
+        {"function": "f", "line": 11, "place": "line 11", "depth": 1, "innermost": True, "iterations": 100,
          "folded": 200, "induction_variables": 1, "live_registers": 3}
     ]  # fmt: skip
     assert "addressing" not in evaluation.report(classify=False).to_json()["after"]
