@@ -6,7 +6,7 @@ from typing import Literal
 
 import platformdirs
 
-Kind = Literal["settings", "lessons", "plugins", "recovery", "unpacked"]
+Kind = Literal["settings", "lessons", "plugins", "recovery", "unpacked", "compiled"]
 
 
 def user_folder(kind: Kind) -> Path:
@@ -18,5 +18,6 @@ def user_folder(kind: Kind) -> Path:
         "settings": places.user_config_path,
         "recovery": places.user_state_path / kind,
         "unpacked": places.user_cache_path / kind,
+        "compiled": places.user_cache_path / kind,
     }
     return special.get(kind, places.user_data_path / kind)

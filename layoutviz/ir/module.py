@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import PURE, Block, DebugRecord, Instruction
+from layoutviz.ir.names import LEFT_OUT_METADATA, unquote
 from layoutviz.ir.types import VOID, PointerType, Type
 from layoutviz.ir.values import Argument, Constant, GlobalRef, Value, poison
 
@@ -186,6 +187,16 @@ class Module:
     attribute_groups: dict[str, str] = field(default_factory=dict)  # "#0": its attributes
     metadata: dict[str, str] = field(default_factory=dict)  # "!0" or "!llvm.ident": its text
     other_lines: list[str] = field(default_factory=list)  # comdats, aliases, module assembly
+
+    @property
+    def is_cut_down(self) -> bool:
+        """Whether code of the same files was left out, because the chosen function does not reach it."""
+        return LEFT_OUT_METADATA in self.metadata
+
+    def used_by_left_out_code(self) -> set[str]:
+        """Returns the symbols that have users which a cut-down module does not show, whatever their linkage."""
+        lists = [self.metadata[key] for key in re.findall(r"!\d+", self.metadata.get(LEFT_OUT_METADATA, ""))]
+        return {unquote(name) for name in re.findall(r'"[^"]*"', " ".join(lists))}
 
     def copy(self) -> Module:
         """Returns a copy that can be edited freely. It shares only what is immutable."""

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 NAME = r'(?:[-\w$.]+|"[^"]*")'
+LEFT_OUT_METADATA = "!layoutviz.used_by_left_out_code"  # in a module that was cut down to what one function reaches
 _BARE = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+")
 _ESCAPE = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
 

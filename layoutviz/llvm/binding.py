@@ -1,6 +1,6 @@
 """LLVM's parser, verifier and data layouts.
 
-LLVM crashes or aborts on some damaged inputs, so users' files go through `normalise`, which runs this module as a child
+LLVM crashes or aborts on some damaged inputs, so users' files go through `normalise` or `in_child`, which start a child
 process. The other functions use LLVM in this process.
 """
 
@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import json
 import os
+import pickle
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -22,6 +23,8 @@ BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _SPIR = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 _WITHOUT_BACK_END = {"spir": f"e-p:32:32-{_SPIR}", "spir64": f"e-{_SPIR}"}
 _DIAGNOSTIC = re.compile(r"<string>:(\d+):\d+: error: (.*)")
+# What older releases wrote and LLVM 22 rejects: a hint in vtables, and the debug info of OpenCL kernels.
+_UPGRADES = {r", inrange (?=i\d+ )": ", ", r"cc: DW_CC_LLVM_OpenCLKernel\b": "cc: DW_CC_LLVM_DeviceKernel"}
 
 _TIME_LIMIT_SECONDS = 120
 _REFUSED = 65  # the exit status of a child that found the IR invalid
@@ -40,9 +43,16 @@ def llvm() -> Any:
     return binding
 
 
-def parse_and_verify(ir: bytes) -> Any:
+def upgraded(text: str) -> str:
+    """Returns IR from an older release in a form that LLVM 22 reads."""
+    for old, new in _UPGRADES.items():
+        text = re.sub(old, new, text)
+    return text
+
+
+def parse_and_verify(ir: bytes, context: Any = None) -> Any:
     """Returns LLVM's module for text or bitcode. Raises `InputError` if it is invalid."""
-    context = llvm().create_context()
+    context = context or llvm().create_context()
     try:
         if ir.startswith(BITCODE_MAGICS):
             module = llvm().parse_bitcode(ir, context)
@@ -84,7 +94,15 @@ def data_layout_of(triple: str) -> str:
 def _start_reader() -> subprocess.Popen[bytes]:
     # -P keeps the working folder off sys.path: Python files that lie beside the input must not run.
     pipe = subprocess.PIPE
-    return subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, stderr=pipe)
+    command = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"]
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
+
+
+def _take_reader() -> subprocess.Popen[bytes]:
+    try:
+        return _early_readers.pop()
+    except IndexError:
+        return _start_reader()
 
 
 @contextmanager
@@ -101,9 +119,18 @@ def started_early() -> Iterator[None]:
 
 def normalise(ir: bytes) -> str:
     """Returns any LLVM text or bitcode as LLVM prints it, which is the one dialect that our parser reads."""
-    with _early_readers.pop() if _early_readers else _start_reader() as child:
+    return in_child(_reprinted, ir)
+
+
+def _reprinted(ir: bytes) -> str:
+    return str(parse_and_verify(ir))
+
+
+def in_child(work: Callable[..., str], *arguments: object) -> str:
+    """Returns `work(*arguments)`, run in a child process that has loaded LLVM. A crash becomes an `InputError`."""
+    with _take_reader() as child:
         try:
-            printed, errors = child.communicate(ir, _TIME_LIMIT_SECONDS)
+            printed, errors = child.communicate(pickle.dumps((work, arguments)), _TIME_LIMIT_SECONDS)
         except subprocess.TimeoutExpired:
             raise InputError(f"LLVM did not finish reading it in {_TIME_LIMIT_SECONDS} s") from None
         finally:
@@ -119,10 +146,12 @@ def normalise(ir: bytes) -> str:
     return printed.decode(errors="replace")
 
 
-if __name__ == "__main__":
+def _serve() -> None:
+    """Does the one job that arrives on standard input. It is the child's main function."""
     llvm()
+    work, arguments = pickle.loads(sys.stdin.buffer.read())
     try:
-        answer, status = str(parse_and_verify(sys.stdin.buffer.read())), 0
+        answer, status = work(*arguments), 0
     except InputError as error:
         answer, status = json.dumps([error.cause, error.line]), _REFUSED
     sys.stdout.buffer.write(answer.encode())

@@ -4,31 +4,28 @@ from __future__ import annotations
 
 import importlib.util
 import os
-import re
-import shutil
-import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from layoutviz.errors import InputError
 from layoutviz.readers.compiler_flags import Flag, Processor, Standard, parse_flags
-from layoutviz.targets.model import Target
+from layoutviz.readers.compiler_runs import find_program, run_compiler, scratch_folder
+from layoutviz.readers.languages import GPU_LANGUAGES
+
+if TYPE_CHECKING:
+    from layoutviz.targets.model import Target
 
 _READABLE_VERSIONS = range(22, 13, -1)
-_TIME_LIMIT_SECONDS = 300
 _OPTIONS = (
     "-S", "-emit-llvm", "-O1", "-g", "-fstandalone-debug", "-fno-color-diagnostics", "-fno-caret-diagnostics", "-w",
+    "-Wno-everything",  # some warnings count as errors in clang, on code that GCC accepts
     "-fno-crash-diagnostics",  # or a crash would leave a copy of the source behind
     "-Xclang", "-disable-pragma-debug-crash",  # with which source text can ask clang to crash or to hang
 )  # fmt: skip
-# Variables with these prefixes add flags to clang's command line, or make it write logs.
-_CLANG_VARIABLES = ("CCC_", "CC_PRINT_", "CC_LOG_", "FORCE_CLANG_")
-_ERROR = re.compile(r"^(.*?):(\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
 
-GPU_LANGUAGES = {".cl": "cl", ".cu": "cuda", ".hip": "hip"}
 _GPU_HEADERS = files("layoutviz_data") / "gpu_headers"
 # These are left empty, because our prelude stands in for them.
 _SDK_HEADERS = (
@@ -40,10 +37,8 @@ _NVIDIA_OPTIONS = ("--cuda-gpu-arch=sm_80", "-Xclang", "-target-feature", "-Xcla
 
 def find_clang() -> list[str] | None:
     """Returns the command for a clang on the PATH, or else for Zig's, or None if there is neither."""
-    for name in ("clang", *(f"clang-{version}" for version in _READABLE_VERSIONS)):
-        path = shutil.which(name)
-        if path and os.path.isabs(path):  # a program in the current folder may have come with the input
-            return [path]
+    if path := find_program("clang", *(f"clang-{version}" for version in _READABLE_VERSIONS)):
+        return [path]
     return [sys.executable, "-P", "-m", "ziglang", "cc"] if importlib.util.find_spec("ziglang") else None
 
 
@@ -51,26 +46,41 @@ def compile_to_ir(
     path: Path, flags: Sequence[str], target: Target | None = None, text: str | None = None, language: str = "c"
 ) -> bytes:
     """Returns the file as LLVM IR. `target` is for GPU code. `text` is compiled in the file's place, under its name."""
-    given = parse_flags(flags)
-    command = _compiler_for(path, language)
+    with scratch_folder() as scratch:
+        return run_clang(path, language, parse_flags(flags), scratch, target=target, text=text)
+
+
+def run_clang(
+    path: Path,
+    language: str,
+    flags: Sequence[Flag],
+    scratch: Path,
+    options: Sequence[str] = (),
+    *,
+    target: Target | None = None,
+    text: str | None = None,
+) -> bytes:
+    """Returns the IR that clang prints. `options` are our own, and unlike `flags` reach it unchecked."""
+    command = clang_for(path, language)
     is_zig = "ziglang" in command
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name).absolute()
-        command += [*_OPTIONS, f"-fdebug-compilation-dir={Path.cwd()}"]
-        command += _gpu_options(language, target, scratch) if language in GPU_LANGUAGES.values() else ["-x", language]
-        command += _words_for_zig(given) if is_zig else _words_for_clang(given, language)
-        source = path.absolute()
-        if text is not None:
+    command += [*_OPTIONS, f"-fdebug-compilation-dir={Path.cwd()}", *options]
+    command += _gpu_options(language, target, scratch) if language in GPU_LANGUAGES.values() else ["-x", language]
+    command += _words_for_zig(flags) if is_zig else _words_for_clang(flags, language)
+    source = path.absolute()
+    if text is not None:
+        if language != "ir":
             quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(source))
             command += ["-iquote", str(source.parent)]
-            source = scratch / f"draft{path.suffix}"
-            source.write_text(f'#line 1 "{quoted}"\n{text}\n', encoding="utf-8", errors="replace")
-        output = scratch / "out.ll"  # Zig cannot write to standard output
-        _run([*command, "-o", str(output), str(source)], scratch, path, language)
-        return output.read_bytes()
+            text = f'#line 1 "{quoted}"\n{text}\n'
+        source = scratch / ("draft.ll" if language == "ir" else f"draft{path.suffix}")
+        source.write_text(text, encoding="utf-8", errors="replace")
+    output = scratch / "out.ll"  # Zig cannot write to standard output
+    run_compiler("clang", [*command, "-o", str(output), str(source)], scratch, path, language)
+    return output.read_bytes()
 
 
-def _compiler_for(path: Path, language: str) -> list[str]:
+def clang_for(path: Path, language: str) -> list[str]:
+    """Returns the command for a clang that compiles `language`, or raises `InputError` to say what to install."""
     clang = find_clang()
     if clang is None:
         raise InputError(
@@ -104,45 +114,6 @@ def _words_for_zig(flags: Sequence[Flag]) -> list[str]:
         else:
             words += flag.for_compiler()
     return [*words, f"-mcpu={cpu}"]
-
-
-def _run(command: list[str], scratch: Path, path: Path, language: str) -> None:
-    """Runs clang in an empty folder, and keeps its temporary files in `scratch`.
-
-    The driver passes on the source's bare name as a word, so for `@x.c` the front end would read flags from an `x.c` in
-    the current folder.
-    """
-    empty = scratch / "empty"
-    empty.mkdir()
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(_CLANG_VARIABLES)}
-    environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(scratch))
-    try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TIME_LIMIT_SECONDS,
-            cwd=empty,
-            env=environment,
-        )
-    except subprocess.TimeoutExpired:
-        raise InputError(f"clang did not finish in {_TIME_LIMIT_SECONDS} s", str(path)) from None
-    except OSError as error:
-        raise InputError(f"cannot run {command[0]}: {error.strerror}", str(path)) from None
-    if done.returncode:
-        raise _compile_error(done.stderr.decode(errors="replace"), path, language)
-
-
-def _compile_error(output: str, path: Path, language: str) -> InputError:
-    """Returns an error at the place of clang's first complaint, followed by up to four more."""
-    errors = _ERROR.findall(output)
-    if not errors:
-        return InputError("clang failed: " + output.strip().partition("\n")[0], str(path))
-    file, line, cause = errors[0]
-    if language in ("cuda", "hip") and re.search("file not found|undeclared identifier|unknown type", cause):
-        cause += " (no SDK is used, only its common built-ins; put the kernel in a file of its own)"
-    cause += "".join(f"\n{other}:{other_line}: {text}" for other, other_line, text in errors[1:5])
-    return InputError(cause, str(path) if Path(file) == path.absolute() else file, int(line))
 
 
 def _gpu_options(language: str, target: Target | None, folder: Path) -> list[str]:

@@ -5,11 +5,12 @@ spelt anew. This matters because clang's driver hands `-DX` to its front end as 
 front end replaces any word of the form `@FILE` by the flags in that file. Some of those load libraries or write files.
 
 To add a kind of flag, write a subclass of `Flag` and list it in `FLAG_KINDS`. Its `parse` must accept no value that
-begins with `@` or `-`, unless `for_compiler` spells it so that it does not, as `IncludeFolder` does.
+begins with `@` or `-`, unless `for_compiler` spells it so that it does not, as `PathFlag` does.
 """
 
 from __future__ import annotations
 
+import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -67,14 +68,12 @@ class Define(Flag):
 
 
 @dataclass(frozen=True)
-class IncludeFolder(Flag):
-    """A folder of headers. The compiler gets its absolute path, which cannot begin with `@` or `-`."""
+class PathFlag(Flag):
+    """A flag that names a file or a folder. The compiler gets its absolute path, which cannot begin with `@` or `-`."""
 
-    folder: Path
+    path: Path
 
-    prefix = "-I"
     metavar = "FOLDER"
-    help = "look for headers there"
     expected = "a folder"
 
     @classmethod
@@ -82,10 +81,59 @@ class IncludeFolder(Flag):
         return cls(Path(value)) if value and "\0" not in value else None
 
     def __str__(self) -> str:
-        return f"-I{self.folder}"
+        return f"{self.prefix}{self.path}"
 
     def for_compiler(self) -> list[str]:
-        return [f"-I{self.folder.absolute()}"]
+        return [f"{self.prefix}{self.path.absolute()}"]
+
+    def relative_to(self, folder: Path) -> Self:
+        """Returns the flag as it is meant on a command line that runs in `folder`."""
+        return type(self)(folder / self.path)
+
+
+class IncludeFolder(PathFlag):
+    """A folder of headers."""
+
+    prefix = "-I"
+    help = "look for headers there"
+
+
+class SystemFolder(PathFlag):
+    """A folder of headers that is searched after those of `-I`."""
+
+    prefix = "-isystem"
+    help = "look for a library's headers there"
+
+
+class QuoteFolder(PathFlag):
+    """A folder of headers for `#include "…"` alone."""
+
+    prefix = "-iquote"
+    help = "look there for headers that are named in quotes"
+
+
+class LastFolder(PathFlag):
+    """A folder of headers that is searched after the system's."""
+
+    prefix = "-idirafter"
+    help = "look for headers there last"
+
+
+class ForcedHeader(PathFlag):
+    """A header that is read before the source. If there is no such file, it is looked for among the other headers."""
+
+    prefix = "-include"
+    metavar = "FILE"
+    help = "read this header first"
+    expected = "a header"
+
+    def for_compiler(self) -> list[str]:
+        name = str(self.path.absolute()) if os.path.isfile(self.path) else os.path.join(os.curdir, self.path)
+        # Given plain `-include`, clang's driver would load a precompiled header that lies beside this one.
+        return ["-Xclang", "-include", "-Xclang", name]
+
+    def relative_to(self, folder: Path) -> Self:
+        return super().relative_to(folder) if os.path.isfile(folder / self.path) else self
 
 
 @dataclass(frozen=True)
@@ -102,6 +150,16 @@ class _NamedChoice(Flag):
 
     def __str__(self) -> str:
         return self.prefix + self.name
+
+
+class Undefine(_NamedChoice):
+    """The removal of a macro, as in `-UNDEBUG`."""
+
+    prefix = "-U"
+    metavar = "NAME"
+    help = "undefine a macro"
+    expected = "a macro's name"
+    pattern = r"(?!\d)[\w$]+"
 
 
 class OptimisationLevel(_NamedChoice):
@@ -132,8 +190,54 @@ class Processor(_NamedChoice):
     expected = "the name of a processor, such as x86-64-v3"
 
 
+class MachineOption(_NamedChoice):
+    """An extension or a convention of the processor, as in `-mavx2`. Only listed ones pass: `-mllvm` begins alike."""
+
+    prefix = "-m"
+    metavar = "FEATURE"
+    help = "such as -mavx2 or -mtune=znver3"
+    expected = "a feature of the processor, as in -mavx2"
+    pattern = (
+        r"(no-)?(mmx|s?sse[\d.a]*|avx[a-z\d.-]*|amx-[a-z\d]+|fma4?|f16c|bmi2?|popcnt|lzcnt|adx|v?aes|sha|pclmul|gfni"
+        r"|vpclmulqdq|crc32|crc|cx16|movbe|prfchw|rdrnd|rdseed|rtm|xop|xsave[a-z]*|clflushopt|clwb|fsgsbase|sahf"
+        r"|altivec|vsx|thumb|simd128|ms-bitfields|red-zone|strict-align|unaligned-access|outline-atomics)"
+        rf"|32|64|arm|(tune|cpu|fpu|fpmath|abi|float-abi|cmodel|prefer-vector-width)={PLAIN_NAME}"
+    )
+
+
+class CodeOption(_NamedChoice):
+    """A choice of dialect or optimisation, as in `-fno-math-errno`. Only listed ones pass: `-fplugin=` begins alike."""
+
+    prefix = "-f"
+    metavar = "OPTION"
+    help = "one that only shapes the code, such as -fno-math-errno"
+    expected = "an option that only shapes the code, as in -ffast-math"
+    pattern = (
+        # Arithmetic
+        r"(no-)?(math-errno|fast-math|finite-math-only|associative-math|reciprocal-math|signed-zeros|trapping-math"
+        r"|rounding-math|unsafe-math-optimizations|honor-nans|honor-infinities|approx-func|cx-limited-range"
+        r"|wrapv|trapv|strict-overflow"
+        # Types and dialects
+        r"|strict-aliasing|strict-enums|(un)?signed-char|short-enums|short-wchar|pack-struct|char8_t|common"
+        r"|builtin(-\w+)?|freestanding|gnu89-inline|gnu-keywords|asm|ms-extensions|declspec|permissive|blocks"
+        r"|dollars-in-identifiers|operator-names|access-control|lax-vector-conversions|exceptions|cxx-exceptions|rtti"
+        r"|threadsafe-statics|sized-deallocation|aligned-new|aligned-allocation|elide-constructors|coroutines"
+        # Optimisation
+        r"|(tree-)?(slp-)?vectorize|unroll-loops|inline|inline-functions|jump-tables|finite-loops|openmp-simd"
+        r"|delete-null-pointer-checks|omit-frame-pointer|optimize-sibling-calls|merge-all-constants|emit-all-decls"
+        r"|pic|PIC|pie|PIE|plt|semantic-interposition|visibility-inlines-hidden"
+        # Fortran
+        r"|default-(real|double|integer)-8|fixed-form|free-form|implicit-none|backslash|stack-arrays|underscoring)"
+        r"|(fp-contract|fp-model|denormal-fp-math|visibility|pack-struct|template-depth|bracket-depth|constexpr-depth"
+        rf"|constexpr-steps|fixed-line-length)={PLAIN_NAME}"
+    )
+
+
 # A word belongs to the first kind whose prefix it has.
-FLAG_KINDS: tuple[type[Flag], ...] = (Define, IncludeFolder, OptimisationLevel, Standard, Processor)
+FLAG_KINDS: tuple[type[Flag], ...] = (
+    Define, Undefine, IncludeFolder, SystemFolder, QuoteFolder, LastFolder, ForcedHeader,
+    OptimisationLevel, Standard, Processor, MachineOption, CodeOption,
+)  # fmt: skip
 
 
 def parse_flags(words: Iterable[str]) -> list[Flag]:
@@ -144,6 +248,10 @@ def parse_flags(words: Iterable[str]) -> list[Flag]:
         kind = _kind_of(word)
         value = word.removeprefix(kind.prefix) or next(remaining, "")
         flag = kind.parse(value)
+        if flag is None and kind in (MachineOption, CodeOption):
+            raise UsageError(
+                f"{word!r} is not a compiler flag that can be passed on: {kind.prefix} takes {kind.expected}"
+            )
         if flag is None:
             raise UsageError(f"{kind.prefix} takes {kind.expected}, not {value!r}")
         flags.append(flag)

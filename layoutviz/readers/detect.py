@@ -13,24 +13,21 @@ from pathlib import Path
 from layoutviz.errors import InputError
 from layoutviz.files import TomlFile, decode, describe_os_error, is_utf16, read_bytes
 from layoutviz.llvm.binding import BITCODE_MAGICS
-from layoutviz.readers.compiler import GPU_LANGUAGES, compile_to_ir
+from layoutviz.readers.compiler import compile_to_ir
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
+from layoutviz.readers.languages import LANGUAGES, language_by_suffix
 from layoutviz.readers.llvm_ir import read_ir
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import GZIP_MAGIC, Recording, looks_like_trace
 from layoutviz.targets.model import Target
 
 SNIFFED_BYTES = 1 << 16
-LANGUAGES = {".c": "c", ".i": "c", **GPU_LANGUAGES, **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".ii"), "c++")}
 SOURCE_SUFFIXES = frozenset((
     *LANGUAGES, ".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".clh", ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def",
-    ".rs", ".f", ".f90", ".f95", ".f03", ".zig",
+    ".zig",
 ))  # fmt: skip
 _KINDS = {
-    ".ll": "ir",
-    ".bc": "ir",
     ".toml": "spec",
-    **LANGUAGES,
     **dict.fromkeys((".trace", ".lackey", ".din", ".xdin"), "trace"),
 }
 _SIGN_OF_IR = r"^[ \t]*(define [^@\n]*@|target triple|source_filename|; ModuleID)"
@@ -48,7 +45,7 @@ Opened = Program | TomlFile | Recording
 
 def kind_by_suffix(path: Path) -> str | None:
     """Returns the kind of file that has this suffix, or None for an unknown suffix."""
-    return "c++" if path.suffix == ".C" else _KINDS.get(path.suffix.lower())
+    return language_by_suffix(path) or _KINDS.get(path.suffix.lower())
 
 
 def kind_by_content(start: bytes) -> str | None:

@@ -12,7 +12,8 @@ from pathlib import Path
 from layoutviz.errors import InputError
 from layoutviz.files import decode, file_version, read_bytes
 from layoutviz.readers.compiler_flags import Define, Flag, IncludeFolder
-from layoutviz.readers.detect import LANGUAGES, kind_of, path_of
+from layoutviz.readers.detect import kind_of, path_of
+from layoutviz.readers.languages import LANGUAGES
 
 _MOST_HEADERS = 2000
 _FILE_NAME = r'"[^"\n]+"|<[^>\n]+>'
@@ -45,7 +46,7 @@ def headers_of(name: str, text: str | None, flags: Sequence[Flag]) -> list[Heade
     if kind_of(name, text) not in LANGUAGES.values():
         return []
     source = Path(os.path.abspath(path_of(name)))
-    folders = [Path(os.path.abspath(flag.folder)) for flag in flags if isinstance(flag, IncludeFolder)]
+    folders = [Path(os.path.abspath(flag.path)) for flag in flags if isinstance(flag, IncludeFolder)]
     macros = {flag.name: flag.value for flag in flags if isinstance(flag, Define) and flag.value}
     headers: dict[Path, Header] = {}
     waiting = [(source, _directives_of(source) if text is None else _directives_in(text))]

@@ -13,14 +13,12 @@ from layoutviz.ir.names import NAME, unquote
 from layoutviz.ir.parser import parse_module
 from layoutviz.ir.types import PTR
 from layoutviz.ir_edits.promote import drop_idle_casts, promote_slots
-from layoutviz.llvm.binding import BITCODE_MAGICS, data_layout_of, normalise
+from layoutviz.llvm.binding import BITCODE_MAGICS, data_layout_of, normalise, upgraded
 from layoutviz.readers.file_labels import label_files
 from layoutviz.readers.opencl_library import call_for_variables, expand_library_calls
 from layoutviz.readers.program import Program, number_accesses
 from layoutviz.targets.instruction_set import gpu_target_for
 
-# What older releases wrote and LLVM 22 rejects: a hint in vtables, and the debug info of OpenCL kernels.
-_UPGRADES = {r", inrange (?=i\d+ )": ", ", r"\bcc: DW_CC_LLVM_OpenCLKernel\b": "cc: DW_CC_LLVM_DeviceKernel"}
 _DEFINE = re.compile(rf"\s*define [^@]*@({NAME})\(")
 # Comments, labels, debug records, and the lines that continue a switch, an invoke or a landing pad.
 _NO_INSTRUCTION = re.compile(
@@ -47,10 +45,28 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
 
     Unless `is_the_file`, `data` was compiled from the file `name`, so its lines are not that file's.
     """
-    text = None if data.startswith(BITCODE_MAGICS) else decode(data)
+    printed, notes = printed_ir(data, name, is_the_file=is_the_file)
+    text = decode(data) if is_the_file and not data.startswith(BITCODE_MAGICS) else None
+    return read_printed_ir(printed, name, notes, text, is_the_file=is_the_file)
+
+
+def printed_ir(data: bytes, name: str, *, is_the_file: bool = True) -> tuple[str, tuple[str, ...]]:
+    """Returns any text or bitcode as LLVM 22 prints it, and notes on what had to be assumed."""
     try:
-        layout, notes = ("", ()) if text is None else _missing_layout(text)
-        printed = normalise(data) if text is None else _normalised(layout, _upgraded(text))
+        if data.startswith(BITCODE_MAGICS):
+            return normalise(data), ()
+        text = decode(data)
+        layout, notes = _missing_layout(text)
+        return _normalised(layout, upgraded(text)), notes
+    except InputError as error:
+        raise InputError(error.cause, name, error.line if is_the_file else None) from None
+
+
+def read_printed_ir(
+    printed: str, name: str, notes: tuple[str, ...] = (), text: str | None = None, *, is_the_file: bool = False
+) -> Program:
+    """Returns the program in IR that LLVM 22 has printed. `text` is the user's own IR, whose lines are the places."""
+    try:
         module = parse_module(printed)
     except InputError as error:
         raise InputError(error.cause, name, error.line if is_the_file else None) from None
@@ -58,9 +74,9 @@ def read_ir(data: bytes, name: str, *, is_the_file: bool = True) -> Program:
         raise InputError("a type or constant is nested too deeply", name) from None
     if not any(function.blocks for function in module.functions.values()):
         raise InputError("it defines no function" + ("" if is_the_file else " that the compiler kept"), name)
-    _prepare(module, name, _instruction_lines(text) if text and is_the_file else {})
+    _prepare(module, name, _instruction_lines(text) if text else {})
     sources = DebugInfo(module).embedded_sources()
-    if text and is_the_file:
+    if text:
         sources[name] = text
     return Program(name, module, sources=sources, notes=notes)
 
@@ -73,12 +89,6 @@ def _normalised(layout: str, text: str) -> str:
         if error.line is None or (better := _mended(text)) == text:
             raise
     return normalise((layout + better).encode())
-
-
-def _upgraded(text: str) -> str:
-    for old, new in _UPGRADES.items():
-        text = re.sub(old, new, text)
-    return text
 
 
 def _instruction_lines(text: str) -> dict[str, list[int]]:

@@ -73,9 +73,9 @@ def test_no_value_reaches_the_front_end_as_a_flag_or_a_file_of_flags(kind, value
         flags = parse_flags([kind.prefix + value])
     except UsageError:
         return
-    (word,) = flags[0].for_compiler()
-    assert word.startswith(kind.prefix)
-    assert word.removeprefix(kind.prefix)[0] not in "@-"
+    words = "".join(word for word in flags[0].for_compiler() if word != "-Xclang")
+    assert words.startswith(kind.prefix)
+    assert words.removeprefix(kind.prefix)[0] not in "@-"
     assert parse_flags(spell_flags(flags)) == flags
 
 

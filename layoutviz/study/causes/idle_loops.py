@@ -16,11 +16,11 @@ from layoutviz.analysis.loops import ControlFlow
 from layoutviz.engine.trace.plan.liveness import normal_successors
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.instructions import CALLS, Block, Instruction
+from layoutviz.ir.mangling import demangled
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, ConstantInt, Value
 from layoutviz.pipeline.stage import Stage
 from layoutviz.pipeline.store import Key
-from layoutviz.study.inputs.functions import demangled
 from layoutviz.units import listed
 
 _TRIVIAL_ACCESSES = 200  # a run with fewer has done no more than set things up

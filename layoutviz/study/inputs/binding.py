@@ -16,11 +16,12 @@ from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import EndlessError, InputError, UsageError, unknown
 from layoutviz.ir import types as t
 from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.mangling import demangled
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.program import Program
 from layoutviz.study.inputs import defaults
 from layoutviz.study.inputs.data import GivenData
-from layoutviz.study.inputs.functions import FunctionInfo, demangled
+from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.inputs.launches import Launches, sampled
 from layoutviz.study.settings import Number, Settings
 from layoutviz.targets.model import Target

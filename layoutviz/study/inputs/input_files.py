@@ -17,8 +17,8 @@ from layoutviz.files import TomlFile
 from layoutviz.plugin.discovery import Registry
 from layoutviz.plugin.extensions import Accesses
 from layoutviz.plugin.loading import FoundPlugin
-from layoutviz.readers.compiler import GPU_LANGUAGES
 from layoutviz.readers.detect import Opened, check_readable, has_known_suffix, kind_of, open_text, path_of
+from layoutviz.readers.languages import GPU_LANGUAGES
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Recording, TraceBlock
 from layoutviz.readers.spec.reader import is_gpu_spec

@@ -172,6 +172,7 @@ class Freedom:
             if call.callee == function.name
         ]
         is_private = bool(calls) and function.prefix.startswith(("internal", "private"))
+        is_private = is_private and function.name not in module.used_by_left_out_code()
         for position in self._kernel.arguments:
             if is_private and all(isinstance(call.operands[position + 1], Constant) for call in calls):
                 self._fix([position], "the function's only callers pass constants")

@@ -93,8 +93,7 @@ def _encoded(tables: ProjectFile) -> bytes:
 def _with_folders(words: Sequence[str], move: Callable[[Path], str | Path]) -> list[str]:
     """Returns the flags with `move` applied to each folder that they name."""
     flags = [
-        IncludeFolder(Path(move(flag.folder))) if isinstance(flag, IncludeFolder) else flag
-        for flag in parse_flags(words)
+        IncludeFolder(Path(move(flag.path))) if isinstance(flag, IncludeFolder) else flag for flag in parse_flags(words)
     ]
     return list(spell_flags(flags))
 
@@ -105,7 +104,7 @@ def _enclose_input(tables: ProjectFile, settings: Settings, home: Path) -> None:
     flags = parse_flags(settings.compiler_flags)
     # The compiler would never look at the copy of a header that is named by its absolute path.
     headers = [header for header in headers_of(settings.file, settings.text, flags) if not header.is_named_absolutely]
-    folders = {flag: Path(os.path.abspath(flag.folder)) for flag in flags if isinstance(flag, IncludeFolder)}
+    folders = {flag: Path(os.path.abspath(flag.path)) for flag in flags if isinstance(flag, IncludeFolder)}
     used = {flag: folder for flag, folder in folders.items() if any(header.folder == folder for header in headers)}
     root = os.path.commonpath([source.parent, *(header.path.parent for header in headers), *used.values()])
 

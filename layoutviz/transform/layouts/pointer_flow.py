@@ -108,6 +108,8 @@ class PointerFlow:
             variable = self._module.globals[root.name]
             if not (variable.is_internal or (self.index.is_whole_program and variable.initialiser is not None)):
                 self._add_visible("other modules can see it")
+            elif root.name in self.index.used_by_left_out_code:
+                self._add_visible("code that the kernel does not reach uses it too")
         elif isinstance(root, Argument):
             self._follow_to_callers(root)
         elif isinstance(root, Instruction) and is_allocation(self._module, root):

@@ -66,6 +66,7 @@ class PointerIndex:
         self.uses: dict[Value, list[PointerUse]] = defaultdict(list)  # by each origin of the operand
         self.calls: dict[Function, list[PointerUse]] = defaultdict(list)  # the direct calls of each defined function
         self.initialisers: dict[Value, list[GlobalVariable]] = defaultdict(list)  # the globals that hold an address
+        self.used_by_left_out_code = module.used_by_left_out_code()
         self._indirect_calls: list[Instruction] = []
         self._homes: dict[Block | Argument, Function] = {}
         self._numbers: dict[Instruction, int] = {}
@@ -111,6 +112,8 @@ class PointerIndex:
     @cached_property
     def is_whole_program(self) -> bool:
         """Whether the module has `main` and needs only the standard library, so that no other file takes part."""
+        if self.module.is_cut_down:
+            return False
         missing = [name for name, function in self.module.functions.items() if not function.blocks]
         missing += [name for name, variable in self.module.globals.items() if variable.initialiser is None]
         return self.module.definition("main") is not None and all(map(is_standard, missing))
@@ -127,7 +130,7 @@ class PointerIndex:
     def has_outside_callers(self, function: Function) -> bool:
         """Returns whether other modules may call it. One that the module never calls is there for that."""
         is_internal = function.prefix.startswith(("internal", "private"))
-        if function.name == "main" or self._mentions(function):
+        if function.name == "main" or function.name in self.used_by_left_out_code or self._mentions(function):
             return True
         return not is_internal and not (self.is_whole_program and self.calls[function])
 

@@ -1,0 +1,1 @@
+"""Reads real programs: many files with their own flags, compiled in parallel, cached, and linked."""
