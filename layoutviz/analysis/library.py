@@ -71,6 +71,29 @@ _OPENCL_QUERY = re.compile(
     r"_Z\d+(get_((global|local|group)_id|(global|local|enqueued_local)_size|num_groups|global_offset)j|get_work_dimv"
     r"|__spirv_BuiltIn\w+)"
 )
+# The functions that the tracer has a model of, under the same name.
+_MODELS = (
+    r"strn?len|strn?(case)?cmp|strr?chr|strchrnul|strstr|strc?spn|strpbrk|st[rp]n?cpy|strn?cat|strn?dup"
+    r"|memcmp|bcmp|memr?chr|mempcpy|ato[il]|(__isoc23_)?strtou?l|qsort(_r)?|bsearch"
+    r"|to(lower|upper)|is(upper|lower|alpha|x?digit|space|print|graph|blank|cntrl|punct|alnum)"
+    r"|clock_gettime|gettimeofday|time|clock|omp_get_wtime"
+    r"|_ZSt18_Rb_tree_(in|de)crementPSt18_Rb_tree_node_base"
+    r"|_ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_"
+    r"|_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_"
+    r"|_ZNSt8__detail15_List_node_base(7_M_hookEPS0_|9_M_unhookEv|11_M_transferEPS0_S1_)"
+    r"|_ZSt11_Hash_bytesPKvmm|_ZNKSt8__detail20_Prime_rehash_policy(11_M_next_bktEm|14_M_need_rehashEmmm)"
+)
+# Those that share another function's model, with that one's name.
+_SHARED_MODELS = {
+    r"__(st[rp]n?cpy|strn?cat|mempcpy)_chk": r"\1",
+    r"atoll": "atol",
+    r"((?:__isoc23_)?strto)(?:ll|imax)": r"\1l",
+    r"((?:__isoc23_)?strto)(?:ull|umax)": r"\1ul",
+    r"(_ZSt18_Rb_tree_(?:in|de)crementP)K(St18_Rb_tree_node_base)": r"\1\2",
+    r"MPI_Wtime": "omp_get_wtime",
+    r"_ZNSt(6chrono3_V2|3__16chrono)12(steady|system)_clock3nowEv": "layoutviz_nanoseconds",
+    r"llvm\.(x86\.rdtsc|read(cycle|steady)counter)": "layoutviz_nanoseconds",
+}
 _DEVICE_LIBRARY = ("__nv_", "__ocml_", "__ockl_")  # names that C reserves
 
 
@@ -88,6 +111,21 @@ def _signature(name: str) -> str:
     """Returns the signature of the library's function of that name, or "" for a name that is not in the tables."""
     listed = (signature for signature, names in _SIGNATURES.items() if re.fullmatch(names, name))
     return next(listed, "") or _maths_signature(name)
+
+
+@lru_cache(maxsize=4096)
+def model_name(name: str) -> str:
+    """Returns the name of the tracer's model of the library function `name`, or "" if it has none."""
+    for pattern, model in _SHARED_MODELS.items():
+        if match := re.fullmatch(pattern, name):
+            return match.expand(model)
+    return name if re.fullmatch(_MODELS, name) else ""
+
+
+def short_name(name: str) -> str:
+    """Returns what to call a function that has a model: `_M_hook` for its mangled name, and `strcmp` as it is."""
+    match = re.search(r"_Rb_tree_[a-z_]+|_M_[a-z_]+|_Hash_bytes|(steady|system)_clock|rdtsc", name)
+    return match[0] if match else name
 
 
 def _is_of_kind(type_: Type, letter: str) -> bool:

@@ -144,6 +144,10 @@ class DebugInfo:
         node = self._underlying(type_)
         return node.get("baseType", "") if node.get("tag", "").endswith(("pointer_type", "reference_type")) else ""
 
+    def is_number(self, type_: str) -> bool:
+        """Returns whether it is a type such as `char` or `double`, under whatever name."""
+        return "encoding" in self._underlying(type_)
+
     def member_at(self, type_: str, offset: int) -> Variable | None:
         """Returns the scalar `offset` bytes into an array of `type_`, named by a suffix such as `[3].data`."""
         index, bit = divmod(8 * offset, int(self._underlying(type_).get("size", 0)) or 1 << 64)

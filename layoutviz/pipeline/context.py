@@ -137,7 +137,8 @@ class Context:
     @off_the_clock()
     def _executions(self) -> dict[Instruction, int]:
         trace, twins = self._stage.trace, self._copy[1]
-        return {twins[site.instruction]: int(count) for site, count in zip(trace.sites, trace.site_counts, strict=True)}
+        counts = zip(trace.sites, trace.site_counts, strict=True)
+        return {twins[site.instruction]: int(count) for site, count in counts if not site.is_in_library}
 
     def executions(self, access: Instruction) -> int:
         """Returns how often one of the input's accesses runs."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from layoutviz.analysis.accesses import references
+from layoutviz.analysis.library import model_name
 from layoutviz.ir.module import Module
 
 Triple = tuple[int, int, int]
@@ -50,5 +51,5 @@ def number_accesses(module: Module) -> None:
     numbers = count()
     for function in module.functions.values():
         for instruction in function.instructions():
-            if references(instruction):
+            if references(instruction) or model_name(instruction.callee or ""):
                 instruction.access_id = next(numbers)

@@ -199,4 +199,4 @@ def test_a_trace_names_the_guesses_that_it_rests_on(write):
     void f(int n, int m, int unused, struct S *s, int *at, char *text) {
       for (int i = 0; i < n + m + s->side + atoi(text); i++) s->data[at[i]] = unused; }"""
     settings = Settings(str(write("k.c", text)), args={"m": 3})
-    assert SESSION.evaluate(settings).before.trace.guessed_inputs == ["n", "s.side", "at", "the result of atoi"]
+    assert SESSION.evaluate(settings).before.trace.guessed_inputs == ["n", "s.side", "text", "at"]

@@ -104,6 +104,7 @@ class Hints:
 
     roles: dict[Hashable, Any] = field(default_factory=dict)  # of synthetic data, so that no pass changes that data
     modelled_stores: set[int | None] = field(default_factory=set)  # each one saves a restart
+    texts: dict[Hashable, int] = field(default_factory=dict)  # the kind of made-up text in like objects
     watched_objects: set[str] = field(default_factory=set)
 
 

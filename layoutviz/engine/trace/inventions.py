@@ -17,7 +17,7 @@ from layoutviz.engine.trace.plan.library_calls import allocates, kind_of
 from layoutviz.engine.trace.plan.plan import Op, RestartNeeded
 from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.memory import ModelledMemory
-from layoutviz.engine.trace.state.objects import MemoryObject
+from layoutviz.engine.trace.state.objects import COPIED_UNKNOWN, MemoryObject
 from layoutviz.engine.trace.state.unknowns import Unknowns
 from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
 from layoutviz.engine.trace.trace import Trace
@@ -134,6 +134,9 @@ class _RecordingUnknowns(Unknowns):
 
     def _origin(self, holder: MemoryObject, offset: int) -> tuple[MemoryObject, int]:
         """Returns the object and offset that a byte was first copied from, where a native run must have it."""
+        was_followed = holder.contents and holder.contents.get(offset, 1)[1][0] != COPIED_UNKNOWN
+        if was_followed or offset in holder.copied_from:  # the memory follows small copies by itself
+            return holder, offset
         seen = set()
         while holder not in seen:
             seen.add(holder)

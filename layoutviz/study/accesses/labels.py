@@ -6,8 +6,11 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
+from layoutviz.analysis.accesses import references
+from layoutviz.analysis.library import short_name
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.machine.gpu.requests import SiteRequests
+from layoutviz.engine.trace.plan.plan import AccessSite
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
@@ -50,10 +53,20 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
     for number, objects in stage.trace.site_objects.items():
         site = stage.trace.sites[number]
         text = site.instruction.source_text or namer.name(site.instruction, site.is_store, objects)
+        if site.is_in_library:
+            text = _as_argument(site, text)
         labels[number] = SiteLabel(text, site.is_store)
         if where := site.instruction.location:
             labels[number] = SiteLabel(text, site.is_store, where.file, where.line, where.file_label)
     return labels
+
+
+def _as_argument(site: AccessSite, objects: str) -> str:
+    """Returns a text such as `strcmp(…, key)`, for what a library function touches through one of its arguments."""
+    call, slot = site.instruction, site.reference.pointer
+    before = "…, " if slot > 1 else ""
+    after = ", …" if slot < len(call.operands) - 1 else ""
+    return f"{short_name(call.callee or '(*function)')}({before}{objects}{after})"
 
 
 class _AccessNamer:
@@ -71,7 +84,7 @@ class _AccessNamer:
             text += "|…"
         if described := self._described_accesses.get((instruction, is_store)):
             text += self._subscripts(*described)
-        if "[" not in text and instruction.access_id is not None:
+        if "[" not in text and instruction.access_id is not None and references(instruction):
             return self._earlier_texts.get((instruction.access_id, is_store), text)
         return text
 

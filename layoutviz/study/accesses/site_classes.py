@@ -16,7 +16,6 @@ from layoutviz.analysis.access_classes import (
     classify,
     variable_space,
 )
-from layoutviz.analysis.accesses import references
 from layoutviz.engine.kernel.spaces import space_of_object
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.trace.trace import Trace
@@ -54,8 +53,7 @@ def _classes(trace: Trace, register_bits: int | None) -> dict[int, AccessClass]:
     classes = {}
     for number in np.flatnonzero(trace.site_counts).tolist():
         site = trace.sites[number]
-        reference = next(candidate for candidate in references(site.instruction) if candidate.is_store == site.is_store)
-        access_class = classify(kernel.module, site.instruction, reference, users(site.function), register_bits)
+        access_class = classify(kernel.module, site.instruction, site.reference, users(site.function), register_bits)
         if access_class.space in UNDECIDED:
             reached = agreed_space({spaces.get(name, "unknown") for name in trace.site_objects.get(number, ())})
             access_class = replace(access_class, space=reached or access_class.space)

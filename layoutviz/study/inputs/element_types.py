@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from layoutviz.analysis.accesses import references
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.engine.trace.trace import Trace
@@ -221,7 +220,7 @@ def accessed_types(trace: Trace) -> defaultdict[str, set[t.Type]]:
     """Returns the scalar types of the loads and stores that reach each object. Copies of blocks have none."""
     types = defaultdict[str, set[t.Type]](set)
     for site, names in trace.site_objects.items():
-        scalars = scalars_in(references(trace.sites[site].instruction)[0].type)
+        scalars = scalars_in(trace.sites[site].reference.type)
         for name in names:
             types[name] |= scalars
     return types

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import combinations, islice, zip_longest
 
-from layoutviz.analysis.accesses import references
 from layoutviz.engine.kernel.rearrangements import Regrouping
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.ir import types as t
@@ -192,10 +191,8 @@ def _has_length_built_in(stage: Stage, name: str) -> bool:
 
 def _behind_addresses(trace: Trace, name: str) -> set[int]:
     """Returns the positions of the scalar arguments from which an object's addresses may be computed."""
-    accesses = [trace.sites[site].instruction for site, names in trace.site_objects.items() if name in names]
-    return _behind(
-        trace, [access.operands[reference.pointer] for access in accesses for reference in references(access)]
-    )
+    sites = [trace.sites[site] for site, names in trace.site_objects.items() if name in names]
+    return _behind(trace, [site.instruction.operands[site.reference.pointer] for site in sites])
 
 
 def _behind(trace: Trace, values: list[Value]) -> set[int]:

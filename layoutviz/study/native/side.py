@@ -11,6 +11,7 @@ from layoutviz.analysis.library import is_namesake
 from layoutviz.engine.kernel.launch import built_ins
 from layoutviz.engine.trace.inventions import Pointer, external_kind, inventions_of
 from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
+from layoutviz.engine.trace.plan.library_models import has_model
 from layoutviz.engine.trace.plan.operations import float_bits
 from layoutviz.engine.trace.trace import PlacedObject
 from layoutviz.errors import InputError
@@ -229,8 +230,8 @@ class TrialSide(NativeSide):
 
 
 def _library_kind(module: Module, name: str) -> str:
-    """Returns `external_kind`, or "" for a function of the user's that only has a library function's name."""
-    return "" if is_namesake(module, name) else external_kind(name)
+    """Returns `external_kind`, or "" for a function that the tracer has a model of, or a namesake of the user's."""
+    return "" if is_namesake(module, name) or has_model(module, name) else external_kind(name)
 
 
 def idle_in_trials(module: Module) -> list[str]:

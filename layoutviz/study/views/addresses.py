@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass
 
-from layoutviz.analysis.accesses import references
 from layoutviz.analysis.address_terms import AddressTerm, slice_of
 from layoutviz.analysis.addressing import Addressing, AddressMode, InductionVariable, is_invariant
 from layoutviz.errors import UsageError
@@ -96,6 +95,7 @@ def _successor(before: Stage, site: int, after: Stage) -> int | None:
         for number, new in enumerate(trace.sites)
         if number in trace.site_objects
         and new.is_store == old.is_store
+        and (not old.is_in_library or new.reference == old.reference)
         and old.instruction.access_id in (new.instruction.access_id, *new.instruction.merged_from)
     ]
     return max(copies, key=lambda number: trace.site_counts[number], default=None)
@@ -104,7 +104,7 @@ def _successor(before: Stage, site: int, after: Stage) -> int | None:
 def _address(stage: Stage, number: int) -> tuple[Addressing, AddressTerm, int]:
     """Returns the analysis of a site's function, the site's pointer, and which operand that is."""
     site = stage.trace.sites[number]
-    slot = next(reference.pointer for reference in references(site.instruction) if reference.is_store == site.is_store)
+    slot = site.reference.pointer
     addressing = stage.addressing[site.function]
     return addressing, addressing.terms.of(site.instruction.operands[slot]), slot
 
@@ -133,7 +133,10 @@ class _GraphWriter:
         """Goes breadth first from the access, so that what is cut off is the farthest from it."""
         count = int(self._stage.trace.site_counts[self._site_number])
         kind = "store" if self._site.is_store else "load"
-        mode = _mode_text(self._addressing.modes[self._site.instruction, self._slot])
+        if self._site.is_in_library:
+            mode = "passed to the library"
+        else:
+            mode = _mode_text(self._addressing.modes[self._site.instruction, self._slot])
         detail = f"Runs {counted(count, 'time')}. Addressing mode: {mode}."
         nodes: list[Node] = [OperationNode(f"{kind} {text}\n{mode}", "strong", detail)]
         numbers, edges = {self._pointer: 1}, [(1, 0)]

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from layoutviz.analysis.accesses import references
+from layoutviz.analysis.accesses import Reference
 from layoutviz.analysis.spaces import space_of
 from layoutviz.engine.kernel import spaces
 from layoutviz.engine.kernel.placement import AddressMap
@@ -29,6 +29,8 @@ class TracedSite(Protocol):
 
     @property
     def instruction(self) -> Instruction: ...
+    @property
+    def reference(self) -> Reference: ...
     @property
     def is_store(self) -> bool: ...
 
@@ -68,8 +70,7 @@ def _memories(trace: TracedLaunch) -> Callable[[Chunk], Ints]:
     of_site, by_number = np.full(len(trace.sites), GLOBAL), np.array([*of_object.values(), GLOBAL])
     for number, names in trace.site_objects.items():
         site = trace.sites[number]
-        pointer = next(access.pointer for access in references(site.instruction) if access.is_store == site.is_store)
-        space = space_of(trace.kernel.module, site.instruction.operands[pointer])
+        space = space_of(trace.kernel.module, site.instruction.operands[site.reference.pointer])
         memories = {of_object[name] for name in names} if space == "generic" else {_MEMORY.get(space, GLOBAL)}
         of_site[number] = memories.pop() if len(memories) == 1 else _BY_ADDRESS
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from layoutviz.analysis.library import model_name
 from layoutviz.analysis.origins import origins
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import ConstantWord
@@ -24,26 +25,19 @@ _KINDS = ALLOCATORS | {
     "harmless": rf"{_FREES}|.*__rust_no_alloc_shim.*|__cxa_atexit",
     "exit": r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*",
     "random": r"rand(om|_r)?|[dl]rand48",
-    "size": r"ato(i|l|ll)|(__isoc23_)?strtou?ll?|strlen",  # the result is taken to be the default size
+    "size": r"ato(i|l|ll)|(__isoc23_)?strtou?ll?|strlen",  # without a model, the result is the default size
+    "character table": r"__ctype_(b|tolower|toupper)_loc",
     "one": r"omp_get_(num|max)_threads|__cxa_guard_acquire",  # the result is taken to be 1
 }
-# The functions whose results and effects follow from their arguments and from memory alone.
-_MODELLED = (
-    r"strn?len|strn?(case)?cmp|strr?chr|strchrnul|strstr|strc?spn|strpbrk|st[rp]n?cpy|strn?cat"
-    r"|memcmp|bcmp|memr?chr|mempcpy|__(st[rp]n?cpy|strn?cat|mempcpy)_chk"
-    r"|ato(i|l|ll)|(__isoc23_)?strto(u?ll?|[iu]max)|to(lower|upper)|qsort(_r)?|bsearch"
-    r"|_ZSt18_Rb_tree_(in|de)crementPK?St18_Rb_tree_node_base"
-    r"|_ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_"
-    r"|_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_"
-    r"|_ZNSt8__detail15_List_node_base(7_M_hookEPS0_|9_M_unhookEv|11_M_transferEPS0_S1_)"
-    r"|_ZSt11_Hash_bytesPKvmm"
-)
+# The models that need more than memory: an allocator, a clock, or a table of the library's.
+_OPEN_MODELS = r"strn?dup|clock_gettime|gettimeofday|time|clock|omp_get_wtime|layoutviz_nanoseconds|.*_Prime_rehash_.*"
 
 
 @lru_cache(maxsize=4096)
 def is_modelled(name: str) -> bool:
     """Returns whether the tracer works out this library function's results and effects from memory alone."""
-    return bool(re.fullmatch(_MODELLED, name))
+    model = model_name(name)
+    return bool(model) and not re.fullmatch(_OPEN_MODELS, model)
 
 
 @lru_cache(maxsize=4096)

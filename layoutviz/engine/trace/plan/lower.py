@@ -5,22 +5,38 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from layoutviz.analysis.accesses import is_marker, packet_read, references
+from layoutviz.analysis.accesses import Reference, is_marker, packet_read, references
 from layoutviz.analysis.effects import touches_only_hidden_state
 from layoutviz.analysis.library import is_maths_call
 from layoutviz.analysis.loops import ControlFlow
+from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
+from layoutviz.engine.trace.plan.library_models import (
+    BUCKET_COUNT,
+    CLOCK,
+    PEEK,
+    CallModel,
+    LibraryModels,
+    model_references,
+)
 from layoutviz.engine.trace.plan.liveness import Liveness
-from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, lower_intrinsic, lower_memory
+from layoutviz.engine.trace.plan.lower_instructions import (
+    is_relative_load,
+    lower_arithmetic,
+    lower_intrinsic,
+    lower_memory,
+    lower_read,
+    lower_relative_load,
+)
 from layoutviz.engine.trace.plan.plan import AccessSite, Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.instructions import CALLS, PURE, Block, Instruction
-from layoutviz.ir.module import Function, Module, reachable
+from layoutviz.ir.module import Function, reachable
 from layoutviz.ir.scanner import Scanner
 
 _BY_VALUE = re.compile(r"byval\((.*?)\)(?: [\w]+(?:\([^)]*\))?)* \{(\d+)\}")
@@ -31,25 +47,58 @@ _DEEPEST_LOWERING = 60  # calls; lowering is recursive
 class Planner:
     """Holds a module's access sites, and lowers its functions on demand.
 
-    A function is lowered once for the callers that need its result, and once for those that do not. `modelled_ids` are
-    the access IDs of the stores that must be modelled; `model` adds to that set.
+    A function is lowered once for the callers that need its result, and once for those that do not. The kernel's hints
+    hold the access IDs of the stores that must be modelled; `model` adds to that set.
+
+    A call to a library function runs a model, if there is one. The sites in it are those of the user's call.
     """
 
-    def __init__(self, module: Module, modelled_ids: set[int | None]) -> None:
-        self.module, self._modelled_ids = module, modelled_ids
+    def __init__(self, kernel: Kernel) -> None:
+        self.module = module = kernel.module
+        self._modelled_ids = modelled_ids = kernel.hints.modelled_stores
         self.sites: list[AccessSite] = []
-        self.first_site: dict[Instruction, int] = {}
+        self.sites_of: dict[Instruction, list[int]] = {}  # the number of each of an instruction's references
+        self._models: dict[Instruction, CallModel] = {}  # by the user's call, and by each instruction in the model
+        library = LibraryModels(module, only_exact=bool(getattr(kernel, "captured", None)))
         for function in module.functions.values():
             for instruction in function.instructions():
-                if not module.definition(instruction.callee):
+                if model := library.for_call(instruction):
+                    self._add_model(model, function)
+                elif is_relative_load(instruction):
+                    self.sites_of[instruction] = [len(self.sites)]
+                    self.sites.append(AccessSite(instruction, function, Reference(False, 1), is_in_library=True))
+                elif not module.definition(instruction.callee):
                     for reference in references(instruction):
-                        self.first_site.setdefault(instruction, len(self.sites))
-                        self.sites.append(AccessSite(instruction, function, reference.is_store))
+                        self.sites_of.setdefault(instruction, []).append(len(self.sites))
+                        self.sites.append(AccessSite(instruction, function, reference))
         # The stores whose values some address or branch reads back.
         self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
         self._routines: dict[tuple[Function, bool], PlanRoutine] = {}
         self._callers: dict[Function, set[Function]] = {}
         self._lowering: list[Function] = []  # those that are being lowered, callers first
+
+    def _add_model(self, model: CallModel, caller: Function) -> None:
+        self._models[model.call] = model
+        numbers: dict[Reference, int] = {}
+        for function, instruction in model.instructions():
+            self._models[instruction] = model
+            for reference in model_references(instruction):
+                blamed = model.blamed(function, instruction, reference)
+                if blamed not in numbers:
+                    numbers[blamed] = len(self.sites)
+                    self.sites.append(AccessSite(model.call, caller, blamed, is_in_library=True))
+                self.sites_of.setdefault(instruction, []).append(numbers[blamed])
+
+    def body(self, call: Instruction, name: str | None) -> Function | None:
+        """Returns the code that runs when `call` reaches the function `name`: a model, or the module's own."""
+        model = self._models.get(call)
+        if model and name and name in model.functions:
+            return model.functions[name]
+        return self.module.definition(name)
+
+    def is_modelled_store(self, instruction: Instruction) -> bool:
+        sites = (self.sites[site] for site in self.sites_of.get(instruction, ()))
+        return any(site.is_store and site.instruction in self.modelled_stores for site in sites)
 
     def routine(self, function: Function, with_result: bool) -> PlanRoutine:
         if (function, with_result) not in self._routines:
@@ -88,7 +137,11 @@ class Planner:
         """Models the stores at these sites from now on, and forgets the routines that this changes."""
         self.modelled_stores.update(self.sites[site].instruction for site in sites)
         self._modelled_ids.update(store.access_id for store in self.modelled_stores if store.access_id is not None)
-        stale = reachable((self.sites[site].function for site in sites), lambda callee: self._callers.get(callee, ()))
+        changed = [self.sites[site].function for site in sites]
+        for site in sites:
+            if model := self._models.get(self.sites[site].instruction):
+                changed += model.functions.values()
+        stale = reachable(changed, lambda callee: self._callers.get(callee, ()))
         self._routines = {key: routine for key, routine in self._routines.items() if key[0] not in stale}
 
 
@@ -109,7 +162,7 @@ class _Lowering:
 
     def _inputs(self, instruction: Instruction) -> list[v.Value]:
         """Returns the values that the result of `instruction` is made from."""
-        if instruction.opcode in CALLS and instruction not in self.planner.first_site:
+        if instruction.opcode in CALLS and instruction not in self.planner.sites_of:
             return self._call_inputs(instruction, with_result=instruction.type != t.VOID)
         if instruction.opcode == "atomicrmw":
             return [instruction.pointer]
@@ -117,7 +170,7 @@ class _Lowering:
 
     def _call_inputs(self, call: Instruction, with_result: bool) -> list[v.Value]:
         arguments = call.operands[1:]
-        if function := self.module.definition(call.callee):
+        if function := self.planner.body(call, call.callee):
             callee = self.planner.callee(function, with_result)
             return [value for position, value in enumerate(arguments) if not callee or position in callee.parameters]
         if call.callee is None:
@@ -125,15 +178,16 @@ class _Lowering:
             return [] if is_inline_assembly else call.operands
         if frees_own_block(call):
             return arguments[:1]
-        computes = call.callee.startswith("llvm.") or is_maths_call(self.module, call)
+        computes = call.callee.startswith(("llvm.", PEEK, BUCKET_COUNT)) or is_maths_call(self.module, call)
         return arguments if (computes and with_result) or allocates(call.callee) or work_item_query(call.callee) else []
 
     def _effect_inputs(self, instruction: Instruction) -> list[v.Value] | None:
         """Returns the values that an instruction needs even if its result is not; None if it can then be left out."""
-        if instruction in self.planner.modelled_stores:
+        if self.planner.is_modelled_store(instruction) or is_relative_load(instruction):
             return instruction.operands
-        if instruction in self.planner.first_site:
-            used = (slot for access in references(instruction) for slot in (access.pointer, access.length, access.mask))
+        if instruction in self.planner.sites_of:
+            accesses = model_references(instruction)
+            used = (slot for access in accesses for slot in (access.pointer, access.length, access.mask))
             return [instruction.operands[slot] for slot in used if slot is not None]
         if instruction.index_checks:
             return [instruction.operands[check.operand] for check in instruction.index_checks]
@@ -144,12 +198,12 @@ class _Lowering:
     def _call_matters(self, call: Instruction) -> bool:
         """Returns whether a call must be run even if its result is not needed."""
         name = call.callee or ""
-        if function := self.module.definition(name):
+        if function := self.planner.body(call, name):
             callee = self.planner.callee(function, False)
             return callee is None or callee.has_effects
         if name in _TRAPS:
             return True
-        if work_item_query(name) == "exchange":
+        if work_item_query(name) == "exchange" or name.startswith((PEEK, CLOCK, BUCKET_COUNT)):
             return False
         takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
         if name.startswith("llvm.") and (is_marker(call) or not takes_pointer):
@@ -219,11 +273,18 @@ class _Lowering:
             index = instruction.operands[check.operand]
             wide = emit.resize(self.value(index)[0], 64, signed=not isinstance(index.type, t.PointerType))
             emit.effect("check", (wide,), detail=check)
-        if instruction in self.planner.first_site:
-            modelled = instruction in self.planner.modelled_stores
+        if is_relative_load(instruction):
+            (site,) = self.planner.sites_of[instruction]
+            self.registers[instruction] = lower_relative_load(emit, self.value, site, self.module)
+        elif instruction in self.planner.sites_of:
+            modelled = self.planner.is_modelled_store(instruction)
             self.routine.reads_memory |= needed
-            first_site = self.planner.first_site[instruction]
-            self.registers[instruction] = lower_memory(emit, self.value, first_site, needed, modelled)
+            sites = self.planner.sites_of[instruction]
+            self.registers[instruction] = lower_memory(emit, self.value, sites, needed, modelled)
+        elif (instruction.callee or "").startswith(PEEK):
+            self.routine.reads_memory = True
+            address = self.value(instruction.operands[1])[0]
+            self.registers[instruction] = (lower_read(emit, address, t.I8, emit.constant(1, 1)),)
         elif packet := packet_read(instruction):
             offset, self.registers[instruction] = self.value(instruction.pointer), emit.fresh_for(instruction.type)
             for out, (start, _) in zip(self.registers[instruction], leaves(instruction.type, emit.layout), strict=True):
@@ -251,7 +312,7 @@ class _Lowering:
         emit, name = self.emit, call.callee or ""
         inputs = self._call_inputs(call, with_result)
         arguments = tuple(self.value(value) if value in inputs else () for value in call.operands[1:])
-        function = self.module.definition(name)
+        function = self.planner.body(call, name)
         is_intrinsic = name.startswith("llvm.") and name not in _TRAPS and work_item_query(name) is None
         if not function and (is_intrinsic or is_maths_call(self.module, call)):
             if call in self.effects:

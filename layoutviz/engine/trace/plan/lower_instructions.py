@@ -7,14 +7,16 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import chain
 
-from layoutviz.analysis.accesses import Reference, references
+from layoutviz.analysis.accesses import Reference
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, float_width, leaves
+from layoutviz.engine.trace.plan.library_models import model_references
 from layoutviz.engine.trace.plan.operations import FUNCTIONS
 from layoutviz.engine.trace.plan.plan import Register
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import CASTS, INTEGER_OPERATIONS, Instruction
+from layoutviz.ir.module import Module
 from layoutviz.ir.names import plain_name
-from layoutviz.ir.values import ConstantExpr, Value
+from layoutviz.ir.values import ConstantAggregate, ConstantExpr, GlobalRef, Value
 
 _OVERLOAD_SUFFIX = re.compile(r"(\.(nx)?(v\d+)?(i\d+|b?f\d+|p\d+))+$")
 _PASS_THROUGH = frozenset((
@@ -254,35 +256,57 @@ _INTEGER: dict[str, Callable[..., Register]] = {
 }
 
 
-def lower_memory(emit: Emitter, value: Lookup, first_site: int, needed: bool, modelled: bool) -> Registers:
+def lower_memory(emit: Emitter, value: Lookup, sites: list[int], needed: bool, modelled: bool) -> Registers:
     """Emits the accesses of `emit.origin`, and returns the registers of its result.
 
     It reads modelled memory only if the result is `needed`, and writes it only if the store is `modelled`. `value`
     gives the registers of an operand.
     """
-    instruction, accesses = emit.origin, references(emit.origin)
+    instruction, accesses = emit.origin, model_references(emit.origin)
     if accesses[0].type is None:
-        return _bulk(emit, value, accesses, first_site, modelled)
+        return _bulk(emit, value, accesses, sites, modelled)
     if accesses[0].mask is not None:
-        return _masked(emit, value, accesses[0], first_site, needed, modelled)
+        return _masked(emit, value, accesses[0], sites[0], needed, modelled)
     always = emit.constant(1, 1)
     address = emit.resize(value(instruction.pointer)[0], 64)
     size = emit.constant(emit.layout.store_size(accesses[0].type), 64)
     result: Registers = ()
-    for site, reference in enumerate(accesses, first_site):
+    for site, reference in zip(sites, accesses, strict=True):
         emit.effect("access", (address, size, emit.with_number("ne", size, 0)), detail=site)
         if reference.is_store and modelled:
             stored = _updated(emit, value, result) if result else value(instruction.operands[0])
             for (at, leaf), register in zip(_scalars(emit, address, accesses[0].type), stored, strict=True):
                 emit.effect("write", (at, register, always), bits=emit.layout.bits(leaf))
         elif not reference.is_store and (needed or modelled):
-            result = tuple(_read(emit, at, leaf, always) for at, leaf in _scalars(emit, address, accesses[0].type))
+            result = tuple(lower_read(emit, at, leaf, always) for at, leaf in _scalars(emit, address, accesses[0].type))
             if len(instruction.merged_from) == len(result):  # each lane keeps its own kind of synthetic data
                 for read, access_id in zip(emit.node.ops[-len(result) :], instruction.merged_from, strict=True):
                     read.read_for = access_id
     if instruction.opcode == "cmpxchg" and needed:
         return (*result, emit.op("eq", result[0], value(instruction.operands[1])[0]))
     return result
+
+
+def is_relative_load(instruction: Instruction) -> bool:
+    """Returns whether it looks a pointer up in a table of distances, which compilers make of a `switch`."""
+    return (instruction.callee or "").startswith("llvm.load.relative.")
+
+
+def lower_relative_load(emit: Emitter, value: Lookup, site: int, module: Module) -> Registers:
+    """Emits the look-up as a choice among the table's targets, since a survey's distances do not fit its entries."""
+    _, table, offset = emit.origin.operands
+    variable = module.globals.get(table.name) if isinstance(table, GlobalRef) else None
+    if not variable or not isinstance(variable.initialiser, ConstantAggregate):
+        raise Untraceable("a relative table that is not a constant of this module")
+    distance = emit.resize(value(offset)[0], 64, signed=True)
+    address = emit.op("add", emit.resize(value(table)[0], 64), distance)
+    emit.effect("access", (address, emit.constant(4, 64), emit.constant(1, 1)), detail=site)
+    result = emit.constant(0, emit.layout.bits(t.PTR))
+    for number, target in enumerate(variable.initialiser.elements):
+        while isinstance(target, ConstantExpr) and target.type != t.PTR:  # `trunc (sub (ptrtoint target, …))`
+            target = target.operands[0]
+        result = emit.op("select", emit.with_number("eq", distance, 4 * number), value(target)[0], result)
+    return (result,)
 
 
 def _scalars(emit: Emitter, address: Register, type_: t.Type) -> list[tuple[Register, t.Type]]:
@@ -292,7 +316,8 @@ def _scalars(emit: Emitter, address: Register, type_: t.Type) -> list[tuple[Regi
     return [(emit.with_number("add", address, offset), leaf) for offset, leaf in leaves(type_, emit.layout)]
 
 
-def _read(emit: Emitter, address: Register, type_: t.Type, active: Register) -> Register:
+def lower_read(emit: Emitter, address: Register, type_: t.Type, active: Register) -> Register:
+    """Emits a read of modelled memory, which by itself is no access."""
     outs = emit.fresh_for(type_)
     emit.effect("read", (address, active), outs, emit.layout.bits(type_), type_)
     return outs[0]
@@ -312,14 +337,15 @@ def _updated(emit: Emitter, value: Lookup, old: Registers) -> Registers:
     return (emit.op(kind, old[0], operands[0]),)
 
 
-def _bulk(emit: Emitter, value: Lookup, accesses: list[Reference], first_site: int, modelled: bool) -> Registers:
-    """Lowers `memcpy`, `memmove` or `memset`."""
+def _bulk(emit: Emitter, value: Lookup, accesses: list[Reference], sites: list[int], modelled: bool) -> Registers:
+    """Lowers `memcpy`, `memmove`, `memset`, or a model's load of a stretch of text."""
 
     def operand(position: int) -> Register:
         return emit.resize(value(emit.origin.operands[position])[0], 64)
 
-    size = operand(3)
-    for site, reference in enumerate(accesses, first_site):
+    assert accesses[0].length
+    size = operand(accesses[0].length)
+    for site, reference in zip(sites, accesses, strict=True):
         emit.effect("access", (operand(reference.pointer), size, emit.with_number("ne", size, 0)), detail=site)
     if modelled:
         emit.effect("fill" if len(accesses) == 1 else "copy", (operand(1), operand(2), size))
@@ -338,7 +364,9 @@ def _masked(emit: Emitter, value: Lookup, reference: Reference, site: int, neede
             address = pointers[lane]
         emit.effect("access", (address, emit.constant(size, 64), active), detail=site)
         if needed:
-            results.append(emit.op("select", active, _read(emit, address, element, active), value(operands[3])[lane]))
+            results.append(
+                emit.op("select", active, lower_read(emit, address, element, active), value(operands[3])[lane])
+            )
         if modelled:
             emit.effect("write", (address, value(operands[1])[lane], active), bits=emit.layout.bits(element))
         if len(pointers) == 1:

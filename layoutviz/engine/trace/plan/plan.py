@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from layoutviz.analysis.accesses import Reference
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
@@ -20,11 +21,20 @@ Register = int
 
 @dataclass(frozen=True, eq=False)
 class AccessSite:
-    """One read or write in the code. An instruction that does both, such as `memcpy`, has two sites."""
+    """One read or write in the code. An instruction that does both, such as `memcpy`, has two sites.
+
+    A call to a library function that has a model has a site for the loads through each argument, and one for the
+    stores. Such a site `is_in_library`, and its `reference` states neither a type nor a length.
+    """
 
     instruction: Instruction
     function: Function
-    is_store: bool
+    reference: Reference
+    is_in_library: bool = False
+
+    @property
+    def is_store(self) -> bool:
+        return self.reference.is_store
 
 
 @dataclass(eq=False, slots=True)

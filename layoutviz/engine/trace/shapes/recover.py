@@ -11,7 +11,6 @@ from operator import mul
 
 import networkx as nx
 
-from layoutviz.analysis.accesses import references
 from layoutviz.analysis.addresses import base_and_offset
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.origins import origins
@@ -95,6 +94,9 @@ class _ShapeFinder:
         sharing: nx.Graph[str] = nx.Graph()
         sites_of = defaultdict(list)
         for site, names in sorted(self.trace.site_objects.items()):
+            if self.trace.sites[site].is_in_library:  # its address is in no code that a pass could change
+                sharing.add_nodes_from(names)
+                continue
             nx.add_star(sharing, names)
             sites_of[min(names)].append(site)
         sharing.add_edges_from(self._passed_alike())
@@ -142,7 +144,7 @@ class _ShapeFinder:
 
     def _access(self, site_number: int) -> ArrayAccess:
         site = self.trace.sites[site_number]
-        reference = next(reference for reference in references(site.instruction) if reference.is_store == site.is_store)
+        reference = site.reference
         pointer, evolution = site.instruction.operands[reference.pointer], self.evolution(site.function)
         bases = origins(pointer)
         if isinstance(pointer.type, t.PointerType):

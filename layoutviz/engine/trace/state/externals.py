@@ -11,7 +11,9 @@ from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.trace.plan.library_calls import ALLOCATORS, kind_of
+from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK
 from layoutviz.engine.trace.plan.plan import Op
+from layoutviz.engine.trace.state.library_tables import BUCKET_COUNTS, FIRST_CHARACTER, character_table
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.synthetic import float_table, scramble
@@ -19,8 +21,18 @@ from layoutviz.errors import InputError
 from layoutviz.ir.attributes import call_attributes
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import PTR, FloatType, PointerType
+from layoutviz.ir.values import ConstantText
 
 NEW_OBJECT = "a new object"
+_FIRST_TIME = 10**9  # nanoseconds
+_FIRST_TICK = 10**6
+_DOUBLINGS = 14  # of the tick, which thus ends at about 16 seconds
+
+
+def _reads_cycle_counter(call: Op) -> bool:
+    """Returns whether it is inline assembly that gives the result of x86's `rdtsc`."""
+    target = call.origin.operands[0]
+    return bool(call.outs) and isinstance(target, ConstantText) and "rdtsc" in target.text.lower()
 
 
 class ProgramExit(Exception):
@@ -28,14 +40,16 @@ class ProgramExit(Exception):
 
 
 class Externals:
-    """Stands in for the functions without a body: it allocates, frees, exits, or makes up a result."""
+    """Stands in for the functions without a body: it allocates, frees, exits, tells the time or makes up a result."""
 
     def __init__(self, memory: ModelledMemory) -> None:
         self.memory, self.kernel = memory, memory.kernel
         self.assumed: dict[str, str] = {}  # each unknown function that was called: what its result was taken to be
         self.orders_atomics = False  # some address or branch depends on which lane's atomic update came first
         self.exit_call: Instruction | None = None  # by which the program ended itself
-        self._draws = 0
+        self.clocks: dict[str, None] = {}  # those whose readings decided an address or a branch
+        self._draws = self._readings = 0
+        self._now = _FIRST_TIME
         self._is_namesake = cache(partial(is_namesake, self.kernel.module))
         self._freed: dict[tuple[Hashable, int | None], list[MemoryObject]] = {}  # by the allocating call, and size
         self._constant_results: dict[str, int] = {}
@@ -56,6 +70,12 @@ class Externals:
     def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
         """Makes the call, and returns a value for each of its `outs`."""
         name, kind = call.detail or "inline assembly", self.kind(call)
+        if name == CLOCK or _reads_cycle_counter(call):
+            return self._read_clock(call)
+        if name == BUCKET_COUNT:
+            return (next((count for count in BUCKET_COUNTS if count >= arguments[0]), arguments[0]),)
+        if kind == "character table" and call.outs:
+            return (self._character_table(name),)
         if kind in ALLOCATORS and not arguments:
             if not call.outs:
                 return ()
@@ -77,6 +97,30 @@ class Externals:
         value, description = self._result(call, kind) if call.outs else (0, "")
         self.assumed[name] = description or self.assumed.get(name, "")
         return (value,) + (0,) * (len(call.outs) - 1)
+
+    def _read_clock(self, call: Op) -> tuple[int, ...]:
+        """Returns the next time. Each tick is twice the last, so code that waits or calibrates is soon done."""
+        self.clocks[call.origin.source_text.removesuffix("(…)") or "rdtsc"] = None
+        self._now += _FIRST_TICK << min(self._readings, _DOUBLINGS)
+        self._readings += 1
+        if len(call.outs) == 1:
+            return (self._now % (1 << self.memory.layout.bits(call.origin.type)),)
+        high, low = divmod(self._now, 1 << 32)  # the instruction gives the two halves in two registers
+        return (low, high) + (0,) * (len(call.outs) - 2)
+
+    def _character_table(self, function: str) -> int:
+        """Returns the address of a pointer to glibc's table for `isalpha` and its kin, `tolower` or `toupper`."""
+        if function not in self._constant_results:
+            entries, bits = character_table(function)
+            pointer_bits, entry_bytes = self.memory.layout.bits(PTR), bits // 8
+            size = MALLOC_ALIGNMENT + len(entries) * entry_bytes
+            holder = self.memory.objects.create(f"{function}()", "pointee", size, MALLOC_ALIGNMENT)
+            table = holder.address + MALLOC_ALIGNMENT
+            self.memory.write(holder.address, table - FIRST_CHARACTER * entry_bytes, pointer_bits)
+            for index, entry in enumerate(entries):
+                self.memory.write(table + index * entry_bytes, entry, bits)
+            self._constant_results[function] = holder.address
+        return self._constant_results[function]
 
     def _result(self, call: Op, kind: str) -> tuple[int, str]:
         """Returns a made-up result, and its description for the user."""

@@ -166,7 +166,7 @@ class ModelledMemory:
                 )
                 raise RestartNeeded
             if code == COPIED_UNKNOWN and offset in source.copied_from:
-                return self._read(op, function, *source.copied_from[offset])
+                return self._read_original(op, function, *source.copied_from[offset])
             # Beside known bytes, a few untouched ones are a struct's padding.
             padding = code == KNOWN and source.kind in ("stack", "heap")
             if code == COPIED_UNKNOWN or not (contents.zeroed or padding):
@@ -176,6 +176,12 @@ class ModelledMemory:
                 return value
             self.note_zeros(source)
         return int.from_bytes(data, self.byte_order) & (1 << op.bits) - 1
+
+    def _read_original(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
+        """Returns what an object held at first, where it was unknown. A sort may have overwritten it by now."""
+        if self.contents(source).get(offset, 1)[1][0] == UNTOUCHED:
+            return self._read(op, function, source, offset)
+        return self.unknowns.read(op, function, source, offset)
 
     def write(self, address: int, value: int, bits: int) -> None:
         target, offset = self._locate(address)
@@ -204,6 +210,9 @@ class ModelledMemory:
         old, new = self.contents(source), self.contents(target)
         new.cover(to, to + size)
         data, state = old.get(start, size)
+        if state.count(KNOWN) == size:
+            new.set(to, data)
+            return
         codes = bytearray(range(256))
         codes[UNTOUCHED] = KNOWN if old.zeroed else COPIED_UNKNOWN
         for code in set(state) - set(range(FIRST_STALE)):
@@ -217,6 +226,8 @@ class ModelledMemory:
                 elif code == COPIED_UNKNOWN and start + at in source.copied_from:
                     origins[to + at] = source.copied_from[start + at]
             target.copied_from.update(origins)
+        else:
+            target.copied_from = {at: origin for at, origin in target.copied_from.items() if not to <= at < to + size}
         new.set(to, data, state.translate(codes))
 
 

@@ -59,6 +59,11 @@ class RunState:
             self._facts[routine] = RoutineFacts(routine)
         return self._facts[routine]
 
+    def function_called(self, call: Op, address: int) -> Function | None:
+        """Returns the function that a call through a pointer reaches: a model, if the library's function has one."""
+        function = self.memory.function_at(address)
+        return function and (self.planner.body(call.origin, function.name) or function)
+
     def initial_registers(self, facts: RoutineFacts) -> list[int]:
         """Returns a routine's registers, with its constants set. The list is shared: copy it before changing it."""
         routine = facts.routine

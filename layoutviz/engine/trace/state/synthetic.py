@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from layoutviz.analysis.library import model_name
 from layoutviz.analysis.loops import control_flow
 from layoutviz.analysis.origins import derived_from, origins
 from layoutviz.engine.numpy_helpers import Words
@@ -87,6 +88,10 @@ class Roles:
         if any(isinstance(test.operands[1], ConstantInt) and not test.operands[1].value for test in tests):
             return Role("text" if exit_tests else "flag")
         return Role("index")
+
+    def is_text(self, pointer: Value) -> bool:
+        """Returns whether the pointer goes straight to a function of the C library, such as `strcmp`."""
+        return any(model_name(user.callee or "").startswith(("str", "stp", "mem")) for user in self.users[pointer])
 
     def _carriers(self, source: Value) -> set[Value]:
         """Returns `source`, and the values that carry it on through casts, sums and phis."""

@@ -13,9 +13,11 @@ import numpy as np
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.numpy_helpers import Ints, Words
+from layoutviz.engine.trace.plan.library_models import PEEK, comparators
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op, RestartNeeded
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTest
 from layoutviz.engine.trace.state import synthetic
+from layoutviz.engine.trace.state.invented_text import TextKind, description, text_at, text_key, wanted_by
 from layoutviz.engine.trace.state.objects import MemoryObject, ObjectTable
 from layoutviz.engine.trace.state.synthetic import Role, Roles
 from layoutviz.ir.debuginfo import DebugInfo, Variable
@@ -66,18 +68,35 @@ class Unknowns:
     def _debug_info(self) -> DebugInfo:
         return DebugInfo(self.kernel.module)
 
+    @cached_property
+    def _comparators(self) -> set[Function]:
+        return comparators(self.kernel.module)
+
     @property
     def filled_objects(self) -> list[str]:
         """The name of one object from each family that holds synthetic data."""
         return [name for name, _ in self.data.values()]
 
     def _role(self, op: Op, function: Function) -> Role:
+        if (op.origin.callee or "").startswith(PEEK):
+            return Role("index", 256)
         access_id = op.origin.access_id if op.read_for is None else op.read_for
         key = op.origin if access_id is None else access_id, op.detail
         if key not in self.kernel.hints.roles:
             self.kernel.hints.roles[key] = self._roles_in(function).of(op.origin, op.detail)
         role: Role = self.kernel.hints.roles[key]
+        if role.kind == "size" and function in self._comparators:
+            return Role("index", role.limit)
         return role
+
+    def _text_in(self, source: MemoryObject, offset: int, read: Op) -> TextKind:
+        """Returns the kind of text that a read finds: none, unless it reads a byte of a library function's text."""
+        texts = self.kernel.hints.texts
+        if read.bits != 8 or not texts or text_key(source) not in texts:
+            return TextKind.BYTE
+        member = self._member(source, offset) if read.origin.opcode == "load" else None
+        is_field_beside_text = member and re.search(r"\.\w+$", member.name)
+        return TextKind.BYTE if is_field_beside_text else TextKind(texts[text_key(source)])
 
     def _plain_offset(self, holder: MemoryObject, offset: Any) -> Any:
         """Returns the offset before padding. What is invented, and its name, must not depend on a pass."""
@@ -95,14 +114,19 @@ class Unknowns:
     def read(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
         """Returns an invented value for one `read`, and notes it."""
         if self.is_remembered(op):
-            return self._follow(op, source, offset)
+            return self._follow(op, function, source, offset)
         self.note(op, function, source, offset)
+        if text := self._text_in(source, offset, op):
+            return int(text_at(text, source, offset, self.kernel.default_size))
         return int(self._values(op, function, source, offset))
 
     def read_many(self, op: Op, function: Function, source: MemoryObject, offsets: Ints) -> Words:
         """Returns invented values for a batch, which must call `note` once it stands."""
-        if self.is_remembered(op):
+        text = self._text_in(source, int(offsets[0]), op)
+        if self.is_remembered(op) or wanted_by(op) > text:
             raise BatchRefused
+        if text:
+            return np.asarray(text_at(text, source, offsets, self.kernel.default_size), np.uint64)
         if self._role(op, function).kind == "size":
             if (offsets != offsets[0]).any():
                 raise BatchRefused
@@ -111,6 +135,12 @@ class Unknowns:
 
     def note(self, op: Op, function: Function, source: MemoryObject, offset: int) -> None:
         """Records, for the user, that an invented value was used."""
+        if wanted_by(op) > self._text_in(source, offset, op):
+            self.kernel.hints.texts[text_key(source)] = wanted_by(op)
+            raise RestartNeeded  # other bytes may have been made up for it already
+        if text := self._text_in(source, offset, op):
+            self.data.setdefault(source.family, (source.name, description(text, self.kernel.default_size)))
+            return
         role = self._role(op, function)
         if role.kind == "size":
             name = self._size_name(source, offset)
@@ -143,7 +173,7 @@ class Unknowns:
 
     # Pointers
 
-    def _follow(self, load: Op, holder: MemoryObject, offset: int) -> int:
+    def _follow(self, load: Op, function: Function, holder: MemoryObject, offset: int) -> int:
         """Returns the address in a pointer that is loaded from unknown memory."""
         plain = self._plain_offset(holder, offset)
         index, misfit = divmod(plain, self.layout.store_size(PTR))
@@ -153,14 +183,15 @@ class Unknowns:
             name = holder.name + _LIBRARY_MEMBERS.sub(".data", member.name)
         # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
         family = load.origin, holder.family if holder.kind != "pointee" else None, index % 3
-        is_node = holder.is_node or load.origin in holder.lineage
-        if is_node:  # a list or tree must end somewhere
+        debug_type = self._debug_info.pointed_to(member.type) if member else ""
+        is_payload = self._debug_info.is_number(debug_type) or self._roles_in(function).is_text(load.origin)
+        is_node = load.origin in holder.lineage or (holder.is_node and not is_payload)
+        if is_node and (holder, index) not in self._slots:  # a list or tree must end somewhere
             self._nodes += 1
             if self._nodes >= self.kernel.default_size:
                 self.ended_a_list = True
                 return holder.list_head if self._lists_are_circular else 0
             name = "node"
-        debug_type = self._debug_info.pointed_to(member.type) if member else ""
         address = self.pointer(name, (holder, index), family, debug_type)
         if family in self._range_ends:
             self.size_readers.setdefault(load.origin, {})[self._size_names[family]] = None

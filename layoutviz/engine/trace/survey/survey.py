@@ -206,6 +206,7 @@ def guessed_inputs(survey: Survey) -> list[str]:
     names += [
         f"the result of {name}" for name, result in state.externals.assumed.items() if result and result != NEW_OBJECT
     ]
+    names += [f"the result of {name}" for name in state.externals.clocks]
     if kernel.launch and kernel.launch.is_guessed:
         names.append("the launch")
     return list(dict.fromkeys(names))
@@ -234,6 +235,11 @@ def assumptions_of(survey: Survey) -> list[str]:
     if survey.state.externals.orders_atomics:
         sentences.append(
             "addresses or branches depend on the order of atomic updates, which is taken to be the work-items'"
+        )
+    if clocks := list(survey.state.externals.clocks):
+        sentences.append(
+            f"addresses or branches depend on the time from {listed(clocks)}, which is made up: it moves on by 1 ms, "
+            "and by twice as much at each further reading"
         )
     if survey.overruns:
         sentences.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")

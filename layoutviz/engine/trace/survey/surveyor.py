@@ -36,7 +36,7 @@ class Surveyor:
     def __init__(self, kernel: Kernel, checkpoint: Checkpoint, tuning: Tuning) -> None:
         self._kernel, self._checkpoint = kernel, checkpoint
         self._tuning = tuning
-        self.feedback = Feedback(Planner(kernel.module, kernel.hints.modelled_stores))
+        self.feedback = Feedback(Planner(kernel))
 
     def run(self, kept_rows: int = 0) -> tuple[Survey, TraceOutline | None]:
         """Returns the survey, and an outline if it left iterations out. See `Survey` for `kept_rows`."""
@@ -85,7 +85,7 @@ class Surveyor:
             _check_length((launch.sampled or launch.groups) * launch.group_size, MOST_EXACT)
             return
         kernel = replace(self._kernel, hints=Hints())
-        survey = Survey(RunState(kernel, Feedback(Planner(kernel.module, kernel.hints.modelled_stores)), None))
+        survey = Survey(RunState(kernel, Feedback(Planner(kernel)), None))
         sampler = SamplingInterpreter(survey, _ALWAYS_EXACT)
         with suppress(RestartNeeded, InputError):  # the whole survey will come to those itself
             for piece in sampler.run():

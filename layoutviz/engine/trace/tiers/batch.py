@@ -263,7 +263,7 @@ class LoopBatch:
         function, _ = call.detail
         if function is None:
             targets = np.unique(spread(pick(lanes[call.args[0]], chosen), 1))
-            function = self.state.memory.function_at(int(targets[0])) if len(targets) == 1 else None
+            function = self.state.function_called(call, int(targets[0])) if len(targets) == 1 else None
         if function is None or not function.blocks:
             raise BatchRefused
         callee = self.state.facts(function, bool(call.outs))

@@ -155,7 +155,7 @@ class Interpreter:
 
     def _call(self, caller: Frame, call: Op) -> Frame | None:
         """Enters the callee and returns its frame, or makes a call to a function without a body and returns None."""
-        function = call.detail[0] or self.state.memory.function_at(caller.registers[call.args[0]])
+        function = call.detail[0] or self.state.function_called(call, caller.registers[call.args[0]])
         if function is None or not function.blocks:
             unknown = Op(
                 "external", call.outs, (), call.origin, detail=function.name if function else "a function pointer"

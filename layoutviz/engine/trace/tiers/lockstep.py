@@ -191,7 +191,7 @@ class Lockstep:
         addresses = spread(lanes[call.args[0]], lanes.width)
         active = np.ones(lanes.width, bool) if mask is None else mask
         return [
-            (self.state.memory.function_at(address), active & (addresses == address))
+            (self.state.function_called(call, address), active & (addresses == address))
             for address in np.unique(addresses[active]).tolist()
         ]
 
@@ -203,7 +203,7 @@ class Lockstep:
                 if origin.opcode in ("atomicrmw", "cmpxchg") and any(op.kind == "read" for op in ops):
                     # Each lane reads what the one before it stored, so the update's store must be modelled.
                     if origin not in self.state.planner.modelled_stores:
-                        self.state.planner.model([self.state.planner.first_site[origin] + 1])
+                        self.state.planner.model(self.state.planner.sites_of[origin][1:])
                         raise RestartNeeded
                     self.state.externals.orders_atomics = True
                     self._lone_updates += _update_in_turn(partial(self._op, routine), ops, lanes, items, mask)

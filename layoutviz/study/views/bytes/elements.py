@@ -82,8 +82,7 @@ class ElementFinder:
     def _pointers(self) -> Iterator[tuple[int, Value]]:
         """Yields each site with its pointer, and with every pointer that this is computed from."""
         for number, site in self._sites.items():
-            slot = next(access.pointer for access in references(site.instruction) if access.is_store == site.is_store)
-            pending, seen = [site.instruction.operands[slot]], set[Value]()
+            pending, seen = [site.instruction.operands[site.reference.pointer]], set[Value]()
             while pending:
                 if (pointer := pending.pop()) not in seen:
                     seen.add(pointer)

@@ -113,12 +113,12 @@ class _IndexTrace(Trace):
                 address = builder.binary("add", builder.resize(twins.get(index, index), t.I64), self._zero)
                 loads[number].append((name, builder.load(t.I8, builder.cast("inttoptr", address, t.PTR), 1)))
         hints = deepcopy(kernel.hints)
-        planner = Planner(module, hints.modelled_stores)
         self.kernel = replace(kernel, module=module, function=twins[kernel.function], hints=hints)
+        planner = Planner(self.kernel)
         self.feedback, self._kept = Feedback(planner), {}
         self.sites, self.site_stores = planner.sites, np.array([site.is_store for site in planner.sites], bool)
         # For each real site: the name of each of its indices, and the site of that one's probe.
-        self._probes = {site: [(name, planner.first_site[load]) for name, load in loads[site]] for site in loads}
+        self._probes = {site: [(name, planner.sites_of[load][0]) for name, load in loads[site]] for site in loads}
         self._is_real: Bools = np.ones(len(self.sites), bool)
         self._is_real[[probe for probes in self._probes.values() for _, probe in probes]] = False
 
