@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _SIZE = re.compile(r"(\d{1,15}(?:\.\d{1,9})?) *(?:([kmg])i?)?b?", re.IGNORECASE)
 _UNITS = {"G": 1 << 30, "M": 1 << 20, "K": 1 << 10}
@@ -53,3 +53,9 @@ def place_in_words(line: int | None, file_label: str) -> str:
 def place_in_table(line: int | None, file_label: str) -> int | str | None:
     """Returns the cell for a column of lines: `util.h:7`, or the bare number for the opened file."""
     return place_in_words(line, file_label) if line and file_label else line
+
+
+def in_brackets(values: Iterable[object], is_fortran: bool = False) -> str:
+    """Returns subscripts or extents as the source writes them: `[i][j]`, or in Fortran `(i,j)`."""
+    texts = list(map(str, values))
+    return f"({','.join(texts)})" if is_fortran and texts else "".join(f"[{text}]" for text in texts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -117,13 +118,19 @@ def _blame(stage: StageReport, side: str) -> list[str]:
     blames = level.by_access or []
     rows = []
     for blame in blames[:_MOST_ROWS]:
-        names_its_object = blame.access.startswith(blame.object) and "|" not in blame.access
+        names_its_object = _is_named_by(blame.object, blame.access)
         named = blame.access if names_its_object else f"{blame.access} in {blame.object}"
         victim = next(iter(blame.victims), "")
         line = place_in_table(blame.line, blame.file_label)
         rows.append([f"{blame.kind} {named.strip()}", line, blame.misses, blame.conflict, victim])
     headings = "access", "line", "misses", "conflict", "mostly evicts"
     return section(f"{level.name} misses by access, {side}", _shortened_table(headings, rows, len(blames)))
+
+
+def _is_named_by(name: str, access: str) -> bool:
+    """Returns whether the text of an access shows its object: `m->rows[i][j]` does show `m.rows[*]`."""
+    pattern = re.escape(name.removeprefix("*")).replace(r"\[\*\]", r"\[.*\]")
+    return "|" not in access and bool(re.match(rf"\**{pattern}(?!\w)", access.replace("->", "."), re.IGNORECASE))
 
 
 def _if_changed(texts: Sequence[str]) -> str:
@@ -156,7 +163,7 @@ def _objects(before: StageReport, after: StageReport) -> list[str]:
     rows = []
     for old in before.objects[:_MOST_ROWS]:
         cells = [
-            (f"{side.address:#x}", "".join(f"[{extent}]" for extent in side.shape), format_size(side.bytes))
+            (f"{side.address:#x}", side.written_shape, format_size(side.bytes))
             for side in (old, later.get(old.name, old))
         ]
         rows.append([old.name, *map(_if_changed, zip(*cells, strict=True))])

@@ -14,6 +14,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QLayout
 
+from layoutviz.engine.trace.trace import as_shown
 from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
 from layoutviz.gui.drawing.plotting import INK, Figure
 from layoutviz.gui.views.page import Page
@@ -27,7 +28,6 @@ from layoutviz.study.settings import Settings
 from layoutviz.study.views.addresses import check_access
 from layoutviz.study.views.details import chosen_title, exhibit_groups
 from layoutviz.study.views.sets.picture import SETS_COLOURINGS
-from layoutviz.study.views.stretches import family
 from layoutviz.study.views.viewpoint import Scene, Viewpoint
 
 _SIZE = 1200, 480
@@ -81,9 +81,10 @@ def _check(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> None:
         raise UsageError(unknown("view", view, PICTURES))
     check_access(evaluation.before, viewpoint.access)
     check_filter(evaluation.before, evaluation.after, viewpoint.access_class)
-    names = [placed.name for placed in evaluation.before.accesses.objects]
-    if viewpoint.array is not None and viewpoint.array not in (*names, *map(family, names)):
-        raise UsageError(unknown("array", viewpoint.array, names))
+    objects = evaluation.before.accesses.objects
+    names = list(as_shown(objects))
+    if viewpoint.array not in (None, *names, *(placed.name for placed in objects)):
+        raise UsageError(unknown("array", str(viewpoint.array), names))
     if view == "sets" and viewpoint.sets_colouring not in (None, *SETS_COLOURINGS):
         raise UsageError(unknown("colouring", str(viewpoint.sets_colouring), SETS_COLOURINGS))
     if view == "details":

@@ -6,17 +6,17 @@ A type is passed around as its key in the metadata, such as `!12`; "" stands for
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from layoutviz.ir.instructions import Instruction, Location
+from layoutviz.ir.instructions import DebugRecord, Instruction, Location
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.names import unescape
 from layoutviz.ir.records import Record, RecordMember, array_of, struct_of
-from layoutviz.ir.types import PTR
+from layoutviz.ir.types import PTR, PointerType
 from layoutviz.ir.values import Value
 
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
@@ -28,7 +28,9 @@ _FRAGMENT_RECORD = re.compile(r"#dbg_value\([^,]* \{0\}, (!\d+), !DIExpression\(
 _EMBEDDED = re.compile(r"!DIFile\(.*source: ")
 _ATTACHMENT = re.compile(r"!dbg (!\d+)")
 _TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))
-_DEEPEST_TYPE = 16
+_LIBRARY_MEMBERS = re.compile(r"(\._\w+)+|\.buf(\.inner)?\.ptr(\.pointer)+")
+_RECORDS_PLACE = re.compile(r"(!\d+)\)\s*$")
+_DEEPEST_TYPE, _DEEPEST_INLINING = 16, 1000
 
 _DEEPEST_RECORD, _POINTERS_TRIED = 40, 512
 _UNKNOWN = Record("", 0)
@@ -40,6 +42,11 @@ class Variable(NamedTuple):
 
     name: str
     type: str  # a metadata reference
+
+
+def plain_member(path: str) -> str:
+    """Returns a path of members without the insides of C++'s and Rust's containers: `.v._M_start` is `.v.data`."""
+    return _LIBRARY_MEMBERS.sub(".data", path)
 
 
 class DebugInfo:
@@ -74,7 +81,7 @@ class DebugInfo:
         """Returns the innermost place in the function's own file, so inlined library code counts at its call."""
         node = self._node(instruction.metadata.get("dbg"))
         places: list[Location] = []
-        while node and len(places) < 1000:
+        while node and len(places) < _DEEPEST_INLINING:
             if line := int(node.get("line", 0)):
                 file = self._file(self._node(node.get("scope")).get("file"))
                 places.append(Location(file, line, int(node.get("column", 0))))
@@ -91,6 +98,9 @@ class DebugInfo:
 
     def function_name(self, function: Function) -> str | None:
         return self._attached(function.suffix).get("name")
+
+    def is_fortran(self, function: Function) -> bool:
+        return "Fortran" in self._node(self._attached(function.suffix).get("unit")).get("language", "")
 
     def global_variable(self, variable: GlobalVariable) -> Variable | None:
         node = self._node(self._attached(variable.suffix).get("var"))
@@ -116,20 +126,53 @@ class DebugInfo:
                 parameters.setdefault(spill.operands[0], parameters[spill.pointer])
         return others | parameters
 
-    def pointees(self, function: Function) -> dict[Value, list[str]]:
-        """Returns the types that each value points to, as a variable or as a part of one, such as a slice."""
-        types: dict[Value, list[str]] = {}
+    def _targets(self, function: Function) -> Iterator[tuple[DebugRecord, Variable]]:
+        """Yields each record of a variable or of a part of one, with the name and type of what its value points to."""
         for record in (record for instruction in function.instructions() for record in instruction.debug_records):
             if part := _FRAGMENT_RECORD.match(record.syntax):
-                member = self.member_at(self._node(part[1]).get("type", ""), int(part[2]) // 8)
-                type_ = self.pointed_to(member.type) if member else ""
+                variable = self._node(part[1])
+                member = self.member_at(variable.get("type", ""), int(part[2]) // 8) or Variable("", "")
+                path, type_ = plain_member(member.name).removesuffix(".data_ptr"), self.pointed_to(member.type)
             elif whole := _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax):
-                type_ = self._node(whole[1]).get("type", "")
+                variable = self._node(whole[1])
+                path, type_ = "", variable.get("type", "")
                 type_ = self.pointed_to(type_) if record.syntax.startswith("#dbg_value") else type_
             else:
                 continue
-            types.setdefault(record.operands[-1], []).append(type_)
+            yield record, Variable(variable.get("name", "") + path, type_)
+
+    def pointees(self, function: Function) -> dict[Value, list[str]]:
+        """Returns the types that each value points to, as a variable or as a part of one, such as a slice."""
+        types: dict[Value, list[str]] = {}
+        for record, target in self._targets(function):
+            types.setdefault(record.operands[-1], []).append(target.type)
         return types
+
+    def pointer_variables(self, function: Function) -> dict[Value, tuple[int, Variable]]:
+        """Returns what the source calls the object that each value points to, with that object's type.
+
+        Of several variables it takes the first of those in the least deeply inlined code, and gives that depth too.
+        """
+        variables: dict[Value, tuple[int, Variable]] = {}
+        for record, target in self._targets(function):
+            value = record.operands[-1]
+            if isinstance(value.type, PointerType) and re.match(r"(?!__)\w", target.name):
+                depth = self._inlining_depth(record)
+                if value not in variables or depth < variables[value][0]:
+                    variables[value] = depth, target
+        return variables
+
+    def _inlining_depth(self, record: DebugRecord) -> int:
+        place = _RECORDS_PLACE.search(record.syntax)
+        node, depth = self._node(place[1] if place else None), 0
+        while "inlinedAt" in node and depth < _DEEPEST_INLINING:
+            node, depth = self._node(node["inlinedAt"]), depth + 1
+        return depth
+
+    def is_at_its_location(self, instruction: Instruction) -> bool:
+        """Returns whether the instruction's `location` is its own, and not that of a call which it was inlined at."""
+        node, where = self._node(instruction.metadata.get("dbg")), instruction.location
+        return where is not None and (_number(node, "line"), _number(node, "column")) == (where.line, where.column)
 
     def _underlying(self, type_: str) -> dict[str, str]:
         """Returns a type's node, past typedefs and qualifiers."""

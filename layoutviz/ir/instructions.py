@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import NamedTuple
 
 from layoutviz.ir.types import VOID, Type
 from layoutviz.ir.values import GlobalRef, Value
@@ -40,6 +41,42 @@ class Location:
 
     def __str__(self) -> str:
         return place_in_words(self.line, self.file_label)
+
+
+class Handover(NamedTuple):
+    """A way in which a function gives a pointer to its caller.
+
+    Without an `argument` it is the result, or the field numbered `offset` of a struct that is returned. With one, the
+    pointer is stored `offset` bytes into that argument's object; with no offset, it is the argument itself.
+    """
+
+    argument: int | None = None
+    offset: int | None = None
+
+
+RESULT = Handover()
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """The variable or member that holds a pointer to an object, as far as one function shows."""
+
+    name: str  # such as `m.data`, or nothing if it is not known
+    type: str = ""  # the debug metadata of the object's elements
+    handover: Handover | None = None  # if the caller gets it too
+    path: str = ""  # from the pointer that is handed over to this one, such as `.data`
+
+    def name_with(self, path: str) -> str:
+        """Returns the name of something that is reached through it. `*rows` and `[*]` give `rows[*]`."""
+        return self.name.removeprefix("*") + path if self.name and path else self.name
+
+    def seen_from(self, call: Instruction) -> Holder:
+        """Returns the holder as the function sees it that makes this call."""
+        outer = call.holders.get(self.handover) if call.holders and self.handover else None
+        if outer is None:
+            return Holder(self.name, self.type)
+        type_ = self.type if self.path else outer.type or self.type
+        return Holder(outer.name_with(self.path) or self.name, type_, outer.handover, outer.path + self.path)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +125,8 @@ class Instruction(Value):
     access_id: int | None = None
     merged_from: tuple[int, ...] = ()  # the access IDs that this access replaces, lowest address first
     index_checks: tuple[IndexCheck, ...] = ()
+    object_type: str = ""  # the debug metadata of what an `alloca` holds
+    holders: dict[Handover, Holder] | None = None  # of the allocations that a call hands over; never edited in place
 
     def __repr__(self) -> str:
         return f"<{self.opcode} %{self.name}>"
@@ -152,6 +191,8 @@ class Instruction(Value):
             self.access_id,
             self.merged_from,
             self.index_checks,
+            self.object_type,
+            self.holders,
         )
 
 

@@ -215,6 +215,8 @@ def _adopt(instruction: Instruction, call: Instruction) -> None:
     if instruction.name.isdigit():
         instruction.name = ""
     instruction.debug_records = []
+    if instruction.holders:
+        instruction.holders = {way: holder.seen_from(call) for way, holder in instruction.holders.items()}
     instruction.metadata = {kind: node for kind, node in instruction.metadata.items() if kind in _PORTABLE_METADATA}
     if "dbg" in call.metadata:
         instruction.metadata["dbg"] = call.metadata["dbg"]

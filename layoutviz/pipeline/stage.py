@@ -67,6 +67,8 @@ class AccessSource(Protocol):
     @property
     def address_map(self) -> AddressMap: ...
     @property
+    def blame_map(self) -> AddressMap: ...
+    @property
     def length(self) -> int: ...
     @property
     def stores(self) -> int: ...
@@ -260,15 +262,15 @@ class Stage:
             counts = self._simulate(classify=classify, tlb=tlb)
         if self.coverage is Coverage.SOME_GROUPS:
             assert self._code.launch
-            return with_shared_lines(counts, levels, self.trace.objects, self._code.launch.scale)
+            return with_shared_lines(counts, levels, self.trace, self._code.launch.scale)
         return counts
 
     def _simulate(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
-        address_map = self.accesses.address_map
+        blame_map = self.accesses.blame_map
 
         def owners(addresses: Ints) -> Ints:
             self.checkpoint()  # each level asks, so a cancellation need not wait for what is queued between them
-            return address_map.owners(addresses)
+            return blame_map.owners(addresses)
 
         if self.is_long:
             return simulate_long(self.trace, self._levels(tlb), owners if classify else None, self.checkpoint)

@@ -12,7 +12,7 @@ from pathlib import PurePath
 
 from layoutviz.ir.instructions import Location
 from layoutviz.ir.module import Module
-from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
+from layoutviz.readers.examples import EXAMPLE_PREFIX
 
 
 def label_files(module: Module, name: str) -> None:
@@ -24,13 +24,14 @@ def label_files(module: Module, name: str) -> None:
         if instruction.location
     ]
     labels = _short_names({location.file for _, location in located})
-    opened = find_example(name).path.name if name.startswith(EXAMPLE_PREFIX) else PurePath(name).name
+    if name.startswith(EXAMPLE_PREFIX) and len(labels) == 1:  # one that is kept as IR stands for its source
+        return
     compile_units = re.findall(r"!\d+", module.metadata.get("!llvm.dbg.cu", ""))
 
     @cache
     def labelled(location: Location) -> Location:
         label = labels[location.file]
-        is_the_opened_file = location.file == name or (label == opened and len(compile_units) <= 1)
+        is_the_opened_file = location.file == name or (label == PurePath(name).name and len(compile_units) <= 1)
         return location if is_the_opened_file else replace(location, file_label=label)
 
     for instruction, location in located:
@@ -42,7 +43,7 @@ def _short_names(files: Iterable[str]) -> dict[str, str]:
     namesakes = defaultdict(list)
     for file in files:
         namesakes[PurePath(file).name].append(file)
-    names = {}
+    names: dict[str, str] = {}
     for group in namesakes.values():
         paths = {file: PurePath(normpath(file)).parts for file in group}
         distinct, length = set(paths.values()), 1

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
+from layoutviz.analysis.holders import find_holders
 from layoutviz.errors import InputError
 from layoutviz.files import decode
 from layoutviz.ir.debuginfo import DebugInfo
-from layoutviz.ir.instructions import CALLS, Instruction, Location
+from layoutviz.ir.instructions import Instruction, Location
 from layoutviz.ir.module import Function, Module, substitute
 from layoutviz.ir.names import NAME, unquote
 from layoutviz.ir.parser import parse_module
-from layoutviz.ir.types import PTR
+from layoutviz.ir.types import PTR, StructType
 from layoutviz.ir_edits.promote import drop_idle_casts, promote_slots
 from layoutviz.llvm.binding import BITCODE_MAGICS, data_layout_of, normalise, upgraded
 from layoutviz.readers.file_labels import label_files
@@ -124,7 +125,8 @@ def _prepare(module: Module, name: str, lines: dict[str, list[int]]) -> None:
         if is_opencl:
             expand_library_calls(module, function)
             call_for_variables(module, function)
-        _name_objects(function, debug_info)
+        _name_slots(function, debug_info)
+    find_holders(module, debug_info)
     label_files(module, name)
     number_accesses(module)
 
@@ -146,16 +148,20 @@ def _only_accessed(pointer: Instruction, users: list[Instruction]) -> bool:
     return all(user.opcode == "load" or (user.opcode == "store" and user.operands[0] is not pointer) for user in users)
 
 
-def _name_objects(function: Function, debug_info: DebugInfo) -> None:
-    """Gives each stack slot, and each call that may allocate, the name of its variable in the source."""
-    variables = debug_info.variables(function)
-    for instruction in function.instructions():
-        is_slot = instruction.opcode == "alloca"
-        if instruction in variables and (is_slot or (instruction.opcode in CALLS and instruction.type == PTR)):
-            instruction.object_name = variables[instruction].name
-        elif is_slot:
-            name = instruction.name
-            instruction.object_name = f"{function.name}.{name}" if name.isdigit() else name
+def _name_slots(function: Function, debug_info: DebugInfo) -> None:
+    """Gives each stack slot the name of its variable in the source. A pointer's is `&p`, since `p` is its target."""
+    slots = [instruction for instruction in function.instructions() if instruction.opcode == "alloca"]
+    variables = debug_info.variables(function) if slots else {}
+    for slot in slots:
+        variable = variables.get(slot)
+        if variable is None:
+            owner = debug_info.function_name(function) or function.name
+            slot.object_name = f"{owner}.{slot.name}" if slot.name.isdigit() else slot.name
+        elif slot.element_type == PTR and not slot.operands:
+            slot.object_name = f"&{variable.name}"
+        else:
+            slot.object_name = variable.name
+            slot.object_type = variable.type if isinstance(slot.element_type, StructType) else ""
 
 
 # Mending what Compiler Explorer's filters do to IR. Every line keeps its number.

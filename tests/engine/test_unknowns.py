@@ -50,7 +50,7 @@ def test_sizes_in_a_struct_go_by_their_source_names(containers):
 @pytest.mark.parametrize("function", ["chain", "ring", "tree"])
 def test_linked_structures_end(containers, function):
     report = containers(function)
-    assert 200 < len(sizes(report)) < 5000
+    assert 200 < sum(found.count or 1 for found in report.before.objects) < 5000
     assert not report.exact
 
 

@@ -91,7 +91,9 @@ def _names(suggestion):
 
 def test_the_sentence_for_a_stride():
     (first, *_) = layoutviz.load("example:transpose-c").report().before.findings
-    assert first.message == "`out[j][i]` (line 4) steps 2048 B, so its 256 lines share 2 of 64 sets of 8 ways in L1."
+    assert first.message == (
+        "`out[j * n + i]` (line 4) steps 2048 B, so its 256 lines share 2 of 64 sets of 8 ways in L1."
+    )
 
 
 @pytest.mark.parametrize(

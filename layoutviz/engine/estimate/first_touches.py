@@ -132,7 +132,14 @@ class FirstTouches:
                 most[number] = (
                     spanned[number] if number in cut or placed.name in partly_seen_objects else fewest[number]
                 )
-        return DistinctLines(+fewest, most, spanned)
+        return DistinctLines(*map(self._by_blamed_object, (+fewest, most, spanned)))
+
+    def _by_blamed_object(self, lines: Counter[int]) -> Counter[int]:
+        """Adds up the lines of like objects, whose misses are counted together."""
+        totals = Counter[int]()
+        for number, count in lines.items():
+            totals[self._trace.blamed[number]] += count
+        return totals
 
 
 def _joined(boxes: _Boxes, loop: ScoutedLoop) -> _Boxes | None:

@@ -87,7 +87,7 @@ def _simulated(
 
     def owners(addresses: Ints) -> Ints:
         checkpoint()  # each level asks for each piece
-        return sample.trace.address_map.owners(addresses)
+        return sample.trace.blame_map.owners(addresses)
 
     by_window = []
     for number, window in enumerate(windows):
@@ -144,9 +144,9 @@ class _LevelEstimator:
     def _add_unmet_objects(self) -> None:
         """Blames the lines of an object that no window met on the busiest site that touches it."""
         trace = self.sample.trace
-        unmet = {trace.objects[owner].name: owner for owner in self.lines.fewest if owner not in self.most_seen}
+        unmet = {trace.objects[owner].shown_name: owner for owner in self.lines.fewest if owner not in self.most_seen}
         for site in np.argsort(-trace.site_counts, kind="stable").tolist():
-            for name in sorted(unmet.keys() & trace.site_objects.get(site, set())):
+            for name in sorted(unmet.keys() & trace.site_shown_objects.get(site, set())):
                 owner = unmet.pop(name)
                 self.firsts[site, owner] = self.lines.fewest[owner]
 

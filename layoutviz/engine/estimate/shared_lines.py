@@ -12,19 +12,21 @@ from dataclasses import replace
 
 from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
 from layoutviz.engine.machine.observers.counts import LevelCounts
-from layoutviz.engine.trace.trace import PlacedObject
+from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
 
 
 def with_shared_lines(
-    sampled: Sequence[LevelCounts], levels: Sequence[CacheLevel], objects: Sequence[PlacedObject], scale: float
+    sampled: Sequence[LevelCounts], levels: Sequence[CacheLevel], trace: Trace, scale: float
 ) -> list[LevelCounts]:
     """Returns counts that come out right for the whole launch once they are multiplied by `scale`."""
     corrected: list[LevelCounts] = []
     staying: set[int] = set()  # objects whose shared lines hit at this level, or at one above
     accesses_saved = 0
     for counts, level in zip(sampled, levels, strict=True):
-        lines = {number: _lines_of(placed, level) for number, placed in enumerate(objects)}
+        lines = Counter[int]()
+        for owner, placed in zip(trace.blamed, trace.objects, strict=True):
+            lines[owner] += _lines_of(placed, level)
         firsts = _by_object(counts, COMPULSORY)
         shared = [owner for owner, count in firsts.items() if count * scale > lines.get(owner, count * scale)]
         staying |= {owner for owner in shared if _stays(owner, counts, lines, level)}

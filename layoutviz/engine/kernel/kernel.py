@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
@@ -17,6 +17,7 @@ from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.types import PTR, PointerType
 from layoutviz.targets.instruction_set import Space
+from layoutviz.units import in_brackets
 
 Offset = TypeVar("Offset", int, Ints)
 
@@ -34,6 +35,7 @@ class ArrayLayout:
     pads: tuple[int, ...] = ()  # unused elements at the end of each axis; empty for none
     column_major: bool = False  # the source lists subscripts fastest-varying first
     moves: Moves | None = None  # any other rearrangement; never together with pads
+    is_fortran: bool = False  # its subscripts are written in parentheses, and count from 1
 
     @property
     def is_plain(self) -> bool:
@@ -53,6 +55,11 @@ class ArrayLayout:
     @property
     def bytes(self) -> int:
         return self.moves.bytes if self.moves else self.element_bytes * prod(self.stored)
+
+    def written(self, subscripts: Iterable[int]) -> str:
+        """Returns subscripts that count from 0 as the source writes them: `[2][3]`, or in Fortran `(3,4)`."""
+        first = 1 if self.is_fortran else 0
+        return in_brackets((subscript + first for subscript in subscripts), self.is_fortran)
 
     def padded_offset(self, offset: Offset) -> Offset:
         """Returns where the byte that lay at `offset` in the plain array lies now; `NOWHERE` if moves dropped it."""
@@ -126,6 +133,7 @@ class Kernel:
     loop_limit: int = DEFAULT_LOOP_LIMIT
     launch: Launch | None = None  # only a GPU kernel has one
     sample: int | None = None  # a trace much longer than this is estimated from about so many simulated accesses
+    source_text: Callable[[str], str] | None = field(default=None, compare=False)  # gives a file's text, or nothing
 
     @cached_property
     def address_bits(self) -> int:

@@ -21,6 +21,7 @@ from layoutviz.engine.streams.series import Folded, Series, between, stretches, 
 from layoutviz.engine.trace.plan.plan import RestartNeeded
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.jumps import SeekingInterpreter
+from layoutviz.engine.trace.survey.like_objects import like_names
 from layoutviz.engine.trace.survey.outline import TraceOutline
 from layoutviz.engine.trace.survey.survey import Survey, assumptions_of, extents_of, guessed_inputs
 from layoutviz.engine.trace.survey.surveyor import Surveyor, is_too_long_to_run
@@ -48,14 +49,27 @@ class PlacedObject:
         return self.extent.name
 
     @property
+    def shown_name(self) -> str:
+        """The name in findings, tables and pictures: its own, or the one that it shares with like objects."""
+        return self.extent.like or self.extent.name
+
+    @property
     def bytes(self) -> int:
         return self.extent.high - self.extent.low
 
 
-def map_of(objects: Sequence[PlacedObject]) -> AddressMap:
-    """Returns a map from addresses to the objects' positions in the sequence."""
+def as_shown(objects: Iterable[PlacedObject]) -> dict[str, list[PlacedObject]]:
+    """Returns the objects by their `shown_name`, in the order of the first of each."""
+    shown: dict[str, list[PlacedObject]] = {}
+    for placed in objects:
+        shown.setdefault(placed.shown_name, []).append(placed)
+    return shown
+
+
+def map_of(objects: Sequence[PlacedObject], numbers: Sequence[int] = ()) -> AddressMap:
+    """Returns a map from addresses to the objects' `numbers`, which by default are their positions."""
     address_map = AddressMap()
-    for number, placed in enumerate(objects):
+    for number, placed in zip(numbers or range(len(objects)), objects, strict=True):
         address_map.add(placed.address + placed.extent.low, placed.address + placed.extent.high, number)
     return address_map
 
@@ -66,6 +80,7 @@ class Trace:
     - Streams of the same accesses: `chunks` (one entry for each), `runs` (innermost loops stay one entry), `folded`
       (outer loops too), `steps` (with the work-items), and `windows` (some stretches, for an estimate).
     - Objects: `objects`, `address_map`, and `moved_to` for another placement.
+    - Like objects as one: `blamed`, `blame_map`, `shown_names` and `site_shown_objects`.
     - The code's reads and writes: `sites`, and by site `site_stores`, `site_counts` and `site_objects`.
     - Counts: `length` and `stores` in accesses; `rows` and `folded_rows` for the size of `runs` and of `folded`;
       `block_counts`.
@@ -122,7 +137,8 @@ class Trace:
         moved = copy(self)
         moved.objects = [replace(placed, address=at) for placed, at in zip(self.objects, addresses, strict=True)]
         moved._kept = {}
-        moved.address_map = map_of(moved.objects)
+        for name in ("address_map", "blame_map"):
+            vars(moved).pop(name, None)
         return moved
 
     def sizes_read_by(self, load: Instruction) -> dict[str, int]:
@@ -167,6 +183,32 @@ class Trace:
     @cached_property
     def address_map(self) -> AddressMap:
         return map_of(self.objects)
+
+    @cached_property
+    def blamed(self) -> list[int]:
+        """For each object, the number under which its misses are counted: that of the first like one in use."""
+        firsts: dict[str, int] = {}
+        for number, placed in enumerate(self.objects):
+            if placed.touched:
+                firsts.setdefault(placed.shown_name, number)
+        return [firsts.get(placed.shown_name, number) for number, placed in enumerate(self.objects)]
+
+    @cached_property
+    def blame_map(self) -> AddressMap:
+        """Maps each address to the `blamed` number of its object, so that counts do not grow with like objects."""
+        has_like_objects = any(placed.extent.like for placed in self.objects)
+        return map_of(self.objects, self.blamed) if has_like_objects else self.address_map
+
+    @cached_property
+    def shown_names(self) -> dict[str, str]:
+        """Each object's `shown_name`, by its own name."""
+        return {placed.name: placed.shown_name for placed in self.objects}
+
+    @cached_property
+    def site_shown_objects(self) -> dict[int, set[str]]:
+        """The `shown_name` of the objects that each site touches."""
+        shown = self.shown_names
+        return {site: {shown.get(name, name) for name in names} for site, names in self.site_objects.items()}
 
     def chunks(self) -> Iterator[Chunk]:
         """Yields every access, in program order, in chunks of bounded length."""
@@ -244,10 +286,10 @@ class Trace:
 
 
 def _placed_objects(kernel: Kernel, survey: Survey) -> list[PlacedObject]:
-    extents = extents_of(kernel, survey)
+    extents, likes = extents_of(kernel, survey), like_names(kernel, survey.objects.all)
     addresses = place(kernel, list(extents.values()))
     return [
-        PlacedObject(extent, address, number in survey.reach)
+        PlacedObject(replace(extent, like=likes[number]), address, number in survey.reach)
         for (number, extent), address in zip(extents.items(), addresses, strict=True)
     ]
 

@@ -140,6 +140,7 @@ class ObjectsPanel(_SliderPanel):
 
     def show_objects(self, objects: Sequence[ObjectReport], placed: Collection[str], level: CacheLevel) -> None:
         """Lists the largest objects, and all that the user has placed."""
+        objects = [item for item in objects if not item.count]  # like objects have no one address to move
         largest = {item.name for item in sorted(objects, key=lambda item: -item.bytes)[:_MOST_OBJECTS]}
         shown = [item for item in objects if item.name in largest or item.name in placed]
         self._show_rows([item.name for item in shown])

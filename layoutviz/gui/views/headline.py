@@ -11,7 +11,6 @@ from collections import Counter
 from layoutviz.study.reports.addressing import cautions
 from layoutviz.study.reports.gpu_report import GpuReport
 from layoutviz.study.reports.report import LevelReport, Report, change, plus_or_minus
-from layoutviz.study.views.stretches import family
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import listed
 
@@ -61,7 +60,7 @@ def _evictions_by_pair(level: LevelReport) -> Counter[tuple[str, str]]:
     pairs = Counter[tuple[str, str]]()
     for blame in level.by_access or ():
         for victim, count in blame.victims.items():
-            pairs[family(blame.object), family(victim)] += count
+            pairs[blame.object, victim] += count
     return +pairs
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable
+import re
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
@@ -17,8 +18,14 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import StructType
 from layoutviz.ir.values import Value
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
-from layoutviz.units import place_in_words
+from layoutviz.study.accesses.written import mentions, written_accesses
+from layoutviz.units import in_brackets, place_in_words
+
+_HAS_A_VARIABLE = re.compile(r"[^.]*[^\W\d]")  # in subscripts, before any member
+_AccessKey = tuple[int | None, bool]  # an access ID, and whether it is the store
+_WRITTEN_TEXTS = Key[dict[_AccessKey, str]]("the accesses as the source writes them")
 
 
 @dataclass(frozen=True)
@@ -50,9 +57,8 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
         return {0: SiteLabel("", False), 1: SiteLabel("", True)}
     namer = _AccessNamer(stage, stage.kernel)
     labels = {}
-    for number, objects in stage.trace.site_objects.items():
-        site = stage.trace.sites[number]
-        text = site.instruction.source_text or namer.name(site.instruction, site.is_store, objects)
+    for number in stage.trace.site_objects:
+        site, text = stage.trace.sites[number], namer.name(number)
         if site.is_in_library:
             text = _as_argument(site, text)
         labels[number] = SiteLabel(text, site.is_store)
@@ -70,7 +76,7 @@ def _as_argument(site: AccessSite, objects: str) -> str:
 
 
 class _AccessNamer:
-    """Makes up a text such as `B[j][i].x` for an access, from its array's shape and the debug info."""
+    """Gives an access the source's text, or makes one up, such as `B[j][i].x`, from its array's shape."""
 
     def __init__(self, stage: Stage, kernel: Kernel) -> None:
         self._stage = stage
@@ -78,15 +84,47 @@ class _AccessNamer:
         self._debug_types = kernel.debug_types
         self._variables = cache(self._debug_info.variables)
 
-    def name(self, instruction: Instruction, is_store: bool, objects: Collection[str]) -> str:
-        text = "|".join(sorted(objects, key=lambda name: (len(name), name))[:2])
-        if len(objects) > 2:
-            text += "|…"
-        if described := self._described_accesses.get((instruction, is_store)):
-            text += self._subscripts(*described)
-        if "[" not in text and instruction.access_id is not None and references(instruction):
-            return self._earlier_texts.get((instruction.access_id, is_store), text)
-        return text
+    def name(self, number: int) -> str:
+        """Returns the text for a site."""
+        site = self._stage.trace.sites[number]
+        instruction, key = site.instruction, (site.instruction.access_id, site.is_store)
+        if instruction.source_text:
+            return instruction.source_text
+        if key in self._written_texts and not instruction.merged_from:
+            return self._written_texts[key]
+        subscripts = self._subscripts_at(number)
+        is_an_input_access = instruction.access_id is not None and references(instruction)
+        if not subscripts and is_an_input_access and key in self._earlier_texts:
+            return self._earlier_texts[key]
+        return self._objects(number) + subscripts
+
+    def _objects(self, number: int) -> str:
+        objects = sorted(self._stage.trace.site_shown_objects[number], key=lambda name: (len(name), name))
+        return "|".join([*objects[:2], "…"] if len(objects) > 2 else objects)
+
+    def _subscripts_at(self, number: int) -> str:
+        site = self._stage.trace.sites[number]
+        described = self._described_accesses.get((site.instruction, site.is_store))
+        return self._subscripts(*described) if described else ""
+
+    @cached_property
+    def _written_texts(self) -> dict[_AccessKey, str]:
+        """The texts from the source. They are chosen before the passes, so that both sides agree."""
+        earlier = self._stage.earlier
+        if earlier and earlier.kernel:
+            return _AccessNamer(earlier, earlier.kernel)._written_texts
+        return self._stage.code_results.get(_WRITTEN_TEXTS, self._choose_written_texts)
+
+    def _choose_written_texts(self) -> dict[_AccessKey, str]:
+        """Keeps the source's texts, but not `row[j]` where the shapes give `A[i][j]`, which names the object."""
+        trace = self._stage.trace
+        return {
+            (trace.sites[number].instruction.access_id, trace.sites[number].is_store): text
+            for number, text in written_accesses(trace).items()
+            if trace.sites[number].instruction.access_id is not None
+            if mentions(text, trace.site_shown_objects[number])
+            or not _HAS_A_VARIABLE.match(self._subscripts_at(number))
+        }
 
     @cached_property
     def _described_accesses(self) -> dict[tuple[Instruction, bool], tuple[Array, ArrayAccess]]:
@@ -99,7 +137,7 @@ class _AccessNamer:
         }
 
     @cached_property
-    def _earlier_texts(self) -> dict[tuple[int | None, bool], str]:
+    def _earlier_texts(self) -> dict[_AccessKey, str]:
         """The texts before the last pass, which may have replaced the loop counters and so lost their names."""
         earlier = self._stage.earlier
         if earlier is None:
@@ -117,14 +155,17 @@ class _AccessNamer:
             return variable.name if variable else "?"
 
         layout = array.layout
-        if layout.moves:  # the address no longer shows the subscripts
+        is_fortran_scalar = layout.is_fortran and layout.extents == (1,)
+        if layout.moves or is_fortran_scalar:  # after moves, the address no longer shows the subscripts
             return ""
         indices = access.subscripts[:-1] if access.subscripts else ()
         if len(layout.extents) == 1 and layout.extents[0] > 1 and access.offset is not None:
             indices = (access.offset.divided_by(access.offset.of(layout.element_bytes))[0],)
         if layout.column_major:
             indices = indices[::-1]
-        text = "".join(f"[{index.format(variable_name)}]" for index in indices)
+        if layout.is_fortran:
+            indices = tuple(index + 1 for index in indices)
+        text = in_brackets((index.format(variable_name) for index in indices), layout.is_fortran)
         return text + self._member(array, access) if text and "?" not in text else ""
 
     def _member(self, array: Array, access: ArrayAccess) -> str:

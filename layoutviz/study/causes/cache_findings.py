@@ -60,12 +60,14 @@ class CacheCauses:
     """Turns a stage's counts into findings. There is one method for each kind of finding."""
 
     def __init__(self, stage: Stage, labels: dict[int, SiteLabel]) -> None:
-        self.names = [*(placed.name for placed in stage.accesses.objects), "other memory"]  # by object number, or -1
+        objects = stage.accesses.objects
+        self.names = [*(placed.shown_name for placed in objects), "other memory"]  # by object number, or -1
+        self._like_counts = Counter(placed.extent.like for placed in objects if placed.touched)
         self._stage, self._labels = stage, labels
         self._target, self._hazards = stage.target, stage.hazards
         self._levels = list(zip(stage.target.caches, stage.counts(), stage.target.miss_penalties(), strict=True))
         self._selections = selections_by_label(stage, labels)
-        self._site_objects = stage.trace.site_objects if stage.kernel else {}
+        self._site_objects = stage.trace.site_shown_objects if stage.kernel else {}
         self._strided: set[int] = set()  # objects whose misses a stride explains
 
     def all(self, with_tlb: bool) -> Iterator[Finding]:
@@ -112,6 +114,11 @@ class CacheCauses:
     def _named(self, site: int) -> str:
         label = self._labels.get(site, _UNLABELLED)
         return named_access(label, "the stream of stores" if label.is_store else "the stream of loads")
+
+    def _with_count(self, owner: int) -> str:
+        """Returns an object's name. That of like objects comes with their number: `rows[*] (2,048 objects)`."""
+        name, count = self.names[owner], self._like_counts[self.names[owner]]
+        return f"{name} ({count:,} objects)" if count > 1 else name
 
     def _finding(
         self,
@@ -164,8 +171,9 @@ class CacheCauses:
             if victim in suffering and count * 4 >= total
         }
         owners = sorted(suffering | culprits)
-        names = [self.names[owner] for owner in owners]
-        who = listed(names) if len(names) > 1 else f"Parts of {names[0]}"
+        who = listed([self._with_count(owner) for owner in owners])
+        if len(owners) == 1 and who == self.names[owners[0]]:
+            who = f"Parts of {who}"
         message = (
             f"{who} evict each other in {level.name}: addresses {format_size(level.sets * level.line)} apart share a "
             f"set of {counted(level.ways, 'way')}, and more are in use at once "
@@ -211,7 +219,7 @@ class CacheCauses:
                 continue  # it comes back for the rest of each line, which is a matter of capacity
             message = (
                 f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
-                f"{self.names[owner]} that is fetched."
+                f"{self._with_count(owner)} that is fetched."
             )
             yield self._finding("unused", message, level, cycles[owner] * (1 - used / level.line), site, [owner])
 

@@ -20,7 +20,7 @@ def gpu_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Finding]:
     for (label, memory), (site, sums) in requests_by_label(stage, labels).items():
         if not (excess := sums.units - sums.ideal):
             continue
-        objects = sorted(stage.trace.site_objects[site]) if stage.kernel else []
+        objects = sorted(stage.trace.site_shown_objects[site]) if stage.kernel else []
         subject = named_access(label, "An access")
         where = label.file, label.line, selections.get(label, NOTHING)
         if memory == LOCAL:

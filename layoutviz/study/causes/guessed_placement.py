@@ -7,7 +7,7 @@ same accesses are simulated again under another plausible placement, and only wh
 from __future__ import annotations
 
 from layoutviz.engine.kernel.placement import PACKED_BELOW, place_otherwise
-from layoutviz.engine.trace.trace import PlacedObject
+from layoutviz.engine.trace.trace import PlacedObject, as_shown
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.causes.finding import Finding
 from layoutviz.units import listed
@@ -75,12 +75,12 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
     if not may_depend_on_guess(stage):
         return False
     guessed = guessed_objects(stage)
-    on_heap = {placed.name for placed in guessed if placed.extent.kind in ("pointee", "heap")}
+    on_heap = {placed.shown_name for placed in guessed if placed.extent.kind in ("pointee", "heap")}
     match finding.kind:
         case "evictions":  # among very many objects, the finding names none of them
             return len(finding.objects) > 1 or bool(on_heap) or len(guessed) >= _MANY_OBJECTS
         case "aliasing":
-            return len(finding.objects) > 1
+            return len(finding.objects) > 1 or any(placed.extent.like in finding.objects for placed in guessed)
         case "stride":  # it may step from one object to the next
             return not on_heap.isdisjoint(finding.objects)
         case "straddling":
@@ -131,6 +131,6 @@ def caveat(stage: Stage, other: Stage) -> str:
     ]
     effect = fewer[0] if fewer else f"the cost is {saved:.0%} lower"
     return (
-        f"the counts depend on where {listed([placed.name for placed in guessed])} lie, which is a guess. "
+        f"the counts depend on where {listed(list(as_shown(guessed)))} lie, which is a guess. "
         f"{elsewhere}, {effect}. Findings and cures that need the guess are left out; give real addresses with --place"
     )

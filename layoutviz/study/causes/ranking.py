@@ -95,9 +95,10 @@ class _Doubts:
                 {key: estimate.fewest[key] if key[1] in low_objects else most for key, most in estimate.most.items()}
             )
 
-        named = [owner for owner, name in enumerate(self._causes.names) if name in finding.objects]
+        owners = sorted({owner for _, owner, _ in estimate.most})
+        named = [owner for owner in owners if self._causes.names[owner] in finding.objects]
         yield tilted(set(named))
-        yield tilted({owner for _, owner, _ in estimate.most if owner not in named})
+        yield tilted(set(owners) - set(named))
         if finding.kind == "unused":  # its words give the bytes for each miss, so the level's own error counts too
             share = (estimate.error or 0) / max(estimate.counts.misses, 1)
             for factor in (max(1 - share, 0), 1 + share):

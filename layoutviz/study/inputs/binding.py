@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.mangling import demangled
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.program import Program
+from layoutviz.readers.source_files import source_text
 from layoutviz.study.inputs import defaults
 from layoutviz.study.inputs.data import GivenData
 from layoutviz.study.inputs.functions import FunctionInfo
@@ -75,6 +76,7 @@ class Binding:
             fields=self._fields,
             setups=self._setups(),
             loop_limit=settings.loop_limit,
+            source_text=partial(source_text, program),
             sample=settings.sample if not target.gpu or self._launches.is_kernel else None,
             launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),
         )

@@ -53,7 +53,7 @@ class RecordedTrace:
                 f"{start % (1 << 64):#x}", "absolute", 0, min(len(region) << bits, (1 << 63) - 1 - start), 1, start
             )
             self.objects.append(PlacedObject(extent, start, True))
-        self.address_map = map_of(self.objects)
+        self.address_map = self.blame_map = map_of(self.objects)
 
     def chunks(self) -> Iterator[Chunk]:
         for chunk in coalesced(self._read()):

@@ -55,10 +55,13 @@ def gpu_report(stage: Stage, labels: dict[int, SiteLabel] | None) -> GpuReport |
 
     def row(label: SiteLabel, memory: int, sums: SiteRequests) -> AccessRequests:
         requests, size, units, ideal = map(stage.scaled, (sums.requests, sums.bytes, sums.units, sums.ideal))
-        sectors = (units, ideal) if memory == GLOBAL else (None, None)
-        banks = (units, ideal, sums.degree) if memory == LOCAL else (None, None, None)
+        sectors: tuple[int | None, int | None] = (units, ideal) if memory == GLOBAL else (None, None)
+        banks: tuple[int | None, int | None, int | None] = (
+            (units, ideal, sums.degree) if memory == LOCAL else (None, None, None)
+        )
         access = label.text, label.kind, label.file, label.line
-        return AccessRequests(*access, MEMORIES[memory], requests, size, *sectors, *banks, label.file_label)
+        figures = requests, size, *sectors, *banks
+        return AccessRequests(*access, MEMORIES[memory], *figures, label.file_label)
 
     return GpuReport(
         total(GLOBAL, "requests"),

@@ -31,7 +31,10 @@ def _result(stage: Stage, report: StageReport) -> Result:
     for number, site in zip(sorted(site_labels(stage)), report.sites, strict=True):
         misses = {level.name: site.counts[level.name] for level in stage.target.caches}
         sites[number] = Site(number, site.label.text, site.label.is_store, site.label.line, misses)
-    objects = {placed.name: range(placed.address, placed.address + placed.bytes) for placed in report.objects}
+    single = [shown for shown in report.objects if not shown.count]
+    like = [placed for placed in stage.accesses.objects if placed.extent.like and placed.touched]
+    objects = {shown.name: range(shown.address, shown.address + shown.bytes) for shown in single}
+    objects |= {placed.name: range(placed.address, placed.address + placed.bytes) for placed in like}
     return Result(
         stage.target, objects, sites, stage.text if stage.kernel else "", stage.coverage is Coverage.SOME_GROUPS, trace
     )

@@ -11,6 +11,7 @@ import numpy as np
 
 from layoutviz.engine.machine.events import MISS_CLASSES
 from layoutviz.engine.machine.observers.counts import LevelCounts
+from layoutviz.engine.trace.trace import as_shown
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Exhibit, Heatmap
 from layoutviz.pipeline.stage import Stage
@@ -31,23 +32,32 @@ from layoutviz.study.reports.access_report import (
 from layoutviz.study.reports.addressing import AddressingReport, addressing_report
 from layoutviz.study.reports.gpu_report import GpuReport, gpu_report
 from layoutviz.study.reports.site_figures import SiteFigures, site_figures
+from layoutviz.units import in_brackets
 
 SCHEMA = 1
 # The figures of a cache level: those that every report has, and with them those that need the miss classes.
 COUNTED_FIGURES = ("accesses", "misses")
 LEVEL_FIGURES = (*COUNTED_FIGURES, *MISS_CLASSES, "writebacks")
-_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat", "file_label")
+_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat", "file_label", "is_fortran")
 _NO_OBJECT = "(none)"
 
 
 @dataclass(frozen=True)
 class ObjectReport:
-    """Where one object lies."""
+    """Where one object lies. For `count` like objects it has the lowest address, all bytes, and the largest's shape."""
 
     name: str
     address: int
     bytes: int
     shape: list[int]
+    count: int | None = None
+    is_fortran: bool = False
+
+    @property
+    def written_shape(self) -> str:
+        """The shape as the source would declare it, after the number of like objects: `2,048 × [16]`."""
+        shape = in_brackets(self.shape, self.is_fortran)
+        return f"{self.count:,} × {shape}" if self.count else shape
 
 
 @dataclass(frozen=True)
@@ -217,7 +227,7 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         levels = _for_whole_run(stage, totals, tlb=False)
         return StageReport(loads, stores, _objects(stage), levels, None, None, None, gpu=gpu_report(stage, None))
     labels = site_labels(stage)
-    object_names = [*(placed.name for placed in stage.accesses.objects), _NO_OBJECT]
+    object_names = [*(placed.shown_name for placed in stage.accesses.objects), _NO_OBJECT]
     caches, tlb = stage.counts(), stage.counts(tlb=True) if with_tlb else []
     levels = _for_whole_run(stage, [level_report(counts, labels, object_names) for counts in caches], tlb=False)
     tlb_levels = _for_whole_run(stage, [level_report(counts, labels, object_names) for counts in tlb], tlb=True)
@@ -266,17 +276,29 @@ def _scaled(counts: Counts, stage: Stage) -> Counts:
 
 
 def _objects(stage: Stage) -> list[ObjectReport]:
+    listed = (
+        placed
+        for placed in stage.accesses.objects
+        if placed.touched or placed.extent.kind == "argument" or stage.whole_program
+    )
+    setups = stage.kernel.setups if stage.kernel else {}
     objects = []
-    for placed in stage.accesses.objects:
-        if placed.touched or placed.extent.kind == "argument" or stage.whole_program:
-            setup = stage.kernel.setup(placed.name) if stage.kernel else None
-            layout = setup.layout if setup else None
-            if layout is None and (array := stage.shapes_from.arrays.get(placed.name)):
-                layout = array.layout
-            size = placed.bytes + (setup.gap if setup else 0)
-            objects.append(
-                ObjectReport(placed.name, placed.address, size, list(layout.shape) if layout else [placed.bytes])
+    for name, like in as_shown(listed).items():
+        largest = max(like, key=lambda placed: placed.bytes)
+        layout = setups[largest.name].layout if largest.name in setups else None
+        if layout is None and (array := stage.shapes_from.arrays.get(largest.name)):
+            layout = array.layout
+        gaps = sum(setups[placed.name].gap for placed in like if placed.name in setups)
+        objects.append(
+            ObjectReport(
+                name,
+                address=min(placed.address for placed in like),
+                bytes=sum(placed.bytes for placed in like) + gaps,
+                shape=list(layout.shape) if layout else [largest.bytes],
+                count=len(like) if len(like) > 1 else None,
+                is_fortran=bool(layout and layout.is_fortran),
             )
+        )
     return objects
 
 

@@ -55,7 +55,7 @@ def site_figures(stage: Stage, labels: dict[int, SiteLabel], levels: Sequence[Le
             labels[site],
             selections[site],
             place(site) if stage.kernel else None,
-            tuple(stage.trace.site_objects[site]) if stage.kernel else (),
+            tuple(stage.trace.site_shown_objects[site]) if stage.kernel else (),
             {name: stage.scaled(count) for name, count in figures.items()},
         )
         for site, figures in counts.items()

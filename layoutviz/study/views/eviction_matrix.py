@@ -21,7 +21,7 @@ from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.places import line_name
-from layoutviz.study.views.stretches import chain_to, counts_at, family, launch_coverage, stretches_of
+from layoutviz.study.views.stretches import chain_to, counts_at, launch_coverage, stretches_of
 from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
 
@@ -113,7 +113,7 @@ def evictions(evaluation: Evaluation, view: Viewpoint) -> Evictions:
 
 def _side(stage: Stage, level: CacheLevel, by: str) -> EvictionSide:
     counts = counts_at(stage, level)
-    names = [*(family(placed.name) for placed in stage.accesses.objects), _NO_OBJECT]
+    names = [*(placed.shown_name for placed in stage.accesses.objects), _NO_OBJECT]
     selections = site_selections(stage)
     labels = {} if by == "array" else site_labels(stage)
     basis = "sampled windows" if stage.is_estimated else launch_coverage(stage)
@@ -201,7 +201,7 @@ def _pairs(stage: Stage, chain: Sequence[CacheLevel], accesses: Chunk) -> Iterat
         stage.checkpoint()
         machine.run([chunk], [log])
     misses, (evicting, fetching) = log.misses(), log.evictions()
-    objects = stage.accesses.address_map.owners(misses.address).astype(np.int64) + 1  # so that "none" is 0
+    objects = stage.accesses.blame_map.owners(misses.address).astype(np.int64) + 1  # so that "none" is 0
     width = int(objects.max()) + 1
     causes, cause_of_miss = np.unique(misses.site * width + objects, return_inverse=True)
     keys, counts = tallied(cause_of_miss[evicting] * len(causes) + cause_of_miss[fetching])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.engine.kernel.launch import Triple
 from layoutviz.pipeline.stage import Stage
@@ -18,11 +16,6 @@ def hex_address(address: int) -> str:
 def line_name(level: CacheLevel) -> str:
     """Returns the word for what one entry of the level holds."""
     return "page" if level.is_tlb else "line"
-
-
-def subscripted(name: str, indices: Iterable[int]) -> str:
-    """Returns a name such as `A[2][3]`."""
-    return name + "".join(f"[{index}]" for index in indices)
 
 
 def in_other_order(values: tuple[int, ...], layout: ArrayLayout) -> tuple[int, ...]:
@@ -75,5 +68,5 @@ def element_name(stage: Stage, name: str, offset: int) -> str:
         return f"{name}+{offset}"
     layout = stage.arrays[name].layout
     index, within = divmod(offset, layout.element_bytes)
-    element = subscripted(name, in_other_order(unravelled(index, layout.extents), layout))
+    element = name + layout.written(in_other_order(unravelled(index, layout.extents), layout))
     return f"{element}+{within}" if within else element

@@ -56,11 +56,6 @@ def simulated_pieces(stage: Stage, stream: Iterable[Runs], thin_for: CacheLevel 
         yield piece
 
 
-def family(name: str) -> str:
-    """Returns the name that all the objects of one instruction share, such as a list's nodes."""
-    return name.partition("#")[0]
-
-
 def launch_coverage(stage: Stage) -> str:
     """Returns the words for a launch of which only some work-groups were traced, or nothing for any other run."""
     return "sampled work-groups" if stage.coverage is Coverage.SOME_GROUPS else ""

@@ -24,6 +24,7 @@ from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.engine.trace.shapes.probes import Range, RangeProbes, confirm
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.ir import types as t
+from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
@@ -87,6 +88,7 @@ class _ShapeFinder:
         self.checkpoint, self.earlier = checkpoint, earlier
         self.layout = trace.kernel.module.data_layout
         self.evolution = cache(lambda function: Evolution(function, self.layout, assume_no_wrap=True))
+        self.is_fortran = DebugInfo(trace.kernel.module).is_fortran(trace.kernel.function)
         self.objects = {placed.name: placed for placed in trace.objects if placed.touched}
 
     def run(self) -> dict[str, Array]:
@@ -316,7 +318,9 @@ class _ShapeFinder:
         """Returns a group's array as that of one of its objects, with the rows that this one has."""
         setup, inner = self.kernel.setup(placed.name), array.layout.extents[1:]
         rows = -(-placed.extent.high // replace(array.layout, extents=(1, *inner)).bytes)
-        layout = self._stated(placed.name) or replace(array.layout, extents=(rows, *inner))
+        layout = self._stated(placed.name) or replace(
+            array.layout, extents=(rows, *inner), column_major=self.is_fortran, is_fortran=self.is_fortran
+        )
         obstacle = array.obstacle
         if layout.stored[1:] != inner:
             obstacle = obstacle or f"it shares instructions with {array.name}, which has another shape"

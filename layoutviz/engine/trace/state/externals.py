@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 
 from layoutviz.analysis.effects import effects
+from layoutviz.analysis.holders import allocation_holder
 from layoutviz.analysis.library import is_namesake
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.kernel.launch import work_item_query
@@ -22,6 +23,7 @@ from layoutviz.ir.attributes import call_attributes
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import PTR, FloatType, PointerType
 from layoutviz.ir.values import ConstantText
+from layoutviz.units import place_in_table
 
 NEW_OBJECT = "a new object"
 _FIRST_TIME = 10**9  # nanoseconds
@@ -50,6 +52,7 @@ class Externals:
         self.clocks: dict[str, None] = {}  # those whose readings decided an address or a branch
         self._draws = self._readings = 0
         self._now = _FIRST_TIME
+        self.running_calls: Callable[[], Iterable[Instruction]] = tuple  # the innermost first; set by the interpreter
         self._is_namesake = cache(partial(is_namesake, self.kernel.module))
         self._freed: dict[tuple[Hashable, int | None], list[MemoryObject]] = {}  # by the allocating call, and size
         self._constant_results: dict[str, int] = {}
@@ -141,7 +144,10 @@ class Externals:
         """Returns a new object's address. A function with no inputs, such as `__errno_location`, keeps to one."""
         if call.detail in self._constant_results:
             return self._constant_results[call.detail]
-        target = self.memory.objects.create(f"{call.detail}()", "pointee", None, MALLOC_ALIGNMENT, call.origin)
+        holder = allocation_holder(call.origin, self.running_calls())
+        name = holder.name or f"{call.detail}()"
+        target = self.memory.objects.create(name, "pointee", None, MALLOC_ALIGNMENT, call.origin)
+        target.debug_type = holder.type
         if len(call.origin.operands) == 1 and not effects(call.origin, self.kernel.module):
             self._constant_results[call.detail] = target.address
         return target.address
@@ -160,9 +166,11 @@ class Externals:
             block.contents, block.written_unwatched = None, False
             block.copied_from = {}
             return block
-        where = call.origin.location
-        name = call.origin.object_name or (f"heap@{where.line}" if where else "heap")
-        return self.memory.objects.create(name, "heap", size, align, call.origin)
+        holder, where = allocation_holder(call.origin, self.running_calls()), call.origin.location
+        name = holder.name or (f"heap@{place_in_table(where.line, where.file_label)}" if where else "heap")
+        block = self.memory.objects.create(name, "heap", size, align, call.origin)
+        block.debug_type = holder.type
+        return block
 
     def _allocate(self, call: Op, kind: str, arguments: tuple[int, ...]) -> int:
         size, align = arguments[0], 1

@@ -114,6 +114,7 @@ class RunState:
             slot = self._stack_objects[key] = self.memory.objects.create(
                 name, "stack", size, origin.align or 16, origin
             )
+            slot.debug_type = origin.object_type
         return slot.address
 
     def known_stack_object(self, function: Function, alloca: Op, size: int) -> int:

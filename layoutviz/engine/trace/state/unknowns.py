@@ -20,13 +20,12 @@ from layoutviz.engine.trace.state import synthetic
 from layoutviz.engine.trace.state.invented_text import TextKind, description, text_at, text_key, wanted_by
 from layoutviz.engine.trace.state.objects import MemoryObject, ObjectTable
 from layoutviz.engine.trace.state.synthetic import Role, Roles
-from layoutviz.ir.debuginfo import DebugInfo, Variable
+from layoutviz.ir.debuginfo import DebugInfo, Variable, plain_member
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PTR, IntType, PointerType
 
 _GUESSED_ELEMENT_BYTES = 8
-_LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
 
 
 @dataclass
@@ -180,7 +179,9 @@ class Unknowns:
         member = self._member(holder, plain)
         name = holder.name + (f"+{plain}" if misfit else f"[{index}]")
         if member:
-            name = holder.name + _LIBRARY_MEMBERS.sub(".data", member.name)
+            name = holder.name + plain_member(member.name)
+        elif holder.name.startswith("&"):  # a pointer variable that a function without a body has set
+            name = holder.name[1:]
         # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
         family = load.origin, holder.family if holder.kind != "pointee" else None, index % 3
         debug_type = self._debug_info.pointed_to(member.type) if member else ""

@@ -17,6 +17,7 @@ from layoutviz.engine.trace.state.externals import NEW_OBJECT
 from layoutviz.engine.trace.state.memory import outside_every_object
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.survey.like_objects import like_names
 from layoutviz.engine.trace.tiers.events import AccessLog, Event, EventTree, SeriesEnds, TracePiece
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
@@ -220,9 +221,10 @@ def assumptions_of(survey: Survey) -> list[str]:
         for name, filling in unknowns.data.values()
     ]
     sentences += [not_given(name, value) for name, value in unknowns.sizes.items() if name not in kernel.fields]
+    likes = like_names(kernel, survey.objects.all)
     pointees = [
-        target.name
-        for number, target in enumerate(survey.objects.all)
+        like or target.name
+        for number, (target, like) in enumerate(zip(survey.objects.all, likes, strict=True))
         if target.kind == "pointee"
         and target.slot
         and number in survey.reach
@@ -230,7 +232,8 @@ def assumptions_of(survey: Survey) -> list[str]:
     ]
     if pointees:
         sentences.append(
-            f"each pointer loaded from memory is taken to lead to an object of its own: {listed(pointees)}"
+            f"each pointer loaded from memory is taken to lead to an object of its own: "
+            f"{listed(list(dict.fromkeys(pointees)))}"
         )
     if survey.state.externals.orders_atomics:
         sentences.append(
@@ -282,7 +285,7 @@ def _extent(kernel: Kernel, surveyed: MemoryObject, reach: tuple[int, int], need
     needed_align = max(needed_align, _stated_alignment(kernel, surveyed))
     align = max(surveyed.align, needed_align) if surveyed.kind == "pointee" else surveyed.align
     high = max(high, surveyed.size or stated_bytes)
-    return Extent(surveyed.name, surveyed.kind, min(low, 0), high, align, setup.address, needed_align, surveyed.like)
+    return Extent(surveyed.name, surveyed.kind, min(low, 0), high, align, setup.address, needed_align)
 
 
 def _stated_alignment(kernel: Kernel, surveyed: MemoryObject) -> int:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.plan import Edge, PlanNode, Register
 from layoutviz.engine.trace.tiers.lanes import Lanes, last_lane
+from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import signed
 
 NEVER = 1 << 62
@@ -54,6 +55,13 @@ class Frame:
         self.assign({register: last_lane(lanes.get(register, 0)) for register in facts.live_out})
         if leaving:
             self.assign({phi: self.registers[source] for phi, source in leaving.moves})
+
+
+def calls_below_top(stack: list[Frame]) -> Iterator[Instruction]:
+    """Yields the calls that led to the running function, the innermost first."""
+    for frame in islice(reversed(stack), 1, None):
+        if frame.node.call:
+            yield frame.node.call.origin
 
 
 class Watchdog:

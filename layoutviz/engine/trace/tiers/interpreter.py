@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Container, Generator, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType
 from typing import Any
 
@@ -23,7 +23,7 @@ from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.affine_nest import moving_ops_in_nest, run_as_series
 from layoutviz.engine.trace.tiers.batch import LoopBatch
 from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
-from layoutviz.engine.trace.tiers.frames import LOOKS_PER_LIMIT, NEVER, Frame, LoopRun, Watchdog
+from layoutviz.engine.trace.tiers.frames import LOOKS_PER_LIMIT, NEVER, Frame, LoopRun, Watchdog, calls_below_top
 from layoutviz.engine.trace.tiers.lanes import last_lane
 from layoutviz.engine.trace.tiers.lockstep import Lockstep
 from layoutviz.errors import EndlessError, InputError
@@ -70,6 +70,7 @@ class Interpreter:
         self._failures = state.memory.feedback.failed_batches
         self._next_series: dict[PlanNode, int] = {}  # the effort from which a loop may be tried as a series
         self._stack: list[Frame] = []
+        state.externals.running_calls = partial(calls_below_top, self._stack)
         sites = range(len(state.planner.sites))
         self._marking = set(filter(state.planner.only_marks, sites)) if state.reads_memory else set()
 

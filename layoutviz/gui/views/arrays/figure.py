@@ -26,8 +26,10 @@ from layoutviz.gui.widgets.palette import (
 )
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.arrays.grid import ArrayGrid
+from layoutviz.study.views.arrays.like_grid import LikeGrid
 from layoutviz.study.views.arrays.picture import MERGES, ArrayMap, ArraySide
-from layoutviz.study.views.places import hex_address, in_other_order, subscripted
+from layoutviz.study.views.places import hex_address, in_other_order
+from layoutviz.units import in_brackets
 
 # Indexed by a group's value plus 2, so that UNTOUCHED is white and SCALAR grey.
 _GROUP_TABLE = np.array([QColor(name).getRgb() for name in ("white", SCALAR_COLOUR, *GROUP_COLOURS)], np.uint8)[:, :3]
@@ -60,9 +62,12 @@ def axis_name(axis: int) -> str:
 def _axis_names(grid: ArrayGrid) -> tuple[str, str]:
     """Returns the labels of the rows and of the columns."""
     axes = in_other_order(tuple(range(len(grid.layout.stored))), grid.layout)
+    if isinstance(grid, LikeGrid):
+        return ("object", "subscript") if len(axes) == 2 else ("row's first object", "object within the row")
     if len(axes) < 2:
         return "row's first index", "index within the row"
-    return axis_name(axes[-2]), axis_name(axes[-1])
+    counting = ", less 1" if grid.layout.is_fortran else ""
+    return axis_name(axes[-2]) + counting, axis_name(axes[-1]) + counting
 
 
 class ArrayPanel(MapPanel):
@@ -113,9 +118,11 @@ class ArrayPanel(MapPanel):
 
     def _show_title(self, side: ArraySide) -> None:
         grid, layout = side.grid, side.grid.layout
-        shape = "".join(f"[{extent}]" for extent in layout.shape)
+        shape = in_brackets(layout.shape, layout.is_fortran)
         pitch = f"{grid.size[1] * layout.element_bytes:,} B a row" if len(layout.stored) > 1 else ""
-        if isinstance(moves := layout.moves, Regrouping):
+        if isinstance(grid, LikeGrid):
+            shape, pitch = "", f"{len(grid.objects.names):,} objects of up to {max(grid.objects.sizes):,} B"
+        elif isinstance(moves := layout.moves, Regrouping):
             pitch = f"regrouped, placed by its field {moves.parts[0].fields[0].name}"
         elif moves:
             pitch = "rearranged in memory"
@@ -196,7 +203,7 @@ class ArrayPanel(MapPanel):
         if (cell := self._cell_at(point)) is None or self.side is None:
             return ""
         grid, colours = self.side.grid, self.side.colours
-        element = subscripted(self.array, grid.subscripts(grid.rows[cell[0]], grid.columns[cell[1]]))
+        element = grid.element_name(self.array, grid.rows[cell[0]], grid.columns[cell[1]])
         if grid.is_padding[cell]:
             element += " (padding)"
         where = f"{element}, {grid.layout.element_bytes:,} B at {hex_address(int(grid.address[cell]))}"

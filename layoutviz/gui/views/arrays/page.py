@@ -13,7 +13,7 @@ from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
 from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, set_entries, tooltip, widget_with
 from layoutviz.study.views.arrays.grid import ArrayGrid
 from layoutviz.study.views.arrays.picture import COLOURINGS, ArrayMap
-from layoutviz.study.views.places import hex_address, in_other_order, subscripted
+from layoutviz.study.views.places import hex_address, in_other_order
 from layoutviz.study.views.viewpoint import Scene
 
 
@@ -89,6 +89,6 @@ class ArrayPage(Page[ArrayFigure]):
                 *(side.colours.figures.get(figure, nothing)[cells] for figure in names),
             ]
             for row, column, address, *figures in np.stack(layers, axis=1).tolist():
-                element = subscripted(shown.name, grid.subscripts(grid.rows[row], grid.columns[column]))
+                element = grid.element_name(shown.name, grid.rows[row], grid.columns[column])
                 rows.append([name, element, *grid.block, hex_address(address), *figures])
         return rows

@@ -65,8 +65,8 @@ class Scan:
             is_inside = starts < ends
             if not is_inside.all():
                 chunk, starts, ends = chunk[is_inside], starts[is_inside], ends[is_inside]
-            if grid.layout.moves:
-                yield from self._rearranged(chunk, starts, ends, grid.layout.moves.unit)
+            if unit := grid.scattered_unit:
+                yield from self._rearranged(chunk, starts, ends, unit)
                 continue
             # An access is split among elements as it would be among lines.
             for elements, accesses in split_into_lines(starts - grid.start, ends - starts, grid.layout.element_bytes):

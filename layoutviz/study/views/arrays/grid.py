@@ -101,6 +101,11 @@ class ArrayGrid:
         low, high = (self.start + end * self.layout.element_bytes for end in ends)
         return low, high
 
+    @property
+    def scattered_unit(self) -> int | None:
+        """Returns the bytes that stay together, if the elements do not lie in order."""
+        return self.layout.moves.unit if self.layout.moves else None
+
     def elements_at(self, addresses: Ints) -> tuple[Ints, Ints]:
         """Returns which of some addresses within `reach` lie in the rows shown, and their elements from `start`."""
         if self.layout.moves:
@@ -131,6 +136,9 @@ class ArrayGrid:
         """Returns the subscripts of the element at this place in the plane, in the source's order."""
         indices = (*self.held, row, column) if len(self.layout.stored) > 1 else (row * self.size[1] + column,)
         return in_other_order(indices, self.layout)
+
+    def element_name(self, array: str, row: int, column: int) -> str:
+        return array + self.layout.written(self.subscripts(row, column))
 
 
 def fits(held: tuple[int, ...], layout: ArrayLayout) -> bool:

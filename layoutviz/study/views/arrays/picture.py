@@ -14,6 +14,7 @@ from layoutviz.engine.machine.events import CONFLICT
 from layoutviz.engine.machine.indexing import line_of, set_of
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.trace.trace import as_shown
 from layoutviz.errors import UsageError, unknown
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.pipeline.store import Key
@@ -22,6 +23,7 @@ from layoutviz.study.accesses.site_classes import HIDDEN, ClassKey, class_key
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.arrays.element_log import NotLogged, Scan, is_logged, misses_of, who_touches
 from layoutviz.study.views.arrays.grid import MOST_CELLS, ArrayGrid, PlaneRegion, fits, fitted
+from layoutviz.study.views.arrays.like_grid import LikeGrid, LikeObjects
 from layoutviz.study.views.places import in_other_order, line_name
 from layoutviz.study.views.stretches import chain_to, counts_at
 from layoutviz.study.views.viewpoint import Viewpoint
@@ -87,6 +89,12 @@ class _ShownArray:
     layout: ArrayLayout
     address: int
     space: str = "global"
+    like_objects: LikeObjects | None = None  # if it stands for those
+
+    def plane(self, held: tuple[int, ...]) -> ArrayGrid:
+        if self.like_objects:
+            return LikeGrid.of_objects(self.like_objects)
+        return ArrayGrid.of(self.layout, self.address, held)
 
 
 def arrays(evaluation: Evaluation, view: Viewpoint) -> ArrayMap | None:
@@ -117,8 +125,8 @@ def array_map(
     By default, and for a name that is gone, it takes an array that the passes changed, or the one with most conflicts.
     """
     level = level or before.target.caches[0]
-    old, merged = _arrays(before), _arrays_with_merges(after)
-    new = old if after is before else _arrays(after)
+    old, merged = _arrays(before, name), _arrays_with_merges(after)
+    new = old if after is before else _arrays(after, name)
     names = [array for array in old if array in new]
     for array in names:
         if new[array].layout.moves and not old[array].layout.moves:  # both sides get the elements that the pass saw
@@ -143,7 +151,7 @@ def array_map(
         colouring = next(option for option in is_usual if is_usual[option] and not absence(chosen, option))
     held = in_other_order(tuple(held or ()), old[chosen].layout)
     held = held if fits(held, old[chosen].layout) else ()
-    old_plane, new_plane = (ArrayGrid.of(side[chosen].layout, side[chosen].address, held) for side in (old, new))
+    old_plane, new_plane = old[chosen].plane(held), new[chosen].plane(held)
     size = max(old_plane.size[0], new_plane.size[0]), max(old_plane.size[1], new_plane.size[1])
     shown = fitted(region, size) or _opening_region(colouring, size, old_plane.used[1])
     key = class_key(before, after, only)
@@ -153,14 +161,27 @@ def array_map(
     return ArrayMap(chosen, names, colouring, first, second, key, size, shown, absence(chosen, colouring))
 
 
-def _arrays(stage: Stage) -> dict[str, _ShownArray]:
+def _arrays_in_code(stage: Stage, wanted: str | None) -> dict[str, _ShownArray]:
+    """Returns a kernel's arrays. Like objects make one, but the `wanted` one of them is there by itself too."""
+    assert stage.kernel
+    arrays = {name: array for name, array in stage.arrays.items() if array.layout.bytes}
+    shown = {}
+    for name, like in as_shown(placed for placed in stage.trace.objects if placed.name in arrays).items():
+        first = arrays[like[0].name]
+        if len(like) > 1:
+            objects = LikeObjects.of(like, first.layout.element_bytes)
+            shown[name] = _ShownArray(objects.layout, first.address, first.space, objects)
+        else:
+            shown[name] = _ShownArray(stage.kernel.setup(first.name).layout or first.layout, first.address, first.space)
+    if wanted and wanted not in shown and (single := arrays.get(wanted)):
+        shown[wanted] = _ShownArray(single.layout, single.address, single.space)
+    return shown
+
+
+def _arrays(stage: Stage, wanted: str | None) -> dict[str, _ShownArray]:
     """Returns a stage's arrays. A recorded trace has ranges of memory instead, with its usual access as the element."""
     if stage.kernel:
-        return {
-            name: _ShownArray(stage.kernel.setup(name).layout or array.layout, array.address, array.space)
-            for name, array in stage.arrays.items()
-            if array.layout.bytes
-        }
+        return _arrays_in_code(stage, wanted)
 
     def usual_size() -> int:
         sizes, counts = np.unique(next(stage.accesses.chunks()).size, return_counts=True)
@@ -174,7 +195,7 @@ def _arrays(stage: Stage) -> dict[str, _ShownArray]:
 
 
 def _arrays_with_merges(stage: Stage) -> set[str]:
-    by_site = stage.trace.site_objects if stage.kernel else {}
+    by_site = stage.trace.site_shown_objects if stage.kernel else {}
     return {
         name for site, names in by_site.items() if stage.trace.sites[site].instruction.merged_from for name in names
     }
@@ -187,7 +208,7 @@ def _conflicts(stage: Stage, level: CacheLevel) -> Counter[str]:
     if stage.has_counts(tlb=level.is_tlb):
         for (_, owner, kind), count in counts_at(stage, level).by_cause.items():
             if owner >= 0 and (kind == CONFLICT or not stage.kernel):
-                conflicts[objects[owner].name] += count
+                conflicts[objects[owner].shown_name] += count
     return conflicts
 
 

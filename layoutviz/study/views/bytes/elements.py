@@ -21,7 +21,6 @@ from layoutviz.ir.records import Record, RecordMember, filling, piece_at, record
 from layoutviz.ir.values import ConstantExpr, Value
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.matching import AccessKey
-from layoutviz.study.views.stretches import family
 
 _MOST_SITES, _OFFSETS_TRIED = 200, 16
 _COMPARED_ACCESSES = 4096
@@ -47,7 +46,7 @@ def _structs_in(type_: t.Type | None) -> set[t.StructType]:
 
 
 class ElementFinder:
-    """Finds the element of one family of objects. `offsets` are those of `accesses` in their objects."""
+    """Finds the element of one object, or of like ones. `offsets` are those of `accesses` in their objects."""
 
     def __init__(self, stage: Stage, name: str, accesses: Chunk, offsets: Ints) -> None:
         assert stage.kernel
@@ -55,10 +54,10 @@ class ElementFinder:
         self._name = name
         trace, count = stage.trace, len(accesses)
         some = np.random.default_rng(0).choice(count, min(count, _COMPARED_ACCESSES), replace=False)
-        numbers = [site for site, names in trace.site_objects.items() if name in map(family, names)]
+        numbers = [site for site, names in trace.site_shown_objects.items() if name in names]
         self._sites = {number: trace.sites[number] for number in numbers[:_MOST_SITES]}
         self._accesses, self._offsets = accesses[some], offsets[some]
-        self._bytes = max(placed.extent.high for placed in trace.objects if family(placed.name) == name)
+        self._bytes = max(placed.extent.high for placed in trace.objects if placed.shown_name == name)
         self._debug = DebugRecords(stage.kernel.module)
         self._type = self._stated_type()
 

@@ -13,8 +13,7 @@ from layoutviz.engine.numpy_helpers import Bools, Ints, Words, run_heads
 from layoutviz.ir.records import Record
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.bytes.fetches import Fetches
-from layoutviz.study.views.places import hex_address, in_other_order, is_in_padding, subscripted, unravelled
-from layoutviz.study.views.stretches import family
+from layoutviz.study.views.places import hex_address, in_other_order, is_in_padding, unravelled
 
 _MOST_CELLS = 512
 _LONGEST_GAP = 3  # so many lines that are not fetched are still drawn
@@ -90,7 +89,7 @@ class LineOccupant:
                 return self.name, True
             index = offset // layout.element_bytes
         indices = unravelled(index, layout.stored)
-        return subscripted(self.name, in_other_order(indices, layout)), is_in_padding(indices, layout)
+        return self.name + layout.written(in_other_order(indices, layout)), is_in_padding(indices, layout)
 
 
 @dataclass(frozen=True)
@@ -175,7 +174,7 @@ class _Occupants:
             return
         for number in np.flatnonzero((self._lows < address + self._size) & (self._highs > address))[:_MOST_OCCUPANTS]:
             placed = self._stage.accesses.objects[number]
-            element, base = self._elements.get(family(placed.name)), placed.address - address
+            element, base = self._elements.get(placed.shown_name), placed.address - address
             stated = self._stage.kernel.setup(placed.name).layout
             if element and stated and isinstance(moves := stated.moves, Regrouping):
                 for part in moves.parts:
@@ -195,4 +194,5 @@ class _Occupants:
             return layout if layout.element_bytes == element.size else None
         if not (layout and len(layout.extents) > 1) and (array := self._stage.shapes_from.arrays.get(name)):
             layout = array.layout
-        return layout if layout and len(layout.extents) > 1 and layout.element_bytes == element.size else None
+        has_subscripts_of_its_own = layout and (len(layout.extents) > 1 or layout.is_fortran)
+        return layout if layout and has_subscripts_of_its_own and layout.element_bytes == element.size else None

@@ -22,7 +22,7 @@ from layoutviz.study.views.bytes.elements import ElementFinder, ObjectElement
 from layoutviz.study.views.bytes.fetches import Fetches
 from layoutviz.study.views.bytes.lines import ByteUsage, LineRow, folded_usage, line_rows
 from layoutviz.study.views.places import line_name
-from layoutviz.study.views.stretches import chain_to, counts_at, family, stretches_of
+from layoutviz.study.views.stretches import chain_to, counts_at, stretches_of
 from layoutviz.study.views.viewpoint import MOST_CHOICES, Viewpoint
 from layoutviz.targets.model import CacheLevel
 
@@ -116,8 +116,8 @@ def byte_map(evaluation: Evaluation, view: Viewpoint) -> ByteMap | None:
 class _FetchAnalysis:
     """Follows a stage's fetched lines. It holds every touch of its stretches, so callers keep only its results.
 
-    Objects are counted by family, such as all that one `malloc` call site makes. Families are numbered, and the last
-    number stands for the rest of memory.
+    A family is an object, or all the like objects that are shown as one. Families are numbered, and the last number
+    stands for the rest of memory.
     """
 
     def __init__(self, stage: Stage, level: CacheLevel) -> None:
@@ -131,9 +131,9 @@ class _FetchAnalysis:
             if len(stretch.cached):
                 self.fetches.append(Fetches(stretch, chain, stage.accesses.address_map))
         objects = stage.accesses.objects
-        touched = dict.fromkeys(family(placed.name) for placed in objects if placed.touched)
+        touched = dict.fromkeys(placed.shown_name for placed in objects if placed.touched)
         self.numbers = {name: number for number, name in enumerate(touched)}
-        families = [self.numbers.get(family(placed.name), len(self.numbers)) for placed in objects]
+        families = [self.numbers.get(placed.shown_name, len(self.numbers)) for placed in objects]
         self.families = np.array([*families, len(self.numbers)])  # by object; the last is for no object
         self.bases = np.array([placed.address for placed in objects], np.int64)
         self.missed = Counter[int]()  # by family, in the whole run
@@ -173,7 +173,9 @@ class _FetchAnalysis:
 
         ranked = [ObjectChoice(name, self._share([name]), bool(self.basis)) for name in self.numbers]
         ranked.sort(key=waste, reverse=True)
-        name = family(wanted) if wanted and family(wanted) in self.numbers else ranked[0].name
+        shown_names = {placed.name: placed.shown_name for placed in self.stage.accesses.objects}
+        wanted = shown_names.get(wanted or "", wanted)
+        name = wanted if wanted and wanted in self.numbers else ranked[0].name
         choices = [choice for rank, choice in enumerate(ranked) if rank < MOST_CHOICES or choice.name == name]
         if not self.stage.kernel:
             return _InputObject(name, choices, None, self._side([name], []))
@@ -186,7 +188,7 @@ class _FetchAnalysis:
         """Describes the object of that name after the passes, and the new ones that its accesses have moved to."""
         assert old.element
         reached = {name for selection, names in self._reach() if selection & old.side.selection for name in names}
-        added = reached - {family(placed.name) for placed in before.accesses.objects}
+        added = reached - {placed.shown_name for placed in before.accesses.objects}
         names = [name for name in self.numbers if name == old.name or name in added]
         parts: list[ElementPart] = []
         for name in names[:_MOST_PARTS]:
@@ -214,8 +216,8 @@ class _FetchAnalysis:
         """Yields each site's accesses, with the families that it touches."""
         selections = site_selections(self.stage)
         if self.stage.kernel:
-            by_site = self.stage.trace.site_objects
-            return ((selections[site], set(map(family, names))) for site, names in by_site.items())
+            by_site = self.stage.trace.site_shown_objects
+            return ((selections[site], names) for site, names in by_site.items())
         return ((selection, set(self.numbers)) for selection in selections)
 
     def _accesses(self, name: str) -> tuple[Chunk, Ints]:
@@ -228,7 +230,7 @@ class _FetchAnalysis:
     def _part(self, name: str, record: Record, accesses: Chunk, offsets: Ints, start: int = 0) -> ElementPart:
         words = self.words[accesses.site]
         usage = folded_usage(record.size, _MOST_CELLS, offsets, accesses.size, words, accesses.is_store)
-        address = next(placed.address for placed in self.stage.accesses.objects if family(placed.name) == name)
+        address = next(placed.address for placed in self.stage.accesses.objects if placed.shown_name == name)
         return ElementPart(name, record, usage, (address + start) % self.level.line)
 
     def _rows(self, name: str, elements: Mapping[str, Record], most: int) -> list[LineRow]:

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
-from layoutviz.errors import InputError
-from layoutviz.files import decode, read_bytes
-from layoutviz.readers.detect import SOURCE_SUFFIXES
 from layoutviz.readers.program import Program
+from layoutviz.readers.source_files import source_text
 from layoutviz.study.reports.report import Report
 
 PART_LINES = 3000
@@ -27,25 +24,6 @@ class SourcePart:
 
     def holds(self, file: str | None, line: int | None) -> bool:
         return file == self.file and line is not None and 0 <= line - self.first_line < PART_LINES
-
-
-def source_text(program: Program, file: str) -> str:
-    """Returns a file's text, or nothing if it cannot be read. A file that has moved is looked for beside the input.
-
-    Debug info can name any path or link. Only source files are opened, so that IR cannot put other files on the screen.
-    """
-    if file in program.sources:
-        return program.sources[file]
-    path, home = Path(file), Path(program.name).parent
-    for candidate in (path, home / path, home / path.name, home.parent / path):
-        try:
-            if candidate.is_file() and (
-                candidate.resolve().suffix.lower() in SOURCE_SUFFIXES or candidate.samefile(program.name)
-            ):
-                return decode(read_bytes(candidate))
-        except (InputError, OSError, ValueError):
-            continue
-    return ""
 
 
 def source_parts(program: Program, report: Report, level_name: str) -> list[SourcePart]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -119,7 +121,8 @@ class RowFinder:
         self._band_lines = -(-total // _MOST_BANDS)
         self.count = -(-total // self._band_lines)
         shares = (self._starts / (self.count * self._band_lines)).tolist()
-        self.objects = tuple((placed.name, share) for placed, share in zip(touched, shares, strict=False))
+        named = ((placed.shown_name, share) for placed, share in zip(touched, shares, strict=False))
+        self.objects = tuple(next(neighbours) for _, neighbours in groupby(named, key=itemgetter(0)))
 
     def of(self, lines: Ints) -> Ints:
         """Returns the row of each line; it is negative for a line of a set that is not shown."""

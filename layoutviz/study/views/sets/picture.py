@@ -83,16 +83,16 @@ def sets(evaluation: Evaluation, view: Viewpoint) -> SetsPicture:
 
 def _owners(stage: Stage) -> tuple[str, ...]:
     """Returns the most used objects, in the order of their addresses, and a name for all else."""
-    touched = [placed for placed in stage.accesses.objects if placed.touched]
-    uses = Counter({placed.name: 0 if stage.kernel else placed.bytes for placed in touched})
+    touched = {placed.shown_name: placed for placed in stage.accesses.objects if placed.touched}
+    uses = Counter({name: 0 if stage.kernel else placed.bytes for name, placed in touched.items()})
     if stage.kernel:
-        for site, names in stage.trace.site_objects.items():
+        for site, names in stage.trace.site_shown_objects.items():
             uses.update(dict.fromkeys(names & uses.keys(), int(stage.trace.site_counts[site])))
     named = dict(uses.most_common(MOST_COLOURS))
-    return *(placed.name for placed in touched if placed.name in named), "others"
+    return *(name for name in touched if name in named), "others"
 
 
 def _object_colours(stage: Stage, legend: tuple[str, ...]) -> Ints:
     """Returns each object's place in the legend, and then that of memory which belongs to none."""
     places, other = {name: place for place, name in enumerate(legend)}, len(legend) - 1
-    return np.array([*(places.get(placed.name, other) for placed in stage.accesses.objects), other])
+    return np.array([*(places.get(placed.shown_name, other) for placed in stage.accesses.objects), other])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
@@ -13,10 +14,10 @@ from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.kernel.rearrangements import NOWHERE, Regrouping
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.program import Program
+from layoutviz.readers.source_files import source_text
 from layoutviz.study.accesses.labels import SiteLabel, site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
-from layoutviz.study.views.code.source import source_text
-from layoutviz.study.views.places import hex_address, in_other_order, is_in_padding, subscripted, unravelled
+from layoutviz.study.views.places import hex_address, in_other_order, is_in_padding, unravelled
 
 _LONGEST_SOURCE = 200
 
@@ -38,7 +39,7 @@ class NamedObject:
     address: int
     layout: ArrayLayout | None
     selection: Selection  # the accesses that touch it
-    rank: int  # among those that are touched
+    rank: int  # among those that are touched; like objects share one
 
     def subscripts(self, address: int) -> tuple[tuple[int, ...], int] | None:
         """Returns the subscripts in the source's order, and the bytes into the element; None in padding."""
@@ -74,13 +75,12 @@ class Names:
         if stage.kernel:
             for site, names in stage.trace.site_objects.items():
                 touching |= {name: touching.get(name, NOTHING) | selections[site] for name in names}
-        objects, rank = [], 0
+        objects, ranks = [], dict[str, int]()
         for placed in stage.accesses.objects:
             array = stage.arrays.get(placed.name)
             selection = touching.get(placed.name, NOTHING) if stage.kernel else NOTHING.union(*selections)
+            rank = ranks.setdefault(placed.shown_name, len(ranks)) if placed.touched else len(ranks)
             objects.append(NamedObject(placed.name, placed.address, array.layout if array else None, selection, rank))
-            if placed.touched:
-                rank += 1
         starts = sorted(placed.address for placed in stage.accesses.objects if placed.touched)
         return Names(sites, objects, stage.accesses.address_map, starts, not stage.kernel)
 
@@ -103,7 +103,7 @@ class Names:
         if not place:
             return f"{owner.name}'s padding"
         subscripts, within = place
-        element = subscripted(owner.name, subscripts)
+        element = owner.name + owner.layout.written(subscripts)
         return f"{element}+{within}" if within else element
 
     def first_in(self, line: int, size: int) -> int:
@@ -133,5 +133,5 @@ class Names:
         fields = (field for part in owner.layout.moves.parts for field in part.fields)
         field = next((field for field in fields if place and 0 <= place[1] - field.old_offset < field.size), None)
         if field and not field.name.startswith("+"):
-            return f"{name[: name.rindex(']') + 1]}.{field.name}"
+            return f"{re.sub(r'[+][0-9]+$', '', name)}.{field.name}"
         return name

@@ -1,0 +1,44 @@
+"""Decides which objects are so many and so alike that they are shown as one, such as the rows of a table."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.trace.state.objects import MemoryObject
+
+_MOST_APART = 16  # objects of one sort that are still shown each by itself
+# The first struct in an array is named without its `[0]`, so an index before a member tells nothing.
+_NUMBERS_THAT_MAY_BE_MISSING = re.compile(r"#\d+|\[-?\d+\](?=\.)")
+_INDEX = re.compile(r"\[-?\d+\]")
+
+
+def like_names(kernel: Kernel, objects: Sequence[MemoryObject]) -> list[str]:
+    """Returns each object's `Extent.like`. One that the object already has is kept.
+
+    Objects are alike if their names differ only in numbers, as in `rows[3]` or `node#7`, and few instructions made
+    them all. So arrays that each have a variable or a line of code of their own stay apart, as does one that the
+    user has placed.
+    """
+    sorts: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for number, candidate in enumerate(objects):
+        is_placed = kernel.setup(candidate.name).address is not None
+        if candidate.kind in ("heap", "pointee", "stack") and not (candidate.like or is_placed):
+            pattern = _INDEX.sub("[*]", _NUMBERS_THAT_MAY_BE_MISSING.sub("", candidate.name))
+            sorts[candidate.kind, pattern].append(number)
+    names = [candidate.like for candidate in objects]
+    for numbers in sorts.values():
+        makers = {objects[number].family for number in numbers}
+        if len(numbers) > max(_MOST_APART, len(makers)):
+            shared = _with_stars(objects[numbers[-1]].name)
+            for number in numbers:
+                names[number] = shared
+    return names
+
+
+def _with_stars(name: str) -> str:
+    """Returns a name with a star for each number: `rows[3]` and `rows[*]#4` give `rows[*]`, `node#7` `node[*]`."""
+    indexed = _INDEX.sub("[*]", name.removeprefix("*"))
+    return re.sub(r"#\d+", "" if "[*]" in indexed else "[*]", indexed)

@@ -1,0 +1,80 @@
+"""Pairs each access that runs with the text that the source has for it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from layoutviz.engine.trace.trace import Trace
+from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.instructions import Instruction, Location
+from layoutviz.ir.module import Function
+from layoutviz.ir.types import PointerType
+from layoutviz.ir.values import Value
+from layoutviz.study.accesses.source_words import expression_at, fortran_references
+
+_LONGEST_CHAIN = 8  # of instructions that one expression is followed through
+_IDENTIFIER = re.compile(r"[^\W\d]\w*")
+
+
+def written_accesses(trace: Trace) -> dict[int, str]:
+    """Returns the source's text for each site where it is at hand and clear, by the site's number."""
+    read_source = trace.kernel.source_text
+    if read_source is None:
+        return {}
+    debug_info, users_in = DebugInfo(trace.kernel.module), cache(Function.users)
+    lines_of = cache(lambda file: read_source(file).split("\n"))
+    texts: dict[int, str] = {}
+    in_fortran: dict[tuple[Location, str, bool], list[int]] = defaultdict(list)  # by statement, array and direction
+    for number, objects in sorted(trace.site_shown_objects.items()):
+        site = trace.sites[number]
+        access, where = site.instruction, site.instruction.location
+        if not (where and access.opcode in ("load", "store") and debug_info.is_at_its_location(access)):
+            continue
+        if not 0 < where.line <= len(lines_of(where.file)):
+            continue
+        if debug_info.is_fortran(site.function):
+            in_fortran[where, min(objects), site.is_store].append(number)
+            continue
+        later = _later_subscripts(access, users_in(site.function)) if isinstance(access.type, PointerType) else 0
+        text = expression_at(lines_of(where.file)[where.line - 1], where.column, later)
+        # A bare name that is not the object's may be a macro, or a variable that is set from memory.
+        if text and (not _IDENTIFIER.fullmatch(text) or mentions(text, objects)):
+            texts[number] = text
+    for (where, array, is_store), numbers in in_fortran.items():
+        references = fortran_references(lines_of(where.file), where.line, array, is_store=is_store)
+        if len(references) == 1:
+            texts |= dict.fromkeys(numbers, references[0])
+        elif len(references) == len(numbers):  # compilers keep the loads of one statement in order
+            texts |= zip(numbers, references, strict=True)
+    return texts
+
+
+def mentions(text: str, objects: Iterable[str]) -> bool:
+    """Returns whether an access's text names one of the objects, as `m->data[i]` and `data[i]` name `m.data`."""
+    words = set(_IDENTIFIER.findall(re.sub(r"\[.*\]", "", text).lower()))
+    return any(words.intersection(_IDENTIFIER.findall(name.lower())) for name in objects)
+
+
+def _later_subscripts(load: Instruction, users: dict[Value, list[Instruction]]) -> int:
+    """Returns how many more subscripts the expression applies to a loaded pointer: 1 for `rows[i]` in `rows[i][j]`.
+
+    Their instructions have the same location as the load.
+    """
+
+    def after(pointer: Instruction, is_subscripted: bool, depth: int) -> int:
+        if depth > _LONGEST_CHAIN:
+            return 0
+        counts = [0]
+        for user in users[pointer]:
+            has_subscript = is_subscripted or user.location == load.location
+            if user.opcode == "getelementptr" and user.operands[0] is pointer:
+                counts.append(after(user, has_subscript, depth + 1))
+            elif user.opcode in ("load", "store") and user.pointer is pointer:
+                further = after(user, False, depth + 1) if isinstance(user.type, PointerType) else 0
+                counts.append(further + 1 if has_subscript else further)
+        return max(counts)
+
+    return after(load, False, 0)
