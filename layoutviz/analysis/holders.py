@@ -20,7 +20,7 @@ from layoutviz.analysis.origins import origins
 from layoutviz.ir.debuginfo import DebugInfo, Variable, plain_member
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, RESULT, Handover, Holder, Instruction
 from layoutviz.ir.module import Function, Module, reachable
-from layoutviz.ir.types import PTR, PointerType
+from layoutviz.ir.types import PTR, PointerType, StructType
 from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value
 
 _SAME_POINTER = POINTER_CASTS | {"phi", "select", "freeze"}
@@ -173,13 +173,24 @@ class _HolderFinder:
     def _in_slot(self, slot: Instruction, offset: int, varies: bool) -> Holder:
         inlining_depth, variable = self._variables.get(slot, (0, Variable("", "")))
         if not isinstance(slot.element_type, PointerType):
-            return self._inside(Holder(*variable), offset, varies)
+            return replace(
+                self._inside(Holder(*variable), offset, varies), handover=self._returned(slot, offset), path=""
+            )
         # A pointer variable whose address is taken. What is done with the pointer shows once it is loaded again.
         loads = (user for user in self._users[slot] if user.opcode == "load")
         later = next((holder for holder in map(self._of_pointer, loads) if holder != _NOBODY), _NOBODY)
         if variable.name and not (inlining_depth and later.name):
             return replace(later, name=variable.name, type=self._debug_info.pointed_to(variable.type))
         return later
+
+    def _returned(self, slot: Instruction, offset: int) -> Handover | None:
+        """Returns the field at this offset, if the function returns the struct in the slot, as it does unoptimised."""
+        for load in self._users[slot]:
+            if load.opcode == "load" and isinstance(load.type, StructType) and self._is_returned(load):
+                for field in range(len(load.type.fields)):
+                    if self._module.data_layout.member_offset(load.type, field) == offset:
+                        return Handover(offset=field)
+        return None
 
     def _split(self, address: Value) -> tuple[Value, int, bool]:
         """Returns an address's base, its constant offset, and whether some index in it varies."""

@@ -24,6 +24,8 @@ _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
 _AS_IT_IS = r"!DIExpression\((?:DW_OP_constu, \d+, DW_OP_swap, DW_OP_xderef)?\)"
 _VARIABLE_RECORD = re.compile(rf"#dbg_(?:value|declare)\([^,]* \{{0\}}, (!\d+), {_AS_IT_IS}")
 _ASSIGNMENT_RECORD = re.compile(rf"#dbg_assign\([^,]*, (!\d+), {_AS_IT_IS}, !\d+, [^,]* \{{\d\}}, {_AS_IT_IS}")
+# The variable lies at this address. The optimiser leaves such records of a scalar whose address is taken.
+_ADDRESS_RECORD = re.compile(r"#dbg_value\([^,]* \{0\}, (!\d+), !DIExpression\(DW_OP_deref\)")
 _FRAGMENT_RECORD = re.compile(r"#dbg_value\([^,]* \{0\}, (!\d+), !DIExpression\(DW_OP_LLVM_fragment, (\d+), ")
 _EMBEDDED = re.compile(r"!DIFile\(.*source: ")
 _ATTACHMENT = re.compile(r"!dbg (!\d+)")
@@ -42,6 +44,14 @@ class Variable(NamedTuple):
 
     name: str
     type: str  # a metadata reference
+
+
+def _whole_variable(record: DebugRecord) -> re.Match[str] | None:
+    """Matches a record whose last operand is a variable, or the place where it lies. Group 1 is the variable."""
+    value = record.operands[-1] if record.operands else None
+    if isinstance(value, Instruction) and value.opcode == "alloca" and (match := _ADDRESS_RECORD.match(record.syntax)):
+        return match
+    return _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax)
 
 
 def plain_member(path: str) -> str:
@@ -113,7 +123,7 @@ class DebugInfo:
         parameters: dict[Value, Variable] = {}
         for instruction in function.instructions():
             for record in instruction.debug_records:
-                match = _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax)
+                match = _whole_variable(record)
                 if match and (variable := self._node(match[1])).get("name"):
                     is_parameter = (
                         "arg" in variable and subprogram is not None and variable.get("scope") == subprogram[1]
@@ -133,10 +143,11 @@ class DebugInfo:
                 variable = self._node(part[1])
                 member = self.member_at(variable.get("type", ""), int(part[2]) // 8) or Variable("", "")
                 path, type_ = plain_member(member.name).removesuffix(".data_ptr"), self.pointed_to(member.type)
-            elif whole := _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax):
+            elif whole := _whole_variable(record):
                 variable = self._node(whole[1])
                 path, type_ = "", variable.get("type", "")
-                type_ = self.pointed_to(type_) if record.syntax.startswith("#dbg_value") else type_
+                if record.syntax.startswith("#dbg_value") and whole.re is not _ADDRESS_RECORD:
+                    type_ = self.pointed_to(type_)
             else:
                 continue
             yield record, Variable(variable.get("name", "") + path, type_)
@@ -190,6 +201,12 @@ class DebugInfo:
     def is_number(self, type_: str) -> bool:
         """Returns whether it is a type such as `char` or `double`, under whatever name."""
         return "encoding" in self._underlying(type_)
+
+    def extents(self, type_: str) -> list[int]:
+        """Returns an array type's extents in the source's order, with 0 for one that is known only at run time."""
+        node = self._underlying(type_)
+        is_array = node.get("tag") == "DW_TAG_array_type"
+        return [_number(extent, "count") for extent in self._elements(node)] if is_array else []
 
     def member_at(self, type_: str, offset: int) -> Variable | None:
         """Returns the scalar `offset` bytes into an array of `type_`, named by a suffix such as `[3].data`."""

@@ -10,6 +10,7 @@ from functools import cache
 from os.path import normpath
 from pathlib import PurePath
 
+from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Location
 from layoutviz.ir.module import Module
 from layoutviz.readers.examples import EXAMPLE_PREFIX
@@ -24,8 +25,9 @@ def label_files(module: Module, name: str) -> None:
         if instruction.location
     ]
     labels = _short_names({location.file for _, location in located})
-    if name.startswith(EXAMPLE_PREFIX) and len(labels) == 1:  # one that is kept as IR stands for its source
-        return
+    is_ir_or_example = name.endswith(".ll") or name.startswith(EXAMPLE_PREFIX)
+    if is_ir_or_example and len(labels) == 1 and labels.keys() <= DebugInfo(module).embedded_sources().keys():
+        return  # it carries its one source file with it, and stands for that
     compile_units = re.findall(r"!\d+", module.metadata.get("!llvm.dbg.cu", ""))
 
     @cache

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import layoutviz
-from support.studies import needs_clang
+from support.studies import evaluate, needs_clang
 
 pytestmark = needs_clang
 CASES = Path(__file__).parents[1] / "cases"
@@ -89,6 +89,6 @@ def test_code_that_aligns_a_pointer_itself_is_counted_as_it_is_traced(write, blo
 
 def test_blocks_keep_clear_of_an_object_that_the_user_placed():
     settings = {"args": {"rows": 100, "cols": 16}, "place": {"sums": 0x1000_1400}}
-    objects = layoutviz.load(CASES / "row_pointers.c", "weigh", **settings).report(classify=False).before.objects
+    objects = evaluate(CASES / "row_pointers.c", function="weigh", **settings).before.trace.objects
     in_order = sorted(objects, key=lambda found: found.address)
     assert all(low.address + low.bytes <= high.address for low, high in pairwise(in_order))

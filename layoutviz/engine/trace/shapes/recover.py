@@ -88,7 +88,8 @@ class _ShapeFinder:
         self.checkpoint, self.earlier = checkpoint, earlier
         self.layout = trace.kernel.module.data_layout
         self.evolution = cache(lambda function: Evolution(function, self.layout, assume_no_wrap=True))
-        self.is_fortran = DebugInfo(trace.kernel.module).is_fortran(trace.kernel.function)
+        self.debug_info = DebugInfo(trace.kernel.module)
+        self.is_fortran = self.debug_info.is_fortran(trace.kernel.function)
         self.objects = {placed.name: placed for placed in trace.objects if placed.touched}
 
     def run(self) -> dict[str, Array]:
@@ -205,12 +206,22 @@ class _ShapeFinder:
             return stated[0], stated[1][1:]
         stepped = [type_ for access in accesses for type_ in stepped_types(access.pointer) if self.layout.stride(type_)]
         if stepped:
-            return t.array_extents(max(stepped, key=self.layout.stride))
+            element, inner = t.array_extents(max(stepped, key=self.layout.stride))
+            return element, inner or self._fortran_extents(name)
         if before := self.earlier().get(name):
             is_fixed = all(extent.is_constant for access in before.accesses for extent in access.extents)
             return before.element, before.layout.stored[1:] if is_fixed else ()
         scalars = [t.lane_type(access.reference.type) for access in accesses if access.reference.type]
         return min(filter(self.layout.stride, scalars), key=self.layout.stride, default=t.I8), ()
+
+    def _fortran_extents(self, name: str) -> tuple[int, ...]:
+        """Returns the inner extents that a Fortran argument is declared with, if they are numbers. Its IR has none."""
+        function = self.kernel.function
+        if not self.is_fortran or name not in self.kernel.argument_names:
+            return ()
+        variable = self.debug_info.variables(function).get(function.arguments[self.kernel.argument_names.index(name)])
+        inner = self.debug_info.extents(variable.type)[:-1] if variable else []
+        return tuple(reversed(inner)) if all(inner) else ()
 
     def _propose(self, group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> Array:
         """Returns the array for a group, with subscripts that are still to be confirmed."""
