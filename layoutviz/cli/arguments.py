@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
 from typing import NoReturn
@@ -39,9 +40,11 @@ COMMANDS = {
     "examples": "list the bundled examples",
 }
 _FILE_HELP = (
-    "LLVM IR (.ll, .bc), an array spec (.toml), C, C++, OpenCL C, a trace, a project, example:NAME or lesson:NAME;"
-    " - for standard input"
+    "source code, LLVM IR (.ll, .bc), a compile_commands.json or a folder, an array spec (.toml), a trace, a project,"
+    " example:NAME or lesson:NAME; - for standard input"
 )
+# argparse splits `-Ifolder` by itself, but not `-isystemfolder`.
+_LONG_PATH_FLAG = re.compile(r"(-isystem|-iquote|-idirafter|-include)(?=[^=-])")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -75,6 +78,7 @@ def _add_plugin(parser: argparse.ArgumentParser) -> None:
 
 def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     parser.add_argument("file", metavar="FILE", nargs=None if required else "?", help=_FILE_HELP)
+    parser.add_argument("more_files", metavar="FILE", nargs="*", default=[], help="more sources or IR, to link with it")
     _add_plugin(parser)
     add = parser.add_argument_group("input").add_argument
     add("--function", metavar="NAME", help="the kernel; by default the one with the deepest loops")
@@ -214,9 +218,22 @@ def parser_for(command: str) -> argparse.ArgumentParser:
 def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     """Returns the command, which is `window` if none is named, and its options."""
     if argv and argv[0] in COMMANDS:
-        return argv[0], parser_for(argv[0]).parse_args(argv[1:])
+        return argv[0], _options(argv[0], argv[1:])
     parser = parser_for("window")
     options, extra = parser.parse_known_args(argv)
-    if extra and not extra[0].startswith("-") and options.file == argv[0]:
+    has_more_files = options.more_files or (extra and not extra[0].startswith("-"))
+    if has_more_files and options.file == argv[0] and "." not in argv[0] and not os.path.exists(argv[0]):
         raise UsageError(unknown("command", argv[0], COMMANDS))
-    return "window", parser.parse_args(argv)
+    return "window", _options("window", argv)
+
+
+def _options(command: str, words: Sequence[str]) -> argparse.Namespace:
+    """Parses a command's words. As for a compiler, files may stand between the flags."""
+    parser = parser_for(command)
+    words = [f"{flag[1]}={word[flag.end() :]}" if (flag := _LONG_PATH_FLAG.match(word)) else word for word in words]
+    options, extra = parser.parse_known_args(words)
+    if extra and ("more_files" not in options or any(word.startswith("-") for word in extra)):
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    if extra:
+        options.more_files = [*options.more_files, *extra]
+    return options

@@ -60,6 +60,7 @@ def _given(options: Namespace) -> Settings:
     place = {name: parse_address(name, text) for name, text in options.place}
     settings = Settings(
         file=options.file or "",
+        more_files=tuple(options.more_files),
         function=options.function,
         args={name: parse_number(name, text) for name, text in options.arg},
         place=place,
@@ -188,7 +189,7 @@ def trace(options: Namespace) -> int:
 
 
 def emit(options: Namespace) -> int:
-    evaluation = _evaluate(options)
+    evaluation = _evaluate(options).of_whole_files()
     if options.asm:
         from layoutviz.study.views.code.assembly import assembly_text
 

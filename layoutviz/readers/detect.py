@@ -77,32 +77,49 @@ def kind_of(name: str, text: str | None = None) -> str | None:
         return None
 
 
-def open_file(
-    name: str, compiler_flags: Sequence[str] = (), target: Target | None = None, text: str | None = None
-) -> Opened:
-    """Reads an input. GPU source code is compiled for `target`, and `text` stands in for what is on the disk."""
-    path = path_of(name)
-    start, kind = _start_of(path, name, text), kind_of(name, text)
+def open_file(name: str, text: str | None = None) -> Opened:
+    """Reads an input that needs no compiler. `text` stands in for what is on the disk."""
+    kind, path = checked_kind(name, text), path_of(name)
+    if kind == "trace":
+        return Recording(name, path)
+    data = read_bytes(path) if text is None else text.encode(errors="replace")
+    return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
+
+
+def checked_kind(name: str, text: str | None = None) -> str:
+    """Returns an input's kind, or raises `InputError` if it is unknown or the file cannot be of that kind."""
+    start, kind = _start_of(path_of(name), name, text), kind_of(name, text)
     if len(start) < SNIFFED_BYTES and not decode(start).strip():
         raise InputError("the file is empty", name)
     if kind is None:
         raise InputError(
             "this is not LLVM IR, an array spec, C, C++, OpenCL C, CUDA, HIP, or a Lackey or Dinero trace", name
         )
-    if kind == "trace":
-        return Recording(name, path)
-    if _is_binary(start) and not (kind == "ir" and start.startswith(BITCODE_MAGICS)):
+    if kind != "trace" and _is_binary(start) and not (kind == "ir" and start.startswith(BITCODE_MAGICS)):
         wanted = {"ir": "LLVM IR", "spec": "an array spec"}.get(kind, "source code")
         raise InputError(f"this is a binary file, not {wanted}", name)
-    data = read_bytes(path) if text is None else text.encode(errors="replace")
-    if kind not in LANGUAGES.values():
-        return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
-    if is_utf16(data):  # clang cannot read that, so it gets the decoded text
+    return kind
+
+
+def compile_source(name: str, compiler_flags: Sequence[str], target: Target | None, text: str | None) -> bytes:
+    """Returns the IR of one file in a language of clang's. GPU code is compiled for `target`."""
+    language, path = checked_kind(name, text), path_of(name)
+    if text is None and is_utf16(data := read_bytes(path)):  # clang cannot read that, so it gets the decoded text
         text = decode(data)
-    program = read_ir(compile_to_ir(path, compiler_flags, target, text, kind), name, is_the_file=False)
+    return compile_to_ir(path, compiler_flags, target, text, language)
+
+
+def read_compiled(ir: bytes, name: str, text: str | None) -> Program:
+    """Returns the program in what `compile_source` gave."""
+    return with_draft(read_ir(ir, name, is_the_file=False), text)
+
+
+def with_draft(program: Program, text: str | None) -> Program:
+    """Has the program show `text`, if that was compiled in place of its file."""
     if text is None:
         return program
-    return replace(program, sources={**program.sources, **dict.fromkeys(_names_in_debug_info(program, path), text)})
+    names = _names_in_debug_info(program, path_of(program.name))
+    return replace(program, sources={**program.sources, **dict.fromkeys(names, text)})
 
 
 def has_known_suffix(name: str) -> bool:

@@ -44,6 +44,8 @@ class Program:
     block: Triple | None = None
     field_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of a spec's structs, by their names
     notes: tuple[str, ...] = ()  # on how it was read
+    chosen_symbol: str | None = None  # the function that the reader has found under the name that the user gave
+    file_stamps: Mapping[str, object] = field(default_factory=dict)  # of a project's files, as they were when read
 
 
 def number_accesses(module: Module) -> None:

@@ -110,7 +110,8 @@ class Study:
 
     def emit(self, *, asm: bool = False) -> str:
         """The LLVM IR after the passes, or the target's assembly."""
-        return assembly_text(self._evaluation) if asm else self._evaluation.emit()
+        evaluation = self._evaluation.of_whole_files()
+        return assembly_text(evaluation) if asm else evaluation.emit()
 
     def verify(self, *, time_limit: float = DEFAULT_TIME_LIMIT) -> Verification:
         """Runs the code before and after the passes, in a child process, and compares the results."""
@@ -149,7 +150,7 @@ class Study:
 
 
 def load(
-    file: str | os.PathLike[str] | Mapping[str, Array],
+    file: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Mapping[str, Array],
     function: str | None = None,
     args: Mapping[str, int | float | str] | None = None,
     target: str | os.PathLike[str] = DEFAULT_TARGET,
@@ -165,7 +166,11 @@ def load(
     all_groups: bool = False,
     plugins: Iterable[PluginSource] = (),
 ) -> Study:
-    """Opens a file, or named NumPy arrays with `code` in the kernel language. Raises `LayoutvizError`."""
+    """Opens a file, a list of files to link, or named NumPy arrays with `code` in the kernel language.
+
+    Raises `LayoutvizError`.
+    """
+    more_files: list[str] = []
     session = Session()
     session.plugins = Registry([plugins] if isinstance(plugins, str | os.PathLike | type) else plugins)
     numbers = {name: parse_number(name, str(value)) for name, value in (args or {}).items()}
@@ -174,10 +179,15 @@ def load(
         session.in_memory[name] = TomlFile(spec_for_arrays(file, numbers, code), name)
     elif code is not None:
         raise UsageError("code goes with NumPy arrays, not with a file")
-    else:
+    elif isinstance(file, str | os.PathLike):
         name = os.fspath(file)
+    elif file:
+        name, *more_files = [os.fspath(path) for path in file]
+    else:
+        raise UsageError("the list of files is empty")
     given = Settings(
         file=name,
+        more_files=tuple(more_files),
         function=function,
         args=numbers,
         place={key: operator.index(address) for key, address in (place or {}).items()},

@@ -17,7 +17,8 @@ from layoutviz.pipeline.run import PassRun, check_pass, run_pass
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.pipeline.store import Key, Result, Store
 from layoutviz.plugin.discovery import Failure, Registry
-from layoutviz.readers.detect import Opened, open_file, path_of
+from layoutviz.readers.detect import Opened, kind_of, open_file, path_of
+from layoutviz.readers.languages import LANGUAGES
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import Recording
 from layoutviz.readers.spec.reader import read_spec
@@ -33,6 +34,7 @@ from layoutviz.study.inputs.input_files import (
     target_for_source,
 )
 from layoutviz.study.inputs.recorded import RecordedTrace
+from layoutviz.study.inputs.sources import source_program
 from layoutviz.study.projects.enclosing import notes_on_copies
 from layoutviz.study.reports.plugin_results import plugin_views, with_plugin_findings
 from layoutviz.study.reports.report import PassExhibit, Report, StageReport, stage_report
@@ -87,8 +89,9 @@ class Evaluation:
         self._named_target = None if target_name is None else find_target(target_name)
         self._compiled_for = self._named_target if source_target else None
         contents = file_version(path_of(settings.file)) if settings.text is None else settings.text
-        headers = tuple(file_version(header) for header in settings.headers())
-        self._file_version = settings.file, contents, headers, settings.compiler_flags, self._compiled_for
+        # The program of several files keeps track of those itself.
+        headers = () if settings.has_several_files else tuple(map(file_version, settings.included_files()))
+        self._file_version = settings.files, contents, headers, settings.compiler_flags, self._compiled_for
         if settings.caches:
             parse_caches(settings.caches)  # so that bad ones fail before the file is read
 
@@ -148,9 +151,15 @@ class Evaluation:
             if reader := reader_for(file, plugins):
                 return open_with(reader, file, text)
             with naming_broken_readers(file, plugins):
-                return open_file(file, self.settings.compiler_flags, self._compiled_for, text)
+                return open_file(file, text)
 
-        return self.session.in_memory.get(file) or self.session.results.get(_OPENED.of(self._file_version), read)
+        if file in self.session.in_memory:
+            return self.session.in_memory[file]
+        store = self.session.results
+        is_source = kind_of(file, text) in LANGUAGES.values()
+        if self.settings.has_several_files or (is_source and not reader_for(file, plugins)):
+            return source_program(self.settings, self._file_version, self._compiled_for, store, self.session.checkpoint)
+        return store.get(_OPENED.of(self._file_version), read)
 
     @cached_property
     def target(self) -> Target:
@@ -192,7 +201,7 @@ class Evaluation:
             if settings.function or settings.args or settings.place or settings.data:
                 raise UsageError("a recorded trace has no function, arguments or objects to set", settings.file)
             return None
-        function = choose_function(self.functions, settings.function, settings.file)
+        function = choose_function(self.functions, program.chosen_symbol or settings.function, settings.file)
         bind = partial(Binding, program, function, settings, self.target, self.session.checkpoint)
         on_first_target = self.result(_BINDING.of(self._trace_inputs), bind)  # other targets share its trace
         return self.result(self._binding_key, lambda: on_first_target.on(self.target))
@@ -255,6 +264,12 @@ class Evaluation:
                     "and change that code yourself, give the pass scope=what-if; scope=legal leaves such objects alone",
                     self.settings.file,
                 )
+
+    def of_whole_files(self) -> Evaluation:
+        """Returns the evaluation whose code can take the place of the user's files, as a part of them could not."""
+        if self.program and self.program.module.is_cut_down:
+            return self.session.evaluate(replace(self.settings, whole_files=True))
+        return self
 
     def emit(self) -> str:
         if self.binding is None:

@@ -14,14 +14,16 @@ from typing import Any
 from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.kernel.launch import Triple
 from layoutviz.engine.numpy_helpers import Array
-from layoutviz.errors import UsageError
+from layoutviz.errors import InputError, UsageError
 from layoutviz.hosting.places import given_files
 from layoutviz.readers.compiler_flags import parse_flags, spell_flags
 from layoutviz.readers.headers import headers_of
+from layoutviz.readers.project.units import database_of, is_collection, units_of
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 Number = int | float
 _ACCESSES_PER_SECOND, _LEAST_SAMPLE = 6_000_000, 50_000
+_MOST_UNITS_SEARCHED = 300  # for their headers, which most units share
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Settings:
     all_groups: bool = False  # never sample a launch
     budget: float | None = None  # seconds for each stage, after which it is estimated
     text: str | None = None  # stands in for the file's contents, which then need not exist
+    more_files: tuple[str, ...] = ()  # sources or IR that are linked with `file`
+    whole_files: bool = False  # also read the code that the function does not reach, as `emit` must
     # Files that no result depends on any more, but that must not be written over: a project, a lesson, piped input.
     origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
@@ -56,12 +60,32 @@ class Settings:
         """The budget as a count, so that an estimate is the same on every machine."""
         return None if self.budget is None else max(int(self.budget * _ACCESSES_PER_SECOND), _LEAST_SAMPLE)
 
-    def headers(self) -> list[Path]:
-        """Returns the user's own files that the input includes, as they are on the disk now."""
-        return [header.path for header in headers_of(self.file, self.text, parse_flags(self.compiler_flags))]
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self.file, *self.more_files
+
+    @property
+    def has_several_files(self) -> bool:
+        """Whether the input is several files, or a database or a folder that stands for them."""
+        return bool(self.more_files) or is_collection(self.file)
+
+    def included_files(self) -> list[Path]:
+        """Returns the user's files that the input takes in besides `file`, as they are on the disk now.
+
+        Those are further sources, the files of a database or a folder, and headers.
+        """
+        if not self.has_several_files:
+            return [header.path for header in headers_of(self.file, self.text, parse_flags(self.compiler_flags))]
+        paths = [database_of(name) or Path(name) for name in self.files]
+        with suppress(InputError):  # opening will say what is wrong
+            units = units_of(self.files, self.compiler_flags)
+            paths += [unit.path for unit in units]
+            for unit in units[:_MOST_UNITS_SEARCHED]:
+                paths += [header.path for header in headers_of(str(unit.path), None, unit.flags)]
+        return [path for path in dict.fromkeys(paths) if path != Path(self.file)]
 
     def overridden_by(self, given: Settings) -> Settings:
-        """Returns a stored study's settings with what `given` sets in their place. Passes and flags are appended."""
+        """Returns a stored study's settings with what `given` sets in their place. Passes, flags and files add up."""
         changes: dict[str, Any] = {}
         unset = Settings(given.file)
         for name in (setting.name for setting in fields(self)):
@@ -69,7 +93,7 @@ class Settings:
             if isinstance(new, Mapping):
                 changes[name] = {**old, **new}
             elif new != getattr(unset, name):
-                changes[name] = old + new if name in ("passes", "compiler_flags") else new
+                changes[name] = old + new if name in ("passes", "compiler_flags", "more_files") else new
         if "target" in changes:
             changes.setdefault("caches", ())  # the stored caches were changes to the stored target
         return replace(self, **changes)
@@ -77,7 +101,7 @@ class Settings:
     def command(self, verb: str, *more: str) -> str:
         """Returns the command line with these settings. With no verb it opens the window."""
         words = ["layoutviz", verb] if verb else ["layoutviz"]
-        words.append(f"./{self.file}" if self.file.startswith("-") else self.file)
+        words += [f"./{file}" if file.startswith("-") else file for file in self.files]
         for flag, values in self._values_of_flags().items():
             for value in values:
                 words += [flag, value]

@@ -172,7 +172,7 @@ class ResultsView(QWidget):
 
     def show_results(self, results: Results) -> None:
         settings, scene = results.settings, results.scene
-        code = settings.file, settings.text, settings.compiler_flags, results.report.function
+        code = settings.files, settings.text, settings.compiler_flags, results.report.function
         if self._selected_code not in (None, code):
             self._forget_picks()
         self.results, self._selected_code = results, code

@@ -56,7 +56,7 @@ class FileCommands(QObject):
     def watch(self, document: Document) -> None:
         """Reloads from now on whenever another program changes a file that the document depends on."""
         settings = document.request.settings
-        self._watched = [*map(str, settings.data.values()), *map(str, settings.headers())]
+        self._watched = [*map(str, settings.data.values()), *map(str, settings.included_files())]
         if document.is_own_file:
             self._watched.append(document.file)
         if is_a_file(settings.target):

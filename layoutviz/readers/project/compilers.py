@@ -6,10 +6,12 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from layoutviz.errors import InputError
+from layoutviz.files import decode, is_utf16, read_bytes
 from layoutviz.ir.names import escape
 from layoutviz.readers.compiler import clang_for, run_clang
 from layoutviz.readers.compiler_flags import (
@@ -60,6 +62,8 @@ def compile_unit(unit: Unit, *, optimise: bool) -> Compiled:
     A flag from somebody else's build is dropped if the compiler refuses it.
     """
     flags = list(unit.flags)
+    if unit.text is None and is_utf16(data := read_bytes(unit.path)):  # compilers cannot read that
+        unit = replace(unit, text=decode(data))
     while True:
         try:
             with scratch_folder() as scratch:
@@ -69,7 +73,7 @@ def compile_unit(unit: Unit, *, optimise: bool) -> Compiled:
                     ir, files = _with_flang(unit, flags, scratch)
                 else:
                     ir, files = _with_clang(unit, flags, scratch, optimise)
-                files = [name for name in files if not name.startswith(str(scratch))]
+                files = [str(unit.path.absolute()), *(name for name in files if not name.startswith(str(scratch)))]
             return Compiled(ir.decode(errors="replace"), spell_flags(flags), tuple(files))
         except RefusedFlagError as error:
             refused = [flag for flag in flags if flag not in unit.typed_flags and _is_named(flag, error.cause)]
@@ -101,7 +105,7 @@ def _with_clang(unit: Unit, flags: list[Flag], scratch: Path, optimise: bool) ->
     if not optimise:
         options += ["-Xclang", "-disable-llvm-passes"]
     ir = run_clang(unit.path, unit.language, flags, scratch, options, text=unit.text)
-    files = _files_in_make_rule(rule) if rule.exists() else [str(unit.path.absolute())]
+    files = _files_in_make_rule(rule) if rule.exists() else []
     return ir, files + _rivals(files, unit, flags)
 
 

@@ -84,7 +84,7 @@ def _described(symbol: Symbol, debug_info: _Subprograms, front: FrontEnd) -> Def
     name = debug_info.qualified_name(node) if "name" in node else demangled(symbol.name)
     file = debug_info.file(node) or front.name
     is_generated = "DIFlagArtificial" in node.get("flags", "") or "DIFlagThunk" in node.get("flags", "")
-    is_library = is_generated or bool(_SYSTEM_FILE.match(file) or _LIBRARY_NAME.match(name))
+    is_library = is_generated or is_system_file(file) or bool(_LIBRARY_NAME.match(name))
     return DefinedFunction(
         symbol.name,
         name,
@@ -96,6 +96,11 @@ def _described(symbol: Symbol, debug_info: _Subprograms, front: FrontEnd) -> Def
         is_local=symbol.is_local,
         parameters=debug_info.parameters(node),
     )
+
+
+def is_system_file(path: str) -> bool:
+    """Tells whether a normalised path lies among the headers or sources of a compiler or an installed library."""
+    return _SYSTEM_FILE.match(path) is not None
 
 
 def _has_loops(text: str) -> bool:
@@ -178,6 +183,22 @@ def find_function(functions: Sequence[DefinedFunction], wanted: str, file: str) 
     return matches[0]
 
 
+def surviving_function(ir: bytes, file: str, wanted: str) -> str | None:
+    """Returns the symbol of the function if optimised IR still has it whole, and None if that is in doubt.
+
+    The optimiser may have specialised a `static` function for its callers, or dropped the overload that is meant.
+    """
+    parts = WantedFunction.parse(wanted)
+    matches = matching_functions(defined_functions(FrontEnd(file, ir.decode(errors="replace"), (), "clang")), wanted)
+    if len(matches) != 1 or matches[0].is_local or _has_other_types(matches[0], parts):
+        return None
+    return matches[0].symbol
+
+
+def _has_other_types(function: DefinedFunction, wanted: WantedFunction) -> bool:
+    return bool(wanted.parameters) and _squeezed(wanted.parameters) != _squeezed(function.parameters)
+
+
 def matching_functions(functions: Iterable[DefinedFunction], wanted: str) -> list[DefinedFunction]:
     """Returns the different functions that fit `wanted` best. The user's own come before the library's."""
     parts = WantedFunction.parse(wanted)
@@ -185,8 +206,8 @@ def matching_functions(functions: Iterable[DefinedFunction], wanted: str) -> lis
     for function in functions:
         misfit = 0 if function.symbol == wanted else _misfit(function, parts)
         if misfit is not None:
-            has_other_types = bool(parts.parameters) and _squeezed(parts.parameters) != _squeezed(function.parameters)
-            fits.setdefault((function.is_library and misfit > 0, has_other_types, misfit), []).append(function)
+            rank = function.is_library and misfit > 0, _has_other_types(function, parts), misfit
+            fits.setdefault(rank, []).append(function)
     different: dict[object, DefinedFunction] = {}
     # A header's function is in many units, and a constructor has several symbols, of which one has the body.
     for function in sorted(fits[min(fits)] if fits else [], key=lambda function: not function.has_loops):
@@ -209,7 +230,12 @@ def _misfit(function: DefinedFunction, wanted: WantedFunction) -> int | None:
     name, sought = _squeezed(function.name), _squeezed(wanted.name)
     if function.symbol == wanted.name and not function.line:
         return 0
-    spellings = [name, _without_last_arguments(name), _without_arguments(name), _squeezed(demangled(function.symbol))]
+    spellings = [
+        name,
+        _without_last_arguments(name),
+        without_template_arguments(name),
+        _squeezed(demangled(function.symbol)),
+    ]
     for looseness, spelling in enumerate(spellings):
         if spelling == sought:
             return min(looseness, 1)
@@ -230,7 +256,8 @@ def _without_last_arguments(name: str) -> str:
     return re.sub(r"<(?!.*::\w+<.*>$).*>$", "", name)
 
 
-def _without_arguments(name: str) -> str:
+def without_template_arguments(name: str) -> str:
+    """Returns `Grid::sweep` for `Grid<float>::sweep<4>`."""
     while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
         name = shorter
     return name

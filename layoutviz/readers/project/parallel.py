@@ -34,6 +34,9 @@ def in_parallel(
             done, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
             if any(future.exception() for future in done):
                 break
-        return [future.result() for future in futures]
-    finally:
+        results = [future.result() for future in futures]
+    except BaseException:
         threads.shutdown(wait=False, cancel_futures=True)
+        raise
+    threads.shutdown()  # the engine forks only where no other thread is left
+    return results

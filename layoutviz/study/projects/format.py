@@ -41,9 +41,11 @@ class ProjectInput(msgspec.Struct, omit_defaults=True):
     """The `[input]` table."""
 
     file: str
+    more_files: list[str] = []
     function: str | None = None
     compiler_flags: list[str] = []
     include_folders: list[str] = []  # among the enclosures
+    include_flags: list[str] = []  # `-isystem`, `-include` and their like, with paths among the enclosures
     grid: tuple[Extent, Extent, Extent] | None = None
     block: tuple[Extent, Extent, Extent] | None = None
     all_groups: bool = False

@@ -11,11 +11,12 @@ from layoutviz.errors import UsageError
 from layoutviz.files import write_atomically
 from layoutviz.hosting.places import plugin_files
 from layoutviz.readers.detect import path_of
+from layoutviz.readers.languages import language_by_suffix
 from layoutviz.study.projects.format import is_project, is_stored
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import is_a_file
 
-Role = Literal["input", "header", "data", "target", "plugin", "project", "lesson"]
+Role = Literal["input", "source", "header", "data", "target", "plugin", "project", "lesson"]
 
 
 def write_output(path: Path, data: bytes, settings: Settings, *, saves: Role | None = None) -> None:
@@ -50,8 +51,8 @@ def _files_read(settings: Settings) -> Iterator[tuple[Role, Path]]:
         yield "target", Path(settings.target)
     for plugin in plugin_files():
         yield "plugin", plugin
-    for header in settings.headers():
-        yield "header", header
+    for path in settings.included_files():
+        yield "source" if language_by_suffix(path) else "header", path
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

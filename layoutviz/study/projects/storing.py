@@ -14,10 +14,11 @@ import tomli_w
 
 from layoutviz.errors import InputError, UsageError
 from layoutviz.files import TomlFile, decode, read_bytes, write_atomically
-from layoutviz.readers.compiler_flags import IncludeFolder, parse_flags, spell_flags
+from layoutviz.readers.compiler_flags import ForcedHeader, IncludeFolder, PathFlag, parse_flags, spell_flags
 from layoutviz.readers.detect import path_of
 from layoutviz.readers.examples import EXAMPLE_PREFIX
 from layoutviz.readers.headers import headers_of
+from layoutviz.readers.project.units import is_collection
 from layoutviz.schema import FORMAT_VERSION, check_version, convert
 from layoutviz.study.projects.enclosing import (
     enclosed,
@@ -90,39 +91,58 @@ def _encoded(tables: ProjectFile) -> bytes:
     return tomli_w.dumps(msgspec.to_builtins(tables), multiline_strings=True).encode(errors="replace")
 
 
-def _with_folders(words: Sequence[str], move: Callable[[Path], str | Path]) -> list[str]:
-    """Returns the flags with `move` applied to each folder that they name."""
-    flags = [
-        IncludeFolder(Path(move(flag.path))) if isinstance(flag, IncludeFolder) else flag for flag in parse_flags(words)
-    ]
-    return list(spell_flags(flags))
+def _with_paths(words: Sequence[str], move: Callable[[Path], str | Path]) -> list[str]:
+    """Returns the flags with `move` applied to each file or folder that they name."""
+    flags = parse_flags(words)
+    return [str(type(flag)(Path(move(flag.path))) if isinstance(flag, PathFlag) else flag) for flag in flags]
 
 
 def _enclose_input(tables: ProjectFile, settings: Settings, home: Path) -> None:
-    """Adds the source and its headers to `tables`, under `input/` and in the folders that they lie in."""
-    source = Path(os.path.abspath(path_of(settings.file)))
+    """Adds the sources and their headers to `tables`, under `input/` and in the folders that they lie in."""
     flags = parse_flags(settings.compiler_flags)
-    # The compiler would never look at the copy of a header that is named by its absolute path.
-    headers = [header for header in headers_of(settings.file, settings.text, flags) if not header.is_named_absolutely]
-    folders = {flag: Path(os.path.abspath(flag.path)) for flag in flags if isinstance(flag, IncludeFolder)}
-    used = {flag: folder for flag, folder in folders.items() if any(header.folder == folder for header in headers)}
-    root = os.path.commonpath([source.parent, *(header.path.parent for header in headers), *used.values()])
+    texts = dict.fromkeys(settings.files) | {settings.file: settings.text}
+    sources = {file: Path(os.path.abspath(path_of(file))) for file in texts}
+    headers = [header for file, text in texts.items() for header in headers_of(file, text, flags)]
+    paths = {flag: Path(os.path.abspath(flag.path)) for flag in flags if isinstance(flag, PathFlag)}
+    forced = {path for flag, path in paths.items() if isinstance(flag, ForcedHeader)}
+    # The compiler would never look at the copy of a header that the text names by its absolute path.
+    headers = [header for header in headers if header.path in forced or not header.is_named_absolutely]
+    used = {flag: path for flag, path in paths.items() if any(path in (one.folder, one.path) for one in headers)}
+    copied = dict.fromkeys(header.path for header in headers if header.path not in sources.values())
+    root = os.path.commonpath([*(path.parent for path in (*sources.values(), *copied)), *used.values()])
 
     def name(path: Path) -> str:
         return safe_name(Path("input", path.relative_to(root)).as_posix())
 
-    tables.files.append(enclosed(name(source), settings.file, home, is_input, settings.text))
-    tables.files += [enclosed(name(header.path), str(header.path), home, is_header) for header in headers]
-    tables.input.file, tables.input.include_folders = name(source), list(map(name, used.values()))
+    tables.files += [enclosed(name(path), file, home, is_input, texts[file]) for file, path in sources.items()]
+    tables.files += [enclosed(name(path), str(path), home, is_header) for path in copied]
+    tables.input.file, *tables.input.more_files = map(name, sources.values())
+    for flag, path in used.items():
+        if isinstance(flag, IncludeFolder):
+            tables.input.include_folders.append(name(path))
+        else:
+            tables.input.include_flags.append(flag.prefix + name(path))
     other_flags = spell_flags(flag for flag in flags if flag not in used)
-    tables.input.compiler_flags = _with_folders(other_flags, lambda folder: link(str(folder), home))
+    tables.input.compiler_flags = _with_paths(other_flags, lambda path: link(str(path), home))
+
+
+def _name_input(tables: ProjectFile, settings: Settings, home: Path) -> list[str]:
+    """Refers to a database or a folder where it lies, since that stands for a whole tree. Returns those names."""
+    names = [link(file, home) for file in settings.files]
+    tables.input.file, *tables.input.more_files = names
+    tables.input.compiler_flags = _with_paths(settings.compiler_flags, lambda path: link(str(path), home))
+    return names
 
 
 def write_project(project: Project, path: Path) -> list[str]:
-    """Saves it. Returns the files that are only named: too large, or not what the study takes them for."""
+    """Saves it. Returns the files that are only named: trees, too large, or not what the study takes them for."""
     tables, settings = _tables(project), project.settings
     home = path.absolute().parent
-    _enclose_input(tables, settings, home)
+    only_named = []
+    if any(map(is_collection, settings.files)):
+        only_named = _name_input(tables, settings, home)
+    else:
+        _enclose_input(tables, settings, home)
     for number, (name, file) in enumerate(tables.data.items()):
         tables.files.append(enclosed(f"data/{number}/{Path(file).name}", file, home, is_array))
         tables.data[name] = tables.files[-1].name
@@ -130,14 +150,15 @@ def write_project(project: Project, path: Path) -> list[str]:
         tables.files.append(enclosed(f"target/{Path(settings.target).name}", settings.target, home, is_target))
         tables.target.name = tables.files[-1].name
     write_output(path, _encoded(tables), settings, saves="project")
-    return [enclosure.path for enclosure in tables.files if enclosure.text is None and enclosure.base64 is None]
+    return only_named + [file.path for file in tables.files if file.text is None and file.base64 is None]
 
 
 def write_recovery(project: Project, path: Path) -> None:
     """Saves a copy against a crash. It is for this machine, so it encloses only what was typed."""
     tables, settings = _tables(project), project.settings
     tables.input.file = settings.file if settings.file.startswith(EXAMPLE_PREFIX) else os.path.abspath(settings.file)
-    tables.input.compiler_flags = _with_folders(settings.compiler_flags, os.path.abspath)
+    tables.input.more_files = [os.path.abspath(file) for file in settings.more_files]
+    tables.input.compiler_flags = _with_paths(settings.compiler_flags, os.path.abspath)
     tables.data = {name: os.path.abspath(file) for name, file in tables.data.items()}
     tables.target.name = os.path.abspath(settings.target) if is_a_file(settings.target) else settings.target
     tables.recovery = ProjectRecovery(str(project.path.absolute()) if project.path else None, settings.text)
@@ -168,19 +189,25 @@ def read_project(path: Path, *, is_recovery: bool = False) -> Project:
             raise InputError(f"{name!r} is not an ordinary file", file.name)
         return location
 
-    try:
-        flags = _with_folders(given.compiler_flags, lambda folder: os.path.normpath(home / folder))
-    except UsageError as error:
-        raise file.error(error.cause, "input", "compiler_flags") from None
+    def located_input(name: str) -> str:
+        location = linked(name, home)
+        return location if name not in files and os.path.isdir(location) else located(name)
+
     # The folder that `input/` stands for lies as far above the source as the source's name is deep.
     upwards = [".." for _ in PurePosixPath(given.file).parts[1:]]
-    root = os.path.normpath(Path(located(given.file), *upwards))
-    folders = spell_flags(IncludeFolder(Path(root, *PurePosixPath(name).parts[1:])) for name in given.include_folders)
+    root = os.path.normpath(Path(located_input(given.file), *upwards))
+    enclosed_flags = [*(f"-I{name}" for name in given.include_folders), *given.include_flags]
+    try:
+        flags = _with_paths(enclosed_flags, lambda path: Path(root, *path.parts[1:]))
+        flags += _with_paths(given.compiler_flags, lambda path: os.path.normpath(home / path))
+    except UsageError as error:
+        raise file.error(error.cause, "input", "compiler_flags") from None
     rows = tuple(PassRow(entry.name, entry.enabled, entry.options) for entry in passes)
     if name := next((name for name, value in top.arguments.items() if not math.isfinite(value)), None):
         raise file.error(f"{name} must be a finite number", "arguments", name)
     settings = Settings(
-        file=located(given.file),
+        file=located_input(given.file),
+        more_files=tuple(map(located_input, given.more_files)),
         function=given.function,
         args=top.arguments,
         place={name: _address(file, name, text) for name, text in top.addresses.items()},
@@ -188,7 +215,7 @@ def read_project(path: Path, *, is_recovery: bool = False) -> Project:
         target=located(target.name) if target.name in files or is_a_file(target.name) else target.name,
         caches=tuple(target.caches),
         passes=tuple(row.text for row in rows if row.enabled),
-        compiler_flags=(*folders, *flags),
+        compiler_flags=tuple(flags),
         loop_limit=given.loop_limit,
         grid=given.grid,
         block=given.block,

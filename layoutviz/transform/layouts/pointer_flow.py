@@ -11,6 +11,7 @@ from typing import Literal
 from layoutviz.analysis.accesses import Reference, memory_call, references
 from layoutviz.analysis.addresses import Congruence, position_in_object
 from layoutviz.analysis.library import library_name
+from layoutviz.analysis.standard_library import is_standard
 from layoutviz.ir.attributes import call_text, may_be_replaced
 from layoutviz.ir.instructions import CALLS, PURE, Instruction
 from layoutviz.ir.module import Function, GlobalVariable
@@ -21,7 +22,6 @@ from layoutviz.transform.layouts.pointer_index import (
     PointerIndex,
     PointerUse,
     access_bytes,
-    is_standard,
     objects_behind,
     symbols_in,
 )

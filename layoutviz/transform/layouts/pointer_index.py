@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -12,6 +11,7 @@ from layoutviz.analysis.accesses import Reference
 from layoutviz.analysis.addresses import Congruence, position_in_object
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.origins import origins
+from layoutviz.analysis.standard_library import is_standard
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import CALLS, Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
@@ -141,27 +141,3 @@ class PointerIndex:
         is_handed_on = any(use.instruction.opcode in CALLS for symbol in mentions for use in self.uses[symbol])
         has_like_call = any([value.type for value in call.operands[1:]] == types for call in self._indirect_calls)
         return is_handed_on or (bool(mentions) and has_like_call)
-
-
-# The standard library, which no user can change to suit a new layout.
-_C_FUNCTIONS = (
-    r"v?(f|s|sn|d|as)?printf|v?[fs]?scanf|f?(puts|putc|getc|gets)|(put|get)char|ungetc|getline|perror"
-    r"|f(re|d)?open(64)?|f(close|flush|read|write|seeko?|tello?|eof|error|ileno|stat|sync)|rewind|setv?buf|tmpfile"
-    r"|remove|rename|unlink|stat|open(64)?|close|lseek(64)?|p?(read|write)v?(64)?|(send|recv)(to|from|msg)?"
-    r"|(m|c|re|v|aligned_)alloc|(posix_)?memalign|free|m(un)?map(64)?|m(advise|lock|protect)"
-    r"|mem(set|cpy|move|cmp|r?chr)|b(cmp|zero|copy)|qsort|bsearch|to(lower|upper)|ato(f|i|ll?)"
-    r"|str(n?(len|cpy|cat|cmp|casecmp|dup)|r?chr|str|c?spn|pbrk|tok(_r)?|error|ftime|to(d|f|ld|u?ll?))"
-    r"|s?rand(om|_r)?|[sdlm]rand48|_?exit|abort|atexit|getenv|getopt(_long)?|getrusage|getpid|sysconf"
-    r"|clock(_gettime)?|(diff|local|gm|mk|c)?time|gettimeofday|(u|nano)?sleep|l?l?(abs|div)"
-    r"|(a?(sin|cos|tan)h?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|fabs|fmod"
-    r"|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmin|fmax|fma|copysign|ldexp|frexp|modf|remainder)[fl]?"
-    r"|std(in|out|err)|opt(arg|ind|err|opt)"
-)
-# Names that begin with two underscores are the implementation's, and so is C++'s namespace `std`.
-_RESERVED = r"llvm\..*|__.*|_Z(n[wa]|d[la]).*|_Z(T[VIS])?N?K?(S[tasiod]|9__gnu_cxx|10__cxxabiv1).*"
-_STANDARD = re.compile(f"{_C_FUNCTIONS}|{_RESERVED}")
-
-
-def is_standard(name: str) -> bool:
-    """Returns whether an undefined symbol is the C or C++ library's. Rare ones are not recognised."""
-    return bool(_STANDARD.fullmatch(name))
