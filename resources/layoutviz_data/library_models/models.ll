@@ -1,4 +1,4 @@
-; Made by `make models`, from C sources with the SHA-256 d95144524d6f147fcebf5509186ef61886b952d981816cd25de0baf4a9f32a28
+; Made by `make models`, from C sources with the SHA-256 c950f353bbd4ac25333ee1f085a1e58e264f00b39624d0b6b11d8959500d1e4c
 
 %struct.instant = type { i64, i64 }
 
@@ -1344,50 +1344,62 @@ while.end:
 
 define dso_local i64 @layoutviz_strlen_of_part(ptr noundef %text) local_unnamed_addr {
 entry:
-  br label %land.rhs.i.i
+  %call17.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
+  %tobool.not18.i = icmp eq i8 %call17.i, 0
+  br i1 %tobool.not18.i, label %loaded_length.exit, label %while.body.i
 
-land.rhs.i.i:
-  %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %entry ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %text, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
-  %inc.i.i = add i64 %length.08.i.i, 1
-  br i1 %tobool.not.i.i, label %loaded_length.exit, label %land.rhs.i.i
+while.body.i:
+  %length.01219.i = phi i64 [ %inc.i, %while.body.i ], [ 0, %entry ]
+  %inc.i = add i64 %length.01219.i, 1
+  %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %inc.i
+  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %loaded_length.exit.loopexit, label %while.body.i
+
+loaded_length.exit.loopexit:
+  %cmp1.i.le = icmp ne i64 %inc.i, -1
+  br label %loaded_length.exit
 
 loaded_length.exit:
-  %cmp.i6.i.not = icmp eq i64 %length.08.i.i, -1
-  %add.i.i = add i64 %length.08.i.i, 1
-  %cond.i.i = select i1 %cmp.i6.i.not, i64 -1, i64 %add.i.i
+  %length.0.lcssa.i = phi i64 [ 0, %entry ], [ %inc.i, %loaded_length.exit.loopexit ]
+  %cmp1.lcssa.i = phi i1 [ true, %entry ], [ %cmp1.i.le, %loaded_length.exit.loopexit ]
+  %add.i.i = add i64 %length.0.lcssa.i, 1
+  %cond.i.i = select i1 %cmp1.lcssa.i, i64 %add.i.i, i64 -1
   call void @layoutviz_loaded(ptr noundef %text, i64 noundef %cond.i.i)
-  ret i64 %length.08.i.i
+  ret i64 %length.0.lcssa.i
 }
 
 define dso_local i64 @strnlen(ptr noundef %text, i64 noundef %limit) local_unnamed_addr {
 entry:
-  %cmp.i.i = icmp eq i64 %limit, -1
-  %cmp17.not.i.i = icmp eq i64 %limit, 0
-  br i1 %cmp17.not.i.i, label %loaded_length.exit, label %land.rhs.i.i
+  %cmp.i = icmp eq i64 %limit, -1
+  %cmp111.i = icmp ne i64 %limit, 0
+  br i1 %cmp111.i, label %land.rhs.i.preheader, label %loaded_length.exit
 
-land.rhs.i.i:
-  %length.08.i.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %entry ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %text, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
-  br i1 %tobool.not.i.i, label %loaded_length.exit, label %while.body.i.i
+land.rhs.i.preheader:
+  %call.i1 = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
+  %tobool.not.i2 = icmp eq i8 %call.i1, 0
+  br i1 %tobool.not.i2, label %loaded_length.exit, label %while.body.i
 
-while.body.i.i:
-  %inc.i.i = add i64 %length.08.i.i, 1
-  %cmp1.i.i = icmp ult i64 %inc.i.i, %limit
-  %or.cond.i.i = select i1 %cmp.i.i, i1 true, i1 %cmp1.i.i
-  br i1 %or.cond.i.i, label %land.rhs.i.i, label %loaded_length.exit
+land.rhs.i:
+  %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %inc.i
+  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %loaded_length.exit, label %while.body.i
+
+while.body.i:
+  %length.012.i3 = phi i64 [ %inc.i, %land.rhs.i ], [ 0, %land.rhs.i.preheader ]
+  %inc.i = add i64 %length.012.i3, 1
+  %cmp1.i = icmp ult i64 %inc.i, %limit
+  %or.cond.i = select i1 %cmp.i, i1 true, i1 %cmp1.i
+  br i1 %or.cond.i, label %land.rhs.i, label %loaded_length.exit
 
 loaded_length.exit:
-  %length.0.lcssa.i.i = phi i64 [ 0, %entry ], [ %length.08.i.i, %land.rhs.i.i ], [ %inc.i.i, %while.body.i.i ]
-  %cmp.i6.i = icmp ult i64 %length.0.lcssa.i.i, %limit
-  %add.i.i = add i64 %length.0.lcssa.i.i, 1
-  %cond.i.i = select i1 %cmp.i6.i, i64 %add.i.i, i64 %limit
+  %length.0.lcssa.i = phi i64 [ 0, %entry ], [ 0, %land.rhs.i.preheader ], [ %inc.i, %land.rhs.i ], [ %inc.i, %while.body.i ]
+  %cmp1.lcssa.i = phi i1 [ %cmp111.i, %entry ], [ %cmp111.i, %land.rhs.i.preheader ], [ %cmp1.i, %land.rhs.i ], [ %cmp1.i, %while.body.i ]
+  %add.i.i = add i64 %length.0.lcssa.i, 1
+  %cond.i.i = select i1 %cmp1.lcssa.i, i64 %add.i.i, i64 %limit
   call void @layoutviz_loaded(ptr noundef %text, i64 noundef %cond.i.i)
-  ret i64 %length.0.lcssa.i.i
+  ret i64 %length.0.lcssa.i
 }
 
 define dso_local i32 @strcmp(ptr noundef %left, ptr noundef %right) local_unnamed_addr {
@@ -1733,23 +1745,30 @@ index_or_length.exit:
 
 define dso_local ptr @strrchr(ptr noundef %text, i32 noundef %wanted) local_unnamed_addr {
 entry:
-  br label %land.rhs.i.i
+  %call.i14 = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
+  %tobool.not.i15 = icmp eq i8 %call.i14, 0
+  br i1 %tobool.not.i15, label %loaded_length.exit, label %while.body.i
 
-land.rhs.i.i:
-  %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %entry ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %text, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
-  %inc.i.i = add i64 %length.08.i.i, 1
-  br i1 %tobool.not.i.i, label %loaded_length.exit, label %land.rhs.i.i
+while.body.i:
+  %length.012.i16 = phi i64 [ %inc.i, %while.body.i ], [ 0, %entry ]
+  %inc.i = add i64 %length.012.i16, 1
+  %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %inc.i
+  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %land.rhs.i.loaded_length.exit_crit_edge, label %while.body.i
+
+land.rhs.i.loaded_length.exit_crit_edge:
+  %cmp1.i.le.not = icmp eq i64 %inc.i, -1
+  %phi.bo = add i64 %length.012.i16, 2
+  %phi.sel = select i1 %cmp1.i.le.not, i64 -1, i64 %phi.bo
+  br label %loaded_length.exit
 
 loaded_length.exit:
-  %cmp.i6.i.not = icmp eq i64 %length.08.i.i, -1
-  %add.i.i = add i64 %length.08.i.i, 1
-  %cond.i.i = select i1 %cmp.i6.i.not, i64 -1, i64 %add.i.i
-  call void @layoutviz_loaded(ptr noundef %text, i64 noundef %cond.i.i)
-  %tobool.not14 = icmp eq i64 %add.i.i, 0
-  br i1 %tobool.not14, label %cleanup, label %for.body.lr.ph
+  %cmp113.i.lcssa = phi i64 [ %phi.sel, %land.rhs.i.loaded_length.exit_crit_edge ], [ 1, %entry ]
+  %length.012.i.lcssa = phi i64 [ %phi.bo, %land.rhs.i.loaded_length.exit_crit_edge ], [ 1, %entry ]
+  call void @layoutviz_loaded(ptr noundef %text, i64 noundef %cmp113.i.lcssa)
+  %tobool.not18 = icmp eq i64 %length.012.i.lcssa, 0
+  br i1 %tobool.not18, label %cleanup, label %for.body.lr.ph
 
 for.body.lr.ph:
   %0 = trunc i32 %wanted to i8
@@ -1761,11 +1780,11 @@ for.cond:
   br i1 %tobool.not, label %cleanup, label %for.body
 
 for.body:
-  %left.015 = phi i64 [ %add.i.i, %for.body.lr.ph ], [ %dec, %for.cond ]
-  %add.ptr1 = getelementptr inbounds i8, ptr %add.ptr, i64 %left.015
+  %left.019 = phi i64 [ %length.012.i.lcssa, %for.body.lr.ph ], [ %dec, %for.cond ]
+  %add.ptr1 = getelementptr inbounds i8, ptr %add.ptr, i64 %left.019
   %call2 = call zeroext i8 @layoutviz_peek_word(ptr noundef nonnull %add.ptr1)
   %cmp = icmp eq i8 %call2, %0
-  %dec = add i64 %left.015, -1
+  %dec = add i64 %left.019, -1
   br i1 %cmp, label %cleanup, label %for.cond
 
 cleanup:
@@ -1858,51 +1877,58 @@ while.end:
 
 define dso_local ptr @strstr(ptr noundef %text, ptr noundef %wanted) local_unnamed_addr {
 entry:
-  br label %land.rhs.i.i
+  %call.i42 = call zeroext i8 @layoutviz_peek_word(ptr noundef %wanted)
+  %tobool.not.i43 = icmp eq i8 %call.i42, 0
+  br i1 %tobool.not.i43, label %loaded_length.exit, label %while.body.i
 
-land.rhs.i.i:
-  %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %entry ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %wanted, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
-  %inc.i.i = add i64 %length.08.i.i, 1
-  br i1 %tobool.not.i.i, label %loaded_length.exit, label %land.rhs.i.i
+while.body.i:
+  %length.012.i44 = phi i64 [ %inc.i, %while.body.i ], [ 0, %entry ]
+  %inc.i = add i64 %length.012.i44, 1
+  %add.ptr.i = getelementptr inbounds i8, ptr %wanted, i64 %inc.i
+  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %land.rhs.i.loaded_length.exit_crit_edge, label %while.body.i
+
+land.rhs.i.loaded_length.exit_crit_edge:
+  %cmp1.i.le = icmp ne i64 %inc.i, -1
+  br label %loaded_length.exit
 
 loaded_length.exit:
-  %cmp.i6.i.not = icmp eq i64 %length.08.i.i, -1
-  %add.i.i = add i64 %length.08.i.i, 1
-  %cond.i.i = select i1 %cmp.i6.i.not, i64 -1, i64 %add.i.i
+  %cmp113.i.lcssa = phi i1 [ %cmp1.i.le, %land.rhs.i.loaded_length.exit_crit_edge ], [ true, %entry ]
+  %length.012.i.lcssa = phi i64 [ %inc.i, %land.rhs.i.loaded_length.exit_crit_edge ], [ 0, %entry ]
+  %add.i.i = add i64 %length.012.i.lcssa, 1
+  %cond.i.i = select i1 %cmp113.i.lcssa, i64 %add.i.i, i64 -1
   call void @layoutviz_loaded(ptr noundef %wanted, i64 noundef %cond.i.i)
-  %cmp42.not = icmp eq i64 %length.08.i.i, 0
+  %cmp46.not = icmp eq i64 %length.012.i.lcssa, 0
   br label %for.cond
 
 for.cond:
   %retval.0 = phi ptr [ undef, %loaded_length.exit ], [ %retval.1, %cleanup ]
   %start.0 = phi i64 [ 0, %loaded_length.exit ], [ %inc18, %cleanup ]
   %add.ptr = getelementptr inbounds i8, ptr %text, i64 %start.0
-  br i1 %cmp42.not, label %while.end, label %land.rhs
+  br i1 %cmp46.not, label %while.end, label %land.rhs
 
 land.rhs:
-  %matched.043 = phi i64 [ %inc, %while.body ], [ 0, %for.cond ]
-  %add.ptr1 = getelementptr inbounds i8, ptr %add.ptr, i64 %matched.043
+  %matched.047 = phi i64 [ %inc, %while.body ], [ 0, %for.cond ]
+  %add.ptr1 = getelementptr inbounds i8, ptr %add.ptr, i64 %matched.047
   %call2 = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr1)
-  %add.ptr3 = getelementptr inbounds i8, ptr %wanted, i64 %matched.043
+  %add.ptr3 = getelementptr inbounds i8, ptr %wanted, i64 %matched.047
   %call4 = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr3)
   %cmp6 = icmp eq i8 %call2, %call4
   br i1 %cmp6, label %while.body, label %while.end
 
 while.body:
-  %inc = add nuw i64 %matched.043, 1
-  %exitcond.not = icmp eq i64 %inc, %length.08.i.i
+  %inc = add nuw i64 %matched.047, 1
+  %exitcond.not = icmp eq i64 %inc, %length.012.i.lcssa
   br i1 %exitcond.not, label %while.end, label %land.rhs
 
 while.end:
-  %matched.0.lcssa = phi i64 [ 0, %for.cond ], [ %matched.043, %land.rhs ], [ %length.08.i.i, %while.body ]
-  %cmp8 = icmp eq i64 %matched.0.lcssa, %length.08.i.i
+  %matched.0.lcssa = phi i64 [ 0, %for.cond ], [ %matched.047, %land.rhs ], [ %length.012.i.lcssa, %while.body ]
+  %cmp8 = icmp eq i64 %matched.0.lcssa, %length.012.i.lcssa
   br i1 %cmp8, label %if.then, label %if.end
 
 if.then:
-  %add = add i64 %start.0, %length.08.i.i
+  %add = add i64 %start.0, %length.012.i.lcssa
   call void @layoutviz_loaded(ptr noundef %text, i64 noundef %add)
   %add.ptr10 = getelementptr inbounds i8, ptr %text, i64 %start.0
   br label %cleanup
@@ -1932,52 +1958,60 @@ cleanup19:
 
 define dso_local i64 @strspn(ptr noundef %text, ptr noundef %set) local_unnamed_addr {
 entry:
-  br label %land.rhs.i.i.i
+  %call.i16.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %set)
+  %tobool.not.i17.i = icmp eq i8 %call.i16.i, 0
+  br i1 %tobool.not.i17.i, label %loaded_length.exit.i, label %while.body.i.i
 
-land.rhs.i.i.i:
-  %length.08.i.i.i = phi i64 [ %inc.i.i.i, %land.rhs.i.i.i ], [ 0, %entry ]
-  %add.ptr.i.i.i = getelementptr inbounds i8, ptr %set, i64 %length.08.i.i.i
-  %call.i.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i.i)
-  %tobool.not.i.i.i = icmp eq i8 %call.i.i.i, 0
-  %inc.i.i.i = add i64 %length.08.i.i.i, 1
-  br i1 %tobool.not.i.i.i, label %loaded_length.exit.i, label %land.rhs.i.i.i
+while.body.i.i:
+  %length.012.i18.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %entry ]
+  %inc.i.i = add i64 %length.012.i18.i, 1
+  %add.ptr.i.i = getelementptr inbounds i8, ptr %set, i64 %inc.i.i
+  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
+  br i1 %tobool.not.i.i, label %land.rhs.i.loaded_length.exit_crit_edge.i, label %while.body.i.i
+
+land.rhs.i.loaded_length.exit_crit_edge.i:
+  %cmp1.i.le.i = icmp ne i64 %inc.i.i, -1
+  br label %loaded_length.exit.i
 
 loaded_length.exit.i:
-  %cmp.i6.i.not.i = icmp eq i64 %length.08.i.i.i, -1
-  %cond.i.i.i = select i1 %cmp.i6.i.not.i, i64 -1, i64 %inc.i.i.i
+  %cmp113.i.lcssa.i = phi i1 [ %cmp1.i.le.i, %land.rhs.i.loaded_length.exit_crit_edge.i ], [ true, %entry ]
+  %length.012.i.lcssa.i = phi i64 [ %inc.i.i, %land.rhs.i.loaded_length.exit_crit_edge.i ], [ 0, %entry ]
+  %add.i.i.i = add i64 %length.012.i.lcssa.i, 1
+  %cond.i.i.i = select i1 %cmp113.i.lcssa.i, i64 %add.i.i.i, i64 -1
   call void @layoutviz_loaded(ptr noundef %set, i64 noundef %cond.i.i.i)
-  %call113.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
-  %tobool.not14.i = icmp eq i8 %call113.i, 0
-  br i1 %tobool.not14.i, label %span.exit, label %for.cond.i.preheader.i
+  %call120.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
+  %tobool.not21.i = icmp eq i8 %call120.i, 0
+  br i1 %tobool.not21.i, label %span.exit, label %for.cond.i.preheader.i
 
 for.cond.i.preheader.i:
-  %call116.i = phi i8 [ %call1.i, %for.body.i ], [ %call113.i, %loaded_length.exit.i ]
-  %index.015.i = phi i64 [ %inc.i, %for.body.i ], [ 0, %loaded_length.exit.i ]
+  %call123.i = phi i8 [ %call1.i, %for.body.i ], [ %call120.i, %loaded_length.exit.i ]
+  %index.022.i = phi i64 [ %inc.i, %for.body.i ], [ 0, %loaded_length.exit.i ]
   br label %for.cond.i.i
 
 for.cond.i.i:
-  %index.0.i.i = phi i64 [ %inc.i.i, %for.cond.i.i ], [ 0, %for.cond.i.preheader.i ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %set, i64 %index.0.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.i.i = icmp ne i8 %call.i.i, 0
-  %cmp.i.i = icmp ne i8 %call.i.i, %call116.i
+  %index.0.i.i = phi i64 [ %inc.i15.i, %for.cond.i.i ], [ 0, %for.cond.i.preheader.i ]
+  %add.ptr.i13.i = getelementptr inbounds i8, ptr %set, i64 %index.0.i.i
+  %call.i14.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i13.i)
+  %tobool.i.i = icmp ne i8 %call.i14.i, 0
+  %cmp.i.i = icmp ne i8 %call.i14.i, %call123.i
   %0 = and i1 %tobool.i.i, %cmp.i.i
-  %inc.i.i = add i64 %index.0.i.i, 1
+  %inc.i15.i = add i64 %index.0.i.i, 1
   br i1 %0, label %for.cond.i.i, label %index_or_length.exit.i
 
 index_or_length.exit.i:
-  %cmp.i = icmp ult i64 %index.0.i.i, %length.08.i.i.i
+  %cmp.i = icmp ult i64 %index.0.i.i, %length.012.i.lcssa.i
   br i1 %cmp.i, label %for.body.i, label %span.exit
 
 for.body.i:
-  %inc.i = add i64 %index.015.i, 1
+  %inc.i = add i64 %index.022.i, 1
   %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %inc.i
   %call1.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
   %tobool.not.i = icmp eq i8 %call1.i, 0
   br i1 %tobool.not.i, label %span.exit, label %for.cond.i.preheader.i
 
 span.exit:
-  %index.0.lcssa.i = phi i64 [ 0, %loaded_length.exit.i ], [ %index.015.i, %index_or_length.exit.i ], [ %inc.i, %for.body.i ]
+  %index.0.lcssa.i = phi i64 [ 0, %loaded_length.exit.i ], [ %index.022.i, %index_or_length.exit.i ], [ %inc.i, %for.body.i ]
   %add.i = add i64 %index.0.lcssa.i, 1
   call void @layoutviz_loaded(ptr noundef %text, i64 noundef %add.i)
   ret i64 %index.0.lcssa.i
@@ -1985,52 +2019,60 @@ span.exit:
 
 define dso_local i64 @strcspn(ptr noundef %text, ptr noundef %set) local_unnamed_addr {
 entry:
-  br label %land.rhs.i.i.i
+  %call.i16.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %set)
+  %tobool.not.i17.i = icmp eq i8 %call.i16.i, 0
+  br i1 %tobool.not.i17.i, label %loaded_length.exit.i, label %while.body.i.i
 
-land.rhs.i.i.i:
-  %length.08.i.i.i = phi i64 [ %inc.i.i.i, %land.rhs.i.i.i ], [ 0, %entry ]
-  %add.ptr.i.i.i = getelementptr inbounds i8, ptr %set, i64 %length.08.i.i.i
-  %call.i.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i.i)
-  %tobool.not.i.i.i = icmp eq i8 %call.i.i.i, 0
-  %inc.i.i.i = add i64 %length.08.i.i.i, 1
-  br i1 %tobool.not.i.i.i, label %loaded_length.exit.i, label %land.rhs.i.i.i
+while.body.i.i:
+  %length.012.i18.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %entry ]
+  %inc.i.i = add i64 %length.012.i18.i, 1
+  %add.ptr.i.i = getelementptr inbounds i8, ptr %set, i64 %inc.i.i
+  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
+  br i1 %tobool.not.i.i, label %land.rhs.i.loaded_length.exit_crit_edge.i, label %while.body.i.i
+
+land.rhs.i.loaded_length.exit_crit_edge.i:
+  %cmp1.i.le.i = icmp ne i64 %inc.i.i, -1
+  br label %loaded_length.exit.i
 
 loaded_length.exit.i:
-  %cmp.i6.i.not.i = icmp eq i64 %length.08.i.i.i, -1
-  %cond.i.i.i = select i1 %cmp.i6.i.not.i, i64 -1, i64 %inc.i.i.i
+  %cmp113.i.lcssa.i = phi i1 [ %cmp1.i.le.i, %land.rhs.i.loaded_length.exit_crit_edge.i ], [ true, %entry ]
+  %length.012.i.lcssa.i = phi i64 [ %inc.i.i, %land.rhs.i.loaded_length.exit_crit_edge.i ], [ 0, %entry ]
+  %add.i.i.i = add i64 %length.012.i.lcssa.i, 1
+  %cond.i.i.i = select i1 %cmp113.i.lcssa.i, i64 %add.i.i.i, i64 -1
   call void @layoutviz_loaded(ptr noundef %set, i64 noundef %cond.i.i.i)
-  %call113.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
-  %tobool.not14.i = icmp eq i8 %call113.i, 0
-  br i1 %tobool.not14.i, label %span.exit, label %for.cond.i.preheader.i
+  %call120.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
+  %tobool.not21.i = icmp eq i8 %call120.i, 0
+  br i1 %tobool.not21.i, label %span.exit, label %for.cond.i.preheader.i
 
 for.cond.i.preheader.i:
-  %call116.i = phi i8 [ %call1.i, %for.body.i ], [ %call113.i, %loaded_length.exit.i ]
-  %index.015.i = phi i64 [ %inc.i, %for.body.i ], [ 0, %loaded_length.exit.i ]
+  %call123.i = phi i8 [ %call1.i, %for.body.i ], [ %call120.i, %loaded_length.exit.i ]
+  %index.022.i = phi i64 [ %inc.i, %for.body.i ], [ 0, %loaded_length.exit.i ]
   br label %for.cond.i.i
 
 for.cond.i.i:
-  %index.0.i.i = phi i64 [ %inc.i.i, %for.cond.i.i ], [ 0, %for.cond.i.preheader.i ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %set, i64 %index.0.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.i.i = icmp ne i8 %call.i.i, 0
-  %cmp.i.i = icmp ne i8 %call.i.i, %call116.i
+  %index.0.i.i = phi i64 [ %inc.i15.i, %for.cond.i.i ], [ 0, %for.cond.i.preheader.i ]
+  %add.ptr.i13.i = getelementptr inbounds i8, ptr %set, i64 %index.0.i.i
+  %call.i14.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i13.i)
+  %tobool.i.i = icmp ne i8 %call.i14.i, 0
+  %cmp.i.i = icmp ne i8 %call.i14.i, %call123.i
   %0 = and i1 %tobool.i.i, %cmp.i.i
-  %inc.i.i = add i64 %index.0.i.i, 1
+  %inc.i15.i = add i64 %index.0.i.i, 1
   br i1 %0, label %for.cond.i.i, label %index_or_length.exit.i
 
 index_or_length.exit.i:
-  %cmp.i.not = icmp ult i64 %index.0.i.i, %length.08.i.i.i
+  %cmp.i.not = icmp ult i64 %index.0.i.i, %length.012.i.lcssa.i
   br i1 %cmp.i.not, label %span.exit, label %for.body.i
 
 for.body.i:
-  %inc.i = add i64 %index.015.i, 1
+  %inc.i = add i64 %index.022.i, 1
   %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %inc.i
   %call1.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
   %tobool.not.i = icmp eq i8 %call1.i, 0
   br i1 %tobool.not.i, label %span.exit, label %for.cond.i.preheader.i
 
 span.exit:
-  %index.0.lcssa.i = phi i64 [ 0, %loaded_length.exit.i ], [ %index.015.i, %index_or_length.exit.i ], [ %inc.i, %for.body.i ]
+  %index.0.lcssa.i = phi i64 [ 0, %loaded_length.exit.i ], [ %index.022.i, %index_or_length.exit.i ], [ %inc.i, %for.body.i ]
   %add.i = add i64 %index.0.lcssa.i, 1
   call void @layoutviz_loaded(ptr noundef %text, i64 noundef %add.i)
   ret i64 %index.0.lcssa.i
@@ -2038,52 +2080,60 @@ span.exit:
 
 define dso_local ptr @strpbrk(ptr noundef %text, ptr noundef %set) local_unnamed_addr {
 entry:
-  br label %land.rhs.i.i.i
+  %call.i16.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %set)
+  %tobool.not.i17.i = icmp eq i8 %call.i16.i, 0
+  br i1 %tobool.not.i17.i, label %loaded_length.exit.i, label %while.body.i.i
 
-land.rhs.i.i.i:
-  %length.08.i.i.i = phi i64 [ %inc.i.i.i, %land.rhs.i.i.i ], [ 0, %entry ]
-  %add.ptr.i.i.i = getelementptr inbounds i8, ptr %set, i64 %length.08.i.i.i
-  %call.i.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i.i)
-  %tobool.not.i.i.i = icmp eq i8 %call.i.i.i, 0
-  %inc.i.i.i = add i64 %length.08.i.i.i, 1
-  br i1 %tobool.not.i.i.i, label %loaded_length.exit.i, label %land.rhs.i.i.i
+while.body.i.i:
+  %length.012.i18.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %entry ]
+  %inc.i.i = add i64 %length.012.i18.i, 1
+  %add.ptr.i.i = getelementptr inbounds i8, ptr %set, i64 %inc.i.i
+  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
+  br i1 %tobool.not.i.i, label %land.rhs.i.loaded_length.exit_crit_edge.i, label %while.body.i.i
+
+land.rhs.i.loaded_length.exit_crit_edge.i:
+  %cmp1.i.le.i = icmp ne i64 %inc.i.i, -1
+  br label %loaded_length.exit.i
 
 loaded_length.exit.i:
-  %cmp.i6.i.not.i = icmp eq i64 %length.08.i.i.i, -1
-  %cond.i.i.i = select i1 %cmp.i6.i.not.i, i64 -1, i64 %inc.i.i.i
+  %cmp113.i.lcssa.i = phi i1 [ %cmp1.i.le.i, %land.rhs.i.loaded_length.exit_crit_edge.i ], [ true, %entry ]
+  %length.012.i.lcssa.i = phi i64 [ %inc.i.i, %land.rhs.i.loaded_length.exit_crit_edge.i ], [ 0, %entry ]
+  %add.i.i.i = add i64 %length.012.i.lcssa.i, 1
+  %cond.i.i.i = select i1 %cmp113.i.lcssa.i, i64 %add.i.i.i, i64 -1
   call void @layoutviz_loaded(ptr noundef %set, i64 noundef %cond.i.i.i)
-  %call113.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
-  %tobool.not14.i = icmp eq i8 %call113.i, 0
-  br i1 %tobool.not14.i, label %span.exit, label %for.cond.i.preheader.i
+  %call120.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %text)
+  %tobool.not21.i = icmp eq i8 %call120.i, 0
+  br i1 %tobool.not21.i, label %span.exit, label %for.cond.i.preheader.i
 
 for.cond.i.preheader.i:
-  %call116.i = phi i8 [ %call1.i, %for.body.i ], [ %call113.i, %loaded_length.exit.i ]
-  %index.015.i = phi i64 [ %inc.i, %for.body.i ], [ 0, %loaded_length.exit.i ]
+  %call123.i = phi i8 [ %call1.i, %for.body.i ], [ %call120.i, %loaded_length.exit.i ]
+  %index.022.i = phi i64 [ %inc.i, %for.body.i ], [ 0, %loaded_length.exit.i ]
   br label %for.cond.i.i
 
 for.cond.i.i:
-  %index.0.i.i = phi i64 [ %inc.i.i, %for.cond.i.i ], [ 0, %for.cond.i.preheader.i ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %set, i64 %index.0.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.i.i = icmp ne i8 %call.i.i, 0
-  %cmp.i.i = icmp ne i8 %call.i.i, %call116.i
+  %index.0.i.i = phi i64 [ %inc.i15.i, %for.cond.i.i ], [ 0, %for.cond.i.preheader.i ]
+  %add.ptr.i13.i = getelementptr inbounds i8, ptr %set, i64 %index.0.i.i
+  %call.i14.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i13.i)
+  %tobool.i.i = icmp ne i8 %call.i14.i, 0
+  %cmp.i.i = icmp ne i8 %call.i14.i, %call123.i
   %0 = and i1 %tobool.i.i, %cmp.i.i
-  %inc.i.i = add i64 %index.0.i.i, 1
+  %inc.i15.i = add i64 %index.0.i.i, 1
   br i1 %0, label %for.cond.i.i, label %index_or_length.exit.i
 
 index_or_length.exit.i:
-  %cmp.i.not = icmp ult i64 %index.0.i.i, %length.08.i.i.i
+  %cmp.i.not = icmp ult i64 %index.0.i.i, %length.012.i.lcssa.i
   br i1 %cmp.i.not, label %span.exit, label %for.body.i
 
 for.body.i:
-  %inc.i = add i64 %index.015.i, 1
+  %inc.i = add i64 %index.022.i, 1
   %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %inc.i
   %call1.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
   %tobool.not.i = icmp eq i8 %call1.i, 0
   br i1 %tobool.not.i, label %span.exit, label %for.cond.i.preheader.i
 
 span.exit:
-  %index.0.lcssa.i = phi i64 [ 0, %loaded_length.exit.i ], [ %index.015.i, %index_or_length.exit.i ], [ %inc.i, %for.body.i ]
+  %index.0.lcssa.i = phi i64 [ 0, %loaded_length.exit.i ], [ %index.022.i, %index_or_length.exit.i ], [ %inc.i, %for.body.i ]
   %add.i = add i64 %index.0.lcssa.i, 1
   call void @layoutviz_loaded(ptr noundef %text, i64 noundef %add.i)
   %add.ptr = getelementptr inbounds i8, ptr %text, i64 %index.0.lcssa.i
@@ -2100,7 +2150,7 @@ entry:
 land.rhs.i.i:
   %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %entry ]
   %add.ptr.i.i = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %call.i.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i.i)
   %tobool.not.i.i = icmp eq i8 %call.i.i, 0
   %inc.i.i = add i64 %length.08.i.i, 1
   br i1 %tobool.not.i.i, label %copy_text.exit, label %land.rhs.i.i
@@ -2120,7 +2170,7 @@ entry:
 land.rhs.i.i:
   %length.08.i.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %entry ]
   %add.ptr.i.i = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %call.i.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i.i)
   %tobool.not.i.i = icmp eq i8 %call.i.i, 0
   br i1 %tobool.not.i.i, label %copy_and_pad.exit, label %while.body.i.i
 
@@ -2150,7 +2200,7 @@ entry:
 land.rhs.i.i:
   %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %entry ]
   %add.ptr.i.i = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %call.i.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i.i)
   %tobool.not.i.i = icmp eq i8 %call.i.i, 0
   %inc.i.i = add i64 %length.08.i.i, 1
   br i1 %tobool.not.i.i, label %copy_text.exit, label %land.rhs.i.i
@@ -2169,7 +2219,7 @@ entry:
 land.rhs.i.i:
   %length.08.i.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %entry ]
   %add.ptr.i.i = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %call.i.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i.i)
   %tobool.not.i.i = icmp eq i8 %call.i.i, 0
   br i1 %tobool.not.i.i, label %copy_and_pad.exit, label %while.body.i.i
 
@@ -2193,81 +2243,95 @@ copy_and_pad.exit:
 
 define dso_local ptr @strcat(ptr noundef returned %to, ptr noundef %from) local_unnamed_addr {
 entry:
+  %call.i5 = call zeroext i8 @layoutviz_peek_word(ptr noundef %to)
+  %tobool.not.i6 = icmp eq i8 %call.i5, 0
+  br i1 %tobool.not.i6, label %loaded_length.exit, label %while.body.i
+
+while.body.i:
+  %length.012.i7 = phi i64 [ %inc.i, %while.body.i ], [ 0, %entry ]
+  %inc.i = add i64 %length.012.i7, 1
+  %add.ptr.i = getelementptr inbounds i8, ptr %to, i64 %inc.i
+  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %land.rhs.i.loaded_length.exit_crit_edge, label %while.body.i
+
+land.rhs.i.loaded_length.exit_crit_edge:
+  %cmp1.i.le.not = icmp eq i64 %inc.i, -1
+  %phi.bo = add i64 %length.012.i7, 2
+  %phi.sel = select i1 %cmp1.i.le.not, i64 -1, i64 %phi.bo
+  br label %loaded_length.exit
+
+loaded_length.exit:
+  %cmp113.i.lcssa = phi i64 [ %phi.sel, %land.rhs.i.loaded_length.exit_crit_edge ], [ 1, %entry ]
+  %add.ptr.i.lcssa = phi ptr [ %add.ptr.i, %land.rhs.i.loaded_length.exit_crit_edge ], [ %to, %entry ]
+  call void @layoutviz_loaded(ptr noundef %to, i64 noundef %cmp113.i.lcssa)
   br label %land.rhs.i.i
 
 land.rhs.i.i:
-  %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %entry ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %to, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %loaded_length.exit ]
+  %add.ptr.i.i = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i
+  %call.i.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i.i)
   %tobool.not.i.i = icmp eq i8 %call.i.i, 0
   %inc.i.i = add i64 %length.08.i.i, 1
-  br i1 %tobool.not.i.i, label %loaded_length.exit, label %land.rhs.i.i
-
-loaded_length.exit:
-  %cmp.i6.i.not = icmp eq i64 %length.08.i.i, -1
-  %add.i.i = add i64 %length.08.i.i, 1
-  %cond.i.i = select i1 %cmp.i6.i.not, i64 -1, i64 %add.i.i
-  call void @layoutviz_loaded(ptr noundef %to, i64 noundef %cond.i.i)
-  br label %land.rhs.i.i9
-
-land.rhs.i.i9:
-  %length.08.i.i4 = phi i64 [ %inc.i.i8, %land.rhs.i.i9 ], [ 0, %loaded_length.exit ]
-  %add.ptr.i.i5 = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i4
-  %call.i.i6 = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i5)
-  %tobool.not.i.i7 = icmp eq i8 %call.i.i6, 0
-  %inc.i.i8 = add i64 %length.08.i.i4, 1
-  br i1 %tobool.not.i.i7, label %copy_text.exit, label %land.rhs.i.i9
+  br i1 %tobool.not.i.i, label %copy_text.exit, label %land.rhs.i.i
 
 copy_text.exit:
-  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %add.ptr.i.i, ptr align 1 %from, i64 %inc.i.i8, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %add.ptr.i.lcssa, ptr align 1 %from, i64 %inc.i.i, i1 false)
   ret ptr %to
 }
 
 define dso_local ptr @strncat(ptr noundef returned %to, ptr noundef %from, i64 noundef %limit) local_unnamed_addr {
 entry:
-  br label %land.rhs.i.i
+  %call.i6 = call zeroext i8 @layoutviz_peek_word(ptr noundef %to)
+  %tobool.not.i7 = icmp eq i8 %call.i6, 0
+  br i1 %tobool.not.i7, label %loaded_length.exit, label %while.body.i
 
-land.rhs.i.i:
-  %length.08.i.i = phi i64 [ %inc.i.i, %land.rhs.i.i ], [ 0, %entry ]
-  %add.ptr.i.i = getelementptr inbounds i8, ptr %to, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
-  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
-  %inc.i.i = add i64 %length.08.i.i, 1
-  br i1 %tobool.not.i.i, label %loaded_length.exit, label %land.rhs.i.i
+while.body.i:
+  %length.012.i8 = phi i64 [ %inc.i, %while.body.i ], [ 0, %entry ]
+  %inc.i = add i64 %length.012.i8, 1
+  %add.ptr.i = getelementptr inbounds i8, ptr %to, i64 %inc.i
+  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %land.rhs.i.loaded_length.exit_crit_edge, label %while.body.i
+
+land.rhs.i.loaded_length.exit_crit_edge:
+  %cmp1.i.le.not = icmp eq i64 %inc.i, -1
+  %phi.bo = add i64 %length.012.i8, 2
+  %phi.sel = select i1 %cmp1.i.le.not, i64 -1, i64 %phi.bo
+  br label %loaded_length.exit
 
 loaded_length.exit:
-  %cmp.i6.i.not = icmp eq i64 %length.08.i.i, -1
-  %add.i.i = add i64 %length.08.i.i, 1
-  %cond.i.i = select i1 %cmp.i6.i.not, i64 -1, i64 %add.i.i
-  call void @layoutviz_loaded(ptr noundef %to, i64 noundef %cond.i.i)
+  %cmp113.i.lcssa = phi i64 [ %phi.sel, %land.rhs.i.loaded_length.exit_crit_edge ], [ 1, %entry ]
+  %add.ptr.i.lcssa = phi ptr [ %add.ptr.i, %land.rhs.i.loaded_length.exit_crit_edge ], [ %to, %entry ]
+  call void @layoutviz_loaded(ptr noundef %to, i64 noundef %cmp113.i.lcssa)
   %cmp.i.i = icmp eq i64 %limit, -1
   %cmp17.not.i.i = icmp eq i64 %limit, 0
-  br i1 %cmp17.not.i.i, label %length_of.exit.i, label %land.rhs.i.i8
+  br i1 %cmp17.not.i.i, label %length_to_copy.exit.i, label %land.rhs.i.i
 
-land.rhs.i.i8:
-  %length.08.i.i4 = phi i64 [ %inc.i.i9, %while.body.i.i11 ], [ 0, %loaded_length.exit ]
-  %add.ptr.i.i5 = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i4
-  %call.i.i6 = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i5)
-  %tobool.not.i.i7 = icmp eq i8 %call.i.i6, 0
-  br i1 %tobool.not.i.i7, label %length_of.exit.i, label %while.body.i.i11
+land.rhs.i.i:
+  %length.08.i.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %loaded_length.exit ]
+  %add.ptr.i.i = getelementptr inbounds i8, ptr %from, i64 %length.08.i.i
+  %call.i.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i.i)
+  %tobool.not.i.i = icmp eq i8 %call.i.i, 0
+  br i1 %tobool.not.i.i, label %length_to_copy.exit.i, label %while.body.i.i
 
-while.body.i.i11:
-  %inc.i.i9 = add i64 %length.08.i.i4, 1
-  %cmp1.i.i10 = icmp ult i64 %inc.i.i9, %limit
-  %or.cond.i.i = select i1 %cmp.i.i, i1 true, i1 %cmp1.i.i10
-  br i1 %or.cond.i.i, label %land.rhs.i.i8, label %length_of.exit.i
+while.body.i.i:
+  %inc.i.i = add i64 %length.08.i.i, 1
+  %cmp1.i.i = icmp ult i64 %inc.i.i, %limit
+  %or.cond.i.i = select i1 %cmp.i.i, i1 true, i1 %cmp1.i.i
+  br i1 %or.cond.i.i, label %land.rhs.i.i, label %length_to_copy.exit.i
 
-length_of.exit.i:
-  %length.0.lcssa.i.i = phi i64 [ 0, %loaded_length.exit ], [ %length.08.i.i4, %land.rhs.i.i8 ], [ %inc.i.i9, %while.body.i.i11 ]
+length_to_copy.exit.i:
+  %length.0.lcssa.i.i = phi i64 [ 0, %loaded_length.exit ], [ %length.08.i.i, %land.rhs.i.i ], [ %inc.i.i, %while.body.i.i ]
   %cmp.i1.i = icmp ult i64 %length.0.lcssa.i.i, %limit
-  %add.i.i12 = add i64 %length.0.lcssa.i.i, 1
-  %cond.i.i13 = select i1 %cmp.i1.i, i64 %add.i.i12, i64 %limit
-  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %add.ptr.i.i, ptr align 1 %from, i64 %cond.i.i13, i1 false)
+  %add.i.i4 = add i64 %length.0.lcssa.i.i, 1
+  %cond.i.i5 = select i1 %cmp.i1.i, i64 %add.i.i4, i64 %limit
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %add.ptr.i.lcssa, ptr align 1 %from, i64 %cond.i.i5, i1 false)
   %cmp.i = icmp eq i64 %length.0.lcssa.i.i, %limit
   br i1 %cmp.i, label %if.then.i, label %copy_at_most.exit
 
 if.then.i:
-  %arrayidx.i = getelementptr inbounds i8, ptr %add.ptr.i.i, i64 %length.0.lcssa.i.i
+  %arrayidx.i = getelementptr inbounds i8, ptr %add.ptr.i.lcssa, i64 %length.0.lcssa.i.i
   store i8 0, ptr %arrayidx.i, align 1
   br label %copy_at_most.exit
 
@@ -2289,12 +2353,12 @@ entry:
 land.rhs.i:
   %length.08.i = phi i64 [ %inc.i, %land.rhs.i ], [ 0, %entry ]
   %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %length.08.i
-  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %call.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i)
   %tobool.not.i = icmp eq i8 %call.i, 0
   %inc.i = add i64 %length.08.i, 1
-  br i1 %tobool.not.i, label %length_of.exit, label %land.rhs.i
+  br i1 %tobool.not.i, label %length_to_copy.exit, label %land.rhs.i
 
-length_of.exit:
+length_to_copy.exit:
   %add = add i64 %length.08.i, 1
   %call1 = call ptr @malloc(i64 noundef %add)
   call void @llvm.memcpy.p0.p0.i64(ptr align 1 %call1, ptr align 1 %text, i64 %add, i1 false)
@@ -2305,42 +2369,42 @@ define dso_local ptr @strndup(ptr noundef %text, i64 noundef %limit) local_unnam
 entry:
   %cmp.i = icmp eq i64 %limit, -1
   %cmp17.not.i = icmp eq i64 %limit, 0
-  br i1 %cmp17.not.i, label %length_of.exit, label %land.rhs.i
+  br i1 %cmp17.not.i, label %length_to_copy.exit, label %land.rhs.i
 
 land.rhs.i:
   %length.08.i = phi i64 [ %inc.i, %while.body.i ], [ 0, %entry ]
   %add.ptr.i = getelementptr inbounds i8, ptr %text, i64 %length.08.i
-  %call.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i)
+  %call.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i)
   %tobool.not.i = icmp eq i8 %call.i, 0
-  br i1 %tobool.not.i, label %length_of.exit, label %while.body.i
+  br i1 %tobool.not.i, label %length_to_copy.exit, label %while.body.i
 
 while.body.i:
   %inc.i = add i64 %length.08.i, 1
   %cmp1.i = icmp ult i64 %inc.i, %limit
   %or.cond.i = select i1 %cmp.i, i1 true, i1 %cmp1.i
-  br i1 %or.cond.i, label %land.rhs.i, label %length_of.exit
+  br i1 %or.cond.i, label %land.rhs.i, label %length_to_copy.exit
 
-length_of.exit:
+length_to_copy.exit:
   %length.0.lcssa.i = phi i64 [ 0, %entry ], [ %length.08.i, %land.rhs.i ], [ %inc.i, %while.body.i ]
   %add = add i64 %length.0.lcssa.i, 1
   %call1 = call ptr @malloc(i64 noundef %add)
-  br i1 %cmp17.not.i, label %length_of.exit.i, label %land.rhs.i.i
+  br i1 %cmp17.not.i, label %length_to_copy.exit.i, label %land.rhs.i.i
 
 land.rhs.i.i:
-  %length.08.i.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %length_of.exit ]
+  %length.08.i.i = phi i64 [ %inc.i.i, %while.body.i.i ], [ 0, %length_to_copy.exit ]
   %add.ptr.i.i = getelementptr inbounds i8, ptr %text, i64 %length.08.i.i
-  %call.i.i = call zeroext i8 @layoutviz_peek_word(ptr noundef %add.ptr.i.i)
+  %call.i.i = call zeroext i8 @layoutviz_peek_copied(ptr noundef %add.ptr.i.i)
   %tobool.not.i.i = icmp eq i8 %call.i.i, 0
-  br i1 %tobool.not.i.i, label %length_of.exit.i, label %while.body.i.i
+  br i1 %tobool.not.i.i, label %length_to_copy.exit.i, label %while.body.i.i
 
 while.body.i.i:
   %inc.i.i = add i64 %length.08.i.i, 1
   %cmp1.i.i = icmp ult i64 %inc.i.i, %limit
   %or.cond.i.i = select i1 %cmp.i, i1 true, i1 %cmp1.i.i
-  br i1 %or.cond.i.i, label %land.rhs.i.i, label %length_of.exit.i
+  br i1 %or.cond.i.i, label %land.rhs.i.i, label %length_to_copy.exit.i
 
-length_of.exit.i:
-  %length.0.lcssa.i.i = phi i64 [ 0, %length_of.exit ], [ %length.08.i.i, %land.rhs.i.i ], [ %inc.i.i, %while.body.i.i ]
+length_to_copy.exit.i:
+  %length.0.lcssa.i.i = phi i64 [ 0, %length_to_copy.exit ], [ %length.08.i.i, %land.rhs.i.i ], [ %inc.i.i, %while.body.i.i ]
   %cmp.i1.i = icmp ult i64 %length.0.lcssa.i.i, %limit
   %add.i.i = add i64 %length.0.lcssa.i.i, 1
   %cond.i.i = select i1 %cmp.i1.i, i64 %add.i.i, i64 %limit

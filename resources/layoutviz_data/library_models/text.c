@@ -37,15 +37,10 @@ int toupper(int c) { return is_lower(c) ? c - ('a' - 'A') : as_unsigned(c); }
 /* Returns how many bytes a search has seen if it stopped at `index`, or ran into its `limit`. */
 HELPER size_t seen(size_t index, size_t limit) { return index < limit ? index + 1 : limit; }
 
-/* Returns the length of a text, or `limit` if that is less. This makes no access. */
-HELPER size_t length_of(const char *text, size_t limit) {
+/* Loads a text, and returns its length, or `limit` if that is less. */
+HELPER size_t loaded_length(const char *text, size_t limit) {
   size_t length = 0;
   while ((limit == UNLIMITED || length < limit) && peek(text + length)) length++;
-  return length;
-}
-
-HELPER size_t loaded_length(const char *text, size_t limit) {
-  size_t length = length_of(text, limit);
   layoutviz_loaded(text, seen(length, limit));
   return length;
 }
@@ -165,23 +160,29 @@ char *strpbrk(char *text, const char *set) {
   return peek(found) ? found : NULL;
 }
 
-/* Copies. Each helper returns the end of the text that it wrote. */
+/* Copies. Each helper that writes text returns its end. */
+
+HELPER size_t length_to_copy(const char *text, size_t limit) {
+  size_t length = 0;
+  while ((limit == UNLIMITED || length < limit) && layoutviz_peek_copied(text + length)) length++;
+  return length;
+}
 
 HELPER char *copy_text(char *to, const char *from) {
-  size_t length = length_of(from, UNLIMITED);
+  size_t length = length_to_copy(from, UNLIMITED);
   copy(to, from, length + 1);
   return to + length;
 }
 
 HELPER char *copy_and_pad(char *to, const char *from, size_t size) {
-  size_t length = length_of(from, size), copied = seen(length, size);
+  size_t length = length_to_copy(from, size), copied = seen(length, size);
   copy(to, from, copied);
   fill(to + copied, 0, size - copied);
   return to + length;
 }
 
 HELPER char *copy_at_most(char *to, const char *from, size_t limit) {
-  size_t length = length_of(from, limit);
+  size_t length = length_to_copy(from, limit);
   copy(to, from, seen(length, limit));
   if (length == limit) to[length] = 0;
   return to + length;
@@ -216,12 +217,12 @@ char *mempcpy(char *to, const char *from, size_t size) {
 }
 
 char *strdup(const char *text) {
-  size_t size = length_of(text, UNLIMITED) + 1;
+  size_t size = length_to_copy(text, UNLIMITED) + 1;
   return copy(malloc(size), text, size);
 }
 
 char *strndup(const char *text, size_t limit) {
-  char *duplicate = malloc(length_of(text, limit) + 1);
+  char *duplicate = malloc(length_to_copy(text, limit) + 1);
   copy_at_most(duplicate, text, limit);
   return duplicate;
 }

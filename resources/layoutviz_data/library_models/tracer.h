@@ -14,6 +14,7 @@ typedef unsigned char byte;
 byte layoutviz_peek_byte(const void *);   /* any byte */
 byte layoutviz_peek_word(const void *);   /* a short word */
 byte layoutviz_peek_text(const void *);   /* a text of the default size */
+byte layoutviz_peek_copied(const void *); /* a short word, even if `strlen` would like more: it must fit a buffer */
 byte layoutviz_peek_number(const void *); /* the digits of the default size */
 
 /* Adds one load of so many bytes to the trace. */

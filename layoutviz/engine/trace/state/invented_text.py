@@ -26,8 +26,9 @@ class TextKind(IntEnum):
 
     BYTE = 0  # no text
     WORD = 1
-    TEXT = 2
-    NUMBER = 3
+    TEXT = 2  # as long as the default size
+    COPIED = 3  # a word again, so that it fits the buffer that it is copied to
+    NUMBER = 4
 
 
 def wanted_by(read: Op) -> TextKind:
