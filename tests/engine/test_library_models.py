@@ -157,6 +157,17 @@ def test_made_up_data_keeps_its_values_through_a_sort(write):
 
 
 @needs_clang
+@pytest.mark.parametrize("also", ["", "+ rows[i][1]"])
+@pytest.mark.parametrize(("name", "options"), [("padding", {"pad": 8}), ("swizzle", {}), ("struct-layout", {})])
+def test_no_pass_rearranges_what_a_library_function_reads(write, name, options, also):
+    source = f"""char rows[32][4096];
+    int f(void) {{ int sum = 0; for (int i = 0; i < 32; i++) sum += strlen(rows[i]) {also}; return sum; }}"""
+    study = layoutviz.load(write("k.c", HEADERS + source)).add_pass(name, **options)
+    assert [remark.message for remark in study.remarks if remark.kind == "applied"] == []
+    assert by_object(study) == by_object(study, "before")
+
+
+@needs_clang
 def test_a_function_of_the_users_with_a_librarys_name_has_no_model(write):
     source = "int strcmp(int); volatile int x; void f(void) { x = strcmp(3); }"
     assert evaluate(write("k.c", source)).before.trace.assumed_results == {"strcmp": ""}

@@ -72,6 +72,8 @@ def _spelt_pitches(
 
 def _obstacle(group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Hashable, Range]) -> str:
     """Returns the reason why the group's rows cannot be moved apart, or "" if there is none."""
+    if not accesses:
+        return "only library functions use it, and they would not know the new layout"
     if len(group) > _LARGEST_GROUP:
         return "it shares instructions with too many other objects"
     for access in accesses:
