@@ -130,6 +130,8 @@ def _blame(stage: StageReport, side: str) -> list[str]:
 def _is_named_by(name: str, access: str) -> bool:
     """Returns whether the text of an access shows its object: `m->rows[i][j]` does show `m.rows[*]`."""
     pattern = re.escape(name.removeprefix("*")).replace(r"\[\*\]", r"\[.*\]")
+    if not access.lower().startswith(f"{name.lower()}("):  # a call such as `strlen(s)`, and no Fortran subscript
+        access = re.sub(r"^\w+\((…, )?", "", access)
     return "|" not in access and bool(re.match(rf"\**{pattern}(?!\w)", access.replace("->", "."), re.IGNORECASE))
 
 

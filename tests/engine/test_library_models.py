@@ -15,6 +15,7 @@ import layoutviz
 from layoutviz.analysis.library import model_name
 from layoutviz.engine.trace.plan.library_calls import is_modelled
 from layoutviz.engine.trace.state.library_tables import BUCKET_COUNTS
+from layoutviz.study.accesses.labels import site_labels
 from support.studies import DATA, TUNINGS, by_object, evaluate, needs_clang, traced
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -91,7 +92,9 @@ def test_a_stretch_of_text_is_one_access_of_the_calling_line(write):
 
 @needs_clang
 def test_the_chains_of_a_hash_table_are_walked_and_its_strings_end():
-    trace = evaluate(CASES / "hash_chains.c", args={"n": 8}).before.trace
+    stage = evaluate(CASES / "hash_chains.c", args={"n": 8}).before
+    assert {"strcmp(e->name, …)", "strcmp(…, wanted[q])"} < {label.text for label in site_labels(stage).values()}
+    trace = stage.trace
     compared = [count for site, count in zip(trace.sites, trace.site_counts, strict=True) if site.is_in_library]
     assert compared[0] == compared[1] > 2 * 8
     keys = [placed.bytes for placed in trace.objects if placed.name.startswith("wanted[")]

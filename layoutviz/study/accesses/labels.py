@@ -20,7 +20,7 @@ from layoutviz.ir.values import Value
 from layoutviz.pipeline.stage import Stage
 from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
-from layoutviz.study.accesses.written import mentions, written_accesses
+from layoutviz.study.accesses.written import mentions, written_accesses, written_argument
 from layoutviz.units import in_brackets, place_in_words
 
 _HAS_A_VARIABLE = re.compile(r"[^.]*[^\W\d]")  # in subscripts, before any member
@@ -60,19 +60,19 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
     for number in stage.trace.site_objects:
         site, text = stage.trace.sites[number], namer.name(number)
         if site.is_in_library:
-            text = _as_argument(site, text)
+            text = _as_argument(site, written_argument(stage.trace, site) or text)
         labels[number] = SiteLabel(text, site.is_store)
         if where := site.instruction.location:
             labels[number] = SiteLabel(text, site.is_store, where.file, where.line, where.file_label)
     return labels
 
 
-def _as_argument(site: AccessSite, objects: str) -> str:
+def _as_argument(site: AccessSite, argument: str) -> str:
     """Returns a text such as `strcmp(…, key)`, for what a library function touches through one of its arguments."""
     call, slot = site.instruction, site.reference.pointer
     before = "…, " if slot > 1 else ""
     after = ", …" if slot < len(call.operands) - 1 else ""
-    return f"{short_name(call.callee or '(*function)')}({before}{objects}{after})"
+    return f"{short_name(call.callee or '(*function)')}({before}{argument}{after})"
 
 
 class _AccessNamer:

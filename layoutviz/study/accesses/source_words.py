@@ -15,6 +15,7 @@ _ASSIGNMENT = re.compile(r"([-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--")
 _ENDS_WITH_NAME = re.compile(r"[\w:]*\w$")
 _ENDS_WITH_DOT = re.compile(r"(?<!\.)(\.|->)\s*$")
 _ENDS_WITH_STARS = re.compile(r"(?:^|[^\w\s)\]*]|\belse|(?<=\))\s)\s*(\*+)$")
+_LITERAL_OR_CHARACTER = re.compile(r"""(["'])(\\.|.)*?\1|.""")
 _CLOSERS = {"[": "]", "(": ")"}
 _OPENERS = {"]": "[", ")": "("}
 
@@ -36,6 +37,24 @@ def expression_at(line: str, column: int, later_subscripts: int = 0) -> str:
     else:
         text = _starting_at(line, at, whole=line[at] == "*", later_subscripts=later_subscripts)
     return " ".join(text.split()) if len(text) <= _LONGEST else ""
+
+
+def argument_at(line: str, column: int, function: str, position: int) -> str:
+    """Returns the text of one argument, counted from 0, of the call of `function` at a column, or nothing."""
+    at = len(line.encode(errors="replace")[: column - 1].decode(errors="ignore"))
+    call = re.compile(rf"(\w*::)?{re.escape(function)}\s*(?=\()").match(line, at)
+    end = _past_brackets(line, call.end()) if call else None
+    if not call or end is None:
+        return ""
+    arguments, depth = [""], 0
+    for token in _LITERAL_OR_CHARACTER.finditer(line, call.end() + 1, end - 1):
+        depth += {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}.get(token[0], 0)
+        if token[0] == "," and not depth:
+            arguments.append("")
+        else:
+            arguments[-1] += token[0]
+    text = arguments[position].strip() if position < len(arguments) else ""
+    return text if len(text) <= _LONGEST else ""
 
 
 def _starting_at(line: str, start: int, *, whole: bool, later_subscripts: int = 0) -> str:

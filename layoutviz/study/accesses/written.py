@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+from layoutviz.engine.trace.plan.plan import AccessSite
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction, Location
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import Value
-from layoutviz.study.accesses.source_words import expression_at, fortran_references
+from layoutviz.study.accesses.source_words import argument_at, expression_at, fortran_references
 
 _LONGEST_CHAIN = 8  # of instructions that one expression is followed through
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
@@ -50,6 +51,15 @@ def written_accesses(trace: Trace) -> dict[int, str]:
         elif len(references) == len(numbers):  # compilers keep the loads of one statement in order
             texts |= zip(numbers, references, strict=True)
     return texts
+
+
+def written_argument(trace: Trace, site: AccessSite) -> str:
+    """Returns the source's text for the argument through which a library function makes its accesses, or nothing."""
+    read_source, where = trace.kernel.source_text, site.instruction.location
+    if not (read_source and where and where.line and where.column):
+        return ""
+    line = "".join(read_source(where.file).split("\n")[where.line - 1 : where.line])
+    return argument_at(line, where.column, site.instruction.callee or "", site.reference.pointer - 1)
 
 
 def mentions(text: str, objects: Iterable[str]) -> bool:

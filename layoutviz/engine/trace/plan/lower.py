@@ -1,11 +1,11 @@
-"""Numbers a module's accesses, and lowers its functions to routines."""
+"""Lowers a module's functions to routines."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 
-from layoutviz.analysis.accesses import Reference, is_marker, packet_read, references
+from layoutviz.analysis.accesses import is_marker, packet_read
 from layoutviz.analysis.effects import touches_only_hidden_state
 from layoutviz.analysis.library import is_maths_call
 from layoutviz.analysis.loops import ControlFlow
@@ -13,14 +13,7 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
-from layoutviz.engine.trace.plan.library_models import (
-    BUCKET_COUNT,
-    CLOCK,
-    PEEK,
-    CallModel,
-    LibraryModels,
-    model_references,
-)
+from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK, PEEK, model_references
 from layoutviz.engine.trace.plan.liveness import Liveness
 from layoutviz.engine.trace.plan.lower_instructions import (
     is_relative_load,
@@ -30,8 +23,9 @@ from layoutviz.engine.trace.plan.lower_instructions import (
     lower_read,
     lower_relative_load,
 )
-from layoutviz.engine.trace.plan.plan import AccessSite, Edge, Op, PlanNode, PlanRoutine
+from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
+from layoutviz.engine.trace.plan.sites import SiteTable
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
@@ -44,57 +38,21 @@ _TRAPS = ("llvm.trap", "llvm.ubsantrap")
 _DEEPEST_LOWERING = 60  # calls; lowering is recursive
 
 
-class Planner:
+class Planner(SiteTable):
     """Holds a module's access sites, and lowers its functions on demand.
 
     A function is lowered once for the callers that need its result, and once for those that do not. The kernel's hints
     hold the access IDs of the stores that must be modelled; `model` adds to that set.
-
-    A call to a library function runs a model, if there is one. The sites in it are those of the user's call.
     """
 
     def __init__(self, kernel: Kernel) -> None:
-        self.module = module = kernel.module
-        self._modelled_ids = modelled_ids = kernel.hints.modelled_stores
-        self.sites: list[AccessSite] = []
-        self.sites_of: dict[Instruction, list[int]] = {}  # the number of each of an instruction's references
-        self._models: dict[Instruction, CallModel] = {}  # by the user's call, and by each instruction in the model
-        library = LibraryModels(module, only_exact=bool(getattr(kernel, "captured", None)))
-        for function in module.functions.values():
-            for instruction in function.instructions():
-                if model := library.for_call(instruction):
-                    self._add_model(model, function)
-                elif is_relative_load(instruction):
-                    self.sites_of[instruction] = [len(self.sites)]
-                    self.sites.append(AccessSite(instruction, function, Reference(False, 1), is_in_library=True))
-                elif not module.definition(instruction.callee):
-                    for reference in references(instruction):
-                        self.sites_of.setdefault(instruction, []).append(len(self.sites))
-                        self.sites.append(AccessSite(instruction, function, reference))
+        super().__init__(kernel)
+        modelled_ids = self._modelled_ids = kernel.hints.modelled_stores
         # The stores whose values some address or branch reads back.
         self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
         self._routines: dict[tuple[Function, bool], PlanRoutine] = {}
         self._callers: dict[Function, set[Function]] = {}
         self._lowering: list[Function] = []  # those that are being lowered, callers first
-
-    def _add_model(self, model: CallModel, caller: Function) -> None:
-        self._models[model.call] = model
-        numbers: dict[Reference, int] = {}
-        for function, instruction in model.instructions():
-            self._models[instruction] = model
-            for reference in model_references(instruction):
-                blamed = model.blamed(function, instruction, reference)
-                if blamed not in numbers:
-                    numbers[blamed] = len(self.sites)
-                    self.sites.append(AccessSite(model.call, caller, blamed, is_in_library=True))
-                self.sites_of.setdefault(instruction, []).append(numbers[blamed])
-
-    def body(self, call: Instruction, name: str | None) -> Function | None:
-        """Returns the code that runs when `call` reaches the function `name`: a model, or the module's own."""
-        model = self._models.get(call)
-        if model and name and name in model.functions:
-            return model.functions[name]
-        return self.module.definition(name)
 
     def is_modelled_store(self, instruction: Instruction) -> bool:
         sites = (self.sites[site] for site in self.sites_of.get(instruction, ()))

@@ -1,0 +1,57 @@
+"""Numbers a module's accesses, with those that library functions make for it."""
+
+from __future__ import annotations
+
+from layoutviz.analysis.accesses import Reference, references
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.trace.plan.library_models import CallModel, LibraryModels, model_references
+from layoutviz.engine.trace.plan.lower_instructions import is_relative_load
+from layoutviz.engine.trace.plan.plan import AccessSite
+from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
+
+
+class SiteTable:
+    """Holds a module's access sites, and the code that each of its calls runs.
+
+    A call to a library function runs a model, if there is one. The accesses in it go to sites of the user's call.
+    """
+
+    def __init__(self, kernel: Kernel) -> None:
+        self.module = kernel.module
+        self.sites: list[AccessSite] = []
+        self.sites_of: dict[Instruction, list[int]] = {}  # the number of each of an instruction's references
+        self._models: dict[Instruction, CallModel] = {}  # by the user's call, and by each instruction in the model
+        library = LibraryModels(self.module, only_exact=bool(getattr(kernel, "captured", None)))
+        for function in self.module.functions.values():
+            for instruction in function.instructions():
+                if model := library.for_call(instruction):
+                    self._add_model(model, function)
+                elif is_relative_load(instruction):
+                    self._add(AccessSite(instruction, function, Reference(False, 1), is_in_library=True))
+                elif not self.module.definition(instruction.callee):
+                    for reference in references(instruction):
+                        self._add(AccessSite(instruction, function, reference))
+
+    def _add(self, site: AccessSite) -> None:
+        self.sites_of.setdefault(site.instruction, []).append(len(self.sites))
+        self.sites.append(site)
+
+    def _add_model(self, model: CallModel, caller: Function) -> None:
+        self._models[model.call] = model
+        numbers: dict[Reference, int] = {}
+        for function, instruction in model.instructions():
+            self._models[instruction] = model
+            for reference in model_references(instruction):
+                blamed = model.blamed(function, instruction, reference)
+                if blamed not in numbers:
+                    numbers[blamed] = len(self.sites)
+                    self.sites.append(AccessSite(model.call, caller, blamed, is_in_library=True))
+                self.sites_of.setdefault(instruction, []).append(numbers[blamed])
+
+    def body(self, call: Instruction, name: str | None) -> Function | None:
+        """Returns the code that runs when `call` reaches the function `name`: a model, or the module's own."""
+        model = self._models.get(call)
+        if model and name and name in model.functions:
+            return model.functions[name]
+        return self.module.definition(name)
