@@ -5,6 +5,7 @@ import sys
 
 BENCHMARKS = (
     "opening",
+    "project",
     "advise",
     "padding",
     "merging",

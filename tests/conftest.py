@@ -33,6 +33,14 @@ def spec(write):
     return lambda *parts, **named: write("kernel.toml", spec_text(*parts, **named))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def shared_home(tmp_path_factory):
+    """Fixtures that outlive a test run before `home`, and must not fill the user's cache either."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LAYOUTVIZ_HOME", str(tmp_path_factory.mktemp("shared-home")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own settings, lessons or plugins."""

@@ -8,12 +8,13 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from layoutviz.errors import InputError
 
 _TIME_LIMIT_SECONDS = 300
+_FOLDERS_UPWARDS = 5
 # Variables with these prefixes add flags to clang's command line, or make it write logs.
 _CLANG_VARIABLES = ("CCC_", "CC_PRINT_", "CC_LOG_", "FORCE_CLANG_")
 _ERROR = re.compile(r"^(?:error: )?(.*?):(\d+):\d+: (?:fatal )?error(?:\[\w+\])?: (.*)", re.MULTILINE)
@@ -123,7 +124,7 @@ def _compile_error(name: str, output: str, path: Path, language: str) -> InputEr
     if language in ("cuda", "hip") and re.search("file not found|undeclared identifier|unknown type", cause):
         cause += " (no SDK is used, only its common built-ins; put the kernel in a file of its own)"
     elif missing := _MISSING_HEADER.match(cause):
-        return MissingHeaderError(f"{missing[0]}; {_remedy(missing[1])}", file, int(line), missing[1])
+        return MissingHeaderError(f"{missing[0]}; {_remedy(missing[1], path)}", file, int(line), missing[1])
     elif language == "fortran" and "Cannot read module file" in cause:
         cause += "; name the file that defines the module too"
     cause += "".join(f"\n{other}:{other_line}: {text}" for other, other_line, text in errors[1:5])
@@ -134,7 +135,22 @@ def _package_of(header: str) -> str | None:
     return next((package for pattern, package in _PACKAGES.items() if re.fullmatch(pattern, header)), None)
 
 
-def _remedy(header: str) -> str:
+def _remedy(header: str, source: Path) -> str:
     if package := _package_of(header):
         return f"install it (Debian and Ubuntu: apt install {package}), or give its folder with -I"
+    if folder := folder_near(source, header):
+        return f"give its folder with -I, which may be {folder}"
     return "give its folder with -I"
+
+
+def folder_near(source: Path, header: str) -> Path | None:
+    """Returns a folder that has the header, among those around the source and directly within those."""
+    if os.path.isabs(header):
+        return None
+    around = Path(os.path.abspath(source)).parents[:-2]  # the root and the folders in it are no project's
+    for parent in around[:_FOLDERS_UPWARDS]:
+        with suppress(OSError):
+            for folder in (parent, *sorted(parent.iterdir())):
+                if os.path.isfile(folder / header):
+                    return folder
+    return None

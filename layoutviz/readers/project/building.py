@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 from collections import defaultdict
@@ -20,7 +21,7 @@ from layoutviz.readers.compiler_flags import CodeOption, parse_flags
 from layoutviz.readers.detect import checked_kind, path_of, with_draft
 from layoutviz.readers.llvm_ir import read_printed_ir
 from layoutviz.readers.program import Program
-from layoutviz.readers.project.cache import file_stamp
+from layoutviz.readers.project.cache import Compiled, cached, file_stamp
 from layoutviz.readers.project.front_end import FrontEnd, compiled, front_end_of
 from layoutviz.readers.project.functions import (
     DefinedFunction,
@@ -214,8 +215,10 @@ class _Build:
             self._check_duplicates(units, chosen)
             if chosen and home and not chosen.is_local and _has_rival(chosen.symbol, modules):
                 modules.sort(key=lambda module: module is not self._modules[home])  # the first definition counts
+        irs = [module.text.encode() for module in modules]
+        key = ["linked", [hashlib.sha256(ir).digest() for ir in irs], roots]
         try:
-            printed = link([module.text.encode() for module in modules], roots)
+            printed = cached(key, lambda: Compiled(link(irs, roots))).text
         except InputError as error:
             raise InputError(error.cause, self._name) from None
         program = read_printed_ir(printed, self._name, tuple(self._notes))

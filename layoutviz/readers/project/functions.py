@@ -23,6 +23,7 @@ _SYSTEM_FILE = re.compile(
 _LIBRARY_NAME = re.compile(r"(std|__gnu_cxx)::|__(cxx|clang)_|_GLOBAL__")
 _DEEPEST_NESTING = 32
 _MOST_LISTED = 8
+_LONGEST_TYPES_SHOWN = 80
 _TYPE_SUFFIXES = {"DW_TAG_pointer_type": "*", "DW_TAG_reference_type": "&", "DW_TAG_rvalue_reference_type": "&&"}
 
 
@@ -268,7 +269,7 @@ def _choice(function: DefinedFunction, rivals: Sequence[DefinedFunction]) -> str
     parts = PurePath(function.file).parts
     paths = ["/".join(parts[-count:]) for count in range(1, len(parts))] or [function.file]
     spellings = [function.name, *(f"{path}:{function.name}" for path in paths)]
-    if len({rival.file for rival in rivals}) < len(rivals):
+    if len({rival.file for rival in rivals}) < len(rivals) and len(function.parameters) <= _LONGEST_TYPES_SHOWN:
         spellings.insert(1, function.name + function.parameters)
     spellings += [f"{path}:{function.line}" for path in paths]
     best = next((text for text in spellings if matching_functions(rivals, text) == [function]), function.symbol)

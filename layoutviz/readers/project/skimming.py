@@ -102,6 +102,7 @@ class _Brace:
 
     position: int
     scope: str | None = None  # the name of a class or namespace, in which more may be defined; "" if it has none
+    is_class: bool = False
     function: tuple[str, int] | None = None  # the name and line of the function whose body it opens
 
 
@@ -153,7 +154,8 @@ class _BraceSkimmer:
             self._last_prototype = self._header_start
         if _MACRO_CALL.match(text) and text.rstrip().endswith(")") and text.count("(") == 1:
             self._found.has_generated_code = True
-        if not _DEFINES_NOTHING_SHARED.search(text):
+        is_member = bool(self._open) and self._open[-1].is_class
+        if not (is_member or _DEFINES_NOTHING_SHARED.search(text)):
             declarators = re.sub(r"\((?!\s*\*)[^()]*\)", "()", text)
             self._found.shared_names.update(name or pointer for name, pointer in _VARIABLE.findall(declarators))
 
@@ -163,9 +165,9 @@ class _BraceSkimmer:
             self._header_start = self._last_prototype
             header = self._header(position)
         name = re.search(r"\bfn\s+(\w+)", header) if self._is_rust else _function_name(header)
-        if scope := (None if self._is_rust and name else _SCOPE.search(header)):
-            words = re.findall(r"[\w:]*\w", re.split(r"(?<!:):(?!:)", re.sub(r"<.*>|\bfinal\b", "", scope[2] or ""))[0])
-            return _Brace(position, scope=words[-1] if words else "")
+        scope = _SCOPE.search(header)
+        if scope and not (self._is_rust and name):
+            return _Brace(position, _scope_name(scope[2] or ""), is_class=scope[1] in ("class", "struct", "union"))
         if name is None:
             self._note_declaration(header)
             return _Brace(position)
@@ -193,3 +195,10 @@ def _function_name(header: str) -> re.Match[str] | None:
     ]
     plain = [call for call in calls if not call[1].isupper()]
     return (plain or calls)[-1] if calls else None
+
+
+def _scope_name(text: str) -> str:
+    """Returns `Grid` for what follows the keyword in `class EXPORTED Grid<T> final : public Base`."""
+    before_bases = re.split(r"(?<!:):(?!:)", re.sub(r"<.*>(?=\s*(?::|$))|\bfinal\b", "", text))[0]
+    words = re.findall(r"[\w:]*\w", before_bases)
+    return words[-1] if words else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import sysconfig
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -145,6 +146,8 @@ def _units_in_folder(folder: Path) -> list[Unit]:
     # The others come after the system's, because one of them may have a `time.h` that is meant for another platform.
     others = sorted({folder, *header_folders} - public, key=lambda path: (len(path.parts), path))
     flags = (*map(IncludeFolder, sorted(public)), *map(LastFolder, others[:_MOST_HEADER_FOLDERS]))
+    if any((folder / name).is_file() for name in ("setup.py", "pyproject.toml")):  # they are Python's extensions
+        flags += (LastFolder(Path(sysconfig.get_path("include"))),)
     units = []
     for path in paths:
         language = language_by_suffix(path)
