@@ -128,6 +128,13 @@ def short_name(name: str) -> str:
     return match[0] if match else name
 
 
+def is_maths_name(name: str) -> bool:
+    """Whether the C library has a function of this name that only computes with numbers."""
+    return bool(
+        _maths_signature(name) or re.fullmatch(r"l?l?abs|lgamma[fl]?", name) or _COMPLEX_HELPERS.fullmatch(name)
+    )
+
+
 def _is_of_kind(type_: Type, letter: str) -> bool:
     if letter in "pl":
         return isinstance(type_, PointerType if letter == "p" else FloatType)

@@ -34,14 +34,17 @@ COMMANDS = {
     "verify": "run the code before and after the passes, and compare the results",
     "measure": "run the code before and after the passes, and time both",
     "render": "save a view as PNG, SVG or CSV, or an HTML report; needs no display",
+    "capture": "build and run a program, and save its state at a call of one function",
+    "cc": "stand in for the C compiler in your own build, so that capture can take what it makes",
+    "c++": "the same for C++",
     "targets": "list the targets, or describe one",
     "plugins": "list the plugins and their options",
     "new-plugin": "write a package with a working pass, to start from",
     "examples": "list the bundled examples",
 }
 _FILE_HELP = (
-    "source code, LLVM IR (.ll, .bc), a compile_commands.json or a folder, an array spec (.toml), a trace, a project,"
-    " example:NAME or lesson:NAME; - for standard input"
+    "source code, LLVM IR (.ll, .bc), a compile_commands.json or a folder, an array spec (.toml), a capture, a trace,"
+    " a project, example:NAME or lesson:NAME; - for standard input"
 )
 # argparse splits `-Ifolder` by itself, but not `-isystemfolder`.
 _LONG_PATH_FLAG = re.compile(r"(-isystem|-iquote|-idirafter|-include)(?=[^=-])")
@@ -95,6 +98,10 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
     add("--block", metavar="X[,Y[,Z]]", help="the work-items in each")
     add("--all-groups", action="store_true", help="trace every work-group of a large launch, not a sample")
     add("--loop-limit", metavar="STEPS", type=int, help="the work after which a loop that nears no exit is given up")
+    _add_compiler_flags(parser)
+
+
+def _add_compiler_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("source files").add_argument
     for kind in FLAG_KINDS:
         add(
@@ -106,6 +113,28 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
             default=[],
             help=kind.help,
         )
+
+
+def _add_capture(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "layoutviz capture FILE… [options] -o OUT.capture [-- ARGS…]"
+    parser.epilog = "ARGS are the program's arguments. For a shared library they are the whole command that uses it."
+    add = parser.add_argument
+    text = "sources, a compile_commands.json, a folder, or an executable or shared library that `layoutviz cc` built"
+    add("file", metavar="FILE", help=text)
+    add("more_files", metavar="FILE", nargs="*", default=[], help="more sources, to link with it")
+    add("--function", metavar="NAME", help="by default the hottest, which a first run of the program finds")
+    add("--call", metavar="N", type=_ordinal, default=1, help="which call of the function (default: 1)")
+    add("-o", "--output", metavar="OUT.capture", required=True, help="the file to write")
+    for flag, metavar, text in (("-l", "NAME", "link with this library"), ("-L", "FOLDER", "look for libraries there")):
+        add(flag, metavar=metavar, dest="libraries", type=flag.__add__, action="append", default=[], help=text)
+    add("--progress", action="store_true", help="print progress as lines, for another program to read")
+    _add_compiler_flags(parser)
+
+
+def _ordinal(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 19 and int(text)):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
+    return int(text)
 
 
 def _count(text: str) -> int:
@@ -188,6 +217,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         text = "a .png or .svg of the view, a .csv of its figures, or an .html report with several views"
         parser.add_argument("-o", "--output", metavar="OUT", required=True, help=text)
         _add_view(parser)
+    elif command == "capture":
+        _add_capture(parser)
     elif command == "plugins":
         _add_plugin(parser)
     elif command == "new-plugin":
@@ -217,6 +248,9 @@ def parser_for(command: str) -> argparse.ArgumentParser:
 
 def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     """Returns the command, which is `window` if none is named, and its options."""
+    if argv and argv[0] == "capture" and "--" in argv:
+        end = argv.index("--")
+        return "capture", argparse.Namespace(**vars(_options("capture", argv[1:end])), arguments=argv[end + 1 :])
     if argv and argv[0] in COMMANDS:
         return argv[0], _options(argv[0], argv[1:])
     parser = parser_for("window")

@@ -238,6 +238,12 @@ def render(options: Namespace) -> int:
     return 0
 
 
+def capture(options: Namespace) -> int:
+    from layoutviz.cli.capturing import capture_run
+
+    return capture_run(options)
+
+
 def targets(options: Namespace) -> int:
     if options.name:
         target = find_target(options.name)

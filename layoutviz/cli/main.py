@@ -59,6 +59,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     tune_process()
     words = sys.argv[1:] if argv is None else argv
     try:
+        if words and words[0] in ("cc", "c++"):  # the rest is a compiler's command line
+            from layoutviz.capture.compiler import stand_in
+
+            return stand_in(words[0], words[1:])
         command, options = parse(words)
         if _needs_supervisor(command, getattr(options, "plugins", None)):
             from layoutviz.cli.supervisor import run_supervised

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
+from typing import Self
 
 from layoutviz.cli.text import ERASE_LINE
 from layoutviz.engine.progress import Meter
@@ -39,10 +40,27 @@ class ProgressLine(Meter):
             bar = "" if done is None else f"[{'#' * int(done * _BAR_LENGTH):<{_BAR_LENGTH}}] {done:4.0%} "
             print(f"{ERASE_LINE}{bar}{self.task or 'working'}", end="", file=sys.stderr, flush=True)
 
-    def __enter__(self) -> ProgressLine:
+    def erase(self) -> None:
+        """Makes room for other output. The line comes back at the next checkpoint."""
+        if self._is_shown:
+            print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+        self._is_shown = False
+
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._next = float("inf")
-        if self._is_shown:
-            print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+        self.erase()
+
+
+class ProgressLines(ProgressLine):
+    """Prints a whole line at each change, such as `layoutviz progress: 40 compiling`, for a program to read."""
+
+    _latest = ""
+
+    def __call__(self) -> None:
+        line = f"layoutviz progress: {'-' if self.done is None else int(100 * self.done)} {self.task}"
+        if line != self._latest:
+            self._latest = line
+            print(line, file=sys.stderr, flush=True)

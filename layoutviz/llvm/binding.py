@@ -126,13 +126,13 @@ def _reprinted(ir: bytes) -> str:
     return str(parse_and_verify(ir))
 
 
-def in_child(work: Callable[..., str], *arguments: object) -> str:
+def in_child(work: Callable[..., str], *arguments: object, time_limit: float | None = _TIME_LIMIT_SECONDS) -> str:
     """Returns `work(*arguments)`, run in a child process that has loaded LLVM. A crash becomes an `InputError`."""
     with _take_reader() as child:
         try:
-            printed, errors = child.communicate(pickle.dumps((work, arguments)), _TIME_LIMIT_SECONDS)
+            printed, errors = child.communicate(pickle.dumps((work, arguments)), time_limit)
         except subprocess.TimeoutExpired:
-            raise InputError(f"LLVM did not finish reading it in {_TIME_LIMIT_SECONDS} s") from None
+            raise InputError(f"LLVM did not finish reading it in {time_limit} s") from None
         finally:
             child.kill()
     if child.returncode == _REFUSED:

@@ -1,6 +1,6 @@
 """Tells what a file holds, by its suffix or else by its first bytes, and opens it in the right reader.
 
-A file's kind is `ir`, `spec`, `trace`, or one of the values of `LANGUAGES`.
+A file's kind is `ir`, `spec`, `trace`, `capture`, or one of the values of `LANGUAGES`.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from pathlib import Path
 from layoutviz.errors import InputError
 from layoutviz.files import TomlFile, decode, describe_os_error, is_utf16, read_bytes
 from layoutviz.llvm.binding import BITCODE_MAGICS
+from layoutviz.readers.capture_file import CAPTURE_MAGIC, CAPTURE_SUFFIX, read_capture
 from layoutviz.readers.compiler import compile_to_ir
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
 from layoutviz.readers.languages import LANGUAGES, language_by_suffix
@@ -28,6 +29,7 @@ SOURCE_SUFFIXES = frozenset((
 ))  # fmt: skip
 _KINDS = {
     ".toml": "spec",
+    CAPTURE_SUFFIX: "capture",
     **dict.fromkeys((".trace", ".lackey", ".din", ".xdin"), "trace"),
 }
 _SIGN_OF_IR = r"^[ \t]*(define [^@\n]*@|target triple|source_filename|; ModuleID)"
@@ -50,6 +52,8 @@ def kind_by_suffix(path: Path) -> str | None:
 
 def kind_by_content(start: bytes) -> str | None:
     """Returns the kind of file that begins with these bytes, or None if it is like none."""
+    if start.startswith(CAPTURE_MAGIC):
+        return "capture"
     text = decode(start[:SNIFFED_BYTES])
     if start.startswith(BITCODE_MAGICS) or re.search(_SIGN_OF_IR, text, re.MULTILINE):
         return "ir"
@@ -83,6 +87,8 @@ def open_file(name: str, text: str | None = None) -> Opened:
     if kind == "trace":
         return Recording(name, path)
     data = read_bytes(path) if text is None else text.encode(errors="replace")
+    if kind == "capture":
+        return read_capture(data, name)
     return read_ir(data, name) if kind == "ir" else TomlFile(decode(data), name)
 
 
@@ -95,7 +101,11 @@ def checked_kind(name: str, text: str | None = None) -> str:
         raise InputError(
             "this is not LLVM IR, an array spec, C, C++, OpenCL C, CUDA, HIP, or a Lackey or Dinero trace", name
         )
-    if kind != "trace" and _is_binary(start) and not (kind == "ir" and start.startswith(BITCODE_MAGICS)):
+    if (
+        kind not in ("trace", "capture")
+        and _is_binary(start)
+        and not (kind == "ir" and start.startswith(BITCODE_MAGICS))
+    ):
         wanted = {"ir": "LLVM IR", "spec": "an array spec"}.get(kind, "source code")
         raise InputError(f"this is a binary file, not {wanted}", name)
     return kind
@@ -141,9 +151,9 @@ def open_text(text: str, name: str) -> Opened:
 
 
 def is_editable(name: str) -> bool:
-    """Tells whether the input is text that the window can edit, which a trace is not."""
+    """Tells whether the input is text that the window can edit, which a trace or a capture is not."""
     try:
-        return kind_of(name) not in (None, "trace") and not _is_binary(_start_of(path_of(name), name))
+        return kind_of(name) not in (None, "trace", "capture") and not _is_binary(_start_of(path_of(name), name))
     except InputError:
         return False
 

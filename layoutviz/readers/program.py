@@ -11,6 +11,7 @@ import numpy as np
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.library import model_name
+from layoutviz.captured import CapturedState
 from layoutviz.ir.module import Module
 
 Triple = tuple[int, int, int]
@@ -46,6 +47,7 @@ class Program:
     notes: tuple[str, ...] = ()  # on how it was read
     chosen_symbol: str | None = None  # the function that the reader has found under the name that the user gave
     file_stamps: Mapping[str, object] = field(default_factory=dict)  # of a project's files, as they were when read
+    captured: CapturedState | None = None  # only a capture has it
 
 
 def number_accesses(module: Module) -> None:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from layoutviz.analysis.spaces import stated_space
+from layoutviz.captured import CapturedState
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.engine.kernel.rearrangements import Moves
 from layoutviz.engine.numpy_helpers import Array, Ints
@@ -134,6 +135,7 @@ class Kernel:
     launch: Launch | None = None  # only a GPU kernel has one
     sample: int | None = None  # a trace much longer than this is estimated from about so many simulated accesses
     source_text: Callable[[str], str] | None = field(default=None, compare=False)  # gives a file's text, or nothing
+    captured: CapturedState | None = field(default=None, compare=False, repr=False)  # a real run's, in place of guesses
 
     @cached_property
     def address_bits(self) -> int:

@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from layoutviz.captured import CapturedState
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.errors import InputError
@@ -146,8 +147,12 @@ def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     """Returns each object's address. Objects that may not move keep theirs, and the others avoid them.
 
     From `FIRST_ADDRESS` come the globals and pointer arguments, then the heap's small blocks, then its large ones.
+    A capture has its own addresses.
     """
     placer = _Placer(kernel, extents)
+    if kernel.captured:
+        placer.as_captured(kernel.captured)
+        return placer.addresses
     placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits))
     end = placer.in_a_row(placer.movable("global", "argument"), FIRST_ADDRESS)
     placer.on_heap(placer.movable("heap", "pointee"), end, Heap.of(kernel))
@@ -246,6 +251,31 @@ class _Placer:
             self._put(number, address, page)
             end = self.addresses[number] + extent.high
         return end
+
+    def as_captured(self, captured: CapturedState) -> None:
+        """Puts each object at its true address, or as far on as the gaps and the growth of those before it require.
+
+        The call's own stack slots lie below its caller's frame, and what a pass has added lies apart.
+        """
+        origins = {origin.name: origin for origin in captured.objects}
+        true_end = end = 0
+        added, slots = [], self.movable("stack")
+        for number in self.movable("global", "argument", "pointee", "heap"):
+            extent, origin = self.extents[number], origins.get(self.extents[number].name)
+            if origin is None:
+                added.append(number)
+                continue
+            address = origin.address + self._shifts[number]
+            between = min(origin.address - true_end, MALLOC_ALIGNMENT)  # room for an allocator's header
+            if (overlap := end + between - address) > 0:
+                has_own_pages = origin.size >= MMAP_THRESHOLD and origin.kind != "global"
+                alignment = min(origin.address & -origin.address, _LINE_BYTES)
+                address += align_up(overlap, PAGE_ALIGNMENT if has_own_pages else alignment)
+            self.addresses[number] = address
+            true_end, end = origin.address + origin.size, address + extent.high
+        self.in_a_row(added, FIRST_ADDRESS)
+        room = self.in_a_row(slots, 0)
+        self.in_a_row(slots, captured.frames_end - align_up(room, _LINE_BYTES) - _LINE_BYTES)
 
     def _put(self, number: int, address: int, step: int) -> int:
         """Puts an object at `address`, or as many steps on as avoid the fixed ones. Returns that, without its shift."""

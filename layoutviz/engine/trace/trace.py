@@ -19,6 +19,7 @@ from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesc
 from layoutviz.engine.streams.runs import ADDRESS, Runs, in_pieces
 from layoutviz.engine.streams.series import Folded, Series, between, stretches, unrolled
 from layoutviz.engine.trace.plan.plan import RestartNeeded
+from layoutviz.engine.trace.state.captured import ReplayedCalls
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.jumps import SeekingInterpreter
 from layoutviz.engine.trace.survey.like_objects import like_names
@@ -131,6 +132,8 @@ class Trace:
             f"{name} is read as its initialiser, all zeros; give other contents with --data"
             for name in sorted(memory.zero_initialised)
         ]
+        if isinstance(externals := survey.state.externals, ReplayedCalls):
+            self.notes += externals.notes()
 
     def moved_to(self, addresses: Sequence[int]) -> Trace:
         """Returns the same run, with each of `objects` at another address."""

@@ -18,8 +18,8 @@ _MANY_OBJECTS = 8  # a page for each can then crowd a TLB, or a cache's sets
 
 
 def guessed_objects(stage: Stage) -> list[PlacedObject]:
-    """Returns the objects in use whose addresses come from no spec, no `--place` and no call in the code."""
-    if stage.kernel is None or stage.whole_program:
+    """Returns the objects in use whose addresses come from no spec or capture, no `--place` and no call in the code."""
+    if stage.kernel is None or stage.whole_program or stage.kernel.captured:
         return []
     return [
         placed

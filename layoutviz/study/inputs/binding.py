@@ -21,6 +21,7 @@ from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.program import Program
 from layoutviz.readers.source_files import source_text
 from layoutviz.study.inputs import defaults
+from layoutviz.study.inputs.captured import check_nothing_is_given, with_capture
 from layoutviz.study.inputs.data import GivenData
 from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.inputs.launches import Launches, sampled
@@ -63,6 +64,8 @@ class Binding:
         self.settings, self.target = settings, target
         self.function = program.module.functions[chosen.symbol]
         self._checkpoint = checkpoint
+        if program.captured:
+            check_nothing_is_given(settings)
         self._is_spec = program.arrays is not None
         self._aliases: dict[str, str] = {}  # the name for every spelling of an object or argument
         kernel = self._named_kernel()
@@ -80,6 +83,8 @@ class Binding:
             sample=settings.sample if not target.gpu or self._launches.is_kernel else None,
             launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),
         )
+        if program.captured:
+            self._kernel = with_capture(self._kernel, program.captured)
         self.untraced = self._stage_of(self._kernel)
         self.notes = self._data.notes  # what the report should say about the given data
 
@@ -178,7 +183,7 @@ class Binding:
 
     def _attempts(self) -> Iterator[Stage]:
         """Yields a stage for each set of defaults, the likeliest first."""
-        if self._is_spec and not self._launches.is_guessed:
+        if self.program.captured or (self._is_spec and not self._launches.is_guessed):
             yield self.untraced
             return
         candidates = self._spec_defaults() if self._is_spec else self._code_defaults()
@@ -278,7 +283,7 @@ class Binding:
         parameters += [
             KernelParameter(kernel.argument_name(position), value, position in guessed)
             for position, value in sorted(kernel.arguments.items())
-            if position in guessed or position in self._given
+            if position in guessed or position in self._given or kernel.captured
         ]
         sizes: Mapping[str, int] = stage.trace.invented_sizes if stage else self._fields
         return parameters + [KernelParameter(name, value, name not in self._fields) for name, value in sizes.items()]

@@ -48,6 +48,7 @@ class Planner(SiteTable):
     def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel)
         modelled_ids = self._modelled_ids = kernel.hints.modelled_stores
+        self.replayed = kernel.captured.calls if kernel.captured else {}  # the library calls that a capture answers
         # The stores whose values some address or branch reads back.
         self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
         self._routines: dict[tuple[Function, bool], PlanRoutine] = {}
@@ -134,6 +135,8 @@ class _Lowering:
         if call.callee is None:
             is_inline_assembly = isinstance(call.operands[0], v.ConstantText)
             return [] if is_inline_assembly else call.operands
+        if call.callee in self.planner.replayed:  # what it returns or writes may lie in a stack slot that it is given
+            return [value for value in arguments if value.type == t.PTR]
         if frees_own_block(call):
             return arguments[:1]
         computes = call.callee.startswith(("llvm.", PEEK, BUCKET_COUNT)) or is_maths_call(self.module, call)
@@ -159,7 +162,7 @@ class _Lowering:
         if function := self.planner.body(call, name):
             callee = self.planner.callee(function, False)
             return callee is None or callee.has_effects
-        if name in _TRAPS:
+        if name in _TRAPS or (name in self.planner.replayed and self.planner.replayed[name].depends_on_order):
             return True
         if work_item_query(name) == "exchange" or name.startswith((PEEK, CLOCK, BUCKET_COUNT)):
             return False

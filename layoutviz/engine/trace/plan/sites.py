@@ -22,7 +22,7 @@ class SiteTable:
         self.sites: list[AccessSite] = []
         self.sites_of: dict[Instruction, list[int]] = {}  # the number of each of an instruction's references
         self._models: dict[Instruction, CallModel] = {}  # by the user's call, and by each instruction in the model
-        library = LibraryModels(self.module, only_exact=bool(getattr(kernel, "captured", None)))
+        library = LibraryModels(self.module, only_exact=kernel.captured is not None)
         for function in self.module.functions.values():
             for instruction in function.instructions():
                 if model := library.for_call(instruction):

@@ -172,7 +172,7 @@ class _ShapeFinder:
             for symbol in (*symbols, access.base):
                 is_slot = isinstance(symbol, Instruction) and symbol.opcode == "alloca"
                 if isinstance(symbol, Argument) and symbol in positions:
-                    fixed[symbol] = (int(self.kernel.arguments.get(positions[symbol], 0)),) * 2
+                    fixed[symbol] = (self._argument_value(positions[symbol]),) * 2
                 elif isinstance(symbol, GlobalRef) or is_slot:
                     fixed[symbol] = (0, 0)
                 elif isinstance(symbol, Instruction) and evolution.recurrence(symbol):
@@ -180,6 +180,13 @@ class _ShapeFinder:
                 elif isinstance(symbol, Value) and isinstance(symbol.type, t.IntType | t.PointerType):
                     probes.watch(symbol, access.instruction, probes.twin(symbol))
         return fixed | probes.run()
+
+    def _argument_value(self, position: int) -> int:
+        """Returns a scalar argument, or how far into its object a pointer argument points."""
+        captured = self.kernel.captured
+        if captured and self.kernel.function.arguments[position].type == t.PTR:
+            return captured.offset_in_object(int.from_bytes(captured.arguments[position], "little"))
+        return int(self.kernel.arguments.get(position, 0))
 
     def _declared_type(self, name: str, accesses: list[ArrayAccess]) -> t.Type | None:
         declared = self._type_in_ir(name, accesses)

@@ -34,7 +34,7 @@ from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Instruction
-from layoutviz.ir.module import Function
+from layoutviz.ir.module import Function, GlobalVariable
 
 _ALWAYS_WATCHED_BYTES = 256
 _FIRST_FUNCTION_ADDRESS = 0x100
@@ -65,22 +65,30 @@ class ModelledMemory:
         self.objects = ObjectTable(kernel, placed)
         self.unknowns = Unknowns(kernel, self.objects, feedback.ranges, feedback.lists_are_circular)
         self.zero_initialised: dict[str, bool] = {}  # variables whose zeros decided something: is it an array?
-        self._functions = list(kernel.module.functions.values())
-        self._symbols = {function.name: _FIRST_FUNCTION_ADDRESS + n for n, function in enumerate(self._functions)}
-        for variable in kernel.module.globals.values():
-            if not variable.name.startswith("llvm."):
-                name = kernel.global_names.get(variable.name, variable.name)
-                size = kernel.module.global_bytes(variable.name)
-                new = self.objects.create(name, "global", size, kernel.setup(name).align)
-                new.variable, new.debug_type = variable, kernel.debug_types.get(name, "")
-                self._symbols[variable.name] = new.address
+        self._symbols: dict[str, int] = {}  # the address of each function and variable
+        self._functions: dict[int, Function] = {}  # by address
+        self._create_variables()
+
+    def _create_variables(self) -> None:
+        for address, function in enumerate(self.kernel.module.functions.values(), _FIRST_FUNCTION_ADDRESS):
+            self._symbols[function.name], self._functions[address] = address, function
+        for variable in self.kernel.module.globals.values():
+            self._create_variable(variable)
+
+    def _create_variable(self, variable: GlobalVariable) -> None:
+        if not variable.name.startswith("llvm."):
+            kernel = self.kernel
+            name = kernel.global_names.get(variable.name, variable.name)
+            size = kernel.module.global_bytes(variable.name)
+            new = self.objects.create(name, "global", size, kernel.setup(name).align)
+            new.variable, new.debug_type = variable, kernel.debug_types.get(name, "")
+            self._symbols[variable.name] = new.address
 
     def address_of(self, symbol: str) -> int:
         return self._symbols.get(self.kernel.module.aliases.get(symbol, symbol), 0)
 
     def function_at(self, address: int) -> Function | None:
-        number = address - _FIRST_FUNCTION_ADDRESS
-        return self._functions[number] if 0 <= number < len(self._functions) else None
+        return self._functions.get(address)
 
     def watched_contents(self, target: MemoryObject) -> ObjectBytes | None:
         """Returns an object's contents if it is small or known to be read, and else None."""
@@ -159,23 +167,31 @@ class ModelledMemory:
     def _read(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
         contents, size = source.contents or self.contents(source), (op.bits + 7) // 8
         data, state = contents.get(offset, size)
-        if state.count(KNOWN) < size:
-            if (code := max(state)) >= FIRST_STALE:
-                self.feedback.planner.model(
-                    [site for code in set(state) if code >= FIRST_STALE for site in contents.writers(code)]
-                )
-                raise RestartNeeded
-            if code == COPIED_UNKNOWN and offset in source.copied_from:
-                return self._read_original(op, function, *source.copied_from[offset])
-            # Beside known bytes, a few untouched ones are a struct's padding.
-            padding = code == KNOWN and source.kind in ("stack", "heap")
-            if code == COPIED_UNKNOWN or not (contents.zeroed or padding):
-                value = self.unknowns.read(op, function, source, offset)
-                if self.unknowns.is_remembered(op):
-                    contents.set(offset, value.to_bytes(size, self.byte_order))
-                return value
-            self.note_zeros(source)
-        return int.from_bytes(data, self.byte_order) & (1 << op.bits) - 1
+        value = int.from_bytes(data, self.byte_order) & (1 << op.bits) - 1
+        if state.count(KNOWN) == size:
+            return value
+        if max(state) >= FIRST_STALE:
+            self.feedback.planner.model(
+                [site for code in set(state) if code >= FIRST_STALE for site in contents.writers(code)]
+            )
+            raise RestartNeeded
+        return self._read_unknown(op, function, source, offset, value)
+
+    def _read_unknown(self, op: Op, function: Function, source: MemoryObject, offset: int, known: int) -> int:
+        """Returns the value for a read of which some bytes are unknown. `known` has zeros in their place."""
+        contents, size = self.contents(source), (op.bits + 7) // 8
+        code = max(contents.get(offset, size)[1])
+        if code == COPIED_UNKNOWN and offset in source.copied_from:
+            return self._read_original(op, function, *source.copied_from[offset])
+        # Beside known bytes, a few untouched ones are a struct's padding.
+        padding = code == KNOWN and source.kind in ("stack", "heap")
+        if code == COPIED_UNKNOWN or not (contents.zeroed or padding):
+            value = self.unknowns.read(op, function, source, offset)
+            if self.unknowns.is_remembered(op):
+                contents.set(offset, value.to_bytes(size, self.byte_order))
+            return value
+        self.note_zeros(source)
+        return known
 
     def _read_original(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
         """Returns what an object held at first, where it was unknown. A sort may have overwritten it by now."""

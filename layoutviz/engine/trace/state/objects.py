@@ -10,7 +10,7 @@ import numpy as np
 
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import AddressMap, Extent, Heap, ObjectKind
-from layoutviz.engine.numpy_helpers import Array
+from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.errors import InputError
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.units import format_size
@@ -81,6 +81,9 @@ class ObjectBytes:
         """Returns the sites that a stale code stands for. The last code serves all that remain."""
         sites = self._writers[code - FIRST_STALE :]
         return sites if code == _LAST_CODE else sites[:1]
+
+    def note_reads(self, offsets: Ints, size: int) -> None:
+        """Is told of the bytes that a batch reads through `arrays`. Only the making of a capture cares."""
 
     def arrays(self) -> tuple[Array, Array]:
         """Returns writable views of `data` and `state`."""
@@ -196,6 +199,8 @@ class ObjectTable:
 
         It returns None for an address that cannot be one.
         """
+        if self.kernel.captured:  # a capture knows all of its memory
+            return None
         if not (_NULL_PAGE <= address < self._first_window // 2 or (self._narrow and address >= 0xE000_0000)):
             return None
         start = address // _ABSOLUTE_REGION * _ABSOLUTE_REGION

@@ -12,6 +12,7 @@ from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
 from layoutviz.engine.trace.plan.operations import float_bits
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op, PlanNode, PlanRoutine
+from layoutviz.engine.trace.state.captured import CapturedMemory, ReplayedCalls
 from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
@@ -29,8 +30,7 @@ class RunState:
 
     def __init__(self, kernel: Kernel, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None) -> None:
         self.kernel, self.planner = kernel, feedback.planner
-        self.memory = ModelledMemory(kernel, feedback, placed)
-        self.externals = Externals(self.memory)
+        self.memory, self.externals = self._outside_world(feedback, placed)
         self.log: list[int] = []  # address, size and site of each access that the interpreter made
         self.checks: list[tuple[Op, int]] = []  # each `check` that the interpreter made, with the index
         self.node_runs: defaultdict[PlanNode, int] = defaultdict(int)
@@ -38,6 +38,16 @@ class RunState:
         self._stack_objects: dict[tuple[Instruction, int | None, int], MemoryObject] = {}
         self._registers: dict[PlanRoutine, list[int]] = {}
         self._facts = feedback.facts
+
+    def _outside_world(
+        self, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None
+    ) -> tuple[ModelledMemory, Externals]:
+        """Returns the run's memory, and what answers its calls to libraries."""
+        if self.kernel.captured:
+            captured = CapturedMemory(self.kernel, feedback, placed)
+            return captured, ReplayedCalls(captured)
+        memory = ModelledMemory(self.kernel, feedback, placed)
+        return memory, Externals(memory)
 
     @cached_property
     def root(self) -> RoutineFacts:
@@ -80,7 +90,9 @@ class RunState:
         registers = self.initial_registers(self.root).copy()
         for position, argument in enumerate(kernel.function.arguments):
             name, needed = kernel.argument_name(position), routine.parameters.get(position, ())
-            if isinstance(argument.type, PointerType):
+            if isinstance(self.memory, CapturedMemory):
+                values = self.memory.argument(position) if needed else []
+            elif isinstance(argument.type, PointerType):
                 debug_type = kernel.debug_types.get(name, "")
                 values = [self.memory.unknowns.pointer(name, ("arguments", position), name, debug_type)]
             else:

@@ -13,6 +13,7 @@ from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.engine.kernel.placement import AddressMap, Extent
 from layoutviz.engine.numpy_helpers import Ints, run_heads, stable_order
 from layoutviz.engine.trace.plan.plan import Op, error_at
+from layoutviz.engine.trace.state.captured import CapturedMemory
 from layoutviz.engine.trace.state.externals import NEW_OBJECT
 from layoutviz.engine.trace.state.memory import outside_every_object
 from layoutviz.engine.trace.state.objects import MemoryObject
@@ -244,6 +245,12 @@ def assumptions_of(survey: Survey) -> list[str]:
             f"addresses or branches depend on the time from {listed(clocks)}, which is made up: it moves on by 1 ms, "
             "and by twice as much at each further reading"
         )
+    if isinstance(memory := survey.state.memory, CapturedMemory):
+        sentences += memory.captured.doubts
+        if memory.not_held:
+            sentences.append(
+                f"the code reads bytes of {listed(list(memory.not_held))} that the capture does not hold; they are 0"
+            )
     if survey.overruns:
         sentences.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")
     sentences += [
@@ -258,7 +265,8 @@ def extents_of(kernel: Kernel, survey: Survey) -> dict[int, Extent]:
     """Returns each object's extent by its number in the survey, in the order in which they are to be placed."""
     objects = survey.objects.all
     numbers = [number for number, surveyed in enumerate(objects) if surveyed.kind != "copies"]
-    numbers.sort(key=lambda number: _KIND_ORDER.get(objects[number].kind, _OTHER_KINDS))
+    if not kernel.captured:  # whose objects are in the order of their addresses
+        numbers.sort(key=lambda number: _KIND_ORDER.get(objects[number].kind, _OTHER_KINDS))
 
     # The survey showed the code aligned pointers. If it looked at their low bits, it must see the same again.
     functions = {survey.sites[site].function for site in survey.touched} | {kernel.function}

@@ -47,11 +47,14 @@ class Surveyor:
         _check_length(survey.counts.sum(dtype=float), _MOST_ESTIMATED if sample else MOST_EXACT)
         return survey, outline
 
+    def _new_survey(self, kept_rows: int) -> Survey:
+        return Survey(RunState(self._kernel, self.feedback, None), kept_rows)
+
     def _run_until_settled(self, sample: int | None, kept_rows: int) -> tuple[Survey, TraceOutline | None]:
         """Repeats the survey until it neither needs more of memory modelled nor disproves an assumption."""
         time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
         while True:
-            survey = Survey(RunState(self._kernel, self.feedback, None), 0 if sample else kept_rows)
+            survey = self._new_survey(0 if sample else kept_rows)
             sampler = SamplingInterpreter(survey, sample) if sample else None
             try:
                 pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)

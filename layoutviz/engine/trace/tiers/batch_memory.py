@@ -71,6 +71,8 @@ class BatchMemory:
                 raise BatchRefused
             offsets = event.address[chosen] - source.address
             loaded, lowest, highest = self._gather(source.contents, offsets, (event.op.bits + 7) // 8)
+            if self.memory.kernel.captured and (lowest != KNOWN).any():  # nothing may be invented
+                raise BatchRefused
             untouched = lowest == UNTOUCHED
             if (highest > KNOWN).any() or (not source.contents.zeroed and (lowest != highest).any()):
                 raise BatchRefused
@@ -88,6 +90,7 @@ class BatchMemory:
         """Returns the value at each offset, and the lowest and highest state among its bytes."""
         values, states = np.zeros(len(offsets), np.uint64), np.zeros((size, len(offsets)), np.uint8)
         data, state = contents.arrays()
+        contents.note_reads(offsets, size)
         for byte in range(size if len(data) else 0):
             at = offsets + (byte - contents.start)
             inside = at.view(np.uint64) < len(data)

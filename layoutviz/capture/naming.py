@@ -1,0 +1,219 @@
+"""Turns the blocks that a call used into the capture's objects: it cuts those that hold several, and names all."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from layoutviz.capture.blocks import Source
+from layoutviz.capture.replay import Replay, UsedBlock
+from layoutviz.captured import POINTER_BYTES, CapturedObject, HeldBytes
+from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.trace.state.captured import aligned_words
+from layoutviz.ir.debuginfo import DebugInfo
+
+_SHORTEST_CUT = 1024  # bytes; a pointer to a shorter stretch of a heap block is taken to be that of a member
+_FARTHEST_END = 1 << 20  # bytes past the last access, up to which a pointer may be an array's end
+_MANY = 16  # like objects, from which they are shown as one
+_LONGEST_PATH = 5  # pointers
+_LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
+_NAMELESS = {Source.STACK: "stack", Source.OTHER: "memory", Source.VARIABLE: "memory"}
+
+
+@dataclass(eq=False)
+class _Part:
+    """A block, or a part of one, that will be an object."""
+
+    used: UsedBlock
+    start: int
+    end: int
+    name: str = ""
+    sort: str = ""  # the name with `[*]` for each subscript, which like objects share
+    argument: int | None = None
+    debug_type: str = ""
+    origin: int = 0  # the address from which that type counts
+    holders: dict[str, str] = field(default_factory=dict)  # the sort of each part on the way to it, by its type
+
+    def held(self) -> HeldBytes:
+        contents, block = self.used.contents, self.used.block
+        if contents is None or block.source is Source.ALLOCATED_IN_CALL:
+            return HeldBytes()
+        low, high = self.start - block.start, self.end - block.start
+        places = np.flatnonzero(contents.must_be_held(low, high - low))
+        if not len(places):
+            return HeldBytes()
+        is_held = contents.must_be_held(low + places[0], places[-1] + 1 - places[0])
+        data = np.frombuffer(contents.initial, np.uint8)[low + places[0] :][: len(is_held)]
+        return HeldBytes(
+            int(places[0]), np.where(is_held, data, 0).astype(np.uint8).tobytes(), np.packbits(is_held).tobytes()
+        )
+
+
+def captured_objects(replay: Replay) -> tuple[list[CapturedObject], dict[int, str]]:
+    """Returns the capture's objects, and the name of one in each block, by the block's start."""
+    arguments = [
+        (position, int.from_bytes(data[at : at + POINTER_BYTES], "little"))
+        for position, data in enumerate(replay.state.arguments)
+        for at in range(0, len(data) - POINTER_BYTES + 1, POINTER_BYTES)
+    ]
+    held = [_held_pointers(used, used.block.start, used.block.end)[1] for used in replay.blocks if used.contents]
+    pointers = np.unique(np.concatenate([np.array([value for _, value in arguments], np.uint64).view(np.int64), *held]))
+    parts: list[_Part] = []
+    for used in replay.blocks:
+        block = used.block
+        is_given = any(block.start <= value < block.end for _, value in arguments)
+        is_read = used.contents and used.contents.was_read().any()
+        if used.hulls or is_given or is_read or block.symbol in replay.kernel.module.globals:
+            inside = pointers[np.searchsorted(pointers, block.start) : np.searchsorted(pointers, block.end)]
+            parts += _parts_of(used, inside.tolist())
+    _Namer(replay, parts).run(arguments)
+    counts = Counter(part.sort for part in parts)
+    objects = [_object(part, replay, is_one_of_many=counts[part.sort] >= _MANY) for part in parts]
+    return objects, {part.used.block.start: made.like or made.name for part, made in zip(parts, objects, strict=True)}
+
+
+def _object(part: _Part, replay: Replay, *, is_one_of_many: bool) -> CapturedObject:
+    block, size = part.used.block, part.end - part.start
+    if block.symbol in replay.kernel.module.globals:
+        return CapturedObject(
+            part.name, "global", part.start, size, block.symbol, debug_type=part.debug_type, held=part.held()
+        )
+    return CapturedObject(
+        part.name,
+        "heap" if block.source is Source.ALLOCATED_IN_CALL else "pointee" if part.argument is None else "argument",
+        part.start,
+        size,
+        argument=part.argument,
+        like=part.sort if is_one_of_many else "",
+        debug_type=part.debug_type if part.origin == part.start else "",
+        held=part.held(),
+    )
+
+
+def _held_pointers(used: UsedBlock, start: int, end: int) -> tuple[Ints, Ints]:
+    """Returns the address and the value of each word from `start` to `end` that was read, and may be a pointer."""
+    assert used.contents
+    offset = start - used.block.start
+    first, words = aligned_words(np.frombuffer(used.contents.initial, np.uint8)[offset:][: end - start], start)
+    is_held = used.contents.must_be_held(offset + first, POINTER_BYTES * len(words)).reshape(-1, POINTER_BYTES)
+    chosen = np.flatnonzero(is_held.all(axis=1) & (words >= 1 << 32))
+    return start + first + POINTER_BYTES * chosen, words[chosen]
+
+
+def _parts_of(used: UsedBlock, pointers: list[int]) -> Iterator[_Part]:
+    """Cuts a block at those of the `pointers` into it that no instruction's accesses cross.
+
+    Where the bounds are not known, as on the stack, a part reaches as far as its accesses and pointers do.
+    """
+    block = used.block
+    is_unbounded = block.source in (Source.STACK, Source.OTHER)
+    hulls = list(used.hulls)
+    if is_unbounded and used.contents:  # copying an argument that is passed by value is no access
+        read = block.start + np.flatnonzero(used.contents.was_read())
+        stretches = np.split(read, np.flatnonzero(np.diff(read) > 1) + 1)
+        hulls += [(int(stretch[0]), int(stretch[-1]) + 1) for stretch in stretches if len(stretch)]
+    if block.source is Source.VARIABLE or not (is_unbounded or (hulls and block.end - block.start > _SHORTEST_CUT)):
+        yield _Part(used, block.start, block.end)
+        return
+    stretches_by_cut: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    previous_end, cut = block.start, block.start
+    for low, high in _joined(hulls):
+        nearest = bisect_right(pointers, low) - 1
+        if nearest >= 0 and pointers[nearest] >= previous_end and (is_unbounded or high - low >= _SHORTEST_CUT):
+            cut = pointers[nearest]
+        elif is_unbounded and (not stretches_by_cut or low - previous_end > _FARTHEST_END):
+            cut = low
+        stretches_by_cut[cut].append((low, high))
+        previous_end = high
+    cuts = list(stretches_by_cut)
+    for cut, following in zip(cuts, [*cuts[1:], block.end], strict=False):
+        end = following
+        if is_unbounded:
+            end = stretches_by_cut[cut][-1][1]
+            last = bisect_right(pointers, min(following - 1, end + _FARTHEST_END)) - 1
+            end = max(end, pointers[last]) if last >= 0 else end
+        yield _Part(used, cut, end)
+
+
+def _joined(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Returns the ranges in order, with those that overlap made one."""
+    joined: list[tuple[int, int]] = []
+    for low, high in sorted(ranges):
+        if joined and low < joined[-1][1]:
+            joined[-1] = joined[-1][0], max(joined[-1][1], high)
+        else:
+            joined.append((low, high))
+    return joined
+
+
+class _Namer:
+    """Names each part after the shortest way to it from an argument or a variable, such as `m.rows[3]`."""
+
+    def __init__(self, replay: Replay, parts: list[_Part]) -> None:
+        self._replay, self._kernel, self._parts = replay, replay.kernel, parts
+        self._starts = [part.start for part in parts]
+        self._debug_info = DebugInfo(self._kernel.module)
+        self._taken = Counter([*self._kernel.argument_names, *self._kernel.global_names.values()])
+        self._waiting: deque[_Part] = deque()
+
+    def run(self, arguments: list[tuple[int, int]]) -> None:
+        kernel = self._kernel
+        variables = [part for part in self._parts if part.used.block.symbol in kernel.module.globals]
+        for variable in variables:
+            variable.name = variable.sort = kernel.global_names[variable.used.block.symbol]
+            variable.debug_type, variable.origin = kernel.debug_types.get(variable.name, ""), variable.start
+        for position, address in arguments:
+            if part := self._unnamed_at(address):
+                part.name = part.sort = kernel.argument_name(position)
+                part.argument, part.debug_type, part.origin = position, kernel.debug_types.get(part.name, ""), address
+                self._waiting.append(part)
+        self._waiting += variables
+        for address, holder in self._replay.holders.items():
+            part = self._unnamed_at(address)
+            if part and holder.name and part.used.block.source is Source.ALLOCATED_IN_CALL:
+                part.debug_type, part.origin = holder.type, address
+                self._name(part, holder.name, holder.name if "[*]" in holder.name else f"{holder.name}[*]")
+        self._follow_pointers()
+        for part in self._parts:
+            if not part.name:
+                name = _NAMELESS.get(part.used.block.source, "heap")
+                self._name(part, name, f"{name}[*]")
+                self._follow_pointers()
+
+    def _unnamed_at(self, address: int) -> _Part | None:
+        number = bisect_right(self._starts, address) - 1
+        part = self._parts[number] if number >= 0 else None
+        return part if part and not part.name and address < part.end else None
+
+    def _name(self, part: _Part, name: str, sort: str) -> None:
+        self._taken[name] += 1
+        part.name, part.sort = name if self._taken[name] == 1 else f"{name}#{self._taken[name]}", sort
+        self._waiting.append(part)
+
+    def _follow_pointers(self) -> None:
+        while self._waiting:
+            holder = self._waiting.popleft()
+            if holder.used.contents:
+                places, values = _held_pointers(holder.used, holder.start, holder.end)
+                for place, address in zip(places.tolist(), values.tolist(), strict=True):
+                    if part := self._unnamed_at(address):
+                        self._name_after(part, address, holder, place - (holder.origin or holder.start))
+
+    def _name_after(self, part: _Part, address: int, holder: _Part, offset: int) -> None:
+        member = self._debug_info.member_at(holder.debug_type, offset) if holder.debug_type and offset >= 0 else None
+        path = _LIBRARY_MEMBERS.sub(".data", member.name) if member else f"[{offset // POINTER_BYTES}]"
+        part.debug_type, part.origin = self._debug_info.pointed_to(member.type) if member else "", address
+        part.holders = holder.holders | {holder.debug_type or holder.sort: holder.sort}
+        if part.debug_type in part.holders:  # it is a further node of a list or a tree
+            sort = part.holders[part.debug_type]
+            self._name(part, sort, sort)
+        elif len(part.holders) > _LONGEST_PATH:
+            part.holders = holder.holders
+            self._name(part, holder.sort, holder.sort)
+        else:
+            self._name(part, holder.name + path, holder.sort + re.sub(r"\[\d+\]", "[*]", path))

@@ -1,0 +1,329 @@
+"""Traces the captured call on the frozen program's memory, and notes all that decides its addresses and branches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from layoutviz.analysis.holders import allocation_holder
+from layoutviz.capture.blocks import Block, Source, divide_memory, frames_of
+from layoutviz.capture.frozen import FrozenProcess
+from layoutviz.capture.hooks import HookedProgram
+from layoutviz.captured import POINTER_BYTES, CapturedObject, CapturedState, OutsideCalls, OutsideWrite
+from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.kernel.placement import Extent
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints
+from layoutviz.engine.progress import Checkpoint
+from layoutviz.engine.trace.plan.library_calls import allocates, kind_of
+from layoutviz.engine.trace.plan.plan import Op
+from layoutviz.engine.trace.state.captured import CapturedMemory, ReplayedCalls, aligned_words
+from layoutviz.engine.trace.state.memory import Feedback
+from layoutviz.engine.trace.state.objects import KNOWN, MemoryObject, ObjectBytes
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.survey.survey import Survey
+from layoutviz.engine.trace.survey.surveyor import Surveyor
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.ir.instructions import Holder
+from layoutviz.ir.mangling import demangled
+from layoutviz.ir.module import Function
+
+_UNREAD, _READ_AFTER_A_CHANGE, _READ_AS_AT_FIRST = range(3)
+_FEW_BYTES = 16  # up to here a plain loop is quicker than NumPy
+_STARTS_THREADS = ("pthread_create", "_ZNSt6thread15_M_start_thread")
+
+
+class CodeNeeded(Exception):
+    """The call reaches the function with this symbol through a pointer, and the kernel's module lacks it."""
+
+
+class _ResultsNeeded(Exception):
+    """What the library function with this symbol returns decides something."""
+
+
+class FrozenCall:
+    """All that the real run has told about one call."""
+
+    def __init__(self, start: FrozenProcess, end: FrozenProcess, program: HookedProgram) -> None:
+        self.start, self.end, self.program = start, end, program
+        table = start.words(start.greeting.addresses, len(program.symbols)).tolist()
+        self.addresses = dict(zip(program.symbols, table, strict=True))
+        self.functions = {self.addresses[name]: name for name in program.skeleton.functions if name in self.addresses}
+        self.blocks = divide_memory(start, end, program.skeleton, self.addresses)
+        self.called = [program.callees[number] for number in np.unique(end.calls["callee"]).tolist()]
+        writers = {program.callees[end.calls["callee"][call]] for call in end.writes if call < len(end.calls)}
+        # The calls that a replay must follow. Others join when their results turn out to matter.
+        self.replayed = {
+            name: self.calls_to(name) for name in self.called if name in writers or kind_of(name) == "calloc"
+        }
+
+    def calls_to(self, name: str) -> OutsideCalls:
+        log = self.end.calls
+        numbers = np.flatnonzero(log["callee"] == self.program.callees.index(name))
+        results, pointers = log["result"][numbers], log["pointers"][numbers]
+        writes = {
+            index: self.end.writes[call] for index, call in enumerate(numbers.tolist()) if call in self.end.writes
+        }
+        if kind_of(name) == "calloc":
+            made = self.end.allocations[np.isin(self.end.allocations[:, 0], numbers)].tolist()
+            writes = {int(np.searchsorted(numbers, call)): [OutsideWrite(at, zeros=size)] for call, at, size in made}
+        pointers = pointers[:, : np.flatnonzero(pointers.any(axis=0)).max(initial=-1) + 1]
+        if not writes and (results == results[0]).all() and (pointers == pointers[0]).all():
+            results, pointers = results[:1], pointers[:1]
+        return OutsideCalls(results.tobytes(), pointers.tobytes(), writes)
+
+    def state_for(self, kernel: Kernel) -> CapturedState:
+        """Returns a state with an object for every block. It holds no contents: those come from the frozen copy."""
+        module = kernel.module
+        sizes = [module.data_layout.store_size(argument.type) for argument in kernel.function.arguments]
+        return CapturedState(
+            kernel.function.name,
+            [self.start.argument(position, size) for position, size in enumerate(sizes)],
+            [_provisional_object(block, kernel) for block in self.blocks],
+            {name: self.addresses[name] for name in (*module.functions, *module.globals) if name in self.addresses},
+            *frames_of(self.start),
+            self.replayed,
+        )
+
+
+def _provisional_object(block: Block, kernel: Kernel) -> CapturedObject:
+    size = block.end - block.start
+    if block.symbol in kernel.module.globals:
+        return CapturedObject(
+            kernel.global_names.get(block.symbol, block.symbol), "global", block.start, size, block.symbol
+        )
+    is_new = block.source is Source.ALLOCATED_IN_CALL
+    return CapturedObject(f"the block at {block.start:#x}", "heap" if is_new else "pointee", block.start, size)
+
+
+class NotedBytes(ObjectBytes):
+    """Notes which bytes are read, and whether they then still have the value that they had at the call."""
+
+    def __init__(self, name: str, size: int, initial: bytearray) -> None:
+        super().__init__(name)
+        self.set(0, initial)
+        self.initial, self._notes = initial.ljust(size, b"\0"), bytearray(size)
+
+    def was_read(self, offset: int = 0, size: int | None = None) -> Bools:
+        """Returns, for each byte from `offset` on, whether it was read."""
+        return np.asarray(np.frombuffer(self._notes, np.uint8)[offset:][:size] != _UNREAD)
+
+    def must_be_held(self, offset: int, size: int) -> Bools:
+        """Returns, for each of these bytes, whether it was read while it had its first value."""
+        return np.asarray(np.frombuffer(self._notes, np.uint8)[offset:][:size] == _READ_AS_AT_FIRST)
+
+    def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
+        data, state = super().get(offset, size)
+        notes, end = self._notes, offset + size
+        if notes.count(_READ_AS_AT_FIRST, offset, end) == size:
+            return data, state
+        if size > _FEW_BYTES or offset < 0 or end > len(notes):
+            self.note_reads(np.arange(offset, end), 1)
+            return data, state
+        for at, value in enumerate(data, offset):
+            notes[at] = max(notes[at], _READ_AS_AT_FIRST if value == self.initial[at] else _READ_AFTER_A_CHANGE)
+        return data, state
+
+    def note_reads(self, offsets: Ints, size: int) -> None:
+        notes, initial = np.frombuffer(self._notes, np.uint8), np.frombuffer(self.initial, np.uint8)
+        data, _ = self.arrays()
+        for byte in range(size):
+            at = offsets + byte
+            at = at[(at >= max(self.start, 0)) & (at < min(len(notes), self.start + len(data)))]
+            is_as_at_first = data[at - self.start] == initial[at]
+            notes[at] = np.maximum(notes[at], np.where(is_as_at_first, _READ_AS_AT_FIRST, _READ_AFTER_A_CHANGE))
+
+
+class _AppliedWrite(NamedTuple):
+    """Where a library function's write went in the replay."""
+
+    contents: ObjectBytes | None
+    offset: int
+
+
+class _FrozenMemory(CapturedMemory):
+    """Takes each object's contents from the frozen copy, when the replay first needs them."""
+
+    def __init__(self, call: FrozenCall, kernel: Kernel, feedback: Feedback) -> None:
+        super().__init__(kernel, feedback, None)
+        self._call = call
+
+    def _initial_contents(self, target: MemoryObject) -> ObjectBytes:
+        origin = self.origins.get(target)
+        if target.variable and target.variable.constant and target.variable.initialiser:
+            return super()._initial_contents(target)
+        existed = origin and origin.kind != "heap"
+        initial = self._call.start.read(target.address, target.size or 0) if existed else bytearray()
+        return NotedBytes(target.name, target.size or 0, initial)
+
+    def function_at(self, address: int) -> Function | None:
+        function = super().function_at(address)
+        if function is None and address in self._call.functions:
+            raise CodeNeeded(self._call.functions[address])
+        return function
+
+
+class _CheckedCalls(ReplayedCalls):
+    """Also notes who allocates what, and where the replay passes other pointers than the real run did."""
+
+    def __init__(self, call: FrozenCall, memory: CapturedMemory) -> None:
+        super().__init__(memory)
+        self._call = call
+        self.holders: dict[int, Holder] = {}  # the variable that gets each allocated block, by the block's address
+        self.gave_results: set[str] = set()
+        self.applied: dict[int, _AppliedWrite] = {}  # by the `id` of the write
+        self.differing: dict[str, None] = {}
+
+    def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
+        name = call.detail
+        if call.outs and name in self._call.called and name not in self.captured.calls:
+            raise _ResultsNeeded(name)
+        results = super().call(call, *arguments)
+        if results:
+            self.gave_results.add(name)
+        if results and allocates(name) and results[0] not in self.holders:
+            self.holders[results[0]] = allocation_holder(call.origin, self.running_calls())
+        return results
+
+    def _put(self, write: OutsideWrite, target: MemoryObject, offset: int, data: bytes, zeros: int) -> None:
+        super()._put(write, target, offset, data, zeros)
+        self.applied[id(write)] = _AppliedWrite(target.contents, offset)
+
+    def _replay(self, call: Op, calls: OutsideCalls, pointers: Sequence[int]) -> tuple[int, ...]:
+        number = self.made[call.detail] if calls.depends_on_order else 0
+        for true, now in zip(calls.pointers_of(number), pointers, strict=False):
+            if true != now and not self._is_in_frames(true):
+                self.differing[call.detail] = None
+        return super()._replay(call, calls, pointers)
+
+
+class _NotingSurvey(Survey):
+    """Also notes how far each site reaches in each object."""
+
+    def __init__(self, state: RunState) -> None:
+        super().__init__(state)
+        self.hulls: dict[int, dict[int, tuple[int, int]]] = {}  # by object, then by site: the start and the end
+
+    def _extend(self, site: int, number: int, start: int, end: int) -> None:
+        super()._extend(site, number, start, end)
+        hulls = self.hulls.setdefault(number, {})
+        low, high = hulls.get(site, (start, end))
+        hulls[site] = min(low, start), max(high, end)
+
+
+class _FrozenRun(RunState):
+    def __init__(self, call: FrozenCall, kernel: Kernel, feedback: Feedback) -> None:
+        self.frozen_memory = _FrozenMemory(call, kernel, feedback)
+        self.checked_calls = _CheckedCalls(call, self.frozen_memory)
+        super().__init__(kernel, feedback, None)
+
+    def _outside_world(
+        self, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None
+    ) -> tuple[CapturedMemory, ReplayedCalls]:
+        return self.frozen_memory, self.checked_calls
+
+
+class _FrozenSurveyor(Surveyor):
+    def __init__(self, call: FrozenCall, kernel: Kernel, checkpoint: Checkpoint) -> None:
+        super().__init__(kernel, checkpoint, Tuning())
+        self._call = call
+
+    def _new_survey(self, kept_rows: int) -> Survey:
+        self.state = _FrozenRun(self._call, self._kernel, self.feedback)
+        self.survey = _NotingSurvey(self.state)
+        return self.survey
+
+    def _look_ahead(self) -> None:
+        """Does nothing, since the real call has ended."""
+
+
+class UsedBlock(NamedTuple):
+    """A block, and what the call did with it."""
+
+    block: Block
+    hulls: list[tuple[int, int]]  # for each site that touches it: the lowest address, and the end of the highest access
+    contents: NotedBytes | None
+
+
+class Replay:
+    """One call, traced to its end. Raises `CodeNeeded` if the kernel's module lacks a function."""
+
+    def __init__(self, call: FrozenCall, kernel: Kernel, checkpoint: Checkpoint) -> None:
+        self._call, self.state = call, call.state_for(kernel)
+        self.kernel = replace(kernel, captured=self.state, loop_limit=1 << 60)
+        while True:
+            surveyor = _FrozenSurveyor(call, self.kernel, checkpoint)
+            try:
+                surveyor.run()
+                break
+            except _ResultsNeeded as needed:
+                call.replayed[needed.args[0]] = call.calls_to(needed.args[0])
+        self._memory, self._calls = surveyor.state.frozen_memory, surveyor.state.checked_calls
+        self.accesses = int(surveyor.survey.counts.sum())
+        self.holders = self._calls.holders
+        self.blocks = [
+            UsedBlock(block, list(surveyor.survey.hulls.get(number, {}).values()), _noted(target.contents))
+            for number, (block, target) in enumerate(zip(call.blocks, self._memory.origins, strict=True))
+        ]
+
+    def needed_calls(self) -> dict[str, OutsideCalls]:
+        """Returns the calls that decide something, with only those of their writes and bytes that were read."""
+        needed = {}
+        for name, calls in self.state.calls.items():
+            read = {number: list(self._parts_read(writes)) for number, writes in calls.writes.items()}
+            writes = {number: parts for number, parts in read.items() if parts}
+            if writes or name in self._calls.gave_results:
+                needed[name] = structs.replace(calls, writes=writes)
+        return needed
+
+    def _parts_read(self, writes: list[OutsideWrite]) -> Iterator[OutsideWrite]:
+        for write in writes:
+            contents, offset = self._calls.applied.get(id(write), (None, 0))
+            if not isinstance(contents, NotedBytes):
+                continue
+            was_read = contents.was_read(offset, len(write.data) + write.zeros)
+            if write.zeros and was_read.any():
+                yield write
+            elif was_read.any():
+                data = np.frombuffer(write.data, np.uint8)[: np.flatnonzero(was_read)[-1] + 1]
+                yield OutsideWrite(write.address, np.where(was_read[: len(data)], data, 0).astype(np.uint8).tobytes())
+
+    def doubts(self, name_at: Mapping[int, str]) -> list[str]:
+        """Compares the replay with the real run. `name_at` names an object in each block, by the block's start."""
+        doubts = []
+        if any(name.startswith(_STARTS_THREADS) for name in self._call.called):
+            doubts.append("the call starts threads, whose accesses are left out")
+        for name, calls in self.state.calls.items():
+            if name in self._calls.differing or (calls.depends_on_order and self._calls.made[name] != calls.count):
+                doubts.append(f"the replay does not call {demangled(name)} as the real run did, so it may differ")
+        live = set(self._call.end.heap_blocks[:, 0].tolist())
+        for block, _, contents in self.blocks:
+            was_freed = block.source is Source.HEAP and block.start not in live
+            is_comparable = block.source not in (Source.ALLOCATED_IN_CALL, Source.JOINED) and not was_freed
+            if contents and is_comparable and block.start in name_at and self._differs_at_the_end(block, contents):
+                doubts.append(
+                    f"a library or another thread changed {name_at[block.start]} during the call, so the replay may "
+                    "differ from the real run"
+                )
+                break
+        return doubts
+
+    def _differs_at_the_end(self, block: Block, contents: NotedBytes) -> bool:
+        was_read = contents.was_read()
+        if not was_read.any():
+            return False
+        data, state = (array[-contents.start :][: len(was_read)] for array in contents.arrays())
+        true: Array = np.frombuffer(self._call.end.read(block.start, len(was_read)), np.uint8)
+        differs = was_read & (state == KNOWN) & (data != true)
+        first, words = aligned_words(true, block.start)
+        # The call's own stack slots lie elsewhere in the replay, and so do the pointers to them.
+        for word in np.flatnonzero((words >= self.state.frames_start) & (words < self.state.frames_end)).tolist():
+            differs[first + POINTER_BYTES * word :][:POINTER_BYTES] = False
+        return bool(differs.any())
+
+
+def _noted(contents: ObjectBytes | None) -> NotedBytes | None:
+    return contents if isinstance(contents, NotedBytes) else None

@@ -1,0 +1,78 @@
+"""Reads and writes `.capture` files: a line with the format's version, then a `Capture` as MessagePack, in zlib."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from dataclasses import replace
+from pathlib import PurePath
+
+import msgspec
+
+from layoutviz.captured import Capture
+from layoutviz.errors import InputError
+from layoutviz.llvm.binding import normalise
+from layoutviz.readers.llvm_ir import read_printed_ir
+from layoutviz.readers.program import Program
+from layoutviz.units import counted, format_size, listed
+
+CAPTURE_SUFFIX = ".capture"
+CAPTURE_MAGIC = b"layoutviz capture "
+_VERSION = 1
+_MOST_UNPACKED_BYTES = 1 << 30
+
+
+def encode_capture(capture: Capture) -> bytes:
+    packed = msgspec.msgpack.encode(capture)
+    if len(packed) > _MOST_UNPACKED_BYTES:
+        raise InputError(f"the data that decide addresses pass the limit of {format_size(_MOST_UNPACKED_BYTES)}")
+    return CAPTURE_MAGIC + b"%d\n" % _VERSION + zlib.compress(packed, 3)
+
+
+def decode_capture(data: bytes, name: str) -> Capture:
+    header = re.match(CAPTURE_MAGIC + rb"(\d{1,9})\n", data)
+    if not header:
+        raise InputError("this is not a capture, or it is damaged; `layoutviz capture` makes one", name)
+    if int(header[1]) != _VERSION:
+        raise InputError(f"format version {int(header[1])} is unknown; this layoutviz reads {_VERSION}", name)
+    unpacker = zlib.decompressobj()
+    try:
+        packed = unpacker.decompress(data[header.end() :], _MOST_UNPACKED_BYTES)
+        if unpacker.unconsumed_tail:
+            raise InputError(f"it unpacks to more than the limit of {format_size(_MOST_UNPACKED_BYTES)}", name)
+        if not unpacker.eof:
+            raise InputError("the capture is cut short", name)
+        return msgspec.msgpack.decode(packed, type=Capture)
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"the capture is damaged: {error}", name) from None
+
+
+def read_capture(data: bytes, name: str) -> Program:
+    """Returns the captured function's code, with the state that it starts from."""
+    capture = decode_capture(data, name)
+    try:
+        printed = normalise(capture.ir.encode())
+    except InputError as error:
+        raise InputError(f"the capture is damaged: {error.cause}", name) from None
+    program = read_printed_ir(printed, name, (f"This is call {capture.call:,} in a real run. {holdings(capture)}",))
+    function = program.module.definition(capture.state.function)
+    if function is None or len(function.arguments) != len(capture.state.arguments):
+        raise InputError("the capture is damaged: its state is not that of its function", name)
+    return replace(program, sources=capture.sources, captured=capture.state, chosen_symbol=function.name)
+
+
+def holdings(capture: Capture, most: int = 6) -> str:
+    """Returns the sentences that say which of the program's data and source text a capture holds."""
+    sizes: dict[str, int] = {}
+    for captured in capture.state.objects:
+        if captured.held.data:
+            name = captured.like or captured.name
+            sizes[name] = sizes.get(name, 0) + captured.held.count
+    parts = [f"{format_size(sizes[name])} of {name}" for name in sorted(sizes, key=sizes.__getitem__, reverse=True)]
+    for symbol, calls in capture.state.calls.items():
+        written = sum(len(write.data) for writes in calls.writes.values() for write in writes)
+        parts.append(f"what {symbol} returned" + (f" and wrote ({format_size(written)})" if written else ""))
+    data = listed(["its arguments", *parts], most + 1) if parts else "only its arguments"
+    files = [PurePath(path).name for path in capture.sources]
+    sources = f", and {counted(len(files), 'source file')}: {listed(files, most)}" if files else ""
+    return f"Of the program's data, the capture holds {data}. It also holds the function's code{sources}."
