@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from layoutviz.errors import InputError
@@ -14,7 +14,7 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module, substitute
 from layoutviz.ir.names import plain_name, quote
 from layoutviz.ir.printer import print_module
-from layoutviz.ir.values import GlobalRef, Value
+from layoutviz.ir.values import Argument, GlobalRef, Value
 from layoutviz.llvm.binding import llvm
 from layoutviz.llvm.execute import ENTRY, QUERIES, AddedChecks, Code
 from layoutviz.llvm.retarget import keep_only, renamed, retarget, strip_debug_info
@@ -39,9 +39,13 @@ class Purpose(Enum):
 
 @dataclass(frozen=True)
 class Replay:
-    """An allocating call that takes its results from a queue in the arena.
+    """A call that takes its results from a queue in the arena.
 
     The queue holds the number of its next entry, that of its last, and then the entries, each a result and its bytes.
+
+    For the kind `captured` it holds the bytes that have been used, and then the answers: a result of 16 bytes, the
+    number of writes or -1 in the last answer, and the writes. A write is the position of an argument plus 1 or else 0,
+    an offset from that, the number of its bytes and of the zeros after them, and then those bytes.
     """
 
     queue: int  # its offset in the arena
@@ -60,6 +64,7 @@ class Wiring:
     idle: Collection[str]  # the functions that do nothing here, such as `free`
     built_ins: Mapping[str, str]  # a GPU's: the query of each, or "" for a barrier
     constructors: Sequence[str] = ()  # the functions to call first, in a trial
+    symbol_pointers: Mapping[int, str] = field(default_factory=dict)  # the places that hold a function's address
 
 
 def harness(
@@ -78,7 +83,7 @@ def harness(
     module.metadata.pop("!nvvm.annotations", None)
     module.other_lines = [line for line in module.other_lines if not line.startswith("module asm")]
     strip_debug_info(module)
-    keep_only(module, kernel, *wiring.constructors)
+    keep_only(module, kernel, *wiring.constructors, *wiring.symbol_pointers.values())
     _simplify(module, exact=purpose is not Purpose.TIMING)
     names: dict[str, str] = {}  # the symbols to rename
     places: dict[str, int] = {}  # the symbols that lie in the arena, with their offsets
@@ -94,7 +99,16 @@ def harness(
     for number, (call, replay) in enumerate(wiring.replays.items()):
         if callee := module.functions.get(call.callee or ""):
             twins[call].operands[0] = GlobalRef(t.PTR, f"lv.call{number}")
-            added.append(_define(f"lv.call{number}", callee, _replay(callee, place(replay.queue), replay.kind)))
+            if replay.kind == "captured":  # the function may take variable arguments
+                callee = Function("", call.type, [Argument(value.type, "") for value in call.operands[1:]])
+                body = _captured_answer(callee, place(replay.queue))
+            else:
+                body = _replay(callee, place(replay.queue), replay.kind)
+            added.append(_define(f"lv.call{number}", callee, body))
+    for number, (offset, symbol) in enumerate(wiring.symbol_pointers.items()):
+        if symbol in module.functions:
+            added.append(f"@lv.pointer{number} = global ptr @{quote(symbol)}")
+            copies.append((f"lv.pointer{number}", offset, module.data_layout.store_size(t.PTR)))
     for name, function in list(module.functions.items()):
         if not function.blocks and (body := _stand_in(function, wiring)):
             names[name] = f"lv.function{len(names)}"
@@ -199,6 +213,58 @@ def _replay(callee: Function, queue: str, kind: str) -> list[str]:
     if kind == "posix_memalign":
         return [*body, "store ptr %result, ptr %a0", _return_zero(callee)]
     return [*body, f"ret {type_} %result"]
+
+
+def _captured_answer(callee: Function, queue: str) -> list[str]:
+    """Returns the body of a function that gives the next answer in the `queue` of a captured `Replay`."""
+    bases = [f"%bases = alloca [{len(callee.arguments) + 1} x ptr]", "store ptr null, ptr %bases"]
+    for number, argument in enumerate(callee.arguments):
+        if argument.type == t.PTR:
+            bases += [
+                f"%base{number} = getelementptr ptr, ptr %bases, i64 {number + 1}",
+                f"store ptr %a{number}, ptr %base{number}",
+            ]
+    type_ = callee.return_type
+    ending = (
+        ["ret void"] if type_ == t.VOID else [f"%result = load {type_}, ptr %answer, align 1", f"ret {type_} %result"]
+    )
+    return [
+        "entry:",
+        *bases,
+        f"%used = load i64, ptr {queue}",
+        f"%answer = getelementptr i8, ptr getelementptr (i64, ptr {queue}, i64 1), i64 %used",
+        "%count.at = getelementptr i64, ptr %answer, i64 2",
+        "%count = load i64, ptr %count.at, align 1",
+        "%first = add i64 %used, 24",
+        "%is_last = icmp slt i64 %count, 0",
+        "br i1 %is_last, label %end, label %test",
+        "test:",
+        "%left = phi i64 [%count, %entry], [%fewer, %write]",
+        "%at = phi i64 [%first, %entry], [%next, %write]",
+        f"store i64 %at, ptr {queue}",
+        "%is_done = icmp eq i64 %left, 0",
+        "br i1 %is_done, label %end, label %write",
+        "write:",
+        f"%header.at = getelementptr i8, ptr getelementptr (i64, ptr {queue}, i64 1), i64 %at",
+        "%header = load [4 x i64], ptr %header.at, align 1",
+        *(
+            f"%{name} = extractvalue [4 x i64] %header, {at}"
+            for at, name in enumerate(("base", "offset", "size", "zeros"))
+        ),
+        "%base.at = getelementptr ptr, ptr %bases, i64 %base",
+        "%start = load ptr, ptr %base.at",
+        "%target = getelementptr i8, ptr %start, i64 %offset",
+        "%data = getelementptr i64, ptr %header.at, i64 4",
+        "call void @llvm.memcpy.p0.p0.i64(ptr %target, ptr %data, i64 %size, i1 false)",
+        "%rest = getelementptr i8, ptr %target, i64 %size",
+        "call void @llvm.memset.p0.i64(ptr %rest, i8 0, i64 %zeros, i1 false)",
+        "%after_header = add i64 %at, 32",
+        "%next = add i64 %after_header, %size",
+        "%fewer = sub i64 %left, 1",
+        "br label %test",
+        "end:",
+        *ending,
+    ]
 
 
 def _stand_in(function: Function, wiring: Wiring) -> list[str]:

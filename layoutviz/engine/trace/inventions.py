@@ -33,9 +33,30 @@ class Pointer(NamedTuple):
     offset: int = 0
 
 
+class Written(NamedTuple):
+    """What a library function wrote in a captured run: `data`, and then `zeros` zero bytes."""
+
+    place: Pointer | tuple[int, int]  # in the call's own frames: the position of a pointer argument, and the offset
+    data: bytes
+    zeros: int
+    pointers: dict[int, Pointer]  # those in `data`, by offset
+
+
+@dataclass
+class CapturedCall:
+    """What one call to a library function gave in a captured run."""
+
+    result: bytes
+    pointers: dict[int, Pointer]  # those in `result`, by offset
+    writes: list[Written]
+
+
 @dataclass
 class Inventions:
-    """All that the tracer made up in one run. Objects go by name, and offsets are from their addresses."""
+    """All that the tracer made up in one run, or took from a capture.
+
+    Objects go by name, and offsets are from their addresses.
+    """
 
     data: dict[str, tuple[Array, Bools]] = field(default_factory=dict)  # over its extent: bytes, and which are set
     pointers: dict[tuple[str, int], Pointer | None] = field(default_factory=dict)  # by where they lie
@@ -44,6 +65,8 @@ class Inventions:
     results: dict[Instruction, list[tuple[Pointer | int, int]]] = field(default_factory=lambda: defaultdict(list))
     zeros: set[str] = field(default_factory=set)  # the objects whose initial zeros matter
     filled_elsewhere: set[str] = field(default_factory=set)  # the globals whose initialisers do not count
+    captured_calls: dict[Instruction, list[CapturedCall]] = field(default_factory=lambda: defaultdict(list))
+    symbols: dict[tuple[str, int], str] = field(default_factory=dict)  # pointers to functions, by where they lie
 
 
 def external_kind(name: str) -> str:

@@ -19,8 +19,10 @@ import numpy as np
 from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel, Offset
 from layoutviz.engine.kernel.rearrangements import Regrouping
 from layoutviz.engine.numpy_helpers import Array, Ints
-from layoutviz.engine.trace.inventions import inventions_of
-from layoutviz.engine.trace.trace import PlacedObject
+from layoutviz.engine.progress import Checkpoint
+from layoutviz.engine.trace.captured_inputs import captured_inputs
+from layoutviz.engine.trace.inventions import Inventions, inventions_of
+from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.module import GlobalVariable
@@ -155,8 +157,13 @@ def variables_of(kernel: Kernel) -> dict[str, GlobalVariable]:
     return {kernel.global_names.get(symbol, symbol): variable for symbol, variable in kernel.module.globals.items()}
 
 
+def run_inputs(trace: Trace, checkpoint: Checkpoint) -> Inventions:
+    """Returns what a native run needs to do as the trace does."""
+    return captured_inputs(trace, checkpoint) if trace.kernel.captured else inventions_of(trace, checkpoint)
+
+
 class Inputs:
-    """The two stages to run, and the contents of their objects: given, invented by the tracer, or seeded."""
+    """The two stages to run, and the contents of their objects: given, captured, invented by the tracer, or seeded."""
 
     def __init__(self, evaluation: Evaluation) -> None:
         if evaluation.binding is None:
@@ -173,7 +180,7 @@ class Inputs:
         held = [placed for placed in self.trace.objects if placed.name not in self.left_in_place]
         if (total := sum(placed.bytes for placed in held)) > MOST_BYTES:
             raise InputError(f"the objects take {format_size(total)}; a native run has {format_size(MOST_BYTES)}")
-        self.inventions = inventions_of(self.trace, evaluation.before.checkpoint)
+        self.inventions = run_inputs(self.trace, evaluation.before.checkpoint)
         self.types = accessed_types(self.trace)
         self.objects = {placed.name: self._contents(placed) for placed in held}
         self.is_gpu_kernel = self.kernel.launch is not None

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
 from layoutviz.analysis.library import is_namesake
+from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.launch import built_ins
-from layoutviz.engine.trace.inventions import Pointer, external_kind, inventions_of
+from layoutviz.engine.trace.inventions import CapturedCall, Inventions, Pointer, external_kind
 from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.trace.plan.library_models import has_model
 from layoutviz.engine.trace.plan.operations import float_bits
@@ -22,12 +24,13 @@ from layoutviz.llvm.execute import Code, NativeProgram, WorkGroups
 from layoutviz.llvm.harness import Purpose, Replay, Wiring, harness
 from layoutviz.llvm.watched_heap import parameters_of
 from layoutviz.study.native.arena import ArenaBlock, ObjectArena
-from layoutviz.study.native.inputs import BEFORE, Inputs, seeded, variables_of
+from layoutviz.study.native.inputs import BEFORE, Inputs, run_inputs, seeded, variables_of
 from layoutviz.study.native.undefined_behaviour import add_checks
 
 SUBJECTS = "the code before the passes", "the code after the passes"
 _SPARE_BYTES = 1 << 16  # stands for each allocation that the traced code never touches
 _WORD = 8
+_WORKS_ON_ANY_MEMORY = re.compile(r"llvm\..*|(__)?(mem\w+|sn?printf|printf)(_chk)?|puts|(sincos|modf|frexp)f?")
 
 _MOST_WORK_ITEMS = 1 << 16  # they run one at a time
 
@@ -47,6 +50,7 @@ class NativeSide:
         self._stage = inputs.stages[number]
         self.kernel = self._stage.trace.kernel
         self._pointers: dict[int, None] = {}  # the places in the arena that hold offsets, which must become addresses
+        self._symbols: dict[int, str] = {}  # and those that are to hold the address of a symbol that is not in it
         self._purpose = Purpose.ONE_RUN if checked else Purpose.TIMING
         held = [
             placed
@@ -99,9 +103,21 @@ class NativeSide:
                 memory[block.origin + low : block.origin + high] = seeded(block.name, set(), low, high)
         for (name, offset), target in self.inputs.inventions.pointers.items():
             if name in self.arena.blocks and name in objects:
-                pairing = objects[name].pairing
-                moved_to = pairing.actual(self.number, pairing.logical(BEFORE, offset))
-                self._put(self.arena.blocks[name], moved_to, target or 0)
+                self._put(self.arena.blocks[name], self._offset_here(name, offset), self._here(target) if target else 0)
+        for (name, offset), symbol in self.inputs.inventions.symbols.items():
+            if name in self.arena.blocks and name in objects:
+                self._symbols[self.arena.blocks[name].offset + self._offset_here(name, offset)] = symbol
+
+    def _offset_here(self, name: str, offset: int) -> int:
+        """Returns where on this side the byte lies that has this offset in an object before the passes."""
+        contents = self.inputs.objects.get(name)
+        return contents.pairing.actual(self.number, contents.pairing.logical(BEFORE, offset)) if contents else offset
+
+    def _here(self, pointer: Pointer) -> Pointer:
+        """Returns a pointer from before the passes for this side. A captured one may point to any element."""
+        if not self.kernel.captured:
+            return pointer
+        return Pointer(pointer.object, self._offset_here(pointer.object, pointer.offset))
 
     def _put(self, block: ArenaBlock, offset: int, value: Pointer | int, size: int = _WORD) -> None:
         """Writes a number or a pointer into a block. A pointer to an object outside the arena becomes null."""
@@ -127,14 +143,17 @@ class NativeSide:
             self.result.offset,
             {symbol: blocks[name].offset for symbol, name in variables.items()},
             initialised,
-            self._replays(),
+            self._replays() | self._captured_replays(),
             self._idle(),
             built_ins(module, self.kernel.function),
+            symbol_pointers=self._symbols,
         )
 
     def _idle(self) -> list[str]:
         """Returns the library functions that are to do nothing."""
-        return [name for name in self.kernel.module.functions if _library_kind(self.kernel.module, name) == "harmless"]
+        module = self.kernel.module
+        harmless = [name for name in module.functions if _library_kind(module, name) == "harmless"]
+        return harmless + _idle_in_capture(self.kernel)
 
     def _arguments(self) -> list[int]:
         """Writes the arguments into the arena, and returns the offset of each."""
@@ -145,22 +164,59 @@ class NativeSide:
         for position, (argument, start) in enumerate(zip(kernel.function.arguments, starts, strict=True)):
             given = kernel.arguments.get(position, kernel.default_size)
             for member, (offset, leaf) in enumerate(leaves(argument.type, layout)):
-                if isinstance(leaf, t.PointerType):
-                    self._put(slots, start + offset, self.inputs.inventions.arguments.get((position, member), 0))
-                else:
-                    self._put(slots, start + offset, _bits(given, leaf), layout.store_size(leaf))
+                size = layout.store_size(leaf)
+                if pointer := self.inputs.inventions.arguments.get((position, member)):
+                    self._put(slots, start + offset, self._here(pointer))
+                elif kernel.captured:
+                    bits = int.from_bytes(kernel.captured.arguments[position][offset:][:size], "little")
+                    self._put(slots, start + offset, bits, size)
+                elif not isinstance(leaf, t.PointerType):
+                    self._put(slots, start + offset, _bits(given, leaf), size)
+            if symbol := self.inputs.inventions.symbols.get(("", position)):
+                self._symbols[slots.offset + start] = symbol
         return [slots.offset + start for start in starts]
 
-    def _recorded_results(self) -> dict[Instruction, list[tuple[Pointer | int, int]]]:
-        """Returns what each call to the C library returned in the model."""
-        recorded = self.inputs.inventions.results
-        if recorded and self.kernel.module is not self.inputs.kernel.module:
-            return inventions_of(self._stage.trace, self._stage.checkpoint).results
+    @cached_property
+    def _recorded(self) -> Inventions:
+        """What each call to a library returned in the model of this side."""
+        recorded = self.inputs.inventions
+        if (recorded.results or recorded.captured_calls) and self.kernel is not self.inputs.kernel:
+            return run_inputs(self._stage.trace, self._stage.checkpoint)
         return recorded
+
+    def _captured_replays(self) -> dict[Instruction, Replay]:
+        """Queues what the library functions gave in the captured run."""
+        replays = {}
+        for call, answers in self._recorded.captured_calls.items():
+            queue = self._answers(answers)
+            replays[call] = Replay(queue.offset, "captured")
+        return replays
+
+    def _answers(self, answers: list[CapturedCall]) -> ArenaBlock:
+        """Writes the queue of one call instruction, as `Replay` describes it. The last answer is there twice."""
+        data, pointers = bytearray(_WORD), dict[int, Pointer]()
+        for answer in [*answers, CapturedCall(answers[-1].result, answers[-1].pointers, [])]:
+            pointers |= {len(data) + offset: pointer for offset, pointer in answer.pointers.items()}
+            data += answer.result + _as_bytes(len(answer.writes), _WORD)
+            for write in answer.writes:
+                argument, offset = (-1, 0) if isinstance(write.place, Pointer) else write.place
+                if isinstance(write.place, Pointer):
+                    pointers[len(data) + _WORD] = write.place
+                data += b"".join(
+                    _as_bytes(word, _WORD) for word in (argument + 1, offset, len(write.data), write.zeros)
+                )
+                pointers |= {len(data) + offset: pointer for offset, pointer in write.pointers.items()}
+                data += write.data
+        queue = self.arena.extra("a queue", len(data) + _WORD)
+        queue.segment.memory[queue.origin :][: len(data)] = np.frombuffer(data, np.uint8)
+        self._put(queue, len(data) - _WORD, -1)  # in place of the number of writes, to mark the last answer
+        for offset, pointer in pointers.items():
+            self._put(queue, offset, pointer)
+        return queue
 
     def _replays(self) -> dict[Instruction, Replay]:
         """Queues the model's allocations, random numbers and sizes, for the calls to the C library to return."""
-        recorded, module = self._recorded_results(), self.kernel.module
+        recorded, module = self._recorded.results, self.kernel.module
         kinds = {
             call: kind
             for function in module.functions.values()
@@ -208,11 +264,12 @@ class TrialSide(NativeSide):
         super().__init__(inputs, number, checked=True)
         self._programs: dict[bool, NativeProgram] = {}
 
-    def _recorded_results(self) -> dict[Instruction, list[tuple[Pointer | int, int]]]:
-        return {}
+    @cached_property
+    def _recorded(self) -> Inventions:
+        return Inventions()
 
     def _idle(self) -> list[str]:
-        return idle_in_trials(self.kernel.module)
+        return idle_in_trials(self.kernel.module) + _idle_in_capture(self.kernel)
 
     def trial_program(self, *, checked: bool) -> NativeProgram:
         """Returns the program for trials, which with `checked` has checks for undefined behaviour."""
@@ -232,6 +289,19 @@ class TrialSide(NativeSide):
 def _library_kind(module: Module, name: str) -> str:
     """Returns `external_kind`, or "" for a function that the tracer has a model of, or a namesake of the user's."""
     return "" if is_namesake(module, name) or has_model(module, name) else external_kind(name)
+
+
+def _idle_in_capture(kernel: Kernel) -> list[str]:
+    """Returns the library functions that would get a pointer from the captured run, such as a `FILE *`, and crash."""
+    module = kernel.module
+    if not kernel.captured:
+        return []
+    return [
+        name
+        for name, function in module.functions.items()
+        if not function.blocks and any(argument.type == t.PTR for argument in function.arguments)
+        if not (_WORKS_ON_ANY_MEMORY.fullmatch(name) or has_model(module, name) or parameters_of(name))
+    ]
 
 
 def idle_in_trials(module: Module) -> list[str]:
