@@ -163,7 +163,8 @@ def _classes(report: Report) -> list[str]:
 def _objects(before: StageReport, after: StageReport) -> list[str]:
     later = {new.name: new for new in after.objects}
     rows = []
-    for old in before.objects[:_MOST_ROWS]:
+    largest = sorted(before.objects, key=lambda old: -old.bytes)[:_MOST_ROWS]
+    for old in (old for old in before.objects if old in largest):
         cells = [
             (f"{side.address:#x}", side.written_shape, format_size(side.bytes))
             for side in (old, later.get(old.name, old))

@@ -68,7 +68,7 @@ class Padding(Pass):
     def input_options(self, context: Context) -> Iterator[Option]:
         context = with_calls_inlined(context)
         for array in _with_rows(context):
-            last, names = len(array.layout.extents) - 1, ", ".join(array.group)
+            last, names = len(array.layout.extents) - 1, ", ".join(_shown_group(context, array))
             for axis in range(last, 0, -1):
                 what, default = ("rows", self.pad) if axis == last else (f"axis {_source_axis(array, axis)}", 0)
                 help_ = f"Elements added to the {what} of {names}."
@@ -83,7 +83,8 @@ class Padding(Pass):
                 )
         line = context.target.caches[0].line
         for array in self._spaced(context):
-            help_, label = f"Bytes by which the objects after {array.name} move up.", f"gap after {array.name}"
+            name = f"each of {array.like}" if array.like else array.name
+            help_, label = f"Bytes by which the objects after {name} move up.", f"gap after {name}"
             yield Option(
                 _gap_key(array), 0, help_, label, maximum=1 << 30, slider_end=64 * line, step=line, implies=_MANUAL
             )
@@ -92,7 +93,7 @@ class Padding(Pass):
         working, rules = with_calls_inlined(context), dict[str, str]()
         obstacles = padding_obstacles(working, _with_rows(working), scope=self.scope)
         for name, reason in obstacles.items():
-            context.missed(f"The rows of {name} stay as they are: {reason}.")
+            context.missed(f"The rows of {working.arrays[name].shown_name} stay as they are: {reason}.")
         paddable = [array for array in _with_rows(working) if array.name not in obstacles]
         if self.strategy == "manual":
             plan = self._as_given(context, paddable, self._spaced(working))
@@ -108,16 +109,20 @@ class Padding(Pass):
             plan.carry_out(context)
 
     def _spaced(self, context: Context) -> list[Array]:
-        """Returns the arrays after which a gap would move another."""
+        """Returns the arrays after which a gap would move another. The first of like objects stands for them all."""
         if not self.inter:
             return []
-        movable = [array for array in _single(context) if not array.is_placed and array.kind != "absolute"]
+        firsts = {array.like: array for array in reversed(context.arrays.values()) if array.like}
+        candidates = {array.name for array in (*_single(context), *firsts.values())}
+        movable = [array for array in context.arrays.values() if array.name in candidates]
+        movable = [array for array in movable if not array.is_placed and array.kind != "absolute"]
         if context.target.gpu:  # only these go through its caches
             movable = [array for array in movable if array.space in ("generic", "global", "constant")]
         areas = [[array for array in movable if (array.kind == "stack") == on_stack] for on_stack in (False, True)]
         allowed = self._may_get_gaps(context)
         pairs = (pair for area in areas for pair in pairwise(area))
-        return [first for first, second in pairs if {first.name, second.name} <= allowed]
+        spaced = {first.name for first, second in pairs if {first.name, second.name} <= allowed}
+        return [array for array in movable if array.name in spaced or (array.like and array.name in allowed)]
 
     def _may_get_gaps(self, context: Context) -> set[str]:
         """Returns the names of those arrays. Under `legal` a gap must be one that the code itself can declare."""
@@ -205,7 +210,11 @@ def _with_rows(context: Context) -> list[Array]:
 
 def _single(context: Context) -> list[Array]:
     """Returns the arrays that the code names one by one, and not the rows or nodes that a loop reaches in bulk."""
-    return [array for array in context.arrays.values() if array.accesses]
+    return [array for array in context.arrays.values() if array.accesses and not array.like]
+
+
+def _shown_group(context: Context, array: Array) -> list[str]:
+    return list(dict.fromkeys(context.arrays[name].shown_name for name in array.group))
 
 
 def _not_for_open64(context: Context, array: Array, uses: Uses) -> str:
@@ -222,7 +231,7 @@ def _source_axis(array: Array, axis: int) -> int:
 
 
 def _key_name(array: Array) -> str:
-    return re.sub(r"[,=\s]", "_", array.name)
+    return re.sub(r"[,=\s]", "_", array.shown_name)
 
 
 def _pad_key(array: Array, axis: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import keyword
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -16,7 +17,7 @@ class PaddingPlan:
     """The elements to add to the axes of some arrays, and the gaps to put after some. Zeros are dropped."""
 
     pads: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # by a group's first array; in memory order
-    gaps: Mapping[str, int] = field(default_factory=dict)  # bytes after an array
+    gaps: Mapping[str, int] = field(default_factory=dict)  # bytes after an array, and after each that is like it
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pads", {name: pads for name, pads in self.pads.items() if any(pads)})
@@ -28,18 +29,27 @@ class PaddingPlan:
     def __hash__(self) -> int:
         return hash((frozenset(self.pads.items()), frozenset(self.gaps.items())))
 
+    def each_gap(self, context: Context) -> dict[str, int]:
+        """Returns the gap after each object that has one, like objects included."""
+        if not self.gaps:
+            return {}
+        arrays = context.arrays
+        shown = {arrays[name].shown_name: gap for name, gap in self.gaps.items()}
+        return {name: shown[array.shown_name] for name, array in arrays.items() if array.shown_name in shown}
+
     def state(self, context: Context) -> None:
         """Tells the context where things will lie, without touching the code."""
         for first, pads in self.pads.items():
             for name in context.arrays[first].group:
                 context.set_layout(name, padded(context.arrays[name].layout, pads))
-        for name, gap in self.gaps.items():
+        for name, gap in self.each_gap(context).items():
             context.add_gap(name, gap)
 
     def carry_out(self, context: Context) -> None:
         """Rewrites the code. The pass has already left out the arrays that its scope forbids."""
+        gaps = self.each_gap(context)
         pad_rows(context, self.pads, scope="what-if")
-        add_gaps(context, self.gaps)
+        add_gaps(context, gaps)
 
 
 _SCALARS = {  # each IR type's name in C and in NumPy
@@ -71,7 +81,9 @@ def explain(context: Context, plan: PaddingPlan, rules: dict[str, str]) -> None:
     plain = [name for name in plan.gaps if f"gap.{name}" not in rules]
     for size in dict.fromkeys(plan.gaps[name] for name in plain):
         names = [name for name in plain if plan.gaps[name] == size]
-        subject = f"each of {', '.join(names)}" if len(names) > 1 else names[0]
+        subject = ", ".join(context.arrays[name].shown_name for name in names)
+        if len(names) > 1 or context.arrays[names[0]].like:
+            subject = f"each of {subject}"
         message = f"A gap of {size:,} B follows {subject}."
         if any(context.arrays[name].kind not in ("global", "stack") for name in names):
             message += " Whoever allocates them must offset them so."
@@ -83,12 +95,16 @@ def explain(context: Context, plan: PaddingPlan, rules: dict[str, str]) -> None:
 
 def _spell_out(context: Context, plan: PaddingPlan) -> None:
     shifts = {"stack": 0, "elsewhere": 0}  # how far the gaps so far move the objects in each area
-    line = context.target.caches[0].line
+    line, gaps = context.target.caches[0].line, plan.each_gap(context)
+    like_counts = Counter(array.like for array in context.arrays.values())
     for array in context.arrays.values():
         area = "stack" if array.kind == "stack" else "elsewhere"
         pads, shift = plan.pads.get(array.group[0]), 0 if array.is_placed else shifts[area]
-        shifts[area] += -(-plan.gaps.get(array.name, 0) // line) * line
-        if pads or shift:
+        shifts[area] += -(-gaps.get(array.name, 0) // line) * line
+        if array.like and array.name in plan.gaps:
+            each = f"each of the {like_counts[array.like]:,} objects of {array.like}"
+            context.change(array.like, c=f"// Leave {gaps[array.name]:,} B unused after {each}.")
+        elif pads or (shift and not array.like):
             layout = padded(array.layout, pads) if pads else array.layout
             context.change(
                 array.name,

@@ -18,6 +18,7 @@ from layoutviz_padding.plan import PaddingPlan
 _WORTHWHILE = 0.997  # more memory must buy at least this
 # A search simulates about this many accesses, but never fewer or more plans than these.
 _WORK = 5_000_000
+_WORK_PER_OBJECT = 20  # placing one takes as long as simulating so many accesses
 _FEWEST_PLANS, _MOST_PLANS = 10, 160
 _MOST_TUNED = 32  # arrays, the costliest first, are tried one by one. The others change only all together.
 
@@ -37,7 +38,9 @@ class PaddingSearch:
         self._tuned = self._costliest({array.name for array in (*with_rows, *spaced)})
         self._pads = {array.name: candidates.pads(array, is_quick=array.name not in self._tuned) for array in with_rows}
         self._predicted = {self.best: context.predicted_cost()}
-        self._plans = min(max(_WORK // max(context.predicted_accesses, 1), _FEWEST_PLANS), _MOST_PLANS)
+        self._sizes: dict[PaddingPlan, int] = {}  # the extra bytes of each plan
+        work_per_plan = context.predicted_accesses + _WORK_PER_OBJECT * len(context.arrays)
+        self._plans = min(max(_WORK // max(work_per_plan, 1), _FEWEST_PLANS), _MOST_PLANS)
 
     def _costliest(self, names: set[str]) -> list[str]:
         in_order = [name for name in self.context.arrays if name in names]
@@ -127,7 +130,11 @@ class PaddingSearch:
         return limit is None or growth + sum(array.layout.bytes for array in local) <= limit
 
     def _bytes(self, plan: PaddingPlan) -> int:
-        return sum(self._growth(array, plan) for array in self.context.arrays.values()) + sum(plan.gaps.values())
+        if plan not in self._sizes:
+            arrays = self.context.arrays
+            growth = sum(self._growth(arrays[name], plan) for first in plan.pads for name in arrays[first].group)
+            self._sizes[plan] = growth + sum(plan.each_gap(self.context).values())
+        return self._sizes[plan]
 
     def _try(self, plans: Iterable[PaddingPlan]) -> None:
         for plan in plans:

@@ -89,7 +89,7 @@ class StructLayout(Pass):
         told.show(_comparison(array, costs, best))
         if best == "keep":
             told.missed(
-                f"{array.name} stays as it is: no other layout of its fields lowers the cost by {_LEAST_GAIN:.0%}."
+                f"{array.shown_name} stays as it is: no other layout of its fields lowers the cost by {_LEAST_GAIN:.0%}."
             )
         return offered.get(best)
 
@@ -99,14 +99,14 @@ class StructLayout(Pass):
         listed = filter(None, str(told.options[key]).split("+"))
         hot = [f"+{name}" if f"+{name}" in named else name for name in listed]  # one with no name goes by its offset
         if strangers := [name for name in hot if name not in named]:
-            told.missed(f"{array.name} stays as it is: it has no field {strangers[0]}, only {', '.join(named)}.")
+            told.missed(f"{array.shown_name} stays as it is: it has no field {strangers[0]}, only {', '.join(named)}.")
             return {}
         hot = hot or list(_hot_fields(field_accesses(working, array)))
         layouts = _candidates(struct, hot)
         if wanted == "split" and wanted not in layouts:
             if not hot:  # its accesses cannot be followed, and any attempt will say why
                 return {wanted: layouts["soa"]}
-            told.missed(f"{array.name} stays as it is: no field is cold. Name the hot ones with {key}.")
+            told.missed(f"{array.shown_name} stays as it is: no field is cold. Name the hot ones with {key}.")
         return {kind: groups for kind, groups in layouts.items() if wanted in (kind, "auto")}
 
 
@@ -119,7 +119,7 @@ def _arrays_of_structs(context: Context) -> list[tuple[Array, Struct]]:
 
 
 def _key(kind: str, array: Array) -> str:
-    return f"{kind}." + re.sub(r"[,=\s]", "_", array.name)
+    return f"{kind}." + re.sub(r"[,=\s]", "_", array.shown_name)
 
 
 def _comparison(array: Array, costs: Mapping[str, int], best: str) -> Table:
@@ -131,7 +131,7 @@ def _comparison(array: Array, costs: Mapping[str, int], best: str) -> Table:
         for kind, cost in costs.items()
     )
     caption = f"The whole kernel, simulated. A layout must save {_LEAST_GAIN:.0%} over those above it."
-    return Table(f"Layouts of {array.name}", ("layout", "cost", "change"), tuple(rows), caption)
+    return Table(f"Layouts of {array.shown_name}", ("layout", "cost", "change"), tuple(rows), caption)
 
 
 def _hot_fields(accesses: Mapping[str, int]) -> set[str]:

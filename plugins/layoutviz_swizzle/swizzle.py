@@ -146,7 +146,8 @@ class Swizzle(Pass):
         if self.array in working.arrays:
             return [working.arrays[self.array]]
         if self.array:
-            told.missed(f"The kernel touches no array {self.array}, only {', '.join(working.arrays) or 'registers'}.")
+            names = dict.fromkeys(array.shown_name for array in working.arrays.values())
+            told.missed(f"The kernel touches no array {self.array}, only {', '.join(names) or 'registers'}.")
             return []
         firsts = [array for array in working.arrays.values() if array.name == array.group[0]]
         if working.target.gpu:

@@ -221,3 +221,22 @@ def test_an_estimate_blames_like_objects_as_the_exact_run_does():
     (_, exact), (is_estimated, estimate) = misses(), misses(budget=0.02)
     assert is_estimated
     assert estimate == pytest.approx(exact, rel=0.1)
+
+
+@needs_clang
+def test_one_gap_follows_each_of_the_like_objects(write):
+    code = """
+    void *calloc(unsigned long, unsigned long);
+    void f(float **rows) {
+      for (int r = 0; r < 64; r++) rows[r] = calloc(1022, 4);  // 4,096 B apart
+      for (int c = 0; c < 64; c++)
+        for (int r = 0; r < 64; r++) rows[r][c] += 1;
+    }"""
+    evaluation = evaluate(write("k.c", code), passes=("padding",))
+    report = evaluation.report()
+    assert any("rows[*]" in finding.objects for finding in report.before.findings)
+    assert report.after.levels[0].misses < report.before.levels[0].misses / 4
+    (remark,) = report.remarks
+    assert "follows each of rows[*]." in remark.message
+    starts = [placed.address for placed in evaluation.after.trace.objects if placed.extent.like]
+    assert len(set(np.diff(starts))) == 1

@@ -13,7 +13,7 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.machine.gpu.requests import SiteRequests
 from layoutviz.engine.trace.plan.plan import AccessSite
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
-from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.debuginfo import DebugInfo, plain_member
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import StructType
 from layoutviz.ir.values import Value
@@ -166,16 +166,19 @@ class _AccessNamer:
         if layout.is_fortran:
             indices = tuple(index + 1 for index in indices)
         text = in_brackets((index.format(variable_name) for index in indices), layout.is_fortran)
-        return text + self._member(array, access) if text and "?" not in text else ""
+        if not text or "?" in text:
+            return ""
+        member = self._member(array, access)
+        return member if member and layout.extents == (1,) else text + member
 
     def _member(self, array: Array, access: ArrayAccess) -> str:
         """Returns the struct member that is accessed, if the debug info tells."""
         debug_type, size = self._debug_types.get(array.name), array.layout.element_bytes
-        within = access.offset.divided_by(access.offset.of(size))[1] if access.offset else None
+        within = access.offset.divided_by(access.offset.of(size))[1] if access.offset is not None else None
         if not (debug_type and isinstance(array.element, StructType)) or within is None or not within.is_constant:
             return ""
         member = self._debug_info.member_at(debug_type, within.constant_term % size)
-        return member.name if member else ""
+        return plain_member(member.name) if member else ""
 
 
 def selections_by_label(stage: Stage, labels: dict[int, SiteLabel]) -> dict[SiteLabel, Selection]:

@@ -29,7 +29,8 @@ class Declined(Exception):
 
 def extents_of_group(context: Context, array: Array) -> list[Extent]:
     """Returns the bytes that belong to the array in this run, and to each that shares instructions with it."""
-    return [placed.extent for placed in context.objects if placed.name in array.group]
+    group = set(array.group)
+    return [placed.extent for placed in context.objects if placed.name in group]
 
 
 def seeds_of(array: Array) -> set[Value]:
@@ -127,4 +128,5 @@ def _tied_object(context: Context, array: Array, uses: Uses) -> str:
     tied = [name for name, value in names.items() if value in uses.roots]
     if uses.roots != seeds:
         tied += (name for name, other in context.arrays.items() if not uses.roots.isdisjoint(seeds_of(other)))
-    return next((name for name in tied if name not in array.group), "")
+    group = set(array.group)
+    return next((name for name in tied if name not in group), "")

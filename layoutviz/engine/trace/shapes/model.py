@@ -72,6 +72,12 @@ class Array:
     obstacle: str = ""  # why its rows cannot be moved apart
     parameters: Parameters = field(default_factory=dict, repr=False)
     space: Space = "generic"
+    like: str = ""  # the name, such as `rows[*]`, that it shares with many like objects
+
+    @property
+    def shown_name(self) -> str:
+        """The name to use in messages."""
+        return self.like or self.name
 
     def in_copy(self, twins: Mapping[Any, Any]) -> Array:
         parameters = {twins.get(symbol, symbol): value for symbol, value in self.parameters.items()}

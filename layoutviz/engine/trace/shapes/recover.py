@@ -347,6 +347,7 @@ class _ShapeFinder:
         return replace(
             array,
             name=placed.name,
+            like=placed.extent.like,
             kind=placed.extent.kind,
             space=space_of_object(self.trace, placed),
             address=placed.address,
