@@ -75,7 +75,7 @@ def explain(context: Context, plan: PaddingPlan, rules: dict[str, str]) -> None:
     for first, pads in plan.pads.items():
         for array in map(context.arrays.__getitem__, context.arrays[first].group):
             old, new = array.layout, padded(array.layout, pads)
-            shapes = " becomes ".join(array.name + _brackets(layout.shape) for layout in (old, new))
+            shapes = " becomes ".join(array.name + layout.written_shape for layout in (old, new))
             message = f"{shapes}, {new.bytes / old.bytes - 1:.1%} more memory"
             context.applied(f"{message}{rules.get(f'pad.{first}', '')}.{uses[array.name].duty()}")
     plain = [name for name in plan.gaps if f"gap.{name}" not in rules]

@@ -41,9 +41,10 @@ class StructLayout(Pass):
 
     def input_options(self, context: Context) -> Iterator[Option]:
         for array, _ in _arrays_of_structs(with_calls_inlined(context)):
-            yield Option(_key("layout", array), self.layout, f"The layout of {array.name}.", array.name, _LAYOUTS)
-            about = f"The hot fields of {array.name}, as in x+y; by default those that the run touches most."
-            yield Option(_key("hot", array), "", about, f"hot in {array.name}")
+            name = array.shown_name
+            yield Option(_key("layout", array), self.layout, f"The layout of {name}.", name, _LAYOUTS)
+            about = f"The hot fields of {name}, as in x+y; by default those that the run touches most."
+            yield Option(_key("hot", array), "", about, f"hot in {name}")
 
     def apply(self, context: Context) -> None:
         working = with_calls_inlined(context)
@@ -88,9 +89,8 @@ class StructLayout(Pass):
         told.chose(_key("layout", array), best)
         told.show(_comparison(array, costs, best))
         if best == "keep":
-            told.missed(
-                f"{array.shown_name} stays as it is: no other layout of its fields lowers the cost by {_LEAST_GAIN:.0%}."
-            )
+            reason = f"no other layout of its fields lowers the cost by {_LEAST_GAIN:.0%}"
+            told.missed(f"{array.shown_name} stays as it is: {reason}.")
         return offered.get(best)
 
     def _offered(self, told: Context, working: Context, array: Array, struct: Struct, wanted: str) -> dict[str, Groups]:

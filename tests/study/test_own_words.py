@@ -237,6 +237,6 @@ def test_one_gap_follows_each_of_the_like_objects(write):
     assert any("rows[*]" in finding.objects for finding in report.before.findings)
     assert report.after.levels[0].misses < report.before.levels[0].misses / 4
     (remark,) = report.remarks
-    assert "follows each of rows[*]." in remark.message
+    assert remark.message.count("rows[*]") == 1
     starts = [placed.address for placed in evaluation.after.trace.objects if placed.extent.like]
     assert len(set(np.diff(starts))) == 1

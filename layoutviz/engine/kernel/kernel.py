@@ -54,6 +54,11 @@ class ArrayLayout:
         return self.stored[::-1] if self.column_major else self.stored
 
     @property
+    def written_shape(self) -> str:
+        """The `shape` as the source declares it: `[4][8]`, or in Fortran `(8,4)`."""
+        return in_brackets(self.shape, self.is_fortran)
+
+    @property
     def bytes(self) -> int:
         return self.moves.bytes if self.moves else self.element_bytes * prod(self.stored)
 

@@ -75,6 +75,8 @@ class SourcePane(CodePane):
 
     def _lines_of(self, part: SourcePart, report: Report) -> dict[int, str]:
         """Returns the text by line number. If the file was not found, the names of its accesses stand in for it."""
+        if part.text and part.excerpt:
+            return dict(zip(part.excerpt, part.text.split("\n"), strict=True))
         if part.text:
             return dict(enumerate(part.text.split("\n"), part.first_line))
         named: dict[int, dict[str, None]] = {}

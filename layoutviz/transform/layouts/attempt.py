@@ -46,7 +46,7 @@ def attempt(context: Context, array: Array, scope: Scope, rearrange: Callable[[C
             run(context)
     except Declined as declined:
         advice = " scope=what-if shows what a change would gain." if declined.if_legal else ""
-        context.missed(f"{array.name} stays as it is: {declined}.{advice}", declined.at)
+        context.missed(f"{array.shown_name} stays as it is: {declined}.{advice}", declined.at)
         return False
     return True
 

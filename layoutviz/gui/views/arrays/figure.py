@@ -29,7 +29,6 @@ from layoutviz.study.views.arrays.grid import ArrayGrid
 from layoutviz.study.views.arrays.like_grid import LikeGrid
 from layoutviz.study.views.arrays.picture import MERGES, ArrayMap, ArraySide
 from layoutviz.study.views.places import hex_address, in_other_order
-from layoutviz.units import in_brackets
 
 # Indexed by a group's value plus 2, so that UNTOUCHED is white and SCALAR grey.
 _GROUP_TABLE = np.array([QColor(name).getRgb() for name in ("white", SCALAR_COLOUR, *GROUP_COLOURS)], np.uint8)[:, :3]
@@ -118,7 +117,7 @@ class ArrayPanel(MapPanel):
 
     def _show_title(self, side: ArraySide) -> None:
         grid, layout = side.grid, side.grid.layout
-        shape = in_brackets(layout.shape, layout.is_fortran)
+        shape = layout.written_shape
         pitch = f"{grid.size[1] * layout.element_bytes:,} B a row" if len(layout.stored) > 1 else ""
         if isinstance(grid, LikeGrid):
             shape, pitch = "", f"{len(grid.objects.names):,} objects of up to {max(grid.objects.sizes):,} B"
