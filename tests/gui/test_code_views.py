@@ -9,6 +9,7 @@ from PySide6.QtGui import QTextCursor
 
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.widgets.theme import scaled, theme
+from layoutviz.readers.compiler import find_clang
 from layoutviz.study.live.snapshot import Request
 from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.session import Session
@@ -282,3 +283,24 @@ def test_it_follows_the_theme_fits_a_narrow_window_and_presents(qtbot, qapp, vie
     assert view.below.sizes() != sizes
     view.restore_splitters(state)
     assert view.below.code.isVisible() and view.below.sizes() == sizes
+
+
+@pytest.mark.skipif(not find_clang(), reason="needs clang")
+def test_a_picked_access_turns_the_source_to_its_file_however_many_there_are(qtbot, view, write):
+    numbers = range(30)
+    for number in numbers:
+        write(
+            f"part{number}.h",
+            "\n" * number + f"__attribute__((noinline)) void f{number}(int *p) {{ p[{number}] = 1; }}",
+        )
+    includes = "".join(f'#include "part{number}.h"\n' for number in numbers)
+    calls = "".join(f"f{number}(p);" for number in numbers)
+    settings = Settings(str(write("k.c", f"{includes}void all(int *p) {{ {calls} }}")), function="all")
+    view.ask(Request(settings))
+    pane = view.below.source
+    turn_to(qtbot, view.below.code, "Source")
+    for site in Session().evaluate(settings).report().before.sites:
+        view.select(site.selection)
+        assert pane.files.currentText() == site.label.file_label
+        (text,) = picked_text(pane)
+        assert site.label.text in text
