@@ -33,7 +33,7 @@ def label_files(module: Module, name: str) -> None:
     @cache
     def labelled(location: Location) -> Location:
         label = labels[location.file]
-        is_the_opened_file = location.file == name or (label == PurePath(name).name and len(compile_units) <= 1)
+        is_the_opened_file = len(compile_units) <= 1 and (location.file == name or label == PurePath(name).name)
         return location if is_the_opened_file else replace(location, file_label=label)
 
     for instruction, location in located:

@@ -83,7 +83,7 @@ class Padding(Pass):
                 )
         line = context.target.caches[0].line
         for array in self._spaced(context):
-            name = f"each of {array.like}" if array.like else array.name
+            name = array.shown_name
             help_, label = f"Bytes by which the objects after {name} move up.", f"gap after {name}"
             yield Option(
                 _gap_key(array), 0, help_, label, maximum=1 << 30, slider_end=64 * line, step=line, implies=_MANUAL
