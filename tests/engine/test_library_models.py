@@ -42,16 +42,24 @@ def test_only_functions_that_need_nothing_but_memory_count_as_modelled():
 @needs_glibc
 @pytest.mark.parametrize(
     ("file", "tuning"),
-    [("text.c", "scalar"), ("sorting.c", "eager"), ("trees.cpp", "scalar"), ("lists_and_tables.cpp", "eager")],
+    [
+        ("text.c", "scalar"),
+        ("sorting.c", "scalar"),
+        ("trees.cpp", "scalar"),
+        ("lists_and_tables.cpp", "scalar"),
+        ("intrinsics.c", "eager"),
+    ],
 )
 def test_results_are_those_of_the_real_library(file, tuning, tmp_path):
     if file == "sorting.c" and LIBC_VERSION == "2.37":
         pytest.skip("this glibc may sort in another way")
     source = DATA / "library" / file
+    if file == "intrinsics.c" and "avx2" not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("needs AVX2")
     is_cpp = source.suffix == ".cpp"
     compiler = ["clang++", "-std=c++17"] if is_cpp else ["clang", "-fno-builtin"]
     command = [*compiler, "-O1", "-w", f"-DSEED={os.environ.get('SEED', 1)}", source]
-    subprocess.run([*command, "-DNATIVE", "-o", tmp_path / "native"], check=True)
+    subprocess.run([*command, "-DNATIVE", "-lm", "-o", tmp_path / "native"], check=True)
     subprocess.run([*command, "-S", "-emit-llvm", "-o", tmp_path / "traced.ll"], check=True)
     expected = list(map(int, subprocess.check_output([tmp_path / "native"]).split()))
 
@@ -96,7 +104,7 @@ def test_the_chains_of_a_hash_table_are_walked_and_its_strings_end():
     assert {"strcmp(e->name, …)", "strcmp(…, wanted[q])"} < {label.text for label in site_labels(stage).values()}
     trace = stage.trace
     compared = [count for site, count in zip(trace.sites, trace.site_counts, strict=True) if site.is_in_library]
-    assert compared[0] == compared[1] > 2 * 8
+    assert compared[0] == compared[1] == 8 * 4  # no key is found, in chains of four
     keys = [placed.bytes for placed in trace.objects if placed.name.startswith("wanted[")]
     assert keys == [8] * 8
     assert not any("no body" in sentence for sentence in trace.assumptions)

@@ -117,3 +117,17 @@ def test_floating_point_operations(write, name):
 @pytest.mark.parametrize("name", VECTORS)
 def test_vector_and_bit_operations(write, name):
     check(write, VECTORS[name])
+
+
+@pytest.mark.parametrize("bit", range(10))
+def test_each_class_of_floats_has_its_own_bit(write, bit):
+    members = [0x7F800001, 0xFFC00000, 0xFF800000, 0x80800000, 0x807FFFFF, 0x80000000, 0, 1, 0x7F7FFFFF, 0x7F800000]
+    stores = "".join(
+        f"%number{at} = bitcast i32 {member} to float\n"
+        f"%is{at} = call i1 @llvm.is.fpclass.f32(float %number{at}, i32 {1 << bit})\n"
+        f"%wide{at} = zext i1 %is{at} to i64\n%at{at} = getelementptr i8, ptr %a, i64 %wide{at}\n"
+        f"store i8 0, ptr %at{at}\n"
+        for at, member in enumerate(members)
+    )
+    accesses = by_object(layoutviz.load(write("k.ll", f"define void @f(ptr %a) {{\n{stores}ret void\n}}")))
+    assert [offset for _, _, offset, _ in accesses] == [int(at == bit) for at in range(10)]

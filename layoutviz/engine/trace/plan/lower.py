@@ -15,14 +15,8 @@ from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable,
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
 from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK, PEEK, model_references
 from layoutviz.engine.trace.plan.liveness import Liveness
-from layoutviz.engine.trace.plan.lower_instructions import (
-    is_relative_load,
-    lower_arithmetic,
-    lower_intrinsic,
-    lower_memory,
-    lower_read,
-    lower_relative_load,
-)
+from layoutviz.engine.trace.plan.lower_implicit import fixed_parameters, implicit_references, lower_area, lower_implicit
+from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, lower_intrinsic, lower_memory, lower_read
 from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
 from layoutviz.engine.trace.plan.sites import SiteTable
@@ -131,7 +125,8 @@ class _Lowering:
         arguments = call.operands[1:]
         if function := self.planner.body(call, call.callee):
             callee = self.planner.callee(function, with_result)
-            return [value for position, value in enumerate(arguments) if not callee or position in callee.parameters]
+            last = len(function.arguments)  # the variable arguments, if any, are passed together
+            return [value for slot, value in enumerate(arguments) if not callee or min(slot, last) in callee.parameters]
         if call.callee is None:
             is_inline_assembly = isinstance(call.operands[0], v.ConstantText)
             return [] if is_inline_assembly else call.operands
@@ -144,7 +139,7 @@ class _Lowering:
 
     def _effect_inputs(self, instruction: Instruction) -> list[v.Value] | None:
         """Returns the values that an instruction needs even if its result is not; None if it can then be left out."""
-        if self.planner.is_modelled_store(instruction) or is_relative_load(instruction):
+        if self.planner.is_modelled_store(instruction) or implicit_references(instruction):
             return instruction.operands
         if instruction in self.planner.sites_of:
             accesses = model_references(instruction)
@@ -167,7 +162,7 @@ class _Lowering:
         if work_item_query(name) == "exchange" or name.startswith((PEEK, CLOCK, BUCKET_COUNT)):
             return False
         takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
-        if name.startswith("llvm.") and (is_marker(call) or not takes_pointer):
+        if name.startswith("llvm.") and (is_marker(call) or name.startswith("llvm.va_end") or not takes_pointer):
             return False
         return not (is_maths_call(self.module, call) or touches_only_hidden_state(call, self.module))
 
@@ -234,14 +229,13 @@ class _Lowering:
             index = instruction.operands[check.operand]
             wide = emit.resize(self.value(index)[0], 64, signed=not isinstance(index.type, t.PointerType))
             emit.effect("check", (wide,), detail=check)
-        if is_relative_load(instruction):
-            (site,) = self.planner.sites_of[instruction]
-            self.registers[instruction] = lower_relative_load(emit, self.value, site, self.module)
-        elif instruction in self.planner.sites_of:
+        if sites := self.planner.sites_of.get(instruction):
             modelled = self.planner.is_modelled_store(instruction)
             self.routine.reads_memory |= needed
-            sites = self.planner.sites_of[instruction]
-            self.registers[instruction] = lower_memory(emit, self.value, sites, needed, modelled)
+            if implicit_references(instruction):
+                self.registers[instruction] = lower_implicit(emit, self.value, self.module, sites, modelled)
+            else:
+                self.registers[instruction] = lower_memory(emit, self.value, sites, needed, modelled)
         elif (instruction.callee or "").startswith(PEEK):
             self.routine.reads_memory = True
             address = self.value(instruction.operands[1])[0]
@@ -288,6 +282,10 @@ class _Lowering:
         callee = self.planner.callee(function, with_result) if function else None
         self.routine.reads_memory |= callee is None or callee.reads_memory
         arguments = self._copied_by_value(call, arguments, with_contents=callee is None or callee.reads_memory)
+        # Old C calls a function without a prototype as if it were variadic.
+        fixed = fixed_parameters(call) if function is None or function.variadic else None
+        if fixed is not None and (callee is None or fixed in callee.parameters):
+            arguments = (*arguments[:fixed], lower_area(emit, arguments[fixed:]))
         target = () if function else self.value(call.operands[0])
         emit.node.call = Op("call", outs, target + sum(arguments, ()), call, detail=(function, arguments))
         emit.node.edges = [Edge(PlanNode(call.block.terminator))]

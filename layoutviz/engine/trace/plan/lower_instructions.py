@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
@@ -10,13 +11,13 @@ from itertools import chain
 from layoutviz.analysis.accesses import Reference
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, float_width, leaves
 from layoutviz.engine.trace.plan.library_models import model_references
-from layoutviz.engine.trace.plan.operations import FUNCTIONS
+from layoutviz.engine.trace.plan.lower_x86 import lower_x86
+from layoutviz.engine.trace.plan.operations import FUNCTIONS, float_bits
 from layoutviz.engine.trace.plan.plan import Register
 from layoutviz.ir import types as t
 from layoutviz.ir.instructions import CASTS, INTEGER_OPERATIONS, Instruction
-from layoutviz.ir.module import Module
 from layoutviz.ir.names import plain_name
-from layoutviz.ir.values import ConstantAggregate, ConstantExpr, GlobalRef, Value
+from layoutviz.ir.values import ConstantExpr, Value
 
 _OVERLOAD_SUFFIX = re.compile(r"(\.(nx)?(v\d+)?(i\d+|b?f\d+|p\d+))+$")
 _PASS_THROUGH = frozenset((
@@ -142,6 +143,8 @@ def lower_intrinsic(emit: Emitter, call: Instruction, operands: list[Registers])
     name = _OVERLOAD_SUFFIX.sub("", plain_name(call.callee or "").removeprefix("llvm."))
     source = t.lane_type(call.operands[1].type) if operands else call.type
     emit.routine.inspects_addresses |= name == "ptrmask"
+    if name.startswith("x86."):
+        return lower_x86(emit, name, operands)
     if name in _PASS_THROUGH:
         return operands[0]
     if name in _CONSTANT_RESULTS:
@@ -181,10 +184,33 @@ def _on_floats(emit: Emitter, call: Instruction, name: str, operands: list[Regis
         return tuple(_cast(emit, name[:6], lane, source, target) for lane in operands[0])
     if rounding := re.fullmatch(r"ll?(round|rint)f?", name):
         return tuple(_cast(emit, "fptosi", emit.op(rounding[1], lane), source, target) for lane in operands[0])
+    if name == "is.fpclass":
+        classes = emit.routine.constants[operands[1][0]]
+        return tuple(_is_in_float_classes(emit, lane, classes) for lane in operands[0])
+    if name in ("ldexp", "ldexpf", "powi"):
+        kind = "pow" if name == "powi" else "ldexp"
+        exponents = tuple(emit.op("sitofp", lane, to=float_width(source)) for lane in operands[1])
+        return tuple(emit.op(kind, *lane) for lane in _lanes([operands[0], exponents]))
     kind = name if name in FUNCTIONS else name.removesuffix("f")
     if kind not in FUNCTIONS:
         raise Untraceable(f"an address or branch depends on {call.callee}, which is not modelled")
     return tuple(emit.op(kind, *lane) for lane in _lanes(operands))
+
+
+def _is_in_float_classes(emit: Emitter, value: Register, classes: int) -> Register:
+    """Emits `llvm.is.fpclass`, whose bits stand for two kinds of NaN, and then for the ranges from −∞ to +∞."""
+    bits = emit.width(value)
+    sign, infinity = 1 << bits - 1, float_bits(math.inf, bits)
+    least_normal = infinity & -infinity
+    quiet = infinity + least_normal // 2
+    positive = [(0, 1), (1, least_normal), (least_normal, infinity), (infinity, infinity + 1)]
+    negative = [(low + sign, end + sign) for low, end in reversed(positive)]
+    magnitude, result = emit.with_number("and", value, sign - 1), emit.constant(0, 1)
+    for bit, (low, end) in enumerate([(infinity + 1, quiet), (quiet, sign), *negative, *positive]):
+        if classes >> bit & 1:
+            distance = emit.with_number("sub", magnitude if bit < 2 else value, low)
+            result = emit.op("or", result, emit.with_number("ult", distance, end - low))
+    return result
 
 
 def _with_overflow(
@@ -285,28 +311,6 @@ def lower_memory(emit: Emitter, value: Lookup, sites: list[int], needed: bool, m
     if instruction.opcode == "cmpxchg" and needed:
         return (*result, emit.op("eq", result[0], value(instruction.operands[1])[0]))
     return result
-
-
-def is_relative_load(instruction: Instruction) -> bool:
-    """Returns whether it looks a pointer up in a table of distances, which compilers make of a `switch`."""
-    return (instruction.callee or "").startswith("llvm.load.relative.")
-
-
-def lower_relative_load(emit: Emitter, value: Lookup, site: int, module: Module) -> Registers:
-    """Emits the look-up as a choice among the table's targets, since a survey's distances do not fit its entries."""
-    _, table, offset = emit.origin.operands
-    variable = module.globals.get(table.name) if isinstance(table, GlobalRef) else None
-    if not variable or not isinstance(variable.initialiser, ConstantAggregate):
-        raise Untraceable("a relative table that is not a constant of this module")
-    distance = emit.resize(value(offset)[0], 64, signed=True)
-    address = emit.op("add", emit.resize(value(table)[0], 64), distance)
-    emit.effect("access", (address, emit.constant(4, 64), emit.constant(1, 1)), detail=site)
-    result = emit.constant(0, emit.layout.bits(t.PTR))
-    for number, target in enumerate(variable.initialiser.elements):
-        while isinstance(target, ConstantExpr) and target.type != t.PTR:  # `trunc (sub (ptrtoint target, …))`
-            target = target.operands[0]
-        result = emit.op("select", emit.with_number("eq", distance, 4 * number), value(target)[0], result)
-    return (result,)
 
 
 def _scalars(emit: Emitter, address: Register, type_: t.Type) -> list[tuple[Register, t.Type]]:

@@ -5,6 +5,7 @@ Values are bit patterns, zero-extended. Where LLVM gives poison, any result is r
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -58,7 +59,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "exp": np.exp, "exp2": np.exp2, "expm1": np.expm1, "log": np.log, "log2": np.log2, "log10": np.log10,
     "log1p": np.log1p, "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos,
     "atan": np.arctan, "atan2": np.arctan2, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh, "fpcast": np.positive,
-    "rsqrt": lambda x: 1 / np.sqrt(x), "powr": np.power,
+    "rsqrt": lambda x: 1 / np.sqrt(x), "powr": np.power, "exp10": lambda x: np.power(10, x),
+    "asinh": np.arcsinh, "acosh": np.arccosh, "atanh": np.arctanh, "fdim": lambda x, y: np.maximum(x - y, 0),
+    "ldexp": lambda x, exponent: np.ldexp(x, np.clip(exponent, -4096, 4096).astype(np.int32)),
+    "erf": np.vectorize(math.erf, otypes=[float]), "erfc": np.vectorize(math.erfc, otypes=[float]),
 }  # fmt: skip
 _FLOAT_TESTS: dict[str, Callable[..., Any]] = {"feq": np.equal, "flt": np.less, "fle": np.less_equal}
 PURE_KINDS = frozenset((*EXPRESSIONS, *FUNCTIONS, *_FLOAT_TESTS, "fptosi", "fptoui", "sitofp", "uitofp"))

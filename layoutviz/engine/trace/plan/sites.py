@@ -5,7 +5,7 @@ from __future__ import annotations
 from layoutviz.analysis.accesses import Reference, references
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.trace.plan.library_models import CallModel, LibraryModels, model_references
-from layoutviz.engine.trace.plan.lower_instructions import is_relative_load
+from layoutviz.engine.trace.plan.lower_implicit import implicit_references
 from layoutviz.engine.trace.plan.plan import AccessSite
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
@@ -27,8 +27,9 @@ class SiteTable:
             for instruction in function.instructions():
                 if model := library.for_call(instruction):
                     self._add_model(model, function)
-                elif is_relative_load(instruction):
-                    self._add(AccessSite(instruction, function, Reference(False, 1), is_in_library=True))
+                elif implicit := implicit_references(instruction):
+                    for reference in implicit:
+                        self._add(AccessSite(instruction, function, reference, is_in_library=True))
                 elif not self.module.definition(instruction.callee):
                     for reference in references(instruction):
                         self._add(AccessSite(instruction, function, reference))

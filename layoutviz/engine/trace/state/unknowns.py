@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from layoutviz.analysis.origins import origins
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.numpy_helpers import Ints, Words
@@ -24,8 +25,10 @@ from layoutviz.ir.debuginfo import DebugInfo, Variable, plain_member
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PTR, IntType, PointerType
+from layoutviz.ir.values import Constant
 
 _GUESSED_ELEMENT_BYTES = 8
+_CHAIN_LENGTH = 4  # nodes in each list of a table, such as a hash table
 
 
 @dataclass
@@ -39,6 +42,15 @@ class RangeGuesses:
     unproved: set[Hashable] = field(default_factory=set)  # the code's test would suit two buffers as well
     on_trial: set[Hashable] = field(default_factory=set)  # once taken for ends, and now for objects of their own
     settled: set[Hashable] = field(default_factory=set)  # ends again, after such a trial
+
+
+def _is_table_entry(load: Instruction) -> bool:
+    """Returns whether a pointer is loaded from an array with a variable index, as in `heads[hash]`."""
+    address = load.operands[0]
+    if not (isinstance(address, Instruction) and address.opcode == "getelementptr"):
+        return False
+    is_link = load in origins(address)  # as in `node = node->child[bit]`
+    return not is_link and not all(isinstance(index, Constant) for index in address.operands[1:])
 
 
 class Unknowns:
@@ -61,6 +73,7 @@ class Unknowns:
         self._shared: dict[str, MemoryObject] = {}  # by name: those that several given pointers point into
         self._ends: dict[int, tuple[MemoryObject, Hashable]] = {}  # by address: the range's object, the end's family
         self._nodes = 0  # of invented lists and trees
+        self._steps_from_table: dict[MemoryObject, int] = {}  # the pointers that lead from an array's element to it
         self._roles_in = cache(partial(Roles, layout=self.layout, length_of=kernel.module.global_bytes))
 
     @cached_property
@@ -188,8 +201,9 @@ class Unknowns:
         is_payload = self._debug_info.is_number(debug_type) or self._roles_in(function).is_text(load.origin)
         is_node = load.origin in holder.lineage or (holder.is_node and not is_payload)
         if is_node and (holder, index) not in self._slots:  # a list or tree must end somewhere
-            self._nodes += 1
-            if self._nodes >= self.kernel.default_size:
+            if holder not in self._steps_from_table:
+                self._nodes += 1
+            if self._ends_here(holder):
                 self.ended_a_list = True
                 return holder.list_head if self._lists_are_circular else 0
             name = "node"
@@ -200,7 +214,15 @@ class Unknowns:
             target.lineage = holder.lineage | {load.origin}
             target.list_head = holder.list_head or holder.address + offset
             target.is_node = is_node
+            if holder in self._steps_from_table or _is_table_entry(load.origin):
+                self._steps_from_table[target] = 1 + self._steps_from_table.get(holder, 0)
         return address
+
+    def _ends_here(self, node: MemoryObject) -> bool:
+        """Returns whether a list or tree ends. One is as long as the default size, but those in a table are short."""
+        if node in self._steps_from_table:
+            return self._steps_from_table[node] >= _CHAIN_LENGTH
+        return self._nodes >= self.kernel.default_size
 
     def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
         """Returns the address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
