@@ -15,8 +15,9 @@ import layoutviz
 from layoutviz.analysis.library import model_name
 from layoutviz.engine.trace.plan.library_calls import is_modelled
 from layoutviz.engine.trace.state.library_tables import BUCKET_COUNTS
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.study.accesses.labels import site_labels
-from support.studies import DATA, TUNINGS, by_object, evaluate, needs_clang, traced
+from support.studies import DATA, TUNINGS, by_object, evaluate, needs_clang
 
 CASES = Path(__file__).parents[1] / "cases"
 COMPILER = runpy.run_path(str(Path(__file__).parents[2] / "resources" / "compile_library_models.py"))
@@ -44,10 +45,10 @@ def test_only_functions_that_need_nothing_but_memory_count_as_modelled():
     ("file", "tuning"),
     [
         ("text.c", "scalar"),
-        ("sorting.c", "scalar"),
+        ("sorting.c", "eager"),
         ("trees.cpp", "scalar"),
         ("lists_and_tables.cpp", "scalar"),
-        ("intrinsics.c", "eager"),
+        ("intrinsics.c", "scalar"),
     ],
 )
 def test_results_are_those_of_the_real_library(file, tuning, tmp_path):
@@ -64,10 +65,11 @@ def test_results_are_those_of_the_real_library(file, tuning, tmp_path):
     expected = list(map(int, subprocess.check_output([tmp_path / "native"]).split()))
 
     start = 0x5000_0000
-    stage = evaluate(tmp_path / "traced.ll", function="main", place={"shown": start}).before
-    addresses = [address for _, address, _ in traced(stage.kernel, TUNINGS[tuning])]
+    kernel = evaluate(tmp_path / "traced.ll", function="main", place={"shown": start}).before.kernel
+    trace = Trace(kernel, tuning=TUNINGS[tuning])
+    addresses = [address for chunk in trace.chunks() for address in chunk.address.tolist()]
     assert [address - start for address in addresses if start <= address < start + (1 << 16)] == expected
-    assert stage.trace.assumptions == []
+    assert trace.assumptions == []
 
 
 @needs_glibc

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pytest
 
+import layoutviz
 from support.native import Native
-from support.studies import TUNINGS, evaluate, traced
+from support.studies import TUNINGS, by_object, evaluate, traced
 
 COUNT, MODULUS = 300, 65521
 MODULE = """

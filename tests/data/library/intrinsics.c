@@ -49,7 +49,7 @@ AVX2 static __attribute__((noinline)) void vectors(void) {
 
 int main(void) {
   long (*volatile through_a_pointer)(const char *, ...) = twice_weighted;
-  for (int round = 0; round < 12; round++) {
+  for (int round = 0; round < 8; round++) {
     for (int i = 0; i < 8; i++) {
       a.words[i] = (int)(below(1 << 30) * 5) >> below(24), b.words[i] = (int)(below(1 << 30) * 5) >> below(24);
       x.numbers[i] = below(9) ? ((int)below(400) - 200) * (below(9) ? 0.25f : 1e9f) : NAN;

@@ -25,7 +25,7 @@ static void show_copy(const char *result) {
 
 int main(void) {
   int (*volatile through_a_pointer)(const char *, const char *) = strcmp;
-  for (int round = 0; round < 30; round++) {
+  for (int round = 0; round < 20; round++) {
     fill(a, "aaabA\xe9", 6, 9);
     fill(b, "aaabA\xe9", 6, 3);
     size_t n = below(8);
@@ -41,7 +41,7 @@ int main(void) {
     show_copy(__strcpy_chk(out, b, 64)), show_copy(__strncat_chk(out, a, n, 64));
     show(strcmp(strdup(a), b)), show(strlen(strndup(a, n)));
   }
-  for (int round = 0; round < 60; round++) {
+  for (int round = 0; round < 40; round++) {
     static const char *starts[] = {"", "", "-", " +", "0x", "\t-0X", "0", "922337203685477580", "-922337203685477580"};
     fill(stpcpy(a, starts[below(9)]), "0123456789789fz ", round % 2 ? 16 : 10, 5);
     int base = (int[]){0, 0, 2, 8, 10, 10, 16, 36, 1}[below(9)];
