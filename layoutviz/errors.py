@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class LayoutvizError(Exception):
@@ -20,6 +21,13 @@ class LayoutvizError(Exception):
 
 class InputError(LayoutvizError):
     """A file, or what it asks for, cannot be used."""
+
+    # If it stopped the tracer: the instruction, and the `RunRecord` of all that had run. They stay in this process.
+    instruction: Any = None
+    record: Any = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.args
 
 
 class EndlessError(InputError):

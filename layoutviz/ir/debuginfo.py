@@ -26,7 +26,7 @@ _VARIABLE_RECORD = re.compile(rf"#dbg_(?:value|declare)\([^,]* \{{0\}}, (!\d+), 
 _ASSIGNMENT_RECORD = re.compile(rf"#dbg_assign\([^,]*, (!\d+), {_AS_IT_IS}, !\d+, [^,]* \{{\d\}}, {_AS_IT_IS}")
 # The variable lies at this address. The optimiser leaves such records of a scalar whose address is taken.
 _ADDRESS_RECORD = re.compile(r"#dbg_value\([^,]* \{0\}, (!\d+), !DIExpression\(DW_OP_deref\)")
-_FRAGMENT_RECORD = re.compile(r"#dbg_value\([^,]* \{0\}, (!\d+), !DIExpression\(DW_OP_LLVM_fragment, (\d+), ")
+FRAGMENT_RECORD = re.compile(r"#dbg_value\([^,]* \{0\}, (!\d+), !DIExpression\(DW_OP_LLVM_fragment, (\d+), ")
 _EMBEDDED = re.compile(r"!DIFile\(.*source: ")
 _ATTACHMENT = re.compile(r"!dbg (!\d+)")
 _TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))
@@ -139,7 +139,7 @@ class DebugInfo:
     def _targets(self, function: Function) -> Iterator[tuple[DebugRecord, Variable]]:
         """Yields each record of a variable or of a part of one, with the name and type of what its value points to."""
         for record in (record for instruction in function.instructions() for record in instruction.debug_records):
-            if part := _FRAGMENT_RECORD.match(record.syntax):
+            if part := FRAGMENT_RECORD.match(record.syntax):
                 variable = self._node(part[1])
                 member = self.member_at(variable.get("type", ""), int(part[2]) // 8) or Variable("", "")
                 path, type_ = plain_member(member.name).removesuffix(".data_ptr"), self.pointed_to(member.type)

@@ -22,3 +22,8 @@ def demangled(symbol: str) -> str:
         if symbol.startswith("_Z") and not start[1]:
             break
     return "::".join(part for part in parts if not re.fullmatch(r"h[0-9a-f]{16}|_GLOBAL__N_1", part)) or symbol
+
+
+def without_symbols(text: str) -> str:
+    """Returns a message with each mangled symbol in it replaced by its name."""
+    return re.sub(r"(?<![\w.])_[ZRQ][A-Z\d][\w.$]*(?<!\.)", lambda symbol: demangled(symbol[0]), text)

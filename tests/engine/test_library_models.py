@@ -183,4 +183,4 @@ def test_no_pass_rearranges_what_a_library_function_reads(write, name, options, 
 @needs_clang
 def test_a_function_of_the_users_with_a_librarys_name_has_no_model(write):
     source = "int strcmp(int); volatile int x; void f(void) { x = strcmp(3); }"
-    assert evaluate(write("k.c", source)).before.trace.assumed_results == {"strcmp": ""}
+    assert evaluate(write("k.c", source)).before.trace.record.assumed_results == {"strcmp": ""}

@@ -133,7 +133,15 @@ class Kernel:
     global_names: Mapping[str, str] = field(default_factory=dict)  # symbol: object name, where the two differ
     setups: Mapping[str, ObjectSetup] = field(default_factory=dict)  # by object name
     debug_types: Mapping[str, str] = field(default_factory=dict)  # object name: the metadata of its elements' type
-    fields: Mapping[str, int] = field(default_factory=dict)  # sizes that the code reads from memory, by name
+    by_reference: frozenset[str] = (
+        frozenset()
+    )  # the pointer arguments that stand for one number, and lend it their name
+    fields: Mapping[str, int | float] = field(default_factory=dict)  # given numbers in memory; 0 for a null pointer
+    guessed_fields: Mapping[str, int] = field(default_factory=dict)  # guesses for others, also by name
+    guessed_loads: Mapping[int | None, int] = field(
+        default_factory=dict
+    )  # for the rest, by the access ID of their loads
+    element_loads: frozenset[int | None] = frozenset()  # the IDs of loads from arrays, which may look like members
     hints: Hints = field(default_factory=Hints, compare=False)
     default_size: int = DEFAULT_SIZE  # scales synthetic data
     loop_limit: int = DEFAULT_LOOP_LIMIT

@@ -133,6 +133,8 @@ class _RecordingUnknowns(Unknowns):
 
     def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
         address = super().pointer(name, slot, family, debug_type)
+        if not address:
+            return address
         target = self._slots.get(slot) or self._ends[address][0]  # an end's address may be the next object's start
         self._latest = self.targets[slot] = Pointer(target.name, address - target.address)
         return address

@@ -24,12 +24,12 @@ from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.jumps import SeekingInterpreter
 from layoutviz.engine.trace.survey.like_objects import like_names
 from layoutviz.engine.trace.survey.outline import TraceOutline
+from layoutviz.engine.trace.survey.record import RunRecord
 from layoutviz.engine.trace.survey.survey import Survey, assumptions_of, extents_of, guessed_inputs
 from layoutviz.engine.trace.survey.surveyor import Surveyor, is_too_long_to_run
 from layoutviz.engine.trace.tiers.events import TracePiece
 from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
 from layoutviz.errors import InputError
-from layoutviz.ir.instructions import Instruction
 
 Stretch = TypeVar("Stretch", Chunk, Steps, Folded)
 LaidOut = TypeVar("LaidOut", Steps, Folded)  # what a piece of a run becomes
@@ -86,8 +86,8 @@ class Trace:
     - Counts: `length` and `stores` in accesses; `rows` and `folded_rows` for the size of `runs` and of `folded`;
       `block_counts`.
     - Whether those are exact: `is_sampled`, `outline`, `is_cut_short`.
-    - Inputs: `needed_arguments`; what was made up, in `invented_sizes`, `sizes_read_by`, `invented_data`,
-      `assumed_results` and `guessed_inputs`; and `assumptions` and `notes`, which say so in sentences.
+    - Inputs: `needed_arguments`; what was made up, in `invented_sizes` and `guessed_inputs`; `assumptions` and `notes`,
+      which say so in sentences; and `record`, which shows what they decided.
     """
 
     def __init__(self, kernel: Kernel, checkpoint: Checkpoint = no_checkpoint, tuning: Tuning | None = None) -> None:
@@ -100,6 +100,7 @@ class Trace:
         self.is_cut_short = survey.is_cut_short
         self.feedback = surveyor.feedback
         self.objects = _placed_objects(kernel, survey)
+        self.record = RunRecord(survey, has_jumped=self.outline is not None)
         self._note_counts(survey)
         self._note_inputs(survey)
         # Where it can, the survey serves as the trace too, and the kernel does not run again.
@@ -110,22 +111,14 @@ class Trace:
         self.sites = survey.sites
         self.site_stores = np.array([site.is_store for site in self.sites], bool)
         self.site_counts = survey.counts
-        self.site_objects = {
-            site: {survey.objects.all[number].name for number in numbers} for site, numbers in survey.touched.items()
-        }
+        self.site_objects = self.record.site_objects
         self.rows = self.length if self.outline or self.is_cut_short else survey.rows
         self.folded_rows = self.rows - survey.folded_away
-        # Code that neither makes nor decides an access is not run, and its blocks count as 0.
-        self.block_counts = survey.block_counts()
-        self.exit_call = survey.state.externals.exit_call  # by which the program ended itself, if it did
+        self.block_counts = self.record.block_counts
 
     def _note_inputs(self, survey: Survey) -> None:
         memory = survey.state.memory
-        self.needed_arguments = frozenset(survey.state.root.routine.parameters)  # by position
-        self.invented_sizes = memory.unknowns.sizes
-        self._size_readers = memory.unknowns.size_readers
-        self.invented_data = {filled.name for filled in survey.objects.all if filled.family in memory.unknowns.data}
-        self.assumed_results = survey.state.externals.assumed  # of the functions without a body, by name
+        self.needed_arguments, self.invented_sizes = self.record.needed_arguments, self.record.invented_sizes
         self.guessed_inputs = guessed_inputs(survey)
         self.assumptions = assumptions_of(survey)
         self.notes = [
@@ -143,10 +136,6 @@ class Trace:
         for name in ("address_map", "blame_map"):
             vars(moved).pop(name, None)
         return moved
-
-    def sizes_read_by(self, load: Instruction) -> dict[str, int]:
-        """Returns those of `invented_sizes` that come from this load."""
-        return {name: self.invented_sizes[name] for name in self._size_readers.get(load, ())}
 
     @property
     def length(self) -> int:

@@ -6,31 +6,30 @@ from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import islice
-from typing import NamedTuple
 
 from layoutviz.engine.kernel.kernel import DEFAULT_SIZE, PAGE_ALIGNMENT, ArrayLayout, Kernel, ObjectSetup
 from layoutviz.engine.progress import Checkpoint
+from layoutviz.engine.trace.state.unknowns import not_a_number
 from layoutviz.engine.trace.survey.survey import not_given
 from layoutviz.engine.trace.trace import Trace
-from layoutviz.errors import EndlessError, InputError, UsageError, unknown
+from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.ir import types as t
-from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.mangling import demangled
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.program import Program
 from layoutviz.readers.source_files import source_text
-from layoutviz.study.inputs import defaults
 from layoutviz.study.inputs.captured import check_nothing_is_given, with_capture
 from layoutviz.study.inputs.data import GivenData
+from layoutviz.study.inputs.declarations import Declarations
 from layoutviz.study.inputs.functions import FunctionInfo
-from layoutviz.study.inputs.launches import Launches, sampled
+from layoutviz.study.inputs.guessing.defaults import Defaults
+from layoutviz.study.inputs.guessing.search import Search
+from layoutviz.study.inputs.guessing.stops import explained
+from layoutviz.study.inputs.launches import Launches
 from layoutviz.study.settings import Number, Settings
 from layoutviz.targets.model import Target
 
-_ENOUGH_ACCESSES = 200  # defaults under which the code does less are a last resort
 _LEAST_SIZE = 32  # a smaller argument is hardly what a launch covers
-_MOST_ATTEMPTS = 40
 _PROBE_SECONDS = 0.01  # a run that only has to show which types the code uses
 
 
@@ -41,14 +40,6 @@ class KernelParameter:
     name: str
     value: Number
     is_guessed: bool = False  # layoutviz chose it
-
-
-class _Defaults(NamedTuple):
-    """One set of values to try."""
-
-    size: int
-    arguments: dict[int, Number]  # all scalars, by position
-    work_items: list[int]  # along each axis of a launch
 
 
 class Binding:
@@ -68,6 +59,8 @@ class Binding:
             check_nothing_is_given(settings)
         self._is_spec = program.arrays is not None
         self._aliases: dict[str, str] = {}  # the name for every spelling of an object or argument
+        self._declarations = Declarations(program.module)
+        self._declared = self._declarations.arguments(self.function)
         kernel = self._named_kernel()
         self._given, self._fields = self._split_arguments(kernel)
         self._launches = Launches(kernel, program, settings, target)
@@ -108,28 +101,33 @@ class Binding:
 
     def _named_kernel(self) -> Kernel:
         """Returns the kernel with the source's names for its arguments and globals, and notes their other spellings."""
-        module, debug_info = self.program.module, DebugInfo(self.program.module)
-        variables = debug_info.variables(self.function)
+        module, debug_info = self.program.module, self._declarations
         types: dict[str, str] = {}
-        argument_names = []
-        for position, argument in enumerate(self.function.arguments):
+        argument_names, by_reference = [], set()
+        for position, (argument, declared) in enumerate(zip(self.function.arguments, self._declared, strict=True)):
             fallback = f"arg{position}"
-            if variable := variables.get(argument):
-                wished = variable.name
-            else:
-                wished = fallback if argument.name.isdigit() else argument.name
-            name = self._claim_name(wished.removesuffix(".coerce"), fallback, f"%{argument.name}", argument.name)
+            name = self._claim_name(declared.name or fallback, fallback, f"%{argument.name}", argument.name)
             argument_names.append(name)
-            types[name] = debug_info.pointed_to(variable.type) if variable else ""
+            types[name] = declared.type if isinstance(argument.type, t.PointerType) else ""
+            if declared.is_number_by_reference:
+                by_reference.add(name)
+                self._aliases |= {f"{name}+0": name, f"{name}[0]": name}
+            elif name.endswith(".length"):
+                self._aliases.setdefault(name.removesuffix("gth"), name)  # Rust's `len`
         self._aliases |= {f"arg{position}": name for position, name in enumerate(argument_names)}
         global_names = {}
-        for symbol, declared in module.globals.items():
-            variable = debug_info.global_variable(declared)
+        for symbol, in_ir in module.globals.items():
+            variable = debug_info.global_variable(in_ir)
             wished = variable.name if variable else demangled(symbol)
             name = global_names[symbol] = self._claim_name(wished, symbol, f"@{symbol}", demangled(symbol))
             types[name] = variable.type if variable else ""
         return Kernel(
-            module, self.function, argument_names=tuple(argument_names), global_names=global_names, debug_types=types
+            module,
+            self.function,
+            argument_names=tuple(argument_names),
+            global_names=global_names,
+            debug_types=types,
+            by_reference=frozenset(by_reference),
         )
 
     def _claim_name(self, wished: str, fallback: str, *spellings: str) -> str:
@@ -139,23 +137,23 @@ class Binding:
             self._aliases.setdefault(spelling, name)
         return name
 
-    def _split_arguments(self, kernel: Kernel) -> tuple[dict[int, Number], dict[str, int]]:
-        """Splits `--arg` into the function's scalars, by position, and the sizes that it may read from memory."""
+    def _split_arguments(self, kernel: Kernel) -> tuple[dict[int, Number], dict[str, Number]]:
+        """Splits `--arg` into the function's scalars, by position, and what lies in memory or is null, by name."""
         if self._is_spec:  # its reader has used them
             return {}, {}
         given, fields = {}, {}
         for key, value in self.settings.args.items():
             name = self._aliases.get(key)
             position = kernel.argument_names.index(name) if name in kernel.argument_names else None
-            type_ = t.I64 if position is None else self.function.arguments[position].type
-            if isinstance(type_, t.PointerType):
-                raise UsageError(f"{key} is a pointer: give its address with --place, and its contents with --data")
+            type_ = None if position is None else self.function.arguments[position].type
+            if isinstance(type_, t.PointerType) and value and name not in kernel.by_reference:
+                raise UsageError(not_a_number(key))
             if isinstance(type_, t.IntType) and not (
                 value == int(value) and -(1 << type_.bits - 1) <= value < 1 << type_.bits
             ):
                 raise UsageError(f"{key} must be a whole number that fits {type_.bits} bits, not {value}")
-            if position is None:
-                fields[name or key] = int(value)
+            if position is None or isinstance(type_, t.PointerType):
+                fields[name or key] = value
             else:
                 given[position] = value
         return given, fields
@@ -181,77 +179,61 @@ class Binding:
         settings = replace(self.settings, data={}, place={}, budget=_PROBE_SECONDS, all_groups=False)
         return Binding(self.program, self.chosen, settings, self.target, self._checkpoint).stage.trace
 
-    def _attempts(self) -> Iterator[Stage]:
-        """Yields a stage for each set of defaults, the likeliest first."""
-        if self.program.captured or (self._is_spec and not self._launches.is_guessed):
-            yield self.untraced
-            return
-        candidates = self._spec_defaults() if self._is_spec else self._code_defaults()
-        for size, arguments, work_items in candidates:
-            guessed = frozenset(arguments.keys() - self._given.keys())
-            for launch in self._launches.candidates(work_items):
-                yield self._stage_of(
-                    replace(
-                        self._kernel, arguments=arguments, guessed_arguments=guessed, default_size=size, launch=launch
-                    )
-                )
+    @cached_property
+    def _defaults(self) -> Defaults:
+        return Defaults(self._kernel, self._declared)
 
-    def _spec_defaults(self) -> Iterator[_Defaults]:
-        """Yields a work-item for each element of the first array in global memory, and then fewer."""
+    def _attempts(self) -> Iterator[Kernel]:
+        """Yields a kernel for each set of defaults, the likeliest first."""
+        if self.program.captured:
+            yield self._kernel
+            return
+        if self._is_spec:
+            yield from self._spec_attempts()
+            return
+        launches = self._launches
+        launched: list[int] = []
+        if launches.grid and launches.block:
+            launched = [groups * items for groups, items in zip(launches.grid, launches.block, strict=True)]
+        # The first size suits a given bound on the work-items, or else a given launch.
+        given_bounds = [int(self._given[position]) for position in launches.bounds.values() if position in self._given]
+        first = next(iter(given_bounds + launched), None)
+        given_sizes = [value for value in self._given.values() if isinstance(value, int) and value >= _LEAST_SIZE]
+        depth = self.chosen.total_depth + (launches.axes if launches.axes > 1 else 0)
+        size = max(first or self._defaults.usual_size(depth), 2)
+        while size >= 2:
+            bounds = dict.fromkeys(launches.bounds.values(), size)
+            if launched and size == first:
+                bounds = {position: launched[axis] for axis, position in launches.bounds.items()}
+            kernel = self._defaults.kernel_at(size, bounds)
+            usual = given_sizes[0] if given_sizes else size
+            work_items = [int(kernel.arguments.get(launches.bounds.get(axis, -1), usual)) for axis in range(3)]
+            for launch in launches.candidates(work_items):
+                yield replace(kernel, launch=launch)
+            size //= 2
+
+    def _spec_attempts(self) -> Iterator[Kernel]:
+        """Yields launches with a work-item for each element of the first array in global memory, and then fewer."""
         kernel = self._kernel
+        if not self._launches.is_guessed:
+            yield kernel
+            return
         first = min(kernel.module.globals, key=lambda name: kernel.object_spaces[name] != "global")
         _, shape = t.array_extents(kernel.module.globals[first].value_type)
         extents = [*reversed(shape), 1, 1][:3]
         for halvings in range(1 if self._launches.grid else max(extents).bit_length()):
-            yield _Defaults(kernel.default_size, {}, [max(extent >> halvings, 1) for extent in extents])
-
-    def _code_defaults(self) -> Iterator[_Defaults]:
-        """Yields ever smaller sizes. The first suits a given bound on the work-items, or else a given launch."""
-        kernel, launches = self._kernel, self._launches
-        depth = self.chosen.total_depth + (launches.axes if launches.axes > 1 else 0)
-        launched: list[int] = []
-        if launches.grid and launches.block:
-            launched = [groups * items for groups, items in zip(launches.grid, launches.block, strict=True)]
-        given_bounds = [int(self._given[position]) for position in launches.bounds.values() if position in self._given]
-        first = next(iter(given_bounds + launched), None)
-        given_sizes = [value for value in self._given.values() if isinstance(value, int) and value >= _LEAST_SIZE]
-        for size, guesses in defaults.candidates(kernel.module, self.function, kernel.argument_names, depth, first):
-            if launched and size == first:
-                guesses |= {position: launched[axis] for axis, position in launches.bounds.items()}
-            arguments = guesses | self._given
-            usual = given_sizes[0] if given_sizes else size
-            work_items = [int(arguments.get(launches.bounds.get(axis, -1), usual)) for axis in range(3)]
-            yield _Defaults(size, arguments, work_items)
+            for launch in self._launches.candidates([max(extent >> halvings, 1) for extent in extents]):
+                yield replace(kernel, launch=launch)
 
     @cached_property
     def stage(self) -> Stage:
-        """Returns the stage with the first set of defaults under which the code runs and stays inside its arrays."""
-        failure: InputError | None = None
-        fallback: Stage | None = None
-        for stage in islice(self._attempts(), _MOST_ATTEMPTS):
-            assert stage.kernel
-            try:
-                if not self.settings.all_groups:
-                    stage = replace(stage, kernel=sampled(stage.kernel, self._checkpoint))
-                trace = stage.trace
-            except InputError as error:
-                failure = failure or error
-                if isinstance(error, EndlessError) or not self._may_depend_on_defaults(stage):
-                    break
-                continue
-            if trace.length >= _ENOUGH_ACCESSES or not self._guessed(stage):
-                return self._checked(stage)
-            if fallback is None or fallback.trace.length < trace.length:
-                fallback = stage
-        if fallback:
-            return self._checked(fallback)
-        assert failure
-        raise failure if failure.file else type(failure)(failure.cause, self.program.name)
-
-    def _may_depend_on_defaults(self, stage: Stage) -> bool:
-        assert stage.kernel
-        has_pointers = any(isinstance(argument.type, t.PointerType) for argument in self.function.arguments)
-        return has_pointers or self._launches.is_guessed or bool(stage.kernel.guessed_arguments)
+        """Returns the stage with the likeliest defaults under which the code passes its checks and does its work."""
+        defaults = None if self._is_spec or self.program.captured else self._defaults
+        try:
+            stage = Search(self.untraced, defaults, self._attempts, all_groups=self.settings.all_groups).run()
+        except InputError as error:
+            raise explained(error, self.program.name) from None
+        return self._checked(stage)
 
     def _guessed(self, stage: Stage) -> frozenset[int]:
         """Returns the positions of the guessed arguments that decide some address or branch."""
@@ -269,15 +251,16 @@ class Binding:
             if (name if key in self.settings.place else self._data.object_of(name)) not in objects:
                 raise UsageError(unknown("object", key, objects), self.program.name)
         self._data.check(trace)
-        if unused := self._fields.keys() - trace.invented_sizes.keys():
+        if unused := self._fields.keys() - trace.invented_sizes.keys() - trace.kernel.by_reference:
             choices = [*map(trace.kernel.argument_name, trace.kernel.arguments), *trace.invented_sizes]
+            choices += sorted(trace.kernel.by_reference)
             raise UsageError(unknown("argument", unused.pop(), choices), self.program.name)
         return stage
 
     def parameters(self, stage: Stage | None) -> list[KernelParameter]:
         """Returns the numbers in use. With no `stage`, as after an error, the defaults are the first tried."""
         parameters = [KernelParameter(name, value) for name, value in self.program.parameters.items()]
-        kernel = (stage or next(self._attempts())).kernel
+        kernel = stage.kernel if stage else next(self._attempts())
         assert kernel
         guessed = self._guessed(stage) if stage else kernel.guessed_arguments
         parameters += [
@@ -285,7 +268,7 @@ class Binding:
             for position, value in sorted(kernel.arguments.items())
             if position in guessed or position in self._given or kernel.captured
         ]
-        sizes: Mapping[str, int] = stage.trace.invented_sizes if stage else self._fields
+        sizes: Mapping[str, Number] = {**stage.trace.invented_sizes, **self._fields} if stage else self._fields
         return parameters + [KernelParameter(name, value, name not in self._fields) for name, value in sizes.items()]
 
     @property

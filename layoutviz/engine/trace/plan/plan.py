@@ -13,6 +13,7 @@ from typing import Any
 from layoutviz.analysis.accesses import Reference
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.mangling import demangled, without_symbols
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import FunctionPrinter
 
@@ -145,5 +146,9 @@ def error_at(
     where = instruction.location or next(
         (other.location for other in reversed(instruction.block.instructions) if other.location), None
     )
-    message = f"{cause} (at `{text[:160]}` in {function.name})"
-    return kind(message, where.file, where.line) if where else kind(message)
+    if instruction.callee and demangled(instruction.callee) != instruction.callee:
+        text = f"call {instruction.callee}"
+    message = without_symbols(f"{cause} (at `{without_symbols(text)[:160]}` in {function.name})")
+    error = kind(message, where.file, where.line) if where else kind(message)
+    error.instruction = instruction
+    return error

@@ -50,6 +50,7 @@ class Role:
 
     kind: Kind
     limit: int | None = None  # the length of the shortest known array that the value indexes
+    is_fixed: bool = False  # it is read from a fixed place, as a struct's member is
 
 
 class Roles:
@@ -60,18 +61,22 @@ class Roles:
         self.flow = control_flow(function)
         self.layout, self.length_of = layout, length_of
 
-    def of(self, load: Instruction, type_: t.Type) -> Role:
-        """Returns the role of a scalar that is loaded, from the instructions that use its value."""
+    def of(self, load: Instruction, type_: t.Type, *, is_number: bool = False, is_element: bool = False) -> Role:
+        """Returns the role of a scalar that is loaded, from the instructions that use its value.
+
+        The callers' code may show that it `is_number`, at a fixed place, or that it `is_element` of an array.
+        """
+        is_fixed = load.opcode == "load" and not is_element and not _is_element(load.pointer)
         carriers = self._carriers(load)
         uses = [user for carrier in carriers for user in self.users[carrier]]
         if isinstance(type_, t.FloatType):
-            return Role("fraction" if any(use.opcode in ("fptosi", "fptoui") for use in uses) else "real")
+            is_rounded = any(use.opcode in ("fptosi", "fptoui") for use in uses)
+            return Role("fraction" if is_rounded else "real", is_fixed=is_fixed)
         geps = [use for use in uses if use.opcode == "getelementptr"]
         limit = self._limit(geps, carriers)
         is_text = type_ == t.I8 and load.opcode == "load" and isinstance(load.pointer, Argument)
-        if load.opcode == "load" and not is_text and not _is_element(load.pointer):
-            starts_a_count = any(self._counts(carrier, upwards=True) for carrier in carriers)
-            return Role("size", 1 if starts_a_count else limit)
+        if is_number or (is_fixed and not is_text):
+            return Role("size", limit, is_fixed=True)
         if load.opcode == "load" and load.pointer in geps and self._cycles(load, carriers):
             return Role("link", limit)
         tests = [use for use in uses if use.opcode == "icmp"]
@@ -111,14 +116,14 @@ class Roles:
                 return True
         return False
 
-    def _counts(self, value: Value, *, upwards: bool = False) -> bool:
+    def _counts(self, value: Value) -> bool:
         """Returns whether the value is a loop counter, or a counter plus something."""
         phi = _phi_behind(value)
         if not (isinstance(phi, Instruction) and phi.opcode == "phi"):
             return False
         steps = (step for step in phi.operands if isinstance(step, Instruction) and step.opcode == "add")
         amounts = [step.operands[1] for step in steps if step.operands[0] is phi]
-        return any(isinstance(amount, ConstantInt) and (amount.value > 0 or not upwards) for amount in amounts)
+        return any(isinstance(amount, ConstantInt) for amount in amounts)
 
     def _is_in_counted_loop(self, load: Instruction) -> bool:
         loop = self.flow.innermost_loop.get(load.block)

@@ -15,20 +15,31 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.numpy_helpers import Ints, Words
 from layoutviz.engine.trace.plan.library_models import PEEK, comparators
+from layoutviz.engine.trace.plan.operations import FLOAT_WIDTHS, float_bits
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op, RestartNeeded
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTest
 from layoutviz.engine.trace.state import synthetic
 from layoutviz.engine.trace.state.invented_text import TextKind, description, text_at, text_key, wanted_by
 from layoutviz.engine.trace.state.objects import MemoryObject, ObjectTable
 from layoutviz.engine.trace.state.synthetic import Role, Roles
+from layoutviz.errors import UsageError
 from layoutviz.ir.debuginfo import DebugInfo, Variable, plain_member
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.types import PTR, IntType, PointerType
+from layoutviz.ir.types import PTR, FloatType, IntType, PointerType
 from layoutviz.ir.values import Constant
 
 _GUESSED_ELEMENT_BYTES = 8
 _CHAIN_LENGTH = 4  # nodes in each list of a table, such as a hash table
+
+
+def not_a_number(name: str) -> str:
+    """Returns the message for a pointer that was given a value other than 0."""
+    return f"{name} is a pointer: give its address with --place and its contents with --data, or 0 to make it null"
+
+
+def _access_id(read: Op) -> int | None:
+    return read.origin.access_id if read.read_for is None else read.read_for
 
 
 @dataclass
@@ -63,8 +74,9 @@ class Unknowns:
         self.kernel, self.objects = kernel, objects
         self.layout = kernel.module.data_layout
         self.data: dict[Hashable, tuple[str, str]] = {}  # family: its first object's name, what it was filled with
-        self.sizes: dict[str, int] = {}  # the sizes that were read from memory, by name
+        self.sizes: dict[str, int | float] = {}  # the numbers read from memory, and null pointers, by name
         self.size_readers: dict[Instruction, dict[str, None]] = {}  # a load: the names of the sizes that it read
+        self.pointer_readers: dict[Instruction, str] = {}  # a load: the name of the first pointer that it made up
         self._size_names: dict[Hashable, str] = {}
         self.ended_a_list = False
         self._ranges, self._range_ends = ranges, ranges.element_bytes
@@ -92,10 +104,15 @@ class Unknowns:
     def _role(self, op: Op, function: Function) -> Role:
         if (op.origin.callee or "").startswith(PEEK):
             return Role("index", 256)
-        access_id = op.origin.access_id if op.read_for is None else op.read_for
+        access_id = _access_id(op)
         key = op.origin if access_id is None else access_id, op.detail
         if key not in self.kernel.hints.roles:
-            self.kernel.hints.roles[key] = self._roles_in(function).of(op.origin, op.detail)
+            self.kernel.hints.roles[key] = self._roles_in(function).of(
+                op.origin,
+                op.detail,
+                is_number=access_id in self.kernel.guessed_loads,
+                is_element=access_id in self.kernel.element_loads,
+            )
         role: Role = self.kernel.hints.roles[key]
         if role.kind == "size" and function in self._comparators:
             return Role("index", role.limit)
@@ -139,7 +156,7 @@ class Unknowns:
             raise BatchRefused
         if text:
             return np.asarray(text_at(text, source, offsets, self.kernel.default_size), np.uint64)
-        if self._role(op, function).kind == "size":
+        if self._is_number(self._role(op, function), source, int(offsets[0])):
             if (offsets != offsets[0]).any():
                 raise BatchRefused
             return np.full(len(offsets), self._values(op, function, source, int(offsets[0])), np.uint64)
@@ -154,12 +171,32 @@ class Unknowns:
             self.data.setdefault(source.family, (source.name, description(text, self.kernel.default_size)))
             return
         role = self._role(op, function)
-        if role.kind == "size":
+        if self._is_number(role, source, offset):
             name = self._size_name(source, offset)
-            self.sizes[name] = self._values(op, function, source, offset)
+            self.sizes[name] = self._number(op, role, name)
             self.size_readers.setdefault(op.origin, {})[name] = None
         else:
             self.data.setdefault(source.family, (source.name, synthetic.DESCRIPTIONS[role.kind]))
+
+    def _is_number(self, role: Role, holder: MemoryObject, offset: Any) -> bool:
+        """Returns whether a read finds a number with a name of its own, as opposed to an element of some data."""
+        if role.kind == "size" or holder.name in self.kernel.by_reference:
+            return True
+        return role.is_fixed and isinstance(offset, int) and self._size_name(holder, offset) in self.kernel.fields
+
+    def _number(self, op: Op, role: Role, name: str) -> int | float:
+        """Returns the value of a named number: the user's, or else a guess. Each load of it gets the same."""
+        kernel = self.kernel
+        for known in (self.sizes, kernel.fields, kernel.guessed_fields):
+            if name in known:
+                if isinstance(op.detail, IntType) and known[name] != int(known[name]):
+                    raise UsageError(f"{name} must be a whole number, not {known[name]}")
+                return known[name]
+        if isinstance(op.detail, FloatType):
+            return 1
+        guess = kernel.guessed_loads.get(_access_id(op), kernel.default_size)
+        largest = max((1 << op.bits - 1) - 1, 1)
+        return min(guess, role.limit - 1 if role.limit else largest, largest)
 
     def _size_name(self, holder: MemoryObject, offset: int) -> str:
         """Returns the name of a size in memory. The objects of one family share theirs, under the first one's name."""
@@ -167,16 +204,20 @@ class Unknowns:
         if (holder.family, offset) not in self._size_names:
             member = self._member(holder, offset)
             suffix = member.name if member else f"+{offset}"
-            is_scalar = holder.variable and isinstance(holder.variable.value_type, IntType)
+            is_scalar = holder.name in self.kernel.by_reference or (
+                holder.variable and isinstance(holder.variable.value_type, IntType)
+            )
             self._size_names[holder.family, offset] = holder.name if is_scalar else holder.name + suffix
         return self._size_names[holder.family, offset]
 
     def _values(self, op: Op, function: Function, source: MemoryObject, offset: Any) -> Any:
         role = self._role(op, function)
         size, width = self.kernel.default_size, (op.bits + 7) // 8
-        if role.kind == "size":
-            default = min(size, (role.limit or size + 1) - 1, max((1 << op.bits - 1) - 1, 1))
-            return self.kernel.fields.get(self._size_name(source, offset), default) % (1 << op.bits)
+        if self._is_number(role, source, offset):
+            number = self._number(op, role, self._size_name(source, offset))
+            if isinstance(op.detail, FloatType):
+                return float_bits(number, op.bits) if op.bits in FLOAT_WIDTHS else 0
+            return int(number) % (1 << op.bits)
         element = self._plain_offset(source, offset) // width
         element = element % (1 << 64) if isinstance(element, int) else element.view(np.uint64)
         whole = source.size and self._plain_offset(source, source.size)
@@ -195,6 +236,12 @@ class Unknowns:
             name = holder.name + plain_member(member.name)
         elif holder.name.startswith("&"):  # a pointer variable that a function without a body has set
             name = holder.name[1:]
+        # A global pointer goes by its own name, and its target by one such as `grid[0]`.
+        pointer_name = holder.name if holder.variable and holder.variable.value_type == load.detail else name
+        self.pointer_readers.setdefault(load.origin, pointer_name)
+        if self._is_null(pointer_name):
+            self.size_readers.setdefault(load.origin, {})[pointer_name] = None
+            return 0
         # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
         family = load.origin, holder.family if holder.kind != "pointee" else None, index % 3
         debug_type = self._debug_info.pointed_to(member.type) if member else ""
@@ -224,9 +271,21 @@ class Unknowns:
             return self._steps_from_table[node] >= _CHAIN_LENGTH
         return self._nodes >= self.kernel.default_size
 
+    def _is_null(self, name: str) -> bool:
+        """Returns whether the pointer of this name was given, or guessed, to be null. If so, it notes that."""
+        value = self.kernel.fields.get(name, self.kernel.guessed_fields.get(name))
+        if value is None or name in self.kernel.by_reference:
+            return False
+        if value:
+            raise UsageError(not_a_number(name))
+        self.sizes[name] = 0
+        return True
+
     def pointer(self, name: str, slot: tuple[Hashable, int], family: Hashable, debug_type: str) -> int:
         """Returns the address that a pointer of unknown origin holds: a new object's, or the end of its neighbour's."""
         holder, index = slot
+        if not isinstance(holder, MemoryObject) and self._is_null(name):
+            return 0
         part_of = self.kernel.setup(name).part_of
         name, offset = part_of or (name, 0)
         if part_of and name in self._shared:
@@ -238,7 +297,8 @@ class Unknowns:
                 name, (holder, index - 1), family, debug_type
             )
             length_name = self._size_names.setdefault(family, f"{begin.name}.length")
-            length = self.sizes[length_name] = self.kernel.fields.get(length_name, self.kernel.default_size)
+            guess = self.kernel.guessed_fields.get(length_name, self.kernel.default_size)
+            length = self.sizes[length_name] = int(self.kernel.fields.get(length_name, guess))
             end = begin.address + length * (self._range_ends[family] or _GUESSED_ELEMENT_BYTES)
             self._ends[end] = begin, family
             return end

@@ -22,6 +22,7 @@ from layoutviz.engine.trace.survey.like_objects import like_names
 from layoutviz.engine.trace.tiers.events import AccessLog, Event, EventTree, SeriesEnds, TracePiece
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.mangling import without_symbols
 from layoutviz.ir.module import Function, reachable
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import ConstantInt
@@ -258,7 +259,7 @@ def assumptions_of(survey: Survey) -> list[str]:
         + (f", and its result is {result}" if result else "")
         for name, result in survey.state.externals.assumed.items()
     ]
-    return list(dict.fromkeys(sentences))
+    return list(dict.fromkeys(map(without_symbols, sentences)))
 
 
 def extents_of(kernel: Kernel, survey: Survey) -> dict[int, Extent]:

@@ -14,6 +14,7 @@ from layoutviz.engine.trace.plan.plan import RestartNeeded
 from layoutviz.engine.trace.state.memory import Feedback
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.outline import TraceOutline
+from layoutviz.engine.trace.survey.record import RunRecord
 from layoutviz.engine.trace.survey.sampling import SamplingInterpreter
 from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
@@ -36,7 +37,7 @@ class Surveyor:
     def __init__(self, kernel: Kernel, checkpoint: Checkpoint, tuning: Tuning) -> None:
         self._kernel, self._checkpoint = kernel, checkpoint
         self._tuning = tuning
-        self.feedback = Feedback(Planner(kernel))
+        self.feedback = Feedback(Planner(kernel), filled_elsewhere=set(kernel.guessed_fields))
 
     def run(self, kept_rows: int = 0) -> tuple[Survey, TraceOutline | None]:
         """Returns the survey, and an outline if it left iterations out. See `Survey` for `kept_rows`."""
@@ -68,6 +69,8 @@ class Surveyor:
                 self._checkpoint()
             except InputError as error:
                 if not survey.state.memory.learn_from(error):
+                    with suppress(InputError):  # the function itself may be what cannot be traced
+                        error.record = RunRecord(survey, has_jumped=sampler is not None)
                     raise
             else:
                 if not self._revise_assumptions(survey):
@@ -88,7 +91,8 @@ class Surveyor:
             _check_length((launch.sampled or launch.groups) * launch.group_size, MOST_EXACT)
             return
         kernel = replace(self._kernel, hints=Hints())
-        survey = Survey(RunState(kernel, Feedback(Planner(kernel)), None))
+        feedback = Feedback(Planner(kernel), filled_elsewhere=set(self.feedback.filled_elsewhere))
+        survey = Survey(RunState(kernel, feedback, None))
         sampler = SamplingInterpreter(survey, _ALWAYS_EXACT)
         with suppress(RestartNeeded, InputError):  # the whole survey will come to those itself
             for piece in sampler.run():
