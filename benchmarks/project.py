@@ -10,7 +10,7 @@ from timing import print_table, run_layoutviz, seconds
 
 from layoutviz.readers.project.parallel import in_parallel
 
-FILES, FUNCTIONS_PER_FILE = 200, 20
+FILES, FUNCTIONS_PER_FILE = 200, 8
 HEADERS = {"c": ["math.h", "stdio.h", "stdlib.h", "string.h"], "cpp": ["algorithm", "cmath", "string", "vector"]}
 OTHER_FUNCTION = """
 double other_{file}_{k}(int n, double *a, const double *b) {{
@@ -27,7 +27,9 @@ double other_{file}_{k}(int n, double *a, const double *b) {{
 def source(file, suffix, needed):
     """Returns a file whose `step` calls those of two later files, so that `step_0` reaches the first `needed`."""
     calls = "".join(f"  step_{callee}(n, a);\n" for callee in (2 * file + 1, 2 * file + 2) if callee < needed)
-    step = f"void step_{file}(int n, double *a) {{\n  for (int i = 0; i < n; i++) a[i * n] += {file};\n{calls}}}\n"
+    # Only the first has a loop, so that the time is that of opening and not of tracing.
+    work = f"a[{file}] += n;" if file else "for (int i = 0; i < n; i++) a[i * n] += 1;"
+    step = f"void step_{file}(int n, double *a) {{\n  {work}\n{calls}}}\n"
     others = "".join(OTHER_FUNCTION.format(file=file, k=k) for k in range(FUNCTIONS_PER_FILE))
     includes = "".join(f"#include <{header}>\n" for header in [*HEADERS[suffix], "stdio.h", "project.h"])
     return includes + step + others

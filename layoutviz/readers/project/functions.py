@@ -24,6 +24,7 @@ _LIBRARY_NAME = re.compile(r"(std|__gnu_cxx)::|__(cxx|clang)_|_GLOBAL__")
 _DEEPEST_NESTING = 32
 _MOST_LISTED = 8
 _LONGEST_TYPES_SHOWN = 80
+_QUALIFIERS = {"DW_TAG_const_type": "const", "DW_TAG_volatile_type": "volatile"}
 _TYPE_SUFFIXES = {"DW_TAG_pointer_type": "*", "DW_TAG_reference_type": "&", "DW_TAG_rvalue_reference_type": "&&"}
 
 
@@ -164,7 +165,7 @@ class _Subprograms:
             return f"{base} {_TYPE_SUFFIXES[tag]}".replace("* *", "**")
         if tag == "DW_TAG_array_type":
             return f"{base}[]"
-        return f"const {base}" if tag == "DW_TAG_const_type" and not base.endswith("*") else base
+        return f"{_QUALIFIERS[tag]} {base}" if tag in _QUALIFIERS and not base.endswith("*") else base
 
 
 # Choosing

@@ -128,6 +128,7 @@ class _BraceSkimmer:
                 at_conditionals.pop()
             elif mark in "{};":
                 self._take(mark, position)
+        self._note_declaration(self._header(len(self._text)))  # a macro needs no semicolon
         return self._found
 
     def _take(self, mark: str, position: int) -> None:
@@ -152,7 +153,7 @@ class _BraceSkimmer:
     def _note_declaration(self, text: str) -> None:
         if "(" in text:
             self._last_prototype = self._header_start
-        if _MACRO_CALL.match(text) and text.rstrip().endswith(")") and text.count("(") == 1:
+        if _MACRO_CALL.match(text):
             self._found.has_generated_code = True
         is_member = bool(self._open) and self._open[-1].is_class
         if not (is_member or _DEFINES_NOTHING_SHARED.search(text)):
