@@ -180,6 +180,17 @@ def test_no_pass_rearranges_what_a_library_function_reads(write, name, options, 
     assert by_object(study) == by_object(study, "before")
 
 
+@needs_glibc
+def test_a_map_that_was_not_given_can_be_walked_and_added_to(write):
+    source = """#include <map>
+    long sum(const std::map<int, long> &m) { long sum = 0; for (auto &entry : m) sum += entry.second; return sum; }
+    void add(std::map<int, long> &m, int n) { for (int i = 0; i < n; i++) m[i * 37 % 101] += i; }"""
+    file = write("k.cpp", source)
+    walk = evaluate(file, function="sum").before.trace
+    assert sum(placed.touched for placed in walk.objects) > walk.kernel.default_size
+    assert evaluate(file, function="add", args={"n": 8}).before.trace.stores >= 8
+
+
 @needs_clang
 def test_a_function_of_the_users_with_a_librarys_name_has_no_model(write):
     source = "int strcmp(int); volatile int x; void f(void) { x = strcmp(3); }"

@@ -11,6 +11,13 @@ typedef struct node { enum colour colour; struct node *parent, *child[2]; } node
 HELPER int is_red(node *x) { return x && x->colour == RED; }
 HELPER enum side side_of(node *x, node *parent) { return parent->child[LEFT] == x ? LEFT : RIGHT; }
 
+/* A tree that nobody gave is made up pointer by pointer, so its parents do not lead back. A real colour has these
+   bytes clear, and random bytes do not. */
+HELPER int is_made_up(node *x) {
+  byte *colour = (byte *)&x->colour;
+  return layoutviz_peek_byte(colour + 1) || layoutviz_peek_byte(colour + 2);
+}
+
 HELPER node *outermost(node *x, enum side side) {
   while (x->child[side]) x = x->child[side];
   return x;
@@ -34,6 +41,10 @@ static __attribute__((noinline)) void layoutviz_rotate(node *x, enum side side, 
 }
 
 node *_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base(node *x) {
+  if (is_made_up(x)) { /* it is walked as a list, which began at the header's pointer to the least node */
+    if (x->child[RIGHT]) return x->child[RIGHT];
+    return (node *)((char *)layoutviz_start_of_walk(x) - __builtin_offsetof(node, child[LEFT]));
+  }
   if (x->child[RIGHT]) return outermost(x->child[RIGHT], LEFT);
   node *parent = x->parent;
   for (; x == parent->child[RIGHT]; parent = parent->parent) x = parent;
@@ -41,6 +52,7 @@ node *_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base(node *x) {
 }
 
 node *_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base(node *x) {
+  if (is_made_up(x)) return x->child[LEFT] ? x->child[LEFT] : x;
   int is_header = x->colour == RED && x->parent->parent == x;
   if (is_header) return x->child[RIGHT];
   if (x->child[LEFT]) return outermost(x->child[LEFT], RIGHT);
@@ -55,6 +67,7 @@ void _ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_(_Bool on_
   x->parent = parent;
   x->child[LEFT] = x->child[RIGHT] = NULL;
   x->colour = RED;
+  if (is_made_up(header)) return;
   parent->child[side] = x;
   if (parent == header) header->parent = header->child[RIGHT] = x;
   else if (parent == header->child[side]) header->child[side] = x;
@@ -112,6 +125,7 @@ HELPER void restore_black_height(node *x, node *parent, node *header) {
 }
 
 node *_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_(node *erased, node *header) {
+  if (is_made_up(header)) return erased;
   node *left = erased->child[LEFT], *right = erased->child[RIGHT];
   node *x, *parent; /* what moves up into the place that falls empty, and its new parent */
   if (left && right) { /* the next node takes over the place and the colour */

@@ -1,4 +1,4 @@
-; Made by `make models`, from C sources with the SHA-256 c950f353bbd4ac25333ee1f085a1e58e264f00b39624d0b6b11d8959500d1e4c
+; Made by `make models`, from C sources with the SHA-256 0b73c10342ee7cced5224341288726cf746b1a3092daf6899561be0357b78c93
 
 %struct.instant = type { i64, i64 }
 
@@ -76,91 +76,135 @@ entry:
   ret i64 %call
 }
 
-define dso_local ptr @_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base(ptr noundef readonly %x) local_unnamed_addr {
+define dso_local ptr @_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base(ptr noundef %x) local_unnamed_addr {
 entry:
-  %arrayidx = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 1
-  %0 = load ptr, ptr %arrayidx, align 8
-  %tobool.not = icmp eq ptr %0, null
-  br i1 %tobool.not, label %for.cond, label %while.cond.i
+  %0 = bitcast ptr %x to ptr
+  %add.ptr.i = getelementptr inbounds i8, ptr %0, i64 1
+  %call.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %lor.rhs.i, label %if.then
 
-while.cond.i:
-  %x.addr.0.i = phi ptr [ %1, %while.cond.i ], [ %0, %entry ]
-  %arrayidx.i = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 0
-  %1 = load ptr, ptr %arrayidx.i, align 8
-  %tobool.not.i = icmp eq ptr %1, null
-  br i1 %tobool.not.i, label %return, label %while.cond.i
-
-for.cond:
-  %x.addr.0 = phi ptr [ %parent.0, %for.cond ], [ %x, %entry ]
-  %parent.0.in = getelementptr inbounds %struct.node, ptr %x.addr.0, i64 0, i32 1
-  %parent.0 = load ptr, ptr %parent.0.in, align 8
-  %arrayidx5 = getelementptr inbounds %struct.node, ptr %parent.0, i64 0, i32 2, i64 1
-  %2 = load ptr, ptr %arrayidx5, align 8
-  %cmp = icmp eq ptr %x.addr.0, %2
-  br i1 %cmp, label %for.cond, label %for.end
-
-for.end:
-  %arrayidx8 = getelementptr inbounds %struct.node, ptr %x.addr.0, i64 0, i32 2, i64 1
-  %3 = load ptr, ptr %arrayidx8, align 8
-  %cmp9 = icmp eq ptr %3, %parent.0
-  %cond = select i1 %cmp9, ptr %x.addr.0, ptr %parent.0
-  br label %return
-
-return:
-  %retval.0 = phi ptr [ %cond, %for.end ], [ %x.addr.0.i, %while.cond.i ]
-  ret ptr %retval.0
-}
-
-define dso_local ptr @_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base(ptr noundef readonly %x) local_unnamed_addr {
-entry:
-  %colour = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 0
-  %0 = load i32, ptr %colour, align 8
-  %cmp = icmp eq i32 %0, 0
-  br i1 %cmp, label %land.rhs, label %if.end
-
-land.rhs:
-  %parent = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 1
-  %1 = load ptr, ptr %parent, align 8
-  %parent1 = getelementptr inbounds %struct.node, ptr %1, i64 0, i32 1
-  %2 = load ptr, ptr %parent1, align 8
-  %cmp2 = icmp eq ptr %2, %x
-  br i1 %cmp2, label %if.then, label %if.end
+lor.rhs.i:
+  %add.ptr2.i = getelementptr inbounds i8, ptr %0, i64 2
+  %call3.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr2.i)
+  %tobool5.i = icmp eq i8 %call3.i, 0
+  br i1 %tobool5.i, label %if.end6, label %if.then
 
 if.then:
   %arrayidx = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 1
-  %3 = load ptr, ptr %arrayidx, align 8
-  br label %cleanup
+  %1 = load ptr, ptr %arrayidx, align 8
+  %tobool1.not = icmp eq ptr %1, null
+  br i1 %tobool1.not, label %if.end, label %return
 
 if.end:
-  %arrayidx4 = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 0
-  %4 = load ptr, ptr %arrayidx4, align 8
-  %tobool5.not = icmp eq ptr %4, null
-  br i1 %tobool5.not, label %for.cond, label %while.cond.i
+  %call5 = call ptr @layoutviz_start_of_walk(ptr noundef %0)
+  %add.ptr = getelementptr inbounds i8, ptr %call5, i64 -16
+  %2 = bitcast ptr %add.ptr to ptr
+  br label %return
+
+if.end6:
+  %arrayidx8 = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 1
+  %3 = load ptr, ptr %arrayidx8, align 8
+  %tobool9.not = icmp eq ptr %3, null
+  br i1 %tobool9.not, label %for.cond, label %while.cond.i
 
 while.cond.i:
-  %x.addr.0.i = phi ptr [ %5, %while.cond.i ], [ %4, %if.end ]
-  %arrayidx.i = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 1
-  %5 = load ptr, ptr %arrayidx.i, align 8
-  %tobool.not.i = icmp eq ptr %5, null
-  br i1 %tobool.not.i, label %cleanup, label %while.cond.i
+  %x.addr.0.i = phi ptr [ %4, %while.cond.i ], [ %3, %if.end6 ]
+  %arrayidx.i = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 0
+  %4 = load ptr, ptr %arrayidx.i, align 8
+  %tobool.not.i37 = icmp eq ptr %4, null
+  br i1 %tobool.not.i37, label %return, label %while.cond.i
 
 for.cond:
-  %x.addr.0 = phi ptr [ %parent10.0, %for.cond ], [ %x, %if.end ]
-  %parent10.0.in = getelementptr inbounds %struct.node, ptr %x.addr.0, i64 0, i32 1
-  %parent10.0 = load ptr, ptr %parent10.0.in, align 8
-  %arrayidx13 = getelementptr inbounds %struct.node, ptr %parent10.0, i64 0, i32 2, i64 0
-  %6 = load ptr, ptr %arrayidx13, align 8
-  %cmp14 = icmp eq ptr %x.addr.0, %6
-  br i1 %cmp14, label %for.cond, label %cleanup
+  %x.addr.0 = phi ptr [ %parent.0, %for.cond ], [ %x, %if.end6 ]
+  %parent.0.in = getelementptr inbounds %struct.node, ptr %x.addr.0, i64 0, i32 1
+  %parent.0 = load ptr, ptr %parent.0.in, align 8
+  %arrayidx17 = getelementptr inbounds %struct.node, ptr %parent.0, i64 0, i32 2, i64 1
+  %5 = load ptr, ptr %arrayidx17, align 8
+  %cmp = icmp eq ptr %x.addr.0, %5
+  br i1 %cmp, label %for.cond, label %for.end
 
-cleanup:
-  %retval.0 = phi ptr [ %3, %if.then ], [ %parent10.0, %for.cond ], [ %x.addr.0.i, %while.cond.i ]
+for.end:
+  %arrayidx20 = getelementptr inbounds %struct.node, ptr %x.addr.0, i64 0, i32 2, i64 1
+  %6 = load ptr, ptr %arrayidx20, align 8
+  %cmp21 = icmp eq ptr %6, %parent.0
+  %cond = select i1 %cmp21, ptr %x.addr.0, ptr %parent.0
+  br label %return
+
+return:
+  %retval.0 = phi ptr [ %2, %if.end ], [ %cond, %for.end ], [ %1, %if.then ], [ %x.addr.0.i, %while.cond.i ]
   ret ptr %retval.0
+}
+
+define dso_local ptr @_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base(ptr noundef %x) local_unnamed_addr {
+entry:
+  %0 = bitcast ptr %x to ptr
+  %add.ptr.i = getelementptr inbounds i8, ptr %0, i64 1
+  %call.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %lor.rhs.i, label %if.then
+
+lor.rhs.i:
+  %add.ptr2.i = getelementptr inbounds i8, ptr %0, i64 2
+  %call3.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr2.i)
+  %tobool5.i = icmp eq i8 %call3.i, 0
+  br i1 %tobool5.i, label %if.end, label %if.then
+
+if.then:
+  %arrayidx = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 0
+  %1 = load ptr, ptr %arrayidx, align 8
+  %tobool1.not = icmp eq ptr %1, null
+  %x. = select i1 %tobool1.not, ptr %x, ptr %1
+  br label %return
+
+if.end:
+  %colour = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 0
+  %2 = load i32, ptr %colour, align 8
+  %cmp = icmp eq i32 %2, 0
+  br i1 %cmp, label %land.rhs, label %if.end10
+
+land.rhs:
+  %parent = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 1
+  %3 = load ptr, ptr %parent, align 8
+  %parent4 = getelementptr inbounds %struct.node, ptr %3, i64 0, i32 1
+  %4 = load ptr, ptr %parent4, align 8
+  %cmp5 = icmp eq ptr %4, %x
+  br i1 %cmp5, label %if.then7, label %if.end10
+
+if.then7:
+  %arrayidx9 = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 1
+  %5 = load ptr, ptr %arrayidx9, align 8
+  br label %return
+
+if.end10:
+  %arrayidx12 = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 0
+  %6 = load ptr, ptr %arrayidx12, align 8
+  %tobool13.not = icmp eq ptr %6, null
+  br i1 %tobool13.not, label %for.cond, label %while.cond.i
+
+while.cond.i:
+  %x.addr.0.i = phi ptr [ %7, %while.cond.i ], [ %6, %if.end10 ]
+  %arrayidx.i = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 1
+  %7 = load ptr, ptr %arrayidx.i, align 8
+  %tobool.not.i42 = icmp eq ptr %7, null
+  br i1 %tobool.not.i42, label %return, label %while.cond.i
+
+for.cond:
+  %x.addr.0 = phi ptr [ %parent19.0, %for.cond ], [ %x, %if.end10 ]
+  %parent19.0.in = getelementptr inbounds %struct.node, ptr %x.addr.0, i64 0, i32 1
+  %parent19.0 = load ptr, ptr %parent19.0.in, align 8
+  %arrayidx22 = getelementptr inbounds %struct.node, ptr %parent19.0, i64 0, i32 2, i64 0
+  %8 = load ptr, ptr %arrayidx22, align 8
+  %cmp23 = icmp eq ptr %x.addr.0, %8
+  br i1 %cmp23, label %for.cond, label %return
+
+return:
+  %retval.1 = phi ptr [ %x., %if.then ], [ %5, %if.then7 ], [ %parent19.0, %for.cond ], [ %x.addr.0.i, %while.cond.i ]
+  ret ptr %retval.1
 }
 
 define dso_local void @_ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_(i1 noundef zeroext %on_the_left, ptr noundef %x, ptr noundef %parent, ptr noundef %header) local_unnamed_addr {
 entry:
-  %not.on_the_left = xor i1 %on_the_left, true
   %parent1 = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 1
   store ptr %parent, ptr %parent1, align 8
   %arrayidx = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 2, i64 1
@@ -169,118 +213,135 @@ entry:
   store ptr null, ptr %arrayidx3, align 8
   %colour = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 0
   store i32 0, ptr %colour, align 8
-  %idxprom = zext i1 %not.on_the_left to i64
-  %arrayidx5 = getelementptr inbounds %struct.node, ptr %parent, i64 0, i32 2, i64 %idxprom
-  store ptr %x, ptr %arrayidx5, align 8
-  %cmp = icmp eq ptr %parent, %header
-  br i1 %cmp, label %if.then, label %if.else
+  %0 = bitcast ptr %header to ptr
+  %add.ptr.i = getelementptr inbounds i8, ptr %0, i64 1
+  %call.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %lor.rhs.i, label %cleanup57
 
-if.then:
-  %arrayidx7 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 2, i64 1
-  store ptr %x, ptr %arrayidx7, align 8
-  %parent8 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
-  br label %if.end17.sink.split
+lor.rhs.i:
+  %add.ptr2.i = getelementptr inbounds i8, ptr %0, i64 2
+  %call3.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr2.i)
+  %tobool5.i = icmp eq i8 %call3.i, 0
+  br i1 %tobool5.i, label %if.end, label %cleanup57
+
+if.end:
+  %not.on_the_left = xor i1 %on_the_left, true
+  %idxprom = zext i1 %not.on_the_left to i64
+  %arrayidx6 = getelementptr inbounds %struct.node, ptr %parent, i64 0, i32 2, i64 %idxprom
+  store ptr %x, ptr %arrayidx6, align 8
+  %cmp = icmp eq ptr %parent, %header
+  br i1 %cmp, label %if.then7, label %if.else
+
+if.then7:
+  %arrayidx9 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 2, i64 1
+  store ptr %x, ptr %arrayidx9, align 8
+  %parent10 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
+  br label %if.end20.sink.split
 
 if.else:
-  %arrayidx11 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 2, i64 %idxprom
-  %0 = load ptr, ptr %arrayidx11, align 8
-  %cmp12 = icmp eq ptr %0, %parent
-  br i1 %cmp12, label %if.end17.sink.split, label %if.end17
+  %arrayidx13 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 2, i64 %idxprom
+  %1 = load ptr, ptr %arrayidx13, align 8
+  %cmp14 = icmp eq ptr %1, %parent
+  br i1 %cmp14, label %if.end20.sink.split, label %if.end20
 
-if.end17.sink.split:
-  %arrayidx11.sink = phi ptr [ %parent8, %if.then ], [ %arrayidx11, %if.else ]
-  store ptr %x, ptr %arrayidx11.sink, align 8
-  br label %if.end17
+if.end20.sink.split:
+  %arrayidx13.sink = phi ptr [ %parent10, %if.then7 ], [ %arrayidx13, %if.else ]
+  store ptr %x, ptr %arrayidx13.sink, align 8
+  br label %if.end20
 
-if.end17:
-  %parent18 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
-  %1 = load ptr, ptr %parent18, align 8
-  %cmp19.not96 = icmp eq ptr %1, %x
-  br i1 %cmp19.not96, label %while.end, label %land.rhs.preheader
+if.end20:
+  %parent21 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
+  %2 = load ptr, ptr %parent21, align 8
+  %cmp22.not106 = icmp eq ptr %2, %x
+  br i1 %cmp22.not106, label %while.end, label %land.rhs.preheader
 
 land.rhs.preheader:
-  %parent2099 = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 1
-  %2 = load ptr, ptr %parent2099, align 8
-  %colour21100 = getelementptr inbounds %struct.node, ptr %2, i64 0, i32 0
-  %3 = load i32, ptr %colour21100, align 8
-  %cmp22101 = icmp eq i32 %3, 0
-  br i1 %cmp22101, label %while.body, label %while.end
+  %parent23109 = getelementptr inbounds %struct.node, ptr %x, i64 0, i32 1
+  %3 = load ptr, ptr %parent23109, align 8
+  %colour24110 = getelementptr inbounds %struct.node, ptr %3, i64 0, i32 0
+  %4 = load i32, ptr %colour24110, align 8
+  %cmp25111 = icmp eq i32 %4, 0
+  br i1 %cmp25111, label %while.body, label %while.end
 
 land.rhs:
-  %parent20 = getelementptr inbounds %struct.node, ptr %x.addr.2, i64 0, i32 1
-  %4 = load ptr, ptr %parent20, align 8
-  %colour21 = getelementptr inbounds %struct.node, ptr %4, i64 0, i32 0
-  %5 = load i32, ptr %colour21, align 8
-  %cmp22 = icmp eq i32 %5, 0
-  br i1 %cmp22, label %while.body, label %while.end
+  %parent23 = getelementptr inbounds %struct.node, ptr %x.addr.2, i64 0, i32 1
+  %5 = load ptr, ptr %parent23, align 8
+  %colour24 = getelementptr inbounds %struct.node, ptr %5, i64 0, i32 0
+  %6 = load i32, ptr %colour24, align 8
+  %cmp25 = icmp eq i32 %6, 0
+  br i1 %cmp25, label %while.body, label %while.end
 
 while.body:
-  %colour21103 = phi ptr [ %colour21, %land.rhs ], [ %colour21100, %land.rhs.preheader ]
-  %6 = phi ptr [ %4, %land.rhs ], [ %2, %land.rhs.preheader ]
-  %x.addr.097102 = phi ptr [ %x.addr.2, %land.rhs ], [ %x, %land.rhs.preheader ]
-  %parent24 = getelementptr inbounds %struct.node, ptr %6, i64 0, i32 1
-  %7 = load ptr, ptr %parent24, align 8
-  %arrayidx.i = getelementptr inbounds %struct.node, ptr %7, i64 0, i32 2, i64 0
-  %8 = load ptr, ptr %arrayidx.i, align 8
-  %cmp.i = icmp ne ptr %8, %6
+  %colour24113 = phi ptr [ %colour24, %land.rhs ], [ %colour24110, %land.rhs.preheader ]
+  %7 = phi ptr [ %5, %land.rhs ], [ %3, %land.rhs.preheader ]
+  %x.addr.0107112 = phi ptr [ %x.addr.2, %land.rhs ], [ %x, %land.rhs.preheader ]
+  %parent27 = getelementptr inbounds %struct.node, ptr %7, i64 0, i32 1
+  %8 = load ptr, ptr %parent27, align 8
+  %arrayidx.i = getelementptr inbounds %struct.node, ptr %8, i64 0, i32 2, i64 0
+  %9 = load ptr, ptr %arrayidx.i, align 8
+  %cmp.i = icmp ne ptr %9, %7
   %cond.i = zext i1 %cmp.i to i32
-  %tobool26.not = xor i1 %cmp.i, true
-  %lnot.ext = zext i1 %tobool26.not to i32
-  %9 = zext i1 %tobool26.not to i64
-  %arrayidx28 = getelementptr inbounds %struct.node, ptr %7, i64 0, i32 2, i64 %9
-  %10 = load ptr, ptr %arrayidx28, align 8
-  %colour29 = getelementptr inbounds %struct.node, ptr %7, i64 0, i32 0
-  store i32 0, ptr %colour29, align 8
-  %tobool.not.i = icmp eq ptr %10, null
-  br i1 %tobool.not.i, label %is_red.exit, label %land.rhs.i
+  %tobool30.not = xor i1 %cmp.i, true
+  %lnot.ext = zext i1 %tobool30.not to i32
+  %10 = zext i1 %tobool30.not to i64
+  %arrayidx32 = getelementptr inbounds %struct.node, ptr %8, i64 0, i32 2, i64 %10
+  %11 = load ptr, ptr %arrayidx32, align 8
+  %colour33 = getelementptr inbounds %struct.node, ptr %8, i64 0, i32 0
+  store i32 0, ptr %colour33, align 8
+  %tobool.not.i103 = icmp eq ptr %11, null
+  br i1 %tobool.not.i103, label %is_red.exit, label %land.rhs.i
 
 land.rhs.i:
-  %colour.i = getelementptr inbounds %struct.node, ptr %10, i64 0, i32 0
-  %11 = load i32, ptr %colour.i, align 8
-  %cmp.i95 = icmp eq i32 %11, 0
-  %phi.cast.i = zext i1 %cmp.i95 to i32
+  %colour.i = getelementptr inbounds %struct.node, ptr %11, i64 0, i32 0
+  %12 = load i32, ptr %colour.i, align 8
+  %cmp.i104 = icmp eq i32 %12, 0
+  %phi.cast.i105 = zext i1 %cmp.i104 to i32
   br label %is_red.exit
 
 is_red.exit:
-  %12 = phi i32 [ 0, %while.body ], [ %phi.cast.i, %land.rhs.i ]
-  %tobool31.not = icmp eq i32 %12, 0
-  br i1 %tobool31.not, label %if.end35, label %if.then32
+  %13 = phi i32 [ 0, %while.body ], [ %phi.cast.i105, %land.rhs.i ]
+  %tobool35.not = icmp eq i32 %13, 0
+  br i1 %tobool35.not, label %if.end39, label %if.then36
 
-if.then32:
-  %colour33 = getelementptr inbounds %struct.node, ptr %10, i64 0, i32 0
-  store i32 1, ptr %colour33, align 8
-  store i32 1, ptr %colour21103, align 8
+if.then36:
+  %colour37 = getelementptr inbounds %struct.node, ptr %11, i64 0, i32 0
+  store i32 1, ptr %colour37, align 8
+  store i32 1, ptr %colour24113, align 8
   br label %cleanup
 
-if.end35:
-  %arrayidx41 = getelementptr inbounds %struct.node, ptr %6, i64 0, i32 2, i64 %9
-  %13 = load ptr, ptr %arrayidx41, align 8
-  %cmp42 = icmp eq ptr %x.addr.097102, %13
-  br i1 %cmp42, label %if.then43, label %if.end44
+if.end39:
+  %arrayidx45 = getelementptr inbounds %struct.node, ptr %7, i64 0, i32 2, i64 %10
+  %14 = load ptr, ptr %arrayidx45, align 8
+  %cmp46 = icmp eq ptr %x.addr.0107112, %14
+  br i1 %cmp46, label %if.then47, label %if.end48
 
-if.then43:
-  call fastcc void @layoutviz_rotate(ptr noundef %6, i32 noundef %cond.i, ptr noundef %header)
-  br label %if.end44
+if.then47:
+  call fastcc void @layoutviz_rotate(ptr noundef %7, i32 noundef %cond.i, ptr noundef %header)
+  br label %if.end48
 
-if.end44:
-  %x.addr.1 = phi ptr [ %6, %if.then43 ], [ %x.addr.097102, %if.end35 ]
-  %parent45 = getelementptr inbounds %struct.node, ptr %x.addr.1, i64 0, i32 1
-  %14 = load ptr, ptr %parent45, align 8
-  %colour46 = getelementptr inbounds %struct.node, ptr %14, i64 0, i32 0
-  store i32 1, ptr %colour46, align 8
-  call fastcc void @layoutviz_rotate(ptr noundef %7, i32 noundef %lnot.ext, ptr noundef %header)
+if.end48:
+  %x.addr.1 = phi ptr [ %7, %if.then47 ], [ %x.addr.0107112, %if.end39 ]
+  %parent49 = getelementptr inbounds %struct.node, ptr %x.addr.1, i64 0, i32 1
+  %15 = load ptr, ptr %parent49, align 8
+  %colour50 = getelementptr inbounds %struct.node, ptr %15, i64 0, i32 0
+  store i32 1, ptr %colour50, align 8
+  call fastcc void @layoutviz_rotate(ptr noundef %8, i32 noundef %lnot.ext, ptr noundef %header)
   br label %cleanup
 
 cleanup:
-  %x.addr.2 = phi ptr [ %7, %if.then32 ], [ %x.addr.1, %if.end44 ]
-  %15 = load ptr, ptr %parent18, align 8
-  %cmp19.not = icmp eq ptr %x.addr.2, %15
-  br i1 %cmp19.not, label %while.end, label %land.rhs
+  %x.addr.2 = phi ptr [ %8, %if.then36 ], [ %x.addr.1, %if.end48 ]
+  %16 = load ptr, ptr %parent21, align 8
+  %cmp22.not = icmp eq ptr %x.addr.2, %16
+  br i1 %cmp22.not, label %while.end, label %land.rhs
 
 while.end:
-  %.lcssa = phi ptr [ %1, %if.end17 ], [ %1, %land.rhs.preheader ], [ %15, %land.rhs ], [ %15, %cleanup ]
-  %colour52 = getelementptr inbounds %struct.node, ptr %.lcssa, i64 0, i32 0
-  store i32 1, ptr %colour52, align 8
+  %.lcssa = phi ptr [ %2, %if.end20 ], [ %2, %land.rhs.preheader ], [ %16, %land.rhs ], [ %16, %cleanup ]
+  %colour56 = getelementptr inbounds %struct.node, ptr %.lcssa, i64 0, i32 0
+  store i32 1, ptr %colour56, align 8
+  br label %cleanup57
+
+cleanup57:
   ret void
 }
 
@@ -329,305 +390,318 @@ replace.exit:
   ret void
 }
 
-define dso_local ptr @_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_(ptr noundef returned %erased, ptr noundef captures(none) %header) local_unnamed_addr {
+define dso_local ptr @_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_(ptr noundef returned %erased, ptr noundef %header) local_unnamed_addr {
 entry:
+  %0 = bitcast ptr %header to ptr
+  %add.ptr.i = getelementptr inbounds i8, ptr %0, i64 1
+  %call.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr.i)
+  %tobool.not.i = icmp eq i8 %call.i, 0
+  br i1 %tobool.not.i, label %lor.rhs.i, label %return
+
+lor.rhs.i:
+  %add.ptr2.i = getelementptr inbounds i8, ptr %0, i64 2
+  %call3.i = call zeroext i8 @layoutviz_peek_byte(ptr noundef nonnull %add.ptr2.i)
+  %tobool5.i = icmp eq i8 %call3.i, 0
+  br i1 %tobool5.i, label %if.end, label %return
+
+if.end:
   %arrayidx = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 2, i64 0
-  %0 = load ptr, ptr %arrayidx, align 8
+  %1 = load ptr, ptr %arrayidx, align 8
   %arrayidx2 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 2, i64 1
-  %1 = load ptr, ptr %arrayidx2, align 8
-  %tobool = icmp ne ptr %0, null
+  %2 = load ptr, ptr %arrayidx2, align 8
   %tobool3 = icmp ne ptr %1, null
-  %or.cond = select i1 %tobool, i1 %tobool3, i1 false
+  %tobool4 = icmp ne ptr %2, null
+  %or.cond = select i1 %tobool3, i1 %tobool4, i1 false
   br i1 %or.cond, label %while.cond.i, label %if.else
 
 while.cond.i:
-  %x.addr.0.i = phi ptr [ %2, %while.cond.i ], [ %1, %entry ]
+  %x.addr.0.i = phi ptr [ %3, %while.cond.i ], [ %2, %if.end ]
   %arrayidx.i = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 0
-  %2 = load ptr, ptr %arrayidx.i, align 8
-  %tobool.not.i = icmp eq ptr %2, null
-  br i1 %tobool.not.i, label %outermost.exit, label %while.cond.i
+  %3 = load ptr, ptr %arrayidx.i, align 8
+  %tobool.not.i116 = icmp eq ptr %3, null
+  br i1 %tobool.not.i116, label %outermost.exit, label %while.cond.i
 
 outermost.exit:
   %arrayidx.i.le = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 0
-  %arrayidx5 = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 1
-  %3 = load ptr, ptr %arrayidx5, align 8
-  %parent6 = getelementptr inbounds %struct.node, ptr %0, i64 0, i32 1
-  store ptr %x.addr.0.i, ptr %parent6, align 8
-  store ptr %0, ptr %arrayidx.i.le, align 8
-  %cmp.not = icmp eq ptr %x.addr.0.i, %1
-  br i1 %cmp.not, label %if.end19, label %if.then9
-
-if.then9:
-  %parent10 = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 1
-  %4 = load ptr, ptr %parent10, align 8
-  %tobool11.not = icmp eq ptr %3, null
-  br i1 %tobool11.not, label %if.end, label %if.then12
+  %arrayidx8 = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 2, i64 1
+  %4 = load ptr, ptr %arrayidx8, align 8
+  %parent9 = getelementptr inbounds %struct.node, ptr %1, i64 0, i32 1
+  store ptr %x.addr.0.i, ptr %parent9, align 8
+  store ptr %1, ptr %arrayidx.i.le, align 8
+  %cmp.not = icmp eq ptr %x.addr.0.i, %2
+  br i1 %cmp.not, label %if.end23, label %if.then12
 
 if.then12:
-  %parent13 = getelementptr inbounds %struct.node, ptr %3, i64 0, i32 1
-  store ptr %4, ptr %parent13, align 8
-  br label %if.end
+  %parent13 = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 1
+  %5 = load ptr, ptr %parent13, align 8
+  %tobool14.not = icmp eq ptr %4, null
+  br i1 %tobool14.not, label %if.end17, label %if.then15
 
-if.end:
-  %arrayidx15 = getelementptr inbounds %struct.node, ptr %4, i64 0, i32 2, i64 0
-  store ptr %3, ptr %arrayidx15, align 8
-  store ptr %1, ptr %arrayidx5, align 8
-  %parent18 = getelementptr inbounds %struct.node, ptr %1, i64 0, i32 1
-  store ptr %x.addr.0.i, ptr %parent18, align 8
-  br label %if.end19
+if.then15:
+  %parent16 = getelementptr inbounds %struct.node, ptr %4, i64 0, i32 1
+  store ptr %5, ptr %parent16, align 8
+  br label %if.end17
 
-if.end19:
-  %parent.0 = phi ptr [ %4, %if.end ], [ %x.addr.0.i, %outermost.exit ]
+if.end17:
+  %arrayidx19 = getelementptr inbounds %struct.node, ptr %5, i64 0, i32 2, i64 0
+  store ptr %4, ptr %arrayidx19, align 8
+  store ptr %2, ptr %arrayidx8, align 8
+  %parent22 = getelementptr inbounds %struct.node, ptr %2, i64 0, i32 1
+  store ptr %x.addr.0.i, ptr %parent22, align 8
+  br label %if.end23
+
+if.end23:
+  %parent.0 = phi ptr [ %5, %if.end17 ], [ %x.addr.0.i, %outermost.exit ]
   %parent.i = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
-  %5 = load ptr, ptr %parent.i, align 8
-  %cmp.i = icmp eq ptr %5, %erased
+  %6 = load ptr, ptr %parent.i, align 8
+  %cmp.i = icmp eq ptr %6, %erased
   br i1 %cmp.i, label %replace.exit, label %if.else.i
 
 if.else.i:
   %parent2.i = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 1
-  %6 = load ptr, ptr %parent2.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.node, ptr %6, i64 0, i32 2, i64 0
-  %7 = load ptr, ptr %arrayidx.i.i, align 8
-  %cmp.i.i = icmp ne ptr %7, %erased
+  %7 = load ptr, ptr %parent2.i, align 8
+  %arrayidx.i.i = getelementptr inbounds %struct.node, ptr %7, i64 0, i32 2, i64 0
+  %8 = load ptr, ptr %arrayidx.i.i, align 8
+  %cmp.i.i = icmp ne ptr %8, %erased
   %idxprom.i = zext i1 %cmp.i.i to i64
-  %arrayidx.i110 = getelementptr inbounds %struct.node, ptr %6, i64 0, i32 2, i64 %idxprom.i
+  %arrayidx.i117 = getelementptr inbounds %struct.node, ptr %7, i64 0, i32 2, i64 %idxprom.i
   br label %replace.exit
 
 replace.exit:
-  %parent.i.sink = phi ptr [ %arrayidx.i110, %if.else.i ], [ %parent.i, %if.end19 ]
+  %parent.i.sink = phi ptr [ %arrayidx.i117, %if.else.i ], [ %parent.i, %if.end23 ]
   store ptr %x.addr.0.i, ptr %parent.i.sink, align 8
-  %parent20 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 1
-  %8 = load ptr, ptr %parent20, align 8
-  %parent21 = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 1
-  store ptr %8, ptr %parent21, align 8
+  %parent24 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 1
+  %9 = load ptr, ptr %parent24, align 8
+  %parent25 = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 1
+  store ptr %9, ptr %parent25, align 8
   %colour = getelementptr inbounds %struct.node, ptr %x.addr.0.i, i64 0, i32 0
-  %9 = load i32, ptr %colour, align 8
-  %colour22 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 0
-  %10 = load i32, ptr %colour22, align 8
-  store i32 %10, ptr %colour, align 8
-  store i32 %9, ptr %colour22, align 8
-  br label %if.end46
+  %10 = load i32, ptr %colour, align 8
+  %colour26 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 0
+  %11 = load i32, ptr %colour26, align 8
+  store i32 %11, ptr %colour, align 8
+  store i32 %10, ptr %colour26, align 8
+  br label %if.end50
 
 if.else:
-  %cond = select i1 %tobool, ptr %0, ptr %1
-  %parent26 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 1
-  %11 = load ptr, ptr %parent26, align 8
-  %tobool27.not = icmp eq ptr %cond, null
-  br i1 %tobool27.not, label %if.end30, label %if.then28
+  %cond = select i1 %tobool3, ptr %1, ptr %2
+  %parent30 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 1
+  %12 = load ptr, ptr %parent30, align 8
+  %tobool31.not = icmp eq ptr %cond, null
+  br i1 %tobool31.not, label %if.end34, label %if.then32
 
-if.then28:
-  %parent29 = getelementptr inbounds %struct.node, ptr %cond, i64 0, i32 1
-  store ptr %11, ptr %parent29, align 8
-  br label %if.end30
+if.then32:
+  %parent33 = getelementptr inbounds %struct.node, ptr %cond, i64 0, i32 1
+  store ptr %12, ptr %parent33, align 8
+  br label %if.end34
 
-if.end30:
-  %parent.i111 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
-  %12 = load ptr, ptr %parent.i111, align 8
-  %cmp.i112 = icmp eq ptr %12, %erased
-  br i1 %cmp.i112, label %replace.exit120, label %if.else.i119
+if.end34:
+  %parent.i118 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
+  %13 = load ptr, ptr %parent.i118, align 8
+  %cmp.i119 = icmp eq ptr %13, %erased
+  br i1 %cmp.i119, label %replace.exit127, label %if.else.i126
 
-if.else.i119:
-  %13 = load ptr, ptr %parent26, align 8
-  %arrayidx.i.i115 = getelementptr inbounds %struct.node, ptr %13, i64 0, i32 2, i64 0
-  %14 = load ptr, ptr %arrayidx.i.i115, align 8
-  %cmp.i.i116 = icmp ne ptr %14, %erased
-  %idxprom.i117 = zext i1 %cmp.i.i116 to i64
-  %arrayidx.i118 = getelementptr inbounds %struct.node, ptr %13, i64 0, i32 2, i64 %idxprom.i117
-  br label %replace.exit120
+if.else.i126:
+  %14 = load ptr, ptr %parent30, align 8
+  %arrayidx.i.i122 = getelementptr inbounds %struct.node, ptr %14, i64 0, i32 2, i64 0
+  %15 = load ptr, ptr %arrayidx.i.i122, align 8
+  %cmp.i.i123 = icmp ne ptr %15, %erased
+  %idxprom.i124 = zext i1 %cmp.i.i123 to i64
+  %arrayidx.i125 = getelementptr inbounds %struct.node, ptr %14, i64 0, i32 2, i64 %idxprom.i124
+  br label %replace.exit127
 
-replace.exit120:
-  %parent.i111.sink = phi ptr [ %arrayidx.i118, %if.else.i119 ], [ %parent.i111, %if.end30 ]
-  store ptr %cond, ptr %parent.i111.sink, align 8
+replace.exit127:
+  %parent.i118.sink = phi ptr [ %arrayidx.i125, %if.else.i126 ], [ %parent.i118, %if.end34 ]
+  store ptr %cond, ptr %parent.i118.sink, align 8
   br label %for.body
 
 for.body:
-  %indvars.iv = phi i64 [ 0, %replace.exit120 ], [ %indvars.iv.next, %for.inc ]
-  %arrayidx33 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 2, i64 %indvars.iv
-  %15 = load ptr, ptr %arrayidx33, align 8
-  %cmp34 = icmp eq ptr %15, %erased
-  br i1 %cmp34, label %if.then35, label %for.inc
+  %indvars.iv = phi i64 [ 0, %replace.exit127 ], [ %indvars.iv.next, %for.inc ]
+  %arrayidx37 = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 2, i64 %indvars.iv
+  %16 = load ptr, ptr %arrayidx37, align 8
+  %cmp38 = icmp eq ptr %16, %erased
+  br i1 %cmp38, label %if.then39, label %for.inc
 
-if.then35:
-  br i1 %tobool27.not, label %cond.end40, label %while.cond.i125
+if.then39:
+  br i1 %tobool31.not, label %cond.end44, label %while.cond.i132
 
-while.cond.i125:
-  %x.addr.0.i122 = phi ptr [ %16, %while.cond.i125 ], [ %cond, %if.then35 ]
-  %arrayidx.i123 = getelementptr inbounds %struct.node, ptr %x.addr.0.i122, i64 0, i32 2, i64 %indvars.iv
-  %16 = load ptr, ptr %arrayidx.i123, align 8
-  %tobool.not.i124 = icmp eq ptr %16, null
-  br i1 %tobool.not.i124, label %cond.end40, label %while.cond.i125
+while.cond.i132:
+  %x.addr.0.i129 = phi ptr [ %17, %while.cond.i132 ], [ %cond, %if.then39 ]
+  %arrayidx.i130 = getelementptr inbounds %struct.node, ptr %x.addr.0.i129, i64 0, i32 2, i64 %indvars.iv
+  %17 = load ptr, ptr %arrayidx.i130, align 8
+  %tobool.not.i131 = icmp eq ptr %17, null
+  br i1 %tobool.not.i131, label %cond.end44, label %while.cond.i132
 
-cond.end40:
-  %cond41 = phi ptr [ %11, %if.then35 ], [ %x.addr.0.i122, %while.cond.i125 ]
-  store ptr %cond41, ptr %arrayidx33, align 8
+cond.end44:
+  %cond45 = phi ptr [ %12, %if.then39 ], [ %x.addr.0.i129, %while.cond.i132 ]
+  store ptr %cond45, ptr %arrayidx37, align 8
   br label %for.inc
 
 for.inc:
   %indvars.iv.next = add nuw nsw i64 %indvars.iv, 1
   %exitcond.not = icmp eq i64 %indvars.iv.next, 2
-  br i1 %exitcond.not, label %if.end46, label %for.body
+  br i1 %exitcond.not, label %if.end50, label %for.body
 
-if.end46:
-  %parent.1 = phi ptr [ %parent.0, %replace.exit ], [ %11, %for.inc ]
-  %x.0 = phi ptr [ %3, %replace.exit ], [ %cond, %for.inc ]
-  %colour47 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 0
-  %17 = load i32, ptr %colour47, align 8
-  %cmp48.not = icmp eq i32 %17, 0
-  br i1 %cmp48.not, label %if.end50, label %if.then49
+if.end50:
+  %parent.1 = phi ptr [ %parent.0, %replace.exit ], [ %12, %for.inc ]
+  %x.0 = phi ptr [ %4, %replace.exit ], [ %cond, %for.inc ]
+  %colour51 = getelementptr inbounds %struct.node, ptr %erased, i64 0, i32 0
+  %18 = load i32, ptr %colour51, align 8
+  %cmp52.not = icmp eq i32 %18, 0
+  br i1 %cmp52.not, label %return, label %if.then53
 
-if.then49:
+if.then53:
   %parent1.i = getelementptr inbounds %struct.node, ptr %header, i64 0, i32 1
-  br label %while.cond.i128
+  br label %while.cond.i135
 
-while.cond.i128:
-  %parent.addr.0.i = phi ptr [ %parent.1, %if.then49 ], [ %parent.addr.1.i, %cleanup.i ]
-  %x.addr.0.i127 = phi ptr [ %x.0, %if.then49 ], [ %x.addr.1.i, %cleanup.i ]
-  %18 = load ptr, ptr %parent1.i, align 8
-  %cmp.not.i = icmp eq ptr %x.addr.0.i127, %18
+while.cond.i135:
+  %parent.addr.0.i = phi ptr [ %parent.1, %if.then53 ], [ %parent.addr.1.i, %cleanup.i ]
+  %x.addr.0.i134 = phi ptr [ %x.0, %if.then53 ], [ %x.addr.1.i, %cleanup.i ]
+  %19 = load ptr, ptr %parent1.i, align 8
+  %cmp.not.i = icmp eq ptr %x.addr.0.i134, %19
   br i1 %cmp.not.i, label %while.end.i, label %land.rhs.i
 
 land.rhs.i:
-  %tobool.not.i.i = icmp eq ptr %x.addr.0.i127, null
+  %tobool.not.i.i = icmp eq ptr %x.addr.0.i134, null
   br i1 %tobool.not.i.i, label %is_red.exit.i, label %land.rhs.i.i
 
 land.rhs.i.i:
-  %colour.i.i = getelementptr inbounds %struct.node, ptr %x.addr.0.i127, i64 0, i32 0
-  %19 = load i32, ptr %colour.i.i, align 8
-  %cmp.i.i129 = icmp eq i32 %19, 0
-  %phi.cast.i.i = zext i1 %cmp.i.i129 to i32
+  %colour.i.i = getelementptr inbounds %struct.node, ptr %x.addr.0.i134, i64 0, i32 0
+  %20 = load i32, ptr %colour.i.i, align 8
+  %cmp.i.i136 = icmp eq i32 %20, 0
+  %phi.cast.i.i = zext i1 %cmp.i.i136 to i32
   br label %is_red.exit.i
 
 is_red.exit.i:
-  %20 = phi i32 [ 0, %land.rhs.i ], [ %phi.cast.i.i, %land.rhs.i.i ]
-  %tobool.not.i130 = icmp eq i32 %20, 0
-  br i1 %tobool.not.i130, label %while.body.i, label %while.end.i
+  %21 = phi i32 [ 0, %land.rhs.i ], [ %phi.cast.i.i, %land.rhs.i.i ]
+  %tobool.not.i137 = icmp eq i32 %21, 0
+  br i1 %tobool.not.i137, label %while.body.i, label %while.end.i
 
 while.body.i:
-  %arrayidx.i.i131 = getelementptr inbounds %struct.node, ptr %parent.addr.0.i, i64 0, i32 2, i64 0
-  %21 = load ptr, ptr %arrayidx.i.i131, align 8
-  %cmp.i109.i = icmp ne ptr %21, %x.addr.0.i127
+  %arrayidx.i.i138 = getelementptr inbounds %struct.node, ptr %parent.addr.0.i, i64 0, i32 2, i64 0
+  %22 = load ptr, ptr %arrayidx.i.i138, align 8
+  %cmp.i109.i = icmp ne ptr %22, %x.addr.0.i134
   %cond.i.i = zext i1 %cmp.i109.i to i32
   %tobool3.not.i = xor i1 %cmp.i109.i, true
   %lnot.ext.i = zext i1 %tobool3.not.i to i32
-  %22 = zext i1 %tobool3.not.i to i64
-  %arrayidx.i132 = getelementptr inbounds %struct.node, ptr %parent.addr.0.i, i64 0, i32 2, i64 %22
-  %23 = load ptr, ptr %arrayidx.i132, align 8
-  %colour.i = getelementptr inbounds %struct.node, ptr %23, i64 0, i32 0
-  %24 = load i32, ptr %colour.i, align 8
-  %cmp5.i = icmp eq i32 %24, 0
-  br i1 %cmp5.i, label %if.then.i133, label %if.end.i
+  %23 = zext i1 %tobool3.not.i to i64
+  %arrayidx.i139 = getelementptr inbounds %struct.node, ptr %parent.addr.0.i, i64 0, i32 2, i64 %23
+  %24 = load ptr, ptr %arrayidx.i139, align 8
+  %colour.i = getelementptr inbounds %struct.node, ptr %24, i64 0, i32 0
+  %25 = load i32, ptr %colour.i, align 8
+  %cmp5.i = icmp eq i32 %25, 0
+  br i1 %cmp5.i, label %if.then.i140, label %if.end.i
 
-if.then.i133:
+if.then.i140:
   store i32 1, ptr %colour.i, align 8
   %colour7.i = getelementptr inbounds %struct.node, ptr %parent.addr.0.i, i64 0, i32 0
   store i32 0, ptr %colour7.i, align 8
   call fastcc void @layoutviz_rotate(ptr noundef %parent.addr.0.i, i32 noundef %cond.i.i, ptr noundef %header)
-  %25 = load ptr, ptr %arrayidx.i132, align 8
+  %26 = load ptr, ptr %arrayidx.i139, align 8
   br label %if.end.i
 
 if.end.i:
-  %sibling.0.i = phi ptr [ %25, %if.then.i133 ], [ %23, %while.body.i ]
+  %sibling.0.i = phi ptr [ %26, %if.then.i140 ], [ %24, %while.body.i ]
   %idxprom15.i = zext i1 %cmp.i109.i to i64
   %arrayidx16.i = getelementptr inbounds %struct.node, ptr %sibling.0.i, i64 0, i32 2, i64 %idxprom15.i
-  %26 = load ptr, ptr %arrayidx16.i, align 8
-  %tobool.not.i110.i = icmp eq ptr %26, null
+  %27 = load ptr, ptr %arrayidx16.i, align 8
+  %tobool.not.i110.i = icmp eq ptr %27, null
   br i1 %tobool.not.i110.i, label %is_red.exit115.i, label %land.rhs.i114.i
 
 land.rhs.i114.i:
-  %colour.i111.i = getelementptr inbounds %struct.node, ptr %26, i64 0, i32 0
-  %27 = load i32, ptr %colour.i111.i, align 8
-  %cmp.i112.i = icmp eq i32 %27, 0
+  %colour.i111.i = getelementptr inbounds %struct.node, ptr %27, i64 0, i32 0
+  %28 = load i32, ptr %colour.i111.i, align 8
+  %cmp.i112.i = icmp eq i32 %28, 0
   %phi.cast.i113.i = zext i1 %cmp.i112.i to i32
   br label %is_red.exit115.i
 
 is_red.exit115.i:
-  %28 = phi i32 [ 0, %if.end.i ], [ %phi.cast.i113.i, %land.rhs.i114.i ]
-  %tobool18.not.i = icmp eq i32 %28, 0
+  %29 = phi i32 [ 0, %if.end.i ], [ %phi.cast.i113.i, %land.rhs.i114.i ]
+  %tobool18.not.i = icmp eq i32 %29, 0
   br i1 %tobool18.not.i, label %land.lhs.true.i, label %if.end30.i
 
 land.lhs.true.i:
-  %arrayidx24.i = getelementptr inbounds %struct.node, ptr %sibling.0.i, i64 0, i32 2, i64 %22
-  %29 = load ptr, ptr %arrayidx24.i, align 8
-  %tobool.not.i116.i = icmp eq ptr %29, null
+  %arrayidx24.i = getelementptr inbounds %struct.node, ptr %sibling.0.i, i64 0, i32 2, i64 %23
+  %30 = load ptr, ptr %arrayidx24.i, align 8
+  %tobool.not.i116.i = icmp eq ptr %30, null
   br i1 %tobool.not.i116.i, label %is_red.exit121.i, label %land.rhs.i120.i
 
 land.rhs.i120.i:
-  %colour.i117.i = getelementptr inbounds %struct.node, ptr %29, i64 0, i32 0
-  %30 = load i32, ptr %colour.i117.i, align 8
-  %cmp.i118.i = icmp eq i32 %30, 0
+  %colour.i117.i = getelementptr inbounds %struct.node, ptr %30, i64 0, i32 0
+  %31 = load i32, ptr %colour.i117.i, align 8
+  %cmp.i118.i = icmp eq i32 %31, 0
   %phi.cast.i119.i = zext i1 %cmp.i118.i to i32
   br label %is_red.exit121.i
 
 is_red.exit121.i:
-  %31 = phi i32 [ 0, %land.lhs.true.i ], [ %phi.cast.i119.i, %land.rhs.i120.i ]
-  %tobool26.not.i = icmp eq i32 %31, 0
+  %32 = phi i32 [ 0, %land.lhs.true.i ], [ %phi.cast.i119.i, %land.rhs.i120.i ]
+  %tobool26.not.i = icmp eq i32 %32, 0
   br i1 %tobool26.not.i, label %if.then27.i, label %if.end30.i
 
 if.then27.i:
   %colour28.i = getelementptr inbounds %struct.node, ptr %sibling.0.i, i64 0, i32 0
   store i32 0, ptr %colour28.i, align 8
   %parent29.i = getelementptr inbounds %struct.node, ptr %parent.addr.0.i, i64 0, i32 1
-  %32 = load ptr, ptr %parent29.i, align 8
+  %33 = load ptr, ptr %parent29.i, align 8
   br label %cleanup.i
 
 if.end30.i:
-  %arrayidx36.i = getelementptr inbounds %struct.node, ptr %sibling.0.i, i64 0, i32 2, i64 %22
-  %33 = load ptr, ptr %arrayidx36.i, align 8
-  %tobool.not.i122.i = icmp eq ptr %33, null
+  %arrayidx36.i = getelementptr inbounds %struct.node, ptr %sibling.0.i, i64 0, i32 2, i64 %23
+  %34 = load ptr, ptr %arrayidx36.i, align 8
+  %tobool.not.i122.i = icmp eq ptr %34, null
   br i1 %tobool.not.i122.i, label %is_red.exit127.i, label %land.rhs.i126.i
 
 land.rhs.i126.i:
-  %colour.i123.i = getelementptr inbounds %struct.node, ptr %33, i64 0, i32 0
-  %34 = load i32, ptr %colour.i123.i, align 8
-  %cmp.i124.i = icmp eq i32 %34, 0
+  %colour.i123.i = getelementptr inbounds %struct.node, ptr %34, i64 0, i32 0
+  %35 = load i32, ptr %colour.i123.i, align 8
+  %cmp.i124.i = icmp eq i32 %35, 0
   %phi.cast.i125.i = zext i1 %cmp.i124.i to i32
   br label %is_red.exit127.i
 
 is_red.exit127.i:
-  %35 = phi i32 [ 0, %if.end30.i ], [ %phi.cast.i125.i, %land.rhs.i126.i ]
-  %tobool38.not.i = icmp eq i32 %35, 0
+  %36 = phi i32 [ 0, %if.end30.i ], [ %phi.cast.i125.i, %land.rhs.i126.i ]
+  %tobool38.not.i = icmp eq i32 %36, 0
   br i1 %tobool38.not.i, label %if.then39.i, label %if.end54.i
 
 if.then39.i:
-  %colour43.i = getelementptr inbounds %struct.node, ptr %26, i64 0, i32 0
+  %colour43.i = getelementptr inbounds %struct.node, ptr %27, i64 0, i32 0
   store i32 1, ptr %colour43.i, align 8
   %colour44.i = getelementptr inbounds %struct.node, ptr %sibling.0.i, i64 0, i32 0
   store i32 0, ptr %colour44.i, align 8
   call fastcc void @layoutviz_rotate(ptr noundef %sibling.0.i, i32 noundef %lnot.ext.i, ptr noundef %header)
-  %36 = load ptr, ptr %arrayidx.i132, align 8
+  %37 = load ptr, ptr %arrayidx.i139, align 8
   br label %if.end54.i
 
 if.end54.i:
-  %sibling.1.i = phi ptr [ %sibling.0.i, %is_red.exit127.i ], [ %36, %if.then39.i ]
+  %sibling.1.i = phi ptr [ %sibling.0.i, %is_red.exit127.i ], [ %37, %if.then39.i ]
   %colour55.i = getelementptr inbounds %struct.node, ptr %parent.addr.0.i, i64 0, i32 0
-  %37 = load i32, ptr %colour55.i, align 8
+  %38 = load i32, ptr %colour55.i, align 8
   %colour56.i = getelementptr inbounds %struct.node, ptr %sibling.1.i, i64 0, i32 0
-  store i32 %37, ptr %colour56.i, align 8
-  %arrayidx62.i = getelementptr inbounds %struct.node, ptr %sibling.1.i, i64 0, i32 2, i64 %22
-  %38 = load ptr, ptr %arrayidx62.i, align 8
-  %colour63.i = getelementptr inbounds %struct.node, ptr %38, i64 0, i32 0
+  store i32 %38, ptr %colour56.i, align 8
+  %arrayidx62.i = getelementptr inbounds %struct.node, ptr %sibling.1.i, i64 0, i32 2, i64 %23
+  %39 = load ptr, ptr %arrayidx62.i, align 8
+  %colour63.i = getelementptr inbounds %struct.node, ptr %39, i64 0, i32 0
   store i32 1, ptr %colour63.i, align 8
   store i32 1, ptr %colour55.i, align 8
   call fastcc void @layoutviz_rotate(ptr noundef %parent.addr.0.i, i32 noundef %cond.i.i, ptr noundef %header)
   br label %cleanup.i
 
 cleanup.i:
-  %parent.addr.1.i = phi ptr [ %parent.addr.0.i, %if.end54.i ], [ %32, %if.then27.i ]
-  %x.addr.1.i = phi ptr [ %x.addr.0.i127, %if.end54.i ], [ %parent.addr.0.i, %if.then27.i ]
+  %parent.addr.1.i = phi ptr [ %parent.addr.0.i, %if.end54.i ], [ %33, %if.then27.i ]
+  %x.addr.1.i = phi ptr [ %x.addr.0.i134, %if.end54.i ], [ %parent.addr.0.i, %if.then27.i ]
   %switch.i = phi i1 [ false, %if.end54.i ], [ true, %if.then27.i ]
-  br i1 %switch.i, label %while.cond.i128, label %while.end.i
+  br i1 %switch.i, label %while.cond.i135, label %while.end.i
 
 while.end.i:
-  %x.addr.2.i = phi ptr [ %x.addr.1.i, %cleanup.i ], [ %x.addr.0.i127, %is_red.exit.i ], [ %x.addr.0.i127, %while.cond.i128 ]
+  %x.addr.2.i = phi ptr [ %x.addr.1.i, %cleanup.i ], [ %x.addr.0.i134, %is_red.exit.i ], [ %x.addr.0.i134, %while.cond.i135 ]
   %tobool66.not.i = icmp eq ptr %x.addr.2.i, null
-  br i1 %tobool66.not.i, label %if.end50, label %if.then67.i
+  br i1 %tobool66.not.i, label %return, label %if.then67.i
 
 if.then67.i:
   %colour68.i = getelementptr inbounds %struct.node, ptr %x.addr.2.i, i64 0, i32 0
   store i32 1, ptr %colour68.i, align 8
-  br label %if.end50
+  br label %return
 
-if.end50:
+return:
   ret ptr %erased
 }
 

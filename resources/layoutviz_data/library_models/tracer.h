@@ -26,6 +26,9 @@ long layoutviz_clock(void);
 /* Returns the least of libstdc++'s bucket counts that is no smaller than the argument. */
 size_t layoutviz_bucket_count(size_t);
 
+/* Returns the address of the pointer from which this call's walk through made-up nodes began, given the last node. */
+void *layoutviz_start_of_walk(const void *);
+
 void *malloc(size_t);
 #define copy __builtin_memcpy
 #define fill __builtin_memset

@@ -26,6 +26,8 @@ from layoutviz.targets.instruction_set import gpu_target_for
 PEEK = "layoutviz_peek_"
 CLOCK = "layoutviz_clock"
 BUCKET_COUNT = "layoutviz_bucket_count"
+START_OF_WALK = "layoutviz_start_of_walk"
+QUERIES = (PEEK, CLOCK, BUCKET_COUNT, START_OF_WALK)  # they are called only if their results are needed
 _LOADED = "layoutviz_loaded"
 
 

@@ -13,7 +13,7 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
-from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK, PEEK, model_references
+from layoutviz.engine.trace.plan.library_models import PEEK, QUERIES, model_references
 from layoutviz.engine.trace.plan.liveness import Liveness
 from layoutviz.engine.trace.plan.lower_implicit import fixed_parameters, implicit_references, lower_area, lower_implicit
 from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, lower_intrinsic, lower_memory, lower_read
@@ -134,7 +134,7 @@ class _Lowering:
             return [value for value in arguments if value.type == t.PTR]
         if frees_own_block(call):
             return arguments[:1]
-        computes = call.callee.startswith(("llvm.", PEEK, BUCKET_COUNT)) or is_maths_call(self.module, call)
+        computes = call.callee.startswith(("llvm.", *QUERIES)) or is_maths_call(self.module, call)
         return arguments if (computes and with_result) or allocates(call.callee) or work_item_query(call.callee) else []
 
     def _effect_inputs(self, instruction: Instruction) -> list[v.Value] | None:
@@ -159,7 +159,7 @@ class _Lowering:
             return callee is None or callee.has_effects
         if name in _TRAPS or (name in self.planner.replayed and self.planner.replayed[name].depends_on_order):
             return True
-        if work_item_query(name) == "exchange" or name.startswith((PEEK, CLOCK, BUCKET_COUNT)):
+        if work_item_query(name) == "exchange" or name.startswith(QUERIES):
             return False
         takes_pointer = any(isinstance(t.lane_type(value.type), t.PointerType) for value in call.operands[1:])
         if name.startswith("llvm.") and (is_marker(call) or name.startswith("llvm.va_end") or not takes_pointer):

@@ -12,7 +12,7 @@ from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.trace.plan.library_calls import ALLOCATORS, kind_of
-from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK
+from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK, START_OF_WALK
 from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.library_tables import BUCKET_COUNTS, FIRST_CHARACTER, character_table
 from layoutviz.engine.trace.state.memory import ModelledMemory
@@ -77,6 +77,8 @@ class Externals:
             return self._read_clock(call)
         if name == BUCKET_COUNT:
             return (next((count for count in BUCKET_COUNTS if count >= arguments[0]), arguments[0]),)
+        if name == START_OF_WALK:
+            return (self._start_of_walk(call, arguments[0]),)
         if kind == "character table" and call.outs:
             return (self._character_table(name),)
         if kind in ALLOCATORS and not arguments:
@@ -110,6 +112,16 @@ class Externals:
             return (self._now % (1 << self.memory.layout.bits(call.origin.type)),)
         high, low = divmod(self._now, 1 << 32)  # the instruction gives the two halves in two registers
         return (low, high) + (0,) * (len(call.outs) - 2)
+
+    def _start_of_walk(self, call: Op, address: int) -> int:
+        """Returns the address of the pointer to the first of the made-up nodes that a model has walked through."""
+        node = self.memory.objects.at(address)
+        while node and node.slot and isinstance(holder := node.slot[0], MemoryObject):
+            functions = {load.source_text for load in node.lineage if isinstance(load, Instruction)}
+            if call.origin.source_text not in functions:  # the user's own code loaded this pointer
+                return holder.address + node.slot[1] * self.memory.layout.store_size(PTR)
+            node = holder
+        raise InputError("a made-up tree cannot be walked from here; `layoutviz capture` takes it from a real run")
 
     def _character_table(self, function: str) -> int:
         """Returns the address of a pointer to glibc's table for `isalpha` and its kin, `tolower` or `toupper`."""
