@@ -155,6 +155,13 @@ def test_fortran_keeps_its_order_with_or_without_the_source(write, has_source):
     assert grid.element_name("a", 2, 5) == "a(6,3)"
 
 
+@pytest.mark.skipif(not FLANG, reason="needs flang")
+def test_a_fortran_source_is_reported_in_its_own_notation():
+    evaluation = evaluate(CASES / "fortran.f90", args={"n": 64, "lda": 32, "first": 1, "last": 32})
+    assert {"load a(i,j)", "store a(i,j)"} <= accesses_of(evaluation)
+    assert objects_of(evaluation)["a"].written_shape == "(32,64)"
+
+
 # Places
 
 

@@ -55,13 +55,21 @@ def gpu_report(stage: Stage, labels: dict[int, SiteLabel] | None) -> GpuReport |
 
     def row(label: SiteLabel, memory: int, sums: SiteRequests) -> AccessRequests:
         requests, size, units, ideal = map(stage.scaled, (sums.requests, sums.bytes, sums.units, sums.ideal))
-        sectors: tuple[int | None, int | None] = (units, ideal) if memory == GLOBAL else (None, None)
-        banks: tuple[int | None, int | None, int | None] = (
-            (units, ideal, sums.degree) if memory == LOCAL else (None, None, None)
+        return AccessRequests(
+            access=label.text,
+            kind=label.kind,
+            file=label.file,
+            line=label.line,
+            memory=MEMORIES[memory],
+            requests=requests,
+            bytes=size,
+            sectors=units if memory == GLOBAL else None,
+            ideal_sectors=ideal if memory == GLOBAL else None,
+            wavefronts=units if memory == LOCAL else None,
+            ideal_wavefronts=ideal if memory == LOCAL else None,
+            conflict_degree=sums.degree if memory == LOCAL else None,
+            file_label=label.file_label,
         )
-        access = label.text, label.kind, label.file, label.line
-        figures = requests, size, *sectors, *banks
-        return AccessRequests(*access, MEMORIES[memory], *figures, label.file_label)
 
     return GpuReport(
         total(GLOBAL, "requests"),
