@@ -89,10 +89,14 @@ def _object(part: _Part, replay: Replay, *, is_one_of_many: bool) -> CapturedObj
         part.start,
         size,
         argument=part.argument,
-        like=part.sort if is_one_of_many else "",
+        like=_with_a_star(part.sort) if is_one_of_many else "",
         debug_type=part.debug_type if part.origin == part.start else "",
         held=part.held(),
     )
+
+
+def _with_a_star(sort: str) -> str:
+    return sort if "[*]" in sort else f"{sort}[*]"
 
 
 def _held_pointers(used: UsedBlock, start: int, end: int) -> tuple[Ints, Ints]:
@@ -177,12 +181,12 @@ class _Namer:
             part = self._unnamed_at(address)
             if part and holder.name and part.used.block.source is Source.ALLOCATED_IN_CALL:
                 part.debug_type, part.origin = holder.type, address
-                self._name(part, holder.name, holder.name if "[*]" in holder.name else f"{holder.name}[*]")
+                self._name(part, holder.name, holder.name)
         self._follow_pointers()
         for part in self._parts:
             if not part.name:
                 name = _NAMELESS.get(part.used.block.source, "heap")
-                self._name(part, name, f"{name}[*]")
+                self._name(part, name, name)
                 self._follow_pointers()
 
     def _unnamed_at(self, address: int) -> _Part | None:
