@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import re
 import signal
@@ -26,6 +27,7 @@ from layoutviz.units import listed
 _RUNTIME = files("layoutviz_data") / "capture_runtime"
 _UNDEFINED = re.compile(r"undefined (?:reference to `|symbol: )([^'\n]+)")
 _SECONDS_TO_END = 2
+_NO_RANDOM_ADDRESSES = 0x0040000  # from <sys/personality.h>
 
 
 class NativeBuilder:
@@ -99,7 +101,7 @@ class NativeBuilder:
                 env={**self._environment, **orders},
                 stdin=subprocess.PIPE if standard_input and standard_input.is_a_stream else None,
                 stdout=subprocess.DEVNULL if is_quiet else None,
-                preexec_fn=die_with_parent,
+                preexec_fn=_prepare_child,
             )
         except OSError as error:
             raise InputError(f"cannot run {command[0]}: {str(error.strerror).lower()}", self._code.name) from None
@@ -113,6 +115,12 @@ class NativeBuilder:
                 process.wait(_SECONDS_TO_END)
             process.kill()
             process.wait()
+
+
+def _prepare_child() -> None:
+    """Asks for the same addresses in every run, as a debugger does. Where that is refused, they are random as usual."""
+    die_with_parent()
+    ctypes.CDLL(None).personality(_NO_RANDOM_ADDRESSES)
 
 
 class RepeatableInput:

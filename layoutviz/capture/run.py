@@ -27,6 +27,8 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.progress import Checkpoint, begin, no_checkpoint, reach
 from layoutviz.errors import InputError, UsageError
 from layoutviz.files import write_atomically
+from layoutviz.llvm.binding import normalise
+from layoutviz.llvm.cutting import cut_down
 from layoutviz.llvm.linking import link
 from layoutviz.readers.capture_file import CAPTURE_SUFFIX, encode_capture
 from layoutviz.readers.compiler_runs import scratch_folder
@@ -197,7 +199,7 @@ def _listening(folder: Path) -> Iterator[socket.socket]:
 
 def _kernel_of(linked: str, roots: list[str], name: str) -> tuple[str, Kernel]:
     """Returns the IR that `roots` reach, and the first of them as a kernel with the source's names."""
-    ir = link([linked.encode()], roots)
+    ir = normalise(cut_down(linked, roots).encode())
     program = read_printed_ir(ir, name)
     chosen = FunctionInfo(roots[0], roots[0], 0, 0)
     kernel = Binding(program, chosen, Settings(name), find_target(DEFAULT_CPU), no_checkpoint).untraced.kernel
