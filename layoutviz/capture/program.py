@@ -13,6 +13,7 @@ from layoutviz.errors import InputError, UsageError
 from layoutviz.files import decode, describe_os_error, read_bytes
 from layoutviz.ir.module import reachable
 from layoutviz.ir.outline import Outline
+from layoutviz.readers.compiler_flags import Define, PathFlag, Standard, Undefine, parse_flags
 from layoutviz.readers.project.front_end import FrontEnd, front_end
 from layoutviz.readers.project.functions import DefinedFunction, defined_functions, find_function, is_system_file
 from layoutviz.readers.project.parallel import Progress, in_parallel
@@ -51,9 +52,9 @@ def gather_code(
 ) -> ProgramCode:
     """Returns the program that `files` make. If they make several, `wanted` is the function that tells which."""
     if binary := next((name for name in files if _is_binary(name)), None):
-        if len(files) > 1 or flags:
-            raise UsageError("a binary brings its own files and compiler flags, so give no others", binary)
-        return _from_binary(binary, libraries)
+        if len(files) > 1:
+            raise UsageError("a binary brings its own files, so give no others", binary)
+        return _from_binary(binary, flags, libraries)
     units = units_of(files, flags)
     named = {os.path.abspath(name) for name in files if not is_collection(name)}
 
@@ -84,7 +85,11 @@ def _is_binary(name: str) -> bool:
         raise describe_os_error(error, name) from None
 
 
-def _from_binary(name: str, libraries: Sequence[str]) -> ProgramCode:
+def _from_binary(name: str, flags: Sequence[str], libraries: Sequence[str]) -> ProgramCode:
+    """Returns the program in a binary's records. `flags` go to the optimiser, after those of its build."""
+    for flag in parse_flags(flags):
+        if isinstance(flag, Define | Undefine | PathFlag | Standard):
+            raise UsageError(f"{flag} comes too late for a binary; build it again with that flag", name)
     records = list(read_records(Path(name)))
     units = [record for record in records if isinstance(record, UnitRecord)]
     link = next((record for record in records if isinstance(record, LinkRecord)), None)
@@ -95,7 +100,7 @@ def _from_binary(name: str, libraries: Sequence[str]) -> ProgramCode:
     # An archive from a temporary folder may be gone, but the members that have records are not needed again.
     words = [word for word in link.words if not word.endswith(".a") or word[0] == "-" or os.path.exists(word)]
     sources = {path: text for unit in units for path, text in unit.sources.items()}
-    fronts = [unit.front for unit in units]
+    fronts = [replace(unit.front, flags=(*unit.front.flags, *flags)) for unit in units]
     return ProgramCode(name, fronts, [*words, *libraries], Path(name).absolute(), link.is_library, sources)
 
 

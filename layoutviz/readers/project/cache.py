@@ -19,7 +19,7 @@ from pathlib import Path
 from layoutviz.folders import user_folder
 
 MOST_BYTES = 512 << 20
-_FORMAT = 1  # raise it when our options for a compiler change, or our LLVM, or how modules are linked
+_FORMAT = 2  # raise it when our options for a compiler change, or our LLVM, or how modules are linked
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ _FLANG_NAMES = (
     "flang-new", "flang",
     *(f"{name}-{version}" for version in range(22, 15, -1) for name in ("flang", "flang-new")),
 )  # fmt: skip
+# A loop that is unrolled in part makes the same accesses, but hides its strides from findings and its shape from passes.
+NO_PARTIAL_UNROLLING = ("-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false")
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT")
 _RUST_EDITIONS = ("2015", "2018", "2021", "2024")
 _FORTRAN_INCLUDE = re.compile(r"""^[ \t]*#?[ \t]*include[ \t]*["'<](.+?)["'>]""", re.MULTILINE | re.IGNORECASE)
@@ -102,8 +104,7 @@ def _files_in_make_rule(path: Path) -> list[str]:
 def _with_clang(unit: Unit, flags: list[Flag], scratch: Path, optimise: bool) -> tuple[bytes, list[str]]:
     rule = scratch / "dependencies"
     options = ["-MD", "-MT", "ir", "-MF", str(rule)]
-    if not optimise:
-        options += ["-Xclang", "-disable-llvm-passes"]
+    options += NO_PARTIAL_UNROLLING if optimise else ["-Xclang", "-disable-llvm-passes"]
     ir = run_clang(unit.path, unit.language, flags, scratch, options, text=unit.text)
     files = _files_in_make_rule(rule) if rule.exists() else []
     return ir, files + _rivals(files, unit, flags)

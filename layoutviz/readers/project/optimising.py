@@ -12,7 +12,7 @@ from layoutviz.readers.compiler import run_clang
 from layoutviz.readers.compiler_flags import parse_flags
 from layoutviz.readers.compiler_runs import scratch_folder
 from layoutviz.readers.project.cache import Compiled, cached
-from layoutviz.readers.project.compilers import compiler_identity, optimisation_level
+from layoutviz.readers.project.compilers import NO_PARTIAL_UNROLLING, compiler_identity, optimisation_level
 from layoutviz.readers.project.front_end import FrontEnd
 from layoutviz.readers.project.functions import defined_functions
 
@@ -49,7 +49,8 @@ def _run_optimiser(front: FrontEnd, text: str) -> Compiled:
     flags = parse_flags(front.flags)
     if front.compiler == "clang":
         with scratch_folder() as scratch:
-            return Compiled(run_clang(Path(front.name), "ir", flags, scratch, text=text).decode(errors="replace"))
+            ir = run_clang(Path(front.name), "ir", flags, scratch, NO_PARTIAL_UNROLLING, text=text)
+        return Compiled(ir.decode(errors="replace"))
     try:
         return Compiled(optimise(text.encode(), optimisation_level(flags)))
     except InputError as error:
