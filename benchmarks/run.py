@@ -6,6 +6,7 @@ import sys
 BENCHMARKS = (
     "opening",
     "project",
+    "capture",
     "advise",
     "padding",
     "merging",

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -50,9 +49,10 @@ def save(window, path):
 
 
 def tour_settings(scratch):
-    (code,) = re.findall(r"```c\n(.*?)```", IMAGES.with_name("tour.md").read_text(encoding="utf-8"), re.DOTALL)
-    (scratch / "stats.c").write_text(code, encoding="utf-8")
-    return Settings(str(scratch / "stats.c"), args={"n": 1024, "m": 512}, passes=("padding:pad=1",))
+    sources, capture = sorted(IMAGES.with_name("tour").glob("*.c")), scratch / "centre.capture"
+    command = [sys.executable, "-m", "layoutviz", "capture", *sources, "-O2", "--function", "centre", "-o", capture]
+    subprocess.run([*command, "--", "1024", "512"], check=True)
+    return Settings(str(capture), passes=("padding:pad=1",))
 
 
 def for_the_manual(window, scratch):

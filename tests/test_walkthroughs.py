@@ -1,40 +1,58 @@
-"""The tour and the tutorial: the reader saves the page's file, and each command prints what the page shows."""
+"""The tour and the tutorial: the reader has the page's files, and each command prints what the page shows."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from support.studies import needs_clang, run_cli
+from support.capturing import needs_capturing
+from support.studies import run_cli
+
+DOCS = Path(__file__).parents[1] / "docs"
 
 
-def walkthrough(page, language, file):
-    text = (Path(__file__).parents[1] / "docs" / page).read_text(encoding="utf-8")
+def walkthrough(page, language):
+    """Returns a page's code, and each command that opens no window, with its output."""
+    text = (DOCS / page).read_text(encoding="utf-8")
     (code,) = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
     sessions = re.findall(r"```console\n\$ layoutviz (\w+ .*?)\n(.*?)```", text, re.DOTALL)
-    return [(file, code, shlex.split(command), output) for command, output in sessions]
+    return code, [(shlex.split(command), output) for command, output in sessions]
 
 
-TUTORIAL = walkthrough("plugin-tutorial.md", "python", "morton.py")
-TOUR = walkthrough("tour.md", "c", "stats.c")
+MORTON, TUTORIAL = walkthrough("plugin-tutorial.md", "python")
+CENTRE, TOUR = walkthrough("tour.md", "c")
 
 
-def test_the_tutorials_pass_is_short_and_both_pages_verify_their_cure():
-    assert len(TUTORIAL[0][1].splitlines()) < 40
-    for steps in (TUTORIAL, TOUR):
-        assert {"report", "verify"} <= {words[0] for _, _, words, output in steps if output}
-
-
-@pytest.mark.parametrize(
-    ("file", "code", "words", "output"),
-    [
-        pytest.param(*case, id=f"{case[0]}-{case[2][0]}", marks=[needs_clang] * (case in TOUR))
-        for case in TUTORIAL + TOUR
-    ],
-)
-def test_each_command_prints_what_the_page_says(file, code, words, output, write):
-    result = run_cli(*words, cwd=write(file, code).parent)
+def check(words, output, folder):
+    result = run_cli(*words, cwd=folder)
     assert result.returncode == 0, result.stderr
     printed = result.stdout.splitlines()
     assert [line for line in output.splitlines() if not any(actual.startswith(line) for actual in printed)] == []
+    return result.stdout
+
+
+def test_the_tutorials_pass_is_short_and_both_pages_verify_their_cure():
+    assert len(MORTON.splitlines()) < 40
+    for steps in (TUTORIAL, TOUR):
+        assert {"report", "verify"} <= {words[0] for words, output in steps if output}
+
+
+@pytest.mark.parametrize(("words", "output"), TUTORIAL, ids=[words[0] for words, _ in TUTORIAL])
+def test_each_command_of_the_tutorial_prints_what_the_page_says(words, output, write):
+    check(words, output, write("morton.py", MORTON).parent)
+
+
+@needs_capturing
+def test_the_tour_from_its_makefile_on(tmp_path):
+    folder = shutil.copytree(DOCS / "tour", tmp_path / "tour")
+    assert CENTRE in (folder / "stats.c").read_text(encoding="utf-8")
+    (make,) = re.findall(r"\$ (make .*)", (DOCS / "tour.md").read_text(encoding="utf-8"))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(shlex.split(make), cwd=folder, env=os.environ | {"PATH": path}, check=True, capture_output=True)
+    printed = [check(words, output, folder) for words, output in TOUR]
+    assert "call 1 of centre" in printed[0]

@@ -13,10 +13,11 @@ import pytest
 
 import layoutviz
 from layoutviz.cli.main import main
-from support.capturing import capture
+from support.capturing import capture, needs_capturing
 from support.processes import session_members, wait_until
 from support.studies import run_cli
 
+pytestmark = needs_capturing
 CC = f"{shlex.quote(sys.executable)} -m layoutviz cc"
 KERNEL = """
 static int stride = STRIDE;
@@ -65,7 +66,9 @@ def test_a_shared_library_that_python_loads(write, tmp_path):
 
 def test_a_database_with_two_programs(write, tmp_path):
     files = {"kernel.c": KERNEL, "main.c": MAIN, "other.c": "int main(void) {}", "broken.c": "#include <windows.h>"}
-    entries = [{"directory": ".", "file": write(*item).name, "command": "gcc -O2 -DSTRIDE=64"} for item in files.items()]
+    entries = [
+        {"directory": ".", "file": write(*item).name, "command": "gcc -O2 -DSTRIDE=64"} for item in files.items()
+    ]
     write("compile_commands.json", json.dumps(entries))
     file, _ = capture(tmp_path, "compile_commands.json", "--function", "run", arguments=["40"])
     assert stores(file) == (40, 64)

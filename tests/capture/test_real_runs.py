@@ -15,9 +15,10 @@ from layoutviz.errors import UsageError
 from layoutviz.readers.capture_file import decode_capture
 from layoutviz.study.projects.storing import Project, write_project
 from layoutviz.study.settings import Settings
-from support.capturing import PROGRAMS, cachegrind_misses, capture
+from support.capturing import PROGRAMS, cachegrind_misses, capture, needs_capturing
 from support.studies import DATA
 
+pytestmark = needs_capturing
 needs_valgrind = pytest.mark.skipif(not shutil.which("valgrind"), reason="needs Valgrind")
 L1 = ["32K:8:64"]
 
@@ -102,7 +103,9 @@ def test_a_pass_changes_the_misses_and_keeps_the_results(grids, text):
     report = study.report()
     assert report.exact and report.after.loads + report.after.stores >= 4 * 256 * 256
     if "gap" in text:
-        before, after = ({placed.name: placed.address for placed in side.objects} for side in (report.before, report.after))
+        before, after = (
+            {placed.name: placed.address for placed in side.objects} for side in (report.before, report.after)
+        )
         assert (after["m.cells"] - before["m.cells"], after["copy"] - before["copy"]) == (0, 192)
     else:
         assert report.after.levels[0].misses < report.before.levels[0].misses / 2

@@ -1,12 +1,18 @@
 """Captures a program, and reads what Cachegrind says of it."""
 
 import re
+import shutil
 import subprocess
+import sys
+
+import pytest
 
 from layoutviz.readers.compiler import find_clang
 from support.studies import DATA, run_cli
 
 PROGRAMS = DATA / "programs"
+can_capture = sys.platform == "linux" and "ziglang" not in (find_clang() or ["ziglang"]) and shutil.which("objcopy")
+needs_capturing = pytest.mark.skipif(not can_capture, reason="needs Linux, clang and binutils")
 
 
 def capture(folder, *words, arguments=(), **options):

@@ -35,7 +35,7 @@ _FLANG_NAMES = (
     "flang-new", "flang",
     *(f"{name}-{version}" for version in range(22, 15, -1) for name in ("flang", "flang-new")),
 )  # fmt: skip
-# A loop that is unrolled in part makes the same accesses, but hides its strides from findings and its shape from passes.
+# A partly unrolled loop makes the same accesses, but hides its strides from findings and its shape from passes.
 NO_PARTIAL_UNROLLING = ("-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false")
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT")
 _RUST_EDITIONS = ("2015", "2018", "2021", "2024")
