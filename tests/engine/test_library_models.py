@@ -113,6 +113,16 @@ def test_the_chains_of_a_hash_table_are_walked_and_its_strings_end():
 
 
 @needs_clang
+def test_a_list_ends_at_a_link_and_not_at_an_entry(write):
+    source = """struct node { void *entry; struct node *next; }; struct entry { int used; char *key; };
+    void *find(struct node *node, char *key) {
+      while (node && strcmp(((struct entry *)node->entry)->key, key)) node = node->next;
+      return node; }"""
+    trace = evaluate(write("k.c", HEADERS + source)).before.trace
+    assert trace.site_counts.max() == trace.kernel.default_size + 1
+
+
+@needs_clang
 def test_a_loop_that_waits_for_the_clock_ends():
     trace = evaluate(CASES / "clock_poll.c").before.trace
     assert trace.site_counts.max() == 4096

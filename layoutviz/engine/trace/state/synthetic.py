@@ -94,9 +94,15 @@ class Roles:
             return Role("text" if exit_tests else "flag")
         return Role("index")
 
-    def is_text(self, pointer: Value) -> bool:
-        """Returns whether the pointer goes straight to a function of the C library, such as `strcmp`."""
-        return any(model_name(user.callee or "").startswith(("str", "stp", "mem")) for user in self.users[pointer])
+    def is_payload(self, pointer: Value) -> bool:
+        """Returns whether a pointer in a node leads to its data, and so cannot end the list.
+
+        It does if it goes to a function such as `strcmp`, or if the code only follows it, with no test.
+        """
+        users = self.users[pointer]
+        if any(model_name(user.callee or "").startswith(("str", "stp", "mem")) for user in users):
+            return True
+        return all(user.opcode in ("getelementptr", "load") for user in users)
 
     def _carriers(self, source: Value) -> set[Value]:
         """Returns `source`, and the values that carry it on through casts, sums and phis."""

@@ -245,7 +245,7 @@ class Unknowns:
         # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
         family = load.origin, holder.family if holder.kind != "pointee" else None, index % 3
         debug_type = self._debug_info.pointed_to(member.type) if member else ""
-        is_payload = self._debug_info.is_number(debug_type) or self._roles_in(function).is_text(load.origin)
+        is_payload = self._debug_info.is_number(debug_type) or self._roles_in(function).is_payload(load.origin)
         is_node = load.origin in holder.lineage or (holder.is_node and not is_payload)
         if is_node and (holder, index) not in self._slots:  # a list or tree must end somewhere
             if holder not in self._steps_from_table:
