@@ -212,9 +212,8 @@ class _Namer:
         member = self._debug_info.member_at(holder.debug_type, offset) if holder.debug_type and offset >= 0 else None
         path = _LIBRARY_MEMBERS.sub(".data", member.name) if member else f"[{offset // POINTER_BYTES}]"
         part.debug_type, part.origin = self._debug_info.pointed_to(member.type) if member else "", address
-        part.holders = holder.holders | {holder.debug_type or holder.sort: holder.sort}
-        if part.debug_type in part.holders:  # it is a further node of a list or a tree
-            sort = part.holders[part.debug_type]
+        part.holders = holder.holders | {self._debug_info.plain_type(holder.debug_type) or holder.sort: holder.sort}
+        if sort := part.holders.get(self._debug_info.plain_type(part.debug_type)):  # a further node of a list or tree
             self._name(part, sort, sort)
         elif len(part.holders) > _LONGEST_PATH:
             part.holders = holder.holders

@@ -185,13 +185,15 @@ class DebugInfo:
         node, where = self._node(instruction.metadata.get("dbg")), instruction.location
         return where is not None and (_number(node, "line"), _number(node, "column")) == (where.line, where.column)
 
-    def _underlying(self, type_: str) -> dict[str, str]:
-        """Returns a type's node, past typedefs and qualifiers."""
-        node = self._node(type_)
+    def plain_type(self, type_: str) -> str:
+        """Returns the type behind typedefs and qualifiers."""
         for _ in range(_DEEPEST_TYPE):
-            if node.get("tag") in _TRANSPARENT_TAGS:
-                node = self._node(node.get("baseType"))
-        return node
+            if self._node(type_).get("tag") in _TRANSPARENT_TAGS:
+                type_ = self._node(type_).get("baseType", "")
+        return type_
+
+    def _underlying(self, type_: str) -> dict[str, str]:
+        return self._node(self.plain_type(type_))
 
     def pointed_to(self, type_: str) -> str:
         """Returns the type that a pointer or reference type points to, and "" for any other type."""
