@@ -123,6 +123,20 @@ def test_a_list_ends_at_a_link_and_not_at_an_entry(write):
 
 
 @needs_clang
+@pytest.mark.parametrize("name", ["gep-lowering", "lsr"])
+def test_a_pass_changes_no_made_up_chain_or_text(write, name):
+    source = """struct entry { int used; char *key; }; struct node { struct entry *entry; struct node *next; };
+    int count(struct node **heads, char *key, int n) {
+      int found = 0;
+      for (int i = 0; i < n; i++)
+        for (struct node *node = heads[i]; node; node = node->next) found += !strcmp(node->entry->key, key);
+      return found; }"""
+    study = layoutviz.load(write("k.c", HEADERS + source), args={"n": 6}).add_pass(name)
+    assert by_object(study) == by_object(study, "before")
+    assert study.verify().same
+
+
+@needs_clang
 def test_a_loop_that_waits_for_the_clock_ends():
     trace = evaluate(CASES / "clock_poll.c").before.trace
     assert trace.site_counts.max() == 4096

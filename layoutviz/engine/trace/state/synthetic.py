@@ -53,6 +53,14 @@ class Role:
     is_fixed: bool = False  # it is read from a fixed place, as a struct's member is
 
 
+@dataclass(frozen=True)
+class PointerUse:
+    """What a loaded pointer is to a list or tree that is made up."""
+
+    is_payload: bool  # it leads to a node's data, and so cannot end the list
+    is_table_entry: bool  # it is one of an array of pointers
+
+
 class Roles:
     """Finds the role of each load in one function. `length_of` gives a global's bytes, if they are known."""
 
@@ -94,15 +102,12 @@ class Roles:
             return Role("text" if exit_tests else "flag")
         return Role("index")
 
-    def is_payload(self, pointer: Value) -> bool:
-        """Returns whether a pointer in a node leads to its data, and so cannot end the list.
-
-        It does if it goes to a function such as `strcmp`, or if the code only follows it, with no test.
-        """
-        users = self.users[pointer]
-        if any(model_name(user.callee or "").startswith(("str", "stp", "mem")) for user in users):
-            return True
-        return all(user.opcode in ("getelementptr", "load") for user in users)
+    def of_pointer(self, load: Instruction) -> PointerUse:
+        """Returns a loaded pointer's use. It is payload if it goes to `strcmp` or the like, or is only followed."""
+        users = self.users[load]
+        is_text = any(model_name(user.callee or "").startswith(("str", "stp", "mem")) for user in users)
+        is_only_followed = all(user.opcode in ("getelementptr", "load") for user in users)
+        return PointerUse(is_text or is_only_followed, _is_table_entry(load))
 
     def _carriers(self, source: Value) -> set[Value]:
         """Returns `source`, and the values that carry it on through casts, sums and phis."""
@@ -157,6 +162,15 @@ def _phi_behind(value: Value) -> Value:
     while isinstance(value, Instruction) and value.opcode in ("add", "sext", "zext", "trunc"):
         value = value.operands[0]
     return value
+
+
+def _is_table_entry(load: Instruction) -> bool:
+    """Returns whether a pointer is loaded from an array with a variable index, as in `heads[hash]`."""
+    address = load.operands[0]
+    if not (isinstance(address, Instruction) and address.opcode == "getelementptr"):
+        return False
+    is_link = load in origins(address)  # as in `node = node->child[bit]`
+    return not is_link and not all(isinstance(index, Constant) for index in address.operands[1:])
 
 
 def _is_element(pointer: Value) -> bool:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from layoutviz.analysis.origins import origins
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.numpy_helpers import Ints, Words
@@ -21,13 +20,12 @@ from layoutviz.engine.trace.plan.pointer_pairs import RangeTest
 from layoutviz.engine.trace.state import synthetic
 from layoutviz.engine.trace.state.invented_text import TextKind, description, text_at, text_key, wanted_by
 from layoutviz.engine.trace.state.objects import MemoryObject, ObjectTable
-from layoutviz.engine.trace.state.synthetic import Role, Roles
+from layoutviz.engine.trace.state.synthetic import PointerUse, Role, Roles
 from layoutviz.errors import UsageError
 from layoutviz.ir.debuginfo import DebugInfo, Variable, plain_member
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PTR, FloatType, IntType, PointerType
-from layoutviz.ir.values import Constant
 
 _GUESSED_ELEMENT_BYTES = 8
 _CHAIN_LENGTH = 4  # nodes in each list of a table, such as a hash table
@@ -53,15 +51,6 @@ class RangeGuesses:
     unproved: set[Hashable] = field(default_factory=set)  # the code's test would suit two buffers as well
     on_trial: set[Hashable] = field(default_factory=set)  # once taken for ends, and now for objects of their own
     settled: set[Hashable] = field(default_factory=set)  # ends again, after such a trial
-
-
-def _is_table_entry(load: Instruction) -> bool:
-    """Returns whether a pointer is loaded from an array with a variable index, as in `heads[hash]`."""
-    address = load.operands[0]
-    if not (isinstance(address, Instruction) and address.opcode == "getelementptr"):
-        return False
-    is_link = load in origins(address)  # as in `node = node->child[bit]`
-    return not is_link and not all(isinstance(index, Constant) for index in address.operands[1:])
 
 
 class Unknowns:
@@ -245,7 +234,8 @@ class Unknowns:
         # One load may fetch all three of a `std::vector`'s pointers in turn, or two at once.
         family = load.origin, holder.family if holder.kind != "pointee" else None, index % 3
         debug_type = self._debug_info.pointed_to(member.type) if member else ""
-        is_payload = self._debug_info.is_number(debug_type) or self._roles_in(function).is_payload(load.origin)
+        use = self._pointer_use(load, function)
+        is_payload = self._debug_info.is_number(debug_type) or use.is_payload
         is_node = load.origin in holder.lineage or (holder.is_node and not is_payload)
         if is_node and (holder, index) not in self._slots:  # a list or tree must end somewhere
             if holder not in self._steps_from_table:
@@ -261,9 +251,18 @@ class Unknowns:
             target.lineage = holder.lineage | {load.origin}
             target.list_head = holder.list_head or holder.address + offset
             target.is_node = is_node
-            if holder in self._steps_from_table or _is_table_entry(load.origin):
+            if holder in self._steps_from_table or use.is_table_entry:
                 self._steps_from_table[target] = 1 + self._steps_from_table.get(holder, 0)
         return address
+
+    def _pointer_use(self, load: Op, function: Function) -> PointerUse:
+        """Returns how the code uses a pointer that it loads. The first stage decides, so that no pass changes it."""
+        access_id = _access_id(load)
+        key = load.origin if access_id is None else access_id, PointerUse
+        if key not in self.kernel.hints.roles:
+            self.kernel.hints.roles[key] = self._roles_in(function).of_pointer(load.origin)
+        use: PointerUse = self.kernel.hints.roles[key]
+        return use
 
     def _ends_here(self, node: MemoryObject) -> bool:
         """Returns whether a list or tree ends. One is as long as the default size, but those in a table are short."""
