@@ -31,6 +31,8 @@ class ProgressLine(Meter):
         if os.getpid() != self._process:  # a forked helper calls it too
             return
         now = time.monotonic()
+        if self.task == "compiling":  # which the hint would not shorten
+            self._hint_time = now + _SECONDS_BEFORE_HINT
         if self._hint and now >= self._hint_time:
             print(f"{ERASE_LINE if self._is_shown else ''}layoutviz: {self._hint}", file=sys.stderr, flush=True)
             self._hint = ""

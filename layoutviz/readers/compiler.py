@@ -64,7 +64,10 @@ def run_clang(
     command = clang_for(path, language)
     is_zig = "ziglang" in command
     command += [*_OPTIONS, f"-fdebug-compilation-dir={Path.cwd()}", *options]
-    command += _gpu_options(language, target, scratch) if language in GPU_LANGUAGES.values() else ["-x", language]
+    if language in GPU_LANGUAGES.values():
+        command += _gpu_options(language, target, scratch)
+    elif language != "ir":  # Zig knows that only by its suffix
+        command += ["-x", language]
     command += _words_for_zig(flags) if is_zig else _words_for_clang(flags, language)
     source = path.absolute()
     if text is not None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from layoutviz.errors import InputError
@@ -103,10 +103,15 @@ def _files_in_make_rule(path: Path) -> list[str]:
 
 def _with_clang(unit: Unit, flags: list[Flag], scratch: Path, optimise: bool) -> tuple[bytes, list[str]]:
     rule = scratch / "dependencies"
-    options = ["-MD", "-MT", "ir", "-MF", str(rule)]
-    options += NO_PARTIAL_UNROLLING if optimise else ["-Xclang", "-disable-llvm-passes"]
-    ir = run_clang(unit.path, unit.language, flags, scratch, options, text=unit.text)
-    files = _files_in_make_rule(rule) if rule.exists() else []
+    listing = ["-MD", "-MT", "ir", "-MF", str(rule)]
+    options = [] if optimise else ["-Xclang", "-disable-llvm-passes"]
+    run = partial(run_clang, unit.path, unit.language, flags, scratch, text=unit.text)
+    if "ziglang" in clang_for(unit.path, unit.language):  # Zig writes no IR while it lists the headers
+        ir = run(options)
+        run(listing)
+    else:
+        ir = run(options + listing)
+    files = _files_in_make_rule(rule)
     return ir, files + _rivals(files, unit, flags)
 
 
