@@ -312,43 +312,11 @@ def test_a_typed_flag_that_does_more_is_refused(flag):
 
 def test_only_flags_that_shape_the_code_are_taken_from_a_build(tree):
     tree({"more.rsp": "-DFROM_FILE '-DTEXT=a b' -fplugin=x.so @more.rsp", "config.h": ""})
-    words = [
-        "-Xclang",
-        "-load",
-        "-Xclang",
-        "-DNO",
-        "-mllvm",
-        "-O3",
-        "-o",
-        "-DNO",
-        "-MF",
-        "-Ino",
-        "-include-pch",
-        "x.pch",
-        "-Wl,-z",
-        "-flto",
-        "-fsanitize=address",
-        "-I",
-        "inc",
-        "-isystem",
-        "/abs",
-        "-include",
-        "config.h",
-        "-D",
-        "A=1",
-        "-UB",
-        "-Ofast",
-        "-std=gnu++23",
-        "-mavx2",
-        "-mindirect-branch=thunk",
-        "-fPIC",
-        "-D",
-        "@more.rsp",
-        "x.c",
-        "@more.rsp",
-    ]
+    line = """-Xclang -load -Xclang -DNO -mllvm -O3 -o -DNO -MF -Ino -include-pch x.pch -Wl,-z -flto -fsanitize=address
+        -I inc -isystem /abs -include config.h -D A=1 -UB -Ofast -std=gnu++23 -mavx2 -mindirect-branch=thunk -fPIC
+        -D @more.rsp x.c @more.rsp"""
     here = Path.cwd()
-    assert tuple(dict.fromkeys(spell_flags(shaping_flags(words, ".")))) == (
+    assert tuple(dict.fromkeys(spell_flags(shaping_flags(line.split(), ".")))) == (
         f"-I{here / 'inc'}", "-isystem/abs", f"-include{here / 'config.h'}", "-DA=1", "-UB", "-O3", "-ffast-math",
         "-std=gnu++2b", "-mavx2", "-fPIC", "-DFROM_FILE", "-DTEXT=a b",
     )  # fmt: skip
