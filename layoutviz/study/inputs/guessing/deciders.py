@@ -60,6 +60,10 @@ class Deciders:
     def given(self) -> list[str]:
         return [*(found.phrase() for found in self.inputs.values() if not found.is_guessed), *self._given_otherwise]
 
+    @property
+    def reads_made_up_data(self) -> bool:
+        return bool(self._made_up_contents)
+
     def sentence(self) -> str:
         """Names the inputs, from those that the user can trust least to those that they gave."""
         phrases = list(dict.fromkeys([*self.bodiless, *self.guessed, *self.given]))

@@ -55,6 +55,9 @@ class Defaults:
         """Returns the role of an argument, or of what a load reads."""
         return self._roles[self._sources[value]] if value in self._sources else "size"
 
+    def bounds_a_loop(self, value: Value) -> bool:
+        return value in self._sources and self._uses[self._sources[value]].bounds_a_loop
+
     def choices_of(self, value: Value) -> list[int]:
         """Returns the values that the type of an argument or a load allows, if it is an enum or a truth value."""
         if value not in self._sources:

@@ -123,11 +123,14 @@ class Numbers:
             self.elements.append(load)
 
     def _is_buffer_of_bytes(self, symbol: Hashable) -> bool:
-        """Tells whether a symbol is an argument that is declared like `char *`."""
-        if not (isinstance(symbol, _Target) and isinstance(symbol.source.root, Argument)) or symbol.source.offsets:
+        """Tells whether a symbol is an argument or a member that is declared like `char *`."""
+        if not isinstance(symbol, _Target):
             return False
-        _, type_, is_number = self._declared[symbol.source.root]
-        return not is_number and self.declarations.is_byte(type_)
+        source = symbol.source
+        if source.offsets:
+            return self.declarations.is_byte(self.declarations.pointed_to(self.variable(source).type))
+        declared = self._declared.get(source.root) if isinstance(source.root, Argument) else None
+        return bool(declared and not declared.is_number_by_reference and self.declarations.is_byte(declared.type))
 
     def variable(self, source: Source) -> Variable:
         """Returns a number's own name, without those of what holds it, and its debug type. Either may be ""."""

@@ -117,7 +117,8 @@ class Repairs:
                 values = [0]
             elif isinstance(holder.type, IntType):
                 largest = min((1 << holder.type.bits - 1) - 1, _LARGEST) or 1
-                values = self._defaults.choices_of(holder) or [value for value in nearby if 0 <= value <= largest]
+                least = 1 if self._defaults.bounds_a_loop(holder) else 0
+                values = self._defaults.choices_of(holder) or [value for value in nearby if least <= value <= largest]
             else:
                 values = []
             yield from ((name, value) for value in sorted(values) if value != found.value)
@@ -146,7 +147,7 @@ class Repairs:
         sides = {int(found.value) for found in others if found.value and found.value >= _LEAST_SIDE} or {size}
         areas = sorted(first * second for first, second in combinations_with_replacement(sides, 2))
         proposals = {max(sides), *areas[-2:], 4 * areas[-1], max(sides) * areas[-1], 64 * shortest * size}
-        if self._deciders.record.invented_data:
+        if self._deciders.reads_made_up_data:
             proposals.add(4 * size)  # made-up indices stay below that
         values = (value for value in sorted(proposals) if shortest < value <= _LARGEST)
         return [{name: max(numbers[name], value) for name in lengths} for value in values]

@@ -34,7 +34,9 @@ _NAMES_OF_SMALL_SIZES: dict[Role, str] = {
 # These are for a number that bounds no loop.
 _STEP_NAMES = r"([xy]_?)?(stride|step|dilation)(_?[whxy])?"
 _BORDER_NAMES = r"(pad(ding)?|border|halo|margin|ghosts?)(_?[whxy]|_?width|_?size)?"
-_START_NAMES = r"\w*(offset|start|begin|first)\w*|[xy]?off|\w?[xyz]0|lo|[xyz]min|pos|cursor"
+_START_NAMES = r"\w*(offset|start|begin|first)\w*|[xy]?off|\w?[xyz]0|lo|[xyz]min|pos|cursor|t?id|\w+_id|rank|idx|index"
+# Of two counters that are added, the one with such a bound is not in a window.
+_NAMES_OF_LARGE_SIZES = r"n|len|length|count|width|height"
 
 
 def roles_of(numbers: Numbers, uses: Mapping[Source, Uses]) -> dict[Source, Role]:
@@ -74,8 +76,10 @@ def _role(numbers: Numbers, source: Source, uses: Uses, name: str) -> Role:
         return telling
     if uses.is_a_divisor and not uses.scales_a_subscript and re.fullmatch(_STEP_NAMES, name):
         return "step"
+    if uses.widens_a_row:
+        return "border"
     if uses.bounds_a_loop:
-        role = _role_of_a_bound(uses)
+        role = _role_of_a_bound(uses, name)
     elif uses.bounds_repeats:
         role = "repeats"
     else:
@@ -83,10 +87,10 @@ def _role(numbers: Numbers, source: Source, uses: Uses, name: str) -> Role:
     return "length" if name.endswith(".length") and role != "window" else role
 
 
-def _role_of_a_bound(uses: Uses) -> Role:
+def _role_of_a_bound(uses: Uses, name: str) -> Role:
     if uses.steps_a_nest or uses.divides_a_loop:  # one loop takes pieces, and another walks each
         return "size" if uses.scales_a_subscript and not uses.steps_a_nest else "tile"
-    if uses.starts_below_zero or uses.spans_a_window:
+    if uses.starts_below_zero or (uses.spans_a_window and not re.fullmatch(_NAMES_OF_LARGE_SIZES, name)):
         return "window"
     if uses.shortens_a_loop and not uses.starts_a_loop and len(uses.offset_signs) < 2:
         return "window"
@@ -95,7 +99,7 @@ def _role_of_a_bound(uses: Uses) -> Role:
 
 def _role_without_a_loop(uses: Uses, name: str) -> Role:
     is_both_ways = len(uses.offset_signs) == 2  # as the row above and the row below are
-    if uses.steps_a_nest:
+    if uses.steps_a_nest and not uses.steps_a_loop:
         return "tile"
     if uses.steps_a_loop or uses.divides_a_loop or uses.scales_a_position:
         return "step"

@@ -26,6 +26,8 @@ from layoutviz.study.inputs.launches import sampled
 _TRIAL_SAMPLE = 60_000  # that of the window's preview, which thus needs no second run
 _MOST_ATTEMPTS = 40
 _MOST_REPAIRS = 80  # tries in all
+# Each try prepares the code anew, so large code gets fewer: this many divided by its instructions, but at least 8.
+_INSTRUCTIONS_TRIED, _FEWEST_TRIES = 150_000, 8
 _MOST_REPAIRS_IN_A_ROW = 16
 _MOST_ACCESSES = 80_000_000
 # Deep loops start at a small size. It is raised if the run is short, as when the loops walk tiles of two dimensions.
@@ -73,6 +75,14 @@ class _Trial:
         may_fail_otherwise = is_launch_guessed or bool(record.invented_data or record.assumed_results)
         return bool(record.guessed_numbers) or (self.error is not None and may_fail_otherwise)
 
+    @property
+    def is_skipped_by_data(self) -> bool:
+        """Whether it skipped its work for a reason that no number has a part in, such as a file's signature."""
+        if not (self.stage and self.obstacle) or self.kernel.launch:
+            return False
+        deciders = self.obstacle[1]
+        return deciders.reads_made_up_data and not any(found.value for found in deciders.inputs.values())
+
     def has_passed(self, earlier: _Trial) -> bool:
         """Tells whether this run reached the obstacle of an earlier one, and was not stopped by it."""
         if not (self.record and self.obstacle and earlier.obstacle):
@@ -92,7 +102,10 @@ class Search:
         self._defaults, self._attempts = defaults, attempts
         self._all_groups = all_groups
         self._is_sampling = bool(defaults and defaults.has_guesses and not self._given.launch)
-        self._repairs_left = _MOST_REPAIRS
+        functions = self._given.module.reachable_from(self._given.function)
+        instructions = sum(len(block.instructions) for function in functions for block in function.blocks)
+        self._affordable = max(_INSTRUCTIONS_TRIED // instructions, _FEWEST_TRIES)
+        self._repairs_left = min(_MOST_REPAIRS, self._affordable)
 
     def run(self) -> Stage:
         """Returns the best stage, traced, or raises the error of the run that got furthest with the first size."""
@@ -101,7 +114,7 @@ class Search:
             self._is_sampling = False
             seemed_to_end, best = best.stage is not None, self._try(best.kernel)
             if best.error and seemed_to_end and not isinstance(best.error, EndlessError):
-                self._repairs_left = _MOST_REPAIRS
+                self._repairs_left = min(_MOST_REPAIRS, self._affordable)
                 best = self._best()  # it failed in an iteration that the samples jumped over
         if best.error:
             raise best.error
@@ -110,7 +123,7 @@ class Search:
 
     def _best(self) -> _Trial:
         trials: list[_Trial] = []
-        for kernel in islice(self._attempts(), _MOST_ATTEMPTS):
+        for kernel in islice(self._attempts(), min(_MOST_ATTEMPTS, self._affordable)):
             trial = self._repaired(self._try(kernel))
             if trial.works and not trials:
                 trial = self._grown(trial)
@@ -118,7 +131,7 @@ class Search:
                 return self._shrunk(trial)
             trials.append(trial)
             is_hopeless = isinstance(trial.error, EndlessError) and (len(trials) > 2 or not self._is_sampling)
-            if is_hopeless or not trial.rests_on_guesses:
+            if is_hopeless or trial.is_skipped_by_data or not trial.rests_on_guesses:
                 break
         ended = [trial for trial in trials if trial.stage]
         return max(ended, key=lambda trial: (trial.works, trial.length)) if ended else trials[0]
@@ -165,7 +178,7 @@ class Search:
 
     def _at_size(self, size: int) -> _Trial:
         assert self._defaults
-        self._repairs_left = _MOST_REPAIRS
+        self._repairs_left = min(_MOST_REPAIRS, self._affordable)
         return self._repaired(self._try(self._defaults.kernel_at(size, {})))
 
     def _may_resize(self, trial: _Trial) -> bool:

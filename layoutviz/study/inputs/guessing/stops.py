@@ -61,7 +61,7 @@ def _reason(error: InputError) -> str:
     if stop:
         deciders = stop.deciders
         has_numbers = any(found.value is not None for found in deciders.inputs.values())
-        if deciders.bodiless or has_numbers or deciders.record.invented_data or (stop.is_check and deciders.guessed):
+        if deciders.bodiless or has_numbers or deciders.reads_made_up_data or (stop.is_check and deciders.guessed):
             return deciders.sentence()
     is_lack_of_support = error.cause.startswith("cannot trace")
     if error.record is None or is_lack_of_support or not error.record.guessed_numbers:

@@ -32,6 +32,7 @@ class Uses:
     steps_a_nest: bool = False  # likewise, with loops inside
     shortens_a_loop: bool = False  # i < n - x
     widens_a_loop: bool = False  # i < n + 2 * x, or i < n - 2 * x
+    widens_a_row: bool = False  # a[i * (n + 2 * x) + j]
     divides_a_loop: bool = False  # i < n / x
     spans_a_window: bool = False  # out[i] += a[i + k], for k < x
     scales_a_position: bool = False  # if (i * x + k < n)
@@ -200,6 +201,9 @@ class UseFinder:
                 unrolled = stride * self._steps.get(other, 1)
                 if other_stride in (stride, stride * -1, unrolled):
                     self._note_window(other, header)
+            factors = _linear_terms(stride)
+            for source, factor in factors.items():
+                self.uses[source].widens_a_row |= factor > 0 and factor == 2 * min(factors.values())
             if source := _lone_source(stride):
                 self.uses[source].scales_a_subscript = True
                 self._note_rows(source, stride, strides)
