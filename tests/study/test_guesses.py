@@ -101,6 +101,7 @@ void radius(int n, int r, float *a, float *out) {
 void inside(int n, int b, float *a) { for (int y = b; y < n - b; y++) for (int x = b; x < n - b; x++) a[y * n + x] += 1; }
 void halo(int n, int g, float *a) { for (int y = g; y < n + g; y++) for (int x = g; x < n + g; x++) a[y * (n + 2 * g) + x] += 1; }
 void thin(int n, int f, float *a) { for (int y = 0; y < n; y += f) for (int x = 0; x < n; x += f) a[y * n + x] += 1; }
+void blend(int n, float f, float *a) { if (f == 0 || f == 1) return; NEST }
 void pool(struct layer *l) {
   for (int i = 0; i < l->n; i++) { float sum = 0;
     for (int j = 0; j < l->k; j++) { int at = i * l->s + j - l->p; if (at >= 0 && at < l->n) sum += l->in[at]; }
@@ -128,6 +129,7 @@ GUESSES = [
     ("inside", {"n": 99}, {"b": 1}),
     ("halo", {"n": 99}, {"g": 1}),
     ("thin", {"n": 99}, {"f": 1}),
+    ("blend", {"n": 20}, {"f": 0.5}),
     ("pool", {"l.n": 999}, {"l.k": 3, "l.s": 1, "l.p": 1}),
     ("by_value", {"l.n": 999}, {"l.s": 1}),
     ("rows", {"w": 500, "h": 9}, {"d": 1500}),

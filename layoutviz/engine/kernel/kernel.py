@@ -137,7 +137,7 @@ class Kernel:
         frozenset()
     )  # the pointer arguments that stand for one number, and lend it their name
     fields: Mapping[str, int | float] = field(default_factory=dict)  # given numbers in memory; 0 for a null pointer
-    guessed_fields: Mapping[str, int] = field(default_factory=dict)  # guesses for others, also by name
+    guessed_fields: Mapping[str, int | float] = field(default_factory=dict)  # guesses for others, also by name
     guessed_loads: Mapping[int | None, int] = field(
         default_factory=dict
     )  # for the rest, by the access ID of their loads

@@ -23,7 +23,7 @@ class WhatIf:
     Control is taken to flow as it did. Whatever changes from one iteration to the next is unknown.
     """
 
-    def __init__(self, deciders: Deciders, changes: Mapping[str, int]) -> None:
+    def __init__(self, deciders: Deciders, changes: Mapping[str, float]) -> None:
         self._deciders, self._changes = deciders, changes
         self._bits: dict[Value, int | None] = {}
         self._depth = 0

@@ -10,13 +10,13 @@ from math import log2
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import reachable
-from layoutviz.ir.types import IntType, PointerType
+from layoutviz.ir.types import FloatType, IntType, PointerType
 from layoutviz.ir.values import ConstantInt, Value
 from layoutviz.study.inputs.guessing.conditions import WhatIf
 from layoutviz.study.inputs.guessing.deciders import Deciders, Input
 from layoutviz.study.inputs.guessing.defaults import Defaults
 
-Change = Mapping[str, int]  # new values, by the names of the inputs
+Change = Mapping[str, float]  # new values, by the names of the inputs
 _MOST_VALUES = 200  # behind a branch, of which only the nearest are looked at
 _MOST_INPUTS = 8
 _MOST_COMBINED = 10
@@ -41,20 +41,26 @@ class Repairs:
     def kernels(self, kernel: Kernel, *, has_failed: bool) -> Iterator[Kernel]:
         """Yields the kernel with each proposal, the likeliest first."""
         changes = self._turning_changes()
+        positions = {found.name: found.position for found in self._deciders.inputs.values()}
         block = self._place.block
         if has_failed and self._place.opcode == "br":
             is_in_loop = block in reachable(block.successors, lambda later: later.successors)
             sure = 0 if is_in_loop or self._outcome(self._as_it_was) is None else _MOST_PROPOSALS // 2
             changes = changes[:sure] + self._longer_lengths() + changes[sure:]
-        for change in changes[:_MOST_PROPOSALS]:
+        for change in [*changes[:_MOST_PROPOSALS], *self._fractions()]:
             arguments, fields = dict(kernel.arguments), dict(kernel.guessed_fields)
             for name, value in change.items():
-                position = self._guesses[name][1].position
+                position = positions[name]
                 if position is None:
                     fields[name] = value
                 else:
                     arguments[position] = value
             yield replace(kernel, arguments=arguments, guessed_fields=fields)
+
+    def _fractions(self) -> list[Change]:
+        """Returns a half for each floating-point guess, since code often has a short cut for a factor of 1."""
+        floats = (found for holder, found in self._deciders.inputs.items() if isinstance(holder.type, FloatType))
+        return [{found.name: 0.5} for found in floats if found.is_guessed and found.value == 1]
 
     def _outcome(self, what_if: WhatIf) -> Hashable:
         """Returns the block that the branch leads to, or whether a division fails. None stands for unknown."""

@@ -34,7 +34,9 @@ _NAMES_OF_SMALL_SIZES: dict[Role, str] = {
 # These are for a number that bounds no loop.
 _STEP_NAMES = r"([xy]_?)?(stride|step|dilation)(_?[whxy])?"
 _BORDER_NAMES = r"(pad(ding)?|border|halo|margin|ghosts?)(_?[whxy]|_?width|_?size)?"
-_START_NAMES = r"\w*(offset|start|begin|first)\w*|[xy]?off|\w?[xyz]0|lo|[xyz]min|pos|cursor|t?id|\w+_id|rank|idx|index"
+_START_NAMES = (
+    r"\w*(offset|start|begin|first)\w*|[xy]?off|d[xy]|\w?[xyz]0|lo|[xyz]min|pos|cursor|t?id|\w+_id|rank|idx|index"
+)
 # Of two counters that are added, the one with such a bound is not in a window.
 _NAMES_OF_LARGE_SIZES = r"n|len|length|count|width|height"
 
