@@ -204,9 +204,9 @@ class UseFinder:
             factors = _linear_terms(stride)
             for source, factor in factors.items():
                 self.uses[source].widens_a_row |= factor > 0 and factor == 2 * min(factors.values())
-            if source := _lone_source(stride):
-                self.uses[source].scales_a_subscript = True
-                self._note_rows(source, stride, strides)
+            if pitch := _lone_source(stride):
+                self.uses[pitch].scales_a_subscript = True
+                self._note_rows(pitch, stride, strides)
         if strides:
             for source, factor in _linear_terms(address).items():
                 self.uses[source].offset_signs.add(factor > 0)
