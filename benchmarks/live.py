@@ -132,6 +132,7 @@ def main(*names):
     headings = ["input", "first picture", "slider to painted, median", "slowest", "longest stall", "while opening"]
     chosen = {name: case for name, case in CASES.items() if not names or any(word in name for word in names)}
     print_table(headings, (timed.slide(name, *case) for name, case in chosen.items()))
+    timed.window.controller.close()  # or the window would ask whether to save the moved slider
     timed.window.close()
     if not names:
         print()

@@ -6,6 +6,8 @@ That comes back through the controller to `_show_answer`. No part knows the wind
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
 
@@ -15,12 +17,15 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from layoutviz.gui.inputs.cache_editor import CacheEditor
 from layoutviz.gui.inputs.chooser_bar import ChooserBar
+from layoutviz.gui.inputs.data_dialog import DataDialog
 from layoutviz.gui.inputs.editor import Editor
 from layoutviz.gui.inputs.pipeline_panel import PipelinePanel
+from layoutviz.gui.inputs.source_panels import CapturePanel, FlagsPanel
 from layoutviz.gui.inputs.value_panels import LaunchPanel, ObjectsPanel, ParametersPanel
 from layoutviz.gui.results.pinned import PinnedResult
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.answers import Answers, WorkStatus
+from layoutviz.gui.shell.capturing import CaptureCommands
 from layoutviz.gui.shell.controller import Controller
 from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.gallery import Gallery
@@ -29,11 +34,13 @@ from layoutviz.gui.shell.menus import MenuEntry, Menus
 from layoutviz.gui.shell.plugin_manager import PluginManager
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileCommands
+from layoutviz.gui.shell.sources import SourceCommands
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, widget_with
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER, WARNING_INK, WARNING_PAPER
 from layoutviz.gui.widgets.veil import WORKING
 from layoutviz.study.live.document import Document
 from layoutviz.study.live.snapshot import Snapshot
+from layoutviz.study.live.typed_words import folder_of
 from layoutviz.study.live.worker import Worker
 from layoutviz.study.teaching.lessons import Lesson
 from layoutviz.targets.catalogue import DEFAULT_TARGET
@@ -55,6 +62,9 @@ class MainWindow(QMainWindow):
         self.open = self.controller.open  # for the command line and for scripts
         self.files = FileCommands(self, self.controller, self.preferences, self.notice)
         self.recovery = CrashRecovery(self, self.controller, self.notice, self.files.may_leave)
+        self.captures = CaptureCommands(self, self.controller, self.preferences, self.run_notice, self.files.open)
+        self.sources = SourceCommands(self, self.controller, self.next_step, self.captures.reveal)
+        self.data = DataDialog(self)
         self.exports = ExportCommands(self, self.view)
         self.caches = CacheEditor(self, lambda: self.controller.project.settings)
         self.plugins = PluginManager(self)
@@ -62,7 +72,7 @@ class MainWindow(QMainWindow):
             self,
             self.preferences,
             self.view,
-            controls=(self.parameters, self.launch, self.pipeline, self.objects),
+            controls=(self.captured, self.flags, self.parameters, self.launch, self.pipeline, self.objects),
             editor=self.editor,
             lesson=self.lesson,
             pinned=self.pinned,
@@ -81,10 +91,13 @@ class MainWindow(QMainWindow):
     def _build_widgets(self) -> None:
         self.choices = ChooserBar()
         self.notice = Notice(WARNING_INK, WARNING_PAPER)
+        self.run_notice = Notice(WARNING_INK, WARNING_PAPER)  # about a captured program that still runs
+        self.next_step = Notice(WARNING_INK, WARNING_PAPER)
         self.banner = Notice(ERROR_INK, ERROR_PAPER)
         self.gallery = Gallery()
         self.view = ResultsView()
         self._blank = QWidget()
+        self.captured, self.flags = CapturePanel(), FlagsPanel()
         self.parameters = ParametersPanel()
         self.launch = LaunchPanel()
         self.pipeline = PipelinePanel()
@@ -96,7 +109,8 @@ class MainWindow(QMainWindow):
         self.pages = QStackedWidget()
         for page in (self.gallery, self.view, self._blank):
             self.pages.addWidget(page)
-        centre = column_of(self.notice, self.banner, (self.pages, 1), margins=NO_MARGINS, spacing=0)
+        notices = self.notice, self.run_notice, self.next_step, self.banner
+        centre = column_of(*notices, (self.pages, 1), margins=NO_MARGINS, spacing=0)
         self.setCentralWidget(widget_with(centre))
         self.addToolBar(self.choices)
 
@@ -108,6 +122,9 @@ class MainWindow(QMainWindow):
         self.parameters.edited.connect(controller.set_argument)
         self.objects.edited.connect(controller.set_address)
         self.launch.edited.connect(lambda changes: controller.edit_settings("the launch", **changes))
+        self.flags.edited.connect(controller.set_flags)
+        self.flags.folder_asked.connect(self.sources.ask_for_headers)
+        self.data.edited.connect(lambda what, changes: controller.edit_settings(what, **changes))
         self.editor.edited.connect(controller.set_text)
         self.caches.edited.connect(lambda caches: controller.edit_settings("the caches", caches=caches))
         self.caches.saved.connect(controller.set_target)
@@ -120,8 +137,10 @@ class MainWindow(QMainWindow):
         self.view.sweep.figure.picked.connect(controller.apply_sweep_point)
         self.lesson.asked.connect(controller.show_state)
         self.lesson.chosen.connect(self.files.open)
-        self.gallery.chosen.connect(self.files.open)
+        self.gallery.chosen.connect(self.files.open_again)
         self.gallery.open_asked.connect(self.files.ask_for_file)
+        self.gallery.folder_asked.connect(self.files.ask_for_folder)
+        self.files.reloaded.connect(self.sources.finder.forget)
         self.plugins.reloaded.connect(self._restart_work)
 
     def _build_menus(self) -> Menus:
@@ -129,6 +148,8 @@ class MainWindow(QMainWindow):
         controller, exports = self.controller, self.exports
         file = [
             MenuEntry("&Open…", self.files.ask_for_file, key.Open),
+            MenuEntry("Open a fol&der…", self.files.ask_for_folder, "Ctrl+Shift+O"),
+            MenuEntry("Capt&ure a run…", self.captures.reveal, "Ctrl+R"),
             MenuEntry("Re&load", self.files.reload, "F5", "document"),
             MenuEntry("&Close", self._go_to_start_page, "Ctrl+W", "document"),
             None,
@@ -147,8 +168,10 @@ class MainWindow(QMainWindow):
             MenuEntry("&Redo", partial(controller.go, 1), key.Redo),
             None,
             MenuEntry("&Find in code", self._find_in_code, key.Find, "document"),
+            MenuEntry("Find a fu&nction…", self.sources.find_function, "Ctrl+Shift+F", "code"),
             MenuEntry("Edit the &text", self._show_editor, "Ctrl+T", "document"),
             MenuEntry("Edit the &caches…", self.caches.reveal, "Ctrl+K", "results"),
+            MenuEntry("&Data and limits…", self.data.reveal, needs="document"),
             MenuEntry("Plu&gins…", self.plugins.reveal, "Ctrl+Shift+P"),
             MenuEntry("Reset &arguments and addresses", controller.reset_values, needs="document"),
             None,
@@ -162,7 +185,7 @@ class MainWindow(QMainWindow):
             file=file,
             edit=edit,
             pin=self._pin,
-            open_file=self.files.open,
+            open_file=self.files.open_again,
             turn_to=self.view.turn_to,
         )
 
@@ -176,8 +199,9 @@ class MainWindow(QMainWindow):
         self.answers.answered.connect(lambda snapshot: self.plugins.show_plugins(snapshot.plugins))
         self.answers.overdue.connect(partial(self._mark_out_of_date, WORKING))
         self.answers.settled.connect(self.settled)
-        for signal in (self.launch.failed, self.files.failed, self.exports.failed):
-            signal.connect(self.banner.say)
+        for part in (self.flags, self.parameters, self.launch, self.files, self.captures, self.exports):
+            part.failed.connect(self.banner.say)
+        self.sources.said.connect(self.banner.say)
         for signal in (self.view.hovered, self.files.said, self.recovery.said, self.exports.said):
             signal.connect(self.statusBar().showMessage)
 
@@ -187,7 +211,7 @@ class MainWindow(QMainWindow):
         if self.files.may_leave():
             self.controller.close()
             self.view.stop()
-            self.caches.close()
+            self._close_dialogs()
             self.banner.say("")
             self.choices.clear_choices()
             self.status.show_exactness(None)
@@ -196,9 +220,18 @@ class MainWindow(QMainWindow):
             self.docks.hide_for_start_page()
             self._show_document()
 
+    def _close_dialogs(self) -> None:
+        self.caches.close()
+        self.data.close()
+        self.sources.close()
+
     def _show_editor(self) -> None:
         self.docks.reveal(self.docks.editor)
         self.editor.setFocus()
+
+    def _show_flags(self) -> None:
+        self.docks.reveal(self.docks.controls)
+        self.flags.field.setFocus()
 
     def _find_in_code(self) -> None:
         if self.editor.hasFocus():
@@ -235,7 +268,10 @@ class MainWindow(QMainWindow):
         self.setWindowModified(bool(shown and shown.is_unsaved))
         if shown:
             self.pipeline.show_rows(shown.rows)
+            self.flags.setVisible(shown.is_source)
+            self.flags.show_flags(folder_of(shown.file), shown.request.settings.compiler_flags)
             self.files.watch(shown)
+            self.files.remember(shown)
             self.recovery.write_soon()
 
     def _show_opening(self, is_opening: bool) -> None:
@@ -252,16 +288,23 @@ class MainWindow(QMainWindow):
             self.preferences.note_recent(file)
         if lesson:
             self.lesson.show_lesson(lesson)
+        document = self.controller.document
+        if lesson or (document and (document.is_capture or document.request.settings.has_several_files)):
             self.view.below.code.setCurrentWidget(self.view.below.source)
         self.docks.show_for_file(has_lesson=lesson is not None)
 
     def _show_refusal(self, document: Document, snapshot: Snapshot) -> None:
-        def edit_it() -> None:
+        def open_and(mend: Callable[[], object]) -> None:
             if self.files.may_leave():
                 self.controller.open_refused(document, snapshot)
-                self._show_editor()
+                mend()
 
-        self.banner.say(snapshot.error, None if document.text is None else {"Edit it": edit_it})
+        offers = self.sources.header_offers(snapshot.missing_header) if snapshot.missing_header else {}
+        if document.is_source and os.path.isfile(document.file):
+            offers["Compiler flags"] = self._show_flags
+        if document.text is not None:
+            offers["Edit it"] = self._show_editor
+        self.banner.say(snapshot.error, {title: partial(open_and, mend) for title, mend in offers.items()})
         if not self.controller.document:
             self.pages.setCurrentWidget(self.gallery)
 
@@ -274,6 +317,7 @@ class MainWindow(QMainWindow):
             self.pipeline.show_forms(snapshot.forms or [])
             self.launch.show_launch(snapshot.launch, snapshot.request.settings)
         self.choices.show_choices(snapshot)
+        self.sources.suggest(snapshot, is_first)
         if snapshot.results:
             self._show_results(snapshot)
         elif is_first:
@@ -281,9 +325,23 @@ class MainWindow(QMainWindow):
             self.status.show_exactness(None)
             self.objects.hide()
             self.pages.setCurrentWidget(self._blank)
+        self._show_kind_of_input(snapshot)
         self.view.setEnabled(snapshot.results is not None)
         if snapshot.results is None:
             self._mark_out_of_date("Out of date: these results are from before the error.")
+
+    def _show_kind_of_input(self, snapshot: Snapshot) -> None:
+        """Shows what a capture holds, and leaves only those values open that this input lets one set."""
+        document = self.controller.document
+        assert document
+        self.captured.show_note(snapshot.capture_note)
+        self.parameters.offer_others(document.is_code)
+        for panel in (self.parameters, self.objects):
+            panel.set_read_only(document.is_capture)
+        objects = snapshot.results.report.before.objects if snapshot.results else []
+        self.data.show_settings(snapshot.request.settings, [item.name for item in objects if not item.count])
+        if document.is_capture:
+            self.data.close()
 
     def _show_results(self, snapshot: Snapshot) -> None:
         results = snapshot.results
@@ -311,9 +369,9 @@ class MainWindow(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        name = next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        names = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         # A question about unsaved work must wait until the drag has ended.
-        QTimer.singleShot(0, self, partial(self.files.open, name))
+        QTimer.singleShot(0, self, partial(self.files.open, *names))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_leave())
@@ -326,4 +384,5 @@ class MainWindow(QMainWindow):
             self.exports.runner.stop()
             self.plugins.stop()
             self.view.stop()
-            self.caches.close()
+            self.captures.close()
+            self._close_dialogs()

@@ -34,7 +34,7 @@ KEYS = [
     for name in ("Left", "Right", "Up", "Down", "Home", "PageUp", "PageDown", "Plus", "Minus", "Space", "Escape")
 ]
 TEXTS = ["7", "32", "64", "100", "0", "-3", "", "x", "0x10000040", "2,2", "1K", "<b>"]
-LEAVING = ("Quit", "Keys", "About")
+LEAVING = ("Quit", "Keys", "About", "Capture a run")
 
 
 class Monkey:
@@ -183,6 +183,8 @@ def test_soak(qtbot, window, write, tmp_path, monkeypatch):
     ]
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "saved"), ""))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "saved.layoutviz"), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(tmp_path / "saved.layoutviz")], ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     filled = {}
     for page in window.view.pages.values():
         page.fill = lambda scene, page=page, fill=page.fill: (filled.update({page: scene}), fill(scene))

@@ -39,6 +39,7 @@ class ChooserBar(QToolBar):
         super().__init__("Choices", movable=False)
         self.setObjectName("choices")
         self.function = self._add_box("Function", 18)
+        self._after_function = self.addSeparator()
         self.target = self._add_box("Target", 14)
         self.level = self._add_box("Level", 34)
         self.function.activated.connect(lambda: self.function_chosen.emit(self.function.currentData()))
@@ -58,7 +59,11 @@ class ChooserBar(QToolBar):
     def add_actions(self, actions: Mapping[str, QAction]) -> None:
         """Adds buttons for some of the menus' actions."""
         self.insertAction(self.actions()[0], actions["Open"])
+        actions["Find a function"].setIconText("Find…")
+        self.insertAction(self._after_function, actions["Find a function"])
         self.addSeparator()
+        actions["Capture a run"].setIconText("Capture…")
+        self.addAction(actions["Capture a run"])
         for name, text in (("Edit the caches", "Caches"), ("Edit the text", "Edit"), ("Pin this result", "Pin")):
             actions[name].setIconText(text)
             actions[name].setToolTip(name)
@@ -73,7 +78,11 @@ class ChooserBar(QToolBar):
         self._list_targets()
         if snapshot.is_readable:
             functions = [(function.name, function.symbol) for function in snapshot.functions]
+            if settings.function and not snapshot.function:  # it was not found, or does not compile
+                functions.insert(0, (settings.function, settings.function))
             _refill(self.function, functions, snapshot.function)
+            if snapshot.capture_note:
+                self.function.setEnabled(False)
         if snapshot.target:
             levels = [(f"{level.name}: {level}", level.name) for level in snapshot.target.levels_and_tlb]
             shown = snapshot.results.scene.level.name if snapshot.results else snapshot.request.level

@@ -30,6 +30,7 @@ from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.pipeline.options import Option, spelt
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.live.snapshot import PassForm
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.projects.pass_rows import PassRow
 
 _LONGEST_LABEL = 22
@@ -126,7 +127,7 @@ class PassCard(QFrame):
 
     def _show_failure(self, failure: Failure | None) -> None:
         message, traceback = (failure.message, failure.traceback) if failure else ("", "")
-        show_or_hide(self.error, _FOLDERS.sub("", message))
+        show_or_hide(self.error, _FOLDERS.sub("", for_window(message)))
         if traceback and not self.traceback:
             self.traceback = TracebackBox()
             self.traceback.setFixedHeight(7 * self.fontMetrics().height())

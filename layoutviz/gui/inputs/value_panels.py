@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QGroupBox, QLabel, QLineEdit, QSizePolicy, QSlider
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QGroupBox, QLabel, QSlider
 
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import PanelSlider, clear_layout, plain_label, tooltip
+from layoutviz.gui.widgets.controls import PanelSlider, ValueField, clear_layout, column_of, plain_label, tooltip
 from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.reports.report import ObjectReport
 from layoutviz.study.settings import Settings, parse_extents
@@ -18,6 +18,7 @@ from layoutviz.targets.model import CacheLevel
 from layoutviz.units import format_size
 
 _GUESSED = "Not given, so layoutviz chose this value. The figures count as an estimate until you enter one."
+_ABOUT_OTHERS = "Sets a number that has no row here: a member, a global or a length. 0 makes a pointer null."
 _LEAST_SLIDER_END = 16
 _LARGEST_ON_A_SLIDER = 1 << 29  # the slider goes to twice the value, and Qt's integers have 32 bits
 _MOST_OBJECTS = 16
@@ -25,37 +26,6 @@ _ABOUT_ADDRESS = (
     "Its address before the passes. No pass moves an object that you place; clear the box to free it again."
 )
 _ABOUT_EXTENTS = {"grid": "Work-groups in x, y and z", "block": "Work-items of one group in x, y and z"}
-
-
-class _ValueField(QLineEdit):
-    """A box whose text is not replaced while the user is typing in it."""
-
-    entered = Signal(str)  # only if the user changed the text
-
-    def __init__(self, name: str, widest_text: str | None = None) -> None:
-        super().__init__()
-        self._widest_text = widest_text
-        self.setAccessibleName(name)
-        self.editingFinished.connect(self._finish)
-        if widest_text:
-            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-
-    def sizeHint(self) -> QSize:
-        hint = super().sizeHint()
-        if self._widest_text:
-            hint.setWidth(self.fontMetrics().horizontalAdvance(self._widest_text) + 12)
-        return hint
-
-    def show_text(self, text: str) -> None:
-        if not (self.hasFocus() and self.isModified()):
-            self.setText(text)
-            if self._widest_text:
-                self.setCursorPosition(0)
-
-    def _finish(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self.entered.emit(self.text())
 
 
 class _SliderPanel(QGroupBox):
@@ -67,12 +37,20 @@ class _SliderPanel(QGroupBox):
         super().__init__(title)
         self.labels: dict[str, QLabel] = {}
         self.sliders: dict[str, QSlider] = {}
-        self.fields: dict[str, _ValueField] = {}
+        self.fields: dict[str, ValueField] = {}
         self._widest_text = widest_text
-        self._grid = QGridLayout(self)
+        self._grid = QGridLayout()
+        self._column = column_of(self._grid, margins=(6, 4, 6, 4), spacing=3)
+        self.setLayout(self._column)
         self._grid.setVerticalSpacing(3)
-        self._grid.setContentsMargins(6, 4, 6, 4)
         self._grid.setColumnStretch(1, 1)
+
+    def set_read_only(self, is_read_only: bool) -> None:
+        """Shows the values without sliders, and lets none be typed, as for a capture."""
+        for name, field in self.fields.items():
+            field.setReadOnly(is_read_only)
+            field.setFrame(not is_read_only)
+            self.sliders[name].setVisible(not is_read_only)
 
     def _show_rows(self, names: Sequence[str], *, anew: bool = False) -> None:
         """Builds new rows, unless there are rows with these names already and `anew` is false."""
@@ -86,7 +64,7 @@ class _SliderPanel(QGroupBox):
             slider = self.sliders[name] = PanelSlider(Qt.Orientation.Horizontal)
             slider.setRange(0, 0)
             slider.valueChanged.connect(partial(self._slide, name))
-            field = self.fields[name] = _ValueField(name, self._widest_text)
+            field = self.fields[name] = ValueField(name, self._widest_text)
             field.entered.connect(partial(self._enter, name))
             for column, part in enumerate((self.labels[name], slider, field)):
                 part.setAccessibleName(name)
@@ -109,8 +87,28 @@ class _SliderPanel(QGroupBox):
 class ParametersPanel(_SliderPanel):
     """A spec's parameters, or a function's scalar arguments."""
 
+    failed = Signal(str)
+
     def __init__(self) -> None:
         super().__init__("Arguments", "00000000")
+        self.other = ValueField("Another argument")
+        self.other.setPlaceholderText("another, as m.rows=64 or mask=0")
+        self.other.setToolTip(tooltip(_ABOUT_OTHERS))
+        self.other.entered.connect(self._enter_other)
+        self._column.addWidget(self.other)
+
+    def _enter_other(self, text: str) -> None:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if name and not value:
+            self.failed.emit(f"Give the argument a value, as in {name}=64.")
+        elif name:
+            self.other.clear()
+            self.edited.emit(name, value)
+
+    def offer_others(self, has_others: bool) -> None:
+        """Shows or hides the box for arguments that have no row, which only code has."""
+        self.other.setVisible(has_others)
+        self.setVisible(has_others or bool(self.fields))
 
     def show_parameters(self, parameters: Sequence[KernelParameter], *, is_new_file: bool) -> None:
         self._show_rows([parameter.name for parameter in parameters], anew=is_new_file)
@@ -171,7 +169,7 @@ class LaunchPanel(QGroupBox):
     def __init__(self) -> None:
         super().__init__("Launch")
         self._launch = Launch()
-        self.fields = {name: _ValueField(name) for name in _ABOUT_EXTENTS}
+        self.fields = {name: ValueField(name) for name in _ABOUT_EXTENTS}
         self.all_groups = QCheckBox("all groups")
         form = QFormLayout(self, verticalSpacing=3)
         for name, field in self.fields.items():

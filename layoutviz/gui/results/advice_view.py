@@ -19,6 +19,7 @@ from layoutviz.gui.widgets.controls import (
 )
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.study.advice import Advice, AdviceJob, Suggestion
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.settings import Settings
 
 _MOST_CHANGES = 4
@@ -73,10 +74,10 @@ class AdviceView(ScrollingPage):
 
     def _show(self, answer: Advice | str) -> None:
         if isinstance(answer, str):
-            self._fill([plain_label(answer, wrap=True)])
+            self._fill([plain_label(for_window(answer), wrap=True)])
             return
         if answer.idle_loops:
-            self._fill([plain_label(f"Nothing was tried. {answer.idle_loops.message}", wrap=True)])
+            self._fill([plain_label(f"Nothing was tried. {for_window(answer.idle_loops.message)}", wrap=True)])
             return
         cards = [self._card(rank, suggestion) for rank, suggestion in enumerate(answer.advice, 1)]
         notes = [f"Also tried {attempt.tried}: {attempt.verdict}" for attempt in answer.also_tried]
@@ -85,7 +86,7 @@ class AdviceView(ScrollingPage):
         self._fill(
             [
                 *(cards or [plain_label("Nothing that was tried helps.")]),
-                *(plain_label(note, wrap=True) for note in notes),
+                *(plain_label(for_window(note), wrap=True) for note in notes),
             ]
         )
 
@@ -101,7 +102,7 @@ class AdviceView(ScrollingPage):
         grid.setColumnStretch(1, 1)
         grid.addWidget(title, 0, 0, 1, 2)
         grid.addWidget(button, 0, 2)
-        grid.addWidget(plain_label(suggestion.summary, wrap=True), 1, 0, 1, 3)
+        grid.addWidget(plain_label(for_window(suggestion.summary), wrap=True), 1, 0, 1, 3)
         for row, (language, lines) in enumerate(suggestion.code(_MOST_CHANGES).items(), 2):
             code = selectable(plain_label("\n".join(lines), wrap=True))
             code.setFont(_fixed_pitch())

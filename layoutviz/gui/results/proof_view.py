@@ -23,6 +23,7 @@ from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import BETTER, GROUP_COLOURS, WORSE
 from layoutviz.gui.widgets.theme import InkLabel, theme
 from layoutviz.gui.widgets.veil import Veil
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.native.measure import MeasureJob, Measurement
 from layoutviz.study.native.verify import Verification, VerifyJob
 from layoutviz.study.settings import Settings
@@ -90,9 +91,9 @@ class _Verdict(QWidget):
         self.hide()
 
     def say(self, verdict: str, colour: str = "", details: list[str] | None = None) -> None:
-        self.verdict.setText(verdict)
+        self.verdict.setText(for_window(verdict))
         self.verdict.set_ink(colour)
-        show_or_hide(self.details, "\n".join(details or ()))
+        show_or_hide(self.details, for_window("\n".join(details or ())))
         self.show()
 
 

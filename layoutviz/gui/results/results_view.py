@@ -30,6 +30,7 @@ from layoutviz.gui.widgets.veil import Veil
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import in_words
 from layoutviz.study.live.snapshot import Results
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.views.viewpoint import PictureSource, Scene
 
 _SHARES = [6600, 3400]  # of the picture, and of what is under it
@@ -59,9 +60,9 @@ class HeadlineBar(QWidget):
         if scene.report.assumptions:
             caveat = f"{_estimate_note(scene.report.assumptions)}.  {caveat}"
         self.headline.setText(headline)
-        self.cause.setText(cause)
+        self.cause.setText(for_window(cause))
         self.cause.set_ink(WORSE if scene.report.idle_loops else "")
-        self.caveat.setText(f"{caveat}.")
+        self.caveat.setText(f"{for_window(caveat)}.")
         self._arrange()
 
     def _arrange(self) -> None:

@@ -31,6 +31,7 @@ from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.gui.widgets.veil import Veil
 from layoutviz.pipeline.options import Option, spelt
 from layoutviz.study.live.snapshot import Snapshot
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.reports.report import StageReport
 from layoutviz.study.settings import Settings
 from layoutviz.study.sweep import Point, SweepRow, Value, parse_values, points
@@ -144,9 +145,10 @@ def _first_range(option: Option) -> str:
 def _first_ranges(snapshot: Snapshot) -> dict[str, str]:
     """Returns the settings that can be varied, each with the text of some values to start from."""
     ranges = {}
-    for parameter in snapshot.parameters or ():
-        value = parameter.value
-        ranges[parameter.name] = f"{max(value - _REACH, 1)}:{value + _REACH}" if isinstance(value, int) else str(value)
+    if not snapshot.capture_note:  # a capture's arguments are fixed
+        for parameter in snapshot.parameters or ():
+            name, value = parameter.name, parameter.value
+            ranges[name] = f"{max(value - _REACH, 1)}:{value + _REACH}" if isinstance(value, int) else str(value)
     for form in snapshot.forms or ():
         for option in sorted(form.options, key=lambda option: not option.implies):
             ranges[f"{form.row.name}:{option.name}"] = _first_range(option)
@@ -281,7 +283,7 @@ class SweepView(QWidget):
         self.progress.setValue(len(self._rows))
         idle = row.report.idle_loops if row.report else None
         if problem := row.error or (idle and idle.message):
-            show_or_hide(self.message, f"{_describe(row.values)}: {problem}")
+            show_or_hide(self.message, f"{_describe(row.values)}: {for_window(problem)}")
         self._draw()
 
     def _finished(self) -> None:

@@ -15,6 +15,7 @@ from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.theme import scaled
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import RemarkSubjects
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.reports.access_report import AccessReport
 from layoutviz.study.reports.report import Report, StageReport, change
 from layoutviz.targets.model import Target
@@ -70,7 +71,7 @@ class AccessesTable(PlainTable):
                 for blame in reversed(side.level(level_name).by_access or ())
             }
             if len(accesses) > _MOST_ROWS:
-                title += f": {_MOST_ROWS} of {len(accesses):,} accesses; report --json lists all"
+                title += f": {_MOST_ROWS} of {len(accesses):,} accesses; `layoutviz report --json` lists all"
             if not is_same or len(accesses) > _MOST_ROWS:
                 titles[len(rows)] = title
                 rows.append([None] * self.columnCount())
@@ -142,7 +143,7 @@ class _SentenceList(QListWidget):
         self._entries = entries
         self.clear()
         for text, colour, _ in entries:
-            item = QListWidgetItem(text, self)
+            item = QListWidgetItem(for_window(text), self)
             if colour:
                 item.setForeground(QColor(colour))
         self.picker.set_accesses({row: selection for row, (_, _, selection) in enumerate(entries)})

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from layoutviz.engine.trace.survey.surveyor import MOST_EXACT
 from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, timer_for, tool_button, tooltip
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Results, Snapshot
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.live.worker import Worker
 from layoutviz.study.reports.report import plus_or_minus
 from layoutviz.study.reports.sampling import CUT_SHORT
@@ -68,7 +69,7 @@ class WorkStatus(QWidget):
 
     def show_exactness(self, results: Results | None) -> None:
         self.exactness.setText(_exactness(results) if results else "")
-        self.exactness.setToolTip(tooltip("\n".join(results.report.assumptions) if results else ""))
+        self.exactness.setToolTip(tooltip(for_window("\n".join(results.report.assumptions)) if results else ""))
 
     def show_out_of_date(self) -> None:
         self.exactness.setText("out of date")

@@ -48,6 +48,10 @@ def _is_the_input(file: str | None, settings: Settings) -> bool:
     return file == settings.file or os.path.abspath(file) == os.path.abspath(path_of(settings.file))
 
 
+def _code_of(settings: Settings) -> object:
+    return settings.text, settings.function, settings.compiler_flags
+
+
 class Controller(QObject):
     """Owns the open document. Every edit goes through here: it is recorded for undo, and sent to the worker.
 
@@ -71,7 +75,7 @@ class Controller(QObject):
         self._previous: Document | None = None
         self._opened_as: tuple[str | None, Lesson | None] = None, None  # what `opened` will send
         self._may_choose_picture = False  # from opening a file until the user chooses a tab or works in one
-        self._keeps_banner = False  # it is about a file that was refused, and stays until the next edit
+        self.keeps_banner = False  # it is about a file that was refused, and stays until the next edit
         answers.answered.connect(self._take_answer)
         answers.answered_earlier.connect(self._take_earlier_answer)
 
@@ -99,7 +103,14 @@ class Controller(QObject):
 
     # Opening and closing. None of these asks about unsaved work.
 
-    def open(self, file: str | Settings, view: str | None = None, viewpoint: Mapping[str, Any] | None = None) -> None:
+    def open(
+        self,
+        file: str | Settings,
+        view: str | None = None,
+        viewpoint: Mapping[str, Any] | None = None,
+        *,
+        keeps_target: bool = False,
+    ) -> None:
         """Opens an input, a project or a lesson. An input that is given by its name alone keeps the chosen target."""
         given = file if isinstance(file, Settings) else Settings(file)
         try:
@@ -109,9 +120,10 @@ class Controller(QObject):
             self._banner.say(str(error))
             self._answers.settle_if_idle()
             return
-        previous = self.request.settings if self.request and isinstance(file, str) and not is_stored else None
+        keeps_target = (keeps_target or isinstance(file, str)) and not is_stored
+        previous = self.request.settings if self.request and keeps_target else None
         self.start(project, previous_settings=previous, may_choose_picture=not (is_stored or view))
-        self._opened_as = given.file if os.path.isfile(given.file) else None, lesson
+        self._opened_as = given.file if os.path.isfile(given.file) or os.path.isdir(given.file) else None, lesson
 
     def start(
         self,
@@ -136,7 +148,7 @@ class Controller(QObject):
         self._answers.forget()
         document.amend(picture=self._view.picture_source)
         self.document = document
-        self.is_opening, self._keeps_banner = True, False
+        self.is_opening, self.keeps_banner = True, False
         self._take_answer(replace(snapshot, is_readable=True))
 
     def close(self) -> None:
@@ -182,8 +194,17 @@ class Controller(QObject):
     def set_function(self, symbol: str) -> None:
         self.edit_settings("the function", function=symbol, args={}, place={}, data={})
 
+    def set_flags(self, flags: Sequence[str]) -> None:
+        if self.document:
+            self.document.end_gesture()
+            self._view.forget()
+            self.edit_settings("the compiler flags", compiler_flags=tuple(flags))
+
     def reset_values(self) -> None:
-        self.edit_settings("resetting", function=None, args={}, place={})
+        if self.request:
+            settings = self.request.settings  # among several files, the default function is hardly the one to study
+            function = settings.function if settings.has_several_files else None
+            self.edit_settings("resetting", function=function, args={}, place={})
 
     def set_target(self, name: str) -> None:
         self.edit_settings("the target", target=name, caches=())
@@ -261,7 +282,7 @@ class Controller(QObject):
             new = document.request
             if new.picture is not old.picture:
                 self._view.choose_view(name_of(new.picture))
-            if (old.settings.text, old.settings.function) != (new.settings.text, new.settings.function):
+            if _code_of(old.settings) != _code_of(new.settings):
                 self._view.forget()
             self.show_and_submit()
 
@@ -280,7 +301,7 @@ class Controller(QObject):
 
     def _submit(self) -> None:
         assert self.document
-        self._keeps_banner = False
+        self.keeps_banner = False
         self._answers.ask(replace(self.document.request, may_choose_picture=self._may_choose_picture))
         self.changed.emit()
 
@@ -324,7 +345,7 @@ class Controller(QObject):
         if self.document:
             self._view.choose_view(name_of(self.document.request.picture))
             self.show_and_submit()  # opening cancelled whatever was still being worked out for it
-            self._keeps_banner = True
+            self.keeps_banner = True
         self.changed.emit()
 
     def _show_error(self, snapshot: Snapshot) -> None:
@@ -335,5 +356,5 @@ class Controller(QObject):
             self._editor.show_error(snapshot.error, line)
         else:
             self._editor.show_error("", None)
-        if not self._keeps_banner:
+        if not self.keeps_banner:
             self._banner.say("" if is_in_text and self._editor.isVisible() else snapshot.error)

@@ -25,6 +25,7 @@ _GAP, _MARGIN = 10, 8  # pixels between the cards, and round the text of one
 _RADIUS = 6
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 _MOST_RECENT = 6
+_HINT = "Open or drop a program's folder or sources, a capture, a GPU kernel, LLVM IR, an array spec or a trace."
 _KEY_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
@@ -208,6 +209,7 @@ class Gallery(ScrollingPage):
 
     chosen = Signal(str)  # `example:NAME`, `lesson:NAME` or a path
     open_asked = Signal()
+    folder_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -215,9 +217,10 @@ class Gallery(ScrollingPage):
         self._listed_lessons: list[Lesson | BrokenLesson] = []
         self._recent_heading = _shelf_title("Recent files")
         self.open_button = push_button("Open a file…", self.open_asked.emit, takes_enter=True)
+        self.folder_button = push_button("Open a folder…", self.folder_asked.emit, takes_enter=True)
         heading = InkLabel("Why is this memory layout slow, and what fixes it?", size=1.8, bold=True, wrap=True)
-        hint = InkLabel("Open or drop C, C++, a GPU kernel, LLVM IR, an array spec or a trace.", FAINT_INK, wrap=True)
-        top = row_of(self.open_button, (hint, 1))
+        hint = InkLabel(_HINT, FAINT_INK, wrap=True)
+        top = row_of(self.open_button, self.folder_button, (hint, 1))
         recent = self._recent_heading, self.recent
         shelves = _shelf_title("Examples"), self.examples, _shelf_title("Lessons"), self.lessons
         self.set_contents(column_of(heading, top, *recent, *shelves, STRETCH, margins=(24, 14, 24, 20), spacing=9))
@@ -245,7 +248,7 @@ class Gallery(ScrollingPage):
         shelf.show_cards(cards)
         for card in cards:
             card.clicked.connect(lambda _checked=False, name=card.name: self.chosen.emit(name))
-        order: list[QWidget] = [self.open_button, *self.cards]
+        order: list[QWidget] = [self.open_button, self.folder_button, *self.cards]
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)
 

@@ -23,6 +23,7 @@ from layoutviz.study.live.snapshot import Results
 from layoutviz.study.teaching.lessons import Lesson, lessons
 
 _OTHER_VIEWS = {"advice": "Advice", "sweep": "Sweep", "proof": "Proof"}
+_BEFORE_RECENT = 2  # entries of the File menu
 
 
 def _literal(text: str) -> str:
@@ -37,7 +38,7 @@ class MenuEntry:
     text: str  # with `&` before its mnemonic
     command: Callable[[], object]
     keys: str | QKeySequence.StandardKey = ""
-    needs: Literal["nothing", "document", "results"] = "nothing"
+    needs: Literal["nothing", "document", "code", "results"] = "nothing"
 
 
 class Menus(QObject):
@@ -61,10 +62,10 @@ class Menus(QObject):
         self.actions: dict[str, QAction] = {}  # by their text, without `&` and `…`
         self._needs: dict[QAction, str] = {}
         file_menu = bar.addMenu("&File")
-        self._add(file_menu, file[0])
+        self._add(file_menu, *file[:_BEFORE_RECENT])
         self._recent = file_menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
-        self._add(file_menu, *file[1:])
+        self._add(file_menu, *file[_BEFORE_RECENT:])
         self._add(bar.addMenu("&Edit"), *edit)
         self._fill_view(bar.addMenu("&View"), turn_to, pin)
         self._learn = bar.addMenu("&Learn")
@@ -129,6 +130,7 @@ class Menus(QObject):
     def refresh(self, document: Document | None, results: Results | None, *, has_pinned: bool) -> None:
         """Enables the entries that are possible now, and names the edits that Undo and Redo would go over."""
         has = {"nothing": True, "document": document is not None, "results": results is not None}
+        has["code"] = document is not None and document.is_code
         for action, needs in self._needs.items():
             action.setEnabled(has[needs])
         edits = (document.to_undo, document.to_redo) if document else (None, None)
@@ -139,6 +141,7 @@ class Menus(QObject):
         for picture in PICTURES.values():
             self.actions[picture.title].setVisible(is_gpu or not picture.needs_gpu)
         self.actions["Save text as"].setEnabled(document is not None and document.text is not None)
+        self.actions["Data and limits"].setEnabled(document is not None and not document.is_capture)
         self.actions["Lesson"].setEnabled(self._docks.has_lesson)
         self.actions["Pinned"].setEnabled(document is not None and has_pinned)
 

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import json
 import os
+from contextlib import suppress
+from typing import TypeVar
 
+import msgspec
 from PySide6.QtCore import QByteArray, QSettings
 
 from layoutviz.folders import user_folder
 from layoutviz.gui.widgets.theme import THEMES
+from layoutviz.study.live.capture_form import CaptureForm
+from layoutviz.study.live.remembered import Remembered
 
 _MOST_RECENT = 10
+_MOST_REMEMBERED = 100  # inputs whose flags, or whose way of running, are kept
+_Entry = TypeVar("_Entry")
 
 
 class Preferences:
-    """The theme, the recent files and the layout, in an INI file in the user's folder."""
+    """The theme, the layout, and the recent files with their flags and captures' forms, in an INI file."""
 
     def __init__(self) -> None:
         self._stored = QSettings(str(user_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
@@ -37,7 +45,40 @@ class Preferences:
         self._stored.setValue("recent", list(dict.fromkeys([os.path.abspath(file), *self.recent]))[:_MOST_RECENT])
 
     def clear_recent(self) -> None:
-        self._stored.remove("recent")
+        for key in ("recent", "inputs", "captures"):
+            self._stored.remove(key)
+
+    def remembered(self, file: str) -> Remembered:
+        return self._entry("inputs", file, Remembered) or Remembered()
+
+    def remember(self, file: str, remembered: Remembered) -> None:
+        self._keep_entry("inputs", file, remembered)
+
+    def capture_form(self, file: str) -> CaptureForm | None:
+        """Returns how the program was last run for this input, or to make this capture."""
+        return self._entry("captures", file, CaptureForm)
+
+    def keep_capture_form(self, file: str, form: CaptureForm) -> None:
+        self._keep_entry("captures", file, form)
+
+    def _table(self, key: str) -> dict[str, object]:
+        """Returns entries by their files' absolute paths, the newest last. Damaged text gives none."""
+        with suppress(ValueError, RecursionError):
+            if isinstance(table := json.loads(str(self._stored.value(key))), dict):
+                return table
+        return {}
+
+    def _entry(self, key: str, file: str, kind: type[_Entry]) -> _Entry | None:
+        try:
+            return msgspec.convert(self._table(key).get(os.path.abspath(file)), kind)
+        except (msgspec.ValidationError, UnicodeError):
+            return None
+
+    def _keep_entry(self, key: str, file: str, entry: object) -> None:
+        path = os.path.abspath(file)
+        entries = [(other, kept) for other, kept in self._table(key).items() if other != path]
+        entries.append((path, msgspec.to_builtins(entry)))
+        self._stored.setValue(key, json.dumps(dict(entries[-_MOST_REMEMBERED:])))
 
     def layout(self, part: str) -> QByteArray:
         """Returns what `keep_layout` stored under this name, or no bytes."""

@@ -22,12 +22,18 @@ from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.views.pictures import name_of
 from layoutviz.gui.widgets.controls import Notice, ask_for_path, timer_for
 from layoutviz.gui.widgets.jobs import FileWatcher, JobRunner
+from layoutviz.readers.capture_file import CAPTURE_SUFFIX
 from layoutviz.readers.detect import path_of
+from layoutviz.readers.languages import LANGUAGES
+from layoutviz.readers.project.units import is_collection
 from layoutviz.study.live.document import Document, viewpoint_of, with_text
+from layoutviz.study.live.remembered import Remembered
 from layoutviz.study.live.snapshot import Request, Results
-from layoutviz.study.projects.format import SUFFIX
+from layoutviz.study.live.typed_words import folder_of
+from layoutviz.study.projects.format import SUFFIX, is_stored
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.storing import Project, read_project, write_project, write_recovery
+from layoutviz.study.settings import Settings
 from layoutviz.study.views.view_flags import view_words
 from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.catalogue import is_a_file
@@ -35,7 +41,15 @@ from layoutviz.units import listed
 
 _ESTIMATE_BUDGET = 1.0  # seconds, for a report on a result that is an estimate
 _RECOVERY_MILLISECONDS = 1000  # from an edit to the copy that holds it
-_INPUTS = "*.ll *.bc *.toml *.c *.cc *.cpp *.cxx *.cl *.cu *.hip *.trace *.lackey *.din *.gz"
+_KINDS = {
+    "Source code": [f"*{suffix}" for suffix in (*LANGUAGES, ".F", ".F90")],
+    "Compilation databases": ["*compile_commands*.json"],
+    "Captures": [f"*{CAPTURE_SUFFIX}"],
+    "LLVM IR": ["*.ll", "*.bc"],
+    "Array specs and lessons": ["*.toml"],
+    "Traces": ["*.trace", "*.lackey", "*.din", "*.xdin", "*.gz"],
+    "Projects": [f"*{SUFFIX}"],
+}
 _Button = QMessageBox.StandardButton
 
 
@@ -44,6 +58,7 @@ class FileCommands(QObject):
 
     said = Signal(str)
     failed = Signal(str)
+    reloaded = Signal()
 
     def __init__(self, parent: QWidget, controller: Controller, preferences: Preferences, notice: Notice) -> None:
         super().__init__(parent)
@@ -56,22 +71,55 @@ class FileCommands(QObject):
     def watch(self, document: Document) -> None:
         """Reloads from now on whenever another program changes a file that the document depends on."""
         settings = document.request.settings
-        self._watched = [*map(str, settings.data.values()), *map(str, settings.included_files())]
+        # Finding a project's files would stall the window, so the worker names them.
+        included = document.project_files if settings.has_several_files else settings.included_files()
+        self._watched = [*map(str, settings.data.values()), *map(str, included)]
         if document.is_own_file:
             self._watched.append(document.file)
         if is_a_file(settings.target):
             self._watched.append(settings.target)
         self.watcher.accept()
 
+    def remember(self, document: Document) -> None:
+        """Keeps the input's flags for the next time. Opening it without any, as from a terminal, erases none."""
+        is_users_input = document.is_own_file or is_collection(document.file)
+        now = Remembered.of(document.request.settings)
+        if is_users_input and not document.project and now != document.remembered:
+            document.remembered = now
+            self._preferences.remember(document.file, now)
+
+    @property
+    def _latest_folder(self) -> str:
+        return os.path.dirname(next(iter(self._preferences.recent), ""))
+
     def ask_for_file(self) -> None:
-        folder = os.path.dirname(next(iter(self._preferences.recent), ""))
-        kinds = f"Inputs and projects ({_INPUTS} *{SUFFIX});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self._dialog_parent, "Open", folder, kinds)[0]:
+        kinds = {"All inputs": [pattern for patterns in _KINDS.values() for pattern in patterns]} | _KINDS
+        filters = [f"{kind} ({' '.join(patterns)})" for kind, patterns in kinds.items()] + ["All files (*)"]
+        options = QFileDialog.Option.HideNameFilterDetails
+        title, folder = "Open one file, or several to link", self._latest_folder
+        if names := QFileDialog.getOpenFileNames(self._dialog_parent, title, folder, ";;".join(filters), "", options)[
+            0
+        ]:
+            self.open(*names)
+
+    def ask_for_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._dialog_parent, "Open a folder", self._latest_folder):
             self.open(name)
 
-    def open(self, name: str) -> None:
-        if self.may_leave():
-            self._controller.open(name)
+    def open(self, name: str, *more_files: str) -> None:
+        """Opens an input with the flags that it last had. Further files are linked with it."""
+        if not self.may_leave():
+            return
+        remembered = Remembered() if is_stored(name) else self._preferences.remembered(name)
+        try:
+            settings = remembered.settings_for(name, more_files)
+        except LayoutvizError:  # the stored flags are damaged
+            settings = Settings(name, more_files=more_files)
+        self._controller.open(settings, keeps_target=True)
+
+    def open_again(self, name: str) -> None:
+        """Opens a recent input, with the files that were last linked with it."""
+        self.open(name, *self._preferences.remembered(name).more_files)
 
     def may_leave(self) -> bool:
         """Returns whether the document may be closed. If it has unsaved work, it asks the user, and may save it."""
@@ -104,6 +152,8 @@ class FileCommands(QObject):
         if not (document := self._controller.flushed_document()):
             return False
         beside = Path(document.file) if document.is_own_file else Path(path_of(document.file).name)
+        if is_collection(document.file):
+            beside = folder_of(document.file) / folder_of(document.file).name
         suggested = document.project or beside.with_name(beside.name.partition(".")[0] + SUFFIX)
         path = ask_for_path(self._dialog_parent, "Save project", str(suggested), f"Projects (*{SUFFIX})")
         return path is not None and self._save_project(document, path)
@@ -144,10 +194,12 @@ class FileCommands(QObject):
         self._preferences.note_recent(str(path))
         self.said.emit(f"Saved {path}")
         if left_out:
-            self._notice.say(
-                f"Not copied into the project, being too large or not code, an array or a target: {listed(left_out)}.",
-                {"OK": None},
+            text = (
+                f"Not copied into the project, being too large or not code, an array or a target: {listed(left_out)}."
             )
+            if is_collection(document.file):
+                text = "The project refers to the sources where they lie, and holds no copy of them."
+            self._notice.say(text, {"OK": None})
         return True
 
     def reload(self) -> None:
@@ -162,6 +214,7 @@ class FileCommands(QObject):
             offers = {"Keep my text": None, "Take the file's": self._drop_draft}
             self._notice.say(f"{Path(document.file).name} on the disk differs from your unsaved text.", offers)
         self._controller.start_over()
+        self.reloaded.emit()
 
     def _drop_draft(self) -> None:
         self._controller.edit_settings("reloading", text=None)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QFontDatabase, QHelpEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -17,10 +17,12 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSlider,
     QToolButton,
     QToolTip,
@@ -29,6 +31,7 @@ from PySide6.QtWidgets import (
 )
 
 from layoutviz.gui.widgets.theme import InkLabel, shade
+from layoutviz.study.live.wording import for_window
 
 # Layouts
 
@@ -194,11 +197,12 @@ class Notice(QWidget):
 
     def say(self, text: str, offers: Mapping[str, Callable[[], object] | None] | None = None) -> None:
         """Shows the text, with a button for each offer. An empty text hides the strip, and so does any button."""
+        text = for_window(text)
         self.label.setText(text if len(text) <= _LONGEST_NOTICE else text[:_LONGEST_NOTICE] + "…")
         clear_layout(self._offers)
         self.buttons = {}
         for title, action in (offers or {}).items():
-            self.buttons[title] = push_button(title, partial(self._take_offer, action))
+            self.buttons[title] = push_button(without_mnemonics(title), partial(self._take_offer, action))
             self._offers.addWidget(self.buttons[title])
         self.setVisible(bool(text))
 
@@ -256,6 +260,37 @@ def push_button(title: str, action: Callable[[], object], *, tip: str = "", take
     button.setToolTip(tip)
     button.clicked.connect(lambda: action())
     return button
+
+
+class ValueField(QLineEdit):
+    """A box whose text is not replaced while the user is typing in it."""
+
+    entered = Signal(str)  # only if the user changed the text
+
+    def __init__(self, name: str, widest_text: str | None = None) -> None:
+        super().__init__()
+        self._widest_text = widest_text
+        self.setAccessibleName(name)
+        self.editingFinished.connect(self._finish)
+        if widest_text:
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        if self._widest_text:
+            hint.setWidth(self.fontMetrics().horizontalAdvance(self._widest_text) + 12)
+        return hint
+
+    def show_text(self, text: str) -> None:
+        if not (self.hasFocus() and self.isModified()):
+            self.setText(text)
+            if self._widest_text:
+                self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
 
 
 class PanelSlider(QSlider):

@@ -11,13 +11,17 @@ from typing import Any
 
 from layoutviz.errors import InputError
 from layoutviz.files import EditableText, read_bytes
-from layoutviz.readers.detect import is_editable, path_of
+from layoutviz.readers.detect import is_editable, kind_of, path_of
 from layoutviz.readers.examples import is_bundled
+from layoutviz.readers.languages import LANGUAGES
+from layoutviz.readers.project.units import is_collection
+from layoutviz.study.live.remembered import Remembered, without_remembered
 from layoutviz.study.live.snapshot import PassForm, Request, Snapshot
 from layoutviz.study.projects.enclosing import is_unpacked
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.projects.storing import Project
+from layoutviz.study.settings import Settings
 from layoutviz.study.views.requests.picture import Pick, banks, sectors
 from layoutviz.study.views.viewpoint import PictureSource, Viewpoint
 
@@ -60,6 +64,13 @@ def _is_same_work(first: Request, second: Request) -> bool:
     return work(first) == work(second)
 
 
+def _kind_of(settings: Settings) -> str | None:
+    try:
+        return None if settings.has_several_files else kind_of(settings.file, settings.text)
+    except InputError:  # an unknown example; the worker will say so
+        return None
+
+
 @dataclass(frozen=True)
 class _UndoStep:
     """One state in the history."""
@@ -74,6 +85,8 @@ class Document:
     def __init__(self, request: Request, project: Path | None = None, *, is_recovered: bool = False) -> None:
         self.project, self.file = project, request.settings.file
         self.forms: Sequence[PassForm] = ()  # from the last answer that had any
+        self.project_files: Sequence[str] = ()  # likewise
+        self.remembered = Remembered()  # what the preferences have been told of it
         self._steps = [_UndoStep(request, "")]
         self._position = 0
         self._last_edit_at: float | None = None  # None once the next edit must begin a new step
@@ -82,6 +95,10 @@ class Document:
         # Only then may saving write to the file.
         self.is_own_file = not is_copy and (request.settings.text is None or is_recovered) and os.path.isfile(self.file)
         self._on_disk = self._read()
+        kind = _kind_of(request.settings)
+        self.is_capture = kind == "capture"
+        self.is_source = request.settings.has_several_files or kind in LANGUAGES.values()  # so it has compiler flags
+        self.is_code = self.is_source or kind == "ir"  # so any of its functions and values can be chosen
 
     @property
     def request(self) -> Request:
@@ -90,7 +107,7 @@ class Document:
 
     @property
     def name(self) -> str:
-        return (self.project or Path(self.file)).name
+        return (self.project or Path(os.path.abspath(self.file))).name
 
     @property
     def rows(self) -> tuple[PassRow, ...]:
@@ -154,6 +171,7 @@ class Document:
         """
         if snapshot.settings:
             self.amend(settings=snapshot.settings, previous_settings=None)
+        self.project_files = snapshot.project_files or self.project_files
         if snapshot.forms is not None:
             self.forms = snapshot.forms
             self.amend(rows=tuple(form.row for form in snapshot.forms))
@@ -223,8 +241,11 @@ class Document:
         """Whether closing would lose work. An example or a lesson is for playing with, so there only typing counts."""
         if self._saved is None:
             return True
-        if self.project or self.is_own_file:
+        if self.project:
             return not _is_same_work(self.request, self._saved)
+        if self.is_own_file or is_collection(self.file):
+            states = (replace(one, settings=without_remembered(one.settings)) for one in (self.request, self._saved))
+            return not _is_same_work(*states)
         return self.request.settings.text != self._saved.settings.text
 
     def mark_saved(self, project: Path) -> None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError, PluginError
@@ -12,6 +14,9 @@ from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.pipeline.stage import Stage
 from layoutviz.pipeline.store import Key
 from layoutviz.plugin.discovery import Failure, PluginInfo
+from layoutviz.readers.compiler_runs import MissingHeaderError, folder_near
+from layoutviz.readers.program import Program
+from layoutviz.readers.project.units import is_collection, units_of
 from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.inputs.input_files import reader_for
@@ -29,6 +34,7 @@ from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import Target
 
 QUICK_BUDGET = 0.01  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
+_MOST_WATCHED = 300  # files of a project; the window looks at each several times a second
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class Request(PickedViewpoint):
             _fill(snapshot, session, snapshot.settings)
         except LayoutvizError as error:
             snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
+            _note_source_error(snapshot, error)
             if isinstance(error, PluginError) and (reader := reader_for(self.settings.file, session.plugins)):
                 failures.append(Failure.of(reader.name, error))
         snapshot.plugins = _plugins_with_failures(snapshot, failures)
@@ -96,6 +103,14 @@ class Results:
     is_launch_sampled: bool = False
 
 
+@dataclass(frozen=True)
+class MissingHeader:
+    """A header that the compiler did not find."""
+
+    name: str  # as the source writes it
+    likely_folder: Path | None  # one nearby that has it
+
+
 @dataclass
 class Snapshot:
     """The answer to a request, filled as far as the work got. `Document.take_over` keeps some of it."""
@@ -103,6 +118,9 @@ class Snapshot:
     request: Request  # exactly as it was sent
     error: str = ""  # what stopped the work, or which pass was left out
     error_at: tuple[str | None, int | None] = (None, None)  # file and line
+    missing_header: MissingHeader | None = None  # if that is the error
+    project_files: list[str] = field(default_factory=list)  # of an input of several files: those to watch for changes
+    capture_note: str = ""  # only of a capture: which call it is, and what it holds
     plugins: list[PluginInfo] = field(default_factory=list)
     settings: Settings | None = None  # the request's, with the previous file's target if that stays
     is_readable: bool = False
@@ -126,11 +144,38 @@ def _with_previous_target(session: Session, request: Request) -> Settings:
     return replace(settings, target=previous.target, caches=previous.caches)
 
 
+def _note_source_error(snapshot: Snapshot, error: LayoutvizError) -> None:
+    """Adds what the window needs to offer a way out of an error in source code."""
+    settings = snapshot.request.settings
+    if isinstance(error, MissingHeaderError) and error.file:
+        folder = None if error.package else folder_near(Path(error.file), error.header)
+        snapshot.missing_header = MissingHeader(error.header, folder)
+    if settings.has_several_files and error.file:
+        snapshot.project_files.append(error.file)
+    if not snapshot.is_readable and any(map(is_collection, settings.files)):
+        with suppress(LayoutvizError):  # it opens although this function does not, since another may
+            snapshot.is_readable = bool(units_of(settings.files))
+
+
+def _note_program(snapshot: Snapshot, program: Program) -> None:
+    snapshot.capture_note = " ".join(program.notes) if program.captured else ""
+    files = list(program.file_stamps)
+    if len(files) > _MOST_WATCHED:  # the first is the database, and the last are the headers that were needed
+        functions = program.module.functions.values()
+        places = (instruction.location for function in functions for instruction in function.instructions())
+        in_use = [place.file for place in places if place and place.file in program.file_stamps]
+        files = list(dict.fromkeys([files[0], *in_use, *reversed(files)]))[:_MOST_WATCHED]
+    # A folder changes with each file that a build or a run writes there.
+    snapshot.project_files = [file for file in files if not os.path.isdir(file)]
+
+
 def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
     """Stores each part as soon as it is known, so that the controls can be shown even if a later step fails."""
     request = snapshot.request
     evaluation = session.evaluate(replace(settings, passes=(), budget=request.budget), is_preview=bool(request.budget))
     snapshot.target, snapshot.functions = evaluation.target, evaluation.functions
+    if evaluation.program:
+        _note_program(snapshot, evaluation.program)
     if binding := evaluation.binding:
         snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
         snapshot.parameters = binding.parameters(None)  # those that are known without tracing
