@@ -84,7 +84,7 @@ def test_the_gallery(qtbot, shown, write):
     qtbot.mouseClick(gallery_card(gallery, "example:matmul"), LEFT)
     with qtbot.waitSignal(gallery.open_asked):
         qtbot.mouseClick(gallery.open_button, LEFT)
-    gallery.open_button.setFocus()
+    gallery.folder_button.setFocus()
     for key in (Key.Key_Tab, Key.Key_Return, Key.Key_Down, Key.Key_Right, Key.Key_Space, Key.Key_End, Key.Key_Left):
         qtbot.keyClick(gallery.focusWidget(), key)
     assert chosen == ["example:matmul", "/data/a&b.c", gallery.examples.cards[1].name]

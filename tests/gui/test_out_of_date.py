@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from layoutviz.study.live.wording import for_window
 from layoutviz.study.settings import Settings
 from support.driving import choose
 from support.studies import needs_clang, spec_text
@@ -83,6 +84,7 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
 def test_loops_that_never_ran_get_no_verdict(window, settling):
     with settling():
         window.open(Settings(str(Path(__file__).parents[1] / "cases" / "other_file.c"), args={"n": 512}))
-    view, message = window.view, window.view.results.report.idle_loops.message.replace("`", "")
+    view, message = window.view, for_window(window.view.results.report.idle_loops.message).replace("`", "")
     assert (view.headline.text(), view.cause.text()) == ("The loops did not run", message)
+    assert "File > Capture a run" in message
     assert [view.below.findings.item(row).text() for row in range(view.below.findings.count())] == [message]

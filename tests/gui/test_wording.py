@@ -12,7 +12,9 @@ from layoutviz.study.live.wording import _PHRASES, for_window
 from layoutviz.study.settings import Settings
 
 ROOT = Path(layoutviz.__file__).parents[1]
-FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]+|with -(?!g)[A-Za-z]\b|after --|\bFILE\b|\bscope=|`layoutviz capture")
+FLAG = re.compile(
+    r"(?<![\w-])--[a-z][a-z-]+|with -(?!g)[A-Za-z]\b|after --|\bFILE\b|\bscope=|layoutviz capture`? [a-z]"
+)
 # The window never shows the first two. The others name a whole command, for what no control does.
 OF_THE_COMMAND_LINE = ("goes with --view", "To print it anyway", "`layoutviz report --json`", "`layoutviz emit --asm`")
 
@@ -43,8 +45,10 @@ def test_every_message_with_a_flag_has_a_wording_for_the_window():
         if " " in text and FLAG.search(for_window(text)) and not any(part in text for part in OF_THE_COMMAND_LINE)
     ]
     assert not unworded, "add phrases to study/live/wording.py"
-    everything = "\n".join(text for path in texts for text in texts[path])
-    assert not [phrase for phrase in _PHRASES if phrase not in everything], "no message has these phrases any more"
+    everything = "\n".join(text for path in texts for text in texts[path]).replace("`", "")
+    assert not [phrase for phrase in _PHRASES if phrase.replace("`", "") not in everything], (
+        "no message has these phrases any more"
+    )
 
 
 def test_the_users_code_is_not_taken_for_flags():

@@ -33,6 +33,7 @@ _PHRASES = {
     "the whole command that uses it after --": "the whole command that uses it under Arguments",
     "add the one to run as a further FILE": "add the one to run with “Add a file…”",
 }
+_PHRASES |= {phrase.replace("`", ""): wording for phrase, wording in _PHRASES.items()}  # the headline drops those marks
 _LONGEST_FIRST = sorted(_PHRASES, key=len, reverse=True)
 _ANY_PHRASE = re.compile(rf"(?:{'|'.join(map(re.escape, _LONGEST_FIRST))})(?![\w-])")
 
