@@ -34,7 +34,7 @@ from layoutviz.gui.shell.menus import MenuEntry, Menus
 from layoutviz.gui.shell.plugin_manager import PluginManager
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileCommands
-from layoutviz.gui.shell.sources import SourceCommands
+from layoutviz.gui.shell.sources import EDIT_FLAGS, SourceCommands
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, widget_with
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER, WARNING_INK, WARNING_PAPER
 from layoutviz.gui.widgets.veil import WORKING
@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
         self.files = FileCommands(self, self.controller, self.preferences, self.notice)
         self.recovery = CrashRecovery(self, self.controller, self.notice, self.files.may_leave)
         self.captures = CaptureCommands(self, self.controller, self.preferences, self.run_notice, self.files.open)
-        self.sources = SourceCommands(self, self.controller, self.next_step, self.captures.reveal)
+        self.sources = SourceCommands(self, self.controller, self.next_step, self.captures.reveal, self._show_flags)
         self.data = DataDialog(self)
         self.exports = ExportCommands(self, self.view)
         self.caches = CacheEditor(self, lambda: self.controller.project.settings)
@@ -301,7 +301,7 @@ class MainWindow(QMainWindow):
 
         offers = self.sources.header_offers(snapshot.missing_header) if snapshot.missing_header else {}
         if document.is_source and os.path.isfile(document.file):
-            offers["Compiler flags"] = self._show_flags
+            offers[EDIT_FLAGS] = self._show_flags
         if document.text is not None:
             offers["Edit it"] = self._show_editor
         self.banner.say(snapshot.error, {title: partial(open_and, mend) for title, mend in offers.items()})
@@ -317,7 +317,7 @@ class MainWindow(QMainWindow):
             self.pipeline.show_forms(snapshot.forms or [])
             self.launch.show_launch(snapshot.launch, snapshot.request.settings)
         self.choices.show_choices(snapshot)
-        self.sources.suggest(snapshot, is_first)
+        self.sources.suggest(snapshot)
         if snapshot.results:
             self._show_results(snapshot)
         elif is_first:
@@ -335,7 +335,7 @@ class MainWindow(QMainWindow):
         document = self.controller.document
         assert document
         self.captured.show_note(snapshot.capture_note)
-        self.parameters.offer_others(document.is_code)
+        self.parameters.offer_others(document.is_code and bool(snapshot.function or snapshot.request.settings.args))
         for panel in (self.parameters, self.objects):
             panel.set_read_only(document.is_capture)
         objects = snapshot.results.report.before.objects if snapshot.results else []

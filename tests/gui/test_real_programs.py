@@ -160,6 +160,7 @@ def test_capturing_a_run(qtbot, window, settling, app):
     with qtbot.waitSignal(process.ended, timeout=60_000):
         run()
     assert "ended with exit status 3, and never called fill" in dialog.error.text()
+    assert not dialog.output.toPlainText()
 
     run(arguments="0 waiting", standard_input="rows.txt")
     qtbot.waitUntil(lambda: "waiting" in dialog.output.toPlainText(), timeout=60_000)

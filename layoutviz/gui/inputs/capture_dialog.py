@@ -73,7 +73,6 @@ class CaptureDialog(QDialog):
             self.boxes[name].setPlaceholderText(placeholder)
         self.boxes["call"].setToolTip(tooltip("Which call of the function is captured, counting from 1."))
         self.boxes["call"].setMaximumWidth(10 * digit_width(self))
-        self.boxes["program"].textChanged.connect(lambda: self.boxes["flags"].setEnabled(not self.form.is_built))
         self._fields = self._build_fields()
         self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True, placeholderText="The program's output")
         self.output.setAccessibleName("The program's output")
@@ -117,7 +116,6 @@ class CaptureDialog(QDialog):
     def show_form(self, form: CaptureForm) -> None:
         for name, text in asdict(form).items():
             self.boxes[name].setText(text)
-        self.boxes["flags"].setEnabled(not form.is_built)
 
     def list_functions(self, names: Sequence[str]) -> None:
         """Offers these functions in the box, and leaves its text as it is."""

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFileDialog, QToolBar
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import narrow_combo_box, plain_label, set_entries
+from layoutviz.gui.widgets.controls import narrow_combo_box, plain_label, set_entries, tooltip
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
 
@@ -38,10 +38,10 @@ class ChooserBar(QToolBar):
     def __init__(self) -> None:
         super().__init__("Choices", movable=False)
         self.setObjectName("choices")
-        self.function = self._add_box("Function", 18)
+        self.function = self._add_box("Function", 24)
         self._after_function = self.addSeparator()
         self.target = self._add_box("Target", 14)
-        self.level = self._add_box("Level", 34)
+        self.level = self._add_box("Level", 30)
         self.function.activated.connect(lambda: self.function_chosen.emit(self.function.currentData()))
         self.level.activated.connect(lambda: self.level_chosen.emit(self.level.currentData()))
         self.target.activated.connect(self._choose_target)
@@ -81,6 +81,7 @@ class ChooserBar(QToolBar):
             if settings.function and not snapshot.function:  # it was not found, or does not compile
                 functions.insert(0, (settings.function, settings.function))
             _refill(self.function, functions, snapshot.function)
+            self.function.setToolTip(tooltip(self.function.currentText()))
             if snapshot.capture_note:
                 self.function.setEnabled(False)
         if snapshot.target:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QFrame, QLineEd
 
 from layoutviz.gui.widgets.controls import (
     NO_MARGINS,
+    ElidedLabel,
     PanelSlider,
     TracebackBox,
     bold,
@@ -33,7 +34,7 @@ from layoutviz.study.live.snapshot import PassForm
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.projects.pass_rows import PassRow
 
-_LONGEST_LABEL = 22
+_LONGEST_LABEL = 15  # a longer one would leave no room for its control, so it stands above that
 _FOLDERS = re.compile(r'(?:^|(?<=File "))(?:/|[A-Za-z]:\\)[^:"]*[/\\]')  # a row has room only for a file's name
 
 
@@ -89,6 +90,7 @@ class PassCard(QFrame):
         self.name = name
         self.controls: dict[str, QWidget] = {}  # by the option's name
         self._setters: dict[str, Callable[[Any], None]] = {}  # each puts a value into its control
+        self._long_labels: dict[str, QWidget] = {}  # those that have a row of their own
         self._options: list[Option] = []
         self.tick = QCheckBox(without_mnemonics(name))
         self.tick.setFont(bold())
@@ -112,7 +114,7 @@ class PassCard(QFrame):
         options = [replace(option, default=type(option.default)()) for option in form.options]
         if options != self._options:
             self._options = options
-            self.controls, self._setters = {}, {}
+            self.controls, self._setters, self._long_labels = {}, {}, {}
             while self._form.rowCount():
                 self._form.removeRow(0)
             for option in options:
@@ -123,7 +125,9 @@ class PassCard(QFrame):
             with QSignalBlocker(control):
                 self._setters[option.name](values[option.name])
             applies = all(values.get(name) == value for name, value in option.shown_if.items())
-            self._form.setRowVisible(control, applies and (form.row.enabled or is_first))
+            for part in (control, self._long_labels.get(option.name)):
+                if part:
+                    self._form.setRowVisible(part, applies and (form.row.enabled or is_first))
 
     def _show_failure(self, failure: Failure | None) -> None:
         message, traceback = (failure.message, failure.traceback) if failure else ("", "")
@@ -162,9 +166,12 @@ class PassCard(QFrame):
         self.controls[option.name] = control
         if isinstance(control, QCheckBox):
             self._form.addRow(control)
+        elif len(label) <= _LONGEST_LABEL:
+            self._form.addRow(plain_label(label), control)
         else:
-            short_label = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
-            self._form.addRow(plain_label(short_label), control)
+            self._long_labels[option.name] = ElidedLabel(label)
+            self._form.addRow(self._long_labels[option.name])
+            self._form.addRow(plain_label(), control)
 
 
 class PipelinePanel(QWidget):

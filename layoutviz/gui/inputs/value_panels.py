@@ -28,6 +28,11 @@ _ABOUT_ADDRESS = (
 _ABOUT_EXTENTS = {"grid": "Work-groups in x, y and z", "block": "Work-items of one group in x, y and z"}
 
 
+def _tail(name: str, letters: int) -> str:
+    """Shortens a name from the front, since the members of one struct differ only in their ends."""
+    return name if len(name) <= letters else f"…{name[1 - letters :]}"
+
+
 class _SliderPanel(QGroupBox):
     """For each name, a row with a label, a slider and a box to type in."""
 
@@ -114,8 +119,8 @@ class ParametersPanel(_SliderPanel):
         self._show_rows([parameter.name for parameter in parameters], anew=is_new_file)
         for parameter in parameters:
             name, value = parameter.name, parameter.value
-            self.labels[name].setText(f"{name[:16]} (guessed)" if parameter.is_guessed else name[:16])
-            self.labels[name].setToolTip(tooltip(_GUESSED if parameter.is_guessed else name))
+            self.labels[name].setText(f"{_tail(name, 12)} (guessed)" if parameter.is_guessed else _tail(name, 16))
+            self.labels[name].setToolTip(tooltip(f"{name}. {_GUESSED}" if parameter.is_guessed else name))
             self.fields[name].show_text(str(value))
             slider = self.sliders[name]
             fits = isinstance(value, int) and 0 <= value <= _LARGEST_ON_A_SLIDER
@@ -146,7 +151,7 @@ class ObjectsPanel(_SliderPanel):
         positions = level.sets if level.sets > 1 else level.lines
         for item in shown:
             name, slider = item.name, self.sliders[item.name]
-            self.labels[name].setText(f"{name[:12]} (placed)" if name in placed else name[:12])
+            self.labels[name].setText(f"{_tail(name, 12)} (placed)" if name in placed else _tail(name, 14))
             self.labels[name].setToolTip(tooltip(f"{name}, {format_size(item.bytes)}. {_ABOUT_ADDRESS}"))
             if not slider.isSliderDown():
                 self.fields[name].show_text(hex(item.address))

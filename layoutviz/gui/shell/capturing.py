@@ -26,6 +26,7 @@ from layoutviz.study.live.typed_words import flags_text, folder_of
 from layoutviz.study.settings import Settings
 
 _NEEDS_LINUX = "Capturing a run needs Linux. A capture that was made there opens on any system."
+_CRASHED = "The capture ended unexpectedly: it crashed, or memory ran out."
 _SHOW_MILLISECONDS = 100  # between two updates of the dialog, however much the program prints
 _PATIENCE_MILLISECONDS = 5000  # from an interrupt until the command is killed
 
@@ -139,7 +140,8 @@ class CaptureCommands(QObject):
         settings = request.settings if request and not is_bundled(request.settings.file) else None
         file = os.path.abspath(settings.file) if settings else None
         form = (self._preferences.capture_form(file) if file else None) or _first_form(settings)
-        if settings and settings.compiler_flags:
+        # A binary that was chosen in place of the sources has been compiled already.
+        if settings and settings.compiler_flags and form.program.startswith(_first_form(settings).program):
             form = replace(form, flags=flags_text(form.path(""), settings.compiler_flags))
         if settings and settings.function:
             form = replace(form, function=settings.function)
@@ -191,6 +193,8 @@ class CaptureCommands(QObject):
             self.dialog.show_progress("stopping", None)
         elif self._saved:
             self.dialog.show_progress("the capture is saved, and the program still runs", None)
+        elif output.hottest:
+            self.dialog.show_progress(f"capturing {output.hottest[0][0]}: {output.task}", output.done)
         else:
             self.dialog.show_progress(output.task, output.done)
 
@@ -219,7 +223,8 @@ class CaptureCommands(QObject):
             self.dialog.show_idle("Stopped. Nothing was saved.")
         else:
             self.dialog.show_idle("Nothing was saved.")
-            self.dialog.error.say(output.error or "The capture ended unexpectedly: it crashed, or memory ran out.")
+            self.dialog.error.say(output.remove_error() or _CRASHED)
+            self.dialog.show_output(output)
 
     def close(self) -> None:
         self.process.blockSignals(True)  # nothing is opened or shown any more

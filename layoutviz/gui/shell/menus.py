@@ -140,7 +140,8 @@ class Menus(QObject):
         is_gpu = bool(results and results.scene.target.gpu)
         for picture in PICTURES.values():
             self.actions[picture.title].setVisible(is_gpu or not picture.needs_gpu)
-        self.actions["Save text as"].setEnabled(document is not None and document.text is not None)
+        for name in ("Save text as", "Edit the text"):
+            self.actions[name].setEnabled(document is not None and document.text is not None)
         self.actions["Data and limits"].setEnabled(document is not None and not document.is_capture)
         self.actions["Lesson"].setEnabled(self._docks.has_lesson)
         self.actions["Pinned"].setEnabled(document is not None and has_pinned)

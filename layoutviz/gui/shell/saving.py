@@ -116,6 +116,8 @@ class FileCommands(QObject):
         except LayoutvizError:  # the stored flags are damaged
             settings = Settings(name, more_files=more_files)
         self._controller.open(settings, keeps_target=True)
+        if (document := self._controller.document) and document.file == name:
+            document.remembered = remembered
 
     def open_again(self, name: str) -> None:
         """Opens a recent input, with the files that were last linked with it."""

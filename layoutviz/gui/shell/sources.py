@@ -20,6 +20,7 @@ from layoutviz.study.live.snapshot import MissingHeader, Snapshot
 from layoutviz.study.live.typed_words import folder_of
 
 Offers = dict[str, Callable[[], object]]  # the buttons beside a message, by their titles
+EDIT_FLAGS = "Compiler flags"
 _FIND_FUNCTION, _CAPTURE_RUN = "Find a function…", "Capture a run…"
 _NO_FUNCTION_CHOSEN = (
     "This is merely the function with the deepest loops, on guessed values. Choose another, or capture a run: "
@@ -39,11 +40,17 @@ class SourceCommands(QObject):
     said = Signal(str, object)  # a message for the banner, and its offers
 
     def __init__(
-        self, parent: QWidget, controller: Controller, notice: Notice, capture_run: Callable[[], None]
+        self,
+        parent: QWidget,
+        controller: Controller,
+        notice: Notice,
+        capture_run: Callable[[], None],
+        edit_flags: Callable[[], None],
     ) -> None:
         super().__init__(parent)
         self._dialog_parent, self._controller = parent, controller
-        self._notice, self._capture_run = notice, capture_run
+        self._capture_run, self._edit_flags = capture_run, edit_flags
+        self._notice, self._has_hinted = notice, False
         self.finder = FunctionFinder(parent)
         self.finder.chosen.connect(controller.set_function)
         controller.opening_changed.connect(self._follow_opening)
@@ -81,14 +88,15 @@ class SourceCommands(QObject):
             offers[f"Add {folder.name}"] = partial(self._add_folder, folder)
         return offers | {"Choose its folder…": partial(self.ask_for_headers, missing)}
 
-    def suggest(self, snapshot: Snapshot, is_first: bool) -> None:
+    def suggest(self, snapshot: Snapshot) -> None:
         """Offers the ways on from an error, or from a folder that has opened on a function that nobody chose."""
         settings = snapshot.request.settings
         if (remedies := self._remedies(snapshot)) and not self._controller.keeps_banner:
             self.said.emit(snapshot.error, remedies)
-        if settings.function or remedies:
+        if settings.function or not snapshot.results:
             self._notice.say("")
-        elif is_first and is_collection(settings.file):
+        elif is_collection(settings.file) and not self._has_hinted:
+            self._has_hinted = True
             offers = {_FIND_FUNCTION: self.find_function, _CAPTURE_RUN: self._capture_run, "OK": None}
             self._notice.say(_NO_FUNCTION_CHOSEN, offers)
 
@@ -96,13 +104,17 @@ class SourceCommands(QObject):
         offers: Offers = {}
         if snapshot.missing_header:
             offers |= self.header_offers(snapshot.missing_header)
-        if snapshot.error and not snapshot.results and snapshot.request.settings.has_several_files:
+        has_project_failed = snapshot.request.settings.has_several_files and not snapshot.results
+        if has_project_failed:
+            if not (snapshot.function or snapshot.missing_header):
+                offers[EDIT_FLAGS] = self._edit_flags
             offers[_FIND_FUNCTION] = self.find_function
-        if CAPTURE_ADVICE in snapshot.error:
+        if CAPTURE_ADVICE in snapshot.error or (has_project_failed and snapshot.function):
             offers[_CAPTURE_RUN] = self._capture_run
         return offers
 
     def close(self) -> None:
         """Drops all that is about the present input."""
         self.finder.forget()
+        self._has_hinted = False
         self._notice.say("")

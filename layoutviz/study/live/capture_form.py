@@ -8,7 +8,6 @@ import re
 import shlex
 import sys
 from collections import deque
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +18,6 @@ from layoutviz.study.live.wording import for_window
 
 MOST_LINES = 500  # of the output; earlier ones are dropped
 _LONGEST_LINE = 1000  # characters
-_ELF_MAGIC = b"\x7fELF"
 _PROGRESS = re.compile(r"layoutviz progress: (\d{1,3}|-) (.*)")
 _HOT_FUNCTION = re.compile(r" +\d+% +(.+?) +[\d,]+ calls? +(.+:\d+)")
 _CONTROL_CHARACTERS = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -47,16 +45,6 @@ class CaptureForm:
     def output_path(self) -> Path:
         return self.path(self.output.removesuffix(CAPTURE_SUFFIX) + CAPTURE_SUFFIX)
 
-    @property
-    def is_built(self) -> bool:
-        """Whether the program is a binary, which brings its own compiler flags."""
-        with suppress(UsageError, OSError):
-            files = [self.path(name) for name in split_words(self.program, "Program")]
-            if len(files) == 1 and files[0].is_file():
-                with files[0].open("rb") as file:
-                    return file.read(len(_ELF_MAGIC)) == _ELF_MAGIC
-        return False
-
     def command(self) -> list[str]:
         """Returns the words to run in `folder`. Raises `UsageError`, which names the box at fault."""
         files = [str(self.path(name)) for name in split_words(self.program, "Program")]
@@ -64,8 +52,7 @@ class CaptureForm:
         words = [sys.executable, "-P", "-m", "layoutviz", "capture", *files, "--progress", f"--call={self.call}"]
         if self.function:
             words.append(f"--function={self.function}")
-        if not self.is_built:
-            words += flags_from(self.path(""), split_words(self.flags, "Compiler flags"))
+        words += flags_from(self.path(""), split_words(self.flags, "Compiler flags"))
         words += [*self._library_flags(), f"--output={self.output_path}"]
         return [*words, "--", *split_words(self.arguments, "Arguments")]
 
@@ -112,11 +99,13 @@ class CaptureOutput:
     def text(self) -> str:
         return _CONTROL_CHARACTERS.sub("", "\n".join([*self._lines, self._open_line])).rstrip("\n")
 
-    @property
-    def error(self) -> str:
-        """The command's last message, or an empty text if it gave none."""
-        _, prefix, message = self.text.rpartition(_ERROR_PREFIX)
-        return for_window(message) if prefix else ""
+    def remove_error(self) -> str:
+        """Takes a failed command's last message out of the text, and returns it. It is empty if there is none."""
+        before, prefix, message = self.text.rpartition(_ERROR_PREFIX)
+        if not prefix:
+            return ""
+        self._lines, self._open_line = deque(before.splitlines(), MOST_LINES), ""
+        return message
 
     def take(self, data: bytes) -> None:
         *lines, rest = re.split(r"\r\n?|\n", self._open_line + self._decoder.decode(data))

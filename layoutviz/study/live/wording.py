@@ -24,11 +24,12 @@ _PHRASES = {
     "--target host describes": "the Target “host” describes",
     ", or give --cache": "",
     "scope=what-if shows": "Setting the pass's scope to what-if shows",
+    "give its folder with -I, which may be": "add its folder under Compiler flags. It may be",
     "give its folder with -I": "add its folder under Compiler flags",
     "`layoutviz capture` takes": "File > Capture a run takes",
     "`layoutviz capture` makes": "File > Capture a run makes",
     # In the dialog that captures a run
-    "--function chooses another": "the Function box now lists the others",
+    "--function chooses another": "the Function box offers the others for the next run",
     "its library with -l": "its library under Libraries",
     "the whole command that uses it after --": "the whole command that uses it under Arguments",
     "add the one to run as a further FILE": "add the one to run with “Add a file…”",
