@@ -22,15 +22,20 @@ _ABOUT_OTHERS = "Sets a number that has no row here: a member, a global or a len
 _LEAST_SLIDER_END = 16
 _LARGEST_ON_A_SLIDER = 1 << 29  # the slider goes to twice the value, and Qt's integers have 32 bits
 _MOST_OBJECTS = 16
+_LONGEST_NAME = 13
 _ABOUT_ADDRESS = (
     "Its address before the passes. No pass moves an object that you place; clear the box to free it again."
 )
 _ABOUT_EXTENTS = {"grid": "Work-groups in x, y and z", "block": "Work-items of one group in x, y and z"}
 
 
-def _tail(name: str, letters: int) -> str:
-    """Shortens a name from the front, since the members of one struct differ only in their ends."""
-    return name if len(name) <= letters else f"…{name[1 - letters :]}"
+def _label(name: str, remark: str) -> str:
+    """Returns a row's label. A long name loses its front, since the members of one struct differ only in their ends."""
+    if len(name) > _LONGEST_NAME:
+        name = f"…{name[1 - _LONGEST_NAME :]}"
+    if not remark:
+        return name
+    return f"{name} ({remark})" if len(name + remark) <= _LONGEST_NAME else f"{name}\n({remark})"
 
 
 class _SliderPanel(QGroupBox):
@@ -119,7 +124,7 @@ class ParametersPanel(_SliderPanel):
         self._show_rows([parameter.name for parameter in parameters], anew=is_new_file)
         for parameter in parameters:
             name, value = parameter.name, parameter.value
-            self.labels[name].setText(f"{_tail(name, 12)} (guessed)" if parameter.is_guessed else _tail(name, 16))
+            self.labels[name].setText(_label(name, "guessed" if parameter.is_guessed else ""))
             self.labels[name].setToolTip(tooltip(f"{name}. {_GUESSED}" if parameter.is_guessed else name))
             self.fields[name].show_text(str(value))
             slider = self.sliders[name]
@@ -151,7 +156,7 @@ class ObjectsPanel(_SliderPanel):
         positions = level.sets if level.sets > 1 else level.lines
         for item in shown:
             name, slider = item.name, self.sliders[item.name]
-            self.labels[name].setText(f"{_tail(name, 12)} (placed)" if name in placed else _tail(name, 14))
+            self.labels[name].setText(_label(name, "placed" if name in placed else ""))
             self.labels[name].setToolTip(tooltip(f"{name}, {format_size(item.bytes)}. {_ABOUT_ADDRESS}"))
             if not slider.isSliderDown():
                 self.fields[name].show_text(hex(item.address))

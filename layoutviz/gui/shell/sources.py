@@ -18,12 +18,13 @@ from layoutviz.readers.project.units import is_collection
 from layoutviz.study.inputs.guessing.deciders import CAPTURE_ADVICE
 from layoutviz.study.live.snapshot import MissingHeader, Snapshot
 from layoutviz.study.live.typed_words import folder_of
+from layoutviz.study.settings import Settings
 
 Offers = dict[str, Callable[[], object]]  # the buttons beside a message, by their titles
 EDIT_FLAGS = "Compiler flags"
 _FIND_FUNCTION, _CAPTURE_RUN = "Find a function…", "Capture a run…"
 _NO_FUNCTION_CHOSEN = (
-    "This is merely the function with the deepest loops, on guessed values. Choose another, or capture a run: "
+    "A folder opens on the function with the deepest loops, and guesses its values. Choose another, or capture a run: "
     "that finds the hottest one, with its real arguments and data."
 )
 
@@ -54,10 +55,20 @@ class SourceCommands(QObject):
         self.finder = FunctionFinder(parent)
         self.finder.chosen.connect(controller.set_function)
         controller.opening_changed.connect(self._follow_opening)
+        controller.refused.connect(self.close)
 
     def _follow_opening(self, is_opening: bool) -> None:
-        if is_opening:
+        if is_opening and (request := self._controller.request):
             self.close()
+            self._show_hint(request.settings)  # at once, so that nobody waits for a function that they do not want
+
+    def _show_hint(self, settings: Settings) -> None:
+        if settings.function:
+            self._notice.say("")
+        elif is_collection(settings.file) and not self._has_hinted:
+            self._has_hinted = True
+            offers = {_FIND_FUNCTION: self.find_function, _CAPTURE_RUN: self._capture_run, "OK": None}
+            self._notice.say(_NO_FUNCTION_CHOSEN, offers)
 
     def find_function(self) -> None:
         if document := self._controller.flushed_document():
@@ -90,15 +101,13 @@ class SourceCommands(QObject):
 
     def suggest(self, snapshot: Snapshot) -> None:
         """Offers the ways on from an error, or from a folder that has opened on a function that nobody chose."""
-        settings = snapshot.request.settings
         if (remedies := self._remedies(snapshot)) and not self._controller.keeps_banner:
             self.said.emit(snapshot.error, remedies)
-        if settings.function or not snapshot.results:
+        if snapshot.results:
+            self._show_hint(snapshot.request.settings)
+        else:  # the banner has the same offers, and the hint comes back with the first results
+            self._has_hinted = False
             self._notice.say("")
-        elif is_collection(settings.file) and not self._has_hinted:
-            self._has_hinted = True
-            offers = {_FIND_FUNCTION: self.find_function, _CAPTURE_RUN: self._capture_run, "OK": None}
-            self._notice.say(_NO_FUNCTION_CHOSEN, offers)
 
     def _remedies(self, snapshot: Snapshot) -> Offers:
         offers: Offers = {}
