@@ -8,7 +8,7 @@ CORPUS ?= ../shared/corpus
 CORPUS_MODES := trace cache gpu \
 	$(addprefix pass:,padding:scope=legal padding:scope=legal,pad=3 load-merging gep-lowering lsr interchange tile:size=5 struct-layout)
 
-.PHONY: run test thorough fuzz soak lint bench models setup
+.PHONY: run test thorough fuzz soak lint bench c-parts setup
 
 run: setup
 	$(BIN)/layoutviz $(FILE)
@@ -38,8 +38,8 @@ soak: setup
 bench: setup
 	$(BIN)/python benchmarks/run.py
 
-models: setup
-	$(BIN)/python resources/compile_library_models.py
+c-parts: setup
+	$(BIN)/python resources/compile_c_parts.py
 
 setup: $(VENV)/.test
 	@$(BIN)/python -m layoutviz.gui.availability

@@ -22,7 +22,14 @@ from layoutviz.engine.trace.plan.library_calls import allocates, kind_of
 from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.captured import CapturedMemory, ReplayedCalls, aligned_words
 from layoutviz.engine.trace.state.memory import Feedback
-from layoutviz.engine.trace.state.objects import KNOWN, MemoryObject, ObjectBytes
+from layoutviz.engine.trace.state.objects import (
+    KNOWN,
+    NEW_FROM_CAPTURE,
+    NEW_FROM_LIBRARY,
+    UNTOUCHED,
+    MemoryObject,
+    ObjectBytes,
+)
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.survey.surveyor import Surveyor
@@ -31,8 +38,6 @@ from layoutviz.ir.instructions import Holder
 from layoutviz.ir.mangling import demangled
 from layoutviz.ir.module import Function
 
-_UNREAD, _READ_AFTER_A_CHANGE, _READ_AS_AT_FIRST = range(3)
-_FEW_BYTES = 16  # up to here a plain loop is quicker than NumPy
 _STARTS_THREADS = ("pthread_create", "_ZNSt6thread15_M_start_thread")
 
 
@@ -100,41 +105,43 @@ def _provisional_object(block: Block, kernel: Kernel) -> CapturedObject:
 
 
 class NotedBytes(ObjectBytes):
-    """Notes which bytes are read, and whether they then still have the value that they had at the call."""
+    """Notes which of the bytes from the frozen copy, or from a library, are read before they are overwritten."""
 
     def __init__(self, name: str, size: int, initial: bytearray) -> None:
         super().__init__(name)
-        self.set(0, initial)
-        self.initial, self._notes = initial.ljust(size, b"\0"), bytearray(size)
+        self.initial = initial.ljust(size, b"\0")
+        self.data, self.notes = self.initial.copy(), bytearray(size)
+        self.state = bytearray([NEW_FROM_CAPTURE if initial else UNTOUCHED]) * size
+
+    def _notes(self, offset: int, size: int | None) -> Array:
+        return np.frombuffer(self.notes, np.uint8)[-self.start :][: len(self.initial)][offset:][:size]
 
     def was_read(self, offset: int = 0, size: int | None = None) -> Bools:
-        """Returns, for each byte from `offset` on, whether it was read."""
-        return np.asarray(np.frombuffer(self._notes, np.uint8)[offset:][:size] != _UNREAD)
+        return np.asarray(self._notes(offset, size) != 0)
 
     def must_be_held(self, offset: int, size: int) -> Bools:
         """Returns, for each of these bytes, whether it was read while it had its first value."""
-        return np.asarray(np.frombuffer(self._notes, np.uint8)[offset:][:size] == _READ_AS_AT_FIRST)
+        return np.asarray(self._notes(offset, size) == NEW_FROM_CAPTURE)
 
     def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
         data, state = super().get(offset, size)
-        notes, end = self._notes, offset + size
-        if notes.count(_READ_AS_AT_FIRST, offset, end) == size:
+        if NEW_FROM_CAPTURE not in state and NEW_FROM_LIBRARY not in state:
             return data, state
-        if size > _FEW_BYTES or offset < 0 or end > len(notes):
-            self.note_reads(np.arange(offset, end), 1)
-            return data, state
-        for at, value in enumerate(data, offset):
-            notes[at] = max(notes[at], _READ_AS_AT_FIRST if value == self.initial[at] else _READ_AFTER_A_CHANGE)
-        return data, state
+        for at, code in enumerate(state, offset - self.start):
+            if code in (NEW_FROM_CAPTURE, NEW_FROM_LIBRARY):
+                self.state[at] = KNOWN
+                if self.notes[at] != NEW_FROM_CAPTURE:
+                    self.notes[at] = code
+        return super().get(offset, size)
 
     def note_reads(self, offsets: Ints, size: int) -> None:
-        notes, initial = np.frombuffer(self._notes, np.uint8), np.frombuffer(self.initial, np.uint8)
-        data, _ = self.arrays()
+        notes, (_, state) = np.frombuffer(self.notes, np.uint8), self.arrays()
         for byte in range(size):
-            at = offsets + byte
-            at = at[(at >= max(self.start, 0)) & (at < min(len(notes), self.start + len(data)))]
-            is_as_at_first = data[at - self.start] == initial[at]
-            notes[at] = np.maximum(notes[at], np.where(is_as_at_first, _READ_AS_AT_FIRST, _READ_AFTER_A_CHANGE))
+            at = offsets + (byte - self.start)
+            at = at[(at >= 0) & (at < len(state))]
+            at = at[(state[at] == NEW_FROM_CAPTURE) | (state[at] == NEW_FROM_LIBRARY)]
+            notes[at] = np.where(notes[at] == NEW_FROM_CAPTURE, NEW_FROM_CAPTURE, state[at])
+            state[at] = KNOWN
 
 
 class _AppliedWrite(NamedTuple):
@@ -190,6 +197,11 @@ class _CheckedCalls(ReplayedCalls):
 
     def _put(self, write: OutsideWrite, target: MemoryObject, offset: int, data: bytes, zeros: int) -> None:
         super()._put(write, target, offset, data, zeros)
+        if isinstance(target.contents, NotedBytes):
+            _, state = target.contents.arrays()
+            state[offset - target.contents.start :][: min(len(data) + zeros, (target.size or 0) - offset)] = (
+                NEW_FROM_LIBRARY
+            )
         self.applied[id(write)] = _AppliedWrite(target.contents, offset)
 
     def _replay(self, call: Op, calls: OutsideCalls, pointers: Sequence[int]) -> tuple[int, ...]:

@@ -20,7 +20,7 @@ from layoutviz.study.accesses.labels import site_labels
 from support.studies import DATA, TUNINGS, by_object, evaluate, needs_clang
 
 CASES = Path(__file__).parents[1] / "cases"
-COMPILER = runpy.run_path(str(Path(__file__).parents[2] / "resources" / "compile_library_models.py"))
+COMPILER = runpy.run_path(str(Path(__file__).parents[2] / "resources" / "compile_c_parts.py"))
 LIBC, LIBC_VERSION = platform.libc_ver()
 needs_glibc = pytest.mark.skipif(
     LIBC != "glibc" or platform.machine() != "x86_64" or not shutil.which("clang++"), reason="needs glibc on x86-64"
@@ -29,8 +29,9 @@ HEADERS = "#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include
 
 
 def test_the_compiled_models_are_up_to_date_and_all_in_use():
-    heading, *lines = (COMPILER["FOLDER"] / "models.ll").read_text().splitlines()
-    assert heading == COMPILER["heading"](), "run `make models`"
+    for output in COMPILER["LEVELS"]:
+        assert output.read_text().startswith(COMPILER["heading"](output)), "run `make c-parts`"
+    lines = COMPILER["MODELS"].read_text().splitlines()
     names = [line.partition("@")[2].partition("(")[0] for line in lines if line.startswith("define ")]
     assert [name for name in names if model_name(name) != name and not name.startswith("layoutviz_")] == []
 

@@ -23,7 +23,7 @@ def test_the_trace_is_that_of_native_execution(case):
         place={name: span.start for name, span in spans.items()},
         data={name: KERNELS / file for name, file in case["data"].items()},
     )
-    for tuning in (TUNINGS["scalar"], TUNINGS["eager"]):
+    for tuning in (TUNINGS["scalar"], TUNINGS["eager"], TUNINGS["compiled"]):
         placed = [
             row for row in traced(evaluation.before.kernel, tuning) if any(row[1] in span for span in spans.values())
         ]

@@ -19,8 +19,14 @@ CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 needs_clang = pytest.mark.skipif(not find_clang(), reason="needs clang")
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the corpus beside the project")
 
-# The interpreter alone; batches and runs wherever they can be; batches so small that they are often refused.
-TUNINGS = {"scalar": Tuning(0), "eager": Tuning(1 << 17, 0, 0, 3, 0), "cramped": Tuning(150, 0, 0, 0)}
+# The interpreter alone; batches and runs wherever they can be; batches so small that they are often refused;
+# compiled code for every loop and recursion.
+TUNINGS = {
+    "scalar": Tuning(0, compile_after=None),
+    "eager": Tuning(1 << 17, 0, 0, 3, 0, compile_after=None),
+    "cramped": Tuning(150, 0, 0, 0, compile_after=None),
+    "compiled": Tuning(0, compile_after=0),
+}
 
 
 def spec_text(arrays, code=None, params=None, structs=""):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -110,6 +110,18 @@ class AddressMap:
                 self._ends.insert(at, free_until)
                 self._owners.insert(at, owner)
             start = self._ends[at]
+
+    def __len__(self) -> int:
+        """The number of ranges. An object that overlaps earlier ones may have several."""
+        return len(self._starts)
+
+    def ranges(self, first: int = 0) -> Iterator[tuple[int, int, int]]:
+        """Yields the start, the end and the owner of each range, in order, from the one numbered `first`."""
+        return ((self._starts[at], self._ends[at], self._owners[at]) for at in range(first, len(self._starts)))
+
+    def range_at(self, address: int) -> int:
+        """Returns the number of the last range that starts at or before an address."""
+        return bisect_right(self._starts, address) - 1
 
     def owner(self, address: int) -> int:
         """Returns the number of the object at an address, or -1."""

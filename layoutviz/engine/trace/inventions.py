@@ -86,8 +86,8 @@ def inventions_of(trace: Trace, checkpoint: Checkpoint) -> Inventions:
         memory = state.memory = _RecordingMemory(trace, inventions)
         state.externals = _RecordingExternals(memory)
         with suppress(RestartNeeded):
-            if state.reads_memory or trace.assumptions:
-                for _ in run_kernel(state, Tuning()):
+            if state.reads_memory or trace.assumptions:  # compiled code would make up values that it never reads
+                for _ in run_kernel(state, Tuning(compile_after=None)):
                     checkpoint()
             else:
                 state.entry_registers()

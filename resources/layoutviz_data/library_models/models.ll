@@ -1,4 +1,4 @@
-; Made by `make models`, from C sources with the SHA-256 0b73c10342ee7cced5224341288726cf746b1a3092daf6899561be0357b78c93
+; Made by `make c-parts`, from C sources with the SHA-256 0b73c10342ee7cced5224341288726cf746b1a3092daf6899561be0357b78c93
 
 %struct.instant = type { i64, i64 }
 

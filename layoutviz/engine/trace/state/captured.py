@@ -15,7 +15,7 @@ from layoutviz.engine.trace.plan.emitter import Untraceable, leaves
 from layoutviz.engine.trace.plan.library_calls import kind_of
 from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.externals import Externals
-from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
+from layoutviz.engine.trace.state.memory import NO_ZEROS, UNKNOWN_IS_ZERO, UNTOUCHED_IS_ZERO, Feedback, ModelledMemory
 from layoutviz.engine.trace.state.objects import KNOWN, UNTOUCHED, MemoryObject, ObjectBytes
 from layoutviz.errors import InputError
 from layoutviz.ir.mangling import demangled
@@ -160,6 +160,11 @@ class CapturedMemory(ModelledMemory):
         if is_missing and op.read_for is None:  # a merged load also reads lanes that nothing needs
             self.not_held[source.name] = None
         return known
+
+    def zeros_in(self, target: MemoryObject) -> int:
+        if self.contents(target).zeroed:
+            return UNTOUCHED_IS_ZERO
+        return NO_ZEROS if target in self.origins and target.kind != "heap" else UNKNOWN_IS_ZERO
 
     def note_zeros(self, source: MemoryObject) -> None:
         """Does nothing: a capture's zeros are true."""

@@ -175,8 +175,7 @@ class Externals:
         """Returns a heap block. Like any allocator, it reuses one that was just freed for the same request."""
         if freed := self._freed.get((call.origin, size)):
             block = self.memory.objects.newest = freed.pop()
-            block.contents, block.written_unwatched = None, False
-            block.copied_from = {}
+            block.forget_contents()
             return block
         holder, where = allocation_holder(call.origin, self.running_calls()), call.origin.location
         name = holder.name or (f"heap@{place_in_table(where.line, where.file_label)}" if where else "heap")

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from layoutviz.engine.trace.state.objects import (
     MemoryObject,
     ObjectBytes,
     ObjectTable,
+    stale_sites,
 )
 from layoutviz.engine.trace.state.unknowns import RangeGuesses, Unknowns
 from layoutviz.errors import EndlessError, InputError
@@ -38,6 +39,8 @@ from layoutviz.ir.module import Function, GlobalVariable
 
 _ALWAYS_WATCHED_BYTES = 256
 _FIRST_FUNCTION_ADDRESS = 0x100
+# Which of an object's unknown bytes read as zeros: none, untouched ones beside known ones, all untouched ones, or all.
+NO_ZEROS, PADDING_IS_ZERO, UNTOUCHED_IS_ZERO, UNKNOWN_IS_ZERO = range(4)
 
 
 @dataclass
@@ -53,6 +56,9 @@ class Feedback:
     ranges: RangeGuesses = field(default_factory=RangeGuesses)
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
+    # By the branch of a loop's header: whether compiling it has paid. And the code for each part that was compiled.
+    compiling_paid: dict[Instruction, bool] = field(default_factory=dict)
+    compiled_code: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class ModelledMemory:
@@ -147,10 +153,24 @@ class ModelledMemory:
 
     def note_zeros(self, source: MemoryObject) -> None:
         """Notes that the code has read initial zeros of `source`."""
-        variable = source.variable
-        is_zero = variable and _is_zero(variable.initialiser)
-        if variable and is_zero and not variable.constant and self.kernel.function.name != "main":
-            self.zero_initialised[source.name] = isinstance(variable.value_type, t.ArrayType)
+        if source.variable and self._has_doubtful_zeros(source.variable):
+            self.zero_initialised[source.name] = isinstance(source.variable.value_type, t.ArrayType)
+
+    def _has_doubtful_zeros(self, variable: GlobalVariable) -> bool:
+        return _is_zero(variable.initialiser) and not variable.constant and self.kernel.function.name != "main"
+
+    def zeros_in(self, target: MemoryObject) -> int:
+        """Returns which unknown bytes of a watched object a read would take for zeros, with nothing more to note."""
+        if not self.contents(target).zeroed:
+            return PADDING_IS_ZERO if target.kind in ("stack", "heap") else NO_ZEROS
+        is_doubtful = target.variable and self._has_doubtful_zeros(target.variable)
+        return NO_ZEROS if is_doubtful and target.name not in self.zero_initialised else UNTOUCHED_IS_ZERO
+
+    def is_invented(self, read: Op, source: MemoryObject, offset: int) -> bool:
+        """Returns whether this read makes its value up, and would do so each time."""
+        if self.kernel.captured or source.contents is None or source.contents.zeroed:
+            return False
+        return not any(source.contents.get(offset, (read.bits + 7) // 8)[1]) and not self.unknowns.is_remembered(read)
 
     def _locate(self, address: int) -> tuple[MemoryObject, int]:
         """Returns the object at an address, and the offset in it."""
@@ -171,9 +191,9 @@ class ModelledMemory:
         if state.count(KNOWN) == size:
             return value
         if max(state) >= FIRST_STALE:
-            self.feedback.planner.model(
-                [site for code in set(state) if code >= FIRST_STALE for site in contents.writers(code)]
-            )
+            planner = self.feedback.planner
+            marks = {(code, byte) for code, byte in zip(state, data, strict=True) if code >= FIRST_STALE}
+            planner.model([site for mark in marks for site in stale_sites(*mark, len(planner.sites))])
             raise RestartNeeded
         return self._read_unknown(op, function, source, offset, value)
 
@@ -231,8 +251,6 @@ class ModelledMemory:
             return
         codes = bytearray(range(256))
         codes[UNTOUCHED] = KNOWN if old.zeroed else COPIED_UNKNOWN
-        for code in set(state) - set(range(FIRST_STALE)):
-            codes[code] = max(map(new.stale_code, old.writers(code)))
         if size <= _ALWAYS_WATCHED_BYTES:
             # A read of an unknown byte's copy must invent the same value as a read of the original.
             origins = {}

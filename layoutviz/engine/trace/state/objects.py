@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,14 +15,28 @@ from layoutviz.errors import InputError
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.units import format_size
 
-# The state of a byte. Higher codes mean that a store which is not modelled wrote it last, and say which.
-UNTOUCHED, KNOWN, COPIED_UNKNOWN, FIRST_STALE = range(4)
-_LAST_CODE = 255
+# The state of a byte. The two new ones are known but not read yet, and occur only while a capture is made.
+UNTOUCHED, KNOWN, COPIED_UNKNOWN, NEW_FROM_CAPTURE, NEW_FROM_LIBRARY, FIRST_STALE = range(6)
+_STALE_SITES = (256 - FIRST_STALE) * 256
 MAX_MODELLED_BYTES = 1 << 30
 MAX_OBJECTS = 1 << 18
 _ABSOLUTE_REGION = 1 << 24
 _NULL_PAGE = 4096
 _FIRST_COPIES = 1 << 62
+
+
+def stale_bytes(site: int) -> tuple[int, int]:
+    """Returns the state and the data of a byte that the store at `site` has made stale. Together they name the site."""
+    return FIRST_STALE + site % _STALE_SITES // 256, site % 256
+
+
+def stale_sites(state: int, data: int, site_count: int) -> range:
+    """Returns the sites that a stale byte may stand for, which is one in all but the largest modules."""
+    return range((state - FIRST_STALE) * 256 + data, site_count, _STALE_SITES)
+
+
+def _nothing() -> None:
+    """Is told of a change that no compiled code needs to know of."""
 
 
 class ObjectBytes:
@@ -36,7 +50,8 @@ class ObjectBytes:
         self.name, self.zeroed = name, zeroed
         self.start = 0
         self.data, self.state = bytearray(), bytearray()
-        self._writers: list[int] = []  # the site for each stale code
+        self.notes = bytearray()  # while a capture is made: for each byte that has been read, the new state that it had
+        self.on_change: Callable[[], None] = _nothing  # is called when the arrays are replaced
 
     def cover(self, low: int, high: int) -> int:
         """Makes room for the offsets `low` to `high`, and returns the index of `low`."""
@@ -51,6 +66,8 @@ class ObjectBytes:
             below, above = (bytearray(need + slack if need > 0 else 0) for need in (self.start - low, high - end))
             self.start -= len(below)
             self.data, self.state = below + self.data + above, below + self.state + above
+            self.notes = self.notes and below + self.notes + above
+            self.on_change()
         return low - self.start
 
     def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
@@ -70,17 +87,8 @@ class ObjectBytes:
     def mark(self, offset: int, size: int, site: int) -> None:
         """Marks these bytes as stale, because of the store at `site`."""
         at = self.cover(offset, offset + size)
-        self.state[at : at + size] = bytes([self.stale_code(site)]) * size
-
-    def stale_code(self, site: int) -> int:
-        if site not in self._writers:
-            self._writers.append(site)
-        return min(FIRST_STALE + self._writers.index(site), _LAST_CODE)
-
-    def writers(self, code: int) -> list[int]:
-        """Returns the sites that a stale code stands for. The last code serves all that remain."""
-        sites = self._writers[code - FIRST_STALE :]
-        return sites if code == _LAST_CODE else sites[:1]
+        state, data = stale_bytes(site)
+        self.state[at : at + size], self.data[at : at + size] = bytes([state]) * size, bytes([data]) * size
 
     def note_reads(self, offsets: Ints, size: int) -> None:
         """Is told of the bytes that a batch reads through `arrays`. Only the making of a capture cares."""
@@ -111,6 +119,11 @@ class MemoryObject:
     is_node: bool = False  # of a list or tree that we invented
     list_head: int = 0  # the address of the first pointer among those
     slot: tuple[Hashable, int] | None = None  # for a pointer's target: what holds the pointer, and its place there
+    on_change: Callable[[], None] = _nothing  # is called when its contents are forgotten
+
+    def forget_contents(self) -> None:
+        self.contents, self.written_unwatched, self.copied_from = None, False, {}
+        self.on_change()
 
 
 class ObjectTable:

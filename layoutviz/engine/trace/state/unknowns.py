@@ -151,6 +151,17 @@ class Unknowns:
             return np.full(len(offsets), self._values(op, function, source, int(offsets[0])), np.uint64)
         return np.asarray(self._values(op, function, source, offsets), np.uint64)
 
+    def values_around(self, op: Op, function: Function, source: MemoryObject, offset: int, offsets: Ints) -> Words:
+        """Returns what `read` would give at `offsets`, now that it has noted the read at `offset`.
+
+        Where reads at other offsets might need notes of their own, it returns only the value at `offset`.
+        """
+        role, member = self._role(op, function), self._member(source, offset)
+        may_be_text = op.bits == 8 and text_key(source) in self.kernel.hints.texts and member and "." in member.name
+        if may_be_text or self._is_number(role, source, offset) or (role.is_fixed and self.kernel.fields):
+            return np.array([self.read(op, function, source, offset)], np.uint64)
+        return self.read_many(op, function, source, offsets)
+
     def note(self, op: Op, function: Function, source: MemoryObject, offset: int) -> None:
         """Records, for the user, that an invented value was used."""
         if wanted_by(op) > self._text_in(source, offset, op):

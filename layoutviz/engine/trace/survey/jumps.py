@@ -40,7 +40,7 @@ class JumpingInterpreter(Interpreter):
     Nothing checks a jump. `jumpable` remembers for each loop's header whether it allows them.
     """
 
-    makes_series = False
+    makes_series = compiles = False
 
     def __init__(self, state: RunState, tuning: Tuning, jumpable: dict[PlanNode, bool]) -> None:
         super().__init__(state, tuning)

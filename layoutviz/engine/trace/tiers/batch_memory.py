@@ -10,7 +10,14 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Array, Ints, Words, positions_by_key, ramps
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op
-from layoutviz.engine.trace.state.objects import KNOWN, MAX_MODELLED_BYTES, UNTOUCHED, MemoryObject, ObjectBytes
+from layoutviz.engine.trace.state.objects import (
+    KNOWN,
+    MAX_MODELLED_BYTES,
+    UNTOUCHED,
+    MemoryObject,
+    ObjectBytes,
+    stale_bytes,
+)
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.events import Event, EventTree
 from layoutviz.ir.module import Function
@@ -89,8 +96,8 @@ class BatchMemory:
     def _gather(self, contents: ObjectBytes, offsets: Ints, size: int) -> tuple[Words, Array, Array]:
         """Returns the value at each offset, and the lowest and highest state among its bytes."""
         values, states = np.zeros(len(offsets), np.uint64), np.zeros((size, len(offsets)), np.uint8)
-        data, state = contents.arrays()
         contents.note_reads(offsets, size)
+        data, state = contents.arrays()
         for byte in range(size if len(data) else 0):
             at = offsets + (byte - contents.start)
             inside = at.view(np.uint64) < len(data)
@@ -156,13 +163,13 @@ class BatchMemory:
         for part in parts:
             event, count = part.event, int(part.sizes.sum())
             if event.value is None:
-                values.append(np.zeros(count, np.uint8))
+                code, data_byte = stale_bytes(event.op.detail)
+                values.append(np.full(count, data_byte, np.uint8))
             else:
+                code = KNOWN
                 shifts = np.array([self._shift(byte, int(event.size)) for byte in range(int(event.size))])
                 values.append((event.value[part.chosen][:, None] >> shifts).astype(np.uint8).ravel())
-            codes.append(
-                np.full(count, contents.stale_code(event.op.detail) if event.value is None else KNOWN, np.uint8)
-            )
+            codes.append(np.full(count, code, np.uint8))
         latest_first = np.argsort(positions, kind="stable")[::-1]
         last = latest_first[np.unique(offsets[latest_first], return_index=True)[1]]
         data, state = contents.arrays()

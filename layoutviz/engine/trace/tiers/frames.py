@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
-from layoutviz.engine.trace.plan.plan import Edge, PlanNode, Register
+from layoutviz.engine.trace.plan.plan import Edge, PlanNode, Register, error_at
+from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.lanes import Lanes, last_lane
+from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
 from layoutviz.ir.values import signed
 
 NEVER = 1 << 62
+MAX_CALL_DEPTH = 100_000
 LOOKS_PER_LIMIT = 4
 _DOUBLING_ITERATIONS = 64  # a loop that doubles or halves a value ends by then, however heavy its body
 _MOST_ITERATIONS = 1 << 40
@@ -30,6 +35,8 @@ class LoopRun:
     watchdog: Watchdog | None = None
     stop: int = NEVER  # after so many iterations the interpreter calls `_at_stop`
     jumped: int = 0  # further iterations, which were not run
+    next_compile: int = NEVER  # when to consider compiling it
+    start_passed: int = 0  # the accesses that had been passed in runs at its entry
 
 
 @dataclass(slots=True)
@@ -88,3 +95,44 @@ class Watchdog:
         iterations_watched = last_iteration - first_iteration
         gap_closed, gap_left = gaps[0] - gaps[-1], gaps[-1]
         return gap_left * iterations_watched < _MOST_ITERATIONS * gap_closed
+
+
+def check_unstructured_cycles(state: RunState, stack: Sequence[Frame], effort: int) -> int:
+    """Holds recursion and irreducible cycles to a plain limit, since they have no exit tests to watch.
+
+    It returns the effort that the outermost of them has taken, or 0 if there is none.
+    """
+    depths = Counter(frame.facts.routine.function for frame in stack)
+    cycling = (frame for frame in stack if not frame.facts.batchable or depths[frame.facts.routine.function] > 1)
+    spent = next((effort - frame.start for frame in cycling), 0)
+    if spent > 4 * state.kernel.loop_limit:
+        top = stack[-1]
+        cause = _endless(state, "recursion" if top.facts.batchable else "cycle")
+        raise error_at(top.node.origin, top.facts.routine.function, cause, EndlessError)
+    return spent
+
+
+def endless_loop(state: RunState, routine: RoutineFacts, header: PlanNode) -> InputError:
+    """Returns the error for a loop that the watchdog has given up."""
+    loop = routine.loop_at[header]
+    exits = routine.flow.exits(loop)
+    test = (exits[0][0] if exits else loop.latches[0]).origin
+    return error_at(test, routine.routine.function, _endless(state, "loop"), EndlessError)
+
+
+def _endless(state: RunState, what: str) -> str:
+    invented = state.memory.unknowns.filled_objects
+    advice = f"give the contents of {', '.join(invented[:3])} with --data" if invented else "check its arguments"
+    return f"this {what} does not seem to end: {advice}, or raise --loop-limit from {state.kernel.loop_limit:,}"
+
+
+def too_deep(limit: int) -> InputError:
+    return InputError(f"calls nest deeper than the limit of {limit:,}")
+
+
+def failure_at(error: BaseException, instruction: Instruction, function: Function) -> InputError:
+    """Returns an `InputError` or a division by zero as an error at this instruction, unless it has its place."""
+    if not isinstance(error, InputError):
+        return error_at(instruction, function, "division by zero; are the arguments right?")
+    is_placed = error.instruction is not None or isinstance(error, EndlessError)
+    return error if is_placed else error_at(instruction, function, error.cause)

@@ -1,4 +1,4 @@
-"""Walks the plan block by block, and hands loops to batches whenever that pays.
+"""Walks the plan block by block, and hands loops to batches or to compiled code whenever that pays.
 
 It keeps two accounts. Effort stands for time, and decides when to batch and when a loop seems endless. Volume is the
 lanes and accesses that batches would have needed for the same work, and decides how many iterations fit in one.
@@ -7,29 +7,40 @@ lanes and accesses that batches would have needed for the same work, and decides
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from types import CodeType
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
-from layoutviz.engine.trace.plan.operations import EXPRESSIONS, HELPERS, PURE_KINDS, expression
-from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, PlanRoutine, Register, error_at
+from layoutviz.engine.trace.plan.operations import EXPRESSIONS
+from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode
 from layoutviz.engine.trace.state.externals import ProgramExit
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.affine_nest import moving_ops_in_nest, run_as_series
 from layoutviz.engine.trace.tiers.batch import LoopBatch
+from layoutviz.engine.trace.tiers.compiled.runner import CompiledRunner, Outcome, is_llvm_ready
 from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
-from layoutviz.engine.trace.tiers.frames import LOOKS_PER_LIMIT, NEVER, Frame, LoopRun, Watchdog, calls_below_top
+from layoutviz.engine.trace.tiers.frames import (
+    LOOKS_PER_LIMIT,
+    MAX_CALL_DEPTH,
+    NEVER,
+    Frame,
+    LoopRun,
+    Watchdog,
+    calls_below_top,
+    check_unstructured_cycles,
+    endless_loop,
+    failure_at,
+    too_deep,
+)
 from layoutviz.engine.trace.tiers.lanes import last_lane
 from layoutviz.engine.trace.tiers.lockstep import Lockstep
-from layoutviz.errors import EndlessError, InputError
+from layoutviz.engine.trace.tiers.node_code import call_without_body, compile_node, failing_op
+from layoutviz.errors import InputError
 from layoutviz.ir.values import signed
 
-MAX_CALL_DEPTH = 100_000
 # Effort is counted in steps of about ten nanoseconds: what one access costs in a batch.
 _BLOCK_EFFORT = 100
 _MEMORY_EFFORT = 100
@@ -37,18 +48,22 @@ _BATCH_EFFORT = 20_000
 _NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
 _BUDGETS_PER_COPY = 4
-_SOURCE_NAME = "<node>"
+_FIRST_COMPILE_EFFORT = 15_000_000  # for loading LLVM
+_COMPILE_EFFORT_PER_OP = 10_000
+_ENTRY_EFFORT = 20_000  # for entering compiled code
+_BATCHED_EFFORT = 20  # for each lane or access; a loop that takes less has been running in batches
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """Says when to batch. No setting changes the trace."""
+    """Says when to batch and when to compile. No setting changes the trace."""
 
     budget: int = 1 << 17  # lanes and accesses in one batch; 0 for no batches
     warm_up: int = 3000  # the effort that a loop takes before its first batch
     worthwhile: int = _BATCH_EFFORT  # the least effort that a batch must save
     shortest_run: int = 12  # the trips, on average, from which a loop is kept as a run; 0 for never
     shortest_series: int = 20_000  # after a series of fewer accesses, its loop waits before it is tried again
+    compile_after: int | None = 2_000_000  # the effort that a loop or a recursion takes first; 0: at once; None: never
 
 
 def run_kernel(state: RunState, tuning: Tuning) -> Iterator[TracePiece]:
@@ -60,6 +75,7 @@ class Interpreter:
     """Runs a kernel without a launch. It can run everything by itself, and is the reference for the faster tiers."""
 
     makes_series = True
+    compiles = True
 
     def __init__(self, state: RunState, tuning: Tuning) -> None:
         self.state, self.tuning = state, tuning
@@ -73,6 +89,10 @@ class Interpreter:
         state.externals.running_calls = partial(calls_below_top, self._stack)
         sites = range(len(state.planner.sites))
         self._marking = set(filter(state.planner.only_marks, sites)) if state.reads_memory else set()
+        self._passed = 0  # the accesses in runs and series, which cost next to nothing
+        self._runner: CompiledRunner | None = None
+        self._may_compile = self.compiles and tuning.compile_after is not None and not state.memory.layout.big_endian
+        self._compiles_calls = self._may_compile and tuning.compile_after == 0  # those that recurse or have no loops
 
     @property
     def _volume(self) -> int:
@@ -85,12 +105,11 @@ class Interpreter:
             pass
         except (InputError, ZeroDivisionError) as error:
             yield self._flush()  # an index out of range, earlier, is the better message
-            if not self._stack or isinstance(error, EndlessError):
+            if not self._stack:
                 raise
             node, function = self._stack[-1].node, self._stack[-1].facts.routine.function
-            op = _failing_op(node, error) or node.call
-            cause = error.cause if isinstance(error, InputError) else "division by zero; are the arguments right?"
-            raise error_at(op.origin if op else node.origin, function, cause) from None
+            op = failing_op(node, error) or node.call
+            raise failure_at(error, op.origin if op else node.origin, function) from None
         yield self._flush()
 
     def _flush(self) -> AccessLog:
@@ -106,24 +125,29 @@ class Interpreter:
         """Runs node after node until the kernel returns. This is the hot loop, so it makes few calls."""
         state, node_runs = self.state, self.state.node_runs
         frame = self._enter(self.state.root, registers)
+        is_handed_over = False  # compiled code is to run the rest of the frame
         while True:
             node = frame.node
-            if node.compiled is None:
-                node.compiled = _compile_node(node, frame.facts.routine, self._marking)
-                node.effort = _BLOCK_EFFORT + _MEMORY_EFFORT * sum(op.kind not in EXPRESSIONS for op in node.ops)
-            choice = node.compiled(frame.registers, state)
-            node_runs[node] += 1
-            self.effort += node.effort
-            self._flushed_volume += 1
-            if self.effort >= self._next_yield:
-                self._next_yield = self.effort + _EFFORT_BETWEEN_YIELDS
-                self._check_unstructured_cycles(frame)
-                yield self._flush()
-            if node.call and (callee := self._call(frame, node.call)):
-                frame = callee
-                continue
+            if is_handed_over:
+                choice, results, is_handed_over = -1, (yield from self._run_rest(frame)), False
+            else:
+                if node.compiled is None:
+                    node.compiled = compile_node(node, frame.facts.routine, self._marking)
+                    node.effort = _BLOCK_EFFORT + _MEMORY_EFFORT * sum(op.kind not in EXPRESSIONS for op in node.ops)
+                choice = node.compiled(frame.registers, state)
+                node_runs[node] += 1
+                self.effort += node.effort
+                self._flushed_volume += 1
+                if self.effort >= self._next_yield:
+                    self._next_yield = self.effort + _EFFORT_BETWEEN_YIELDS
+                    self._watch_unstructured_cycles()
+                    yield self._flush()
+                if node.call and (callee := self._call(frame, node.call)):
+                    frame = callee
+                    is_handed_over = self._compiles_calls and state.depths[frame.facts.routine.function] > 1
+                    continue
+                results = [frame.registers[register] for register in node.results] if choice < 0 else ()
             if choice < 0:
-                results = [frame.registers[register] for register in node.results]
                 state.depths[self._stack.pop().facts.routine.function] -= 1
                 if not self._stack:
                     return
@@ -140,12 +164,13 @@ class Interpreter:
                     run.iterations += 1
                 elif self.effort >= self._next_series.get(target, 0):
                     yield from self._try_series(frame, target, run)
-                if self.effort < run.next_batch and self.effort < run.next_look and run.iterations < run.stop:
+                if self.effort < min(run.next_batch, run.next_look, run.next_compile) and run.iterations < run.stop:
                     break
                 if (leaving := (yield from self._speed_up(frame, target, run))) is None:
                     break
                 node, target = target, leaving.target
             frame.node = target
+            is_handed_over = self._compiles_calls and not frame.facts.batchable
 
     # Calls
 
@@ -158,39 +183,77 @@ class Interpreter:
         """Enters the callee and returns its frame, or makes a call to a function without a body and returns None."""
         function = call.detail[0] or self.state.function_called(call, caller.registers[call.args[0]])
         if function is None or not function.blocks:
-            unknown = Op(
-                "external", call.outs, (), call.origin, detail=function.name if function else "a function pointer"
-            )
-            for out, result in zip(call.outs, self.state.externals.call(unknown), strict=False):
+            for out, result in zip(call.outs, call_without_body(self.state, call, function), strict=False):
                 caller.registers[out] = result
             return None
         if len(self._stack) > MAX_CALL_DEPTH:
-            raise InputError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH:,}")
+            raise too_deep(MAX_CALL_DEPTH)
         facts = self.state.facts(function, bool(call.outs))
         registers = self.state.initial_registers(facts).copy()
         for parameter, argument in facts.routine.passed_by(call):
             registers[parameter] = caller.registers[argument]
         return self._enter(facts, registers)
 
-    def _check_unstructured_cycles(self, frame: Frame) -> None:
-        """Holds recursion and irreducible cycles to a plain limit, since they have no exit tests to watch."""
-        depths = self.state.depths
-        if frame.facts.batchable and max(depths.values()) < 2:
+    def _watch_unstructured_cycles(self) -> None:
+        """Stops recursion or an irreducible cycle that is endless, and has it compiled if it is long."""
+        if self._stack[-1].facts.batchable and max(self.state.depths.values()) < 2:
             return
-        cycling = (call for call in self._stack if not call.facts.batchable or depths[call.facts.routine.function] > 1)
-        if self.effort - next(cycling).start > 4 * self.limit:
-            cause = self._endless("recursion" if frame.facts.batchable else "cycle")
-            raise error_at(frame.node.origin, frame.facts.routine.function, cause, EndlessError)
+        spent = check_unstructured_cycles(self.state, self._stack, self.effort)
+        self._compiles_calls |= spent >= self._compile_effort(self._stack[-1].facts.routine.nodes)
 
-    def _endless(self, what: str) -> str:
-        invented = self.state.memory.unknowns.filled_objects
-        advice = f"give the contents of {', '.join(invented[:3])} with --data" if invented else "check its arguments"
-        return f"this {what} does not seem to end: {advice}, or raise --loop-limit from {self.limit:,}"
+    # Compiled code
+
+    def _compile_effort(self, nodes: Iterable[PlanNode]) -> int:
+        """Returns the effort after which compiling these nodes is likely to pay."""
+        if not self._may_compile or not self.tuning.compile_after:
+            return 0 if self._may_compile else NEVER
+        loading = 0 if is_llvm_ready() else _FIRST_COMPILE_EFFORT
+        return self.tuning.compile_after + loading + _COMPILE_EFFORT_PER_OP * sum(len(node.ops) for node in nodes)
+
+    def _run_compiled(
+        self, run: Callable[[CompiledRunner], Generator[AccessLog, None, Outcome]]
+    ) -> Generator[AccessLog, None, Outcome]:
+        self._runner = self._runner or CompiledRunner(self.state, self._stack, self._marking)
+        yield self._flush()
+        outcome = yield from run(self._runner)
+        self.effort += _ENTRY_EFFORT + outcome.effort
+        self._flushed_volume += outcome.effort
+        return outcome
+
+    def _run_rest(self, frame: Frame) -> Generator[AccessLog, None, Sequence[int]]:
+        """Runs the top frame to its return in compiled code, and returns its results."""
+        caller = self._stack[-2] if len(self._stack) > 1 else None
+        widths = (
+            [caller.facts.routine.widths[out] for out in caller.node.call.outs] if caller and caller.node.call else []
+        )
+        outcome = yield from self._run_compiled(lambda runner: runner.run_rest(frame, widths, self.effort))
+        return outcome.results
+
+    def _compile_if_due(self, frame: Frame, header: PlanNode, run: LoopRun) -> Generator[AccessLog, None, Edge | None]:
+        """Runs a loop in compiled code if it has been slow for long enough. Returns the exit, if that reaches one."""
+        has_paid = self.state.memory.feedback.compiling_paid
+        spent = self.effort - run.start
+        wait = 0 if has_paid.get(header.origin) else self._compile_effort(frame.facts.loop_at[header].blocks)
+        is_mostly_runs = self._passed - run.start_passed > spent  # which compiled code would have to spell out
+        if spent < wait or is_mostly_runs:
+            run.next_compile = run.start + max(wait, 2 * spent)
+            return None
+        was_batched = spent < _BATCHED_EFFORT * (self._volume - run.start_volume)
+        outcome = yield from self._run_compiled(
+            lambda runner: runner.run_loop(frame, header, self.effort, may_give_way=was_batched)
+        )
+        run.iterations += outcome.iterations
+        run.next_compile = NEVER
+        has_paid[header.origin] = outcome.exit is not None
+        return outcome.exit
 
     # Loops
 
     def _start_loop(self, frame: Frame, header: PlanNode) -> LoopRun:
         run = LoopRun(self.effort, self._volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
+        if self._may_compile and self.state.memory.feedback.compiling_paid.get(header.origin, True):
+            run.next_compile = self.effort + min(_ENTRY_EFFORT, self.tuning.compile_after or 0)
+        run.start_passed = self._passed
         frame.loops[header] = run
         return run
 
@@ -228,6 +291,7 @@ class Interpreter:
             return
         self.effort += 3 * (_BATCH_EFFORT + batch.spent)
         self._flushed_volume += batch.spent * series.count
+        self._passed += (batch.spent + batch.skipped) * series.count
         run.iterations += iterations
         if (batch.spent + batch.skipped) * series.count >= tuning.shortest_series:
             failures[header.origin] = self._next_series[header] = 0
@@ -247,9 +311,9 @@ class Interpreter:
                 run.next_look = self.effort + self.limit // LOOKS_PER_LIMIT
                 run.watchdog = run.watchdog or Watchdog(facts)
                 if run.watchdog.gives_up(run.iterations + run.jumped, frame.registers.__getitem__):
-                    exits = frame.facts.flow.exits(facts.loop)
-                    test = (exits[0][0] if exits else facts.loop.latches[0]).origin
-                    raise error_at(test, frame.facts.routine.function, self._endless("loop"), EndlessError)
+                    raise endless_loop(self.state, frame.facts, header)
+            if self.effort >= run.next_compile and (leaving := (yield from self._compile_if_due(frame, header, run))):
+                return leaving
             if self.effort < run.next_batch:
                 return None
             with np.errstate(all="ignore"):
@@ -299,6 +363,7 @@ class Interpreter:
         batch.count_nodes()
         self.effort += _BATCH_EFFORT + batch.spent
         self._flushed_volume += batch.spent
+        self._passed += batch.skipped
         run.iterations += iterations
         self._longest[header] = max(self._longest[header], 2 * iterations)
         # A batch of few lanes costs more than it saves: leave such a loop to the interpreter for a while.
@@ -319,75 +384,6 @@ class Interpreter:
         # What the interpreter did of this loop, a batch of the loop around it would not do.
         self._flushed_volume = run.start_volume + 2 * batch.spent + 2 - self.state.logged_accesses
         run.iterations += batch.skipped + 1
+        self._passed += batch.skipped
         run.next_batch = self.effort + _BATCH_EFFORT
         return events
-
-
-def _fail(cause: str) -> None:
-    raise InputError(cause)
-
-
-@lru_cache(maxsize=4096)
-def _code(source: str) -> CodeType:
-    return compile(source, _SOURCE_NAME, "exec")
-
-
-def _compile_node(node: PlanNode, routine: PlanRoutine, marking: Container[int]) -> Callable[[list[int], Any], int]:
-    """Returns a function of the registers and the `RunState`; it is ten times faster than dispatching on each op.
-
-    It sets the phis of the edge that it takes, and returns the edge's number, or -1 if the routine ends. The sites in
-    `marking` also mark the bytes that they overwrite. Each operation has one line, which `_failing_op` relies on. The
-    source holds register numbers, integers and our own templates: no text from the user's file gets into it.
-    """
-
-    def spelt(register: Register) -> str:
-        return str(routine.constants[register]) if register in routine.constants else f"r[{register}]"
-
-    lines = [_statement(op, f"ops[{number}]", list(map(spelt, op.args)), marking) for number, op in enumerate(node.ops)]
-    for number, edge in reversed(list(enumerate(node.edges))):
-        line = f"return {number}"
-        if edge.sources:
-            phis = ", ".join(f"r[{phi}]" for phi in edge.target.phis)
-            line = f"{phis} = {', '.join(map(spelt, edge.sources))}; {line}"
-        if number and node.selector is not None:
-            line = f"if {spelt(node.selector)} == {node.cases[number - 1]}: {line}"
-        lines.append(line)
-    namespace: dict[str, Any] = {**HELPERS, "ops": node.ops, "function": routine.function, "fail": _fail}
-    exec(_code("\n ".join(["def run(r, state):", *lines, "return -1"])), namespace)
-    run: Callable[[list[int], Any], int] = namespace["run"]
-    return run
-
-
-def _statement(op: Op, itself: str, args: list[str], marking: Container[int]) -> str:
-    """Returns one line of source. `itself` and `args` are the source for the operation and for its operands."""
-    if op.kind in PURE_KINDS:
-        return f"r[{op.outs[0]}] = {expression(op.kind, args, op.bits, op.result_bits)}"
-    if op.kind == "access":
-        entry = f"({args[0]}, {args[1]}, {int(op.detail)})"
-        mark = f"; state.memory.mark{entry}" if op.detail in marking else ""
-        return f"if {args[2]}: state.log += {entry}{mark}"
-    if op.kind == "read":
-        return f"if {args[1]}: r[{op.outs[0]}] = state.memory.read({itself}, function, {args[0]})"
-    if op.kind == "write":
-        return f"if {args[2]}: state.memory.write({args[0]}, {args[1]}, {op.bits})"
-    listed = ", ".join(args)
-    assignment = "".join(f"r[{out}], " for out in op.outs) + "= " if op.outs else ""
-    return {
-        "copy": f"state.memory.copy({listed})",
-        "fill": f"state.memory.fill({listed})",
-        "check": f"state.checks.append(({itself}, {listed}))",
-        "alloca": f"{assignment}state.stack_object(function, {itself}, {listed}),",
-        "external": f"{assignment}state.externals.call({itself}, {listed})",
-        "relate": f"state.memory.unknowns.relate({itself}.detail, {listed})",
-        "fail": f"fail({itself}.detail)",
-    }[op.kind]
-
-
-def _failing_op(node: PlanNode, error: BaseException) -> Op | None:
-    """Returns the operation at which a compiled node raised `error`, if it did."""
-    entry = error.__traceback__
-    while entry:
-        if entry.tb_frame.f_code.co_filename == _SOURCE_NAME:
-            return node.ops[entry.tb_lineno - 2]
-        entry = entry.tb_next
-    return None

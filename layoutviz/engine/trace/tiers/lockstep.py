@@ -277,7 +277,7 @@ class _LaneMemory:
             return
         for target in self.memory.objects.all:
             if target.name in self._local or target.kind == "copies":
-                target.contents, target.written_unwatched = None, False
+                target.forget_contents()
 
     def _private_addresses(self, addresses: Ints, items: Ints) -> Ints:
         """Returns where the contents at these addresses are kept for these work-items.

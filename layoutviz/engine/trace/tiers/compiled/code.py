@@ -1,0 +1,501 @@
+"""Writes a part of a routine as one LLVM function, `i64 @run(ptr %context, ptr %words)`.
+
+The text holds numbers and our own templates, and nothing from the user's file. It is the same for every run: all that
+belongs to one run lies in `%words`, an array of which `Code` gives the layout. Values pass in and out through the
+context's exchange. The result is the number of the exit that it took, `RETURNED` or `AT_HEADER`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import count
+from typing import NamedTuple
+
+from layoutviz.engine.trace.plan.emitter import Untraceable, leaves
+from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
+from layoutviz.engine.trace.plan.operations import DIVISIONS, PURE_KINDS
+from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.state.objects import stale_bytes
+from layoutviz.engine.trace.tiers.compiled.arithmetic import spelt
+from layoutviz.engine.trace.tiers.compiled.layouts import (
+    CACHED_DEPTHS,
+    CALLEES,
+    EXCHANGE_WORDS,
+    Call,
+    Callee,
+    Context,
+    Place,
+    Range,
+    word_offsets,
+)
+from layoutviz.engine.trace.tiers.frames import MAX_CALL_DEPTH
+from layoutviz.errors import InputError
+from layoutviz.ir.datalayout import DataLayout
+from layoutviz.ir.types import PointerType, Type
+
+RETURNED, AT_HEADER = -1, -2
+_OPS_PER_EFFORT = 16
+_SIZES = (1, 2, 4, 8)  # for which `memory.c` has functions of their own
+SUPPORT = {
+    **{f"layoutviz_read{size}": "i64 (i64)" for size in _SIZES},
+    **{f"layoutviz_write{size}": "void (i64, i64)" for size in _SIZES},
+    **{f"layoutviz_mark{size}": "void (i64, i64, i64)" for size in _SIZES},
+    "layoutviz_mark": "void (i64, i64, i64, i64)",
+    "layoutviz_fill": "void (i64, i64, i64)",
+    "layoutviz_copy": "void (i64, i64, i64)",
+    "layoutviz_offset": "i64 (i64)",
+}  # each takes the context and a place first
+
+
+class Topic(Enum):
+    """What compiled code may ask Python."""
+
+    OPERATION = auto()  # to do this operation
+    PAUSE = auto()  # to take the log; the answer says whether to stop
+    LOOK = auto()  # whether this loop seems endless
+    CALLEE = auto()  # for the code that this call reaches
+    TOO_DEEP = auto()
+
+
+class Question(NamedTuple):
+    """A place in the code that may ask. Its number in the run lies at `word`."""
+
+    topic: Topic
+    word: int
+    node: PlanNode
+    op: Op | None = None
+
+
+class Part(NamedTuple):
+    """What to compile: a whole routine, the rest of one from some node on, or the loop with that header."""
+
+    facts: RoutineFacts
+    entry: PlanNode
+    is_loop: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        return self.entry is self.facts.routine.nodes[0]
+
+    @property
+    def nodes(self) -> list[PlanNode]:
+        order = self.facts.flow.order
+        return [node for node in order if node in self.facts.loop_at[self.entry].blocks] if self.is_loop else order
+
+
+@dataclass
+class Code:
+    """A part's IR, and what its words are for."""
+
+    text: str = ""
+    words: int = 0
+    inputs: list[Register] = field(default_factory=list)  # unless it is whole, and takes arguments
+    outputs: list[Register] = field(default_factory=list)  # of a loop, at each exit
+    exits: list[Edge] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    symbols: dict[int, Register] = field(default_factory=dict)
+    counters: dict[int, PlanNode] = field(default_factory=dict)  # how often each node ran
+    ranges: dict[int, Op] = field(default_factory=dict)
+    depth: int | None = None  # the word that points to the number of the function's running calls
+    accesses: int = 0  # the most that it logs between two pauses
+
+
+def argument_offsets(types: Sequence[Type], layout: DataLayout) -> list[int]:
+    """Returns the word of the exchange at which each argument begins, whether or not the callee needs it."""
+
+    def words_of(type_: Type) -> int:
+        try:
+            return word_offsets(layout.bits(leaf) for _, leaf in leaves(type_, layout))[-1]
+        except (Untraceable, InputError):
+            return 0
+
+    return word_offsets(64 * words_of(type_) for type_ in types)
+
+
+def write_code(part: Part, layout: DataLayout, marking: Container[int], is_inert: Callable[[Op], bool]) -> Code:
+    """The sites in `marking` also mark the bytes that they overwrite. An inert external is called only once."""
+    return _Writer(part, layout, marking, is_inert).run()
+
+
+class _Writer:
+    """Each register is a stack slot here, which LLVM then promotes."""
+
+    def __init__(self, part: Part, layout: DataLayout, marking: Container[int], is_inert: Callable[[Op], bool]) -> None:
+        self.part, self.layout, self.marking, self.is_inert = part, layout, marking, is_inert
+        self.facts, self.routine = part.facts, part.facts.routine
+        self.code = Code()
+        self.labels = {node: f"node{number}" for number, node in enumerate(part.nodes)}
+        self.slots: dict[str, int] = {}  # the name and the bits of each
+        self.lines: list[str] = []
+        self._numbers = count()
+        self.node = part.entry
+
+    def run(self) -> Code:
+        self._enter()
+        rank, nodes = self.facts.flow.rank, self.labels.keys()
+        pausing = {edge.target for node in nodes for edge in node.edges if node.call or rank[edge.target] <= rank[node]}
+        for self.node in nodes:
+            self.add(f"{self.labels[self.node]}:")
+            if self.node in self.facts.loop_at:
+                self._at_header()
+            if self.node in pausing or self.node is self.part.entry:
+                self._pause_if_due()
+            self._body()
+            self._leave_node()
+        slots = [f"{name} = alloca i{bits}\nstore i{bits} 0, ptr {name}" for name, bits in self.slots.items()]
+        declarations = [
+            f"declare {signature.replace(' (', f' @{name}(ptr, ptr, ')}" for name, signature in SUPPORT.items()
+        ]
+        start = "define i64 @run(ptr %context, ptr %words) nounwind {"
+        self.code.text = "\n".join([*declarations, start, *slots, *self.lines, "stop:", f"ret i64 {RETURNED}", "}"])
+        return self.code
+
+    # Small pieces
+
+    def add(self, *lines: str) -> None:
+        self.lines += lines
+
+    def new(self, instruction: str) -> str:
+        """Adds an instruction, and returns the name of its result."""
+        name = f"%v{next(self._numbers)}"
+        self.add(f"{name} = {instruction}")
+        return name
+
+    def at(self, base: str, word: int | str) -> str:
+        return self.new(f"getelementptr i64, ptr {base}, i64 {word}")
+
+    def load(self, base: str, word: int | str, type_: str = "i64") -> str:
+        return self.new(f"load {type_}, ptr {self.at(base, word)}, align 8")
+
+    def store(self, base: str, word: int | str, value: str, type_: str = "i64") -> None:
+        self.add(f"store {type_} {value}, ptr {self.at(base, word)}, align 8")
+
+    def increase(self, base: str, word: int, amount: int | str) -> str:
+        total = self.new(f"add i64 {self.load(base, word)}, {amount}")
+        self.store(base, word, total)
+        return total
+
+    def take_words(self, number: int) -> int:
+        self.code.words += number
+        return self.code.words - number
+
+    def slot(self, name: str, bits: int = 64) -> str:
+        self.slots[name] = bits
+        return name
+
+    def get(self, register: Register) -> str:
+        if register in self.routine.constants:
+            return str(self.routine.constants[register])
+        bits = self.routine.widths[register]
+        return self.new(f"load i{bits}, ptr {self.slot(f'%r{register}', bits)}")
+
+    def set(self, register: Register, value: str) -> None:
+        bits = self.routine.widths[register]
+        self.add(f"store i{bits} {value}, ptr {self.slot(f'%r{register}', bits)}")
+
+    def resized(self, value: str, bits: int, new_bits: int) -> str:
+        if bits == new_bits:
+            return value
+        return self.new(f"{'zext' if new_bits > bits else 'trunc'} i{bits} {value} to i{new_bits}")
+
+    def word(self, register: Register) -> str:
+        return self.resized(self.get(register), self.routine.widths[register], 64)
+
+    def begin_if(self, condition: str, *, is_rare: bool = False) -> str:
+        """Starts code that runs only under the condition. Returns the label for `end_if`."""
+        label = f"after{next(self._numbers)}"
+        weights = ', !prof !{!"branch_weights", i32 1, i32 1000}' if is_rare else ""
+        self.add(f"br i1 {condition}, label %{label}.then, label %{label}{weights}", f"{label}.then:")
+        return label
+
+    def end_if(self, label: str) -> None:
+        self.add(f"br label %{label}", f"{label}:")
+
+    def _exchanged(self, registers: Sequence[Register], first_word: int) -> list[tuple[Register, int, int]]:
+        """Returns each register with its word in the exchange, and its bits there."""
+        offsets = word_offsets(self.routine.widths[register] for register in registers)
+        if first_word + offsets[-1] > EXCHANGE_WORDS:
+            raise InputError("a call or a loop has too many values to be traced")
+        spans = zip(registers, offsets, offsets[1:], strict=False)
+        return [(register, first_word + start, 64 * (end - start)) for register, start, end in spans]
+
+    def send(self, registers: Sequence[Register], first_word: int = 0) -> None:
+        for register, word, bits in self._exchanged(registers, first_word):
+            self.store(
+                "%exchange", word, self.resized(self.get(register), self.routine.widths[register], bits), f"i{bits}"
+            )
+
+    def receive(self, registers: Sequence[Register], first_word: int = 0) -> None:
+        for register, word, bits in self._exchanged(registers, first_word):
+            self.set(
+                register, self.resized(self.load("%exchange", word, f"i{bits}"), bits, self.routine.widths[register])
+            )
+
+    def question(self, topic: Topic, op: Op | None = None, words: int = 1) -> int:
+        """Takes words that begin with the number of a new question, and returns the first."""
+        word = self.take_words(words)
+        self.code.questions.append(Question(topic, word, self.node, op))
+        return word
+
+    def ask(self, question: int) -> str:
+        return self.new(f"call i64 {self.load('%context', Context.ASK, 'ptr')}(i64 {self.load('%words', question)})")
+
+    def support(self, name: str, op: Op, *arguments: str | int, places: int = 1) -> str:
+        """Calls a function of `memory.c` for an operation, and returns the name of its result if it has one."""
+        place = self.at("%words", self.question(Topic.OPERATION, op, places * len(Place)))
+        result, listed = SUPPORT[name].split()[0], "".join(f", i64 {argument}" for argument in arguments)
+        call = f"call {result} @{name}(ptr %context, ptr {place}{listed})"
+        if result != "void":
+            return self.new(call)
+        self.add(call)
+        return ""
+
+    # Control
+
+    def _enter(self) -> None:
+        part, routine, code = self.part, self.routine, self.code
+        self.add(f"%exchange = load ptr, ptr {self.at('%context', Context.EXCHANGE)}")
+        used = [register for register, users in self.facts.users.items() if not self.labels.keys().isdisjoint(users)]
+        if any(op.kind == "alloca" for node in self.labels for op in node.ops):
+            code.depth = self.take_words(1)
+            self.add(f"%depth = load ptr, ptr {self.at('%words', code.depth)}")
+        if part.is_whole:
+            offsets = argument_offsets([argument.type for argument in routine.function.arguments], self.layout)
+            for position, registers in routine.parameters.items():
+                self.receive(registers, offsets[position])
+            for register in routine.symbols.keys() & used:
+                code.symbols[word := self.take_words(1)] = register
+                self.set(register, self.resized(self.load("%words", word), 64, routine.widths[register]))
+            if code.depth is not None:
+                self.increase("%depth", 0, 1)
+        else:
+            made = {out for node in self.labels for op in node.ops_and_call for out in op.outs}
+            made |= {phi for node in self.labels for phi in node.phis}
+            needed = [register for register in used if not (part.is_loop and register in made)]
+            code.inputs = sorted({*needed, *part.entry.phis} - routine.constants.keys())
+            self.receive(code.inputs)
+            if part.is_loop:
+                code.outputs = [register for register in self.facts.of(part.entry).live_out if register in made]
+        for header in self.facts.loop_at.keys() & self.labels.keys():
+            if not part.is_whole:  # it may begin inside a loop
+                self._start_loop(header)
+        self.add(f"br label %{self.labels[part.entry]}")
+
+    def _start_loop(self, header: PlanNode) -> None:
+        label, effort = self.labels[header], self.load("%context", Context.EFFORT)
+        next_look = self.new(f"add i64 {effort}, {self.load('%context', Context.LOOK_EVERY)}")
+        for name, value in (("start", effort), ("next_look", next_look), ("iterations", "0")):
+            self.add(f"store i64 {value}, ptr {self.slot(f'%{label}.{name}')}")
+
+    def _at_header(self) -> None:
+        label = self.labels[self.node]
+        iterations = self.new(f"load i64, ptr {self.slot(f'%{label}.iterations')}")
+        if self.part.is_loop and self.node is self.part.entry:
+            after = self.begin_if(self.new(f"icmp ne i64 {self.load('%context', Context.MUST_LEAVE)}, 0"), is_rare=True)
+            self.store("%exchange", 0, iterations)
+            self.send(self.node.phis, 1)
+            self.add(f"ret i64 {AT_HEADER}", f"{after}:")
+        self.add(f"store i64 {self.new(f'add i64 {iterations}, 1')}, ptr %{label}.iterations")
+        effort, next_look = self.load("%context", Context.EFFORT), self.slot(f"%{label}.next_look")
+        is_due = self.new(f"icmp uge i64 {effort}, {self.new(f'load i64, ptr {next_look}')}")
+        after = self.begin_if(is_due, is_rare=True)
+        self.store("%exchange", 0, self.new(f"load i64, ptr {self.slot(f'%{label}.start')}"))
+        self.store("%exchange", 1, iterations)
+        self.send([register for op in self.facts.of(self.node).comparisons for register in op.args], 2)
+        self.ask(self.question(Topic.LOOK))
+        later = self.new(f"add i64 {effort}, {self.load('%context', Context.LOOK_EVERY)}")
+        self.add(f"store i64 {later}, ptr {next_look}")
+        self.end_if(after)
+
+    def _pause_if_due(self) -> None:
+        """Every cycle has one of these, so the code can always be stopped, and its log never overflows."""
+        effort, due = self.load("%context", Context.EFFORT), self.load("%context", Context.PAUSE_AT)
+        after = self.begin_if(self.new(f"icmp uge i64 {effort}, {due}"), is_rare=True)
+        must_stop = self.new(f"icmp ne i64 {self.ask(self.question(Topic.PAUSE))}, 0")
+        self.add(f"br i1 {must_stop}, label %stop, label %{after}", f"{after}:")
+
+    def _body(self) -> None:
+        node = self.node
+        accesses = sum(op.kind == "access" for op in node.ops)
+        self.code.accesses += accesses
+        self.code.counters[counter := self.take_words(1)] = node
+        self.increase("%context", Context.EFFORT, 1 + accesses + len(node.ops) // _OPS_PER_EFFORT)
+        if accesses:
+            self.columns = [
+                self.load("%context", column, "ptr") for column in (Context.ADDRESSES, Context.SIZES, Context.SITES)
+            ]
+            self.logged = self.load("%context", Context.LOGGED)
+        for op in node.ops:
+            self._op(op)
+        self.increase("%words", counter, 1)
+        if node.call:
+            self._call(node.call)
+
+    def _leave_node(self) -> None:
+        node = self.node
+        if not node.edges:
+            self.send(node.results)
+            if self.code.depth is not None and self.part.is_whole:
+                self.increase("%depth", 0, -1)
+            self.add(f"ret i64 {RETURNED}")
+            return
+        labels = [f"{self.labels[node]}.edge{number}" for number in range(len(node.edges))]
+        if node.selector is None:
+            self.add(f"br label %{labels[0]}")
+        else:
+            type_ = f"i{self.routine.widths[node.selector]}"
+            by_case = dict(reversed(list(zip(node.cases, labels[1:], strict=False))))  # the first of equal ones counts
+            cases = " ".join(f"{type_} {case}, label %{label}" for case, label in by_case.items())
+            self.add(f"switch {type_} {self.get(node.selector)}, label %{labels[0]} [{cases}]")
+        for label, edge in zip(labels, node.edges, strict=True):
+            self.add(f"{label}:")
+            self._take(edge)
+
+    def _take(self, edge: Edge) -> None:
+        if edge.target not in self.labels:
+            self.store("%exchange", 0, self.new(f"load i64, ptr %{self.labels[self.part.entry]}.iterations"))
+            self.send(self.code.outputs, 1)
+            self.add(f"ret i64 {len(self.code.exits)}")
+            self.code.exits.append(edge)
+            return
+        for phi, value in [(phi, self.get(source)) for phi, source in edge.moves] if edge.sources else []:
+            self.set(phi, value)
+        loop = self.facts.loop_at.get(edge.target)
+        if loop and self.node not in loop.blocks:
+            self._start_loop(edge.target)
+        self.add(f"br label %{self.labels[edge.target]}")
+
+    # Operations
+
+    def _op(self, op: Op) -> None:
+        size = (op.bits + 7) // 8
+        if op.kind in PURE_KINDS:
+            self._pure(op)
+        elif op.kind == "access":
+            self._access(op)
+        elif op.kind == "read" and size in _SIZES:
+            after = self.begin_if(self.get(op.args[1]))
+            value = self.support(f"layoutviz_read{size}", op, self.word(op.args[0]))
+            self.set(op.outs[0], self.resized(value, 64, self.routine.widths[op.outs[0]]))
+            self.end_if(after)
+        elif op.kind == "write" and size in _SIZES:
+            after = self.begin_if(self.get(op.args[2]))
+            self.support(f"layoutviz_write{size}", op, self.word(op.args[0]), self.word(op.args[1]))
+            self.end_if(after)
+        elif op.kind in ("copy", "fill"):
+            self.support(f"layoutviz_{op.kind}", op, *map(self.word, op.args), places=2)
+        elif op.kind == "check":
+            self._check(op)
+        elif op.kind == "alloca" and op.args[0] in self.routine.constants:
+            self._stack_slot(op)
+        elif op.kind == "relate" or (op.kind == "external" and self.is_inert(op)):
+            self._first_few_times(op)
+        else:
+            self._in_python(op)
+
+    def _in_python(self, op: Op) -> None:
+        self.send(op.args)
+        self.ask(self.question(Topic.OPERATION, op))
+        self.receive(op.outs)
+
+    def _first_few_times(self, op: Op) -> None:
+        """Asks Python to do an operation that only teaches it something, until it answers that it knows enough."""
+        question = self.question(Topic.OPERATION, op, 2)
+        after = self.begin_if(self.new(f"icmp eq i64 {self.load('%words', question + 1)}, 0"), is_rare=True)
+        self.send(op.args)
+        self.store("%words", question + 1, self.ask(question))
+        self.end_if(after)
+
+    def _pure(self, op: Op) -> None:
+        operands, result = [self.get(register) for register in op.args], f"%v{next(self._numbers)}"
+        lines = spelt(op, result, operands)
+        if lines is None:
+            self._in_python(op)
+            return
+        if op.kind in DIVISIONS and not self.routine.constants.get(op.args[1]):
+            after = self.begin_if(self.new(f"icmp eq i{op.bits} {operands[1]}, 0"), is_rare=True)
+            self._in_python(op)  # which fails
+            self.add("br label %stop", f"{after}:")
+        self.add(*lines)
+        self.set(op.outs[0], result)
+
+    def _access(self, op: Op) -> None:
+        address, size, active = self.word(op.args[0]), self.word(op.args[1]), self.get(op.args[2])
+        for column, value in zip(self.columns, (address, size, str(op.detail)), strict=True):
+            self.store(column, self.logged, value)
+        self.logged = self.new(f"add i64 {self.logged}, {self.resized(active, 1, 64)}")
+        self.store("%context", Context.LOGGED, self.logged)
+        if op.detail in self.marking:
+            after = self.begin_if(active)
+            if (known_size := self.routine.constants.get(op.args[1])) in _SIZES:
+                self.support(f"layoutviz_mark{known_size}", op, address, *stale_bytes(op.detail))
+            else:
+                self.support("layoutviz_mark", op, address, size, *stale_bytes(op.detail))
+            self.end_if(after)
+
+    def _check(self, op: Op) -> None:
+        """Keeps the extremes. An index out of range goes to Python at once, so that the message names the first."""
+        value = key = self.word(op.args[0])
+        if isinstance(op.origin.operands[op.detail.operand].type, PointerType):
+            key = self.support("layoutviz_offset", op, value)
+        if op.detail.extent:
+            after = self.begin_if(self.new(f"icmp uge i64 {key}, {op.detail.extent}"), is_rare=True)
+            self._in_python(op)
+            self.end_if(after)
+        self.code.ranges[first := self.take_words(len(Range))] = op
+        for test, extreme, holder in (("slt", Range.LOWEST, Range.AT_LOWEST), ("sgt", Range.HIGHEST, Range.AT_HIGHEST)):
+            after = self.begin_if(self.new(f"icmp {test} i64 {key}, {self.load('%words', first + extreme)}"))
+            self.store("%words", first + extreme, key)
+            self.store("%words", first + holder, value)
+            self.end_if(after)
+
+    def _stack_slot(self, op: Op) -> None:
+        """Asks for a slot's address once for each depth of recursion. The last word, for all deeper ones, stays 0."""
+        question = self.question(Topic.OPERATION, op, 2 + CACHED_DEPTHS)
+        depth = self.new(f"call i64 @llvm.umin.i64(i64 {self.load('%depth', 0)}, i64 {CACHED_DEPTHS})")
+        address = self.load(self.at("%words", question + 1), depth)
+        self.set(op.outs[0], self.resized(address, 64, self.routine.widths[op.outs[0]]))
+        after = self.begin_if(self.new(f"icmp eq i64 {address}, 0"), is_rare=True)
+        self.send(op.args)
+        self.ask(question)
+        self.receive(op.outs)
+        self.end_if(after)
+
+    def _call(self, call: Op) -> None:
+        function, arguments = call.detail
+        question = self.question(Topic.CALLEE, call, 1 + len(Callee) * (1 if function else CALLEES))
+        target = "0" if function else self.word(call.args[0])
+        number = "0" if function else self.new(f"urem i64 {self.new(f'urem i64 {target}, 251')}, {CALLEES}")
+        callee = self.at(self.at("%words", question + 1), self.new(f"mul i64 {number}, {len(Callee)}"))
+        is_other = self.new(f"icmp ne i64 {self.load(callee, Callee.TARGET)}, {target}")
+        has_no_code = self.new(f"icmp eq i64 {self.load(callee, Callee.CODE)}, 0")
+        after = self.begin_if(self.new(f"or i1 {is_other}, {has_no_code}"), is_rare=True)
+        self.store("%exchange", 0, target)
+        self.store("%exchange", 1, number)
+        self.ask(question)
+        self.end_if(after)
+
+        # Without code, Python has made the call to a function without a body, and left its results.
+        code = self.load(callee, Callee.CODE, "ptr")
+        called = self.begin_if(self.new(f"icmp ne ptr {code}, null"))
+        depth, words = self.load("%context", Context.DEPTH), self.load(callee, Callee.WORDS, "ptr")
+        stack = self.new(f"ptrtoint ptr {self.new('call ptr @llvm.stacksave.p0()')} to i64")
+        is_full = self.new(f"icmp ult i64 {stack}, {self.load('%context', Context.STACK_LIMIT)}")
+        is_deep = self.new(f"icmp uge i64 {depth}, {MAX_CALL_DEPTH}")
+        after = self.begin_if(self.new(f"or i1 {is_full}, {is_deep}"), is_rare=True)
+        self.ask(self.question(Topic.TOO_DEEP, call))
+        self.add("br label %stop", f"{after}:")
+        entry = self.at(self.load("%context", Context.CALLS, "ptr"), self.new(f"mul i64 {depth}, {len(Call)}"))
+        self.store(entry, Call.QUESTION, self.load("%words", question))
+        self.store(entry, Call.CALLEE, words, "ptr")
+        self.store(entry, Call.START, self.load("%context", Context.EFFORT))
+        self.store("%context", Context.DEPTH, self.new(f"add i64 {depth}, 1"))
+        offsets = argument_offsets([value.type for value in call.origin.operands[1:]], self.layout)
+        for offset, registers in zip(offsets, arguments, strict=False):
+            self.send(registers, offset)
+        self.new(f"call i64 {code}(ptr %context, ptr {words})")
+        self.store("%context", Context.DEPTH, depth)
+        self.end_if(called)
+        self.receive(call.outs)

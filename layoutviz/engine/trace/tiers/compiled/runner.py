@@ -1,0 +1,436 @@
+"""Runs compiled parts of a plan, and answers their questions.
+
+The machine code runs in a thread of its own, only so that it can be suspended while its log is handed on. That thread
+and the interpreter's never run at the same time.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from collections import Counter
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import pairwise
+from queue import SimpleQueue
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import Words
+from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.tiers.compiled.code import (
+    AT_HEADER,
+    SUPPORT,
+    Code,
+    Part,
+    Question,
+    Topic,
+    argument_offsets,
+    write_code,
+)
+from layoutviz.engine.trace.tiers.compiled.layouts import (
+    CACHED_DEPTHS,
+    EXCHANGE_WORDS,
+    Call,
+    Callee,
+    Context,
+    Place,
+    Range,
+    word_offsets,
+)
+from layoutviz.engine.trace.tiers.compiled.windows import Windows, address_of
+from layoutviz.engine.trace.tiers.events import AccessLog
+from layoutviz.engine.trace.tiers.frames import (
+    LOOKS_PER_LIMIT,
+    MAX_CALL_DEPTH,
+    Frame,
+    Watchdog,
+    calls_below_top,
+    check_unstructured_cycles,
+    endless_loop,
+    failure_at,
+    too_deep,
+)
+from layoutviz.engine.trace.tiers.node_code import call_without_body, compile_node
+from layoutviz.errors import InputError
+from layoutviz.ir.module import Function
+from layoutviz.llvm.jit import MachineCode
+
+_QUESTION_EFFORT = 500
+_FREE_QUESTIONS = 2000  # for opening windows, before their cost counts against a loop
+_EFFORT_BETWEEN_PAUSES = 1 << 17
+_STACK_BYTES, _SPARE_STACK_BYTES = 240 << 20, 8 << 20
+_RELATIONS_LEARNT = 8  # comparisons of two pointers at one place, after which more teach nothing
+_ASK = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64)
+_RUN = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
+_STACK_POINTER = (
+    "define i64 @here() {\n%stack = call ptr @llvm.stacksave.p0()\n%here = ptrtoint ptr %stack to i64\nret i64 %here\n}"
+)
+
+
+@cache
+def support_code() -> MachineCode:
+    text = (files("layoutviz_data") / "tracer_support" / "support.ll").read_text("utf-8")
+    return MachineCode(f"{text}\n{_STACK_POINTER}", [*SUPPORT, "here"])
+
+
+def is_llvm_ready() -> bool:
+    """Tells whether this process has compiled some code already."""
+    return support_code.cache_info().currsize > 0
+
+
+@lru_cache(maxsize=512)
+def _machine_code(text: str) -> MachineCode:
+    return MachineCode(text, ["run"], {name: support_code().addresses[name] for name in SUPPORT})
+
+
+@dataclass(eq=False)
+class _LoadedPart:
+    """A part's machine code, with its words for this run."""
+
+    part: Part
+    code: Code
+    machine_code: MachineCode
+    words: Words
+
+
+class Outcome(NamedTuple):
+    """How a compiled part ended."""
+
+    effort: int
+    iterations: int = 0  # of a loop
+    exit: Edge | None = None  # of a loop; None if it gave way at its header
+    results: Sequence[int] = ()  # of a routine
+
+
+class CompiledRunner:
+    """Compiles and runs parts of one run's plan. `stack` is the interpreter's."""
+
+    def __init__(self, state: RunState, stack: list[Frame], marking: Container[int]) -> None:
+        self._state, self._stack, self._marking = state, stack, marking
+        self._context = np.zeros(len(Context), np.uint64)
+        self._exchange = np.zeros(EXCHANGE_WORDS, np.uint64)
+        self._calls = np.zeros((MAX_CALL_DEPTH, len(Call)), np.uint64)
+        self._callback = _ASK(self._answer)
+        self._context[Context.ASK] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self._context[Context.EXCHANGE], self._context[Context.CALLS] = (
+            address_of(self._exchange),
+            address_of(self._calls),
+        )
+        self._context[Context.LOOK_EVERY] = max(state.kernel.loop_limit // LOOKS_PER_LIMIT, 1)
+        self._windows = Windows(state.memory, self._context)
+        self._parts: dict[Part, _LoadedPart] = {}
+        self._by_words: dict[int, _LoadedPart] = {}  # by the address of their words
+        self._questions: list[tuple[_LoadedPart, Question]] = []
+        self._depths: dict[Function, Words] = {}  # the running calls of each function that has stack slots
+        self._single_ops: dict[Op, Callable[..., int]] = {}
+        self._watchdogs: dict[PlanNode, dict[int, Watchdog]] = {}  # by the loop's header, and by its start
+        self._relations: Counter[Op] = Counter()
+        self._log = np.zeros((3, 0), np.int64)
+        self._most_accesses = 0  # of any part, between two pauses
+        self._failure: BaseException | None = None
+        self._logged_at_failure = 0
+
+    # From the interpreter
+
+    def run_loop(
+        self, frame: Frame, header: PlanNode, effort: int, *, may_give_way: bool
+    ) -> Generator[AccessLog, None, Outcome]:
+        """Runs a loop from its header, and sets the frame's registers.
+
+        With `may_give_way` it stops at the header if it asks Python so often that batches would be faster.
+        """
+        loaded = self._loaded(Part(frame.facts, header, is_loop=True))
+        self._send_registers(frame, loaded.code.inputs)
+        exit_number = yield from self._run(loaded, effort, may_give_way=may_give_way)
+        iterations, spent = int(self._exchange[0]), int(self._context[Context.EFFORT]) - effort
+        received = header.phis if exit_number == AT_HEADER else loaded.code.outputs
+        frame.assign(dict(zip(received, self._receive(_widths(frame, received), 1), strict=True)))
+        if exit_number == AT_HEADER:
+            return Outcome(spent, iterations)
+        leaving = loaded.code.exits[exit_number]
+        frame.assign({phi: frame.registers[source] for phi, source in leaving.moves})
+        return Outcome(spent, iterations, leaving)
+
+    def run_rest(self, frame: Frame, result_widths: Sequence[int], effort: int) -> Generator[AccessLog, None, Outcome]:
+        """Runs the top frame's routine from the frame's node to its return."""
+        part = Part(frame.facts, frame.node)
+        loaded, routine = self._loaded(part), frame.facts.routine
+        if part.is_whole:
+            types = [argument.type for argument in routine.function.arguments]
+            offsets = argument_offsets(types, self._state.memory.layout)
+            for position, registers in routine.parameters.items():
+                self._send_registers(frame, registers, offsets[position])
+        else:
+            self._send_registers(frame, loaded.code.inputs)
+        self._state.depths[routine.function] -= part.is_whole  # a whole routine counts itself
+        yield from self._run(loaded, effort, may_give_way=False)
+        self._state.depths[routine.function] += part.is_whole
+        return Outcome(int(self._context[Context.EFFORT]) - effort, results=self._receive(result_widths))
+
+    def _run(self, loaded: _LoadedPart, effort: int, *, may_give_way: bool) -> Generator[AccessLog, None, int]:
+        context, externals = self._context, self._state.externals
+        context[[Context.EFFORT, Context.DEPTH, Context.MUST_LEAVE]] = effort, 0, 0
+        for function, depth in self._depths.items():
+            depth[0] = self._state.depths[function]
+        self._windows.follow_map()
+        self._new_log()
+        self._paused: SimpleQueue[int | None] = SimpleQueue()  # gets None for a pause, and at last the exit's number
+        self._resumed: SimpleQueue[bool] = SimpleQueue()  # gets whether to stop
+        in_interpreter, externals.running_calls = externals.running_calls, lambda: calls_below_top(self._frames())
+        self._asked = 0
+        thread = self._start(loaded)
+        try:
+            while (exit_number := self._paused.get()) is None:
+                yield self._take_log()
+                asking, spent = _QUESTION_EFFORT * self._asked, int(context[Context.EFFORT]) - effort
+                context[Context.MUST_LEAVE] = may_give_way and self._asked > _FREE_QUESTIONS and asking > 0.8 * spent
+                self._resumed.put(False)
+        finally:
+            self._resumed.put(True)
+            thread.join()
+            externals.running_calls = in_interpreter
+        self._count_nodes()
+        if self._failure:
+            context[Context.LOGGED] = self._logged_at_failure
+        yield self._take_log(is_last=True)
+        if self._failure:
+            raise self._failure
+        return exit_number
+
+    def _start(self, loaded: _LoadedPart) -> threading.Thread:
+        def run() -> None:
+            here = ctypes.CFUNCTYPE(ctypes.c_uint64)(support_code().addresses["here"])()
+            self._context[Context.STACK_LIMIT] = here - _STACK_BYTES + _SPARE_STACK_BYTES
+            self._paused.put(
+                _RUN(loaded.machine_code.addresses["run"])(address_of(self._context), address_of(loaded.words))
+            )
+
+        thread = threading.Thread(target=run, daemon=True)
+        usual_size = threading.stack_size(_STACK_BYTES)
+        try:
+            thread.start()
+        finally:
+            threading.stack_size(usual_size)
+        return thread
+
+    # Parts and their words
+
+    def _loaded(self, part: Part) -> _LoadedPart:
+        if part not in self._parts:
+            state, known = self._state, self._state.memory.feedback.compiled_code
+            if part not in known:
+                known[part] = write_code(part, state.memory.layout, self._marking, state.externals.is_inert)
+            code = known[part]
+            words = np.zeros(code.words + len(Place), np.uint64)
+            loaded = self._parts[part] = _LoadedPart(part, code, _machine_code(code.text), words)
+            self._by_words[address_of(words)] = loaded
+            for question in code.questions:
+                words[question.word] = len(self._questions)
+                self._questions.append((loaded, question))
+            for word, register in code.symbols.items():
+                words[word] = state.initial_registers(part.facts)[register]
+            for first in code.ranges:
+                _forget_range(words[first:])
+            if code.depth is not None:
+                function = part.facts.routine.function
+                words[code.depth] = address_of(
+                    self._depths.setdefault(function, np.array([state.depths[function]], np.uint64))
+                )
+            if code.accesses > self._most_accesses:
+                self._most_accesses = code.accesses
+                self._widen_log()
+        return self._parts[part]
+
+    def _count_nodes(self) -> None:
+        for loaded in self._parts.values():
+            counters = list(loaded.code.counters)
+            for node, runs in zip(loaded.code.counters.values(), loaded.words[counters].tolist(), strict=True):
+                if runs:
+                    self._state.node_runs[node] += runs
+            loaded.words[counters] = 0
+
+    def _frames(self) -> list[Frame]:
+        """Returns the interpreter's stack, with a frame added for each compiled call."""
+        frames = list(self._stack)
+        for question, words, start in self._calls[: int(self._context[Context.DEPTH])].tolist():
+            caller, callee = frames[-1], self._by_words[words].part
+            frames[-1] = Frame(caller.facts, [], self._questions[question][1].node, caller.start)
+            frames.append(Frame(callee.facts, [], callee.entry, start))
+        return frames
+
+    # The exchange
+
+    def _send(self, values: Sequence[int], widths: Sequence[int], first_word: int = 0) -> None:
+        offsets = word_offsets(widths)
+        sizes = (8 * (end - start) for start, end in pairwise(offsets))
+        data = b"".join(
+            (value % (1 << 8 * size)).to_bytes(size, "little") for value, size in zip(values, sizes, strict=False)
+        )
+        self._exchange[first_word:][: len(data) // 8] = np.frombuffer(data, np.uint64)
+
+    def _receive(self, widths: Sequence[int], first_word: int = 0) -> list[int]:
+        offsets = word_offsets(widths)
+        data = self._exchange[first_word:][: offsets[-1]].tobytes()
+        spans = zip(offsets, offsets[1:], widths, strict=False)
+        return [int.from_bytes(data[8 * start : 8 * end], "little") % (1 << bits) for start, end, bits in spans]
+
+    def _send_registers(self, frame: Frame, registers: Sequence[Register], first_word: int = 0) -> None:
+        self._send([frame.registers[register] for register in registers], _widths(frame, registers), first_word)
+
+    # The log
+
+    def _new_log(self) -> None:
+        self._context[Context.LOGGED] = 0
+        self._context[Context.PAUSE_AT] = self._context[Context.EFFORT] + np.uint64(_EFFORT_BETWEEN_PAUSES)
+        self._widen_log()
+
+    def _widen_log(self) -> None:
+        """Makes a new log, with room for all that any part may add before it pauses, and with what is logged so far."""
+        logged, log = (
+            int(self._context[Context.LOGGED]),
+            np.empty((3, _EFFORT_BETWEEN_PAUSES + self._most_accesses + 1), np.int64),
+        )
+        log[:, :logged] = self._log[:, :logged]
+        self._log = log
+        self._context[[Context.ADDRESSES, Context.SIZES, Context.SITES]] = [address_of(column) for column in log]
+
+    def _take_log(self, *, is_last: bool = False) -> AccessLog:
+        state, logged = self._state, self._log[:, : int(self._context[Context.LOGGED])]
+        if logged.shape[1] < self._log.shape[1] // 4:  # a survey may keep it
+            logged = logged.copy()
+        checks = [(op, _signed(index)) for op, index in state.checks]
+        state.checks = []
+        if is_last:
+            checks += self._extremes()
+        self._new_log()
+        return AccessLog(logged[0], logged[1], logged[2], checks)
+
+    def _extremes(self) -> Iterator[tuple[Op, int]]:
+        for loaded in self._parts.values():
+            for first, op in loaded.code.ranges.items():
+                seen = loaded.words[first:].view(np.int64)
+                if seen[Range.LOWEST] <= seen[Range.HIGHEST]:
+                    yield from ((op, int(seen[Range.AT_LOWEST])), (op, int(seen[Range.AT_HIGHEST])))
+                    _forget_range(loaded.words[first:])
+
+    # Questions. They are answered in the compiled code's thread.
+
+    def _answer(self, number: int) -> int:
+        loaded, question = self._questions[number]
+        if not self._failure:
+            try:
+                self._context[Context.EFFORT] += np.uint64(_QUESTION_EFFORT)
+                self._asked += 1
+                return self._ANSWERS[question.topic](self, loaded, question) or 0
+            except BaseException as error:
+                origin = question.op.origin if question.op else question.node.origin
+                is_the_codes = isinstance(error, InputError | ZeroDivisionError)
+                self._failure = failure_at(error, origin, loaded.part.facts.routine.function) if is_the_codes else error
+                self._logged_at_failure = int(self._context[Context.LOGGED])
+        self._context[Context.PAUSE_AT] = 0
+        return 1  # to a pause, that means to stop
+
+    def _pause(self, loaded: _LoadedPart, question: Question) -> int:
+        effort = int(self._context[Context.EFFORT])
+        if effort > 4 * self._state.kernel.loop_limit:
+            frames = self._frames()
+            frames[-1] = Frame(frames[-1].facts, [], question.node, frames[-1].start)
+            check_unstructured_cycles(self._state, frames, effort)
+        self._paused.put(None)
+        if self._resumed.get():
+            raise GeneratorExit
+        return 0
+
+    def _look(self, loaded: _LoadedPart, question: Question) -> None:
+        facts, header = loaded.part.facts, question.node
+        start, iterations = self._exchange[:2].tolist()
+        comparisons = facts.of(header).comparisons
+        registers = [register for op in comparisons for register in op.args]
+        values = dict(zip(registers, self._receive([facts.routine.widths[at] for at in registers], 2), strict=True))
+        watchdog = self._watchdogs.setdefault(header, {}).setdefault(start, Watchdog(facts.of(header)))
+        if watchdog.gives_up(iterations, values.__getitem__):
+            raise endless_loop(self._state, facts, header)
+
+    def _too_deep(self, loaded: _LoadedPart, question: Question) -> None:
+        raise too_deep(int(self._context[Context.DEPTH]))
+
+    def _find_callee(self, loaded: _LoadedPart, question: Question) -> None:
+        call, (target, number) = question.op, self._exchange[:2].tolist()
+        assert call
+        entry = loaded.words[question.word + 1 + len(Callee) * number :][: len(Callee)]
+        entry[:] = 0
+        function = call.detail[0] or self._state.function_called(call, target)
+        if function is None or not function.blocks:
+            widths = loaded.part.facts.routine.widths
+            self._send(call_without_body(self._state, call, function), [widths[out] for out in call.outs])
+            self._windows.follow_map()
+            return
+        facts = self._state.facts(function, bool(call.outs))
+        callee = self._loaded(Part(facts, facts.routine.nodes[0]))
+        entry[:] = target, callee.machine_code.addresses["run"], address_of(callee.words)
+
+    def _do(self, loaded: _LoadedPart, question: Question) -> int:
+        """Does one operation as the interpreter would, and then lets compiled code do the like by itself if it can."""
+        op, routine, state = question.op, loaded.part.facts.routine, self._state
+        assert op
+        values = self._receive([routine.widths[register] for register in op.args])
+        if op.kind == "access":
+            state.memory.mark(values[0], values[1], op.detail)
+        elif op.kind == "alloca":
+            self._find_stack_slot(loaded, question, values[0])
+        else:
+            if op not in self._single_ops:
+                self._single_ops[op] = compile_node(PlanNode(op.origin, ops=[op]), routine, ())
+            registers = dict.fromkeys(op.outs, 0) | dict(zip(op.args, values, strict=True))
+            self._single_ops[op](registers, state)
+            self._send([registers[out] for out in op.outs], [routine.widths[out] for out in op.outs])
+        if op.kind in ("access", "read", "write", "copy", "fill"):
+            for address in values[: 2 if op.kind == "copy" else 1]:
+                self._windows.open(address)
+        self._windows.follow_map()
+        if op.kind == "read" and op.bits in (8, 16, 32, 64):
+            self._windows.show_invented(op, routine.function, values[0], loaded.words[question.word :])
+        elif op.kind == "check":  # it is out of range
+            self._context[Context.PAUSE_AT] = 0
+        elif op.kind == "relate":
+            self._relations[op] += 1
+            return self._relations[op] >= _RELATIONS_LEARNT
+        return 1
+
+    def _find_stack_slot(self, loaded: _LoadedPart, question: Question, size: int) -> None:
+        op, routine, depths = question.op, loaded.part.facts.routine, self._state.depths
+        assert op
+        depth, in_interpreter = int(self._depths[routine.function][0]), depths[routine.function]
+        depths[routine.function] = depth
+        try:
+            address = self._exchange[0] = self._state.stack_object(routine.function, op, size)
+        finally:
+            depths[routine.function] = in_interpreter
+        if op.args[0] in routine.constants and depth < CACHED_DEPTHS:
+            loaded.words[question.word + 1 + depth] = address
+
+    _ANSWERS: ClassVar[dict[Topic, Callable[[CompiledRunner, _LoadedPart, Question], int | None]]] = {
+        Topic.OPERATION: _do,
+        Topic.PAUSE: _pause,
+        Topic.LOOK: _look,
+        Topic.CALLEE: _find_callee,
+        Topic.TOO_DEEP: _too_deep,
+    }
+
+
+def _widths(frame: Frame, registers: Sequence[Register]) -> list[int]:
+    return [frame.facts.routine.widths[register] for register in registers]
+
+
+def _signed(word: int) -> int:
+    return word - (word >> 63 << 64)
+
+
+def _forget_range(words: Words) -> None:
+    extremes = np.iinfo(np.int64)
+    words.view(np.int64)[[Range.LOWEST, Range.HIGHEST]] = extremes.max, extremes.min

@@ -1,0 +1,184 @@
+/* Modelled memory for compiled traces: the common cases of `state/memory.py`. For all else it asks Python.
+
+   An address is only ever used as an index into an object's modelled bytes, after a check of its bounds. So whatever
+   the user's code does, it cannot reach the memory of this process. */
+typedef unsigned char byte;
+typedef unsigned long long word;
+
+/* The states of a byte, as in `state/objects.py`. */
+enum { UNTOUCHED, KNOWN, COPIED_UNKNOWN, NEW_FROM_CAPTURE, NEW_FROM_LIBRARY, FIRST_STALE };
+/* Which unknown bytes read as zeros, as in `state/memory.py`. */
+enum { NO_ZEROS, PADDING_IS_ZERO, UNTOUCHED_IS_ZERO, UNKNOWN_IS_ZERO };
+
+/* The layouts of these structs are repeated in `tiers/compiled/layouts.py`. */
+struct window {           /* onto one range of the address map */
+    word start, end;      /* of that range */
+    word object_address;
+    word is_open;         /* the object's contents are modelled, and the fields below describe them */
+    word ignores_marks;   /* they are not modelled, and it is known that they have been stored to */
+    word low, span;       /* the addresses that `data` covers; all other bytes are untouched */
+    byte *data, *state;
+    byte *notes;          /* while a capture is made: which new bytes have been read */
+    word zeros;
+};
+
+struct context {
+    word (*ask)(word question);
+    word *exchange; /* for the operands and the results of a question */
+    struct window *windows;
+    word *starts, window_count;
+};
+
+struct place { /* one operation in the code */
+    word question;
+    word window;                     /* the one that it used last */
+    word invented_low, invented_span; /* the addresses for which `invented` has the made-up values */
+    word *invented;
+};
+
+#define INLINE static inline __attribute__((always_inline))
+#define ALL_BYTES(value, size) (0x0101010101010101ull * (value) >> (64 - 8 * (size)))
+
+static __attribute__((noinline)) struct window *search(struct context *context, struct place *place, word address) {
+    word first = 0;
+    for (word count = context->window_count; count > 1; count -= count / 2)
+        first = context->starts[first + count / 2] <= address ? first + count / 2 : first;
+    place->window = first;
+    return &context->windows[first];
+}
+
+/* Returns the window that has the address, or a neighbour if none has. There is always at least one. */
+INLINE struct window *window_at(struct context *context, struct place *place, word address) {
+    struct window *window = &context->windows[place->window];
+    return address - window->start < window->end - window->start ? window : search(context, place, address);
+}
+
+INLINE int covers(const struct window *window, word address, word size) {
+    return address - window->low < window->span && size <= window->span - (address - window->low);
+}
+
+static __attribute__((noinline)) word ask(struct context *context, struct place *place, word a, word b, word c) {
+    context->exchange[0] = a, context->exchange[1] = b, context->exchange[2] = c;
+    context->ask(place->question);
+    return context->exchange[0];
+}
+
+/* Notes the new bytes among these as read. Returns a bit for each state that is left; all stale ones share one. */
+static word states_read(struct window *window, word at, word size) {
+    word seen = 0;
+    for (byte *state = window->state + at; size; size--, state++) {
+        if (*state == NEW_FROM_CAPTURE || *state == NEW_FROM_LIBRARY) {
+            byte *note = &window->notes[state - window->state];
+            if (*note != NEW_FROM_CAPTURE) *note = *state;
+            *state = KNOWN;
+        }
+        seen |= 1u << (*state < FIRST_STALE ? *state : FIRST_STALE);
+    }
+    return seen;
+}
+
+static __attribute__((noinline)) word read_rarely(struct context *context, struct place *place, word address, word size) {
+    struct window *window = &context->windows[place->window];
+    word value = 0, seen = 1u << UNTOUCHED, at = address - window->low;
+    if (covers(window, address, size)) {
+        seen = states_read(window, at, size);
+        for (word index = 0; index < size; index++) value |= (word)window->data[at + index] << 8 * index;
+    } else {
+        int is_in_object = window->is_open && address - window->start < window->end - window->start;
+        int is_partly_covered = at < window->span || at + size - 1 < window->span;
+        if (!is_in_object || is_partly_covered) return ask(context, place, address, 1, 0);
+    }
+    word tolerated = 1u << KNOWN;
+    if (window->zeros >= UNTOUCHED_IS_ZERO || (window->zeros == PADDING_IS_ZERO && seen & 1u << KNOWN))
+        tolerated |= 1u << UNTOUCHED;
+    if (window->zeros == UNKNOWN_IS_ZERO) tolerated |= 1u << COPIED_UNKNOWN;
+    if (!(seen & ~tolerated)) return value;
+    word offset = address - place->invented_low;
+    if (seen == 1u << UNTOUCHED && offset < place->invented_span && !(offset & (size - 1)))
+        return place->invented[offset >> __builtin_ctzll(size)];
+    return ask(context, place, address, 1, 0);
+}
+
+INLINE word read(struct context *context, struct place *place, word address, word size) {
+    struct window *window = window_at(context, place, address);
+    if (covers(window, address, size)) {
+        word value = 0, state = 0;
+        __builtin_memcpy(&value, window->data + (address - window->low), size);
+        __builtin_memcpy(&state, window->state + (address - window->low), size);
+        if (state == ALL_BYTES(KNOWN, size)) return value;
+    }
+    return read_rarely(context, place, address, size);
+}
+
+INLINE void write(struct context *context, struct place *place, word address, word value, word size) {
+    struct window *window = window_at(context, place, address);
+    if (covers(window, address, size)) {
+        word state = ALL_BYTES(KNOWN, size);
+        __builtin_memcpy(window->data + (address - window->low), &value, size);
+        __builtin_memcpy(window->state + (address - window->low), &state, size);
+    } else {
+        ask(context, place, address, value, 1);
+    }
+}
+
+/* `state` and `data` are the two bytes by which a stale byte names its store. */
+INLINE void mark(struct context *context, struct place *place, word address, word size, word state, word data) {
+    struct window *window = window_at(context, place, address);
+    if (covers(window, address, size)) {
+        __builtin_memset(window->data + (address - window->low), data, size);
+        __builtin_memset(window->state + (address - window->low), state, size);
+    } else if (!window->ignores_marks || address - window->start >= window->end - window->start) {
+        ask(context, place, address, size, 1);
+    }
+}
+
+#define FOR_SIZE(size)                                                                                                 \
+    word layoutviz_read##size(struct context *context, struct place *place, word address) {                            \
+        return read(context, place, address, size);                                                                    \
+    }                                                                                                                  \
+    void layoutviz_write##size(struct context *context, struct place *place, word address, word value) {               \
+        write(context, place, address, value, size);                                                                   \
+    }                                                                                                                  \
+    void layoutviz_mark##size(struct context *context, struct place *place, word address, word state, word data) {     \
+        mark(context, place, address, size, state, data);                                                              \
+    }
+FOR_SIZE(1) FOR_SIZE(2) FOR_SIZE(4) FOR_SIZE(8)
+
+void layoutviz_mark(struct context *context, struct place *place, word address, word size, word state, word data) {
+    mark(context, place, address, size, state, data);
+}
+
+void layoutviz_fill(struct context *context, struct place *place, word address, word value, word size) {
+    struct window *window = window_at(context, place, address);
+    if (covers(window, address, size)) {
+        __builtin_memset(window->data + (address - window->low), value, size);
+        __builtin_memset(window->state + (address - window->low), KNOWN, size);
+    } else if (size) {
+        ask(context, place, address, value, size);
+    }
+}
+
+/* A copy has two places in a row: one for its target, and one for its source. */
+void layoutviz_copy(struct context *context, struct place *place, word to, word from, word size) {
+    struct window *target = window_at(context, place, to), *source = window_at(context, place + 1, from);
+    if (covers(target, to, size) && covers(source, from, size)) {
+        word seen = states_read(source, from - source->low, size);
+        int has_untouched = seen >> UNTOUCHED & 1, has_copied = seen >> COPIED_UNKNOWN & 1;
+        /* Otherwise Python must remember where the unknown bytes come from. */
+        if (source->zeros == UNKNOWN_IS_ZERO || !(has_copied || (has_untouched && source->zeros != UNTOUCHED_IS_ZERO))) {
+            byte *state = target->state + (to - target->low);
+            __builtin_memmove(target->data + (to - target->low), source->data + (from - source->low), size);
+            __builtin_memmove(state, source->state + (from - source->low), size);
+            for (word index = 0; has_untouched && index < size; index++)
+                if (state[index] == UNTOUCHED) state[index] = source->zeros == UNTOUCHED_IS_ZERO ? KNOWN : COPIED_UNKNOWN;
+            return;
+        }
+    }
+    if (size) ask(context, place, to, from, size);
+}
+
+/* Returns how far into its object an address lies, or the address itself if it lies in none. */
+word layoutviz_offset(struct context *context, struct place *place, word address) {
+    struct window *window = window_at(context, place, address);
+    return address - window->start < window->end - window->start ? address - window->object_address : address;
+}
