@@ -90,7 +90,7 @@ def check(write, body):
     )
     results = np.zeros(COUNT, np.int64)
     Native(evaluation.emit()).call("f", first, second, results, np.zeros(MODULUS, np.uint8))
-    for name in ("scalar", "eager"):
+    for name in ("scalar", "eager", "compiled"):
         assert [
             address for _, address, size in traced(evaluation.before.kernel, TUNINGS[name]) if size == 1
         ] == results.tolist()

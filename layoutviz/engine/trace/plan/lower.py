@@ -86,6 +86,15 @@ class Planner(SiteTable):
         """
         return any(routine.inspects_addresses or routine.reads_memory for routine in self._routines.values())
 
+    def stores_of_pointers(self) -> list[int]:
+        """Returns the sites that store a pointer, in the functions that have been lowered."""
+        lowered = {function for function, _ in self._routines}
+        return [
+            number
+            for number, site in enumerate(self.sites)
+            if site.is_store and site.reference.type == t.PTR and site.function in lowered
+        ]
+
     def model(self, sites: Sequence[int]) -> None:
         """Models the stores at these sites from now on, and forgets the routines that this changes."""
         self.modelled_stores.update(self.sites[site].instruction for site in sites)

@@ -8,6 +8,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import cache
+from operator import add, eq, le, lt, mul, sub
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -65,6 +67,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "erf": np.vectorize(math.erf, otypes=[float]), "erfc": np.vectorize(math.erfc, otypes=[float]),
 }  # fmt: skip
 _FLOAT_TESTS: dict[str, Callable[..., Any]] = {"feq": np.equal, "flt": np.less, "fle": np.less_equal}
+_WITHOUT_NUMPY = {"fadd": add, "fsub": sub, "fmul": mul, "feq": eq, "flt": lt, "fle": le}
+_PACKERS = {32: Struct("<f"), 64: Struct("<d")}
+_LARGEST_FLOAT = 3e38
 PURE_KINDS = frozenset((*EXPRESSIONS, *FUNCTIONS, *_FLOAT_TESTS, "fptosi", "fptoui", "sitofp", "uitofp"))
 
 
@@ -83,6 +88,17 @@ def expression(kind: str, operands: list[str], bits: int, result_bits: int) -> s
 
 
 def on_floats(kind: str, bits: int, result_bits: int, *operands: int) -> int:
+    """Does one operation on floats. For the commonest, Python's own give the same results ten times faster."""
+    if kind == "fmuladd":
+        return on_floats("fadd", bits, bits, on_floats("fmul", bits, bits, *operands[:2]), operands[2])
+    if kind in _WITHOUT_NUMPY and bits in _PACKERS:
+        packer, size = _PACKERS[bits], bits // 8
+        (left,), (right,) = (packer.unpack(operand.to_bytes(size, "little")) for operand in operands)
+        result = _WITHOUT_NUMPY[kind](left, right)
+        if kind in _FLOAT_TESTS:
+            return int(result)
+        if abs(result) < _LARGEST_FLOAT:
+            return int.from_bytes(packer.pack(result), "little")
     with np.errstate(all="ignore"):
         return int(_floating(kind, [np.array([value], np.uint64) for value in operands], bits, result_bits)[0])
 

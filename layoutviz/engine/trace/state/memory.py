@@ -39,6 +39,8 @@ from layoutviz.ir.module import Function, GlobalVariable
 
 _ALWAYS_WATCHED_BYTES = 256
 _FIRST_FUNCTION_ADDRESS = 0x100
+_FLOAT_FILLER = 0x3F  # in each byte, it makes a small positive number
+_REPLACED_AROUND = 2048  # bytes
 # Which of an object's unknown bytes read as zeros: none, untouched ones beside known ones, all untouched ones, or all.
 NO_ZEROS, PADDING_IS_ZERO, UNTOUCHED_IS_ZERO, UNKNOWN_IS_ZERO = range(4)
 
@@ -71,6 +73,9 @@ class ModelledMemory:
         self.objects = ObjectTable(kernel, placed)
         self.unknowns = Unknowns(kernel, self.objects, feedback.ranges, feedback.lists_are_circular)
         self.zero_initialised: dict[str, bool] = {}  # variables whose zeros decided something: is it an array?
+        # With `looks_further`, a run goes on with stand-ins for stale bytes, only to find more stores that matter.
+        self.looks_further = False
+        self.missed_stores: set[int] = set()  # their sites; once there is one, the run's accesses are wrong
         self._symbols: dict[str, int] = {}  # the address of each function and variable
         self._functions: dict[int, Function] = {}  # by address
         self._create_variables()
@@ -191,11 +196,27 @@ class ModelledMemory:
         if state.count(KNOWN) == size:
             return value
         if max(state) >= FIRST_STALE:
-            planner = self.feedback.planner
-            marks = {(code, byte) for code, byte in zip(state, data, strict=True) if code >= FIRST_STALE}
-            planner.model([site for mark in marks for site in stale_sites(*mark, len(planner.sites))])
-            raise RestartNeeded
+            return self._read_stale(op, contents, offset, size)
         return self._read_unknown(op, function, source, offset, value)
+
+    def _read_stale(self, op: Op, contents: ObjectBytes, offset: int, size: int) -> int:
+        """Notes that the stores which wrote these bytes matter, and restarts the run unless it `looks_further`."""
+        planner, (data, state) = self.feedback.planner, contents.get(offset, size)
+        marks = {(code, byte) for code, byte in zip(state, data, strict=True) if code >= FIRST_STALE}
+        self.missed_stores.update(site for mark in marks for site in stale_sites(*mark, len(planner.sites)))
+        if self.looks_further and op.detail == t.PTR:
+            # No stand-in serves for a pointer. Code that links its own data reads most of its links back.
+            self.missed_stores.update(planner.stores_of_pointers())
+        elif self.looks_further:
+            filler = _FLOAT_FILLER if isinstance(op.detail, t.FloatType) else 0
+            contents.replace_stale(offset - _REPLACED_AROUND, size + 2 * _REPLACED_AROUND, marks, filler)
+            return int.from_bytes(contents.get(offset, size)[0], self.byte_order) & (1 << op.bits) - 1
+        self.model_missed_stores()
+        raise RestartNeeded
+
+    def model_missed_stores(self) -> None:
+        self.feedback.planner.model(sorted(self.missed_stores))
+        self.missed_stores = set()
 
     def _read_unknown(self, op: Op, function: Function, source: MemoryObject, offset: int, known: int) -> int:
         """Returns the value for a read of which some bytes are unknown. `known` has zeros in their place."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -89,6 +89,14 @@ class ObjectBytes:
         at = self.cover(offset, offset + size)
         state, data = stale_bytes(site)
         self.state[at : at + size], self.data[at : at + size] = bytes([state]) * size, bytes([data]) * size
+
+    def replace_stale(self, offset: int, size: int, marks: Iterable[tuple[int, int]], filler: int) -> None:
+        """Gives the value `filler` to those of these bytes that have one of the `marks` from `stale_bytes`."""
+        low = max(offset - self.start, 0)
+        data, state = (array[low : offset - self.start + size] for array in self.arrays())
+        for code, byte in marks:
+            is_marked = (state == code) & (data == byte)
+            data[is_marked], state[is_marked] = filler, KNOWN
 
     def note_reads(self, offsets: Ints, size: int) -> None:
         """Is told of the bytes that a batch reads through `arrays`. Only the making of a capture cares."""

@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 from layoutviz.engine.kernel.kernel import Hints, Kernel
 from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.trace.plan.lower import Planner
 from layoutviz.engine.trace.plan.plan import RestartNeeded
-from layoutviz.engine.trace.state.memory import Feedback
+from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.outline import TraceOutline
 from layoutviz.engine.trace.survey.record import RunRecord
 from layoutviz.engine.trace.survey.sampling import SamplingInterpreter
 from layoutviz.engine.trace.survey.survey import Survey
+from layoutviz.engine.trace.tiers.events import TracePiece
 from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
 from layoutviz.errors import EndlessError, InputError
 
 MOST_EXACT = 10**12  # accesses
 _MOST_ESTIMATED = 10**17
+# After so many restarts, a run looks for further stores that matter. It may then model some that do not.
+_PLAIN_RESTARTS = 4
+_LEAST_PIECES_FURTHER = 200
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _SECONDS_BEFORE_LOOKING_AHEAD = 1.0
 
@@ -54,13 +60,13 @@ class Surveyor:
     def _run_until_settled(self, sample: int | None, kept_rows: int) -> tuple[Survey, TraceOutline | None]:
         """Repeats the survey until it neither needs more of memory modelled nor disproves an assumption."""
         time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
-        while True:
+        for attempt in count():
             survey = self._new_survey(0 if sample else kept_rows)
+            survey.state.memory.looks_further = not sample and attempt >= _PLAIN_RESTARTS
             sampler = SamplingInterpreter(survey, sample) if sample else None
             try:
                 pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
-                for piece in pieces:
-                    self._checkpoint()
+                for piece in self._until_wrong(pieces, survey.state.memory):
                     survey.take(piece)
                     if not sampler and time.monotonic() > time_to_look:
                         time_to_look = math.inf
@@ -75,6 +81,25 @@ class Surveyor:
             else:
                 if not self._revise_assumptions(survey):
                     return survey, sampler.outline if sampler and sampler.jumps else None
+        raise AssertionError("the attempts have no end")
+
+    def _until_wrong(self, pieces: Iterator[TracePiece], memory: ModelledMemory) -> Iterator[TracePiece]:
+        """Yields a run's pieces until it has read stale bytes. It then runs as far again, and raises `RestartNeeded`."""
+        right = wrong = 0
+        try:
+            for piece in pieces:
+                self._checkpoint()
+                if not memory.missed_stores:
+                    right += 1
+                    yield piece
+                elif (wrong := wrong + 1) > right + _LEAST_PIECES_FURTHER:
+                    break
+        except (InputError, RestartNeeded):
+            if not memory.missed_stores:
+                raise
+        if memory.missed_stores:
+            memory.model_missed_stores()
+            raise RestartNeeded
 
     def _revise_assumptions(self, survey: Survey) -> bool:
         """Changes what a finished survey has shown to be wrong, and returns whether there was anything."""

@@ -128,6 +128,7 @@ class _Writer:
         self.code = Code()
         self.labels = {node: f"node{number}" for number, node in enumerate(part.nodes)}
         self.slots: dict[str, int] = {}  # the name and the bits of each
+        self._slot_numbers: dict[Register, int] = {}
         self.lines: list[str] = []
         self._numbers = count()
         self.node = part.entry
@@ -185,15 +186,20 @@ class _Writer:
         self.slots[name] = bits
         return name
 
+    def _slot_of(self, register: Register) -> str:
+        """Slots are numbered by their first use, so a loop keeps its text when other parts of its routine change."""
+        number = self._slot_numbers.setdefault(register, len(self._slot_numbers))
+        return self.slot(f"%r{number}", self.routine.widths[register])
+
     def get(self, register: Register) -> str:
         if register in self.routine.constants:
             return str(self.routine.constants[register])
         bits = self.routine.widths[register]
-        return self.new(f"load i{bits}, ptr {self.slot(f'%r{register}', bits)}")
+        return self.new(f"load i{bits}, ptr {self._slot_of(register)}")
 
     def set(self, register: Register, value: str) -> None:
         bits = self.routine.widths[register]
-        self.add(f"store i{bits} {value}, ptr {self.slot(f'%r{register}', bits)}")
+        self.add(f"store i{bits} {value}, ptr {self._slot_of(register)}")
 
     def resized(self, value: str, bits: int, new_bits: int) -> str:
         if bits == new_bits:
@@ -265,7 +271,7 @@ class _Writer:
             offsets = argument_offsets([argument.type for argument in routine.function.arguments], self.layout)
             for position, registers in routine.parameters.items():
                 self.receive(registers, offsets[position])
-            for register in routine.symbols.keys() & used:
+            for register in sorted(routine.symbols.keys() & used):
                 code.symbols[word := self.take_words(1)] = register
                 self.set(register, self.resized(self.load("%words", word), 64, routine.widths[register]))
             if code.depth is not None:
@@ -278,8 +284,8 @@ class _Writer:
             self.receive(code.inputs)
             if part.is_loop:
                 code.outputs = [register for register in self.facts.of(part.entry).live_out if register in made]
-        for header in self.facts.loop_at.keys() & self.labels.keys():
-            if not part.is_whole:  # it may begin inside a loop
+        for header in self.labels:
+            if header in self.facts.loop_at and not part.is_whole:  # it may begin inside a loop
                 self._start_loop(header)
         self.add(f"br label %{self.labels[part.entry]}")
 
