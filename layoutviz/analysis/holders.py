@@ -112,6 +112,7 @@ class _HolderFinder:
         """A variable of the function's own comes first, then a place in memory, then a variable of inlined code."""
         copies = self._copies(pointer)
         variables = [self._variables[copy] for copy in copies if copy in self._variables]
+        variables = [pair for pair in variables if pair[1].name != "this"]  # as in an inlined constructor
         inlining_depth, variable = min(variables, key=lambda pair: pair[0], default=(0, Variable("", "")))
         places = list(self._places(pointer, copies))
         named = Holder(variable.name, variable.type)

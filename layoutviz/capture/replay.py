@@ -248,9 +248,6 @@ class _FrozenSurveyor(Surveyor):
         self.survey = _NotingSurvey(self.state)
         return self.survey
 
-    def _look_ahead(self) -> None:
-        """Does nothing, since the real call has ended."""
-
 
 class UsedBlock(NamedTuple):
     """A block, and what the call did with it."""

@@ -138,13 +138,21 @@ class AddressMap:
         at = bisect_right(self._starts, lowest) - 1
         return self._owners[at] if at >= 0 and highest < self._ends[at] else None
 
+    def _as_arrays(self) -> tuple[Ints, Ints]:
+        if self._arrays is None:
+            edges, owners = np.empty(2 * len(self), np.int64), np.full(2 * len(self) + 1, -1)
+            edges[::2], edges[1::2], owners[1::2] = self._starts, self._ends, self._owners
+            self._arrays = edges, owners
+        return self._arrays
+
+    @property
+    def edges(self) -> Ints:
+        """The start and the end of each range, in order."""
+        return self._as_arrays()[0]
+
     def owners(self, addresses: Array) -> Ints:
         """Returns the `owner` of each address."""
-        if self._arrays is None:
-            edges = [edge for span in zip(self._starts, self._ends, strict=True) for edge in span]
-            owners = [-1, *(number for owner in self._owners for number in (owner, -1))]
-            self._arrays = np.array(edges, np.int64), np.array(owners, np.int64)
-        ends, owner_between = self._arrays
+        ends, owner_between = self._as_arrays()
         if addresses.size >= _MANY_ADDRESSES:
             low, high = np.searchsorted(ends, [addresses.min(), addresses.max()], side="right").tolist()
             if high - low <= _FEW_EDGES:  # comparing with each is then quicker than searching

@@ -1,10 +1,14 @@
-; Made by `make c-parts`, from C sources with the SHA-256 dbb12416d48fb9b84671b9fa209ec451fa987dd057f16cf9b931611b008b7d68
+; Made by `make c-parts`, from C sources with the SHA-256 d61c15cedf28eb2eae93370b72eda09a60b5455f1c3c539b924c994b02b16db8
 
 %struct.context = type { ptr, ptr, ptr, ptr, i64 }
 
 %struct.place = type { i64, i64, i64, i64, ptr }
 
 %struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64 }
+
+%struct.visit = type { i64, i64, i64, i64, i64, i64 }
+
+%struct.reached = type { i64, i64, i64, i64 }
 
 define dso_local i64 @layoutviz_read1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
@@ -1129,6 +1133,306 @@ cond.true:
 cond.end:
   %cond = phi i64 [ %sub3, %cond.true ], [ %address, %window_at.exit ]
   ret i64 %cond
+}
+
+define dso_local i64 @layoutviz_furthest(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, i64 noundef %edge_count, ptr noundef readonly captures(none) %edges, i64 noundef %site_count, ptr noundef captures(none) %visits, ptr noundef captures(none) %table, ptr noundef %chosen) local_unnamed_addr {
+entry:
+  %cmp187.not = icmp eq i64 %count, 0
+  br i1 %cmp187.not, label %for.cond61.preheader, label %for.body.lr.ph
+
+for.body.lr.ph:
+  %div = lshr i64 %edge_count, 1
+  %cmp10184 = icmp ugt i64 %edge_count, 3
+  %tobool.not = icmp eq i64 %edge_count, 0
+  br label %for.body
+
+for.cond61.preheader:
+  %next.0.lcssa = phi ptr [ %chosen, %entry ], [ %next.3, %cleanup53 ]
+  %cmp62197.not = icmp eq i64 %site_count, 0
+  br i1 %cmp62197.not, label %for.cond.cleanup63, label %for.body64
+
+for.body:
+  %next.0193 = phi ptr [ %chosen, %for.body.lr.ph ], [ %next.3, %cleanup53 ]
+  %at.0188 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %cleanup53 ]
+  %arrayidx = getelementptr inbounds i64, ptr %addresses, i64 %at.0188
+  %0 = load i64, ptr %arrayidx, align 8
+  %arrayidx1 = getelementptr inbounds i64, ptr %sizes, i64 %at.0188
+  %1 = load i64, ptr %arrayidx1, align 8
+  %add = add i64 %1, %0
+  %arrayidx2 = getelementptr inbounds i64, ptr %sites, i64 %at.0188
+  %2 = load i64, ptr %arrayidx2, align 8
+  %start = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 0
+  %3 = load i64, ptr %start, align 8
+  %cmp4 = icmp ult i64 %0, %3
+  br i1 %cmp4, label %if.then, label %lor.lhs.false
+
+lor.lhs.false:
+  %end5 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 1
+  %4 = load i64, ptr %end5, align 8
+  %cmp6 = icmp ule i64 %add, %4
+  %cmp8.not = icmp ugt i64 %add, %0
+  %or.cond = and i1 %cmp8.not, %cmp6
+  br i1 %or.cond, label %if.end40, label %if.then
+
+if.then:
+  br i1 %cmp10184, label %for.body12, label %for.cond.cleanup11
+
+for.cond.cleanup11:
+  %first.0.lcssa = phi i64 [ 0, %if.then ], [ %first.0.add14, %for.body12 ]
+  br i1 %tobool.not, label %cleanup, label %lor.lhs.false20
+
+for.body12:
+  %first.0186 = phi i64 [ %first.0.add14, %for.body12 ], [ 0, %if.then ]
+  %left.0185 = phi i64 [ %sub, %for.body12 ], [ %div, %if.then ]
+  %div13 = lshr i64 %left.0185, 1
+  %add14 = add i64 %first.0186, %div13
+  %mul = shl i64 %add14, 1
+  %arrayidx15 = getelementptr inbounds i64, ptr %edges, i64 %mul
+  %5 = load i64, ptr %arrayidx15, align 8
+  %cmp16.not = icmp ugt i64 %5, %0
+  %first.0.add14 = select i1 %cmp16.not, i64 %first.0186, i64 %add14
+  %sub = sub i64 %left.0185, %div13
+  %cmp10 = icmp ugt i64 %sub, 1
+  br i1 %cmp10, label %for.body12, label %for.cond.cleanup11
+
+lor.lhs.false20:
+  %mul21 = shl i64 %first.0.lcssa, 1
+  %arrayidx22 = getelementptr inbounds i64, ptr %edges, i64 %mul21
+  %6 = load i64, ptr %arrayidx22, align 8
+  %cmp23 = icmp ult i64 %0, %6
+  br i1 %cmp23, label %cleanup, label %lor.lhs.false24
+
+lor.lhs.false24:
+  %add26 = or i64 %mul21, 1
+  %arrayidx27 = getelementptr inbounds i64, ptr %edges, i64 %add26
+  %7 = load i64, ptr %arrayidx27, align 8
+  %cmp28 = icmp ule i64 %add, %7
+  %cmp30.not = icmp ugt i64 %add, %0
+  %or.cond144 = and i1 %cmp30.not, %cmp28
+  br i1 %or.cond144, label %if.end, label %cleanup
+
+if.end:
+  %end.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 1
+  %8 = load i64, ptr %end.i, align 8
+  %cmp.i = icmp eq i64 %3, %8
+  br i1 %cmp.i, label %if.end40.thread, label %if.end.i
+
+if.end.i:
+  %shl.i = shl i64 %2, 40
+  %add.i = add i64 %3, %shl.i
+  %mul.i = mul i64 %add.i, -7046029254386353131
+  %shr.i = lshr i64 %mul.i, 45
+  %site2.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 0
+  %9 = load i64, ptr %site2.i, align 8
+  %cmp3.not.i = icmp eq i64 %9, %2
+  br i1 %cmp3.not.i, label %lor.lhs.false.i, label %if.then7.i
+
+lor.lhs.false.i:
+  %start4.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 1
+  %10 = load i64, ptr %start4.i, align 8
+  %cmp6.not.i = icmp eq i64 %10, %3
+  br i1 %cmp6.not.i, label %lor.lhs.false.if.end11_crit_edge.i, label %if.then7.i
+
+lor.lhs.false.if.end11_crit_edge.i:
+  %low13.phi.trans.insert.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
+  %.pre.i = load i64, ptr %low13.phi.trans.insert.i, align 8
+  br label %if.end11.i
+
+if.then7.i:
+  store i64 %2, ptr %site2.i, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx27.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 1
+  store i64 %3, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx28.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
+  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx28.i, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx29.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 3
+  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx29.i, align 8
+  br label %if.end11.i
+
+if.end11.i:
+  %11 = phi i64 [ %.pre.i, %lor.lhs.false.if.end11_crit_edge.i ], [ -1, %if.then7.i ]
+  %low12.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  %12 = load i64, ptr %low12.i, align 8
+  %cmp14.i = icmp ult i64 %12, %11
+  br i1 %cmp14.i, label %if.then15.i, label %if.end18.i
+
+if.then15.i:
+  %low13.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
+  %at_low.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
+  %13 = load i64, ptr %at_low.i, align 8
+  %incdec.ptr.i = getelementptr inbounds i64, ptr %next.0193, i64 1
+  store i64 %13, ptr %next.0193, align 8
+  %14 = load i64, ptr %low12.i, align 8
+  store i64 %14, ptr %low13.i, align 8
+  br label %if.end18.i
+
+if.end18.i:
+  %chosen.addr.0.i = phi ptr [ %incdec.ptr.i, %if.then15.i ], [ %next.0193, %if.end11.i ]
+  %high19.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
+  %15 = load i64, ptr %high19.i, align 8
+  %high20.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 3
+  %16 = load i64, ptr %high20.i, align 8
+  %cmp21.i = icmp ugt i64 %15, %16
+  br i1 %cmp21.i, label %if.then22.i, label %if.end40.thread
+
+if.then22.i:
+  %at_high.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
+  %17 = load i64, ptr %at_high.i, align 8
+  %incdec.ptr23.i = getelementptr inbounds i64, ptr %chosen.addr.0.i, i64 1
+  store i64 %17, ptr %chosen.addr.0.i, align 8
+  %18 = load i64, ptr %high19.i, align 8
+  store i64 %18, ptr %high20.i, align 8
+  br label %if.end40.thread
+
+if.end40.thread:
+  %retval.0.i = phi ptr [ %next.0193, %if.end ], [ %incdec.ptr23.i, %if.then22.i ], [ %chosen.addr.0.i, %if.end18.i ]
+  %19 = load i64, ptr %arrayidx22, align 8
+  %20 = load i64, ptr %arrayidx27, align 8
+  store i64 %19, ptr %start, align 8
+  store i64 %20, ptr %end.i, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx78 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  store i64 %0, ptr %.compoundliteral.sroa.3.0..sroa_idx78, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx79 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
+  store i64 %add, ptr %.compoundliteral.sroa.4.0..sroa_idx79, align 8
+  %.compoundliteral.sroa.5.0..sroa_idx80 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
+  store i64 %at.0188, ptr %.compoundliteral.sroa.5.0..sroa_idx80, align 8
+  %.compoundliteral.sroa.6.0..sroa_idx81 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
+  br label %if.end46.sink.split
+
+cleanup:
+  %incdec.ptr = getelementptr inbounds i64, ptr %next.0193, i64 1
+  br label %cleanup53.sink.split
+
+if.end40:
+  %low41.phi.trans.insert = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  %.pre = load i64, ptr %low41.phi.trans.insert, align 8
+  %cmp42 = icmp ult i64 %0, %.pre
+  br i1 %cmp42, label %if.then43, label %if.end46
+
+if.then43:
+  %low41 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  store i64 %0, ptr %low41, align 8
+  %at_low45 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
+  br label %if.end46.sink.split
+
+if.end46.sink.split:
+  %.compoundliteral.sroa.6.0..sroa_idx81.sink = phi ptr [ %.compoundliteral.sroa.6.0..sroa_idx81, %if.end40.thread ], [ %at_low45, %if.then43 ]
+  %next.2206.ph = phi ptr [ %retval.0.i, %if.end40.thread ], [ %next.0193, %if.then43 ]
+  store i64 %at.0188, ptr %.compoundliteral.sroa.6.0..sroa_idx81.sink, align 8
+  br label %if.end46
+
+if.end46:
+  %next.2206 = phi ptr [ %next.0193, %if.end40 ], [ %next.2206.ph, %if.end46.sink.split ]
+  %high47 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
+  %21 = load i64, ptr %high47, align 8
+  %cmp48 = icmp ugt i64 %add, %21
+  br i1 %cmp48, label %if.then49, label %cleanup53
+
+if.then49:
+  store i64 %add, ptr %high47, align 8
+  %at_high51 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
+  br label %cleanup53.sink.split
+
+cleanup53.sink.split:
+  %next.0193.sink = phi ptr [ %next.0193, %cleanup ], [ %at_high51, %if.then49 ]
+  %next.3.ph = phi ptr [ %incdec.ptr, %cleanup ], [ %next.2206, %if.then49 ]
+  store i64 %at.0188, ptr %next.0193.sink, align 8
+  br label %cleanup53
+
+cleanup53:
+  %next.3 = phi ptr [ %next.2206, %if.end46 ], [ %next.3.ph, %cleanup53.sink.split ]
+  %inc = add nuw i64 %at.0188, 1
+  %exitcond.not = icmp eq i64 %inc, %count
+  br i1 %exitcond.not, label %for.cond61.preheader, label %for.body
+
+for.cond.cleanup63:
+  %next.4.lcssa = phi ptr [ %next.0.lcssa, %for.cond61.preheader ], [ %retval.0.i180, %report.exit181 ]
+  %sub.ptr.lhs.cast = ptrtoint ptr %next.4.lcssa to i64
+  %sub.ptr.rhs.cast = ptrtoint ptr %chosen to i64
+  %sub.ptr.sub = sub i64 %sub.ptr.lhs.cast, %sub.ptr.rhs.cast
+  %sub.ptr.div = ashr exact i64 %sub.ptr.sub, 3
+  ret i64 %sub.ptr.div
+
+for.body64:
+  %site.0199 = phi i64 [ %inc68, %report.exit181 ], [ 0, %for.cond61.preheader ]
+  %next.4198 = phi ptr [ %retval.0.i180, %report.exit181 ], [ %next.0.lcssa, %for.cond61.preheader ]
+  %start.i145 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 0
+  %22 = load i64, ptr %start.i145, align 8
+  %end.i146 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 1
+  %23 = load i64, ptr %end.i146, align 8
+  %cmp.i147 = icmp eq i64 %22, %23
+  br i1 %cmp.i147, label %report.exit181, label %if.end.i154
+
+if.end.i154:
+  %shl.i148 = shl i64 %site.0199, 40
+  %add.i149 = add i64 %22, %shl.i148
+  %mul.i150 = mul i64 %add.i149, -7046029254386353131
+  %shr.i151 = lshr i64 %mul.i150, 45
+  %site2.i152 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 0
+  %24 = load i64, ptr %site2.i152, align 8
+  %cmp3.not.i153 = icmp eq i64 %24, %site.0199
+  br i1 %cmp3.not.i153, label %lor.lhs.false.i157, label %if.then7.i164
+
+lor.lhs.false.i157:
+  %start4.i155 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 1
+  %25 = load i64, ptr %start4.i155, align 8
+  %cmp6.not.i156 = icmp eq i64 %25, %22
+  br i1 %cmp6.not.i156, label %lor.lhs.false.if.end11_crit_edge.i160, label %if.then7.i164
+
+lor.lhs.false.if.end11_crit_edge.i160:
+  %low13.phi.trans.insert.i158 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 2
+  %.pre.i159 = load i64, ptr %low13.phi.trans.insert.i158, align 8
+  br label %if.end11.i167
+
+if.then7.i164:
+  store i64 %site.0199, ptr %site2.i152, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx27.i161 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 1
+  store i64 %22, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i161, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx28.i162 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 2
+  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx28.i162, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx29.i163 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 3
+  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx29.i163, align 8
+  br label %if.end11.i167
+
+if.end11.i167:
+  %26 = phi i64 [ %.pre.i159, %lor.lhs.false.if.end11_crit_edge.i160 ], [ -1, %if.then7.i164 ]
+  %low12.i165 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 2
+  %27 = load i64, ptr %low12.i165, align 8
+  %cmp14.i166 = icmp ult i64 %27, %26
+  br i1 %cmp14.i166, label %if.then15.i171, label %if.end18.i176
+
+if.then15.i171:
+  %low13.i168 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 2
+  %at_low.i169 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 4
+  %28 = load i64, ptr %at_low.i169, align 8
+  %incdec.ptr.i170 = getelementptr inbounds i64, ptr %next.4198, i64 1
+  store i64 %28, ptr %next.4198, align 8
+  %29 = load i64, ptr %low12.i165, align 8
+  store i64 %29, ptr %low13.i168, align 8
+  br label %if.end18.i176
+
+if.end18.i176:
+  %chosen.addr.0.i172 = phi ptr [ %incdec.ptr.i170, %if.then15.i171 ], [ %next.4198, %if.end11.i167 ]
+  %high19.i173 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 3
+  %30 = load i64, ptr %high19.i173, align 8
+  %high20.i174 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 3
+  %31 = load i64, ptr %high20.i174, align 8
+  %cmp21.i175 = icmp ugt i64 %30, %31
+  br i1 %cmp21.i175, label %if.then22.i179, label %report.exit181
+
+if.then22.i179:
+  %at_high.i177 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 5
+  %32 = load i64, ptr %at_high.i177, align 8
+  %incdec.ptr23.i178 = getelementptr inbounds i64, ptr %chosen.addr.0.i172, i64 1
+  store i64 %32, ptr %chosen.addr.0.i172, align 8
+  %33 = load i64, ptr %high19.i173, align 8
+  store i64 %33, ptr %high20.i174, align 8
+  br label %report.exit181
+
+report.exit181:
+  %retval.0.i180 = phi ptr [ %next.4198, %for.body64 ], [ %incdec.ptr23.i178, %if.then22.i179 ], [ %chosen.addr.0.i172, %if.end18.i176 ]
+  %inc68 = add nuw i64 %site.0199, 1
+  %exitcond203.not = icmp eq i64 %inc68, %site_count
+  br i1 %exitcond203.not, label %for.cond.cleanup63, label %for.body64
 }
 
 define internal fastcc i64 @read_rarely(ptr noundef readonly captures(none) %context, ptr noundef readonly captures(none) %place, i64 noundef %address, i64 noundef %size) unnamed_addr {

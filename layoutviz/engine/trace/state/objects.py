@@ -167,9 +167,11 @@ class ObjectTable:
         self, name: str, kind: ObjectKind, size: int | None, align: int, family: Hashable = None
     ) -> MemoryObject:
         """Returns a new object. A name that is taken gets a number, as in `heap#2`."""
-        self._names[name] += 1
-        if self._names[name] > 1:
-            name += f"#{self._names[name]}"
+        wished = name
+        while self._names[name]:  # a captured object may have a name with a number already
+            self._names[wished] += 1
+            name = f"{wished}#{self._names[wished]}"
+        self._names[name] = 1
         if size is not None:
             size -= self.kernel.setup(name).declared_gap
         if (new := self._placed.get(name)) is None:

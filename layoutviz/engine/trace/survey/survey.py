@@ -19,6 +19,7 @@ from layoutviz.engine.trace.state.memory import outside_every_object
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.like_objects import like_names
+from layoutviz.engine.trace.tiers.compiled.reach import FurthestAccesses
 from layoutviz.engine.trace.tiers.events import AccessLog, Event, EventTree, SeriesEnds, TracePiece
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
@@ -67,6 +68,7 @@ class Survey:
         self.folded_away = 0  # of those, the rows that later copies in a series would add
         self.overruns: dict[str, None] = {}  # the objects that the code reached outside of, with synthetic data
         self.is_cut_short = False  # a sampled survey gave up, and all figures are of the part that it ran
+        self._furthest = FurthestAccesses(len(self.sites))
         self.pieces: list[TracePiece] | None = [] if kept_rows else None
 
     def take(self, piece: TracePiece) -> None:
@@ -88,7 +90,10 @@ class Survey:
         for op, values in indices.items():
             self._check(op, np.array(values))
         self.rows += len(log.address)
-        self._scattered(log.address, log.address + log.size, log.site)
+        chosen = self._furthest.of(log, self.objects.map)
+        addresses = log.address[chosen]
+        self._scattered(addresses, addresses + log.size[chosen], log.site[chosen])
+        self.counts += np.bincount(log.site, minlength=len(self.sites))
 
     def _take_events(self, events: EventTree) -> None:
         for event in events.leaves():  # first, since an index out of range is the better message
@@ -123,6 +128,7 @@ class Survey:
             self._extend(site, owner, start, end)
         else:
             self._scattered(addresses, addresses + size, np.full(len(addresses), site))
+            self.counts[site] += len(addresses)
 
     def block_counts(self) -> Counter[Block]:
         counts: Counter[Block] = Counter()
@@ -159,7 +165,7 @@ class Survey:
             raise self._error(site, f"{cause}; are the arguments right?")
 
     def _scattered(self, starts: Ints, ends: Ints, sites: Ints) -> None:
-        """Takes accesses of any sites and objects."""
+        """Checks accesses of any sites and objects, and notes how far they reach. It does not count them."""
         if not len(starts):
             return
         while ((owners := self.objects.map.owners(starts)) < 0).any():
@@ -171,7 +177,6 @@ class Survey:
             raise self._error(int(sites[at]), f"an access of {(ends - starts)[at]:,} bytes; are the arguments right?")
         largest = int(np.argmax(ends - starts))
         self._check_size(int(sites[largest]), int(ends[largest] - starts[largest]))
-        self.counts += np.bincount(sites, minlength=len(self.sites))
         pairs = owners * len(self.sites) + sites
         order = stable_order(pairs)
         heads = np.flatnonzero(run_heads(pairs[order]))

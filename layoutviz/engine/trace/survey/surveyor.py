@@ -59,7 +59,7 @@ class Surveyor:
 
     def _run_until_settled(self, sample: int | None, kept_rows: int) -> tuple[Survey, TraceOutline | None]:
         """Repeats the survey until it neither needs more of memory modelled nor disproves an assumption."""
-        time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
+        time_to_look = math.inf if self._kernel.captured else time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
         for attempt in count():
             survey = self._new_survey(0 if sample else kept_rows)
             survey.state.memory.looks_further = not sample and attempt >= _PLAIN_RESTARTS

@@ -20,7 +20,8 @@ from layoutviz.engine.trace.state.externals import ProgramExit
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.affine_nest import moving_ops_in_nest, run_as_series
 from layoutviz.engine.trace.tiers.batch import LoopBatch
-from layoutviz.engine.trace.tiers.compiled.runner import CompiledRunner, Outcome, is_llvm_ready
+from layoutviz.engine.trace.tiers.compiled.runner import CompiledRunner, Outcome
+from layoutviz.engine.trace.tiers.compiled.support import is_support_loaded
 from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
 from layoutviz.engine.trace.tiers.frames import (
     LOOKS_PER_LIMIT,
@@ -207,7 +208,7 @@ class Interpreter:
         """Returns the effort after which compiling these nodes is likely to pay."""
         if not self._may_compile or not self.tuning.compile_after:
             return 0 if self._may_compile else NEVER
-        loading = 0 if is_llvm_ready() else _FIRST_COMPILE_EFFORT
+        loading = 0 if is_support_loaded() else _FIRST_COMPILE_EFFORT
         return self.tuning.compile_after + loading + _COMPILE_EFFORT_PER_OP * sum(len(node.ops) for node in nodes)
 
     def _run_compiled(

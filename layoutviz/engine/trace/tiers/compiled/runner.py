@@ -11,8 +11,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from itertools import pairwise
 from queue import SimpleQueue
 from typing import ClassVar, NamedTuple
@@ -42,7 +41,8 @@ from layoutviz.engine.trace.tiers.compiled.layouts import (
     Range,
     word_offsets,
 )
-from layoutviz.engine.trace.tiers.compiled.windows import Windows, address_of
+from layoutviz.engine.trace.tiers.compiled.support import address_of, support_functions
+from layoutviz.engine.trace.tiers.compiled.windows import Windows
 from layoutviz.engine.trace.tiers.events import AccessLog
 from layoutviz.engine.trace.tiers.frames import (
     LOOKS_PER_LIMIT,
@@ -67,25 +67,11 @@ _STACK_BYTES, _SPARE_STACK_BYTES = 240 << 20, 8 << 20
 _RELATIONS_LEARNT = 8  # comparisons of two pointers at one place, after which more teach nothing
 _ASK = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64)
 _RUN = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
-_STACK_POINTER = (
-    "define i64 @here() {\n%stack = call ptr @llvm.stacksave.p0()\n%here = ptrtoint ptr %stack to i64\nret i64 %here\n}"
-)
-
-
-@cache
-def support_code() -> MachineCode:
-    text = (files("layoutviz_data") / "tracer_support" / "support.ll").read_text("utf-8")
-    return MachineCode(f"{text}\n{_STACK_POINTER}", [*SUPPORT, "here"])
-
-
-def is_llvm_ready() -> bool:
-    """Tells whether this process has compiled some code already."""
-    return support_code.cache_info().currsize > 0
 
 
 @lru_cache(maxsize=512)
 def _machine_code(text: str) -> MachineCode:
-    return MachineCode(text, ["run"], {name: support_code().addresses[name] for name in SUPPORT})
+    return MachineCode(text, ["run"], {name: support_functions()[name] for name in SUPPORT})
 
 
 @dataclass(eq=False)
@@ -204,7 +190,7 @@ class CompiledRunner:
 
     def _start(self, loaded: _LoadedPart) -> threading.Thread:
         def run() -> None:
-            here = ctypes.CFUNCTYPE(ctypes.c_uint64)(support_code().addresses["here"])()
+            here = ctypes.CFUNCTYPE(ctypes.c_uint64)(support_functions()["layoutviz_stack_pointer"])()
             self._context[Context.STACK_LIMIT] = here - _STACK_BYTES + _SPARE_STACK_BYTES
             self._paused.put(
                 _RUN(loaded.machine_code.addresses["run"])(address_of(self._context), address_of(loaded.words))

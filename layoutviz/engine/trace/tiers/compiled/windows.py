@@ -7,20 +7,17 @@ from functools import partial
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Array, Words
+from layoutviz.engine.numpy_helpers import Words
 from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.tiers.compiled.layouts import Context, Place, Window
+from layoutviz.engine.trace.tiers.compiled.support import address_of
 from layoutviz.ir.module import Function
 
 _COVERED_AT_ONCE = 1 << 20  # bytes of an object of known size
 _READS_BEFORE_A_TABLE = 4
 _LEAST_TABLE, _LARGEST_TABLE = 1 << 10, 1 << 24  # made-up values
-
-
-def address_of(array: Array | bytearray) -> int:
-    return int(np.frombuffer(array, np.uint8).__array_interface__["data"][0]) if len(array) else 0
 
 
 class Windows:

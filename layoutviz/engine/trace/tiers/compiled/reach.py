@@ -1,0 +1,45 @@
+"""Shortens a long log for the survey, to the accesses that tell it something new. `reach.c` does the work."""
+
+from __future__ import annotations
+
+import ctypes
+from functools import cached_property
+
+import numpy as np
+
+from layoutviz.engine.kernel.placement import AddressMap
+from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.trace.tiers.compiled.support import address_of, is_support_loaded, support_functions
+from layoutviz.engine.trace.tiers.events import AccessLog
+
+_SHORTEST_LOG = 1000
+_VISIT_WORDS, _REACHED_WORDS = 6, 4 << 19  # as in reach.c
+_FURTHEST = ctypes.CFUNCTYPE(ctypes.c_uint64, *[ctypes.c_uint64] * 10)
+
+
+class FurthestAccesses:
+    """Remembers how far each site has reached in each object, during one survey."""
+
+    def __init__(self, site_count: int) -> None:
+        self._site_count = site_count
+
+    @cached_property
+    def _reached(self) -> Ints:
+        return np.zeros(_REACHED_WORDS, np.int64)
+
+    def of(self, log: AccessLog, address_map: AddressMap) -> Ints | slice:
+        """Returns the indices of the accesses that reach further, or lie in no one object; for a short log, all."""
+        count = len(log.address)
+        if count < _SHORTEST_LOG or not is_support_loaded():
+            return slice(None)
+        chosen, visits = np.empty(2 * count, np.int64), np.zeros(_VISIT_WORDS * self._site_count, np.int64)
+        edges = address_map.edges
+        found = _FURTHEST(support_functions()["layoutviz_furthest"])(
+            count,
+            *map(address_of, (log.address, log.size, log.site)),
+            len(edges),
+            address_of(edges),
+            self._site_count,
+            *map(address_of, (visits, self._reached, chosen)),
+        )
+        return np.sort(chosen[:found])

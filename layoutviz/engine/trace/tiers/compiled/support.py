@@ -1,0 +1,41 @@
+"""The fixed machine code that compiled traces use. Its source is in `layoutviz_data/tracer_support`."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import Array
+from layoutviz.llvm.jit import MachineCode
+
+_STACK_POINTER = """
+define i64 @layoutviz_stack_pointer() {
+  %stack = call ptr @llvm.stacksave.p0()
+  %address = ptrtoint ptr %stack to i64
+  ret i64 %address
+}
+"""
+
+
+def support_functions() -> dict[str, int]:
+    """Returns the address of each function, by name."""
+    return _support_code().addresses
+
+
+@cache
+def _support_code() -> MachineCode:
+    text = (files("layoutviz_data") / "tracer_support" / "support.ll").read_text("utf-8") + _STACK_POINTER
+    return MachineCode(text, re.findall(r"^define [^@]*@(layoutviz_\w+)", text, re.MULTILINE))
+
+
+def is_support_loaded() -> bool:
+    """Tells whether this process has paid for loading LLVM already."""
+    return _support_code.cache_info().currsize > 0
+
+
+def address_of(array: Array | bytearray) -> int:
+    """Returns where the bytes of a contiguous array lie, or 0 if there are none."""
+    return int(np.frombuffer(array, np.uint8).__array_interface__["data"][0]) if len(array) else 0
