@@ -13,8 +13,9 @@ CASES = [  # title, function, size, calls
     ("one long call, dense", "multiply", 1100, 1),
     ("many calls, dense", "multiply", 300, 100),
     ("many calls, irregular", "gather", 200_000, 6000),
-    ("many calls, with 20 M allocations", "walk", 20_000, 1000),
-    ("one long call, irregular", "gather", 60_000_000, 1),
+    ("200 M allocations; the call walks 20,000 blocks", "walk", 20_000, 10_000),
+    ("the same, a tenth as long", "walk", 20_000, 1000),
+    ("one long call, irregular", "gather", 20_000_000, 1),
 ]
 
 

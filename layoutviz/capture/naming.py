@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from layoutviz.capture.blocks import Source
 from layoutviz.capture.replay import Replay, UsedBlock
 from layoutviz.captured import POINTER_BYTES, CapturedObject, HeldBytes
-from layoutviz.engine.numpy_helpers import Ints
-from layoutviz.engine.trace.state.captured import aligned_words
-from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.engine.numpy_helpers import starts_of
+from layoutviz.engine.trace.state.objects import NEW_FROM_CAPTURE
+from layoutviz.ir.debuginfo import DebugInfo, plain_member
 
 _SHORTEST_CUT = 1024  # bytes; a pointer to a shorter stretch of a heap block is taken to be that of a member
 _FARTHEST_END = 1 << 20  # bytes past the last access, up to which a pointer may be an array's end
 _MANY = 16  # like objects, from which they are shown as one
 _LONGEST_PATH = 5  # pointers
-_LIBRARY_MEMBERS = re.compile(r"(\._\w+)+")
 _NAMELESS = {Source.STACK: "stack", Source.OTHER: "memory", Source.VARIABLE: "memory"}
 
 
@@ -43,15 +43,7 @@ class _Part:
         contents, block = self.used.contents, self.used.block
         if contents is None or block.source is Source.ALLOCATED_IN_CALL:
             return HeldBytes()
-        low, high = self.start - block.start, self.end - block.start
-        places = np.flatnonzero(contents.must_be_held(low, high - low))
-        if not len(places):
-            return HeldBytes()
-        is_held = contents.must_be_held(low + places[0], places[-1] + 1 - places[0])
-        data = np.frombuffer(contents.initial, np.uint8)[low + places[0] :][: len(is_held)]
-        return HeldBytes(
-            int(places[0]), np.where(is_held, data, 0).astype(np.uint8).tobytes(), np.packbits(is_held).tobytes()
-        )
+        return contents.held(self.start - block.start, self.end - block.start)
 
 
 def captured_objects(replay: Replay) -> tuple[list[CapturedObject], dict[int, str]]:
@@ -61,17 +53,16 @@ def captured_objects(replay: Replay) -> tuple[list[CapturedObject], dict[int, st
         for position, data in enumerate(replay.state.arguments)
         for at in range(0, len(data) - POINTER_BYTES + 1, POINTER_BYTES)
     ]
-    held = [_held_pointers(used, used.block.start, used.block.end)[1] for used in replay.blocks if used.contents]
-    pointers = np.unique(np.concatenate([np.array([value for _, value in arguments], np.uint64).view(np.int64), *held]))
+    held = _HeldPointers(replay.blocks)
+    pointers = sorted({*held.values, *(value for _, value in arguments)})
     parts: list[_Part] = []
     for used in replay.blocks:
         block = used.block
         is_given = any(block.start <= value < block.end for _, value in arguments)
-        is_read = used.contents and used.contents.was_read().any()
+        is_read = used.contents and used.contents.is_read
         if used.hulls or is_given or is_read or block.symbol in replay.kernel.module.globals:
-            inside = pointers[np.searchsorted(pointers, block.start) : np.searchsorted(pointers, block.end)]
-            parts += _parts_of(used, inside.tolist())
-    _Namer(replay, parts).run(arguments)
+            parts += _parts_of(used, pointers[bisect_left(pointers, block.start) : bisect_left(pointers, block.end)])
+    _Namer(replay, parts, held).run(arguments)
     counts = Counter(part.sort for part in parts)
     objects = [_object(part, replay, is_one_of_many=counts[part.sort] >= _MANY) for part in parts]
     return objects, {part.used.block.start: made.like or made.name for part, made in zip(parts, objects, strict=True)}
@@ -99,14 +90,34 @@ def _with_a_star(sort: str) -> str:
     return sort if "[*]" in sort else f"{sort}[*]"
 
 
-def _held_pointers(used: UsedBlock, start: int, end: int) -> tuple[Ints, Ints]:
-    """Returns the address and the value of each word from `start` to `end` that was read, and may be a pointer."""
-    assert used.contents
-    offset = start - used.block.start
-    first, words = aligned_words(np.frombuffer(used.contents.initial, np.uint8)[offset:][: end - start], start)
-    is_held = used.contents.must_be_held(offset + first, POINTER_BYTES * len(words)).reshape(-1, POINTER_BYTES)
-    chosen = np.flatnonzero(is_held.all(axis=1) & (words >= 1 << 32))
-    return start + first + POINTER_BYTES * chosen, words[chosen]
+class _HeldPointers:
+    """The words that the capture holds and that point into some block: their `places` in order, and their `values`."""
+
+    def __init__(self, blocks: list[UsedBlock]) -> None:
+        data, notes, firsts, counts = bytearray(), bytearray(), [], []
+        for block, _, contents in blocks:
+            if contents and contents.is_read:
+                first = -block.start % POINTER_BYTES
+                count = max(block.end - block.start - first, 0) // POINTER_BYTES
+                data += memoryview(contents.initial)[first : first + POINTER_BYTES * count]
+                notes += memoryview(contents.notes_by_offset)[first : first + POINTER_BYTES * count]
+                firsts.append(block.start + first)
+                counts.append(count)
+        words = np.frombuffer(data, np.int64)
+        is_held = np.frombuffer(notes, np.int64) == int.from_bytes(bytes([NEW_FROM_CAPTURE]) * POINTER_BYTES)
+        chosen = np.flatnonzero(is_held & (words >= blocks[0].block.start) & (words <= blocks[-1].block.end))
+        starts, ends = np.array([(used.block.start, used.block.end) for used in blocks]).T
+        chosen = chosen[words[chosen] <= ends[np.searchsorted(starts, words[chosen], side="right") - 1]]
+        first_words = starts_of(np.array(counts, np.int64))
+        holders = np.searchsorted(first_words, chosen, side="right") - 1
+        places = np.array(firsts, np.int64)[holders] + POINTER_BYTES * (chosen - first_words[holders])
+        self.places: list[int] = places.tolist()
+        self.values: list[int] = words[chosen].tolist()
+
+    def between(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Yields the place and the value of each that lies in this range."""
+        low, high = bisect_left(self.places, start), bisect_left(self.places, end)
+        return zip(self.places[low:high], self.values[low:high], strict=True)
 
 
 def _parts_of(used: UsedBlock, pointers: list[int]) -> Iterator[_Part]:
@@ -118,9 +129,8 @@ def _parts_of(used: UsedBlock, pointers: list[int]) -> Iterator[_Part]:
     is_unbounded = block.source in (Source.STACK, Source.OTHER)
     hulls = list(used.hulls)
     if is_unbounded and used.contents:  # copying an argument that is passed by value is no access
-        read = block.start + np.flatnonzero(used.contents.was_read())
-        stretches = np.split(read, np.flatnonzero(np.diff(read) > 1) + 1)
-        hulls += [(int(stretch[0]), int(stretch[-1]) + 1) for stretch in stretches if len(stretch)]
+        stretches = re.finditer(rb"[^\0]+", used.contents.notes_by_offset)
+        hulls += [(block.start + stretch.start(), block.start + stretch.end()) for stretch in stretches]
     if block.source is Source.VARIABLE or not (is_unbounded or (hulls and block.end - block.start > _SHORTEST_CUT)):
         yield _Part(used, block.start, block.end)
         return
@@ -158,10 +168,11 @@ def _joined(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
 class _Namer:
     """Names each part after the shortest way to it from an argument or a variable, such as `m.rows[3]`."""
 
-    def __init__(self, replay: Replay, parts: list[_Part]) -> None:
+    def __init__(self, replay: Replay, parts: list[_Part], held: _HeldPointers) -> None:
         self._replay, self._kernel, self._parts = replay, replay.kernel, parts
         self._starts = [part.start for part in parts]
-        self._debug_info = DebugInfo(self._kernel.module)
+        self._held, self._debug_info = held, DebugInfo(self._kernel.module)
+        self._plain_type, self._step = cache(self._debug_info.plain_type), cache(self._find_step)
         self._taken = Counter([*self._kernel.argument_names, *self._kernel.global_names.values()])
         self._waiting: deque[_Part] = deque()
 
@@ -202,18 +213,22 @@ class _Namer:
     def _follow_pointers(self) -> None:
         while self._waiting:
             holder = self._waiting.popleft()
-            if holder.used.contents:
-                places, values = _held_pointers(holder.used, holder.start, holder.end)
-                for place, address in zip(places.tolist(), values.tolist(), strict=True):
-                    if part := self._unnamed_at(address):
-                        self._name_after(part, address, holder, place - (holder.origin or holder.start))
+            for place, address in self._held.between(holder.start, holder.end):
+                if part := self._unnamed_at(address):
+                    self._name_after(part, address, holder, place - (holder.origin or holder.start))
+
+    def _find_step(self, holder_type: str, offset: int) -> tuple[str, str]:
+        """Returns how a pointer at this offset in its holder is written, as `.next` or `[3]`, and its target's type."""
+        member = self._debug_info.member_at(holder_type, offset) if holder_type and offset >= 0 else None
+        if member is None:
+            return f"[{offset // POINTER_BYTES}]", ""
+        return plain_member(member.name), self._debug_info.pointed_to(member.type)
 
     def _name_after(self, part: _Part, address: int, holder: _Part, offset: int) -> None:
-        member = self._debug_info.member_at(holder.debug_type, offset) if holder.debug_type and offset >= 0 else None
-        path = _LIBRARY_MEMBERS.sub(".data", member.name) if member else f"[{offset // POINTER_BYTES}]"
-        part.debug_type, part.origin = self._debug_info.pointed_to(member.type) if member else "", address
-        part.holders = holder.holders | {self._debug_info.plain_type(holder.debug_type) or holder.sort: holder.sort}
-        if sort := part.holders.get(self._debug_info.plain_type(part.debug_type)):  # a further node of a list or tree
+        path, part.debug_type = self._step(holder.debug_type, offset)
+        part.origin = address
+        part.holders = holder.holders | {self._plain_type(holder.debug_type) or holder.sort: holder.sort}
+        if sort := part.holders.get(self._plain_type(part.debug_type)):  # a further node of a list or tree
             self._name(part, sort, sort)
         elif len(part.holders) > _LONGEST_PATH:
             part.holders = holder.holders

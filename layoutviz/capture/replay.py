@@ -13,10 +13,10 @@ from layoutviz.analysis.holders import allocation_holder
 from layoutviz.capture.blocks import Block, Source, divide_memory, frames_of
 from layoutviz.capture.frozen import FrozenProcess
 from layoutviz.capture.hooks import HookedProgram
+from layoutviz.capture.noted_bytes import NotedBytes
 from layoutviz.captured import POINTER_BYTES, CapturedObject, CapturedState, OutsideCalls, OutsideWrite
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import Extent
-from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.trace.plan.library_calls import allocates, kind_of
 from layoutviz.engine.trace.plan.plan import Op
@@ -24,9 +24,7 @@ from layoutviz.engine.trace.state.captured import CapturedMemory, ReplayedCalls,
 from layoutviz.engine.trace.state.memory import Feedback
 from layoutviz.engine.trace.state.objects import (
     KNOWN,
-    NEW_FROM_CAPTURE,
     NEW_FROM_LIBRARY,
-    UNTOUCHED,
     MemoryObject,
     ObjectBytes,
 )
@@ -102,46 +100,6 @@ def _provisional_object(block: Block, kernel: Kernel) -> CapturedObject:
         )
     is_new = block.source is Source.ALLOCATED_IN_CALL
     return CapturedObject(f"the block at {block.start:#x}", "heap" if is_new else "pointee", block.start, size)
-
-
-class NotedBytes(ObjectBytes):
-    """Notes which of the bytes from the frozen copy, or from a library, are read before they are overwritten."""
-
-    def __init__(self, name: str, size: int, initial: bytearray) -> None:
-        super().__init__(name)
-        self.initial = initial.ljust(size, b"\0")
-        self.data, self.notes = self.initial.copy(), bytearray(size)
-        self.state = bytearray([NEW_FROM_CAPTURE if initial else UNTOUCHED]) * size
-
-    def _notes(self, offset: int, size: int | None) -> Array:
-        return np.frombuffer(self.notes, np.uint8)[-self.start :][: len(self.initial)][offset:][:size]
-
-    def was_read(self, offset: int = 0, size: int | None = None) -> Bools:
-        return np.asarray(self._notes(offset, size) != 0)
-
-    def must_be_held(self, offset: int, size: int) -> Bools:
-        """Returns, for each of these bytes, whether it was read while it had its first value."""
-        return np.asarray(self._notes(offset, size) == NEW_FROM_CAPTURE)
-
-    def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
-        data, state = super().get(offset, size)
-        if NEW_FROM_CAPTURE not in state and NEW_FROM_LIBRARY not in state:
-            return data, state
-        for at, code in enumerate(state, offset - self.start):
-            if code in (NEW_FROM_CAPTURE, NEW_FROM_LIBRARY):
-                self.state[at] = KNOWN
-                if self.notes[at] != NEW_FROM_CAPTURE:
-                    self.notes[at] = code
-        return super().get(offset, size)
-
-    def note_reads(self, offsets: Ints, size: int) -> None:
-        notes, (_, state) = np.frombuffer(self.notes, np.uint8), self.arrays()
-        for byte in range(size):
-            at = offsets + (byte - self.start)
-            at = at[(at >= 0) & (at < len(state))]
-            at = at[(state[at] == NEW_FROM_CAPTURE) | (state[at] == NEW_FROM_LIBRARY)]
-            notes[at] = np.where(notes[at] == NEW_FROM_CAPTURE, NEW_FROM_CAPTURE, state[at])
-            state[at] = KNOWN
 
 
 class _AppliedWrite(NamedTuple):
@@ -293,7 +251,7 @@ class Replay:
             contents, offset = self._calls.applied.get(id(write), (None, 0))
             if not isinstance(contents, NotedBytes):
                 continue
-            was_read = contents.was_read(offset, len(write.data) + write.zeros)
+            was_read = contents.was_read(offset, min(len(write.data) + write.zeros, len(contents.initial) - offset))
             if write.zeros and was_read.any():
                 yield write
             elif was_read.any():
@@ -321,11 +279,12 @@ class Replay:
         return doubts
 
     def _differs_at_the_end(self, block: Block, contents: NotedBytes) -> bool:
-        was_read = contents.was_read()
-        if not was_read.any():
+        size = block.end - block.start
+        at_the_end = self._call.end.read(block.start, size) if contents.is_read else contents.data
+        if at_the_end == contents.data:
             return False
-        data, state = (array[-contents.start :][: len(was_read)] for array in contents.arrays())
-        true: Array = np.frombuffer(self._call.end.read(block.start, len(was_read)), np.uint8)
+        was_read, true = contents.was_read(0, size), np.frombuffer(at_the_end, np.uint8)
+        data, state = (array[-contents.start :][:size] for array in contents.arrays())
         differs = was_read & (state == KNOWN) & (data != true)
         first, words = aligned_words(true, block.start)
         # The call's own stack slots lie elsewhere in the replay, and so do the pointers to them.

@@ -19,6 +19,7 @@ from layoutviz.units import counted, format_size, listed
 CAPTURE_SUFFIX = ".capture"
 CAPTURE_MAGIC = b"layoutviz capture "
 _VERSION = 1
+_LARGE_BYTES = 16 << 20
 _MOST_UNPACKED_BYTES = 1 << 30
 
 
@@ -26,7 +27,9 @@ def encode_capture(capture: Capture) -> bytes:
     packed = msgspec.msgpack.encode(capture)
     if len(packed) > _MOST_UNPACKED_BYTES:
         raise InputError(f"the data that decide addresses pass the limit of {format_size(_MOST_UNPACKED_BYTES)}")
-    return CAPTURE_MAGIC + b"%d\n" % _VERSION + zlib.compress(packed, 3)
+    # So much is mostly indices, in which a search for repeats takes long and finds few.
+    packer = zlib.compressobj(3, strategy=zlib.Z_RLE if len(packed) > _LARGE_BYTES else zlib.Z_DEFAULT_STRATEGY)
+    return CAPTURE_MAGIC + b"%d\n" % _VERSION + packer.compress(packed) + packer.flush()
 
 
 def decode_capture(data: bytes, name: str) -> Capture:

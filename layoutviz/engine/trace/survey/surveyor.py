@@ -84,7 +84,7 @@ class Surveyor:
         raise AssertionError("the attempts have no end")
 
     def _until_wrong(self, pieces: Iterator[TracePiece], memory: ModelledMemory) -> Iterator[TracePiece]:
-        """Yields a run's pieces until it has read stale bytes. It then runs as far again, and raises `RestartNeeded`."""
+        """Yields pieces until the run has read stale bytes. It then runs as far again, and raises `RestartNeeded`."""
         right = wrong = 0
         try:
             for piece in pieces:

@@ -1,0 +1,124 @@
+"""Compiled tracing gives the interpreter's trace, and whatever the code does, it stays inside modelled memory."""
+
+import threading
+
+import pytest
+
+from layoutviz.engine.trace.trace import Trace
+from layoutviz.errors import EndlessError, InputError
+from support.studies import DATA, TUNINGS, evaluate, needs_clang, traced
+
+pytestmark = needs_clang
+COMPILED, SCALAR = TUNINGS["compiled"], TUNINGS["scalar"]
+
+
+def untraced(write, code, flags=(), **settings):
+    file = write("kernel.c", f"#include <stdlib.h>\n#include <string.h>\n#include <math.h>\n{code}")
+    return evaluate(file, function="f", compiler_flags=flags, **settings).binding.untraced.kernel
+
+
+def summary(kernel, tuning):
+    trace = Trace(kernel, tuning=tuning)
+    objects = [(placed.name, placed.extent.low, placed.extent.high) for placed in trace.objects]
+    return traced(kernel, tuning), objects, trace.assumptions, dict(trace.block_counts), trace.site_objects
+
+
+IRREGULAR = {
+    "made-up indices, downwards": "void f(int *at, float *x) { for (int i = 3000; i--;) x[at[i]] += x[at[3000 - i]]; }",
+    "a branch on made-up floats": """
+        void f(float *c) { for (int k = 0; k < 12; k++) for (int i = 0; i < 12; i++) for (int j = 0; j < 12; j++)
+          if (c[i * 12 + k] + c[k * 12 + j] < c[i * 12 + j]) c[i * 12 + j] = c[i * 12 + k] + c[k * 12 + j]; }""",
+    "a tree with frees": """
+        struct node { struct node *child[2]; int key; };
+        static struct node *add(struct node *at, int key) {
+          if (!at) { at = calloc(1, sizeof *at); at->key = key; return at; }
+          at->child[key > at->key] = add(at->child[key > at->key], key); return at; }
+        static void drop(struct node *at) { if (at) { drop(at->child[0]); drop(at->child[1]); free(at); } }
+        void f(void) { for (int round = 0; round < 2; round++) {
+          struct node *root = 0; for (int i = 0; i < 150; i++) root = add(root, rand() % 500); drop(root); } }""",
+    "recursion with stack arrays": """
+        __attribute__((noinline)) static int down(volatile int *above, int depth) {
+          volatile int here[4]; here[depth & 3] = above[(depth + 1) & 3] + 1;
+          return depth ? here[down(here, depth - 1) & 0 | depth & 3] : 0; }
+        void f(int *x) { volatile int top[4] = {0}; for (int i = 0; i < 3; i++) x[down(top, 70 + i)]++; }""",
+    "copies of structs, and calls through pointers": """
+        struct item { char tag; long at; };
+        static long one(struct item i) { return i.at + 1; } static long two(struct item i) { return i.at * 2; }
+        long (*steps[])(struct item) = {one, two, one};
+        void f(char *x) { struct item items[40], spare[40];
+          for (int i = 0; i < 40; i++) items[i] = (struct item){i % 3, i};
+          for (int n = 1; n < 40; n++) { memmove(spare, items, n * sizeof *items); memset(items, 0, n % 5);
+            x[steps[spare[n - 1].tag](spare[n / 2])]++; } }""",
+    "wide numbers and libm": """
+        void f(char *x) { unsigned long h = 1; for (int i = 0; i < 300; i++) {
+          unsigned __int128 wide = (unsigned __int128)h * 0x9E3779B97F4A7C15; h = wide >> 64 ^ wide ^ i;
+          x[wide % 1009 + (int)(50 + 40 * sin(i))]++; } }""",
+    "a cycle with two entries": """
+        void f(int *x) { int i = 0; if (x[0] & 1) goto second;
+          first: x[2 * i]++; second: x[3 * i + 1]--; if (++i < 200) goto first; }""",
+    "an exit in the middle": "void f(volatile int *x) { for (int i = 0;; i++) { x[i] = i; if (i == 77) exit(0); } }",
+}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("name", IRREGULAR)
+def test_irregular_code(write, name, level):
+    kernel = untraced(write, IRREGULAR[name], (level,))
+    expected = summary(kernel, SCALAR)
+    assert len(expected[0]) > 70 and summary(kernel, COMPILED) == expected
+
+
+def test_containers():
+    kernel = evaluate(DATA / "library/trees.cpp", function="main", compiler_flags=("-DSEED=3",)).before.kernel
+    assert summary(kernel, COMPILED) == summary(kernel, SCALAR)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        (
+            "void f(long *x) { long i = 0; for (int n = 0; n < 99; n++) i = x[i] + (n == 50) * (1L << 55); x[i] = 0; }",
+            "far outside",
+        ),
+        ("void f(char *x) { for (volatile int i = 9; i >= 0; i--) x[100 / i]++; }", "division by zero"),
+        (
+            "void f(int *x) { volatile int n = 1; for (int i = 0; i < 9; i++) memset(x, 0, (size_t)-n), x[x[1]]++; }",
+            "limit|bytes",
+        ),
+        ("int f(volatile int *x) { return x[f(x) & 1]; }", "deeper than the limit"),
+    ],
+)
+def test_wild_code_gets_the_interpreters_message(write, code, message):
+    kernel, errors = untraced(write, code), []
+    for tuning in (SCALAR, COMPILED):
+        with pytest.raises(InputError, match=message) as error:
+            Trace(kernel, tuning=tuning)
+        errors.append((error.value.line, error.value.cause))
+    assert errors[0] == errors[1]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "void f(volatile char *x) { for (unsigned i = 1; i; i = i * 5 % 1021) x[i] = 0; }",
+        "void f(volatile char *x) { for (unsigned i = 1; i; i = i * 5 % 1021) for (int j = 0; j < 9; j++) x[i + j] = 0; }",
+        "static void g(volatile char *x, int n) { if (n) g(x, n - 1), g(x, n - 1), x[n] = 0; } void f(char *x) { g(x, 90); }",
+    ],
+)
+def test_endless_code_is_stopped(write, code):
+    with pytest.raises(EndlessError, match="does not seem to end"):
+        Trace(untraced(write, code, loop_limit=2_000_000), tuning=COMPILED)
+
+
+def test_it_can_be_cancelled_and_leaves_no_thread(write):
+    kernel = untraced(write, "void f(volatile char *x) { for (unsigned i = 1; i; i = i * 5 % 1021) x[i] = 0; }")
+    threads, checkpoints = threading.active_count(), []
+
+    def cancel_soon():
+        checkpoints.append(threading.active_count())
+        if len(checkpoints) == 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Trace(kernel, cancel_soon, COMPILED)
+    assert checkpoints[-1] == threads + 1 and threading.active_count() == threads
