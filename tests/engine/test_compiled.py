@@ -20,7 +20,8 @@ def untraced(write, code, flags=(), **settings):
 def summary(kernel, tuning):
     trace = Trace(kernel, tuning=tuning)
     objects = [(placed.name, placed.extent.low, placed.extent.high) for placed in trace.objects]
-    return traced(kernel, tuning), objects, trace.assumptions, dict(trace.block_counts), trace.site_objects
+    counts = sorted((block.name, runs) for block, runs in trace.block_counts.items())  # each trace copies the models
+    return traced(kernel, tuning), objects, trace.assumptions, counts, trace.site_objects
 
 
 IRREGULAR = {
