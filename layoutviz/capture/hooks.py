@@ -41,6 +41,8 @@ _METADATA = re.compile(
 )
 _ATTACHMENT = re.compile(r'("[^"\n]*")|,? ![-\w.]+ !\d+')
 _DIRECT_CALL = re.compile(rf"(\b(?:call|invoke) [^@\n]*\.\.\.\) )@({NAME})\((.*)")
+_ADDRESS_TAKEN = re.compile(rf'"[^"\n]*"|@((?>{NAME}))(?!\()')
+_FUNCTION_START = re.compile(rf"^define [^@\n]*@({NAME})\(.*\n(?:{NAME}:.*\n)?", re.MULTILINE)
 _SIMPLE_TYPE = re.compile(r"ptr|i\d+|float|double|x86_fp80|fp128")
 _DECLARATIONS = """
 @layoutviz_recording = external global i32
@@ -68,6 +70,7 @@ class HookedProgram:
     """A program's IR with the hooks, in `text`, and the numbering by which the runtime reports.
 
     `symbols` lists what the table of addresses holds, and `callees` the library function behind each wrapper's number.
+    The table's last entry leads to the marks, a byte for each function in `pointed_to`.
     """
 
     def __init__(self, linked: str, function: Function) -> None:
@@ -91,6 +94,7 @@ class HookedProgram:
         text = text.replace(
             body, with_hooks(body, _entry_hook(function), "call void @layoutviz_leave(i32 %lv.is_chosen)")
         )
+        text = self._with_marks(text)
         wrapped = [callee for callee in self.skeleton.functions.values() if self._is_recorded(callee)]
         text = _DIRECT_CALL.sub(self._variadic_call, text)
         names = {callee.name: self._wrapper(callee, ()) for callee in wrapped if not callee.variadic}
@@ -103,6 +107,19 @@ class HookedProgram:
         )
         table = self._address_table(names)
         self.text = "\n".join([renamed(text, names), *declarations, *self._added, table, _DECLARATIONS])
+
+    def _with_marks(self, text: str) -> str:
+        """Has each function whose address is taken set a byte as it runs, which tells what pointers have led to."""
+        mentioned = {unquote(name) for name in _ADDRESS_TAKEN.findall(text) if name}
+        self.pointed_to = [name for name in self.skeleton.functions if name in mentioned and name in self.defined]
+        numbers = {name: number for number, name in enumerate(self.pointed_to)}
+
+        def marking(start: re.Match[str]) -> str:
+            if (number := numbers.get(unquote(start[1]))) is None:
+                return start[0]
+            return f"{start[0]}  store volatile i8 1, ptr getelementptr (i8, ptr @lv.marks, i64 {number})\n"
+
+        return _FUNCTION_START.sub(marking, text)
 
     def _is_recorded(self, callee: Function) -> bool:
         """Tells whether the function lies in a library, and the tracer cannot work out what it does."""
@@ -139,7 +156,7 @@ class HookedProgram:
         return self._wrappers[key]
 
     def _address_table(self, wrappers: dict[str, str]) -> str:
-        """Returns the function that gives the table. A thread-local variable's entry is filled in only then."""
+        """Returns the function that gives the table. It fills in the thread-local variables, and clears the marks."""
         entries, stores = [], []
         for number, name in enumerate(self.symbols):
             variable, pointer = self.skeleton.globals.get(name), f"ptr @{quote(wrappers.get(name, name))}"
@@ -147,6 +164,10 @@ class HookedProgram:
             entries.append("ptr null" if is_thread_local else pointer)
             if is_thread_local:
                 stores.append(f"store {pointer}, ptr getelementptr (ptr, ptr @lv.table, i64 {number})")
+        marks = f"[{len(self.pointed_to)} x i8]"
+        entries.append("ptr @lv.marks")
+        stores.append(f"store {marks} zeroinitializer, ptr @lv.marks")
+        self._added.append(f"@lv.marks = internal global {marks} zeroinitializer")
         table = f"@lv.table = internal global [{len(entries)} x ptr] [{', '.join(entries)}]"
         return "\n".join([table, "define internal ptr @lv.addresses() {", *stores, "ret ptr @lv.table", "}"])
 

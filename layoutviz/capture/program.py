@@ -127,6 +127,7 @@ def _one_program(code: ProgramCode, named: set[str], wanted: str | None) -> Prog
         unit = find_function(code.functions, wanted, code.name).unit
         choices = [main for main in choices if any(front.name == unit for front in programs[main])] or choices
     if len(choices) > 1:
+        choices.sort(key=lambda main: -len(programs[main]))  # a project's own program uses more of it than its demos
         names = listed([os.path.relpath(main.name) for main in choices], 8)
         raise UsageError(f"several files have a `main`: {names}; add the one to run as a further FILE", code.name)
     return replace(code, fronts=[front for front in code.fronts if front in programs[choices[0]]])

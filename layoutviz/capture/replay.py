@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,9 @@ class FrozenCall:
 
     def __init__(self, start: FrozenProcess, end: FrozenProcess, program: HookedProgram) -> None:
         self.start, self.end, self.program = start, end, program
-        table = start.words(start.greeting.addresses, len(program.symbols)).tolist()
+        *table, marks = start.words(start.greeting.addresses, len(program.symbols) + 1).tolist()
+        has_run = end.read(marks, len(program.pointed_to))
+        self.reached_by_pointer = list(compress(program.pointed_to, has_run))  # perhaps in another thread
         self.addresses = dict(zip(program.symbols, table, strict=True))
         self.functions = {self.addresses[name]: name for name in program.skeleton.functions if name in self.addresses}
         self.blocks = divide_memory(start, end, program.skeleton, self.addresses)

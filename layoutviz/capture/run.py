@@ -120,8 +120,7 @@ class Capturer:
     ) -> int:
         begin(self._checkpoint, "building", 1)
         linked = link(in_parallel(lambda front: optimised(front, function.kept_in(front)), code.fronts, self._progress))
-        roots = [function.symbol]
-        ir, kernel = _kernel_of(linked, roots, code.name)
+        ir, kernel = _kernel_of(linked, [function.symbol], code.name)
         program = HookedProgram(linked, kernel.function)
         builder.build(program.text)
 
@@ -133,20 +132,24 @@ class Capturer:
             }
             with builder.running(orders, standard_input) as process:
                 with self._frozen_copies(listener, process, function) as (start, end):
-                    begin(self._checkpoint, "finding which data decide the addresses")
-                    call = FrozenCall(start, end, program)
-                    while True:
-                        try:
-                            replay = Replay(call, kernel, self._checkpoint)
-                            break
-                        except CodeNeeded as needed:
-                            roots.append(needed.args[0])
-                            ir, kernel = _kernel_of(linked, roots, code.name)
+                    replay, ir = self._replay(FrozenCall(start, end, program), linked, ir, kernel)
                     capture = _capture_of(replay, ir, code, self._request.call)
                 data = encode_capture(capture)
                 write_atomically(self._request.output, data)
                 self._show_saved(Saved(capture, function, replay.accesses, len(data), process.poll() is None))
                 return process.wait()
+
+    def _replay(self, call: FrozenCall, linked: str, ir: str, kernel: Kernel) -> tuple[Replay, str]:
+        """Traces the call, with the functions added that it reaches through pointers. Returns the IR that it took."""
+        begin(self._checkpoint, "finding which data decide the addresses")
+        roots = [kernel.function.name, *call.reached_by_pointer]
+        while True:
+            if not kernel.module.functions.keys() >= set(roots):
+                ir, kernel = _kernel_of(linked, roots, self._request.files[0])
+            try:
+                return Replay(call, kernel, self._checkpoint), ir
+            except CodeNeeded as needed:  # a library's function
+                roots.append(needed.args[0])
 
     @contextmanager
     def _frozen_copies(

@@ -91,3 +91,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     return status
+
+
+def cc() -> int:
+    """Runs `layoutviz cc`, as the command `layoutviz-cc`."""
+    return main(["cc", *sys.argv[1:]])
+
+
+def cxx() -> int:
+    """Runs `layoutviz c++`, as the command `layoutviz-c++`."""
+    return main(["c++", *sys.argv[1:]])

@@ -10,6 +10,7 @@ from typing import Any
 
 from layoutviz.llvm.binding import llvm
 
+_LONG_LINES = 3000
 _library_numbers = count()
 _lock = Lock()
 
@@ -33,14 +34,16 @@ class MachineCode:
     """Compiled functions. Their `addresses` are valid for as long as this object lives."""
 
     def __init__(self, ir: str, exports: Sequence[str], imports: Mapping[str, int] | None = None) -> None:
-        """Variables in stack slots are put into registers; the IR is not optimised otherwise."""
+        """Short code is compiled well, with its stack slots in registers. Long code is compiled eight times sooner."""
+        is_short = ir.count("\n") < _LONG_LINES
         with _lock:
-            machine = _machine(1)
+            machine = _machine(1 if is_short else 0)
             module = llvm().parse_assembly(ir, llvm().create_context())
             module.triple, module.data_layout = machine.triple, str(machine.target_data)
-            passes = llvm().create_new_module_pass_manager()
-            passes.add_sroa_pass()
-            passes.run(module, llvm().create_pass_builder(machine, llvm().create_pipeline_tuning_options(1)))
+            if is_short:
+                passes = llvm().create_new_module_pass_manager()
+                passes.add_sroa_pass()
+                passes.run(module, llvm().create_pass_builder(machine, llvm().create_pipeline_tuning_options(1)))
             builder = llvm().JITLibraryBuilder().add_object_img(machine.emit_object(module)).add_current_process()
             for name, address in (imports or {}).items():
                 builder.import_symbol(name, address)

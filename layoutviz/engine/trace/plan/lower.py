@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
+
+import networkx as nx
 
 from layoutviz.analysis.accesses import is_marker, packet_read
 from layoutviz.analysis.effects import touches_only_hidden_state
@@ -24,7 +27,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
 from layoutviz.ir.instructions import CALLS, PURE, Block, Instruction
-from layoutviz.ir.module import Function, reachable
+from layoutviz.ir.module import Function, Module
 from layoutviz.ir.scanner import Scanner
 
 _BY_VALUE = re.compile(r"byval\((.*?)\)(?: [\w]+(?:\([^)]*\))?)* \{(\d+)\}")
@@ -48,6 +51,10 @@ class Planner(SiteTable):
         self._routines: dict[tuple[Function, bool], PlanRoutine] = {}
         self._callers: dict[Function, set[Function]] = {}
         self._lowering: list[Function] = []  # those that are being lowered, callers first
+        self._finished: dict[Function, int] = {}  # numbers the functions that have been lowered, callees first
+        self._cycles = _recursion_cycles(self.module)
+        # A capture has the true pointers, so how they relate need not be learnt.
+        self.range_tests = None if kernel.captured else cache(RangeTests)
 
     def is_modelled_store(self, instruction: Instruction) -> bool:
         sites = (self.sites[site] for site in self.sites_of.get(instruction, ()))
@@ -59,7 +66,7 @@ class Planner(SiteTable):
             try:
                 self._routines[function, with_result] = _Lowering(self, function, with_result).run()
             finally:
-                self._lowering.pop()
+                self._finished.setdefault(self._lowering.pop(), len(self._finished))
         return self._routines[function, with_result]
 
     def callee(self, function: Function, with_result: bool) -> PlanRoutine | None:
@@ -67,12 +74,12 @@ class Planner(SiteTable):
 
         It is None for a recursive call, or one nested too deeply to lower now. Such a call gets all its arguments.
         """
-        self._callers.setdefault(function, set()).add(self._lowering[-1])
-        return (
-            None
-            if function in self._lowering or len(self._lowering) > _DEEPEST_LOWERING
-            else self.routine(function, with_result)
-        )
+        caller = self._lowering[-1]
+        is_recursive = function in self._lowering or caller in self._cycles.get(function, ())
+        if is_recursive or len(self._lowering) > _DEEPEST_LOWERING:
+            return None
+        self._callers.setdefault(function, set()).add(caller)
+        return self.routine(function, with_result)
 
     def only_marks(self, site: int) -> bool:
         """Returns whether the site is a store that is not modelled, and so only marks its bytes as stale."""
@@ -96,15 +103,41 @@ class Planner(SiteTable):
         ]
 
     def model(self, sites: Sequence[int]) -> None:
-        """Models the stores at these sites from now on, and forgets the routines that this changes."""
+        """Models the stores at these sites from now on, and replaces the routines that this changes."""
+        sites = [site for site in sites if self.only_marks(site)]
         self.modelled_stores.update(self.sites[site].instruction for site in sites)
         self._modelled_ids.update(store.access_id for store in self.modelled_stores if store.access_id is not None)
-        changed = [self.sites[site].function for site in sites]
+        changed = {self.sites[site].function for site in sites}
         for site in sites:
             if model := self._models.get(self.sites[site].instruction):
-                changed += model.functions.values()
-        stale = reachable(changed, lambda callee: self._callers.get(callee, ()))
-        self._routines = {key: routine for key, routine in self._routines.items() if key[0] not in stale}
+                changed.update(model.functions.values())
+        changed &= self._finished.keys()
+        while changed:
+            function = min(changed, key=self._finished.__getitem__)
+            changed.remove(function)
+            if self._lower_again(function):
+                changed |= self._callers.get(function, set())
+
+    def _lower_again(self, function: Function) -> bool:
+        """Replaces the function's routines, and returns whether its callers must change with them."""
+        matters_to_callers = False
+        for with_result in (False, True):
+            if old := self._routines.pop((function, with_result), None):
+                matters_to_callers |= _seen_by_callers(self.routine(function, with_result)) != _seen_by_callers(old)
+        return matters_to_callers
+
+
+def _seen_by_callers(routine: PlanRoutine) -> tuple[set[int], bool, bool]:
+    return set(routine.parameters), routine.has_effects, routine.reads_memory
+
+
+def _recursion_cycles(module: Module) -> dict[Function, set[Function]]:
+    """Returns, for each function that makes a call, all those that it calls and that call it in turn."""
+    calls: nx.DiGraph[Function] = nx.DiGraph()
+    for function in module.functions.values():
+        callees = (module.definition(instruction.callee) for instruction in function.instructions())
+        calls.add_edges_from((function, callee) for callee in callees if callee)
+    return {function: cycle for cycle in nx.strongly_connected_components(calls) for function in cycle}
 
 
 class _Lowering:
@@ -117,7 +150,7 @@ class _Lowering:
         self.emit = Emitter(self.routine, self.module.data_layout)
         self.registers: dict[v.Value, Registers] = {}
         self.live = Liveness(function, self._inputs)
-        self.range_tests = RangeTests(function)
+        self.range_tests = planner.range_tests(function) if planner.range_tests else None
         self.effects: set[Instruction] = set()  # the instructions that are needed even if their results are not
 
     # What is needed
@@ -264,7 +297,7 @@ class _Lowering:
             if needed:
                 operands = [self.value(operand) for operand in instruction.operands]
                 self.registers[instruction] = lower_arithmetic(emit, instruction, operands)
-                if test := self.range_tests.at(instruction):
+                if self.range_tests and (test := self.range_tests.at(instruction)):
                     emit.effect("relate", (operands[0][0], operands[1][0]), detail=test)
         elif opcode in ("call", "invoke"):
             self._call(instruction, needed and instruction.type != t.VOID)

@@ -58,9 +58,8 @@ class Feedback:
     ranges: RangeGuesses = field(default_factory=RangeGuesses)
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
-    # By the branch of a loop's header: whether compiling it has paid. And the code for each part that was compiled.
-    compiling_paid: dict[Instruction, bool] = field(default_factory=dict)
-    compiled_code: dict[Hashable, Any] = field(default_factory=dict)
+    not_worth_compiling: set[Instruction] = field(default_factory=set)  # loops, by their headers' branches
+    compiled_code: dict[Hashable, Any] = field(default_factory=dict)  # by the part of the plan
 
 
 class ModelledMemory:

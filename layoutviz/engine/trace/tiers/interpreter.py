@@ -20,7 +20,8 @@ from layoutviz.engine.trace.state.externals import ProgramExit
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.affine_nest import moving_ops_in_nest, run_as_series
 from layoutviz.engine.trace.tiers.batch import LoopBatch
-from layoutviz.engine.trace.tiers.compiled.runner import CompiledRunner, Outcome
+from layoutviz.engine.trace.tiers.compiled.code import Part
+from layoutviz.engine.trace.tiers.compiled.runner import CompiledRunner, Outcome, can_compile
 from layoutviz.engine.trace.tiers.compiled.support import is_support_loaded
 from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
 from layoutviz.engine.trace.tiers.frames import (
@@ -50,7 +51,7 @@ _NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
 _BUDGETS_PER_COPY = 4
 _FIRST_COMPILE_EFFORT = 15_000_000  # for loading LLVM
-_COMPILE_EFFORT_PER_OP = 10_000
+_COMPILE_EFFORT_PER_OP = 5000
 _ENTRY_EFFORT = 20_000  # for entering compiled code
 _BATCHED_EFFORT = 20  # for each lane or access; a loop that takes less has been running in batches
 
@@ -92,7 +93,7 @@ class Interpreter:
         self._marking = set(filter(state.planner.only_marks, sites)) if state.reads_memory else set()
         self._passed = 0  # the accesses in runs and series, which cost next to nothing
         self._runner: CompiledRunner | None = None
-        self._may_compile = self.compiles and tuning.compile_after is not None and not state.memory.layout.big_endian
+        self._may_compile = self.compiles and tuning.compile_after is not None and can_compile(state)
         self._compiles_calls = self._may_compile and tuning.compile_after == 0  # those that recurse or have no loops
 
     @property
@@ -232,9 +233,9 @@ class Interpreter:
 
     def _compile_if_due(self, frame: Frame, header: PlanNode, run: LoopRun) -> Generator[AccessLog, None, Edge | None]:
         """Runs a loop in compiled code if it has been slow for long enough. Returns the exit, if that reaches one."""
-        has_paid = self.state.memory.feedback.compiling_paid
-        spent = self.effort - run.start
-        wait = 0 if has_paid.get(header.origin) else self._compile_effort(frame.facts.loop_at[header].blocks)
+        feedback, spent = self.state.memory.feedback, self.effort - run.start
+        is_compiled = Part(frame.facts, header, is_loop=True) in feedback.compiled_code
+        wait = 0 if is_compiled else self._compile_effort(frame.facts.loop_at[header].blocks)
         is_mostly_runs = self._passed - run.start_passed > spent  # which compiled code would have to spell out
         if spent < wait or is_mostly_runs:
             run.next_compile = run.start + max(wait, 2 * spent)
@@ -245,14 +246,15 @@ class Interpreter:
         )
         run.iterations += outcome.iterations
         run.next_compile = NEVER
-        has_paid[header.origin] = outcome.exit is not None
+        if outcome.exit is None:
+            feedback.not_worth_compiling.add(header.origin)
         return outcome.exit
 
     # Loops
 
     def _start_loop(self, frame: Frame, header: PlanNode) -> LoopRun:
         run = LoopRun(self.effort, self._volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
-        if self._may_compile and self.state.memory.feedback.compiling_paid.get(header.origin, True):
+        if self._may_compile and header.origin not in self.state.memory.feedback.not_worth_compiling:
             run.next_compile = self.effort + min(_ENTRY_EFFORT, self.tuning.compile_after or 0)
         run.start_passed = self._passed
         frame.loops[header] = run

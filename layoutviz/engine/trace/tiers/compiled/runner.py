@@ -7,6 +7,7 @@ and the interpreter's never run at the same time.
 from __future__ import annotations
 
 import ctypes
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
@@ -67,6 +68,11 @@ _STACK_BYTES, _SPARE_STACK_BYTES = 240 << 20, 8 << 20
 _RELATIONS_LEARNT = 8  # comparisons of two pointers at one place, after which more teach nothing
 _ASK = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64)
 _RUN = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
+
+
+def can_compile(state: RunState) -> bool:
+    """Tells whether this run may use compiled code, which is little-endian and does not probe its stack for Windows."""
+    return sys.platform != "win32" and sys.byteorder == "little" and not state.memory.layout.big_endian
 
 
 @lru_cache(maxsize=512)
