@@ -21,7 +21,7 @@ from layoutviz.ir.debuginfo import DebugInfo, plain_member
 _SHORTEST_CUT = 1024  # bytes; a pointer to a shorter stretch of a heap block is taken to be that of a member
 _FARTHEST_END = 1 << 20  # bytes past the last access, up to which a pointer may be an array's end
 _MANY = 16  # like objects, from which they are shown as one
-_LONGEST_PATH = 5  # pointers
+_LONGEST_PATH, _LONGEST_UNTYPED_PATH = 5, 2  # pointers
 _NAMELESS = {Source.STACK: "stack", Source.OTHER: "memory", Source.VARIABLE: "memory"}
 
 
@@ -230,6 +230,8 @@ class _Namer:
         part.holders = holder.holders | {self._plain_type(holder.debug_type) or holder.sort: holder.sort}
         if sort := part.holders.get(self._plain_type(part.debug_type)):  # a further node of a list or tree
             self._name(part, sort, sort)
+        elif offset < 0 or (not holder.debug_type and len(part.holders) > _LONGEST_UNTYPED_PATH):
+            self._name(part, "heap", "heap")  # a path of bare numbers would tell nothing
         elif len(part.holders) > _LONGEST_PATH:
             part.holders = holder.holders
             self._name(part, holder.sort, holder.sort)
