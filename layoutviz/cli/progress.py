@@ -65,4 +65,5 @@ class ProgressLines(ProgressLine):
         line = f"layoutviz progress: {'-' if self.done is None else int(100 * self.done)} {self.task}"
         if line != self._latest:
             self._latest = line
-            print(line, file=sys.stderr, flush=True)
+            # One write, or the output of a program that shares the stream could come before the line's end.
+            print(line + "\n", end="", file=sys.stderr, flush=True)

@@ -134,7 +134,7 @@ def test_a_failure_is_one_message_and_leaves_nothing(write, tmp_path, tmp_path_f
     done = run_cli(
         *("capture", "failing.c", "--function", "kernel", "-o", "run.capture", *words),
         cwd=tmp_path,
-        env=os.environ | {"TMPDIR": str(temporary)},
+        env=os.environ | {"TMPDIR": str(temporary), "PYTHONDONTWRITEBYTECODE": "1"},  # it would be cut short
         preexec_fn=limit,
     )
     (line,) = done.stderr.splitlines()

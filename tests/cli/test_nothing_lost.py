@@ -20,6 +20,12 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and
 LONG = "example:matmul", "--arg", "N=3001"
 
 
+@pytest.fixture(autouse=True)
+def no_bytecode(monkeypatch):
+    """Python would leave its compiled modules cut short at the limit, and fail to import them later."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
 def with_room_for(size):
     import resource
 

@@ -102,4 +102,4 @@ def test_errno_is_one_object(stage_of):
 def test_a_function_that_only_shares_its_name_with_malloc_allocates_nothing(write):
     text = "void *malloc(void *pool, unsigned long n); void f(void *p) { int *a = malloc(p, 64); a[3] = 1; }"
     objects = layoutviz.load(write("k.c", text)).report(classify=False).before.objects
-    assert {found.name: found.bytes for found in objects} == {"p": 0, "malloc()": 16}
+    assert {found.name: found.bytes for found in objects} == {"p": 0, "a": 16}

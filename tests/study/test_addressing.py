@@ -113,7 +113,7 @@ def test_the_json_has_it_unless_there_is_no_code_or_only_misses_are_wanted(write
     evaluation = evaluate(write("k.ll", loop(ELEMENT)))
     assert json.loads(json.dumps(evaluation.report().to_json()))["after"]["addressing"]["loops"] == [
         {"function": "f", "line": 11, "place": "line 11", "depth": 1, "innermost": True, "iterations": 100,
-         "folded": 200, "induction_variables": 1, "live_registers": 3}
+         "operations": 300, "folded": 200, "induction_variables": 1, "live_registers": 3}
     ]  # fmt: skip
     assert "addressing" not in evaluation.report(classify=False).to_json()["after"]
     assert "addressing" not in evaluate(write("t.trace", " L 1000,8\n")).report().to_json()["after"]
@@ -186,7 +186,7 @@ def test_the_graph_names_leaves_and_marks_multiplies_modes_and_hoisting():
     evaluation = evaluate("example:transpose-c", args={"n": 64})
     graphs = address_graphs(evaluation.before, evaluation.after, None)
     nodes = {node.label.partition("\n")[0]: node for node in graphs.before.nodes}
-    assert graphs.choices[0].label.startswith("store out[j][i]")  # its multiply is in the inner loop
+    assert graphs.choices[0].label.startswith("store out[j * n + i]")  # its multiply is in the inner loop
     assert {"out", "n", "i", "j"} <= nodes.keys()
     assert nodes["j"].label == "j\nfrom 0, step 1"
     assert (nodes["×"].emphasis, nodes["×"].hoisted) == ("warning", False)
