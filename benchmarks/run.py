@@ -14,6 +14,7 @@ BENCHMARKS = (
     "matmul",
     "launch",
     "speed",
+    "irregular",
     "estimates",
     "live",
 )
