@@ -211,7 +211,7 @@ def test_a_machine_works_out_only_what_is_needed_and_refuses_what_it_has_missed(
     levels, seen = parse_caches(["1K:2:64"]), []
     machine = Machine(levels)
     machine.run([random_trace(0)], [MissCounter(levels), Listener(Detail.NONE, seen.append)])
-    assert not any(len(events.classes) or len(events.missed) or len(events.misses.site) for events in seen)
+    assert not any(len(events.classes) or len(events.depths) or len(events.misses.site) for events in seen)
     with pytest.raises(ValueError, match="already run without"):
         machine.run([], [CauseCounter(levels)])
 

@@ -47,7 +47,7 @@ def lines_like(kind, count):
 def test_misses_and_victims(kind, sets, ways):
     lines, seen = lines_like(kind, 60_000), []
     machine = Machine(parse_caches([f"{sets * ways}:{ways}:1"]))
-    machine.run(np.split(lines, 3), [Listener(Detail.MISSES | Detail.ORDER, seen.append)])
+    machine.run(np.split(lines, 3), [Listener(Detail.MISSES, seen.append)])
     found = []
     for start, events in zip(range(0, len(lines), 20_000), seen, strict=True):
         found += zip((events.missed + start).tolist(), events.victims.tolist(), strict=True)

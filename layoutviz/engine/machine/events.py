@@ -27,11 +27,10 @@ Owners = Callable[[Array], Array]  # from addresses to the numbers of their obje
 
 
 class Detail(Flag):
-    """What an observer needs. With none of these it sees which lines its level is asked for, in no certain order."""
+    """What an observer needs. With none of these it sees which lines its level is asked for."""
 
     NONE = 0
-    MISSES = auto()  # `LevelEvents.misses` and `victims`
-    ORDER = auto()  # touches and misses in program order, and `LevelEvents.missed`; each detail below brings it
+    MISSES = auto()  # `LevelEvents.misses`, `missed` and `victims`
     SOURCES = auto()  # `Touches.address` and `site`
     IDENTITY = auto()  # `Touches.access` and `thread`
     TIMES = auto()  # `Touches.time`

@@ -21,7 +21,6 @@ from layoutviz.engine.machine.cache.simulated_level import SimulatedLevel
 from layoutviz.engine.machine.cache.traffic import StreamPiece as StreamPiece
 from layoutviz.engine.machine.cache.traffic import first_traffic, joined, traffic_below
 from layoutviz.engine.machine.events import Detail, LevelEvents, Observer, Owners, Traffic
-from layoutviz.engine.machine.indexing import is_modular
 from layoutviz.engine.machine.observers.counts import PeriodicObserver
 from layoutviz.engine.machine.short_cuts.apply import Odometer, Shortener, allowed_short_cuts
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
@@ -31,7 +30,7 @@ from layoutviz.engine.streams.series import Folded
 from layoutviz.targets.model import CacheLevel
 
 # A level can provide these only if the levels above it do.
-_FROM_ABOVE = Detail.ORDER | Detail.SOURCES | Detail.IDENTITY | Detail.TIMES | Detail.WRITE_BACKS
+_FROM_ABOVE = Detail.SOURCES | Detail.IDENTITY | Detail.TIMES | Detail.WRITE_BACKS
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Machine:
     def __init__(self, levels: Sequence[CacheLevel], owners: Owners = np.zeros_like) -> None:
         """`owners` tells observers of `Detail.OWNERS` to which object an address belongs."""
         self.short_cuts = allowed_short_cuts(levels)
-        self._levels = [SimulatedLevel(level, owners, is_first=depth == 0) for depth, level in enumerate(levels)]
+        self._levels = [SimulatedLevel(level, owners) for level in levels]
 
     def run(
         self,
@@ -91,11 +90,7 @@ class Machine:
                 needs |= observer.needs
             if Detail.OWNERS in needs:
                 needs |= Detail.SOURCES
-            if needs & ~Detail.MISSES:
-                needs |= Detail.ORDER
             level.provide(needs)
-            if not all(_divides_sets_of(below.geometry, level.geometry) for below in self._levels[depth + 1 :]):
-                level.provide(Detail.ORDER)
             needs = Detail.MISSES | (needs & _FROM_ABOVE)
 
     def run_shortened(
@@ -133,14 +128,6 @@ class Machine:
     def nbytes(self) -> int:
         """About how much memory its state takes."""
         return sum(level.nbytes for level in self._levels)
-
-
-def _divides_sets_of(below: CacheLevel, above: CacheLevel) -> bool:
-    """Tells whether each set of `below` is fed by only one set of `above`.
-
-    Sets do not affect each other, so `above` may then pass its misses on by set, without putting them back in order.
-    """
-    return is_modular(above) and is_modular(below) and below.line == above.line and below.sets % above.sets == 0
 
 
 def _events_at(

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Array, Bools, Ints, ranges, starts_of
+from layoutviz.engine.loops import compiled_loop
+from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flushes, batches, flushes_between, joined_flushes
 
 ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
@@ -124,41 +125,15 @@ class Runs:
                 piece.dropped = self.dropped
             yield piece
 
-    def unrolled(self, *fields: int, dtype: type[np.integer] = np.int64) -> list[Array]:
-        """Returns those fields for each access. In a narrow `dtype` sums wrap, and come out right if they fit."""
-        table, heads = self.table, self.heads
+    def unrolled(self, field: int) -> Ints:
+        """Returns that field for each access."""
         if len(self) == self.rows:
-            return [table[field].astype(dtype, copy=False) for field in fields]
-        trips, widths = table[TRIPS].take(heads), table[WIDTH].take(heads)
-        columns = [np.empty(len(self), dtype) for _ in fields]
-        loop_widths = widths * (trips > 1)  # loops of one width are unrolled together; 0 stands for single trips
-        for width in np.flatnonzero(np.bincount(loop_widths)).tolist():
-            is_chosen = loop_widths == width
-            chosen = np.flatnonzero(is_chosen)
-            accesses = slice(None) if is_chosen.all() else np.repeat(is_chosen, trips * widths)
-            for field, column in zip(fields, columns, strict=True):
-                if width:
-                    column[accesses] = self._unrolled_loops(field, heads.take(chosen), trips.take(chosen), width, dtype)
-                else:
-                    column[accesses] = table[field].take(ranges(heads.take(chosen), widths.take(chosen)))
-        return columns
-
-    def _unrolled_loops(self, field: int, heads: Ints, trips: Ints, width: int, dtype: type[np.integer]) -> Array:
-        rows = heads[:, None] + np.arange(width)
-        values = self.table[field].take(rows)
-        if field != ADDRESS:
-            return np.repeat(values.astype(dtype), trips, axis=0).ravel()
-        # Trips are numbered through all the runs, and each run's addresses moved back to suit.
-        strides = self.table[STRIDE].take(rows)
-        addresses = np.repeat((values - starts_of(trips)[:, None] * strides).astype(dtype), trips, axis=0).ravel()
-        enough_trips = 1 << (len(addresses) // width).bit_length()
-        if (strides == strides[0]).all():
-            addresses += _offsets(tuple(strides[0].tolist()), enough_trips, np.dtype(dtype))[: len(addresses)]
-        else:
-            offsets = np.repeat(strides.astype(dtype), trips, axis=0).ravel()
-            offsets *= _offsets((1,) * width, enough_trips, np.dtype(dtype))[: len(offsets)]
-            addresses += offsets
-        return addresses
+            return np.asarray(self.table[field])
+        values, trips, widths = (np.ascontiguousarray(self.table[name]) for name in (field, TRIPS, WIDTH))
+        strides = np.ascontiguousarray(self.table[STRIDE]) if field == ADDRESS else np.zeros(self.rows, np.int64)
+        column = np.empty(len(self), np.int64)
+        compiled_loop("unroll")(self.rows, values, strides, trips, widths, column)
+        return column
 
     @property
     def extremes(self) -> tuple[Ints, Ints]:
@@ -186,18 +161,12 @@ class Runs:
     def chunk(self) -> Chunk:
         """Unrolls all its loops."""
         size, weights = self._constant(SIZE), self.weights()
-        address, site = self.unrolled(ADDRESS, SITE)
-        sizes = self.unrolled(SIZE)[0] if size is None else np.full(len(address), size)
+        address, site = self.unrolled(ADDRESS), self.unrolled(SITE)
+        sizes = self.unrolled(SIZE) if size is None else np.full(len(address), size)
         site_stores = np.zeros(int(self.table[SITE].max(initial=0)) + 1, bool)
         site_stores[self.table[SITE]] = self.table[IS_STORE]
         weight = None if isinstance(weights, int) and weights == 1 else np.broadcast_to(weights, len(address))
         return Chunk(address, sizes, site_stores.take(site), site, weight, self.dropped, self.flushes)
-
-
-@lru_cache(maxsize=8)
-def _offsets(strides: tuple[int, ...], trips: int, dtype: np.dtype[np.integer]) -> Array:
-    """Returns `trip * stride` for each trip and then each stride."""
-    return np.outer(np.arange(trips), strides).astype(dtype).ravel()
 
 
 def in_pieces(stream: Iterable[Runs], most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:

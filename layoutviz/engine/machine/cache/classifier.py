@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from layoutviz.engine.machine.cache.line_table import NEVER, LineTable, MovingLines, SeenMark
-from layoutviz.engine.machine.events import EMPTY, LevelEvents
-from layoutviz.engine.machine.reuse import NO_PREVIOUS, fits
+from layoutviz.engine.loops import compiled_loop
+from layoutviz.engine.machine.cache.line_table import LineTable, MovingLines, SeenMark
+from layoutviz.engine.machine.events import CONFLICT, EMPTY, LevelEvents
 from layoutviz.engine.machine.short_cuts.periods import PeriodMove
-from layoutviz.engine.numpy_helpers import Array, Ints, no_ints, run_heads, stable_order
+from layoutviz.engine.numpy_helpers import Array, Ints, no_ints
 
 
 class ClassifierMark(NamedTuple):
@@ -20,12 +20,12 @@ class ClassifierMark(NamedTuple):
     seen: SeenMark
 
 
-class _PreviousTouches(NamedTuple):
-    """Links each touch of a stretch to its line's previous one."""
+class _Outcomes(NamedTuple):
+    """What the fully associative cache did with each touch of a stretch."""
 
-    previous: Ints  # as `fits` wants it, so it leaves out lines that the cache no longer holds
-    firsts: Ints  # the position of each line's first touch in the stretch
-    earlier: Ints  # for each of those, the time of its line's last touch before the stretch, or NEVER
+    classes: Array  # that a miss would have
+    reuse_times: Ints
+    victims: Ints  # slots, or EMPTY
 
 
 class Classifier:
@@ -37,91 +37,47 @@ class Classifier:
     def __init__(self, table: LineTable, capacity: int) -> None:
         self._table, self._capacity = table, capacity
         self._now = 0
-        self._recent = no_ints()  # the time of the last touch of each line that it holds, ascending
-        self._held = no_ints()  # those lines, kept only by `access`
+        self._held = no_ints()  # slots, the least recent first
 
     def classify(self, events: LevelEvents) -> None:
         """Takes the touches of another cache of the same size, and fills in the classes of that cache's misses."""
-        missed = events.missed
-        links = self._touch(events.asked.touches.lines, with_previous=len(missed) > 0)
-        if not len(missed):
-            return
-        self._fill_in_reuse(events, links)
-        if len(self._recent) < self._capacity:  # then it has evicted none of these lines
-            would_hit = links.previous.take(missed) != NO_PREVIOUS
-        else:
-            would_hit = fits(links.previous, missed, self._capacity)
-        events.classes += would_hit.view(np.int8)  # from CAPACITY to CONFLICT
+        self._fill_in(events, self._touch(events.asked.touches.lines))
 
     def access(self, events: LevelEvents) -> None:
         """Takes the touches of a level that is this very cache, and fills in the misses, victims and classes."""
-        lines, held = events.asked.touches.lines, self._held
-        links = self._touch(lines, with_previous=True)
-        if len(self._recent) < self._capacity:
-            hits = links.previous != NO_PREVIOUS
-        else:
-            hits = fits(links.previous, None, self._capacity)
-        # Lines leave in the order of the touches that no hit follows.
-        leaves = np.ones(len(held) + len(lines), bool)
-        leaves[links.previous[hits] + len(held)] = False
-        queue = np.concatenate([held, lines]).take(np.flatnonzero(leaves))
-        queue = np.concatenate([np.full(self._capacity - len(held), EMPTY), queue])
-        self._held = queue[len(queue) - len(self._recent) :].copy()
-        events.missed = np.flatnonzero(~hits)
-        events.victims = queue[: len(events.missed)]
-        self._fill_in_reuse(events, links)
+        outcomes = self._touch(events.asked.touches.lines)
+        events.missed = np.flatnonzero(outcomes.classes != CONFLICT)
+        victims = outcomes.victims.take(events.missed)
+        events.victims = np.where(victims == EMPTY, EMPTY, self._table.lines_at(victims))
+        self._fill_in(events, outcomes)
 
     def invalidate(self, line: int | None) -> None:
         """Forgets a line, or all of them. As in Dinero IV, its next miss is compulsory."""
-        if line is None:
-            self._recent, self._held = no_ints(), no_ints()
-        else:
-            (last_touch,) = self._table.look_up("last_touch", np.array([line]))
-            depth = int(np.searchsorted(self._recent, last_touch))
-            if depth < len(self._recent) and self._recent[depth] == last_touch:
-                self._recent = np.delete(self._recent, depth)
-                self._held = self._held[self._held != line]
+        self._held = no_ints() if line is None else self._held[self._held != self._table.slots_of(line)]
         self._table.forget(line)
 
-    def _touch(self, lines: Array, *, with_previous: bool) -> _PreviousTouches:
-        """Moves the cache on by those touches. Without `with_previous`, the result's `previous` is left unset."""
-        order = stable_order(lines - lines.min())
-        by_line = lines.take(order, mode="wrap")
-        heads = np.flatnonzero(run_heads(by_line))
-        firsts, lasts = order.take(heads), order.take(np.append(heads[1:], len(lines)) - 1)
-        slots = self._table.slots(by_line.take(heads))
-        earlier = self._table.last_touch.take(slots)
-        self._table.last_touch[slots] = self._now + lasts
+    def _touch(self, lines: Array) -> _Outcomes:
+        held, count = len(self._held), len(lines)
+        queue = np.concatenate([self._held, self._table.slots(lines)])
+        last_touch = self._table.last_touch
+        times = np.arange(self._now - held, self._now + count)
+        times[:held] = last_touch.take(self._held)
+        outcomes = _Outcomes(np.empty(count, np.int8), np.empty(count, np.int64), np.empty(count, np.int64))
+        held = compiled_loop("touch_fully_associative")(
+            held, count, self._capacity, queue, times, last_touch, *outcomes
+        )
+        self._held = queue[len(queue) - held :].copy()
+        self._now += count
+        return outcomes
 
-        held = np.flatnonzero(earlier >= (self._recent[0] if len(self._recent) else self._now))
-        depth = np.searchsorted(self._recent, earlier.take(held))
-        previous = np.empty_like(order)
-        if with_previous:
-            previous[order[1:]] = order[:-1]
-            previous[firsts] = NO_PREVIOUS
-            previous[firsts.take(held)] = depth - len(self._recent)
-        is_last = np.zeros(len(lines), bool)
-        is_last[lasts] = True
-        latest = self._now + np.flatnonzero(is_last)[-self._capacity :]
-        if len(latest) < self._capacity:
-            latest = np.concatenate([np.delete(self._recent, depth), latest])[-self._capacity :]
-        self._recent = latest
-        self._now += len(lines)
-        return _PreviousTouches(previous, firsts, earlier)
-
-    def _fill_in_reuse(self, events: LevelEvents, links: _PreviousTouches) -> None:
-        """Fills in the reuse times, and classes each miss as COMPULSORY or else as CAPACITY."""
-        previous, seen_before = links.previous.copy(), np.flatnonzero(links.earlier != NEVER)
-        previous[links.firsts.take(seen_before)] = links.earlier.take(seen_before) - (self._now - len(previous))
-        previous = previous.take(events.missed, mode="wrap")
-        events.reuse_times = events.missed - previous
-        events.classes = (previous != NO_PREVIOUS).view(np.int8)
+    @staticmethod
+    def _fill_in(events: LevelEvents, outcomes: _Outcomes) -> None:
+        events.classes = outcomes.classes.take(events.missed, mode="wrap")
+        events.reuse_times = outcomes.reuse_times.take(events.missed, mode="wrap")
 
     def held(self) -> Ints:
         """Returns the lines that it holds, the least recent first."""
-        times = self._table.last_touch[: self._table.size]
-        slots = np.flatnonzero(times >= self._recent[0]) if len(self._recent) else no_ints()
-        return self._table.lines_at(slots[np.argsort(times[slots], kind="stable")])
+        return self._table.lines_at(self._held)
 
     # How periods are skipped; see `Periodic`.
 
@@ -138,13 +94,11 @@ class Classifier:
         table, duration = self._table, self._now - mark.seen.now
         if not duration:
             return
-        held = self.held()
-        moved = move.of(held, periods)
-        self._now += periods * duration
-        self._recent = self._recent + periods * duration
-        before_all_held = int(self._recent[0]) - 1
+        old, new = self._held, table.slots(move.of(self.held(), periods))
+        times = table.last_touch.take(old) + periods * duration
+        before_all_held = int(times[0]) - 1
         MovingLines(table, mark.seen, move).extend(periods, duration, before_all_held)
-        old, new = table.slots(held), table.slots(moved)
         table.last_touch[old] = np.minimum(table.last_touch[old], before_all_held)
-        table.last_touch[new] = self._recent
-        self._held = moved[: len(self._held)]
+        table.last_touch[new] = times
+        self._held = new
+        self._now += periods * duration

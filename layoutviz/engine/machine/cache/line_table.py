@@ -8,14 +8,15 @@ from typing import Literal
 
 import numpy as np
 
+from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.machine.events import EMPTY, NOBODY
 from layoutviz.engine.machine.short_cuts.periods import PeriodMove
-from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints, ramps, run_heads, stable_order
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints, ramps, remainder
 
 NEVER = -1  # in place of the time of a line's last touch
 _GROUP_BITS = 5  # lines get their slots a group at a time, which keeps the directory small
-_FEWEST_CACHED_GROUPS, _MOST_CACHED_GROUPS = 1 << 10, 1 << 19
-_NO_GROUP = _UNLIMITED = np.iinfo(np.int64).max
+_FIRST_DIRECTORY_BITS = 10
+_UNLIMITED = np.iinfo(np.int64).max
 _LINES_AT_ONCE = 1 << 19
 
 
@@ -30,44 +31,45 @@ class SeenMark:
 class LineTable:
     """A map from lines to slots, and parallel arrays by slot. Asking for slots may replace those with longer ones.
 
-    Its directory lists the groups of consecutive lines that have slots, each with the offset from a line to its slot.
+    Groups of consecutive lines get their slots in the order in which they are met. A hash table finds a line's group.
     """
 
     def __init__(self) -> None:
-        self._groups = np.array([_NO_GROUP])  # sorted, with a sentinel
-        self._offsets = np.zeros(1, np.int64)
-        self._make_cache(_FEWEST_CACHED_GROUPS)
+        self._groups, self._group_count = no_ints(), np.zeros(1, np.int64)
+        self._make_directory(_FIRST_DIRECTORY_BITS)
         self.last_touch = no_ints()
         self.owner = np.zeros(0, np.int32)  # the object whose access brought the line in
-        self.resident = np.zeros(0, np.int8)
+        self.resident = np.zeros(0, bool)
         self.dirty = np.zeros(0, bool)
-        self.marked = np.zeros(0, bool)  # scratch, left all False
-
-    def _make_cache(self, size: int) -> None:
-        """Makes an empty direct-mapped cache of the directory, which spares nearly all searches."""
-        self._cached_groups, self._cached_offsets = np.full(size, _NO_GROUP), np.zeros(size, np.int64)
 
     @property
     def size(self) -> int:
         """The number of slots in use."""
-        return (len(self._groups) - 1) << _GROUP_BITS
+        return int(self._group_count[0]) << _GROUP_BITS
 
     def slots(self, lines: Array) -> Ints:
         """Returns the slot of each line, and makes those that are missing."""
-        lines = lines.astype(np.int64, copy=False)
-        groups = lines >> _GROUP_BITS
-        at = groups & (len(self._cached_groups) - 1)
-        slots: Ints = self._cached_offsets.take(at, mode="wrap")
-        uncached = np.flatnonzero(self._cached_groups.take(at, mode="wrap") != groups)
-        if len(uncached):
-            groups = groups.take(uncached)
-            order = stable_order(groups - groups.min())
-            groups = groups.take(order)
-            heads = np.flatnonzero(run_heads(groups))
-            offsets = self._offsets_of(groups.take(heads))
-            slots[uncached.take(order)] = np.repeat(offsets, np.diff(heads, append=len(order)))
-        slots += lines
+        lines, old_size = np.ascontiguousarray(lines, np.int64), self.size
+        slots = np.empty(len(lines), np.int64)
+        done = self._find_slots(lines, slots)
+        while done < len(lines):
+            self._make_directory(self._directory_bits + 1)
+            done += self._find_slots(lines[done:], slots[done:])
+        if self.size > old_size:
+            self._add_slots(old_size, self.size)
         return slots
+
+    def _find_slots(self, lines: Ints, slots: Ints) -> int:
+        """Fills in slots until the directory is half full, and returns how many."""
+        directory = self._directory_bits, self._directory, self._groups, self._group_count
+        return compiled_loop("find_slots")(len(lines), lines, *directory, slots)
+
+    def _make_directory(self, bits: int) -> None:
+        """Makes a directory of 2 to the `bits` entries, and enters the groups again, in their order."""
+        first_lines = self._groups[: self._group_count[0]] << _GROUP_BITS
+        self._directory_bits, self._directory = bits, np.full(1 << bits, EMPTY, np.int32)
+        self._groups, self._group_count[0] = np.empty(1 << (bits - 1), np.int64), 0
+        self._find_slots(first_lines, np.empty_like(first_lines))
 
     def slots_of(self, line: int | None) -> Ints | slice:
         """Returns an index for the slot of one line, or for all slots."""
@@ -75,9 +77,7 @@ class LineTable:
 
     def lines_at(self, slots: Ints) -> Ints:
         """Returns the line in each slot."""
-        offsets = np.empty(len(self._groups) - 1, np.int64)
-        offsets[self._groups[:-1] + (self._offsets[:-1] >> _GROUP_BITS)] = self._offsets[:-1]
-        return slots - offsets.take(slots >> _GROUP_BITS)
+        return (self._groups.take(slots >> _GROUP_BITS) << _GROUP_BITS) + remainder(slots, 1 << _GROUP_BITS)
 
     def look_up(self, name: Literal["last_touch", "owner", "dirty"], lines: Array) -> Array:
         """Returns the entries of one array for `lines`, which may have any shape; 0 where a line is EMPTY."""
@@ -88,26 +88,8 @@ class LineTable:
         values[is_held] = column[slots]
         return values
 
-    def _offsets_of(self, groups: Ints) -> Ints:
-        """Returns the offsets of distinct, ascending groups. It adds the new ones, and caches all."""
-        at = np.searchsorted(self._groups, groups)
-        offsets, new = self._offsets.take(at), np.flatnonzero(self._groups.take(at) != groups)
-        if len(new):
-            old_size = self.size
-            offsets[new] = old_size + ((np.arange(len(new)) - groups[new]) << _GROUP_BITS)
-            self._groups = np.insert(self._groups, at[new], groups[new])
-            self._offsets = np.insert(self._offsets, at[new], offsets[new])
-            self._add_slots(old_size, self.size)
-        cached = groups, offsets
-        if len(new) < len(groups) and len(self._cached_groups) < _MOST_CACHED_GROUPS:  # some had been displaced
-            self._make_cache(2 * len(self._cached_groups))
-            cached = self._groups[:-1], self._offsets[:-1]
-        at = cached[0] & (len(self._cached_groups) - 1)
-        self._cached_groups[at], self._cached_offsets[at] = cached
-        return offsets
-
     def _add_slots(self, start: int, end: int) -> None:
-        for name, blank in (("last_touch", NEVER), ("owner", NOBODY), ("resident", 0), ("dirty", 0), ("marked", 0)):
+        for name, blank in (("last_touch", NEVER), ("owner", NOBODY), ("resident", False), ("dirty", False)):
             column = getattr(self, name)
             if end > len(column):
                 longer = np.empty(2 * end, column.dtype)  # the spare room is left unwritten, so it takes no memory

@@ -8,9 +8,9 @@ import numpy as np
 
 from layoutviz.engine.machine.cache.classifier import Classifier, ClassifierMark
 from layoutviz.engine.machine.cache.line_table import LineTable
-from layoutviz.engine.machine.cache.residency import LineEvents, victim_owners, write_backs
-from layoutviz.engine.machine.events import EMPTY, NO_ACCESS, NOBODY, Detail, LevelEvents, Owners, Touches, Traffic
-from layoutviz.engine.machine.policies import Lru, policy_of
+from layoutviz.engine.machine.cache.residency import follow_owners, follow_writes
+from layoutviz.engine.machine.events import EMPTY, NO_ACCESS, Detail, LevelEvents, Owners, Touches, Traffic
+from layoutviz.engine.machine.policies import Lru, Outcome, policy_of
 from layoutviz.engine.machine.short_cuts.periods import PeriodMove
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints
 from layoutviz.engine.streams.chunk import Flush
@@ -35,10 +35,10 @@ class SimulatedLevel:
     The two share no state, so the first may run ahead of the second in a thread.
     """
 
-    def __init__(self, geometry: CacheLevel, owners: Owners, *, is_first: bool) -> None:
+    def __init__(self, geometry: CacheLevel, owners: Owners) -> None:
         self.geometry = geometry
         self.details = Detail.NONE
-        self._owners, self._is_first = owners, is_first
+        self._owners = owners
         self._policy = policy_of(geometry)(geometry)
         self._table = LineTable()
         self._classifier = Classifier(self._table, geometry.lines)
@@ -69,30 +69,25 @@ class SimulatedLevel:
                 policy.invalidate(asked.flush.line_in(self.geometry))
         if not len(touches) or Detail.MISSES not in self.details or self._classifier_is_the_level:
             return events
-        if Detail.ORDER not in self.details:
-            misses = self._policy.access(touches.lines, with_positions=not isinstance(touches.weights, int))
-            events.misses, events.victims = Touches(misses.lines, touches.weights_at(misses.positions)), misses.victims
-            return events
-
-        depths = np.ones(len(touches), np.int32) if Detail.DEPTHS in self.details else None
-        misses = self._policy.access(touches.lines, with_positions=True, depths=depths)
-        # Scattering by position puts the misses in order of time faster than a sort would.
-        is_miss, victims = np.zeros(len(touches), bool), np.empty(len(touches), misses.victims.dtype)
-        is_miss[misses.positions], victims[misses.positions] = True, misses.victims
-        events.missed = np.flatnonzero(is_miss)
-        events.victims = victims.take(events.missed)
-        if depths is not None:
-            if self._lru_twin:  # the policy may have kept a line that LRU would have dropped
-                dropped = self._lru_twin.access(touches.lines, with_positions=True, depths=depths).positions
-                depths[dropped] = self.geometry.ways
-            depths[events.missed] = 0
-            events.depths = depths
+        outcome = self._policy.access(touches.lines, with_depths=Detail.DEPTHS in self.details)
+        events.missed, events.victims = outcome.missed, outcome.victims
+        if Detail.DEPTHS in self.details:
+            events.depths = self._depths(outcome, touches.lines)
         return events
+
+    def _depths(self, outcome: Outcome, lines: Array) -> Array:
+        if not self._lru_twin:
+            return outcome.depths
+        in_order_of_use = self._lru_twin.access(lines, with_depths=True)
+        depths = in_order_of_use.depths
+        depths[in_order_of_use.missed] = self.geometry.ways  # the policy may have kept a line that LRU has dropped
+        depths[outcome.missed] = 0
+        return depths
 
     def follow(self, events: LevelEvents) -> LevelEvents:
         """Fills in the other details of what `look_up` has returned."""
         touches = events.asked.touches
-        if Detail.ORDER not in self.details:
+        if Detail.MISSES not in self.details:
             return events
         if Detail.CLASSES in self.details and len(touches):
             if self._classifier_is_the_level:
@@ -103,37 +98,22 @@ class SimulatedLevel:
         if self._lines_seen:
             events.is_first = self._lines_seen.first_touches(touches.lines, events.missed)
         if self.details & (Detail.OWNERS | Detail.WRITE_BACKS):
-            evicting = np.flatnonzero(events.victims != EMPTY)
-            fills = LineEvents(events.missed, self._table.slots(events.misses.lines))
-            evictions = LineEvents(events.missed.take(evicting), self._table.slots(events.victims.take(evicting)))
+            fills, victims = self._table.slots(events.misses.lines), self._table.slots(events.victims)
             if Detail.OWNERS in self.details:
-                self._find_owners(events, fills, evictions, evicting)
+                events.owners = self._owners(events.misses.address)
+                follow_owners(self._table, events, fills, victims)
             if Detail.WRITE_BACKS in self.details:
-                self._find_write_backs(events, fills, evictions, evicting)
+                follow_writes(self._table, events, fills, victims)
         if events.asked.flush:
             self._flush(events.asked.flush, events)
         return events
-
-    def _find_owners(self, events: LevelEvents, fills: LineEvents, evictions: LineEvents, evicting: Ints) -> None:
-        events.owners = self._owners(events.misses.address)
-        events.victim_owners = np.full(len(events.misses), NOBODY, np.int32)
-        events.victim_owners[evicting] = victim_owners(self._table, fills, events.owners, evictions)
-
-    def _find_write_backs(self, events: LevelEvents, fills: LineEvents, evictions: LineEvents, evicting: Ints) -> None:
-        asked = events.asked
-        writes = LineEvents(asked.write_times, self._table.slots(asked.writes.lines))
-        dirty, absent = write_backs(self._table, writes, evictions, None if self._is_first else fills)
-        dirty = evicting.take(dirty)
-        dirty_victims = events.misses.writes_by(dirty, events.victims.take(dirty))
-        events.write_backs = Touches.join([dirty_victims, asked.writes.take(absent)])
-        events.write_back_times = np.append(dirty + 1, np.searchsorted(events.missed, asked.write_times[absent]))
 
     def _flush(self, flush: Flush, events: LevelEvents) -> None:
         """Applies the flush to all but the policy, and adds the lines that it writes back to the events."""
         table, line = self._table, flush.line_in(self.geometry)
         slots = table.slots_of(line)
         if flush.empties(self.geometry):
-            table.resident[slots] = 0
+            table.resident[slots] = False
             self._classifier.invalidate(line)
             if self._lines_seen:
                 self._lines_seen.forget(line)
@@ -195,6 +175,6 @@ class SimulatedLevel:
         if not self._classifier_is_the_level:
             self._policy.lines = move.contents(lines, periods)
         new = table.slots(move.of(held, periods))
-        table.dirty[old], table.resident[old] = False, 0
+        table.dirty[old] = table.resident[old] = False
         table.owner[new], table.dirty[new] = owners, dirty
-        table.resident[new] = not self._is_first
+        table.resident[new] = True

@@ -57,8 +57,7 @@ def _identified(stream: Iterable[StreamPiece]) -> Iterator[Chunk]:
 
 def _traffic_of(piece: StreamPiece, line_bytes: int, details: Detail, drops_repeats: bool) -> Iterator[Traffic]:
     if isinstance(piece, np.ndarray) and not details & _MORE_THAN_LINES:
-        is_narrow = piece.view(np.uint64).max(initial=0) < 1 << 31
-        yield Traffic(Touches(_lines(piece.astype(np.int32) if is_narrow else piece, line_bytes)))
+        yield Traffic(Touches(line_of(piece, line_bytes)))
     elif isinstance(piece, Runs) and not piece.flushes and not piece.may_straddle(line_bytes).any():
         traffic = _traffic_of_runs(piece, line_bytes, details)
         yield _without_repeats(traffic) if drops_repeats else traffic
@@ -70,28 +69,15 @@ def _traffic_of(piece: StreamPiece, line_bytes: int, details: Detail, drops_repe
                 yield from _traffic_of_chunk(part, line_bytes, details)
 
 
-def _lines(addresses: Array, line_bytes: int) -> Array:
-    """Is `line_of` for addresses that may have been narrowed to 32 bits, which halves all later work."""
-    if addresses.dtype != np.int32:
-        return line_of(addresses, line_bytes)
-    return addresses >> (line_bytes.bit_length() - 1) if line_bytes.bit_count() == 1 else addresses // line_bytes
-
-
 def _traffic_of_runs(runs: Runs, line_bytes: int, details: Detail) -> Traffic:
     """Unrolls only the fields that are needed, of runs in which each access keeps to one line."""
-    lowest, highest = runs.extremes
-    is_narrow = lowest.min(initial=0) >= 0 and highest.max(initial=0) < 1 << 31
-    (address,) = runs.unrolled(ADDRESS, dtype=np.int32 if is_narrow else np.int64)
-    touches = Touches(_lines(address, line_bytes), runs.weights())
-    if not details & _MORE_THAN_LINES:
-        return Traffic(touches, dropped=runs.dropped)
-    # One narrow column holds both the site and the direction, since unrolling costs more than taking them apart.
-    table = runs.table.copy()
-    table[SITE] = 2 * table[SITE] + table[IS_STORE]
-    (both,) = Runs(table).unrolled(SITE, dtype=np.min_scalar_type(-1 - int(table[SITE].max(initial=0))).type)
+    address = runs.unrolled(ADDRESS)
+    touches = Touches(line_of(address, line_bytes), runs.weights())
     if Detail.SOURCES in details:
-        touches = replace(touches, address=address, site=both >> 1)
-    return _with_stores(touches, (both & 1).astype(bool), runs.dropped, details)
+        touches = replace(touches, address=address, site=runs.unrolled(SITE))
+    if Detail.WRITE_BACKS not in details:
+        return Traffic(touches, dropped=runs.dropped)
+    return _with_stores(touches, runs.unrolled(IS_STORE) != 0, runs.dropped, details)
 
 
 def _traffic_of_chunk(chunk: Chunk, line_bytes: int, details: Detail) -> Iterator[Traffic]:

@@ -16,7 +16,7 @@ class MissLog(Observer):
     """Keeps a level's misses, in order, with the columns that `needs` asks for."""
 
     def __init__(self, needs: Detail) -> None:
-        self.needs = Detail.MISSES | Detail.ORDER | needs
+        self.needs = Detail.MISSES | needs
         self._misses: list[Touches] = []
         self._victims: list[Array] = [no_ints()]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.machine.events import Detail, LevelEvents, Observer
+from layoutviz.engine.machine.events import LevelEvents, Observer
 from layoutviz.engine.machine.indexing import set_of
 from layoutviz.engine.numpy_helpers import Array, no_ints, run_heads, stable_order, tallied
 from layoutviz.targets.model import CacheLevel
@@ -34,8 +34,6 @@ class Occupancy:
 
 class OccupancyObserver(Observer):
     """Fills in the cells of `occupancy` for the `shown` windows, and ends the run after the last of them."""
-
-    needs = Detail.ORDER
 
     def __init__(self, level: CacheLevel, accesses: int, window: int, shown: range, now: int = 0) -> None:
         """`now` is the number of the level's touch with which the stream begins."""
