@@ -30,6 +30,7 @@ _WITH_VALUE = re.compile(
 _MAKES_NO_BINARY = frozenset(("-E", "-S", "-M", "-MM", "-fsyntax-only", "-emit-llvm", "-###", "-r"))
 # With link-time optimisation an object is bitcode, which has no room for a record.
 _DROPPED = re.compile(r"-flto(=.*)?|-f(no-)?(fat-lto-objects|use-linker-plugin)")
+_AS_QUIET_AS_GCC = ("-Wno-unknown-warning-option", "-Qunused-arguments")
 _UNKNOWN_ARGUMENT = re.compile(rb"error: unknown argument:? '([^']+)'")
 # What a link needs again. Flags that write maps, strip the binary or link it statically are not among them.
 _LINK_FLAG = re.compile(r"-l.+|-pthread|-rdynamic|-fopenmp(=\w+)?|-stdlib=.+")
@@ -72,7 +73,7 @@ def stand_in(name: str, words: Sequence[str]) -> int:
 def _run_clang(clang: list[str], words: list[str]) -> int:
     """Runs clang, and again without the flags that only GCC knows if it refuses those."""
     while True:
-        done = subprocess.run([*clang, "-Wno-unknown-warning-option", *words], stderr=subprocess.PIPE)
+        done = subprocess.run([*clang, *_AS_QUIET_AS_GCC, *words], stderr=subprocess.PIPE)
         unknown = {os.fsdecode(flag) for flag in _UNKNOWN_ARGUMENT.findall(done.stderr)}
         of_gcc = {word for word in words if word in unknown and word.startswith(("-f", "-m"))}
         if not (done.returncode and of_gcc):

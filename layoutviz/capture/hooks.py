@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 
 from layoutviz.analysis.library import is_maths_name
 from layoutviz.captured import RESULT_BYTES
@@ -24,6 +25,10 @@ from layoutviz.llvm.retarget import renamed
 ARGUMENT_BYTES = 64  # the room for each argument of the chosen function
 MOST_POINTERS = 8  # as in snapshot.c
 _USUAL_WRITE_BYTES = 256  # what a library function may have written through a pointer, if nothing more is known
+_STREAM_BYTES = 640  # a C++ stream is longer than that, and has its state near its end
+_USES_STREAM = re.compile(r"_ZNS[id].*|_Z.*(stream|filebuf|basic_ios).*")
+_READS_TEXT = re.compile(r"(__)?get(line|delim)|_ZSt(7getline|rs).*basic_string.*")
+MAPS_MEMORY = ("mmap", "mmap64")
 # For functions that fill a buffer: its position among the arguments, and those whose product is its size.
 _FILLED_BUFFERS = {
     r"fread(_unlocked)?": (0, (1, 2)),
@@ -33,7 +38,7 @@ _FILLED_BUFFERS = {
 }
 _WRITES_NOTHING = re.compile(
     r"(__)?v?f?printf(_chk)?|f?(puts|putc|getc|write)(_unlocked)?|putchar|fflush|feof|ferror|fclose|fseek|ftell|perror"
-    r"|free|realloc|_Zd[la]Pv.*|_ZNSo.*|_ZSt16__ostream_insert.*"
+    r"|munmap|madvise|free|realloc|_Zd[la]Pv.*|_ZNSo.*|_ZSt16__ostream_insert.*"
 )
 _TRACED_AS_ACCESSES = re.compile(r"(__)?mem(cpy|move|set)(_chk)?")
 _METADATA = re.compile(
@@ -51,6 +56,23 @@ declare void @layoutviz_leave(i32)
 declare i64 @layoutviz_before_call()
 declare void @layoutviz_after_call(i64, ptr, ptr, i32)
 """
+
+
+class _Effect(IntEnum):
+    """What a library function does to memory, besides writing through its arguments. It is as in `snapshot.c`."""
+
+    ALLOCATES = 0
+    FILLS_BLOCKS = 1
+    READS_TEXT = 2
+    MAPS = 3
+
+
+def _effect_of(name: str) -> _Effect:
+    if name in MAPS_MEMORY:
+        return _Effect.MAPS
+    if allocates(name) and kind_of(name) != "realloc":
+        return _Effect.ALLOCATES
+    return _Effect.READS_TEXT if _READS_TEXT.fullmatch(name) else _Effect.FILLS_BLOCKS
 
 
 def without_metadata(text: str) -> str:
@@ -243,8 +265,8 @@ def _wrapper_text(name: str, callee: Function, further_types: Sequence[str], num
         lines += _store_word("%record", 3 + slot, f"ptr %a{position}")
         if not (only_reads or re.search(r"\b(readonly|readnone|byval)\b", typed[position])):
             lines += _written_size(callee, position, slot)
-    fills_blocks = not allocates(callee.name) or kind_of(callee.name) == "realloc"
-    lines.append(f"call void @layoutviz_after_call(i64 %mark, ptr %record, ptr %sizes, i32 {int(fills_blocks)})")
+    effect = _effect_of(callee.name).value
+    lines.append(f"call void @layoutviz_after_call(i64 %mark, ptr %record, ptr %sizes, i32 {effect})")
     return "\n  ".join([*lines, recorded_return]) + "\n}"
 
 
@@ -259,13 +281,16 @@ def _written_size(callee: Function, position: int, slot: int) -> list[str]:
     """Returns the instructions that note how many bytes the callee may write through one of its arguments."""
     if _WRITES_NOTHING.fullmatch(callee.name):
         return []
+    if callee.name in MAPS_MEMORY:
+        return [*_store_word("%sizes", 0, "i64 %a1"), *_store_word("%sizes", 1, "i32 %a3")]
     known = (buffer for pattern, buffer in _FILLED_BUFFERS.items() if re.fullmatch(pattern, callee.name))
     buffer, factors = next(known, (position, ()))
     types = [argument.type for argument in callee.arguments]
+    is_stream = position == 0 and _USES_STREAM.fullmatch(callee.name)
     if not factors or not all(factor < len(types) and types[factor] in (t.I32, t.I64) for factor in factors):
-        return _store_word("%sizes", slot, f"i64 {_USUAL_WRITE_BYTES}")
+        return _store_word("%sizes", slot, f"i64 {_STREAM_BYTES if is_stream else _USUAL_WRITE_BYTES}")
     if position != buffer:
-        return []
+        return _store_word("%sizes", slot, f"i64 {_STREAM_BYTES}") if is_stream else []
     lines, product = [], "1"
     for factor in factors:
         widening = "zext" if types[factor] == t.I32 else "bitcast"

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from layoutviz.capture.blocks import Source
 from layoutviz.capture.replay import Replay, UsedBlock
 from layoutviz.captured import POINTER_BYTES, CapturedObject, HeldBytes
 from layoutviz.engine.numpy_helpers import starts_of
+from layoutviz.engine.trace.state.captured import aligned_words
 from layoutviz.engine.trace.state.objects import NEW_FROM_CAPTURE
 from layoutviz.ir.debuginfo import DebugInfo, plain_member
 
@@ -54,7 +56,7 @@ def captured_objects(replay: Replay) -> tuple[list[CapturedObject], dict[int, st
         for at in range(0, len(data) - POINTER_BYTES + 1, POINTER_BYTES)
     ]
     held = _HeldPointers(replay.blocks)
-    pointers = sorted({*held.values, *(value for _, value in arguments)})
+    pointers = sorted({*held.values, *(value for _, value in arguments), *_written_pointers(replay)})
     parts: list[_Part] = []
     for used in replay.blocks:
         block = used.block
@@ -66,6 +68,14 @@ def captured_objects(replay: Replay) -> tuple[list[CapturedObject], dict[int, st
     counts = Counter(part.sort for part in parts)
     objects = [_object(part, replay, is_one_of_many=counts[part.sort] >= _MANY) for part in parts]
     return objects, {part.used.block.start: made.like or made.name for part, made in zip(parts, objects, strict=True)}
+
+
+def _written_pointers(replay: Replay) -> Iterator[int]:
+    """Yields the words that libraries wrote, that were read, and that may be pointers."""
+    for calls in replay.needed_calls.values():
+        for write in chain.from_iterable(calls.writes.values()):
+            _, words = aligned_words(np.frombuffer(write.data, np.uint8), write.address)
+            yield from words[(words >= replay.blocks[0].block.start) & (words < replay.blocks[-1].block.end)].tolist()
 
 
 def _object(part: _Part, replay: Replay, *, is_one_of_many: bool) -> CapturedObject:
@@ -129,8 +139,9 @@ def _parts_of(used: UsedBlock, pointers: list[int]) -> Iterator[_Part]:
     is_unbounded = block.source in (Source.STACK, Source.OTHER)
     hulls = list(used.hulls)
     if is_unbounded and used.contents:  # copying an argument that is passed by value is no access
-        stretches = re.finditer(rb"[^\0]+", used.contents.notes_by_offset)
-        hulls += [(block.start + stretch.start(), block.start + stretch.end()) for stretch in stretches]
+        for stretch in re.finditer(rb"[^\0]+", used.contents.notes_by_offset):
+            low, high = block.start + stretch.start(), block.start + stretch.end()
+            hulls += pairwise([low, *pointers[bisect_right(pointers, low) : bisect_left(pointers, high)], high])
     if block.source is Source.VARIABLE or not (is_unbounded or (hulls and block.end - block.start > _SHORTEST_CUT)):
         yield _Part(used, block.start, block.end)
         return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from msgspec import structs
 from layoutviz.analysis.holders import allocation_holder
 from layoutviz.capture.blocks import Block, Source, divide_memory, frames_of
 from layoutviz.capture.frozen import FrozenProcess
-from layoutviz.capture.hooks import HookedProgram
+from layoutviz.capture.hooks import MAPS_MEMORY, HookedProgram
 from layoutviz.capture.noted_bytes import NotedBytes
 from layoutviz.captured import POINTER_BYTES, CapturedObject, CapturedState, OutsideCalls, OutsideWrite
 from layoutviz.engine.kernel.kernel import Kernel
@@ -34,7 +35,7 @@ from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.survey.surveyor import Surveyor
 from layoutviz.engine.trace.tiers.interpreter import Tuning
 from layoutviz.ir.instructions import Holder
-from layoutviz.ir.mangling import demangled
+from layoutviz.ir.mangling import library_name
 from layoutviz.ir.module import Function
 
 _STARTS_THREADS = ("pthread_create", "_ZNSt6thread15_M_start_thread")
@@ -46,6 +47,10 @@ class CodeNeeded(Exception):
 
 class _ResultsNeeded(Exception):
     """What the library function with this symbol returns decides something."""
+
+
+def _gives_zeros(name: str) -> bool:
+    return kind_of(name) == "calloc" or name in MAPS_MEMORY
 
 
 class FrozenCall:
@@ -62,9 +67,7 @@ class FrozenCall:
         self.called = [program.callees[number] for number in np.unique(end.calls["callee"]).tolist()]
         writers = {program.callees[end.calls["callee"][call]] for call in end.writes if call < len(end.calls)}
         # The calls that a replay must follow. Others join when their results turn out to matter.
-        self.replayed = {
-            name: self.calls_to(name) for name in self.called if name in writers or kind_of(name) == "calloc"
-        }
+        self.replayed = {name: self.calls_to(name) for name in self.called if name in writers or _gives_zeros(name)}
 
     def calls_to(self, name: str) -> OutsideCalls:
         log = self.end.calls
@@ -73,9 +76,10 @@ class FrozenCall:
         writes = {
             index: self.end.writes[call] for index, call in enumerate(numbers.tolist()) if call in self.end.writes
         }
-        if kind_of(name) == "calloc":
+        if _gives_zeros(name):
             made = self.end.allocations[np.isin(self.end.allocations[:, 0], numbers)].tolist()
-            writes = {int(np.searchsorted(numbers, call)): [OutsideWrite(at, zeros=size)] for call, at, size in made}
+            zeros = {int(np.searchsorted(numbers, call)): [OutsideWrite(at, zeros=size)] for call, at, size in made}
+            writes = zeros | writes if name in MAPS_MEMORY else zeros
         pointers = pointers[:, : np.flatnonzero(pointers.any(axis=0)).max(initial=-1) + 1]
         if not writes and (results == results[0]).all() and (pointers == pointers[0]).all():
             results, pointers = results[:1], pointers[:1]
@@ -152,7 +156,7 @@ class _CheckedCalls(ReplayedCalls):
         results = super().call(call, *arguments)
         if results:
             self.gave_results.add(name)
-        if results and allocates(name) and results[0] not in self.holders:
+        if results and (allocates(name) or name in MAPS_MEMORY) and results[0] not in self.holders:
             self.holders[results[0]] = allocation_holder(call.origin, self.running_calls())
         return results
 
@@ -239,8 +243,9 @@ class Replay:
             for number, (block, target) in enumerate(zip(call.blocks, self._memory.origins, strict=True))
         ]
 
+    @cached_property
     def needed_calls(self) -> dict[str, OutsideCalls]:
-        """Returns the calls that decide something, with only those of their writes and bytes that were read."""
+        """The calls that decide something, with only those of their writes and bytes that were read."""
         needed = {}
         for name, calls in self.state.calls.items():
             read = {number: list(self._parts_read(writes)) for number, writes in calls.writes.items()}
@@ -268,15 +273,15 @@ class Replay:
             doubts.append("the call starts threads, whose accesses are left out")
         for name, calls in self.state.calls.items():
             if name in self._calls.differing or (calls.depends_on_order and self._calls.made[name] != calls.count):
-                doubts.append(f"the replay does not call {demangled(name)} as the real run did, so it may differ")
+                doubts.append(f"the replay does not call {library_name(name)} as the real run did, so it may differ")
         live = set(self._call.end.heap_blocks[:, 0].tolist())
         for block, _, contents in self.blocks:
             was_freed = block.source is Source.HEAP and block.start not in live
             is_comparable = block.source not in (Source.ALLOCATED_IN_CALL, Source.JOINED) and not was_freed
             if contents and is_comparable and block.start in name_at and self._differs_at_the_end(block, contents):
                 doubts.append(
-                    f"a library or another thread changed {name_at[block.start]} during the call, so the replay may "
-                    "differ from the real run"
+                    f"a library or another thread changed {name_at[block.start]} during the call, or the code "
+                    "computes with a local variable's address, so the replay may differ from the real run"
                 )
                 break
         return doubts

@@ -215,7 +215,7 @@ def _capture_of(replay: Replay, ir: str, code: ProgramCode, call: int) -> Captur
     state = structs.replace(
         replay.state,
         objects=objects,
-        calls=replay.needed_calls(),
+        calls=replay.needed_calls,
         modelled_stores=sorted(store for store in replay.kernel.hints.modelled_stores if store is not None),
         doubts=replay.doubts(name_at),
     )

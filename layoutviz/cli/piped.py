@@ -14,6 +14,7 @@ from typing import BinaryIO
 from layoutviz.errors import InputError
 from layoutviz.files import decode, describe_os_error, read_limited
 from layoutviz.llvm.binding import BITCODE_MAGICS
+from layoutviz.readers.capture_file import CAPTURE_MAGIC
 from layoutviz.readers.detect import SNIFFED_BYTES, kind_by_content
 from layoutviz.study.settings import Settings
 
@@ -38,10 +39,10 @@ def with_piped_input(settings: Settings) -> Settings:
 
 
 def _kept(settings: Settings, stream: BinaryIO, name: str) -> Settings:
-    """Keeps text in the settings. A trace, which has no limit, and bitcode go to a temporary file."""
+    """Keeps text in the settings. A trace, which has no limit, bitcode and a capture go to a temporary file."""
     start = stream.read(SNIFFED_BYTES)
     kind = kind_by_content(start)
-    if kind != "trace" and not start.startswith(BITCODE_MAGICS):
+    if kind != "trace" and not start.startswith((*BITCODE_MAGICS, CAPTURE_MAGIC)):
         return replace(settings, file=name, text=decode(start + (read_limited(stream, name) if kind else b"")))
     folder = tempfile.mkdtemp(prefix="layoutviz-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

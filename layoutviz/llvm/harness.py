@@ -37,6 +37,9 @@ class Purpose(Enum):
     TRIALS = auto()
 
 
+NO_CODE = "lv.nothing"  # the symbol of a function that only returns zero
+
+
 @dataclass(frozen=True)
 class Replay:
     """A call that takes its results from a queue in the arena.
@@ -45,7 +48,9 @@ class Replay:
 
     For the kind `captured` it holds the bytes that have been used, and then the answers: a result of 16 bytes, the
     number of writes or -1 in the last answer, and the writes. A write is the position of an argument plus 1 or else 0,
-    an offset from that, the number of its bytes and of the zeros after them, and then those bytes.
+    an offset from that, the number of its bytes and of the zeros after them, and then those bytes. The position
+    after the last argument stands for the result. If the number of zeros is -N, the bytes are an offset from the
+    argument at position N - 1, and that pointer is written.
     """
 
     queue: int  # its offset in the arena
@@ -89,6 +94,8 @@ def harness(
     places: dict[str, int] = {}  # the symbols that lie in the arena, with their offsets
     copies: list[tuple[str, int, int]] = []
     added: list[str] = []  # definitions to append to the module's text
+    if NO_CODE in wiring.symbol_pointers.values():
+        added.append(f"define {{i64, double}} @{NO_CODE}() {{\nret {{i64, double}} zeroinitializer\n}}")
 
     def place(offset: int) -> str:
         name = f"lv.at{len(places)}"
@@ -106,7 +113,7 @@ def harness(
                 body = _replay(callee, place(replay.queue), replay.kind)
             added.append(_define(f"lv.call{number}", callee, body))
     for number, (offset, symbol) in enumerate(wiring.symbol_pointers.items()):
-        if symbol in module.functions:
+        if symbol in module.functions or symbol == NO_CODE:
             added.append(f"@lv.pointer{number} = global ptr @{quote(symbol)}")
             copies.append((f"lv.pointer{number}", offset, module.data_layout.store_size(t.PTR)))
     for name, function in list(module.functions.items()):
@@ -217,7 +224,7 @@ def _replay(callee: Function, queue: str, kind: str) -> list[str]:
 
 def _captured_answer(callee: Function, queue: str) -> list[str]:
     """Returns the body of a function that gives the next answer in the `queue` of a captured `Replay`."""
-    bases = [f"%bases = alloca [{len(callee.arguments) + 1} x ptr]", "store ptr null, ptr %bases"]
+    bases = [f"%bases = alloca [{len(callee.arguments) + 2} x ptr]", "store ptr null, ptr %bases"]
     for number, argument in enumerate(callee.arguments):
         if argument.type == t.PTR:
             bases += [
@@ -233,14 +240,16 @@ def _captured_answer(callee: Function, queue: str) -> list[str]:
         *bases,
         f"%used = load i64, ptr {queue}",
         f"%answer = getelementptr i8, ptr getelementptr (i64, ptr {queue}, i64 1), i64 %used",
+        f"%answer.at = getelementptr ptr, ptr %bases, i64 {len(callee.arguments) + 1}",
+        "store ptr %answer, ptr %answer.at",
         "%count.at = getelementptr i64, ptr %answer, i64 2",
         "%count = load i64, ptr %count.at, align 1",
         "%first = add i64 %used, 24",
         "%is_last = icmp slt i64 %count, 0",
         "br i1 %is_last, label %end, label %test",
         "test:",
-        "%left = phi i64 [%count, %entry], [%fewer, %write]",
-        "%at = phi i64 [%first, %entry], [%next, %write]",
+        "%left = phi i64 [%count, %entry], [%fewer, %written]",
+        "%at = phi i64 [%first, %entry], [%next, %written]",
         f"store i64 %at, ptr {queue}",
         "%is_done = icmp eq i64 %left, 0",
         "br i1 %is_done, label %end, label %write",
@@ -255,9 +264,22 @@ def _captured_answer(callee: Function, queue: str) -> list[str]:
         "%start = load ptr, ptr %base.at",
         "%target = getelementptr i8, ptr %start, i64 %offset",
         "%data = getelementptr i64, ptr %header.at, i64 4",
+        "%is_pointer = icmp slt i64 %zeros, 0",
+        "br i1 %is_pointer, label %pointer, label %bytes",
+        "pointer:",
+        "%source = sub i64 0, %zeros",
+        "%source.at = getelementptr ptr, ptr %bases, i64 %source",
+        "%argument = load ptr, ptr %source.at",
+        "%distance = load i64, ptr %data, align 1",
+        "%value = getelementptr i8, ptr %argument, i64 %distance",
+        "store ptr %value, ptr %target, align 1",
+        "br label %written",
+        "bytes:",
         "call void @llvm.memcpy.p0.p0.i64(ptr %target, ptr %data, i64 %size, i1 false)",
         "%rest = getelementptr i8, ptr %target, i64 %size",
         "call void @llvm.memset.p0.i64(ptr %rest, i8 0, i64 %zeros, i1 false)",
+        "br label %written",
+        "written:",
         "%after_header = add i64 %at, 32",
         "%next = add i64 %after_header, %size",
         "%fewer = sub i64 %left, 1",

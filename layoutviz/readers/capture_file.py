@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
+from collections import Counter
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -11,6 +12,7 @@ import msgspec
 
 from layoutviz.captured import Capture
 from layoutviz.errors import InputError
+from layoutviz.ir.mangling import library_name
 from layoutviz.llvm.binding import normalise
 from layoutviz.readers.llvm_ir import read_printed_ir
 from layoutviz.readers.program import Program
@@ -71,11 +73,14 @@ def holdings(capture: Capture, most: int = 6) -> str:
         if captured.held.data:
             name = captured.like or captured.name
             sizes[name] = sizes.get(name, 0) + captured.held.count
-    parts = [f"{format_size(sizes[name])} of {name}" for name in sorted(sizes, key=sizes.__getitem__, reverse=True)]
+    parts = [(size, f"{format_size(size)} of {name}") for name, size in sizes.items()]
+    written: Counter[str] = Counter()
     for symbol, calls in capture.state.calls.items():
-        written = sum(len(write.data) for writes in calls.writes.values() for write in writes)
-        parts.append(f"what {symbol} returned" + (f" and wrote ({format_size(written)})" if written else ""))
-    data = listed(["its arguments", *parts], most + 1) if parts else "only its arguments"
+        written[library_name(symbol)] += sum(len(write.data) for writes in calls.writes.values() for write in writes)
+    for name, size in written.items():
+        parts.append((size, f"what {name} returned" + (f" and wrote ({format_size(size)})" if size else "")))
+    largest_first = [words for _, words in sorted(parts, key=lambda part: -part[0])]
+    data = listed(["its arguments", *largest_first], most + 1) if parts else "only its arguments"
     files = [PurePath(path).name for path in capture.sources]
     sources = f", and {counted(len(files), 'source file')}: {listed(files, most)}" if files else ""
     return f"Of the program's data, the capture holds {data}. It also holds the function's code{sources}."

@@ -32,7 +32,7 @@ def captured_inputs(trace: Trace, checkpoint: Checkpoint) -> Inventions:
                     checkpoint()
             break
     functions = {memory.captured.addresses.get(name): name for name in trace.kernel.module.functions}
-    _add_contents(inputs, memory, functions)
+    _add_contents(inputs, memory, dict.fromkeys(memory.library_code, "") | functions)  # "" is to do nothing
     for position, argument in enumerate(trace.kernel.function.arguments):
         data = memory.captured.arguments[position]
         for member, (offset, leaf) in enumerate(leaves(argument.type, memory.layout)):
@@ -84,6 +84,8 @@ class _RecordedCalls(ReplayedCalls):
         positions = [position for position, value in enumerate(call.origin.operands[1:]) if value.type == PTR]
         self._writes, self._pointer_arguments = [], list(zip(pointers, positions, strict=False))
         results = super()._replay(call, calls, pointers)
+        if results and call.origin.type == PTR:
+            self._write_frame_pointer((len(call.origin.operands) - 1, 0), results[0])
         result = calls.results[number * RESULT_BYTES : (number + 1) * RESULT_BYTES]
         words = [self.memory.moved(word) for word in np.frombuffer(result, np.uint64).tolist()]
         answers = self._inputs.captured_calls[call.origin]
@@ -101,6 +103,26 @@ class _RecordedCalls(ReplayedCalls):
             value, position = max(pair for pair in self._pointer_arguments if pair[0] <= address)
             place = position, address - value
         self._writes.append(Written(place, data[:room], min(zeros, room), self._pointers_in(data[:room], address)))
+        first, words = aligned_words(np.frombuffer(data[:room], np.uint8), address)
+        for index in np.flatnonzero(words >= 1 << 32).tolist():
+            further = first + POINTER_BYTES * index
+            word_place = (
+                Pointer(place.object, place.offset + further)
+                if isinstance(place, Pointer)
+                else (place[0], place[1] + further)
+            )
+            self._write_frame_pointer(word_place, int(words[index]))
+
+    def _write_frame_pointer(self, place: Pointer | tuple[int, int], value: int) -> None:
+        """Notes a value that points into an argument's stack slot, as a short std::string does into itself."""
+        slot = self.memory.objects.at(value)
+        if slot is None or slot.kind != "stack":
+            return
+        for argument, position in self._pointer_arguments:
+            if self.memory.objects.at(argument) is slot:
+                distance = (value - argument).to_bytes(POINTER_BYTES, "little", signed=True)
+                self._writes.append(Written(place, distance, 0, {}, relative_to=position))
+                return
 
     def _pointers_in(self, data: bytes, address: int) -> dict[int, Pointer]:
         """Returns the pointers to objects in bytes that lie at `address` in this run, by their offsets."""

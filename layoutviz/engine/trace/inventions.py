@@ -40,6 +40,7 @@ class Written(NamedTuple):
     data: bytes
     zeros: int
     pointers: dict[int, Pointer]  # those in `data`, by offset
+    relative_to: int | None = None  # for a pointer into those frames: `data` is its offset from this argument
 
 
 @dataclass

@@ -210,7 +210,8 @@ class Inputs:
         if (variable := self._variables.get(placed.name)) is None:
             return placed.extent.kind == "stack"
         if variable.initialiser is None:
-            return bool(_LIBRARY_VARIABLE.fullmatch(variable.name))
+            is_captured = self.kernel.captured and variable.name.startswith("_Z")  # its bytes lead to other objects
+            return bool(_LIBRARY_VARIABLE.fullmatch(variable.name)) and not is_captured
         is_relative = variable.value_type != t.I8 and "sub (" in str(variable.initialiser)
         return is_relative or (variable.constant and not placed.touched)
 

@@ -21,7 +21,7 @@ from layoutviz.ir import types as t
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Module
 from layoutviz.llvm.execute import Code, NativeProgram, WorkGroups
-from layoutviz.llvm.harness import Purpose, Replay, Wiring, harness
+from layoutviz.llvm.harness import NO_CODE, Purpose, Replay, Wiring, harness
 from layoutviz.llvm.watched_heap import parameters_of
 from layoutviz.study.native.arena import ArenaBlock, ObjectArena
 from layoutviz.study.native.inputs import BEFORE, Inputs, run_inputs, seeded, variables_of
@@ -106,7 +106,7 @@ class NativeSide:
                 self._put(self.arena.blocks[name], self._offset_here(name, offset), self._here(target) if target else 0)
         for (name, offset), symbol in self.inputs.inventions.symbols.items():
             if name in self.arena.blocks and name in objects:
-                self._symbols[self.arena.blocks[name].offset + self._offset_here(name, offset)] = symbol
+                self._symbols[self.arena.blocks[name].offset + self._offset_here(name, offset)] = symbol or NO_CODE
 
     def _offset_here(self, name: str, offset: int) -> int:
         """Returns where on this side the byte lies that has this offset in an object before the passes."""
@@ -202,9 +202,8 @@ class NativeSide:
                 argument, offset = (-1, 0) if isinstance(write.place, Pointer) else write.place
                 if isinstance(write.place, Pointer):
                     pointers[len(data) + _WORD] = write.place
-                data += b"".join(
-                    _as_bytes(word, _WORD) for word in (argument + 1, offset, len(write.data), write.zeros)
-                )
+                zeros = write.zeros if write.relative_to is None else -1 - write.relative_to
+                data += b"".join(_as_bytes(word, _WORD) for word in (argument + 1, offset, len(write.data), zeros))
                 pointers |= {len(data) + offset: pointer for offset, pointer in write.pointers.items()}
                 data += write.data
         queue = self.arena.extra("a queue", len(data) + _WORD)

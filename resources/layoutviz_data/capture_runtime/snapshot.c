@@ -12,6 +12,7 @@
 
 /* `capture/frozen.py` reads these layouts. */
 enum { MOST_POINTERS = 8, PAGE = 4096 };
+enum effect { ALLOCATES, FILLS_BLOCKS, READS_TEXT, MAPS }; /* as in `capture/hooks.py` */
 struct log { char *start; uint64_t used; };
 struct call { uint64_t callee, result[2], pointers[MOST_POINTERS]; };
 struct write { uint64_t call, address, size; }; /* its bytes follow, filled up to whole words */
@@ -141,6 +142,28 @@ static uint64_t readable_bytes(uint64_t address, uint64_t size) {
     return page <= address ? 0 : page - address < size ? page - address : size;
 }
 
+/* An object such as a std::string begins with a pointer to its buffer, and then its length. Of a long buffer, this notes
+   all the text if that has just been read, and else the end, where a string grows. */
+static void note_buffer(const uint64_t object[2], enum effect effect) {
+    uint64_t buffer = object[0], length = object[1], size = block_size(buffer);
+    if (size <= MOST_FOLLOWED_BYTES) {
+        note_write(buffer, size);
+    } else if (effect == READS_TEXT) {
+        uint64_t text = strnlen((char *)buffer, size - 1);
+        note_write(buffer, (length < size && length > text ? length : text) + 1);
+    } else if (length < size) {
+        uint64_t skipped = length > MOST_FOLLOWED_BYTES ? length - MOST_FOLLOWED_BYTES : 0;
+        note_write(buffer + skipped, length + 1 - skipped);
+    }
+}
+
+/* A mapping is a block like those from `calloc`. A file's contents count as written to it. */
+static void note_mapping(uint64_t address, uint64_t size, uint64_t flags) {
+    if ((void *)address == MAP_FAILED) return;
+    note_allocation(address, size);
+    if (!(flags & MAP_ANONYMOUS)) note_write(address, readable_bytes(address, size));
+}
+
 /* Each library function's wrapper calls these two. The first returns -1 unless this call is to be recorded. */
 
 int64_t layoutviz_before_call(void) {
@@ -149,17 +172,19 @@ int64_t layoutviz_before_call(void) {
     return greeting.allocations.used;
 }
 
-/* `sizes` says how many bytes the callee may have written through each pointer. What it allocated counts as written if
-   it `fills_blocks`, as `strdup` does and `malloc` does not. */
-void layoutviz_after_call(int64_t first_allocation, struct call *call, const uint64_t *sizes, int fills_blocks) {
+/* `sizes` says how many bytes the callee may have written through each pointer; for `mmap` it has the length and the
+   flags. What the callee allocated counts as written, as for `strdup`, unless it only `ALLOCATES`. */
+void layoutviz_after_call(int64_t first_allocation, struct call *call, const uint64_t *sizes, enum effect effect) {
     if (first_allocation < 0) return;
     int saved_errno = errno;
-    for (int number = 0; number < MOST_POINTERS; number++) {
+    int fills_blocks = effect == FILLS_BLOCKS || effect == READS_TEXT;
+    if (effect == MAPS) note_mapping(call->result[0], sizes[0], sizes[1]);
+    for (int number = 0; effect != MAPS && number < MOST_POINTERS; number++) {
         uint64_t address = call->pointers[number], size = sizes[number] ? readable_bytes(address, sizes[number]) : 0;
         note_write(address, size);
-        uint64_t buffer = 0; /* an object such as a std::string begins with a pointer to its buffer */
-        if (size >= sizeof buffer) memcpy(&buffer, (void *)address, sizeof buffer);
-        if (block_size(buffer) <= MOST_FOLLOWED_BYTES) note_write(buffer, block_size(buffer));
+        uint64_t object[2] = {0, 0};
+        memcpy(object, (void *)address, size < sizeof object ? size : sizeof object);
+        note_buffer(object, effect);
     }
     for (uint64_t at = first_allocation; fills_blocks && at < greeting.allocations.used; at += sizeof(struct allocation)) {
         struct allocation *block = (struct allocation *)(greeting.allocations.start + at);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
@@ -18,12 +19,13 @@ from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.memory import NO_ZEROS, UNKNOWN_IS_ZERO, UNTOUCHED_IS_ZERO, Feedback, ModelledMemory
 from layoutviz.engine.trace.state.objects import KNOWN, UNTOUCHED, MemoryObject, ObjectBytes
 from layoutviz.errors import InputError
-from layoutviz.ir.mangling import demangled
+from layoutviz.ir.mangling import library_name
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import Type
 from layoutviz.units import listed
 
 _WATCHED_ALONE = 1 << 16  # bytes; smaller objects are watched together with all others of their size
+_THROWS = re.compile(r"__cxa_(re)?throw|_ZSt\d+__throw_.*|_*(sig)?longjmp(_chk)?")
 _FARTHEST_IN_SLOT = 1 << 20  # bytes from a pointer argument, up to which an address may be in the same stack slot
 
 
@@ -55,6 +57,7 @@ class CapturedMemory(ModelledMemory):
         self.captured = kernel.captured
         self.origins: dict[MemoryObject, CapturedObject] = {}  # in the capture's order
         self.not_held: dict[str, None] = {}  # the objects of which the code read bytes that the capture lacks
+        self.library_code: set[int] = set()  # the addresses that were called, and are none of the module's functions
         super().__init__(kernel, feedback, placed or _placed_before_survey(kernel))
         self._in_order = list(self.origins)
         self._true_starts = np.array([origin.address for origin in self.captured.objects], np.int64)
@@ -83,6 +86,12 @@ class CapturedMemory(ModelledMemory):
         if symbol in self.kernel.module.globals and symbol in self.captured.addresses:
             return self.moved(self.captured.addresses[symbol])
         return super().address_of(symbol)
+
+    def function_at(self, address: int) -> Function | None:
+        function = super().function_at(address)
+        if function is None:
+            self.library_code.add(address)
+        return function
 
     # True addresses
 
@@ -206,7 +215,7 @@ class ReplayedCalls(Externals):
 
     def notes(self) -> list[str]:
         """Returns a sentence on the library functions that were called, allocators aside, if there were any."""
-        names = dict.fromkeys(demangled(name) for name in self.left_out if name and not kind_of(name))
+        names = dict.fromkeys(library_name(name) for name in self.left_out if name and not kind_of(name))
         if not names:
             return []
         return [f"Only the program's own code is counted, and not what these library functions do: {listed([*names])}."]
@@ -220,17 +229,20 @@ class ReplayedCalls(Externals):
         if calls := self.captured.calls.get(name):
             self.left_out[name] = None
             return self._replay(call, calls, arguments)
-        is_known = not name or name in self.captured.addresses  # inline assembly has no name
+        # Inline assembly has no name. A pointer that leads to none of the program's functions leads into a library.
+        is_known = name in ("", "a function pointer") or name in self.captured.addresses
         if is_known and not call.outs and self.kind(call) != "exit" and not self._never_returns(call):
             self.left_out[name] = None
             return ()
+        if _THROWS.fullmatch(name):
+            raise InputError("the call throws an exception or uses longjmp, which cannot be traced; choose another")
         return super().call(call, *arguments)
 
     def _replay(self, call: Op, calls: OutsideCalls, pointers: Sequence[int]) -> tuple[int, ...]:
         number = self.made[call.detail] if calls.depends_on_order else 0
         self.made[call.detail] += 1
         if number >= calls.count:
-            raise InputError(f"the replay calls {call.detail} more often than the real run did")
+            raise InputError(f"the replay calls {library_name(call.detail)} more often than the real run did")
         pairs = zip(calls.pointers_of(number), pointers, strict=False)
         in_frames = sorted((true, now) for true, now in pairs if self._is_in_frames(true))
         for write in calls.writes.get(number, ()):
