@@ -5,6 +5,7 @@ import sys
 
 BENCHMARKS = (
     "opening",
+    "recorded",
     "project",
     "capture",
     "advise",

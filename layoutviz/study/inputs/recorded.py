@@ -8,11 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from layoutviz.engine.kernel.placement import Extent
+from layoutviz.engine.numpy_helpers import run_heads
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.chunk import Chunk, Flush, coalesced
 from layoutviz.engine.trace.trace import PlacedObject, map_of
 from layoutviz.errors import InputError
 from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Recording
+from layoutviz.study.inputs.chunk_spool import ChunkSpool
 from layoutviz.units import format_size
 
 _REGION_BITS = 16
@@ -21,7 +23,7 @@ _LARGEST_ORDINARY_ACCESS = 4096
 
 
 class RecordedTrace:
-    """The accesses of a recording, which is read again each time that they are needed.
+    """The accesses of a recording. Its file is read once, and they are streamed from a `ChunkSpool` after that.
 
     Its objects are the stretches of memory that it touches. Site 0 stands for all loads, and site 1 for all stores.
     """
@@ -30,7 +32,10 @@ class RecordedTrace:
         self._recording, self._checkpoint = recording, checkpoint
         self.length = self.stores = large_bytes = 0
         touched, bits = np.zeros(0, np.int64), _REGION_BITS  # the numbers of the touched units of `1 << bits` bytes
-        for chunk in self.chunks():
+        self._spool = ChunkSpool()
+        for chunk in coalesced(self._read()):
+            checkpoint()
+            self._spool.append(chunk)
             self.length += len(chunk)
             self.stores += int(chunk.is_store.sum())
             # Each line of an access is simulated, so without a limit a few lines of text could take hours.
@@ -39,9 +44,8 @@ class RecordedTrace:
                 large, limit = format_size(_LARGEST_ORDINARY_ACCESS), format_size(MAX_ACCESS_BYTES)
                 cause = f"the accesses of more than {large} each add up to more than the limit of {limit}"
                 raise InputError(cause, recording.name)
-            touched = np.unique(
-                np.concatenate([touched, chunk.address >> bits, chunk.address + chunk.size - 1 >> bits])
-            )
+            firsts, lasts = chunk.address >> bits, chunk.address + chunk.size - 1 >> bits
+            touched = np.unique(np.concatenate([touched, firsts[run_heads(firsts)], lasts[lasts != firsts]]))
             while np.count_nonzero(np.diff(touched) > 1) >= _MOST_REGIONS:
                 touched, bits = np.unique(touched >> 1), bits + 1
         if not self.length:
@@ -56,7 +60,7 @@ class RecordedTrace:
         self.address_map = self.blame_map = map_of(self.objects)
 
     def chunks(self) -> Iterator[Chunk]:
-        for chunk in coalesced(self._read()):
+        for chunk in self._spool.chunks() if self._spool.is_complete else coalesced(self._read()):
             self._checkpoint()
             yield chunk
 
