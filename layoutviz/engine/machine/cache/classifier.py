@@ -39,13 +39,13 @@ class Classifier:
         self._now = 0
         self._held = no_ints()  # slots, the least recent first
 
-    def classify(self, events: LevelEvents) -> None:
-        """Takes the touches of another cache of the same size, and fills in the classes of that cache's misses."""
-        self._fill_in(events, self._touch(events.asked.touches.lines))
+    def classify(self, events: LevelEvents, slots: Ints) -> None:
+        """Takes the slots that another cache of the same size was asked for, and fills in its misses' classes."""
+        self._fill_in(events, self._touch(slots))
 
-    def access(self, events: LevelEvents) -> None:
-        """Takes the touches of a level that is this very cache, and fills in the misses, victims and classes."""
-        outcomes = self._touch(events.asked.touches.lines)
+    def access(self, events: LevelEvents, slots: Ints) -> None:
+        """Serves a level that is this very cache, and fills in the misses, victims and classes."""
+        outcomes = self._touch(slots)
         events.missed = np.flatnonzero(outcomes.classes != CONFLICT)
         victims = outcomes.victims.take(events.missed)
         events.victims = np.where(victims == EMPTY, EMPTY, self._table.lines_at(victims))
@@ -56,9 +56,9 @@ class Classifier:
         self._held = no_ints() if line is None else self._held[self._held != self._table.slots_of(line)]
         self._table.forget(line)
 
-    def _touch(self, lines: Array) -> _Outcomes:
-        held, count = len(self._held), len(lines)
-        queue = np.concatenate([self._held, self._table.slots(lines)])
+    def _touch(self, slots: Ints) -> _Outcomes:
+        held, count = len(self._held), len(slots)
+        queue = np.concatenate([self._held, slots])
         last_touch = self._table.last_touch
         times = np.arange(self._now - held, self._now + count)
         times[:held] = last_touch.take(self._held)

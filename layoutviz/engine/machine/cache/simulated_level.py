@@ -89,16 +89,19 @@ class SimulatedLevel:
         touches = events.asked.touches
         if Detail.MISSES not in self.details:
             return events
+        slots = None
         if Detail.CLASSES in self.details and len(touches):
+            slots = self._table.slots(touches.lines)
             if self._classifier_is_the_level:
-                self._classifier.access(events)
+                self._classifier.access(events, slots)
             else:
-                self._classifier.classify(events)
+                self._classifier.classify(events, slots)
         events.misses = touches if len(events.missed) == len(touches) else touches.take(events.missed)
         if self._lines_seen:
             events.is_first = self._lines_seen.first_touches(touches.lines, events.missed)
         if self.details & (Detail.OWNERS | Detail.WRITE_BACKS):
-            fills, victims = self._table.slots(events.misses.lines), self._table.slots(events.victims)
+            fills = self._table.slots(events.misses.lines) if slots is None else slots.take(events.missed)
+            victims = self._table.slots(events.victims)
             if Detail.OWNERS in self.details:
                 events.owners = self._owners(events.misses.address)
                 follow_owners(self._table, events, fills, victims)
