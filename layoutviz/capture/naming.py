@@ -56,7 +56,9 @@ def captured_objects(replay: Replay) -> tuple[list[CapturedObject], dict[int, st
         for at in range(0, len(data) - POINTER_BYTES + 1, POINTER_BYTES)
     ]
     held = _HeldPointers(replay.blocks)
-    pointers = sorted({*held.values, *(value for _, value in arguments), *_written_pointers(replay)})
+    pointers = sorted(
+        {*held.values, *(value for _, value in arguments), *_written_pointers(replay), *_environment(replay)}
+    )
     parts: list[_Part] = []
     for used in replay.blocks:
         block = used.block
@@ -76,6 +78,12 @@ def _written_pointers(replay: Replay) -> Iterator[int]:
         for write in chain.from_iterable(calls.writes.values()):
             _, words = aligned_words(np.frombuffer(write.data, np.uint8), write.address)
             yield from words[(words >= replay.blocks[0].block.start) & (words < replay.blocks[-1].block.end)].tolist()
+
+
+def _environment(replay: Replay) -> list[int]:
+    """Returns the addresses that `getenv` gave. The user must be able to tell that the capture holds such text."""
+    results = b"".join(calls.results for name, calls in replay.needed_calls.items() if name.endswith("getenv"))
+    return [int(address) for address in np.frombuffer(results, np.int64) if address]
 
 
 def _object(part: _Part, replay: Replay, *, is_one_of_many: bool) -> CapturedObject:
@@ -204,6 +212,9 @@ class _Namer:
             if part and holder.name and part.used.block.source is Source.ALLOCATED_IN_CALL:
                 part.debug_type, part.origin = holder.type, address
                 self._name(part, holder.name, holder.name)
+        for address in _environment(self._replay):
+            if part := self._unnamed_at(address):
+                self._name(part, "environment", "environment")
         self._follow_pointers()
         for part in self._parts:
             if not part.name:

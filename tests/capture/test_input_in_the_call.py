@@ -38,3 +38,8 @@ def test_neighbours_on_the_stack_are_two_objects_also_from_standard_input(tmp_pa
     with file.open("rb") as piped:
         done = run_cli("report", "-", "--json", stdin=piped)
     assert all(f'"{name}"' in done.stdout for name in ("from", "to", "from.cells", "to.cells")), done.stderr
+
+
+def test_text_from_the_environment_is_listed_as_such(tmp_path):
+    _, printed = capture(tmp_path, PROGRAMS / "ranges.c", "--function", "setting")
+    assert "B of environment" in printed

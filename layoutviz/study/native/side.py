@@ -103,7 +103,7 @@ class NativeSide:
                 memory[block.origin + low : block.origin + high] = seeded(block.name, set(), low, high)
         for (name, offset), target in self.inputs.inventions.pointers.items():
             if name in self.arena.blocks and name in objects:
-                self._put(self.arena.blocks[name], self._offset_here(name, offset), self._here(target) if target else 0)
+                self._put(self.arena.blocks[name], self._offset_here(name, offset), target or 0)
         for (name, offset), symbol in self.inputs.inventions.symbols.items():
             if name in self.arena.blocks and name in objects:
                 self._symbols[self.arena.blocks[name].offset + self._offset_here(name, offset)] = symbol or NO_CODE
@@ -112,12 +112,6 @@ class NativeSide:
         """Returns where on this side the byte lies that has this offset in an object before the passes."""
         contents = self.inputs.objects.get(name)
         return contents.pairing.actual(self.number, contents.pairing.logical(BEFORE, offset)) if contents else offset
-
-    def _here(self, pointer: Pointer) -> Pointer:
-        """Returns a pointer from before the passes for this side. A captured one may point to any element."""
-        if not self.kernel.captured:
-            return pointer
-        return Pointer(pointer.object, self._offset_here(pointer.object, pointer.offset))
 
     def _put(self, block: ArenaBlock, offset: int, value: Pointer | int, size: int = _WORD) -> None:
         """Writes a number or a pointer into a block. A pointer to an object outside the arena becomes null."""
@@ -166,7 +160,7 @@ class NativeSide:
             for member, (offset, leaf) in enumerate(leaves(argument.type, layout)):
                 size = layout.store_size(leaf)
                 if pointer := self.inputs.inventions.arguments.get((position, member)):
-                    self._put(slots, start + offset, self._here(pointer))
+                    self._put(slots, start + offset, pointer)
                 elif kernel.captured:
                     bits = int.from_bytes(kernel.captured.arguments[position][offset:][:size], "little")
                     self._put(slots, start + offset, bits, size)

@@ -48,8 +48,9 @@ def aligned_words(data: Array, address: int) -> tuple[int, Ints]:
 class CapturedMemory(ModelledMemory):
     """Has the capture's objects at their true addresses, unless a pass has moved them.
 
-    Then each pointer moves with what it points to. Any aligned word whose value lies in an object counts as a pointer:
-    with addresses of 47 bits, a number hardly ever does.
+    Then each pointer moves with its object. It keeps its offset, whatever the new layout: a pass rewrites only the
+    accesses, so the code still compares and subtracts pointers as before. Any aligned word whose value lies in an
+    object counts as a pointer: with addresses of 47 bits, a number hardly ever does.
     """
 
     def __init__(self, kernel: Kernel, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None) -> None:
@@ -63,9 +64,7 @@ class CapturedMemory(ModelledMemory):
         self._true_starts = np.array([origin.address for origin in self.captured.objects], np.int64)
         self._true_sizes = np.array([origin.size for origin in self.captured.objects], np.int64)
         self._starts = np.array([target.address for target in self._in_order], np.int64)
-        layouts = ((number, kernel.setup(target.name).layout) for number, target in enumerate(self._in_order))
-        self._rearranged = {number: layout for number, layout in layouts if layout and not layout.is_plain}
-        self._has_moved = bool(self._rearranged) or not np.array_equal(self._starts, self._true_starts)
+        self._has_moved = not np.array_equal(self._starts, self._true_starts)
 
     def _create_variables(self) -> None:
         module = self.kernel.module
@@ -104,16 +103,13 @@ class CapturedMemory(ModelledMemory):
         return np.where((numbers >= 0) & (offsets <= self._true_sizes[numbers]), numbers, -1), offsets
 
     def moved(self, value: int) -> int:
-        """Returns where the byte at a true address lies now. A value that is no such address stays as it is."""
+        """Returns what a pointer from the real run is now. A value that is no such address stays as it is."""
         if not self._has_moved or value >= 1 << 63:
             return value
         return int(self._moved_words(np.array([value], np.int64))[0])
 
     def _moved_words(self, words: Ints) -> Ints:
         numbers, offsets = self.owners(words)
-        for number, layout in self._rearranged.items():
-            inside = numbers == number
-            offsets[inside] = layout.padded_offset(offsets[inside])
         return np.where(numbers >= 0, self._starts[numbers] + offsets, words)
 
     def argument(self, position: int) -> list[int]:
@@ -264,8 +260,9 @@ class ReplayedCalls(Externals):
         _, words = aligned_words(data, write.address)
         for index in np.flatnonzero(words >= 1 << 32).tolist():
             words[index] = self.memory.moved(_in_our_frames(int(words[index]), in_frames))
-        # The block from `calloc` may be longer after a pass.
-        zeros = self.memory.moved(write.address + write.zeros - 1) + 1 - address if write.zeros else 0
+        zeros = write.zeros
+        if zeros and (origin := self.memory.origins.get(target)):  # a pass may have changed the size of this block
+            zeros = max(zeros + (target.size or 0) - origin.size, 0)
         self._put(write, target, address - target.address, data.tobytes(), zeros)
 
     def _put(self, write: OutsideWrite, target: MemoryObject, offset: int, data: bytes, zeros: int) -> None:
