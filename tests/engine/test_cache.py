@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.machine import indexing
+from layoutviz.engine.machine.cache.line_table import LineTable
 from layoutviz.engine.machine.counting import simulate
 from layoutviz.engine.machine.events import Detail, Listener
 from layoutviz.engine.machine.machine import Machine
@@ -228,3 +229,12 @@ def test_a_machine_works_out_only_what_is_needed_and_refuses_what_it_has_missed(
 def test_a_machine_says_which_short_cuts_it_allows(caches, allowed):
     flags = vars(Machine(parse_caches(caches)).short_cuts)
     assert [name for name, is_allowed in flags.items() if is_allowed] == allowed.split()
+
+
+def test_lines_keep_their_slots_while_the_table_grows():
+    table = LineTable()
+    lines = np.random.default_rng(0).integers(0, 1 << 58, 5000)
+    early = table.slots(lines[:10])
+    slots = table.slots(lines)
+    assert slots[:10].tolist() == early.tolist() and len(set(slots.tolist())) == len(lines)
+    assert table.lines_at(slots).tolist() == lines.tolist()

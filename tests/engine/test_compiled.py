@@ -123,3 +123,12 @@ def test_it_can_be_cancelled_and_leaves_no_thread(write):
     with pytest.raises(KeyboardInterrupt):
         Trace(kernel, cancel_soon, COMPILED)
     assert checkpoints[-1] == threads + 1 and threading.active_count() == threads
+
+
+def test_accesses_that_follow_a_stand_in_are_dropped_when_a_stale_pointer_restarts_the_run(write, monkeypatch):
+    monkeypatch.setattr("layoutviz.engine.trace.survey.surveyor._PLAIN_RESTARTS", 0)
+    code = """volatile int tops[9], stack[8], *volatile links[9];
+        void f(void) { for (int i = 0; i < 9; i++) {
+          tops[i] = 1000; links[i] = stack; stack[1000 - tops[i]]; links[i][1] = i; } }"""
+    kernel = untraced(write, code, ("-O1",))
+    assert summary(kernel, COMPILED) == summary(kernel, SCALAR)

@@ -214,8 +214,8 @@ class ModelledMemory:
         raise RestartNeeded
 
     def model_missed_stores(self) -> None:
+        """Makes later runs model them. They stay noted, since compiled code still hands on its last, wrong accesses."""
         self.feedback.planner.model(sorted(self.missed_stores))
-        self.missed_stores = set()
 
     def _read_unknown(self, op: Op, function: Function, source: MemoryObject, offset: int, known: int) -> int:
         """Returns the value for a read of which some bytes are unknown. `known` has zeros in their place."""
