@@ -95,7 +95,7 @@ def against_cachegrind(program, function, size, steps):
         f"{ours:.1f} s",
         theirs / ours,
         f"{full:.1f} s",
-        full / ours,
+        theirs / full,
     )
 
 
@@ -135,7 +135,7 @@ def main():
                 "`--misses-only`",
                 "ratio",
                 "full report",
-                "over `--misses-only`",
+                "ratio",
             ]
             print()
             print_table(headings, with_means(against_cachegrind(program, *case) for case in CASES))
