@@ -62,7 +62,9 @@ def captured_objects(replay: Replay) -> tuple[list[CapturedObject], dict[int, st
     parts: list[_Part] = []
     for used in replay.blocks:
         block = used.block
-        is_given = any(block.start <= value < block.end for _, value in arguments)
+        # A pointer to the end of one variable does not make its neighbour an object, which it would move along with.
+        previous_end = parts[-1].end if parts else None
+        is_given = any(block.start <= value < block.end and value != previous_end for _, value in arguments)
         is_read = used.contents and used.contents.is_read
         if used.hulls or is_given or is_read or block.symbol in replay.kernel.module.globals:
             parts += _parts_of(used, pointers[bisect_left(pointers, block.start) : bisect_left(pointers, block.end)])

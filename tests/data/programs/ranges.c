@@ -8,6 +8,8 @@ struct Body {
     float mass;
 };
 
+double cells[128 * 128], neighbour[128];
+
 void columns(double *begin, double *end) {
     for (int column = 0; column < 128; column++)
         for (double *cell = begin + column; cell < end; cell += 128) *cell += 1;
@@ -22,8 +24,8 @@ float total(struct Body *begin, struct Body *end) {
 int setting(int *table) { return table[strlen(getenv("PATH")) % 8]; }
 
 int main(int count, char **words) {
-    double *cells = calloc(128 * 128, sizeof *cells);
     struct Body *bodies = calloc(2000, sizeof *bodies);
     columns(cells, cells + 128 * 128 * count);
-    return total(bodies, bodies + 2000 * count) + setting((int *)bodies) + cells[count] - 1;
+    columns(neighbour, neighbour + 128 * count);
+    return total(bodies, bodies + 2000 * count) + setting((int *)bodies) + cells[count] - neighbour[count];
 }
