@@ -51,3 +51,14 @@ def test_a_project():
 def test_a_lesson():
     lesson = read_lesson(STORED / "halves.lesson.toml")
     assert lesson.title.written == "Every other element" and list(mistakes(lesson)) == []
+
+
+def test_a_capture():
+    """Its function is `to[i * stride] = from[index[i]]`, for as many `i` as `fscanf` says: 12."""
+    study = layoutviz.load(STORED / "gather.capture")
+    report, trace = study.report(), study.trace()
+    start = {placed.name: placed.address for placed in report.before.objects}
+    from_or_to = [address for address in trace.address.tolist() if start["from"] <= address < start["to"] + 256]
+    assert report.exact and from_or_to[::2] == [start["from"] + 8 * (i * 37 % 64) for i in range(12)]
+    assert from_or_to[1::2] == [start["to"] + 16 * i for i in range(12)]
+    assert "gather.c" in " ".join(report.notes)
