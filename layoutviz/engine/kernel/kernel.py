@@ -119,6 +119,9 @@ class Hints:
     modelled_stores: set[int | None] = field(default_factory=set)  # each one saves a restart
     texts: dict[Hashable, int] = field(default_factory=dict)  # the kind of made-up text in like objects
     watched_objects: set[str] = field(default_factory=set)
+    likely_stores: set[int | None] = field(default_factory=set)  # modelled too, except by estimates: they bar jumps
+    hot_loops: set[tuple[str, str]] = field(default_factory=set)  # to be compiled at once; by function and block
+    is_irregular: bool = False  # an estimate gets further by running its beginning than by jumping over iterations
 
 
 @dataclass(frozen=True)

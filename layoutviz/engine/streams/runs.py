@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from layoutviz.engine.loops import compiled_loop
-from layoutviz.engine.numpy_helpers import Bools, Ints
+from layoutviz.engine.numpy_helpers import Bools, Ints, remainder
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flushes, batches, flushes_between, joined_flushes
 
 ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
@@ -45,15 +46,17 @@ class Runs:
         """
         if chunk.thread is not None or chunk.position is not None:
             raise ValueError("runs cannot hold the threads or the positions of accesses")
-        table = Runs.blank(len(chunk))
-        table[ADDRESS], table[SIZE] = chunk.address, chunk.size
-        table[SITE], table[IS_STORE] = chunk.site, chunk.is_store
-        return Runs(table, flushes=chunk.flushes)
+        return SingleAccesses(chunk)
 
     @staticmethod
     def join(parts: Sequence[Runs]) -> Runs:
         if len(parts) == 1:
             return parts[0]
+        singles = [part for part in parts if isinstance(part, SingleAccesses)]
+        if parts and len(singles) == len(parts):
+            joined = SingleAccesses(Chunk.join([part.chunk() for part in singles]))
+            joined.dropped = sum(part.dropped for part in parts)
+            return joined
         table = np.concatenate([Runs.blank(0), *(part.table for part in parts)], axis=1)
         flushes = joined_flushes([part.flushes for part in parts], map(len, parts))
         return Runs(table, sum(part.dropped for part in parts), flushes)
@@ -167,6 +170,57 @@ class Runs:
         site_stores[self.table[SITE]] = self.table[IS_STORE]
         weight = None if isinstance(weights, int) and weights == 1 else np.broadcast_to(weights, len(address))
         return Chunk(address, sizes, site_stores.take(site), site, weight, self.dropped, self.flushes)
+
+
+class SingleAccesses(Runs):
+    """A run for each access of a chunk. Irregular code makes little else, so the table is only built on demand."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        self._chunk = Chunk(chunk.address, chunk.size, chunk.is_store, chunk.site)
+        self.dropped, self.flushes = 0, chunk.flushes
+
+    @cached_property
+    def table(self) -> Ints:  # type: ignore[override]
+        chunk, table = self._chunk, Runs.blank(self.rows)
+        table[ADDRESS], table[SIZE] = chunk.address, chunk.size
+        table[SITE], table[IS_STORE] = chunk.site, chunk.is_store
+        return table
+
+    @property
+    def rows(self) -> int:
+        return len(self._chunk)
+
+    @cached_property
+    def heads(self) -> Ints:
+        return np.arange(self.rows)
+
+    @cached_property
+    def edges(self) -> Ints:
+        return np.arange(self.rows + 1)
+
+    def __len__(self) -> int:
+        return self.rows
+
+    @property
+    def weighted_length(self) -> int:
+        return self.rows + self.dropped
+
+    def __getitem__(self, which: slice) -> Runs:
+        return self if which.indices(self.rows)[:2] == (0, self.rows) else SingleAccesses(self.chunk()[which])
+
+    def unrolled(self, field: int) -> Ints:
+        chunk = self._chunk
+        columns = {ADDRESS: chunk.address, SIZE: chunk.size, SITE: chunk.site, IS_STORE: chunk.is_store}
+        return np.asarray(columns[field], np.int64) if field in columns else super().unrolled(field)
+
+    def may_straddle(self, line_bytes: int) -> Bools:
+        return np.asarray(remainder(self._chunk.address, line_bytes) + self._chunk.size > line_bytes)
+
+    def weights(self) -> int | Ints:
+        return 1
+
+    def chunk(self) -> Chunk:
+        return replace(self._chunk, dropped=self.dropped, flushes=self.flushes)
 
 
 def in_pieces(stream: Iterable[Runs], most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:

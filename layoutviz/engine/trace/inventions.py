@@ -62,7 +62,8 @@ class Inventions:
     data: dict[str, tuple[Array, Bools]] = field(default_factory=dict)  # over its extent: bytes, and which are set
     pointers: dict[tuple[str, int], Pointer | None] = field(default_factory=dict)  # by where they lie
     arguments: dict[tuple[int, int], Pointer] = field(default_factory=dict)  # by position, and member of an aggregate
-    # What each call to a function without a body returned in turn, with the bytes that a `realloc` kept.
+    # What each call to a function without a body returned in turn, with the bytes that a `realloc` kept, or that
+    # a `calloc` cleared in a pool.
     results: dict[Instruction, list[tuple[Pointer | int, int]]] = field(default_factory=lambda: defaultdict(list))
     zeros: set[str] = field(default_factory=set)  # the objects whose initial zeros matter
     filled_elsewhere: set[str] = field(default_factory=set)  # the globals whose initialisers do not count
@@ -205,5 +206,8 @@ class _RecordingExternals(Externals):
         address = super()._allocate(call, kind, arguments)
         block = objects.newest
         kept = min(block.size or 0, old.size or block.size or 0) if old else 0
-        self.memory.inventions.results[call.origin].append((Pointer(block.name), kept))
+        if kind == "calloc" and block in self.pools.by_holder:
+            kept = max(arguments[0] * arguments[1], 1)
+            self.memory.inventions.zeros.add(block.name)
+        self.memory.inventions.results[call.origin].append((Pointer(block.name, address - block.address), kept))
         return address

@@ -7,7 +7,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from layoutviz.engine.kernel.placement import AddressMap, Extent, place
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import Checkpoint, no_checkpoint, reach
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
-from layoutviz.engine.streams.runs import ADDRESS, Runs, in_pieces
+from layoutviz.engine.streams.runs import ADDRESS, Runs, SingleAccesses, in_pieces
 from layoutviz.engine.streams.series import Folded, Series, between, stretches, unrolled
 from layoutviz.engine.trace.plan.plan import RestartNeeded
 from layoutviz.engine.trace.state.captured import ReplayedCalls
@@ -248,6 +248,8 @@ class Trace:
             return
         move = self._survey_map.placer({placed.name: placed.address for placed in self.objects})
         for stretch in filter(len, map(lay_out, self._survey_pieces)):
+            if isinstance(stretch, SingleAccesses):  # whose table only mirrors its accesses
+                stretch = cast(LaidOut, Runs(stretch.table))
             addresses = _addresses_in(stretch)
             addresses[:] = move(addresses)
             yield stretch
@@ -270,6 +272,7 @@ class Trace:
                     yield from _from_access(max(delivered - passed, 0), stretch)
                     passed += len(stretch)
                     delivered = max(delivered, passed)
+                state.memory.objects.forget_contents()
                 return
 
     def new_run(self) -> RunState:

@@ -227,7 +227,7 @@ class NativeSide:
             last = {"size": self.kernel.default_size, "one": 1, "random": 0}.get(kind, Pointer(spare.name))
             results = recorded.get(call, [])
             if "zeroed" in parameters_of(call.callee or ""):  # the model may hand out a freed block again
-                kind, results = "zeroed", [(block, self._size_of(block)) for block, _ in results]
+                kind, results = "zeroed", [(block, size or self._size_of(block)) for block, size in results]
             entries = [(0, len(results) + 1), *results, (last, 0)]
             queue = self.arena.extra("a queue", 2 * _WORD * len(entries))
             for index, value in enumerate(value for entry in entries for value in entry):

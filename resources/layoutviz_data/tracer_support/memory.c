@@ -20,6 +20,7 @@ struct window {           /* onto one range of the address map */
     byte *data, *state;
     byte *notes;          /* while a capture is made: which new bytes have been read */
     word zeros;
+    struct pool *pool;    /* if the object is one */
 };
 
 struct context {
@@ -27,23 +28,32 @@ struct context {
     word *exchange; /* for the operands and the results of a question */
     struct window *windows;
     word *starts, window_count;
+    unsigned *recent; /* the window that was last found for an address, by its hash */
 };
 
 struct place { /* one operation in the code */
     word question;
     word window;                     /* the one that it used last */
     word invented_low, invented_span; /* the addresses for which `invented` has the made-up values */
+    word invented_stride;
     word *invented;
+    struct pool *pool; /* from which an allocation takes its blocks */
 };
+
+enum { RECENT_BITS = 15 };
 
 #define INLINE static inline __attribute__((always_inline))
 #define ALL_BYTES(value, size) (0x0101010101010101ull * (value) >> (64 - 8 * (size)))
 
 static __attribute__((noinline)) struct window *search(struct context *context, struct place *place, word address) {
-    word first = 0;
-    for (word count = context->window_count; count > 1; count -= count / 2)
-        first = context->starts[first + count / 2] <= address ? first + count / 2 : first;
-    place->window = first;
+    unsigned *recent = &context->recent[(address >> 4) * 0x9E3779B97F4A7C15ull >> (64 - RECENT_BITS)];
+    word first = *recent;
+    if (address - context->windows[first].start >= context->windows[first].end - context->windows[first].start) {
+        first = 0;
+        for (word count = context->window_count; count > 1; count -= count / 2)
+            first = context->starts[first + count / 2] <= address ? first + count / 2 : first;
+    }
+    place->window = *recent = first;
     return &context->windows[first];
 }
 
@@ -55,6 +65,15 @@ INLINE struct window *window_at(struct context *context, struct place *place, wo
 
 INLINE int covers(const struct window *window, word address, word size) {
     return address - window->low < window->span && size <= window->span - (address - window->low);
+}
+
+INLINE int has_invented(const struct place *place, word address) {
+    word offset = address - place->invented_low;
+    return offset < place->invented_span && offset % place->invented_stride == 0;
+}
+
+INLINE word invented(const struct place *place, word address) {
+    return place->invented[(address - place->invented_low) / place->invented_stride];
 }
 
 static __attribute__((noinline)) word ask(struct context *context, struct place *place, word a, word b, word c) {
@@ -93,9 +112,7 @@ static __attribute__((noinline)) word read_rarely(struct context *context, struc
         tolerated |= 1u << UNTOUCHED;
     if (window->zeros == UNKNOWN_IS_ZERO) tolerated |= 1u << COPIED_UNKNOWN;
     if (!(seen & ~tolerated)) return value;
-    word offset = address - place->invented_low;
-    if (seen == 1u << UNTOUCHED && offset < place->invented_span && !(offset & (size - 1)))
-        return place->invented[offset >> __builtin_ctzll(size)];
+    if (seen == 1u << UNTOUCHED && has_invented(place, address)) return invented(place, address);
     return ask(context, place, address, 1, 0);
 }
 
@@ -106,6 +123,10 @@ INLINE word read(struct context *context, struct place *place, word address, wor
         __builtin_memcpy(&value, window->data + (address - window->low), size);
         __builtin_memcpy(&state, window->state + (address - window->low), size);
         if (state == ALL_BYTES(KNOWN, size)) return value;
+        if (state == ALL_BYTES(UNTOUCHED, size)) {
+            if (window->zeros >= UNTOUCHED_IS_ZERO) return value;
+            if (has_invented(place, address)) return invented(place, address);
+        }
     }
     return read_rarely(context, place, address, size);
 }

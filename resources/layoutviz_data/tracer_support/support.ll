@@ -1,17 +1,22 @@
-; Made by `make c-parts`, from C sources with the SHA-256 d61c15cedf28eb2eae93370b72eda09a60b5455f1c3c539b924c994b02b16db8
+; Made by `make c-parts`, from C sources with the SHA-256 6f9ef9c0aff86be85b699b9bcd73d0c0de959c911c00c61290aa323d8a9a3df1
 
-%struct.context = type { ptr, ptr, ptr, ptr, i64 }
+%struct.context = type { ptr, ptr, ptr, ptr, i64, ptr }
 
-%struct.place = type { i64, i64, i64, i64, ptr }
+%struct.place = type { i64, i64, i64, i64, i64, ptr, ptr }
 
-%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64 }
+%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, ptr }
 
-%struct.visit = type { i64, i64, i64, i64, i64, i64 }
+%struct.pool = type { i64, i64, i64, ptr, [65 x i64] }
+
+%struct.visit = type { i64, i64, i64, i64, i64, i64, i64 }
+
+%struct.seen = type { i64, i64 }
 
 %struct.reached = type { i64, i64, i64, i64 }
 
 define dso_local i64 @layoutviz_read1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
+  %value.i = alloca i64, align 8
   %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
   %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
@@ -34,31 +39,75 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i31.i = sub i64 %address, %4
+  %sub.i53.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i32.i.not = icmp ugt i64 %5, %sub.i31.i
-  br i1 %cmp.i32.i.not, label %if.then.i, label %if.end9.i
+  %cmp.i54.i.not = icmp ugt i64 %5, %sub.i53.i
+  br i1 %cmp.i54.i.not, label %if.then.i, label %if.end23.i
 
 if.then.i:
+  %value.i.0.sroa_cast6 = bitcast ptr %value.i to ptr
+  call void @llvm.lifetime.start.p0(ptr %value.i)
+  store i64 0, ptr %value.i, align 8
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i31.i
-  %value.i.0.copyload = load i8, ptr %add.ptr.i, align 1
-  %value.i.0.insert.ext = zext i8 %value.i.0.copyload to i64
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
+  %7 = load i8, ptr %add.ptr.i, align 1
+  store i8 %7, ptr %value.i.0.sroa_cast6, align 8
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i31.i
-  %state.i.0.copyload = load i8, ptr %add.ptr5.i, align 1
-  %cmp.i = icmp eq i8 %state.i.0.copyload, 1
-  br i1 %cmp.i, label %read.exit, label %if.end9.i
+  %8 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %8, i64 %sub.i53.i
+  %state.i.0.copyload5 = load i8, ptr %add.ptr5.i, align 1
+  switch i8 %state.i.0.copyload5, label %cleanup.thread.i [
+    i8 1, label %cleanup.i
+    i8 0, label %if.then12.i
+  ]
 
-if.end9.i:
-  %call10.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1)
+if.then12.i:
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %9 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %9, 1
+  br i1 %cmp13.i, label %cleanup.i, label %if.end15.i
+
+if.end15.i:
+  %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
+  %10 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i55.i = sub i64 %address, %10
+  %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
+  %11 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i56.i = icmp ult i64 %sub.i55.i, %11
+  br i1 %cmp.i56.i, label %has_invented.exit.i, label %cleanup.thread.i
+
+has_invented.exit.i:
+  %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %12 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i55.i, %12
+  %div.i.i = udiv i64 %sub.i55.i, %12
+  %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
+  br i1 %cmp1.i.not.i, label %if.then18.i, label %cleanup.thread.i
+
+if.then18.i:
+  %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %13 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i60.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  br label %cleanup.i
+
+cleanup.thread.i:
+  call void @llvm.lifetime.end.p0(ptr %value.i)
+  br label %if.end23.i
+
+cleanup.i:
+  %retval.0.in.i = phi ptr [ %arrayidx.i60.i, %if.then18.i ], [ %value.i, %if.then.i ], [ %value.i, %if.then12.i ]
+  %retval.0.i = load i64, ptr %retval.0.in.i, align 8
+  call void @llvm.lifetime.end.p0(ptr %value.i)
+  br label %read.exit
+
+if.end23.i:
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call10.i, %if.end9.i ], [ %value.i.0.insert.ext, %if.then.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.i, %cleanup.i ]
   ret i64 %retval.1.i
 }
 
@@ -185,6 +234,7 @@ mark.exit:
 
 define dso_local i64 @layoutviz_read2(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
+  %value.i = alloca i64, align 8
   %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
   %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
@@ -207,36 +257,81 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i31.i = sub i64 %address, %4
+  %sub.i53.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i32.i = icmp ule i64 %5, %sub.i31.i
-  %sub4.i.i = sub i64 %5, %sub.i31.i
+  %cmp.i54.i = icmp ule i64 %5, %sub.i53.i
+  %sub4.i.i = sub i64 %5, %sub.i53.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 2
-  %tobool.not.i = or i1 %cmp.i32.i, %cmp5.i.i
-  br i1 %tobool.not.i, label %if.end9.i, label %if.then.i
+  %tobool.not.i = or i1 %cmp.i54.i, %cmp5.i.i
+  br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
+  %value.i.0.sroa_cast6 = bitcast ptr %value.i to ptr
+  call void @llvm.lifetime.start.p0(ptr %value.i)
+  store i64 0, ptr %value.i, align 8
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i31.i
-  %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
-  %value.i.0.copyload = load i16, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
-  %value.i.0.insert.ext = zext i16 %value.i.0.copyload to i64
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
+  %7 = bitcast ptr %add.ptr.i to ptr
+  %8 = load i16, ptr %7, align 1
+  %value.i.0.sroa_cast = bitcast ptr %value.i to ptr
+  store i16 %8, ptr %value.i.0.sroa_cast, align 8
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i31.i
+  %9 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %9, i64 %sub.i53.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
-  %state.i.0.copyload = load i16, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
-  %cmp.i = icmp eq i16 %state.i.0.copyload, 257
-  br i1 %cmp.i, label %read.exit, label %if.end9.i
+  %state.i.0.copyload5 = load i16, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
+  switch i16 %state.i.0.copyload5, label %cleanup.thread.i [
+    i16 257, label %cleanup.i
+    i16 0, label %if.then12.i
+  ]
 
-if.end9.i:
-  %call10.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 2)
+if.then12.i:
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %10 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %10, 1
+  br i1 %cmp13.i, label %cleanup.i, label %if.end15.i
+
+if.end15.i:
+  %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
+  %11 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i55.i = sub i64 %address, %11
+  %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
+  %12 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i56.i = icmp ult i64 %sub.i55.i, %12
+  br i1 %cmp.i56.i, label %has_invented.exit.i, label %cleanup.thread.i
+
+has_invented.exit.i:
+  %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %13 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i55.i, %13
+  %div.i.i = udiv i64 %sub.i55.i, %13
+  %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
+  br i1 %cmp1.i.not.i, label %if.then18.i, label %cleanup.thread.i
+
+if.then18.i:
+  %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %14 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i60.i = getelementptr inbounds i64, ptr %14, i64 %div.i.i
+  br label %cleanup.i
+
+cleanup.thread.i:
+  call void @llvm.lifetime.end.p0(ptr %value.i)
+  br label %if.end23.i
+
+cleanup.i:
+  %retval.0.in.i = phi ptr [ %arrayidx.i60.i, %if.then18.i ], [ %value.i, %if.then.i ], [ %value.i, %if.then12.i ]
+  %retval.0.i = load i64, ptr %retval.0.in.i, align 8
+  call void @llvm.lifetime.end.p0(ptr %value.i)
+  br label %read.exit
+
+if.end23.i:
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 2)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call10.i, %if.end9.i ], [ %value.i.0.insert.ext, %if.then.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.i, %cleanup.i ]
   ret i64 %retval.1.i
 }
 
@@ -371,6 +466,7 @@ mark.exit:
 
 define dso_local i64 @layoutviz_read4(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
+  %value.i = alloca i64, align 8
   %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
   %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
@@ -393,36 +489,81 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i31.i = sub i64 %address, %4
+  %sub.i53.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i32.i = icmp ule i64 %5, %sub.i31.i
-  %sub4.i.i = sub i64 %5, %sub.i31.i
+  %cmp.i54.i = icmp ule i64 %5, %sub.i53.i
+  %sub4.i.i = sub i64 %5, %sub.i53.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 4
-  %tobool.not.i = or i1 %cmp.i32.i, %cmp5.i.i
-  br i1 %tobool.not.i, label %if.end9.i, label %if.then.i
+  %tobool.not.i = or i1 %cmp.i54.i, %cmp5.i.i
+  br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
+  %value.i.0.sroa_cast6 = bitcast ptr %value.i to ptr
+  call void @llvm.lifetime.start.p0(ptr %value.i)
+  store i64 0, ptr %value.i, align 8
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i31.i
-  %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
-  %value.i.0.copyload = load i32, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
-  %value.i.0.insert.ext = zext i32 %value.i.0.copyload to i64
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
+  %7 = bitcast ptr %add.ptr.i to ptr
+  %8 = load i32, ptr %7, align 1
+  %value.i.0.sroa_cast = bitcast ptr %value.i to ptr
+  store i32 %8, ptr %value.i.0.sroa_cast, align 8
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i31.i
+  %9 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %9, i64 %sub.i53.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
-  %state.i.0.copyload = load i32, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
-  %cmp.i = icmp eq i32 %state.i.0.copyload, 16843009
-  br i1 %cmp.i, label %read.exit, label %if.end9.i
+  %state.i.0.copyload5 = load i32, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
+  switch i32 %state.i.0.copyload5, label %cleanup.thread.i [
+    i32 16843009, label %cleanup.i
+    i32 0, label %if.then12.i
+  ]
 
-if.end9.i:
-  %call10.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 4)
+if.then12.i:
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %10 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %10, 1
+  br i1 %cmp13.i, label %cleanup.i, label %if.end15.i
+
+if.end15.i:
+  %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
+  %11 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i55.i = sub i64 %address, %11
+  %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
+  %12 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i56.i = icmp ult i64 %sub.i55.i, %12
+  br i1 %cmp.i56.i, label %has_invented.exit.i, label %cleanup.thread.i
+
+has_invented.exit.i:
+  %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %13 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i55.i, %13
+  %div.i.i = udiv i64 %sub.i55.i, %13
+  %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
+  br i1 %cmp1.i.not.i, label %if.then18.i, label %cleanup.thread.i
+
+if.then18.i:
+  %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %14 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i60.i = getelementptr inbounds i64, ptr %14, i64 %div.i.i
+  br label %cleanup.i
+
+cleanup.thread.i:
+  call void @llvm.lifetime.end.p0(ptr %value.i)
+  br label %if.end23.i
+
+cleanup.i:
+  %retval.0.in.i = phi ptr [ %arrayidx.i60.i, %if.then18.i ], [ %value.i, %if.then.i ], [ %value.i, %if.then12.i ]
+  %retval.0.i = load i64, ptr %retval.0.in.i, align 8
+  call void @llvm.lifetime.end.p0(ptr %value.i)
+  br label %read.exit
+
+if.end23.i:
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 4)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call10.i, %if.end9.i ], [ %value.i.0.insert.ext, %if.then.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.i, %cleanup.i ]
   ret i64 %retval.1.i
 }
 
@@ -579,35 +720,67 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i31.i = sub i64 %address, %4
+  %sub.i53.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i32.i = icmp ule i64 %5, %sub.i31.i
-  %sub4.i.i = sub i64 %5, %sub.i31.i
+  %cmp.i54.i = icmp ule i64 %5, %sub.i53.i
+  %sub4.i.i = sub i64 %5, %sub.i53.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 8
-  %tobool.not.i = or i1 %cmp.i32.i, %cmp5.i.i
-  br i1 %tobool.not.i, label %if.end9.i, label %if.then.i
+  %tobool.not.i = or i1 %cmp.i54.i, %cmp5.i.i
+  br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i31.i
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
   %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   %value.i.0.copyload = load i64, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
   %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i31.i
+  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i53.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
   %state.i.0.copyload = load i64, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
-  %cmp.i = icmp eq i64 %state.i.0.copyload, 72340172838076673
-  br i1 %cmp.i, label %read.exit, label %if.end9.i
+  switch i64 %state.i.0.copyload, label %if.end23.i [
+    i64 72340172838076673, label %read.exit
+    i64 0, label %if.then12.i
+  ]
 
-if.end9.i:
-  %call10.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 8)
+if.then12.i:
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %8 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %8, 1
+  br i1 %cmp13.i, label %read.exit, label %if.end15.i
+
+if.end15.i:
+  %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
+  %9 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i55.i = sub i64 %address, %9
+  %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
+  %10 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i56.i = icmp ult i64 %sub.i55.i, %10
+  br i1 %cmp.i56.i, label %has_invented.exit.i, label %if.end23.i
+
+has_invented.exit.i:
+  %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %11 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i55.i, %11
+  %div.i.i = udiv i64 %sub.i55.i, %11
+  %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
+  br i1 %cmp1.i.not.i, label %if.then18.i, label %if.end23.i
+
+if.then18.i:
+  %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %12 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i60.i = getelementptr inbounds i64, ptr %12, i64 %div.i.i
+  %retval.0.in.i.sroa.speculate.load.if.then18.i = load i64, ptr %arrayidx.i60.i, align 8
+  br label %read.exit
+
+if.end23.i:
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 8)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call10.i, %if.end9.i ], [ %value.i.0.copyload, %if.then.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.in.i.sroa.speculate.load.if.then18.i, %if.then18.i ], [ %value.i.0.copyload, %if.then.i ], [ %value.i.0.copyload, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
@@ -1135,102 +1308,335 @@ cond.end:
   ret i64 %cond
 }
 
-define dso_local i64 @layoutviz_furthest(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, i64 noundef %edge_count, ptr noundef readonly captures(none) %edges, i64 noundef %site_count, ptr noundef captures(none) %visits, ptr noundef captures(none) %table, ptr noundef %chosen) local_unnamed_addr {
+define dso_local i64 @layoutviz_allocate(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %size, i64 noundef %is_zeroed) local_unnamed_addr {
 entry:
-  %cmp187.not = icmp eq i64 %count, 0
-  br i1 %cmp187.not, label %for.cond61.preheader, label %for.body.lr.ph
+  %pool1 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %0 = load ptr, ptr %pool1, align 8
+  %tobool = icmp eq ptr %0, null
+  %cmp = icmp ugt i64 %size, 1023
+  %or.cond = or i1 %cmp, %tobool
+  br i1 %or.cond, label %cleanup41, label %if.end
+
+if.end:
+  %tobool2.not = icmp eq i64 %size, 0
+  %sub = add nuw nsw i64 %size, 15
+  %div = lshr i64 %sub, 4
+  %cond = select i1 %tobool2.not, i64 1, i64 %div
+  %arrayidx = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4, i64 %cond
+  %1 = load i64, ptr %arrayidx, align 8
+  %tobool3.not = icmp eq i64 %1, 0
+  br i1 %tobool3.not, label %cond.false5, label %cond.end6
+
+cond.false5:
+  %used = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %used, align 8
+  br label %cond.end6
+
+cond.end6:
+  %cond7 = phi i64 [ %2, %cond.false5 ], [ %1, %if.end ]
+  %address8 = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 0
+  %3 = load i64, ptr %address8, align 8
+  %mul = shl i64 %cond7, 4
+  %add9 = add i64 %3, %mul
+  %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
+  %4 = load ptr, ptr %windows.i, align 8
+  %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
+  %5 = load i64, ptr %window1.i, align 8
+  %arrayidx.i = getelementptr inbounds %struct.window, ptr %4, i64 %5
+  %start.i = getelementptr inbounds %struct.window, ptr %arrayidx.i, i64 0, i32 0
+  %6 = load i64, ptr %start.i, align 8
+  %sub.i = sub i64 %add9, %6
+  %end.i = getelementptr inbounds %struct.window, ptr %4, i64 %5, i32 1
+  %7 = load i64, ptr %end.i, align 8
+  %sub3.i = sub i64 %7, %6
+  %cmp.i = icmp ult i64 %sub.i, %sub3.i
+  br i1 %cmp.i, label %window_at.exit, label %cond.false.i
+
+cond.false.i:
+  %call.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %add9)
+  br label %window_at.exit
+
+window_at.exit:
+  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %arrayidx.i, %cond.end6 ]
+  %add10 = add i64 %cond7, %cond
+  %room = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 2
+  %8 = load i64, ptr %room, align 8
+  %cmp11 = icmp ugt i64 %add10, %8
+  br i1 %cmp11, label %cleanup41, label %lor.lhs.false12
+
+lor.lhs.false12:
+  %pool13 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 11
+  %9 = load ptr, ptr %pool13, align 8
+  %cmp14.not = icmp eq ptr %9, %0
+  br i1 %cmp14.not, label %lor.lhs.false15, label %cleanup41
+
+lor.lhs.false15:
+  %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
+  %10 = load i64, ptr %low.i, align 8
+  %sub.i82 = sub i64 %add9, %10
+  %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
+  %11 = load i64, ptr %span.i, align 8
+  %cmp.i83 = icmp ule i64 %11, %sub.i82
+  %sub4.i = sub i64 %11, %sub.i82
+  %cmp5.i = icmp ult i64 %sub4.i, %size
+  %tobool17.not = or i1 %cmp.i83, %cmp5.i
+  br i1 %tobool17.not, label %cleanup41, label %if.end19
+
+if.end19:
+  br i1 %tobool3.not, label %if.else, label %if.then21
+
+if.then21:
+  %tags = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 3
+  %12 = load ptr, ptr %tags, align 8
+  %arrayidx22 = getelementptr inbounds i32, ptr %12, i64 %cond7
+  %13 = load i32, ptr %arrayidx22, align 4
+  %conv = zext i32 %13 to i64
+  store i64 %conv, ptr %arrayidx, align 8
+  br label %if.end27
+
+if.else:
+  %used25 = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 1
+  %14 = load i64, ptr %used25, align 8
+  %add26 = add i64 %14, %cond
+  store i64 %add26, ptr %used25, align 8
+  %tags29.phi.trans.insert = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 3
+  %.pre = load ptr, ptr %tags29.phi.trans.insert, align 8
+  br label %if.end27
+
+if.end27:
+  %15 = phi ptr [ %.pre, %if.else ], [ %12, %if.then21 ]
+  %16 = trunc i64 %cond to i32
+  %conv28 = or i32 %16, -2147483648
+  %arrayidx30 = getelementptr inbounds i32, ptr %15, i64 %cond7
+  store i32 %conv28, ptr %arrayidx30, align 4
+  %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
+  %17 = load ptr, ptr %data, align 8
+  %18 = load i64, ptr %low.i, align 8
+  %sub31 = sub i64 %add9, %18
+  %add.ptr = getelementptr inbounds i8, ptr %17, i64 %sub31
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr, i8 0, i64 %size, i1 false)
+  %state = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
+  %19 = load ptr, ptr %state, align 8
+  %20 = load i64, ptr %low.i, align 8
+  %sub33 = sub i64 %add9, %20
+  %add.ptr34 = getelementptr inbounds i8, ptr %19, i64 %sub33
+  %tobool35.not = icmp ne i64 %is_zeroed, 0
+  %21 = zext i1 %tobool35.not to i8
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr34, i8 %21, i64 %size, i1 false)
+  br label %cleanup41
+
+cleanup41:
+  %retval.1 = phi i64 [ 0, %entry ], [ %add9, %if.end27 ], [ 0, %lor.lhs.false15 ], [ 0, %lor.lhs.false12 ], [ 0, %window_at.exit ]
+  ret i64 %retval.1
+}
+
+define dso_local i64 @layoutviz_free(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
+entry:
+  %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
+  %0 = load ptr, ptr %windows.i, align 8
+  %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
+  %1 = load i64, ptr %window1.i, align 8
+  %arrayidx.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
+  %start.i = getelementptr inbounds %struct.window, ptr %arrayidx.i, i64 0, i32 0
+  %2 = load i64, ptr %start.i, align 8
+  %sub.i = sub i64 %address, %2
+  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
+  %3 = load i64, ptr %end.i, align 8
+  %sub3.i = sub i64 %3, %2
+  %cmp.i = icmp ult i64 %sub.i, %sub3.i
+  br i1 %cmp.i, label %window_at.exit, label %cond.false.i
+
+cond.false.i:
+  %call.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  br label %window_at.exit
+
+window_at.exit:
+  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %arrayidx.i, %entry ]
+  %pool1 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 11
+  %4 = load ptr, ptr %pool1, align 8
+  %tobool.not = icmp eq ptr %4, null
+  br i1 %tobool.not, label %cleanup, label %lor.lhs.false
+
+lor.lhs.false:
+  %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
+  %5 = load i64, ptr %low.i, align 8
+  %sub.i39 = sub i64 %address, %5
+  %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
+  %6 = load i64, ptr %span.i, align 8
+  %cmp.i40.not = icmp ugt i64 %6, %sub.i39
+  br i1 %cmp.i40.not, label %if.end, label %cleanup
+
+if.end:
+  %address4 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 0
+  %7 = load i64, ptr %address4, align 8
+  %sub = sub i64 %address, %7
+  %div = lshr i64 %sub, 4
+  %mul = and i64 %sub, -16
+  %add = add i64 %mul, %7
+  %cmp = icmp eq i64 %add, %address
+  br i1 %cmp, label %land.lhs.true, label %cleanup
+
+land.lhs.true:
+  %used = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 1
+  %8 = load i64, ptr %used, align 8
+  %cmp6 = icmp ult i64 %div, %8
+  br i1 %cmp6, label %land.lhs.true7, label %cleanup
+
+land.lhs.true7:
+  %tags = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 3
+  %9 = load ptr, ptr %tags, align 8
+  %arrayidx = getelementptr inbounds i32, ptr %9, i64 %div
+  %10 = load i32, ptr %arrayidx, align 4
+  %tobool8.not = icmp sgt i32 %10, -1
+  br i1 %tobool8.not, label %cleanup, label %if.then9
+
+if.then9:
+  %sub12 = xor i32 %10, -2147483648
+  %idxprom = zext i32 %sub12 to i64
+  %arrayidx13 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 4, i64 %idxprom
+  %11 = load i64, ptr %arrayidx13, align 8
+  %conv = trunc i64 %11 to i32
+  store i32 %conv, ptr %arrayidx, align 4
+  store i64 %div, ptr %arrayidx13, align 8
+  br label %cleanup
+
+cleanup:
+  %retval.0 = phi i64 [ 0, %lor.lhs.false ], [ 0, %window_at.exit ], [ 1, %if.then9 ], [ 1, %land.lhs.true7 ], [ 1, %land.lhs.true ], [ 1, %if.end ]
+  ret i64 %retval.0
+}
+
+define dso_local i64 @layoutviz_furthest(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, i64 noundef %edge_count, ptr noundef readonly captures(none) %edges, i64 noundef %site_count, ptr noundef captures(none) %visits, ptr noundef captures(none) %table, ptr noundef captures(none) %seen, ptr noundef %chosen) local_unnamed_addr {
+entry:
+  %cmp235.not = icmp eq i64 %count, 0
+  br i1 %cmp235.not, label %for.cond87.preheader, label %for.body.lr.ph
 
 for.body.lr.ph:
   %div = lshr i64 %edge_count, 1
-  %cmp10184 = icmp ugt i64 %edge_count, 3
+  %cmp27232 = icmp ugt i64 %edge_count, 3
   %tobool.not = icmp eq i64 %edge_count, 0
   br label %for.body
 
-for.cond61.preheader:
-  %next.0.lcssa = phi ptr [ %chosen, %entry ], [ %next.3, %cleanup53 ]
-  %cmp62197.not = icmp eq i64 %site_count, 0
-  br i1 %cmp62197.not, label %for.cond.cleanup63, label %for.body64
+for.cond87.preheader:
+  %next.0.lcssa = phi ptr [ %chosen, %entry ], [ %next.4, %cleanup78 ]
+  %cmp88245.not = icmp eq i64 %site_count, 0
+  br i1 %cmp88245.not, label %for.cond.cleanup89, label %for.body90
 
 for.body:
-  %next.0193 = phi ptr [ %chosen, %for.body.lr.ph ], [ %next.3, %cleanup53 ]
-  %at.0188 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %cleanup53 ]
-  %arrayidx = getelementptr inbounds i64, ptr %addresses, i64 %at.0188
+  %next.0241 = phi ptr [ %chosen, %for.body.lr.ph ], [ %next.4, %cleanup78 ]
+  %at.0236 = phi i64 [ 0, %for.body.lr.ph ], [ %inc84, %cleanup78 ]
+  %arrayidx = getelementptr inbounds i64, ptr %addresses, i64 %at.0236
   %0 = load i64, ptr %arrayidx, align 8
-  %arrayidx1 = getelementptr inbounds i64, ptr %sizes, i64 %at.0188
+  %arrayidx1 = getelementptr inbounds i64, ptr %sizes, i64 %at.0236
   %1 = load i64, ptr %arrayidx1, align 8
   %add = add i64 %1, %0
-  %arrayidx2 = getelementptr inbounds i64, ptr %sites, i64 %at.0188
+  %arrayidx2 = getelementptr inbounds i64, ptr %sites, i64 %at.0236
   %2 = load i64, ptr %arrayidx2, align 8
+  %count4 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 6
+  %3 = load i64, ptr %count4, align 8
+  %inc = add i64 %3, 1
+  store i64 %inc, ptr %count4, align 8
   %start = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 0
-  %3 = load i64, ptr %start, align 8
-  %cmp4 = icmp ult i64 %0, %3
-  br i1 %cmp4, label %if.then, label %lor.lhs.false
+  %4 = load i64, ptr %start, align 8
+  %cmp5 = icmp ult i64 %0, %4
+  br i1 %cmp5, label %if.then, label %lor.lhs.false
 
 lor.lhs.false:
-  %end5 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 1
-  %4 = load i64, ptr %end5, align 8
-  %cmp6 = icmp ule i64 %add, %4
-  %cmp8.not = icmp ugt i64 %add, %0
-  %or.cond = and i1 %cmp8.not, %cmp6
-  br i1 %or.cond, label %if.end40, label %if.then
+  %end6 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 1
+  %5 = load i64, ptr %end6, align 8
+  %cmp7 = icmp ule i64 %add, %5
+  %cmp9.not = icmp ugt i64 %add, %0
+  %or.cond = and i1 %cmp9.not, %cmp7
+  br i1 %or.cond, label %if.end65, label %if.then
 
 if.then:
-  br i1 %cmp10184, label %for.body12, label %for.cond.cleanup11
+  %6 = load i64, ptr %arrayidx1, align 8
+  %shl = shl i64 %6, 32
+  %7 = load i64, ptr %arrayidx2, align 8
+  %or = or i64 %shl, %7
+  %shl13 = shl i64 %7, 20
+  %add14 = add i64 %shl13, %0
+  %mul = mul i64 %add14, -7046029254386353131
+  %shr = lshr i64 %mul, 48
+  %address16 = getelementptr inbounds %struct.seen, ptr %seen, i64 %shr, i32 0
+  %8 = load i64, ptr %address16, align 8
+  %cmp17 = icmp eq i64 %8, %0
+  br i1 %cmp17, label %land.lhs.true, label %if.end
 
-for.cond.cleanup11:
-  %first.0.lcssa = phi i64 [ 0, %if.then ], [ %first.0.add14, %for.body12 ]
-  br i1 %tobool.not, label %cleanup, label %lor.lhs.false20
-
-for.body12:
-  %first.0186 = phi i64 [ %first.0.add14, %for.body12 ], [ 0, %if.then ]
-  %left.0185 = phi i64 [ %sub, %for.body12 ], [ %div, %if.then ]
-  %div13 = lshr i64 %left.0185, 1
-  %add14 = add i64 %first.0186, %div13
-  %mul = shl i64 %add14, 1
-  %arrayidx15 = getelementptr inbounds i64, ptr %edges, i64 %mul
-  %5 = load i64, ptr %arrayidx15, align 8
-  %cmp16.not = icmp ugt i64 %5, %0
-  %first.0.add14 = select i1 %cmp16.not, i64 %first.0186, i64 %add14
-  %sub = sub i64 %left.0185, %div13
-  %cmp10 = icmp ugt i64 %sub, 1
-  br i1 %cmp10, label %for.body12, label %for.cond.cleanup11
-
-lor.lhs.false20:
-  %mul21 = shl i64 %first.0.lcssa, 1
-  %arrayidx22 = getelementptr inbounds i64, ptr %edges, i64 %mul21
-  %6 = load i64, ptr %arrayidx22, align 8
-  %cmp23 = icmp ult i64 %0, %6
-  br i1 %cmp23, label %cleanup, label %lor.lhs.false24
-
-lor.lhs.false24:
-  %add26 = or i64 %mul21, 1
-  %arrayidx27 = getelementptr inbounds i64, ptr %edges, i64 %add26
-  %7 = load i64, ptr %arrayidx27, align 8
-  %cmp28 = icmp ule i64 %add, %7
-  %cmp30.not = icmp ugt i64 %add, %0
-  %or.cond144 = and i1 %cmp30.not, %cmp28
-  br i1 %or.cond144, label %if.end, label %cleanup
+land.lhs.true:
+  %size_and_site18 = getelementptr inbounds %struct.seen, ptr %seen, i64 %shr, i32 1
+  %9 = load i64, ptr %size_and_site18, align 8
+  %cmp19 = icmp eq i64 %9, %or
+  %sub = add i64 %6, -1
+  %cmp22 = icmp ult i64 %sub, 2147483648
+  %or.cond190 = select i1 %cmp19, i1 %cmp22, i1 false
+  br i1 %or.cond190, label %cleanup78, label %if.end
 
 if.end:
+  store i64 %0, ptr %address16, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx121 = getelementptr inbounds %struct.seen, ptr %seen, i64 %shr, i32 1
+  store i64 %or, ptr %.compoundliteral.sroa.2.0..sroa_idx121, align 8
+  br i1 %cmp27232, label %for.body29, label %for.cond.cleanup28
+
+for.cond.cleanup28:
+  %first.0.lcssa = phi i64 [ 0, %if.end ], [ %first.0.add31, %for.body29 ]
+  br i1 %tobool.not, label %if.then50, label %lor.lhs.false39
+
+for.body29:
+  %first.0234 = phi i64 [ %first.0.add31, %for.body29 ], [ 0, %if.end ]
+  %left.0233 = phi i64 [ %sub38, %for.body29 ], [ %div, %if.end ]
+  %div30 = lshr i64 %left.0233, 1
+  %add31 = add i64 %first.0234, %div30
+  %mul32 = shl i64 %add31, 1
+  %arrayidx33 = getelementptr inbounds i64, ptr %edges, i64 %mul32
+  %10 = load i64, ptr %arrayidx33, align 8
+  %cmp34.not = icmp ugt i64 %10, %0
+  %first.0.add31 = select i1 %cmp34.not, i64 %first.0234, i64 %add31
+  %sub38 = sub i64 %left.0233, %div30
+  %cmp27 = icmp ugt i64 %sub38, 1
+  br i1 %cmp27, label %for.body29, label %for.cond.cleanup28
+
+lor.lhs.false39:
+  %mul40 = shl i64 %first.0.lcssa, 1
+  %arrayidx41 = getelementptr inbounds i64, ptr %edges, i64 %mul40
+  %11 = load i64, ptr %arrayidx41, align 8
+  %cmp42 = icmp ult i64 %0, %11
+  br i1 %cmp42, label %if.then50, label %lor.lhs.false43
+
+lor.lhs.false43:
+  %add45 = or i64 %mul40, 1
+  %arrayidx46 = getelementptr inbounds i64, ptr %edges, i64 %add45
+  %12 = load i64, ptr %arrayidx46, align 8
+  %cmp47 = icmp ule i64 %add, %12
+  %cmp49.not = icmp ugt i64 %add, %0
+  %or.cond191 = and i1 %cmp49.not, %cmp47
+  br i1 %or.cond191, label %if.end51, label %if.then50
+
+if.then50:
+  %incdec.ptr = getelementptr inbounds i64, ptr %next.0241, i64 1
+  br label %cleanup78.sink.split
+
+if.end51:
+  %13 = load i64, ptr %arrayidx2, align 8
+  %14 = load i64, ptr %start, align 8
   %end.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 1
-  %8 = load i64, ptr %end.i, align 8
-  %cmp.i = icmp eq i64 %3, %8
-  br i1 %cmp.i, label %if.end40.thread, label %if.end.i
+  %15 = load i64, ptr %end.i, align 8
+  %cmp.i = icmp eq i64 %14, %15
+  br i1 %cmp.i, label %if.end65.thread, label %if.end.i
 
 if.end.i:
-  %shl.i = shl i64 %2, 40
-  %add.i = add i64 %3, %shl.i
+  %shl.i = shl i64 %13, 40
+  %add.i = add i64 %14, %shl.i
   %mul.i = mul i64 %add.i, -7046029254386353131
   %shr.i = lshr i64 %mul.i, 45
   %site2.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 0
-  %9 = load i64, ptr %site2.i, align 8
-  %cmp3.not.i = icmp eq i64 %9, %2
+  %16 = load i64, ptr %site2.i, align 8
+  %cmp3.not.i = icmp eq i64 %16, %13
   br i1 %cmp3.not.i, label %lor.lhs.false.i, label %if.then7.i
 
 lor.lhs.false.i:
   %start4.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 1
-  %10 = load i64, ptr %start4.i, align 8
-  %cmp6.not.i = icmp eq i64 %10, %3
+  %17 = load i64, ptr %start4.i, align 8
+  %cmp6.not.i = icmp eq i64 %17, %14
   br i1 %cmp6.not.i, label %lor.lhs.false.if.end11_crit_edge.i, label %if.then7.i
 
 lor.lhs.false.if.end11_crit_edge.i:
@@ -1239,9 +1645,9 @@ lor.lhs.false.if.end11_crit_edge.i:
   br label %if.end11.i
 
 if.then7.i:
-  store i64 %2, ptr %site2.i, align 8
+  store i64 %13, ptr %site2.i, align 8
   %.compoundliteral.sroa.2.0..sroa_idx27.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 1
-  store i64 %3, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i, align 8
+  store i64 %14, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i, align 8
   %.compoundliteral.sroa.3.0..sroa_idx28.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
   store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx28.i, align 8
   %.compoundliteral.sroa.4.0..sroa_idx29.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 3
@@ -1249,190 +1655,186 @@ if.then7.i:
   br label %if.end11.i
 
 if.end11.i:
-  %11 = phi i64 [ %.pre.i, %lor.lhs.false.if.end11_crit_edge.i ], [ -1, %if.then7.i ]
+  %18 = phi i64 [ %.pre.i, %lor.lhs.false.if.end11_crit_edge.i ], [ -1, %if.then7.i ]
   %low12.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
-  %12 = load i64, ptr %low12.i, align 8
-  %cmp14.i = icmp ult i64 %12, %11
+  %19 = load i64, ptr %low12.i, align 8
+  %cmp14.i = icmp ult i64 %19, %18
   br i1 %cmp14.i, label %if.then15.i, label %if.end18.i
 
 if.then15.i:
   %low13.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
   %at_low.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
-  %13 = load i64, ptr %at_low.i, align 8
-  %incdec.ptr.i = getelementptr inbounds i64, ptr %next.0193, i64 1
-  store i64 %13, ptr %next.0193, align 8
-  %14 = load i64, ptr %low12.i, align 8
-  store i64 %14, ptr %low13.i, align 8
+  %20 = load i64, ptr %at_low.i, align 8
+  %incdec.ptr.i = getelementptr inbounds i64, ptr %next.0241, i64 1
+  store i64 %20, ptr %next.0241, align 8
+  %21 = load i64, ptr %low12.i, align 8
+  store i64 %21, ptr %low13.i, align 8
   br label %if.end18.i
 
 if.end18.i:
-  %chosen.addr.0.i = phi ptr [ %incdec.ptr.i, %if.then15.i ], [ %next.0193, %if.end11.i ]
+  %chosen.addr.0.i = phi ptr [ %incdec.ptr.i, %if.then15.i ], [ %next.0241, %if.end11.i ]
   %high19.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
-  %15 = load i64, ptr %high19.i, align 8
+  %22 = load i64, ptr %high19.i, align 8
   %high20.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 3
-  %16 = load i64, ptr %high20.i, align 8
-  %cmp21.i = icmp ugt i64 %15, %16
-  br i1 %cmp21.i, label %if.then22.i, label %if.end40.thread
+  %23 = load i64, ptr %high20.i, align 8
+  %cmp21.i = icmp ugt i64 %22, %23
+  br i1 %cmp21.i, label %if.then22.i, label %if.end65.thread
 
 if.then22.i:
   %at_high.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
-  %17 = load i64, ptr %at_high.i, align 8
+  %24 = load i64, ptr %at_high.i, align 8
   %incdec.ptr23.i = getelementptr inbounds i64, ptr %chosen.addr.0.i, i64 1
-  store i64 %17, ptr %chosen.addr.0.i, align 8
-  %18 = load i64, ptr %high19.i, align 8
-  store i64 %18, ptr %high20.i, align 8
-  br label %if.end40.thread
+  store i64 %24, ptr %chosen.addr.0.i, align 8
+  %25 = load i64, ptr %high19.i, align 8
+  store i64 %25, ptr %high20.i, align 8
+  br label %if.end65.thread
 
-if.end40.thread:
-  %retval.0.i = phi ptr [ %next.0193, %if.end ], [ %incdec.ptr23.i, %if.then22.i ], [ %chosen.addr.0.i, %if.end18.i ]
-  %19 = load i64, ptr %arrayidx22, align 8
-  %20 = load i64, ptr %arrayidx27, align 8
-  store i64 %19, ptr %start, align 8
-  store i64 %20, ptr %end.i, align 8
-  %.compoundliteral.sroa.3.0..sroa_idx78 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
-  store i64 %0, ptr %.compoundliteral.sroa.3.0..sroa_idx78, align 8
-  %.compoundliteral.sroa.4.0..sroa_idx79 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
-  store i64 %add, ptr %.compoundliteral.sroa.4.0..sroa_idx79, align 8
-  %.compoundliteral.sroa.5.0..sroa_idx80 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
-  store i64 %at.0188, ptr %.compoundliteral.sroa.5.0..sroa_idx80, align 8
-  %.compoundliteral.sroa.6.0..sroa_idx81 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
-  br label %if.end46.sink.split
+if.end65.thread:
+  %retval.0.i = phi ptr [ %next.0241, %if.end51 ], [ %incdec.ptr23.i, %if.then22.i ], [ %chosen.addr.0.i, %if.end18.i ]
+  %26 = load i64, ptr %arrayidx41, align 8
+  %27 = load i64, ptr %arrayidx46, align 8
+  store i64 %26, ptr %start, align 8
+  store i64 %27, ptr %end.i, align 8
+  %.compoundliteral53.sroa.3.0..sroa_idx104 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  store i64 %0, ptr %.compoundliteral53.sroa.3.0..sroa_idx104, align 8
+  %.compoundliteral53.sroa.4.0..sroa_idx105 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
+  store i64 %add, ptr %.compoundliteral53.sroa.4.0..sroa_idx105, align 8
+  %.compoundliteral53.sroa.5.0..sroa_idx106 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
+  store i64 %at.0236, ptr %.compoundliteral53.sroa.5.0..sroa_idx106, align 8
+  %.compoundliteral53.sroa.6.0..sroa_idx107 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
+  br label %if.end71.sink.split
 
-cleanup:
-  %incdec.ptr = getelementptr inbounds i64, ptr %next.0193, i64 1
-  br label %cleanup53.sink.split
+if.end65:
+  %low66.phi.trans.insert = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  %.pre = load i64, ptr %low66.phi.trans.insert, align 8
+  %cmp67 = icmp ult i64 %0, %.pre
+  br i1 %cmp67, label %if.then68, label %if.end71
 
-if.end40:
-  %low41.phi.trans.insert = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
-  %.pre = load i64, ptr %low41.phi.trans.insert, align 8
-  %cmp42 = icmp ult i64 %0, %.pre
-  br i1 %cmp42, label %if.then43, label %if.end46
+if.then68:
+  %low66 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  store i64 %0, ptr %low66, align 8
+  %at_low70 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
+  br label %if.end71.sink.split
 
-if.then43:
-  %low41 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
-  store i64 %0, ptr %low41, align 8
-  %at_low45 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
-  br label %if.end46.sink.split
+if.end71.sink.split:
+  %.compoundliteral53.sroa.6.0..sroa_idx107.sink = phi ptr [ %.compoundliteral53.sroa.6.0..sroa_idx107, %if.end65.thread ], [ %at_low70, %if.then68 ]
+  %next.3254.ph = phi ptr [ %retval.0.i, %if.end65.thread ], [ %next.0241, %if.then68 ]
+  store i64 %at.0236, ptr %.compoundliteral53.sroa.6.0..sroa_idx107.sink, align 8
+  br label %if.end71
 
-if.end46.sink.split:
-  %.compoundliteral.sroa.6.0..sroa_idx81.sink = phi ptr [ %.compoundliteral.sroa.6.0..sroa_idx81, %if.end40.thread ], [ %at_low45, %if.then43 ]
-  %next.2206.ph = phi ptr [ %retval.0.i, %if.end40.thread ], [ %next.0193, %if.then43 ]
-  store i64 %at.0188, ptr %.compoundliteral.sroa.6.0..sroa_idx81.sink, align 8
-  br label %if.end46
+if.end71:
+  %next.3254 = phi ptr [ %next.0241, %if.end65 ], [ %next.3254.ph, %if.end71.sink.split ]
+  %high72 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
+  %28 = load i64, ptr %high72, align 8
+  %cmp73 = icmp ugt i64 %add, %28
+  br i1 %cmp73, label %if.then74, label %cleanup78
 
-if.end46:
-  %next.2206 = phi ptr [ %next.0193, %if.end40 ], [ %next.2206.ph, %if.end46.sink.split ]
-  %high47 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
-  %21 = load i64, ptr %high47, align 8
-  %cmp48 = icmp ugt i64 %add, %21
-  br i1 %cmp48, label %if.then49, label %cleanup53
+if.then74:
+  store i64 %add, ptr %high72, align 8
+  %at_high76 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
+  br label %cleanup78.sink.split
 
-if.then49:
-  store i64 %add, ptr %high47, align 8
-  %at_high51 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
-  br label %cleanup53.sink.split
+cleanup78.sink.split:
+  %next.0241.sink = phi ptr [ %next.0241, %if.then50 ], [ %at_high76, %if.then74 ]
+  %next.4.ph = phi ptr [ %incdec.ptr, %if.then50 ], [ %next.3254, %if.then74 ]
+  store i64 %at.0236, ptr %next.0241.sink, align 8
+  br label %cleanup78
 
-cleanup53.sink.split:
-  %next.0193.sink = phi ptr [ %next.0193, %cleanup ], [ %at_high51, %if.then49 ]
-  %next.3.ph = phi ptr [ %incdec.ptr, %cleanup ], [ %next.2206, %if.then49 ]
-  store i64 %at.0188, ptr %next.0193.sink, align 8
-  br label %cleanup53
+cleanup78:
+  %next.4 = phi ptr [ %next.3254, %if.end71 ], [ %next.0241, %land.lhs.true ], [ %next.4.ph, %cleanup78.sink.split ]
+  %inc84 = add nuw i64 %at.0236, 1
+  %exitcond.not = icmp eq i64 %inc84, %count
+  br i1 %exitcond.not, label %for.cond87.preheader, label %for.body
 
-cleanup53:
-  %next.3 = phi ptr [ %next.2206, %if.end46 ], [ %next.3.ph, %cleanup53.sink.split ]
-  %inc = add nuw i64 %at.0188, 1
-  %exitcond.not = icmp eq i64 %inc, %count
-  br i1 %exitcond.not, label %for.cond61.preheader, label %for.body
-
-for.cond.cleanup63:
-  %next.4.lcssa = phi ptr [ %next.0.lcssa, %for.cond61.preheader ], [ %retval.0.i180, %report.exit181 ]
-  %sub.ptr.lhs.cast = ptrtoint ptr %next.4.lcssa to i64
+for.cond.cleanup89:
+  %next.5.lcssa = phi ptr [ %next.0.lcssa, %for.cond87.preheader ], [ %retval.0.i227, %report.exit228 ]
+  %sub.ptr.lhs.cast = ptrtoint ptr %next.5.lcssa to i64
   %sub.ptr.rhs.cast = ptrtoint ptr %chosen to i64
   %sub.ptr.sub = sub i64 %sub.ptr.lhs.cast, %sub.ptr.rhs.cast
   %sub.ptr.div = ashr exact i64 %sub.ptr.sub, 3
   ret i64 %sub.ptr.div
 
-for.body64:
-  %site.0199 = phi i64 [ %inc68, %report.exit181 ], [ 0, %for.cond61.preheader ]
-  %next.4198 = phi ptr [ %retval.0.i180, %report.exit181 ], [ %next.0.lcssa, %for.cond61.preheader ]
-  %start.i145 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 0
-  %22 = load i64, ptr %start.i145, align 8
-  %end.i146 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 1
-  %23 = load i64, ptr %end.i146, align 8
-  %cmp.i147 = icmp eq i64 %22, %23
-  br i1 %cmp.i147, label %report.exit181, label %if.end.i154
+for.body90:
+  %site.0247 = phi i64 [ %inc94, %report.exit228 ], [ 0, %for.cond87.preheader ]
+  %next.5246 = phi ptr [ %retval.0.i227, %report.exit228 ], [ %next.0.lcssa, %for.cond87.preheader ]
+  %start.i192 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 0
+  %29 = load i64, ptr %start.i192, align 8
+  %end.i193 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 1
+  %30 = load i64, ptr %end.i193, align 8
+  %cmp.i194 = icmp eq i64 %29, %30
+  br i1 %cmp.i194, label %report.exit228, label %if.end.i201
 
-if.end.i154:
-  %shl.i148 = shl i64 %site.0199, 40
-  %add.i149 = add i64 %22, %shl.i148
-  %mul.i150 = mul i64 %add.i149, -7046029254386353131
-  %shr.i151 = lshr i64 %mul.i150, 45
-  %site2.i152 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 0
-  %24 = load i64, ptr %site2.i152, align 8
-  %cmp3.not.i153 = icmp eq i64 %24, %site.0199
-  br i1 %cmp3.not.i153, label %lor.lhs.false.i157, label %if.then7.i164
+if.end.i201:
+  %shl.i195 = shl i64 %site.0247, 40
+  %add.i196 = add i64 %29, %shl.i195
+  %mul.i197 = mul i64 %add.i196, -7046029254386353131
+  %shr.i198 = lshr i64 %mul.i197, 45
+  %site2.i199 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 0
+  %31 = load i64, ptr %site2.i199, align 8
+  %cmp3.not.i200 = icmp eq i64 %31, %site.0247
+  br i1 %cmp3.not.i200, label %lor.lhs.false.i204, label %if.then7.i211
 
-lor.lhs.false.i157:
-  %start4.i155 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 1
-  %25 = load i64, ptr %start4.i155, align 8
-  %cmp6.not.i156 = icmp eq i64 %25, %22
-  br i1 %cmp6.not.i156, label %lor.lhs.false.if.end11_crit_edge.i160, label %if.then7.i164
+lor.lhs.false.i204:
+  %start4.i202 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 1
+  %32 = load i64, ptr %start4.i202, align 8
+  %cmp6.not.i203 = icmp eq i64 %32, %29
+  br i1 %cmp6.not.i203, label %lor.lhs.false.if.end11_crit_edge.i207, label %if.then7.i211
 
-lor.lhs.false.if.end11_crit_edge.i160:
-  %low13.phi.trans.insert.i158 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 2
-  %.pre.i159 = load i64, ptr %low13.phi.trans.insert.i158, align 8
-  br label %if.end11.i167
+lor.lhs.false.if.end11_crit_edge.i207:
+  %low13.phi.trans.insert.i205 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 2
+  %.pre.i206 = load i64, ptr %low13.phi.trans.insert.i205, align 8
+  br label %if.end11.i214
 
-if.then7.i164:
-  store i64 %site.0199, ptr %site2.i152, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx27.i161 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 1
-  store i64 %22, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i161, align 8
-  %.compoundliteral.sroa.3.0..sroa_idx28.i162 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 2
-  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx28.i162, align 8
-  %.compoundliteral.sroa.4.0..sroa_idx29.i163 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 3
-  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx29.i163, align 8
-  br label %if.end11.i167
+if.then7.i211:
+  store i64 %site.0247, ptr %site2.i199, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx27.i208 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 1
+  store i64 %29, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i208, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx28.i209 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 2
+  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx28.i209, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx29.i210 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 3
+  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx29.i210, align 8
+  br label %if.end11.i214
 
-if.end11.i167:
-  %26 = phi i64 [ %.pre.i159, %lor.lhs.false.if.end11_crit_edge.i160 ], [ -1, %if.then7.i164 ]
-  %low12.i165 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 2
-  %27 = load i64, ptr %low12.i165, align 8
-  %cmp14.i166 = icmp ult i64 %27, %26
-  br i1 %cmp14.i166, label %if.then15.i171, label %if.end18.i176
+if.end11.i214:
+  %33 = phi i64 [ %.pre.i206, %lor.lhs.false.if.end11_crit_edge.i207 ], [ -1, %if.then7.i211 ]
+  %low12.i212 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 2
+  %34 = load i64, ptr %low12.i212, align 8
+  %cmp14.i213 = icmp ult i64 %34, %33
+  br i1 %cmp14.i213, label %if.then15.i218, label %if.end18.i223
 
-if.then15.i171:
-  %low13.i168 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 2
-  %at_low.i169 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 4
-  %28 = load i64, ptr %at_low.i169, align 8
-  %incdec.ptr.i170 = getelementptr inbounds i64, ptr %next.4198, i64 1
-  store i64 %28, ptr %next.4198, align 8
-  %29 = load i64, ptr %low12.i165, align 8
-  store i64 %29, ptr %low13.i168, align 8
-  br label %if.end18.i176
+if.then15.i218:
+  %low13.i215 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 2
+  %at_low.i216 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 4
+  %35 = load i64, ptr %at_low.i216, align 8
+  %incdec.ptr.i217 = getelementptr inbounds i64, ptr %next.5246, i64 1
+  store i64 %35, ptr %next.5246, align 8
+  %36 = load i64, ptr %low12.i212, align 8
+  store i64 %36, ptr %low13.i215, align 8
+  br label %if.end18.i223
 
-if.end18.i176:
-  %chosen.addr.0.i172 = phi ptr [ %incdec.ptr.i170, %if.then15.i171 ], [ %next.4198, %if.end11.i167 ]
-  %high19.i173 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 3
-  %30 = load i64, ptr %high19.i173, align 8
-  %high20.i174 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i151, i32 3
-  %31 = load i64, ptr %high20.i174, align 8
-  %cmp21.i175 = icmp ugt i64 %30, %31
-  br i1 %cmp21.i175, label %if.then22.i179, label %report.exit181
+if.end18.i223:
+  %chosen.addr.0.i219 = phi ptr [ %incdec.ptr.i217, %if.then15.i218 ], [ %next.5246, %if.end11.i214 ]
+  %high19.i220 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 3
+  %37 = load i64, ptr %high19.i220, align 8
+  %high20.i221 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 3
+  %38 = load i64, ptr %high20.i221, align 8
+  %cmp21.i222 = icmp ugt i64 %37, %38
+  br i1 %cmp21.i222, label %if.then22.i226, label %report.exit228
 
-if.then22.i179:
-  %at_high.i177 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0199, i32 5
-  %32 = load i64, ptr %at_high.i177, align 8
-  %incdec.ptr23.i178 = getelementptr inbounds i64, ptr %chosen.addr.0.i172, i64 1
-  store i64 %32, ptr %chosen.addr.0.i172, align 8
-  %33 = load i64, ptr %high19.i173, align 8
-  store i64 %33, ptr %high20.i174, align 8
-  br label %report.exit181
+if.then22.i226:
+  %at_high.i224 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 5
+  %39 = load i64, ptr %at_high.i224, align 8
+  %incdec.ptr23.i225 = getelementptr inbounds i64, ptr %chosen.addr.0.i219, i64 1
+  store i64 %39, ptr %chosen.addr.0.i219, align 8
+  %40 = load i64, ptr %high19.i220, align 8
+  store i64 %40, ptr %high20.i221, align 8
+  br label %report.exit228
 
-report.exit181:
-  %retval.0.i180 = phi ptr [ %next.4198, %for.body64 ], [ %incdec.ptr23.i178, %if.then22.i179 ], [ %chosen.addr.0.i172, %if.end18.i176 ]
-  %inc68 = add nuw i64 %site.0199, 1
-  %exitcond203.not = icmp eq i64 %inc68, %site_count
-  br i1 %exitcond203.not, label %for.cond.cleanup63, label %for.body64
+report.exit228:
+  %retval.0.i227 = phi ptr [ %next.5246, %for.body90 ], [ %incdec.ptr23.i225, %if.then22.i226 ], [ %chosen.addr.0.i219, %if.end18.i223 ]
+  %inc94 = add nuw i64 %site.0247, 1
+  %exitcond251.not = icmp eq i64 %inc94, %site_count
+  br i1 %exitcond251.not, label %for.cond.cleanup89, label %for.body90
 }
 
 define internal fastcc i64 @read_rarely(ptr noundef readonly captures(none) %context, ptr noundef readonly captures(none) %place, i64 noundef %address, i64 noundef %size) unnamed_addr {
@@ -1478,13 +1880,13 @@ if.then.i:
   %sub.ptr.lhs.cast.i = ptrtoint ptr %state.034.i to i64
   %sub.ptr.rhs.cast.i = ptrtoint ptr %7 to i64
   %sub.ptr.sub.i = sub i64 %sub.ptr.lhs.cast.i, %sub.ptr.rhs.cast.i
-  %arrayidx.i = getelementptr inbounds i8, ptr %6, i64 %sub.ptr.sub.i
-  %8 = load i8, ptr %arrayidx.i, align 1
+  %arrayidx.i110 = getelementptr inbounds i8, ptr %6, i64 %sub.ptr.sub.i
+  %8 = load i8, ptr %arrayidx.i110, align 1
   %cmp8.not.i = icmp eq i8 %8, 3
   br i1 %cmp8.not.i, label %if.end11.thread.i, label %if.then10.i
 
 if.then10.i:
-  store i8 %5, ptr %arrayidx.i, align 1
+  store i8 %5, ptr %arrayidx.i110, align 1
   br label %if.end11.thread.i
 
 if.end11.thread.i:
@@ -1519,16 +1921,16 @@ for.body.lr.ph:
   br label %for.body
 
 for.body:
-  %value.0119 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
-  %index.0118 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
-  %add = add i64 %index.0118, %sub
+  %value.0115 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
+  %index.0114 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
+  %add = add i64 %index.0114, %sub
   %arrayidx3 = getelementptr inbounds i8, ptr %13, i64 %add
   %14 = load i8, ptr %arrayidx3, align 1
   %conv = zext i8 %14 to i64
-  %mul = shl i64 %index.0118, 3
+  %mul = shl i64 %index.0114, 3
   %shl = shl i64 %conv, %mul
-  %or = or i64 %shl, %value.0119
-  %inc = add nuw i64 %index.0118, 1
+  %or = or i64 %shl, %value.0115
+  %inc = add nuw i64 %index.0114, 1
   %exitcond.not = icmp eq i64 %inc, %size
   br i1 %exitcond.not, label %if.end22, label %for.body
 
@@ -1556,7 +1958,7 @@ land.end:
 
 cleanup.thread:
   %call20 = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup59
+  br label %cleanup53
 
 if.end22:
   %seen.0 = phi i64 [ 1, %land.end ], [ %or.i, %states_read.exit ], [ 0, %if.then ], [ %or.i, %for.body ]
@@ -1570,8 +1972,8 @@ lor.lhs.false25:
   %cmp27 = icmp ne i64 %19, 1
   %and = and i64 %seen.0, 2
   %tobool29.not = icmp eq i64 %and, 0
-  %or.cond115 = select i1 %cmp27, i1 true, i1 %tobool29.not
-  br i1 %or.cond115, label %if.end32, label %if.then30
+  %or.cond104 = select i1 %cmp27, i1 true, i1 %tobool29.not
+  br i1 %or.cond104, label %if.end32, label %if.then30
 
 if.then30:
   br label %if.end32
@@ -1584,76 +1986,98 @@ if.end32:
   %neg = xor i64 %spec.select, -1
   %and39 = and i64 %seen.0, %neg
   %tobool40.not = icmp eq i64 %and39, 0
-  br i1 %tobool40.not, label %cleanup59, label %if.end42
+  br i1 %tobool40.not, label %cleanup53, label %if.end42
 
 if.end42:
-  %invented_low = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %20 = load i64, ptr %invented_low, align 8
-  %sub43 = sub i64 %address, %20
-  %cmp44 = icmp eq i64 %seen.0, 1
-  br i1 %cmp44, label %land.lhs.true46, label %if.end55
+  %cmp43 = icmp eq i64 %seen.0, 1
+  br i1 %cmp43, label %land.lhs.true45, label %if.end50
 
-land.lhs.true46:
-  %invented_span = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %21 = load i64, ptr %invented_span, align 8
-  %cmp47 = icmp ult i64 %sub43, %21
-  br i1 %cmp47, label %land.lhs.true49, label %if.end55
+land.lhs.true45:
+  %invented_low.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
+  %20 = load i64, ptr %invented_low.i, align 8
+  %sub.i105 = sub i64 %address, %20
+  %invented_span.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
+  %21 = load i64, ptr %invented_span.i, align 8
+  %cmp.i106 = icmp ult i64 %sub.i105, %21
+  br i1 %cmp.i106, label %has_invented.exit, label %if.end50
 
-land.lhs.true49:
-  %sub50 = add i64 %size, -1
-  %and51 = and i64 %sub43, %sub50
-  %tobool52.not = icmp eq i64 %and51, 0
-  br i1 %tobool52.not, label %if.then53, label %if.end55
+has_invented.exit:
+  %invented_stride.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %22 = load i64, ptr %invented_stride.i, align 8
+  %rem.i = urem i64 %sub.i105, %22
+  %div.i = udiv i64 %sub.i105, %22
+  %cmp1.i.not = icmp eq i64 %rem.i, 0
+  br i1 %cmp1.i.not, label %if.then48, label %if.end50
 
-if.then53:
-  %invented = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %22 = load ptr, ptr %invented, align 8
-  %23 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
-  %shr = lshr i64 %sub43, %23
-  %arrayidx54 = getelementptr inbounds i64, ptr %22, i64 %shr
-  %24 = load i64, ptr %arrayidx54, align 8
-  br label %cleanup59
+if.then48:
+  %invented.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %23 = load ptr, ptr %invented.i, align 8
+  %arrayidx.i = getelementptr inbounds i64, ptr %23, i64 %div.i
+  %24 = load i64, ptr %arrayidx.i, align 8
+  br label %cleanup53
 
-if.end55:
-  %call56 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup59
+if.end50:
+  %call51 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
+  br label %cleanup53
 
-cleanup59:
-  %retval.3 = phi i64 [ %value.1, %if.end32 ], [ %call56, %if.end55 ], [ %24, %if.then53 ], [ %call20, %cleanup.thread ]
-  ret i64 %retval.3
+cleanup53:
+  %retval.2 = phi i64 [ %24, %if.then48 ], [ %call51, %if.end50 ], [ %value.1, %if.end32 ], [ %call20, %cleanup.thread ]
+  ret i64 %retval.2
 }
 
 define internal fastcc ptr @search(ptr noundef readonly captures(none) %context, ptr noundef writeonly captures(none) %place, i64 noundef %address) unnamed_addr {
 entry:
+  %recent1 = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 5
+  %0 = load ptr, ptr %recent1, align 8
+  %shr = lshr i64 %address, 4
+  %mul = mul i64 %shr, -7046029254386353131
+  %shr2 = lshr i64 %mul, 49
+  %arrayidx = getelementptr inbounds i32, ptr %0, i64 %shr2
+  %1 = load i32, ptr %arrayidx, align 4
+  %conv = zext i32 %1 to i64
+  %windows = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
+  %2 = load ptr, ptr %windows, align 8
+  %start = getelementptr inbounds %struct.window, ptr %2, i64 %conv, i32 0
+  %3 = load i64, ptr %start, align 8
+  %sub = sub i64 %address, %3
+  %end = getelementptr inbounds %struct.window, ptr %2, i64 %conv, i32 1
+  %4 = load i64, ptr %end, align 8
+  %sub9 = sub i64 %4, %3
+  %cmp.not = icmp ult i64 %sub, %sub9
+  br i1 %cmp.not, label %if.end, label %if.then
+
+if.then:
   %window_count = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 4
-  %0 = load i64, ptr %window_count, align 8
-  %cmp18 = icmp ugt i64 %0, 1
-  br i1 %cmp18, label %for.body.lr.ph, label %for.cond.cleanup
+  %5 = load i64, ptr %window_count, align 8
+  %cmp1147 = icmp ugt i64 %5, 1
+  br i1 %cmp1147, label %for.body.lr.ph, label %if.end
 
 for.body.lr.ph:
   %starts = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 3
-  %1 = load ptr, ptr %starts, align 8
+  %6 = load ptr, ptr %starts, align 8
   br label %for.body
 
-for.cond.cleanup:
-  %first.0.lcssa = phi i64 [ 0, %entry ], [ %first.0.add, %for.body ]
-  %window = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  store i64 %first.0.lcssa, ptr %window, align 8
-  %windows = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %2 = load ptr, ptr %windows, align 8
-  %arrayidx5 = getelementptr inbounds %struct.window, ptr %2, i64 %first.0.lcssa
-  ret ptr %arrayidx5
-
 for.body:
-  %count.020 = phi i64 [ %0, %for.body.lr.ph ], [ %sub, %for.body ]
-  %first.019 = phi i64 [ 0, %for.body.lr.ph ], [ %first.0.add, %for.body ]
-  %div = lshr i64 %count.020, 1
-  %add = add i64 %div, %first.019
-  %arrayidx = getelementptr inbounds i64, ptr %1, i64 %add
-  %3 = load i64, ptr %arrayidx, align 8
-  %cmp1.not = icmp ugt i64 %3, %address
-  %first.0.add = select i1 %cmp1.not, i64 %first.019, i64 %add
-  %sub = sub i64 %count.020, %div
-  %cmp = icmp ugt i64 %sub, 1
-  br i1 %cmp, label %for.body, label %for.cond.cleanup
+  %count.049 = phi i64 [ %5, %for.body.lr.ph ], [ %sub19, %for.body ]
+  %first.048 = phi i64 [ 0, %for.body.lr.ph ], [ %first.0.add, %for.body ]
+  %div = lshr i64 %count.049, 1
+  %add = add i64 %div, %first.048
+  %arrayidx13 = getelementptr inbounds i64, ptr %6, i64 %add
+  %7 = load i64, ptr %arrayidx13, align 8
+  %cmp14.not = icmp ugt i64 %7, %address
+  %first.0.add = select i1 %cmp14.not, i64 %first.048, i64 %add
+  %sub19 = sub i64 %count.049, %div
+  %cmp11 = icmp ugt i64 %sub19, 1
+  br i1 %cmp11, label %for.body, label %if.end
+
+if.end:
+  %first.1 = phi i64 [ %conv, %entry ], [ 0, %if.then ], [ %first.0.add, %for.body ]
+  %conv20 = trunc i64 %first.1 to i32
+  store i32 %conv20, ptr %arrayidx, align 4
+  %conv21 = and i64 %first.1, 4294967295
+  %window = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
+  store i64 %conv21, ptr %window, align 8
+  %8 = load ptr, ptr %windows, align 8
+  %arrayidx23 = getelementptr inbounds %struct.window, ptr %8, i64 %first.1
+  ret ptr %arrayidx23
 }

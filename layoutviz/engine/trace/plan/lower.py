@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import networkx as nx
@@ -17,10 +17,11 @@ from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
 from layoutviz.engine.trace.plan.library_models import PEEK, QUERIES, model_references
+from layoutviz.engine.trace.plan.likely_stores import likely_stores
 from layoutviz.engine.trace.plan.liveness import Liveness
 from layoutviz.engine.trace.plan.lower_implicit import fixed_parameters, implicit_references, lower_area, lower_implicit
 from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, lower_intrinsic, lower_memory, lower_read
-from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, PlanRoutine
+from layoutviz.engine.trace.plan.plan import AccessSite, Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
 from layoutviz.engine.trace.plan.sites import SiteTable
 from layoutviz.errors import InputError
@@ -44,7 +45,9 @@ class Planner(SiteTable):
 
     def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel)
-        modelled_ids = self._modelled_ids = kernel.hints.modelled_stores
+        self._hints = kernel.hints
+        modelled_ids = self._hints.modelled_stores | (set() if kernel.sample else self._hints.likely_stores)
+        self.needed: set[v.Value] = set()  # the values that the routines compute
         self.replayed = kernel.captured.calls if kernel.captured else {}  # the library calls that a capture answers
         # The stores whose values some address or branch reads back.
         self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
@@ -102,11 +105,32 @@ class Planner(SiteTable):
             if site.is_store and site.reference.type == t.PTR and site.function in lowered
         ]
 
+    def copies_like(self, sites: Iterable[int]) -> list[int]:
+        """Returns the sites that copy as many bytes as one of these does, and so probably the same sort of struct."""
+        sizes = {_bytes_copied(self.sites[site]) for site in sites} - {None}
+        return [number for number, site in enumerate(self.sites) if sizes and _bytes_copied(site) in sizes]
+
+    def model_likely_stores(self) -> bool:
+        """Models the stores that a read will probably meet, and returns whether there were any."""
+        stores = (
+            site.instruction
+            for number, site in enumerate(self.sites)
+            if site.instruction.opcode == "store" and site.function in self._finished and self.only_marks(number)
+        )
+        computed = {function.name for function, with_result in self._routines if with_result}
+        likely = likely_stores(stores, self.needed, computed)
+        self._model([site for store in likely for site in self.sites_of[store]], self._hints.likely_stores)
+        return bool(likely)
+
     def model(self, sites: Sequence[int]) -> None:
         """Models the stores at these sites from now on, and replaces the routines that this changes."""
+        self._model(sites, self._hints.modelled_stores)
+
+    def _model(self, sites: Sequence[int], hint: set[int | None]) -> None:
         sites = [site for site in sites if self.only_marks(site)]
-        self.modelled_stores.update(self.sites[site].instruction for site in sites)
-        self._modelled_ids.update(store.access_id for store in self.modelled_stores if store.access_id is not None)
+        stores = [self.sites[site].instruction for site in sites]
+        self.modelled_stores.update(stores)
+        hint.update(store.access_id for store in stores if store.access_id is not None)
         changed = {self.sites[site].function for site in sites}
         for site in sites:
             if model := self._models.get(self.sites[site].instruction):
@@ -125,6 +149,15 @@ class Planner(SiteTable):
             if old := self._routines.pop((function, with_result), None):
                 matters_to_callers |= _seen_by_callers(self.routine(function, with_result)) != _seen_by_callers(old)
         return matters_to_callers
+
+
+def _bytes_copied(site: AccessSite) -> int | None:
+    """Returns the length of a `memcpy` that stores at this site, if that is a constant."""
+    is_copy = site.is_store and (site.instruction.callee or "").startswith(("llvm.memcpy", "llvm.memmove"))
+    if not is_copy or site.reference.length is None:
+        return None
+    length = site.instruction.operands[site.reference.length]
+    return length.value if isinstance(length, v.ConstantInt) else None
 
 
 def _seen_by_callers(routine: PlanRoutine) -> tuple[set[int], bool, bool]:
@@ -224,6 +257,7 @@ class _Lowering:
     def run(self) -> PlanRoutine:
         """Returns the function's routine."""
         self._find_what_is_needed()
+        self.planner.needed.update(self.live.values)
         entry = self.function.blocks[0]
         order = ControlFlow(entry, self.live.successors).order
         self.prologue = PlanNode(entry.terminator)  # it computes constant expressions

@@ -12,8 +12,10 @@ from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess, translated
+from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.survey.surveyor import Surveyor
 from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.datalayout import DataLayout
@@ -30,11 +32,14 @@ Twinned = TypeVar("Twinned", bound=Value | Function)
 class RangeProbes:
     """Adds probes to a scratch copy of the kernel, and surveys it. Methods take the original's values.
 
-    Nothing is copied or run unless something is watched.
+    Nothing is copied or run unless something is watched. Given the kernel's `trace`, the survey ends as soon as the
+    watched accesses have all been made.
     """
 
-    def __init__(self, kernel: Kernel, checkpoint: Checkpoint) -> None:
+    def __init__(self, kernel: Kernel, checkpoint: Checkpoint, trace: Trace | None = None) -> None:
         self._original, self._checkpoint = kernel, checkpoint
+        self._trace = trace if trace and trace.feedback.first_assumptions_held and not trace.outline else None
+        self._watched_at: list[tuple[Hashable, Instruction]] = []  # each key, with an instruction that it is watched at
         self._expanders: dict[Function, Expander] = {}
         self._probes: dict[Hashable, list[Instruction]] = {}
 
@@ -63,27 +68,46 @@ class RangeProbes:
         value = make if isinstance(make, Value) else make(builder)
         probe = builder.insert(Instruction("freeze", value.type, [value], index_checks=(IndexCheck(0),)))
         self._probes.setdefault(key, []).append(probe)
+        self._watched_at.append((key, before))
 
-    def run(self) -> dict[Hashable, Range]:
-        """Returns the least and the greatest value for each key whose probes were reached."""
+    def run(self, *, until_varying: bool = False) -> dict[Hashable, Range]:
+        """Returns the least and the greatest value for each key whose probes were reached.
+
+        With `until_varying`, a range of more than one value may be narrower than the true one.
+        """
         if not self._probes:
             return {}
         kernel = replace(self._original, module=self._module, function=self._twins[self._original.function])
-        survey, _ = Surveyor(kernel, self._checkpoint, Tuning()).run()
-        by_key = {
-            key: [survey.ranges[probe] for probe in probes if probe in survey.ranges]
-            for key, probes in self._probes.items()
-        }
-        return {
-            key: (min(low for low, _ in ranges), max(high for _, high in ranges))
-            for key, ranges in by_key.items()
-            if ranges
-        }
+        has_seen_enough = partial(self._has_seen_enough, until_varying=until_varying)
+        survey, _ = Surveyor(kernel, self._checkpoint, Tuning(), has_seen_enough).run()
+        return {key: seen for key in self._probes if (seen := self._range_of(key, survey))}
+
+    def _range_of(self, key: Hashable, survey: Survey) -> Range | None:
+        ranges = [survey.ranges[probe] for probe in self._probes[key] if probe in survey.ranges]
+        return (min(low for low, _ in ranges), max(high for _, high in ranges)) if ranges else None
+
+    def _has_seen_enough(self, survey: Survey, *, until_varying: bool) -> bool:
+        trace = self._trace
+        if trace is None or trace.kernel.launch or len(survey.sites) != len(trace.sites):
+            return False
+
+        def is_finished(key: Hashable, access: Instruction) -> bool:
+            if until_varying and (seen := self._range_of(key, survey)) and seen[0] != seen[1]:
+                return True
+            sites = trace.feedback.planner.sites_of[access]
+            return all(survey.counts[site] >= trace.site_counts[site] for site in sites)
+
+        for number, (key, access) in enumerate(self._watched_at):
+            if not is_finished(key, access):
+                self._watched_at.insert(0, self._watched_at.pop(number))  # it is the likeliest to be so next time too
+                return False
+        return True
 
 
-def confirm(arrays: list[Array], kernel: Kernel, checkpoint: Checkpoint) -> list[Array]:
+def confirm(arrays: list[Array], trace: Trace, checkpoint: Checkpoint) -> list[Array]:
     """Drops the subscripts that leave their extents, and marks the accesses that span rows."""
-    layout, probes = kernel.module.data_layout, RangeProbes(kernel, checkpoint)
+    kernel = trace.kernel
+    layout, probes = kernel.module.data_layout, RangeProbes(kernel, checkpoint, trace)
     in_rows = [
         (array, access)
         for array in arrays
@@ -97,7 +121,7 @@ def confirm(arrays: list[Array], kernel: Kernel, checkpoint: Checkpoint) -> list
     seen = probes.run()
     ends = {access: end for array, access in in_rows if (end := _end_by_subscripts(layout, array, access, seen))}
     # A remainder keeps a loop from being run in one go, so it is watched only where nothing else tells.
-    probes = RangeProbes(kernel, checkpoint)
+    probes = RangeProbes(kernel, checkpoint, trace)
     for array, access in in_rows:
         if access not in ends:
             probes.watch(access, access.instruction, partial(_end_in_row, probes, layout, array, access))

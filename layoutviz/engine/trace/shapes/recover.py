@@ -20,6 +20,7 @@ from layoutviz.engine.kernel.kernel import ArrayLayout
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.kernel.spaces import space_of_object
 from layoutviz.engine.progress import Checkpoint as Checkpoint
+from layoutviz.engine.trace.plan.library_calls import allocates
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.engine.trace.shapes.probes import Range, RangeProbes, confirm
 from layoutviz.engine.trace.trace import PlacedObject, Trace
@@ -29,6 +30,8 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
 
+_LONG_TRACE = 1_000_000  # rows, from which another run is worth avoiding
+_TOO_SMALL_FOR_ROWS = 128  # bytes
 _LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
 REARRANGED = "a pass has already rearranged it"
 
@@ -112,10 +115,10 @@ class _ShapeFinder:
             ]
             for group in nx.connected_components(sharing)
         }
-        seen = self._observe_symbols([access for accesses in groups.values() for access in accesses])
+        seen = self._observe_symbols(groups)
         proposed = [self._propose(group, accesses, seen) for group, accesses in groups.items()]
         arrays = {}
-        for array in map(self._flat_unless_confirmed, confirm(proposed, self.kernel, self.checkpoint)):
+        for array in map(self._flat_unless_confirmed, confirm(proposed, self.trace, self.checkpoint)):
             for number, name in enumerate(array.group):
                 member = array if number < _LARGEST_GROUP else replace(array, accesses=(), parameters={})
                 arrays[name] = self._for_object(member, self.objects[name])
@@ -159,27 +162,51 @@ class _ShapeFinder:
         base = next(iter(bases)) if len(bases) == 1 else pointer
         return ArrayAccess(site.instruction, site.function, reference, base, None)
 
-    def _observe_symbols(self, accesses: list[ArrayAccess]) -> dict[Hashable, Range]:
+    def _observe_symbols(self, groups: Mapping[tuple[str, ...], list[ArrayAccess]]) -> dict[Hashable, Range]:
         """Returns the range of each symbol in the offsets, and where each base points in its object.
 
-        The kernel runs only if some symbol is neither an argument, nor an object, nor a loop's counter.
+        The kernel runs only if some symbol is neither an argument, nor an object, nor a loop's counter. A symbol that
+        varies may get only a part of its range, and one that is not worth a run gets none.
         """
-        probes, fixed = RangeProbes(self.kernel, self.checkpoint), dict[Hashable, Range]()
+        probes, fixed = RangeProbes(self.kernel, self.checkpoint, self.trace), dict[Hashable, Range]()
         positions = {argument: position for position, argument in enumerate(self.kernel.function.arguments)}
-        for access in accesses:
+        for group, access in ((group, access) for group, accesses in groups.items() for access in accesses):
             evolution = self.evolution(access.function)
             symbols = access.offset.symbols | evolution.unrolled(access.offset).symbols if access.offset else set()
             for symbol in (*symbols, access.base):
                 is_slot = isinstance(symbol, Instruction) and symbol.opcode == "alloca"
                 if isinstance(symbol, Argument) and symbol in positions:
                     fixed[symbol] = (self._argument_value(positions[symbol]),) * 2
-                elif isinstance(symbol, GlobalRef) or is_slot:
+                elif isinstance(symbol, GlobalRef) or is_slot or self._is_allocation(symbol):
                     fixed[symbol] = (0, 0)
                 elif isinstance(symbol, Instruction) and evolution.recurrence(symbol):
                     continue
-                elif isinstance(symbol, Value) and isinstance(symbol.type, t.IntType | t.PointerType):
+                elif isinstance(symbol, Value) and self._is_worth_watching(symbol, access, group):
                     probes.watch(symbol, access.instruction, probes.twin(symbol))
-        return fixed | probes.run()
+        return fixed | probes.run(until_varying=True)
+
+    def _is_worth_watching(self, symbol: Value, access: ArrayAccess, group: tuple[str, ...]) -> bool:
+        """A long irregular run is repeated only for a symbol that may give rows to an array that a pass can change."""
+        if not isinstance(symbol.type, t.IntType | t.PointerType):
+            return False
+        if self.trace.outline or self.trace.folded_rows <= _LONG_TRACE:
+            return True
+        if len(group) > _LARGEST_GROUP or all(self.objects[name].bytes <= _TOO_SMALL_FOR_ROWS for name in group):
+            return False
+        return symbol is access.base or not self._is_plain_index(access)
+
+    def _is_allocation(self, symbol: Hashable) -> bool:
+        if not isinstance(symbol, Instruction) or self.kernel.captured or symbol.type != t.PTR:
+            return False
+        return allocates(symbol.callee or "") and not self.kernel.module.definition(symbol.callee or "")
+
+    def _is_plain_index(self, access: ArrayAccess) -> bool:
+        """Returns whether the access is `x[index]`, with one symbol that counts elements."""
+        if not (access.offset and access.reference.type and len(access.offset.symbols) == 1):
+            return False
+        (index,) = access.offset.symbols
+        elements = Polynomial.symbol(index) * Polynomial.of(self.layout.store_size(access.reference.type))
+        return (access.offset - elements).is_constant
 
     def _argument_value(self, position: int) -> int:
         """Returns a scalar argument, or how far into its object a pointer argument points."""

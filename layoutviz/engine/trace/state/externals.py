@@ -10,13 +10,14 @@ from layoutviz.analysis.holders import allocation_holder
 from layoutviz.analysis.library import is_namesake
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.kernel.launch import work_item_query
-from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
+from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, PACKED_BELOW
 from layoutviz.engine.trace.plan.library_calls import ALLOCATORS, kind_of
 from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK, START_OF_WALK
 from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.library_tables import BUCKET_COUNTS, FIRST_CHARACTER, character_table
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
+from layoutviz.engine.trace.state.pools import BlockPools
 from layoutviz.engine.trace.state.synthetic import float_table, scramble
 from layoutviz.errors import InputError
 from layoutviz.ir.attributes import call_attributes
@@ -56,6 +57,7 @@ class Externals:
         self._is_namesake = cache(partial(is_namesake, self.kernel.module))
         self._freed: dict[tuple[Hashable, int | None], list[MemoryObject]] = {}  # by the allocating call, and size
         self._constant_results: dict[str, int] = {}
+        self.pools = BlockPools(memory)
 
     def kind(self, call: Op) -> str:
         """Returns the callee's `kind_of`, but "" if it only shares its name with the library's function."""
@@ -166,12 +168,14 @@ class Externals:
 
     def _free(self, address: int) -> None:
         block = self.memory.objects.at(address)
-        if block and block.kind == "heap" and block.address == address:
+        if block in self.pools.by_holder:
+            self.pools.by_holder[block].give_back(address)
+        elif block and block.kind == "heap" and block.address == address:
             freed = self._freed.setdefault((block.family, block.size), [])
             if block not in freed[-1:]:
                 freed.append(block)
 
-    def _block(self, call: Op, size: int, align: int) -> MemoryObject:
+    def _block(self, call: Op, size: int, align: int, *, suits_a_pool: bool) -> MemoryObject:
         """Returns a heap block. Like any allocator, it reuses one that was just freed for the same request."""
         if freed := self._freed.get((call.origin, size)):
             block = self.memory.objects.newest = freed.pop()
@@ -179,6 +183,8 @@ class Externals:
             return block
         holder, where = allocation_holder(call.origin, self.running_calls()), call.origin.location
         name = holder.name or (f"heap@{place_in_table(where.line, where.file_label)}" if where else "heap")
+        if suits_a_pool:
+            self.pools.note_block(call.origin, name)
         block = self.memory.objects.create(name, "heap", size, align, call.origin)
         block.debug_type = holder.type
         return block
@@ -194,7 +200,11 @@ class Externals:
         elif kind == "realloc":
             size = arguments[-1]
         align = max(align, PAGE_ALIGNMENT if call.detail == "valloc" else MALLOC_ALIGNMENT)
-        block = self._block(call, size, align)
+        suits_a_pool = kind in ("allocate", "calloc") and size < PACKED_BELOW and align == MALLOC_ALIGNMENT
+        if suits_a_pool and (pool := self.pools.by_call.get(call.origin)):
+            self.memory.objects.newest = pool.holder
+            return pool.take(size, is_zeroed=kind == "calloc")
+        block = self._block(call, size, align, suits_a_pool=suits_a_pool)
         block.zeroed = kind == "calloc" or kind.startswith("zeroed")
         if kind == "realloc" and (old := self.memory.objects.at(arguments[0])):
             self.memory.copy(block.address, old.address, min(size, old.size or size))

@@ -41,6 +41,7 @@ _ALWAYS_WATCHED_BYTES = 256
 _FIRST_FUNCTION_ADDRESS = 0x100
 _FLOAT_FILLER = 0x3F  # in each byte, it makes a small positive number
 _REPLACED_AROUND = 2048  # bytes
+_MOST_STAND_INS = 2000  # each is slow
 # Which of an object's unknown bytes read as zeros: none, untouched ones beside known ones, all untouched ones, or all.
 NO_ZEROS, PADDING_IS_ZERO, UNTOUCHED_IS_ZERO, UNKNOWN_IS_ZERO = range(4)
 
@@ -60,6 +61,12 @@ class Feedback:
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
     not_worth_compiling: set[Instruction] = field(default_factory=set)  # loops, by their headers' branches
     compiled_code: dict[Hashable, Any] = field(default_factory=dict)  # by the part of the plan
+    has_revised: bool = False  # some assumption, because a run failed or did nothing
+
+    @property
+    def first_assumptions_held(self) -> bool:
+        """Whether a run without this feedback makes the same accesses from its very beginning."""
+        return not (self.has_revised or self.ranges.element_bytes)
 
 
 class ModelledMemory:
@@ -73,7 +80,7 @@ class ModelledMemory:
         self.unknowns = Unknowns(kernel, self.objects, feedback.ranges, feedback.lists_are_circular)
         self.zero_initialised: dict[str, bool] = {}  # variables whose zeros decided something: is it an array?
         # With `looks_further`, a run goes on with stand-ins for stale bytes, only to find more stores that matter.
-        self.looks_further = False
+        self.looks_further, self._stand_ins = False, 0
         self.missed_stores: set[int] = set()  # their sites; once there is one, the run's accesses are wrong
         self._symbols: dict[str, int] = {}  # the address of each function and variable
         self._functions: dict[int, Function] = {}  # by address
@@ -206,7 +213,8 @@ class ModelledMemory:
         if self.looks_further and op.detail == t.PTR:
             # No stand-in serves for a pointer. Code that links its own data reads most of its links back.
             self.missed_stores.update(planner.stores_of_pointers())
-        elif self.looks_further:
+        elif self.looks_further and self._stand_ins < _MOST_STAND_INS:
+            self._stand_ins += 1
             filler = _FLOAT_FILLER if isinstance(op.detail, t.FloatType) else 0
             contents.replace_stale(offset - _REPLACED_AROUND, size + 2 * _REPLACED_AROUND, marks, filler)
             return int.from_bytes(contents.get(offset, size)[0], self.byte_order) & (1 << op.bits) - 1
@@ -215,7 +223,10 @@ class ModelledMemory:
 
     def model_missed_stores(self) -> None:
         """Makes later runs model them. They stay noted, since compiled code still hands on its last, wrong accesses."""
-        self.feedback.planner.model(sorted(self.missed_stores))
+        planner = self.feedback.planner
+        if self.looks_further:
+            self.missed_stores.update(planner.copies_like(self.missed_stores))
+        planner.model(sorted(self.missed_stores))
 
     def _read_unknown(self, op: Op, function: Function, source: MemoryObject, offset: int, known: int) -> int:
         """Returns the value for a read of which some bytes are unknown. `known` has zeros in their place."""

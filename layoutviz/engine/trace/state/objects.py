@@ -12,6 +12,7 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import AddressMap, Extent, Heap, ObjectKind
 from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.errors import InputError
+from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.units import format_size
 
@@ -63,12 +64,16 @@ class ObjectBytes:
                     f"which spans more than the limit of {format_size(MAX_MODELLED_BYTES)}"
                 )
             slack = len(self.data) // 2
-            below, above = (bytearray(need + slack if need > 0 else 0) for need in (self.start - low, high - end))
+            below, above = (bytes(need + slack if need > 0 else 0) for need in (self.start - low, high - end))
             self.start -= len(below)
-            self.data, self.state = below + self.data + above, below + self.state + above
-            self.notes = self.notes and below + self.notes + above
+            self.data, self.state = (bytearray().join([below, old, above]) for old in (self.data, self.state))
+            self.notes = self.notes and bytearray().join([below, self.notes, above])
             self.on_change()
         return low - self.start
+
+    def clear(self) -> None:
+        self.start, self.data, self.state, self.notes = 0, bytearray(), bytearray(), bytearray()
+        self.on_change()
 
     def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
         """Returns copies of these bytes and of their states."""
@@ -174,9 +179,9 @@ class ObjectTable:
         self._names[name] = 1
         if size is not None:
             size -= self.kernel.setup(name).declared_gap
+        low_bits = self._low_bits(name, kind, size, align)
         if (new := self._placed.get(name)) is None:
             start, end = self._window(size)
-            low_bits = self._low_bits(name, kind, size, align)
             new = MemoryObject(name, kind, (start + end - (size or 0)) // 2 // _NULL_PAGE * _NULL_PAGE + low_bits)
             self._register(new, start, end)
         new.size, new.align = size, align
@@ -190,6 +195,11 @@ class ObjectTable:
         if given is not None:
             return given % _NULL_PAGE
         return self._heap.page_offset_of_next(size or 0, align) if kind == "heap" else 0
+
+    def offset_to_next_block(self) -> int:
+        """Returns the offset, above 0, at which a large block has the low bits that the next small one would have."""
+        start = self._heap.offset_in_pages(1)
+        return (align_up(self._heap.end, self._heap.alignment) - start) % _NULL_PAGE or _NULL_PAGE
 
     def _window(self, size: int | None) -> tuple[int, int]:
         """Reserves the addresses for an object in a survey, and returns their start and end."""
@@ -212,6 +222,12 @@ class ObjectTable:
             self._copies[slot] = MemoryObject(slot.name, "copies", address, size, family=(slot.family, "copies"))
             self._register(self._copies[slot], address, address + size)
         return self._copies[slot]
+
+    def forget_contents(self) -> None:
+        """Frees all modelled bytes after a run, which the garbage collector would do only much later."""
+        for finished in self.all:
+            if finished.contents:
+                finished.contents.clear()
 
     def at(self, address: int) -> MemoryObject | None:
         number = self.map.owner(address)

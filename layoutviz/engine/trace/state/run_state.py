@@ -31,6 +31,7 @@ class RunState:
     def __init__(self, kernel: Kernel, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None) -> None:
         self.kernel, self.planner = kernel, feedback.planner
         self.memory, self.externals = self._outside_world(feedback, placed)
+        self.may_model_more = placed is None and not kernel.captured  # than it has found to be needed
         self.log: list[int] = []  # address, size and site of each access that the interpreter made
         self.checks: list[tuple[Op, int]] = []  # each `check` that the interpreter made, with the index
         self.node_runs: defaultdict[PlanNode, int] = defaultdict(int)

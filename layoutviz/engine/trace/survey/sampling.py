@@ -28,7 +28,7 @@ from layoutviz.errors import EndlessError
 # Where in a pair of equal strata to look, so that counts which are cubic in the iteration add up right (Gauss's rule).
 _GAUSS_NODES = (1 - 3**-0.5, 3**-0.5)
 _LEAST_ALLOWANCE, _LEAST_EFFORT = 1 << 14, 6_000_000
-_THOROUGH_SAMPLE = 2_000_000
+THOROUGH_SAMPLE = 2_000_000
 _MOST_COUNT = 1 << 58  # past every limit, and far from overflow
 _LEAST_LANES, _MOST_LANES = 1 << 12, 1 << 16  # of a scout
 _EFFORT_PER_LOOP = 20_000  # what a scout spends on a loop, however few its lanes
@@ -57,7 +57,7 @@ class SamplingInterpreter(JumpingInterpreter):
         super().__init__(survey.state, Tuning(budget=min(2 * self._allowance, 1 << 17)), self.outline.jumpable)
         self.jumps = 0
         self._survey, self._most_effort = survey, max(6 * sample, _LEAST_EFFORT)
-        self._is_hasty = sample < _THOROUGH_SAMPLE
+        self._is_hasty = sample < THOROUGH_SAMPLE
         self._outer_strata, self._inner_strata = (6, 2) if self._is_hasty else (12, 4)
         self._scout_lanes = min(max(sample // 32, _LEAST_LANES), _MOST_LANES)
         self._not_worth_scouting: set[PlanNode] = set()  # loop headers

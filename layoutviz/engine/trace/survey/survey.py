@@ -90,10 +90,10 @@ class Survey:
         for op, values in indices.items():
             self._check(op, np.array(values))
         self.rows += len(log.address)
-        chosen = self._furthest.of(log, self.objects.map)
+        chosen, counts = self._furthest.of(log, self.objects.map)
         addresses = log.address[chosen]
         self._scattered(addresses, addresses + log.size[chosen], log.site[chosen])
-        self.counts += np.bincount(log.site, minlength=len(self.sites))
+        self.counts += counts
 
     def _take_events(self, events: EventTree) -> None:
         for event in events.leaves():  # first, since an index out of range is the better message

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -15,9 +15,10 @@ from layoutviz.engine.trace.plan.lower import Planner
 from layoutviz.engine.trace.plan.plan import RestartNeeded
 from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
 from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.survey.beginning import run_beginning
 from layoutviz.engine.trace.survey.outline import TraceOutline
 from layoutviz.engine.trace.survey.record import RunRecord
-from layoutviz.engine.trace.survey.sampling import SamplingInterpreter
+from layoutviz.engine.trace.survey.sampling import THOROUGH_SAMPLE, SamplingInterpreter
 from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.tiers.events import TracePiece
 from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
@@ -28,6 +29,7 @@ _MOST_ESTIMATED = 10**17
 # After so many restarts, a run looks for further stores that matter. It may then model some that do not.
 _PLAIN_RESTARTS = 4
 _LEAST_PIECES_FURTHER = 200
+_PIECES_OF_A_LONG_RUN = 100  # from which it looks further in any case
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _SECONDS_BEFORE_LOOKING_AHEAD = 1.0
 
@@ -38,49 +40,82 @@ def is_too_long_to_run(kernel: Kernel, accesses: int) -> bool:
 
 
 class Surveyor:
-    """Surveys one kernel. `feedback` is what it has learnt on the way, for later runs to start from."""
+    """Surveys one kernel. `feedback` is what it has learnt on the way, for later runs to start from.
 
-    def __init__(self, kernel: Kernel, checkpoint: Checkpoint, tuning: Tuning) -> None:
+    A survey that is not sampled ends early once it `has_seen_enough`.
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        checkpoint: Checkpoint,
+        tuning: Tuning,
+        has_seen_enough: Callable[[Survey], bool] = lambda _: False,
+    ) -> None:
         self._kernel, self._checkpoint = kernel, checkpoint
-        self._tuning = tuning
+        self._tuning, self._has_seen_enough = tuning, has_seen_enough
         self.feedback = Feedback(Planner(kernel), filled_elsewhere=set(kernel.guessed_fields))
 
     def run(self, kept_rows: int = 0) -> tuple[Survey, TraceOutline | None]:
         """Returns the survey, and an outline if it left iterations out. See `Survey` for `kept_rows`."""
         sample = None if self._kernel.launch else self._kernel.sample
-        survey, outline = self._run_until_settled(sample, kept_rows)
+        survey, outline = self._run_within(sample) if sample else self._run_until_settled(None, kept_rows)
         if outline and not survey.is_cut_short and not is_too_long_to_run(self._kernel, survey.counts.sum()):
             survey, outline = self._run_until_settled(None, kept_rows)
         _check_length(survey.counts.sum(dtype=float), _MOST_ESTIMATED if sample else MOST_EXACT)
         return survey, outline
 
+    def _run_within(self, sample: int) -> tuple[Survey, TraceOutline | None]:
+        """Surveys by jumps. If those get less far than a plain run can in the time, it does that instead."""
+        hints, affordable = self._kernel.hints, 2 * sample
+        if sample < THOROUGH_SAMPLE or not hints.is_irregular:
+            survey, outline = self._run_until_settled(sample)
+            if sample < THOROUGH_SAMPLE or not survey.is_cut_short or survey.counts.sum() > affordable:
+                return survey, outline
+        hints.is_irregular = True
+        return self._run_until_settled(None, most_accesses=affordable)
+
     def _new_survey(self, kept_rows: int) -> Survey:
         return Survey(RunState(self._kernel, self.feedback, None), kept_rows)
 
-    def _run_until_settled(self, sample: int | None, kept_rows: int) -> tuple[Survey, TraceOutline | None]:
+    def _run_until_settled(
+        self, sample: int | None, kept_rows: int = 0, most_accesses: int | None = None
+    ) -> tuple[Survey, TraceOutline | None]:
         """Repeats the survey until it neither needs more of memory modelled nor disproves an assumption."""
-        time_to_look = math.inf if self._kernel.captured else time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD
+        may_be_endless = not (self._kernel.captured or sample or most_accesses)
+        time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD if may_be_endless else math.inf
         for attempt in count():
-            survey = self._new_survey(0 if sample else kept_rows)
+            survey = self._new_survey(kept_rows)
             survey.state.memory.looks_further = not sample and attempt >= _PLAIN_RESTARTS
             sampler = SamplingInterpreter(survey, sample) if sample else None
             try:
-                pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
-                for piece in self._until_wrong(pieces, survey.state.memory):
+                if most_accesses:
+                    pieces = run_beginning(survey, self._tuning, most_accesses)
+                else:
+                    pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
+                for number, piece in enumerate(self._until_wrong(pieces, survey.state.memory)):
                     survey.take(piece)
-                    if not sampler and time.monotonic() > time_to_look:
+                    if not sampler and self._has_seen_enough(survey):
+                        return survey, None
+                    if number == _PIECES_OF_A_LONG_RUN and self.feedback.compiled_code:
+                        survey.state.memory.looks_further = True
+                    if time.monotonic() > time_to_look:
                         time_to_look = math.inf
                         self._look_ahead()
             except RestartNeeded:
+                if not self._kernel.captured:
+                    survey.objects.forget_contents()
                 self._checkpoint()
             except InputError as error:
                 if not survey.state.memory.learn_from(error):
                     with suppress(InputError):  # the function itself may be what cannot be traced
                         error.record = RunRecord(survey, has_jumped=sampler is not None)
                     raise
+                self.feedback.has_revised = True
             else:
                 if not self._revise_assumptions(survey):
                     return survey, sampler.outline if sampler and sampler.jumps else None
+                self.feedback.has_revised = True
         raise AssertionError("the attempts have no end")
 
     def _until_wrong(self, pieces: Iterator[TracePiece], memory: ModelledMemory) -> Iterator[TracePiece]:

@@ -23,6 +23,8 @@ from layoutviz.engine.trace.tiers.events import Event, EventTree
 from layoutviz.ir.module import Function
 
 _MOST_BYTES_STORED = 1 << 22
+_STORED_BYTE_EFFORT = 6
+_ORDERED_READ_EFFORT = 6  # for a read that must be put in order with the stores to its object
 
 
 @dataclass
@@ -50,6 +52,7 @@ class BatchMemory:
     def __init__(self, state: RunState) -> None:
         self.memory, self._planner = state.memory, state.planner
         self._marks = state.reads_memory
+        self.effort = 0  # in the interpreter's unit
         # For each read of untouched bytes, what `commit` must note.
         self._untouched: dict[Event, list[tuple[Function, MemoryObject, int]]] = defaultdict(list)
 
@@ -73,6 +76,7 @@ class BatchMemory:
     def read(self, function: Function, event: Event) -> Words:
         """Returns the value that each lane of a `read` finds."""
         values = np.empty(len(event.address), np.uint64)
+        self.effort += len(values) * ((event.op.bits + 7) // 8)
         for source, chosen in self._split(event.address):
             if source is None or source.contents is None or event.op.bits > 64:
                 raise BatchRefused
@@ -140,7 +144,11 @@ class BatchMemory:
             events.lay_out()
         for target, parts in stores.items():
             low, high = _hull(parts)
-            too_much = sum(int(part.sizes.sum(dtype=float)) for part in parts) > _MOST_BYTES_STORED
+            stored_bytes = sum(int(part.sizes.sum(dtype=float)) for part in parts)
+            too_much = stored_bytes > _MOST_BYTES_STORED
+            if not too_much:
+                self.effort += _STORED_BYTE_EFFORT * stored_bytes
+                self.effort += _ORDERED_READ_EFFORT * sum(len(part.offsets) for part in reads[target])
             if too_much or max(high, -low) > MAX_MODELLED_BYTES // 2 or _reads_follow_stores(reads[target], parts):
                 raise BatchRefused
         for target in unwatched:

@@ -27,7 +27,7 @@ class AccessLog:
     checks: list[tuple[Op, int]]
 
     def folded(self, site_stores: Bools) -> Runs:
-        return Runs.of(Chunk(self.address, self.size, site_stores[self.site], self.site))
+        return Runs.of(Chunk(self.address, self.size, site_stores.take(self.site, mode="clip"), self.site))
 
 
 @dataclass(eq=False)

@@ -15,12 +15,11 @@ import numpy as np
 
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.operations import EXPRESSIONS
-from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode
+from layoutviz.engine.trace.plan.plan import BatchRefused, Edge, Op, PlanNode, RestartNeeded
 from layoutviz.engine.trace.state.externals import ProgramExit
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.affine_nest import moving_ops_in_nest, run_as_series
 from layoutviz.engine.trace.tiers.batch import LoopBatch
-from layoutviz.engine.trace.tiers.compiled.code import Part
 from layoutviz.engine.trace.tiers.compiled.runner import CompiledRunner, Outcome, can_compile
 from layoutviz.engine.trace.tiers.compiled.support import is_support_loaded
 from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
@@ -50,7 +49,7 @@ _BATCH_EFFORT = 20_000
 _NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
 _BUDGETS_PER_COPY = 4
-_FIRST_COMPILE_EFFORT = 15_000_000  # for loading LLVM
+_FIRST_COMPILE_EFFORT = 6_000_000  # for loading LLVM
 _COMPILE_EFFORT_PER_OP = 5000
 _ENTRY_EFFORT = 20_000  # for entering compiled code
 _BATCHED_EFFORT = 20  # for each lane or access; a loop that takes less has been running in batches
@@ -99,6 +98,11 @@ class Interpreter:
     @property
     def _volume(self) -> int:
         return self._flushed_volume + self.state.logged_accesses
+
+    @property
+    def effort_so_far(self) -> int:
+        """The effort, with that of compiled code which is still running."""
+        return max(self.effort, self._runner.effort if self._runner else 0)
 
     def run(self) -> Iterator[TracePiece]:
         try:
@@ -215,7 +219,11 @@ class Interpreter:
     def _run_compiled(
         self, run: Callable[[CompiledRunner], Generator[AccessLog, None, Outcome]]
     ) -> Generator[AccessLog, None, Outcome]:
-        self._runner = self._runner or CompiledRunner(self.state, self._stack, self._marking)
+        if self._runner is None:
+            # The run is going to be long, so it is better to start again now than for each store later.
+            if self.state.may_model_more and self.tuning.compile_after and self.state.planner.model_likely_stores():
+                raise RestartNeeded
+            self._runner = CompiledRunner(self.state, self._stack, self._marking)
         yield self._flush()
         outcome = yield from run(self._runner)
         self.effort += _ENTRY_EFFORT + outcome.effort
@@ -234,12 +242,17 @@ class Interpreter:
     def _compile_if_due(self, frame: Frame, header: PlanNode, run: LoopRun) -> Generator[AccessLog, None, Edge | None]:
         """Runs a loop in compiled code if it has been slow for long enough. Returns the exit, if that reaches one."""
         feedback, spent = self.state.memory.feedback, self.effort - run.start
-        is_compiled = Part(frame.facts, header, is_loop=True) in feedback.compiled_code
-        wait = 0 if is_compiled else self._compile_effort(frame.facts.loop_at[header].blocks)
+        hot_loops, name = (
+            self.state.kernel.hints.hot_loops,
+            (frame.facts.routine.function.name, header.origin.block.name),
+        )
+        wait = 0 if name in hot_loops else self._compile_effort(frame.facts.loop_at[header].blocks)
         is_mostly_runs = self._passed - run.start_passed > spent  # which compiled code would have to spell out
         if spent < wait or is_mostly_runs:
             run.next_compile = run.start + max(wait, 2 * spent)
             return None
+        if self.tuning.compile_after:
+            hot_loops.add(name)
         was_batched = spent < _BATCHED_EFFORT * (self._volume - run.start_volume)
         outcome = yield from self._run_compiled(
             lambda runner: runner.run_loop(frame, header, self.effort, may_give_way=was_batched)
@@ -350,7 +363,7 @@ class Interpreter:
             done = batch.round(frame.facts, guess, np.array([count]))
             batch.commit(done.lanes.events)
         except BatchRefused:
-            self.effort += _BATCH_EFFORT + batch.spent
+            self.effort += _BATCH_EFFORT + batch.spent + batch.memory.effort
             self._longest[header] = max(count // 4, 8)
             self._failures[header.origin] += 1
             run.next_batch = self._next_batch(header)
@@ -364,7 +377,7 @@ class Interpreter:
 
     def _account_for(self, batch: LoopBatch, iterations: int, header: PlanNode, run: LoopRun) -> None:
         batch.count_nodes()
-        self.effort += _BATCH_EFFORT + batch.spent
+        self.effort += _BATCH_EFFORT + batch.spent + batch.memory.effort
         self._flushed_volume += batch.spent
         self._passed += batch.skipped
         run.iterations += iterations

@@ -7,7 +7,7 @@ context's exchange. The result is the number of the exit that it took, `RETURNED
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import count
@@ -17,6 +17,7 @@ from layoutviz.engine.trace.plan.emitter import Untraceable, leaves
 from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
 from layoutviz.engine.trace.plan.operations import DIVISIONS, PURE_KINDS
 from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.objects import stale_bytes
 from layoutviz.engine.trace.tiers.compiled.arithmetic import spelt
 from layoutviz.engine.trace.tiers.compiled.layouts import (
@@ -46,6 +47,8 @@ SUPPORT = {
     "layoutviz_fill": "void (i64, i64, i64)",
     "layoutviz_copy": "void (i64, i64, i64)",
     "layoutviz_offset": "i64 (i64)",
+    "layoutviz_allocate": "i64 (i64, i64)",
+    "layoutviz_free": "i64 (i64)",
 }  # each takes the context and a place first
 
 
@@ -114,16 +117,16 @@ def argument_offsets(types: Sequence[Type], layout: DataLayout) -> list[int]:
     return word_offsets(64 * words_of(type_) for type_ in types)
 
 
-def write_code(part: Part, layout: DataLayout, marking: Container[int], is_inert: Callable[[Op], bool]) -> Code:
+def write_code(part: Part, layout: DataLayout, marking: Container[int], externals: Externals) -> Code:
     """The sites in `marking` also mark the bytes that they overwrite. An inert external is called only once."""
-    return _Writer(part, layout, marking, is_inert).run()
+    return _Writer(part, layout, marking, externals).run()
 
 
 class _Writer:
     """Each register is a stack slot here, which LLVM then promotes."""
 
-    def __init__(self, part: Part, layout: DataLayout, marking: Container[int], is_inert: Callable[[Op], bool]) -> None:
-        self.part, self.layout, self.marking, self.is_inert = part, layout, marking, is_inert
+    def __init__(self, part: Part, layout: DataLayout, marking: Container[int], externals: Externals) -> None:
+        self.part, self.layout, self.marking, self.externals = part, layout, marking, externals
         self.facts, self.routine = part.facts, part.facts.routine
         self.code = Code()
         self.labels = {node: f"node{number}" for number, node in enumerate(part.nodes)}
@@ -396,10 +399,33 @@ class _Writer:
             self._check(op)
         elif op.kind == "alloca" and op.args[0] in self.routine.constants:
             self._stack_slot(op)
-        elif op.kind == "relate" or (op.kind == "external" and self.is_inert(op)):
+        elif op.kind == "relate" or (op.kind == "external" and self.externals.is_inert(op)):
             self._first_few_times(op)
+        elif op.kind == "external":
+            self._external(op)
         else:
             self._in_python(op)
+
+    def _external(self, op: Op) -> None:
+        """Takes a block from a pool or gives one back where it can, and leaves all else to Python."""
+        kind, question = self.externals.kind(op), self.code.words
+        if op.outs and (kind, len(op.args)) == ("calloc", 2):
+            count, size = (self.new(f"call i64 @llvm.umin.i64(i64 {self.word(at)}, i64 {1 << 31})") for at in op.args)
+            done = self.support("layoutviz_allocate", op, self.new(f"mul i64 {count}, {size}"), 1)
+        elif op.outs and op.args and kind == "allocate":
+            done = self.support("layoutviz_allocate", op, self.word(op.args[0]), 0)
+        elif op.args and not op.outs and kind == "harmless":
+            done = self.support("layoutviz_free", op, self.word(op.args[0]))
+        else:
+            self._in_python(op)
+            return
+        for out in op.outs:
+            self.set(out, self.resized(done, 64, self.routine.widths[out]))
+        after = self.begin_if(self.new(f"icmp eq i64 {done}, 0"))
+        self.send(op.args)
+        self.ask(question)
+        self.receive(op.outs)
+        self.end_if(after)
 
     def _in_python(self, op: Op) -> None:
         self.send(op.args)

@@ -16,13 +16,14 @@ class _Fields(IntEnum):
 
 
 class Context(_Fields):
-    """What one run shares among all its code. `memory.c` knows the first five."""
+    """What one run shares among all its code. `memory.c` knows the first six."""
 
     ASK = auto()
     EXCHANGE = auto()
     WINDOWS = auto()
     STARTS = auto()
     WINDOW_COUNT = auto()
+    RECENT = auto()
     EFFORT = auto()  # in the interpreter's unit
     PAUSE_AT = auto()  # the effort at which to hand the log over
     LOOK_EVERY = auto()  # the effort between two looks of a loop's watchdog
@@ -50,6 +51,7 @@ class Window(_Fields):
     STATE = auto()
     NOTES = auto()
     ZEROS = auto()
+    POOL = auto()
 
 
 class Place(_Fields):
@@ -59,7 +61,9 @@ class Place(_Fields):
     WINDOW = auto()
     INVENTED_LOW = auto()
     INVENTED_SPAN = auto()
+    INVENTED_STRIDE = auto()
     INVENTED = auto()
+    POOL = auto()
 
 
 class Call(_Fields):
@@ -87,6 +91,7 @@ class Range(_Fields):
     AT_HIGHEST = auto()
 
 
+RECENT_WINDOWS = 1 << 15  # as in `memory.c`
 CALLEES = 8
 CACHED_DEPTHS = 64  # of a function's recursion, for which the addresses of its stack slots are kept
 EXCHANGE_WORDS = 1 << 17

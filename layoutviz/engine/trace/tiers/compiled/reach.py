@@ -13,8 +13,8 @@ from layoutviz.engine.trace.tiers.compiled.support import address_of, is_support
 from layoutviz.engine.trace.tiers.events import AccessLog
 
 _SHORTEST_LOG = 1000
-_VISIT_WORDS, _REACHED_WORDS = 6, 4 << 19  # as in reach.c
-_FURTHEST = ctypes.CFUNCTYPE(ctypes.c_uint64, *[ctypes.c_uint64] * 10)
+_VISIT_WORDS, _REACHED_WORDS, _SEEN_WORDS = 7, 4 << 19, 2 << 16  # as in reach.c
+_FURTHEST = ctypes.CFUNCTYPE(ctypes.c_uint64, *[ctypes.c_uint64] * 11)
 
 
 class FurthestAccesses:
@@ -27,11 +27,18 @@ class FurthestAccesses:
     def _reached(self) -> Ints:
         return np.zeros(_REACHED_WORDS, np.int64)
 
-    def of(self, log: AccessLog, address_map: AddressMap) -> Ints | slice:
-        """Returns the indices of the accesses that reach further, or lie in no one object; for a short log, all."""
+    @cached_property
+    def _seen(self) -> Ints:
+        return np.zeros(_SEEN_WORDS, np.int64)
+
+    def of(self, log: AccessLog, address_map: AddressMap) -> tuple[Ints | slice, Ints]:
+        """Returns the indices of the accesses that reach further or lie in no one object, and each site's count.
+
+        Of a short log it returns all accesses.
+        """
         count = len(log.address)
         if count < _SHORTEST_LOG or not is_support_loaded():
-            return slice(None)
+            return slice(None), np.bincount(log.site, minlength=self._site_count)
         chosen, visits = np.empty(2 * count, np.int64), np.zeros(_VISIT_WORDS * self._site_count, np.int64)
         edges = address_map.edges
         found = _FURTHEST(support_functions()["layoutviz_furthest"])(
@@ -40,6 +47,6 @@ class FurthestAccesses:
             len(edges),
             address_of(edges),
             self._site_count,
-            *map(address_of, (visits, self._reached, chosen)),
+            *map(address_of, (visits, self._reached, self._seen, chosen)),
         )
-        return np.sort(chosen[:found])
+        return np.sort(chosen[:found]), visits[_VISIT_WORDS - 1 :: _VISIT_WORDS]

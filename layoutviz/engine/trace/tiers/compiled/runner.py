@@ -11,7 +11,6 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from queue import SimpleQueue
@@ -61,7 +60,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir.module import Function
 from layoutviz.llvm.jit import MachineCode
 
-_QUESTION_EFFORT = 500
+_QUESTION_EFFORT = 1500
 _FREE_QUESTIONS = 2000  # for opening windows, before their cost counts against a loop
 _EFFORT_BETWEEN_PAUSES = 1 << 17
 _STACK_BYTES, _SPARE_STACK_BYTES = 240 << 20, 8 << 20
@@ -80,14 +79,26 @@ def _machine_code(text: str) -> MachineCode:
     return MachineCode(text, ["run"], {name: support_functions()[name] for name in SUPPORT})
 
 
-@dataclass(eq=False)
 class _LoadedPart:
     """A part's machine code, with its words for this run."""
 
-    part: Part
-    code: Code
-    machine_code: MachineCode
-    words: Words
+    def __init__(self, part: Part, code: Code) -> None:
+        self.part, self.code, self.machine_code = part, code, _machine_code(code.text)
+        self.words = np.zeros(code.words + len(Place), np.uint64)
+        self._checks = list(code.ranges.values())
+        self._range_words = np.array([*code.ranges], np.int64)[:, None] + np.arange(len(Range))
+        signed_words, extremes = self.words.view(np.int64), np.iinfo(np.int64)
+        signed_words[self._range_words[:, Range.LOWEST]] = extremes.max
+        signed_words[self._range_words[:, Range.HIGHEST]] = extremes.min
+        self._reported = signed_words[self._range_words]
+
+    def new_extremes(self) -> Iterator[tuple[Op, int]]:
+        """Yields the least and the greatest value of each check whose range has grown since the last call."""
+        before, now = self._reported, self.words.view(np.int64)[self._range_words]
+        self._reported = now
+        for number in np.flatnonzero((now != before).any(axis=1)).tolist():
+            for holder in (Range.AT_LOWEST, Range.AT_HIGHEST):
+                yield self._checks[number], int(now[number, holder])
 
 
 class Outcome(NamedTuple):
@@ -114,8 +125,9 @@ class CompiledRunner:
             address_of(self._calls),
         )
         self._context[Context.LOOK_EVERY] = max(state.kernel.loop_limit // LOOKS_PER_LIMIT, 1)
-        self._windows = Windows(state.memory, self._context)
+        self._windows = Windows(state.memory, state.externals.pools, self._context)
         self._parts: dict[Part, _LoadedPart] = {}
+        self._checking_parts: list[_LoadedPart] = []
         self._by_words: dict[int, _LoadedPart] = {}  # by the address of their words
         self._questions: list[tuple[_LoadedPart, Question]] = []
         self._depths: dict[Function, Words] = {}  # the running calls of each function that has stack slots
@@ -128,6 +140,11 @@ class CompiledRunner:
         self._logged_at_failure = 0
 
     # From the interpreter
+
+    @property
+    def effort(self) -> int:
+        """The run's effort when compiled code last paused or ended."""
+        return int(self._context[Context.EFFORT])
 
     def run_loop(
         self, frame: Frame, header: PlanNode, effort: int, *, may_give_way: bool
@@ -189,7 +206,7 @@ class CompiledRunner:
         self._count_nodes()
         if self._failure:
             context[Context.LOGGED] = self._logged_at_failure
-        yield self._take_log(is_last=True)
+        yield self._take_log()
         if self._failure:
             raise self._failure
         return exit_number
@@ -216,18 +233,18 @@ class CompiledRunner:
         if part not in self._parts:
             state, known = self._state, self._state.memory.feedback.compiled_code
             if part not in known:
-                known[part] = write_code(part, state.memory.layout, self._marking, state.externals.is_inert)
+                known[part] = write_code(part, state.memory.layout, self._marking, state.externals)
             code = known[part]
-            words = np.zeros(code.words + len(Place), np.uint64)
-            loaded = self._parts[part] = _LoadedPart(part, code, _machine_code(code.text), words)
+            loaded = self._parts[part] = _LoadedPart(part, code)
+            words = loaded.words
             self._by_words[address_of(words)] = loaded
             for question in code.questions:
                 words[question.word] = len(self._questions)
                 self._questions.append((loaded, question))
             for word, register in code.symbols.items():
                 words[word] = state.initial_registers(part.facts)[register]
-            for first in code.ranges:
-                _forget_range(words[first:])
+            if code.ranges:
+                self._checking_parts.append(loaded)
             if code.depth is not None:
                 function = part.facts.routine.function
                 words[code.depth] = address_of(
@@ -291,24 +308,16 @@ class CompiledRunner:
         self._log = log
         self._context[[Context.ADDRESSES, Context.SIZES, Context.SITES]] = [address_of(column) for column in log]
 
-    def _take_log(self, *, is_last: bool = False) -> AccessLog:
+    def _take_log(self) -> AccessLog:
         state, logged = self._state, self._log[:, : int(self._context[Context.LOGGED])]
         if logged.shape[1] < self._log.shape[1] // 4:  # a survey may keep it
             logged = logged.copy()
         checks = [(op, _signed(index)) for op, index in state.checks]
         state.checks = []
-        if is_last:
-            checks += self._extremes()
+        for loaded in self._checking_parts:
+            checks += loaded.new_extremes()
         self._new_log()
         return AccessLog(logged[0], logged[1], logged[2], checks)
-
-    def _extremes(self) -> Iterator[tuple[Op, int]]:
-        for loaded in self._parts.values():
-            for first, op in loaded.code.ranges.items():
-                seen = loaded.words[first:].view(np.int64)
-                if seen[Range.LOWEST] <= seen[Range.HIGHEST]:
-                    yield from ((op, int(seen[Range.AT_LOWEST])), (op, int(seen[Range.AT_HIGHEST])))
-                    _forget_range(loaded.words[first:])
 
     # Questions. They are answered in the compiled code's thread.
 
@@ -387,6 +396,8 @@ class CompiledRunner:
         self._windows.follow_map()
         if op.kind == "read" and op.bits in (8, 16, 32, 64):
             self._windows.show_invented(op, routine.function, values[0], loaded.words[question.word :])
+        elif op.kind == "external":
+            self._windows.show_pool(op, loaded.words[question.word :])
         elif op.kind == "check":  # it is out of range
             self._context[Context.PAUSE_AT] = 0
         elif op.kind == "relate":
@@ -421,8 +432,3 @@ def _widths(frame: Frame, registers: Sequence[Register]) -> list[int]:
 
 def _signed(word: int) -> int:
     return word - (word >> 63 << 64)
-
-
-def _forget_range(words: Words) -> None:
-    extremes = np.iinfo(np.int64)
-    words.view(np.int64)[[Range.LOWEST, Range.HIGHEST]] = extremes.max, extremes.min

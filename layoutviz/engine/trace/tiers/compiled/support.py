@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 import re
 from functools import cache
 from importlib.resources import files
-
-import numpy as np
+from typing import cast
 
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.llvm.jit import MachineCode
@@ -38,4 +38,4 @@ def is_support_loaded() -> bool:
 
 def address_of(array: Array | bytearray) -> int:
     """Returns where the bytes of a contiguous array lie, or 0 if there are none."""
-    return int(np.frombuffer(array, np.uint8).__array_interface__["data"][0]) if len(array) else 0
+    return ctypes.addressof(ctypes.c_char.from_buffer(cast(bytearray, array))) if len(array) else 0

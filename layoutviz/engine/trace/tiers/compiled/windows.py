@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from functools import partial
+from math import gcd
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Words
+from layoutviz.engine.numpy_helpers import Ints, Words
 from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
-from layoutviz.engine.trace.tiers.compiled.layouts import Context, Place, Window
+from layoutviz.engine.trace.state.pools import BlockPools
+from layoutviz.engine.trace.tiers.compiled.layouts import RECENT_WINDOWS, Context, Place, Window
 from layoutviz.engine.trace.tiers.compiled.support import address_of
 from layoutviz.ir.module import Function
 
-_COVERED_AT_ONCE = 1 << 20  # bytes of an object of known size
+_COVERED_AT_ONCE = 1 << 23  # bytes of an object of known size
 _READS_BEFORE_A_TABLE = 4
 _LEAST_TABLE, _LARGEST_TABLE = 1 << 10, 1 << 24  # made-up values
 
@@ -23,15 +25,17 @@ _LEAST_TABLE, _LARGEST_TABLE = 1 << 10, 1 << 24  # made-up values
 class Windows:
     """A `Window` for each range of the address map, and for reads of unknown data, tables of the made-up values."""
 
-    def __init__(self, memory: ModelledMemory, context: Words) -> None:
+    def __init__(self, memory: ModelledMemory, pools: BlockPools, context: Words) -> None:
+        self._pools = pools
         self._memory, self._objects, self._context = memory, memory.objects, context
         self._rows = np.zeros((0, len(Window)), np.uint64)
         self._starts = np.zeros(0, np.uint64)
         self._count = 0
         self._opened: dict[MemoryObject, set[int]] = {}  # the numbers of each object's open windows
         self._kept_alive: dict[int, tuple[bytearray, ...]] = {}  # by window: the bytes that it points to
-        self._tables: dict[tuple[Op, MemoryObject], tuple[int, Words]] = {}  # each with its first offset
-        self._slow_reads: Counter[tuple[Op, MemoryObject]] = Counter()
+        self._tables: dict[tuple[Op, MemoryObject], _InventedTable] = defaultdict(_InventedTable)
+        self._recent = np.zeros(RECENT_WINDOWS, np.uint32)
+        context[Context.RECENT] = address_of(self._recent)
         self._shown_tables: dict[int, Words] = {}  # by the address of the place that points to each
         self._grow(1)
         self.follow_map()
@@ -82,42 +86,75 @@ class Windows:
         columns = contents.data, contents.state, contents.notes
         self._kept_alive[number] = columns
         pointers = [address_of(column) + low - first if column and high > low else 0 for column in columns]
-        row[Window.IS_OPEN :] = 1, 0, low, max(high - low, 0), *pointers, self._memory.zeros_in(target)
+        row[Window.IS_OPEN : Window.POOL] = 1, 0, low, max(high - low, 0), *pointers, self._memory.zeros_in(target)
+        if pool := self._pools.by_holder.get(target):
+            row[Window.POOL] = address_of(pool.words)
+
+    def show_pool(self, allocation: Op, place: Words) -> None:
+        """Lets an allocating call take its next blocks by itself, if it has a pool."""
+        if pool := self._pools.by_call.get(allocation.origin):
+            place[Place.POOL] = address_of(pool.words)
+            self.open(pool.holder.address)
 
     def _close(self, target: MemoryObject) -> None:
         """Closes an object's windows, since its bytes have moved or are forgotten."""
         for number in self._opened.pop(target, ()):
             self._rows[number, Window.IS_OPEN :] = 0
+            self._kept_alive.pop(number, None)
 
     def show_invented(self, read: Op, function: Function, address: int, place: Words) -> None:
         """Gives a read that keeps finding unknown bytes a table of the values that would be made up around there."""
         source, size = self._objects.at(address), (read.bits + 7) // 8
         if source is None or not self._memory.is_invented(read, source, address - source.address):
             return
-        key, offset = (read, source), address - source.address
-        self._slow_reads[key] += 1
-        if self._slow_reads[key] < _READS_BEFORE_A_TABLE:
+        table = self._tables[read, source]
+        offset = address - source.address
+        table.note(offset)
+        if table.slow_reads < _READS_BEFORE_A_TABLE:
             return
-        first, values = self._tables.get(key, (offset, np.zeros(0, np.uint64)))
-        if not 0 <= offset - first < size * len(values) or (offset - first) % size:
-            first, values = self._tables[key] = self._table(read, function, source, offset, first, len(values))
-        self._shown_tables[address_of(place)] = values
-        place[Place.INVENTED_LOW : len(Place)] = source.address + first, size * len(values), address_of(values)
+        if not table.has(offset):
+            row = self._rows[self._objects.map.range_at(address)]
+            bounds = (int(row[edge]) - source.address for edge in (Window.START, Window.END))
+            offsets = table.offsets_around(offset, size, *bounds)
+            values = self._memory.unknowns.values_around(read, function, source, offset, offsets)
+            table.fill(offsets if len(values) == len(offsets) else np.array([offset]), values)
+        values = self._shown_tables[address_of(place)] = table.values
+        shown = source.address + table.first, table.stride * len(values), table.stride, address_of(values)
+        place[Place.INVENTED_LOW : Place.INVENTED + 1] = shown
 
-    def _table(
-        self, read: Op, function: Function, source: MemoryObject, offset: int, old_first: int, old_count: int
-    ) -> tuple[int, Words]:
-        """Returns a table around an offset. It takes in the old one too, unless that would make it too large."""
-        size = (read.bits + 7) // 8
-        before = max((offset - old_first) // size, 0)
-        after = max((old_first - offset) // size + old_count, _LEAST_TABLE, before)
+
+class _InventedTable:
+    """The values that one read would make up in one object, at every `stride` bytes from the offset `first`."""
+
+    def __init__(self) -> None:
+        self.first, self.stride = 0, 1
+        self.values: Words = np.zeros(0, np.uint64)
+        self.slow_reads = 0
+        self._last_read = 0
+        self._common_step = 0  # of all the reads so far: a walk through an array of structs needs no other values
+
+    def note(self, offset: int) -> None:
+        if self.slow_reads:
+            self._common_step = gcd(self._common_step, offset - self._last_read)
+        self.slow_reads, self._last_read = self.slow_reads + 1, offset
+
+    def has(self, offset: int) -> bool:
+        index, misfit = divmod(offset - self.first, self.stride)
+        return not misfit and 0 <= index < len(self.values)
+
+    def offsets_around(self, offset: int, size: int, low: int, high: int) -> Ints:
+        """Returns offsets from `low` to `high` for a new table. It takes in the old one, unless that is too far."""
+        step = self._common_step or size
+        first, end = (self.first, self.first + self.stride * len(self.values)) if len(self.values) else (offset, offset)
+        before = max((offset - first) // step, 0)
+        after = max((end - offset) // step, _LEAST_TABLE, before)
         if before + after > _LARGEST_TABLE:
             before, after = 0, _LEAST_TABLE
-        if offset < old_first:  # the code goes downwards
+        if offset < first:  # the code goes downwards
             before = after
-        row = self._rows[self._objects.map.range_at(source.address + offset)]
-        before = min(before, (source.address + offset - int(row[Window.START])) // size)
-        after = min(after, max((int(row[Window.END]) - source.address - offset) // size, 1))
-        offsets = offset + size * np.arange(-before, after)
-        values = self._memory.unknowns.values_around(read, function, source, offset, offsets)
-        return int(offsets[0]) if len(values) == len(offsets) else offset, np.ascontiguousarray(values)
+        before, after = min(before, (offset - low) // step), min(after, max((high - offset) // step, 1))
+        return offset + step * np.arange(-before, after)
+
+    def fill(self, offsets: Ints, values: Words) -> None:
+        self.first, self.values = int(offsets[0]), np.ascontiguousarray(values)
+        self.stride = int(offsets[1] - offsets[0]) if len(offsets) > 1 else 1

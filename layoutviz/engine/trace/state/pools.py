@@ -1,0 +1,105 @@
+"""Pools of small heap blocks, so that a hundred thousand nodes cost the tracer no more than one array.
+
+The first blocks from each allocating call are objects of their own. All further small ones come from a pool, which is
+one object. They are packed in it just as they would be outside. `pool.c` repeats `take` and `give_back` for compiled
+code.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, MMAP_THRESHOLD, PACKED_BELOW
+from layoutviz.engine.trace.state.memory import ModelledMemory
+from layoutviz.engine.trace.state.objects import KNOWN, UNTOUCHED, MemoryObject
+from layoutviz.ir.instructions import Instruction
+
+BLOCKS_BEFORE_A_POOL = 256
+# The words of `struct pool` in `pool.c`. Sizes and offsets are in units of `MALLOC_ALIGNMENT` bytes.
+_ADDRESS, _USED, _ROOM, _TAGS, _FIRST_FREED = range(5)
+_IN_USE = 1 << 31
+_GROWTH = MMAP_THRESHOLD  # so a pool has pages of its own
+
+
+class BlockPool:
+    """An object that is handed out in small blocks. A freed block is reused for the next request of its size.
+
+    The tag at a block's first unit is its size and `_IN_USE`, or else the offset of the next freed one; 0 ends a list.
+    """
+
+    def __init__(self, holder: MemoryObject, memory: ModelledMemory, first_offset: int) -> None:
+        self.holder, self._contents = holder, memory.contents(holder)
+        self.words = np.zeros(_FIRST_FREED + PACKED_BELOW // MALLOC_ALIGNMENT + 1, np.uint64)
+        self.words[_ADDRESS], self.words[_USED] = holder.address, first_offset // MALLOC_ALIGNMENT
+        self._tags = np.zeros(0, np.uint32)
+        self._resize(_GROWTH)
+
+    @property
+    def used(self) -> int:
+        return int(self.words[_USED])
+
+    def _resize(self, size: int) -> None:
+        self._contents.cover(0, size)
+        self.holder.size, units = size, size // MALLOC_ALIGNMENT
+        if units > len(self._tags):
+            self._tags = np.concatenate([self._tags, np.zeros(units, np.uint32)])
+        self.words[_ROOM], self.words[_TAGS] = units, self._tags.ctypes.data
+
+    def take(self, size: int, *, is_zeroed: bool) -> int:
+        """Returns the address of a block of fewer than `PACKED_BELOW` bytes."""
+        words, units = self.words, max(-(-size // MALLOC_ALIGNMENT), 1)
+        if first := int(words[_FIRST_FREED + units]):
+            words[_FIRST_FREED + units] = self._tags[first]
+        else:
+            first = self.used
+            if first + units > words[_ROOM]:
+                self._resize((self.holder.size or 0) + _GROWTH)
+            words[_USED] = first + units
+        self._tags[first] = _IN_USE | units
+        state = bytes([KNOWN if is_zeroed else UNTOUCHED]) * size
+        self._contents.set(first * MALLOC_ALIGNMENT, bytes(size), state)
+        return self.holder.address + first * MALLOC_ALIGNMENT
+
+    def give_back(self, address: int) -> None:
+        """Frees a block. It ignores an address at which none is in use."""
+        first, misfit = divmod(address - self.holder.address, MALLOC_ALIGNMENT)
+        if not misfit and 0 <= first < self.used and self._tags[first] & _IN_USE:
+            head = _FIRST_FREED + int(self._tags[first]) - _IN_USE
+            self._tags[first], self.words[head] = self.words[head], first
+
+
+class BlockPools:
+    """Decides which calls take their blocks from which pool. Calls whose blocks alternate share one."""
+
+    def __init__(self, memory: ModelledMemory) -> None:
+        self._memory = memory
+        kernel = memory.kernel
+        self._is_allowed = kernel.address_bits == 64 and not (kernel.launch or kernel.captured)
+        self.by_call: dict[Instruction, BlockPool] = {}
+        self.by_holder: dict[MemoryObject, BlockPool] = {}
+        self._names: dict[Instruction, Counter[str]] = defaultdict(Counter)  # of each call's separate blocks
+        self._shown_names: dict[BlockPool, dict[str, None]] = defaultdict(dict)
+        self._newest: BlockPool | None = None
+        self._use_at_last_block: dict[Instruction, tuple[BlockPool, int]] = {}
+
+    def note_block(self, call: Instruction, name: str) -> None:
+        """Counts a small block that became an object of its own, and gives the call a pool after enough of them."""
+        names, newest = self._names[call], self._newest
+        names[name] += 1
+        is_alternating = newest and self._use_at_last_block.get(call) != (newest, newest.used)
+        if newest:
+            self._use_at_last_block[call] = newest, newest.used
+        if names.total() == BLOCKS_BEFORE_A_POOL and self._is_allowed:
+            pool = self.by_call[call] = newest if newest and is_alternating else self._new_pool(call, name)
+            shown = self._shown_names[pool]
+            shown |= dict.fromkeys(f"{name}[*]" for name, count in names.items() if count > 1)
+            if len(shown) > 1:
+                pool.holder.like = " or ".join(shown)
+
+    def _new_pool(self, call: Instruction, name: str) -> BlockPool:
+        objects = self._memory.objects
+        holder = objects.create(name, "heap", _GROWTH, MALLOC_ALIGNMENT, call)
+        pool = self._newest = self.by_holder[holder] = BlockPool(holder, self._memory, objects.offset_to_next_block())
+        return pool
