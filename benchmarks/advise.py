@@ -1,11 +1,56 @@
-"""The whole `advise` command on a 512×512 transpose, against the whole `report` command."""
+"""The whole `advise` command with default options: the time to its first advice, and to its end."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
 
 from timing import print_table, run_layoutviz, seconds
 
+KERNELS = Path(__file__).with_name("kernels")
+CACHES = "--cache", "32K:8:64", "--cache", "1M:8:64"
+
+
+def dense(function, size):
+    arguments = "--arg", f"arg0={size}", "--arg", "arg1=1"
+    return f"{function} {size}", KERNELS / "kernels.c", "--function", function, *arguments, *CACHES
+
+
+CASES = [  # a name, and the words of the command
+    ("transpose 512", "example:transpose", "--arg", "N=512"),
+    ("matmul 512", "example:matmul", "--arg", "N=512", "--arg", "ROWS=512"),
+    dense("matmul", 601),
+    dense("syrk", 1001),
+    dense("lu", 896),
+    dense("transpose", 7501),
+    ("all pairs 200", KERNELS / "allpairs.c", "--arg", "n=200"),
+    ("GPU sgemm 1024", KERNELS / "sgemm.cu", "--arg", "n=1024", "--grid", "8,8", "--block", "256"),
+]
+
+
+def timed_advice(words):
+    """Returns the seconds until the first advice and until the end, and the best suggestion."""
+    command = [sys.executable, "-m", "layoutviz", "advise", "--json", *words]
+    start = time.perf_counter()
+    with tempfile.TemporaryFile() as output:
+        with subprocess.Popen(command, stdout=output, stderr=subprocess.PIPE, text=True) as child:
+            early = [time.perf_counter() - start for line in child.stderr if "the best so far" in line]
+        total = time.perf_counter() - start
+        output.seek(0)
+        return min(early, default=total), total, next(iter(json.load(output)["advice"]), None)
+
+
+def row(name, *words):
+    first, total, best = timed_advice(words)
+    report = seconds(lambda: run_layoutviz("report", *words, "--budget", 1), repeats=1)
+    advice = "none"
+    if best:
+        advice = f"`{best['tried']}`, {best['gain']:.0%}, {'estimated' if best['is_estimate'] else 'exact'}"
+    return name, f"{first:.1f} s", f"{total:.1f} s", f"{total / report:.1f}×", advice
+
 
 def main():
-    words = ("example:transpose", "--arg", "N=512")
-    advise, report = (
-        seconds(lambda verb=verb: run_layoutviz(verb, *words), repeats=5) for verb in ("advise", "report")
-    )
-    print_table(["advise", "report", "ratio"], [(f"{advise:.2f} s", f"{report:.2f} s", f"{advise / report:.1f}×")])
+    headings = ["input", "first advice", "whole command", "over `report --budget 1`", "best fix, and its gain"]
+    print_table(headings, (row(*case) for case in CASES))

@@ -149,8 +149,14 @@ def report(options: Namespace) -> int:
 def advise(options: Namespace) -> int:
     from layoutviz.study import advice
 
-    with _progress(options) as progress:
-        result = advice.advise(_evaluate(options, progress))
+    def show_early(best: advice.Suggestion) -> None:
+        progress.erase()
+        warn(f"the best so far is {' then '.join(best.passes)}: {best.effect}")
+
+    with ProgressLine() as progress:
+        evaluation = _evaluate(options, progress)
+        evaluation.session.show_early = show_early
+        result = advice.advise(evaluation)
     _warn_of(result.plugin_errors)
     _say(_json(result) if options.json else advice_text(result))
     return 0

@@ -8,16 +8,17 @@ import select
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import TypeVar
+from contextlib import ExitStack, contextmanager
+from typing import Any, BinaryIO, TypeVar
 
 from layoutviz import process
 
 _Answer = TypeVar("_Answer")
 _READ_AHEAD = 3  # items
 _POLL_SECONDS = 0.02
+_WORKS_PER_CORE = 2  # at once, so that a long one does not start last
 
 
 def can_fork() -> bool:
@@ -33,11 +34,8 @@ def in_thread(work: Callable[[], _Answer]) -> Iterator[Callable[[], _Answer | No
 
 
 @contextmanager
-def in_fork(checkpoint: Callable[[], None], work: Callable[[], _Answer]) -> Iterator[Callable[[], _Answer | None]]:
-    """Starts `work` in a child process, and gives a function that waits for its result.
-
-    That returns None if the child fails; doing the work here instead will then show why.
-    """
+def _forked(work: Callable[[], object]) -> Iterator[BinaryIO]:
+    """Starts `work` in a child process, and gives the pipe from which `_answer_in` reads its result."""
     reading, writing = os.pipe()
     child = os.fork()
     if child == 0:
@@ -49,22 +47,61 @@ def in_fork(checkpoint: Callable[[], None], work: Callable[[], _Answer]) -> Iter
         finally:
             os._exit(0)
     os.close(writing)
-
-    def wait() -> _Answer | None:
-        while not select.select([pipe], [], [], _POLL_SECONDS)[0]:
-            checkpoint()
-        try:
-            result: _Answer = pickle.load(pipe)
-        except (EOFError, pickle.UnpicklingError):
-            return None
-        return result
-
     with open(reading, "rb") as pipe:
         try:
-            yield wait
+            yield pipe
         finally:
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
+
+
+def _first_ready(pipes: list[BinaryIO], checkpoint: Callable[[], None]) -> BinaryIO:
+    while not (ready := select.select(pipes, [], [], _POLL_SECONDS)[0]):
+        checkpoint()
+    return ready[0]
+
+
+def _answer_in(pipe: BinaryIO) -> Any:
+    """Returns what a child has sent, or None if it failed."""
+    try:
+        return pickle.load(pipe)
+    except (EOFError, pickle.UnpicklingError):
+        return None
+
+
+@contextmanager
+def in_fork(checkpoint: Callable[[], None], work: Callable[[], _Answer]) -> Iterator[Callable[[], _Answer | None]]:
+    """Starts `work` in a child process, and gives a function that waits for its result.
+
+    That returns None if the child fails; doing the work here instead will then show why.
+    """
+    with _forked(work) as pipe:
+        yield lambda: _answer_in(_first_ready([pipe], checkpoint))
+
+
+def as_finished(
+    checkpoint: Callable[[], None], works: Sequence[Callable[[], _Answer]]
+) -> Iterator[tuple[int, _Answer]]:
+    """Does the works on all cores, and yields the number and the result of each as it ends. No result may be None.
+
+    A work whose child fails is done here, to show why. So are all, one by one, where this process cannot fork.
+    """
+    if not can_fork():
+        for number, work in enumerate(works):
+            checkpoint()
+            yield number, work()
+        return
+    waiting = deque(range(len(works)))
+    running: dict[BinaryIO, int] = {}
+    with ExitStack() as children:
+        while waiting or running:
+            while waiting and len(running) < _WORKS_PER_CORE * len(os.sched_getaffinity(0)):
+                checkpoint()
+                number = waiting.popleft()
+                running[children.enter_context(_forked(works[number]))] = number
+            pipe = _first_ready(list(running), checkpoint)
+            number, result = running.pop(pipe), _answer_in(pipe)
+            yield number, works[number]() if result is None else result
 
 
 def made_ahead(stream: Iterator[_Answer]) -> Iterator[_Answer]:

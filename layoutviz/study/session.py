@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Generic
+from typing import Any, Generic
 
 from layoutviz.engine.progress import Checkpoint, begin, in_turn, no_checkpoint
 from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
@@ -69,6 +69,7 @@ class Session:
         self.plugins = Registry()
         self.results = Store(_KEPT_RESULTS)
         self.in_memory: dict[str, Opened] = {}  # inputs that are no files
+        self.show_early: Callable[[Any], None] = lambda _: None  # gets a first answer, while long work goes on
 
     def evaluate(self, settings: Settings, *, is_preview: bool = False) -> Evaluation:
         """A preview is an estimate that the exact run will follow. It shows whatever that run has finished already."""
@@ -289,10 +290,10 @@ class Evaluation:
 
     @property
     def assumptions(self) -> list[str]:
-        return [*sampling_assumptions(self.before, self.after), *self._assumed_inputs]
+        return [*sampling_assumptions(self.before, self.after), *self.assumed_inputs]
 
     @property
-    def _assumed_inputs(self) -> list[str]:
+    def assumed_inputs(self) -> list[str]:
         if self.binding is None:
             return []
         assumptions = [*self.binding.assumptions, *self.before.trace.assumptions, *self.after.trace.assumptions]
@@ -325,7 +326,7 @@ class Evaluation:
             function=self.binding.chosen.name if self.binding else None,
             target=self.target.name,
             arguments={parameter.name: parameter.value for parameter in self.parameters},
-            assumptions=assumptions + self._assumed_inputs,
+            assumptions=assumptions + self.assumed_inputs,
             notes=self._notes(),
             before=before,
             after=after,

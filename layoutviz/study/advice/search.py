@@ -1,0 +1,251 @@
+"""Asks each pass for settings worth trying, ranks them, and confirms the best.
+
+A short run is simulated whole from the start. For a long one the passes search on a small sample, and only the fixes
+that will be shown are simulated again: exactly if the time allows, or else on a larger sample.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeVar
+
+from layoutviz.engine.parallel import as_finished
+from layoutviz.engine.progress import begin
+from layoutviz.errors import LayoutvizError, PluginError
+from layoutviz.pipeline.run import suggestions
+from layoutviz.pipeline.stage import Stage
+from layoutviz.plugin.discovery import Failure
+from layoutviz.study.advice import effort
+from layoutviz.study.advice.suggestions import Advice, Suggestion
+from layoutviz.study.advice.trials import LEAST_GAIN, Figures, Trial, ranked
+from layoutviz.study.causes import guessed_placement
+from layoutviz.study.causes.idle_loops import idle_loops
+from layoutviz.study.session import Evaluation, EvaluationJob
+
+Answer = TypeVar("Answer")
+_CLEAR_LEAD = 0.95
+_MOST_CONFIRMED = 4
+_LEAST_SHARE_OF_BEST = 0.1  # a fix that gains less than this share of the best one's gain is not confirmed
+_GRACE_SECONDS = 5  # past a budget, while nothing has been found that helps
+_NO_CODE = "A recorded trace has no code to rewrite. The findings still name its causes."
+_NEEDS_THE_GUESS = "It helps only where the objects were guessed to lie, so it is not advised."
+_NO_TIME = "The budget ran out before it had been tried."
+_UNFINISHED = "the budget ran out before all had been tried and confirmed, so a larger one may give better advice"
+
+
+def advise(evaluation: Evaluation) -> Advice:
+    """Finds further passes that help the code as the evaluation's own passes leave it.
+
+    Where that takes long, the session's `show_early` gets each suggestion that is the best so far.
+    """
+    return _Search(evaluation).run()
+
+
+@dataclass(frozen=True)
+class AdviceJob(EvaluationJob[Advice]):
+    """Runs `advise` in a worker."""
+
+    work: Callable[[Evaluation], Advice] = advise
+
+
+class _OutOfTime(BaseException):
+    """Ends the wait for other processes once the budget is spent."""
+
+
+@dataclass
+class _PassResults:
+    """What came of all that one pass suggested."""
+
+    trials: list[Trial] = field(default_factory=list)
+    declined: list[Suggestion] = field(default_factory=list)
+    failure: Failure | None = None
+
+
+class _Search:
+    """One search for advice."""
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._settings, self._session = evaluation.settings, evaluation.session
+        self._deadline = time.monotonic() + (self._settings.budget or math.inf)
+        self._ranking = effort.for_ranking(evaluation)
+        self._stage = self._ranking.after
+        self._best_gain = 0.0
+        self._declined: list[Suggestion] = []
+        self._failures: list[Failure] = []
+        self._caveats: list[str] = []
+
+    def run(self) -> Advice:
+        stage = self._stage
+        idle = idle_loops(stage)
+        if idle or stage.kernel is None:
+            nothing = Suggestion.declined("the passes", idle.message if idle else _NO_CODE)
+            return Advice([], [nothing], self._ranking.assumptions, idle_loops=idle)
+        begin(stage.checkpoint, "simulating the caches", 1)
+        figures = Figures.of(stage)
+        unchanged = Trial(figures, figures)
+        trials = self._try_each_pass(unchanged)
+        trials = self._without_what_needs_the_guess([*trials, *self._best_pair(trials)])
+        shown = [trial for trial in ranked(trials) if trial.helps]
+        if self._is_sampled:
+            shown = _leaders(shown)
+        others = [trial for trial in ranked(trials) if trial not in shown]
+        if self._is_sampled:
+            confirmed = ranked(self._confirmed(sorted(shown, key=trials.index)))
+            shown = [trial for trial in confirmed if trial.helps]
+            others = [trial for trial in confirmed if not trial.helps] + others
+        sampling = next((trial.before.assumptions or trial.after.assumptions for trial in shown), figures.assumptions)
+        return Advice(
+            advice=[trial.suggestion() for trial in shown],
+            also_tried=[trial.suggestion() for trial in others] + self._declined,
+            assumptions=list(dict.fromkeys([*self._caveats, *sampling, *self._ranking.assumed_inputs])),
+            plugin_errors=list(dict.fromkeys([*self._session.plugins.failures("pass"), *self._failures])),
+        )
+
+    @property
+    def _is_sampled(self) -> bool:
+        return self._ranking.settings.budget is not None
+
+    def _stage_after(self, trial: Trial) -> Stage:
+        runs = self._ranking.run_in_turn(trial.passes, self._stage)
+        return runs[-1].stage if runs else self._stage
+
+    # Sharing the cores and the time
+
+    def _as_finished(self, task: str, works: Sequence[Callable[[], Answer]]) -> Iterator[tuple[int, Answer]]:
+        """Yields the number and the answer of each work that ends within the budget."""
+        begin(self._session.checkpoint, task)
+        try:
+            yield from as_finished(self._check_time, works)
+        except _OutOfTime:
+            self._caveats.append(_UNFINISHED)
+
+    def _check_time(self) -> None:
+        self._session.checkpoint()
+        if time.monotonic() > self._deadline + (0 if self._best_gain else _GRACE_SECONDS):
+            raise _OutOfTime
+
+    # Ranking
+
+    def _try_each_pass(self, first: Trial) -> list[Trial]:
+        """Tries what each pass suggests for the code as the `first` trial leaves it."""
+        names = [plugin.name for plugin in self._session.plugins.working("pass") if plugin.name not in first.pass_names]
+        stage = self._stage_after(first)
+        with suppress(LayoutvizError):  # the passes that need the shapes will say what is wrong
+            _ = stage.arrays  # found here, once for all the processes
+        works = [partial(self._try_pass, name, first, stage) for name in names]
+        results: dict[str, _PassResults] = {}
+        for number, result in self._as_finished("trying the passes", works):
+            results[names[number]] = result
+            self._note_progress(result.trials)
+        trials = []
+        for name in names:
+            result = results.get(name, _PassResults(declined=[Suggestion.declined(name, _NO_TIME)]))
+            trials += result.trials
+            if not first.passes:
+                self._declined += result.declined
+            if result.failure:
+                self._failures.append(result.failure)
+        return trials
+
+    def _try_pass(self, name: str, first: Trial, stage: Stage) -> _PassResults:
+        results, text = _PassResults(), name
+        try:
+            for text in suggestions(name, stage, self._session.plugins):
+                results.trials.append(first.followed_by(self._ranking.run(text, stage)))
+        except PluginError as error:  # one broken pass must not cost the others' advice
+            results.failure = Failure.of(name, error)
+        except LayoutvizError as error:
+            results.declined.append(Suggestion.declined(text, str(error)))
+        return results
+
+    def _note_progress(self, trials: list[Trial]) -> None:
+        best = next((trial for trial in ranked(trials) if trial.helps), None)
+        if best and best.gain > self._best_gain:
+            self._best_gain = best.gain
+            if self._is_sampled:
+                self._session.show_early(best.suggestion())
+
+    def _best_pair(self, trials: list[Trial]) -> list[Trial]:
+        """Returns the best trial of two passes, if one is worth looking for and beats all the single ones."""
+        first = _worth_a_second_pass(trials, on_gpu=bool(self._stage.target.gpu))
+        if first is None or _UNFINISHED in self._caveats:
+            return []
+        enough = max(trial.gain for trial in trials) + LEAST_GAIN
+        return [pair for pair in ranked(self._try_each_pass(first))[:1] if pair.gain >= enough]
+
+    # Guessed addresses
+
+    def _without_what_needs_the_guess(self, trials: list[Trial]) -> list[Trial]:
+        """Returns the trials, less what they owe to guessed addresses. If that is much, it notes a caveat."""
+        stage = self._stage
+        if not (guessed_placement.may_depend_on_guess(stage) and any(trial.helps for trial in trials)):
+            return trials
+        begin(stage.checkpoint, "trying another placement", 1)
+        other = guessed_placement.placed_otherwise(stage)
+        if caveat := guessed_placement.cost_caveat(stage, other):
+            self._caveats.append(caveat)
+        invented_share = 1 - other.cost.total / stage.cost.total
+        kept = []
+        for trial in trials:
+            is_doubtful = trial.helps and invented_share > trial.gain / 2
+            if judged := self._judged_on(other, trial) if is_doubtful else trial:
+                kept.append(judged)
+            else:
+                self._declined.append(Suggestion.declined(trial.tried, _NEEDS_THE_GUESS))
+        return kept
+
+    def _judged_on(self, other: Stage, trial: Trial) -> Trial | None:
+        """Judges a trial again on `other`, the input under another placement. None means that it does not help there."""
+        after = guessed_placement.placed_otherwise(self._stage_after(trial))
+        there = trial.with_figures(Figures.of(other), Figures.of(after))
+        if there.gain >= trial.gain / 2:
+            return trial
+        if there.helps and there.gain >= trial.gain * guessed_placement.LEAST_SURVIVING_SHARE:
+            return replace(there, is_placed_otherwise=True)
+        return None
+
+    # Confirming
+
+    def _confirmed(self, trials: list[Trial]) -> list[Trial]:
+        """Returns the trials with closer figures, as far as the budget allows."""
+        befores = [(replace(trial, passes=()), trial.is_placed_otherwise) for trial in trials]
+        wanted = {(trial.passes, is_moved): trial for trial, is_moved in befores}
+        wanted |= {(trial.passes, trial.is_placed_otherwise): trial for trial in trials}
+        keys = list(wanted)
+        works = [partial(self._closer_figures, trial) for trial in wanted.values()]
+        closer = {keys[number]: figures for number, figures in self._as_finished("confirming the best", works)}
+        confirmed = []
+        for trial in trials:
+            before = closer.get(((), trial.is_placed_otherwise))
+            after = closer.get((trial.passes, trial.is_placed_otherwise))
+            confirmed.append(trial.with_figures(before, after) if before and after else trial)
+        return confirmed
+
+    def _closer_figures(self, trial: Trial) -> Figures:
+        stage = effort.for_confirming(self._stage_after(trial), self._settings)
+        return Figures.of(guessed_placement.placed_otherwise(stage) if trial.is_placed_otherwise else stage)
+
+
+def _leaders(best_first: list[Trial]) -> list[Trial]:
+    """Returns the trials that are worth the time of confirming them."""
+    return [trial for trial in best_first[:_MOST_CONFIRMED] if trial.gain >= best_first[0].gain * _LEAST_SHARE_OF_BEST]
+
+
+def _worth_a_second_pass(trials: list[Trial], *, on_gpu: bool) -> Trial | None:
+    """Returns the trial after which to try all the passes again, if any.
+
+    On a GPU that is the best one, since pads and wide accesses interact. On a CPU it is one that would clearly lead,
+    if its loads did not wait for stores 4 KiB away: a gap may cure that.
+    """
+    helpful = [trial for trial in ranked(trials) if trial.helps]
+    if not helpful:
+        return None
+    leader, hopeful = helpful[0], min(helpful, key=lambda trial: trial.after.cost_without_waits)
+    if on_gpu:
+        return leader
+    return hopeful if hopeful.after.cost_without_waits <= leader.after.cost_without_waits * _CLEAR_LEAD else None

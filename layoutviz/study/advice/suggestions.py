@@ -1,0 +1,73 @@
+"""What `advise` answers with, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from layoutviz.pipeline.context import Change
+from layoutviz.plugin.discovery import Failure
+from layoutviz.study.causes.idle_loops import IdleLoops
+from layoutviz.study.reports.report import SCHEMA, change
+from layoutviz.units import format_size
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """One or two passes that were tried, and what came of it."""
+
+    passes: list[str]  # to append to the pipeline
+    tried: str  # the settings that led to it
+    summary: str
+    gain: float  # the share of the cost that it saves
+    extra_bytes: int
+    misses: dict[str, list[int]]  # level: before, after
+    changes: list[Change]
+    gpu: dict[str, list[int]] = field(default_factory=dict)  # figure: before, after
+    is_estimate: bool = False  # its figures come from samples
+
+    @staticmethod
+    def declined(tried: str, reason: str) -> Suggestion:
+        return Suggestion([], tried, reason, gain=0, extra_bytes=0, misses={}, changes=[])
+
+    @property
+    def effect(self) -> str:
+        figures = {name.replace("_", " "): counts for name, counts in self.gpu.items()}
+        figures |= {f"{level} misses": counts for level, counts in self.misses.items()}
+        moved = [f"{name} {change(old, new)}" for name, (old, new) in figures.items() if abs(new - old) * 200 > old]
+        memory = f"{format_size(self.extra_bytes)} more memory" if self.extra_bytes > 0 else "no more memory"
+        cost = "estimated cost" if self.is_estimate else "cost"
+        return "; ".join([f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", *moved, memory])
+
+    @property
+    def verdict(self) -> str:
+        return f"{self.effect}. {self.summary}" if self.gain else self.summary
+
+    def code(self, most: int) -> dict[str, list[str]]:
+        """Returns the lines of the first `most` changes to make, by language."""
+        shown, left_out = self.changes[:most], len(self.changes) - most
+        texts_by_language = {
+            "C": [edit.c for edit in shown],
+            "NumPy": [edit.numpy for edit in shown],
+            "IR": [edit.ir for edit in shown],
+        }
+        ending = [f"… and {left_out} more"] if left_out > 0 else []
+        return {
+            language: [line for text in texts for line in text.splitlines()] + ending
+            for language, texts in texts_by_language.items()
+            if any(texts)
+        }
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The suggestions that help, and those that were tried in vain."""
+
+    advice: list[Suggestion]  # best first; empty when nothing helps
+    also_tried: list[Suggestion]
+    assumptions: list[str]
+    plugin_errors: list[Failure] = field(default_factory=list)
+    idle_loops: IdleLoops | None = None  # if the loops never ran, so that nothing was tried
+
+    def to_json(self) -> dict[str, Any]:
+        return {"schema": SCHEMA, "exact": not self.assumptions, **asdict(self)}

@@ -1,0 +1,138 @@
+"""The record of passes that were tried, and their ranking. A trial holds no code, so another process can send it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from layoutviz.pipeline.context import Change, Remark
+from layoutviz.pipeline.options import parse_pass_text
+from layoutviz.pipeline.run import PassRun
+from layoutviz.pipeline.stage import Coverage, Stage
+from layoutviz.study.advice.suggestions import Suggestion
+from layoutviz.study.reports.gpu_report import GPU_FIGURES, gpu_report
+from layoutviz.study.reports.sampling import sampling_assumptions
+
+LEAST_GAIN = 0.005
+_LEAST_GAIN_IN_WINDOWS = 0.02  # two samples of equally good code differ by up to about this
+_MOST_REMARKS = 3
+_OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
+
+
+@dataclass(frozen=True)
+class Figures:
+    """What advice compares of a stage."""
+
+    cost: float
+    cost_without_waits: float  # as if no load waited for a store 4 KiB away
+    misses: dict[str, int]  # by level
+    gpu: dict[str, int]
+    bytes: int
+    accesses: int
+    coverage: Coverage
+    assumptions: tuple[str, ...]  # how it was sampled
+
+    @staticmethod
+    def of(stage: Stage) -> Figures:
+        """Simulates the stage, unless that has been done."""
+        assert stage.kernel
+        cost, levels = stage.cost, stage.counts(classify=False)
+        report = gpu_report(stage, None) if stage.target.gpu else None
+        scale = stage.kernel.launch.scale if stage.kernel.launch else 1
+        return Figures(
+            cost=cost.total * scale,
+            cost_without_waits=(cost.misses + levels[0].accesses) * scale,
+            misses={level.name: stage.scaled(level.misses) for level in levels},
+            gpu={name: getattr(report, name) for name in GPU_FIGURES} if report else {},
+            bytes=sum(placed.bytes + stage.kernel.setup(placed.name).gap for placed in stage.trace.objects),
+            accesses=stage.trace.length,
+            coverage=stage.coverage,
+            assumptions=tuple(sampling_assumptions(stage)),
+        )
+
+    def comparable_to(self, other: Figures) -> Figures:
+        """Returns these figures for as many accesses as `other` has, if either run was cut short."""
+        if Coverage.CUT_SHORT not in (self.coverage, other.coverage):
+            return self
+        factor = other.accesses / max(self.accesses, 1)
+        return replace(
+            self,
+            cost=self.cost * factor,
+            cost_without_waits=self.cost_without_waits * factor,
+            misses={level: round(count * factor) for level, count in self.misses.items()},
+        )
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Some passes that have run, with the figures before and after them. The trial of no passes starts the others."""
+
+    before: Figures
+    after: Figures
+    texts: tuple[str, ...] = ()  # as they were suggested
+    passes: tuple[str, ...] = ()  # with what each pass chose written out
+    remarks: tuple[Remark, ...] = ()
+    changes: tuple[Change, ...] = ()
+    is_placed_otherwise: bool = False  # the figures are not for the guessed addresses
+
+    def followed_by(self, run: PassRun) -> Trial:
+        return replace(
+            self.with_figures(self.before, Figures.of(run.stage)),
+            texts=(*self.texts, run.text),
+            passes=(*self.passes, run.settled_text),
+            remarks=self.remarks + run.remarks,
+            changes=self.changes + run.changes,
+        )
+
+    def with_figures(self, before: Figures, after: Figures) -> Trial:
+        return replace(self, before=before, after=after.comparable_to(before))
+
+    @property
+    def tried(self) -> str:
+        return ", then ".join(self.texts)
+
+    @property
+    def pass_names(self) -> list[str]:
+        return [parse_pass_text(text)[0] for text in self.texts]
+
+    @property
+    def gain(self) -> float:
+        return 1 - self.after.cost / self.before.cost if self.before.cost else 0
+
+    @property
+    def helps(self) -> bool:
+        is_from_windows = self.before.assumptions or self.after.assumptions
+        return self.gain >= (_LEAST_GAIN_IN_WINDOWS if is_from_windows else LEAST_GAIN)
+
+    def suggestion(self) -> Suggestion:
+        before, after, summary = self.before, self.after, _summary(self.remarks)
+        return Suggestion(
+            passes=list(self.passes),
+            tried=self.tried,
+            summary=f"{summary} {_OTHER_FIGURES}" if self.is_placed_otherwise else summary,
+            gain=self.gain,
+            extra_bytes=after.bytes - before.bytes,
+            misses={level: [count, after.misses[level]] for level, count in before.misses.items()},
+            changes=list(self.changes),
+            gpu={name: [count, after.gpu[name]] for name, count in before.gpu.items()},
+            is_estimate={before.coverage, after.coverage} != {Coverage.WHOLE},
+        )
+
+
+def ranked(trials: Sequence[Trial]) -> list[Trial]:
+    """Puts the best first. Of nearly equal gains, the pass that was asked first leads, and then the smaller memory."""
+    order_asked = [trial.pass_names for trial in trials]
+    waiting = sorted(trials, key=lambda trial: (order_asked.index(trial.pass_names), trial.after.bytes))
+    best_first = []
+    while waiting:
+        best_gain = max(trial.gain for trial in waiting)
+        best_first.append(next(trial for trial in waiting if trial.gain > best_gain - LEAST_GAIN))
+        waiting.remove(best_first[-1])
+    return best_first
+
+
+def _summary(remarks: Sequence[Remark]) -> str:
+    """Says what the passes did, or why they did nothing."""
+    shown = [remark for remark in remarks if remark.kind == "applied"] or remarks
+    summary = " ".join(remark.message for remark in shown[:_MOST_REMARKS])
+    return f"{summary} And {len(shown) - _MOST_REMARKS} more." if len(shown) > _MOST_REMARKS else summary
