@@ -24,7 +24,7 @@ from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import Value
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.options import OptionValue
-from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.pipeline.store import Key
 from layoutviz.targets.model import Target
 
@@ -202,6 +202,9 @@ class Context:
             stage = self._run_other_pass(after, stage)
         if may_sample and stage.kernel and not stage.kernel.sample and self._stage.trace.length > _LONG_TRACE:
             stage = Stage(replace(stage.kernel, sample=_SAMPLE), stage.target, stage.checkpoint)
+        if stage.coverage is Coverage.CUT_SHORT:  # each version of the code gets a different way into its run
+            factor = self._stage.trace.length / max(stage.trace.length, 1)
+            return Cost(round(stage.cost.misses * factor), round(stage.cost.other * factor))
         return stage.cost
 
     @off_the_clock()

@@ -13,7 +13,7 @@ from layoutviz.engine.estimate.levels import Estimate, estimate
 from layoutviz.engine.estimate.prediction import Excerpt, Predictor
 from layoutviz.engine.estimate.sample import WindowSample
 from layoutviz.engine.estimate.scaled_hazards import estimate_hazards
-from layoutviz.engine.estimate.shared_lines import with_shared_lines
+from layoutviz.engine.estimate.shared_lines import weighed, with_shared_lines
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.machine.counting import simulate, simulate_long
@@ -79,7 +79,7 @@ class Coverage(Enum):
     """How much of the run a stage's results were worked out from."""
 
     WHOLE = auto()  # every access, so the results are exact
-    SOME_GROUPS = auto()  # some work-groups of a GPU launch; `Stage.scaled` scales their counts up
+    SOME_GROUPS = auto()  # some work-groups of a GPU launch, or parts of their loops; `Stage.scaled` scales their counts up
     WINDOWS = auto()  # windows of a long run, whose counts are scaled up and come with an error
     CUT_SHORT = auto()  # windows of the run's beginning alone, since its loops could not be jumped over
 
@@ -160,11 +160,15 @@ class Stage:
     @property
     def coverage(self) -> Coverage:
         kernel = self.kernel
-        if kernel and kernel.launch and kernel.launch.sampled:
+        if kernel and kernel.launch and (kernel.launch.sampled or self._has_shortened_loops):
             return Coverage.SOME_GROUPS
         if kernel and kernel.sample and self.trace.is_sampled:
             return Coverage.CUT_SHORT if self.trace.is_cut_short else Coverage.WINDOWS
         return Coverage.WHOLE
+
+    @property
+    def _has_shortened_loops(self) -> bool:
+        return bool(self._code.launch and self._code.launch.loop_allowance and self.trace.site_weights)
 
     @property
     def is_estimated(self) -> bool:
@@ -218,6 +222,8 @@ class Stage:
             if count <= _KEPT_TRAFFIC:
                 kept.append(chunk)
             yield chunk
+        if self.kernel and self.trace.site_weights:
+            totals.weigh(self.trace.site_weights)
         self.results.put(_REQUEST_TOTALS, totals)
         if count <= _KEPT_TRAFFIC:
             self.results.put(_GPU_TRAFFIC, kept)
@@ -262,7 +268,7 @@ class Stage:
             counts = self._simulate(classify=classify, tlb=tlb)
         if self.coverage is Coverage.SOME_GROUPS:
             assert self._code.launch
-            return with_shared_lines(counts, levels, self.trace, self._code.launch.scale)
+            return with_shared_lines(weighed(counts, self.trace.site_weights), levels, self.trace, self._code.launch.scale)
         return counts
 
     def _simulate(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
@@ -325,8 +331,12 @@ class Stage:
         """Returns the cycles that are lost to other things than misses."""
         if self.target.gpu:
             return self.request_totals.cycles(self.target)
-        if _HAZARDS in self.results or self.is_estimated:
-            return self.hazards.aliased.total() * self.target.aliasing_penalty
+        penalty = self.target.aliasing_penalty
+        if _HAZARDS in self.results:
+            return self.hazards.aliased.total() * penalty
+        if self.is_estimated:
+            line_bytes = self.target.caches[0].line
+            return estimate_hazards(self.sample, line_bytes, aliasing=bool(penalty), walks=False).aliased.total() * penalty
         return aliasing_waits(self.target, self._folded_traffic())  # quicker than finding all the hazards
 
     @property

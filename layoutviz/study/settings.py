@@ -44,6 +44,7 @@ class Settings:
     block: Triple | None = None
     all_groups: bool = False  # never sample a launch
     budget: float | None = None  # seconds for each stage, after which it is estimated
+    shortens_loops: bool = False  # under a budget, a GPU's long loops run only in part; only advice can weigh that
     text: str | None = None  # stands in for the file's contents, which then need not exist
     more_files: tuple[str, ...] = ()  # sources or IR that are linked with `file`
     whole_files: bool = False  # also read the code that the function does not reach, as `emit` must

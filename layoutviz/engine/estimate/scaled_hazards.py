@@ -20,7 +20,7 @@ _FEWEST_ACCESSES = 3 << 14  # in all windows together
 _MOST_OPENINGS, _LONGEST_OPENING = 6, 160_000
 
 
-def estimate_hazards(sample: WindowSample, line: int, *, aliasing: bool) -> Hazards:
+def estimate_hazards(sample: WindowSample, line: int, *, aliasing: bool, walks: bool = True) -> Hazards:
     """Returns the hazards of the whole trace, with their errors, for lines of `line` bytes."""
     length = max(sample.size // _HAZARD_SHARE, _FEWEST_ACCESSES) // len(sample.windows)
     windows = [window.middle(length) for window in sample.windows]
@@ -32,8 +32,8 @@ def estimate_hazards(sample: WindowSample, line: int, *, aliasing: bool) -> Haza
     sizes = _scaled([hazards.bytes for hazards in seen], windows, scales)[0]
     # A site that no window met may use every byte of the lines that it touches.
     sizes.update({site: count * line for site, count in executions.items() if site not in sizes})
-    walks = _walks(sample.trace, line)
-    return Hazards(aliased, straddles, executions, sizes, walks, aliased_errors, straddle_errors)
+    found_walks = _walks(sample.trace, line) if walks else {}
+    return Hazards(aliased, straddles, executions, sizes, found_walks, aliased_errors, straddle_errors)
 
 
 def _scaled(counters: list[Counter[Key]], windows: list[Window], scales: Floats) -> tuple[Counter[Key], Counter[Key]]:

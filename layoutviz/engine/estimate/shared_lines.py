@@ -7,13 +7,27 @@ object has more first touches than lines. The surplus stands for lines that othe
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
 from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.targets.model import CacheLevel
+
+
+def weighed(levels: Sequence[LevelCounts], weights: Mapping[int, float]) -> Sequence[LevelCounts]:
+    """Returns the counts of a run whose loops were shortened, with each site's misses multiplied by its weight."""
+    if not weights:
+        return levels
+    result: list[LevelCounts] = []
+    for counts in levels:
+        by_cause = Counter({cause: round(count * weights.get(cause[0], 1)) for cause, count in counts.by_cause.items()})
+        scaled = counts.with_causes(by_cause)
+        # Touches are not counted by site, so they grow as the misses do.
+        accesses = round(counts.accesses * scaled.misses / max(counts.misses, 1))
+        result.append(replace(scaled, accesses=result[-1].misses if result else accesses))
+    return result
 
 
 def with_shared_lines(

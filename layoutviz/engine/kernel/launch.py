@@ -61,6 +61,7 @@ class Launch:
     grid: Triple = (1, 1, 1)  # work-groups
     block: Triple = (1, 1, 1)  # work-items in each
     sampled: int | None = None  # how many groups are traced, if not all
+    loop_allowance: int | None = None  # a counted loop jumps to its last iteration after so many accesses of a group
     lanes: int = DEFAULT_LANES  # in a warp, for code that asks
     is_guessed: bool = field(default=False, compare=False)  # nobody gave its grid, or nobody its block
 

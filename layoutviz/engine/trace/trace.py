@@ -111,6 +111,7 @@ class Trace:
         self.sites = survey.sites
         self.site_stores = np.array([site.is_store for site in self.sites], bool)
         self.site_counts = survey.counts
+        self.site_weights = survey.state.site_weights
         self.site_objects = self.record.site_objects
         self.rows = self.length if self.outline or self.is_cut_short else survey.rows
         self.folded_rows = self.rows - survey.folded_away
@@ -155,9 +156,13 @@ class Trace:
 
         After a survey that left iterations out, they begin only near there, and may be empty.
         """
-        if self.outline is None:
-            return stretches(self.folded(), starts, count)
-        return (self._window(self.outline, start, count) for start in starts)
+        if self.outline:
+            return (self._window(self.outline, start, count) for start in starts)
+        if self.is_cut_short and self.length <= _KEPT_ACCESSES:  # each call would run the same beginning again
+            if "beginning" not in self._kept:
+                self._kept["beginning"] = list(between(self.folded(), 0, self.length))
+            return stretches(self._kept["beginning"], starts, count)
+        return stretches(self.folded(), starts, count)
 
     def _window(self, outline: TraceOutline, start: int, count: int) -> Runs:
         path, skip = outline.way_to(start / self.length) if start else ([], 0)

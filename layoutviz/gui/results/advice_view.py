@@ -22,8 +22,7 @@ from layoutviz.study.advice import Advice, AdviceJob, Suggestion
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.settings import Settings
 
-_MOST_CHANGES = 4
-_BUDGET = 1.0  # seconds for each thing that is tried
+_MOST_CHANGES, _MOST_ASSUMPTIONS = 4, 2
 
 
 def _fixed_pitch() -> QFont:
@@ -49,7 +48,7 @@ class AdviceView(ScrollingPage):
         self.set_contents(self._column)
 
     def follow(self, settings: Settings) -> None:
-        self._settings = replace(settings, passes=(), budget=_BUDGET)
+        self._settings = replace(settings, passes=(), budget=None)
         if self.isVisible():
             self._ask()
 
@@ -72,7 +71,10 @@ class AdviceView(ScrollingPage):
             self._column.addWidget(widget)
         self._column.addStretch(1)
 
-    def _show(self, answer: Advice | str) -> None:
+    def _show(self, answer: Advice | Suggestion | str) -> None:
+        if isinstance(answer, Suggestion):
+            self._fill([self._card(1, answer), plain_label("That is the best so far. Still trying and confirming…")])
+            return
         if isinstance(answer, str):
             self._fill([plain_label(for_window(answer), wrap=True)])
             return
@@ -82,7 +84,7 @@ class AdviceView(ScrollingPage):
         cards = [self._card(rank, suggestion) for rank, suggestion in enumerate(answer.advice, 1)]
         notes = [f"Also tried {attempt.tried}: {attempt.verdict}" for attempt in answer.also_tried]
         notes += [f"Left out: {failure.message}" for failure in answer.plugin_errors]
-        notes += [f"Estimate: {text}." for text in answer.assumptions[:1]]
+        notes += [f"Estimate: {text}." for text in answer.assumptions[:_MOST_ASSUMPTIONS]]
         self._fill(
             [
                 *(cards or [plain_label("Nothing that was tried helps.")]),

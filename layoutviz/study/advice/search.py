@@ -99,10 +99,11 @@ class _Search:
             shown = [trial for trial in confirmed if trial.helps]
             others = [trial for trial in confirmed if not trial.helps] + others
         sampling = next((trial.before.assumptions or trial.after.assumptions for trial in shown), figures.assumptions)
+        inputs = [text for text in self._ranking.assumed_inputs if text not in figures.assumptions]
         return Advice(
             advice=[trial.suggestion() for trial in shown],
             also_tried=[trial.suggestion() for trial in others] + self._declined,
-            assumptions=list(dict.fromkeys([*self._caveats, *sampling, *self._ranking.assumed_inputs])),
+            assumptions=list(dict.fromkeys([*self._caveats, *sampling, *inputs])),
             plugin_errors=list(dict.fromkeys([*self._session.plugins.failures("pass"), *self._failures])),
         )
 
@@ -227,7 +228,7 @@ class _Search:
         return confirmed
 
     def _closer_figures(self, trial: Trial) -> Figures:
-        stage = effort.for_confirming(self._stage_after(trial), self._settings)
+        stage = effort.for_confirming(self._stage_after(trial), self._stage, self._settings)
         return Figures.of(guessed_placement.placed_otherwise(stage) if trial.is_placed_otherwise else stage)
 
 

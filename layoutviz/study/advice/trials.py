@@ -10,12 +10,14 @@ from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.pipeline.run import PassRun
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.study.advice.suggestions import Suggestion
+from layoutviz.study.inputs.launches import sampled_groups_assumptions
 from layoutviz.study.reports.gpu_report import GPU_FIGURES, gpu_report
 from layoutviz.study.reports.sampling import sampling_assumptions
 
 LEAST_GAIN = 0.005
-_LEAST_GAIN_IN_WINDOWS = 0.02  # two samples of equally good code differ by up to about this
+_LEAST_ESTIMATED_GAIN = 0.02  # two samples of equally good code differ by up to about this
 _MOST_REMARKS = 3
+_SHORTENED_LOOPS = "of each long loop only the first iterations and the last are traced, and the counts scaled up"
 _OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
 
 
@@ -39,6 +41,9 @@ class Figures:
         cost, levels = stage.cost, stage.counts(classify=False)
         report = gpu_report(stage, None) if stage.target.gpu else None
         scale = stage.kernel.launch.scale if stage.kernel.launch else 1
+        assumptions = sampling_assumptions(stage) + sampled_groups_assumptions(stage.kernel.launch)
+        if stage.trace.site_weights:
+            assumptions.append(_SHORTENED_LOOPS)
         return Figures(
             cost=cost.total * scale,
             cost_without_waits=(cost.misses + levels[0].accesses) * scale,
@@ -47,7 +52,7 @@ class Figures:
             bytes=sum(placed.bytes + stage.kernel.setup(placed.name).gap for placed in stage.trace.objects),
             accesses=stage.trace.length,
             coverage=stage.coverage,
-            assumptions=tuple(sampling_assumptions(stage)),
+            assumptions=tuple(assumptions),
         )
 
     def comparable_to(self, other: Figures) -> Figures:
@@ -101,8 +106,11 @@ class Trial:
 
     @property
     def helps(self) -> bool:
-        is_from_windows = self.before.assumptions or self.after.assumptions
-        return self.gain >= (_LEAST_GAIN_IN_WINDOWS if is_from_windows else LEAST_GAIN)
+        return self.gain >= (_LEAST_ESTIMATED_GAIN if self.is_estimate else LEAST_GAIN)
+
+    @property
+    def is_estimate(self) -> bool:
+        return {self.before.coverage, self.after.coverage} != {Coverage.WHOLE}
 
     def suggestion(self) -> Suggestion:
         before, after, summary = self.before, self.after, _summary(self.remarks)
@@ -115,7 +123,7 @@ class Trial:
             misses={level: [count, after.misses[level]] for level, count in before.misses.items()},
             changes=list(self.changes),
             gpu={name: [count, after.gpu[name]] for name, count in before.gpu.items()},
-            is_estimate={before.coverage, after.coverage} != {Coverage.WHOLE},
+            is_estimate=self.is_estimate,
         )
 
 

@@ -33,6 +33,7 @@ MOST_EXACT_ACCESSES = 1 << 22
 _SAMPLED_ACCESSES = 1 << 20
 _MOST_WORK_ITEMS = 1 << 48
 _PROBED_GROUPS = 4
+_ALLOWANCES_IN_A_SAMPLE = 16
 
 _USUAL_BLOCKS = {1: (256, 1, 1), 2: (16, 16, 1), 3: (8, 8, 4)}
 _LARGEST_BLOCK = 1024
@@ -46,6 +47,7 @@ class Launches:
     def __init__(self, kernel: Kernel, program: Program, settings: Settings, target: Target) -> None:
         self._kernel, self._target = kernel, target
         self.grid, self.block = settings.grid or program.grid, settings.block or program.block
+        self._loop_allowance = loop_allowance(settings.sample) if settings.shortens_loops and target.gpu else None
         self._queries = set(built_ins(kernel.module, kernel.function).values())
         self.is_kernel = bool(self.grid or self.block or self._queries or is_kernel(kernel.module, kernel.function))
         self.is_guessed = self.is_kernel and not (self.grid and self.block)
@@ -63,7 +65,7 @@ class Launches:
         for block in blocks:
             x, y, z = (max(-(-extents[axis] // block[axis]), 1) if axis < self.axes else 1 for axis in range(3))
             lanes = self._target.gpu.lanes if self._target.gpu else DEFAULT_LANES
-            launch = Launch(self.grid or (x, y, z), block, lanes=lanes, is_guessed=is_guessed)
+            launch = Launch(self.grid or (x, y, z), block, loop_allowance=self._loop_allowance, lanes=lanes, is_guessed=is_guessed)
             if launch.group_size > MOST_GROUP_SIZE or launch.groups * launch.group_size > _MOST_WORK_ITEMS:
                 raise UsageError(f"a launch can have {MOST_GROUP_SIZE:,} work-items in a group, and 2^48 in all")
             yield launch
@@ -84,12 +86,22 @@ class Launches:
             sentences.append(
                 f"the code asks about its warp, which is taken to have {launch.lanes} lanes; choose a GPU target"
             )
-        if launch.sampled:
-            sentences.append(
-                f"{launch.sampled:,} of the {launch.groups:,} work-groups are sampled, and the counts scaled up; "
-                "no error is stated, since the other groups may differ; --all-groups traces every one"
-            )
-        return sentences
+        return sentences + sampled_groups_assumptions(launch)
+
+
+def sampled_groups_assumptions(launch: Launch | None) -> list[str]:
+    """Returns the sentence that says how many work-groups were traced, unless all were."""
+    if not (launch and launch.sampled):
+        return []
+    return [
+        f"{launch.sampled:,} of the {launch.groups:,} work-groups are sampled, and the counts scaled up; "
+        "no error is stated, since the other groups may differ; --all-groups traces every one"
+    ]
+
+
+def loop_allowance(sample: int | None) -> int | None:
+    """Returns the accesses after which a work-group's loop jumps to its end, so that a few groups fit the sample."""
+    return sample // _ALLOWANCES_IN_A_SAMPLE if sample else None
 
 
 def sampled(kernel: Kernel, checkpoint: Checkpoint) -> Kernel:

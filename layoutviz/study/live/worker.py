@@ -8,6 +8,7 @@ import signal
 import sys
 import time
 import traceback
+from dataclasses import dataclass
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, Generic, Protocol, TypeVar
@@ -32,6 +33,13 @@ class Job(Protocol[Answer_co]):
 
     def run(self, session: Session) -> Answer_co: ...
     def failed(self, message: str) -> Answer_co: ...
+
+
+@dataclass(frozen=True)
+class _Early:
+    """A first answer from a job that goes on."""
+
+    answer: Any
 
 
 class _Cancelled(BaseException):
@@ -65,6 +73,7 @@ def _serve(connection: Connection, supervisor_folder: str, *shared: Any) -> None
     release_interrupts()
     tune_process()
     session = Session(_SharedMeter(*shared))
+    session.show_early = lambda answer: connection.send(_Early(answer))
     try:
         while True:
             connection.send(_answer(session, connection.recv()))
@@ -129,12 +138,14 @@ class Worker(Generic[Answer]):
         now = time.monotonic()
         if self._running and self._connection.poll():
             try:
-                answer = self._connection.recv()
+                received = self._connection.recv()
             except (EOFError, OSError):
-                answer = self._after_death(self._running)
-            self._running = None
-            if self._is_unwanted:
-                answer = None
+                received = self._after_death(self._running)
+            if isinstance(received, _Early):
+                received = received.answer
+            else:
+                self._running = None
+            answer = None if self._is_unwanted else received
         elif self._running and self._cancel.value and now - self._cancelled_at > _PATIENCE_SECONDS:
             self._restart()
             self._running = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -137,6 +137,14 @@ class Totals:
                 sums.lane_stride = _lane_stride(requests, worst)
                 sums.size = int(requests.steps.accesses.size[requests.first[worst]])
         self.requests += len(requests)
+
+    def weigh(self, weights: Mapping[int, float]) -> None:
+        """Multiplies the sums of each site that has a weight."""
+        for (site, _), sums in self.by_site.items():
+            if site in weights:
+                for name in sums.SUMS:
+                    setattr(sums, name, round(getattr(sums, name) * weights[site]))
+        self.requests = sum(sums.requests for sums in self.by_site.values())
 
     def total(self, memory: int, name: str) -> int:
         """Returns one of `SiteRequests.SUMS` for all the requests to one memory."""

@@ -35,6 +35,7 @@ class RunState:
         self.log: list[int] = []  # address, size and site of each access that the interpreter made
         self.checks: list[tuple[Op, int]] = []  # each `check` that the interpreter made, with the index
         self.node_runs: defaultdict[PlanNode, int] = defaultdict(int)
+        self.site_weights: dict[int, float] = {}  # where a launch's loops jumped: the accesses that one stands for
         self.depths: Counter[Function] = Counter()  # running calls of each function
         self._stack_objects: dict[tuple[Instruction, int | None, int], MemoryObject] = {}
         self._registers: dict[PlanRoutine, list[int]] = {}

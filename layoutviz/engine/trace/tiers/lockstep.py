@@ -43,6 +43,7 @@ from layoutviz.engine.trace.tiers.lanes import (
     spread,
     union,
 )
+from layoutviz.engine.trace.tiers.shortened_loops import LoopShortener
 from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.module import Function
 
@@ -70,6 +71,7 @@ class Lockstep:
         self._node_runs: Counter[PlanNode] = Counter()
         self._piece = GroupEvents(0, 0, 1)
         self._steps = self._lone_updates = 0
+        self._shortener = LoopShortener(state) if self.launch.loop_allowance else None
 
     def run(self) -> Iterator[GroupEvents]:
         """Yields the accesses of the traced groups, running as many at once as the budget allows."""
@@ -137,6 +139,7 @@ class Lockstep:
         exits = LoopExits(lanes, facts.live_out)
         look_every = max(self.state.kernel.loop_limit // LOOKS_PER_LIMIT // _STEP_EFFORT, 1)
         last_look = _STEPS_PER_UPDATE * self._lone_updates
+        shortened = self._shortener.enter(facts, self._piece.groups) if self._shortener else None
         for iteration in count(1):
             body = scope.subset(None)
             body.update(zip(phis, values, strict=True))
@@ -155,7 +158,11 @@ class Lockstep:
                 watchdog = Watchdog(facts)  # lanes have left, which is progress
                 active, active_items = going if active is None else active[going], active_items[going]
                 scope, values = lanes.subset(active), [pick(value, going) for value in values]
+            if shortened and shortened.is_due():
+                values = shortened.jump(routine, scope, values)
             yield from self._pause()
+        if shortened:
+            shortened.leave(iteration)
         return exits.finish()
 
     def _pause(self) -> Iterator[GroupEvents]:
@@ -234,6 +241,8 @@ class Lockstep:
             event = Event(op, items, spread(args[0], len(items)).view(np.int64), sizes)
             self._piece.record(event)
             self._memory.mark(event)
+            if self._shortener and op.kind == "access":
+                self._shortener.count(op.detail, len(items))
         elif op.kind in ("read", "write", "copy", "fill"):
             if (loaded := self._memory.run(op, function, items, args)) is not None:
                 lanes[op.outs[0]] = put(0, chosen, loaded, lanes.width)
