@@ -79,7 +79,9 @@ class Coverage(Enum):
     """How much of the run a stage's results were worked out from."""
 
     WHOLE = auto()  # every access, so the results are exact
-    SOME_GROUPS = auto()  # some work-groups of a GPU launch, or parts of their loops; `Stage.scaled` scales their counts up
+    SOME_GROUPS = (
+        auto()
+    )  # some work-groups of a GPU launch, or parts of their loops; `Stage.scaled` scales their counts up
     WINDOWS = auto()  # windows of a long run, whose counts are scaled up and come with an error
     CUT_SHORT = auto()  # windows of the run's beginning alone, since its loops could not be jumped over
 
@@ -268,7 +270,9 @@ class Stage:
             counts = self._simulate(classify=classify, tlb=tlb)
         if self.coverage is Coverage.SOME_GROUPS:
             assert self._code.launch
-            return with_shared_lines(weighed(counts, self.trace.site_weights), levels, self.trace, self._code.launch.scale)
+            return with_shared_lines(
+                weighed(counts, self.trace.site_weights), levels, self.trace, self._code.launch.scale
+            )
         return counts
 
     def _simulate(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
@@ -336,7 +340,9 @@ class Stage:
             return self.hazards.aliased.total() * penalty
         if self.is_estimated:
             line_bytes = self.target.caches[0].line
-            return estimate_hazards(self.sample, line_bytes, aliasing=bool(penalty), walks=False).aliased.total() * penalty
+            return (
+                estimate_hazards(self.sample, line_bytes, aliasing=bool(penalty), walks=False).aliased.total() * penalty
+            )
         return aliasing_waits(self.target, self._folded_traffic())  # quicker than finding all the hazards
 
     @property

@@ -201,7 +201,7 @@ class _Search:
         return kept
 
     def _judged_on(self, other: Stage, trial: Trial) -> Trial | None:
-        """Judges a trial again on `other`, the input under another placement. None means that it does not help there."""
+        """Judges a trial again on `other`, the input under another placement. None: it does not help there."""
         after = guessed_placement.placed_otherwise(self._stage_after(trial))
         there = trial.with_figures(Figures.of(other), Figures.of(after))
         if there.gain >= trial.gain / 2:

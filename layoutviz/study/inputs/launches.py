@@ -65,7 +65,9 @@ class Launches:
         for block in blocks:
             x, y, z = (max(-(-extents[axis] // block[axis]), 1) if axis < self.axes else 1 for axis in range(3))
             lanes = self._target.gpu.lanes if self._target.gpu else DEFAULT_LANES
-            launch = Launch(self.grid or (x, y, z), block, loop_allowance=self._loop_allowance, lanes=lanes, is_guessed=is_guessed)
+            launch = Launch(
+                self.grid or (x, y, z), block, loop_allowance=self._loop_allowance, lanes=lanes, is_guessed=is_guessed
+            )
             if launch.group_size > MOST_GROUP_SIZE or launch.groups * launch.group_size > _MOST_WORK_ITEMS:
                 raise UsageError(f"a launch can have {MOST_GROUP_SIZE:,} work-items in a group, and 2^48 in all")
             yield launch
