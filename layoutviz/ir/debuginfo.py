@@ -188,8 +188,9 @@ class DebugInfo:
     def plain_type(self, type_: str) -> str:
         """Returns the type behind typedefs and qualifiers."""
         for _ in range(_DEEPEST_TYPE):
-            if self._node(type_).get("tag") in _TRANSPARENT_TAGS:
-                type_ = self._node(type_).get("baseType", "")
+            if self._node(type_).get("tag") not in _TRANSPARENT_TAGS:
+                break
+            type_ = self._node(type_).get("baseType", "")
         return type_
 
     def _underlying(self, type_: str) -> dict[str, str]:

@@ -111,6 +111,9 @@ class ObjectSetup:
     part_of: tuple[str, int] | None = None  # for pointers whose data overlap: their one object, and the offset in it
 
 
+_NO_SETUP = ObjectSetup()
+
+
 @dataclass
 class Hints:
     """What tracing one stage has learnt, by access ID or object name. The stages made from it share it."""
@@ -180,7 +183,7 @@ class Kernel:
         }
 
     def setup(self, name: str) -> ObjectSetup:
-        return self.setups.get(name) or ObjectSetup()
+        return self.setups.get(name) or _NO_SETUP
 
     def argument_name(self, position: int) -> str:
         return self.argument_names[position] if self.argument_names else f"arg{position}"

@@ -89,6 +89,7 @@ class Extent:
     address: int | None = None  # if it may not move
     needed_align: int = 1  # what the code states or relies on; `align` may be only our convention
     like: str = ""  # the name, such as `rows[*]`, under which it is shown as one object with others of its sort
+    blocks: int = 1  # the separate allocations that it stands for; more in a pool of small ones
 
 
 class AddressMap:

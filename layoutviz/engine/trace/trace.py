@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -269,15 +269,15 @@ class Trace:
         """
         delivered = 0
         while True:
-            with suppress(RestartNeeded):
-                state, passed = self.new_run(), 0
+            state, passed = self.new_run(), 0
+            with suppress(RestartNeeded), ExitStack() as at_the_end:
+                at_the_end.callback(state.memory.objects.forget_contents)
                 for piece in runner(state, self._tuning):
                     self._checkpoint()
                     stretch = lay_out(piece)
                     yield from _from_access(max(delivered - passed, 0), stretch)
                     passed += len(stretch)
                     delivered = max(delivered, passed)
-                state.memory.objects.forget_contents()
                 return
 
     def new_run(self) -> RunState:

@@ -284,7 +284,8 @@ def _objects(stage: Stage) -> list[ObjectReport]:
     setups = stage.kernel.setups if stage.kernel else {}
     objects = []
     for name, like in as_shown(listed).items():
-        largest = max(like, key=lambda placed: placed.bytes)
+        largest = max(like, key=lambda placed: (placed.extent.blocks == 1, placed.bytes))
+        count = sum(placed.extent.blocks for placed in like)
         layout = setups[largest.name].layout if largest.name in setups else None
         if layout is None and (array := stage.shapes_from.arrays.get(largest.name)):
             layout = array.layout
@@ -295,7 +296,7 @@ def _objects(stage: Stage) -> list[ObjectReport]:
                 address=min(placed.address for placed in like),
                 bytes=sum(placed.bytes for placed in like) + gaps,
                 shape=list(layout.shape) if layout else [largest.bytes],
-                count=len(like) if len(like) > 1 else None,
+                count=count if count > 1 else None,
                 is_fortran=bool(layout and layout.is_fortran),
             )
         )

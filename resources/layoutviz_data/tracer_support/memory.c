@@ -34,9 +34,9 @@ struct context {
 struct place { /* one operation in the code */
     word question;
     word window;                     /* the one that it used last */
-    word invented_low, invented_span; /* the addresses for which `invented` has the made-up values */
-    word invented_stride;
-    word *invented;
+    word invented_low, invented_span, invented_stride; /* the addresses whose values it can make up */
+    word *invented;                  /* their values in turn; with a `limit`, those to draw from, or null for numbers */
+    word limit, seed, object_address; /* as in `Draw` of `state/synthetic.py` */
     struct pool *pool; /* from which an allocation takes its blocks */
 };
 
@@ -69,11 +69,16 @@ INLINE int covers(const struct window *window, word address, word size) {
 
 INLINE int has_invented(const struct place *place, word address) {
     word offset = address - place->invented_low;
-    return offset < place->invented_span && offset % place->invented_stride == 0;
+    return offset < place->invented_span && (place->limit || offset % place->invented_stride == 0);
 }
 
-INLINE word invented(const struct place *place, word address) {
-    return place->invented[(address - place->invented_low) / place->invented_stride];
+INLINE word invented(const struct place *place, word address, word size) {
+    if (!place->limit) return place->invented[(address - place->invented_low) / place->invented_stride];
+    word noise = ((long long)(address - place->object_address) >> __builtin_ctzll(size)) * 0x9E3779B97F4A7C15ull + place->seed;
+    noise = (noise ^ noise >> 30) * 0xBF58476D1CE4E5B9ull;
+    noise = (noise ^ noise >> 27) * 0x94D049BB133111EBull;
+    word drawn = (noise ^ noise >> 31) % place->limit;
+    return place->invented ? place->invented[drawn] : drawn;
 }
 
 static __attribute__((noinline)) word ask(struct context *context, struct place *place, word a, word b, word c) {
@@ -112,7 +117,7 @@ static __attribute__((noinline)) word read_rarely(struct context *context, struc
         tolerated |= 1u << UNTOUCHED;
     if (window->zeros == UNKNOWN_IS_ZERO) tolerated |= 1u << COPIED_UNKNOWN;
     if (!(seen & ~tolerated)) return value;
-    if (seen == 1u << UNTOUCHED && has_invented(place, address)) return invented(place, address);
+    if (seen == 1u << UNTOUCHED && has_invented(place, address)) return invented(place, address, size);
     return ask(context, place, address, 1, 0);
 }
 
@@ -125,7 +130,7 @@ INLINE word read(struct context *context, struct place *place, word address, wor
         if (state == ALL_BYTES(KNOWN, size)) return value;
         if (state == ALL_BYTES(UNTOUCHED, size)) {
             if (window->zeros >= UNTOUCHED_IS_ZERO) return value;
-            if (has_invented(place, address)) return invented(place, address);
+            if (has_invented(place, address)) return invented(place, address, size);
         }
     }
     return read_rarely(context, place, address, size);

@@ -3,7 +3,7 @@
 enum { UNIT = 16, PACKED_BELOW = 1024, IN_USE = 1u << 31 };
 
 struct pool { /* sizes and offsets are in units */
-    word address, used, room;
+    word address, used, room, blocks;
     unsigned *tags;
     word first_freed[PACKED_BELOW / UNIT + 1]; /* by size */
 };
@@ -16,7 +16,7 @@ word layoutviz_allocate(struct context *context, struct place *place, word size,
     struct window *window = window_at(context, place, address);
     if (first + units > pool->room || window->pool != pool || !covers(window, address, size)) return 0;
     if (freed) pool->first_freed[units] = pool->tags[first];
-    else pool->used += units;
+    else pool->used += units, pool->blocks++;
     pool->tags[first] = IN_USE | units;
     __builtin_memset(window->data + (address - window->low), 0, size);
     __builtin_memset(window->state + (address - window->low), is_zeroed ? KNOWN : UNTOUCHED, size);

@@ -1,12 +1,12 @@
-; Made by `make c-parts`, from C sources with the SHA-256 6f9ef9c0aff86be85b699b9bcd73d0c0de959c911c00c61290aa323d8a9a3df1
+; Made by `make c-parts`, from C sources with the SHA-256 d883503e5c64c6fb4e6805d2f3b5ea5eff0821fc06d97fe3bff84305da634e11
 
 %struct.context = type { ptr, ptr, ptr, ptr, i64, ptr }
 
-%struct.place = type { i64, i64, i64, i64, i64, ptr, ptr }
+%struct.place = type { i64, i64, i64, i64, i64, ptr, i64, i64, i64, ptr }
 
 %struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, ptr }
 
-%struct.pool = type { i64, i64, i64, ptr, [65 x i64] }
+%struct.pool = type { i64, i64, i64, i64, ptr, [65 x i64] }
 
 %struct.visit = type { i64, i64, i64, i64, i64, i64, i64 }
 
@@ -16,7 +16,6 @@
 
 define dso_local i64 @layoutviz_read1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %value.i = alloca i64, align 8
   %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
   %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
@@ -39,67 +38,91 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i53.i = sub i64 %address, %4
+  %sub.i54.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i54.i.not = icmp ugt i64 %5, %sub.i53.i
-  br i1 %cmp.i54.i.not, label %if.then.i, label %if.end23.i
+  %cmp.i55.i.not = icmp ugt i64 %5, %sub.i54.i
+  br i1 %cmp.i55.i.not, label %if.then.i, label %if.end23.i
 
 if.then.i:
-  %value.i.0.sroa_cast6 = bitcast ptr %value.i to ptr
-  call void @llvm.lifetime.start.p0(ptr %value.i)
-  store i64 0, ptr %value.i, align 8
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
-  %7 = load i8, ptr %add.ptr.i, align 1
-  store i8 %7, ptr %value.i.0.sroa_cast6, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
+  %value.i.0.copyload = load i8, ptr %add.ptr.i, align 1
+  %value.i.0.insert.ext = zext i8 %value.i.0.copyload to i64
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %8 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %8, i64 %sub.i53.i
-  %state.i.0.copyload5 = load i8, ptr %add.ptr5.i, align 1
-  switch i8 %state.i.0.copyload5, label %cleanup.thread.i [
-    i8 1, label %cleanup.i
+  %7 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
+  %state.i.0.copyload6 = load i8, ptr %add.ptr5.i, align 1
+  switch i8 %state.i.0.copyload6, label %if.end23.i [
+    i8 1, label %read.exit
     i8 0, label %if.then12.i
   ]
 
 if.then12.i:
   %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
-  %9 = load i64, ptr %zeros.i, align 8
-  %cmp13.i = icmp ugt i64 %9, 1
-  br i1 %cmp13.i, label %cleanup.i, label %if.end15.i
+  %8 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %8, 1
+  br i1 %cmp13.i, label %read.exit, label %if.end15.i
 
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %10 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i55.i = sub i64 %address, %10
+  %9 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i56.i = sub i64 %address, %9
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %11 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i56.i = icmp ult i64 %sub.i55.i, %11
-  br i1 %cmp.i56.i, label %has_invented.exit.i, label %cleanup.thread.i
+  %10 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
+
+land.rhs.i.i:
+  %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %11 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %11, 0
+  br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
   %12 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i55.i, %12
-  %div.i.i = udiv i64 %sub.i55.i, %12
+  %rem.i.i = urem i64 %sub.i56.i, %12
+  %div.i.i = udiv i64 %sub.i56.i, %12
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
-  br i1 %cmp1.i.not.i, label %if.then18.i, label %cleanup.thread.i
+  br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
-if.then18.i:
+if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
   %13 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i60.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
-  br label %cleanup.i
+  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  br label %return.sink.split.i.i
 
-cleanup.thread.i:
-  call void @llvm.lifetime.end.p0(ptr %value.i)
-  br label %if.end23.i
+if.end.i.i:
+  %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
+  %14 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %14
+  %mul.i.i = mul i64 %sub1.i.i, -7046029254386353131
+  %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
+  %15 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %15
+  %shr2.i.i = lshr i64 %add.i.i, 30
+  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
+  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
+  %shr4.i.i = lshr i64 %mul3.i.i, 27
+  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
+  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
+  %shr7.i.i = lshr i64 %mul6.i.i, 31
+  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
+  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %16 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %16, null
+  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
 
-cleanup.i:
-  %retval.0.in.i = phi ptr [ %arrayidx.i60.i, %if.then18.i ], [ %value.i, %if.then.i ], [ %value.i, %if.then12.i ]
-  %retval.0.i = load i64, ptr %retval.0.in.i, align 8
-  call void @llvm.lifetime.end.p0(ptr %value.i)
+cond.true.i.i:
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  br label %return.sink.split.i.i
+
+return.sink.split.i.i:
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
+  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -107,7 +130,7 @@ if.end23.i:
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.i, %cleanup.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
@@ -234,7 +257,6 @@ mark.exit:
 
 define dso_local i64 @layoutviz_read2(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %value.i = alloca i64, align 8
   %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
   %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
@@ -257,73 +279,97 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i53.i = sub i64 %address, %4
+  %sub.i54.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i54.i = icmp ule i64 %5, %sub.i53.i
-  %sub4.i.i = sub i64 %5, %sub.i53.i
+  %cmp.i55.i = icmp ule i64 %5, %sub.i54.i
+  %sub4.i.i = sub i64 %5, %sub.i54.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 2
-  %tobool.not.i = or i1 %cmp.i54.i, %cmp5.i.i
+  %tobool.not.i = or i1 %cmp.i55.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
-  %value.i.0.sroa_cast6 = bitcast ptr %value.i to ptr
-  call void @llvm.lifetime.start.p0(ptr %value.i)
-  store i64 0, ptr %value.i, align 8
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
-  %7 = bitcast ptr %add.ptr.i to ptr
-  %8 = load i16, ptr %7, align 1
-  %value.i.0.sroa_cast = bitcast ptr %value.i to ptr
-  store i16 %8, ptr %value.i.0.sroa_cast, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
+  %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
+  %value.i.0.copyload = load i16, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
+  %value.i.0.insert.ext = zext i16 %value.i.0.copyload to i64
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %9 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %9, i64 %sub.i53.i
+  %7 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
-  %state.i.0.copyload5 = load i16, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
-  switch i16 %state.i.0.copyload5, label %cleanup.thread.i [
-    i16 257, label %cleanup.i
+  %state.i.0.copyload6 = load i16, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
+  switch i16 %state.i.0.copyload6, label %if.end23.i [
+    i16 257, label %read.exit
     i16 0, label %if.then12.i
   ]
 
 if.then12.i:
   %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
-  %10 = load i64, ptr %zeros.i, align 8
-  %cmp13.i = icmp ugt i64 %10, 1
-  br i1 %cmp13.i, label %cleanup.i, label %if.end15.i
+  %8 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %8, 1
+  br i1 %cmp13.i, label %read.exit, label %if.end15.i
 
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %11 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i55.i = sub i64 %address, %11
+  %9 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i56.i = sub i64 %address, %9
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %12 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i56.i = icmp ult i64 %sub.i55.i, %12
-  br i1 %cmp.i56.i, label %has_invented.exit.i, label %cleanup.thread.i
+  %10 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
+
+land.rhs.i.i:
+  %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %11 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %11, 0
+  br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %13 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i55.i, %13
-  %div.i.i = udiv i64 %sub.i55.i, %13
+  %12 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i56.i, %12
+  %div.i.i = udiv i64 %sub.i56.i, %12
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
-  br i1 %cmp1.i.not.i, label %if.then18.i, label %cleanup.thread.i
+  br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
-if.then18.i:
+if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %14 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i60.i = getelementptr inbounds i64, ptr %14, i64 %div.i.i
-  br label %cleanup.i
+  %13 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  br label %return.sink.split.i.i
 
-cleanup.thread.i:
-  call void @llvm.lifetime.end.p0(ptr %value.i)
-  br label %if.end23.i
+if.end.i.i:
+  %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
+  %14 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %14
+  %shr.i.i = ashr i64 %sub1.i.i, 1
+  %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
+  %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
+  %15 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %15
+  %shr2.i.i = lshr i64 %add.i.i, 30
+  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
+  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
+  %shr4.i.i = lshr i64 %mul3.i.i, 27
+  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
+  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
+  %shr7.i.i = lshr i64 %mul6.i.i, 31
+  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
+  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %16 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %16, null
+  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
 
-cleanup.i:
-  %retval.0.in.i = phi ptr [ %arrayidx.i60.i, %if.then18.i ], [ %value.i, %if.then.i ], [ %value.i, %if.then12.i ]
-  %retval.0.i = load i64, ptr %retval.0.in.i, align 8
-  call void @llvm.lifetime.end.p0(ptr %value.i)
+cond.true.i.i:
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  br label %return.sink.split.i.i
+
+return.sink.split.i.i:
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
+  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -331,7 +377,7 @@ if.end23.i:
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.i, %cleanup.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
@@ -466,7 +512,6 @@ mark.exit:
 
 define dso_local i64 @layoutviz_read4(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %value.i = alloca i64, align 8
   %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
   %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
@@ -489,73 +534,97 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i53.i = sub i64 %address, %4
+  %sub.i54.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i54.i = icmp ule i64 %5, %sub.i53.i
-  %sub4.i.i = sub i64 %5, %sub.i53.i
+  %cmp.i55.i = icmp ule i64 %5, %sub.i54.i
+  %sub4.i.i = sub i64 %5, %sub.i54.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 4
-  %tobool.not.i = or i1 %cmp.i54.i, %cmp5.i.i
+  %tobool.not.i = or i1 %cmp.i55.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
-  %value.i.0.sroa_cast6 = bitcast ptr %value.i to ptr
-  call void @llvm.lifetime.start.p0(ptr %value.i)
-  store i64 0, ptr %value.i, align 8
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
-  %7 = bitcast ptr %add.ptr.i to ptr
-  %8 = load i32, ptr %7, align 1
-  %value.i.0.sroa_cast = bitcast ptr %value.i to ptr
-  store i32 %8, ptr %value.i.0.sroa_cast, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
+  %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
+  %value.i.0.copyload = load i32, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
+  %value.i.0.insert.ext = zext i32 %value.i.0.copyload to i64
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %9 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %9, i64 %sub.i53.i
+  %7 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
-  %state.i.0.copyload5 = load i32, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
-  switch i32 %state.i.0.copyload5, label %cleanup.thread.i [
-    i32 16843009, label %cleanup.i
+  %state.i.0.copyload6 = load i32, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
+  switch i32 %state.i.0.copyload6, label %if.end23.i [
+    i32 16843009, label %read.exit
     i32 0, label %if.then12.i
   ]
 
 if.then12.i:
   %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
-  %10 = load i64, ptr %zeros.i, align 8
-  %cmp13.i = icmp ugt i64 %10, 1
-  br i1 %cmp13.i, label %cleanup.i, label %if.end15.i
+  %8 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %8, 1
+  br i1 %cmp13.i, label %read.exit, label %if.end15.i
 
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %11 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i55.i = sub i64 %address, %11
+  %9 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i56.i = sub i64 %address, %9
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %12 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i56.i = icmp ult i64 %sub.i55.i, %12
-  br i1 %cmp.i56.i, label %has_invented.exit.i, label %cleanup.thread.i
+  %10 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
+
+land.rhs.i.i:
+  %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %11 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %11, 0
+  br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %13 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i55.i, %13
-  %div.i.i = udiv i64 %sub.i55.i, %13
+  %12 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i56.i, %12
+  %div.i.i = udiv i64 %sub.i56.i, %12
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
-  br i1 %cmp1.i.not.i, label %if.then18.i, label %cleanup.thread.i
+  br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
-if.then18.i:
+if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %14 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i60.i = getelementptr inbounds i64, ptr %14, i64 %div.i.i
-  br label %cleanup.i
+  %13 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  br label %return.sink.split.i.i
 
-cleanup.thread.i:
-  call void @llvm.lifetime.end.p0(ptr %value.i)
-  br label %if.end23.i
+if.end.i.i:
+  %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
+  %14 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %14
+  %shr.i.i = ashr i64 %sub1.i.i, 2
+  %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
+  %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
+  %15 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %15
+  %shr2.i.i = lshr i64 %add.i.i, 30
+  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
+  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
+  %shr4.i.i = lshr i64 %mul3.i.i, 27
+  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
+  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
+  %shr7.i.i = lshr i64 %mul6.i.i, 31
+  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
+  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %16 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %16, null
+  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
 
-cleanup.i:
-  %retval.0.in.i = phi ptr [ %arrayidx.i60.i, %if.then18.i ], [ %value.i, %if.then.i ], [ %value.i, %if.then12.i ]
-  %retval.0.i = load i64, ptr %retval.0.in.i, align 8
-  call void @llvm.lifetime.end.p0(ptr %value.i)
+cond.true.i.i:
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  br label %return.sink.split.i.i
+
+return.sink.split.i.i:
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
+  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -563,7 +632,7 @@ if.end23.i:
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.i, %cleanup.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
@@ -720,24 +789,24 @@ window_at.exit.i:
   %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
   %4 = load i64, ptr %low.i.i, align 8
-  %sub.i53.i = sub i64 %address, %4
+  %sub.i54.i = sub i64 %address, %4
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
   %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i54.i = icmp ule i64 %5, %sub.i53.i
-  %sub4.i.i = sub i64 %5, %sub.i53.i
+  %cmp.i55.i = icmp ule i64 %5, %sub.i54.i
+  %sub4.i.i = sub i64 %5, %sub.i54.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 8
-  %tobool.not.i = or i1 %cmp.i54.i, %cmp5.i.i
+  %tobool.not.i = or i1 %cmp.i55.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
   %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i53.i
+  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
   %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   %value.i.0.copyload = load i64, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
   %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i53.i
+  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
   %state.i.0.copyload = load i64, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
   switch i64 %state.i.0.copyload, label %if.end23.i [
@@ -754,25 +823,62 @@ if.then12.i:
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
   %9 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i55.i = sub i64 %address, %9
+  %sub.i56.i = sub i64 %address, %9
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
   %10 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i56.i = icmp ult i64 %sub.i55.i, %10
-  br i1 %cmp.i56.i, label %has_invented.exit.i, label %if.end23.i
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
+
+land.rhs.i.i:
+  %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %11 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %11, 0
+  br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %11 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i55.i, %11
-  %div.i.i = udiv i64 %sub.i55.i, %11
+  %12 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i56.i, %12
+  %div.i.i = udiv i64 %sub.i56.i, %12
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
-  br i1 %cmp1.i.not.i, label %if.then18.i, label %if.end23.i
+  br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
-if.then18.i:
+if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %12 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i60.i = getelementptr inbounds i64, ptr %12, i64 %div.i.i
-  %retval.0.in.i.sroa.speculate.load.if.then18.i = load i64, ptr %arrayidx.i60.i, align 8
+  %13 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  br label %return.sink.split.i.i
+
+if.end.i.i:
+  %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
+  %14 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %14
+  %shr.i.i = ashr i64 %sub1.i.i, 3
+  %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
+  %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
+  %15 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %15
+  %shr2.i.i = lshr i64 %add.i.i, 30
+  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
+  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
+  %shr4.i.i = lshr i64 %mul3.i.i, 27
+  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
+  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
+  %shr7.i.i = lshr i64 %mul6.i.i, 31
+  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
+  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %16 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %16, null
+  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
+
+cond.true.i.i:
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  br label %return.sink.split.i.i
+
+return.sink.split.i.i:
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
+  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -780,7 +886,7 @@ if.end23.i:
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %retval.0.in.i.sroa.speculate.load.if.then18.i, %if.then18.i ], [ %value.i.0.copyload, %if.then.i ], [ %value.i.0.copyload, %if.then12.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.copyload, %if.then.i ], [ %value.i.0.copyload, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
@@ -1310,7 +1416,7 @@ cond.end:
 
 define dso_local i64 @layoutviz_allocate(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %size, i64 noundef %is_zeroed) local_unnamed_addr {
 entry:
-  %pool1 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %pool1 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 9
   %0 = load ptr, ptr %pool1, align 8
   %tobool = icmp eq ptr %0, null
   %cmp = icmp ugt i64 %size, 1023
@@ -1322,7 +1428,7 @@ if.end:
   %sub = add nuw nsw i64 %size, 15
   %div = lshr i64 %sub, 4
   %cond = select i1 %tobool2.not, i64 1, i64 %div
-  %arrayidx = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4, i64 %cond
+  %arrayidx = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 5, i64 %cond
   %1 = load i64, ptr %arrayidx, align 8
   %tobool3.not = icmp eq i64 %1, 0
   br i1 %tobool3.not, label %cond.false5, label %cond.end6
@@ -1373,20 +1479,20 @@ lor.lhs.false12:
 lor.lhs.false15:
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
   %10 = load i64, ptr %low.i, align 8
-  %sub.i82 = sub i64 %add9, %10
+  %sub.i83 = sub i64 %add9, %10
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
   %11 = load i64, ptr %span.i, align 8
-  %cmp.i83 = icmp ule i64 %11, %sub.i82
-  %sub4.i = sub i64 %11, %sub.i82
+  %cmp.i84 = icmp ule i64 %11, %sub.i83
+  %sub4.i = sub i64 %11, %sub.i83
   %cmp5.i = icmp ult i64 %sub4.i, %size
-  %tobool17.not = or i1 %cmp.i83, %cmp5.i
+  %tobool17.not = or i1 %cmp.i84, %cmp5.i
   br i1 %tobool17.not, label %cleanup41, label %if.end19
 
 if.end19:
   br i1 %tobool3.not, label %if.else, label %if.then21
 
 if.then21:
-  %tags = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 3
+  %tags = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4
   %12 = load ptr, ptr %tags, align 8
   %arrayidx22 = getelementptr inbounds i32, ptr %12, i64 %cond7
   %13 = load i32, ptr %arrayidx22, align 4
@@ -1399,30 +1505,34 @@ if.else:
   %14 = load i64, ptr %used25, align 8
   %add26 = add i64 %14, %cond
   store i64 %add26, ptr %used25, align 8
-  %tags29.phi.trans.insert = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 3
+  %blocks = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 3
+  %15 = load i64, ptr %blocks, align 8
+  %inc = add i64 %15, 1
+  store i64 %inc, ptr %blocks, align 8
+  %tags29.phi.trans.insert = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4
   %.pre = load ptr, ptr %tags29.phi.trans.insert, align 8
   br label %if.end27
 
 if.end27:
-  %15 = phi ptr [ %.pre, %if.else ], [ %12, %if.then21 ]
-  %16 = trunc i64 %cond to i32
-  %conv28 = or i32 %16, -2147483648
-  %arrayidx30 = getelementptr inbounds i32, ptr %15, i64 %cond7
+  %16 = phi ptr [ %.pre, %if.else ], [ %12, %if.then21 ]
+  %17 = trunc i64 %cond to i32
+  %conv28 = or i32 %17, -2147483648
+  %arrayidx30 = getelementptr inbounds i32, ptr %16, i64 %cond7
   store i32 %conv28, ptr %arrayidx30, align 4
   %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %17 = load ptr, ptr %data, align 8
-  %18 = load i64, ptr %low.i, align 8
-  %sub31 = sub i64 %add9, %18
-  %add.ptr = getelementptr inbounds i8, ptr %17, i64 %sub31
+  %18 = load ptr, ptr %data, align 8
+  %19 = load i64, ptr %low.i, align 8
+  %sub31 = sub i64 %add9, %19
+  %add.ptr = getelementptr inbounds i8, ptr %18, i64 %sub31
   tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr, i8 0, i64 %size, i1 false)
   %state = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %19 = load ptr, ptr %state, align 8
-  %20 = load i64, ptr %low.i, align 8
-  %sub33 = sub i64 %add9, %20
-  %add.ptr34 = getelementptr inbounds i8, ptr %19, i64 %sub33
+  %20 = load ptr, ptr %state, align 8
+  %21 = load i64, ptr %low.i, align 8
+  %sub33 = sub i64 %add9, %21
+  %add.ptr34 = getelementptr inbounds i8, ptr %20, i64 %sub33
   %tobool35.not = icmp ne i64 %is_zeroed, 0
-  %21 = zext i1 %tobool35.not to i8
-  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr34, i8 %21, i64 %size, i1 false)
+  %22 = zext i1 %tobool35.not to i8
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr34, i8 %22, i64 %size, i1 false)
   br label %cleanup41
 
 cleanup41:
@@ -1483,7 +1593,7 @@ land.lhs.true:
   br i1 %cmp6, label %land.lhs.true7, label %cleanup
 
 land.lhs.true7:
-  %tags = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 3
+  %tags = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 4
   %9 = load ptr, ptr %tags, align 8
   %arrayidx = getelementptr inbounds i32, ptr %9, i64 %div
   %10 = load i32, ptr %arrayidx, align 4
@@ -1493,7 +1603,7 @@ land.lhs.true7:
 if.then9:
   %sub12 = xor i32 %10, -2147483648
   %idxprom = zext i32 %sub12 to i64
-  %arrayidx13 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 4, i64 %idxprom
+  %arrayidx13 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 5, i64 %idxprom
   %11 = load i64, ptr %arrayidx13, align 8
   %conv = trunc i64 %11 to i32
   store i32 %conv, ptr %arrayidx, align 4
@@ -1872,21 +1982,21 @@ for.body.i:
   %5 = load i8, ptr %state.034.i, align 1
   %.off.i = add i8 %5, -3
   %switch.i = icmp ult i8 %.off.i, 2
-  br i1 %switch.i, label %if.then.i, label %if.end11.i
+  br i1 %switch.i, label %if.then.i115, label %if.end11.i
 
-if.then.i:
+if.then.i115:
   %6 = load ptr, ptr %notes.i, align 8
   %7 = load ptr, ptr %state1.i, align 8
   %sub.ptr.lhs.cast.i = ptrtoint ptr %state.034.i to i64
   %sub.ptr.rhs.cast.i = ptrtoint ptr %7 to i64
   %sub.ptr.sub.i = sub i64 %sub.ptr.lhs.cast.i, %sub.ptr.rhs.cast.i
-  %arrayidx.i110 = getelementptr inbounds i8, ptr %6, i64 %sub.ptr.sub.i
-  %8 = load i8, ptr %arrayidx.i110, align 1
+  %arrayidx.i114 = getelementptr inbounds i8, ptr %6, i64 %sub.ptr.sub.i
+  %8 = load i8, ptr %arrayidx.i114, align 1
   %cmp8.not.i = icmp eq i8 %8, 3
   br i1 %cmp8.not.i, label %if.end11.thread.i, label %if.then10.i
 
 if.then10.i:
-  store i8 %5, ptr %arrayidx.i110, align 1
+  store i8 %5, ptr %arrayidx.i114, align 1
   br label %if.end11.thread.i
 
 if.end11.thread.i:
@@ -1909,8 +2019,8 @@ if.end11.i:
   %or.i = or i64 %seen.033.i, %conv16.i
   %dec.i = add i64 %size.addr.035.i, -1
   %incdec.ptr.i = getelementptr inbounds i8, ptr %state.034.i, i64 1
-  %tobool.not.i = icmp eq i64 %dec.i, 0
-  br i1 %tobool.not.i, label %states_read.exit, label %for.body.i
+  %tobool.not.i116 = icmp eq i64 %dec.i, 0
+  br i1 %tobool.not.i116, label %states_read.exit, label %for.body.i
 
 states_read.exit:
   br i1 %tobool.not32.i, label %if.end22, label %for.body.lr.ph
@@ -1921,16 +2031,16 @@ for.body.lr.ph:
   br label %for.body
 
 for.body:
-  %value.0115 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
-  %index.0114 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
-  %add = add i64 %index.0114, %sub
+  %value.0123 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
+  %index.0122 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
+  %add = add i64 %index.0122, %sub
   %arrayidx3 = getelementptr inbounds i8, ptr %13, i64 %add
   %14 = load i8, ptr %arrayidx3, align 1
   %conv = zext i8 %14 to i64
-  %mul = shl i64 %index.0114, 3
+  %mul = shl i64 %index.0122, 3
   %shl = shl i64 %conv, %mul
-  %or = or i64 %shl, %value.0115
-  %inc = add nuw i64 %index.0114, 1
+  %or = or i64 %shl, %value.0123
+  %inc = add nuw i64 %index.0122, 1
   %exitcond.not = icmp eq i64 %inc, %size
   br i1 %exitcond.not, label %if.end22, label %for.body
 
@@ -1972,8 +2082,8 @@ lor.lhs.false25:
   %cmp27 = icmp ne i64 %19, 1
   %and = and i64 %seen.0, 2
   %tobool29.not = icmp eq i64 %and, 0
-  %or.cond104 = select i1 %cmp27, i1 true, i1 %tobool29.not
-  br i1 %or.cond104, label %if.end32, label %if.then30
+  %or.cond105 = select i1 %cmp27, i1 true, i1 %tobool29.not
+  br i1 %or.cond105, label %if.end32, label %if.then30
 
 if.then30:
   br label %if.end32
@@ -1995,25 +2105,65 @@ if.end42:
 land.lhs.true45:
   %invented_low.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
   %20 = load i64, ptr %invented_low.i, align 8
-  %sub.i105 = sub i64 %address, %20
+  %sub.i106 = sub i64 %address, %20
   %invented_span.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
   %21 = load i64, ptr %invented_span.i, align 8
-  %cmp.i106 = icmp ult i64 %sub.i105, %21
-  br i1 %cmp.i106, label %has_invented.exit, label %if.end50
+  %cmp.i107 = icmp ult i64 %sub.i106, %21
+  br i1 %cmp.i107, label %land.rhs.i, label %if.end50
+
+land.rhs.i:
+  %limit.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %22 = load i64, ptr %limit.i, align 8
+  %tobool.not.i = icmp eq i64 %22, 0
+  br i1 %tobool.not.i, label %has_invented.exit, label %if.end.i
 
 has_invented.exit:
   %invented_stride.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %22 = load i64, ptr %invented_stride.i, align 8
-  %rem.i = urem i64 %sub.i105, %22
-  %div.i = udiv i64 %sub.i105, %22
+  %23 = load i64, ptr %invented_stride.i, align 8
+  %rem.i = urem i64 %sub.i106, %23
   %cmp1.i.not = icmp eq i64 %rem.i, 0
-  br i1 %cmp1.i.not, label %if.then48, label %if.end50
+  br i1 %cmp1.i.not, label %if.then.i, label %if.end50
 
-if.then48:
+if.then.i:
   %invented.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %23 = load ptr, ptr %invented.i, align 8
-  %arrayidx.i = getelementptr inbounds i64, ptr %23, i64 %div.i
-  %24 = load i64, ptr %arrayidx.i, align 8
+  %24 = load ptr, ptr %invented.i, align 8
+  %invented_stride.i112 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %25 = load i64, ptr %invented_stride.i112, align 8
+  %div.i = udiv i64 %sub.i106, %25
+  %arrayidx.i = getelementptr inbounds i64, ptr %24, i64 %div.i
+  br label %return.sink.split.i
+
+if.end.i:
+  %object_address.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
+  %26 = load i64, ptr %object_address.i, align 8
+  %sub1.i = sub i64 %address, %26
+  %27 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
+  %shr.i = ashr i64 %sub1.i, %27
+  %mul.i = mul i64 %shr.i, -7046029254386353131
+  %seed.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
+  %28 = load i64, ptr %seed.i, align 8
+  %add.i = add i64 %mul.i, %28
+  %shr2.i = lshr i64 %add.i, 30
+  %xor.i = xor i64 %shr2.i, %add.i
+  %mul3.i = mul i64 %xor.i, -4658895280553007687
+  %shr4.i = lshr i64 %mul3.i, 27
+  %xor5.i = xor i64 %shr4.i, %mul3.i
+  %mul6.i = mul i64 %xor5.i, -7723592293110705685
+  %shr7.i = lshr i64 %mul6.i, 31
+  %xor8.i = xor i64 %shr7.i, %mul6.i
+  %rem.i113 = urem i64 %xor8.i, %22
+  %invented10.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %29 = load ptr, ptr %invented10.i, align 8
+  %tobool11.not.i = icmp eq ptr %29, null
+  br i1 %tobool11.not.i, label %cleanup53, label %cond.true.i
+
+cond.true.i:
+  %arrayidx13.i = getelementptr inbounds i64, ptr %29, i64 %rem.i113
+  br label %return.sink.split.i
+
+return.sink.split.i:
+  %arrayidx13.sink.i = phi ptr [ %arrayidx13.i, %cond.true.i ], [ %arrayidx.i, %if.then.i ]
+  %30 = load i64, ptr %arrayidx13.sink.i, align 8
   br label %cleanup53
 
 if.end50:
@@ -2021,7 +2171,7 @@ if.end50:
   br label %cleanup53
 
 cleanup53:
-  %retval.2 = phi i64 [ %24, %if.then48 ], [ %call51, %if.end50 ], [ %value.1, %if.end32 ], [ %call20, %cleanup.thread ]
+  %retval.2 = phi i64 [ %call51, %if.end50 ], [ %value.1, %if.end32 ], [ %call20, %cleanup.thread ], [ %rem.i113, %if.end.i ], [ %30, %return.sink.split.i ]
   ret i64 %retval.2
 }
 

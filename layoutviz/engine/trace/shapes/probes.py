@@ -78,7 +78,7 @@ class RangeProbes:
         if not self._probes:
             return {}
         kernel = replace(self._original, module=self._module, function=self._twins[self._original.function])
-        has_seen_enough = partial(self._has_seen_enough, until_varying=until_varying)
+        has_seen_enough = partial(self._has_seen_enough, until_varying=until_varying) if self._trace else None
         survey, _ = Surveyor(kernel, self._checkpoint, Tuning(), has_seen_enough).run()
         return {key: seen for key in self._probes if (seen := self._range_of(key, survey))}
 

@@ -31,6 +31,7 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
 
 _LONG_TRACE = 1_000_000  # rows, from which another run is worth avoiding
+_ROWS_PER_OBJECT = 1000  # which take as long to trace as an object takes to make
 _TOO_SMALL_FOR_ROWS = 128  # bytes
 _LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
 REARRANGED = "a pass has already rearranged it"
@@ -189,7 +190,7 @@ class _ShapeFinder:
         """A long irregular run is repeated only for a symbol that may give rows to an array that a pass can change."""
         if not isinstance(symbol.type, t.IntType | t.PointerType):
             return False
-        if self.trace.outline or self.trace.folded_rows <= _LONG_TRACE:
+        if self.trace.outline or self.trace.folded_rows + _ROWS_PER_OBJECT * len(self.objects) <= _LONG_TRACE:
             return True
         if len(group) > _LARGEST_GROUP or all(self.objects[name].bytes <= _TOO_SMALL_FOR_ROWS for name in group):
             return False

@@ -23,6 +23,7 @@ MAX_MODELLED_BYTES = 1 << 30
 MAX_OBJECTS = 1 << 18
 _ABSOLUTE_REGION = 1 << 24
 _NULL_PAGE = 4096
+_LONGEST_LINE = 128
 _FIRST_COPIES = 1 << 62
 
 
@@ -197,9 +198,8 @@ class ObjectTable:
         return self._heap.page_offset_of_next(size or 0, align) if kind == "heap" else 0
 
     def offset_to_next_block(self) -> int:
-        """Returns the offset, above 0, at which a large block has the low bits that the next small one would have."""
-        start = self._heap.offset_in_pages(1)
-        return (align_up(self._heap.end, self._heap.alignment) - start) % _NULL_PAGE or _NULL_PAGE
+        """Returns a small offset, above 0, that lies in a cache line as the next small block would."""
+        return align_up(self._heap.end, self._heap.alignment) % _LONGEST_LINE or _LONGEST_LINE
 
     def _window(self, size: int | None) -> tuple[int, int]:
         """Reserves the addresses for an object in a survey, and returns their start and end."""

@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, MMAP_THRESHOLD, PACKED_BELOW
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import KNOWN, UNTOUCHED, MemoryObject
@@ -18,9 +19,10 @@ from layoutviz.ir.instructions import Instruction
 
 BLOCKS_BEFORE_A_POOL = 256
 # The words of `struct pool` in `pool.c`. Sizes and offsets are in units of `MALLOC_ALIGNMENT` bytes.
-_ADDRESS, _USED, _ROOM, _TAGS, _FIRST_FREED = range(5)
+_ADDRESS, _USED, _ROOM, _BLOCKS, _TAGS, _FIRST_FREED = range(6)
 _IN_USE = 1 << 31
-_GROWTH = MMAP_THRESHOLD  # so a pool has pages of its own
+_GROWTH = MMAP_THRESHOLD  # bytes
+_ALIGNMENT = 2 * PAGE_ALIGNMENT  # which gives a pool pages of its own, however little of it is used
 
 
 class BlockPool:
@@ -37,8 +39,13 @@ class BlockPool:
         self._resize(_GROWTH)
 
     @property
-    def used(self) -> int:
-        return int(self.words[_USED])
+    def used_bytes(self) -> int:
+        return int(self.words[_USED]) * MALLOC_ALIGNMENT
+
+    @property
+    def blocks(self) -> int:
+        """How many different blocks it has handed out."""
+        return int(self.words[_BLOCKS])
 
     def _resize(self, size: int) -> None:
         self._contents.cover(0, size)
@@ -53,10 +60,11 @@ class BlockPool:
         if first := int(words[_FIRST_FREED + units]):
             words[_FIRST_FREED + units] = self._tags[first]
         else:
-            first = self.used
+            first = int(words[_USED])
             if first + units > words[_ROOM]:
                 self._resize((self.holder.size or 0) + _GROWTH)
             words[_USED] = first + units
+            words[_BLOCKS] += np.uint64(1)
         self._tags[first] = _IN_USE | units
         state = bytes([KNOWN if is_zeroed else UNTOUCHED]) * size
         self._contents.set(first * MALLOC_ALIGNMENT, bytes(size), state)
@@ -65,7 +73,7 @@ class BlockPool:
     def give_back(self, address: int) -> None:
         """Frees a block. It ignores an address at which none is in use."""
         first, misfit = divmod(address - self.holder.address, MALLOC_ALIGNMENT)
-        if not misfit and 0 <= first < self.used and self._tags[first] & _IN_USE:
+        if not misfit and 0 <= first < self.words[_USED] and self._tags[first] & _IN_USE:
             head = _FIRST_FREED + int(self._tags[first]) - _IN_USE
             self._tags[first], self.words[head] = self.words[head], first
 
@@ -88,9 +96,9 @@ class BlockPools:
         """Counts a small block that became an object of its own, and gives the call a pool after enough of them."""
         names, newest = self._names[call], self._newest
         names[name] += 1
-        is_alternating = newest and self._use_at_last_block.get(call) != (newest, newest.used)
+        is_alternating = newest and self._use_at_last_block.get(call) != (newest, newest.used_bytes)
         if newest:
-            self._use_at_last_block[call] = newest, newest.used
+            self._use_at_last_block[call] = newest, newest.used_bytes
         if names.total() == BLOCKS_BEFORE_A_POOL and self._is_allowed:
             pool = self.by_call[call] = newest if newest and is_alternating else self._new_pool(call, name)
             shown = self._shown_names[pool]
@@ -100,6 +108,6 @@ class BlockPools:
 
     def _new_pool(self, call: Instruction, name: str) -> BlockPool:
         objects = self._memory.objects
-        holder = objects.create(name, "heap", _GROWTH, MALLOC_ALIGNMENT, call)
+        holder = objects.create(name, "heap", _GROWTH, _ALIGNMENT, call)
         pool = self._newest = self.by_holder[holder] = BlockPool(holder, self._memory, objects.offset_to_next_block())
         return pool

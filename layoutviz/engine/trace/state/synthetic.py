@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -210,16 +210,35 @@ def _links(count: int) -> Words:
     return links.view(np.uint64)
 
 
+class Draw(NamedTuple):
+    """Data whose elements are each `scramble(element, seed) % limit`, or the one of `choices` with that number."""
+
+    limit: int
+    seed: int
+    choices: Words | None = None
+
+
+def draw_for(role: Role, name: str, bits: int, size: int) -> Draw | None:
+    """Returns how the data for a role is drawn, or None if it has some structure. Compiled code can draw it too."""
+    if role.kind in ("fraction", "real"):
+        return Draw(_FLOAT_CHOICES, _seed(name), float_table(bits, 0 if role.kind == "fraction" else -1))
+    return Draw(role.limit or 4 * size, _seed(name)) if role.kind == "index" else None
+
+
+def _seed(name: str) -> int:
+    return zlib.crc32(name.encode(errors="replace"))
+
+
 def values(role: Role, name: str, element: Any, bits: int, size: int, length: int | None) -> Any:
     """Returns the bits of the element numbered `element`, an int or an array of uint64, in the object `name`.
 
     `size` is the kernel's default size, and `length` the object's number of elements, if that is known.
     """
-    noise = scramble(element, zlib.crc32(name.encode(errors="replace")))
+    noise = scramble(element, _seed(name))
     limit = role.limit or 4 * size
-    if role.kind in ("fraction", "real"):
-        return float_table(bits, 0 if role.kind == "fraction" else -1)[noise % _FLOAT_CHOICES]
-    if role.kind == "offsets":
+    if draw := draw_for(role, name, bits, size):
+        result = noise % draw.limit if draw.choices is None else draw.choices[noise % draw.limit]
+    elif role.kind == "offsets":
         step = min(_ROW_LENGTH, role.limit // length) if role.limit and length else _ROW_LENGTH
         result = element * step + noise % max(step, 1) * (element > 0)
     elif role.kind == "link":
@@ -228,8 +247,6 @@ def values(role: Role, name: str, element: Any, bits: int, size: int, length: in
     elif role.kind == "text":
         letters_mask = element % (4 * size) != 4 * size - 1
         result = (ord("a") + noise % 26) * letters_mask
-    elif role.kind == "flag":
-        result = noise % limit * (noise >> 40 & 1)
     else:
-        result = noise % limit
+        result = noise % limit * (noise >> 40 & 1)
     return result & (1 << min(bits, 64)) - 1

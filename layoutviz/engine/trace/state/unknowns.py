@@ -162,6 +162,15 @@ class Unknowns:
             return np.array([self.read(op, function, source, offset)], np.uint64)
         return self.read_many(op, function, source, offsets)
 
+    def draw_for(self, op: Op, function: Function, source: MemoryObject, offset: int) -> synthetic.Draw | None:
+        """Returns how to draw what `read` would give anywhere in the object, if it is that simple."""
+        role, layout = self._role(op, function), self.kernel.setup(source.name).layout
+        may_be_text = op.bits == 8 and (text_key(source) in self.kernel.hints.texts or wanted_by(op) > TextKind.BYTE)
+        may_be_number = self._is_number(role, source, offset) or (role.is_fixed and self.kernel.fields)
+        if may_be_text or may_be_number or (layout and (layout.pads or layout.moves)):
+            return None
+        return synthetic.draw_for(role, source.name, op.bits, self.kernel.default_size)
+
     def note(self, op: Op, function: Function, source: MemoryObject, offset: int) -> None:
         """Records, for the user, that an invented value was used."""
         if wanted_by(op) > self._text_in(source, offset, op):

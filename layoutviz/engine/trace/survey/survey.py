@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -282,9 +282,14 @@ def extents_of(kernel: Kernel, survey: Survey) -> dict[int, Extent]:
         claimed = survey.sites[site].instruction.align or 1
         for number in touched:
             needed[number] = max(needed[number], claimed)
-    return {
-        number: _extent(kernel, objects[number], survey.reach.get(number, (0, 0)), needed[number]) for number in numbers
-    }
+    extents = {}
+    for number in numbers:
+        reach = survey.reach.get(number, (0, 0))
+        extent = _extent(kernel, objects[number], reach, needed[number])
+        if pool := survey.state.externals.pools.by_holder.get(objects[number]):
+            extent = replace(extent, high=max(pool.used_bytes, reach[1]), blocks=pool.blocks)
+        extents[number] = extent
+    return extents
 
 
 def _extent(kernel: Kernel, surveyed: MemoryObject, reach: tuple[int, int], needed_align: int) -> Extent:

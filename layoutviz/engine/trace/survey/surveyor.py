@@ -30,6 +30,7 @@ _MOST_ESTIMATED = 10**17
 _PLAIN_RESTARTS = 4
 _LEAST_PIECES_FURTHER = 200
 _PIECES_OF_A_LONG_RUN = 100  # from which it looks further in any case
+_TOO_MANY_OBJECTS_TO_JUMP = 2000
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _SECONDS_BEFORE_LOOKING_AHEAD = 1.0
 
@@ -42,7 +43,7 @@ def is_too_long_to_run(kernel: Kernel, accesses: int) -> bool:
 class Surveyor:
     """Surveys one kernel. `feedback` is what it has learnt on the way, for later runs to start from.
 
-    A survey that is not sampled ends early once it `has_seen_enough`.
+    A survey that is not sampled ends early once it `has_seen_enough`. A kernel with that test is known to end.
     """
 
     def __init__(
@@ -50,7 +51,7 @@ class Surveyor:
         kernel: Kernel,
         checkpoint: Checkpoint,
         tuning: Tuning,
-        has_seen_enough: Callable[[Survey], bool] = lambda _: False,
+        has_seen_enough: Callable[[Survey], bool] | None = None,
     ) -> None:
         self._kernel, self._checkpoint = kernel, checkpoint
         self._tuning, self._has_seen_enough = tuning, has_seen_enough
@@ -82,7 +83,7 @@ class Surveyor:
         self, sample: int | None, kept_rows: int = 0, most_accesses: int | None = None
     ) -> tuple[Survey, TraceOutline | None]:
         """Repeats the survey until it neither needs more of memory modelled nor disproves an assumption."""
-        may_be_endless = not (self._kernel.captured or sample or most_accesses)
+        may_be_endless = not (self._kernel.captured or sample or most_accesses or self._has_seen_enough)
         time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD if may_be_endless else math.inf
         for attempt in count():
             survey = self._new_survey(kept_rows)
@@ -95,16 +96,15 @@ class Surveyor:
                     pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
                 for number, piece in enumerate(self._until_wrong(pieces, survey.state.memory)):
                     survey.take(piece)
-                    if not sampler and self._has_seen_enough(survey):
+                    if not sampler and self._has_seen_enough and self._has_seen_enough(survey):
                         return survey, None
                     if number == _PIECES_OF_A_LONG_RUN and self.feedback.compiled_code:
                         survey.state.memory.looks_further = True
                     if time.monotonic() > time_to_look:
                         time_to_look = math.inf
-                        self._look_ahead()
+                        if len(survey.objects.all) < _TOO_MANY_OBJECTS_TO_JUMP:
+                            self._look_ahead()
             except RestartNeeded:
-                if not self._kernel.captured:
-                    survey.objects.forget_contents()
                 self._checkpoint()
             except InputError as error:
                 if not survey.state.memory.learn_from(error):
@@ -116,6 +116,9 @@ class Surveyor:
                 if not self._revise_assumptions(survey):
                     return survey, sampler.outline if sampler and sampler.jumps else None
                 self.feedback.has_revised = True
+            finally:
+                if not self._kernel.captured:  # the making of a capture wants to know what was read
+                    survey.objects.forget_contents()
         raise AssertionError("the attempts have no end")
 
     def _until_wrong(self, pieces: Iterator[TracePiece], memory: ModelledMemory) -> Iterator[TracePiece]:

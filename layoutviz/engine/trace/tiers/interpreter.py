@@ -116,6 +116,9 @@ class Interpreter:
             node, function = self._stack[-1].node, self._stack[-1].facts.routine.function
             op = failing_op(node, error) or node.call
             raise failure_at(error, op.origin if op else node.origin, function) from None
+        finally:
+            if self._runner:
+                self._runner.release()
         yield self._flush()
 
     def _flush(self) -> AccessLog:

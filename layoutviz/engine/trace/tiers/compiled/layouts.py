@@ -63,6 +63,9 @@ class Place(_Fields):
     INVENTED_SPAN = auto()
     INVENTED_STRIDE = auto()
     INVENTED = auto()
+    LIMIT = auto()
+    SEED = auto()
+    OBJECT_ADDRESS = auto()
     POOL = auto()
 
 

@@ -181,6 +181,11 @@ class CompiledRunner:
         self._state.depths[routine.function] += part.is_whole
         return Outcome(int(self._context[Context.EFFORT]) - effort, results=self._receive(result_widths))
 
+    def release(self) -> None:
+        """Frees what is large, at the end of the run."""
+        self._windows.release()
+        self._log = np.zeros((3, 0), np.int64)
+
     def _run(self, loaded: _LoadedPart, effort: int, *, may_give_way: bool) -> Generator[AccessLog, None, int]:
         context, externals = self._context, self._state.externals
         context[[Context.EFFORT, Context.DEPTH, Context.MUST_LEAVE]] = effort, 0, 0

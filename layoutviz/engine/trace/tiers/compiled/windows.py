@@ -19,7 +19,7 @@ from layoutviz.ir.module import Function
 
 _COVERED_AT_ONCE = 1 << 23  # bytes of an object of known size
 _READS_BEFORE_A_TABLE = 4
-_LEAST_TABLE, _LARGEST_TABLE = 1 << 10, 1 << 24  # made-up values
+_LEAST_TABLE, _LARGEST_TABLE = 1 << 10, 1 << 23  # made-up values
 
 
 class Windows:
@@ -90,6 +90,11 @@ class Windows:
         if pool := self._pools.by_holder.get(target):
             row[Window.POOL] = address_of(pool.words)
 
+    def release(self) -> None:
+        """Frees the tables, once no compiled code will run any more."""
+        self._tables.clear()
+        self._shown_tables.clear()
+
     def show_pool(self, allocation: Op, place: Words) -> None:
         """Lets an allocating call take its next blocks by itself, if it has a pool."""
         if pool := self._pools.by_call.get(allocation.origin):
@@ -103,24 +108,37 @@ class Windows:
             self._kept_alive.pop(number, None)
 
     def show_invented(self, read: Op, function: Function, address: int, place: Words) -> None:
-        """Gives a read that keeps finding unknown bytes a table of the values that would be made up around there."""
+        """Gives a read that keeps finding unknown bytes the means to make values up: a draw, or a table."""
         source, size = self._objects.at(address), (read.bits + 7) // 8
         if source is None or not self._memory.is_invented(read, source, address - source.address):
             return
+        offset, row = address - source.address, self._rows[self._objects.map.range_at(address)]
+        draw = self._memory.unknowns.draw_for(read, function, source, offset)
+        if draw and draw.limit < 1 << 64:
+            start, end = int(row[Window.START]), int(row[Window.END])
+            choices = 0 if draw.choices is None else address_of(draw.choices)  # which are kept for good
+            place[Place.INVENTED_LOW : Place.POOL] = (
+                start,
+                end - start,
+                1,
+                choices,
+                draw.limit,
+                draw.seed,
+                source.address,
+            )
+            return
         table = self._tables[read, source]
-        offset = address - source.address
         table.note(offset)
         if table.slow_reads < _READS_BEFORE_A_TABLE:
             return
         if not table.has(offset):
-            row = self._rows[self._objects.map.range_at(address)]
             bounds = (int(row[edge]) - source.address for edge in (Window.START, Window.END))
             offsets = table.offsets_around(offset, size, *bounds)
             values = self._memory.unknowns.values_around(read, function, source, offset, offsets)
             table.fill(offsets if len(values) == len(offsets) else np.array([offset]), values)
         values = self._shown_tables[address_of(place)] = table.values
         shown = source.address + table.first, table.stride * len(values), table.stride, address_of(values)
-        place[Place.INVENTED_LOW : Place.INVENTED + 1] = shown
+        place[Place.INVENTED_LOW : Place.LIMIT + 1] = *shown, 0
 
 
 class _InventedTable:
