@@ -205,6 +205,10 @@ class DebugInfo:
         """Returns whether it is a type such as `char` or `double`, under whatever name."""
         return "encoding" in self._underlying(type_)
 
+    def bytes_of(self, type_: str) -> int:
+        """Returns a type's size, or 0 if it is not known."""
+        return _number(self._underlying(type_), "size") // 8
+
     def extents(self, type_: str) -> list[int]:
         """Returns an array type's extents in the source's order, with 0 for one that is known only at run time."""
         node = self._underlying(type_)

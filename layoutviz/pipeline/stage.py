@@ -392,8 +392,8 @@ class Stage:
             _on_first_target=self._on_first_target or self,
         )
 
-    def placed_at(self, addresses: Sequence[int]) -> Stage:
+    def placed_at(self, addresses: Sequence[int], *, spreads_pools: bool = False) -> Stage:
         """Returns the same code with each object at another address. It needs no new survey."""
         moved = Stage(self.kernel, self.target, self.checkpoint)
-        moved.code_results.put(_TRACE, self.trace.moved_to(addresses))
+        moved.code_results.put(_TRACE, self.trace.moved_to(addresses, spreads_pools=spreads_pools))
         return moved

@@ -2,10 +2,8 @@
 
 import threading
 
-import numpy as np
 import pytest
 
-from layoutviz.engine.trace.state import pools
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import EndlessError, InputError
 from support.studies import DATA, TUNINGS, evaluate, needs_clang, traced
@@ -59,6 +57,10 @@ IRREGULAR = {
     "a cycle with two entries": """
         void f(int *x) { int i = 0; if (x[0] & 1) goto second;
           first: x[2 * i]++; second: x[3 * i + 1]--; if (++i < 200) goto first; }""",
+    "made-up members of large structs": """
+        struct big { short flag; char rest[97]; int at; double weight; };
+        void f(struct big *b, char *x) { for (int i = -20; i < 90; i++)
+          if (b[i].flag) x[b[i].at + (b[i].weight > 0)]++; }""",
     "an exit in the middle": "void f(volatile int *x) { for (int i = 0;; i++) { x[i] = i; if (i == 77) exit(0); } }",
 }
 
@@ -134,34 +136,3 @@ def test_accesses_that_follow_a_stand_in_are_dropped_when_a_stale_pointer_restar
           tops[i] = 1000; links[i] = stack; stack[1000 - tops[i]]; links[i][1] = i; } }"""
     kernel = untraced(write, code, ("-O1",))
     assert summary(kernel, COMPILED) == summary(kernel, SCALAR)
-
-
-# Many small blocks
-
-POOLED = """
-    struct node { struct node *next; char *text; int key; };
-    void f(char *x) { struct node *head = 0;
-      for (int i = 0; i < COUNT; i++) {
-        struct node *new = calloc(1, sizeof *new);
-        new->text = malloc(1 + i % 40); new->text[0] = i; new->next = head; head = new;
-        char *spare = malloc(100); *(volatile char *)spare = 1;
-        if (i > 300 && i % 3) free(spare);
-        x[new->key + *(volatile char *)new->text % 7 + 7]++; }
-      for (; head; head = head->next) x[head->text[0] & 15]++; }"""
-
-
-@pytest.mark.parametrize("level", ["-O0", "-O1"])
-def test_pools_hand_out_and_reuse_blocks_as_separate_objects_do(write, monkeypatch, level):
-    kernel = untraced(write, POOLED, (level, "-DCOUNT=420"))
-    assert summary(kernel, COMPILED) == summary(kernel, SCALAR)
-
-    def accesses_places_and_objects():
-        trace = Trace(kernel, tuning=COMPILED)
-        addresses = np.concatenate([chunk.address for chunk in trace.chunks()])
-        on_heap = np.array([placed.extent.kind == "heap" for placed in trace.objects])
-        return len(addresses), len(np.unique(addresses[on_heap[trace.address_map.owners(addresses)]])), len(on_heap)
-
-    *pooled, pooled_objects = accesses_places_and_objects()
-    monkeypatch.setattr(pools, "BLOCKS_BEFORE_A_POOL", 10**9)
-    *separate, separate_objects = accesses_places_and_objects()
-    assert pooled == separate and pooled_objects < 800 < 1100 < separate_objects

@@ -29,6 +29,7 @@ _MOST_OVERRUN = 1.5  # of the sample, by such windows
 _RANGES_SHARE = 16  # this part of the sample may be spent on listing the lines of one access
 _PROBE = 1 << 14  # accesses that show how much thinning leaves out
 _MOST_THINNING = 8
+_MOST_OF_A_BEGINNING = 1_500_000  # accesses; irregular ones take about 90 bytes each, and more would tell no more
 
 _STUDENT = (12.7, 4.3, 3.2, 2.8, 2.6, 2.5, 2.4, 2.3)  # for 95%, by the degrees of freedom
 DEVIATIONS = _STUDENT[-1]
@@ -81,6 +82,8 @@ class WindowSample:
     def __init__(self, trace: Trace, levels: Sequence[CacheLevel]) -> None:
         assert trace.kernel.sample
         self.trace, self.size = trace, min(trace.kernel.sample, trace.length)
+        if trace.is_cut_short:
+            self.size = min(self.size, _MOST_OF_A_BEGINNING)
         # Thinned accesses cost next to nothing, so windows are longer by as much as thinning leaves out.
         probe = next(trace.windows([trace.length // 2], _PROBE))
         gain = len(probe) / max(len(thinned(probe, levels[0], keeps_stores=True)), 1) if probe else 1

@@ -90,6 +90,27 @@ class Extent:
     needed_align: int = 1  # what the code states or relies on; `align` may be only our convention
     like: str = ""  # the name, such as `rows[*]`, under which it is shown as one object with others of its sort
     blocks: int = 1  # the separate allocations that it stands for; more in a pool of small ones
+    size_fields: int = 0  # of a pool: the bytes by which it grows if each block gets a size field, as in glibc
+    is_spread: bool = False  # it has them
+
+    def spread(self) -> Extent:
+        """Returns a pool with its blocks as far apart as glibc puts them. Any other object stays as it is."""
+        if self.is_spread or not self.size_fields:
+            return self
+        return replace(self, high=self.high + self.size_fields, is_spread=True)
+
+    @property
+    def is_spaced_alike(self) -> bool:
+        """Whether it is heap memory that takes the same room whether or not the allocator packs small blocks."""
+        size = self.high - self.low
+        if self.blocks > 1 or self.size_fields:
+            return not self.size_fields
+        return self.kind == "heap" and (size >= PACKED_BELOW or not size_field_bytes(size))
+
+
+def size_field_bytes(size: int) -> int:
+    """Returns how much more room a small block takes in a 64-bit glibc than when it is packed."""
+    return align_up(max(size + 8, 32), MALLOC_ALIGNMENT) - align_up(max(size, 1), MALLOC_ALIGNMENT)
 
 
 class AddressMap:
@@ -192,7 +213,7 @@ def place_otherwise(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     code, or was stated, stays as it is.
     """
     heap = replace(Heap.of(kernel), packed_below=0)
-    placer = _Placer(kernel, [_placed_otherwise(extent, heap) for extent in extents])
+    placer = _Placer(kernel, [_placed_otherwise(extent.spread(), heap) for extent in extents])
     placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits) + _STACK_OFFSET)
     constants = {
         kernel.global_names.get(name, name) for name, variable in kernel.module.globals.items() if variable.constant

@@ -129,10 +129,12 @@ class Trace:
         if isinstance(externals := survey.state.externals, ReplayedCalls):
             self.notes += externals.notes()
 
-    def moved_to(self, addresses: Sequence[int]) -> Trace:
+    def moved_to(self, addresses: Sequence[int], *, spreads_pools: bool = False) -> Trace:
         """Returns the same run, with each of `objects` at another address."""
         moved = copy(self)
         moved.objects = [replace(placed, address=at) for placed, at in zip(self.objects, addresses, strict=True)]
+        if spreads_pools:
+            moved.objects = [replace(placed, extent=placed.extent.spread()) for placed in moved.objects]
         moved._kept = {}
         for name in ("address_map", "blame_map"):
             vars(moved).pop(name, None)

@@ -62,7 +62,10 @@ class CacheCauses:
     def __init__(self, stage: Stage, labels: dict[int, SiteLabel]) -> None:
         objects = stage.accesses.objects
         self.names = [*(placed.shown_name for placed in objects), "other memory"]  # by object number, or -1
-        self._like_counts = Counter(placed.extent.like for placed in objects if placed.touched)
+        self._like_counts = Counter[str]()
+        for placed in objects:
+            if placed.touched:
+                self._like_counts[placed.extent.like] += placed.extent.blocks
         self._stage, self._labels = stage, labels
         self._target, self._hazards = stage.target, stage.hazards
         self._levels = list(zip(stage.target.caches, stage.counts(), stage.target.miss_penalties(), strict=True))

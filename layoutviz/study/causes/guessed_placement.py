@@ -6,7 +6,7 @@ same accesses are simulated again under another plausible placement, and only wh
 
 from __future__ import annotations
 
-from layoutviz.engine.kernel.placement import PACKED_BELOW, place_otherwise
+from layoutviz.engine.kernel.placement import place_otherwise
 from layoutviz.engine.trace.trace import PlacedObject, as_shown
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.causes.finding import Finding
@@ -25,7 +25,7 @@ def guessed_objects(stage: Stage) -> list[PlacedObject]:
         placed
         for placed in stage.trace.objects
         if placed.touched and placed.extent.address is None
-        if placed.extent.kind != "heap" or placed.bytes < PACKED_BELOW  # allocators space small blocks differently
+        if not placed.extent.is_spaced_alike
     ]
 
 
@@ -44,7 +44,7 @@ def placed_otherwise(stage: Stage) -> Stage:
     """Returns a stage with the same code and gaps, under the other placement. It needs no new survey."""
     assert stage.kernel
     addresses = place_otherwise(stage.kernel, [placed.extent for placed in stage.trace.objects])
-    return stage.placed_at(addresses)
+    return stage.placed_at(addresses, spreads_pools=True)
 
 
 def confirm(stage: Stage, findings: list[Finding]) -> tuple[list[Finding], str | None]:
@@ -85,8 +85,8 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
             return not on_heap.isdisjoint(finding.objects)
         case "straddling":
             return any(placed.extent.kind == "pointee" for placed in guessed)
-        case "tlb":
-            return len(guessed) >= _MANY_OBJECTS
+        case "tlb":  # small blocks that the code allocates could not lie on fewer pages
+            return sum(placed.extent.kind != "heap" for placed in guessed) >= _MANY_OBJECTS
     return False
 
 

@@ -3,7 +3,7 @@
 enum { UNIT = 16, PACKED_BELOW = 1024, IN_USE = 1u << 31 };
 
 struct pool { /* sizes and offsets are in units */
-    word address, used, room, blocks;
+    word address, used, room, blocks, size_fields, is_spread;
     unsigned *tags;
     word first_freed[PACKED_BELOW / UNIT + 1]; /* by size */
 };
@@ -13,10 +13,16 @@ word layoutviz_allocate(struct context *context, struct place *place, word size,
     if (!pool || size >= PACKED_BELOW) return 0;
     word units = size ? (size + UNIT - 1) / UNIT : 1, freed = pool->first_freed[units];
     word first = freed ? freed : pool->used, address = pool->address + first * UNIT;
+    word size_field = (size < 24 ? 2 : (size + 8 + UNIT - 1) / UNIT) - units;
     struct window *window = window_at(context, place, address);
-    if (first + units > pool->room || window->pool != pool || !covers(window, address, size)) return 0;
-    if (freed) pool->first_freed[units] = pool->tags[first];
-    else pool->used += units, pool->blocks++;
+    if (first + units + 1 > pool->room || window->pool != pool || !covers(window, address, size)) return 0;
+    if (freed) {
+        pool->first_freed[units] = pool->tags[first];
+    } else {
+        pool->used += pool->is_spread ? units + size_field : units;
+        pool->size_fields += size_field;
+        pool->blocks++;
+    }
     pool->tags[first] = IN_USE | units;
     __builtin_memset(window->data + (address - window->low), 0, size);
     __builtin_memset(window->state + (address - window->low), is_zeroed ? KNOWN : UNTOUCHED, size);

@@ -1,4 +1,4 @@
-; Made by `make c-parts`, from C sources with the SHA-256 d883503e5c64c6fb4e6805d2f3b5ea5eff0821fc06d97fe3bff84305da634e11
+; Made by `make c-parts`, from C sources with the SHA-256 2d4c6fa89edc6d071fb3df5c97da013664fac2a49ae81dc4dc71cd27504e119f
 
 %struct.context = type { ptr, ptr, ptr, ptr, i64, ptr }
 
@@ -6,7 +6,7 @@
 
 %struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, ptr }
 
-%struct.pool = type { i64, i64, i64, i64, ptr, [65 x i64] }
+%struct.pool = type { i64, i64, i64, i64, i64, i64, ptr, [65 x i64] }
 
 %struct.visit = type { i64, i64, i64, i64, i64, i64, i64 }
 
@@ -1421,14 +1421,14 @@ entry:
   %tobool = icmp eq ptr %0, null
   %cmp = icmp ugt i64 %size, 1023
   %or.cond = or i1 %cmp, %tobool
-  br i1 %or.cond, label %cleanup41, label %if.end
+  br i1 %or.cond, label %cleanup60, label %if.end
 
 if.end:
   %tobool2.not = icmp eq i64 %size, 0
   %sub = add nuw nsw i64 %size, 15
   %div = lshr i64 %sub, 4
   %cond = select i1 %tobool2.not, i64 1, i64 %div
-  %arrayidx = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 5, i64 %cond
+  %arrayidx = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 7, i64 %cond
   %1 = load i64, ptr %arrayidx, align 8
   %tobool3.not = icmp eq i64 %1, 0
   br i1 %tobool3.not, label %cond.false5, label %cond.end6
@@ -1444,6 +1444,11 @@ cond.end6:
   %3 = load i64, ptr %address8, align 8
   %mul = shl i64 %cond7, 4
   %add9 = add i64 %3, %mul
+  %cmp10 = icmp ult i64 %size, 24
+  %sub15 = add nuw nsw i64 %size, 23
+  %div16 = lshr i64 %sub15, 4
+  %cond18 = select i1 %cmp10, i64 2, i64 %div16
+  %sub19 = sub nsw i64 %cond18, %cond
   %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
   %4 = load ptr, ptr %windows.i, align 8
   %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
@@ -1464,79 +1469,88 @@ cond.false.i:
 
 window_at.exit:
   %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %arrayidx.i, %cond.end6 ]
-  %add10 = add i64 %cond7, %cond
+  %add20 = add nuw nsw i64 %cond, 1
+  %add21 = add i64 %add20, %cond7
   %room = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 2
   %8 = load i64, ptr %room, align 8
-  %cmp11 = icmp ugt i64 %add10, %8
-  br i1 %cmp11, label %cleanup41, label %lor.lhs.false12
+  %cmp22 = icmp ugt i64 %add21, %8
+  br i1 %cmp22, label %cleanup60, label %lor.lhs.false23
 
-lor.lhs.false12:
-  %pool13 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 11
-  %9 = load ptr, ptr %pool13, align 8
-  %cmp14.not = icmp eq ptr %9, %0
-  br i1 %cmp14.not, label %lor.lhs.false15, label %cleanup41
+lor.lhs.false23:
+  %pool24 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 11
+  %9 = load ptr, ptr %pool24, align 8
+  %cmp25.not = icmp eq ptr %9, %0
+  br i1 %cmp25.not, label %lor.lhs.false26, label %cleanup60
 
-lor.lhs.false15:
+lor.lhs.false26:
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
   %10 = load i64, ptr %low.i, align 8
-  %sub.i83 = sub i64 %add9, %10
+  %sub.i110 = sub i64 %add9, %10
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
   %11 = load i64, ptr %span.i, align 8
-  %cmp.i84 = icmp ule i64 %11, %sub.i83
-  %sub4.i = sub i64 %11, %sub.i83
+  %cmp.i111 = icmp ule i64 %11, %sub.i110
+  %sub4.i = sub i64 %11, %sub.i110
   %cmp5.i = icmp ult i64 %sub4.i, %size
-  %tobool17.not = or i1 %cmp.i84, %cmp5.i
-  br i1 %tobool17.not, label %cleanup41, label %if.end19
+  %tobool28.not = or i1 %cmp.i111, %cmp5.i
+  br i1 %tobool28.not, label %cleanup60, label %if.end30
 
-if.end19:
-  br i1 %tobool3.not, label %if.else, label %if.then21
+if.end30:
+  br i1 %tobool3.not, label %if.else, label %if.then32
 
-if.then21:
-  %tags = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4
+if.then32:
+  %tags = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 6
   %12 = load ptr, ptr %tags, align 8
-  %arrayidx22 = getelementptr inbounds i32, ptr %12, i64 %cond7
-  %13 = load i32, ptr %arrayidx22, align 4
+  %arrayidx33 = getelementptr inbounds i32, ptr %12, i64 %cond7
+  %13 = load i32, ptr %arrayidx33, align 4
   %conv = zext i32 %13 to i64
   store i64 %conv, ptr %arrayidx, align 8
-  br label %if.end27
+  br label %if.end45
 
 if.else:
-  %used25 = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 1
-  %14 = load i64, ptr %used25, align 8
-  %add26 = add i64 %14, %cond
-  store i64 %add26, ptr %used25, align 8
+  %is_spread = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 5
+  %14 = load i64, ptr %is_spread, align 8
+  %tobool36.not = icmp eq i64 %14, 0
+  %cond41 = select i1 %tobool36.not, i64 %cond, i64 %cond18
+  %used42 = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 1
+  %15 = load i64, ptr %used42, align 8
+  %add43 = add i64 %cond41, %15
+  store i64 %add43, ptr %used42, align 8
+  %size_fields = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4
+  %16 = load i64, ptr %size_fields, align 8
+  %add44 = add i64 %sub19, %16
+  store i64 %add44, ptr %size_fields, align 8
   %blocks = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 3
-  %15 = load i64, ptr %blocks, align 8
-  %inc = add i64 %15, 1
+  %17 = load i64, ptr %blocks, align 8
+  %inc = add i64 %17, 1
   store i64 %inc, ptr %blocks, align 8
-  %tags29.phi.trans.insert = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4
-  %.pre = load ptr, ptr %tags29.phi.trans.insert, align 8
-  br label %if.end27
+  %tags47.phi.trans.insert = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 6
+  %.pre = load ptr, ptr %tags47.phi.trans.insert, align 8
+  br label %if.end45
 
-if.end27:
-  %16 = phi ptr [ %.pre, %if.else ], [ %12, %if.then21 ]
-  %17 = trunc i64 %cond to i32
-  %conv28 = or i32 %17, -2147483648
-  %arrayidx30 = getelementptr inbounds i32, ptr %16, i64 %cond7
-  store i32 %conv28, ptr %arrayidx30, align 4
+if.end45:
+  %18 = phi ptr [ %.pre, %if.else ], [ %12, %if.then32 ]
+  %19 = trunc i64 %cond to i32
+  %conv46 = or i32 %19, -2147483648
+  %arrayidx48 = getelementptr inbounds i32, ptr %18, i64 %cond7
+  store i32 %conv46, ptr %arrayidx48, align 4
   %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %18 = load ptr, ptr %data, align 8
-  %19 = load i64, ptr %low.i, align 8
-  %sub31 = sub i64 %add9, %19
-  %add.ptr = getelementptr inbounds i8, ptr %18, i64 %sub31
+  %20 = load ptr, ptr %data, align 8
+  %21 = load i64, ptr %low.i, align 8
+  %sub49 = sub i64 %add9, %21
+  %add.ptr = getelementptr inbounds i8, ptr %20, i64 %sub49
   tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr, i8 0, i64 %size, i1 false)
   %state = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %20 = load ptr, ptr %state, align 8
-  %21 = load i64, ptr %low.i, align 8
-  %sub33 = sub i64 %add9, %21
-  %add.ptr34 = getelementptr inbounds i8, ptr %20, i64 %sub33
-  %tobool35.not = icmp ne i64 %is_zeroed, 0
-  %22 = zext i1 %tobool35.not to i8
-  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr34, i8 %22, i64 %size, i1 false)
-  br label %cleanup41
+  %22 = load ptr, ptr %state, align 8
+  %23 = load i64, ptr %low.i, align 8
+  %sub51 = sub i64 %add9, %23
+  %add.ptr52 = getelementptr inbounds i8, ptr %22, i64 %sub51
+  %tobool53.not = icmp ne i64 %is_zeroed, 0
+  %24 = zext i1 %tobool53.not to i8
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr52, i8 %24, i64 %size, i1 false)
+  br label %cleanup60
 
-cleanup41:
-  %retval.1 = phi i64 [ 0, %entry ], [ %add9, %if.end27 ], [ 0, %lor.lhs.false15 ], [ 0, %lor.lhs.false12 ], [ 0, %window_at.exit ]
+cleanup60:
+  %retval.1 = phi i64 [ 0, %entry ], [ %add9, %if.end45 ], [ 0, %lor.lhs.false26 ], [ 0, %lor.lhs.false23 ], [ 0, %window_at.exit ]
   ret i64 %retval.1
 }
 
@@ -1593,7 +1607,7 @@ land.lhs.true:
   br i1 %cmp6, label %land.lhs.true7, label %cleanup
 
 land.lhs.true7:
-  %tags = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 4
+  %tags = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 6
   %9 = load ptr, ptr %tags, align 8
   %arrayidx = getelementptr inbounds i32, ptr %9, i64 %div
   %10 = load i32, ptr %arrayidx, align 4
@@ -1603,7 +1617,7 @@ land.lhs.true7:
 if.then9:
   %sub12 = xor i32 %10, -2147483648
   %idxprom = zext i32 %sub12 to i64
-  %arrayidx13 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 5, i64 %idxprom
+  %arrayidx13 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 7, i64 %idxprom
   %11 = load i64, ptr %arrayidx13, align 8
   %conv = trunc i64 %11 to i32
   store i32 %conv, ptr %arrayidx, align 4

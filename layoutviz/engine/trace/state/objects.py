@@ -159,6 +159,7 @@ class ObjectTable:
         self._names: Counter[str] = Counter()
         self._copies: dict[MemoryObject, MemoryObject] = {}
         self._placed: dict[str, MemoryObject] = {}
+        self.spread_pools = {extent.name for extent, _ in placed or () if extent.is_spread}
         for extent, address in placed or ():
             new = self._placed[extent.name] = MemoryObject(extent.name, extent.kind, address)
             self._register(new, address + extent.low, address + max(extent.high, extent.low + 1))

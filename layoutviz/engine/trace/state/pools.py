@@ -8,18 +8,19 @@ code.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy as np
 
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
-from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, MMAP_THRESHOLD, PACKED_BELOW
+from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, MMAP_THRESHOLD, PACKED_BELOW, Extent, size_field_bytes
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import KNOWN, UNTOUCHED, MemoryObject
 from layoutviz.ir.instructions import Instruction
 
 BLOCKS_BEFORE_A_POOL = 256
 # The words of `struct pool` in `pool.c`. Sizes and offsets are in units of `MALLOC_ALIGNMENT` bytes.
-_ADDRESS, _USED, _ROOM, _BLOCKS, _TAGS, _FIRST_FREED = range(6)
+_ADDRESS, _USED, _ROOM, _BLOCKS, _SIZE_FIELDS, _IS_SPREAD, _TAGS, _FIRST_FREED = range(8)
 _IN_USE = 1 << 31
 _GROWTH = MMAP_THRESHOLD  # bytes
 _ALIGNMENT = 2 * PAGE_ALIGNMENT  # which gives a pool pages of its own, however little of it is used
@@ -35,6 +36,7 @@ class BlockPool:
         self.holder, self._contents = holder, memory.contents(holder)
         self.words = np.zeros(_FIRST_FREED + PACKED_BELOW // MALLOC_ALIGNMENT + 1, np.uint64)
         self.words[_ADDRESS], self.words[_USED] = holder.address, first_offset // MALLOC_ALIGNMENT
+        self.words[_IS_SPREAD] = holder.name in memory.objects.spread_pools
         self._tags = np.zeros(0, np.uint32)
         self._resize(_GROWTH)
 
@@ -42,10 +44,11 @@ class BlockPool:
     def used_bytes(self) -> int:
         return int(self.words[_USED]) * MALLOC_ALIGNMENT
 
-    @property
-    def blocks(self) -> int:
-        """How many different blocks it has handed out."""
-        return int(self.words[_BLOCKS])
+    def described(self, extent: Extent, reached: int) -> Extent:
+        """Returns its object's extent with what it has handed out. Accesses have `reached` up to that offset."""
+        size_fields = int(self.words[_SIZE_FIELDS]) * MALLOC_ALIGNMENT
+        blocks = int(self.words[_BLOCKS])
+        return replace(extent, high=max(self.used_bytes, reached), blocks=blocks, size_fields=size_fields)
 
     def _resize(self, size: int) -> None:
         self._contents.cover(0, size)
@@ -61,9 +64,11 @@ class BlockPool:
             words[_FIRST_FREED + units] = self._tags[first]
         else:
             first = int(words[_USED])
-            if first + units > words[_ROOM]:
+            if first + units + 1 > words[_ROOM]:
                 self._resize((self.holder.size or 0) + _GROWTH)
-            words[_USED] = first + units
+            size_field = size_field_bytes(size) // MALLOC_ALIGNMENT
+            words[_USED] = first + units + size_field if words[_IS_SPREAD] else first + units
+            words[_SIZE_FIELDS] += np.uint64(size_field)
             words[_BLOCKS] += np.uint64(1)
         self._tags[first] = _IN_USE | units
         state = bytes([KNOWN if is_zeroed else UNTOUCHED]) * size

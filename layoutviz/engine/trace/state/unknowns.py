@@ -344,7 +344,7 @@ class Unknowns:
                 begin, family = self._ends[end]
                 if test.is_proof:
                     self._ranges.unproved.discard(family)
-                step = test.element_bytes or min(other - begin.address, end - other)
+                step = test.element_bytes or self._first_step(begin, end, other)
                 if self._range_ends[family] is None and step > 0:
                     self._range_ends[family] = step
                     raise RestartNeeded
@@ -357,6 +357,13 @@ class Unknowns:
         for low, high in ((one, another), (another, one)):
             if low.slot and high.slot == (low.slot[0], low.slot[1] + 1) and low.family != high.family:
                 self._take_for_end(high, test)
+
+    def _first_step(self, begin: MemoryObject, end: int, cursor: int) -> int:
+        """Returns how far a cursor has come from one end of a range, whose length is still only a guess."""
+        steps = cursor - begin.address, end - cursor
+        if (declared := self._debug_info.bytes_of(begin.debug_type) if begin.debug_type else 0) in steps and declared:
+            return declared
+        return max(steps) if min(steps) < 0 else min(steps)  # a large element takes it past the other end
 
     def _take_for_end(self, pointee: MemoryObject, test: RangeTest) -> None:
         setup, family = self.kernel.setup(pointee.name), pointee.family

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -287,7 +287,7 @@ def extents_of(kernel: Kernel, survey: Survey) -> dict[int, Extent]:
         reach = survey.reach.get(number, (0, 0))
         extent = _extent(kernel, objects[number], reach, needed[number])
         if pool := survey.state.externals.pools.by_holder.get(objects[number]):
-            extent = replace(extent, high=max(pool.used_bytes, reach[1]), blocks=pool.blocks)
+            extent = pool.described(extent, reach[1])
         extents[number] = extent
     return extents
 
