@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import re
+import sys
 from functools import cache
 from importlib.resources import files
 from typing import cast
@@ -11,6 +12,7 @@ from typing import cast
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.llvm.jit import MachineCode
 
+_HUGE_PAGE, _MADV_COLLAPSE = 2 << 20, 25
 _STACK_POINTER = """
 define i64 @layoutviz_stack_pointer() {
   %stack = call ptr @llvm.stacksave.p0()
@@ -34,6 +36,14 @@ def _support_code() -> MachineCode:
 def is_support_loaded() -> bool:
     """Tells whether this process has paid for loading LLVM already."""
     return _support_code.cache_info().currsize > 0
+
+
+def ask_for_huge_pages(array: bytearray) -> None:
+    """Asks Linux to back a large array with huge pages, so that random reads of it miss the host's TLB less often."""
+    if sys.platform == "linux" and len(array) >= _HUGE_PAGE // 2:
+        start = address_of(array) // _HUGE_PAGE * _HUGE_PAGE
+        for page in range(start, address_of(array) + len(array), _HUGE_PAGE):  # it changes no bytes, and may fail
+            ctypes.CDLL(None).madvise(ctypes.c_size_t(page), ctypes.c_size_t(_HUGE_PAGE), _MADV_COLLAPSE)
 
 
 def address_of(array: Array | bytearray) -> int:

@@ -14,7 +14,7 @@ from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.pools import BlockPools
 from layoutviz.engine.trace.tiers.compiled.layouts import RECENT_WINDOWS, Context, Place, Window
-from layoutviz.engine.trace.tiers.compiled.support import address_of
+from layoutviz.engine.trace.tiers.compiled.support import address_of, ask_for_huge_pages
 from layoutviz.ir.module import Function
 
 _COVERED_AT_ONCE = 1 << 23  # bytes of an object of known size
@@ -84,6 +84,9 @@ class Windows:
         first = target.address + contents.start
         low, high = max(first, int(row[Window.START])), min(first + len(contents.data), int(row[Window.END]))
         columns = contents.data, contents.state, contents.notes
+        if number not in self._kept_alive:
+            for column in columns:
+                ask_for_huge_pages(column)
         self._kept_alive[number] = columns
         pointers = [address_of(column) + low - first if column and high > low else 0 for column in columns]
         row[Window.IS_OPEN : Window.POOL] = 1, 0, low, max(high - low, 0), *pointers, self._memory.zeros_in(target)
