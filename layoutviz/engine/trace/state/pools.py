@@ -16,12 +16,15 @@ from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, MMAP_THRESHOLD, PACKED_BELOW, Extent, size_field_bytes
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import KNOWN, UNTOUCHED, MemoryObject
+from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Instruction
+from layoutviz.units import format_size
 
 BLOCKS_BEFORE_A_POOL = 256
 # The words of `struct pool` in `pool.c`. Sizes and offsets are in units of `MALLOC_ALIGNMENT` bytes.
 _ADDRESS, _USED, _ROOM, _BLOCKS, _SIZE_FIELDS, _IS_SPREAD, _TAGS, _FIRST_FREED = range(8)
 _IN_USE = 1 << 31
+_LARGEST_POOL = 1 << 28  # bytes
 _GROWTH = MMAP_THRESHOLD  # bytes
 _ALIGNMENT = 2 * PAGE_ALIGNMENT  # which gives a pool pages of its own, however little of it is used
 
@@ -51,6 +54,8 @@ class BlockPool:
         return replace(extent, high=max(self.used_bytes, reached), blocks=blocks, size_fields=size_fields)
 
     def _resize(self, size: int) -> None:
+        if size > _LARGEST_POOL:
+            raise InputError(f"the code keeps more than the limit of {format_size(_LARGEST_POOL)} in small blocks")
         self._contents.cover(0, size)
         self.holder.size, units = size, size // MALLOC_ALIGNMENT
         if units > len(self._tags):
