@@ -17,6 +17,7 @@ BENCHMARKS = (
     "speed",
     "irregular",
     "estimates",
+    "step",
     "live",
 )
 

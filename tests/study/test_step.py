@@ -10,8 +10,8 @@ from layoutviz.pipeline import stage as stages
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.step import legs, step_walk
 from layoutviz.study.views.step import picture as steps
-from layoutviz.study.views.step import step_walk
 from layoutviz.study.views.step.picture import GOALS, step
 from layoutviz.study.views.step.step_story import Story
 from layoutviz.study.views.viewpoint import Viewpoint
@@ -23,6 +23,8 @@ from support.studies import evaluate, needs_clang
 def small_blocks(monkeypatch):
     monkeypatch.setattr(steps, "_THIRD", 16)
     monkeypatch.setattr(step_walk, "REGION", 64)
+    monkeypatch.setattr(step_walk, "WARM_UP", 700)  # which is also the shortest leg
+    monkeypatch.setattr(step_walk, "_LEGS", 7)
 
 
 def accesses_of(stage, as_loads=False):
@@ -125,6 +127,9 @@ def test_a_recorded_trace_with_accesses_of_very_many_lines(write, small_blocks, 
         "for i in range(96):\n    for j in range(96):\n        A[i, j] += B[j, i]",
         "for i in range(96):\n    for j in range(96):\n        A[i, j] += B[i, j]",
         "for t in range(96):\n    for j in range(96):\n        A[0, j] += B[j, 0]",
+        "for i in range(96):\n    for j in range(i + 1):\n        A[i, j] += B[j, i] + A[j, 0] + B[i, j] + B[0, j]",
+        "B[9, 9] = 0\nfor t in range(12):\n    for i in range(16):\n        for j in range(48):\n"
+        "            A[i, j] += B[j, i]",
     ],
 )
 def test_the_short_cuts_leave_the_exact_state(spec, small_blocks, monkeypatch, code):
@@ -133,8 +138,31 @@ def test_the_short_cuts_leave_the_exact_state(spec, small_blocks, monkeypatch, c
     monkeypatch.setattr(stages, "LONG_TRACE", 0)
     monkeypatch.setattr(periods, "SHORTEST_SERIES", 1000)
     monkeypatch.setattr(periods, "_SHORTEST_PERIOD", 100)
-    for name in ("L1", "L2"):
-        check_against_the_plain_cache(evaluation, name, [27_001, 20_000, 27_647])
+    monkeypatch.setattr(legs, "_FEWEST_PERIODS", 4)
+    if "B[9, 9]" in code:  # time steps that follow other work are cut into legs too
+        monkeypatch.setattr(step_walk, "opens_with_a_repeat", lambda _: False)
+    for name in ("L1", "L2"):  # the later jumps start from states that the first has kept
+        check_against_the_plain_cache(evaluation, name, [27_001, 20_000, 27_647, 5000, 13_000, 9000])
+
+
+def test_a_jump_goes_on_from_a_state_that_a_cancelled_one_has_kept(spec, small_blocks, monkeypatch):
+    code = "for i in range(96):\n    for j in range(i + 1):\n        A[i, j] += B[j, i]"
+    evaluation = evaluate(spec({"A": ("f64", [96, 96]), "B": ("f64", [96, 96])}, code), caches=("512:4:64",))
+    evaluation.report()
+    simulated, along = [], step_walk.Odometer.along
+
+    def counting(odometer, pieces):
+        for piece in along(odometer, pieces):
+            simulated.append(len(piece))
+            if len(simulated) == 5:
+                raise KeyboardInterrupt
+            yield piece
+
+    monkeypatch.setattr(step_walk.Odometer, "along", counting)
+    with pytest.raises(KeyboardInterrupt):
+        story_at(evaluation, 13_900)
+    check_against_the_plain_cache(evaluation, "L1", [13_900, 7000])
+    assert sum(simulated) < 13_900 + 2 * 2000  # the run once, the leg that was cancelled, and part of another
 
 
 def test_loop_indices_of_a_spec(spec, small_blocks):
@@ -215,6 +243,30 @@ def test_a_quick_answer_is_exact_or_says_that_it_waits():
     again = request.run(session).results.scene.data.block
     assert again.totals_after(70_001).tolist() == exact.totals_after(70_001).tolist()
     assert Story.of(again, 70_001).indices == "i=34, j=184"
+
+
+def test_a_far_preview_is_an_estimate_that_says_so(small_blocks, monkeypatch):
+    monkeypatch.setattr(step_walk, "WARM_UP", 5000)
+    session, settings = Session(), Settings("example:transpose", args={"N": 1000}, caches=("4K:4:64",))
+    exact = session.evaluate(settings)
+    preview = session.evaluate(replace(settings, budget=QUICK_BUDGET), is_preview=True)
+    assert exact.before.accesses.length == 2_000_000  # traced, as when a jump has cancelled the first exact run
+    assert story_at(preview, 21).outcome == "compulsory miss"
+    estimate = story_at(preview, 70_001)
+    assert not exact.before.has_counts()
+    assert (estimate.block.warm_up, estimate.outcome, estimate.indices) == (5000, "likely miss", "i=35, j=0")
+
+    truth = story_at(exact, 70_001)
+    assert (truth.block.warm_up, truth.outcome, truth.indices) == (0, "capacity miss", "i=35, j=0")
+    assert truth.block.totals_after(70_001)[:WRITE].sum() == 70_002
+    assert estimate.block.contents.lines.tolist() == truth.block.contents.lines.tolist()
+    assert story_at(preview, 72_000).block.warm_up == 0
+
+
+def test_a_run_that_is_too_long_does_not_promise_a_state(spec):
+    file = spec({"A": ("f64", [8])}, "for t in range(3000000):\n    for j in range(1000000):\n        A[0] = 1")
+    preview = Session().evaluate(Settings(str(file), budget=QUICK_BUDGET), is_preview=True)
+    assert "up to 1,000,000,000,000 accesses" in step(preview, Viewpoint()).note
 
 
 @pytest.mark.parametrize("passes", [("load-merging:unroll=4",), ("lsr",), ("gep-lowering",)])

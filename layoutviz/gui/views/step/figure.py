@@ -22,7 +22,7 @@ from layoutviz.units import counted
 
 _PLAIN_SIZE, _MOST_SCALE = (1040, 330), 1.7  # with more room than this, everything grows
 _TITLE, _ADDRESS, _FOOT = 22, 52, 18  # heights
-_PICKED = "#fff1a8"
+_PICKED, _ESTIMATE = "#fff1a8", "#fde3c4"
 
 
 class StepCanvas(Canvas):
@@ -159,6 +159,12 @@ class StepCanvas(Canvas):
 
     def _draw_totals(self, brushes: Brushes, story: Story, area: QRectF) -> None:
         block, level = story.block, story.block.level
+        if block.warm_up:
+            words = f"Estimate: the caches began empty, {block.warm_up:,} accesses ago. "
+            words += "The exact state and the totals are on their way."
+            brushes.fill(area, _ESTIMATE)
+            brushes.shrinking_text(area.adjusted(2, 0, 0, 0), words, 12, INK, bold=True)
+            return
         totals: list[int] = block.totals_after(story.position).tolist()
         misses, rest = sum(totals[:HIT]), QRectF(area)
         rate = f" ({totals[HIT] / (misses + totals[HIT]):.1%})" if misses + totals[HIT] else ""

@@ -180,7 +180,8 @@ class StepPage(Page[StepFigure]):
         self.figure.highlight(selection)
 
     def table(self, scene: Scene) -> Rows | None:
-        return story_rows(scene.data.block) if scene.data.block else None
+        block = scene.data.block
+        return story_rows(block) if block and not block.warm_up else None
 
     def _holds(self, position: int) -> bool:
         return bool(self._block and self._block.start <= position < self._block.stop)
@@ -278,6 +279,10 @@ class StepPage(Page[StepFigure]):
     def _seek_from(self, position: int) -> None:
         assert self._search and self._block
         goal, direction, origin = self._search
+        if self._block.warm_up:  # the search goes on from there once the exact block has come
+            self._move(position)
+            self._ask()
+            return
         if not (stop := self._block.seek(goal, position, direction, self._selection)):
             self.go_to(origin)
             self._show(f"There is no {'later' if direction > 0 else 'earlier'} {goal}.")

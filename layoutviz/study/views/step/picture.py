@@ -14,12 +14,14 @@ from layoutviz.engine.machine.observers.logs import ACCESS, HIT, KIND, LINE, VIC
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk, first_flush_after
+from layoutviz.engine.trace.survey.surveyor import MOST_EXACT
+from layoutviz.pipeline.stage import Stage
 from layoutviz.pipeline.store import Key
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.step.step_indices import Indices
 from layoutviz.study.views.step.step_names import Names
-from layoutviz.study.views.step.step_walk import CacheState, RegionFinder, StepRegion
+from layoutviz.study.views.step.step_walk import CacheState, RegionFinder, StepRegion, traces_quickly
 from layoutviz.study.views.stretches import chain_to, counts_at
 from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.model import CacheLevel
@@ -136,8 +138,9 @@ class StepBlock:
     writes_back: Bools  # for each event
     totals: Ints  # at its start, as `CacheState` gives them
     untold: Ints  # the same, for the early lines of a first access that is too long to follow
-    final: Ints  # the run's misses, and its conflict misses
+    final: Ints | None  # the run's misses, and its conflict misses; None while they are still being counted
     beyond: tuple[Beyond, Beyond]
+    warm_up: int = 0  # of an estimate: the accesses that the caches have seen before its region; totals are then void
 
     @property
     def stop(self) -> int:
@@ -162,7 +165,7 @@ class StepBlock:
     def seek(self, goal: str, position: int, direction: int, selection: Selection) -> tuple[int, bool] | None:
         """Returns the nearest such access from `position` on, and True; or where to go on looking, and False.
 
-        It returns None if there is no such access.
+        It returns None if there is no such access. An estimate must not be asked.
         """
         forwards = direction > 0
         beyond = self.beyond[1] if forwards else self.beyond[0]
@@ -173,7 +176,8 @@ class StepBlock:
                 inside.append(0)
             outside = [beyond.goals[goal]] if goal in beyond.goals else []
             if forwards:
-                may_exist = self.totals_after(self.stop - 1)[kinds].sum() < self.final[GOALS.index(goal)]
+                so_far = self.totals_after(self.stop - 1)[kinds].sum()
+                may_exist = self.final is None or so_far < self.final[GOALS.index(goal)]
             else:
                 may_exist = self.totals[kinds].any()
         else:
@@ -211,7 +215,7 @@ _NAMES = Key[Names]("names for steps")
 
 
 def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
-    """Returns the block round the wanted access. It is always exact, so a quick evaluation may have to go without."""
+    """Returns the block round the wanted access. It is exact, but a preview may get an estimate, or no block."""
     level, settings = evaluation.level(view.level), evaluation.settings
     has_sides = bool(settings.passes)
     side = "after" if has_sides and view.step_side == "after" else "before"
@@ -222,9 +226,10 @@ def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
         "The exact state of the cache is on its way.",
     )  # fmt: skip
     may_wait = evaluation.is_sampled and evaluation.is_preview
+    if may_wait and stage.accesses.length > MOST_EXACT:
+        return replace(answer, note=f"Only a run of up to {MOST_EXACT:,} accesses can be stepped through.")
     if may_wait:
-        exact_stage = evaluation.best_counted(stage, tlb=level.is_tlb)
-        if exact_stage is stage:
+        if not (exact_stage := _exact_stage_at_hand(evaluation, stage, level)):
             return answer
         stage, evaluation = exact_stage, evaluation.exact
     elif evaluation.is_sampled:  # nobody will ask again without the budget
@@ -235,12 +240,23 @@ def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
     if not finder.length:
         cause = "Local and private memory bypass them." if stage.target.gpu else "The code makes no load or store."
         return replace(answer, note=f"No access reaches the caches. {cause}")
-    if may_wait and not finder.is_near(answer.position):
+    region = finder.quick_region(answer.position) if may_wait else finder.region(answer.position)
+    if not region:
         return answer
+    final = None
+    if not may_wait or stage.has_counts(tlb=level.is_tlb):
+        counts = counts_at(stage, level)
+        final = np.array([counts.misses, counts.conflict])
     names = evaluation.result(_NAMES.of(stage), lambda: Names.of(stage, evaluation.program))
     launch = stage.kernel.launch if stage.kernel else None
     note = f"of {launch.sampled:,} sampled work-groups" if launch and launch.sampled else ""
-    return replace(answer, block=_block(finder, answer.position, names), note=note)
+    return replace(answer, block=_block(finder, region, answer.position, names, final), note=note)
+
+
+def _exact_stage_at_hand(preview: Evaluation, stage: Stage, level: CacheLevel) -> Stage | None:
+    """Returns the exact run's stage if that has been counted, or if it has been traced and that was quick."""
+    exact, before = preview.exact_stage(stage), preview.exact_stage(preview.before)
+    return exact if exact and before and (exact.has_counts(tlb=level.is_tlb) or traces_quickly(before)) else None
 
 
 def _extent(chain: Sequence[CacheLevel], region: StepRegion, position: int) -> slice | None:
@@ -285,9 +301,8 @@ def _beyond(region: StepRegion, places: Ints, limit: int | None) -> Beyond:
     return Beyond(limit, goals, dict(zip(sites.tolist(), (places.take(firsts) + region.start).tolist(), strict=True)))
 
 
-def _block(finder: RegionFinder, position: int, names: Names) -> StepBlock:
-    chain, region = finder.chain, finder.region(position)
-    level = chain[-1]
+def _block(finder: RegionFinder, region: StepRegion, position: int, names: Names, final: Ints | None) -> StepBlock:
+    chain, level = finder.chain, finder.chain[-1]
     extent = _extent(chain, region, position)
     part = extent or slice(position - region.start, position - region.start + 1)
     state = region.state_at(region.start + part.start)
@@ -296,7 +311,6 @@ def _block(finder: RegionFinder, position: int, names: Names) -> StepBlock:
     touched_sets = set_of(np.append(events[LINE], line_of(accesses.address, level.line)), level)
     near = (np.unique(touched_sets // PAGE)[:, None] * PAGE + np.arange(PAGE)).ravel()
     contents = state.machine.contents(np.union1d(near[near < level.sets], overview_sets(level)))
-    final = counts_at(finder.stage, level)
     earlier, later = np.arange(part.start)[::-1], np.arange(part.stop, len(region.accesses))
     return StepBlock(
         level=level,
@@ -312,9 +326,10 @@ def _block(finder: RegionFinder, position: int, names: Names) -> StepBlock:
         writes_back=np.array(SetTable(level, contents, events).go_through(len(accesses)), bool),
         totals=totals,
         untold=state.totals() - totals,
-        final=np.array([final.misses, final.conflict]),
+        final=final,
         beyond=(
             _beyond(region, earlier, region.start - 1 if region.start else None),
             _beyond(region, later, region.stop if region.stop < finder.length else None),
         ),
+        warm_up=region.warm_up,
     )

@@ -27,10 +27,13 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.pipeline.stage import Stage
+from layoutviz.pipeline.store import Key
 from layoutviz.study.views.places import coordinates
 
 _MOST_INDICES = 8
 _MOST_LANES = 256  # the accesses that one instruction can make after its probes
+_KEPT_ROWS = 1_000_000  # of the folded trace with probes, at 64 bytes each
+_INDEX_TRACE = Key["_IndexTrace"]("trace of loop indices")
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,8 @@ def indices_of(stage: Stage, start: int, accesses: Chunk) -> Indices:
     if stage.target.gpu:
         return nothing
     try:
-        return _IndexTrace(stage.trace).indices(start, accesses) or nothing
+        index_trace = stage.code_results.get(_INDEX_TRACE, lambda: _IndexTrace(stage.trace))
+        return index_trace.indices(start, accesses) or nothing
     except InputError:  # an index that no address needs may be made by code that cannot be traced
         return nothing
 
@@ -87,6 +91,10 @@ def _askers(stage: Stage) -> Iterator[Ints]:
             joined = Coalesced(request.take(at), steps.accesses.address.take(at), steps.accesses.size.take(at))
             asking = at.take(joined.touches(stage.warps.line)[1])
             yield np.column_stack([steps.group.take(asking), steps.lane.take(asking)])
+
+
+def _rows(piece: Folded) -> int:
+    return piece.body.rows if isinstance(piece, Series) else piece.rows
 
 
 class _IndexTrace(Trace):
@@ -121,6 +129,24 @@ class _IndexTrace(Trace):
         self._probes = {site: [(name, planner.sites_of[load][0]) for name, load in loads[site]] for site in loads}
         self._is_real: Bools = np.ones(len(self.sites), bool)
         self._is_real[[probe for probes in self._probes.values() for _, probe in probes]] = False
+        self._beginning: list[Folded] = []  # the pieces that the paused run has made
+        self._paused_run: Iterator[Folded] | None = None
+
+    def _pieces(self) -> Iterator[Folded]:
+        """Yields the folded trace. Its beginning is kept and its run paused, so that a jump does not start it anew."""
+        if not self._paused_run:
+            self._beginning, self._paused_run = [], self._generate(self._runs)
+        yield from self._beginning
+        rows = sum(map(_rows, self._beginning))
+        # A run that is cancelled, or that passes what is kept, cannot be taken up again.
+        run, self._paused_run = self._paused_run, None
+        for piece in run:
+            rows += _rows(piece)
+            if rows <= _KEPT_ROWS:
+                self._beginning.append(piece)
+                self._paused_run = run
+            yield piece
+            self._paused_run = None
 
     def _real(self, piece: Folded) -> int:
         """Returns the number of its accesses that are no probes."""
@@ -152,7 +178,7 @@ class _IndexTrace(Trace):
         if not self._probes:
             return None
         lead = min(start, _MOST_LANES)
-        pieces = self._between(self._generate(self._runs), start - lead, start + len(accesses))
+        pieces = self._between(self._pieces(), start - lead, start + len(accesses))
         probed = Runs.join(list(unrolled(pieces))).chunk()
         real = np.flatnonzero(self._is_real.take(probed.site))[lead:]
         if not np.array_equal(probed.address.take(real), accesses.address):

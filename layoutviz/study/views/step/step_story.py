@@ -94,7 +94,11 @@ class Story:
 
     @property
     def outcome(self) -> str:
-        return OUTCOMES[self.main.kind] if self.main else f"does not reach {self.block.level.name}"
+        if not self.main:
+            return f"does not reach {self.block.level.name}"
+        if self.block.warm_up:
+            return "likely hit" if self.main.kind == HIT else "likely miss"
+        return OUTCOMES[self.main.kind]
 
     @property
     def spread(self) -> str:
@@ -115,6 +119,8 @@ class Story:
             return f"It hit in {' or '.join(self.block.above)}, so {level.name} is not asked."
         if main.kind == HIT:
             return f"Set {set_number:,} holds tag {tag:#x}."
+        if main.kind == COMPULSORY and self.block.warm_up:
+            return f"This {self.unit} has not been in {level.name} for at least {self.block.warm_up:,} accesses."
         if main.kind == COMPULSORY:
             return f"This {self.unit} has never been in {level.name}."
         if main.kind == CAPACITY:
@@ -134,6 +140,8 @@ class Story:
             if not block.is_tlb:
                 why += ": dirty, so written back" if main.is_written_back else ": clean, so dropped"
             parts.append(f"Evicts {block.names.held(main.victim, level.line)}{why}.")
+        elif main and main.kind != HIT and block.warm_up:
+            parts.append("What it evicts is not known yet.")
         elif main and main.kind != HIT:
             parts.append("It takes an empty way.")
         elif main and self.site.label.is_store and not (block.above or block.is_tlb):
