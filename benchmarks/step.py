@@ -12,6 +12,7 @@ from layoutviz.study.live.snapshot import QUICK_BUDGET
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.step.picture import step
+from layoutviz.study.views.stretches import counts_at
 from layoutviz.study.views.viewpoint import Viewpoint
 
 KERNELS = str(Path(__file__).with_name("kernels") / "kernels.c")
@@ -38,11 +39,14 @@ def row(function, size, steps, level):
     assert preview.is_sampled
 
     def jump(evaluation, position):
-        assert step(evaluation, Viewpoint(step=position, level=level)).block
+        return step(evaluation, Viewpoint(step=position, level=level)).block.totals_after(position).tolist()
 
     first = cpu_seconds(lambda: jump(preview, length - 1))
     counting = cpu_seconds(exact.before.counts)
     far = cpu_seconds(lambda: jump(exact, length - 1))
+    counts = counts_at(exact.before, exact.level(level))
+    hits = counts.accesses - counts.misses
+    assert jump(exact, length - 1) == [counts.compulsory, counts.capacity, counts.conflict, hits, counts.writebacks]
     later = [cpu_seconds(lambda: jump(exact, rng.randrange(length))) for _ in range(LATER_JUMPS)]
     name = f"{function} {size}" if steps == 1 else f"{function} {size} × {steps}"
     times = (f"{seconds:.1f} s" for seconds in (counting, first, far, median(later), max(later)))

@@ -160,7 +160,7 @@ class StepCanvas(Canvas):
     def _draw_totals(self, brushes: Brushes, story: Story, area: QRectF) -> None:
         block, level = story.block, story.block.level
         if block.warm_up:
-            words = f"Estimate: the caches began empty, {block.warm_up:,} accesses ago. "
+            words = f"Estimate: the caches began empty about {block.warm_up:,} accesses ago. "
             words += "The exact state and the totals are on their way."
             brushes.fill(area, _ESTIMATE)
             brushes.shrinking_text(area.adjusted(2, 0, 0, 0), words, 12, INK, bold=True)

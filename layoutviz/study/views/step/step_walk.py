@@ -10,11 +10,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from layoutviz.engine.machine.events import CONFLICT, Detail, LevelEvents, Listener
+from layoutviz.engine.machine.events import CONFLICT, MISS_CLASSES, Detail, LevelEvents, Listener
 from layoutviz.engine.machine.machine import Machine
-from layoutviz.engine.machine.observers.counts import CauseCounter
-from layoutviz.engine.machine.observers.logs import EventLog
+from layoutviz.engine.machine.observers.counts import PeriodicObserver
+from layoutviz.engine.machine.observers.logs import HIT, WRITE, EventLog
 from layoutviz.engine.machine.short_cuts.apply import Odometer, Shortener
+from layoutviz.engine.machine.short_cuts.periods import PeriodMove
 from layoutviz.engine.machine.short_cuts.repeats import opens_with_a_repeat
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.progress import begin
@@ -33,18 +34,43 @@ _KEPT_STATES, _KEPT_BYTES = _LEGS + 16, 1 << 28
 _QUICK_ROWS = 3_000_000  # of a folded trace, which the tracer makes in about a second
 
 
+class _TotalsCounter(PeriodicObserver):
+    """Counts the last level's events by kind. It is quicker than the report's counter, which also lays the blame."""
+
+    needs = Detail.CLASSES | Detail.WRITE_BACKS
+
+    def __init__(self, chain: Sequence[CacheLevel]) -> None:
+        super().__init__(chain)
+        self.totals = np.zeros(WRITE + 1, np.int64)
+
+    def see(self, events: LevelEvents) -> None:
+        misses = events.misses
+        for miss_class in range(len(MISS_CLASSES)):
+            is_of_class = events.classes == miss_class
+            if isinstance(misses.weights, int):
+                self.totals[miss_class] += np.count_nonzero(is_of_class) * misses.weights
+            else:
+                self.totals[miss_class] += misses.weights @ is_of_class
+        self.totals[HIT] += events.asked.touches.count + events.asked.dropped - misses.count
+        self.totals[WRITE] += events.write_backs.count
+
+    def mark(self) -> Ints:
+        return self.totals.copy()
+
+    def skip(self, mark: Ints, move: PeriodMove, periods: int) -> None:
+        self.totals += (self.totals - mark) * periods
+
+
 class CacheState:
     """The levels down to the one that is shown, and that one's counts, at some point in the run."""
 
     def __init__(self, chain: Sequence[CacheLevel]) -> None:
-        self.machine, self.counter = Machine(chain), CauseCounter(chain)
+        self.machine, self.counter = Machine(chain), _TotalsCounter(chain)
         self.machine.run([], [self.counter])  # so that its contents can be read before any access
 
     def totals(self) -> Ints:
         """Returns the counts by kind of event; in the place of writes, the write-backs that the level has made."""
-        counts = self.counter.counts()
-        hits = counts.accesses - counts.misses
-        return np.array([counts.compulsory, counts.capacity, counts.conflict, hits, counts.writebacks])
+        return self.counter.totals.copy()
 
     def run(self, accesses: Chunk) -> None:
         self.machine.run([accesses], [self.counter])
