@@ -10,7 +10,7 @@ from layoutviz.pipeline import stage as stages
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
-from layoutviz.study.views.step import legs, step_walk
+from layoutviz.study.views.step import legs, step_indices, step_walk
 from layoutviz.study.views.step import picture as steps
 from layoutviz.study.views.step.picture import GOALS, step
 from layoutviz.study.views.step.step_story import Story
@@ -163,6 +163,15 @@ def test_a_jump_goes_on_from_a_state_that_a_cancelled_one_has_kept(spec, small_b
         story_at(evaluation, 13_900)
     check_against_the_plain_cache(evaluation, "L1", [13_900, 7000])
     assert sum(simulated) < 13_900 + 2 * 2000  # the run once, the leg that was cancelled, and part of another
+
+
+@pytest.mark.parametrize("kept_rows", [0, 10**6])
+def test_loop_indices_after_jumps_both_ways(spec, small_blocks, monkeypatch, kept_rows):
+    monkeypatch.setattr(step_indices, "_KEPT_ROWS", kept_rows)
+    code = "for i in range(150):\n    for j in range(i + 1):\n        A[j] = 1"
+    expected = [f"i={i}, j={j}" for i in range(150) for j in range(i + 1)]
+    evaluation, positions = evaluate(spec({"A": ("f64", [150])}, code)), [300, 9000, 0, 11_324, 4000, 9100]
+    assert [story_at(evaluation, at).indices for at in positions] == [expected[at] for at in positions]
 
 
 def test_loop_indices_of_a_spec(spec, small_blocks):

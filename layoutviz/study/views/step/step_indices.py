@@ -5,9 +5,10 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,7 +33,7 @@ from layoutviz.study.views.places import coordinates
 
 _MOST_INDICES = 8
 _MOST_LANES = 256  # the accesses that one instruction can make after its probes
-_KEPT_ROWS = 1_000_000  # of the folded trace with probes, at 64 bytes each
+_KEPT_ROWS, _SMALL_PIECE = 1_000_000, 4096  # rows of the folded trace with probes, at 64 bytes each
 _INDEX_TRACE = Key["_IndexTrace"]("trace of loop indices")
 
 
@@ -93,6 +94,14 @@ def _askers(stage: Stage) -> Iterator[Ints]:
             yield np.column_stack([steps.group.take(asking), steps.lane.take(asking)])
 
 
+class _MadePiece(NamedTuple):
+    """A piece of the trace with probes, and the numbers of the real accesses in it."""
+
+    start: int
+    stop: int
+    piece: Folded | None  # None if it is not kept
+
+
 def _rows(piece: Folded) -> int:
     return piece.body.rows if isinstance(piece, Series) else piece.rows
 
@@ -129,24 +138,41 @@ class _IndexTrace(Trace):
         self._probes = {site: [(name, planner.sites_of[load][0]) for name, load in loads[site]] for site in loads}
         self._is_real: Bools = np.ones(len(self.sites), bool)
         self._is_real[[probe for probes in self._probes.values() for _, probe in probes]] = False
-        self._beginning: list[Folded] = []  # the pieces that the paused run has made
+        self._made: list[_MadePiece] = []  # by the paused run
         self._paused_run: Iterator[Folded] | None = None
 
-    def _pieces(self) -> Iterator[Folded]:
-        """Yields the folded trace. Its beginning is kept and its run paused, so that a jump does not start it anew."""
+    def _fresh_run(self) -> Iterator[Folded]:
+        """Starts a run without feedback. What failed late in an earlier run would be shunned early in this one."""
+        trace = copy(self)
+        trace.feedback = Feedback(self.feedback.planner)
+        return trace._generate(self._runs)
+
+    def _pieces_round(self, start: int, stop: int) -> tuple[int, Iterable[Folded]]:
+        """Returns pieces that hold those real accesses, and the number of the first real access in them.
+
+        One run is paused between the calls, and pieces of it are kept, so that a jump seldom starts from the beginning.
+        """
         if not self._paused_run:
-            self._beginning, self._paused_run = [], self._generate(self._runs)
-        yield from self._beginning
-        rows = sum(map(_rows, self._beginning))
-        # A run that is cancelled, or that passes what is kept, cannot be taken up again.
-        run, self._paused_run = self._paused_run, None
-        for piece in run:
-            rows += _rows(piece)
-            if rows <= _KEPT_ROWS:
-                self._beginning.append(piece)
-                self._paused_run = run
-            yield piece
-            self._paused_run = None
+            self._made, self._paused_run = [], self._fresh_run()
+        wanted = [made for made in self._made if made.stop > start and made.start < stop]
+        if any(made.piece is None for made in wanted):
+            return 0, self._fresh_run()
+        passed = self._made[-1].stop if self._made else 0
+        kept_rows = sum(_rows(made.piece) for made in self._made if made.piece is not None)
+        run, self._paused_run = self._paused_run, None  # a run that is cancelled cannot be taken up again
+        while passed < stop and (piece := next(run, None)) is not None:
+            made = _MadePiece(passed, passed + self._real(piece), piece)
+            passed = made.stop
+            if made.stop > start:
+                wanted.append(made)
+            # Small pieces are the slowest to make again for the room that they take, so half of it is theirs.
+            if kept_rows + _rows(piece) <= (_KEPT_ROWS if _rows(piece) <= _SMALL_PIECE else _KEPT_ROWS // 2):
+                kept_rows += _rows(piece)
+                self._made.append(made)
+            else:
+                self._made.append(made._replace(piece=None))
+        self._paused_run = run
+        return wanted[0].start if wanted else start, [made.piece for made in wanted if made.piece is not None]
 
     def _real(self, piece: Folded) -> int:
         """Returns the number of its accesses that are no probes."""
@@ -178,7 +204,8 @@ class _IndexTrace(Trace):
         if not self._probes:
             return None
         lead = min(start, _MOST_LANES)
-        pieces = self._between(self._pieces(), start - lead, start + len(accesses))
+        first, stream = self._pieces_round(start - lead, start + len(accesses))
+        pieces = self._between(stream, start - lead - first, start + len(accesses) - first)
         probed = Runs.join(list(unrolled(pieces))).chunk()
         real = np.flatnonzero(self._is_real.take(probed.site))[lead:]
         if not np.array_equal(probed.address.take(real), accesses.address):
