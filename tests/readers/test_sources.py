@@ -322,6 +322,11 @@ def test_only_flags_that_shape_the_code_are_taken_from_a_build(tree):
     )  # fmt: skip
 
 
+@pytest.mark.parametrize(("written", "meant"), [("-O0", "-O0"), ("-O02", "-O2"), ("-O5", "-O3"), ("-O99", "-O3")])
+def test_a_build_may_spell_its_level_in_any_way_that_compilers_take(written, meant):
+    assert list(spell_flags(shaping_flags([written], "."))) == [meant]
+
+
 def test_a_missing_header_or_compiler_says_what_to_do(tree, monkeypatch):
     tree({"app/src/k.c": "#include <near.h>", "app/utilities/near.h": "", "gsl.c": "#include <gsl/no_such.h>"})
     with pytest.raises(MissingHeaderError, match=r"-I, which may be .*utilities"):

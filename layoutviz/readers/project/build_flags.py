@@ -22,7 +22,6 @@ _WITH_VALUE = frozenset(("-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", 
 _SPELLINGS = {
     "-O": ["-O1"],
     "-Og": ["-O1"],
-    "-O4": ["-O3"],
     "-Ofast": ["-O3", "-ffast-math"],
     "-pthread": ["-D_REENTRANT"],
     "-I-": [],
@@ -91,6 +90,8 @@ def _without_wrapped_includes(words: list[str]) -> list[str]:
 def _spellings(word: str) -> list[str]:
     if standard := re.fullmatch(r"--?std=(c|gnu)(.*)", word):
         return [f"-std={standard[1]}{_PROVISIONAL_STANDARDS.get(standard[2], standard[2])}"]
+    if level := re.fullmatch(r"-O0*(\d{1,9})", word):  # compilers take any higher level for their highest
+        return [f"-O{min(int(level[1]), 3)}"]
     return _SPELLINGS.get(word, [word])
 
 
