@@ -14,6 +14,7 @@ from layoutviz.units import listed
 
 LEAST_SURVIVING_SHARE = 0.2  # of a finding's cost or a cure's gain, under the other placement
 _NOTABLE_SHARE = 0.1  # of the whole cost: if the guess accounts for this much, the user is told
+_NEGLIGIBLE_SHARE = 0.01  # of the bytes of the objects in a finding
 _MANY_OBJECTS = 8  # a page for each can then crowd a TLB, or a cache's sets
 
 
@@ -77,6 +78,8 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
     guessed = guessed_objects(stage)
     on_heap = {placed.shown_name for placed in guessed if placed.extent.kind in ("pointee", "heap")}
     match finding.kind:
+        case "evictions" if _names_only_sure_objects(stage, finding, guessed):
+            return False
         case "evictions":  # among very many objects, the finding names none of them
             return len(finding.objects) > 1 or bool(on_heap) or len(guessed) >= _MANY_OBJECTS
         case "aliasing":
@@ -85,9 +88,18 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
             return not on_heap.isdisjoint(finding.objects)
         case "straddling":
             return any(placed.extent.kind == "pointee" for placed in guessed)
-        case "tlb":  # small blocks that the code allocates could not lie on fewer pages
-            return sum(placed.extent.kind != "heap" for placed in guessed) >= _MANY_OBJECTS
+        case "tlb":  # stack slots, and small blocks that the code allocates, could not lie on fewer pages
+            return sum(placed.extent.kind not in ("heap", "stack") for placed in guessed) >= _MANY_OBJECTS
     return False
+
+
+def _names_only_sure_objects(stage: Stage, finding: Finding, guessed: list[PlacedObject]) -> bool:
+    """A few small blocks beside large ones do not count, such as the first buffers of a vector that grows."""
+    named = [placed for placed in guessed if {placed.name, placed.shown_name} & {*finding.objects}]
+    if any(placed.extent.kind != "heap" for placed in named):
+        return False
+    all_bytes = sum(placed.bytes for placed in stage.trace.objects if placed.shown_name in finding.objects)
+    return sum(placed.bytes for placed in named) < _NEGLIGIBLE_SHARE * all_bytes
 
 
 def _vanishing_share(finding: Finding, stage: Stage, other: Stage) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator
 
 from layoutviz.analysis.origins import origins
-from layoutviz.ir.instructions import CASTS, Instruction
+from layoutviz.ir.instructions import CALLS, CASTS, Instruction
 from layoutviz.ir.types import IntType, PointerType, StructType, Type
 from layoutviz.ir.values import ConstantInt, ConstantWord, Value
 
@@ -34,7 +34,7 @@ def likely_stores(
             return isinstance(value, ConstantInt | ConstantWord)
         if value.opcode == "load":
             return (value.pointer, value.type) in addresses
-        if value.opcode == "call":
+        if value.opcode in CALLS:
             return value.callee in computed and len(value.operands) == 1
         is_plain = value.opcode in _PLAIN_ARITHMETIC
         return is_plain and depth > 0 and all(is_known(operand, depth - 1) for operand in value.operands)
