@@ -198,6 +198,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         )
     if command in ("report", "advise", "sweep", "render"):
         text = "estimate from samples, with an error, where exact figures would take much longer than this"
+        if command == "advise":
+            text = "the time for the whole command; a larger one takes larger samples (default: work for about 10)"
         parser.add_argument("--budget", metavar="SECONDS", type=float, help=text)
     if command in ("emit", "verify", "measure"):
         text = "for each compilation and each run (default: 60)"

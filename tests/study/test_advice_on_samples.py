@@ -8,6 +8,7 @@ from layoutviz.study.advice import advise, effort
 from layoutviz.study.advice.trials import Figures
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from support.studies import needs_clang
 
 TILED_ROWS = """
 extern "C" __global__ void tiled(const float *a, float *sums, int n) {
@@ -52,6 +53,7 @@ def test_a_spent_budget_ends_the_search_once_something_helps():
     assert "the budget ran out" in advice.assumptions[0]
 
 
+@needs_clang
 def test_a_launch_with_shortened_loops_has_the_whole_launchs_requests(write):
     settings = Settings(str(write("tiled.cu", TILED_ROWS)), args={"n": 512}, grid=(1, 1, 1), block=(32, 1, 1))
     whole = Session().evaluate(settings).before

@@ -168,7 +168,7 @@ class Trace:
 
     def _window(self, outline: TraceOutline, start: int, count: int) -> Runs:
         path, skip = outline.way_to(start / self.length) if start else ([], 0)
-        tuning = Tuning(budget=min(max(count // 8, 1 << 12), 1 << 17))
+        tuning = Tuning(budget=min(max(count // 2, 1 << 12), 1 << 17))
         stream = self._generate(
             self._runs, lambda state, _: SeekingInterpreter(state, tuning, outline.jumpable, path).run()
         )
