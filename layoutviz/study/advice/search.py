@@ -34,7 +34,7 @@ _LEAST_SHARE_OF_BEST = 0.1  # a fix that gains less than this share of the best 
 _GRACE_SECONDS = 5  # past a budget, while nothing has been found that helps
 _NO_CODE = "A recorded trace has no code to rewrite. The findings still name its causes."
 _NEEDS_THE_GUESS = "It helps only where the objects were guessed to lie, so it is not advised."
-_NO_TIME = "The budget ran out before it had been tried."
+_NO_TIME = "The budget ran out before it had finished."
 _UNFINISHED = "the budget ran out before all had been tried and confirmed, so a larger one may give better advice"
 
 
