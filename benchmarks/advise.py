@@ -1,6 +1,7 @@
 """The whole `advise` command with default options: the time to its first advice, and to its end."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -42,15 +43,28 @@ def timed_advice(words):
         return min(early, default=total), total, next(iter(json.load(output)["advice"]), None)
 
 
+def childrens_cpu_seconds():
+    return os.times().children_user + os.times().children_system
+
+
 def row(name, *words):
+    cpu_before = childrens_cpu_seconds()
     first, total, best = timed_advice(words)
+    cpu = childrens_cpu_seconds() - cpu_before
     report = seconds(lambda: run_layoutviz("report", *words, "--budget", 1), repeats=1)
     advice = "none"
     if best:
         advice = f"`{best['tried']}`, {best['gain']:.0%}, {'estimated' if best['is_estimate'] else 'exact'}"
-    return name, f"{first:.1f} s", f"{total:.1f} s", f"{total / report:.1f}×", advice
+    return name, f"{first:.1f} s", f"{total:.1f} s", f"{cpu:.1f} s", f"{total / report:.1f}×", advice
 
 
 def main():
-    headings = ["input", "first advice", "whole command", "over `report --budget 1`", "best fix, and its gain"]
+    headings = [
+        "input",
+        "first advice",
+        "whole command",
+        "CPU time",
+        "over `report --budget 1`",
+        "best fix, and its gain",
+    ]
     print_table(headings, (row(*case) for case in CASES))
