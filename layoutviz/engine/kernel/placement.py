@@ -90,6 +90,7 @@ class Extent:
     needed_align: int = 1  # what the code states or relies on; `align` may be only our convention
     like: str = ""  # the name, such as `rows[*]`, under which it is shown as one object with others of its sort
     blocks: int = 1  # the separate allocations that it stands for; more in a pool of small ones
+    first_block: int = 0  # of a pool: its offset, which is above 0
     size_fields: int = 0  # of a pool: the bytes by which it grows if each block gets a size field, as in glibc
     is_spread: bool = False  # it has them
 

@@ -37,6 +37,7 @@ class BlockPool:
 
     def __init__(self, holder: MemoryObject, memory: ModelledMemory, first_offset: int) -> None:
         self.holder, self._contents = holder, memory.contents(holder)
+        self._first_offset = first_offset
         self.words = np.zeros(_FIRST_FREED + PACKED_BELOW // MALLOC_ALIGNMENT + 1, np.uint64)
         self.words[_ADDRESS], self.words[_USED] = holder.address, first_offset // MALLOC_ALIGNMENT
         self.words[_IS_SPREAD] = holder.name in memory.objects.spread_pools
@@ -50,8 +51,8 @@ class BlockPool:
     def described(self, extent: Extent, reached: int) -> Extent:
         """Returns its object's extent with what it has handed out. Accesses have `reached` up to that offset."""
         size_fields = int(self.words[_SIZE_FIELDS]) * MALLOC_ALIGNMENT
-        blocks = int(self.words[_BLOCKS])
-        return replace(extent, high=max(self.used_bytes, reached), blocks=blocks, size_fields=size_fields)
+        blocks, high = int(self.words[_BLOCKS]), max(self.used_bytes, reached)
+        return replace(extent, high=high, blocks=blocks, first_block=self._first_offset, size_fields=size_fields)
 
     def _resize(self, size: int) -> None:
         if size > _LARGEST_POOL:

@@ -9,8 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.trace.trace import PlacedObject
+from layoutviz.ir.datalayout import align_up
 from layoutviz.study.views.arrays.grid import ArrayGrid
 
 
@@ -25,7 +27,7 @@ class LikeObjects:
 
     @staticmethod
     def of(objects: Sequence[PlacedObject], element_bytes: int) -> LikeObjects:
-        names, starts, sizes = zip(*((one.name, one.address, one.extent.high) for one in objects), strict=True)
+        names, starts, sizes = zip(*(row for placed in objects for row in _rows_of(placed)), strict=True)
         return LikeObjects(names, starts, sizes, element_bytes)
 
     @cached_property
@@ -51,6 +53,16 @@ class LikeObjects:
         numbers = by_address[np.searchsorted(starts[by_address], addresses, side="right") - 1]
         inside = np.flatnonzero((addresses >= starts[numbers]) & (addresses < ends[numbers]))
         return inside, (numbers * self.pitch + addresses - starts[numbers]).take(inside)
+
+
+def _rows_of(placed: PlacedObject) -> list[tuple[str, int, int]]:
+    """Returns each row's name, address and bytes. A pool is cut into equal rows: its blocks, if those are equal."""
+    extent = placed.extent
+    if not extent.first_block:
+        return [(placed.name, placed.address, extent.high)]
+    pitch = align_up(max((extent.high - extent.first_block) // max(extent.blocks, 1), 1), MALLOC_ALIGNMENT)
+    offsets = range(extent.first_block, extent.high, pitch)
+    return [(placed.name, placed.address + offset, min(pitch, extent.high - offset)) for offset in offsets]
 
 
 @dataclass(frozen=True)

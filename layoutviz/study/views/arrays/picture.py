@@ -166,9 +166,7 @@ def _arrays_in_code(stage: Stage, wanted: str | None) -> dict[str, _ShownArray]:
     assert stage.kernel
     arrays = {name: array for name, array in stage.arrays.items() if array.layout.bytes}
     shown = {}
-    in_use = [placed for placed in stage.trace.objects if placed.name in arrays]
-    pools = {placed.name: [placed] for placed in in_use if placed.extent.blocks > 1}  # each is far longer than a row
-    for name, like in (as_shown(placed for placed in in_use if placed.name not in pools) | pools).items():
+    for name, like in as_shown(placed for placed in stage.trace.objects if placed.name in arrays).items():
         first = arrays[like[0].name]
         if len(like) > 1:
             objects = LikeObjects.of(like, first.layout.element_bytes)
