@@ -46,7 +46,8 @@ def test_the_best_fix_is_shown_early_and_then_confirmed(size, is_estimate, monke
     assert best.misses["L1"] == (pytest.approx(exact, rel=0.1) if is_estimate else exact)
 
 
-def test_a_spent_budget_ends_the_search_once_something_helps():
+def test_a_spent_budget_ends_the_search_once_something_helps(monkeypatch):
+    monkeypatch.setattr("layoutviz.process._may_fork", False)  # or the passes would race
     advice = advise(transpose(128, budget=1e-6))
     assert advice.advice[0].tried.startswith("padding")
     assert any(attempt.tried == "tile" and "budget ran out" in attempt.summary for attempt in advice.also_tried)
