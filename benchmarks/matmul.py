@@ -1,4 +1,4 @@
-"""A 512×512 double matrix product: `advise`'s best padding, as `measure` times it here."""
+"""A 512×512 double matrix product: `advise`'s best fix, as `measure` times it here."""
 
 import tempfile
 from pathlib import Path

@@ -94,6 +94,9 @@ class Padding(Pass):
         obstacles = padding_obstacles(working, _with_rows(working), scope=self.scope)
         for name, reason in obstacles.items():
             context.missed(f"The rows of {working.arrays[name].shown_name} stay as they are: {reason}.")
+        if self.inter:
+            for name in _pooled(working):
+                context.missed(f"No gaps go between {name}: so many small blocks are traced as one pool.")
         paddable = [array for array in _with_rows(working) if array.name not in obstacles]
         if self.strategy == "manual":
             plan = self._as_given(context, paddable, self._spaced(working))
@@ -113,6 +116,8 @@ class Padding(Pass):
         if not self.inter:
             return []
         firsts = {array.like: array for array in reversed(context.arrays.values()) if array.like}
+        for name in _pooled(context):
+            del firsts[name]
         candidates = {array.name for array in (*_single(context), *firsts.values())}
         movable = [array for array in context.arrays.values() if array.name in candidates]
         movable = [array for array in movable if not array.is_placed and array.kind != "absolute"]
@@ -206,6 +211,11 @@ def _with_rows(context: Context) -> list[Array]:
     """Returns the first array of each group that has more than one axis."""
     firsts = (array for array in context.arrays.values() if array.name == array.group[0])
     return [array for array in firsts if len(array.layout.extents) > 1]
+
+
+def _pooled(context: Context) -> list[str]:
+    """Returns the names of the like objects of which most lie in a pool."""
+    return sorted({array.like for array in context.arrays.values() if array.is_pool and array.like})
 
 
 def _single(context: Context) -> list[Array]:

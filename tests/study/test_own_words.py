@@ -189,6 +189,17 @@ def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path):
 
 
 @needs_clang
+@pytest.mark.parametrize(("rows", "is_offered"), [(100, True), (600, False)])
+def test_a_gap_after_each_row_is_offered_only_where_every_row_can_move(rows, is_offered):
+    settings = {"function": "with_setup", "args": {"rows": rows, "cols": 16}}
+    evaluation = evaluate(CASES / "row_pointers.c", **settings)
+    options = {option.name for option in evaluation.run("padding", evaluation.before, apply=False).options}
+    assert ("gap.table[*]" in options) == is_offered
+    remarks = evaluate(CASES / "row_pointers.c", passes=("padding:pad=0",), **settings).report().remarks
+    assert any("one pool" in remark.message for remark in remarks) != is_offered
+
+
+@needs_clang
 @pytest.mark.parametrize("function", ["weigh", "with_setup"])
 def test_the_rows_of_a_table_are_one_object(function):
     evaluation = evaluate(CASES / "row_pointers.c", function=function, args={"rows": 1024, "cols": 16})

@@ -73,6 +73,7 @@ class Array:
     parameters: Parameters = field(default_factory=dict, repr=False)
     space: Space = "generic"
     like: str = ""  # the name, such as `rows[*]`, that it shares with many like objects
+    is_pool: bool = False  # it holds many small blocks, which cannot be moved apart
 
     @property
     def shown_name(self) -> str:

@@ -376,6 +376,7 @@ class _ShapeFinder:
             array,
             name=placed.name,
             like=placed.extent.like,
+            is_pool=placed.extent.first_block > 0,
             kind=placed.extent.kind,
             space=space_of_object(self.trace, placed),
             address=placed.address,
