@@ -11,6 +11,7 @@ from pathlib import Path
 from timing import print_table, run_layoutviz, seconds
 
 KERNELS = Path(__file__).with_name("kernels")
+TEST_CASES = Path(__file__).parents[1] / "tests" / "cases"
 CACHES = "--cache", "32K:8:64", "--cache", "1M:8:64"
 
 
@@ -26,7 +27,7 @@ CASES = [  # a name, and the words of the command
     dense("syrk", 1001),
     dense("lu", 896),
     dense("transpose", 7501),
-    ("all pairs 200", KERNELS / "allpairs.c", "--arg", "n=200"),
+    ("all pairs 200", TEST_CASES / "allpairs.c", "--arg", "n=200"),
     ("GPU sgemm 1024", KERNELS / "sgemm.cu", "--arg", "n=1024", "--grid", "8,8", "--block", "256"),
 ]
 

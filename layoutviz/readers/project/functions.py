@@ -210,9 +210,12 @@ def matching_functions(functions: Iterable[DefinedFunction], wanted: str) -> lis
         if misfit is not None:
             rank = function.is_library and misfit > 0, _has_other_types(function, parts), misfit
             fits.setdefault(rank, []).append(function)
+    if not fits:
+        return []
+    closest = fits[min(fits)]
     different: dict[object, DefinedFunction] = {}
     # A header's function is in many units, and a constructor has several symbols, of which one has the body.
-    for function in sorted(fits[min(fits)] if fits else [], key=lambda function: not function.has_loops):
+    for function in sorted(closest, key=lambda function: not function.has_loops):
         different.setdefault(_identity(function), function)
     return list(different.values())
 

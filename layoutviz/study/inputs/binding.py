@@ -221,7 +221,8 @@ class Binding:
         first = min(kernel.module.globals, key=lambda name: kernel.object_spaces[name] != "global")
         _, shape = t.array_extents(kernel.module.globals[first].value_type)
         extents = [*reversed(shape), 1, 1][:3]
-        for halvings in range(1 if self._launches.grid else max(extents).bit_length()):
+        sizes_to_try = 1 if self._launches.grid else max(extents).bit_length()  # a given grid fixes the size
+        for halvings in range(sizes_to_try):
             for launch in self._launches.candidates([max(extent >> halvings, 1) for extent in extents]):
                 yield replace(kernel, launch=launch)
 

@@ -60,7 +60,8 @@ class RecordedTrace:
         self.address_map = self.blame_map = map_of(self.objects)
 
     def chunks(self) -> Iterator[Chunk]:
-        for chunk in self._spool.chunks() if self._spool.is_complete else coalesced(self._read()):
+        chunks = self._spool.chunks() if self._spool.is_complete else coalesced(self._read())
+        for chunk in chunks:
             self._checkpoint()
             yield chunk
 

@@ -8,29 +8,24 @@ context's exchange. The result is the number of the exit that it took, `RETURNED
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
-from itertools import count
-from typing import NamedTuple
 
 from layoutviz.engine.trace.plan.emitter import Untraceable, leaves
-from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
 from layoutviz.engine.trace.plan.operations import DIVISIONS, PURE_KINDS
-from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode
 from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.objects import stale_bytes
 from layoutviz.engine.trace.tiers.compiled.arithmetic import spelt
+from layoutviz.engine.trace.tiers.compiled.builder import SUPPORT, SUPPORTED_SIZES, Builder
 from layoutviz.engine.trace.tiers.compiled.layouts import (
     CACHED_DEPTHS,
     CALLEES,
-    EXCHANGE_WORDS,
     Call,
     Callee,
     Context,
-    Place,
     Range,
     word_offsets,
 )
+from layoutviz.engine.trace.tiers.compiled.parts import Code, Part, Topic
 from layoutviz.engine.trace.tiers.frames import MAX_CALL_DEPTH
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import DataLayout
@@ -38,71 +33,6 @@ from layoutviz.ir.types import PointerType, Type
 
 RETURNED, AT_HEADER = -1, -2
 _OPS_PER_EFFORT = 16
-_SIZES = (1, 2, 4, 8)  # for which `memory.c` has functions of their own
-SUPPORT = {
-    **{f"layoutviz_read{size}": "i64 (i64)" for size in _SIZES},
-    **{f"layoutviz_write{size}": "void (i64, i64)" for size in _SIZES},
-    **{f"layoutviz_mark{size}": "void (i64, i64, i64)" for size in _SIZES},
-    "layoutviz_mark": "void (i64, i64, i64, i64)",
-    "layoutviz_fill": "void (i64, i64, i64)",
-    "layoutviz_copy": "void (i64, i64, i64)",
-    "layoutviz_offset": "i64 (i64)",
-    "layoutviz_allocate": "i64 (i64, i64)",
-    "layoutviz_free": "i64 (i64)",
-}  # each takes the context and a place first
-
-
-class Topic(Enum):
-    """What compiled code may ask Python."""
-
-    OPERATION = auto()  # to do this operation
-    PAUSE = auto()  # to take the log; the answer says whether to stop
-    LOOK = auto()  # whether this loop seems endless
-    CALLEE = auto()  # for the code that this call reaches
-    TOO_DEEP = auto()
-
-
-class Question(NamedTuple):
-    """A place in the code that may ask. Its number in the run lies at `word`."""
-
-    topic: Topic
-    word: int
-    node: PlanNode
-    op: Op | None = None
-
-
-class Part(NamedTuple):
-    """What to compile: a whole routine, the rest of one from some node on, or the loop with that header."""
-
-    facts: RoutineFacts
-    entry: PlanNode
-    is_loop: bool = False
-
-    @property
-    def is_whole(self) -> bool:
-        return self.entry is self.facts.routine.nodes[0]
-
-    @property
-    def nodes(self) -> list[PlanNode]:
-        order = self.facts.flow.order
-        return [node for node in order if node in self.facts.loop_at[self.entry].blocks] if self.is_loop else order
-
-
-@dataclass
-class Code:
-    """A part's IR, and what its words are for."""
-
-    text: str = ""
-    words: int = 0
-    inputs: list[Register] = field(default_factory=list)  # unless it is whole, and takes arguments
-    outputs: list[Register] = field(default_factory=list)  # of a loop, at each exit
-    exits: list[Edge] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    symbols: dict[int, Register] = field(default_factory=dict)
-    counters: dict[int, PlanNode] = field(default_factory=dict)  # how often each node ran
-    ranges: dict[int, Op] = field(default_factory=dict)
-    depth: int | None = None  # the word that points to the number of the function's running calls
-    accesses: int = 0  # the most that it logs between two pauses
 
 
 def argument_offsets(types: Sequence[Type], layout: DataLayout) -> list[int]:
@@ -122,19 +52,14 @@ def write_code(part: Part, layout: DataLayout, marking: Container[int], external
     return _Writer(part, layout, marking, externals).run()
 
 
-class _Writer:
-    """Each register is a stack slot here, which LLVM then promotes."""
+class _Writer(Builder):
+    """Translates a part's nodes and operations."""
 
     def __init__(self, part: Part, layout: DataLayout, marking: Container[int], externals: Externals) -> None:
+        super().__init__(part)
         self.part, self.layout, self.marking, self.externals = part, layout, marking, externals
-        self.facts, self.routine = part.facts, part.facts.routine
-        self.code = Code()
+        self.facts = part.facts
         self.labels = {node: f"node{number}" for number, node in enumerate(part.nodes)}
-        self.slots: dict[str, int] = {}  # the name and the bits of each
-        self._slot_numbers: dict[Register, int] = {}
-        self.lines: list[str] = []
-        self._numbers = count()
-        self.node = part.entry
 
     def run(self) -> Code:
         self._enter()
@@ -155,111 +80,6 @@ class _Writer:
         start = "define i64 @run(ptr %context, ptr %words) nounwind {"
         self.code.text = "\n".join([*declarations, start, *slots, *self.lines, "stop:", f"ret i64 {RETURNED}", "}"])
         return self.code
-
-    # Small pieces
-
-    def add(self, *lines: str) -> None:
-        self.lines += lines
-
-    def new(self, instruction: str) -> str:
-        """Adds an instruction, and returns the name of its result."""
-        name = f"%v{next(self._numbers)}"
-        self.add(f"{name} = {instruction}")
-        return name
-
-    def at(self, base: str, word: int | str) -> str:
-        return self.new(f"getelementptr i64, ptr {base}, i64 {word}")
-
-    def load(self, base: str, word: int | str, type_: str = "i64") -> str:
-        return self.new(f"load {type_}, ptr {self.at(base, word)}, align 8")
-
-    def store(self, base: str, word: int | str, value: str, type_: str = "i64") -> None:
-        self.add(f"store {type_} {value}, ptr {self.at(base, word)}, align 8")
-
-    def increase(self, base: str, word: int, amount: int | str) -> str:
-        total = self.new(f"add i64 {self.load(base, word)}, {amount}")
-        self.store(base, word, total)
-        return total
-
-    def take_words(self, number: int) -> int:
-        self.code.words += number
-        return self.code.words - number
-
-    def slot(self, name: str, bits: int = 64) -> str:
-        self.slots[name] = bits
-        return name
-
-    def _slot_of(self, register: Register) -> str:
-        """Slots are numbered by their first use, so a loop keeps its text when other parts of its routine change."""
-        number = self._slot_numbers.setdefault(register, len(self._slot_numbers))
-        return self.slot(f"%r{number}", self.routine.widths[register])
-
-    def get(self, register: Register) -> str:
-        if register in self.routine.constants:
-            return str(self.routine.constants[register])
-        bits = self.routine.widths[register]
-        return self.new(f"load i{bits}, ptr {self._slot_of(register)}")
-
-    def set(self, register: Register, value: str) -> None:
-        bits = self.routine.widths[register]
-        self.add(f"store i{bits} {value}, ptr {self._slot_of(register)}")
-
-    def resized(self, value: str, bits: int, new_bits: int) -> str:
-        if bits == new_bits:
-            return value
-        return self.new(f"{'zext' if new_bits > bits else 'trunc'} i{bits} {value} to i{new_bits}")
-
-    def word(self, register: Register) -> str:
-        return self.resized(self.get(register), self.routine.widths[register], 64)
-
-    def begin_if(self, condition: str, *, is_rare: bool = False) -> str:
-        """Starts code that runs only under the condition. Returns the label for `end_if`."""
-        label = f"after{next(self._numbers)}"
-        weights = ', !prof !{!"branch_weights", i32 1, i32 1000}' if is_rare else ""
-        self.add(f"br i1 {condition}, label %{label}.then, label %{label}{weights}", f"{label}.then:")
-        return label
-
-    def end_if(self, label: str) -> None:
-        self.add(f"br label %{label}", f"{label}:")
-
-    def _exchanged(self, registers: Sequence[Register], first_word: int) -> list[tuple[Register, int, int]]:
-        """Returns each register with its word in the exchange, and its bits there."""
-        offsets = word_offsets(self.routine.widths[register] for register in registers)
-        if first_word + offsets[-1] > EXCHANGE_WORDS:
-            raise InputError("a call or a loop has too many values to be traced")
-        spans = zip(registers, offsets, offsets[1:], strict=False)
-        return [(register, first_word + start, 64 * (end - start)) for register, start, end in spans]
-
-    def send(self, registers: Sequence[Register], first_word: int = 0) -> None:
-        for register, word, bits in self._exchanged(registers, first_word):
-            self.store(
-                "%exchange", word, self.resized(self.get(register), self.routine.widths[register], bits), f"i{bits}"
-            )
-
-    def receive(self, registers: Sequence[Register], first_word: int = 0) -> None:
-        for register, word, bits in self._exchanged(registers, first_word):
-            self.set(
-                register, self.resized(self.load("%exchange", word, f"i{bits}"), bits, self.routine.widths[register])
-            )
-
-    def question(self, topic: Topic, op: Op | None = None, words: int = 1) -> int:
-        """Takes words that begin with the number of a new question, and returns the first."""
-        word = self.take_words(words)
-        self.code.questions.append(Question(topic, word, self.node, op))
-        return word
-
-    def ask(self, question: int) -> str:
-        return self.new(f"call i64 {self.load('%context', Context.ASK, 'ptr')}(i64 {self.load('%words', question)})")
-
-    def support(self, name: str, op: Op, *arguments: str | int, places: int = 1) -> str:
-        """Calls a function of `memory.c` for an operation, and returns the name of its result if it has one."""
-        place = self.at("%words", self.question(Topic.OPERATION, op, places * len(Place)))
-        result, listed = SUPPORT[name].split()[0], "".join(f", i64 {argument}" for argument in arguments)
-        call = f"call {result} @{name}(ptr %context, ptr {place}{listed})"
-        if result != "void":
-            return self.new(call)
-        self.add(call)
-        return ""
 
     # Control
 
@@ -369,8 +189,10 @@ class _Writer:
             self.add(f"ret i64 {len(self.code.exits)}")
             self.code.exits.append(edge)
             return
-        for phi, value in [(phi, self.get(source)) for phi, source in edge.moves] if edge.sources else []:
-            self.set(phi, value)
+        if edge.sources:
+            values = [(phi, self.get(source)) for phi, source in edge.moves]  # all first: one phi may feed another
+            for phi, value in values:
+                self.set(phi, value)
         loop = self.facts.loop_at.get(edge.target)
         if loop and self.node not in loop.blocks:
             self._start_loop(edge.target)
@@ -384,12 +206,12 @@ class _Writer:
             self._pure(op)
         elif op.kind == "access":
             self._access(op)
-        elif op.kind == "read" and size in _SIZES:
+        elif op.kind == "read" and size in SUPPORTED_SIZES:
             after = self.begin_if(self.get(op.args[1]))
             value = self.support(f"layoutviz_read{size}", op, self.word(op.args[0]))
             self.set(op.outs[0], self.resized(value, 64, self.routine.widths[op.outs[0]]))
             self.end_if(after)
-        elif op.kind == "write" and size in _SIZES:
+        elif op.kind == "write" and size in SUPPORTED_SIZES:
             after = self.begin_if(self.get(op.args[2]))
             self.support(f"layoutviz_write{size}", op, self.word(op.args[0]), self.word(op.args[1]))
             self.end_if(after)
@@ -461,7 +283,7 @@ class _Writer:
         self.store("%context", Context.LOGGED, self.logged)
         if op.detail in self.marking:
             after = self.begin_if(active)
-            if (known_size := self.routine.constants.get(op.args[1])) in _SIZES:
+            if (known_size := self.routine.constants.get(op.args[1])) in SUPPORTED_SIZES:
                 self.support(f"layoutviz_mark{known_size}", op, address, *stale_bytes(op.detail))
             else:
                 self.support("layoutviz_mark", op, address, size, *stale_bytes(op.detail))

@@ -21,16 +21,8 @@ import numpy as np
 from layoutviz.engine.numpy_helpers import Words
 from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
 from layoutviz.engine.trace.state.run_state import RunState
-from layoutviz.engine.trace.tiers.compiled.code import (
-    AT_HEADER,
-    SUPPORT,
-    Code,
-    Part,
-    Question,
-    Topic,
-    argument_offsets,
-    write_code,
-)
+from layoutviz.engine.trace.tiers.compiled.builder import SUPPORT
+from layoutviz.engine.trace.tiers.compiled.code import AT_HEADER, argument_offsets, write_code
 from layoutviz.engine.trace.tiers.compiled.layouts import (
     CACHED_DEPTHS,
     EXCHANGE_WORDS,
@@ -41,6 +33,7 @@ from layoutviz.engine.trace.tiers.compiled.layouts import (
     Range,
     word_offsets,
 )
+from layoutviz.engine.trace.tiers.compiled.parts import Code, Part, Question, Topic
 from layoutviz.engine.trace.tiers.compiled.support import address_of, support_functions
 from layoutviz.engine.trace.tiers.compiled.windows import Windows
 from layoutviz.engine.trace.tiers.events import AccessLog
@@ -396,8 +389,9 @@ class CompiledRunner:
             self._single_ops[op](registers, state)
             self._send([registers[out] for out in op.outs], [routine.widths[out] for out in op.outs])
         if op.kind in ("access", "read", "write", "copy", "fill"):
-            for address in values[: 2 if op.kind == "copy" else 1]:
-                self._windows.open(address)
+            self._windows.open(values[0])
+        if op.kind == "copy":
+            self._windows.open(values[1])  # its source
         self._windows.follow_map()
         if op.kind == "read" and op.bits in (8, 16, 32, 64):
             self._windows.show_invented(op, routine.function, values[0], loaded.words[question.word :])
