@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
-import networkx as nx
-
+from layoutviz.analysis.graphs import Graph
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, reachable
 
@@ -35,7 +34,7 @@ class ControlFlow(Generic[Node]):
 
     def __init__(self, entry: Node, successors: Callable[[Node], Iterable[Node]]) -> None:
         self.entry = entry
-        self.graph: nx.DiGraph[Node] = nx.DiGraph()
+        self.graph: Graph[Node] = Graph()
         self.graph.add_node(entry)
         pending = [entry]
         while pending:
@@ -48,7 +47,7 @@ class ControlFlow(Generic[Node]):
     @cached_property
     def order(self) -> list[Node]:
         """The nodes in reverse postorder: each comes before its successors, back edges aside."""
-        return list(nx.dfs_postorder_nodes(self.graph, self.entry))[::-1]
+        return self.graph.postorder([self.entry])[::-1]
 
     @cached_property
     def rank(self) -> dict[Node, int]:
@@ -57,8 +56,7 @@ class ControlFlow(Generic[Node]):
 
     @cached_property
     def immediate_dominator(self) -> dict[Node, Node]:
-        dominators = nx.immediate_dominators(self.graph, self.entry)
-        return {node: dominator for node, dominator in dominators.items() if node != self.entry}
+        return self.graph.immediate_dominators(self.entry)
 
     def dominates(self, first: Node, second: Node) -> bool:
         """Whether every path from the entry to `second` goes through `first`."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from layoutviz.cli.arguments import parse
 from layoutviz.cli.text import printable, warn
@@ -17,16 +19,23 @@ from layoutviz.process import die_with_parent, lasting_objects, release_interrup
 _INTERRUPTED = 130
 
 
-def _reader_for(command: str, file: str | None) -> AbstractContextManager[None]:
-    """Returns a context in which the child process that reads LLVM IR starts, while the commands are being imported.
+@contextmanager
+def _reading_early(command: str, options: Namespace) -> Iterator[None]:
+    """Starts clang and the child process that reads LLVM IR, which then work while the commands are being imported.
 
     The window and sweeps read their files in other processes, and a spec has no IR to read.
     """
-    if not file or command in ("window", "sweep") or file.startswith("example:") or file.lower().endswith(".toml"):
-        return nullcontext()
-    from layoutviz.llvm.binding import started_early
+    file = getattr(options, "file", None) or ""
+    with ExitStack() as children:
+        is_spec = file.startswith("example:") or file.lower().endswith(".toml")
+        if file and not is_spec and command not in ("window", "sweep"):
+            from layoutviz.llvm.binding import started_early
+            from layoutviz.readers.compiler import compiling_early
 
-    return started_early()
+            if not options.more_files:
+                children.enter_context(compiling_early(Path(file), options.compiler_flags))
+            children.enter_context(started_early())
+        yield
 
 
 def _needs_supervisor(command: str, plugin_files: list[str] | None) -> bool:
@@ -68,7 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             from layoutviz.cli.supervisor import run_supervised
 
             return run_supervised(words, reads_stdin=getattr(options, "file", None) == "-")
-        with _reader_for(command, getattr(options, "file", None)):
+        with _reading_early(command, options):
             with lasting_objects():
                 from layoutviz.cli import commands
             status: int = getattr(commands, command.replace("-", "_"))(options)

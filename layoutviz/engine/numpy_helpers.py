@@ -51,6 +51,12 @@ def run_heads(values: Array) -> Bools:
     return heads
 
 
+def distinct(values: Array) -> Array:
+    """Returns the different values in order, like `np.unique`, whose first call takes 15 ms to import `np.ma`."""
+    ordered = np.sort(values, axis=None)
+    return ordered[run_heads(ordered)]
+
+
 def stable_order(keys: Array) -> Ints:
     """Returns a stable argsort of non-negative keys.
 

@@ -8,8 +8,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-import networkx as nx
-
 from layoutviz.analysis.loops import ControlFlow, control_flow
 from layoutviz.ir.instructions import Block, DebugRecord, Instruction
 from layoutviz.ir.module import Function, reachable, substitute
@@ -96,7 +94,7 @@ def _place_phis(
     function: Function, flow: ControlFlow[Block], slots: dict[Instruction, None]
 ) -> dict[Block, dict[Instruction, Instruction]]:
     """Inserts empty phis at the iterated dominance frontier of each slot's stores. Returns them by block and slot."""
-    frontiers = nx.dominance_frontiers(flow.graph, flow.entry)
+    frontiers = flow.graph.dominance_frontiers(flow.entry, flow.immediate_dominator)
     written_in: dict[Value, list[Block]] = defaultdict(list)
     for store in function.instructions():
         if store.opcode == "store" and store.block in flow.rank:

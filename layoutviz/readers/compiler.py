@@ -5,15 +5,16 @@ from __future__ import annotations
 import importlib.util
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from layoutviz.errors import InputError
+from layoutviz.errors import InputError, LayoutvizError
 from layoutviz.readers.compiler_flags import Flag, Processor, Standard, parse_flags
-from layoutviz.readers.compiler_runs import find_program, run_compiler, scratch_folder
-from layoutviz.readers.languages import GPU_LANGUAGES
+from layoutviz.readers.compiler_runs import find_program, scratch_folder, started_compiler
+from layoutviz.readers.languages import GPU_LANGUAGES, language_by_suffix
 
 if TYPE_CHECKING:
     from layoutviz.targets.model import Target
@@ -34,6 +35,8 @@ _SDK_HEADERS = (
 )  # fmt: skip
 _NVIDIA_OPTIONS = ("--cuda-gpu-arch=sm_80", "-Xclang", "-target-feature", "-Xclang", "+ptx70")  # the newest in clang 14
 
+_started_early: dict[tuple[Path, str, tuple[str, ...]], Callable[[], bytes]] = {}  # by file, language and flags
+
 
 def find_clang() -> list[str] | None:
     """Returns the command for a clang on the PATH, or else for Zig's, or None if there is neither."""
@@ -46,8 +49,24 @@ def compile_to_ir(
     path: Path, flags: Sequence[str], target: Target | None = None, text: str | None = None, language: str = "c"
 ) -> bytes:
     """Returns the file as LLVM IR. `target` is for GPU code. `text` is compiled in the file's place, under its name."""
+    if text is None and (wait := _started_early.pop((path, language, tuple(flags)), None)):
+        return wait()
     with scratch_folder() as scratch:
         return run_clang(path, language, parse_flags(flags), scratch, target=target, text=text)
+
+
+@contextmanager
+def compiling_early(path: Path, flags: Sequence[str]) -> Iterator[None]:
+    """Starts on a C or C++ file for the next `compile_to_ir`, so that clang works while this process loads the rest."""
+    language = language_by_suffix(path)
+    with ExitStack() as at_the_end:
+        if language in ("c", "c++") and os.path.isfile(path):
+            with suppress(LayoutvizError):  # `compile_to_ir` will raise it in its turn
+                scratch = at_the_end.enter_context(scratch_folder())
+                started = _started_clang(path, language, parse_flags(flags), scratch, (), None, None)
+                _started_early[path, language, tuple(flags)] = at_the_end.enter_context(started)
+                at_the_end.callback(_started_early.clear)
+        yield
 
 
 def run_clang(
@@ -61,6 +80,21 @@ def run_clang(
     text: str | None = None,
 ) -> bytes:
     """Returns the IR that clang prints. `options` are our own, and unlike `flags` reach it unchecked."""
+    with _started_clang(path, language, flags, scratch, options, target, text) as wait:
+        return wait()
+
+
+@contextmanager
+def _started_clang(
+    path: Path,
+    language: str,
+    flags: Sequence[Flag],
+    scratch: Path,
+    options: Sequence[str],
+    target: Target | None,
+    text: str | None,
+) -> Iterator[Callable[[], bytes]]:
+    """Starts clang, and gives a function that waits for its IR."""
     command = clang_for(path, language)
     is_zig = "ziglang" in command
     command += [*_OPTIONS, f"-fdebug-compilation-dir={Path.cwd()}", *options]
@@ -78,8 +112,13 @@ def run_clang(
         source = scratch / ("draft.ll" if language == "ir" else f"draft{path.suffix}")
         source.write_text(text, encoding="utf-8", errors="replace")
     output = scratch / "out.ll"  # Zig cannot write to standard output
-    run_compiler("clang", [*command, "-o", str(output), str(source)], scratch, path, language)
-    return output.read_bytes()
+    with started_compiler("clang", [*command, "-o", str(output), str(source)], scratch, path, language) as wait:
+
+        def wait_for_ir() -> bytes:
+            wait()
+            return output.read_bytes()
+
+        yield wait_for_ir
 
 
 def clang_for(path: Path, language: str) -> list[str]:

@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -83,7 +83,16 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def run_compiler(name: str, command: list[str], scratch: Path, path: Path, language: str) -> str:
-    """Runs a compiler on `path` in an empty folder within `scratch`, and returns what it prints.
+    """Runs a compiler on `path`, and returns what it prints."""
+    with started_compiler(name, command, scratch, path, language) as wait:
+        return wait()
+
+
+@contextmanager
+def started_compiler(
+    name: str, command: list[str], scratch: Path, path: Path, language: str
+) -> Iterator[Callable[[], str]]:
+    """Starts a compiler in an empty folder within `scratch`, and gives a function that waits for what it prints.
 
     Clang's driver passes on the source's bare name as a word, so for `@x.c` the front end would read flags from an
     `x.c` in the current folder. There, too, rustup would find a file that names the compiler to run.
@@ -93,21 +102,27 @@ def run_compiler(name: str, command: list[str], scratch: Path, path: Path, langu
     environment = {key: value for key, value in os.environ.items() if not key.startswith(_CLANG_VARIABLES)}
     environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(scratch))
     try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TIME_LIMIT_SECONDS,
-            cwd=empty,
-            env=environment,
+        pipe = subprocess.PIPE
+        child = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, cwd=empty, env=environment
         )
-    except subprocess.TimeoutExpired:
-        raise InputError(f"{name} did not finish in {_TIME_LIMIT_SECONDS} s", str(path)) from None
     except OSError as error:
         raise InputError(f"cannot run {command[0]}: {error.strerror}", str(path)) from None
-    if done.returncode:
-        raise _compile_error(name, done.stderr.decode(errors="replace"), path, language)
-    return done.stdout.decode(errors="replace")
+
+    def wait() -> str:
+        try:
+            printed, errors = child.communicate(timeout=_TIME_LIMIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise InputError(f"{name} did not finish in {_TIME_LIMIT_SECONDS} s", str(path)) from None
+        if child.returncode:
+            raise _compile_error(name, errors.decode(errors="replace"), path, language)
+        return printed.decode(errors="replace")
+
+    with child:
+        try:
+            yield wait
+        finally:
+            child.kill()
 
 
 def _compile_error(name: str, output: str, path: Path, language: str) -> InputError:

@@ -11,7 +11,6 @@ from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
 from layoutviz.study.projects.format import is_lesson, is_project, is_stored
 from layoutviz.study.projects.storing import Project, read_project
 from layoutviz.study.settings import Settings
-from layoutviz.study.teaching.lessons import read_lesson
 
 
 def stored(given: Settings) -> Project | None:
@@ -19,6 +18,8 @@ def stored(given: Settings) -> Project | None:
     if is_project(given.file):
         project = read_project(Path(given.file))
     elif is_lesson(given.file):
+        from layoutviz.study.teaching.lessons import read_lesson  # only a lesson should wait for this
+
         start = read_lesson(given.file).start
         project = Project.of(start.settings, start.view, start.viewpoint)
     else:

@@ -21,9 +21,7 @@ from layoutviz.readers.detect import Opened, kind_of, open_file, path_of
 from layoutviz.readers.languages import LANGUAGES
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import Recording
-from layoutviz.readers.spec.reader import read_spec
 from layoutviz.study.causes.idle_loops import idle_loops
-from layoutviz.study.exposure import why_wrong_for_callers
 from layoutviz.study.inputs.binding import Binding, KernelParameter
 from layoutviz.study.inputs.functions import FunctionInfo, choose_function, survey_functions
 from layoutviz.study.inputs.input_files import (
@@ -171,6 +169,8 @@ class Evaluation:
         """The input as IR; None for a recorded trace."""
         opened, args = self.opened, self.settings.args
         if isinstance(opened, TomlFile):
+            from layoutviz.readers.spec.reader import read_spec  # only a spec should wait for this
+
             key = _PROGRAM.of(self._file_version, repr(args), self.target.triple)
             return self.session.results.get(key, lambda: read_spec(opened, args, self.target.triple))
         return None if isinstance(opened, Recording) else opened
@@ -258,6 +258,8 @@ class Evaluation:
 
     def check_right_for_callers(self) -> None:
         """Raises if the code after the passes would break code outside the module, unless that was asked for."""
+        from layoutviz.study.exposure import why_wrong_for_callers  # a plain report should not wait for this
+
         for run in self.runs:
             if reason := why_wrong_for_callers(run):
                 raise InputError(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any
 
 import msgspec
@@ -32,6 +33,11 @@ class _FigureTable(msgspec.Struct):
     unverified: bool = False
 
 
+@cache
+def _subtables(model: type[msgspec.Struct]) -> set[str]:
+    return {"sources", "cache", *(field.name for field in msgspec.structs.fields(model) if field.type is Any)}
+
+
 class FigureReader:
     """Converts a file's tables, and collects the sources of their figures."""
 
@@ -45,8 +51,7 @@ class FigureReader:
         `label` goes before each key in `figures`. A field of the model whose type is `Any` is a table, not a figure.
         """
         if isinstance(table, dict):
-            fields = msgspec.structs.fields(model)
-            subtables = {"sources", "cache", *(field.name for field in fields if field.type is Any)}
+            subtables = _subtables(model)
             sourced = [key for key, entry in table.items() if isinstance(entry, dict) and key not in subtables]
             table = table | {key: self._value(table[key], label + key, *path, key) for key in sourced}
         return convert(self.file, table, model, *path)

@@ -9,11 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import networkx as nx
-
 from layoutviz.analysis.accesses import is_marker
 from layoutviz.analysis.aliasing import Aliasing, is_member_access
 from layoutviz.analysis.effects import Reach, effects, is_barrier, is_bulk_access, is_volatile, why_not_copyable
+from layoutviz.analysis.graphs import Graph
 from layoutviz.analysis.library import gives_address_of_errno, library_name
 from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
@@ -169,8 +168,8 @@ class BandOutline:
 
     def _join(self, block: Block, loop: Loop[Block]) -> Block:
         """Returns the first of the loop's own blocks in which all paths from `block` meet: a post-dominator."""
-        edges = self._flow.graph.subgraph(loop.blocks).edges
-        after = nx.immediate_dominators(nx.DiGraph((b, a) for a, b in edges if b is not loop.header), loop.latches[0])
+        edges = [(a, b) for a, b in self._flow.graph.edges if a in loop.blocks and b in loop.blocks]
+        after = Graph((b, a) for a, b in edges if b is not loop.header).immediate_dominators(loop.latches[0])
         join: Block = after[block]
         while self._flow.innermost_loop[join] is not loop:
             join = after[join]

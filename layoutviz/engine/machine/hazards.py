@@ -14,6 +14,7 @@ from layoutviz.engine.machine.short_cuts.repeats import without_repeats
 from layoutviz.engine.numpy_helpers import (
     Bools,
     Ints,
+    distinct,
     no_ints,
     positions_by_key,
     ramps,
@@ -186,7 +187,7 @@ def _walk(addresses: Ints) -> AccessWalk | None:
         return None
     breaks = np.flatnonzero(np.concatenate([[True], ~on_walk, [True]]))
     longest = int(np.diff(breaks).argmax())
-    return AccessWalk(stride, len(np.unique(addresses[breaks[longest] : breaks[longest + 1]])))
+    return AccessWalk(stride, len(distinct(addresses[breaks[longest] : breaks[longest + 1]])))
 
 
 # 4K aliasing: loads that overlap a recent store in their low 12 address bits alone.

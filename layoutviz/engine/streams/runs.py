@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from layoutviz.engine.loops import compiled_loop
-from layoutviz.engine.numpy_helpers import Bools, Ints, remainder
+from layoutviz.engine.numpy_helpers import Bools, Ints, distinct, remainder
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flushes, batches, flushes_between, joined_flushes
 
 ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
@@ -116,7 +116,7 @@ class Runs:
 
     def blocks(self, rows: int) -> Iterator[Runs]:
         """Yields whole runs, about so many rows at a time."""
-        cuts = np.unique(self.heads[np.searchsorted(self.heads, np.arange(0, self.rows, rows), side="right") - 1])
+        cuts = distinct(self.heads[np.searchsorted(self.heads, np.arange(0, self.rows, rows), side="right") - 1])
         return (Runs(self.table[:, start:end]) for start, end in pairwise([*cuts.tolist(), self.rows]))
 
     def pieces(self, most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:

@@ -12,6 +12,7 @@ import numpy as np
 from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
 from layoutviz.engine.machine.indexing import set_of
 from layoutviz.engine.machine.observers.counts import LevelCounts
+from layoutviz.engine.numpy_helpers import distinct
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
@@ -151,7 +152,7 @@ class CacheCauses:
             walk = self._hazards.walks.get(site)
             if walk is None or abs(walk.stride) <= level.line:
                 continue
-            reached = len(np.unique(set_of(np.arange(walk.length) * abs(walk.stride) // level.line, level)))
+            reached = len(distinct(set_of(np.arange(walk.length) * abs(walk.stride) // level.line, level)))
             crowds_few_sets = walk.length > reached * level.ways and 2 * reached <= level.sets
             fits = walk.length <= level.lines
             if crowds_few_sets and (fits or conflicts[site, owner]):

@@ -21,7 +21,6 @@ from layoutviz.readers.detect import Opened, check_readable, has_known_suffix, k
 from layoutviz.readers.languages import GPU_LANGUAGES
 from layoutviz.readers.program import Program
 from layoutviz.readers.recorded import MAX_ACCESS_BYTES, Recording, TraceBlock
-from layoutviz.readers.spec.reader import is_gpu_spec
 from layoutviz.targets.catalogue import DEFAULT_CPU, DEFAULT_GPU
 from layoutviz.targets.instruction_set import gpu_target_for
 
@@ -41,7 +40,11 @@ def default_target(opened: Opened) -> str:
     if isinstance(opened, Program):
         cpu = re.search(r'"target-cpu"="([^"]*)"', " ".join(opened.module.attribute_groups.values()))
         return gpu_target_for(opened.module.triple, cpu[1] if cpu else "") or DEFAULT_CPU
-    return DEFAULT_GPU if isinstance(opened, TomlFile) and is_gpu_spec(opened) else DEFAULT_CPU
+    if isinstance(opened, TomlFile):
+        from layoutviz.readers.spec.reader import is_gpu_spec  # only a spec should wait for this
+
+        return DEFAULT_GPU if is_gpu_spec(opened) else DEFAULT_CPU
+    return DEFAULT_CPU
 
 
 def reader_for(name: str, plugins: Registry) -> FoundPlugin | None:

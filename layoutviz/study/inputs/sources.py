@@ -11,7 +11,6 @@ from layoutviz.pipeline.store import Key, Store
 from layoutviz.readers.detect import compile_source, kind_of, read_compiled
 from layoutviz.readers.languages import GPU_LANGUAGES
 from layoutviz.readers.program import Program
-from layoutviz.readers.project.building import is_out_of_date, open_sources
 from layoutviz.readers.project.functions import surviving_function
 from layoutviz.study.settings import Settings
 from layoutviz.targets.model import Target
@@ -45,6 +44,8 @@ def source_program(
 
 
 def _built(settings: Settings, file_version: Hashable, store: Store, checkpoint: Checkpoint) -> Program:
+    from layoutviz.readers.project.building import is_out_of_date, open_sources  # one file should not wait for this
+
     key = _BUILT.of(file_version, settings.function, settings.whole_files)
     program = store.peek(key)
     if program is None or is_out_of_date(program):

@@ -15,7 +15,7 @@ from math import gcd
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Bools, Ints, ramps, ranges, run_heads, stable_order, starts_of
+from layoutviz.engine.numpy_helpers import Bools, Ints, distinct, ramps, ranges, run_heads, stable_order, starts_of
 from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WEIGHT, WIDTH, Runs
 from layoutviz.targets.model import CacheLevel
 
@@ -56,7 +56,7 @@ def _like_loops(runs: Runs) -> Iterator[Ints]:
     table, heads = runs.table, runs.heads
     long = heads[(table[TRIPS].take(heads) > 2 * _LEAST_PERIOD) & (table[WIDTH].take(heads) <= _WIDEST)]
     kinds = table[SITE].take(long) * (_WIDEST + 1) + table[WIDTH].take(long)
-    for kind in np.unique(kinds).tolist():
+    for kind in distinct(kinds).tolist():
         rows = long[kinds == kind, None] + np.arange(kind % (_WIDEST + 1))
         for field in (STRIDE, SIZE, SITE):
             differs = table[field].take(rows) != table[field].take(rows[0])
@@ -85,7 +85,7 @@ def _is_safe(table: Ints, rows: Ints, level: CacheLevel, grain: int, period: int
     strides, size = table[STRIDE, rows[0]], int(table[SIZE, rows[0]].max())
     clusters = []  # of rows that move together: the bytes for each trip, how many clusters, and the bytes of each
     stay = period + 1  # the most trips between two touches of a line that are kept
-    for stride in np.unique(strides).tolist():
+    for stride in distinct(strides).tolist():
         speed = abs(stride)
         jumps_lines = speed >= 2 * grain
         gaps = np.diff(np.sort(table[ADDRESS, rows[:, strides == stride]], axis=1), axis=1)

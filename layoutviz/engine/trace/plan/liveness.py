@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-import networkx as nx
-
+from layoutviz.analysis.graphs import Graph
 from layoutviz.analysis.loops import ControlFlow
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, reachable
@@ -31,13 +30,13 @@ class Liveness:
         self.flow = ControlFlow(function.blocks[0], normal_successors)
         self.values: set[Value] = set()
         self._inputs = inputs
-        backwards = self.flow.graph.reverse()
+        backwards = Graph((target, source) for source, target in self.flow.graph.edges)
         backwards.add_node(_EXIT)
-        backwards.add_edges_from((_EXIT, block) for block in self.flow.order if not normal_successors(block))
-        self.endless = set(self.flow.order) - nx.descendants(backwards, _EXIT)
-        backwards.add_edges_from((_EXIT, block) for block in self.endless)
-        self._post_dominator = nx.immediate_dominators(backwards, _EXIT)
-        self._deciders: dict[Block, set[Block]] = defaultdict(set, nx.dominance_frontiers(backwards, _EXIT))
+        backwards.add_edges((_EXIT, block) for block in self.flow.order if not normal_successors(block))
+        self.endless = set(self.flow.order) - set(backwards.postorder([_EXIT]))
+        backwards.add_edges((_EXIT, block) for block in self.endless)
+        self._post_dominator = backwards.immediate_dominators(_EXIT)
+        self._deciders = defaultdict(set, backwards.dominance_frontiers(_EXIT, self._post_dominator))
         self.need(block.terminator for block in self.endless)
 
     def reach(self, block: Block) -> None:

@@ -9,8 +9,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-
-import networkx as nx
+from graphlib import TopologicalSorter
 
 from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.engine.trace.plan.operations import COMPARISONS, PURE_KINDS
@@ -175,14 +174,13 @@ class RoutineFacts:
             return node
 
         nodes = sorted(region.blocks, key=self.flow.rank.__getitem__) if region else self.flow.order
-        graph: nx.DiGraph[PlanNode] = nx.DiGraph()
-        graph.add_node(nodes[0])
+        graph: TopologicalSorter[PlanNode] = TopologicalSorter({nodes[0]: ()})
         for node in nodes:
             for edge in node.edges:
                 inside = region is None or edge.target in region.blocks
                 if inside and edge.target is not nodes[0] and stand_in(node) is not stand_in(edge.target):
-                    graph.add_edge(stand_in(node), edge.target)
-        return list(nx.topological_sort(graph)) if self.batchable else []
+                    graph.add(edge.target, stand_in(node))
+        return list(graph.static_order()) if self.batchable else []
 
     def of(self, header: PlanNode) -> LoopFacts:
         """Returns the facts about the loop with this header."""

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-import networkx as nx
-
 from layoutviz.analysis.accesses import is_marker, packet_read
 from layoutviz.analysis.effects import touches_only_hidden_state
+from layoutviz.analysis.graphs import Graph
 from layoutviz.analysis.library import is_maths_call
 from layoutviz.analysis.loops import ControlFlow
 from layoutviz.engine.kernel.kernel import Kernel
@@ -166,11 +165,11 @@ def _seen_by_callers(routine: PlanRoutine) -> tuple[set[int], bool, bool]:
 
 def _recursion_cycles(module: Module) -> dict[Function, set[Function]]:
     """Returns, for each function that makes a call, all those that it calls and that call it in turn."""
-    calls: nx.DiGraph[Function] = nx.DiGraph()
+    calls: Graph[Function] = Graph()
     for function in module.functions.values():
         callees = (module.definition(instruction.callee) for instruction in function.instructions())
-        calls.add_edges_from((function, callee) for callee in callees if callee)
-    return {function: cycle for cycle in nx.strongly_connected_components(calls) for function in cycle}
+        calls.add_edges((function, callee) for callee in callees if callee)
+    return {function: cycle for cycle in calls.cycles() for function in cycle}
 
 
 class _Lowering:

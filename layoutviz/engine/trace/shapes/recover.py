@@ -9,10 +9,9 @@ from functools import cache, partial
 from itertools import accumulate, pairwise
 from operator import mul
 
-import networkx as nx
-
 from layoutviz.analysis.addresses import base_and_offset
 from layoutviz.analysis.evolution import Evolution
+from layoutviz.analysis.graphs import Graph
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.subscripts import Parameters, choose_pitches, concrete, split_offset, stepped_types, strides
@@ -100,21 +99,22 @@ class _ShapeFinder:
 
     def run(self) -> dict[str, Array]:
         """Groups the objects, proposes a shape for each group, and keeps what a run confirms."""
-        sharing: nx.Graph[str] = nx.Graph()
+        sharing: Graph[str] = Graph()
         sites_of = defaultdict(list)
         for site, names in sorted(self.trace.site_objects.items()):
             if self.trace.sites[site].is_in_library:  # its address is in no code that a pass could change
-                sharing.add_nodes_from(names)
+                sharing.add_edges((name, name) for name in names)
                 continue
-            nx.add_star(sharing, names)
-            sites_of[min(names)].append(site)
-        sharing.add_edges_from(self._passed_alike())
+            first = min(names)
+            sharing.add_edges((first, name) for name in names)
+            sites_of[first].append(site)
+        sharing.add_edges(self._passed_alike())
         position = {name: number for number, name in enumerate(self.objects)}
         groups = {
             tuple(sorted(group, key=position.__getitem__)): [
                 self._access(site) for site in sorted(site for name in group for site in sites_of[name])
             ]
-            for group in nx.connected_components(sharing)
+            for group in sharing.connected_parts()
         }
         seen = self._observe_symbols(groups)
         proposed = [self._propose(group, accesses, seen) for group, accesses in groups.items()]
@@ -134,7 +134,7 @@ class _ShapeFinder:
         named |= {
             argument: kernel.argument_name(position) for position, argument in enumerate(kernel.function.arguments)
         }
-        passing: nx.Graph[Value] = nx.Graph()
+        passing: Graph[Value] = Graph()
         callees = [kernel.function]
         for callee in callees:
             for caller in module.functions.values():
@@ -142,12 +142,12 @@ class _ShapeFinder:
                     for argument, passed in zip(callee.arguments, call.operands[1:], strict=False):
                         if isinstance(argument.type, t.PointerType):
                             sources = (source for source in origins(passed) if not isinstance(source, ConstantWord))
-                            passing.add_edges_from((argument, source) for source in sources)
+                            passing.add_edges((argument, source) for source in sources)
                     if caller not in callees:
                         callees.append(caller)
         groups = (
             sorted(named[value] for value in group if named.get(value) in self.objects)
-            for group in nx.connected_components(passing)
+            for group in passing.connected_parts()
         )
         return [pair for group in groups for pair in pairwise(group)]
 

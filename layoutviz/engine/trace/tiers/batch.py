@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from layoutviz.analysis.loops import Loop
-from layoutviz.engine.numpy_helpers import Ints, Words, starts_of
+from layoutviz.engine.numpy_helpers import Ints, Words, distinct, starts_of
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.operations import PURE_KINDS
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op, PlanNode, Register
@@ -262,7 +262,7 @@ class LoopBatch:
         """Runs the callee for the chosen lanes, which must all call the same function."""
         function, _ = call.detail
         if function is None:
-            targets = np.unique(spread(pick(lanes[call.args[0]], chosen), 1))
+            targets = distinct(spread(pick(lanes[call.args[0]], chosen), 1))
             function = self.state.function_called(call, int(targets[0])) if len(targets) == 1 else None
         if function is None or not function.blocks:
             raise BatchRefused

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Array, Ints, Words, positions_by_key, ramps
+from layoutviz.engine.numpy_helpers import Array, Ints, Words, distinct, positions_by_key, ramps
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op
 from layoutviz.engine.trace.state.objects import (
     KNOWN,
@@ -119,7 +119,7 @@ class BatchMemory:
             if (reached < 0).any() or (reached != objects.map.owners(event.address + event.travel)).any():
                 return False
             if self._marks and self._planner.sites[event.op.detail].is_store:
-                targets = (objects.all[number] for number in np.unique(reached).tolist())
+                targets = (objects.all[number] for number in distinct(reached).tolist())
                 if any(map(self.memory.watched_contents, targets)):
                     return False
         return True

@@ -16,7 +16,7 @@ import numpy as np
 
 from layoutviz.analysis.loops import Loop
 from layoutviz.engine.kernel.launch import Launch, answer, packet_field, work_item_query
-from layoutviz.engine.numpy_helpers import Ints, Words, run_heads
+from layoutviz.engine.numpy_helpers import Ints, Words, distinct, run_heads
 from layoutviz.engine.trace.plan.loop_facts import LoopFacts, RoutineFacts
 from layoutviz.engine.trace.plan.operations import DIVISIONS, PURE_KINDS, wrapped
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op, PlanNode, Register, RestartNeeded, error_at
@@ -199,7 +199,7 @@ class Lockstep:
         active = np.ones(lanes.width, bool) if mask is None else mask
         return [
             (self.state.function_called(call, address), active & (addresses == address))
-            for address in np.unique(addresses[active]).tolist()
+            for address in distinct(addresses[active]).tolist()
         ]
 
     def _node(self, routine: RoutineFacts, node: PlanNode, lanes: Lanes, items: Ints, mask: Mask) -> None:
@@ -296,7 +296,7 @@ class _LaneMemory:
         objects = self.memory.objects
         sole = objects.map.sole_owner(int(addresses.min()), int(addresses.max()))
         owners = objects.map.owners(addresses) if sole is None else np.array([sole])
-        for number in np.unique(owners[owners >= 0]).tolist():
+        for number in distinct(owners[owners >= 0]).tolist():
             if ((slot := objects.all[number]).kind == "stack" or slot in self._private) and slot.size:
                 moved = objects.copies(slot, self._group_size).address - slot.address
                 addresses = addresses + np.where(owners == number, moved + items % self._group_size * slot.size, 0)

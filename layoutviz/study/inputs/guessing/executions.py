@@ -125,7 +125,7 @@ class Executions:
     def _last_block_before(self, function: Function, block: Block) -> Block:
         """Returns the nearest block that ran and leads to `block`."""
         graph = self._flow(function).graph
-        leading_here = nearest_first([block], lambda later: graph.predecessors(later) if later in graph else ())
+        leading_here = nearest_first([block], lambda later: graph.pred.get(later, ()))
         return next((earlier for earlier in leading_here if self.record.block_counts[earlier]), function.blocks[0])
 
     def branch_before_failure(self, failed: Instruction) -> Instruction | None:
@@ -136,9 +136,7 @@ class Executions:
             flow = self._flow(function)
             if block not in flow.graph:
                 continue
-            earlier: list[Block] = [
-                other for other in flow.graph.predecessors(block) if self.record.block_counts[other]
-            ]
+            earlier: list[Block] = [other for other in flow.graph.pred[block] if self.record.block_counts[other]]
             for other in sorted(earlier, key=lambda other: (self._left_for(block, other), flow.rank[other]))[::-1]:
                 if any(later.terminator.opcode == "ret" for later in reachable([other], normal_successors)):
                     return other.terminator
