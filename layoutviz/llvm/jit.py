@@ -10,7 +10,7 @@ from typing import Any
 
 from layoutviz.llvm.binding import llvm
 
-_LONG_LINES = 3000
+_LONG_LINES = 6000
 _library_numbers = count()
 _lock = Lock()
 

@@ -4,6 +4,10 @@ import threading
 
 import pytest
 
+from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.survey.survey import Survey
+from layoutviz.engine.trace.tiers.interpreter import run_kernel
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import EndlessError, InputError
 from support.studies import DATA, TUNINGS, evaluate, needs_clang, traced
@@ -136,3 +140,50 @@ def test_accesses_that_follow_a_stand_in_are_dropped_when_a_stale_pointer_restar
           tops[i] = 1000; links[i] = stack; stack[1000 - tops[i]]; links[i][1] = i; } }"""
     kernel = untraced(write, code, ("-O1",))
     assert summary(kernel, COMPILED) == summary(kernel, SCALAR)
+
+
+LONG = {
+    "buffers that swap, with masked stores": """
+        void f(int *at, int *x, int *y) { for (int step = 0; step < 4; step++) {
+          for (int i = 0; i < 300 + 50 * step; i++) if (at[i] & 1) y[i] = x[at[i] % (90 << step)];
+          int *last = x; x = y; y = last; } }""",
+    "a library call with accesses of several sizes": """
+        char text[700], copy[700];
+        void f(char *x) { for (int i = 0; i < 600; i++) text[i] = 'a' + i % 7;
+          for (int i = 0; i < 40; i++) { strncpy(copy + i, text + i * i % 90, 3 * i); x[strlen(copy)]++; } }""",
+    "a late access just past all others": """
+        void f(volatile char *x) { for (int i = 0; i < 3000; i++) *(volatile int *)(x + i * 7 % 100 + (i == 2900) * 100); }""",
+}
+
+
+@pytest.mark.parametrize("name", [*LONG, "a tree with frees"])
+def test_a_survey_finds_the_same_with_most_accesses_left_out_of_its_logs(write, monkeypatch, name):
+    monkeypatch.setattr("layoutviz.engine.trace.trace._KEPT_SURVEY_ROWS", 0)
+    monkeypatch.setattr("layoutviz.engine.trace.tiers.compiled.runner._LEAST_WAIT", 50)
+    kernel = untraced(write, (LONG | IRREGULAR)[name], ("-O2",))
+    assert summary(kernel, COMPILED) == summary(kernel, SCALAR)
+    assert (Trace(kernel, tuning=COMPILED).site_counts == Trace(kernel, tuning=SCALAR).site_counts).all()
+    survey = Survey(RunState(kernel, Trace(kernel, tuning=COMPILED).feedback, None))
+    logged = 0
+    for log in run_kernel(survey.state, COMPILED):
+        survey.take(log)
+        logged += len(log.address)
+    assert logged < survey.rows
+
+
+def test_logs_that_a_consumer_holds_are_not_written_again(write):
+    code = "void f(volatile int *at, volatile char *x) { for (int i = 0; i < 150000; i++) x[at[i % 999] + i]; }"
+    kernel = untraced(write, code)
+    held = list(Trace(kernel, tuning=COMPILED).folded())
+    assert len(held) > 3 and max(map(len, held)) < 67_000
+    batched = Chunk.join(list(Trace(kernel, tuning=TUNINGS["eager"]).chunks()))
+    assert (Chunk.join([piece.chunk() for piece in held]).address == batched.address).all()
+
+
+def test_a_placed_run_that_is_abandoned_leaves_no_thread(write):
+    code = "void f(volatile int *at, volatile char *x) { for (int i = 0; i < 900000; i++) x[at[i % 999]]; }"
+    stream, threads = Trace(untraced(write, code), tuning=COMPILED).folded(), threading.active_count()
+    while threading.active_count() == threads:
+        next(stream)
+    del stream
+    assert threading.active_count() == threads

@@ -20,6 +20,7 @@ struct window {           /* onto one range of the address map */
     byte *data, *state;
     byte *notes;          /* while a capture is made: which new bytes have been read */
     word zeros;
+    word fits[4];         /* at how many addresses from `low` an access of 1, 2, 4 or 8 bytes is covered */
     struct pool *pool;    /* if the object is one */
 };
 
@@ -29,11 +30,16 @@ struct context {
     struct window *windows;
     word *starts, window_count;
     unsigned *recent; /* the window that was last found for an address, by its hash */
+    word effort, pause_at, hand_over_at; /* these and the rest are for `run.c` */
+    word *log, *cursor;
+    word depth;
+    struct call *calls;
+    word stack_limit;
 };
 
 struct place { /* one operation in the code */
     word question;
-    word window;                     /* the one that it used last */
+    struct window *window;           /* the one that it used last; the code tries it before it calls here */
     word invented_low, invented_span, invented_stride; /* the addresses whose values it can make up */
     word *invented;                  /* their values in turn; with a `limit`, those to draw from, or null for numbers */
     word limit, seed, object_address; /* as in `Draw` of `state/synthetic.py` */
@@ -53,13 +59,13 @@ static __attribute__((noinline)) struct window *search(struct context *context, 
         for (word count = context->window_count; count > 1; count -= count / 2)
             first = context->starts[first + count / 2] <= address ? first + count / 2 : first;
     }
-    place->window = *recent = first;
-    return &context->windows[first];
+    *recent = first;
+    return place->window = &context->windows[first];
 }
 
 /* Returns the window that has the address, or a neighbour if none has. There is always at least one. */
 INLINE struct window *window_at(struct context *context, struct place *place, word address) {
-    struct window *window = &context->windows[place->window];
+    struct window *window = place->window;
     return address - window->start < window->end - window->start ? window : search(context, place, address);
 }
 
@@ -102,7 +108,7 @@ static word states_read(struct window *window, word at, word size) {
 }
 
 static __attribute__((noinline)) word read_rarely(struct context *context, struct place *place, word address, word size) {
-    struct window *window = &context->windows[place->window];
+    struct window *window = place->window;
     word value = 0, seen = 1u << UNTOUCHED, at = address - window->low;
     if (covers(window, address, size)) {
         seen = states_read(window, at, size);

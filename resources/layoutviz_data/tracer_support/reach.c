@@ -6,11 +6,25 @@ typedef unsigned long long word;
 struct visit { word start, end, low, high, at_low, at_high, count; }; /* of one site, to the object that it is in now */
 struct reached { word site, start, low, high; };               /* what has been reported; one may displace another */
 struct seen { word address, size_and_site; };                  /* an access that has been dealt with; the same */
+struct known { word low, fits, count, widest, start; };        /* `Known` in `state/run_state.py` */
 enum { REACHED_BITS = 19, SEEN_BITS = 16 };
+
+static struct reached *entry_for(struct visit *visit, word site, struct reached *table) {
+    return &table[(visit->start + (site << 40)) * 0x9E3779B97F4A7C15ull >> (64 - REACHED_BITS)];
+}
+
+/* Lets compiled code leave out the site's accesses within what it has reached of the object that it is in now, unless
+   another object has served it better. */
+static void make_known(struct visit *visit, struct reached *reached, struct known *known, word left_out) {
+    if (visit->start == visit->end || (visit->start != known->start && left_out >= visit->count)) return;
+    word span = reached->high - reached->low;
+    known->start = visit->start, known->low = reached->low;
+    known->fits = known->widest && span >= known->widest ? span - known->widest + 1 : 0;
+}
 
 static word *report(struct visit *visit, word site, struct reached *table, word *chosen) {
     if (visit->start == visit->end) return chosen;
-    struct reached *known = &table[(visit->start + (site << 40)) * 0x9E3779B97F4A7C15ull >> (64 - REACHED_BITS)];
+    struct reached *known = entry_for(visit, site, table);
     if (known->site != site || known->start != visit->start) *known = (struct reached){site, visit->start, -1, 0};
     if (visit->low < known->low) *chosen++ = visit->at_low, known->low = visit->low;
     if (visit->high > known->high) *chosen++ = visit->at_high, known->high = visit->high;
@@ -19,10 +33,10 @@ static word *report(struct visit *visit, word site, struct reached *table, word 
 
 /* Writes the numbers of those accesses to `chosen`, which has room for twice as many as there are, and returns how
    many it wrote. `edges` has the start and the end of each object, in order. `visits` must be zeros, and get
-   the count of each site's accesses. */
+   the count of each site's accesses in the log. `counts` has those that were left out too; with it, `shared` is updated. */
 word layoutviz_furthest(word count, const word *addresses, const word *sizes, const word *sites, word edge_count,
                         const word *edges, word site_count, struct visit *visits, struct reached *table,
-                        struct seen *seen, word *chosen) {
+                        struct seen *seen, word *chosen, const word *counts, struct known *shared) {
     word *next = chosen;
     for (word at = 0; at < count; at++) {
         word address = addresses[at], end = address + sizes[at];
@@ -46,6 +60,10 @@ word layoutviz_furthest(word count, const word *addresses, const word *sizes, co
         if (address < visit->low) visit->low = address, visit->at_low = at;
         if (end > visit->high) visit->high = end, visit->at_high = at;
     }
-    for (word site = 0; site < site_count; site++) next = report(&visits[site], site, table, next);
+    for (word site = 0; site < site_count; site++) {
+        struct visit *visit = &visits[site];
+        next = report(visit, site, table, next);
+        if (counts) make_known(visit, entry_for(visit, site, table), &shared[site], counts[site] - visit->count);
+    }
     return next - chosen;
 }

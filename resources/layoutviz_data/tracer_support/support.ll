@@ -1,10 +1,10 @@
-; Made by `make c-parts`, from C sources with the SHA-256 2d4c6fa89edc6d071fb3df5c97da013664fac2a49ae81dc4dc71cd27504e119f
+; Made by `make c-parts`, from C sources with the SHA-256 49f363c771c1e5600c6b6f76c24cd587c019c1d4be2efd59d2febeed909b1b4d
 
-%struct.context = type { ptr, ptr, ptr, ptr, i64, ptr }
+%struct.place = type { i64, ptr, i64, i64, i64, ptr, i64, i64, i64, ptr }
 
-%struct.place = type { i64, i64, i64, i64, i64, ptr, i64, i64, i64, ptr }
+%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, [4 x i64], ptr }
 
-%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, ptr }
+%struct.context = type { ptr, ptr, ptr, ptr, i64, ptr, i64, i64, i64, ptr, ptr, i64, ptr, i64 }
 
 %struct.pool = type { i64, i64, i64, i64, i64, i64, ptr, [65 x i64] }
 
@@ -14,45 +14,50 @@
 
 %struct.reached = type { i64, i64, i64, i64 }
 
+%struct.known = type { i64, i64, i64, i64, i64 }
+
+%struct.call_place = type { i64, i64, i64, [0 x %struct.callee] }
+
+%struct.callee = type { i64, ptr, ptr }
+
+%struct.call = type { i64, ptr, i64 }
+
 define dso_local i64 @layoutviz_read1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i54.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i54.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i55.i.not = icmp ugt i64 %5, %sub.i54.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i55.i.not = icmp ugt i64 %4, %sub.i54.i
   br i1 %cmp.i55.i.not, label %if.then.i, label %if.end23.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i54.i
   %value.i.0.copyload = load i8, ptr %add.ptr.i, align 1
   %value.i.0.insert.ext = zext i8 %value.i.0.copyload to i64
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
+  %6 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
   %state.i.0.copyload6 = load i8, ptr %add.ptr5.i, align 1
   switch i8 %state.i.0.copyload6, label %if.end23.i [
     i8 1, label %read.exit
@@ -61,47 +66,47 @@ if.then.i:
 
 if.then12.i:
   %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
-  %8 = load i64, ptr %zeros.i, align 8
-  %cmp13.i = icmp ugt i64 %8, 1
+  %7 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
 
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %9 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i56.i = sub i64 %address, %9
+  %8 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i56.i = sub i64 %address, %8
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %10 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  %9 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %9
   br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
 
 land.rhs.i.i:
   %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
-  %11 = load i64, ptr %limit.i.i, align 8
-  %tobool.not.i.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %10, 0
   br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %12 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i56.i, %12
-  %div.i.i = udiv i64 %sub.i56.i, %12
+  %11 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i56.i, %11
+  %div.i.i = udiv i64 %sub.i56.i, %11
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
   br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
 if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %13 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  %12 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i.i = getelementptr inbounds i64, ptr %12, i64 %div.i.i
   br label %return.sink.split.i.i
 
 if.end.i.i:
   %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
-  %14 = load i64, ptr %object_address.i.i, align 8
-  %sub1.i.i = sub i64 %address, %14
+  %13 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %13
   %mul.i.i = mul i64 %sub1.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
-  %15 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %15
+  %14 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %14
   %shr2.i.i = lshr i64 %add.i.i, 30
   %xor.i.i = xor i64 %shr2.i.i, %add.i.i
   %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
@@ -110,76 +115,73 @@ if.end.i.i:
   %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
   %shr7.i.i = lshr i64 %mul6.i.i, 31
   %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %rem.i63.i = urem i64 %xor8.i.i, %10
   %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %16 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %16, null
+  %15 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %15, null
   br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
-  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
-  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1)
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %16, %return.sink.split.i.i ], [ %rem.i63.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
 define dso_local void @layoutviz_write1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %value) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i24.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i24.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i25.i.not = icmp ugt i64 %5, %sub.i24.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i25.i.not = icmp ugt i64 %4, %sub.i24.i
   br i1 %cmp.i25.i.not, label %if.then.i, label %if.else.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i24.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i24.i
   %value.addr.i.0.extract.trunc = trunc i64 %value to i8
   store i8 %value.addr.i.0.extract.trunc, ptr %add.ptr.i, align 1
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state3.i, align 8
-  %8 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %8
-  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %6 = load ptr, ptr %state3.i, align 8
+  %7 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %7
+  %add.ptr6.i = getelementptr inbounds i8, ptr %6, i64 %sub5.i
   store i8 1, ptr %add.ptr6.i, align 1
   br label %write.exit
 
 if.else.i:
-  %call7.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
+  %call7.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
   br label %write.exit
 
 write.exit:
@@ -188,67 +190,64 @@ write.exit:
 
 define dso_local void @layoutviz_mark1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %state, i64 noundef %data) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i35.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i35.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i36.i.not = icmp ugt i64 %5, %sub.i35.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i36.i.not = icmp ugt i64 %4, %sub.i35.i
   br i1 %cmp.i36.i.not, label %if.then.i, label %if.else.i
 
 if.then.i:
   %data2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data2.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i35.i
-  %7 = trunc i64 %data to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(1) %add.ptr.i, i8 %7, i64 1, i1 false)
+  %5 = load ptr, ptr %data2.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i35.i
+  %6 = trunc i64 %data to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(1) %add.ptr.i, i8 %6, i64 1, i1 false)
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %8 = load ptr, ptr %state3.i, align 8
-  %9 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %9
-  %add.ptr6.i = getelementptr inbounds i8, ptr %8, i64 %sub5.i
-  %10 = trunc i64 %state to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(1) %add.ptr6.i, i8 %10, i64 1, i1 false)
+  %7 = load ptr, ptr %state3.i, align 8
+  %8 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %8
+  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %9 = trunc i64 %state to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(1) %add.ptr6.i, i8 %9, i64 1, i1 false)
   br label %mark.exit
 
 if.else.i:
   %ignores_marks.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 4
-  %11 = load i64, ptr %ignores_marks.i, align 8
-  %tobool8.not.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %ignores_marks.i, align 8
+  %tobool8.not.i = icmp eq i64 %10, 0
   br i1 %tobool8.not.i, label %if.then13.i, label %lor.lhs.false.i
 
 lor.lhs.false.i:
   %start.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 0
-  %12 = load i64, ptr %start.i, align 8
-  %sub9.i = sub i64 %address, %12
+  %11 = load i64, ptr %start.i, align 8
+  %sub9.i = sub i64 %address, %11
   %end.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 1
-  %13 = load i64, ptr %end.i, align 8
-  %sub11.i = sub i64 %13, %12
+  %12 = load i64, ptr %end.i, align 8
+  %sub11.i = sub i64 %12, %11
   %cmp.not.i = icmp ult i64 %sub9.i, %sub11.i
   br i1 %cmp.not.i, label %mark.exit, label %if.then13.i
 
 if.then13.i:
-  %call14.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 1)
+  %call14.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 1)
   br label %mark.exit
 
 mark.exit:
@@ -257,47 +256,44 @@ mark.exit:
 
 define dso_local i64 @layoutviz_read2(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i54.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i54.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i55.i = icmp ule i64 %5, %sub.i54.i
-  %sub4.i.i = sub i64 %5, %sub.i54.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i55.i = icmp ule i64 %4, %sub.i54.i
+  %sub4.i.i = sub i64 %4, %sub.i54.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 2
   %tobool.not.i = or i1 %cmp.i55.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i54.i
   %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   %value.i.0.copyload = load i16, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
   %value.i.0.insert.ext = zext i16 %value.i.0.copyload to i64
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
+  %6 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
   %state.i.0.copyload6 = load i16, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
   switch i16 %state.i.0.copyload6, label %if.end23.i [
@@ -307,48 +303,48 @@ if.then.i:
 
 if.then12.i:
   %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
-  %8 = load i64, ptr %zeros.i, align 8
-  %cmp13.i = icmp ugt i64 %8, 1
+  %7 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
 
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %9 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i56.i = sub i64 %address, %9
+  %8 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i56.i = sub i64 %address, %8
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %10 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  %9 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %9
   br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
 
 land.rhs.i.i:
   %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
-  %11 = load i64, ptr %limit.i.i, align 8
-  %tobool.not.i.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %10, 0
   br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %12 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i56.i, %12
-  %div.i.i = udiv i64 %sub.i56.i, %12
+  %11 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i56.i, %11
+  %div.i.i = udiv i64 %sub.i56.i, %11
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
   br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
 if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %13 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  %12 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i.i = getelementptr inbounds i64, ptr %12, i64 %div.i.i
   br label %return.sink.split.i.i
 
 if.end.i.i:
   %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
-  %14 = load i64, ptr %object_address.i.i, align 8
-  %sub1.i.i = sub i64 %address, %14
+  %13 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %13
   %shr.i.i = ashr i64 %sub1.i.i, 1
   %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
-  %15 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %15
+  %14 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %14
   %shr2.i.i = lshr i64 %add.i.i, 30
   %xor.i.i = xor i64 %shr2.i.i, %add.i.i
   %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
@@ -357,81 +353,78 @@ if.end.i.i:
   %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
   %shr7.i.i = lshr i64 %mul6.i.i, 31
   %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %rem.i63.i = urem i64 %xor8.i.i, %10
   %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %16 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %16, null
+  %15 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %15, null
   br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
-  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
-  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 2)
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 2)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %16, %return.sink.split.i.i ], [ %rem.i63.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
 define dso_local void @layoutviz_write2(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %value) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i24.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i24.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i25.i = icmp ule i64 %5, %sub.i24.i
-  %sub4.i.i = sub i64 %5, %sub.i24.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i25.i = icmp ule i64 %4, %sub.i24.i
+  %sub4.i.i = sub i64 %4, %sub.i24.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 2
   %tobool.not.i = or i1 %cmp.i25.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i24.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i24.i
   %value.addr.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   %value.addr.i.0.extract.trunc = trunc i64 %value to i16
   store i16 %value.addr.i.0.extract.trunc, ptr %value.addr.i.0.add.ptr.i.sroa_cast, align 1
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state3.i, align 8
-  %8 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %8
-  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %6 = load ptr, ptr %state3.i, align 8
+  %7 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %7
+  %add.ptr6.i = getelementptr inbounds i8, ptr %6, i64 %sub5.i
   %state.i.0.add.ptr6.i.sroa_cast = bitcast ptr %add.ptr6.i to ptr
   store i16 257, ptr %state.i.0.add.ptr6.i.sroa_cast, align 1
   br label %write.exit
 
 if.else.i:
-  %call7.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
+  %call7.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
   br label %write.exit
 
 write.exit:
@@ -440,70 +433,67 @@ write.exit:
 
 define dso_local void @layoutviz_mark2(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %state, i64 noundef %data) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i35.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i35.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i36.i = icmp ule i64 %5, %sub.i35.i
-  %sub4.i.i = sub i64 %5, %sub.i35.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i36.i = icmp ule i64 %4, %sub.i35.i
+  %sub4.i.i = sub i64 %4, %sub.i35.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 2
   %tobool.not.i = or i1 %cmp.i36.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
   %data2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data2.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i35.i
-  %7 = trunc i64 %data to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(2) %add.ptr.i, i8 %7, i64 2, i1 false)
+  %5 = load ptr, ptr %data2.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i35.i
+  %6 = trunc i64 %data to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(2) %add.ptr.i, i8 %6, i64 2, i1 false)
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %8 = load ptr, ptr %state3.i, align 8
-  %9 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %9
-  %add.ptr6.i = getelementptr inbounds i8, ptr %8, i64 %sub5.i
-  %10 = trunc i64 %state to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(2) %add.ptr6.i, i8 %10, i64 2, i1 false)
+  %7 = load ptr, ptr %state3.i, align 8
+  %8 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %8
+  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %9 = trunc i64 %state to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(2) %add.ptr6.i, i8 %9, i64 2, i1 false)
   br label %mark.exit
 
 if.else.i:
   %ignores_marks.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 4
-  %11 = load i64, ptr %ignores_marks.i, align 8
-  %tobool8.not.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %ignores_marks.i, align 8
+  %tobool8.not.i = icmp eq i64 %10, 0
   br i1 %tobool8.not.i, label %if.then13.i, label %lor.lhs.false.i
 
 lor.lhs.false.i:
   %start.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 0
-  %12 = load i64, ptr %start.i, align 8
-  %sub9.i = sub i64 %address, %12
+  %11 = load i64, ptr %start.i, align 8
+  %sub9.i = sub i64 %address, %11
   %end.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 1
-  %13 = load i64, ptr %end.i, align 8
-  %sub11.i = sub i64 %13, %12
+  %12 = load i64, ptr %end.i, align 8
+  %sub11.i = sub i64 %12, %11
   %cmp.not.i = icmp ult i64 %sub9.i, %sub11.i
   br i1 %cmp.not.i, label %mark.exit, label %if.then13.i
 
 if.then13.i:
-  %call14.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 2, i64 noundef 1)
+  %call14.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 2, i64 noundef 1)
   br label %mark.exit
 
 mark.exit:
@@ -512,47 +502,44 @@ mark.exit:
 
 define dso_local i64 @layoutviz_read4(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i54.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i54.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i55.i = icmp ule i64 %5, %sub.i54.i
-  %sub4.i.i = sub i64 %5, %sub.i54.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i55.i = icmp ule i64 %4, %sub.i54.i
+  %sub4.i.i = sub i64 %4, %sub.i54.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 4
   %tobool.not.i = or i1 %cmp.i55.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i54.i
   %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   %value.i.0.copyload = load i32, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
   %value.i.0.insert.ext = zext i32 %value.i.0.copyload to i64
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
+  %6 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
   %state.i.0.copyload6 = load i32, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
   switch i32 %state.i.0.copyload6, label %if.end23.i [
@@ -562,48 +549,48 @@ if.then.i:
 
 if.then12.i:
   %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
-  %8 = load i64, ptr %zeros.i, align 8
-  %cmp13.i = icmp ugt i64 %8, 1
+  %7 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
 
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %9 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i56.i = sub i64 %address, %9
+  %8 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i56.i = sub i64 %address, %8
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %10 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  %9 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %9
   br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
 
 land.rhs.i.i:
   %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
-  %11 = load i64, ptr %limit.i.i, align 8
-  %tobool.not.i.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %10, 0
   br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %12 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i56.i, %12
-  %div.i.i = udiv i64 %sub.i56.i, %12
+  %11 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i56.i, %11
+  %div.i.i = udiv i64 %sub.i56.i, %11
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
   br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
 if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %13 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  %12 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i.i = getelementptr inbounds i64, ptr %12, i64 %div.i.i
   br label %return.sink.split.i.i
 
 if.end.i.i:
   %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
-  %14 = load i64, ptr %object_address.i.i, align 8
-  %sub1.i.i = sub i64 %address, %14
+  %13 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %13
   %shr.i.i = ashr i64 %sub1.i.i, 2
   %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
-  %15 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %15
+  %14 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %14
   %shr2.i.i = lshr i64 %add.i.i, 30
   %xor.i.i = xor i64 %shr2.i.i, %add.i.i
   %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
@@ -612,81 +599,78 @@ if.end.i.i:
   %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
   %shr7.i.i = lshr i64 %mul6.i.i, 31
   %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %rem.i63.i = urem i64 %xor8.i.i, %10
   %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %16 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %16, null
+  %15 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %15, null
   br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
-  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
-  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 4)
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 4)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %16, %return.sink.split.i.i ], [ %rem.i63.i, %if.end.i.i ], [ %value.i.0.insert.ext, %if.then.i ], [ %value.i.0.insert.ext, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
 define dso_local void @layoutviz_write4(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %value) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i24.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i24.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i25.i = icmp ule i64 %5, %sub.i24.i
-  %sub4.i.i = sub i64 %5, %sub.i24.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i25.i = icmp ule i64 %4, %sub.i24.i
+  %sub4.i.i = sub i64 %4, %sub.i24.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 4
   %tobool.not.i = or i1 %cmp.i25.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i24.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i24.i
   %value.addr.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   %value.addr.i.0.extract.trunc = trunc i64 %value to i32
   store i32 %value.addr.i.0.extract.trunc, ptr %value.addr.i.0.add.ptr.i.sroa_cast, align 1
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state3.i, align 8
-  %8 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %8
-  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %6 = load ptr, ptr %state3.i, align 8
+  %7 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %7
+  %add.ptr6.i = getelementptr inbounds i8, ptr %6, i64 %sub5.i
   %state.i.0.add.ptr6.i.sroa_cast = bitcast ptr %add.ptr6.i to ptr
   store i32 16843009, ptr %state.i.0.add.ptr6.i.sroa_cast, align 1
   br label %write.exit
 
 if.else.i:
-  %call7.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
+  %call7.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
   br label %write.exit
 
 write.exit:
@@ -695,70 +679,67 @@ write.exit:
 
 define dso_local void @layoutviz_mark4(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %state, i64 noundef %data) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i35.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i35.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i36.i = icmp ule i64 %5, %sub.i35.i
-  %sub4.i.i = sub i64 %5, %sub.i35.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i36.i = icmp ule i64 %4, %sub.i35.i
+  %sub4.i.i = sub i64 %4, %sub.i35.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 4
   %tobool.not.i = or i1 %cmp.i36.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
   %data2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data2.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i35.i
-  %7 = trunc i64 %data to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(4) %add.ptr.i, i8 %7, i64 4, i1 false)
+  %5 = load ptr, ptr %data2.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i35.i
+  %6 = trunc i64 %data to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(4) %add.ptr.i, i8 %6, i64 4, i1 false)
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %8 = load ptr, ptr %state3.i, align 8
-  %9 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %9
-  %add.ptr6.i = getelementptr inbounds i8, ptr %8, i64 %sub5.i
-  %10 = trunc i64 %state to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(4) %add.ptr6.i, i8 %10, i64 4, i1 false)
+  %7 = load ptr, ptr %state3.i, align 8
+  %8 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %8
+  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %9 = trunc i64 %state to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(4) %add.ptr6.i, i8 %9, i64 4, i1 false)
   br label %mark.exit
 
 if.else.i:
   %ignores_marks.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 4
-  %11 = load i64, ptr %ignores_marks.i, align 8
-  %tobool8.not.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %ignores_marks.i, align 8
+  %tobool8.not.i = icmp eq i64 %10, 0
   br i1 %tobool8.not.i, label %if.then13.i, label %lor.lhs.false.i
 
 lor.lhs.false.i:
   %start.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 0
-  %12 = load i64, ptr %start.i, align 8
-  %sub9.i = sub i64 %address, %12
+  %11 = load i64, ptr %start.i, align 8
+  %sub9.i = sub i64 %address, %11
   %end.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 1
-  %13 = load i64, ptr %end.i, align 8
-  %sub11.i = sub i64 %13, %12
+  %12 = load i64, ptr %end.i, align 8
+  %sub11.i = sub i64 %12, %11
   %cmp.not.i = icmp ult i64 %sub9.i, %sub11.i
   br i1 %cmp.not.i, label %mark.exit, label %if.then13.i
 
 if.then13.i:
-  %call14.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 4, i64 noundef 1)
+  %call14.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 4, i64 noundef 1)
   br label %mark.exit
 
 mark.exit:
@@ -767,46 +748,43 @@ mark.exit:
 
 define dso_local i64 @layoutviz_read8(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i54.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i54.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i55.i = icmp ule i64 %5, %sub.i54.i
-  %sub4.i.i = sub i64 %5, %sub.i54.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i55.i = icmp ule i64 %4, %sub.i54.i
+  %sub4.i.i = sub i64 %4, %sub.i54.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 8
   %tobool.not.i = or i1 %cmp.i55.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.end23.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i54.i
   %value.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   %value.i.0.copyload = load i64, ptr %value.i.0.add.ptr.i.sroa_cast, align 1
   %state2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state2.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %7, i64 %sub.i54.i
+  %6 = load ptr, ptr %state2.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %6, i64 %sub.i54.i
   %state.i.0.add.ptr5.i.sroa_cast = bitcast ptr %add.ptr5.i to ptr
   %state.i.0.copyload = load i64, ptr %state.i.0.add.ptr5.i.sroa_cast, align 1
   switch i64 %state.i.0.copyload, label %if.end23.i [
@@ -816,48 +794,48 @@ if.then.i:
 
 if.then12.i:
   %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
-  %8 = load i64, ptr %zeros.i, align 8
-  %cmp13.i = icmp ugt i64 %8, 1
+  %7 = load i64, ptr %zeros.i, align 8
+  %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
 
 if.end15.i:
   %invented_low.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %9 = load i64, ptr %invented_low.i.i, align 8
-  %sub.i56.i = sub i64 %address, %9
+  %8 = load i64, ptr %invented_low.i.i, align 8
+  %sub.i56.i = sub i64 %address, %8
   %invented_span.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %10 = load i64, ptr %invented_span.i.i, align 8
-  %cmp.i57.i = icmp ult i64 %sub.i56.i, %10
+  %9 = load i64, ptr %invented_span.i.i, align 8
+  %cmp.i57.i = icmp ult i64 %sub.i56.i, %9
   br i1 %cmp.i57.i, label %land.rhs.i.i, label %if.end23.i
 
 land.rhs.i.i:
   %limit.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
-  %11 = load i64, ptr %limit.i.i, align 8
-  %tobool.not.i.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %limit.i.i, align 8
+  %tobool.not.i.i = icmp eq i64 %10, 0
   br i1 %tobool.not.i.i, label %has_invented.exit.i, label %if.end.i.i
 
 has_invented.exit.i:
   %invented_stride.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %12 = load i64, ptr %invented_stride.i.i, align 8
-  %rem.i.i = urem i64 %sub.i56.i, %12
-  %div.i.i = udiv i64 %sub.i56.i, %12
+  %11 = load i64, ptr %invented_stride.i.i, align 8
+  %rem.i.i = urem i64 %sub.i56.i, %11
+  %div.i.i = udiv i64 %sub.i56.i, %11
   %cmp1.i.not.i = icmp eq i64 %rem.i.i, 0
   br i1 %cmp1.i.not.i, label %if.then.i.i, label %if.end23.i
 
 if.then.i.i:
   %invented.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %13 = load ptr, ptr %invented.i.i, align 8
-  %arrayidx.i63.i = getelementptr inbounds i64, ptr %13, i64 %div.i.i
+  %12 = load ptr, ptr %invented.i.i, align 8
+  %arrayidx.i.i = getelementptr inbounds i64, ptr %12, i64 %div.i.i
   br label %return.sink.split.i.i
 
 if.end.i.i:
   %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
-  %14 = load i64, ptr %object_address.i.i, align 8
-  %sub1.i.i = sub i64 %address, %14
+  %13 = load i64, ptr %object_address.i.i, align 8
+  %sub1.i.i = sub i64 %address, %13
   %shr.i.i = ashr i64 %sub1.i.i, 3
   %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
-  %15 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %15
+  %14 = load i64, ptr %seed.i.i, align 8
+  %add.i.i = add i64 %mul.i.i, %14
   %shr2.i.i = lshr i64 %add.i.i, 30
   %xor.i.i = xor i64 %shr2.i.i, %add.i.i
   %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
@@ -866,80 +844,77 @@ if.end.i.i:
   %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
   %shr7.i.i = lshr i64 %mul6.i.i, 31
   %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i64.i = urem i64 %xor8.i.i, %11
+  %rem.i63.i = urem i64 %xor8.i.i, %10
   %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %16 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %16, null
+  %15 = load ptr, ptr %invented10.i.i, align 8
+  %tobool11.not.i.i = icmp eq ptr %15, null
   br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %16, i64 %rem.i64.i
+  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i63.i, %if.then.i.i ]
-  %17 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
-  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 8)
+  %call24.i = tail call fastcc i64 @read_rarely(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 8)
   br label %read.exit
 
 read.exit:
-  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %17, %return.sink.split.i.i ], [ %rem.i64.i, %if.end.i.i ], [ %value.i.0.copyload, %if.then.i ], [ %value.i.0.copyload, %if.then12.i ]
+  %retval.1.i = phi i64 [ %call24.i, %if.end23.i ], [ %16, %return.sink.split.i.i ], [ %rem.i63.i, %if.end.i.i ], [ %value.i.0.copyload, %if.then.i ], [ %value.i.0.copyload, %if.then12.i ]
   ret i64 %retval.1.i
 }
 
 define dso_local void @layoutviz_write8(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %value) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i24.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i24.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i25.i = icmp ule i64 %5, %sub.i24.i
-  %sub4.i.i = sub i64 %5, %sub.i24.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i25.i = icmp ule i64 %4, %sub.i24.i
+  %sub4.i.i = sub i64 %4, %sub.i24.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 8
   %tobool.not.i = or i1 %cmp.i25.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
   %data.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i24.i
+  %5 = load ptr, ptr %data.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i24.i
   %value.addr.i.0.add.ptr.i.sroa_cast = bitcast ptr %add.ptr.i to ptr
   store i64 %value, ptr %value.addr.i.0.add.ptr.i.sroa_cast, align 1
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %7 = load ptr, ptr %state3.i, align 8
-  %8 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %8
-  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %6 = load ptr, ptr %state3.i, align 8
+  %7 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %7
+  %add.ptr6.i = getelementptr inbounds i8, ptr %6, i64 %sub5.i
   %state.i.0.add.ptr6.i.sroa_cast = bitcast ptr %add.ptr6.i to ptr
   store i64 72340172838076673, ptr %state.i.0.add.ptr6.i.sroa_cast, align 1
   br label %write.exit
 
 if.else.i:
-  %call7.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
+  %call7.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef 1)
   br label %write.exit
 
 write.exit:
@@ -948,70 +923,67 @@ write.exit:
 
 define dso_local void @layoutviz_mark8(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %state, i64 noundef %data) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i35.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i35.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i36.i = icmp ule i64 %5, %sub.i35.i
-  %sub4.i.i = sub i64 %5, %sub.i35.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i36.i = icmp ule i64 %4, %sub.i35.i
+  %sub4.i.i = sub i64 %4, %sub.i35.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, 8
   %tobool.not.i = or i1 %cmp.i36.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
   %data2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data2.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i35.i
-  %7 = trunc i64 %data to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(8) %add.ptr.i, i8 %7, i64 8, i1 false)
+  %5 = load ptr, ptr %data2.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i35.i
+  %6 = trunc i64 %data to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(8) %add.ptr.i, i8 %6, i64 8, i1 false)
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %8 = load ptr, ptr %state3.i, align 8
-  %9 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %9
-  %add.ptr6.i = getelementptr inbounds i8, ptr %8, i64 %sub5.i
-  %10 = trunc i64 %state to i8
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(8) %add.ptr6.i, i8 %10, i64 8, i1 false)
+  %7 = load ptr, ptr %state3.i, align 8
+  %8 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %8
+  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %9 = trunc i64 %state to i8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(8) %add.ptr6.i, i8 %9, i64 8, i1 false)
   br label %mark.exit
 
 if.else.i:
   %ignores_marks.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 4
-  %11 = load i64, ptr %ignores_marks.i, align 8
-  %tobool8.not.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %ignores_marks.i, align 8
+  %tobool8.not.i = icmp eq i64 %10, 0
   br i1 %tobool8.not.i, label %if.then13.i, label %lor.lhs.false.i
 
 lor.lhs.false.i:
   %start.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 0
-  %12 = load i64, ptr %start.i, align 8
-  %sub9.i = sub i64 %address, %12
+  %11 = load i64, ptr %start.i, align 8
+  %sub9.i = sub i64 %address, %11
   %end.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 1
-  %13 = load i64, ptr %end.i, align 8
-  %sub11.i = sub i64 %13, %12
+  %12 = load i64, ptr %end.i, align 8
+  %sub11.i = sub i64 %12, %11
   %cmp.not.i = icmp ult i64 %sub9.i, %sub11.i
   br i1 %cmp.not.i, label %mark.exit, label %if.then13.i
 
 if.then13.i:
-  %call14.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 8, i64 noundef 1)
+  %call14.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 8, i64 noundef 1)
   br label %mark.exit
 
 mark.exit:
@@ -1020,70 +992,67 @@ mark.exit:
 
 define dso_local void @layoutviz_mark(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %size, i64 noundef %state, i64 noundef %data) local_unnamed_addr {
 entry:
-  %windows.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i.i, align 8
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i.i, align 8
-  %arrayidx.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i.i = getelementptr inbounds %struct.window, ptr %arrayidx.i.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i.i, align 8
-  %sub.i.i = sub i64 %address, %2
-  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i.i, align 8
-  %sub3.i.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i.i, align 8
+  %start.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i.i, align 8
+  %sub.i.i = sub i64 %address, %1
+  %end.i.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i.i, align 8
+  %sub3.i.i = sub i64 %2, %1
   %cmp.i.i = icmp ult i64 %sub.i.i, %sub3.i.i
   br i1 %cmp.i.i, label %window_at.exit.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit.i
 
 window_at.exit.i:
-  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %arrayidx.i.i, %entry ]
+  %cond.i.i = phi ptr [ %call.i.i, %cond.false.i.i ], [ %0, %entry ]
   %low.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i.i, align 8
-  %sub.i35.i = sub i64 %address, %4
+  %3 = load i64, ptr %low.i.i, align 8
+  %sub.i35.i = sub i64 %address, %3
   %span.i.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i.i, align 8
-  %cmp.i36.i = icmp ule i64 %5, %sub.i35.i
-  %sub4.i.i = sub i64 %5, %sub.i35.i
+  %4 = load i64, ptr %span.i.i, align 8
+  %cmp.i36.i = icmp ule i64 %4, %sub.i35.i
+  %sub4.i.i = sub i64 %4, %sub.i35.i
   %cmp5.i.i = icmp ult i64 %sub4.i.i, %size
   %tobool.not.i = or i1 %cmp.i36.i, %cmp5.i.i
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
   %data2.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 7
-  %6 = load ptr, ptr %data2.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %6, i64 %sub.i35.i
-  %7 = trunc i64 %data to i8
-  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr.i, i8 %7, i64 %size, i1 false)
+  %5 = load ptr, ptr %data2.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %5, i64 %sub.i35.i
+  %6 = trunc i64 %data to i8
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr.i, i8 %6, i64 %size, i1 false)
   %state3.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 8
-  %8 = load ptr, ptr %state3.i, align 8
-  %9 = load i64, ptr %low.i.i, align 8
-  %sub5.i = sub i64 %address, %9
-  %add.ptr6.i = getelementptr inbounds i8, ptr %8, i64 %sub5.i
-  %10 = trunc i64 %state to i8
-  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr6.i, i8 %10, i64 %size, i1 false)
+  %7 = load ptr, ptr %state3.i, align 8
+  %8 = load i64, ptr %low.i.i, align 8
+  %sub5.i = sub i64 %address, %8
+  %add.ptr6.i = getelementptr inbounds i8, ptr %7, i64 %sub5.i
+  %9 = trunc i64 %state to i8
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr6.i, i8 %9, i64 %size, i1 false)
   br label %mark.exit
 
 if.else.i:
   %ignores_marks.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 4
-  %11 = load i64, ptr %ignores_marks.i, align 8
-  %tobool8.not.i = icmp eq i64 %11, 0
+  %10 = load i64, ptr %ignores_marks.i, align 8
+  %tobool8.not.i = icmp eq i64 %10, 0
   br i1 %tobool8.not.i, label %if.then13.i, label %lor.lhs.false.i
 
 lor.lhs.false.i:
   %start.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 0
-  %12 = load i64, ptr %start.i, align 8
-  %sub9.i = sub i64 %address, %12
+  %11 = load i64, ptr %start.i, align 8
+  %sub9.i = sub i64 %address, %11
   %end.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 1
-  %13 = load i64, ptr %end.i, align 8
-  %sub11.i = sub i64 %13, %12
+  %12 = load i64, ptr %end.i, align 8
+  %sub11.i = sub i64 %12, %11
   %cmp.not.i = icmp ult i64 %sub9.i, %sub11.i
   br i1 %cmp.not.i, label %mark.exit, label %if.then13.i
 
 if.then13.i:
-  %call14.i = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %size, i64 noundef 1)
+  %call14.i = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %size, i64 noundef 1)
   br label %mark.exit
 
 mark.exit:
@@ -1092,48 +1061,45 @@ mark.exit:
 
 define dso_local void @layoutviz_fill(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address, i64 noundef %value, i64 noundef %size) local_unnamed_addr {
 entry:
-  %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i, align 8
   %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i, align 8
-  %arrayidx.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i = getelementptr inbounds %struct.window, ptr %arrayidx.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i, align 8
-  %sub.i = sub i64 %address, %2
-  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i, align 8
-  %sub3.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i, align 8
+  %start.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i, align 8
+  %sub.i = sub i64 %address, %1
+  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i, align 8
+  %sub3.i = sub i64 %2, %1
   %cmp.i = icmp ult i64 %sub.i, %sub3.i
   br i1 %cmp.i, label %window_at.exit, label %cond.false.i
 
 cond.false.i:
-  %call.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit
 
 window_at.exit:
-  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %arrayidx.i, %entry ]
+  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %0, %entry ]
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
-  %4 = load i64, ptr %low.i, align 8
-  %sub.i25 = sub i64 %address, %4
+  %3 = load i64, ptr %low.i, align 8
+  %sub.i25 = sub i64 %address, %3
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
-  %5 = load i64, ptr %span.i, align 8
-  %cmp.i26 = icmp ule i64 %5, %sub.i25
-  %sub4.i = sub i64 %5, %sub.i25
+  %4 = load i64, ptr %span.i, align 8
+  %cmp.i26 = icmp ule i64 %4, %sub.i25
+  %sub4.i = sub i64 %4, %sub.i25
   %cmp5.i = icmp ult i64 %sub4.i, %size
   %tobool.not = or i1 %cmp.i26, %cmp5.i
   br i1 %tobool.not, label %if.else, label %if.then
 
 if.then:
   %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %6 = load ptr, ptr %data, align 8
-  %add.ptr = getelementptr inbounds i8, ptr %6, i64 %sub.i25
-  %7 = trunc i64 %value to i8
-  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr, i8 %7, i64 %size, i1 false)
+  %5 = load ptr, ptr %data, align 8
+  %add.ptr = getelementptr inbounds i8, ptr %5, i64 %sub.i25
+  %6 = trunc i64 %value to i8
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr, i8 %6, i64 %size, i1 false)
   %state = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %8 = load ptr, ptr %state, align 8
-  %9 = load i64, ptr %low.i, align 8
-  %sub3 = sub i64 %address, %9
-  %add.ptr4 = getelementptr inbounds i8, ptr %8, i64 %sub3
+  %7 = load ptr, ptr %state, align 8
+  %8 = load i64, ptr %low.i, align 8
+  %sub3 = sub i64 %address, %8
+  %add.ptr4 = getelementptr inbounds i8, ptr %7, i64 %sub3
   tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr4, i8 1, i64 %size, i1 false)
   br label %if.end8
 
@@ -1142,7 +1108,7 @@ if.else:
   br i1 %tobool5.not, label %if.end8, label %if.then6
 
 if.then6:
-  %call7 = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef %size)
+  %call7 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef %value, i64 noundef %size)
   br label %if.end8
 
 if.end8:
@@ -1172,120 +1138,114 @@ entry:
 
 define dso_local void @layoutviz_copy(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %to, i64 noundef %from, i64 noundef %size) local_unnamed_addr {
 entry:
-  %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i, align 8
   %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i, align 8
-  %arrayidx.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i = getelementptr inbounds %struct.window, ptr %arrayidx.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i, align 8
-  %sub.i = sub i64 %to, %2
-  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i, align 8
-  %sub3.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i, align 8
+  %start.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i, align 8
+  %sub.i = sub i64 %to, %1
+  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i, align 8
+  %sub3.i = sub i64 %2, %1
   %cmp.i = icmp ult i64 %sub.i, %sub3.i
   br i1 %cmp.i, label %window_at.exit, label %cond.false.i
 
 cond.false.i:
-  %call.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %to)
-  %.pre = load ptr, ptr %windows.i, align 8
+  %call.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %to)
   br label %window_at.exit
 
 window_at.exit:
-  %4 = phi ptr [ %.pre, %cond.false.i ], [ %0, %entry ]
-  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %arrayidx.i, %entry ]
-  %window1.i106 = getelementptr inbounds %struct.place, ptr %place, i64 1, i32 1
-  %5 = load i64, ptr %window1.i106, align 8
-  %arrayidx.i107 = getelementptr inbounds %struct.window, ptr %4, i64 %5
-  %start.i108 = getelementptr inbounds %struct.window, ptr %arrayidx.i107, i64 0, i32 0
-  %6 = load i64, ptr %start.i108, align 8
-  %sub.i109 = sub i64 %from, %6
-  %end.i110 = getelementptr inbounds %struct.window, ptr %4, i64 %5, i32 1
-  %7 = load i64, ptr %end.i110, align 8
-  %sub3.i111 = sub i64 %7, %6
-  %cmp.i112 = icmp ult i64 %sub.i109, %sub3.i111
-  br i1 %cmp.i112, label %window_at.exit116, label %cond.false.i114
+  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %0, %entry ]
+  %window1.i105 = getelementptr inbounds %struct.place, ptr %place, i64 1, i32 1
+  %3 = load ptr, ptr %window1.i105, align 8
+  %start.i106 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 0
+  %4 = load i64, ptr %start.i106, align 8
+  %sub.i107 = sub i64 %from, %4
+  %end.i108 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 1
+  %5 = load i64, ptr %end.i108, align 8
+  %sub3.i109 = sub i64 %5, %4
+  %cmp.i110 = icmp ult i64 %sub.i107, %sub3.i109
+  br i1 %cmp.i110, label %window_at.exit114, label %cond.false.i112
 
-cond.false.i114:
+cond.false.i112:
   %add.ptr = getelementptr inbounds %struct.place, ptr %place, i64 1
-  %call.i113 = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %add.ptr, i64 noundef %from)
-  br label %window_at.exit116
+  %call.i111 = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %add.ptr, i64 noundef %from)
+  br label %window_at.exit114
 
-window_at.exit116:
-  %cond.i115 = phi ptr [ %call.i113, %cond.false.i114 ], [ %arrayidx.i107, %window_at.exit ]
+window_at.exit114:
+  %cond.i113 = phi ptr [ %call.i111, %cond.false.i112 ], [ %3, %window_at.exit ]
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
-  %8 = load i64, ptr %low.i, align 8
-  %sub.i117 = sub i64 %to, %8
+  %6 = load i64, ptr %low.i, align 8
+  %sub.i115 = sub i64 %to, %6
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
-  %9 = load i64, ptr %span.i, align 8
-  %cmp.i118 = icmp ule i64 %9, %sub.i117
-  %sub4.i = sub i64 %9, %sub.i117
+  %7 = load i64, ptr %span.i, align 8
+  %cmp.i116 = icmp ule i64 %7, %sub.i115
+  %sub4.i = sub i64 %7, %sub.i115
   %cmp5.i = icmp ult i64 %sub4.i, %size
-  %tobool.not = or i1 %cmp.i118, %cmp5.i
+  %tobool.not = or i1 %cmp.i116, %cmp5.i
   br i1 %tobool.not, label %if.end48, label %land.lhs.true
 
 land.lhs.true:
-  %low.i119 = getelementptr inbounds %struct.window, ptr %cond.i115, i64 0, i32 5
-  %10 = load i64, ptr %low.i119, align 8
-  %sub.i120 = sub i64 %from, %10
-  %span.i121 = getelementptr inbounds %struct.window, ptr %cond.i115, i64 0, i32 6
-  %11 = load i64, ptr %span.i121, align 8
-  %cmp.i122 = icmp ule i64 %11, %sub.i120
-  %sub4.i123 = sub i64 %11, %sub.i120
-  %cmp5.i124 = icmp ult i64 %sub4.i123, %size
-  %tobool4.not = or i1 %cmp.i122, %cmp5.i124
+  %low.i117 = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 5
+  %8 = load i64, ptr %low.i117, align 8
+  %sub.i118 = sub i64 %from, %8
+  %span.i119 = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 6
+  %9 = load i64, ptr %span.i119, align 8
+  %cmp.i120 = icmp ule i64 %9, %sub.i118
+  %sub4.i121 = sub i64 %9, %sub.i118
+  %cmp5.i122 = icmp ult i64 %sub4.i121, %size
+  %tobool4.not = or i1 %cmp.i120, %cmp5.i122
   br i1 %tobool4.not, label %if.end48, label %if.then
 
 if.then:
-  %state1.i = getelementptr inbounds %struct.window, ptr %cond.i115, i64 0, i32 8
+  %state1.i = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 8
   %tobool.not32.i = icmp eq i64 %size, 0
   br i1 %tobool.not32.i, label %states_read.exit, label %for.body.lr.ph.i
 
 for.body.lr.ph.i:
-  %12 = load ptr, ptr %state1.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %12, i64 %sub.i120
-  %notes.i = getelementptr inbounds %struct.window, ptr %cond.i115, i64 0, i32 9
+  %10 = load ptr, ptr %state1.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %10, i64 %sub.i118
+  %notes.i = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 9
   br label %for.body.i
 
 for.body.i:
-  %size.addr.035.i = phi i64 [ %size, %for.body.lr.ph.i ], [ %dec.i, %19 ]
-  %state.034.i = phi ptr [ %add.ptr.i, %for.body.lr.ph.i ], [ %incdec.ptr.i, %19 ]
-  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i, %19 ]
-  %13 = load i8, ptr %state.034.i, align 1
-  %.off.i = add i8 %13, -3
+  %size.addr.035.i = phi i64 [ %size, %for.body.lr.ph.i ], [ %dec.i, %17 ]
+  %state.034.i = phi ptr [ %add.ptr.i, %for.body.lr.ph.i ], [ %incdec.ptr.i, %17 ]
+  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i, %17 ]
+  %11 = load i8, ptr %state.034.i, align 1
+  %.off.i = add i8 %11, -3
   %switch.i = icmp ult i8 %.off.i, 2
   br i1 %switch.i, label %if.then.i, label %if.end11.i
 
 if.then.i:
-  %14 = load ptr, ptr %notes.i, align 8
-  %15 = load ptr, ptr %state1.i, align 8
+  %12 = load ptr, ptr %notes.i, align 8
+  %13 = load ptr, ptr %state1.i, align 8
   %sub.ptr.lhs.cast.i = ptrtoint ptr %state.034.i to i64
-  %sub.ptr.rhs.cast.i = ptrtoint ptr %15 to i64
+  %sub.ptr.rhs.cast.i = ptrtoint ptr %13 to i64
   %sub.ptr.sub.i = sub i64 %sub.ptr.lhs.cast.i, %sub.ptr.rhs.cast.i
-  %arrayidx.i126 = getelementptr inbounds i8, ptr %14, i64 %sub.ptr.sub.i
-  %16 = load i8, ptr %arrayidx.i126, align 1
-  %cmp8.not.i = icmp eq i8 %16, 3
+  %arrayidx.i = getelementptr inbounds i8, ptr %12, i64 %sub.ptr.sub.i
+  %14 = load i8, ptr %arrayidx.i, align 1
+  %cmp8.not.i = icmp eq i8 %14, 3
   br i1 %cmp8.not.i, label %if.end11.thread.i, label %if.then10.i
 
 if.then10.i:
-  store i8 %13, ptr %arrayidx.i126, align 1
+  store i8 %11, ptr %arrayidx.i, align 1
   br label %if.end11.thread.i
 
 if.end11.thread.i:
   store i8 1, ptr %state.034.i, align 1
-  br label %17
+  br label %15
 
 if.end11.i:
-  %cmp13.i = icmp ult i8 %13, 5
-  br i1 %cmp13.i, label %17, label %19
+  %cmp13.i = icmp ult i8 %11, 5
+  br i1 %cmp13.i, label %15, label %17
+
+15:
+  %16 = phi i8 [ 1, %if.end11.thread.i ], [ %11, %if.end11.i ]
+  br label %17
 
 17:
-  %18 = phi i8 [ 1, %if.end11.thread.i ], [ %13, %if.end11.i ]
-  br label %19
-
-19:
-  %20 = phi i8 [ %18, %17 ], [ 5, %if.end11.i ]
-  %spec.select.i = zext i8 %20 to i32
+  %18 = phi i8 [ %16, %15 ], [ 5, %if.end11.i ]
+  %spec.select.i = zext i8 %18 to i32
   %shl.i = shl nuw nsw i32 1, %spec.select.i
   %conv16.i = zext i32 %shl.i to i64
   %or.i = or i64 %seen.033.i, %conv16.i
@@ -1295,66 +1255,66 @@ if.end11.i:
   br i1 %tobool.not.i, label %states_read.exit, label %for.body.i
 
 states_read.exit:
-  %seen.0.lcssa.i = phi i64 [ 0, %if.then ], [ %or.i, %19 ]
-  %21 = trunc i64 %seen.0.lcssa.i to i32
-  %conv = and i32 %21, 1
-  %zeros = getelementptr inbounds %struct.window, ptr %cond.i115, i64 0, i32 10
-  %22 = load i64, ptr %zeros, align 8
-  %cmp = icmp eq i64 %22, 3
+  %seen.0.lcssa.i = phi i64 [ 0, %if.then ], [ %or.i, %17 ]
+  %19 = trunc i64 %seen.0.lcssa.i to i32
+  %conv = and i32 %19, 1
+  %zeros = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 10
+  %20 = load i64, ptr %zeros, align 8
+  %cmp = icmp eq i64 %20, 3
   br i1 %cmp, label %if.then17, label %lor.lhs.false
 
 lor.lhs.false:
-  %23 = and i64 %seen.0.lcssa.i, 4
-  %tobool10.not = icmp eq i64 %23, 0
+  %21 = and i64 %seen.0.lcssa.i, 4
+  %tobool10.not = icmp eq i64 %21, 0
   br i1 %tobool10.not, label %lor.lhs.false11, label %if.end48
 
 lor.lhs.false11:
   %tobool12.not = icmp eq i32 %conv, 0
-  %cmp15.not = icmp eq i64 %22, 2
+  %cmp15.not = icmp eq i64 %20, 2
   %or.cond = select i1 %tobool12.not, i1 true, i1 %cmp15.not
   br i1 %or.cond, label %if.then17, label %if.end48
 
 if.then17:
   %state18 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %24 = load ptr, ptr %state18, align 8
-  %25 = load i64, ptr %low.i, align 8
-  %sub20 = sub i64 %to, %25
-  %add.ptr21 = getelementptr inbounds i8, ptr %24, i64 %sub20
+  %22 = load ptr, ptr %state18, align 8
+  %23 = load i64, ptr %low.i, align 8
+  %sub20 = sub i64 %to, %23
+  %add.ptr21 = getelementptr inbounds i8, ptr %22, i64 %sub20
   %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %26 = load ptr, ptr %data, align 8
-  %add.ptr24 = getelementptr inbounds i8, ptr %26, i64 %sub20
-  %data25 = getelementptr inbounds %struct.window, ptr %cond.i115, i64 0, i32 7
-  %27 = load ptr, ptr %data25, align 8
-  %28 = load i64, ptr %low.i119, align 8
-  %sub27 = sub i64 %from, %28
-  %add.ptr28 = getelementptr inbounds i8, ptr %27, i64 %sub27
+  %24 = load ptr, ptr %data, align 8
+  %add.ptr24 = getelementptr inbounds i8, ptr %24, i64 %sub20
+  %data25 = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 7
+  %25 = load ptr, ptr %data25, align 8
+  %26 = load i64, ptr %low.i117, align 8
+  %sub27 = sub i64 %from, %26
+  %add.ptr28 = getelementptr inbounds i8, ptr %25, i64 %sub27
   tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr24, ptr align 1 %add.ptr28, i64 %size, i1 false)
-  %29 = load ptr, ptr %state1.i, align 8
-  %30 = load i64, ptr %low.i119, align 8
-  %sub31 = sub i64 %from, %30
-  %add.ptr32 = getelementptr inbounds i8, ptr %29, i64 %sub31
+  %27 = load ptr, ptr %state1.i, align 8
+  %28 = load i64, ptr %low.i117, align 8
+  %sub31 = sub i64 %from, %28
+  %add.ptr32 = getelementptr inbounds i8, ptr %27, i64 %sub31
   tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr21, ptr align 1 %add.ptr32, i64 %size, i1 false)
   %tobool33 = icmp ne i32 %conv, 0
-  %cmp34127 = icmp ne i64 %size, 0
-  %31 = and i1 %tobool33, %cmp34127
-  br i1 %31, label %for.body, label %cleanup53
+  %cmp34124 = icmp ne i64 %size, 0
+  %29 = and i1 %tobool33, %cmp34124
+  br i1 %29, label %for.body, label %cleanup53
 
 for.body:
-  %index.0128 = phi i64 [ %inc, %for.inc ], [ 0, %if.then17 ]
-  %arrayidx = getelementptr inbounds i8, ptr %add.ptr21, i64 %index.0128
-  %32 = load i8, ptr %arrayidx, align 1
-  %cmp37 = icmp eq i8 %32, 0
+  %index.0125 = phi i64 [ %inc, %for.inc ], [ 0, %if.then17 ]
+  %arrayidx = getelementptr inbounds i8, ptr %add.ptr21, i64 %index.0125
+  %30 = load i8, ptr %arrayidx, align 1
+  %cmp37 = icmp eq i8 %30, 0
   br i1 %cmp37, label %if.then39, label %for.inc
 
 if.then39:
-  %33 = load i64, ptr %zeros, align 8
-  %cmp41 = icmp eq i64 %33, 2
+  %31 = load i64, ptr %zeros, align 8
+  %cmp41 = icmp eq i64 %31, 2
   %conv43 = select i1 %cmp41, i8 1, i8 2
   store i8 %conv43, ptr %arrayidx, align 1
   br label %for.inc
 
 for.inc:
-  %inc = add nuw i64 %index.0128, 1
+  %inc = add nuw i64 %index.0125, 1
   %cmp34 = icmp ult i64 %inc, %size
   br i1 %cmp34, label %for.body, label %cleanup53
 
@@ -1372,41 +1332,38 @@ cleanup53:
 
 define dso_local i64 @layoutviz_offset(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i, align 8
   %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i, align 8
-  %arrayidx.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i = getelementptr inbounds %struct.window, ptr %arrayidx.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i, align 8
-  %sub.i = sub i64 %address, %2
-  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i, align 8
-  %sub3.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i, align 8
+  %start.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i, align 8
+  %sub.i = sub i64 %address, %1
+  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i, align 8
+  %sub3.i = sub i64 %2, %1
   %cmp.i = icmp ult i64 %sub.i, %sub3.i
   br i1 %cmp.i, label %window_at.exit, label %cond.false.i
 
 cond.false.i:
-  %call.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   %start.phi.trans.insert = getelementptr inbounds %struct.window, ptr %call.i, i64 0, i32 0
   %.pre = load i64, ptr %start.phi.trans.insert, align 8
-  %.pre11 = sub i64 %address, %.pre
+  %end.phi.trans.insert = getelementptr inbounds %struct.window, ptr %call.i, i64 0, i32 1
+  %.pre11 = load i64, ptr %end.phi.trans.insert, align 8
+  %.pre12 = sub i64 %address, %.pre
+  %.pre13 = sub i64 %.pre11, %.pre
   br label %window_at.exit
 
 window_at.exit:
-  %sub.pre-phi = phi i64 [ %sub.i, %entry ], [ %.pre11, %cond.false.i ]
-  %4 = phi i64 [ %2, %entry ], [ %.pre, %cond.false.i ]
-  %cond.i = phi ptr [ %arrayidx.i, %entry ], [ %call.i, %cond.false.i ]
-  %end = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 1
-  %5 = load i64, ptr %end, align 8
-  %sub2 = sub i64 %5, %4
-  %cmp = icmp ult i64 %sub.pre-phi, %sub2
+  %sub2.pre-phi = phi i64 [ %sub3.i, %entry ], [ %.pre13, %cond.false.i ]
+  %sub.pre-phi = phi i64 [ %sub.i, %entry ], [ %.pre12, %cond.false.i ]
+  %cond.i = phi ptr [ %0, %entry ], [ %call.i, %cond.false.i ]
+  %cmp = icmp ult i64 %sub.pre-phi, %sub2.pre-phi
   br i1 %cmp, label %cond.true, label %cond.end
 
 cond.true:
   %object_address = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 2
-  %6 = load i64, ptr %object_address, align 8
-  %sub3 = sub i64 %address, %6
+  %3 = load i64, ptr %object_address, align 8
+  %sub3 = sub i64 %address, %3
   br label %cond.end
 
 cond.end:
@@ -1449,47 +1406,44 @@ cond.end6:
   %div16 = lshr i64 %sub15, 4
   %cond18 = select i1 %cmp10, i64 2, i64 %div16
   %sub19 = sub nsw i64 %cond18, %cond
-  %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %4 = load ptr, ptr %windows.i, align 8
   %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %5 = load i64, ptr %window1.i, align 8
-  %arrayidx.i = getelementptr inbounds %struct.window, ptr %4, i64 %5
-  %start.i = getelementptr inbounds %struct.window, ptr %arrayidx.i, i64 0, i32 0
-  %6 = load i64, ptr %start.i, align 8
-  %sub.i = sub i64 %add9, %6
-  %end.i = getelementptr inbounds %struct.window, ptr %4, i64 %5, i32 1
-  %7 = load i64, ptr %end.i, align 8
-  %sub3.i = sub i64 %7, %6
+  %4 = load ptr, ptr %window1.i, align 8
+  %start.i = getelementptr inbounds %struct.window, ptr %4, i64 0, i32 0
+  %5 = load i64, ptr %start.i, align 8
+  %sub.i = sub i64 %add9, %5
+  %end.i = getelementptr inbounds %struct.window, ptr %4, i64 0, i32 1
+  %6 = load i64, ptr %end.i, align 8
+  %sub3.i = sub i64 %6, %5
   %cmp.i = icmp ult i64 %sub.i, %sub3.i
   br i1 %cmp.i, label %window_at.exit, label %cond.false.i
 
 cond.false.i:
-  %call.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %add9)
+  %call.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %add9)
   br label %window_at.exit
 
 window_at.exit:
-  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %arrayidx.i, %cond.end6 ]
+  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %4, %cond.end6 ]
   %add20 = add nuw nsw i64 %cond, 1
   %add21 = add i64 %add20, %cond7
   %room = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 2
-  %8 = load i64, ptr %room, align 8
-  %cmp22 = icmp ugt i64 %add21, %8
+  %7 = load i64, ptr %room, align 8
+  %cmp22 = icmp ugt i64 %add21, %7
   br i1 %cmp22, label %cleanup60, label %lor.lhs.false23
 
 lor.lhs.false23:
-  %pool24 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 11
-  %9 = load ptr, ptr %pool24, align 8
-  %cmp25.not = icmp eq ptr %9, %0
+  %pool24 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 12
+  %8 = load ptr, ptr %pool24, align 8
+  %cmp25.not = icmp eq ptr %8, %0
   br i1 %cmp25.not, label %lor.lhs.false26, label %cleanup60
 
 lor.lhs.false26:
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
-  %10 = load i64, ptr %low.i, align 8
-  %sub.i110 = sub i64 %add9, %10
+  %9 = load i64, ptr %low.i, align 8
+  %sub.i110 = sub i64 %add9, %9
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
-  %11 = load i64, ptr %span.i, align 8
-  %cmp.i111 = icmp ule i64 %11, %sub.i110
-  %sub4.i = sub i64 %11, %sub.i110
+  %10 = load i64, ptr %span.i, align 8
+  %cmp.i111 = icmp ule i64 %10, %sub.i110
+  %sub4.i = sub i64 %10, %sub.i110
   %cmp5.i = icmp ult i64 %sub4.i, %size
   %tobool28.not = or i1 %cmp.i111, %cmp5.i
   br i1 %tobool28.not, label %cleanup60, label %if.end30
@@ -1499,54 +1453,54 @@ if.end30:
 
 if.then32:
   %tags = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 6
-  %12 = load ptr, ptr %tags, align 8
-  %arrayidx33 = getelementptr inbounds i32, ptr %12, i64 %cond7
-  %13 = load i32, ptr %arrayidx33, align 4
-  %conv = zext i32 %13 to i64
+  %11 = load ptr, ptr %tags, align 8
+  %arrayidx33 = getelementptr inbounds i32, ptr %11, i64 %cond7
+  %12 = load i32, ptr %arrayidx33, align 4
+  %conv = zext i32 %12 to i64
   store i64 %conv, ptr %arrayidx, align 8
   br label %if.end45
 
 if.else:
   %is_spread = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 5
-  %14 = load i64, ptr %is_spread, align 8
-  %tobool36.not = icmp eq i64 %14, 0
+  %13 = load i64, ptr %is_spread, align 8
+  %tobool36.not = icmp eq i64 %13, 0
   %cond41 = select i1 %tobool36.not, i64 %cond, i64 %cond18
   %used42 = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 1
-  %15 = load i64, ptr %used42, align 8
-  %add43 = add i64 %cond41, %15
+  %14 = load i64, ptr %used42, align 8
+  %add43 = add i64 %cond41, %14
   store i64 %add43, ptr %used42, align 8
   %size_fields = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 4
-  %16 = load i64, ptr %size_fields, align 8
-  %add44 = add i64 %sub19, %16
+  %15 = load i64, ptr %size_fields, align 8
+  %add44 = add i64 %sub19, %15
   store i64 %add44, ptr %size_fields, align 8
   %blocks = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 3
-  %17 = load i64, ptr %blocks, align 8
-  %inc = add i64 %17, 1
+  %16 = load i64, ptr %blocks, align 8
+  %inc = add i64 %16, 1
   store i64 %inc, ptr %blocks, align 8
   %tags47.phi.trans.insert = getelementptr inbounds %struct.pool, ptr %0, i64 0, i32 6
   %.pre = load ptr, ptr %tags47.phi.trans.insert, align 8
   br label %if.end45
 
 if.end45:
-  %18 = phi ptr [ %.pre, %if.else ], [ %12, %if.then32 ]
-  %19 = trunc i64 %cond to i32
-  %conv46 = or i32 %19, -2147483648
-  %arrayidx48 = getelementptr inbounds i32, ptr %18, i64 %cond7
+  %17 = phi ptr [ %.pre, %if.else ], [ %11, %if.then32 ]
+  %18 = trunc i64 %cond to i32
+  %conv46 = or i32 %18, -2147483648
+  %arrayidx48 = getelementptr inbounds i32, ptr %17, i64 %cond7
   store i32 %conv46, ptr %arrayidx48, align 4
   %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %20 = load ptr, ptr %data, align 8
-  %21 = load i64, ptr %low.i, align 8
-  %sub49 = sub i64 %add9, %21
-  %add.ptr = getelementptr inbounds i8, ptr %20, i64 %sub49
+  %19 = load ptr, ptr %data, align 8
+  %20 = load i64, ptr %low.i, align 8
+  %sub49 = sub i64 %add9, %20
+  %add.ptr = getelementptr inbounds i8, ptr %19, i64 %sub49
   tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr, i8 0, i64 %size, i1 false)
   %state = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %22 = load ptr, ptr %state, align 8
-  %23 = load i64, ptr %low.i, align 8
-  %sub51 = sub i64 %add9, %23
-  %add.ptr52 = getelementptr inbounds i8, ptr %22, i64 %sub51
+  %21 = load ptr, ptr %state, align 8
+  %22 = load i64, ptr %low.i, align 8
+  %sub51 = sub i64 %add9, %22
+  %add.ptr52 = getelementptr inbounds i8, ptr %21, i64 %sub51
   %tobool53.not = icmp ne i64 %is_zeroed, 0
-  %24 = zext i1 %tobool53.not to i8
-  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr52, i8 %24, i64 %size, i1 false)
+  %23 = zext i1 %tobool53.not to i8
+  tail call void @llvm.memset.p0.i64(ptr align 1 %add.ptr52, i8 %23, i64 %size, i1 false)
   br label %cleanup60
 
 cleanup60:
@@ -1556,70 +1510,67 @@ cleanup60:
 
 define dso_local i64 @layoutviz_free(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
-  %windows.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows.i, align 8
   %window1.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1.i, align 8
-  %arrayidx.i = getelementptr inbounds %struct.window, ptr %0, i64 %1
-  %start.i = getelementptr inbounds %struct.window, ptr %arrayidx.i, i64 0, i32 0
-  %2 = load i64, ptr %start.i, align 8
-  %sub.i = sub i64 %address, %2
-  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %3 = load i64, ptr %end.i, align 8
-  %sub3.i = sub i64 %3, %2
+  %0 = load ptr, ptr %window1.i, align 8
+  %start.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %1 = load i64, ptr %start.i, align 8
+  %sub.i = sub i64 %address, %1
+  %end.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %2 = load i64, ptr %end.i, align 8
+  %sub3.i = sub i64 %2, %1
   %cmp.i = icmp ult i64 %sub.i, %sub3.i
   br i1 %cmp.i, label %window_at.exit, label %cond.false.i
 
 cond.false.i:
-  %call.i = tail call fastcc ptr @search(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address)
+  %call.i = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address)
   br label %window_at.exit
 
 window_at.exit:
-  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %arrayidx.i, %entry ]
-  %pool1 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 11
-  %4 = load ptr, ptr %pool1, align 8
-  %tobool.not = icmp eq ptr %4, null
+  %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %0, %entry ]
+  %pool1 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 12
+  %3 = load ptr, ptr %pool1, align 8
+  %tobool.not = icmp eq ptr %3, null
   br i1 %tobool.not, label %cleanup, label %lor.lhs.false
 
 lor.lhs.false:
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
-  %5 = load i64, ptr %low.i, align 8
-  %sub.i39 = sub i64 %address, %5
+  %4 = load i64, ptr %low.i, align 8
+  %sub.i39 = sub i64 %address, %4
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
-  %6 = load i64, ptr %span.i, align 8
-  %cmp.i40.not = icmp ugt i64 %6, %sub.i39
+  %5 = load i64, ptr %span.i, align 8
+  %cmp.i40.not = icmp ugt i64 %5, %sub.i39
   br i1 %cmp.i40.not, label %if.end, label %cleanup
 
 if.end:
-  %address4 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 0
-  %7 = load i64, ptr %address4, align 8
-  %sub = sub i64 %address, %7
+  %address4 = getelementptr inbounds %struct.pool, ptr %3, i64 0, i32 0
+  %6 = load i64, ptr %address4, align 8
+  %sub = sub i64 %address, %6
   %div = lshr i64 %sub, 4
   %mul = and i64 %sub, -16
-  %add = add i64 %mul, %7
+  %add = add i64 %mul, %6
   %cmp = icmp eq i64 %add, %address
   br i1 %cmp, label %land.lhs.true, label %cleanup
 
 land.lhs.true:
-  %used = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 1
-  %8 = load i64, ptr %used, align 8
-  %cmp6 = icmp ult i64 %div, %8
+  %used = getelementptr inbounds %struct.pool, ptr %3, i64 0, i32 1
+  %7 = load i64, ptr %used, align 8
+  %cmp6 = icmp ult i64 %div, %7
   br i1 %cmp6, label %land.lhs.true7, label %cleanup
 
 land.lhs.true7:
-  %tags = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 6
-  %9 = load ptr, ptr %tags, align 8
-  %arrayidx = getelementptr inbounds i32, ptr %9, i64 %div
-  %10 = load i32, ptr %arrayidx, align 4
-  %tobool8.not = icmp sgt i32 %10, -1
+  %tags = getelementptr inbounds %struct.pool, ptr %3, i64 0, i32 6
+  %8 = load ptr, ptr %tags, align 8
+  %arrayidx = getelementptr inbounds i32, ptr %8, i64 %div
+  %9 = load i32, ptr %arrayidx, align 4
+  %tobool8.not = icmp sgt i32 %9, -1
   br i1 %tobool8.not, label %cleanup, label %if.then9
 
 if.then9:
-  %sub12 = xor i32 %10, -2147483648
+  %sub12 = xor i32 %9, -2147483648
   %idxprom = zext i32 %sub12 to i64
-  %arrayidx13 = getelementptr inbounds %struct.pool, ptr %4, i64 0, i32 7, i64 %idxprom
-  %11 = load i64, ptr %arrayidx13, align 8
-  %conv = trunc i64 %11 to i32
+  %arrayidx13 = getelementptr inbounds %struct.pool, ptr %3, i64 0, i32 7, i64 %idxprom
+  %10 = load i64, ptr %arrayidx13, align 8
+  %conv = trunc i64 %10 to i32
   store i32 %conv, ptr %arrayidx, align 4
   store i64 %div, ptr %arrayidx13, align 8
   br label %cleanup
@@ -1629,31 +1580,35 @@ cleanup:
   ret i64 %retval.0
 }
 
-define dso_local i64 @layoutviz_furthest(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, i64 noundef %edge_count, ptr noundef readonly captures(none) %edges, i64 noundef %site_count, ptr noundef captures(none) %visits, ptr noundef captures(none) %table, ptr noundef captures(none) %seen, ptr noundef %chosen) local_unnamed_addr {
+define dso_local i64 @layoutviz_furthest(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, i64 noundef %edge_count, ptr noundef readonly captures(none) %edges, i64 noundef %site_count, ptr noundef captures(none) %visits, ptr noundef captures(none) %table, ptr noundef captures(none) %seen, ptr noundef %chosen, ptr noundef readonly %counts, ptr noundef captures(none) %shared) local_unnamed_addr {
 entry:
-  %cmp235.not = icmp eq i64 %count, 0
-  br i1 %cmp235.not, label %for.cond87.preheader, label %for.body.lr.ph
+  %cmp260.not = icmp eq i64 %count, 0
+  br i1 %cmp260.not, label %for.cond87.preheader, label %for.body.lr.ph
 
 for.body.lr.ph:
   %div = lshr i64 %edge_count, 1
-  %cmp27232 = icmp ugt i64 %edge_count, 3
+  %cmp27257 = icmp ugt i64 %edge_count, 3
   %tobool.not = icmp eq i64 %edge_count, 0
   br label %for.body
 
 for.cond87.preheader:
   %next.0.lcssa = phi ptr [ %chosen, %entry ], [ %next.4, %cleanup78 ]
-  %cmp88245.not = icmp eq i64 %site_count, 0
-  br i1 %cmp88245.not, label %for.cond.cleanup89, label %for.body90
+  %cmp88270.not = icmp eq i64 %site_count, 0
+  br i1 %cmp88270.not, label %for.cond.cleanup89, label %for.body90.lr.ph
+
+for.body90.lr.ph:
+  %tobool94.not = icmp eq ptr %counts, null
+  br label %for.body90
 
 for.body:
-  %next.0241 = phi ptr [ %chosen, %for.body.lr.ph ], [ %next.4, %cleanup78 ]
-  %at.0236 = phi i64 [ 0, %for.body.lr.ph ], [ %inc84, %cleanup78 ]
-  %arrayidx = getelementptr inbounds i64, ptr %addresses, i64 %at.0236
+  %next.0266 = phi ptr [ %chosen, %for.body.lr.ph ], [ %next.4, %cleanup78 ]
+  %at.0261 = phi i64 [ 0, %for.body.lr.ph ], [ %inc84, %cleanup78 ]
+  %arrayidx = getelementptr inbounds i64, ptr %addresses, i64 %at.0261
   %0 = load i64, ptr %arrayidx, align 8
-  %arrayidx1 = getelementptr inbounds i64, ptr %sizes, i64 %at.0236
+  %arrayidx1 = getelementptr inbounds i64, ptr %sizes, i64 %at.0261
   %1 = load i64, ptr %arrayidx1, align 8
   %add = add i64 %1, %0
-  %arrayidx2 = getelementptr inbounds i64, ptr %sites, i64 %at.0236
+  %arrayidx2 = getelementptr inbounds i64, ptr %sites, i64 %at.0261
   %2 = load i64, ptr %arrayidx2, align 8
   %count4 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 6
   %3 = load i64, ptr %count4, align 8
@@ -1692,30 +1647,30 @@ land.lhs.true:
   %cmp19 = icmp eq i64 %9, %or
   %sub = add i64 %6, -1
   %cmp22 = icmp ult i64 %sub, 2147483648
-  %or.cond190 = select i1 %cmp19, i1 %cmp22, i1 false
-  br i1 %or.cond190, label %cleanup78, label %if.end
+  %or.cond208 = select i1 %cmp19, i1 %cmp22, i1 false
+  br i1 %or.cond208, label %cleanup78, label %if.end
 
 if.end:
   store i64 %0, ptr %address16, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx121 = getelementptr inbounds %struct.seen, ptr %seen, i64 %shr, i32 1
-  store i64 %or, ptr %.compoundliteral.sroa.2.0..sroa_idx121, align 8
-  br i1 %cmp27232, label %for.body29, label %for.cond.cleanup28
+  %.compoundliteral.sroa.2.0..sroa_idx137 = getelementptr inbounds %struct.seen, ptr %seen, i64 %shr, i32 1
+  store i64 %or, ptr %.compoundliteral.sroa.2.0..sroa_idx137, align 8
+  br i1 %cmp27257, label %for.body29, label %for.cond.cleanup28
 
 for.cond.cleanup28:
   %first.0.lcssa = phi i64 [ 0, %if.end ], [ %first.0.add31, %for.body29 ]
   br i1 %tobool.not, label %if.then50, label %lor.lhs.false39
 
 for.body29:
-  %first.0234 = phi i64 [ %first.0.add31, %for.body29 ], [ 0, %if.end ]
-  %left.0233 = phi i64 [ %sub38, %for.body29 ], [ %div, %if.end ]
-  %div30 = lshr i64 %left.0233, 1
-  %add31 = add i64 %first.0234, %div30
+  %first.0259 = phi i64 [ %first.0.add31, %for.body29 ], [ 0, %if.end ]
+  %left.0258 = phi i64 [ %sub38, %for.body29 ], [ %div, %if.end ]
+  %div30 = lshr i64 %left.0258, 1
+  %add31 = add i64 %first.0259, %div30
   %mul32 = shl i64 %add31, 1
   %arrayidx33 = getelementptr inbounds i64, ptr %edges, i64 %mul32
   %10 = load i64, ptr %arrayidx33, align 8
   %cmp34.not = icmp ugt i64 %10, %0
-  %first.0.add31 = select i1 %cmp34.not, i64 %first.0234, i64 %add31
-  %sub38 = sub i64 %left.0233, %div30
+  %first.0.add31 = select i1 %cmp34.not, i64 %first.0259, i64 %add31
+  %sub38 = sub i64 %left.0258, %div30
   %cmp27 = icmp ugt i64 %sub38, 1
   br i1 %cmp27, label %for.body29, label %for.cond.cleanup28
 
@@ -1732,11 +1687,11 @@ lor.lhs.false43:
   %12 = load i64, ptr %arrayidx46, align 8
   %cmp47 = icmp ule i64 %add, %12
   %cmp49.not = icmp ugt i64 %add, %0
-  %or.cond191 = and i1 %cmp49.not, %cmp47
-  br i1 %or.cond191, label %if.end51, label %if.then50
+  %or.cond209 = and i1 %cmp49.not, %cmp47
+  br i1 %or.cond209, label %if.end51, label %if.then50
 
 if.then50:
-  %incdec.ptr = getelementptr inbounds i64, ptr %next.0241, i64 1
+  %incdec.ptr = getelementptr inbounds i64, ptr %next.0266, i64 1
   br label %cleanup78.sink.split
 
 if.end51:
@@ -1748,84 +1703,84 @@ if.end51:
   br i1 %cmp.i, label %if.end65.thread, label %if.end.i
 
 if.end.i:
-  %shl.i = shl i64 %13, 40
-  %add.i = add i64 %14, %shl.i
-  %mul.i = mul i64 %add.i, -7046029254386353131
-  %shr.i = lshr i64 %mul.i, 45
-  %site2.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 0
-  %16 = load i64, ptr %site2.i, align 8
-  %cmp3.not.i = icmp eq i64 %16, %13
-  br i1 %cmp3.not.i, label %lor.lhs.false.i, label %if.then7.i
+  %shl.i.i = shl i64 %13, 40
+  %add.i.i = add i64 %14, %shl.i.i
+  %mul.i.i = mul i64 %add.i.i, -7046029254386353131
+  %shr.i.i = lshr i64 %mul.i.i, 45
+  %site1.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 0
+  %16 = load i64, ptr %site1.i, align 8
+  %cmp2.not.i = icmp eq i64 %16, %13
+  br i1 %cmp2.not.i, label %lor.lhs.false.i, label %if.then6.i
 
 lor.lhs.false.i:
-  %start4.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 1
-  %17 = load i64, ptr %start4.i, align 8
-  %cmp6.not.i = icmp eq i64 %17, %14
-  br i1 %cmp6.not.i, label %lor.lhs.false.if.end11_crit_edge.i, label %if.then7.i
+  %start3.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 1
+  %17 = load i64, ptr %start3.i, align 8
+  %cmp5.not.i = icmp eq i64 %17, %14
+  br i1 %cmp5.not.i, label %lor.lhs.false.if.end10_crit_edge.i, label %if.then6.i
 
-lor.lhs.false.if.end11_crit_edge.i:
-  %low13.phi.trans.insert.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
-  %.pre.i = load i64, ptr %low13.phi.trans.insert.i, align 8
-  br label %if.end11.i
+lor.lhs.false.if.end10_crit_edge.i:
+  %low12.phi.trans.insert.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 2
+  %.pre.i = load i64, ptr %low12.phi.trans.insert.i, align 8
+  br label %if.end10.i
 
-if.then7.i:
-  store i64 %13, ptr %site2.i, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx27.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 1
-  store i64 %14, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i, align 8
-  %.compoundliteral.sroa.3.0..sroa_idx28.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
-  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx28.i, align 8
-  %.compoundliteral.sroa.4.0..sroa_idx29.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 3
-  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx29.i, align 8
-  br label %if.end11.i
+if.then6.i:
+  store i64 %13, ptr %site1.i, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx26.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 1
+  store i64 %14, ptr %.compoundliteral.sroa.2.0..sroa_idx26.i, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx27.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 2
+  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx27.i, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx28.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 3
+  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx28.i, align 8
+  br label %if.end10.i
 
-if.end11.i:
-  %18 = phi i64 [ %.pre.i, %lor.lhs.false.if.end11_crit_edge.i ], [ -1, %if.then7.i ]
-  %low12.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
-  %19 = load i64, ptr %low12.i, align 8
-  %cmp14.i = icmp ult i64 %19, %18
-  br i1 %cmp14.i, label %if.then15.i, label %if.end18.i
+if.end10.i:
+  %18 = phi i64 [ %.pre.i, %lor.lhs.false.if.end10_crit_edge.i ], [ -1, %if.then6.i ]
+  %low11.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  %19 = load i64, ptr %low11.i, align 8
+  %cmp13.i = icmp ult i64 %19, %18
+  br i1 %cmp13.i, label %if.then14.i, label %if.end17.i
 
-if.then15.i:
-  %low13.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
+if.then14.i:
+  %low12.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 2
   %at_low.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
   %20 = load i64, ptr %at_low.i, align 8
-  %incdec.ptr.i = getelementptr inbounds i64, ptr %next.0241, i64 1
-  store i64 %20, ptr %next.0241, align 8
-  %21 = load i64, ptr %low12.i, align 8
-  store i64 %21, ptr %low13.i, align 8
-  br label %if.end18.i
+  %incdec.ptr.i = getelementptr inbounds i64, ptr %next.0266, i64 1
+  store i64 %20, ptr %next.0266, align 8
+  %21 = load i64, ptr %low11.i, align 8
+  store i64 %21, ptr %low12.i, align 8
+  br label %if.end17.i
 
-if.end18.i:
-  %chosen.addr.0.i = phi ptr [ %incdec.ptr.i, %if.then15.i ], [ %next.0241, %if.end11.i ]
-  %high19.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
-  %22 = load i64, ptr %high19.i, align 8
-  %high20.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 3
-  %23 = load i64, ptr %high20.i, align 8
-  %cmp21.i = icmp ugt i64 %22, %23
-  br i1 %cmp21.i, label %if.then22.i, label %if.end65.thread
+if.end17.i:
+  %chosen.addr.0.i = phi ptr [ %incdec.ptr.i, %if.then14.i ], [ %next.0266, %if.end10.i ]
+  %high18.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
+  %22 = load i64, ptr %high18.i, align 8
+  %high19.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i, i32 3
+  %23 = load i64, ptr %high19.i, align 8
+  %cmp20.i = icmp ugt i64 %22, %23
+  br i1 %cmp20.i, label %if.then21.i, label %if.end65.thread
 
-if.then22.i:
+if.then21.i:
   %at_high.i = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
   %24 = load i64, ptr %at_high.i, align 8
-  %incdec.ptr23.i = getelementptr inbounds i64, ptr %chosen.addr.0.i, i64 1
+  %incdec.ptr22.i = getelementptr inbounds i64, ptr %chosen.addr.0.i, i64 1
   store i64 %24, ptr %chosen.addr.0.i, align 8
-  %25 = load i64, ptr %high19.i, align 8
-  store i64 %25, ptr %high20.i, align 8
+  %25 = load i64, ptr %high18.i, align 8
+  store i64 %25, ptr %high19.i, align 8
   br label %if.end65.thread
 
 if.end65.thread:
-  %retval.0.i = phi ptr [ %next.0241, %if.end51 ], [ %incdec.ptr23.i, %if.then22.i ], [ %chosen.addr.0.i, %if.end18.i ]
+  %retval.0.i = phi ptr [ %next.0266, %if.end51 ], [ %incdec.ptr22.i, %if.then21.i ], [ %chosen.addr.0.i, %if.end17.i ]
   %26 = load i64, ptr %arrayidx41, align 8
   %27 = load i64, ptr %arrayidx46, align 8
   store i64 %26, ptr %start, align 8
   store i64 %27, ptr %end.i, align 8
-  %.compoundliteral53.sroa.3.0..sroa_idx104 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
-  store i64 %0, ptr %.compoundliteral53.sroa.3.0..sroa_idx104, align 8
-  %.compoundliteral53.sroa.4.0..sroa_idx105 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
-  store i64 %add, ptr %.compoundliteral53.sroa.4.0..sroa_idx105, align 8
-  %.compoundliteral53.sroa.5.0..sroa_idx106 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
-  store i64 %at.0236, ptr %.compoundliteral53.sroa.5.0..sroa_idx106, align 8
-  %.compoundliteral53.sroa.6.0..sroa_idx107 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
+  %.compoundliteral53.sroa.3.0..sroa_idx120 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 2
+  store i64 %0, ptr %.compoundliteral53.sroa.3.0..sroa_idx120, align 8
+  %.compoundliteral53.sroa.4.0..sroa_idx121 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
+  store i64 %add, ptr %.compoundliteral53.sroa.4.0..sroa_idx121, align 8
+  %.compoundliteral53.sroa.5.0..sroa_idx122 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 4
+  store i64 %at.0261, ptr %.compoundliteral53.sroa.5.0..sroa_idx122, align 8
+  %.compoundliteral53.sroa.6.0..sroa_idx123 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 5
   br label %if.end71.sink.split
 
 if.end65:
@@ -1841,13 +1796,13 @@ if.then68:
   br label %if.end71.sink.split
 
 if.end71.sink.split:
-  %.compoundliteral53.sroa.6.0..sroa_idx107.sink = phi ptr [ %.compoundliteral53.sroa.6.0..sroa_idx107, %if.end65.thread ], [ %at_low70, %if.then68 ]
-  %next.3254.ph = phi ptr [ %retval.0.i, %if.end65.thread ], [ %next.0241, %if.then68 ]
-  store i64 %at.0236, ptr %.compoundliteral53.sroa.6.0..sroa_idx107.sink, align 8
+  %.compoundliteral53.sroa.6.0..sroa_idx123.sink = phi ptr [ %.compoundliteral53.sroa.6.0..sroa_idx123, %if.end65.thread ], [ %at_low70, %if.then68 ]
+  %next.3278.ph = phi ptr [ %retval.0.i, %if.end65.thread ], [ %next.0266, %if.then68 ]
+  store i64 %at.0261, ptr %.compoundliteral53.sroa.6.0..sroa_idx123.sink, align 8
   br label %if.end71
 
 if.end71:
-  %next.3254 = phi ptr [ %next.0241, %if.end65 ], [ %next.3254.ph, %if.end71.sink.split ]
+  %next.3278 = phi ptr [ %next.0266, %if.end65 ], [ %next.3278.ph, %if.end71.sink.split ]
   %high72 = getelementptr inbounds %struct.visit, ptr %visits, i64 %2, i32 3
   %28 = load i64, ptr %high72, align 8
   %cmp73 = icmp ugt i64 %add, %28
@@ -1859,19 +1814,19 @@ if.then74:
   br label %cleanup78.sink.split
 
 cleanup78.sink.split:
-  %next.0241.sink = phi ptr [ %next.0241, %if.then50 ], [ %at_high76, %if.then74 ]
-  %next.4.ph = phi ptr [ %incdec.ptr, %if.then50 ], [ %next.3254, %if.then74 ]
-  store i64 %at.0236, ptr %next.0241.sink, align 8
+  %next.0266.sink = phi ptr [ %next.0266, %if.then50 ], [ %at_high76, %if.then74 ]
+  %next.4.ph = phi ptr [ %incdec.ptr, %if.then50 ], [ %next.3278, %if.then74 ]
+  store i64 %at.0261, ptr %next.0266.sink, align 8
   br label %cleanup78
 
 cleanup78:
-  %next.4 = phi ptr [ %next.3254, %if.end71 ], [ %next.0241, %land.lhs.true ], [ %next.4.ph, %cleanup78.sink.split ]
-  %inc84 = add nuw i64 %at.0236, 1
+  %next.4 = phi ptr [ %next.3278, %if.end71 ], [ %next.0266, %land.lhs.true ], [ %next.4.ph, %cleanup78.sink.split ]
+  %inc84 = add nuw i64 %at.0261, 1
   %exitcond.not = icmp eq i64 %inc84, %count
   br i1 %exitcond.not, label %for.cond87.preheader, label %for.body
 
 for.cond.cleanup89:
-  %next.5.lcssa = phi ptr [ %next.0.lcssa, %for.cond87.preheader ], [ %retval.0.i227, %report.exit228 ]
+  %next.5.lcssa = phi ptr [ %next.0.lcssa, %for.cond87.preheader ], [ %retval.0.i245, %if.end101 ]
   %sub.ptr.lhs.cast = ptrtoint ptr %next.5.lcssa to i64
   %sub.ptr.rhs.cast = ptrtoint ptr %chosen to i64
   %sub.ptr.sub = sub i64 %sub.ptr.lhs.cast, %sub.ptr.rhs.cast
@@ -1879,284 +1834,559 @@ for.cond.cleanup89:
   ret i64 %sub.ptr.div
 
 for.body90:
-  %site.0247 = phi i64 [ %inc94, %report.exit228 ], [ 0, %for.cond87.preheader ]
-  %next.5246 = phi ptr [ %retval.0.i227, %report.exit228 ], [ %next.0.lcssa, %for.cond87.preheader ]
-  %start.i192 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 0
-  %29 = load i64, ptr %start.i192, align 8
-  %end.i193 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 1
-  %30 = load i64, ptr %end.i193, align 8
-  %cmp.i194 = icmp eq i64 %29, %30
-  br i1 %cmp.i194, label %report.exit228, label %if.end.i201
+  %next.5273 = phi ptr [ %next.0.lcssa, %for.body90.lr.ph ], [ %retval.0.i245, %if.end101 ]
+  %site.0271 = phi i64 [ 0, %for.body90.lr.ph ], [ %inc103, %if.end101 ]
+  %start.i210 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0271, i32 0
+  %29 = load i64, ptr %start.i210, align 8
+  %end.i211 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0271, i32 1
+  %30 = load i64, ptr %end.i211, align 8
+  %cmp.i212 = icmp eq i64 %29, %30
+  br i1 %cmp.i212, label %report.exit246, label %if.end.i219
 
-if.end.i201:
-  %shl.i195 = shl i64 %site.0247, 40
-  %add.i196 = add i64 %29, %shl.i195
-  %mul.i197 = mul i64 %add.i196, -7046029254386353131
-  %shr.i198 = lshr i64 %mul.i197, 45
-  %site2.i199 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 0
-  %31 = load i64, ptr %site2.i199, align 8
-  %cmp3.not.i200 = icmp eq i64 %31, %site.0247
-  br i1 %cmp3.not.i200, label %lor.lhs.false.i204, label %if.then7.i211
+if.end.i219:
+  %shl.i.i213 = shl i64 %site.0271, 40
+  %add.i.i214 = add i64 %29, %shl.i.i213
+  %mul.i.i215 = mul i64 %add.i.i214, -7046029254386353131
+  %shr.i.i216 = lshr i64 %mul.i.i215, 45
+  %site1.i217 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 0
+  %31 = load i64, ptr %site1.i217, align 8
+  %cmp2.not.i218 = icmp eq i64 %31, %site.0271
+  br i1 %cmp2.not.i218, label %lor.lhs.false.i222, label %if.then6.i229
 
-lor.lhs.false.i204:
-  %start4.i202 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 1
-  %32 = load i64, ptr %start4.i202, align 8
-  %cmp6.not.i203 = icmp eq i64 %32, %29
-  br i1 %cmp6.not.i203, label %lor.lhs.false.if.end11_crit_edge.i207, label %if.then7.i211
+lor.lhs.false.i222:
+  %start3.i220 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 1
+  %32 = load i64, ptr %start3.i220, align 8
+  %cmp5.not.i221 = icmp eq i64 %32, %29
+  br i1 %cmp5.not.i221, label %lor.lhs.false.if.end10_crit_edge.i225, label %if.then6.i229
 
-lor.lhs.false.if.end11_crit_edge.i207:
-  %low13.phi.trans.insert.i205 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 2
-  %.pre.i206 = load i64, ptr %low13.phi.trans.insert.i205, align 8
-  br label %if.end11.i214
+lor.lhs.false.if.end10_crit_edge.i225:
+  %low12.phi.trans.insert.i223 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 2
+  %.pre.i224 = load i64, ptr %low12.phi.trans.insert.i223, align 8
+  br label %if.end10.i232
 
-if.then7.i211:
-  store i64 %site.0247, ptr %site2.i199, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx27.i208 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 1
-  store i64 %29, ptr %.compoundliteral.sroa.2.0..sroa_idx27.i208, align 8
-  %.compoundliteral.sroa.3.0..sroa_idx28.i209 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 2
-  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx28.i209, align 8
-  %.compoundliteral.sroa.4.0..sroa_idx29.i210 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 3
-  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx29.i210, align 8
-  br label %if.end11.i214
+if.then6.i229:
+  store i64 %site.0271, ptr %site1.i217, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx26.i226 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 1
+  store i64 %29, ptr %.compoundliteral.sroa.2.0..sroa_idx26.i226, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx27.i227 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 2
+  store i64 -1, ptr %.compoundliteral.sroa.3.0..sroa_idx27.i227, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx28.i228 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 3
+  store i64 0, ptr %.compoundliteral.sroa.4.0..sroa_idx28.i228, align 8
+  br label %if.end10.i232
 
-if.end11.i214:
-  %33 = phi i64 [ %.pre.i206, %lor.lhs.false.if.end11_crit_edge.i207 ], [ -1, %if.then7.i211 ]
-  %low12.i212 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 2
-  %34 = load i64, ptr %low12.i212, align 8
-  %cmp14.i213 = icmp ult i64 %34, %33
-  br i1 %cmp14.i213, label %if.then15.i218, label %if.end18.i223
+if.end10.i232:
+  %33 = phi i64 [ %.pre.i224, %lor.lhs.false.if.end10_crit_edge.i225 ], [ -1, %if.then6.i229 ]
+  %low11.i230 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0271, i32 2
+  %34 = load i64, ptr %low11.i230, align 8
+  %cmp13.i231 = icmp ult i64 %34, %33
+  br i1 %cmp13.i231, label %if.then14.i236, label %if.end17.i241
 
-if.then15.i218:
-  %low13.i215 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 2
-  %at_low.i216 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 4
-  %35 = load i64, ptr %at_low.i216, align 8
-  %incdec.ptr.i217 = getelementptr inbounds i64, ptr %next.5246, i64 1
-  store i64 %35, ptr %next.5246, align 8
-  %36 = load i64, ptr %low12.i212, align 8
-  store i64 %36, ptr %low13.i215, align 8
-  br label %if.end18.i223
+if.then14.i236:
+  %low12.i233 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 2
+  %at_low.i234 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0271, i32 4
+  %35 = load i64, ptr %at_low.i234, align 8
+  %incdec.ptr.i235 = getelementptr inbounds i64, ptr %next.5273, i64 1
+  store i64 %35, ptr %next.5273, align 8
+  %36 = load i64, ptr %low11.i230, align 8
+  store i64 %36, ptr %low12.i233, align 8
+  br label %if.end17.i241
 
-if.end18.i223:
-  %chosen.addr.0.i219 = phi ptr [ %incdec.ptr.i217, %if.then15.i218 ], [ %next.5246, %if.end11.i214 ]
-  %high19.i220 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 3
-  %37 = load i64, ptr %high19.i220, align 8
-  %high20.i221 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i198, i32 3
-  %38 = load i64, ptr %high20.i221, align 8
-  %cmp21.i222 = icmp ugt i64 %37, %38
-  br i1 %cmp21.i222, label %if.then22.i226, label %report.exit228
+if.end17.i241:
+  %chosen.addr.0.i237 = phi ptr [ %incdec.ptr.i235, %if.then14.i236 ], [ %next.5273, %if.end10.i232 ]
+  %high18.i238 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0271, i32 3
+  %37 = load i64, ptr %high18.i238, align 8
+  %high19.i239 = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i.i216, i32 3
+  %38 = load i64, ptr %high19.i239, align 8
+  %cmp20.i240 = icmp ugt i64 %37, %38
+  br i1 %cmp20.i240, label %if.then21.i244, label %report.exit246
 
-if.then22.i226:
-  %at_high.i224 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0247, i32 5
-  %39 = load i64, ptr %at_high.i224, align 8
-  %incdec.ptr23.i225 = getelementptr inbounds i64, ptr %chosen.addr.0.i219, i64 1
-  store i64 %39, ptr %chosen.addr.0.i219, align 8
-  %40 = load i64, ptr %high19.i220, align 8
-  store i64 %40, ptr %high20.i221, align 8
-  br label %report.exit228
+if.then21.i244:
+  %at_high.i242 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0271, i32 5
+  %39 = load i64, ptr %at_high.i242, align 8
+  %incdec.ptr22.i243 = getelementptr inbounds i64, ptr %chosen.addr.0.i237, i64 1
+  store i64 %39, ptr %chosen.addr.0.i237, align 8
+  %40 = load i64, ptr %high18.i238, align 8
+  store i64 %40, ptr %high19.i239, align 8
+  br label %report.exit246
 
-report.exit228:
-  %retval.0.i227 = phi ptr [ %next.5246, %for.body90 ], [ %incdec.ptr23.i225, %if.then22.i226 ], [ %chosen.addr.0.i219, %if.end18.i223 ]
-  %inc94 = add nuw i64 %site.0247, 1
-  %exitcond251.not = icmp eq i64 %inc94, %site_count
-  br i1 %exitcond251.not, label %for.cond.cleanup89, label %for.body90
+report.exit246:
+  %retval.0.i245 = phi ptr [ %next.5273, %for.body90 ], [ %incdec.ptr22.i243, %if.then21.i244 ], [ %chosen.addr.0.i237, %if.end17.i241 ]
+  br i1 %tobool94.not, label %if.end101, label %if.then95
+
+if.then95:
+  %41 = load i64, ptr %start.i210, align 8
+  %shl.i = shl i64 %site.0271, 40
+  %add.i = add i64 %41, %shl.i
+  %mul.i = mul i64 %add.i, -7046029254386353131
+  %shr.i = lshr i64 %mul.i, 45
+  %count99 = getelementptr inbounds %struct.visit, ptr %visits, i64 %site.0271, i32 6
+  %42 = load i64, ptr %count99, align 8
+  %43 = load i64, ptr %end.i211, align 8
+  %cmp.i250 = icmp eq i64 %41, %43
+  br i1 %cmp.i250, label %if.end101, label %lor.lhs.false.i251
+
+lor.lhs.false.i251:
+  %arrayidx98 = getelementptr inbounds i64, ptr %counts, i64 %site.0271
+  %44 = load i64, ptr %arrayidx98, align 8
+  %sub100 = sub i64 %44, %42
+  %start2.i = getelementptr inbounds %struct.known, ptr %shared, i64 %site.0271, i32 4
+  %45 = load i64, ptr %start2.i, align 8
+  %cmp3.not.i = icmp eq i64 %41, %45
+  %cmp4.not.i = icmp ugt i64 %42, %sub100
+  %or.cond279 = select i1 %cmp3.not.i, i1 true, i1 %cmp4.not.i
+  br i1 %or.cond279, label %if.end.i253, label %if.end101
+
+if.end.i253:
+  %high.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 3
+  %46 = load i64, ptr %high.i, align 8
+  %low.i = getelementptr inbounds %struct.reached, ptr %table, i64 %shr.i, i32 2
+  %47 = load i64, ptr %low.i, align 8
+  %sub.i = sub i64 %46, %47
+  store i64 %41, ptr %start2.i, align 8
+  %48 = load i64, ptr %low.i, align 8
+  %low8.i = getelementptr inbounds %struct.known, ptr %shared, i64 %site.0271, i32 0
+  store i64 %48, ptr %low8.i, align 8
+  %widest.i = getelementptr inbounds %struct.known, ptr %shared, i64 %site.0271, i32 3
+  %49 = load i64, ptr %widest.i, align 8
+  %tobool.not.i = icmp eq i64 %49, 0
+  %cmp11.not.i = icmp ult i64 %sub.i, %49
+  %or.cond.i = select i1 %tobool.not.i, i1 true, i1 %cmp11.not.i
+  %sub13.i = add i64 %sub.i, 1
+  %add.i252 = sub i64 %sub13.i, %49
+  %cond.i = select i1 %or.cond.i, i64 0, i64 %add.i252
+  %fits.i = getelementptr inbounds %struct.known, ptr %shared, i64 %site.0271, i32 1
+  store i64 %cond.i, ptr %fits.i, align 8
+  br label %if.end101
+
+if.end101:
+  %inc103 = add nuw i64 %site.0271, 1
+  %exitcond275.not = icmp eq i64 %inc103, %site_count
+  br i1 %exitcond275.not, label %for.cond.cleanup89, label %for.body90
+}
+
+define dso_local i64 @layoutviz_pause(ptr noundef captures(none) %context, ptr noundef readonly captures(none) %question) local_unnamed_addr {
+entry:
+  %cursor = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 10
+  %0 = load ptr, ptr %cursor, align 8
+  %log = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 9
+  %1 = load ptr, ptr %log, align 8
+  %sub.ptr.lhs.cast = ptrtoint ptr %0 to i64
+  %sub.ptr.rhs.cast = ptrtoint ptr %1 to i64
+  %sub.ptr.sub = sub i64 %sub.ptr.lhs.cast, %sub.ptr.rhs.cast
+  %sub.ptr.div = ashr exact i64 %sub.ptr.sub, 3
+  %cmp = icmp ugt i64 %sub.ptr.sub, 516088
+  br i1 %cmp, label %if.then, label %lor.lhs.false
+
+lor.lhs.false:
+  %effort = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 6
+  %2 = load i64, ptr %effort, align 8
+  %hand_over_at = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 8
+  %3 = load i64, ptr %hand_over_at, align 8
+  %cmp1.not = icmp ult i64 %2, %3
+  br i1 %cmp1.not, label %if.end, label %if.then
+
+if.then:
+  %ask = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 0
+  %4 = load ptr, ptr %ask, align 8
+  %5 = load i64, ptr %question, align 8
+  %call = tail call i64 %4(i64 noundef %5)
+  br label %cleanup
+
+if.end:
+  %add = sub nsw i64 65536, %sub.ptr.div
+  %sub = add i64 %add, %2
+  %pause_at = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 7
+  store i64 %sub, ptr %pause_at, align 8
+  br label %cleanup
+
+cleanup:
+  %retval.0 = phi i64 [ %call, %if.then ], [ 0, %if.end ]
+  ret i64 %retval.0
+}
+
+define dso_local i64 @layoutviz_call(ptr noundef %context, ptr noundef readonly captures(none) %place) local_unnamed_addr {
+entry:
+  %effort.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 6
+  %0 = load i64, ptr %effort.i.i, align 8
+  %pause_at.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 7
+  %1 = load i64, ptr %pause_at.i.i, align 8
+  %cmp.not.i.i = icmp ult i64 %0, %1
+  br i1 %cmp.not.i.i, label %if.end.i, label %must_stop.exit.i
+
+must_stop.exit.i:
+  %pause.i.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 1
+  %call.i.i = tail call i64 @layoutviz_pause(ptr noundef nonnull %context, ptr noundef nonnull %pause.i.i)
+  %tobool2.i.not.i = icmp eq i64 %call.i.i, 0
+  br i1 %tobool2.i.not.i, label %if.end.i, label %call.exit
+
+if.end.i:
+  %code.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 0, i32 1
+  %2 = load ptr, ptr %code.i, align 8
+  %tobool1.not.i = icmp eq ptr %2, null
+  br i1 %tobool1.not.i, label %lor.lhs.false.i, label %land.rhs.i
+
+land.rhs.i:
+  %target2.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 0, i32 0
+  %3 = load i64, ptr %target2.i, align 8
+  %cmp.i = icmp eq i64 %3, 0
+  br i1 %cmp.i, label %if.then6.i, label %lor.lhs.false.i
+
+lor.lhs.false.i:
+  %call4.i = tail call fastcc i32 @find(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef 0, i64 noundef 0)
+  %tobool5.not.i = icmp eq i32 %call4.i, 0
+  br i1 %tobool5.not.i, label %if.end25.i, label %if.then6.i
+
+if.then6.i:
+  %depth7.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 11
+  %4 = load i64, ptr %depth7.i, align 8
+  %5 = tail call ptr @llvm.frameaddress.p0(i32 0)
+  %6 = ptrtoint ptr %5 to i64
+  %stack_limit.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 13
+  %7 = load i64, ptr %stack_limit.i, align 8
+  %cmp8.i = icmp ugt i64 %7, %6
+  %cmp10.i = icmp ugt i64 %4, 99999
+  %8 = select i1 %cmp8.i, i1 true, i1 %cmp10.i
+  br i1 %8, label %cleanup.thread.i, label %cleanup.i
+
+cleanup.thread.i:
+  %ask.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 0
+  %9 = load ptr, ptr %ask.i, align 8
+  %too_deep.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 2
+  %10 = load i64, ptr %too_deep.i, align 8
+  %call16.i = tail call i64 %9(i64 noundef %10)
+  br label %call.exit
+
+cleanup.i:
+  %calls.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 12
+  %11 = load ptr, ptr %calls.i, align 8
+  %find_callee.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 0
+  %12 = load i64, ptr %find_callee.i, align 8
+  %words.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 0, i32 2
+  %13 = load ptr, ptr %words.i, align 8
+  %14 = load i64, ptr %effort.i.i, align 8
+  %.compoundliteral.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.call, ptr %11, i64 %4, i32 0
+  store i64 %12, ptr %.compoundliteral.sroa.0.0..sroa_idx.i, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx28.i = getelementptr inbounds %struct.call, ptr %11, i64 %4, i32 1
+  store ptr %13, ptr %.compoundliteral.sroa.2.0..sroa_idx28.i, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx29.i = getelementptr inbounds %struct.call, ptr %11, i64 %4, i32 2
+  store i64 %14, ptr %.compoundliteral.sroa.3.0..sroa_idx29.i, align 8
+  %add.i = add nuw nsw i64 %4, 1
+  store i64 %add.i, ptr %depth7.i, align 8
+  %15 = load ptr, ptr %code.i, align 8
+  %16 = load ptr, ptr %words.i, align 8
+  %call23.i = tail call i64 %15(ptr noundef nonnull %context, ptr noundef %16)
+  %17 = load i64, ptr %depth7.i, align 8
+  %dec.i = add i64 %17, -1
+  store i64 %dec.i, ptr %depth7.i, align 8
+  br label %if.end25.i
+
+if.end25.i:
+  %18 = load i64, ptr %effort.i.i, align 8
+  %19 = load i64, ptr %pause_at.i.i, align 8
+  %cmp.not.i57.i = icmp ult i64 %18, %19
+  br i1 %cmp.not.i57.i, label %call.exit, label %land.rhs.i62.i
+
+land.rhs.i62.i:
+  %pause.i58.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 1
+  %call.i59.i = tail call i64 @layoutviz_pause(ptr noundef nonnull %context, ptr noundef nonnull %pause.i58.i)
+  %tobool2.i60.i = icmp ne i64 %call.i59.i, 0
+  %phi.cast6.i61.i = zext i1 %tobool2.i60.i to i64
+  br label %call.exit
+
+call.exit:
+  %retval.1.i = phi i64 [ 1, %must_stop.exit.i ], [ 1, %cleanup.thread.i ], [ 0, %if.end25.i ], [ %phi.cast6.i61.i, %land.rhs.i62.i ]
+  ret i64 %retval.1.i
+}
+
+define dso_local i64 @layoutviz_call_at(ptr noundef %context, ptr noundef readonly captures(none) %place, i64 noundef %target) local_unnamed_addr {
+entry:
+  %rem = urem i64 %target, 251
+  %rem1 = and i64 %rem, 7
+  %effort.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 6
+  %0 = load i64, ptr %effort.i.i, align 8
+  %pause_at.i.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 7
+  %1 = load i64, ptr %pause_at.i.i, align 8
+  %cmp.not.i.i = icmp ult i64 %0, %1
+  br i1 %cmp.not.i.i, label %if.end.i, label %must_stop.exit.i
+
+must_stop.exit.i:
+  %pause.i.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 1
+  %call.i.i = tail call i64 @layoutviz_pause(ptr noundef nonnull %context, ptr noundef nonnull %pause.i.i)
+  %tobool2.i.not.i = icmp eq i64 %call.i.i, 0
+  br i1 %tobool2.i.not.i, label %if.end.i, label %call.exit
+
+if.end.i:
+  %code.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 %rem1, i32 1
+  %2 = load ptr, ptr %code.i, align 8
+  %tobool1.not.i = icmp eq ptr %2, null
+  br i1 %tobool1.not.i, label %lor.lhs.false.i, label %land.rhs.i
+
+land.rhs.i:
+  %target2.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 %rem1, i32 0
+  %3 = load i64, ptr %target2.i, align 8
+  %cmp.i = icmp eq i64 %3, %target
+  br i1 %cmp.i, label %if.then6.i, label %lor.lhs.false.i
+
+lor.lhs.false.i:
+  %call4.i = tail call fastcc i32 @find(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %target, i64 noundef %rem1)
+  %tobool5.not.i = icmp eq i32 %call4.i, 0
+  br i1 %tobool5.not.i, label %if.end25.i, label %if.then6.i
+
+if.then6.i:
+  %depth7.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 11
+  %4 = load i64, ptr %depth7.i, align 8
+  %5 = tail call ptr @llvm.frameaddress.p0(i32 0)
+  %6 = ptrtoint ptr %5 to i64
+  %stack_limit.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 13
+  %7 = load i64, ptr %stack_limit.i, align 8
+  %cmp8.i = icmp ugt i64 %7, %6
+  %cmp10.i = icmp ugt i64 %4, 99999
+  %8 = select i1 %cmp8.i, i1 true, i1 %cmp10.i
+  br i1 %8, label %cleanup.thread.i, label %cleanup.i
+
+cleanup.thread.i:
+  %ask.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 0
+  %9 = load ptr, ptr %ask.i, align 8
+  %too_deep.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 2
+  %10 = load i64, ptr %too_deep.i, align 8
+  %call16.i = tail call i64 %9(i64 noundef %10)
+  br label %call.exit
+
+cleanup.i:
+  %calls.i = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 12
+  %11 = load ptr, ptr %calls.i, align 8
+  %find_callee.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 0
+  %12 = load i64, ptr %find_callee.i, align 8
+  %words.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 %rem1, i32 2
+  %13 = load ptr, ptr %words.i, align 8
+  %14 = load i64, ptr %effort.i.i, align 8
+  %.compoundliteral.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.call, ptr %11, i64 %4, i32 0
+  store i64 %12, ptr %.compoundliteral.sroa.0.0..sroa_idx.i, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx28.i = getelementptr inbounds %struct.call, ptr %11, i64 %4, i32 1
+  store ptr %13, ptr %.compoundliteral.sroa.2.0..sroa_idx28.i, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx29.i = getelementptr inbounds %struct.call, ptr %11, i64 %4, i32 2
+  store i64 %14, ptr %.compoundliteral.sroa.3.0..sroa_idx29.i, align 8
+  %add.i = add nuw nsw i64 %4, 1
+  store i64 %add.i, ptr %depth7.i, align 8
+  %15 = load ptr, ptr %code.i, align 8
+  %16 = load ptr, ptr %words.i, align 8
+  %call23.i = tail call i64 %15(ptr noundef nonnull %context, ptr noundef %16)
+  %17 = load i64, ptr %depth7.i, align 8
+  %dec.i = add i64 %17, -1
+  store i64 %dec.i, ptr %depth7.i, align 8
+  br label %if.end25.i
+
+if.end25.i:
+  %18 = load i64, ptr %effort.i.i, align 8
+  %19 = load i64, ptr %pause_at.i.i, align 8
+  %cmp.not.i57.i = icmp ult i64 %18, %19
+  br i1 %cmp.not.i57.i, label %call.exit, label %land.rhs.i62.i
+
+land.rhs.i62.i:
+  %pause.i58.i = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 1
+  %call.i59.i = tail call i64 @layoutviz_pause(ptr noundef nonnull %context, ptr noundef nonnull %pause.i58.i)
+  %tobool2.i60.i = icmp ne i64 %call.i59.i, 0
+  %phi.cast6.i61.i = zext i1 %tobool2.i60.i to i64
+  br label %call.exit
+
+call.exit:
+  %retval.1.i = phi i64 [ 1, %must_stop.exit.i ], [ 1, %cleanup.thread.i ], [ 0, %if.end25.i ], [ %phi.cast6.i61.i, %land.rhs.i62.i ]
+  ret i64 %retval.1.i
 }
 
 define internal fastcc i64 @read_rarely(ptr noundef readonly captures(none) %context, ptr noundef readonly captures(none) %place, i64 noundef %address, i64 noundef %size) unnamed_addr {
 entry:
-  %windows = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 2
-  %0 = load ptr, ptr %windows, align 8
   %window1 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  %1 = load i64, ptr %window1, align 8
-  %low = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 5
-  %2 = load i64, ptr %low, align 8
-  %sub = sub i64 %address, %2
-  %span.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 6
-  %3 = load i64, ptr %span.i, align 8
-  %cmp.i = icmp ule i64 %3, %sub
-  %sub4.i = sub i64 %3, %sub
-  %cmp5.i = icmp ult i64 %sub4.i, %size
-  %tobool.not = or i1 %cmp.i, %cmp5.i
-  br i1 %tobool.not, label %if.else, label %if.then
+  %0 = load ptr, ptr %window1, align 8
+  %low = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 5
+  %1 = load i64, ptr %low, align 8
+  %sub = sub i64 %address, %1
+  %span.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 6
+  %2 = load i64, ptr %span.i, align 8
+  %cmp.i = icmp ugt i64 %2, %sub
+  %sub4.i = sub i64 %2, %sub
+  %cmp5.i = icmp uge i64 %sub4.i, %size
+  %narrow.i = and i1 %cmp.i, %cmp5.i
+  br i1 %narrow.i, label %if.then, label %if.else
 
 if.then:
-  %state1.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 8
+  %state1.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 8
   %tobool.not32.i = icmp eq i64 %size, 0
-  br i1 %tobool.not32.i, label %if.end22, label %for.body.lr.ph.i
+  br i1 %tobool.not32.i, label %if.end21, label %for.body.lr.ph.i
 
 for.body.lr.ph.i:
-  %4 = load ptr, ptr %state1.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %4, i64 %sub
-  %notes.i = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 9
+  %3 = load ptr, ptr %state1.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %3, i64 %sub
+  %notes.i = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 9
   br label %for.body.i
 
 for.body.i:
-  %size.addr.035.i = phi i64 [ %size, %for.body.lr.ph.i ], [ %dec.i, %11 ]
-  %state.034.i = phi ptr [ %add.ptr.i, %for.body.lr.ph.i ], [ %incdec.ptr.i, %11 ]
-  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i, %11 ]
-  %5 = load i8, ptr %state.034.i, align 1
-  %.off.i = add i8 %5, -3
+  %size.addr.035.i = phi i64 [ %size, %for.body.lr.ph.i ], [ %dec.i, %10 ]
+  %state.034.i = phi ptr [ %add.ptr.i, %for.body.lr.ph.i ], [ %incdec.ptr.i, %10 ]
+  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i, %10 ]
+  %4 = load i8, ptr %state.034.i, align 1
+  %.off.i = add i8 %4, -3
   %switch.i = icmp ult i8 %.off.i, 2
-  br i1 %switch.i, label %if.then.i115, label %if.end11.i
+  br i1 %switch.i, label %if.then.i113, label %if.end11.i
 
-if.then.i115:
-  %6 = load ptr, ptr %notes.i, align 8
-  %7 = load ptr, ptr %state1.i, align 8
+if.then.i113:
+  %5 = load ptr, ptr %notes.i, align 8
+  %6 = load ptr, ptr %state1.i, align 8
   %sub.ptr.lhs.cast.i = ptrtoint ptr %state.034.i to i64
-  %sub.ptr.rhs.cast.i = ptrtoint ptr %7 to i64
+  %sub.ptr.rhs.cast.i = ptrtoint ptr %6 to i64
   %sub.ptr.sub.i = sub i64 %sub.ptr.lhs.cast.i, %sub.ptr.rhs.cast.i
-  %arrayidx.i114 = getelementptr inbounds i8, ptr %6, i64 %sub.ptr.sub.i
-  %8 = load i8, ptr %arrayidx.i114, align 1
-  %cmp8.not.i = icmp eq i8 %8, 3
+  %arrayidx.i112 = getelementptr inbounds i8, ptr %5, i64 %sub.ptr.sub.i
+  %7 = load i8, ptr %arrayidx.i112, align 1
+  %cmp8.not.i = icmp eq i8 %7, 3
   br i1 %cmp8.not.i, label %if.end11.thread.i, label %if.then10.i
 
 if.then10.i:
-  store i8 %5, ptr %arrayidx.i114, align 1
+  store i8 %4, ptr %arrayidx.i112, align 1
   br label %if.end11.thread.i
 
 if.end11.thread.i:
   store i8 1, ptr %state.034.i, align 1
-  br label %9
+  br label %8
 
 if.end11.i:
-  %cmp13.i = icmp ult i8 %5, 5
-  br i1 %cmp13.i, label %9, label %11
+  %cmp13.i = icmp ult i8 %4, 5
+  br i1 %cmp13.i, label %8, label %10
 
-9:
-  %10 = phi i8 [ 1, %if.end11.thread.i ], [ %5, %if.end11.i ]
-  br label %11
+8:
+  %9 = phi i8 [ 1, %if.end11.thread.i ], [ %4, %if.end11.i ]
+  br label %10
 
-11:
-  %12 = phi i8 [ %10, %9 ], [ 5, %if.end11.i ]
-  %spec.select.i = zext i8 %12 to i32
+10:
+  %11 = phi i8 [ %9, %8 ], [ 5, %if.end11.i ]
+  %spec.select.i = zext i8 %11 to i32
   %shl.i = shl nuw nsw i32 1, %spec.select.i
   %conv16.i = zext i32 %shl.i to i64
   %or.i = or i64 %seen.033.i, %conv16.i
   %dec.i = add i64 %size.addr.035.i, -1
   %incdec.ptr.i = getelementptr inbounds i8, ptr %state.034.i, i64 1
-  %tobool.not.i116 = icmp eq i64 %dec.i, 0
-  br i1 %tobool.not.i116, label %states_read.exit, label %for.body.i
+  %tobool.not.i114 = icmp eq i64 %dec.i, 0
+  br i1 %tobool.not.i114, label %states_read.exit, label %for.body.i
 
 states_read.exit:
-  br i1 %tobool.not32.i, label %if.end22, label %for.body.lr.ph
+  br i1 %tobool.not32.i, label %if.end21, label %for.body.lr.ph
 
 for.body.lr.ph:
-  %data = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 7
-  %13 = load ptr, ptr %data, align 8
+  %data = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 7
+  %12 = load ptr, ptr %data, align 8
   br label %for.body
 
 for.body:
-  %value.0123 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
-  %index.0122 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
-  %add = add i64 %index.0122, %sub
-  %arrayidx3 = getelementptr inbounds i8, ptr %13, i64 %add
-  %14 = load i8, ptr %arrayidx3, align 1
-  %conv = zext i8 %14 to i64
-  %mul = shl i64 %index.0122, 3
+  %value.0129 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
+  %index.0128 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
+  %add = add i64 %index.0128, %sub
+  %arrayidx = getelementptr inbounds i8, ptr %12, i64 %add
+  %13 = load i8, ptr %arrayidx, align 1
+  %conv = zext i8 %13 to i64
+  %mul = shl i64 %index.0128, 3
   %shl = shl i64 %conv, %mul
-  %or = or i64 %shl, %value.0123
-  %inc = add nuw i64 %index.0122, 1
+  %or = or i64 %shl, %value.0129
+  %inc = add nuw i64 %index.0128, 1
   %exitcond.not = icmp eq i64 %inc, %size
-  br i1 %exitcond.not, label %if.end22, label %for.body
+  br i1 %exitcond.not, label %if.end21, label %for.body
 
 if.else:
-  %is_open = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 3
-  %15 = load i64, ptr %is_open, align 8
-  %tobool4.not = icmp eq i64 %15, 0
-  br i1 %tobool4.not, label %cleanup.thread, label %land.end
+  %is_open = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 3
+  %14 = load i64, ptr %is_open, align 8
+  %tobool3.not = icmp eq i64 %14, 0
+  br i1 %tobool3.not, label %cleanup.thread, label %land.end
 
 land.end:
-  %start = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 0
-  %16 = load i64, ptr %start, align 8
-  %sub5 = sub i64 %address, %16
-  %end = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 1
-  %17 = load i64, ptr %end, align 8
-  %sub7 = sub i64 %17, %16
-  %cmp8 = icmp uge i64 %sub5, %sub7
-  %cmp10 = icmp ugt i64 %3, %sub
-  %add12 = add i64 %size, -1
-  %sub13 = add i64 %add12, %sub
-  %cmp15 = icmp ult i64 %sub13, %3
-  %18 = select i1 %cmp8, i1 true, i1 %cmp10
-  %or.cond = select i1 %18, i1 true, i1 %cmp15
-  br i1 %or.cond, label %cleanup.thread, label %if.end22
+  %start = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 0
+  %15 = load i64, ptr %start, align 8
+  %sub4 = sub i64 %address, %15
+  %end = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 1
+  %16 = load i64, ptr %end, align 8
+  %sub6 = sub i64 %16, %15
+  %cmp7 = icmp uge i64 %sub4, %sub6
+  %add11 = add i64 %size, -1
+  %sub12 = add i64 %add11, %sub
+  %cmp14 = icmp ult i64 %sub12, %2
+  %17 = select i1 %cmp7, i1 true, i1 %cmp.i
+  %or.cond = select i1 %17, i1 true, i1 %cmp14
+  br i1 %or.cond, label %cleanup.thread, label %if.end21
 
 cleanup.thread:
-  %call20 = tail call fastcc i64 @ask(ptr noundef nonnull %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup53
+  %call19 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
+  br label %cleanup52
 
-if.end22:
+if.end21:
   %seen.0 = phi i64 [ 1, %land.end ], [ %or.i, %states_read.exit ], [ 0, %if.then ], [ %or.i, %for.body ]
   %value.1 = phi i64 [ 0, %land.end ], [ 0, %states_read.exit ], [ 0, %if.then ], [ %or, %for.body ]
-  %zeros = getelementptr inbounds %struct.window, ptr %0, i64 %1, i32 10
-  %19 = load i64, ptr %zeros, align 8
-  %cmp23 = icmp ugt i64 %19, 1
-  br i1 %cmp23, label %if.then30, label %lor.lhs.false25
+  %zeros = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 10
+  %18 = load i64, ptr %zeros, align 8
+  %cmp22 = icmp ugt i64 %18, 1
+  br i1 %cmp22, label %if.then29, label %lor.lhs.false24
 
-lor.lhs.false25:
-  %cmp27 = icmp ne i64 %19, 1
+lor.lhs.false24:
+  %cmp26 = icmp ne i64 %18, 1
   %and = and i64 %seen.0, 2
-  %tobool29.not = icmp eq i64 %and, 0
-  %or.cond105 = select i1 %cmp27, i1 true, i1 %tobool29.not
-  br i1 %or.cond105, label %if.end32, label %if.then30
+  %tobool28.not = icmp eq i64 %and, 0
+  %or.cond103 = select i1 %cmp26, i1 true, i1 %tobool28.not
+  br i1 %or.cond103, label %if.end31, label %if.then29
 
-if.then30:
-  br label %if.end32
+if.then29:
+  br label %if.end31
 
-if.end32:
-  %tolerated.0 = phi i64 [ 3, %if.then30 ], [ 2, %lor.lhs.false25 ]
-  %cmp34 = icmp eq i64 %19, 3
-  %or37 = or i64 %tolerated.0, 4
-  %spec.select = select i1 %cmp34, i64 %or37, i64 %tolerated.0
+if.end31:
+  %tolerated.0 = phi i64 [ 3, %if.then29 ], [ 2, %lor.lhs.false24 ]
+  %cmp33 = icmp eq i64 %18, 3
+  %or36 = or i64 %tolerated.0, 4
+  %spec.select = select i1 %cmp33, i64 %or36, i64 %tolerated.0
   %neg = xor i64 %spec.select, -1
-  %and39 = and i64 %seen.0, %neg
-  %tobool40.not = icmp eq i64 %and39, 0
-  br i1 %tobool40.not, label %cleanup53, label %if.end42
+  %and38 = and i64 %seen.0, %neg
+  %tobool39.not = icmp eq i64 %and38, 0
+  br i1 %tobool39.not, label %cleanup52, label %if.end41
 
-if.end42:
-  %cmp43 = icmp eq i64 %seen.0, 1
-  br i1 %cmp43, label %land.lhs.true45, label %if.end50
+if.end41:
+  %cmp42 = icmp eq i64 %seen.0, 1
+  br i1 %cmp42, label %land.lhs.true44, label %if.end49
 
-land.lhs.true45:
+land.lhs.true44:
   %invented_low.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %20 = load i64, ptr %invented_low.i, align 8
-  %sub.i106 = sub i64 %address, %20
+  %19 = load i64, ptr %invented_low.i, align 8
+  %sub.i104 = sub i64 %address, %19
   %invented_span.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %21 = load i64, ptr %invented_span.i, align 8
-  %cmp.i107 = icmp ult i64 %sub.i106, %21
-  br i1 %cmp.i107, label %land.rhs.i, label %if.end50
+  %20 = load i64, ptr %invented_span.i, align 8
+  %cmp.i105 = icmp ult i64 %sub.i104, %20
+  br i1 %cmp.i105, label %land.rhs.i, label %if.end49
 
 land.rhs.i:
   %limit.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
-  %22 = load i64, ptr %limit.i, align 8
-  %tobool.not.i = icmp eq i64 %22, 0
+  %21 = load i64, ptr %limit.i, align 8
+  %tobool.not.i = icmp eq i64 %21, 0
   br i1 %tobool.not.i, label %has_invented.exit, label %if.end.i
 
 has_invented.exit:
   %invented_stride.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %23 = load i64, ptr %invented_stride.i, align 8
-  %rem.i = urem i64 %sub.i106, %23
+  %22 = load i64, ptr %invented_stride.i, align 8
+  %rem.i = urem i64 %sub.i104, %22
   %cmp1.i.not = icmp eq i64 %rem.i, 0
-  br i1 %cmp1.i.not, label %if.then.i, label %if.end50
+  br i1 %cmp1.i.not, label %if.then.i, label %if.end49
 
 if.then.i:
   %invented.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %24 = load ptr, ptr %invented.i, align 8
-  %invented_stride.i112 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %25 = load i64, ptr %invented_stride.i112, align 8
-  %div.i = udiv i64 %sub.i106, %25
-  %arrayidx.i = getelementptr inbounds i64, ptr %24, i64 %div.i
+  %23 = load ptr, ptr %invented.i, align 8
+  %invented_stride.i110 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %24 = load i64, ptr %invented_stride.i110, align 8
+  %div.i = udiv i64 %sub.i104, %24
+  %arrayidx.i = getelementptr inbounds i64, ptr %23, i64 %div.i
   br label %return.sink.split.i
 
 if.end.i:
   %object_address.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
-  %26 = load i64, ptr %object_address.i, align 8
-  %sub1.i = sub i64 %address, %26
-  %27 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
-  %shr.i = ashr i64 %sub1.i, %27
+  %25 = load i64, ptr %object_address.i, align 8
+  %sub1.i = sub i64 %address, %25
+  %26 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
+  %shr.i = ashr i64 %sub1.i, %26
   %mul.i = mul i64 %shr.i, -7046029254386353131
   %seed.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
-  %28 = load i64, ptr %seed.i, align 8
-  %add.i = add i64 %mul.i, %28
+  %27 = load i64, ptr %seed.i, align 8
+  %add.i = add i64 %mul.i, %27
   %shr2.i = lshr i64 %add.i, 30
   %xor.i = xor i64 %shr2.i, %add.i
   %mul3.i = mul i64 %xor.i, -4658895280553007687
@@ -2165,27 +2395,27 @@ if.end.i:
   %mul6.i = mul i64 %xor5.i, -7723592293110705685
   %shr7.i = lshr i64 %mul6.i, 31
   %xor8.i = xor i64 %shr7.i, %mul6.i
-  %rem.i113 = urem i64 %xor8.i, %22
+  %rem.i111 = urem i64 %xor8.i, %21
   %invented10.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %29 = load ptr, ptr %invented10.i, align 8
-  %tobool11.not.i = icmp eq ptr %29, null
-  br i1 %tobool11.not.i, label %cleanup53, label %cond.true.i
+  %28 = load ptr, ptr %invented10.i, align 8
+  %tobool11.not.i = icmp eq ptr %28, null
+  br i1 %tobool11.not.i, label %cleanup52, label %cond.true.i
 
 cond.true.i:
-  %arrayidx13.i = getelementptr inbounds i64, ptr %29, i64 %rem.i113
+  %arrayidx13.i = getelementptr inbounds i64, ptr %28, i64 %rem.i111
   br label %return.sink.split.i
 
 return.sink.split.i:
   %arrayidx13.sink.i = phi ptr [ %arrayidx13.i, %cond.true.i ], [ %arrayidx.i, %if.then.i ]
-  %30 = load i64, ptr %arrayidx13.sink.i, align 8
-  br label %cleanup53
+  %29 = load i64, ptr %arrayidx13.sink.i, align 8
+  br label %cleanup52
 
-if.end50:
-  %call51 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup53
+if.end49:
+  %call50 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
+  br label %cleanup52
 
-cleanup53:
-  %retval.2 = phi i64 [ %call51, %if.end50 ], [ %value.1, %if.end32 ], [ %call20, %cleanup.thread ], [ %rem.i113, %if.end.i ], [ %30, %return.sink.split.i ]
+cleanup52:
+  %retval.2 = phi i64 [ %call50, %if.end49 ], [ %value.1, %if.end31 ], [ %call19, %cleanup.thread ], [ %rem.i111, %if.end.i ], [ %29, %return.sink.split.i ]
   ret i64 %retval.2
 }
 
@@ -2213,8 +2443,8 @@ entry:
 if.then:
   %window_count = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 4
   %5 = load i64, ptr %window_count, align 8
-  %cmp1147 = icmp ugt i64 %5, 1
-  br i1 %cmp1147, label %for.body.lr.ph, label %if.end
+  %cmp1146 = icmp ugt i64 %5, 1
+  br i1 %cmp1146, label %for.body.lr.ph, label %if.end
 
 for.body.lr.ph:
   %starts = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 3
@@ -2222,15 +2452,15 @@ for.body.lr.ph:
   br label %for.body
 
 for.body:
-  %count.049 = phi i64 [ %5, %for.body.lr.ph ], [ %sub19, %for.body ]
-  %first.048 = phi i64 [ 0, %for.body.lr.ph ], [ %first.0.add, %for.body ]
-  %div = lshr i64 %count.049, 1
-  %add = add i64 %div, %first.048
+  %count.048 = phi i64 [ %5, %for.body.lr.ph ], [ %sub19, %for.body ]
+  %first.047 = phi i64 [ 0, %for.body.lr.ph ], [ %first.0.add, %for.body ]
+  %div = lshr i64 %count.048, 1
+  %add = add i64 %div, %first.047
   %arrayidx13 = getelementptr inbounds i64, ptr %6, i64 %add
   %7 = load i64, ptr %arrayidx13, align 8
   %cmp14.not = icmp ugt i64 %7, %address
-  %first.0.add = select i1 %cmp14.not, i64 %first.048, i64 %add
-  %sub19 = sub i64 %count.049, %div
+  %first.0.add = select i1 %cmp14.not, i64 %first.047, i64 %add
+  %sub19 = sub i64 %count.048, %div
   %cmp11 = icmp ugt i64 %sub19, 1
   br i1 %cmp11, label %for.body, label %if.end
 
@@ -2238,10 +2468,44 @@ if.end:
   %first.1 = phi i64 [ %conv, %entry ], [ 0, %if.then ], [ %first.0.add, %for.body ]
   %conv20 = trunc i64 %first.1 to i32
   store i32 %conv20, ptr %arrayidx, align 4
-  %conv21 = and i64 %first.1, 4294967295
-  %window = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
-  store i64 %conv21, ptr %window, align 8
   %8 = load ptr, ptr %windows, align 8
-  %arrayidx23 = getelementptr inbounds %struct.window, ptr %8, i64 %first.1
-  ret ptr %arrayidx23
+  %arrayidx22 = getelementptr inbounds %struct.window, ptr %8, i64 %first.1
+  %window = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
+  store ptr %arrayidx22, ptr %window, align 8
+  ret ptr %arrayidx22
+}
+
+define internal fastcc i32 @find(ptr noundef readonly captures(none) %context, ptr noundef readonly captures(none) %place, i64 noundef %target, i64 noundef %number) unnamed_addr {
+entry:
+  %exchange1 = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 1
+  %0 = load ptr, ptr %exchange1, align 8
+  %1 = load i64, ptr %0, align 8
+  %arrayidx2 = getelementptr inbounds i64, ptr %0, i64 1
+  %2 = load i64, ptr %arrayidx2, align 8
+  store i64 %target, ptr %0, align 8
+  store i64 %number, ptr %arrayidx2, align 8
+  %ask = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 0
+  %3 = load ptr, ptr %ask, align 8
+  %find_callee = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 0
+  %4 = load i64, ptr %find_callee, align 8
+  %call = tail call i64 %3(i64 noundef %4)
+  %code = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 %number, i32 1
+  %5 = load ptr, ptr %code, align 8
+  %tobool.not = icmp eq ptr %5, null
+  br i1 %tobool.not, label %cleanup, label %lor.lhs.false
+
+lor.lhs.false:
+  %target8 = getelementptr inbounds %struct.call_place, ptr %place, i64 0, i32 3, i64 %number, i32 0
+  %6 = load i64, ptr %target8, align 8
+  %cmp.not = icmp eq i64 %6, %target
+  br i1 %cmp.not, label %if.end, label %cleanup
+
+if.end:
+  store i64 %1, ptr %0, align 8
+  store i64 %2, ptr %arrayidx2, align 8
+  br label %cleanup
+
+cleanup:
+  %retval.0 = phi i32 [ 1, %if.end ], [ 0, %lor.lhs.false ], [ 0, %entry ]
+  ret i32 %retval.0
 }

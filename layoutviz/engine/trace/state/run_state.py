@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import cached_property
+
+import numpy as np
 
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import Extent
+from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
 from layoutviz.engine.trace.plan.operations import float_bits
@@ -22,6 +26,16 @@ from layoutviz.ir.module import Function
 from layoutviz.ir.types import FloatType, PointerType
 
 
+class Known(IntEnum):
+    """What a site is known to reach in one object. It is `struct known` in `reach.c`."""
+
+    LOW = 0
+    FITS = 1  # an access at any of so many addresses from `LOW` reaches no further
+    COUNT = 2  # of the accesses that compiled code has made since it last handed a log over
+    WIDEST = 3  # the largest of those, in bytes
+    START = 4  # of the object
+
+
 class RunState:
     """All that changes while a plan runs once, apart from the registers.
 
@@ -31,7 +45,8 @@ class RunState:
     def __init__(self, kernel: Kernel, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None) -> None:
         self.kernel, self.planner = kernel, feedback.planner
         self.memory, self.externals = self._outside_world(feedback, placed)
-        self.may_model_more = placed is None and not kernel.captured  # than it has found to be needed
+        self.is_survey = placed is None
+        self.may_model_more = self.is_survey and not kernel.captured  # than it has found to be needed
         self.log: list[int] = []  # address, size and site of each access that the interpreter made
         self.checks: list[tuple[Op, int]] = []  # each `check` that the interpreter made, with the index
         self.node_runs: defaultdict[PlanNode, int] = defaultdict(int)
@@ -55,6 +70,11 @@ class RunState:
     def root(self) -> RoutineFacts:
         """The routine of the kernel's own function."""
         return self.facts(self.kernel.function, False)
+
+    @cached_property
+    def known_reach(self) -> Ints:
+        """A row of `Known` for each site, by which a survey tells compiled code what it need not log."""
+        return np.zeros((len(self.planner.sites), len(Known)), np.int64)
 
     @property
     def reads_memory(self) -> bool:

@@ -68,7 +68,7 @@ class Survey:
         self.folded_away = 0  # of those, the rows that later copies in a series would add
         self.overruns: dict[str, None] = {}  # the objects that the code reached outside of, with synthetic data
         self.is_cut_short = False  # a sampled survey gave up, and all figures are of the part that it ran
-        self._furthest = FurthestAccesses(len(self.sites))
+        self._furthest = FurthestAccesses(state)
         self.pieces: list[TracePiece] | None = [] if kept_rows else None
 
     def take(self, piece: TracePiece) -> None:
@@ -89,8 +89,8 @@ class Survey:
             indices[op].append(index)
         for op, values in indices.items():
             self._check(op, np.array(values))
-        self.rows += len(log.address)
-        chosen, counts = self._furthest.of(log, self.objects.map)
+        chosen, counts = self._furthest.of(log, needs_whole_logs=self.pieces is not None)
+        self.rows += int(counts.sum())
         addresses = log.address[chosen]
         self._scattered(addresses, addresses + log.size[chosen], log.site[chosen])
         self.counts += counts

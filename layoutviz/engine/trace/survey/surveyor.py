@@ -29,7 +29,7 @@ _MOST_ESTIMATED = 10**17
 # After so many restarts, a run looks for further stores that matter. It may then model some that do not.
 _PLAIN_RESTARTS = 4
 _LEAST_PIECES_FURTHER = 200
-_PIECES_OF_A_LONG_RUN = 100  # from which it looks further in any case
+_ROWS_OF_A_LONG_RUN = 6_000_000  # from which it looks further in any case
 _TOO_MANY_OBJECTS_TO_JUMP = 2000
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _SECONDS_BEFORE_LOOKING_AHEAD = 1.0
@@ -94,11 +94,11 @@ class Surveyor:
                     pieces = run_beginning(survey, self._tuning, most_accesses)
                 else:
                     pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
-                for number, piece in enumerate(self._until_wrong(pieces, survey.state.memory)):
+                for piece in self._until_wrong(pieces, survey.state.memory):
                     survey.take(piece)
                     if not sampler and self._has_seen_enough and self._has_seen_enough(survey):
                         return survey, None
-                    if number == _PIECES_OF_A_LONG_RUN and self.feedback.compiled_code:
+                    if self.feedback.compiled_code and survey.rows > _ROWS_OF_A_LONG_RUN:
                         survey.state.memory.looks_further = True
                     if time.monotonic() > time_to_look:
                         time_to_look = math.inf

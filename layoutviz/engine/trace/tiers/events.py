@@ -25,6 +25,7 @@ class AccessLog:
     size: Ints
     site: Ints
     checks: list[tuple[Op, int]]
+    counts: Ints | None = None  # in a survey, compiled code counts each site's accesses, and may leave some out
 
     def folded(self, site_stores: Bools) -> Runs:
         return Runs.of(Chunk(self.address, self.size, site_stores.take(self.site, mode="clip"), self.site))

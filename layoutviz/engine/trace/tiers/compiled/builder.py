@@ -15,6 +15,7 @@ from layoutviz.engine.trace.tiers.compiled.layouts import (
 from layoutviz.engine.trace.tiers.compiled.parts import Code, Part, Question, Topic
 from layoutviz.errors import InputError
 
+RARELY = ', !prof !{!"branch_weights", i32 1, i32 1000}'  # follows a branch that seldom takes its first way
 SUPPORTED_SIZES = (1, 2, 4, 8)  # for which `memory.c` has functions of their own
 SUPPORT = {
     **{f"layoutviz_read{size}": "i64 (i64)" for size in SUPPORTED_SIZES},
@@ -26,6 +27,9 @@ SUPPORT = {
     "layoutviz_offset": "i64 (i64)",
     "layoutviz_allocate": "i64 (i64, i64)",
     "layoutviz_free": "i64 (i64)",
+    "layoutviz_pause": "i64 ()",
+    "layoutviz_call": "i64 ()",
+    "layoutviz_call_at": "i64 (i64)",
 }  # each takes the context and a place first
 
 
@@ -37,6 +41,7 @@ class Builder:
         self.code = Code()
         self.lines: list[str] = []
         self.slots: dict[str, int] = {}  # the name and the bits of each
+        self.called: set[str] = set()  # of `SUPPORT`
         self._slot_numbers: dict[Register, int] = {}
         self._numbers = count()
 
@@ -50,7 +55,7 @@ class Builder:
         return name
 
     def at(self, base: str, word: int | str) -> str:
-        return self.new(f"getelementptr i64, ptr {base}, i64 {word}")
+        return base if word == 0 else self.new(f"getelementptr i64, ptr {base}, i64 {word}")
 
     def load(self, base: str, word: int | str, type_: str = "i64") -> str:
         return self.new(f"load {type_}, ptr {self.at(base, word)}, align 8")
@@ -94,10 +99,18 @@ class Builder:
     def word(self, register: Register) -> str:
         return self.resized(self.get(register), self.routine.widths[register], 64)
 
+    def new_label(self) -> str:
+        return f"after{next(self._numbers)}"
+
+    def leave_if(self, condition: str, label: str) -> None:
+        """Goes to the label under a rare condition."""
+        otherwise = self.new_label()
+        self.add(f"br i1 {condition}, label %{label}, label %{otherwise}{RARELY}", f"{otherwise}:")
+
     def begin_if(self, condition: str, *, is_rare: bool = False) -> str:
         """Starts code that runs only under the condition. Returns the label for `end_if`."""
-        label = f"after{next(self._numbers)}"
-        weights = ', !prof !{!"branch_weights", i32 1, i32 1000}' if is_rare else ""
+        label = self.new_label()
+        weights = RARELY if is_rare else ""
         self.add(f"br i1 {condition}, label %{label}.then, label %{label}{weights}", f"{label}.then:")
         return label
 
@@ -133,11 +146,17 @@ class Builder:
     def ask(self, question: int) -> str:
         return self.new(f"call i64 {self.load('%context', Context.ASK, 'ptr')}(i64 {self.load('%words', question)})")
 
-    def support(self, name: str, op: Op, *arguments: str | int, places: int = 1) -> str:
-        """Calls a function of `memory.c` for an operation, and returns the name of its result if it has one."""
-        place = self.at("%words", self.question(Topic.OPERATION, op, places * len(Place)))
+    def place(self, op: Op, count: int = 1) -> int:
+        """Takes words for an operation's places, and returns the first."""
+        word = self.question(Topic.OPERATION, op, count * len(Place))
+        self.code.places += range(word, self.code.words, len(Place))
+        return word
+
+    def support(self, name: str, word: int, *arguments: str | int) -> str:
+        """Calls a function of `tracer_support` with the words from `word`. Returns its result's name, if it has one."""
         result, listed = SUPPORT[name].split()[0], "".join(f", i64 {argument}" for argument in arguments)
-        call = f"call {result} @{name}(ptr %context, ptr {place}{listed})"
+        call = f"call {result} @{name}(ptr %context, ptr {self.at('%words', word)}{listed})"
+        self.called.add(name)
         if result != "void":
             return self.new(call)
         self.add(call)

@@ -7,26 +7,25 @@ context's exchange. The result is the number of the exit that it took, `RETURNED
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from layoutviz.engine.trace.plan.emitter import Untraceable, leaves
 from layoutviz.engine.trace.plan.operations import DIVISIONS, PURE_KINDS
 from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode
 from layoutviz.engine.trace.state.externals import Externals
-from layoutviz.engine.trace.state.objects import stale_bytes
+from layoutviz.engine.trace.tiers.compiled.accesses import AccessWriter
 from layoutviz.engine.trace.tiers.compiled.arithmetic import spelt
-from layoutviz.engine.trace.tiers.compiled.builder import SUPPORT, SUPPORTED_SIZES, Builder
+from layoutviz.engine.trace.tiers.compiled.builder import SUPPORT, SUPPORTED_SIZES
 from layoutviz.engine.trace.tiers.compiled.layouts import (
+    ACCESSES_BETWEEN_PAUSES,
     CACHED_DEPTHS,
     CALLEES,
-    Call,
     Callee,
     Context,
     Range,
     word_offsets,
 )
 from layoutviz.engine.trace.tiers.compiled.parts import Code, Part, Topic
-from layoutviz.engine.trace.tiers.frames import MAX_CALL_DEPTH
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.types import PointerType, Type
@@ -52,7 +51,11 @@ def write_code(part: Part, layout: DataLayout, marking: Container[int], external
     return _Writer(part, layout, marking, externals).run()
 
 
-class _Writer(Builder):
+def _accesses_in(ops: Iterable[Op]) -> int:
+    return sum(op.kind == "access" for op in ops)
+
+
+class _Writer(AccessWriter):
     """Translates a part's nodes and operations."""
 
     def __init__(self, part: Part, layout: DataLayout, marking: Container[int], externals: Externals) -> None:
@@ -64,18 +67,21 @@ class _Writer(Builder):
     def run(self) -> Code:
         self._enter()
         rank, nodes = self.facts.flow.rank, self.labels.keys()
-        pausing = {edge.target for node in nodes for edge in node.edges if node.call or rank[edge.target] <= rank[node]}
+        pausing = {edge.target for node in nodes for edge in node.edges if rank[edge.target] <= rank[node]}
+        if _accesses_in(op for node in nodes for op in node.ops) > ACCESSES_BETWEEN_PAUSES:
+            pausing.update(nodes)
         for self.node in nodes:
             self.add(f"{self.labels[self.node]}:")
             if self.node in self.facts.loop_at:
                 self._at_header()
-            if self.node in pausing or self.node is self.part.entry:
+            if self.node in pausing:
                 self._pause_if_due()
             self._body()
             self._leave_node()
         slots = [f"{name} = alloca i{bits}\nstore i{bits} 0, ptr {name}" for name, bits in self.slots.items()]
         declarations = [
-            f"declare {signature.replace(' (', f' @{name}(ptr, ptr, ')}" for name, signature in SUPPORT.items()
+            f"declare {SUPPORT[name].replace(' (', f' @{name}(ptr, ptr, ').replace(', )', ')')}"
+            for name in sorted(self.called)
         ]
         start = "define i64 @run(ptr %context, ptr %words) nounwind {"
         self.code.text = "\n".join([*declarations, start, *slots, *self.lines, "stop:", f"ret i64 {RETURNED}", "}"])
@@ -86,6 +92,7 @@ class _Writer(Builder):
     def _enter(self) -> None:
         part, routine, code = self.part, self.routine, self.code
         self.add(f"%exchange = load ptr, ptr {self.at('%context', Context.EXCHANGE)}")
+        self.add(f"%known = load ptr, ptr {self.at('%context', Context.KNOWN_REACH)}")
         used = [register for register, users in self.facts.users.items() if not self.labels.keys().isdisjoint(users)]
         if any(op.kind == "alloca" for node in self.labels for op in node.ops):
             code.depth = self.take_words(1)
@@ -142,22 +149,19 @@ class _Writer(Builder):
         """Every cycle has one of these, so the code can always be stopped, and its log never overflows."""
         effort, due = self.load("%context", Context.EFFORT), self.load("%context", Context.PAUSE_AT)
         after = self.begin_if(self.new(f"icmp uge i64 {effort}, {due}"), is_rare=True)
-        must_stop = self.new(f"icmp ne i64 {self.ask(self.question(Topic.PAUSE))}, 0")
-        self.add(f"br i1 {must_stop}, label %stop, label %{after}", f"{after}:")
+        must_stop = self.support("layoutviz_pause", self.question(Topic.PAUSE))
+        self.add(f"br i1 {self.new(f'icmp ne i64 {must_stop}, 0')}, label %stop, label %{after}", f"{after}:")
 
     def _body(self) -> None:
         node = self.node
-        accesses = sum(op.kind == "access" for op in node.ops)
-        self.code.accesses += accesses
         self.code.counters[counter := self.take_words(1)] = node
-        self.increase("%context", Context.EFFORT, 1 + accesses + len(node.ops) // _OPS_PER_EFFORT)
-        if accesses:
-            self.columns = [
-                self.load("%context", column, "ptr") for column in (Context.ADDRESSES, Context.SIZES, Context.SITES)
-            ]
-            self.logged = self.load("%context", Context.LOGGED)
-        for op in node.ops:
-            self._op(op)
+        for first in range(0, max(len(node.ops), 1), ACCESSES_BETWEEN_PAUSES):
+            if first:
+                self._pause_if_due()
+            ops, self.cursor = node.ops[first : first + ACCESSES_BETWEEN_PAUSES], ""
+            self.increase("%context", Context.EFFORT, 1 + _accesses_in(ops) + len(ops) // _OPS_PER_EFFORT)
+            for op in ops:
+                self._op(op)
         self.increase("%words", counter, 1)
         if node.call:
             self._call(node.call)
@@ -205,18 +209,15 @@ class _Writer(Builder):
         if op.kind in PURE_KINDS:
             self._pure(op)
         elif op.kind == "access":
-            self._access(op)
+            self.log(op)
+            if op.detail in self.marking:
+                self.mark(op)
         elif op.kind == "read" and size in SUPPORTED_SIZES:
-            after = self.begin_if(self.get(op.args[1]))
-            value = self.support(f"layoutviz_read{size}", op, self.word(op.args[0]))
-            self.set(op.outs[0], self.resized(value, 64, self.routine.widths[op.outs[0]]))
-            self.end_if(after)
+            self.read(op, size)
         elif op.kind == "write" and size in SUPPORTED_SIZES:
-            after = self.begin_if(self.get(op.args[2]))
-            self.support(f"layoutviz_write{size}", op, self.word(op.args[0]), self.word(op.args[1]))
-            self.end_if(after)
+            self.write(op, size)
         elif op.kind in ("copy", "fill"):
-            self.support(f"layoutviz_{op.kind}", op, *map(self.word, op.args), places=2)
+            self.support(f"layoutviz_{op.kind}", self.place(op, 2), *map(self.word, op.args))
         elif op.kind == "check":
             self._check(op)
         elif op.kind == "alloca" and op.args[0] in self.routine.constants:
@@ -233,11 +234,11 @@ class _Writer(Builder):
         kind, question = self.externals.kind(op), self.code.words
         if op.outs and (kind, len(op.args)) == ("calloc", 2):
             count, size = (self.new(f"call i64 @llvm.umin.i64(i64 {self.word(at)}, i64 {1 << 31})") for at in op.args)
-            done = self.support("layoutviz_allocate", op, self.new(f"mul i64 {count}, {size}"), 1)
+            done = self.support("layoutviz_allocate", self.place(op), self.new(f"mul i64 {count}, {size}"), 1)
         elif op.outs and op.args and kind == "allocate":
-            done = self.support("layoutviz_allocate", op, self.word(op.args[0]), 0)
+            done = self.support("layoutviz_allocate", self.place(op), self.word(op.args[0]), 0)
         elif op.args and not op.outs and kind == "harmless":
-            done = self.support("layoutviz_free", op, self.word(op.args[0]))
+            done = self.support("layoutviz_free", self.place(op), self.word(op.args[0]))
         else:
             self._in_python(op)
             return
@@ -275,25 +276,11 @@ class _Writer(Builder):
         self.add(*lines)
         self.set(op.outs[0], result)
 
-    def _access(self, op: Op) -> None:
-        address, size, active = self.word(op.args[0]), self.word(op.args[1]), self.get(op.args[2])
-        for column, value in zip(self.columns, (address, size, str(op.detail)), strict=True):
-            self.store(column, self.logged, value)
-        self.logged = self.new(f"add i64 {self.logged}, {self.resized(active, 1, 64)}")
-        self.store("%context", Context.LOGGED, self.logged)
-        if op.detail in self.marking:
-            after = self.begin_if(active)
-            if (known_size := self.routine.constants.get(op.args[1])) in SUPPORTED_SIZES:
-                self.support(f"layoutviz_mark{known_size}", op, address, *stale_bytes(op.detail))
-            else:
-                self.support("layoutviz_mark", op, address, size, *stale_bytes(op.detail))
-            self.end_if(after)
-
     def _check(self, op: Op) -> None:
         """Keeps the extremes. An index out of range goes to Python at once, so that the message names the first."""
         value = key = self.word(op.args[0])
         if isinstance(op.origin.operands[op.detail.operand].type, PointerType):
-            key = self.support("layoutviz_offset", op, value)
+            key = self.support("layoutviz_offset", self.place(op), value)
         if op.detail.extent:
             after = self.begin_if(self.new(f"icmp uge i64 {key}, {op.detail.extent}"), is_rare=True)
             self._in_python(op)
@@ -318,38 +305,18 @@ class _Writer(Builder):
         self.end_if(after)
 
     def _call(self, call: Op) -> None:
+        """Makes a call through `run.c`, which also pauses before it and after it."""
         function, arguments = call.detail
-        question = self.question(Topic.CALLEE, call, 1 + len(Callee) * (1 if function else CALLEES))
-        target = "0" if function else self.word(call.args[0])
-        number = "0" if function else self.new(f"urem i64 {self.new(f'urem i64 {target}, 251')}, {CALLEES}")
-        callee = self.at(self.at("%words", question + 1), self.new(f"mul i64 {number}, {len(Callee)}"))
-        is_other = self.new(f"icmp ne i64 {self.load(callee, Callee.TARGET)}, {target}")
-        has_no_code = self.new(f"icmp eq i64 {self.load(callee, Callee.CODE)}, 0")
-        after = self.begin_if(self.new(f"or i1 {is_other}, {has_no_code}"), is_rare=True)
-        self.store("%exchange", 0, target)
-        self.store("%exchange", 1, number)
-        self.ask(question)
-        self.end_if(after)
-
-        # Without code, Python has made the call to a function without a body, and left its results.
-        code = self.load(callee, Callee.CODE, "ptr")
-        called = self.begin_if(self.new(f"icmp ne ptr {code}, null"))
-        depth, words = self.load("%context", Context.DEPTH), self.load(callee, Callee.WORDS, "ptr")
-        stack = self.new(f"ptrtoint ptr {self.new('call ptr @llvm.stacksave.p0()')} to i64")
-        is_full = self.new(f"icmp ult i64 {stack}, {self.load('%context', Context.STACK_LIMIT)}")
-        is_deep = self.new(f"icmp uge i64 {depth}, {MAX_CALL_DEPTH}")
-        after = self.begin_if(self.new(f"or i1 {is_full}, {is_deep}"), is_rare=True)
-        self.ask(self.question(Topic.TOO_DEEP, call))
-        self.add("br label %stop", f"{after}:")
-        entry = self.at(self.load("%context", Context.CALLS, "ptr"), self.new(f"mul i64 {depth}, {len(Call)}"))
-        self.store(entry, Call.QUESTION, self.load("%words", question))
-        self.store(entry, Call.CALLEE, words, "ptr")
-        self.store(entry, Call.START, self.load("%context", Context.EFFORT))
-        self.store("%context", Context.DEPTH, self.new(f"add i64 {depth}, 1"))
         offsets = argument_offsets([value.type for value in call.origin.operands[1:]], self.layout)
         for offset, registers in zip(offsets, arguments, strict=False):
             self.send(registers, offset)
-        self.new(f"call i64 {code}(ptr %context, ptr {words})")
-        self.store("%context", Context.DEPTH, depth)
-        self.end_if(called)
+        word = self.question(Topic.CALLEE, call)
+        self.question(Topic.PAUSE)
+        self.question(Topic.TOO_DEEP, call)
+        self.take_words(len(Callee) * (1 if function else CALLEES))
+        if function:
+            must_stop = self.support("layoutviz_call", word)
+        else:
+            must_stop = self.support("layoutviz_call_at", word, self.word(call.args[0]))
+        self.leave_if(self.new(f"icmp ne i64 {must_stop}, 0"), "stop")
         self.receive(call.outs)

@@ -16,7 +16,7 @@ class _Fields(IntEnum):
 
 
 class Context(_Fields):
-    """What one run shares among all its code. `memory.c` knows the first six."""
+    """What one run shares among all its code. `memory.c` knows all but the last three."""
 
     ASK = auto()
     EXCHANGE = auto()
@@ -25,16 +25,16 @@ class Context(_Fields):
     WINDOW_COUNT = auto()
     RECENT = auto()
     EFFORT = auto()  # in the interpreter's unit
-    PAUSE_AT = auto()  # the effort at which to hand the log over
-    LOOK_EVERY = auto()  # the effort between two looks of a loop's watchdog
-    MUST_LEAVE = auto()  # a compiled loop is to give way to the interpreter, at its header
-    LOGGED = auto()  # accesses
-    ADDRESSES = auto()  # the columns of the log
-    SIZES = auto()
-    SITES = auto()
+    PAUSE_AT = auto()  # the effort at which the log may be full
+    HAND_OVER_AT = auto()  # the effort at which to hand the log over, even if it is not
+    LOG = auto()  # its columns, `LOG_COLUMN_WORDS` apart, hold addresses, sizes and sites
+    CURSOR = auto()  # where the next address goes
     DEPTH = auto()  # of the compiled calls
     CALLS = auto()  # a `Call` for each
     STACK_LIMIT = auto()  # the lowest address that the machine's own stack may reach
+    LOOK_EVERY = auto()  # the effort between two looks of a loop's watchdog
+    MUST_LEAVE = auto()  # a compiled loop is to give way to the interpreter, at its header
+    KNOWN_REACH = auto()  # the run's
 
 
 class Window(_Fields):
@@ -51,6 +51,10 @@ class Window(_Fields):
     STATE = auto()
     NOTES = auto()
     ZEROS = auto()
+    FITS_1 = auto()
+    FITS_2 = auto()
+    FITS_4 = auto()
+    FITS_8 = auto()
     POOL = auto()
 
 
@@ -95,7 +99,11 @@ class Range(_Fields):
 
 
 RECENT_WINDOWS = 1 << 15  # as in `memory.c`
-CALLEES = 8
+CALLEES = 8  # as in `run.c`
+CALL_QUESTIONS = 3  # which come before a call's callees
+LOG_ACCESSES = 1 << 16  # as in `run.c`; a log is handed over when it has about so many
+ACCESSES_BETWEEN_PAUSES = 1000  # at most
+LOG_COLUMN_WORDS = LOG_ACCESSES + ACCESSES_BETWEEN_PAUSES + 1
 CACHED_DEPTHS = 64  # of a function's recursion, for which the addresses of its stack slots are kept
 EXCHANGE_WORDS = 1 << 17
 

@@ -60,4 +60,5 @@ class Code:
     counters: dict[int, PlanNode] = field(default_factory=dict)  # how often each node ran
     ranges: dict[int, Op] = field(default_factory=dict)
     depth: int | None = None  # the word that points to the number of the function's running calls
-    accesses: int = 0  # the most that it logs between two pauses
+    places: list[int] = field(default_factory=list)  # the first word of each `Place`
+    widest: dict[int, int] = field(default_factory=dict)  # by site: its largest access of a fixed size

@@ -1,7 +1,7 @@
 """Runs compiled parts of a plan, and answers their questions.
 
-The machine code runs in a thread of its own, only so that it can be suspended while its log is handed on. That thread
-and the interpreter's never run at the same time.
+The machine code runs in a thread of its own, so that it can be suspended while its log is handed on. A survey looks at
+the run's state, so there the code waits. In a placed run it goes on meanwhile, and keeps a few logs ahead.
 """
 
 from __future__ import annotations
@@ -20,12 +20,15 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Words
 from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
-from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.state.run_state import Known, RunState
 from layoutviz.engine.trace.tiers.compiled.builder import SUPPORT
 from layoutviz.engine.trace.tiers.compiled.code import AT_HEADER, argument_offsets, write_code
 from layoutviz.engine.trace.tiers.compiled.layouts import (
     CACHED_DEPTHS,
+    CALL_QUESTIONS,
     EXCHANGE_WORDS,
+    LOG_ACCESSES,
+    LOG_COLUMN_WORDS,
     Call,
     Callee,
     Context,
@@ -55,7 +58,8 @@ from layoutviz.llvm.jit import MachineCode
 
 _QUESTION_EFFORT = 1500
 _FREE_QUESTIONS = 2000  # for opening windows, before their cost counts against a loop
-_EFFORT_BETWEEN_PAUSES = 1 << 17
+_LEAST_WAIT, _LONGEST_WAIT, _WAITS_PER_RUN = 1 << 17, 1 << 22, 16  # the effort between two logs that are not full
+_LOGS_AHEAD = 2
 _STACK_BYTES, _SPARE_STACK_BYTES = 240 << 20, 8 << 20
 _RELATIONS_LEARNT = 8  # comparisons of two pointers at one place, after which more teach nothing
 _ASK = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64)
@@ -118,6 +122,7 @@ class CompiledRunner:
             address_of(self._calls),
         )
         self._context[Context.LOOK_EVERY] = max(state.kernel.loop_limit // LOOKS_PER_LIMIT, 1)
+        self._context[Context.KNOWN_REACH] = address_of(state.known_reach)
         self._windows = Windows(state.memory, state.externals.pools, self._context)
         self._parts: dict[Part, _LoadedPart] = {}
         self._checking_parts: list[_LoadedPart] = []
@@ -128,9 +133,8 @@ class CompiledRunner:
         self._watchdogs: dict[PlanNode, dict[int, Watchdog]] = {}  # by the loop's header, and by its start
         self._relations: Counter[Op] = Counter()
         self._log = np.zeros((3, 0), np.int64)
-        self._most_accesses = 0  # of any part, between two pauses
         self._failure: BaseException | None = None
-        self._logged_at_failure = 0
+        self._log_before_failure: AccessLog | None = None
 
     # From the interpreter
 
@@ -186,34 +190,32 @@ class CompiledRunner:
             depth[0] = self._state.depths[function]
         self._windows.follow_map()
         self._new_log()
-        self._paused: SimpleQueue[int | None] = SimpleQueue()  # gets None for a pause, and at last the exit's number
-        self._resumed: SimpleQueue[bool] = SimpleQueue()  # gets whether to stop
+        self._logs: SimpleQueue[AccessLog | int] = SimpleQueue()  # gets the exit's number at last
+        self._permits: SimpleQueue[bool] = SimpleQueue()  # to go on after handing a log over
+        for _ in range(0 if self._state.is_survey else _LOGS_AHEAD):
+            self._permits.put(True)
         in_interpreter, externals.running_calls = externals.running_calls, lambda: calls_below_top(self._frames())
-        self._asked = 0
+        self._asked, self._gives_way_from = 0, effort if may_give_way else None
         thread = self._start(loaded)
         try:
-            while (exit_number := self._paused.get()) is None:
-                yield self._take_log()
-                asking, spent = _QUESTION_EFFORT * self._asked, int(context[Context.EFFORT]) - effort
-                context[Context.MUST_LEAVE] = may_give_way and self._asked > _FREE_QUESTIONS and asking > 0.8 * spent
-                self._resumed.put(False)
+            while isinstance(handed_over := self._logs.get(), AccessLog):
+                yield handed_over
+                self._permits.put(True)
         finally:
-            self._resumed.put(True)
+            self._permits.put(False)
             thread.join()
             externals.running_calls = in_interpreter
         self._count_nodes()
-        if self._failure:
-            context[Context.LOGGED] = self._logged_at_failure
-        yield self._take_log()
+        yield self._log_before_failure or self._take_log()
         if self._failure:
             raise self._failure
-        return exit_number
+        return handed_over
 
     def _start(self, loaded: _LoadedPart) -> threading.Thread:
         def run() -> None:
             here = ctypes.CFUNCTYPE(ctypes.c_uint64)(support_functions()["layoutviz_stack_pointer"])()
             self._context[Context.STACK_LIMIT] = here - _STACK_BYTES + _SPARE_STACK_BYTES
-            self._paused.put(
+            self._logs.put(
                 _RUN(loaded.machine_code.addresses["run"])(address_of(self._context), address_of(loaded.words))
             )
 
@@ -248,9 +250,10 @@ class CompiledRunner:
                 words[code.depth] = address_of(
                     self._depths.setdefault(function, np.array([state.depths[function]], np.uint64))
                 )
-            if code.accesses > self._most_accesses:
-                self._most_accesses = code.accesses
-                self._widen_log()
+            words[[place + Place.WINDOW for place in code.places]] = self._windows.first
+            for site, size in code.widest.items():
+                if size > state.known_reach[site, Known.WIDEST]:
+                    state.known_reach[site, [Known.FITS, Known.WIDEST]] = 0, min(size, 1 << 62)
         return self._parts[part]
 
     def _count_nodes(self) -> None:
@@ -292,30 +295,36 @@ class CompiledRunner:
     # The log
 
     def _new_log(self) -> None:
-        self._context[Context.LOGGED] = 0
-        self._context[Context.PAUSE_AT] = self._context[Context.EFFORT] + np.uint64(_EFFORT_BETWEEN_PAUSES)
-        self._widen_log()
-
-    def _widen_log(self) -> None:
-        """Makes a new log, with room for all that any part may add before it pauses, and with what is logged so far."""
-        logged, log = (
-            int(self._context[Context.LOGGED]),
-            np.empty((3, _EFFORT_BETWEEN_PAUSES + self._most_accesses + 1), np.int64),
+        """Starts a log. A survey's may never fill, so effort ends one too, less often as the run goes on."""
+        self._log, effort = np.empty((3, LOG_COLUMN_WORDS), np.int64), self.effort
+        is_wrong = bool(self._state.memory.missed_stores)
+        wait = _LEAST_WAIT if is_wrong else min(max(effort // _WAITS_PER_RUN, _LEAST_WAIT), _LONGEST_WAIT)
+        start = address_of(self._log)
+        self._context[Context.PAUSE_AT : Context.CURSOR + 1] = (
+            effort + min(LOG_ACCESSES, wait),
+            effort + wait,
+            start,
+            start,
         )
-        log[:, :logged] = self._log[:, :logged]
-        self._log = log
-        self._context[[Context.ADDRESSES, Context.SIZES, Context.SITES]] = [address_of(column) for column in log]
+
+    def _hand_over_soon(self) -> None:
+        self._context[[Context.PAUSE_AT, Context.HAND_OVER_AT]] = 0
 
     def _take_log(self) -> AccessLog:
-        state, logged = self._state, self._log[:, : int(self._context[Context.LOGGED])]
-        if logged.shape[1] < self._log.shape[1] // 4:  # a survey may keep it
+        """Returns what has been logged. After a failure the code may write further, until its next pause."""
+        state, context = self._state, self._context
+        logged = self._log[:, : int(context[Context.CURSOR] - context[Context.LOG]) // 8]
+        if logged.shape[1] < LOG_ACCESSES // 4:  # a survey may keep it
             logged = logged.copy()
         checks = [(op, _signed(index)) for op, index in state.checks]
         state.checks = []
         for loaded in self._checking_parts:
             checks += loaded.new_extremes()
-        self._new_log()
-        return AccessLog(logged[0], logged[1], logged[2], checks)
+        counts = None
+        if state.is_survey:
+            counts = state.known_reach[:, Known.COUNT].copy()
+            state.known_reach[:, Known.COUNT] = 0
+        return AccessLog(logged[0], logged[1], logged[2], checks, counts)
 
     # Questions. They are answered in the compiled code's thread.
 
@@ -330,8 +339,8 @@ class CompiledRunner:
                 origin = question.op.origin if question.op else question.node.origin
                 is_the_codes = isinstance(error, InputError | ZeroDivisionError)
                 self._failure = failure_at(error, origin, loaded.part.facts.routine.function) if is_the_codes else error
-                self._logged_at_failure = int(self._context[Context.LOGGED])
-        self._context[Context.PAUSE_AT] = 0
+                self._log_before_failure = self._take_log()
+        self._hand_over_soon()
         return 1  # to a pause, that means to stop
 
     def _pause(self, loaded: _LoadedPart, question: Question) -> int:
@@ -340,8 +349,11 @@ class CompiledRunner:
             frames = self._frames()
             frames[-1] = Frame(frames[-1].facts, [], question.node, frames[-1].start)
             check_unstructured_cycles(self._state, frames, effort)
-        self._paused.put(None)
-        if self._resumed.get():
+        if self._gives_way_from is not None and self._asked > _FREE_QUESTIONS:
+            self._context[Context.MUST_LEAVE] = _QUESTION_EFFORT * self._asked > 0.8 * (effort - self._gives_way_from)
+        self._logs.put(self._take_log())
+        self._new_log()
+        if not self._permits.get():
             raise GeneratorExit
         return 0
 
@@ -361,7 +373,7 @@ class CompiledRunner:
     def _find_callee(self, loaded: _LoadedPart, question: Question) -> None:
         call, (target, number) = question.op, self._exchange[:2].tolist()
         assert call
-        entry = loaded.words[question.word + 1 + len(Callee) * number :][: len(Callee)]
+        entry = loaded.words[question.word + CALL_QUESTIONS + len(Callee) * number :][: len(Callee)]
         entry[:] = 0
         function = call.detail[0] or self._state.function_called(call, target)
         if function is None or not function.blocks:
@@ -398,7 +410,7 @@ class CompiledRunner:
         elif op.kind == "external":
             self._windows.show_pool(op, loaded.words[question.word :])
         elif op.kind == "check":  # it is out of range
-            self._context[Context.PAUSE_AT] = 0
+            self._hand_over_soon()
         elif op.kind == "relate":
             self._relations[op] += 1
             return self._relations[op] >= _RELATIONS_LEARNT

@@ -13,6 +13,7 @@ from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.pools import BlockPools
+from layoutviz.engine.trace.tiers.compiled.builder import SUPPORTED_SIZES
 from layoutviz.engine.trace.tiers.compiled.layouts import RECENT_WINDOWS, Context, Place, Window
 from layoutviz.engine.trace.tiers.compiled.support import address_of, ask_for_huge_pages
 from layoutviz.ir.module import Function
@@ -30,6 +31,7 @@ class Windows:
         self._memory, self._objects, self._context = memory, memory.objects, context
         self._rows = np.zeros((0, len(Window)), np.uint64)
         self._starts = np.zeros(0, np.uint64)
+        self._outgrown: list[Words] = []
         self._count = 0
         self._opened: dict[MemoryObject, set[int]] = {}  # the numbers of each object's open windows
         self._kept_alive: dict[int, tuple[bytearray, ...]] = {}  # by window: the bytes that it points to
@@ -41,12 +43,19 @@ class Windows:
         self.follow_map()
 
     def _grow(self, count: int) -> None:
-        """Makes room for so many windows. There is never less room than before, since places remember their last."""
+        """Makes room for so many windows. Places point to their last, so the old ones are closed but kept."""
         if count > len(self._rows):
             rows, starts = np.zeros((2 * count, len(Window)), np.uint64), np.zeros(2 * count, np.uint64)
             rows[: len(self._rows)], starts[: len(self._starts)] = self._rows, self._starts
+            self._rows[:] = 0
+            self._outgrown.append(self._rows)
             self._rows, self._starts = rows, starts
             self._context[Context.WINDOWS], self._context[Context.STARTS] = address_of(rows), address_of(starts)
+
+    @property
+    def first(self) -> int:
+        """The address of a window that a new place can start with."""
+        return address_of(self._rows)
 
     def follow_map(self) -> None:
         """Adds windows for the objects that are new. If they do not all lie after the old ones, it starts afresh."""
@@ -89,7 +98,9 @@ class Windows:
                 ask_for_huge_pages(column)
         self._kept_alive[number] = columns
         pointers = [address_of(column) + low - first if column and high > low else 0 for column in columns]
-        row[Window.IS_OPEN : Window.POOL] = 1, 0, low, max(high - low, 0), *pointers, self._memory.zeros_in(target)
+        span = max(high - low, 0)
+        fits = [max(span - size + 1, 0) for size in SUPPORTED_SIZES]
+        row[Window.IS_OPEN : Window.POOL] = 1, 0, low, span, *pointers, self._memory.zeros_in(target), *fits
         if pool := self._pools.by_holder.get(target):
             row[Window.POOL] = address_of(pool.words)
 
