@@ -56,7 +56,7 @@ class TimedWindow:
         self._heart.start()
 
     def _painting(self):
-        results = self.window.view.results
+        results = self.window.view.sketch or self.window.view.results
         return lambda: setattr(self, "painted", results)
 
     def _tick(self):
@@ -86,7 +86,8 @@ class TimedWindow:
             self.window.pipeline.card("padding").controls["pad"].slider.setValue(pad)
             self.until(lambda pad=pad: self.painted.settings.passes[0].endswith(f"pad={pad}"))
             times.append(time.perf_counter() - start)
-            assert self.painted.report.after.objects != self.painted.report.before.objects, "nothing was padded"
+            report = self.painted.scene.report
+            assert report.after.objects != report.before.objects, "nothing was padded"
             quality = self.window.status.exactness.text()
             self.until(lambda: False, REST)
         figures = median(times), max(times), max(self.stalls), opening

@@ -39,6 +39,7 @@ from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, widget
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER, WARNING_INK, WARNING_PAPER
 from layoutviz.gui.widgets.veil import WORKING
 from layoutviz.study.live.document import Document
+from layoutviz.study.live.sketch import Sketch
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.study.live.typed_words import folder_of
 from layoutviz.study.live.worker import Worker
@@ -196,6 +197,7 @@ class MainWindow(QMainWindow):
         self.controller.refused.connect(self._show_refusal)
         self.controller.answered.connect(self._show_answer)
         self.controller.interim_results.connect(self._show_results)
+        self.controller.sketched.connect(self._show_sketch)
         self.answers.answered.connect(lambda snapshot: self.plugins.show_plugins(snapshot.plugins))
         self.answers.overdue.connect(partial(self._mark_out_of_date, WORKING))
         self.answers.settled.connect(self.settled)
@@ -342,6 +344,11 @@ class MainWindow(QMainWindow):
         self.data.show_settings(snapshot.request.settings, [item.name for item in objects if not item.count])
         if document.is_capture:
             self.data.close()
+
+    def _show_sketch(self, sketch: Sketch) -> None:
+        if self.view.can_show(sketch):
+            self.view.show_sketch(sketch)
+            self.status.show_sketch(sketch)
 
     def _show_results(self, snapshot: Snapshot) -> None:
         results = snapshot.results

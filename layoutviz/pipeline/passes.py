@@ -30,6 +30,13 @@ class Pass(Plugin, ABC):
     def apply(self, context: Context) -> None:
         """Rewrites `context.module`, and says through `context` what it did and what it declined to do."""
 
+    def sketch(self, context: Context) -> bool:
+        """States the layouts and gaps that `apply` would give, without rewriting, and returns True if that is all.
+
+        The window then draws a first picture from them while `apply` runs. By default that picture waits for `apply`.
+        """
+        return False
+
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, OptionValue]]:
         """The settings that `advise` should try on this input; by default, the defaults."""

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from layoutviz.engine.kernel.kernel import ObjectSetup
 from layoutviz.errors import InputError, PluginError, UsageError, unknown
 from layoutviz.llvm.binding import verify
 from layoutviz.pipeline.context import Change, Context, Remark
@@ -88,6 +89,34 @@ def check_pass(text: str, plugins: PassFinder) -> None:
     _parsed(name, _without_input_options(settings), options)
 
 
+def _configured(pass_type: Any, fields: Sequence[Option], text: str, context: Context) -> tuple[Pass, list[Option]]:
+    """Returns the pass with the settings in `text`, and all its options for this input. The context gets the values."""
+    name, settings = parse_pass_text(text)
+
+    def pass_with(values: Mapping[str, OptionValue]) -> Pass:
+        instance: Pass = pass_type(**{option.name: values[option.name] for option in fields if option.name in values})
+        return instance
+
+    input_options = pass_with(_parsed(name, _without_input_options(settings), fields)).input_options(context)
+    options = [*fields, *input_options]
+    context.options = {option.name: option.default for option in options} | _parsed(name, settings, options)
+    return pass_with(context.options), options
+
+
+def stated_layouts(text: str, stage: Stage, plugins: PassFinder) -> tuple[Stage, Mapping[str, ObjectSetup]] | None:
+    """Asks a pass for its `sketch`. Returns the code that it would rewrite and the new setups, or None for no change."""
+    name, _ = parse_pass_text(text)
+    plugin = plugins.find_pass(name)
+    pass_type, fields = plugin.load()
+    if pass_type.sketch is Pass.sketch:
+        return None
+    context = _context(stage, name, plugins)
+    with plugin.running():
+        is_stated = _configured(pass_type, fields, text, context)[0].sketch(context)
+    is_changed = context._setups != context._stage.trace.kernel.setups
+    return (context._stage, context._setups) if is_stated and is_changed else None
+
+
 def run_pass(text: str, stage: Stage, plugins: PassFinder, *, apply: bool = True) -> PassRun:
     """Runs a pass, written as for `--pass`. Without `apply` it only finds the pass's options for this input."""
     name, settings = parse_pass_text(text)
@@ -97,17 +126,11 @@ def run_pass(text: str, stage: Stage, plugins: PassFinder, *, apply: bool = True
         remarks = (Remark(name, "missed", "a recorded trace has no code to rewrite"),) if apply else ()
         return PassRun(text, stage, remarks, tuple(fields))
 
-    def pass_with(values: Mapping[str, OptionValue]) -> Pass:
-        instance: Pass = pass_type(**{option.name: values[option.name] for option in fields if option.name in values})
-        return instance
-
     context, result = _context(stage, name, plugins), stage
     with plugin.running():
-        input_options = pass_with(_parsed(name, _without_input_options(settings), fields)).input_options(context)
-        options = [*fields, *input_options]
-        context.options = {option.name: option.default for option in options} | _parsed(name, settings, options)
+        instance, options = _configured(pass_type, fields, text, context)
         if apply:
-            pass_with(context.options).apply(context)
+            instance.apply(context)
             result = context._result(is_final=True)
         if result is not stage:
             try:

@@ -311,6 +311,16 @@ class Evaluation:
         key = _FIGURES.of(stage, classify, with_tlb)
         return self.best_result(key, work_out) if stage.is_estimated else self.result(key, work_out)
 
+    @property
+    def has_figures(self) -> bool:
+        """Whether the passes have run, and the full figures after them are known. It starts none of that work."""
+        stage = self.before
+        for text in self.settings.passes:
+            if not (run := self.session.results.peek(_PASS_RUN.of(stage, text))):
+                return False
+            stage = run.stage
+        return any(_FIGURES.of(known, True, True) in self.session.results for known in (stage, self.exact_stage(stage)))
+
     def report(self, *, classify: bool = True, with_tlb: bool = True) -> Report:
         if self.is_preview:
             exact_stages = self.exact_stage(self.before), self.exact_stage(self.after)

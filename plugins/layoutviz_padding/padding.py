@@ -66,7 +66,7 @@ class Padding(Pass):
         yield {"strategy": "open64"}
 
     def input_options(self, context: Context) -> Iterator[Option]:
-        context = with_calls_inlined(context)
+        context = _described(context)
         for array in _with_rows(context):
             last, names = len(array.layout.extents) - 1, ", ".join(_shown_group(context, array))
             for axis in range(last, 0, -1):
@@ -110,6 +110,16 @@ class Padding(Pass):
                 context.note("Calls were inlined, so that the addresses could be followed through them.")
             explain(context, plan, rules)
             plan.carry_out(context)
+
+    def sketch(self, context: Context) -> bool:
+        if self.strategy != "manual":
+            return False
+        described = _described(context)
+        obstacles = padding_obstacles(described, _with_rows(described), scope=self.scope)
+        paddable = [array for array in _with_rows(described) if array.name not in obstacles]
+        context.continue_from(described)
+        self._as_given(context, paddable, self._spaced(described)).state(context, described)
+        return True
 
     def _spaced(self, context: Context) -> list[Array]:
         """Returns the arrays after which a gap would move another. The first of like objects stands for them all."""
@@ -205,6 +215,11 @@ class Padding(Pass):
         if not plan:
             told.missed("Nothing helps: no pad or gap that was tried within the budget lowers the cost.")
         return plan
+
+
+def _described(context: Context) -> Context:
+    """Returns the input with its calls inlined, to read only. A slider's steps share it, and so copy no code."""
+    return context.remembered(_described, with_calls_inlined)
 
 
 def _with_rows(context: Context) -> list[Array]:

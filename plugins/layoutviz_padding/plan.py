@@ -37,12 +37,12 @@ class PaddingPlan:
         shown = {arrays[name].shown_name: gap for name, gap in self.gaps.items()}
         return {name: shown[array.shown_name] for name, array in arrays.items() if array.shown_name in shown}
 
-    def state(self, context: Context) -> None:
-        """Tells the context where things will lie, without touching the code."""
+    def state(self, context: Context, described: Context) -> None:
+        """Tells the context where things will lie, without touching the code. `described` has the same input."""
         for first, pads in self.pads.items():
-            for name in context.arrays[first].group:
-                context.set_layout(name, padded(context.arrays[name].layout, pads))
-        for name, gap in self.each_gap(context).items():
+            for name in described.arrays[first].group:
+                context.set_layout(name, padded(described.arrays[name].layout, pads))
+        for name, gap in self.each_gap(described).items():
             context.add_gap(name, gap)
 
     def carry_out(self, context: Context) -> None:

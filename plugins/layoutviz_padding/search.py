@@ -142,7 +142,7 @@ class PaddingSearch:
                 if len(self._predicted) > self._plans or not self._keeps_limits(plan):
                     continue
                 trial = self.context.fork()
-                plan.state(trial)
+                plan.state(trial, self.context)
                 self._predicted[plan] = trial.predicted_cost()
             cost = self._predicted[plan]
             lowest = min(other.total for other in self._predicted.values() if self._is_safe(other))

@@ -52,6 +52,7 @@ class FirstTouches:
         self._trace, self._effort = trace, effort
         self._boxes: list[_Boxes] = []
         self._lines: dict[int, DistinctLines] = {}
+        self._forced_misses: dict[tuple[int, int], float] = {}
         self._partly_seen = trace.site_counts.astype(float)  # each site's accesses that lie in no box
         self._in_iterations: dict[ScoutedLoop, list[_Boxes]] = defaultdict(list)
         outline = trace.outline or TraceOutline()
@@ -82,7 +83,10 @@ class FirstTouches:
 
     def forced_misses(self, line: int, held: int) -> float:
         """Returns the misses that no policy avoids, in caches that together hold `held` lines."""
-        return sum(float(self._forced(nest, line, held) @ nest.count) for nest in self._nests)
+        if (line, held) not in self._forced_misses:
+            by_nest = (float(self._forced(nest, line, held) @ nest.count) for nest in self._nests)
+            self._forced_misses[line, held] = sum(by_nest)
+        return self._forced_misses[line, held]
 
     def _forced(self, loop: ScoutedLoop, line: int, held: int) -> Floats:
         """Returns the forced misses of each lane: its lines beyond `held`, or those forced in its inner loops."""

@@ -11,8 +11,8 @@ from functools import cache
 
 import numpy as np
 
-from layoutviz.engine.kernel.kernel import ArrayLayout, ObjectSetup
-from layoutviz.engine.kernel.placement import place
+from layoutviz.engine.estimate.relaid import Relayout
+from layoutviz.engine.kernel.kernel import ObjectSetup
 from layoutviz.engine.machine.counting import simulate
 from layoutviz.engine.machine.gpu.requests import Requests, Totals, Warps
 from layoutviz.engine.machine.gpu.warps import warps_for
@@ -66,16 +66,11 @@ class Predictor:
 
     def cost(self, setups: Mapping[str, ObjectSetup]) -> Cost:
         """Returns the cost with those setups. A sample's leaves out first touches, which no layout can change."""
-        kernel = replace(self.trace.kernel, setups=setups)
-        offsets, extents = self._offsets.copy(), []
-        for number, placed in enumerate(self.trace.objects):
-            old, new = self.trace.kernel.setup(placed.name).layout, kernel.setup(placed.name).layout
-            extents.append(placed.extent)
-            if new and new != old:
-                at = self._accesses_to(number)
-                offsets[at] = new.padded_offset(old.unpadded_offset(offsets[at]) if old else offsets[at])
-                extents[-1] = replace(placed.extent, high=_end(new, old, placed.extent.high))
-        moved = replace(self._sample, address=offsets + np.array([*place(kernel, extents), 0])[self._owners])
+        relayout, offsets = Relayout(self.trace, setups), self._offsets.copy()
+        for number in relayout.changes:
+            at = self._accesses_to(number)
+            offsets[at] = relayout.offsets(number, offsets[at])
+        moved = replace(self._sample, address=offsets + np.array([*relayout.addresses, 0])[self._owners])
         self._checkpoint()
         if self._warps:
             totals = Totals()
@@ -97,10 +92,3 @@ class Predictor:
             memory = warps.memory_of(part.accesses)  # by the addresses that the objects had
             yield warps.requests(replace(part, accesses=moved[start : start + len(part)]), memory)
             start += len(part)
-
-
-def _end(new: ArrayLayout, old: ArrayLayout | None, high: int) -> int:
-    """Returns where an object that ended at `high` ends in its new layout."""
-    if new.moves:
-        return new.bytes
-    return max(new.bytes, new.padded_offset(old.unpadded_offset(high - 1) if old else high - 1) + 1)

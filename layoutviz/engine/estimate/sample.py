@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from math import sqrt
+from math import ceil, sqrt
 
 import numpy as np
 
 from layoutviz.engine.estimate.first_touches import FirstTouches
+from layoutviz.engine.estimate.relaid import RelaidTrace
 from layoutviz.engine.estimate.strata import Draw, Profile, Strata
 from layoutviz.engine.machine.short_cuts.apply import allowed_short_cuts
 from layoutviz.engine.machine.short_cuts.thinning import thinned
@@ -124,10 +126,20 @@ class WindowSample:
         ]
         return windows or [Window(Runs.join([]), next(trace.windows([0], half)), 0, draws[0])]
 
-    def holds_all(self, level: CacheLevel) -> bool:
-        """Tells whether all objects fit in the level together, so that it never evicts."""
+    def moved(self, trace: RelaidTrace) -> WindowSample:
+        """Returns the same windows in another layout. What the loop structure says of lines is still of the old one."""
+        moved = copy(self)
+        moved.trace = trace
+        moved.windows = [
+            replace(window, warming=trace.moved(window.warming), measured=trace.moved(window.measured))
+            for window in self.windows
+        ]
+        return moved
+
+    def holds_all(self, level: CacheLevel, growth: float = 1) -> bool:
+        """Tells whether all objects fit in the level together, so that it never evicts, if they grew by that factor."""
         spans = self.first_touches.lines(level.line).spanned
-        return sum(-(-lines // level.sets) for lines in spans.values()) <= level.ways
+        return sum(ceil(lines * growth / level.sets) for lines in spans.values()) <= level.ways
 
     def scales(self, windows: Sequence[Window]) -> Floats:
         """Returns `[window, site]`: the accesses of the run that one access in the measured part stands for.

@@ -14,11 +14,13 @@ from layoutviz.gui.code.diff_view import DiffView
 from layoutviz.gui.code.search_bar import SearchBar
 from layoutviz.gui.code.source_pane import SourcePane
 from layoutviz.gui.results.tables import AccessesTable, CountsTable, FindingsList, GpuTotals, RemarksList, TargetFigures
-from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, widget_with
+from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, timer_for, widget_with
+from layoutviz.gui.widgets.veil import WORKING, Veil
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.live.snapshot import Results
 
 _SMALLEST = 120, 60  # pixels
+_LAG_MILLISECONDS = 400
 _SHARES = [5300, 4700]  # of the code, and of the tables
 
 
@@ -94,6 +96,8 @@ class LowerViews(QSplitter):
         self.addWidget(_above(self.code, self.search))
         self.addWidget(self.details)
         self.setSizes(_SHARES)
+        self.veils = Veil(self.code), Veil(self.details)
+        self._lag_timer = timer_for(self, partial(self._cover, WORKING), _LAG_MILLISECONDS, once=True)
         self._listings = self.diff, self.source, self.assembly
         self._pickers = self.findings.picker, self.accesses.picker, self.remarks.picker
         for view in (*self._listings, *self._pickers):
@@ -105,7 +109,18 @@ class LowerViews(QSplitter):
     def _front_panes(self) -> list[CodePane]:
         return self._listings[self.code.currentIndex()].panes
 
+    def fall_behind(self) -> None:
+        """Notes that the picture shows later settings. Unless their results come soon, these views say so."""
+        if not self._lag_timer.isActive():
+            self._lag_timer.start()
+
+    def _cover(self, reason: str) -> None:
+        for veil in self.veils:
+            veil.cover(reason)
+
     def show_results(self, results: Results) -> None:
+        self._lag_timer.stop()
+        self._cover("")
         report, level_name = results.report, results.scene.level.name
         change = partial(self.diff.show_change, results.diff, results.settings.passes, level_name)
         work: dict[QWidget, Callable[[], None]] = {

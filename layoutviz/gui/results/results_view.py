@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QWidget
 
@@ -29,6 +31,7 @@ from layoutviz.gui.widgets.palette import PICKED, WORSE
 from layoutviz.gui.widgets.veil import Veil
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import in_words
+from layoutviz.study.live.sketch import Sketch
 from layoutviz.study.live.snapshot import Results
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.views.viewpoint import PictureSource, Scene
@@ -126,6 +129,7 @@ class ResultsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.results: Results | None = None
+        self.sketch: Sketch | None = None  # while the picture is ahead of the results
         self.selection = NOTHING
         self._selected_code: object = None  # what identifies the code whose accesses the selection numbers
         self.backlog = Backlog(self)
@@ -176,7 +180,7 @@ class ResultsView(QWidget):
         code = settings.files, settings.text, settings.compiler_flags, results.report.function
         if self._selected_code not in (None, code):
             self._forget_picks()
-        self.results, self._selected_code = results, code
+        self.results, self.sketch, self._selected_code = results, None, code
         self._show_gpu_tabs(bool(scene.target.gpu))
         self.veil.cover("")
         # Only the page in front is filled, so another may still show an earlier answer when the user turns to it.
@@ -193,6 +197,21 @@ class ResultsView(QWidget):
         self.below.show_results(results)
         self._say_picked()
         self._show_headline()
+
+    def can_show(self, sketch: Sketch) -> bool:
+        """Tells whether the sketch is for the page in front, and differs from the results only in its passes."""
+        if not (self.results and self.isEnabled() and self._chosen in self._filled_pages):
+            return False
+        is_in_front = self.view_name == self._chosen and sketch.scene.source is self.picture_source
+        return is_in_front and sketch.settings == replace(self.results.settings, passes=sketch.settings.passes)
+
+    def show_sketch(self, sketch: Sketch) -> None:
+        self.sketch = sketch
+        self.veil.cover("")
+        self.page.fill(sketch.scene)
+        self._highlight_page()
+        self._top.show_scene(sketch.scene, PICTURES[self._chosen])
+        self.below.fall_behind()
 
     def _show_headline(self) -> None:
         """Shows the front picture's headline. Advice, Sweep and Proof get the one for the kernel as a whole."""
@@ -246,7 +265,7 @@ class ResultsView(QWidget):
     @property
     def is_figure_out_of_date(self) -> bool:
         veil = self.sweep.veil if self.view_name == "sweep" else self._page_veils[self._chosen]
-        return bool(self.veil.reason or veil.reason)
+        return bool(self.veil.reason or veil.reason or self.sketch)
 
     def turn_to(self, name: str) -> None:
         """Brings a tab to the front, as a click on it would."""

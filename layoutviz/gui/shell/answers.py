@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from layoutviz.engine.trace.survey.surveyor import MOST_EXACT
 from layoutviz.gui.widgets.controls import NO_MARGINS, STRETCH, plain_label, row_of, timer_for, tool_button, tooltip
+from layoutviz.study.live.sketch import Sketch
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Results, Snapshot
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.live.worker import Worker
-from layoutviz.study.reports.report import plus_or_minus
+from layoutviz.study.reports.report import PREDICTED, plus_or_minus
 from layoutviz.study.reports.sampling import CUT_SHORT
 
 _SECOND_BUDGET = 0.5  # seconds, for a closer estimate before the exact run
@@ -71,6 +72,10 @@ class WorkStatus(QWidget):
         self.exactness.setText(_exactness(results) if results else "")
         self.exactness.setToolTip(tooltip(for_window("\n".join(results.report.assumptions)) if results else ""))
 
+    def show_sketch(self, sketch: Sketch) -> None:
+        self.exactness.setText("predicted" if sketch.is_predicted else "first look")
+        self.exactness.setToolTip(tooltip(PREDICTED if sketch.is_predicted else "the other figures are on their way"))
+
     def show_out_of_date(self) -> None:
         self.exactness.setText("out of date")
         self.exactness.setToolTip("")
@@ -89,7 +94,7 @@ class Answers(QObject):
     """Polls the worker. It asks for each request within a small budget, and for better answers once the user rests."""
 
     answered = Signal(object)  # a snapshot for the latest request; better ones may follow
-    answered_earlier = Signal(object)  # a snapshot for an earlier request, while a slider moves
+    answered_earlier = Signal(object)  # a sketch, or a snapshot for an earlier request while a slider moves
     overdue = Signal()  # the results on the screen are for an earlier request, and have been for a while
     settled = Signal()  # nothing more will come
 
@@ -100,6 +105,7 @@ class Answers(QObject):
         super().__init__(parent)
         self.worker = worker
         self._status, self._do_a_chore = status, do_a_chore
+        self._latest: Request | None = None  # as it was first sent
         self._refinement: Request | None = None  # what to ask next, while the latest answer is provisional
         self._is_refining = self._may_refine = False
         self._last_event_at = 0.0  # the last request or answer
@@ -117,7 +123,8 @@ class Answers(QObject):
         self._refinement, self._is_refining = None, False
         self._last_event_at = time.monotonic()
         self._overdue_at = self._overdue_at or self._last_event_at + _OVERDUE_SECONDS
-        self.worker.submit(replace(request, budget=QUICK_BUDGET))
+        self._latest = replace(request, budget=QUICK_BUDGET)
+        self.worker.submit(self._latest)
         self._status.show_idle()
         self.resume()
 
@@ -149,7 +156,9 @@ class Answers(QObject):
         if self.worker.busy:
             if snapshot:
                 self.answered_earlier.emit(snapshot)
-            if snapshot and snapshot.results:
+            if snapshot and snapshot.sketch and snapshot.request == self._latest:
+                self._overdue_at = None
+            elif snapshot and (snapshot.results or snapshot.sketch):
                 self._overdue_at = time.monotonic() + _OVERDUE_SECONDS
             elif self._overdue_at and time.monotonic() > self._overdue_at:
                 self._overdue_at = None

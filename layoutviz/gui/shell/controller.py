@@ -65,6 +65,7 @@ class Controller(QObject):
     refused = Signal(object, object)  # the document that could not be read, and the snapshot that says why
     answered = Signal(object, bool)  # the snapshot for the present state, and whether it is the document's first
     interim_results = Signal(object)  # a snapshot with results for an earlier state, while a slider moves
+    sketched = Signal(object)  # a sketch, which its results may follow
 
     def __init__(self, parent: QObject, answers: Answers, view: ResultsView, editor: Editor, banner: Notice) -> None:
         super().__init__(parent)
@@ -308,6 +309,8 @@ class Controller(QObject):
     # Answers
 
     def _take_earlier_answer(self, snapshot: Snapshot) -> None:
+        if snapshot.sketch and not self.is_opening:
+            self.sketched.emit(snapshot.sketch)
         if snapshot.results and not self.is_opening:
             self._take_picture(snapshot.results.scene)
             self.interim_results.emit(snapshot)

@@ -20,6 +20,7 @@ from layoutviz.readers.project.units import is_collection, units_of
 from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.inputs.input_files import reader_for
+from layoutviz.study.live.sketch import Sketch, sketch
 from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.reports.report import Report, StageReport
 from layoutviz.study.session import Evaluation, Session
@@ -31,9 +32,9 @@ from layoutviz.study.views.requests.picture import GPU_SOURCES, PickedViewpoint,
 from layoutviz.study.views.sets.picture import sets
 from layoutviz.study.views.viewpoint import PictureSource, Scene
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
-from layoutviz.targets.model import Target
+from layoutviz.targets.model import CacheLevel, Target
 
-QUICK_BUDGET = 0.01  # seconds of simulation; tracing, the passes and painting need the rest of a tenth
+QUICK_BUDGET = 0.01  # seconds of simulation, for the sketch and the first answer
 _MOST_WATCHED = 300  # files of a project; the window looks at each several times a second
 
 
@@ -131,6 +132,7 @@ class Snapshot:
     launch: Launch | None = None
     forms: list[PassForm] | None = None  # for the request's rows, and then for every other installed pass
     results: Results | None = None
+    sketch: Sketch | None = None  # a snapshot with one has nothing else, and comes ahead of the answer
     is_provisional: bool = False  # whether it could differ without the budget
 
 
@@ -183,6 +185,8 @@ def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
     snapshot.is_provisional = evaluation.is_sampled  # an error from here on may be due to the sampling
     snapshot.launch = evaluation.before.kernel.launch if evaluation.before.kernel else None
 
+    _send_sketch(evaluation, request)
+
     installed: dict[str, PluginInfo] = {}
     for plugin in snapshot.plugins:
         if plugin.kind == "pass":
@@ -203,6 +207,21 @@ def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
     if left_out and not snapshot.error:
         snapshot.error = f"{left_out[0].message}. It is left out."
     snapshot.is_provisional = evaluation.is_sampled
+
+
+def _send_sketch(evaluation: Evaluation, request: Request) -> None:
+    """Sends the picture ahead of the first answer's other parts, if only the passes are new."""
+    if request.budget != QUICK_BUDGET or request.picture is not sets or not evaluation.has_figures:
+        return
+    passes = [row.text for row in request.rows if row.enabled]
+    with suppress(LayoutvizError):  # the answer itself will say what is wrong
+        if sketched := sketch(evaluation, passes, _level(evaluation, request), request):
+            evaluation.session.show_early(Snapshot(request, sketch=sketched))
+
+
+def _level(evaluation: Evaluation, request: Request) -> CacheLevel:
+    has_level = any(level.name == request.level for level in evaluation.target.levels_and_tlb)
+    return evaluation.level(request.level if has_level else None)
 
 
 def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
@@ -228,8 +247,7 @@ def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
 
 def _results(evaluation: Evaluation, request: Request, launch: Launch | None) -> Results:
     """A level or a picture that this target does not have gives way to the default one."""
-    has_level = any(level.name == request.level for level in evaluation.target.levels_and_tlb)
-    level = evaluation.level(request.level if has_level else None)
+    level = _level(evaluation, request)
     report = evaluation.report()
     picture = request.picture
     if report.before.gpu and launch and request.may_choose_picture:

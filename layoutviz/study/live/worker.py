@@ -18,7 +18,7 @@ from layoutviz.hosting import faults
 from layoutviz.process import holding_interrupts, release_interrupts, tune_process
 from layoutviz.study.session import Session
 
-# Work younger than this is finished although a newer request waits; otherwise a dragged slider would show nothing.
+# Work younger than this goes on to its first answer although a newer job waits, or a dragged slider would show nothing.
 _GRACE_SECONDS = 0.25
 # Killing the child loses its cached stages, so it gets this long to notice that it is no longer wanted.
 _PATIENCE_SECONDS = 3.0
@@ -66,14 +66,20 @@ class _SharedMeter(Meter):
                 raise _Cancelled
 
 
-def _serve(connection: Connection, supervisor_folder: str, *shared: Any) -> None:
+def _serve(connection: Connection, supervisor_folder: str, is_followed: Any, *shared: Any) -> None:
     """The child's main function: it answers one job after another, until the parent closes the connection."""
     os.environ[faults.FOLDER_VARIABLE] = supervisor_folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     release_interrupts()
     tune_process()
     session = Session(_SharedMeter(*shared))
-    session.show_early = lambda answer: connection.send(_Early(answer))
+
+    def show_early(answer: Any) -> None:
+        connection.send(_Early(answer))
+        if is_followed.value:
+            raise _Cancelled
+
+    session.show_early = show_early
     try:
         while True:
             connection.send(_answer(session, connection.recv()))
@@ -102,11 +108,12 @@ class Worker(Generic[Answer]):
         self._cancel = self._context.RawValue("b", 0)  # these three are shared with the child's meter
         self._task = self._context.RawArray("c", _TASK_BYTES)
         self._done = self._context.RawValue("d", -1)
+        self._is_followed = self._context.RawValue("b", 0)  # tells the child that another job waits
         self._running: Job[Answer] | None = None
         self._waiting: Job[Answer] | None = None
         self._gives_way = False  # of the job that was submitted last
         self._is_unwanted = False  # the running job's answer is dropped, even if it comes
-        self._started_at = self._cancelled_at = 0.0
+        self._grace_ends_at = self._cancelled_at = 0.0
         self._start_process()
 
     @property
@@ -123,6 +130,8 @@ class Worker(Generic[Answer]):
         if self._gives_way:
             self.cancel()
         self._waiting, self._gives_way = job, gives_way
+        self._is_followed.value = 1
+        self._cancel_if_overtaken()
         self._send_next()
 
     def cancel(self) -> None:
@@ -142,17 +151,21 @@ class Worker(Generic[Answer]):
             except (EOFError, OSError):
                 received = self._after_death(self._running)
             if isinstance(received, _Early):
-                received = received.answer
+                received, self._grace_ends_at = received.answer, now
             else:
                 self._running = None
             answer = None if self._is_unwanted else received
         elif self._running and self._cancel.value and now - self._cancelled_at > _PATIENCE_SECONDS:
             self._restart()
             self._running = None
-        elif self._waiting and not self._cancel.value and now - self._started_at > _GRACE_SECONDS:
-            self._cancel.value, self._cancelled_at = 1, now
+        self._cancel_if_overtaken()
         self._send_next()
         return answer
+
+    def _cancel_if_overtaken(self) -> None:
+        now = time.monotonic()
+        if self._running and self._waiting and not self._cancel.value and now >= self._grace_ends_at:
+            self._cancel.value, self._cancelled_at = 1, now
 
     def start_afresh(self) -> None:
         """Drops all jobs and replaces the child, which so forgets its results and imports the plugins anew."""
@@ -179,8 +192,8 @@ class Worker(Generic[Answer]):
             if not self._process.is_alive():
                 self._restart()
             self._running, self._waiting = self._waiting, None
-            self._started_at, self._is_unwanted = time.monotonic(), False
-            self._cancel.value = 0
+            self._grace_ends_at, self._is_unwanted = time.monotonic() + _GRACE_SECONDS, False
+            self._cancel.value = self._is_followed.value = 0
             self._task.value, self._done.value = b"", -1
             self._connection.send(self._running)
 
@@ -192,7 +205,7 @@ class Worker(Generic[Answer]):
         self._connection, childs_end = self._context.Pipe()
         self._process = self._context.Process(
             target=_serve,
-            args=(childs_end, str(faults.supervision().folder), self._cancel, self._task, self._done),
+            args=(childs_end, str(faults.supervision().folder), self._is_followed, self._cancel, self._task, self._done),
             daemon=True,
         )
         if sys.platform != "win32":

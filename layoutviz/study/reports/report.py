@@ -14,6 +14,7 @@ from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.trace.trace import as_shown
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Exhibit, Heatmap
+from layoutviz.pipeline.sketch import SketchedStage
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.accesses.labels import SiteLabel, site_labels
@@ -32,6 +33,7 @@ from layoutviz.study.reports.access_report import (
 from layoutviz.study.reports.addressing import AddressingReport, addressing_report
 from layoutviz.study.reports.gpu_report import GpuReport, gpu_report
 from layoutviz.study.reports.site_figures import SiteFigures, site_figures
+from layoutviz.targets.model import CacheLevel
 from layoutviz.units import in_brackets
 
 SCHEMA = 1
@@ -40,6 +42,7 @@ COUNTED_FIGURES = ("accesses", "misses")
 LEVEL_FIGURES = (*COUNTED_FIGURES, *MISS_CLASSES, "writebacks")
 _NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat", "file_label", "is_fortran")
 _NO_OBJECT = "(none)"
+PREDICTED = "the addresses were moved to the new layout; the rewritten code is yet to be traced"
 
 
 @dataclass(frozen=True)
@@ -251,6 +254,16 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     )
 
 
+def sketched_report(stage: SketchedStage, level: CacheLevel) -> StageReport:
+    """Works out only the objects, and the totals of one level."""
+    totals = [LevelReport.of(counts) for counts in stage.counts(tlb=level.is_tlb)]
+    shown = _for_whole_run(stage, totals, tlb=level.is_tlb)[-1]
+    if stage.is_predicted:
+        shown = replace(shown, misses_error=None, no_error_reason=PREDICTED)
+    stores = stage.accesses.stores
+    return StageReport(stage.accesses.length - stores, stores, _objects(stage), [shown], None, None, None)
+
+
 def _for_whole_run(stage: Stage, levels: list[LevelReport], *, tlb: bool) -> list[LevelReport]:
     """Scales the counts of sampled work-groups up, and gives estimated counts their errors."""
     if not (levels and stage.is_estimated):
@@ -323,6 +336,8 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
 
 def plus_or_minus(*levels: LevelReport) -> str:
     """Returns the largest relative error among estimates, such as `±3%`, or nothing if the counts are exact."""
+    if any(level.no_error_reason == PREDICTED for level in levels):
+        return "±?"  # as short as the error that follows it a moment later
     if any(level.no_error_reason for level in levels):
         return "(error unknown)"
     shares = [level.misses_error / max(level.misses, 1) for level in levels if level.misses_error is not None]

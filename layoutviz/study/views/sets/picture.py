@@ -41,10 +41,15 @@ def sets(evaluation: Evaluation, view: Viewpoint) -> SetsPicture:
 
     A filter by class hides the other accesses. The caches still see them, and the time axis stays as it is.
     """
+    return sets_beside(evaluation, view, evaluation.after)
+
+
+def sets_beside(evaluation: Evaluation, view: Viewpoint, after: Stage) -> SetsPicture:
+    """Returns the maps of the evaluation's first stage and of any other."""
     level = evaluation.level(view.level)
     if view.window is not None and view.window < 1:
         raise UsageError("a window must be at least 1 access long")
-    before, after = evaluation.before, evaluation.after
+    before = evaluation.before
     key, colouring = class_key(before, after, view.access_class), colouring_named(view.sets_colouring).name
     legend = None
     if colouring == CLASS:
