@@ -11,12 +11,15 @@ from statistics import median
 from timing import print_table, run_layoutviz, seconds
 
 KERNELS = str(Path(__file__).with_name("kernels") / "kernels.c")
+PAD, TILE = ("padding", "pad", 0), ("tile", "size", 16)  # the pass, its slider, and where that starts
 CASES = {
-    "transpose, N=256": ("example:transpose", None, {"N": 256}),
-    "transpose, N=4096": ("example:transpose", None, {"N": 4096}),
-    "matmul 1000³": (KERNELS, "matmul", {"arg0": 1000}),
-    "stencil, 20 G accesses": (KERNELS, "seidel", {"arg0": 2000, "arg1": 500}),
-    "gpu-transpose": ("example:gpu-transpose", None, {}),
+    "transpose, N=256": ("example:transpose", None, {"N": 256}, PAD),
+    "transpose, N=4096": ("example:transpose", None, {"N": 4096}, PAD),
+    "matmul 1000³": (KERNELS, "matmul", {"arg0": 1000}, PAD),
+    "stencil, 20 G accesses": (KERNELS, "seidel", {"arg0": 2000, "arg1": 500}, PAD),
+    "gpu-transpose": ("example:gpu-transpose", None, {}, PAD),
+    "tile size: transpose, N=256": ("example:transpose", None, {"N": 256}, TILE),
+    "tile size: matmul 1000³": (KERNELS, "matmul", {"arg0": 1000}, TILE),
 }
 STEPS = 15
 REST = 0.25  # between moves; long enough that the next must interrupt the exact run
@@ -43,7 +46,9 @@ class TimedWindow:
         from PySide6.QtWidgets import QApplication
 
         from layoutviz.gui.window import MainWindow
+        from layoutviz.process import tune_process
 
+        tune_process()  # as the command does
         self.application = QApplication.instance() or QApplication([])
         self.application.setStyle("Fusion")
         self.window, self.painted, self.stalls = MainWindow(), None, []
@@ -72,22 +77,23 @@ class TimedWindow:
             self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         return time.perf_counter() - start
 
-    def slide(self, name, file, function, args):
+    def slide(self, name, file, function, args, slider):
         from layoutviz.study.settings import Settings
 
         self.stalls, self._beat = [], time.perf_counter()
         flags = ("-DWITHOUT_MAIN",) if file == KERNELS else ()
-        self.window.open(Settings(file, function, args, passes=("padding:pad=0",), compiler_flags=flags))
+        pass_name, option, first = slider
+        self.window.open(Settings(file, function, args, passes=(f"{pass_name}:{option}={first}",), compiler_flags=flags))
         self.until(lambda: self.painted and (self.painted.settings.file, self.painted.settings.args) == (file, args))
         self.until(lambda: False, REST)
         opening, self.stalls, times = max(self.stalls), [], []
-        for pad in range(1, STEPS + 1):
+        for value in range(first + 1, first + STEPS + 1):
             start = time.perf_counter()
-            self.window.pipeline.card("padding").controls["pad"].slider.setValue(pad)
-            self.until(lambda pad=pad: self.painted.settings.passes[0].endswith(f"pad={pad}"))
+            self.window.pipeline.card(pass_name).controls[option].slider.setValue(value)
+            self.until(lambda value=value: self.painted.settings.passes[0].endswith(f"{option}={value}"))
             times.append(time.perf_counter() - start)
             report = self.painted.scene.report
-            assert report.after.objects != report.before.objects, "nothing was padded"
+            assert slider is TILE or report.after.objects != report.before.objects, "nothing was padded"
             quality = self.window.status.exactness.text()
             self.until(lambda: False, REST)
         figures = median(times), max(times), max(self.stalls), opening

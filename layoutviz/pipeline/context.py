@@ -105,6 +105,7 @@ class Context:
     def _copy(self) -> tuple[Module, dict[Any, Any]]:
         """The pass's module, and its twin of each value in the input. It is made only when the pass asks for it."""
         module = self.kernel.module.copy()
+        self.checkpoint()
         return module, self.kernel.module.twins_in(module)
 
     @property
@@ -185,6 +186,10 @@ class Context:
         All passes share the answers, so `question` should hold something of the asker's own, such as a function.
         """
         return self._stage.results.get(Key[Answer]("answer for a pass").of(question), lambda: answer(self.fork()))
+
+    def checkpoint(self) -> None:
+        """Ends the pass if a later edit has made its result useless. Long work should call it every few milliseconds."""
+        self._stage.checkpoint()
 
     def untimed(self) -> AbstractContextManager[None]:
         """For a `with` block that is known to end but may take long: the time limit on plugins does not count it."""
@@ -280,6 +285,7 @@ class Context:
 
     def _result(self, *, is_final: bool = False) -> Stage:
         """Returns the stage of the code as it now stands. Unless `is_final`, the pass may go on editing its module."""
+        self.checkpoint()
         if "_copy" not in vars(self):
             return self._stage.changed_to(replace(self.kernel, setups=dict(self._setups)))
         return self._stage.changed_to(self._kernel_in(self.module if is_final else self.module.copy()))

@@ -133,6 +133,7 @@ def run_pass(text: str, stage: Stage, plugins: PassFinder, *, apply: bool = True
             instance.apply(context)
             result = context._result(is_final=True)
         if result is not stage:
+            stage.checkpoint()
             try:
                 verify(result.text)
             except InputError as error:

@@ -187,7 +187,7 @@ class Stage:
 
     @property
     def sample(self) -> WindowSample:
-        return self.results.get(_SAMPLE, lambda: WindowSample(self.trace, self.target.levels_and_tlb))
+        return self.results.get(_SAMPLE, lambda: WindowSample(self.trace, self.target.levels_and_tlb, self.checkpoint))
 
     # A GPU's requests
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Floats, Ints, ramps, run_heads
+from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.trace.survey.outline import ScoutedLoop, SeenAccess, TraceOutline
 from layoutviz.engine.trace.trace import Trace
 
@@ -48,8 +49,8 @@ class DistinctLines:
 class FirstTouches:
     """Counts lines in the boxes of a trace. It lists at most `effort` ranges of addresses for one access."""
 
-    def __init__(self, trace: Trace, effort: int) -> None:
-        self._trace, self._effort = trace, effort
+    def __init__(self, trace: Trace, effort: int, checkpoint: Checkpoint) -> None:
+        self._trace, self._effort, self._checkpoint = trace, effort, checkpoint
         self._boxes: list[_Boxes] = []
         self._lines: dict[int, DistinctLines] = {}
         self._forced_misses: dict[tuple[int, int], float] = {}
@@ -64,6 +65,7 @@ class FirstTouches:
 
     def _add_nest(self, path: list[ScoutedLoop]) -> None:
         for access in path[-1].accesses:
+            self._checkpoint()
             self._add_access(access, path)
         for inner in path[-1].inner:
             self._add_nest([*path, inner])
@@ -95,6 +97,7 @@ class FirstTouches:
         in_inner = sum(inner.summed(self._forced(inner, line, held), len(loop)) for inner in loop.inner)
         largest: dict[int, Floats] = {}  # the lines of each object's largest box, by lane
         for boxes in self._in_iterations[loop]:
+            self._checkpoint()
             owners = self._trace.address_map.owners(self._placed(boxes.low))
             lines, distinct = _fewest_lines(boxes, line), np.unique(owners).tolist()
             for owner in distinct[:_MOST_OBJECTS]:

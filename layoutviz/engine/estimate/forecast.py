@@ -14,6 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Floats, Ints
+from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.trace.survey.outline import ScoutedLoop
 from layoutviz.targets.model import CacheLevel
 
@@ -55,7 +56,7 @@ class Ranges:
         """Returns the number of distinct lines in each lane."""
         return np.asarray(self.disjoint.lines.sum(axis=0))
 
-    def crowded(self, level: CacheLevel) -> Floats:
+    def crowded(self, level: CacheLevel, checkpoint: Checkpoint) -> Floats:
         """Returns the share of each lane's lines that lie in sets with too few ways."""
         share = (self.total > _SURELY_LOST * level.lines).astype(float)
         ranges = self.disjoint
@@ -63,11 +64,11 @@ class Ranges:
         unsure = np.flatnonzero((most_in_a_set > level.ways) & (share == 0))
         if len(unsure):
             low, high, lines, step = (rows[:, unsure] for rows in (ranges.low, ranges.high, ranges.lines, ranges.step))
-            share[unsure] = _crowded(Ranges(low, high, lines, step), level)
+            share[unsure] = _crowded(Ranges(low, high, lines, step), level, checkpoint)
         return share
 
 
-def _crowded(ranges: Ranges, level: CacheLevel) -> Floats:
+def _crowded(ranges: Ranges, level: CacheLevel, checkpoint: Checkpoint) -> Floats:
     """Returns the share of each lane's lines in overfull sets, judged from the sets of a few of those lines."""
 
     def lines_of_set_below(place: Floats) -> Floats:
@@ -78,6 +79,7 @@ def _crowded(ranges: Ranges, level: CacheLevel) -> Floats:
     ends, lanes = np.cumsum(ranges.lines, axis=0), np.arange(density.shape[1])
     share = np.zeros(len(lanes))
     for probe in range(_PROBES):
+        checkpoint()
         wanted = ends[-1] * (probe + 0.5) / _PROBES
         at = np.count_nonzero(ends < wanted, axis=0), lanes
         place = np.maximum(ranges.high[at] - 1 - np.floor((ends[at] - wanted) / density[at]), ranges.low[at])
@@ -95,8 +97,8 @@ def _crowded(ranges: Ranges, level: CacheLevel) -> Floats:
 class Footprints:
     """The ranges of every iteration and every run of the loops in one nest, for one size of line."""
 
-    def __init__(self, nest: ScoutedLoop, line: int, placed: Callable[[Ints], Ints]) -> None:
-        self._nest, self._line, self._placed = nest, line, placed
+    def __init__(self, nest: ScoutedLoop, line: int, placed: Callable[[Ints], Ints], checkpoint: Checkpoint) -> None:
+        self._nest, self._line, self._placed, self._checkpoint = nest, line, placed, checkpoint
         self._of_iterations: dict[ScoutedLoop, Ranges] = {}
         self._of_runs: dict[ScoutedLoop, Ranges] = {}  # by the lanes of the enclosing loop
         self._measure(nest, 1)
@@ -105,6 +107,7 @@ class Footprints:
         """Notes the ranges of a loop and of those inside it. The enclosing loop has `parents` lanes."""
         direct = np.zeros((4, len(loop.accesses), len(loop)))
         for row, access in enumerate(loop.accesses):
+            self._checkpoint()
             low, lines = self._placed(access.address) / self._line, np.maximum(access.size / self._line, 1)
             direct[0, row, access.lanes], direct[1, row, access.lanes] = low, low + lines
             direct[2, row, access.lanes] = lines
@@ -117,6 +120,7 @@ class Footprints:
             iterations = Ranges(
                 *np.concatenate([direct, *([run.low, run.high, run.lines, run.step] for run in runs)], axis=1)
             )
+        self._checkpoint()
         self._of_iterations[loop] = iterations
         self._of_runs[loop] = self._joined(loop, iterations, parents)
 
@@ -142,7 +146,8 @@ class Footprints:
         """Returns, for each loop, the misses of each lane outside its inner loops."""
         misses: dict[ScoutedLoop, Floats] = {}
         if len(self._of_runs[self._nest].low):
-            self._spread(self._nest, level, np.ones(1), self._of_runs[self._nest].crowded(level), misses)
+            crowded = self._of_runs[self._nest].crowded(level, self._checkpoint)
+            self._spread(self._nest, level, np.ones(1), crowded, misses)
         return misses
 
     def _spread(
@@ -156,7 +161,9 @@ class Footprints:
         iterations, parents = self._of_iterations[loop], len(absent)
         if not len(iterations.low):
             return
+        self._checkpoint()
         lines = iterations.total
+        self._checkpoint()
         is_first = loop.iteration == 0
         in_first = loop.summed(lines * is_first, parents)
         in_later = np.maximum(loop.summed(lines, parents) - in_first, 1e-9)
@@ -164,7 +171,7 @@ class Footprints:
         new[is_first] = 1
         # Lines that the iteration before did not touch have had to outlast more than one iteration.
         returning = np.maximum(self._left_behind(loop, iterations) - new, 0)
-        crowded_here = iterations.crowded(level)
+        crowded_here = iterations.crowded(level, self._checkpoint)
         absent = new * absent[loop.parent] + returning * crowded[loop.parent] + (1 - new - returning) * crowded_here
         if not loop.inner:
             misses[loop] = absent * lines

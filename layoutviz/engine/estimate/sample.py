@@ -18,6 +18,7 @@ from layoutviz.engine.estimate.strata import Draw, Profile, Strata
 from layoutviz.engine.machine.short_cuts.apply import allowed_short_cuts
 from layoutviz.engine.machine.short_cuts.thinning import thinned
 from layoutviz.engine.numpy_helpers import Floats
+from layoutviz.engine.progress import Checkpoint, no_checkpoint
 from layoutviz.engine.streams.runs import SITE, Runs, site_counts
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import CacheLevel
@@ -81,7 +82,7 @@ def spread_over(length: int, count: int) -> list[int]:
 class WindowSample:
     """Windows of a trace in the order of the run, placed to suit `levels`: the caches, and then the TLB if any."""
 
-    def __init__(self, trace: Trace, levels: Sequence[CacheLevel]) -> None:
+    def __init__(self, trace: Trace, levels: Sequence[CacheLevel], checkpoint: Checkpoint = no_checkpoint) -> None:
         assert trace.kernel.sample
         self.trace, self.size = trace, min(trace.kernel.sample, trace.length)
         if trace.is_cut_short:
@@ -98,10 +99,11 @@ class WindowSample:
 
         fewest = min(max(self.size // _WINDOW, _FEWEST_WINDOWS), _MOST_WINDOWS)
         most = min(max(self.size // _SHORT_WINDOW, _FEWEST_SHORT_WINDOWS), _MOST_WINDOWS)
-        self.first_touches = FirstTouches(trace, max(self.size // _RANGES_SHARE, 1))
+        self.first_touches = FirstTouches(trace, max(self.size // _RANGES_SHARE, 1), checkpoint)
         evicting = [level for level in levels if not self.holds_all(level)]
-        self.profile = Profile(trace, evicting, half_of(most) // 2)
+        self.profile = Profile(trace, evicting, half_of(most) // 2, checkpoint)
         strata = Strata(self.profile, half_of(fewest), (most + 1) // 2)
+        checkpoint()
         # A window has a fixed cost too, which a small sample cannot pay often.
         is_small = most == _FEWEST_SHORT_WINDOWS
         count = min(max(fewest, (2 if is_small else 3) * len(strata)), most)

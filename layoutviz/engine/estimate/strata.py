@@ -13,6 +13,7 @@ import numpy as np
 
 from layoutviz.engine.estimate.forecast import Footprints
 from layoutviz.engine.numpy_helpers import Bools, Floats, Ints
+from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.trace.survey.outline import ScoutedLoop, TraceOutline, TraceSegment
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import CacheLevel
@@ -41,8 +42,8 @@ class Profile:
     its shares of accesses by each piece of code. All are for one access.
     """
 
-    def __init__(self, trace: Trace, levels: Sequence[CacheLevel], longest: int) -> None:
-        self.levels = list(levels)
+    def __init__(self, trace: Trace, levels: Sequence[CacheLevel], longest: int, checkpoint: Checkpoint) -> None:
+        self.levels, self._checkpoint = list(levels), checkpoint
         self.unscouted_trait = len(levels)  # the number of the trait that holds the share that no scout saw
         self._length, self._longest = trace.length, longest
         self._random = np.random.default_rng(0)
@@ -109,12 +110,14 @@ class Profile:
 
     def _scouted_cells(self, nest: ScoutedLoop, start: float) -> list[_Cells]:
         """Returns the cells of a nest whose first access has the number `start`."""
-        footprints = {line: Footprints(nest, line, self._placed) for line in {level.line for level in self.levels}}
+        lines = {level.line for level in self.levels}
+        footprints = {line: Footprints(nest, line, self._placed, self._checkpoint) for line in lines}
         misses = [footprints[level.line].misses(level) for level in self.levels]
         # Each loop's traits as `[trait, lane]`, summed over a lane's accesses: without its inner loops, and with them.
         direct: dict[ScoutedLoop, Floats] = {}
         whole: dict[ScoutedLoop, Floats] = {}
         for loop in reversed(list(nest.nest())):
+            self._checkpoint()
             direct[loop] = np.zeros((self._traits, len(loop)))
             for trait, forecast in enumerate(misses):
                 direct[loop][trait] = forecast.get(loop, 0)

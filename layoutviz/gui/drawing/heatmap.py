@@ -41,12 +41,14 @@ def reduced(cells: Array, rows: int, columns: int) -> Array:
 
 def averaged(cells: Array, rows: int, columns: int) -> Array:
     """Reduces each block of cells to its mean, so that the blocks together show no more than the cells do."""
-    means: Array = cells.astype(np.float32)
-    for axis, size in enumerate((rows, columns)):
-        if size > 1:
-            starts = np.arange(0, means.shape[axis], size)
-            lengths = np.diff(starts, append=means.shape[axis]).astype(np.float32)
-            means = np.add.reduceat(means, starts, axis=axis) / np.expand_dims(lengths, 1 - axis)
+    means: Array = np.asarray(cells, np.float32)
+    if rows > 1:  # as in `reduced`
+        whole = len(means) // rows * rows
+        blocks = means[:whole].reshape(whole // rows, rows, means.shape[1]).mean(axis=1)
+        means = np.concatenate([blocks, means[whole:].mean(axis=0, keepdims=True)]) if whole < len(means) else blocks
+    if columns > 1:
+        starts = np.arange(0, means.shape[1], columns)
+        means = np.add.reduceat(means, starts, axis=1) / np.diff(starts, append=means.shape[1]).astype(np.float32)
     return means
 
 

@@ -20,24 +20,31 @@ from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.live.snapshot import Results
 
 _SMALLEST = 120, 60  # pixels
-_LAG_MILLISECONDS = 400
+_PAUSE_MILLISECONDS, _LAG_MILLISECONDS = 2, 400
 _SHARES = [5300, 4700]  # of the code, and of the tables
 
 
 class Backlog(QObject):
-    """Puts off filling a hidden view until it comes into sight, or until there is nothing else to do."""
+    """Fills views one at a time, so that the picture is painted first and the window never stalls for all of them.
+
+    A hidden view waits until it comes into sight, or until there is nothing else to do.
+    """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._waiting: dict[QObject, Callable[[], None]] = {}
+        self._waiting: dict[QWidget, Callable[[], None]] = {}
+        self._timer = timer_for(self, self._fill_a_visible_one, _PAUSE_MILLISECONDS, once=True)
 
     def fill(self, view: QWidget, work: Callable[[], None]) -> None:
-        """Does the work now if the view is visible. Otherwise it waits, in place of any earlier work for that view."""
+        """Has the work done soon, in place of any earlier work for that view."""
         self._waiting[view] = work
-        if view.isVisible():
+        view.installEventFilter(self)
+        self._timer.start()
+
+    def _fill_a_visible_one(self) -> None:
+        if view := next((view for view in self._waiting if view.isVisible()), None):
             self._run(view)
-        else:
-            view.installEventFilter(self)
+            self._timer.start()
 
     def catch_up(self) -> bool:
         """Fills one view. Returns whether one was waiting."""
@@ -45,12 +52,12 @@ class Backlog(QObject):
             self._run(view)
         return view is not None
 
-    def _run(self, view: QObject) -> None:
+    def _run(self, view: QWidget) -> None:
         view.removeEventFilter(self)
         self._waiting.pop(view)()
 
     def eventFilter(self, view: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Show and view in self._waiting:
+        if event.type() == QEvent.Type.Show and isinstance(view, QWidget) and view in self._waiting:
             self._run(view)
         return False
 

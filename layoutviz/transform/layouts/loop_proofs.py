@@ -39,21 +39,24 @@ class RangeProof:
 
 
 def prove(
-    make_space: Callable[[], IterationSpace], claims: Sequence[RangeClaim], this_run: Mapping[Value, int] | None
+    make_space: Callable[[], IterationSpace],
+    claims: Sequence[RangeClaim],
+    this_run: Mapping[Value, int] | None,
+    checkpoint: Callable[[], None],
 ) -> RangeProof:
     """Proves what it can of the claims, first outright and then with tests.
 
     `this_run` has the values that are known; no test is made that they fail. With None, no test is made at all.
     """
     outright = _Prover(make_space(), None)
-    always = outright.proved(claims)
+    always = outright.proved(claims, checkpoint)
     if (checks := outright.checks()) is None or checks.are_needed:  # reading the loops took one
         always = frozenset()
     open_claims = [claim for claim in claims if claim not in always]
     if this_run is None or not any(claim.runs for claim in open_claims):
         return RangeProof(always)
     tested = _Prover(make_space(), lambda condition: _holds(condition, this_run))
-    proved, checks = tested.proved(open_claims), tested.checks()
+    proved, checks = tested.proved(open_claims, checkpoint), tested.checks()
     if checks is None or not all(_holds(test, this_run) for test in checks.limits + checks.conditions):
         return RangeProof(always)
     if not checks.are_needed:
@@ -91,7 +94,7 @@ class _Prover:
         self._checks: dict[Hashable, RuntimeChecks | None] = {}
         self._counted: set[Loop[Block]] = set()
 
-    def proved(self, claims: Sequence[RangeClaim]) -> frozenset[RangeClaim]:
+    def proved(self, claims: Sequence[RangeClaim], checkpoint: Callable[[], None]) -> frozenset[RangeClaim]:
         # The space remembers what it reads, so all is read before anything is assumed that might be taken back.
         goals = {claim: self._goals(claim) for claim in claims}
         domains = {claim: self.space.domain(claim.place.instruction.block) for claim in claims}
@@ -100,6 +103,7 @@ class _Prover:
             self.space.counted_or_none(loop)
         proved = set()
         for claim in sorted(claims, key=lambda claim: not claim.runs):
+            checkpoint()
             self._assumptions.may_test = self._may_test if self._may_test and claim.runs else _never
             if (needed := goals[claim]) is not None and self._requires(claim, needed, domains[claim]):
                 proved.add(claim)

@@ -128,12 +128,14 @@ class _Rewriter:
         claims: dict[Function, dict[RangeClaim, _MovedAccess]] = defaultdict(dict)
         for array, pads in chosen.items():
             for move, claim in self._moves_of(array, pads):
+                self._context.checkpoint()
                 moves[move.access.place.function].append(move)
                 if claim:
                     claims[move.access.place.function][claim] = move
         tests = {function: self._prove(function, claims[function]) for function in moves}
         all_moves = list(chain.from_iterable(moves.values()))
         for move in all_moves:
+            self._context.checkpoint()
             self._prepare(move)
         for array, pads in chosen.items():
             self._make_room(array, pads)
@@ -202,7 +204,7 @@ class _Rewriter:
             # A GPU's work-items might take different copies, which would change their requests.
             may_copy = not self._context.kernel.launch and can_be_copied(self._module, flow, nest)
             make_space = partial(IterationSpace, self._module.data_layout, flow, nest, name_of)
-            proof = prove(make_space, inside, self._this_run(claims) if may_copy else None)
+            proof = prove(make_space, inside, self._this_run(claims) if may_copy else None, self._context.checkpoint)
             for claim in (*proof.always, *proof.if_checked):
                 claims[claim].subscripts = list(claim.subscripts)
                 if proof.checks and claim in proof.if_checked:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -39,6 +40,7 @@ _WARMING = 2_000_000  # accesses before a stretch that lies deep in a long run
 _ALL_SAMPLES, _SHORTEST_SAMPLE = 8_000_000, 1 << 17  # accesses
 _FEWEST_SAMPLES, _SAMPLE_PER_LINE = 8, 32
 _ZOOMED_ESTIMATE_SAMPLES = 2
+_TABLES = ("cells", "ways", "words")
 _WORTH_PLACING = 0.001  # misses for each access
 
 
@@ -56,6 +58,21 @@ class SetMap:
     coverage: str = ""  # what an estimate was drawn from; empty if the map is exact
     unplaced: int = 0  # misses of accesses that no sample met, which the map therefore lacks
     is_partial: bool = False  # the run that it covers is only a part of the real one
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Sends equal neighbouring columns once. An estimate has few others, and a large level's map takes megabytes."""
+        return vars(self) | {name: _distinct_columns(getattr(self, name)) for name in _TABLES}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, **{name: np.repeat(*state[name], axis=1) for name in _TABLES})
+
+
+def _distinct_columns(table: Array) -> tuple[Array, Ints]:
+    """Returns the columns that differ from the one before, and how many times each occurs in a row."""
+    is_new = np.ones(table.shape[1], bool)
+    is_new[1:] = (table[:, 1:] != table[:, :-1]).any(axis=0)
+    firsts = np.flatnonzero(is_new)
+    return table[:, firsts], np.diff(firsts, append=table.shape[1])
 
 
 @dataclass(frozen=True)
