@@ -83,7 +83,9 @@ class TimedWindow:
         self.stalls, self._beat = [], time.perf_counter()
         flags = ("-DWITHOUT_MAIN",) if file == KERNELS else ()
         pass_name, option, first = slider
-        self.window.open(Settings(file, function, args, passes=(f"{pass_name}:{option}={first}",), compiler_flags=flags))
+        self.window.open(
+            Settings(file, function, args, passes=(f"{pass_name}:{option}={first}",), compiler_flags=flags)
+        )
         self.until(lambda: self.painted and (self.painted.settings.file, self.painted.settings.args) == (file, args))
         self.until(lambda: False, REST)
         opening, self.stalls, times = max(self.stalls), [], []

@@ -188,7 +188,7 @@ class Context:
         return self._stage.results.get(Key[Answer]("answer for a pass").of(question), lambda: answer(self.fork()))
 
     def checkpoint(self) -> None:
-        """Ends the pass if a later edit has made its result useless. Long work should call it every few milliseconds."""
+        """Ends the pass if a later edit has made it useless. Long work should call it every few milliseconds."""
         self._stage.checkpoint()
 
     def untimed(self) -> AbstractContextManager[None]:

@@ -104,7 +104,7 @@ def _configured(pass_type: Any, fields: Sequence[Option], text: str, context: Co
 
 
 def stated_layouts(text: str, stage: Stage, plugins: PassFinder) -> tuple[Stage, Mapping[str, ObjectSetup]] | None:
-    """Asks a pass for its `sketch`. Returns the code that it would rewrite and the new setups, or None for no change."""
+    """Asks a pass for its `sketch`. Returns the stage that it would rewrite and the new setups, if it states any."""
     name, _ = parse_pass_text(text)
     plugin = plugins.find_pass(name)
     pass_type, fields = plugin.load()

@@ -38,7 +38,7 @@ from layoutviz.targets.model import CacheLevel, Target
 
 LONG_TRACE = 1_000_000  # accesses, from which the short cuts and a second core pay
 _KEPT_SUCCESSORS = 3
-_KEPT_TRAFFIC = 1_200_000  # accesses
+_KEPT_TRAFFIC, _KEPT_REQUESTS = 1_200_000, 300_000  # accesses
 _PREDICTED = 600_002  # a little more than the predictor takes, so that it knows that it has a sample
 
 # Results that hold whatever the target.
@@ -48,6 +48,7 @@ _ARRAYS = Key[dict[str, Array]]("arrays")
 # Results for one target.
 _ADDRESSING = Key[dict[Function, Addressing]]("addressing")
 _WARPS = Key[Warps]("warps")
+_REQUESTS = Key[list[Requests]]("requests")
 _GPU_TRAFFIC = Key[list[Chunk]]("GPU traffic")
 _REQUEST_TOTALS = Key[Totals]("request totals")
 _SAMPLE = Key[WindowSample]("sample")
@@ -198,7 +199,9 @@ class Stage:
     def requests(self) -> Iterator[Requests]:
         """Streams what the warps ask of a GPU's memories."""
         steps = self.trace.steps() if self.kernel else map(Steps.alone, self.accesses.chunks())
-        return map(self.warps.requests, steps)
+        if self.accesses.length > _KEPT_REQUESTS:
+            return map(self.warps.requests, steps)
+        return iter(self.results.get(_REQUESTS, lambda: list(map(self.warps.requests, steps))))
 
     @property
     def request_totals(self) -> Totals:

@@ -1,8 +1,11 @@
 import multiprocessing
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
+from layoutviz.gui.results.advice_view import AdviceView
+from layoutviz.study.advice import AdviceJob
+from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 
 LEFT = Qt.MouseButton.LeftButton
@@ -22,6 +25,27 @@ def test_the_finding_leads_and_one_click_applies_the_advice(qtbot, window, settl
         qtbot.mouseClick(buttons[0], LEFT)
     assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
     assert window.pipeline.card("padding").controls["pad.B"].box.value() == 8
+
+
+def test_an_early_fix_can_be_applied_and_says_that_more_may_come(qtbot):
+    view = AdviceView()
+    qtbot.addWidget(view)
+    view.show()
+    advice = AdviceJob(Settings("example:transpose", args={"N": 32}, caches=("1K:1:32",))).run(Session())
+
+    def shown(kind):
+        qtbot.wait(1)
+        return [widget for widget in view.findChildren(kind) if widget.isVisible()]
+
+    view.runner.answered.emit(advice.advice[0])
+    assert "best so far" in shown(QLabel)[-1].text()
+    (button,) = shown(QPushButton)
+    with qtbot.waitSignal(view.applied) as applied:
+        qtbot.mouseClick(button, LEFT)
+    assert applied.args == [advice.advice[0].passes]
+    view.runner.answered.emit(advice)
+    assert len(shown(QPushButton)) == len(advice.advice)
+    assert not any("so far" in label.text() for label in shown(QLabel))
 
 
 def run_sweep(qtbot, window, *axes):

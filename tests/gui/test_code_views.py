@@ -31,6 +31,8 @@ def view(qapp):
         snapshot = made.request.run(session)
         assert snapshot.results, snapshot.error
         made.show_results(snapshot.results)
+        while made.backlog.fill_one_in_sight():  # as its timer would
+            pass
 
     made.ask = ask
     made.view_edited.connect(lambda name, value: ask(replace(made.request, **{name: value})))

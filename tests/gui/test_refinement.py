@@ -22,3 +22,19 @@ def test_an_estimate_comes_first_and_refinement_gives_way_stops_and_resumes(qtbo
         window.parameters.edited.emit("N", "512")
     assert [text.partition(",")[0] for text in said] == ["estimate"] * (len(said) - 1) + ["exact"]
     assert window.view.results.report.before.levels[0].misses == 512 * 512 * 9 // 8
+
+
+def test_a_sketch_is_marked_and_the_tables_say_when_they_lag_behind_it(qtbot, window, settling):
+    with settling():
+        window.open(Settings("example:transpose", passes=("padding:pad=0",)))
+    view, slider = window.view, window.pipeline.card("padding").controls["pad"].slider
+    window.controller.sketched.connect(window.answers.forget, Qt.ConnectionType.SingleShotConnection)
+    slider.setValue(8)
+    qtbot.waitUntil(lambda: all(veil.reason for veil in view.below.veils))
+    assert view.headline.text() == "L1 misses 73,728 → 16,384 (−78%) ±?"
+    assert window.status.exactness.text() == "predicted" and view.is_figure_out_of_date
+    with settling():
+        slider.setValue(24)
+    assert view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
+    assert window.status.exactness.text() == "exact" and not view.is_figure_out_of_date
+    assert not any(veil.reason for veil in view.below.veils)

@@ -1,11 +1,17 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 
-from layoutviz.gui.drawing.canvas import EXCESS
+from layoutviz.gui.drawing.canvas import EXCESS, Brushes
 from layoutviz.gui.export import render_view
-from layoutviz.gui.views.step.page import Scrubber
+from layoutviz.gui.views.step.page import Scrubber, StepPage
+from layoutviz.study.live.snapshot import QUICK_BUDGET, Request
+from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.step import step_walk
+from layoutviz.study.views.step.picture import step
 from layoutviz.study.views.viewpoint import Viewpoint
 from support.plain_cache import run_plainly
 from support.studies import evaluate
@@ -115,3 +121,27 @@ def test_a_still_picture_has_the_outcome(qapp, tmp_path, position, is_conflict):
     image = QImage(str(tmp_path / "step.png"))
     upper = (image.pixel(x, y) for x in range(0, image.width(), 9) for y in range(image.height() // 2))
     assert (QColor(EXCESS).rgb() in upper) == is_conflict
+
+
+def test_an_estimated_state_has_a_banner_in_place_of_the_totals_until_the_exact_one_comes(qtbot, monkeypatch):
+    monkeypatch.setattr(step_walk, "WARM_UP", 5000)
+    written, write = [], Brushes._write
+    monkeypatch.setattr(Brushes, "_write", lambda *given: (written.append(given[2]), write(*given)))
+    session, settings = Session(), Settings("example:transpose", args={"N": 1000}, caches=("4K:4:64",))
+    assert session.evaluate(settings).before.accesses.length  # traced, as when a jump has cancelled the exact run
+    request, page = Request(settings, picture=step, step=70_001, budget=QUICK_BUDGET), StepPage()
+    qtbot.addWidget(page)
+    page.resize(1050, 450)
+    page.show()
+
+    def words_for(request):
+        scene = request.run(session).results.scene
+        page.fill(scene)
+        written.clear()
+        page.grab()
+        return " ".join(written), page.table(scene)
+
+    words, table = words_for(request)
+    assert "Estimate: the caches began empty about 5,000 accesses ago" in words and table is None
+    words, table = words_for(replace(request, budget=None))
+    assert "Estimate" not in words and "hits" in words and table

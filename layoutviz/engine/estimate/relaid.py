@@ -37,7 +37,7 @@ class Relayout:
 
 def _end(new: ArrayLayout, old: ArrayLayout | None, high: int) -> int:
     """Returns where an object that ended at `high` ends in its new layout."""
-    if new.moves:
+    if new.moves or (old and high <= old.bytes):  # its last byte may lie in an old pad, which has no new place
         return new.bytes
     return max(new.bytes, new.padded_offset(old.unpadded_offset(high - 1) if old else high - 1) + 1)
 

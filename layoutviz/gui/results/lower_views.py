@@ -33,7 +33,7 @@ class Backlog(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._waiting: dict[QWidget, Callable[[], None]] = {}
-        self._timer = timer_for(self, self._fill_a_visible_one, _PAUSE_MILLISECONDS, once=True)
+        self._timer = timer_for(self, self.fill_one_in_sight, _PAUSE_MILLISECONDS, once=True)
 
     def fill(self, view: QWidget, work: Callable[[], None]) -> None:
         """Has the work done soon, in place of any earlier work for that view."""
@@ -41,10 +41,12 @@ class Backlog(QObject):
         view.installEventFilter(self)
         self._timer.start()
 
-    def _fill_a_visible_one(self) -> None:
+    def fill_one_in_sight(self) -> bool:
+        """Fills one visible view, and has the next filled soon. Returns whether one was waiting."""
         if view := next((view for view in self._waiting if view.isVisible()), None):
             self._run(view)
             self._timer.start()
+        return view is not None
 
     def catch_up(self) -> bool:
         """Fills one view. Returns whether one was waiting."""

@@ -205,7 +205,14 @@ class Worker(Generic[Answer]):
         self._connection, childs_end = self._context.Pipe()
         self._process = self._context.Process(
             target=_serve,
-            args=(childs_end, str(faults.supervision().folder), self._is_followed, self._cancel, self._task, self._done),
+            args=(
+                childs_end,
+                str(faults.supervision().folder),
+                self._is_followed,
+                self._cancel,
+                self._task,
+                self._done,
+            ),
             daemon=True,
         )
         if sys.platform != "win32":

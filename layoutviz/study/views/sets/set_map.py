@@ -60,11 +60,14 @@ class SetMap:
     is_partial: bool = False  # the run that it covers is only a part of the real one
 
     def __getstate__(self) -> dict[str, Any]:
-        """Sends equal neighbouring columns once. An estimate has few others, and a large level's map takes megabytes."""
+        """Sends equal neighbouring columns once. An estimate has few others, and a map can take megabytes."""
         return vars(self) | {name: _distinct_columns(getattr(self, name)) for name in _TABLES}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, **{name: np.repeat(*state[name], axis=1) for name in _TABLES})
+        vars(self).update(state)
+        for name in _TABLES:
+            columns, repeats = state[name]
+            vars(self)[name] = np.repeat(columns, repeats, axis=1)
 
 
 def _distinct_columns(table: Array) -> tuple[Array, Ints]:
