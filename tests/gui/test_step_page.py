@@ -129,7 +129,7 @@ def test_an_estimated_state_has_a_banner_in_place_of_the_totals_until_the_exact_
     monkeypatch.setattr(Brushes, "_write", lambda *given: (written.append(given[2]), write(*given)))
     session, settings = Session(), Settings("example:transpose", args={"N": 1000}, caches=("4K:4:64",))
     assert session.evaluate(settings).before.accesses.length  # traced, as when a jump has cancelled the exact run
-    request, page = Request(settings, picture=step, step=70_001, budget=QUICK_BUDGET), StepPage()
+    request, page = Request(settings, picture=step, step=700_001, budget=QUICK_BUDGET), StepPage()
     qtbot.addWidget(page)
     page.resize(1050, 450)
     page.show()
