@@ -105,7 +105,7 @@ class Evaluation:
 
     def best_result(self, key: Key[Result], work_out: Callable[[], Result]) -> Result:
         """Like `result`, but a preview gets the exact run's result for the same stages, if there is one already."""
-        if self.is_preview:
+        if self._may_borrow:
             stages = self.before, self.after
             details = (
                 self.exact_stage(part) if isinstance(part, Stage) and part in stages else part for part in key.details
@@ -113,6 +113,14 @@ class Evaluation:
             if exact := self.session.results.peek(key.of(*details)):
                 return exact
         return self.result(key, work_out)
+
+    @property
+    def _may_borrow(self) -> bool:
+        """Whether it may show the exact run's results. A whole run must not stand beside the beginning of one."""
+        if not self.is_preview or self.before.coverage is not Coverage.CUT_SHORT:
+            return self.is_preview
+        exact = self.exact_stage(self.after)
+        return bool(exact and exact.has_counts())
 
     @cached_property
     def exact(self) -> Evaluation:
@@ -136,7 +144,7 @@ class Evaluation:
 
     def best_counted(self, stage: Stage, *, tlb: bool = False) -> Stage:
         """Returns the exact run's stage in place of a preview's, if its counts are ready; otherwise `stage` itself."""
-        exact = self.exact_stage(stage)
+        exact = self.exact_stage(stage) if self._may_borrow else None
         return exact if exact and exact.has_counts(tlb=tlb) else stage
 
     # From the file to the first stage
@@ -382,7 +390,8 @@ class Evaluation:
     def level(self, name: str | None) -> CacheLevel:
         """Returns the level of that name, or by default the one with the most conflict misses."""
         if name is None:
-            stage = self.best_counted(self.before)
+            exact = self.exact_stage(self.before)
+            stage = exact if exact and exact.has_counts() else self.before
             begin(self.session.checkpoint, "before: simulating the caches", 1)
             conflicts = [counts.conflict or 0 for counts in stage.counts()]
             return self.target.caches[conflicts.index(max(conflicts))]

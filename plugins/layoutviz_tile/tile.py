@@ -47,6 +47,7 @@ class Tile(Pass):
                 context.missed(f"Kept {nest}: its inner loops fit in one tile of {size}.", at)
             else:
                 context.missed(f"Kept {nest}: it shares a loop with a busier nest that was tiled.", at)
+        context.checkpoint()
         rewrite(context, list(plans.values()))
 
     @classmethod
@@ -68,7 +69,9 @@ def _bands(context: Context, nests: list[Nest]) -> list[TileableLoops]:
             why = "only one of its loops moves through memory" if len(loops) < 2 else "it has no reuse to gain"
             context.missed(f"Kept {nest}: {why}. The option `loops` tiles it all the same.", at)
             continue
+        context.checkpoint()
         band, refusal = _widest_band(nest, loops)
+        context.checkpoint()
         if refusal:
             context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or at)
         context.show(dependence_table(nest, band.loops if band else loops))

@@ -8,6 +8,7 @@ import pytest
 
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request
 from layoutviz.study.projects.pass_rows import PassRow
+from layoutviz.study.reports.sampling import CUT_SHORT
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from support.studies import needs_clang, spec_text
@@ -26,12 +27,22 @@ void walk(double *a, int n) {
 """
 
 
-def slid(settings, *rows, level=None):
+SHORTEST_PATHS = """
+void paths(int n, int (*c)[n]) {
+    for (int k = 0; k < n; k++) for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)
+        if (c[i][k] + c[k][j] < c[i][j]) c[i][j] = c[i][k] + c[k][j];
+}
+"""
+
+
+def slid(settings, *rows, level=None, after_exact_run=False):
     """Opens the input, and then ticks the passes. Returns the sketch, if any, and the answer that follows it."""
     session, early = Session(), []
     session.show_early = lambda snapshot: early.append(pickle.loads(pickle.dumps(snapshot.sketch)))
     request = Request(settings, budget=QUICK_BUDGET, level=level)
     request.run(session)
+    if after_exact_run:
+        replace(request, budget=None).run(session)
     assert not early
     request = replace(request, rows=tuple(PassRow(name, True, values) for name, values in rows))
     answer = request.run(session)
@@ -80,6 +91,17 @@ def test_a_long_run_is_predicted_from_its_windows(level):
     predicted, estimated = (shown.scene.report.after.level(level) for shown in (sketch, answer.results))
     assert predicted.misses_error is None and predicted.is_estimated
     assert abs(predicted.misses - estimated.misses) <= estimated.misses_error
+
+
+@needs_clang
+def test_the_beginning_of_a_run_is_never_compared_with_a_whole_one(tmp_path):
+    (tmp_path / "paths.c").write_text(SHORTEST_PATHS)
+    settings = Settings(str(tmp_path / "paths.c"), "paths", {"n": 80}, caches=("4K:4:64",))
+    sketch, answer = slid(settings, ("padding", {"pad": "16"}), after_exact_run=True)
+    for scene in (sketch.scene, answer.results.scene):
+        assert scene.report.assumptions[0].startswith(CUT_SHORT)
+        assert scene.report.before.loads == pytest.approx(scene.report.after.loads, rel=0.2)
+        assert scene.data.before.is_partial and scene.data.after.is_partial
 
 
 def test_a_pad_that_overflows_a_level_is_not_predicted_from_windows_that_took_it_for_large_enough():

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 
 from layoutviz.pipeline.run import stated_layouts
 from layoutviz.pipeline.sketch import SketchedStage
+from layoutviz.pipeline.stage import Coverage
 from layoutviz.study.reports.report import PREDICTED, sketched_report
+from layoutviz.study.reports.sampling import sampling_assumptions
 from layoutviz.study.session import Evaluation
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.sets.picture import sets, sets_beside
@@ -42,9 +44,11 @@ def sketch(evaluation: Evaluation, passes: Sequence[str], level: CacheLevel, vie
         if changed.after is changed.before:
             return None
         after = SketchedStage(changed.after, caches)
+    if evaluation.before.coverage is Coverage.CUT_SHORT:  # then the exact figures before the passes are of far more
+        evaluation = evaluation.session.evaluate(evaluation.settings, is_preview=False)
     view = replace(view, level=level.name)
-    figures = sketched_report(after, level)
-    report = replace(evaluation.report(), after=figures)
+    assumptions = sampling_assumptions(after) + evaluation.assumed_inputs
+    report = replace(evaluation.report(), after=sketched_report(after, level), assumptions=assumptions)
     scene = Scene(report, evaluation.target, level, view, sets, sets_beside(evaluation, view, after))
     return Sketch(scene, replace(changed.settings, budget=None))
 
