@@ -127,7 +127,7 @@ def warm_start():
     """The best of three, after one that caches the bytecode."""
     times, command = [], [sys.executable, __file__, "--start"]
     with tempfile.TemporaryDirectory() as folder:
-        env = os.environ | {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        env = os.environ | {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": "", "PYTHONSAFEPATH": ""}
         for _ in range(4):
             start = time.time()
             times.append(float(subprocess.check_output(command, env=env).split()[0]) - start)

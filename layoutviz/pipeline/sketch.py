@@ -8,6 +8,7 @@ from dataclasses import replace
 from layoutviz.engine.estimate.relaid import RelaidTrace
 from layoutviz.engine.estimate.sample import WindowSample
 from layoutviz.engine.kernel.kernel import ObjectSetup
+from layoutviz.engine.machine.gpu.requests import LOCAL
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.pipeline.stage import Stage
 from layoutviz.targets.model import CacheLevel
@@ -47,10 +48,21 @@ class SketchedStage(Stage):
         return self._moved_sample
 
     @property
-    def outgrows_a_level(self) -> bool:
-        """Whether the new layouts overflow a level that held everything. The source's windows cannot show that."""
-        if not (self.is_predicted and self.is_estimated):
-            return False
+    def could_mislead(self) -> bool:
+        """Whether the new layouts may do something that moved addresses cannot show."""
+        if self.target.gpu:
+            return self._may_cut_accesses(self.target.gpu.banks.word)
+        return self.is_estimated and self._outgrows_a_level()
+
+    def _may_cut_accesses(self, word: int) -> bool:
+        """Tells whether an access to local memory spans elements, so that a pad can spoil its alignment."""
+        elements = (setup.layout.element_bytes for setup in self._trace.kernel.setups.values() if setup.layout)
+        kept_alignment = max(min(elements, default=word), word)
+        local_sites = [site for site, memory in self._source.request_totals.by_site if memory == LOCAL]
+        return bool((self._source.warps.widths[local_sites] > kept_alignment).any())
+
+    def _outgrows_a_level(self) -> bool:
+        """Tells whether the objects overflow a level that the source's windows take to hold everything."""
         sample = self._source.sample
         objects = zip(self._source.trace.objects, self._trace.objects, strict=True)
         growth = max(new.bytes / max(old.bytes, 1) for old, new in objects)

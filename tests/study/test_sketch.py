@@ -11,6 +11,7 @@ from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.reports.sampling import CUT_SHORT
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.requests.picture import banks, sectors
 from support.studies import needs_clang, spec_text
 
 PLANES = spec_text(
@@ -35,11 +36,11 @@ void paths(int n, int (*c)[n]) {
 """
 
 
-def slid(settings, *rows, level=None, after_exact_run=False):
+def slid(settings, *rows, after_exact_run=False, **view):
     """Opens the input, and then ticks the passes. Returns the sketch, if any, and the answer that follows it."""
     session, early = Session(), []
     session.show_early = lambda snapshot: early.append(pickle.loads(pickle.dumps(snapshot.sketch)))
-    request = Request(settings, budget=QUICK_BUDGET, level=level)
+    request = Request(settings, budget=QUICK_BUDGET, **view)
     request.run(session)
     if after_exact_run:
         replace(request, budget=None).run(session)
@@ -102,6 +103,16 @@ def test_the_beginning_of_a_run_is_never_compared_with_a_whole_one(tmp_path):
         assert scene.report.assumptions[0].startswith(CUT_SHORT)
         assert scene.report.before.loads == pytest.approx(scene.report.after.loads, rel=0.2)
         assert scene.data.before.is_partial and scene.data.after.is_partial
+
+
+@pytest.mark.parametrize("picture", [banks, sectors])
+def test_moved_addresses_give_the_requests_of_the_padded_code(picture):
+    sketch, answer = slid(Settings("example:gpu-transpose"), ("padding", {"pad": "1"}), picture=picture)
+    sketched, real = sketch.scene, answer.results.scene
+    assert sketch.is_predicted
+    assert sketched.report.after.gpu == replace(real.report.after.gpu, by_access=None)
+    assert sketched.report.after.gpu.local_wavefronts < sketched.report.before.gpu.local_wavefronts
+    assert sketched.data.after.request == real.data.after.request != real.data.before.request
 
 
 def test_a_pad_that_overflows_a_level_is_not_predicted_from_windows_that_took_it_for_large_enough():

@@ -10,6 +10,7 @@ import numpy as np
 from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel, ObjectSetup
 from layoutviz.engine.kernel.placement import Extent, place
 from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.streams.chunk import Chunk, Steps
 from layoutviz.engine.streams.runs import ADDRESS, STRIDE, TRIPS, Runs, SingleAccesses
 from layoutviz.engine.streams.series import Folded
 from layoutviz.engine.trace.trace import Trace
@@ -55,6 +56,11 @@ class RelaidTrace(Trace):
         self._old_bases = np.array([*(placed.address for placed in original.objects), 0])
         self._new_bases = np.array([*relayout.addresses, 0])
 
+    def steps(self) -> Iterator[Steps]:
+        if not self.kernel.launch:
+            return super().steps()
+        return (replace(steps, accesses=self._moved_chunk(steps.accesses)) for steps in self._original.steps())
+
     def folded(self) -> Iterator[Folded]:
         return self._remembered("runs", 2 * self.rows, lambda: map(self.moved, self._original.runs()))
 
@@ -73,8 +79,10 @@ class RelaidTrace(Trace):
             if (last - first == (second - first) * steps).all():
                 table[ADDRESS], table[STRIDE] = first, second - first
                 return Runs(table, runs.dropped, runs.flushes)
-        chunk = runs.chunk()
-        return Runs.of(replace(chunk, address=self._moved_addresses(chunk.address)))
+        return Runs.of(self._moved_chunk(runs.chunk()))
+
+    def _moved_chunk(self, chunk: Chunk) -> Chunk:
+        return replace(chunk, address=self._moved_addresses(chunk.address))
 
     def _moved_addresses(self, addresses: Ints) -> Ints:
         owners = self._original.address_map.owners(addresses)

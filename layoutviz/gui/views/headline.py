@@ -10,7 +10,7 @@ from collections import Counter
 
 from layoutviz.study.reports.addressing import cautions
 from layoutviz.study.reports.gpu_report import GpuReport
-from layoutviz.study.reports.report import LevelReport, Report, change, plus_or_minus
+from layoutviz.study.reports.report import PREDICTED_MARK, LevelReport, Report, change, plus_or_minus
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import listed
 
@@ -133,12 +133,17 @@ def _cause(report: Report, kind: str, otherwise: str) -> str:
     return next(messages, otherwise)
 
 
+def _marked(figure: str, report: Report) -> str:
+    return f"{figure} {PREDICTED_MARK}" if report.after.is_predicted else figure
+
+
 def about_banks(report: Report, _: str) -> tuple[str, str]:
     before, after = _gpu_sides(report)
     fine = "No request has a bank conflict." if before.local_requests else "The code does not use local memory."
     if after.local_wavefronts > after.ideal_wavefronts or before.local_wavefronts > before.ideal_wavefronts:
         fine = f"Ideally {change(before.ideal_wavefronts, after.ideal_wavefronts)}; the conflicts cost little."
-    return f"Wavefronts {change(before.local_wavefronts, after.local_wavefronts)}", _cause(report, "banks", fine)
+    figure = f"Wavefronts {change(before.local_wavefronts, after.local_wavefronts)}"
+    return _marked(figure, report), _cause(report, "banks", fine)
 
 
 def about_sectors(report: Report, _: str) -> tuple[str, str]:
@@ -147,7 +152,7 @@ def about_sectors(report: Report, _: str) -> tuple[str, str]:
     if after.global_sectors > after.ideal_sectors or before.global_sectors > before.ideal_sectors:
         fine = f"Ideally {change(before.ideal_sectors, after.ideal_sectors)}; the extra ones cost little."
     cause = _cause(report, "coalescing", fine if before.global_requests else "The code does not use global memory.")
-    return f"Sectors {change(before.global_sectors, after.global_sectors)}", cause
+    return _marked(f"Sectors {change(before.global_sectors, after.global_sectors)}", report), cause
 
 
 def about_requests(report: Report, _: str) -> tuple[str, str]:

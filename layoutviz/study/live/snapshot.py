@@ -211,11 +211,11 @@ def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
 
 def _send_sketch(evaluation: Evaluation, request: Request) -> None:
     """Sends the picture ahead of the first answer's other parts, if only the passes are new."""
-    if request.budget != QUICK_BUDGET or request.picture is not sets or not evaluation.has_figures:
+    if request.budget != QUICK_BUDGET or not evaluation.has_figures:
         return
     passes = [row.text for row in request.rows if row.enabled]
     with suppress(LayoutvizError):  # the answer itself will say what is wrong
-        if sketched := sketch(evaluation, passes, _level(evaluation, request), request):
+        if sketched := sketch(evaluation, passes, request.picture, _level(evaluation, request), request):
             evaluation.session.show_early(Snapshot(request, sketch=sketched))
 
 

@@ -40,9 +40,10 @@ SCHEMA = 1
 # The figures of a cache level: those that every report has, and with them those that need the miss classes.
 COUNTED_FIGURES = ("accesses", "misses")
 LEVEL_FIGURES = (*COUNTED_FIGURES, *MISS_CLASSES, "writebacks")
-_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat", "file_label", "is_fortran")
+_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat", "file_label", "is_fortran", "is_predicted")
 _NO_OBJECT = "(none)"
 PREDICTED = "the addresses were moved to the new layout; the rewritten code is yet to be traced"
+PREDICTED_MARK = "±?"  # as short as the error that follows it a moment later
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,7 @@ class StageReport:
     sites: list[SiteFigures] = field(default_factory=list, repr=False, compare=False)
     failures: tuple[Failure, ...] = field(default=(), repr=False)  # of plugins' finders
     placement_caveat: str | None = field(default=None, repr=False)  # for the report's assumptions
+    is_predicted: bool = field(default=False, repr=False)  # only in the window's sketches
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -255,13 +257,15 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
 
 
 def sketched_report(stage: SketchedStage, level: CacheLevel) -> StageReport:
-    """Works out only the objects, and the totals of one level."""
-    totals = [LevelReport.of(counts) for counts in stage.counts(tlb=level.is_tlb)]
-    shown = _for_whole_run(stage, totals, tlb=level.is_tlb)[-1]
-    if stage.is_predicted:
-        shown = replace(shown, misses_error=None, no_error_reason=PREDICTED)
-    stores = stage.accesses.stores
-    return StageReport(stage.accesses.length - stores, stores, _objects(stage), [shown], None, None, None)
+    """Works out only the objects, and the totals of one level or of a GPU's requests."""
+    levels = []
+    if not stage.target.gpu:
+        totals = [LevelReport.of(counts) for counts in stage.counts(tlb=level.is_tlb)]
+        shown = _for_whole_run(stage, totals, tlb=level.is_tlb)[-1]
+        levels = [replace(shown, misses_error=None, no_error_reason=PREDICTED) if stage.is_predicted else shown]
+    loads, stores = stage.scaled(stage.accesses.length - stage.accesses.stores), stage.scaled(stage.accesses.stores)
+    figures = StageReport(loads, stores, _objects(stage), levels, None, None, None, gpu=gpu_report(stage, None))
+    return replace(figures, is_predicted=stage.is_predicted)
 
 
 def _for_whole_run(stage: Stage, levels: list[LevelReport], *, tlb: bool) -> list[LevelReport]:
@@ -337,7 +341,7 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
 def plus_or_minus(*levels: LevelReport) -> str:
     """Returns the largest relative error among estimates, such as `±3%`, or nothing if the counts are exact."""
     if any(level.no_error_reason == PREDICTED for level in levels):
-        return "±?"  # as short as the error that follows it a moment later
+        return PREDICTED_MARK
     if any(level.no_error_reason for level in levels):
         return "(error unknown)"
     shares = [level.misses_error / max(level.misses, 1) for level in levels if level.misses_error is not None]

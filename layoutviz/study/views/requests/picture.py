@@ -137,12 +137,12 @@ class AccessRow:
 
 def banks(evaluation: Evaluation, view: Viewpoint) -> RequestPair:
     """Returns the chosen request to local memory."""
-    return _pair(evaluation, view, LOCAL)
+    return request_pair(evaluation, view, evaluation.after, LOCAL)
 
 
 def sectors(evaluation: Evaluation, view: Viewpoint) -> RequestPair:
     """Returns the chosen request to global memory."""
-    return _pair(evaluation, view, GLOBAL)
+    return request_pair(evaluation, view, evaluation.after, GLOBAL)
 
 
 def requests(evaluation: Evaluation, view: Viewpoint) -> list[AccessRow]:
@@ -185,12 +185,14 @@ def _gpu_of(evaluation: Evaluation) -> Gpu:
 _REQUEST_LOG = Key[RequestLog]("request log")
 
 
-def _pair(evaluation: Evaluation, view: Viewpoint, memory: int) -> RequestPair:
+def request_pair(evaluation: Evaluation, view: Viewpoint, later: Stage, memory: int) -> RequestPair:
+    """Returns the chosen request to that memory, in the evaluation's first stage and in any other."""
+
     def log_of(stage: Stage) -> RequestLog:
         return evaluation.result(_REQUEST_LOG.of(stage, memory), lambda: RequestLog(stage, memory))
 
     gpu = _gpu_of(evaluation)
-    before, after = log_of(evaluation.before), log_of(evaluation.after)
+    before, after = log_of(evaluation.before), log_of(later)
     numbers = {site: number for number, site in enumerate(sorted(before.labels))}
     ranked = sorted(before.sums, key=lambda site: (before.sums[site].ideal - before.sums[site].units, site))
     sites = {numbers[site]: site for site in ranked}
