@@ -7,26 +7,58 @@ Python's lock while they run.
 from __future__ import annotations
 
 from collections.abc import Callable
-from ctypes import CFUNCTYPE, c_int64
+from ctypes import CFUNCTYPE, c_int64, c_uint64, c_void_p
 from functools import cache
 from importlib.resources import files
 from threading import Lock
 from typing import Any
 
 import numpy as np
-from numpy.ctypeslib import ndpointer
+from numpy.typing import DTypeLike, NDArray
 
 from layoutviz.llvm.jit import MachineCode
 
+# The structures of the C source.
+RECORD = np.dtype([("last_touch", "i8"), ("node", "i4"), ("residency", "i4")])
+OUTCOME = np.dtype([("reuse_time", "i8"), ("victim_owner", "i4"), ("class", "i1"), ("evicts_dirty", "?")], align=True)
+CAUSE = np.dtype(
+    [("site", "i8"), ("owner", "i4"), ("victim", "i4"), ("compulsory", "i8"), ("capacity", "i8"), ("conflict", "i8")]
+)
+
+
+class _ArrayOf:
+    """An argument type for `ctypes`. NumPy's `ndpointer` does the same, but takes longer than a short loop does."""
+
+    def __init__(self, element: DTypeLike) -> None:
+        self._element = np.dtype(element)
+
+    def from_param(self, array: NDArray[Any]) -> c_void_p:
+        if array.dtype != self._element or not array.flags.c_contiguous:
+            raise TypeError(f"it needs an array of {self._element} with no gaps")
+        return c_void_p(array.ctypes.data)
+
+
 _NUMBER = c_int64
-_INTS, _SHORT_INTS, _BYTES, _BOOLS = (ndpointer(kind, flags="C") for kind in (np.int64, np.int32, np.int8, np.bool_))
+_INTS, _INTS_32, _BOOLS = map(_ArrayOf, (np.int64, np.int32, np.bool_))
+_RECORDS, _OUTCOMES, _CAUSES = map(_ArrayOf, (RECORD, OUTCOME, CAUSE))
 _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, and then the arguments
     "unroll": (None, _NUMBER, *[_INTS] * 5),
-    "touch_lru": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _INTS, _INTS, _INTS, _SHORT_INTS),
-    "find_slots": (_NUMBER, _NUMBER, _INTS, _NUMBER, _SHORT_INTS, _INTS, _INTS, _INTS),
-    "touch_fully_associative": (_NUMBER, *[_NUMBER] * 3, *[_INTS] * 3, _BYTES, _INTS, _INTS),
-    "follow_owners": (None, _NUMBER, *[_INTS] * 3, _SHORT_INTS, _SHORT_INTS),
-    "follow_writes": (None, _NUMBER, *[_INTS] * 3, _NUMBER, _INTS, _INTS, *[_BOOLS] * 4),
+    "find_lines": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _INTS),
+    "find_owners": (None, _NUMBER, _INTS, _NUMBER, *[_INTS] * 3),
+    "touch_lru": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _INTS, _INTS, _INTS, _INTS_32),
+    "find_slots": (_NUMBER, _NUMBER, _INTS, _NUMBER, _INTS_32, _INTS, _INTS, _RECORDS, _INTS),
+    "follow_lines": (
+        *(_NUMBER, _NUMBER, _NUMBER, _INTS, _BOOLS),
+        *(_INTS, _INTS, _BOOLS),
+        *(_RECORDS, _INTS, _INTS_32, _NUMBER),
+        *(_INTS, _INTS, _INTS, _OUTCOMES),
+    ),
+    "list_twin": (None, _INTS, _INTS_32, _INTS),
+    "tally_causes": (_NUMBER, _NUMBER, _INTS, _INTS, _OUTCOMES, _INTS, _NUMBER, _NUMBER, _CAUSES, _INTS),
+    "tally_reuse_times": (None, _NUMBER, _OUTCOMES, _INTS, _NUMBER, _INTS),
+    "mark_first_and_last": (None, _NUMBER, _INTS, _INTS, _BOOLS, *[_NUMBER] * 3, _BOOLS),
+    "find_aliased": (_NUMBER, _NUMBER, _INTS, _INTS, _BOOLS, _INTS, _INTS),
+    "add_up_sites": (c_uint64, _NUMBER, *[_INTS] * 4),
 }
 _lock = Lock()  # or two threads would each compile the code, and one's copy be freed under it
 

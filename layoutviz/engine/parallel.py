@@ -8,14 +8,18 @@ import select
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import takewhile
+from queue import Queue
 from typing import Any, BinaryIO, TypeVar
 
 from layoutviz import process
 
 _Answer = TypeVar("_Answer")
+_Item = TypeVar("_Item")
 _READ_AHEAD = 3  # items
 _POLL_SECONDS = 0.02
 _WORKS_PER_CORE = 2  # at once, so that a long one does not start last
@@ -115,3 +119,42 @@ def made_ahead(stream: Iterator[_Answer]) -> Iterator[_Answer]:
         finally:
             for future in coming:
                 future.cancel()
+
+
+class _AbandonedError(Exception):
+    """Ends the other readers of a stream, once the stream or one reader has failed."""
+
+
+def read_together(stream: Iterable[_Item], readers: Sequence[Callable[[Iterator[_Item]], Any]]) -> list[Any]:
+    """Makes the stream once, for readers that each have a thread, and returns their results. No item may be None."""
+    queues: list[Queue[_Item | None]] = [Queue(_READ_AHEAD) for _ in readers]
+    failures: list[BaseException] = []
+
+    def read(reader: Callable[[Iterator[_Item]], Any], queue: Queue[_Item | None]) -> Any:
+        coming = iter(queue.get, None)
+
+        def items() -> Iterator[_Item]:
+            yield from coming
+            if failures:
+                raise _AbandonedError
+
+        try:
+            return reader(items())
+        except BaseException as failure:
+            failures.append(failure)
+        finally:
+            deque(coming, maxlen=0)  # or the maker would wait for room in this queue
+
+    with ThreadPoolExecutor(len(readers)) as threads:
+        results = list(map(partial(threads.submit, read), readers, queues))
+        try:
+            for item in takewhile(lambda _: not failures, stream):
+                for queue in queues:
+                    queue.put(item)
+        except BaseException as failure:
+            failures.append(failure)
+        for queue in queues:
+            queue.put(None)
+    if failures:
+        raise failures[0]
+    return [result.result() for result in results]

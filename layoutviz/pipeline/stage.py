@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Protocol
+from functools import partial
+from typing import Any, Protocol
 
 from layoutviz.analysis.addressing import Addressing
 from layoutviz.engine.estimate.levels import Estimate, estimate
@@ -16,13 +17,14 @@ from layoutviz.engine.estimate.scaled_hazards import estimate_hazards
 from layoutviz.engine.estimate.shared_lines import weighed, with_shared_lines
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import AddressMap
-from layoutviz.engine.machine.counting import simulate, simulate_long
+from layoutviz.engine.machine.aliasing import aliasing_waits
+from layoutviz.engine.machine.counting import is_slow_to_trace, simulate, simulate_long
 from layoutviz.engine.machine.gpu.requests import Requests, Totals, Warps
 from layoutviz.engine.machine.gpu.warps import warps_for
-from layoutviz.engine.machine.hazards import Hazards, aliasing_waits, find_hazards
+from layoutviz.engine.machine.hazards import Hazards, find_hazards
 from layoutviz.engine.machine.observers.counts import Cost, LevelCounts, cost_of
 from layoutviz.engine.numpy_helpers import Ints
-from layoutviz.engine.parallel import can_fork, in_fork
+from layoutviz.engine.parallel import can_fork, in_fork, read_together
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.streams.runs import Runs
@@ -267,7 +269,10 @@ class Stage:
             return [level.counts for level in self.estimates(tlb=tlb)]
         if earlier and earlier.has_counts(classify=classify, tlb=tlb) and (sites := self.sites_if_same):
             return [renumbered_counts(counts, sites) for counts in earlier.counts(classify=classify, tlb=tlb)]
-        if classify and not tlb and self.is_long and can_fork():
+        wants_all = classify and not tlb and self.is_long  # after the miss classes come the TLB and the hazards
+        if wants_all and is_slow_to_trace(self.trace):
+            counts = self._simulate_all_in_one_run()
+        elif wants_all and can_fork():
             counts = self._simulate_on_two_cores()
         else:
             counts = self._simulate(classify=classify, tlb=tlb)
@@ -278,7 +283,7 @@ class Stage:
             )
         return counts
 
-    def _simulate(self, *, classify: bool, tlb: bool) -> list[LevelCounts]:
+    def _simulate(self, stream: Iterator[Folded] | None = None, *, classify: bool, tlb: bool) -> list[LevelCounts]:
         blame_map = self.accesses.blame_map
 
         def owners(addresses: Ints) -> Ints:
@@ -286,11 +291,23 @@ class Stage:
             return blame_map.owners(addresses)
 
         if self.is_long:
-            return simulate_long(self.trace, self._levels(tlb), owners if classify else None, self.checkpoint)
+            return simulate_long(self.trace, self._levels(tlb), owners if classify else None, self.checkpoint, stream)
         return simulate(self.cache_traffic(), self._levels(tlb), owners if classify else None)
 
+    def _simulate_all_in_one_run(self) -> list[LevelCounts]:
+        """Returns the counts of the caches. The same stream gives the TLB's and the hazards, which are kept."""
+        readers: dict[Key[Any], Callable[[Iterator[Folded]], object]] = {
+            _COUNTS.of(True, False): partial(self._simulate, classify=True, tlb=False),
+            _HAZARDS: self._hazards_in,
+        }
+        if self.target.tlb:
+            readers[_COUNTS.of(True, True)] = partial(self._simulate, classify=True, tlb=True)
+        for key, result in zip(readers, read_together(self.folded(), list(readers.values())), strict=True):
+            self.results.put(key, result)
+        return self.counts()
+
     def _simulate_on_two_cores(self) -> list[LevelCounts]:
-        """Whoever wants the miss classes wants the TLB and the hazards next, and those take about as long."""
+        """Returns the counts of the caches. Meanwhile the other core finds the TLB's and the hazards."""
         with in_fork(self.checkpoint, lambda: (self.counts(tlb=True), self.hazards)) as wait_for_other_core:
             counts = self._simulate(classify=True, tlb=False)
             if from_other_core := wait_for_other_core():
@@ -319,12 +336,16 @@ class Stage:
         return self.results.get(_HAZARDS, self._find_hazards)
 
     def _find_hazards(self) -> Hazards:
-        line_bytes, aliasing = self.target.caches[0].line, bool(self.target.aliasing_penalty)
         if self.is_estimated:
-            return estimate_hazards(self.sample, line_bytes, aliasing=aliasing)
+            return estimate_hazards(
+                self.sample, self.target.caches[0].line, aliasing=bool(self.target.aliasing_penalty)
+            )
         if self.earlier and _HAZARDS in self.earlier.results and (sites := self.sites_if_same):
             return renumbered_hazards(self.earlier.hazards, sites)
-        return find_hazards(self._folded_traffic(), line_bytes, aliasing=aliasing)
+        return self._hazards_in(self._folded_traffic())
+
+    def _hazards_in(self, stream: Iterator[Folded]) -> Hazards:
+        return find_hazards(stream, self.target.caches[0].line, aliasing=bool(self.target.aliasing_penalty))
 
     def _folded_traffic(self) -> Iterator[Folded]:
         return map(Runs.of, self.cache_traffic()) if self.target.gpu else self.folded()

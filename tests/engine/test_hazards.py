@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from layoutviz.engine.machine import hazards
+from layoutviz.engine.machine import aliasing, hazards
 from layoutviz.engine.machine.short_cuts import repeats
 from layoutviz.engine.streams.runs import WEIGHT, Runs
 from support.depth import some
@@ -85,15 +85,18 @@ def plainly(seed):
 def short_cuts_on_short_traces(monkeypatch):
     monkeypatch.setattr(repeats, "_FIRST_ROWS", 32)
     monkeypatch.setattr(hazards, "_STRIDE_SAMPLE", SAMPLE)
-    monkeypatch.setattr(hazards, "_LEAST_SAVING", -1000)
-    monkeypatch.setattr(hazards, "_LEAST_LOOP_ACCESSES", 1)
-    monkeypatch.setattr(hazards, "_MOST_MEETINGS", 1000)
+    monkeypatch.setattr(aliasing, "_LEAST_SAVING", -1000)
+    monkeypatch.setattr(aliasing, "_LEAST_LOOP_ACCESSES", 1)
+    monkeypatch.setattr(aliasing, "_MOST_MEETINGS", 1000)
+    monkeypatch.setattr("layoutviz.engine.streams.series._LEAST_IRREGULAR", 30)
 
 
 @pytest.mark.parametrize("seed", some(range(100)))
 def test_hazards_on_runs_are_those_of_each_access(seed):
     line, expected, _ = plainly(seed)
     assert hazards.find_hazards(random_runs(seed), line, aliasing=True) == expected
+    mixed = (Runs.of(runs.chunk()) if number % 3 else runs for number, runs in enumerate(random_runs(seed)))
+    assert hazards.find_hazards(mixed, line, aliasing=True) == expected
     if seed % 5 == 0:
         unrolled = (Runs.of(runs.chunk()) for runs in random_runs(seed))
         assert hazards.find_hazards(unrolled, line, aliasing=True) == expected
@@ -107,7 +110,7 @@ def test_the_generated_runs_hold_each_kind_of_hazard():
         kinds.update(plainly(seed)[2])
         kinds.update(walks=bool(plainly(seed)[1].walks))
         kinds.update(
-            repeats=any(block.table[WEIGHT].max() > 1 for block in hazards.in_weighted_blocks(random_runs(seed)))
+            repeats=any(block.table[WEIGHT].max() > 1 for block in aliasing.in_weighted_blocks(random_runs(seed)))
         )
     assert len(kinds) == 7
     assert min(kinds.values()) >= 15, kinds

@@ -13,10 +13,10 @@ import numpy as np
 
 from layoutviz.engine.estimate.relaid import Relayout
 from layoutviz.engine.kernel.kernel import ObjectSetup
+from layoutviz.engine.machine.aliasing import aliasing_waits
 from layoutviz.engine.machine.counting import simulate
 from layoutviz.engine.machine.gpu.requests import Requests, Totals, Warps
 from layoutviz.engine.machine.gpu.warps import warps_for
-from layoutviz.engine.machine.hazards import aliasing_waits
 from layoutviz.engine.machine.indexing import split_into_lines
 from layoutviz.engine.machine.observers.counts import Cost, cost_of
 from layoutviz.engine.progress import Checkpoint

@@ -11,6 +11,7 @@ import numpy as np
 
 from layoutviz.captured import CapturedState
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
+from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
@@ -21,7 +22,7 @@ MMAP_THRESHOLD = 128 * 1024
 _DEVICE_ALIGNMENT = 256
 _FIRST_BLOCK = 0x2C0  # allocators keep their own tables before it
 FIRST_ADDRESS = 0x1000_0000
-_MANY_ADDRESSES, _FEW_EDGES = 4096, 24
+_MANY_ADDRESSES = 1024
 # Where `place_otherwise` starts each area in its page. Nothing relates them in a real program, so they are far apart.
 _ARGUMENTS_OFFSET = 0x400
 _GLOBALS_OFFSET = 0xA40
@@ -175,15 +176,12 @@ class AddressMap:
 
     def owners(self, addresses: Array) -> Ints:
         """Returns the `owner` of each address."""
-        ends, owner_between = self._as_arrays()
-        if addresses.size >= _MANY_ADDRESSES:
-            low, high = np.searchsorted(ends, [addresses.min(), addresses.max()], side="right").tolist()
-            if high - low <= _FEW_EDGES:  # comparing with each is then quicker than searching
-                passed = np.zeros(addresses.shape, np.int8)
-                for edge in ends[low:high].tolist():
-                    passed += (addresses >= edge).view(np.int8)
-                return owner_between[low:].take(passed, mode="wrap")
-        return owner_between.take(np.searchsorted(ends, addresses, side="right"))
+        edges, owner_between = self._as_arrays()
+        if addresses.size < _MANY_ADDRESSES:  # they are not worth a compiled loop, which is several times quicker
+            return owner_between.take(np.searchsorted(edges, addresses, side="right"))
+        addresses, owners = np.ascontiguousarray(addresses, np.int64), np.empty(addresses.shape, np.int64)
+        compiled_loop("find_owners")(addresses.size, addresses, len(edges), edges, owner_between, owners)
+        return owners
 
 
 def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:

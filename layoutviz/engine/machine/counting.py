@@ -22,7 +22,7 @@ from layoutviz.engine.machine.short_cuts.apply import Odometer, Shortener, allow
 from layoutviz.engine.machine.short_cuts.periods import PeriodPlan
 from layoutviz.engine.machine.short_cuts.repeats import opens_with_a_repeat
 from layoutviz.engine.numpy_helpers import Array, Ints, no_ints, ranges
-from layoutviz.engine.parallel import can_fork, in_fork, in_thread
+from layoutviz.engine.parallel import can_fork, in_fork, in_thread, made_ahead
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded, folded_between
@@ -31,6 +31,7 @@ from layoutviz.targets.model import CacheLevel
 _ADDRESSES_AT_ONCE = 1 << 18  # on shorter arrays, handing Python's lock over costs what a second thread gains
 _WORTH_A_FORK = 8_000_000  # accesses
 _CHEAP_ROWS, _FEW_ROWS = 2_000_000, 600_000  # of a folded trace
+_ACCESSES_IN_A_CHEAP_ROW = 16
 _LONGEST_WARM_UP = 1 << 23  # accesses
 
 
@@ -84,20 +85,33 @@ class FoldedTrace(Protocol):
     def folded(self) -> Iterator[Folded]: ...
 
 
+def is_slow_to_trace(trace: FoldedTrace) -> bool:
+    """Tells whether the trace has so few long loops that making it is a good part of all the work on it."""
+    return _ACCESSES_IN_A_CHEAP_ROW * trace.folded_rows > trace.length
+
+
 def simulate_long(
-    trace: FoldedTrace, levels: Sequence[CacheLevel], owners: Owners | None, checkpoint: Checkpoint
+    trace: FoldedTrace,
+    levels: Sequence[CacheLevel],
+    owners: Owners | None,
+    checkpoint: Checkpoint,
+    stream: Iterable[Folded] | None = None,
 ) -> list[LevelCounts]:
-    """Returns what `simulate` would, by every short cut that the levels allow."""
+    """Returns what `simulate` would, by every short cut that the levels allow.
+
+    `stream` is `trace.folded()`, if another thread is already making that.
+    """
     spans = _spans([placed for placed in trace.objects if placed.touched])
     depth = levels_to_simulate(levels, partial(_spans_fit, spans))
     if depth < len(levels):
         footprint = FootprintObserver(levels[:depth])
-        counts = _count_long(trace, levels[:depth], owners, checkpoint, [footprint])
+        counts = _count_long(trace, levels[:depth], owners, checkpoint, [footprint], stream)
         lines = footprint.lines()
         # Code that reads its own addresses may reach further where it is placed than it did in the survey.
         if all(_lines_fit(lines, level) for level in levels[depth:]):
             return with_never_evicting(counts, levels, len(lines))
-    return _count_long(trace, levels, owners, checkpoint, [])
+        stream = None
+    return _count_long(trace, levels, owners, checkpoint, [], stream)
 
 
 def _count_long(
@@ -106,6 +120,7 @@ def _count_long(
     owners: Owners | None,
     checkpoint: Checkpoint,
     footprints: Sequence[FootprintObserver],
+    stream: Iterable[Folded] | None,
 ) -> list[LevelCounts]:
     machine, counters = Machine(levels, owners or np.zeros_like), _counters(levels, owners)
     shortener = Shortener(
@@ -117,13 +132,16 @@ def _count_long(
     )
 
     def between(start: int, stop: int) -> Iterator[Runs]:
-        stream = shortener.without_repeated_series(folded_between(trace.folded(), start, stop))
-        return Odometer(checkpoint, stop - start).along(shortener.shortened(stream))
+        part = shortener.without_repeated_series(folded_between(trace.folded(), start, stop))
+        return Odometer(checkpoint, stop - start).along(shortener.shortened(part))
 
     if not owners and machine.short_cuts.halves and can_fork() and _gains_from_halves(trace, shortener):
         return count_in_halves(levels, between, trace.length, partial(in_fork, checkpoint), footprints)
+    uses_threads = bool(owners) and stream is None
+    if stream is None:
+        stream = made_ahead(trace.folded()) if is_slow_to_trace(trace) else trace.folded()
     odometer = Odometer(checkpoint, trace.length)
-    machine.run_shortened(trace.folded(), [*counters, *footprints], shortener, odometer, uses_threads=bool(owners))
+    machine.run_shortened(stream, [*counters, *footprints], shortener, odometer, uses_threads=uses_threads)
     return [counter.counts() for counter in counters]
 
 

@@ -13,6 +13,7 @@ from enum import Flag, auto
 
 import numpy as np
 
+from layoutviz.engine.loops import OUTCOME
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints, starts_of
 from layoutviz.engine.streams.chunk import Flush
 
@@ -36,9 +37,8 @@ class Detail(Flag):
     TIMES = auto()  # `Touches.time`
     CLASSES = auto()  # `LevelEvents.classes` and `reuse_times`
     OWNERS = auto()  # `LevelEvents.owners` and `victim_owners`
-    WRITE_BACKS = auto()  # `Traffic.writes` and `LevelEvents.write_backs`
+    WRITE_BACKS = auto()  # `Traffic.is_store` and `writes`, and `LevelEvents.write_backs`
     DEPTHS = auto()  # `LevelEvents.depths`
-    FIRST_TOUCHES = auto()  # `LevelEvents.is_first`
 
 
 _COLUMNS = "lines", "address", "site", "access", "thread", "time"  # of `Touches`, but for the weights
@@ -97,19 +97,19 @@ def _taken(column: Array, which: Ints) -> Array:
 class Traffic:
     """What a level is asked in one stretch of a run: touches, and writes between them.
 
-    A write is a store, or a write-back from the level above. It dirties a line, but neither fetches it nor makes it
-    recent. A store is a touch too.
+    A write is a write-back from the level above. It dirties a line, but neither fetches it nor makes it recent.
     """
 
     touches: Touches = field(default_factory=Touches)
     writes: Touches = field(default_factory=Touches)
-    write_times: Ints = field(default_factory=no_ints)  # how many of the touches come before each write
+    write_times: Ints = field(default_factory=no_ints)  # how many of the touches come before each write; ascending
     dropped: int = 0  # further touches that short cuts have left out, all hits
     flush: Flush | None = None  # it follows the writes, and comes with no touches
+    is_store: Bools = field(default_factory=lambda: np.zeros(0, bool))  # of each touch, at the first level alone
 
     @staticmethod
     def join(parts: Sequence[Traffic]) -> Traffic:
-        """Joins consecutive stretches that have no flush."""
+        """Joins consecutive stretches that have no flush and no stores."""
         if len(parts) == 1:
             return parts[0]
         offsets = starts_of(np.array([len(part.touches) for part in parts])).tolist()
@@ -130,16 +130,33 @@ class LevelEvents:
     # For each miss:
     missed: Ints = field(default_factory=no_ints)  # its position among the touches that were asked
     victims: Array = field(default_factory=no_ints)  # the line that it evicts, or EMPTY
-    classes: Array = field(default_factory=no_ints)  # an index into MISS_CLASSES
-    reuse_times: Ints = field(default_factory=no_ints)  # touches since its line's previous one, unless compulsory
+    outcomes: Array = field(default_factory=lambda: np.zeros(0, OUTCOME))  # its `classes`, `reuse_times` and more
     owners: Array = field(default_factory=no_ints)  # the object that it asks for
-    victim_owners: Array = field(default_factory=no_ints)  # the object whose access had fetched its victim, or NOBODY
     # For each touch:
     depths: Array = field(default_factory=no_ints)  # its line's place in its set, from 1 for the most recent; 0: a miss
-    is_first: Bools = field(default_factory=lambda: np.zeros(0, bool))  # the level had not seen its line before
     # Dirty victims, and writes from above that found their line absent:
     write_backs: Touches = field(default_factory=Touches)
-    write_back_times: Ints = field(default_factory=no_ints)  # how many of the misses come before each
+    write_back_times: Ints = field(default_factory=no_ints)  # how many of the misses come before each; ascending
+
+    @property
+    def classes(self) -> Array:
+        """For each miss, an index into MISS_CLASSES."""
+        return self.outcomes["class"]
+
+    @property
+    def reuse_times(self) -> Ints:
+        """For each miss that is not compulsory, the touches since its line's previous one."""
+        return self.outcomes["reuse_time"]
+
+    @property
+    def victim_owners(self) -> Array:
+        """For each miss, the object whose access had fetched its victim, or NOBODY."""
+        return self.outcomes["victim_owner"]
+
+    def take_misses(self) -> None:
+        """Fills in `misses`, from `missed`."""
+        touches = self.asked.touches
+        self.misses = touches if len(self.missed) == len(touches) else touches.take(self.missed)
 
 
 class Observer(ABC):

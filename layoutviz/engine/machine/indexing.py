@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.numpy_helpers import IntOrInts, Ints, ramps, remainder
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
 from layoutviz.targets.model import CacheLevel
@@ -45,15 +46,26 @@ def lines_spanned(addresses: Ints, sizes: Ints | int, line_bytes: int) -> tuple[
     return first, line_of(addresses + (sizes - 1), line_bytes) - first + 1
 
 
+def _first_lines(addresses: Ints, sizes: Ints, line_bytes: int) -> tuple[Ints, bool]:
+    """Returns the first line of each access, and whether any touches a second."""
+    if line_bytes.bit_count() != 1:
+        lines, counts = lines_spanned(addresses, sizes, line_bytes)
+        return lines, bool((counts > 1).any())
+    lines = np.empty(len(addresses), np.int64)
+    columns = np.ascontiguousarray(addresses, np.int64), np.ascontiguousarray(sizes, np.int64)
+    return lines, bool(compiled_loop("find_lines")(len(lines), *columns, line_bytes.bit_length() - 1, lines))
+
+
 def split_into_lines(addresses: Ints, sizes: Ints, line_bytes: int) -> Iterator[tuple[Ints, Ints | slice]]:
     """Yields the lines that the accesses touch, in pieces of bounded length, and the access behind each.
 
     Where every access keeps to one line, the accesses are given as a slice of them all.
     """
-    first, counts = lines_spanned(addresses, sizes, line_bytes)
-    if counts.max(initial=1) == 1:
+    first, has_straddlers = _first_lines(addresses, sizes, line_bytes)
+    if not has_straddlers:
         yield first, slice(None)
         return
+    counts = lines_spanned(addresses, sizes, line_bytes)[1]
     ends = np.cumsum(counts)
     for start in range(0, int(ends[-1]), _MOST_TOUCHES):  # one `memset` can touch millions of lines
         low, high = np.searchsorted(ends, [start, start + _MOST_TOUCHES], side="right")

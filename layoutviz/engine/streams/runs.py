@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from layoutviz.engine.loops import compiled_loop
-from layoutviz.engine.numpy_helpers import Bools, Ints, distinct, remainder
+from layoutviz.engine.numpy_helpers import Bools, Ints, distinct
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flushes, batches, flushes_between, joined_flushes
 
 ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
@@ -128,10 +128,14 @@ class Runs:
                 piece.dropped = self.dropped
             yield piece
 
+    def by_row(self, field: int) -> Ints:
+        """Returns that field for each row."""
+        return np.asarray(self.table[field])
+
     def unrolled(self, field: int) -> Ints:
         """Returns that field for each access."""
         if len(self) == self.rows:
-            return np.asarray(self.table[field])
+            return self.by_row(field)
         values, trips, widths = (np.ascontiguousarray(self.table[name]) for name in (field, TRIPS, WIDTH))
         strides = np.ascontiguousarray(self.table[STRIDE]) if field == ADDRESS else np.zeros(self.rows, np.int64)
         column = np.empty(len(self), np.int64)
@@ -208,13 +212,10 @@ class SingleAccesses(Runs):
     def __getitem__(self, which: slice) -> Runs:
         return self if which.indices(self.rows)[:2] == (0, self.rows) else SingleAccesses(self.chunk()[which])
 
-    def unrolled(self, field: int) -> Ints:
+    def by_row(self, field: int) -> Ints:
         chunk = self._chunk
         columns = {ADDRESS: chunk.address, SIZE: chunk.size, SITE: chunk.site, IS_STORE: chunk.is_store}
-        return np.asarray(columns[field], np.int64) if field in columns else super().unrolled(field)
-
-    def may_straddle(self, line_bytes: int) -> Bools:
-        return np.asarray(remainder(self._chunk.address, line_bytes) + self._chunk.size > line_bytes)
+        return np.asarray(columns[field], np.int64) if field in columns else super().by_row(field)
 
     def weights(self) -> int | Ints:
         return 1

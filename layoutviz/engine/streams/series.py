@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Ints
-from layoutviz.engine.streams.runs import ADDRESS, WEIGHT, Runs
+from layoutviz.engine.streams.runs import ADDRESS, WEIGHT, Runs, SingleAccesses
 
 _ROWS_AT_ONCE = 1 << 15
+_LEAST_IRREGULAR = 1 << 12  # accesses; fewer may be the glue between loops, and part of their pattern
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,11 @@ def unrolled(stream: Iterable[Folded]) -> Iterator[Runs]:
             yield from piece.unrolled()
         else:
             yield piece
+
+
+def by_regularity(stream: Iterable[Folded]) -> Iterator[tuple[bool, Iterator[Folded]]]:
+    """Groups the pieces by whether they are irregular: so many single accesses that no pattern is worth looking for."""
+    return groupby(stream, lambda piece: isinstance(piece, SingleAccesses) and len(piece) >= _LEAST_IRREGULAR)
 
 
 def folded_between(stream: Iterable[Folded], start: int, stop: int) -> Iterator[Folded]:

@@ -8,14 +8,15 @@ from typing import Literal
 
 import numpy as np
 
-from layoutviz.engine.loops import compiled_loop
+from layoutviz.engine.loops import RECORD, compiled_loop
 from layoutviz.engine.machine.events import EMPTY, NOBODY
 from layoutviz.engine.machine.short_cuts.periods import PeriodMove
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints, ramps, remainder
 
 NEVER = -1  # in place of the time of a line's last touch
+DIRTY, NOT_HELD = 2, NOBODY << 2  # a bit of a `residency`, and that of an absent line; as in `loops.h`
 _GROUP_BITS = 5  # lines get their slots a group at a time, which keeps the directory small
-_FIRST_DIRECTORY_BITS = 10
+_FIRST_DIRECTORY_BITS = 8
 _UNLIMITED = np.iinfo(np.int64).max
 _LINES_AT_ONCE = 1 << 19
 
@@ -29,18 +30,24 @@ class SeenMark:
 
 
 class LineTable:
-    """A map from lines to slots, and parallel arrays by slot. Asking for slots may replace those with longer ones.
+    """A map from lines to slots, and a record for each slot. Asking for slots may replace `records` with more.
 
     Groups of consecutive lines get their slots in the order in which they are met. A hash table finds a line's group.
     """
 
     def __init__(self) -> None:
         self._groups, self._group_count = no_ints(), np.zeros(1, np.int64)
+        self.records = np.zeros(0, RECORD)
         self._make_directory(_FIRST_DIRECTORY_BITS)
-        self.last_touch = no_ints()
-        self.owner = np.zeros(0, np.int32)  # the object whose access brought the line in
-        self.resident = np.zeros(0, bool)
-        self.dirty = np.zeros(0, bool)
+
+    @property
+    def last_touch(self) -> Ints:
+        return self.records["last_touch"]
+
+    @property
+    def residency(self) -> Array:
+        """Whether the level holds each line, whether that is `DIRTY`, and the object whose access brought it in."""
+        return self.records["residency"]
 
     @property
     def size(self) -> int:
@@ -49,27 +56,27 @@ class LineTable:
 
     def slots(self, lines: Array) -> Ints:
         """Returns the slot of each line, and makes those that are missing."""
-        lines, old_size = np.ascontiguousarray(lines, np.int64), self.size
+        lines = np.ascontiguousarray(lines, np.int64)
         slots = np.empty(len(lines), np.int64)
         done = self._find_slots(lines, slots)
         while done < len(lines):
             self._make_directory(self._directory_bits + 1)
             done += self._find_slots(lines[done:], slots[done:])
-        if self.size > old_size:
-            self._add_slots(old_size, self.size)
         return slots
 
     def _find_slots(self, lines: Ints, slots: Ints) -> int:
         """Fills in slots until the directory is half full, and returns how many."""
         directory = self._directory_bits, self._directory, self._groups, self._group_count
-        return compiled_loop("find_slots")(len(lines), lines, *directory, slots)
+        return compiled_loop("find_slots")(len(lines), lines, *directory, self.records, slots)
 
     def _make_directory(self, bits: int) -> None:
         """Makes a directory of 2 to the `bits` entries, and enters the groups again, in their order."""
-        first_lines = self._groups[: self._group_count[0]] << _GROUP_BITS
+        first_lines, records = self._groups[: self._group_count[0]] << _GROUP_BITS, self.records[: self.size]
         self._directory_bits, self._directory = bits, np.full(1 << bits, EMPTY, np.int32)
         self._groups, self._group_count[0] = np.empty(1 << (bits - 1), np.int64), 0
+        self.records = np.empty(len(self._groups) << _GROUP_BITS, RECORD)  # spare room is unwritten, so takes no memory
         self._find_slots(first_lines, np.empty_like(first_lines))
+        self.records[: len(records)].view(np.int64)[:] = records.view(np.int64)  # far quicker than field by field
 
     def slots_of(self, line: int | None) -> Ints | slice:
         """Returns an index for the slot of one line, or for all slots."""
@@ -79,23 +86,14 @@ class LineTable:
         """Returns the line in each slot."""
         return (self._groups.take(slots >> _GROUP_BITS) << _GROUP_BITS) + remainder(slots, 1 << _GROUP_BITS)
 
-    def look_up(self, name: Literal["last_touch", "owner", "dirty"], lines: Array) -> Array:
+    def look_up(self, name: Literal["last_touch", "residency"], lines: Array) -> Array:
         """Returns the entries of one array for `lines`, which may have any shape; 0 where a line is EMPTY."""
         is_held = lines != EMPTY
         slots = self.slots(lines[is_held])
-        column = getattr(self, name)
+        column = self.records[name]
         values = np.zeros(lines.shape, column.dtype)
         values[is_held] = column[slots]
         return values
-
-    def _add_slots(self, start: int, end: int) -> None:
-        for name, blank in (("last_touch", NEVER), ("owner", NOBODY), ("resident", False), ("dirty", False)):
-            column = getattr(self, name)
-            if end > len(column):
-                longer = np.empty(2 * end, column.dtype)  # the spare room is left unwritten, so it takes no memory
-                longer[:start] = column[:start]
-                setattr(self, name, longer)
-            getattr(self, name)[start:end] = blank
 
     def lines_seen(self) -> Ints:
         """Returns all lines that have a last touch."""
@@ -103,25 +101,6 @@ class LineTable:
 
     def mark(self, now: int) -> SeenMark:
         return SeenMark(now, self.last_touch[: self.size] != NEVER)
-
-    def forget(self, line: int | None) -> None:
-        """Makes a line, or all lines, count as never touched."""
-        slots = self.slots_of(line)
-        self.last_touch[slots] = NEVER
-
-    def first_touches(self, lines: Array, missed: Ints) -> Bools:
-        """Returns a mask of the touches whose line the table has not seen, and notes those lines as seen.
-
-        A first touch always misses, so only the misses are looked up. It leaves no true time in `last_touch`.
-        """
-        slots = self.slots(lines.take(missed))
-        is_unseen = self.last_touch.take(slots) == NEVER
-        slots, positions = slots[is_unseen], missed[is_unseen]
-        self.last_touch[slots] = len(lines)
-        np.minimum.at(self.last_touch, slots, positions)
-        is_first = np.zeros(len(lines), bool)
-        is_first[self.last_touch.take(slots)] = True
-        return is_first
 
 
 class MovingLines:

@@ -12,7 +12,7 @@ from layoutviz.engine.machine.events import Detail, LevelEvents, Touches, Traffi
 from layoutviz.engine.machine.indexing import line_of, lines_spanned, split_into_lines
 from layoutviz.engine.numpy_helpers import Array, Ints, ranges, run_heads
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flush, batches
-from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, Runs
+from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, Runs, SingleAccesses
 from layoutviz.targets.model import CacheLevel
 
 StreamPiece = Chunk | Runs | Ints  # the last: the addresses of one-byte loads
@@ -58,7 +58,7 @@ def _identified(stream: Iterable[StreamPiece]) -> Iterator[Chunk]:
 def _traffic_of(piece: StreamPiece, line_bytes: int, details: Detail, drops_repeats: bool) -> Iterator[Traffic]:
     if isinstance(piece, np.ndarray) and not details & _MORE_THAN_LINES:
         yield Traffic(Touches(line_of(piece, line_bytes)))
-    elif isinstance(piece, Runs) and not piece.flushes and not piece.may_straddle(line_bytes).any():
+    elif isinstance(piece, Runs) and not isinstance(piece, SingleAccesses) and _keeps_to_lines(piece, line_bytes):
         traffic = _traffic_of_runs(piece, line_bytes, details)
         yield _without_repeats(traffic) if drops_repeats else traffic
     else:
@@ -67,6 +67,10 @@ def _traffic_of(piece: StreamPiece, line_bytes: int, details: Detail, drops_repe
                 yield Traffic(flush=part)
             else:
                 yield from _traffic_of_chunk(part, line_bytes, details)
+
+
+def _keeps_to_lines(runs: Runs, line_bytes: int) -> bool:
+    return not runs.flushes and not runs.may_straddle(line_bytes).any()
 
 
 def _traffic_of_runs(runs: Runs, line_bytes: int, details: Detail) -> Traffic:
@@ -100,8 +104,7 @@ def _traffic_of_chunk(chunk: Chunk, line_bytes: int, details: Detail) -> Iterato
 def _with_stores(touches: Touches, is_store: Array, dropped: int, details: Detail) -> Traffic:
     if Detail.WRITE_BACKS not in details:
         return Traffic(touches, dropped=dropped)
-    stores = np.flatnonzero(is_store)
-    return Traffic(touches, touches.writes_by(stores, touches.lines.take(stores)), stores + 1, dropped)
+    return Traffic(touches, dropped=dropped, is_store=np.ascontiguousarray(is_store))
 
 
 def _without_repeats(loads: Traffic) -> Traffic:

@@ -7,17 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from layoutviz.engine.machine.cache.line_table import LineTable, MovingLines, SeenMark
-from layoutviz.engine.machine.events import COMPULSORY, MISS_CLASSES, NOBODY, Detail, LevelEvents, Observer
+from layoutviz.engine.machine.events import COMPULSORY, MISS_CLASSES, Detail, LevelEvents, Observer
+from layoutviz.engine.machine.observers.tallies import MissTallies, padded
 from layoutviz.engine.machine.short_cuts.periods import Periodic, PeriodMove
-from layoutviz.engine.numpy_helpers import Array, Ints, tallied
+from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.targets.model import CacheLevel, Target
-
-# Reuse times are counted by the exponent and 11 leading bits of their floating-point form, to bound the histogram.
-_DROPPED_BITS = 52 - 11
-_FIRST_BIN = int(np.float64(1).view(np.int64)) >> _DROPPED_BITS
 
 
 @dataclass
@@ -109,74 +104,34 @@ class CauseCounter(MissCounter):
 
     def __init__(self, levels: Sequence[CacheLevel], level: int = -1) -> None:
         super().__init__(levels, level)
-        self._by_cause, self._evictions = Counter[tuple[int, int, int]](), Counter[tuple[int, int, int]]()
-        self._counters += [self._by_cause, self._evictions]
-        self._reuse_times = np.zeros(0)  # a histogram
+        self._tallies = MissTallies()
+        self._counters += [self._tallies.by_cause, self._tallies.evictions]
 
     def see(self, events: LevelEvents) -> None:
         super().see(events)
         self._totals["writebacks"] += events.write_backs.count
         if len(events.misses):
-            self._count_causes(events)
-            self._count_reuse_times(events)
-
-    def _count_causes(self, events: LevelEvents) -> None:
-        """Packs each miss's site, object, class and victim's object into one key, and counts the keys."""
-        misses = events.misses
-        objects = int(max(events.owners.max(), events.victim_owners.max())) + 1 - NOBODY
-        shape = int(misses.site.max()) + 1, objects, len(MISS_CLASSES), objects
-        keys: Array = misses.site.astype(np.int32 if shape[0] * shape[2] * objects**2 < 1 << 31 else np.int64)
-        for size, column in zip(shape[1:], (events.owners, events.classes, events.victim_owners), strict=True):
-            keys *= size
-            keys += column
-        keys -= NOBODY * (shape[2] * objects + 1)  # so that both objects count from 0
-        if isinstance(misses.weights, int):
-            keys, counts = tallied(keys)
-            counts *= misses.weights
-        else:
-            keys, counts = tallied(keys, misses.weights)
-        sites, owners, classes, victims = np.unravel_index(keys, shape)
-        rows = np.column_stack([sites, owners + NOBODY, classes, victims + NOBODY, counts]).tolist()
-        for site, owner, miss_class, victim, count in rows:
-            self._by_cause[site, owner, miss_class] += count
-            if victim != NOBODY:
-                self._evictions[site, owner, victim] += count
-
-    def _count_reuse_times(self, events: LevelEvents) -> None:
-        times, weights = events.reuse_times, events.misses.weights
-        if events.classes.min() == COMPULSORY:
-            reused = np.flatnonzero(events.classes != COMPULSORY)
-            times, weights = times.take(reused), events.misses.weights_at(reused)
-        if len(times):
-            bins = times.astype(np.float64).view(np.int64) >> _DROPPED_BITS
-            lowest = int(bins.min())
-            bins -= lowest
-            counts = np.bincount(bins) * weights if isinstance(weights, int) else np.bincount(bins, weights)
-            end = lowest - _FIRST_BIN + len(counts)
-            self._reuse_times = _padded(self._reuse_times, end)
-            self._reuse_times[end - len(counts) : end] += counts
+            self._tallies.add(events)
 
     def counts(self) -> LevelCounts:
-        counts = super().counts().with_causes(self._by_cause.copy())
-        counts.writebacks, counts.evictions = self._totals["writebacks"], self._evictions.copy()
-        if len(self._reuse_times):
-            totals = np.cumsum(self._reuse_times)
-            middle = int(np.searchsorted(totals, (totals[-1] + 1) // 2))
-            median = int(np.int64((_FIRST_BIN + middle) << _DROPPED_BITS).view(np.float64))
+        tallies = self._tallies
+        tallies.settle()
+        counts = super().counts().with_causes(tallies.by_cause.copy())
+        counts.writebacks, counts.evictions = self._totals["writebacks"], tallies.evictions.copy()
+        if median := tallies.median_reuse_time():
             counts.median_reuse_time = median * counts.accesses // self._totals["shown"]  # dropped touches took time
         return counts
 
     def mark(self) -> Any:
-        return super().mark(), self._reuse_times.copy()
+        self._tallies.settle()
+        return super().mark(), self._tallies.reuse_times.copy()
 
     def skip(self, mark: Any, move: PeriodMove, periods: int) -> None:
-        counters, reuse_times = mark
+        counters, earlier = mark
+        self._tallies.settle()
         super().skip(counters, move, periods)
-        self._reuse_times += (self._reuse_times - _padded(reuse_times, len(self._reuse_times))) * periods
-
-
-def _padded(histogram: Array, length: int) -> Array:
-    return np.append(histogram, np.zeros(length - len(histogram))) if length > len(histogram) else histogram
+        histogram = self._tallies.reuse_times
+        histogram += (histogram - padded(earlier, len(histogram))) * periods
 
 
 class FootprintObserver(PeriodicObserver):

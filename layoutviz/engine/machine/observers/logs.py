@@ -47,14 +47,16 @@ class EventLog(Observer):
         self._tables: list[Ints] = [np.zeros((5, 0), np.int64)]
 
     def see(self, events: LevelEvents) -> None:
-        touches, writes = events.asked.touches, events.asked.writes
+        touches, writes, write_times = events.asked.touches, events.asked.writes, events.asked.write_times
+        if len(stores := np.flatnonzero(events.asked.is_store)):
+            writes, write_times = touches.take(stores), stores + 1
         table = np.full((5, len(touches) + len(writes)), EMPTY, np.int64)
         touched, written = table[:, : len(touches)], table[:, len(touches) :]
         touched[ACCESS], touched[KIND] = touches.access, HIT
         touched[LINE], touched[ADDRESS] = touches.lines, touches.address
         touched[KIND, events.missed], touched[VICTIM, events.missed] = events.classes, events.victims
         written[ACCESS], written[KIND], written[LINE] = writes.access, WRITE, writes.lines
-        times = np.append(2 * np.arange(len(touches)) + 1, 2 * events.asked.write_times)
+        times = np.append(2 * np.arange(len(touches)) + 1, 2 * write_times)
         self._tables.append(table[:, np.lexsort((times, table[ACCESS]))])
 
     def table(self) -> Ints:

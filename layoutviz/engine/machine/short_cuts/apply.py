@@ -13,10 +13,11 @@ from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.machine.short_cuts import periods
 from layoutviz.engine.machine.short_cuts.periods import Periodic, PeriodPlan
 from layoutviz.engine.machine.short_cuts.repeats import without_repeated_series, without_repeats
+from layoutviz.engine.machine.short_cuts.revisits import without_revisits
 from layoutviz.engine.machine.short_cuts.thinning import on_new_pages, thinned
 from layoutviz.engine.progress import Checkpoint, reach
 from layoutviz.engine.streams.runs import Runs, in_pieces
-from layoutviz.engine.streams.series import Folded, Series, unrolled
+from layoutviz.engine.streams.series import Folded, Series, by_regularity, unrolled
 from layoutviz.targets.model import CacheLevel
 
 _ROWS_AT_ONCE = 1 << 13
@@ -130,13 +131,19 @@ class Shortener:
 
     def shortened(self, stream: Iterable[Folded]) -> Iterator[Runs]:
         """Yields the stream in pieces, without repeated runs, and thinned."""
+        return in_pieces(self._shortened_loops(stream))
+
+    def _shortened_loops(self, stream: Iterable[Folded]) -> Iterator[Runs]:
         first = self.levels[0]
-        if not self.has_runs:
-            return in_pieces(unrolled(stream))
-        if first.is_tlb:
-            return in_pieces(self._for_pages(stream) if self._allowed.thinning else unrolled(stream))
-        runs = self._without_repeats(stream) if self._allowed.repeats else unrolled(stream)
-        return in_pieces(thinned_for(runs, first, keeps_stores=self.follows_stores))
+        for is_irregular, pieces in by_regularity(stream):
+            if is_irregular or not self.has_runs:
+                for runs in in_pieces(unrolled(pieces)):
+                    yield without_revisits(runs, first) if self._allowed.thinning else runs
+            elif first.is_tlb:
+                yield from self._for_pages(pieces) if self._allowed.thinning else unrolled(pieces)
+            else:
+                runs = self._without_repeats(pieces) if self._allowed.repeats else unrolled(pieces)
+                yield from thinned_for(runs, first, keeps_stores=self.follows_stores)
 
     def _without_repeats(self, stream: Iterable[Folded]) -> Iterator[Runs]:
         line_bytes = self.levels[0].line

@@ -47,7 +47,7 @@ def _conflict_misses(events: LevelEvents) -> Ints:
 
 COLOURINGS = (
     # Misses that are first touches are left out later, when it is known whether the caches saw the run's start.
-    SetsColouring(OCCUPANCY, "avoidable miss", Detail.DEPTHS | Detail.FIRST_TOUCHES, _misses, (CAPACITY, CONFLICT)),
+    SetsColouring(OCCUPANCY, "avoidable miss", Detail.DEPTHS | Detail.CLASSES, _misses, (CAPACITY, CONFLICT)),
     SetsColouring("accesses", "access", Detail.NONE, _all_touches),
     SetsColouring("misses", "miss", Detail.MISSES, _misses, (COMPULSORY, CAPACITY, CONFLICT)),
     SetsColouring(CONFLICTS, "conflict miss", Detail.CLASSES, _conflict_misses, (CONFLICT,)),
@@ -125,8 +125,10 @@ class CellTally:
     def _add_counted(self, events: LevelEvents, cells: Ints, weight: float) -> None:
         counted = self._colouring.counted(events)
         keys = 2 * (events.asked.touches.site.take(counted).astype(np.int64) * (self.size + 1) + cells.take(counted))
-        if Detail.FIRST_TOUCHES in self.needs:
-            keys += events.is_first.take(counted)
+        if Detail.CLASSES in self.needs:
+            is_first = np.zeros(len(cells), bool)
+            is_first[events.missed] = events.classes == COMPULSORY
+            keys += is_first.take(counted)
         keys, counts = tallied(keys)
         sites, cells = np.divmod(keys // 2, self.size + 1)
         shown = cells < self.size

@@ -1,0 +1,57 @@
+#include "loops.h"
+
+enum { ALIAS_PERIOD = 4096, ALIAS_WINDOW = 16, WIDEST_PLAIN_ACCESS = 64 }; /* as in `aliasing.py` */
+enum { BLOCK = 1024, NO_OVERLAP = -ALIAS_PERIOD };
+
+/* Finds the loads, from number ALIAS_WINDOW on, whose low address bits overlap those of a recent store to other bytes.
+   Writes the number of each and of that store, and returns how many there are. */
+number find_aliased(number count, const number *addresses, const number *sizes, const byte *is_store,
+                    number *restrict loads, number *restrict stores) {
+    /* A block at a time is put into short numbers, of which the host compares many at once. */
+    short low[BLOCK], stored[BLOCK], loaded[BLOCK], nearest[BLOCK];
+    number found = 0;
+    for (number start = 0; start + ALIAS_WINDOW < count; start += BLOCK - ALIAS_WINDOW) {
+        number length = count - start < BLOCK ? count - start : BLOCK;
+#pragma clang loop vectorize_width(8) interleave_count(1)
+        for (number at = 0; at < length; at++) {
+            short size = sizes[start + at] <= WIDEST_PLAIN_ACCESS ? sizes[start + at] : NO_OVERLAP;
+            low[at] = addresses[start + at];
+            stored[at] = is_store[start + at] ? size : NO_OVERLAP;
+            loaded[at] = is_store[start + at] ? NO_OVERLAP : size;
+        }
+#pragma clang loop vectorize_width(16) interleave_count(1)
+        for (number at = ALIAS_WINDOW; at < BLOCK; at++) {
+            short reach = loaded[at] - 1, last_byte = low[at] + reach, distance = 0;
+#pragma clang loop unroll(full)
+            for (short back = ALIAS_WINDOW; back > 0; back--) {
+                short apart = (last_byte - low[at - back]) & (ALIAS_PERIOD - 1), room = stored[at - back] + reach;
+                distance = apart < room ? back : distance;
+            }
+            nearest[at] = distance;
+        }
+        for (number at = ALIAS_WINDOW; at < length; at++) {
+            number load = start + at, store = load - nearest[at], apart = addresses[load] - addresses[store];
+            if (apart > WIDEST_PLAIN_ACCESS || apart < -WIDEST_PLAIN_ACCESS) {
+                loads[found] = load;
+                stores[found++] = store;
+            }
+        }
+    }
+    return found;
+}
+
+typedef struct {
+    number executions, bytes;
+} SiteTotals;
+
+/* Adds each access to the totals of its site. Returns the bits in which some access's first and last address differ. */
+word add_up_sites(number count, const word *addresses, const word *sizes, const number *sites,
+                  SiteTotals *restrict totals) {
+    word differing = 0;
+    for (number at = 0; at < count; at++) {
+        totals[sites[at]].executions++;
+        totals[sites[at]].bytes += sizes[at];
+        differing |= addresses[at] ^ (addresses[at] + sizes[at] - 1);
+    }
+    return differing;
+}
