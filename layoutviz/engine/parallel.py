@@ -11,7 +11,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from itertools import takewhile
 from queue import Queue
 from typing import Any, BinaryIO, TypeVar
@@ -146,7 +145,7 @@ def read_together(stream: Iterable[_Item], readers: Sequence[Callable[[Iterator[
             deque(coming, maxlen=0)  # or the maker would wait for room in this queue
 
     with ThreadPoolExecutor(len(readers)) as threads:
-        results = list(map(partial(threads.submit, read), readers, queues))
+        results = [threads.submit(read, reader, queue) for reader, queue in zip(readers, queues, strict=True)]
         try:
             for item in takewhile(lambda _: not failures, stream):
                 for queue in queues:

@@ -123,12 +123,6 @@ class Chunk:
             position=None if self.position is None else self.position[which],
         )
 
-    def take(self, which: Ints) -> Chunk:
-        """Does what `chunk[which]` does for plain accesses, but sooner, since it trusts the positions."""
-        return Chunk(
-            *(column.take(which, mode="wrap") for column in (self.address, self.size, self.is_store, self.site))
-        )
-
     def without_flushes(self) -> Chunk:
         return replace(self, flushes=())
 

@@ -137,8 +137,8 @@ class Shortener:
         first = self.levels[0]
         for is_irregular, pieces in by_regularity(stream):
             if is_irregular or not self.has_runs:
-                for runs in in_pieces(unrolled(pieces)):
-                    yield without_revisits(runs, first) if self._allowed.thinning else runs
+                for piece in in_pieces(unrolled(pieces)):
+                    yield without_revisits(piece, first) if self._allowed.thinning else piece
             elif first.is_tlb:
                 yield from self._for_pages(pieces) if self._allowed.thinning else unrolled(pieces)
             else:

@@ -32,6 +32,6 @@ def without_revisits(runs: Runs, level: CacheLevel) -> Runs:
     compiled_loop("mark_first_and_last")(len(chunk), *columns, line_bits, set_mask, level.ways, stays)
     if 8 * np.count_nonzero(stays) > 7 * len(chunk):
         return runs
-    fewer = Runs.of(chunk.take(np.flatnonzero(stays)))
+    fewer = Runs.of(chunk[np.flatnonzero(stays)])
     fewer.dropped = runs.weighted_length - len(fewer)
     return fewer
