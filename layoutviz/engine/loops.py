@@ -6,6 +6,7 @@ Python's lock while they run.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from ctypes import CFUNCTYPE, c_int64, c_uint64, c_void_p
 from functools import cache
@@ -64,12 +65,15 @@ _lock = Lock()  # or two threads would each compile the code, and one's copy be 
 
 
 @cache
-def _machine_code() -> MachineCode:
-    return MachineCode((files("layoutviz_data") / "engine_loops" / "loops.ll").read_text("utf-8"), list(_SIGNATURES))
+def _machine_code(name: str) -> MachineCode:
+    """Compiles one loop. Each takes some milliseconds, and most commands need only a few."""
+    all_loops = (files("layoutviz_data") / "engine_loops" / "loops.ll").read_text("utf-8")
+    types_and_loop = re.findall(rf"^%.*\n|^define .*@{name}\((?:.*\n)*?}}\n", all_loops, re.MULTILINE)
+    return MachineCode("".join(types_and_loop), [name])
 
 
 @cache
 def compiled_loop(name: str) -> Callable[..., int]:
     """Returns the loop of that name. It refuses an array that has the wrong type, or gaps."""
     with _lock:
-        return CFUNCTYPE(*_SIGNATURES[name])(_machine_code().addresses[name])
+        return CFUNCTYPE(*_SIGNATURES[name])(_machine_code(name).addresses[name])

@@ -8,7 +8,7 @@ enum { BLOCK = 1024, NO_OVERLAP = -ALIAS_PERIOD };
 number find_aliased(number count, const number *addresses, const number *sizes, const byte *is_store,
                     number *restrict loads, number *restrict stores) {
     /* A block at a time is put into short numbers, of which the host compares many at once. */
-    short low[BLOCK], stored[BLOCK], loaded[BLOCK], nearest[BLOCK];
+    short low[BLOCK], stored[BLOCK], reach[BLOCK], nearest[BLOCK];
     number found = 0;
     for (number start = 0; start + ALIAS_WINDOW < count; start += BLOCK - ALIAS_WINDOW) {
         number length = count - start < BLOCK ? count - start : BLOCK;
@@ -17,17 +17,16 @@ number find_aliased(number count, const number *addresses, const number *sizes, 
             short size = sizes[start + at] <= WIDEST_PLAIN_ACCESS ? sizes[start + at] : NO_OVERLAP;
             low[at] = addresses[start + at];
             stored[at] = is_store[start + at] ? size : NO_OVERLAP;
-            loaded[at] = is_store[start + at] ? NO_OVERLAP : size;
+            reach[at] = is_store[start + at] ? NO_OVERLAP : size - 1;
+            nearest[at] = 0;
         }
+        for (short back = ALIAS_WINDOW; back > 0; back--) {
 #pragma clang loop vectorize_width(16) interleave_count(1)
-        for (number at = ALIAS_WINDOW; at < BLOCK; at++) {
-            short reach = loaded[at] - 1, last_byte = low[at] + reach, distance = 0;
-#pragma clang loop unroll(full)
-            for (short back = ALIAS_WINDOW; back > 0; back--) {
-                short apart = (last_byte - low[at - back]) & (ALIAS_PERIOD - 1), room = stored[at - back] + reach;
-                distance = apart < room ? back : distance;
+            for (number at = ALIAS_WINDOW; at < BLOCK; at++) {
+                short apart = (low[at] + reach[at] - low[at - back]) & (ALIAS_PERIOD - 1);
+                short overlaps = (short)(apart - stored[at - back] - reach[at]) >> 15; /* all ones, or 0 */
+                nearest[at] = (back & overlaps) | (nearest[at] & ~overlaps);
             }
-            nearest[at] = distance;
         }
         for (number at = ALIAS_WINDOW; at < length; at++) {
             number load = start + at, store = load - nearest[at], apart = addresses[load] - addresses[store];

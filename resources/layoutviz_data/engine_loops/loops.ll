@@ -1,4 +1,4 @@
-; Made by `make c-parts`, from C sources with the SHA-256 e6fc73bc7e6e50d0fea73d91e936da97a49b99035565d5e547d90a95bda7b246
+; Made by `make c-parts`, from C sources with the SHA-256 732951794447ea19a4d1b0063a73c9c131b977dfc01b9c3df2e52f2fa799a9ae
 
 %struct.Outcome = type { i64, i32, i8, i8 }
 
@@ -296,399 +296,209 @@ define dso_local i64 @find_aliased(i64 noundef %count, ptr noundef readonly capt
 entry:
   %low = alloca [1024 x i16], align 16
   %stored = alloca [1024 x i16], align 16
-  %loaded = alloca [1024 x i16], align 16
+  %reach = alloca [1024 x i16], align 16
   %nearest = alloca [1024 x i16], align 16
   %0 = bitcast ptr %low to ptr
   call void @llvm.lifetime.start.p0(ptr %low)
   %1 = bitcast ptr %stored to ptr
   call void @llvm.lifetime.start.p0(ptr %stored)
-  %2 = bitcast ptr %loaded to ptr
-  call void @llvm.lifetime.start.p0(ptr %loaded)
+  %2 = bitcast ptr %reach to ptr
+  call void @llvm.lifetime.start.p0(ptr %reach)
   %3 = bitcast ptr %nearest to ptr
   call void @llvm.lifetime.start.p0(ptr %nearest)
-  %cmp194 = icmp sgt i64 %count, 16
-  br i1 %cmp194, label %for.body, label %for.cond.cleanup
+  %cmp197 = icmp sgt i64 %count, 16
+  br i1 %cmp197, label %for.body, label %for.cond.cleanup
 
 for.cond.cleanup:
-  %found.0.lcssa = phi i64 [ 0, %entry ], [ %found.1.lcssa, %for.cond.cleanup96 ]
+  %found.0.lcssa = phi i64 [ 0, %entry ], [ %found.1.lcssa, %for.cond.cleanup95 ]
   call void @llvm.lifetime.end.p0(ptr %nearest)
-  call void @llvm.lifetime.end.p0(ptr %loaded)
+  call void @llvm.lifetime.end.p0(ptr %reach)
   call void @llvm.lifetime.end.p0(ptr %stored)
   call void @llvm.lifetime.end.p0(ptr %low)
   ret i64 %found.0.lcssa
 
 for.body:
-  %indvars.iv = phi i64 [ %indvars.iv.next, %for.cond.cleanup96 ], [ %count, %entry ]
-  %found.0196 = phi i64 [ %found.1.lcssa, %for.cond.cleanup96 ], [ 0, %entry ]
-  %start.0195 = phi i64 [ %add117, %for.cond.cleanup96 ], [ 0, %entry ]
+  %indvars.iv = phi i64 [ %indvars.iv.next, %for.cond.cleanup95 ], [ %count, %entry ]
+  %found.0199 = phi i64 [ %found.1.lcssa, %for.cond.cleanup95 ], [ 0, %entry ]
+  %start.0198 = phi i64 [ %add116, %for.cond.cleanup95 ], [ 0, %entry ]
   %smin = call i64 @llvm.smin.i64(i64 %indvars.iv, i64 1024)
-  %smax238 = call i64 @llvm.smax.i64(i64 %smin, i64 1)
-  %smin202 = call i64 @llvm.smin.i64(i64 %indvars.iv, i64 1024)
-  %smax = call i64 @llvm.smax.i64(i64 %smin202, i64 1)
-  %sub = sub nsw i64 %count, %start.0195
-  %cmp4186 = icmp sgt i64 %sub, 0
-  br i1 %cmp4186, label %for.body6.preheader, label %vector.body.preheader
+  %smax212 = call i64 @llvm.smax.i64(i64 %smin, i64 1)
+  %smin205 = call i64 @llvm.smin.i64(i64 %indvars.iv, i64 1024)
+  %smax = call i64 @llvm.smax.i64(i64 %smin205, i64 1)
+  %sub = sub nsw i64 %count, %start.0198
+  %cmp4190 = icmp sgt i64 %sub, 0
+  br i1 %cmp4190, label %for.body6.preheader, label %vector.ph.preheader
 
 for.body6.preheader:
-  %min.iters.check = icmp ult i64 %smax238, 8
-  br i1 %min.iters.check, label %for.body6.preheader250, label %vector.ph242
+  %min.iters.check = icmp ult i64 %smax212, 8
+  br i1 %min.iters.check, label %for.body6.preheader224, label %vector.ph216
 
-vector.ph242:
-  %n.vec = and i64 %smax238, 9223372036854775800
-  br label %vector.body241
+vector.ph216:
+  %n.vec = and i64 %smax212, 9223372036854775800
+  br label %vector.body215
 
-vector.body241:
-  %index245 = phi i64 [ 0, %vector.ph242 ], [ %index.next249, %vector.body241 ]
-  %4 = add nuw nsw i64 %index245, %start.0195
+vector.body215:
+  %index219 = phi i64 [ 0, %vector.ph216 ], [ %index.next223, %vector.body215 ]
+  %4 = add nuw nsw i64 %index219, %start.0198
   %5 = getelementptr inbounds i64, ptr %sizes, i64 %4
   %6 = bitcast ptr %5 to ptr
-  %wide.load246 = load <8 x i64>, ptr %6, align 8
-  %7 = icmp slt <8 x i64> %wide.load246, splat (i64 65)
-  %8 = trunc <8 x i64> %wide.load246 to <8 x i16>
+  %wide.load220 = load <8 x i64>, ptr %6, align 8
+  %7 = icmp slt <8 x i64> %wide.load220, splat (i64 65)
+  %8 = trunc <8 x i64> %wide.load220 to <8 x i16>
   %9 = select <8 x i1> %7, <8 x i16> %8, <8 x i16> splat (i16 -4096)
   %10 = getelementptr inbounds i64, ptr %addresses, i64 %4
   %11 = bitcast ptr %10 to ptr
-  %wide.load247 = load <8 x i64>, ptr %11, align 8
-  %12 = trunc <8 x i64> %wide.load247 to <8 x i16>
-  %13 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %index245
+  %wide.load221 = load <8 x i64>, ptr %11, align 8
+  %12 = trunc <8 x i64> %wide.load221 to <8 x i16>
+  %13 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %index219
   %14 = bitcast ptr %13 to ptr
   store <8 x i16> %12, ptr %14, align 16
   %15 = getelementptr inbounds i8, ptr %is_store, i64 %4
   %16 = bitcast ptr %15 to ptr
-  %wide.load248 = load <8 x i8>, ptr %16, align 1
-  %17 = icmp eq <8 x i8> %wide.load248, zeroinitializer
+  %wide.load222 = load <8 x i8>, ptr %16, align 1
+  %17 = icmp eq <8 x i8> %wide.load222, zeroinitializer
   %18 = select <8 x i1> %17, <8 x i16> splat (i16 -4096), <8 x i16> %9
-  %19 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %index245
+  %19 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %index219
   %20 = bitcast ptr %19 to ptr
   store <8 x i16> %18, ptr %20, align 16
-  %21 = select <8 x i1> %17, <8 x i16> %9, <8 x i16> splat (i16 -4096)
-  %22 = getelementptr inbounds [1024 x i16], ptr %loaded, i64 0, i64 %index245
-  %23 = bitcast ptr %22 to ptr
-  store <8 x i16> %21, ptr %23, align 16
-  %index.next249 = add nuw i64 %index245, 8
-  %24 = icmp eq i64 %index.next249, %n.vec
-  br i1 %24, label %middle.block239, label %vector.body241
+  %21 = add <8 x i16> %9, splat (i16 -1)
+  %22 = select <8 x i1> %17, <8 x i16> %21, <8 x i16> splat (i16 -4096)
+  %23 = getelementptr inbounds [1024 x i16], ptr %reach, i64 0, i64 %index219
+  %24 = bitcast ptr %23 to ptr
+  store <8 x i16> %22, ptr %24, align 16
+  %25 = getelementptr inbounds [1024 x i16], ptr %nearest, i64 0, i64 %index219
+  %26 = bitcast ptr %25 to ptr
+  store <8 x i16> zeroinitializer, ptr %26, align 16
+  %index.next223 = add nuw i64 %index219, 8
+  %27 = icmp eq i64 %index.next223, %n.vec
+  br i1 %27, label %middle.block213, label %vector.body215
 
-middle.block239:
-  %cmp.n244 = icmp eq i64 %smax238, %n.vec
-  br i1 %cmp.n244, label %vector.body.preheader, label %for.body6.preheader250
+middle.block213:
+  %cmp.n218 = icmp eq i64 %smax212, %n.vec
+  br i1 %cmp.n218, label %vector.ph.preheader, label %for.body6.preheader224
 
-for.body6.preheader250:
-  %at.0187.ph = phi i64 [ 0, %for.body6.preheader ], [ %n.vec, %middle.block239 ]
+for.body6.preheader224:
+  %at.0191.ph = phi i64 [ 0, %for.body6.preheader ], [ %n.vec, %middle.block213 ]
   br label %for.body6
 
-vector.body.preheader:
+vector.ph.preheader:
+  br label %vector.ph
+
+for.body6:
+  %at.0191 = phi i64 [ %inc, %for.body6 ], [ %at.0191.ph, %for.body6.preheader224 ]
+  %add7 = add nuw nsw i64 %at.0191, %start.0198
+  %arrayidx = getelementptr inbounds i64, ptr %sizes, i64 %add7
+  %28 = load i64, ptr %arrayidx, align 8
+  %cmp8 = icmp slt i64 %28, 65
+  %29 = trunc i64 %28 to i16
+  %conv = select i1 %cmp8, i16 %29, i16 -4096
+  %arrayidx16 = getelementptr inbounds i64, ptr %addresses, i64 %add7
+  %30 = load i64, ptr %arrayidx16, align 8
+  %conv17 = trunc i64 %30 to i16
+  %arrayidx18 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %at.0191
+  store i16 %conv17, ptr %arrayidx18, align 2
+  %arrayidx20 = getelementptr inbounds i8, ptr %is_store, i64 %add7
+  %31 = load i8, ptr %arrayidx20, align 1
+  %tobool.not = icmp eq i8 %31, 0
+  %conv27 = select i1 %tobool.not, i16 -4096, i16 %conv
+  %arrayidx28 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %at.0191
+  store i16 %conv27, ptr %arrayidx28, align 2
+  %sub36 = add i16 %conv, -1
+  %conv39 = select i1 %tobool.not, i16 %sub36, i16 -4096
+  %arrayidx40 = getelementptr inbounds [1024 x i16], ptr %reach, i64 0, i64 %at.0191
+  store i16 %conv39, ptr %arrayidx40, align 2
+  %arrayidx41 = getelementptr inbounds [1024 x i16], ptr %nearest, i64 0, i64 %at.0191
+  store i16 0, ptr %arrayidx41, align 2
+  %inc = add nuw nsw i64 %at.0191, 1
+  %exitcond.not = icmp eq i64 %inc, %smax
+  br i1 %exitcond.not, label %vector.ph.preheader, label %for.body6
+
+for.cond92.preheader:
+  %cmp93194207 = icmp sgt i64 %sub, 16
+  br i1 %cmp93194207, label %for.body96, label %for.cond.cleanup95
+
+vector.ph:
+  %indvars.iv202 = phi i64 [ %indvars.iv.next203, %for.cond.cleanup52 ], [ 16, %vector.ph.preheader ]
+  %32 = trunc i64 %indvars.iv202 to i16
+  %broadcast.splatinsert = insertelement <16 x i16> poison, i16 %32, i64 0
+  %broadcast.splat = shufflevector <16 x i16> %broadcast.splatinsert, <16 x i16> poison, <16 x i32> zeroinitializer
   br label %vector.body
 
 vector.body:
-  %index = phi i64 [ %index.next, %vector.body ], [ 0, %vector.body.preheader ]
+  %index = phi i64 [ 0, %vector.ph ], [ %index.next, %vector.body ]
   %offset.idx = add i64 %index, 16
-  %25 = getelementptr inbounds [1024 x i16], ptr %loaded, i64 0, i64 %offset.idx
-  %26 = bitcast ptr %25 to ptr
-  %wide.load = load <16 x i16>, ptr %26, align 16
-  %27 = add <16 x i16> %wide.load, splat (i16 -1)
-  %28 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %offset.idx
-  %29 = bitcast ptr %28 to ptr
-  %wide.load205 = load <16 x i16>, ptr %29, align 16
-  %30 = add <16 x i16> %wide.load205, %27
-  %31 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %index
-  %32 = bitcast ptr %31 to ptr
-  %wide.load206 = load <16 x i16>, ptr %32, align 16
-  %33 = sub <16 x i16> %30, %wide.load206
-  %34 = and <16 x i16> %33, splat (i16 4095)
-  %35 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %index
+  %33 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %offset.idx
+  %34 = bitcast ptr %33 to ptr
+  %wide.load = load <16 x i16>, ptr %34, align 16
+  %35 = getelementptr inbounds [1024 x i16], ptr %reach, i64 0, i64 %offset.idx
   %36 = bitcast ptr %35 to ptr
-  %wide.load207 = load <16 x i16>, ptr %36, align 16
-  %37 = add <16 x i16> %wide.load207, %27
-  %38 = zext <16 x i16> %34 to <16 x i32>
-  %39 = sext <16 x i16> %37 to <16 x i32>
-  %40 = icmp slt <16 x i32> %38, %39
-  %41 = select <16 x i1> %40, <16 x i16> splat (i16 16), <16 x i16> zeroinitializer
-  %42 = or i64 %index, 1
-  %43 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %42
+  %wide.load208 = load <16 x i16>, ptr %36, align 16
+  %37 = add <16 x i16> %wide.load208, %wide.load
+  %38 = sub nuw nsw i64 %offset.idx, %indvars.iv202
+  %39 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %38
+  %40 = bitcast ptr %39 to ptr
+  %wide.load209 = load <16 x i16>, ptr %40, align 2
+  %41 = sub <16 x i16> %37, %wide.load209
+  %42 = and <16 x i16> %41, splat (i16 4095)
+  %43 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %38
   %44 = bitcast ptr %43 to ptr
-  %wide.load208 = load <16 x i16>, ptr %44, align 2
-  %45 = sub <16 x i16> %30, %wide.load208
-  %46 = and <16 x i16> %45, splat (i16 4095)
-  %47 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %42
-  %48 = bitcast ptr %47 to ptr
-  %wide.load209 = load <16 x i16>, ptr %48, align 2
-  %49 = add <16 x i16> %wide.load209, %27
-  %50 = zext <16 x i16> %46 to <16 x i32>
-  %51 = sext <16 x i16> %49 to <16 x i32>
-  %52 = icmp slt <16 x i32> %50, %51
-  %53 = select <16 x i1> %52, <16 x i16> splat (i16 15), <16 x i16> %41
-  %54 = or i64 %index, 2
-  %55 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %54
-  %56 = bitcast ptr %55 to ptr
-  %wide.load210 = load <16 x i16>, ptr %56, align 4
-  %57 = sub <16 x i16> %30, %wide.load210
-  %58 = and <16 x i16> %57, splat (i16 4095)
-  %59 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %54
-  %60 = bitcast ptr %59 to ptr
-  %wide.load211 = load <16 x i16>, ptr %60, align 4
-  %61 = add <16 x i16> %wide.load211, %27
-  %62 = zext <16 x i16> %58 to <16 x i32>
-  %63 = sext <16 x i16> %61 to <16 x i32>
-  %64 = icmp slt <16 x i32> %62, %63
-  %65 = select <16 x i1> %64, <16 x i16> splat (i16 14), <16 x i16> %53
-  %66 = or i64 %index, 3
-  %67 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %66
-  %68 = bitcast ptr %67 to ptr
-  %wide.load212 = load <16 x i16>, ptr %68, align 2
-  %69 = sub <16 x i16> %30, %wide.load212
-  %70 = and <16 x i16> %69, splat (i16 4095)
-  %71 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %66
-  %72 = bitcast ptr %71 to ptr
-  %wide.load213 = load <16 x i16>, ptr %72, align 2
-  %73 = add <16 x i16> %wide.load213, %27
-  %74 = zext <16 x i16> %70 to <16 x i32>
-  %75 = sext <16 x i16> %73 to <16 x i32>
-  %76 = icmp slt <16 x i32> %74, %75
-  %77 = select <16 x i1> %76, <16 x i16> splat (i16 13), <16 x i16> %65
-  %78 = or i64 %index, 4
-  %79 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %78
-  %80 = bitcast ptr %79 to ptr
-  %wide.load214 = load <16 x i16>, ptr %80, align 8
-  %81 = sub <16 x i16> %30, %wide.load214
-  %82 = and <16 x i16> %81, splat (i16 4095)
-  %83 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %78
-  %84 = bitcast ptr %83 to ptr
-  %wide.load215 = load <16 x i16>, ptr %84, align 8
-  %85 = add <16 x i16> %wide.load215, %27
-  %86 = zext <16 x i16> %82 to <16 x i32>
-  %87 = sext <16 x i16> %85 to <16 x i32>
-  %88 = icmp slt <16 x i32> %86, %87
-  %89 = select <16 x i1> %88, <16 x i16> splat (i16 12), <16 x i16> %77
-  %90 = or i64 %index, 5
-  %91 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %90
-  %92 = bitcast ptr %91 to ptr
-  %wide.load216 = load <16 x i16>, ptr %92, align 2
-  %93 = sub <16 x i16> %30, %wide.load216
-  %94 = and <16 x i16> %93, splat (i16 4095)
-  %95 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %90
-  %96 = bitcast ptr %95 to ptr
-  %wide.load217 = load <16 x i16>, ptr %96, align 2
-  %97 = add <16 x i16> %wide.load217, %27
-  %98 = zext <16 x i16> %94 to <16 x i32>
-  %99 = sext <16 x i16> %97 to <16 x i32>
-  %100 = icmp slt <16 x i32> %98, %99
-  %101 = select <16 x i1> %100, <16 x i16> splat (i16 11), <16 x i16> %89
-  %102 = or i64 %index, 6
-  %103 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %102
-  %104 = bitcast ptr %103 to ptr
-  %wide.load218 = load <16 x i16>, ptr %104, align 4
-  %105 = sub <16 x i16> %30, %wide.load218
-  %106 = and <16 x i16> %105, splat (i16 4095)
-  %107 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %102
-  %108 = bitcast ptr %107 to ptr
-  %wide.load219 = load <16 x i16>, ptr %108, align 4
-  %109 = add <16 x i16> %wide.load219, %27
-  %110 = zext <16 x i16> %106 to <16 x i32>
-  %111 = sext <16 x i16> %109 to <16 x i32>
-  %112 = icmp slt <16 x i32> %110, %111
-  %113 = select <16 x i1> %112, <16 x i16> splat (i16 10), <16 x i16> %101
-  %114 = or i64 %index, 7
-  %115 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %114
-  %116 = bitcast ptr %115 to ptr
-  %wide.load220 = load <16 x i16>, ptr %116, align 2
-  %117 = sub <16 x i16> %30, %wide.load220
-  %118 = and <16 x i16> %117, splat (i16 4095)
-  %119 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %114
-  %120 = bitcast ptr %119 to ptr
-  %wide.load221 = load <16 x i16>, ptr %120, align 2
-  %121 = add <16 x i16> %wide.load221, %27
-  %122 = zext <16 x i16> %118 to <16 x i32>
-  %123 = sext <16 x i16> %121 to <16 x i32>
-  %124 = icmp slt <16 x i32> %122, %123
-  %125 = select <16 x i1> %124, <16 x i16> splat (i16 9), <16 x i16> %113
-  %126 = or i64 %index, 8
-  %127 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %126
-  %128 = bitcast ptr %127 to ptr
-  %wide.load222 = load <16 x i16>, ptr %128, align 16
-  %129 = sub <16 x i16> %30, %wide.load222
-  %130 = and <16 x i16> %129, splat (i16 4095)
-  %131 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %126
-  %132 = bitcast ptr %131 to ptr
-  %wide.load223 = load <16 x i16>, ptr %132, align 16
-  %133 = add <16 x i16> %wide.load223, %27
-  %134 = zext <16 x i16> %130 to <16 x i32>
-  %135 = sext <16 x i16> %133 to <16 x i32>
-  %136 = icmp slt <16 x i32> %134, %135
-  %137 = select <16 x i1> %136, <16 x i16> splat (i16 8), <16 x i16> %125
-  %138 = or i64 %index, 9
-  %139 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %138
-  %140 = bitcast ptr %139 to ptr
-  %wide.load224 = load <16 x i16>, ptr %140, align 2
-  %141 = sub <16 x i16> %30, %wide.load224
-  %142 = and <16 x i16> %141, splat (i16 4095)
-  %143 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %138
-  %144 = bitcast ptr %143 to ptr
-  %wide.load225 = load <16 x i16>, ptr %144, align 2
-  %145 = add <16 x i16> %wide.load225, %27
-  %146 = zext <16 x i16> %142 to <16 x i32>
-  %147 = sext <16 x i16> %145 to <16 x i32>
-  %148 = icmp slt <16 x i32> %146, %147
-  %149 = select <16 x i1> %148, <16 x i16> splat (i16 7), <16 x i16> %137
-  %150 = or i64 %index, 10
-  %151 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %150
-  %152 = bitcast ptr %151 to ptr
-  %wide.load226 = load <16 x i16>, ptr %152, align 4
-  %153 = sub <16 x i16> %30, %wide.load226
-  %154 = and <16 x i16> %153, splat (i16 4095)
-  %155 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %150
-  %156 = bitcast ptr %155 to ptr
-  %wide.load227 = load <16 x i16>, ptr %156, align 4
-  %157 = add <16 x i16> %wide.load227, %27
-  %158 = zext <16 x i16> %154 to <16 x i32>
-  %159 = sext <16 x i16> %157 to <16 x i32>
-  %160 = icmp slt <16 x i32> %158, %159
-  %161 = select <16 x i1> %160, <16 x i16> splat (i16 6), <16 x i16> %149
-  %162 = or i64 %index, 11
-  %163 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %162
-  %164 = bitcast ptr %163 to ptr
-  %wide.load228 = load <16 x i16>, ptr %164, align 2
-  %165 = sub <16 x i16> %30, %wide.load228
-  %166 = and <16 x i16> %165, splat (i16 4095)
-  %167 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %162
-  %168 = bitcast ptr %167 to ptr
-  %wide.load229 = load <16 x i16>, ptr %168, align 2
-  %169 = add <16 x i16> %wide.load229, %27
-  %170 = zext <16 x i16> %166 to <16 x i32>
-  %171 = sext <16 x i16> %169 to <16 x i32>
-  %172 = icmp slt <16 x i32> %170, %171
-  %173 = select <16 x i1> %172, <16 x i16> splat (i16 5), <16 x i16> %161
-  %174 = or i64 %index, 12
-  %175 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %174
-  %176 = bitcast ptr %175 to ptr
-  %wide.load230 = load <16 x i16>, ptr %176, align 8
-  %177 = sub <16 x i16> %30, %wide.load230
-  %178 = and <16 x i16> %177, splat (i16 4095)
-  %179 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %174
-  %180 = bitcast ptr %179 to ptr
-  %wide.load231 = load <16 x i16>, ptr %180, align 8
-  %181 = add <16 x i16> %wide.load231, %27
-  %182 = zext <16 x i16> %178 to <16 x i32>
-  %183 = sext <16 x i16> %181 to <16 x i32>
-  %184 = icmp slt <16 x i32> %182, %183
-  %185 = select <16 x i1> %184, <16 x i16> splat (i16 4), <16 x i16> %173
-  %186 = or i64 %index, 13
-  %187 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %186
-  %188 = bitcast ptr %187 to ptr
-  %wide.load232 = load <16 x i16>, ptr %188, align 2
-  %189 = sub <16 x i16> %30, %wide.load232
-  %190 = and <16 x i16> %189, splat (i16 4095)
-  %191 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %186
-  %192 = bitcast ptr %191 to ptr
-  %wide.load233 = load <16 x i16>, ptr %192, align 2
-  %193 = add <16 x i16> %wide.load233, %27
-  %194 = zext <16 x i16> %190 to <16 x i32>
-  %195 = sext <16 x i16> %193 to <16 x i32>
-  %196 = icmp slt <16 x i32> %194, %195
-  %197 = select <16 x i1> %196, <16 x i16> splat (i16 3), <16 x i16> %185
-  %198 = or i64 %index, 14
-  %199 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %198
-  %200 = bitcast ptr %199 to ptr
-  %wide.load234 = load <16 x i16>, ptr %200, align 4
-  %201 = sub <16 x i16> %30, %wide.load234
-  %202 = and <16 x i16> %201, splat (i16 4095)
-  %203 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %198
-  %204 = bitcast ptr %203 to ptr
-  %wide.load235 = load <16 x i16>, ptr %204, align 4
-  %205 = add <16 x i16> %wide.load235, %27
-  %206 = zext <16 x i16> %202 to <16 x i32>
-  %207 = sext <16 x i16> %205 to <16 x i32>
-  %208 = icmp slt <16 x i32> %206, %207
-  %209 = select <16 x i1> %208, <16 x i16> splat (i16 2), <16 x i16> %197
-  %210 = or i64 %index, 15
-  %211 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %210
-  %212 = bitcast ptr %211 to ptr
-  %wide.load236 = load <16 x i16>, ptr %212, align 2
-  %213 = sub <16 x i16> %30, %wide.load236
-  %214 = and <16 x i16> %213, splat (i16 4095)
-  %215 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %210
-  %216 = bitcast ptr %215 to ptr
-  %wide.load237 = load <16 x i16>, ptr %216, align 2
-  %217 = add <16 x i16> %wide.load237, %27
-  %218 = zext <16 x i16> %214 to <16 x i32>
-  %219 = sext <16 x i16> %217 to <16 x i32>
-  %220 = icmp slt <16 x i32> %218, %219
-  %221 = select <16 x i1> %220, <16 x i16> splat (i16 1), <16 x i16> %209
-  %222 = getelementptr inbounds [1024 x i16], ptr %nearest, i64 0, i64 %offset.idx
-  %223 = bitcast ptr %222 to ptr
-  store <16 x i16> %221, ptr %223, align 16
+  %wide.load210 = load <16 x i16>, ptr %44, align 2
+  %45 = add <16 x i16> %wide.load210, %wide.load208
+  %46 = sub <16 x i16> %42, %45
+  %47 = icmp slt <16 x i16> %46, zeroinitializer
+  %48 = getelementptr inbounds [1024 x i16], ptr %nearest, i64 0, i64 %offset.idx
+  %49 = bitcast ptr %48 to ptr
+  %wide.load211 = load <16 x i16>, ptr %49, align 16
+  %50 = select <16 x i1> %47, <16 x i16> %broadcast.splat, <16 x i16> %wide.load211
+  %51 = bitcast ptr %48 to ptr
+  store <16 x i16> %50, ptr %51, align 16
   %index.next = add nuw i64 %index, 16
-  %224 = icmp eq i64 %index.next, 1008
-  br i1 %224, label %for.cond93.preheader, label %vector.body
+  %52 = icmp eq i64 %index.next, 1008
+  br i1 %52, label %for.cond.cleanup52, label %vector.body
 
-for.body6:
-  %at.0187 = phi i64 [ %inc, %for.body6 ], [ %at.0187.ph, %for.body6.preheader250 ]
-  %add7 = add nuw nsw i64 %at.0187, %start.0195
-  %arrayidx = getelementptr inbounds i64, ptr %sizes, i64 %add7
-  %225 = load i64, ptr %arrayidx, align 8
-  %cmp8 = icmp slt i64 %225, 65
-  %226 = trunc i64 %225 to i16
-  %conv = select i1 %cmp8, i16 %226, i16 -4096
-  %arrayidx16 = getelementptr inbounds i64, ptr %addresses, i64 %add7
-  %227 = load i64, ptr %arrayidx16, align 8
-  %conv17 = trunc i64 %227 to i16
-  %arrayidx18 = getelementptr inbounds [1024 x i16], ptr %low, i64 0, i64 %at.0187
-  store i16 %conv17, ptr %arrayidx18, align 2
-  %arrayidx20 = getelementptr inbounds i8, ptr %is_store, i64 %add7
-  %228 = load i8, ptr %arrayidx20, align 1
-  %tobool.not = icmp eq i8 %228, 0
-  %conv27 = select i1 %tobool.not, i16 -4096, i16 %conv
-  %arrayidx28 = getelementptr inbounds [1024 x i16], ptr %stored, i64 0, i64 %at.0187
-  store i16 %conv27, ptr %arrayidx28, align 2
-  %conv38 = select i1 %tobool.not, i16 %conv, i16 -4096
-  %arrayidx39 = getelementptr inbounds [1024 x i16], ptr %loaded, i64 0, i64 %at.0187
-  store i16 %conv38, ptr %arrayidx39, align 2
-  %inc = add nuw nsw i64 %at.0187, 1
-  %exitcond.not = icmp eq i64 %inc, %smax
-  br i1 %exitcond.not, label %vector.body.preheader, label %for.body6
+for.cond.cleanup52:
+  %indvars.iv.next203 = add nsw i64 %indvars.iv202, -1
+  %cmp44.not = icmp eq i64 %indvars.iv.next203, 0
+  br i1 %cmp44.not, label %for.cond92.preheader, label %vector.ph
 
-for.cond93.preheader:
-  %cmp94191204 = icmp sgt i64 %sub, 16
-  br i1 %cmp94191204, label %for.body97, label %for.cond.cleanup96
-
-for.cond.cleanup96:
-  %found.1.lcssa = phi i64 [ %found.0196, %for.cond93.preheader ], [ %found.2, %if.end ]
-  %add117 = add nuw nsw i64 %start.0195, 1008
-  %add = add nuw nsw i64 %start.0195, 1024
+for.cond.cleanup95:
+  %found.1.lcssa = phi i64 [ %found.0199, %for.cond92.preheader ], [ %found.2, %if.end ]
+  %add116 = add nuw nsw i64 %start.0198, 1008
+  %add = add nuw nsw i64 %start.0198, 1024
   %cmp = icmp slt i64 %add, %count
   %indvars.iv.next = add i64 %indvars.iv, -1008
   br i1 %cmp, label %for.body, label %for.cond.cleanup
 
-for.body97:
-  %found.1193 = phi i64 [ %found.2, %if.end ], [ %found.0196, %for.cond93.preheader ]
-  %at92.0192 = phi i64 [ %inc114, %if.end ], [ 16, %for.cond93.preheader ]
-  %add98 = add nuw nsw i64 %at92.0192, %start.0195
-  %arrayidx99 = getelementptr inbounds [1024 x i16], ptr %nearest, i64 0, i64 %at92.0192
-  %229 = load i16, ptr %arrayidx99, align 2
-  %conv100 = sext i16 %229 to i64
-  %sub101 = sub nsw i64 %add98, %conv100
-  %arrayidx103 = getelementptr inbounds i64, ptr %addresses, i64 %add98
-  %230 = load i64, ptr %arrayidx103, align 8
-  %arrayidx104 = getelementptr inbounds i64, ptr %addresses, i64 %sub101
-  %231 = load i64, ptr %arrayidx104, align 8
-  %sub105 = add i64 %230, -65
-  %232 = sub i64 %sub105, %231
-  %233 = icmp ult i64 %232, -129
-  br i1 %233, label %if.then, label %if.end
+for.body96:
+  %found.1196 = phi i64 [ %found.2, %if.end ], [ %found.0199, %for.cond92.preheader ]
+  %at91.0195 = phi i64 [ %inc113, %if.end ], [ 16, %for.cond92.preheader ]
+  %add97 = add nuw nsw i64 %at91.0195, %start.0198
+  %arrayidx98 = getelementptr inbounds [1024 x i16], ptr %nearest, i64 0, i64 %at91.0195
+  %53 = load i16, ptr %arrayidx98, align 2
+  %conv99 = sext i16 %53 to i64
+  %sub100 = sub nsw i64 %add97, %conv99
+  %arrayidx102 = getelementptr inbounds i64, ptr %addresses, i64 %add97
+  %54 = load i64, ptr %arrayidx102, align 8
+  %arrayidx103 = getelementptr inbounds i64, ptr %addresses, i64 %sub100
+  %55 = load i64, ptr %arrayidx103, align 8
+  %sub104 = add i64 %54, -65
+  %56 = sub i64 %sub104, %55
+  %57 = icmp ult i64 %56, -129
+  br i1 %57, label %if.then, label %if.end
 
 if.then:
-  %arrayidx110 = getelementptr inbounds i64, ptr %loads, i64 %found.1193
-  store i64 %add98, ptr %arrayidx110, align 8
-  %inc111 = add nsw i64 %found.1193, 1
-  %arrayidx112 = getelementptr inbounds i64, ptr %stores, i64 %found.1193
-  store i64 %sub101, ptr %arrayidx112, align 8
+  %arrayidx109 = getelementptr inbounds i64, ptr %loads, i64 %found.1196
+  store i64 %add97, ptr %arrayidx109, align 8
+  %inc110 = add nsw i64 %found.1196, 1
+  %arrayidx111 = getelementptr inbounds i64, ptr %stores, i64 %found.1196
+  store i64 %sub100, ptr %arrayidx111, align 8
   br label %if.end
 
 if.end:
-  %found.2 = phi i64 [ %inc111, %if.then ], [ %found.1193, %for.body97 ]
-  %inc114 = add nuw nsw i64 %at92.0192, 1
-  %exitcond203.not = icmp eq i64 %inc114, %smin202
-  br i1 %exitcond203.not, label %for.cond.cleanup96, label %for.body97
+  %found.2 = phi i64 [ %inc110, %if.then ], [ %found.1196, %for.body96 ]
+  %inc113 = add nuw nsw i64 %at91.0195, 1
+  %exitcond206.not = icmp eq i64 %inc113, %smin205
+  br i1 %exitcond206.not, label %for.cond.cleanup95, label %for.body96
 }
 
 define dso_local i64 @add_up_sites(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, ptr noalias noundef captures(none) %totals) local_unnamed_addr {

@@ -137,7 +137,9 @@ def plan_for(piece: Folded, levels: Sequence[CacheLevel], objects: AddressMap | 
         return None
     period = period_of(regions, levels[-1].line, lcm(*(level.sets * level.line for level in levels)))
     period *= -(-_SHORTEST_PERIOD // (period * len(piece.body)))
-    return PeriodPlan(piece, regions, period) if _FEWEST_PERIODS * period <= piece.copies else None
+    most_skipped = (piece.copies - 2 * period) * len(piece.body)  # one period warms up, and one is watched
+    is_worth_trying = _FEWEST_PERIODS * period <= piece.copies and most_skipped >= SHORTEST_SERIES
+    return PeriodPlan(piece, regions, period) if is_worth_trying else None
 
 
 def run_plan(plan: PeriodPlan, periodic: Sequence[Periodic], run: Callable[[list[Series]], None]) -> int:
