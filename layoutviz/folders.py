@@ -6,7 +6,7 @@ from typing import Literal
 
 import platformdirs
 
-Kind = Literal["settings", "lessons", "plugins", "recovery", "unpacked", "compiled", "traces"]
+Kind = Literal["settings", "lessons", "plugins", "recovery", "unpacked", "compiled", "machine-code", "traces"]
 
 
 def user_folder(kind: Kind) -> Path:
@@ -19,6 +19,7 @@ def user_folder(kind: Kind) -> Path:
         "recovery": places.user_state_path / kind,
         "unpacked": places.user_cache_path / kind,
         "compiled": places.user_cache_path / kind,
+        "machine-code": places.user_cache_path / kind,
         "traces": places.user_cache_path / kind,
     }
     return special.get(kind, places.user_data_path / kind)

@@ -30,7 +30,7 @@ from layoutviz.engine.streams.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded
 from layoutviz.engine.trace.shapes.model import Array
-from layoutviz.engine.trace.shapes.recover import recover_arrays
+from layoutviz.engine.trace.shapes.recover import is_slow_to_repeat, recover_arrays
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
@@ -138,6 +138,15 @@ class Stage:
             return self.earlier.arrays if self.earlier else {}
 
         return self.code_results.get(_ARRAYS, lambda: recover_arrays(self.trace, self.checkpoint, earlier_arrays))
+
+    @property
+    def shown_arrays(self) -> dict[str, Array]:
+        """The `arrays`, for showing and naming only. Those of a long irregular run are found at a glance."""
+        if self.kernel is None or self.earlier or not is_slow_to_repeat(self.trace):
+            return self.arrays
+        return self.code_results.get(
+            _ARRAYS.of("at a glance"), lambda: recover_arrays(self.trace, self.checkpoint, dict, at_a_glance=True)
+        )
 
     @property
     def shapes_from(self) -> Stage:

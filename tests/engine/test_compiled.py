@@ -7,6 +7,7 @@ import pytest
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.survey import Survey
+from layoutviz.engine.trace.survey.surveyor import Surveyor
 from layoutviz.engine.trace.tiers.interpreter import run_kernel
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import EndlessError, InputError
@@ -187,3 +188,52 @@ def test_a_placed_run_that_is_abandoned_leaves_no_thread(write):
         next(stream)
     del stream
     assert threading.active_count() == threads
+
+
+PADDED = """
+    struct item { short tag; int at; char name[9]; long weight; };
+    void f(struct item *given, char *x) { struct item items[30], held;
+      for (int i = 0; i < 30; i++) { if (GIVEN) items[i] = given[i]; else items[i].tag = i, items[i].at = rand() % 99; }
+      for (int i = 1; i < 30; i++) for (int j = i; j && items[j - 1].at > items[j].at; j--)
+        held = items[j], items[j] = items[j - 1], items[j - 1] = held;
+      for (int i = 0; i < 30; i++) x[items[i].at + (drand48() < 0.5)]++; }"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("is_given", [0, 1])
+def test_random_numbers_and_copies_of_structs_that_are_partly_unknown(write, is_given, level):
+    kernel = untraced(write, PADDED, (level, f"-DGIVEN={is_given}"))
+    assert summary(kernel, COMPILED) == summary(kernel, SCALAR)
+    assert kernel.hints.follows_copies == bool(is_given)
+
+
+def test_a_copy_of_padding_is_not_made_up_data(write):
+    code = """struct pair { int key; char flag; };
+        __attribute__((noinline)) static int key_of(struct pair p) { return p.key; }
+        void f(volatile char *x) { struct pair a, b; a.key = 77; a.flag = 1; b = a; x[key_of(b)] = 0; }"""
+    for tuning in (SCALAR, COMPILED):
+        trace = Trace(untraced(write, code, ("-O0",)), tuning=tuning)
+        assert not trace.guessed_inputs and [placed.bytes for placed in trace.objects if placed.name == "x"] == [78]
+
+
+PHASES = """
+    enum { N = 40000 }; static volatile unsigned a[N], b[N], c[N], d[N], e[N], g[N];
+    #define PHASE(from, to) for (unsigned i = 0, s = 1; i < N; i++) s = s * 5 + 1, to[s % N] = from[i] / (s | 1) + s % 999; \\
+        for (unsigned i = 0, at = 0; i < 3 * N; i++) at = (to[at] + i) % N;
+    void f(unsigned *given, volatile unsigned *out) {
+      PHASE(a, b) PHASE(b, c) PHASE(c, d) PHASE(d, e) PHASE(e, g)
+      for (unsigned i = 0, s = 1; i < 99; i++) s = s * 5 + 1, out[s % 64] = PAYLOAD; }"""
+
+
+@pytest.mark.parametrize("payload", ["s", "given[i]"])
+def test_late_stores_do_not_each_repeat_the_run_nor_make_it_rest_on_more_data(write, monkeypatch, payload):
+    monkeypatch.setattr("layoutviz.engine.trace.survey.all_stores._ROWS_OF_A_LATE_RESTART", 1000)
+    surveys, new_survey = [], Surveyor._new_survey
+    monkeypatch.setattr(Surveyor, "_new_survey", lambda *given: surveys.append(new_survey(*given)) or surveys[-1])
+    kernel = untraced(write, PHASES, ("-O1", f"-DPAYLOAD={payload}"))
+    trace = Trace(kernel)
+    assert kernel.hints.has_tried_all_stores and not trace.guessed_inputs
+    if payload == "s":
+        assert sum(survey.rows for survey in surveys) < 1.5 * trace.length
+    one_by_one = Trace(untraced(write, PHASES, ("-O1", f"-DPAYLOAD={payload}")), tuning=COMPILED)
+    assert (Chunk.join(list(trace.chunks())).address == Chunk.join(list(one_by_one.chunks())).address).all()

@@ -124,6 +124,10 @@ class Hints:
     watched_objects: set[str] = field(default_factory=set)
     likely_stores: set[int | None] = field(default_factory=set)  # modelled too, except by estimates: they bar jumps
     hot_loops: set[tuple[str, str]] = field(default_factory=set)  # to be compiled at once; by function and block
+    has_tried_all_stores: bool = False  # as `likely_stores`
+    watches_all: bool = False  # objects, unless they are huge
+    follows_copies: bool = False  # a copy of unknown bytes is read, so each must remember where it came from
+    must_not_guess: bool = False  # for now: a survey ends at the first input that it makes up
     is_irregular: bool = False  # an estimate gets further by running its beginning than by jumping over iterations
 
 

@@ -86,6 +86,7 @@ def inventions_of(trace: Trace, checkpoint: Checkpoint) -> Inventions:
     while True:
         state, inventions = trace.new_run(), Inventions()
         memory = state.memory = _RecordingMemory(trace, inventions)
+        memory.follows_copies = True
         state.externals = _RecordingExternals(memory)
         with suppress(RestartNeeded):
             if state.reads_memory or trace.assumptions:  # compiled code would make up values that it never reads

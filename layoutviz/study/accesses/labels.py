@@ -132,7 +132,7 @@ class _AccessNamer:
             return {}
         return {
             (access.instruction, access.reference.is_store): (array, access)
-            for array in reversed(self._stage.arrays.values())
+            for array in reversed(self._stage.shown_arrays.values())
             for access in array.accesses
         }
 

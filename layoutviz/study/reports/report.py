@@ -304,7 +304,7 @@ def _objects(stage: Stage) -> list[ObjectReport]:
         largest = max(like, key=lambda placed: (placed.extent.blocks == 1, placed.bytes))
         count = sum(placed.extent.blocks for placed in like)
         layout = setups[largest.name].layout if largest.name in setups else None
-        if layout is None and (array := stage.shapes_from.arrays.get(largest.name)):
+        if layout is None and (array := stage.shapes_from.shown_arrays.get(largest.name)):
             layout = array.layout
         gaps = sum(setups[placed.name].gap for placed in like if placed.name in setups)
         objects.append(

@@ -19,7 +19,7 @@ struct window {           /* onto one range of the address map */
     word low, span;       /* the addresses that `data` covers; all other bytes are untouched */
     byte *data, *state;
     byte *notes;          /* while a capture is made: which new bytes have been read */
-    word zeros;
+    word zeros, is_zeroed;
     word fits[4];         /* at how many addresses from `low` an access of 1, 2, 4 or 8 bytes is covered */
     struct pool *pool;    /* if the object is one */
 };
@@ -35,6 +35,7 @@ struct context {
     word depth;
     struct call *calls;
     word stack_limit;
+    word follows_copies; /* Python must remember where the unknown bytes in a copy come from */
 };
 
 struct place { /* one operation in the code */
@@ -44,6 +45,7 @@ struct place { /* one operation in the code */
     word *invented;                  /* their values in turn; with a `limit`, those to draw from, or null for numbers */
     word limit, seed, object_address; /* as in `Draw` of `state/synthetic.py` */
     struct pool *pool; /* from which an allocation takes its blocks */
+    word *draws;       /* how many random numbers the run has drawn */
 };
 
 enum { RECENT_BITS = 15 };
@@ -78,13 +80,24 @@ INLINE int has_invented(const struct place *place, word address) {
     return offset < place->invented_span && (place->limit || offset % place->invented_stride == 0);
 }
 
+INLINE word scramble(word number, word seed) { /* as in `state/synthetic.py` */
+    number = number * 0x9E3779B97F4A7C15ull + seed;
+    number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9ull;
+    number = (number ^ number >> 27) * 0x94D049BB133111EBull;
+    return number ^ number >> 31;
+}
+
 INLINE word invented(const struct place *place, word address, word size) {
     if (!place->limit) return place->invented[(address - place->invented_low) / place->invented_stride];
-    word noise = ((long long)(address - place->object_address) >> __builtin_ctzll(size)) * 0x9E3779B97F4A7C15ull + place->seed;
-    noise = (noise ^ noise >> 30) * 0xBF58476D1CE4E5B9ull;
-    noise = (noise ^ noise >> 27) * 0x94D049BB133111EBull;
-    word drawn = (noise ^ noise >> 31) % place->limit;
+    word index = (long long)(address - place->object_address) >> __builtin_ctzll(size);
+    word drawn = scramble(index, place->seed) % place->limit;
     return place->invented ? place->invented[drawn] : drawn;
+}
+
+/* Returns the next result of `rand` or its kin, as `state/externals.py` does. The place must have its `draws`. */
+word layoutviz_draw(struct context *context, struct place *place) {
+    word noise = scramble(++*place->draws, 0);
+    return place->invented ? place->invented[noise % place->limit] : noise >> 33;
 }
 
 static __attribute__((noinline)) word ask(struct context *context, struct place *place, word a, word b, word c) {
@@ -121,7 +134,8 @@ static __attribute__((noinline)) word read_rarely(struct context *context, struc
     word tolerated = 1u << KNOWN;
     if (window->zeros >= UNTOUCHED_IS_ZERO || (window->zeros == PADDING_IS_ZERO && seen & 1u << KNOWN))
         tolerated |= 1u << UNTOUCHED;
-    if (window->zeros == UNKNOWN_IS_ZERO) tolerated |= 1u << COPIED_UNKNOWN;
+    int is_padded = window->zeros == PADDING_IS_ZERO && seen & 1u << COPIED_UNKNOWN && window->state[at] == KNOWN;
+    if (window->zeros == UNKNOWN_IS_ZERO || is_padded) tolerated |= 1u << COPIED_UNKNOWN;
     if (!(seen & ~tolerated)) return value;
     if (seen == 1u << UNTOUCHED && has_invented(place, address)) return invented(place, address, size);
     return ask(context, place, address, 1, 0);
@@ -190,23 +204,48 @@ void layoutviz_fill(struct context *context, struct place *place, word address, 
     }
 }
 
+/* Returns a word with a 1 in each byte in which `bytes` has a 0. */
+INLINE word zero_bytes(word bytes) {
+    return ~(((bytes & ALL_BYTES(0x7F, 8)) + ALL_BYTES(0x7F, 8)) | bytes) >> 7 & ALL_BYTES(1, 8);
+}
+
+/* Copies 8 or 4 bytes. Those that are untouched get the state `untouched`. */
+INLINE void copy_word(struct window *target, word to, struct window *source, word from, word size, word untouched) {
+    word data = 0, state = 0;
+    __builtin_memcpy(&data, source->data + from, size);
+    __builtin_memcpy(&state, source->state + from, size);
+    state |= zero_bytes(state) * untouched;
+    __builtin_memcpy(target->data + to, &data, size);
+    __builtin_memcpy(target->state + to, &state, size);
+}
+
 /* A copy has two places in a row: one for its target, and one for its source. */
 void layoutviz_copy(struct context *context, struct place *place, word to, word from, word size) {
     struct window *target = window_at(context, place, to), *source = window_at(context, place + 1, from);
-    if (covers(target, to, size) && covers(source, from, size)) {
-        word seen = states_read(source, from - source->low, size);
-        int has_untouched = seen >> UNTOUCHED & 1, has_copied = seen >> COPIED_UNKNOWN & 1;
-        /* Otherwise Python must remember where the unknown bytes come from. */
-        if (source->zeros == UNKNOWN_IS_ZERO || !(has_copied || (has_untouched && source->zeros != UNTOUCHED_IS_ZERO))) {
-            byte *state = target->state + (to - target->low);
-            __builtin_memmove(target->data + (to - target->low), source->data + (from - source->low), size);
-            __builtin_memmove(state, source->state + (from - source->low), size);
-            for (word index = 0; has_untouched && index < size; index++)
-                if (state[index] == UNTOUCHED) state[index] = source->zeros == UNTOUCHED_IS_ZERO ? KNOWN : COPIED_UNKNOWN;
-            return;
-        }
+    int can_copy = covers(target, to, size) && covers(source, from, size);
+    word to_at = to - target->low, from_at = from - source->low;
+    if (can_copy && (context->follows_copies || source->notes)) {
+        word seen = states_read(source, from_at, size);
+        int has_unknown = seen >> COPIED_UNKNOWN & 1 || (seen >> UNTOUCHED & 1 && !source->is_zeroed);
+        can_copy = !(context->follows_copies && has_unknown);
     }
-    if (size) ask(context, place, to, from, size);
+    if (!can_copy) {
+        if (size) ask(context, place, to, from, size);
+        return;
+    }
+    word untouched = source->is_zeroed ? KNOWN : COPIED_UNKNOWN;
+    if (size <= 64 && size % 4 == 0 && to - from >= size) { /* most copies are of small structs */
+        word done = 0;
+        for (; done + 8 <= size; done += 8) copy_word(target, to_at + done, source, from_at + done, 8, untouched);
+        if (done < size) copy_word(target, to_at + done, source, from_at + done, 4, untouched);
+        return;
+    }
+    __builtin_memmove(target->data + to_at, source->data + from_at, size);
+    __builtin_memmove(target->state + to_at, source->state + from_at, size);
+    word end = to_at + size;
+    for (; to_at + 8 <= end; to_at += 8) copy_word(target, to_at, target, to_at, 8, untouched);
+    for (; to_at < end; to_at++)
+        if (target->state[to_at] == UNTOUCHED) target->state[to_at] = untouched;
 }
 
 /* Returns how far into its object an address lies, or the address itself if it lies in none. */

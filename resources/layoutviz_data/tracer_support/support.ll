@@ -1,10 +1,10 @@
-; Made by `make c-parts`, from C sources with the SHA-256 49f363c771c1e5600c6b6f76c24cd587c019c1d4be2efd59d2febeed909b1b4d
+; Made by `make c-parts`, from C sources with the SHA-256 f8066f351b955c4815549fe6a928c35bb14041261a5465d333e3618725f9e9cb
 
-%struct.place = type { i64, ptr, i64, i64, i64, ptr, i64, i64, i64, ptr }
+%struct.place = type { i64, ptr, i64, i64, i64, ptr, i64, i64, i64, ptr, ptr }
 
-%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, [4 x i64], ptr }
+%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, i64, [4 x i64], ptr }
 
-%struct.context = type { ptr, ptr, ptr, ptr, i64, ptr, i64, i64, i64, ptr, ptr, i64, ptr, i64 }
+%struct.context = type { ptr, ptr, ptr, ptr, i64, ptr, i64, i64, i64, ptr, ptr, i64, ptr, i64, i64 }
 
 %struct.pool = type { i64, i64, i64, i64, i64, i64, ptr, [65 x i64] }
 
@@ -21,6 +21,44 @@
 %struct.callee = type { i64, ptr, ptr }
 
 %struct.call = type { i64, ptr, i64 }
+
+define dso_local i64 @layoutviz_draw(ptr noundef readnone captures(none) %context, ptr noundef readonly captures(none) %place) local_unnamed_addr {
+entry:
+  %draws = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 10
+  %0 = load ptr, ptr %draws, align 8
+  %1 = load i64, ptr %0, align 8
+  %inc = add i64 %1, 1
+  store i64 %inc, ptr %0, align 8
+  %mul.i = mul i64 %inc, -7046029254386353131
+  %shr.i = lshr i64 %mul.i, 30
+  %xor.i = xor i64 %shr.i, %mul.i
+  %mul1.i = mul i64 %xor.i, -4658895280553007687
+  %shr2.i = lshr i64 %mul1.i, 27
+  %xor3.i = xor i64 %shr2.i, %mul1.i
+  %mul4.i = mul i64 %xor3.i, -7723592293110705685
+  %invented = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %2 = load ptr, ptr %invented, align 8
+  %tobool.not = icmp eq ptr %2, null
+  br i1 %tobool.not, label %cond.false, label %cond.true
+
+cond.true:
+  %shr5.i = lshr i64 %mul4.i, 31
+  %xor6.i = xor i64 %shr5.i, %mul4.i
+  %limit = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %3 = load i64, ptr %limit, align 8
+  %rem = urem i64 %xor6.i, %3
+  %arrayidx = getelementptr inbounds i64, ptr %2, i64 %rem
+  %4 = load i64, ptr %arrayidx, align 8
+  br label %cond.end
+
+cond.false:
+  %shr = lshr i64 %mul4.i, 33
+  br label %cond.end
+
+cond.end:
+  %cond = phi i64 [ %4, %cond.true ], [ %shr, %cond.false ]
+  ret i64 %cond
+}
 
 define dso_local i64 @layoutviz_read1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
 entry:
@@ -103,31 +141,31 @@ if.end.i.i:
   %object_address.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
   %13 = load i64, ptr %object_address.i.i, align 8
   %sub1.i.i = sub i64 %address, %13
-  %mul.i.i = mul i64 %sub1.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
   %14 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %14
-  %shr2.i.i = lshr i64 %add.i.i, 30
-  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
-  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
-  %shr4.i.i = lshr i64 %mul3.i.i, 27
-  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
-  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
-  %shr7.i.i = lshr i64 %mul6.i.i, 31
-  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i63.i = urem i64 %xor8.i.i, %10
-  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %15 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %15, null
-  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
+  %mul.i.i.i = mul i64 %sub1.i.i, -7046029254386353131
+  %add.i.i.i = add i64 %mul.i.i.i, %14
+  %shr.i.i.i = lshr i64 %add.i.i.i, 30
+  %xor.i.i.i = xor i64 %shr.i.i.i, %add.i.i.i
+  %mul1.i.i.i = mul i64 %xor.i.i.i, -4658895280553007687
+  %shr2.i.i.i = lshr i64 %mul1.i.i.i, 27
+  %xor3.i.i.i = xor i64 %shr2.i.i.i, %mul1.i.i.i
+  %mul4.i.i.i = mul i64 %xor3.i.i.i, -7723592293110705685
+  %shr5.i.i.i = lshr i64 %mul4.i.i.i, 31
+  %xor6.i.i.i = xor i64 %shr5.i.i.i, %mul4.i.i.i
+  %rem.i63.i = urem i64 %xor6.i.i.i, %10
+  %invented3.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %15 = load ptr, ptr %invented3.i.i, align 8
+  %tobool4.not.i.i = icmp eq ptr %15, null
+  br i1 %tobool4.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
+  %arrayidx6.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
-  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx6.sink.i.i = phi ptr [ %arrayidx6.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx6.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -341,31 +379,31 @@ if.end.i.i:
   %13 = load i64, ptr %object_address.i.i, align 8
   %sub1.i.i = sub i64 %address, %13
   %shr.i.i = ashr i64 %sub1.i.i, 1
-  %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
   %14 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %14
-  %shr2.i.i = lshr i64 %add.i.i, 30
-  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
-  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
-  %shr4.i.i = lshr i64 %mul3.i.i, 27
-  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
-  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
-  %shr7.i.i = lshr i64 %mul6.i.i, 31
-  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i63.i = urem i64 %xor8.i.i, %10
-  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %15 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %15, null
-  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
+  %mul.i.i.i = mul i64 %shr.i.i, -7046029254386353131
+  %add.i.i.i = add i64 %mul.i.i.i, %14
+  %shr.i.i.i = lshr i64 %add.i.i.i, 30
+  %xor.i.i.i = xor i64 %shr.i.i.i, %add.i.i.i
+  %mul1.i.i.i = mul i64 %xor.i.i.i, -4658895280553007687
+  %shr2.i.i.i = lshr i64 %mul1.i.i.i, 27
+  %xor3.i.i.i = xor i64 %shr2.i.i.i, %mul1.i.i.i
+  %mul4.i.i.i = mul i64 %xor3.i.i.i, -7723592293110705685
+  %shr5.i.i.i = lshr i64 %mul4.i.i.i, 31
+  %xor6.i.i.i = xor i64 %shr5.i.i.i, %mul4.i.i.i
+  %rem.i63.i = urem i64 %xor6.i.i.i, %10
+  %invented3.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %15 = load ptr, ptr %invented3.i.i, align 8
+  %tobool4.not.i.i = icmp eq ptr %15, null
+  br i1 %tobool4.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
+  %arrayidx6.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
-  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx6.sink.i.i = phi ptr [ %arrayidx6.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx6.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -587,31 +625,31 @@ if.end.i.i:
   %13 = load i64, ptr %object_address.i.i, align 8
   %sub1.i.i = sub i64 %address, %13
   %shr.i.i = ashr i64 %sub1.i.i, 2
-  %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
   %14 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %14
-  %shr2.i.i = lshr i64 %add.i.i, 30
-  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
-  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
-  %shr4.i.i = lshr i64 %mul3.i.i, 27
-  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
-  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
-  %shr7.i.i = lshr i64 %mul6.i.i, 31
-  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i63.i = urem i64 %xor8.i.i, %10
-  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %15 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %15, null
-  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
+  %mul.i.i.i = mul i64 %shr.i.i, -7046029254386353131
+  %add.i.i.i = add i64 %mul.i.i.i, %14
+  %shr.i.i.i = lshr i64 %add.i.i.i, 30
+  %xor.i.i.i = xor i64 %shr.i.i.i, %add.i.i.i
+  %mul1.i.i.i = mul i64 %xor.i.i.i, -4658895280553007687
+  %shr2.i.i.i = lshr i64 %mul1.i.i.i, 27
+  %xor3.i.i.i = xor i64 %shr2.i.i.i, %mul1.i.i.i
+  %mul4.i.i.i = mul i64 %xor3.i.i.i, -7723592293110705685
+  %shr5.i.i.i = lshr i64 %mul4.i.i.i, 31
+  %xor6.i.i.i = xor i64 %shr5.i.i.i, %mul4.i.i.i
+  %rem.i63.i = urem i64 %xor6.i.i.i, %10
+  %invented3.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %15 = load ptr, ptr %invented3.i.i, align 8
+  %tobool4.not.i.i = icmp eq ptr %15, null
+  br i1 %tobool4.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
+  %arrayidx6.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
-  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx6.sink.i.i = phi ptr [ %arrayidx6.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx6.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -832,31 +870,31 @@ if.end.i.i:
   %13 = load i64, ptr %object_address.i.i, align 8
   %sub1.i.i = sub i64 %address, %13
   %shr.i.i = ashr i64 %sub1.i.i, 3
-  %mul.i.i = mul i64 %shr.i.i, -7046029254386353131
   %seed.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
   %14 = load i64, ptr %seed.i.i, align 8
-  %add.i.i = add i64 %mul.i.i, %14
-  %shr2.i.i = lshr i64 %add.i.i, 30
-  %xor.i.i = xor i64 %shr2.i.i, %add.i.i
-  %mul3.i.i = mul i64 %xor.i.i, -4658895280553007687
-  %shr4.i.i = lshr i64 %mul3.i.i, 27
-  %xor5.i.i = xor i64 %shr4.i.i, %mul3.i.i
-  %mul6.i.i = mul i64 %xor5.i.i, -7723592293110705685
-  %shr7.i.i = lshr i64 %mul6.i.i, 31
-  %xor8.i.i = xor i64 %shr7.i.i, %mul6.i.i
-  %rem.i63.i = urem i64 %xor8.i.i, %10
-  %invented10.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %15 = load ptr, ptr %invented10.i.i, align 8
-  %tobool11.not.i.i = icmp eq ptr %15, null
-  br i1 %tobool11.not.i.i, label %read.exit, label %cond.true.i.i
+  %mul.i.i.i = mul i64 %shr.i.i, -7046029254386353131
+  %add.i.i.i = add i64 %mul.i.i.i, %14
+  %shr.i.i.i = lshr i64 %add.i.i.i, 30
+  %xor.i.i.i = xor i64 %shr.i.i.i, %add.i.i.i
+  %mul1.i.i.i = mul i64 %xor.i.i.i, -4658895280553007687
+  %shr2.i.i.i = lshr i64 %mul1.i.i.i, 27
+  %xor3.i.i.i = xor i64 %shr2.i.i.i, %mul1.i.i.i
+  %mul4.i.i.i = mul i64 %xor3.i.i.i, -7723592293110705685
+  %shr5.i.i.i = lshr i64 %mul4.i.i.i, 31
+  %xor6.i.i.i = xor i64 %shr5.i.i.i, %mul4.i.i.i
+  %rem.i63.i = urem i64 %xor6.i.i.i, %10
+  %invented3.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %15 = load ptr, ptr %invented3.i.i, align 8
+  %tobool4.not.i.i = icmp eq ptr %15, null
+  br i1 %tobool4.not.i.i, label %read.exit, label %cond.true.i.i
 
 cond.true.i.i:
-  %arrayidx13.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
+  %arrayidx6.i.i = getelementptr inbounds i64, ptr %15, i64 %rem.i63.i
   br label %return.sink.split.i.i
 
 return.sink.split.i.i:
-  %arrayidx13.sink.i.i = phi ptr [ %arrayidx13.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
-  %16 = load i64, ptr %arrayidx13.sink.i.i, align 8
+  %arrayidx6.sink.i.i = phi ptr [ %arrayidx6.i.i, %cond.true.i.i ], [ %arrayidx.i.i, %if.then.i.i ]
+  %16 = load i64, ptr %arrayidx6.sink.i.i, align 8
   br label %read.exit
 
 if.end23.i:
@@ -1155,178 +1193,313 @@ cond.false.i:
 
 window_at.exit:
   %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %0, %entry ]
-  %window1.i105 = getelementptr inbounds %struct.place, ptr %place, i64 1, i32 1
-  %3 = load ptr, ptr %window1.i105, align 8
-  %start.i106 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 0
-  %4 = load i64, ptr %start.i106, align 8
-  %sub.i107 = sub i64 %from, %4
-  %end.i108 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 1
-  %5 = load i64, ptr %end.i108, align 8
-  %sub3.i109 = sub i64 %5, %4
-  %cmp.i110 = icmp ult i64 %sub.i107, %sub3.i109
-  br i1 %cmp.i110, label %window_at.exit114, label %cond.false.i112
+  %window1.i174 = getelementptr inbounds %struct.place, ptr %place, i64 1, i32 1
+  %3 = load ptr, ptr %window1.i174, align 8
+  %start.i175 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 0
+  %4 = load i64, ptr %start.i175, align 8
+  %sub.i176 = sub i64 %from, %4
+  %end.i177 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 1
+  %5 = load i64, ptr %end.i177, align 8
+  %sub3.i178 = sub i64 %5, %4
+  %cmp.i179 = icmp ult i64 %sub.i176, %sub3.i178
+  br i1 %cmp.i179, label %window_at.exit183, label %cond.false.i181
 
-cond.false.i112:
+cond.false.i181:
   %add.ptr = getelementptr inbounds %struct.place, ptr %place, i64 1
-  %call.i111 = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %add.ptr, i64 noundef %from)
-  br label %window_at.exit114
+  %call.i180 = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %add.ptr, i64 noundef %from)
+  br label %window_at.exit183
 
-window_at.exit114:
-  %cond.i113 = phi ptr [ %call.i111, %cond.false.i112 ], [ %3, %window_at.exit ]
+window_at.exit183:
+  %cond.i182 = phi ptr [ %call.i180, %cond.false.i181 ], [ %3, %window_at.exit ]
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
   %6 = load i64, ptr %low.i, align 8
-  %sub.i115 = sub i64 %to, %6
+  %sub.i184 = sub i64 %to, %6
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
   %7 = load i64, ptr %span.i, align 8
-  %cmp.i116 = icmp ule i64 %7, %sub.i115
-  %sub4.i = sub i64 %7, %sub.i115
+  %cmp.i185 = icmp ule i64 %7, %sub.i184
+  %sub4.i = sub i64 %7, %sub.i184
   %cmp5.i = icmp ult i64 %sub4.i, %size
-  %tobool.not = or i1 %cmp.i116, %cmp5.i
-  br i1 %tobool.not, label %if.end48, label %land.lhs.true
+  %tobool.not = or i1 %cmp.i185, %cmp5.i
+  br i1 %tobool.not, label %if.then27, label %land.end
+
+land.end:
+  %low.i186 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 5
+  %8 = load i64, ptr %low.i186, align 8
+  %sub.i187 = sub i64 %from, %8
+  %span.i188 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 6
+  %9 = load i64, ptr %span.i188, align 8
+  %cmp.i189 = icmp ugt i64 %9, %sub.i187
+  %sub4.i190 = sub i64 %9, %sub.i187
+  %cmp5.i191 = icmp uge i64 %sub4.i190, %size
+  %narrow.i192 = and i1 %cmp.i189, %cmp5.i191
+  br i1 %narrow.i192, label %land.lhs.true, label %if.then27
 
 land.lhs.true:
-  %low.i117 = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 5
-  %8 = load i64, ptr %low.i117, align 8
-  %sub.i118 = sub i64 %from, %8
-  %span.i119 = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 6
-  %9 = load i64, ptr %span.i119, align 8
-  %cmp.i120 = icmp ule i64 %9, %sub.i118
-  %sub4.i121 = sub i64 %9, %sub.i118
-  %cmp5.i122 = icmp ult i64 %sub4.i121, %size
-  %tobool4.not = or i1 %cmp.i120, %cmp5.i122
-  br i1 %tobool4.not, label %if.end48, label %if.then
+  %follows_copies = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 14
+  %10 = load i64, ptr %follows_copies, align 8
+  %tobool8.not = icmp eq i64 %10, 0
+  br i1 %tobool8.not, label %lor.lhs.false, label %if.then
+
+lor.lhs.false:
+  %notes = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 9
+  %11 = load ptr, ptr %notes, align 8
+  %tobool9.not = icmp eq ptr %11, null
+  br i1 %tobool9.not, label %if.end32, label %if.then
 
 if.then:
-  %state1.i = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 8
+  %state1.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
   %tobool.not32.i = icmp eq i64 %size, 0
-  br i1 %tobool.not32.i, label %states_read.exit, label %for.body.lr.ph.i
+  br i1 %tobool.not32.i, label %if.end32, label %for.body.lr.ph.i
 
 for.body.lr.ph.i:
-  %10 = load ptr, ptr %state1.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %10, i64 %sub.i118
-  %notes.i = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 9
+  %12 = load ptr, ptr %state1.i, align 8
+  %add.ptr.i231 = getelementptr inbounds i8, ptr %12, i64 %sub.i187
+  %notes.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 9
   br label %for.body.i
 
 for.body.i:
-  %size.addr.035.i = phi i64 [ %size, %for.body.lr.ph.i ], [ %dec.i, %17 ]
-  %state.034.i = phi ptr [ %add.ptr.i, %for.body.lr.ph.i ], [ %incdec.ptr.i, %17 ]
-  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i, %17 ]
-  %11 = load i8, ptr %state.034.i, align 1
-  %.off.i = add i8 %11, -3
+  %size.addr.035.i = phi i64 [ %size, %for.body.lr.ph.i ], [ %dec.i, %19 ]
+  %state.034.i = phi ptr [ %add.ptr.i231, %for.body.lr.ph.i ], [ %incdec.ptr.i, %19 ]
+  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i232, %19 ]
+  %13 = load i8, ptr %state.034.i, align 1
+  %.off.i = add i8 %13, -3
   %switch.i = icmp ult i8 %.off.i, 2
   br i1 %switch.i, label %if.then.i, label %if.end11.i
 
 if.then.i:
-  %12 = load ptr, ptr %notes.i, align 8
-  %13 = load ptr, ptr %state1.i, align 8
+  %14 = load ptr, ptr %notes.i, align 8
+  %15 = load ptr, ptr %state1.i, align 8
   %sub.ptr.lhs.cast.i = ptrtoint ptr %state.034.i to i64
-  %sub.ptr.rhs.cast.i = ptrtoint ptr %13 to i64
+  %sub.ptr.rhs.cast.i = ptrtoint ptr %15 to i64
   %sub.ptr.sub.i = sub i64 %sub.ptr.lhs.cast.i, %sub.ptr.rhs.cast.i
-  %arrayidx.i = getelementptr inbounds i8, ptr %12, i64 %sub.ptr.sub.i
-  %14 = load i8, ptr %arrayidx.i, align 1
-  %cmp8.not.i = icmp eq i8 %14, 3
+  %arrayidx.i = getelementptr inbounds i8, ptr %14, i64 %sub.ptr.sub.i
+  %16 = load i8, ptr %arrayidx.i, align 1
+  %cmp8.not.i = icmp eq i8 %16, 3
   br i1 %cmp8.not.i, label %if.end11.thread.i, label %if.then10.i
 
 if.then10.i:
-  store i8 %11, ptr %arrayidx.i, align 1
+  store i8 %13, ptr %arrayidx.i, align 1
   br label %if.end11.thread.i
 
 if.end11.thread.i:
   store i8 1, ptr %state.034.i, align 1
-  br label %15
-
-if.end11.i:
-  %cmp13.i = icmp ult i8 %11, 5
-  br i1 %cmp13.i, label %15, label %17
-
-15:
-  %16 = phi i8 [ 1, %if.end11.thread.i ], [ %11, %if.end11.i ]
   br label %17
 
+if.end11.i:
+  %cmp13.i = icmp ult i8 %13, 5
+  br i1 %cmp13.i, label %17, label %19
+
 17:
-  %18 = phi i8 [ %16, %15 ], [ 5, %if.end11.i ]
-  %spec.select.i = zext i8 %18 to i32
+  %18 = phi i8 [ 1, %if.end11.thread.i ], [ %13, %if.end11.i ]
+  br label %19
+
+19:
+  %20 = phi i8 [ %18, %17 ], [ 5, %if.end11.i ]
+  %spec.select.i = zext i8 %20 to i32
   %shl.i = shl nuw nsw i32 1, %spec.select.i
   %conv16.i = zext i32 %shl.i to i64
-  %or.i = or i64 %seen.033.i, %conv16.i
+  %or.i232 = or i64 %seen.033.i, %conv16.i
   %dec.i = add i64 %size.addr.035.i, -1
   %incdec.ptr.i = getelementptr inbounds i8, ptr %state.034.i, i64 1
   %tobool.not.i = icmp eq i64 %dec.i, 0
   br i1 %tobool.not.i, label %states_read.exit, label %for.body.i
 
 states_read.exit:
-  %seen.0.lcssa.i = phi i64 [ 0, %if.then ], [ %or.i, %17 ]
-  %19 = trunc i64 %seen.0.lcssa.i to i32
-  %conv = and i32 %19, 1
-  %zeros = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 10
-  %20 = load i64, ptr %zeros, align 8
-  %cmp = icmp eq i64 %20, 3
-  br i1 %cmp, label %if.then17, label %lor.lhs.false
+  %21 = and i64 %or.i232, 4
+  %tobool11.not = icmp eq i64 %21, 0
+  br i1 %tobool11.not, label %lor.rhs, label %if.end
 
-lor.lhs.false:
-  %21 = and i64 %seen.0.lcssa.i, 4
-  %tobool10.not = icmp eq i64 %21, 0
-  br i1 %tobool10.not, label %lor.lhs.false11, label %if.end48
+lor.rhs:
+  %and13 = and i64 %or.i232, 1
+  %tobool14.not = icmp eq i64 %and13, 0
+  br i1 %tobool14.not, label %if.end32, label %land.rhs15
 
-lor.lhs.false11:
-  %tobool12.not = icmp eq i32 %conv, 0
-  %cmp15.not = icmp eq i64 %20, 2
-  %or.cond = select i1 %tobool12.not, i1 true, i1 %cmp15.not
-  br i1 %or.cond, label %if.then17, label %if.end48
+land.rhs15:
+  %is_zeroed = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 11
+  %22 = load i64, ptr %is_zeroed, align 8
+  %tobool16.not = icmp eq i64 %22, 0
+  br label %if.end
 
-if.then17:
-  %state18 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %22 = load ptr, ptr %state18, align 8
-  %23 = load i64, ptr %low.i, align 8
-  %sub20 = sub i64 %to, %23
-  %add.ptr21 = getelementptr inbounds i8, ptr %22, i64 %sub20
-  %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %24 = load ptr, ptr %data, align 8
-  %add.ptr24 = getelementptr inbounds i8, ptr %24, i64 %sub20
-  %data25 = getelementptr inbounds %struct.window, ptr %cond.i113, i64 0, i32 7
-  %25 = load ptr, ptr %data25, align 8
-  %26 = load i64, ptr %low.i117, align 8
-  %sub27 = sub i64 %from, %26
-  %add.ptr28 = getelementptr inbounds i8, ptr %25, i64 %sub27
-  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr24, ptr align 1 %add.ptr28, i64 %size, i1 false)
-  %27 = load ptr, ptr %state1.i, align 8
-  %28 = load i64, ptr %low.i117, align 8
-  %sub31 = sub i64 %from, %28
-  %add.ptr32 = getelementptr inbounds i8, ptr %27, i64 %sub31
-  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr21, ptr align 1 %add.ptr32, i64 %size, i1 false)
-  %tobool33 = icmp ne i32 %conv, 0
-  %cmp34124 = icmp ne i64 %size, 0
-  %29 = and i1 %tobool33, %cmp34124
-  br i1 %29, label %for.body, label %cleanup53
+if.end:
+  %23 = phi i1 [ true, %states_read.exit ], [ %tobool16.not, %land.rhs15 ]
+  %24 = load i64, ptr %follows_copies, align 8
+  %tobool20 = icmp ne i64 %24, 0
+  %25 = select i1 %tobool20, i1 %23, i1 false
+  br i1 %25, label %if.then27, label %if.end32
+
+if.then27:
+  %tobool28.not = icmp eq i64 %size, 0
+  br i1 %tobool28.not, label %cleanup86, label %if.then29
+
+if.then29:
+  %call30 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %to, i64 noundef %from, i64 noundef %size)
+  br label %cleanup86
+
+if.end32:
+  %is_zeroed33 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 11
+  %26 = load i64, ptr %is_zeroed33, align 8
+  %tobool34.not = icmp eq i64 %26, 0
+  %27 = select i1 %tobool34.not, i64 2, i64 1
+  %cmp = icmp ugt i64 %size, 64
+  %rem = and i64 %size, 3
+  %cmp37 = icmp ne i64 %rem, 0
+  %or.cond.not = or i1 %cmp, %cmp37
+  %sub40 = sub i64 %to, %from
+  %cmp41.not = icmp ult i64 %sub40, %size
+  %or.cond173 = or i1 %cmp41.not, %or.cond.not
+  br i1 %or.cond173, label %if.end55, label %for.cond.preheader
+
+for.cond.preheader:
+  %cmp44.not258 = icmp ult i64 %size, 8
+  br i1 %cmp44.not258, label %for.end, label %for.body.lr.ph
+
+for.body.lr.ph:
+  %data1.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 7
+  %state2.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
+  %data4.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
+  %state6.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
+  br label %for.body
 
 for.body:
-  %index.0125 = phi i64 [ %inc, %for.inc ], [ 0, %if.then17 ]
-  %arrayidx = getelementptr inbounds i8, ptr %add.ptr21, i64 %index.0125
-  %30 = load i8, ptr %arrayidx, align 1
-  %cmp37 = icmp eq i8 %30, 0
-  br i1 %cmp37, label %if.then39, label %for.inc
+  %add260 = phi i64 [ 8, %for.body.lr.ph ], [ %add, %for.body ]
+  %done.0259 = phi i64 [ 0, %for.body.lr.ph ], [ %add260, %for.body ]
+  %add46 = add i64 %done.0259, %sub.i184
+  %add47 = add i64 %done.0259, %sub.i187
+  %28 = load ptr, ptr %data1.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %28, i64 %add47
+  %29 = load ptr, ptr %state2.i, align 8
+  %add.ptr3.i = getelementptr inbounds i8, ptr %29, i64 %add47
+  %state.i.0.add.ptr3.i.sroa_cast = bitcast ptr %add.ptr3.i to ptr
+  %state.i.0.copyload = load i64, ptr %state.i.0.add.ptr3.i.sroa_cast, align 1
+  %and.i.i = and i64 %state.i.0.copyload, 9187201950435737471
+  %add.i.i = add nuw i64 %and.i.i, 9187201950435737471
+  %or.i.i = or i64 %add.i.i, %state.i.0.copyload
+  %neg.i.i = xor i64 %or.i.i, -1
+  %shr.i.i = lshr i64 %neg.i.i, 7
+  %and1.i.i = and i64 %shr.i.i, 72340172838076673
+  %mul.i = mul nuw nsw i64 %and1.i.i, %27
+  %or.i = or i64 %mul.i, %state.i.0.copyload
+  %30 = load ptr, ptr %data4.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %30, i64 %add46
+  %31 = bitcast ptr %add.ptr.i to ptr
+  %32 = bitcast ptr %add.ptr5.i to ptr
+  %33 = load i64, ptr %31, align 1
+  store i64 %33, ptr %32, align 1
+  %34 = load ptr, ptr %state6.i, align 8
+  %add.ptr7.i = getelementptr inbounds i8, ptr %34, i64 %add46
+  %state.i.0.add.ptr7.i.sroa_cast = bitcast ptr %add.ptr7.i to ptr
+  store i64 %or.i, ptr %state.i.0.add.ptr7.i.sroa_cast, align 1
+  %add = add nuw i64 %add260, 8
+  %cmp44.not = icmp ugt i64 %add, %size
+  br i1 %cmp44.not, label %for.end, label %for.body
 
-if.then39:
-  %31 = load i64, ptr %zeros, align 8
-  %cmp41 = icmp eq i64 %31, 2
-  %conv43 = select i1 %cmp41, i8 1, i8 2
-  store i8 %conv43, ptr %arrayidx, align 1
-  br label %for.inc
+for.end:
+  %done.0.lcssa = phi i64 [ 0, %for.cond.preheader ], [ %add260, %for.body ]
+  %cmp49 = icmp ult i64 %done.0.lcssa, %size
+  br i1 %cmp49, label %if.then51, label %cleanup86
 
-for.inc:
-  %inc = add nuw i64 %index.0125, 1
-  %cmp34 = icmp ult i64 %inc, %size
-  br i1 %cmp34, label %for.body, label %cleanup53
+if.then51:
+  %add52 = add i64 %done.0.lcssa, %sub.i184
+  %add53 = add i64 %done.0.lcssa, %sub.i187
+  %data1.i195 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 7
+  %35 = load ptr, ptr %data1.i195, align 8
+  %add.ptr.i196 = getelementptr inbounds i8, ptr %35, i64 %add53
+  %state2.i197 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
+  %36 = load ptr, ptr %state2.i197, align 8
+  %add.ptr3.i198 = getelementptr inbounds i8, ptr %36, i64 %add53
+  %state.i193.0.add.ptr3.i198.sroa_cast = bitcast ptr %add.ptr3.i198 to ptr
+  %state.i193.0.copyload = load i32, ptr %state.i193.0.add.ptr3.i198.sroa_cast, align 1
+  %state.i193.0.insert.ext = zext i32 %state.i193.0.copyload to i64
+  %and.i.i200 = and i64 %state.i193.0.insert.ext, 2139062143
+  %add.i.i201 = add nuw nsw i64 %and.i.i200, 9187201950435737471
+  %or.i.i202 = or i64 %add.i.i201, %state.i193.0.insert.ext
+  %neg.i.i203 = xor i64 %or.i.i202, -1
+  %shr.i.i204 = lshr i64 %neg.i.i203, 7
+  %and1.i.i205 = and i64 %shr.i.i204, 72340172838076673
+  %mul.i206 = mul nuw nsw i64 %and1.i.i205, %27
+  %data4.i208 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
+  %37 = load ptr, ptr %data4.i208, align 8
+  %add.ptr5.i209 = getelementptr inbounds i8, ptr %37, i64 %add52
+  %38 = bitcast ptr %add.ptr.i196 to ptr
+  %39 = bitcast ptr %add.ptr5.i209 to ptr
+  %40 = load i32, ptr %38, align 1
+  store i32 %40, ptr %39, align 1
+  %state6.i210 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
+  %41 = load ptr, ptr %state6.i210, align 8
+  %add.ptr7.i211 = getelementptr inbounds i8, ptr %41, i64 %add52
+  %state.i193.0.add.ptr7.i211.sroa_cast = bitcast ptr %add.ptr7.i211 to ptr
+  %42 = trunc i64 %mul.i206 to i32
+  %state.i193.0.extract.trunc = or i32 %state.i193.0.copyload, %42
+  store i32 %state.i193.0.extract.trunc, ptr %state.i193.0.add.ptr7.i211.sroa_cast, align 1
+  br label %cleanup86
 
-if.end48:
-  %tobool49.not = icmp eq i64 %size, 0
-  br i1 %tobool49.not, label %cleanup53, label %if.then50
+if.end55:
+  %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
+  %43 = load ptr, ptr %data, align 8
+  %add.ptr56 = getelementptr inbounds i8, ptr %43, i64 %sub.i184
+  %data57 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 7
+  %44 = load ptr, ptr %data57, align 8
+  %add.ptr58 = getelementptr inbounds i8, ptr %44, i64 %sub.i187
+  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr56, ptr align 1 %add.ptr58, i64 %size, i1 false)
+  %state = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
+  %45 = load ptr, ptr %state, align 8
+  %add.ptr59 = getelementptr inbounds i8, ptr %45, i64 %sub.i184
+  %state60 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
+  %46 = load ptr, ptr %state60, align 8
+  %add.ptr61 = getelementptr inbounds i8, ptr %46, i64 %sub.i187
+  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr59, ptr align 1 %add.ptr61, i64 %size, i1 false)
+  %add62 = add i64 %sub.i184, %size
+  %add64261 = add i64 %sub.i184, 8
+  %cmp65.not262 = icmp ugt i64 %add64261, %add62
+  br i1 %cmp65.not262, label %for.cond71.preheader, label %for.body67
 
-if.then50:
-  %call51 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %to, i64 noundef %from, i64 noundef %size)
-  br label %cleanup53
+for.cond71.preheader:
+  %to_at.0.lcssa = phi i64 [ %sub.i184, %if.end55 ], [ %add64264, %for.body67 ]
+  %cmp72266 = icmp ult i64 %to_at.0.lcssa, %add62
+  br i1 %cmp72266, label %for.body74.lr.ph, label %cleanup86
 
-cleanup53:
+for.body74.lr.ph:
+  %conv80 = trunc i64 %27 to i8
+  br label %for.body74
+
+for.body67:
+  %add64264 = phi i64 [ %add64, %for.body67 ], [ %add64261, %if.end55 ]
+  %to_at.0263 = phi i64 [ %add64264, %for.body67 ], [ %sub.i184, %if.end55 ]
+  %47 = load ptr, ptr %state, align 8
+  %add.ptr3.i217 = getelementptr inbounds i8, ptr %47, i64 %to_at.0263
+  %state.i212.0.add.ptr3.i217.sroa_cast = bitcast ptr %add.ptr3.i217 to ptr
+  %state.i212.0.copyload = load i64, ptr %state.i212.0.add.ptr3.i217.sroa_cast, align 1
+  %and.i.i219 = and i64 %state.i212.0.copyload, 9187201950435737471
+  %add.i.i220 = add nuw i64 %and.i.i219, 9187201950435737471
+  %or.i.i221 = or i64 %add.i.i220, %state.i212.0.copyload
+  %neg.i.i222 = xor i64 %or.i.i221, -1
+  %shr.i.i223 = lshr i64 %neg.i.i222, 7
+  %and1.i.i224 = and i64 %shr.i.i223, 72340172838076673
+  %mul.i225 = mul nuw nsw i64 %and1.i.i224, %27
+  %or.i226 = or i64 %mul.i225, %state.i212.0.copyload
+  store i64 %or.i226, ptr %state.i212.0.add.ptr3.i217.sroa_cast, align 1
+  %add64 = add i64 %add64264, 8
+  %cmp65.not = icmp ugt i64 %add64, %add62
+  br i1 %cmp65.not, label %for.cond71.preheader, label %for.body67
+
+for.body74:
+  %to_at.1267 = phi i64 [ %to_at.0.lcssa, %for.body74.lr.ph ], [ %inc, %for.inc84 ]
+  %48 = load ptr, ptr %state, align 8
+  %arrayidx = getelementptr inbounds i8, ptr %48, i64 %to_at.1267
+  %49 = load i8, ptr %arrayidx, align 1
+  %cmp77 = icmp eq i8 %49, 0
+  br i1 %cmp77, label %if.then79, label %for.inc84
+
+if.then79:
+  store i8 %conv80, ptr %arrayidx, align 1
+  br label %for.inc84
+
+for.inc84:
+  %inc = add nuw i64 %to_at.1267, 1
+  %cmp72 = icmp ult i64 %inc, %add62
+  br i1 %cmp72, label %for.body74, label %cleanup86
+
+cleanup86:
   ret void
 }
 
@@ -1431,7 +1604,7 @@ window_at.exit:
   br i1 %cmp22, label %cleanup60, label %lor.lhs.false23
 
 lor.lhs.false23:
-  %pool24 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 12
+  %pool24 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 13
   %8 = load ptr, ptr %pool24, align 8
   %cmp25.not = icmp eq ptr %8, %0
   br i1 %cmp25.not, label %lor.lhs.false26, label %cleanup60
@@ -1527,7 +1700,7 @@ cond.false.i:
 
 window_at.exit:
   %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %0, %entry ]
-  %pool1 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 12
+  %pool1 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 13
   %3 = load ptr, ptr %pool1, align 8
   %tobool.not = icmp eq ptr %3, null
   br i1 %tobool.not, label %cleanup, label %lor.lhs.false
@@ -2227,21 +2400,21 @@ for.body.i:
   %4 = load i8, ptr %state.034.i, align 1
   %.off.i = add i8 %4, -3
   %switch.i = icmp ult i8 %.off.i, 2
-  br i1 %switch.i, label %if.then.i113, label %if.end11.i
+  br i1 %switch.i, label %if.then.i136, label %if.end11.i
 
-if.then.i113:
+if.then.i136:
   %5 = load ptr, ptr %notes.i, align 8
   %6 = load ptr, ptr %state1.i, align 8
   %sub.ptr.lhs.cast.i = ptrtoint ptr %state.034.i to i64
   %sub.ptr.rhs.cast.i = ptrtoint ptr %6 to i64
   %sub.ptr.sub.i = sub i64 %sub.ptr.lhs.cast.i, %sub.ptr.rhs.cast.i
-  %arrayidx.i112 = getelementptr inbounds i8, ptr %5, i64 %sub.ptr.sub.i
-  %7 = load i8, ptr %arrayidx.i112, align 1
+  %arrayidx.i135 = getelementptr inbounds i8, ptr %5, i64 %sub.ptr.sub.i
+  %7 = load i8, ptr %arrayidx.i135, align 1
   %cmp8.not.i = icmp eq i8 %7, 3
   br i1 %cmp8.not.i, label %if.end11.thread.i, label %if.then10.i
 
 if.then10.i:
-  store i8 %4, ptr %arrayidx.i112, align 1
+  store i8 %4, ptr %arrayidx.i135, align 1
   br label %if.end11.thread.i
 
 if.end11.thread.i:
@@ -2264,8 +2437,8 @@ if.end11.i:
   %or.i = or i64 %seen.033.i, %conv16.i
   %dec.i = add i64 %size.addr.035.i, -1
   %incdec.ptr.i = getelementptr inbounds i8, ptr %state.034.i, i64 1
-  %tobool.not.i114 = icmp eq i64 %dec.i, 0
-  br i1 %tobool.not.i114, label %states_read.exit, label %for.body.i
+  %tobool.not.i137 = icmp eq i64 %dec.i, 0
+  br i1 %tobool.not.i137, label %states_read.exit, label %for.body.i
 
 states_read.exit:
   br i1 %tobool.not32.i, label %if.end21, label %for.body.lr.ph
@@ -2276,16 +2449,16 @@ for.body.lr.ph:
   br label %for.body
 
 for.body:
-  %value.0129 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
-  %index.0128 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
-  %add = add i64 %index.0128, %sub
+  %value.0152 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
+  %index.0151 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
+  %add = add i64 %index.0151, %sub
   %arrayidx = getelementptr inbounds i8, ptr %12, i64 %add
   %13 = load i8, ptr %arrayidx, align 1
   %conv = zext i8 %13 to i64
-  %mul = shl i64 %index.0128, 3
+  %mul = shl i64 %index.0151, 3
   %shl = shl i64 %conv, %mul
-  %or = or i64 %shl, %value.0129
-  %inc = add nuw i64 %index.0128, 1
+  %or = or i64 %shl, %value.0152
+  %inc = add nuw i64 %index.0151, 1
   %exitcond.not = icmp eq i64 %inc, %size
   br i1 %exitcond.not, label %if.end21, label %for.body
 
@@ -2312,7 +2485,7 @@ land.end:
 
 cleanup.thread:
   %call19 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup52
+  br label %cleanup68
 
 if.end21:
   %seen.0 = phi i64 [ 1, %land.end ], [ %or.i, %states_read.exit ], [ 0, %if.then ], [ %or.i, %for.body ]
@@ -2326,96 +2499,113 @@ lor.lhs.false24:
   %cmp26 = icmp ne i64 %18, 1
   %and = and i64 %seen.0, 2
   %tobool28.not = icmp eq i64 %and, 0
-  %or.cond103 = select i1 %cmp26, i1 true, i1 %tobool28.not
-  br i1 %or.cond103, label %if.end31, label %if.then29
+  %or.cond125 = select i1 %cmp26, i1 true, i1 %tobool28.not
+  br i1 %or.cond125, label %if.end31, label %if.then29
 
 if.then29:
   br label %if.end31
 
 if.end31:
   %tolerated.0 = phi i64 [ 3, %if.then29 ], [ 2, %lor.lhs.false24 ]
-  %cmp33 = icmp eq i64 %18, 3
-  %or36 = or i64 %tolerated.0, 4
-  %spec.select = select i1 %cmp33, i64 %or36, i64 %tolerated.0
+  %cmp33 = icmp ne i64 %18, 1
+  %and36 = and i64 %seen.0, 4
+  %tobool37.not = icmp eq i64 %and36, 0
+  %or.cond126 = select i1 %cmp33, i1 true, i1 %tobool37.not
+  br i1 %or.cond126, label %land.end43, label %land.rhs38
+
+land.rhs38:
+  %state = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 8
+  %19 = load ptr, ptr %state, align 8
+  %arrayidx39 = getelementptr inbounds i8, ptr %19, i64 %sub
+  %20 = load i8, ptr %arrayidx39, align 1
+  %cmp41 = icmp eq i8 %20, 1
+  br label %land.end43
+
+land.end43:
+  %21 = phi i1 [ false, %if.end31 ], [ %cmp41, %land.rhs38 ]
+  %cmp46 = icmp eq i64 %18, 3
+  %or.cond72 = select i1 %cmp46, i1 true, i1 %21
+  %or51 = or i64 %tolerated.0, 4
+  %spec.select = select i1 %or.cond72, i64 %or51, i64 %tolerated.0
   %neg = xor i64 %spec.select, -1
-  %and38 = and i64 %seen.0, %neg
-  %tobool39.not = icmp eq i64 %and38, 0
-  br i1 %tobool39.not, label %cleanup52, label %if.end41
+  %and53 = and i64 %seen.0, %neg
+  %tobool54.not = icmp eq i64 %and53, 0
+  br i1 %tobool54.not, label %cleanup68, label %if.end56
 
-if.end41:
-  %cmp42 = icmp eq i64 %seen.0, 1
-  br i1 %cmp42, label %land.lhs.true44, label %if.end49
+if.end56:
+  %cmp57 = icmp eq i64 %seen.0, 1
+  br i1 %cmp57, label %land.lhs.true59, label %if.end64
 
-land.lhs.true44:
+land.lhs.true59:
   %invented_low.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %19 = load i64, ptr %invented_low.i, align 8
-  %sub.i104 = sub i64 %address, %19
+  %22 = load i64, ptr %invented_low.i, align 8
+  %sub.i127 = sub i64 %address, %22
   %invented_span.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %20 = load i64, ptr %invented_span.i, align 8
-  %cmp.i105 = icmp ult i64 %sub.i104, %20
-  br i1 %cmp.i105, label %land.rhs.i, label %if.end49
+  %23 = load i64, ptr %invented_span.i, align 8
+  %cmp.i128 = icmp ult i64 %sub.i127, %23
+  br i1 %cmp.i128, label %land.rhs.i, label %if.end64
 
 land.rhs.i:
   %limit.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
-  %21 = load i64, ptr %limit.i, align 8
-  %tobool.not.i = icmp eq i64 %21, 0
+  %24 = load i64, ptr %limit.i, align 8
+  %tobool.not.i = icmp eq i64 %24, 0
   br i1 %tobool.not.i, label %has_invented.exit, label %if.end.i
 
 has_invented.exit:
   %invented_stride.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %22 = load i64, ptr %invented_stride.i, align 8
-  %rem.i = urem i64 %sub.i104, %22
+  %25 = load i64, ptr %invented_stride.i, align 8
+  %rem.i = urem i64 %sub.i127, %25
   %cmp1.i.not = icmp eq i64 %rem.i, 0
-  br i1 %cmp1.i.not, label %if.then.i, label %if.end49
+  br i1 %cmp1.i.not, label %if.then.i, label %if.end64
 
 if.then.i:
   %invented.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %23 = load ptr, ptr %invented.i, align 8
-  %invented_stride.i110 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %24 = load i64, ptr %invented_stride.i110, align 8
-  %div.i = udiv i64 %sub.i104, %24
-  %arrayidx.i = getelementptr inbounds i64, ptr %23, i64 %div.i
+  %26 = load ptr, ptr %invented.i, align 8
+  %invented_stride.i133 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %27 = load i64, ptr %invented_stride.i133, align 8
+  %div.i = udiv i64 %sub.i127, %27
+  %arrayidx.i = getelementptr inbounds i64, ptr %26, i64 %div.i
   br label %return.sink.split.i
 
 if.end.i:
   %object_address.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
-  %25 = load i64, ptr %object_address.i, align 8
-  %sub1.i = sub i64 %address, %25
-  %26 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
-  %shr.i = ashr i64 %sub1.i, %26
-  %mul.i = mul i64 %shr.i, -7046029254386353131
+  %28 = load i64, ptr %object_address.i, align 8
+  %sub1.i = sub i64 %address, %28
+  %29 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
+  %shr.i = ashr i64 %sub1.i, %29
   %seed.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
-  %27 = load i64, ptr %seed.i, align 8
-  %add.i = add i64 %mul.i, %27
-  %shr2.i = lshr i64 %add.i, 30
-  %xor.i = xor i64 %shr2.i, %add.i
-  %mul3.i = mul i64 %xor.i, -4658895280553007687
-  %shr4.i = lshr i64 %mul3.i, 27
-  %xor5.i = xor i64 %shr4.i, %mul3.i
-  %mul6.i = mul i64 %xor5.i, -7723592293110705685
-  %shr7.i = lshr i64 %mul6.i, 31
-  %xor8.i = xor i64 %shr7.i, %mul6.i
-  %rem.i111 = urem i64 %xor8.i, %21
-  %invented10.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %28 = load ptr, ptr %invented10.i, align 8
-  %tobool11.not.i = icmp eq ptr %28, null
-  br i1 %tobool11.not.i, label %cleanup52, label %cond.true.i
+  %30 = load i64, ptr %seed.i, align 8
+  %mul.i.i = mul i64 %shr.i, -7046029254386353131
+  %add.i.i = add i64 %mul.i.i, %30
+  %shr.i.i = lshr i64 %add.i.i, 30
+  %xor.i.i = xor i64 %shr.i.i, %add.i.i
+  %mul1.i.i = mul i64 %xor.i.i, -4658895280553007687
+  %shr2.i.i = lshr i64 %mul1.i.i, 27
+  %xor3.i.i = xor i64 %shr2.i.i, %mul1.i.i
+  %mul4.i.i = mul i64 %xor3.i.i, -7723592293110705685
+  %shr5.i.i = lshr i64 %mul4.i.i, 31
+  %xor6.i.i = xor i64 %shr5.i.i, %mul4.i.i
+  %rem.i134 = urem i64 %xor6.i.i, %24
+  %invented3.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %31 = load ptr, ptr %invented3.i, align 8
+  %tobool4.not.i = icmp eq ptr %31, null
+  br i1 %tobool4.not.i, label %cleanup68, label %cond.true.i
 
 cond.true.i:
-  %arrayidx13.i = getelementptr inbounds i64, ptr %28, i64 %rem.i111
+  %arrayidx6.i = getelementptr inbounds i64, ptr %31, i64 %rem.i134
   br label %return.sink.split.i
 
 return.sink.split.i:
-  %arrayidx13.sink.i = phi ptr [ %arrayidx13.i, %cond.true.i ], [ %arrayidx.i, %if.then.i ]
-  %29 = load i64, ptr %arrayidx13.sink.i, align 8
-  br label %cleanup52
+  %arrayidx6.sink.i = phi ptr [ %arrayidx6.i, %cond.true.i ], [ %arrayidx.i, %if.then.i ]
+  %32 = load i64, ptr %arrayidx6.sink.i, align 8
+  br label %cleanup68
 
-if.end49:
-  %call50 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup52
+if.end64:
+  %call65 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
+  br label %cleanup68
 
-cleanup52:
-  %retval.2 = phi i64 [ %call50, %if.end49 ], [ %value.1, %if.end31 ], [ %call19, %cleanup.thread ], [ %rem.i111, %if.end.i ], [ %29, %return.sink.split.i ]
+cleanup68:
+  %retval.2 = phi i64 [ %call65, %if.end64 ], [ %value.1, %land.end43 ], [ %call19, %cleanup.thread ], [ %rem.i134, %if.end.i ], [ %32, %return.sink.split.i ]
   ret i64 %retval.2
 }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 
 from layoutviz.analysis.accesses import is_marker, packet_read
@@ -16,7 +16,7 @@ from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
 from layoutviz.engine.trace.plan.library_models import PEEK, QUERIES, model_references
-from layoutviz.engine.trace.plan.likely_stores import likely_stores
+from layoutviz.engine.trace.plan.likely_stores import likely_stores, needs_more_floats
 from layoutviz.engine.trace.plan.liveness import Liveness
 from layoutviz.engine.trace.plan.lower_implicit import fixed_parameters, implicit_references, lower_area, lower_implicit
 from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, lower_intrinsic, lower_memory, lower_read
@@ -111,15 +111,31 @@ class Planner(SiteTable):
 
     def model_likely_stores(self) -> bool:
         """Models the stores that a read will probably meet, and returns whether there were any."""
-        stores = (
-            site.instruction
+        before = len(self.modelled_stores)
+        while likely := self._likely_sites():  # each may make more values known
+            self._model(likely, self._hints.likely_stores)
+        return len(self.modelled_stores) > before
+
+    def _likely_sites(self) -> list[int]:
+        stores = [
+            (number, site.instruction)
             for number, site in enumerate(self.sites)
-            if site.instruction.opcode == "store" and site.function in self._finished and self.only_marks(number)
-        )
+            if site.function in self._finished and self.only_marks(number) and not site.is_in_library
+        ]
         computed = {function.name for function, with_result in self._routines if with_result}
-        likely = likely_stores(stores, self.needed, computed)
-        self._model([site for store in likely for site in self.sites_of[store]], self._hints.likely_stores)
-        return bool(likely)
+        likely = likely_stores([store for _, store in stores], self.modelled_stores, self.needed, computed)
+        return [number for number, store in stores if store in likely]
+
+    def model_all_stores(self, except_at: Container[int]) -> None:
+        """Models all stores, but for those at some sites and those that would bring in work on floats."""
+        sites = [
+            number
+            for number, site in enumerate(self.sites)
+            if site.function in self._finished and self.only_marks(number) and number not in except_at
+            if not needs_more_floats(site.instruction, self.needed)
+        ]
+        self._model(sites, self._hints.likely_stores)
+        self.model_likely_stores()
 
     def model(self, sites: Sequence[int]) -> None:
         """Models the stores at these sites from now on, and replaces the routines that this changes."""

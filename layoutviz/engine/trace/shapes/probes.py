@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 from layoutviz.analysis.accesses import Reference
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess, translated
 from layoutviz.engine.trace.survey.survey import Survey
@@ -25,6 +27,8 @@ from layoutviz.ir.types import I64
 from layoutviz.ir.values import Value
 from layoutviz.ir_edits.expander import Expander
 
+_GLANCE_SHARE, _RARE_SHARE = 32, 100  # one in so many
+
 Range = tuple[int, int]
 Twinned = TypeVar("Twinned", bound=Value | Function)
 
@@ -33,11 +37,13 @@ class RangeProbes:
     """Adds probes to a scratch copy of the kernel, and surveys it. Methods take the original's values.
 
     Nothing is copied or run unless something is watched. Given the kernel's `trace`, the survey ends as soon as the
-    watched accesses have all been made.
+    watched accesses have all been made, or `at_a_glance` a share of the common ones.
     """
 
-    def __init__(self, kernel: Kernel, checkpoint: Checkpoint, trace: Trace | None = None) -> None:
-        self._original, self._checkpoint = kernel, checkpoint
+    def __init__(
+        self, kernel: Kernel, checkpoint: Checkpoint, trace: Trace | None = None, *, at_a_glance: bool = False
+    ) -> None:
+        self._original, self._checkpoint, self._at_a_glance = kernel, checkpoint, at_a_glance
         self._trace = trace if trace and trace.feedback.first_assumptions_held and not trace.outline else None
         self._watched_at: list[tuple[Hashable, Instruction]] = []  # each key, with an instruction that it is watched at
         self._expanders: dict[Function, Expander] = {}
@@ -86,6 +92,23 @@ class RangeProbes:
         ranges = [survey.ranges[probe] for probe in self._probes[key] if probe in survey.ranges]
         return (min(low for low, _ in ranges), max(high for _, high in ranges)) if ranges else None
 
+    @cached_property
+    def _awaited_counts(self) -> Ints:
+        """How many accesses of each site the survey must have seen."""
+        trace = self._trace
+        assert trace
+        if not self._at_a_glance:
+            return trace.site_counts
+        busiest: Counter[str] = Counter()  # by object, the most accesses of one site
+        for site, names in trace.site_objects.items():
+            for name in names:
+                busiest[name] = max(busiest[name], int(trace.site_counts[site]))
+        awaited = -(-trace.site_counts // _GLANCE_SHARE)
+        for site, names in trace.site_objects.items():
+            if all(trace.site_counts[site] * _RARE_SHARE < busiest[name] for name in names):
+                awaited[site] = 0
+        return awaited
+
     def _has_seen_enough(self, survey: Survey, *, until_varying: bool) -> bool:
         trace = self._trace
         if trace is None or trace.kernel.launch or len(survey.sites) != len(trace.sites):
@@ -95,7 +118,7 @@ class RangeProbes:
             if until_varying and (seen := self._range_of(key, survey)) and seen[0] != seen[1]:
                 return True
             sites = trace.feedback.planner.sites_of[access]
-            return all(survey.counts[site] >= trace.site_counts[site] for site in sites)
+            return all(survey.counts[site] >= self._awaited_counts[site] for site in sites)
 
         for number, (key, access) in enumerate(self._watched_at):
             if not is_finished(key, access):
@@ -104,10 +127,10 @@ class RangeProbes:
         return True
 
 
-def confirm(arrays: list[Array], trace: Trace, checkpoint: Checkpoint) -> list[Array]:
-    """Drops the subscripts that leave their extents, and marks the accesses that span rows."""
+def confirm(arrays: list[Array], trace: Trace, checkpoint: Checkpoint, *, at_a_glance: bool) -> list[Array]:
+    """Drops the subscripts that leave their extents. Unless `at_a_glance`, it marks the accesses that span rows."""
     kernel = trace.kernel
-    layout, probes = kernel.module.data_layout, RangeProbes(kernel, checkpoint, trace)
+    layout, probes = kernel.module.data_layout, RangeProbes(kernel, checkpoint, trace, at_a_glance=at_a_glance)
     in_rows = [
         (array, access)
         for array in arrays
@@ -123,7 +146,7 @@ def confirm(arrays: list[Array], trace: Trace, checkpoint: Checkpoint) -> list[A
     # A remainder keeps a loop from being run in one go, so it is watched only where nothing else tells.
     probes = RangeProbes(kernel, checkpoint, trace)
     for array, access in in_rows:
-        if access not in ends:
+        if access not in ends and not at_a_glance:
             probes.watch(access, access.instruction, partial(_end_in_row, probes, layout, array, access))
     ends |= {access: high for access, (_, high) in probes.run().items() if isinstance(access, ArrayAccess)}
     return [_confirmed(array, seen, ends) if len(array.layout.extents) > 1 else array for array in arrays]

@@ -29,6 +29,7 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
 
+_SLOW_TO_REPEAT = 2_000_000  # rows
 _LONG_TRACE = 1_000_000  # rows, from which another run is worth avoiding
 _ROWS_PER_OBJECT = 1000  # which take as long to trace as an object takes to make
 _TOO_SMALL_FOR_ROWS = 128  # bytes
@@ -37,13 +38,19 @@ REARRANGED = "a pass has already rearranged it"
 
 
 def recover_arrays(
-    trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]
+    trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]], *, at_a_glance: bool = False
 ) -> dict[str, Array]:
     """Returns an `Array` for each object that the kernel touches, in order of placement.
 
-    `earlier` gives those from before the last pass, whose types count where that pass has left none.
+    `earlier` gives those from before the last pass, whose types count where that pass has left none. Shapes that are
+    found `at_a_glance` rest on a part of the run. They serve to show and name things, but not to change the code.
     """
-    return _ShapeFinder(trace, checkpoint, earlier).run()
+    return _ShapeFinder(trace, checkpoint, earlier, at_a_glance).run()
+
+
+def is_slow_to_repeat(trace: Trace) -> bool:
+    """Tells whether finding the shapes `at_a_glance` saves much time."""
+    return not (trace.outline or trace.kernel.launch) and trace.folded_rows > _SLOW_TO_REPEAT
 
 
 def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:
@@ -88,7 +95,10 @@ def _obstacle(group: tuple[str, ...], accesses: list[ArrayAccess], seen: dict[Ha
 class _ShapeFinder:
     """Recovers the arrays of one trace. Objects that one instruction reaches form a group, with one shape."""
 
-    def __init__(self, trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]]) -> None:
+    def __init__(
+        self, trace: Trace, checkpoint: Checkpoint, earlier: Callable[[], Mapping[str, Array]], at_a_glance: bool
+    ) -> None:
+        self.at_a_glance = at_a_glance
         self.trace, self.kernel = trace, trace.kernel
         self.checkpoint, self.earlier = checkpoint, earlier
         self.layout = trace.kernel.module.data_layout
@@ -119,7 +129,9 @@ class _ShapeFinder:
         seen = self._observe_symbols(groups)
         proposed = [self._propose(group, accesses, seen) for group, accesses in groups.items()]
         arrays = {}
-        for array in map(self._flat_unless_confirmed, confirm(proposed, self.trace, self.checkpoint)):
+        for array in map(
+            self._flat_unless_confirmed, confirm(proposed, self.trace, self.checkpoint, at_a_glance=self.at_a_glance)
+        ):
             for number, name in enumerate(array.group):
                 member = array if number < _LARGEST_GROUP else replace(array, accesses=(), parameters={})
                 arrays[name] = self._for_object(member, self.objects[name])
@@ -169,7 +181,9 @@ class _ShapeFinder:
         The kernel runs only if some symbol is neither an argument, nor an object, nor a loop's counter. A symbol that
         varies may get only a part of its range, and one that is not worth a run gets none.
         """
-        probes, fixed = RangeProbes(self.kernel, self.checkpoint, self.trace), dict[Hashable, Range]()
+        probes = RangeProbes(self.kernel, self.checkpoint, self.trace, at_a_glance=self.at_a_glance)
+        fixed: dict[Hashable, Range] = {}
+        flat = {group for group, accesses in groups.items() if self.at_a_glance and self._is_flat(group, accesses)}
         positions = {argument: position for position, argument in enumerate(self.kernel.function.arguments)}
         for group, access in ((group, access) for group, accesses in groups.items() for access in accesses):
             evolution = self.evolution(access.function)
@@ -182,7 +196,7 @@ class _ShapeFinder:
                     fixed[symbol] = (0, 0)
                 elif isinstance(symbol, Instruction) and evolution.recurrence(symbol):
                     continue
-                elif isinstance(symbol, Value) and self._is_worth_watching(symbol, access, group):
+                elif isinstance(symbol, Value) and group not in flat and self._is_worth_watching(symbol, access, group):
                     probes.watch(symbol, access.instruction, probes.twin(symbol))
         return fixed | probes.run(until_varying=True)
 
@@ -195,6 +209,20 @@ class _ShapeFinder:
         if len(group) > _LARGEST_GROUP or all(self.objects[name].bytes <= _TOO_SMALL_FOR_ROWS for name in group):
             return False
         return symbol is access.base or not self._is_plain_index(access)
+
+    def _is_flat(self, group: tuple[str, ...], accesses: list[ArrayAccess]) -> bool:
+        """Returns whether the group will have no rows, whatever a run shows."""
+        element, inner = self._element(group[0], accesses)
+        if inner or self._stated(group[0]):
+            return False
+        offsets = [
+            form for access in accesses if access.offset for form in (access.offset, self._inner_loop_unrolled(access))
+        ]
+        return all(
+            stride.is_constant and abs(stride.constant_term) <= self.layout.stride(element)
+            for offset in offsets
+            for stride in strides(offset, {})
+        )
 
     def _is_allocation(self, symbol: Hashable) -> bool:
         if not isinstance(symbol, Instruction) or self.kernel.captured or symbol.type != t.PTR:

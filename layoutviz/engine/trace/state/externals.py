@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 
+import numpy as np
+
 from layoutviz.analysis.effects import effects
 from layoutviz.analysis.holders import allocation_holder
 from layoutviz.analysis.library import is_namesake
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, PACKED_BELOW
+from layoutviz.engine.numpy_helpers import Words
 from layoutviz.engine.trace.plan.library_calls import ALLOCATORS, kind_of
 from layoutviz.engine.trace.plan.library_models import BUCKET_COUNT, CLOCK, START_OF_WALK
 from layoutviz.engine.trace.plan.plan import Op
@@ -38,6 +41,12 @@ def _reads_cycle_counter(call: Op) -> bool:
     return bool(call.outs) and isinstance(target, ConstantText) and "rdtsc" in target.text.lower()
 
 
+def random_floats(call: Op) -> Words | None:
+    """Returns the values that a call such as `drand48` draws from, or None if it gives whole numbers."""
+    type_ = call.origin.type
+    return float_table(type_.bits, 0) if isinstance(type_, FloatType) else None
+
+
 class ProgramExit(Exception):
     """The program ended itself."""
 
@@ -51,7 +60,8 @@ class Externals:
         self.orders_atomics = False  # some address or branch depends on which lane's atomic update came first
         self.exit_call: Instruction | None = None  # by which the program ended itself
         self.clocks: dict[str, None] = {}  # those whose readings decided an address or a branch
-        self._draws = self._readings = 0
+        self.draws = np.zeros(1, np.uint64)  # of random numbers; compiled code counts here too
+        self._readings = 0
         self._now = _FIRST_TIME
         self.running_calls: Callable[[], Iterable[Instruction]] = tuple  # the innermost first; set by the interpreter
         self._is_namesake = cache(partial(is_namesake, self.kernel.module))
@@ -62,6 +72,11 @@ class Externals:
     def kind(self, call: Op) -> str:
         """Returns the callee's `kind_of`, but "" if it only shares its name with the library's function."""
         return "" if self._is_namesake(call.detail) else kind_of(call.detail)
+
+    def only_draws(self, call: Op) -> bool:
+        """Returns whether all that the call does, after the first time, is to draw a random number."""
+        is_number = len(call.outs) == 1 and not isinstance(call.origin.type, PointerType)
+        return is_number and self.kind(call) == "random" and not self.kernel.captured
 
     def _never_returns(self, call: Op) -> bool:
         return "noreturn" in call_attributes(self.kernel.module, call.origin)
@@ -145,10 +160,9 @@ class Externals:
         if isinstance(type_, PointerType):
             return self._pointer_result(call), NEW_OBJECT
         if kind == "random":
-            self._draws += 1
-            noise = scramble(self._draws, 0)
-            if isinstance(type_, FloatType):
-                table = float_table(type_.bits, 0)
+            self.draws += 1
+            noise = scramble(int(self.draws[0]), 0)
+            if (table := random_floats(call)) is not None:
                 return int(table[noise % len(table)]), "seeded random numbers"
             return noise >> 33, "seeded random numbers"
         value = {"size": self.kernel.default_size, "one": 1}.get(kind, 0)

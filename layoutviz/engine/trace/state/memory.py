@@ -37,7 +37,7 @@ from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable
 
-_ALWAYS_WATCHED_BYTES = 256
+_ALWAYS_WATCHED_BYTES, _MOST_WATCHED_AHEAD = 256, 16 << 20
 _FIRST_FUNCTION_ADDRESS = 0x100
 _FLOAT_FILLER = 0x3F  # in each byte, it makes a small positive number
 _REPLACED_AROUND = 2048  # bytes
@@ -81,7 +81,12 @@ class ModelledMemory:
         self.zero_initialised: dict[str, bool] = {}  # variables whose zeros decided something: is it an array?
         # With `looks_further`, a run goes on with stand-ins for stale bytes, only to find more stores that matter.
         self.looks_further, self._stand_ins = False, 0
+        self.expects_links = False  # a stale pointer has all stores of pointers modelled, as with `looks_further`
         self.missed_stores: set[int] = set()  # their sites; once there is one, the run's accesses are wrong
+        self.follows_copies = kernel.hints.follows_copies and not kernel.captured
+        self._watched_bytes = (
+            _MOST_WATCHED_AHEAD if kernel.hints.watches_all and not kernel.sample else _ALWAYS_WATCHED_BYTES
+        )
         self._symbols: dict[str, int] = {}  # the address of each function and variable
         self._functions: dict[int, Function] = {}  # by address
         self._create_variables()
@@ -109,7 +114,7 @@ class ModelledMemory:
 
     def watched_contents(self, target: MemoryObject) -> ObjectBytes | None:
         """Returns an object's contents if it is small or known to be read, and else None."""
-        small = target.size is not None and target.size <= _ALWAYS_WATCHED_BYTES
+        small = target.size is not None and target.size <= self._watched_bytes
         if target.contents is None and (
             small or target.family in self.feedback.watched or target.name in self.kernel.hints.watched_objects
         ):
@@ -210,7 +215,7 @@ class ModelledMemory:
         planner, (data, state) = self.feedback.planner, contents.get(offset, size)
         marks = {(code, byte) for code, byte in zip(state, data, strict=True) if code >= FIRST_STALE}
         self.missed_stores.update(site for mark in marks for site in stale_sites(*mark, len(planner.sites)))
-        if self.looks_further and op.detail == t.PTR:
+        if (self.looks_further or self.expects_links) and op.detail == t.PTR:
             # No stand-in serves for a pointer. Code that links its own data reads most of its links back.
             self.missed_stores.update(planner.stores_of_pointers())
         elif self.looks_further and self._stand_ins < _MOST_STAND_INS:
@@ -231,12 +236,15 @@ class ModelledMemory:
     def _read_unknown(self, op: Op, function: Function, source: MemoryObject, offset: int, known: int) -> int:
         """Returns the value for a read of which some bytes are unknown. `known` has zeros in their place."""
         contents, size = self.contents(source), (op.bits + 7) // 8
-        code = max(contents.get(offset, size)[1])
-        if code == COPIED_UNKNOWN and offset in source.copied_from:
+        state = contents.get(offset, size)[1]
+        # Beside known bytes, a few untouched ones are a struct's padding. So are copies of those, after known ones.
+        padding = KNOWN in (max(state), state[0]) and source.kind in ("stack", "heap")
+        if state[0] == COPIED_UNKNOWN and not self.follows_copies:
+            self.kernel.hints.follows_copies = True
+            raise RestartNeeded
+        if state[0] == COPIED_UNKNOWN and offset in source.copied_from:
             return self._read_original(op, function, *source.copied_from[offset])
-        # Beside known bytes, a few untouched ones are a struct's padding.
-        padding = code == KNOWN and source.kind in ("stack", "heap")
-        if code == COPIED_UNKNOWN or not (contents.zeroed or padding):
+        if not padding and (COPIED_UNKNOWN in state or not contents.zeroed):
             value = self.unknowns.read(op, function, source, offset)
             if self.unknowns.is_remembered(op):
                 contents.set(offset, value.to_bytes(size, self.byte_order))
@@ -282,7 +290,7 @@ class ModelledMemory:
             return
         codes = bytearray(range(256))
         codes[UNTOUCHED] = KNOWN if old.zeroed else COPIED_UNKNOWN
-        if size <= _ALWAYS_WATCHED_BYTES:
+        if self.follows_copies and size <= _ALWAYS_WATCHED_BYTES:
             # A read of an unknown byte's copy must invent the same value as a read of the original.
             origins = {}
             for at, code in enumerate(state):

@@ -12,6 +12,7 @@ import numpy as np
 from layoutviz.engine.kernel.kernel import PAGE_ALIGNMENT, Kernel
 from layoutviz.engine.kernel.placement import AddressMap, Extent
 from layoutviz.engine.numpy_helpers import Ints, run_heads, stable_order
+from layoutviz.engine.trace.plan.library_calls import kind_of
 from layoutviz.engine.trace.plan.plan import Op, error_at
 from layoutviz.engine.trace.state.captured import CapturedMemory
 from layoutviz.engine.trace.state.externals import NEW_OBJECT
@@ -218,6 +219,13 @@ def guessed_inputs(survey: Survey) -> list[str]:
     if kernel.launch and kernel.launch.is_guessed:
         names.append("the launch")
     return list(dict.fromkeys(names))
+
+
+def made_up_inputs(survey: Survey) -> set[object]:
+    """Returns the `guessed_inputs` and the loads that made up pointers, without random numbers, which are no guess."""
+    state = survey.state
+    drawn = {f"the result of {name}" for name in state.externals.assumed if kind_of(name) == "random"}
+    return {*guessed_inputs(survey), *state.memory.unknowns.pointer_readers} - drawn
 
 
 def assumptions_of(survey: Survey) -> list[str]:

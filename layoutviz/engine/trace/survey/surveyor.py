@@ -15,11 +15,12 @@ from layoutviz.engine.trace.plan.lower import Planner
 from layoutviz.engine.trace.plan.plan import RestartNeeded
 from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
 from layoutviz.engine.trace.state.run_state import RunState
+from layoutviz.engine.trace.survey.all_stores import AllStores, is_late
 from layoutviz.engine.trace.survey.beginning import run_beginning
 from layoutviz.engine.trace.survey.outline import TraceOutline
 from layoutviz.engine.trace.survey.record import RunRecord
 from layoutviz.engine.trace.survey.sampling import THOROUGH_SAMPLE, SamplingInterpreter
-from layoutviz.engine.trace.survey.survey import Survey
+from layoutviz.engine.trace.survey.survey import Survey, made_up_inputs
 from layoutviz.engine.trace.tiers.events import TracePiece
 from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
 from layoutviz.errors import EndlessError, InputError
@@ -33,11 +34,16 @@ _ROWS_OF_A_LONG_RUN = 6_000_000  # from which it looks further in any case
 _TOO_MANY_OBJECTS_TO_JUMP = 2000
 _ALWAYS_EXACT = 200_000  # sampling has fixed costs too
 _SECONDS_BEFORE_LOOKING_AHEAD = 1.0
+_PATIENCE_WITH_COMPILED_CODE = 3.0  # seconds more; looking ahead seldom gets far in such code
 
 
 def is_too_long_to_run(kernel: Kernel, accesses: int) -> bool:
     """Returns whether a trace of this length should be estimated, given the kernel's `sample`."""
     return bool(kernel.sample and not kernel.launch and accesses > max(2 * kernel.sample, _ALWAYS_EXACT))
+
+
+class GuessNeeded(Exception):
+    """A survey that `must_not_guess` has come to an input that it would have to make up."""
 
 
 class Surveyor:
@@ -55,7 +61,8 @@ class Surveyor:
     ) -> None:
         self._kernel, self._checkpoint = kernel, checkpoint
         self._tuning, self._has_seen_enough = tuning, has_seen_enough
-        self.feedback = Feedback(Planner(kernel), filled_elsewhere=set(kernel.guessed_fields))
+        self.feedback = self._first_feedback()
+        self._all_stores: AllStores | None = None
 
     def run(self, kept_rows: int = 0) -> tuple[Survey, TraceOutline | None]:
         """Returns the survey, and an outline if it left iterations out. See `Survey` for `kept_rows`."""
@@ -88,6 +95,7 @@ class Surveyor:
         for attempt in count():
             survey = self._new_survey(kept_rows)
             survey.state.memory.looks_further = not sample and attempt >= _PLAIN_RESTARTS
+            survey.state.memory.expects_links = attempt >= 2 * _PLAIN_RESTARTS
             sampler = SamplingInterpreter(survey, sample) if sample else None
             try:
                 if most_accesses:
@@ -96,17 +104,29 @@ class Surveyor:
                     pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
                 for piece in self._until_wrong(pieces, survey.state.memory):
                     survey.take(piece)
+                    if self._kernel.hints.must_not_guess and not self._all_stores and made_up_inputs(survey):
+                        raise GuessNeeded
+                    if self._all_stores and self._all_stores.did_harm(survey):
+                        self._take_back_all_stores()
+                        raise RestartNeeded
                     if not sampler and self._has_seen_enough and self._has_seen_enough(survey):
                         return survey, None
                     if self.feedback.compiled_code and survey.rows > _ROWS_OF_A_LONG_RUN:
                         survey.state.memory.looks_further = True
-                    if time.monotonic() > time_to_look:
+                    if time.monotonic() > time_to_look + (
+                        _PATIENCE_WITH_COMPILED_CODE if self.feedback.compiled_code else 0
+                    ):
                         time_to_look = math.inf
                         if len(survey.objects.all) < _TOO_MANY_OBJECTS_TO_JUMP:
                             self._look_ahead()
             except RestartNeeded:
                 self._checkpoint()
+                if not sample and is_late(survey):
+                    self._all_stores = AllStores(survey)
             except InputError as error:
+                if self._all_stores:
+                    self._take_back_all_stores()
+                    continue
                 if not survey.state.memory.learn_from(error):
                     with suppress(InputError):  # the function itself may be what cannot be traced
                         error.record = RunRecord(survey, has_jumped=sampler is not None)
@@ -120,6 +140,15 @@ class Surveyor:
                 if not self._kernel.captured:  # the making of a capture wants to know what was read
                     survey.objects.forget_contents()
         raise AssertionError("the attempts have no end")
+
+    def _take_back_all_stores(self) -> None:
+        """Forgets all that was learnt since all stores were modelled."""
+        assert self._all_stores
+        self._all_stores.take_back()
+        self._all_stores, self.feedback = None, self._first_feedback()
+
+    def _first_feedback(self) -> Feedback:
+        return Feedback(Planner(self._kernel), filled_elsewhere=set(self._kernel.guessed_fields))
 
     def _until_wrong(self, pieces: Iterator[TracePiece], memory: ModelledMemory) -> Iterator[TracePiece]:
         """Yields pieces until the run has read stale bytes. It then runs as far again, and raises `RestartNeeded`."""

@@ -49,7 +49,7 @@ _BATCH_EFFORT = 20_000
 _NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
 _BUDGETS_PER_COPY = 4
-_FIRST_COMPILE_EFFORT = 6_000_000  # for loading LLVM
+_FIRST_COMPILE_EFFORT = 1_500_000  # for loading LLVM
 _COMPILE_EFFORT_PER_OP = 5000
 _ENTRY_EFFORT = 20_000  # for entering compiled code
 _BATCHED_EFFORT = 20  # for each lane or access; a loop that takes less has been running in batches
@@ -64,7 +64,7 @@ class Tuning:
     worthwhile: int = _BATCH_EFFORT  # the least effort that a batch must save
     shortest_run: int = 12  # the trips, on average, from which a loop is kept as a run; 0 for never
     shortest_series: int = 20_000  # after a series of fewer accesses, its loop waits before it is tried again
-    compile_after: int | None = 2_000_000  # the effort that a loop or a recursion takes first; 0: at once; None: never
+    compile_after: int | None = 500_000  # the effort that a loop or a recursion takes first; 0: at once; None: never
 
 
 def run_kernel(state: RunState, tuning: Tuning) -> Iterator[TracePiece]:

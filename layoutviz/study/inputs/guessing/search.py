@@ -12,6 +12,7 @@ from itertools import islice
 
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.trace.survey.record import RunRecord
+from layoutviz.engine.trace.survey.surveyor import GuessNeeded
 from layoutviz.errors import EndlessError, InputError
 from layoutviz.ir.instructions import Instruction
 from layoutviz.pipeline.stage import Stage
@@ -109,6 +110,8 @@ class Search:
 
     def run(self) -> Stage:
         """Returns the best stage, traced, or raises the error of the run that got furthest with the first size."""
+        if self._is_sampling and self._given.function.name == "main" and (stage := self._without_guesses()):
+            return stage
         best = self._best()
         if self._is_sampling and self._given.sample != _TRIAL_SAMPLE:
             self._is_sampling = False
@@ -120,6 +123,17 @@ class Search:
             raise best.error
         assert best.stage
         return best.stage
+
+    def _without_guesses(self) -> Stage | None:
+        """Returns the stage of a program that makes all its own data, which needs no trials; None for any other."""
+        hints = self._given.hints
+        self._is_sampling, hints.must_not_guess = False, True
+        try:
+            return self._try(next(self._attempts())).stage
+        except GuessNeeded:
+            return None
+        finally:
+            self._is_sampling, hints.must_not_guess = True, False
 
     def _best(self) -> _Trial:
         trials: list[_Trial] = []

@@ -2,8 +2,8 @@
 
 It is the plan that is compiled, not the user's code. Its accesses go to modelled memory, and it calls nothing outside.
 
-- `parts` says what is compiled. `code` writes that as LLVM IR, with `builder` for single lines and
-  `arithmetic` for the pure operations.
+- `parts` says what is compiled. `code` writes that as LLVM IR, with `builder` for single lines,
+  `arithmetic` for the pure operations and `accesses` for those on memory.
 - `windows` shows modelled memory to that code, through `layoutviz_data/tracer_support/memory.c`.
 - `runner` runs it, and answers its questions: whatever is rare is done in Python, by the interpreter's own means.
 - `layouts` has the structs that both sides share, and `support` loads the fixed machine code.

@@ -27,6 +27,7 @@ SUPPORT = {
     "layoutviz_offset": "i64 (i64)",
     "layoutviz_allocate": "i64 (i64, i64)",
     "layoutviz_free": "i64 (i64)",
+    "layoutviz_draw": "i64 ()",
     "layoutviz_pause": "i64 ()",
     "layoutviz_call": "i64 ()",
     "layoutviz_call_at": "i64 (i64)",

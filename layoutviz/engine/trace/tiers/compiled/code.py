@@ -22,6 +22,7 @@ from layoutviz.engine.trace.tiers.compiled.layouts import (
     CALLEES,
     Callee,
     Context,
+    Place,
     Range,
     word_offsets,
 )
@@ -224,6 +225,8 @@ class _Writer(AccessWriter):
             self._stack_slot(op)
         elif op.kind == "relate" or (op.kind == "external" and self.externals.is_inert(op)):
             self._first_few_times(op)
+        elif op.kind == "external" and self.externals.only_draws(op):
+            self._draw(op)
         elif op.kind == "external":
             self._external(op)
         else:
@@ -247,6 +250,18 @@ class _Writer(AccessWriter):
         after = self.begin_if(self.new(f"icmp eq i64 {done}, 0"))
         self.send(op.args)
         self.ask(question)
+        self.receive(op.outs)
+        self.end_if(after)
+
+    def _draw(self, op: Op) -> None:
+        """Draws a random number. Python does so the first time, and notes it for the user."""
+        place, (out,) = self.place(op), op.outs
+        first_time, after = self.new_label(), self.new_label()
+        self.leave_if(self.new(f"icmp eq i64 {self.load('%words', place + Place.DRAWS)}, 0"), first_time)
+        self.set(out, self.resized(self.support("layoutviz_draw", place), 64, self.routine.widths[out]))
+        self.add(f"br label %{after}", f"{first_time}:")
+        self.send(op.args)
+        self.ask(place)
         self.receive(op.outs)
         self.end_if(after)
 

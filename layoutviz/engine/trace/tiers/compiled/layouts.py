@@ -32,6 +32,7 @@ class Context(_Fields):
     DEPTH = auto()  # of the compiled calls
     CALLS = auto()  # a `Call` for each
     STACK_LIMIT = auto()  # the lowest address that the machine's own stack may reach
+    FOLLOWS_COPIES = auto()
     LOOK_EVERY = auto()  # the effort between two looks of a loop's watchdog
     MUST_LEAVE = auto()  # a compiled loop is to give way to the interpreter, at its header
     KNOWN_REACH = auto()  # the run's
@@ -51,6 +52,7 @@ class Window(_Fields):
     STATE = auto()
     NOTES = auto()
     ZEROS = auto()
+    IS_ZEROED = auto()
     FITS_1 = auto()
     FITS_2 = auto()
     FITS_4 = auto()
@@ -71,6 +73,7 @@ class Place(_Fields):
     SEED = auto()
     OBJECT_ADDRESS = auto()
     POOL = auto()
+    DRAWS = auto()
 
 
 class Call(_Fields):

@@ -20,6 +20,7 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Words
 from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.state.externals import random_floats
 from layoutviz.engine.trace.state.run_state import Known, RunState
 from layoutviz.engine.trace.tiers.compiled.builder import SUPPORT
 from layoutviz.engine.trace.tiers.compiled.code import AT_HEADER, argument_offsets, write_code
@@ -407,6 +408,11 @@ class CompiledRunner:
         self._windows.follow_map()
         if op.kind == "read" and op.bits in (8, 16, 32, 64):
             self._windows.show_invented(op, routine.function, values[0], loaded.words[question.word :])
+        elif op.kind == "external" and state.externals.only_draws(op):
+            place = loaded.words[question.word :]
+            place[Place.DRAWS] = address_of(state.externals.draws)
+            if (floats := random_floats(op)) is not None:
+                place[[Place.INVENTED, Place.LIMIT]] = address_of(floats), len(floats)
         elif op.kind == "external":
             self._windows.show_pool(op, loaded.words[question.word :])
         elif op.kind == "check":  # it is out of range

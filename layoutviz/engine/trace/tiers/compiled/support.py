@@ -30,7 +30,7 @@ def support_functions() -> dict[str, int]:
 @cache
 def _support_code() -> MachineCode:
     text = (files("layoutviz_data") / "tracer_support" / "support.ll").read_text("utf-8") + _STACK_POINTER
-    return MachineCode(text, re.findall(r"^define [^@]*@(layoutviz_\w+)", text, re.MULTILINE))
+    return MachineCode(text, re.findall(r"^define [^@]*@(layoutviz_\w+)", text, re.MULTILINE), is_shipped=True)
 
 
 def is_support_loaded() -> bool:

@@ -38,6 +38,7 @@ class Windows:
         self._tables: dict[tuple[Op, MemoryObject], _InventedTable] = defaultdict(_InventedTable)
         self._recent = np.zeros(RECENT_WINDOWS, np.uint32)
         context[Context.RECENT] = address_of(self._recent)
+        context[Context.FOLLOWS_COPIES] = memory.follows_copies
         self._shown_tables: dict[int, Words] = {}  # by the address of the place that points to each
         self._grow(1)
         self.follow_map()
@@ -100,7 +101,8 @@ class Windows:
         pointers = [address_of(column) + low - first if column and high > low else 0 for column in columns]
         span = max(high - low, 0)
         fits = [max(span - size + 1, 0) for size in SUPPORTED_SIZES]
-        row[Window.IS_OPEN : Window.POOL] = 1, 0, low, span, *pointers, self._memory.zeros_in(target), *fits
+        zeros = self._memory.zeros_in(target), contents.zeroed
+        row[Window.IS_OPEN : Window.POOL] = 1, 0, low, span, *pointers, *zeros, *fits
         if pool := self._pools.by_holder.get(target):
             row[Window.POOL] = address_of(pool.words)
 
