@@ -46,7 +46,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, and then the argument
     "unroll": (None, _NUMBER, *[_INTS] * 5),
     "find_lines": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _INTS),
     "find_owners": (None, _NUMBER, _INTS, _NUMBER, *[_INTS] * 3),
-    "touch_lru": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _INTS, _INTS, _INTS, _INTS_32),
+    "touch_lru": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _NUMBER, _INTS, _INTS, _INTS, _INTS_32),
     "find_slots": (_NUMBER, _NUMBER, _INTS, _NUMBER, _INTS_32, _INTS, _INTS, _RECORDS, _INTS),
     "follow_lines": (
         *(_NUMBER, _NUMBER, _NUMBER, _INTS, _BOOLS),

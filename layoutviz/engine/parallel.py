@@ -6,6 +6,7 @@ import os
 import pickle
 import select
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -107,9 +108,18 @@ def as_finished(
             yield number, works[number]() if result is None else result
 
 
-def made_ahead(stream: Iterator[_Answer]) -> Iterator[_Answer]:
-    """Yields the same items, made a few ahead by a thread of their own. What the stream raises is raised here."""
-    with ThreadPoolExecutor(1) as thread:
+def _keep_to_half_the_cores(half: int) -> None:
+    """Confines the calling thread. Linux may else keep threads that wake each other on one core, with the rest idle."""
+    if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(os.getpid()))) > 1:
+        os.sched_setaffinity(0, cores[len(cores) // 2 :] if half % 2 else cores[: len(cores) // 2])
+
+
+def made_ahead(stream: Iterator[_Answer], stage: int = 0) -> Iterator[_Answer]:
+    """Yields the same items, made a few ahead by a thread of their own. What the stream raises is raised here.
+
+    Where one such stream feeds the next, `stage` numbers them, so that neighbours run on different cores.
+    """
+    with ThreadPoolExecutor(1, initializer=_keep_to_half_the_cores, initargs=(stage,)) as thread:
         coming = deque(thread.submit(next, stream, None) for _ in range(_READ_AHEAD))
         try:
             while (item := coming.popleft().result()) is not None:
@@ -125,11 +135,15 @@ class _AbandonedError(Exception):
 
 
 def read_together(stream: Iterable[_Item], readers: Sequence[Callable[[Iterator[_Item]], Any]]) -> list[Any]:
-    """Makes the stream once, for readers that each have a thread, and returns their results. No item may be None."""
+    """Makes the stream once, for readers that each have a thread, and returns their results. No item may be None.
+
+    The first reader should have the most work; it gets half of the cores, and the others share the rest.
+    """
     queues: list[Queue[_Item | None]] = [Queue(_READ_AHEAD) for _ in readers]
     failures: list[BaseException] = []
 
     def read(reader: Callable[[Iterator[_Item]], Any], queue: Queue[_Item | None]) -> Any:
+        _keep_to_half_the_cores(0 if reader is readers[0] else 1)
         coming = iter(queue.get, None)
 
         def items() -> Iterator[_Item]:

@@ -27,6 +27,13 @@ def is_modular(level: CacheLevel) -> bool:
     return True
 
 
+def masked_sets(lines: Ints, level: CacheLevel) -> tuple[Ints, int]:
+    """Returns numbers and a mask that together give `set_of`. The lines themselves usually serve, which saves work."""
+    if is_modular(level) and level.sets.bit_count() == 1:
+        return lines, level.sets - 1
+    return set_of(lines, level), -1
+
+
 def tag_of(line: int, level: CacheLevel) -> int:
     """Returns what tells the line from the others of its set."""
     return line // level.sets

@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -75,12 +75,21 @@ class Machine:
             observers_at[observer.level].append(observer)
         self._provide_for(observers_at)
 
-        first, last = self._levels[0], self._levels[-1]
+        def events_at(depth: int, traffic: Iterable[Traffic]) -> Iterator[LevelEvents]:
+            looked_up: Iterator[LevelEvents] = map(self._levels[depth].look_up, traffic)
+            if uses_threads:
+                looked_up = made_ahead(looked_up, depth)
+            for events in map(self._levels[depth].follow, looked_up):
+                for observer in observers_at[depth]:
+                    observer.see(events)
+                yield events
+
+        first = self._levels[0]
         traffic = first_traffic(stream, first.geometry, first.details, drops_repeats=drops_repeats)
         traffic = takewhile(lambda _: not any(observer.ends_the_run for observer in observers), traffic)
-        for level, below, watching in zip(self._levels, self._levels[1:], observers_at, strict=False):
-            traffic = _passed_down(_events_at(level, traffic, watching, uses_threads), level, below)
-        deque(_events_at(last, traffic, observers_at[-1], uses_threads), maxlen=0)
+        for depth, (level, below) in enumerate(pairwise(self._levels)):
+            traffic = _passed_down(events_at(depth, traffic), level, below)
+        deque(events_at(len(self._levels) - 1, traffic), maxlen=0)
 
     def _provide_for(self, observers_at: list[list[Observer]]) -> None:
         """Tells each level what its own observers need, and what the levels below need of it."""
@@ -128,18 +137,6 @@ class Machine:
     def nbytes(self) -> int:
         """About how much memory its state takes."""
         return sum(level.nbytes for level in self._levels)
-
-
-def _events_at(
-    level: SimulatedLevel, traffic: Iterable[Traffic], observers: Sequence[Observer], uses_threads: bool
-) -> Iterator[LevelEvents]:
-    looked_up: Iterator[LevelEvents] = map(level.look_up, traffic)
-    if uses_threads:
-        looked_up = made_ahead(looked_up)
-    for events in map(level.follow, looked_up):
-        for observer in observers:
-            observer.see(events)
-        yield events
 
 
 def _passed_down(stream: Iterable[LevelEvents], level: SimulatedLevel, below: SimulatedLevel) -> Iterator[Traffic]:

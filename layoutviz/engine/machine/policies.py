@@ -13,7 +13,7 @@ import numpy as np
 
 from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.machine.events import EMPTY
-from layoutviz.engine.machine.indexing import set_of
+from layoutviz.engine.machine.indexing import masked_sets, set_of
 from layoutviz.engine.machine.reuse import NO_PREVIOUS, distances, fits
 from layoutviz.engine.numpy_helpers import Array, Ints, no_ints, ramps, run_heads, stable_order
 from layoutviz.targets.model import CacheLevel
@@ -106,8 +106,8 @@ class Lru(ReplacementPolicy):
         self.lines = np.asfortranarray(self.lines)  # so that each set's lines lie together
         count = len(lines)
         missed, victims, depths = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.int32)
-        sets = set_of(lines, self.level)
-        misses = compiled_loop("touch_lru")(count, lines, sets, self.ways, self.lines.T, missed, victims, depths)
+        sets = masked_sets(lines, self.level)
+        misses = compiled_loop("touch_lru")(count, lines, *sets, self.ways, self.lines.T, missed, victims, depths)
         return Outcome(missed[:misses], victims[:misses], depths)
 
     def _count_reuse(self, all_lines: Ints, with_depths: bool) -> Outcome:

@@ -119,7 +119,7 @@ class Runs:
         cuts = distinct(self.heads[np.searchsorted(self.heads, np.arange(0, self.rows, rows), side="right") - 1])
         return (Runs(self.table[:, start:end]) for start, end in pairwise([*cuts.tolist(), self.rows]))
 
-    def pieces(self, most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:
+    def pieces(self, most: int = 3 * CHUNK_ACCESSES) -> Iterator[Runs]:
         """Yields equal pieces of at most `most` accesses. The first carries `dropped`."""
         count = -(-len(self) // most)
         for number in range(count):
@@ -224,7 +224,7 @@ class SingleAccesses(Runs):
         return replace(self._chunk, dropped=self.dropped, flushes=self.flushes)
 
 
-def in_pieces(stream: Iterable[Runs], most: int = 2 * CHUNK_ACCESSES) -> Iterator[Runs]:
+def in_pieces(stream: Iterable[Runs], most: int = 3 * CHUNK_ACCESSES) -> Iterator[Runs]:
     """Joins the small and cuts the large, since each piece costs a fixed time and should fit the host's cache."""
     for batch in batches(stream, len, most // 4):
         yield from Runs.join(batch).pieces(most)

@@ -1,4 +1,4 @@
-; Made by `make c-parts`, from C sources with the SHA-256 732951794447ea19a4d1b0063a73c9c131b977dfc01b9c3df2e52f2fa799a9ae
+; Made by `make c-parts`, from C sources with the SHA-256 62c5935267791ce092501264f11ec87c5db303552abbc921d6690833942fdbbc
 
 %struct.Outcome = type { i64, i32, i8, i8 }
 
@@ -906,7 +906,7 @@ cleanup45:
   ret i64 %spec.select
 }
 
-define dso_local i64 @touch_lru(i64 noundef %count, ptr noundef readonly captures(none) %lines, ptr noundef readonly captures(none) %sets, i64 noundef %ways, ptr noalias noundef captures(none) %held, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %depths) local_unnamed_addr {
+define dso_local i64 @touch_lru(i64 noundef %count, ptr noundef readonly captures(none) %lines, ptr noundef readonly captures(none) %sets, i64 noundef %set_mask, i64 noundef %ways, ptr noalias noundef captures(none) %held, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %depths) local_unnamed_addr {
 entry:
   %cmp25 = icmp sgt i64 %count, 0
   br i1 %cmp25, label %for.body.lr.ph, label %for.cond.cleanup
@@ -926,7 +926,8 @@ for.body:
   %0 = load i64, ptr %arrayidx, align 8
   %arrayidx1 = getelementptr inbounds i64, ptr %sets, i64 %at.027
   %1 = load i64, ptr %arrayidx1, align 8
-  %mul = mul nsw i64 %1, %ways
+  %and = and i64 %1, %set_mask
+  %mul = mul nsw i64 %and, %ways
   %add.ptr = getelementptr inbounds i64, ptr %held, i64 %mul
   %arrayidx2 = getelementptr inbounds i64, ptr %victims, i64 %misses.026
   br i1 %cmp.not72.i, label %for.cond15.i.preheader, label %for.cond1.preheader.i

@@ -24,12 +24,13 @@ static inline number put_first(number line, number *set, number ways, number *di
 }
 
 /* Touches lines of an LRU cache, in which each set has its most recent line first. Returns the number of misses, and
-   writes the position and the victim of each. `depths` gets each line's place in its set, or 0 for a miss. */
-number touch_lru(number count, const number *lines, const number *sets, number ways, number *restrict held,
-                 number *restrict missed, number *restrict victims, int *restrict depths) {
+   writes the position and the victim of each. `depths` gets each line's place in its set, or 0 for a miss.
+   Only the bits of `sets` under `set_mask` count. */
+number touch_lru(number count, const number *lines, const number *sets, number set_mask, number ways,
+                 number *restrict held, number *restrict missed, number *restrict victims, int *restrict depths) {
     number misses = 0;
     for (number at = 0; at < count; at++) {
-        depths[at] = put_first(lines[at], held + sets[at] * ways, ways, &victims[misses]);
+        depths[at] = put_first(lines[at], held + (sets[at] & set_mask) * ways, ways, &victims[misses]);
         if (!depths[at]) missed[misses++] = at;
     }
     return misses;

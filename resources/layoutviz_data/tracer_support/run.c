@@ -1,6 +1,6 @@
 /* Calls and pauses of compiled traces. They are here, and not in each part's own code, so that it compiles sooner.
    This file is compiled after `memory.c`, whose context it uses. */
-enum { LOG_ACCESSES = 1 << 16, CALLEES = 8, MAX_CALL_DEPTH = 100000 }; /* as in `layouts.py` and `frames.py` */
+enum { LOG_ACCESSES = 1 << 17, CALLEES = 8, MAX_CALL_DEPTH = 100000 }; /* as in `layouts.py` and `frames.py` */
 
 struct call { word question, *callee, start; }; /* one that is running */
 struct callee { word target; word (*code)(struct context *, word *); word *words; };

@@ -1,4 +1,4 @@
-; Made by `make c-parts`, from C sources with the SHA-256 f8066f351b955c4815549fe6a928c35bb14041261a5465d333e3618725f9e9cb
+; Made by `make c-parts`, from C sources with the SHA-256 ef82fb229ae24f29eff6cd58c4d4b5b6359da0c46eeb44f1224097a71eaad979
 
 %struct.place = type { i64, ptr, i64, i64, i64, ptr, i64, i64, i64, ptr, ptr }
 
@@ -2147,7 +2147,7 @@ entry:
   %sub.ptr.rhs.cast = ptrtoint ptr %1 to i64
   %sub.ptr.sub = sub i64 %sub.ptr.lhs.cast, %sub.ptr.rhs.cast
   %sub.ptr.div = ashr exact i64 %sub.ptr.sub, 3
-  %cmp = icmp ugt i64 %sub.ptr.sub, 516088
+  %cmp = icmp ugt i64 %sub.ptr.sub, 1032184
   br i1 %cmp, label %if.then, label %lor.lhs.false
 
 lor.lhs.false:
@@ -2166,7 +2166,7 @@ if.then:
   br label %cleanup
 
 if.end:
-  %add = sub nsw i64 65536, %sub.ptr.div
+  %add = sub nsw i64 131072, %sub.ptr.div
   %sub = add i64 %add, %2
   %pause_at = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 7
   store i64 %sub, ptr %pause_at, align 8

@@ -104,7 +104,7 @@ class Range(_Fields):
 RECENT_WINDOWS = 1 << 15  # as in `memory.c`
 CALLEES = 8  # as in `run.c`
 CALL_QUESTIONS = 3  # which come before a call's callees
-LOG_ACCESSES = 1 << 16  # as in `run.c`; a log is handed over when it has about so many
+LOG_ACCESSES = 1 << 17
 ACCESSES_BETWEEN_PAUSES = 1000  # at most
 LOG_COLUMN_WORDS = LOG_ACCESSES + ACCESSES_BETWEEN_PAUSES + 1
 CACHED_DEPTHS = 64  # of a function's recursion, for which the addresses of its stack slots are kept
