@@ -32,7 +32,7 @@ def likely_stores(
     addresses = {(load.pointer, load.type) for load in loads}
     read = {place for load in loads for place in _places(load.pointer, load.type)}
     copied = {source for copy in modelled if _is_copy(copy) for source in origins(copy.operands[2])}
-    is_linked = sum(map(_stores_pointer, modelled)) >= _LINKS_OF_A_STRUCTURE
+    is_linked = has_linked_data(modelled)
 
     def is_known(value: Value, depth: int) -> bool:
         if value in needed:
@@ -60,6 +60,10 @@ def likely_stores(
         return is_linked or any(place in read or place[0] in copied or _is_stack_struct(place[0]) for place in places)
 
     return set(filter(is_likely, stores))
+
+
+def has_linked_data(modelled: set[Instruction]) -> bool:
+    return sum(map(_stores_pointer, modelled)) >= _LINKS_OF_A_STRUCTURE
 
 
 def needs_more_floats(store: Instruction, needed: set[Value]) -> bool:

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from copy import copy
 
+from layoutviz.engine.trace.plan.likely_stores import has_linked_data
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.survey import Survey, made_up_inputs
 
 _ROWS_OF_A_LATE_RESTART = 300_000
 
 
-def is_late(survey: Survey) -> bool:
-    """Tells whether a survey that must start again has come so far that `AllStores` is worth its one try."""
-    state = survey.state
+def needs_all_stores(survey: Survey) -> bool:
+    """Tells whether `AllStores` is worth its one try, for a survey that must start again.
+
+    It is if that has come far, or is about to compile a whole program with linked data.
+    """
+    state, hints = survey.state, survey.state.kernel.hints
+    is_linked = (
+        hints.likely_stores and state.kernel.function.name == "main" and has_linked_data(state.planner.modelled_stores)
+    )
     is_long = bool(state.memory.feedback.compiled_code) and survey.rows > _ROWS_OF_A_LATE_RESTART
-    return is_long and state.may_model_more and not state.kernel.hints.has_tried_all_stores
+    return bool(is_long or is_linked) and state.may_model_more and not hints.has_tried_all_stores
 
 
 class AllStores:

@@ -13,9 +13,9 @@ from layoutviz.engine.kernel.kernel import Hints, Kernel
 from layoutviz.engine.progress import Checkpoint as Checkpoint
 from layoutviz.engine.trace.plan.lower import Planner
 from layoutviz.engine.trace.plan.plan import RestartNeeded
-from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
+from layoutviz.engine.trace.state.memory import Feedback
 from layoutviz.engine.trace.state.run_state import RunState
-from layoutviz.engine.trace.survey.all_stores import AllStores, is_late
+from layoutviz.engine.trace.survey.all_stores import AllStores, needs_all_stores
 from layoutviz.engine.trace.survey.beginning import run_beginning
 from layoutviz.engine.trace.survey.outline import TraceOutline
 from layoutviz.engine.trace.survey.record import RunRecord
@@ -102,7 +102,7 @@ class Surveyor:
                     pieces = run_beginning(survey, self._tuning, most_accesses)
                 else:
                     pieces = sampler.run() if sampler else run_kernel(survey.state, self._tuning)
-                for piece in self._until_wrong(pieces, survey.state.memory):
+                for piece in self._until_wrong(pieces, survey):
                     survey.take(piece)
                     if self._kernel.hints.must_not_guess and not self._all_stores and made_up_inputs(survey):
                         raise GuessNeeded
@@ -121,7 +121,7 @@ class Surveyor:
                             self._look_ahead()
             except RestartNeeded:
                 self._checkpoint()
-                if not sample and is_late(survey):
+                if not sample and needs_all_stores(survey):
                     self._all_stores = AllStores(survey)
             except InputError as error:
                 if self._all_stores:
@@ -150,16 +150,16 @@ class Surveyor:
     def _first_feedback(self) -> Feedback:
         return Feedback(Planner(self._kernel), filled_elsewhere=set(self._kernel.guessed_fields))
 
-    def _until_wrong(self, pieces: Iterator[TracePiece], memory: ModelledMemory) -> Iterator[TracePiece]:
+    def _until_wrong(self, pieces: Iterator[TracePiece], survey: Survey) -> Iterator[TracePiece]:
         """Yields pieces until the run has read stale bytes. It then runs as far again, and raises `RestartNeeded`."""
-        right = wrong = 0
+        memory, right, wrong = survey.state.memory, 0, 0
         try:
             for piece in pieces:
                 self._checkpoint()
                 if not memory.missed_stores:
                     right += 1
                     yield piece
-                elif (wrong := wrong + 1) > right + _LEAST_PIECES_FURTHER:
+                elif (wrong := wrong + 1) > right + _LEAST_PIECES_FURTHER or needs_all_stores(survey):
                     break
         except (InputError, RestartNeeded):
             if not memory.missed_stores:
