@@ -156,7 +156,7 @@ def advise(options: Namespace) -> int:
     with ProgressLine() as progress:
         evaluation = _evaluate(options, progress)
         evaluation.session.show_early = show_early
-        result = advice.advise(evaluation)
+        result = advice.advise(evaluation, options.started)
     _warn_of(result.plugin_errors)
     _say(_json(result) if options.json else advice_text(result))
     return 0

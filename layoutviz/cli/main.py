@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -65,6 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    started = time.monotonic()
     tune_process()
     words = sys.argv[1:] if argv is None else argv
     try:
@@ -73,6 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return stand_in(words[0], words[1:])
         command, options = parse(words)
+        options.started = started
         if _needs_supervisor(command, getattr(options, "plugins", None)):
             from layoutviz.cli.supervisor import run_supervised
 

@@ -69,7 +69,7 @@ def _machine_code(name: str) -> MachineCode:
     """Compiles one loop. Each takes some milliseconds, and most commands need only a few."""
     all_loops = (files("layoutviz_data") / "engine_loops" / "loops.ll").read_text("utf-8")
     types_and_loop = re.findall(rf"^%.*\n|^define .*@{name}\((?:.*\n)*?}}\n", all_loops, re.MULTILINE)
-    return MachineCode("".join(types_and_loop), [name])
+    return MachineCode("".join(types_and_loop), [name], is_shipped=True)
 
 
 @cache

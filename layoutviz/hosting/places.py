@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import Distribution, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
@@ -54,11 +54,16 @@ class Entry:
 
 @cache
 def entries() -> list[Entry]:
+    @cache
+    def name_and_version(package: Distribution) -> tuple[str, str]:
+        metadata = package.metadata  # which is parsed at each use
+        return metadata["Name"], metadata["Version"]
+
     installed, points = [], entry_points()
     for group, kind in _GROUPS.items():
         for point in points.select(group=group):
             module, _, attribute = point.value.partition("[")[0].partition(":")
-            package, version = (point.dist.name, point.dist.version) if point.dist else (module, "")
+            package, version = name_and_version(point.dist) if point.dist else (module, "")
             installed.append(Entry(kind, point.name, package, version, module.strip(), attribute.strip()))
     return installed
 

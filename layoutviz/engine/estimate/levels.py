@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median_high
 from typing import TypeVar
 
 import numpy as np
@@ -340,5 +339,5 @@ class _LevelEstimator:
         written = sum((counts.writebacks or 0) * weight for counts, weight in weighted)
         result.writebacks = round(written / evicted * result.evictions.total()) if evicted else 0
         times = [counts.median_reuse_time for counts in self.seen if counts.median_reuse_time]
-        result.median_reuse_time = median_high(times) if times else None
+        result.median_reuse_time = sorted(times)[len(times) // 2] if times else None
         return result

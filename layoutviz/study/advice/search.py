@@ -31,19 +31,21 @@ Answer = TypeVar("Answer")
 _CLEAR_LEAD = 0.95
 _MOST_CONFIRMED = 4
 _LEAST_SHARE_OF_BEST = 0.1  # a fix that gains less than this share of the best one's gain is not confirmed
-_GRACE_SECONDS = 5  # past a budget, while nothing has been found that helps
+_LEAST_SECONDS = 2  # of searching, whatever the budget, while nothing has been found that helps
+_SECONDS_TO_ANSWER = 0.2  # and to exit
 _NO_CODE = "A recorded trace has no code to rewrite. The findings still name its causes."
 _NEEDS_THE_GUESS = "It helps only where the objects were guessed to lie, so it is not advised."
 _NO_TIME = "The budget ran out before it had finished."
 _UNFINISHED = "the budget ran out before all had been tried and confirmed, so a larger one may give better advice"
 
 
-def advise(evaluation: Evaluation) -> Advice:
+def advise(evaluation: Evaluation, started: float | None = None) -> Advice:
     """Finds further passes that help the code as the evaluation's own passes leave it.
 
     Where that takes long, the session's `show_early` gets each suggestion that is the best so far.
+    A budget counts from `started`, which is a reading of `time.monotonic`, or else from now.
     """
-    return _Search(evaluation).run()
+    return _Search(evaluation, time.monotonic() if started is None else started).run()
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,10 @@ class _PassResults:
 class _Search:
     """One search for advice."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
+    def __init__(self, evaluation: Evaluation, started: float) -> None:
         self._settings, self._session = evaluation.settings, evaluation.session
-        self._deadline = time.monotonic() + (self._settings.budget or math.inf)
+        self._deadline = started + (self._settings.budget or math.inf) - _SECONDS_TO_ANSWER
+        self._last_deadline = max(self._deadline, time.monotonic() + _LEAST_SECONDS)
         self._ranking = effort.for_ranking(evaluation)
         self._stage = self._ranking.after
         self._best_gain = 0.0
@@ -127,7 +130,7 @@ class _Search:
 
     def _check_time(self) -> None:
         self._session.checkpoint()
-        if time.monotonic() > self._deadline + (0 if self._best_gain else _GRACE_SECONDS):
+        if time.monotonic() > (self._deadline if self._best_gain else self._last_deadline):
             raise _OutOfTime
 
     # Ranking

@@ -56,12 +56,18 @@ class Feedback:
     # Failures in a row, by the branch of the loop's header. Each one makes the interpreter wait longer to try again.
     failed_batches: Counter[Instruction] = field(default_factory=Counter)
     failed_series: Counter[Instruction] = field(default_factory=Counter)
+    have_paid: set[Instruction] = field(default_factory=set)  # loops whose failures a new run forgets
     ranges: RangeGuesses = field(default_factory=RangeGuesses)
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing
     not_worth_compiling: set[Instruction] = field(default_factory=set)  # loops, by their headers' branches
     compiled_code: dict[Hashable, Any] = field(default_factory=dict)  # by the part of the plan
     has_revised: bool = False  # some assumption, because a run failed or did nothing
+
+    def forget_late_failures(self) -> None:
+        """Lets a new run try again what has once paid. It may have failed only in a later part of the last run."""
+        for branch in self.have_paid:
+            self.failed_batches[branch] = self.failed_series[branch] = 0
 
     @property
     def first_assumptions_held(self) -> bool:

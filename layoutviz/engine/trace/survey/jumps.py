@@ -79,14 +79,18 @@ class JumpingInterpreter(Interpreter):
     def _guess(self, frame: Frame, header: PlanNode) -> Guess:
         return self._new_batch().guess(frame.facts, frame.facts.of(header), frame.as_lane())
 
-    def bodies_left(self, frame: Frame, header: PlanNode) -> int | None:
-        """Returns how often the loop's body will still run, this iteration included; None if it cannot jump."""
-        if not self.can_jump(frame.facts, header):
-            return None
+    def trips_left(self, frame: Frame, header: PlanNode) -> int | None:
+        """Returns how often a counted loop will still reach its header, if that can be told."""
         try:
             with np.errstate(all="ignore"):
-                trips = int(self._guess(frame, header).trips(MOST_TRIPS + 1)[0])
+                return int(self._guess(frame, header).trips(MOST_TRIPS + 1)[0])
         except BatchRefused:
+            return None
+
+    def bodies_left(self, frame: Frame, header: PlanNode) -> int | None:
+        """Returns how often the loop's body will still run, this iteration included; None if it cannot jump."""
+        trips = self.trips_left(frame, header) if self.can_jump(frame.facts, header) else None
+        if trips is None:
             return None
         if trips > MOST_TRIPS:
             self.saw_no_end = True

@@ -32,6 +32,7 @@ THOROUGH_SAMPLE = 2_000_000
 _MOST_COUNT = 1 << 58  # past every limit, and far from overflow
 _LEAST_LANES, _MOST_LANES = 1 << 12, 1 << 16  # of a scout
 _EFFORT_PER_LOOP = 20_000  # what a scout spends on a loop, however few its lanes
+_EFFORT_TO_JUDGE_BY = 1_000_000
 _WORTH_SCOUTING = 2000  # accesses
 
 
@@ -213,9 +214,14 @@ class SamplingInterpreter(JumpingInterpreter):
         strata = self._inner_strata if len(self._spans_at(header)) > 1 else self._outer_strata
         left = None if grows else self.bodies_left(frame, header)
         is_heavy = self.jumps > schedule.jumps  # some loop inside it was sampled
+        is_stuck = left is None and not is_heavy and not self._is_hasty
+        if is_stuck and self._would_use_up_effort(frame, header, run):
+            self._most_effort = 0
         last = max(len(facts.swapping), 1)  # so that each buffer has its turn at the far end
         if left is None or left <= strata + last or not (is_heavy or spent + left * per_iteration > self._allowance):
             count = 1 if is_heavy or (grows and number == 1) else max(self._allowance // per_iteration, 1)
+            if is_stuck:  # look again soon
+                count = min(count, 3 * run.iterations)
             schedule.blocks = [(IterationRange(key, run, number), number, count)]
             return
         self.jumps += 1
@@ -229,6 +235,15 @@ class SamplingInterpreter(JumpingInterpreter):
             schedule.blocks.append((IterationRange(key, run, first, end, (end - first) / count), start, count))
         for first in range(edges[-1], number + left):
             schedule.blocks.append((IterationRange(key, run, first), first, 1 if first + 1 < number + left else NEVER))
+
+    def _would_use_up_effort(self, frame: Frame, header: PlanNode, run: LoopRun) -> bool:
+        """Tells whether a counted loop that allows no jumps is so long that a plain run had better take over."""
+        spent = self.effort - run.start
+        if spent < _EFFORT_TO_JUDGE_BY or not frame.facts.of(header).is_counted:
+            return False
+        is_mostly_runs = self._passed - run.start_passed > spent
+        trips = None if is_mostly_runs else self.trips_left(frame, header)
+        return trips is not None and trips * spent > 2 * self._most_effort * run.iterations
 
 
 def _has_even_iterations(facts: LoopFacts) -> bool:

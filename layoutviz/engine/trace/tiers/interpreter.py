@@ -84,6 +84,7 @@ class Interpreter:
         self.effort, self._next_yield = 0, _EFFORT_BETWEEN_YIELDS
         self._flushed_volume = 0
         self._longest: dict[PlanNode, int] = defaultdict(lambda: 1 << 30)  # the most iterations to try at once
+        state.memory.feedback.forget_late_failures()
         self._failures = state.memory.feedback.failed_batches
         self._next_series: dict[PlanNode, int] = {}  # the effort from which a loop may be tried as a series
         self._stack: list[Frame] = []
@@ -314,6 +315,7 @@ class Interpreter:
         run.iterations += iterations
         if (batch.spent + batch.skipped) * series.count >= tuning.shortest_series:
             failures[header.origin] = self._next_series[header] = 0
+            self.state.memory.feedback.have_paid.add(header.origin)
         if self.state.log or self.state.checks:
             yield self._flush()
         yield series
@@ -389,6 +391,8 @@ class Interpreter:
         saved = (batch.spent + batch.skipped) * _BLOCK_EFFORT
         has_paid = saved >= self.tuning.worthwhile * (1 + batch.nodes_run // _NODES_PER_BATCH_EFFORT)
         self._failures[header.origin] = 0 if has_paid else self._failures[header.origin] + 1
+        if has_paid:
+            self.state.memory.feedback.have_paid.add(header.origin)
         run.next_batch = 0 if has_paid else self._next_batch(header)
 
     def _run_ahead(self, batch: LoopBatch, frame: Frame, facts: LoopFacts, run: LoopRun) -> EventTree | None:
