@@ -185,9 +185,12 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     )
     if command in ("report", "advise", "sweep", "trace", "emit", "verify", "measure", "render"):
         _add_input(parser)
-    formats = parser.add_mutually_exclusive_group() if command == "sweep" else parser
+    formats = parser.add_mutually_exclusive_group() if command in ("advise", "sweep") else parser
     if command in ("report", "advise", "sweep", "verify", "measure"):
         formats.add_argument("--json", action="store_true", help="print JSON")
+    if command == "advise":
+        text = "print only the first advice, as a diff for patch -p1 or git apply"
+        formats.add_argument("--patch", action="store_true", help=text)
     if command == "sweep":
         formats.add_argument("--csv", action="store_true", help="print CSV")
         text = "N=500:520, N=0:64:8, padding:pad=0:16 or target=zen4,skylake; once or twice"

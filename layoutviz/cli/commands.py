@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from layoutviz.cli.arguments import VIEWS
+from layoutviz.cli.patch_output import print_patch
 from layoutviz.cli.piped import with_piped_input
 from layoutviz.cli.progress import ProgressLine
 from layoutviz.cli.report_text import report_text
@@ -158,6 +159,8 @@ def advise(options: Namespace) -> int:
         evaluation.session.show_early = show_early
         result = advice.advise(evaluation, options.started)
     _warn_of(result.plugin_errors)
+    if options.patch:
+        return print_patch(result)
     _say(_json(result) if options.json else advice_text(result))
     return 0
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from layoutviz.cli.patch_output import patch_lines
 from layoutviz.cli.text import joined, section, table
 from layoutviz.engine.numpy_helpers import Array, Words
 from layoutviz.engine.streams.chunk import Chunk
@@ -34,6 +35,7 @@ def advice_text(result: Advice) -> str:
     for rank, cure in enumerate(result.advice, 1):
         lines = [f"{rank}. {cure.tried}: {cure.effect}", f"   {cure.summary}"]
         lines.append("   " + shlex.join(word for text in cure.passes for word in ("--pass", text)))
+        lines += [f"   {line}" for line in patch_lines(cure)]
         for title, texts in cure.code(_MOST_CHANGES).items():
             lines += [f"   {title if number == 0 else '':<7}{text}" for number, text in enumerate(texts)]
         sections.append(lines)

@@ -22,6 +22,7 @@ from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import Value
+from layoutviz.pipeline.edits import Edit
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.options import OptionValue
 from layoutviz.pipeline.stage import Coverage, Stage
@@ -70,6 +71,9 @@ class Change:
     c: str
     numpy: str
     ir: str
+    words: str = ""  # what to change and where, in any language
+    edit: Edit | None = None  # the same as data, from which a patch is written
+    pass_name: str = ""
 
 
 class Context:
@@ -251,9 +255,11 @@ class Context:
     def note(self, message: str, at: Instruction | None = None) -> None:
         self._remark("note", message, at)
 
-    def change(self, name: str, *, c: str = "", numpy: str = "", ir: str = "") -> None:
-        """Tells `advise` what to write in order to get the same result by hand."""
-        self._changes.append(Change(*map(str, (name, c, numpy, ir))))
+    def change(
+        self, name: str, *, c: str = "", numpy: str = "", ir: str = "", words: str = "", edit: Edit | None = None
+    ) -> None:
+        """Tells `advise` how to get the same result in the source. If each change has an `edit`, it writes a patch."""
+        self._changes.append(Change(f"{name}", f"{c}", f"{numpy}", f"{ir}", f"{words}", edit, self._pass_name))
 
     def show(self, exhibit: Exhibit) -> None:
         """Shows a table, heatmap or graph that explains what the pass did."""

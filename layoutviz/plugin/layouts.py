@@ -1,6 +1,7 @@
 """For passes that give an array a new layout. docs/layouts.md shows how."""
 
 from layoutviz.pipeline.context import avoidable_costs, bank_conflicts
+from layoutviz.pipeline.edits import Gap, PadRows, Regroup, SwizzleRows, UseHugePages
 from layoutviz.transform.layouts.attempt import with_calls_inlined
 from layoutviz.transform.layouts.index_arithmetic import Index
 from layoutviz.transform.layouts.pad_rows import add_gaps, pad_rows, padding_obstacles
@@ -12,8 +13,13 @@ from layoutviz.transform.layouts.uses import Uses
 
 __all__ = [
     "Field",
+    "Gap",
     "Index",
+    "PadRows",
+    "Regroup",
     "Struct",
+    "SwizzleRows",
+    "UseHugePages",
     "Uses",
     "add_gaps",
     "avoidable_costs",

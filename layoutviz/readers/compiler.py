@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib.util
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
@@ -78,10 +78,26 @@ def run_clang(
     *,
     target: Target | None = None,
     text: str | None = None,
+    drafts: Mapping[Path, bytes] | None = None,
 ) -> bytes:
-    """Returns the IR that clang prints. `options` are our own, and unlike `flags` reach it unchecked."""
+    """Returns the IR that clang prints. `options` are our own, and unlike `flags` reach it unchecked.
+
+    `drafts` stand in for the contents of any files, headers too.
+    """
+    options = [*options, *_remapped(drafts or {}, scratch)]
     with _started_clang(path, language, flags, scratch, options, target, text) as wait:
         return wait()
+
+
+def _remapped(drafts: Mapping[Path, bytes], scratch: Path) -> list[str]:
+    options = []
+    for number, (path, data) in enumerate(drafts.items()):
+        if ";" in str(path):
+            raise InputError("clang takes no stand-in for a file with a semicolon in its path", str(path))
+        stand_in = scratch / f"stand-in-{number}"
+        stand_in.write_bytes(data)
+        options += ["-Xclang", "-remap-file", "-Xclang", f"{path.absolute()};{stand_in}"]
+    return options
 
 
 @contextmanager

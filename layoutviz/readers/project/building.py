@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -53,12 +53,14 @@ def open_sources(
     *,
     whole_files: bool = False,
     progress: Progress = no_progress,
+    drafts: Mapping[Path, bytes] | None = None,
 ) -> Program:
     """Returns one program from source files, IR files, a compilation database or a folder.
 
-    `text` stands in for the first file. With `whole_files`, nothing of a file that is needed is left out.
+    `text` stands in for the first file, and `drafts` for any. With `whole_files`, nothing of a file that is needed is
+    left out.
     """
-    build = _Build(files, flags, text, progress)
+    build = _Build(files, flags, text, progress, drafts or {})
     chosen = None
     if function is not None:
         chosen = build.choose(function)
@@ -85,12 +87,19 @@ def _units_with_draft(files: Sequence[str], flags: Sequence[str], text: str | No
 class _Build:
     """One opening of a project, with all that has been compiled for it so far."""
 
-    def __init__(self, files: Sequence[str], flags: Sequence[str], text: str | None, progress: Progress) -> None:
+    def __init__(
+        self,
+        files: Sequence[str],
+        flags: Sequence[str],
+        text: str | None,
+        progress: Progress,
+        drafts: Mapping[Path, bytes],
+    ) -> None:
         self._name, self._progress = files[0], progress
         self.is_collection = any(map(is_collection, files))
         self._stamps: dict[str, list[int] | None] = {}
         self._watch([str(database_of(name) or name) for name in files if is_collection(name)])
-        self._units = _units_with_draft(files, flags, text)
+        self._units = [replace(unit, drafts=tuple(drafts.items())) for unit in _units_with_draft(files, flags, text)]
         self._watch([str(unit.path) for unit in self._units])
         if any(map(os.path.isdir, files)):  # a folder changes when it gets a new file
             self._watch([str(unit.path.parent) for unit in self._units])

@@ -105,7 +105,7 @@ def _with_clang(unit: Unit, flags: list[Flag], scratch: Path, optimise: bool) ->
     rule = scratch / "dependencies"
     listing = ["-MD", "-MT", "ir", "-MF", str(rule)]
     options = [] if optimise else ["-Xclang", "-disable-llvm-passes"]
-    run = partial(run_clang, unit.path, unit.language, flags, scratch, text=unit.text)
+    run = partial(run_clang, unit.path, unit.language, flags, scratch, text=unit.text, drafts=dict(unit.drafts))
     if "ziglang" in clang_for(unit.path, unit.language):  # Zig writes no IR while it lists the headers
         ir = run(options)
         run(listing)

@@ -49,6 +49,7 @@ def compiled(unit: Unit, *, optimise: bool) -> Compiled:
         spell_flags(unit.typed_flags),
         [path.absolute() for path in unit.modules],
         unit.text,
+        unit.drafts,
         optimise,
     ]
     return cached(key, lambda: compile_unit(unit, optimise=optimise))

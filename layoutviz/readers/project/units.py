@@ -35,6 +35,7 @@ class Unit:
     typed_flags: tuple[Flag, ...] = ()
     modules: tuple[Path, ...] = ()  # in Fortran, the files whose modules it needs, in the order to compile them
     text: str | None = None  # stands in for the file's contents
+    drafts: tuple[tuple[Path, bytes], ...] = ()  # stand in for any files that clang reads, as when a patch is proved
 
 
 def is_collection(name: str) -> bool:

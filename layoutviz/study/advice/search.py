@@ -21,6 +21,7 @@ from layoutviz.pipeline.run import suggestions
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.advice import effort
+from layoutviz.study.advice.patching import suggestion_with_patch
 from layoutviz.study.advice.suggestions import Advice, Suggestion
 from layoutviz.study.advice.trials import LEAST_GAIN, Figures, Trial, ranked
 from layoutviz.study.causes import guessed_placement
@@ -36,6 +37,7 @@ _SECONDS_TO_ANSWER = 0.2  # and to exit
 _NO_CODE = "A recorded trace has no code to rewrite. The findings still name its causes."
 _NEEDS_THE_GUESS = "It helps only where the objects were guessed to lie, so it is not advised."
 _NO_TIME = "The budget ran out before it had finished."
+_NO_TIME_TO_PATCH = "There is no patch, since the budget ran out."
 _UNFINISHED = "the budget ran out before all had been tried and confirmed, so a larger one may give better advice"
 
 
@@ -101,10 +103,11 @@ class _Search:
             confirmed = ranked(self._confirmed(sorted(shown, key=trials.index)))
             shown = [trial for trial in confirmed if trial.helps]
             others = [trial for trial in confirmed if not trial.helps] + others
+        suggested = self._with_patches(shown)
         sampling = next((trial.before.assumptions or trial.after.assumptions for trial in shown), figures.assumptions)
         inputs = [text for text in self._ranking.assumed_inputs if text not in figures.assumptions]
         return Advice(
-            advice=[trial.suggestion() for trial in shown],
+            advice=suggested,
             also_tried=[trial.suggestion() for trial in others] + self._declined,
             assumptions=list(dict.fromkeys([*self._caveats, *sampling, *inputs])),
             plugin_errors=list(dict.fromkeys([*self._session.plugins.failures("pass"), *self._failures])),
@@ -181,6 +184,12 @@ class _Search:
             return []
         enough = max(trial.gain for trial in trials) + LEAST_GAIN
         return [pair for pair in ranked(self._try_each_pass(first))[:1] if pair.gain >= enough]
+
+    def _with_patches(self, trials: list[Trial]) -> list[Suggestion]:
+        works = [partial(suggestion_with_patch, trial, self._ranking) for trial in trials]
+        patched = dict(self._as_finished("writing the patches", works))
+        unpatched = [replace(trial.suggestion(), no_patch=_NO_TIME_TO_PATCH) for trial in trials]
+        return [patched.get(number, suggestion) for number, suggestion in enumerate(unpatched)]
 
     # Guessed addresses
 

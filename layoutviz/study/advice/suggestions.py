@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from layoutviz.pipeline.context import Change
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.causes.idle_loops import IdleLoops
+from layoutviz.study.patches.patch import Patch
 from layoutviz.study.reports.report import SCHEMA, change
 from layoutviz.units import format_size
 
@@ -25,10 +26,31 @@ class Suggestion:
     changes: list[Change]
     gpu: dict[str, list[int]] = field(default_factory=dict)  # figure: before, after
     is_estimate: bool = False  # its figures come from samples
+    patch: str = ""  # a unified diff of the user's files, if there is a safe one
+    no_patch: str = ""  # otherwise a sentence that says why not
+    source_patch: Patch | None = field(default=None, repr=False)  # the files behind `patch`, before and after
 
     @staticmethod
     def declined(tried: str, reason: str) -> Suggestion:
         return Suggestion([], tried, reason, gain=0, extra_bytes=0, misses={}, changes=[])
+
+    @property
+    def predicted_speedup(self) -> float:
+        return 1 / max(1 - self.gain, 1e-9)
+
+    @property
+    def instructions(self) -> list[str]:
+        """Sentences that say what to change by hand."""
+        return list(dict.fromkeys(change.words for change in self.changes if change.words))
+
+    def to_json(self) -> dict[str, Any]:
+        entry = asdict(replace(self, changes=[], source_patch=None))
+        del entry["source_patch"]
+        shown = "object", "c", "numpy", "ir", "words"
+        entry["changes"] = [{name: getattr(change, name) for name in shown} for change in self.changes]
+        entry["patch_folder"] = str(self.source_patch.folder) if self.source_patch else ""
+        entry["patch_notes"] = list(self.source_patch.notes) if self.source_patch else []
+        return entry | {"predicted_speedup": self.predicted_speedup}
 
     @property
     def effect(self) -> str:
@@ -70,4 +92,10 @@ class Advice:
     idle_loops: IdleLoops | None = None  # if the loops never ran, so that nothing was tried
 
     def to_json(self) -> dict[str, Any]:
-        return {"schema": SCHEMA, "exact": not self.assumptions, **asdict(self)}
+        return {
+            "schema": SCHEMA,
+            "exact": not self.assumptions,
+            **asdict(replace(self, advice=[], also_tried=[])),
+            "advice": [suggestion.to_json() for suggestion in self.advice],
+            "also_tried": [suggestion.to_json() for suggestion in self.also_tried],
+        }

@@ -1,0 +1,56 @@
+"""What a pass did, as plain data from which `study/patches` writes a patch of the user's source."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One change to the source. It holds no code and no IR, so that another process can send it."""
+
+
+@dataclass(frozen=True)
+class PadRows(Edit):
+    """Unused elements go at the end of an array's axes. Axes are in memory order, the slowest first."""
+
+    object: str
+    element_bytes: int
+    extents: tuple[int, ...]
+    pads: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Gap(Edit):
+    """An object starts `shift` bytes later than it did, and `after` unused bytes follow it."""
+
+    object: str
+    element_bytes: int
+    shift: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Regroup(Edit):
+    """An array of structs becomes an array for each group of fields. With one group, the fields are reordered."""
+
+    object: str
+    groups: tuple[tuple[str, tuple[str, ...]], ...]  # each group's name, and its fields in their new order
+
+
+@dataclass(frozen=True)
+class SwizzleRows(Edit):
+    """`[row][column]` moves to `[row][column ^ (row >> shift) % 2**bits * granule]`, in rows of `columns` elements."""
+
+    object: str
+    columns: int
+    shift: int
+    bits: int
+    granule: int
+
+
+@dataclass(frozen=True)
+class UseHugePages(Edit):
+    """An object lies on pages of 2 MiB."""
+
+    object: str
