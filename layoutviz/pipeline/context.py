@@ -165,6 +165,10 @@ class Context:
         old, shift = self.kernel.setup(name), align_up(size, self.target.caches[0].line)
         self._setups[name] = replace(old, gap=old.gap + size, shift=old.shift + shift)
 
+    def use_huge_pages(self, name: str) -> None:
+        """States that an object lies on pages of 2 MiB."""
+        self._setups[name] = replace(self.kernel.setup(name), huge_pages=True)
+
     def gap_is_declared(self, name: str, size: int) -> None:
         """States that the object's type is now a packed struct of its old type and that many bytes of its gap."""
         old = self.kernel.setup(name)
@@ -205,6 +209,17 @@ class Context:
 
         With `may_sample` a very long trace is estimated from samples, which is good enough for ranking.
         """
+        stage, factor = self._to_simulate(after, may_sample)
+        return Cost(round(stage.cost.misses * factor), round(stage.cost.other * factor))
+
+    @off_the_clock()
+    def time(self, after: str = "", *, may_sample: bool = False) -> int:
+        """Is like `cost`, but returns the cycles of the model of time, by which `advise` ranks."""
+        stage, factor = self._to_simulate(after, may_sample)
+        return round(stage.time.cycles * factor)
+
+    def _to_simulate(self, after: str, may_sample: bool) -> tuple[Stage, float]:
+        """Returns the stage for `cost` and `time`, and the factor that makes its figures comparable."""
         stage = self._result()
         if after:
             assert self._run_other_pass
@@ -212,9 +227,8 @@ class Context:
         if may_sample and stage.kernel and not stage.kernel.sample and self._stage.trace.length > _LONG_TRACE:
             stage = Stage(replace(stage.kernel, sample=_SAMPLE), stage.target, stage.checkpoint)
         if stage.coverage is Coverage.CUT_SHORT:  # each version of the code gets a different way into its run
-            factor = self._stage.trace.length / max(stage.trace.length, 1)
-            return Cost(round(stage.cost.misses * factor), round(stage.cost.other * factor))
-        return stage.cost
+            return stage, self._stage.trace.length / max(stage.trace.length, 1)
+        return stage, 1
 
     @off_the_clock()
     def predicted_cost(self) -> Cost:

@@ -15,7 +15,7 @@ from layoutviz.engine.estimate.prediction import Excerpt, Predictor
 from layoutviz.engine.estimate.sample import WindowSample
 from layoutviz.engine.estimate.scaled_hazards import estimate_hazards
 from layoutviz.engine.estimate.shared_lines import weighed, with_shared_lines
-from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.kernel.kernel import HUGE_PAGE, Kernel
 from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.machine.aliasing import aliasing_waits
 from layoutviz.engine.machine.counting import is_slow_to_trace, simulate, simulate_long
@@ -29,6 +29,7 @@ from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.streams.chunk import Chunk, Steps, coalesced
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded
+from layoutviz.engine.timing.run_time import RunTime, run_time
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.engine.trace.shapes.recover import is_slow_to_repeat, recover_arrays
 from layoutviz.engine.trace.trace import PlacedObject, Trace
@@ -59,6 +60,8 @@ _SAME_SITES = Key[list[int] | None]("same sites")
 _COUNTS = Key[list[LevelCounts]]("counts")  # of: whether classified, whether of the TLB
 _HAZARDS = Key[Hazards]("hazards")
 _COST = Key[Cost]("cost")
+_TIME = Key[RunTime]("time")
+_QUICK_HAZARDS = Key[Hazards]("hazards with the windows' walks")
 _PREDICTOR = Key[Predictor]("predictor")
 
 
@@ -103,6 +106,10 @@ class Stage:
     code_results: Store = field(default_factory=Store)  # shared with the same code on other targets
     _on_first_target: Stage | None = None
     _successors: list[Stage] = field(default_factory=list)  # the latest that passes have made of this one
+
+    def __post_init__(self) -> None:
+        if self.kernel and any(setup.huge_pages for setup in self.kernel.setups.values()):
+            self.target = self.target.with_tlb_for(HUGE_PAGE)
 
     # The code and its accesses
 
@@ -276,7 +283,8 @@ class Stage:
             return []
         if self.is_estimated:
             return [level.counts for level in self.estimates(tlb=tlb)]
-        if earlier and earlier.has_counts(classify=classify, tlb=tlb) and (sites := self.sites_if_same):
+        may_be_known = earlier and earlier._levels(tlb) == levels and earlier.has_counts(classify=classify, tlb=tlb)
+        if earlier and may_be_known and (sites := self.sites_if_same):
             return [renumbered_counts(counts, sites) for counts in earlier.counts(classify=classify, tlb=tlb)]
         wants_all = classify and not tlb and self.is_long  # after the miss classes come the TLB and the hazards
         if wants_all and is_slow_to_trace(self.trace):
@@ -372,11 +380,24 @@ class Stage:
         if _HAZARDS in self.results:
             return self.hazards.aliased.total() * penalty
         if self.is_estimated:
-            line_bytes = self.target.caches[0].line
-            return (
-                estimate_hazards(self.sample, line_bytes, aliasing=bool(penalty), walks=False).aliased.total() * penalty
-            )
+            return self._quick_hazards.aliased.total() * penalty
         return aliasing_waits(self.target, self._folded_traffic())  # quicker than finding all the hazards
+
+    @property
+    def _quick_hazards(self) -> Hazards:
+        if not self.is_estimated:
+            return self.hazards
+        line_bytes, aliasing = self.target.caches[0].line, bool(self.target.aliasing_penalty)
+        return self.results.get(
+            _QUICK_HAZARDS, partial(estimate_hazards, self.sample, line_bytes, aliasing=aliasing, walks=False)
+        )
+
+    @property
+    def time(self) -> RunTime:
+        """The modelled time of the run. On a GPU, and for a recorded trace, that is just the `cost`."""
+        if self.target.gpu or not self.kernel:
+            return RunTime(self.cost.total, self.cost.other)
+        return self.results.get(_TIME, lambda: run_time(self.trace, self.target, self.counts(), self._quick_hazards))
 
     @property
     def predictor(self) -> Predictor:

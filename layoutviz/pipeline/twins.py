@@ -51,4 +51,5 @@ def renumbered_hazards(hazards: Hazards, new_numbers: list[int]) -> Hazards:
         renumbered(hazards.executions),
         renumbered(hazards.bytes),
         {new_numbers[site]: walk for site, walk in hazards.walks.items()},
+        {new_numbers[site]: share for site, share in hazards.unforeseen.items()},
     )

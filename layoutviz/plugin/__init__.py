@@ -11,7 +11,7 @@ from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.names import value_names
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.spaces import access_kind
-from layoutviz.engine.kernel.kernel import ArrayLayout
+from layoutviz.engine.kernel.kernel import HUGE_PAGE, ArrayLayout
 from layoutviz.engine.machine.indexing import set_of
 from layoutviz.engine.machine.observers.counts import Cost
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
@@ -31,6 +31,7 @@ from layoutviz.targets.model import CacheLevel, Target, VectorRules
 
 __all__ = [
     "API_VERSION",
+    "HUGE_PAGE",
     "AccessKind",
     "AccessNote",
     "Accesses",

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from layoutviz.errors import UsageError, unknown
 from layoutviz.targets.figures import SourcedFigure
 from layoutviz.targets.instruction_set import InstructionSet, Space, instruction_set_of
+from layoutviz.targets.speeds import Speeds
 from layoutviz.units import counted, format_size, parse_size
 
 # The replacement policies, and how each chooses its victim. Target files, `--cache` and the window all take them from
@@ -150,6 +151,7 @@ class Target:
     gpu: Gpu | None = None
     stated_instruction_set: InstructionSet | None = None
     stated_vectors: tuple[tuple[Space, VectorRules], ...] = ()
+    speeds: Speeds = field(default_factory=Speeds)  # for the model of time
 
     @property
     def instruction_set(self) -> InstructionSet:
@@ -170,6 +172,10 @@ class Target:
             return self
         figures = tuple(figure for figure in self.figures if figure.key[0] != "L")
         return replace(self, caches=parse_caches(descriptions), figures=figures, notes=())
+
+    def with_tlb_for(self, page: int) -> Target:
+        """Returns this target with each entry of its TLB mapping a page of that size."""
+        return replace(self, tlb=replace(self.tlb, size=self.tlb.lines * page, line=page)) if self.tlb else self
 
     def miss_penalties(self) -> list[int]:
         """Returns the cycles that a miss at each level adds."""

@@ -23,6 +23,7 @@ from layoutviz.targets.model import (
     Target,
     VectorRules,
 )
+from layoutviz.targets.speeds import Speeds
 from layoutviz.units import parse_size
 
 Bits = Annotated[int, msgspec.Meta(ge=0, le=4096, multiple_of=8)]
@@ -77,6 +78,7 @@ class _TargetTable(msgspec.Struct):
     aliasing_penalty: Count = 0
     notes: list[str] = []
     tlb: Any = None
+    speeds: Any = None
     sources: dict[str, str] = {}
 
 
@@ -114,6 +116,7 @@ def parse_target(file: TomlFile, name: str) -> Target:
         cpu=top.cpu,
         features=top.features,
         stated_instruction_set=read_instruction_set(reader, top.instruction_set, top.triple),
+        speeds=reader.read(top.speeds or {}, Speeds, "speeds.", "speeds"),
     )
     vectors = _vector_rules(reader, top.spaces or {}, target.vectors("generic"))
     return replace(target, stated_vectors=vectors, figures=tuple(reader.figures))

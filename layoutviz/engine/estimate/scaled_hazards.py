@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
@@ -21,10 +22,13 @@ _MOST_OPENINGS, _LONGEST_OPENING = 6, 160_000
 
 
 def estimate_hazards(sample: WindowSample, line: int, *, aliasing: bool, walks: bool = True) -> Hazards:
-    """Returns the hazards of the whole trace, with their errors, for lines of `line` bytes."""
+    """Returns the hazards of the whole trace, with their errors, for lines of `line` bytes.
+
+    With `walks`, those are an exact run's, which takes longer; otherwise they are the longest in the windows.
+    """
     length = max(sample.size // _HAZARD_SHARE, _FEWEST_ACCESSES) // len(sample.windows)
     windows = [window.middle(length) for window in sample.windows]
-    seen = [find_hazards([window.measured], line, aliasing=aliasing, walks=False) for window in windows]
+    seen = [find_hazards([window.measured], line, aliasing=aliasing) for window in windows]
     scales = sample.scales(windows)
     aliased, aliased_errors = _scaled([hazards.aliased for hazards in seen], windows, scales)
     straddles, straddle_errors = _scaled([hazards.straddles for hazards in seen], windows, scales)
@@ -32,8 +36,13 @@ def estimate_hazards(sample: WindowSample, line: int, *, aliasing: bool, walks: 
     sizes = _scaled([hazards.bytes for hazards in seen], windows, scales)[0]
     # A site that no window met may use every byte of the lines that it touches.
     sizes.update({site: count * line for site, count in executions.items() if site not in sizes})
-    found_walks = _walks(sample.trace, line) if walks else {}
-    return Hazards(aliased, straddles, executions, sizes, found_walks, aliased_errors, straddle_errors)
+    in_windows = sorted((pair for hazards in seen for pair in hazards.walks.items()), key=lambda pair: pair[1].length)
+    found_walks = _walks(sample.trace, line) if walks else dict(in_windows)
+    unforeseen = {
+        site: fmean(hazards.unforeseen[site] for hazards in seen if site in hazards.unforeseen)
+        for site in {site for hazards in seen for site in hazards.unforeseen}
+    }
+    return Hazards(aliased, straddles, executions, sizes, found_walks, unforeseen, aliased_errors, straddle_errors)
 
 
 def _scaled(counters: list[Counter[Key]], windows: list[Window], scales: Floats) -> tuple[Counter[Key], Counter[Key]]:

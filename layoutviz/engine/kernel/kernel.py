@@ -23,6 +23,7 @@ from layoutviz.units import in_brackets
 Offset = TypeVar("Offset", int, Ints)
 
 PAGE_ALIGNMENT = 4096
+HUGE_PAGE = 2 << 20
 DEFAULT_SIZE = 256
 DEFAULT_LOOP_LIMIT = 400_000_000
 
@@ -107,6 +108,7 @@ class ObjectSetup:
     declared_gap: int = 0  # those of them that its type in the IR includes
     shift: int = 0  # how far the gap moves the objects after it
     align: int = PAGE_ALIGNMENT
+    huge_pages: bool = False
     uninitialised: bool = False  # ignore the global's initialiser
     part_of: tuple[str, int] | None = None  # for pointers whose data overlap: their one object, and the offset in it
 

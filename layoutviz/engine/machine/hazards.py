@@ -18,6 +18,7 @@ from layoutviz.engine.machine.aliasing import (
     without_later_periods,
 )
 from layoutviz.engine.machine.indexing import lines_spanned
+from layoutviz.engine.machine.prefetching import unforeseen_share
 from layoutviz.engine.numpy_helpers import (
     Ints,
     distinct,
@@ -54,6 +55,8 @@ class Hazards:
     executions: Counter[int]
     bytes: Counter[int]
     walks: dict[int, AccessWalk]  # from each site's first executions
+    # Likewise: the share of its moves to new lines that no stream or stride prefetcher would foresee.
+    unforeseen: dict[int, float] = field(default_factory=dict, compare=False)
     # In an estimate, by how much those counts may be off.
     aliased_errors: Counter[tuple[int, int]] = field(default_factory=Counter)
     straddle_errors: Counter[int] = field(default_factory=Counter)
@@ -90,6 +93,7 @@ def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool, w
     else:
         deque(counted(), maxlen=0)
     hazards.walks.update(samples.walks())
+    hazards.unforeseen.update(samples.unforeseen(line_bytes))
     return hazards
 
 
@@ -151,6 +155,9 @@ class _FirstAddresses:
 
     def walks(self) -> dict[int, AccessWalk]:
         return {site: walk for site, parts in self.parts.items() if (walk := _walk(np.concatenate(parts)))}
+
+    def unforeseen(self, line_bytes: int) -> dict[int, float]:
+        return {site: unforeseen_share(np.concatenate(parts), line_bytes) for site, parts in self.parts.items()}
 
     def wants_any(self, sites: Ints) -> bool:
         return bool(sites.max() >= len(self._wanted) or self._wanted.take(sites).any())

@@ -38,15 +38,15 @@ class Figures:
     def of(stage: Stage) -> Figures:
         """Simulates the stage, unless that has been done."""
         assert stage.kernel
-        cost, levels = stage.cost, stage.counts(classify=False)
+        time, levels = stage.time, stage.counts(classify=False)
         report = gpu_report(stage, None) if stage.target.gpu else None
         scale = stage.kernel.launch.scale if stage.kernel.launch else 1
         assumptions = sampling_assumptions(stage) + sampled_groups_assumptions(stage.kernel.launch)
         if stage.trace.site_weights:
             assumptions.append(_SHORTENED_LOOPS)
         return Figures(
-            cost=cost.total * scale,
-            cost_without_waits=(cost.misses + levels[0].accesses) * scale,
+            cost=time.cycles * scale,
+            cost_without_waits=(time.cycles - time.aliasing) * scale,
             misses={level.name: stage.scaled(level.misses) for level in levels},
             gpu={name: getattr(report, name) for name in GPU_FIGURES} if report else {},
             bytes=sum(placed.bytes + stage.kernel.setup(placed.name).gap for placed in stage.trace.objects),

@@ -31,7 +31,7 @@ def cost_with(context: Context, plans: Sequence[Plan], *, for_ranking: bool = Fa
     fork = context.fork()
     if plans:
         apply_plans(fork.module, plans)
-    return fork.cost(may_sample=for_ranking).total
+    return fork.time(may_sample=for_ranking)
 
 
 def rewrite(context: Context, plans: Sequence[Plan]) -> None:

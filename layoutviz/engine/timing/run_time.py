@@ -1,0 +1,115 @@
+"""Puts the core's time and that of the misses together, loop by loop."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from layoutviz.engine.machine.hazards import Hazards
+from layoutviz.engine.machine.observers.counts import LevelCounts
+from layoutviz.engine.timing.core import CoreTime, core_times
+from layoutviz.engine.timing.transfers import Habits, Prices
+from layoutviz.engine.trace.trace import Trace
+from layoutviz.targets.model import Target
+
+_SHARPNESS = 2.5  # with 1 the core and the transfers would never overlap, and with infinity they would wholly
+_STRADDLE_CYCLES = 1
+_ALIASING_SHARE = 0.25  # of the target's penalty, which is a latency: other work goes on meanwhile
+
+Price = dict[tuple[int, int, int], float]  # by the level's depth, the site and the class of miss
+
+
+@dataclass(frozen=True)
+class RunTime:
+    """The modelled time of a run, and how much of it each cause adds. Every figure is in cycles."""
+
+    cycles: float
+    core: float  # if every access hit L1
+    aliasing: float = 0  # in which loads wait for stores 4 KiB away
+    miss: Price = field(default_factory=dict)  # for each miss
+    pages: Mapping[int, float] = field(default_factory=dict)  # by site, for all its misses in the TLBs
+    aliased: Mapping[int, float] = field(default_factory=dict)  # by site, for each load that waits
+    straddle: Mapping[int, float] = field(default_factory=dict)  # by site, for each access to two lines
+
+
+def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazards: Hazards) -> RunTime:
+    """Returns the time of a run on a CPU. The counts must have the misses' causes."""
+    parts = list(core_times(trace.kernel.module, trace.block_counts, target))
+    part_of = {block: number for number, part in enumerate(parts) for block in part.blocks}
+    sites_in: dict[int, list[int]] = defaultdict(list)
+    for site in trace.site_counts.nonzero()[0].tolist():
+        sites_in[part_of.get(trace.sites[site].instruction.block, 0)].append(site)
+    pricer = _SitePricer(trace, target, levels, hazards)
+    miss: Price = {}
+    cycles, pages, aliased, straddle = 0.0, {}, {}, {}
+    for number, part in enumerate(parts):
+        times = {site: pricer.time_of(site, part) for site in sites_in[number]}
+        transfers = sum(time.cycles for time in times.values())
+        together = (part.cycles**_SHARPNESS + transfers**_SHARPNESS) ** (1 / _SHARPNESS)
+        cycles += together
+        exposed = (together - part.cycles) / transfers if transfers else 0  # the rest hides behind the core's work
+        for site, time in times.items():
+            miss.update({key: price * exposed for key, price in time.miss.items()})
+            pages[site], straddle[site] = time.pages * exposed, _STRADDLE_CYCLES * exposed
+            aliased[site] = _ALIASING_SHARE * target.aliasing_penalty * exposed
+    aliasing = sum(count * aliased.get(load, 0) for (load, _), count in hazards.aliased.items())
+    return RunTime(cycles, sum(part.cycles for part in parts), aliasing, miss, pages, aliased, straddle)
+
+
+@dataclass(frozen=True)
+class _SiteTime:
+    """What one site's misses and waits would take if nothing hid them."""
+
+    cycles: float
+    miss: Price
+    pages: float
+
+
+class _SitePricer:
+    """Prices the misses of each site of one run."""
+
+    def __init__(self, trace: Trace, target: Target, levels: Sequence[LevelCounts], hazards: Hazards) -> None:
+        self._trace, self._target, self._hazards = trace, target, hazards
+        self._bytes = {placed.name: placed.bytes for placed in trace.objects}
+        self._prices = Prices(target, (levels[0].compulsory or 0) * target.caches[0].line)
+        self._misses: dict[int, Counter[tuple[int, int]]] = defaultdict(Counter)  # by site; by depth and class
+        for depth, level in enumerate(levels):
+            for (site, _, miss_class), count in level.by_cause.items():
+                self._misses[site][depth, miss_class] += count
+        self._aliased = Counter[int]()
+        for (load, _), count in hazards.aliased.items():
+            self._aliased[load] += count
+
+    def time_of(self, site: int, part: CoreTime) -> _SiteTime:
+        runs, misses, habits = int(self._trace.site_counts[site]), self._misses[site], self._habits(site, part)
+        at_depth = Counter[int]()
+        for (depth, _), count in misses.items():
+            at_depth[depth] += count
+        miss = {
+            (depth, site, miss_class): self._prices.of_miss(habits, depth, miss_class, min(at_depth[depth] / runs, 1))
+            for depth, miss_class in misses
+        }
+        pages = self._prices.of_pages(habits, runs, at_depth[0])
+        waits = self._aliased[site] * _ALIASING_SHARE * self._target.aliasing_penalty / habits.lanes
+        cycles = sum(price * misses[depth, miss_class] for (depth, _, miss_class), price in miss.items())
+        return _SiteTime(cycles + pages + waits + self._hazards.straddles[site] * _STRADDLE_CYCLES, miss, pages)
+
+    def _habits(self, site: int, part: CoreTime) -> Habits:
+        trace, access = self._trace, self._trace.sites[site]
+        names = trace.site_objects.get(site, set())
+        is_written_back = any(
+            other.opcode == "store" and other.pointer is access.instruction.pointer
+            for other in access.instruction.block.instructions
+            if access.instruction.opcode == "load"
+        )
+        return Habits(
+            walk=self._hazards.walks.get(site),
+            unforeseen=self._hazards.unforeseen.get(site, 0),
+            is_store=access.is_store or is_written_back,
+            object_bytes=sum(self._bytes.get(name, 0) for name in names),
+            is_chased=access.instruction in part.chased,
+            lanes=(part.vectorised or {}).get(access.instruction, 1),
+            operations=max(part.operations / int(trace.site_counts[site]), 0.1),
+            has_huge_pages=any(trace.kernel.setup(name).huge_pages for name in names),
+        )

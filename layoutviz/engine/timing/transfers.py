@@ -1,0 +1,136 @@
+"""The cycles that misses take. That depends on how an access moves: prefetchers hide the latency of even steps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import gcd, log2
+
+from layoutviz.engine.machine.events import COMPULSORY, CONFLICT
+from layoutviz.engine.machine.hazards import AccessWalk
+from layoutviz.targets.model import CacheLevel, Target
+
+_USUAL_TLB_ENTRIES = 64
+_LEAST_CROWDING = 0.35  # of the full price: a set that overflows by little still keeps some of its lines
+_DOUBLINGS_TO_FULL_CROWDING = 2.5
+_OVERLAPPING_WALKS = 2
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What the price of one site's misses depends on."""
+
+    walk: AccessWalk | None  # None: it has no usual step
+    unforeseen: float  # the share of its moves to new lines that no prefetcher foresees
+    is_store: bool
+    object_bytes: int  # of all that it touches
+    is_chased: bool = False  # each miss must end before the next can begin
+    lanes: int = 1  # of its runs that a vector does at once
+    operations: float = 1  # that the core runs for each of its runs
+    has_huge_pages: bool = False
+
+
+class Prices:
+    """Prices the misses of a run that touches `footprint` bytes, and is called again and again."""
+
+    def __init__(self, target: Target, footprint: int) -> None:
+        self._target, self._speeds, self._footprint = target, target.speeds, footprint
+        self._line = target.caches[0].line
+        first = target.caches[0].latency or 4
+        self._latencies = [first + sum(target.miss_penalties()[: depth + 1]) for depth in range(len(target.caches))]
+
+    def of_miss(self, habits: Habits, depth: int, miss_class: int, miss_share: float) -> float:
+        """Returns the cycles that a miss at that level adds. `miss_share` of the site's runs miss there."""
+        level = self._target.caches[depth]
+        if miss_class == COMPULSORY and self._footprint <= level.size:
+            return 0  # the last call has left the line there
+        if miss_class == CONFLICT and depth and not self._conflicts_on_the_chip(habits, level):
+            return 0
+        added = self._from(habits, depth, miss_share) - (self._from(habits, depth - 1, miss_share) if depth else 0)
+        if not depth:
+            added += self._crowding(habits, miss_class)
+        return max(added, 0) / self._shared_by(habits, miss_class, miss_share)
+
+    @staticmethod
+    def _shared_by(habits: Habits, miss_class: int, miss_share: float) -> float:
+        """Where each element of a scalar loop misses, only each vector does."""
+        return max(miss_share * habits.lanes, 1) if miss_class == CONFLICT else 1
+
+    def _from(self, habits: Habits, depth: int, miss_share: float) -> float:
+        """Returns the cycles for a line that comes from below the level at that depth."""
+        caches, usable = self._target.caches, self._speeds.usable_last_level
+        if depth == len(caches) - 2 and 0 < usable < self._footprint <= caches[-1].size:
+            kept = usable / self._footprint
+            return kept * self._price(habits, depth, miss_share) + (1 - kept) * self._price(
+                habits, depth + 1, miss_share
+            )
+        return self._price(habits, depth, miss_share)
+
+    def _price(self, habits: Habits, depth: int, miss_share: float) -> float:
+        is_memory = depth == len(self._target.caches) - 1
+        streamed, scattered = (
+            _at_depth(figures, depth, is_memory=is_memory)
+            for figures in (self._speeds.streamed, self._speeds.scattered)
+        )
+        latency = self._latencies[depth]
+        # Misses overlap only as far as the core looks ahead.
+        overlapping = max(self._speeds.window * miss_share / habits.operations, 1)
+        unforeseen = latency if habits.is_chased else max(scattered, latency / overlapping)
+        share = habits.unforeseen**2  # a few surprises in a stream overlap with the rest of it
+        return share * unforeseen + (1 - share) * streamed
+
+    # Sets
+
+    def _crowding(self, habits: Habits, miss_class: int) -> float:
+        """Returns the further cycles for a miss in L1 whose neighbours fall in the same few sets."""
+        level, walk = self._target.caches[0], habits.walk
+        full_price = self._speeds.crowded_store if habits.is_store else self._speeds.crowded_load
+        if walk is None or miss_class == COMPULSORY:
+            return 0
+        if abs(walk.stride) <= level.line:  # several streams meet in one set
+            return _LEAST_CROWDING * full_price if miss_class == CONFLICT else 0
+        sets = _places_reached(walk, level.line, level.sets)
+        overflow = log2(max(walk.length / (sets * level.ways), 1)) / _DOUBLINGS_TO_FULL_CROWDING
+        return min(max(overflow, _LEAST_CROWDING), 1) * full_price * (1 / sets - 1 / level.sets)
+
+    def _conflicts_on_the_chip(self, habits: Habits, level: CacheLevel) -> bool:
+        """Small pages lie anywhere, so of an address only its place in the page picks a set of an outer level."""
+        page, walk = self._target.page, habits.walk
+        if level.indexing == "virtual" or level.sets * level.line <= page:
+            return True
+        if level.indexing == "hashed":
+            return False
+        if habits.has_huge_pages:
+            return True
+        places = max(page // level.line, 1)
+        return walk is not None and walk.length * places > level.lines * _places_reached(walk, level.line, places)
+
+    # Pages
+
+    def of_pages(self, habits: Habits, runs: int, first_level_misses: int) -> float:
+        """Returns the cycles that a site loses to both TLBs."""
+        speeds, tlb = self._speeds, self._target.tlb
+        walks = self._tlb_misses(habits, speeds.second_tlb, runs, first_level_misses)
+        walk_price = _OVERLAPPING_WALKS * speeds.page_walk if habits.is_chased else speeds.page_walk
+        if habits.has_huge_pages:
+            return walks * walk_price * speeds.huge_page_walk / max(speeds.page_walk, 1e-9)
+        misses = self._tlb_misses(habits, tlb.lines if tlb else _USUAL_TLB_ENTRIES, runs, first_level_misses)
+        return max(misses - walks, 0) * speeds.tlb_miss + walks * walk_price
+
+    def _tlb_misses(self, habits: Habits, entries: int, runs: int, first_level_misses: int) -> float:
+        page, walk = self._target.page, habits.walk
+        if walk is None:
+            return first_level_misses * max(1 - entries * page / max(habits.object_bytes, 1), 0)
+        new_pages = min(abs(walk.stride) / page, 1)  # in each step
+        if walk.length * new_pages <= entries:
+            return 0
+        return new_pages * (runs if abs(walk.stride) >= self._line else min(runs, first_level_misses * self._line))
+
+
+def _at_depth(figures: Sequence[float], depth: int, *, is_memory: bool) -> float:
+    return figures[-1] if is_memory else figures[min(depth, max(len(figures) - 2, 0))]
+
+
+def _places_reached(walk: AccessWalk, line: int, places: int) -> int:
+    """Returns how many of so many consecutive lines' places a long walk visits, going round and round."""
+    return min(places * line // gcd(abs(walk.stride), places * line), places)

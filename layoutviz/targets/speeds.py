@@ -1,0 +1,42 @@
+"""How fast a CPU works and moves data. These are the keys of a target file's `[speeds]` table."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import msgspec
+
+Rate = Annotated[float, msgspec.Meta(gt=0, le=64)]
+Cycles = Annotated[float, msgspec.Meta(ge=0, le=100_000)]
+ByLevel = Annotated[tuple[Cycles, ...], msgspec.Meta(min_length=1)]  # from L2 on; the last is for memory
+Amount = Annotated[int, msgspec.Meta(ge=0, le=1 << 40)]
+
+
+class Speeds(msgspec.Struct, frozen=True):
+    """The defaults are those of a typical out-of-order core of about 2020."""
+
+    # The core: operations in a cycle, and then cycles.
+    operations: Rate = 4
+    loads: Rate = 2
+    stores: Rate = 1
+    float_operations: Rate = 2
+    float_latency: Cycles = 4  # of an addition or a multiplication
+    divide: Cycles = 5  # between the starts of two divisions or square roots
+    mispredict: Cycles = 15
+    window: Amount = 200  # the operations that it looks ahead
+
+    # Cycles for each line that comes into L1, while many are on their way.
+    streamed: ByLevel = (2, 4, 15)  # a prefetcher can foresee it
+    scattered: ByLevel = (4, 9, 40)  # none can
+
+    # The further cycles for a miss in L1, where all fall in one set.
+    crowded_load: Cycles = 9
+    crowded_store: Cycles = 20
+
+    usable_last_level: Amount = 0  # bytes, where other cores or machines keep the rest; 0: all
+
+    # Pages.
+    second_tlb: Amount = 2048  # entries
+    tlb_miss: Cycles = 1  # for a page that only the second TLB has
+    page_walk: Cycles = 25  # for one that neither has
+    huge_page_walk: Cycles = 0  # for that same access on huge pages; in a virtual machine they may gain little

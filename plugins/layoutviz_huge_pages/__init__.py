@@ -1,0 +1,5 @@
+"""Puts large objects on huge pages."""
+
+from layoutviz_huge_pages.huge_pages import HugePages
+
+__all__ = ["HugePages"]

@@ -1,0 +1,41 @@
+"""Asks for huge pages under the objects that are too large for the TLB's reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from layoutviz.plugin import HUGE_PAGE, Context, Pass
+
+
+@dataclass(frozen=True)
+class HugePages(Pass):
+    """Puts large objects on pages of 2 MiB, so that the TLB reaches all of them. It changes no instruction."""
+
+    position = 45
+
+    def apply(self, context: Context) -> None:
+        if context.target.gpu:
+            context.missed("A GPU's driver chooses its pages.")
+            return
+        large = _large_objects(context)
+        if not large:
+            context.missed("No object that the code uses is as large as a huge page.")
+            return
+        context.applied(f"Put {', '.join(large)} on huge pages.")
+        context.note("The TLB's misses are now counted as if all objects lay on huge pages, the small ones too.")
+        for name in large:
+            context.use_huge_pages(name)
+            context.change(
+                name,
+                c=f"// Align {name} to 2 MiB, and call madvise on it with MADV_HUGEPAGE before it is first written.",
+                numpy="# NumPy asks Linux for huge pages by itself, for arrays of 4 MiB or more.",
+            )
+
+    @classmethod
+    def suggest(cls, context: Context) -> Iterable[Mapping[str, str]]:
+        return [{}] if not context.target.gpu and _large_objects(context) else []
+
+
+def _large_objects(context: Context) -> list[str]:
+    return [placed.name for placed in context.objects if placed.touched and placed.bytes >= HUGE_PAGE]
