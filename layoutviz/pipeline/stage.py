@@ -354,9 +354,7 @@ class Stage:
 
     def _find_hazards(self) -> Hazards:
         if self.is_estimated:
-            return estimate_hazards(
-                self.sample, self.target.caches[0].line, aliasing=bool(self.target.aliasing_penalty)
-            )
+            return self._estimate_hazards(walks=True)
         if self.earlier and _HAZARDS in self.earlier.results and (sites := self.sites_if_same):
             return renumbered_hazards(self.earlier.hazards, sites)
         return self._hazards_in(self._folded_traffic())
@@ -387,16 +385,17 @@ class Stage:
     def _quick_hazards(self) -> Hazards:
         if not self.is_estimated:
             return self.hazards
-        line_bytes, aliasing = self.target.caches[0].line, bool(self.target.aliasing_penalty)
-        return self.results.get(
-            _QUICK_HAZARDS, partial(estimate_hazards, self.sample, line_bytes, aliasing=aliasing, walks=False)
-        )
+        return self.results.get(_QUICK_HAZARDS, lambda: self._estimate_hazards(walks=False))
+
+    def _estimate_hazards(self, *, walks: bool) -> Hazards:
+        aliasing = bool(self.target.aliasing_penalty)
+        return estimate_hazards(self.sample, self.target.caches[0].line, aliasing=aliasing, walks=walks)
 
     @property
     def time(self) -> RunTime:
         """The modelled time of the run. On a GPU, and for a recorded trace, that is just the `cost`."""
         if self.target.gpu or not self.kernel:
-            return RunTime(self.cost.total, self.cost.other)
+            return RunTime(self.cost.total, self.cost.other, self.target.miss_penalties())
         return self.results.get(_TIME, lambda: run_time(self.trace, self.target, self.counts(), self._quick_hazards))
 
     @property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from layoutviz.engine.machine.hazards import Hazards
 from layoutviz.engine.machine.observers.counts import LevelCounts
@@ -14,7 +14,7 @@ from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import Target
 
 _SHARPNESS = 2.5  # with 1 the core and the transfers would never overlap, and with infinity they would wholly
-_STRADDLE_CYCLES = 1
+_STRADDLE_CYCLES, _USUAL_TLB_MISS = 1, 7
 _ALIASING_SHARE = 0.25  # of the target's penalty, which is a latency: other work goes on meanwhile
 
 Price = dict[tuple[int, int, int], float]  # by the level's depth, the site and the class of miss
@@ -22,15 +22,33 @@ Price = dict[tuple[int, int, int], float]  # by the level's depth, the site and 
 
 @dataclass(frozen=True)
 class RunTime:
-    """The modelled time of a run, and how much of it each cause adds. Every figure is in cycles."""
+    """The modelled time of a run, and how much of it each cause adds. Every figure is in cycles.
+
+    Where there is no code to time, all misses of a level cost its `mean_miss`, and waits cost what they usually do.
+    """
 
     cycles: float
     core: float  # if every access hit L1
+    mean_miss: Sequence[float]  # by level
     aliasing: float = 0  # in which loads wait for stores 4 KiB away
-    miss: Price = field(default_factory=dict)  # for each miss
-    pages: Mapping[int, float] = field(default_factory=dict)  # by site, for all its misses in the TLBs
-    aliased: Mapping[int, float] = field(default_factory=dict)  # by site, for each load that waits
-    straddle: Mapping[int, float] = field(default_factory=dict)  # by site, for each access to two lines
+    misses: Price | None = None  # for each one
+    pages: Mapping[int, float] | None = None  # by site, for all its misses in the TLBs
+    exposure: Mapping[int, float] = field(default_factory=dict)  # by site: the share that no other work hides
+
+    def of_miss(self, depth: int, site: int, miss_class: int) -> float:
+        return self.mean_miss[depth] if self.misses is None else self.misses.get((depth, site, miss_class), 0)
+
+    def of_tlb_misses(self, by_site: Counter[int]) -> float:
+        if self.pages is None:
+            return by_site.total() * _USUAL_TLB_MISS
+        return sum(self.pages.get(site, 0) for site in by_site)
+
+    def of_aliased(self, site: int, target: Target) -> float:
+        """Returns the cycles for one load that waits."""
+        return _ALIASING_SHARE * target.aliasing_penalty * self.exposure.get(site, 1)
+
+    def of_straddle(self, site: int) -> float:
+        return _STRADDLE_CYCLES * self.exposure.get(site, 1)
 
 
 def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazards: Hazards) -> RunTime:
@@ -41,20 +59,24 @@ def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazard
     for site in trace.site_counts.nonzero()[0].tolist():
         sites_in[part_of.get(trace.sites[site].instruction.block, 0)].append(site)
     pricer = _SitePricer(trace, target, levels, hazards)
-    miss: Price = {}
-    cycles, pages, aliased, straddle = 0.0, {}, {}, {}
+    cycles, misses, pages, exposure = 0.0, Price(), {}, {}
     for number, part in enumerate(parts):
         times = {site: pricer.time_of(site, part) for site in sites_in[number]}
-        transfers = sum(time.cycles for time in times.values())
+        transfers = sum(of_site.cycles for of_site in times.values())
         together = (part.cycles**_SHARPNESS + transfers**_SHARPNESS) ** (1 / _SHARPNESS)
         cycles += together
-        exposed = (together - part.cycles) / transfers if transfers else 0  # the rest hides behind the core's work
-        for site, time in times.items():
-            miss.update({key: price * exposed for key, price in time.miss.items()})
-            pages[site], straddle[site] = time.pages * exposed, _STRADDLE_CYCLES * exposed
-            aliased[site] = _ALIASING_SHARE * target.aliasing_penalty * exposed
-    aliasing = sum(count * aliased.get(load, 0) for (load, _), count in hazards.aliased.items())
-    return RunTime(cycles, sum(part.cycles for part in parts), aliasing, miss, pages, aliased, straddle)
+        exposed = max(together - part.cycles, 0) / transfers if transfers else 0
+        for site, of_site in times.items():
+            misses.update({key: price * exposed for key, price in of_site.miss.items()})
+            pages[site], exposure[site] = of_site.pages * exposed, exposed
+    time = RunTime(cycles, sum(part.cycles for part in parts), [], 0, misses, pages, exposure)
+    mean_miss = [
+        sum(count * time.of_miss(depth, site, kind) for (site, _, kind), count in level.by_cause.items())
+        / max(level.misses, 1)
+        for depth, level in enumerate(levels)
+    ]
+    aliasing = sum(count * time.of_aliased(load, target) for (load, _), count in hazards.aliased.items())
+    return replace(time, mean_miss=mean_miss, aliasing=aliasing)
 
 
 @dataclass(frozen=True)

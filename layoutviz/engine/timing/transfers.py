@@ -59,12 +59,11 @@ class Prices:
     def _from(self, habits: Habits, depth: int, miss_share: float) -> float:
         """Returns the cycles for a line that comes from below the level at that depth."""
         caches, usable = self._target.caches, self._speeds.usable_last_level
+        price = self._price(habits, depth, miss_share)
         if depth == len(caches) - 2 and 0 < usable < self._footprint <= caches[-1].size:
-            kept = usable / self._footprint
-            return kept * self._price(habits, depth, miss_share) + (1 - kept) * self._price(
-                habits, depth + 1, miss_share
-            )
-        return self._price(habits, depth, miss_share)
+            lost = 1 - usable / self._footprint  # to the last level's other users
+            price += lost * (self._price(habits, depth + 1, miss_share) - price)
+        return price
 
     def _price(self, habits: Habits, depth: int, miss_share: float) -> float:
         is_memory = depth == len(self._target.caches) - 1

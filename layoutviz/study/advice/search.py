@@ -202,7 +202,7 @@ class _Search:
         other = guessed_placement.placed_otherwise(stage)
         if caveat := guessed_placement.cost_caveat(stage, other):
             self._caveats.append(caveat)
-        invented_share = 1 - other.cost.total / stage.cost.total
+        invented_share = 1 - other.time.cycles / stage.time.cycles
         kept = []
         for trial in trials:
             is_doubtful = trial.helps and invented_share > trial.gain / 2

@@ -16,6 +16,7 @@ from layoutviz.engine.numpy_helpers import distinct
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
+from layoutviz.study.causes import cures
 from layoutviz.study.causes.finding import Finding, named_access
 from layoutviz.targets.model import CacheLevel
 from layoutviz.units import counted, format_size, listed
@@ -28,9 +29,6 @@ _MOST_OBJECTS = 8
 _NEARLY_AS_MANY = 0.87  # no simple ratio, since counts often stand in those
 _MOSTLY_UNUSED = 0.4  # the share of a line that may be used
 _FEW_FETCHES = 8
-# Weights for ranking, in cycles.
-_STRADDLE_PENALTY = 4
-_TLB_PENALTY = 7
 
 
 def leader(counts: Counter[Key]) -> Key:
@@ -68,16 +66,17 @@ class CacheCauses:
             if placed.touched:
                 self._like_counts[placed.extent.like] += placed.extent.blocks
         self._stage, self._labels = stage, labels
-        self._target, self._hazards = stage.target, stage.hazards
-        self._levels = list(zip(stage.target.caches, stage.counts(), stage.target.miss_penalties(), strict=True))
+        self._target, self._hazards, self._time = stage.target, stage.hazards, stage.time
+        self._levels = list(zip(stage.target.caches, stage.counts(), strict=True))
         self._selections = selections_by_label(stage, labels)
         self._site_objects = stage.trace.site_shown_objects if stage.kernel else {}
         self._strided: set[int] = set()  # objects whose misses a stride explains
+        self._struct_uses: dict[str, cures.StructUse | None] = {}
 
     def all(self, with_tlb: bool) -> Iterator[Finding]:
         """Yields every finding, however small."""
-        for level, counts, penalty in self._levels:
-            yield from self._of_level(level, counts, penalty)
+        for level, counts in self._levels:
+            yield from self._of_level(level, counts)
         if self._target.gpu:  # its first level sees lines, not accesses
             return
         yield from self._unused(self._stage.counts()[0])
@@ -93,22 +92,36 @@ class CacheCauses:
         self._strided = set()
         is_first_level = counts.name == self._target.caches[0].name
         findings: list[Finding] = []
-        for level, simulated, penalty in self._levels:
+        for level, simulated in self._levels:
             if level.name == counts.name:
-                findings += self._of_level(level, counts, penalty)
+                findings += self._of_level(level, counts)
             elif is_first_level:  # `_unused` must know which objects a stride explains at any level
-                self._strides(level, _misses(simulated, CONFLICT), _misses(simulated, CAPACITY), penalty)
+                self._strides(level, _misses(simulated, CONFLICT), _misses(simulated, CAPACITY))
         if is_first_level:
             findings += self._unused(counts)
         return findings
 
-    def _of_level(self, level: CacheLevel, counts: LevelCounts, penalty: int) -> Iterator[Finding]:
+    def _of_level(self, level: CacheLevel, counts: LevelCounts) -> Iterator[Finding]:
         conflicts, capacity = _misses(counts, CONFLICT), _misses(counts, CAPACITY)
-        yield from self._strides(level, conflicts, capacity, penalty)
+        yield from self._strides(level, conflicts, capacity)
         if conflicts:
-            yield self._evictions(level, counts, conflicts, penalty)
-        if capacity:
-            yield self._capacity(level, capacity, penalty)
+            yield self._evictions(level, counts, conflicts)
+        # What fills the level with a sparse struct is its unused bytes, which have a finding of their own.
+        if dense := Counter({key: count for key, count in capacity.items() if not self._sparse_use(key[1])}):
+            yield self._capacity(level, dense)
+
+    def _cycles(self, level: CacheLevel, misses: _Misses, miss_class: int) -> float:
+        depth = self._target.caches.index(level)
+        return sum(count * self._time.of_miss(depth, site, miss_class) for (site, _), count in misses.items())
+
+    def _sparse_use(self, owner: int) -> cures.StructUse | None:
+        kernel, name = self._stage.kernel, self.names[owner]
+        if kernel and not self._target.gpu and name not in self._struct_uses:
+            arrays = self._stage.shapes_from.arrays
+            is_as_described = self._stage.shapes_from is self._stage or not kernel.setup(name).layout
+            array = arrays.get(name) if is_as_described else None
+            self._struct_uses[name] = cures.sparse_struct_use(array, kernel.module.data_layout)
+        return self._struct_uses.get(name)
 
     def _counted(self, count: int, noun: str) -> str:
         whole = self._stage.scaled(count)
@@ -145,7 +158,7 @@ class CacheCauses:
             kind, message, level.name if level else None, int(cost), objects, label.file, label.line, selection
         )
 
-    def _strides(self, level: CacheLevel, conflicts: _Misses, capacity: _Misses, penalty: int) -> list[Finding]:
+    def _strides(self, level: CacheLevel, conflicts: _Misses, capacity: _Misses) -> list[Finding]:
         """Finds strides that reach few sets. It takes the misses that they explain out of the two counters."""
         findings = []
         for site, owner in conflicts + capacity:
@@ -156,16 +169,22 @@ class CacheCauses:
             crowds_few_sets = walk.length > reached * level.ways and 2 * reached <= level.sets
             fits = walk.length <= level.lines
             if crowds_few_sets and (fits or conflicts[site, owner]):
-                count = conflicts.pop((site, owner), 0) + (capacity.pop((site, owner), 0) if fits else 0)
+                explained = {CONFLICT: conflicts.pop((site, owner), 0)}
+                if fits:
+                    explained[CAPACITY] = capacity.pop((site, owner), 0)
+                depth = self._target.caches.index(level)
+                cycles = sum(count * self._time.of_miss(depth, site, kind) for kind, count in explained.items())
                 self._strided.add(owner)
                 message = (
                     f"{self._named(site)} steps {abs(walk.stride)} B, so its {walk.length:,} lines share "
-                    f"{reached:,} of {level.sets:,} sets of {counted(level.ways, 'way')} in {level.name}."
+                    f"{reached:,} of {level.sets:,} sets of {counted(level.ways, 'way')} in {level.name}. "
+                    f"{cures.FOR_SPARSE_STRUCTS if self._sparse_use(owner) else cures.FOR_STRIDES}"
                 )
-                findings.append(self._finding("stride", message, level, count * penalty, site, [owner]))
+                finding = self._finding("stride", message, level, cycles, site, [owner])
+                findings.append(replace(finding, misses_explained=sum(explained.values())))
         return findings
 
-    def _evictions(self, level: CacheLevel, counts: LevelCounts, conflicts: _Misses, penalty: int) -> Finding:
+    def _evictions(self, level: CacheLevel, counts: LevelCounts, conflicts: _Misses) -> Finding:
         """Names the objects that have 2% of the conflict misses or more, and those that often evict them."""
         total = conflicts.total()
         suffering = {owner for owner, count in _by_object(conflicts).items() if count * 50 >= total} or {-1}
@@ -176,26 +195,29 @@ class CacheCauses:
         }
         owners = sorted(suffering | culprits)
         who = listed([self._with_count(owner) for owner in owners])
+        cure = cures.FOR_EVICTIONS_BETWEEN_OBJECTS
         if len(owners) == 1 and who == self.names[owners[0]]:
-            who = f"Parts of {who}"
+            who, cure = f"Parts of {who}", cures.FOR_EVICTIONS_WITHIN_AN_OBJECT
         message = (
             f"{who} evict each other in {level.name}: addresses {format_size(level.sets * level.line)} apart share a "
             f"set of {counted(level.ways, 'way')}, and more are in use at once "
-            f"({self._counted(total, 'conflict miss')})."
+            f"({self._counted(total, 'conflict miss')}). {cure}"
         )
         sites = {site for site, owner in conflicts if owner in suffering}
         sites |= {site for site, owner, victim in counts.evictions if owner in culprits and victim in suffering}
         worst_site, _ = leader(conflicts)
-        return self._finding("evictions", message, level, total * penalty, worst_site, owners, sites)
+        cycles = self._cycles(level, conflicts, CONFLICT)
+        finding = self._finding("evictions", message, level, cycles, worst_site, owners, sites)
+        return replace(finding, misses_explained=total)
 
-    def _capacity(self, level: CacheLevel, capacity: _Misses, penalty: int) -> Finding:
+    def _capacity(self, level: CacheLevel, capacity: _Misses) -> Finding:
         site, owner = leader(capacity)
         message = (
             f"{self._named(site)} comes back to its lines only after more than {level.name}'s "
-            f"{format_size(level.size)} has been touched ({self._counted(capacity.total(), 'capacity miss')}); "
-            "the working set must shrink, as by tiling or interchange."
+            f"{format_size(level.size)} has been touched ({self._counted(capacity.total(), 'capacity miss')}). "
+            f"{cures.for_capacity(site, self._hazards, level.line)}"
         )
-        return self._finding("capacity", message, level, capacity.total() * penalty, site, [owner])
+        return self._finding("capacity", message, level, self._cycles(level, capacity, CAPACITY), site, [owner])
 
     def _unused(self, counts: LevelCounts) -> Iterator[Finding]:
         """Finds objects whose lines are mostly unused. Bytes accessed over lines fetched bounds the use of a line."""
@@ -203,10 +225,10 @@ class CacheCauses:
         fetches_of: dict[int, Counter[int]] = defaultdict(Counter)  # by object, then by site
         for (site, owner), count in _misses(counts, COMPULSORY, CAPACITY).items():
             fetches_of[owner][site] = count
-        cycles: Counter[int] = Counter()
-        for _, simulated, penalty in self._levels:
-            for owner, count in _by_object(_misses(simulated, COMPULSORY, CAPACITY, CONFLICT)).items():
-                cycles[owner] += count * penalty
+        cycles: dict[int, float] = defaultdict(float)
+        for depth, (_, simulated) in enumerate(self._levels):
+            for (site, owner, miss_class), count in simulated.by_cause.items():
+                cycles[owner] += count * self._time.of_miss(depth, site, miss_class)
         sites_of: dict[str, list[int]] = {}
         for site, names in self._site_objects.items():
             for name in names:
@@ -215,17 +237,30 @@ class CacheCauses:
         for owner, fetches in fetches_of.items():
             sites = sites_of.get(self.names[owner], (0, 1))  # a recorded trace has only these two
             used = sum(self._hazards.bytes[site] for site in sites) / fetches.total()
-            if used > _MOSTLY_UNUSED * level.line or owner in self._strided or fetches.total() <= _FEW_FETCHES:
+            if owner in self._strided or fetches.total() <= _FEW_FETCHES:
                 continue
-            site = leader(fetches)
-            walk = self._hazards.walks.get(site)
-            if walk is not None and abs(walk.stride) > level.line and 2 * refetched[owner] > fetches.total():
-                continue  # it comes back for the rest of each line, which is a matter of capacity
-            message = (
-                f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
-                f"{self._with_count(owner)} that is fetched."
-            )
+            site, sparse = leader(fetches), self._sparse_use(owner)
+            if sparse:
+                used = min(used, _MOSTLY_UNUSED * level.line)
+                message = (
+                    f"Only {sparse.used} B of each {sparse.size} B struct in {self._with_count(owner)} are used, as by "
+                    f"{self._named(site)}, but whole lines are fetched. {cures.FOR_SPARSE_STRUCTS}"
+                )
+            elif used > _MOSTLY_UNUSED * level.line or self._comes_back(
+                site, level, refetched[owner] / fetches.total()
+            ):
+                continue
+            else:
+                message = (
+                    f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
+                    f"{self._with_count(owner)} that is fetched. {cures.FOR_UNUSED_BYTES}"
+                )
             yield self._finding("unused", message, level, cycles[owner] * (1 - used / level.line), site, [owner])
+
+    def _comes_back(self, site: int, level: CacheLevel, refetched_share: float) -> bool:
+        """Tells whether the access comes back for the rest of each line, which is a matter of capacity."""
+        walk = self._hazards.walks.get(site)
+        return walk is not None and abs(walk.stride) > level.line and refetched_share > 0.5
 
     def _aliasing(self) -> Iterator[Finding]:
         aliased = self._hazards.aliased
@@ -238,9 +273,9 @@ class CacheCauses:
             the_load, the_store = "A load", "the store"
         message = (
             f"{the_load} has the same low 12 address bits as {the_store} just before it, and waits for it: "
-            f"4K aliasing, which is no miss ({self._counted(aliased.total(), 'load')} in all)."
+            f"4K aliasing, which is no miss ({self._counted(aliased.total(), 'load')} in all). {cures.FOR_ALIASING}"
         )
-        cost = aliased.total() * self._target.aliasing_penalty
+        cost = sum(count * self._time.of_aliased(site, self._target) for (site, _), count in aliased.items())
         objects = sorted({*self._site_objects.get(load, ()), *self._site_objects.get(store, ())})
         yield replace(
             self._finding("aliasing", message, None, cost, load, [], [store]), objects=objects[:_MOST_OBJECTS]
@@ -252,15 +287,19 @@ class CacheCauses:
             share = count / self._hazards.executions[site]
             message = (
                 f"{share:.0%} of the accesses by {self._named(site)} straddle two {level.line} B lines; they "
-                "are not aligned."
+                f"are not aligned. {cures.FOR_STRADDLING}"
             )
-            yield self._finding("straddling", message, level, count * _STRADDLE_PENALTY, site, [])
+            yield self._finding("straddling", message, level, count * self._time.of_straddle(site), site, [])
 
     def _tlb(self, tlb: CacheLevel, counts: LevelCounts) -> Iterator[Finding]:
         if misses := _misses(counts, CAPACITY, CONFLICT):
             site, owner = leader(misses)
             message = (
                 f"{self._named(site)} uses more pages at once than the TLB keeps: its {tlb.lines} entries reach "
-                f"{format_size(tlb.size)} ({self._counted(misses.total(), 'repeated miss')})."
+                f"{format_size(tlb.size)} ({self._counted(misses.total(), 'repeated miss')}). "
+                f"{cures.for_pages(site, self._hazards, self._target.caches[0].line)}"
             )
-            yield self._finding("tlb", message, tlb, misses.total() * _TLB_PENALTY, site, [owner])
+            by_site = Counter[int]()
+            for (missing, _), count in misses.items():
+                by_site[missing] += count
+            yield self._finding("tlb", message, tlb, self._time.of_tlb_misses(by_site), site, [owner])

@@ -15,11 +15,12 @@ class Finding:
     kind: str  # stride, evictions, capacity, unused, aliasing, straddling, tlb, banks or coalescing
     message: str
     level: str | None
-    cost: int  # the cycles that it accounts for, roughly
+    cost: int  # the cycles that it adds, by the model of time
     objects: list[str]
     file: str | None = None
     line: int | None = None
     selection: Selection = field(default=NOTHING, repr=False, compare=False)
+    misses_explained: int = field(default=0, repr=False, compare=False)  # by a stride, or by evictions
 
 
 def named_access(label: SiteLabel, nameless: str) -> str:

@@ -64,7 +64,7 @@ def confirm(stage: Stage, findings: list[Finding]) -> tuple[list[Finding], str |
         if vanishing > 1 - LEAST_SURVIVING_SHARE:
             invented.append(finding)
     kept = [finding for finding in findings if finding not in invented]
-    is_notable = invented_cycles >= _NOTABLE_SHARE * stage.scaled(stage.cost.total)
+    is_notable = invented_cycles >= _NOTABLE_SHARE * stage.scaled(round(stage.time.cycles))
     return kept, caveat(stage, other) if is_notable else None
 
 
@@ -116,14 +116,14 @@ def _vanishing_share(finding: Finding, stage: Stage, other: Stage) -> float:
         gone = tlb.misses - other.counts(classify=False, tlb=True)[0].misses
     else:
         depth = [level.name for level in stage.target.caches].index(finding.level or "")
-        counted = finding.cost // max(stage.target.miss_penalties()[depth], 1)
+        counted = stage.scaled(finding.misses_explained)
         gone = stage.scaled(stage.counts()[depth].misses - other.counts(classify=False)[depth].misses)
     return min(max(gone / max(counted, 1), 0), 1)
 
 
 def cost_caveat(stage: Stage, other: Stage) -> str | None:
     """Returns the caveat if the guess accounts for much of the stage's cost, and else None."""
-    is_notable = stage.cost.total - other.cost.total >= _NOTABLE_SHARE * stage.cost.total
+    is_notable = stage.time.cycles - other.time.cycles >= _NOTABLE_SHARE * stage.time.cycles
     return caveat(stage, other) if is_notable else None
 
 

@@ -1,4 +1,4 @@
-"""Gathers a stage's findings, ranks them by cost, and drops those that a sample leaves in doubt.
+"""Gathers a stage's findings, ranks them by the time that they cost, and drops those that a sample leaves in doubt.
 
 An estimate bounds the count of each cause. A finding is sure if it is made again, in the same words, when its own
 counts are at their least and its rivals' at their most, and the other way round.
@@ -18,7 +18,7 @@ from layoutviz.study.causes.cache_findings import CacheCauses, leader
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.gpu_findings import gpu_causes
 
-_LEAST_SHARE = 0.005  # of the whole cost
+_LEAST_SHARE = 0.005  # of the whole time
 _MOST_FINDINGS = 8
 
 _SAFETY = 1.5  # a finding's least cost must be so many times what a finding needs
@@ -35,9 +35,14 @@ def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -
         # Unrolled copies of an access, and a stencil's neighbours, have one cause.
         key = finding.kind, finding.level, finding.file, finding.line, *finding.objects
         if old := merged.get(key):
-            finding = replace(old, cost=old.cost + finding.cost, selection=old.selection | finding.selection)
+            finding = replace(
+                old,
+                cost=old.cost + finding.cost,
+                selection=old.selection | finding.selection,
+                misses_explained=old.misses_explained + finding.misses_explained,
+            )
         merged[key] = finding
-    notable = [finding for finding in merged.values() if finding.cost > _LEAST_SHARE * stage.cost.total]
+    notable = [finding for finding in merged.values() if finding.cost > _LEAST_SHARE * stage.time.cycles]
     notable.sort(key=lambda finding: -finding.cost)
     sure = _sure_findings(stage, labels, notable[:_MOST_FINDINGS])
     return [replace(finding, cost=stage.scaled(finding.cost)) for finding in sure]
@@ -53,9 +58,9 @@ def _sure_findings(stage: Stage, labels: dict[int, SiteLabel], findings: list[Fi
     if stage.estimates()[0].error is None:
         return []  # what was not seen may outweigh any of them
     doubts = _Doubts(stage, labels)
-    most_cost = stage.cost.total
-    for estimate, penalty in zip(stage.estimates(), stage.target.miss_penalties(), strict=True):
-        most_cost += penalty * (estimate.counts.accesses if estimate.error is None else estimate.error)
+    most_cost = stage.time.cycles
+    for estimate, price in zip(stage.estimates(), stage.time.mean_miss, strict=True):
+        most_cost += price * (estimate.counts.accesses if estimate.error is None else estimate.error)
     return [finding for finding in findings if doubts.least_cost(finding) > _SAFETY * _LEAST_SHARE * most_cost]
 
 

@@ -40,7 +40,16 @@ SCHEMA = 1
 # The figures of a cache level: those that every report has, and with them those that need the miss classes.
 COUNTED_FIGURES = ("accesses", "misses")
 LEVEL_FIGURES = (*COUNTED_FIGURES, *MISS_CLASSES, "writebacks")
-_NOT_IN_JSON = ("selection", "sites", "failures", "placement_caveat", "file_label", "is_fortran", "is_predicted")
+_NOT_IN_JSON = (
+    "selection",
+    "misses_explained",
+    "sites",
+    "failures",
+    "placement_caveat",
+    "file_label",
+    "is_fortran",
+    "is_predicted",
+)
 _NO_OBJECT = "(none)"
 PREDICTED = "the addresses were moved to the new layout; the rewritten code is yet to be traced"
 PREDICTED_MARK = "±?"  # as short as the error that follows it a moment later

@@ -1,0 +1,63 @@
+"""Says which cure fits a cause. That depends on how the access moves, and on what its object holds."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from layoutviz.engine.machine.hazards import Hazards
+from layoutviz.engine.trace.shapes.model import Array
+from layoutviz.ir.datalayout import DataLayout
+
+FOR_STRIDES = "Pad the rows, or interchange the loops."
+FOR_EVICTIONS_BETWEEN_OBJECTS = "Gaps between them would part them."
+FOR_EVICTIONS_WITHIN_AN_OBJECT = "Padding its rows would part them."
+FOR_SPARSE_STRUCTS = "Split those fields off, or put them side by side."
+FOR_UNUSED_BYTES = "Keep what is used together closer in memory."
+FOR_ALIASING = "A gap or a pad would part them."
+FOR_STRADDLING = "Align the data."
+FOR_PAGES = "Huge pages would reach further."
+_MOSTLY_UNFORESEEN = 0.5
+_MOST_USED_SHARE = 0.4
+
+
+def has_no_pattern(site: int, hazards: Hazards) -> bool:
+    return site not in hazards.walks and hazards.unforeseen.get(site, 0) > _MOSTLY_UNFORESEEN
+
+
+def _jumps(site: int, hazards: Hazards, line_bytes: int) -> bool:
+    return site in hazards.walks and abs(hazards.walks[site].stride) > line_bytes
+
+
+def for_capacity(site: int, hazards: Hazards, line_bytes: int) -> str:
+    if has_no_pattern(site, hazards):
+        return "Its addresses follow no pattern, so only smaller data would help, or sorting the accesses by address."
+    if _jumps(site, hazards, line_bytes):
+        return "Interchange or tile the loops, so that it comes back sooner."
+    return "Tile or fuse the loops, so that it comes back sooner."
+
+
+def for_pages(site: int, hazards: Hazards, line_bytes: int) -> str:
+    if _jumps(site, hazards, line_bytes):
+        return "Interchange or tile the loops, or use huge pages."
+    return FOR_PAGES
+
+
+class StructUse(NamedTuple):
+    """How many bytes of each struct in an array the code uses."""
+
+    used: int
+    size: int
+
+
+def sparse_struct_use(array: Array | None, layout: DataLayout) -> StructUse | None:
+    """Returns the use of an array's structs, if that is a small part of each."""
+    if array is None or not array.accesses:
+        return None
+    used: set[int] = set()
+    for access in array.accesses:
+        if not (access.reference.type and access.subscripts and access.subscripts[-1].is_constant):
+            return None
+        offset = access.subscripts[-1].constant_term
+        used.update(range(offset, offset + layout.bits(access.reference.type) // 8))
+    size = array.layout.element_bytes
+    return StructUse(len(used), size) if 0 < len(used) <= _MOST_USED_SHARE * size else None
