@@ -1,4 +1,7 @@
-"""Runs the benchmarks named on the command line, or all of them. Each prints a Markdown table."""
+"""Runs the benchmarks named on the command line, or all of them. Each prints a Markdown table.
+
+The words after `advice` are its own: see `run.py advice --help`.
+"""
 
 import importlib
 import sys
@@ -9,6 +12,7 @@ BENCHMARKS = (
     "project",
     "capture",
     "advise",
+    "advice",
     "padding",
     "merging",
     "lsr",
@@ -21,8 +25,16 @@ BENCHMARKS = (
     "live",
 )
 
+
+def run(name, *words):
+    module = importlib.import_module(name)
+    print(f"\n{module.__doc__}\n")
+    module.main(*words)
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or BENCHMARKS:
-        module = importlib.import_module(name)
-        print(f"\n{module.__doc__}\n")
-        module.main()
+    if sys.argv[1:2] == ["advice"]:
+        run(*sys.argv[1:])
+    else:
+        for name in sys.argv[1:] or BENCHMARKS:
+            run(name)

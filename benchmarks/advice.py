@@ -1,0 +1,163 @@
+"""`advise`'s first patch for C kernels, built with `clang -O3 -march=native` and timed, beside the best variant found."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from advice_variants import KERNELS, Clock, best_variants, kernels_of
+from timing import print_table
+
+GROUPS = ("seen", "unseen")
+HEADINGS = ["one call", "advice", "predicted", "ran", "`measure`", "best found", "by"]
+ROUNDS = 4  # each is a new process, and so has other physical pages
+NO_CURE_BELOW = 1.15
+
+
+@dataclass
+class Result:
+    """What became of one kernel. All figures but the seconds are speed-ups."""
+
+    name: str
+    seconds: float = 0
+    advice: str = ""
+    patch: str = "none"  # or: good, changes results, does not apply
+    predicted: float = 1
+    ran: float = 1  # without a good patch, this is `measure`'s figure
+    measured: float | None = None
+    best: float = 1
+    best_name: str = "the original"
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def row(self):
+        best = f"{self.best:.2f}×", self.best_name
+        start = self.name, f"{self.seconds * 1e3:.3g} ms"
+        if not self.advice:
+            return *start, "; ".join(self.errors) or "none", "", "", "", *best
+        ran = f"{self.ran:.2f}×" if self.patch == "good" else f"patch: {self.patch}"
+        measured = f"{self.measured:.2f}×" if self.measured else "; ".join(self.errors)
+        return *start, f"`{self.advice}`", f"{self.predicted:.2f}×", ran, measured, *best
+
+
+def layoutviz(result, *words, folder=KERNELS):
+    """Returns a command's JSON. If it fails, its last line is noted in the result."""
+    done = subprocess.run([sys.executable, "-m", "layoutviz", *words], cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        result.errors.append(f"{words[0]} fails: {done.stderr.strip().splitlines()[-1]}")
+        return None
+    return json.loads(done.stdout)
+
+
+def patched(kernel, patch):
+    """Returns the kernel's source after `patch -p1`, or None if that fails."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, kernel.path.relative_to(KERNELS))
+        copy.parent.mkdir()
+        shutil.copy(kernel.path, copy)
+        done = subprocess.run(["patch", "-p1", "--batch"], cwd=folder, input=patch, text=True, capture_output=True)
+        return None if done.returncode else copy.read_text()
+
+
+def examine(kernel, clock, options):
+    result, original = Result(kernel.name), kernel.path.read_text()
+    words = str(kernel.path.relative_to(KERNELS)), *kernel.options, "--target", options.target, "--json"
+    answer = None if options.variants_only else layoutviz(result, "advise", *words)
+    advice = answer["advice"] if answer else []
+    sources = best_variants(kernel, clock)
+    for suggestion in advice:
+        if suggestion["patch"] and (source := patched(kernel, suggestion["patch"])):
+            sources[f"`{' '.join(suggestion['passes'])}`"] = source
+    (checksum, result.seconds), *timings = clock.timed([original, *sources.values()], ROUNDS)
+    speedups = {
+        name: result.seconds / seconds
+        for name, (found, seconds) in zip(sources, timings, strict=True)
+        if found == checksum
+    }
+    if len(speedups) < len(sources):
+        result.errors.append("a patch changes the results")
+    if max(speedups.values()) > 1:
+        result.best_name, result.best = max(speedups.items(), key=lambda pair: pair[1])
+    if not advice:
+        return result
+    top = advice[0]
+    result.advice, result.predicted = " ".join(top["passes"]), top["predicted_speedup"]
+    if (name := f"`{result.advice}`") in speedups:
+        result.patch, result.ran = "good", speedups[name]
+    elif top["patch"]:
+        result.patch = "changes results" if name in sources else "does not apply"
+    if result.patch != "good" or not options.no_measure:
+        passes = [f"--pass={text}" for text in top["passes"]]
+        if measurement := layoutviz(result, "measure", *words, *passes):
+            result.measured = measurement["speedup"]
+    if result.patch != "good":
+        result.ran = result.measured or 1
+    return result
+
+
+def share(results, holds):
+    return f"{sum(map(holds, results))} of {len(results)}"
+
+
+def within(factor, one, other):
+    return max(one / other, other / one) <= factor
+
+
+def summary(results):
+    advised = [result for result in results if result.advice]
+    compared = [result for result in advised if result.patch == "good" and result.measured]
+    return {
+        f"no cure gains {NO_CURE_BELOW - 1:.0%}": share(results, lambda result: result.best < NO_CURE_BELOW),
+        "the advice is at most 5% slower than the original": share(results, lambda result: result.ran >= 1 / 1.05),
+        "it is within 15% of the best variant": share(results, lambda result: result.ran * 1.15 >= result.best),
+        "its prediction is within 1.5×": share(advised, lambda result: within(1.5, result.predicted, result.ran)),
+        "its patch applies, keeps the results and gains": share(
+            advised, lambda result: result.patch == "good" and result.ran > 1.03
+        ),
+        "some patch changes a result": share(results, lambda result: "a patch changes the results" in result.errors),
+        "`measure` is within 20%": share(compared, lambda result: within(1.2, result.measured, result.ran)),
+    }
+
+
+def parse(words):
+    parser = argparse.ArgumentParser(prog="run.py advice", description=__doc__)
+    parser.add_argument("names", nargs="*", default=GROUPS, help="seen, unseen, or single kernels")
+    parser.add_argument("--target", help="by default, this machine is calibrated first")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep programs and timings here, for later runs")
+    parser.add_argument("--no-measure", action="store_true", help="run `measure` only for advice without a patch")
+    parser.add_argument("--variants-only", action="store_true", help="leave layoutviz out")
+    return parser.parse_args(words)
+
+
+def calibrated_target():
+    return "zen3"
+
+
+def main(*words):
+    options = parse(words)
+    options.target = options.target or calibrated_target()
+    results = {}
+
+    def rows(group, kernels):
+        for kernel in kernels:
+            results.setdefault(group, []).append(examine(kernel, clock, options))
+            yield results[group][-1].row
+
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = (options.keep or Path(temporary)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        clock = Clock(folder)
+        for group in GROUPS:
+            if kernels := [kernel for kernel in kernels_of(group) if {group, kernel.name} & set(options.names)]:
+                print_table([f"{group} kernel", *HEADINGS], rows(group, kernels))
+                print()
+    if not results:
+        sys.exit(f"no kernel is called {' or '.join(options.names)}")
+    summaries = [summary(found) for found in results.values()]
+    print_table(
+        ["kernels where", *results], ([claim, *(found[claim] for found in summaries)] for claim in summaries[0])
+    )
