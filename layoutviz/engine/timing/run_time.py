@@ -30,7 +30,6 @@ class RunTime:
     cycles: float
     core: float  # if every access hit L1
     mean_miss: Sequence[float]  # by level
-    aliasing: float = 0  # in which loads wait for stores 4 KiB away
     misses: Price | None = None  # for each one
     pages: Mapping[int, float] | None = None  # by site, for all its misses in the TLBs
     exposure: Mapping[int, float] = field(default_factory=dict)  # by site: the share that no other work hides
@@ -69,14 +68,13 @@ def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazard
         for site, of_site in times.items():
             misses.update({key: price * exposed for key, price in of_site.miss.items()})
             pages[site], exposure[site] = of_site.pages * exposed, exposed
-    time = RunTime(cycles, sum(part.cycles for part in parts), [], 0, misses, pages, exposure)
+    time = RunTime(cycles, sum(part.cycles for part in parts), [], misses, pages, exposure)
     mean_miss = [
         sum(count * time.of_miss(depth, site, kind) for (site, _, kind), count in level.by_cause.items())
         / max(level.misses, 1)
         for depth, level in enumerate(levels)
     ]
-    aliasing = sum(count * time.of_aliased(load, target) for (load, _), count in hazards.aliased.items())
-    return replace(time, mean_miss=mean_miss, aliasing=aliasing)
+    return replace(time, mean_miss=mean_miss)
 
 
 @dataclass(frozen=True)

@@ -23,13 +23,13 @@ from layoutviz.plugin.discovery import Failure
 from layoutviz.study.advice import effort
 from layoutviz.study.advice.patching import suggestion_with_patch
 from layoutviz.study.advice.suggestions import Advice, Suggestion
-from layoutviz.study.advice.trials import LEAST_GAIN, Figures, Trial, ranked
+from layoutviz.study.advice.trials import Figures, Trial, ranked
 from layoutviz.study.causes import guessed_placement
 from layoutviz.study.causes.idle_loops import idle_loops
 from layoutviz.study.session import Evaluation, EvaluationJob
 
 Answer = TypeVar("Answer")
-_CLEAR_LEAD = 0.95
+_MOSTLY_CORE = 0.8
 _MOST_CONFIRMED = 4
 _LEAST_SHARE_OF_BEST = 0.1  # a fix that gains less than this share of the best one's gain is not confirmed
 _LEAST_SECONDS = 2  # of searching, whatever the budget, while nothing has been found that helps
@@ -138,9 +138,10 @@ class _Search:
 
     # Ranking
 
-    def _try_each_pass(self, first: Trial) -> list[Trial]:
+    def _try_each_pass(self, first: Trial, only: set[str] | None = None) -> list[Trial]:
         """Tries what each pass suggests for the code as the `first` trial leaves it."""
         names = [plugin.name for plugin in self._session.plugins.working("pass") if plugin.name not in first.pass_names]
+        names = [name for name in names if only is None or name in only]
         stage = self._stage_after(first)
         with suppress(LayoutvizError):  # the passes that need the shapes will say what is wrong
             _ = stage.arrays  # found here, once for all the processes
@@ -179,11 +180,12 @@ class _Search:
 
     def _best_pair(self, trials: list[Trial]) -> list[Trial]:
         """Returns the best trial of two passes, if one is worth looking for and beats all the single ones."""
-        first = _worth_a_second_pass(trials, on_gpu=bool(self._stage.target.gpu))
+        first = next((trial for trial in ranked(trials) if trial.helps), None)
         if first is None or _UNFINISHED in self._caveats:
             return []
-        enough = max(trial.gain for trial in trials) + LEAST_GAIN
-        return [pair for pair in ranked(self._try_each_pass(first))[:1] if pair.gain >= enough]
+        best = max(trials, key=lambda trial: trial.gain)
+        pairs = ranked(self._try_each_pass(first, _worth_trying_after(first, trials)))
+        return [pair for pair in pairs[:1] if pair.gain >= best.gain + best.least_lead]
 
     def _with_patches(self, trials: list[Trial]) -> list[Suggestion]:
         works = [partial(suggestion_with_patch, trial, self._ranking) for trial in trials]
@@ -249,16 +251,13 @@ def _leaders(best_first: list[Trial]) -> list[Trial]:
     return [trial for trial in best_first[:_MOST_CONFIRMED] if trial.gain >= best_first[0].gain * _LEAST_SHARE_OF_BEST]
 
 
-def _worth_a_second_pass(trials: list[Trial], *, on_gpu: bool) -> Trial | None:
-    """Returns the trial after which to try all the passes again, if any.
+def _worth_trying_after(first: Trial, trials: list[Trial]) -> set[str] | None:
+    """Returns the names of the passes to try after the best one, or None for all.
 
-    On a GPU that is the best one, since pads and wide accesses interact. On a CPU it is one that would clearly lead,
-    if its loads did not wait for stores 4 KiB away: a gap may cure that.
+    On a GPU that is all of them, since pads and wide accesses interact. On a CPU it is those that help by themselves,
+    and padding if the misses still take time: new loops make new conflicts.
     """
-    helpful = [trial for trial in ranked(trials) if trial.helps]
-    if not helpful:
+    if first.before.gpu:
         return None
-    leader, hopeful = helpful[0], min(helpful, key=lambda trial: trial.after.cost_without_waits)
-    if on_gpu:
-        return leader
-    return hopeful if hopeful.after.cost_without_waits <= leader.after.cost_without_waits * _CLEAR_LEAD else None
+    names = {name for trial in trials if trial.helps for name in trial.pass_names}
+    return names | {"padding"} if first.after.core_share < _MOSTLY_CORE else names

@@ -14,8 +14,10 @@ from layoutviz.study.inputs.launches import sampled_groups_assumptions
 from layoutviz.study.reports.gpu_report import GPU_FIGURES, gpu_report
 from layoutviz.study.reports.sampling import sampling_assumptions
 
-LEAST_GAIN = 0.005
+LEAST_GAIN = 0.005  # on a GPU, whose requests are counted
+_LEAST_GAIN_IN_TIME = 0.13  # a speed-up of 1.15; the model of time may be off by as much
 _LEAST_ESTIMATED_GAIN = 0.02  # two samples of equally good code differ by up to about this
+_CLEAR_LEAD = 0.05  # of the time that is left
 _MOST_REMARKS = 3
 _SHORTENED_LOOPS = "of each long loop only the first iterations and the last are traced, and the counts scaled up"
 _OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
@@ -25,8 +27,8 @@ _OTHER_FIGURES = "These figures are for another plausible placement, since the g
 class Figures:
     """What advice compares of a stage."""
 
-    cost: float
-    cost_without_waits: float  # as if no load waited for a store 4 KiB away
+    cost: float  # cycles, by the model of time
+    core_share: float  # of those: what would be left if every access hit L1
     misses: dict[str, int]  # by level
     gpu: dict[str, int]
     bytes: int
@@ -46,7 +48,7 @@ class Figures:
             assumptions.append(_SHORTENED_LOOPS)
         return Figures(
             cost=time.cycles * scale,
-            cost_without_waits=(time.cycles - time.aliasing) * scale,
+            core_share=time.core / max(time.cycles, 1),
             misses={level.name: stage.scaled(level.misses) for level in levels},
             gpu={name: getattr(report, name) for name in GPU_FIGURES} if report else {},
             bytes=sum(placed.bytes + stage.kernel.setup(placed.name).gap for placed in stage.trace.objects),
@@ -63,7 +65,6 @@ class Figures:
         return replace(
             self,
             cost=self.cost * factor,
-            cost_without_waits=self.cost_without_waits * factor,
             misses={level: round(count * factor) for level, count in self.misses.items()},
         )
 
@@ -106,7 +107,14 @@ class Trial:
 
     @property
     def helps(self) -> bool:
+        if not self.before.gpu:
+            return self.gain >= _LEAST_GAIN_IN_TIME
         return self.gain >= (_LEAST_ESTIMATED_GAIN if self.is_estimate else LEAST_GAIN)
+
+    @property
+    def least_lead(self) -> float:
+        """How much more of the time another trial must save to count as better."""
+        return LEAST_GAIN if self.before.gpu else _CLEAR_LEAD * (1 - self.gain)
 
     @property
     def is_estimate(self) -> bool:
@@ -134,7 +142,7 @@ def ranked(trials: Sequence[Trial]) -> list[Trial]:
     best_first = []
     while waiting:
         best_gain = max(trial.gain for trial in waiting)
-        best_first.append(next(trial for trial in waiting if trial.gain > best_gain - LEAST_GAIN))
+        best_first.append(next(trial for trial in waiting if trial.gain + trial.least_lead >= best_gain))
         waiting.remove(best_first[-1])
     return best_first
 

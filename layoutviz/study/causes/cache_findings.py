@@ -246,9 +246,7 @@ class CacheCauses:
                     f"Only {sparse.used} B of each {sparse.size} B struct in {self._with_count(owner)} are used, as by "
                     f"{self._named(site)}, but whole lines are fetched. {cures.FOR_SPARSE_STRUCTS}"
                 )
-            elif used > _MOSTLY_UNUSED * level.line or self._comes_back(
-                site, level, refetched[owner] / fetches.total()
-            ):
+            elif used > _MOSTLY_UNUSED * level.line or self._uses_the_rest(site, refetched[owner] / fetches.total()):
                 continue
             else:
                 message = (
@@ -257,10 +255,12 @@ class CacheCauses:
                 )
             yield self._finding("unused", message, level, cycles[owner] * (1 - used / level.line), site, [owner])
 
-    def _comes_back(self, site: int, level: CacheLevel, refetched_share: float) -> bool:
+    def _uses_the_rest(self, site: int, refetched_share: float) -> bool:
         """Tells whether the access comes back for the rest of each line, which is a matter of capacity."""
         walk = self._hazards.walks.get(site)
-        return walk is not None and abs(walk.stride) > level.line and refetched_share > 0.5
+        if walk is None:
+            return bool(self._stage.kernel) and cures.has_no_pattern(site, self._hazards)
+        return abs(walk.stride) > self._target.caches[0].line and refetched_share > 0.5
 
     def _aliasing(self) -> Iterator[Finding]:
         aliased = self._hazards.aliased
@@ -293,11 +293,11 @@ class CacheCauses:
 
     def _tlb(self, tlb: CacheLevel, counts: LevelCounts) -> Iterator[Finding]:
         if misses := _misses(counts, CAPACITY, CONFLICT):
-            site, owner = leader(misses)
+            (site, owner), line_bytes = leader(misses), self._target.caches[0].line
             message = (
                 f"{self._named(site)} uses more pages at once than the TLB keeps: its {tlb.lines} entries reach "
                 f"{format_size(tlb.size)} ({self._counted(misses.total(), 'repeated miss')}). "
-                f"{cures.for_pages(site, self._hazards, self._target.caches[0].line)}"
+                f"{cures.FOR_PAGES if self._sparse_use(owner) else cures.for_pages(site, self._hazards, line_bytes)}"
             )
             by_site = Counter[int]()
             for (missing, _), count in misses.items():
