@@ -12,10 +12,11 @@ DATA = Path(__file__).parent / "layoutviz_data"
 MODELS = DATA / "library_models" / "models.ll"  # which the tracer reads
 SUPPORT = DATA / "tracer_support" / "support.ll"  # which is compiled for the user's machine, and runs
 LOOPS = DATA / "engine_loops" / "loops.ll"  # likewise
+PROBES = DATA / "speed_probes" / "probes.ll"  # likewise
 FLAGS = ["--target=x86_64-linux-gnu", "-ffreestanding", "-fno-strict-aliasing", "-fno-jump-tables"]
 FLAGS += ["-fno-unroll-loops", "-fno-discard-value-names", "-fno-stack-protector", "-w"]
 FOR_ANY_MACHINE = ["-O2", "-fno-vectorize", "-fno-slp-vectorize"]
-LEVELS = {MODELS: ["-O1"], SUPPORT: FOR_ANY_MACHINE, LOOPS: FOR_ANY_MACHINE}
+LEVELS = {MODELS: ["-O1"], SUPPORT: FOR_ANY_MACHINE, LOOPS: FOR_ANY_MACHINE, PROBES: FOR_ANY_MACHINE}
 
 
 def heading(output: Path) -> str:

@@ -37,7 +37,7 @@ COMMANDS = {
     "capture": "build and run a program, and save its state at a call of one function",
     "cc": "stand in for the C compiler in your own build, so that capture can take what it makes",
     "c++": "the same for C++",
-    "targets": "list the targets, or describe one",
+    "targets": "list the targets, describe one, or calibrate one for this machine",
     "plugins": "list the plugins and their options",
     "new-plugin": "write a package with a working pass, to start from",
     "examples": "list the bundled examples",
@@ -229,7 +229,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     elif command == "new-plugin":
         parser.add_argument("name", metavar="NAME", help="of the pass, and of the new folder: such as my-layout")
     elif command == "targets":
-        parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help="describe this one, with its sources")
+        meaning = "describe this one, with its sources; or `calibrate`, to measure this machine"
+        parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help=meaning)
     return parser
 
 

@@ -36,7 +36,7 @@ from layoutviz.study.reports.gpu_report import GPU_FIGURES
 from layoutviz.study.reports.report import COUNTED_FIGURES, LEVEL_FIGURES, StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_address, parse_extents, parse_number
-from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
+from layoutviz.targets.catalogue import CALIBRATED, DEFAULT_TARGET, find_target, target_names
 
 _CHECK_FAILED = 3
 
@@ -254,6 +254,12 @@ def capture(options: Namespace) -> int:
 
 
 def targets(options: Namespace) -> int:
+    if options.name == "calibrate":
+        from layoutviz.study.calibration.calibrate import calibrate
+
+        warn("measuring this machine; other work on it would distort the figures")
+        _say(f"Saved {calibrate()}. The targets `host` and `{CALIBRATED}` now have these figures.", "")
+        options.name = CALIBRATED
     if options.name:
         target = find_target(options.name)
         _say(f"{target.name}: {target.title} ({target.triple})", "")

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import msgspec
 import tomli_w
 
 from layoutviz.errors import UsageError, unknown
 from layoutviz.files import TomlFile, decode, read_bytes
+from layoutviz.folders import user_folder
 from layoutviz.hosting.places import target_files
 from layoutviz.schema import FORMAT_VERSION
 from layoutviz.targets.host import host_target
@@ -20,6 +23,7 @@ from layoutviz.targets.toml_format import parse_target
 
 DEFAULT_TARGET = "auto"  # stands for a CPU or a GPU, whichever suits the input
 DEFAULT_CPU, DEFAULT_GPU = "zen4", "nvidia-a100"
+CALIBRATED = "calibrated"
 _FOLDER = files("layoutviz_data") / "targets"
 
 
@@ -58,13 +62,33 @@ def _file_of(name_or_path: str) -> TomlFile | None:
     return TomlFile(decode(read_bytes(added.path)), str(added.path)) if added else None
 
 
+def reported_host() -> Target:
+    """Returns this machine as its operating system describes it."""
+    return host_target(_bundled)
+
+
+def calibrated_file() -> Path:
+    """Returns where `targets calibrate` saves its target."""
+    return user_folder("plugins") / f"{CALIBRATED}.toml"
+
+
+def _host() -> Target:
+    """Returns the calibrated target, if there is one with this machine's caches: a home folder may serve several."""
+    host = reported_host()
+    if calibrated_file().is_file():
+        calibrated = find_target(str(calibrated_file()))
+        if [level.short for level in calibrated.caches] == [level.short for level in host.caches]:
+            return replace(calibrated, name="host")
+    return host
+
+
 def find_target(name_or_path: str) -> Target:
     """Returns the target that `--target` names."""
     name = name_or_path.lower()
     if name == DEFAULT_TARGET:  # with no input to go by
         return _bundled(DEFAULT_CPU)
     if name == "host":
-        return host_target(_bundled)
+        return _host()
     if name in bundled_names():
         return _bundled(name)
     if file := _file_of(name_or_path):
@@ -82,5 +106,6 @@ def target_text(base: str, caches: Sequence[CacheLevel], title: str) -> str:
         table = {key: getattr(host, key) for key in keys}
         if host.tlb:
             table["tlb"] = {"entries": host.tlb.lines, "ways": host.tlb.ways}
+        table["speeds"] = msgspec.to_builtins(host.speeds)
     levels = [{"size": level.size, "ways": level.ways, "line": level.line, "policy": level.policy} for level in caches]
     return tomli_w.dumps({"version": FORMAT_VERSION} | table | {"title": title, "cache": levels})
