@@ -101,6 +101,15 @@ class DebugInfo:
         home = self._file(self._attached(function.suffix).get("file"))
         return next((place for place in places if place.file == home), places[-1])
 
+    def loop_start(self, latch: Instruction) -> Location | None:
+        """Returns where the source's loop starts that this branch closes, even if it was inlined from another file."""
+        for key in re.findall(r"!\d+", self._metadata.get(latch.metadata.get("llvm.loop", ""), ""))[1:]:
+            if self._metadata.get(key, "").startswith("!DILocation"):
+                node = self._node(key)
+                file = self._file(self._node(node.get("scope")).get("file"))
+                return Location(file, _number(node, "line"), _number(node, "column"))
+        return latch.location
+
     def embedded_sources(self) -> dict[str, str]:
         """Returns the text of each file that was compiled with `-gembed-source`."""
         keys = (key for key, text in self._metadata.items() if _EMBEDDED.match(text))

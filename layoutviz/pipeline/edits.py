@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from layoutviz.ir.instructions import Location
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -54,3 +56,20 @@ class UseHugePages(Edit):
     """An object lies on pages of 2 MiB."""
 
     object: str
+
+
+@dataclass(frozen=True)
+class ReorderLoops(Edit):
+    """Loops, each directly inside the one before, are put in another order and perhaps cut into tiles."""
+
+    loops: tuple[Location, ...]  # where each starts, the outermost first
+    order: tuple[int, ...]  # positions in `loops`, the new outermost first
+    tiles: tuple[int, ...]  # the iterations of each of `loops` in a tile, or 0 if it is not cut
+
+
+@dataclass(frozen=True)
+class FuseLoops(Edit):
+    """Loops that follow each other become one, and so do those inside them, down to `depth` loops in all."""
+
+    loops: tuple[Location, ...]  # where each starts
+    depth: int

@@ -2,7 +2,20 @@
 
 from layoutviz.analysis.nests.dependences import Dependence
 from layoutviz.analysis.nests.refusal import Refusal
-from layoutviz.transform.nests.for_passes import cost_with, dependence_table, find_nests, rewrite
+from layoutviz.transform.nests.for_passes import busy_nests, cost_with, dependence_table, find_nests, rewrite
 from layoutviz.transform.nests.nest import Nest, Plan
+from layoutviz.transform.nests.settings import by_nest, for_nests
 
-__all__ = ["Dependence", "Nest", "Plan", "Refusal", "cost_with", "dependence_table", "find_nests", "rewrite"]
+__all__ = [
+    "Dependence",
+    "Nest",
+    "Plan",
+    "Refusal",
+    "busy_nests",
+    "by_nest",
+    "cost_with",
+    "dependence_table",
+    "find_nests",
+    "for_nests",
+    "rewrite",
+]

@@ -1,18 +1,31 @@
-"""Chooses which loops of each nest to tile, and by what size, and has them rewritten."""
+"""Chooses which loops of each nest to tile, and by what sizes, and has them rewritten."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from layoutviz.plugin import Context, Pass, Row, Table, option
-from layoutviz.plugin.nests import Nest, Plan, Refusal, cost_with, dependence_table, find_nests, rewrite
+from layoutviz.plugin import Context, Pass, option
+from layoutviz.plugin.nests import (
+    Nest,
+    Plan,
+    Refusal,
+    busy_nests,
+    by_nest,
+    cost_with,
+    dependence_table,
+    find_nests,
+    for_nests,
+    rewrite,
+)
+from layoutviz_tile.bands import Tiling, has_distant_reuse, widest_band, worthwhile_loops
+from layoutviz_tile.search import TileSearch
 
-_FIRST_SIZES = (8, 16, 32, 64)
-_SMALLEST, _LARGEST = 2, 1024
-_LEAST_GAIN = 0.002
-_FEW_TRIPS = 4
+Bands = dict[Nest, tuple[str, ...]]  # the loops to tile in each nest
+_LARGEST = 1 << 20
+_MOST_PRICED, _LEAST_PRICED = 12, 3  # tilings: of all nests together, and of each
+_SIZED_LOOP = re.compile(r"\s*(\w+)\s*(?::\s*(\d{1,9})\s*)?")
 
 
 @dataclass(frozen=True)
@@ -21,193 +34,152 @@ class Tile(Pass):
 
     position = 35
 
-    size: int = option(
-        0, "Iterations of each loop in a tile. 0: the size that costs least.", maximum=1 << 20, slider_end=128
-    )
+    size: int = option(0, "Iterations of each loop in a tile. 0: as `sizes` says.", maximum=_LARGEST, slider_end=128)
     loops: str = option("", "The loop variables to tile, such as i/j. Empty: as many as is legal.")
+    sizes: str = option(
+        "",
+        "Loops in their order inside a tile, and the size of each that is cut, such as i/k:32/j:256. "
+        "Empty: the fastest.",
+    )
 
     def apply(self, context: Context) -> None:
         nests = find_nests(context)
         if not nests:
             context.missed("The code has no nest of two loops or more with an access in the innermost.")
             return
-        bands = _named_bands(context, nests, re.findall(r"\w+", self.loops)) if self.loops else _bands(context, nests)
-        size = self.size or _cheapest_size(context, bands)
-        if not size:
-            return
-        context.chose("size", size)
-        plans, refusals = _plans(bands, size)
-        for band in bands:
-            nest, at = band.nest, band.nest.accesses[0]
-            if band in plans:
-                context.applied(f"Tiled {', '.join(band.cut_by(size))} by {size} in {nest}.", at)
-            elif refusal := refusals.get(band):
-                context.missed(f"Cannot tile {nest} by {size}: {refusal}.", refusal.at or at)
-            elif not band.changes_with(size):
-                context.missed(f"Kept {nest}: its inner loops fit in one tile of {size}.", at)
-            else:
-                context.missed(f"Kept {nest}: it shares a loop with a busier nest that was tiled.", at)
+        if self.size:
+            bands = self._bands(context, nests)
+            tilings = [Tiling.of(nest, dict.fromkeys(bands[nest], self.size)) for nest in bands]
+            plans = _planned(context, tilings, f"one tile of {self.size}")
+        elif self.sizes:
+            plans = _planned(context, _as_sized(context, nests, self.sizes))
+        else:
+            bands = self._bands(context, nests if self.loops else busy_nests(context, nests))
+            if plans := _fastest(context, bands):
+                _settle(context, list(plans), nests, bands)
+        for tiling in plans:
+            context.applied(f"Tiled {tiling.in_words()}.", tiling.nest.accesses[0])
         context.checkpoint()
         rewrite(context, list(plans.values()))
+
+    def _bands(self, context: Context, nests: list[Nest]) -> Bands:
+        return _named_bands(context, nests, re.findall(r"\w+", self.loops)) if self.loops else _bands(context, nests)
 
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, int]]:
         if context.target.gpu:
             return []
-        nests = [nest for nest in find_nests(context) if context.executions(nest.accesses[0])]
+        nests = [nest for nest in busy_nests(context, find_nests(context)) if context.executions(nest.accesses[0])]
         if not nests or sum(array.layout.bytes for array in context.arrays.values()) <= context.target.caches[0].size:
             return []
-        return [{}] if any(_has_distant_reuse(context, nest) for nest in nests) else []
+        return [{}] if any(has_distant_reuse(context, nest) for nest in nests) else []
 
 
-def _bands(context: Context, nests: list[Nest]) -> list[TileableLoops]:
+def _bands(context: Context, nests: list[Nest]) -> Bands:
     """Returns the widest legal band of each nest. Where some nests stand to gain, the others are left alone."""
-    bands, hopeful = [], [nest for nest in nests if _has_distant_reuse(context, nest)] or nests
+    bands, hopeful = {}, [nest for nest in nests if has_distant_reuse(context, nest)] or nests
     for nest in nests:
-        loops, at = _worthwhile_loops(nest), nest.accesses[0]
+        loops, at = worthwhile_loops(nest), nest.accesses[0]
         if len(loops) < 2 or nest not in hopeful:
             why = "only one of its loops moves through memory" if len(loops) < 2 else "it has no reuse to gain"
             context.missed(f"Kept {nest}: {why}. The option `loops` tiles it all the same.", at)
             continue
         context.checkpoint()
-        band, refusal = _widest_band(nest, loops)
+        band, refusal = widest_band(nest, loops)
         context.checkpoint()
         if refusal:
             context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or at)
-        context.show(dependence_table(nest, band.loops if band else loops))
+        context.show(dependence_table(nest, band or loops))
         if band:
-            bands.append(band)
+            bands[nest] = band
     return bands
 
 
-def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> list[TileableLoops]:
+def _named_bands(context: Context, nests: list[Nest], names: list[str]) -> Bands:
     """Returns the loops that the user named, in each nest where they may be tiled."""
-    bands, matching = [], [nest for nest in nests if set(names) <= set(nest.loops)]
-    if len(set(names)) < 2 or not matching:
-        listed = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
-        context.missed(f"`loops` must name two or more loops of one nest. The nests are over {listed}.")
-        return []
-    for nest in matching:
+    bands = {}
+    for nest in _with_loops(context, nests, names, "loops"):
         loops = tuple(loop for loop in nest.loops if loop in names)
         try:
             nest.plan(loops, dict.fromkeys(loops, 2))
-            bands.append(TileableLoops(nest, loops))
+            bands[nest] = loops
         except Refusal as refusal:
             context.missed(f"Cannot tile {', '.join(loops)} in {nest}: {refusal}.", refusal.at or nest.accesses[0])
         context.show(dependence_table(nest, loops))
     return bands
 
 
-def _plans(bands: list[TileableLoops], size: int) -> tuple[dict[TileableLoops, Plan], dict[TileableLoops, Refusal]]:
-    """Plans each band that the size changes, unless it shares a loop with an earlier one.
+def _with_loops(context: Context, nests: list[Nest], names: list[str], option_name: str) -> list[Nest]:
+    """Returns the nests that have all those loops, or says what is wrong with the option."""
+    matching = [nest for nest in nests if set(names) <= set(nest.loops)]
+    if not nests:
+        context.missed("No nest has that number. Nests count from 1, in the order of the code.")
+    elif len(set(names)) < 2 or not matching:
+        listed = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
+        context.missed(f"`{option_name}` must name two or more loops of one nest. The nests are over {listed}.")
+        return []
+    return matching
 
-    A band that can be tiled may still be refused for one size, as when its bounds would overflow.
-    """
-    plans: dict[TileableLoops, Plan] = {}
-    refusals: dict[TileableLoops, Refusal] = {}
-    for band in (band for band in bands if band.changes_with(size)):
-        try:
-            plan = band.plan(size)
-        except Refusal as refusal:
-            refusals[band] = refusal
+
+def _as_sized(context: Context, nests: list[Nest], text: str) -> list[Tiling]:
+    """Returns the tilings that the option `sizes` asks for."""
+    tilings = []
+    for setting, its_nests in by_nest(text, nests):
+        parts = [_SIZED_LOOP.fullmatch(part) for part in setting.split("/")]
+        sizes = {part[1]: int(part[2] or 0) for part in parts if part}
+        if len(sizes) < len(parts) or not 0 < max(sizes.values()) <= _LARGEST:
+            context.missed(f"`sizes` names each loop once, and some with a size up to {_LARGEST:,}: i/k:32/j:256.")
             continue
-        if not any(map(plan.overlaps, plans.values())):
-            plans[band] = plan
-    return plans, refusals
+        for nest in _with_loops(context, its_nests, list(sizes), "sizes"):
+            tilings.append(Tiling.of(nest, sizes))
+            context.show(dependence_table(nest, list(sizes)))
+    return tilings
 
 
-def _cost(context: Context, bands: list[TileableLoops], size: int, *, for_ranking: bool = False) -> int:
-    plans, _ = _plans(bands, size)
-    return cost_with(context, list(plans.values()), for_ranking=for_ranking)
-
-
-def _cheapest_size(context: Context, bands: list[TileableLoops]) -> int:
-    """Returns the size that costs least, or 0 if none helps.
-
-    It tries powers of two, on past either end while that pays.
-    """
-    if not bands:
-        return 0
-    present, costs = cost_with(context, [], for_ranking=True), dict[int, int]()
-    pending = list(_FIRST_SIZES)
-    while pending:
-        for size in pending:
-            costs[size] = _cost(context, bands, size, for_ranking=True)
-        near = min(costs.values()) * (1 + _LEAST_GAIN)
-        best = max((size for size in costs if costs[size] <= near), key=lambda size: (costs[size] < present, size))
-        beside = (best // 2, best * 2) if costs[best] < present else (_FIRST_SIZES[0] // 2,)
-        pending = [size for size in beside if size not in costs and _SMALLEST <= size <= _LARGEST]
-    # The ranking may have used samples, so the winner must also win on the whole run.
-    helps = costs[best] < present * (1 - _LEAST_GAIN) and _cost(context, bands, best) < cost_with(context, [])
-    rows = [Row((size, costs[size]), "strong" if helps and size == best else "plain") for size in sorted(costs)]
-    rows.append(Row(("no tiles", present), "plain" if helps else "strong"))
-    caption = "Of sizes that cost the same, the largest wins. For a long trace these costs come from samples."
-    context.show(Table("Tile sizes", ("size", "cost"), tuple(rows), caption))
-    if not helps:
-        context.missed(f"No tile size from {min(costs)} to {max(costs)} lowers the cost.", bands[0].nest.accesses[0])
-    return best if helps else 0
-
-
-@dataclass(frozen=True)
-class TileableLoops:
-    """A band: neighbouring loops of a nest that may be tiled together."""
-
-    nest: Nest
-    loops: tuple[str, ...]
-
-    def plan(self, size: int) -> Plan:
-        return self.nest.plan(self.loops, dict.fromkeys(self.cut_by(size), size))
-
-    def cut_by(self, size: int) -> list[str]:
-        """Returns the loops that get a loop over tiles. One that fits in a single tile needs none."""
-        return [loop for loop in self.loops if (self.nest.most_trips(loop) or size + 1) > size]
-
-    def changes_with(self, size: int) -> bool:
-        """Whether that size changes the order of the iterations, which tiles of the outermost loop alone do not."""
-        return any(loop != self.loops[0] for loop in self.cut_by(size))
-
-
-def _worthwhile_loops(nest: Nest) -> tuple[str, ...]:
-    """Returns the nest's loops, without outer ones that only repeat the rest, and without very short inner ones."""
-    strides = [nest.strides(access) for access in nest.accesses]
-    loops = list(nest.loops)
-    while loops and (nest.most_trips(loops[0]) in (0, 1) or all(by_loop[loops[0]] == 0 for by_loop in strides)):
-        loops.pop(0)
-    while len(loops) > 2 and (nest.most_trips(loops[-1]) or _FEW_TRIPS + 1) <= _FEW_TRIPS:
-        loops.pop()
-    return tuple(loops)
-
-
-def _widest_band(nest: Nest, loops: tuple[str, ...]) -> tuple[TileableLoops | None, Refusal | None]:
-    """Returns the longest run of `loops` that may be tiled, by preference an inner one, and why all of them may not."""
-    first_refusal = None
-    for run in _runs(loops):
+def _planned(context: Context, tilings: list[Tiling], one_tile: str = "one tile") -> dict[Tiling, Plan]:
+    """Plans each tiling that changes something and shares no loop with an earlier one, and says why not the others."""
+    plans: dict[Tiling, Plan] = {}
+    for tiling in tilings:
+        nest, at = tiling.nest, tiling.nest.accesses[0]
+        if not tiling.cut or (tiling.keeps_order and not tiling.makes_tiles):
+            context.missed(f"Kept {nest}: its inner loops fit in {one_tile}.", at)
+            continue
         try:
-            nest.plan(run, dict.fromkeys(run, 2))
+            plan = tiling.plan()
         except Refusal as refusal:
-            first_refusal = first_refusal or refusal
+            context.missed(f"Cannot tile {tiling.in_words()}: {refusal}.", refusal.at or at)
+            continue
+        if any(map(plan.overlaps, plans.values())):
+            context.missed(f"Kept {nest}: it shares a loop with a busier nest that was tiled.", at)
         else:
-            return TileableLoops(nest, run), first_refusal
-    return None, first_refusal
+            plans[tiling] = plan
+    return plans
 
 
-def _runs(loops: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    for length in range(len(loops), 1, -1):
-        yield from (loops[start : start + length] for start in reversed(range(len(loops) - length + 1)))
+def _settle(context: Context, tilings: list[Tiling], nests: list[Nest], bands: Bands) -> None:
+    """States the choice: as one `size` where that would do the same, since it has a slider, and else as `sizes`."""
+    size = max(tilings[0].sizes)
+    if len(nests) == 1 and tilings == [Tiling.of(nests[0], dict.fromkeys(bands[nests[0]], size))]:
+        context.chose("size", size)
+    else:
+        context.chose("sizes", for_nests({tiling.nest: str(tiling) for tiling in tilings}, nests))
 
 
-def _has_distant_reuse(context: Context, nest: Nest) -> bool:
-    """Whether an outer loop uses some line again, after a whole run of the inner ones."""
-    loops, first_level = _worthwhile_loops(nest), context.target.caches[0]
-    if len(loops) < 2:
-        return False
-    for strides in map(nest.strides, nest.accesses):
-        *outer, inner = (first_level.line if (step := strides[loop]) is None else abs(step) for loop in loops)
-        if inner and any(step < first_level.line for step in outer):
-            return True
-    for array in context.arrays.values():  # a stencil, whose next row or plane uses this one
-        rows = {use.subscripts[0] for use in array.accesses if use.subscripts and use.instruction in nest.accesses}
-        extents = array.layout.extents
-        if len(rows) > 1 and len(extents) > 1 and array.layout.bytes * (len(rows) + 1) > extents[0] * first_level.size:
-            return True
-    return False
+def _fastest(context: Context, bands: Bands) -> dict[Tiling, Plan]:
+    """Searches each nest on its own, and keeps the tiles if together they also speed up the whole run."""
+    if not bands:
+        return {}
+    present = cost_with(context, [], for_ranking=True)
+    most_priced = max(_MOST_PRICED // len(bands), _LEAST_PRICED)
+    searches = [TileSearch(context, nest, band, present, most_priced) for nest, band in bands.items()]
+    for search in searches:
+        context.show(search.table())
+    searches.sort(key=lambda search: search.cost)
+    plans = _planned(context, [search.best for search in searches if search.best])
+    # The ranking may have used samples, so the winners must also win on the whole run.
+    if plans and cost_with(context, list(plans.values())) >= cost_with(context, []):
+        plans = {}
+    for nest in bands:
+        if not any(tiling.nest is nest for tiling in plans):
+            context.missed(f"Kept {nest}: no tile that was tried lowers the cost.", nest.accesses[0])
+    return plans

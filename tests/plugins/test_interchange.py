@@ -40,9 +40,9 @@ def test_a_product_with_a_running_sum_gets_unit_strides(interchanged):
     assert run.settled_text == "interchange:order=i/k/j"
     orders, dependences = run.exhibits
     costs = {row.cells[0]: row.cells[2] for row in orders.rows}
-    assert len(costs) == 6 and costs["i, k, j"] == study.report().after.cost < costs["i, j, k"]
+    assert len(costs) == 6 and costs["i, k, j"] < costs["i, j, k"]
     assert {row.cells[-1] for row in dependences.rows} == {"(0, 0, <)"}
-    assert "for (long k = 0; k < 40; k++)\n  for (long j = 0; j < 40; j++)" in run.changes[0].c
+    assert "put the loops in the order k, j" in run.changes[0].words
 
 
 def test_access_ids_survive(interchanged):
@@ -60,13 +60,14 @@ def test_the_default_leaves_a_good_order_and_a_repeating_loop_alone(interchanged
     )
     assert "no other order costs less" in said(study, "missed")
     assert study._evaluation.after is study._evaluation.before
-    assert not [trial for trial in study.advise().also_tried if trial.tried in ("interchange", "tile")]
 
 
 def test_each_nest_gets_its_own_order(interchanged):
-    study = interchanged(COLUMNS + "A[i, j] = 1\n" + COLUMNS + "B[j, i] = 2\n" + COLUMNS + "C[i, j] = A[i, j] + i")
+    code = COLUMNS + "A[i, j] = 1\n" + COLUMNS + "B[j, i] = 2\n" + COLUMNS + "C[i, j] = A[i, j] + i"
+    study = interchanged(code)
     assert said(study, "applied").count("j, i became i, j") == 2
-    assert study._evaluation.runs[0].settled_text == "interchange" and study.verify().same
+    assert study._evaluation.runs[0].settled_text == "interchange:order=i/j@1+i/j@3" and study.verify().same
+    assert interchanged(code, "interchange:order=i/j@1+i/j@3").emit() == study.emit()
 
 
 @pytest.mark.parametrize(

@@ -27,13 +27,28 @@ def test_the_trace_is_that_of_tiles_written_by_hand(tiled, size):
     assert trace == by_object(tiled(by_hand), "before")
 
 
-def test_it_picks_the_size_that_a_sweep_finds_best(tiled):
-    study = tiled(TRANSPOSE)
-    run, cost = study._evaluation.runs[0], study.report().after.cost
-    costs = {size: tiled(TRANSPOSE, f"tile:size={size}").report().after.cost for size in (2, 4, 8, 16, 32)}
-    assert cost == min(costs.values()) == costs[run.values["size"]] < study.report().before.cost
-    assert run.settled_text == f"tile:size={run.values['size']}"
-    assert f"i < min(37, i_tile + {run.values['size']})" in run.changes[0].c
+def test_each_loop_has_its_own_size_and_place(tiled):
+    by_hand = """for left in range(0, 40, 16):
+    for j in range(left, min(left + 16, 40)):
+        for i in range(37):
+            B[j, i] = A[i, j]"""
+    assert by_object(tiled(TRANSPOSE, "tile:sizes=j:16/i")) == by_object(tiled(by_hand), "before")
+    by_hand = """for left in range(0, 40, 16):
+    for top in range(0, 37, 5):
+        for j in range(left, min(left + 16, 40)):
+            for i in range(top, min(top + 5, 37)):
+                B[j, i] = A[i, j]"""
+    assert by_object(tiled(TRANSPOSE, "tile:sizes=j:16/i:5")) == by_object(tiled(by_hand), "before")
+
+
+@pytest.mark.parametrize("code", [TRANSPOSE, f"{TRANSPOSE}\n{TRANSPOSE.replace('B[j, i] = A', 'A[j, i] = C')}"])
+def test_its_choice_is_as_good_as_a_sweep_and_its_settled_text_needs_no_search(tiled, code):
+    study = tiled(code)
+    swept = min(misses(tiled(code, f"tile:size={size}"))[1] for size in (2, 4, 8, 16, 32))
+    assert misses(study)[1] <= swept * 1.1 < misses(study)[0]
+    again = tiled(code, study._evaluation.runs[0].settled_text)
+    assert again.emit() == study.emit()
+    assert not [table for table in again._evaluation.runs[0].exhibits if table.title.startswith("Tiles of")]
 
 
 def test_it_leaves_a_nest_that_no_size_helps(tiled):
@@ -64,6 +79,11 @@ def test_an_outer_loop_that_forbids_tiles_is_left_out(tiled):
         ),
         (TRANSPOSE, "tile:size=40", "fit in one tile of 40"),
         (TRANSPOSE, "tile:loops=i/x", "The nests are over i, j."),
+        (TRANSPOSE, "tile:sizes=i:4/x:4", "The nests are over i, j."),
+        (TRANSPOSE, "tile:sizes=i:4/i:4", "names each loop once"),
+        (TRANSPOSE, "tile:sizes=i/j:-4", "names each loop once"),
+        (TRANSPOSE, "tile:sizes=i/j", "some with a size"),
+        (TRANSPOSE, "tile:sizes=i:4/j:4@2", "No nest has that number"),
         ("for i in range(9):\n    A[i, 0] = 1", "tile", "no nest of two loops"),
     ],
 )
@@ -102,7 +122,7 @@ def test_the_tracer_keeps_rows_of_tiles_as_a_series(tiled):
 
 def test_it_is_the_first_advice_for_the_rotation_and_its_size_can_be_swept():
     study = layoutviz.load("lesson:rotate", args={"N": 148}, caches=["8K:8:64"])
-    assert study.advise().advice[0].passes[0].startswith("tile:size=")
+    assert study.advise().advice[0].passes[0].startswith("tile:size")
     sweep = study.add_pass("tile").sweep({"tile:size": [4, 16]}, classify=False)
     small, fitting = (row.report.after.levels[0].misses for row in sweep.rows)
     assert fitting < small

@@ -24,7 +24,6 @@ from layoutviz.ir.values import Value
 from layoutviz.transform.nests.accumulators import Accumulator, accumulator, carried_refusal, commuting_updates
 from layoutviz.transform.nests.function_copy import FunctionCopy
 
-HELD = "held"  # the name of a load that fetches an accumulator from its array element
 _MOST_INSTRUCTIONS = 3000
 
 
@@ -252,7 +251,7 @@ def _add(band: Band, position: int, level: int, block: Block, like: NestAccess, 
     access = like.instruction.copy()
     access.opcode, access.type = ("store", VOID) if stored else ("load", like.instruction.accessed_type)
     access.operands = [stored, like.pointer] if stored else [like.pointer]
-    access.name = "" if stored else HELD
+    access.name = "" if stored else "held"
     access.block = block
     access.metadata = {kind: node for kind, node in access.metadata.items() if kind in ("dbg", "tbaa")}
     step = BandStep(level, block, (access,))

@@ -10,6 +10,9 @@ from layoutviz.pipeline.context import Context
 from layoutviz.pipeline.exhibits import Row, Table
 from layoutviz.transform.nests.nest import Nest, Plan, apply_plans, nests_of
 
+_MOST_BUSY = 8
+_LEAST_SHARE = 0.01  # of the accesses in all nests
+
 
 def find_nests(context: Context) -> list[Nest]:
     """Returns the nests of the kernel and of the functions that it calls, the busiest first.
@@ -17,6 +20,12 @@ def find_nests(context: Context) -> list[Nest]:
     Call it before editing the module.
     """
     return sorted(nests_of(context.module, context.function), key=lambda nest: -_executions(context, nest))
+
+
+def busy_nests(context: Context, nests: Sequence[Nest]) -> list[Nest]:
+    """Returns the first few of `find_nests`, without those that make too few accesses to be worth a search."""
+    least = sum(_executions(context, nest) for nest in nests) * _LEAST_SHARE
+    return [*nests[:1], *(nest for nest in nests[1:_MOST_BUSY] if _executions(context, nest) >= least)]
 
 
 def _executions(context: Context, nest: Nest) -> int:
@@ -35,7 +44,7 @@ def cost_with(context: Context, plans: Sequence[Plan], *, for_ranking: bool = Fa
 
 
 def rewrite(context: Context, plans: Sequence[Plan]) -> None:
-    """Carries the plans out, all in one call. It notes their run-time tests, and gives `advise` the new loops as C."""
+    """Carries the plans out, all in one call. It notes their run-time tests, and tells `advise` what they change."""
     if not plans:
         return
     tested_in_this_run = [plan for plan in plans if plan.conditions and _executions(context, plan.nest)]
@@ -43,7 +52,7 @@ def rewrite(context: Context, plans: Sequence[Plan]) -> None:
     running = _running_accesses(context.analysed()) if tested_in_this_run else set()
     for plan in plans:
         nest, at = plan.nest, plan.nest.accesses[0]
-        context.change(", ".join(nest.loops), c=plan.c)
+        context.change(", ".join(nest.loops), words=plan.words, edit=plan.edit)
         if plan.nest_count > 1:
             context.note(f"Statements of {nest} that lie outside its inner loop now have loops of their own.", at)
         if plan.conditions:

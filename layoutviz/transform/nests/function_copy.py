@@ -13,7 +13,8 @@ from layoutviz.analysis.loops import Loop, control_flow
 from layoutviz.analysis.names import source_names
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.analysis.nests.steps import has_effect
-from layoutviz.ir.instructions import Block, Instruction
+from layoutviz.ir.debuginfo import DebugInfo
+from layoutviz.ir.instructions import Block, Instruction, Location
 from layoutviz.ir.module import Function, Module, reachable
 from layoutviz.ir.values import ConstantInt, Value
 
@@ -44,6 +45,12 @@ class FunctionCopy:
         """Reads the nest at `root`. Loads among `instructions` count as parameters if their address is invariant."""
         loads = {instruction for instruction in instructions if instruction.opcode == "load"}
         return IterationSpace(self.module.data_layout, self.flow, root, self.name_of, loads)
+
+    def starts_of(self, loops: Iterable[Loop[Block]]) -> tuple[Location, ...]:
+        """Returns where each loop starts in the source, or nothing unless that is known of all."""
+        debug_info = DebugInfo(self.module)
+        starts = [debug_info.loop_start(loop.latches[0].terminator) for loop in loops]
+        return tuple(filter(None, starts)) if all(starts) else ()
 
     @cached_property
     def aliasing(self) -> Aliasing:

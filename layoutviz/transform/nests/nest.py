@@ -20,7 +20,8 @@ from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir_edits.promote import promote_slots
-from layoutviz.transform.nests.band import HELD, Band, Link
+from layoutviz.pipeline.edits import ReorderLoops
+from layoutviz.transform.nests.band import Band, Link
 from layoutviz.transform.nests.checks import checks_for
 from layoutviz.transform.nests.function_copy import FunctionCopy, drop_dead_branches
 from layoutviz.transform.nests.generate import FALLBACK, NestGenerator, splice
@@ -30,8 +31,10 @@ from layoutviz.transform.nests.pieces import Distribution, NestPiece
 class Nest:
     """An innermost loop with the loops round it. Two nests may share their outer loops."""
 
-    def __init__(self, analysed: FunctionCopy, loops: Sequence[Loop[Block]]) -> None:
+    def __init__(self, analysed: FunctionCopy, loops: Sequence[Loop[Block]], number: int = 1) -> None:
         self._analysed, self._loops = analysed, loops
+        self.number = number
+        """Its place among the nests in the order of the code, from 1."""
         self._analyses: dict[tuple[int, int], BandAnalysis | Refusal] = {}
         names = [loop_name(analysed.flow, loop, analysed.name_of) for loop in loops]
         self.loops = tuple(f"{name}_{level + 1}" if name in names[:level] else name for level, name in enumerate(names))
@@ -148,13 +151,13 @@ def nests_of(module: Module, function: Function) -> list[Nest]:
 
     The originals that an earlier rewrite keeps for when its tests fail are left out.
     """
-    nests = []
+    nests: list[Nest] = []
     for analysed in (FunctionCopy(module, reached) for reached in module.reachable_from(function)):
         flow = analysed.flow
         for innermost in (loop for loop in flow.loops if loop.parent and not loop.children):
             loops = [loop for loop in flow.loops if innermost.header in loop.blocks]
             is_spare = any(block.name.startswith(FALLBACK) for loop in loops for block in flow.graph.pred[loop.header])
-            if not is_spare and (nest := Nest(analysed, loops)).accesses:
+            if not is_spare and (nest := Nest(analysed, loops, len(nests) + 1)).accesses:
                 nests.append(nest)
     return nests
 
@@ -192,6 +195,7 @@ class Plan:
 
     def __init__(self, nest: Nest, analysis: BandAnalysis, order: Sequence[int], tiles: Mapping[int, int]) -> None:
         self.nest = nest
+        self._order, self._tiles = tuple(order), tiles
         self._analysis, self._band = analysis, analysis.band
         band, pieces = analysis.band, analysis.distribution.pieces
         for link in analysis.links:
@@ -229,12 +233,34 @@ class Plan:
 
     @property
     def c(self) -> str:
-        """The new loops as C, for those who make the change by hand."""
-        lines = [f"/* provided that {', '.join(self.conditions)} */"] if self.conditions else []
-        for piece, ranges in self._nests:
-            lines += ["  " * depth + _header_as_c(bounds) for depth, bounds in enumerate(ranges)]
-            lines.append("  " * len(ranges) + f"{{ /* {_body_in_words(piece)} */ }}")
-        return "\n".join(lines)
+        """The headers of the new loops, as C."""
+        headers = ((depth, bounds) for _, ranges in self._nests for depth, bounds in enumerate(ranges))
+        return "\n".join("  " * depth + _header_as_c(bounds) for depth, bounds in headers)
+
+    @property
+    def words(self) -> str:
+        """What to change, for those who do it by hand."""
+        names = [self.nest.loops[loop.depth - 1] for loop in self._band.loops]
+        order = ", ".join(names[level] for level in self._order)
+        tiles = [f"{names[level]} by {self._tiles[level]}" for level in self._order if level in self._tiles]
+        if tiles:
+            sentences = [f"In {self.nest}, cut {', '.join(tiles)}, and run the loops inside a tile as {order}."]
+        else:
+            sentences = [f"In {self.nest}, put the loops in the order {order}."]
+        if self.nest_count > 1:
+            sentences.append("Give the statements outside the inner loop loops of their own.")
+        if self._band.stand_ins:
+            sentences.append("Keep the running value in the array element that it ends in.")
+        if self.conditions:
+            sentences.append(f"That is right if {', '.join(self.conditions)}.")
+        return " ".join(sentences)
+
+    @property
+    def edit(self) -> ReorderLoops | None:
+        """The change as data for a patch, or None if the loops have no place in a source."""
+        if not (starts := self._band.analysed.starts_of(self._band.loops)):
+            return None
+        return ReorderLoops(starts, self._order, tuple(self._tiles.get(level, 0) for level in range(len(starts))))
 
     def overlaps(self, other: Plan) -> bool:
         """Whether the two plans share a loop, so that they cannot both be carried out."""
@@ -267,19 +293,6 @@ def apply_plans(module: Module, plans: Iterable[Plan]) -> None:
         drop_dead_branches(function)
         if any(plan._band.sums for plan in its_plans):
             promote_slots(function)
-
-
-def _body_in_words(piece: NestPiece) -> str:
-    accesses = list(filter(references, piece.needed))
-    places = [access.location for access in accesses if access.location and access.location.line]
-    words = "the statements"
-    if places:
-        lines = sorted({place.line for place in places if place.file == places[0].file})
-        words = str(places[0])
-        if len(lines) > 1:
-            words = f"lines {lines[0]} to {lines[-1]}" + (f" of {places[0].file_label}" if places[0].file_label else "")
-    is_held = any(access.name == HELD for access in accesses)
-    return f"{words}, with the running value kept in its array element" if is_held else words
 
 
 def _header_as_c(bounds: Range) -> str:
