@@ -16,7 +16,7 @@ from layoutviz.files import write_atomically
 from layoutviz.folders import user_folder
 from layoutviz.llvm.binding import llvm
 
-_LONG_LINES = 6000
+_LONG_LINES = 4500
 _library_numbers = count()
 _lock = Lock()
 if hasattr(os, "register_at_fork"):  # a compiled trace's thread may be compiling

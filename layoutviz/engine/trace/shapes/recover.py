@@ -29,7 +29,6 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
 
-_SLOW_TO_REPEAT = 2_000_000  # rows
 _LONG_TRACE = 1_000_000  # rows, from which another run is worth avoiding
 _ROWS_PER_OBJECT = 1000  # which take as long to trace as an object takes to make
 _TOO_SMALL_FOR_ROWS = 128  # bytes
@@ -50,7 +49,8 @@ def recover_arrays(
 
 def is_slow_to_repeat(trace: Trace) -> bool:
     """Tells whether finding the shapes `at_a_glance` saves much time."""
-    return not (trace.outline or trace.kernel.launch) and trace.folded_rows > _SLOW_TO_REPEAT
+    rows = trace.folded_rows + _ROWS_PER_OBJECT * len(trace.objects)
+    return not (trace.outline or trace.kernel.launch) and rows > _LONG_TRACE
 
 
 def _varies(polynomial: Polynomial, parameters: Parameters) -> bool:

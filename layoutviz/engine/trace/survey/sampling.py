@@ -33,6 +33,7 @@ _MOST_COUNT = 1 << 58  # past every limit, and far from overflow
 _LEAST_LANES, _MOST_LANES = 1 << 12, 1 << 16  # of a scout
 _EFFORT_PER_LOOP = 20_000  # what a scout spends on a loop, however few its lanes
 _EFFORT_TO_JUDGE_BY = 1_000_000
+_EFFORT_PER_SCHEDULE = 3000
 _WORTH_SCOUTING = 2000  # accesses
 
 
@@ -128,6 +129,8 @@ class SamplingInterpreter(JumpingInterpreter):
                 IterationRange(self.key(header), run, 0), len(self.state.memory.objects.all), self.jumps
             )
             self._begin_segment(self._spans_at(header))
+            if not self._is_hasty:
+                self.effort += _EFFORT_PER_SCHEDULE
             can_scout = header not in self._not_worth_scouting and self.can_jump(frame.facts, header)
             run.stop = 0 if can_scout else self._first_stop(frame, header)
         return run
@@ -237,13 +240,15 @@ class SamplingInterpreter(JumpingInterpreter):
             schedule.blocks.append((IterationRange(key, run, first), first, 1 if first + 1 < number + left else NEVER))
 
     def _would_use_up_effort(self, frame: Frame, header: PlanNode, run: LoopRun) -> bool:
-        """Tells whether a counted loop that allows no jumps is so long that a plain run had better take over."""
+        """Tells whether a loop that allows no jumps seems so long that a plain run had better take over."""
         spent = self.effort - run.start
-        if spent < _EFFORT_TO_JUDGE_BY or not frame.facts.of(header).is_counted:
-            return False
         is_mostly_runs = self._passed - run.start_passed > spent
-        trips = None if is_mostly_runs else self.trips_left(frame, header)
-        return trips is not None and trips * spent > 2 * self._most_effort * run.iterations
+        if spent < _EFFORT_TO_JUDGE_BY or is_mostly_runs:
+            return False
+        trips = self.trips_left(frame, header) if frame.facts.of(header).is_counted else None
+        if trips is None:
+            return spent > self._most_effort // 4
+        return trips * spent > 2 * self._most_effort * run.iterations
 
 
 def _has_even_iterations(facts: LoopFacts) -> bool:
