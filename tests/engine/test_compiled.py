@@ -66,6 +66,12 @@ IRREGULAR = {
         struct big { short flag; char rest[97]; int at; double weight; };
         void f(struct big *b, char *x) { for (int i = -20; i < 90; i++)
           if (b[i].flag) x[b[i].at + (b[i].weight > 0)]++; }""",
+    "qsort of made-up structs": """
+        struct item { char tag; float weight; long rest[2]; };
+        static int compare(const void *a, const void *b) {
+          return ((struct item *)a)->weight > ((struct item *)b)->weight ? 1 : -1; }
+        void f(struct item *items, char *x) { qsort(items, 40, sizeof *items, compare);
+          for (int i = 0; i < 40; i++) x[(int)(99 * expf(items[i].weight))]++; }""",
     "an exit in the middle": "void f(volatile int *x) { for (int i = 0;; i++) { x[i] = i; if (i == 77) exit(0); } }",
 }
 

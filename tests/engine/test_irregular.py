@@ -133,3 +133,15 @@ def test_pooled_blocks_run_natively_too(write, monkeypatch):
     monkeypatch.setattr(pools, "BLOCKS_BEFORE_A_POOL", 10)
     study = layoutviz.load(write("nodes.c", POOLED), args={"count": 60}).add_pass("gep-lowering")
     assert study.verify().same
+
+
+def test_shapes_at_a_glance_are_those_of_the_whole_run(write):
+    code = """static int links[999], grid[40][50];
+        __attribute__((noinline)) static void relax(int *cost, int n, int k) {
+          for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)
+            if (cost[i * n + k] + links[j] < cost[i * n + j]) cost[i * n + j] = grid[i % 40][k % 50]; }
+        void f(int *cost, int n) { for (int k = 0; k < n; k++) links[k] = k, grid[1][k % 50] = k, relax(cost, n, k); }"""
+    stage = evaluate(write("kernel.c", code), function="f", args={"n": 90}).before
+    assert stage.shown_arrays is not stage.arrays and stage.arrays["cost"].layout.shape == (90, 90)
+    for name, array in stage.arrays.items():
+        assert stage.shown_arrays[name].layout == array.layout

@@ -163,7 +163,9 @@ class _RecordingUnknowns(Unknowns):
     def _origin(self, holder: MemoryObject, offset: int) -> tuple[MemoryObject, int]:
         """Returns the object and offset that a byte was first copied from, where a native run must have it."""
         was_followed = holder.contents and holder.contents.get(offset, 1)[1][0] != COPIED_UNKNOWN
-        if was_followed or offset in holder.copied_from:  # the memory follows small copies by itself
+        if was_followed or (
+            holder.contents and holder.contents.origin_at(offset)
+        ):  # the memory follows small copies by itself
             return holder, offset
         seen = set()
         while holder not in seen:

@@ -19,6 +19,7 @@ struct window {           /* onto one range of the address map */
     word low, span;       /* the addresses that `data` covers; all other bytes are untouched */
     byte *data, *state;
     byte *notes;          /* while a capture is made: which new bytes have been read */
+    word *origins;        /* if there are any: where each copy of an unknown byte first lay, or else 0 */
     word zeros, is_zeroed;
     word fits[4];         /* at how many addresses from `low` an access of 1, 2, 4 or 8 bytes is covered */
     struct pool *pool;    /* if the object is one */
@@ -35,7 +36,7 @@ struct context {
     word depth;
     struct call *calls;
     word stack_limit;
-    word follows_copies; /* Python must remember where the unknown bytes in a copy come from */
+    word follows_copies; /* a copy must remember where its unknown bytes come from */
 };
 
 struct place { /* one operation in the code */
@@ -48,7 +49,7 @@ struct place { /* one operation in the code */
     word *draws;       /* how many random numbers the run has drawn */
 };
 
-enum { RECENT_BITS = 15 };
+enum { RECENT_BITS = 15, LARGEST_FOLLOWED_COPY = 256 };
 
 #define INLINE static inline __attribute__((always_inline))
 #define ALL_BYTES(value, size) (0x0101010101010101ull * (value) >> (64 - 8 * (size)))
@@ -137,6 +138,10 @@ static __attribute__((noinline)) word read_rarely(struct context *context, struc
     int is_padded = window->zeros == PADDING_IS_ZERO && seen & 1u << COPIED_UNKNOWN && window->state[at] == KNOWN;
     if (window->zeros == UNKNOWN_IS_ZERO || is_padded) tolerated |= 1u << COPIED_UNKNOWN;
     if (!(seen & ~tolerated)) return value;
+    if (seen & 1u << COPIED_UNKNOWN && !(seen >> FIRST_STALE) && window->state[at] == COPIED_UNKNOWN && window->origins) {
+        word origin = window->origins[at];
+        if (origin && has_invented(place, origin)) return invented(place, origin, size);
+    }
     if (seen == 1u << UNTOUCHED && has_invented(place, address)) return invented(place, address, size);
     return ask(context, place, address, 1, 0);
 }
@@ -219,6 +224,19 @@ INLINE void copy_word(struct window *target, word to, struct window *source, wor
     __builtin_memcpy(target->state + to, &state, size);
 }
 
+/* Notes where the unknown bytes of a copy come from. Returns 0 if Python must do the copy. */
+static __attribute__((noinline)) int copy_origins(struct window *target, word to_at, struct window *source, word from, word size) {
+    if (!target->origins || size > LARGEST_FOLLOWED_COPY) return 0;
+    word origins[LARGEST_FOLLOWED_COPY], from_at = from - source->low;
+    for (word index = 0; index < size; index++) {
+        byte state = source->state[from_at + index];
+        if (state == UNTOUCHED) origins[index] = source->is_zeroed ? 0 : from + index;
+        else origins[index] = state == COPIED_UNKNOWN && source->origins ? source->origins[from_at + index] : 0;
+    }
+    __builtin_memcpy(target->origins + to_at, origins, size * sizeof(word));
+    return 1;
+}
+
 /* A copy has two places in a row: one for its target, and one for its source. */
 void layoutviz_copy(struct context *context, struct place *place, word to, word from, word size) {
     struct window *target = window_at(context, place, to), *source = window_at(context, place + 1, from);
@@ -227,7 +245,7 @@ void layoutviz_copy(struct context *context, struct place *place, word to, word 
     if (can_copy && (context->follows_copies || source->notes)) {
         word seen = states_read(source, from_at, size);
         int has_unknown = seen >> COPIED_UNKNOWN & 1 || (seen >> UNTOUCHED & 1 && !source->is_zeroed);
-        can_copy = !(context->follows_copies && has_unknown);
+        can_copy = !(context->follows_copies && has_unknown) || copy_origins(target, to_at, source, from, size);
     }
     if (!can_copy) {
         if (size) ask(context, place, to, from, size);

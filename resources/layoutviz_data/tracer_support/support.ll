@@ -1,8 +1,8 @@
-; Made by `make c-parts`, from C sources with the SHA-256 ef82fb229ae24f29eff6cd58c4d4b5b6359da0c46eeb44f1224097a71eaad979
+; Made by `make c-parts`, from C sources with the SHA-256 8be0b6babbf02104e119d12c2cff29f31e9520189ff236688737a06924d86225
 
 %struct.place = type { i64, ptr, i64, i64, i64, ptr, i64, i64, i64, ptr, ptr }
 
-%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, i64, i64, [4 x i64], ptr }
+%struct.window = type { i64, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, ptr, i64, i64, [4 x i64], ptr }
 
 %struct.context = type { ptr, ptr, ptr, ptr, i64, ptr, i64, i64, i64, ptr, ptr, i64, ptr, i64, i64 }
 
@@ -60,7 +60,7 @@ cond.end:
   ret i64 %cond
 }
 
-define dso_local i64 @layoutviz_read1(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
+define dso_local i64 @layoutviz_read1(ptr noundef readonly captures(none) %context, ptr noundef %place, i64 noundef %address) local_unnamed_addr {
 entry:
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
   %0 = load ptr, ptr %window1.i.i, align 8
@@ -103,7 +103,7 @@ if.then.i:
   ]
 
 if.then12.i:
-  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 11
   %7 = load i64, ptr %zeros.i, align 8
   %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
@@ -292,7 +292,7 @@ mark.exit:
   ret void
 }
 
-define dso_local i64 @layoutviz_read2(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
+define dso_local i64 @layoutviz_read2(ptr noundef readonly captures(none) %context, ptr noundef %place, i64 noundef %address) local_unnamed_addr {
 entry:
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
   %0 = load ptr, ptr %window1.i.i, align 8
@@ -340,7 +340,7 @@ if.then.i:
   ]
 
 if.then12.i:
-  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 11
   %7 = load i64, ptr %zeros.i, align 8
   %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
@@ -538,7 +538,7 @@ mark.exit:
   ret void
 }
 
-define dso_local i64 @layoutviz_read4(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
+define dso_local i64 @layoutviz_read4(ptr noundef readonly captures(none) %context, ptr noundef %place, i64 noundef %address) local_unnamed_addr {
 entry:
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
   %0 = load ptr, ptr %window1.i.i, align 8
@@ -586,7 +586,7 @@ if.then.i:
   ]
 
 if.then12.i:
-  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 11
   %7 = load i64, ptr %zeros.i, align 8
   %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
@@ -784,7 +784,7 @@ mark.exit:
   ret void
 }
 
-define dso_local i64 @layoutviz_read8(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
+define dso_local i64 @layoutviz_read8(ptr noundef readonly captures(none) %context, ptr noundef %place, i64 noundef %address) local_unnamed_addr {
 entry:
   %window1.i.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
   %0 = load ptr, ptr %window1.i.i, align 8
@@ -831,7 +831,7 @@ if.then.i:
   ]
 
 if.then12.i:
-  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 10
+  %zeros.i = getelementptr inbounds %struct.window, ptr %cond.i.i, i64 0, i32 11
   %7 = load i64, ptr %zeros.i, align 8
   %cmp13.i = icmp ugt i64 %7, 1
   br i1 %cmp13.i, label %read.exit, label %if.end15.i
@@ -1193,46 +1193,46 @@ cond.false.i:
 
 window_at.exit:
   %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %0, %entry ]
-  %window1.i174 = getelementptr inbounds %struct.place, ptr %place, i64 1, i32 1
-  %3 = load ptr, ptr %window1.i174, align 8
-  %start.i175 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 0
-  %4 = load i64, ptr %start.i175, align 8
-  %sub.i176 = sub i64 %from, %4
-  %end.i177 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 1
-  %5 = load i64, ptr %end.i177, align 8
-  %sub3.i178 = sub i64 %5, %4
-  %cmp.i179 = icmp ult i64 %sub.i176, %sub3.i178
-  br i1 %cmp.i179, label %window_at.exit183, label %cond.false.i181
+  %window1.i182 = getelementptr inbounds %struct.place, ptr %place, i64 1, i32 1
+  %3 = load ptr, ptr %window1.i182, align 8
+  %start.i183 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 0
+  %4 = load i64, ptr %start.i183, align 8
+  %sub.i184 = sub i64 %from, %4
+  %end.i185 = getelementptr inbounds %struct.window, ptr %3, i64 0, i32 1
+  %5 = load i64, ptr %end.i185, align 8
+  %sub3.i186 = sub i64 %5, %4
+  %cmp.i187 = icmp ult i64 %sub.i184, %sub3.i186
+  br i1 %cmp.i187, label %window_at.exit191, label %cond.false.i189
 
-cond.false.i181:
+cond.false.i189:
   %add.ptr = getelementptr inbounds %struct.place, ptr %place, i64 1
-  %call.i180 = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %add.ptr, i64 noundef %from)
-  br label %window_at.exit183
+  %call.i188 = tail call fastcc ptr @search(ptr noundef %context, ptr noundef nonnull %add.ptr, i64 noundef %from)
+  br label %window_at.exit191
 
-window_at.exit183:
-  %cond.i182 = phi ptr [ %call.i180, %cond.false.i181 ], [ %3, %window_at.exit ]
+window_at.exit191:
+  %cond.i190 = phi ptr [ %call.i188, %cond.false.i189 ], [ %3, %window_at.exit ]
   %low.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 5
   %6 = load i64, ptr %low.i, align 8
-  %sub.i184 = sub i64 %to, %6
+  %sub.i192 = sub i64 %to, %6
   %span.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 6
   %7 = load i64, ptr %span.i, align 8
-  %cmp.i185 = icmp ule i64 %7, %sub.i184
-  %sub4.i = sub i64 %7, %sub.i184
+  %cmp.i193 = icmp ule i64 %7, %sub.i192
+  %sub4.i = sub i64 %7, %sub.i192
   %cmp5.i = icmp ult i64 %sub4.i, %size
-  %tobool.not = or i1 %cmp.i185, %cmp5.i
-  br i1 %tobool.not, label %if.then27, label %land.end
+  %tobool.not = or i1 %cmp.i193, %cmp5.i
+  br i1 %tobool.not, label %if.then29, label %land.end
 
 land.end:
-  %low.i186 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 5
-  %8 = load i64, ptr %low.i186, align 8
-  %sub.i187 = sub i64 %from, %8
-  %span.i188 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 6
-  %9 = load i64, ptr %span.i188, align 8
-  %cmp.i189 = icmp ugt i64 %9, %sub.i187
-  %sub4.i190 = sub i64 %9, %sub.i187
-  %cmp5.i191 = icmp uge i64 %sub4.i190, %size
-  %narrow.i192 = and i1 %cmp.i189, %cmp5.i191
-  br i1 %narrow.i192, label %land.lhs.true, label %if.then27
+  %low.i194 = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 5
+  %8 = load i64, ptr %low.i194, align 8
+  %sub.i195 = sub i64 %from, %8
+  %span.i196 = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 6
+  %9 = load i64, ptr %span.i196, align 8
+  %cmp.i197 = icmp ugt i64 %9, %sub.i195
+  %sub4.i198 = sub i64 %9, %sub.i195
+  %cmp5.i199 = icmp uge i64 %sub4.i198, %size
+  %narrow.i200 = and i1 %cmp.i197, %cmp5.i199
+  br i1 %narrow.i200, label %land.lhs.true, label %if.then29
 
 land.lhs.true:
   %follows_copies = getelementptr inbounds %struct.context, ptr %context, i64 0, i32 14
@@ -1241,26 +1241,26 @@ land.lhs.true:
   br i1 %tobool8.not, label %lor.lhs.false, label %if.then
 
 lor.lhs.false:
-  %notes = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 9
+  %notes = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 9
   %11 = load ptr, ptr %notes, align 8
   %tobool9.not = icmp eq ptr %11, null
-  br i1 %tobool9.not, label %if.end32, label %if.then
+  br i1 %tobool9.not, label %if.end34, label %if.then
 
 if.then:
-  %state1.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
+  %state1.i = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 8
   %tobool.not32.i = icmp eq i64 %size, 0
-  br i1 %tobool.not32.i, label %if.end32, label %for.body.lr.ph.i
+  br i1 %tobool.not32.i, label %if.end34, label %for.body.lr.ph.i
 
 for.body.lr.ph.i:
   %12 = load ptr, ptr %state1.i, align 8
-  %add.ptr.i231 = getelementptr inbounds i8, ptr %12, i64 %sub.i187
-  %notes.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 9
+  %add.ptr.i239 = getelementptr inbounds i8, ptr %12, i64 %sub.i195
+  %notes.i = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 9
   br label %for.body.i
 
 for.body.i:
   %size.addr.035.i = phi i64 [ %size, %for.body.lr.ph.i ], [ %dec.i, %19 ]
-  %state.034.i = phi ptr [ %add.ptr.i231, %for.body.lr.ph.i ], [ %incdec.ptr.i, %19 ]
-  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i232, %19 ]
+  %state.034.i = phi ptr [ %add.ptr.i239, %for.body.lr.ph.i ], [ %incdec.ptr.i, %19 ]
+  %seen.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %or.i240, %19 ]
   %13 = load i8, ptr %state.034.i, align 1
   %.off.i = add i8 %13, -3
   %switch.i = icmp ult i8 %.off.i, 2
@@ -1298,77 +1298,82 @@ if.end11.i:
   %spec.select.i = zext i8 %20 to i32
   %shl.i = shl nuw nsw i32 1, %spec.select.i
   %conv16.i = zext i32 %shl.i to i64
-  %or.i232 = or i64 %seen.033.i, %conv16.i
+  %or.i240 = or i64 %seen.033.i, %conv16.i
   %dec.i = add i64 %size.addr.035.i, -1
   %incdec.ptr.i = getelementptr inbounds i8, ptr %state.034.i, i64 1
   %tobool.not.i = icmp eq i64 %dec.i, 0
   br i1 %tobool.not.i, label %states_read.exit, label %for.body.i
 
 states_read.exit:
-  %21 = and i64 %or.i232, 4
+  %21 = and i64 %or.i240, 4
   %tobool11.not = icmp eq i64 %21, 0
-  br i1 %tobool11.not, label %lor.rhs, label %if.end
+  br i1 %tobool11.not, label %lor.rhs, label %lor.end
 
 lor.rhs:
-  %and13 = and i64 %or.i232, 1
+  %and13 = and i64 %or.i240, 1
   %tobool14.not = icmp eq i64 %and13, 0
-  br i1 %tobool14.not, label %if.end32, label %land.rhs15
+  br i1 %tobool14.not, label %if.end34, label %land.rhs15
 
 land.rhs15:
-  %is_zeroed = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 11
+  %is_zeroed = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 12
   %22 = load i64, ptr %is_zeroed, align 8
   %tobool16.not = icmp eq i64 %22, 0
-  br label %if.end
+  br label %lor.end
 
-if.end:
+lor.end:
   %23 = phi i1 [ true, %states_read.exit ], [ %tobool16.not, %land.rhs15 ]
   %24 = load i64, ptr %follows_copies, align 8
   %tobool20 = icmp ne i64 %24, 0
-  %25 = select i1 %tobool20, i1 %23, i1 false
-  br i1 %25, label %if.then27, label %if.end32
+  %or.cond = select i1 %tobool20, i1 %23, i1 false
+  br i1 %or.cond, label %if.end, label %if.end34
 
-if.then27:
-  %tobool28.not = icmp eq i64 %size, 0
-  br i1 %tobool28.not, label %cleanup86, label %if.then29
+if.end:
+  %call24 = tail call fastcc i32 @copy_origins(ptr noundef %cond.i, i64 noundef %sub.i192, ptr noundef %cond.i190, i64 noundef %from, i64 noundef %size)
+  %tobool25.not = icmp eq i32 %call24, 0
+  br i1 %tobool25.not, label %if.then29, label %if.end34
 
 if.then29:
-  %call30 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %to, i64 noundef %from, i64 noundef %size)
-  br label %cleanup86
+  %tobool30.not = icmp eq i64 %size, 0
+  br i1 %tobool30.not, label %cleanup88, label %if.then31
 
-if.end32:
-  %is_zeroed33 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 11
-  %26 = load i64, ptr %is_zeroed33, align 8
-  %tobool34.not = icmp eq i64 %26, 0
-  %27 = select i1 %tobool34.not, i64 2, i64 1
+if.then31:
+  %call32 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %to, i64 noundef %from, i64 noundef %size)
+  br label %cleanup88
+
+if.end34:
+  %is_zeroed35 = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 12
+  %25 = load i64, ptr %is_zeroed35, align 8
+  %tobool36.not = icmp eq i64 %25, 0
+  %26 = select i1 %tobool36.not, i64 2, i64 1
   %cmp = icmp ugt i64 %size, 64
   %rem = and i64 %size, 3
-  %cmp37 = icmp ne i64 %rem, 0
-  %or.cond.not = or i1 %cmp, %cmp37
-  %sub40 = sub i64 %to, %from
-  %cmp41.not = icmp ult i64 %sub40, %size
-  %or.cond173 = or i1 %cmp41.not, %or.cond.not
-  br i1 %or.cond173, label %if.end55, label %for.cond.preheader
+  %cmp39 = icmp ne i64 %rem, 0
+  %or.cond180.not = or i1 %cmp, %cmp39
+  %sub42 = sub i64 %to, %from
+  %cmp43.not = icmp ult i64 %sub42, %size
+  %or.cond181 = or i1 %cmp43.not, %or.cond180.not
+  br i1 %or.cond181, label %if.end57, label %for.cond.preheader
 
 for.cond.preheader:
-  %cmp44.not258 = icmp ult i64 %size, 8
-  br i1 %cmp44.not258, label %for.end, label %for.body.lr.ph
+  %cmp46.not264 = icmp ult i64 %size, 8
+  br i1 %cmp46.not264, label %for.end, label %for.body.lr.ph
 
 for.body.lr.ph:
-  %data1.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 7
-  %state2.i = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
+  %data1.i = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 7
+  %state2.i = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 8
   %data4.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
   %state6.i = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
   br label %for.body
 
 for.body:
-  %add260 = phi i64 [ 8, %for.body.lr.ph ], [ %add, %for.body ]
-  %done.0259 = phi i64 [ 0, %for.body.lr.ph ], [ %add260, %for.body ]
-  %add46 = add i64 %done.0259, %sub.i184
-  %add47 = add i64 %done.0259, %sub.i187
-  %28 = load ptr, ptr %data1.i, align 8
-  %add.ptr.i = getelementptr inbounds i8, ptr %28, i64 %add47
-  %29 = load ptr, ptr %state2.i, align 8
-  %add.ptr3.i = getelementptr inbounds i8, ptr %29, i64 %add47
+  %add266 = phi i64 [ 8, %for.body.lr.ph ], [ %add, %for.body ]
+  %done.0265 = phi i64 [ 0, %for.body.lr.ph ], [ %add266, %for.body ]
+  %add48 = add i64 %done.0265, %sub.i192
+  %add49 = add i64 %done.0265, %sub.i195
+  %27 = load ptr, ptr %data1.i, align 8
+  %add.ptr.i = getelementptr inbounds i8, ptr %27, i64 %add49
+  %28 = load ptr, ptr %state2.i, align 8
+  %add.ptr3.i = getelementptr inbounds i8, ptr %28, i64 %add49
   %state.i.0.add.ptr3.i.sroa_cast = bitcast ptr %add.ptr3.i to ptr
   %state.i.0.copyload = load i64, ptr %state.i.0.add.ptr3.i.sroa_cast, align 1
   %and.i.i = and i64 %state.i.0.copyload, 9187201950435737471
@@ -1377,130 +1382,204 @@ for.body:
   %neg.i.i = xor i64 %or.i.i, -1
   %shr.i.i = lshr i64 %neg.i.i, 7
   %and1.i.i = and i64 %shr.i.i, 72340172838076673
-  %mul.i = mul nuw nsw i64 %and1.i.i, %27
+  %mul.i = mul nuw nsw i64 %and1.i.i, %26
   %or.i = or i64 %mul.i, %state.i.0.copyload
-  %30 = load ptr, ptr %data4.i, align 8
-  %add.ptr5.i = getelementptr inbounds i8, ptr %30, i64 %add46
-  %31 = bitcast ptr %add.ptr.i to ptr
-  %32 = bitcast ptr %add.ptr5.i to ptr
-  %33 = load i64, ptr %31, align 1
-  store i64 %33, ptr %32, align 1
-  %34 = load ptr, ptr %state6.i, align 8
-  %add.ptr7.i = getelementptr inbounds i8, ptr %34, i64 %add46
+  %29 = load ptr, ptr %data4.i, align 8
+  %add.ptr5.i = getelementptr inbounds i8, ptr %29, i64 %add48
+  %30 = bitcast ptr %add.ptr.i to ptr
+  %31 = bitcast ptr %add.ptr5.i to ptr
+  %32 = load i64, ptr %30, align 1
+  store i64 %32, ptr %31, align 1
+  %33 = load ptr, ptr %state6.i, align 8
+  %add.ptr7.i = getelementptr inbounds i8, ptr %33, i64 %add48
   %state.i.0.add.ptr7.i.sroa_cast = bitcast ptr %add.ptr7.i to ptr
   store i64 %or.i, ptr %state.i.0.add.ptr7.i.sroa_cast, align 1
-  %add = add nuw i64 %add260, 8
-  %cmp44.not = icmp ugt i64 %add, %size
-  br i1 %cmp44.not, label %for.end, label %for.body
+  %add = add nuw i64 %add266, 8
+  %cmp46.not = icmp ugt i64 %add, %size
+  br i1 %cmp46.not, label %for.end, label %for.body
 
 for.end:
-  %done.0.lcssa = phi i64 [ 0, %for.cond.preheader ], [ %add260, %for.body ]
-  %cmp49 = icmp ult i64 %done.0.lcssa, %size
-  br i1 %cmp49, label %if.then51, label %cleanup86
+  %done.0.lcssa = phi i64 [ 0, %for.cond.preheader ], [ %add266, %for.body ]
+  %cmp51 = icmp ult i64 %done.0.lcssa, %size
+  br i1 %cmp51, label %if.then53, label %cleanup88
 
-if.then51:
-  %add52 = add i64 %done.0.lcssa, %sub.i184
-  %add53 = add i64 %done.0.lcssa, %sub.i187
-  %data1.i195 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 7
-  %35 = load ptr, ptr %data1.i195, align 8
-  %add.ptr.i196 = getelementptr inbounds i8, ptr %35, i64 %add53
-  %state2.i197 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
-  %36 = load ptr, ptr %state2.i197, align 8
-  %add.ptr3.i198 = getelementptr inbounds i8, ptr %36, i64 %add53
-  %state.i193.0.add.ptr3.i198.sroa_cast = bitcast ptr %add.ptr3.i198 to ptr
-  %state.i193.0.copyload = load i32, ptr %state.i193.0.add.ptr3.i198.sroa_cast, align 1
-  %state.i193.0.insert.ext = zext i32 %state.i193.0.copyload to i64
-  %and.i.i200 = and i64 %state.i193.0.insert.ext, 2139062143
-  %add.i.i201 = add nuw nsw i64 %and.i.i200, 9187201950435737471
-  %or.i.i202 = or i64 %add.i.i201, %state.i193.0.insert.ext
-  %neg.i.i203 = xor i64 %or.i.i202, -1
-  %shr.i.i204 = lshr i64 %neg.i.i203, 7
-  %and1.i.i205 = and i64 %shr.i.i204, 72340172838076673
-  %mul.i206 = mul nuw nsw i64 %and1.i.i205, %27
-  %data4.i208 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %37 = load ptr, ptr %data4.i208, align 8
-  %add.ptr5.i209 = getelementptr inbounds i8, ptr %37, i64 %add52
-  %38 = bitcast ptr %add.ptr.i196 to ptr
-  %39 = bitcast ptr %add.ptr5.i209 to ptr
-  %40 = load i32, ptr %38, align 1
-  store i32 %40, ptr %39, align 1
-  %state6.i210 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %41 = load ptr, ptr %state6.i210, align 8
-  %add.ptr7.i211 = getelementptr inbounds i8, ptr %41, i64 %add52
-  %state.i193.0.add.ptr7.i211.sroa_cast = bitcast ptr %add.ptr7.i211 to ptr
-  %42 = trunc i64 %mul.i206 to i32
-  %state.i193.0.extract.trunc = or i32 %state.i193.0.copyload, %42
-  store i32 %state.i193.0.extract.trunc, ptr %state.i193.0.add.ptr7.i211.sroa_cast, align 1
-  br label %cleanup86
+if.then53:
+  %add54 = add i64 %done.0.lcssa, %sub.i192
+  %add55 = add i64 %done.0.lcssa, %sub.i195
+  %data1.i203 = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 7
+  %34 = load ptr, ptr %data1.i203, align 8
+  %add.ptr.i204 = getelementptr inbounds i8, ptr %34, i64 %add55
+  %state2.i205 = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 8
+  %35 = load ptr, ptr %state2.i205, align 8
+  %add.ptr3.i206 = getelementptr inbounds i8, ptr %35, i64 %add55
+  %state.i201.0.add.ptr3.i206.sroa_cast = bitcast ptr %add.ptr3.i206 to ptr
+  %state.i201.0.copyload = load i32, ptr %state.i201.0.add.ptr3.i206.sroa_cast, align 1
+  %state.i201.0.insert.ext = zext i32 %state.i201.0.copyload to i64
+  %and.i.i208 = and i64 %state.i201.0.insert.ext, 2139062143
+  %add.i.i209 = add nuw nsw i64 %and.i.i208, 9187201950435737471
+  %or.i.i210 = or i64 %add.i.i209, %state.i201.0.insert.ext
+  %neg.i.i211 = xor i64 %or.i.i210, -1
+  %shr.i.i212 = lshr i64 %neg.i.i211, 7
+  %and1.i.i213 = and i64 %shr.i.i212, 72340172838076673
+  %mul.i214 = mul nuw nsw i64 %and1.i.i213, %26
+  %data4.i216 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
+  %36 = load ptr, ptr %data4.i216, align 8
+  %add.ptr5.i217 = getelementptr inbounds i8, ptr %36, i64 %add54
+  %37 = bitcast ptr %add.ptr.i204 to ptr
+  %38 = bitcast ptr %add.ptr5.i217 to ptr
+  %39 = load i32, ptr %37, align 1
+  store i32 %39, ptr %38, align 1
+  %state6.i218 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
+  %40 = load ptr, ptr %state6.i218, align 8
+  %add.ptr7.i219 = getelementptr inbounds i8, ptr %40, i64 %add54
+  %state.i201.0.add.ptr7.i219.sroa_cast = bitcast ptr %add.ptr7.i219 to ptr
+  %41 = trunc i64 %mul.i214 to i32
+  %state.i201.0.extract.trunc = or i32 %state.i201.0.copyload, %41
+  store i32 %state.i201.0.extract.trunc, ptr %state.i201.0.add.ptr7.i219.sroa_cast, align 1
+  br label %cleanup88
 
-if.end55:
+if.end57:
   %data = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 7
-  %43 = load ptr, ptr %data, align 8
-  %add.ptr56 = getelementptr inbounds i8, ptr %43, i64 %sub.i184
-  %data57 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 7
-  %44 = load ptr, ptr %data57, align 8
-  %add.ptr58 = getelementptr inbounds i8, ptr %44, i64 %sub.i187
-  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr56, ptr align 1 %add.ptr58, i64 %size, i1 false)
+  %42 = load ptr, ptr %data, align 8
+  %add.ptr58 = getelementptr inbounds i8, ptr %42, i64 %sub.i192
+  %data59 = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 7
+  %43 = load ptr, ptr %data59, align 8
+  %add.ptr60 = getelementptr inbounds i8, ptr %43, i64 %sub.i195
+  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr58, ptr align 1 %add.ptr60, i64 %size, i1 false)
   %state = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 8
-  %45 = load ptr, ptr %state, align 8
-  %add.ptr59 = getelementptr inbounds i8, ptr %45, i64 %sub.i184
-  %state60 = getelementptr inbounds %struct.window, ptr %cond.i182, i64 0, i32 8
-  %46 = load ptr, ptr %state60, align 8
-  %add.ptr61 = getelementptr inbounds i8, ptr %46, i64 %sub.i187
-  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr59, ptr align 1 %add.ptr61, i64 %size, i1 false)
-  %add62 = add i64 %sub.i184, %size
-  %add64261 = add i64 %sub.i184, 8
-  %cmp65.not262 = icmp ugt i64 %add64261, %add62
-  br i1 %cmp65.not262, label %for.cond71.preheader, label %for.body67
+  %44 = load ptr, ptr %state, align 8
+  %add.ptr61 = getelementptr inbounds i8, ptr %44, i64 %sub.i192
+  %state62 = getelementptr inbounds %struct.window, ptr %cond.i190, i64 0, i32 8
+  %45 = load ptr, ptr %state62, align 8
+  %add.ptr63 = getelementptr inbounds i8, ptr %45, i64 %sub.i195
+  tail call void @llvm.memmove.p0.p0.i64(ptr align 1 %add.ptr61, ptr align 1 %add.ptr63, i64 %size, i1 false)
+  %add64 = add i64 %sub.i192, %size
+  %add66267 = add i64 %sub.i192, 8
+  %cmp67.not268 = icmp ugt i64 %add66267, %add64
+  br i1 %cmp67.not268, label %for.cond73.preheader, label %for.body69
 
-for.cond71.preheader:
-  %to_at.0.lcssa = phi i64 [ %sub.i184, %if.end55 ], [ %add64264, %for.body67 ]
-  %cmp72266 = icmp ult i64 %to_at.0.lcssa, %add62
-  br i1 %cmp72266, label %for.body74.lr.ph, label %cleanup86
+for.cond73.preheader:
+  %to_at.0.lcssa = phi i64 [ %sub.i192, %if.end57 ], [ %add66270, %for.body69 ]
+  %cmp74272 = icmp ult i64 %to_at.0.lcssa, %add64
+  br i1 %cmp74272, label %for.body76.lr.ph, label %cleanup88
 
-for.body74.lr.ph:
-  %conv80 = trunc i64 %27 to i8
-  br label %for.body74
+for.body76.lr.ph:
+  %conv82 = trunc i64 %26 to i8
+  br label %for.body76
 
-for.body67:
-  %add64264 = phi i64 [ %add64, %for.body67 ], [ %add64261, %if.end55 ]
-  %to_at.0263 = phi i64 [ %add64264, %for.body67 ], [ %sub.i184, %if.end55 ]
+for.body69:
+  %add66270 = phi i64 [ %add66, %for.body69 ], [ %add66267, %if.end57 ]
+  %to_at.0269 = phi i64 [ %add66270, %for.body69 ], [ %sub.i192, %if.end57 ]
+  %46 = load ptr, ptr %state, align 8
+  %add.ptr3.i225 = getelementptr inbounds i8, ptr %46, i64 %to_at.0269
+  %state.i220.0.add.ptr3.i225.sroa_cast = bitcast ptr %add.ptr3.i225 to ptr
+  %state.i220.0.copyload = load i64, ptr %state.i220.0.add.ptr3.i225.sroa_cast, align 1
+  %and.i.i227 = and i64 %state.i220.0.copyload, 9187201950435737471
+  %add.i.i228 = add nuw i64 %and.i.i227, 9187201950435737471
+  %or.i.i229 = or i64 %add.i.i228, %state.i220.0.copyload
+  %neg.i.i230 = xor i64 %or.i.i229, -1
+  %shr.i.i231 = lshr i64 %neg.i.i230, 7
+  %and1.i.i232 = and i64 %shr.i.i231, 72340172838076673
+  %mul.i233 = mul nuw nsw i64 %and1.i.i232, %26
+  %or.i234 = or i64 %mul.i233, %state.i220.0.copyload
+  store i64 %or.i234, ptr %state.i220.0.add.ptr3.i225.sroa_cast, align 1
+  %add66 = add i64 %add66270, 8
+  %cmp67.not = icmp ugt i64 %add66, %add64
+  br i1 %cmp67.not, label %for.cond73.preheader, label %for.body69
+
+for.body76:
+  %to_at.1273 = phi i64 [ %to_at.0.lcssa, %for.body76.lr.ph ], [ %inc, %for.inc86 ]
   %47 = load ptr, ptr %state, align 8
-  %add.ptr3.i217 = getelementptr inbounds i8, ptr %47, i64 %to_at.0263
-  %state.i212.0.add.ptr3.i217.sroa_cast = bitcast ptr %add.ptr3.i217 to ptr
-  %state.i212.0.copyload = load i64, ptr %state.i212.0.add.ptr3.i217.sroa_cast, align 1
-  %and.i.i219 = and i64 %state.i212.0.copyload, 9187201950435737471
-  %add.i.i220 = add nuw i64 %and.i.i219, 9187201950435737471
-  %or.i.i221 = or i64 %add.i.i220, %state.i212.0.copyload
-  %neg.i.i222 = xor i64 %or.i.i221, -1
-  %shr.i.i223 = lshr i64 %neg.i.i222, 7
-  %and1.i.i224 = and i64 %shr.i.i223, 72340172838076673
-  %mul.i225 = mul nuw nsw i64 %and1.i.i224, %27
-  %or.i226 = or i64 %mul.i225, %state.i212.0.copyload
-  store i64 %or.i226, ptr %state.i212.0.add.ptr3.i217.sroa_cast, align 1
-  %add64 = add i64 %add64264, 8
-  %cmp65.not = icmp ugt i64 %add64, %add62
-  br i1 %cmp65.not, label %for.cond71.preheader, label %for.body67
+  %arrayidx = getelementptr inbounds i8, ptr %47, i64 %to_at.1273
+  %48 = load i8, ptr %arrayidx, align 1
+  %cmp79 = icmp eq i8 %48, 0
+  br i1 %cmp79, label %if.then81, label %for.inc86
 
-for.body74:
-  %to_at.1267 = phi i64 [ %to_at.0.lcssa, %for.body74.lr.ph ], [ %inc, %for.inc84 ]
-  %48 = load ptr, ptr %state, align 8
-  %arrayidx = getelementptr inbounds i8, ptr %48, i64 %to_at.1267
-  %49 = load i8, ptr %arrayidx, align 1
-  %cmp77 = icmp eq i8 %49, 0
-  br i1 %cmp77, label %if.then79, label %for.inc84
+if.then81:
+  store i8 %conv82, ptr %arrayidx, align 1
+  br label %for.inc86
 
-if.then79:
-  store i8 %conv80, ptr %arrayidx, align 1
-  br label %for.inc84
+for.inc86:
+  %inc = add nuw i64 %to_at.1273, 1
+  %cmp74 = icmp ult i64 %inc, %add64
+  br i1 %cmp74, label %for.body76, label %cleanup88
 
-for.inc84:
-  %inc = add nuw i64 %to_at.1267, 1
-  %cmp72 = icmp ult i64 %inc, %add62
-  br i1 %cmp72, label %for.body74, label %cleanup86
-
-cleanup86:
+cleanup88:
   ret void
+}
+
+define internal fastcc i32 @copy_origins(ptr noundef readonly captures(none) %target, i64 noundef %to_at, ptr noundef readonly captures(none) %source, i64 noundef %from, i64 noundef %size) unnamed_addr {
+entry:
+  %origins1 = alloca [256 x i64], align 16
+  %origins = getelementptr inbounds %struct.window, ptr %target, i64 0, i32 10
+  %0 = load ptr, ptr %origins, align 8
+  %tobool = icmp eq ptr %0, null
+  %cmp = icmp ugt i64 %size, 256
+  %or.cond = or i1 %cmp, %tobool
+  br i1 %or.cond, label %return, label %if.end
+
+if.end:
+  %1 = bitcast ptr %origins1 to ptr
+  call void @llvm.lifetime.start.p0(ptr %origins1)
+  %low = getelementptr inbounds %struct.window, ptr %source, i64 0, i32 5
+  %2 = load i64, ptr %low, align 8
+  %sub = sub i64 %from, %2
+  %cmp243.not = icmp eq i64 %size, 0
+  br i1 %cmp243.not, label %for.cond.cleanup, label %for.body.lr.ph
+
+for.body.lr.ph:
+  %state3 = getelementptr inbounds %struct.window, ptr %source, i64 0, i32 8
+  %3 = load ptr, ptr %state3, align 8
+  %origins13 = getelementptr inbounds %struct.window, ptr %source, i64 0, i32 10
+  %is_zeroed = getelementptr inbounds %struct.window, ptr %source, i64 0, i32 12
+  br label %for.body
+
+for.cond.cleanup:
+  %add.ptr = getelementptr inbounds i64, ptr %0, i64 %to_at
+  %4 = bitcast ptr %add.ptr to ptr
+  %mul = shl i64 %size, 3
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr nonnull align 16 %1, i64 %mul, i1 false)
+  call void @llvm.lifetime.end.p0(ptr %origins1)
+  br label %return
+
+for.body:
+  %index.044 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %if.end23 ]
+  %add = add i64 %index.044, %sub
+  %arrayidx = getelementptr inbounds i8, ptr %3, i64 %add
+  %5 = load i8, ptr %arrayidx, align 1
+  switch i8 %5, label %if.end23 [
+    i8 0, label %if.then6
+    i8 2, label %land.lhs.true
+  ]
+
+if.then6:
+  %6 = load i64, ptr %is_zeroed, align 8
+  %tobool7.not = icmp eq i64 %6, 0
+  %add8 = add i64 %index.044, %from
+  %cond = select i1 %tobool7.not, i64 %add8, i64 0
+  br label %if.end23
+
+land.lhs.true:
+  %7 = load ptr, ptr %origins13, align 8
+  %tobool14.not = icmp eq ptr %7, null
+  br i1 %tobool14.not, label %if.end23, label %cond.true15
+
+cond.true15:
+  %arrayidx18 = getelementptr inbounds i64, ptr %7, i64 %add
+  %8 = load i64, ptr %arrayidx18, align 8
+  br label %if.end23
+
+if.end23:
+  %cond21.sink = phi i64 [ %cond, %if.then6 ], [ %8, %cond.true15 ], [ 0, %land.lhs.true ], [ 0, %for.body ]
+  %arrayidx22 = getelementptr inbounds [256 x i64], ptr %origins1, i64 0, i64 %index.044
+  store i64 %cond21.sink, ptr %arrayidx22, align 8
+  %inc = add nuw i64 %index.044, 1
+  %exitcond.not = icmp eq i64 %inc, %size
+  br i1 %exitcond.not, label %for.cond.cleanup, label %for.body
+
+return:
+  %retval.0 = phi i32 [ 1, %for.cond.cleanup ], [ 0, %entry ]
+  ret i32 %retval.0
 }
 
 define dso_local i64 @layoutviz_offset(ptr noundef readonly captures(none) %context, ptr noundef captures(none) %place, i64 noundef %address) local_unnamed_addr {
@@ -1604,7 +1683,7 @@ window_at.exit:
   br i1 %cmp22, label %cleanup60, label %lor.lhs.false23
 
 lor.lhs.false23:
-  %pool24 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 13
+  %pool24 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 14
   %8 = load ptr, ptr %pool24, align 8
   %cmp25.not = icmp eq ptr %8, %0
   br i1 %cmp25.not, label %lor.lhs.false26, label %cleanup60
@@ -1700,7 +1779,7 @@ cond.false.i:
 
 window_at.exit:
   %cond.i = phi ptr [ %call.i, %cond.false.i ], [ %0, %entry ]
-  %pool1 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 13
+  %pool1 = getelementptr inbounds %struct.window, ptr %cond.i, i64 0, i32 14
   %3 = load ptr, ptr %pool1, align 8
   %tobool.not = icmp eq ptr %3, null
   br i1 %tobool.not, label %cleanup, label %lor.lhs.false
@@ -2367,7 +2446,7 @@ call.exit:
   ret i64 %retval.1.i
 }
 
-define internal fastcc i64 @read_rarely(ptr noundef readonly captures(none) %context, ptr noundef readonly captures(none) %place, i64 noundef %address, i64 noundef %size) unnamed_addr {
+define internal fastcc i64 @read_rarely(ptr noundef readonly captures(none) %context, ptr noundef readonly %place, i64 noundef %address, i64 noundef %size) unnamed_addr {
 entry:
   %window1 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 1
   %0 = load ptr, ptr %window1, align 8
@@ -2400,21 +2479,21 @@ for.body.i:
   %4 = load i8, ptr %state.034.i, align 1
   %.off.i = add i8 %4, -3
   %switch.i = icmp ult i8 %.off.i, 2
-  br i1 %switch.i, label %if.then.i136, label %if.end11.i
+  br i1 %switch.i, label %if.then.i226, label %if.end11.i
 
-if.then.i136:
+if.then.i226:
   %5 = load ptr, ptr %notes.i, align 8
   %6 = load ptr, ptr %state1.i, align 8
   %sub.ptr.lhs.cast.i = ptrtoint ptr %state.034.i to i64
   %sub.ptr.rhs.cast.i = ptrtoint ptr %6 to i64
   %sub.ptr.sub.i = sub i64 %sub.ptr.lhs.cast.i, %sub.ptr.rhs.cast.i
-  %arrayidx.i135 = getelementptr inbounds i8, ptr %5, i64 %sub.ptr.sub.i
-  %7 = load i8, ptr %arrayidx.i135, align 1
+  %arrayidx.i225 = getelementptr inbounds i8, ptr %5, i64 %sub.ptr.sub.i
+  %7 = load i8, ptr %arrayidx.i225, align 1
   %cmp8.not.i = icmp eq i8 %7, 3
   br i1 %cmp8.not.i, label %if.end11.thread.i, label %if.then10.i
 
 if.then10.i:
-  store i8 %4, ptr %arrayidx.i135, align 1
+  store i8 %4, ptr %arrayidx.i225, align 1
   br label %if.end11.thread.i
 
 if.end11.thread.i:
@@ -2437,8 +2516,8 @@ if.end11.i:
   %or.i = or i64 %seen.033.i, %conv16.i
   %dec.i = add i64 %size.addr.035.i, -1
   %incdec.ptr.i = getelementptr inbounds i8, ptr %state.034.i, i64 1
-  %tobool.not.i137 = icmp eq i64 %dec.i, 0
-  br i1 %tobool.not.i137, label %states_read.exit, label %for.body.i
+  %tobool.not.i227 = icmp eq i64 %dec.i, 0
+  br i1 %tobool.not.i227, label %states_read.exit, label %for.body.i
 
 states_read.exit:
   br i1 %tobool.not32.i, label %if.end21, label %for.body.lr.ph
@@ -2449,16 +2528,16 @@ for.body.lr.ph:
   br label %for.body
 
 for.body:
-  %value.0152 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
-  %index.0151 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
-  %add = add i64 %index.0151, %sub
+  %value.0247 = phi i64 [ 0, %for.body.lr.ph ], [ %or, %for.body ]
+  %index.0246 = phi i64 [ 0, %for.body.lr.ph ], [ %inc, %for.body ]
+  %add = add i64 %index.0246, %sub
   %arrayidx = getelementptr inbounds i8, ptr %12, i64 %add
   %13 = load i8, ptr %arrayidx, align 1
   %conv = zext i8 %13 to i64
-  %mul = shl i64 %index.0151, 3
+  %mul = shl i64 %index.0246, 3
   %shl = shl i64 %conv, %mul
-  %or = or i64 %shl, %value.0152
-  %inc = add nuw i64 %index.0151, 1
+  %or = or i64 %shl, %value.0247
+  %inc = add nuw i64 %index.0246, 1
   %exitcond.not = icmp eq i64 %inc, %size
   br i1 %exitcond.not, label %if.end21, label %for.body
 
@@ -2485,12 +2564,12 @@ land.end:
 
 cleanup.thread:
   %call19 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef nonnull %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup68
+  br label %cleanup94
 
 if.end21:
   %seen.0 = phi i64 [ 1, %land.end ], [ %or.i, %states_read.exit ], [ 0, %if.then ], [ %or.i, %for.body ]
   %value.1 = phi i64 [ 0, %land.end ], [ 0, %states_read.exit ], [ 0, %if.then ], [ %or, %for.body ]
-  %zeros = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 10
+  %zeros = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 11
   %18 = load i64, ptr %zeros, align 8
   %cmp22 = icmp ugt i64 %18, 1
   br i1 %cmp22, label %if.then29, label %lor.lhs.false24
@@ -2499,8 +2578,8 @@ lor.lhs.false24:
   %cmp26 = icmp ne i64 %18, 1
   %and = and i64 %seen.0, 2
   %tobool28.not = icmp eq i64 %and, 0
-  %or.cond125 = select i1 %cmp26, i1 true, i1 %tobool28.not
-  br i1 %or.cond125, label %if.end31, label %if.then29
+  %or.cond168 = select i1 %cmp26, i1 true, i1 %tobool28.not
+  br i1 %or.cond168, label %if.end31, label %if.then29
 
 if.then29:
   br label %if.end31
@@ -2510,8 +2589,8 @@ if.end31:
   %cmp33 = icmp ne i64 %18, 1
   %and36 = and i64 %seen.0, 4
   %tobool37.not = icmp eq i64 %and36, 0
-  %or.cond126 = select i1 %cmp33, i1 true, i1 %tobool37.not
-  br i1 %or.cond126, label %land.end43, label %land.rhs38
+  %or.cond169 = select i1 %cmp33, i1 true, i1 %tobool37.not
+  br i1 %or.cond169, label %land.end43, label %land.rhs38
 
 land.rhs38:
   %state = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 8
@@ -2524,59 +2603,80 @@ land.rhs38:
 land.end43:
   %21 = phi i1 [ false, %if.end31 ], [ %cmp41, %land.rhs38 ]
   %cmp46 = icmp eq i64 %18, 3
-  %or.cond72 = select i1 %cmp46, i1 true, i1 %21
+  %or.cond99 = select i1 %cmp46, i1 true, i1 %21
   %or51 = or i64 %tolerated.0, 4
-  %spec.select = select i1 %or.cond72, i64 %or51, i64 %tolerated.0
+  %spec.select = select i1 %or.cond99, i64 %or51, i64 %tolerated.0
   %neg = xor i64 %spec.select, -1
   %and53 = and i64 %seen.0, %neg
   %tobool54.not = icmp eq i64 %and53, 0
-  br i1 %tobool54.not, label %cleanup68, label %if.end56
+  br i1 %tobool54.not, label %cleanup94, label %if.end56
 
 if.end56:
-  %cmp57 = icmp eq i64 %seen.0, 1
-  br i1 %cmp57, label %land.lhs.true59, label %if.end64
+  %22 = and i64 %seen.0, -28
+  %23 = icmp eq i64 %22, 4
+  br i1 %23, label %land.lhs.true61, label %if.end82
 
-land.lhs.true59:
+land.lhs.true61:
+  %state62 = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 8
+  %24 = load ptr, ptr %state62, align 8
+  %arrayidx63 = getelementptr inbounds i8, ptr %24, i64 %sub
+  %25 = load i8, ptr %arrayidx63, align 1
+  %cmp65 = icmp eq i8 %25, 2
+  br i1 %cmp65, label %land.lhs.true67, label %if.end90
+
+land.lhs.true67:
+  %origins = getelementptr inbounds %struct.window, ptr %0, i64 0, i32 10
+  %26 = load ptr, ptr %origins, align 8
+  %tobool68.not = icmp eq ptr %26, null
+  br i1 %tobool68.not, label %if.end90, label %if.then69
+
+if.then69:
+  %arrayidx71 = getelementptr inbounds i64, ptr %26, i64 %sub
+  %27 = load i64, ptr %arrayidx71, align 8
+  %tobool72.not = icmp eq i64 %27, 0
+  br i1 %tobool72.not, label %if.end90, label %land.lhs.true73
+
+land.lhs.true73:
   %invented_low.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
-  %22 = load i64, ptr %invented_low.i, align 8
-  %sub.i127 = sub i64 %address, %22
+  %28 = load i64, ptr %invented_low.i, align 8
+  %sub.i171 = sub i64 %27, %28
   %invented_span.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
-  %23 = load i64, ptr %invented_span.i, align 8
-  %cmp.i128 = icmp ult i64 %sub.i127, %23
-  br i1 %cmp.i128, label %land.rhs.i, label %if.end64
+  %29 = load i64, ptr %invented_span.i, align 8
+  %cmp.i172 = icmp ult i64 %sub.i171, %29
+  br i1 %cmp.i172, label %land.rhs.i, label %if.end90
 
 land.rhs.i:
   %limit.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
-  %24 = load i64, ptr %limit.i, align 8
-  %tobool.not.i = icmp eq i64 %24, 0
+  %30 = load i64, ptr %limit.i, align 8
+  %tobool.not.i = icmp eq i64 %30, 0
   br i1 %tobool.not.i, label %has_invented.exit, label %if.end.i
 
 has_invented.exit:
   %invented_stride.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %25 = load i64, ptr %invented_stride.i, align 8
-  %rem.i = urem i64 %sub.i127, %25
+  %31 = load i64, ptr %invented_stride.i, align 8
+  %rem.i = urem i64 %sub.i171, %31
   %cmp1.i.not = icmp eq i64 %rem.i, 0
-  br i1 %cmp1.i.not, label %if.then.i, label %if.end64
+  br i1 %cmp1.i.not, label %if.then.i, label %if.end90
 
 if.then.i:
   %invented.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %26 = load ptr, ptr %invented.i, align 8
-  %invented_stride.i133 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
-  %27 = load i64, ptr %invented_stride.i133, align 8
-  %div.i = udiv i64 %sub.i127, %27
-  %arrayidx.i = getelementptr inbounds i64, ptr %26, i64 %div.i
+  %32 = load ptr, ptr %invented.i, align 8
+  %invented_stride.i177 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %33 = load i64, ptr %invented_stride.i177, align 8
+  %div.i = udiv i64 %sub.i171, %33
+  %arrayidx.i = getelementptr inbounds i64, ptr %32, i64 %div.i
   br label %return.sink.split.i
 
 if.end.i:
   %object_address.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
-  %28 = load i64, ptr %object_address.i, align 8
-  %sub1.i = sub i64 %address, %28
-  %29 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
-  %shr.i = ashr i64 %sub1.i, %29
+  %34 = load i64, ptr %object_address.i, align 8
+  %sub1.i = sub i64 %27, %34
+  %35 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
+  %shr.i = ashr i64 %sub1.i, %35
   %seed.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
-  %30 = load i64, ptr %seed.i, align 8
+  %36 = load i64, ptr %seed.i, align 8
   %mul.i.i = mul i64 %shr.i, -7046029254386353131
-  %add.i.i = add i64 %mul.i.i, %30
+  %add.i.i = add i64 %mul.i.i, %36
   %shr.i.i = lshr i64 %add.i.i, 30
   %xor.i.i = xor i64 %shr.i.i, %add.i.i
   %mul1.i.i = mul i64 %xor.i.i, -4658895280553007687
@@ -2585,28 +2685,96 @@ if.end.i:
   %mul4.i.i = mul i64 %xor3.i.i, -7723592293110705685
   %shr5.i.i = lshr i64 %mul4.i.i, 31
   %xor6.i.i = xor i64 %shr5.i.i, %mul4.i.i
-  %rem.i134 = urem i64 %xor6.i.i, %24
+  %rem.i178 = urem i64 %xor6.i.i, %30
   %invented3.i = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
-  %31 = load ptr, ptr %invented3.i, align 8
-  %tobool4.not.i = icmp eq ptr %31, null
-  br i1 %tobool4.not.i, label %cleanup68, label %cond.true.i
+  %37 = load ptr, ptr %invented3.i, align 8
+  %tobool4.not.i = icmp eq ptr %37, null
+  br i1 %tobool4.not.i, label %cleanup94, label %cond.true.i
 
 cond.true.i:
-  %arrayidx6.i = getelementptr inbounds i64, ptr %31, i64 %rem.i134
+  %arrayidx6.i = getelementptr inbounds i64, ptr %37, i64 %rem.i178
   br label %return.sink.split.i
 
 return.sink.split.i:
   %arrayidx6.sink.i = phi ptr [ %arrayidx6.i, %cond.true.i ], [ %arrayidx.i, %if.then.i ]
-  %32 = load i64, ptr %arrayidx6.sink.i, align 8
-  br label %cleanup68
+  %38 = load i64, ptr %arrayidx6.sink.i, align 8
+  br label %cleanup94
 
-if.end64:
-  %call65 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
-  br label %cleanup68
+if.end82:
+  %cmp83 = icmp eq i64 %seen.0, 1
+  br i1 %cmp83, label %land.lhs.true85, label %if.end90
 
-cleanup68:
-  %retval.2 = phi i64 [ %call65, %if.end64 ], [ %value.1, %land.end43 ], [ %call19, %cleanup.thread ], [ %rem.i134, %if.end.i ], [ %32, %return.sink.split.i ]
-  ret i64 %retval.2
+land.lhs.true85:
+  %invented_low.i179 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 2
+  %39 = load i64, ptr %invented_low.i179, align 8
+  %sub.i180 = sub i64 %address, %39
+  %invented_span.i181 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 3
+  %40 = load i64, ptr %invented_span.i181, align 8
+  %cmp.i182 = icmp ult i64 %sub.i180, %40
+  br i1 %cmp.i182, label %land.rhs.i185, label %if.end90
+
+land.rhs.i185:
+  %limit.i183 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 6
+  %41 = load i64, ptr %limit.i183, align 8
+  %tobool.not.i184 = icmp eq i64 %41, 0
+  br i1 %tobool.not.i184, label %has_invented.exit191, label %if.end.i218
+
+has_invented.exit191:
+  %invented_stride.i186 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %42 = load i64, ptr %invented_stride.i186, align 8
+  %rem.i187 = urem i64 %sub.i180, %42
+  %cmp1.i188.not = icmp eq i64 %rem.i187, 0
+  br i1 %cmp1.i188.not, label %if.then.i200, label %if.end90
+
+if.then.i200:
+  %invented.i194 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %43 = load ptr, ptr %invented.i194, align 8
+  %invented_stride.i197 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 4
+  %44 = load i64, ptr %invented_stride.i197, align 8
+  %div.i198 = udiv i64 %sub.i180, %44
+  %arrayidx.i199 = getelementptr inbounds i64, ptr %43, i64 %div.i198
+  br label %return.sink.split.i222
+
+if.end.i218:
+  %object_address.i201 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 8
+  %45 = load i64, ptr %object_address.i201, align 8
+  %sub1.i202 = sub i64 %address, %45
+  %46 = tail call i64 @llvm.cttz.i64(i64 %size, i1 true)
+  %shr.i203 = ashr i64 %sub1.i202, %46
+  %seed.i204 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 7
+  %47 = load i64, ptr %seed.i204, align 8
+  %mul.i.i205 = mul i64 %shr.i203, -7046029254386353131
+  %add.i.i206 = add i64 %mul.i.i205, %47
+  %shr.i.i207 = lshr i64 %add.i.i206, 30
+  %xor.i.i208 = xor i64 %shr.i.i207, %add.i.i206
+  %mul1.i.i209 = mul i64 %xor.i.i208, -4658895280553007687
+  %shr2.i.i210 = lshr i64 %mul1.i.i209, 27
+  %xor3.i.i211 = xor i64 %shr2.i.i210, %mul1.i.i209
+  %mul4.i.i212 = mul i64 %xor3.i.i211, -7723592293110705685
+  %shr5.i.i213 = lshr i64 %mul4.i.i212, 31
+  %xor6.i.i214 = xor i64 %shr5.i.i213, %mul4.i.i212
+  %rem.i215 = urem i64 %xor6.i.i214, %41
+  %invented3.i216 = getelementptr inbounds %struct.place, ptr %place, i64 0, i32 5
+  %48 = load ptr, ptr %invented3.i216, align 8
+  %tobool4.not.i217 = icmp eq ptr %48, null
+  br i1 %tobool4.not.i217, label %cleanup94, label %cond.true.i220
+
+cond.true.i220:
+  %arrayidx6.i219 = getelementptr inbounds i64, ptr %48, i64 %rem.i215
+  br label %return.sink.split.i222
+
+return.sink.split.i222:
+  %arrayidx6.sink.i221 = phi ptr [ %arrayidx6.i219, %cond.true.i220 ], [ %arrayidx.i199, %if.then.i200 ]
+  %49 = load i64, ptr %arrayidx6.sink.i221, align 8
+  br label %cleanup94
+
+if.end90:
+  %call91 = tail call fastcc i64 @ask(ptr noundef %context, ptr noundef %place, i64 noundef %address, i64 noundef 1, i64 noundef 0)
+  br label %cleanup94
+
+cleanup94:
+  %retval.4 = phi i64 [ %call91, %if.end90 ], [ %value.1, %land.end43 ], [ %call19, %cleanup.thread ], [ %rem.i178, %if.end.i ], [ %38, %return.sink.split.i ], [ %rem.i215, %if.end.i218 ], [ %49, %return.sink.split.i222 ]
+  ret i64 %retval.4
 }
 
 define internal fastcc ptr @search(ptr noundef readonly captures(none) %context, ptr noundef writeonly captures(none) %place, i64 noundef %address) unnamed_addr {

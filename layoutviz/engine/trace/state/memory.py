@@ -38,6 +38,7 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, GlobalVariable
 
 _ALWAYS_WATCHED_BYTES, _MOST_WATCHED_AHEAD = 256, 16 << 20
+_LARGEST_FOLLOWED_COPY = 256  # bytes, as in `memory.c`
 _FIRST_FUNCTION_ADDRESS = 0x100
 _FLOAT_FILLER = 0x3F  # in each byte, it makes a small positive number
 _REPLACED_AROUND = 2048  # bytes
@@ -194,6 +195,11 @@ class ModelledMemory:
             return False
         return not any(source.contents.get(offset, (read.bits + 7) // 8)[1]) and not self.unknowns.is_remembered(read)
 
+    def original_of(self, address: int) -> int:
+        """Returns the address that an unknown byte was first copied from, or 0 if it is no such copy."""
+        holder = self.objects.at(address)
+        return holder.contents.origin_at(address - holder.address) if holder and holder.contents else 0
+
     def _locate(self, address: int) -> tuple[MemoryObject, int]:
         """Returns the object at an address, and the offset in it."""
         owner = self.objects.at(address) or self.objects.adopt(address)
@@ -248,8 +254,8 @@ class ModelledMemory:
         if state[0] == COPIED_UNKNOWN and not self.follows_copies:
             self.kernel.hints.follows_copies = True
             raise RestartNeeded
-        if state[0] == COPIED_UNKNOWN and offset in source.copied_from:
-            return self._read_original(op, function, *source.copied_from[offset])
+        if origin := contents.origin_at(offset):
+            return self._read_original(op, function, *self._locate(origin))
         if not padding and (COPIED_UNKNOWN in state or not contents.zeroed):
             value = self.unknowns.read(op, function, source, offset)
             if self.unknowns.is_remembered(op):
@@ -260,7 +266,7 @@ class ModelledMemory:
 
     def _read_original(self, op: Op, function: Function, source: MemoryObject, offset: int) -> int:
         """Returns what an object held at first, where it was unknown. A sort may have overwritten it by now."""
-        if self.contents(source).get(offset, 1)[1][0] == UNTOUCHED:
+        if self.unknowns.is_remembered(op) and self.contents(source).get(offset, 1)[1][0] == UNTOUCHED:
             return self._read(op, function, source, offset)
         return self.unknowns.read(op, function, source, offset)
 
@@ -296,17 +302,13 @@ class ModelledMemory:
             return
         codes = bytearray(range(256))
         codes[UNTOUCHED] = KNOWN if old.zeroed else COPIED_UNKNOWN
-        if self.follows_copies and size <= _ALWAYS_WATCHED_BYTES:
-            # A read of an unknown byte's copy must invent the same value as a read of the original.
-            origins = {}
-            for at, code in enumerate(state):
-                if code == UNTOUCHED and not old.zeroed:
-                    origins[to + at] = source, start + at
-                elif code == COPIED_UNKNOWN and start + at in source.copied_from:
-                    origins[to + at] = source.copied_from[start + at]
-            target.copied_from.update(origins)
-        else:
-            target.copied_from = {at: origin for at, origin in target.copied_from.items() if not to <= at < to + size}
+        if self.follows_copies:  # a read of an unknown byte's copy must invent the same value as one of the original
+            origins = np.zeros(size, np.int64)
+            if size <= _LARGEST_FOLLOWED_COPY:
+                for at, code in enumerate(state):
+                    is_original = code == UNTOUCHED and not old.zeroed
+                    origins[at] = from_address + at if is_original else old.origin_at(start + at)
+            new.set_origins(to, origins)
         new.set(to, data, state.translate(codes))
 
 

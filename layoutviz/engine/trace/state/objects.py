@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import AddressMap, Extent, Heap, ObjectKind
-from layoutviz.engine.numpy_helpers import Array, Ints
+from layoutviz.engine.numpy_helpers import Array, Ints, no_ints
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.module import GlobalVariable
@@ -53,6 +53,7 @@ class ObjectBytes:
         self.start = 0
         self.data, self.state = bytearray(), bytearray()
         self.notes = bytearray()  # while a capture is made: for each byte that has been read, the new state that it had
+        self.origins = no_ints()  # once it is needed: for each copy of an unknown byte, its first address, or else 0
         self.on_change: Callable[[], None] = _nothing  # is called when the arrays are replaced
 
     def cover(self, low: int, high: int) -> int:
@@ -69,11 +70,14 @@ class ObjectBytes:
             self.start -= len(below)
             self.data, self.state = (bytearray().join([below, old, above]) for old in (self.data, self.state))
             self.notes = self.notes and bytearray().join([below, self.notes, above])
+            if len(self.origins):
+                self.origins = np.pad(self.origins, (len(below), len(above)))
             self.on_change()
         return low - self.start
 
     def clear(self) -> None:
         self.start, self.data, self.state, self.notes = 0, bytearray(), bytearray(), bytearray()
+        self.origins = no_ints()
         self.on_change()
 
     def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
@@ -89,6 +93,19 @@ class ObjectBytes:
         at = self.cover(offset, offset + len(data))
         self.data[at : at + len(data)] = data
         self.state[at : at + len(data)] = bytes([KNOWN]) * len(data) if state is None else state
+
+    def origin_at(self, offset: int) -> int:
+        """Returns the address that an unknown byte was first copied from, or 0 if there is none or it is forgotten."""
+        at = offset - self.start
+        return int(self.origins[at]) if 0 <= at < len(self.origins) and self.state[at] == COPIED_UNKNOWN else 0
+
+    def set_origins(self, offset: int, origins: Ints) -> None:
+        """Sets those of bytes that are covered."""
+        if not len(self.origins) and origins.any():
+            self.origins = np.zeros(len(self.data), np.int64)
+            self.on_change()
+        if len(self.origins):
+            self.origins[offset - self.start :][: len(origins)] = origins
 
     def mark(self, offset: int, size: int, site: int) -> None:
         """Marks these bytes as stale, because of the store at `site`."""
@@ -128,7 +145,6 @@ class MemoryObject:
     zeroed: bool = False
     contents: ObjectBytes | None = None
     written_unwatched: bool = False  # it was stored to while it had no `contents` to mark
-    copied_from: dict[int, tuple[MemoryObject, int]] = field(default_factory=dict)  # for unknown bytes
     lineage: frozenset[Hashable] = frozenset()  # for a pointer's target: the loads that led to it
     is_node: bool = False  # of a list or tree that we invented
     list_head: int = 0  # the address of the first pointer among those
@@ -136,7 +152,7 @@ class MemoryObject:
     on_change: Callable[[], None] = _nothing  # is called when its contents are forgotten
 
     def forget_contents(self) -> None:
-        self.contents, self.written_unwatched, self.copied_from = None, False, {}
+        self.contents, self.written_unwatched = None, False
         self.on_change()
 
 

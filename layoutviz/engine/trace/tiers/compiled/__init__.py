@@ -6,6 +6,7 @@ It is the plan that is compiled, not the user's code. Its accesses go to modelle
   `arithmetic` for the pure operations and `accesses` for those on memory.
 - `windows` shows modelled memory to that code, through `layoutviz_data/tracer_support/memory.c`.
 - `runner` runs it, and answers its questions: whatever is rare is done in Python, by the interpreter's own means.
+- `loaded` holds a part's words for one run, and `exchange` passes values to and fro.
 - `layouts` has the structs that both sides share, and `support` loads the fixed machine code.
 - `reach` lets a survey keep up with all that.
 """

@@ -51,6 +51,7 @@ class Window(_Fields):
     DATA = auto()
     STATE = auto()
     NOTES = auto()
+    ORIGINS = auto()
     ZEROS = auto()
     IS_ZEROED = auto()
     FITS_1 = auto()

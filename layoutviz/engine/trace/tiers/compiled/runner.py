@@ -10,34 +10,31 @@ import ctypes
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Container, Generator, Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Callable, Container, Generator, Sequence
 from queue import SimpleQueue
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import Words
-from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, Register
+from layoutviz.engine.trace.plan.operations import FUNCTIONS, on_arrays
+from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode
 from layoutviz.engine.trace.state.externals import random_floats
 from layoutviz.engine.trace.state.run_state import Known, RunState
-from layoutviz.engine.trace.tiers.compiled.builder import SUPPORT
 from layoutviz.engine.trace.tiers.compiled.code import AT_HEADER, argument_offsets, write_code
+from layoutviz.engine.trace.tiers.compiled.exchange import Exchange, widths_of
 from layoutviz.engine.trace.tiers.compiled.layouts import (
     CACHED_DEPTHS,
     CALL_QUESTIONS,
-    EXCHANGE_WORDS,
     LOG_ACCESSES,
     LOG_COLUMN_WORDS,
     Call,
     Callee,
     Context,
     Place,
-    Range,
-    word_offsets,
 )
-from layoutviz.engine.trace.tiers.compiled.parts import Code, Part, Question, Topic
+from layoutviz.engine.trace.tiers.compiled.loaded import LoadedPart
+from layoutviz.engine.trace.tiers.compiled.parts import Part, Question, Topic
 from layoutviz.engine.trace.tiers.compiled.support import address_of, support_functions
 from layoutviz.engine.trace.tiers.compiled.windows import Windows
 from layoutviz.engine.trace.tiers.events import AccessLog
@@ -55,7 +52,6 @@ from layoutviz.engine.trace.tiers.frames import (
 from layoutviz.engine.trace.tiers.node_code import call_without_body, compile_node
 from layoutviz.errors import InputError
 from layoutviz.ir.module import Function
-from layoutviz.llvm.jit import MachineCode
 
 _QUESTION_EFFORT = 1500
 _FREE_QUESTIONS = 2000  # for opening windows, before their cost counts against a loop
@@ -70,33 +66,6 @@ _RUN = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 def can_compile(state: RunState) -> bool:
     """Tells whether this run may use compiled code, which is little-endian and does not probe its stack for Windows."""
     return sys.platform != "win32" and sys.byteorder == "little" and not state.memory.layout.big_endian
-
-
-@lru_cache(maxsize=512)
-def _machine_code(text: str) -> MachineCode:
-    return MachineCode(text, ["run"], {name: support_functions()[name] for name in SUPPORT})
-
-
-class _LoadedPart:
-    """A part's machine code, with its words for this run."""
-
-    def __init__(self, part: Part, code: Code) -> None:
-        self.part, self.code, self.machine_code = part, code, _machine_code(code.text)
-        self.words = np.zeros(code.words + len(Place), np.uint64)
-        self._checks = list(code.ranges.values())
-        self._range_words = np.array([*code.ranges], np.int64)[:, None] + np.arange(len(Range))
-        signed_words, extremes = self.words.view(np.int64), np.iinfo(np.int64)
-        signed_words[self._range_words[:, Range.LOWEST]] = extremes.max
-        signed_words[self._range_words[:, Range.HIGHEST]] = extremes.min
-        self._reported = signed_words[self._range_words]
-
-    def new_extremes(self) -> Iterator[tuple[Op, int]]:
-        """Yields the least and the greatest value of each check whose range has grown since the last call."""
-        before, now = self._reported, self.words.view(np.int64)[self._range_words]
-        self._reported = now
-        for number in np.flatnonzero((now != before).any(axis=1)).tolist():
-            for holder in (Range.AT_LOWEST, Range.AT_HIGHEST):
-                yield self._checks[number], int(now[number, holder])
 
 
 class Outcome(NamedTuple):
@@ -114,21 +83,21 @@ class CompiledRunner:
     def __init__(self, state: RunState, stack: list[Frame], marking: Container[int]) -> None:
         self._state, self._stack, self._marking = state, stack, marking
         self._context = np.zeros(len(Context), np.uint64)
-        self._exchange = np.zeros(EXCHANGE_WORDS, np.uint64)
+        self._exchange = Exchange()
         self._calls = np.zeros((MAX_CALL_DEPTH, len(Call)), np.uint64)
         self._callback = _ASK(self._answer)
         self._context[Context.ASK] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         self._context[Context.EXCHANGE], self._context[Context.CALLS] = (
-            address_of(self._exchange),
+            address_of(self._exchange.words),
             address_of(self._calls),
         )
         self._context[Context.LOOK_EVERY] = max(state.kernel.loop_limit // LOOKS_PER_LIMIT, 1)
         self._context[Context.KNOWN_REACH] = address_of(state.known_reach)
         self._windows = Windows(state.memory, state.externals.pools, self._context)
-        self._parts: dict[Part, _LoadedPart] = {}
-        self._checking_parts: list[_LoadedPart] = []
-        self._by_words: dict[int, _LoadedPart] = {}  # by the address of their words
-        self._questions: list[tuple[_LoadedPart, Question]] = []
+        self._parts: dict[Part, LoadedPart] = {}
+        self._checking_parts: list[LoadedPart] = []
+        self._by_words: dict[int, LoadedPart] = {}  # by the address of their words
+        self._questions: list[tuple[LoadedPart, Question]] = []
         self._depths: dict[Function, Words] = {}  # the running calls of each function that has stack slots
         self._single_ops: dict[Op, Callable[..., int]] = {}
         self._watchdogs: dict[PlanNode, dict[int, Watchdog]] = {}  # by the loop's header, and by its start
@@ -152,11 +121,11 @@ class CompiledRunner:
         With `may_give_way` it stops at the header if it asks Python so often that batches would be faster.
         """
         loaded = self._loaded(Part(frame.facts, header, is_loop=True))
-        self._send_registers(frame, loaded.code.inputs)
+        self._exchange.send_registers(frame, loaded.code.inputs)
         exit_number = yield from self._run(loaded, effort, may_give_way=may_give_way)
-        iterations, spent = int(self._exchange[0]), int(self._context[Context.EFFORT]) - effort
+        iterations, spent = int(self._exchange.words[0]), int(self._context[Context.EFFORT]) - effort
         received = header.phis if exit_number == AT_HEADER else loaded.code.outputs
-        frame.assign(dict(zip(received, self._receive(_widths(frame, received), 1), strict=True)))
+        frame.assign(dict(zip(received, self._exchange.receive(widths_of(frame, received), 1), strict=True)))
         if exit_number == AT_HEADER:
             return Outcome(spent, iterations)
         leaving = loaded.code.exits[exit_number]
@@ -171,20 +140,20 @@ class CompiledRunner:
             types = [argument.type for argument in routine.function.arguments]
             offsets = argument_offsets(types, self._state.memory.layout)
             for position, registers in routine.parameters.items():
-                self._send_registers(frame, registers, offsets[position])
+                self._exchange.send_registers(frame, registers, offsets[position])
         else:
-            self._send_registers(frame, loaded.code.inputs)
+            self._exchange.send_registers(frame, loaded.code.inputs)
         self._state.depths[routine.function] -= part.is_whole  # a whole routine counts itself
         yield from self._run(loaded, effort, may_give_way=False)
         self._state.depths[routine.function] += part.is_whole
-        return Outcome(int(self._context[Context.EFFORT]) - effort, results=self._receive(result_widths))
+        return Outcome(int(self._context[Context.EFFORT]) - effort, results=self._exchange.receive(result_widths))
 
     def release(self) -> None:
         """Frees what is large, at the end of the run."""
         self._windows.release()
         self._log = np.zeros((3, 0), np.int64)
 
-    def _run(self, loaded: _LoadedPart, effort: int, *, may_give_way: bool) -> Generator[AccessLog, None, int]:
+    def _run(self, loaded: LoadedPart, effort: int, *, may_give_way: bool) -> Generator[AccessLog, None, int]:
         context, externals = self._context, self._state.externals
         context[[Context.EFFORT, Context.DEPTH, Context.MUST_LEAVE]] = effort, 0, 0
         for function, depth in self._depths.items():
@@ -212,13 +181,14 @@ class CompiledRunner:
             raise self._failure
         return handed_over
 
-    def _start(self, loaded: _LoadedPart) -> threading.Thread:
+    def _start(self, loaded: LoadedPart) -> threading.Thread:
         def run() -> None:
             here = ctypes.CFUNCTYPE(ctypes.c_uint64)(support_functions()["layoutviz_stack_pointer"])()
             self._context[Context.STACK_LIMIT] = here - _STACK_BYTES + _SPARE_STACK_BYTES
-            self._logs.put(
-                _RUN(loaded.machine_code.addresses["run"])(address_of(self._context), address_of(loaded.words))
-            )
+            with np.errstate(all="ignore"):
+                self._logs.put(
+                    _RUN(loaded.machine_code.addresses["run"])(address_of(self._context), address_of(loaded.words))
+                )
 
         thread = threading.Thread(target=run, daemon=True)
         usual_size = threading.stack_size(_STACK_BYTES)
@@ -230,13 +200,13 @@ class CompiledRunner:
 
     # Parts and their words
 
-    def _loaded(self, part: Part) -> _LoadedPart:
+    def _loaded(self, part: Part) -> LoadedPart:
         if part not in self._parts:
             state, known = self._state, self._state.memory.feedback.compiled_code
             if part not in known:
                 known[part] = write_code(part, state.memory.layout, self._marking, state.externals)
             code = known[part]
-            loaded = self._parts[part] = _LoadedPart(part, code)
+            loaded = self._parts[part] = LoadedPart(part, code)
             words = loaded.words
             self._by_words[address_of(words)] = loaded
             for question in code.questions:
@@ -273,25 +243,6 @@ class CompiledRunner:
             frames[-1] = Frame(caller.facts, [], self._questions[question][1].node, caller.start)
             frames.append(Frame(callee.facts, [], callee.entry, start))
         return frames
-
-    # The exchange
-
-    def _send(self, values: Sequence[int], widths: Sequence[int], first_word: int = 0) -> None:
-        offsets = word_offsets(widths)
-        sizes = (8 * (end - start) for start, end in pairwise(offsets))
-        data = b"".join(
-            (value % (1 << 8 * size)).to_bytes(size, "little") for value, size in zip(values, sizes, strict=False)
-        )
-        self._exchange[first_word:][: len(data) // 8] = np.frombuffer(data, np.uint64)
-
-    def _receive(self, widths: Sequence[int], first_word: int = 0) -> list[int]:
-        offsets = word_offsets(widths)
-        data = self._exchange[first_word:][: offsets[-1]].tobytes()
-        spans = zip(offsets, offsets[1:], widths, strict=False)
-        return [int.from_bytes(data[8 * start : 8 * end], "little") % (1 << bits) for start, end, bits in spans]
-
-    def _send_registers(self, frame: Frame, registers: Sequence[Register], first_word: int = 0) -> None:
-        self._send([frame.registers[register] for register in registers], _widths(frame, registers), first_word)
 
     # The log
 
@@ -333,7 +284,7 @@ class CompiledRunner:
         loaded, question = self._questions[number]
         if not self._failure:
             try:
-                self._context[Context.EFFORT] += np.uint64(_QUESTION_EFFORT)
+                self._context[Context.EFFORT] += _QUESTION_EFFORT
                 self._asked += 1
                 return self._ANSWERS[question.topic](self, loaded, question) or 0
             except BaseException as error:
@@ -344,7 +295,7 @@ class CompiledRunner:
         self._hand_over_soon()
         return 1  # to a pause, that means to stop
 
-    def _pause(self, loaded: _LoadedPart, question: Question) -> int:
+    def _pause(self, loaded: LoadedPart, question: Question) -> int:
         effort = int(self._context[Context.EFFORT])
         if effort > 4 * self._state.kernel.loop_limit:
             frames = self._frames()
@@ -358,39 +309,45 @@ class CompiledRunner:
             raise GeneratorExit
         return 0
 
-    def _look(self, loaded: _LoadedPart, question: Question) -> None:
+    def _look(self, loaded: LoadedPart, question: Question) -> None:
         facts, header = loaded.part.facts, question.node
-        start, iterations = self._exchange[:2].tolist()
+        start, iterations = self._exchange.words[:2].tolist()
         comparisons = facts.of(header).comparisons
         registers = [register for op in comparisons for register in op.args]
-        values = dict(zip(registers, self._receive([facts.routine.widths[at] for at in registers], 2), strict=True))
+        values = dict(
+            zip(registers, self._exchange.receive([facts.routine.widths[at] for at in registers], 2), strict=True)
+        )
         watchdog = self._watchdogs.setdefault(header, {}).setdefault(start, Watchdog(facts.of(header)))
         if watchdog.gives_up(iterations, values.__getitem__):
             raise endless_loop(self._state, facts, header)
 
-    def _too_deep(self, loaded: _LoadedPart, question: Question) -> None:
+    def _too_deep(self, loaded: LoadedPart, question: Question) -> None:
         raise too_deep(int(self._context[Context.DEPTH]))
 
-    def _find_callee(self, loaded: _LoadedPart, question: Question) -> None:
-        call, (target, number) = question.op, self._exchange[:2].tolist()
+    def _find_callee(self, loaded: LoadedPart, question: Question) -> None:
+        call, (target, number) = question.op, self._exchange.words[:2].tolist()
         assert call
         entry = loaded.words[question.word + CALL_QUESTIONS + len(Callee) * number :][: len(Callee)]
         entry[:] = 0
         function = call.detail[0] or self._state.function_called(call, target)
         if function is None or not function.blocks:
             widths = loaded.part.facts.routine.widths
-            self._send(call_without_body(self._state, call, function), [widths[out] for out in call.outs])
+            self._exchange.send(call_without_body(self._state, call, function), [widths[out] for out in call.outs])
             self._windows.follow_map()
             return
         facts = self._state.facts(function, bool(call.outs))
         callee = self._loaded(Part(facts, facts.routine.nodes[0]))
         entry[:] = target, callee.machine_code.addresses["run"], address_of(callee.words)
 
-    def _do(self, loaded: _LoadedPart, question: Question) -> int:
+    def _do(self, loaded: LoadedPart, question: Question) -> int:
         """Does one operation as the interpreter would, and then lets compiled code do the like by itself if it can."""
         op, routine, state = question.op, loaded.part.facts.routine, self._state
         assert op
-        values = self._receive([routine.widths[register] for register in op.args])
+        if op.kind in FUNCTIONS and op.fits_a_word:  # such as `log`; a hot loop may ask for it each time round
+            words = self._exchange.words
+            words[:1] = on_arrays(op.kind, [words[at : at + 1] for at in range(len(op.args))], op.bits, op.result_bits)
+            return 1
+        values = self._exchange.receive([routine.widths[register] for register in op.args])
         if op.kind == "access":
             state.memory.mark(values[0], values[1], op.detail)
         elif op.kind == "alloca":
@@ -400,7 +357,7 @@ class CompiledRunner:
                 self._single_ops[op] = compile_node(PlanNode(op.origin, ops=[op]), routine, ())
             registers = dict.fromkeys(op.outs, 0) | dict(zip(op.args, values, strict=True))
             self._single_ops[op](registers, state)
-            self._send([registers[out] for out in op.outs], [routine.widths[out] for out in op.outs])
+            self._exchange.send([registers[out] for out in op.outs], [routine.widths[out] for out in op.outs])
         if op.kind in ("access", "read", "write", "copy", "fill"):
             self._windows.open(values[0])
         if op.kind == "copy":
@@ -422,29 +379,25 @@ class CompiledRunner:
             return self._relations[op] >= _RELATIONS_LEARNT
         return 1
 
-    def _find_stack_slot(self, loaded: _LoadedPart, question: Question, size: int) -> None:
+    def _find_stack_slot(self, loaded: LoadedPart, question: Question, size: int) -> None:
         op, routine, depths = question.op, loaded.part.facts.routine, self._state.depths
         assert op
         depth, in_interpreter = int(self._depths[routine.function][0]), depths[routine.function]
         depths[routine.function] = depth
         try:
-            address = self._exchange[0] = self._state.stack_object(routine.function, op, size)
+            address = self._exchange.words[0] = self._state.stack_object(routine.function, op, size)
         finally:
             depths[routine.function] = in_interpreter
         if op.args[0] in routine.constants and depth < CACHED_DEPTHS:
             loaded.words[question.word + 1 + depth] = address
 
-    _ANSWERS: ClassVar[dict[Topic, Callable[[CompiledRunner, _LoadedPart, Question], int | None]]] = {
+    _ANSWERS: ClassVar[dict[Topic, Callable[[CompiledRunner, LoadedPart, Question], int | None]]] = {
         Topic.OPERATION: _do,
         Topic.PAUSE: _pause,
         Topic.LOOK: _look,
         Topic.CALLEE: _find_callee,
         Topic.TOO_DEEP: _too_deep,
     }
-
-
-def _widths(frame: Frame, registers: Sequence[Register]) -> list[int]:
-    return [frame.facts.routine.widths[register] for register in registers]
 
 
 def _signed(word: int) -> int:

@@ -34,7 +34,7 @@ class Windows:
         self._outgrown: list[Words] = []
         self._count = 0
         self._opened: dict[MemoryObject, set[int]] = {}  # the numbers of each object's open windows
-        self._kept_alive: dict[int, tuple[bytearray, ...]] = {}  # by window: the bytes that it points to
+        self._kept_alive: dict[int, tuple[bytearray | Ints, ...]] = {}  # by window: the bytes that it points to
         self._tables: dict[tuple[Op, MemoryObject], _InventedTable] = defaultdict(_InventedTable)
         self._recent = np.zeros(RECENT_WINDOWS, np.uint32)
         context[Context.RECENT] = address_of(self._recent)
@@ -97,8 +97,9 @@ class Windows:
         if number not in self._kept_alive:
             for column in columns:
                 ask_for_huge_pages(column)
-        self._kept_alive[number] = columns
+        self._kept_alive[number] = *columns, contents.origins
         pointers = [address_of(column) + low - first if column and high > low else 0 for column in columns]
+        pointers.append(address_of(contents.origins[low - first :]) if high > low else 0)
         span = max(high - low, 0)
         fits = [max(span - size + 1, 0) for size in SUPPORTED_SIZES]
         zeros = self._memory.zeros_in(target), contents.zeroed
@@ -125,8 +126,12 @@ class Windows:
 
     def show_invented(self, read: Op, function: Function, address: int, place: Words) -> None:
         """Gives a read that keeps finding unknown bytes the means to make values up: a draw, or a table."""
+        original = self._memory.original_of(address)
+        address = original or address
         source, size = self._objects.at(address), (read.bits + 7) // 8
-        if source is None or not self._memory.is_invented(read, source, address - source.address):
+        if source is None or self._memory.unknowns.is_remembered(read):
+            return
+        if not (original or self._memory.is_invented(read, source, address - source.address)):
             return
         offset, row = address - source.address, self._rows[self._objects.map.range_at(address)]
         draw = self._memory.unknowns.draw_for(read, function, source, offset)
