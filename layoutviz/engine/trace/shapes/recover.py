@@ -218,11 +218,9 @@ class _ShapeFinder:
         offsets = [
             form for access in accesses if access.offset for form in (access.offset, self._inner_loop_unrolled(access))
         ]
-        return all(
-            stride.is_constant and abs(stride.constant_term) <= self.layout.stride(element)
-            for offset in offsets
-            for stride in strides(offset, {})
-        )
+        terms = (term for offset in offsets for term in offset.split(lambda _: True).items())
+        size = self.layout.stride(element)
+        return all(not symbols or (len(symbols) == 1 and abs(by.constant_term) <= size) for symbols, by in terms)
 
     def _is_allocation(self, symbol: Hashable) -> bool:
         if not isinstance(symbol, Instruction) or self.kernel.captured or symbol.type != t.PTR:
