@@ -167,10 +167,12 @@ class CacheCauses:
                 continue
             reached = len(distinct(set_of(np.arange(walk.length) * abs(walk.stride) // level.line, level)))
             crowds_few_sets = walk.length > reached * level.ways and 2 * reached <= level.sets
-            fits = walk.length <= level.lines
-            if crowds_few_sets and (fits or conflicts[site, owner]):
+            # Misses in so few sets of L1 queue up, so the stride is to blame even for those that it does not cause.
+            is_queued = level is self._target.caches[0] and not self._target.gpu and 8 * reached <= level.sets
+            explains_all = walk.length <= level.lines or is_queued
+            if crowds_few_sets and (explains_all or conflicts[site, owner]):
                 explained = {CONFLICT: conflicts.pop((site, owner), 0)}
-                if fits:
+                if explains_all:
                     explained[CAPACITY] = capacity.pop((site, owner), 0)
                 depth = self._target.caches.index(level)
                 cycles = sum(count * self._time.of_miss(depth, site, kind) for kind, count in explained.items())
@@ -178,7 +180,7 @@ class CacheCauses:
                 message = (
                     f"{self._named(site)} steps {abs(walk.stride)} B, so its {walk.length:,} lines share "
                     f"{reached:,} of {level.sets:,} sets of {counted(level.ways, 'way')} in {level.name}. "
-                    f"{cures.FOR_SPARSE_STRUCTS if self._sparse_use(owner) else cures.FOR_STRIDES}"
+                    f"{cures.for_sparse_struct(sparse) if (sparse := self._sparse_use(owner)) else cures.FOR_STRIDES}"
                 )
                 finding = self._finding("stride", message, level, cycles, site, [owner])
                 findings.append(replace(finding, misses_explained=sum(explained.values())))
@@ -240,19 +242,15 @@ class CacheCauses:
             if owner in self._strided or fetches.total() <= _FEW_FETCHES:
                 continue
             site, sparse = leader(fetches), self._sparse_use(owner)
-            if sparse:
-                used = min(used, _MOSTLY_UNUSED * level.line)
-                message = (
-                    f"Only {sparse.used} B of each {sparse.size} B struct in {self._with_count(owner)} are used, as by "
-                    f"{self._named(site)}, but whole lines are fetched. {cures.FOR_SPARSE_STRUCTS}"
-                )
-            elif used > _MOSTLY_UNUSED * level.line or self._uses_the_rest(site, refetched[owner] / fetches.total()):
+            if used > _MOSTLY_UNUSED * level.line and not (sparse and used < level.line):
                 continue
-            else:
-                message = (
-                    f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
-                    f"{self._with_count(owner)} that is fetched. {cures.FOR_UNUSED_BYTES}"
-                )
+            if not sparse and self._uses_the_rest(site, refetched[owner] / fetches.total()):
+                continue
+            cure = cures.for_sparse_struct(sparse) if sparse else cures.FOR_UNUSED_BYTES
+            message = (
+                f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
+                f"{self._with_count(owner)} that is fetched. {cure}"
+            )
             yield self._finding("unused", message, level, cycles[owner] * (1 - used / level.line), site, [owner])
 
     def _uses_the_rest(self, site: int, refetched_share: float) -> bool:

@@ -11,7 +11,6 @@ from layoutviz.ir.datalayout import DataLayout
 FOR_STRIDES = "Pad the rows, or interchange the loops."
 FOR_EVICTIONS_BETWEEN_OBJECTS = "Gaps between them would part them."
 FOR_EVICTIONS_WITHIN_AN_OBJECT = "Padding its rows would part them."
-FOR_SPARSE_STRUCTS = "Split those fields off, or put them side by side."
 FOR_UNUSED_BYTES = "Keep what is used together closer in memory."
 FOR_ALIASING = "A gap or a pad would part them."
 FOR_STRADDLING = "Align the data."
@@ -47,6 +46,10 @@ class StructUse(NamedTuple):
 
     used: int
     size: int
+
+
+def for_sparse_struct(use: StructUse) -> str:
+    return f"Only {use.used} B of each {use.size} B struct are used: split those fields off, or put them side by side."
 
 
 def sparse_struct_use(array: Array | None, layout: DataLayout) -> StructUse | None:
