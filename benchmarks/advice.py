@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from advice_variants import KERNELS, Clock, best_variants, kernels_of
-from timing import print_table
+from timing import print_table, run_layoutviz
+
+from layoutviz.targets.catalogue import calibrated_file
 
 GROUPS = ("seen", "unseen")
 HEADINGS = ["one call", "advice", "predicted", "ran", "`measure`", "best found", "by"]
@@ -133,13 +136,16 @@ def parse(words):
     return parser.parse_args(words)
 
 
-def calibrated_target():
-    return "zen3"
+def calibrated_target(folder):
+    """Calibrates this machine, unless the folder has that already. The user's own calibration is left alone."""
+    os.environ["LAYOUTVIZ_HOME"] = str(folder / "home")
+    if not calibrated_file().exists():
+        run_layoutviz("targets", "calibrate")
+    return "host"
 
 
 def main(*words):
     options = parse(words)
-    options.target = options.target or calibrated_target()
     results = {}
 
     def rows(group, kernels):
@@ -151,6 +157,8 @@ def main(*words):
         folder = (options.keep or Path(temporary)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
         clock = Clock(folder)
+        if not (options.target or options.variants_only):
+            options.target = calibrated_target(folder)
         for group in GROUPS:
             if kernels := [kernel for kernel in kernels_of(group) if {group, kernel.name} & set(options.names)]:
                 print_table([f"{group} kernel", *HEADINGS], rows(group, kernels))

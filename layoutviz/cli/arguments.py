@@ -209,6 +209,9 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--time-limit", metavar="SECONDS", type=float, default=60, help=text)
     if command == "emit":
         parser.add_argument("--asm", action="store_true", help="print the target's assembly")
+    elif command == "measure":
+        text = "run no optimiser, and keep the back end from redoing lsr, gep-lowering and load-merging"
+        parser.add_argument("--isolated", action="store_true", help=text)
     elif command == "report":
         parser.add_argument(
             "--fail-above",

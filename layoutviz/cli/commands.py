@@ -221,7 +221,7 @@ def verify(options: Namespace) -> int:
 def measure(options: Namespace) -> int:
     from layoutviz.study.native import measure as native
 
-    result = native.measure(_evaluate(options), options.time_limit)
+    result = native.measure(_evaluate(options), options.time_limit, isolated=options.isolated)
     _say(_json(result) if options.json else measurement_text(result))
     return 0
 

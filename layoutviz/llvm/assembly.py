@@ -10,6 +10,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir.module import Module
 from layoutviz.ir.printer import print_module
 from layoutviz.llvm.binding import has_back_end, llvm, parse_and_verify
+from layoutviz.llvm.builds import isolate_back_ends
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, Reporter, run_isolated
 from layoutviz.llvm.retarget import keep_only, retarget, strip_debug_info
 from layoutviz.targets.model import Target
@@ -76,6 +77,7 @@ def _add_line_table(module: Module) -> None:
 def _compile(job: tuple[str, str, str, str], reporter: Reporter) -> str:
     text, triple, cpu, features = job
     reporter.step(f"LLVM's back end for {triple}")
+    isolate_back_ends()
     machine = llvm().Target.from_triple(triple).create_target_machine(cpu, features, opt=2, codemodel="default")
     machine.set_asm_verbosity(True)
     return str(machine.emit_assembly(parse_and_verify(text.encode())))

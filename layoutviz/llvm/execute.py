@@ -12,7 +12,6 @@ import mmap
 import os
 import platform
 import re
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -21,15 +20,15 @@ from math import prod
 from typing import Any, NoReturn
 
 from layoutviz.llvm.binding import llvm, parse_and_verify
+from layoutviz.llvm.builds import QUICK_BUILD, Build
 from layoutviz.llvm.isolated import Reporter
 from layoutviz.llvm.private_files import PrivateFiles, WrittenFile, takes_a_path
 
 ENTRY = "lv.entry"
 ARENA_ALIGNMENT = 1 << 24
+_HUGE_PAGE = 2 << 20
 _LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libstdc++.so.6", "libc++.1.dylib", "ucrtbase")
 EXIT = re.compile(r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*")
-_FEWEST_ROUNDS, _MOST_ROUNDS = 7, 1001
-_ENOUGH_SECONDS = 2.0
 _NOWHERE = 64  # the address of a variable that nothing defines
 _Void = ctypes.CFUNCTYPE(None)
 
@@ -79,6 +78,7 @@ class NativeProgram:
     pointers: list[int]  # the words that hold offsets in the arena, and must hold addresses
     objects: list[tuple[int, int]]  # the offset and size of each that callers can see
     work_groups: WorkGroups | None = None
+    on_huge_pages: tuple[tuple[int, int], ...] = ()  # offsets and sizes
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,14 @@ class MappedArena:
             for low, high in spans:
                 if protect(self.base + low - low % page, high - low + low % page, mmap.PROT_READ | mmap.PROT_WRITE):
                     raise MemoryError
+        self._start = start
+
+    def ask_for_huge_pages(self, offset: int, size: int) -> None:
+        """Asks Linux for transparent huge pages under some bytes that are still untouched. Guards there are lost."""
+        low, high = offset - offset % _HUGE_PAGE, offset + size + -(offset + size) % _HUGE_PAGE
+        access = mmap.PROT_READ | mmap.PROT_WRITE
+        ctypes.CDLL(None).mprotect(ctypes.c_void_p(self.base + low), ctypes.c_size_t(high - low), access)
+        self._map.madvise(mmap.MADV_HUGEPAGE, self.base - self._start + low, high - low)
 
 
 @cache
@@ -126,30 +134,18 @@ def address_in_libraries(name: str) -> int | None:
     return None
 
 
-def _optimise(module: Any, machine: Any) -> None:
-    options = llvm().create_pipeline_tuning_options(speed_level=2)
-    options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False  # they only cost time
-    builder = llvm().create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
-
-
 class LoadedProgram:
-    """A compiled program. `level` is the back end's, and `optimise` runs LLVM's -O2 on the IR before that."""
+    """A compiled program."""
 
-    def __init__(
-        self, program: NativeProgram, base: int, reporter: Reporter, level: int, optimise: bool = False
-    ) -> None:
+    def __init__(self, program: NativeProgram, base: int, reporter: Reporter, build: Build) -> None:
         self.program, self.base = program, base
         self.reporter = reporter
         self.files = PrivateFiles(reporter.scratch, reporter.working_folder)
         self._callbacks: list[Any] = []
         reporter.step(f"LLVM, compiling {program.subject},")
         _libraries()
-        module, cpu = parse_and_verify(program.code.text.encode()), llvm().get_host_cpu_name()
-        features = llvm().get_host_cpu_features().flatten()
-        machine = llvm().Target.from_triple(module.triple).create_target_machine(cpu, features, opt=level, jit=True)
-        if optimise:
-            _optimise(module, machine)
+        module = parse_and_verify(program.code.text.encode())
+        machine = build.prepare(module)
         self.engine = llvm().create_mcjit_compiler(module, machine)
         for symbol in (*module.functions, *module.global_variables):
             if symbol.name in program.code.places:
@@ -210,7 +206,7 @@ class LoadedProgram:
 
 def run_once(program: NativeProgram, reporter: Reporter) -> RunOutcome:
     arena = MappedArena([program])
-    loaded = LoadedProgram(program, arena.base, reporter, level=0)
+    loaded = LoadedProgram(program, arena.base, reporter, QUICK_BUILD)
     reporter.step(program.subject)
     loaded.reset()
     initial = loaded.read(program.objects)
@@ -222,30 +218,6 @@ def run_once(program: NativeProgram, reporter: Reporter) -> RunOutcome:
     segments = loaded.read([(offset, len(data)) for offset, data in program.segments])
     wrote = loaded.read(program.objects) != initial
     return RunOutcome(segments, wrote, arena.base, loaded.landmarks, loaded.files.written())
-
-
-def time_both(programs: list[NativeProgram], reporter: Reporter) -> list[list[float]]:
-    """Returns the seconds that each program took in each round.
-
-    They use one arena, so that neither is luckier in its physical pages.
-    """
-    arena = MappedArena(programs)
-    sides = [(LoadedProgram(program, arena.base, reporter, level=2), list[float]()) for program in programs]
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    turns = list(sides)
-    started = time.monotonic()
-    for number in range(_MOST_ROUNDS + 1):
-        if number > _FEWEST_ROUNDS and time.monotonic() - started > _ENOUGH_SECONDS:
-            break
-        if number > 1:
-            turns.reverse()  # the sides take turns at going first
-        for loaded, times in turns:
-            reporter.step(loaded.program.subject)
-            loaded.reset()
-            start = time.perf_counter_ns()
-            loaded.call()
-            times.append((time.perf_counter_ns() - start) / 1e9)
-    return [times[1:] for _, times in sides]  # the first round faults the pages in
 
 
 def _answers(launch: WorkGroups, group: Triple, lane: Triple) -> list[int]:

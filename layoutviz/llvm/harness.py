@@ -17,7 +17,7 @@ from layoutviz.ir.printer import print_module
 from layoutviz.ir.values import Argument, GlobalRef, Value
 from layoutviz.llvm.binding import llvm
 from layoutviz.llvm.execute import ENTRY, QUERIES, AddedChecks, Code
-from layoutviz.llvm.retarget import keep_only, renamed, retarget, strip_debug_info
+from layoutviz.llvm.retarget import allow_inlining_of_unoptimised, keep_only, renamed, retarget, strip_debug_info
 from layoutviz.llvm.trials import CONSTANT, TRIAL_ENTRY, VARIABLE
 
 _FAST_MATH = frozenset(("fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"))
@@ -78,15 +78,20 @@ def harness(
     wiring: Wiring,
     purpose: Purpose,
     add_checks: Callable[[Module], AddedChecks] | None = None,
+    *,
+    keep_cpu: bool = False,
 ) -> Code:
     """Returns the code that calls `kernel` with its arguments and variables in the arena. It leaves `original` alone.
 
-    `add_checks` gets the finished copy of the module, and may rewrite it.
+    `add_checks` gets the finished copy of the module, and may rewrite it. With `keep_cpu`, each function keeps the
+    processor that it was compiled for.
     """
     module = original.copy()
     twins = original.twins_in(module)
     module.metadata.pop("!nvvm.annotations", None)
     module.other_lines = [line for line in module.other_lines if not line.startswith("module asm")]
+    if purpose is Purpose.TIMING:
+        allow_inlining_of_unoptimised(module)
     strip_debug_info(module)
     keep_only(module, kernel, *wiring.constructors, *wiring.symbol_pointers.values())
     _simplify(module, exact=purpose is not Purpose.TIMING)
@@ -111,7 +116,8 @@ def harness(
                 body = _captured_answer(callee, place(replay.queue))
             else:
                 body = _replay(callee, place(replay.queue), replay.kind)
-            added.append(_define(f"lv.call{number}", callee, body))
+            # Once inlined, it would no longer tell the optimiser that a new block overlaps nothing else.
+            added.append(_define(f"lv.call{number}", callee, body, "noinline"))
     for number, (offset, symbol) in enumerate(wiring.symbol_pointers.items()):
         if symbol in module.functions or symbol == NO_CODE:
             added.append(f"@lv.pointer{number} = global ptr @{quote(symbol)}")
@@ -123,7 +129,7 @@ def harness(
         elif not function.blocks and (intrinsic := _maths_intrinsic(function)):
             names[name] = intrinsic
             del module.functions[name]  # LLVM declares the intrinsics that are called
-    retarget(module, llvm().get_process_triple())
+    retarget(module, llvm().get_process_triple(), keep_cpu=keep_cpu)
     checks = add_checks(module) if add_checks else None
     if checks:
         added.append(checks.text)
@@ -137,6 +143,9 @@ def harness(
             places[symbol] = wiring.variables[name]
             space = str(variable.address.type).removeprefix("ptr")
             module.globals[name] = GlobalVariable(name, variable.value_type, None, prefix="external" + space)
+            if purpose is Purpose.TIMING and variable.constant and name in wiring.initialised:
+                prefix = "available_externally" + space  # the optimiser may read it, as the user's would
+                module.globals[name] = replace(variable, prefix=prefix, suffix="")
             if name in wiring.initialised:
                 module.globals[f"{symbol}.0"] = GlobalVariable(f"{symbol}.0", variable.value_type, variable.initialiser)
                 copies.append((f"{symbol}.0", places[symbol], wiring.initialised[name]))
@@ -189,10 +198,10 @@ def _make_exact(function: Function) -> None:
     substitute(function, sums)
 
 
-def _define(name: str, like: Function, body: list[str]) -> str:
+def _define(name: str, like: Function, body: list[str], attributes: str = "") -> str:
     """Returns the text of a function with the signature of `like`. Its parameters are `%a0`, `%a1` and so on."""
     parameters = ", ".join(f"{argument.type} %a{number}" for number, argument in enumerate(like.arguments))
-    return "\n  ".join([f"define internal {like.return_type} @{name}({parameters}) {{", *body]) + "\n}"
+    return "\n  ".join([f"define internal {like.return_type} @{name}({parameters}) {attributes} {{", *body]) + "\n}"
 
 
 def _return_zero(function: Function) -> str:
@@ -328,7 +337,7 @@ def _entry(kernel: Function, slots: list[str], result: str) -> str:
     passed = ", ".join(f"{argument.type} {argument.attributes} %a{number}" for number, argument in pairs)
     types = [str(argument.type) for argument in kernel.arguments]
     signature = f"({', '.join([*types, '...'])})" if kernel.variadic else ""
-    call = f"call {convention} {kernel.return_type} {signature} @{quote(kernel.name)}({passed})"
+    call = f"call {convention} {kernel.return_type} {signature} @{quote(kernel.name)}({passed}) noinline"
     body = ["%slot = alloca i8", "store volatile ptr %slot, ptr @lv.stack"]
     body += [f"%a{number} = load {argument.type}, ptr {slots[number]}, align 1" for number, argument in pairs]
     if kernel.return_type == t.VOID:

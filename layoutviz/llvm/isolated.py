@@ -27,14 +27,6 @@ from typing import IO, Any, NoReturn, TypeVar
 from layoutviz.errors import InputError, UsageError
 from layoutviz.llvm.binding import llvm
 
-# These IR passes of the back ends would redo or undo ours.
-_SWITCHED_OFF = (
-    "--disable-lsr",
-    "--combiner-store-merging=false",
-    "--disable-nvptx-load-store-vectorizer",
-    "--amdgpu-load-store-vectorizer=false",
-    "--amdgpu-scalar-ir-passes=false",
-)
 _KEPT_OUTPUT_BYTES = 1 << 20
 _STACK_BYTES = 120 << 20
 
@@ -167,8 +159,6 @@ def _serve() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    for option in _SWITCHED_OFF:
-        llvm().set_option("layoutviz", option)
     llvm().initialize_all_targets()
     llvm().initialize_all_asmprinters()
     llvm().initialize_native_asmparser()

@@ -30,7 +30,7 @@ _OWN_INTRINSICS = {
 }  # fmt: skip
 
 
-def _architecture(triple: str) -> str:
+def architecture(triple: str) -> str:
     first = triple.partition("-")[0]
     return {"arm64": "aarch64", "amd64": "x86_64"}.get(first, first)
 
@@ -67,6 +67,13 @@ def strip_debug_info(module: Module) -> None:
     _drop_attributes(module, re.compile(r"\boptnone\b"))
 
 
+def allow_inlining_of_unoptimised(module: Module) -> None:
+    """Removes the `noinline` that clang's -O0 gives to every function, beside `optnone`."""
+    for key, text in module.attribute_groups.items():
+        if re.search(r"\boptnone\b", text):
+            module.attribute_groups[key] = re.sub(r"\bnoinline\b", "", text)
+
+
 def _drop_attributes(module: Module, unwanted: re.Pattern[str]) -> None:
     groups = module.attribute_groups.items()  # a group may not be empty
     module.attribute_groups = {key: unwanted.sub("", text).strip() or '"layoutviz"' for key, text in groups}
@@ -93,7 +100,7 @@ def keep_only(module: Module, *roots: str) -> None:
 def retarget(module: Module, triple: str, *, keep_cpu: bool = False) -> None:
     """Gives the module another triple, or raises `InputError` where its code would mean something else there."""
     layout, written_for = DataLayout(data_layout_of(triple)), module.triple
-    is_foreign = _architecture(written_for or triple) != _architecture(triple)
+    is_foreign = architecture(written_for or triple) != architecture(triple)
     if reason := next(chain(_layout_obstacles(module, layout), _code_obstacles(module, triple, is_foreign)), None):
         raise InputError(f"code written for {written_for or 'no triple'} cannot be moved to {triple}: {reason}")
     if is_foreign or not keep_cpu:
@@ -111,7 +118,7 @@ def _code_obstacles(module: Module, triple: str, is_foreign: bool) -> Iterator[s
     """Yields the reasons why the code cannot run on `triple`. `is_foreign` says that the architecture changes."""
     for name in module.functions:
         family = _OWN_INTRINSICS.get(name.split(".")[1]) if name.startswith("llvm.") else None
-        if family and not _architecture(triple).startswith(family):
+        if family and not architecture(triple).startswith(family):
             yield f"it calls {name}, which only {family} has"
         if is_foreign and name.startswith("llvm.va_start"):
             yield "it reads variable arguments, which each architecture passes in its own way"

@@ -21,6 +21,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import IO, Any, NoReturn
 
+from layoutviz.llvm.builds import QUICK_BUILD, QUICK_OPTIMISED_BUILD
 from layoutviz.llvm.execute import EXIT, LoadedProgram, MappedArena, NativeProgram, address_in_libraries
 from layoutviz.llvm.isolated import Ending, Reporter, fate
 from layoutviz.llvm.private_files import WrittenFile
@@ -142,7 +143,7 @@ class _Runner(LoadedProgram):
         self._job = job
         self._heap, self._clock = WatchedHeap(self._heap_changed), _Clock()
         self._initial_values: dict[int, bytes] = {}  # of the variables outside the arena
-        super().__init__(job.program, base, reporter, level=0, optimise=job.optimise)
+        super().__init__(job.program, base, reporter, QUICK_OPTIMISED_BUILD if job.optimise else QUICK_BUILD)
         self._library = ctypes.CDLL(None)
         self._enter = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64)(self.engine.get_function_address(TRIAL_ENTRY))
         self._checks = job.program.code.checks

@@ -117,9 +117,9 @@ class Study:
         """Runs the code before and after the passes, in a child process, and compares the results."""
         return verify(self._evaluation, time_limit)
 
-    def measure(self, *, time_limit: float = DEFAULT_TIME_LIMIT) -> Measurement:
-        """Runs the code before and after the passes, in a child process, and times both."""
-        return measure(self._evaluation, time_limit)
+    def measure(self, *, time_limit: float = DEFAULT_TIME_LIMIT, isolated: bool = False) -> Measurement:
+        """Times the code before and after the passes, in a child process. With `isolated`, no optimiser runs."""
+        return measure(self._evaluation, time_limit, isolated=isolated)
 
     def trace_chunks(self, side: Side = "after", start: int = 0, count: int | None = None) -> Iterator[Accesses]:
         """The trace in bounded pieces, for one that is too long to hold."""

@@ -35,7 +35,7 @@ def test_json_and_the_verdict_on_unchanged_code(capsys):
     assert (result["within_noise"], result["predicted_speedup"]) == (True, 1)
     assert len(result["before"]["samples"]) == len(result["after"]["samples"]) >= 7
     assert result["speedup_low"] <= result["speedup"] <= result["speedup_high"]
-    assert any("is for sifive-u74, not for this machine" in note for note in result["notes"])
+    assert result["target"] == "host" and "at -O2 for this machine's" in result["build"]
 
 
 def test_a_gpu_kernel_is_refused(spec):

@@ -28,6 +28,7 @@ from layoutviz.ir import types as t
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.ir.values import ConstantInt, ConstantWord
 from layoutviz.llvm.isolated import warm_up
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.inputs.element_types import accessed_types
 from layoutviz.study.session import Evaluation
 from layoutviz.units import format_size
@@ -162,15 +163,20 @@ def run_inputs(trace: Trace, checkpoint: Checkpoint) -> Inventions:
     return captured_inputs(trace, checkpoint) if trace.kernel.captured else inventions_of(trace, checkpoint)
 
 
+def check_has_code(evaluation: Evaluation) -> None:
+    if evaluation.binding is None:
+        raise InputError("a recorded trace has no code to run", evaluation.settings.file)
+
+
 class Inputs:
     """The two stages to run, and the contents of their objects: given, captured, invented by the tracer, or seeded."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
-        if evaluation.binding is None:
-            raise InputError("a recorded trace has no code to run", evaluation.settings.file)
+    def __init__(self, evaluation: Evaluation, stages: tuple[Stage, Stage] | None = None) -> None:
+        """`stages` take the place of the evaluation's own `before` and `after`."""
+        check_has_code(evaluation)
         warm_up()
-        self.stages = evaluation.before, evaluation.after
-        self.trace = evaluation.before.trace
+        self.stages = stages or (evaluation.before, evaluation.after)
+        self.trace = self.stages[BEFORE].trace
         self.kernel = self.trace.kernel
         for placed in self.trace.objects:
             if placed.extent.kind == "absolute":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
 from math import ceil, comb, floor, inf
 from typing import Any
@@ -11,18 +11,24 @@ from typing import Any
 import numpy as np
 
 from layoutviz.errors import InputError
-from layoutviz.llvm.binding import llvm
-from layoutviz.llvm.execute import time_both
-from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
-from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs
-from layoutviz.study.native.side import NativeSide
+from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
+from layoutviz.pipeline.stage import Coverage, Stage
+from layoutviz.study.inputs.optimisation import with_plain_loops
+from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs, check_has_code
+from layoutviz.study.native.stopwatch import Stopwatch, as_shipped
 from layoutviz.study.native.verify import UNCHANGED, naming_file
 from layoutviz.study.reports.report import SCHEMA
 from layoutviz.study.session import Evaluation, EvaluationJob
+from layoutviz.targets.catalogue import find_target
+from layoutviz.targets.model import Target
+from layoutviz.units import listed
 
 # Where its code happens to lie makes one side steadily faster by about this much, however often it is timed.
 _LEAST_CHANGE = 0.03
 _SHORT_SECONDS = 20e-6
+_SECONDS = 2.0  # for all the rounds
+_SAMPLE = 3_000_000  # accesses, for the prediction
+_BACK_END_PASSES = "lsr", "gep-lowering", "load-merging"
 
 
 def format_seconds(seconds: float) -> str:
@@ -61,9 +67,10 @@ class Measurement:
     speedup_low: float  # its 95% confidence interval
     speedup_high: float
     within_noise: bool
-    predicted_speedup: float  # the model's cost before / after
-    target: str  # of the prediction
+    predicted_speedup: float  # the model's time before / after
+    target: str  # of the prediction: the host, unless the system does not describe it
     cpu: str  # of this machine, as LLVM names it
+    build: str  # completes the sentence "Both sides were built …"
     notes: list[str]
     assumptions: list[str]
 
@@ -77,7 +84,8 @@ class Measurement:
 
     @property
     def prediction(self) -> str:
-        return f"Predicted for {self.target}: {self.predicted_speedup:.2f}×, by a cost that only ranks layouts."
+        machine = "this machine" if self.target == "host" else self.target
+        return f"Predicted for {machine}: {self.predicted_speedup:.2f}×. Both sides were built {self.build}."
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, **asdict(self)}
@@ -91,38 +99,80 @@ def median_interval(values: list[float]) -> tuple[float, float]:
     return ordered[dropped], ordered[-1 - dropped]
 
 
-def measure(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT) -> Measurement:
-    """Times both sides in turn, for many rounds. Raises `InputError` if either cannot be run."""
-    with naming_file(evaluation.settings.file):
-        inputs = Inputs(evaluation)
-        if inputs.is_gpu_kernel:
-            raise InputError("this is a GPU kernel, and its time on this machine's CPU would say nothing about a GPU")
-        programs = [NativeSide(inputs, side, checked=False).program for side in (BEFORE, AFTER)]
-        (before, after), _ = run_isolated(time_both, programs, time_limit)
-    ratios = [old / max(new, 1e-9) for old, new in zip(before, after, strict=True)]
-    speedup = float(np.median(ratios))
-    low, high = median_interval(ratios)
-    target, cpu = evaluation.target, str(llvm().get_host_cpu_name())
+@dataclass(frozen=True)
+class Speedup:
+    """The median of the rounds' ratios, with its 95% confidence interval."""
+
+    median: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, before: list[float], after: list[float]) -> Speedup:
+        ratios = [max(old, 1e-9) / max(new, 1e-9) for old, new in zip(before, after, strict=True)]
+        return cls(float(np.median(ratios)), *median_interval(ratios))
+
+    @property
+    def is_within_noise(self) -> bool:
+        return self.low <= 1 <= self.high or abs(self.median - 1) < _LEAST_CHANGE
+
+
+def measure(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT, *, isolated: bool = False) -> Measurement:
+    """Times both sides in turn, for many rounds. Raises `InputError` if either cannot be run.
+
+    With `isolated`, no optimiser runs, and the back end neither redoes nor undoes a pass.
+    """
+    settings = evaluation.settings
+    if not isolated:  # the optimiser is to work after the passes, as it would on the changed source
+        evaluation = evaluation.session.evaluate(with_plain_loops(settings))
+    with naming_file(settings.file):
+        check_has_code(evaluation)
+        stopwatch = Stopwatch(settings, evaluation.before, time_limit, isolated=isolated)
+        before, after = as_shipped(evaluation.before), as_shipped(evaluation.after)
+        inputs = Inputs(evaluation, (before, after))
+        times = stopwatch.times([stopwatch.program(inputs, side) for side in (BEFORE, AFTER)], _SECONDS)
     is_unchanged = evaluation.before is evaluation.after
     notes = [UNCHANGED] if is_unchanged else []
-    if evaluation.settings.caches or (target.name != "host" and target.cpu != cpu):
-        model = "the caches given" if evaluation.settings.caches else target.name
-        notes.append(f"the prediction is for {model}, not for this machine ({cpu}); --target host describes that")
-    if np.median(before) < _SHORT_SECONDS:
+    if not isolated and (redone := [run.name for run in evaluation.runs if run.name in _BACK_END_PASSES]):
+        notes.append(
+            f"the compiler does the work of {listed(redone)} on both sides; --isolated shows what that is worth"
+        )
+    if np.median(times[BEFORE]) < _SHORT_SECONDS:
         notes.append("a run is so short that calling it is part of its time; give larger arguments")
+    speedup, target = Speedup.of(*times), _this_machine(evaluation.target)
     return Measurement(
-        before=Timing.of(before),
-        after=Timing.of(after),
-        speedup=speedup,
-        speedup_low=low,
-        speedup_high=high,
-        within_noise=low <= 1 <= high or abs(speedup - 1) < _LEAST_CHANGE or is_unchanged,
-        predicted_speedup=max(evaluation.before.cost.total, 1) / max(evaluation.after.cost.total, 1),
+        before=Timing.of(times[BEFORE]),
+        after=Timing.of(times[AFTER]),
+        speedup=speedup.median,
+        speedup_low=speedup.low,
+        speedup_high=speedup.high,
+        within_noise=speedup.is_within_noise or is_unchanged,
+        predicted_speedup=1 if is_unchanged else _predicted_speedup(evaluation.before, evaluation.after, target),
         target=target.name,
-        cpu=cpu,
-        notes=notes,
+        cpu=stopwatch.host,
+        build=stopwatch.description,
+        notes=notes + stopwatch.notes,
         assumptions=evaluation.assumptions,
     )
+
+
+def _this_machine(fallback: Target) -> Target:
+    try:
+        return find_target("host")
+    except InputError:  # the system does not report its caches
+        return fallback
+
+
+def _predicted_speedup(before: Stage, after: Stage, target: Target) -> float:
+    """Returns the model's speed-up on the target. A long run is estimated from a sample."""
+    stages = [
+        as_shipped(Stage(replace(stage.trace.kernel, sample=_SAMPLE), target, stage.checkpoint, stage.whole_program))
+        for stage in (before, after)
+    ]
+    old, new = (max(stage.time.cycles, 1) for stage in stages)
+    if any(stage.coverage is Coverage.CUT_SHORT for stage in stages):
+        new *= stages[BEFORE].trace.length / max(stages[AFTER].trace.length, 1)
+    return old / new
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -38,7 +39,7 @@ _MOST_WORK_ITEMS = 1 << 16  # they run one at a time
 class NativeSide:
     """The code and the memory of one side, whose `number` is `BEFORE` or `AFTER`.
 
-    `checked` is for `verify`: it puts guards between the objects, and keeps arithmetic exact.
+    `checked` is for `verify`: it puts guards between the objects.
     """
 
     _held_kinds: tuple[str, ...] = ("global", "argument", "pointee", "heap")
@@ -51,7 +52,6 @@ class NativeSide:
         self.kernel = self._stage.trace.kernel
         self._pointers: dict[int, None] = {}  # the places in the arena that hold offsets, which must become addresses
         self._symbols: dict[int, str] = {}  # and those that are to hold the address of a symbol that is not in it
-        self._purpose = Purpose.ONE_RUN if checked else Purpose.TIMING
         held = [
             placed
             for placed in self._stage.trace.objects
@@ -67,7 +67,18 @@ class NativeSide:
 
     @cached_property
     def program(self) -> NativeProgram:
-        return self._program(harness(self.kernel.module, self.kernel.function.name, self.wiring, self._purpose))
+        """The program for comparing results. Its arithmetic is exact."""
+        return self._program(harness(self.kernel.module, self.kernel.function.name, self.wiring, Purpose.ONE_RUN))
+
+    def timed_program(self, *, keep_cpu: bool, has_huge_pages: bool) -> NativeProgram:
+        """Returns the program for timing. `has_huge_pages` says whether this system would grant any."""
+        code = harness(self.kernel.module, self.kernel.function.name, self.wiring, Purpose.TIMING, keep_cpu=keep_cpu)
+        spans = [
+            (block.offset + block.span[0], block.span[1] - block.span[0])
+            for name, block in self.arena.blocks.items()
+            if has_huge_pages and self.kernel.setup(name).huge_pages
+        ]
+        return replace(self._program(code), on_huge_pages=tuple(spans))
 
     def _program(self, code: Code) -> NativeProgram:
         spans = {

@@ -8,13 +8,15 @@ struct colour {
 struct colour canvas[PIXELS];
 
 void fade(int frames, float keep, float add) {
-    for (int f = 0; f < frames; f++)
+    for (int f = 0; f < frames; f++) {
         for (int i = 0; i < PIXELS; i++) {
             canvas[i].red = canvas[i].red * keep + add;
             canvas[i].green = canvas[i].green * keep + add;
             canvas[i].blue = canvas[i].blue * keep + add;
             canvas[i].alpha = canvas[i].alpha * keep + add;
         }
+        OTHER_WORK();
+    }
 }
 
 void setup(void) {

@@ -6,10 +6,12 @@
 static float samples[LENGTH + TAPS], taps[TAPS], filtered[LENGTH];
 
 void filter(int blocks) {
-    for (int block = 0; block < blocks; block++)
+    for (int block = 0; block < blocks; block++) {
         for (int i = 0; i < LENGTH; i++)
             for (int t = 0; t < TAPS; t++)
                 filtered[i] += taps[t] * samples[i + t];
+        OTHER_WORK();
+    }
 }
 
 void setup(void) {

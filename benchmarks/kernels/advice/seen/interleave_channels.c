@@ -7,10 +7,12 @@ static int32_t planar[CHANNELS][FRAMES];
 static int32_t packed[FRAMES][CHANNELS];
 
 void interleave(int buffers) {
-    for (int b = 0; b < buffers; b++)
+    for (int b = 0; b < buffers; b++) {
         for (int f = 0; f < FRAMES; f++)
             for (int c = 0; c < CHANNELS; c++)
                 packed[f][c] += planar[c][f] >> 8;
+        OTHER_WORK();
+    }
 }
 
 void setup(void) {

@@ -5,11 +5,13 @@
 float left[N][N], right[N][N], out[N][N];
 
 void accumulate(int times) {
-    for (int t = 0; t < times; t++)
+    for (int t = 0; t < times; t++) {
         for (int i = 0; i < N; i++)
             for (int k = 0; k < N; k++)
                 for (int j = 0; j < N; j++)
                     out[i][j] += left[i][k] * right[k][j];
+        OTHER_WORK();
+    }
 }
 
 void setup(void) {

@@ -16,12 +16,14 @@ double mass_flux[CELLS];
 double energy_flux[CELLS];
 
 void fluxes(int stages) {
-    for (int s = 0; s < stages; s++)
+    for (int s = 0; s < stages; s++) {
         for (int i = 0; i < CELLS; i++) {
             double speed = (u[i] * nx[i] + v[i] * ny[i] + w[i] * nz[i]) * area[i];
             mass_flux[i] += rho[i] * speed;
             energy_flux[i] += (e[i] + p[i]) * speed;
         }
+        OTHER_WORK();
+    }
 }
 
 void setup(void) {

@@ -6,12 +6,14 @@ static float f[9][SITES];
 static float moments[3][SITES];
 
 void take_moments(int steps) {
-    for (int t = 0; t < steps; t++)
+    for (int t = 0; t < steps; t++) {
         for (int s = 0; s < SITES; s++) {
             moments[0][s] += f[0][s] + f[1][s] + f[2][s] + f[3][s] + f[4][s] + f[5][s] + f[6][s] + f[7][s] + f[8][s];
             moments[1][s] += f[1][s] - f[3][s] + f[5][s] - f[6][s] - f[7][s] + f[8][s];
             moments[2][s] += f[2][s] - f[4][s] + f[5][s] + f[6][s] - f[7][s] - f[8][s];
         }
+        OTHER_WORK();
+    }
 }
 
 void setup(void) {

@@ -1,7 +1,7 @@
 /* The total of each row of counts. */
 #include "../driver.h"
 
-#define ROWS 900
+#define ROWS 3600
 #define COLUMNS 1000
 static int32_t sales[ROWS][COLUMNS];
 static int64_t totals[ROWS];

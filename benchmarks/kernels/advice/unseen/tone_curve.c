@@ -1,7 +1,7 @@
 /* Pixels go through a small table. */
 #include "../driver.h"
 
-#define PIXELS 500000
+#define PIXELS 1000000
 static uint16_t raw[PIXELS];
 static uint8_t curve[4096], developed[PIXELS];
 

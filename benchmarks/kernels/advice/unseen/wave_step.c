@@ -6,10 +6,12 @@
 static float *height, *speed;
 
 void wave(int ny, int nx, int steps, const float *restrict h, float *restrict v) {
-    for (int t = 0; t < steps; t++)
+    for (int t = 0; t < steps; t++) {
         for (int y = 1; y < ny - 1; y++)
             for (int x = 1; x < nx - 1; x++)
                 v[y * nx + x] += 0.1f * (h[(y - 1) * nx + x] + h[(y + 1) * nx + x] + h[y * nx + x - 1] + h[y * nx + x + 1] - 4 * h[y * nx + x]);
+        OTHER_WORK();
+    }
 }
 
 void setup(void) {

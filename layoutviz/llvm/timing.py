@@ -1,0 +1,95 @@
+"""Times programs against each other. It runs only in the child of `isolated`."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import time
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from layoutviz.llvm.builds import Build
+from layoutviz.llvm.execute import LoadedProgram, MappedArena, NativeProgram
+from layoutviz.llvm.isolated import Reporter
+
+_FEWEST_ROUNDS, _MOST_ROUNDS = 7, 1001
+_LONG_RUN_SECONDS = 0.1  # beside such a run, filling the caches takes no time to speak of
+_LINE = 64
+# A thread's own time leaves out other programs' turns on its core, but on Windows it moves in steps of 16 ms.
+_clock = time.thread_time_ns if os.name == "posix" else time.perf_counter_ns
+
+
+@dataclass(frozen=True)
+class Race:
+    """Programs that are to be compiled alike, and timed in turn for about so many seconds."""
+
+    programs: list[NativeProgram]
+    build: Build
+    seconds: float
+
+
+class _Contestant:
+    """Times one program, always on the same data, and with the caches as its own last call left them."""
+
+    def __init__(self, loaded: LoadedProgram) -> None:
+        self._loaded = loaded
+        self.times: list[float] = []
+        loaded.reporter.step(loaded.program.subject)
+        loaded.reset()
+        segments = [self._lines(offset, len(data)) for offset, data in loaded.program.segments]
+        initial = [lines.copy() for lines in segments]
+        self._is_long = self._timed_call() > _LONG_RUN_SECONDS
+        self._changed = []  # for each segment that a call changes: its lines, which of them, and what they held
+        for lines, old in zip(segments, initial, strict=True):
+            numbers = (lines != old).any(axis=1).nonzero()[0]
+            if len(numbers):
+                self._changed.append((lines.view(f"V{_LINE}")[:, 0], numbers, old[numbers].view(f"V{_LINE}")[:, 0]))
+
+    def _lines(self, offset: int, size: int) -> NDArray[np.uint64]:
+        memory = (ctypes.c_char * size).from_address(self._loaded.base + offset)
+        return np.frombuffer(memoryview(memory), np.uint64).reshape(-1, _LINE // 8)
+
+    def _timed_call(self) -> float:
+        call = self._loaded.call
+        start = _clock()
+        call()
+        return (_clock() - start) / 1e9
+
+    def take_turn(self) -> None:
+        loaded = self._loaded
+        loaded.reporter.step(loaded.program.subject)
+        loaded.reset()
+        if not self._is_long:
+            loaded.call()
+            # A second reset would sweep all the memory through the caches, so only what the call changed is put back.
+            loaded.files.reset()
+            for lines, numbers, contents in self._changed:
+                lines[numbers] = contents
+        self.times.append(self._timed_call())
+
+
+def run_race(race: Race, reporter: Reporter) -> list[list[float]]:
+    """Returns the seconds that each program took in each round.
+
+    Programs that want the same size of page use one arena, so that none is luckier in its physical pages.
+    """
+    arenas = {}
+    for spans in {program.on_huge_pages for program in race.programs}:
+        arenas[spans] = MappedArena([program for program in race.programs if program.on_huge_pages == spans])
+        for offset, size in spans:
+            arenas[spans].ask_for_huge_pages(offset, size)
+    loaded = [
+        LoadedProgram(program, arenas[program.on_huge_pages].base, reporter, race.build) for program in race.programs
+    ]
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    contestants = list(map(_Contestant, loaded))
+    turns, started = list(contestants), time.monotonic()
+    for number in range(_MOST_ROUNDS):
+        if number >= _FEWEST_ROUNDS and time.monotonic() - started > race.seconds:
+            break
+        for contestant in turns:
+            contestant.take_turn()
+        turns.reverse()  # they take turns at going first
+    return [contestant.times for contestant in contestants]

@@ -1,0 +1,101 @@
+"""Builds two stages as the user's compiler would, and times them on this machine."""
+
+from __future__ import annotations
+
+import mmap
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from layoutviz.errors import InputError
+from layoutviz.llvm.binding import llvm
+from layoutviz.llvm.builds import Build, missing_here, stated_processor
+from layoutviz.llvm.execute import NativeProgram
+from layoutviz.llvm.isolated import run_isolated
+from layoutviz.llvm.timing import Race, run_race
+from layoutviz.pipeline.stage import Stage
+from layoutviz.readers.compiler_flags import Flag
+from layoutviz.readers.project.compilers import optimisation_level
+from layoutviz.study.causes import guessed_placement
+from layoutviz.study.inputs.optimisation import flags_of
+from layoutviz.study.native.inputs import Inputs
+from layoutviz.study.native.side import NativeSide
+from layoutviz.study.settings import Settings
+from layoutviz.units import listed
+
+_HUGE_PAGE_SETTING = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+_BASELINES = "x86-64", "generic"  # what clang compiles for without -march
+
+
+def as_shipped(stage: Stage) -> Stage:
+    """Returns the stage with the objects whose addresses are a guess where malloc and the linker would put them."""
+    return guessed_placement.placed_otherwise(stage) if guessed_placement.guessed_objects(stage) else stage
+
+
+class Stopwatch:
+    """Times code that is built like that of `original`. With `isolated`, only the back end works on it."""
+
+    def __init__(self, settings: Settings, original: Stage, time_limit: float, *, isolated: bool = False) -> None:
+        kernel = original.trace.kernel
+        if kernel.launch:
+            raise InputError("this is a GPU kernel, and its time on this machine's CPU would say nothing about a GPU")
+        self._time_limit = time_limit
+        self.host = str(llvm().get_host_cpu_name())
+        self.notes: list[str] = []
+        cpu, features = stated_processor(kernel.module, kernel.function)
+        if missing := missing_here(features):
+            self.notes.append(f"the code is compiled for {cpu}, but this machine lacks {listed(missing)}")
+            cpu = features = ""
+        if isolated:
+            self.build = Build(optimiser=0, back_end=2, cpu=cpu, features=features, is_isolated=True)
+        else:
+            self.build = replace(_build_for(flags_of(settings, kernel.function)), cpu=cpu, features=features)
+
+    @property
+    def description(self) -> str:
+        """Completes the sentence "Both sides were built …"."""
+        build = self.build
+        tool = "by LLVM's back end alone" if build.is_isolated else f"by LLVM at -O{build.optimiser}"
+        if not build.cpu:
+            return f"{tool} for this machine's {self.host}"
+        if build.cpu in _BASELINES:
+            return f"{tool} for {build.cpu}, as without -march=native"
+        return f"{tool} for {build.cpu}"
+
+    def program(self, inputs: Inputs, number: int) -> NativeProgram:
+        """Returns one side of the inputs, ready to be timed."""
+        side, pages = NativeSide(inputs, number, checked=False), _huge_page_mode()
+        if pages != "madvise" and any(setup.huge_pages for setup in side.kernel.setups.values()):
+            self.notes.append(
+                f"this system gives huge pages to {'both sides' if pages == 'always' else 'neither side'}"
+            )
+        return side.timed_program(keep_cpu=bool(self.build.cpu), has_huge_pages=pages != "never")
+
+    def times(self, programs: list[NativeProgram], seconds: float) -> list[list[float]]:
+        """Returns the seconds that each program took in each round."""
+        return run_isolated(run_race, Race(programs, self.build, seconds), self._time_limit)[0]
+
+
+def _build_for(flags: list[Flag]) -> Build:
+    words = [str(flag).replace("tree-", "") for flag in flags]
+
+    def is_on(option: str) -> bool:
+        chosen = [word for word in words if word in (f"-f{option}", f"-fno-{option}")]
+        return chosen[-1:] != [f"-fno-{option}"]
+
+    level = 3 if optimisation_level(flags) == "3" else 2
+    return Build(
+        optimiser=level,
+        back_end=level,
+        vectorises_loops=is_on("vectorize"),
+        vectorises_blocks=is_on("slp-vectorize"),
+        unrolls=is_on("unroll-loops"),
+    )
+
+
+def _huge_page_mode() -> str:
+    """Returns when the system grants transparent huge pages: always, madvise or never."""
+    if hasattr(mmap, "MADV_HUGEPAGE"):
+        with suppress(OSError):
+            return _HUGE_PAGE_SETTING.read_text().partition("[")[2].partition("]")[0]
+    return "never"
