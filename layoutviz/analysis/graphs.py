@@ -1,6 +1,6 @@
-"""The few algorithms on directed graphs that every command needs.
+"""Directed graphs of any hashable nodes, for the algorithms of rustworkx.
 
-NetworkX has them all, and tests hold these equal to it. But importing it takes longer than a small report.
+Every command needs these, and importing NetworkX takes longer than a small report.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
-from layoutviz.ir.module import reachable
+import rustworkx
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -59,59 +59,35 @@ class Graph(Generic[Node]):
                     finished.append(path.pop()[0])
         return finished
 
+    def _numbered(self, nodes: list[Node]) -> rustworkx.PyDiGraph[Node, None]:
+        """Returns the graph of those nodes, numbered by their positions. They must include their successors."""
+        graph: rustworkx.PyDiGraph[Node, None] = rustworkx.PyDiGraph()
+        numbers = dict(zip(nodes, graph.add_nodes_from(nodes), strict=True))
+        graph.add_edges_from_no_data([(numbers[node], numbers[later]) for node in nodes for later in self.succ[node]])
+        return graph
+
     def immediate_dominators(self, entry: Node) -> dict[Node, Node]:
-        """Returns that of each other node that `entry` reaches, by the method of Cooper, Harvey and Kennedy."""
-        order = self.postorder([entry])[::-1]
-        rank = {node: number for number, node in enumerate(order)}
-        dominators = {entry: entry}
+        """Returns that of each other node that `entry` reaches."""
+        nodes = self.postorder([entry])[::-1]
+        dominators = rustworkx.immediate_dominators(self._numbered(nodes), 0)
+        return {nodes[number]: nodes[dominators[number]] for number in range(1, len(nodes))}
 
-        def nearest_common(first: Node, second: Node) -> Node:
-            while first != second:
-                if rank[first] > rank[second]:
-                    first = dominators[first]
-                else:
-                    second = dominators[second]
-            return first
-
-        has_changed = True
-        while has_changed:
-            has_changed = False
-            for node in order[1:]:
-                nearest, *others = (earlier for earlier in self.pred[node] if earlier in dominators)
-                for other in others:
-                    nearest = nearest_common(nearest, other)
-                if dominators.get(node) != nearest:
-                    dominators[node], has_changed = nearest, True
-        del dominators[entry]
-        return dominators
-
-    def dominance_frontiers(self, entry: Node, dominators: dict[Node, Node]) -> dict[Node, set[Node]]:
-        """Returns the nodes at which each node's dominance ends. `dominators` are the immediate ones."""
-        frontiers: dict[Node, set[Node]] = {node: set() for node in (entry, *dominators)}
-        for node in frontiers:
-            for earlier in filter(frontiers.__contains__, self.pred[node]):
-                above: Node | None = earlier
-                while above is not None and above != dominators.get(node):
-                    frontiers[above].add(node)
-                    above = dominators.get(above)
-        return frontiers
+    def dominance_frontiers(self, entry: Node) -> dict[Node, set[Node]]:
+        """Returns the nodes at which the dominance of each node that `entry` reaches ends."""
+        nodes = self.postorder([entry])[::-1]
+        graph = self._numbered(nodes)
+        before_the_entry = graph.add_parent(0, entry, None)  # or the entry would be in no frontier
+        frontiers = rustworkx.dominance_frontiers(graph, before_the_entry)
+        return {node: {nodes[other] for other in frontiers[number]} for number, node in enumerate(nodes)}
 
     def cycles(self) -> list[set[Node]]:
         """Returns the strongly connected components: the largest sets of nodes that all reach each other."""
-        left = set(self.succ)
-        components = []
-        for node in reversed(self.postorder(self.succ)):
-            if node in left:
-                components.append(reachable([node], lambda later: filter(left.__contains__, self.pred[later])))
-                left.difference_update(components[-1])
-        return components
+        nodes = list(self.succ)
+        parts = rustworkx.strongly_connected_components(self._numbered(nodes))
+        return [{nodes[number] for number in part} for part in parts]
 
     def connected_parts(self) -> list[set[Node]]:
-        """Returns the sets of nodes that edges join, whatever their direction."""
-        seen: set[Node] = set()
-        parts = []
-        for node in self.succ:
-            if node not in seen:
-                parts.append(reachable([node], lambda other: (*self.succ[other], *self.pred[other])))
-                seen |= parts[-1]
-        return parts
+        """Returns the sets of nodes that edges join, whatever their direction, in the order of their first nodes."""
+        nodes = list(self.succ)
+        parts = sorted(rustworkx.weakly_connected_components(self._numbered(nodes)), key=min)
+        return [{nodes[number] for number in part} for part in parts]

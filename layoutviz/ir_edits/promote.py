@@ -94,7 +94,7 @@ def _place_phis(
     function: Function, flow: ControlFlow[Block], slots: dict[Instruction, None]
 ) -> dict[Block, dict[Instruction, Instruction]]:
     """Inserts empty phis at the iterated dominance frontier of each slot's stores. Returns them by block and slot."""
-    frontiers = flow.graph.dominance_frontiers(flow.entry, flow.immediate_dominator)
+    frontiers = flow.graph.dominance_frontiers(flow.entry)
     written_in: dict[Value, list[Block]] = defaultdict(list)
     for store in function.instructions():
         if store.opcode == "store" and store.block in flow.rank:

@@ -1,4 +1,4 @@
-"""Our own graph algorithms give what NetworkX gives."""
+"""`Graph` gives what NetworkX gives."""
 
 import random
 
@@ -21,6 +21,6 @@ def test_random_graphs(nodes):
         assert dominators == {node: above for node, above in nx.immediate_dominators(theirs, 0).items() if node}
         assert sorted(map(sorted, ours.cycles())) == sorted(map(sorted, nx.strongly_connected_components(theirs)))
         assert ours.connected_parts() == list(nx.weakly_connected_components(theirs))
-        frontiers = ours.dominance_frontiers(0, dominators)
+        frontiers = ours.dominance_frontiers(0)
         theirs.add_edge("before", 0)  # some releases of NetworkX leave the entry out of all frontiers
         assert frontiers | {"before": set()} == nx.dominance_frontiers(theirs, "before")

@@ -36,7 +36,7 @@ class Liveness:
         self.endless = set(self.flow.order) - set(backwards.postorder([_EXIT]))
         backwards.add_edges((_EXIT, block) for block in self.endless)
         self._post_dominator = backwards.immediate_dominators(_EXIT)
-        self._deciders = defaultdict(set, backwards.dominance_frontiers(_EXIT, self._post_dominator))
+        self._deciders = defaultdict(set, backwards.dominance_frontiers(_EXIT))
         self.need(block.terminator for block in self.endless)
 
     def reach(self, block: Block) -> None:
