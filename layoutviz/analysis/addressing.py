@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -143,6 +144,11 @@ class Addressing:
         """Returns the innermost loop in which the term is computed."""
         return self.flow.innermost_loop.get(term.block) if term.block else None
 
+    def can_be_hoisted(self, term: AddressTerm) -> bool:
+        """Whether the term is computed in a loop in which it never changes."""
+        loop = self.loop_of(term)
+        return loop is not None and is_invariant(term, loop)
+
     @cached_property
     def live_registers(self) -> dict[Block, int]:
         """The most registers that each loop keeps busy, by its header."""
@@ -213,6 +219,13 @@ def is_invariant(term: AddressTerm, loop: Loop[Block]) -> bool:
     """Whether the term has the same value in every iteration, even if it is computed inside the loop."""
     parts = slice_of([term], enters=lambda part: part.block in loop.blocks)
     return not any(part.block in loop.blocks and part.opcode in ("phi", "input") for part in parts)
+
+
+def operations_in_loops(module: Module, function: Function, machine: InstructionSet) -> Counter[Block]:
+    """Counts, for each loop's header, the address operations that can be neither hoisted out of it nor folded."""
+    addressing = Addressing(module, function, machine)
+    needed = (term for term in addressing.operations - addressing.folded if not addressing.can_be_hoisted(term))
+    return Counter(loop.header for term in needed if (loop := addressing.loop_of(term)))
 
 
 def live_registers(flow: ControlFlow[Block], layout: DataLayout, machine: InstructionSet) -> dict[Block, int]:

@@ -42,6 +42,11 @@ class Pass(Plugin, ABC):
         """The settings that `advise` should try on this input; by default, the defaults."""
         return [{}]
 
+    @classmethod
+    def is_left_to_compiler(cls, context: Context) -> bool:
+        """Whether the user's compiler would do the same by itself. `advise` then tries the pass, but claims no gain."""
+        return False
+
     def input_options(self, context: Context) -> Iterable[Option]:
         """Options that depend on the input, such as one for each array. Their names have a dot, as in `pad.A`.
 

@@ -175,3 +175,11 @@ def suggestions(name: str, stage: Stage, plugins: PassFinder) -> list[str]:
     pass_type, _ = plugin.load()
     with plugin.running():
         return [format_pass_text(name, settings) for settings in pass_type.suggest(_context(stage, name, plugins))]
+
+
+def is_left_to_compiler(name: str, stage: Stage, plugins: PassFinder) -> bool:
+    """Asks a pass whether the user's compiler would do its work on this stage anyway."""
+    plugin = plugins.find_pass(name)
+    pass_type, _ = plugin.load()
+    with plugin.running():
+        return pass_type.is_left_to_compiler(_context(stage, name, plugins))

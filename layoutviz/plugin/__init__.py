@@ -2,7 +2,7 @@
 
 from layoutviz.analysis.accesses import Reference, references
 from layoutviz.analysis.addresses import Addresses
-from layoutviz.analysis.addressing import live_registers
+from layoutviz.analysis.addressing import live_registers, operations_in_loops
 from layoutviz.analysis.aliasing import Aliasing, Conflict
 from layoutviz.analysis.counted_loops import exit_tests
 from layoutviz.analysis.effects import always_continues, can_speculate, is_barrier, why_not_copyable
@@ -83,6 +83,7 @@ __all__ = [
     "exit_tests",
     "is_barrier",
     "live_registers",
+    "operations_in_loops",
     "option",
     "references",
     "set_of",

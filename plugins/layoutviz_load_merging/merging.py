@@ -56,6 +56,11 @@ class LoadMerging(Pass):
             return [{}, {"unroll": _SUGGESTED_UNROLL}]
         return [{}]
 
+    @classmethod
+    def is_left_to_compiler(cls, context: Context) -> bool:
+        """A spec for a GPU states the accesses as they reach the memory. All other code goes through a vectoriser."""
+        return not (context.target.gpu and context.whole_program)
+
 
 def _busiest_access_walks(context: Context) -> bool:
     """Whether one of the busiest accesses moves element by element, in a loop that can be unrolled."""

@@ -27,6 +27,7 @@ from layoutviz.plugin import (
     Table,
     Widened,
     live_registers,
+    operations_in_loops,
     option,
     value_names,
     values,
@@ -39,6 +40,7 @@ from layoutviz_lsr.search import Costs, narrow, solve
 from layoutviz_lsr.uses import LoopUses
 
 _MOST_FIXUPS = 200
+_MOST_INSTRUCTIONS_FOR_ADVICE = 1000
 _EXPLAINED_LOOPS = 12  # the busiest
 
 _SHOWN_FORMULAE = 8  # for each use
@@ -61,7 +63,13 @@ class StrengthReduction(Pass):
 
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, int]]:
-        return ()  # it leaves every address as it was
+        functions = context.module.reachable_from(context.function)
+        size = sum(len(block.instructions) for function in functions for block in function.blocks)
+        return [{}] if size <= _MOST_INSTRUCTIONS_FOR_ADVICE else []
+
+    @classmethod
+    def is_left_to_compiler(cls, context: Context) -> bool:
+        return True
 
     def apply(self, context: Context) -> None:
         functions = [
@@ -102,16 +110,24 @@ class _Reduction:
         }
         self._replaced: list[values.Value] = []
         self._titles: dict[Block, str] = {}
+        self._summaries: dict[Block, tuple[str, Instruction]] = {}  # each with the place of its remark
 
     def run(self, explained: set[Block]) -> int:
         """Rewrites the loops, with remarks on those in `explained`. Returns how many others it rewrote."""
         if not self.runs:
             return 0
-        before = self._live_registers()
+        before, old_operations = self._live_registers(), self._operations()
         rewritten = [header for header in self.runs if self._reduce(header, header in explained)]
         self.function.erase_if_dead(self._replaced)
-        after = self._live_registers()
+        after, new_operations = self._live_registers(), self._operations()
         for header in filter(explained.__contains__, rewritten):
+            summary, anchor = self._summaries[header]
+            operations = _counted(new_operations[header], "address operation")
+            self.context.applied(
+                f"{summary} It makes {operations} in each iteration, where it made {old_operations[header]}; "
+                "those that any compiler hoists are not counted.",
+                anchor,
+            )
             if after[header] > self.registers:
                 self.context.note(
                     f"{self._titles[header]} keeps {after[header]} integer registers live ({before[header]} before), "
@@ -122,6 +138,9 @@ class _Reduction:
 
     def _live_registers(self) -> dict[Block, int]:
         return live_registers(self.points.flow, self.module.data_layout, self.instruction_set)
+
+    def _operations(self) -> Mapping[Block, int]:
+        return operations_in_loops(self.module, self.function, self.instruction_set)
 
     def _reduce(self, header: Block, is_explained: bool) -> bool:
         loop, flow = self.points.flow.innermost_loop[header], self.points.flow
@@ -179,7 +198,7 @@ class _Reduction:
         registers = _chosen_registers(solution)
         counters = [self.spelling.register(register, register.bits) for register in registers if register.step]
         listed = ", ".join([*counters[:4], "…"] if len(counters) > 4 else counters)
-        self.context.applied(
+        self._summaries[uses.loop.header] = (
             f"{title} gets {_counted(len(counters), 'induction variable')}, {listed}, where it had "
             f"{len(uses.induction.counters)}; its formulae hold {_counted(len(registers), 'register')}.",
             _anchor(uses.loop),

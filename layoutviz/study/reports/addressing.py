@@ -41,6 +41,7 @@ class AddressingReport:
     live_registers: int  # the most in any loop
     registers: int  # the target's
     loops: list[LoopAddressing]
+    hoistable_cost: int = 0  # the part of `cost` that never changes in the loop that computes it
 
 
 # The figures that compare two stages, with their names for people.
@@ -61,7 +62,7 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
     runs = Counter({block: stage.scaled(count) for block, count in stage.trace.block_counts.items()})
     debug_info = DebugInfo(stage.kernel.module)
     kinds: Counter[str | None] = Counter()
-    folded = cost = 0
+    folded = cost = hoistable_cost = 0
     loops = []
     for function, addressing in stage.addressing.items():
         by_loop: Counter[tuple[Loop[Block] | None, bool]] = Counter()
@@ -74,6 +75,8 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
                 folded += count
             else:
                 cost += count * addressing.weight(term)
+                if count and addressing.can_be_hoisted(term):
+                    hoistable_cost += count * addressing.weight(term)
         counters = Counter(counter.loop for counter in addressing.counters.values())
         loops += [
             LoopAddressing(
@@ -100,6 +103,7 @@ def addressing_report(stage: Stage) -> AddressingReport | None:
         max((loop.live_registers for loop in loops), default=0),
         stage.target.instruction_set.registers,
         loops,
+        hoistable_cost,
     )
 
 
@@ -129,6 +133,11 @@ def cautions(before: AddressingReport, after: AddressingReport) -> list[str]:
         messages.append(
             f"{where} keeps {after.live_registers} registers live{earlier}, and the target has {after.registers}:"
             " expect spills."
+        )
+    if (before.hoistable_cost - after.hoistable_cost) * 10 > max(before.cost - after.cost, 0) > 0:
+        old, new = (side.cost - side.hoistable_cost for side in (before, after))
+        messages.append(
+            f"Any compiler hoists what does not change in a loop. Without that, the cost goes from {old:,} to {new:,}."
         )
     if (turned := min(after.multiplies - before.multiplies, before.shifts - after.shifts)) > 0:
         messages.append(f"The passes turned {turned:,} executed shifts into multiplies.")
