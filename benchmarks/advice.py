@@ -95,7 +95,7 @@ def examine(kernel, clock, options):
         result.patch = "changes results" if name in sources else "does not apply"
     if result.patch != "good" or not options.no_measure:
         passes = [f"--pass={text}" for text in top["passes"]]
-        if measurement := layoutviz(result, "measure", *words, "-O3", *passes):
+        if measurement := layoutviz(result, "measure", *words, *passes):
             result.measured = measurement["speedup"]
     if result.patch != "good":
         result.ran = result.measured or 1

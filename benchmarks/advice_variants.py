@@ -47,7 +47,7 @@ class Kernel:
     def options(self):
         """The words that tell layoutviz how the kernel is called and built."""
         arguments = [f"--arg={pair}" for pair in self.entry["call"].split()[1:]]
-        return ["--function", self.function, *arguments, "-march=native"]
+        return ["--function", self.function, *arguments, *FLAGS]
 
 
 def kernels_of(group):

@@ -6,7 +6,7 @@ from pathlib import Path
 from timing import print_table
 
 import layoutviz
-from layoutviz.study.native.measure import format_seconds
+from layoutviz.units import format_seconds
 
 ROWS = 512
 SOURCE = """

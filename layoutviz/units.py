@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -59,3 +60,10 @@ def in_brackets(values: Iterable[object], is_fortran: bool = False) -> str:
     """Returns subscripts or extents as the source writes them: `[i][j]`, or in Fortran `(i,j)`."""
     texts = list(map(str, values))
     return f"({','.join(texts)})" if is_fortran and texts else "".join(f"[{text}]" for text in texts)
+
+
+def format_seconds(seconds: float) -> str:
+    """Returns a time with three digits and a unit, such as "12.3 ms"."""
+    unit, scale = next((pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)) if seconds >= pair[1]), ("ns", 1e-9))
+    decimals = next(decimals for decimals, limit in ((2, 10), (1, 100), (0, math.inf)) if seconds < limit * scale)
+    return f"{seconds / scale:.{decimals}f} {unit}"

@@ -191,6 +191,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     if command == "advise":
         text = "print only the first advice, as a diff for patch -p1 or git apply"
         formats.add_argument("--patch", action="store_true", help=text)
+        text = "run the best candidates on this machine, check their results, and rank them by the clock"
+        parser.add_argument("--measure", action="store_true", help=text)
     if command == "sweep":
         formats.add_argument("--csv", action="store_true", help="print CSV")
         text = "N=500:520, N=0:64:8, padding:pad=0:16 or target=zen4,skylake; once or twice"
@@ -204,7 +206,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         if command == "advise":
             text = "the time for the whole command; a larger one takes larger samples (default: work for about 10)"
         parser.add_argument("--budget", metavar="SECONDS", type=float, help=text)
-    if command in ("emit", "verify", "measure"):
+    if command in ("advise", "emit", "verify", "measure"):
         text = "for each compilation and each run (default: 60)"
         parser.add_argument("--time-limit", metavar="SECONDS", type=float, default=60, help=text)
     if command == "emit":

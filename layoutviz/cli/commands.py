@@ -157,9 +157,16 @@ def advise(options: Namespace) -> int:
     with ProgressLine() as progress:
         evaluation = _evaluate(options, progress)
         evaluation.session.show_early = show_early
-        result = advice.advise(evaluation, options.started)
+        if options.measure:
+            from layoutviz.study.advice.by_clock import advise_by_clock
+
+            result = advise_by_clock(evaluation, options.started, options.time_limit)
+        else:
+            result = advice.advise(evaluation, options.started)
     _warn_of(result.plugin_errors)
     if options.patch:
+        for sentence in result.measuring:
+            warn(sentence)
         return print_patch(result)
     _say(_json(result) if options.json else advice_text(result))
     return 0

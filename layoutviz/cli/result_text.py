@@ -32,9 +32,11 @@ def advice_text(result: Advice) -> str:
     if result.idle_loops:
         return result.idle_loops.message
     sections = [] if result.advice else [["Nothing that was tried helps."]]
+    sections.insert(0, result.measuring)
     for rank, cure in enumerate(result.advice, 1):
         lines = [f"{rank}. {cure.tried}: {cure.effect}", f"   {cure.summary}"]
-        lines.append("   " + shlex.join(word for text in cure.passes for word in ("--pass", text)))
+        passes = [word for text in cure.passes for word in ("--pass", text)]
+        lines.append("   " + shlex.join([*passes, *result.compiler_flags]))
         lines += [f"   {line}" for line in patch_lines(cure)]
         for title, texts in cure.code(_MOST_CHANGES).items():
             lines += [f"   {title if number == 0 else '':<7}{text}" for number, text in enumerate(texts)]

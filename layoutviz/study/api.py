@@ -31,6 +31,7 @@ from layoutviz.plugin.discovery import PluginSource, Registry
 from layoutviz.plugin.extensions import Accesses
 from layoutviz.readers.numpy_views import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
+from layoutviz.study.advice.by_clock import advise_by_clock
 from layoutviz.study.native.measure import Measurement, measure
 from layoutviz.study.native.verify import Verification, verify
 from layoutviz.study.opening import resolved
@@ -87,9 +88,10 @@ class Study:
             return self._evaluation
         return self._session.evaluate(replace(self._evaluation.settings, budget=budget))
 
-    def advise(self, *, budget: float | None = None) -> Advice:
-        """Further passes that would help, best first."""
-        return advise(self._within(budget))
+    def advise(self, *, budget: float | None = None, measure: bool = False) -> Advice:
+        """Further passes that would help, best first. With `measure` they are run, and ranked by the clock."""
+        evaluation = self._within(budget)
+        return advise_by_clock(evaluation) if measure else advise(evaluation)
 
     def sweep(
         self,

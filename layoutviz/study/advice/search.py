@@ -17,15 +17,16 @@ from typing import TypeVar
 from layoutviz.engine.parallel import as_finished
 from layoutviz.engine.progress import begin
 from layoutviz.errors import LayoutvizError, PluginError
-from layoutviz.pipeline.run import suggestions
+from layoutviz.pipeline.run import is_left_to_compiler, suggestions
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.advice import effort
 from layoutviz.study.advice.patching import suggestion_with_patch
 from layoutviz.study.advice.suggestions import Advice, Suggestion
-from layoutviz.study.advice.trials import Figures, Trial, ranked
+from layoutviz.study.advice.trials import Figures, Trial, left_to_compiler, ranked
 from layoutviz.study.causes import guessed_placement
 from layoutviz.study.causes.idle_loops import idle_loops
+from layoutviz.study.inputs.optimisation import with_plain_loops
 from layoutviz.study.session import Evaluation, EvaluationJob
 
 Answer = TypeVar("Answer")
@@ -41,13 +42,18 @@ _NO_TIME_TO_PATCH = "There is no patch, since the budget ran out."
 _UNFINISHED = "the budget ran out before all had been tried and confirmed, so a larger one may give better advice"
 
 
-def advise(evaluation: Evaluation, started: float | None = None) -> Advice:
+def advise(evaluation: Evaluation, started: float | None = None, *, candidates: int = 0) -> Advice:
     """Finds further passes that help the code as the evaluation's own passes leave it.
 
     Where that takes long, the session's `show_early` gets each suggestion that is the best so far.
     A budget counts from `started`, which is a reading of `time.monotonic`, or else from now.
+    The best of what was tried in vain get patches too, until there are so many `candidates` for measuring.
     """
-    return _Search(evaluation, time.monotonic() if started is None else started).run()
+    settings = evaluation.settings
+    plain = settings if settings.passes else with_plain_loops(settings)  # the user's passes are for the user's level
+    evaluation = evaluation if plain is settings else evaluation.session.evaluate(plain)
+    found = _Search(evaluation, time.monotonic() if started is None else started).run(candidates)
+    return replace(found, compiler_flags=list(plain.compiler_flags[len(settings.compiler_flags) :]))
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,7 @@ class _Search:
         self._failures: list[Failure] = []
         self._caveats: list[str] = []
 
-    def run(self) -> Advice:
+    def run(self, candidates: int) -> Advice:
         stage = self._stage
         idle = idle_loops(stage)
         if idle or stage.kernel is None:
@@ -103,12 +109,14 @@ class _Search:
             confirmed = ranked(self._confirmed(sorted(shown, key=trials.index)))
             shown = [trial for trial in confirmed if trial.helps]
             others = [trial for trial in confirmed if not trial.helps] + others
-        suggested = self._with_patches(shown)
+        hopefuls = [trial for trial in others if trial.changes][: max(candidates - len(shown), 0)]
+        others = [trial for trial in others if trial not in hopefuls]
+        suggested = self._with_patches([*shown, *hopefuls])
         sampling = next((trial.before.assumptions or trial.after.assumptions for trial in shown), figures.assumptions)
         inputs = [text for text in self._ranking.assumed_inputs if text not in figures.assumptions]
         return Advice(
-            advice=suggested,
-            also_tried=[trial.suggestion() for trial in others] + self._declined,
+            advice=suggested[: len(shown)],
+            also_tried=suggested[len(shown) :] + [trial.suggestion() for trial in others] + self._declined,
             assumptions=list(dict.fromkeys([*self._caveats, *sampling, *inputs])),
             plugin_errors=list(dict.fromkeys([*self._session.plugins.failures("pass"), *self._failures])),
         )
@@ -163,8 +171,15 @@ class _Search:
     def _try_pass(self, name: str, first: Trial, stage: Stage) -> _PassResults:
         results, text = _PassResults(), name
         try:
+            is_redundant = is_left_to_compiler(name, stage, self._session.plugins)
+            if is_redundant and first.passes:
+                return results
             for text in suggestions(name, stage, self._session.plugins):
-                results.trials.append(first.followed_by(self._ranking.run(text, stage)))
+                run = self._ranking.run(text, stage)
+                if is_redundant:
+                    results.declined.append(left_to_compiler(run))
+                else:
+                    results.trials.append(first.followed_by(run))
         except PluginError as error:  # one broken pass must not cost the others' advice
             results.failure = Failure.of(name, error)
         except LayoutvizError as error:

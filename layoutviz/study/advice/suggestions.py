@@ -3,14 +3,36 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from layoutviz.pipeline.context import Change
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.causes.idle_loops import IdleLoops
 from layoutviz.study.patches.patch import Patch
 from layoutviz.study.reports.report import SCHEMA, change
-from layoutviz.units import format_size
+from layoutviz.units import format_seconds, format_size
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What came of running a cure on this machine. Its results were those of the original."""
+
+    speedup: float
+    speedup_low: float  # its 95% confidence interval
+    speedup_high: float
+    within_noise: bool
+    before_seconds: float  # the median of one call
+    after_seconds: float
+    timed: Literal["patch", "passes"]  # the patched source, or the IR that the passes leave
+    checked: Literal["patch", "passes"]
+
+    @property
+    def is_faster(self) -> bool:
+        return self.speedup > 1 and not self.within_noise
+
+    def __str__(self) -> str:
+        times = f"{format_seconds(self.before_seconds)} → {format_seconds(self.after_seconds)}"
+        return f"measured {self.speedup:.2f}× ({'within noise' if self.within_noise else times})"
 
 
 @dataclass(frozen=True)
@@ -29,6 +51,7 @@ class Suggestion:
     patch: str = ""  # a unified diff of the user's files, if there is a safe one
     no_patch: str = ""  # otherwise a sentence that says why not
     source_patch: Patch | None = field(default=None, repr=False)  # the files behind `patch`, before and after
+    measured: Measured | None = None  # only on request
 
     @staticmethod
     def declined(tried: str, reason: str) -> Suggestion:
@@ -37,6 +60,10 @@ class Suggestion:
     @property
     def predicted_speedup(self) -> float:
         return 1 / max(1 - self.gain, 1e-9)
+
+    @property
+    def measured_speedup(self) -> float | None:
+        return self.measured.speedup if self.measured else None
 
     @property
     def instructions(self) -> list[str]:
@@ -50,7 +77,7 @@ class Suggestion:
         entry["changes"] = [{name: getattr(change, name) for name in shown} for change in self.changes]
         entry["patch_folder"] = str(self.source_patch.folder) if self.source_patch else ""
         entry["patch_notes"] = list(self.source_patch.notes) if self.source_patch else []
-        return entry | {"predicted_speedup": self.predicted_speedup}
+        return entry | {"predicted_speedup": self.predicted_speedup, "measured_speedup": self.measured_speedup}
 
     @property
     def effect(self) -> str:
@@ -59,11 +86,12 @@ class Suggestion:
         moved = [f"{name} {change(old, new)}" for name, (old, new) in figures.items() if abs(new - old) * 200 > old]
         memory = f"{format_size(self.extra_bytes)} more memory" if self.extra_bytes > 0 else "no more memory"
         cost = "estimated cost" if self.is_estimate else "cost"
-        return "; ".join([f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", *moved, memory])
+        measured = [str(self.measured)] if self.measured else []
+        return "; ".join([*measured, f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", *moved, memory])
 
     @property
     def verdict(self) -> str:
-        return f"{self.effect}. {self.summary}" if self.gain else self.summary
+        return f"{self.effect}. {self.summary}" if self.gain or self.measured else self.summary
 
     def code(self, most: int) -> dict[str, list[str]]:
         """Returns the lines of the first `most` changes to make, by language."""
@@ -90,6 +118,8 @@ class Advice:
     assumptions: list[str]
     plugin_errors: list[Failure] = field(default_factory=list)
     idle_loops: IdleLoops | None = None  # if the loops never ran, so that nothing was tried
+    compiler_flags: list[str] = field(default_factory=list)  # to add to the user's, for the passes to apply
+    measuring: list[str] = field(default_factory=list)  # sentences on how it was measured, if that was asked for
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -147,6 +147,14 @@ def ranked(trials: Sequence[Trial]) -> list[Trial]:
     return best_first
 
 
+def left_to_compiler(run: PassRun) -> Suggestion:
+    """Says what a pass did that the user's compiler would do anyway."""
+    summary = _summary(run.remarks)
+    if any(remark.kind == "applied" for remark in run.remarks):
+        summary = f"Your compiler does this by itself, so it is not advised. {summary}"
+    return Suggestion.declined(run.text, summary)
+
+
 def _summary(remarks: Sequence[Remark]) -> str:
     """Says what the passes did, or why they did nothing."""
     shown = [remark for remark in remarks if remark.kind == "applied"] or remarks

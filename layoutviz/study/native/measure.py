@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
-from math import ceil, comb, floor, inf
+from math import ceil, comb, floor
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from layoutviz.study.reports.report import SCHEMA
 from layoutviz.study.session import Evaluation, EvaluationJob
 from layoutviz.targets.catalogue import find_target
 from layoutviz.targets.model import Target
-from layoutviz.units import listed
+from layoutviz.units import format_seconds, listed
 
 # Where its code happens to lie makes one side steadily faster by about this much, however often it is timed.
 _LEAST_CHANGE = 0.03
@@ -29,13 +29,6 @@ _SHORT_SECONDS = 20e-6
 _SECONDS = 2.0  # for all the rounds
 _SAMPLE = 3_000_000  # accesses, for the prediction
 _BACK_END_PASSES = "lsr", "gep-lowering", "load-merging"
-
-
-def format_seconds(seconds: float) -> str:
-    """Returns a time with three digits and a unit, such as "12.3 ms"."""
-    unit, scale = next((pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)) if seconds >= pair[1]), ("ns", 1e-9))
-    decimals = next(decimals for decimals, limit in ((2, 10), (1, 100), (0, inf)) if seconds < limit * scale)
-    return f"{seconds / scale:.{decimals}f} {unit}"
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,21 @@ def _run(side: NativeSide, time_limit: float) -> FinishedRun:
 
 def _verify(evaluation: Evaluation, time_limit: float) -> Verification:
     inputs = Inputs(evaluation)
+    result = replace(_first_run(inputs, time_limit), assumptions=evaluation.assumptions)
+    if result.difference or evaluation.before is evaluation.after:
+        return result
+    further = _FurtherRuns(inputs, time_limit)
+    if difference := further.run():
+        return replace(result, same=False, difference=difference)
+    return replace(result, tried=further.tried, not_tried=further.not_tried)
+
+
+def compare_once(inputs: Inputs, time_limit: float) -> Difference | None:
+    """Compares the two sides with the given arguments alone."""
+    return _first_run(inputs, time_limit).difference
+
+
+def _first_run(inputs: Inputs, time_limit: float) -> Verification:
     before = _run(NativeSide(inputs, BEFORE, checked=True), time_limit)
     if stray := before.stray_write():
         raise InputError(stray.message)
@@ -100,13 +115,7 @@ def _verify(evaluation: Evaluation, time_limit: float) -> Verification:
         difference = first_difference((before, _run(side, time_limit)), compares_output=compares_output)
     except InputError as error:
         difference = Difference(error.cause)
-    result = replace(result, same=not difference, difference=difference, assumptions=evaluation.assumptions)
-    if difference or evaluation.before is evaluation.after:
-        return result
-    further = _FurtherRuns(inputs, time_limit)
-    if difference := further.run():
-        return replace(result, same=False, difference=difference)
-    return replace(result, tried=further.tried, not_tried=further.not_tried)
+    return replace(result, same=not difference, difference=difference)
 
 
 def _if_same(before: FinishedRun, compares_output: bool) -> Verification:

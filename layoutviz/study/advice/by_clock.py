@@ -1,0 +1,77 @@
+"""Ranks advice by running it on this machine. Nothing else about advice runs the user's code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from layoutviz.engine.progress import begin
+from layoutviz.errors import InputError
+from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
+from layoutviz.study.advice.search import advise
+from layoutviz.study.advice.suggestions import Advice, Measured, Suggestion
+from layoutviz.study.native.contest import Contest, ResultsDiffer
+from layoutviz.study.session import Evaluation, EvaluationJob
+
+# The model may have misjudged a cure, so the best of those that it did not advise fill up this number.
+_CANDIDATES = 6
+
+
+def advise_by_clock(
+    evaluation: Evaluation, started: float | None = None, time_limit: float = DEFAULT_TIME_LIMIT
+) -> Advice:
+    """Returns the cures that keep the results and run faster here, the fastest first.
+
+    Advice that cannot be run stays, after the rest, and says why.
+    """
+    modelled, typed = advise(evaluation, started, candidates=_CANDIDATES), evaluation.settings
+    hopefuls = [attempt for attempt in modelled.also_tried if attempt.patch or attempt.no_patch]
+    if not (modelled.advice or hopefuls):
+        return modelled
+    flags = (*typed.compiler_flags, *modelled.compiler_flags)
+    exact = evaluation.session.evaluate(replace(typed, budget=None, compiler_flags=flags))
+    try:
+        contest = Contest(exact, typed, time_limit)
+    except InputError as error:
+        return replace(modelled, measuring=[f"Nothing was measured: {error.cause}."])
+    faster, unmeasured, rejected = [], [], []
+    for candidate in [*modelled.advice, *hopefuls]:
+        begin(evaluation.session.checkpoint, f"measuring {candidate.tried}")
+        try:
+            judged = replace(candidate, measured=_measured(candidate, contest))
+        except ResultsDiffer as difference:
+            rejected.append(Suggestion.declined(candidate.tried, f"It changes the results: {difference}."))
+        except InputError as error:
+            judged = replace(candidate, summary=f"{candidate.summary} It was not measured: {error.cause}.")
+            (unmeasured if candidate in modelled.advice else rejected).append(judged)
+        else:
+            (faster if judged.measured and judged.measured.is_faster else rejected).append(judged)
+    faster.sort(key=lambda cure: cure.measured_speedup or 0, reverse=True)
+    notes = [f"Note: {text}." for text in dict.fromkeys(contest.stopwatch.notes)]
+    return replace(
+        modelled,
+        advice=faster + unmeasured,
+        also_tried=rejected + [attempt for attempt in modelled.also_tried if attempt not in hopefuls],
+        measuring=[f"Ranked by the clock. The code was built {contest.stopwatch.description}.", *notes],
+    )
+
+
+def _measured(cure: Suggestion, contest: Contest) -> Measured:
+    timed = contest.run(cure.passes, cure.source_patch)
+    return Measured(
+        speedup=timed.speedup.median,
+        speedup_low=timed.speedup.low,
+        speedup_high=timed.speedup.high,
+        within_noise=timed.speedup.is_within_noise,
+        before_seconds=timed.before_seconds,
+        after_seconds=timed.after_seconds,
+        timed="patch" if timed.timed_patch else "passes",
+        checked="patch" if timed.checked_patch else "passes",
+    )
+
+
+@dataclass(frozen=True)
+class AdviceByClockJob(EvaluationJob[Advice]):
+    """Runs `advise_by_clock` in a worker."""
+
+    work: Callable[[Evaluation], Advice] = advise_by_clock
