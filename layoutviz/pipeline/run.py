@@ -182,4 +182,4 @@ def is_left_to_compiler(name: str, stage: Stage, plugins: PassFinder) -> bool:
     plugin = plugins.find_pass(name)
     pass_type, _ = plugin.load()
     with plugin.running():
-        return pass_type.is_left_to_compiler(_context(stage, name, plugins))
+        return bool(pass_type.is_left_to_compiler(_context(stage, name, plugins)))

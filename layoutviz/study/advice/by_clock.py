@@ -34,7 +34,7 @@ def advise_by_clock(
         contest = Contest(exact, typed, time_limit)
     except InputError as error:
         return replace(modelled, measuring=[f"Nothing was measured: {error.cause}."])
-    faster, unmeasured, rejected = [], [], []
+    faster, unmeasured, rejected = list[Suggestion](), list[Suggestion](), list[Suggestion]()
     for candidate in [*modelled.advice, *hopefuls]:
         begin(evaluation.session.checkpoint, f"measuring {candidate.tried}")
         try:
