@@ -88,7 +88,9 @@ class WindowSample:
         if trace.is_cut_short:
             self.size = min(self.size, _MOST_OF_A_BEGINNING)
         # Thinned accesses cost next to nothing, so windows are longer by as much as thinning leaves out.
-        probe = next(trace.windows([trace.length // 2], _PROBE))
+        # A run that was cut short cannot jump, so its middle would take half of it to reach.
+        middle = self.size // 2 if trace.is_cut_short else trace.length // 2
+        probe = next(trace.windows([middle], _PROBE))
         gain = len(probe) / max(len(thinned(probe, levels[0], keeps_stores=True)), 1) if probe else 1
         self.thins = gain > 1.2 and allowed_short_cuts(levels[:1]).thinning
         affordable = self.size * (min(gain, _MOST_THINNING) if self.thins else 1)
