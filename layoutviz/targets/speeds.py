@@ -31,7 +31,7 @@ class Speeds(msgspec.Struct, frozen=True):
 
     # The further cycles for a miss in L1, where all fall in one set.
     crowded_load: Cycles = 9
-    crowded_store: Cycles = 20
+    crowded_store: Cycles = 25
 
     usable_last_level: Amount = 0  # bytes, where other cores or machines keep the rest; 0: all
 

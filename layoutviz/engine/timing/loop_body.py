@@ -15,7 +15,7 @@ from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, PURE, Block, Instruction
 from layoutviz.ir.module import reachable
 from layoutviz.ir.types import FloatType, IntType, PointerType, VectorType, lane_type
-from layoutviz.ir.values import Constant, Value
+from layoutviz.ir.values import Argument, Constant, Value
 
 _NO_WORK = POINTER_CASTS | {"phi", "br", "ret", "alloca", "freeze", "trunc", "zext", "sext", "getelementptr", "icmp"}
 _DIVISIONS = frozenset(("fdiv", "frem", "udiv", "sdiv", "urem", "srem"))
@@ -66,6 +66,11 @@ class Chain:
     distance: int = 1  # iterations
 
     @property
+    def chased_loads(self) -> list[Instruction]:
+        """The loads whose address comes from the iteration before, as in a linked list."""
+        return [member for member in self.members if member.opcode == "load" and member is not self.start]
+
+    @property
     def can_be_reordered(self) -> bool:
         """Whether it is a sum or the like, which a compiler may split into one for each lane of a vector."""
         if self.start.opcode != "phi":
@@ -78,7 +83,7 @@ class Chain:
 
 
 class LoopBody:
-    """One innermost loop. Its `evolution` should assume that nothing wraps."""
+    """An innermost loop, or one whose inner loop is unrolled. Its `evolution` should assume that nothing wraps."""
 
     def __init__(self, evolution: Evolution, loop: Loop[Block]) -> None:
         self._evolution, self.loop = evolution, loop
@@ -95,7 +100,10 @@ class LoopBody:
         return step if fixed else None
 
     def _is_fixed(self, symbol: object) -> bool:
-        return symbol in self._hoisted or self._evolution.is_invariant(Polynomial.symbol(symbol), self.loop)
+        is_unrolled = any(symbol is inner.header for inner in self.loop.children)
+        return (
+            is_unrolled or symbol in self._hoisted or self._evolution.is_invariant(Polynomial.symbol(symbol), self.loop)
+        )
 
     @cached_property
     def _hoisted(self) -> set[Value]:
@@ -134,18 +142,26 @@ class LoopBody:
         exits = self._evolution.flow.exits(self.loop)
         return len(exits) == 1 and exits[0][0].instructions[-1] not in self.data_branches
 
+    @cached_property
+    def _bound(self) -> set[Value]:
+        """All that the loop's end is worked out from."""
+
+        def sources(value: Value) -> list[Value]:
+            return value.operands if isinstance(value, Instruction) and value.opcode in PURE | CALLS else []
+
+        ends = (block.instructions[-1] for block, _ in self._evolution.flow.exits(self.loop))
+        return reachable((operand for end in ends for operand in end.operands[:1]), sources)
+
     @property
     def ends_at_a_minimum(self) -> bool:
         """Whether its bound is the lesser of two numbers, as that of a tile is."""
-        tests: list[Value] = [block.instructions[-1] for block, _ in self._evolution.flow.exits(self.loop)]
+        steps = (value for value in self._bound if isinstance(value, Instruction))
+        return any(step.opcode == "select" or "min." in (step.callee or "") for step in steps)
 
-        def sources(value: Value) -> list[Value]:
-            return value.operands if isinstance(value, Instruction) and value.opcode != "phi" else []
-
-        return any(
-            isinstance(value, Instruction) and (value.opcode == "select" or "min." in (value.callee or ""))
-            for value in reachable(tests, sources)
-        )
+    @property
+    def has_known_bound(self) -> bool:
+        """Whether the compiler can work its number of iterations out: that depends on no argument and no load."""
+        return not any(isinstance(value, Argument) or getattr(value, "opcode", "") == "load" for value in self._bound)
 
     # What must wait
 

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 
 from layoutviz.engine.machine.hazards import Hazards
 from layoutviz.engine.machine.observers.counts import LevelCounts
-from layoutviz.engine.timing.core import CoreTime, core_times
+from layoutviz.engine.timing.core import core_times
+from layoutviz.engine.timing.loop_time import CoreTime
 from layoutviz.engine.timing.transfers import Habits, Prices
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import Target
 
-_SHARPNESS = 2.5  # with 1 the core and the transfers would never overlap, and with infinity they would wholly
+_SHARPNESS = 2  # with 1 the core and the transfers would never overlap, and with infinity they would wholly
 _STRADDLE_CYCLES, _USUAL_TLB_MISS = 1, 7
 _ALIASING_SHARE = 0.25  # of the target's penalty, which is a latency: other work goes on meanwhile
 
@@ -129,7 +130,7 @@ class _SitePricer:
             is_store=access.is_store or is_written_back,
             object_bytes=sum(self._bytes.get(name, 0) for name in names),
             is_chased=access.instruction in part.chased,
-            lanes=(part.vectorised or {}).get(access.instruction, 1),
+            lanes=part.lanes.get(access.instruction, 1),
             operations=max(part.operations / int(trace.site_counts[site]), 0.1),
             has_huge_pages=any(trace.kernel.setup(name).huge_pages for name in names),
         )

@@ -11,8 +11,10 @@ from layoutviz.engine.machine.hazards import AccessWalk
 from layoutviz.targets.model import CacheLevel, Target
 
 _USUAL_TLB_ENTRIES = 64
-_LEAST_CROWDING = 0.35  # of the full price: a set that overflows by little still keeps some of its lines
-_DOUBLINGS_TO_FULL_CROWDING = 2.5
+_WRITE_BACK = 0.5  # of a line's price beyond L2: what writing it back adds
+_STREAMS_LOSE = 0.3  # of the lines that LRU would: real policies keep some streams in a set that overflows
+_LEAST_CROWDING = 0.15  # of the full price: a set that overflows by little still keeps some of its lines
+_DOUBLINGS_TO_FULL_CROWDING = 4.5
 _OVERLAPPING_WALKS = 2
 
 
@@ -53,8 +55,10 @@ class Prices:
 
     @staticmethod
     def _shared_by(habits: Habits, miss_class: int, miss_share: float) -> float:
-        """Where each element of a scalar loop misses, only each vector does."""
-        return max(miss_share * habits.lanes, 1) if miss_class == CONFLICT else 1
+        """Returns how many of the counted misses make one on the chip. A vector misses once for all its elements."""
+        if miss_class != CONFLICT or habits.lanes == 1:
+            return 1
+        return max(miss_share * habits.lanes, 1) / _STREAMS_LOSE
 
     def _from(self, habits: Habits, depth: int, miss_share: float) -> float:
         """Returns the cycles for a line that comes from below the level at that depth."""
@@ -76,7 +80,8 @@ class Prices:
         overlapping = max(self._speeds.window * miss_share / habits.operations, 1)
         unforeseen = latency if habits.is_chased else max(scattered, latency / overlapping)
         share = habits.unforeseen**2  # a few surprises in a stream overlap with the rest of it
-        return share * unforeseen + (1 - share) * streamed
+        write_back = _WRITE_BACK * streamed if habits.is_store and depth else 0
+        return share * unforeseen + (1 - share) * streamed + write_back
 
     # Sets
 

@@ -21,7 +21,7 @@ _LEAST_MEMORY, _MOST_MEMORY = 128 << 20, 1 << 30
 _TLB_SIZES = (8, 16, 32, 48, 64, 72, 96, 128, 160, 256, 384, 512, 1024, 1280, 1536, 2048, 3072, 4096)
 _MOST_PAGES = 12_288
 _NOTICEABLE_CYCLES = 2
-_CROWDED_ROWS = 8  # for each way
+_CROWDED_ROWS = 32  # for each way
 
 
 def calibrate() -> Path:
