@@ -20,15 +20,10 @@ def patch_lines(cure: Suggestion) -> list[str]:
     """Returns the start of the diff, or else why there is none and what to change."""
     if not cure.source_patch:
         return [line for line in (cure.no_patch, *cure.instructions) if line]
-    lines = _readable(cure.patch)
+    lines = cure.source_patch.readable_lines
     if len(lines) > _MOST_LINES:
         lines = [*lines[:_MOST_LINES], f"… and {len(lines) - _MOST_LINES:,} more lines, which --json has"]
     return [*lines, *cure.source_patch.notes]
-
-
-def _readable(diff: str) -> list[str]:
-    text = diff.encode(errors="surrogateescape").decode(errors="replace").replace("\N{BYTE ORDER MARK}", "")
-    return [line.removesuffix("\r").expandtabs(4) for line in text.removesuffix("\n").split("\n")]
 
 
 def print_patch(result: Advice) -> int:
@@ -48,7 +43,7 @@ def print_patch(result: Advice) -> int:
     if (folder := best.source_patch.folder) != Path.cwd().resolve():
         warn(f"the files lie outside the current folder, so apply this with: patch -p1 -d {shlex.quote(str(folder))}")
     if sys.stdout.isatty():
-        print(printable("\n".join(_readable(best.patch))))
+        print(printable("\n".join(best.source_patch.readable_lines)))
     else:
         sys.stdout.flush()
         sys.stdout.buffer.write(best.patch.encode(errors="surrogateescape"))

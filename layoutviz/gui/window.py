@@ -31,6 +31,7 @@ from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.gallery import Gallery
 from layoutviz.gui.shell.lesson_panel import LessonPanel
 from layoutviz.gui.shell.menus import MenuEntry, Menus
+from layoutviz.gui.shell.patching import PatchNotice
 from layoutviz.gui.shell.plugin_manager import PluginManager
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileCommands
@@ -65,6 +66,7 @@ class MainWindow(QMainWindow):
         self.recovery = CrashRecovery(self, self.controller, self.notice, self.files.may_leave)
         self.captures = CaptureCommands(self, self.controller, self.preferences, self.run_notice, self.files.open)
         self.sources = SourceCommands(self, self.controller, self.next_step, self.captures.reveal, self._show_flags)
+        self.patches = PatchNotice(self, self.controller, self.patch_notice, partial(self._pin, as_original=True))
         self.data = DataDialog(self)
         self.exports = ExportCommands(self, self.view)
         self.caches = CacheEditor(self, lambda: self.controller.project.settings)
@@ -94,6 +96,7 @@ class MainWindow(QMainWindow):
         self.notice = Notice(WARNING_INK, WARNING_PAPER)
         self.run_notice = Notice(WARNING_INK, WARNING_PAPER)  # about a captured program that still runs
         self.next_step = Notice(WARNING_INK, WARNING_PAPER)
+        self.patch_notice = Notice(WARNING_INK, WARNING_PAPER)
         self.banner = Notice(ERROR_INK, ERROR_PAPER)
         self.gallery = Gallery()
         self.view = ResultsView()
@@ -110,7 +113,7 @@ class MainWindow(QMainWindow):
         self.pages = QStackedWidget()
         for page in (self.gallery, self.view, self._blank):
             self.pages.addWidget(page)
-        notices = self.notice, self.run_notice, self.next_step, self.banner
+        notices = self.notice, self.run_notice, self.next_step, self.patch_notice, self.banner
         centre = column_of(*notices, (self.pages, 1), margins=NO_MARGINS, spacing=0)
         self.setCentralWidget(widget_with(centre))
         self.addToolBar(self.choices)
@@ -134,7 +137,8 @@ class MainWindow(QMainWindow):
         self.choices.level_chosen.connect(controller.set_level)
         self.view.picture_used.connect(controller.keep_picture)
         self.view.view_edited.connect(controller.set_viewpoint)
-        self.view.advice.applied.connect(controller.apply_advice)
+        self.view.advice.previewed.connect(controller.preview_advice)
+        self.view.advice.applied.connect(controller.apply_patch)
         self.view.sweep.figure.picked.connect(controller.apply_sweep_point)
         self.lesson.asked.connect(controller.show_state)
         self.lesson.chosen.connect(self.files.open)
@@ -215,6 +219,7 @@ class MainWindow(QMainWindow):
             self.view.stop()
             self._close_dialogs()
             self.banner.say("")
+            self.patches.follow_document()
             self.choices.clear_choices()
             self.status.show_exactness(None)
             self.gallery.show_recent(self.preferences.recent)
@@ -241,10 +246,10 @@ class MainWindow(QMainWindow):
         else:
             self.view.find()
 
-    def _pin(self) -> None:
+    def _pin(self, *, as_original: bool = False) -> None:
         if self.view.results:
             self.docks.reveal(self.docks.pinned)
-            self.pinned.pin(self.view.results)
+            self.pinned.pin(self.view.results, as_original=as_original)
             self._show_document()
 
     def _restart_work(self) -> None:

@@ -1,8 +1,9 @@
 import multiprocessing
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QLabel
 
+from layoutviz.gui.results.advice_card import AdviceCard
 from layoutviz.gui.results.advice_view import AdviceView
 from layoutviz.study.advice import AdviceJob
 from layoutviz.study.session import Session
@@ -12,22 +13,21 @@ LEFT = Qt.MouseButton.LeftButton
 PLAIN = Settings("example:transpose", passes=("padding:pad=0",))
 
 
-def test_the_finding_leads_and_one_click_applies_the_advice(qtbot, window, settling):
+def test_the_finding_leads_and_one_click_previews_the_advice(qtbot, window, settling):
     with settling():
         window.open(PLAIN)
     assert window.view.cause.text().startswith("B[j, i] (line 15) steps 2048 B")
     assert "TLB" in window.view.below.findings.item(1).text()
     with qtbot.waitSignal(window.view.advice.runner.finished, timeout=60_000):
         window.view.pictures.setCurrentWidget(window.view.advice)
-    buttons = window.view.advice.findChildren(QPushButton)
-    assert len(buttons) == 3  # the search, Open64 beside it, and tiling
+    card = next(card for card in window.view.advice.cards if card.cure.tried == "padding:strategy=search")
     with settling():
-        qtbot.mouseClick(buttons[0], LEFT)
+        qtbot.mouseClick(card.buttons["Preview"], LEFT)
     assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
     assert window.pipeline.card("padding").controls["pad.B"].box.value() == 8
 
 
-def test_an_early_fix_can_be_applied_and_says_that_more_may_come(qtbot):
+def test_an_early_fix_can_be_previewed_and_says_that_more_may_come(qtbot):
     view = AdviceView()
     qtbot.addWidget(view)
     view.show()
@@ -38,13 +38,13 @@ def test_an_early_fix_can_be_applied_and_says_that_more_may_come(qtbot):
         return [widget for widget in view.findChildren(kind) if widget.isVisible()]
 
     view.runner.answered.emit(advice.advice[0])
-    assert "best so far" in shown(QLabel)[-1].text()
-    (button,) = shown(QPushButton)
-    with qtbot.waitSignal(view.applied) as applied:
-        qtbot.mouseClick(button, LEFT)
-    assert applied.args == [advice.advice[0].passes]
+    assert "best so far" in view.status.text()
+    (card,) = shown(AdviceCard)
+    with qtbot.waitSignal(view.previewed) as previewed:
+        qtbot.mouseClick(card.buttons["Preview"], LEFT)
+    assert previewed.args == [advice.advice[0].passes]
     view.runner.answered.emit(advice)
-    assert len(shown(QPushButton)) == len(advice.advice)
+    assert len(shown(AdviceCard)) == len(advice.advice)
     assert not any("so far" in label.text() for label in shown(QLabel))
 
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from layoutviz.gui.code.code_gutter import FigureColumn, PlacedSites, columns, hottest
 from layoutviz.gui.code.code_pane import IR, CodePane, Language
 from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, set_entries
+from layoutviz.gui.widgets.palette import ADDED_PAPER, REMOVED_PAPER
 from layoutviz.gui.widgets.theme import theme
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.study.accesses.selection import Selection
@@ -21,7 +22,7 @@ from layoutviz.study.reports.report import StageReport
 from layoutviz.study.views.code.diff import ListedAccesses
 
 _BEFORE, _AFTER = _BOTH = 0, 1
-_SIGNS, _COLOURS = "−+", ("#ffe3d6", "#d9ecff")  # by side
+_SIGNS, _COLOURS = "−+", (REMOVED_PAPER, ADDED_PAPER)  # by side
 _ABSENT = "#f3f4f6"
 _LETTERS_OF_A_COLUMN, _LETTERS_OF_IR = 12, 54
 _PaneRows = list[tuple[int, tuple[int, ...]]]  # for each row of a pane: the diff's row, and the sides that it shows

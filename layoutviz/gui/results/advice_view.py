@@ -1,51 +1,58 @@
-"""The ranked fixes, each with a button that applies it."""
+"""The ranked fixes, and the button that ranks them by the clock."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QFontDatabase
-from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
+from layoutviz.gui.results.advice_card import AdviceCard
 from layoutviz.gui.widgets.controls import (
+    NO_MARGINS,
+    STRETCH,
     ScrollingPage,
-    bold,
     clear_layout,
     column_of,
     plain_label,
     push_button,
-    selectable,
+    row_of,
+    tooltip,
+    wrapping_label,
 )
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.study.advice import Advice, AdviceJob, Suggestion
+from layoutviz.study.advice.by_clock import AdviceByClockJob
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.settings import Settings
 
-_MOST_CHANGES, _MOST_ASSUMPTIONS = 4, 2
-
-
-def _fixed_pitch() -> QFont:
-    """Returns the font for code. It sets no size, so that it takes the window's."""
-    font = QFont()
-    font.setFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
-    font.setStyleHint(QFont.StyleHint.Monospace)
-    return font
+_MOST_ASSUMPTIONS = 2
+_BY_THE_MODEL = "Ranked by the model. Measuring runs the file's code on this machine, with your rights."
+_ABOUT_MEASURING = "Run the best fixes, check their results, and rank them by the clock. Only for code that you trust"
 
 
 class AdviceView(ScrollingPage):
     """Advises on the input as it is, without the ticked passes. It works only while it is shown."""
 
-    applied = Signal(object)  # the passes
+    previewed = Signal(object)  # the passes
+    applied = Signal(object)  # the patch
 
     def __init__(self) -> None:
         super().__init__()
         self.runner = JobRunner(self)
         self.runner.answered.connect(self._show)
+        self.runner.finished.connect(self._end_measuring)
+        self.cards: list[AdviceCard] = []
+        self.status = wrapping_label()
+        self.measure_button = push_button("Run and rank", self.measure, tip=tooltip(_ABOUT_MEASURING))
+        self.stop_button = push_button("Stop", self.runner.stop, tip=tooltip("End the run"))
         self._settings: Settings | None = None
         self._asked: Settings | None = None
-        self._column = column_of()
-        self.set_contents(self._column)
+        self._is_measuring = False
+        self._column = column_of(margins=NO_MARGINS)
+        heading = row_of((self.status, 1), self.measure_button, self.stop_button)
+        self.set_contents(column_of(heading, self._column, STRETCH))
+        self._show_status("")
 
     def follow(self, settings: Settings) -> None:
         self._settings = replace(settings, passes=(), budget=None)
@@ -62,53 +69,64 @@ class AdviceView(ScrollingPage):
     def _ask(self) -> None:
         if self._settings and self._settings != self._asked:
             self._asked = self._settings
-            self._fill([plain_label("Trying what each pass suggests…")])
             self.runner.start([AdviceJob(self._settings)])
+            self._fill([], [])
+            self._show_status("Trying what each pass suggests…")
 
-    def _fill(self, widgets: list[QWidget]) -> None:
+    def measure(self) -> None:
+        """Ranks the fixes by the clock. The model's ranking stays on the screen meanwhile."""
+        if self._asked:
+            self.runner.start([AdviceByClockJob(self._asked)])
+            self._is_measuring = True
+            self._show_status("Running, checking and timing the best fixes…")
+
+    def _end_measuring(self) -> None:
+        if self._is_measuring:
+            self._is_measuring = False
+            self._show_status("The measuring was stopped.", can_measure=True)
+
+    def _show_status(self, text: str, *, can_measure: bool = False) -> None:
+        self.status.setText(for_window(text))
+        self.measure_button.setVisible(can_measure)
+        self.stop_button.setVisible(self._is_measuring)
+
+    def _fill(self, suggestions: list[Suggestion], notes: list[str]) -> None:
         clear_layout(self._column)
-        for widget in widgets:
+        self.cards = [AdviceCard(rank, suggestion) for rank, suggestion in enumerate(suggestions, 1)]
+        for card in self.cards:
+            card.previewed.connect(self.previewed)
+            card.applied.connect(self.applied)
+        labels: list[QWidget] = [plain_label(for_window(note), wrap=True) for note in notes]
+        for widget in (*self.cards, *labels):
             self._column.addWidget(widget)
-        self._column.addStretch(1)
 
     def _show(self, answer: Advice | Suggestion | str) -> None:
         if isinstance(answer, Suggestion):
-            self._fill([self._card(1, answer), plain_label("That is the best so far. Still trying and confirming…")])
+            if not self._is_measuring:
+                self._fill([answer], [])
+                self._show_status("This is the best so far. Still trying and confirming…")
             return
+        was_measuring, self._is_measuring = self._is_measuring, False
         if isinstance(answer, str):
-            self._fill([plain_label(for_window(answer), wrap=True)])
-            return
-        if answer.idle_loops:
-            self._fill([plain_label(f"Nothing was tried. {for_window(answer.idle_loops.message)}", wrap=True)])
-            return
-        cards = [self._card(rank, suggestion) for rank, suggestion in enumerate(answer.advice, 1)]
+            if not was_measuring:
+                self._fill([], [])
+            self._show_status(answer, can_measure=was_measuring)
+        elif answer.idle_loops:
+            self._fill([], [])
+            self._show_status(f"Nothing was tried. {answer.idle_loops.message}")
+        else:
+            self._show_advice(answer)
+
+    def _show_advice(self, answer: Advice) -> None:
         notes = [f"Also tried {attempt.tried}: {attempt.verdict}" for attempt in answer.also_tried]
         notes += [f"Left out: {failure.message}" for failure in answer.plugin_errors]
         notes += [f"Estimate: {text}." for text in answer.assumptions[:_MOST_ASSUMPTIONS]]
-        self._fill(
-            [
-                *(cards or [plain_label("Nothing that was tried helps.")]),
-                *(plain_label(for_window(note), wrap=True) for note in notes),
-            ]
-        )
-
-    def _card(self, rank: int, suggestion: Suggestion) -> QWidget:
-        card = QFrame(frameShape=QFrame.Shape.StyledPanel)
-        tip = "Tick this pass alone, with these settings"
-        button = push_button("Apply", lambda: self.applied.emit(suggestion.passes), tip=tip)
-        button.setAccessibleName(f"Apply {suggestion.tried}")
-        title = plain_label(f"{rank}. {suggestion.tried}: {suggestion.effect}", wrap=True)
-        title.setFont(bold())
-        grid = QGridLayout(card)
-        grid.setVerticalSpacing(2)
-        grid.setColumnStretch(1, 1)
-        grid.addWidget(title, 0, 0, 1, 2)
-        grid.addWidget(button, 0, 2)
-        grid.addWidget(plain_label(for_window(suggestion.summary), wrap=True), 1, 0, 1, 3)
-        for row, (language, lines) in enumerate(suggestion.code(_MOST_CHANGES).items(), 2):
-            code = selectable(plain_label("\n".join(lines), wrap=True))
-            code.setFont(_fixed_pitch())
-            code.setMinimumWidth(1)
-            grid.addWidget(plain_label(language), row, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addWidget(code, row, 1, 1, 2)
-        return card
+        self._fill(answer.advice, notes)
+        tried = [*answer.advice, *answer.also_tried]
+        can_measure = any(cure.changes for cure in tried) and not any(cure.gpu for cure in tried)
+        sentences = [] if answer.advice else ["Nothing that was tried helps."]
+        if answer.measuring:
+            sentences += answer.measuring
+        elif can_measure:
+            sentences.append(_BY_THE_MODEL)
+        self._show_status(" ".join(sentences), can_measure=can_measure)

@@ -12,12 +12,11 @@ from layoutviz.gui.views.pictures import PICTURES, name_of
 from layoutviz.gui.widgets.controls import column_of, plain_label, widget_with
 from layoutviz.gui.widgets.item_views import PlainTable, TableCell
 from layoutviz.study.live.snapshot import Results
-from layoutviz.study.reports.report import Report
+from layoutviz.study.reports.report import Report, StageReport
 
 
-def _figures(report: Report) -> dict[str, int]:
-    """Returns the figures after the passes, by the name of their row."""
-    after = report.after
+def _figures(after: StageReport) -> dict[str, int]:
+    """Returns one side's figures, by the name of their row."""
     figures = {"accesses": after.loads + after.stores}
     if after.gpu:
         figures |= {"sectors": after.gpu.global_sectors, "wavefronts": after.gpu.local_wavefronts}
@@ -26,14 +25,17 @@ def _figures(report: Report) -> dict[str, int]:
     return figures | {"cost": after.cost or 0}
 
 
-def _describe(results: Results) -> str:
+def _describe(results: Results, as_original: bool) -> str:
     settings, report = results.settings, results.report
     parts = [f"{Path(settings.file).name} on {report.target}"]
     if settings.caches:
         parts[0] += f" with {' '.join(settings.caches)}"
     if report.arguments:
         parts.append(", ".join(f"{name}={value}" for name, value in report.arguments.items()))
-    parts.append(f"after {' '.join(settings.passes)}" if settings.passes else "no passes")
+    if as_original:
+        parts.append("before the patch")
+    else:
+        parts.append(f"after {' '.join(settings.passes)}" if settings.passes else "no passes")
     if not report.exact:
         parts.append("an estimate")
     return "; ".join(parts)
@@ -52,6 +54,7 @@ class PinnedResult(QSplitter):
     def __init__(self) -> None:
         super().__init__()
         self.report: Report | None = None
+        self._is_original = False
         self.title = plain_label(wrap=True)
         self.title.setMinimumWidth(1)
         self.table = PlainTable(["after the passes", "pinned", "now", "change"])
@@ -61,7 +64,9 @@ class PinnedResult(QSplitter):
         self.addWidget(self._stack)
         self.setSizes([2700, 7300])
 
-    def pin(self, results: Results) -> None:
+    def pin(self, results: Results, *, as_original: bool = False) -> None:
+        """With `as_original`, the table takes the figures from before the passes, to set beside a patched text."""
+        self._is_original = as_original
         self.report, name = results.report, name_of(results.scene.source)
         if name not in self._pages:
             self._pages[name] = PICTURES[name].page()
@@ -69,13 +74,15 @@ class PinnedResult(QSplitter):
         self._stack.setCurrentWidget(page := self._pages[name])
         page.fill(results.scene)
         page.controls.hide()
-        self.title.setText(_describe(results))
+        self.title.setText(_describe(results, as_original))
         self.compare(results.report)
 
     def compare(self, now: Report | None) -> None:
         """Fills the table. While the present state has no report, its column is left empty."""
         if self.report:
-            old, new = _figures(self.report), _figures(now) if now else {}
+            old = _figures(self.report.before if self._is_original else self.report.after)
+            new = _figures(now.after) if now else {}
             heading = "now, estimate" if now and not now.exact else "now"
-            self.table.setHorizontalHeaderLabels(["after the passes", "pinned", heading, "change"])
+            first = ["", "before"] if self._is_original else ["after the passes", "pinned"]
+            self.table.setHorizontalHeaderLabels([*first, heading, "change"])
             self.table.fill([_compared(name, old.get(name), new.get(name)) for name in old | new])

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure, add_bare_plot, pg
 from layoutviz.gui.widgets.controls import (
@@ -24,13 +26,14 @@ from layoutviz.gui.widgets.palette import BETTER, GROUP_COLOURS, WORSE
 from layoutviz.gui.widgets.theme import InkLabel, theme
 from layoutviz.gui.widgets.veil import Veil
 from layoutviz.study.live.wording import for_window
-from layoutviz.study.native.measure import MeasureJob, Measurement
+from layoutviz.study.native.measure import MeasureJob, Measurement, measure
 from layoutviz.study.native.verify import Verification, VerifyJob
 from layoutviz.study.settings import Settings
 
 _WARNING = "Both run the file's code on this machine, with your rights. Use them only on code that you trust."
 _ABOUT_VERIFYING = "Do the passes leave every result the same, bit for bit?"
 _ABOUT_MEASURING = "How much faster is the code after the passes, on this machine?"
+_ABOUT_ISOLATING = "Measure without the optimiser, which would do the work of lsr, gep-lowering and load-merging itself"
 _COLOURS = GROUP_COLOURS[1], GROUP_COLOURS[0]  # before and after
 _ROWS = 1, 0  # before lies above after
 _FIGURE_HEIGHT = 170
@@ -112,11 +115,13 @@ class ProofView(ScrollingPage):
         self.verify_button = push_button("Run and verify", self.verify, tip=tooltip(_ABOUT_VERIFYING))
         self.measure_button = push_button("Run and measure", self.measure, tip=tooltip(_ABOUT_MEASURING))
         self.stop_button = push_button("Stop", self.runner.stop, tip=tooltip("End the run"))
+        self.isolated = QCheckBox("back end alone")
+        self.isolated.setToolTip(tooltip(_ABOUT_ISOLATING))
         self.figure = TimingFigure()
         self.verification, self.measurement = _Verdict(), _Verdict(self.figure)
         self._settings: Settings | None = None
         self._awaited: _Verdict | None = None
-        buttons = row_of(self.verify_button, self.measure_button, self.stop_button, STRETCH)
+        buttons = row_of(self.verify_button, self.measure_button, self.isolated, self.stop_button, STRETCH)
         warning = plain_label(_WARNING, wrap=True)
         self.set_contents(column_of(buttons, warning, self.verification, self.measurement, STRETCH, spacing=10))
         self._enable_buttons()
@@ -139,7 +144,8 @@ class ProofView(ScrollingPage):
     def measure(self) -> None:
         if self._settings:
             self.figure.hide()
-            self._start(self.measurement, MeasureJob(self._settings), "Measuring…")
+            work = partial(measure, isolated=self.isolated.isChecked())
+            self._start(self.measurement, MeasureJob(self._settings, work), "Measuring…")
 
     def _start(self, result: _Verdict, job: VerifyJob | MeasureJob, text: str) -> None:
         self.runner.start([job])

@@ -18,9 +18,11 @@ from layoutviz.gui.views.pictures import name_of
 from layoutviz.gui.widgets.controls import Notice
 from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.readers.detect import path_of
+from layoutviz.study.inputs.optimisation import with_plain_loops
 from layoutviz.study.live.document import Document, request_for, viewpoint_of
 from layoutviz.study.live.snapshot import Request, Snapshot
 from layoutviz.study.opening import opening_state
+from layoutviz.study.patches.patch import Patch
 from layoutviz.study.projects.format import is_lesson
 from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_only_ticked
 from layoutviz.study.projects.storing import Project
@@ -66,6 +68,8 @@ class Controller(QObject):
     answered = Signal(object, bool)  # the snapshot for the present state, and whether it is the document's first
     interim_results = Signal(object)  # a snapshot with results for an earlier state, while a slider moves
     sketched = Signal(object)  # a sketch, which its results may follow
+    patched = Signal(object, bool)  # the patch, and whether it went to the disk; the results are still the original's
+    files_written = Signal()  # by a patch, or by undoing or redoing one
 
     def __init__(self, parent: QObject, answers: Answers, view: ResultsView, editor: Editor, banner: Notice) -> None:
         super().__init__(parent)
@@ -253,8 +257,26 @@ class Controller(QObject):
             rows[position] = rows[position].edited(option, value, self.document.form_at(position).all_values)
             self._set_rows(rows)
 
-    def apply_advice(self, passes: Sequence[str]) -> None:
-        self._edit("the advice", rows=with_only_ticked(self._rows(), passes))
+    def preview_advice(self, passes: Sequence[str]) -> None:
+        """Ticks these passes alone, at the level of optimisation for which they were advised."""
+        if self.request:
+            settings = with_plain_loops(self.request.settings)
+            self._edit("the advice", settings=settings, rows=with_only_ticked(self._rows(), passes))
+
+    def apply_patch(self, patch: Patch) -> None:
+        """Changes the user's text. The passes are unticked, since the text now does their work."""
+        if not (document := self.flushed_document()) or self.is_opening:
+            return
+        request = replace(document.request, rows=with_only_ticked(self._rows(), ()), **_FROM_THE_START)
+        try:
+            is_written = document.apply(patch, request)
+        except LayoutvizError as error:
+            self._banner.say(f"Not applied: {error}")
+            return
+        if is_written:
+            self.files_written.emit()
+        self.patched.emit(patch, is_written)
+        self.start_over()
 
     def apply_sweep_point(self, values: dict[str, Value]) -> None:
         if self._view.results:
@@ -278,14 +300,22 @@ class Controller(QObject):
         """Redoes so many steps, or undoes them if the number is negative."""
         document = self.flushed_document()
         if document and not self.is_opening:
-            old = document.request
-            document.go(steps)
+            old, writes_files, refusal = document.request, bool(document.patches_on_the_way(steps)), ""
+            try:
+                document.go(steps)
+            except LayoutvizError as error:
+                refusal = f"The files were not {'restored' if steps < 0 else 'patched again'}: {error}"
+            if writes_files:
+                self.files_written.emit()
             new = document.request
             if new.picture is not old.picture:
                 self._view.choose_view(name_of(new.picture))
-            if _code_of(old.settings) != _code_of(new.settings):
+            if writes_files or _code_of(old.settings) != _code_of(new.settings):
                 self._view.forget()
             self.show_and_submit()
+            if refusal:
+                self._banner.say(refusal)
+                self.keeps_banner = True
 
     def start_over(self) -> None:
         """Has everything worked out again, because files on the disk have changed."""

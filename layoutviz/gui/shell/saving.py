@@ -67,6 +67,11 @@ class FileCommands(QObject):
         self._watched: list[str] = []
         self.watcher = FileWatcher(self, lambda: filter(os.path.exists, self._watched))
         self.watcher.changed.connect(self.reload)
+        controller.files_written.connect(self._accept_written)
+
+    def _accept_written(self) -> None:
+        self.watcher.accept(*self._watched)
+        self.reloaded.emit()
 
     def watch(self, document: Document) -> None:
         """Reloads from now on whenever another program changes a file that the document depends on."""

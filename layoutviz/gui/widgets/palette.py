@@ -38,6 +38,7 @@ SCALAR_COLOUR = "#c4c9cf"
 CLASS_COLOURS = (*(GROUP_COLOURS[index] for index in (6, 2, 3, 0, 4, 1, 5)), "#6e7781")
 BETTER, WORSE = "#0a6b4c", "#b3261e"
 PICKED, PICKED_EDGE = "#fff5ba", "#b08400"  # behind and beside the accesses that the user has picked
+REMOVED_PAPER, ADDED_PAPER = "#ffe3d6", "#d9ecff"  # behind the lines of a diff
 WARNING_INK, WARNING_PAPER = "#4d3a00", "#fff3c4"
 ERROR_INK, ERROR_PAPER = "#7d1a13", "#fde7e4"
 # For numbered things that have an order, such as sets: purple, through teal, to yellow.

@@ -80,14 +80,24 @@ class Suggestion:
         return entry | {"predicted_speedup": self.predicted_speedup, "measured_speedup": self.measured_speedup}
 
     @property
-    def effect(self) -> str:
+    def speedups(self) -> str:
+        """The predicted speed-up, after the measured one if there is one."""
+        predicted = f"predicted {self.predicted_speedup:.2f}×"
+        return f"{self.measured}, {predicted}" if self.measured else f"{predicted} faster"
+
+    @property
+    def side_effects(self) -> str:
         figures = {name.replace("_", " "): counts for name, counts in self.gpu.items()}
         figures |= {f"{level} misses": counts for level, counts in self.misses.items()}
         moved = [f"{name} {change(old, new)}" for name, (old, new) in figures.items() if abs(new - old) * 200 > old]
         memory = f"{format_size(self.extra_bytes)} more memory" if self.extra_bytes > 0 else "no more memory"
+        return "; ".join([*moved, memory])
+
+    @property
+    def effect(self) -> str:
         cost = "estimated cost" if self.is_estimate else "cost"
         measured = [str(self.measured)] if self.measured else []
-        return "; ".join([*measured, f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", *moved, memory])
+        return "; ".join([*measured, f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", self.side_effects])
 
     @property
     def verdict(self) -> str:

@@ -15,8 +15,10 @@ from layoutviz.readers.detect import is_editable, kind_of, path_of
 from layoutviz.readers.examples import is_bundled
 from layoutviz.readers.languages import LANGUAGES
 from layoutviz.readers.project.units import is_collection
+from layoutviz.study.live.applying import reversed_patch, write_patch
 from layoutviz.study.live.remembered import Remembered, without_remembered
 from layoutviz.study.live.snapshot import PassForm, Request, Snapshot
+from layoutviz.study.patches.patch import Patch
 from layoutviz.study.projects.enclosing import is_unpacked
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.pass_rows import PassRow
@@ -26,6 +28,7 @@ from layoutviz.study.views.requests.picture import Pick, banks, sectors
 from layoutviz.study.views.viewpoint import PictureSource, Viewpoint
 
 LARGEST_EDITABLE = 2 << 20  # bytes
+PATCH_STEP = "the patch"
 _MOST_STEPS = 300
 _ONE_GESTURE_SECONDS = 0.8
 # A request keeps a pick for each of these pictures. A project or a command line has only that of the one in front.
@@ -77,6 +80,7 @@ class _UndoStep:
 
     request: Request
     what: str  # the edit that led here, for the Undo menu
+    patch: Patch | None = None  # what that edit wrote to the disk
 
 
 class Document:
@@ -149,10 +153,48 @@ class Document:
         """Makes the next edit a step of its own, however soon it comes."""
         self._last_edit_at = None
 
+    def patches_on_the_way(self, steps: int) -> list[Patch]:
+        """Returns what `go` would write to the disk."""
+        here, there = self._position, max(self._position + steps, 0)
+        if steps < 0:
+            return [reversed_patch(step.patch) for step in self._steps[here:there:-1] if step.patch]
+        return [step.patch for step in self._steps[here + 1 : there + 1] if step.patch]
+
     def go(self, steps: int) -> None:
-        """Redoes so many steps, or undoes them if the number is negative."""
+        """Redoes so many steps, or undoes them if the number is negative.
+
+        If a patch on the way no longer fits its files, it leaves them alone, moves on, and raises `InputError`.
+        """
+        patches = self.patches_on_the_way(steps)
         self._position = min(max(self._position + steps, 0), len(self._steps) - 1)
         self.end_gesture()
+        for patch in patches:
+            write_patch(patch)
+            self.follow_disk()
+
+    def apply(self, patch: Patch, request: Request) -> bool:
+        """Goes to a state with the patched text, as one step. Returns whether it wrote that text to the disk.
+
+        An example, or text that is not saved, changes only in the editor. Raises `InputError` if the patch is stale.
+        """
+        text, input_path = request.settings.text, Path(os.path.realpath(path_of(self.file)))
+        is_opened_file = [file.path for file in patch.files] == [input_path]
+        is_for_editor = is_opened_file and (text is not None or not self.is_own_file)
+        if is_for_editor:
+            old, new = (EditableText(data).text for data in (patch.files[0].old, patch.files[0].new))
+            if old != self.text:
+                raise InputError("its text has changed meanwhile", input_path.name)
+            text = self.draft_of(new)
+        elif text is not None:
+            raise InputError("save its text first, since the patch changes other files too", input_path.name)
+        else:
+            write_patch(patch)
+            self.follow_disk()
+        step = _UndoStep(with_text(request, text), PATCH_STEP, None if is_for_editor else patch)
+        self._steps = [*self._steps[: self._position + 1][-_MOST_STEPS:], step]
+        self._position = len(self._steps) - 1
+        self.end_gesture()
+        return not is_for_editor
 
     @property
     def to_undo(self) -> str | None:

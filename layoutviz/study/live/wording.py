@@ -21,7 +21,7 @@ _PHRASES = {
     "--all-groups traces": "ticking “all groups” under Launch traces",
     "choose a --function": "choose a function",
     "choose a GPU, as with --target nvidia-a100": "choose a GPU as the Target",
-    "--target host describes": "the Target “host” describes",
+    "--isolated shows": "ticking “back end alone” shows",
     ", or give --cache": "",
     "scope=what-if shows": "Setting the pass's scope to what-if shows",
     "give its folder with -I, which may be": "add its folder under Compiler flags. It may be",

@@ -15,7 +15,6 @@ from layoutviz.llvm.isolated import run_isolated
 from layoutviz.llvm.timing import Race, run_race
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.compiler_flags import Flag
-from layoutviz.readers.project.compilers import optimisation_level
 from layoutviz.study.causes import guessed_placement
 from layoutviz.study.inputs.optimisation import flags_of
 from layoutviz.study.native.inputs import Inputs
@@ -83,7 +82,9 @@ def _build_for(flags: list[Flag]) -> Build:
         chosen = [word for word in words if word in (f"-f{option}", f"-fno-{option}")]
         return chosen[-1:] != [f"-fno-{option}"]
 
-    level = 3 if optimisation_level(flags) == "3" else 2
+    # A later -O1 does not count, since advice adds that to let its passes see the loops.
+    levels = [word for word in words if word in ("-O2", "-O3", "-Os", "-Oz")]
+    level = 3 if levels[-1:] == ["-O3"] else 2
     return Build(
         optimiser=level,
         back_end=level,

@@ -43,6 +43,12 @@ class Patch:
         folder = self.folder
         return b"".join(_diff_of(file, folder) for file in self.files).decode(errors="surrogateescape")
 
+    @property
+    def readable_lines(self) -> list[str]:
+        """The diff's lines for a reader, without tabs, carriage returns or invalid bytes."""
+        text = self.diff.encode(errors="surrogateescape").decode(errors="replace").replace("\N{BYTE ORDER MARK}", "")
+        return [line.removesuffix("\r").expandtabs(4) for line in text.removesuffix("\n").split("\n")]
+
 
 def _diff_of(file: PatchedFile, folder: Path) -> bytes:
     name = os.fsencode(file.path.relative_to(folder).as_posix())
