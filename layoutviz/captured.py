@@ -110,6 +110,14 @@ class CapturedState(Struct, frozen=True):
         return address - self.objects[number].address if number >= 0 else 0
 
 
+class CapturedUnit(Struct, frozen=True):
+    """How one source file of the program was compiled, so that a patch of it can be too."""
+
+    file: str
+    language: str
+    flags: list[str]  # with absolute paths
+
+
 class Capture(Struct, frozen=True):
     """The contents of a `.capture` file."""
 
@@ -117,3 +125,4 @@ class Capture(Struct, frozen=True):
     sources: dict[str, str]  # the texts of the user's files that this code comes from
     call: int  # which call of the function it is, from 1
     state: CapturedState
+    units: list[CapturedUnit] = []

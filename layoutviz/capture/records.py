@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from layoutviz.errors import InputError
 from layoutviz.files import describe_os_error
@@ -51,7 +52,10 @@ def read_records(path: Path) -> Iterator[UnitRecord | LinkRecord]:
         try:
             fields = json.loads(zlib.decompress(packed))
             if "front" in fields:
-                front = FrontEnd(**fields["front"] | {"flags": tuple(fields["front"]["flags"])})
+                lists: dict[str, Any] = {
+                    key: tuple(value) for key, value in fields["front"].items() if isinstance(value, list)
+                }
+                front = FrontEnd(**fields["front"] | lists)
                 yield UnitRecord(front, fields["sources"])
             else:
                 yield LinkRecord(**fields)

@@ -22,7 +22,7 @@ from layoutviz.capture.naming import captured_objects
 from layoutviz.capture.native import NativeBuilder, RepeatableInput, how_it_ended
 from layoutviz.capture.program import ProgramCode, gather_code
 from layoutviz.capture.replay import CodeNeeded, FrozenCall, Replay
-from layoutviz.captured import Capture
+from layoutviz.captured import Capture, CapturedUnit
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.progress import Checkpoint, begin, no_checkpoint, reach
 from layoutviz.errors import InputError, UsageError
@@ -223,4 +223,5 @@ def _capture_of(replay: Replay, ir: str, code: ProgramCode, call: int) -> Captur
     instructions = (instruction for function in functions for instruction in function.instructions())
     files = sorted({instruction.location.file for instruction in instructions if instruction.location})
     sources = {file: text for file in files if (text := code.source_text(file)) is not None}
-    return Capture(ir, sources, call, state)
+    units = [CapturedUnit(front.absolute_path, front.language, list(front.all_flags)) for front in code.fronts]
+    return Capture(ir, sources, call, state, units if all(unit.file for unit in units) else [])

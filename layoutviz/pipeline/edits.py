@@ -27,6 +27,7 @@ class Gap(Edit):
     """An object starts `shift` bytes later than it did, and `after` unused bytes follow it."""
 
     object: str
+    bytes: int
     element_bytes: int
     shift: int
     after: int

@@ -63,7 +63,13 @@ def read_capture(data: bytes, name: str) -> Program:
     function = program.module.definition(capture.state.function)
     if function is None or len(function.arguments) != len(capture.state.arguments):
         raise InputError("the capture is damaged: its state is not that of its function", name)
-    return replace(program, sources=capture.sources, captured=capture.state, chosen_symbol=function.name)
+    return replace(
+        program,
+        sources=capture.sources,
+        captured=capture.state,
+        captured_units=tuple(capture.units),
+        chosen_symbol=function.name,
+    )
 
 
 def holdings(capture: Capture, most: int = 6) -> str:

@@ -19,6 +19,7 @@ from layoutviz.readers.languages import GPU_LANGUAGES, language_by_suffix
 if TYPE_CHECKING:
     from layoutviz.targets.model import Target
 
+_OUTPUT = "out.ll"  # Zig cannot write to standard output
 _READABLE_VERSIONS = range(22, 13, -1)
 _OPTIONS = (
     "-S", "-emit-llvm", "-O1", "-g", "-fstandalone-debug", "-fno-color-diagnostics", "-fno-caret-diagnostics", "-w",
@@ -27,7 +28,7 @@ _OPTIONS = (
     "-Xclang", "-disable-pragma-debug-crash",  # with which source text can ask clang to crash or to hang
 )  # fmt: skip
 
-_GPU_HEADERS = files("layoutviz_data") / "gpu_headers"
+GPU_HEADERS = files("layoutviz_data") / "gpu_headers"
 # These are left empty, because our prelude stands in for them.
 _SDK_HEADERS = (
     "cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h", "device_functions.h",
@@ -89,6 +90,23 @@ def run_clang(
         return wait()
 
 
+def dumped_tokens(
+    path: Path,
+    language: str,
+    flags: Sequence[Flag],
+    scratch: Path,
+    options: Sequence[str],
+    target: Target | None,
+    text: str | None,
+    drafts: Mapping[Path, bytes],
+) -> str:
+    """Returns clang's list of the tokens after the preprocessor, with the places where each was written and used."""
+    options = [*options, *_remapped(drafts, scratch), "-E", "-Xclang", "-dump-tokens"]
+    command = _command(path, language, flags, scratch, options, target, text)
+    with started_compiler("clang", command, scratch, path, language, answers_on_stderr=True) as wait:
+        return wait()
+
+
 def _remapped(drafts: Mapping[Path, bytes], scratch: Path) -> list[str]:
     options = []
     for number, (path, data) in enumerate(drafts.items()):
@@ -111,6 +129,25 @@ def _started_clang(
     text: str | None,
 ) -> Iterator[Callable[[], bytes]]:
     """Starts clang, and gives a function that waits for its IR."""
+    command = _command(path, language, flags, scratch, options, target, text)
+    with started_compiler("clang", command, scratch, path, language) as wait:
+
+        def wait_for_ir() -> bytes:
+            wait()
+            return (scratch / _OUTPUT).read_bytes()
+
+        yield wait_for_ir
+
+
+def _command(
+    path: Path,
+    language: str,
+    flags: Sequence[Flag],
+    scratch: Path,
+    options: Sequence[str],
+    target: Target | None,
+    text: str | None,
+) -> list[str]:
     command = clang_for(path, language)
     is_zig = "ziglang" in command
     command += [*_OPTIONS, f"-fdebug-compilation-dir={Path.cwd()}", *options]
@@ -127,14 +164,7 @@ def _started_clang(
             text = f'#line 1 "{quoted}"\n{text}\n'
         source = scratch / ("draft.ll" if language == "ir" else f"draft{path.suffix}")
         source.write_text(text, encoding="utf-8", errors="replace")
-    output = scratch / "out.ll"  # Zig cannot write to standard output
-    with started_compiler("clang", [*command, "-o", str(output), str(source)], scratch, path, language) as wait:
-
-        def wait_for_ir() -> bytes:
-            wait()
-            return output.read_bytes()
-
-        yield wait_for_ir
+    return [*command, "-o", str(scratch / _OUTPUT), str(source)]
 
 
 def clang_for(path: Path, language: str) -> list[str]:
@@ -188,7 +218,7 @@ def _gpu_options(language: str, target: Target | None, folder: Path) -> list[str
         "--cuda-device-only", "-nogpuinc", "-nogpulib", "-fdeclspec", "-std=c++17", f"-DLAYOUTVIZ_LANES={lanes}",
         "-mllvm", "-disable-vector-combine",  # it would cut the load of a float4 into its used members
         "-fno-discard-value-names",  # debug info loses the names of HIP's pointer arguments
-        "-isystem", str(folder), "-include", str(_GPU_HEADERS / "prelude.h"),
+        "-isystem", str(folder), "-include", str(GPU_HEADERS / "prelude.h"),
     ]  # fmt: skip
     if is_amd:  # one prelude serves both dialects, so the target decides between them
         return [*options, f"--offload-arch={cpu or 'gfx90a'}", "-x", "hip"]
@@ -201,7 +231,7 @@ def _opencl_options(triple: str, cpu: str) -> list[str]:
     if cpu and triple.startswith(("amdgcn", "r600")):
         options.append(f"-mcpu={cpu}")
     if triple.startswith("r600"):
-        options += ["-include", str(_GPU_HEADERS / "r600.h")]
+        options += ["-include", str(GPU_HEADERS / "r600.h")]
     if triple.startswith("amdgcn"):
         options.append("-nogpulib")
     return [*options, "-Xclang", "-finclude-default-header", "-x", "cl"]

@@ -90,7 +90,7 @@ def run_compiler(name: str, command: list[str], scratch: Path, path: Path, langu
 
 @contextmanager
 def started_compiler(
-    name: str, command: list[str], scratch: Path, path: Path, language: str
+    name: str, command: list[str], scratch: Path, path: Path, language: str, *, answers_on_stderr: bool = False
 ) -> Iterator[Callable[[], str]]:
     """Starts a compiler in an empty folder within `scratch`, and gives a function that waits for what it prints.
 
@@ -116,7 +116,7 @@ def started_compiler(
             raise InputError(f"{name} did not finish in {_TIME_LIMIT_SECONDS} s", str(path)) from None
         if child.returncode:
             raise _compile_error(name, errors.decode(errors="replace"), path, language)
-        return printed.decode(errors="replace")
+        return errors.decode(errors="surrogateescape") if answers_on_stderr else printed.decode(errors="replace")
 
     with child:
         try:

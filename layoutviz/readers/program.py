@@ -11,7 +11,7 @@ import numpy as np
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.library import model_name
-from layoutviz.captured import CapturedState
+from layoutviz.captured import CapturedState, CapturedUnit
 from layoutviz.ir.module import Module
 
 Triple = tuple[int, int, int]
@@ -48,6 +48,7 @@ class Program:
     chosen_symbol: str | None = None  # the function that the reader has found under the name that the user gave
     file_stamps: Mapping[str, object] = field(default_factory=dict)  # of a project's files, as they were when read
     captured: CapturedState | None = None  # only a capture has it
+    captured_units: tuple[CapturedUnit, ...] = ()
 
 
 def number_accesses(module: Module) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from layoutviz.plugin import HUGE_PAGE, Context, Pass
+from layoutviz.plugin.layouts import UseHugePages
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class HugePages(Pass):
             context.use_huge_pages(name)
             context.change(
                 name,
-                c=f"// Align {name} to 2 MiB, and call madvise on it with MADV_HUGEPAGE before it is first written.",
+                words=f"Align {name} to 2 MiB, and call madvise with MADV_HUGEPAGE on it before it is first written.",
+                edit=UseHugePages(name),
                 numpy="# NumPy asks Linux for huge pages by itself, for arrays of 4 MiB or more.",
             )
 

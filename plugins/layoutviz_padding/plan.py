@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from layoutviz.plugin import Array, ArrayLayout, Context, types
-from layoutviz.plugin.layouts import Uses, add_gaps, pad_rows, padded
+from layoutviz.plugin.layouts import Gap, PadRows, Uses, add_gaps, pad_rows, padded
 
 
 @dataclass(frozen=True)
@@ -52,18 +52,13 @@ class PaddingPlan:
         add_gaps(context, gaps)
 
 
-_SCALARS = {  # each IR type's name in C and in NumPy
-    "half": ("_Float16", "float16"),
-    "float": ("float", "float32"),
-    "double": ("double", "float64"),
-    **{f"i{bits}": (f"int{bits}_t", f"int{bits}") for bits in (8, 16, 32, 64)},
-    "{ float, float }": ("float _Complex", "complex64"),
-    "{ double, double }": ("double _Complex", "complex128"),
+_FLOATS = {
+    "half": "float16",
+    "float": "float32",
+    "double": "float64",
+    "{ float, float }": "complex64",
+    "{ double, double }": "complex128",
 }
-
-
-def _brackets(extents: tuple[int, ...]) -> str:
-    return "".join(f"[{extent}]" for extent in extents)
 
 
 def explain(context: Context, plan: PaddingPlan, rules: dict[str, str]) -> None:
@@ -101,45 +96,44 @@ def _spell_out(context: Context, plan: PaddingPlan) -> None:
         area = "stack" if array.kind == "stack" else "elsewhere"
         pads, shift = plan.pads.get(array.group[0]), 0 if array.is_placed else shifts[area]
         shifts[area] += -(-gaps.get(array.name, 0) // line) * line
+        layout, name = padded(array.layout, pads) if pads else array.layout, array.shown_name
+        gap = Gap(name, layout.bytes, layout.element_bytes, shift, gaps.get(array.name, 0))
+        code = {"numpy": _in_numpy(array, layout, shift), "ir": _in_ir(array, layout, shift)}
+        if pads and (not array.like or array.name == array.group[0]):
+            edit = PadRows(name, layout.element_bytes, array.layout.stored, pads)
+            context.change(array.name, words=_pads_in_words(array, layout), edit=edit, **code)
+            code = {}
         if array.like and array.name in plan.gaps:
-            each = f"each of the {like_counts[array.like]:,} objects of {array.like}"
-            context.change(array.like, c=f"// Leave {gaps[array.name]:,} B unused after {each}.")
-        elif pads or (shift and not array.like):
-            layout = padded(array.layout, pads) if pads else array.layout
-            context.change(
-                array.name,
-                c=_in_c(array, layout, shift),
-                numpy=_in_numpy(array, layout, shift),
-                ir=_in_ir(array, layout, shift),
-            )
+            words = f"Allocate {gap.after:,} B more for each of the {like_counts[array.like]:,} objects of {name}."
+            context.change(name, words=words, edit=gap)
+        elif shift and not array.like:
+            words = f"Allocate {shift:,} B more for {name}, and start it that far into its block."
+            context.change(name, words=words, edit=gap, **code)
+        elif gap.after and not array.like:
+            context.change(name, edit=gap)
 
 
-def _names(array: Array) -> tuple[str, str, str]:
-    """Returns the array's variable, and its element type in C and in NumPy."""
+def _pads_in_words(array: Array, layout: ArrayLayout) -> str:
+    places = [access.instruction.where for access in array.accesses if access.instruction.location]
+    where = f", as at {places[0]}" if places else ""
+    return (
+        f"Declare or allocate {array.shown_name} with the extents {layout.written_shape} in place of "
+        f"{array.layout.written_shape}, and leave the loops' bounds as they are. Where the code works out an offset "
+        f"itself, use the new extents there too. Check each use{where}."
+    )
+
+
+def _names(array: Array) -> tuple[str, str]:
+    """Returns the array's variable, and its dtype. IR does not know an integer's sign, so the old array is asked."""
     variable = re.sub(r"\W+", "_", array.name).strip("_")
-    element, size = array.element, array.layout.element_bytes
-    if str(element) in _SCALARS:
-        in_c, in_numpy = _SCALARS[str(element)]
-        return variable, in_c, f"np.{in_numpy}"
-    tag = re.sub(r"^(struct|class)\.", "", element.name or "") if isinstance(element, types.StructType) else ""
-    return variable, f"struct {tag}" if tag else f"struct {{ char bytes[{size}]; }}", f'"V{size}"'
-
-
-def _in_c(array: Array, layout: ArrayLayout, shift: int) -> str:
-    name, element, _ = _names(array)
-    if not shift and array.kind in ("global", "stack"):
-        return f"{element} {name}{_brackets(layout.stored)};"
-    declared = f"{element} (*{name}){_brackets(layout.stored[1:])}" if len(layout.stored) > 1 else f"{element} *{name}"
-    if not shift:
-        return f"{declared} = malloc({layout.stored[0]} * sizeof *{name});"
-    return f"{declared} = (void *)((char *)aligned_alloc(4096, {-(-(layout.bytes + shift) // 4096) * 4096}) + {shift});"
+    if keyword.iskeyword(variable):
+        variable += "_"
+    return variable, f"np.{_FLOATS[str(array.element)]}" if str(array.element) in _FLOATS else f"{variable}.dtype"
 
 
 def _in_numpy(array: Array, layout: ArrayLayout, shift: int) -> str:
     """Returns code that makes a view of the old shape, in a larger allocation."""
-    name, _, dtype = _names(array)
-    if keyword.iskeyword(name):
-        name += "_"
+    name, dtype = _names(array)
     order, step = (', order="F"', -1) if layout.column_major else ("", 1)
     view = ", ".join(
         ":" if extent == stored else f":{extent}"
@@ -157,7 +151,7 @@ def _in_ir(array: Array, layout: ArrayLayout, shift: int) -> str:
     name, type_ = _names(array)[0], types.nested_array(array.element, layout.stored)
     later = f"  ; {shift} B later" if shift else ""
     if array.kind == "global":
-        return f"@{name} = global {type_} zeroinitializer{later}"
+        return f"@{name} = global {type_} …{later}"
     if array.kind == "stack":
         return f"%{name} = alloca {type_}{later}"
     indices = "".join(f", i64 %i{axis}" for axis in range(len(layout.stored)))

@@ -8,7 +8,7 @@ from math import gcd, prod
 from typing import Literal
 
 from layoutviz.plugin import Array, Context, Pass, Row, Table, option
-from layoutviz.plugin.layouts import Index, Uses, bank_conflicts, remap, with_calls_inlined
+from layoutviz.plugin.layouts import Index, SwizzleRows, Uses, bank_conflicts, remap, with_calls_inlined
 
 _MOST_SHIFTS = 8
 
@@ -161,7 +161,8 @@ class Swizzle(Pass):
     def _swizzle(self, context: Context, tile: SwizzledTile, pattern: Pattern) -> bool:
         rows = f" in rows of {tile.columns}" if len(tile.array.layout.extents) == 1 else ""
         how = f"swizzled{rows}, each element at {pattern.text()}"
-        return remap(context, tile.array, lambda *at: tile.mapping(pattern, at), scope=self.scope, how=how)
+        edit = SwizzleRows(tile.array.name, tile.columns, pattern.shift, pattern.bits, pattern.granule)
+        return remap(context, tile.array, lambda *at: tile.mapping(pattern, at), scope=self.scope, how=how, edit=edit)
 
     def _carry_out(self, context: Context, plan: _Patterns) -> bool:
         return all(

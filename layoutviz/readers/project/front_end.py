@@ -5,7 +5,9 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 
 from layoutviz.files import read_bytes
 from layoutviz.readers.compiler_flags import Define, PathFlag, Standard, Undefine, parse_flags, spell_flags
@@ -22,6 +24,9 @@ class FrontEnd:
     text: str  # with debug info, as the compiler printed it
     flags: tuple[str, ...]  # those that the optimiser still needs, such as -O2 and -march=
     compiler: str  # clang, rustc or flang; "" for a file that was IR already
+    language: str = ""
+    all_flags: tuple[str, ...] = ()  # with which it can be compiled again, from any folder
+    absolute_path: str = ""
 
 
 def front_end(unit: Unit) -> FrontEnd:
@@ -34,7 +39,19 @@ def front_end_of(unit: Unit, result: Compiled) -> FrontEnd:
     flags = [
         flag for flag in parse_flags(result.flags) if not isinstance(flag, Define | Undefine | PathFlag | Standard)
     ]
-    return FrontEnd(str(unit.path), result.text, spell_flags(flags), compiler_name(unit.language))
+    anywhere = [
+        flag.relative_to(Path.cwd()) if isinstance(flag, PathFlag) else flag for flag in parse_flags(result.flags)
+    ]
+    compiler = compiler_name(unit.language)
+    return FrontEnd(
+        str(unit.path),
+        result.text,
+        spell_flags(flags),
+        compiler,
+        unit.language,
+        spell_flags(anywhere),
+        os.path.abspath(unit.path),
+    )
 
 
 def compiled(unit: Unit, *, optimise: bool) -> Compiled:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from layoutviz.pipeline.context import Change
 from layoutviz.pipeline.edits import Edit
 from layoutviz.pipeline.stage import Stage
+from layoutviz.readers.detect import kind_of
 from layoutviz.study.advice.suggestions import Suggestion
 from layoutviz.study.advice.trials import Figures, Trial
+from layoutviz.study.causes.guessed_placement import may_depend_on_guess, placed_otherwise
 from layoutviz.study.patches.patch import NoPatch, Patch
 from layoutviz.study.session import Evaluation
 
@@ -16,7 +20,7 @@ _LEAST_SHARE_OF_GAIN = 0.5
 
 def suggestion_with_patch(trial: Trial, ranking: Evaluation) -> Suggestion:
     """Returns the trial's suggestion, with a patch or with the reason why there is none."""
-    suggestion = trial.suggestion()
+    suggestion = replace(trial.suggestion(), changes=_in_its_language(trial.changes, ranking))
     try:
         patch = _patch(trial, ranking)
     except NoPatch as reason:
@@ -24,12 +28,23 @@ def suggestion_with_patch(trial: Trial, ranking: Evaluation) -> Suggestion:
     return replace(suggestion, patch=patch.diff, source_patch=patch)
 
 
+def _in_its_language(changes: Sequence[Change], ranking: Evaluation) -> list[Change]:
+    """Keeps NumPy only for a spec or IR, either of which may stand for NumPy code, and IR only for IR."""
+    assert ranking.program
+    is_ir = kind_of(ranking.settings.file, ranking.settings.text) == "ir"
+    if is_ir:
+        return list(changes)
+    return [replace(change, ir="", numpy=change.numpy if ranking.program.arrays else "") for change in changes]
+
+
 def _patch(trial: Trial, ranking: Evaluation) -> Patch:
     from layoutviz.study.patches.writing import proved_patch  # the parsers take time to load
 
     patch, stage = proved_patch(ranking, _edits(trial, ranking))
-    if stage is not None:
-        _check_gain(stage, trial, ranking)
+    if stage is None and patch.left_out:
+        raise NoPatch(patch.left_out[0])
+    if stage is not None and not _has_gain(stage, patch, trial, ranking):
+        raise NoPatch(next(iter(patch.left_out), "the changed text, once compiled, does not have the gain"))
     return patch
 
 
@@ -44,13 +59,25 @@ def _edits(trial: Trial, ranking: Evaluation) -> list[Edit]:
     return [change.edit for change in changes if change.edit]
 
 
-def _check_gain(patched: Stage, trial: Trial, ranking: Evaluation) -> None:
+def _has_gain(patched: Stage, patch: Patch, trial: Trial, ranking: Evaluation) -> bool:
     """Simulates the patched text on the ranking's sample. The passes say where objects lie, as code cannot."""
+    by_passes = ranking.run_in_turn(trial.passes, ranking.after)[-1].stage
     kernel = patched.trace.kernel
     setups = dict(kernel.setups)
-    for name, stated in ranking.run_in_turn(trial.passes, ranking.after)[-1].stage.trace.kernel.setups.items():
-        setups[name] = replace(kernel.setup(name), gap=stated.gap, shift=stated.shift)
-    before = Figures.of(ranking.before)
-    after = Figures.of(patched.changed_to(replace(kernel, setups=setups))).comparable_to(before)
-    if 1 - after.cost / before.cost < trial.gain * _LEAST_SHARE_OF_GAIN:
-        raise NoPatch("the changed text, once compiled, does not have the gain")
+    on_heap = {placed.name for placed in patched.trace.objects if placed.extent.kind == "heap"}
+    for name, stated in by_passes.trace.kernel.setups.items():
+        if name in patch.placed:
+            setups[name] = replace(kernel.setup(name), huge_pages=stated.huge_pages)
+            if name not in on_heap:
+                setups[name] = replace(setups[name], gap=stated.gap, shift=stated.shift)
+    patched = patched.changed_to(replace(kernel, setups=setups))
+    least = min(trial.gain, _gain(ranking.before, by_passes)) * _LEAST_SHARE_OF_GAIN
+    if _gain(ranking.before, patched) >= least:
+        return True
+    # New arrays have guessed addresses too, at which they may meet by chance.
+    return may_depend_on_guess(patched) and _gain(placed_otherwise(ranking.before), placed_otherwise(patched)) >= least
+
+
+def _gain(before: Stage, after: Stage) -> float:
+    old = Figures.of(before)
+    return 1 - Figures.of(after).comparable_to(old).cost / max(old.cost, 1)

@@ -31,6 +31,8 @@ class Draft:
         self.notes: list[str] = []
         # Each gets the stage of the patched text, and raises `NoPatch` if that is wrong. A capture has no such stage.
         self.checks: list[Callable[[Stage], None]] = []
+        self.placed: set[str] = set()  # the objects whose gaps or pages it states, which a trace cannot see
+        self.left_out: list[str] = []  # why some lesser edits are not in it; the gain tells whether that matters
         self._files: dict[Path, SourceFile] = {}
 
     @property
@@ -42,7 +44,12 @@ class Draft:
         """The source files that the program is compiled from, with their flags."""
         settings = self.evaluation.settings
         if self.program.captured:
-            raise NoPatch("the capture does not say how its program was compiled; capture it again")
+            if not self.program.captured_units:
+                raise NoPatch("the capture does not say how its program was compiled; capture it again")
+            return [
+                Unit(Path(unit.file), unit.language, tuple(parse_flags(unit.flags)))
+                for unit in self.program.captured_units
+            ]
         if settings.has_several_files:
             return units_of(settings.files, settings.compiler_flags)
         flags = tuple(parse_flags(settings.compiler_flags))
@@ -97,4 +104,9 @@ class Draft:
 
     def patch(self) -> Patch:
         files = (PatchedFile(path, file.data, file.patched) for path, file in sorted(self._files.items()))
-        return Patch(tuple(file for file in files if file.new != file.old), tuple(dict.fromkeys(self.notes)))
+        return Patch(
+            tuple(file for file in files if file.new != file.old),
+            tuple(dict.fromkeys(self.notes)),
+            frozenset(self.placed),
+            tuple(self.left_out),
+        )

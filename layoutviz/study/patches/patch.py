@@ -28,6 +28,8 @@ class Patch:
 
     files: tuple[PatchedFile, ...]
     notes: tuple[str, ...] = ()  # sentences on what the user must still see to
+    placed: frozenset[str] = frozenset()  # the objects whose gaps or pages it states
+    left_out: tuple[str, ...] = ()  # for each edit that is not in it, a clause that says why
 
     @property
     def folder(self) -> Path:

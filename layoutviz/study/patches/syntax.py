@@ -1,4 +1,4 @@
-"""Parses C and its relatives with tree-sitter, and walks the trees."""
+"""Parses C, its relatives and TOML with tree-sitter, and walks the trees."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
 
-_GRAMMARS = {"c": "tree_sitter_c", "cl": "tree_sitter_c", "c++": "tree_sitter_cpp"}
+_GRAMMARS = {"c": "tree_sitter_c", "cl": "tree_sitter_c", "c++": "tree_sitter_cpp", "spec": "tree_sitter_toml"}
 
 
 def parse(data: bytes, language: str) -> Node:

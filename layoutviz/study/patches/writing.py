@@ -9,6 +9,7 @@ from layoutviz.errors import LayoutvizError
 from layoutviz.pipeline.edits import Edit
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.patches.draft import Draft
+from layoutviz.study.patches.layouts.writer import LAYOUT_EDITS, write_layouts
 from layoutviz.study.patches.patch import NoPatch, Patch
 from layoutviz.study.patches.proof import patched_stage
 from layoutviz.study.session import Evaluation
@@ -17,7 +18,7 @@ Writer = Callable[[Draft, Sequence[Any]], None]
 
 # Each writer gets all the edits of its kinds at once, in the order of the passes. Those for layouts come first,
 # so that a writer that copies a loop's body copies their changes with it.
-WRITERS: list[tuple[tuple[type[Edit], ...], Writer]] = []
+WRITERS: list[tuple[tuple[type[Edit], ...], Writer]] = [(LAYOUT_EDITS, write_layouts)]
 
 
 def proved_patch(evaluation: Evaluation, edits: Sequence[Edit]) -> tuple[Patch, Stage | None]:
@@ -34,5 +35,5 @@ def proved_patch(evaluation: Evaluation, edits: Sequence[Edit]) -> tuple[Patch, 
         raise NoPatch(f"the source cannot be read ({error})") from None
     patch = draft.patch()
     if not patch.files:
-        raise NoPatch("the source needs no change for it")
+        raise NoPatch(next(iter(draft.left_out), "the source cannot state that change"))
     return patch, patched_stage(draft, patch)

@@ -362,10 +362,10 @@ def _tell_of_unproved(context: Context, moves: list[_MovedAccess]) -> None:
     for move in {move.array: move for move in flat}.values():
         name, row = move.array.array.name, move.array.array.layout.stored[-1]
         unless = f" unless {move.condition}" if move.condition else ""
-        context.change(
-            name,
-            c=f"/* An index of {name} at {move.instruction.where} may leave its row{unless}. "
-            f"Where it does, element number k now lies in row k / {row}, at column k % {row}. */",
+        context.note(
+            f"An index of {name} may leave its row{unless}. "
+            f"Where it does, element number k now lies in row k / {row}, at column k % {row}.",
+            move.instruction,
         )
 
 

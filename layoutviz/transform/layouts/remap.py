@@ -23,11 +23,12 @@ from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.values import ConstantInt, Value
 from layoutviz.pipeline.context import Context
+from layoutviz.pipeline.edits import Edit
 from layoutviz.transform.layouts.attempt import attempt
 from layoutviz.transform.layouts.index_arithmetic import Index, as_index
 from layoutviz.transform.layouts.places import AccessPlace, AccessPlaces, bounded_subscripts, confirmed_subscripts
 from layoutviz.transform.layouts.sizes import check_no_guesses, guesses_behind
-from layoutviz.transform.layouts.source_text import brackets, identifier, in_c, in_numpy, memory_change
+from layoutviz.transform.layouts.source_text import brackets, identifier, in_numpy, memory_change
 from layoutviz.transform.layouts.storage import Storage
 from layoutviz.transform.layouts.uses import Declined, Scope, Uses
 
@@ -40,11 +41,20 @@ _LONGEST_RUN = 64  # elements
 _LETTERS = "ijklmn"
 
 
-def remap(context: Context, array: Array, mapping: IndexMapping, *, scope: Scope = "legal", how: str = "") -> bool:
+def remap(
+    context: Context,
+    array: Array,
+    mapping: IndexMapping,
+    *,
+    scope: Scope = "legal",
+    how: str = "",
+    edit: Edit | None = None,
+) -> bool:
     """Keeps the element `array[i][j]…` at `mapping(i, j, …)`. Returns whether it did; a remark tells either way.
 
     `mapping` is called once, with an `Index` for each axis in the source's order. It returns new subscripts, or one
     number that counts elements from the array's start. `how` ends the sentence "A is kept …" in the remark.
+    `edit` states the same change for a patch.
     """
     rows = max(context.arrays.get(name, array).layout.extents[0] for name in array.group)
     layout = replace(array.layout, extents=(rows, *array.layout.extents[1:]), pads=(), moves=None)
@@ -54,7 +64,7 @@ def remap(context: Context, array: Array, mapping: IndexMapping, *, scope: Scope
     def rearrange(working: Context, current: Array, uses: Uses) -> None:
         if (current.layout.element_bytes, current.layout.extents[1:]) != (layout.element_bytes, layout.extents[1:]):
             raise Declined("it has another shape once calls are inlined; see with_calls_inlined")
-        _Remapping(working, current, uses, _IndexMap(layout, current.element, indices)).run(how)
+        _Remapping(working, current, uses, _IndexMap(layout, current.element, indices)).run(how, edit)
 
     stated = context.kernel.setup(array.name).layout
     if stated and stated.moves and len(array.group) > 1 and array.layout.is_plain:
@@ -90,7 +100,7 @@ class _Remapping:
             guesses = guesses_behind(self.context)
         check_no_guesses("its shape", guesses)
 
-    def run(self, how: str) -> None:
+    def run(self, how: str, edit: Edit | None) -> None:
         context, array = self.context, self.array
         new = self.new
         old_size, moves = self.layout.bytes, new.moves
@@ -117,7 +127,7 @@ class _Remapping:
         for name in (*array.group, *map(self.storage.name_of, self.storage.variables)):
             context.set_layout(name, replace(self.layout, moves=moves))
         for name in array.group:
-            _spell_out(context, context.arrays.get(name, array), new)
+            _spell_out(context, context.arrays.get(name, array), new, edit)
 
     def _subscripts(self, place: AccessPlace) -> list[Polynomial] | None:
         """Returns the subscripts in memory order, if each is known to stay inside its extent."""
@@ -272,27 +282,22 @@ def _steps(formulae: Sequence[Formula]) -> tuple[list[tuple[str, str]], list[str
     return list(named.values()), results
 
 
-def _spell_out(context: Context, array: Array, new: _IndexMap) -> None:
-    """Tells `advise` how to declare and index the array in C, and how to rearrange it in NumPy."""
-    name, size = identifier(array.name), new.layout.element_bytes
+def _spell_out(context: Context, array: Array, new: _IndexMap, edit: Edit | None) -> None:
+    """Tells `advise` how to declare and index the array, and how to rearrange it in NumPy."""
+    name = identifier(array.name)
     steps, results = _steps([index.formula for index in new.indices])
     axes = tuple(axis for axis, _ in new.axes)
-    if steps:
-        shared, (slot,) = _steps([new.slot.formula])
-        body = "".join(f"long {step} = {text}; " for step, text in shared) + f"return {slot};"
-        declared = in_c(array.element, size, f"{name}[{new.moves.slots}]")
-        declared += f"; long {name}_at({', '.join(f'long {axis}' for axis in axes)}) {{ {body} }}"
-        moved = f"[{name}_at({', '.join(axes)})]"
-    else:
-        declared = in_c(array.element, size, name + brackets(new.extents)) + ";"
-        moved = brackets(results)
-    c = f"{declared}  /* {name}{brackets(axes)} becomes {name}{moved} */".replace("//", "/")
+    with_steps = "".join(f", where {step} = {text}" for step, text in steps)
+    words = (
+        f"Give {array.shown_name} the extents {brackets(new.extents)}, and write each {name}{brackets(axes)} as "
+        f"{name}{brackets(results)}{with_steps}."
+    ).replace("//", "/")
     order, keyword = (-1, ', order="F"') if new.layout.column_major else (1, "")
     unpacked = ", ".join(axes[::order]) if len(axes) > 1 else f"{axes[0]},"
     numpy = [
         f"{unpacked} = np.indices({new.layout.shape}, sparse=True)",
         *(f"{step} = {text}" for step, text in steps),
-        f"new = np.zeros({new.extents[::order]}, {in_numpy(array.element, size)}{keyword})",
+        f"new = np.zeros({new.extents[::order]}, {in_numpy(array.element, f'{name}.dtype')}{keyword})",
         f"new[{', '.join(results[::order])}] = {name}",
     ]
-    context.change(array.name, c=c, numpy="; ".join(numpy))
+    context.change(array.name, numpy="; ".join(numpy), words=words, edit=edit)

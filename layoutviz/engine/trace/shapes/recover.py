@@ -269,7 +269,10 @@ class _ShapeFinder:
             return stated[0], stated[1][1:]
         stepped = [type_ for access in accesses for type_ in stepped_types(access.pointer) if self.layout.stride(type_)]
         if stepped:
-            element, inner = t.array_extents(max(stepped, key=self.layout.stride))
+            largest = max(stepped, key=self.layout.stride)
+            element, inner = t.array_extents(largest)
+            if declared and len(inner) > 1 and self.layout.stride(largest) == self.layout.stride(declared):
+                inner = inner[1:]  # clang declares an array whose initialiser ends in zeros as a struct of parts
             return element, inner or self._fortran_extents(name)
         if before := self.earlier().get(name):
             is_fixed = all(extent.is_constant for access in before.accesses for extent in access.extents)

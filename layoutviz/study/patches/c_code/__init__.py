@@ -1,0 +1,1 @@
+"""Reads C and its relatives with their macros expanded, and carries changes back to the written text."""

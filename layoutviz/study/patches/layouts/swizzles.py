@@ -1,0 +1,79 @@
+"""Swizzles a tile: each `tile[y][x]` becomes `tile[y][x ^ (y & 31)]`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from layoutviz.pipeline.edits import SwizzleRows
+from layoutviz.study.patches.c_code.declarations import has_effects
+from layoutviz.study.patches.c_code.flow import Flow, Reach
+from layoutviz.study.patches.c_code.names import Symbol
+from layoutviz.study.patches.c_code.rewriter import operand
+from layoutviz.study.patches.layouts import rows
+from layoutviz.study.patches.layouts.subject import Subject
+from layoutviz.study.patches.patch import NoPatch
+
+
+def swizzled(column: str, row: str, edit: SwizzleRows) -> str:
+    """Returns the new column, in C and in a spec alike. Both texts must stand beside any operator."""
+    shifted = f"({row} >> {edit.shift})" if edit.shift else row
+    mask = f"({shifted} & {(1 << edit.bits) - 1})"
+    return f"{column} ^ {mask}" if edit.granule == 1 else f"{column} ^ ({mask} * {edit.granule})"
+
+
+def write_swizzles(subject: Subject, edits: Sequence[SwizzleRows]) -> None:
+    done: set[Symbol] = set()
+    for edit in edits:
+        seed = subject.variable(edit.object)
+        if seed not in done:
+            flow = Flow(subject.names, seed, follows_back=lambda flow, symbol: True)
+            exported = (f"other files may index {each.name} the old way" for each in subject.exported(flow))
+            subject.refuse(flow.strangers, flow.escapes, exported, _obstacles(subject, flow, edit))
+            subject.refuse(subject.unseen_uses(flow, allows_elements=False))
+            elements = [each.reach for each in flow.passings]
+            for reach in (*flow.elements, *elements):
+                _swizzle(subject, flow, reach, edit)
+            done.update(flow.holders)
+
+
+def _obstacles(subject: Subject, flow: Flow, edit: SwizzleRows) -> Iterator[str]:
+    if edit.granule == 1:  # or else the pass has seen that a vector fits in a granule
+        yield from flow.other_types
+    for passing in flow.passings:
+        if not rows.OF_ONE_ELEMENT.fullmatch(passing.callee) or passing.reach.depth > 1:
+            yield rows.handed_on(passing)
+    for reach, target in flow.bindings:
+        if reach.is_offset or flow.rank(target) != flow.rank(flow.seed):
+            yield f"a pointer into {reach.holder.name} is made at {reach.node.place}"
+    for reach in flow.steps:
+        yield f"{reach.holder.name} steps through the elements at {reach.node.place}"
+    for symbol, axes in flow.holders.items():
+        value = symbol.declared.value
+        if flow.is_storage(symbol) and value and value.text not in ("{ }", "{ 0 }"):
+            yield f"the initialiser of {symbol.name} would have to be swizzled too"
+        length = subject.values.constant(axes[-1].size) if axes[-1].size else None
+        if (flow.is_storage(symbol) or len(axes) > 1) and (not length or length % edit.columns):
+            yield f"the rows of {symbol.name} may not be {edit.columns} long"
+    for allocation in flow.allocations:
+        yield f"the memory allocated at {allocation.node.place} may not hold whole rows"
+
+
+def _swizzle(subject: Subject, flow: Flow, reach: Reach, edit: SwizzleRows) -> None:
+    rank = flow.rank(reach.holder)
+    if len(reach.axes) != rank or any(len(terms) != 1 or terms[0][0] < 0 for terms in reach.axes):
+        raise NoPatch(f"{reach.holder.name} is reached without all its subscripts at {reach.node.place}")
+    *outer, column = (terms[0][1].bare() for terms in reach.axes)
+    if any(map(has_effects, outer or [column])):
+        raise NoPatch(f"a subscript at {reach.node.place} has side effects, so it cannot be repeated")
+    old = operand(column, "{0}")
+    row = operand(outer[0], "{1}") if outer else f"({old} / {edit.columns})"
+    for number, (index, axis) in enumerate(zip(outer[1:], flow.holders[reach.holder][1:], strict=False), 2):
+        extent = subject.values.constant(axis.size) if axis.size else None
+        if extent is None:
+            raise NoPatch(f"the extents of {reach.holder.name} are not constant")
+        is_masked_away = extent % (1 << (edit.shift + edit.bits)) == 0
+        inner = operand(index, f"{{{number}}}")
+        row = inner if is_masked_away else f"({row} * {extent} + {inner})"
+    new = swizzled(old, row, edit)
+    is_operand = column.parent and column.parent.type == "binary_expression"
+    subject.rewriter.replace(column, f"({new})" if is_operand else new, *outer)
