@@ -5,6 +5,7 @@ Where the column cannot be proved to stay inside the row, `a[k]` becomes `a[k + 
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import prod
@@ -182,7 +183,8 @@ class Pitch:
         if len(self.pads) > 1 or not is_named or not self.values.stays_below(column, self.extents[-1], reach.node):
             return False
         if row:
-            text = row.format(lambda part: names[part].text if isinstance(part, Symbol) else "").replace("*", " * ")
+            text = row.format(lambda part: names[part].text if isinstance(part, Symbol) else "")
+            text = re.sub(r"(?<=\w)([-+*])", r" \1 ", text)
             added = text if text.isidentifier() or text.isdigit() else f"({text})"
             new = f"{'{0}' if node.operator in ('+', '-') else operand(node, '{0}')} + {added} * {self.pads[0]}"
             is_operand = node.parent and node.parent.type == "binary_expression"
