@@ -63,7 +63,8 @@ def test_a_flat_index_into_a_public_array_is_right_for_other_arguments(executabl
         return layoutviz.load(CASES / "extern_global.c", args={"shift": 0})
 
     best = study().advise().advice[0]
-    assert "may leave its row unless 0 <= shift, shift <= 56" in " ".join(best.code(9)["C"])
+    remarks = study().add_pass(best.passes[0]).report().remarks
+    assert any("may leave its row unless 0 <= shift, shift <= 56" in remark.message for remark in remarks)
     driver = write(
         "main.c", "#include <stdio.h>\nfloat kernel(int); int main(void) { for (int s = 0; s < 300; s += 37) printf(\"%g \", kernel(s)); }"
     )  # fmt: skip

@@ -62,7 +62,7 @@ def test_any_grouping_gives_the_plain_addresses_and_the_same_results(seed, spec)
     assert offsets_in(after, "P") == expected
     assert after.kernel.setup("P").layout.unpadded_offset(np.array(expected)).tolist() == offsets_in(before, "P")
 
-    written = {"np": np}
+    written = {"np": np, "P": np.empty(count, dtype_of(fields, fields))}
     exec(context._changes[0].numpy, written)
     sizes = [array.nbytes for name, array in written.items() if name.startswith("P_")]
     assert sizes == [count * dtype_of(fields, names).itemsize for names in groups.values()]
@@ -196,7 +196,7 @@ def test_verify_notices_a_field_that_lies_elsewhere_than_stated(write):
 def test_one_field_of_each_record():
     best = layoutviz.load("lesson:one-field").advise().advice[0]
     assert best.passes == ["struct-layout:layout.R=split"] and best.misses["L1"] == [4096 * 40 // 64, 4096 * 4 // 64]
-    assert "float R_weight[4096];" in best.changes[0].c
+    assert 'R_weight = { type = "f32"' in best.patch
 
 
 def test_the_views_name_the_fields_where_they_now_lie():
