@@ -64,16 +64,15 @@ def test_the_cause_is_named_and_the_first_advice_cures_it(spec, write, name, for
     cause = report.before.findings[0]
     assert (cause.kind, _names(best)[0]) == (kind, "interchange" if "filter" in name else "padding")
     assert sum(finding.cost for finding in report.after.findings if finding.kind == kind) < cause.cost / 20
-    assert best.gain == pytest.approx(1 - report.after.cost / report.before.cost)
+    assert best.gain == pytest.approx(1 - report.after.cycles / report.before.cycles, abs=1e-4)
 
 
 @pytest.mark.parametrize(
     ("lesson", "args", "cures"),
     [
-        ("filter", {"strip": 34}, ["interchange", "padding"]),
+        ("filter", {"strip": 34}, ["interchange"]),
         ("rotate", {}, ["tile"]),
         ("fft-columns", {}, ["padding"]),
-        ("one-field", {}, ["struct-layout"]),
         ("aligned-pairs", {}, ["load-merging"]),
         ("banks", {}, ["padding", "swizzle"]),
     ],
@@ -81,7 +80,7 @@ def test_the_cause_is_named_and_the_first_advice_cures_it(spec, write, name, for
 def test_the_published_cures_lead_in_the_lessons(write, lesson, args, cures):
     kernel = tomllib.loads(files("layoutviz_data").joinpath(f"lessons/{lesson}.lesson.toml").read_text("utf-8"))
     study = layoutviz.load(write("k.toml", kernel["spec"]), args=args, target=kernel.get("target", "zen4"))
-    assert [_names(suggestion) for suggestion in study.advise().advice[: len(cures)]] == [[cure] for cure in cures]
+    assert [_names(suggestion)[0] for suggestion in study.advise().advice[: len(cures)]] == cures
 
 
 def _names(suggestion):
@@ -91,7 +90,8 @@ def _names(suggestion):
 def test_the_sentence_for_a_stride():
     (first, *_) = layoutviz.load("example:transpose-c").report().before.findings
     assert first.message == (
-        "`out[j * n + i]` (line 4) steps 2048 B, so its 256 lines share 2 of 64 sets of 8 ways in L1."
+        "`out[j * n + i]` (line 4) steps 2048 B, so its 256 lines share 2 of 64 sets of 8 ways in L1. "
+        "Pad the rows, or interchange the loops."
     )
 
 

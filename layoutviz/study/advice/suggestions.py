@@ -42,7 +42,7 @@ class Suggestion:
     passes: list[str]  # to append to the pipeline
     tried: str  # the settings that led to it
     summary: str
-    gain: float  # the share of the cost that it saves
+    gain: float  # the share of the time that it saves; on a GPU, of the cost
     extra_bytes: int
     misses: dict[str, list[int]]  # level: before, after
     changes: list[Change]
@@ -95,9 +95,15 @@ class Suggestion:
 
     @property
     def effect(self) -> str:
-        cost = "estimated cost" if self.is_estimate else "cost"
         measured = [str(self.measured)] if self.measured else []
-        return "; ".join([*measured, f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}", self.side_effects])
+        return "; ".join([*measured, self._prediction, self.side_effects])
+
+    @property
+    def _prediction(self) -> str:
+        if not self.gpu:
+            return f"predicted speed-up {self.predicted_speedup:.2f}×" + (" (from samples)" if self.is_estimate else "")
+        cost = "estimated cost" if self.is_estimate else "cost"
+        return f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}"
 
     @property
     def verdict(self) -> str:

@@ -21,6 +21,7 @@ _LEAST_MEMORY, _MOST_MEMORY = 128 << 20, 1 << 30
 _TLB_SIZES = (8, 16, 32, 48, 64, 72, 96, 128, 160, 256, 384, 512, 1024, 1280, 1536, 2048, 3072, 4096)
 _MOST_PAGES = 12_288
 _NOTICEABLE_CYCLES = 2
+_LEAST_RATE = 0.1
 _CROWDED_ROWS = 32  # for each way
 
 
@@ -96,8 +97,8 @@ class _Calibration:
     def _core(self) -> dict[str, Any]:
         probes = self._probes
         return {
-            "loads": round(8 / probes.in_core("loads"), 1),
-            "stores": round(8 / probes.in_core("stores", 1), 1),
+            "loads": max(round(8 / probes.in_core("loads"), 1), _LEAST_RATE),
+            "stores": max(round(8 / probes.in_core("stores", 1), 1), _LEAST_RATE),
             "float_latency": _rounded(probes.in_core("float_chain", 1, 1) / 8),
             "divide": _rounded(probes.in_core("divisions", 1, 3) / 8),
             "mispredict": _rounded(2 * (probes.in_core("branches", 1) - probes.in_core("branches", 0))),

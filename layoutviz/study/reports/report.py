@@ -129,6 +129,7 @@ class StageReport:
     tlb: LevelReport | None
     cost: int | None
     findings: list[Finding] | None  # the costliest first
+    cycles: int | None = None  # by the model of time, for code on a CPU
     addressing: AddressingReport | None = None
     gpu: GpuReport | None = None
     accesses: list[AccessReport] | None = None
@@ -254,6 +255,7 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         levels=levels,
         tlb=tlb_levels[0] if tlb_levels else None,
         cost=stage.scaled(stage.cost.total),
+        cycles=round(stage.time.cycles) if stage.kernel and not stage.target.gpu else None,
         findings=findings,
         addressing=addressing_report(stage),
         gpu=gpu_report(stage, labels),

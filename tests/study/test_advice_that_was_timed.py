@@ -1,0 +1,69 @@
+"""Kernels whose cures were built with `-O3` and timed on a Zen 5. The advice must agree with those times."""
+
+from pathlib import Path
+
+import pytest
+
+import layoutviz
+from support.studies import needs_clang
+
+pytestmark = needs_clang
+CASES = Path(__file__).parents[1] / "cases" / "advice"
+
+
+def opened(name, **args):
+    return layoutviz.load(CASES / name, args=args, target="zen5")
+
+
+def predicted(name, text):
+    report = opened(name).add_pass(text).report(budget=0.05)
+    return report.before.cycles / report.after.cycles
+
+
+def pass_names(suggestion):
+    return [text.partition(":")[0] for text in suggestion.passes]
+
+
+def test_short_tiles_that_made_a_product_slower_are_predicted_to():
+    assert predicted("matmul_ikj_500.c", "tile:size=16") < 1  # it ran at 0.69×
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "ran"), [("z_sweep_128.c", "padding", 3.3), ("syrk_400.c", "padding:strategy=open64", 8.1)]
+)
+def test_the_predicted_gain_of_padding_is_near_the_measured_one(name, text, ran):
+    assert ran / 2 < predicted(name, text) < ran * 2
+
+
+def test_padding_sixteen_streams_promises_little():
+    assert predicted("sixteen_planes.c", "padding") < 2  # it ran at 1.3×
+
+
+@pytest.mark.parametrize(("name", "least"), [("column_sums_small.c", 8), ("z_sweep_128.c", 30), ("transpose_256.c", 8)])
+def test_the_loops_are_changed_where_that_ran_fastest(name, least):
+    best = opened(name).advise().advice[0]
+    assert {"interchange", "tile"} & set(pass_names(best))
+    assert best.predicted_speedup > least
+
+
+def test_nothing_is_advised_where_nothing_helped():
+    assert opened("particles_all_fields.c").advise().advice == []
+
+
+def test_random_probes_are_put_down_to_the_tlb_and_get_huge_pages():
+    study = opened("huge_pages.c", n=1_000_000)
+    assert pass_names(study.advise().advice[0]) == ["huge-pages"]
+    report = study.add_pass("huge-pages").report()
+    assert (report.before.findings[0].kind, report.before.findings[0].message[-31:]) == (
+        "tlb",
+        "Huge pages would reach further.",
+    )
+    assert not any("tile" in finding.message.lower() for finding in report.before.findings)
+    assert report.after.tlb.misses < report.before.tlb.misses / 2
+    assert report.after.levels == report.before.levels
+
+
+def test_a_sparse_struct_is_named_as_that():
+    findings = opened("hot_fields.cpp", **{"links.data.length": 8192, "rounds": 10}).report().before.findings
+    assert "Only 20 B of each 408 B struct are used" in findings[0].message
+    assert not any("tile" in finding.message.lower() for finding in findings)
