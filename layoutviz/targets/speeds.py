@@ -38,5 +38,5 @@ class Speeds(msgspec.Struct, frozen=True):
     # Pages.
     second_tlb: Amount = 2048  # entries
     tlb_miss: Cycles = 1  # for a page that only the second TLB has
-    page_walk: Cycles = 25  # for one that neither has
+    page_walk: Cycles = 12  # for one that neither has, in a walk with even steps
     huge_page_walk: Cycles = 0  # for that same access on huge pages; in a virtual machine they may gain little

@@ -16,7 +16,7 @@ float_latency = 3
 streamed = [2, 4, 15]
 scattered = [4, 9, 40]
 second_tlb = 512
-page_walk = 20
+page_walk = 10
 """
 
 
@@ -70,7 +70,7 @@ def test_lines_from_memory_cost_their_bandwidth_if_a_prefetcher_foresees_them(cy
 
 def test_scattered_lines_cost_more_and_huge_pages_save_their_walks(cycles):
     walks = LINES * (1 - 512 * 4096 / (64 * LINES))
-    assert cycles(AT_RANDOM) == pytest.approx(40 * LINES + 20 * walks, rel=0.05)
+    assert cycles(AT_RANDOM) == pytest.approx(40 * LINES + 2 * 10 * walks, rel=0.05)
     assert cycles(AT_RANDOM, "huge-pages") == pytest.approx(40 * LINES, rel=0.05)
 
 

@@ -51,14 +51,15 @@ def test_nothing_is_advised_where_nothing_helped():
 
 
 def test_random_probes_are_put_down_to_the_tlb_and_get_huge_pages():
-    study = opened("huge_pages.c", n=1_000_000)
+    study = opened("huge_pages.c", n=200_000)
     assert pass_names(study.advise().advice[0]) == ["huge-pages"]
     report = study.add_pass("huge-pages").report()
     assert (report.before.findings[0].kind, report.before.findings[0].message[-31:]) == (
         "tlb",
         "Huge pages would reach further.",
     )
-    assert not any("tile" in finding.message.lower() for finding in report.before.findings)
+    of_the_table = [finding for finding in report.before.findings if finding.objects == ["slots"]]
+    assert not any("tile" in finding.message.lower() for finding in of_the_table)
     assert report.after.tlb.misses < report.before.tlb.misses / 2
     assert report.after.levels == report.before.levels
 

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems m
 
 def test_the_saved_target_has_the_hosts_caches_and_becomes_the_host(home, monkeypatch, capsys):
     monkeypatch.setattr(probes, "_TRIES", 1)
+    monkeypatch.setattr(calibrate, "_ROUNDS", 2)
     monkeypatch.setattr(probes, "_STEPS", 1 << 15)
     monkeypatch.setattr(calibrate, "_MOST_MEMORY", 2 * reported_host().caches[-1].size)
     assert main(["targets", "calibrate"]) == 0

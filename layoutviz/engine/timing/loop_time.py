@@ -60,7 +60,8 @@ class _LoopTimer:
     def __init__(self, evolution: Evolution, loop: Loop[Block], counts: Counts, target: Target) -> None:
         self.body, self._layout = LoopBody(evolution, loop), evolution.layout
         self._counts, self._speeds, self._vector_bits = counts, target.speeds, target.vector_bits
-        self._iterations = max(counts[loop.header], 1)
+        # A loop that tests at its top runs its header once more than its body.
+        self._iterations = max(min(counts[loop.header], sum(counts[latch] for latch in loop.latches)), 1)
         self._entries = min(max(_entries(evolution, loop, counts), 1), self._iterations)
         self._trips = self._iterations / self._entries
         widest = max((self._layout.bits(access.accessed_type) for access in self.body.accesses), default=64)

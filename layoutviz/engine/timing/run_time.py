@@ -16,7 +16,7 @@ from layoutviz.targets.model import Target
 
 _SHARPNESS = 2  # with 1 the core and the transfers would never overlap, and with infinity they would wholly
 _STRADDLE_CYCLES, _USUAL_TLB_MISS = 1, 7
-_ALIASING_SHARE = 0.25  # of the target's penalty, which is a latency: other work goes on meanwhile
+_ALIASING_SHARE = 0.5  # of the target's penalty, which is a latency: other work goes on meanwhile
 
 Price = dict[tuple[int, int, int], float]  # by the level's depth, the site and the class of miss
 
@@ -33,6 +33,7 @@ class RunTime:
     mean_miss: Sequence[float]  # by level
     misses: Price | None = None  # for each one
     pages: Mapping[int, float] | None = None  # by site, for all its misses in the TLBs
+    aliased: Mapping[int, float] = field(default_factory=dict)  # by site, for each load that waits
     exposure: Mapping[int, float] = field(default_factory=dict)  # by site: the share that no other work hides
 
     def of_miss(self, depth: int, site: int, miss_class: int) -> float:
@@ -45,7 +46,7 @@ class RunTime:
 
     def of_aliased(self, site: int, target: Target) -> float:
         """Returns the cycles for one load that waits."""
-        return _ALIASING_SHARE * target.aliasing_penalty * self.exposure.get(site, 1)
+        return self.aliased.get(site, target.aliasing_penalty)
 
     def of_straddle(self, site: int) -> float:
         return _STRADDLE_CYCLES * self.exposure.get(site, 1)
@@ -59,7 +60,7 @@ def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazard
     for site in trace.site_counts.nonzero()[0].tolist():
         sites_in[part_of.get(trace.sites[site].instruction.block, 0)].append(site)
     pricer = _SitePricer(trace, target, levels, hazards)
-    cycles, misses, pages, exposure = 0.0, Price(), {}, {}
+    cycles, misses, pages, aliased, exposure = 0.0, Price(), {}, {}, {}
     for number, part in enumerate(parts):
         times = {site: pricer.time_of(site, part) for site in sites_in[number]}
         transfers = sum(of_site.cycles for of_site in times.values())
@@ -68,8 +69,8 @@ def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazard
         exposed = max(together - part.cycles, 0) / transfers if transfers else 0
         for site, of_site in times.items():
             misses.update({key: price * exposed for key, price in of_site.miss.items()})
-            pages[site], exposure[site] = of_site.pages * exposed, exposed
-    time = RunTime(cycles, sum(part.cycles for part in parts), [], misses, pages, exposure)
+            pages[site], aliased[site], exposure[site] = of_site.pages * exposed, of_site.aliased * exposed, exposed
+    time = RunTime(cycles, sum(part.cycles for part in parts), [], misses, pages, aliased, exposure)
     mean_miss = [
         sum(count * time.of_miss(depth, site, kind) for (site, _, kind), count in level.by_cause.items())
         / max(level.misses, 1)
@@ -85,6 +86,7 @@ class _SiteTime:
     cycles: float
     miss: Price
     pages: float
+    aliased: float  # for each load that waits
 
 
 class _SitePricer:
@@ -112,9 +114,10 @@ class _SitePricer:
             for depth, miss_class in misses
         }
         pages = self._prices.of_pages(habits, runs, at_depth[0])
-        waits = self._aliased[site] * _ALIASING_SHARE * self._target.aliasing_penalty / habits.lanes
+        aliased = _ALIASING_SHARE * self._target.aliasing_penalty / habits.lanes
+        waits = self._aliased[site] * aliased + self._hazards.straddles[site] * _STRADDLE_CYCLES
         cycles = sum(price * misses[depth, miss_class] for (depth, _, miss_class), price in miss.items())
-        return _SiteTime(cycles + pages + waits + self._hazards.straddles[site] * _STRADDLE_CYCLES, miss, pages)
+        return _SiteTime(cycles + pages + waits, miss, pages, aliased)
 
     def _habits(self, site: int, part: CoreTime) -> Habits:
         trace, access = self._trace, self._trace.sites[site]

@@ -15,7 +15,7 @@ _WRITE_BACK = 0.5  # of a line's price beyond L2: what writing it back adds
 _STREAMS_LOSE = 0.3  # of the lines that LRU would: real policies keep some streams in a set that overflows
 _LEAST_CROWDING = 0.15  # of the full price: a set that overflows by little still keeps some of its lines
 _DOUBLINGS_TO_FULL_CROWDING = 4.5
-_OVERLAPPING_WALKS = 2
+SCATTERED_WALK = 2  # times the price of a page walk, since the page tables' own lines then miss too
 
 
 @dataclass(frozen=True)
@@ -115,9 +115,10 @@ class Prices:
         """Returns the cycles that a site loses to both TLBs."""
         speeds, tlb = self._speeds, self._target.tlb
         walks = self._tlb_misses(habits, speeds.second_tlb, runs, first_level_misses)
-        walk_price = _OVERLAPPING_WALKS * speeds.page_walk if habits.is_chased else speeds.page_walk
+        walk_price = speeds.huge_page_walk if habits.has_huge_pages else speeds.page_walk
+        walk_price *= 1 if habits.walk else SCATTERED_WALK
         if habits.has_huge_pages:
-            return walks * walk_price * speeds.huge_page_walk / max(speeds.page_walk, 1e-9)
+            return walks * walk_price
         misses = self._tlb_misses(habits, tlb.lines if tlb else _USUAL_TLB_ENTRIES, runs, first_level_misses)
         return max(misses - walks, 0) * speeds.tlb_miss + walks * walk_price
 

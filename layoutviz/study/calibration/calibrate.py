@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from statistics import fmean, median_low
 from typing import Any
 
 import tomli_w
 
+from layoutviz.engine.timing.transfers import SCATTERED_WALK
 from layoutviz.files import write_atomically
 from layoutviz.llvm.binding import llvm
 from layoutviz.schema import FORMAT_VERSION
@@ -22,6 +24,7 @@ _TLB_SIZES = (8, 16, 32, 48, 64, 72, 96, 128, 160, 256, 384, 512, 1024, 1280, 15
 _MOST_PAGES = 12_288
 _NOTICEABLE_CYCLES = 2
 _LEAST_RATE = 0.1
+_ROUNDS = 5
 _CROWDED_ROWS = 32  # for each way
 
 
@@ -40,6 +43,18 @@ def _measured(value: Any) -> dict[str, Any]:
 
 def _rounded(cycles: float) -> float:
     return round(max(cycles, 0), 1)
+
+
+def _typical(rounds: list[dict[str, Any]]) -> dict[str, Any]:
+    """Returns each figure's median; of rates the highest, since work on the core's other thread lowers them."""
+    typical = {}
+    for key in rounds[0]:
+        values = [figures[key] for figures in rounds]
+        if isinstance(values[0], list):
+            typical[key] = list(map(median_low, zip(*values, strict=True)))
+        else:
+            typical[key] = max(values) if key in ("loads", "stores") else median_low(values)
+    return typical
 
 
 @dataclass(frozen=True)
@@ -73,11 +88,8 @@ class _Calibration:
 
     def table(self) -> dict[str, Any]:
         """Returns the contents of the target's file."""
-        host, probes, line, tlbs = self._host, self._probes, self._line, self._tlbs()
-        sizes = [host.caches[0].size // 2, *self._footprints()]
-        latencies = [max(round(probes.chased(self._huge_pages, size // line, line)), 1) for size in sizes]
-        speeds = self._core() | self._pages(tlbs) | self._crowding()
-        speeds |= self._transfers(speeds["page_walk"], tlbs)
+        speeds = _typical([self._figures() for _ in range(_ROUNDS)])
+        host, latencies, first_tlb = self._host, speeds.pop("latencies"), speeds.pop("first_tlb")
         caches = [
             {"size": level.size, "ways": level.ways, "line": level.line, "indexing": level.indexing}
             | {"latency": _measured(latency)}
@@ -90,9 +102,18 @@ class _Calibration:
             **{key: getattr(host, key) for key in ("triple", "vector_bits", "page", "aliasing_penalty")},
             "memory_latency": _measured(latencies[-1]),
             "cache": caches,
-            "tlb": {"entries": _measured(tlbs.first)},
+            "tlb": {"entries": _measured(first_tlb)},
             "speeds": {key: _measured(value) for key, value in speeds.items()},
         }
+
+    def _figures(self) -> dict[str, Any]:
+        """Measures everything once."""
+        line, tlbs = self._line, self._tlbs()
+        sizes = [self._host.caches[0].size // 2, *self._footprints()]
+        latencies = [max(round(self._probes.chased(self._huge_pages, size // line, line)), 1) for size in sizes]
+        figures = self._core() | self._pages(tlbs) | self._crowding()
+        figures |= {"latencies": latencies, "first_tlb": tlbs.first}
+        return figures | self._transfers(figures["page_walk"], tlbs)
 
     def _core(self) -> dict[str, Any]:
         probes = self._probes
@@ -128,18 +149,22 @@ class _Calibration:
         return _Tlbs(first, max((pages for pages in _TLB_SIZES if extra[pages] <= few_walks), default=first))
 
     def _pages(self, tlbs: _Tlbs) -> dict[str, Any]:
-        def extra(pages: int, *, has_huge_pages: bool = False) -> float:
-            memory = self._huge_pages if has_huge_pages else self._small_pages
-            apart = self._probes.down_columns(memory, pages, self._page_pitch)
-            return _rounded(apart - self._probes.down_columns(memory, pages, self._line))
+        probes, small, line = self._probes, self._small_pages, self._line
 
-        many = min(3 * tlbs.second, _MOST_PAGES)
-        page_walk = extra(many)
+        def extra(pages: int) -> float:
+            apart, together = (probes.down_columns(small, pages, pitch) for pitch in (self._page_pitch, line))
+            return _rounded(apart - together)
+
+        page_walk = extra(min(3 * tlbs.second, _MOST_PAGES))
+        sizes = min(self._host.caches[-1].size, self._beyond_caches), self._beyond_caches
+        on_small, on_huge = (
+            fmean(probes.scattered(memory, size, line) for size in sizes) for memory in (small, self._huge_pages)
+        )
         return {
             "second_tlb": tlbs.second,
             "tlb_miss": extra(3 * tlbs.first),
             "page_walk": page_walk,
-            "huge_page_walk": min(extra(many, has_huge_pages=True), page_walk),
+            "huge_page_walk": _rounded(page_walk - max(on_small - on_huge, 0) / SCATTERED_WALK),
         }
 
     def _transfers(self, page_walk: float, tlbs: _Tlbs) -> dict[str, Any]:
@@ -147,11 +172,11 @@ class _Calibration:
 
         def scattered(size: int) -> float:
             walks = max(1 - tlbs.second * self._host.page / size, 0)  # the model counts those apart
-            return _rounded(probes.scattered(memory, size, line) - walks * page_walk)
+            return _rounded(probes.scattered(memory, size, line) - walks * SCATTERED_WALK * page_walk)
 
         streamed = [_rounded(probes.down_columns(memory, size // line, line)) for size in self._footprints()]
         unforeseen = list(map(max, map(scattered, self._footprints()), streamed))
-        figures: dict[str, Any] = {"streamed": streamed, "scattered": unforeseen}
+        figures: dict[str, Any] = {"streamed": streamed, "scattered": unforeseen, "usable_last_level": 0}
         if len(streamed) > 1 and streamed[-1] > streamed[-2]:
             size = self._host.caches[-1].size * 3 // 4
             lost = (probes.down_columns(memory, size // line, line) - streamed[-2]) / (streamed[-1] - streamed[-2])
