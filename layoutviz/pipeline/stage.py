@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 from layoutviz.analysis.addressing import Addressing
 from layoutviz.engine.estimate.levels import Estimate, estimate
@@ -16,32 +15,30 @@ from layoutviz.engine.estimate.sample import WindowSample
 from layoutviz.engine.estimate.scaled_hazards import estimate_hazards
 from layoutviz.engine.estimate.shared_lines import weighed, with_shared_lines
 from layoutviz.engine.kernel.kernel import HUGE_PAGE, Kernel
-from layoutviz.engine.kernel.placement import AddressMap
 from layoutviz.engine.machine.aliasing import aliasing_waits
 from layoutviz.engine.machine.counting import is_slow_to_trace, simulate, simulate_long
 from layoutviz.engine.machine.gpu.requests import Requests, Totals, Warps
-from layoutviz.engine.machine.gpu.warps import warps_for
 from layoutviz.engine.machine.hazards import Hazards, find_hazards
 from layoutviz.engine.machine.observers.counts import Cost, LevelCounts, cost_of
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.parallel import can_fork, in_fork, read_together
 from layoutviz.engine.progress import Checkpoint
-from layoutviz.engine.streams.chunk import Chunk, Steps, coalesced
+from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded
 from layoutviz.engine.timing.run_time import RunTime, run_time
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.engine.trace.shapes.recover import is_slow_to_repeat, recover_arrays
-from layoutviz.engine.trace.trace import PlacedObject, Trace
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
+from layoutviz.pipeline.accesses import AccessSource, GpuRequests
 from layoutviz.pipeline.store import Key, Store
 from layoutviz.pipeline.twins import renumbered_counts, renumbered_hazards, sites_with_same_accesses
 from layoutviz.targets.model import CacheLevel, Target
 
 LONG_TRACE = 1_000_000  # accesses, from which the short cuts and a second core pay
 _KEPT_SUCCESSORS = 3
-_KEPT_TRAFFIC, _KEPT_REQUESTS = 1_200_000, 300_000  # accesses
 _PREDICTED = 600_002  # a little more than the predictor takes, so that it knows that it has a sample
 
 # Results that hold whatever the target.
@@ -50,10 +47,7 @@ _TEXT = Key[str]("text")
 _ARRAYS = Key[dict[str, Array]]("arrays")
 # Results for one target.
 _ADDRESSING = Key[dict[Function, Addressing]]("addressing")
-_WARPS = Key[Warps]("warps")
-_REQUESTS = Key[list[Requests]]("requests")
-_GPU_TRAFFIC = Key[list[Chunk]]("GPU traffic")
-_REQUEST_TOTALS = Key[Totals]("request totals")
+_GPU_REQUESTS = Key[GpuRequests]("GPU requests")
 _SAMPLE = Key[WindowSample]("sample")
 _ESTIMATES = Key[list[Estimate]]("estimates")  # of: whether of the TLB
 _SAME_SITES = Key[list[int] | None]("same sites")
@@ -65,29 +59,11 @@ _QUICK_HAZARDS = Key[Hazards]("hazards with the windows' walks")
 _PREDICTOR = Key[Predictor]("predictor")
 
 
-class AccessSource(Protocol):
-    """What a stage needs of its accesses. A trace of code provides it, and so does a recorded one."""
-
-    @property
-    def objects(self) -> Sequence[PlacedObject]: ...
-    @property
-    def address_map(self) -> AddressMap: ...
-    @property
-    def blame_map(self) -> AddressMap: ...
-    @property
-    def length(self) -> int: ...
-    @property
-    def stores(self) -> int: ...
-    def chunks(self) -> Iterator[Chunk]: ...
-
-
 class Coverage(Enum):
     """How much of the run a stage's results were worked out from."""
 
     WHOLE = auto()  # every access, so the results are exact
-    SOME_GROUPS = (
-        auto()
-    )  # some work-groups of a GPU launch, or parts of their loops; `Stage.scaled` scales their counts up
+    SOME_GROUPS = auto()  # some work-groups of a launch, or parts of their loops; see `Stage.scaled`
     WINDOWS = auto()  # windows of a long run, whose counts are scaled up and come with an error
     CUT_SHORT = auto()  # windows of the run's beginning alone, since its loops could not be jumped over
 
@@ -211,45 +187,24 @@ class Stage:
     # A GPU's requests
 
     @property
+    def _gpu(self) -> GpuRequests:
+        return self.results.get(_GPU_REQUESTS, lambda: GpuRequests(self.accesses, self.target))
+
+    @property
     def warps(self) -> Warps:
-        return self.results.get(_WARPS, lambda: warps_for(self.target, self.trace if self.kernel else None))
+        return self._gpu.warps
 
     def requests(self) -> Iterator[Requests]:
         """Streams what the warps ask of a GPU's memories."""
-        steps = self.trace.steps() if self.kernel else map(Steps.alone, self.accesses.chunks())
-        if self.accesses.length > _KEPT_REQUESTS:
-            return map(self.warps.requests, steps)
-        return iter(self.results.get(_REQUESTS, lambda: list(map(self.warps.requests, steps))))
+        return self._gpu.stream()
 
     @property
     def request_totals(self) -> Totals:
-        return self.results.get(_REQUEST_TOTALS, self._total_requests)
-
-    def _total_requests(self) -> Totals:
-        totals = Totals()
-        deque(self._gpu_traffic(totals), maxlen=0)
-        return totals
+        return self._gpu.totals
 
     def cache_traffic(self) -> Iterator[Chunk]:
         """Streams what the first level is asked: each access, or on a GPU each line that a global request touches."""
-        if not self.target.gpu:
-            return self.accesses.chunks()
-        kept = self.results.peek(_GPU_TRAFFIC)
-        return self._gpu_traffic(Totals()) if kept is None else iter(kept)
-
-    def _gpu_traffic(self, totals: Totals) -> Iterator[Chunk]:
-        """Forming requests is slow, so whoever reads this to its end leaves the totals, and the traffic if short."""
-        kept, count = [], 0
-        for chunk in coalesced(totals.traffic(self.requests())):
-            count += len(chunk)
-            if count <= _KEPT_TRAFFIC:
-                kept.append(chunk)
-            yield chunk
-        if self.kernel and self.trace.site_weights:
-            totals.weigh(self.trace.site_weights)
-        self.results.put(_REQUEST_TOTALS, totals)
-        if count <= _KEPT_TRAFFIC:
-            self.results.put(_GPU_TRAFFIC, kept)
+        return self._gpu.cache_traffic() if self.target.gpu else self.accesses.chunks()
 
     # The caches
 
