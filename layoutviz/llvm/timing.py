@@ -16,6 +16,7 @@ from layoutviz.llvm.isolated import Reporter
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 7, 1001
 _LONG_RUN_SECONDS = 0.1  # beside such a run, filling the caches takes no time to speak of
+_MOST_CALLS, _TURN_SECONDS = 8, 0.02  # of one turn, whose fastest call counts
 _LINE = 64
 # A thread's own time leaves out other programs' turns on its core, but on Windows it moves in steps of 16 ms.
 _clock = time.thread_time_ns if os.name == "posix" else time.perf_counter_ns
@@ -40,7 +41,7 @@ class _Contestant:
         loaded.reset()
         segments = [self._lines(offset, len(data)) for offset, data in loaded.program.segments]
         initial = [lines.copy() for lines in segments]
-        self._is_long = self._timed_call() > _LONG_RUN_SECONDS
+        loaded.call()
         self._changed = []  # for each segment that a call changes: its lines, which of them, and what they held
         for lines, old in zip(segments, initial, strict=True):
             numbers = (lines != old).any(axis=1).nonzero()[0]
@@ -61,13 +62,17 @@ class _Contestant:
         loaded = self._loaded
         loaded.reporter.step(loaded.program.subject)
         loaded.reset()
-        if not self._is_long:
-            loaded.call()
-            # A second reset would sweep all the memory through the caches, so only what the call changed is put back.
-            loaded.files.reset()
-            for lines, numbers, contents in self._changed:
-                lines[numbers] = contents
-        self.times.append(self._timed_call())
+        calls = [self._timed_call()]  # it also fills the caches
+        while len(calls) < _MOST_CALLS and sum(calls) < (_LONG_RUN_SECONDS if len(calls) == 1 else _TURN_SECONDS):
+            self._undo_call()
+            calls.append(self._timed_call())
+        self.times.append(min(calls))
+
+    def _undo_call(self) -> None:
+        """Puts back only what a call changes. A reset would sweep all the memory through the caches."""
+        self._loaded.files.reset()
+        for lines, numbers, contents in self._changed:
+            lines[numbers] = contents
 
 
 def run_race(race: Race, reporter: Reporter) -> list[list[float]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from statistics import median
 
 from layoutviz.engine.progress import begin
 from layoutviz.errors import InputError
@@ -11,6 +12,7 @@ from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
 from layoutviz.study.advice.search import advise
 from layoutviz.study.advice.suggestions import Advice, Measured, Suggestion
 from layoutviz.study.native.contest import Contest, ResultsDiffer
+from layoutviz.study.native.measure import Speedup
 from layoutviz.study.session import Evaluation, EvaluationJob
 
 # The model may have misjudged a cure, so the best of those that it did not advise fill up this number.
@@ -47,24 +49,29 @@ def advise_by_clock(
         else:
             (faster if judged.measured and judged.measured.is_faster else rejected).append(judged)
     faster.sort(key=lambda cure: cure.measured_speedup or 0, reverse=True)
+    builds = dict.fromkeys(cure.measured.build for cure in [*faster, *rejected] if cure.measured)
+    ranking = f"Ranked by the clock. The code was built {', or '.join(builds)}." if builds else "Nothing was measured."
     notes = [f"Note: {text}." for text in dict.fromkeys(contest.stopwatch.notes)]
     return replace(
         modelled,
         advice=faster + unmeasured,
         also_tried=rejected + [attempt for attempt in modelled.also_tried if attempt not in hopefuls],
-        measuring=[f"Ranked by the clock. The code was built {contest.stopwatch.description}.", *notes],
+        measuring=[ranking, *notes],
     )
 
 
 def _measured(cure: Suggestion, contest: Contest) -> Measured:
     timed = contest.run(cure.passes, cure.source_patch)
+    before, after = timed.times
+    speedup = Speedup.of(before, after)
     return Measured(
-        speedup=timed.speedup.median,
-        speedup_low=timed.speedup.low,
-        speedup_high=timed.speedup.high,
-        within_noise=timed.speedup.is_within_noise,
-        before_seconds=timed.before_seconds,
-        after_seconds=timed.after_seconds,
+        speedup=speedup.median,
+        speedup_low=speedup.low,
+        speedup_high=speedup.high,
+        within_noise=speedup.is_within_noise,
+        before_seconds=median(before),
+        after_seconds=median(after),
+        build=timed.build,
         timed="patch" if timed.timed_patch else "passes",
         checked="patch" if timed.checked_patch else "passes",
     )

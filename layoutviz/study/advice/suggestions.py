@@ -23,6 +23,7 @@ class Measured:
     within_noise: bool
     before_seconds: float  # the median of one call
     after_seconds: float
+    build: str  # completes the sentence "Both sides were built …"
     timed: Literal["patch", "passes"]  # the patched source, or the IR that the passes leave
     checked: Literal["patch", "passes"]
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import median
 
 from layoutviz.llvm.execute import NativeProgram
 from layoutviz.pipeline.stage import Stage
+from layoutviz.study.native.from_source import compiled_programs, with_placement
 from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs, check_has_code
-from layoutviz.study.native.measure import Speedup
 from layoutviz.study.native.side import SUBJECTS
 from layoutviz.study.native.stopwatch import Stopwatch, as_shipped
 from layoutviz.study.native.verify import compare_once
@@ -29,11 +28,10 @@ class ResultsDiffer(Exception):
 
 @dataclass(frozen=True)
 class Timed:
-    """The median times of one call, and the speed-up."""
+    """The seconds of one call in each round, before and after a cure, and what was run."""
 
-    before_seconds: float
-    after_seconds: float
-    speedup: Speedup
+    times: list[list[float]]
+    build: str
     timed_patch: bool  # or else the IR that the passes leave
     checked_patch: bool
 
@@ -59,22 +57,25 @@ class Contest:
 
     def run(self, passes: Sequence[str], patch: Patch | None) -> Timed:
         """Raises `ResultsDiffer`, or `InputError` if the code cannot be run here."""
-        evaluation = self._evaluation
+        evaluation, stopwatch = self._evaluation, self.stopwatch
         cured = evaluation.run_in_turn(passes, evaluation.after)[-1].stage
-        patched = None
-        if patch and not cured.trace.kernel.captured:  # a capture's state fits only the code that it was made with
-            patched = patched_evaluation(Draft(evaluation), patch)
-        is_comparable = patched is not None and _sizes(patched.before) == _sizes(cured)
-        if patched and is_comparable:
-            cured = _with_setups_of(cured, patched.before)
-        if difference := compare_once(Inputs(evaluation, (evaluation.before, cured)), self._time_limit):
+        if patch is None or cured.trace.kernel.captured:  # a capture's state fits only the code that it was made with
+            self._check(cured)
+            times = stopwatch.times([self._baseline, self._program(evaluation, cured)], _SECONDS_FOR_EACH)
+            return Timed(times, stopwatch.description(), timed_patch=False, checked_patch=False)
+        patched = patched_evaluation(Draft(evaluation), patch)
+        is_comparable = not patch.left_out and _sizes(patched.before) == _sizes(cured)
+        self._check(_with_setups_of(cured, patched.before) if is_comparable else cured)
+        programs = None if evaluation.runs else compiled_programs(evaluation, patch, cured, stopwatch)
+        by_clang = programs is not None
+        programs = programs or [self._baseline, self._program(patched, with_placement(patched.before, patch, cured))]
+        times = stopwatch.times(programs, _SECONDS_FOR_EACH, by_clang=by_clang)
+        return Timed(times, stopwatch.description(by_clang=by_clang), timed_patch=True, checked_patch=is_comparable)
+
+    def _check(self, cured: Stage) -> None:
+        inputs = Inputs(self._evaluation, (self._evaluation.before, cured))
+        if difference := compare_once(inputs, self._time_limit):
             raise ResultsDiffer(difference.message)
-        if patched and not is_comparable:
-            program = self._program(patched, _with_placement_of(cured, patched.before))
-        else:
-            program = self._program(evaluation, cured)
-        before, after = self.stopwatch.times([self._baseline, program], _SECONDS_FOR_EACH)
-        return Timed(median(before), median(after), Speedup.of(before, after), patched is not None, is_comparable)
 
 
 def _sizes(stage: Stage) -> dict[str, int]:
@@ -85,12 +86,3 @@ def _sizes(stage: Stage) -> dict[str, int]:
 def _with_setups_of(cured: Stage, patched: Stage) -> Stage:
     """Returns the patched code with what the passes said of its objects, which tells where each element has gone."""
     return patched.changed_to(replace(patched.trace.kernel, setups=cured.trace.kernel.setups))
-
-
-def _with_placement_of(cured: Stage, patched: Stage) -> Stage:
-    """Returns the patched code with the passes' gaps and pages, which the tracer cannot read from the code."""
-    kernel = patched.trace.kernel
-    setups = dict(kernel.setups)
-    for name, stated in cured.trace.kernel.setups.items():
-        setups[name] = replace(kernel.setup(name), gap=stated.gap, shift=stated.shift, huge_pages=stated.huge_pages)
-    return patched.changed_to(replace(kernel, setups=setups))

@@ -14,6 +14,7 @@ from layoutviz.errors import InputError
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.study.inputs.optimisation import with_plain_loops
+from layoutviz.study.native.from_source import compiled_programs, patch_for_passes
 from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs, check_has_code
 from layoutviz.study.native.stopwatch import Stopwatch, as_shipped
 from layoutviz.study.native.verify import UNCHANGED, naming_file
@@ -121,9 +122,13 @@ def measure(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT, *, i
     with naming_file(settings.file):
         check_has_code(evaluation)
         stopwatch = Stopwatch(settings, evaluation.before, time_limit, isolated=isolated)
-        before, after = as_shipped(evaluation.before), as_shipped(evaluation.after)
-        inputs = Inputs(evaluation, (before, after))
-        times = stopwatch.times([stopwatch.program(inputs, side) for side in (BEFORE, AFTER)], _SECONDS)
+        patch = None if isolated else patch_for_passes(evaluation)
+        programs = compiled_programs(evaluation, patch, evaluation.after, stopwatch) if patch else None
+        by_clang = programs is not None
+        if not programs:
+            inputs = Inputs(evaluation, (as_shipped(evaluation.before), as_shipped(evaluation.after)))
+            programs = [stopwatch.program(inputs, side) for side in (BEFORE, AFTER)]
+        times = stopwatch.times(programs, _SECONDS, by_clang=by_clang)
     is_unchanged = evaluation.before is evaluation.after
     notes = [UNCHANGED] if is_unchanged else []
     if not isolated and (redone := [run.name for run in evaluation.runs if run.name in _BACK_END_PASSES]):
@@ -143,8 +148,8 @@ def measure(evaluation: Evaluation, time_limit: float = DEFAULT_TIME_LIMIT, *, i
         predicted_speedup=1 if is_unchanged else _predicted_speedup(evaluation.before, evaluation.after, target),
         target=target.name,
         cpu=stopwatch.host,
-        build=stopwatch.description,
-        notes=notes + stopwatch.notes,
+        build=stopwatch.description(by_clang=by_clang),
+        notes=notes + list(dict.fromkeys(stopwatch.notes)),
         assumptions=evaluation.assumptions,
     )
 

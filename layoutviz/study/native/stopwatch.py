@@ -50,11 +50,14 @@ class Stopwatch:
         else:
             self.build = replace(_build_for(flags_of(settings, kernel.function)), cpu=cpu, features=features)
 
-    @property
-    def description(self) -> str:
+    def description(self, *, by_clang: bool = False) -> str:
         """Completes the sentence "Both sides were built …"."""
         build = self.build
-        tool = "by LLVM's back end alone" if build.is_isolated else f"by LLVM at -O{build.optimiser}"
+        tool = f"by LLVM {llvm().llvm_version_info[0]} at -O{build.optimiser}"
+        if by_clang:
+            tool = f"from their sources by your clang at -O{build.optimiser}"
+        elif build.is_isolated:
+            tool = "by LLVM's back end alone"
         if not build.cpu:
             return f"{tool} for this machine's {self.host}"
         if build.cpu in _BASELINES:
@@ -70,9 +73,10 @@ class Stopwatch:
             )
         return side.timed_program(keep_cpu=bool(self.build.cpu), has_huge_pages=pages != "never")
 
-    def times(self, programs: list[NativeProgram], seconds: float) -> list[list[float]]:
-        """Returns the seconds that each program took in each round."""
-        return run_isolated(run_race, Race(programs, self.build, seconds), self._time_limit)[0]
+    def times(self, programs: list[NativeProgram], seconds: float, *, by_clang: bool = False) -> list[list[float]]:
+        """Returns the seconds that each program took in each round. Code `by_clang` has been optimised already."""
+        build = replace(self.build, optimiser=0) if by_clang else self.build
+        return run_isolated(run_race, Race(programs, build, seconds), self._time_limit)[0]
 
 
 def _build_for(flags: list[Flag]) -> Build:

@@ -1,0 +1,93 @@
+"""Builds the original and the patched source with the user's own clang, whose optimiser may differ much from ours."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from layoutviz.errors import LayoutvizError
+from layoutviz.llvm.execute import NativeProgram
+from layoutviz.pipeline.stage import Stage
+from layoutviz.study.native.inputs import AFTER, Inputs
+from layoutviz.study.native.side import SUBJECTS
+from layoutviz.study.native.stopwatch import Stopwatch, as_shipped
+from layoutviz.study.patches.draft import Draft
+from layoutviz.study.patches.patch import NoPatch, Patch
+from layoutviz.study.patches.proof import patched_evaluation
+from layoutviz.study.patches.writing import proved_patch
+from layoutviz.study.session import Evaluation
+
+_PROOF_SECONDS = 0.05  # the budget on which a patch is proved, as for advice
+
+
+def is_from_source(evaluation: Evaluation) -> bool:
+    """Tells whether the input is C or C++ that can be compiled again. A capture's state fits only its own code."""
+    program = evaluation.program
+    if not program or program.captured or program.arrays is not None:
+        return False
+    return all(unit.language in ("c", "c++") for unit in Draft(evaluation).units)
+
+
+def patch_for_passes(evaluation: Evaluation) -> Patch | None:
+    """Returns the patch that does all that the evaluation's passes do, if there is one."""
+    runs = [run for run in evaluation.runs if run.changes or any(remark.kind == "applied" for remark in run.remarks)]
+    edits = [change.edit for run in runs for change in run.changes]
+    if not (runs and all(run.changes for run in runs) and all(edits) and is_from_source(evaluation)):
+        return None
+    sampled = evaluation.session.evaluate(replace(evaluation.settings, budget=_PROOF_SECONDS))
+    try:
+        patch, _ = proved_patch(sampled, [edit for edit in edits if edit])
+    except NoPatch:
+        return None
+    return None if patch.left_out else patch
+
+
+def with_placement(patched: Stage, patch: Patch, cured: Stage) -> Stage:
+    """Returns the patched code with the gaps and pages of the passes' stage: the tracer cannot read those from code."""
+    kernel = patched.trace.kernel
+    setups = dict(kernel.setups)
+    on_heap = {placed.name for placed in patched.trace.objects if placed.extent.kind == "heap"}
+    for name in patch.placed:
+        stated = cured.trace.kernel.setup(name)
+        setups[name] = replace(kernel.setup(name), huge_pages=stated.huge_pages)
+        if name not in on_heap:
+            setups[name] = replace(setups[name], gap=stated.gap, shift=stated.shift)
+    return patched.changed_to(replace(kernel, setups=setups))
+
+
+def compiled_programs(
+    evaluation: Evaluation, patch: Patch, cured: Stage, stopwatch: Stopwatch
+) -> list[NativeProgram] | None:
+    """Returns both sides as clang's optimiser leaves them, or None if they might not do the evaluation's work.
+
+    Each is traced anew. Guessed arguments can be handed on to it, but not the guesses for numbers in memory.
+    """
+    kernel, settings = evaluation.before.trace.kernel, evaluation.settings
+    if kernel.guessed_fields or kernel.guessed_loads or not is_from_source(evaluation):
+        return None
+    guesses = {kernel.argument_name(position): kernel.arguments[position] for position in kernel.guessed_arguments}
+    optimised = replace(
+        settings,
+        function=kernel.function.name,
+        args={**guesses, **settings.args},
+        passes=(),
+        compiler_flags=(*settings.compiler_flags, f"-O{stopwatch.build.optimiser}"),
+    )
+    try:
+        original = evaluation.session.evaluate(optimised)
+        if not _uses_the_same_memory(original.before, evaluation.before):
+            return None
+        patched = patched_evaluation(Draft(original), patch)
+        sides = (original, original.before), (patched, with_placement(patched.before, patch, cured))
+        programs = [stopwatch.program(Inputs(side, (as_shipped(stage),) * 2), AFTER) for side, stage in sides]
+    except (LayoutvizError, NoPatch):  # the tracer may not follow all that the optimiser makes
+        return None
+    return [replace(program, subject=subject) for program, subject in zip(programs, SUBJECTS, strict=True)]
+
+
+def _uses_the_same_memory(optimised: Stage, plain: Stage) -> bool:
+    """Compares how far the two reach behind pointers. If they took different paths, that would hardly agree."""
+
+    def reached(stage: Stage) -> int:
+        return sum(placed.bytes for placed in stage.trace.objects if placed.extent.kind in ("argument", "pointee"))
+
+    return abs(reached(optimised) - reached(plain)) * 100 <= reached(plain)
