@@ -16,7 +16,6 @@ BENCHMARKS = (
     "padding",
     "merging",
     "lsr",
-    "matmul",
     "launch",
     "speed",
     "irregular",

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from layoutviz.gui.window import MainWindow
 from layoutviz.study.settings import Settings
 
+KERNELS = Path(__file__).parents[1] / "benchmarks" / "kernels" / "advice" / "seen"
 PADDED = Settings("example:transpose", passes=("padding:pad=8",))
 MANUAL = {
     "transpose": (Settings("example:transpose", passes=("padding",)), "sets"),
@@ -23,6 +24,7 @@ MANUAL = {
     "arrays": (PADDED, "arrays"),
     "bytes": (Settings("example:particles"), "bytes"),
     "step": (Settings("lesson:conflict"), "step"),
+    "advice": (Settings(str(KERNELS / "transpose_square.c"), function="transpose"), "advice"),
     "sweep": (Settings("example:transpose", passes=("padding:pad=0",)), "sweep"),
 }
 IMAGES = Path(__file__).with_name("images")
