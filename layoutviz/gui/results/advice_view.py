@@ -48,6 +48,7 @@ class AdviceView(ScrollingPage):
         self.stop_button = push_button("Stop", self.runner.stop, tip=tooltip("End the run"))
         self._settings: Settings | None = None
         self._asked: Settings | None = None
+        self._added_flags: list[str] = []
         self._is_measuring = False
         self._column = column_of(margins=NO_MARGINS)
         heading = row_of((self.status, 1), self.measure_button, self.stop_button)
@@ -67,11 +68,18 @@ class AdviceView(ScrollingPage):
         self._ask()
 
     def _ask(self) -> None:
-        if self._settings and self._settings != self._asked:
-            self._asked = self._settings
+        if self._settings and not self._is_answered_for(self._settings):
+            self._asked, self._added_flags = self._settings, []
             self.runner.start([AdviceJob(self._settings)])
             self._fill([], [])
             self._show_status("Trying what each pass suggests…")
+
+    def _is_answered_for(self, settings: Settings) -> bool:
+        """A preview adds the flags that the advice was found with, which is no reason to search again."""
+        asked = self._asked
+        if asked is None:
+            return False
+        return settings in (asked, replace(asked, compiler_flags=(*asked.compiler_flags, *self._added_flags)))
 
     def measure(self) -> None:
         """Ranks the fixes by the clock. The model's ranking stays on the screen meanwhile."""
@@ -122,6 +130,7 @@ class AdviceView(ScrollingPage):
         notes += [f"Left out: {failure.message}" for failure in answer.plugin_errors]
         notes += [f"Estimate: {text}." for text in answer.assumptions[:_MOST_ASSUMPTIONS]]
         self._fill(answer.advice, notes)
+        self._added_flags = answer.compiler_flags
         tried = [*answer.advice, *answer.also_tried]
         can_measure = any(cure.changes for cure in tried) and not any(cure.gpu for cure in tried)
         sentences = [] if answer.advice else ["Nothing that was tried helps."]

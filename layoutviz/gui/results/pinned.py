@@ -22,7 +22,10 @@ def _figures(after: StageReport) -> dict[str, int]:
         figures |= {"sectors": after.gpu.global_sectors, "wavefronts": after.gpu.local_wavefronts}
     figures |= {f"{level.name} misses": level.misses for level in after.levels_and_tlb}
     figures |= {f"{level.name} conflict": level.conflict or 0 for level in after.levels}
-    return figures | {"cost": after.cost or 0}
+    figures["cost"] = after.cost or 0
+    if after.cycles:
+        figures["modelled cycles"] = after.cycles
+    return figures
 
 
 def _describe(results: Results, as_original: bool) -> str:

@@ -49,15 +49,24 @@ def advise_by_clock(
         else:
             (faster if judged.measured and judged.measured.is_faster else rejected).append(judged)
     faster.sort(key=lambda cure: cure.measured_speedup or 0, reverse=True)
-    builds = dict.fromkeys(cure.measured.build for cure in [*faster, *rejected] if cure.measured)
-    ranking = f"Ranked by the clock. The code was built {', or '.join(builds)}." if builds else "Nothing was measured."
     notes = [f"Note: {text}." for text in dict.fromkeys(contest.stopwatch.notes)]
     return replace(
         modelled,
         advice=faster + unmeasured,
         also_tried=rejected + [attempt for attempt in modelled.also_tried if attempt not in hopefuls],
-        measuring=[ranking, *notes],
+        measuring=[_how_ranked([*faster, *rejected]), *notes],
     )
+
+
+def _how_ranked(cures: list[Suggestion]) -> str:
+    builds = list(dict.fromkeys(cure.measured.build for cure in cures if cure.measured))
+    if not builds:
+        return "Nothing was measured."
+    ways = builds[0]
+    if len(builds) > 1:
+        tools = [build.partition(" at -O")[0] for build in builds]
+        ways = f"{' or '.join(tools)},{builds[0].removeprefix(tools[0])}"
+    return f"Ranked by the clock. Both sides were built {ways}."
 
 
 def _measured(cure: Suggestion, contest: Contest) -> Measured:

@@ -83,8 +83,7 @@ class Suggestion:
     @property
     def speedups(self) -> str:
         """The predicted speed-up, after the measured one if there is one."""
-        predicted = f"predicted {self.predicted_speedup:.2f}×"
-        return f"{self.measured}, {predicted}" if self.measured else f"{predicted} faster"
+        return f"{self.measured}; {self._prediction}" if self.measured else self._prediction
 
     @property
     def side_effects(self) -> str:
@@ -96,8 +95,7 @@ class Suggestion:
 
     @property
     def effect(self) -> str:
-        measured = [str(self.measured)] if self.measured else []
-        return "; ".join([*measured, self._prediction, self.side_effects])
+        return f"{self.speedups}; {self.side_effects}"
 
     @property
     def _prediction(self) -> str:
