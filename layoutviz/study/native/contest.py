@@ -65,7 +65,7 @@ class Contest:
             return Timed(times, stopwatch.description(), timed_patch=False, checked_patch=False)
         patched = patched_evaluation(Draft(evaluation), patch)
         is_comparable = not patch.left_out and _sizes(patched.before) == _sizes(cured)
-        self._check(_with_setups_of(cured, patched.before) if is_comparable else cured)
+        self._check(_with_layouts_of(cured, patched.before) if is_comparable else cured)
         programs = None if evaluation.runs else compiled_programs(evaluation, patch, cured, stopwatch)
         by_clang = programs is not None
         programs = programs or [self._baseline, self._program(patched, with_placement(patched.before, patch, cured))]
@@ -73,6 +73,7 @@ class Contest:
         return Timed(times, stopwatch.description(by_clang=by_clang), timed_patch=True, checked_patch=is_comparable)
 
     def _check(self, cured: Stage) -> None:
+        _ = cured.trace.objects  # code that cannot be traced is not measured, which says nothing of its results
         inputs = Inputs(self._evaluation, (self._evaluation.before, cured))
         if difference := compare_once(inputs, self._time_limit):
             raise ResultsDiffer(difference.message)
@@ -83,6 +84,10 @@ def _sizes(stage: Stage) -> dict[str, int]:
     return {placed.name: placed.bytes for placed in stage.trace.objects if placed.touched}
 
 
-def _with_setups_of(cured: Stage, patched: Stage) -> Stage:
-    """Returns the patched code with what the passes said of its objects, which tells where each element has gone."""
-    return patched.changed_to(replace(patched.trace.kernel, setups=cured.trace.kernel.setups))
+def _with_layouts_of(cured: Stage, patched: Stage) -> Stage:
+    """Returns the patched code with the layouts that the passes stated, which tell where each element has gone."""
+    kernel = patched.trace.kernel
+    setups = dict(kernel.setups)
+    for name, stated in cured.trace.kernel.setups.items():
+        setups[name] = replace(kernel.setup(name), layout=stated.layout, data=stated.data)
+    return patched.changed_to(replace(kernel, setups=setups))
