@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from ctypes import CFUNCTYPE, c_int64, c_uint64, c_void_p
+from ctypes import CFUNCTYPE, c_int64, c_void_p
 from functools import cache
 from importlib.resources import files
 from threading import Lock
@@ -59,7 +59,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, and then the argument
     "tally_reuse_times": (None, _NUMBER, _OUTCOMES, _INTS, _NUMBER, _INTS),
     "mark_first_and_last": (None, _NUMBER, _INTS, _INTS, _BOOLS, *[_NUMBER] * 3, _BOOLS),
     "find_aliased": (_NUMBER, _NUMBER, _INTS, _INTS, _BOOLS, _INTS, _INTS),
-    "add_up_sites": (c_uint64, _NUMBER, *[_INTS] * 4),
+    "add_up_sites": (None, _NUMBER, *[_INTS] * 3, _NUMBER, _INTS),
 }
 _lock = Lock()  # or two threads would each compile the code, and one's copy be freed under it
 

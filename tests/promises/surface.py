@@ -26,7 +26,7 @@ SMALL = "example:transpose --arg N=16 --cache 256:1:32"
 JSON_COMMANDS = {
     "report": f"report {SMALL} --pass padding --pass tile:size=4 --pass lsr",
     "report on a GPU": "report lesson:banks",
-    "advise": f"advise {SMALL}",
+    "advise": "advise example:transpose --arg N=12 --cache 256:1:32",
     "sweep": f"sweep {SMALL} --vary N=8,9 --misses-only",
     "verify": f"verify {SMALL} --pass padding",
     "measure": f"measure {SMALL} --pass padding",

@@ -109,23 +109,22 @@ def find_walks(runs: Runs) -> dict[int, AccessWalk]:
     return samples.walks()
 
 
-def _add(counter: Counter[int], sites: Ints, amounts: Ints | None) -> None:
+def _add(counter: Counter[int], sites: Ints, amounts: Ints) -> None:
     sites, totals = tallied(sites, amounts)
     counter.update(dict(zip(sites.tolist(), totals.tolist(), strict=True)))
 
 
 def _count_singles(chunk: Chunk, line_bytes: int, hazards: Hazards) -> Ints:
     """Adds all but the aliasing of accesses that have no weights, and returns their distinct sites."""
-    totals = np.zeros((int(chunk.site.max()) + 1, 2), np.int64)
+    totals = np.zeros((int(chunk.site.max()) + 1, 3), np.int64)
     columns = map(np.ascontiguousarray, (chunk.address, chunk.size, chunk.site))
-    differing_bits = compiled_loop("add_up_sites")(len(chunk), *columns, totals)
+    compiled_loop("add_up_sites")(len(chunk), *columns, line_bytes, totals)
     sites = np.flatnonzero(totals[:, 0])
-    for site, (executions, size) in zip(sites.tolist(), totals[sites].tolist(), strict=True):
+    for site, (executions, size, straddles) in zip(sites.tolist(), totals[sites].tolist(), strict=True):
         hazards.executions[site] += executions
         hazards.bytes[site] += size
-    if differing_bits >= line_bytes & -line_bytes:
-        straddles = lines_spanned(chunk.address, chunk.size, line_bytes)[1] > 1
-        _add(hazards.straddles, chunk.site[straddles & (chunk.size <= min(line_bytes, WIDEST_PLAIN_ACCESS))], None)
+        if straddles:
+            hazards.straddles[site] += straddles
     return sites
 
 

@@ -100,7 +100,8 @@ class Suggestion:
     @property
     def _prediction(self) -> str:
         if not self.gpu:
-            return f"predicted speed-up {self.predicted_speedup:.2f}×" + (" (from samples)" if self.is_estimate else "")
+            source = ", estimated from samples" if self.is_estimate else ""
+            return f"predicted speed-up {self.predicted_speedup:.2f}×{source}"
         cost = "estimated cost" if self.is_estimate else "cost"
         return f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}"
 

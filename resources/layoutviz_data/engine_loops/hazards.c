@@ -40,17 +40,19 @@ number find_aliased(number count, const number *addresses, const number *sizes, 
 }
 
 typedef struct {
-    number executions, bytes;
+    number executions, bytes, straddles;
 } SiteTotals;
 
-/* Adds each access to the totals of its site. Returns the bits in which some access's first and last address differ. */
-word add_up_sites(number count, const word *addresses, const word *sizes, const number *sites,
+/* Adds each access to the totals of its site. */
+void add_up_sites(number count, const word *addresses, const word *sizes, const number *sites, word line,
                   SiteTotals *restrict totals) {
-    word differing = 0;
+    int is_power_of_two = !(line & (line - 1));
     for (number at = 0; at < count; at++) {
-        totals[sites[at]].executions++;
-        totals[sites[at]].bytes += sizes[at];
-        differing |= addresses[at] ^ (addresses[at] + sizes[at] - 1);
+        SiteTotals *site = &totals[sites[at]];
+        site->executions++;
+        site->bytes += sizes[at];
+        word within = is_power_of_two ? addresses[at] & (line - 1) : addresses[at] % line;
+        if (__builtin_expect(within + sizes[at] > line, 0))
+            site->straddles += sizes[at] <= line && sizes[at] <= WIDEST_PLAIN_ACCESS;
     }
-    return differing;
 }

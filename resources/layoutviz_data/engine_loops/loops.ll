@@ -1,10 +1,10 @@
-; Made by `make c-parts`, from C sources with the SHA-256 62c5935267791ce092501264f11ec87c5db303552abbc921d6690833942fdbbc
+; Made by `make c-parts`, from C sources with the SHA-256 ca77e1285ff01145dbadfa516fa588994d75c6729efa520f1e3c9d1d1e4812dc
 
 %struct.Outcome = type { i64, i32, i8, i8 }
 
 %struct.Cause = type { i64, i64, [3 x i64] }
 
-%struct.SiteTotals = type { i64, i64 }
+%struct.SiteTotals = type { i64, i64, i64 }
 
 %struct.Twin = type { i64, i64, i64, i64, i64 }
 
@@ -501,38 +501,63 @@ if.end:
   br i1 %exitcond206.not, label %for.cond.cleanup95, label %for.body96
 }
 
-define dso_local i64 @add_up_sites(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, ptr noalias noundef captures(none) %totals) local_unnamed_addr {
+define dso_local void @add_up_sites(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %sites, i64 noundef %line, ptr noalias noundef captures(none) %totals) local_unnamed_addr {
 entry:
-  %cmp24 = icmp sgt i64 %count, 0
-  br i1 %cmp24, label %for.body, label %for.cond.cleanup
+  %sub = add i64 %line, -1
+  %0 = tail call i64 @llvm.ctpop.i64(i64 %line)
+  %tobool.not = icmp ult i64 %0, 2
+  %cmp45 = icmp sgt i64 %count, 0
+  br i1 %cmp45, label %for.body, label %for.cond.cleanup
 
 for.cond.cleanup:
-  %differing.0.lcssa = phi i64 [ 0, %entry ], [ %or, %for.body ]
-  ret i64 %differing.0.lcssa
+  ret void
 
 for.body:
-  %at.026 = phi i64 [ %inc9, %for.body ], [ 0, %entry ]
-  %differing.025 = phi i64 [ %or, %for.body ], [ 0, %entry ]
-  %arrayidx = getelementptr inbounds i64, ptr %sites, i64 %at.026
-  %0 = load i64, ptr %arrayidx, align 8
-  %executions = getelementptr inbounds %struct.SiteTotals, ptr %totals, i64 %0, i32 0
-  %1 = load i64, ptr %executions, align 8
-  %inc = add nsw i64 %1, 1
+  %at.046 = phi i64 [ %inc21, %if.end ], [ 0, %entry ]
+  %arrayidx = getelementptr inbounds i64, ptr %sites, i64 %at.046
+  %1 = load i64, ptr %arrayidx, align 8
+  %executions = getelementptr inbounds %struct.SiteTotals, ptr %totals, i64 %1, i32 0
+  %2 = load i64, ptr %executions, align 8
+  %inc = add nsw i64 %2, 1
   store i64 %inc, ptr %executions, align 8
-  %arrayidx2 = getelementptr inbounds i64, ptr %sizes, i64 %at.026
-  %2 = load i64, ptr %arrayidx2, align 8
-  %bytes = getelementptr inbounds %struct.SiteTotals, ptr %totals, i64 %0, i32 1
-  %3 = load i64, ptr %bytes, align 8
-  %add = add i64 %3, %2
+  %arrayidx2 = getelementptr inbounds i64, ptr %sizes, i64 %at.046
+  %3 = load i64, ptr %arrayidx2, align 8
+  %bytes = getelementptr inbounds %struct.SiteTotals, ptr %totals, i64 %1, i32 1
+  %4 = load i64, ptr %bytes, align 8
+  %add = add i64 %4, %3
   store i64 %add, ptr %bytes, align 8
-  %arrayidx5 = getelementptr inbounds i64, ptr %addresses, i64 %at.026
-  %4 = load i64, ptr %arrayidx5, align 8
-  %add8 = add i64 %2, -1
-  %sub = add i64 %add8, %4
-  %xor = xor i64 %sub, %4
-  %or = or i64 %xor, %differing.025
-  %inc9 = add nuw nsw i64 %at.026, 1
-  %exitcond.not = icmp eq i64 %inc9, %count
+  %arrayidx4 = getelementptr inbounds i64, ptr %addresses, i64 %at.046
+  %5 = load i64, ptr %arrayidx4, align 8
+  br i1 %tobool.not, label %cond.true, label %cond.false
+
+cond.true:
+  %and6 = and i64 %5, %sub
+  br label %cond.end
+
+cond.false:
+  %rem = urem i64 %5, %line
+  br label %cond.end
+
+cond.end:
+  %cond = phi i64 [ %and6, %cond.true ], [ %rem, %cond.false ]
+  %add9 = add i64 %cond, %3
+  %cmp10 = icmp ugt i64 %add9, %line
+  br i1 %cmp10, label %if.then, label %if.end
+
+if.then:
+  %cmp14.not = icmp ule i64 %3, %line
+  %cmp17 = icmp ult i64 %3, 65
+  %spec.select = and i1 %cmp14.not, %cmp17
+  %6 = zext i1 %spec.select to i64
+  %straddles = getelementptr inbounds %struct.SiteTotals, ptr %totals, i64 %1, i32 2
+  %7 = load i64, ptr %straddles, align 8
+  %add20 = add nsw i64 %7, %6
+  store i64 %add20, ptr %straddles, align 8
+  br label %if.end
+
+if.end:
+  %inc21 = add nuw nsw i64 %at.046, 1
+  %exitcond.not = icmp eq i64 %inc21, %count
   br i1 %exitcond.not, label %for.cond.cleanup, label %for.body
 }
 
