@@ -92,6 +92,7 @@ def _spell_out(context: Context, plan: PaddingPlan) -> None:
     shifts = {"stack": 0, "elsewhere": 0}  # how far the gaps so far move the objects in each area
     line, gaps = context.target.caches[0].line, plan.each_gap(context)
     like_counts = Counter(array.like for array in context.arrays.values())
+    last = next(reversed(context.arrays))
     for array in context.arrays.values():
         area = "stack" if array.kind == "stack" else "elsewhere"
         pads, shift = plan.pads.get(array.group[0]), 0 if array.is_placed else shifts[area]
@@ -109,7 +110,7 @@ def _spell_out(context: Context, plan: PaddingPlan) -> None:
         elif shift and not array.like:
             words = f"Allocate {shift:,} B more for {name}, and start it that far into its block."
             context.change(name, words=words, edit=gap, **code)
-        elif gap.after and not array.like:
+        elif gap.after and not array.like and array.name != last:
             context.change(name, edit=gap)
 
 

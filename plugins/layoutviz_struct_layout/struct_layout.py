@@ -38,6 +38,7 @@ class StructLayout(Pass):
             yield {}
         if not context.whole_program and any(uses.obstacle(legal=True) for uses in all_uses):
             yield {"scope": "what-if"}
+            yield {"scope": "what-if", "layout": "reorder"}  # which needs no change in the callers' source
 
     def input_options(self, context: Context) -> Iterator[Option]:
         for array, _ in _arrays_of_structs(with_calls_inlined(context)):

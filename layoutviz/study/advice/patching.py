@@ -16,6 +16,7 @@ from layoutviz.study.patches.patch import NoPatch, Patch
 from layoutviz.study.session import Evaluation
 
 _LEAST_SHARE_OF_GAIN = 0.5
+_NEARLY_AS_FAST = 1.1
 
 
 def suggestion_with_patch(trial: Trial, ranking: Evaluation) -> Suggestion:
@@ -26,6 +27,14 @@ def suggestion_with_patch(trial: Trial, ranking: Evaluation) -> Suggestion:
     except NoPatch as reason:
         return replace(suggestion, no_patch=f"There is no patch, since {reason}.")
     return replace(suggestion, patch=patch.diff, source_patch=patch)
+
+
+def with_a_patch_first(best_first: list[Suggestion]) -> list[Suggestion]:
+    """Lets the best suggestion that has a patch lead, if the one without is hardly faster."""
+    patched = next((suggestion for suggestion in best_first if suggestion.patch), None)
+    if patched is None or patched.predicted_speedup * _NEARLY_AS_FAST < best_first[0].predicted_speedup:
+        return best_first
+    return [patched, *(suggestion for suggestion in best_first if suggestion is not patched)]
 
 
 def _in_its_language(changes: Sequence[Change], ranking: Evaluation) -> list[Change]:

@@ -21,7 +21,7 @@ from layoutviz.pipeline.run import is_left_to_compiler, suggestions
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.advice import effort
-from layoutviz.study.advice.patching import suggestion_with_patch
+from layoutviz.study.advice.patching import suggestion_with_patch, with_a_patch_first
 from layoutviz.study.advice.suggestions import Advice, Suggestion
 from layoutviz.study.advice.trials import Figures, Trial, left_to_compiler, ranked
 from layoutviz.study.causes import guessed_placement
@@ -115,7 +115,7 @@ class _Search:
         sampling = next((trial.before.assumptions or trial.after.assumptions for trial in shown), figures.assumptions)
         inputs = [text for text in self._ranking.assumed_inputs if text not in figures.assumptions]
         return Advice(
-            advice=suggested[: len(shown)],
+            advice=with_a_patch_first(suggested[: len(shown)]),
             also_tried=suggested[len(shown) :] + [trial.suggestion() for trial in others] + self._declined,
             assumptions=list(dict.fromkeys([*self._caveats, *sampling, *inputs])),
             plugin_errors=list(dict.fromkeys([*self._session.plugins.failures("pass"), *self._failures])),

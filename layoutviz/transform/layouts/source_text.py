@@ -81,9 +81,14 @@ def explain_regrouping(
         context.change(name, numpy=_groups_in_numpy(member, groups, count), words=words, edit=edit)
 
 
+def _field_names(group: FieldGroup) -> list[str]:
+    """Names a library's container once, and not by its insides."""
+    return list(dict.fromkeys(field.name.partition("._")[0] for _, field in group.fields))
+
+
 def _outcome(names: str, struct: Struct, groups: Sequence[FieldGroup]) -> str:
     def fields(group: FieldGroup) -> str:
-        return listed([field.name for _, field in group.fields], 6)
+        return listed(_field_names(group), 6)
 
     if len(groups) == 1:
         sizes = f"{struct.size:,} B become {groups[0].stride:,} B"
@@ -104,7 +109,7 @@ def _array_name(array: Array, group: FieldGroup, groups: Sequence[FieldGroup]) -
 
 def _groups_in_words(array: Array, struct: Struct, groups: Sequence[FieldGroup]) -> str:
     def fields(group: FieldGroup) -> str:
-        return listed([field.name for _, field in group.fields], _MOST_FIELDS_NAMED)
+        return listed(_field_names(group), _MOST_FIELDS_NAMED)
 
     if len(groups) == 1:
         return f"Declare the fields of {struct.name or array.shown_name} in this order: {fields(groups[0])}."

@@ -364,6 +364,8 @@ class Flow:
             self.strangers.append(f"not all calls of {name} can be found")
         elif not calls or not (function.is_private or self.names.is_whole_program):
             owned = f"the callers of {function.name} own that memory, and they are not in these files"
+            if calls:
+                owned = f"other files may call {function.name} with memory of their own; make it static, or name them"
             self.strangers.insert(0, owned)
         return calls or []
 

@@ -85,6 +85,10 @@ class Rewriter:
         is_operand = node.parent and node.parent.type in ("binary_expression", "cast_expression", "unary_expression")
         self._request(_Request(node, f"({template})" if is_operand else template, growth=amount))
 
+    def forget(self) -> None:
+        """Drops the changes that have not been made yet."""
+        self._requests = {}
+
     def _request(self, request: _Request) -> None:
         if self._requests.setdefault(request.node, request) != request:
             raise NoPatch(f"two changes meet at {request.node.place}")

@@ -89,28 +89,28 @@ static void *{name}(void *start, size_t bytes)
 """
 
 
-def _whole_flow(subject: Subject, seed: Symbol) -> Flow:
-    return Flow(subject.names, seed, follows_back=lambda flow, symbol: True)
-
-
 def _own_memory(subject: Subject, seed: Symbol) -> Flow:
     """Returns a flow that goes back from the name to its memory, and not from the functions that it is passed to."""
-
-    def feeds_the_seed(flow: Flow, symbol: Symbol) -> bool:
-        return symbol in _sources(flow)
-
-    return Flow(subject.names, seed, follows_back=feeds_the_seed)
+    return Flow(subject.names, seed, follows_back=lambda flow, symbol: symbol in _sources(flow, flow.seed))
 
 
-def _sources(flow: Flow) -> set[Symbol]:
-    found = {flow.seed}
+def _feeds_seed_or_free(flow: Flow, symbol: Symbol) -> bool:
+    return symbol in _sources(flow, flow.seed, *(release.reach.holder for release in flow.releases))
+
+
+def _sources(flow: Flow, *holders: Symbol) -> set[Symbol]:
+    found = set(holders)
     while more := {reach.holder for reach, target in flow.bindings if target in found} - found:
         found |= more
     return found
 
 
 def _storage(flow: Flow) -> list[Symbol]:
-    return [each for each in flow.holders if each in _sources(flow) and flow.is_storage(each) and _is_array(flow, each)]
+    return [
+        each
+        for each in flow.holders
+        if each in _sources(flow, flow.seed) and flow.is_storage(each) and _is_array(flow, each)
+    ]
 
 
 def _is_array(flow: Flow, symbol: Symbol) -> bool:
@@ -123,20 +123,20 @@ def _is_array(flow: Flow, symbol: Symbol) -> bool:
 def write_gaps(subject: Subject, edits: Sequence[Gap]) -> None:
     """Writes the gaps that can be written. Beside other changes the rest may be left out; the proof tells."""
     shifted: set[Symbol] = set()
-    obstacles = []
     for edit in edits:
         try:
             _write_gap(subject, edit, edits, shifted)
+            subject.rewriter.finish()
             subject.draft.placed.add(edit.object)
         except NoPatch as obstacle:
-            obstacles.append(obstacle)
-    subject.draft.left_out += map(str, obstacles)
+            subject.rewriter.forget()
+            subject.draft.left_out.append(str(obstacle))
 
 
 def _write_gap(subject: Subject, edit: Gap, all_edits: Sequence[Gap], shifted: set[Symbol]) -> None:
     seed = subject.variable(edit.object)
     flow = _own_memory(subject, seed)
-    subject.refuse(flow.strangers)
+    subject.refuse([] if _storage(flow) or flow.allocations else flow.strangers)
     if edit.object.endswith("[*]"):
         _lengthen_each(subject, flow, edit)
     elif arrays := _storage(flow):
@@ -146,7 +146,7 @@ def _write_gap(subject: Subject, edit: Gap, all_edits: Sequence[Gap], shifted: s
         for allocation in flow.allocations:
             _lengthen(subject, allocation, edit.after, edit.element_bytes)
     elif edit.shift and seed not in shifted:
-        flow = _whole_flow(subject, seed)
+        flow = Flow(subject.names, seed, follows_back=_feeds_seed_or_free)
         _shift(subject, flow, edit, all_edits)
         shifted.update(flow.holders)
 
@@ -165,6 +165,8 @@ def _lengthen_array(subject: Subject, flow: Flow, edit: Gap) -> None:
     subject.refuse(flow.escapes if array.declared.where.code.is_cxx or loops else [])
     subject.refuse(rows.handed_on(each) for each in flow.passings if each.callee in ("begin", "end", "size", "ssize"))
     subject.refuse(subject.unseen_uses(flow, allows_elements=True))
+    for symbol in subject.exported(flow):
+        subject.draft.notes.append(f"Any other file that declares {symbol.name} must give it the same length.")
     lengths = [each.layers[0].size for each in array.declarations if each.layers]
     if not array.declared.layers or not array.declared.layers[0].size:
         raise NoPatch(f"the declaration of {array.name} does not state its length")
@@ -211,7 +213,9 @@ def _summand(node: Syntax) -> str:
 def _shift(subject: Subject, flow: Flow, edit: Gap, all_edits: Sequence[Gap]) -> None:
     """Starts each block of the flow later than the allocator does, and gives `free` the old address."""
     exported = (f"other files may free {each.name}" for each in subject.exported(flow))
-    subject.refuse(flow.strangers, flow.escapes, exported, _keepers(flow))
+    freed = dict.fromkeys(release.reach.holder for release in flow.releases)
+    subject.refuse(*(_own_memory(subject, holder).strangers for holder in freed))
+    subject.refuse(flow.escapes, exported, _keepers(flow))
     subject.refuse(subject.unseen_uses(flow, allows_elements=True))
     shifted, unshifted = subject.unused_name("shifted"), subject.unused_name("unshifted")
     helper = _SHIFTING.format(shifted=shifted, unshifted=unshifted)
@@ -244,6 +248,10 @@ def _keepers(flow: Flow) -> Iterator[str]:
     for symbol in flow.holders:
         if flow.is_storage(symbol) and flow.releases:
             yield f"{symbol.name} shares code with a block that is freed"
+        if symbol.declared.is_function and not (symbol.is_private or flow.names.is_whole_program):
+            yield f"{symbol.name} returns the block to callers that may free it"
+        if symbol.kind == "member" and not flow.names.is_whole_program:
+            yield f"code outside these files may free the member {symbol.name}"
 
 
 # Huge pages
@@ -262,9 +270,11 @@ def write_huge_pages(subject: Subject, edits: Sequence[UseHugePages]) -> None:
             for allocation in flow.allocations:
                 if allocation not in done:
                     _block_on_huge_pages(subject, allocation, flow.allocations[allocation])
+            subject.rewriter.finish()
             done.update(arrays, flow.allocations)
             subject.draft.placed.add(edit.object)
         except NoPatch as obstacle:
+            subject.rewriter.forget()
             subject.draft.left_out.append(str(obstacle))
 
 

@@ -29,7 +29,6 @@ def write_layouts(draft: Draft, edits: Sequence[Edit]) -> None:
     write_swizzles(subject, [edit for edit in edits if isinstance(edit, SwizzleRows)])
     subject.rewriter.finish()
     write_gaps(subject, [edit for edit in edits if isinstance(edit, Gap)])
-    subject.rewriter.finish()
     write_huge_pages(subject, [edit for edit in edits if isinstance(edit, UseHugePages)])
     write_regroupings(subject, [edit for edit in edits if isinstance(edit, Regroup)])
     subject.finish()
