@@ -2,12 +2,22 @@
 
 from layoutviz.analysis.nests.dependences import Dependence
 from layoutviz.analysis.nests.refusal import Refusal
-from layoutviz.transform.nests.for_passes import busy_nests, cost_with, dependence_table, find_nests, rewrite
+from layoutviz.transform.nests.for_passes import (
+    busy_nests,
+    cost_with,
+    dependence_table,
+    find_neighbours,
+    find_nests,
+    rewrite,
+)
+from layoutviz.transform.nests.loop_runs import Fusion, Neighbour
 from layoutviz.transform.nests.nest import Nest, Plan
 from layoutviz.transform.nests.settings import by_nest, for_nests
 
 __all__ = [
     "Dependence",
+    "Fusion",
+    "Neighbour",
     "Nest",
     "Plan",
     "Refusal",
@@ -15,6 +25,7 @@ __all__ = [
     "by_nest",
     "cost_with",
     "dependence_table",
+    "find_neighbours",
     "find_nests",
     "for_nests",
     "rewrite",

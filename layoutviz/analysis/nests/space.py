@@ -46,6 +46,8 @@ from layoutviz.ir.module import reachable
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import Value
 
+FRAME = "fuse.frame"  # the header of a loop that only holds together those that are to be fused
+
 
 def can_run_early(instruction: Instruction) -> bool:
     """Whether it gives the same result for the same operands, and is harmless wherever it runs."""
@@ -135,10 +137,17 @@ class IterationSpace(ValueReader):
         address = self.term(value.pointer, value.block)
         for load in self._steady[: self._steady.index(value)]:
             is_alike = load.type == value.type and load.metadata.get("tbaa") == value.metadata.get("tbaa")
-            may_serve = is_alike and not address.needs and self.flow.dominates(load.block, value.block)
+            may_serve = is_alike and not address.needs and self._runs_before(load.block, value.block)
             if may_serve and self.term(load.pointer, load.block) == address:
                 return load
         return value
+
+    def _runs_before(self, first: Block, second: Block) -> bool:
+        """Whether the first block always runs before the second, or lies in an earlier one of loops to be fused."""
+        if self.flow.dominates(first, second):
+            return True
+        is_frame = self.root.header.name == FRAME
+        return is_frame and not any({first, second} <= loop.blocks for loop in self.root.children)
 
     def _ended(self, term: SymbolicValue, at: Block) -> LoopIndex | None:
         """Returns the term's innermost index whose loop does not enclose the block `at`."""

@@ -42,19 +42,24 @@ class Band:
     """
 
     def __init__(self, analysed: FunctionCopy, loops: Sequence[Loop[Block]]) -> None:
-        self.analysed, self.loops = analysed, loops
+        self._read(analysed, loops[0], [loops])
+        self._place_scalars()
+
+    def _read(self, analysed: FunctionCopy, root: Loop[Block], chains: Sequence[Sequence[Loop[Block]]]) -> None:
+        """Reads the chains of loops in `root`. There are several only where they are to be fused."""
+        self.analysed = analysed
+        self.loops: Sequence[Loop[Block]] = [loop for chain in chains for loop in chain]
         self.stand_ins: dict[Value, Instruction] = {}  # in the body: an accumulator's phi, and the load for it
         self.results: dict[Value, Instruction] = {}  # elsewhere: an accumulator's result, and the load for it
         self.optional: set[Instruction] = set()  # loads that stay only if their value is wanted
         self.sums: list[tuple[Accumulator, set[Instruction]]] = []  # with their updates
-        self._read_loops()
+        self._read_loops(root, chains)
         self.conflicts = Conflicts(self.space, analysed.aliasing, self.steps)
         self.accesses = self.conflicts.accesses
-        self._place_scalars()
 
-    def _read_loops(self) -> None:
+    def _read_loops(self, root: Loop[Block], chains: Sequence[Sequence[Loop[Block]]]) -> None:
         """Finds the steps, the guards and the iteration space."""
-        analysed, root = self.analysed, self.loops[0]
+        analysed = self.analysed
         instructions = analysed.flow.instructions_in(root)
         if len(instructions) > _MOST_INSTRUCTIONS or analysed.flow.irreducible & root.blocks:
             raise Refusal("it is too large, or has a cycle with several entries", root.header.terminator)
@@ -62,8 +67,9 @@ class Band:
         first_reading = analysed.iteration_space(root, instructions)
         for loop in self.loops:  # the outline relies on what this checks
             first_reading.counted(loop)
-        outline = BandOutline(analysed.module, analysed.flow, self.loops)
-        self.steps, self.guards = outline.steps, outline.guards
+        outlines = [BandOutline(analysed.module, analysed.flow, chain) for chain in chains]
+        self.steps = [step for outline in outlines for step in outline.steps]
+        self.guards = [guard for outline in outlines for guard in outline.guards]
         # A load inside a region may never run, so it cannot become a parameter.
         self.space = space = analysed.iteration_space(root, [step.instructions[0] for step in self.steps])
         self.indices = [space.counted(loop).index for loop in self.loops]

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from layoutviz.analysis.counted_loops import first_value
-from layoutviz.analysis.loops import Loop
+from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.scanning import Range
 from layoutviz.analysis.nests.steps import BandStep
 from layoutviz.analysis.nests.symbols import NestParameter, is_address, sides
@@ -19,6 +19,7 @@ from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import I1, I8, PTR, VOID, IntType
 from layoutviz.ir.values import ConstantInt, Value, poison
+from layoutviz.transform.nests.accumulators import Accumulator
 from layoutviz.transform.nests.band import Band
 from layoutviz.transform.nests.checks import RuntimeChecks
 from layoutviz.transform.nests.pieces import Distribution, NestPiece
@@ -29,6 +30,13 @@ _SCOPED = ("alias.scope", "noalias", "llvm.access.group")  # promises that may h
 Values = dict[Value, Value]
 
 
+def is_spare(flow: ControlFlow[Block], loop: Loop[Block]) -> bool:
+    """Whether the loop is, or lies in, an original that an earlier rewrite keeps for when its tests fail."""
+    if any(block.name.startswith(FALLBACK) for block in flow.graph.pred[loop.header]):
+        return True
+    return loop.parent is not None and is_spare(flow, loop.parent)
+
+
 class NestGenerator:
     """Writes a band's new blocks, which refer to the values of the `FunctionCopy`.
 
@@ -36,9 +44,8 @@ class NestGenerator:
     promote.
     """
 
-    def __init__(self, band: Band, distribution: Distribution, checks: RuntimeChecks) -> None:
+    def __init__(self, band: Band, checks: RuntimeChecks) -> None:
         self._band, self._space = band, band.space
-        self._distribution = distribution
         self._hoisted: Values = {}
         self._unflagged = {update for _, updates in band.sums for update in updates}
         self.writer = Writer("nest.check" if checks.are_needed else "nest", self._first_value)
@@ -50,30 +57,42 @@ class NestGenerator:
         }
         self._check(checks)
 
-    def write(self, nests: Sequence[tuple[NestPiece, list[Range]]]) -> Values:
-        """Writes the new loops, and returns what stands for each value that is used after the band."""
-        writer, after = self.writer, self._distribution.after
-        for total, slot in self.slots.items():
-            writer.put(Instruction("store", VOID, [total.initial, slot]))
+    def write(self, distribution: Distribution, nests: Sequence[tuple[NestPiece, list[Range]]]) -> Values:
+        """Writes a nest for each piece, and returns their `results`."""
+        self.start_sums()
         for piece, ranges in nests:
             with ExitStack() as loops:
-                for bounds in ranges:
-                    writer.source = self._space.flow.innermost_loop[bounds.index.header].latches[0].terminator
-                    loops.enter_context(writer.loop(bounds))
-                self._body(piece)
-        written: Values = {result: self._read(slot) for total, slot in self.slots.items() for result in total.results}
-        return {value: self._value(after, value, written) for value in self._distribution.wanted_after}
+                self.open_loops(loops, ranges)
+                self.write_body(piece, list(self.slots) if piece.level == len(self._band.loops) else [], {})
+        return self.results(distribution)
 
-    def _body(self, piece: NestPiece) -> None:
-        slots = self.slots if piece.level == len(self._band.loops) else {}
-        written: Values = {total.phis[-1]: self._read(slot) for total, slot in slots.items()}
+    def start_sums(self) -> None:
+        for total, slot in self.slots.items():
+            self.writer.put(Instruction("store", VOID, [total.initial, slot]))
+
+    def open_loops(self, loops: ExitStack, ranges: Sequence[Range]) -> None:
+        """Starts the loops, each inside the one before. They end when `loops` is closed."""
+        for bounds in ranges:
+            self.writer.source = self._space.flow.innermost_loop[bounds.index.header].latches[0].terminator
+            loops.enter_context(self.writer.loop(bounds))
+
+    def write_body(self, piece: NestPiece, sums: Sequence[Accumulator], known: Values) -> Values:
+        """Writes the piece, less the `known` values, and updates the sums. Returns each old value's new one."""
+        written: Values = {**known, **{total.phis[-1]: self._read(self.slots[total]) for total in sums}}
         for step in piece.sunk + piece.steps:
             if step.region:
                 self._region(piece, step, written)
             elif step.instructions[0] in piece.needed:
                 self._value(piece, step.instructions[0], written)
-        for total, slot in slots.items():
-            self.writer.put(Instruction("store", VOID, [self._value(piece, total.following, written), slot]))
+        for total in sums:
+            following = self._value(piece, total.following, written)
+            self.writer.put(Instruction("store", VOID, [following, self.slots[total]]))
+        return written
+
+    def results(self, distribution: Distribution) -> Values:
+        """Returns what stands, after the new loops, for each value that is used after the band."""
+        written: Values = {result: self._read(slot) for total, slot in self.slots.items() for result in total.results}
+        return {value: self._value(distribution.after, value, written) for value in distribution.wanted_after}
 
     def _read(self, slot: Instruction) -> Instruction:
         assert slot.element_type

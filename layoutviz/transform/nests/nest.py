@@ -13,9 +13,9 @@ from layoutviz.analysis.loops import Loop
 from layoutviz.analysis.nests.assumptions import Unprovable
 from layoutviz.analysis.nests.dependences import Dependence, runs_backwards
 from layoutviz.analysis.nests.refusal import Refusal, on_line
-from layoutviz.analysis.nests.scanning import Bound, Range, conditions_for_any_point, scan
+from layoutviz.analysis.nests.scanning import Bound, Range, scan
 from layoutviz.analysis.nests.space import IterationSpace
-from layoutviz.analysis.nests.symbols import Extreme, Unknown, as_c, indices, is_fixed, leaves, nested_call, slope
+from layoutviz.analysis.nests.symbols import Extreme, Unknown, as_c, indices, leaves, nested_call, slope
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
@@ -24,8 +24,8 @@ from layoutviz.pipeline.edits import ReorderLoops
 from layoutviz.transform.nests.band import Band, Link
 from layoutviz.transform.nests.checks import checks_for
 from layoutviz.transform.nests.function_copy import FunctionCopy, drop_dead_branches
-from layoutviz.transform.nests.generate import FALLBACK, NestGenerator, splice
-from layoutviz.transform.nests.pieces import Distribution, NestPiece
+from layoutviz.transform.nests.generate import NestGenerator, is_spare, splice
+from layoutviz.transform.nests.pieces import Distribution, NestPiece, require_some_work
 
 
 class Nest:
@@ -156,38 +156,26 @@ def nests_of(module: Module, function: Function) -> list[Nest]:
         flow = analysed.flow
         for innermost in (loop for loop in flow.loops if loop.parent and not loop.children):
             loops = [loop for loop in flow.loops if innermost.header in loop.blocks]
-            is_spare = any(block.name.startswith(FALLBACK) for loop in loops for block in flow.graph.pred[loop.header])
-            if not is_spare and (nest := Nest(analysed, loops, len(nests) + 1)).accesses:
+            if not is_spare(flow, innermost) and (nest := Nest(analysed, loops, len(nests) + 1)).accesses:
                 nests.append(nest)
     return nests
 
 
 class BandAnalysis:
-    """Holds what all the plans for one band share: its pieces, and the dependences between their accesses."""
+    """Holds what all the plans for one band share: its pieces, and the dependences between their accesses.
 
-    def __init__(self, band: Band) -> None:
+    Without `requires_work` the conditions allow for loops that never run, which the new IR's bounds do not.
+    """
+
+    def __init__(self, band: Band, *, requires_work: bool = True) -> None:
         self.band, self.distribution = band, Distribution(band)
         self.piece_of = {
             access: piece for piece in self.distribution.pieces for access in self.distribution.accesses(piece)
         }
-        try:
+        if requires_work:
             for piece in self.distribution.pieces:
-                self._require_some_work(piece)
-        except Unprovable:
-            raise Refusal("its inner loop never runs", band.loops[-1].latches[0].terminator) from None
+                require_some_work(band, piece)
         self.links = band.links(list(self.piece_of))
-
-    def _require_some_work(self, piece: NestPiece) -> None:
-        """Requires that the piece runs at all.
-
-        With an empty loop moved inwards, the loops round it would spin where the old nest ended at once.
-        """
-        assumptions = self.band.space.assumptions
-        if not assumptions.allows(piece.domain):
-            raise Unprovable
-        for condition in conditions_for_any_point(piece.domain, self.band.indices[: piece.level], assumptions):
-            if is_fixed(condition):
-                assumptions.require(condition)
 
 
 class Plan:
@@ -288,8 +276,8 @@ def apply_plans(module: Module, plans: Iterable[Plan]) -> None:
         drop_dead_branches(function)
         # The last nest goes first, because it may use the results of earlier ones.
         for plan in sorted(its_plans, key=lambda plan: -analysed.flow.rank[plan._band.loops[0].header]):
-            new = NestGenerator(plan._band, plan._analysis.distribution, plan._checks)
-            splice(function, twins, plan._band.loops[0], new, new.write(plan._nests))
+            new = NestGenerator(plan._band, plan._checks)
+            splice(function, twins, plan._band.loops[0], new, new.write(plan._analysis.distribution, plan._nests))
         drop_dead_branches(function)
         if any(plan._band.sums for plan in its_plans):
             promote_slots(function)

@@ -13,8 +13,9 @@ from layoutviz.analysis.accesses import references
 from layoutviz.analysis.nests.assumptions import Unprovable
 from layoutviz.analysis.nests.footprints import NestAccess
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
+from layoutviz.analysis.nests.scanning import conditions_for_any_point
 from layoutviz.analysis.nests.steps import BandStep, has_effect, is_hint
-from layoutviz.analysis.nests.symbols import Domain
+from layoutviz.analysis.nests.symbols import Domain, is_fixed
 from layoutviz.analysis.nests.terms import SymbolicValue
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.values import Value
@@ -158,3 +159,19 @@ class Distribution:
             replace(access, step=here, domain=piece.domain) if access.step in piece.sunk else access
             for access in needed
         ]
+
+
+def require_some_work(band: Band, piece: NestPiece) -> None:
+    """Requires that the piece runs at all, or raises a `Refusal` if it never does.
+
+    With an empty loop moved inwards, the loops round it would spin where the old nest ended at once.
+    """
+    assumptions = band.space.assumptions
+    try:
+        if not assumptions.allows(piece.domain):
+            raise Unprovable
+        for condition in conditions_for_any_point(piece.domain, band.indices[: piece.level], assumptions):
+            if is_fixed(condition):
+                assumptions.require(condition)
+    except Unprovable:
+        raise Refusal("its inner loop never runs", band.loops[-1].latches[0].terminator) from None

@@ -95,6 +95,10 @@ class Writer(Expander):
         self._open.pop()
         self.start(after)
 
+    def share_variable(self, index: LoopIndex, written: LoopIndex) -> None:
+        """Lets the variable of a loop that is being written stand for another index too."""
+        self._variables[index] = self._variables[written]
+
     # What it tells the expander
 
     def emit(self, instruction: Instruction) -> Instruction:
