@@ -6,7 +6,7 @@ PIPELINES ?= 500
 CORPUS ?= ../shared/corpus
 # Not swizzle: the checker expects a module's private arrays to keep their layout under any pass but padding.
 CORPUS_MODES := trace cache gpu \
-	$(addprefix pass:,padding:scope=legal padding:scope=legal,pad=3 load-merging gep-lowering lsr interchange tile:size=5 struct-layout)
+	$(addprefix pass:,padding:scope=legal padding:scope=legal,pad=3 load-merging gep-lowering lsr interchange tile:size=5 fuse struct-layout)
 
 .PHONY: run test thorough fuzz soak lint bench c-parts setup
 

@@ -214,6 +214,12 @@ class DebugInfo:
         """Returns whether it is a type such as `char` or `double`, under whatever name."""
         return "encoding" in self._underlying(type_)
 
+    def is_signed(self, type_: str) -> bool:
+        return self._underlying(type_).get("encoding", "").startswith("DW_ATE_signed")
+
+    def is_reference(self, type_: str) -> bool:
+        return self._underlying(type_).get("tag", "").endswith("reference_type")
+
     def bytes_of(self, type_: str) -> int:
         """Returns a type's size, or 0 if it is not known."""
         return _number(self._underlying(type_), "size") // 8

@@ -69,6 +69,11 @@ def promote_slots(function: Function, *, aggregates: bool = False) -> None:
     _drop_needless_phis(function, [phi for placed in phis.values() for phi in placed.values()])
 
 
+def promotable_slots(function: Function) -> list[Instruction]:
+    """Returns the slots that `promote_slots` would replace."""
+    return list(_promotable(function, aggregates=False)[0])
+
+
 def _promotable(function: Function, aggregates: bool) -> tuple[dict[Instruction, None], list[Instruction]]:
     """Returns the slots that are only ever loaded and stored whole, in order, and their lifetime markers."""
     users = function.users()

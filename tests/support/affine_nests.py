@@ -7,6 +7,7 @@ import numpy as np
 
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.ir.printer import print_module
+from layoutviz.transform.nests.loop_runs import Fusion, apply_fusions, runs_of
 from layoutviz.transform.nests.nest import apply_plans, nests_of
 from support.native import Native
 
@@ -97,26 +98,61 @@ class _Nest:
             self.statement(names)
 
 
-def random_spec_code(seed):
+class _Neighbours(_Nest):
+    """Two or three nests in a row, mostly with the same bounds."""
+
+    def loop(self, names):
+        self.depth = self.pick(1, 2, 2)
+        start = self.random.getstate()
+        for number in range(self.pick(2, 2, 3)):
+            names = list(self.pick("ij", "ij", "xy", "ji")[: self.depth])
+            self.usual = {array: [names[0], names[-1]] for array in "ABC"}
+            state, is_alike = self.random.getstate(), self.random.random() < 0.9
+            if is_alike:
+                self.random.setstate(start)
+            for level, name in enumerate(names):
+                self.add(names[:level], self.header(name, names[:level]))
+            self.random.setstate(state)
+            self.body(names, number)
+            for level in reversed(range(self.depth if self.is_c else 0)):
+                self.add(names[:level], "}")
+            if self.random.random() < 0.15:
+                self.add([], self.pick("t = u", "t = m", "u = 5", f"{self.element('B', ['2'])} = 1"))
+
+    def subscript(self, usual, names):
+        return (
+            super().subscript(usual, names) if self.random.random() < 0.2 else f"{usual if usual in names else 1} + 1"
+        )
+
+    def body(self, names, number):
+        self.random.seed(self.random.random() + number)
+        for _ in range(self.pick(1, 1, 2)):
+            self.statement(names)
+        element = self.element(self.pick(*"ABC"), names)
+        if self.random.random() < 0.3:
+            self.add(names, self.pick(f"u = u * 3 + {element}", f"t = {element}", f"{element} += t", f"{element} += u"))
+
+
+def random_spec_code(seed, *, in_a_row=False):
     """With the parameters `n` and `m`."""
-    nest = _Nest(seed, is_c=False)
+    nest = (_Neighbours if in_a_row else _Nest)(seed, is_c=False)
     nest.loop([])
-    return "\n".join(["u = 0", *nest.lines, "C[0, 0] = u"])
+    return "\n".join(["u = 0", "t = 1", *nest.lines, "C[0, 0] = u"])
 
 
-def random_c(seeds):
+def random_c(seeds, *, in_a_row=False):
     """`unsigned fSEED(int n, int m, int p, unsigned *A, unsigned *B, unsigned *C, unsigned *q)` for each seed."""
     lines = [
         f"typedef unsigned row[{SIDE}]; row GA[{SIDE}], GB[{SIDE}], GC[{SIDE}];",
         "#define min(a, b) (a < b ? a : b)",
     ]
     for seed in seeds:
-        nest = _Nest(seed, is_c=True)
+        nest = (_Neighbours if in_a_row else _Nest)(seed, is_c=True)
         nest.loop([])
         arrays = ", ".join(f"unsigned *{'' if seed % 3 else 'restrict '}{name}" for name in "ABCq")
         lines += [
             f"unsigned f{seed}(int n, int m, int p, {arrays}) {{",
-            "unsigned s, t, u = 0;",
+            "unsigned s, t = 1, u = 0;",
             *nest.lines,
             "return u; }",
         ]
@@ -139,7 +175,7 @@ def spec_results(ir):
 
 def c_results(ir, seed):
     """For empty loops, rows that run into each other, and pointers that overlap unless they are `restrict`."""
-    native, results = Native(ir), []
+    native, results = ir if isinstance(ir, Native) else Native(ir), []
     arrays = _filled(native, ["GA", "GB", "GC"], np.int32)
     sizes = [
         (9, 12, SIDE, 0),
@@ -180,3 +216,16 @@ def rewrites(module, name, seed, *, tiled):
             copy = module.copy()
             apply_plans(copy, [plan])
             yield f"{order} {tiles}", print_module(copy)
+
+
+def fusions(module, name):
+    """The IR for each legal fusion of the function's loops."""
+    for run in runs_of(module, module.functions[name]):
+        for (first, last), depth in itertools.product(itertools.combinations(range(len(run)), 2), (1, 2)):
+            try:
+                fusion = Fusion(run[first : last + 1], depth)
+            except Refusal:
+                continue
+            copy = module.copy()
+            apply_fusions(copy, [fusion])
+            yield str(fusion), print_module(copy)

@@ -45,14 +45,14 @@ def scan(
     # From the innermost loop outwards, each takes the constraints on its index and hands on their projection.
     bounds_of: dict[LoopIndex, list[Polynomial]] = {}
     for index in reversed([*tile_indices, *order]):
-        constraints = _needed(constraints, index, [], assumptions)
+        constraints = needed_bounds(constraints, index, [], assumptions)
         bounds_of[index] = [constraint for constraint in constraints if rate(constraint, index)]
-        constraints = _without(constraints, index)
+        constraints = projected(constraints, index)
 
     ranges, enforced = [], list[Polynomial]()
     for index, bounds in reversed(bounds_of.items()):
         loop = Range(index, [], [])
-        for constraint in _needed(bounds, index, enforced, assumptions):
+        for constraint in needed_bounds(bounds, index, enforced, assumptions):
             times = rate(constraint, index)
             rest = constraint - Polynomial.symbol(index) * times
             if times > 0:
@@ -70,11 +70,11 @@ def conditions_for_any_point(
     """Returns what the parameters must meet if the domain is not to be empty."""
     constraints = list(domain)
     for index in reversed(indices):
-        constraints = _without(_needed(constraints, index, [], assumptions), index)
+        constraints = projected(needed_bounds(constraints, index, [], assumptions), index)
     return constraints
 
 
-def _without(constraints: list[Polynomial], index: LoopIndex) -> list[Polynomial]:
+def projected(constraints: list[Polynomial], index: LoopIndex) -> list[Polynomial]:
     """Eliminates `index`: each of its lower bounds must lie below each of its upper bounds."""
     return [constraint for constraint in constraints if not rate(constraint, index)] + [
         below * -rate(above, index) + above * rate(below, index)
@@ -84,7 +84,7 @@ def _without(constraints: list[Polynomial], index: LoopIndex) -> list[Polynomial
     ]
 
 
-def _needed(
+def needed_bounds(
     constraints: list[Polynomial], index: LoopIndex, given: list[Polynomial], assumptions: Assumptions
 ) -> list[Polynomial]:
     """Drops the bounds on `index` that follow from `given` and the rest. One on each side always stays."""

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.pipeline.edits import Edit
+from layoutviz.pipeline.edits import Edit, FuseLoops, ReorderLoops
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.layouts.writer import LAYOUT_EDITS, write_layouts
+from layoutviz.study.patches.loops.writer import write_loops
 from layoutviz.study.patches.patch import NoPatch, Patch
 from layoutviz.study.patches.proof import patched_stage
 from layoutviz.study.session import Evaluation
@@ -18,7 +19,10 @@ Writer = Callable[[Draft, Sequence[Any]], None]
 
 # Each writer gets all the edits of its kinds at once, in the order of the passes. Those for layouts come first,
 # so that a writer that copies a loop's body copies their changes with it.
-WRITERS: list[tuple[tuple[type[Edit], ...], Writer]] = [(LAYOUT_EDITS, write_layouts)]
+WRITERS: list[tuple[tuple[type[Edit], ...], Writer]] = [
+    (LAYOUT_EDITS, write_layouts),
+    ((ReorderLoops, FuseLoops), write_loops),
+]
 
 
 def proved_patch(evaluation: Evaluation, edits: Sequence[Edit]) -> tuple[Patch, Stage | None]:

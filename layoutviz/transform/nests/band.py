@@ -35,6 +35,14 @@ class Link(NamedTuple):
     directions: tuple[Direction, ...]
 
 
+class KeptValue(NamedTuple):
+    """An accumulator that now lives in the array element which `home` stores to."""
+
+    variable: Accumulator
+    home: Instruction
+    is_held: bool  # the element has the initial value already
+
+
 class Band:
     """Holds a band's steps and accesses, with its accumulators moved into memory where they must be.
 
@@ -53,6 +61,7 @@ class Band:
         self.results: dict[Value, Instruction] = {}  # elsewhere: an accumulator's result, and the load for it
         self.optional: set[Instruction] = set()  # loads that stay only if their value is wanted
         self.sums: list[tuple[Accumulator, set[Instruction]]] = []  # with their updates
+        self.kept: list[KeptValue] = []
         self._read_loops(root, chains)
         self.conflicts = Conflicts(self.space, analysed.aliasing, self.steps)
         self.accesses = self.conflicts.accesses
@@ -207,6 +216,7 @@ def _move(band: Band, variable: Accumulator, home: NestAccess) -> None:
     while after < len(steps) and steps[after].level == outer and space.domain(steps[after].block) != domain:
         after += 1
 
+    band.kept.append(KeptValue(variable, home.instruction, holder is not None))
     like, latch = home, band.loops[-1].latches[0]
     if holder and not holder.is_store:
         like = holder

@@ -101,7 +101,10 @@ class FusionAnalysis:
         drop_dead_branches(framed)
         frame = put_in_frame(module, framed, twins)
         self._analysed = analysed = FunctionCopy(module, framed)
-        self._frame = next(loop for loop in analysed.flow.loops if analysed.originals[loop.header] is frame.header)
+        frames = [loop for loop in analysed.flow.loops if analysed.originals[loop.header] is frame.header]
+        if not frames:
+            raise Refusal("they never run one after the other")
+        self._frame = frames[0]
         self.band = SideBySide(analysed, self._frame, depth)
         bands = self.band.members()
         self._indices = bands[0].indices
@@ -118,6 +121,11 @@ class FusionAnalysis:
             raise Refusal("no bounds can be found for the new loops", bands[0].loops[0].latches[0].terminator)
         accesses = [access for member in self._members for access in member.distribution.accesses(member.body)]
         self.checks = checks_for(self.band, accesses, self._ranges)
+
+    @property
+    def members(self) -> list[tuple[Band, Distribution]]:
+        """Each of the loops, and what it computes."""
+        return [(member.band, member.distribution) for member in self._members]
 
     def _member(self, band: Band) -> _Member:
         distribution = Distribution(band)
@@ -203,10 +211,10 @@ class FusionAnalysis:
         drop_dead_branches(function)
         frame = put_in_frame(self._module, function, self._headers)
         twins = self._analysed.twins_in(function)
-        drop_dead_branches(function)
         new = NestGenerator(self.band, self.checks)
         splice(function, twins, self._frame, new, self._write(new))
         new.fallback.terminator.targets = [frame.fallback]
+        frame.entry.operands, frame.entry.targets = [], frame.entry.targets[:1]
         drop_dead_branches(function)
         promote_slots(function)
 

@@ -50,6 +50,7 @@ class Frame(NamedTuple):
 
     header: Block
     fallback: Block
+    entry: Instruction  # a branch to either, which keeps the originals in reach until the fused loops' tests do
 
 
 def put_in_frame(module: Module, function: Function, headers: Sequence[Block]) -> Frame:
@@ -94,10 +95,10 @@ class _Framer:
             if number < len(self._ways):
                 self._clear_way(number)
         header = Block(FRAME)
-        Builder(self._tests[-1]).jump(header)
+        entry = Builder(self._tests[-1]).branch(poison(I1), header, self._fallback)
         blocks = [*self._tests, *self._link(header), self._after]
         self._join(blocks)
-        return Frame(header, self._fallback)
+        return Frame(header, self._fallback, entry)
 
     def _refuse_if_it_needs_a_result(self, instruction: Instruction) -> None:
         if not self._results.isdisjoint(instruction.operands):

@@ -184,17 +184,18 @@ class Plan:
     def __init__(self, nest: Nest, analysis: BandAnalysis, order: Sequence[int], tiles: Mapping[int, int]) -> None:
         self.nest = nest
         self._order, self._tiles = tuple(order), tiles
-        self._analysis, self._band = analysis, analysis.band
+        self._analysis, self.band = analysis, analysis.band
+        self.distribution = analysis.distribution
         band, pieces = analysis.band, analysis.distribution.pieces
         for link in analysis.links:
             if pieces.index(analysis.piece_of[link.source]) > pieces.index(analysis.piece_of[link.sink]):
                 raise band.broken(link, "giving the statements outside the inner loop a nest of their own")
         self._nests = [(piece, self._ranges(piece, order, tiles)) for piece in pieces]
-        self._checks = checks_for(band, list(analysis.piece_of), [loop for _, ranges in self._nests for loop in ranges])
+        self.checks = checks_for(band, list(analysis.piece_of), [loop for _, ranges in self._nests for loop in ranges])
 
     def _ranges(self, piece: NestPiece, order: Sequence[int], tiles: Mapping[int, int]) -> list[Range]:
         """Returns the piece's new loops. Outside the innermost loop it is not tiled, and is reordered only if legal."""
-        band, piece_of = self._band, self._analysis.piece_of
+        band, piece_of = self.band, self._analysis.piece_of
         links = [link for link in self._analysis.links if piece_of[link.source] is piece is piece_of[link.sink]]
         is_body = piece.level == len(band.loops)
         order = [level for level in order if level < piece.level]
@@ -209,10 +210,22 @@ class Plan:
             raise Refusal("no bounds can be found for the new loops", band.loops[-1].latches[0].terminator)
         return ranges
 
+    def order_of(self, level: int, *, is_after: bool) -> list[int] | None:
+        """Returns the new order of the loops round what stood inside `level` loops, before the inner one or after it.
+
+        It is None unless exactly one nest is made of that.
+        """
+        body = max(number for number, (piece, _) in enumerate(self._nests) if piece.level == len(self.band.loops))
+        nests = self._nests[body + 1 :] if is_after else self._nests[: body + 1]
+        found = [ranges for piece, ranges in nests if piece.level == level]
+        if len(found) != 1:
+            return None
+        return [self.band.indices.index(bounds.index) for bounds in found[0] if bounds.index in self.band.indices]
+
     @property
     def conditions(self) -> tuple[str, ...]:
         """What is tested at run time, in words. Where a test fails, the original loops run."""
-        return tuple(self._checks.in_words())
+        return tuple(self.checks.in_words())
 
     @property
     def nest_count(self) -> int:
@@ -228,7 +241,7 @@ class Plan:
     @property
     def words(self) -> str:
         """What to change, for those who do it by hand."""
-        names = [self.nest.loops[loop.depth - 1] for loop in self._band.loops]
+        names = [self.nest.loops[loop.depth - 1] for loop in self.band.loops]
         order = ", ".join(names[level] for level in self._order)
         tiles = [f"{names[level]} by {self._tiles[level]}" for level in self._order if level in self._tiles]
         if tiles:
@@ -237,7 +250,7 @@ class Plan:
             sentences = [f"In {self.nest}, put the loops in the order {order}."]
         if self.nest_count > 1:
             sentences.append("Give the statements outside the inner loop loops of their own.")
-        if self._band.stand_ins:
+        if self.band.kept:
             sentences.append("Keep the running value in the array element that it ends in.")
         if self.conditions:
             sentences.append(f"That is right if {', '.join(self.conditions)}.")
@@ -246,13 +259,13 @@ class Plan:
     @property
     def edit(self) -> ReorderLoops | None:
         """The change as data for a patch, or None if the loops have no place in a source."""
-        if not (starts := self._band.analysed.starts_of(self._band.loops)):
+        if not (starts := self.band.analysed.starts_of(self.band.loops)):
             return None
         return ReorderLoops(starts, self._order, tuple(self._tiles.get(level, 0) for level in range(len(starts))))
 
     def overlaps(self, other: Plan) -> bool:
         """Whether the two plans share a loop, so that they cannot both be carried out."""
-        return not self._band.loops[0].blocks.isdisjoint(other._band.loops[0].blocks)
+        return not self.band.loops[0].blocks.isdisjoint(other.band.loops[0].blocks)
 
 
 def _is_reversed(link: Link, order: Sequence[int], tiles: Mapping[int, int]) -> bool:
@@ -269,17 +282,17 @@ def apply_plans(module: Module, plans: Iterable[Plan]) -> None:
     plans = list(plans)
     if any(first.overlaps(second) for first, second in combinations(plans, 2)):
         raise ValueError("two plans share a loop")
-    for analysed in dict.fromkeys(plan._band.analysed for plan in plans):
+    for analysed in dict.fromkeys(plan.band.analysed for plan in plans):
         function = module.functions[analysed.function.name]
-        its_plans = [plan for plan in plans if plan._band.analysed is analysed]
+        its_plans = [plan for plan in plans if plan.band.analysed is analysed]
         twins = analysed.twins_in(function)
         drop_dead_branches(function)
         # The last nest goes first, because it may use the results of earlier ones.
-        for plan in sorted(its_plans, key=lambda plan: -analysed.flow.rank[plan._band.loops[0].header]):
-            new = NestGenerator(plan._band, plan._checks)
-            splice(function, twins, plan._band.loops[0], new, new.write(plan._analysis.distribution, plan._nests))
+        for plan in sorted(its_plans, key=lambda plan: -analysed.flow.rank[plan.band.loops[0].header]):
+            new = NestGenerator(plan.band, plan.checks)
+            splice(function, twins, plan.band.loops[0], new, new.write(plan.distribution, plan._nests))
         drop_dead_branches(function)
-        if any(plan._band.sums for plan in its_plans):
+        if any(plan.band.sums for plan in its_plans):
             promote_slots(function)
 
 

@@ -1,0 +1,1 @@
+"""Patches for interchange, tiling and fusion. docs/loops.md tells how they are made."""

@@ -1,0 +1,106 @@
+"""Patches for interchange, tiling and fusion: their text, when there is none, and what the patched code computes."""
+
+import numpy as np
+import pytest
+
+import layoutviz
+from layoutviz.study.patches.patch import NoPatch
+from support.depth import some
+from support.loop_passes import PRODUCT, SQUARES
+from support.loop_patches import checked_c_patches, checked_spec_patches, compiled, patched_text
+from support.native import Native
+from support.studies import needs_clang
+
+
+@pytest.fixture
+def patched(write):
+    def patch(source, *passes, name="f.c", **arguments):
+        study = layoutviz.load(write(name, source), "f", arguments)
+        for text in passes:
+            study.add_pass(text)
+        return patched_text(study)
+
+    return patch
+
+
+@needs_clang
+def test_headers_trade_places_with_their_pragmas_and_keep_macros_comments_and_tabs(patched):
+    start = "#define N 40\nfloat A[N][N];\nvoid f(void)\n{\n\tint i, j;\n"
+    old = "\tfor (j = 0; j < N; ++j)\n\t\t#pragma nounroll\n\t\tfor (i = j; i < N - 1; i++)\n\t\t\tA[i][j] *= 2; // twice\n}\n"
+    new = "\t#pragma nounroll\n\tfor (i = 0; i < N - 1; i++)\n\t\tfor (j = 0; j <= i; ++j)\n\t\t\tA[i][j] *= 2; // twice\n}\n"
+    assert patched(start + old, "interchange:order=i/j") == start + new
+
+
+@needs_clang
+def test_a_product_is_tiled_behind_a_test_and_is_right_for_any_caller(patched, write):
+    source = """void f(int n, float *c, const float *a, const float *b) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      float sum = 1;
+      for (int k = 0; k < n; k++) sum += a[i * n + k] * b[k * n + j];
+      c[i * n + j] = sum / 7;
+    }
+}
+"""
+    text = patched(source, "interchange:order=k/j", "tile:sizes=i/k:4/j:8", n=20)
+    assert "c[i * n + j] += a[i * n + k] * b[k * n + j];" in text and "LIE_APART(c, c + (long long)n * n, a," in text
+    versions = [Native(compiled(write(name, code), "-O2")) for name, code in (("old.c", source), ("new.c", text))]
+    for n, a, b in ((13, 200, 400), (13, 168, 400), (9, 200, 1), (1, 200, 400), (0, 0, 0), (-2, 0, 0)):
+        memories = [np.random.default_rng(1).random(600, np.float32) for _ in versions]
+        for native, memory in zip(versions, memories, strict=True):
+            native.call("f", n, memory, memory[a:], memory[b:])
+        assert memories[0].tobytes() == memories[1].tobytes()
+
+
+@needs_clang
+def test_members_are_read_only_where_the_original_read_them(patched, write):
+    source = """struct Image { int width, height; float *data; float &at(int y, int x) { return data[y * width + x]; } };
+extern "C" void f(int n, Image *to) {
+  for (int x = 0; x < n; x++) for (int y = 0; y < to->height; y++) to->at(y, x) += y;
+}
+"""
+    text = patched(source, "interchange:order=y/x", name="f.cpp", n=4)
+    assert "if (n > 0 && to->height > 0 && n <= to->width) {" in text
+    Native(compiled(write("new.cpp", text))).call("f", 0, None)
+
+
+@needs_clang
+@pytest.mark.parametrize(
+    ("loops", "cause"),
+    [
+        ("for (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1; A[0][0] = i;", "the scalar i"),
+        ("#pragma omp parallel for\nfor (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1;", "pragma at f.c:3"),
+        ("for (j = 0; j < 9; j++) { t = j; for (i = 0; i < 9; i++) A[i][j] = t++; }", "the variable `t`"),
+        # The optimiser hands the value on in a register, which the text does not.
+        ("for (j = 0; j < 9; j++) { B[0] = j * 3; for (i = 0; i < 9; i++) A[i][j] = B[0]; }", "as they are written"),
+    ],
+)
+def test_there_is_no_patch_where_the_text_would_mean_something_else(patched, loops, cause):
+    with pytest.raises(NoPatch, match=cause):
+        patched(f"int A[9][9], B[1];\nvoid f(void) {{ int i, j, t = 0;\n{loops}\n}}", "interchange:order=i/j")
+
+
+def test_a_spec_keeps_its_running_sum_in_the_array(spec):
+    text = patched_text(layoutviz.load(spec(SQUARES, PRODUCT)).add_pass("interchange:order=k/j"))
+    assert (
+        """for i in range(40):
+    for j in range(40):
+        C[i, j] = 0.0
+    for k in range(40):
+        for j in range(40):
+            C[i, j] += A[i, k] * B[k, j]"""
+        in text
+    )
+
+
+@pytest.mark.parametrize("in_a_row", [False, True])
+def test_random_specs_keep_their_results(spec, write, in_a_row):
+    seeds = some(range(18))
+    assert checked_spec_patches(spec, write, seeds, in_a_row=in_a_row) > len(seeds) / 3
+
+
+@needs_clang
+@pytest.mark.parametrize("in_a_row", [False, True])
+def test_random_c_keeps_its_results(write, in_a_row):
+    seeds = some(range(21))
+    assert checked_c_patches(write, seeds, in_a_row=in_a_row) > len(seeds) / 4
