@@ -19,6 +19,7 @@ from layoutviz.llvm.binding import llvm
 from layoutviz.llvm.execute import ENTRY, QUERIES, AddedChecks, Code
 from layoutviz.llvm.retarget import allow_inlining_of_unoptimised, keep_only, renamed, retarget, strip_debug_info
 from layoutviz.llvm.trials import CONSTANT, TRIAL_ENTRY, VARIABLE
+from layoutviz.llvm.unused_results import keep_unused_results
 
 _FAST_MATH = frozenset(("fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"))
 _CONVENTION = re.compile(r"\b(\w+cc|cc ?\d+)\b")
@@ -80,11 +81,12 @@ def harness(
     add_checks: Callable[[Module], AddedChecks] | None = None,
     *,
     keep_cpu: bool = False,
+    keep_unused: bool = False,
 ) -> Code:
     """Returns the code that calls `kernel` with its arguments and variables in the arena. It leaves `original` alone.
 
     `add_checks` gets the finished copy of the module, and may rewrite it. With `keep_cpu`, each function keeps the
-    processor that it was compiled for.
+    processor that it was compiled for. With `keep_unused`, the optimiser deletes no work for want of a use.
     """
     module = original.copy()
     twins = original.twins_in(module)
@@ -95,6 +97,8 @@ def harness(
     strip_debug_info(module)
     keep_only(module, kernel, *wiring.constructors, *wiring.symbol_pointers.values())
     _simplify(module, exact=purpose is not Purpose.TIMING)
+    if keep_unused:
+        keep_unused_results(module)
     names: dict[str, str] = {}  # the symbols to rename
     places: dict[str, int] = {}  # the symbols that lie in the arena, with their offsets
     copies: list[tuple[str, int, int]] = []

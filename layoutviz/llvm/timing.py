@@ -18,8 +18,8 @@ _FEWEST_ROUNDS, _MOST_ROUNDS = 7, 1001
 _LONG_RUN_SECONDS = 0.1  # beside such a run, filling the caches takes no time to speak of
 _MOST_CALLS, _TURN_SECONDS = 8, 0.02  # of one turn, whose fastest call counts
 _LINE = 64
-# A thread's own time leaves out other programs' turns on its core, but on Windows it moves in steps of 16 ms.
-_clock = time.thread_time_ns if os.name == "posix" else time.perf_counter_ns
+# On Windows a thread's time moves in steps of 16 ms.
+_thread_clock = time.thread_time_ns if os.name == "posix" else time.perf_counter_ns
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,11 @@ class _Contestant:
         return np.frombuffer(memoryview(memory), np.uint64).reshape(-1, _LINE // 8)
 
     def _timed_call(self) -> float:
+        """Returns the lesser of two times: the wall's counts other programs too, and the thread's is slow to read."""
         call = self._loaded.call
-        start = _clock()
+        thread_start, start = _thread_clock(), time.perf_counter_ns()
         call()
-        return (_clock() - start) / 1e9
+        return min(time.perf_counter_ns() - start, _thread_clock() - thread_start) / 1e9
 
     def take_turn(self) -> None:
         loaded = self._loaded

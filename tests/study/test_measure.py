@@ -8,6 +8,8 @@ import pytest
 
 from layoutviz.cli.main import main
 from layoutviz.errors import InputError
+from layoutviz.llvm.binding import llvm, parse_and_verify
+from layoutviz.llvm.builds import Build
 from layoutviz.llvm.execute import ARENA_ALIGNMENT
 from layoutviz.study.advice import Advice, Suggestion, advise, by_clock
 from layoutviz.study.native.from_source import patch_for_passes
@@ -149,3 +151,13 @@ def test_what_the_compiler_does_anyway_is_tried_but_not_advised():
     assert not result.advice and lsr.gain == 0
     # Before the pass the IR also multiplies by the sizes of rows and planes, but only the counter moves.
     assert "1 address operation in each iteration, where it made 1" in lsr.summary
+
+
+@pytest.mark.parametrize(("code", "kept"), [("total += A[i]", "fadd"), ("s = A[i]", "load volatile")])
+def test_the_optimiser_keeps_a_specs_unused_work(spec, code, kept):
+    evaluation = evaluate(spec({"A": ("f64", [999])}, f"total = 0.0\nfor i in range(999):\n  {code}"))
+    program = NativeSide(Inputs(evaluation), 0, checked=False).timed_program(keep_cpu=False, has_huge_pages=False)
+    module = parse_and_verify(program.code.text.encode())
+    llvm().initialize_all_targets()
+    Build(optimiser=2, back_end=2).prepare(module)
+    assert kept in str(module)

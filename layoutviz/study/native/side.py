@@ -72,7 +72,8 @@ class NativeSide:
 
     def timed_program(self, *, keep_cpu: bool, has_huge_pages: bool) -> NativeProgram:
         """Returns the program for timing. `has_huge_pages` says whether this system would grant any."""
-        code = harness(self.kernel.module, self.kernel.function.name, self.wiring, Purpose.TIMING, keep_cpu=keep_cpu)
+        module, name, is_spec = self.kernel.module, self.kernel.function.name, self._stage.whole_program
+        code = harness(module, name, self.wiring, Purpose.TIMING, keep_cpu=keep_cpu, keep_unused=is_spec)
         spans = [
             (block.offset + block.span[0], block.span[1] - block.span[0])
             for name, block in self.arena.blocks.items()
