@@ -190,7 +190,7 @@ CONTAINERS = r"""#include <array>
 #include <vector>
 constexpr int N = 16;
 namespace data { std::array<std::array<int, N>, 8> nested; }
-struct Body { float x, y; double mass; char name[12]; };
+struct Body { float x, y; double mass = 2; char name[12]; };
 static void fill(std::vector<int> &v, int n) { for (int i = 0; i < 8; i++) for (int j = 0; j < n; j++) v[i * n + j] = i + j * j; }
 int kernel(int n) {
     std::vector<int> flat(n * n);
@@ -201,6 +201,10 @@ int kernel(int n) {
     for (int j = 0; j < N; j++) for (int i = 0; i < 8; i++) data::nested[i][j] = rows[i][j] = flat[i * n + j];
     for (size_t i = 0; i < bodies.size(); i++) bodies[i].mass = bodies[i].x = bodies[i].name[1] = i;
     for (int i = 0; i < 8; i++) s = s * 3 + data::nested[i][i] + rows[i][2] + bodies[i].mass + bodies[i].x + bodies[i].y;
+    for (Body &b : bodies) b.x += 1;
+    for (auto &b : bodies) b.y = b.x * 2;
+    const Body &last = bodies[n - 1];
+    s += last.x + last.y;
     delete[] rows;
     return s;
 }
@@ -212,7 +216,15 @@ def test_the_containers_of_cxx(write):
     write("k.cpp", CONTAINERS)
     split = Regroup("bodies.data", (("hot", ("x", "mass")), ("rest", ("y", "name"))))
     text = patched_alike([*pads("nested", "flat.data", "rows"), split], "k.cpp", args={"n": 16})
-    assert not missing(text, "std::array<int, N + 3>", "flat(n * (n + 3));", "new int[8][N + 3]", "bodies_hot[i].mass")
+    assert not missing(
+        text,
+        "std::array<int, N + 3>",
+        "flat(n * (n + 3));",
+        "new int[8][N + 3]",
+        "bodies_hot[i].mass",
+        "&b : bodies_hot)",
+        "bodies_rest[b_index].y",
+    )
 
 
 STRUCTS = r"""#include <stdio.h>

@@ -78,7 +78,9 @@ class Flow:
     Where `follows_back` says so of a name, whatever else it may point to is taken in too.
     """
 
-    def __init__(self, names: Names, seed: Symbol, follows_back: Callable[[Flow, Symbol], bool]) -> None:
+    def __init__(
+        self, names: Names, seed: Symbol, follows_back: Callable[[Flow, Symbol], bool], *, lists_loops: bool = False
+    ) -> None:
         self.names, self.seed, self._follows_back = names, seed, follows_back
         self.holders: dict[Symbol, tuple[Layer, ...]] = {}
         self.elements: list[Reach] = []
@@ -91,6 +93,8 @@ class Flow:
         self.lengths: list[Reach] = []  # calls of a container's `size`
         self.tests: list[Reach] = []  # for null, or against another pointer
         self.steps: list[Reach] = []  # `p++` and `p += n`
+        self.loops: list[Reach] = []  # C++'s loops over it, which are escapes unless `lists_loops`
+        self._lists_loops = lists_loops
         self.casts: dict[Syntax, Declared] = {}
         # Each of these holds clauses for "There is no patch, since …".
         self.other_types: list[str] = []  # where it is seen as something else
@@ -205,6 +209,8 @@ class Flow:
             self.assignments.append((parent, reach.holder))
         elif parent.type == "return_statement":
             self._bind(reach, self.names.function_around(parent))
+        elif parent.type == "for_range_loop" and self._lists_loops and reach.depth == 1:
+            self.loops.append(reach)
         elif parent.type == "delete_expression":
             self.releases.append(Passing(parent, 0, reach))
         elif parent.type == "argument_list" and parent.parent and parent.parent.type == "call_expression":

@@ -58,18 +58,25 @@ class _Split:
 
     def __init__(self, subject: Subject, seed: Symbol, struct: Syntax, edit: Regroup) -> None:
         self.subject, self.names, self.struct, self.site = subject, subject.names, struct, subject.rewriter.site
-        self.flow = Flow(self.names, seed, follows_back=lambda flow, symbol: True)
+        self.flow = Flow(self.names, seed, follows_back=lambda flow, symbol: True, lists_loops=True)
         rows.take_in_copies(self.flow)
         self.members = members_of(struct)
         self.groups = list(self._groups(edit))
         self.repeated: list[Syntax] = []
+        self.aliases: set[Symbol] = set()  # locals that stand for one struct
+        self.aliased: set[Syntax] = set()  # the uses of the array that they are initialised from
 
     def _groups(self, edit: Regroup) -> Iterator[_Group]:
         left = dict(self.members)
         for number, (name, fields) in enumerate(edit.groups, 1):
             wanted = top_level(fields) if number < len(edit.groups) else [*top_level(fields), *left]
             members = tuple(left.pop(field) for field in wanted if field in left)
-            if len(members) == 1 and not members[0].layers and not members[0].attributes.strip():
+            if (
+                len(members) == 1
+                and not members[0].layers
+                and not members[0].value
+                and not members[0].attributes.strip()
+            ):
                 statement = members[0].statement
                 type_ = self.site(statement.children[0], statement["type"]).text
                 yield _Group(members[0].where.text, members, type_, is_bare=True)
@@ -83,9 +90,12 @@ class _Split:
         exported = (f"other files may use {each.name} as it is" for each in subject.exported(flow))
         subject.refuse(flow.strangers, flow.escapes, flow.other_types, exported, self._obstacles())
         subject.refuse(subject.unseen_uses(flow, allows_elements=False))
+        subject.see_to_callers(flow.holders)
         subject.rewriter.finish()
         for reach in sorted(flow.elements, key=lambda reach: reach.node.last - reach.node.first):
             self._move_access(reach)
+        for reach in flow.loops:
+            self._split_loop(reach)
         self._define_structs()
         self._repeat_uses()
         self._rename_the_rest()
@@ -95,8 +105,9 @@ class _Split:
         flow = self.flow
         if any(part.type != "field_declaration" for part in self.struct["body"].parts) or len(self.struct.parts) > 2:
             yield f"the struct at {self.struct.place} has more than data members"
-        if any(each.value for each in self.members.values()) or self.struct.enclosing("template_declaration"):
-            yield f"the struct at {self.struct.place} has initialisers or template parameters"
+        values = [node for each in self.members.values() if each.value for node in each.value.walk()]
+        if any(node.type == "identifier" for node in values) or self.struct.enclosing("template_declaration"):
+            yield f"the struct at {self.struct.place} has template parameters, or initialisers that name something"
         for passing in flow.passings:
             if rows.block_size(flow, passing) is None:
                 yield rows.handed_on(passing)
@@ -144,20 +155,77 @@ class _Split:
     # Accesses
 
     def _move_access(self, reach: Reach) -> None:
-        access = reach.node.parent
+        parent = reach.node.parent
+        if parent and parent.type == "init_declarator" and parent.parent and not has_effects(reach.node):
+            self._split_alias(read(parent.parent, parent), reach)
+            return
+        group = self._group_used(reach.node, reach.holder)
+        self._replace(reach.name, self._name(reach.holder, group))
+        self._drop_member(reach.node, group)
+
+    def _group_used(self, struct: Syntax, holder: Symbol) -> _Group:
+        """Returns the group of the member that is taken of an expression."""
+        access = struct.parent
         if access is None or access.type != "field_expression" or access["field"].text not in self.members:
-            raise NoPatch(f"a whole struct of {reach.holder.name} is used at {reach.node.place}")
-        member = self.members[access["field"].text]
-        group = next(group for group in self.groups if member in group.members)
+            raise NoPatch(f"a whole struct of {holder.name} is used at {struct.place}")
         around = access.dressed().parent
         if around and around.operator == "&" and around.type == "pointer_expression":
             call = around.enclosing("call_expression")
-            if not (call and around in arguments_of(call) and rows.OF_ONE_ELEMENT.fullmatch(call["function"].text)):
+            if not (call and around in arguments_of(call) and rows.OF_ONE_ELEMENT.fullmatch(callee_of(call))):
                 raise NoPatch(f"the address of a member is taken at {access.place}, and may lead to the next ones")
-        self._replace(reach.name, self._name(reach.holder, group))
+        return next(group for group in self.groups if self.members[access["field"].text] in group.members)
+
+    def _drop_member(self, struct: Syntax, group: _Group) -> None:
+        assert struct.parent
         if group.is_bare:
-            text = self.site(reach.node).text
-            self._replace(access, f"{text}[0]" if access.operator == "->" else text)
+            text = self.site(struct).text
+            self._replace(struct.parent, f"{text}[0]" if struct.parent.operator == "->" else text)
+
+    def _alias_uses(self, declared: Declared) -> tuple[Symbol, dict[Syntax, _Group]]:
+        """For a local reference to one struct, or a copy of one, returns each use with the group that it needs."""
+        alias = self.names.symbol_of(declared.where)
+        if alias is None or alias.kind != "local" or len(declared.statement.all("declarator")) > 1:
+            raise NoPatch(f"a whole struct of {self.flow.seed.name} is used at {declared.where.place}")
+        self.aliases.add(alias)
+        return alias, {use: self._group_used(use, self.flow.seed) for use in self.names.uses(alias)}
+
+    def _split_alias(self, declared: Declared, reach: Reach) -> None:
+        """Turns `body &b = all[i];` into a declaration for each group that is used through it."""
+        alias, uses = self._alias_uses(declared)
+        for use, group in uses.items():
+            self._replace(use, self._name(alias, group))
+            self._drop_member(use, group)
+        self.aliased.add(reach.name)
+        if declared.statement.role == "initializer":
+            raise NoPatch(f"the declaration at {declared.where.place} cannot become several")
+        used = [group for group in self.groups if group in uses.values()] or self.groups[:1]
+        self._replace_by_statements(declared.statement, [self._copy(declared.statement, group) for group in used])
+
+    def _split_loop(self, reach: Reach) -> None:
+        """`for (auto &b : all)` goes over one group's array if that is enough, and else over an index."""
+        loop = reach.node.parent
+        assert loop
+        declared = read(loop, loop.get("declarator"))
+        alias, uses = self._alias_uses(declared)
+        groups, header = list(dict.fromkeys(uses.values())) or self.groups[:1], (loop.children[2], reach.node)
+        if len(groups) == 1:
+            self.aliases.remove(alias)
+            for use in uses:
+                self._drop_member(use, groups[0])
+            text = self._copy(header[0], groups[0], header[1])
+        else:
+            if not declared.layers or reach.node is not reach.name:
+                raise NoPatch(f"the loop at {loop.place} copies each struct of {reach.holder.name}")
+            index, first = self.subject.unused_name(f"{alias.name}_index"), self._name(reach.holder, groups[0])
+            for use, group in uses.items():
+                self._replace(use, f"{self._name(reach.holder, group)}[{index}]")
+                self._drop_member(use, group)
+            is_plain = self.flow.holders[reach.holder][0].node.type == "array_declarator"
+            length = f"sizeof {first} / sizeof {first}[0]" if is_plain else f"{first}.size()"
+            text = f"decltype(sizeof 0) {index} = 0; {index} < {length}; ++{index}"
+            text = text if is_plain else text.replace("decltype(sizeof 0)", "std::size_t")
+        file, span = self.site(*header)
+        file.replace(span, text)
 
     def _replace(self, node: Syntax, text: str) -> None:
         file, span = self.site(node)
@@ -169,14 +237,18 @@ class _Split:
         """Returns the text from `first` to `last`, for one group's array."""
         assert first.parent
         file, span = self.site(first, last)
-        accessed = {reach.name for reach in self.flow.elements}
+        accessed = {reach.name for reach in self.flow.elements} - self.aliased
         new: dict[Span, str] = {}
         for node in first.parent.walk():
             if first.first <= node.first and node.last <= (last or first).last:
                 symbol = self.names.symbol_of(node) if node.type == "identifier" else None
                 if self._names_the_struct(node):
                     new[self.site(node).span] = group.type
-                elif symbol and symbol in self.flow.holders and node not in accessed:
+                elif (
+                    symbol
+                    and (symbol in self.flow.holders or (node is symbol.declared.name and symbol in self.aliases))
+                    and node not in accessed
+                ):
                     new[self.site(node).span] = self._name(symbol, group)
         text, reached = "", span.start_byte
         for place, replacement in sorted(new.items()):

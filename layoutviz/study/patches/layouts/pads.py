@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from layoutviz.analysis.polynomial import Polynomial, degree
+from layoutviz.analysis.polynomial import Polynomial, degree, sole_symbol
 from layoutviz.pipeline.edits import PadRows
 from layoutviz.study.patches.c_code.allocations import Allocation, factors
 from layoutviz.study.patches.c_code.declarations import Declared, read
@@ -54,6 +54,7 @@ class _Padding:
             subject.draft.notes.append(f"Any other file that declares {symbol.name} must give it the same extents.")
         self.sizes |= {reach.node.parent: reach.depth for reach in flow.sizes if reach.depth and reach.node.parent}
         padded = {symbol for symbol in flow.holders if flow.rank(symbol) > 1}
+        subject.see_to_callers(padded)
         for symbol in padded:
             if symbol.kind == "member" and flow.is_storage(symbol):
                 raise NoPatch(f"{symbol.name} lies inside a struct, whose other uses a pad could break")
@@ -115,7 +116,11 @@ class _Padding:
     def _grow_type(self, declared: Declared) -> None:
         axes = axes_of(self.names, declared)
         if len(axes) > 1:
-            for axis, pad in zip(reversed(axes), reversed(self.pads), strict=False):
+            for axis, pad, extent in zip(axes[::-1], self.pads[::-1], self.extents[::-1], strict=False):
+                stated = self.values.of(axis.size) if axis.size and axis is not axes[0] else extent
+                is_variable = any(sole_symbol(each) is not None for each in (stated, extent))  # it may well be equal
+                if stated != extent and ((stated - extent).is_constant or not is_variable):
+                    raise NoPatch(f"{self.flow.seed.name} is given rows of another length at {declared.where.place}")
                 if pad and axis.size:
                     self.subject.rewriter.grow(axis.size, pad)
 

@@ -49,6 +49,7 @@ class Pitch:
         subject.refuse(flow.strangers, flow.escapes, flow.other_types, exported, self._obstacles())
         subject.refuse(subject.unseen_uses(flow, allows_elements=False))
         parts = flow.parts
+        subject.see_to_callers(set(flow.holders) - parts)
         self._find_extents([reach for reach in self._indexings() if reach.holder not in parts])
         single = [each.reach for each in flow.passings if rows.OF_ONE_ELEMENT.fullmatch(each.callee)]
         for reach in self._indexings():

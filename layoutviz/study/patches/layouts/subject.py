@@ -32,7 +32,7 @@ class Subject:
         self.kernel = self.names.kernel()
         self.values = Values(self.names)
         self.rewriter = Rewriter(self.names)
-        self._helpers: dict[tuple[SourceFile, str], int] = {}
+        self._helpers: dict[tuple[SourceFile, str], tuple[int, str]] = {}
 
     # From an object's name to a variable
 
@@ -77,17 +77,28 @@ class Subject:
                 raise NoPatch(clause)
 
     def exported(self, flow: Flow) -> list[Symbol]:
-        """Returns the globals that code outside the files could name."""
-        if self.names.is_whole_program and len(self.draft.units) > 1:
-            return []
+        """Returns the globals that code outside the files could name. It refuses those that a neighbour does."""
         found = [each for each in flow.holders if each.kind == "global" and not each.is_private]
-        self.refuse(self.neighbours_that_use([each.declared for each in found]))
+        if len(self.draft.units) == 1 or not self.names.is_whole_program:
+            self.refuse(self.neighbours_that_use([each.declared for each in found]))
         return [] if self.names.is_whole_program else found
+
+    def see_to_callers(self, holders: Iterable[Symbol]) -> None:
+        """For functions whose parameters get a new layout: refuses if a neighbour calls one, and warns of a header."""
+        parameters = [each.declared.statement for each in holders if each.kind == "parameter"]
+        for function in dict.fromkeys(map(self.names.function_around, parameters)):
+            if function and not function.is_private:
+                if len(self.draft.units) == 1:
+                    self.refuse(self.neighbours_that_use([function.declared]))
+                if any(each.where.place.partition(":")[0].endswith((".h", ".hpp")) for each in function.declarations):
+                    self.draft.notes.append(
+                        f"Any other program that calls {function.name} must use the new layout too."
+                    )
 
     def neighbours_that_use(self, declarations: Iterable[Declared | Syntax]) -> Iterator[str]:
         """Yields a clause for each source file that was not opened, lies beside one that was, and shares one of these.
 
-        It does if it declares the name `extern`, or has the name and includes a header that has it too.
+        It does if it declares the name, or has the name and includes a header that has it too.
         """
         opened = {Path(os.path.realpath(unit.path)) for unit in self.draft.units}
         names = [each.where if isinstance(each, Declared) else each for each in declarations]
@@ -98,10 +109,14 @@ class Subject:
         for path in paths:
             if language_by_suffix(path) in C_FAMILY and path.is_file() and path.resolve() not in opened:
                 text = decode(read_bytes(path))
+                if self.names.is_whole_program and re.search(r"\bmain\s*\(", text):
+                    continue  # it is another program
                 for name in names:
                     files = {name.code.tokens[each.first].used_at.file for each in name.code.names.get(name.text, ())}
                     headers = [re.escape(Path(file).name) for file in files if Path(file) not in opened]
                     signs = [rf"\bextern\b[^;(]*\b{name.text}\b", *(rf"#\s*include.*\b{each}" for each in headers)]
+                    if not re.search(rf"\b{name.text}\s*\([^;]*\)\s*\{{", text):  # or it has a function of its own
+                        signs.append(rf"(?m:^)\w[\w \t*]*\b{name.text}\s*\(")
                     if re.search(rf"\b{name.text}\b", text) and re.search("|".join(signs), text):
                         yield f"{path.name} uses {name.text} too; name that file as well"
 
@@ -151,11 +166,13 @@ class Subject:
         position = top.code.tokens[top.first].used_at
         file = self.draft.file(position.file)
         start = start_with_comments(file, file.offset_of(position.line, position.column))
-        self._helpers[file, text] = min(start, self._helpers.get((file, text), start))
+        title = text.partition("\n")[0]  # of two texts that begin alike, the longer has the other in it
+        earlier, other = self._helpers.get((file, title), (start, ""))
+        self._helpers[file, title] = min(start, earlier), max(text, other, key=len)
 
     def finish(self) -> None:
         self.rewriter.finish()
-        for (file, text), offset in self._helpers.items():
+        for (file, _), (offset, text) in self._helpers.items():
             if file.data[file.line_start(offset) : offset].strip():
                 text = f"\n{text}"
             file.insert(offset, text.replace("    ", indentation_step(file)) + "\n")

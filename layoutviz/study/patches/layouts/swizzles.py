@@ -30,6 +30,7 @@ def write_swizzles(subject: Subject, edits: Sequence[SwizzleRows]) -> None:
             exported = (f"other files may index {each.name} the old way" for each in subject.exported(flow))
             subject.refuse(flow.strangers, flow.escapes, exported, _obstacles(subject, flow, edit))
             subject.refuse(subject.unseen_uses(flow, allows_elements=False))
+            subject.see_to_callers(flow.holders)
             elements = [each.reach for each in flow.passings]
             for reach in (*flow.elements, *elements):
                 _swizzle(subject, flow, reach, edit)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from layoutviz.pipeline.edits import Edit, Gap, PadRows, Regroup, SwizzleRows, UseHugePages
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.layouts.field_split import write_regroupings
+from layoutviz.study.patches.layouts.gaps import write_gaps
+from layoutviz.study.patches.layouts.huge_pages import write_huge_pages
 from layoutviz.study.patches.layouts.pads import write_pads
-from layoutviz.study.patches.layouts.placement import write_gaps, write_huge_pages
 from layoutviz.study.patches.layouts.specs import write_into_spec
 from layoutviz.study.patches.layouts.subject import Subject
 from layoutviz.study.patches.layouts.swizzles import write_swizzles
