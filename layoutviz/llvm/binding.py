@@ -31,6 +31,8 @@ _REFUSED = 65  # the exit status of a child that found the IR invalid
 
 
 _early_readers: list[subprocess.Popen[bytes]] = []
+if hasattr(os, "register_at_fork"):  # a reader would wait for ever for the parent's end of its input to close
+    os.register_at_fork(after_in_child=_early_readers.clear)
 
 
 @cache

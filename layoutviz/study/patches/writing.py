@@ -37,6 +37,8 @@ def proved_patch(evaluation: Evaluation, edits: Sequence[Edit]) -> tuple[Patch, 
                 write(draft, selected)
     except LayoutvizError as error:
         raise NoPatch(f"the source cannot be read ({error})") from None
+    except RecursionError:
+        raise NoPatch("the source is nested too deeply to be followed") from None
     patch = draft.patch()
     if not patch.files:
         raise NoPatch(next(iter(draft.left_out), "the source cannot state that change"))
