@@ -206,6 +206,8 @@ class Rewriter:
 
     def finish(self) -> None:
         """Makes the changes in the draft."""
+        if not self._requests:
+            return
         requests, self._requests = list(self._requests.values()), {}
         ways = {request: list(self._changes(request)) for request in requests}
         asked = Counter(change for each in ways.values() for change in {change for change, _ in each})
