@@ -6,11 +6,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
+from layoutviz.cli.main import main
 from support.capturing import capture, needs_capturing
 from support.layout_patches import apply, output_of
 from support.studies import run_cli
-
-from layoutviz.cli.main import main
 
 pytestmark = pytest.mark.skipif(not (shutil.which("clang") and shutil.which("patch")), reason="needs clang and patch")
 CASES = Path(__file__).parents[1] / "cases" / "advice"
