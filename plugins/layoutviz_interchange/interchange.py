@@ -57,6 +57,7 @@ class Interchange(Pass):
         if context.target.gpu:
             return []
         nests = [nest for nest in busy_nests(context, find_nests(context)) if context.executions(nest.accesses[0])]
+        nests = [nest for nest in nests if not nest.is_tiled]  # `tile` has chosen the order inside its tiles
         return [{}] if any(StrideModel(nest, context.target.caches[0].line).orders() for nest in nests) else []
 
 

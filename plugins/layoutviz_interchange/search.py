@@ -12,6 +12,7 @@ Order = tuple[str, ...]  # loop variables, the outermost first
 _MOST_LOOPS = 4
 _FEW_TRIPS = 4  # a compiler unrolls an inner loop this short
 _NEARLY_EQUAL = 0.01  # costs that differ by no more than this share do not decide
+_CREDIT_FOR_STREAMING = 0.5  # unbroken streams suit prefetchers better than the model can see
 _OUTER_ORDERS = 5  # tried round the best inner loop
 
 
@@ -34,6 +35,7 @@ class StrideModel:
         self._are_known = all(None not in by_loop.values() for by_loop in strides)
         self.jumping = {loop for loop in nest.loops if 1 in shares[loop]}
         self.movable = self._movable()
+        self.memory_order = nest.memory_order(self.movable)
 
     def _movable(self) -> Order:
         """Returns the loops worth moving. Those that only repeat the rest stay outside, and very short ones inside."""
@@ -106,8 +108,11 @@ class OrderSearch:
     def best(self) -> OrderTrial:
         """The cheapest order. Of nearly equal ones the present order wins, and then the one with the best strides."""
         priced = [(trial, trial.cost) for trial in (self.present, *self.trials) if trial.cost is not None]
-        near = min(cost for _, cost in priced) * (1 + _NEARLY_EQUAL)
-        return next(trial for trial, cost in priced if cost <= near)
+        least = min(cost for _, cost in priced)
+        for trial, cost in priced:
+            if trial.order == self.model.memory_order and cost <= least * (1 + _CREDIT_FOR_STREAMING):
+                return trial
+        return next(trial for trial, cost in priced if cost <= least * (1 + _NEARLY_EQUAL))
 
     def refused(self) -> OrderTrial | None:
         """Returns the most promising illegal order, if its strides beat those of the one that was taken."""

@@ -33,6 +33,7 @@ class TileSearch:
             for strides in map(nest.strides, nest.accesses)
         }
         self._steps = [dict(zip(band, by_loop, strict=True)) for by_loop in sorted(steps)]
+        self._memory_order = nest.memory_order(band)
         self._costs: dict[Tiling, int] = {}
         self.plans: dict[Tiling, Plan] = {}
         for seeds in zip(*(self._seeds(order) for order in self._orders()), strict=False):
@@ -50,6 +51,8 @@ class TileSearch:
 
     def _orders(self) -> list[tuple[str, ...]]:
         """Returns an order for each likely inner loop. A loop that walks along all its rows has no rival that jumps."""
+        if self._memory_order:
+            return [self._memory_order]
         inner_loops = list(reversed(self._band))  # of equals, the one that is already further in comes first
         inner_loops.sort(key=lambda loop: (self._jumps(loop), self._new_lines(loop)))
         inner_loops = [loop for loop in inner_loops if self._jumps(loop) == self._jumps(inner_loops[0])]
@@ -135,7 +138,7 @@ class TileSearch:
         for change in changes:
             if not 0 < change.get(inner, 0) * self._element() < shortest:
                 yield Tiling.of(self._nest, sizes | change)
-        if len(sizes) > 2:
+        if len(sizes) > 2 and not self._memory_order:
             *outer, second, third, _ = tiling.loops
             yield Tiling.of(self._nest, {loop: sizes[loop] for loop in (*outer, third, second, inner)})
 

@@ -70,6 +70,7 @@ class Tile(Pass):
         if context.target.gpu:
             return []
         nests = [nest for nest in busy_nests(context, find_nests(context)) if context.executions(nest.accesses[0])]
+        nests = [nest for nest in nests if not nest.is_tiled]
         if not nests or sum(array.layout.bytes for array in context.arrays.values()) <= context.target.caches[0].size:
             return []
         return [{}] if any(has_distant_reuse(context, nest) for nest in nests) else []

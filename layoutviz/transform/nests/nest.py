@@ -72,6 +72,21 @@ class Nest:
             )
         return strides
 
+    def memory_order(self, loops: Sequence[str]) -> tuple[str, ...]:
+        """Returns the order of these loops in which every access goes through its array from end to end, if any."""
+        orders = set()
+        for strides in map(self.strides, self.accesses):
+            steps = {abs(strides[loop] or 0): loop for loop in loops}
+            if 0 in steps or len(steps) < len(loops):
+                return ()
+            orders.add(tuple(steps[step] for step in sorted(steps, reverse=True)))
+        return orders.pop() if len(orders) == 1 else ()
+
+    @property
+    def is_tiled(self) -> bool:
+        """Whether a pass has tiled it."""
+        return any(f"{loop}_tile" in self.loops for loop in self.loops)
+
     def most_trips(self, loop: str) -> int | None:
         """Returns how many iterations one run of the loop has at most, if its bounds tell."""
         if not (bounds := self._space.counted_or_none(self._loops[self.loops.index(loop)])):
@@ -259,6 +274,8 @@ class Plan:
     @property
     def edit(self) -> ReorderLoops | None:
         """The change as data for a patch, or None if the loops have no place in a source."""
+        if self.nest.is_tiled and self.band.loops[0].header.name.endswith(".loop"):
+            return None  # a loop over tiles has the same place as the loop that it cuts
         if not (starts := self.band.analysed.starts_of(self.band.loops)):
             return None
         return ReorderLoops(starts, self._order, tuple(self._tiles.get(level, 0) for level in range(len(starts))))
