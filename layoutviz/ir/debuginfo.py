@@ -214,6 +214,10 @@ class DebugInfo:
         """Returns whether it is a type such as `char` or `double`, under whatever name."""
         return "encoding" in self._underlying(type_)
 
+    def name_of_type(self, type_: str) -> str:
+        """Returns the name of a type such as `double` or a typedef, and "" if it has none."""
+        return self._node(type_).get("name", "")
+
     def is_signed(self, type_: str) -> bool:
         return self._underlying(type_).get("encoding", "").startswith("DW_ATE_signed")
 

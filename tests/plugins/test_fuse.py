@@ -83,3 +83,26 @@ def test_random_specs_keep_their_results(spec):
 @pytest.mark.parametrize(("level", "seeds"), [("-O1", some(range(21))), ("-O0", some(range(21, 30)))])
 def test_random_c_keeps_its_results(write, level, seeds):
     assert checked_c_rewrites(write, seeds, level, fused=True) > len(seeds) / 2
+
+
+TEMPORARY = """void *malloc(unsigned long); void free(void *);
+int f(int n, int rounds, int *a) {
+  int *t = malloc(4 * n), sum = 0;
+  for (int r = 0; r < rounds; r++) {
+    %s for (int i = 0; i < n; i++) t[i] = a[i] * 3;
+    for (int i = 0; i < n; i++) sum += t[i] ^ i;
+  }
+  %s free(t); return sum; }"""
+
+
+@needs_clang
+@pytest.mark.parametrize(
+    ("parts", "is_stored"), [(("", ""), False), (("if (!r)", ""), True), (("", "sum += t[1];"), True)]
+)
+def test_a_temporary_is_no_longer_stored_unless_something_may_still_read_it(write, parts, is_stored):
+    study = layoutviz.load(write("f.c", TEMPORARY % parts), "f", {"n": 40, "rounds": 3})
+    versions = [Native(study.emit()), Native(study.add_pass("fuse").emit())]
+    touched = {placed.name for placed in study._evaluation.after.trace.objects if placed.touched}
+    assert said(study, "applied") and ("t" in touched) == is_stored
+    assert len({native.call("f", 40, 3, np.arange(40, dtype=np.int32)) for native in versions}) == 1
+    assert is_stored or study.verify().same

@@ -1,5 +1,8 @@
 """Patches for interchange, tiling and fusion: their text, when there is none, and what the patched code computes."""
 
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -10,6 +13,8 @@ from support.loop_passes import PRODUCT, SQUARES
 from support.loop_patches import checked_c_patches, checked_spec_patches, compiled, patched_text
 from support.native import Native
 from support.studies import needs_clang
+
+CASES = Path(__file__).parents[1] / "cases" / "advice"
 
 
 @pytest.fixture
@@ -104,3 +109,44 @@ def test_random_specs_keep_their_results(spec, write, in_a_row):
 def test_random_c_keeps_its_results(write, in_a_row):
     seeds = some(range(21))
     assert checked_c_patches(write, seeds, in_a_row=in_a_row) > len(seeds) / 4
+
+
+@needs_clang
+def test_behind_a_test_a_temporary_becomes_a_variable(patched):
+    source = """void *malloc(unsigned long); void free(void *);
+void f(int n, float *out, const float *in) {
+  float *twice = malloc(4 * n);
+  for (int i = 0; i < n; i++) twice[i] = in[i] * 2;
+  for (int j = 0; j < n; j++) out[j] = twice[j] * twice[j];
+  free(twice);
+}
+"""
+    assert "twice_element = in[i] * 2;\n      out[i] = twice_element * twice_element;" in patched(source, "fuse", n=9)
+
+
+def first_advice(name, **arguments):
+    return layoutviz.load(CASES / name, args=arguments, target="zen5").advise().advice[0]
+
+
+@needs_clang
+def test_three_loops_are_advised_to_become_one(tmp_path):
+    advice = first_advice("three_loops.c", n=300, steps=100)
+    assert advice.passes == ["fuse:search=true,loops=1-3:2"] and 1.3 < advice.predicted_speedup < 3  # it ran at 1.6×
+    (tmp_path / "three_loops.c").write_bytes((CASES / "three_loops.c").read_bytes())
+    diff = advice.patch.replace(advice.patch.split()[1].removeprefix("a/"), "three_loops.c")
+    subprocess.run(["patch", "-p1"], input=diff.encode(), cwd=tmp_path, check=True)
+    native, grids = Native(compiled(tmp_path / "three_loops.c")), np.random.default_rng(0).random((2, 49))
+    assert native.call("largest_change", *grids, 7, 2) == abs(grids[0] - grids[1]).max()
+
+
+@needs_clang
+def test_a_triangle_gets_the_users_own_statement():
+    study = layoutviz.load(CASES / "triangle.c", args={"n": 128}).add_pass("interchange")
+    assert "  m[r * n + c] += m[r * n + k] * m[k * n + c];\n}" in patched_text(study)
+
+
+@needs_clang
+def test_the_tiles_of_a_product_leave_its_inner_loop_long():
+    advice = first_advice("matmul_ikj_500.c")
+    inner = advice.passes[0].removeprefix("tile:sizes=").split("/")[-1]
+    assert inner in ("j", "j:64", "j:128", "j:256") and "C[i][j]+=A[i][p]*B[p][j];" in advice.patch

@@ -258,7 +258,7 @@ def first_difference(runs: tuple[FinishedRun, FinishedRun], *, compares_output: 
         if name not in after.side.arena.blocks:
             if any(placed.touched for placed in inputs.trace.objects if placed.name == name):
                 return Difference(f"{after.side.subject} has no object {name}", name)
-        elif name not in inputs.local:
+        elif name not in inputs.not_compared:
             old, new = (run.heap.renumbered(run.contents(name), contents.pairing.low) for run in runs)
             if (at := _first_differing_byte(runs, old, new, contents.pairing.low)) is not None:
                 return _element_difference(inputs, name, old, new, at)

@@ -208,6 +208,21 @@ class Inputs:
         return after is not None and not after.is_plain and after != before
 
     @cached_property
+    def not_compared(self) -> set[str]:
+        """Local memory, and the temporaries on the heap that the passes left unused.
+
+        If the caller could reach such a block after all, the trials would compare it.
+        """
+        on_heap = {placed.name for placed in self.trace.objects if placed.extent.kind == "heap" and placed.touched}
+        if not on_heap or self.stages[BEFORE] is self.stages[AFTER]:
+            return self.local
+        try:
+            unused = {placed.name for placed in self.stages[AFTER].trace.objects if not placed.touched}
+        except InputError:  # the run itself will show what is wrong
+            return self.local
+        return self.local | (on_heap & unused)
+
+    @cached_property
     def is_heap_rearranged(self) -> bool:
         return any(self.is_rearranged(placed.name) for placed in self.trace.objects if placed.extent.kind == "heap")
 

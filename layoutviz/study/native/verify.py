@@ -121,7 +121,7 @@ def _first_run(inputs: Inputs, time_limit: float) -> Verification:
 def _if_same(before: FinishedRun, compares_output: bool) -> Verification:
     """Returns the result for the case that the other side agrees, with what there is to compare."""
     inputs = before.side.inputs
-    visible = inputs.objects.keys() - inputs.local
+    visible = inputs.objects.keys() - inputs.not_compared
     touched = [placed.name for placed in inputs.trace.objects if placed.touched and placed.name in visible]
     outputs = []
     if compares_output:

@@ -21,6 +21,7 @@ from layoutviz.analysis.nests.symbols import (
     as_condition,
     in_order,
     is_fixed,
+    leaves,
     limits_of,
     rate,
 )
@@ -45,6 +46,14 @@ class RuntimeChecks:
     @property
     def are_needed(self) -> bool:
         return bool(self.loads or self.conditions or self.limits or self.apart)
+
+    @property
+    def tested(self) -> list[Value]:
+        """The values on which the outcome depends."""
+        spans = [span for pair in self.apart for span in pair]
+        numbers = [*self.conditions, *self.limits, *(end for span in spans for end in (span.start, span.end))]
+        symbols = [*(symbol for number in numbers for symbol in leaves(number)), *(span.base for span in spans)]
+        return [*self.loads, *(symbol.value for symbol in symbols if isinstance(symbol, NestParameter))]
 
     def in_words(self) -> list[str]:
         """Returns the tests as phrases for a remark."""

@@ -10,6 +10,7 @@ import copy
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from layoutviz.analysis.nests.footprints import NestAccess
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
 from layoutviz.analysis.nests.scanning import scan
 from layoutviz.analysis.nests.symbols import is_known, replaced
+from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function, Module
@@ -31,6 +33,7 @@ from layoutviz.transform.nests.function_copy import FunctionCopy, drop_dead_bran
 from layoutviz.transform.nests.generate import NestGenerator, Values, splice
 from layoutviz.transform.nests.neighbours import put_in_frame
 from layoutviz.transform.nests.pieces import Distribution, NestPiece, require_some_work
+from layoutviz.transform.nests.temporaries import always_takes_one_way, unread_object
 
 
 class SideBySide(Band):
@@ -105,6 +108,8 @@ class FusionAnalysis:
         if not frames:
             raise Refusal("they never run one after the other")
         self._frame = frames[0]
+        old_loops = (loop for loop in analysed.flow.loops if analysed.originals[loop.header] in twins)
+        self._originals = {block for loop in old_loops for block in loop.blocks}
         self.band = SideBySide(analysed, self._frame, depth)
         bands = self.band.members()
         self._indices = bands[0].indices
@@ -175,8 +180,25 @@ class FusionAnalysis:
                 doubt = f"; that is assumed, because the address of {unknown} is not linear" if unknown else ""
                 raise Refusal(f"that would reverse {dependence}{doubt}", sink.instruction)
 
+    @cached_property
+    def temporaries(self) -> dict[Instruction, list[NestAccess]]:
+        """The allocations that only carry values from one body to a later one, each with its accesses in order."""
+        analysed, accesses = self._analysed, [access for member in self._members for access in member.accesses]
+        if not always_takes_one_way(analysed.flow, self._frame, self.checks.tested):
+            return {}
+        temporaries = {}
+        for store in accesses:
+            if store.instruction.opcode != "store" or store.step.region:
+                continue
+            made = unread_object(analysed, store.instruction, self._known_loads, self._originals)
+            its_accesses = [access for access in accesses if made in origins(access.pointer)]
+            if made and its_accesses[0].is_store and all(_is_same_element(access, store) for access in its_accesses):
+                temporaries[made] = its_accesses
+        return temporaries
+
+    @cached_property
     def _known_loads(self) -> dict[Instruction, Value]:
-        """Returns the loads of what an earlier body has just stored or loaded, each with that value.
+        """The loads of what an earlier body has just stored or loaded, each with that value.
 
         Any compiler drops them, and so the model should not count them.
         """
@@ -219,7 +241,10 @@ class FusionAnalysis:
         promote_slots(function)
 
     def _write(self, new: NestGenerator) -> Values:
-        known, written = self._known_loads(), Values()
+        known, written = self._known_loads, Values()
+        unread = {
+            access.instruction for accesses in self.temporaries.values() for access in accesses if access.is_store
+        }
         new.start_sums()
         with ExitStack() as loops:
             new.open_loops(loops, self._ranges)
@@ -228,14 +253,16 @@ class FusionAnalysis:
                     new.writer.share_variable(index, first)
                 loads = {load: written[value] for load, value in known.items() if value in written}
                 written |= new.write_body(body, [total for total, _ in band.sums], Values(loads.items()))
+            new.writer.remove({written[store] for store in unread if store in written})
         return {old: result for member in self._members for old, result in new.results(member.distribution).items()}
 
 
 def _is_same_element(first: NestAccess, second: NestAccess) -> bool:
-    """Whether the first is a plain load or store, in every iteration, of just what the second loads."""
+    """Whether the first is a plain load or store, in every iteration, of just what the second accesses."""
     return (
         first.instruction.opcode in ("load", "store")
         and not first.step.region
+        and first.base is not None
         and (first.base, first.offset) == (second.base, second.offset)
-        and first.instruction.accessed_type == second.instruction.type
+        and first.instruction.accessed_type == second.instruction.accessed_type
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 
@@ -94,6 +94,11 @@ class Writer(Expander):
         self.branch(head)
         self._open.pop()
         self.start(after)
+
+    def remove(self, stores: Collection[Value]) -> None:
+        """Takes back stores that have been written."""
+        for block in self.blocks:
+            block.instructions = [instruction for instruction in block.instructions if instruction not in stores]
 
     def share_variable(self, index: LoopIndex, written: LoopIndex) -> None:
         """Lets the variable of a loop that is being written stand for another index too."""

@@ -215,7 +215,10 @@ def _mentions(node: Node) -> list[Mention]:
             is_updated = parent.type == "update_expression" or (
                 parent.type == "assignment_expression" and child(parent, "left") == name and _operator(parent) != "="
             )
-            mentions.append(Mention(text_of(name), _span(name), 2 if is_updated else 1))
+            is_array = parent.type == "subscript_expression" and child(parent, "argument") == name
+            mentions.append(
+                Mention(text_of(name), _span(name), 2 if is_updated else 1, _span(parent) if is_array else None)
+            )
     return mentions
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
 
+from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.study.patches.loops.as_written import AsWritten
 from layoutviz.study.patches.loops.chain import Body, Chain, Group, header_of
 from layoutviz.study.patches.loops.guard import Guard
@@ -171,22 +172,48 @@ def fused(
     _refuse_shared_variables(code, chains)
     before = [line for statement in _moved_up(code, statements, loops) for line in dialect.statement_lines(statement)]
 
-    lines: Lines = []
+    first = chains[0]
+    tests = Guard(code, dialect, analysis.band, span, first.headers).tests(analysis.checks)
+    # While the old loops stand beside the new one, the compiler cannot tell that nothing reads the temporaries.
+    scalars = _temporaries_as_scalars(code, analysis, chains) if tests else {}
+    lines = [f"{type_} {name};" for type_, name in scalars.values()]
+    elements = {f"{array}[]": name for array, (_, name) in scalars.items()}
     for number, chain in enumerate(chains):
-        body = chain.body(chain.innermost, _counters_renamed(code, chains[0], chain))
+        body = chain.body(chain.innermost, elements | _counters_renamed(code, first, chain))
         later = {name for other in chains[number + 1 :] for name in other.loops[0].names}
         lines += _inner_comments(dialect, chain.loops[1:] if number == 0 else chain.loops)
         lines += ["{", *dialect.indented(body.lines), "}"] if body.declared & later else body.lines
     if loops[0].remark:
         lines[:0] = dialect.lines(loops[0].remark)
-    first = chains[0]
     headers = [
         (loop.pragmas, dialect.text(header.span)) for loop, header in zip(first.loops, first.headers, strict=True)
     ]
-    tests = Guard(code, dialect, analysis.band, span, first.headers).tests(analysis.checks)
     otherwise = dialect.statement_lines(loops[0])[len(dialect.comment_lines(loops[0].comments)) :] if tests else []
     otherwise += [line for loop in loops[1:] if tests for line in dialect.statement_lines(loop)]
     return Rewrite(span, _nest(dialect, headers, Body(lines, False, frozenset())), True, tests, before, otherwise)
+
+
+def _temporaries_as_scalars(
+    code: AsWritten, analysis: FusionAnalysis, chains: Sequence[Chain]
+) -> dict[str, tuple[str, str]]:
+    """Returns a type and a new name for each array of numbers that only hands one element from body to body."""
+    debug_info, scalars = DebugInfo(code.module), {}
+    variables = debug_info.variables(analysis.band.analysed.function)
+    statements = [statement for chain in chains for group in chain.groups for statement in group.statements]
+    for accesses in analysis.temporaries.values():
+        assert accesses[0].base
+        pointer = variables.get(accesses[0].base.value)
+        if not pointer or not debug_info.is_number(element := debug_info.pointed_to(pointer.type)):
+            continue
+        mentions = [
+            mention for statement in statements for mention in statement.mentions if mention.name == pointer.name
+        ]
+        subscripts = [mention.element for mention in mentions if mention.element]
+        name, type_ = f"{pointer.name}_element", debug_info.name_of_type(element)
+        is_plain = len(subscripts) == len(mentions) == len(accesses) and not code.scalars.written(subscripts)
+        if is_plain and type_ and name.encode() not in code.source.data:
+            scalars[pointer.name] = type_, name
+    return scalars
 
 
 def _chain_of(dialect: Dialect, loop: Statement, depth: int) -> list[Statement]:

@@ -31,6 +31,7 @@ class Mention(NamedTuple):
     name: str
     span: Span
     uses: int = 1
+    element: Span | None = None  # the whole of `name[…]`, if it stands there
 
 
 class Assignment(NamedTuple):
@@ -139,7 +140,7 @@ class Dialect(ABC):
         """Returns a stretch of the file, with other text for some parts of it."""
         parts, reached = [], span.start_byte
         for part, text in sorted((replacements or {}).items()):
-            if holds(span, part.start_byte):
+            if holds(span, part.start_byte) and part.start_byte >= reached:
                 parts += [self.source.text(Span(reached, part.start_byte)), text]
                 reached = part.end_byte
         return "".join([*parts, self.source.text(Span(reached, span.end_byte))])
@@ -153,9 +154,14 @@ class Dialect(ABC):
         return [first, *(_without(indentation, line) for line in others)]
 
     def statement_lines(self, statement: Statement, renamed: Mapping[str, str] | None = None) -> Lines:
-        """Returns the statement with its comments, and with other text for some names."""
+        """Returns the statement with its comments, and with other text for some names, or for elements as `name[]`."""
         renamed = renamed or {}
-        replacements = {span: renamed[name] for name, span, _ in statement.mentions if name in renamed}
+        replacements = {}
+        for name, span, _, element in statement.mentions:
+            if element and f"{name}[]" in renamed:
+                replacements[element] = renamed[f"{name}[]"]
+            elif name in renamed:
+                replacements[span] = renamed[name]
         before = [span for span in statement.comments if span.start_byte < statement.with_pragmas.start_byte]
         span = Span(statement.with_pragmas.start_byte, (statement.remark or statement.span).end_byte)
         return [*self.comment_lines(before), *self.lines(span, replacements, statement.span)]
