@@ -104,7 +104,7 @@ class _Command:
         return language_in_command([self._name, *self._words], path)
 
     def units(self) -> list[Unit]:
-        flags = (OptimisationLevel("0"), *shaping_flags(self._words, Path.cwd()))
+        flags = (OptimisationLevel("0"), *shaping_flags(["-fno-openmp", *self._words], Path.cwd()))
         languages = {path.absolute(): self._language(path) for path in self.inputs}
         return [Unit(path, language, flags) for path, language in languages.items() if language in ("c", "c++")]
 

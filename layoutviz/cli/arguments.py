@@ -94,6 +94,7 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
     add("--target", metavar="NAME_OR_FILE", help="a bundled target, host, or a TOML file (default: zen4)")
     add("--cache", metavar="SIZE:WAYS:LINE[:POLICY]", action="append", default=[], help="replace the levels; L1 first")
     add("--pass", dest="passes", metavar="NAME[:KEY=VALUE,…]", action="append", default=[], help="append a pass")
+    add("--threads", metavar="N", type=int, help="of a parallel region that does not fix their number (default: 4)")
     add("--grid", metavar="X[,Y[,Z]]", help="a GPU launch's work-groups")
     add("--block", metavar="X[,Y[,Z]]", help="the work-items in each")
     add("--all-groups", action="store_true", help="trace every work-group of a large launch, not a sample")

@@ -74,6 +74,7 @@ def _given(options: Namespace) -> Settings:
         grid=None if options.grid is None else parse_extents("--grid", options.grid),
         block=None if options.block is None else parse_extents("--block", options.block),
         all_groups=options.all_groups,
+        threads=options.threads,
         budget=getattr(options, "budget", None),
     )
     return with_piped_input(settings)

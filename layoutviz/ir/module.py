@@ -35,6 +35,10 @@ class GlobalVariable:
         return GlobalRef(PointerType(int(space[1]) if space else 0), self.name)
 
     @property
+    def is_thread_local(self) -> bool:
+        return "thread_local" in self.prefix
+
+    @property
     def is_internal(self) -> bool:
         """Whether no other module can name the variable."""
         return self.prefix.startswith(("internal", "private"))

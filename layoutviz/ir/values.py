@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from layoutviz.ir.names import escape, quote
@@ -179,3 +180,13 @@ class ConstantText(Constant):
 
 def poison(type_: Type) -> Constant:
     return ConstantWord(type_, "poison")
+
+
+def symbols_in(constant: Value) -> Iterator[GlobalRef]:
+    """Yields the globals and functions whose addresses a constant holds."""
+    if isinstance(constant, GlobalRef):
+        yield constant
+    elif isinstance(constant, ConstantAggregate | ConstantExpr):
+        parts = constant.elements if isinstance(constant, ConstantAggregate) else constant.operands
+        for part in parts:
+            yield from symbols_in(part)

@@ -28,6 +28,7 @@ _OPTIONS = (
     "-Xclang", "-disable-pragma-debug-crash",  # with which source text can ask clang to crash or to hang
 )  # fmt: skip
 
+_OPENMP_HEADERS = files("layoutviz_data") / "openmp_headers"
 GPU_HEADERS = files("layoutviz_data") / "gpu_headers"
 # These are left empty, because our prelude stands in for them.
 _SDK_HEADERS = (
@@ -154,7 +155,8 @@ def _command(
     if language in GPU_LANGUAGES.values():
         command += _gpu_options(language, target, scratch)
     elif language != "ir":  # Zig knows that only by its suffix
-        command += ["-x", language]
+        # Pragmas count unless the flags say otherwise. Our own `omp.h` serves where no runtime is installed.
+        command += ["-x", language, "-fopenmp", "-idirafter", str(_OPENMP_HEADERS)]
     command += _words_for_zig(flags) if is_zig else _words_for_clang(flags, language)
     source = path.absolute()
     if text is not None:

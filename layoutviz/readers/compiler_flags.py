@@ -223,7 +223,7 @@ class CodeOption(_NamedChoice):
         r"|dollars-in-identifiers|operator-names|access-control|lax-vector-conversions|exceptions|cxx-exceptions|rtti"
         r"|threadsafe-statics|sized-deallocation|aligned-new|aligned-allocation|elide-constructors|coroutines"
         # Optimisation
-        r"|(tree-)?(slp-)?vectorize|unroll-loops|inline|inline-functions|jump-tables|finite-loops|openmp-simd"
+        r"|(tree-)?(slp-)?vectorize|unroll-loops|inline|inline-functions|jump-tables|finite-loops|openmp(-simd)?"
         r"|delete-null-pointer-checks|omit-frame-pointer|optimize-sibling-calls|merge-all-constants|emit-all-decls"
         r"|pic|PIC|pie|PIE|plt|semantic-interposition|visibility-inlines-hidden"
         # Fortran

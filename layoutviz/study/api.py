@@ -166,6 +166,7 @@ def load(
     grid: int | Sequence[int] | None = None,
     block: int | Sequence[int] | None = None,
     all_groups: bool = False,
+    threads: int | None = None,
     plugins: Iterable[PluginSource] = (),
 ) -> Study:
     """Opens a file, a list of files to link, or named NumPy arrays with `code` in the kernel language.
@@ -201,6 +202,7 @@ def load(
         grid=_extents("grid", grid),
         block=_extents("block", block),
         all_groups=all_groups,
+        threads=threads,
     )
     return Study(session, resolved(given))
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT, MOST_THREADS
 from layoutviz.engine.kernel.launch import Triple
 from layoutviz.engine.numpy_helpers import Array
 from layoutviz.errors import InputError, UsageError
@@ -47,12 +47,15 @@ class Settings:
     shortens_loops: bool = False  # under a budget, a GPU's long loops run only in part; only advice can weigh that
     text: str | None = None  # stands in for the file's contents, which then need not exist
     more_files: tuple[str, ...] = ()  # sources or IR that are linked with `file`
+    threads: int | None = None  # of a parallel region that does not fix their number
     whole_files: bool = False  # also read the code that the function does not reach, as `emit` must
     # Files that no result depends on any more, but that must not be written over: a project, a lesson, piped input.
     origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "compiler_flags", spell_flags(parse_flags(self.compiler_flags)))
+        if self.threads is not None and not 1 <= self.threads <= MOST_THREADS:
+            raise UsageError(f"the number of threads must be from 1 to the limit of {MOST_THREADS}, not {self.threads}")
         if self.budget is not None and not 0 < self.budget < math.inf:
             raise UsageError(f"the budget must be a number of seconds above 0, not {self.budget}")
 
@@ -124,6 +127,7 @@ class Settings:
             "--cache": self.caches,
             "--pass": self.passes,
             "--loop-limit": [str(self.loop_limit)] if self.loop_limit != DEFAULT_LOOP_LIMIT else [],
+            "--threads": [str(self.threads)] if self.threads else [],
             "--grid": [",".join(map(str, self.grid))] if self.grid else [],
             "--block": [",".join(map(str, self.block))] if self.block else [],
         }

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from layoutviz.analysis.spaces import stated_space
+from layoutviz.analysis.threads import uses_threads
 from layoutviz.captured import CapturedState
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.engine.kernel.rearrangements import Moves
@@ -26,6 +27,7 @@ PAGE_ALIGNMENT = 4096
 HUGE_PAGE = 2 << 20
 DEFAULT_SIZE = 256
 DEFAULT_LOOP_LIMIT = 400_000_000
+DEFAULT_THREADS, MOST_THREADS = 4, 256
 
 
 @dataclass(frozen=True)
@@ -157,10 +159,20 @@ class Kernel:
     hints: Hints = field(default_factory=Hints, compare=False)
     default_size: int = DEFAULT_SIZE  # scales synthetic data
     loop_limit: int = DEFAULT_LOOP_LIMIT
+    threads: int | None = None  # of a parallel region that does not fix their number, if the user gave that
     launch: Launch | None = None  # only a GPU kernel has one
     sample: int | None = None  # a trace much longer than this is estimated from about so many simulated accesses
     source_text: Callable[[str], str] | None = field(default=None, compare=False)  # gives a file's text, or nothing
     captured: CapturedState | None = field(default=None, compare=False, repr=False)  # a real run's, in place of guesses
+
+    @cached_property
+    def uses_threads(self) -> bool:
+        """Whether the code may start threads. `Trace.threads` tells how many it does."""
+        return not self.launch and uses_threads(self.module, self.function)
+
+    @property
+    def cores(self) -> int:
+        return self.threads or DEFAULT_THREADS
 
     @cached_property
     def address_bits(self) -> int:

@@ -28,6 +28,7 @@ _ARGUMENTS_OFFSET = 0x400
 _GLOBALS_OFFSET = 0xA40
 _STACK_OFFSET = 0xD80
 _LINE_BYTES = 64
+_THREAD_STACK_BYTES = (8 << 20) + PAGE_ALIGNMENT  # with its guard page
 _MOST_BYTES_BETWEEN = 17 * _LINE_BYTES
 ObjectKind = Literal["global", "argument", "pointee", "heap", "stack", "absolute", "copies"]
 
@@ -94,6 +95,7 @@ class Extent:
     first_block: int = 0  # of a pool: its offset, which is above 0
     size_fields: int = 0  # of a pool: the bytes by which it grows if each block gets a size field, as in glibc
     is_spread: bool = False  # it has them
+    thread: int = 0  # on whose stack, or in whose part of the heap, it lies
 
     def spread(self) -> Extent:
         """Returns a pool with its blocks as far apart as glibc puts them. Any other object stays as it is."""
@@ -188,15 +190,16 @@ def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     """Returns each object's address. Objects that may not move keep theirs, and the others avoid them.
 
     From `FIRST_ADDRESS` come the globals and pointer arguments, then the heap's small blocks, then its large ones.
-    A capture has its own addresses.
+    Each further thread has a stack and a heap of its own, as with glibc. A capture has its own addresses.
     """
     placer = _Placer(kernel, extents)
     if kernel.captured:
-        placer.as_captured(kernel.captured)
+        placer.as_captured(kernel.captured, Heap.of(kernel))
         return placer.addresses
     placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits))
     end = placer.in_a_row(placer.movable("global", "argument"), FIRST_ADDRESS)
-    placer.on_heap(placer.movable("heap", "pointee"), end, Heap.of(kernel))
+    end = placer.on_heap(placer.movable("heap", "pointee"), end, Heap.of(kernel))
+    placer.for_other_threads(end, Heap.of(kernel))
     bits = kernel.address_bits
     for extent, address in zip(extents, placer.addresses, strict=True):
         if address + extent.low < 0 or address + extent.high > 1 << min(bits, 62):
@@ -222,7 +225,8 @@ def place_otherwise(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     end = placer.in_a_row(variables, FIRST_ADDRESS + _GLOBALS_OFFSET)
     end = placer.in_a_row(read_only, end)
     end = placer.on_heap(placer.movable("argument"), end, replace(heap, end=heap.end + _ARGUMENTS_OFFSET))
-    placer.on_heap(placer.movable("heap", "pointee"), end, heap)
+    end = placer.on_heap(placer.movable("heap", "pointee"), end, heap)
+    placer.for_other_threads(end, replace(Heap.of(kernel), packed_below=0))
     return placer.addresses
 
 
@@ -244,7 +248,7 @@ class _Placer:
     """Fills in `addresses`. Objects go by their numbers in `extents`, and each method returns where its last ends."""
 
     def __init__(self, kernel: Kernel, extents: Sequence[Extent]) -> None:
-        self.extents = extents
+        self.extents, self._stack_base = extents, stack_base(kernel.address_bits)
         self.addresses = [extent.address or 0 for extent in extents]
         self._fixed = AddressMap()
         # How far the gaps before each object move it. That is added after rounding, which would swallow it.
@@ -258,9 +262,23 @@ class _Placer:
             elif extent.name in kernel.setups:
                 totals[area] += kernel.setups[extent.name].shift
 
-    def movable(self, *kinds: ObjectKind) -> list[int]:
-        """Returns the numbers of the objects of these kinds that have no fixed address."""
-        return [number for number, extent in enumerate(self.extents) if extent.kind in kinds and extent.address is None]
+    def movable(self, *kinds: ObjectKind, thread: int = 0) -> list[int]:
+        """Returns the numbers of a thread's objects of these kinds that have no fixed address."""
+        return [
+            number
+            for number, extent in enumerate(self.extents)
+            if extent.kind in kinds and extent.address is None and extent.thread == thread
+        ]
+
+    def for_other_threads(self, start: int, empty_heap: Heap) -> int:
+        """Puts each further thread's stack below the one before, and its heap on pages of its own."""
+        stack, end = self._stack_base, start
+        for thread in sorted({extent.thread for extent in self.extents} - {0}):
+            slots = self.movable("stack", thread=thread)
+            stack -= max(_THREAD_STACK_BYTES, align_up(self.in_a_row(slots, 0), PAGE_ALIGNMENT))
+            self.in_a_row(slots, stack)
+            end = self.on_heap(self.movable("heap", thread=thread), end, replace(empty_heap))
+        return end
 
     def in_a_row(self, numbers: Sequence[int], start: int) -> int:
         """Puts each object on the next multiple of its alignment."""
@@ -293,7 +311,7 @@ class _Placer:
             end = self.addresses[number] + extent.high
         return end
 
-    def as_captured(self, captured: CapturedState) -> None:
+    def as_captured(self, captured: CapturedState, heap: Heap) -> None:
         """Puts each object at its true address, or as far on as the gaps and the growth of those before it require.
 
         The call's own stack slots lie below its caller's frame, and what a pass has added lies apart.
@@ -314,7 +332,7 @@ class _Placer:
                 address += align_up(overlap, PAGE_ALIGNMENT if has_own_pages else alignment)
             self.addresses[number] = address
             true_end, end = origin.address + origin.size, address + extent.high
-        self.in_a_row(added, FIRST_ADDRESS)
+        self.for_other_threads(self.in_a_row(added, FIRST_ADDRESS), heap)
         room = self.in_a_row(slots, 0)
         self.in_a_row(slots, captured.frames_end - align_up(room, _LINE_BYTES) - _LINE_BYTES)
 

@@ -13,17 +13,17 @@ from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.numpy_helpers import Bools, Ints, distinct
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flushes, batches, flushes_between, joined_flushes
 
-ADDRESS, STRIDE, SIZE, SITE, IS_STORE, TRIPS, WIDTH, WEIGHT = range(8)
+ADDRESS, STRIDE, SIZE, SITE, IS_STORE, THREAD, TRIPS, WIDTH, WEIGHT = range(9)
 _MOST_COMPARED = 1 << 18  # accesses at once
 
 
 class Runs:
-    """Consecutive accesses of one thread, as `table[field, row]`.
+    """Consecutive accesses, as `table[field, row]`.
 
     A run is a loop whose body has `WIDTH` rows; that is stated in its first row, and is 0 in the others. It makes
     their accesses in turn, `TRIPS` times over, and each row's address grows by its `STRIDE` every time. So
     `for i in range(100): b[i] = a[i]` is two rows with 100 trips. An access outside such a loop is a run of one row
-    and one trip. `WEIGHT` is how many times each access counts.
+    and one trip. `WEIGHT` is how many times each access counts, and `THREAD` who makes it.
     """
 
     def __init__(self, table: Ints, dropped: int = 0, flushes: Flushes = ()) -> None:
@@ -34,18 +34,15 @@ class Runs:
     @staticmethod
     def blank(rows: int) -> Ints:
         """Returns a table of single accesses, whose address, size, site and direction are still to be set."""
-        table = np.empty((8, rows), np.int64)
-        table[STRIDE], table[TRIPS:] = 0, 1
+        table = np.empty((WEIGHT + 1, rows), np.int64)
+        table[STRIDE], table[THREAD], table[TRIPS:] = 0, 0, 1
         return table
 
     @staticmethod
     def of(chunk: Chunk) -> Runs:
-        """Returns a run for each access.
-
-        It refuses a chunk with threads or positions. Every short cut works on runs, and none holds for those.
-        """
-        if chunk.thread is not None or chunk.position is not None:
-            raise ValueError("runs cannot hold the threads or the positions of accesses")
+        """Returns a run for each access. It refuses a chunk with positions."""
+        if chunk.position is not None:
+            raise ValueError("runs cannot hold the positions of accesses")
         return SingleAccesses(chunk)
 
     @staticmethod
@@ -173,14 +170,21 @@ class Runs:
         site_stores = np.zeros(int(self.table[SITE].max(initial=0)) + 1, bool)
         site_stores[self.table[SITE]] = self.table[IS_STORE]
         weight = None if isinstance(weights, int) and weights == 1 else np.broadcast_to(weights, len(address))
-        return Chunk(address, sizes, site_stores.take(site), site, weight, self.dropped, self.flushes)
+        thread = self.unrolled(THREAD) if self.table[THREAD].any() else None
+        return Chunk(address, sizes, site_stores.take(site), site, weight, self.dropped, self.flushes, thread)
+
+    def by_thread(self, thread: int) -> Runs:
+        """Returns the same accesses, as made by that thread."""
+        table = self.table.copy()
+        table[THREAD] = thread
+        return Runs(table)
 
 
 class SingleAccesses(Runs):
     """A run for each access of a chunk. Irregular code makes little else, so the table is only built on demand."""
 
     def __init__(self, chunk: Chunk) -> None:
-        self._chunk = Chunk(chunk.address, chunk.size, chunk.is_store, chunk.site)
+        self._chunk = Chunk(chunk.address, chunk.size, chunk.is_store, chunk.site, thread=chunk.thread)
         self.dropped, self.flushes = 0, chunk.flushes
 
     @cached_property
@@ -188,6 +192,8 @@ class SingleAccesses(Runs):
         chunk, table = self._chunk, Runs.blank(self.rows)
         table[ADDRESS], table[SIZE] = chunk.address, chunk.size
         table[SITE], table[IS_STORE] = chunk.site, chunk.is_store
+        if chunk.thread is not None:
+            table[THREAD] = chunk.thread
         return table
 
     @property
@@ -222,6 +228,9 @@ class SingleAccesses(Runs):
 
     def chunk(self) -> Chunk:
         return replace(self._chunk, dropped=self.dropped, flushes=self.flushes)
+
+    def by_thread(self, thread: int) -> Runs:
+        return SingleAccesses(replace(self._chunk, thread=np.full(self.rows, thread)))
 
 
 def in_pieces(stream: Iterable[Runs], most: int = 3 * CHUNK_ACCESSES) -> Iterator[Runs]:

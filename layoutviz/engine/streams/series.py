@@ -33,6 +33,9 @@ class Series:
         table[WEIGHT] *= weight
         return Series(Runs(table), self.shifts, count)
 
+    def by_thread(self, thread: int) -> Series:
+        return Series(self.body.by_thread(thread), self.shifts, self.copies)
+
     def unrolled(self) -> Iterator[Runs]:
         """Yields its copies, several at a time."""
         most = max(_ROWS_AT_ONCE // self.body.rows, 1)

@@ -14,7 +14,8 @@ from layoutviz.engine.trace.plan.emitter import leaves
 from layoutviz.engine.trace.plan.plan import Op, RestartNeeded
 from layoutviz.engine.trace.state.captured import CapturedMemory, ReplayedCalls, aligned_words, held_bytes
 from layoutviz.engine.trace.state.objects import MemoryObject
-from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.tiers.running import run_kernel
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.types import PTR
 

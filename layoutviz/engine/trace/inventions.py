@@ -19,7 +19,8 @@ from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import COPIED_UNKNOWN, MemoryObject
 from layoutviz.engine.trace.state.unknowns import Unknowns
-from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.tiers.running import run_kernel
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,9 +16,11 @@ from layoutviz.engine.kernel.placement import AddressMap, Extent, place
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.progress import Checkpoint, no_checkpoint, reach
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Steps, coalesced
+from layoutviz.engine.streams.interleaving import ThreadStretch, interleaved
 from layoutviz.engine.streams.runs import ADDRESS, Runs, SingleAccesses, in_pieces
 from layoutviz.engine.streams.series import Folded, Series, between, stretches, unrolled
 from layoutviz.engine.trace.plan.plan import RestartNeeded
+from layoutviz.engine.trace.plan.threads import step_marks
 from layoutviz.engine.trace.state.captured import ReplayedCalls
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.jumps import SeekingInterpreter
@@ -27,8 +29,9 @@ from layoutviz.engine.trace.survey.outline import TraceOutline
 from layoutviz.engine.trace.survey.record import RunRecord
 from layoutviz.engine.trace.survey.survey import Survey, assumptions_of, extents_of, guessed_inputs
 from layoutviz.engine.trace.survey.surveyor import Surveyor, is_too_long_to_run
-from layoutviz.engine.trace.tiers.events import TracePiece
-from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
+from layoutviz.engine.trace.tiers.events import SoloPiece, ThreadedPiece
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.tiers.running import run_kernel
 from layoutviz.errors import InputError
 
 Stretch = TypeVar("Stretch", Chunk, Steps, Folded)
@@ -80,6 +83,7 @@ class Trace:
 
     - Streams of the same accesses: `chunks` (one entry for each), `runs` (innermost loops stay one entry), `folded`
       (outer loops too), `steps` (with the work-items), and `windows` (some stretches, for an estimate).
+    - `threads` counts them. Those streams have them interleaved; `thread_by_thread` keeps each one's loops together.
     - Objects: `objects`, `address_map`, and `moved_to` for another placement.
     - Like objects as one: `blamed`, `blame_map`, `shown_names` and `site_shown_objects`.
     - The code's reads and writes: `sites`, and by site `site_stores`, `site_counts` and `site_objects`.
@@ -115,6 +119,9 @@ class Trace:
         self.site_objects = self.record.site_objects
         self.rows = self.length if self.outline or self.is_cut_short else survey.rows
         self.folded_rows = self.rows - survey.folded_away
+        self.threads = len(survey.state.threads)
+        if self.threads > 1:
+            self.rows = self.folded_rows = self.length
         self.block_counts = self.record.block_counts
 
     def _note_inputs(self, survey: Survey) -> None:
@@ -164,6 +171,8 @@ class Trace:
             if "beginning" not in self._kept:
                 self._kept["beginning"] = list(between(self.folded(), 0, self.length))
             return stretches(self._kept["beginning"], starts, count)
+        if self.threads > 1 and self.length > _KEPT_ACCESSES:
+            return stretches(self._interleaved([(start, start + count) for start in starts]), starts, count)
         return stretches(self.folded(), starts, count)
 
     def _window(self, outline: TraceOutline, start: int, count: int) -> Runs:
@@ -223,7 +232,34 @@ class Trace:
         """Yields the same accesses, with outer loops left as series too."""
         if self.kernel.launch:
             return map(Runs.of, self.chunks())
-        return self._remembered("runs", 2 * self.folded_rows, lambda: self._stream(self._runs))
+        if self.threads > 1:
+            return self._remembered("runs", self.length, self._interleaved)
+        make = self.thread_by_thread if self.kernel.uses_threads else partial(self._stream, self._runs)
+        return self._remembered("runs", 2 * self.folded_rows, make)
+
+    def thread_by_thread(self) -> Iterator[Folded]:
+        """Yields the same accesses, each thread's in order and in long stretches. It shows how each one moves."""
+        if not self.kernel.uses_threads:
+            return self.folded()
+
+        def in_stretches(state: RunState, tuning: Tuning) -> Iterator[Folded]:
+            return (stretch.accesses for piece in self._by_thread(state, tuning) for stretch in piece)
+
+        return filter(len, self._generate(lambda piece: piece, in_stretches))
+
+    def _interleaved(self, wanted: Sequence[tuple[int, int]] | None = None) -> Iterator[Folded]:
+        def merged(state: RunState, tuning: Tuning) -> Iterator[Folded]:
+            marks = step_marks(self.kernel.module, self.sites, locks_wait=state.planner.locks_wait)
+            return interleaved(self._by_thread(state, tuning), np.fromiter(marks, np.int8), wanted)
+
+        return filter(len, self._generate(lambda piece: piece, merged))
+
+    def _by_thread(self, state: RunState, tuning: Tuning) -> Iterator[list[ThreadStretch]]:
+        for piece in run_kernel(state, tuning):
+            self._checkpoint()
+            assert isinstance(piece, ThreadedPiece)
+            if stretches := piece.by_thread(self.site_stores):
+                yield stretches
 
     def steps(self) -> Iterator[Steps]:
         """Yields the same accesses, with the work-items that make them."""
@@ -245,7 +281,7 @@ class Trace:
         if size <= _KEPT_ACCESSES:
             self._kept[form] = kept
 
-    def _runs(self, piece: TracePiece) -> Folded:
+    def _runs(self, piece: SoloPiece) -> Folded:
         return piece.folded(self.site_stores)
 
     def _stream(self, lay_out: Callable[[Any], LaidOut]) -> Iterator[LaidOut]:
@@ -262,7 +298,7 @@ class Trace:
             yield stretch
 
     def _generate(
-        self, lay_out: Callable[[Any], LaidOut], runner: Callable[[RunState, Tuning], Iterator[TracePiece]] = run_kernel
+        self, lay_out: Callable[[Any], LaidOut], runner: Callable[[RunState, Tuning], Iterator[Any]] = run_kernel
     ) -> Iterator[LaidOut]:
         """Runs the kernel with the objects in their places, and yields each piece as `lay_out` converts it.
 

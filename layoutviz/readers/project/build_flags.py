@@ -24,6 +24,9 @@ _SPELLINGS = {
     "-Og": ["-O1"],
     "-Ofast": ["-O3", "-ffast-math"],
     "-pthread": ["-D_REENTRANT"],
+    "-fopenmp=libomp": ["-fopenmp"],
+    "-fopenmp=libgomp": ["-fopenmp"],
+    "-fopenmp=libiomp5": ["-fopenmp"],
     "-I-": [],
 }
 # Every clang that has these standards knows their provisional names, but not always the final ones.

@@ -92,7 +92,7 @@ def _described(symbol: Symbol, debug_info: _Subprograms, front: FrontEnd) -> Def
         name,
         file,
         int(node.get("line", 0)),
-        has_loops=not is_library and _has_loops(symbol.text),
+        has_loops=not is_library and (_has_loops(symbol.text) or "@__kmpc_fork_call(" in symbol.text),
         is_library=is_library,
         unit=front.name,
         is_local=symbol.is_local,

@@ -124,7 +124,11 @@ def _unit_of_entry(entry: object, home: Path) -> Unit | None:
     folder = home / directory
     path = Path(os.path.normpath(folder / file))
     language = language_in_command(words, path)
-    return Unit(path, language, tuple(shaping_flags(words[1:], folder))) if language in _CPU_LANGUAGES else None
+    return (
+        Unit(path, language, tuple(shaping_flags(["-fno-openmp", *words[1:]], folder)))
+        if language in _CPU_LANGUAGES
+        else None
+    )
 
 
 def language_in_command(words: Sequence[str], path: Path) -> str | None:

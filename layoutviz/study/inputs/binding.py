@@ -72,6 +72,7 @@ class Binding:
             fields=self._fields,
             setups=self._setups(),
             loop_limit=settings.loop_limit,
+            threads=settings.threads,
             source_text=partial(source_text, program),
             sample=settings.sample if not target.gpu or self._launches.is_kernel else None,
             launch=next(self._launches.candidates([DEFAULT_SIZE] * 3)),

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from layoutviz.analysis.loops import control_flow
+from layoutviz.analysis.threads import forked_function, is_made_for_openmp, uses_threads
 from layoutviz.errors import UsageError, unknown
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.mangling import demangled
@@ -43,6 +44,11 @@ def survey_functions(module: Module) -> list[FunctionInfo]:
     defined = [function for function in module.functions.values() if function.blocks]
     flows = {function: control_flow(function) for function in defined}
     depths = {function: max((loop.depth for loop in flow.loops), default=0) for function, flow in flows.items()}
+    for function in defined:  # the loops of a parallel region are those of the function that it stands in
+        for call in function.instructions():
+            if region := forked_function(module, call):
+                around = flows[function].innermost_loop.get(call.block)
+                depths[function] = max(depths[function], (around.depth if around else 0) + depths[region])
     totals: dict[Function, int] = {}
 
     def total_depth(function: Function, nesting: int = 0) -> int:
@@ -61,9 +67,12 @@ def survey_functions(module: Module) -> list[FunctionInfo]:
         from_library = demangled(function.name).startswith(("std::", "__gnu_cxx::", "core::", "alloc::")) or bool(
             re.match(r"_ZN?K?S[tsa]|__", function.name)
         )
-        has_users_loops = not from_library and total_depth(function) > 0
+        is_users = not from_library and not is_made_for_openmp(function)
+        has_users_loops = is_users and total_depth(function) > 0
+        starts_threads = is_users and uses_threads(module, function, with_openmp=False)
         is_public = not function.prefix.startswith(("internal", "linkonce"))
-        return is_kernel(module, function), has_users_loops, depths[function], total_depth(function), is_public
+        loops = has_users_loops, depths[function], total_depth(function)
+        return is_kernel(module, function), starts_threads, *loops, is_public
 
     debug_info = DebugInfo(module)
     ranked = []

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
+from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT, MOST_THREADS
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 SUFFIX = ".layoutviz"
@@ -50,6 +50,7 @@ class ProjectInput(msgspec.Struct, omit_defaults=True):
     block: tuple[Extent, Extent, Extent] | None = None
     all_groups: bool = False
     loop_limit: Annotated[int, msgspec.Meta(gt=0)] = DEFAULT_LOOP_LIMIT
+    threads: Annotated[int, msgspec.Meta(gt=0, le=MOST_THREADS)] | None = None
 
 
 class ProjectTarget(msgspec.Struct, omit_defaults=True):

@@ -16,14 +16,13 @@ from layoutviz.ir.attributes import call_text, may_be_replaced
 from layoutviz.ir.instructions import CALLS, PURE, Instruction
 from layoutviz.ir.module import Function, GlobalVariable
 from layoutviz.ir.types import PointerType
-from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value
+from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value, symbols_in
 from layoutviz.transform.layouts.allocation import is_allocation, is_release, writes_new_pointer
 from layoutviz.transform.layouts.pointer_index import (
     PointerIndex,
     PointerUse,
     access_bytes,
     objects_behind,
-    symbols_in,
 )
 
 _HINTS = re.compile(r"llvm\.(lifetime|prefetch|assume|invariant\.(start|end)).*")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -16,7 +15,15 @@ from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import CALLS, Block, Instruction
 from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.types import PointerType, lane_type
-from layoutviz.ir.values import Argument, ConstantAggregate, ConstantExpr, ConstantInt, ConstantWord, GlobalRef, Value
+from layoutviz.ir.values import (
+    Argument,
+    ConstantAggregate,
+    ConstantInt,
+    ConstantWord,
+    GlobalRef,
+    Value,
+    symbols_in,
+)
 from layoutviz.transform.layouts.index_arithmetic import ExactExpander
 
 # These only make a new pointer from an old one, or compare two. What happens to the new one is indexed.
@@ -38,16 +45,6 @@ class PointerUse(NamedTuple):
 def objects_behind(pointer: Value) -> set[Value]:
     """Returns a pointer's origins, less the null and undefined values through which nothing is accessed."""
     return {origin for origin in origins(pointer) if not isinstance(origin, ConstantWord)}
-
-
-def symbols_in(constant: Value) -> Iterator[GlobalRef]:
-    """Yields the globals and functions whose addresses a constant holds."""
-    if isinstance(constant, GlobalRef):
-        yield constant
-    elif isinstance(constant, ConstantAggregate | ConstantExpr):
-        parts = constant.elements if isinstance(constant, ConstantAggregate) else constant.operands
-        for part in parts:
-            yield from symbols_in(part)
 
 
 def access_bytes(layout: DataLayout, instruction: Instruction, reference: Reference) -> int | None:

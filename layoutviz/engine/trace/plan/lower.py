@@ -11,6 +11,7 @@ from layoutviz.analysis.effects import touches_only_hidden_state
 from layoutviz.analysis.graphs import Graph
 from layoutviz.analysis.library import is_maths_call
 from layoutviz.analysis.loops import ControlFlow
+from layoutviz.analysis.threads import FIRST_CAPTURED, OWN_PARAMETERS, ThreadCall, forked_function
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
@@ -23,6 +24,7 @@ from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, low
 from layoutviz.engine.trace.plan.plan import AccessSite, Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
 from layoutviz.engine.trace.plan.sites import SiteTable
+from layoutviz.engine.trace.plan.threads import ThreadOrder, has_effects, lower_handing_over, lower_thread_call
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir import values as v
@@ -50,6 +52,10 @@ class Planner(SiteTable):
         self.replayed = kernel.captured.calls if kernel.captured else {}  # the library calls that a capture answers
         # The stores whose values some address or branch reads back.
         self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
+        self.thread_order = ThreadOrder(self.module, kernel.function) if kernel.uses_threads else None
+        if self.thread_order:
+            self.modelled_stores |= self.thread_order.loop_bounds
+        self.locks_wait = self._must_locks_wait()
         self._routines: dict[tuple[Function, bool], PlanRoutine] = {}
         self._callers: dict[Function, set[Function]] = {}
         self._lowering: list[Function] = []  # those that are being lowered, callers first
@@ -57,6 +63,14 @@ class Planner(SiteTable):
         self._cycles = _recursion_cycles(self.module)
         # A capture has the true pointers, so how they relate need not be learnt.
         self.range_tests = None if kernel.captured else cache(RangeTests)
+
+    def _must_locks_wait(self) -> bool:
+        return bool(self.thread_order and self.thread_order.locks_wait(self.modelled_stores))
+
+    def _may_model_on_a_guess(self, site: int) -> bool:
+        store, order = self.sites[site], self.thread_order
+        is_risky = order and order.is_best_left_unmodelled(store.instruction)
+        return store.function in self._finished and self.only_marks(site) and not is_risky
 
     def is_modelled_store(self, instruction: Instruction) -> bool:
         sites = (self.sites[site] for site in self.sites_of.get(instruction, ()))
@@ -85,7 +99,9 @@ class Planner(SiteTable):
 
     def only_marks(self, site: int) -> bool:
         """Returns whether the site is a store that is not modelled, and so only marks its bytes as stale."""
-        return self.sites[site].is_store and self.sites[site].instruction not in self.modelled_stores
+        access = self.sites[site]
+        is_to_a_lock = access.is_in_library and self.thread_call(access.instruction)
+        return access.is_store and access.instruction not in self.modelled_stores and not is_to_a_lock
 
     @property
     def depends_on_placement(self) -> bool:
@@ -120,7 +136,7 @@ class Planner(SiteTable):
         stores = [
             (number, site.instruction)
             for number, site in enumerate(self.sites)
-            if site.function in self._finished and self.only_marks(number) and not site.is_in_library
+            if self._may_model_on_a_guess(number) and not site.is_in_library
         ]
         computed = {function.name for function, with_result in self._routines if with_result}
         likely = likely_stores([store for _, store in stores], self.modelled_stores, self.needed, computed)
@@ -131,7 +147,7 @@ class Planner(SiteTable):
         sites = [
             number
             for number, site in enumerate(self.sites)
-            if site.function in self._finished and self.only_marks(number) and number not in except_at
+            if self._may_model_on_a_guess(number) and number not in except_at
             if not needs_more_floats(site.instruction, self.needed)
         ]
         self._model(sites, self._hints.likely_stores)
@@ -150,6 +166,9 @@ class Planner(SiteTable):
         for site in sites:
             if model := self._models.get(self.sites[site].instruction):
                 changed.update(model.functions.values())
+        if self.thread_order and not self.locks_wait and self._must_locks_wait():
+            self.locks_wait = True
+            changed |= self.thread_order.functions_with_locks
         changed &= self._finished.keys()
         while changed:
             function = min(changed, key=self._finished.__getitem__)
@@ -175,8 +194,8 @@ def _bytes_copied(site: AccessSite) -> int | None:
     return length.value if isinstance(length, v.ConstantInt) else None
 
 
-def _seen_by_callers(routine: PlanRoutine) -> tuple[set[int], bool, bool]:
-    return set(routine.parameters), routine.has_effects, routine.reads_memory
+def _seen_by_callers(routine: PlanRoutine) -> tuple[set[int], bool, bool, bool]:
+    return set(routine.parameters), routine.has_effects, routine.reads_memory, routine.hands_over
 
 
 def _recursion_cycles(module: Module) -> dict[Function, set[Function]]:
@@ -205,6 +224,8 @@ class _Lowering:
 
     def _inputs(self, instruction: Instruction) -> list[v.Value]:
         """Returns the values that the result of `instruction` is made from."""
+        if call := self.planner.thread_call(instruction):
+            return self._thread_call_inputs(instruction, call)
         if instruction.opcode in CALLS and instruction not in self.planner.sites_of:
             return self._call_inputs(instruction, with_result=instruction.type != t.VOID)
         if instruction.opcode == "atomicrmw":
@@ -227,8 +248,19 @@ class _Lowering:
         computes = call.callee.startswith(("llvm.", *QUERIES)) or is_maths_call(self.module, call)
         return arguments if (computes and with_result) or allocates(call.callee) or work_item_query(call.callee) else []
 
+    def _thread_call_inputs(self, instruction: Instruction, call: ThreadCall) -> list[v.Value]:
+        inputs = [instruction.operands[slot] for slot in call.arguments]
+        if call.action == "fork":
+            region = forked_function(self.module, instruction)
+            callee = self.planner.callee(region, False) if region else None
+            captured = enumerate(instruction.operands[FIRST_CAPTURED:], OWN_PARAMETERS)
+            inputs += [value for position, value in captured if not callee or position in callee.parameters]
+        return inputs
+
     def _effect_inputs(self, instruction: Instruction) -> list[v.Value] | None:
         """Returns the values that an instruction needs even if its result is not; None if it can then be left out."""
+        if call := self.planner.thread_call(instruction):
+            return self._thread_call_inputs(instruction, call) if has_effects(call) else None
         if self.planner.is_modelled_store(instruction) or implicit_references(instruction):
             return instruction.operands
         if instruction in self.planner.sites_of:
@@ -320,8 +352,14 @@ class _Lowering:
             index = instruction.operands[check.operand]
             wide = emit.resize(self.value(index)[0], 64, signed=not isinstance(index.type, t.PointerType))
             emit.effect("check", (wide,), detail=check)
-        if sites := self.planner.sites_of.get(instruction):
-            modelled = self.planner.is_modelled_store(instruction)
+        if call := self.planner.thread_call(instruction):
+            inputs, sites = self._thread_call_inputs(instruction, call), self.planner.sites_of.get(instruction)
+            given = {value: self.value(value)[0] for value in inputs}
+            self.registers[instruction] = lower_thread_call(emit, call, given, sites or [], self.planner.locks_wait)
+        elif sites := self.planner.sites_of.get(instruction):
+            modelled, order = self.planner.is_modelled_store(instruction), self.planner.thread_order
+            if order and order.needs_turn(self.function, instruction, is_needed=needed, is_modelled=modelled):
+                lower_handing_over(emit, "test")
             self.routine.reads_memory |= needed
             if implicit_references(instruction):
                 self.registers[instruction] = lower_implicit(emit, self.value, self.module, sites, modelled)
@@ -372,6 +410,8 @@ class _Lowering:
             return
         callee = self.planner.callee(function, with_result) if function else None
         self.routine.reads_memory |= callee is None or callee.reads_memory
+        emit.node.hands_over = bool(callee and callee.hands_over)
+        self.routine.hands_over |= emit.node.hands_over
         arguments = self._copied_by_value(call, arguments, with_contents=callee is None or callee.reads_memory)
         # Old C calls a function without a prototype as if it were variadic.
         fixed = fixed_parameters(call) if function is None or function.variadic else None

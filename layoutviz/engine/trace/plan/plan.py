@@ -51,6 +51,7 @@ class Op:
     alloca (size)                    gives the address of a stack slot
     call ([address,] arguments…)     `detail` is the callee, or None, and the registers of each argument
     external (arguments…)            calls the function named `detail`, which has no body
+    thread (arguments…)              lets other threads catch up, and does the action `detail`; it ends its node
     relate (pointer, pointer)        notes that the code compares or subtracts the two
     fail ()                          raises an error with the message `detail`
     """
@@ -96,6 +97,8 @@ class PlanNode:
     phis: list[Register] = field(default_factory=list)
     ops: list[Op] = field(default_factory=list)
     call: Op | None = None
+    thread_op: Op | None = None  # the last of its `ops`, if that is of the kind `thread`
+    hands_over: bool = False  # other threads may run during it or its call
     selector: Register | None = None
     cases: tuple[int, ...] = ()
     edges: list[Edge] = field(default_factory=list)
@@ -120,6 +123,7 @@ class PlanRoutine:
     symbols: dict[Register, str] = field(default_factory=dict)  # registers that hold a global's address
     has_effects: bool = False  # a caller must run it even if its result is not needed
     reads_memory: bool = False  # it, or a callee, reads modelled memory or allocates
+    hands_over: bool = False  # as some of its nodes do
     inspects_addresses: bool = False  # it compares or masks pointers, or converts between them and integers
 
     def passed_by(self, call: Op) -> Iterator[tuple[Register, Register]]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from layoutviz.analysis.accesses import Reference, references
+from layoutviz.analysis.threads import ThreadCall, thread_call_of
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.trace.plan.library_models import CallModel, LibraryModels, model_references
 from layoutviz.engine.trace.plan.lower_implicit import implicit_references
 from layoutviz.engine.trace.plan.plan import AccessSite
+from layoutviz.engine.trace.plan.threads import lock_references
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 
@@ -18,7 +20,7 @@ class SiteTable:
     """
 
     def __init__(self, kernel: Kernel) -> None:
-        self.module = kernel.module
+        self.module, self._uses_threads = kernel.module, kernel.uses_threads
         self.sites: list[AccessSite] = []
         self.sites_of: dict[Instruction, list[int]] = {}  # the number of each of an instruction's references
         self._models: dict[Instruction, CallModel] = {}  # by the user's call, and by each instruction in the model
@@ -30,9 +32,16 @@ class SiteTable:
                 elif implicit := implicit_references(instruction):
                     for reference in implicit:
                         self._add(AccessSite(instruction, function, reference, is_in_library=True))
+                elif call := self.thread_call(instruction):
+                    for reference in lock_references(call):
+                        self._add(AccessSite(instruction, function, reference, is_in_library=True))
                 elif not self.module.definition(instruction.callee):
                     for reference in references(instruction):
                         self._add(AccessSite(instruction, function, reference))
+
+    def thread_call(self, instruction: Instruction) -> ThreadCall | None:
+        """Returns what a call does with threads. In a kernel that starts none, it is like any other without a body."""
+        return thread_call_of(self.module, instruction) if self._uses_threads else None
 
     def _add(self, site: AccessSite) -> None:
         self.sites_of.setdefault(site.instruction, []).append(len(self.sites))

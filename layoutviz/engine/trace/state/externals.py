@@ -20,7 +20,7 @@ from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.library_tables import BUCKET_COUNTS, FIRST_CHARACTER, character_table
 from layoutviz.engine.trace.state.memory import ModelledMemory
 from layoutviz.engine.trace.state.objects import MemoryObject
-from layoutviz.engine.trace.state.pools import BlockPools
+from layoutviz.engine.trace.state.pools import BlockPool, BlockPools
 from layoutviz.engine.trace.state.synthetic import float_table, scramble
 from layoutviz.errors import InputError
 from layoutviz.ir.attributes import call_attributes
@@ -30,6 +30,7 @@ from layoutviz.ir.values import ConstantText
 from layoutviz.units import place_in_table
 
 NEW_OBJECT = "a new object"
+_BITS_OF_DRAWS = 40
 _FIRST_TIME = 10**9  # nanoseconds
 _FIRST_TICK = 10**6
 _DOUBLINGS = 14  # of the tick, which thus ends at about 16 seconds
@@ -60,14 +61,22 @@ class Externals:
         self.orders_atomics = False  # some address or branch depends on which lane's atomic update came first
         self.exit_call: Instruction | None = None  # by which the program ended itself
         self.clocks: dict[str, None] = {}  # those whose readings decided an address or a branch
-        self.draws = np.zeros(1, np.uint64)  # of random numbers; compiled code counts here too
         self._readings = 0
         self._now = _FIRST_TIME
         self.running_calls: Callable[[], Iterable[Instruction]] = tuple  # the innermost first; set by the interpreter
         self._is_namesake = cache(partial(is_namesake, self.kernel.module))
-        self._freed: dict[tuple[Hashable, int | None], list[MemoryObject]] = {}  # by the allocating call, and size
+        self._freed: dict[tuple[Hashable, int | None, int], list[MemoryObject]] = {}  # by call, size and thread
         self._constant_results: dict[str, int] = {}
-        self.pools = BlockPools(memory)
+        self._of_threads: dict[int, tuple[BlockPools, Words]] = {}
+        self._all_pools: dict[MemoryObject, BlockPool] = {}
+        self.switch_to(0)
+
+    def switch_to(self, thread: int) -> None:
+        """Gives a thread its own pools and random numbers, so that neither depends on how far the others have got."""
+        if thread not in self._of_threads:
+            draws = np.array([thread << _BITS_OF_DRAWS], np.uint64)
+            self._of_threads[thread] = BlockPools(self.memory, self._all_pools), draws
+        self.pools, self.draws = self._of_threads[thread]  # compiled code counts its `draws` here too
 
     def kind(self, call: Op) -> str:
         """Returns the callee's `kind_of`, but "" if it only shares its name with the library's function."""
@@ -185,13 +194,13 @@ class Externals:
         if block in self.pools.by_holder:
             self.pools.by_holder[block].give_back(address)
         elif block and block.kind == "heap" and block.address == address:
-            freed = self._freed.setdefault((block.family, block.size), [])
+            freed = self._freed.setdefault((block.family, block.size, block.thread), [])
             if block not in freed[-1:]:
                 freed.append(block)
 
     def _block(self, call: Op, size: int, align: int, *, suits_a_pool: bool) -> MemoryObject:
         """Returns a heap block. Like any allocator, it reuses one that was just freed for the same request."""
-        if freed := self._freed.get((call.origin, size)):
+        if freed := self._freed.get((call.origin, size, self.memory.objects.thread)):
             block = self.memory.objects.newest = freed.pop()
             block.forget_contents()
             return block

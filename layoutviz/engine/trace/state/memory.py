@@ -40,6 +40,7 @@ from layoutviz.ir.module import Function, GlobalVariable
 _ALWAYS_WATCHED_BYTES, _MOST_WATCHED_AHEAD = 256, 16 << 20
 _LARGEST_FOLLOWED_COPY = 256  # bytes, as in `memory.c`
 _FIRST_FUNCTION_ADDRESS = 0x100
+_THREAD_LOCAL_ALIGNMENT = 64
 _FLOAT_FILLER = 0x3F  # in each byte, it makes a small positive number
 _REPLACED_AROUND = 2048  # bytes
 _MOST_STAND_INS = 2000  # each is slow
@@ -96,6 +97,7 @@ class ModelledMemory:
         )
         self._symbols: dict[str, int] = {}  # the address of each function and variable
         self._functions: dict[int, Function] = {}  # by address
+        self._thread_locals: dict[tuple[str, int], int] = {}  # the address of each further thread's copy
         self._create_variables()
 
     def _create_variables(self) -> None:
@@ -114,7 +116,16 @@ class ModelledMemory:
             self._symbols[variable.name] = new.address
 
     def address_of(self, symbol: str) -> int:
-        return self._symbols.get(self.kernel.module.aliases.get(symbol, symbol), 0)
+        """Returns the address of a function or a variable. Of a thread-local one, the running thread has a copy."""
+        symbol, objects = self.kernel.module.aliases.get(symbol, symbol), self.objects
+        address, variable = self._symbols.get(symbol, 0), self.kernel.module.globals.get(symbol)
+        if not (objects.thread and variable and variable.is_thread_local and (first := objects.at(address))):
+            return address
+        if (symbol, objects.thread) not in self._thread_locals:
+            copy = objects.create(first.name, "stack", first.size, _THREAD_LOCAL_ALIGNMENT, first.family)
+            copy.variable, copy.debug_type = variable, first.debug_type
+            self._thread_locals[symbol, objects.thread] = copy.address
+        return self._thread_locals[symbol, objects.thread]
 
     def function_at(self, address: int) -> Function | None:
         return self._functions.get(address)

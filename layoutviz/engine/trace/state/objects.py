@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -37,8 +37,15 @@ def stale_sites(state: int, data: int, site_count: int) -> range:
     return range((state - FIRST_STALE) * 256 + data, site_count, _STALE_SITES)
 
 
-def _nothing() -> None:
-    """Is told of a change that no compiled code needs to know of."""
+def _tell(listeners: list[Callable[[], None]]) -> None:
+    """Calls each once. Compiled code listens again when it next looks at the object."""
+    while listeners:
+        listeners.pop()()
+
+
+def with_thread(name: str, thread: int) -> str:
+    """Returns the name of an object that a thread has made for itself."""
+    return f"{name}@thread{thread}" if thread else name
 
 
 class ObjectBytes:
@@ -54,7 +61,7 @@ class ObjectBytes:
         self.data, self.state = bytearray(), bytearray()
         self.notes = bytearray()  # while a capture is made: for each byte that has been read, the new state that it had
         self.origins = no_ints()  # once it is needed: for each copy of an unknown byte, its first address, or else 0
-        self.on_change: Callable[[], None] = _nothing  # is called when the arrays are replaced
+        self.listeners: list[Callable[[], None]] = []  # are told when the arrays are replaced
 
     def cover(self, low: int, high: int) -> int:
         """Makes room for the offsets `low` to `high`, and returns the index of `low`."""
@@ -72,13 +79,13 @@ class ObjectBytes:
             self.notes = self.notes and bytearray().join([below, self.notes, above])
             if len(self.origins):
                 self.origins = np.pad(self.origins, (len(below), len(above)))
-            self.on_change()
+            _tell(self.listeners)
         return low - self.start
 
     def clear(self) -> None:
         self.start, self.data, self.state, self.notes = 0, bytearray(), bytearray(), bytearray()
         self.origins = no_ints()
-        self.on_change()
+        _tell(self.listeners)
 
     def get(self, offset: int, size: int) -> tuple[bytearray, bytearray]:
         """Returns copies of these bytes and of their states."""
@@ -103,7 +110,7 @@ class ObjectBytes:
         """Sets those of bytes that are covered."""
         if not len(self.origins) and origins.any():
             self.origins = np.zeros(len(self.data), np.int64)
-            self.on_change()
+            _tell(self.listeners)
         if len(self.origins):
             self.origins[offset - self.start :][: len(origins)] = origins
 
@@ -149,11 +156,12 @@ class MemoryObject:
     is_node: bool = False  # of a list or tree that we invented
     list_head: int = 0  # the address of the first pointer among those
     slot: tuple[Hashable, int] | None = None  # for a pointer's target: what holds the pointer, and its place there
-    on_change: Callable[[], None] = _nothing  # is called when its contents are forgotten
+    thread: int = 0  # that made it on its stack or its part of the heap
+    listeners: list[Callable[[], None]] = field(default_factory=list)  # are told when its contents are forgotten
 
     def forget_contents(self) -> None:
         self.contents, self.written_unwatched = None, False
-        self.on_change()
+        _tell(self.listeners)
 
 
 class ObjectTable:
@@ -171,7 +179,8 @@ class ObjectTable:
         self._narrow = kernel.address_bits <= 32
         self._first_window = self._next_window = 0x4000_0000 if self._narrow else 1 << 48
         self._unbounded = 0
-        self._heap = Heap.of(kernel)
+        self.thread = 0  # the running one, for which objects are made
+        self._heaps: dict[int, Heap] = defaultdict(lambda: Heap.of(kernel))
         self._names: Counter[str] = Counter()
         self._copies: dict[MemoryObject, MemoryObject] = {}
         self._placed: dict[str, MemoryObject] = {}
@@ -179,6 +188,10 @@ class ObjectTable:
         for extent, address in placed or ():
             new = self._placed[extent.name] = MemoryObject(extent.name, extent.kind, address)
             self._register(new, address + extent.low, address + max(extent.high, extent.low + 1))
+
+    @property
+    def _heap(self) -> Heap:
+        return self._heaps[self.thread]
 
     def _register(self, new: MemoryObject, start: int, end: int) -> None:
         if len(self.all) >= MAX_OBJECTS:
@@ -190,7 +203,8 @@ class ObjectTable:
         self, name: str, kind: ObjectKind, size: int | None, align: int, family: Hashable = None
     ) -> MemoryObject:
         """Returns a new object. A name that is taken gets a number, as in `heap#2`."""
-        wished = name
+        thread = self.thread if kind in ("heap", "stack") else 0
+        wished = name = with_thread(name, thread)
         while self._names[name]:  # a captured object may have a name with a number already
             self._names[wished] += 1
             name = f"{wished}#{self._names[wished]}"
@@ -202,7 +216,7 @@ class ObjectTable:
             start, end = self._window(size)
             new = MemoryObject(name, kind, (start + end - (size or 0)) // 2 // _NULL_PAGE * _NULL_PAGE + low_bits)
             self._register(new, start, end)
-        new.size, new.align = size, align
+        new.size, new.align, new.thread = size, align, thread
         new.family = family or name
         self.newest = new
         return new

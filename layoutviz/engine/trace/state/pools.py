@@ -92,12 +92,13 @@ class BlockPool:
 class BlockPools:
     """Decides which calls take their blocks from which pool. Calls whose blocks alternate share one."""
 
-    def __init__(self, memory: ModelledMemory) -> None:
+    def __init__(self, memory: ModelledMemory, by_holder: dict[MemoryObject, BlockPool]) -> None:
+        """These are one thread's. `by_holder` has the pools of all, since any may free a block."""
         self._memory = memory
         kernel = memory.kernel
         self._is_allowed = kernel.address_bits == 64 and not (kernel.launch or kernel.captured)
         self.by_call: dict[Instruction, BlockPool] = {}
-        self.by_holder: dict[MemoryObject, BlockPool] = {}
+        self.by_holder = by_holder
         self._names: dict[Instruction, Counter[str]] = defaultdict(Counter)  # of each call's separate blocks
         self._shown_names: dict[BlockPool, dict[str, None]] = defaultdict(dict)
         self._newest: BlockPool | None = None

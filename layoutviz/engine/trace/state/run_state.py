@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from layoutviz.engine.trace.plan.emitter import Untraceable, float_width, leaves
 from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
 from layoutviz.engine.trace.plan.operations import float_bits
 from layoutviz.engine.trace.plan.plan import BatchRefused, Op, PlanNode, PlanRoutine
+from layoutviz.engine.trace.plan.threads import THREAD_WORDS, THREAD_WORDS_SYMBOL
 from layoutviz.engine.trace.state.captured import CapturedMemory, ReplayedCalls
 from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.memory import Feedback, ModelledMemory
@@ -36,6 +38,17 @@ class Known(IntEnum):
     START = 4  # of the object
 
 
+@dataclass(eq=False)
+class ThreadState:
+    """What each thread has for itself."""
+
+    number: int
+    depths: Counter[Function] = field(default_factory=Counter)  # running calls of each function
+    stack_objects: dict[tuple[Instruction, int | None, int], MemoryObject] = field(default_factory=dict)
+    registers: dict[PlanRoutine, list[int]] = field(default_factory=dict)  # at each routine's start
+    words: int = 0  # the address of its `THREAD_WORDS`, once they are needed
+
+
 class RunState:
     """All that changes while a plan runs once, apart from the registers.
 
@@ -51,10 +64,34 @@ class RunState:
         self.checks: list[tuple[Op, int]] = []  # each `check` that the interpreter made, with the index
         self.node_runs: defaultdict[PlanNode, int] = defaultdict(int)
         self.site_weights: dict[int, float] = {}  # where a launch's loops jumped: the accesses that one stands for
-        self.depths: Counter[Function] = Counter()  # running calls of each function
-        self._stack_objects: dict[tuple[Instruction, int | None, int], MemoryObject] = {}
-        self._registers: dict[PlanRoutine, list[int]] = {}
+        self.threads: list[ThreadState] = []
+        self.has_asked_for_cores = self.has_slept = False
         self._facts = feedback.facts
+        self.switch_to(self.thread_numbered(0))
+
+    def thread_numbered(self, number: int) -> ThreadState:
+        while len(self.threads) <= number:
+            self.threads.append(ThreadState(len(self.threads)))
+        return self.threads[number]
+
+    def switch_to(self, thread: ThreadState) -> None:
+        """Makes it the running thread."""
+        self.thread, self.depths = thread, thread.depths
+        self._stack_objects, self._registers = thread.stack_objects, thread.registers
+        self.memory.objects.thread = thread.number
+        self.externals.switch_to(thread.number)
+
+    def thread_words(self, thread: ThreadState) -> int:
+        """Returns the address of a thread's `THREAD_WORDS`."""
+        if not thread.words:
+            objects = self.memory.objects
+            objects.thread = thread.number
+            thread.words = objects.create("thread.number", "stack", 4 * len(THREAD_WORDS), 4, THREAD_WORDS).address
+            objects.thread = self.thread.number
+        return thread.words
+
+    def _address_of(self, symbol: str) -> int:
+        return self.thread_words(self.thread) if symbol == THREAD_WORDS_SYMBOL else self.memory.address_of(symbol)
 
     def _outside_world(
         self, feedback: Feedback, placed: Sequence[tuple[Extent, int]] | None
@@ -101,7 +138,7 @@ class RunState:
         routine = facts.routine
         if routine not in self._registers:
             constants = routine.constants | {
-                register: self.memory.address_of(name) for register, name in routine.symbols.items()
+                register: self._address_of(name) for register, name in routine.symbols.items()
             }
             self._registers[routine] = [constants.get(register, 0) for register in range(len(routine.widths))]
         return self._registers[routine]

@@ -6,16 +6,22 @@ from collections.abc import Iterator
 
 from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.tiers.events import TracePiece
-from layoutviz.engine.trace.tiers.interpreter import Interpreter, Tuning
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.tiers.running import cpu_runner
 
 _EFFORT_PER_ACCESS = 5
+_EFFORT_FOR_STARTING_THREADS = 20_000_000
 
 
 def run_beginning(survey: Survey, tuning: Tuning, accesses: int) -> Iterator[TracePiece]:
-    """Yields the pieces of a run, which must go to `survey` as they come. It cuts a longer or a slow run short."""
-    interpreter = Interpreter(survey.state, tuning)
-    for piece in interpreter.run():
+    """Yields the pieces of a run, which must go to `survey` as they come. It cuts a longer or a slow run short.
+
+    With threads only a slow one is cut: they often start late, and their regular loops cost next to nothing here.
+    """
+    runner, has_threads = cpu_runner(survey.state, tuning), survey.state.kernel.uses_threads
+    most_effort = _EFFORT_PER_ACCESS * accesses + (_EFFORT_FOR_STARTING_THREADS if has_threads else 0)
+    for piece in runner.run():
         yield piece
-        if survey.counts.sum() > accesses or interpreter.effort_so_far > _EFFORT_PER_ACCESS * accesses:
+        if runner.effort_so_far > most_effort or (survey.counts.sum() > accesses and not has_threads):
             survey.is_cut_short = True
             return

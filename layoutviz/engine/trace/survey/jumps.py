@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -133,7 +133,7 @@ class SeekingInterpreter(JumpingInterpreter):
         self._path, self._has_arrived = list(path), not path
         self._entered: list[LoopRun] = []
 
-    def run(self) -> Iterator[TracePiece]:
+    def run(self) -> Generator[TracePiece, None, None]:
         return (piece for piece in super().run() if self._has_arrived)
 
     def _start_loop(self, frame: Frame, header: PlanNode) -> LoopRun:

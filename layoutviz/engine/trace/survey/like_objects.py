@@ -12,6 +12,7 @@ from layoutviz.engine.trace.state.objects import MemoryObject
 _MOST_APART = 16  # objects of one sort that are still shown each by itself
 # The first struct in an array is named without its `[0]`, so an index before a member tells nothing.
 _NUMBERS_THAT_MAY_BE_MISSING = re.compile(r"#\d+|\[-?\d+\](?=\.)")
+_THREAD = re.compile(r"@thread\d+")
 _INDEX = re.compile(r"\[-?\d+\]")
 
 
@@ -35,6 +36,18 @@ def like_names(kernel: Kernel, objects: Sequence[MemoryObject]) -> list[str]:
             shared = _with_stars(objects[numbers[-1]].name)
             for number in numbers:
                 names[number] = shared
+    return _with_threads_joined(objects, names)
+
+
+def _with_threads_joined(objects: Sequence[MemoryObject], names: list[str]) -> list[str]:
+    """Shows the objects that several threads make at one place, such as their copies of a variable, as one."""
+    copies: dict[str, list[int]] = defaultdict(list)
+    for number, (candidate, like) in enumerate(zip(objects, names, strict=True)):
+        copies[_THREAD.sub("", like or candidate.name)].append(number)
+    for name, numbers in copies.items():
+        if len({objects[number].thread for number in numbers}) > 1:
+            for number in numbers:
+                names[number] = f"{name} (each thread's)"
     return names
 
 

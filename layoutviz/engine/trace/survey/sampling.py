@@ -71,7 +71,7 @@ class SamplingInterpreter(JumpingInterpreter):
         self._extra_runs: Counter[PlanNode] = Counter()
         self._settled = survey.counts.copy(), dict[PlanNode, int]()
 
-    def run(self) -> Iterator[TracePiece]:
+    def run(self) -> Generator[TracePiece, None, None]:
         for piece in super().run():
             yield piece
             if self.effort > self._most_effort or self._survey.counts.sum() > _MOST_COUNT // 2:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,7 +21,8 @@ from layoutviz.engine.trace.state.objects import MemoryObject
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.like_objects import like_names
 from layoutviz.engine.trace.tiers.compiled.reach import FurthestAccesses
-from layoutviz.engine.trace.tiers.events import AccessLog, Event, EventTree, SeriesEnds, TracePiece
+from layoutviz.engine.trace.tiers.events import AccessLog, Event, EventTree, SeriesEnds, ThreadedPiece, TracePiece
+from layoutviz.engine.trace.tiers.threads.posix import TURNS_OF_A_SLEEP
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.mangling import without_symbols
@@ -73,6 +74,8 @@ class Survey:
         self.pieces: list[TracePiece] | None = [] if kept_rows else None
 
     def take(self, piece: TracePiece) -> None:
+        if isinstance(piece, ThreadedPiece):
+            piece, self.pieces = piece.piece, None
         if isinstance(piece, SeriesEnds):
             self._take_series(piece)
         elif isinstance(piece, AccessLog):
@@ -218,6 +221,8 @@ def guessed_inputs(survey: Survey) -> list[str]:
     names += [f"the result of {name}" for name in state.externals.clocks]
     if kernel.launch and kernel.launch.is_guessed:
         names.append("the launch")
+    if state.has_asked_for_cores and not kernel.threads:
+        names.append("the number of threads")
     return list(dict.fromkeys(names))
 
 
@@ -250,6 +255,7 @@ def assumptions_of(survey: Survey) -> list[str]:
             f"each pointer loaded from memory is taken to lead to an object of its own: "
             f"{listed(list(dict.fromkeys(pointees)))}"
         )
+    sentences += _assumptions_on_threads(survey.state)
     if survey.state.externals.orders_atomics:
         sentences.append(
             "addresses or branches depend on the order of atomic updates, which is taken to be the work-items'"
@@ -273,6 +279,20 @@ def assumptions_of(survey: Survey) -> list[str]:
         for name, result in survey.state.externals.assumed.items()
     ]
     return list(dict.fromkeys(map(without_symbols, sentences)))
+
+
+def _assumptions_on_threads(state: RunState) -> list[str]:
+    sentences = []
+    if state.has_asked_for_cores and not state.kernel.threads:
+        sentences.append(f"the number of threads was not given, so it is {state.kernel.cores}; set it with --threads")
+    if len(state.threads) > 1:
+        sentences.append(
+            f"the {len(state.threads)} threads take turns, one access each; in a real run their order varies, "
+            "and so does how often a line passes between them"
+        )
+    if state.has_slept:
+        sentences.append(f"a thread that sleeps lets the others make {TURNS_OF_A_SLEEP:,} accesses each")
+    return sentences
 
 
 def extents_of(kernel: Kernel, survey: Survey) -> dict[int, Extent]:
@@ -312,7 +332,17 @@ def _extent(kernel: Kernel, surveyed: MemoryObject, reach: tuple[int, int], need
     needed_align = max(needed_align, _stated_alignment(kernel, surveyed))
     align = max(surveyed.align, needed_align) if surveyed.kind == "pointee" else surveyed.align
     high = max(high, surveyed.size or stated_bytes)
-    return Extent(surveyed.name, surveyed.kind, min(low, 0), high, align, setup.address, needed_align)
+    if kernel.uses_threads and _may_share_a_line(surveyed) and surveyed.align == PAGE_ALIGNMENT:
+        align = needed_align
+    extent = Extent(surveyed.name, surveyed.kind, min(low, 0), high, align, setup.address, needed_align)
+    return replace(extent, thread=surveyed.thread)
+
+
+def _may_share_a_line(surveyed: MemoryObject) -> bool:
+    """Tells whether it is a small variable. A linker packs those, which matters once threads write them."""
+    variable = surveyed.variable
+    is_writable = variable and not (variable.constant or variable.is_thread_local)
+    return bool(is_writable) and (surveyed.size or 0) < _USUAL_TESTED_ALIGNMENT
 
 
 def _stated_alignment(kernel: Kernel, surveyed: MemoryObject) -> int:

@@ -22,7 +22,8 @@ from layoutviz.engine.trace.survey.record import RunRecord
 from layoutviz.engine.trace.survey.sampling import THOROUGH_SAMPLE, SamplingInterpreter
 from layoutviz.engine.trace.survey.survey import Survey, made_up_inputs
 from layoutviz.engine.trace.tiers.events import TracePiece
-from layoutviz.engine.trace.tiers.interpreter import Tuning, run_kernel
+from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.engine.trace.tiers.running import run_kernel
 from layoutviz.errors import EndlessError, InputError
 
 MOST_EXACT = 10**12  # accesses
@@ -76,7 +77,7 @@ class Surveyor:
     def _run_within(self, sample: int) -> tuple[Survey, TraceOutline | None]:
         """Surveys by jumps. If those get less far than a plain run can in the time, it does that instead."""
         hints, affordable = self._kernel.hints, 2 * sample
-        if sample < THOROUGH_SAMPLE or not hints.is_irregular:
+        if not self._kernel.uses_threads and (sample < THOROUGH_SAMPLE or not hints.is_irregular):
             survey, outline = self._run_until_settled(sample)
             if sample < THOROUGH_SAMPLE or not survey.is_cut_short or survey.counts.sum() > affordable:
                 return survey, outline
@@ -90,7 +91,10 @@ class Surveyor:
         self, sample: int | None, kept_rows: int = 0, most_accesses: int | None = None
     ) -> tuple[Survey, TraceOutline | None]:
         """Repeats the survey until it neither needs more of memory modelled nor disproves an assumption."""
-        may_be_endless = not (self._kernel.captured or sample or most_accesses or self._has_seen_enough)
+        kernel = self._kernel
+        may_be_endless = not (
+            kernel.captured or kernel.uses_threads or sample or most_accesses or self._has_seen_enough
+        )
         time_to_look = time.monotonic() + _SECONDS_BEFORE_LOOKING_AHEAD if may_be_endless else math.inf
         for attempt in count():
             survey = self._new_survey(kept_rows)

@@ -7,14 +7,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from layoutviz.engine.numpy_helpers import Bools, Ints, Words, run_heads, stable_order, starts_of
+from layoutviz.engine.numpy_helpers import (
+    Bools,
+    Ints,
+    Words,
+    positions_by_key,
+    ranges,
+    run_heads,
+    stable_order,
+    starts_of,
+)
 from layoutviz.engine.streams.chunk import Chunk, Steps
+from layoutviz.engine.streams.interleaving import ThreadStretch
 from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WIDTH, Runs
 from layoutviz.engine.streams.series import Series
 from layoutviz.engine.trace.plan.plan import Op
+from layoutviz.ir.values import signed
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,16 @@ class AccessLog:
     site: Ints
     checks: list[tuple[Op, int]]
     counts: Ints | None = None  # in a survey, compiled code counts each site's accesses, and may leave some out
+
+    @staticmethod
+    def of(log: list[int], checks: list[tuple[Op, int]]) -> AccessLog:
+        """Converts `RunState.log` and `checks`."""
+        table = np.array(log, np.uint64).view(np.int64).reshape(-1, 3).T.copy()
+        return AccessLog(table[0], table[1], table[2], [(op, signed(index, 64)) for op, index in checks])
+
+    @property
+    def length(self) -> int:
+        return len(self.address) if self.counts is None else int(self.counts.sum())
 
     def folded(self, site_stores: Bools) -> Runs:
         return Runs.of(Chunk(self.address, self.size, site_stores.take(self.site, mode="clip"), self.site))
@@ -87,6 +109,11 @@ class EventTree:
 
     def accesses(self) -> list[Event]:
         return [event for event in self.leaves() if event.op.kind == "access"]
+
+    @property
+    def length(self) -> int:
+        events = self.accesses()
+        return sum(len(event.address) if isinstance(event.trips, int) else int(event.trips.sum()) for event in events)
 
     def _lane_starts(self) -> Ints:
         return np.arange(self.width) * self.counts if isinstance(self.counts, int) else starts_of(self.counts)
@@ -172,9 +199,46 @@ class SeriesEnds:
     last: EventTree
     count: int
 
+    @property
+    def length(self) -> int:
+        return self.first.length * self.count
+
     def folded(self, site_stores: Bools) -> Series:
         first, last = self.first.folded(site_stores), self.last.folded(site_stores)
         return Series(first, (last.table[ADDRESS] - first.table[ADDRESS]) // (self.count - 1), self.count)
 
 
-TracePiece = AccessLog | EventTree | SeriesEnds
+SoloPiece = AccessLog | EventTree | SeriesEnds
+
+
+class Stretch(NamedTuple):
+    """Accesses that one thread makes without waiting, from some turn on."""
+
+    thread: int
+    turn: int
+    accesses: int
+
+
+@dataclass(frozen=True)
+class ThreadedPiece:
+    """A piece, with who made its accesses and when. Only a log has several stretches."""
+
+    piece: SoloPiece
+    stretches: list[Stretch]
+
+    def by_thread(self, site_stores: Bools) -> list[ThreadStretch]:
+        """Returns each thread's share."""
+        accesses = self.piece.folded(site_stores)
+        if not len(accesses):
+            return []
+        if len(self.stretches) == 1:
+            ((thread, turn, _),) = self.stretches
+            return [ThreadStretch(thread, accesses.by_thread(thread) if thread else accesses, turn)]
+        assert isinstance(accesses, Runs)
+        threads, first_turns, lengths = np.array(self.stretches).T
+        chunk, threads, turns = accesses.chunk(), np.repeat(threads, lengths), ranges(first_turns, lengths)
+        shares = ((int(threads[own[0]]), own) for own in positions_by_key(threads))
+        return [ThreadStretch(thread, Runs.of(chunk[own]).by_thread(thread), turns[own]) for thread, own in shares]
+
+
+TracePiece = SoloPiece | ThreadedPiece

@@ -21,6 +21,7 @@ from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.tiers.affine_nest import moving_ops_in_nest, run_as_series
 from layoutviz.engine.trace.tiers.batch import LoopBatch
 from layoutviz.engine.trace.tiers.compiled.runner import CompiledRunner, Outcome, can_compile
+from layoutviz.engine.trace.tiers.compiled.runner import ThreadLibrary as ThreadLibrary
 from layoutviz.engine.trace.tiers.compiled.support import is_support_loaded
 from layoutviz.engine.trace.tiers.events import AccessLog, EventTree, TracePiece
 from layoutviz.engine.trace.tiers.frames import (
@@ -37,14 +38,14 @@ from layoutviz.engine.trace.tiers.frames import (
     too_deep,
 )
 from layoutviz.engine.trace.tiers.lanes import last_lane
-from layoutviz.engine.trace.tiers.lockstep import Lockstep
 from layoutviz.engine.trace.tiers.node_code import call_without_body, compile_node, failing_op
 from layoutviz.errors import InputError
-from layoutviz.ir.values import signed
+from layoutviz.ir.module import Function
 
 # Effort is counted in steps of about ten nanoseconds: what one access costs in a batch.
 _BLOCK_EFFORT = 100
 _MEMORY_EFFORT = 100
+_HAND_OVER_EFFORT = 1000
 _BATCH_EFFORT = 20_000
 _NODES_PER_BATCH_EFFORT = 4
 _EFFORT_BETWEEN_YIELDS = 2_000_000
@@ -67,19 +68,15 @@ class Tuning:
     compile_after: int | None = 500_000  # the effort that a loop or a recursion takes first; 0: at once; None: never
 
 
-def run_kernel(state: RunState, tuning: Tuning) -> Iterator[TracePiece]:
-    """Runs the kernel once, and yields its accesses in order. A GPU launch runs in lockstep."""
-    return Lockstep(state, tuning.budget).run() if state.kernel.launch else Interpreter(state, tuning).run()
-
-
 class Interpreter:
     """Runs a kernel without a launch. It can run everything by itself, and is the reference for the faster tiers."""
 
     makes_series = True
     compiles = True
 
-    def __init__(self, state: RunState, tuning: Tuning) -> None:
-        self.state, self.tuning = state, tuning
+    def __init__(self, state: RunState, tuning: Tuning, thread_library: ThreadLibrary | None = None) -> None:
+        self.state, self.tuning, self._thread_library = state, tuning, thread_library
+        self.results: Sequence[int] = ()  # of the latest call
         self.limit = state.kernel.loop_limit
         self.effort, self._next_yield = 0, _EFFORT_BETWEEN_YIELDS
         self._flushed_volume = 0
@@ -88,11 +85,12 @@ class Interpreter:
         self._failures = state.memory.feedback.failed_batches
         self._next_series: dict[PlanNode, int] = {}  # the effort from which a loop may be tried as a series
         self._stack: list[Frame] = []
-        state.externals.running_calls = partial(calls_below_top, self._stack)
+        self._running_calls = state.externals.running_calls = partial(calls_below_top, self._stack)
         sites = range(len(state.planner.sites))
         self._marking = set(filter(state.planner.only_marks, sites)) if state.reads_memory else set()
         self._passed = 0  # the accesses in runs and series, which cost next to nothing
         self._runner: CompiledRunner | None = None
+        self._is_in_compiled_code = False
         self._may_compile = self.compiles and tuning.compile_after is not None and can_compile(state)
         self._compiles_calls = self._may_compile and tuning.compile_after == 0  # those that recurse or have no loops
 
@@ -105,17 +103,54 @@ class Interpreter:
         """The effort, with that of compiled code which is still running."""
         return max(self.effort, self._runner.effort if self._runner else 0)
 
-    def run(self) -> Iterator[TracePiece]:
+    # For a scheduler of threads
+
+    @property
+    def function(self) -> Function:
+        """The one that is running."""
+        return self._stack[-1].facts.routine.function
+
+    def resume(self) -> None:
+        """Is called before it goes on after another interpreter."""
+        in_compiled_code = self._runner.running_calls if self._runner and self._is_in_compiled_code else None
+        self.state.externals.running_calls = in_compiled_code or self._running_calls
+
+    def all_registers(self) -> list[list[int]] | None:
+        """Returns a copy of each running call's registers, or None while compiled code has some."""
+        return None if self._is_in_compiled_code else [frame.registers.copy() for frame in self._stack]
+
+    def run_call(
+        self, function: Function, arguments: Sequence[int], with_result: bool
+    ) -> Generator[TracePiece, None, None]:
+        """Runs a function with one number for each argument."""
+
+        def entry() -> tuple[RoutineFacts, list[int]]:
+            facts = self.state.facts(function, with_result)
+            registers = self.state.initial_registers(facts).copy()
+            for position, argument in enumerate(arguments):
+                for register in facts.routine.parameters.get(position, ())[:1]:
+                    registers[register] = argument % (1 << facts.routine.widths[register])
+            return facts, registers
+
+        return self._run_from(entry)
+
+    # Running
+
+    def run(self) -> Generator[TracePiece, None, None]:
+        return self._run_from(lambda: (self.state.root, self.state.entry_registers()))
+
+    def _run_from(self, entry: Callable[[], tuple[RoutineFacts, list[int]]]) -> Generator[TracePiece, None, None]:
         try:
-            yield from self._run(self.state.entry_registers())
+            yield from self._run(*entry())
         except ProgramExit:
-            pass
+            while self._stack:
+                self._leave()
         except (InputError, ZeroDivisionError) as error:
             yield self._flush()  # an index out of range, earlier, is the better message
             if not self._stack:
                 raise
             node, function = self._stack[-1].node, self._stack[-1].facts.routine.function
-            op = failing_op(node, error) or node.call
+            op = failing_op(node, error) or node.call or node.thread_op
             raise failure_at(error, op.origin if op else node.origin, function) from None
         finally:
             if self._runner:
@@ -125,16 +160,15 @@ class Interpreter:
     def _flush(self) -> AccessLog:
         """Returns what has been logged since the last flush."""
         state = self.state
-        table = np.array(state.log, np.uint64).view(np.int64).reshape(-1, 3).T.copy()
-        log = AccessLog(table[0], table[1], table[2], [(op, signed(index, 64)) for op, index in state.checks])
+        log = AccessLog.of(state.log, state.checks)
         self._flushed_volume += len(log.address)
         state.log, state.checks = [], []
         return log
 
-    def _run(self, registers: list[int]) -> Iterator[TracePiece]:
-        """Runs node after node until the kernel returns. This is the hot loop, so it makes few calls."""
+    def _run(self, facts: RoutineFacts, registers: list[int]) -> Iterator[TracePiece]:
+        """Runs node after node until the routine returns. This is the hot loop, so it makes few calls."""
         state, node_runs = self.state, self.state.node_runs
-        frame = self._enter(self.state.root, registers)
+        frame = self._enter(facts, registers)
         is_handed_over = False  # compiled code is to run the rest of the frame
         while True:
             node = frame.node
@@ -152,14 +186,17 @@ class Interpreter:
                     self._next_yield = self.effort + _EFFORT_BETWEEN_YIELDS
                     self._watch_unstructured_cycles()
                     yield self._flush()
+                if node.thread_op:
+                    yield from self._hand_over(frame, node.thread_op)
                 if node.call and (callee := self._call(frame, node.call)):
                     frame = callee
                     is_handed_over = self._compiles_calls and state.depths[frame.facts.routine.function] > 1
                     continue
                 results = [frame.registers[register] for register in node.results] if choice < 0 else ()
             if choice < 0:
-                state.depths[self._stack.pop().facts.routine.function] -= 1
+                self._leave()
                 if not self._stack:
+                    self.results = results
                     return
                 frame = self._stack[-1]
                 node, choice = frame.node, 0
@@ -188,6 +225,17 @@ class Interpreter:
         self.state.depths[facts.routine.function] += 1
         self._stack.append(Frame(facts, registers, facts.routine.nodes[0], self.effort))
         return self._stack[-1]
+
+    def _leave(self) -> None:
+        self.state.depths[self._stack.pop().facts.routine.function] -= 1
+
+    def _hand_over(self, frame: Frame, op: Op) -> Iterator[AccessLog]:
+        """Does a `thread` operation, which takes the log with it."""
+        assert self._thread_library
+        self._flushed_volume += self.state.logged_accesses
+        self.effort += _HAND_OVER_EFFORT
+        result = yield from self._thread_library(op, [frame.registers[register] for register in op.args])
+        frame.assign({out: result % (1 << frame.facts.routine.widths[out]) for out in op.outs})
 
     def _call(self, caller: Frame, call: Op) -> Frame | None:
         """Enters the callee and returns its frame, or makes a call to a function without a body and returns None."""
@@ -227,9 +275,13 @@ class Interpreter:
             # The run is going to be long, so it is better to start again now than for each store later.
             if self.state.may_model_more and self.tuning.compile_after and self.state.planner.model_likely_stores():
                 raise RestartNeeded
-            self._runner = CompiledRunner(self.state, self._stack, self._marking)
+            self._runner = CompiledRunner(self.state, self._stack, self._marking, self._thread_library)
         yield self._flush()
-        outcome = yield from run(self._runner)
+        self._is_in_compiled_code = True
+        try:
+            outcome = yield from run(self._runner)
+        finally:
+            self._is_in_compiled_code = False
         self.effort += _ENTRY_EFFORT + outcome.effort
         self._flushed_volume += outcome.effort
         return outcome
@@ -271,7 +323,9 @@ class Interpreter:
 
     def _start_loop(self, frame: Frame, header: PlanNode) -> LoopRun:
         run = LoopRun(self.effort, self._volume, self._next_batch(header), self.effort + self.limit // LOOKS_PER_LIMIT)
-        if self._may_compile and header.origin not in self.state.memory.feedback.not_worth_compiling:
+        if self._thread_library and any(node.hands_over for node in frame.facts.loop_at[header].blocks):
+            run.next_batch = self._next_series[header] = NEVER
+        elif self._may_compile and header.origin not in self.state.memory.feedback.not_worth_compiling:
             run.next_compile = self.effort + min(_ENTRY_EFFORT, self.tuning.compile_after or 0)
         run.start_passed = self._passed
         frame.loops[header] = run

@@ -72,6 +72,7 @@ def _statement(op: Op, itself: str, args: list[str], marking: Container[int]) ->
         "alloca": f"{assignment}state.stack_object(function, {itself}, {listed}),",
         "external": f"{assignment}state.externals.call({itself}, {listed})",
         "relate": f"state.memory.unknowns.relate({itself}.detail, {listed})",
+        "thread": "pass",  # the interpreter does it, since it may have to wait
         "fail": f"fail({itself}.detail)",
     }[op.kind]
 

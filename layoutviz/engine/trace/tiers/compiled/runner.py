@@ -1,7 +1,8 @@
 """Runs compiled parts of a plan, and answers their questions.
 
 The machine code runs in a thread of its own, so that it can be suspended while its log is handed on. A survey looks at
-the run's state, so there the code waits. In a placed run it goes on meanwhile, and keeps a few logs ahead.
+the run's state, and so do the program's other threads, so there the code waits. Otherwise it goes on meanwhile, and
+keeps a few logs ahead.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ import ctypes
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Container, Generator, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from queue import SimpleQueue
 from typing import ClassVar, NamedTuple
 
@@ -51,6 +52,7 @@ from layoutviz.engine.trace.tiers.frames import (
 )
 from layoutviz.engine.trace.tiers.node_code import call_without_body, compile_node
 from layoutviz.errors import InputError
+from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 
 _QUESTION_EFFORT = 1500
@@ -61,6 +63,7 @@ _STACK_BYTES, _SPARE_STACK_BYTES = 240 << 20, 8 << 20
 _RELATIONS_LEARNT = 8  # comparisons of two pointers at one place, after which more teach nothing
 _ASK = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64)
 _RUN = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
+ThreadLibrary = Callable[[Op, Sequence[int]], Generator[AccessLog, None, int]]  # does a `thread` operation
 
 
 def can_compile(state: RunState) -> bool:
@@ -80,8 +83,11 @@ class Outcome(NamedTuple):
 class CompiledRunner:
     """Compiles and runs parts of one run's plan. `stack` is the interpreter's."""
 
-    def __init__(self, state: RunState, stack: list[Frame], marking: Container[int]) -> None:
+    def __init__(
+        self, state: RunState, stack: list[Frame], marking: Container[int], thread_library: ThreadLibrary | None
+    ) -> None:
         self._state, self._stack, self._marking = state, stack, marking
+        self._thread_library = thread_library
         self._context = np.zeros(len(Context), np.uint64)
         self._exchange = Exchange()
         self._calls = np.zeros((MAX_CALL_DEPTH, len(Call)), np.uint64)
@@ -148,6 +154,9 @@ class CompiledRunner:
         self._state.depths[routine.function] += part.is_whole
         return Outcome(int(self._context[Context.EFFORT]) - effort, results=self._exchange.receive(result_widths))
 
+    def running_calls(self) -> Iterator[Instruction]:
+        return calls_below_top(self._frames())
+
     def release(self) -> None:
         """Frees what is large, at the end of the run."""
         self._windows.release()
@@ -160,16 +169,19 @@ class CompiledRunner:
             depth[0] = self._state.depths[function]
         self._windows.follow_map()
         self._new_log()
-        self._logs: SimpleQueue[AccessLog | int] = SimpleQueue()  # gets the exit's number at last
+        self._logs: SimpleQueue[AccessLog | Op | int] = SimpleQueue()  # gets the exit's number at last
         self._permits: SimpleQueue[bool] = SimpleQueue()  # to go on after handing a log over
-        for _ in range(0 if self._state.is_survey else _LOGS_AHEAD):
+        for _ in range(0 if self._state.is_survey or self._thread_library else _LOGS_AHEAD):
             self._permits.put(True)
-        in_interpreter, externals.running_calls = externals.running_calls, lambda: calls_below_top(self._frames())
+        in_interpreter, externals.running_calls = externals.running_calls, self.running_calls
         self._asked, self._gives_way_from = 0, effort if may_give_way else None
         thread = self._start(loaded)
         try:
-            while isinstance(handed_over := self._logs.get(), AccessLog):
-                yield handed_over
+            while not isinstance(handed_over := self._logs.get(), int):
+                if isinstance(handed_over, Op):
+                    yield from self._do_thread_op(handed_over)
+                else:
+                    yield handed_over
                 self._permits.put(True)
         finally:
             self._permits.put(False)
@@ -180,6 +192,14 @@ class CompiledRunner:
         if self._failure:
             raise self._failure
         return handed_over
+
+    def _do_thread_op(self, op: Op) -> Iterator[AccessLog]:
+        """Does one for the waiting code, with the arguments and the result in the exchange."""
+        assert self._thread_library
+        yield self._take_log()
+        self._new_log()
+        result = yield from self._thread_library(op, self._exchange.words[: len(op.args)].tolist())
+        self._exchange.send([result], [64])
 
     def _start(self, loaded: LoadedPart) -> threading.Thread:
         def run() -> None:
@@ -305,9 +325,12 @@ class CompiledRunner:
             self._context[Context.MUST_LEAVE] = _QUESTION_EFFORT * self._asked > 0.8 * (effort - self._gives_way_from)
         self._logs.put(self._take_log())
         self._new_log()
+        self._wait_for_permit()
+        return 0
+
+    def _wait_for_permit(self) -> None:
         if not self._permits.get():
             raise GeneratorExit
-        return 0
 
     def _look(self, loaded: LoadedPart, question: Question) -> None:
         facts, header = loaded.part.facts, question.node
@@ -348,6 +371,11 @@ class CompiledRunner:
             words[:1] = on_arrays(op.kind, [words[at : at + 1] for at in range(len(op.args))], op.bits, op.result_bits)
             return 1
         values = self._exchange.receive([routine.widths[register] for register in op.args])
+        if op.kind == "thread":
+            self._exchange.send(values, [64] * len(values))
+            self._logs.put(op)
+            self._wait_for_permit()
+            return 1
         if op.kind == "access":
             state.memory.mark(values[0], values[1], op.detail)
         elif op.kind == "alloca":

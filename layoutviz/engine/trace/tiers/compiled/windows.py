@@ -85,12 +85,13 @@ class Windows:
         row, contents = self._rows[number], target.contents
         if contents and target.size and target.size <= _COVERED_AT_ONCE:
             contents.cover(0, target.size)
+        if target not in self._opened:
+            target.listeners.append(partial(self._close, target))
         self._opened.setdefault(target, set()).add(number)
-        target.on_change = partial(self._close, target)
         if contents is None:
             row[Window.IGNORES_MARKS] = target.written_unwatched
             return
-        contents.on_change = target.on_change
+        contents.listeners = target.listeners
         first = target.address + contents.start
         low, high = max(first, int(row[Window.START])), min(first + len(contents.data), int(row[Window.END]))
         columns = contents.data, contents.state, contents.notes

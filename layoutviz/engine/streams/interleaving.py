@@ -1,0 +1,207 @@
+"""Merges the streams of several threads into the order in which the caches see them.
+
+Time passes in turns. In each, every thread that is not waiting makes one access, the lowest number first. The accesses
+of one step, such as the load and the store of an atomic update, come together, in the turn of the last.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import lcm
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import Ints, stable_order
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
+from layoutviz.engine.streams.runs import STRIDE, TRIPS, WIDTH, Runs
+from layoutviz.engine.streams.series import Folded, between, folded_between
+
+BEGINS_STEP, ENDS_STEP = 1, -1  # the marks of sites
+LONGEST_STEP = 512  # accesses
+_END_OF_TIME = 1 << 62
+_LEAST_TURNS_AT_ONCE = 8 * LONGEST_STEP
+_WORTH_FOLDING = 1 << 15  # turns
+_WIDEST_FOLD = 1 << 12  # accesses in one trip
+
+
+@dataclass(frozen=True)
+class ThreadStretch:
+    """Consecutive accesses of one thread. `turns` has the turn of each, or of the first if the thread never waits."""
+
+    thread: int
+    accesses: Folded
+    turns: int | Ints
+
+    def turn_of(self, access: int) -> int:
+        return self.turns + access if isinstance(self.turns, int) else int(self.turns[access])
+
+    def count_before(self, turn: int) -> int:
+        if isinstance(self.turns, int):
+            return min(max(turn - self.turns, 0), len(self.accesses))
+        return int(np.searchsorted(self.turns, turn))
+
+    def turns_between(self, start: int, stop: int) -> Ints:
+        return self.turns + np.arange(start, stop) if isinstance(self.turns, int) else self.turns[start:stop]
+
+
+class _Backlog:
+    """What one thread has done, and the merged stream does not have yet."""
+
+    def __init__(self) -> None:
+        self.stretches: deque[ThreadStretch] = deque()
+        self._passed = 0  # accesses of the first stretch
+
+    @property
+    def next_turn(self) -> int:
+        return self.stretches[0].turn_of(self._passed) if self.stretches else _END_OF_TIME
+
+    def spans_before(self, turn: int) -> Iterator[tuple[ThreadStretch, int, int]]:
+        """Yields each stretch that has accesses before that turn, with their range in it."""
+        start = self._passed
+        for stretch in self.stretches:
+            if (stop := stretch.count_before(turn)) <= start:
+                return
+            yield stretch, start, stop
+            start = 0
+
+    def count_before(self, turn: int) -> int:
+        return sum(stop - start for _, start, stop in self.spans_before(turn))
+
+    def drop(self, count: int) -> None:
+        self._passed += count
+        while self.stretches and self._passed >= len(self.stretches[0].accesses):
+            self._passed -= len(self.stretches.popleft().accesses)
+
+    def take_steps_before(self, turn: int, marks: Ints) -> tuple[Chunk, Ints]:
+        """Removes the steps that end before that turn. Returns their accesses, and the turn in which each comes."""
+        spans = list(self.spans_before(turn))
+        parts = [runs for stretch, start, stop in spans for runs in between([stretch.accesses], start, stop)]
+        accesses = Runs.join(parts).chunk()
+        turns = np.concatenate([stretch.turns_between(start, stop) for stretch, start, stop in spans])
+        ends = _ends_of_steps(marks.take(accesses.site))
+        if ends is not None:
+            whole = int(np.searchsorted(ends, len(ends)))
+            if whole < len(ends) and turns[whole] < turn - LONGEST_STEP:  # the thread has ended inside that step
+                whole = len(ends)
+            accesses, turns = accesses[:whole], turns.take(ends[:whole], mode="clip")
+        self.drop(len(accesses))
+        return accesses, turns
+
+    def present_run(self) -> tuple[int, int]:
+        """Returns the width of the loop that the next access is in, and the turn at which that loop ends."""
+        stretch = self.stretches[0]
+        if not isinstance(stretch.turns, int):
+            return 1, self.next_turn
+        runs = stretch.accesses if isinstance(stretch.accesses, Runs) else stretch.accesses.body
+        position = self._passed % len(runs)
+        run = int(np.searchsorted(runs.edges, position, side="right")) - 1
+        left = int(runs.edges[run + 1]) - position
+        return (int(runs.table[WIDTH, runs.heads[run]]) if left > 1 else 1), self.next_turn + left
+
+
+def _ends_of_steps(marks: Ints) -> Ints | None:
+    """Returns for each access the position of its step's last, which is the length if that is still to come."""
+    if not marks.any():
+        return None
+    positions = np.arange(len(marks))
+    latest_mark = np.maximum.accumulate(np.where(marks, positions, 0))
+    goes_on = marks.take(latest_mark) == BEGINS_STEP
+    return np.minimum.accumulate(np.where(goes_on, len(marks), positions)[::-1])[::-1]
+
+
+def interleaved(
+    pieces: Iterable[Sequence[ThreadStretch]], marks: Ints, wanted: Sequence[tuple[int, int]] | None = None
+) -> Iterator[Folded]:
+    """Yields the merged stream. No piece may begin earlier than the one before it. `marks` has an entry for each site.
+
+    With `wanted`, the starts and stops of some rising ranges of accesses, what lies far from those is not merged: as
+    many meaningless accesses stand in its place.
+    """
+    merger = _Merger(marks, wanted)
+    for stretches in pieces:
+        yield from merger.up_to(min(stretch.turn_of(0) for stretch in stretches))
+        for stretch in stretches:
+            merger.backlogs[stretch.thread].stretches.append(stretch)
+    yield from merger.up_to(_END_OF_TIME)
+
+
+class _Merger:
+    """Empties the threads' backlogs, as far as no later piece can come between their accesses."""
+
+    def __init__(self, marks: Ints, wanted: Sequence[tuple[int, int]] | None) -> None:
+        self.backlogs: dict[int, _Backlog] = defaultdict(_Backlog)
+        self._marks = marks
+        self._wanted = deque(wanted or [(0, _END_OF_TIME)])
+        self._passed = 0  # accesses
+
+    def up_to(self, horizon: int) -> Iterator[Folded]:
+        """Yields what comes before that turn, but for a rest that is too short to be worth it."""
+        while True:
+            backlogs = [self.backlogs[thread] for thread in sorted(self.backlogs)]
+            now = min((backlog.next_turn for backlog in backlogs), default=_END_OF_TIME)
+            if horizon - now < _LEAST_TURNS_AT_ONCE:
+                return
+            for piece in self._next_pieces(backlogs, now, horizon):
+                self._passed += len(piece)
+                yield piece
+
+    def _next_pieces(self, backlogs: list[_Backlog], now: int, horizon: int) -> Iterable[Folded]:
+        running = [backlog for backlog in backlogs if backlog.next_turn <= now + LONGEST_STEP]
+        joining = min([horizon, *(backlog.next_turn for backlog in backlogs if backlog not in running)])
+        while len(self._wanted) > 1 and self._wanted[0][1] <= self._passed:
+            self._wanted.popleft()
+        if (unwanted := (self._wanted[0][0] - self._passed) // len(backlogs)) > _LEAST_TURNS_AT_ONCE:
+            return [self._left_out(backlogs, min(now + unwanted, horizon))]
+        if len(running) == 1 and joining - now >= _LEAST_TURNS_AT_ONCE:
+            if alone := self._alone(running[0], joining):
+                return alone
+        elif joining - now >= _WORTH_FOLDING and (folded := self._folded(running, now, joining)):
+            return folded
+        until = min(now + max(2 * CHUNK_ACCESSES // len(running), _LEAST_TURNS_AT_ONCE), horizon)
+        return [Runs.of(self._merged(backlogs, until))]
+
+    def _left_out(self, backlogs: list[_Backlog], until: int) -> Runs:
+        table = np.zeros_like(Runs.blank(1))
+        table[WIDTH] = 1
+        for backlog in backlogs:
+            count = backlog.count_before(until)
+            backlog.drop(count)
+            table[TRIPS] += count
+        return Runs(table)
+
+    def _alone(self, backlog: _Backlog, until: int) -> list[Folded]:
+        """Returns what the only running thread does, as it is, and leaves enough for the step that it may be in."""
+        count = backlog.count_before(until) - LONGEST_STEP
+        if count <= 0:
+            return []
+        spans = backlog.spans_before(until)
+        parts = [part for stretch, start, stop in spans for part in folded_between([stretch.accesses], start, stop)]
+        backlog.drop(count)
+        return list(folded_between(parts, 0, count))
+
+    def _merged(self, backlogs: list[_Backlog], until: int) -> Chunk:
+        """Returns the steps that end before that turn, in order."""
+        parts = [backlog.take_steps_before(until, self._marks) for backlog in backlogs if backlog.next_turn < until]
+        turns = np.concatenate([turns for _, turns in parts])
+        return Chunk.join([accesses for accesses, _ in parts])[stable_order(turns - turns.min())]
+
+    def _folded(self, running: list[_Backlog], now: int, until: int) -> list[Folded]:
+        """If all threads are in long loops, returns their next turns as one loop, after three trips that show it."""
+        widths, ends = zip(*(backlog.present_run() for backlog in running), strict=True)
+        period, start = lcm(*widths), max(backlog.next_turn for backlog in running) + LONGEST_STEP
+        turns = min(until, *ends) - start
+        if turns < _WORTH_FOLDING or period * len(running) > _WIDEST_FOLD:
+            return []
+        opening, first, second = (self._merged(running, start + trip * period) for trip in range(3))
+        pieces: list[Folded] = [Runs.of(Chunk.join([opening, first, second]))]
+        if len(first) == period * len(running) and np.array_equal(first.site, second.site):
+            trips, strides = turns // period - 2, second.address - first.address
+            table = Runs.of(replace(second, address=second.address + strides)).table
+            table[STRIDE], table[TRIPS], table[WIDTH] = strides, trips, 0
+            table[WIDTH, 0] = len(second)
+            for backlog in running:
+                backlog.drop(trips * period)
+            pieces.append(Runs(table))
+        return pieces
