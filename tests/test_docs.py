@@ -38,7 +38,9 @@ def test_commands(line, tmp_path, monkeypatch, qapp):
 
 
 def test_the_spec_and_the_target(write):
-    (spec,), (target, *others) = blocks("toml", ROOT / "docs/inputs.md"), blocks("toml", ROOT / "docs/targets.md")
+    spec, parallel = blocks("toml", ROOT / "docs/inputs.md")
+    target, *others = blocks("toml", ROOT / "docs/targets.md")
+    assert layoutviz.load(write("parallel.toml", parallel)).report().before.stores > 4096
     assert all(find_target(str(write("other.toml", other))).caches for other in others)
     assert find_target(str(write("board.toml", target))).caches[0].policy == "plru"
     assert (

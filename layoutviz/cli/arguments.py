@@ -196,7 +196,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--measure", action="store_true", help=text)
     if command == "sweep":
         formats.add_argument("--csv", action="store_true", help="print CSV")
-        text = "N=500:520, N=0:64:8, padding:pad=0:16 or target=zen4,skylake; once or twice"
+        text = "N=500:520, N=0:64:8, padding:pad=0:16, threads=1:8 or target=zen4,skylake; once or twice"
         parser.add_argument("--vary", metavar="NAME=VALUES", type=_pair, action="append", required=True, help=text)
     if command in ("report", "sweep"):
         parser.add_argument(

@@ -122,7 +122,7 @@ def scene_for(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Scene:
     if view == "details":
         report = evaluation.with_views(report)
     viewpoint = replace(viewpoint, level=level.name)
-    return Scene(report, evaluation.target, level, viewpoint, source, source(evaluation, viewpoint))
+    return Scene(report, evaluation.target, level, viewpoint, source, source(evaluation, viewpoint), evaluation.threads)
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from layoutviz.gui.inputs.data_dialog import DataDialog
 from layoutviz.gui.inputs.editor import Editor
 from layoutviz.gui.inputs.pipeline_panel import PipelinePanel
 from layoutviz.gui.inputs.source_panels import CapturePanel, FlagsPanel
-from layoutviz.gui.inputs.value_panels import LaunchPanel, ObjectsPanel, ParametersPanel
+from layoutviz.gui.inputs.value_panels import LaunchPanel, ObjectsPanel, ParametersPanel, ThreadsPanel
 from layoutviz.gui.results.pinned import PinnedResult
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.answers import Answers, WorkStatus
@@ -75,7 +75,15 @@ class MainWindow(QMainWindow):
             self,
             self.preferences,
             self.view,
-            controls=(self.captured, self.flags, self.parameters, self.launch, self.pipeline, self.objects),
+            controls=(
+                self.captured,
+                self.flags,
+                self.parameters,
+                self.threads,
+                self.launch,
+                self.pipeline,
+                self.objects,
+            ),
             editor=self.editor,
             lesson=self.lesson,
             pinned=self.pinned,
@@ -103,7 +111,7 @@ class MainWindow(QMainWindow):
         self._blank = QWidget()
         self.captured, self.flags = CapturePanel(), FlagsPanel()
         self.parameters = ParametersPanel()
-        self.launch = LaunchPanel()
+        self.threads, self.launch = ThreadsPanel(), LaunchPanel()
         self.pipeline = PipelinePanel()
         self.objects = ObjectsPanel()
         self.editor = Editor()
@@ -124,6 +132,7 @@ class MainWindow(QMainWindow):
         self.pipeline.moved.connect(controller.move_pass)
         self.pipeline.option_edited.connect(controller.set_option)
         self.parameters.edited.connect(controller.set_argument)
+        self.threads.edited.connect(lambda _, text: controller.set_threads(text))
         self.objects.edited.connect(controller.set_address)
         self.launch.edited.connect(lambda changes: controller.edit_settings("the launch", **changes))
         self.flags.edited.connect(controller.set_flags)
@@ -320,6 +329,7 @@ class MainWindow(QMainWindow):
         # The panels make their controls in the order in which Tab should visit them.
         if snapshot.parameters is not None or is_first:
             self.parameters.show_parameters(snapshot.parameters or [], is_new_file=is_first)
+            self.threads.show_threads(snapshot.threads, snapshot.results.scene.threads if snapshot.results else None)
         if snapshot.forms is not None or is_first:
             self.pipeline.show_forms(snapshot.forms or [])
             self.launch.show_launch(snapshot.launch, snapshot.request.settings)

@@ -102,7 +102,7 @@ class Study:
         progress: Callable[[int, int], None] | None = None,
         budget: float | None = None,
     ) -> Sweep:
-        """A report for each value of one or two settings: a parameter, `PASS:OPTION` or `target`."""
+        """A report for each value of one or two settings: a parameter, `PASS:OPTION`, `threads` or `target`."""
         axes = {
             name: [value.item() if isinstance(value, np.generic) else value for value in islice(values, MAX_POINTS + 1)]
             for name, values in vary.items()

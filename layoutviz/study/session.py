@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Generic
 
+from layoutviz.engine.kernel.kernel import DEFAULT_THREADS
 from layoutviz.engine.progress import Checkpoint, begin, in_turn, no_checkpoint
 from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
 from layoutviz.files import TomlFile, file_version
@@ -179,8 +180,9 @@ class Evaluation:
         if isinstance(opened, TomlFile):
             from layoutviz.readers.spec.reader import read_spec  # only a spec should wait for this
 
-            key = _PROGRAM.of(self._file_version, repr(args), self.target.triple)
-            return self.session.results.get(key, lambda: read_spec(opened, args, self.target.triple))
+            triple, threads = self.target.triple, self.settings.threads or DEFAULT_THREADS
+            key = _PROGRAM.of(self._file_version, repr(args), triple, threads)
+            return self.session.results.get(key, lambda: read_spec(opened, args, triple, threads))
         return None if isinstance(opened, Recording) else opened
 
     @cached_property
@@ -230,6 +232,11 @@ class Evaluation:
         trace = self.result(_RECORDING.of(self._file_version), lambda: RecordedTrace(recording, checkpoint))
         key = _RECORDED_STAGE.of(self._trace_inputs, self.target)
         return self.result(key, lambda: Stage(None, self.target, checkpoint, recorded=trace))
+
+    @property
+    def threads(self) -> int:
+        """How many threads ran before the passes, or 0 if the input is not code that starts any."""
+        return self.before.trace.threads if self.binding and self.binding.uses_threads else 0
 
     # The passes
 

@@ -153,6 +153,13 @@ def parse_extents(flag: str, text: str) -> Triple:
     return x, y, z
 
 
+def parse_threads(text: str) -> int:
+    threads = parse_number("the number of threads", text)
+    if not isinstance(threads, int):
+        raise UsageError(f"the number of threads must be a whole number, not '{text}'")
+    return threads
+
+
 def parse_address(name: str, text: str) -> int:
     address = parse_number(f"the address of {name}", text)
     if not isinstance(address, int) or address < 0:

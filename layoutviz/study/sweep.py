@@ -17,10 +17,11 @@ from layoutviz.plugin.discovery import Registry
 from layoutviz.process import end_with_parent, holding_interrupts
 from layoutviz.readers.detect import Opened
 from layoutviz.study.reports.report import SCHEMA, Report
-from layoutviz.study.session import Session
-from layoutviz.study.settings import Settings, parse_number
+from layoutviz.study.session import Evaluation, Session
+from layoutviz.study.settings import Settings, parse_number, parse_threads
 
 MAX_POINTS = 10_000
+THREADS = "threads"
 Value = int | float | str
 Axes = Mapping[str, Sequence[Value]]
 
@@ -38,7 +39,25 @@ def parse_values(name: str, text: str) -> list[Value]:
     return list(islice(range(first, last + (1 if step > 0 else -1), step), MAX_POINTS + 1))
 
 
-def with_value(settings: Settings, name: str, value: Value) -> Settings:
+def can_vary_threads(evaluation: Evaluation) -> bool:
+    """Tells whether the name `threads` means their number: the code starts threads, and has no argument so called."""
+    binding = evaluation.binding
+    if not (binding and binding.uses_threads):
+        return False
+    return all(parameter.name != THREADS for parameter in binding.parameters(None))
+
+
+def with_values(settings: Settings, values: Mapping[str, Value], *, varies_threads: bool) -> Settings:
+    """Returns the settings at one point. `varies_threads` is what `can_vary_threads` says of the input."""
+    for name, value in values.items():
+        if name == THREADS and varies_threads:
+            settings = replace(settings, threads=parse_threads(str(value)))
+        else:
+            settings = _with_value(settings, name, value)
+    return settings
+
+
+def _with_value(settings: Settings, name: str, value: Value) -> Settings:
     """Sets `name`, which is `target`, a parameter, or `PASS:OPTION`. A pass that the pipeline lacks is appended."""
     if name == "target":
         return replace(settings, target=str(value))
@@ -73,17 +92,19 @@ class Point:
     in_memory: Mapping[str, Opened] = field(default_factory=dict)
     plugins: Registry | None = None
 
-    @property
-    def applied(self) -> Settings:
-        settings = self.settings
-        for name, value in self.values.items():
-            settings = with_value(settings, name, value)
-        return settings
+    def _applied(self, session: Session) -> Settings:
+        others = {name: value for name, value in self.values.items() if name != THREADS}
+        settings = with_values(self.settings, others, varies_threads=False)
+        if THREADS not in self.values:
+            return settings
+        varies_threads = can_vary_threads(session.evaluate(settings))
+        return with_values(settings, {THREADS: self.values[THREADS]}, varies_threads=varies_threads)
 
     def run(self, session: Session) -> SweepRow:
         session.in_memory, session.plugins = dict(self.in_memory), self.plugins or session.plugins
         try:
-            return SweepRow(self.values, session.evaluate(self.applied).report(classify=self.classify, with_tlb=False))
+            evaluation = session.evaluate(self._applied(session))
+            return SweepRow(self.values, evaluation.report(classify=self.classify, with_tlb=False))
         except LayoutvizError as error:
             return SweepRow(self.values, None, str(error), isinstance(error, UsageError))
 

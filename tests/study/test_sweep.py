@@ -79,3 +79,14 @@ def test_the_command_prints_json_and_csv_and_keeps_going_past_a_bad_point():
 def test_a_wrong_sweep_is_refused(vary, message):
     done = run_cli("sweep", "example:transpose", "--vary", vary)
     assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_threads_is_their_number_unless_the_input_has_that_parameter(spec):
+    def sizes(*parts):
+        with ThreadPoolExecutor(1) as pool:
+            rows = layoutviz.load(spec(*parts)).sweep({"threads": [0, 1, 3]}, executor=pool).rows
+        return [row.error or row.report.before.objects[0].bytes for row in rows]
+
+    parallel = sizes({"A": ("i64", ["threads"])}, "for i in prange(6):\n A[thread] = i")
+    assert "from 1 to the limit" in parallel[0] and parallel[1:] == [8, 24]
+    assert sizes({"A": ("i64", ["threads + 1"])}, "A[0] = 1", {"threads": 2}) == [8, 16, 32]

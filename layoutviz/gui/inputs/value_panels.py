@@ -1,4 +1,4 @@
-"""The panels for a kernel's values: its arguments, its launch on a GPU, and where its objects start."""
+"""The panels for a kernel's values: its arguments, its threads, its launch on a GPU, and where its objects start."""
 
 from __future__ import annotations
 
@@ -10,7 +10,17 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QGroupBox, QL
 
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError
-from layoutviz.gui.widgets.controls import PanelSlider, ValueField, clear_layout, column_of, plain_label, tooltip
+from layoutviz.gui.drawing.plotting import FAINT_INK
+from layoutviz.gui.widgets.controls import (
+    PanelSlider,
+    ValueField,
+    clear_layout,
+    column_of,
+    plain_label,
+    show_or_hide,
+    tooltip,
+    wrapping_label,
+)
 from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.reports.report import ObjectReport
 from layoutviz.study.settings import Settings, parse_extents
@@ -26,6 +36,7 @@ _LONGEST_NAME = 13
 _ABOUT_ADDRESS = (
     "Its address before the passes. No pass moves an object that you place; clear the box to free it again."
 )
+_ABOUT_THREADS = "The threads of each parallel region that does not fix their number. Each has a core of its own."
 _ABOUT_EXTENTS = {"grid": "Work-groups in x, y and z", "block": "Work-items of one group in x, y and z"}
 
 
@@ -135,6 +146,32 @@ class ParametersPanel(_SliderPanel):
                     if not slider.maximum() or not slider.minimum() <= value <= slider.maximum():
                         slider.setRange(min(int(value), 1), max(2 * int(value), _LEAST_SLIDER_END))
                     slider.setValue(int(value))
+
+
+class ThreadsPanel(_SliderPanel):
+    """The number of threads. It is hidden for code that starts none."""
+
+    def __init__(self) -> None:
+        super().__init__("Threads", "00000000")
+        self._show_rows(["threads"])
+        self.slider, self.field = self.sliders["threads"], self.fields["threads"]
+        self.labels["threads"].setText("number")
+        self.setToolTip(tooltip(_ABOUT_THREADS))
+        self.note = wrapping_label(FAINT_INK)
+        self._column.addWidget(self.note)
+        self.hide()
+
+    def show_threads(self, number: int | None, that_ran: int | None) -> None:
+        """Shows the number that is set, and says so if the code has chosen another."""
+        self.setVisible(number is not None)
+        if number is None:
+            return
+        self.field.show_text(str(number))
+        show_or_hide(self.note, f"The code runs {that_ran} in all." if that_ran and that_ran != number else "")
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(1, max(number, self.slider.maximum(), _LEAST_SLIDER_END))
+                self.slider.setValue(number)
 
 
 class ObjectsPanel(_SliderPanel):

@@ -13,6 +13,7 @@ from layoutviz.gui.widgets.controls import column_of, plain_label, widget_with
 from layoutviz.gui.widgets.item_views import PlainTable, TableCell
 from layoutviz.study.live.snapshot import Results
 from layoutviz.study.reports.report import Report, StageReport
+from layoutviz.units import counted
 
 
 def _figures(after: StageReport) -> dict[str, int]:
@@ -35,6 +36,8 @@ def _describe(results: Results, as_original: bool) -> str:
         parts[0] += f" with {' '.join(settings.caches)}"
     if report.arguments:
         parts.append(", ".join(f"{name}={value}" for name, value in report.arguments.items()))
+    if results.scene.threads:
+        parts.append(counted(results.scene.threads, "thread"))
     if as_original:
         parts.append("before the patch")
     else:

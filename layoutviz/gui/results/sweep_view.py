@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt
@@ -34,7 +35,7 @@ from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.reports.report import StageReport
 from layoutviz.study.settings import Settings
-from layoutviz.study.sweep import Point, SweepRow, Value, parse_values, points
+from layoutviz.study.sweep import THREADS, SweepRow, Value, parse_values, points, with_values
 from layoutviz.targets.catalogue import target_names
 
 _NOTHING = "(nothing)"
@@ -145,6 +146,8 @@ def _first_range(option: Option) -> str:
 def _first_ranges(snapshot: Snapshot) -> dict[str, str]:
     """Returns the settings that can be varied, each with the text of some values to start from."""
     ranges = {}
+    if snapshot.results and snapshot.results.can_vary_threads:
+        ranges[THREADS] = "1:8"
     if not snapshot.capture_note:  # a capture's arguments are fixed
         for parameter in snapshot.parameters or ():
             name, value = parameter.name, parameter.value
@@ -188,6 +191,7 @@ class SweepView(QWidget):
         super().__init__()
         self._settings: Settings | None = None
         self._first_ranges: dict[str, str] = {}
+        self._can_vary_threads = False
         self._axes: dict[str, list[Value]] = {}  # of the sweep that is drawn
         self._rows: list[SweepRow] = []
         self.figure, self.runner = SweepFigure(), JobRunner(self)
@@ -233,6 +237,7 @@ class SweepView(QWidget):
         assert snapshot.results
         old, new = self._settings, snapshot.results.settings
         self._settings, self._first_ranges = new, _first_ranges(snapshot)
+        self._can_vary_threads = snapshot.results.can_vary_threads
         is_other_code = old is None or (old.file, old.function) != (new.file, new.function)
         if is_other_code:
             self.runner.stop()
@@ -248,7 +253,10 @@ class SweepView(QWidget):
 
     def _unswept(self, settings: Settings) -> Settings:
         """Returns the settings with the swept ones at their first values, so that applying a point changes nothing."""
-        return Point(settings, {name: values[0] for name, values in self._axes.items()}).applied
+        firsts = {name: values[0] for name, values in self._axes.items()}
+        with suppress(LayoutvizError):  # such as 0 threads; that point's row has said so
+            return with_values(settings, firsts, varies_threads=self._can_vary_threads)
+        return settings
 
     def _start_or_cancel(self) -> None:
         if self.runner.running:

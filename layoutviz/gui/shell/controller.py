@@ -26,8 +26,8 @@ from layoutviz.study.patches.patch import Patch
 from layoutviz.study.projects.format import is_lesson
 from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_only_ticked
 from layoutviz.study.projects.storing import Project
-from layoutviz.study.settings import Settings, parse_address, parse_number
-from layoutviz.study.sweep import Point, Value
+from layoutviz.study.settings import Settings, parse_address, parse_number, parse_threads
+from layoutviz.study.sweep import Value, with_values
 from layoutviz.study.teaching.lessons import Lesson, read_lesson
 from layoutviz.study.views.requests.picture import GPU_SOURCES, Pick
 from layoutviz.study.views.viewpoint import Scene
@@ -196,6 +196,13 @@ class Controller(QObject):
         except LayoutvizError as error:
             self._banner.say(str(error))
 
+    def set_threads(self, text: str) -> None:
+        """Sets the number of threads. An empty text asks for the default."""
+        try:
+            self.edit_settings("the threads", threads=parse_threads(text) if text else None)
+        except LayoutvizError as error:
+            self._banner.say(str(error))
+
     def set_function(self, symbol: str) -> None:
         self.edit_settings("the function", function=symbol, args={}, place={}, data={})
 
@@ -279,8 +286,13 @@ class Controller(QObject):
         self.start_over()
 
     def apply_sweep_point(self, values: dict[str, Value]) -> None:
-        if self._view.results:
-            settings = Point(self._view.results.settings, values).applied
+        if not (results := self._view.results):
+            return
+        try:
+            settings = with_values(results.settings, values, varies_threads=results.can_vary_threads)
+        except LayoutvizError as error:
+            self._banner.say(str(error))
+        else:
             rows = with_only_ticked(self._rows(), settings.passes)
             self._edit("the sweep's point", settings=settings, rows=rows, **_FROM_THE_START)
 

@@ -24,6 +24,7 @@ from layoutviz.files import TomlFile
 from layoutviz.ir import types as t
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.readers.program import DeclaredArray, Triple
+from layoutviz.readers.spec.parallel_loops import MEANINGS, THREADS
 from layoutviz.schema import convert
 
 Number = int | float
@@ -233,10 +234,14 @@ class _ArrayTable(msgspec.Struct):
 
 
 class Declarations:
-    """A spec's parameters, structs and arrays, checked and evaluated. `given` overrides parameters."""
+    """A spec's parameters, structs and arrays, checked and evaluated. `given` overrides parameters.
 
-    def __init__(self, file: TomlFile, given: Mapping[str, Number], layout: DataLayout) -> None:
+    Only a spec with a `prange` loop has `threads`.
+    """
+
+    def __init__(self, file: TomlFile, given: Mapping[str, Number], layout: DataLayout, threads: int | None) -> None:
         self.file, self.layout = file, layout
+        self.threads = threads
         self.parameters: dict[str, Number] = {}
         self.structs: dict[str, SpecType] = {}
         for name, value in file.table.get("params", {}).items():
@@ -248,7 +253,16 @@ class Declarations:
         for name in self.arrays:
             self._make_room_for(name)
 
+    @property
+    def constants(self) -> Mapping[str, Number]:
+        """The numbers that arithmetic may name: the parameters, and how many threads there are."""
+        return {THREADS: self.threads, **self.parameters} if self.threads else self.parameters
+
     def _check_name(self, name: str, *table: str) -> None:
+        if self.threads and name in MEANINGS and table in (("params",), ("arrays",)):
+            raise self.file.error(
+                f"in a spec with prange, {name} is {MEANINGS[name]}; choose another name", *table, name
+            )
         if not name.isidentifier() or keyword.iskeyword(name):
             raise self.file.error(f"'{name}' cannot be a name: use letters, digits and underscores", *table, name)
         if table == ("arrays",) and name in self.parameters:
@@ -260,7 +274,7 @@ class Declarations:
         try:
             if isinstance(value, float):
                 return value
-            return evaluate(parse_python(str(value).strip(), "eval"), self.parameters)
+            return evaluate(parse_python(str(value).strip(), "eval"), self.constants)
         except InputError as error:
             raise self.file.error(f"{path[-1]}: {error.cause}", *path) from None
         except RecursionError:

@@ -41,6 +41,7 @@ class Expressions:
         self.declared, self.function = declarations, function
         self.scalars, self.builder = scalars, scalars.builder
         self.slots: dict[str, Instruction] = {}  # of the scalars assigned so far
+        self.unset: dict[str, str] = {}  # why a name has no slot, where the threads are the reason
         self._variables = variables
 
     def start(self, block: Block) -> None:
@@ -50,12 +51,12 @@ class Expressions:
 
     def value(self, node: ast.expr) -> Value:
         try:
-            return number(evaluate(node, self.declared.parameters))
+            return number(evaluate(node, self.declared.constants))
         except NotConstant:
             pass
         scalars = self.scalars
         if isinstance(node, ast.Name):
-            return self._variable(node.id)
+            return self.variable(node.id)
         if isinstance(node, ast.Constant) and isinstance(node.value, complex):
             return scalars.pair(number(0.0), number(node.value.imag))
         if isinstance(node, ast.Attribute) and node.attr in ("real", "imag") and not isinstance(node.value, _IN_MEMORY):
@@ -86,11 +87,13 @@ class Expressions:
             raise InputError(f"`{ast.unparse(node)}` must be a whole number here; use // or int()")
         return self.scalars.integer(value)
 
-    def _variable(self, name: str) -> Value:
+    def variable(self, name: str) -> Value:
         if name in self.declared.arrays:
             raise InputError(f"{name} is an array; give its indices, as in {name}[i]")
         if name not in self.slots:
-            names = [*self.slots, *self.declared.parameters]
+            if name in self.unset:
+                raise InputError(self.unset[name])
+            names = [*self.slots, *self.declared.constants]
             raise InputError(
                 f"{name} is used before it is assigned" if name in self._variables else unknown("name", name, names)
             )
@@ -138,6 +141,8 @@ class Expressions:
 
     def _call(self, name: str, arguments: list[ast.expr]) -> Value:
         scalars = self.scalars
+        if name in ("range", "prange"):
+            raise InputError(f"{name}() can stand only in `for NAME in {name}(…)`")
         if name not in _FUNCTIONS:
             raise InputError(unknown("function", name, _FUNCTIONS))
         if name in ("min", "max") and len(arguments) < 2:

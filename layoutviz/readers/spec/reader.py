@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Annotated, Any
 
@@ -20,6 +21,7 @@ from layoutviz.readers.numpy_views import one_object_note
 from layoutviz.readers.program import Program, number_accesses
 from layoutviz.readers.spec.declarations import Declarations, Number, Size, parse_python
 from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
+from layoutviz.readers.spec.parallel_loops import has_parallel_loop
 from layoutviz.readers.spec.statements import lower_kernel
 from layoutviz.schema import check_version, convert
 from layoutviz.targets.instruction_set import gpu_target_for, instruction_set_of
@@ -57,16 +59,26 @@ def is_gpu_spec(file: TomlFile) -> bool:
     return "launch" in file.table or bool(re.search(rf"\b({'|'.join(WORK_ITEM_QUERIES)}|barrier)\s*\(", code))
 
 
-def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> Program:
-    """Returns a spec's program, laid out for `triple`. `arguments` override its parameters."""
+def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str, threads: int) -> Program:
+    """Returns a spec's program, laid out for `triple`. `arguments` override its parameters.
+
+    `threads` is how many run each `prange` loop.
+    """
     check_version(file)
     spec = convert(file, file.table, _SpecTable)
     if strange_names := arguments.keys() - spec.params.keys():
         raise UsageError(unknown("parameter", next(iter(strange_names)), spec.params), file.name)
     module = Module(DataLayout(data_layout_of(triple)), triple)
-    declared = Declarations(file, arguments, module.data_layout)
-    code, first_line = (_walk_every_axis(declared), None) if spec.kernel is None else _kernel_code(file, spec.kernel)
-    on_gpu = is_gpu_spec(file) or gpu_target_for(triple)
+    code, first_line = ("", None) if spec.kernel is None else _kernel_code(file, spec.kernel)
+    with _errors_placed(file, first_line):
+        statements = parse_python(code, "exec")
+    is_threaded, on_gpu = has_parallel_loop(statements), is_gpu_spec(file) or gpu_target_for(triple)
+    if is_threaded and on_gpu:
+        cause = "prange runs a CPU's threads, so it cannot be in a GPU kernel or run on a GPU target"
+        raise InputError(cause, file.name, first_line)
+    declared = Declarations(file, arguments, module.data_layout, threads if is_threaded else None)
+    if spec.kernel is None:
+        statements = parse_python(_walk_every_axis(declared), "exec")
     launch = _LaunchTable() if spec.launch is None else convert(file, spec.launch, _LaunchTable, "launch")
     grid, block = declared.launch_extents(launch.grid, "grid"), declared.launch_extents(launch.block, "block")
     module.types = {name: struct.type for name, struct in declared.structs.items()}
@@ -82,20 +94,27 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str) -> P
         module.globals[name] = GlobalVariable(name, array.type, contents, prefix=space, suffix=f", align {align}")
     name = re.sub(r"\W", "_", PurePath(file.name.removeprefix("example:")).stem)
     name = name if name.isidentifier() and name not in module.globals else "kernel.main"
-    try:
-        function = lower_kernel(name, parse_python(code, "exec"), declared, module, first_line)
-    except InputError as error:
-        line = first_line and first_line + (error.line or 1) - 1
-        raise (error if error.file else InputError(error.cause, file.name, line)) from None
-    except RecursionError:
-        raise InputError("the code is nested too deeply", file.name, first_line) from None
-    module.functions = {name: function} | module.functions
+    with _errors_placed(file, first_line):
+        functions = lower_kernel(name, statements, declared, module, first_line)
+    module.functions = {function.name: function for function in functions} | module.functions
     number_accesses(module)
     arrays = {name: declared.described(name) for name in declared.arrays}
     fields = {name: tuple(struct.fields or ()) for name, struct in declared.structs.items()}
     sources = {file.name: file.text}
     notes = _notes_on_sharing(declared)
     return Program(file.name, module, spec.title, declared.parameters, arrays, sources, grid, block, fields, notes)
+
+
+@contextmanager
+def _errors_placed(file: TomlFile, first_line: int | None) -> Iterator[None]:
+    """Gives an error in the kernel's code its file, and its line there."""
+    try:
+        yield
+    except InputError as error:
+        line = first_line and first_line + (error.line or 1) - 1
+        raise (error if error.file else InputError(error.cause, file.name, line)) from None
+    except RecursionError:
+        raise InputError("the code is nested too deeply", file.name, first_line) from None
 
 
 def _notes_on_sharing(declared: Declarations) -> tuple[str, ...]:

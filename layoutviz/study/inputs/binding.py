@@ -100,6 +100,11 @@ class Binding:
         """Tells whether `stage` has been worked out."""
         return "stage" in vars(self)
 
+    @property
+    def uses_threads(self) -> bool:
+        """Tells whether the code may start threads. It needs no trace."""
+        return self._kernel.uses_threads
+
     def _named_kernel(self) -> Kernel:
         """Returns the kernel with the source's names for its arguments and globals, and notes their other spellings."""
         module, debug_info = self.program.module, self._declarations

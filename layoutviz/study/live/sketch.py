@@ -57,7 +57,8 @@ def sketch(
         data: object = sets_beside(evaluation, view, after)
     else:
         data = request_pair(evaluation, view, after, _MEMORIES[picture])
-    return Sketch(Scene(report, evaluation.target, level, view, picture, data), replace(changed.settings, budget=None))
+    scene = Scene(report, evaluation.target, level, view, picture, data, evaluation.threads)
+    return Sketch(scene, replace(changed.settings, budget=None))
 
 
 def _can_sketch(evaluation: Evaluation, picture: PictureSource) -> bool:

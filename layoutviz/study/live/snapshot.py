@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from layoutviz.engine.kernel.kernel import DEFAULT_THREADS
 from layoutviz.engine.kernel.launch import Launch
 from layoutviz.errors import LayoutvizError, PluginError
 from layoutviz.pipeline.options import Option, OptionValue
@@ -25,6 +26,7 @@ from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.reports.report import Report, StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.sweep import can_vary_threads
 from layoutviz.study.views.code.diff import IrDiff, ir_diff
 from layoutviz.study.views.code.source import SourcePart, source_parts
 from layoutviz.study.views.details import details
@@ -102,6 +104,7 @@ class Results:
     sources: list[SourcePart]
     settings: Settings  # with the ticked passes, and no budget
     is_launch_sampled: bool = False
+    can_vary_threads: bool = False  # in a sweep
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,7 @@ class Snapshot:
     functions: list[FunctionInfo] = field(default_factory=list)
     function: str | None = None  # the symbol of the one that was chosen
     parameters: list[KernelParameter] | None = None
+    threads: int | None = None  # the number that is set, or the default; None if the code starts no threads
     launch: Launch | None = None
     forms: list[PassForm] | None = None  # for the request's rows, and then for every other installed pass
     results: Results | None = None
@@ -181,6 +185,7 @@ def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
     if binding := evaluation.binding:
         snapshot.is_readable, snapshot.function = True, binding.chosen.symbol
         snapshot.parameters = binding.parameters(None)  # those that are known without tracing
+        snapshot.threads = (settings.threads or DEFAULT_THREADS) if binding.uses_threads else None
     snapshot.parameters, snapshot.is_readable = evaluation.parameters, True
     snapshot.is_provisional = evaluation.is_sampled  # an error from here on may be due to the sampling
     snapshot.launch = evaluation.before.kernel.launch if evaluation.before.kernel else None
@@ -259,11 +264,12 @@ def _results(evaluation: Evaluation, request: Request, launch: Launch | None) ->
     viewpoint = replace(request, level=level.name)
     return Results(
         report,
-        Scene(report, evaluation.target, level, viewpoint, picture, picture(evaluation, viewpoint)),
+        Scene(report, evaluation.target, level, viewpoint, picture, picture(evaluation, viewpoint), evaluation.threads),
         _stage_change(evaluation, report, request.diff_stage),
         source_parts(evaluation.program, report, level.name) if evaluation.program else [],
         replace(evaluation.settings, budget=None),
         is_launch_sampled=bool(launch and launch.sampled),
+        can_vary_threads=can_vary_threads(evaluation),
     )
 
 

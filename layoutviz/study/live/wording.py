@@ -13,6 +13,7 @@ _PHRASES = {
     "with --arg or --data": f"under Arguments, or in {_DATA}",
     "with --arg": "under Arguments",
     "which --arg can replace": "which you can replace under Arguments",
+    "with --threads": "under Threads",
     "with --data": f"in {_DATA}",
     "with --place": "under Base addresses",
     "raise --loop-limit": f"raise the loop limit ({_DATA})",

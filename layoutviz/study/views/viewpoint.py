@@ -53,6 +53,7 @@ class Scene:
     view: Viewpoint
     source: PictureSource
     data: Any  # what `source` returned
+    threads: int  # that ran; 0 if the input is not code that starts any
 
 
 @dataclass(frozen=True)
