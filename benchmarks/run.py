@@ -19,6 +19,7 @@ BENCHMARKS = (
     "launch",
     "speed",
     "irregular",
+    "threads",
     "estimates",
     "step",
     "live",

@@ -46,7 +46,7 @@ def row(function, size, steps, level):
     far = cpu_seconds(lambda: jump(exact, length - 1))
     counts = counts_at(exact.before, exact.level(level))
     hits = counts.accesses - counts.misses
-    assert jump(exact, length - 1) == [counts.compulsory, counts.capacity, counts.conflict, hits, counts.writebacks]
+    assert jump(exact, length - 1) == [counts.compulsory, counts.capacity, counts.conflict, 0, hits, counts.writebacks]
     later = [cpu_seconds(lambda: jump(exact, rng.randrange(length))) for _ in range(LATER_JUMPS)]
     name = f"{function} {size}" if steps == 1 else f"{function} {size} × {steps}"
     times = (f"{seconds:.1f} s" for seconds in (counting, first, far, median(later), max(later)))

@@ -272,7 +272,8 @@ def targets(options: Namespace) -> int:
         target = find_target(options.name)
         _say(f"{target.name}: {target.title} ({target.triple})", "")
         for level in target.levels_and_tlb:
-            _say(f"{level.name}: {level}", *(f"    {text}" for text in target.approximations(level)))
+            users = "" if target.gpu else f"; {level.users}"
+            _say(f"{level.name}: {level}{users}", *(f"    {text}" for text in target.approximations(level)))
         sources = [
             [figure.key, figure.value, "unverified" if figure.unverified else figure.source]
             for figure in target.figures

@@ -11,7 +11,7 @@ from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Table
 from layoutviz.study.reports.addressing import MEASURES, cautions
 from layoutviz.study.reports.gpu_report import GpuReport
-from layoutviz.study.reports.report import LEVEL_FIGURES, PassExhibit, Report, StageReport, change, plus_or_minus
+from layoutviz.study.reports.report import PassExhibit, Report, StageReport, change, plus_or_minus
 from layoutviz.targets.model import Target
 from layoutviz.units import format_size, place_in_table
 
@@ -34,9 +34,11 @@ def report_text(report: Report, file: str, target: Target) -> str:
         _findings("Findings after the passes", after) if has_changed else [],
         _requests(before.gpu, "before"),
         _requests(after.gpu, "after") if after.gpu != before.gpu else [],
-        _levels({" before": before, " after": after} if has_changed else {"": before}),
+        _levels({" before": before, " after": after} if has_changed else {"": before}, report.level_figures),
         _blame(before, "before"),
         _blame(after, "after") if has_changed else [],
+        _sharing(before, "before"),
+        _sharing(after, "after") if has_changed else [],
         _classes(report),
         _objects(before, after),
         _addressing(report, target),
@@ -56,6 +58,8 @@ def _headlines(report: Report, file: str, target: Target) -> list[str]:
         f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see the assumptions"),
         f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",
     ]
+    if report.has_threads:
+        lines[-1] += f", threads {change(before.threads, after.threads)}"
     if before.gpu and after.gpu:
         lines.append(
             f"global requests {change(before.gpu.global_requests, after.gpu.global_requests)}, "
@@ -100,10 +104,10 @@ def _requests(gpu: GpuReport | None, side: str) -> list[str]:
     return section(f"Requests by access, {side}", _shortened_table(headings, rows, len(gpu.by_access)))
 
 
-def _levels(sides: dict[str, StageReport]) -> list[str]:
+def _levels(sides: dict[str, StageReport], wanted: list[str]) -> list[str]:
     """Returns a row for each level and side. The keys of `sides` are what follows a level's name."""
     by_level = list(zip(*(stage.levels_and_tlb for stage in sides.values()), strict=True))
-    figures = [figure for figure in LEVEL_FIGURES if getattr(by_level[0][0], figure) is not None]
+    figures = [figure for figure in wanted if getattr(by_level[0][0], figure) is not None]
     rows = [
         [level.name + side, *(getattr(level, figure) for figure in figures)]
         for levels in by_level
@@ -125,6 +129,16 @@ def _blame(stage: StageReport, side: str) -> list[str]:
         rows.append([f"{blame.kind} {named.strip()}", line, blame.misses, blame.conflict, victim])
     headings = "access", "line", "misses", "conflict", "mostly evicts"
     return section(f"{level.name} misses by access, {side}", _shortened_table(headings, rows, len(blames)))
+
+
+def _sharing(stage: StageReport, side: str) -> list[str]:
+    shared = stage.sharing or []
+    rows = [
+        [entry.object, entry.false_sharing, entry.true_sharing, len(entry.threads)] for entry in shared[:_MOST_ROWS]
+    ]
+    headings = "object", "false sharing", "true sharing", "threads"
+    title = f"{stage.levels[0].name} coherence misses by object, {side}"
+    return section(title, _shortened_table(headings, rows, len(shared)))
 
 
 def _is_named_by(name: str, access: str) -> bool:

@@ -23,8 +23,14 @@ from layoutviz.llvm.jit import MachineCode
 RECORD = np.dtype([("last_touch", "i8"), ("node", "i4"), ("residency", "i4")])
 OUTCOME = np.dtype([("reuse_time", "i8"), ("victim_owner", "i4"), ("class", "i1"), ("evicts_dirty", "?")], align=True)
 CAUSE = np.dtype(
-    [("site", "i8"), ("owner", "i4"), ("victim", "i4"), ("compulsory", "i8"), ("capacity", "i8"), ("conflict", "i8")]
+    [("site", "i8"), ("owner", "i4"), ("victim", "i4")]
+    + [(name, "i8") for name in ("compulsory", "capacity", "conflict", "coherence")]
 )
+WAY = np.dtype([("stamp", "i8"), ("slot", "i8"), ("address", "i8")])
+WRITTEN = np.dtype([("bytes", "u8", 2), ("address", "i8"), ("site", "i4"), ("thread", "i4")])
+NOTICE = np.dtype([(name, "i8") for name in ("line", "thread", "cause", "misses", "write_backs")])
+TAKING = np.dtype([(name, "i8") for name in ("miss", "is_true", "address", "site", "thread")])
+SHARING = np.dtype([("key", "i8", 3), *((name, "i8") for name in ("misses", "address", "by_address", "low", "high"))])
 
 
 class _ArrayOf:
@@ -42,6 +48,7 @@ class _ArrayOf:
 _NUMBER = c_int64
 _INTS, _INTS_32, _BOOLS = map(_ArrayOf, (np.int64, np.int32, np.bool_))
 _RECORDS, _OUTCOMES, _CAUSES = map(_ArrayOf, (RECORD, OUTCOME, CAUSE))
+_WAYS, _WRITTEN, _NOTICES, _TAKINGS, _SHARINGS = map(_ArrayOf, (WAY, WRITTEN, NOTICE, TAKING, SHARING))
 _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, and then the arguments
     "unroll": (None, _NUMBER, *[_INTS] * 5),
     "find_lines": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _INTS),
@@ -54,6 +61,13 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, and then the argument
         *(_RECORDS, _INTS, _INTS_32, _NUMBER),
         *(_INTS, _INTS, _INTS, _OUTCOMES),
     ),
+    "touch_copies": (
+        *(None, _INTS, _RECORDS, _INTS, _INTS, _WRITTEN, _WAYS, _INTS, _INTS, _INTS_32),
+        *(_NUMBER, _INTS, _INTS, _NUMBER, _BOOLS, *[_INTS] * 4),
+        *[_INTS] * 6,
+        *(_INTS, _INTS, _INTS, _OUTCOMES, _INTS_32, *[_NOTICES] * 3, _TAKINGS, _INTS),
+    ),
+    "tally_sharing": (_NUMBER, _NUMBER, _TAKINGS, *[_INTS] * 6, _NUMBER, _NUMBER, _SHARINGS, _INTS),
     "list_twin": (None, _INTS, _INTS_32, _INTS),
     "tally_causes": (_NUMBER, _NUMBER, _INTS, _INTS, _OUTCOMES, _INTS, _NUMBER, _NUMBER, _CAUSES, _INTS),
     "tally_reuse_times": (None, _NUMBER, _OUTCOMES, _INTS, _NUMBER, _INTS),

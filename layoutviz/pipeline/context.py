@@ -25,6 +25,7 @@ from layoutviz.ir.values import Value
 from layoutviz.pipeline.edits import Edit
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.options import OptionValue
+from layoutviz.pipeline.sharing import Sharing
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.pipeline.store import Key
 from layoutviz.targets.model import Target
@@ -89,7 +90,7 @@ class Context:
         self._changes: list[Change] = []
         self._exhibits: list[Exhibit] = []
         self._chosen: dict[str, OptionValue] = {}
-        self.target: Target = stage.target
+        self.target: Target = stage.given_target
         self.whole_program: bool = stage.whole_program  # no code outside the module sees its objects
         self.options: Mapping[str, OptionValue] = {}  # the values of the pass's `input_options`
         self._start_from(stage)
@@ -99,7 +100,7 @@ class Context:
         self._stage, self._setups = stage, dict(stage.kernel.setups)
         # The input, to read only: its arguments, names and launch. `setup(name)` has the layouts stated so far.
         self.kernel: Kernel = replace(stage.kernel, setups=self._setups)
-        for cached in ("_copy", "arrays", "_executions"):
+        for cached in ("_copy", "arrays", "sharing", "_executions"):
             vars(self).pop(cached, None)
 
     # The input
@@ -125,6 +126,12 @@ class Context:
     def arrays(self) -> dict[str, Array]:
         """The objects that the kernel touches, by name, in order of placement."""
         return {name: array.in_copy(self._copy[1]) for name, array in self._stage.arrays.items()}
+
+    @cached_property
+    @off_the_clock()
+    def sharing(self) -> dict[str, Sharing]:
+        """The false and true sharing in each object that has any, by its shown name. It simulates the input."""
+        return {name: sharing.in_copy(self._copy[1]) for name, sharing in self._stage.sharing.items()}
 
     @property
     @off_the_clock()
@@ -225,7 +232,7 @@ class Context:
             assert self._run_other_pass
             stage = self._run_other_pass(after, stage)
         if may_sample and stage.kernel and not stage.kernel.sample and self._stage.trace.length > _LONG_TRACE:
-            stage = Stage(replace(stage.kernel, sample=_SAMPLE), stage.target, stage.checkpoint)
+            stage = Stage(replace(stage.kernel, sample=_SAMPLE), stage.given_target, stage.checkpoint)
         if stage.coverage is Coverage.CUT_SHORT:  # each version of the code gets a different way into its run
             return stage, self._stage.trace.length / max(stage.trace.length, 1)
         return stage, 1

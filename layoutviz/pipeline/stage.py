@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from layoutviz.analysis.addressing import Addressing
@@ -33,6 +33,7 @@ from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.module import Function
 from layoutviz.ir.printer import print_module
 from layoutviz.pipeline.accesses import AccessSource, GpuRequests
+from layoutviz.pipeline.sharing import Sharing, sharing_by_object
 from layoutviz.pipeline.store import Key, Store
 from layoutviz.pipeline.twins import renumbered_counts, renumbered_hazards, sites_with_same_accesses
 from layoutviz.targets.model import CacheLevel, Target
@@ -52,6 +53,7 @@ _SAMPLE = Key[WindowSample]("sample")
 _ESTIMATES = Key[list[Estimate]]("estimates")  # of: whether of the TLB
 _SAME_SITES = Key[list[int] | None]("same sites")
 _COUNTS = Key[list[LevelCounts]]("counts")  # of: whether classified, whether of the TLB
+_SHARING = Key[dict[str, Sharing]]("sharing")
 _HAZARDS = Key[Hazards]("hazards")
 _COST = Key[Cost]("cost")
 _TIME = Key[RunTime]("time")
@@ -73,7 +75,7 @@ class Stage:
     """Some code with its layout, on one target. It never changes, so each result is worked out once, when asked for."""
 
     kernel: Kernel | None  # None for a recorded trace
-    target: Target
+    given_target: Target  # unlike `target`, it needs no trace
     checkpoint: Checkpoint
     whole_program: bool = False  # no code outside the module sees its objects
     recorded: AccessSource | None = None
@@ -85,7 +87,17 @@ class Stage:
 
     def __post_init__(self) -> None:
         if self.kernel and any(setup.huge_pages for setup in self.kernel.setups.values()):
-            self.target = self.target.with_tlb_for(HUGE_PAGE)
+            self.given_target = self.given_target.with_tlb_for(HUGE_PAGE)
+
+    @cached_property
+    def target(self) -> Target:
+        """The target with a core for each thread that runs. A `Machine` of its levels is right for these accesses."""
+        return self.given_target.running(1 if self.given_target.gpu else self.threads)
+
+    @property
+    def threads(self) -> int:
+        """How many threads run."""
+        return self.trace.threads if self.kernel and self.kernel.uses_threads else 1
 
     # The code and its accesses
 
@@ -227,6 +239,13 @@ class Stage:
             return []
         return self.results.get(_ESTIMATES.of(tlb), lambda: estimate(self.sample, levels, self.checkpoint, tlb=tlb))
 
+    @property
+    def sharing(self) -> dict[str, Sharing]:
+        """The first level's coherence misses in each object that has any, by its shown name."""
+        if self.threads == 1:
+            return {}
+        return self.results.get(_SHARING, lambda: sharing_by_object(self.trace, self.counts()[0]))
+
     def _levels(self, tlb: bool) -> Sequence[CacheLevel]:
         if tlb:
             return [self.target.tlb] if self.target.tlb else []
@@ -242,7 +261,7 @@ class Stage:
         if earlier and may_be_known and (sites := self.sites_if_same):
             return [renumbered_counts(counts, sites) for counts in earlier.counts(classify=classify, tlb=tlb)]
         wants_all = classify and not tlb and self.is_long  # after the miss classes come the TLB and the hazards
-        if wants_all and is_slow_to_trace(self.trace):
+        if wants_all and self.threads == 1 and is_slow_to_trace(self.trace):
             counts = self._simulate_all_in_one_run()
         elif wants_all and can_fork():
             counts = self._simulate_on_two_cores()
@@ -318,7 +337,10 @@ class Stage:
         return find_hazards(stream, self.target.caches[0].line, aliasing=bool(self.target.aliasing_penalty))
 
     def _folded_traffic(self) -> Iterator[Folded]:
-        return map(Runs.of, self.cache_traffic()) if self.target.gpu else self.folded()
+        """Streams the accesses for hazards, to which the order between threads makes no difference."""
+        if self.target.gpu:
+            return map(Runs.of, self.cache_traffic())
+        return self.trace.thread_by_thread() if self.threads > 1 else self.folded()
 
     @property
     def cost(self) -> Cost:
@@ -370,7 +392,7 @@ class Stage:
 
         If the pass changed nothing, or did the same a moment ago, that stage is returned with all its results.
         """
-        new = Stage(kernel, self.target, self.checkpoint, self.whole_program, earlier=self)
+        new = Stage(kernel, self.given_target, self.checkpoint, self.whole_program, earlier=self)
         if kernel.module is self._code.module and _TEXT in self.code_results:
             new.code_results.put(_TEXT, self.text)
         for known in (self, *self._successors):
@@ -379,7 +401,7 @@ class Stage:
         if self._on_first_target:
             for known in self._on_first_target._successors:
                 if known._has_same_code_as(new):
-                    new = replace(known.on(self.target), earlier=self)
+                    new = replace(known.on(self.given_target), earlier=self)
                     break
         self._successors = [new, *self._successors[: _KEPT_SUCCESSORS - 1]]
         return new

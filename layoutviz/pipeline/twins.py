@@ -38,7 +38,13 @@ def renumbered_counts(counts: LevelCounts, new_numbers: list[int]) -> LevelCount
     def renumbered(by_site: Counter[tuple[int, int, int]]) -> Counter[tuple[int, int, int]]:
         return Counter({(new_numbers[site], owner, detail): count for (site, owner, detail), count in by_site.items()})
 
-    return replace(counts, by_cause=renumbered(counts.by_cause), evictions=renumbered(counts.evictions))
+    sharing = {
+        key._replace(site=new_numbers[key.site], by_site=new_numbers[key.by_site]): handovers
+        for key, handovers in counts.sharing.items()
+    }
+    return replace(
+        counts, by_cause=renumbered(counts.by_cause), evictions=renumbered(counts.evictions), sharing=sharing
+    )
 
 
 def renumbered_hazards(hazards: Hazards, new_numbers: list[int]) -> Hazards:
@@ -52,4 +58,5 @@ def renumbered_hazards(hazards: Hazards, new_numbers: list[int]) -> Hazards:
         renumbered(hazards.bytes),
         {new_numbers[site]: walk for site, walk in hazards.walks.items()},
         {new_numbers[site]: share for site, share in hazards.unforeseen.items()},
+        Counter({(new_numbers[site], thread): count for (site, thread), count in hazards.by_thread.items()}),
     )

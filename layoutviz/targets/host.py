@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import mmap
 import platform
+import re
 import struct
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from typing import NamedTuple
 
 from layoutviz.errors import InputError
 from layoutviz.targets.figures import SourcedFigure
-from layoutviz.targets.model import CacheLevel, Target
+from layoutviz.targets.model import CacheLevel, Target, with_cores
 from layoutviz.units import parse_size
 
 _ASSUMED_WAYS, _ASSUMED_LINE = 8, 64
@@ -30,6 +31,7 @@ class Reported(NamedTuple):
     size: int
     ways: int  # 0 if it is not reported
     line: int  # 0 if it is not reported
+    cpus: int = 0  # the hardware threads that share it; 0 if that is not reported
 
 
 def host_target(bundled: Callable[[str], Target]) -> Target:
@@ -57,7 +59,8 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
     if len(kinds) > 1:
         notes.append("The cores differ; these are the caches of the kind with the largest L1.")
     levels: list[CacheLevel] = []
-    for cache in {cache.level: cache for cache in max(kinds)}.values():
+    caches = list({cache.level: cache for cache in max(kinds)}.values())
+    for cache in caches:
         name, line = f"L{cache.level}", cache.line or _ASSUMED_LINE
         lines = max(cache.size // line, 1)
         ways = min(cache.ways or _ASSUMED_WAYS, lines)
@@ -78,7 +81,7 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
     return Target(
         "host",
         "This machine",
-        tuple(levels),
+        with_cores(levels, _cores_sharing(caches)),
         triple,
         vector_bits,
         page=mmap.PAGESIZE,
@@ -86,6 +89,17 @@ def describe(cores: Iterable[list[Reported]], vector_bits: int) -> Target:
         figures=figures,
         aliasing_penalty=5 if triple.startswith("x86_64") else 0,
     )
+
+
+def _cores_sharing(caches: list[Reported]) -> list[int | None]:
+    """Returns the cores that share each level. Hardware threads that share L1 are one core."""
+    if not all(cache.cpus for cache in caches):
+        return [None] * len(caches)
+    cores = [1]
+    for cache in caches[1:]:
+        groups = max(cache.cpus // caches[0].cpus // cores[-1], 1)  # rounded down, where cores are of two kinds
+        cores.append(groups * cores[-1])
+    return [*cores]
 
 
 def _text(path: Path) -> str:
@@ -101,6 +115,12 @@ def _number(path: Path) -> int:
     return int(text) if text.isdecimal() else 0
 
 
+def _cpus_in(cpu_list: str) -> int:
+    """Returns the number of hardware threads in a list such as `0-3,8-11`."""
+    spans = re.findall(r"(\d+)(?:-(\d+))?", cpu_list)
+    return sum(int(last or first) - int(first) + 1 for first, last in spans)
+
+
 def read_sysfs(cache_folder: Path) -> list[Reported]:
     """Returns the unified and data caches that Linux lists in one core's `cache` folder."""
     caches = []
@@ -112,7 +132,7 @@ def read_sysfs(cache_folder: Path) -> list[Reported]:
         line = _number(index / "coherency_line_size")
         if not ways and sets and line:  # a fully associative cache has 0 ways and 1 set
             ways = size // (sets * line)
-        caches.append(Reported(level, size, ways, line))
+        caches.append(Reported(level, size, ways, line, _cpus_in(_text(index / "shared_cpu_list"))))
     return caches
 
 

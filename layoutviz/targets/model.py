@@ -30,6 +30,7 @@ Indexing = Literal["virtual", "physical", "hashed"]
 MAX_LINES = 1 << 24
 MAX_LINE_BYTES = 1 << 30
 MAX_LEVELS = 8
+ALL_CORES = 0  # in place of the number of cores that share a level
 # Weights for ranking, in cycles, where a target states none.
 _TYPICAL_LATENCIES = (4, 14, 50)
 
@@ -77,7 +78,10 @@ class Gpu:
 
 @dataclass(frozen=True)
 class CacheLevel:
-    """One cache, or a TLB, whose lines are pages. `size` and `line` are in bytes, and `latency` is in cycles."""
+    """One cache, or a TLB, whose lines are pages. `size` and `line` are in bytes, and `latency` is in cycles.
+
+    Each thread has a core, and each group of so many `cores` has a copy of the level.
+    """
 
     name: str
     size: int
@@ -88,6 +92,8 @@ class CacheLevel:
     replacement: str = ""  # the chip's real policy, where that is not `policy`
     inclusion: str = ""  # how the chip's level departs from "filled by the misses of the level above"
     indexing: Indexing = "virtual"
+    cores: int = 1  # or ALL_CORES
+    threads: int = field(default=1, compare=False, repr=False)  # of the run at hand; see `Target.running`
 
     def __post_init__(self) -> None:
         if min(self.size, self.ways, self.line) < 1:
@@ -110,6 +116,22 @@ class CacheLevel:
     @property
     def sets(self) -> int:
         return self.lines // self.ways
+
+    @property
+    def copies(self) -> int:
+        """How many copies of the level the run's threads use."""
+        return self.copy_of(self.threads - 1) + 1
+
+    def copy_of(self, thread: int) -> int:
+        """Returns the number of the copy that a thread uses."""
+        return 0 if self.cores == ALL_CORES else thread // self.cores
+
+    @property
+    def users(self) -> str:
+        """Who uses one copy, in words."""
+        if self.cores == 1:
+            return "one for each core"
+        return "shared by all cores" if self.cores == ALL_CORES else f"shared by {self.cores:,} cores"
 
     @property
     def short(self) -> str:
@@ -177,6 +199,13 @@ class Target:
         """Returns this target with each entry of its TLB mapping a page of that size."""
         return replace(self, tlb=replace(self.tlb, size=self.tlb.lines * page, line=page)) if self.tlb else self
 
+    def running(self, threads: int) -> Target:
+        """Returns this target with so many threads on it, so that a `Machine` of its levels has a core for each."""
+        if threads == self.caches[0].threads:
+            return self
+        caches = tuple(replace(level, threads=threads) for level in self.caches)
+        return replace(self, caches=caches, tlb=self.tlb and replace(self.tlb, threads=threads))
+
     def miss_penalties(self) -> list[int]:
         """Returns the cycles that a miss at each level adds."""
         if self.gpu:  # the last cost is that of going to memory
@@ -213,7 +242,25 @@ def parse_caches(descriptions: Sequence[str]) -> tuple[CacheLevel, ...]:
         descriptions = [descriptions]
     if not 0 < len(descriptions) <= MAX_LEVELS:
         raise UsageError(f"give between 1 and {MAX_LEVELS} cache levels")
-    return tuple(_parse_cache(text, f"L{depth}") for depth, text in enumerate(descriptions, 1))
+    levels = [_parse_cache(text, f"L{depth}") for depth, text in enumerate(descriptions, 1)]
+    return with_cores(levels, [None] * len(levels))
+
+
+def with_cores(levels: Sequence[CacheLevel], stated: Sequence[int | None]) -> tuple[CacheLevel, ...]:
+    """Returns the levels with the cores that share each. Raises `ValueError` if their groups do not nest.
+
+    Where none are stated, L1 is a core's own, the last of several levels is shared by all, and any other is like the
+    one above it.
+    """
+    shared: list[CacheLevel] = []
+    for level, cores in zip(levels, stated, strict=True):
+        above = shared[-1].cores if shared else 1
+        if cores is None:
+            cores = ALL_CORES if shared and len(shared) == len(levels) - 1 else above
+        if cores != ALL_CORES and (above == ALL_CORES or cores % above):
+            raise ValueError(f"{level.name}'s cores must be a multiple of those that share {shared[-1].name}")
+        shared.append(replace(level, cores=cores))
+    return tuple(shared)
 
 
 def _parse_cache(text: str, name: str) -> CacheLevel:

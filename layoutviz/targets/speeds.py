@@ -35,6 +35,10 @@ class Speeds(msgspec.Struct, frozen=True):
 
     usable_last_level: Amount = 0  # bytes, where other cores or machines keep the rest; 0: all
 
+    # Cycles for a line that another core has written.
+    transfer: Cycles = 100  # the two share the last level
+    far_transfer: Cycles = 350  # they do not
+
     # Pages.
     second_tlb: Amount = 2048  # entries
     tlb_miss: Cycles = 1  # for a page that only the second TLB has

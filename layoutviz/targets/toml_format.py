@@ -13,6 +13,7 @@ from layoutviz.schema import check_version
 from layoutviz.targets.figures import Count, FigureReader, Positive
 from layoutviz.targets.instruction_set import Space, read_instruction_set
 from layoutviz.targets.model import (
+    ALL_CORES,
     MAX_LEVELS,
     Banks,
     CacheLevel,
@@ -22,6 +23,7 @@ from layoutviz.targets.model import (
     Policy,
     Target,
     VectorRules,
+    with_cores,
 )
 from layoutviz.targets.speeds import Speeds
 from layoutviz.units import parse_size
@@ -50,6 +52,7 @@ class _CacheTable(msgspec.Struct):
     replacement: str = ""
     inclusion: str = ""
     indexing: Indexing = "virtual"
+    cores: Positive | Literal["all"] | None = None
 
 
 class _TlbTable(msgspec.Struct):
@@ -90,10 +93,14 @@ def parse_target(file: TomlFile, name: str) -> Target:
     where: tuple[str | int, ...] = ("page",)  # the key to blame for a `ValueError`
     try:
         page = parse_size(top.page)
-        levels = []
+        levels: list[CacheLevel] = []
+        cores: list[int | None] = []
         for depth, table in enumerate(top.cache):
             where = ("cache", depth)
-            levels.append(_level(f"L{depth + 1}", reader.read(table, _CacheTable, f"L{depth + 1}.", *where)))
+            cache = reader.read(table, _CacheTable, f"L{depth + 1}.", *where)
+            levels.append(_level(f"L{depth + 1}", cache))
+            cores.append(ALL_CORES if cache.cores == "all" else cache.cores)
+        caches = with_cores(levels, cores)
         where, tlb = ("tlb",), None
         if top.tlb is not None:
             stated = reader.read(top.tlb, _TlbTable, "TLB.", *where)
@@ -103,7 +110,7 @@ def parse_target(file: TomlFile, name: str) -> Target:
     target = Target(
         name,
         top.title or name,
-        tuple(levels),
+        caches,
         top.triple,
         top.vector_bits,
         top.misaligned_vectors,

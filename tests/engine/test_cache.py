@@ -203,11 +203,6 @@ def test_accesses_are_by_thread_0_and_numbered_through_unless_they_say_otherwise
         assert (log.misses().access.tolist(), log.misses().thread.tolist()) == ([0, 2, 3], [0, 0, 5])
 
 
-def test_a_stream_with_threads_cannot_reach_the_short_cuts():
-    with pytest.raises(ValueError, match="threads"):
-        Runs.of(replace(Chunk.of_loads(np.array([0, 64])), thread=np.array([0, 1])))
-
-
 def test_a_machine_works_out_only_what_is_needed_and_refuses_what_it_has_missed():
     levels, seen = parse_caches(["1K:2:64"]), []
     machine = Machine(levels)

@@ -218,7 +218,7 @@ def test_positions_beyond_32_bits(spec):
     evaluation = evaluate(spec({"A": ("f64", [8])}, code), caches=("256:2:32",))
     story = story_at(evaluation, position := 5_000_000_001)
     assert story.indices == "t={}, j={}".format(*divmod(position // 2, 30000))
-    assert story.block.totals_after(position).tolist() == [1, 0, 0, position, 0]
+    assert story.block.totals_after(position).tolist() == [1, 0, 0, 0, position, 0]
     assert story.block.seek("miss", position, 1, frozenset()) is None
 
 

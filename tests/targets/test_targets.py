@@ -6,7 +6,7 @@ from layoutviz.errors import LayoutvizError
 from layoutviz.llvm.binding import data_layout_of
 from layoutviz.targets import host
 from layoutviz.targets.catalogue import bundled_names, find_target
-from layoutviz.targets.model import parse_caches
+from layoutviz.targets.model import ALL_CORES, parse_caches
 
 OWN = 'title = "Mine"\n\n[[cache]]\nsize = "48 KiB"\nways = 12\n\n[[cache]]\nsize = "1.25M"\nways = { value = 10, source = "my notes" }\npolicy = "fifo"\n'
 
@@ -114,3 +114,21 @@ def test_the_records_that_windows_returns():
         "32K:8:64",
         "4K:64:64",
     ]
+
+
+def test_cores_that_are_not_stated_share_only_the_last_of_several_levels(write):
+    assert [level.cores for level in parse_caches(["1K:2:64"] * 3)] == [1, 1, ALL_CORES]
+    assert parse_caches(["1K:2:64"])[0].cores == 1
+    levels = ", ".join(f'{{ size = "1K", ways = 2{cores} }}' for cores in ("", ", cores = 2", "", ", cores = 8"))
+    target = find_target(str(write("mine.toml", f"cache = [{levels}]")))
+    assert [level.copies for level in target.running(9).caches] == [9, 5, 5, 2]
+    with pytest.raises(LayoutvizError, match="L4's cores must be a multiple of those that share L3"):
+        find_target(str(write("odd.toml", f"cache = [{levels.replace('8', '3')}]")))
+
+
+def test_the_host_counts_hardware_threads_that_share_l1_as_one_core(tmp_path):
+    for level, cpus in enumerate(["0,16", "0,16", "0-7,16-23"], 1):
+        (folder := tmp_path / f"index{level}").mkdir()
+        for name, value in {"level": level, "type": "Unified", "size": "32K", "shared_cpu_list": cpus}.items():
+            (folder / name).write_text(f"{value}\n")
+    assert [level.cores for level in host.describe([host.read_sysfs(tmp_path)], 128).caches] == [1, 1, 8]

@@ -2,7 +2,7 @@
 
 A window's first touch of a line is a miss for certain if it evicts another, since its set has then been filled within
 the window. One that finds an empty way may have been a hit. Of all first touches, the objects' sizes bound how many
-are compulsory.
+are compulsory. A coherence miss is always certain, since the window has seen the line go.
 """
 
 from __future__ import annotations
@@ -16,8 +16,9 @@ import numpy as np
 
 from layoutviz.engine.estimate.sample import DEVIATIONS, Window, WindowSample, scatter, unseen_share
 from layoutviz.engine.machine.counting import levels_to_simulate, simulate, with_never_evicting
-from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.events import CAPACITY, COHERENCE, COMPULSORY, CONFLICT
 from layoutviz.engine.machine.observers.counts import LevelCounts
+from layoutviz.engine.machine.observers.sharing import Handovers, SharingKey, add_handovers
 from layoutviz.engine.numpy_helpers import Floats, Ints
 from layoutviz.engine.progress import Checkpoint, reach
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
@@ -114,7 +115,8 @@ class _LevelEstimator:
         self.seen, self.scales = seen, scales
         self.lines = sample.first_touches.lines(level.line)
         self.holds_all = sample.holds_all(level)
-        self._held = level.lines + sum(above.lines * -(-above.line // level.line) for above in chain[:-1])
+        self._room = level.lines * level.copies
+        self._held = self._room + sum(above.lines * above.copies * -(-above.line // level.line) for above in chain[:-1])
         self.overlooked = 0.0  # misses that are forecast for the whole run, but not for what the windows stand for
         self.expected_shares = self._nothing()  # of the misses, as far as the forecast explains the windows' scatter
         if not self.holds_all:
@@ -122,6 +124,9 @@ class _LevelEstimator:
         self.causes = self._scaled([counts.by_cause for counts in seen])
         self.evictions = self._scaled([counts.evictions for counts in seen])
         self.missed, self.evicting = self._by_access(self.causes), self._by_access(self.evictions)
+        self.taken = self._by_access({key: count for key, count in self.causes.items() if key[2] == COHERENCE})
+        for access, taken in self.taken.items():  # they are as certain as misses that evict
+            self.evicting[access] = np.minimum(self.evicting.get(access, 0) + taken, self.missed[access])
         self.firsts = Counter[tuple[int, int]]()  # by site and object, with those that warm, if no window met another's
         self.most_seen = Counter[int]()  # lines of each object in one window
         sites = len(sample.trace.sites)
@@ -134,7 +139,7 @@ class _LevelEstimator:
                     lines[owner] += count
             self.most_seen |= lines
             warmed = sum(count for key, count in counts.by_cause.items() if key[0] >= sites and key[2] == COMPULSORY)
-            self.was_filled[number] = warmed >= level.lines
+            self.was_filled[number] = warmed >= self._room
         self._add_unmet_objects()
         self.touched = Counter[int]()  # at most so many lines of each object
         for (_, owner), count in self.firsts.items():
@@ -170,15 +175,15 @@ class _LevelEstimator:
     def _compulsory(self, owner: int) -> int:
         """Returns the likeliest number of lines of the object that the run touches."""
         likely = max(self.touched[owner], self.lines.fewest[owner])
-        return min(likely, self.lines.most[owner]) if owner in self.lines.most else likely
+        if owner not in self.lines.most:
+            return likely
+        seen_by_all_copies = self.most_seen[owner] if self.level.copies > 1 else 0
+        return min(likely, max(self.lines.most[owner], seen_by_all_copies))
 
     def _comes_back_in_time(self, owner: int) -> bool:
         """Tells whether all that is touched during one sweep over the object fits the level."""
         sweeps = self.touched[owner] / max(self._compulsory(owner), 1)
-        return (
-            sum(min(self._compulsory(other), count / sweeps) for other, count in self.touched.items())
-            <= self.level.lines
-        )
+        return sum(min(self._compulsory(other), count / sweeps) for other, count in self.touched.items()) <= self._room
 
     def _doubtful(self, site: int, owner: int) -> Floats:
         """Returns the misses that found an empty way, and so might have hit in a warm cache."""
@@ -248,7 +253,9 @@ class _LevelEstimator:
         """Returns the fewest misses, the most, and the part of the most that is only for unscouted loops."""
         lines_seen = (self.most_seen | self.lines.fewest).total()
         if self.holds_all:
-            return lines_seen, self.lines.most.total(), 0
+            taken, margin = float(sum(count.sum() for count in self.taken.values())), self._margin(self.taken)
+            most_firsts = self.lines.most.total() * self.level.copies
+            return lines_seen + max(taken - margin, 0), most_firsts + taken + margin, 0
         trace, overlooked = self.sample.trace, self.overlooked
         certain = sum(count.sum() for count in self.evicting.values())
         possible = sum(count.sum() for count in self.missed.values())
@@ -299,10 +306,12 @@ class _LevelEstimator:
             unsure = 0 if self.holds_all else max(float((firsts - sure).sum()) - fewest[compulsory], 0)
             overlooked = excess * trace.site_counts[site] / trace.length
             fewest[conflict], most[conflict] = round(low), round(high + unsure + overlooked)
+        for (site, owner), count in self.taken.items():
+            fewest[site, owner, COHERENCE], most[site, owner, COHERENCE] = map(round, bounds(site, count))
         return fewest & likeliest, most | likeliest
 
     def _most_lines(self, owner: int) -> int:
-        return self.lines.most[owner] if owner in self.lines.most else self.touched[owner]
+        return self.lines.most[owner] * self.level.copies if owner in self.lines.most else self.touched[owner]
 
     def _why_no_error(self, misses: int, for_unscouted: float) -> str | None:
         trace = self.sample.trace
@@ -340,4 +349,18 @@ class _LevelEstimator:
         result.writebacks = round(written / evicted * result.evictions.total()) if evicted else 0
         times = [counts.median_reuse_time for counts in self.seen if counts.median_reuse_time]
         result.median_reuse_time = sorted(times)[len(times) // 2] if times else None
+        result.sharing = self._sharing()
+        if result.coherence:  # most lines then leave by being taken, and not by being evicted
+            missed = sum(counts.misses * weight for counts, weight in weighted)
+            result.writebacks = round(written / missed * result.misses)
         return result
+
+    def _sharing(self) -> dict[SharingKey, Handovers]:
+        sharing: dict[SharingKey, Handovers] = {}
+        sites = self.scales.shape[1]
+        for window, counts in enumerate(self.seen):
+            for key, seen in counts.sharing.items():
+                if key.site < sites:  # else it only warmed
+                    scaled = seen._replace(misses=round(seen.misses * self.scales[window, key.site]))
+                    add_handovers(sharing, key._replace(by_site=key.by_site % sites), scaled)
+        return sharing

@@ -24,7 +24,7 @@ from layoutviz.engine.streams.chunk import Chunk, coalesced, stretch
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded
 from layoutviz.engine.trace.trace import Trace
-from layoutviz.targets.model import Target
+from layoutviz.targets.model import CacheLevel, Target
 
 _LONGEST_SAMPLE = 600_000
 _LONGEST_GPU_SAMPLE = 150_000  # work-groups are much alike
@@ -82,8 +82,7 @@ class Predictor:
         levels = simulate(coalesced(chunks), self.target.caches, None)
         if self.is_sampled:
             for counts, level in zip(levels, self.target.caches, strict=True):
-                touched = [lines for lines, _ in split_into_lines(moved.address, moved.size, level.line)]
-                counts.misses -= len(np.unique(np.concatenate(touched)))
+                counts.misses -= _first_touches(moved, level)
         return cost_of(self.target, levels, waits)
 
     def _requests(self, warps: Warps, moved: Chunk) -> Iterator[Requests]:
@@ -92,3 +91,14 @@ class Predictor:
             memory = warps.memory_of(part.accesses)  # by the addresses that the objects had
             yield warps.requests(replace(part, accesses=moved[start : start + len(part)]), memory)
             start += len(part)
+
+
+def _first_touches(accesses: Chunk, level: CacheLevel) -> int:
+    """Returns the compulsory misses of all copies of a level."""
+    touched = []
+    for lines, which in split_into_lines(accesses.address, accesses.size, level.line):
+        if accesses.thread is None or level.copies == 1:
+            touched.append(lines * level.copies)
+        else:
+            touched.append(lines * level.copies + accesses.thread[which] // level.cores)
+    return len(np.unique(np.concatenate(touched)))

@@ -12,7 +12,7 @@ from layoutviz.engine.kernel.placement import Extent, place
 from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.streams.chunk import Chunk, Steps
 from layoutviz.engine.streams.runs import ADDRESS, STRIDE, TRIPS, Runs, SingleAccesses
-from layoutviz.engine.streams.series import Folded
+from layoutviz.engine.streams.series import Folded, unrolled
 from layoutviz.engine.trace.trace import Trace
 
 
@@ -63,6 +63,9 @@ class RelaidTrace(Trace):
 
     def folded(self) -> Iterator[Folded]:
         return self._remembered("runs", 2 * self.rows, lambda: map(self.moved, self._original.runs()))
+
+    def thread_by_thread(self) -> Iterator[Folded]:
+        return map(self.moved, unrolled(self._original.thread_by_thread()))
 
     def windows(self, starts: Sequence[int], count: int) -> Iterator[Runs]:
         return map(self.moved, self._original.windows(starts, count))

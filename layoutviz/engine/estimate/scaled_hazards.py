@@ -42,7 +42,9 @@ def estimate_hazards(sample: WindowSample, line: int, *, aliasing: bool, walks: 
         site: fmean(hazards.unforeseen[site] for hazards in seen if site in hazards.unforeseen)
         for site in {site for hazards in seen for site in hazards.unforeseen}
     }
-    return Hazards(aliased, straddles, executions, sizes, found_walks, unforeseen, aliased_errors, straddle_errors)
+    by_thread = _scaled([hazards.by_thread for hazards in seen], windows, scales)[0]
+    errors = aliased_errors, straddle_errors
+    return Hazards(aliased, straddles, executions, sizes, found_walks, unforeseen, by_thread, *errors)
 
 
 def _scaled(counters: list[Counter[Key]], windows: list[Window], scales: Floats) -> tuple[Counter[Key], Counter[Key]]:

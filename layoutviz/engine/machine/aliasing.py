@@ -20,6 +20,7 @@ from layoutviz.engine.numpy_helpers import (
     starts_of,
     tallied,
 )
+from layoutviz.engine.streams.by_thread import one_thread_at_a_time
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, SIZE, STRIDE, TRIPS, WEIGHT, WIDTH, Runs, in_pieces
 from layoutviz.engine.streams.series import Folded, Series, by_regularity, unrolled
@@ -44,7 +45,7 @@ def aliasing_waits(target: Target, stream: Iterable[Folded]) -> int:
         return 0
 
     def blocks() -> Iterator[Runs]:
-        for is_irregular, pieces in by_regularity(stream):
+        for is_irregular, pieces in by_regularity(one_thread_at_a_time(stream, ALIAS_WINDOW)):
             yield from unrolled(pieces) if is_irregular else in_weighted_blocks(without_later_periods(pieces, 1))
 
     return target.aliasing_penalty * aliased_loads(blocks()).total()

@@ -24,6 +24,7 @@ from layoutviz.engine.machine.short_cuts.repeats import opens_with_a_repeat
 from layoutviz.engine.numpy_helpers import Array, Ints, no_ints, ranges
 from layoutviz.engine.parallel import can_fork, in_fork, in_thread, made_ahead
 from layoutviz.engine.progress import Checkpoint
+from layoutviz.engine.streams.by_thread import one_thread_at_a_time
 from layoutviz.engine.streams.runs import Runs
 from layoutviz.engine.streams.series import Folded, folded_between
 from layoutviz.targets.model import CacheLevel
@@ -83,6 +84,7 @@ class FoldedTrace(Protocol):
     def address_map(self) -> AddressMap: ...
     def runs(self) -> Iterator[Runs]: ...
     def folded(self) -> Iterator[Folded]: ...
+    def thread_by_thread(self) -> Iterator[Folded]: ...
 
 
 def is_slow_to_trace(trace: FoldedTrace) -> bool:
@@ -126,10 +128,13 @@ def _count_long(
     shortener = Shortener(
         levels,
         follows_stores=bool(owners),
-        has_runs=2 * trace.rows < trace.length,
+        has_runs=2 * trace.rows < trace.length or levels[0].threads > 1,
         by_line=not owners or _have_lines_to_themselves(_spans(trace.objects), levels[0].line),
         objects=trace.address_map if owners else None,
+        keeps_threads_apart=stream is None and levels[0].is_tlb and levels[0].copies > 1,
     )
+    if shortener.keeps_threads_apart:  # no core's TLB is affected by another's
+        stream = one_thread_at_a_time(trace.thread_by_thread())
 
     def between(start: int, stop: int) -> Iterator[Runs]:
         part = shortener.without_repeated_series(folded_between(trace.folded(), start, stop))

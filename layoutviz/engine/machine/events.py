@@ -13,12 +13,12 @@ from enum import Flag, auto
 
 import numpy as np
 
-from layoutviz.engine.loops import OUTCOME
+from layoutviz.engine.loops import OUTCOME, TAKING
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints, starts_of
 from layoutviz.engine.streams.chunk import Flush
 
-MISS_CLASSES = ("compulsory", "capacity", "conflict")
-COMPULSORY, CAPACITY, CONFLICT = range(3)
+MISS_CLASSES = ("compulsory", "capacity", "conflict", "coherence")
+COMPULSORY, CAPACITY, CONFLICT, COHERENCE = range(4)
 EMPTY = -1  # in place of the line in an empty way, and so of the victim of a miss that fills it
 NOBODY = -2  # in place of the owner of such a line
 NO_ACCESS = -1  # in place of the access behind a write-back that a flush causes
@@ -39,6 +39,8 @@ class Detail(Flag):
     OWNERS = auto()  # `LevelEvents.owners` and `victim_owners`
     WRITE_BACKS = auto()  # `Traffic.is_store` and `writes`, and `LevelEvents.write_backs`
     DEPTHS = auto()  # `LevelEvents.depths`
+    LOSSES = auto()  # `LevelEvents.losses`
+    THREADS = auto()  # `Touches.thread` and `LevelEvents.takings`, which a level with several copies always has
 
 
 _COLUMNS = "lines", "address", "site", "access", "thread", "time"  # of `Touches`, but for the weights
@@ -94,6 +96,15 @@ def _taken(column: Array, which: Ints) -> Array:
 
 
 @dataclass(frozen=True)
+class Claims:
+    """Stores' demands that the levels below take a line away from all other cores. They change nothing else."""
+
+    touches: Touches = field(default_factory=Touches)
+    times: Ints = field(default_factory=no_ints)  # how many of the touches for the level below come before each
+    write_times: Ints = field(default_factory=no_ints)  # and how many of the writes
+
+
+@dataclass(frozen=True)
 class Traffic:
     """What a level is asked in one stretch of a run: touches, and writes between them.
 
@@ -106,6 +117,8 @@ class Traffic:
     dropped: int = 0  # further touches that short cuts have left out, all hits
     flush: Flush | None = None  # it follows the writes, and comes with no touches
     is_store: Bools = field(default_factory=lambda: np.zeros(0, bool))  # of each touch, at the first level alone
+    ends: Ints = field(default_factory=no_ints)  # likewise, with several cores: the address after each one's access
+    claims: Claims = field(default_factory=Claims)
 
     @staticmethod
     def join(parts: Sequence[Traffic]) -> Traffic:
@@ -113,17 +126,34 @@ class Traffic:
         if len(parts) == 1:
             return parts[0]
         offsets = starts_of(np.array([len(part.touches) for part in parts])).tolist()
+        claims = Claims()
+        if any(len(part.claims.touches) for part in parts):
+            write_offsets = starts_of(np.array([len(part.writes) for part in parts])).tolist()
+            claims = Claims(
+                Touches.join([part.claims.touches for part in parts]),
+                _joined_times([part.claims.times for part in parts], offsets),
+                _joined_times([part.claims.write_times for part in parts], write_offsets),
+            )
         return Traffic(
             Touches.join([part.touches for part in parts]),
             Touches.join([part.writes for part in parts]),
-            np.concatenate([part.write_times + offset for part, offset in zip(parts, offsets, strict=True)]),
+            _joined_times([part.write_times for part in parts], offsets),
             sum(part.dropped for part in parts),
+            claims=claims,
         )
+
+
+def _joined_times(parts: Sequence[Ints], offsets: Sequence[int]) -> Ints:
+    return np.concatenate([times + offset for times, offset in zip(parts, offsets, strict=True)])
 
 
 @dataclass
 class LevelEvents:
-    """What a level did with one stretch of traffic."""
+    """What a level did with one stretch of traffic. With several cores, those are the events of all its copies.
+
+    `takings` has an entry for each coherence miss of the first level. Its fields are the `miss`'s position in `misses`,
+    whether the sharing `is_true`, and the `thread`, `site` and `address` of the store that took the line.
+    """
 
     asked: Traffic
     misses: Touches = field(default_factory=Touches)
@@ -137,6 +167,12 @@ class LevelEvents:
     # Dirty victims, and writes from above that found their line absent:
     write_backs: Touches = field(default_factory=Touches)
     write_back_times: Ints = field(default_factory=no_ints)  # how many of the misses come before each; ascending
+    # With several cores. The `thread` of a write-back or of a loss is the first that uses the copy which had the line.
+    takings: Array = field(default_factory=lambda: np.zeros(0, TAKING))
+    taking_owners: Array = field(default_factory=no_ints)  # the object that each of those stores wrote to
+    losses: Touches = field(default_factory=Touches)  # the lines that a store takes away from other copies
+    loss_times: Ints = field(default_factory=no_ints)  # how many of the misses come before each
+    claims: Claims = field(default_factory=Claims)
 
     @property
     def classes(self) -> Array:

@@ -9,8 +9,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from layoutviz.engine.kernel.kernel import MOST_THREADS
 from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.machine.aliasing import (
+    ALIAS_WINDOW,
     WIDEST_PLAIN_ACCESS,
     Aliased,
     aliased_loads,
@@ -28,8 +30,9 @@ from layoutviz.engine.numpy_helpers import (
     run_heads,
     tallied,
 )
+from layoutviz.engine.streams.by_thread import one_thread_at_a_time
 from layoutviz.engine.streams.chunk import Chunk
-from layoutviz.engine.streams.runs import ADDRESS, SITE, SIZE, STRIDE, TRIPS, WEIGHT, Runs
+from layoutviz.engine.streams.runs import ADDRESS, SITE, SIZE, STRIDE, THREAD, TRIPS, WEIGHT, Runs
 from layoutviz.engine.streams.series import Folded, by_regularity, unrolled
 
 _STENCIL_REACH = 8  # strides
@@ -57,13 +60,14 @@ class Hazards:
     walks: dict[int, AccessWalk]  # from each site's first executions
     # Likewise: the share of its moves to new lines that no stream or stride prefetcher would foresee.
     unforeseen: dict[int, float] = field(default_factory=dict, compare=False)
+    by_thread: Counter[tuple[int, int]] = field(default_factory=Counter, compare=False)  # executions by site, thread
     # In an estimate, by how much those counts may be off.
     aliased_errors: Counter[tuple[int, int]] = field(default_factory=Counter)
     straddle_errors: Counter[int] = field(default_factory=Counter)
 
 
 def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool, walks: bool = True) -> Hazards:
-    """Counts the hazards of a stream without unrolling its loops. It needs no cache."""
+    """Counts the hazards of a stream without unrolling its loops. It needs no cache, and takes each thread alone."""
     hazards, samples = Hazards(Counter(), Counter(), Counter(), Counter(), {}), _FirstAddresses()
 
     def counted_loops(blocks: Iterable[Runs]) -> Iterator[Runs]:
@@ -71,6 +75,9 @@ def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool, w
             table = block.table
             times = table[TRIPS] * table[WEIGHT]
             _add(hazards.executions, table[SITE], times)
+            keys, totals = tallied(table[SITE] * MOST_THREADS + table[THREAD], times)
+            for key, total in zip(keys.tolist(), totals.tolist(), strict=True):
+                hazards.by_thread[divmod(key, MOST_THREADS)] += total
             _add(hazards.bytes, table[SITE], times * table[SIZE])
             _add(hazards.straddles, *_straddles(block, line_bytes))
             yield block
@@ -81,7 +88,7 @@ def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool, w
             yield samples.take_from(piece) if walks and samples.wants_any(sites) else piece
 
     def counted() -> Iterator[Runs]:
-        for is_irregular, pieces in by_regularity(stream):
+        for is_irregular, pieces in by_regularity(one_thread_at_a_time(stream, ALIAS_WINDOW)):
             if is_irregular:
                 yield from counted_singles(unrolled(pieces))
                 continue
@@ -105,7 +112,8 @@ def accesses_for_walk(spacing: float) -> int:
 def find_walks(runs: Runs) -> dict[int, AccessWalk]:
     """Returns each site's walk, from its first executions in `runs`."""
     samples = _FirstAddresses()
-    samples.take_from(runs)
+    for piece in one_thread_at_a_time([runs]):
+        samples.take_from(piece)
     return samples.walks()
 
 
@@ -115,13 +123,14 @@ def _add(counter: Counter[int], sites: Ints, amounts: Ints) -> None:
 
 
 def _count_singles(chunk: Chunk, line_bytes: int, hazards: Hazards) -> Ints:
-    """Adds all but the aliasing of accesses that have no weights, and returns their distinct sites."""
+    """Adds all but the aliasing of one thread's accesses that have no weights, and returns their distinct sites."""
     totals = np.zeros((int(chunk.site.max()) + 1, 3), np.int64)
     columns = map(np.ascontiguousarray, (chunk.address, chunk.size, chunk.site))
     compiled_loop("add_up_sites")(len(chunk), *columns, line_bytes, totals)
-    sites = np.flatnonzero(totals[:, 0])
+    sites, thread = np.flatnonzero(totals[:, 0]), 0 if chunk.thread is None else int(chunk.thread[0])
     for site, (executions, size, straddles) in zip(sites.tolist(), totals[sites].tolist(), strict=True):
         hazards.executions[site] += executions
+        hazards.by_thread[site, thread] += executions
         hazards.bytes[site] += size
         if straddles:
             hazards.straddles[site] += straddles
@@ -164,7 +173,7 @@ class _FirstAddresses:
     def take_from(self, piece: _Piece) -> _Piece:
         """Notes the addresses that are still wanted, and returns the piece."""
         for runs in unrolled([piece]):
-            if not self._take(runs):
+            if not (runs.weighted_length and self._take(runs)):
                 break
         return piece
 

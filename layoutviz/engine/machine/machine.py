@@ -14,15 +14,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
+from typing import cast
 
 import numpy as np
 
+from layoutviz.engine.machine.cache.coherent_level import CoherentLevel
 from layoutviz.engine.machine.cache.simulated_level import SimulatedLevel
 from layoutviz.engine.machine.cache.traffic import StreamPiece as StreamPiece
 from layoutviz.engine.machine.cache.traffic import first_traffic, joined, traffic_below
 from layoutviz.engine.machine.events import Detail, LevelEvents, Observer, Owners, Traffic
 from layoutviz.engine.machine.observers.counts import PeriodicObserver
 from layoutviz.engine.machine.short_cuts.apply import Odometer, Shortener, allowed_short_cuts
+from layoutviz.engine.machine.short_cuts.periods import Periodic
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.parallel import made_ahead
 from layoutviz.engine.streams.runs import Runs
@@ -30,7 +33,8 @@ from layoutviz.engine.streams.series import Folded
 from layoutviz.targets.model import CacheLevel
 
 # A level can provide these only if the levels above it do.
-_FROM_ABOVE = Detail.SOURCES | Detail.IDENTITY | Detail.TIMES | Detail.WRITE_BACKS
+_FROM_ABOVE = Detail.SOURCES | Detail.IDENTITY | Detail.TIMES | Detail.WRITE_BACKS | Detail.THREADS
+_Level = SimulatedLevel | CoherentLevel
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,17 @@ class LevelContents:
 class Machine:
     """A chain of cache levels, each filled by the misses of the one above. They start empty and keep their state.
 
-    It has one core. Threads and positions travel with the touches, but all threads share all levels.
+    It has a core for each of the levels' `threads`; a stage's target knows how many those are. A level has as many
+    `copies` as those cores need.
     """
 
     def __init__(self, levels: Sequence[CacheLevel], owners: Owners = np.zeros_like) -> None:
         """`owners` tells observers of `Detail.OWNERS` to which object an address belongs."""
         self.short_cuts = allowed_short_cuts(levels)
-        self._levels = [SimulatedLevel(level, owners) for level in levels]
+        self._levels = [
+            CoherentLevel(level, levels[depth + 1 :], owners) if level.copies > 1 else SimulatedLevel(level, owners)
+            for depth, level in enumerate(levels)
+        ]
 
     def run(
         self,
@@ -117,7 +125,8 @@ class Machine:
         def run(pieces: Iterable[Runs]) -> None:
             self.run(pieces, observers, uses_threads=uses_threads, drops_repeats=is_tlb)
 
-        shortener.feed(stream, run, [*self._levels, *observers], odometer)
+        # Periods are only skipped where each level has one copy.
+        shortener.feed(stream, run, [*cast(list[Periodic], self._levels), *observers], odometer)
 
     def last_level_alone(self) -> Machine:
         """Returns a machine that has only the last level, and shares its state with this one."""
@@ -126,12 +135,14 @@ class Machine:
         return machine
 
     def held_lines(self) -> list[Array]:
-        """Returns a copy of the lines that each level holds, by way and set."""
-        return [level.lines.copy() for level in self._levels]
+        """Returns a copy of the lines that each level holds, by way and set. It is for a machine with one core."""
+        return [cast(SimulatedLevel, level).lines.copy() for level in self._levels]
 
-    def contents(self, sets: Ints) -> LevelContents:
-        """Returns what those sets of the last level hold. The level must follow classes and write-backs."""
-        return LevelContents(sets, *self._levels[-1].contents(sets))
+    def contents(self, sets: Ints, thread: int = 0) -> LevelContents:
+        """Returns what those sets hold in a thread's copy of the last level. It must follow classes and write-backs."""
+        last = self._levels[-1]
+        columns = last.contents(sets, thread) if isinstance(last, CoherentLevel) else last.contents(sets)
+        return LevelContents(sets, *columns)
 
     @property
     def nbytes(self) -> int:
@@ -139,6 +150,6 @@ class Machine:
         return sum(level.nbytes for level in self._levels)
 
 
-def _passed_down(stream: Iterable[LevelEvents], level: SimulatedLevel, below: SimulatedLevel) -> Iterator[Traffic]:
+def _passed_down(stream: Iterable[LevelEvents], level: _Level, below: _Level) -> Iterator[Traffic]:
     traffic = (traffic_below(events, level.geometry.line, below.geometry.line) for events in stream)
     return joined(traffic) if Detail.MISSES in below.details else traffic

@@ -1,7 +1,7 @@
 """Replacement policies. Each takes many touches at once, and tells which of them missed and what they evicted.
 
 To add one, subclass `SteppedPolicy`, enter it in `_BY_NAME`, and list it in `POLICIES` in `targets/model.py`.
-It gets no short cut that its class does not declare.
+For several cores, it also needs a case in `cores.c`. It gets no short cut that its class does not declare.
 """
 
 from __future__ import annotations

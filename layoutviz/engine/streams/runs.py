@@ -267,7 +267,7 @@ def _are_equal(left: Runs, right: Runs, sites: Ints) -> bool:
     periods of their widths decide the rest.
     """
     if left.table.shape == right.table.shape and (sites.take(left.table[SITE]) == right.table[SITE]).all():
-        fields = [ADDRESS, STRIDE, SIZE, TRIPS, WIDTH]
+        fields = [ADDRESS, STRIDE, SIZE, THREAD, TRIPS, WIDTH]
         if (left.table[fields] == right.table[fields]).all():
             return True
     cuts = np.union1d(left.edges[:-1], right.edges[:-1])
@@ -279,16 +279,16 @@ def _are_equal(left: Runs, right: Runs, sites: Ints) -> bool:
         numbers = np.arange(first, min(first + _MOST_COMPARED, int(ends[-1])))
         cut = np.searchsorted(ends, numbers, "right")
         positions = cuts[cut] + numbers - (ends - counts)[cut]
-        address, size, site = _accesses_at(left, left_runs[cut], positions)
+        address, size, thread, site = _accesses_at(left, left_runs[cut], positions)
         on_the_right = _accesses_at(right, right_runs[cut], positions)
-        if not all(map(np.array_equal, (address, size, sites.take(site)), on_the_right)):
+        if not all(map(np.array_equal, (address, size, thread, sites.take(site)), on_the_right)):
             return False
     return True
 
 
-def _accesses_at(runs: Runs, run_numbers: Ints, positions: Ints) -> tuple[Ints, Ints, Ints]:
-    """Returns the address, size and site of the accesses with those numbers, which lie in those runs."""
+def _accesses_at(runs: Runs, run_numbers: Ints, positions: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """Returns the address, size, thread and site of the accesses with those numbers, which lie in those runs."""
     table, heads = runs.table, runs.heads[run_numbers]
     trip, column = np.divmod(positions - runs.edges[run_numbers], table[WIDTH, heads])
     rows = heads + column
-    return table[ADDRESS, rows] + trip * table[STRIDE, rows], table[SIZE, rows], table[SITE, rows]
+    return table[ADDRESS, rows] + trip * table[STRIDE, rows], table[SIZE, rows], table[THREAD, rows], table[SITE, rows]

@@ -6,10 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from layoutviz.engine.machine.events import COHERENCE
 from layoutviz.engine.machine.hazards import Hazards
 from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.timing.core import core_times
 from layoutviz.engine.timing.loop_time import CoreTime
+from layoutviz.engine.timing.threads import HandoverPricer, shares_of_time
 from layoutviz.engine.timing.transfers import Habits, Prices
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import Target
@@ -61,16 +63,24 @@ def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazard
         sites_in[part_of.get(trace.sites[site].instruction.block, 0)].append(site)
     pricer = _SitePricer(trace, target, levels, hazards)
     cycles, misses, pages, aliased, exposure = 0.0, Price(), {}, {}, {}
-    for number, part in enumerate(parts):
-        times = {site: pricer.time_of(site, part) for site in sites_in[number]}
-        transfers = sum(of_site.cycles for of_site in times.values())
-        together = (part.cycles**_SHARPNESS + transfers**_SHARPNESS) ** (1 / _SHARPNESS)
-        cycles += together
-        exposed = max(together - part.cycles, 0) / transfers if transfers else 0
+    by_part = [{site: pricer.time_of(site, part) for site in sites_in[number]} for number, part in enumerate(parts)]
+    waits = [sum(of_site.cycles for of_site in times.values()) for times in by_part]
+    work = [
+        (part.cycles**_SHARPNESS + wait**_SHARPNESS) ** (1 / _SHARPNESS)
+        for part, wait in zip(parts, waits, strict=True)
+    ]
+    shares = shares_of_time(trace, hazards, parts, work)
+    handovers = HandoverPricer(trace, target, levels)
+    for part, times, transfers, together, share in zip(parts, by_part, waits, work, shares, strict=True):
+        handover_cycles, handover_prices = handovers.of_part(list(times), together, share)
+        misses.update(handover_prices)
+        cycles += together * share + handover_cycles
+        exposed = share * max(together - part.cycles, 0) / transfers if transfers else 0
         for site, of_site in times.items():
             misses.update({key: price * exposed for key, price in of_site.miss.items()})
             pages[site], aliased[site], exposure[site] = of_site.pages * exposed, of_site.aliased * exposed, exposed
-    time = RunTime(cycles, sum(part.cycles for part in parts), [], misses, pages, aliased, exposure)
+    core = sum(part.cycles * share for part, share in zip(parts, shares, strict=True))
+    time = RunTime(cycles, core, [], misses, pages, aliased, exposure)
     mean_miss = [
         sum(count * time.of_miss(depth, site, kind) for (site, _, kind), count in level.by_cause.items())
         / max(level.misses, 1)
@@ -95,11 +105,14 @@ class _SitePricer:
     def __init__(self, trace: Trace, target: Target, levels: Sequence[LevelCounts], hazards: Hazards) -> None:
         self._trace, self._target, self._hazards = trace, target, hazards
         self._bytes = {placed.name: placed.bytes for placed in trace.objects}
-        self._prices = Prices(target, (levels[0].compulsory or 0) * target.caches[0].line)
+        # Each copy of a level has first touches of its own, so the level with the fewest copies tells the footprint.
+        depth = min(range(len(levels)), key=lambda depth: target.caches[depth].copies)
+        self._prices = Prices(target, (levels[depth].compulsory or 0) * target.caches[depth].line)
         self._misses: dict[int, Counter[tuple[int, int]]] = defaultdict(Counter)  # by site; by depth and class
         for depth, level in enumerate(levels):
             for (site, _, miss_class), count in level.by_cause.items():
-                self._misses[site][depth, miss_class] += count
+                if miss_class != COHERENCE:  # those are priced apart
+                    self._misses[site][depth, miss_class] += count
         self._aliased = Counter[int]()
         for (load, _), count in hazards.aliased.items():
             self._aliased[load] += count

@@ -44,7 +44,7 @@ class Prices:
     def of_miss(self, habits: Habits, depth: int, miss_class: int, miss_share: float) -> float:
         """Returns the cycles that a miss at that level adds. `miss_share` of the site's runs miss there."""
         level = self._target.caches[depth]
-        if miss_class == COMPULSORY and self._footprint <= level.size:
+        if miss_class == COMPULSORY and self._footprint <= level.size * level.copies:
             return 0  # the last call has left the line there
         if miss_class == CONFLICT and depth and not self._conflicts_on_the_chip(habits, level):
             return 0

@@ -23,7 +23,7 @@ from layoutviz.units import place_in_table
 
 # A level counts as made worse if its misses rise by this share of themselves, and by this share of all accesses.
 _LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
-_FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "writebacks")
+_FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "coherence", "writebacks")
 _MOST_ROWS = 200
 _NARROWEST_ACCESS = 80  # pixels
 _Sentence = tuple[str, str, Selection]  # a sentence, its colour if it has one, and its accesses
@@ -43,6 +43,7 @@ class CountsTable(PlainTable):
             new = [getattr(after, figure) for figure in _FIGURES]
             rows += [[f"{before.name} before", *old], [f"{after.name} after", *zip(new, old, strict=True)]]
         self.fill(rows)
+        self.setColumnHidden(1 + _FIGURES.index("coherence"), not report.has_threads)
 
 
 class AccessesTable(PlainTable):

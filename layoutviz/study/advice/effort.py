@@ -70,7 +70,7 @@ def for_confirming(stage: Stage, original: Stage, settings: Settings) -> Stage:
         kernel = replace(kernel, sample=None)
     else:
         kernel = replace(kernel, sample=sample)
-    return Stage(kernel, stage.target, stage.checkpoint, stage.whole_program)
+    return Stage(kernel, stage.given_target, stage.checkpoint, stage.whole_program)
 
 
 def _larger_launch(stage: Stage, sample: int, *, all_groups: bool) -> Kernel:
@@ -81,5 +81,5 @@ def _larger_launch(stage: Stage, sample: int, *, all_groups: bool) -> Kernel:
     if all_groups or _whole_length(stage) <= sample:
         return replace(kernel, launch=whole)
     sample //= _GPU_SLOWNESS
-    shortened = replace(whole, loop_allowance=loop_allowance(sample) if stage.target.gpu else None)
+    shortened = replace(whole, loop_allowance=loop_allowance(sample) if stage.given_target.gpu else None)
     return sampled(replace(kernel, launch=shortened, sample=sample), stage.checkpoint)

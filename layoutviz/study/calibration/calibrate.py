@@ -92,7 +92,7 @@ class _Calibration:
         host, latencies, first_tlb = self._host, speeds.pop("latencies"), speeds.pop("first_tlb")
         caches = [
             {"size": level.size, "ways": level.ways, "line": level.line, "indexing": level.indexing}
-            | {"latency": _measured(latency)}
+            | {"cores": level.cores or "all", "latency": _measured(latency)}
             for level, latency in zip(host.caches, latencies, strict=False)
         ]
         return {

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT
+from layoutviz.engine.machine.events import CAPACITY, COHERENCE, COMPULSORY, CONFLICT
 from layoutviz.engine.machine.indexing import set_of
 from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.numpy_helpers import distinct
@@ -230,7 +230,8 @@ class CacheCauses:
         cycles: dict[int, float] = defaultdict(float)
         for depth, (_, simulated) in enumerate(self._levels):
             for (site, owner, miss_class), count in simulated.by_cause.items():
-                cycles[owner] += count * self._time.of_miss(depth, site, miss_class)
+                if miss_class != COHERENCE:
+                    cycles[owner] += count * self._time.of_miss(depth, site, miss_class)
         sites_of: dict[str, list[int]] = {}
         for site, names in self._site_objects.items():
             for name in names:

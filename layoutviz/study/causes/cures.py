@@ -15,6 +15,14 @@ FOR_UNUSED_BYTES = "Keep what is used together closer in memory."
 FOR_ALIASING = "A gap or a pad would part them."
 FOR_STRADDLING = "Align the data."
 FOR_PAGES = "Huge pages would reach further."
+FOR_SHARED_ELEMENTS = "Pad each thread's part to whole lines, or let each work on a local copy and store it once."
+FOR_SHARED_FIELDS = "Move what different threads use into different lines."
+FOR_SHARED_OBJECTS = "Align each of them to a line of its own."
+FOR_SMALL_CHUNKS = "Give each thread longer stretches of it, as a larger chunk size does."
+FOR_TRUE_SHARING = (
+    "Padding cannot help, since they use the same bytes. Let each thread work on a copy of its own and combine the "
+    "copies at the end, or hand the data over less often."
+)
 _MOSTLY_UNFORESEEN = 0.5
 _MOST_USED_SHARE = 0.4
 

@@ -12,7 +12,7 @@ from layoutviz.study.accesses.selection import NOTHING, Selection
 class Finding:
     """One cause of slowness, with the access and the objects to blame."""
 
-    kind: str  # stride, evictions, capacity, unused, aliasing, straddling, tlb, banks or coalescing
+    kind: str  # such as stride or false-sharing; docs/advice.md lists them
     message: str
     level: str | None
     cost: int  # the cycles that it adds, by the model of time
@@ -20,7 +20,7 @@ class Finding:
     file: str | None = None
     line: int | None = None
     selection: Selection = field(default=NOTHING, repr=False, compare=False)
-    misses_explained: int = field(default=0, repr=False, compare=False)  # by a stride, or by evictions
+    misses_explained: int = field(default=0, repr=False, compare=False)  # by a stride, evictions or sharing
 
 
 def named_access(label: SiteLabel, nameless: str) -> str:

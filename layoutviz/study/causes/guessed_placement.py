@@ -86,6 +86,10 @@ def _is_doubtful(stage: Stage, finding: Finding) -> bool:
             return len(finding.objects) > 1 or any(placed.extent.like in finding.objects for placed in guessed)
         case "stride":  # it may step from one object to the next
             return not on_heap.isdisjoint(finding.objects)
+        case "false-sharing":  # nothing says that what two pointers point to lies side by side
+            invented = [placed for placed in guessed if placed.extent.kind == "pointee"]
+            named = [placed for placed in invented if placed.shown_name in finding.objects]
+            return bool(named) and (len(named) > 1 or len(finding.objects) > 1 or named[0].extent.blocks > 1)
         case "straddling":
             return any(placed.extent.kind == "pointee" for placed in guessed)
         case "tlb":  # stack slots, and small blocks that the code allocates, could not lie on fewer pages

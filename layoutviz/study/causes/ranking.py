@@ -12,11 +12,13 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from layoutviz.engine.estimate.levels import Cause, Estimate
+from layoutviz.engine.machine.events import COHERENCE
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.causes.cache_findings import CacheCauses, leader
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.gpu_findings import gpu_causes
+from layoutviz.study.causes.sharing_findings import SHARING_KINDS, sharing_causes
 
 _LEAST_SHARE = 0.005  # of the whole time
 _MOST_FINDINGS = 8
@@ -28,6 +30,7 @@ _MOST_OBJECTS_TRIED = 4
 def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -> list[Finding]:
     """Returns the findings that are worth reading, the costliest first."""
     findings = list(CacheCauses(stage, labels).all(with_tlb))
+    findings += sharing_causes(stage, labels)
     if stage.target.gpu:
         findings += gpu_causes(stage, labels)
     merged: dict[Hashable, Finding] = {}
@@ -74,6 +77,10 @@ class _Doubts:
         """Returns the finding's lowest cost within the bounds, or 0 if it may not be made at all."""
         if finding.kind in ("aliasing", "straddling"):
             return finding.cost * self._sure_share_of_hazard(finding)
+        if finding.kind in SHARING_KINDS:
+            first = self._stage.estimates()[0]
+            fewest = sum(count for (_, _, miss_class), count in first.fewest.items() if miss_class == COHERENCE)
+            return finding.cost * fewest / max(first.counts.coherence or 0, 1)
         estimates = self._stage.estimates(tlb=finding.kind == "tlb")
         estimate = next(estimate for estimate in estimates if estimate.counts.name == finding.level)
         if finding.kind == "capacity" and (estimate.counts.capacity or 0) < (estimate.error or 0):

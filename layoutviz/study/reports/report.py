@@ -14,6 +14,7 @@ from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.trace.trace import as_shown
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.exhibits import Exhibit, Heatmap
+from layoutviz.pipeline.sharing import threads_in
 from layoutviz.pipeline.sketch import SketchedStage
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
@@ -88,6 +89,7 @@ class Blame:
     conflict: int
     victims: dict[str, int]  # the lines that these misses evicted, by object
     file_label: str = ""
+    coherence: int = 0
 
 
 @dataclass(frozen=True)
@@ -104,15 +106,28 @@ class LevelReport:
     by_access: list[Blame] | None = None  # most misses first
     misses_error: int | None = None  # of an estimate from sampled windows, either way
     no_error_reason: str | None = None  # why such an estimate has no `misses_error`
+    coherence: int | None = None
 
     @staticmethod
     def of(counts: LevelCounts) -> LevelReport:
         by_class = counts.compulsory, counts.capacity, counts.conflict
-        return LevelReport(counts.name, counts.accesses, counts.misses, *by_class, counts.writebacks)
+        return LevelReport(
+            counts.name, counts.accesses, counts.misses, *by_class, counts.writebacks, coherence=counts.coherence
+        )
 
     @property
     def is_estimated(self) -> bool:
         return self.misses_error is not None or self.no_error_reason is not None
+
+
+@dataclass(frozen=True)
+class SharingReport:
+    """The first level's coherence misses in one object."""
+
+    object: str
+    false_sharing: int
+    true_sharing: int
+    threads: list[int]  # those that miss, and those that take the lines
 
 
 Counts = TypeVar("Counts", Blame, LevelReport)
@@ -139,6 +154,8 @@ class StageReport:
     failures: tuple[Failure, ...] = field(default=(), repr=False)  # of plugins' finders
     placement_caveat: str | None = field(default=None, repr=False)  # for the report's assumptions
     is_predicted: bool = field(default=False, repr=False)  # only in the window's sketches
+    threads: int = 1
+    sharing: list[SharingReport] | None = None  # for a run with several threads; the most misses first
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
@@ -196,6 +213,15 @@ class Report:
         return not self.assumptions
 
     @property
+    def has_threads(self) -> bool:
+        return self.before.threads > 1 or self.after.threads > 1
+
+    @property
+    def level_figures(self) -> list[str]:
+        """The figures of a level that are worth a column. One thread has no coherence misses."""
+        return [figure for figure in LEVEL_FIGURES if figure != "coherence" or self.has_threads]
+
+    @property
     def warnings(self) -> list[str]:
         """The warnings of both stages. One that only one stage has says which."""
         before, after = ([warning.message for warning in side.warnings or ()] for side in (self.before, self.after))
@@ -240,7 +266,8 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
     if not classify:
         totals = [LevelReport(level.name, level.accesses, level.misses) for level in stage.counts(classify=False)]
         levels = _for_whole_run(stage, totals, tlb=False)
-        return StageReport(loads, stores, _objects(stage), levels, None, None, None, gpu=gpu_report(stage, None))
+        gpu = gpu_report(stage, None)
+        return StageReport(loads, stores, _objects(stage), levels, None, None, None, gpu=gpu, threads=stage.threads)
     labels = site_labels(stage)
     object_names = [*(placed.shown_name for placed in stage.accesses.objects), _NO_OBJECT]
     caches, tlb = stage.counts(), stage.counts(tlb=True) if with_tlb else []
@@ -264,7 +291,18 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
         warnings=target_warnings(stage, labels),
         sites=site_figures(stage, labels, caches + tlb),
         placement_caveat=caveat,
+        threads=stage.threads,
+        sharing=_sharing(stage),
     )
+
+
+def _sharing(stage: Stage) -> list[SharingReport] | None:
+    if stage.threads == 1:
+        return None
+    return [
+        SharingReport(name, sharing.false_misses, sharing.true_misses, threads_in(sharing.handovers))
+        for name, sharing in stage.sharing.items()
+    ]
 
 
 def sketched_report(stage: SketchedStage, level: CacheLevel) -> StageReport:
@@ -276,7 +314,7 @@ def sketched_report(stage: SketchedStage, level: CacheLevel) -> StageReport:
         levels = [replace(shown, misses_error=None, no_error_reason=PREDICTED) if stage.is_predicted else shown]
     loads, stores = stage.scaled(stage.accesses.length - stage.accesses.stores), stage.scaled(stage.accesses.stores)
     figures = StageReport(loads, stores, _objects(stage), levels, None, None, None, gpu=gpu_report(stage, None))
-    return replace(figures, is_predicted=stage.is_predicted)
+    return replace(figures, is_predicted=stage.is_predicted, threads=stage.threads)
 
 
 def _for_whole_run(stage: Stage, levels: list[LevelReport], *, tlb: bool) -> list[LevelReport]:
@@ -341,11 +379,11 @@ def level_report(counts: LevelCounts, labels: dict[int, SiteLabel], names: list[
     for (site, owner, victim), count in counts.evictions.items():
         victims.setdefault((labels.get(site, unlabelled), names[owner]), Counter())[names[victim]] += count
     rows = []
-    for (label, name), (compulsory, capacity, conflict) in classes.items():
+    for (label, name), (compulsory, capacity, conflict, coherence) in classes.items():
         evicted = dict(victims.get((label, name), Counter()).most_common())
-        misses = compulsory + capacity + conflict
-        figures = misses, compulsory, capacity, conflict
-        rows.append(Blame(label.text, label.kind, label.file, label.line, name, *figures, evicted, label.file_label))
+        figures = compulsory + capacity + conflict + coherence, compulsory, capacity, conflict
+        where = label.text, label.kind, label.file, label.line, name
+        rows.append(Blame(*where, *figures, evicted, label.file_label, coherence))
     return replace(LevelReport.of(counts), by_access=sorted(rows, key=lambda row: -row.misses))
 
 

@@ -8,7 +8,7 @@ import io
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from layoutviz.study.reports.report import LEVEL_FIGURES, Report, change
+from layoutviz.study.reports.report import Report, change
 from layoutviz.units import place_in_table
 
 Row = Sequence[str | int | float]
@@ -73,9 +73,10 @@ def _picture(title: str, about: str, png: bytes) -> str:
 
 def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple[str, str, bytes]]) -> str:
     """Returns the whole page. Each picture has a title, a description and its PNG."""
-    counts: list[Row] = [["level", *LEVEL_FIGURES]]
+    figures = report.level_figures
+    counts: list[Row] = [["level", *figures]]
     for before, after in zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=False):
-        counts.append([before.name, *(change(getattr(before, name), getattr(after, name)) for name in LEVEL_FIGURES)])
+        counts.append([before.name, *(change(getattr(before, name), getattr(after, name)) for name in figures)])
     given = ", ".join(f"{name} = {value}" for name, value in report.arguments.items())
     later_findings = report.after.findings if report.after != report.before else None
     parts = [

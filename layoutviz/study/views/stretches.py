@@ -36,7 +36,9 @@ class TraceStretch:
 
 def chain_to(target: Target, level: CacheLevel) -> tuple[CacheLevel, ...]:
     """Returns the levels from the first down to this one. A TLB stands alone."""
-    return (level,) if level.is_tlb else tuple(target.caches[: target.caches.index(level) + 1])
+    if level.is_tlb:
+        return (replace(level, threads=target.caches[0].threads),)
+    return tuple(target.caches[: target.caches.index(level) + 1])
 
 
 def counts_at(stage: Stage, level: CacheLevel) -> LevelCounts:

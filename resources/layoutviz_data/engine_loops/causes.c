@@ -5,7 +5,7 @@ enum { DROPPED_BITS = 52 - 11, FIRST_BIN = 1023 << 11 }; /* as in `tallies.py` *
 typedef struct {
     number site; /* EMPTY in a free entry */
     word both_owners; /* the missing line's in the low half, and its victim's in the high */
-    number by_class[3];
+    number by_class[MISS_CLASSES];
 } Cause;
 
 /* Adds each miss to its entry in `causes`, a hash table with 2 to the `bits` entries of which `taken` are in use.

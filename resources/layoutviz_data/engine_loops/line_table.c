@@ -1,7 +1,5 @@
 #include "loops.h"
 
-enum { GROUP_BITS = 5, GROUP_LINES = 1 << GROUP_BITS }; /* as in `line_table.py` */
-
 /* Finds the slot of each line, and gives new groups of lines the next slots, with blank records. `groups` lists those
    that have slots. `directory` is a hash table of their places in that list, with 2 to the `bits` entries, which is
    kept at most half full. Returns how many lines it has done: fewer than all if it needs a larger directory. */

@@ -3,9 +3,11 @@
 typedef long long number;
 typedef unsigned long long word;
 typedef signed char byte;
+#define INLINE static inline __attribute__((always_inline)) /* each loop is compiled by itself */
 
 enum { EMPTY = -1, NEVER = -1, NOBODY = -2 }; /* as in `events.py` and `line_table.py` */
-enum { COMPULSORY, CAPACITY, CONFLICT };
+enum { COMPULSORY, CAPACITY, CONFLICT, COHERENCE, MISS_CLASSES };
+enum { GROUP_BITS = 5, GROUP_LINES = 1 << GROUP_BITS }; /* as in `line_table.py` */
 
 /* What a level remembers of a line; `RECORD` in `loops.py`. */
 typedef struct {

@@ -1,16 +1,30 @@
-; Made by `make c-parts`, from C sources with the SHA-256 ca77e1285ff01145dbadfa516fa588994d75c6729efa520f1e3c9d1d1e4812dc
+; Made by `make c-parts`, from C sources with the SHA-256 0cd1378d21b1b5f1161ba0b608779f33eb27706b208bb6a98d862d41f35bb28e
 
 %struct.Outcome = type { i64, i32, i8, i8 }
 
-%struct.Cause = type { i64, i64, [3 x i64] }
+%struct.Cause = type { i64, i64, [4 x i64] }
 
-%struct.SiteTotals = type { i64, i64, i64 }
-
-%struct.Twin = type { i64, i64, i64, i64, i64 }
+%struct.Settings = type { i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64 }
 
 %struct.Record = type { i64, i32, i32 }
 
+%struct.Notice = type { i64, i64, i64, i64, i64 }
+
+%struct.Way = type { i64, i64, i64 }
+
+%struct.Totals = type { i64, i64, i64, i64, i64 }
+
+%struct.Written = type { i128, i64, i32, i32 }
+
+%struct.Taking = type { i64, i64, i64, i64, i64 }
+
+%struct.Twin = type { i64, i64, i64, i64, i64 }
+
 %struct.Node = type { i32, i32, i32 }
+
+%struct.Sharing = type { [3 x i64], i64, i64, i64, i64, i64 }
+
+%struct.SiteTotals = type { i64, i64, i64 }
 
 %struct.Visit = type { i64, [2 x i32] }
 
@@ -231,7 +245,7 @@ if.else:
 if.else27:
   store i64 %0, ptr %site10, align 8
   store i64 %or, ptr %.compoundliteral.sroa.2.0..sroa_idx44, align 8
-  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(24) %.compoundliteral.sroa.3.0..sroa_cast, i8 0, i64 24, i1 false)
+  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(32) %.compoundliteral.sroa.3.0..sroa_cast, i8 0, i64 32, i1 false)
   %inc = add nsw i64 %5, 1
   store i64 %inc, ptr %taken, align 8
   br label %while.cond
@@ -290,6 +304,1279 @@ if.end:
   %add.ptr = getelementptr inbounds i64, ptr %weights.addr.016, i64 %weight_step
   %exitcond.not = icmp eq i64 %inc, %count
   br i1 %exitcond.not, label %for.cond.cleanup, label %for.body
+}
+
+define dso_local void @touch_copies(ptr noalias noundef captures(none) %settings, ptr noalias noundef %records, ptr noundef %groups, ptr noundef %next_group, ptr noalias noundef captures(none) %written, ptr noalias noundef %all_ways, ptr noalias noundef captures(none) %set_states, ptr noalias noundef captures(none) %twins, ptr noalias noundef captures(none) %all_nodes, i64 noundef %count, ptr noundef readonly captures(none) %slots, ptr noundef readonly captures(none) %sets, i64 noundef %set_mask, ptr noundef readonly captures(none) %is_store, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %ends, ptr noundef readonly captures(none) %sites, ptr noundef readonly captures(none) %threads, ptr noundef readonly captures(none) %write_slots, ptr noundef readonly captures(none) %write_times, ptr noundef readonly captures(none) %claim_slots, ptr noundef readonly captures(none) %claim_sets, ptr noundef readonly captures(none) %claim_times, ptr noundef readonly captures(none) %writes_before_claim, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %victim_addresses, ptr noalias noundef writeonly captures(none) %outcomes, ptr noalias noundef writeonly captures(none) %depths, ptr noalias noundef %write_backs, ptr noalias noundef %claims, ptr noalias noundef %losses, ptr noalias noundef writeonly captures(none) %takings, ptr noalias noundef writeonly captures(none) %totals) local_unnamed_addr {
+entry:
+  %low.i824 = alloca i64, align 8
+  %high.i825 = alloca i64, align 8
+  %low.i = alloca i64, align 8
+  %high.i = alloca i64, align 8
+  %level.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 0
+  %level.sroa.0.0.copyload = load i64, ptr %level.sroa.0.0..sroa_idx, align 8
+  %level.sroa.7.0..sroa_idx863 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 1
+  %level.sroa.7.0.copyload = load i64, ptr %level.sroa.7.0..sroa_idx863, align 8
+  %level.sroa.14.0..sroa_idx871 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 2
+  %level.sroa.14.0.copyload = load i64, ptr %level.sroa.14.0..sroa_idx871, align 8
+  %level.sroa.16.0..sroa_idx874 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 3
+  %level.sroa.16.0.copyload = load i64, ptr %level.sroa.16.0..sroa_idx874, align 8
+  %level.sroa.25.0..sroa_idx884 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 4
+  %level.sroa.25.0.copyload = load i64, ptr %level.sroa.25.0..sroa_idx884, align 8
+  %level.sroa.28.0..sroa_idx888 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 5
+  %level.sroa.28.0.copyload = load i64, ptr %level.sroa.28.0..sroa_idx888, align 8
+  %level.sroa.30.0..sroa_idx891 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 6
+  %level.sroa.30.0.copyload = load i64, ptr %level.sroa.30.0..sroa_idx891, align 8
+  %level.sroa.32.0..sroa_idx894 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 7
+  %level.sroa.32.0.copyload = load i64, ptr %level.sroa.32.0..sroa_idx894, align 8
+  %level.sroa.34.0..sroa_idx897 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 8
+  %level.sroa.34.0.copyload = load i64, ptr %level.sroa.34.0..sroa_idx897, align 8
+  %level.sroa.35.0..sroa_idx899 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 9
+  %level.sroa.35.0.copyload = load i64, ptr %level.sroa.35.0..sroa_idx899, align 8
+  %level.sroa.37.0..sroa_idx902 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 10
+  %level.sroa.37.0.copyload = load i64, ptr %level.sroa.37.0..sroa_idx902, align 8
+  %level.sroa.39.0..sroa_idx905 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 11
+  %level.sroa.39.0.copyload = load i64, ptr %level.sroa.39.0..sroa_idx905, align 8
+  br label %while.cond
+
+while.cond:
+  %write_count.0 = phi i64 [ 0, %entry ], [ %inc, %while.cond ]
+  %arrayidx = getelementptr inbounds i64, ptr %write_times, i64 %write_count.0
+  %0 = load i64, ptr %arrayidx, align 8
+  %cmp.not = icmp eq i64 %0, -1
+  %inc = add nuw nsw i64 %write_count.0, 1
+  br i1 %cmp.not, label %for.cond.preheader, label %while.cond
+
+for.cond.preheader:
+  %tobool.not = icmp eq i64 %level.sroa.32.0.copyload, 0
+  %add = add nsw i64 %write_count.0, %count
+  %tobool1.not.i = icmp eq i64 %level.sroa.37.0.copyload, 0
+  %tobool30.not = icmp eq i64 %level.sroa.28.0.copyload, 0
+  %tobool224.not = icmp eq i64 %level.sroa.35.0.copyload, 0
+  %cmp14.i = icmp sgt i64 %level.sroa.7.0.copyload, 0
+  %cmp230 = icmp eq i64 %level.sroa.25.0.copyload, 0
+  %cmp85.i = icmp sgt i64 %level.sroa.7.0.copyload, 1
+  %cmp14.i784 = icmp eq i64 %level.sroa.25.0.copyload, 3
+  %cmp27.i = icmp eq i64 %level.sroa.25.0.copyload, 2
+  %tobool307.not = icmp eq i64 %level.sroa.34.0.copyload, 0
+  %low.i.0.sroa_cast1073 = bitcast ptr %low.i to ptr
+  %high.i.0.sroa_cast1071 = bitcast ptr %high.i to ptr
+  %low.i824.0.sroa_cast1077 = bitcast ptr %low.i824 to ptr
+  %high.i825.0.sroa_cast1075 = bitcast ptr %high.i825 to ptr
+  br label %for.cond
+
+for.cond:
+  %level.sroa.127.0 = phi i64 [ %level.sroa.127.2, %if.end327 ], [ 0, %for.cond.preheader ]
+  %level.sroa.123.0 = phi i64 [ %level.sroa.123.9, %if.end327 ], [ 0, %for.cond.preheader ]
+  %level.sroa.119.0 = phi i64 [ %level.sroa.119.4, %if.end327 ], [ 0, %for.cond.preheader ]
+  %level.sroa.100.0 = phi i64 [ %level.sroa.100.141035, %if.end327 ], [ 0, %for.cond.preheader ]
+  %level.sroa.86.0 = phi i64 [ %level.sroa.86.11036, %if.end327 ], [ 0, %for.cond.preheader ]
+  %at.0 = phi i64 [ %inc333, %if.end327 ], [ 0, %for.cond.preheader ]
+  %now.0 = phi i64 [ %inc811022, %if.end327 ], [ %level.sroa.39.0.copyload, %for.cond.preheader ]
+  %claimed.0 = phi i64 [ %claimed.1.lcssa, %if.end327 ], [ 0, %for.cond.preheader ]
+  %writes.0 = phi i64 [ %writes.1.lcssa, %if.end327 ], [ 0, %for.cond.preheader ]
+  br i1 %tobool.not, label %while.body15.outer, label %while.end57
+
+while.body15.outer:
+  %writes.11047.ph = phi i64 [ %inc53, %if.end52 ], [ %writes.0, %for.cond ]
+  %claimed.11046.ph = phi i64 [ %claimed.11046, %if.end52 ], [ %claimed.0, %for.cond ]
+  %level.sroa.100.11045.ph = phi i64 [ %level.sroa.100.5, %if.end52 ], [ %level.sroa.100.0, %for.cond ]
+  %level.sroa.119.11044.ph = phi i64 [ %level.sroa.119.11044, %if.end52 ], [ %level.sroa.119.0, %for.cond ]
+  %level.sroa.123.11043.ph = phi i64 [ %level.sroa.123.11043, %if.end52 ], [ %level.sroa.123.0, %for.cond ]
+  br label %while.body15
+
+while.body15:
+  %claimed.11046 = phi i64 [ %inc37, %if.end36 ], [ %claimed.11046.ph, %while.body15.outer ]
+  %level.sroa.100.11045 = phi i64 [ %level.sroa.100.2.lcssa, %if.end36 ], [ %level.sroa.100.11045.ph, %while.body15.outer ]
+  %level.sroa.119.11044 = phi i64 [ %level.sroa.119.2, %if.end36 ], [ %level.sroa.119.11044.ph, %while.body15.outer ]
+  %level.sroa.123.11043 = phi i64 [ %level.sroa.123.2.lcssa, %if.end36 ], [ %level.sroa.123.11043.ph, %while.body15.outer ]
+  %arrayidx16 = getelementptr inbounds i64, ptr %claim_times, i64 %claimed.11046
+  %1 = load i64, ptr %arrayidx16, align 8
+  %cmp17 = icmp eq i64 %1, %at.0
+  br i1 %cmp17, label %land.lhs.true, label %if.else
+
+land.lhs.true:
+  %arrayidx18 = getelementptr inbounds i64, ptr %writes_before_claim, i64 %claimed.11046
+  %2 = load i64, ptr %arrayidx18, align 8
+  %cmp19 = icmp eq i64 %2, %writes.11047.ph
+  br i1 %cmp19, label %if.then, label %if.else
+
+if.then:
+  %arrayidx20 = getelementptr inbounds i64, ptr %claim_slots, i64 %claimed.11046
+  %3 = load i64, ptr %arrayidx20, align 8
+  %add21 = add nsw i64 %add, %claimed.11046
+  %shr.i = ashr i64 %3, 5
+  %arrayidx.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i
+  %4 = load i64, ptr %arrayidx.i, align 8
+  %shl.i = shl i64 %4, 5
+  %and.i = and i64 %3, 31
+  %or.i = or i64 %shl.i, %and.i
+  %cmp23.not1038 = icmp eq i64 %or.i, %3
+  br i1 %cmp23.not1038, label %for.cond.cleanup, label %for.body.lr.ph
+
+for.body.lr.ph:
+  %arrayidx27 = getelementptr inbounds i64, ptr %claim_sets, i64 %claimed.11046
+  br label %for.body
+
+for.cond.cleanup:
+  %level.sroa.123.2.lcssa = phi i64 [ %level.sroa.123.11043, %if.then ], [ %level.sroa.123.4, %for.inc ]
+  %level.sroa.100.2.lcssa = phi i64 [ %level.sroa.100.11045, %if.then ], [ %level.sroa.100.4, %for.inc ]
+  br i1 %tobool30.not, label %if.end36, label %if.then31
+
+for.body:
+  %other.01041 = phi i64 [ %or.i, %for.body.lr.ph ], [ %or.i561, %for.inc ]
+  %level.sroa.100.21040 = phi i64 [ %level.sroa.100.11045, %for.body.lr.ph ], [ %level.sroa.100.4, %for.inc ]
+  %level.sroa.123.21039 = phi i64 [ %level.sroa.123.11043, %for.body.lr.ph ], [ %level.sroa.123.4, %for.inc ]
+  %residency = getelementptr inbounds %struct.Record, ptr %records, i64 %other.01041, i32 2
+  %5 = load i32, ptr %residency, align 4
+  %and = and i32 %5, 1
+  %tobool25.not = icmp eq i32 %and, 0
+  br i1 %tobool25.not, label %for.inc, label %if.then26
+
+if.then26:
+  %6 = load i64, ptr %arrayidx27, align 8
+  %and.i553 = and i32 %5, 2
+  %tobool.not.i = icmp eq i32 %and.i553, 0
+  br i1 %tobool.not.i, label %if.end.i, label %if.then.i
+
+if.then.i:
+  %shr.i.i.i.i = ashr i64 %other.01041, 5
+  %arrayidx.i.i.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i
+  %7 = load i64, ptr %arrayidx.i.i.i.i, align 8
+  %shr1.i.i.i.i = ashr i64 %7, 50
+  %mul.i.i.i = mul nsw i64 %shr1.i.i.i.i, %level.sroa.16.0.copyload
+  %and.i.i.i.i = shl i64 %7, 5
+  %shl.i.i.i.i = and i64 %and.i.i.i.i, 36028797018963936
+  %and1.i.i.i.i = and i64 %other.01041, 31
+  %or.i.i.i.i = or i64 %shl.i.i.i.i, %and1.i.i.i.i
+  %tmp.sroa.0.0..sroa_idx.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 0
+  store i64 %or.i.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i.i, align 8
+  %tmp.sroa.4.0..sroa_idx11.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 1
+  store i64 %mul.i.i.i, ptr %tmp.sroa.4.0..sroa_idx11.i.i, align 8
+  %tmp.sroa.5.0..sroa_idx13.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 2
+  store i64 %add21, ptr %tmp.sroa.5.0..sroa_idx13.i.i, align 8
+  %tmp.sroa.6.0..sroa_idx15.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i.i, align 8
+  %tmp.sroa.7.0..sroa_idx17.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 4
+  store i64 %level.sroa.100.21040, ptr %tmp.sroa.7.0..sroa_idx17.i.i, align 8
+  %inc.i.i = add nsw i64 %level.sroa.100.21040, 1
+  %and.i.i = and i32 %5, -3
+  br label %if.end.i
+
+if.end.i:
+  %8 = phi i32 [ %5, %if.then26 ], [ %and.i.i, %if.then.i ]
+  %level.sroa.100.3 = phi i64 [ %level.sroa.100.21040, %if.then26 ], [ %inc.i.i, %if.then.i ]
+  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i, label %if.then2.i
+
+if.end.if.end5_crit_edge.i:
+  %.pre.i = ashr i64 %other.01041, 5
+  %arrayidx.i.i.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i
+  %.pre = load i64, ptr %arrayidx.i.i.phi.trans.insert, align 8
+  %.pre1084 = ashr i64 %.pre, 50
+  br label %take.exit
+
+if.then2.i:
+  %inc.i = add nsw i64 %level.sroa.123.21039, 1
+  %shr.i.i.i = ashr i64 %other.01041, 5
+  %arrayidx.i.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i
+  %9 = load i64, ptr %arrayidx.i.i.i, align 8
+  %shr1.i.i.i = ashr i64 %9, 50
+  %mul.i.i = mul nsw i64 %shr1.i.i.i, %level.sroa.16.0.copyload
+  %and.i.i.i = shl i64 %9, 5
+  %shl.i.i.i = and i64 %and.i.i.i, 36028797018963936
+  %and1.i.i.i = and i64 %other.01041, 31
+  %or.i.i.i = or i64 %shl.i.i.i, %and1.i.i.i
+  %tmp.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 0
+  store i64 %or.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i, align 8
+  %tmp.sroa.4.0..sroa_idx36.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 1
+  store i64 %mul.i.i, ptr %tmp.sroa.4.0..sroa_idx36.i, align 8
+  %tmp.sroa.5.0..sroa_idx38.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 2
+  store i64 %add21, ptr %tmp.sroa.5.0..sroa_idx38.i, align 8
+  %tmp.sroa.6.0..sroa_idx40.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx40.i, align 8
+  %tmp.sroa.7.0..sroa_idx42.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 4
+  store i64 %level.sroa.100.3, ptr %tmp.sroa.7.0..sroa_idx42.i, align 8
+  br label %take.exit
+
+take.exit:
+  %shr1.i.i.pre-phi = phi i64 [ %.pre1084, %if.end.if.end5_crit_edge.i ], [ %shr1.i.i.i, %if.then2.i ]
+  %level.sroa.123.3 = phi i64 [ %level.sroa.123.21039, %if.end.if.end5_crit_edge.i ], [ %inc.i, %if.then2.i ]
+  %mul.i = mul nsw i64 %shr1.i.i.pre-phi, %level.sroa.0.0.copyload
+  %add.i = add nsw i64 %mul.i, %6
+  %mul8.i = mul nsw i64 %add.i, %level.sroa.7.0.copyload
+  %shr.i554 = ashr i32 %8, 4
+  %conv.i = sext i32 %shr.i554 to i64
+  %add11.i = add nsw i64 %mul8.i, %conv.i
+  %stamp.i = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %add11.i, i32 0
+  store i64 0, ptr %stamp.i, align 8
+  %and14.i = and i32 %8, 8
+  %or.i555 = or i32 %and14.i, 4
+  store i32 %or.i555, ptr %residency, align 4
+  br label %for.inc
+
+for.inc:
+  %level.sroa.123.4 = phi i64 [ %level.sroa.123.21039, %for.body ], [ %level.sroa.123.3, %take.exit ]
+  %level.sroa.100.4 = phi i64 [ %level.sroa.100.21040, %for.body ], [ %level.sroa.100.3, %take.exit ]
+  %shr.i557 = ashr i64 %other.01041, 5
+  %arrayidx.i558 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i557
+  %10 = load i64, ptr %arrayidx.i558, align 8
+  %shl.i559 = shl i64 %10, 5
+  %and.i560 = and i64 %other.01041, 31
+  %or.i561 = or i64 %shl.i559, %and.i560
+  %cmp23.not = icmp eq i64 %or.i561, %3
+  br i1 %cmp23.not, label %for.cond.cleanup, label %for.body
+
+if.then31:
+  %inc34 = add nsw i64 %level.sroa.119.11044, 1
+  %arrayidx.i.i563 = getelementptr inbounds i64, ptr %groups, i64 %shr.i
+  %11 = load i64, ptr %arrayidx.i.i563, align 8
+  %shr1.i.i564 = ashr i64 %11, 50
+  %mul.i565 = mul nsw i64 %shr1.i.i564, %level.sroa.16.0.copyload
+  %and.i.i566 = shl i64 %11, 5
+  %shl.i.i = and i64 %and.i.i566, 36028797018963936
+  %or.i.i = or i64 %shl.i.i, %and.i
+  %tmp.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 0
+  store i64 %or.i.i, ptr %tmp.sroa.0.0..sroa_idx, align 8
+  %tmp.sroa.4.0..sroa_idx850 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 1
+  store i64 %mul.i565, ptr %tmp.sroa.4.0..sroa_idx850, align 8
+  %tmp.sroa.5.0..sroa_idx852 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 2
+  store i64 %add21, ptr %tmp.sroa.5.0..sroa_idx852, align 8
+  %tmp.sroa.6.0..sroa_idx854 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx854, align 8
+  %tmp.sroa.7.0..sroa_idx856 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 4
+  store i64 %level.sroa.100.2.lcssa, ptr %tmp.sroa.7.0..sroa_idx856, align 8
+  br label %if.end36
+
+if.end36:
+  %level.sroa.119.2 = phi i64 [ %level.sroa.119.11044, %for.cond.cleanup ], [ %inc34, %if.then31 ]
+  %inc37 = add nsw i64 %claimed.11046, 1
+  br label %while.body15
+
+if.else:
+  %arrayidx38 = getelementptr inbounds i64, ptr %write_times, i64 %writes.11047.ph
+  %12 = load i64, ptr %arrayidx38, align 8
+  %cmp39 = icmp eq i64 %12, %at.0
+  br i1 %cmp39, label %if.then40, label %while.end57
+
+if.then40:
+  %arrayidx42 = getelementptr inbounds i64, ptr %write_slots, i64 %writes.11047.ph
+  %13 = load i64, ptr %arrayidx42, align 8
+  %residency44 = getelementptr inbounds %struct.Record, ptr %records, i64 %13, i32 2
+  %14 = load i32, ptr %residency44, align 4
+  %and45 = and i32 %14, 1
+  %tobool46.not = icmp eq i32 %and45, 0
+  br i1 %tobool46.not, label %if.else50, label %if.then47
+
+if.then47:
+  %or = or i32 %14, 2
+  br label %if.end52
+
+if.else50:
+  %add51 = add nsw i64 %writes.11047.ph, %count
+  %shr.i.i.i569 = ashr i64 %13, 5
+  %arrayidx.i.i.i570 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i569
+  %15 = load i64, ptr %arrayidx.i.i.i570, align 8
+  %shr1.i.i.i571 = ashr i64 %15, 50
+  %mul.i.i573 = mul nsw i64 %shr1.i.i.i571, %level.sroa.16.0.copyload
+  %and.i.i.i574 = shl i64 %15, 5
+  %shl.i.i.i575 = and i64 %and.i.i.i574, 36028797018963936
+  %and1.i.i.i576 = and i64 %13, 31
+  %or.i.i.i577 = or i64 %shl.i.i.i575, %and1.i.i.i576
+  %tmp.sroa.0.0..sroa_idx.i579 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 0
+  store i64 %or.i.i.i577, ptr %tmp.sroa.0.0..sroa_idx.i579, align 8
+  %tmp.sroa.4.0..sroa_idx11.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 1
+  store i64 %mul.i.i573, ptr %tmp.sroa.4.0..sroa_idx11.i, align 8
+  %tmp.sroa.5.0..sroa_idx13.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 2
+  store i64 %add51, ptr %tmp.sroa.5.0..sroa_idx13.i, align 8
+  %tmp.sroa.6.0..sroa_idx15.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i, align 8
+  %tmp.sroa.7.0..sroa_idx17.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 4
+  store i64 %level.sroa.100.11045, ptr %tmp.sroa.7.0..sroa_idx17.i, align 8
+  %inc.i580 = add nsw i64 %level.sroa.100.11045, 1
+  %and.i583 = and i32 %14, -3
+  br label %if.end52
+
+if.end52:
+  %storemerge = phi i32 [ %or, %if.then47 ], [ %and.i583, %if.else50 ]
+  %level.sroa.100.5 = phi i64 [ %level.sroa.100.11045, %if.then47 ], [ %inc.i580, %if.else50 ]
+  store i32 %storemerge, ptr %residency44, align 4
+  %inc53 = add nsw i64 %writes.11047.ph, 1
+  br label %while.body15.outer
+
+while.end57:
+  %level.sroa.123.1.lcssa = phi i64 [ %level.sroa.123.0, %for.cond ], [ %level.sroa.123.11043, %if.else ]
+  %level.sroa.119.1.lcssa = phi i64 [ %level.sroa.119.0, %for.cond ], [ %level.sroa.119.11044, %if.else ]
+  %level.sroa.100.1.lcssa = phi i64 [ %level.sroa.100.0, %for.cond ], [ %level.sroa.100.11045, %if.else ]
+  %claimed.1.lcssa = phi i64 [ %claimed.0, %for.cond ], [ %claimed.11046, %if.else ]
+  %writes.1.lcssa = phi i64 [ %writes.0, %for.cond ], [ %writes.11047.ph, %if.else ]
+  %cmp58 = icmp eq i64 %at.0, %count
+  br i1 %cmp58, label %if.then59, label %if.end60
+
+if.then59:
+  store i64 %now.0, ptr %level.sroa.39.0..sroa_idx905, align 8
+  %level.sroa.86.152..sroa_idx = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 0
+  store i64 %level.sroa.86.0, ptr %level.sroa.86.152..sroa_idx, align 8
+  %level.sroa.100.152..sroa_idx958 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 1
+  store i64 %level.sroa.100.1.lcssa, ptr %level.sroa.100.152..sroa_idx958, align 8
+  %level.sroa.119.152..sroa_idx973 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 2
+  store i64 %level.sroa.119.1.lcssa, ptr %level.sroa.119.152..sroa_idx973, align 8
+  %level.sroa.123.152..sroa_idx976 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 3
+  store i64 %level.sroa.123.1.lcssa, ptr %level.sroa.123.152..sroa_idx976, align 8
+  %level.sroa.127.152..sroa_idx979 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 4
+  store i64 %level.sroa.127.0, ptr %level.sroa.127.152..sroa_idx979, align 8
+  ret void
+
+if.end60:
+  %add61 = add nuw nsw i64 %at.0, 16
+  %cmp62 = icmp slt i64 %add61, %count
+  br i1 %cmp62, label %if.then63, label %if.end67
+
+if.then63:
+  %arrayidx65 = getelementptr inbounds i64, ptr %slots, i64 %add61
+  %16 = load i64, ptr %arrayidx65, align 8
+  %arrayidx66 = getelementptr inbounds %struct.Record, ptr %records, i64 %16
+  %17 = bitcast ptr %arrayidx66 to ptr
+  tail call void @llvm.prefetch.p0(ptr %17, i32 0, i32 3, i32 1)
+  br label %if.end67
+
+if.end67:
+  %arrayidx69 = getelementptr inbounds i64, ptr %slots, i64 %at.0
+  %18 = load i64, ptr %arrayidx69, align 8
+  %shr.i584 = ashr i64 %18, 5
+  %arrayidx.i585 = getelementptr inbounds i64, ptr %groups, i64 %shr.i584
+  %19 = load i64, ptr %arrayidx.i585, align 8
+  %shr1.i = ashr i64 %19, 50
+  %arrayidx71 = getelementptr inbounds i64, ptr %sets, i64 %at.0
+  %20 = load i64, ptr %arrayidx71, align 8
+  %and72 = and i64 %20, %set_mask
+  %last_touch = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 0
+  %21 = load i64, ptr %last_touch, align 8
+  %cmp75 = icmp eq i64 %21, -1
+  br i1 %cmp75, label %cond.end, label %cond.false
+
+cond.false:
+  %residency76 = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 2
+  %22 = load i32, ptr %residency76, align 4
+  br label %cond.end
+
+cond.end:
+  %cond = phi i32 [ %22, %cond.false ], [ 0, %if.end67 ]
+  br i1 %tobool.not, label %land.end.thread, label %land.end
+
+land.end.thread:
+  %inc811021 = add nsw i64 %now.0, 1
+  br label %if.else141
+
+land.end:
+  %arrayidx79 = getelementptr inbounds i8, ptr %is_store, i64 %at.0
+  %23 = load i8, ptr %arrayidx79, align 1
+  %tobool80.not = icmp eq i8 %23, 0
+  %inc81 = add nsw i64 %now.0, 1
+  br i1 %tobool80.not, label %if.else141, label %if.then83
+
+if.then83:
+  %arrayidx.i588 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i584
+  %24 = load i64, ptr %arrayidx.i588, align 8
+  %shl.i589 = shl i64 %24, 5
+  %and.i590 = and i64 %18, 31
+  %or.i591 = or i64 %shl.i589, %and.i590
+  %cmp87.not1061 = icmp eq i64 %or.i591, %18
+  br i1 %cmp87.not1061, label %for.cond.cleanup89, label %for.body90.lr.ph
+
+for.body90.lr.ph:
+  %arrayidx97 = getelementptr inbounds i64, ptr %addresses, i64 %at.0
+  %arrayidx98 = getelementptr inbounds i64, ptr %ends, i64 %at.0
+  %and.i.i595 = shl i64 %19, 5
+  %shl.i.i596 = and i64 %and.i.i595, 36028797018963936
+  %or.i.i598 = or i64 %shl.i.i596, %and.i590
+  %mul.i599 = mul nsw i64 %or.i.i598, %level.sroa.14.0.copyload
+  %arrayidx113 = getelementptr inbounds i64, ptr %sites, i64 %at.0
+  %arrayidx116 = getelementptr inbounds i64, ptr %threads, i64 %at.0
+  br label %for.body90
+
+for.cond.cleanup89:
+  %level.sroa.123.6.lcssa = phi i64 [ %level.sroa.123.1.lcssa, %if.then83 ], [ %level.sroa.123.8, %for.inc119 ]
+  %level.sroa.100.7.lcssa = phi i64 [ %level.sroa.100.1.lcssa, %if.then83 ], [ %level.sroa.100.9, %for.inc119 ]
+  switch i64 %level.sroa.28.0.copyload, label %land.lhs.true127 [
+    i64 2, label %if.then134
+    i64 0, label %if.end162
+  ]
+
+for.body90:
+  %other84.01064 = phi i64 [ %or.i591, %for.body90.lr.ph ], [ %or.i676, %for.inc119 ]
+  %level.sroa.100.71063 = phi i64 [ %level.sroa.100.1.lcssa, %for.body90.lr.ph ], [ %level.sroa.100.9, %for.inc119 ]
+  %level.sroa.123.61062 = phi i64 [ %level.sroa.123.1.lcssa, %for.body90.lr.ph ], [ %level.sroa.123.8, %for.inc119 ]
+  %last_touch92 = getelementptr inbounds %struct.Record, ptr %records, i64 %other84.01064, i32 0
+  %25 = load i64, ptr %last_touch92, align 8
+  %cmp93 = icmp eq i64 %25, -1
+  br i1 %cmp93, label %for.inc119, label %if.end96
+
+if.end96:
+  %26 = load i64, ptr %arrayidx97, align 8
+  %27 = load i64, ptr %arrayidx98, align 8
+  %sub.i = sub nsw i64 %27, %mul.i599
+  %cmp.i = icmp slt i64 %sub.i, %level.sroa.14.0.copyload
+  %sub..i = select i1 %cmp.i, i64 %sub.i, i64 %level.sroa.14.0.copyload
+  %cond.i = add nsw i64 %sub..i, -1
+  %shr.i600 = ashr i64 %cond.i, %level.sroa.30.0.copyload
+  %sh_prom.i = zext i64 %shr.i600 to i128
+  %shl.i601 = shl i128 2, %sh_prom.i
+  %sub9.i = sub nsw i64 %26, %mul.i599
+  %shr12.i = ashr i64 %sub9.i, %level.sroa.30.0.copyload
+  %sh_prom13.i = zext i64 %shr12.i to i128
+  %shl14.neg.i = shl nsw i128 -1, %sh_prom13.i
+  %sub15.i = add i128 %shl.i601, %shl14.neg.i
+  %bytes = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 0
+  %28 = load i128, ptr %bytes, align 8
+  %or101 = or i128 %sub15.i, %28
+  store i128 %or101, ptr %bytes, align 8
+  %residency103 = getelementptr inbounds %struct.Record, ptr %records, i64 %other84.01064, i32 2
+  %29 = load i32, ptr %residency103, align 4
+  %or104 = or i32 %29, 8
+  store i32 %or104, ptr %residency103, align 4
+  %and107 = and i32 %29, 1
+  %tobool108.not = icmp eq i32 %and107, 0
+  br i1 %tobool108.not, label %for.inc119, label %if.end110
+
+if.end110:
+  %and.i604 = and i32 %29, 2
+  %tobool.not.i605 = icmp eq i32 %and.i604, 0
+  br i1 %tobool.not.i605, label %if.end.i630, label %if.then.i627
+
+if.then.i627:
+  %shr.i.i.i.i609 = ashr i64 %other84.01064, 5
+  %arrayidx.i.i.i.i610 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i609
+  %30 = load i64, ptr %arrayidx.i.i.i.i610, align 8
+  %shr1.i.i.i.i611 = ashr i64 %30, 50
+  %mul.i.i.i613 = mul nsw i64 %shr1.i.i.i.i611, %level.sroa.16.0.copyload
+  %and.i.i.i.i614 = shl i64 %30, 5
+  %shl.i.i.i.i615 = and i64 %and.i.i.i.i614, 36028797018963936
+  %and1.i.i.i.i616 = and i64 %other84.01064, 31
+  %or.i.i.i.i617 = or i64 %shl.i.i.i.i615, %and1.i.i.i.i616
+  %tmp.sroa.0.0..sroa_idx.i.i619 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 0
+  store i64 %or.i.i.i.i617, ptr %tmp.sroa.0.0..sroa_idx.i.i619, align 8
+  %tmp.sroa.4.0..sroa_idx11.i.i620 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 1
+  store i64 %mul.i.i.i613, ptr %tmp.sroa.4.0..sroa_idx11.i.i620, align 8
+  %tmp.sroa.5.0..sroa_idx13.i.i621 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 2
+  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx13.i.i621, align 8
+  %tmp.sroa.6.0..sroa_idx15.i.i622 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i.i622, align 8
+  %tmp.sroa.7.0..sroa_idx17.i.i623 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 4
+  store i64 %level.sroa.100.71063, ptr %tmp.sroa.7.0..sroa_idx17.i.i623, align 8
+  %inc.i.i624 = add nsw i64 %level.sroa.100.71063, 1
+  %and.i.i626 = and i32 %or104, -3
+  br label %if.end.i630
+
+if.end.i630:
+  %31 = phi i32 [ %or104, %if.end110 ], [ %and.i.i626, %if.then.i627 ]
+  %level.sroa.100.8 = phi i64 [ %level.sroa.100.71063, %if.end110 ], [ %inc.i.i624, %if.then.i627 ]
+  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i632, label %if.then2.i653
+
+if.end.if.end5_crit_edge.i632:
+  %.pre.i631 = ashr i64 %other84.01064, 5
+  %arrayidx.i.i656.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i631
+  %.pre1079 = load i64, ptr %arrayidx.i.i656.phi.trans.insert, align 8
+  %.pre1083 = ashr i64 %.pre1079, 50
+  br label %take.exit670
+
+if.then2.i653:
+  %inc.i635 = add nsw i64 %level.sroa.123.61062, 1
+  %shr.i.i.i637 = ashr i64 %other84.01064, 5
+  %arrayidx.i.i.i638 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i637
+  %32 = load i64, ptr %arrayidx.i.i.i638, align 8
+  %shr1.i.i.i639 = ashr i64 %32, 50
+  %mul.i.i641 = mul nsw i64 %shr1.i.i.i639, %level.sroa.16.0.copyload
+  %and.i.i.i642 = shl i64 %32, 5
+  %shl.i.i.i643 = and i64 %and.i.i.i642, 36028797018963936
+  %and1.i.i.i644 = and i64 %other84.01064, 31
+  %or.i.i.i645 = or i64 %shl.i.i.i643, %and1.i.i.i644
+  %tmp.sroa.0.0..sroa_idx.i648 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 0
+  store i64 %or.i.i.i645, ptr %tmp.sroa.0.0..sroa_idx.i648, align 8
+  %tmp.sroa.4.0..sroa_idx36.i649 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 1
+  store i64 %mul.i.i641, ptr %tmp.sroa.4.0..sroa_idx36.i649, align 8
+  %tmp.sroa.5.0..sroa_idx38.i650 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 2
+  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx38.i650, align 8
+  %tmp.sroa.6.0..sroa_idx40.i651 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx40.i651, align 8
+  %tmp.sroa.7.0..sroa_idx42.i652 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 4
+  store i64 %level.sroa.100.8, ptr %tmp.sroa.7.0..sroa_idx42.i652, align 8
+  br label %take.exit670
+
+take.exit670:
+  %shr1.i.i657.pre-phi = phi i64 [ %.pre1083, %if.end.if.end5_crit_edge.i632 ], [ %shr1.i.i.i639, %if.then2.i653 ]
+  %level.sroa.123.7 = phi i64 [ %level.sroa.123.61062, %if.end.if.end5_crit_edge.i632 ], [ %inc.i635, %if.then2.i653 ]
+  %mul.i659 = mul nsw i64 %shr1.i.i657.pre-phi, %level.sroa.0.0.copyload
+  %add.i660 = add nsw i64 %mul.i659, %and72
+  %mul8.i662 = mul nsw i64 %add.i660, %level.sroa.7.0.copyload
+  %shr.i664 = ashr i32 %31, 4
+  %conv.i665 = sext i32 %shr.i664 to i64
+  %add11.i666 = add nsw i64 %mul8.i662, %conv.i665
+  %stamp.i667 = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %add11.i666, i32 0
+  store i64 0, ptr %stamp.i667, align 8
+  store i32 12, ptr %residency103, align 4
+  %address = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 1
+  store i64 %26, ptr %address, align 8
+  %33 = load i64, ptr %arrayidx113, align 8
+  %conv114 = trunc i64 %33 to i32
+  %site = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 2
+  store i32 %conv114, ptr %site, align 8
+  %34 = load i64, ptr %arrayidx116, align 8
+  %conv117 = trunc i64 %34 to i32
+  %thread = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 3
+  store i32 %conv117, ptr %thread, align 4
+  br label %for.inc119
+
+for.inc119:
+  %level.sroa.123.8 = phi i64 [ %level.sroa.123.61062, %for.body90 ], [ %level.sroa.123.61062, %if.end96 ], [ %level.sroa.123.7, %take.exit670 ]
+  %level.sroa.100.9 = phi i64 [ %level.sroa.100.71063, %for.body90 ], [ %level.sroa.100.71063, %if.end96 ], [ %level.sroa.100.8, %take.exit670 ]
+  %shr.i672 = ashr i64 %other84.01064, 5
+  %arrayidx.i673 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i672
+  %35 = load i64, ptr %arrayidx.i673, align 8
+  %shl.i674 = shl i64 %35, 5
+  %and.i675 = and i64 %other84.01064, 31
+  %or.i676 = or i64 %shl.i674, %and.i675
+  %cmp87.not = icmp eq i64 %or.i676, %18
+  br i1 %cmp87.not, label %for.cond.cleanup89, label %for.body90
+
+land.lhs.true127:
+  %and128 = and i32 %cond, 2
+  %tobool129.not = icmp ne i32 %and128, 0
+  %or.cond = select i1 %tobool129.not, i1 true, i1 %cmp87.not1061
+  br i1 %or.cond, label %if.end162, label %if.then134
+
+if.then134:
+  %inc137 = add nsw i64 %level.sroa.119.1.lcssa, 1
+  %mul.i688 = mul nsw i64 %shr1.i, %level.sroa.16.0.copyload
+  %and.i.i690 = shl i64 %19, 5
+  %shl.i.i691 = and i64 %and.i.i690, 36028797018963936
+  %or.i.i693 = or i64 %shl.i.i691, %and.i590
+  %tmp139.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 0
+  store i64 %or.i.i693, ptr %tmp139.sroa.0.0..sroa_idx, align 8
+  %tmp139.sroa.4.0..sroa_idx841 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 1
+  store i64 %mul.i688, ptr %tmp139.sroa.4.0..sroa_idx841, align 8
+  %tmp139.sroa.5.0..sroa_idx843 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 2
+  store i64 %at.0, ptr %tmp139.sroa.5.0..sroa_idx843, align 8
+  %tmp139.sroa.6.0..sroa_idx845 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp139.sroa.6.0..sroa_idx845, align 8
+  %tmp139.sroa.7.0..sroa_idx847 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 4
+  store i64 %level.sroa.100.7.lcssa, ptr %tmp139.sroa.7.0..sroa_idx847, align 8
+  br label %if.end162
+
+if.else141:
+  %inc811023 = phi i64 [ %inc811021, %land.end.thread ], [ %inc81, %land.end ]
+  %and142 = and i32 %cond, 1
+  %tobool143.not = icmp eq i32 %and142, 0
+  br i1 %tobool143.not, label %if.then144, label %if.end162
+
+if.then144:
+  %arrayidx.i702 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i584
+  %36 = load i64, ptr %arrayidx.i702, align 8
+  %shl.i703 = shl i64 %36, 5
+  %and.i704 = and i64 %18, 31
+  %or.i705 = or i64 %shl.i703, %and.i704
+  %cmp148.not1067 = icmp eq i64 %or.i705, %18
+  br i1 %cmp148.not1067, label %if.end162, label %for.body151
+
+for.body151:
+  %other145.01069 = phi i64 [ %or.i733, %for.inc158 ], [ %or.i705, %if.then144 ]
+  %level.sroa.100.101068 = phi i64 [ %level.sroa.100.11, %for.inc158 ], [ %level.sroa.100.1.lcssa, %if.then144 ]
+  %residency153 = getelementptr inbounds %struct.Record, ptr %records, i64 %other145.01069, i32 2
+  %37 = load i32, ptr %residency153, align 4
+  %and154 = and i32 %37, 2
+  %tobool155.not = icmp eq i32 %and154, 0
+  %.pre1086 = ashr i64 %other145.01069, 5
+  br i1 %tobool155.not, label %for.body151.for.inc158_crit_edge, label %if.then156
+
+for.body151.for.inc158_crit_edge:
+  %.pre1087 = and i64 %other145.01069, 31
+  br label %for.inc158
+
+if.then156:
+  %arrayidx.i.i.i710 = getelementptr inbounds i64, ptr %groups, i64 %.pre1086
+  %38 = load i64, ptr %arrayidx.i.i.i710, align 8
+  %shr1.i.i.i711 = ashr i64 %38, 50
+  %mul.i.i713 = mul nsw i64 %shr1.i.i.i711, %level.sroa.16.0.copyload
+  %and.i.i.i714 = shl i64 %38, 5
+  %shl.i.i.i715 = and i64 %and.i.i.i714, 36028797018963936
+  %and1.i.i.i716 = and i64 %other145.01069, 31
+  %or.i.i.i717 = or i64 %shl.i.i.i715, %and1.i.i.i716
+  %tmp.sroa.0.0..sroa_idx.i719 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 0
+  store i64 %or.i.i.i717, ptr %tmp.sroa.0.0..sroa_idx.i719, align 8
+  %tmp.sroa.4.0..sroa_idx11.i720 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 1
+  store i64 %mul.i.i713, ptr %tmp.sroa.4.0..sroa_idx11.i720, align 8
+  %tmp.sroa.5.0..sroa_idx13.i721 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 2
+  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx13.i721, align 8
+  %tmp.sroa.6.0..sroa_idx15.i722 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 3
+  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i722, align 8
+  %tmp.sroa.7.0..sroa_idx17.i723 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 4
+  store i64 %level.sroa.100.101068, ptr %tmp.sroa.7.0..sroa_idx17.i723, align 8
+  %inc.i724 = add nsw i64 %level.sroa.100.101068, 1
+  %and.i727 = and i32 %37, -3
+  store i32 %and.i727, ptr %residency153, align 4
+  br label %for.inc158
+
+for.inc158:
+  %and.i732.pre-phi = phi i64 [ %.pre1087, %for.body151.for.inc158_crit_edge ], [ %and1.i.i.i716, %if.then156 ]
+  %level.sroa.100.11 = phi i64 [ %level.sroa.100.101068, %for.body151.for.inc158_crit_edge ], [ %inc.i724, %if.then156 ]
+  %arrayidx.i730 = getelementptr inbounds i64, ptr %next_group, i64 %.pre1086
+  %39 = load i64, ptr %arrayidx.i730, align 8
+  %shl.i731 = shl i64 %39, 5
+  %or.i733 = or i64 %shl.i731, %and.i732.pre-phi
+  %cmp148.not = icmp eq i64 %or.i733, %18
+  br i1 %cmp148.not, label %if.end162, label %for.body151
+
+if.end162:
+  %inc811022 = phi i64 [ %inc81, %if.then134 ], [ %inc81, %land.lhs.true127 ], [ %inc81, %for.cond.cleanup89 ], [ %inc811023, %if.else141 ], [ %inc811023, %if.then144 ], [ %inc811023, %for.inc158 ]
+  %40 = phi i32 [ 2, %if.then134 ], [ 2, %land.lhs.true127 ], [ 2, %for.cond.cleanup89 ], [ 0, %if.else141 ], [ 0, %if.then144 ], [ 0, %for.inc158 ]
+  %level.sroa.123.9 = phi i64 [ %level.sroa.123.6.lcssa, %if.then134 ], [ %level.sroa.123.6.lcssa, %land.lhs.true127 ], [ %level.sroa.123.6.lcssa, %for.cond.cleanup89 ], [ %level.sroa.123.1.lcssa, %if.else141 ], [ %level.sroa.123.1.lcssa, %if.then144 ], [ %level.sroa.123.1.lcssa, %for.inc158 ]
+  %level.sroa.119.4 = phi i64 [ %inc137, %if.then134 ], [ %level.sroa.119.1.lcssa, %land.lhs.true127 ], [ %level.sroa.119.1.lcssa, %for.cond.cleanup89 ], [ %level.sroa.119.1.lcssa, %if.else141 ], [ %level.sroa.119.1.lcssa, %if.then144 ], [ %level.sroa.119.1.lcssa, %for.inc158 ]
+  %level.sroa.100.12 = phi i64 [ %level.sroa.100.7.lcssa, %if.then134 ], [ %level.sroa.100.7.lcssa, %land.lhs.true127 ], [ %level.sroa.100.7.lcssa, %for.cond.cleanup89 ], [ %level.sroa.100.1.lcssa, %if.else141 ], [ %level.sroa.100.1.lcssa, %if.then144 ], [ %level.sroa.100.11, %for.inc158 ]
+  %and163 = and i32 %cond, 8
+  %tobool165.not = icmp eq i32 %and163, 0
+  br i1 %tobool165.not, label %if.end200, label %if.then166
+
+if.then166:
+  %arrayidx167 = getelementptr inbounds %struct.Written, ptr %written, i64 %18
+  %arrayidx168 = getelementptr inbounds i64, ptr %addresses, i64 %at.0
+  %41 = load i64, ptr %arrayidx168, align 8
+  %arrayidx169 = getelementptr inbounds i64, ptr %ends, i64 %at.0
+  %42 = load i64, ptr %arrayidx169, align 8
+  %and.i.i737 = shl i64 %19, 5
+  %shl.i.i738 = and i64 %and.i.i737, 36028797018963936
+  %and1.i.i739 = and i64 %18, 31
+  %or.i.i740 = or i64 %shl.i.i738, %and1.i.i739
+  %mul.i742 = mul nsw i64 %or.i.i740, %level.sroa.14.0.copyload
+  %sub.i743 = sub nsw i64 %42, %mul.i742
+  %cmp.i744 = icmp slt i64 %sub.i743, %level.sroa.14.0.copyload
+  %sub..i745 = select i1 %cmp.i744, i64 %sub.i743, i64 %level.sroa.14.0.copyload
+  %cond.i746 = add nsw i64 %sub..i745, -1
+  %shr.i748 = ashr i64 %cond.i746, %level.sroa.30.0.copyload
+  %sh_prom.i749 = zext i64 %shr.i748 to i128
+  %shl.i750 = shl i128 2, %sh_prom.i749
+  %sub9.i751 = sub nsw i64 %41, %mul.i742
+  %shr12.i752 = ashr i64 %sub9.i751, %level.sroa.30.0.copyload
+  %sh_prom13.i753 = zext i64 %shr12.i752 to i128
+  %shl14.neg.i754 = shl nsw i128 -1, %sh_prom13.i753
+  %sub15.i755 = add i128 %shl.i750, %shl14.neg.i754
+  %and172 = and i32 %cond, 4
+  %tobool173.not = icmp eq i32 %and172, 0
+  br i1 %tobool173.not, label %if.then166.if.end193_crit_edge, label %if.then174
+
+if.then166.if.end193_crit_edge:
+  %bytes194.phi.trans.insert = getelementptr inbounds %struct.Written, ptr %arrayidx167, i64 0, i32 0
+  %.pre1080 = load i128, ptr %bytes194.phi.trans.insert, align 8
+  br label %if.end193
+
+if.then174:
+  %inc177 = add nsw i64 %level.sroa.127.0, 1
+  %bytes180 = getelementptr inbounds %struct.Written, ptr %arrayidx167, i64 0, i32 0
+  %43 = load i128, ptr %bytes180, align 8
+  %and181 = and i128 %43, %sub15.i755
+  %cmp182 = icmp ne i128 %and181, 0
+  %44 = zext i1 %cmp182 to i64
+  %address186 = getelementptr inbounds %struct.Written, ptr %written, i64 %18, i32 1
+  %45 = load i64, ptr %address186, align 8
+  %site188 = getelementptr inbounds %struct.Written, ptr %written, i64 %18, i32 2
+  %46 = load i32, ptr %site188, align 8
+  %conv189 = sext i32 %46 to i64
+  %thread191 = getelementptr inbounds %struct.Written, ptr %written, i64 %18, i32 3
+  %47 = load i32, ptr %thread191, align 4
+  %conv192 = sext i32 %47 to i64
+  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 0
+  store i64 %level.sroa.86.0, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx375 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 1
+  store i64 %44, ptr %.compoundliteral.sroa.2.0..sroa_idx375, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx376 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 2
+  store i64 %45, ptr %.compoundliteral.sroa.3.0..sroa_idx376, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx377 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 3
+  store i64 %conv189, ptr %.compoundliteral.sroa.4.0..sroa_idx377, align 8
+  %.compoundliteral.sroa.5.0..sroa_idx378 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 4
+  store i64 %conv192, ptr %.compoundliteral.sroa.5.0..sroa_idx378, align 8
+  br label %if.end193
+
+if.end193:
+  %48 = phi i128 [ %.pre1080, %if.then166.if.end193_crit_edge ], [ %43, %if.then174 ]
+  %level.sroa.127.1 = phi i64 [ %level.sroa.127.0, %if.then166.if.end193_crit_edge ], [ %inc177, %if.then174 ]
+  %neg = xor i128 %sub15.i755, -1
+  %bytes194 = getelementptr inbounds %struct.Written, ptr %arrayidx167, i64 0, i32 0
+  %and195 = and i128 %48, %neg
+  store i128 %and195, ptr %bytes194, align 8
+  %tobool197.not = icmp eq i128 %and195, 0
+  %cond198 = select i1 %tobool197.not, i32 -9, i32 -1
+  %and199 = and i32 %cond198, %cond
+  br label %if.end200
+
+if.end200:
+  %level.sroa.127.2 = phi i64 [ %level.sroa.127.0, %if.end162 ], [ %level.sroa.127.1, %if.end193 ]
+  %residency74.0 = phi i32 [ %cond, %if.end162 ], [ %and199, %if.end193 ]
+  %capacity = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 0
+  %49 = load i64, ptr %capacity, align 8
+  %mul = mul nsw i64 %49, %shr1.i
+  %add.ptr = getelementptr inbounds %struct.Node, ptr %all_nodes, i64 %mul
+  %node = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 1
+  %50 = load i32, ptr %node, align 8
+  %cmp202 = icmp eq i32 %50, -1
+  br i1 %cmp202, label %if.then205, label %if.else208
+
+if.then205:
+  %held.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 1
+  %51 = load i64, ptr %held.i, align 8
+  %cmp.i761 = icmp slt i64 %51, %49
+  br i1 %cmp.i761, label %if.then.i763, label %if.else.i
+
+if.then.i763:
+  %inc.i762 = add nsw i64 %51, 1
+  store i64 %inc.i762, ptr %held.i, align 8
+  %conv.i.i = trunc i64 %51 to i32
+  %newest.i.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %52 = load i64, ptr %newest.i.i, align 8
+  %newer.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %52, i32 2
+  store i32 %conv.i.i, ptr %newer.i.i, align 4
+  %conv2.i.i = trunc i64 %52 to i32
+  %older.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %51, i32 1
+  store i32 %conv2.i.i, ptr %older.i.i, align 4
+  store i64 %51, ptr %newest.i.i, align 8
+  br label %fill.exit
+
+if.else.i:
+  %oldest.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
+  %53 = load i64, ptr %oldest.i, align 8
+  %slot2.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %53, i32 0
+  %54 = load i32, ptr %slot2.i, align 4
+  %conv.i764 = sext i32 %54 to i64
+  %newest.i27.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %55 = load i64, ptr %newest.i27.i, align 8
+  %cmp.i.i = icmp eq i64 %55, %53
+  br i1 %cmp.i.i, label %if.else.i.make_newest.exit.i_crit_edge, label %if.end15.i.i
+
+if.else.i.make_newest.exit.i_crit_edge:
+  %.pre1085 = trunc i64 %53 to i32
+  br label %make_newest.exit.i
+
+if.end15.i.i:
+  %older1.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %53, i32 1
+  %newer3.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %53, i32 2
+  %56 = load i32, ptr %newer3.i.i, align 4
+  %conv4.i.i = sext i32 %56 to i64
+  store i64 %conv4.i.i, ptr %oldest.i, align 8
+  %conv.i.i.i = trunc i64 %53 to i32
+  %newer.i.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %55, i32 2
+  store i32 %conv.i.i.i, ptr %newer.i.i.i, align 4
+  %conv2.i.i.i = trunc i64 %55 to i32
+  store i32 %conv2.i.i.i, ptr %older1.i.i, align 4
+  store i64 %53, ptr %newest.i27.i, align 8
+  br label %make_newest.exit.i
+
+make_newest.exit.i:
+  %.pre1082.pre-phi = phi i32 [ %.pre1085, %if.else.i.make_newest.exit.i_crit_edge ], [ %conv.i.i.i, %if.end15.i.i ]
+  %node.i = getelementptr inbounds %struct.Record, ptr %records, i64 %conv.i764, i32 1
+  store i32 -1, ptr %node.i, align 8
+  br label %fill.exit
+
+fill.exit:
+  %conv9.i.pre-phi = phi i32 [ %conv.i.i, %if.then.i763 ], [ %.pre1082.pre-phi, %make_newest.exit.i ]
+  %57 = phi i64 [ %51, %if.then.i763 ], [ %53, %make_newest.exit.i ]
+  %conv5.i = trunc i64 %18 to i32
+  %slot7.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %57, i32 0
+  store i32 %conv5.i, ptr %slot7.i, align 4
+  store i32 %conv9.i.pre-phi, ptr %node, align 8
+  br label %if.end212
+
+if.else208:
+  %conv211 = sext i32 %50 to i64
+  %newest.i767 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %58 = load i64, ptr %newest.i767, align 8
+  %cmp.i768 = icmp eq i64 %58, %conv211
+  br i1 %cmp.i768, label %if.end212, label %if.end.i770
+
+if.end.i770:
+  %older1.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv211, i32 1
+  %59 = load i32, ptr %older1.i, align 4
+  %newer3.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv211, i32 2
+  %60 = load i32, ptr %newer3.i, align 4
+  %conv4.i = sext i32 %60 to i64
+  %oldest.i769 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
+  %61 = load i64, ptr %oldest.i769, align 8
+  %cmp5.i = icmp eq i64 %61, %conv211
+  br i1 %cmp5.i, label %if.then7.i, label %if.else.i773
+
+if.then7.i:
+  store i64 %conv4.i, ptr %oldest.i769, align 8
+  br label %if.end15.i
+
+if.else.i773:
+  %conv.i771 = sext i32 %59 to i64
+  %newer11.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv.i771, i32 2
+  store i32 %60, ptr %newer11.i, align 4
+  %older14.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv4.i, i32 1
+  store i32 %59, ptr %older14.i, align 4
+  br label %if.end15.i
+
+if.end15.i:
+  %newer.i.i774 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %58, i32 2
+  store i32 %50, ptr %newer.i.i774, align 4
+  %conv2.i.i775 = trunc i64 %58 to i32
+  store i32 %conv2.i.i775, ptr %older1.i, align 4
+  store i64 %conv211, ptr %newest.i767, align 8
+  br label %if.end212
+
+if.end212:
+  %mul214 = mul nsw i64 %shr1.i, %level.sroa.0.0.copyload
+  %add215 = add nsw i64 %mul214, %and72
+  %shr = ashr i32 %residency74.0, 4
+  %conv216 = sext i32 %shr to i64
+  %mul219 = mul nsw i64 %add215, %level.sroa.7.0.copyload
+  %add.ptr220 = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %mul219
+  %and221 = and i32 %residency74.0, 1
+  %tobool222.not = icmp eq i32 %and221, 0
+  br i1 %tobool222.not, label %if.else235, label %if.then223
+
+if.then223:
+  br i1 %tobool224.not, label %if.end229, label %if.then225
+
+if.then225:
+  br i1 %cmp14.i, label %for.body.i, label %depth_of.exit
+
+for.body.i:
+  %way.016.i = phi i64 [ %inc.i781, %land.end.i ], [ 0, %if.then225 ]
+  %depth.015.i = phi i64 [ %add.i780, %land.end.i ], [ 0, %if.then225 ]
+  %stamp.i777 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %way.016.i, i32 0
+  %62 = load i64, ptr %stamp.i777, align 8
+  %tobool.not.i778 = icmp eq i64 %62, 0
+  br i1 %tobool.not.i778, label %land.end.i, label %land.rhs.i
+
+land.rhs.i:
+  %slot.i = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %way.016.i, i32 1
+  %63 = load i64, ptr %slot.i, align 8
+  %last_touch4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %63, i32 0
+  %64 = load i64, ptr %last_touch4.i, align 8
+  %cmp5.i779 = icmp sge i64 %64, %21
+  br label %land.end.i
+
+land.end.i:
+  %65 = phi i1 [ false, %for.body.i ], [ %cmp5.i779, %land.rhs.i ]
+  %66 = zext i1 %65 to i64
+  %add.i780 = add nuw nsw i64 %depth.015.i, %66
+  %inc.i781 = add nuw nsw i64 %way.016.i, 1
+  %exitcond.not.i = icmp eq i64 %inc.i781, %level.sroa.7.0.copyload
+  br i1 %exitcond.not.i, label %depth_of.exit, label %for.body.i
+
+depth_of.exit:
+  %depth.0.lcssa.i = phi i64 [ 0, %if.then225 ], [ %add.i780, %land.end.i ]
+  %conv227 = trunc i64 %depth.0.lcssa.i to i32
+  %arrayidx228 = getelementptr inbounds i32, ptr %depths, i64 %at.0
+  store i32 %conv227, ptr %arrayidx228, align 4
+  br label %if.end229
+
+if.end229:
+  br i1 %cmp230, label %if.end318.thread, label %if.end318
+
+if.end318.thread:
+  %arrayidx233 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %conv216
+  %stamp = getelementptr inbounds %struct.Way, ptr %arrayidx233, i64 0, i32 0
+  store i64 %inc811022, ptr %stamp, align 8
+  br label %if.end327
+
+if.else235:
+  %arrayidx236 = getelementptr inbounds i64, ptr %set_states, i64 %add215
+  %stamp.i782 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 0, i32 0
+  %67 = load i64, ptr %stamp.i782, align 8
+  %tobool86.i = icmp ne i64 %67, 0
+  %68 = select i1 %cmp85.i, i1 %tobool86.i, i1 false
+  br i1 %68, label %for.body.i788, label %for.cond.cleanup.i
+
+for.cond.cleanup.i:
+  %oldest.0.lcssa.i = phi i64 [ 0, %if.else235 ], [ %cond.i785, %for.body.i788 ]
+  %tobool.lcssa.i = phi i1 [ %tobool86.i, %if.else235 ], [ %tobool.i, %for.body.i788 ]
+  br i1 %cmp14.i784, label %if.then.i792, label %if.end.i794
+
+for.body.i788:
+  %oldest.089.i = phi i64 [ %cond.i785, %for.body.i788 ], [ 0, %if.else235 ]
+  %way.088.i = phi i64 [ %inc.i786, %for.body.i788 ], [ 1, %if.else235 ]
+  %least.087.i = phi i64 [ %.least.0.i, %for.body.i788 ], [ %67, %if.else235 ]
+  %stamp3.i = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %way.088.i, i32 0
+  %69 = load i64, ptr %stamp3.i, align 8
+  %cmp4.i = icmp slt i64 %69, %least.087.i
+  %cond.i785 = select i1 %cmp4.i, i64 %way.088.i, i64 %oldest.089.i
+  %.least.0.i = select i1 %cmp4.i, i64 %69, i64 %least.087.i
+  %inc.i786 = add nuw nsw i64 %way.088.i, 1
+  %cmp.i787 = icmp slt i64 %inc.i786, %level.sroa.7.0.copyload
+  %tobool.i = icmp ne i64 %.least.0.i, 0
+  %70 = select i1 %cmp.i787, i1 %tobool.i, i1 false
+  br i1 %70, label %for.body.i788, label %for.cond.cleanup.i
+
+if.then.i792:
+  %71 = load i64, ptr %arrayidx236, align 8
+  %inc15.i = add nsw i64 %71, 1
+  store i64 %inc15.i, ptr %arrayidx236, align 8
+  %mul.i790 = mul nsw i64 %71, %level.sroa.0.0.copyload
+  %add.i791 = add nsw i64 %mul.i790, %and72
+  %72 = mul i64 %add.i791, -7046029254386353131
+  %mul17.i = add i64 %72, -7046029254386353131
+  br i1 %tobool.lcssa.i, label %cond.true19.i, label %way_to_fill.exit
+
+cond.true19.i:
+  %shr.i793 = lshr i64 %mul17.i, 32
+  %xor.i = xor i64 %shr.i793, %mul17.i
+  %mul20.i = mul i64 %xor.i, -2960836687051489901
+  %shr21.i = lshr i64 %mul20.i, 33
+  %rem.i = urem i64 %shr21.i, %level.sroa.7.0.copyload
+  br label %way_to_fill.exit
+
+if.end.i794:
+  %or.cond.i = select i1 %cmp27.i, i1 %tobool.lcssa.i, i1 false
+  br i1 %or.cond.i, label %if.end30.i, label %way_to_fill.exit
+
+if.end30.i:
+  call void @llvm.lifetime.start.p0(ptr %low.i)
+  store i64 0, ptr %low.i, align 8
+  call void @llvm.lifetime.start.p0(ptr %high.i)
+  store i64 %level.sroa.7.0.copyload, ptr %high.i, align 8
+  br i1 %cmp85.i, label %for.body35.lr.ph.i, label %for.cond.cleanup34.i
+
+for.body35.lr.ph.i:
+  %73 = load i64, ptr %arrayidx236, align 8
+  br label %for.body35.i
+
+for.cond.cleanup34.i:
+  %low.0.low.0..lcssa.i = phi i64 [ 0, %if.end30.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body35.i ]
+  call void @llvm.lifetime.end.p0(ptr %high.i)
+  call void @llvm.lifetime.end.p0(ptr %low.i)
+  br label %way_to_fill.exit
+
+for.body35.i:
+  %low.0.low.0.97.i = phi i64 [ 0, %for.body35.lr.ph.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body35.i ]
+  %high.0.high.0.96.i = phi i64 [ %level.sroa.7.0.copyload, %for.body35.lr.ph.i ], [ %high.i.0.high.i.0.high.0.high.0.high.0..i, %for.body35.i ]
+  %add36.i = add i64 %low.0.low.0.97.i, 1
+  %add37.i = add i64 %add36.i, %high.0.high.0.96.i
+  %div.i = sdiv i64 %add37.i, 2
+  %sub38.i = add nsw i64 %div.i, -1
+  %74 = shl nuw i64 1, %sub38.i
+  %75 = and i64 %74, %73
+  %tobool40.not.i = icmp eq i64 %75, 0
+  %low.high.i = select i1 %tobool40.not.i, ptr %high.i, ptr %low.i
+  store i64 %div.i, ptr %low.high.i, align 8
+  %high.i.0.high.i.0.high.0.high.0.high.0..i = load i64, ptr %high.i, align 8
+  %low.i.0.low.i.0.low.0.low.0.low.0..i = load i64, ptr %low.i, align 8
+  %sub.i795 = sub nsw i64 %high.i.0.high.i.0.high.0.high.0.high.0..i, %low.i.0.low.i.0.low.0.low.0.low.0..i
+  %cmp33.i = icmp sgt i64 %sub.i795, 1
+  br i1 %cmp33.i, label %for.body35.i, label %for.cond.cleanup34.i
+
+way_to_fill.exit:
+  %retval.0.i = phi i64 [ %low.0.low.0..lcssa.i, %for.cond.cleanup34.i ], [ %rem.i, %cond.true19.i ], [ %oldest.0.lcssa.i, %if.then.i792 ], [ %oldest.0.lcssa.i, %if.end.i794 ]
+  %inc241 = add nsw i64 %level.sroa.86.0, 1
+  %arrayidx242 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %retval.0.i
+  %slot243 = getelementptr inbounds %struct.Way, ptr %arrayidx242, i64 0, i32 1
+  %76 = load i64, ptr %slot243, align 8
+  %and244 = and i32 %residency74.0, 4
+  %tobool245.not = icmp eq i32 %and244, 0
+  %cond253 = select i1 %cmp202, i8 1, i8 2
+  %spec.select = select i1 %cmp75, i8 0, i8 %cond253
+  %cond257 = select i1 %tobool245.not, i8 %spec.select, i8 3
+  %stamp260 = getelementptr inbounds %struct.Way, ptr %arrayidx242, i64 0, i32 0
+  %77 = load i64, ptr %stamp260, align 8
+  %tobool261.not = icmp eq i64 %77, 0
+  br i1 %tobool261.not, label %cond.end277, label %cond.true274
+
+cond.true274:
+  %residency264 = getelementptr inbounds %struct.Record, ptr %records, i64 %76, i32 2
+  %78 = load i32, ptr %residency264, align 4
+  %and265 = and i32 %78, 2
+  %tobool266 = icmp ne i32 %and265, 0
+  %and265.lobit = lshr exact i32 %and265, 1
+  %79 = trunc i32 %and265.lobit to i8
+  %shr.i797 = ashr i64 %76, 5
+  %arrayidx.i798 = getelementptr inbounds i64, ptr %groups, i64 %shr.i797
+  %80 = load i64, ptr %arrayidx.i798, align 8
+  %and.i799 = shl i64 %80, 5
+  %shl.i800 = and i64 %and.i799, 36028797018963936
+  %and1.i = and i64 %76, 31
+  %or.i801 = or i64 %shl.i800, %and1.i
+  br label %cond.end277
+
+cond.end277:
+  %conv2691027 = phi i8 [ %79, %cond.true274 ], [ 0, %way_to_fill.exit ]
+  %81 = phi i1 [ %tobool266, %cond.true274 ], [ false, %way_to_fill.exit ]
+  %cond278 = phi i64 [ %or.i801, %cond.true274 ], [ -1, %way_to_fill.exit ]
+  %82 = getelementptr inbounds i64, ptr %missed, i64 %level.sroa.86.0
+  store i64 %at.0, ptr %82, align 8
+  %arrayidx279 = getelementptr inbounds i64, ptr %victims, i64 %level.sroa.86.0
+  store i64 %cond278, ptr %arrayidx279, align 8
+  %address281 = getelementptr inbounds %struct.Way, ptr %arrayidx242, i64 0, i32 2
+  %83 = load i64, ptr %address281, align 8
+  %arrayidx282 = getelementptr inbounds i64, ptr %victim_addresses, i64 %level.sroa.86.0
+  store i64 %83, ptr %arrayidx282, align 8
+  %sub = sub nsw i64 %inc811022, %21
+  %.compoundliteral284.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 0
+  store i64 %sub, ptr %.compoundliteral284.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral284.sroa.2.0..sroa_idx339 = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 1
+  store i32 -2, ptr %.compoundliteral284.sroa.2.0..sroa_idx339, align 8
+  %.compoundliteral284.sroa.3.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 2
+  store i8 %cond257, ptr %.compoundliteral284.sroa.3.0..sroa_idx, align 4
+  %.compoundliteral284.sroa.4.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 3
+  store i8 %conv2691027, ptr %.compoundliteral284.sroa.4.0..sroa_idx, align 1
+  br i1 %81, label %if.then287, label %if.end288
+
+if.then287:
+  %shr.i.i.i805 = ashr i64 %76, 5
+  %arrayidx.i.i.i806 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i805
+  %84 = load i64, ptr %arrayidx.i.i.i806, align 8
+  %shr1.i.i.i807 = ashr i64 %84, 50
+  %mul.i.i809 = mul nsw i64 %shr1.i.i.i807, %level.sroa.16.0.copyload
+  %and.i.i.i810 = shl i64 %84, 5
+  %shl.i.i.i811 = and i64 %and.i.i.i810, 36028797018963936
+  %and1.i.i.i812 = and i64 %76, 31
+  %or.i.i.i813 = or i64 %shl.i.i.i811, %and1.i.i.i812
+  %tmp.sroa.0.0..sroa_idx.i815 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 0
+  store i64 %or.i.i.i813, ptr %tmp.sroa.0.0..sroa_idx.i815, align 8
+  %tmp.sroa.4.0..sroa_idx11.i816 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 1
+  store i64 %mul.i.i809, ptr %tmp.sroa.4.0..sroa_idx11.i816, align 8
+  %tmp.sroa.5.0..sroa_idx13.i817 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 2
+  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx13.i817, align 8
+  %tmp.sroa.6.0..sroa_idx15.i818 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 3
+  store i64 %inc241, ptr %tmp.sroa.6.0..sroa_idx15.i818, align 8
+  %tmp.sroa.7.0..sroa_idx17.i819 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 4
+  store i64 %level.sroa.100.12, ptr %tmp.sroa.7.0..sroa_idx17.i819, align 8
+  %inc.i820 = add nsw i64 %level.sroa.100.12, 1
+  %residency.i822 = getelementptr inbounds %struct.Record, ptr %records, i64 %76, i32 2
+  %85 = load i32, ptr %residency.i822, align 4
+  %and.i823 = and i32 %85, -3
+  store i32 %and.i823, ptr %residency.i822, align 4
+  br label %if.end288
+
+if.end288:
+  %level.sroa.100.13 = phi i64 [ %inc.i820, %if.then287 ], [ %level.sroa.100.12, %cond.end277 ]
+  br i1 %tobool261.not, label %if.end296, label %if.then292
+
+if.then292:
+  %residency294 = getelementptr inbounds %struct.Record, ptr %records, i64 %76, i32 2
+  %86 = load i32, ptr %residency294, align 4
+  %and295 = and i32 %86, 8
+  store i32 %and295, ptr %residency294, align 4
+  br label %if.end296
+
+if.end296:
+  br i1 %tobool224.not, label %if.end301, label %if.then299
+
+if.then299:
+  %arrayidx300 = getelementptr inbounds i32, ptr %depths, i64 %at.0
+  store i32 0, ptr %arrayidx300, align 4
+  br label %if.end301
+
+if.end301:
+  br i1 %tobool307.not, label %cond.end311, label %cond.true308
+
+cond.true308:
+  %arrayidx309 = getelementptr inbounds i64, ptr %addresses, i64 %at.0
+  %87 = load i64, ptr %arrayidx309, align 8
+  br label %cond.end311
+
+cond.end311:
+  %cond312 = phi i64 [ %87, %cond.true308 ], [ 0, %if.end301 ]
+  store i64 %inc811022, ptr %stamp260, align 8
+  store i64 %18, ptr %slot243, align 8
+  store i64 %cond312, ptr %address281, align 8
+  %and313 = and i32 %residency74.0, 8
+  %call237.tr = trunc i64 %retval.0.i to i32
+  %88 = shl i32 %call237.tr, 4
+  %89 = or i32 %88, %and313
+  %conv317 = or i32 %89, 1
+  br label %if.end318
+
+if.end318:
+  %level.sroa.100.14 = phi i64 [ %level.sroa.100.13, %cond.end311 ], [ %level.sroa.100.12, %if.end229 ]
+  %level.sroa.86.1 = phi i64 [ %inc241, %cond.end311 ], [ %level.sroa.86.0, %if.end229 ]
+  %way.0 = phi i64 [ %retval.0.i, %cond.end311 ], [ %conv216, %if.end229 ]
+  %residency74.1 = phi i32 [ %conv317, %cond.end311 ], [ %residency74.0, %if.end229 ]
+  br i1 %cmp27.i, label %if.then322, label %if.end327
+
+if.then322:
+  %arrayidx323 = getelementptr inbounds i64, ptr %set_states, i64 %add215
+  %90 = load i64, ptr %arrayidx323, align 8
+  call void @llvm.lifetime.start.p0(ptr %low.i824)
+  store i64 0, ptr %low.i824, align 8
+  call void @llvm.lifetime.start.p0(ptr %high.i825)
+  store i64 %level.sroa.7.0.copyload, ptr %high.i825, align 8
+  br i1 %cmp85.i, label %for.body.i839, label %turned_away.exit
+
+for.body.i839:
+  %low.0.low.0.32.i = phi i64 [ %low.i824.0.low.i824.0.low.0.low.0.low.0..i836, %for.body.i839 ], [ 0, %if.then322 ]
+  %high.0.high.0.31.i = phi i64 [ %high.i825.0.high.i825.0.high.0.high.0.high.0..i835, %for.body.i839 ], [ %level.sroa.7.0.copyload, %if.then322 ]
+  %forks.addr.030.i = phi i64 [ %cond.i834, %for.body.i839 ], [ %90, %if.then322 ]
+  %add.i829 = add i64 %low.0.low.0.32.i, 1
+  %add1.i = add i64 %add.i829, %high.0.high.0.31.i
+  %div.i830 = sdiv i64 %add1.i, 2
+  %sub2.i = add nsw i64 %div.i830, -1
+  %shl.i831 = shl nuw i64 1, %sub2.i
+  %cmp3.i = icmp sgt i64 %div.i830, %way.0
+  %neg.i = xor i64 %shl.i831, -1
+  %and.i832 = and i64 %forks.addr.030.i, %neg.i
+  %or.i833 = or i64 %shl.i831, %forks.addr.030.i
+  %high.low.i = select i1 %cmp3.i, ptr %high.i825, ptr %low.i824
+  %cond.i834 = select i1 %cmp3.i, i64 %or.i833, i64 %and.i832
+  store i64 %div.i830, ptr %high.low.i, align 8
+  %high.i825.0.high.i825.0.high.0.high.0.high.0..i835 = load i64, ptr %high.i825, align 8
+  %low.i824.0.low.i824.0.low.0.low.0.low.0..i836 = load i64, ptr %low.i824, align 8
+  %sub.i837 = sub nsw i64 %high.i825.0.high.i825.0.high.0.high.0.high.0..i835, %low.i824.0.low.i824.0.low.0.low.0.low.0..i836
+  %cmp.i838 = icmp sgt i64 %sub.i837, 1
+  br i1 %cmp.i838, label %for.body.i839, label %turned_away.exit
+
+turned_away.exit:
+  %forks.addr.0.lcssa.i = phi i64 [ %90, %if.then322 ], [ %cond.i834, %for.body.i839 ]
+  call void @llvm.lifetime.end.p0(ptr %high.i825)
+  call void @llvm.lifetime.end.p0(ptr %low.i824)
+  store i64 %forks.addr.0.lcssa.i, ptr %arrayidx323, align 8
+  br label %if.end327
+
+if.end327:
+  %residency74.11037 = phi i32 [ %residency74.0, %if.end318.thread ], [ %residency74.1, %turned_away.exit ], [ %residency74.1, %if.end318 ]
+  %level.sroa.86.11036 = phi i64 [ %level.sroa.86.0, %if.end318.thread ], [ %level.sroa.86.1, %turned_away.exit ], [ %level.sroa.86.1, %if.end318 ]
+  %level.sroa.100.141035 = phi i64 [ %level.sroa.100.12, %if.end318.thread ], [ %level.sroa.100.14, %turned_away.exit ], [ %level.sroa.100.14, %if.end318 ]
+  %or329 = or i32 %residency74.11037, %40
+  %residency330 = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 2
+  store i32 %or329, ptr %residency330, align 4
+  store i64 %inc811022, ptr %last_touch, align 8
+  %inc333 = add nuw nsw i64 %at.0, 1
+  br label %for.cond
+}
+
+define dso_local i64 @tally_sharing(i64 noundef %count, ptr noundef readonly captures(none) %takings, ptr noundef readonly captures(none) %by_owners, ptr noundef readonly captures(none) %sites, ptr noundef readonly captures(none) %threads, ptr noundef readonly captures(none) %owners, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %weights, i64 noundef %weight_step, i64 noundef %bits, ptr noalias noundef captures(none) %table, ptr noalias noundef captures(none) %taken) local_unnamed_addr {
+entry:
+  %notmask = shl nsw i64 -1, %bits
+  %sub = xor i64 %notmask, -1
+  %cmp155 = icmp sgt i64 %count, 0
+  br i1 %cmp155, label %for.body.lr.ph, label %cleanup70
+
+for.body.lr.ph:
+  %sub21 = sub nsw i64 64, %bits
+  br label %for.body
+
+for.body:
+  %at.0156 = phi i64 [ 0, %for.body.lr.ph ], [ %inc69, %for.inc ]
+  %miss = getelementptr inbounds %struct.Taking, ptr %takings, i64 %at.0156, i32 0
+  %0 = load i64, ptr %miss, align 8
+  %arrayidx1 = getelementptr inbounds i64, ptr %addresses, i64 %0
+  %1 = load i64, ptr %arrayidx1, align 8
+  %arrayidx3 = getelementptr inbounds i64, ptr %sites, i64 %0
+  %2 = load i64, ptr %arrayidx3, align 8
+  %shl4 = shl i64 %2, 16
+  %arrayidx6 = getelementptr inbounds i64, ptr %threads, i64 %0
+  %3 = load i64, ptr %arrayidx6, align 8
+  %or = or i64 %shl4, %3
+  %site = getelementptr inbounds %struct.Taking, ptr %takings, i64 %at.0156, i32 3
+  %4 = load i64, ptr %site, align 8
+  %thread = getelementptr inbounds %struct.Taking, ptr %takings, i64 %at.0156, i32 4
+  %5 = load i64, ptr %thread, align 8
+  %6 = shl i64 %4, 17
+  %7 = shl i64 %5, 1
+  %shl9 = or i64 %7, %6
+  %is_true = getelementptr inbounds %struct.Taking, ptr %takings, i64 %at.0156, i32 1
+  %8 = load i64, ptr %is_true, align 8
+  %or10 = or i64 %shl9, %8
+  %arrayidx12 = getelementptr inbounds i64, ptr %owners, i64 %0
+  %9 = load i64, ptr %arrayidx12, align 8
+  %add = shl i64 %9, 32
+  %shl13 = add i64 %add, 4294967296
+  %arrayidx14 = getelementptr inbounds i64, ptr %by_owners, i64 %at.0156
+  %10 = load i64, ptr %arrayidx14, align 8
+  %add15 = add nsw i64 %10, 1
+  %or16 = or i64 %shl13, %add15
+  %mul = mul i64 %or, -2960836687051489901
+  %add17 = add i64 %or16, %mul
+  %mul18 = mul i64 %add17, -2960836687051489901
+  %add19 = add i64 %mul18, %or10
+  %mul20 = mul i64 %add19, -7046029254386353131
+  %shr = lshr i64 %mul20, %sub21
+  %misses147 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr, i32 1
+  %11 = load i64, ptr %misses147, align 8
+  %tobool.not148 = icmp eq i64 %11, 0
+  br i1 %tobool.not148, label %if.then, label %land.rhs
+
+land.rhs:
+  %12 = phi i64 [ %16, %while.body ], [ %11, %for.body ]
+  %misses152 = phi ptr [ %misses, %while.body ], [ %misses147, %for.body ]
+  %place.0150 = phi i64 [ %inc, %while.body ], [ %shr, %for.body ]
+  %shr.pn149 = phi i64 [ %and, %while.body ], [ %shr, %for.body ]
+  %arrayidx24 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn149, i32 0, i64 0
+  %13 = load i64, ptr %arrayidx24, align 8
+  %cmp25.not = icmp eq i64 %13, %or
+  br i1 %cmp25.not, label %lor.lhs.false, label %while.body
+
+lor.lhs.false:
+  %arrayidx27 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn149, i32 0, i64 1
+  %14 = load i64, ptr %arrayidx27, align 8
+  %cmp28.not = icmp eq i64 %14, %or10
+  br i1 %cmp28.not, label %lor.rhs, label %while.body
+
+lor.rhs:
+  %arrayidx30 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn149, i32 0, i64 2
+  %15 = load i64, ptr %arrayidx30, align 8
+  %cmp31.not = icmp eq i64 %15, %or16
+  br i1 %cmp31.not, label %for.inc, label %while.body
+
+while.body:
+  %inc = add i64 %place.0150, 1
+  %and = and i64 %inc, %sub
+  %misses = getelementptr inbounds %struct.Sharing, ptr %table, i64 %and, i32 1
+  %16 = load i64, ptr %misses, align 8
+  %tobool.not = icmp eq i64 %16, 0
+  br i1 %tobool.not, label %if.then, label %land.rhs
+
+if.then:
+  %shr.pn.lcssa = phi i64 [ %shr, %for.body ], [ %and, %while.body ]
+  %misses.lcssa = phi ptr [ %misses147, %for.body ], [ %misses, %while.body ]
+  %17 = load i64, ptr %taken, align 8
+  %mul35 = shl nsw i64 %17, 1
+  %cmp36 = icmp ugt i64 %mul35, %sub
+  br i1 %cmp36, label %cleanup70, label %if.end
+
+if.end:
+  %address42 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %at.0156, i32 2
+  %18 = load i64, ptr %address42, align 8
+  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn.lcssa, i32 0, i64 0
+  store i64 %or, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx76 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn.lcssa, i32 0, i64 1
+  store i64 %or10, ptr %.compoundliteral.sroa.2.0..sroa_idx76, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx77 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn.lcssa, i32 0, i64 2
+  store i64 %or16, ptr %.compoundliteral.sroa.3.0..sroa_idx77, align 8
+  store i64 0, ptr %misses.lcssa, align 8
+  %.compoundliteral.sroa.5.0..sroa_idx79 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn.lcssa, i32 2
+  store i64 %1, ptr %.compoundliteral.sroa.5.0..sroa_idx79, align 8
+  %.compoundliteral.sroa.6.0..sroa_idx80 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn.lcssa, i32 3
+  store i64 %18, ptr %.compoundliteral.sroa.6.0..sroa_idx80, align 8
+  %.compoundliteral.sroa.7.0..sroa_idx81 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn.lcssa, i32 4
+  store i64 %1, ptr %.compoundliteral.sroa.7.0..sroa_idx81, align 8
+  %.compoundliteral.sroa.8.0..sroa_idx82 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn.lcssa, i32 5
+  store i64 %1, ptr %.compoundliteral.sroa.8.0..sroa_idx82, align 8
+  %inc43 = add nsw i64 %17, 1
+  store i64 %inc43, ptr %taken, align 8
+  br label %for.inc
+
+for.inc:
+  %19 = phi i64 [ 0, %if.end ], [ %12, %lor.rhs ]
+  %shr.pn145 = phi i64 [ %shr.pn.lcssa, %if.end ], [ %shr.pn149, %lor.rhs ]
+  %misses142 = phi ptr [ %misses.lcssa, %if.end ], [ %misses152, %lor.rhs ]
+  %mul46 = mul nsw i64 %0, %weight_step
+  %arrayidx47 = getelementptr inbounds i64, ptr %weights, i64 %mul46
+  %20 = load i64, ptr %arrayidx47, align 8
+  %add49 = add nsw i64 %19, %20
+  store i64 %add49, ptr %misses142, align 8
+  %low50 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn145, i32 4
+  %21 = load i64, ptr %low50, align 8
+  %cmp51 = icmp slt i64 %1, %21
+  %. = select i1 %cmp51, i64 %1, i64 %21
+  store i64 %., ptr %low50, align 8
+  %high54 = getelementptr inbounds %struct.Sharing, ptr %table, i64 %shr.pn145, i32 5
+  %22 = load i64, ptr %high54, align 8
+  %cmp55 = icmp sgt i64 %1, %22
+  %cond60 = select i1 %cmp55, i64 %1, i64 %22
+  store i64 %cond60, ptr %high54, align 8
+  %inc69 = add nuw nsw i64 %at.0156, 1
+  %exitcond.not = icmp eq i64 %inc69, %count
+  br i1 %exitcond.not, label %cleanup70, label %for.body
+
+cleanup70:
+  %spec.select = phi i64 [ %count, %entry ], [ %at.0156, %if.then ], [ %count, %for.inc ]
+  ret i64 %spec.select
 }
 
 define dso_local i64 @find_aliased(i64 noundef %count, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %sizes, ptr noundef readonly captures(none) %is_store, ptr noalias noundef writeonly captures(none) %loads, ptr noalias noundef writeonly captures(none) %stores) local_unnamed_addr {

@@ -15,7 +15,7 @@ from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints, ramps, r
 
 NEVER = -1  # in place of the time of a line's last touch
 DIRTY, NOT_HELD = 2, NOBODY << 2  # a bit of a `residency`, and that of an absent line; as in `loops.h`
-_GROUP_BITS = 5  # lines get their slots a group at a time, which keeps the directory small
+GROUP_BITS = 5  # lines get their slots a group at a time, which keeps the directory small
 _FIRST_DIRECTORY_BITS = 8
 _UNLIMITED = np.iinfo(np.int64).max
 _LINES_AT_ONCE = 1 << 19
@@ -52,7 +52,12 @@ class LineTable:
     @property
     def size(self) -> int:
         """The number of slots in use."""
-        return int(self._group_count[0]) << _GROUP_BITS
+        return int(self._group_count[0]) << GROUP_BITS
+
+    @property
+    def groups(self) -> Ints:
+        """The number of each group of lines that has slots, in their order."""
+        return self._groups[: self._group_count[0]]
 
     def slots(self, lines: Array) -> Ints:
         """Returns the slot of each line, and makes those that are missing."""
@@ -71,10 +76,10 @@ class LineTable:
 
     def _make_directory(self, bits: int) -> None:
         """Makes a directory of 2 to the `bits` entries, and enters the groups again, in their order."""
-        first_lines, records = self._groups[: self._group_count[0]] << _GROUP_BITS, self.records[: self.size]
+        first_lines, records = self._groups[: self._group_count[0]] << GROUP_BITS, self.records[: self.size]
         self._directory_bits, self._directory = bits, np.full(1 << bits, EMPTY, np.int32)
         self._groups, self._group_count[0] = np.empty(1 << (bits - 1), np.int64), 0
-        self.records = np.empty(len(self._groups) << _GROUP_BITS, RECORD)  # spare room is unwritten, so takes no memory
+        self.records = np.empty(len(self._groups) << GROUP_BITS, RECORD)  # spare room is unwritten, so takes no memory
         self._find_slots(first_lines, np.empty_like(first_lines))
         self.records[: len(records)].view(np.int64)[:] = records.view(np.int64)  # far quicker than field by field
 
@@ -84,7 +89,7 @@ class LineTable:
 
     def lines_at(self, slots: Ints) -> Ints:
         """Returns the line in each slot."""
-        return (self._groups.take(slots >> _GROUP_BITS) << _GROUP_BITS) + remainder(slots, 1 << _GROUP_BITS)
+        return (self._groups.take(slots >> GROUP_BITS) << GROUP_BITS) + remainder(slots, 1 << GROUP_BITS)
 
     def look_up(self, name: Literal["last_touch", "residency"], lines: Array) -> Array:
         """Returns the entries of one array for `lines`, which may have any shape; 0 where a line is EMPTY."""

@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from layoutviz.engine.machine.events import Detail, LevelEvents, Touches, Traffic
+from layoutviz.engine.machine.events import Claims, Detail, LevelEvents, Touches, Traffic
 from layoutviz.engine.machine.indexing import line_of, lines_spanned, split_into_lines
 from layoutviz.engine.numpy_helpers import Array, Ints, ranges, run_heads
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk, Flush, batches
@@ -16,7 +16,7 @@ from layoutviz.engine.streams.runs import ADDRESS, IS_STORE, SITE, Runs, SingleA
 from layoutviz.targets.model import CacheLevel
 
 StreamPiece = Chunk | Runs | Ints  # the last: the addresses of one-byte loads
-_MORE_THAN_LINES = Detail.SOURCES | Detail.IDENTITY | Detail.WRITE_BACKS
+_MORE_THAN_LINES = Detail.SOURCES | Detail.IDENTITY | Detail.WRITE_BACKS | Detail.THREADS
 _LEAST_JOINED = 3 * CHUNK_ACCESSES // 2  # touches and writes
 _LEAST_COUNTED = 1 << 8  # for a stretch, however short, so that few are held back
 
@@ -56,7 +56,9 @@ def _identified(stream: Iterable[StreamPiece]) -> Iterator[Chunk]:
 
 
 def _traffic_of(piece: StreamPiece, line_bytes: int, details: Detail, drops_repeats: bool) -> Iterator[Traffic]:
-    if isinstance(piece, np.ndarray) and not details & _MORE_THAN_LINES:
+    if Detail.THREADS in details:
+        yield from _traffic_of_chunk(_as_chunk(piece), line_bytes, details)
+    elif isinstance(piece, np.ndarray) and not details & _MORE_THAN_LINES:
         yield Traffic(Touches(line_of(piece, line_bytes)))
     elif isinstance(piece, Runs) and not isinstance(piece, SingleAccesses) and _keeps_to_lines(piece, line_bytes):
         traffic = _traffic_of_runs(piece, line_bytes, details)
@@ -97,7 +99,12 @@ def _traffic_of_chunk(chunk: Chunk, line_bytes: int, details: Detail) -> Iterato
         if Detail.IDENTITY in details:
             assert parts.position is not None and parts.thread is not None
             touches = replace(touches, access=parts.position, thread=parts.thread)
-        yield _with_stores(touches, parts.is_store, dropped, details)
+        elif Detail.THREADS in details:
+            touches = replace(touches, thread=np.zeros_like(lines) if parts.thread is None else parts.thread)
+        traffic = _with_stores(touches, parts.is_store, dropped, details)
+        if Detail.THREADS | Detail.WRITE_BACKS in details:
+            traffic = replace(traffic, ends=parts.address + parts.size)
+        yield traffic
         dropped = 0
 
 
@@ -119,15 +126,22 @@ def _without_repeats(loads: Traffic) -> Traffic:
 def traffic_below(events: LevelEvents, line_bytes: int, next_line_bytes: int) -> Traffic:
     """Returns what a level's misses and write-backs ask of the next level, whose lines may have another size."""
     touches, writes = events.misses, events.write_backs
-    write_times = events.write_back_times
+    write_times, claims = events.write_back_times, events.claims
     if next_line_bytes % line_bytes:
         touches, origins = _split(touches, line_bytes, next_line_bytes)
         writes, write_origins = _split(writes, line_bytes, next_line_bytes)
         write_times = np.searchsorted(origins, write_times.take(write_origins))
+        if len(claims.touches):
+            claimed, claim_origins = _split(claims.touches, line_bytes, next_line_bytes)
+            times = np.searchsorted(origins, claims.times.take(claim_origins))
+            claims = Claims(claimed, times, np.searchsorted(write_origins, claims.write_times.take(claim_origins)))
     elif next_line_bytes > line_bytes:
-        touches = replace(touches, lines=touches.lines // (next_line_bytes // line_bytes))
-        writes = replace(writes, lines=writes.lines // (next_line_bytes // line_bytes))
-    return Traffic(touches, writes, write_times, flush=events.asked.flush)
+        touches, writes, claimed = (
+            replace(part, lines=part.lines // (next_line_bytes // line_bytes))
+            for part in (touches, writes, claims.touches)
+        )
+        claims = replace(claims, touches=claimed)
+    return Traffic(touches, writes, write_times, flush=events.asked.flush, claims=claims)
 
 
 def _split(touches: Touches, line_bytes: int, new_line_bytes: int) -> tuple[Touches, Ints]:
@@ -145,7 +159,7 @@ def joined(stream: Iterable[Traffic]) -> Iterator[Traffic]:
     """Joins the short stretches that a level with few misses passes on, since each costs a fixed time."""
 
     def size_of(traffic: Traffic) -> int:
-        return max(len(traffic.touches) + len(traffic.writes), _LEAST_COUNTED)
+        return max(len(traffic.touches) + len(traffic.writes) + len(traffic.claims.touches), _LEAST_COUNTED)
 
     for has_flush, stretches in groupby(stream, lambda traffic: traffic.flush is not None):
         if has_flush:

@@ -9,6 +9,7 @@ from typing import Any
 
 from layoutviz.engine.machine.cache.line_table import LineTable, MovingLines, SeenMark
 from layoutviz.engine.machine.events import COMPULSORY, MISS_CLASSES, Detail, LevelEvents, Observer
+from layoutviz.engine.machine.observers.sharing import Handovers, SharingKey, SharingTallies
 from layoutviz.engine.machine.observers.tallies import MissTallies, padded
 from layoutviz.engine.machine.short_cuts.periods import Periodic, PeriodMove
 from layoutviz.engine.numpy_helpers import Array, Ints
@@ -29,17 +30,15 @@ class LevelCounts:
     median_reuse_time: int | None = None  # touches from a line's previous one to a miss that is not compulsory
     by_cause: Counter[tuple[int, int, int]] = field(default_factory=Counter, repr=False)  # site, object, class
     evictions: Counter[tuple[int, int, int]] = field(default_factory=Counter, repr=False)  # site, object, victim's
+    coherence: int | None = None
+    sharing: dict[SharingKey, Handovers] = field(default_factory=dict, repr=False)  # at the first level
 
     def with_causes(self, by_cause: Counter[tuple[int, int, int]]) -> LevelCounts:
         """Returns a copy with those misses, and with the totals that follow from them."""
-        compulsory, capacity, conflict = (
-            sum(count for (_, _, miss_class), count in by_cause.items() if miss_class == wanted)
-            for wanted in range(len(MISS_CLASSES))
-        )
-        misses = compulsory + capacity + conflict
-        return replace(
-            self, misses=misses, compulsory=compulsory, capacity=capacity, conflict=conflict, by_cause=by_cause
-        )
+        by_class: dict[str, Any] = dict.fromkeys(MISS_CLASSES, 0)
+        for (_, _, miss_class), count in by_cause.items():
+            by_class[MISS_CLASSES[miss_class]] += count
+        return replace(self, misses=by_cause.total(), by_cause=by_cause, **by_class)
 
 
 @dataclass(frozen=True)
@@ -98,13 +97,13 @@ class MissCounter(PeriodicObserver):
 
 
 class CauseCounter(MissCounter):
-    """Counts misses by site, object and class, and also evictions, write-backs and reuse times."""
+    """Counts misses by site, object and class, and also evictions, write-backs, reuse times and sharing."""
 
     needs = Detail.CLASSES | Detail.OWNERS | Detail.WRITE_BACKS
 
     def __init__(self, levels: Sequence[CacheLevel], level: int = -1) -> None:
         super().__init__(levels, level)
-        self._tallies = MissTallies()
+        self._tallies, self._sharing = MissTallies(), SharingTallies()
         self._counters += [self._tallies.by_cause, self._tallies.evictions]
 
     def see(self, events: LevelEvents) -> None:
@@ -112,12 +111,15 @@ class CauseCounter(MissCounter):
         self._totals["writebacks"] += events.write_backs.count
         if len(events.misses):
             self._tallies.add(events)
+        if len(events.takings):
+            self._sharing.add(events)
 
     def counts(self) -> LevelCounts:
         tallies = self._tallies
         tallies.settle()
         counts = super().counts().with_causes(tallies.by_cause.copy())
         counts.writebacks, counts.evictions = self._totals["writebacks"], tallies.evictions.copy()
+        counts.sharing = self._sharing.totals()
         if median := tallies.median_reuse_time():
             counts.median_reuse_time = median * counts.accesses // self._totals["shown"]  # dropped touches took time
         return counts

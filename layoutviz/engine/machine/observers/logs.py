@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from layoutviz.engine.machine.events import EMPTY, Detail, LevelEvents, Observer, Touches
+from layoutviz.engine.machine.events import EMPTY, MISS_CLASSES, Detail, LevelEvents, Observer, Touches
 from layoutviz.engine.numpy_helpers import Array, Ints, no_ints, stable_order
 
 # The kind of an event is one of these, or the class of a miss. A write is a store, or a write-back from above.
-HIT, WRITE = 3, 4
+HIT, WRITE = len(MISS_CLASSES), len(MISS_CLASSES) + 1
 ACCESS, KIND, LINE, ADDRESS, VICTIM = range(5)  # the rows of a table of events
 
 

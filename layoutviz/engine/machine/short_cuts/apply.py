@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import cast
 
@@ -27,7 +27,7 @@ _MOST_ACCESSES_FOR_PAGES = 1 << 24  # at once, which bounds the rows that are ma
 
 @dataclass(frozen=True)
 class AllowedShortCuts:
-    """The short cuts that leave a machine's counts exact. They hold for one thread, which is all that `Runs` can be."""
+    """The short cuts that leave a machine's counts exact."""
 
     repeats: bool  # later copies of a stretch are counted, and not run
     thinning: bool  # touches in the middle of a loop's stay on one line, or page, are left out
@@ -42,6 +42,8 @@ def allowed_short_cuts(levels: Sequence[CacheLevel]) -> AllowedShortCuts:
     # Such a level is in the same state after a stretch as after that stretch twice, and forgets all that is older.
     all_by_recency = all(policy.is_recency_order for policy in policies)
     lines_nest = all(below.line % above.line == 0 for above, below in pairwise(levels))
+    if levels[0].copies > 1:  # any store may empty a way of another core, which only a repeat does alike each time
+        return AllowedShortCuts(all_by_recency, thinning=False, periods=False, halves=False, never_evicting=False)
     return AllowedShortCuts(
         repeats=all_by_recency,
         thinning=policies[0].is_recency_order and is_modular(levels[0]),  # it leaves the first level's misses alone
@@ -82,19 +84,21 @@ class Shortener:
     has_runs: bool = True  # else only series are worth looking for
     by_line: bool = True  # it does not matter where in its line an access falls, as it does if objects share lines
     objects: AddressMap | None = None  # if misses are blamed on them
+    keeps_threads_apart: bool = False  # each piece is one thread's, as only a TLB allows
 
     @property
     def _allowed(self) -> AllowedShortCuts:
-        return allowed_short_cuts(self.levels)
+        allowed = allowed_short_cuts(self.levels)
+        return replace(allowed, thinning=allowed.repeats) if self.keeps_threads_apart else allowed
 
     @property
     def _copies(self) -> int:
         """The copies of a repeat that must be run.
 
         The first level misses alike from the second copy on, so the second level does from the third, and so on.
-        Write-backs take one copy more.
+        Write-backs take one copy more. So do several cores, whose emptied ways may let an older line stay for a copy.
         """
-        return len(self.levels) + (2 if self.follows_stores else 1)
+        return len(self.levels) + 1 + self.follows_stores + (self.levels[0].copies > 1)
 
     def feed(
         self,
@@ -122,12 +126,12 @@ class Shortener:
     def planned(self, stream: Iterable[Folded]) -> Iterator[Folded | PeriodPlan]:
         """Yields the stream without repeated series, and with a plan in place of each series that may be skipped."""
         stream = self.without_repeated_series(stream)
-        if not self._allowed.periods:
+        if not (self._allowed.periods or (self._allowed.repeats and self.levels[0].copies > 1)):
             yield from stream
             return
         with_series = (part for piece in stream for part in periods.refolded(piece, periods.SHORTEST_SERIES))
         for piece in self.without_repeated_series(with_series):
-            yield periods.plan_for(piece, self.levels, self.objects) or piece
+            yield (self._allowed.periods and periods.plan_for(piece, self.levels, self.objects)) or piece
 
     def shortened(self, stream: Iterable[Folded]) -> Iterator[Runs]:
         """Yields the stream in pieces, without repeated runs, and thinned."""
@@ -137,7 +141,7 @@ class Shortener:
         first = self.levels[0]
         for is_irregular, pieces in by_regularity(stream):
             if is_irregular or not self.has_runs:
-                for piece in in_pieces(unrolled(pieces)):
+                for piece in unrolled(pieces) if self.keeps_threads_apart else in_pieces(unrolled(pieces)):
                     yield without_revisits(piece, first) if self._allowed.thinning else piece
             elif first.is_tlb:
                 yield from self._for_pages(pieces) if self._allowed.thinning else unrolled(pieces)
@@ -153,7 +157,7 @@ class Shortener:
             return is_long_series and bool((abs(cast(Series, piece).shifts) >= line_bytes).any())
 
         for moves_on, group in groupby(stream, never_returns):
-            grain = line_bytes if self.by_line else 1
+            grain = line_bytes if self.by_line and self.levels[0].copies == 1 else 1  # sharing goes by the bytes
             yield from without_repeats(unrolled(group), self._copies, grain, long_ones=not moves_on)
 
     def _for_pages(self, stream: Iterable[Folded]) -> Iterator[Runs]:

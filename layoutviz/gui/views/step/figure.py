@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
-from layoutviz.engine.machine.events import MISS_CLASSES
+from layoutviz.engine.machine.events import COHERENCE, MISS_CLASSES
 from layoutviz.engine.machine.indexing import set_of
 from layoutviz.engine.machine.observers.logs import HIT, WRITE
 from layoutviz.engine.machine.policies import policy_of
@@ -172,8 +172,10 @@ class StepCanvas(Canvas):
             (f"{level.name} so far:", INK),
             (counted(totals[HIT], "hit") + rate, OUTCOME_COLOURS[HIT]),
             (counted(misses, "miss") + ":", INK),
-            *((f"{totals[kind]:,} {name}", OUTCOME_COLOURS[kind]) for kind, name in enumerate(MISS_CLASSES)),
         ]
+        for kind, name in enumerate(MISS_CLASSES):
+            if kind != COHERENCE or totals[kind]:
+                counts.append((f"{totals[kind]:,} {name}", OUTCOME_COLOURS[kind]))
         key = "Each way: tag, first element"
         if not block.is_tlb:
             counts.append((counted(totals[WRITE], "write-back"), INK))

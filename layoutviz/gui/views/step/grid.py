@@ -17,7 +17,7 @@ from layoutviz.study.views.step.picture import PAGE, SetTable, Way, overview_set
 from layoutviz.study.views.step.step_names import NamedObject
 from layoutviz.study.views.step.step_story import Story
 
-OUTCOME_COLOURS = (NEEDED, "#9a5ba6", EXCESS, SHARED)  # by the kind of event
+OUTCOME_COLOURS = (NEEDED, "#9a5ba6", EXCESS, "#c2571a", SHARED)  # by the kind of event
 SET_INK, _FADED_INK, _OWN_ROW = "#8a5a00", "#a9afb6", "#fdf0c8"
 _WIRE, _GUTTER, _OVERVIEW, _HEADING = 14, 52, 50, 15
 _NARROWEST, _WIDEST, _LOWEST, _TALLEST = 58, 200, 26, 56  # a cell

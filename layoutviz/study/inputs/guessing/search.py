@@ -158,7 +158,7 @@ class Search:
                 run = sampled(run, untraced.checkpoint)
             stage = untraced
             if run is not self._given:
-                stage = Stage(run, untraced.target, untraced.checkpoint, untraced.whole_program)
+                stage = Stage(run, untraced.given_target, untraced.checkpoint, untraced.whole_program)
             stage.trace  # noqa: B018 (this runs the code)
         except InputError as error:
             return _Trial(kernel, error=error)

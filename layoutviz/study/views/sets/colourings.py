@@ -12,7 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, CONFLICT, Detail, LevelEvents, Observer, Touches
+from layoutviz.engine.machine.events import (
+    CAPACITY,
+    COHERENCE,
+    COMPULSORY,
+    CONFLICT,
+    Detail,
+    LevelEvents,
+    Observer,
+    Touches,
+)
 from layoutviz.engine.numpy_helpers import Array, Ints, no_ints, tallied
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.selection import SiteBits, mark
@@ -47,9 +56,11 @@ def _conflict_misses(events: LevelEvents) -> Ints:
 
 COLOURINGS = (
     # Misses that are first touches are left out later, when it is known whether the caches saw the run's start.
-    SetsColouring(OCCUPANCY, "avoidable miss", Detail.DEPTHS | Detail.CLASSES, _misses, (CAPACITY, CONFLICT)),
+    SetsColouring(
+        OCCUPANCY, "avoidable miss", Detail.DEPTHS | Detail.CLASSES, _misses, (CAPACITY, CONFLICT, COHERENCE)
+    ),
     SetsColouring("accesses", "access", Detail.NONE, _all_touches),
-    SetsColouring("misses", "miss", Detail.MISSES, _misses, (COMPULSORY, CAPACITY, CONFLICT)),
+    SetsColouring("misses", "miss", Detail.MISSES, _misses, (COMPULSORY, CAPACITY, CONFLICT, COHERENCE)),
     SetsColouring(CONFLICTS, "conflict miss", Detail.CLASSES, _conflict_misses, (CONFLICT,)),
     SetsColouring(OWNER, "access", Detail.NONE, _all_touches),
     SetsColouring(CLASS, "access", Detail.NONE, _all_touches),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from layoutviz.engine.machine.events import CAPACITY, COMPULSORY, EMPTY, MISS_CLASSES
+from layoutviz.engine.machine.events import CAPACITY, COHERENCE, COMPULSORY, EMPTY, MISS_CLASSES
 from layoutviz.engine.machine.indexing import set_of, tag_of
 from layoutviz.engine.machine.observers.logs import ADDRESS, HIT, KIND, LINE, VICTIM, WRITE
 from layoutviz.study.views.places import line_name
@@ -125,6 +125,8 @@ class Story:
             return f"This {self.unit} has never been in {level.name}."
         if main.kind == CAPACITY:
             return f"Too much came since its last use: {level.name} holds {counted(level.lines, self.unit)}."
+        if main.kind == COHERENCE:
+            return "It was here until another core wrote to it."
         if level.sets == 1:
             return f"It was here, and LRU would have kept it, but {level.policy} replacement did not."
         ways = counted(level.ways, "way")

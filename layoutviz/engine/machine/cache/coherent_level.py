@@ -1,0 +1,197 @@
+"""A level that has a copy for each core, or for each group of cores, and keeps the copies coherent.
+
+- A store takes its line away from all other copies. One that is dirty is written back first. The store then *claims*
+  the line at the levels below, which do the same.
+- A load that misses makes another copy's dirty line be written back. That copy keeps the line, clean.
+- A miss on a line that was taken away is a coherence miss. It is true sharing if another core has written one of the
+  bytes that it asks for, since this core last touched that byte. So false sharing is what smaller lines would avoid.
+
+`cores.c` does the work.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from layoutviz.engine.loops import NOTICE, OUTCOME, TAKING, WAY, WRITTEN, compiled_loop
+from layoutviz.engine.machine.cache.line_table import DIRTY, GROUP_BITS, LineTable
+from layoutviz.engine.machine.events import EMPTY, NOBODY, Claims, Detail, LevelEvents, Owners, Touches, Traffic
+from layoutviz.engine.machine.indexing import masked_sets, set_of
+from layoutviz.engine.machine.policies import policy_of
+from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints
+from layoutviz.targets.model import CacheLevel
+
+_POLICIES = ("lru", "fifo", "plru", "random")
+_COPY_SHIFT = 55  # the table of lines has each copy's under numbers of their own, with the copy from this bit on
+_LINE_MASK = (1 << _COPY_SHIFT) - 1
+_NO_CLAIMS, _FIRST_STORES_CLAIM, _ALL_STORES_CLAIM = range(3)
+_MOST_GRAINS = 128  # parts of a line whose writes are told apart; each is a byte, unless the line is longer
+_TWIN_FIELDS = 5
+
+
+class _Setting(IntEnum):
+    """The fields of `Settings` in `cores.c`."""
+
+    SETS, WAYS, LINE_BYTES, CORES, POLICY, CLAIMS, GRAIN_BITS = range(7)
+    IS_FIRST, HAS_ADDRESSES, TELLS_DEPTHS, TELLS_LOSSES, NOW = range(7, 12)
+
+
+def _claims_for(level: CacheLevel, below: Sequence[CacheLevel]) -> int:
+    """Says which stores the levels below must hear of.
+
+    No other core holds a line that is dirty here. But it may hold a longer line below that includes this one.
+    """
+    with_copies = [lower for lower in below if lower.copies > 1]
+    if not with_copies:
+        return _NO_CLAIMS
+    sizes = [level.line, *(lower.line for lower in with_copies)]
+    return _FIRST_STORES_CLAIM if len(set(sizes)) == 1 else _ALL_STORES_CLAIM
+
+
+class CoherentLevel:
+    """The state of all copies of one level. It has the same two steps as a `SimulatedLevel`."""
+
+    def __init__(self, geometry: CacheLevel, below: Sequence[CacheLevel], owners: Owners) -> None:
+        self.geometry, self._owners = geometry, owners
+        self.details = Detail.MISSES | Detail.THREADS
+        self._settings = settings = np.zeros(len(_Setting), np.int64)
+        settings[: _Setting.POLICY] = geometry.sets, geometry.ways, geometry.line, geometry.cores
+        settings[_Setting.POLICY] = _POLICIES.index(geometry.policy)
+        settings[_Setting.CLAIMS] = _claims_for(geometry, below)
+        settings[_Setting.GRAIN_BITS] = ((geometry.line - 1) // _MOST_GRAINS).bit_length()
+        # Zeros take no memory until they are written, and most runs never fill a large cache.
+        self._ways = np.zeros((geometry.copies, geometry.sets, geometry.ways), WAY)
+        self._set_states = np.zeros((geometry.copies, geometry.sets), np.int64)
+        self._nodes = np.zeros((geometry.copies, geometry.lines, 3), np.int32)
+        self._twins = np.zeros((geometry.copies, _TWIN_FIELDS), np.int64)
+        self._twins[:, 0] = geometry.lines
+        self._table, self._written = LineTable(), np.zeros(0, WRITTEN)
+        self._next_group = no_ints()  # a ring through the groups of slots that have the same lines
+        self._linked = 0  # groups
+        self._first_groups: dict[int, int] = {}  # by the lines that they have
+
+    def provide(self, details: Detail) -> None:
+        """Makes the level work out those details from now on, besides those that it already does."""
+        if Detail.OWNERS in details & ~self.details and self._settings[_Setting.NOW]:
+            raise ValueError(f"{self.geometry.name} has already run without {Detail.OWNERS}")
+        self.details |= details
+        if not self.geometry.is_tlb:  # the protocol needs each store, and its bytes
+            self.details |= Detail.SOURCES | Detail.WRITE_BACKS
+
+    def look_up(self, asked: Traffic) -> LevelEvents:
+        """Runs the traffic through the copies. It leaves the owners and the columns of the misses to `follow`."""
+        touches, claims, count = asked.touches, asked.claims, len(asked.touches)
+        slots, write_slots, claim_slots = map(self._slots, (touches, asked.writes, claims.touches))
+        self._link_new_groups()
+        is_first = len(asked.ends) > 0
+        if is_first and len(self._written) < self._table.size:
+            self._written = _lengthened(self._written, len(self._table.records))
+        wanted = [detail in self.details for detail in (Detail.SOURCES, Detail.DEPTHS, Detail.LOSSES)]
+        self._settings[_Setting.IS_FIRST : _Setting.NOW] = is_first, *wanted
+
+        missed, victims, victim_addresses = (np.empty(count, np.int64) for _ in range(3))
+        outcomes, takings = np.empty(count, OUTCOME), np.empty(count * is_first, TAKING)
+        depths = np.empty(count if Detail.DEPTHS in self.details else 0, np.int32)
+        # A line that is written back or lost was held at the start, or has come since.
+        most_leaving = min(self._ways.size, self._table.size) + count + len(write_slots)
+        write_backs, new_claims = np.empty(most_leaving, NOTICE), np.empty(count + len(claim_slots), NOTICE)
+        losses = np.empty(most_leaving if Detail.LOSSES in self.details else 0, NOTICE)
+        totals = np.zeros(5, np.int64)
+        compiled_loop("touch_copies")(
+            *(self._settings, self._table.records, self._table.groups, self._next_group, self._written),
+            *(self._ways, self._set_states, self._twins, self._nodes),
+            *(count, slots, *masked_sets(_plain(touches.lines), self.geometry), asked.is_store),
+            *map(_plain, (touches.address, asked.ends, touches.site, touches.thread)),
+            *(write_slots, np.append(asked.write_times, EMPTY)),
+            *(claim_slots, set_of(_plain(claims.touches.lines), self.geometry)),
+            *(np.append(claims.times, EMPTY), _plain(claims.write_times)),
+            *(missed, victims, victim_addresses, outcomes, depths, write_backs, new_claims, losses, takings, totals),
+        )
+        misses = totals[0]
+        events = LevelEvents(asked, missed=missed[:misses], victims=victims[:misses], outcomes=outcomes[:misses])
+        events.depths, events.takings = depths, takings[: totals[4]]
+        events.owners = victim_addresses[:misses]  # until `follow` has turned them into the victims' owners
+        _fill_in_notices(events, write_backs[: totals[1]], new_claims[: totals[2]], losses[: totals[3]])
+        return events
+
+    def follow(self, events: LevelEvents) -> LevelEvents:
+        """Fills in the other details of what `look_up` has returned."""
+        events.take_misses()
+        victim_addresses, events.owners = events.owners, no_ints()
+        if Detail.OWNERS in self.details:
+            events.owners = np.asarray(self._owners(events.misses.address), np.int64)
+            events.victim_owners[:] = np.where(events.victims == EMPTY, NOBODY, self._owners(victim_addresses))
+            events.taking_owners = np.asarray(self._owners(_plain(events.takings["address"])), np.int64)
+        return events
+
+    def _slots(self, touches: Touches) -> Ints:
+        if not len(touches):
+            return no_ints()
+        if touches.thread.max() >= self.geometry.threads:
+            raise ValueError(f"{self.geometry.name} is for {self.geometry.threads} threads, but the stream has more")
+        copies = touches.thread if self.geometry.cores == 1 else touches.thread // self.geometry.cores
+        keys = copies << _COPY_SHIFT
+        keys |= touches.lines & _LINE_MASK
+        return self._table.slots(keys)
+
+    def _link_new_groups(self) -> None:
+        groups = self._table.groups
+        if len(self._next_group) < len(groups):
+            self._next_group = _lengthened(self._next_group, 2 * len(groups))
+        ring, new_lines = self._next_group, groups[self._linked :] & (_LINE_MASK >> GROUP_BITS)
+        for group, lines in enumerate(new_lines.tolist(), self._linked):
+            first = self._first_groups.setdefault(lines, group)
+            ring[group], ring[first] = ring[first], group
+        self._linked = len(groups)
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it takes."""
+        return sum(part.nbytes for part in (self._ways, self._nodes, self._table.records, self._written))
+
+    def contents(self, sets: Ints, thread: int) -> tuple[Ints, Bools, Ints]:
+        """Returns the columns of a `LevelContents`, for the copy that a thread uses."""
+        ways = self._ways[self.geometry.copy_of(thread), sets]
+        if policy_of(self.geometry).is_recency_order:
+            ways = np.take_along_axis(ways, np.argsort(-ways["stamp"], axis=1, kind="stable"), axis=1)
+        is_held = ways["stamp"] > 0
+        slots, newness = ways["slot"][is_held], ways["stamp"].copy()
+        lines, is_dirty = np.full(ways.shape, EMPTY), np.zeros(ways.shape, bool)
+        lines[is_held] = self._table.lines_at(slots) & _LINE_MASK
+        is_dirty[is_held] = self._table.residency[slots] & DIRTY != 0
+        if not policy_of(self.geometry).ages_from_fill:
+            newness[is_held] = self._table.last_touch[slots]
+        return lines, is_dirty, newness
+
+
+def _plain(column: Array) -> Ints:
+    return np.ascontiguousarray(column, np.int64)
+
+
+def _lengthened(array: Array, length: int) -> Array:
+    longer = np.zeros(length, array.dtype)
+    longer.view(np.int64)[: array.nbytes // 8] = array.view(np.int64)  # far quicker than field by field
+    return longer
+
+
+def _fill_in_notices(events: LevelEvents, write_backs: Array, claims: Array, losses: Array) -> None:
+    """Gives each notice the weight and the access of the touch, the write or the claim that has caused it."""
+    if not (len(write_backs) or len(claims) or len(losses)):
+        return
+    asked = events.asked
+    parts = asked.touches, asked.writes, asked.claims.touches
+    causes = Touches.join([Touches(part.lines, part.weights, access=part.access) for part in parts])
+
+    def as_touches(notices: Array) -> Touches:
+        which = notices["cause"]
+        access = causes.access.take(which) if len(causes.access) else causes.access
+        return Touches(
+            _plain(notices["line"]), causes.weights_at(which), access=access, thread=_plain(notices["thread"])
+        )
+
+    events.write_backs, events.write_back_times = as_touches(write_backs), _plain(write_backs["misses"])
+    events.losses, events.loss_times = as_touches(losses), _plain(losses["misses"])
+    events.claims = Claims(as_touches(claims), _plain(claims["misses"]), _plain(claims["write_backs"]))

@@ -1,0 +1,87 @@
+"""Regroups a stream for what goes on inside one core, where other threads' accesses do not count."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+
+import numpy as np
+
+from layoutviz.engine.numpy_helpers import positions_by_key
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
+from layoutviz.engine.streams.runs import THREAD, WEIGHT, Runs, SingleAccesses, in_pieces
+from layoutviz.engine.streams.series import Folded, Series, between, unrolled
+
+
+def one_thread_at_a_time(stream: Iterable[Folded], lead_in: int = 0) -> Iterator[Folded]:
+    """Yields each thread's accesses in their order, in long stretches. A stream of thread 0 alone stays as it is.
+
+    Before a stretch come the last `lead_in` accesses of the same thread again, with a weight of 0.
+    """
+    latest: dict[int, Runs] = defaultdict(lambda: Runs.of(Chunk.of_loads(np.zeros(lead_in, np.int64))))
+    rest = iter(stream)
+    opening: list[Folded] = []  # its last few pieces
+    for piece in rest:
+        if sole_thread(piece) != 0:
+            rest = chain([piece], rest)
+            break
+        opening.append(piece)
+        while len(opening) > 1 and sum(map(len, opening[1:])) >= lead_in:
+            del opening[0]
+        yield piece
+    else:
+        return
+    latest[0] = _last([latest[0], *opening], lead_in)
+    for thread, pieces in _stretches(rest):
+        if lead_in:
+            table = latest[thread].table.copy()
+            table[WEIGHT] = 0
+            yield Runs(table)
+            latest[thread] = _last([latest[thread], *pieces], lead_in)
+        yield from pieces
+
+
+def sole_thread(piece: Folded) -> int | None:
+    """Returns the thread that makes all the accesses of a piece, or None if several do."""
+    runs = piece.body if isinstance(piece, Series) else piece
+    threads = runs.chunk().thread if isinstance(runs, SingleAccesses) else runs.table[THREAD]
+    if threads is None or not len(threads):
+        return 0
+    return int(threads[0]) if (threads == threads[0]).all() else None
+
+
+def _last(pieces: list[Folded], count: int) -> Runs:
+    length = sum(map(len, pieces))
+    return Runs.join(list(between(pieces, length - count, length)))
+
+
+def _stretches(stream: Iterable[Folded]) -> Iterator[tuple[int, list[Folded]]]:
+    """Holds each thread's pieces back until they are many accesses together."""
+    held: dict[int, list[Folded]] = defaultdict(list)
+    for piece in stream:
+        for thread, part in _parted(piece):
+            held[thread].append(part)
+            if sum(map(len, held[thread])) >= CHUNK_ACCESSES:
+                yield thread, _joined(held.pop(thread))
+    for thread, pieces in sorted(held.items()):
+        yield thread, _joined(pieces)
+
+
+def _parted(piece: Folded) -> Iterator[tuple[int, Folded]]:
+    if (thread := sole_thread(piece)) is not None:
+        yield thread, piece
+        return
+    for chunk in map(Runs.chunk, in_pieces(unrolled([piece]))):
+        threads = np.zeros_like(chunk.site) if chunk.thread is None else chunk.thread
+        for positions in positions_by_key(threads):
+            yield int(threads[positions[0]]), Runs.of(chunk[positions])
+
+
+def _joined(pieces: list[Folded]) -> list[Folded]:
+    """Joins neighbours that are single accesses, since each piece costs a fixed time."""
+    joined: list[Folded] = []
+    for are_single, group in groupby(pieces, lambda piece: isinstance(piece, SingleAccesses)):
+        neighbours = list(group)
+        joined += [Runs.join(list(unrolled(neighbours)))] if are_single else neighbours
+    return joined

@@ -1,0 +1,104 @@
+"""What threads do to the time of a run: they work side by side, and wait for lines that they take from each other."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from layoutviz.analysis.threads import thread_call_of
+from layoutviz.engine.machine.events import COHERENCE
+from layoutviz.engine.machine.hazards import Hazards
+from layoutviz.engine.machine.observers.counts import LevelCounts
+from layoutviz.engine.timing.loop_time import CoreTime
+from layoutviz.engine.trace.trace import Trace
+from layoutviz.targets.model import Target
+
+# The model hands a line over at each turn. A real core keeps it for a while, and makes up to so many accesses with it.
+_BATCHED_UPDATES, _BATCHED_PLAIN_ACCESSES = 2, 64
+
+
+def shares_of_time(trace: Trace, hazards: Hazards, parts: Sequence[CoreTime], work: Sequence[float]) -> list[float]:
+    """Returns the share of each part's `work`, in cycles, that adds to the time of the run.
+
+    What only the first thread runs counts in full. All the rest takes as long as its busiest thread does.
+    """
+    if trace.threads == 1:
+        return [1] * len(parts)
+    accesses = _accesses_by_thread(trace, hazards, parts)
+    is_parallel = [any(by_thread.keys() - {0}) for by_thread in accesses]
+    busy: dict[int, float] = defaultdict(float)
+    for by_thread, cycles, counts in zip(accesses, work, is_parallel, strict=True):
+        if counts:
+            for thread, count in by_thread.items():
+                busy[thread] += cycles * count / by_thread.total()
+    share = max(busy.values()) / sum(busy.values()) if any(busy.values()) else 1
+    return [share if counts else 1 for counts in is_parallel]
+
+
+def _accesses_by_thread(trace: Trace, hazards: Hazards, parts: Sequence[CoreTime]) -> list[Counter[int]]:
+    """Returns each thread's accesses in each part. A part with none gets those of its function, or else of the run."""
+    in_block: dict[object, Counter[int]] = defaultdict(Counter)
+    for (site, thread), count in hazards.by_thread.items():
+        in_block[trace.sites[site].instruction.block][thread] += count
+    nothing = Counter[int]()
+    in_run = sum(in_block.values(), nothing)
+    in_function: dict[object, Counter[int]] = {}
+    for function in {site.function for site in trace.sites}:
+        total = sum((in_block.get(block, nothing) for block in function.blocks), nothing)
+        in_function.update(dict.fromkeys(function.blocks, total))
+    accesses = []
+    for part in parts:
+        in_part = sum((in_block.get(block, nothing) for block in part.blocks), nothing)
+        accesses.append(in_part or in_function.get(next(iter(part.blocks), None)) or in_run)
+    return accesses
+
+
+class HandoverPricer:
+    """Prices the coherence misses of a run. Those of one line come one after another, whoever has them."""
+
+    def __init__(self, trace: Trace, target: Target, levels: Sequence[LevelCounts]) -> None:
+        self._trace, self._target = trace, target
+        self._misses: dict[int, list[int]] = defaultdict(lambda: [0] * len(levels))  # by site, and then by depth
+        for depth, level in enumerate(levels):
+            for (site, _, miss_class), count in level.by_cause.items():
+                if miss_class == COHERENCE:
+                    self._misses[site][depth] += count
+        line = target.caches[0].line
+        self._lines: dict[int, set[int]] = defaultdict(set)  # by site: some of the lines that it misses
+        for key, seen in levels[0].sharing.items():
+            first, last = seen.low // line, seen.high // line
+            self._lines[key.site].update(range(first, min(last, first + trace.threads) + 1))
+
+    def of_part(self, sites: list[int], work: float, share: float) -> tuple[float, dict[tuple[int, int, int], float]]:
+        """Returns the cycles that a part's coherence misses add, and the price of each by depth, site and class.
+
+        Without them the part takes `work` cycles in all threads together, of which `share` counts.
+        """
+        missing = {site: self._misses[site] for site in sites if site in self._misses}
+        between_misses = work / max(sum(map(max, missing.values())), 1)
+        speeds, caches = self._target.speeds, self._target.caches
+        is_far_at_last = caches[-1].cores != caches[0].cores
+        cycles, prices = 0.0, {}
+        for site, by_depth in missing.items():
+            batch = _BATCHED_UPDATES if self._is_atomic(site) else _BATCHED_PLAIN_ACCESSES
+            overlapping = min(len(self._lines[site]) or self._trace.threads, 1 / share)
+            near, far = (
+                min(max(between_misses, transfer / batch), transfer) / overlapping
+                for transfer in (speeds.transfer, speeds.far_transfer)
+            )
+            # One transfer is a miss at several levels. It is priced at the level that sees the most of them.
+            depth = by_depth.index(max(by_depth))
+            paid = {depth: near}
+            if is_far_at_last:
+                paid[len(caches) - 1] = paid.get(len(caches) - 1, 0) + max(far - near, 0)
+            for depth, price in paid.items():
+                prices[depth, site, COHERENCE] = price
+                cycles += price * by_depth[depth]
+        return cycles, prices
+
+    def _is_atomic(self, site: int) -> bool:
+        """Tells whether the core must have the line before it goes on, as for an atomic update or a lock."""
+        instruction = self._trace.sites[site].instruction
+        is_fenced_store = instruction.opcode == "store" and "seq_cst" in (instruction.predicate or "")
+        is_lock = thread_call_of(self._trace.kernel.module, instruction) is not None
+        return instruction.opcode in ("atomicrmw", "cmpxchg") or is_fenced_store or is_lock

@@ -1,0 +1,267 @@
+/* One level with a copy for each group of cores; `coherent_level.py` has the protocol. */
+#include "twin.h"
+
+enum { LRU, FIFO, PLRU, RANDOM };                     /* as in `coherent_level.py`; so the next two lines */
+enum { COPY_SHIFT = 55 - GROUP_BITS };                /* a group's number has its copy from this bit on */
+enum { NO_CLAIMS, FIRST_STORES_CLAIM, ALL_STORES_CLAIM };
+enum { TAKEN = 4, STALE = 8, WAY_SHIFT = 4 };         /* more bits of a record's `residency`, and above them its way */
+typedef unsigned __int128 __attribute__((aligned(8))) ByteMask; /* a bit for each byte of a line, or each few */
+
+typedef struct {
+    number sets, ways, line_bytes, cores, policy, claims, grain_bits;
+    number is_first, has_addresses, tells_depths, tells_losses, now;
+} Settings;
+
+typedef struct {
+    number stamp;   /* the time of its line's fill, or under LRU of the last touch; 0 while it is empty */
+    number slot;
+    number address; /* that the fill asked for */
+} Way;
+
+/* What other cores have done to a line of the first level. */
+typedef struct {
+    ByteMask bytes; /* those that they have written since this core last touched them; if any, the line is STALE */
+    number address; /* of the store that took the line */
+    int site, thread;
+} Written;
+
+/* A write-back, a claim or a loss. Its cause is a touch, a write or a claim, numbered through in that order. */
+typedef struct {
+    number line, thread, cause, misses, write_backs;
+} Notice;
+
+typedef struct {
+    number miss, is_true, address, site, thread;
+} Taking;
+
+typedef struct {
+    number misses, write_backs, claims, losses, takings;
+} Totals;
+
+typedef struct {
+    Settings is;
+    Record *records;
+    const number *groups;
+    const number *next_group; /* links the groups that have the same lines in different copies into a ring */
+    Way *ways;
+    Notice *write_backs, *claims, *losses;
+    Totals made;
+} Level;
+
+INLINE number copy_at(const Level *level, number slot) { return level->groups[slot >> GROUP_BITS] >> COPY_SHIFT; }
+
+INLINE number line_at(const Level *level, number slot) {
+    return (level->groups[slot >> GROUP_BITS] & ((1ll << COPY_SHIFT) - 1)) << GROUP_BITS | (slot & (GROUP_LINES - 1));
+}
+
+/* Returns the slot of the same line in the next copy that may have seen it. */
+INLINE number next_slot(const Level *level, number slot) {
+    return level->next_group[slot >> GROUP_BITS] << GROUP_BITS | (slot & (GROUP_LINES - 1));
+}
+
+INLINE Notice notice(const Level *level, number slot, number cause) {
+    number thread = copy_at(level, slot) * level->is.cores;
+    return (Notice){line_at(level, slot), thread, cause, level->made.misses, level->made.write_backs};
+}
+
+INLINE void write_back(Level *level, number slot, number cause) {
+    level->write_backs[level->made.write_backs] = notice(level, slot, cause);
+    level->made.write_backs++;
+    level->records[slot].residency &= ~DIRTY;
+}
+
+/* Takes a line away from a copy that holds it. */
+INLINE void take(Level *level, number slot, number set, number cause) {
+    Record *record = &level->records[slot];
+    if (record->residency & DIRTY) write_back(level, slot, cause);
+    if (level->is.tells_losses) level->losses[level->made.losses++] = notice(level, slot, cause);
+    number first_way = (copy_at(level, slot) * level->is.sets + set) * level->is.ways;
+    level->ways[first_way + (record->residency >> WAY_SHIFT)].stamp = 0;
+    record->residency = (record->residency & STALE) | TAKEN;
+}
+
+INLINE ByteMask bytes_between(const Level *level, number slot, number address, number end) {
+    number start = line_at(level, slot) * level->is.line_bytes;
+    number last = end - start < level->is.line_bytes ? end - start - 1 : level->is.line_bytes - 1;
+    return ((ByteMask)2 << (last >> level->is.grain_bits)) - ((ByteMask)1 << ((address - start) >> level->is.grain_bits));
+}
+
+/* Makes the forks of a PLRU tree on the path to a way point away from it. */
+INLINE number turned_away(word forks, number way, number ways) {
+    for (number low = 0, high = ways; high - low > 1;) {
+        number middle = (low + high + 1) / 2;
+        word fork = 1ull << (middle - 1);
+        forks = way < middle ? forks | fork : forks & ~fork;
+        *(way < middle ? &high : &low) = middle;
+    }
+    return forks;
+}
+
+/* Returns the way to fill, as `policies.py` would. `state` is the set's tree of bits, or its number of fills. */
+INLINE number way_to_fill(const Settings *is, const Way *ways, number set, number *state) {
+    number oldest = 0, least = ways[0].stamp;
+    for (number way = 1; way < is->ways && least; way++) {
+        oldest = ways[way].stamp < least ? way : oldest;
+        least = ways[way].stamp < least ? ways[way].stamp : least;
+    }
+    if (is->policy == RANDOM) {
+        word mixed = ((*state)++ * is->sets + set + 1) * 0x9E3779B97F4A7C15ull;
+        return least ? ((mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93ull >> 33) % is->ways : oldest;
+    }
+    if (is->policy != PLRU || !least) return oldest;
+    number low = 0;
+    for (number high = is->ways; high - low > 1;) {
+        number middle = (low + high + 1) / 2;
+        *((word)*state >> (middle - 1) & 1 ? &low : &high) = middle;
+    }
+    return low;
+}
+
+INLINE number depth_of(const Level *level, const Way *ways, number last_touch) {
+    number depth = 0;
+    for (number way = 0; way < level->is.ways; way++)
+        depth += ways[way].stamp && level->records[ways[way].slot].last_touch >= last_touch;
+    return depth;
+}
+
+/* Takes the touches of all copies by slot, and between them the writes and the claims from above. `write_times` and
+   `claim_times` end with a number that no touch has. Only the first level has stores, `ends`, `sites` and `written`. */
+void touch_copies(Settings *restrict settings, Record *restrict records, const number *groups, const number *next_group,
+                  Written *restrict written, Way *restrict all_ways, number *restrict set_states, Twin *restrict twins,
+                  Node *restrict all_nodes,
+                  number count, const number *slots, const number *sets, number set_mask, const byte *is_store,
+                  const number *addresses, const number *ends, const number *sites, const number *threads,
+                  const number *write_slots, const number *write_times, const number *claim_slots,
+                  const number *claim_sets, const number *claim_times, const number *writes_before_claim,
+                  number *restrict missed, number *restrict victims, number *restrict victim_addresses,
+                  Outcome *restrict outcomes, int *restrict depths, Notice *restrict write_backs,
+                  Notice *restrict claims, Notice *restrict losses, Taking *restrict takings, Totals *restrict totals) {
+    Level level = {*settings, records, groups, next_group, all_ways, write_backs, claims, losses, {0}};
+    const Settings *is = &level.is;
+    number writes = 0, claimed = 0, write_count = 0, now = is->now;
+    while (write_times[write_count] != EMPTY) write_count++;
+
+    for (number at = 0;; at++) {
+        while (!is->is_first) {
+            if (claim_times[claimed] == at && writes_before_claim[claimed] == writes) {
+                number slot = claim_slots[claimed], cause = count + write_count + claimed;
+                for (number other = next_slot(&level, slot); other != slot; other = next_slot(&level, other))
+                    if (records[other].residency & RESIDENT) take(&level, other, claim_sets[claimed], cause);
+                if (is->claims) claims[level.made.claims++] = notice(&level, slot, cause);
+                claimed++;
+            } else if (write_times[writes] == at) {
+                number slot = write_slots[writes];
+                if (records[slot].residency & RESIDENT)
+                    records[slot].residency |= DIRTY;
+                else
+                    write_back(&level, slot, count + writes);
+                writes++;
+            } else {
+                break;
+            }
+        }
+        if (at == count) break;
+        if (at + LOOK_AHEAD < count) __builtin_prefetch(&records[slots[at + LOOK_AHEAD]]);
+
+        number slot = slots[at], copy = copy_at(&level, slot), set = sets[at] & set_mask;
+        Record *record = &records[slot];
+        number earlier = record->last_touch;
+        int residency = earlier == NEVER ? 0 : record->residency, stores = is->is_first && is_store[at];
+        now++;
+
+        /* What it does to the other copies. */
+        if (stores) {
+            for (number other = next_slot(&level, slot); other != slot; other = next_slot(&level, other)) {
+                if (records[other].last_touch == NEVER) continue;
+                written[other].bytes |= bytes_between(&level, slot, addresses[at], ends[at]);
+                records[other].residency |= STALE;
+                if (!(records[other].residency & RESIDENT)) continue;
+                take(&level, other, set, at);
+                written[other].address = addresses[at];
+                written[other].site = sites[at];
+                written[other].thread = threads[at];
+            }
+            if (is->claims == ALL_STORES_CLAIM || (is->claims && !(residency & DIRTY) && next_slot(&level, slot) != slot))
+                claims[level.made.claims++] = notice(&level, slot, at);
+        } else if (!(residency & RESIDENT)) {
+            for (number other = next_slot(&level, slot); other != slot; other = next_slot(&level, other))
+                if (records[other].residency & DIRTY) write_back(&level, other, at);
+        }
+        if (__builtin_expect(residency & STALE, 0)) {
+            Written *by_others = &written[slot];
+            ByteMask touched = bytes_between(&level, slot, addresses[at], ends[at]);
+            if (residency & TAKEN)
+                takings[level.made.takings++] = (Taking){level.made.misses, (by_others->bytes & touched) != 0,
+                                                         by_others->address, by_others->site, by_others->thread};
+            by_others->bytes &= ~touched;
+            residency &= by_others->bytes ? ~0 : ~STALE;
+        }
+
+        /* What it does to its own. */
+        Node *nodes = all_nodes + copy * twins[copy].capacity;
+        int twin_misses = record->node == EMPTY;
+        if (twin_misses)
+            fill(&twins[copy], nodes, records, slot, EMPTY);
+        else
+            make_newest(&twins[copy], nodes, record->node);
+
+        number own_set = copy * is->sets + set, way = residency >> WAY_SHIFT;
+        Way *ways = all_ways + own_set * is->ways;
+        if (residency & RESIDENT) {
+            if (is->tells_depths) depths[at] = depth_of(&level, ways, earlier);
+            if (is->policy == LRU) ways[way].stamp = now;
+        } else {
+            way = way_to_fill(is, ways, set, &set_states[own_set]);
+            number miss = level.made.misses++, victim = ways[way].slot;
+            byte miss_class = residency & TAKEN ? COHERENCE : earlier == NEVER ? COMPULSORY : twin_misses ? CAPACITY : CONFLICT;
+            byte is_dirty = ways[way].stamp && records[victim].residency & DIRTY;
+            missed[miss] = at;
+            victims[miss] = ways[way].stamp ? line_at(&level, victim) : EMPTY;
+            victim_addresses[miss] = ways[way].address;
+            outcomes[miss] = (Outcome){now - earlier, NOBODY, miss_class, is_dirty};
+            if (is_dirty) write_back(&level, victim, at);
+            if (ways[way].stamp) records[victim].residency &= STALE;
+            if (is->tells_depths) depths[at] = 0;
+            ways[way] = (Way){now, slot, is->has_addresses ? addresses[at] : 0};
+            residency = way << WAY_SHIFT | (residency & STALE) | RESIDENT;
+        }
+        if (is->policy == PLRU) set_states[own_set] = turned_away(set_states[own_set], way, is->ways);
+        record->residency = residency | stores * DIRTY;
+        record->last_touch = now;
+    }
+    settings->now = now;
+    *totals = level.made;
+}
+
+/* The coherence misses of one access and thread, on lines that one other access and thread took. */
+typedef struct {
+    word key[3]; /* as `sharing.py` unpacks it */
+    number misses, address, by_address, low, high;
+} Sharing;
+
+/* Adds each taking to its entry in a hash table, as `tally_causes` does. All columns but `by_owners` are by miss. */
+number tally_sharing(number count, const Taking *takings, const number *by_owners, const number *sites,
+                     const number *threads, const number *owners, const number *addresses, const number *weights,
+                     number weight_step, number bits, Sharing *restrict table, number *restrict taken) {
+    word mask = (1ull << bits) - 1;
+    for (number at = 0; at < count; at++) {
+        const Taking *by = &takings[at];
+        number address = addresses[by->miss];
+        word missing = sites[by->miss] << 16 | threads[by->miss], taking = (by->site << 16 | by->thread) << 1 | by->is_true;
+        word objects = (word)(owners[by->miss] + 1) << 32 | (by_owners[at] + 1);
+        word mixed = (missing * 0xD6E8FEB86659FD93ull + objects) * 0xD6E8FEB86659FD93ull + taking;
+        word place = mixed * 0x9E3779B97F4A7C15ull >> (64 - bits);
+        Sharing *entry = &table[place];
+        while (entry->misses && (entry->key[0] != missing || entry->key[1] != taking || entry->key[2] != objects))
+            entry = &table[++place & mask];
+        if (!entry->misses) {
+            if (2 * *taken > mask) return at;
+            *entry = (Sharing){{missing, taking, objects}, 0, address, by->address, address, address};
+            ++*taken;
+        }
+        entry->misses += weights[by->miss * weight_step];
+        entry->low = address < entry->low ? address : entry->low;
+        entry->high = address > entry->high ? address : entry->high;
+    }
+    return count;
+}
