@@ -30,7 +30,7 @@ def random_loop(rng, sites):
     trips, moves, shrinks = rng.choice([1, 1, 2, 7, 30, 70, 130]), rng.choice([0, 0, 8, 520]), rng.random() < 0.2
     trips = 1100 if len(accesses) < 4 and rng.random() < 0.1 else trips
     return lambda outer: [
-        (address + outer * moves, *rest, max(trips - outer * shrinks, 1), 0 if number else len(accesses), 1)
+        (address + outer * moves, *rest, 0, max(trips - outer * shrinks, 1), 0 if number else len(accesses), 1)
         for number, (address, *rest) in enumerate(accesses)
     ]
 
@@ -118,7 +118,7 @@ def test_the_generated_runs_hold_each_kind_of_hazard():
 
 def test_a_repeat_shorter_than_the_window_keeps_its_context():
     """Only the 16 loads that follow the store can wait for it."""
-    store, load = (0, 0, 8, 0, 1, 1, 1, 1), (4096, 0, 8, 1, 0, 1, 1, 1)
+    store, load = (0, 0, 8, 0, 1, 0, 1, 1, 1), (4096, 0, 8, 1, 0, 0, 1, 1, 1)
     stream = [Runs(np.array(rows).T.copy()) for rows in ([load], [store, *[load] * 200])]
     assert hazards.find_hazards(stream, 64, aliasing=True).aliased == {(1, 0): 16}
 
@@ -127,6 +127,6 @@ def test_a_loop_of_billions_of_trips_is_not_unrolled(monkeypatch):
     """`b[i] = a[i]`, with `b` one element above a multiple of 4,096 bytes from `a`, which is itself misaligned."""
     monkeypatch.undo()
     trips, a = 8 * 10**9, 4
-    runs = Runs(np.array([(a, 8, 8, 0, 0, trips, 2, 1), (a + (1 << 40) + 8, 8, 8, 1, 1, trips, 0, 1)]).T.copy())
+    runs = Runs(np.array([(a, 8, 8, 0, 0, 0, trips, 2, 1), (a + (1 << 40) + 8, 8, 8, 1, 1, 0, trips, 0, 1)]).T.copy())
     found = hazards.find_hazards([runs], 64, aliasing=True)
     assert (found.aliased, found.straddles) == ({(0, 1): trips - 1}, {0: trips // 8, 1: trips // 8})

@@ -26,7 +26,7 @@ def random_case(seed):
         for number in range(width):
             address, site = (1 << 20) + rng.randrange(12 * PAGE) // 4 * 4, rng.randrange(6)
             size = rng.choice([4] * 20 + [16])
-            rows.append((address, rng.choice(strides), size, site, site % 2, trips, 0 if number else width, 1))
+            rows.append((address, rng.choice(strides), size, site, site % 2, 0, trips, 0 if number else width, 1))
     ways, sets = rng.choice([(1, 4), (2, 1), (2, 2), (4, 1), (4, 3), (7, 1)])
     policy = "fifo" if seed % 11 == 0 else "lru"
     return Runs(np.array(rows * rng.choice([1, 1, 5])).T.copy()), CacheLevel(
