@@ -217,7 +217,8 @@ class Context:
         With `may_sample` a very long trace is estimated from samples, which is good enough for ranking.
         """
         stage, factor = self._to_simulate(after, may_sample)
-        return Cost(round(stage.cost.misses * factor), round(stage.cost.other * factor))
+        cost = stage.cost
+        return Cost(round(cost.misses * factor), round(cost.other * factor))
 
     @off_the_clock()
     def time(self, after: str = "", *, may_sample: bool = False) -> int:

@@ -28,7 +28,7 @@ _OPTIONS = (
     "-Xclang", "-disable-pragma-debug-crash",  # with which source text can ask clang to crash or to hang
 )  # fmt: skip
 
-_OPENMP_HEADERS = files("layoutviz_data") / "openmp_headers"
+OPENMP_HEADERS = files("layoutviz_data") / "openmp_headers"
 GPU_HEADERS = files("layoutviz_data") / "gpu_headers"
 # These are left empty, because our prelude stands in for them.
 _SDK_HEADERS = (
@@ -156,7 +156,7 @@ def _command(
         command += _gpu_options(language, target, scratch)
     elif language != "ir":  # Zig knows that only by its suffix
         # Pragmas count unless the flags say otherwise. Our own `omp.h` serves where no runtime is installed.
-        command += ["-x", language, "-fopenmp", "-idirafter", str(_OPENMP_HEADERS)]
+        command += ["-x", language, "-fopenmp", "-idirafter", str(OPENMP_HEADERS)]
     command += _words_for_zig(flags) if is_zig else _words_for_clang(flags, language)
     source = path.absolute()
     if text is not None:

@@ -27,7 +27,7 @@ class StructLayout(Pass):
     position = 20
 
     layout: Literal["auto", "reorder", "split", "soa"] = option(
-        "auto", "auto simulates all three and keeps the cheapest; see also layout.A and hot.A."
+        "auto", "auto simulates all three and keeps the fastest; see also layout.A and hot.A."
     )
     scope: Literal["legal", "what-if"] = option("legal", "what-if also changes the arrays that other code could see.")
 
@@ -82,7 +82,7 @@ class StructLayout(Pass):
             return offered[wanted] if trials else None
         unchanged = working.fork()
         self._carry_out(unchanged, others)
-        costs = {"keep": unchanged.cost().total} | {kind: trial.cost().total for kind, trial in trials.items()}
+        costs = {"keep": unchanged.time()} | {kind: trial.time() for kind, trial in trials.items()}
         best = "keep"
         for kind, cost in costs.items():
             if cost < costs[best] * (1 - _LEAST_GAIN):
@@ -90,7 +90,7 @@ class StructLayout(Pass):
         told.chose(_key("layout", array), best)
         told.show(_comparison(array, costs, best))
         if best == "keep":
-            reason = f"no other layout of its fields lowers the cost by {_LEAST_GAIN:.0%}"
+            reason = f"no other layout of its fields lowers the modelled time by {_LEAST_GAIN:.0%}"
             told.missed(f"{array.shown_name} stays as it is: {reason}.")
         return offered.get(best)
 
@@ -132,7 +132,7 @@ def _comparison(array: Array, costs: Mapping[str, int], best: str) -> Table:
         for kind, cost in costs.items()
     )
     caption = f"The whole kernel, simulated. A layout must save {_LEAST_GAIN:.0%} over those above it."
-    return Table(f"Layouts of {array.shown_name}", ("layout", "cost", "change"), tuple(rows), caption)
+    return Table(f"Layouts of {array.shown_name}", ("layout", "cycles", "change"), tuple(rows), caption)
 
 
 def _hot_fields(accesses: Mapping[str, int]) -> set[str]:

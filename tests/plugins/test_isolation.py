@@ -53,7 +53,8 @@ def test_what_a_plugin_prints_stays_out_of_the_results(write):
 
 def test_the_time_of_a_simulation_is_not_the_plugins(write, monkeypatch):
     monkeypatch.setenv("LAYOUTVIZ_PLUGIN_SECONDS", "1")
-    slow = "import time\nfrom layoutviz.pipeline.stage import Stage\nStage.cost = property(lambda _: time.sleep(1.2))\n"
+    slow = "import time\nfrom layoutviz.pipeline.stage import Stage\n"
+    slow += "cost = Stage.cost.fget\nStage.cost = property(lambda stage: time.sleep(1.2) or cost(stage))\n"
     file = write("slow.py", slow + STAGGER.replace("context.add_gap(", "context.cost(); print("))
     done = run_cli("emit", *SMALL, "--plugin", file, "--pass", "stagger")
     assert done.returncode == 0, done.stderr

@@ -234,5 +234,8 @@ def test_suggestions(write):
         return suggestions("struct-layout", evaluate(file, args=args).after)
 
     assert suggested("example:particles") == ["struct-layout"]
-    assert suggested(write("f.ll", BY_BYTES), n=50) == ["struct-layout:scope=what-if"]
+    assert suggested(write("f.ll", BY_BYTES), n=50) == [
+        "struct-layout:scope=what-if",
+        "struct-layout:scope=what-if,layout=reorder",
+    ]
     assert suggested("example:transpose", N=16) == []
