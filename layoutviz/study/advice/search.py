@@ -32,6 +32,7 @@ from layoutviz.study.session import Evaluation, EvaluationJob
 Answer = TypeVar("Answer")
 _MOSTLY_CORE = 0.8
 _MOST_CONFIRMED = 4
+_WORTH_SHOWING_EARLY = 500_000  # accesses
 _LEAST_SHARE_OF_BEST = 0.1  # a fix that gains less than this share of the best one's gain is not confirmed
 _LEAST_SECONDS = 2  # of searching, whatever the budget, while nothing has been found that helps
 _SECONDS_TO_ANSWER = 0.2  # and to exit
@@ -190,7 +191,7 @@ class _Search:
         best = next((trial for trial in ranked(trials) if trial.helps), None)
         if best and best.gain > self._best_gain:
             self._best_gain = best.gain
-            if self._is_sampled:
+            if self._is_sampled or self._stage.trace.length > _WORTH_SHOWING_EARLY:
                 self._session.show_early(best.suggestion())
 
     def _best_pair(self, trials: list[Trial]) -> list[Trial]:
