@@ -21,6 +21,7 @@ VIEWS = (
     "evictions",
     "step",
     "details",
+    "sharing",
     "banks",
     "sectors",
     "requests",
@@ -162,6 +163,7 @@ def _add_view(parser: argparse.ArgumentParser) -> None:
     add("--start", metavar="ACCESS", type=_count, help="where in the trace the view begins")
     add("--access", metavar="N", type=int, help="the access that the view is about, by its number")
     add("--request", metavar="N", type=int, help="which of that access's requests, on a GPU")
+    add("--only-thread", metavar="N", type=_count, help="show only this thread's accesses; they count from 0")
     add("--array", metavar="NAME", help="the object that the arrays or bytes view shows")
     add("--slice", metavar="I[,J…]", type=_counts, help="arrays: the subscripts that are held fixed, from rank 3")
     add(

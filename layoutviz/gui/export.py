@@ -29,6 +29,7 @@ from layoutviz.study.views.addresses import check_access
 from layoutviz.study.views.details import chosen_title, exhibit_groups
 from layoutviz.study.views.sets.picture import SETS_COLOURINGS
 from layoutviz.study.views.viewpoint import Scene, Viewpoint
+from layoutviz.units import counted
 
 _SIZE = 1200, 480
 _LINE_HEIGHT = 22
@@ -81,6 +82,8 @@ def _check(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> None:
         raise UsageError(unknown("view", view, PICTURES))
     check_access(evaluation.before, viewpoint.access)
     check_filter(evaluation.before, evaluation.after, viewpoint.access_class)
+    if viewpoint.thread is not None and viewpoint.thread >= (threads := max(evaluation.threads, 1)):
+        raise UsageError(f"there is no thread {viewpoint.thread}: the run has {counted(threads, 'thread')}, from 0")
     objects = evaluation.before.accesses.objects
     names = list(as_shown(objects))
     if viewpoint.array not in (None, *names, *(placed.name for placed in objects)):
@@ -112,7 +115,7 @@ def _heading(evaluation: Evaluation, view: str, scene: Scene) -> list[str]:
     lines = [f"{_subject(evaluation, report)}: {headline}", cause]
     if not report.exact:
         lines.append(f"An estimate: {'; '.join(report.assumptions)}")
-    return [*lines, picture.model(scene.target, level)]
+    return [*lines, picture.rests_on(scene)]
 
 
 def scene_for(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Scene:
@@ -154,6 +157,7 @@ def _views_for_html(report: Report, view: str) -> list[str]:
         view: True,
         "banks": before.gpu and before.gpu.local_requests,
         "sectors": before.gpu and before.gpu.global_requests,
+        "sharing": any(level.coherence for side in (before, after) for level in side.levels),
         "sets": True,
         "evictions": any(blame.victims for level in before.levels for blame in level.by_access or ()),
         "arrays": report.function,

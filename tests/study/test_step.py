@@ -64,7 +64,7 @@ def check_against_the_plain_cache(evaluation, level_name, positions, side="befor
         table = story.block.table()
         table.go_through(len(story.block.accesses))
         table.go_through(position - story.block.start)
-        for number in story.block.contents.sets.tolist():
+        for number in story.block.contents[0].sets.tolist():
             ways = [way for way in table.ways(number) if way]
             if level.policy in ("lru", "fifo"):  # the plain cache keeps these oldest first
                 ways.sort(key=lambda way: -way.age)
@@ -268,7 +268,7 @@ def test_a_far_preview_is_an_estimate_that_says_so(small_blocks, monkeypatch):
     truth = story_at(exact, 70_001)
     assert (truth.block.warm_up, truth.outcome, truth.indices) == (0, "capacity miss", "i=35, j=0")
     assert truth.block.totals_after(70_001)[:WRITE].sum() == 70_002
-    assert estimate.block.contents.lines.tolist() == truth.block.contents.lines.tolist()
+    assert estimate.block.contents[0].lines.tolist() == truth.block.contents[0].lines.tolist()
     assert story_at(preview, 72_000).block.warm_up == 0
 
 

@@ -123,6 +123,11 @@ class Chunk:
             position=None if self.position is None else self.position[which],
         )
 
+    @property
+    def threads(self) -> Ints:
+        """Who makes each access, also where the column is left out."""
+        return np.zeros(len(self), np.int64) if self.thread is None else self.thread
+
     def without_flushes(self) -> Chunk:
         return replace(self, flushes=())
 

@@ -77,6 +77,16 @@ class Brushes:
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawRect(area)
 
+    def dot(self, centre: QPointF, radius: float, colour: str, *, is_filled: bool) -> None:
+        """Draws a disc, or a ring round a white one."""
+        self.painter.setPen(_pen(colour, 1.5))
+        self.painter.setBrush(QColor(colour if is_filled else "white"))
+        self.painter.drawEllipse(centre, radius, radius)
+
+    def smooth(self, is_smooth: bool) -> None:
+        """Turns antialiasing on, for slanted lines and discs, or off again, for sharp edges."""
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
+
     def _write(self, area: QRectF, words: str, font: QFont, side: Qt.AlignmentFlag, colour: str) -> None:
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour))

@@ -23,6 +23,7 @@ def _figures(after: StageReport) -> dict[str, int]:
         figures |= {"sectors": after.gpu.global_sectors, "wavefronts": after.gpu.local_wavefronts}
     figures |= {f"{level.name} misses": level.misses for level in after.levels_and_tlb}
     figures |= {f"{level.name} conflict": level.conflict or 0 for level in after.levels}
+    figures |= {f"{level.name} coherence": level.coherence for level in after.levels if level.coherence}
     figures["cost"] = after.cost or 0
     if after.cycles:
         figures["modelled cycles"] = after.cycles

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSignalBlocker, Qt, Sign
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QWidget
 
 from layoutviz.engine.estimate.sample import SAMPLED
+from layoutviz.engine.trace.survey.survey import TAKING_TURNS
 from layoutviz.gui.code.assembly_view import AssemblyView
 from layoutviz.gui.code.search_bar import is_escape
 from layoutviz.gui.drawing.plotting import FAINT_INK, Figure
@@ -44,6 +45,8 @@ _HINT = "Click a cell, a line of code or a row to pick its accesses in every vie
 def _estimate_note(assumptions: list[str]) -> str:
     """Names the first assumption, briefly enough for one line, so that the pictures stay put as it is refined."""
     brief = "from sampled windows" if assumptions[0].startswith(SAMPLED) else assumptions[0]
+    if TAKING_TURNS in brief:
+        brief = "the threads take turns here; in a real run their order varies"
     return f"Estimate: {brief}" if assumptions == [brief] else f"Estimate: {brief} (more under Remarks)"
 
 
@@ -59,7 +62,7 @@ class HeadlineBar(QWidget):
 
     def show_scene(self, scene: Scene, picture: Picture) -> None:
         headline, cause = picture.verdict(scene.report, scene.level.name)
-        caveat = picture.model(scene.target, scene.level)
+        caveat = picture.rests_on(scene)
         if scene.report.assumptions:
             caveat = f"{_estimate_note(scene.report.assumptions)}.  {caveat}"
         self.headline.setText(headline)
@@ -145,7 +148,7 @@ class ResultsView(QWidget):
         self._state_to_return_to: bytes | None = None  # of the splitters, while presenting
         self.setLayout(column_of(self._top, (self._splitter, 1), self.picked_bar, margins=(6, 4, 4, 0), spacing=2))
         self.veil = Veil(self)  # over everything, while the latest change has no results
-        self._show_gpu_tabs(False)
+        self._show_tabs_for(None)
         self._connect()
 
     def _build_tabs(self) -> None:
@@ -181,7 +184,7 @@ class ResultsView(QWidget):
         if self._selected_code not in (None, code):
             self._forget_picks()
         self.results, self.sketch, self._selected_code = results, None, code
-        self._show_gpu_tabs(bool(scene.target.gpu))
+        self._show_tabs_for(scene)
         self.veil.cover("")
         # Only the page in front is filled, so another may still show an earlier answer when the user turns to it.
         state = settings, scene.level.name, results.report.assumptions
@@ -219,7 +222,7 @@ class ResultsView(QWidget):
             scene = self.results.scene
             overall = "requests" if scene.target.gpu else "sets"
             picture = PICTURES.get(self.view_name, PICTURES[overall])
-            if scene.target.gpu or not picture.needs_gpu:  # else it was chosen for a file that is still being opened
+            if picture.suits(scene):  # else it was chosen for a file that is still being opened
                 self._top.show_scene(scene, picture)
 
     @property
@@ -283,11 +286,11 @@ class ResultsView(QWidget):
                 self.turn_to(name)
         self._chosen = name
 
-    def _show_gpu_tabs(self, is_gpu: bool) -> None:
+    def _show_tabs_for(self, scene: Scene | None) -> None:
         front = self.view_name
         with QSignalBlocker(self.pictures):
             for name, picture in PICTURES.items():
-                self.pictures.setTabVisible(self.pictures.indexOf(self.pages[name]), is_gpu or not picture.needs_gpu)
+                self.pictures.setTabVisible(self.pictures.indexOf(self.pages[name]), picture.suits(scene))
             self.turn_to(front)  # showing or hiding a tab can turn to another
 
     def _follow_tab(self) -> None:

@@ -158,7 +158,7 @@ def _first_ranges(snapshot: Snapshot) -> dict[str, str]:
     return ranges | {"target": ",".join(target_names())}
 
 
-def _figures(stage: StageReport) -> dict[str, float]:
+def _figures(stage: StageReport, *, has_threads: bool = True) -> dict[str, float]:
     """Returns what can be drawn, by its name in the Show box."""
     figures = {
         "cost": float(stage.cost or 0),
@@ -166,6 +166,8 @@ def _figures(stage: StageReport) -> dict[str, float]:
     }
     for level in stage.levels:
         figures |= {f"{level.name} misses": level.misses, f"{level.name} conflict misses": level.conflict or 0}
+        if has_threads:
+            figures[f"{level.name} coherence misses"] = level.coherence or 0
     return figures
 
 
@@ -246,7 +248,8 @@ class SweepView(QWidget):
             self.veil.holds_for(None)
             self._draw()
         self.veil.follow(self._unswept(new))
-        names, figures = list(self._first_ranges), list(_figures(snapshot.results.report.after))
+        names = list(self._first_ranges)
+        figures = list(_figures(snapshot.results.report.after, has_threads=snapshot.threads is not None))
         _refill(self.names[0], names, names[0], anew=is_other_code)
         _refill(self.names[1], [_NOTHING, *names], _NOTHING, anew=is_other_code)
         _refill(self.shown, figures, f"{snapshot.results.scene.level.name} misses", anew=is_other_code)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, Qt
@@ -17,7 +18,7 @@ from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import RemarkSubjects
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.reports.access_report import AccessReport
-from layoutviz.study.reports.report import Report, StageReport, change
+from layoutviz.study.reports.report import Blame, Report, StageReport, change
 from layoutviz.targets.model import Target
 from layoutviz.units import place_in_table
 
@@ -25,7 +26,9 @@ from layoutviz.units import place_in_table
 _LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "coherence", "writebacks")
 _MOST_ROWS = 200
+_COHERENCE_COLUMN = 6  # of the accesses
 _NARROWEST_ACCESS = 80  # pixels
+_AccessKey = tuple[str, str, str | None, int | None]  # its text, its kind, its file and its line
 _Sentence = tuple[str, str, Selection]  # a sentence, its colour if it has one, and its accesses
 
 
@@ -50,7 +53,7 @@ class AccessesTable(PlainTable):
     """Every access that runs, those with the most misses first."""
 
     def __init__(self) -> None:
-        super().__init__([""] * 7)
+        super().__init__([""] * 8)
         self.setWordWrap(False)
         self.horizontalHeader().setMinimumSectionSize(16)
         self.setAccessibleName("Accesses")
@@ -58,8 +61,9 @@ class AccessesTable(PlainTable):
 
     def show_report(self, report: Report, level_name: str) -> None:
         self.setHorizontalHeaderLabels(
-            ["access", "line", "class", "runs", f"{level_name} misses", "conflict", "evicts"]
+            ["access", "line", "class", "runs", f"{level_name} misses", "conflict", "coherence", "evicts"]
         )
+        self.setColumnHidden(_COHERENCE_COLUMN, not report.has_threads)
         is_same = report.before.accesses == report.after.accesses
         sides = {"Before": report.before} if is_same else {"Before": report.before, "After": report.after}
         rows: list[list[TableCell]] = []
@@ -67,10 +71,10 @@ class AccessesTable(PlainTable):
         shown: dict[int, AccessReport] = {}
         for title, side in sides.items():
             accesses = sorted(side.accesses or (), key=lambda access: -access.misses.get(level_name, 0))
-            victims = {
-                (blame.access, blame.kind, blame.file, blame.line): next(iter(blame.victims), "")
-                for blame in reversed(side.level(level_name).by_access or ())
-            }
+            victims, coherence = dict[_AccessKey, str](), Counter[_AccessKey]()
+            for blame in side.level(level_name).by_access or ():
+                victims.setdefault(_key_of(blame), next(iter(blame.victims), ""))
+                coherence[_key_of(blame)] += blame.coherence
             if len(accesses) > _MOST_ROWS:
                 title += f": {_MOST_ROWS} of {len(accesses):,} accesses; `layoutviz report --json` lists all"
             if not is_same or len(accesses) > _MOST_ROWS:
@@ -79,10 +83,11 @@ class AccessesTable(PlainTable):
             for access in accesses[:_MOST_ROWS]:
                 shown[len(rows)] = access
                 misses, conflict = access.misses.get(level_name), access.conflict.get(level_name)
-                evicted = victims.get((access.access, access.kind, access.file, access.line)) if misses else None
+                evicted = victims.get(_key_of(access)) if misses else None
                 label = access.access or access.kind
                 line = place_in_table(access.line, access.file_label)
-                rows.append([label, line, _class_text(access), access.executions, misses, conflict, evicted])
+                figures = access.executions, misses, conflict, coherence[_key_of(access)]
+                rows.append([label, line, _class_text(access), *figures, evicted])
 
         def decorate(row: int) -> None:
             if row in shown:
@@ -101,8 +106,13 @@ class AccessesTable(PlainTable):
     def fit_columns(self) -> None:
         """Narrows the column of the accesses' names, so that the figures stay in sight."""
         if self.widths:
-            room = self.viewport().width() - sum(self.widths[1:-1])
+            others = (column for column in range(1, len(self.widths) - 1) if not self.isColumnHidden(column))
+            room = self.viewport().width() - sum(self.widths[column] for column in others)
             self.setColumnWidth(0, min(self.widths[0], max(room, _NARROWEST_ACCESS)))
+
+
+def _key_of(access: Blame | AccessReport) -> _AccessKey:
+    return access.access, access.kind, access.file, access.line
 
 
 def _class_text(access: AccessReport) -> str:

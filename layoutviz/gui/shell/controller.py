@@ -14,7 +14,7 @@ from layoutviz.errors import LayoutvizError
 from layoutviz.gui.inputs.editor import Editor
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.answers import Answers
-from layoutviz.gui.views.pictures import name_of
+from layoutviz.gui.views.pictures import PICTURES, name_of
 from layoutviz.gui.widgets.controls import Notice
 from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.readers.detect import path_of
@@ -29,7 +29,8 @@ from layoutviz.study.projects.storing import Project
 from layoutviz.study.settings import Settings, parse_address, parse_number, parse_threads
 from layoutviz.study.sweep import Value, with_values
 from layoutviz.study.teaching.lessons import Lesson, read_lesson
-from layoutviz.study.views.requests.picture import GPU_SOURCES, Pick
+from layoutviz.study.views.choosing import OF_SOME_INPUTS
+from layoutviz.study.views.requests.picture import Pick
 from layoutviz.study.views.viewpoint import Scene
 
 # Positions in the trace mean nothing once the settings have changed, so these fields of the request are then reset.
@@ -376,10 +377,10 @@ class Controller(QObject):
         self.changed.emit()
 
     def _take_picture(self, scene: Scene) -> None:
-        """Adopts the picture that the worker drew instead, if it was free to choose or the target is no GPU."""
+        """Adopts the picture that the worker drew instead, if it was free to choose or the input has no such one."""
         assert self.document
-        was_chosen = self._may_choose_picture and scene.source in GPU_SOURCES
-        if was_chosen or (self.document.request.picture in GPU_SOURCES and not scene.target.gpu):
+        was_chosen = self._may_choose_picture and scene.source in OF_SOME_INPUTS
+        if was_chosen or not PICTURES[name_of(self.document.request.picture)].suits(scene):
             self.document.amend(picture=scene.source)
             self._view.replace_picture(name_of(scene.source), to_front=was_chosen)
 

@@ -92,7 +92,7 @@ class Menus(QObject):
 
     def _fill_view(self, menu: QMenu, turn_to: Callable[[str], None], pin: Callable[[], None]) -> None:
         docks = self._docks
-        on_a_cpu = [name for name, picture in PICTURES.items() if not picture.needs_gpu]
+        on_a_cpu = [name for name, picture in PICTURES.items() if picture.suits(None)] + ["sharing"]
         view_keys = {name: f"Ctrl+{number}" for number, name in enumerate(on_a_cpu[:9], 1)}
         titles = {name: picture.title for name, picture in PICTURES.items()} | _OTHER_VIEWS
         for name in dict.fromkeys([*on_a_cpu, *titles]):
@@ -137,9 +137,8 @@ class Menus(QObject):
         for name, what in zip(("Undo", "Redo"), edits, strict=True):
             self.actions[name].setEnabled(bool(what))
             self.actions[name].setText(f"&{name} {_literal(what or '')}".strip())
-        is_gpu = bool(results and results.scene.target.gpu)
         for picture in PICTURES.values():
-            self.actions[picture.title].setVisible(is_gpu or not picture.needs_gpu)
+            self.actions[picture.title].setVisible(picture.suits(results.scene if results else None))
         for name in ("Save text as", "Edit the text"):
             self.actions[name].setEnabled(document is not None and document.text is not None)
         self.actions["Data and limits"].setEnabled(document is not None and not document.is_capture)

@@ -16,7 +16,7 @@ from layoutviz.gui.widgets.palette import CLASS_COLOURS, swatches
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.accesses.site_classes import ClassKey
-from layoutviz.study.views.viewpoint import AccessChoice
+from layoutviz.study.views.viewpoint import AccessChoice, Scene
 
 
 def fill_chooser(box: QComboBox, entries: Iterable[tuple[str, object]], chosen: object) -> None:
@@ -93,6 +93,21 @@ class AccessChooser(QObject):
         if choice and self._selection != self._followed:
             self._followed = self._selection
             self.wanted.emit(choice.access)
+
+
+class ThreadChooser(QComboBox):
+    """Keeps a picture to one thread's accesses. It is hidden unless several threads run."""
+
+    def __init__(self, page: Page[Any]) -> None:
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=24)
+        self.setAccessibleName("thread")
+        self.setToolTip(tooltip("Show one thread's accesses. The caches still see all."))
+        self.activated.connect(lambda: page.edited.emit("thread", self.currentData()))
+
+    def show_choices(self, scene: Scene) -> None:
+        set_entries(self, [("all threads", None), *((f"thread {number}", number) for number in range(scene.threads))])
+        self.setCurrentIndex(max(self.findData(scene.view.thread), 0))
+        self.setVisible(scene.threads > 1)
 
 
 def class_legend(legend: Sequence[str], shown: Iterable[int]) -> str:

@@ -21,6 +21,7 @@ from layoutviz.gui.drawing.canvas import (
     text_width,
 )
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
+from layoutviz.gui.views.controls import ThreadChooser
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.widgets.controls import set_entries
 from layoutviz.study.accesses.selection import NOTHING
@@ -100,16 +101,16 @@ class EvictionsPanel(SidePanel):
     def draw(self, brushes: Brushes) -> None:
         if not (data := self.data):
             return
-        side = self.matrix.side
+        side, by_whom = self.matrix.side, "" if data.thread is None else f" by thread {data.thread}"
         if not side.cells:
-            self.draw_title(brushes, "no evictions", f"In {side.basis}" if side.basis else "")
-            words = f"Nothing is evicted from {data.level}: each {data.unit} that comes in finds room."
+            self.draw_title(brushes, f"no evictions{by_whom}", f"In {side.basis}" if side.basis else "")
+            words = f"Nothing is evicted from {data.level}{by_whom}: each {data.unit} that comes in finds room."
             brushes.text(self.rect(), words, CENTRE, FAINT_INK)
             return
         (evictor, victim), main = next(iter(side.cells.items()))
         self.draw_title(
             brushes,
-            counted(side.total, "eviction") + (f", estimated from {side.basis}" if side.basis else ""),
+            counted(side.total, "eviction") + by_whom + (f", estimated from {side.basis}" if side.basis else ""),
             f"{main.count / side.total:.0%}: {evictor} evicts {'itself' if victim == evictor else victim}",
         )
         most = max(cell.count for matrix in (data.before, data.after) for row in matrix.grid for cell in row)
@@ -187,10 +188,13 @@ class EvictionsPage(Page[PairFigure[EvictionsPanel]]):
     def __init__(self) -> None:
         super().__init__(PairFigure(EvictionsPanel))
         self.chooser = self.add_chooser("show", 18)
+        self.threads = ThreadChooser(self)
+        self.add_control("", self.threads)
         set_entries(self.chooser, list(zip(_TITLES, EVICTIONS_BY, strict=True)))
         self.chooser.activated.connect(lambda _: self.edited.emit("evictions_by", self.chooser.currentData()))
 
     def fill(self, scene: Scene) -> None:
+        self.threads.show_choices(scene)
         data: Evictions = scene.data
         self.chooser.setCurrentIndex(self.chooser.findData(data.by))
         for panel, matrix in zip(self.figure.panels, (data.before, data.after), strict=True):

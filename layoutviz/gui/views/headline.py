@@ -7,10 +7,12 @@ cause. A `_model` function returns the line that says what the figures rest on.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Container
 
 from layoutviz.study.reports.addressing import cautions
 from layoutviz.study.reports.gpu_report import GpuReport
 from layoutviz.study.reports.report import PREDICTED_MARK, LevelReport, Report, change, plus_or_minus
+from layoutviz.study.views.sharing.picture import SHARING_KINDS
 from layoutviz.targets.model import CacheLevel, Target
 from layoutviz.units import listed
 
@@ -45,6 +47,20 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     return figure, f"{before.compulsory:,} are first touches, which no layout of the same data avoids."
 
 
+def about_sharing(report: Report, _: str) -> tuple[str, str]:
+    """The figure is that of the first level, whichever is chosen, since that is where a thread waits for a line."""
+    before, after = report.before.levels[0], report.after.levels[0]
+    about = "about " if before.is_estimated or after.is_estimated else ""
+    figure = f"Coherence misses {about}{change(before.coherence or 0, after.coherence or 0)}"
+    usual = "Too few to matter: the threads seldom write to a line that another uses."
+    if not (before.coherence or after.coherence):
+        usual = "No thread needs a line again that another has written meanwhile."
+    elif before.is_estimated:
+        usual = "The estimate shows no sure cause."
+    first, *others = _cause(report, SHARING_KINDS, usual).split(". ")
+    return figure, ". ".join([first, *others[-1:]])  # the fault and its cure; the picture shows who uses what
+
+
 def about_bytes(report: Report, level_name: str) -> tuple[str, str]:
     before, after = levels_named(report, level_name)
     figure = f"{level_name} fetches {change(before.misses, after.misses)} {plus_or_minus(before, after)}".rstrip()
@@ -69,6 +85,8 @@ def about_evictions(report: Report, level_name: str) -> tuple[str, str]:
     before, after = map(_evictions_by_pair, levels)
     about = "about " if any(level.is_estimated for level in levels) else ""
     figure = f"{level_name} evictions {about}{change(before.total(), after.total())}"
+    if not (before or after) and levels[0].coherence:
+        return figure, "Nothing is evicted, but cores lose lines to each other's stores. Sharing shows those."
     if not (before or after):
         return figure, "Nothing is evicted: all that is fetched stays." if levels[0].accesses else "Nothing reaches it."
     [(pair, count)] = (before or after).most_common(1)
@@ -108,7 +126,12 @@ def about_details(report: Report, level_name: str) -> tuple[str, str]:
 
 
 def level_model(target: Target, level: CacheLevel) -> str:
-    return f"{target.title}, {level.name}: {'; '.join(target.approximations(level)) or level}"
+    model = f"{target.title}, {level.name}: {'; '.join(target.approximations(level)) or level}"
+    return f"{model}; {level.users}, and the figures add its {level.copies} copies" if level.copies > 1 else model
+
+
+def sharing_model(target: Target, _: CacheLevel) -> str:
+    return f"{target.title}: a core for each thread"
 
 
 def arithmetic_model(target: Target, _: CacheLevel) -> str:
@@ -122,13 +145,13 @@ def _gpu_sides(report: Report) -> tuple[GpuReport, GpuReport]:
     return report.before.gpu, report.after.gpu
 
 
-def _cause(report: Report, kind: str, otherwise: str) -> str:
-    """Returns the message of the costliest finding of a kind. One that only the passes bring about says so."""
+def _cause(report: Report, kinds: Container[str], otherwise: str) -> str:
+    """Returns the message of the costliest finding of those kinds. One that only the passes bring about says so."""
     messages = (
         lead + finding.message.replace("`", "")
         for lead, side in (("", report.before), ("After the passes, ", report.after))
         for finding in side.findings or []
-        if finding.kind == kind
+        if finding.kind in kinds
     )
     return next(messages, otherwise)
 
@@ -143,7 +166,7 @@ def about_banks(report: Report, _: str) -> tuple[str, str]:
     if after.local_wavefronts > after.ideal_wavefronts or before.local_wavefronts > before.ideal_wavefronts:
         fine = f"Ideally {change(before.ideal_wavefronts, after.ideal_wavefronts)}; the conflicts cost little."
     figure = f"Wavefronts {change(before.local_wavefronts, after.local_wavefronts)}"
-    return _marked(figure, report), _cause(report, "banks", fine)
+    return _marked(figure, report), _cause(report, ["banks"], fine)
 
 
 def about_sectors(report: Report, _: str) -> tuple[str, str]:
@@ -151,7 +174,7 @@ def about_sectors(report: Report, _: str) -> tuple[str, str]:
     fine = "Each request takes the fewest sectors that can hold its bytes."
     if after.global_sectors > after.ideal_sectors or before.global_sectors > before.ideal_sectors:
         fine = f"Ideally {change(before.ideal_sectors, after.ideal_sectors)}; the extra ones cost little."
-    cause = _cause(report, "coalescing", fine if before.global_requests else "The code does not use global memory.")
+    cause = _cause(report, ["coalescing"], fine if before.global_requests else "The code does not use global memory.")
     return _marked(f"Sectors {change(before.global_sectors, after.global_sectors)}", report), cause
 
 

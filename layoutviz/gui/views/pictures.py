@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from layoutviz.gui.drawing.plotting import Figure
 from layoutviz.gui.views import headline as headlines
@@ -17,18 +17,21 @@ from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.requests.page import BanksPage, SectorsPage
 from layoutviz.gui.views.requests.totals import RequestsPage
 from layoutviz.gui.views.sets.page import SetsPage
+from layoutviz.gui.views.sharing.page import SharingPage
 from layoutviz.gui.views.step.page import StepPage
 from layoutviz.study.reports.report import Report
 from layoutviz.study.views.addresses import addresses
 from layoutviz.study.views.arrays.picture import arrays
 from layoutviz.study.views.bytes.picture import byte_map
+from layoutviz.study.views.choosing import can_draw
 from layoutviz.study.views.details import details
 from layoutviz.study.views.eviction_matrix import evictions
 from layoutviz.study.views.merge_groups import merges
-from layoutviz.study.views.requests.picture import GPU_SOURCES, banks, requests, sectors
+from layoutviz.study.views.requests.picture import banks, requests, sectors
 from layoutviz.study.views.sets.picture import sets
+from layoutviz.study.views.sharing.picture import sharing
 from layoutviz.study.views.step.picture import step
-from layoutviz.study.views.viewpoint import PictureSource
+from layoutviz.study.views.viewpoint import PictureSource, Scene
 from layoutviz.targets.model import CacheLevel, Target
 
 
@@ -49,15 +52,22 @@ class Picture:
             return "The loops did not run", report.idle_loops.message.replace("`", "")
         return self.headline(report, level_name)
 
-    @property
-    def needs_gpu(self) -> bool:
-        return self.source in GPU_SOURCES
+    def rests_on(self, scene: Scene) -> str:
+        """Returns the line that says what the figures rest on."""
+        return self.model(scene.target, replace(scene.level, threads=scene.report.before.threads))
+
+    def suits(self, scene: Scene | None) -> bool:
+        """Tells whether the input of that scene has this picture. Some need a GPU, and one needs threads."""
+        if scene is None:
+            return can_draw(self.source, is_gpu=False, threads=0)
+        return can_draw(self.source, is_gpu=bool(scene.target.gpu), threads=scene.threads)
 
 
 PICTURES = {
     "banks": Picture("Banks", banks, BanksPage, headlines.about_banks, headlines.banks_model),
     "sectors": Picture("Sectors", sectors, SectorsPage, headlines.about_sectors, headlines.sectors_model),
     "requests": Picture("Requests", requests, RequestsPage, headlines.about_requests, headlines.requests_model),
+    "sharing": Picture("Sharing", sharing, SharingPage, headlines.about_sharing, headlines.sharing_model),
     "sets": Picture("Cache sets", sets, SetsPage, headlines.about_misses, is_of_a_level=True),
     "arrays": Picture("Arrays", arrays, ArrayPage, headlines.about_misses, is_of_a_level=True),
     "bytes": Picture("Bytes", byte_map, BytesPage, headlines.about_bytes, is_of_a_level=True),

@@ -37,6 +37,8 @@ SCALAR_COLOUR = "#c4c9cf"
 # Orange and red come late, since in the same picture they otherwise mean a set that loses lines.
 CLASS_COLOURS = (*(GROUP_COLOURS[index] for index in (6, 2, 3, 0, 4, 1, 5)), "#6e7781")
 BETTER, WORSE = "#0a6b4c", "#b3261e"
+FALSE_SHARING_INK, TRUE_SHARING_INK = WORSE, "#5b34a8"
+THREAD_COLOURS = GROUP_COLOURS[:5]  # without the red one, which would pass for false sharing
 PICKED, PICKED_EDGE = "#fff5ba", "#b08400"  # behind and beside the accesses that the user has picked
 REMOVED_PAPER, ADDED_PAPER = "#ffe3d6", "#d9ecff"  # behind the lines of a diff
 WARNING_INK, WARNING_PAPER = "#4d3a00", "#fff3c4"
@@ -49,6 +51,11 @@ MISS_COLOURS = _ramp((255, 255, 255), (253, 204, 120), (247, 138, 30), (196, 72,
 
 # White, for an index of -1, comes last.
 CLASS_TABLE = np.array([list(bytes.fromhex(colour[1:])) for colour in (*CLASS_COLOURS, "#ffffff")], np.uint8)
+
+
+def tint(colour: str, strength: float) -> str:
+    """Mixes a colour with white. A strength of 1 leaves it as it is."""
+    return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in bytes.fromhex(colour[1:]))
 
 
 def swatches(colours: Iterable[str]) -> str:

@@ -68,6 +68,14 @@ class ClassKey:
     choices: tuple[str, ...] = ()  # the filters on offer: classes, then spaces, then kinds
     legend: tuple[str, ...] = ()  # by colour; the rarest classes share OTHER_CLASSES
     only: str | None = None  # the filter in force
+    thread: int | None = None  # whose accesses alone are shown
+
+    @property
+    def filter(self) -> str:
+        """Says which accesses are shown, as in `thread 2` or `thread 2's store`. It is empty if all are."""
+        if self.thread is None:
+            return self.only or ""
+        return f"thread {self.thread}'s {self.only}" if self.only else f"thread {self.thread}"
 
     def colours(self, stage: Stage) -> Ints:
         """Returns each site's place in the legend, or HIDDEN."""
@@ -80,7 +88,7 @@ class ClassKey:
         return colours
 
 
-def class_key(before: Stage, after: Stage, only: str | None = None) -> ClassKey:
+def class_key(before: Stage, after: Stage, only: str | None = None, thread: int | None = None) -> ClassKey:
     """Returns the legend for both sides. A filter that chooses no access is dropped: it was set for other code."""
     classes: set[AccessClass] = set()
     executions: Counter[str] = Counter()  # by the class's name
@@ -98,7 +106,7 @@ def class_key(before: Stage, after: Stage, only: str | None = None) -> ClassKey:
     operations = {access_class.operation for access_class in classes}
     directions = {"store" if access_class.is_store else "load" for access_class in classes}
     choices = [*sorted(names), *sorted(spaces), *sorted(operations), *sorted(directions), *filter(None, [only])]
-    return ClassKey(tuple(dict.fromkeys(choices)), tuple(legend), only)
+    return ClassKey(tuple(dict.fromkeys(choices)), tuple(legend), only, thread)
 
 
 def check_filter(before: Stage, after: Stage, only: str | None) -> None:

@@ -27,10 +27,11 @@ from layoutviz.study.reports.report import Report, StageReport
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.sweep import can_vary_threads
+from layoutviz.study.views.choosing import can_draw, opening_picture
 from layoutviz.study.views.code.diff import IrDiff, ir_diff
 from layoutviz.study.views.code.source import SourcePart, source_parts
 from layoutviz.study.views.details import details
-from layoutviz.study.views.requests.picture import GPU_SOURCES, PickedViewpoint, telling_source
+from layoutviz.study.views.requests.picture import PickedViewpoint
 from layoutviz.study.views.sets.picture import sets
 from layoutviz.study.views.viewpoint import PictureSource, Scene
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
@@ -47,7 +48,7 @@ class Request(PickedViewpoint):
     settings: Settings  # their passes are ignored
     rows: tuple[PassRow, ...] = ()  # the passes, with those that are not ticked
     picture: PictureSource = sets
-    may_choose_picture: bool = False  # then a GPU kernel gets the picture of its costliest finding instead
+    may_choose_picture: bool = False  # then a GPU kernel or shared lines get the picture of that finding instead
     previous_settings: Settings | None = None  # of the file before, whose target stays if it suits this input
     budget: float | None = None  # seconds, for an answer that is quick and may be an estimate
 
@@ -251,13 +252,13 @@ def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
 
 
 def _results(evaluation: Evaluation, request: Request, launch: Launch | None) -> Results:
-    """A level or a picture that this target does not have gives way to the default one."""
+    """A level or a picture that this input or target does not have gives way to the default one."""
     level = _level(evaluation, request)
     report = evaluation.report()
     picture = request.picture
-    if report.before.gpu and launch and request.may_choose_picture:
-        picture = telling_source(report)
-    elif not report.before.gpu and picture in GPU_SOURCES:
+    if request.may_choose_picture:
+        picture = opening_picture(report, is_launched=launch is not None) or picture
+    if not can_draw(picture, is_gpu=bool(report.before.gpu), threads=evaluation.threads):
         picture = sets
     if picture is details:
         report = evaluation.with_views(report)

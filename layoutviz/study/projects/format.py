@@ -82,6 +82,7 @@ class ProjectView(msgspec.Struct, omit_defaults=True):
     access: Count | None = None
     request: Count | None = None
     access_class: str | None = None
+    thread: Count | None = None
     array: str | None = None
     array_slice: tuple[Count, ...] | None = None
     array_region: tuple[Count, Count, Count, Count] | None = None

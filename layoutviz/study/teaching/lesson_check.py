@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any
 
+from layoutviz.engine.trace.survey.survey import TAKING_TURNS
 from layoutviz.errors import InputError, LayoutvizError, unknown
 from layoutviz.files import TomlFile
 from layoutviz.readers.spec.declarations import evaluate, parse_python
@@ -115,8 +116,9 @@ class _Paths(ast.NodeTransformer):
             if node.id not in choices:
                 raise InputError(unknown("side or try", node.id, choices))
             report = self._reports["" if node.id in SIDES else node.id]
-            if not report["exact"]:
-                raise InputError(f"it would be an estimate: {report['assumptions'][0]}")
+            # Threads always take their turns alike, so that assumption leaves a figure the same on every run.
+            if guess := next((text for text in report["assumptions"] if TAKING_TURNS not in text), None):
+                raise InputError(f"it would be an estimate: {guess}")
             return report[node.id] if node.id in SIDES else report
         if isinstance(node, ast.Attribute):
             return _member(self._follow(node.value), node.attr, node.value)
@@ -147,6 +149,7 @@ def _givens(evaluation: Evaluation, report: Json) -> Iterator[float]:
     yield from (
         *report["arguments"].values(),
         *settings.place.values(),
+        settings.threads or 0,
         *(settings.grid or ()),
         *(settings.block or ()),
     )

@@ -15,6 +15,7 @@ from typing import Annotated, Any
 import msgspec
 
 from layoutviz import folders
+from layoutviz.engine.kernel.kernel import MOST_THREADS
 from layoutviz.errors import InputError, LayoutvizError, unknown
 from layoutviz.files import TomlFile, decode, read_bytes
 from layoutviz.pipeline.options import parse_pass_text
@@ -27,6 +28,7 @@ from layoutviz.targets.model import parse_caches
 
 VIEWS = (
     "banks", "sectors", "requests", "sets", "arrays", "bytes", "evictions", "step", "merge-groups", "graph", "details",
+    "sharing",
 )  # fmt: skip
 _Text = Annotated[str, msgspec.Meta(min_length=1)]
 _Count = Annotated[int, msgspec.Meta(ge=0, le=(1 << 63) - 1)]
@@ -35,6 +37,7 @@ _Extents = Annotated[list[Annotated[int, msgspec.Meta(gt=0, lt=1 << 32)]], msgsp
 
 SIDES = ("before", "after")
 _BUNDLED = Path(str(files("layoutviz_data") / "lessons"))
+_SETTING_KEYS = "file", "spec", "function", "args", "place", "target", "caches", "threads", "grid", "block", "passes"
 _Keys = tuple[str | int, ...]
 
 
@@ -49,6 +52,7 @@ class ViewpointTable(msgspec.Struct):
     request: _Count | None = None
     step: _Count | None = None
     step_side: str | None = None
+    thread: _Count | None = None
 
 
 class SetupTable(msgspec.Struct, kw_only=True):
@@ -60,6 +64,7 @@ class SetupTable(msgspec.Struct, kw_only=True):
     place: dict[str, _Count] = {}
     target: _Text | None = None
     caches: list[str] | None = None
+    threads: Annotated[int, msgspec.Meta(gt=0, le=MOST_THREADS)] | None = None
     grid: _Extents | None = None
     block: _Extents | None = None
     passes: list[str] | None = None
@@ -262,7 +267,7 @@ class _LessonReader:
         settings, lines = base.settings, {**base.lines, "": self.file.line_of(*at)}
         if table.spec:
             settings = replace(settings, function=None, args={}, place={})
-        for key in ("file", "spec", "function", "args", "place", "target", "caches", "grid", "block", "passes"):
+        for key in _SETTING_KEYS:
             if (value := getattr(table, key, None)) not in (None, {}):
                 lines[key] = self._first_line(*at, key)
                 try:

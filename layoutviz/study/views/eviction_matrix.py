@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,8 +21,8 @@ from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.accesses.selection import NOTHING, Selection, site_selections
 from layoutviz.study.session import Evaluation
 from layoutviz.study.views.places import line_name
-from layoutviz.study.views.stretches import chain_to, counts_at, launch_coverage, stretches_of
-from layoutviz.study.views.viewpoint import Viewpoint
+from layoutviz.study.views.stretches import chain_to, copies_used, counts_at, launch_coverage, stretches_of
+from layoutviz.study.views.viewpoint import Viewpoint, shown_thread
 from layoutviz.targets.model import CacheLevel
 
 EVICTIONS_BY = ("array", "access", "access-pair")
@@ -91,32 +91,39 @@ class Evictions:
     columns: list[Heading]
     before: Matrix
     after: Matrix
+    thread: int | None  # whose misses alone are counted
 
 
 _EVICTIONS = Key[EvictionSide]("evictions")
 
 
 def evictions(evaluation: Evaluation, view: Viewpoint) -> Evictions:
-    level = evaluation.level(view.level)
+    level, thread = evaluation.level(view.level), shown_thread(evaluation, view)
     by = view.evictions_by if view.evictions_by and view.evictions_by in EVICTIONS_BY else "array"
 
     def side(stage: Stage) -> EvictionSide:
-        # Pairs of accesses need a run of their own; the other forms come with the counts.
-        counted = stage if by == "access-pair" else evaluation.best_counted(stage, tlb=level.is_tlb)
-        return evaluation.best_result(_EVICTIONS.of(counted, level, by), lambda: _side(counted, level, by))
+        # Pairs of accesses, and one thread's evictions, need a run of their own; the other forms come with the counts.
+        needs_run = by == "access-pair" or thread is not None
+        counted = stage if needs_run else evaluation.best_counted(stage, tlb=level.is_tlb)
+        return evaluation.best_result(
+            _EVICTIONS.of(counted, level, by, thread), lambda: _side(counted, level, by, thread)
+        )
 
     sides = [side(evaluation.before), side(evaluation.after)]
     rows, columns = _headings(sides, by == "array")
     before, after = (Matrix.of(side, rows, columns) for side in sides)
-    return Evictions(by, line_name(level), level.name, rows, columns, before, after)
+    return Evictions(by, line_name(level), level.name, rows, columns, before, after, thread)
 
 
-def _side(stage: Stage, level: CacheLevel, by: str) -> EvictionSide:
-    counts = counts_at(stage, level)
+def _side(stage: Stage, level: CacheLevel, by: str, thread: int | None) -> EvictionSide:
+    counts, chain = counts_at(stage, level), chain_to(stage.target, level)
     names = [*(placed.shown_name for placed in stage.accesses.objects), _NO_OBJECT]
     selections = site_selections(stage)
     labels = {} if by == "array" else site_labels(stage)
     basis = "sampled windows" if stage.is_estimated else launch_coverage(stage)
+    if thread is not None:
+        counts, coverage = _of_one_thread(stage, chain, counts, thread)
+        basis = basis or coverage
 
     def access(site: int, owner: int) -> str:
         if site == _ANY_SITE:
@@ -131,7 +138,7 @@ def _side(stage: Stage, level: CacheLevel, by: str) -> EvictionSide:
         for name in victim_names:
             fetchers[name] |= selections[site]
     if by == "access-pair":
-        pairs, coverage = _by_victims_site(stage, chain_to(stage.target, level), counts)
+        pairs, coverage = _by_victims_site(stage, chain, counts, thread)
         named = [(site, owner, access(other, victim), count) for (site, owner, other, victim), count in pairs.items()]
         basis = basis or coverage
     else:
@@ -167,7 +174,23 @@ def _largest(totals: Counter[str]) -> list[Heading]:
     return headings
 
 
-def _by_victims_site(stage: Stage, chain: Sequence[CacheLevel], counts: LevelCounts) -> tuple[Counter[_Pair], str]:
+def _of_one_thread(
+    stage: Stage, chain: Sequence[CacheLevel], counts: LevelCounts, thread: int
+) -> tuple[LevelCounts, str]:
+    """Reduces each count of evictions to the thread's share in a part of the trace, and says which part that is."""
+    by_all, own = Counter[tuple[int, int, int]](), Counter[tuple[int, int, int]]()
+    followed, coverage = _followed(stage, chain)
+    for (site, owner, _, victim), evicting_thread, count in followed:
+        by_all[site, owner, victim] += count
+        if evicting_thread == thread:
+            own[site, owner, victim] += count
+    shares = Counter({key: counts.evictions[key] * count // by_all[key] for key, count in own.items()})
+    return replace(counts, evictions=+shares), coverage
+
+
+def _by_victims_site(
+    stage: Stage, chain: Sequence[CacheLevel], counts: LevelCounts, thread: int | None
+) -> tuple[Counter[_Pair], str]:
     """Divides each count of evictions among the sites that had fetched the victims, as a part of the trace does.
 
     It also returns which part that is, if that makes the result an estimate.
@@ -177,12 +200,10 @@ def _by_victims_site(stage: Stage, chain: Sequence[CacheLevel], counts: LevelCou
         fetchers[owner].add(site)
     seen, coverage = defaultdict[tuple[int, int, int], Counter[int]](Counter), ""
     if any(len(fetchers[victim]) != 1 for _, _, victim in counts.evictions):
-        begin(stage.checkpoint, "following the lines")
-        stretches, coverage = stretches_of(stage)
-        for accesses in filter(len, (stretch.cached for stretch in stretches)):
-            for (site, owner, other, victim), count in _pairs(stage, chain, accesses):
-                if other in fetchers[victim]:
-                    seen[site, owner, victim][other] += count
+        followed, coverage = _followed(stage, chain)
+        for (site, owner, other, victim), evicting_thread, count in followed:
+            if other in fetchers[victim] and thread in (None, evicting_thread):
+                seen[site, owner, victim][other] += count
     pairs = Counter[_Pair]()
     for (site, owner, victim), count in counts.evictions.items():
         shares = seen[site, owner, victim] or Counter(fetchers[victim] if len(fetchers[victim]) == 1 else [_ANY_SITE])
@@ -194,17 +215,28 @@ def _by_victims_site(stage: Stage, chain: Sequence[CacheLevel], counts: LevelCou
     return pairs, coverage
 
 
-def _pairs(stage: Stage, chain: Sequence[CacheLevel], accesses: Chunk) -> Iterator[tuple[_Pair, int]]:
-    """Runs the accesses through empty caches, and counts the last level's evictions."""
-    machine, log = Machine(chain), MissLog(Detail.SOURCES)
+def _followed(stage: Stage, chain: Sequence[CacheLevel]) -> tuple[list[tuple[_Pair, int, int]], str]:
+    """Returns the `_pairs` in a bounded part of the trace, and which part that is."""
+    begin(stage.checkpoint, "following the lines")
+    stretches, coverage = stretches_of(stage)
+    parts = filter(len, (stretch.cached for stretch in stretches))
+    return [pair for accesses in parts for pair in _pairs(stage, chain, accesses)], coverage
+
+
+def _pairs(stage: Stage, chain: Sequence[CacheLevel], accesses: Chunk) -> Iterator[tuple[_Pair, int, int]]:
+    """Runs the accesses through empty caches. Yields the last level's evictions, with their thread and count."""
+    machine, log = Machine(chain), MissLog(Detail.SOURCES | Detail.IDENTITY)
     for chunk in accesses.pieces():
         stage.checkpoint()
         machine.run([chunk], [log])
-    misses, (evicting, fetching) = log.misses(), log.evictions()
+    misses, threads = log.misses(), chain[-1].threads
+    evicting, fetching = log.evictions(copies_used(chain[-1], misses.thread))
     objects = stage.accesses.blame_map.owners(misses.address).astype(np.int64) + 1  # so that "none" is 0
     width = int(objects.max()) + 1
     causes, cause_of_miss = np.unique(misses.site * width + objects, return_inverse=True)
-    keys, counts = tallied(cause_of_miss[evicting] * len(causes) + cause_of_miss[fetching])
+    pairs = cause_of_miss[evicting] * len(causes) + cause_of_miss[fetching]
+    keys, counts = tallied(pairs * threads + misses.thread[evicting])
     for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
-        (site, owner), (other, victim) = (divmod(int(causes[cause]), width) for cause in divmod(key, len(causes)))
-        yield (site, owner - 1, other, victim - 1), count
+        pair, thread = divmod(key, threads)
+        (site, owner), (other, victim) = (divmod(int(causes[cause]), width) for cause in divmod(pair, len(causes)))
+        yield (site, owner - 1, other, victim - 1), thread, count

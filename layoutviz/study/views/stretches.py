@@ -11,7 +11,7 @@ from layoutviz.engine.estimate.sample import spread_over
 from layoutviz.engine.machine.gpu.requests import GLOBAL
 from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.machine.short_cuts.apply import thinned_for
-from layoutviz.engine.numpy_helpers import run_heads
+from layoutviz.engine.numpy_helpers import Ints, run_heads
 from layoutviz.engine.streams.chunk import Chunk, stretch
 from layoutviz.engine.streams.runs import Runs, in_pieces
 from layoutviz.pipeline.stage import Coverage, Stage
@@ -41,6 +41,11 @@ def chain_to(target: Target, level: CacheLevel) -> tuple[CacheLevel, ...]:
     return tuple(target.caches[: target.caches.index(level) + 1])
 
 
+def copies_used(level: CacheLevel, threads: Ints) -> Ints:
+    """Returns the number of the level's copy that each of these threads uses."""
+    return threads // level.cores if level.copies > 1 else np.zeros(len(threads), np.int64)
+
+
 def counts_at(stage: Stage, level: CacheLevel) -> LevelCounts:
     """Returns the counts of one cache level, or of the TLB."""
     return stage.counts(tlb=True)[0] if level.is_tlb else stage.counts()[stage.target.caches.index(level)]
@@ -63,12 +68,15 @@ def launch_coverage(stage: Stage) -> str:
     return "sampled work-groups" if stage.coverage is Coverage.SOME_GROUPS else ""
 
 
-def stretches_of(stage: Stage) -> tuple[list[TraceStretch], str]:
-    """Returns some stretches, and words for which part of the run they are; those are empty if it is all of it."""
-    length = stage.accesses.length
-    is_windowed = bool(stage.kernel and not stage.kernel.launch and (stage.is_estimated or length > LONGEST_WHOLE))
+def stretches_of(stage: Stage, *, counts_once: bool = False) -> tuple[list[TraceStretch], str]:
+    """Returns some stretches, and words for which part of the run they are; those are empty if it is all of it.
+
+    With `counts_once`, a run in which the windows would overlap is taken whole.
+    """
+    length, longest_whole = stage.accesses.length, _WINDOWS * _WINDOW if counts_once else LONGEST_WHOLE
+    is_windowed = bool(stage.kernel and not stage.kernel.launch and (stage.is_estimated or length > longest_whole))
     if not is_windowed:
-        chunks = [_beginning(stage)]
+        chunks = [_beginning(stage, longest_whole)]
     elif stage.is_estimated:
         windows = stage.sample.windows[:_WINDOWS]
         windows = [window.shortened(_ESTIMATED // len(windows) // 2) for window in windows]
@@ -89,11 +97,11 @@ def stretches_of(stage: Stage) -> tuple[list[TraceStretch], str]:
     return stretches, f"{seen:,} sampled accesses" if is_windowed else f"the first {counted(seen, 'access')}"
 
 
-def _beginning(stage: Stage) -> Chunk:
+def _beginning(stage: Stage, count: int) -> Chunk:
     if not (stage.kernel and stage.target.gpu):
-        return Chunk.join(list(stretch(stage.accesses.chunks(), 0, LONGEST_WHOLE)))
+        return Chunk.join(list(stretch(stage.accesses.chunks(), 0, count)))
     parts = []
-    for steps in stretch(stage.trace.steps(), 0, LONGEST_WHOLE):
+    for steps in stretch(stage.trace.steps(), 0, count):
         begins, accesses = steps.begins | run_heads(steps.lane // stage.target.gpu.lanes), steps.accesses
         if ((np.diff(accesses.address) < 0) & ~begins[1:]).any():  # a request asks for its lines in rising order
             accesses = accesses[np.lexsort((accesses.address, np.cumsum(begins)))]

@@ -10,18 +10,19 @@ from layoutviz.study.views.viewpoint import Viewpoint
 
 _EVERYWHERE = {"level": "level"}
 _OF_AN_ACCESS = {"access": "access", "request": "request"}
+_OF_A_THREAD = {"only-thread": "thread"}
 _FIELDS: dict[str, dict[str, str]] = {  # by view: option, and the field that it sets
     "sets": {
         "window": "window", "start": "sets_start", "region": "sets_region", "class": "access_class",
-        "colour-by": "sets_colouring",
+        "colour-by": "sets_colouring", **_OF_A_THREAD,
     },
     "arrays": {
         "array": "array", "slice": "array_slice", "region": "array_region", "class": "access_class",
-        "colour-by": "colouring",
+        "colour-by": "colouring", **_OF_A_THREAD,
     },
-    "bytes": {"array": "array"},
-    "evictions": {"by": "evictions_by"},
-    "step": {"start": "step", "side": "step_side"},
+    "bytes": {"array": "array", **_OF_A_THREAD},
+    "evictions": {"by": "evictions_by", **_OF_A_THREAD},
+    "step": {"start": "step", "side": "step_side", **_OF_A_THREAD},
     "merge-groups": {"start": "merge_start"},
     "graph": {"access": "access"},
     "details": {"show": "exhibit"},

@@ -31,12 +31,19 @@ class Viewpoint:
     colouring: str | None = None  # of the array map
     sets_colouring: str | None = None
     access_class: str | None = None  # the class, space or kind that the heatmaps show
+    thread: int | None = None  # the one whose accesses the pictures of the caches show
     request: int | None = None  # its number among those of `access`
     evictions_by: str | None = None
     step: int | None = None  # the access that the step view has reached
     step_side: str | None = None
     exhibit: str | None = None  # the title of the one among the details, or its plugin's name
     diff_stage: int | None = None  # the one pass whose change the diff shows, by its place among those that run
+
+
+def shown_thread(evaluation: Evaluation, view: Viewpoint) -> int | None:
+    """Returns the thread that the pictures keep to. One that does not run was chosen for other settings."""
+    is_one_of_several = view.thread is not None and evaluation.threads > max(view.thread, 1)
+    return view.thread if is_one_of_several else None
 
 
 # Computes a picture's data in the worker. It must be a top-level function, so that it can be pickled.

@@ -31,6 +31,7 @@ from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import ConstantInt
 from layoutviz.units import format_size, listed
 
+TAKING_TURNS = "threads take turns"  # in the assumption that every threaded run has
 _MAX_ACCESS_BYTES = 1 << 30  # the caches need about 100 bytes of memory for each line that a run touches
 # Allocations come before the targets of pointers, so that the survey knows the low bits of their addresses.
 _KIND_ORDER = {"global": 0, "argument": 1, "pointee": 3}
@@ -287,7 +288,7 @@ def _assumptions_on_threads(state: RunState) -> list[str]:
         sentences.append(f"the number of threads was not given, so it is {state.kernel.cores}; set it with --threads")
     if len(state.threads) > 1:
         sentences.append(
-            f"the {len(state.threads)} threads take turns, one access each; in a real run their order varies, "
+            f"the {len(state.threads)} {TAKING_TURNS}, one access each; in a real run their order varies, "
             "and so does how often a line passes between them"
         )
     if state.has_slept:

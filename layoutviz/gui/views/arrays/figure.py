@@ -88,7 +88,7 @@ class ArrayPanel(MapPanel):
     def show(self, shown: ArrayMap, side: ArraySide, most: int) -> None:
         """Takes one side's cells, to be painted by `show_view`. `most` is the highest count of both sides."""
         self.array, self.side = shown.name, side
-        self._most, self._is_filtered = most, shown.key.only is not None
+        self._most, self._is_filtered = most, bool(shown.key.filter)
         self.painted_for, grid = (), side.grid
         (rows, columns), (used_rows, used_columns) = grid.size, grid.used
         pads = [(used_columns, 0, columns - used_columns, used_rows)] if columns > used_columns else []
@@ -214,7 +214,7 @@ class ArrayPanel(MapPanel):
 
 def _legend(shown: ArrayMap) -> str:
     """Returns the HTML that says what the colours mean."""
-    colours, only = shown.after.colours, shown.key.only
+    colours, only = shown.after.colours, shown.key.filter
     sides, unit = (shown.before, shown.after), html.escape(colours.unit)
     rows, columns = shown.after.grid.block
     if colours.scale == "classes":

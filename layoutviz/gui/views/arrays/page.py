@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QSpinBox
 
 from layoutviz.gui.drawing.heatmap import GESTURES
 from layoutviz.gui.views.arrays.figure import ArrayFigure, axis_name
-from layoutviz.gui.views.controls import ClassBar
+from layoutviz.gui.views.controls import ClassBar, ThreadChooser
 from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
 from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, set_entries, tooltip, widget_with
 from layoutviz.study.views.arrays.grid import ArrayGrid
@@ -23,6 +23,8 @@ class ArrayPage(Page[ArrayFigure]):
     def __init__(self) -> None:
         super().__init__(ArrayFigure())
         self.arrays, self.classes = self.add_chooser("array", 10), ClassBar("colouring", COLOURINGS)
+        self.threads = ThreadChooser(self)
+        self.add_control("", self.threads)
         self.add_control("", self.classes)
         self.whole = QPushButton("Whole array")
         self.whole.setToolTip(tooltip(GESTURES))
@@ -37,6 +39,7 @@ class ArrayPage(Page[ArrayFigure]):
         self.figure.region_asked.connect(lambda region: self.edited.emit("array_region", region))
 
     def fill(self, scene: Scene) -> None:
+        self.threads.show_choices(scene)
         shown: ArrayMap | None = scene.data
         self.figure.show_map(shown, scene.view.array_region)
         self.controls.setEnabled(shown is not None)

@@ -192,7 +192,8 @@ class BytesPanel(SidePanel):
 
     def _draw_heading(self, brushes: Brushes, data: ByteMap) -> None:
         side, names = self.side, listed(self.side.names or [data.name], 2)
-        facts = [f"{counted(side.fetches, data.unit)} fetched", *map(_about_element, side.parts)]
+        by_whom = "" if data.thread is None else f" by thread {data.thread}"
+        facts = [f"{counted(side.fetches, data.unit)} fetched{by_whom}", *map(_about_element, side.parts)]
         detail = "; ".join([f"From {side.basis}", *facts] if side.basis else facts)
         if side.share is None:
             self.draw_title(brushes, names, detail)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QScrollBar, QSlider
 from layoutviz.gui.drawing.canvas import UNUSED, PairFigure, key_text
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.bytes.figure import BOTH, READ, WRITTEN, BytesPanel, accesses_of, percent
-from layoutviz.gui.views.controls import fill_chooser, fit_scroll_bar
+from layoutviz.gui.views.controls import ThreadChooser, fill_chooser, fit_scroll_bar
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.widgets.theme import InkLabel
 from layoutviz.ir.records import pieces
@@ -51,6 +51,8 @@ class BytesPage(Page[PairFigure[BytesPanel]]):
         super().__init__(_BytesFigure(self))
         self.chooser, self.note = self.add_chooser("object", 20), InkLabel(ink=FAINT_INK)
         self.chooser.setToolTip("The object with the most bytes fetched in vain comes first")
+        self.threads = ThreadChooser(self)
+        self.add_control("", self.threads)
         self.zoom, self.offset = QSlider(Qt.Orientation.Horizontal), QScrollBar(Qt.Orientation.Horizontal)
         self.zoom.setToolTip("Magnifies the element; so does the wheel over it")
         self.zoom.setPageStep(1)
@@ -94,6 +96,7 @@ class BytesPage(Page[PairFigure[BytesPanel]]):
         return (self._data.before, self._data.after) if self._data else ()
 
     def fill(self, scene: Scene) -> None:
+        self.threads.show_choices(scene)
         data: ByteMap | None = scene.data
         is_other = not (data and self._data and data.name == self._data.name)
         self._data = data

@@ -60,7 +60,7 @@ class Look:
 
     colouring: str
     legend: tuple[str, ...] | None
-    only: str | None
+    only: str  # the accesses that are shown, if not all
     accesses: int  # in the whole run before the passes: both sides' misses are measured against these
     most: int  # the highest cell of both sides
     longest_bar: float  # in a whole level whose rows were all like the highest
@@ -73,7 +73,7 @@ class Look:
         longest = max(_longest_bar(side) for side in sides)
         if sets.colouring in (OCCUPANCY, CONFLICTS):  # a few misses must not fill the bars
             longest = max(longest, grid.stop - grid.start)
-        look = Look(sets.colouring, sets.legend, sets.key.only, grid.accesses, most, max(longest, 1))
+        look = Look(sets.colouring, sets.legend, sets.key.filter, grid.accesses, most, max(longest, 1))
         return look._in_proportion(*sorted(sides, key=lambda side: side.cells.sum())) if look.shows_losses else look
 
     def _in_proportion(self, better: SetMap, worse: SetMap) -> Look:
@@ -224,11 +224,11 @@ def _longest_bar(data: SetMap) -> float:
 
 
 def _avoidable(level: LevelReport, *, is_estimate: bool) -> str:
-    conflict, capacity = level.conflict or 0, level.capacity or 0
-    if not conflict + capacity:
+    by_class = {"capacity": level.capacity or 0, "conflict": level.conflict or 0, "coherence": level.coherence or 0}
+    count, kind = sum(by_class.values()), max(by_class, key=by_class.__getitem__)
+    if not count:
         return "no avoidable misses" + (" seen" if is_estimate else "")
-    total = ("about " if is_estimate else "") + counted(conflict + capacity, "avoidable miss")
-    kind = "conflict" if conflict > capacity else "capacity"
-    if not (conflict and capacity):
-        return f"{total}, all {kind}" if conflict + capacity > 1 else total
-    return f"{total}, {min(max(conflict, capacity) / (conflict + capacity), 0.99):.0%} {kind}"
+    total = ("about " if is_estimate else "") + counted(count, "avoidable miss")
+    if by_class[kind] == count:
+        return f"{total}, all {kind}" if count > 1 else total
+    return f"{total}, {min(by_class[kind] / count, 0.99):.0%} {kind}"

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
-from layoutviz.gui.views.controls import ClassBar
+from layoutviz.gui.views.controls import ClassBar, ThreadChooser
 from layoutviz.gui.views.headline import levels_named
 from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
 from layoutviz.gui.views.sets.figure import SetsFigure
@@ -30,10 +30,13 @@ class SetsPage(Page[SetsFigure]):
         self.figure.region_asked.connect(lambda region: self.edited.emit("sets_region", region))
         self.classes = ClassBar("sets_colouring", SETS_COLOURINGS)
         self.classes.edited.connect(self.edited)
+        self.threads = ThreadChooser(self)
+        self.add_control("", self.threads)
         self.add_control("", self.classes)
         self.add_control("accesses per column", self.window_box)
 
     def fill(self, scene: Scene) -> None:
+        self.threads.show_choices(scene)
         self.figure.show_sets(scene.data, levels_named(scene.report, scene.level.name), scene.view)
         self.classes.show_choices(scene.data.key, scene.data.colouring)
         if not self.window_box.hasFocus():

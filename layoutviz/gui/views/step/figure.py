@@ -13,7 +13,8 @@ from layoutviz.engine.machine.observers.logs import HIT, WRITE
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, Brushes, Canvas
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure
-from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, HoverArea, WayGrid, tint
+from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, HoverArea, WayGrid
+from layoutviz.gui.widgets.palette import tint
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.places import hex_address
 from layoutviz.study.views.step.picture import SetTable
@@ -168,15 +169,15 @@ class StepCanvas(Canvas):
         totals: list[int] = block.totals_after(story.position).tolist()
         misses, rest = sum(totals[:HIT]), QRectF(area)
         rate = f" ({totals[HIT] / (misses + totals[HIT]):.1%})" if misses + totals[HIT] else ""
+        classes = MISS_CLASSES if level.threads > 1 else MISS_CLASSES[:COHERENCE]
         counts = [
-            (f"{level.name} so far:", INK),
+            (f"{level.name} so far{', on all cores' if level.copies > 1 else ''}:", INK),
             (counted(totals[HIT], "hit") + rate, OUTCOME_COLOURS[HIT]),
             (counted(misses, "miss") + ":", INK),
+            *((f"{totals[kind]:,} {name}", OUTCOME_COLOURS[kind]) for kind, name in enumerate(classes)),
         ]
-        for kind, name in enumerate(MISS_CLASSES):
-            if kind != COHERENCE or totals[kind]:
-                counts.append((f"{totals[kind]:,} {name}", OUTCOME_COLOURS[kind]))
-        key = "Each way: tag, first element"
+        key = f"Thread {story.thread}'s copy. " if level.copies > 1 else ""
+        key += "Each way: tag, first element"
         if not block.is_tlb:
             counts.append((counted(totals[WRITE], "write-back"), INK))
             key += ", D if dirty"

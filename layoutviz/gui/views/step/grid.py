@@ -11,13 +11,13 @@ from layoutviz.engine.machine.indexing import set_of, tag_of
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.gui.drawing.canvas import CENTRE, EXCESS, LEFT, NEEDED, RIGHT, SHARED, UNUSED, Brushes
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
-from layoutviz.gui.widgets.palette import GROUP_COLOURS
+from layoutviz.gui.widgets.palette import GROUP_COLOURS, WORSE, tint
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.step.picture import PAGE, SetTable, Way, overview_sets
 from layoutviz.study.views.step.step_names import NamedObject
 from layoutviz.study.views.step.step_story import Story
 
-OUTCOME_COLOURS = (NEEDED, "#9a5ba6", EXCESS, "#c2571a", SHARED)  # by the kind of event
+OUTCOME_COLOURS = (NEEDED, "#9a5ba6", EXCESS, WORSE, SHARED)  # by the kind of event
 SET_INK, _FADED_INK, _OWN_ROW = "#8a5a00", "#a9afb6", "#fdf0c8"
 _WIRE, _GUTTER, _OVERVIEW, _HEADING = 14, 52, 50, 15
 _NARROWEST, _WIDEST, _LOWEST, _TALLEST = 58, 200, 26, 56  # a cell
@@ -32,11 +32,6 @@ class HoverArea:
     area: QRectF
     text: str
     selection: Selection = NOTHING
-
-
-def tint(colour: str, strength: float) -> str:
-    """Mixes a colour with white. A strength of 1 leaves it as it is."""
-    return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in bytes.fromhex(colour[1:]))
 
 
 class WayGrid:
@@ -92,7 +87,7 @@ class WayGrid:
                 brushes.fill(row, _OWN_ROW)
             label = QRectF(row.left(), row.top(), _GUTTER - 6, row.height())
             brushes.shrinking_text(label, f"{number:,}", 13, SET_INK if is_home else FAINT_INK, RIGHT, bold=is_home)
-            ways = self.table.ways(number, room if self.level.ways <= room else room - 1)
+            ways = self.table.ways(number, room if self.level.ways <= room else room - 1, story.thread)
             for place, way in enumerate(ways):
                 self._draw_way(brushes, self._cell(number, place), way)
                 if way and way.line in touched:
@@ -163,7 +158,7 @@ class WayGrid:
         brushes.shrinking_text(title, "all sets", 11, FAINT_INK, RIGHT)
         tall, wide = strip.height() / len(shown), strip.width() / min(level.ways, _OVERVIEW_WAYS)
         for place, number in enumerate(shown):
-            ways, left = self.table.ways(number, _OVERVIEW_WAYS), strip.left()
+            ways, left = self.table.ways(number, _OVERVIEW_WAYS, self.story.thread), strip.left()
             for colour, count in sorted(Counter(self._colour(self._owner(way.line)) for way in ways if way).items()):
                 brushes.fill(QRectF(left, strip.top() + place * tall, count * wide, tall), tint(colour, 0.6))
                 left += count * wide

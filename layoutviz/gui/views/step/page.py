@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QToolButton, QWidget
 
+from layoutviz.gui.views.controls import ThreadChooser
 from layoutviz.gui.views.page import Page, Rows
 from layoutviz.gui.views.step.figure import StepFigure
 from layoutviz.gui.widgets.controls import row_of, timer_for, tool_button
@@ -83,7 +84,7 @@ class PositionBox(QLineEdit):
 class StepBar(QWidget):
     """The row of controls. The page connects them."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: ThreadChooser) -> None:
         super().__init__()
         self.first, self.last = _button("|◀", "First access", "Home"), _button("▶|", "Last access", "End")
         self.back, self.forward = _button("◀", "Step back", "Left"), _button("▶", "Step on", "Right")
@@ -103,7 +104,7 @@ class StepBar(QWidget):
         self.speed.setCurrentIndex(_SPEEDS.index(_FIRST_SPEED))
         transport = self.first, self.back, self.play, self.forward, self.last, self.speed, (self.slider, 1), self.number
         search = self.earlier, self.goal, self.later
-        self.setLayout(row_of(*transport, *search, self.side, margins=(6, 1, 6, 1), spacing=3))
+        self.setLayout(row_of(*transport, *search, self.side, threads, margins=(6, 1, 6, 1), spacing=3))
 
 
 class StepPage(Page[StepFigure]):
@@ -130,8 +131,9 @@ class StepPage(Page[StepFigure]):
             widget.installEventFilter(self)
 
     def _connect_controls(self) -> None:
-        bar = self.bar = StepBar()
-        for box in (bar.speed, bar.goal, bar.side):
+        self.threads = ThreadChooser(self)
+        bar = self.bar = StepBar(self.threads)
+        for box in (bar.speed, bar.goal, bar.side, self.threads):
             box.activated.connect(self._take_keys)
         self.column.replaceWidget(self.controls, bar)
         self.controls = bar
@@ -166,9 +168,12 @@ class StepPage(Page[StepFigure]):
         self._setting = setting
         self.bar.side.setCurrentText(data.side)
         self.bar.side.setVisible(data.has_sides)
+        self.threads.show_choices(scene)
         self.controls.setEnabled(data.length > 0)
         side = f", {data.side} the passes" if data.has_sides else ""
         self.figure.canvas.scope = f"{side}, {data.note}" if data.block and data.note else side
+        if data.block and not self._search:
+            self.position = data.block.nearest_shown(self.position, 1)
         self._show()
         if self._search and self._holds(self.position):
             self._seek_from(self.position)
@@ -196,7 +201,10 @@ class StepPage(Page[StepFigure]):
         canvas = self.figure.canvas
         canvas.notice = notice or (f"Looking for a {self._search[0]}…" if self._search else "")
         if self._block and self._holds(self.position):
-            self.figure.show_story(Story.of(self._block, self.position), self._table)
+            story, only = Story.of(self._block, self.position), self._block.only_thread
+            if only not in (None, story.thread):
+                canvas.notice = canvas.notice or f"Thread {only} has no further access near here."
+            self.figure.show_story(story, self._table)
         elif self._block and canvas.story and canvas.story.block is self._block:  # a blank would flicker
             canvas.notice = canvas.notice or f"Going to access {self.position:,}…"
             canvas.update()
@@ -216,11 +224,16 @@ class StepPage(Page[StepFigure]):
 
     def go_to(self, position: int) -> None:
         self._stop()
-        self._move(position)
+        self._move(self._nearest_shown(position))
         if self._holds(self.position) and not self._is_near_an_edge():
             self.rest.start()
         else:
             self._ask()
+
+    def _nearest_shown(self, position: int) -> int:
+        """Returns that position, or if one thread is chosen its next access in the direction of the move."""
+        direction = 1 if position >= self.position else -1
+        return self._block.nearest_shown(position, direction) if self._block else position
 
     def _move(self, position: int) -> None:
         self.position = max(min(position, self._end), 0)
@@ -257,9 +270,8 @@ class StepPage(Page[StepFigure]):
     def _play_on(self) -> None:
         if not (self._block and self._holds(self.position)):
             return
-        self._move(
-            min(self.position + max(_SPEEDS[self.bar.speed.currentIndex()] // _MOST_FRAMES, 1), self._block.stop)
-        )
+        stride = max(_SPEEDS[self.bar.speed.currentIndex()] // _MOST_FRAMES, 1)
+        self._move(self._nearest_shown(min(self.position + stride, self._block.stop)))
         if self.position == self._end:
             self.play_or_pause()
         elif not self._holds(self.position) or (self._is_near_an_edge(backwards_too=False) and not self._asked):

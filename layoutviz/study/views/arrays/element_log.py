@@ -14,7 +14,7 @@ from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, run_heads
 from layoutviz.engine.progress import begin
 from layoutviz.engine.streams.chunk import Chunk, stretch
-from layoutviz.engine.streams.runs import SIZE, WIDTH, Runs, in_pieces
+from layoutviz.engine.streams.runs import SIZE, THREAD, WIDTH, Runs, in_pieces
 from layoutviz.engine.streams.series import between
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.selection import SiteBits, mark
@@ -51,10 +51,14 @@ def is_logged(stage: Stage) -> bool:
 
 
 class Scan:
-    """Iterates over the touches of a grid's elements, as their cells and their accesses, not quite in order."""
+    """Iterates over the touches of a grid's elements, as their cells and their accesses, not quite in order.
 
-    def __init__(self, stage: Stage, grid: ArrayGrid, most: int = MOST_ACCESSES // 2) -> None:
+    With a `thread`, it leaves out those of the others.
+    """
+
+    def __init__(self, stage: Stage, grid: ArrayGrid, thread: int | None, most: int = MOST_ACCESSES // 2) -> None:
         self._stage, self._grid = stage, grid
+        self._thread = thread
         self._most = most  # accesses that it unrolls
         self.seen = 0  # accesses of the run that it has passed
 
@@ -95,7 +99,10 @@ class Scan:
         for runs in in_pieces(_beginning(stage, stage.trace.length), _PIECE):
             stage.checkpoint()
             lowest, highest = runs.extremes
-            near = Runs(runs.table[:, (highest + runs.table[SIZE] > low) & (lowest < high)])
+            is_near = (highest + runs.table[SIZE] > low) & (lowest < high)
+            if self._thread is not None:
+                is_near &= runs.table[THREAD] == self._thread
+            near = Runs(runs.table[:, is_near])
             near.table[WIDTH] = 1  # each row becomes a loop of its own
             self.seen += len(runs)
             rows += runs.rows + _PIECE // 1024  # a piece has a fixed cost too
@@ -138,22 +145,30 @@ def _logged(
     return log if scanned == grid else replace(log, values=grid.gathered(log.values, join))
 
 
-def who_touches(stage: Stage, grid: ArrayGrid, shown_sites: Bools, *, may_scan: bool) -> tuple[SiteBits, ElementLog]:
+def who_touches(
+    stage: Stage, grid: ArrayGrid, shown_sites: Bools, thread: int | None, *, may_scan: bool
+) -> tuple[SiteBits, ElementLog]:
     """Returns a word for each cell, with a bit for each site that touches it, and what the bits mean."""
     bits, site_words = SiteBits.of(stage)
     site_words = (site_words * shown_sites).astype(np.min_scalar_type((1 << len(bits.meanings)) - 1))
 
     def scan(scanned: ArrayGrid) -> ElementLog:
-        words, touches = np.zeros(scanned.shape, site_words.dtype), Scan(stage, scanned)
+        words, touches = np.zeros(scanned.shape, site_words.dtype), Scan(stage, scanned, thread)
         for places, accesses in touches:
             mark(words, places, accesses.site, site_words)
         return ElementLog(words, touches.seen)
 
-    return bits, _logged(stage, grid, np.bitwise_or, shown_sites.tobytes(), scan, may_scan)
+    return bits, _logged(stage, grid, np.bitwise_or, (shown_sites.tobytes(), thread), scan, may_scan)
 
 
 def misses_of(
-    stage: Stage, grid: ArrayGrid, shown_sites: Bools, chain: Sequence[CacheLevel], *, may_scan: bool
+    stage: Stage,
+    grid: ArrayGrid,
+    shown_sites: Bools,
+    thread: int | None,
+    chain: Sequence[CacheLevel],
+    *,
+    may_scan: bool,
 ) -> ElementLog:
     """Returns each cell's misses at the chain's last level. A miss belongs to the element that was asked for."""
 
@@ -166,11 +181,15 @@ def misses_of(
         misses, (low, high) = np.zeros(scanned.shape, np.int32), scanned.reach
 
         def add(events: LevelEvents) -> None:
-            address = events.misses.address[shown_sites.take(events.misses.site)].astype(np.int64)
+            is_shown = shown_sites.take(events.misses.site)
+            if thread is not None:
+                is_shown &= events.misses.thread == thread
+            address = events.misses.address[is_shown].astype(np.int64)
             elements = scanned.elements_at(address[(address >= low) & (address < high)])[1]
             np.add.at(misses.reshape(-1), scanned.places(elements)[1], np.int32(1))
 
-        Machine(chain).run(stream, [Listener(Detail.MISSES | Detail.SOURCES, add)])
+        needs = Detail.MISSES | Detail.SOURCES | (Detail.NONE if thread is None else Detail.IDENTITY)
+        Machine(chain).run(stream, [Listener(needs, add)])
         return ElementLog(misses, seen)
 
-    return _logged(stage, grid, np.add, (shown_sites.tobytes(), tuple(chain)), scan, may_scan)
+    return _logged(stage, grid, np.add, (shown_sites.tobytes(), thread, tuple(chain)), scan, may_scan)

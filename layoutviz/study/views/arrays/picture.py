@@ -26,7 +26,7 @@ from layoutviz.study.views.arrays.grid import MOST_CELLS, ArrayGrid, PlaneRegion
 from layoutviz.study.views.arrays.like_grid import LikeGrid, LikeObjects
 from layoutviz.study.views.places import in_other_order, line_name
 from layoutviz.study.views.stretches import chain_to, counts_at
-from layoutviz.study.views.viewpoint import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint, shown_thread
 from layoutviz.targets.model import CacheLevel
 
 SET, MISSES, LINE, BANK, MERGES, CLASS = COLOURINGS = "cache set", "misses", "line", "bank", "merge group", "class"
@@ -102,10 +102,11 @@ def arrays(evaluation: Evaluation, view: Viewpoint) -> ArrayMap | None:
     before, after = evaluation.exact_stage(evaluation.before), evaluation.exact_stage(evaluation.after)
     level = evaluation.level(view.level)
     choices = view.array, view.colouring, level, view.access_class, view.array_slice, view.array_region
+    thread = shown_thread(evaluation, view)
     if before and after and is_logged(before) and is_logged(after):  # a zoom need not go back to an estimate
         with suppress(NotLogged):
-            return array_map(before, after, *choices, may_scan=False)
-    return array_map(evaluation.before, evaluation.after, *choices)
+            return array_map(before, after, *choices, thread=thread, may_scan=False)
+    return array_map(evaluation.before, evaluation.after, *choices, thread=thread)
 
 
 def array_map(
@@ -118,6 +119,7 @@ def array_map(
     held: tuple[int, ...] | None = None,
     region: tuple[int, ...] | None = None,
     *,
+    thread: int | None = None,
     may_scan: bool = True,
 ) -> ArrayMap | None:
     """Returns the map of an array, or None if there is no array.
@@ -154,7 +156,7 @@ def array_map(
     old_plane, new_plane = old[chosen].plane(held), new[chosen].plane(held)
     size = max(old_plane.size[0], new_plane.size[0]), max(old_plane.size[1], new_plane.size[1])
     shown = fitted(region, size) or _opening_region(colouring, size, old_plane.used[1])
-    key = class_key(before, after, only)
+    key = class_key(before, after, only, thread)
     drawn = LINE if absence(chosen, colouring) else colouring  # nothing will be drawn, so take the cheapest
     first = _side(before, old_plane.cut_to(shown), drawn, level, key, may_scan)
     second = first if after is before else _side(after, new_plane.cut_to(shown), drawn, level, key, may_scan)
@@ -248,15 +250,15 @@ def _caveat(stage: Stage, seen: int | None) -> str:
 
 def _side(stage: Stage, grid: ArrayGrid, colouring: str, level: CacheLevel, key: ClassKey, may_scan: bool) -> ArraySide:
     target, shown_sites = stage.target, key.colours(stage) != HIDDEN
-    bits, touched = who_touches(stage, grid, shown_sites, may_scan=may_scan)
+    bits, touched = who_touches(stage, grid, shown_sites, key.thread, may_scan=may_scan)
     if colouring == MISSES:
-        log = misses_of(stage, grid, shown_sites, chain_to(target, level), may_scan=may_scan)
+        log = misses_of(stage, grid, shown_sites, key.thread, chain_to(target, level), may_scan=may_scan)
         unit = f"{level.name} misses"
         colours = CellColours("counts", log.values, {unit: log.values}, unit=unit, seen=log.seen)
     elif colouring == CLASS:
         colours = _by_class(stage, grid, key)
     elif colouring == MERGES:
-        colours = _by_merge_group(stage, grid)
+        colours = _by_merge_group(stage, grid, key.thread)
     elif colouring == BANK and target.gpu:
         colours = _by_bank(grid, target.gpu.banks.word, target.gpu.banks.count)
     elif colouring == LINE:
@@ -283,9 +285,9 @@ def _by_bank(grid: ArrayGrid, word: int, count: int) -> CellColours:
     return CellColours("range", banks, {"bank": banks}, count, "bank")
 
 
-def _touches(stage: Stage, grid: ArrayGrid) -> tuple[Ints, Chunk, int]:
+def _touches(stage: Stage, grid: ArrayGrid, thread: int | None) -> tuple[Ints, Chunk, int]:
     """Returns each touch's cell and its access, and how many of the run's first accesses were scanned for them."""
-    scan = Scan(stage, grid, _SCANNED_ACCESSES)
+    scan = Scan(stage, grid, thread, _SCANNED_ACCESSES)
     parts = list(scan)
     places = np.concatenate([np.zeros(0, np.int64), *(cells for cells, _ in parts)])
     return places, Chunk.join([accesses for _, accesses in parts]), scan.seen
@@ -295,9 +297,9 @@ def _count_by_cell(grid: ArrayGrid, places: Ints, which: Bools) -> Array:
     return np.bincount(places[which], minlength=grid.shape[0] * grid.shape[1]).astype(np.int32).reshape(grid.shape)
 
 
-def _by_merge_group(stage: Stage, grid: ArrayGrid) -> CellColours:
+def _by_merge_group(stage: Stage, grid: ArrayGrid, thread: int | None) -> CellColours:
     """Colours an element by the vector access that covers it; of several, by the one that begins first."""
-    places, near, seen = _touches(stage, grid)
+    places, near, seen = _touches(stage, grid, thread)
     loads, stores = _count_by_cell(grid, places, ~near.is_store), _count_by_cell(grid, places, near.is_store)
     is_merged = [bool(site.instruction.merged_from) for site in stage.trace.sites] if stage.kernel else [False] * 2
     merged = np.flatnonzero(np.array(is_merged, bool).take(near.site))
@@ -314,7 +316,7 @@ def _by_merge_group(stage: Stage, grid: ArrayGrid) -> CellColours:
 
 def _by_class(stage: Stage, grid: ArrayGrid, key: ClassKey) -> CellColours:
     """Colours an element by the class that touches it most often; of equals, by the last."""
-    places, near, seen = _touches(stage, grid)
+    places, near, seen = _touches(stage, grid, key.thread)
     classes = key.colours(stage)[near.site]
     values, most = np.full(grid.shape, UNTOUCHED), np.ones(grid.shape, np.int64)
     figures = {}

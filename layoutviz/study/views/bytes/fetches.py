@@ -13,12 +13,15 @@ from layoutviz.engine.machine.indexing import lines_spanned
 from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.machine.observers.logs import MissLog
 from layoutviz.engine.numpy_helpers import ranges, stable_order
-from layoutviz.study.views.stretches import TraceStretch
+from layoutviz.study.views.stretches import TraceStretch, copies_used
 from layoutviz.targets.model import CacheLevel
 
 
 class Fetches:
-    """The misses of the last level in `chain`, by line and then by time. A touch is an access's part in one line."""
+    """The misses of the last level in `chain`, by line, then by the level's copy, and then by time.
+
+    A touch is an access's part in one line.
+    """
 
     def __init__(self, stretch: TraceStretch, chain: Sequence[CacheLevel], objects: AddressMap) -> None:
         accesses, line_bytes = stretch.cached, chain[-1].line
@@ -26,9 +29,12 @@ class Fetches:
         Machine(chain).run(accesses.pieces(), [log])
         misses = log.misses()
         distinct, ranks = np.unique(misses.lines, return_inverse=True)
+        level, threads = chain[-1], accesses.threads
+        copies = copies_used(level, threads)  # for each access
+        ranks = ranks * level.copies + copies.take(misses.access)
         order = stable_order(ranks)
         fetching = misses.access[order]
-        self.line = misses.lines[order]
+        self.line, self.thread = misses.lines[order], threads.take(fetching)
         self.is_counted = (stretch.first <= fetching) & (fetching < stretch.end)
         self.owner = objects.owners(np.maximum(accesses.address[fetching], self.line * line_bytes))
 
@@ -38,8 +44,8 @@ class Fetches:
         self.touch_site = accesses.site[access]
         self.touch_is_store = accesses.is_store[access]
         self.touch_low, self.touch_high = np.maximum(start, 0), np.minimum(start + accesses.size[access], line_bytes)
-        # Each touch belongs to the latest fetch of its line.
-        keys = np.searchsorted(distinct, touched) * len(accesses) + access
+        # Each touch belongs to the latest fetch of its line into the copy that its thread uses.
+        keys = (np.searchsorted(distinct, touched) * level.copies + copies.take(access)) * len(accesses) + access
         self.touch_fetch = np.searchsorted(ranks[order] * len(accesses) + fetching, keys, "right") - 1
         # The distinct bytes of a fetch are found as those of a GPU's request are.
         order = stable_order(self.touch_fetch)

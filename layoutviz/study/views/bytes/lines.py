@@ -119,7 +119,7 @@ def line_rows(
     shown = _with_short_gaps(fetches, _typical_fetches(fetches, among, size, most))
     fetched = [fetch for fetch in shown.values() if fetch is not None]
     near = np.flatnonzero(np.isin(fetches.touch_fetch, fetched, kind="table"))
-    occupants = _Occupants(stage, elements, size)
+    occupants = Occupants(stage, elements, size)
 
     def row(line: int, fetch: int | None) -> LineRow:
         in_line = tuple(occupants.of(line * size))
@@ -159,7 +159,7 @@ def _with_short_gaps(fetches: Fetches, chosen: Ints) -> dict[int, int | None]:
     return shown
 
 
-class _Occupants:
+class Occupants:
     """Finds the objects that have bytes in a line of `size` bytes. A recorded trace has none."""
 
     def __init__(self, stage: Stage, elements: Mapping[str, Record], size: int) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from layoutviz.engine.kernel.rearrangements import Moves, Regrouping
-from layoutviz.engine.numpy_helpers import Ints
+from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.engine.progress import begin
 from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.ir.records import Record
@@ -23,7 +23,7 @@ from layoutviz.study.views.bytes.fetches import Fetches
 from layoutviz.study.views.bytes.lines import ByteUsage, LineRow, folded_usage, line_rows
 from layoutviz.study.views.places import line_name
 from layoutviz.study.views.stretches import chain_to, counts_at, stretches_of
-from layoutviz.study.views.viewpoint import MOST_CHOICES, Viewpoint
+from layoutviz.study.views.viewpoint import MOST_CHOICES, Viewpoint, shown_thread
 from layoutviz.targets.model import CacheLevel
 
 _MOST_ROWS = 32
@@ -77,6 +77,7 @@ class ByteMap:
     unit: str  # line or page
     before: ByteSide
     after: ByteSide
+    thread: int | None  # whose fetches alone are shown
 
 
 @dataclass(frozen=True)
@@ -95,22 +96,22 @@ _BYTES_AFTER = Key[ByteSide]("bytes after the passes")
 
 def byte_map(evaluation: Evaluation, view: Viewpoint) -> ByteMap | None:
     """Computes the picture's data for a viewpoint, or None if the kernel touches no object."""
-    level = evaluation.level(view.level)
+    level, thread = evaluation.level(view.level), shown_thread(evaluation, view)
     before, after = evaluation.before, evaluation.after
     if not before.accesses.length:
         return None
     field_names = evaluation.program.field_names if evaluation.program else {}
     old = evaluation.best_result(
-        _BYTES_BEFORE.of(before, level, view.array),
-        lambda: _FetchAnalysis(before, level).input_object(view.array, field_names),
+        _BYTES_BEFORE.of(before, level, view.array, thread),
+        lambda: _FetchAnalysis(before, level, thread).input_object(view.array, field_names),
     )
     new = old.side
     if after is not before:
         new = evaluation.best_result(
-            _BYTES_AFTER.of(before, after, level, old.name),
-            lambda: _FetchAnalysis(after, level).changed_side(before, old),
+            _BYTES_AFTER.of(before, after, level, old.name, thread),
+            lambda: _FetchAnalysis(after, level, thread).changed_side(before, old),
         )
-    return ByteMap(old.name, old.choices, level.line, line_name(level), old.side, new)
+    return ByteMap(old.name, old.choices, level.line, line_name(level), old.side, new, thread)
 
 
 class _FetchAnalysis:
@@ -120,9 +121,10 @@ class _FetchAnalysis:
     stands for the rest of memory.
     """
 
-    def __init__(self, stage: Stage, level: CacheLevel) -> None:
+    def __init__(self, stage: Stage, level: CacheLevel, thread: int | None) -> None:
         begin(stage.checkpoint, "following the lines")
         self.stage, self.level = stage, level
+        self.thread = thread
         chain = chain_to(stage.target, level)
         self.stretches, self.basis = stretches_of(stage)
         self.fetches = []
@@ -140,21 +142,37 @@ class _FetchAnalysis:
         for (_, owner, _), count in counts_at(stage, level).by_cause.items():
             self.missed[int(self.families[owner])] += count
         self.bits, self.words = SiteBits.of(stage)
-        self._sum_up()
+        self.judged = self._judged()  # for each of `fetches`, the indices of those that count
+        self.seen, self.used = self._sums()
+        if thread is not None:
+            self._keep_to_thread()
 
-    def _sum_up(self) -> None:
-        """Sums each family's fetches and used bytes. Fetches while the caches warm count only if it has no others."""
-        size = len(self.numbers) + 1
-        has_counted = np.zeros(size, bool)
+    def _judged(self) -> list[Ints]:
+        """Chooses the fetches that count. Those while the caches warm do only if their family has no others."""
+        has_counted = np.zeros(len(self.numbers) + 1, bool)
         for fetches in self.fetches:
             has_counted[self.families[fetches.owner[fetches.is_counted]]] = True
-        self.seen, self.used = np.zeros(size), np.zeros(size)
-        self.judged: list[Ints] = []  # for each of `fetches`, the indices of those that count
-        for fetches in self.fetches:
-            families = self.families[fetches.owner]
-            self.judged.append(judged := np.flatnonzero(fetches.is_counted | ~has_counted[families]))
-            self.seen += np.bincount(families[judged], minlength=size)
-            self.used += np.bincount(families[judged], fetches.used[judged], size)
+        return [
+            np.flatnonzero(fetches.is_counted | ~has_counted[self.families[fetches.owner]]) for fetches in self.fetches
+        ]
+
+    def _sums(self) -> tuple[Array, Array]:
+        """Returns each family's fetches that count, and the bytes that are used of them."""
+        size = len(self.numbers) + 1
+        seen, used = np.zeros(size), np.zeros(size)
+        for fetches, judged in zip(self.fetches, self.judged, strict=True):
+            families = self.families[fetches.owner[judged]]
+            seen += np.bincount(families, minlength=size)
+            used += np.bincount(families, fetches.used[judged], size)
+        return seen, used
+
+    def _keep_to_thread(self) -> None:
+        """Drops the other threads' fetches, and reduces the run's totals by their share."""
+        by_all, pairs = self.seen, zip(self.fetches, self.judged, strict=True)
+        self.judged = [judged[fetches.thread[judged] == self.thread] for fetches, judged in pairs]
+        self.seen, self.used = self._sums()
+        for family, count in self.missed.items():
+            self.missed[family] = round(count * self.seen[family] / max(by_all[family], 1))
 
     def _share(self, names: list[str]) -> float | None:
         """Returns the share of these families' fetched bytes that is used, or None if no fetch was seen."""
@@ -228,6 +246,9 @@ class _FetchAnalysis:
         return accesses[inside], accesses.address[inside] - self.bases[owners[inside]]
 
     def _part(self, name: str, record: Record, accesses: Chunk, offsets: Ints, start: int = 0) -> ElementPart:
+        if self.thread is not None:
+            is_shown = accesses.threads == self.thread
+            accesses, offsets = accesses[is_shown], offsets[is_shown]
         words = self.words[accesses.site]
         usage = folded_usage(record.size, _MOST_CELLS, offsets, accesses.size, words, accesses.is_store)
         address = next(placed.address for placed in self.stage.accesses.objects if placed.shown_name == name)

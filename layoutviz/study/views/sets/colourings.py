@@ -29,6 +29,7 @@ from layoutviz.study.accesses.site_classes import HIDDEN
 from layoutviz.study.views.sets.grid import RowFinder
 
 OCCUPANCY, CONFLICTS, OWNER, CLASS = "occupancy", "conflict misses", "owning array", "class"
+_AVOIDABLE = CAPACITY, CONFLICT, COHERENCE
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,9 @@ def _conflict_misses(events: LevelEvents) -> Ints:
 
 COLOURINGS = (
     # Misses that are first touches are left out later, when it is known whether the caches saw the run's start.
-    SetsColouring(
-        OCCUPANCY, "avoidable miss", Detail.DEPTHS | Detail.CLASSES, _misses, (CAPACITY, CONFLICT, COHERENCE)
-    ),
+    SetsColouring(OCCUPANCY, "avoidable miss", Detail.DEPTHS | Detail.CLASSES, _misses, _AVOIDABLE),
     SetsColouring("accesses", "access", Detail.NONE, _all_touches),
-    SetsColouring("misses", "miss", Detail.MISSES, _misses, (COMPULSORY, CAPACITY, CONFLICT, COHERENCE)),
+    SetsColouring("misses", "miss", Detail.MISSES, _misses, (COMPULSORY, *_AVOIDABLE)),
     SetsColouring(CONFLICTS, "conflict miss", Detail.CLASSES, _conflict_misses, (CONFLICT,)),
     SetsColouring(OWNER, "access", Detail.NONE, _all_touches),
     SetsColouring(CLASS, "access", Detail.NONE, _all_touches),
@@ -79,6 +78,7 @@ class LegendPlaces:
     of_sites: Ints | None = None  # a place in the legend for each site, or HIDDEN
     of_objects: Ints | None = None  # a place for each object; the last is for memory of none
     count: int = 0  # the legend's length; 0 if the colours are not drawn
+    thread: int | None = None  # whose accesses alone are shown
 
 
 class CountedTouches(NamedTuple):
@@ -98,7 +98,7 @@ class CellTally:
     ) -> None:
         self._stage, self._rows = stage, rows
         self._colouring, self._places = colouring, places
-        self.needs = colouring.needs | Detail.SOURCES
+        self.needs = colouring.needs | Detail.SOURCES | (Detail.NONE if places.thread is None else Detail.IDENTITY)
         self.columns, self.size = columns, rows.count * columns
         self.bits, site_words = SiteBits.of(stage)
         self.site_words = site_words.astype(np.min_scalar_type((1 << len(self.bits.meanings)) - 1))
@@ -116,6 +116,8 @@ class CellTally:
         is_hidden = (rows < 0) | (columns < 0)
         if self._places.of_sites is not None:
             is_hidden |= self._places.of_sites.take(touches.site) == HIDDEN
+        if self._places.thread is not None:
+            is_hidden |= touches.thread != self._places.thread
         cells[is_hidden] = self.size  # a spare cell, which is never shown
 
         self._touches += self._by_cell(cells) * weight

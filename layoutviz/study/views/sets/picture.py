@@ -17,7 +17,7 @@ from layoutviz.study.session import Evaluation
 from layoutviz.study.views.sets.colourings import CLASS, COLOURINGS, OWNER, LegendPlaces, colouring_named
 from layoutviz.study.views.sets.grid import SetGrid
 from layoutviz.study.views.sets.set_map import Mapper, SetMap
-from layoutviz.study.views.viewpoint import Viewpoint
+from layoutviz.study.views.viewpoint import Viewpoint, shown_thread
 
 SETS_COLOURINGS = tuple(colouring.name for colouring in COLOURINGS)
 
@@ -39,7 +39,7 @@ _SET_MAP = Key[SetMap]("map of the sets")
 def sets(evaluation: Evaluation, view: Viewpoint) -> SetsPicture:
     """Returns the maps of a level's sets.
 
-    A filter by class hides the other accesses. The caches still see them, and the time axis stays as it is.
+    A filter by class or thread hides the other accesses. The caches still see them, and the time axis stays as it is.
     """
     return sets_beside(evaluation, view, evaluation.after)
 
@@ -50,7 +50,8 @@ def sets_beside(evaluation: Evaluation, view: Viewpoint, after: Stage) -> SetsPi
     if view.window is not None and view.window < 1:
         raise UsageError("a window must be at least 1 access long")
     before = evaluation.before
-    key, colouring = class_key(before, after, view.access_class), colouring_named(view.sets_colouring).name
+    key = class_key(before, after, view.access_class, shown_thread(evaluation, view))
+    colouring = colouring_named(view.sets_colouring).name
     legend = None
     if colouring == CLASS:
         legend = key.legend
@@ -61,7 +62,7 @@ def sets_beside(evaluation: Evaluation, view: Viewpoint, after: Stage) -> SetsPi
         return evaluation.best_counted(stage, tlb=level.is_tlb).counts(tlb=level.is_tlb)[0].accesses
 
     def kept_as(stage: Stage | None, grid: SetGrid) -> Key[SetMap]:
-        return _SET_MAP.of(stage, grid, key.only, colouring, legend)
+        return _SET_MAP.of(stage, grid, key.filter, colouring, legend)
 
     def mapped(stage: Stage, grid: SetGrid) -> SetMap:
         begin(stage.checkpoint, "drawing the sets")
@@ -69,12 +70,13 @@ def sets_beside(evaluation: Evaluation, view: Viewpoint, after: Stage) -> SetsPi
             key.colours(stage) if key.only is not None or colouring == CLASS else None,
             _object_colours(stage, legend) if legend and colouring == OWNER else None,
             len(legend or ()),
+            key.thread,
         )
         return Mapper(stage, grid, colouring_named(colouring), places).make()
 
     def side(stage: Stage, grid: SetGrid) -> SetMap:
         def work_out() -> SetMap:
-            looks_as_before = key.only is None and legend is None and stage.sites_if_same
+            looks_as_before = not key.filter and legend is None and stage.sites_if_same
             earlier = evaluation.session.results.peek(kept_as(stage.earlier, grid)) if looks_as_before else None
             return earlier or mapped(stage, grid)
 

@@ -49,7 +49,7 @@ class SetMap:
     """One side of the picture, as arrays by row and column. The counts are whole numbers, unless it is an estimate."""
 
     grid: SetGrid
-    cells: Array  # the capacity and conflict misses, or whatever else the colouring counts
+    cells: Array  # the avoidable misses, or whatever else the colouring counts
     ways: Array  # how many ways each cell's sets use
     words: Array  # a bit for each of `meanings` that is counted in the cell, or else that touches it
     meanings: tuple[Selection, ...]
@@ -258,7 +258,7 @@ class Mapper:
         expected = (certain + doubtful) * ratio(wanted, reported.sum(axis=1))
         credit = np.clip(ratio(expected - certain, doubtful), 0, 1)
         counts = counted.counts * np.where(counted.is_first, credit.take(counted.sites), 1)
-        if not self._grid.is_whole:
+        if not self._grid.is_whole or self._places.thread is not None:  # the report has no totals for those
             return counts * (wanted > 0).take(counted.sites), 0
         met = by_site(counts)
         return counts * ratio(wanted, met).take(counted.sites), round(wanted[met == 0].sum())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from layoutviz.engine.machine.events import CONFLICT, EMPTY
 from layoutviz.engine.machine.indexing import line_of, lines_spanned, set_of
 from layoutviz.engine.machine.machine import LevelContents
-from layoutviz.engine.machine.observers.logs import ACCESS, HIT, KIND, LINE, VICTIM, WRITE
+from layoutviz.engine.machine.observers.logs import ACCESS, CLEANED, HIT, KIND, LINE, LOST, THREAD, VICTIM, WRITE
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk, first_flush_after
@@ -22,8 +22,8 @@ from layoutviz.study.session import Evaluation
 from layoutviz.study.views.step.step_indices import Indices
 from layoutviz.study.views.step.step_names import Names
 from layoutviz.study.views.step.step_walk import CacheState, RegionFinder, StepRegion, traces_quickly
-from layoutviz.study.views.stretches import chain_to, counts_at
-from layoutviz.study.views.viewpoint import Viewpoint
+from layoutviz.study.views.stretches import chain_to, copies_used, counts_at
+from layoutviz.study.views.viewpoint import Viewpoint, shown_thread
 from layoutviz.targets.model import CacheLevel
 
 SIDES = ("before", "after")
@@ -62,6 +62,15 @@ class _ReplayedSet:
             if line in order:
                 self._dirty.add(line)
             return line not in self._dirty
+        if kind == CLEANED:
+            was_dirty = line in self._dirty
+            self._dirty.discard(line)
+            return was_dirty
+        if kind == LOST:
+            order.remove(line)
+            if not self._policy.is_recency_order:
+                self._by_way[self._by_way.index(line)] = EMPTY
+            return False
         if kind == HIT:
             if not self._policy.ages_from_fill:
                 order.remove(line)
@@ -85,19 +94,23 @@ class _ReplayedSet:
 
 
 class SetTable:
-    """Replays a block's events. Going on costs only the events in between; going back starts the block again."""
+    """Replays a block's events. Going on costs only the events in between; going back starts the block again.
 
-    def __init__(self, level: CacheLevel, contents: LevelContents, events: Ints) -> None:
+    `contents` has each copy of the level that the events concern, by its number.
+    """
+
+    def __init__(self, level: CacheLevel, contents: Mapping[int, LevelContents], events: Ints) -> None:
         self._level, self._contents = level, contents
         self._accesses = events[ACCESS]
-        self._events = np.vstack([set_of(events[LINE], level), events[[KIND, LINE, VICTIM]]]).T.tolist()
-        self._sets: dict[int, _ReplayedSet] = {}
+        places = copies_used(level, events[THREAD]), set_of(events[LINE], level)
+        self._events = np.vstack([*places, events[[KIND, LINE, VICTIM]]]).T.tolist()
+        self._sets: dict[tuple[int, int], _ReplayedSet] = {}  # by copy and number
         self._done = 0
 
-    def _set(self, number: int) -> _ReplayedSet:
-        if number not in self._sets:
-            self._sets[number] = _ReplayedSet(self._contents, number, self._level)
-        return self._sets[number]
+    def _set(self, copy: int, number: int) -> _ReplayedSet:
+        if (copy, number) not in self._sets:
+            self._sets[copy, number] = _ReplayedSet(self._contents[copy], number, self._level)
+        return self._sets[copy, number]
 
     def go_through(self, access: int) -> list[bool]:
         """Applies the events up to that access's last, and tells for each whether it writes to the level below."""
@@ -105,11 +118,11 @@ class SetTable:
         if stop < self._done:
             self._sets, self._done = {}, 0
         events, self._done = self._events[self._done : stop], stop
-        return [self._set(number).apply(kind, line, victim) for number, kind, line, victim in events]
+        return [self._set(copy, number).apply(kind, line, victim) for copy, number, kind, line, victim in events]
 
-    def ways(self, number: int, most: int = 1 << 62) -> list[Way | None]:
-        """Returns a set's ways, with None for an empty one. Under LRU the most recently used come first."""
-        return self._set(number).ways(most)
+    def ways(self, number: int, most: int = 1 << 62, thread: int = 0) -> list[Way | None]:
+        """Returns a set's ways in a thread's copy, with None for an empty one. Under LRU the most recent come first."""
+        return self._set(self._level.copy_of(thread), number).ways(most)
 
 
 @dataclass(frozen=True)
@@ -133,7 +146,8 @@ class StepBlock:
     start: int
     accesses: Chunk
     indices: Indices
-    contents: LevelContents  # at its start, for the sets that can be shown
+    contents: dict[int, LevelContents]  # by copy of the level: at its start, for the sets that can be shown
+    only_thread: int | None  # searches and steps keep to its accesses
     events: Ints  # with accesses counted from its start
     writes_back: Bools  # for each event
     totals: Ints  # at its start, as `CacheState` gives them
@@ -156,11 +170,20 @@ class StepBlock:
     def totals_after(self, position: int) -> Ints:
         """Returns the run's totals up to and with that access."""
         stop = self.events_of(position).stop
-        totals = np.bincount(self.events[KIND, :stop], minlength=WRITE + 1)
+        totals = np.bincount(self.events[KIND, :stop], minlength=WRITE + 1)[: WRITE + 1]
         totals[WRITE] = np.count_nonzero(self.writes_back[:stop])
         if position >= self.start:
             totals += self.untold
         return totals + self.totals
+
+    def nearest_shown(self, position: int, direction: int) -> int:
+        """Returns the nearest access of `only_thread` from `position` on, or `position` if none is known to be near."""
+        if self.only_thread is None or not self.start <= position < self.stop:
+            return position
+        inside = self.start + np.flatnonzero(self.accesses.threads == self.only_thread)
+        known = [*self.beyond[0].sites.values(), *inside.tolist(), *self.beyond[1].sites.values()]
+        ahead = [access for access in known if (access - position) * direction >= 0]
+        return min(ahead or [position], key=lambda access: abs(access - position))
 
     def seek(self, goal: str, position: int, direction: int, selection: Selection) -> tuple[int, bool] | None:
         """Returns the nearest such access from `position` on, and True; or where to go on looking, and False.
@@ -184,6 +207,10 @@ class StepBlock:
             sites = [site for site, named in self.names.sites.items() if named.selection & selection]
             inside, may_exist = np.flatnonzero(np.isin(self.accesses.site, sites)).tolist(), bool(sites)
             outside = [beyond.sites[site] for site in sites if site in beyond.sites]
+        if self.only_thread is not None:
+            inside = (
+                np.intersect1d(inside, np.flatnonzero(self.accesses.threads == self.only_thread)).astype(int).tolist()
+            )
         candidates = [self.start + at for at in inside] + outside
         ahead = [access for access in candidates if (access - position) * direction >= 0]
         if ahead:
@@ -243,6 +270,9 @@ def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
     region = finder.quick_region(answer.position) if may_wait else finder.region(answer.position)
     if not region:
         return answer
+    thread = shown_thread(evaluation, view)
+    if thread is not None and view.step is None:  # it opens on the thread's first access
+        answer = replace(answer, position=int((region.accesses.threads == thread).argmax()))
     final = None
     if not may_wait or stage.has_counts(tlb=level.is_tlb):
         counts = counts_at(stage, level)
@@ -250,7 +280,7 @@ def step(evaluation: Evaluation, view: Viewpoint) -> Stepping:
     names = evaluation.result(_NAMES.of(stage), lambda: Names.of(stage, evaluation.program))
     launch = stage.kernel.launch if stage.kernel else None
     note = f"of {launch.sampled:,} sampled work-groups" if launch and launch.sampled else ""
-    return replace(answer, block=_block(finder, region, answer.position, names, final), note=note)
+    return replace(answer, block=_block(finder, region, answer.position, names, final, thread), note=note)
 
 
 def _exact_stage_at_hand(preview: Evaluation, stage: Stage, level: CacheLevel) -> Stage | None:
@@ -293,15 +323,19 @@ def _last_lines(access: Chunk, state: CacheState, line_bytes: int) -> Chunk:
     return replace(access, address=np.array([cut]), size=np.array([end - cut]))
 
 
-def _beyond(region: StepRegion, places: Ints, limit: int | None) -> Beyond:
+def _beyond(region: StepRegion, places: Ints, limit: int | None, thread: int | None) -> Beyond:
     """Looks through those places in the region, which come the nearest first."""
+    if thread is not None:
+        places = places[region.accesses.threads.take(places) == thread]
     nearest = (places[has_miss.take(places)][:1].tolist() for has_miss in region.misses)
     goals = {goal: region.start + place[0] for goal, place in zip(GOALS, nearest, strict=False) if place}
     sites, firsts = np.unique(region.accesses.site.take(places), return_index=True)
     return Beyond(limit, goals, dict(zip(sites.tolist(), (places.take(firsts) + region.start).tolist(), strict=True)))
 
 
-def _block(finder: RegionFinder, region: StepRegion, position: int, names: Names, final: Ints | None) -> StepBlock:
+def _block(
+    finder: RegionFinder, region: StepRegion, position: int, names: Names, final: Ints | None, thread: int | None
+) -> StepBlock:
     chain, level = finder.chain, finder.chain[-1]
     extent = _extent(chain, region, position)
     part = extent or slice(position - region.start, position - region.start + 1)
@@ -310,7 +344,9 @@ def _block(finder: RegionFinder, region: StepRegion, position: int, names: Names
     events = state.events_of(accesses if extent else _last_lines(accesses, state, chain[0].line))
     touched_sets = set_of(np.append(events[LINE], line_of(accesses.address, level.line)), level)
     near = (np.unique(touched_sets // PAGE)[:, None] * PAGE + np.arange(PAGE)).ravel()
-    contents = state.machine.contents(np.union1d(near[near < level.sets], overview_sets(level)))
+    sets = np.union1d(near[near < level.sets], overview_sets(level))
+    threads = np.union1d(events[THREAD], accesses.threads).tolist()
+    contents = {level.copy_of(user): state.machine.contents(sets, user) for user in threads}
     earlier, later = np.arange(part.start)[::-1], np.arange(part.stop, len(region.accesses))
     return StepBlock(
         level=level,
@@ -322,14 +358,15 @@ def _block(finder: RegionFinder, region: StepRegion, position: int, names: Names
         accesses=accesses,
         indices=region.indices[part],
         contents=contents,
+        only_thread=thread,
         events=events,
         writes_back=np.array(SetTable(level, contents, events).go_through(len(accesses)), bool),
         totals=totals,
         untold=state.totals() - totals,
         final=final,
         beyond=(
-            _beyond(region, earlier, region.start - 1 if region.start else None),
-            _beyond(region, later, region.stop if region.stop < finder.length else None),
+            _beyond(region, earlier, region.start - 1 if region.start else None, thread),
+            _beyond(region, later, region.stop if region.stop < finder.length else None, thread),
         ),
         warm_up=region.warm_up,
     )

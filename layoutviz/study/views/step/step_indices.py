@@ -71,7 +71,7 @@ def indices_of(stage: Stage, start: int, accesses: Chunk) -> Indices:
         return nothing
     if stage.kernel.launch:
         return Indices(np.concatenate(list(stretch(_askers(stage), start, len(accesses)))), launch=stage.kernel.launch)
-    if stage.target.gpu:
+    if stage.target.gpu or stage.kernel.uses_threads:  # probes would change the order in which threads take turns
         return nothing
     try:
         index_trace = stage.code_results.get(_INDEX_TRACE, lambda: _IndexTrace(stage.trace))

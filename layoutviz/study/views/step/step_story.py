@@ -9,12 +9,12 @@ import numpy as np
 
 from layoutviz.engine.machine.events import CAPACITY, COHERENCE, COMPULSORY, EMPTY, MISS_CLASSES
 from layoutviz.engine.machine.indexing import set_of, tag_of
-from layoutviz.engine.machine.observers.logs import ADDRESS, HIT, KIND, LINE, VICTIM, WRITE
+from layoutviz.engine.machine.observers.logs import ADDRESS, HIT, KIND, LINE, LOST, THREAD, VICTIM, WRITE
 from layoutviz.study.views.places import line_name
 from layoutviz.study.views.step.picture import StepBlock
 from layoutviz.study.views.step.step_names import NamedSite
 from layoutviz.targets.model import POLICIES
-from layoutviz.units import counted
+from layoutviz.units import counted, listed
 
 OUTCOMES = (*(f"{name} miss" for name in MISS_CLASSES), "hit")
 _MEMBER = re.compile(r"(\w+)\[[^.]*\]((?:\.\w+)+)")
@@ -43,21 +43,29 @@ class Story:
     indices: str
     touches: list[Touch]  # none if the levels above have it
     written: list[tuple[int, bool]]  # lines that a level above writes back, and whether each is passed on
+    thread: int
+    losers: list[int]  # the threads from whose copies of the level it takes a line; of each copy, the first
 
     @staticmethod
     def of(block: StepBlock, position: int) -> Story:
         at, accesses = position - block.start, block.accesses
         site, columns = int(accesses.site[at]), block.events_of(position)
-        touches, written = [], []
-        events = block.events[:, columns][[KIND, LINE, ADDRESS, VICTIM]].T.tolist()
-        for (kind, line, address, victim), writes in zip(events, block.writes_back[columns].tolist(), strict=True):
-            if kind != WRITE:
+        touches, written, losers = [], [], set()
+        events = block.events[:, columns][[KIND, LINE, ADDRESS, VICTIM, THREAD]].T.tolist()
+        for (kind, line, address, victim, user), writes in zip(
+            events, block.writes_back[columns].tolist(), strict=True
+        ):
+            if kind < WRITE:
                 touches.append(Touch(kind, line, address, None if victim == EMPTY else victim, writes))
-            elif block.above:
+            elif kind == WRITE and block.above:
                 written.append((line, writes))
+            elif kind == LOST:
+                losers.add(user)
+        thread = int(accesses.threads[at])
+        indices = f"thread {thread}" if block.level.threads > 1 else block.indices.text(at, site)
         return Story(
             block, position, block.names.site(site, bool(accesses.is_store[at])),
-            int(accesses.address[at]), int(accesses.size[at]), block.indices.text(at, site), touches, written,
+            int(accesses.address[at]), int(accesses.size[at]), indices, touches, written, thread, sorted(losers),
         )  # fmt: skip
 
     @property
@@ -148,6 +156,9 @@ class Story:
             parts.append("It takes an empty way.")
         elif main and self.site.label.is_store and not (block.above or block.is_tlb):
             parts.append("The store leaves the line dirty.")
+        if self.losers:
+            threads = "thread" if len(self.losers) == 1 else "threads"
+            parts.append(f"It takes the line from the {level.name} of {threads} {listed(list(map(str, self.losers)))}.")
         if self.written:
             line, is_passed_on = self.written[0]
             name = block.names.held(line, level.line)

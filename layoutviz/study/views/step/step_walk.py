@@ -13,7 +13,7 @@ import numpy as np
 from layoutviz.engine.machine.events import CONFLICT, MISS_CLASSES, Detail, LevelEvents, Listener
 from layoutviz.engine.machine.machine import Machine
 from layoutviz.engine.machine.observers.counts import PeriodicObserver
-from layoutviz.engine.machine.observers.logs import HIT, WRITE, EventLog
+from layoutviz.engine.machine.observers.logs import ACCESS, CLEANED, HIT, KIND, THREAD, WRITE, EventLog
 from layoutviz.engine.machine.short_cuts.apply import Odometer, Shortener
 from layoutviz.engine.machine.short_cuts.periods import PeriodMove
 from layoutviz.engine.machine.short_cuts.repeats import opens_with_a_repeat
@@ -25,6 +25,7 @@ from layoutviz.engine.streams.series import Folded, between, folded_between
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.step.legs import Legs
 from layoutviz.study.views.step.step_indices import Indices, indices_of
+from layoutviz.study.views.stretches import copies_used
 from layoutviz.targets.model import CacheLevel
 
 REGION = 1 << 16  # accesses; a region is three times as long, round the one that is wanted
@@ -66,6 +67,7 @@ class CacheState:
 
     def __init__(self, chain: Sequence[CacheLevel]) -> None:
         self.machine, self.counter = Machine(chain), _TotalsCounter(chain)
+        self._level = chain[-1]
         self.machine.run([], [self.counter])  # so that its contents can be read before any access
 
     def totals(self) -> Ints:
@@ -77,9 +79,12 @@ class CacheState:
 
     def events_of(self, accesses: Chunk) -> Ints:
         """Returns a table of what those accesses would do to the level. The state stays as it is."""
-        log = EventLog()
+        log = EventLog(has_copies=self._level.copies > 1)
         deepcopy(self.machine).run([accesses], [log])
-        return log.table()
+        table = log.table()
+        # A copy's own write-backs go with its evictions.
+        own_copies = copies_used(self._level, accesses.threads.take(table[ACCESS]))
+        return table[:, (table[KIND] != CLEANED) | (copies_used(self._level, table[THREAD]) != own_copies)]
 
 
 @dataclass
