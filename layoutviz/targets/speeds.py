@@ -20,6 +20,7 @@ class Speeds(msgspec.Struct, frozen=True):
     loads: Rate = 2
     stores: Rate = 1
     float_operations: Rate = 2
+    unit_bits: Annotated[int, msgspec.Meta(ge=32, le=4096)] = 256  # a wider vector counts as several operations
     float_latency: Cycles = 4  # of an addition or a multiplication
     divide: Cycles = 5  # between the starts of two divisions or square roots
     mispredict: Cycles = 15

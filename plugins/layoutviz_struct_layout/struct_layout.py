@@ -85,12 +85,12 @@ class StructLayout(Pass):
         costs = {"keep": unchanged.time()} | {kind: trial.time() for kind, trial in trials.items()}
         best = "keep"
         for kind, cost in costs.items():
-            if cost < costs[best] * (1 - _LEAST_GAIN):
+            if cost < costs[best] * (1 - _LEAST_GAIN) and _saves_misses(trials[kind], unchanged):
                 best = kind
         told.chose(_key("layout", array), best)
         told.show(_comparison(array, costs, best))
         if best == "keep":
-            reason = f"no other layout of its fields lowers the modelled time by {_LEAST_GAIN:.0%}"
+            reason = f"no other layout of its fields lowers the cost and the modelled time by {_LEAST_GAIN:.0%}"
             told.missed(f"{array.shown_name} stays as it is: {reason}.")
         return offered.get(best)
 
@@ -117,6 +117,11 @@ def _arrays_of_structs(context: Context) -> list[tuple[Array, Struct]]:
     firsts.sort(key=lambda array: -sum(context.executions(access.instruction) for access in array.accesses))
     arrays = ((array, struct) for array in firsts if (struct := struct_of(context, array)))
     return list(islice(arrays, _MOST_ARRAYS))
+
+
+def _saves_misses(trial: Context, unchanged: Context) -> bool:
+    """Where a layout saves none, its gain would rest on how the compiler vectorises whole structs, which varies."""
+    return trial.cost().total < unchanged.cost().total * (1 - _LEAST_GAIN)
 
 
 def _key(kind: str, array: Array) -> str:

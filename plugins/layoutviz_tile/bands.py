@@ -87,6 +87,15 @@ def _runs(loops: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         yield from (loops[start : start + length] for start in reversed(range(len(loops) - length + 1)))
 
 
+def updating_loops(nest: Nest) -> list[str]:
+    """Returns the loops that read on, and store to the same elements in each iteration, as a sum's loop does."""
+    stores = [nest.strides(access) for access in nest.accesses if access.opcode == "store"]
+    loops = worthwhile_loops(nest)
+    if not stores:  # the compiler has moved the store out of the inner loop
+        return list(loops[-1:])
+    return [loop for loop in loops if all(strides[loop] == 0 for strides in stores)]
+
+
 def has_distant_reuse(context: Context, nest: Nest) -> bool:
     """Whether an outer loop uses some line again, after a whole run of the inner ones."""
     loops, first_level = worthwhile_loops(nest), context.target.caches[0]

@@ -11,11 +11,13 @@ from math import prod
 
 from layoutviz.plugin import Context, Row, Table
 from layoutviz.plugin.nests import Nest, Plan, Refusal, cost_with
-from layoutviz_tile.bands import Tiling
+from layoutviz_tile.bands import Tiling, updating_loops
 
 _SMALLEST, _LARGEST = 2, 1024
 _LONG_ROW = 2048  # bytes: a vector loop of this length spends little on its start and its end
 _SHORTEST_ROW = 256  # bytes, below which the compiler's unrolled vector loop would hardly run
+_VECTORS_IN_REGISTERS, _UPDATES_IN_REGISTERS = 8, 32
+_JAMMED = 8  # updates of one element that are made at once
 _LEAST_GAIN = 0.005
 _MOST_INNER_LOOPS = 2
 
@@ -39,6 +41,8 @@ class TileSearch:
         for seeds in zip(*(self._seeds(order) for order in self._orders()), strict=False):
             for seed in seeds:
                 self._price(seed)
+        for seed in self._seeds_for_registers():
+            self._price(seed)
         self._climb()
 
     # Where to start
@@ -73,6 +77,27 @@ class TileSearch:
             size = self._fitting(order, {inner: row}, level.size)
             yield Tiling.of(self._nest, {**dict.fromkeys(order, size), order[0]: 0, inner: row})
             row *= 4
+
+    def _seeds_for_registers(self) -> Iterator[Tiling]:
+        """Where a loop updates the same elements again and again, yields tiles that keep those in registers.
+
+        A compiler does that only for a short loop whose length it knows, so the sizes must divide the loops'.
+        """
+        *outer, inner = self._orders()[0]
+        updating = [loop for loop in outer if loop in updating_loops(self._nest)]
+        if self._jumps(inner) or not updating:
+            return
+        others = dict.fromkeys((loop for loop in outer if loop != updating[-1]), 0)
+        row = _VECTORS_IN_REGISTERS * self._context.target.vector_bits // 8 // self._element()
+        if row := self._dividing(inner, row):
+            yield Tiling.of(self._nest, {**others, updating[-1]: _UPDATES_IN_REGISTERS, inner: row})
+        if jammed := self._dividing(updating[-1], _JAMMED):
+            yield Tiling.of(self._nest, {**others, inner: 0, updating[-1]: jammed})
+
+    def _dividing(self, loop: str, size: int) -> int:
+        """Returns that size or half of it, whichever divides the loop's iterations, or else 0."""
+        trips = self._nest.most_trips(loop)
+        return next((part for part in (size, size // 2) if trips and part and trips % part == 0), 0)
 
     def _element(self) -> int:
         """Returns the shortest step of any access, rounded down to a power of two."""

@@ -19,10 +19,11 @@ from layoutviz.plugin.nests import (
     for_nests,
     rewrite,
 )
-from layoutviz_tile.bands import Tiling, has_distant_reuse, widest_band, worthwhile_loops
+from layoutviz_tile.bands import Tiling, has_distant_reuse, updating_loops, widest_band, worthwhile_loops
 from layoutviz_tile.search import TileSearch
 
 Bands = dict[Nest, tuple[str, ...]]  # the loops to tile in each nest
+_MANY_UPDATES = 1_000_000
 _LARGEST = 1 << 20
 _MOST_PRICED, _LEAST_PRICED = 12, 3  # tilings: of all nests together, and of each
 _SIZED_LOOP = re.compile(r"\s*(\w+)\s*(?::\s*(\d{1,9})\s*)?")
@@ -71,6 +72,8 @@ class Tile(Pass):
             return []
         nests = [nest for nest in busy_nests(context, find_nests(context)) if context.executions(nest.accesses[0])]
         nests = [nest for nest in nests if not nest.is_tiled]
+        if any(updating_loops(nest) and context.executions(nest.accesses[0]) > _MANY_UPDATES for nest in nests):
+            return [{}]  # tiles may keep them in registers, however small the arrays
         if not nests or sum(array.layout.bytes for array in context.arrays.values()) <= context.target.caches[0].size:
             return []
         return [{}] if any(has_distant_reuse(context, nest) for nest in nests) else []

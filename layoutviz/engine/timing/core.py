@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import control_flow
-from layoutviz.engine.timing.loop_body import Work, work_of
+from layoutviz.engine.timing.loop_body import Work
 from layoutviz.engine.timing.loop_time import CoreTime, Counts, innermost_loop_time
-from layoutviz.engine.timing.throughput import cycles_for, no_operations, operations_in
+from layoutviz.engine.timing.throughput import add_to, cycles_for, no_operations, operations_in
 from layoutviz.ir.instructions import Block
 from layoutviz.ir.module import Function, Module
 from layoutviz.targets.model import Target
@@ -42,6 +42,6 @@ def _parts_of(module: Module, function: Function, counts: Counts, target: Target
     mix = no_operations()
     for block in rest:
         for instruction in block.instructions:
-            mix[work_of(instruction)] += counts[block]
+            add_to(mix, instruction, counts[block], module.data_layout, target.speeds)
         mix[Work.INTEGER] += counts[block]  # its branch
     yield CoreTime(cycles_for(mix, target.speeds), operations_in(mix), frozenset(rest))

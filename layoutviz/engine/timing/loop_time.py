@@ -9,7 +9,7 @@ from math import ceil, log2
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import Loop
 from layoutviz.engine.timing.loop_body import Chain, LoopBody, Work, work_of
-from layoutviz.engine.timing.throughput import CALL_OPERATIONS, Mix, cycles_for, no_operations, operations_in
+from layoutviz.engine.timing.throughput import CALL_OPERATIONS, Mix, add_to, cycles_for, no_operations, operations_in
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.types import FloatType, lane_type
 from layoutviz.targets.model import Target
@@ -17,7 +17,9 @@ from layoutviz.targets.model import Target
 # What LLVM does at -O3.
 _WIDEST_GROUP = 8  # elements; with a shorter step it loads whole vectors, and shuffles them
 _MOST_VECTORS_AT_ONCE, _SMALL_BODY = 4, 20  # it unrolls a vector loop to about so many operations
-_MOST_UNROLLED_OPERATIONS, _MOST_UNROLLED_TRIPS = 200, 16  # of a short loop that it unrolls wholly
+_MOST_UNROLLED_OPERATIONS, _MOST_UNROLLED_TRIPS = 200, 32  # of a short loop that it unrolls wholly
+_MOST_UNROLLED_VECTORS = 16
+_BITS_WITH_SCATTERS, _NARROWEST_SCATTERED = 512, 32
 
 # What the core does.
 _L1_LATENCY, _MULTIPLY_LATENCY = 4, 3
@@ -49,8 +51,10 @@ def innermost_loop_time(evolution: Evolution, loop: Loop[Block], counts: Counts,
     if timer.has_known_trips and loop.parent and len(loop.parent.children) == 1:
         outer = _LoopTimer(evolution, loop.parent, counts, target)
         times.append(timer.as_unrolled_vectors(outer.body))
-        if timer.is_short:
-            times.append(outer.as_vector_loop())
+        if timer.is_short and (across := outer.as_vector_loop()) and not outer.is_unrolled_too:
+            if outer.has_scatters:  # LLVM then does it even where that is slower
+                return across
+            times.append(across)
     return min(filter(None, times), key=lambda time: time.cycles)
 
 
@@ -65,6 +69,8 @@ class _LoopTimer:
         self._entries = min(max(_entries(evolution, loop, counts), 1), self._iterations)
         self._trips = self._iterations / self._entries
         widest = max((self._layout.bits(access.accessed_type) for access in self.body.accesses), default=64)
+        self.has_scatters = target.vector_bits >= _BITS_WITH_SCATTERS and widest >= _NARROWEST_SCATTERED
+        self._way_bytes = target.caches[0].sets * target.caches[0].line
         self._lanes = target.vector_bits // max(widest, 8)
         self._scalar_mix = self._find_scalar_mix()
 
@@ -84,8 +90,9 @@ class _LoopTimer:
         mix[Work.INTEGER] += 1 / vectors  # the branch
         left_over = self._left_over(self._lanes * vectors)
         each_entry = (
-            (self._trips - left_over) * cycles_for(mix, self._speeds) / self._lanes
+            (self._trips - left_over) * self._vector_cycles(mix) / self._lanes
             + left_over * self._scalar_iteration()
+            + self._trips * self._crowded_scatters() * self._speeds.crowded_store / 2
             + _VECTOR_START
             + _OVERLAP_TEST * self.body.overlap_tests
             + self._ending()
@@ -94,17 +101,20 @@ class _LoopTimer:
 
     def as_unrolled_vectors(self, outer: LoopBody) -> CoreTime | None:
         """A few vectors, with no loop round them. Those that the outer loop does not move stay in registers."""
-        if not (self._lanes >= 2 and self._lanes <= self._trips <= _MOST_UNROLLED_TRIPS * self._lanes):
+        if not (self._lanes >= 2 and self._lanes <= self._trips <= _MOST_UNROLLED_VECTORS * self._lanes):
             return None
         if not self.body.can_be_vectorised or self.body.overlap_tests:
             return None
         steps = {access: outer.step(access.pointer) for access in self.body.accesses}
         in_registers = {access for access, step in steps.items() if step is not None and not step}
         mix = self._vector_mix(in_registers)
-        each_entry = cycles_for(mix, self._speeds) * ceil(self._trips / self._lanes)
+        each_entry = self._vector_cycles(mix) * ceil(self._trips / self._lanes)
         if any(access.opcode == "store" for access in in_registers):
             each_entry = max(each_entry, self._speeds.float_latency + 1)
         return self._vectorised(self._entries * each_entry, mix)
+
+    def _vector_cycles(self, mix: Mix) -> float:
+        return cycles_for(mix, self._speeds) * max(self._vector_bits / self._speeds.unit_bits, 1)
 
     def _vectorised(self, cycles: float, mix: Mix) -> CoreTime:
         lanes = {access: self._lanes for access in self.body.accesses if self._elements_apart(access) == 1}
@@ -125,6 +135,11 @@ class _LoopTimer:
     def is_short(self) -> bool:
         operations = self._trips * operations_in(self._scalar_mix)
         return self._trips <= _MOST_UNROLLED_TRIPS and operations <= _MOST_UNROLLED_OPERATIONS
+
+    @property
+    def is_unrolled_too(self) -> bool:
+        """Whether a loop round a short one is so short itself that it leaves no whole vector, or is unrolled."""
+        return self.has_known_trips and (self.is_short or self._trips < self._lanes)
 
     def _ending(self) -> float:
         is_learnt = self._trips <= _LEARNT_TRIPS and (self._has_even_trips or self.body.ends_at_a_minimum)
@@ -147,8 +162,8 @@ class _LoopTimer:
 
     def _find_scalar_mix(self) -> Mix:
         mix = no_operations()
-        for instruction, work in self.body.work.items():
-            mix[work] += self._runs(instruction.block)
+        for instruction in self.body.work:
+            add_to(mix, instruction, self._runs(instruction.block), self._layout, self._speeds)
         mix[Work.INTEGER] += 1 + len(self.body.data_branches)
         return mix
 
@@ -197,6 +212,16 @@ class _LoopTimer:
             return None
         return 8 * abs(step.constant_term) / max(self._layout.bits(access.accessed_type), 8)
 
+    def _crowded_scatters(self) -> float:
+        """Returns the stores of an unrolled inner loop whose lanes all meet in one set. No trace shows that order."""
+        stores = (access for access in self.body.accesses if access.opcode == "store" and self.body.loop.children)
+        steps = {store: self.body.step(store.pointer) for store in stores}
+        return sum(
+            self._runs(store.block)
+            for store, step in steps.items()
+            if step and step.is_constant and step.constant_term % self._way_bytes == 0
+        )
+
     def _vector_mix(self, in_registers: set[Instruction] | None = None) -> Mix:
         """Returns the operations for a vector's worth of iterations. Both sides of a branch run."""
         mix = no_operations()
@@ -211,7 +236,7 @@ class _LoopTimer:
             is_grouped = apart is not None and apart <= _WIDEST_GROUP
             mix[work] += copies * (1 if is_grouped else self._lanes)
             if apart != 1:
-                mix[Work.FLOAT] += copies * (2 * apart if apart and is_grouped else self._lanes)  # shuffles
+                mix[Work.FLOAT] += copies * (apart if apart and is_grouped else self._lanes)  # shuffles
         return mix
 
     def _vectors_for(self, instruction: Instruction, work: Work) -> int:

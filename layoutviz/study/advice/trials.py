@@ -17,7 +17,6 @@ from layoutviz.study.reports.sampling import sampling_assumptions
 LEAST_GAIN = 0.005  # on a GPU, whose requests are counted
 _LEAST_GAIN_IN_TIME = 0.13  # a speed-up of 1.15; the model of time may be off by as much
 _LEAST_ESTIMATED_GAIN = 0.02  # two samples of equally good code differ by up to about this
-_CLEAR_LEAD = 0.05  # of the time that is left
 _MOST_REMARKS = 3
 _SHORTENED_LOOPS = "of each long loop only the first iterations and the last are traced, and the counts scaled up"
 _OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
@@ -114,7 +113,7 @@ class Trial:
     @property
     def least_lead(self) -> float:
         """How much more of the time another trial must save to count as better."""
-        return LEAST_GAIN if self.before.gpu else _CLEAR_LEAD * (1 - self.gain)
+        return LEAST_GAIN if self.before.gpu else _LEAST_GAIN_IN_TIME * (1 - self.gain)
 
     @property
     def is_estimate(self) -> bool:

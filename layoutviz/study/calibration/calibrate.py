@@ -80,10 +80,10 @@ class _Calibration:
         """A step that reaches a new page each time, and goes round all the sets."""
         return self._host.page + self._line
 
-    def _footprints(self) -> list[int]:
+    def _footprints(self, times_the_level_above: int = 8) -> list[int]:
         """Returns, for each level from L2 on and for memory, a size that lives there and overflows the level above."""
         caches = self._host.caches
-        inside = [min(level.size // 2, 8 * above.size) for above, level in pairwise(caches)]
+        inside = [min(level.size // 2, times_the_level_above * above.size) for above, level in pairwise(caches)]
         return [*inside, self._beyond_caches]
 
     def table(self) -> dict[str, Any]:
@@ -109,7 +109,7 @@ class _Calibration:
     def _figures(self) -> dict[str, Any]:
         """Measures everything once."""
         line, tlbs = self._line, self._tlbs()
-        sizes = [self._host.caches[0].size // 2, *self._footprints()]
+        sizes = [self._host.caches[0].size // 2, *self._footprints(times_the_level_above=2)]
         latencies = [max(round(self._probes.chased(self._huge_pages, size // line, line)), 1) for size in sizes]
         figures = self._core() | self._pages(tlbs) | self._crowding()
         figures |= {"latencies": latencies, "first_tlb": tlbs.first}
